@@ -1,0 +1,31 @@
+"""What can go wrong between a client and a server."""
+
+__all__ = ["ConnectionLost", "GameBotsError", "ProtocolError", "Refused", "ServerFull", "TimedOut", "Unreachable"]
+
+
+class GameBotsError(Exception):
+    """Base of every error of this package. The text is meant for the user."""
+
+
+class ProtocolError(GameBotsError):
+    """The peer sent something that is not GameBots2004."""
+
+
+class Unreachable(GameBotsError):
+    """Nothing accepted the connection."""
+
+
+class TimedOut(GameBotsError):
+    """An expected reply did not come. The server reports no errors, so most faults look like this."""
+
+
+class ConnectionLost(GameBotsError):
+    """The connection closed, or the server ended the match, while we still needed it."""
+
+
+class Refused(GameBotsError):
+    """The server said no, and trying again will not change that: a wrong password, port or map."""
+
+
+class ServerFull(GameBotsError):
+    """The server takes no more bots."""

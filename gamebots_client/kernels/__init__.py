@@ -1,0 +1,1 @@
+"""What all compiled code shares: the decorators, records, vectors and random numbers."""

@@ -1,0 +1,144 @@
+"""Vectors and angles for kernels. A vector is a tuple, or a record's field of three numbers.
+
+Axes are Unreal's: Z is up, and yaw grows from +X towards +Y, which is a turn to the right. Angles are in radians.
+"""
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+
+Vec: TypeAlias = tuple[float, float, float]
+
+ZERO = (0.0, 0.0, 0.0)
+UP = (0.0, 0.0, 1.0)
+TURN = 2 * math.pi
+DEGREE = TURN / 360
+ROTATOR_UNIT = TURN / 65536
+
+
+@inner
+def vec(field: Any) -> Vec:
+    return field[0], field[1], field[2]
+
+
+@inner
+def put(field: Any, v: Vec) -> None:
+    field[0] = v[0]
+    field[1] = v[1]
+    field[2] = v[2]
+
+
+@inner
+def add(a: Vec, b: Vec) -> Vec:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@inner
+def sub(a: Vec, b: Vec) -> Vec:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@inner
+def scale(a: Vec, factor: float) -> Vec:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@inner
+def along(start: Vec, direction: Vec, distance: float) -> Vec:
+    return start[0] + direction[0] * distance, start[1] + direction[1] * distance, start[2] + direction[2] * distance
+
+
+@inner
+def raised(a: Vec, height: float) -> Vec:
+    return a[0], a[1], a[2] + height
+
+
+@inner
+def flat(a: Vec) -> Vec:
+    return a[0], a[1], 0.0
+
+
+@inner
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inner
+def length(a: Vec) -> float:
+    return math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2])
+
+
+@inner
+def flat_length(a: Vec) -> float:
+    return math.sqrt(a[0] * a[0] + a[1] * a[1])
+
+
+@inner
+def unit(a: Vec) -> Vec:
+    """The direction of `a`, or zero if it has none."""
+    size = length(a)
+    return scale(a, 1.0 / size) if size > 1e-9 else ZERO
+
+
+@inner
+def offset(start: Any, end: Any) -> Vec:
+    """From one record's vector to another's."""
+    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
+
+
+@inner
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@inner
+def wrap(angle: float) -> float:
+    """The same angle, within half a turn of zero."""
+    return angle - TURN * np.floor(angle / TURN + 0.5)
+
+
+@inner
+def yaw_of(a: Vec) -> float:
+    return math.atan2(a[1], a[0])
+
+
+@inner
+def pitch_of(a: Vec) -> float:
+    return math.atan2(a[2], flat_length(a))
+
+
+@inner
+def facing(yaw: float, pitch: float) -> Vec:
+    level = math.cos(pitch)
+    return level * math.cos(yaw), level * math.sin(yaw), math.sin(pitch)
+
+
+@inner
+def turned(a: Vec, yaw: float) -> Vec:
+    """From the frame of a body with this yaw (X forward, Y right) to the world's."""
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return a[0] * cos - a[1] * sin, a[0] * sin + a[1] * cos, a[2]
+
+
+@inner
+def on_wire(value: float) -> float:
+    """The number that is read back after printing two decimals."""
+    return np.rint(value * 100.0) / 100.0
+
+
+@inner
+def wire_vec(field: Any) -> Vec:
+    return on_wire(field[0]), on_wire(field[1]), on_wire(field[2])
+
+
+@inner
+def to_rotator_units(angle: float) -> int:
+    return int(np.rint(angle / ROTATOR_UNIT)) & 0xFFFF
+
+
+@inner
+def from_rotator_units(units: int) -> float:
+    return (units - 65536 if units >= 32768 else units) * ROTATOR_UNIT

@@ -1,0 +1,86 @@
+"""A match as plain data, and the contracts of those who play it and those who host it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.percepts import Needs
+from gamebots_client.world.catalogue import BATCH_PERIOD, FULL_HEALTH, YAW_RATE
+from gamebots_client.world.navgraph import NavGraph
+
+__all__ = ["Conditions", "Description", "Match", "Player", "PlayerFactory", "Result", "Seat", "Session"]
+
+Description = Mapping[str, Any]  # of a player; only the factory of players looks inside
+
+
+@dataclass(frozen=True)
+class Seat:
+    player: Description
+    name: str = "bot"
+    skill: float = 7.0  # sets the error that the server adds to each shot
+    speed: float = 1.0
+    loadout: tuple[str, ...] = ()  # pickups granted at each spawn, by their names in the catalogue
+    health: int = FULL_HEALTH  # at each spawn
+    leads: bool = False  # whether the server leads a named target
+    native: bool = False  # one of the game's own bots; on a server, `player` is not used
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What the reference leaves unconfirmed. Only the simulator can be told these; a server is what it is."""
+
+    order_delay: float = 0.0  # game seconds from a batch until its orders take effect
+    batch_period: float = BATCH_PERIOD
+    friction: float = 8.0  # per second
+    turn_rate: float = YAW_RATE  # rotator units per second
+
+
+@dataclass(frozen=True)
+class Match:
+    map: str
+    seed: int
+    seconds: float
+    seats: tuple[Seat, ...]
+    conditions: Conditions = Conditions()  # noqa: RUF009 - it is frozen
+
+
+@dataclass(frozen=True)
+class Result:
+    tallies: Array  # a row per seat
+    nav_points: int  # how many the map has
+    late_ticks: int = 0  # orders that reached the server after the next batch was due
+
+
+class Player(Protocol):
+    """Turns percepts into orders for any subset of its rows. It keeps its state per row and goes by game time."""
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Start this player afresh in this row."""
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write the orders of these rows."""
+
+
+PlayerFactory = Callable[[NavGraph, int], Player]  # given the level and the number of rows
+
+
+class Session(Protocol):
+    """A match in progress. Its arrays have a row per seat."""
+
+    @property
+    def percepts(self) -> Array: ...
+
+    def advance(self, seconds: float) -> None:
+        """Play on for this many game seconds."""
+
+    def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
+        """Have `listener` called with the percepts, the orders and the rows, after each decision."""
+
+    def replace(self, seat: int, description: Description, seed: int) -> None:
+        """Hand a body to another player with the same needs."""
+
+    def result(self) -> Result:
+        """The tallies so far."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,61 @@
+"""Writes an order as commands, in the sequence in which the simulator obeys its parts."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import wire_vec
+from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger
+from gamebots_client.protocol import commands
+from gamebots_client.protocol.commands import Command
+
+__all__ = ["write_order"]
+
+PlayerIds = Callable[[int], str | None]
+
+
+def write_order(order: Record, player_id: PlayerIds, weapon_ids: Mapping[int, str]) -> list[Command]:
+    """`player_id` and `weapon_ids` give the wire's ids for the numbers in the order."""
+    lines: list[Command] = []
+    if order["change_weapon"] and order["weapon"] in weapon_ids:
+        lines.append(commands.ChangeWeapon(id=weapon_ids[order["weapon"]]))
+    if crouch := order["crouch"]:
+        lines.append(commands.SetCrouch(crouch=crouch == Switch.ON))
+    if walk := order["walk"]:
+        lines.append(commands.SetWalk(walk=walk == Switch.ON))
+    lines += _movement(order, player_id)
+    if jump := order["jump"]:
+        force, delay = order["jump_force"] or None, order["jump_delay"] or None
+        lines.append(commands.Jump(double_jump=jump == Leap.DOUBLE or None, delay=delay, force=force))
+    if dodge := order["dodge"]:
+        direction = (math.cos(order["dodge_angle"]), math.sin(order["dodge_angle"]), 0.0)
+        focus = wire_vec(order["focus_point"]) if order["focus"] == Focus.POINT else None
+        lines.append(commands.Dodge(direction=direction, double=dodge == Leap.DOUBLE, focus_point=focus))
+    return lines + _trigger(order, player_id)
+
+
+def _movement(order: Record, player_id: PlayerIds) -> list[Command]:
+    movement, focus = order["movement"], order["focus"]
+    point = wire_vec(order["focus_point"]) if focus == Focus.POINT else None
+    target = player_id(order["focus_player"]) if focus == Focus.PLAYER else None
+    if movement == Movement.TO:
+        first, second = wire_vec(order["first"]), wire_vec(order["second"])
+        then = None if second == first else second
+        return [commands.Move(first_location=first, second_location=then, focus_location=point, focus_target=target)]
+    lines: list[Command] = []
+    if movement != Movement.KEEP:
+        lines.append(commands.Stop() if movement == Movement.STOP else commands.MoveForward())
+    if point or target:
+        lines.append(commands.TurnTo(target=target, location=point))
+    return lines
+
+
+def _trigger(order: Record, player_id: PlayerIds) -> list[Command]:
+    trigger, aim = order["trigger"], order["aim"]
+    if trigger == Trigger.KEEP:
+        return []
+    if trigger == Trigger.RELEASE:
+        return [commands.StopShoot()]
+    point = wire_vec(order["aim_point"]) if aim != Aim.KEEP else None
+    target = player_id(order["aim_player"]) if aim == Aim.PLAYER else None
+    return [commands.Shoot(location=point, target=target, alt=trigger == Trigger.SECONDARY)]

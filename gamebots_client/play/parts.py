@@ -1,0 +1,88 @@
+"""Named parts with options, as configurations and bot files list them. Sensors and motors are such parts."""
+
+import difflib
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.world.navgraph import NavGraph
+
+__all__ = ["Part", "PartSpec", "Workspace", "suggest"]
+
+PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # a name, or one name with its options
+
+
+def suggest(name: str, known: list[str]) -> str:
+    """The end of a message about an unknown name."""
+    close = difflib.get_close_matches(name, known, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(sorted(known))}"
+
+
+class Part(BaseModel):
+    """A subclass's fields are its options. Giving it a `name` lists it in its family's `catalogue`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    family: ClassVar[str]
+    catalogue: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        super().__init_subclass__()
+        if name:
+            cls.catalogue[name] = cls
+
+    @classmethod
+    def named(cls, spec: PartSpec) -> Self:
+        if not isinstance(spec, str) and len(spec) != 1:
+            raise ValueError(f"each {cls.family} is a name, or one name with its options; indent the options under it")
+        name, options = (spec, {}) if isinstance(spec, str) else next(iter(spec.items()))
+        if name not in cls.catalogue:
+            raise ValueError(f"there is no {cls.family} {name!r}; {suggest(name, list(cls.catalogue))}")
+        try:
+            part: Self = cls.catalogue[name].model_validate(options)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            option, known = ".".join(map(str, problem["loc"])), list(cls.catalogue[name].model_fields)
+            reason = problem["msg"].removeprefix("Value error, ")
+            if problem["type"] == "extra_forbidden":
+                reason = f"no such option; {suggest(option, known)}" if known else "it takes no options"
+            raise ValueError(f"{cls.family} {name!r}{option and f', option {option!r}'}: {reason}") from None
+        return part
+
+    def signals(self) -> list[str]:
+        """The names of its signals. Saved networks are matched to them, so a name keeps its meaning for good."""
+        raise NotImplementedError
+
+
+class Workspace:
+    """The level, and the memory per row, of one player's parts."""
+
+    def __init__(self, graph: NavGraph, size: int) -> None:
+        self.nav = graph.arrays
+        self.size = size
+        self._memories: list[Array] = []
+
+    def memory(self, dtype: Any, *shape: int) -> Array:
+        """A row per bot, zeroed when a player takes its seat. A field `chance` is then seeded."""
+        self._memories.append(np.zeros((self.size, *shape), dtype))
+        return self._memories[-1]
+
+    def signal_table(self, names: list[str]) -> Array:
+        """Padded, so that every block of its columns has one memory layout and needs one compiled kernel."""
+        self._memories.append(np.zeros((self.size + 1, len(names) + 1)))
+        return self._memories[-1]
+
+    def reset(self, row: int, seed: int) -> None:
+        for number, memory in enumerate(self._memories):
+            memory[row : row + 1].view(np.uint8).fill(0)
+            if "chance" in (memory.dtype.names or ()):
+                memory["chance"][row] = seed ^ number
+
+
+def signal_names(parts: Sequence[Part]) -> list[str]:
+    names = [name for part in parts for name in part.signals()]
+    if repeated := sorted({name for name in names if names.count(name) > 1}):
+        raise ValueError(f"the signal {repeated[0]!r} is listed twice")
+    return names

@@ -1,0 +1,144 @@
+"""Percepts: what each bot knows now, a row per bot. Nothing here goes beyond what the protocol tells that bot."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.vectors import Vec, length, offset, raised, vec, wrap, yaw_of
+from gamebots_client.world.catalogue import AMMO_LIMITS, CROUCHED_EYE_HEIGHT, EYE_HEIGHT, NO_WEAPON, WEAPON_COUNT
+from gamebots_client.world.navgraph import MAX_ITEMS
+
+__all__ = ["PERCEPT", "Needs", "Ray", "new_percepts"]
+
+MAX_PLAYERS = 32
+MAX_RAYS = 64
+MAX_SEEN = 16  # of projectiles, dropped weapons and noises; the nearest are kept
+NOBODY = -1
+
+SEEN_PLAYER = record(
+    id=INT,  # stays the same for one player, and is what an order names as its target
+    weapon=INT,
+    firing=INT,  # 0 no, 1 primary, 2 secondary
+    crouched=BOOL,
+    location=VECTOR,
+    velocity=VECTOR,
+    yaw=REAL,
+    pitch=REAL,
+)
+# A projectile, a dropped weapon or a noise. `kind` is the catalogue's number, or -1.
+SIGHTING = record(kind=INT, distance=REAL, location=VECTOR, velocity=VECTOR)
+SIGHTINGS = record(count=INT, nearest=(SIGHTING, MAX_SEEN))
+
+# What happened since the bot's last decision.
+NEWS = record(
+    hurt=BOOL,
+    damage_taken=INT,
+    hit_enemy=BOOL,
+    fired=BOOL,
+    hit_wall=BOOL,
+    deaths=np.int64,  # a bit for each player id that died
+)
+
+PERCEPT = record(
+    time=REAL,  # game seconds since the map was loaded
+    life=INT,  # grows by one at each spawn
+    alive=BOOL,
+    crouched=BOOL,
+    walking=BOOL,
+    shooting=BOOL,
+    alt_firing=BOOL,
+    location=VECTOR,
+    velocity=VECTOR,
+    yaw=REAL,
+    pitch=REAL,
+    nav_point=INT,  # the nearest one
+    health=INT,
+    armor=INT,
+    small_armor=INT,  # the part of the armor that came from the small pack
+    adrenaline=INT,
+    udamage_until=REAL,
+    weapon=INT,
+    news=NEWS,
+    owned=(FLAGS, WEAPON_COUNT),
+    ammo=(INT, (WEAPON_COUNT, 2)),  # by the ledger; the second is the Assault Rifle's grenades
+    ammo_limit=(INT, (WEAPON_COUNT, 2)),
+    player_count=INT,
+    players=(SEEN_PLAYER, MAX_PLAYERS),
+    projectiles=SIGHTINGS,
+    drops=SIGHTINGS,
+    noises=SIGHTINGS,
+    rays=(REAL, MAX_RAYS),  # distance to the level along each ray, or the ray's length
+    item_back_at=(REAL, MAX_ITEMS),  # an item is believed to be there once the time has reached this
+)
+
+
+class Ray(NamedTuple):
+    yaw: float  # radians from the body's facing
+    pitch: float
+    length: float
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The costly percepts that a player reads. The simulator fills only these."""
+
+    rays: tuple[Ray, ...] = ()
+    items: bool = False
+    projectiles: bool = False
+    noises: bool = False
+
+
+def new_percepts(count: int) -> Array:
+    percepts = np.zeros(count, PERCEPT)
+    percepts["weapon"] = NO_WEAPON
+    percepts["ammo_limit"] = AMMO_LIMITS
+    return percepts
+
+
+@inner
+def eye_of(percept: Record) -> Vec:
+    return raised(vec(percept.location), CROUCHED_EYE_HEIGHT if percept.crouched else EYE_HEIGHT)
+
+
+@inner
+def bearing_to(percept: Record, direction: Vec) -> float:
+    """The turn that would face along `direction`; positive is to the right."""
+    return wrap(yaw_of(direction) - percept.yaw)
+
+
+@inner
+def nearest_player(percept: Record) -> int:
+    """The place in `players` of the nearest one in view, or NOBODY."""
+    best, best_distance = NOBODY, np.inf
+    for index in range(percept.player_count):
+        distance = length(offset(percept.location, percept.players[index].location))
+        if distance < best_distance:
+            best, best_distance = index, distance
+    return best
+
+
+@inner
+def find_player(percept: Record, player_id: int) -> int:
+    """The place in `players` of this player, or NOBODY if it is out of view."""
+    for index in range(percept.player_count):
+        if percept.players[index].id == player_id:
+            return index
+    return NOBODY
+
+
+@inner
+def has_died(percept: Record, player_id: int) -> bool:
+    return player_id != NOBODY and (percept.news.deaths >> player_id) & 1 == 1
+
+
+@inner
+def item_is_there(percept: Record, item: int) -> bool:
+    return percept.item_back_at[item] <= percept.time
+
+
+@inner
+def is_loaded(percept: Record, weapon: int) -> bool:
+    return percept.owned[weapon] != 0 and percept.ammo[weapon, 0] > 0

@@ -1,0 +1,1 @@
+"""The wire protocol, with no I/O: lines, typed messages and typed commands."""

@@ -1,0 +1,1 @@
+"""What a bot knows about the game: its items, the level and the way around it."""

@@ -1,0 +1,83 @@
+"""What a handshake says about the level."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.protocol import messages
+from gamebots_client.world.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, pickup_of, weapon_of
+from gamebots_client.world.navgraph import Link, NavGraph, NavItem, NavPoint, PointKind
+
+__all__ = ["LevelInfo"]
+
+# Bits of a link's Flags.
+REACH_WALK, REACH_FLY, REACH_SWIM, REACH_JUMP, REACH_SPECIAL, REACH_LADDER, REACH_PROSCRIBED = 1, 2, 4, 8, 32, 64, 128
+REACH_IMPOSSIBLE = REACH_FLY | REACH_PROSCRIBED
+
+KIND_FLAGS = {
+    "inv_spot": PointKind.ITEM,
+    "player_start": PointKind.START,
+    "lift_center": PointKind.LIFT_CENTRE,
+    "lift_exit": PointKind.LIFT_EXIT,
+    "jump_pad": PointKind.JUMP_PAD,
+    "teleporter": PointKind.TELEPORTER,
+    "jump_spot": PointKind.JUMP_SPOT,
+}
+
+
+class LevelInfo:
+    """Any block of a handshake can be switched off in the server's ini, so all may be empty."""
+
+    def __init__(self, handshake: Iterable[messages.Message]) -> None:
+        self.game = messages.GameInfo()
+        self.ammo_limits: Array = AMMO_LIMITS.copy()
+        self.players: list[messages.Player] = []
+        self._points: list[messages.NavPoint] = []
+        self._links: list[tuple[int, messages.NavLink]] = []
+        self._items: list[messages.Item] = []
+        for message in handshake:
+            match message:
+                case messages.NavLink() if self._points:
+                    self._links.append((len(self._points) - 1, message))
+                case messages.NavPoint():
+                    self._points.append(message)
+                case messages.Item() if not message.dropped and pickup_of(message.type) >= 0:
+                    self._items.append(message)
+                case messages.ItemClass():
+                    note_limits(self.ammo_limits, message)
+                case messages.Player():
+                    self.players.append(message)
+                case messages.GameInfo():
+                    self.game = message
+
+    @cached_property
+    def graph(self) -> NavGraph:
+        points = [NavPoint(point.id, _kind_of(point), point.location) for point in self._points]
+        number = {point.id: index for index, point in enumerate(points)}
+        links = [
+            Link(start, number[link.id], jump=bool(link.flags & REACH_JUMP) or link.has("needed_jump"))
+            for start, link in self._links
+            if link.id in number and not link.flags & REACH_IMPOSSIBLE and not link.only_translocator
+        ]
+        places = np.array([point.location for point in points])
+        items = []
+        for item in self._items if points else []:
+            spot = number.get(item.nav_point_id)
+            if spot is None:
+                spot = int(np.linalg.norm(places - item.location, axis=1).argmin())
+            items.append(NavItem(item.id, pickup_of(item.type), item.location, spot))
+        return NavGraph(points, links, items)
+
+
+def note_limits(limits: Array, item_class: messages.ItemClass) -> None:
+    weapon = weapon_of(item_class.inventory_type)
+    if weapon >= 0 and item_class.pri_max_amount > 0:
+        limits[weapon, 0] = item_class.pri_max_amount
+    if weapon == ASSAULT_RIFLE and item_class.sec_max_amount > 0:
+        limits[weapon, 1] = item_class.sec_max_amount
+
+
+def _kind_of(point: messages.NavPoint) -> PointKind:
+    return next((kind for flag, kind in KIND_FLAGS.items() if getattr(point, flag)), PointKind.PATH)

@@ -1,0 +1,201 @@
+"""Following the nav graph from percepts alone: which point to make for next, and noticing when that fails."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
+from gamebots_client.kernels.vectors import Vec, along, clamp, dot, flat, flat_length, length, offset, sub, unit, vec
+from gamebots_client.play.orders import Leap, run_to
+from gamebots_client.world.navgraph import NO_POINT, Nav, PointKind, separation
+
+REACH = 50.0  # UU on the flat: this near, a point counts as reached
+STOREY = 70.0  # UU of height: a point further above or below is not reached
+LANE = 45.0  # UU to each side of a link within which a body is on it
+ASTRAY = 160.0  # UU off its link: the body has been thrown off, or steers for itself
+PROGRESS = 30.0  # UU nearer, for a body to count as getting on
+PATIENCE = 1.0  # seconds without progress before another way is tried
+LIFT_PATIENCE = 8.0
+ATTEMPTS = 4
+RUN_UP = 110.0  # UU: a jump link is jumped within one tick's run of its start
+
+
+class Progress(IntEnum):
+    UNDER_WAY = 0
+    ARRIVED = 1
+    FAILED = 2  # stuck, or there is no path
+
+
+ROUTE = record(
+    active=BOOL,
+    life=INT,
+    behind=INT,  # the point last passed, or NO_POINT on the way to the first
+    ahead=INT,
+    closest=REAL,  # the least distance yet to the point ahead
+    progress_at=REAL,
+    failures=INT,
+    shunned=(INT, ATTEMPTS),  # points that it could not reach from where it was
+    blocked=BOOL,  # it has just given one up
+)
+
+
+@inner
+def place_of(nav: Nav, point: int) -> Vec:
+    return vec(nav.points[point].location)
+
+
+@inner
+def path_length(nav: Nav, start: int, end: int) -> float:
+    return float(nav.trips[start, end].distance)
+
+
+@inner
+def next_point(nav: Nav, start: int, end: int) -> int:
+    return int(nav.trips[start, end].next)
+
+
+@inner
+def track(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
+    """Bring `route.ahead` up to date for a trip to `goal`, which may change from call to call."""
+    here = vec(percept.location)
+    route.blocked = False
+    if not route.active or route.life != percept.life:
+        route.active, route.life, route.failures = True, percept.life, 0
+        _enter(nav, route, percept, goal)
+    elif _is_astray(nav, route, percept, goal):
+        _enter(nav, route, percept, goal)
+    if route.ahead == NO_POINT or path_length(nav, route.ahead, goal) == np.inf:
+        route.active = False
+        return Progress.FAILED
+    while route.ahead != goal and _has_passed(nav, route, here, next_point(nav, route.ahead, goal)):
+        _make_for(route, percept, route.ahead, next_point(nav, route.ahead, goal))
+        route.failures = 0
+    if route.ahead == goal and _is_at(here, place_of(nav, goal)):
+        route.active = False
+        return Progress.ARRIVED
+    return _watch_progress(nav, route, percept, goal)
+
+
+@inner
+def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -> None:
+    """Order the run along a route that `track` has brought up to date."""
+    here, first = vec(percept.location), place_of(nav, route.ahead)
+    second = place_of(nav, next_point(nav, route.ahead, goal))
+    kind = nav.points[route.ahead].kind
+    if kind == PointKind.LIFT_CENTRE or kind == PointKind.JUMP_PAD or kind == PointKind.TELEPORTER:
+        second = first  # these do the rest themselves
+    run_to(order, first, second)
+    if route.behind != NO_POINT and nav.trips[route.behind, route.ahead].jump:
+        if percept.news.hit_wall or flat_length(sub(here, place_of(nav, route.behind))) < RUN_UP:
+            order.jump = leap_for(sub(first, here)).value
+    elif route.blocked:
+        order.jump = Leap.SINGLE.value
+
+
+@inner
+def leap_for(gap: Vec) -> Leap:
+    return Leap.DOUBLE if gap[2] > LANE or flat_length(gap) > 2 * RUN_UP else Leap.SINGLE
+
+
+@inner
+def _is_at(here: Vec, place: Vec) -> bool:
+    gap = sub(place, here)
+    return flat_length(gap) < REACH and abs(gap[2]) < STOREY
+
+
+@inner
+def _off_link(here: Vec, start: Vec, end: Vec) -> Vec:
+    """From the nearest place on a link, seen from above, to the body."""
+    link = sub(end, start)
+    share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
+    return sub(here, along(start, link, clamp(share, 0.0, 1.0)))
+
+
+@inner
+def _is_on_link(here: Vec, start: Vec, end: Vec) -> bool:
+    off = _off_link(here, start, end)
+    return flat_length(off) < LANE and abs(off[2]) < STOREY and dot(sub(here, start), flat(sub(end, start))) > 0
+
+
+@inner
+def _has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
+    place, onward = place_of(nav, route.ahead), place_of(nav, following)
+    kind = nav.points[route.ahead].kind
+    if kind == PointKind.LIFT_CENTRE:  # on the platform, and carried to the exit's height
+        return flat_length(sub(place, here)) < 2 * REACH and -LANE / 2 < here[2] - onward[2] < STOREY
+    if kind == PointKind.TELEPORTER and nav.points[following].kind == PointKind.TELEPORTER:
+        return length(sub(onward, here)) < length(sub(place, here))
+    if kind == PointKind.JUMP_PAD:
+        return here[2] - place[2] > LANE / 2 and flat_length(_off_link(here, place, onward)) < ASTRAY
+    if kind == PointKind.TELEPORTER and route.behind != NO_POINT:
+        return nav.points[route.behind].kind == PointKind.TELEPORTER
+    return _is_at(here, place) or _is_on_link(here, place, onward) or _is_at(here, onward)
+
+
+@inner
+def _is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
+    if route.behind == NO_POINT:
+        return False
+    here, behind, ahead = vec(percept.location), place_of(nav, route.behind), place_of(nav, route.ahead)
+    if nav.points[route.behind].kind == PointKind.JUMP_PAD and percept.velocity[2] != 0:
+        return False
+    if next_point(nav, route.behind, goal) != route.ahead and nav.points[route.behind].kind <= PointKind.ITEM:
+        return path_length(nav, route.behind, goal) < path_length(nav, route.ahead, goal)  # the goal has moved
+    fallen = here[2] < min(behind[2], ahead[2]) - STOREY and nav.points[route.behind].kind != PointKind.LIFT_CENTRE
+    return fallen or flat_length(_off_link(here, behind, ahead)) > ASTRAY
+
+
+@inner
+def _is_shunned(route: Record, point: int) -> bool:
+    for attempt in range(route.failures):
+        if route.shunned[attempt] == point:
+            return True
+    return False
+
+
+@inner
+def _enter(nav: Nav, route: Record, percept: Record, goal: int) -> None:
+    """Join the graph at the nearest point that leads to the goal, or at the next if the body is already beyond it."""
+    here = vec(percept.location)
+    entry, entry_distance = NO_POINT, np.inf
+    for rank in range(min(len(nav.points), 4 * ATTEMPTS)):
+        point = int(nav.trips[percept.nav_point, rank].nearby)
+        distance = separation(here, place_of(nav, point))
+        if distance < entry_distance and path_length(nav, point, goal) < np.inf and not _is_shunned(route, point):
+            entry, entry_distance = point, distance
+    _make_for(route, percept, NO_POINT, entry)
+    if entry != NO_POINT and entry != goal and route.failures == 0 and nav.points[entry].kind <= PointKind.ITEM:
+        following = next_point(nav, entry, goal)
+        start, end = place_of(nav, entry), place_of(nav, following)
+        beyond = dot(unit(flat(sub(here, start))), unit(flat(sub(end, start)))) > 0.5
+        if beyond and flat_length(_off_link(here, start, end)) < 2 * LANE:
+            _make_for(route, percept, entry, following)
+
+
+@inner
+def _make_for(route: Record, percept: Record, behind: int, ahead: int) -> None:
+    route.behind, route.ahead = behind, ahead
+    route.closest, route.progress_at = np.inf, percept.time
+
+
+@inner
+def _watch_progress(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
+    distance = length(offset(percept.location, nav.points[route.ahead].location))
+    if distance < route.closest - PROGRESS:
+        route.closest, route.progress_at = distance, percept.time
+    patience = LIFT_PATIENCE if nav.points[route.ahead].kind == PointKind.LIFT_CENTRE else PATIENCE
+    if percept.time - route.progress_at < patience:
+        return Progress.UNDER_WAY
+    if route.failures < ATTEMPTS:
+        if route.behind == NO_POINT or route.failures > 0:
+            route.shunned[route.failures] = route.ahead
+        else:
+            route.shunned[route.failures] = NO_POINT  # perhaps it only cut a corner: go back and take the link again
+        route.failures += 1
+        route.blocked = True
+        _enter(nav, route, percept, goal)
+        if route.ahead != NO_POINT:
+            return Progress.UNDER_WAY
+    route.active = False
+    return Progress.FAILED

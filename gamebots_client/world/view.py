@@ -1,0 +1,215 @@
+"""One bot's world view: keeps its percepts and tallies up to date from its messages."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import ZERO, from_rotator_units
+from gamebots_client.play import ledger
+from gamebots_client.play.percepts import MAX_PLAYERS, Ray
+from gamebots_client.protocol import messages
+from gamebots_client.world.catalogue import NO_WEAPON, STARTING_WEAPONS, pickup_of, projectile_of, weapon_of
+from gamebots_client.world.level_info import note_limits
+from gamebots_client.world.navgraph import NavGraph
+
+__all__ = ["WorldView"]
+
+MAX_PLAYER_IDS = 63  # bits in the news of deaths
+
+
+def ray_id(index: int) -> str:
+    return f"r{index}"
+
+
+class WorldView:
+    def __init__(
+        self, graph: NavGraph, percept: Record, tally: Record, rays: Sequence[Ray] = (), loadout: Sequence[int] = ()
+    ) -> None:
+        """`percept` and `tally` are rows to write into. `loadout` lists the pickups granted after each spawn."""
+        self.percept, self.tally = percept, tally
+        self.bot_id = ""
+        self.weapon_ids: dict[int, str] = {}  # this life's inventory ids
+        self.fresh = False  # whether a batch has come since this was last cleared
+        self._rays = {ray_id(index): (index, ray.length) for index, ray in enumerate(rays)}
+        self._distances = percept["rays"]
+        self._distances[: len(rays)] = [ray.length for ray in rays]
+        self._loadout = tuple(loadout)
+        self._grants: list[int] = []
+        self._restarting = False
+        self._player_ids: list[str | None] = []
+        self._items = {item.id: index for index, item in enumerate(graph.items)}
+        self._spots = {graph.points[item.point].id: (index, item.pickup) for index, item in enumerate(graph.items)}
+        self._batch: list[messages.Message] | None = None
+
+    def take(self, message: messages.Message) -> None:
+        """A batch takes effect at its END, so the percepts never show half of one."""
+        kind = type(message)
+        if self._batch is not None and kind in _IN_BATCH:
+            self._batch.append(message)
+        elif handler := _EVENTS.get(kind):
+            handler(self, message)
+
+    def player_id(self, number: int) -> str | None:
+        return self._player_ids[number] if 0 <= number < len(self._player_ids) else None
+
+    def player_number(self, player_id: str) -> int:
+        """A small number for an opaque id. The number of a player who has left is used again."""
+        ids = self._player_ids
+        if player_id not in ids:
+            if None not in ids and len(ids) < MAX_PLAYER_IDS:
+                ids.append(None)
+            ids[ids.index(None) if None in ids else -1] = player_id
+        return ids.index(player_id)
+
+    def _on_begin(self, _: messages.BatchBegin) -> None:
+        self._batch = []
+
+    def _on_end(self, end: messages.BatchEnd) -> None:
+        batch, self._batch = self._batch or [], None
+        if not any(type(message) is messages.Self for message in batch):
+            return
+        percept = self.percept
+        percept["time"] = end.time
+        percept["player_count"] = 0
+        for sightings in ("projectiles", "drops", "noises"):
+            percept[sightings]["count"] = 0
+        for message in batch:
+            _IN_BATCH[type(message)](self, message)
+        percept["alive"] = self.fresh = True
+
+    def _on_self(self, me: messages.Self) -> None:
+        percept = self.percept
+        for name in ("location", "velocity", "health", "armor", "small_armor", "adrenaline", "crouched", "walking"):
+            percept[name] = getattr(me, name)
+        percept["shooting"], percept["alt_firing"] = me.shooting, me.alt_firing
+        percept["pitch"], percept["yaw"] = map(from_rotator_units, me.rotation[:2])
+        percept["udamage_until"] = me.udamage_time
+        percept["weapon"] = weapon = self._weapon_with_id(me.weapon)
+        if weapon != NO_WEAPON:
+            ledger.note_ammo(percept, self.tally, weapon, me.primary_ammo, me.secondary_ammo)
+
+    def _weapon_with_id(self, inventory_id: str) -> int:
+        return next((weapon for weapon, known in self.weapon_ids.items() if known == inventory_id), NO_WEAPON)
+
+    def _on_player(self, player: messages.Player) -> None:
+        count = self.percept["player_count"]
+        if count < MAX_PLAYERS and player.has("location") and not player.spectator and player.id != self.bot_id:
+            seen = self.percept["players"][count]
+            seen["id"], seen["weapon"] = self.player_number(player.id), weapon_of(player.weapon)
+            seen["firing"], seen["crouched"] = player.firing, player.crouched
+            seen["location"], seen["velocity"] = player.location, player.velocity
+            seen["pitch"], seen["yaw"] = map(from_rotator_units, player.rotation[:2])
+            self.percept["player_count"] = count + 1
+
+    def _on_item(self, item: messages.Item) -> None:
+        pickup = pickup_of(item.type)
+        if item.dropped and pickup >= 0:
+            ledger.note_sighting(self.percept, self.percept["drops"], pickup, item.location, ZERO)
+
+    def _on_nav_point(self, point: messages.NavPoint) -> None:
+        if point.id in self._spots and point.has("item_spawned"):
+            ledger.note_item(self.percept, *self._spots[point.id], point.item_spawned)
+
+    def _on_projectile(self, shot: messages.Projectile) -> None:
+        kind = projectile_of(shot.type)
+        ledger.note_sighting(self.percept, self.percept["projectiles"], kind, shot.location, shot.velocity)
+
+    def _on_noise(self, noise: messages.Noise) -> None:
+        pitch, yaw, _ = noise.rotation
+        ledger.note_noise(self.percept, yaw, pitch, noise.distance)
+
+    def _on_ray(self, ray: messages.RayResult) -> None:
+        if known := self._rays.get(ray.id):
+            index, reach = known
+            hit = ray.result and ray.hit_id != self.bot_id
+            self._distances[index] = min(math.dist(ray.start, ray.hit_location), reach) if hit else reach
+
+    def _on_inited(self, inited: messages.Inited) -> None:
+        self.bot_id = inited.bot_id
+
+    def _on_spawn(self, _: messages.Spawned) -> None:
+        ledger.note_spawn(self.percept)
+        self.weapon_ids.clear()
+        self._grants = [*STARTING_WEAPONS, *self._loadout]
+
+    def _on_inventory(self, added: messages.InventoryAdded) -> None:
+        if (weapon := weapon_of(added.type)) != NO_WEAPON:
+            self.weapon_ids[weapon] = added.id
+
+    def _on_pickup(self, taken: messages.PickedUp) -> None:
+        pickup = pickup_of(taken.type)
+        if pickup < 0:
+            return
+        item = self._items.get(taken.id, -1)
+        if item < 0 and pickup in self._grants:
+            self._grants.remove(pickup)
+        else:
+            ledger.note_pickup(self.percept, self.tally, pickup, item)
+        ledger.note_supplies(self.percept, pickup, taken.amount, taken.amount_sec)
+
+    def _on_weapon(self, report: messages.WeaponChanged | messages.WeaponPutAway) -> None:
+        if (weapon := self._weapon_with_id(report.id)) != NO_WEAPON:
+            ledger.note_ammo(self.percept, self.tally, weapon, report.primary_ammo, report.secondary_ammo)
+
+    def _on_item_class(self, item_class: messages.ItemClass) -> None:
+        note_limits(self.percept["ammo_limit"], item_class)
+
+    def _on_damaged(self, damaged: messages.Damaged) -> None:
+        ledger.note_hurt(self.percept, self.tally, damaged.damage)
+
+    def _on_hit(self, hit: messages.Hit) -> None:
+        if hit.id != self.bot_id:
+            ledger.note_hit(self.percept, self.tally, hit.damage)
+
+    def _on_killed(self, killed: messages.Killed) -> None:
+        if killed.id != self.bot_id and not self._restarting:
+            ledger.note_kill(self.percept, self.tally, self.player_number(killed.id), killed.killer == self.bot_id)
+
+    def _on_died(self, died: messages.Died) -> None:
+        if not self._restarting:
+            ledger.note_death(self.percept, self.tally, died.killer not in ("", "None", self.bot_id))
+        self.percept["alive"] = False
+
+    def _on_wall(self, _: messages.WallHit) -> None:
+        ledger.note_wall(self.percept, self.tally)
+
+    def _on_restart(self, restart: messages.GameRestart) -> None:
+        self._restarting = restart.started
+        self.percept["item_back_at"] = 0.0
+
+    def _on_left(self, left: messages.Left) -> None:
+        if left.id in self._player_ids:
+            number = self._player_ids.index(left.id)
+            self._player_ids[number] = None
+            ledger.note_kill(self.percept, self.tally, number, False)  # so that nobody goes on hunting it
+
+
+_Handlers = dict[type[messages.Message], Callable[[WorldView, Any], None]]
+_IN_BATCH: _Handlers = {
+    messages.Self: WorldView._on_self,
+    messages.Player: WorldView._on_player,
+    messages.Item: WorldView._on_item,
+    messages.NavPoint: WorldView._on_nav_point,
+    messages.Projectile: WorldView._on_projectile,
+    messages.Noise: WorldView._on_noise,
+    messages.RayResult: WorldView._on_ray,
+}
+_EVENTS: _Handlers = {
+    messages.BatchBegin: WorldView._on_begin,
+    messages.BatchEnd: WorldView._on_end,
+    messages.Inited: WorldView._on_inited,
+    messages.Spawned: WorldView._on_spawn,
+    messages.InventoryAdded: WorldView._on_inventory,
+    messages.PickedUp: WorldView._on_pickup,
+    messages.WeaponChanged: WorldView._on_weapon,
+    messages.WeaponPutAway: WorldView._on_weapon,
+    messages.ItemClass: WorldView._on_item_class,
+    messages.Damaged: WorldView._on_damaged,
+    messages.Hit: WorldView._on_hit,
+    messages.Killed: WorldView._on_killed,
+    messages.Died: WorldView._on_died,
+    messages.WallHit: WorldView._on_wall,
+    messages.GameRestart: WorldView._on_restart,
+    messages.Left: WorldView._on_left,
+}

@@ -1,0 +1,1 @@
+"""Weapons: their numbers, aiming, firing, projectiles and damage."""

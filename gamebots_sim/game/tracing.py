@@ -1,0 +1,46 @@
+"""Lines through a match: against the level with its lifts, and against the players."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import ZERO, Vec, dot, length, scale, sub, vec
+from gamebots_client.play.percepts import NOBODY
+from gamebots_client.world.catalogue import BODY_RADIUS
+from gamebots_sim.game.state import half_height_of
+from gamebots_sim.space.geometry import Geometry
+from gamebots_sim.space.rays import NO_FACE, meet_box, meet_cylinder, meet_faces
+
+
+@inner
+def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, Vec]:
+    """The distance to the level, or `reach`, and the normal on the ray's side."""
+    distance, face = meet_faces(geometry, start, direction, reach)
+    normal = ZERO
+    if face != NO_FACE:
+        normal = vec(geometry.faces[face].normal)
+        if dot(normal, direction) > 0:
+            normal = scale(normal, -1.0)
+    for lift in game.lifts[: game.lift_count]:
+        entry, side = meet_box(vec(lift.low), vec(lift.high), start, direction)
+        if entry < distance:
+            distance, normal = entry, side
+    return distance, normal
+
+
+@inner
+def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
+    line = sub(end, start)
+    reach = length(line)
+    return reach < 1e-6 or trace(game, geometry, start, scale(line, 1.0 / reach), reach)[0] >= reach
+
+
+@inner
+def trace_pawns(game: Record, start: Vec, direction: Vec, reach: float, width: float, spared: int) -> tuple[float, int]:
+    """The distance to the first living player other than `spared` and its slot, or `reach` and NOBODY."""
+    nearest, found = reach, NOBODY
+    for pawn in game.pawns[: game.pawn_count]:
+        if pawn.alive and pawn.slot != spared:
+            radius, half_height = BODY_RADIUS + width, half_height_of(pawn) + width
+            distance = meet_cylinder(vec(pawn.location), radius, half_height, start, direction)
+            if distance < nearest:
+                nearest, found = distance, pawn.slot
+    return nearest, found

@@ -1,0 +1,1 @@
+"""Levels, and the ways to get one."""

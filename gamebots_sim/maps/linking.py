@@ -1,0 +1,170 @@
+"""Completes a nav graph with the links that the simulator's own body can travel."""
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import ZERO, Vec, along, flat, flat_length, put, raised, sub, unit, vec
+from gamebots_client.play.match import Seat
+from gamebots_client.play.orders import Leap, Movement
+from gamebots_client.world import pathing
+from gamebots_client.world.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED
+from gamebots_client.world.navgraph import Link, PointKind
+from gamebots_sim.game import rules
+from gamebots_sim.game.collision import clear_of_walls, headroom, leave_ground
+from gamebots_sim.game.movement import move_pawn
+from gamebots_sim.game.setup import new_games, seat_pawn
+from gamebots_sim.game.state import NEVER
+from gamebots_sim.maps.level import Level
+from gamebots_sim.space.geometry import Geometry
+
+LONGEST_LINK = 750.0  # UU on the flat
+HIGHEST_DROP = 700.0
+DETOUR = 1.12  # a link is left out when a way at most this much longer exists
+JUMP_DETOUR = 4.0
+SWERVE = 30.0  # UU to the side from which a link must work too, since nobody follows it exactly
+SLACK = 0.35  # seconds that a run may take over its length at full speed
+HAZARD_MARGIN = 45.0
+WALK, JUMP = False, True
+
+
+class Surveyor:
+    """Tries things out with one body in an otherwise empty level."""
+
+    def __init__(self, level: Level) -> None:
+        self._geometry = level.geometry
+        self._games = new_games(level, [0])
+        self._game = self._games[0]
+        seat_pawn(self._game, 0, Seat({}))
+
+    def can_stand(self, place: Vec) -> bool:
+        return _try_trip(self._game, self._geometry, place, place, False)
+
+    def can_travel(self, start: Vec, end: Vec, jump: bool) -> bool:
+        return _try_trip(self._game, self._geometry, start, end, jump)
+
+
+def complete_links(level: Level, *, jumps: bool) -> None:
+    """Adds to the links that the level has. Lifts, pads and teleporters get theirs from whoever places them."""
+    from scipy.sparse import csgraph
+    from scipy.spatial.distance import cdist
+
+    surveyor = Surveyor(level)
+    places = np.array([point.location for point in level.points])
+    apart, rise = cdist(places, places), places[None, :, 2] - places[:, None, 2]
+    possible = (
+        (cdist(places[:, :2], places[:, :2]) < LONGEST_LINK) & (rise > -HIGHEST_DROP) & (rise < apart * 0.75 + 100)
+    )
+    np.fill_diagonal(possible, False)
+    possible[[pad.point for pad in level.pads] + [lift.point for lift in level.lifts]] = False
+    possible[:, [lift.point for lift in level.lifts]] = False
+    known = np.full(apart.shape, np.inf)
+    for start, end, _ in level.links:
+        known[start, end], possible[start, end] = apart[start, end], False
+    candidates = np.argwhere(possible)[np.argsort(apart[possible], kind="stable")].tolist()
+    # No way leads through a teleporter: who steps on it is gone.
+    through = np.where([point.kind == PointKind.TELEPORTER for point in level.points], np.inf, 0.0)
+
+    def link(start: int, end: int, jump: bool) -> bool:
+        found = surveyor.can_travel(level.points[start].location, level.points[end].location, jump)
+        if found:
+            level.links.append(Link(start, end, jump))
+        return found
+
+    for start, end in candidates:
+        way = (known[start] + through + known[:, end]).min()
+        if way <= DETOUR * apart[start, end]:
+            known[start, end] = way
+        elif link(start, end, WALK):
+            known[start, end] = apart[start, end]
+    if jumps:
+        ways = csgraph.dijkstra(csgraph.csgraph_from_dense(known))
+        for start, end in candidates:
+            if ways[start, end] > JUMP_DETOUR * max(apart[start, end], 200.0) and link(start, end, JUMP):
+                ways = np.minimum(ways, ways[:, start, None] + apart[start, end] + ways[end])
+
+
+@kernel
+def _try_trip(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+    x, y, _ = unit(flat(sub(end, start)))
+    for swerve in (0.0, SWERVE, -SWERVE):
+        if _set_down(game, geometry, along(start, (-y, x, 0.0), swerve)):
+            if not _run(game, geometry, start, end, jump):
+                return False
+        elif swerve == 0:
+            return False
+    return True
+
+
+@inner
+def _set_down(game: Record, geometry: Geometry, place: Vec) -> bool:
+    pawn = game.pawns[0]
+    free, centre = clear_of_walls(game, geometry, place, BODY_HALF_HEIGHT, rules.STEP_HEIGHT)
+    floor, ceiling, pawn.lift = headroom(game, geometry, centre, centre[2] - BODY_HALF_HEIGHT)
+    put(pawn.location, (centre[0], centre[1], floor + BODY_HALF_HEIGHT))
+    put(pawn.velocity, ZERO)
+    pawn.alive = pawn.grounded = True
+    pawn.will.second_jump_at = pawn.will.second_dodge_at = NEVER
+    return free and ceiling - floor >= 2 * BODY_HALF_HEIGHT and abs(pawn.location[2] - place[2]) < pathing.STOREY
+
+
+@inner
+def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+    """A jump is made when and how the path follower would make it."""
+    pawn = game.pawns[0]
+    pawn.will.movement = Movement.TO.value
+    put(pawn.will.first, end)
+    put(pawn.will.second, end)
+    falling = np.sqrt(2 * max(start[2] - end[2], 0.0) / rules.GRAVITY)
+    deadline = game.time + flat_length(sub(end, start)) / RUN_SPEED + falling + SLACK + (2.5 if jump else 0.0)
+    while game.time < deadline and not _is_in_hazard(game, pawn, start, end):
+        gap = sub(end, vec(pawn.location))
+        if pawn.grounded and flat_length(gap) < BODY_RADIUS and abs(gap[2]) < pathing.STOREY:
+            return True
+        at_wall = pawn.wall_notice_at > game.time
+        if jump and pawn.grounded and (at_wall or flat_length(sub(vec(pawn.location), start)) < pathing.RUN_UP):
+            pawn.velocity[2], pawn.will.second_jump_speed = rules.JUMP_SPEED, rules.SECOND_JUMP_SPEED
+            pawn.will.second_jump_at = (
+                game.time + rules.SECOND_JUMP_DELAY if pathing.leap_for(gap) == Leap.DOUBLE else NEVER
+            )
+            leave_ground(pawn)
+        move_pawn(game, geometry, pawn, rules.MAX_STEP)
+        game.time, game.event_count = game.time + rules.MAX_STEP, 0
+    return False
+
+
+@inner
+def _is_in_hazard(game: Record, pawn: Record, start: Vec, end: Vec) -> bool:
+    """Near lava or a lift, or on a pad or a teleporter that is not one of the trip's ends."""
+    here = vec(pawn.location)
+    for volume in game.volumes[: game.volume_count]:
+        if volume.damage > 0 and _is_near_box(raised(here, -BODY_HALF_HEIGHT), vec(volume.low), vec(volume.high)):
+            return True
+    for lift in game.lifts[: game.lift_count]:
+        if _is_near_box(here, vec(lift.low), (lift.high[0], lift.high[1], lift.top)):
+            return True
+    for pad in game.pads[: game.pad_count]:
+        if _is_in_the_way(here, vec(pad.location), start, end):
+            return True
+    for teleporter in game.teleporters[: game.teleporter_count]:
+        if _is_in_the_way(here, vec(teleporter.location), start, end):
+            return True
+    return False
+
+
+@inner
+def _is_near_box(here: Vec, low: Vec, high: Vec) -> bool:
+    return min(sub(here, low)) > -HAZARD_MARGIN and min(sub(high, here)) > -HAZARD_MARGIN
+
+
+@inner
+def _is_in_the_way(here: Vec, place: Vec, start: Vec, end: Vec) -> bool:
+    gap = sub(here, place)
+    touching = flat_length(gap) < rules.PAD_RADIUS + HAZARD_MARGIN and abs(gap[2]) < 2 * BODY_HALF_HEIGHT
+    return touching and place != start and place != end
+
+
+def unreachable_items(level: Level) -> Array:
+    """The numbers of the items whose spots are off the main part of the graph."""
+    nav = level.graph.arrays
+    return np.flatnonzero(~nav.points["connected"][nav.items["point"]])

@@ -1,0 +1,100 @@
+"""Rebuilds an approximate level around a navmesh, which has floors but no walls or ceilings."""
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.world.navgraph import Link
+from gamebots_sim.maps.level import POINT_HEIGHT, Level, MapError
+from gamebots_sim.maps.voxels import surface_of
+
+CELL = np.array([32.0, 32.0, 8.0])
+MAX_CELLS = 200_000_000
+MESH_HOVER = 12.0  # UU by which the mesh floats over the true floor
+EROSION = 2  # cells by which the mesh stops short of a wall
+HEADROOM = 320.0  # UU of air over a floor
+STOREY = 104.0  # UU: two floors nearer than this in height are one floor
+SLAB = 2  # cells of solid under a floor
+WALKABLE_SLOPE = 0.6
+
+
+def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[Link]) -> Array:
+    """The triangles of a closed level in which the mesh and the level's nav points have a floor."""
+    feet = np.array([point.location for point in level.points]) - (0, 0, POINT_HEIGHT)
+    mesh = vertices[triangles] - (0, 0, MESH_HOVER)
+    everything = np.concatenate([mesh.reshape(-1, 3), feet])
+    origin = np.floor(everything.min(axis=0) / CELL - EROSION - SLAB) * CELL
+    shape = ((everything.max(axis=0) + (0, 0, HEADROOM) - origin) / CELL + EROSION + 2).astype(int)
+    if shape.prod() > MAX_CELLS:
+        raise MapError(f"the navmesh and the nav points of {level.name} lie too far apart; are they of one level?")
+
+    def cells_of(places: Array) -> Array:
+        return ((places - origin) / CELL + (0, 0, 0.5)).astype(int)
+
+    floors = np.zeros(shape, bool)  # the lowest cell of air over each floor
+    _lay(floors, cells_of(_sample_triangles(mesh)))
+    _lay(floors, cells_of(feet))
+    _widen(floors, 1)
+    paths = [
+        _sample_line(feet[start], feet[end]) for start, end, _ in known_links if _is_gentle(feet[start], feet[end])
+    ]
+    if paths:
+        _lay(floors, cells_of(np.concatenate(paths)))
+    _widen(floors, EROSION - 1)
+    air = _stack(floors, 0, round(HEADROOM / CELL[2]))
+    for start, end, _ in known_links:  # a real link has room for a body all along it
+        x, y, z = cells_of(_sample_line(feet[start], feet[end])).T
+        for up in range(round(STOREY / CELL[2])):
+            air[x, y, z + up] = True
+    air &= ~_stack(floors, -SLAB, 0)
+    for lift in level.lifts:
+        (x0, y0, z0), (x1, y1, z1) = cells_of(np.array([lift.low, lift.high]) + ((0, 0, -CELL[2]), (0, 0, STOREY)))
+        air[x0 : x1 + 1, y0 : y1 + 1, z0:z1] = True
+    return surface_of(air, [origin[axis] + CELL[axis] * np.arange(shape[axis] + 1) for axis in range(3)])
+
+
+def _is_gentle(start: Array, end: Array) -> bool:
+    return bool(abs(end[2] - start[2]) < WALKABLE_SLOPE * np.linalg.norm(end[:2] - start[:2]))
+
+
+def _sample_line(start: Array, end: Array) -> Array:
+    return np.linspace(start, end, int(np.linalg.norm(end - start) / (CELL[0] / 2)) + 2)
+
+
+def _sample_triangles(mesh: Array) -> Array:
+    """The points of the mesh that are over the middle of a cell."""
+    samples = []
+    for a, b, c in mesh:
+        edges = np.array([b - a, c - a])
+        if abs(np.linalg.det(edges[:, :2])) < 1:
+            continue
+        low, high = np.minimum.reduce([a, b, c]) // CELL, np.maximum.reduce([a, b, c]) // CELL + 1
+        middles = (np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T + 0.5) * CELL[:2]
+        shares = (middles - a[:2]) @ np.linalg.inv(edges[:, :2])
+        samples.append(a + shares[(shares >= 0).all(axis=1) & (shares.sum(axis=1) <= 1)] @ edges)
+    return np.concatenate([np.zeros((0, 3)), *samples])
+
+
+def _lay(floors: Array, cells: Array) -> None:
+    """Add floor at these cells, the earlier first, except where their column has one within a storey."""
+    reach = round(STOREY / CELL[2])
+    while len(cells):
+        x, y, z = cells.T
+        heights = np.clip(z[:, None] + np.arange(-reach, reach + 1), 0, floors.shape[2] - 1)
+        cells = cells[~floors[x[:, None], y[:, None], heights].any(axis=1)]
+        _, first = np.unique(cells[:, 0] * floors.shape[1] + cells[:, 1], return_index=True)
+        floors[tuple(cells[first].T)] = True
+
+
+def _widen(floors: Array, cells: int) -> None:
+    steps = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (1, 1, 0), (1, -1, 0), (-1, 1, 0), (-1, -1, 0)])
+    for _ in range(cells):
+        _lay(floors, (steps[:, None] + np.argwhere(floors)).reshape(-1, 3))
+
+
+def _stack(floors: Array, first: int, last: int) -> Array:
+    """The cells from `first` up to `last` above each floor."""
+    filled = np.zeros_like(floors)
+    x, y, z = np.nonzero(floors)
+    for up in range(first, last):
+        filled[x, y, np.clip(z + up, 0, floors.shape[2] - 1)] = True
+    return filled

@@ -1,0 +1,1 @@
+"""What a match tells each bot: who sees what, and the same as percepts and tallies."""

@@ -1,0 +1,1 @@
+"""Triangles, and what rays and bodies meet among them. No rules of the game."""
