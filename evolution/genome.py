@@ -1,0 +1,91 @@
+"""neat-python's genome with its crossover mended, and its form as plain data.
+
+As data, a node is [key, bias, activation, aggregation] and a link is [from, to, weight, enabled]. Inputs have the
+keys -1, -2, ... and outputs 0, 1, ...; hidden nodes start at FIRST_HIDDEN, so adding an output renumbers none.
+"""
+
+import random
+from typing import Any
+
+import neat
+from neat.genes import DefaultConnectionGene, DefaultNodeGene
+
+from evolution.optimiser import Genome
+
+KIND = "neat"
+FIRST_HIDDEN = 1000
+DECIMALS = 5  # of a weight; enough to aim, and it keeps generation files small
+
+
+def _node(key: int, bias: float, activation: str, aggregation: str) -> Any:
+    node = DefaultNodeGene(key)
+    node.bias, node.activation, node.aggregation = bias, activation, aggregation
+    node.response = node.time_constant = 1.0
+    return node
+
+
+def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
+    link = DefaultConnectionGene(key, innovation=0)
+    link.weight, link.enabled = weight, enabled
+    return link
+
+
+class NeatGenome(neat.DefaultGenome):
+    """Links are matched by their ends. A node's key is unique in a run, so the ends are the historical marking."""
+
+    def configure_new(self, config: Any) -> None:
+        super().configure_new(config)
+        self._round()
+
+    def configure_crossover(self, one: Any, other: Any, config: Any) -> None:
+        """The child has the fitter parent's structure, so neat-python's slow search for cycles is not needed.
+
+        neat-python also disables an inherited link 87.5% of the time, where the NEAT paper says 75%.
+        """
+        settings = config.settings
+        if config.archive and random.random() < settings.archive_rate:
+            other = random.choice(config.archive)
+        elif random.random() >= settings.crossover_rate:
+            other = one
+        fitter, weaker = (one, other) if one.fitness >= other.fitness else (other, one)
+        blend = random.random() < settings.blend_rate
+
+        def inherit(mine: float, theirs: float) -> float:
+            return (mine + theirs) / 2 if blend else mine if random.random() < 0.5 else theirs
+
+        for key, node in fitter.nodes.items():
+            self.nodes[key] = _node(
+                key, inherit(node.bias, weaker.nodes.get(key, node).bias), node.activation, node.aggregation
+            )
+        for key, link in fitter.connections.items():
+            twin = weaker.connections.get(key, link)
+            enabled = link.enabled
+            if twin is not link and not (link.enabled and twin.enabled):
+                enabled = random.random() >= settings.stay_disabled
+            self.connections[key] = _link(key, inherit(link.weight, twin.weight), enabled)
+
+    def mutate(self, config: Any) -> None:
+        super().mutate(config)
+        self._round()
+
+    def _round(self) -> None:
+        for node in self.nodes.values():
+            node.bias = round(node.bias, DECIMALS)
+        for link in self.connections.values():
+            link.weight = round(link.weight, DECIMALS)
+
+    def to_data(self, recurrent: bool) -> Genome:
+        return {
+            "kind": KIND,
+            "id": self.key,
+            "recurrent": recurrent,
+            "nodes": [[key, node.bias, node.activation, node.aggregation] for key, node in self.nodes.items()],
+            "links": [[*key, link.weight, int(link.enabled)] for key, link in self.connections.items()],
+        }
+
+    @classmethod
+    def from_data(cls, data: Genome) -> "NeatGenome":
+        genome = cls(data["id"])
+        genome.nodes = {node[0]: _node(*node) for node in data["nodes"]}
+        genome.connections = {(a, b): _link((a, b), weight, bool(enabled)) for a, b, weight, enabled in data["links"]}
+        return genome

@@ -1,0 +1,58 @@
+"""A genome as the plain arrays of a network, in the order in which its nodes are worked out."""
+
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from evolution.genome import FIRST_HIDDEN, KIND
+from evolution.optimiser import Genome
+from evolution.settings import Activation, Aggregation
+
+__all__ = ["ACTIVATIONS", "AGGREGATIONS", "LINK", "NODE", "Network", "compile_network"]
+
+ACTIVATIONS: tuple[str, ...] = get_args(Activation)
+AGGREGATIONS: tuple[str, ...] = get_args(Aggregation)
+
+# Values are numbered inputs first, then outputs, then hidden nodes. A node's links end where the next one's begin.
+NODE = np.dtype([("bias", "f8"), ("value", "i4"), ("links_end", "i4"), ("activation", "i4"), ("aggregation", "i4")])
+LINK = np.dtype([("weight", "f8"), ("source", "i8")])
+
+
+class Network(NamedTuple):
+    nodes: np.ndarray[Any, Any]
+    links: np.ndarray[Any, Any]
+    values: int
+    recurrent: bool  # then every node reads the values of the tick before, as in neat-python
+
+
+def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
+    """Raises ValueError for a genome that is not a network of this size."""
+    if genome["kind"] != KIND:
+        raise ValueError(f"a genome of the kind {genome['kind']!r} is not a network")
+    genes = {node[0]: node for node in genome["nodes"]}
+    if sorted(key for key in genes if key < FIRST_HIDDEN) != list(range(outputs)):
+        raise ValueError(f"the genome does not have the {outputs} outputs that its motors need")
+    sources: dict[int, dict[int, float]] = {key: {} for key in genes}
+    for source, target, weight, enabled in genome["links"]:
+        if target not in genes or not (source in genes or -inputs <= source < 0):
+            raise ValueError(f"the genome links {source} to {target}, and has no such node or sensor")
+        if enabled:
+            sources[target][source] = weight
+    used = list(range(outputs))
+    for key in used:
+        used += [source for source in sources[key] if source >= 0 and source not in used]
+    value = {key: inputs + place for place, key in enumerate(used)} | {-1 - place: place for place in range(inputs)}
+    if genome["recurrent"]:
+        order = [key for key in used if sources[key]]
+    else:
+        try:
+            order = [key for key in TopologicalSorter({key: sources[key] for key in used}).static_order() if key >= 0]
+        except CycleError:
+            raise ValueError("the genome has a loop but is not marked as recurrent") from None
+    nodes, links = [], []
+    for key in order:
+        _, bias, activation, aggregation = genes[key]
+        links += [(weight, value[source]) for source, weight in sources[key].items()]
+        nodes.append((bias, value[key], len(links), ACTIVATIONS.index(activation), AGGREGATIONS.index(aggregation)))
+    return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))

@@ -1,0 +1,60 @@
+"""Real-time NEAT: the population lives on, and its worst member is replaced one at a time."""
+
+import math
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from evolution.genome import NeatGenome
+from evolution.neat_optimiser import NeatOptimiser
+from evolution.optimiser import Genome
+
+__all__ = ["RealTimeNeat"]
+
+
+class RealTimeNeat(NeatOptimiser):
+    """Between `ask` and `tell`, call `replace_worst` as often as wanted. `ask` itself breeds nothing."""
+
+    kind = "rtneat"
+
+    def _next_population(self) -> dict[int, Any]:
+        return self._population or super()._next_population()
+
+    def replace_worst(self, fitness: Mapping[int, float]) -> tuple[int, Genome]:
+        """`fitness` is by place in the population, for those that have played long enough to be judged.
+
+        Returns the place of the one removed, and the child that takes it.
+        """
+        members = list(self._population.values())
+        for place, value in fitness.items():
+            members[place].fitness = value
+        floor = min(fitness.values())
+
+        def shared(place: int) -> float:
+            """Shared within the species, which shelters a small one."""
+            return (fitness[place] - floor) / len(self._species.get_species(members[place].key).members)
+
+        worst = min(fitness, key=lambda place: (shared(place), fitness[place]))
+        families: dict[int, list[Any]] = {}
+        for place in sorted(fitness.keys() - {worst} or {worst}):
+            families.setdefault(self._species.get_species_id(members[place].key), []).append(members[place])
+        child = members[worst] = NeatGenome(next(self._reproduction.genome_indexer))
+        with self._own_randomness(child.key):
+            means = [
+                sum(genome.fitness - floor for genome in family) / len(family) + 1e-9 for family in families.values()
+            ]
+            family = sorted(random.choices(list(families.values()), means)[0], key=lambda genome: -genome.fitness)
+            parents = family[: math.ceil(self.settings.survival * len(family))]
+            child.configure_crossover(random.choice(parents), random.choice(parents), self._config.genome_config)
+            child.mutate(self._config.genome_config)
+        self._population = {genome.key: genome for genome in members}
+        self._speciate()
+        return worst, self._data(child)
+
+    def _speciate(self) -> None:
+        """A species ends with its last member; neat-python would hand it a stranger."""
+        living = self._species.species
+        for key in [key for key, species in living.items() if not species.members.keys() & self._population.keys()]:
+            del living[key]
+        super()._speciate()
+        self._reproduction.innovation_tracker.reset_generation()

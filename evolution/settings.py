@@ -1,0 +1,97 @@
+"""The settings of NEAT, and their translation into neat-python's configuration."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+__all__ = ["NeatSettings"]
+
+Chance = Annotated[float, Field(ge=0, le=1)]
+Size = Annotated[float, Field(ge=0)]
+Activation = Literal["sigmoid", "tanh", "clamped", "identity", "relu", "sin", "gauss", "abs", "hat", "square", "cube"]
+Aggregation = Literal["sum", "product", "max", "min", "mean"]
+
+
+class NeatSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    recurrent: bool = False
+    """Whether links may form loops, which gives a network memory."""
+    activation: Activation = "tanh"
+    """As in neat-python, whose sigmoid is 5 times as steep as the textbook's, and its tanh 2.5 times."""
+    aggregation: Aggregation = "sum"
+    first_links: Chance = 0.05
+    """The share of all sensor-to-motor links that a first genome has."""
+    first_hidden: int = Field(0, ge=0, le=100)
+    """Hidden nodes in a first genome."""
+    weight_deviation: Size = 0.3
+    """Of a new weight."""
+    bias_deviation: Size = 0.3
+    """Of a new bias."""
+    weight_limit: float = Field(8.0, gt=0)
+    """No weight or bias grows beyond this."""
+    mutate_rate: Chance = 0.25
+    """The chance that a weight or a bias is nudged."""
+    mutate_power: Size = 0.1
+    """The deviation of a nudge."""
+    replace_rate: Chance = 0.02
+    """The chance that a weight or a bias is drawn afresh."""
+    toggle_rate: Chance = 0.0
+    """The chance that a link is switched on or off at random."""
+    add_link_rate: Chance = 0.5
+    delete_link_rate: Chance = 0.1
+    add_node_rate: Chance = 0.03
+    delete_node_rate: Chance = 0.0
+    crossover_rate: Chance = 0.75
+    """The share of children that have two parents."""
+    blend_rate: Chance = 0.4
+    """The share of crossovers that average the weights that both parents have."""
+    stay_disabled: Chance = 0.75
+    """The chance that a link disabled in either parent is disabled in the child."""
+    survival: float = Field(0.25, gt=0, le=1)
+    """The share of each species that breeds."""
+    elites: int = Field(0, ge=0)
+    """The best genomes of each species that go on unchanged."""
+    threshold: float = Field(3.0, gt=0)
+    """The genetic distance that parts two species, at first."""
+    target_species: int = Field(4, ge=0)
+    """The threshold is steered towards this many species; 0 leaves it alone."""
+    disjoint_coefficient: Size = 1.0
+    weight_coefficient: Size = 0.4
+    stagnation: int = Field(15, ge=1)
+    """Generations without a better score after which a species is dropped. The best one never is."""
+    archive_size: int = Field(0, ge=0, le=1000)
+    """How many of the generations' best genomes are kept, to breed from and to play against."""
+    archive_rate: Chance = 0.0
+    """The share of children that get one parent from the archive."""
+
+    def genome_parameters(self, inputs: int, outputs: int) -> dict[str, Any]:
+        """What the [DefaultGenome] section of neat-python's file would say."""
+        parameters: dict[str, Any] = {
+            "num_inputs": inputs,
+            "num_outputs": outputs,
+            "num_hidden": self.first_hidden,
+            "feed_forward": not self.recurrent,
+            "initial_connection": f"partial_direct {self.first_links}",
+            "compatibility_disjoint_coefficient": self.disjoint_coefficient,
+            "compatibility_weight_coefficient": self.weight_coefficient,
+            "conn_add_prob": self.add_link_rate,
+            "conn_delete_prob": self.delete_link_rate,
+            "node_add_prob": self.add_node_rate,
+            "node_delete_prob": self.delete_node_rate,
+            "enabled_default": True,
+            "enabled_mutate_rate": self.toggle_rate,
+        }
+        for name, choice in (("activation", self.activation), ("aggregation", self.aggregation)):
+            parameters |= {f"{name}_default": choice, f"{name}_options": choice, f"{name}_mutate_rate": 0}
+        nudges = (self.mutate_rate, self.mutate_power, self.replace_rate)
+        for name, mean, deviation, (rate, power, replace) in (
+            ("weight", 0, self.weight_deviation, nudges),
+            ("bias", 0, self.bias_deviation, nudges),
+            ("response", 1, 0, (0, 0, 0)),
+        ):
+            limit = max(self.weight_limit, mean)
+            values = {"init_mean": mean, "init_stdev": deviation, "min_value": -limit, "max_value": limit}
+            values |= {"mutate_rate": rate, "mutate_power": power, "replace_rate": replace}
+            parameters |= {f"{name}_{key}": value for key, value in values.items()}
+        return {key: str(value) for key, value in parameters.items()}

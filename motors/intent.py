@@ -1,0 +1,77 @@
+"""What the motors want between them, and how that becomes an order under direct control.
+
+Only points are ever named, never a player, so the server does none of the aiming.
+"""
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
+from gamebots_client.kernels.vectors import along, clamp, facing, length, put, scale, turned, vec
+from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger, ask_for_weapon, face, run_to
+from gamebots_client.play.percepts import eye_of
+from gamebots_client.play.units import USUAL_RANGE
+from gamebots_client.world.catalogue import ASSAULT_RIFLE, BIO_RIFLE, FLAK_CANNON, NO_WEAPON
+
+FOCUS_DISTANCE = 3000.0  # UU; far enough that the bot's own motion hardly swings its aim
+MOVE_DISTANCE = 300.0  # well past one tick's run
+DEAD_ZONE = 0.1
+STEEPEST = 1.5  # radians of pitch
+
+INTENT = record(
+    forward=REAL,  # these two are relative to the facing after the turn; only their direction matters
+    right=REAL,
+    turn=REAL,  # radians
+    pitch=REAL,  # radians from level
+    range=REAL,  # UU to the point aimed at; zero leaves that to the weapon
+    trigger=INT,  # a Trigger
+    jump=INT,  # a Leap
+    dodge=INT,
+    dodge_angle=REAL,
+    crouch=BOOL,
+    weapon=INT,
+)
+# What was last asked of the server, so that it is asked only on a change. It has the fields of a WEAPON_REQUEST.
+REQUESTS = record(weapon=INT, again_at=REAL, crouching=BOOL, life=INT)
+
+
+@kernel
+def clear_intents(intents: Array, rows: Array) -> None:
+    for row in rows:
+        intent = intents[row]
+        intent.forward = intent.right = intent.turn = intent.pitch = intent.range = 0.0
+        intent.trigger, intent.jump, intent.dodge = Trigger.RELEASE.value, Leap.NONE.value, Leap.NONE.value
+        intent.crouch, intent.weapon = False, NO_WEAPON
+
+
+@kernel
+def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        intent, percept, order = intents[row], percepts[row], orders[row]
+        yaw = percept.yaw + intent.turn
+        focus = along(eye_of(percept), facing(yaw, clamp(intent.pitch, -STEEPEST, STEEPEST)), _range(intent, percept))
+        face(order, focus)
+        push = (intent.forward, intent.right, 0.0)
+        if length(push) > DEAD_ZONE:
+            destination = along(vec(percept.location), turned(scale(push, 1.0 / length(push)), yaw), MOVE_DISTANCE)
+            run_to(order, destination, destination)
+        else:
+            order.movement = Movement.STOP.value
+        order.trigger, order.aim = intent.trigger, Aim.POINT.value
+        put(order.aim_point, focus)
+        order.jump, order.dodge, order.dodge_angle = intent.jump, intent.dodge, intent.dodge_angle
+        crouch = intent.crouch and intent.jump == Leap.NONE
+        if crouch != requests[row].crouching or requests[row].life != percept.life:
+            order.crouch = Switch.ON.value if crouch else Switch.OFF.value
+            requests[row].crouching, requests[row].life = crouch, percept.life
+        if intent.weapon != NO_WEAPON:
+            ask_for_weapon(requests[row], percept, order, intent.weapon)
+
+
+@inner
+def _range(intent: Record, percept: Record) -> float:
+    """The server lobs a grenade, a glob or a shell so that it lands on the point."""
+    if intent.range > 0:
+        return intent.range
+    secondary = intent.trigger == Trigger.SECONDARY
+    grenade = percept.weapon == ASSAULT_RIFLE and (secondary or percept.alt_firing)
+    lobbed = grenade or percept.weapon == BIO_RIFLE or (percept.weapon == FLAK_CANNON and secondary)
+    return USUAL_RANGE if lobbed else FOCUS_DISTANCE

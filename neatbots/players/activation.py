@@ -1,0 +1,106 @@
+"""Works out a network per row, with the same results as neat-python's own networks."""
+
+import math
+
+import numpy as np
+
+from evolution.network import ACTIVATIONS, AGGREGATIONS, LINK, NODE, Network
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import BOOL, INT, Array, record
+from gamebots_client.kernels.vectors import clamp
+
+SIGMOID, TANH, CLAMPED, IDENTITY, RELU, SIN, GAUSS, ABS, HAT, SQUARE, CUBE = range(len(ACTIVATIONS))
+SUM, PRODUCT, MAX, MIN, MEAN = range(len(AGGREGATIONS))
+SHAPE = record(nodes=INT, values=INT, recurrent=BOOL)
+
+
+class Networks:
+    """A network for each row, in tables that widen to fit the largest."""
+
+    def __init__(self, size: int, inputs: int, outputs: int) -> None:
+        self._counts = inputs, outputs
+        self._shapes = np.zeros(size, SHAPE)
+        self._nodes, self._links = np.zeros((size, 1), NODE), np.zeros((size, 1), LINK)
+        self._values, self._before = np.zeros((size, inputs + outputs)), np.zeros(inputs + outputs)
+
+    def load(self, row: int, network: Network) -> None:
+        self._nodes = _widened(self._nodes, len(network.nodes))
+        self._links = _widened(self._links, len(network.links))
+        self._values = _widened(self._values, network.values)
+        self._before = np.zeros(self._values.shape[1])
+        self._nodes[row, : len(network.nodes)] = network.nodes
+        self._links[row, : len(network.links)] = network.links
+        self._values[row] = 0.0
+        self._shapes[row] = len(network.nodes), network.values, network.recurrent
+
+    def activate(self, inputs: Array, outputs: Array, rows: Array) -> None:
+        _activate(
+            (self._shapes, self._nodes, self._links, self._values, self._before), self._counts, inputs, outputs, rows
+        )
+
+
+def _widened(table: Array, width: int) -> Array:
+    if width <= table.shape[1]:
+        return table
+    wider = np.zeros((len(table), width + width // 4), table.dtype)
+    wider[:, : table.shape[1]] = table
+    return wider
+
+
+@kernel
+def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array, outputs: Array, rows: Array) -> None:
+    shapes, nodes, links, all_values, before = tables
+    input_count, output_count = counts
+    for row in rows:
+        shape, values = shapes[row], all_values[row]
+        for number in range(input_count):
+            values[number] = inputs[row, number]
+        if shape.recurrent:
+            for number in range(shape.values):
+                before[number] = values[number]
+        sources, first = before if shape.recurrent else values, 0
+        for number in range(shape.nodes):
+            node = nodes[row, number]
+            total = _aggregate(node.aggregation, links[row][first : node.links_end], sources)
+            values[node.value], first = _squash(node.activation, node.bias + total), node.links_end
+        for number in range(output_count):
+            value = values[input_count + number]
+            outputs[row, number] = value if math.isfinite(value) else 0.0  # an unbounded loop can overflow
+
+
+@inner
+def _aggregate(kind: int, links: Array, values: Array) -> float:
+    if kind in (SUM, MEAN):
+        total = 0.0
+        for link in links:
+            total += link.weight * values[link.source]
+        return total if kind == SUM else total / max(len(links), 1)
+    result = 1.0 if kind == PRODUCT else 0.0
+    for number in range(len(links)):
+        term = links[number].weight * values[links[number].source]
+        if kind == PRODUCT:
+            result *= term
+        elif number == 0 or (term > result) == (kind == MAX):
+            result = term
+    return result
+
+
+@inner
+def _squash(kind: int, z: float) -> float:
+    if kind == CLAMPED:
+        return clamp(z, -1.0, 1.0)
+    if kind == SIGMOID:
+        return 1.0 / (1.0 + math.exp(-clamp(5.0 * z, -60.0, 60.0)))
+    if kind == TANH:
+        return 1.0 - 2.0 / (1.0 + math.exp(clamp(5.0 * z, -120.0, 120.0)))  # tanh(2.5 z), but faster
+    if kind == RELU:
+        return max(z, 0.0)
+    if kind == SIN:
+        return math.sin(clamp(5.0 * z, -60.0, 60.0))
+    if kind == GAUSS:
+        return math.exp(-5.0 * clamp(z, -3.4, 3.4) ** 2)
+    if kind == ABS:
+        return abs(z)
+    if kind == HAT:
+        return max(0.0, 1.0 - abs(z))
+    return z if kind == IDENTITY else z * z if kind == SQUARE else z * z * z

@@ -1,0 +1,252 @@
+"""Pogamut's example Hunter, as its rules are published: engage, turn, pursue, heal, collect. The server aims for it."""
+
+import numpy as np
+
+from gamebots_client.kernels.chance import draw, draw_between
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import INT, REAL, Array, Record, record
+from gamebots_client.kernels.vectors import ROTATOR_UNIT, along, facing, length, offset, put, vec
+from gamebots_client.play.match import Description
+from gamebots_client.play.orders import WEAPON_REQUEST, Aim, Focus, Movement, Trigger, ask_for_weapon, face, run_to
+from gamebots_client.play.parts import Workspace
+from gamebots_client.play.percepts import (
+    NOBODY,
+    Needs,
+    eye_of,
+    find_player,
+    has_died,
+    is_loaded,
+    item_is_there,
+    nearest_player,
+)
+from gamebots_client.world import pathing
+from gamebots_client.world.catalogue import (
+    ASSAULT_RIFLE,
+    BIO_RIFLE,
+    FLAK_CANNON,
+    FULL_HEALTH,
+    HEALTH_PACK,
+    LIGHTNING_GUN,
+    LINK_GUN,
+    MINIGUN,
+    PICKUP_TABLE,
+    ROCKET_LAUNCHER,
+    SHIELD_GUN,
+    SHOCK_RIFLE,
+    WEAPON_COUNT,
+    Category,
+)
+from gamebots_client.world.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
+from gamebots_client.world.pathing import Progress
+
+SKILL = 5.0
+STAND_OFF = (200.0, 1000.0)  # UU; each decision draws a distance, and runs at an enemy that is further
+PAIN_MEMORY = 0.5  # seconds for which it counts as being damaged
+PAIN_TURN = 32000 * ROTATOR_UNIT
+TURN_FOCUS_DISTANCE = 500.0
+PURSUIT_SECONDS = 7.5
+WEAK_HEALTH = 75
+SHUN_SECONDS = 10.0
+WEAPON_CHANGE_INTERVAL = 1.1  # one real second
+NO_ITEM = -1
+
+_ONE, _TWO = Trigger.PRIMARY.value, Trigger.SECONDARY.value
+RANGE_LIMITS = (500.0, 1000.0)
+_FALLBACK = [
+    *[(LIGHTNING_GUN, _ONE), (SHOCK_RIFLE, _ONE), (MINIGUN, _TWO), (FLAK_CANNON, _ONE)],
+    *[(ROCKET_LAUNCHER, _ONE), (LINK_GUN, _ONE), (ASSAULT_RIFLE, _ONE), (BIO_RIFLE, _ONE)],
+]
+# Weapons and triggers, the best first, for each range.
+PREFERENCES = np.array(
+    [
+        [(FLAK_CANNON, _ONE), (LINK_GUN, _ONE), *_FALLBACK],
+        [(LINK_GUN, _TWO), (MINIGUN, _ONE), *_FALLBACK],
+        [(LIGHTNING_GUN, _ONE), (SHOCK_RIFLE, _ONE), *_FALLBACK],
+    ]
+)
+
+HUNTER = record(
+    chance=np.int64,
+    life=INT,
+    enemy=INT,
+    enemy_point=INT,
+    pursuing_for=REAL,
+    decided_at=REAL,
+    hurt_at=REAL,
+    may_switch_at=REAL,
+    item=INT,
+    goal=INT,  # a nav point: the item's, or one to roam to
+    route=pathing.ROUTE,
+    request=WEAPON_REQUEST,
+    shunned_until=(REAL, MAX_ITEMS),
+)
+
+
+class Hunter(Workspace):
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size)
+        self.minds = self.memory(HUNTER)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        self.reset(row, seed)
+        return Needs(items=True)
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        _act(self.nav, self.minds, percepts, orders, rows)
+
+
+@kernel
+def _act(nav: Nav, minds: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        hunt(nav, minds[row], percepts[row], orders[row])
+
+
+@inner
+def hunt(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
+    if mind.life != percept.life:
+        mind.life, mind.hurt_at = percept.life, -np.inf
+        _give_up(mind)
+    elif percept.news.hurt:
+        mind.hurt_at = percept.time
+    if has_died(percept, mind.enemy):
+        mind.enemy = NOBODY
+    armed = _has_loaded_gun(percept)
+    order.trigger = Trigger.RELEASE.value
+    if armed and percept.player_count > 0:
+        _engage(nav, mind, percept, order)
+    elif percept.time - mind.hurt_at < PAIN_MEMORY:
+        _turn_round(mind, percept, order)
+    elif not (armed and mind.enemy != NOBODY and _pursue(nav, mind, percept, order)):
+        _fetch(nav, mind, percept, order)
+    mind.decided_at = percept.time
+
+
+@inner
+def _give_up(mind: Record) -> None:
+    mind.enemy, mind.item, mind.goal, mind.route.active = NOBODY, NO_ITEM, NO_POINT, False
+
+
+@inner
+def _has_loaded_gun(percept: Record) -> bool:
+    for weapon in range(WEAPON_COUNT):
+        if weapon != SHIELD_GUN and is_loaded(percept, weapon):
+            return True
+    return False
+
+
+@inner
+def _engage(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
+    index = find_player(percept, mind.enemy)
+    enemy = percept.players[nearest_player(percept) if index == NOBODY else index]
+    mind.enemy, mind.item, mind.goal, mind.pursuing_for = enemy.id, NO_ITEM, NO_POINT, 0.0
+    mind.enemy_point = nearest_point(nav, vec(enemy.location), mind.enemy_point)
+    distance = length(offset(percept.location, enemy.location))
+    _shoot(mind, percept, order, distance)
+    order.aim, order.aim_player = Aim.PLAYER.value, enemy.id
+    put(order.aim_point, vec(enemy.location))
+    order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
+    if distance <= draw_between(mind, *STAND_OFF):
+        order.movement, mind.route.active = Movement.STOP.value, False
+    elif _travel(nav, mind, percept, order, mind.enemy_point) != Progress.UNDER_WAY:
+        run_to(order, vec(enemy.location), vec(enemy.location))
+
+
+@inner
+def _shoot(mind: Record, percept: Record, order: Record, distance: float) -> None:
+    """It fires the weapon in its hands, in the mode that it likes that one for, until the better one is up."""
+    liked = PREFERENCES[(distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])]
+    order.trigger, wanted = _ONE, -1
+    for place in range(len(liked) - 1, -1, -1):
+        if is_loaded(percept, liked[place, 0]):
+            wanted = liked[place, 0]
+        if liked[place, 0] == percept.weapon:
+            order.trigger = liked[place, 1]
+    if wanted >= 0 and percept.time >= mind.may_switch_at:
+        ask_for_weapon(mind.request, percept, order, wanted)
+        if order.change_weapon:
+            mind.may_switch_at = percept.time + WEAPON_CHANGE_INTERVAL
+
+
+@inner
+def _turn_round(mind: Record, percept: Record, order: Record) -> None:
+    order.movement, mind.item, mind.goal, mind.route.active = Movement.STOP.value, NO_ITEM, NO_POINT, False
+    face(order, along(eye_of(percept), facing(percept.yaw + PAIN_TURN, 0.0), TURN_FOCUS_DISTANCE))
+
+
+@inner
+def _pursue(nav: Nav, mind: Record, percept: Record, order: Record) -> bool:
+    mind.pursuing_for += percept.time - mind.decided_at
+    if (
+        mind.pursuing_for <= PURSUIT_SECONDS
+        and _travel(nav, mind, percept, order, mind.enemy_point) == Progress.UNDER_WAY
+    ):
+        return True
+    _give_up(mind)
+    return False
+
+
+@inner
+def _travel(nav: Nav, mind: Record, percept: Record, order: Record, goal: int) -> Progress:
+    progress = pathing.track(nav, mind.route, percept, goal)
+    if progress == Progress.UNDER_WAY:
+        pathing.steer(nav, mind.route, percept, goal, order)
+    return progress
+
+
+@inner
+def _fetch(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
+    """Heal, or else collect. When a trip ends the next begins in the same decision."""
+    for _ in range(2):
+        cure = _nearest_health(nav, mind, percept) if percept.health < WEAK_HEALTH else NO_ITEM
+        if cure != NO_ITEM:
+            mind.item, mind.goal = cure, nav.items[cure].point
+        elif mind.goal == NO_POINT:
+            _choose_trip(nav, mind, percept)
+        progress = _travel(nav, mind, percept, order, mind.goal)
+        if progress == Progress.UNDER_WAY:
+            return
+        # An item that is still believed to be there was not had, whether the trip failed or it could not be taken.
+        if mind.item != NO_ITEM and item_is_there(percept, mind.item):
+            mind.shunned_until[mind.item] = percept.time + SHUN_SECONDS
+        _give_up(mind)
+
+
+@inner
+def _is_open(mind: Record, percept: Record, item: int) -> bool:
+    return item_is_there(percept, item) and mind.shunned_until[item] <= percept.time
+
+
+@inner
+def _nearest_health(nav: Nav, mind: Record, percept: Record) -> int:
+    best, shortest = NO_ITEM, np.inf
+    for number in range(len(nav.items)):
+        item = nav.items[number]
+        if PICKUP_TABLE[item.pickup].category == Category.HEALTH and _is_open(mind, percept, number):
+            distance = pathing.path_length(nav, percept.nav_point, item.point)
+            if distance < shortest:
+                best, shortest = number, distance
+    return best
+
+
+@inner
+def _is_wanted(percept: Record, pickup: int) -> bool:
+    category = PICKUP_TABLE[pickup].category
+    if category == Category.WEAPON:
+        return not is_loaded(percept, pickup)
+    return (
+        category == Category.ARMOR
+        or category == Category.UDAMAGE
+        or (pickup == HEALTH_PACK and percept.health < FULL_HEALTH)
+    )
+
+
+@inner
+def _choose_trip(nav: Nav, mind: Record, percept: Record) -> None:
+    """Any one of the wanted items, all equally likely; with none, any nav point."""
+    mind.item, mind.goal, wanted = NO_ITEM, int(draw(mind) * len(nav.points)), 0
+    for number in range(len(nav.items)):
+        item = nav.items[number]
+        if _is_wanted(percept, item.pickup) and _is_open(mind, percept, number):
+            wanted += 1
+            if draw(mind) * wanted < 1:
+                mind.item, mind.goal = number, item.point

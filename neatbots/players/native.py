@@ -1,0 +1,59 @@
+"""A stand-in for the game's own bots. Its aim, sight, speed and turning follow their published rules by skill.
+
+Their decision code is not modelled. This one hunts as Hunter does, but circles its enemy, and dodges from skill 3.
+"""
+
+import math
+
+import numpy as np
+
+from gamebots_client.kernels.chance import draw
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import REAL, Array, Record, record
+from gamebots_client.kernels.vectors import along, flat, offset, turned, unit, vec
+from gamebots_client.play.match import Description
+from gamebots_client.play.orders import Aim, Leap, Movement, run_to
+from gamebots_client.play.percepts import Needs
+from gamebots_client.world.navgraph import NavGraph
+from neatbots.players.hunter import Hunter
+
+SIDESTEP = 200.0  # UU
+STRAFING_SKILL, DODGING_SKILL = 2.0, 3.0
+DODGE_CHANCE_PER_SKILL = 0.04  # at each change of side
+
+FOOTWORK = record(chance=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
+
+
+class Native(Hunter):
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size, description)
+        self._footwork = self.memory(FOOTWORK)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        needs = super().seat(row, description, seed)
+        self._footwork["skill"][row] = description["skill"]
+        return needs
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        super().act(percepts, orders, rows)
+        _add_footwork(self._footwork, percepts, orders, rows)
+
+
+@kernel
+def _add_footwork(footwork: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        standing_to_shoot = orders[row].aim == Aim.PLAYER and orders[row].movement == Movement.STOP
+        if standing_to_shoot and footwork[row].skill >= STRAFING_SKILL:
+            _circle(footwork[row], percepts[row], orders[row])
+
+
+@inner
+def _circle(feet: Record, percept: Record, order: Record) -> None:
+    if percept.time >= feet.rethink_at or percept.news.hit_wall:
+        feet.side = -feet.side if percept.news.hit_wall and feet.side else math.copysign(math.pi / 2, draw(feet) - 0.5)
+        feet.rethink_at = percept.time + 1.2 - 0.09 * feet.skill
+        if feet.skill >= DODGING_SKILL and draw(feet) < DODGE_CHANCE_PER_SKILL * feet.skill:
+            order.dodge, order.dodge_angle = Leap.SINGLE.value, feet.side
+    aside = turned(unit(flat(offset(percept.location, order.aim_point))), feet.side)
+    place = along(vec(percept.location), aside, SIDESTEP)
+    run_to(order, place, place)

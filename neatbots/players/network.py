@@ -1,0 +1,38 @@
+"""The evolved player: sensors, a network per row, and motors."""
+
+from dataclasses import replace
+
+from evolution.network import compile_network
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.match import Description
+from gamebots_client.play.parts import signal_names
+from gamebots_client.play.percepts import Needs
+from gamebots_client.world.navgraph import NavGraph
+from motors import Motor, MotorBank
+from neatbots.players.activation import Networks
+from sensors import Sensor, SensorBank
+
+
+class NetworkPlayer:
+    """All its rows have the sensors and motors of the description that it is made with."""
+
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        motors = [Motor.named(spec) for spec in description["motors"]]
+        self.sensors = SensorBank(
+            [Sensor.named(spec) for spec in description["sensors"]], graph, size, signal_names(motors)
+        )
+        self.motors = MotorBank(motors, graph, size, self.sensors.motor_signals)
+        self._networks = Networks(size, len(self.sensors.names), len(self.motors.names))
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        self.sensors.reset(row, seed)
+        self.motors.reset(row, seed)
+        self._networks.load(
+            row, compile_network(description["genome"], len(self.sensors.names), len(self.motors.names))
+        )
+        return replace(self.sensors.needs, items=self.sensors.needs.items or self.motors.needs_items)
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        self.sensors.read(percepts, rows)
+        self._networks.activate(self.sensors.signals, self.sensors.motor_signals, rows)
+        self.motors.drive(percepts, orders, rows)

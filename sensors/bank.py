@@ -1,0 +1,63 @@
+"""What a sensor is, and a bank of them that fills one table of signals."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.parts import Part, Workspace, signal_names, suggest
+from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
+from gamebots_client.world.navgraph import NavGraph
+
+# Given the percepts, the rows to read and a table `out`, sets out[row, k] to the row's k-th signal.
+Reader = Callable[[Array, Array, Array], None]
+
+
+class Sensor(Part):
+    family: ClassVar[str] = "sensor"
+    catalogue: ClassVar[dict[str, Any]] = {}
+
+    def reader(self, bank: "SensorBank") -> Reader:
+        """Ask the bank for what is needed, such as rays or memory, and return the function that reads."""
+        raise NotImplementedError
+
+
+class SensorBank(Workspace):
+    def __init__(self, sensors: Sequence[Sensor], graph: NavGraph, size: int, motor_names: Sequence[str] = ()) -> None:
+        super().__init__(graph, size)
+        self.names = signal_names(sensors)
+        self.needs = Needs()
+        self.signals = self.signal_table(self.names)
+        self.motor_names = list(motor_names)
+        self.motor_signals = self.signal_table(self.motor_names)  # the player leaves its last outputs here
+        ends = np.cumsum([len(sensor.signals()) for sensor in sensors])
+        self._readers = [
+            (sensor.reader(self), self.signals[:, end - len(sensor.signals()) : end])
+            for sensor, end in zip(sensors, ends)
+        ]
+
+    def need(self, **wanted: Any) -> None:
+        """Have the percepts named as in `Needs` filled."""
+        self.needs = replace(self.needs, **wanted)
+
+    def need_rays(self, rays: Sequence[Ray]) -> Array:
+        """Returns their places in a percept's `rays`. A ray that two sensors ask for is cast once."""
+        every = tuple(dict.fromkeys([*self.needs.rays, *rays]))
+        if len(every) > MAX_RAYS:
+            raise ValueError(f"the sensors cast {len(every)} rays; the limit is {MAX_RAYS}")
+        self.need(rays=every)
+        return np.array([every.index(ray) for ray in rays], np.int64)
+
+    def motor_columns(self, names: Sequence[str]) -> Array:
+        for name in names:
+            if name not in self.motor_names:
+                raise ValueError(
+                    f"a sensor reads the motor signal {name!r}, which no motor has; {suggest(name, self.motor_names)}"
+                )
+        return np.array([self.motor_names.index(name) for name in names], np.int64)
+
+    def read(self, percepts: Array, rows: Array) -> None:
+        for reader, out in self._readers:
+            reader(percepts, rows, out)

@@ -1,0 +1,78 @@
+"""Sensors of the way to each kind of pickup, along the nav graph, as in the thesis."""
+
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.vectors import TURN, clamp, length, offset
+from gamebots_client.play.parts import suggest
+from gamebots_client.play.percepts import bearing_to, item_is_there
+from gamebots_client.play.units import FULL_TURN
+from gamebots_client.world.catalogue import PICKUP_NAMES, WEAPON_NAMES
+from gamebots_client.world.navgraph import NO_POINT, Nav
+from gamebots_client.world.pathing import next_point, path_length
+from sensors.bank import Reader, Sensor, SensorBank
+
+THESIS_PICKUPS = (
+    *("health", "mini_health", "super_health", "super_shield", "udamage", "assault_ammo", "assault_grenades"),
+    *("bio_ammo", "flak_ammo", "lightning_ammo", "link_ammo", "minigun_ammo", "redeemer_ammo", "shock_ammo"),
+    *WEAPON_NAMES,
+)
+# The thesis tracks two kinds that are no pickup of their own: grenades come with bullets, and warheads never lie about.
+NUMBERS = {name: number for number, name in enumerate(PICKUP_NAMES)}
+NUMBERS |= {"assault_grenades": NUMBERS["assault_ammo"], "redeemer_ammo": len(PICKUP_NAMES)}
+
+
+class PickupPaths(Sensor, name="pickup_paths"):
+    """For the nearest of each kind that is believed to be there: the direction of the path's second point, and
+    1 - (path length / reach)². Both are zero where there is none."""
+
+    pickups: tuple[str, ...] = Field(THESIS_PICKUPS, min_length=1)
+    bearing: Literal["circle", "signed"] = "circle"  # 0 to 1 clockwise from ahead, or in the turn motor's units
+    reach: float = Field(10000.0, gt=0)
+
+    @field_validator("pickups")
+    @classmethod
+    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        for name in names:
+            if name not in NUMBERS:
+                raise ValueError(f"there is no pickup {name!r}; {suggest(name, list(NUMBERS))}")
+        return names
+
+    def signals(self) -> list[str]:
+        angle = "direction" if self.bearing == "circle" else "bearing"
+        return [f"{what}.{name}" for what in (angle, "nearness") for name in self.pickups]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        bank.need(items=True)
+        kinds = np.array([NUMBERS[name] for name in self.pickups], np.int64)
+        scratch = np.zeros(len(PICKUP_NAMES) + 1, np.int64)
+        return partial(_read, bank.nav, kinds, scratch, self.bearing == "signed", float(self.reach))
+
+
+@kernel
+def _read(
+    nav: Nav, kinds: Array, nearest: Array, signed: bool, reach: float, percepts: Array, rows: Array, out: Array
+) -> None:
+    for row in rows:
+        percept = percepts[row]
+        here = percept.nav_point
+        nearest[:] = NO_POINT
+        for number in range(len(nav.items)):
+            item = nav.items[number]
+            best = np.inf if nearest[item.pickup] == NO_POINT else path_length(nav, here, nearest[item.pickup])
+            if path_length(nav, here, item.point) < best and item_is_there(percept, number):
+                nearest[item.pickup] = item.point
+        for signal in range(len(kinds)):
+            goal, angle, nearness = nearest[kinds[signal]], 0.0, 0.0
+            if goal != NO_POINT:
+                second = next_point(nav, here, goal)
+                line = offset(percept.location, nav.points[second].location)
+                angle = bearing_to(percept, line)
+                angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else angle / TURN + (angle < 0)
+                nearness = max(1.0 - ((length(line) + path_length(nav, second, goal)) / reach) ** 2, 0.0)
+            out[row, signal], out[row, len(kinds) + signal] = angle, nearness
