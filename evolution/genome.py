@@ -8,13 +8,29 @@ import random
 from typing import Any
 
 import neat
+from neat.attributes import BoolAttribute, FloatAttribute
 from neat.genes import DefaultConnectionGene, DefaultNodeGene
 
 from evolution.optimiser import Genome
 
 KIND = "neat"
 FIRST_HIDDEN = 1000
+LEAST_SCALE = 0.05  # lets a proportional nudge move a weight off zero
 DECIMALS = 5  # of a weight; enough to aim, and it keeps generation files small
+
+
+class Weight(FloatAttribute):
+    def mutate_value(self, value: float, config: Any) -> float:
+        settings = config.settings
+        chance = random.random()
+        if chance < settings.mutate_rate:
+            scale = abs(value) + LEAST_SCALE if settings.proportional else 1.0
+            return float(self.clamp(value + random.gauss(0.0, settings.mutate_power * scale), config))
+        return float(self.init_value(config)) if chance < settings.mutate_rate + settings.replace_rate else value
+
+
+class LinkGene(DefaultConnectionGene):
+    _gene_attributes = (Weight("weight"), BoolAttribute("enabled"))
 
 
 def _node(key: int, bias: float, activation: str, aggregation: str) -> Any:
@@ -25,13 +41,19 @@ def _node(key: int, bias: float, activation: str, aggregation: str) -> Any:
 
 
 def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
-    link = DefaultConnectionGene(key, innovation=0)
+    link = LinkGene(key, innovation=0)
     link.weight, link.enabled = weight, enabled
     return link
 
 
 class NeatGenome(neat.DefaultGenome):
     """Links are matched by their ends. A node's key is unique in a run, so the ends are the historical marking."""
+
+    @classmethod
+    def parse_config(cls, parameters: dict[str, Any]) -> Any:
+        return neat.genome.DefaultGenomeConfig(
+            parameters | {"node_gene_type": DefaultNodeGene, "connection_gene_type": LinkGene}
+        )
 
     def configure_new(self, config: Any) -> None:
         super().configure_new(config)

@@ -27,13 +27,15 @@ class NeatSettings(BaseModel):
     weight_deviation: Size = 0.3
     """Of a new weight."""
     bias_deviation: Size = 0.3
-    """Of a new bias."""
+    """Of a new bias. With 0, nodes have none and never get one: a link from a constant sensor does that job."""
     weight_limit: float = Field(8.0, gt=0)
     """No weight or bias grows beyond this."""
     mutate_rate: Chance = 0.25
     """The chance that a weight or a bias is nudged."""
     mutate_power: Size = 0.1
     """The deviation of a nudge."""
+    proportional: bool = False
+    """Whether a link's nudge is scaled by its weight, so that small weights are tuned finely."""
     replace_rate: Chance = 0.02
     """The chance that a weight or a bias is drawn afresh."""
     toggle_rate: Chance = 0.0
@@ -87,7 +89,7 @@ class NeatSettings(BaseModel):
         nudges = (self.mutate_rate, self.mutate_power, self.replace_rate)
         for name, mean, deviation, (rate, power, replace) in (
             ("weight", 0, self.weight_deviation, nudges),
-            ("bias", 0, self.bias_deviation, nudges),
+            ("bias", 0, self.bias_deviation, nudges if self.bias_deviation else (0, 0, 0)),
             ("response", 1, 0, (0, 0, 0)),
         ):
             limit = max(self.weight_limit, mean)

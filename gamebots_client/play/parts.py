@@ -24,7 +24,7 @@ def suggest(name: str, known: list[str]) -> str:
 class Part(BaseModel):
     """A subclass's fields are its options. Giving it a `name` lists it in its family's `catalogue`."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, validate_default=True)
     family: ClassVar[str]
     catalogue: ClassVar[dict[str, Any]]
 
@@ -50,6 +50,12 @@ class Part(BaseModel):
                 reason = f"no such option; {suggest(option, known)}" if known else "it takes no options"
             raise ValueError(f"{cls.family} {name!r}{option and f', option {option!r}'}: {reason}") from None
         return part
+
+    @classmethod
+    def spell_out(cls, spec: PartSpec) -> PartSpec:
+        """The same part, with its default options stated too."""
+        name, options = spec if isinstance(spec, str) else next(iter(spec)), cls.named(spec).model_dump(mode="json")
+        return {name: options} if options else name
 
     def signals(self) -> list[str]:
         """The names of its signals. Saved networks are matched to them, so a name keeps its meaning for good."""

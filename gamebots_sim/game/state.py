@@ -130,6 +130,8 @@ PAWN = record(
     arms=ARMS,
     profile=PROFILE,
     hears_again_at=(REAL, MAX_PLAYERS),
+    player_blockers=(INT, MAX_PLAYERS),  # the face that last hid each from it
+    item_blockers=(INT, MAX_ITEMS),
 )
 PROJECTILE = record(
     kind=INT,

@@ -1,13 +1,13 @@
 """Lines through a match: against the level with its lifts, and against the players."""
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import ZERO, Vec, dot, length, scale, sub, vec
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, length, scale, sub, vec
 from gamebots_client.play.percepts import NOBODY
 from gamebots_client.world.catalogue import BODY_RADIUS
 from gamebots_sim.game.state import half_height_of
 from gamebots_sim.space.geometry import Geometry
-from gamebots_sim.space.rays import NO_FACE, meet_box, meet_cylinder, meet_faces
+from gamebots_sim.space.rays import NO_FACE, meet_box, meet_cylinder, meet_face, meet_faces
 
 
 @inner
@@ -19,11 +19,35 @@ def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: f
         normal = vec(geometry.faces[face].normal)
         if dot(normal, direction) > 0:
             normal = scale(normal, -1.0)
+    return _meet_lifts(game, start, direction, distance, normal)
+
+
+@inner
+def _meet_lifts(game: Record, start: Vec, direction: Vec, distance: float, normal: Vec) -> tuple[float, Vec]:
+    end = along(start, direction, distance)
     for lift in game.lifts[: game.lift_count]:
-        entry, side = meet_box(vec(lift.low), vec(lift.high), start, direction)
-        if entry < distance:
-            distance, normal = entry, side
+        beside = False
+        for axis in range(2):
+            beside |= (min(start[axis], end[axis]) > lift.high[axis]) | (max(start[axis], end[axis]) < lift.low[axis])
+        if not beside:
+            entry, side = meet_box(vec(lift.low), vec(lift.high), start, direction)
+            if entry < distance:
+                distance, normal = entry, side
     return distance, normal
+
+
+@inner
+def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, blockers: Array, key: int) -> bool:
+    """`is_clear` for a line that is asked about tick after tick. The face that blocked it last time is tried first."""
+    line = sub(end, start)
+    reach = max(length(line), 1e-6)
+    direction = scale(line, 1.0 / reach)
+    if meet_face(geometry.faces[blockers[key]], start, direction, reach) < reach:
+        return False
+    face = meet_faces(geometry, start, direction, reach)[1]
+    if face != NO_FACE:
+        blockers[key] = face
+    return face == NO_FACE and _meet_lifts(game, start, direction, reach, ZERO)[0] >= reach
 
 
 @inner

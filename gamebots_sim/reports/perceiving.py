@@ -164,7 +164,7 @@ def _see_items(game: Record, geometry: Geometry, pawn: Record, view: Vec, percep
         item = game.items[number]
         spawned = is_due(game, item.back_at)
         # Seeing what is already believed changes nothing, so most lines need no tracing.
-        if spawned != item_is_there(percept, number) and sight.sees_item_spot(game, geometry, pawn, view, item):
+        if spawned != item_is_there(percept, number) and sight.sees_item_spot(game, geometry, pawn, view, number):
             ledger.note_item(percept, number, item.pickup, spawned)
     percept.drops.count = 0
     for drop in game.drops[: game.drop_count]:

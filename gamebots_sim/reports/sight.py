@@ -5,7 +5,7 @@ from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, dot, length, offset, sub, vec
 from gamebots_sim.game import rules
 from gamebots_sim.game.state import eye, is_due
-from gamebots_sim.game.tracing import is_clear
+from gamebots_sim.game.tracing import is_clear, is_clear_again
 from gamebots_sim.space.geometry import Geometry
 
 
@@ -26,8 +26,8 @@ def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other
         return False
     if not pawn.lines_known >> other.slot & 1:
         # Always from the same end, so that the answer does not depend on who asks first.
-        ends = (eye(pawn), eye(other)) if pawn.slot < other.slot else (eye(other), eye(pawn))
-        clear = is_clear(game, geometry, ends[0], ends[1])
+        low, high = game.pawns[min(pawn.slot, other.slot)], game.pawns[max(pawn.slot, other.slot)]
+        clear = is_clear_again(game, geometry, eye(low), eye(high), low.player_blockers, high.slot)
         pawn.lines_clear |= clear << other.slot
         other.lines_clear |= clear << pawn.slot
         other.lines_known |= 1 << pawn.slot
@@ -42,17 +42,24 @@ def is_in_cone(pawn: Record, view: Vec, place: Vec) -> bool:
 
 
 @inner
-def sees_place(game: Record, geometry: Geometry, pawn: Record, view: Vec, place: Vec) -> bool:
-    """For items and projectiles."""
-    if not is_in_cone(pawn, view, place) or length(sub(place, vec(pawn.location))) > rules.VIEW_RANGE:
-        return False
-    return is_clear(game, geometry, eye(pawn), place)
+def _is_in_range_and_cone(pawn: Record, view: Vec, place: Vec) -> bool:
+    line = sub(place, vec(pawn.location))
+    return is_in_cone(pawn, view, place) and dot(line, line) <= rules.VIEW_RANGE**2
 
 
 @inner
-def sees_item_spot(game: Record, geometry: Geometry, pawn: Record, view: Vec, item: Record) -> bool:
-    gap = offset(pawn.location, item.spot)
-    return dot(gap, gap) < rules.ITEM_SPOT_RANGE**2 or sees_place(game, geometry, pawn, view, vec(item.spot))
+def sees_place(game: Record, geometry: Geometry, pawn: Record, view: Vec, place: Vec) -> bool:
+    """For items and projectiles."""
+    return _is_in_range_and_cone(pawn, view, place) and is_clear(game, geometry, eye(pawn), place)
+
+
+@inner
+def sees_item_spot(game: Record, geometry: Geometry, pawn: Record, view: Vec, number: int) -> bool:
+    spot = vec(game.items[number].spot)
+    if not _is_in_range_and_cone(pawn, view, spot):
+        return False
+    near = length(sub(spot, vec(pawn.location))) < rules.ITEM_SPOT_RANGE
+    return near or is_clear_again(game, geometry, eye(pawn), spot, pawn.item_blockers, number)
 
 
 @inner

@@ -13,6 +13,15 @@ NO_FACE = -1
 
 
 @inner
+def meet_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
+    """The distance to one face, or `reach`."""
+    normal = vec(face.normal)
+    distance = (face.height - dot(normal, start)) / dot(normal, direction)
+    hit = (distance > 0.0) & (distance < reach) and is_on_face(face, along(start, direction, distance))
+    return distance if hit else reach
+
+
+@inner
 def meet_faces(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, int]:
     """The distance to the first face and its number, or `reach` and NO_FACE. Walks the grid cell by cell."""
     grid, index = geometry.grids[RAY_GRID], geometry.index
@@ -26,10 +35,8 @@ def meet_faces(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> 
     nearest, found = reach, NO_FACE
     while True:
         for entry in range(index[cell], index[cell + 1]):
-            face = geometry.faces[index[entry]]
-            normal = vec(face.normal)
-            distance = (face.height - dot(normal, start)) / dot(normal, direction)
-            if (distance > 0.0) & (distance < nearest) and is_on_face(face, along(start, direction, distance)):
+            distance = meet_face(geometry.faces[index[entry]], start, direction, nearest)
+            if distance < nearest:
                 nearest, found = distance, index[entry]
         if nearest <= min(x_exit, y_exit, z_exit):
             return nearest, found

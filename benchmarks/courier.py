@@ -1,0 +1,64 @@
+"""Sends Hunter's path follower to every item of a level, from several starts, and counts the arrivals.
+
+python -m benchmarks.courier DM-Foundry path/to/DM-Asbestos
+"""
+
+import sys
+
+import numpy as np
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import BOOL, INT, Array, record
+from gamebots_client.play.match import Description, Match, Seat
+from gamebots_client.play.percepts import Needs
+from gamebots_client.world import pathing
+from gamebots_client.world.navgraph import Nav, NavGraph
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.session import SimSession
+
+SECONDS = 60.0
+ERRAND = record(route=pathing.ROUTE, goal=INT, arrived=BOOL, failed=BOOL)
+
+
+class Courier:
+    def __init__(self, graph: NavGraph, size: int) -> None:
+        self.nav, self.errands = graph.arrays, np.zeros(size, ERRAND)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        self.errands["goal"][row] = description["goal"]
+        return Needs()
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        _run_errands(self.nav, self.errands, percepts, orders, rows)
+
+
+@kernel
+def _run_errands(nav: Nav, errands: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        errand = errands[row]
+        if not (errand.arrived or errand.failed):
+            progress = pathing.track(nav, errand.route, percepts[row], errand.goal)
+            errand.arrived, errand.failed = progress == pathing.Progress.ARRIVED, progress == pathing.Progress.FAILED
+            if progress == pathing.Progress.UNDER_WAY:
+                pathing.steer(nav, errand.route, percepts[row], errand.goal, orders[row])
+
+
+def deliveries(map_name: str, tries: int = 5) -> Array:
+    """[item, try]: whether it arrived within a minute, without once giving up."""
+    level = load_level(map_name)
+    goals = [item.point for item in level.items for _ in range(tries)]
+    matches = [Match(map_name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
+    couriers: list[Courier] = []
+
+    def hire(graph: NavGraph, size: int) -> Courier:
+        couriers.append(Courier(graph, size))
+        return couriers[0]
+
+    SimSession(level, matches, hire).advance(SECONDS)
+    return couriers[0].errands["arrived"].reshape(-1, tries)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        arrived = deliveries(name)
+        print(f"{load_level(name).name}: {arrived.mean():.1%} of {arrived.size} trips arrived")

@@ -1,0 +1,1 @@
+"""Where matches are played: in the simulator, or on a server."""

@@ -1,0 +1,77 @@
+"""Plays matches in the simulator, in this process or spread over worker processes."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from gamebots_client.play.match import Match, Result, Session
+from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
+from gamebots_sim.session import SimSession
+from neatbots.arenas.workers import WorkerPool
+from neatbots.players.lineup import Lineup
+
+__all__ = ["SimArena"]
+
+log = logging.getLogger(__name__)
+
+BATCH_ROWS = 160  # bots played side by side: enough to hide Python's share of a tick, few enough to stay in the cache
+LEAST_SHARED_WORK = 4000.0  # bot seconds, some 0.1 s of work, below which workers cost more than they save
+
+
+def play_batch(matches: Sequence[Match]) -> list[Result]:
+    session = SimSession(load_level(matches[0].map), matches, Lineup)
+    session.advance(max(match.seconds for match in matches))
+    return [session.result(number) for number in range(len(matches))]
+
+
+def compile_kernels(match: Match) -> None:
+    """Play one tick, so that whatever these players need is compiled and in the cache."""
+    play_batch([replace(match, seconds=match.conditions.batch_period)])
+
+
+class SimArena:
+    simulated = True
+
+    def __init__(self, workers: int | None = None) -> None:
+        self._pool = WorkerPool(workers)
+        self._announced: set[str] = set()
+
+    def find_map(self, name: str | None) -> str:
+        found = find_map(name or DEFAULT_MAP)
+        if found not in self._announced:
+            self._announced.add(found)
+            level = load_level(found)
+            if level.guesses:
+                log.info("%s is approximate: %s.", level.name, "; ".join(level.guesses))
+        return found
+
+    def open(self, match: Match) -> Session:
+        return SimSession(load_level(match.map), [match], Lineup)
+
+    def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        work = sum(match.seconds * len(match.seats) for match in matches)
+        workers = min(self._pool.size, len(matches)) if work > LEAST_SHARED_WORK else 1
+        batches = _batches(matches, workers)
+        jobs = [[matches[number] for number in batch] for batch in batches]
+        if workers > 1 and not self._pool.started:
+            compile_kernels(matches[0])  # here and once, not in every worker
+        done = self._pool.map(play_batch, jobs) if workers > 1 else enumerate(map(play_batch, jobs))
+        for job, results in done:
+            yield from zip(batches[job], results)
+
+    def close(self) -> None:
+        self._pool.close()
+
+
+def _batches(matches: Sequence[Match], workers: int) -> list[list[int]]:
+    """Of one map each, and as many as keep every worker equally busy."""
+    batches = []
+    by_map = sorted(range(len(matches)), key=lambda number: matches[number].map)
+    for _, group in groupby(by_map, key=lambda number: matches[number].map):
+        numbers = list(group)
+        rows = sum(len(matches[number].seats) for number in numbers)
+        count = min(workers * math.ceil(rows / BATCH_ROWS / workers), len(numbers))
+        batches += [numbers[first::count] for first in range(count)]
+    return batches

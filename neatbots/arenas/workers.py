@@ -1,0 +1,82 @@
+"""A pool of spawned worker processes that outlives the death of one of them, and that dies with its parent."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Any, TypeVar
+
+from neatbots import plugins
+from neatbots.errors import NeatbotsError
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+ATTEMPTS = 3
+WINDOWS_LIMIT = 61
+POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else min(os.cpu_count() or 1, WINDOWS_LIMIT)
+
+
+class WorkerPool:
+    def __init__(self, size: int | None) -> None:
+        self.size = size or usable_cores()
+        self._executor: ProcessPoolExecutor | None = None
+        self._stop: Any = None
+
+    @property
+    def started(self) -> bool:
+        return self._executor is not None
+
+    def map(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterator[tuple[int, T]]:
+        """Each job's place in the list and its result, as it ends."""
+        left = set(range(len(jobs)))
+        for _ in range(ATTEMPTS):
+            try:
+                executor = self._executor or self._start()
+                waiting = {executor.submit(function, jobs[number]): number for number in sorted(left)}
+                while waiting:
+                    for future in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
+                        result, number = future.result(), waiting.pop(future)
+                        left.remove(number)
+                        yield number, result
+                return
+            except BrokenProcessPool:
+                log.warning("a worker process died; what it was doing is done again")
+                self.close()
+        raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try --workers 1")
+
+    def _start(self) -> ProcessPoolExecutor:
+        context = multiprocessing.get_context("spawn")
+        # Nothing is ever sent: the workers see the pipe close, which it does even if this process is killed.
+        lifeline, self._stop = context.Pipe(duplex=False)
+        self._executor = ProcessPoolExecutor(self.size, context, _start_worker, (lifeline, list(plugins.loaded)))
+        return self._executor
+
+    def close(self) -> None:
+        if self._executor is not None:
+            self._stop.close()
+            self._executor.shutdown(cancel_futures=True)
+            self._executor = None
+
+
+def _start_worker(lifeline: Any, plugin_paths: list[Path]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle
+    threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+    plugins.load_plugins(plugin_paths)
+
+
+def _exit_when_closed(lifeline: Any) -> None:
+    try:
+        lifeline.recv()
+    finally:
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""The command line. Each module imports the heavy parts only when its command runs."""

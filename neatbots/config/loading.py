@@ -1,0 +1,133 @@
+"""Puts a configuration together from a preset, a file and the command line, and explains what is wrong with it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from gamebots_client.play.parts import suggest
+from neatbots.config import yaml_text
+from neatbots.config.schema import VERSION, Config
+from neatbots.config.yaml_text import KeyPath
+from neatbots.errors import BadInput
+
+__all__ = ["differences", "dump_config", "load_config", "preset_names"]
+
+PRESETS = Path(__file__).with_name("presets")
+WHOLE = ("fitness",)  # a file that lists terms means just those, not those added to the preset's
+
+
+class Layer(NamedTuple):
+    source: str
+    data: dict[str, Any]
+    lines: dict[KeyPath, int]
+
+
+def preset_names() -> list[str]:
+    return ["default", *sorted(path.stem for path in PRESETS.glob("*.yaml"))]
+
+
+def load_config(file: Path | None = None, preset: str | None = None, settings: Sequence[str] = ()) -> Config:
+    """Each of `settings` is KEY=VALUE, with a dotted key and a YAML value. They override the file, and it the preset."""
+    if preset is not None and preset not in preset_names():
+        raise BadInput(f"there is no preset {preset!r}; {suggest(preset, preset_names())}")
+    paths = [PRESETS / f"{preset}.yaml"] * (preset not in (None, "default")) + [file] * (file is not None)
+    layers = [_read(path) for path in paths if path]
+    data = Config().model_dump(mode="json")
+    for layer in layers:
+        data = _merge(data, layer.data) | {key: layer.data[key] for key in WHOLE if key in layer.data}
+    for setting in settings:
+        layers.append(_setting(setting))
+        data = _merge(data, layers[-1].data)
+    try:
+        return Config.model_validate(data)
+    except ValidationError as error:
+        raise BadInput(_explain(error, layers)) from None
+
+
+def _read(path: Path) -> Layer:
+    data, lines = yaml_text.parse(yaml_text.read_file(path), str(path))
+    if not isinstance(data, dict | None):
+        raise BadInput(f"{path} should hold keys and values, such as 'generations: 100'")
+    data = data or {}
+    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise BadInput(f"{path} was written by a newer neatbots; upgrade to read it")
+    return Layer(str(path), data, lines)
+
+
+def _setting(setting: str) -> Layer:
+    key, equals, text = setting.partition("=")
+    if not equals or not key.strip():
+        raise BadInput(f"--set takes KEY=VALUE, such as session.seconds=60, not {setting!r}")
+    data = yaml_text.parse(text, f"--set {key}")[0]
+    for name in reversed(key.strip().split(".")):
+        data = {name: data}
+    return Layer("the command line", data, {})
+
+
+def _merge(base: Any, over: Any) -> Any:
+    if isinstance(base, dict) and over is None:  # a heading whose keys are all commented out
+        return base
+    if isinstance(base, dict) and isinstance(over, dict):
+        return base | {key: _merge(base.get(key), value) for key, value in over.items()}
+    return over
+
+
+def _explain(error: ValidationError, layers: list[Layer]) -> str:
+    problem = error.errors()[0]
+    path = tuple(part for part in problem["loc"] if part != "[key]")
+    reason = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "extra_forbidden":
+        reason = f"there is no such key; {suggest(str(path[-1]), _keys_at(path[:-1]))}"
+    elif problem["type"] not in ("value_error", "missing"):
+        reason = (
+            f"{reason[0].lower()}{reason[1:].replace('nput should', 't should')}, not {repr(problem['input'])[:60]}"
+        )
+    if not path:
+        return f"the configuration does not work: {reason}"
+    layer = max(
+        reversed(layers), key=lambda layer: _depth(layer.data, path), default=Layer("the configuration", {}, {})
+    )
+    line = layer.lines.get(path[: _depth(layer.data, path)])
+    return f"{layer.source}{f', line {line}' if line else ''}: {'.'.join(map(str, path))}: {reason}"
+
+
+def _depth(data: Any, path: KeyPath) -> int:
+    """How much of the path is in the data."""
+    for depth, key in enumerate(path):
+        if not isinstance(data, dict | list) or key not in (data if isinstance(data, dict) else range(len(data))):
+            return depth
+        data = data[key]  # type: ignore[index]
+    return len(path)
+
+
+def _keys_at(path: KeyPath) -> list[str]:
+    model: Any = Config
+    for key in path:
+        model = get_args(model)[0] if isinstance(key, int) else model.model_fields[key].annotation
+    return list(model.model_fields) if isinstance(model, type) and issubclass(model, BaseModel) else []
+
+
+def _plain(config: Config) -> dict[str, Any]:
+    return config.model_dump(mode="json") | config.layout().spelled_out()._asdict()
+
+
+def dump_config(config: Config) -> str:
+    return yaml.safe_dump(_plain(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
+
+
+def differences(saved: Config, wanted: Config) -> list[str]:
+    """What would make a run another run. The number of generations and the way to reset a server do not."""
+
+    def walk(old: Any, new: Any, key: str) -> Iterator[str]:
+        if isinstance(old, dict) and isinstance(new, dict):
+            for name in old | new:
+                yield from walk(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
+        elif old != new and key in ("sensors", "motors", "stages"):
+            yield f"the {key} differ"
+        elif old != new and key not in ("generations", "session.reset"):
+            yield f"{key} is {'not set' if old is None else old} there and {'not set' if new is None else new} here"
+
+    return list(walk(_plain(saved), _plain(wanted), ""))

@@ -1,0 +1,189 @@
+"""Every key of the configuration. The defaults are the `default` preset."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from evolution.settings import NeatSettings
+from gamebots_client.play.parts import PartSpec, suggest
+from gamebots_client.play.percepts import MAX_PLAYERS
+from gamebots_client.world.catalogue import PICKUP_NAMES
+from motors import Motor
+from neatbots.players.layout import Layout
+from neatbots.training.fitness import TERMS
+from sensors import Sensor
+
+__all__ = ["Config"]
+
+VERSION = 1
+
+
+def _one_of(what: str, known: Any) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(f"there is no {what} {name!r}; {suggest(name, list(known))}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _part(family: Any) -> BeforeValidator:
+    def check(spec: Any) -> Any:
+        if not isinstance(spec, str | dict):
+            raise ValueError(f"a {family.family} is a name, or a name with its options")
+        if isinstance(spec, dict):
+            spec = {name: options or {} for name, options in spec.items()}
+        family.named(spec)
+        return spec
+
+    return BeforeValidator(check)
+
+
+def _span(low: float, high: float) -> Any:
+    """A number, or the two ends of a range."""
+    number = Annotated[float, Field(ge=low, le=high)]
+    pair = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else (value, value))
+    return Annotated[tuple[number, number], pair, AfterValidator(lambda ends: (min(ends), max(ends)))]
+
+
+_LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else [] if value is None else value)
+Names = Annotated[list[str], _LISTED]
+Loadout = Annotated[list[Annotated[str, _one_of("pickup", PICKUP_NAMES)]], _LISTED, Field(max_length=32)]
+Weights = Annotated[dict[Annotated[str, _one_of("fitness term", TERMS)], float], Field(min_length=1)]
+Seconds = Annotated[float, Field(ge=1, le=1e6)]
+Delays, Periods, Frictions, TurnRates = _span(0, 0.25), _span(0.05, 2), _span(0.5, 20), _span(1000, 1e6)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Population(Section):
+    size: int = Field(96, ge=2, le=100_000)
+    optimiser: Literal["neat", "rtneat"] = "neat"
+    """With rtneat the whole population plays one continuous match, and a generation is one session of it."""
+    replace_every: Seconds = 10.0
+    """rtneat: game seconds between two replacements."""
+    least_age: Seconds = 60.0
+    """rtneat: game seconds that a genome plays before it is judged."""
+
+
+class Session(Section):
+    seconds: Seconds = 60.0
+    """Game seconds in a match."""
+    genomes: int = Field(2, ge=1, le=MAX_PLAYERS)
+    """Genomes in a match. A larger population is split over several."""
+    matches: int = Field(2, ge=1, le=1000)
+    """Matches that each genome plays in a generation."""
+    opponents: Names = ["hunter"] * 4
+    """Who else plays: hunter, random, native1 to native7, a bot file or run, or archive for an earlier best genome."""
+    other_maps: Names = []
+    """A genome's matches take `map` and these in turn."""
+    loadout: Loadout = []
+    """Pickups granted to each genome at each spawn."""
+    opponent_loadout: Loadout = []
+    health: int = Field(100, ge=1, le=199)
+    """Of a genome, at each spawn."""
+    speed: float = Field(1.0, ge=0.1, le=2)
+    """Multiplies a genome's running speed."""
+    reset: Literal["changemap", "restart"] = "changemap"
+    """How a server is reset for each match: by loading the map again, or faster by restarting the game."""
+
+
+class Variation(Section):
+    """Each simulated match draws each of these from its range, so that bots do not depend on our guesses."""
+
+    order_delay: Delays = (0.0, 0.06)  # type: ignore[valid-type]
+    """Game seconds from a batch until its orders take effect."""
+    batch_period: Periods = (0.25, 0.25)  # type: ignore[valid-type]
+    friction: Frictions = (8.0, 8.0)  # type: ignore[valid-type]
+    turn_rate: TurnRates = (60000.0, 60000.0)  # type: ignore[valid-type]
+    """Rotator units per second."""
+
+
+class Validation(Section):
+    """Re-tests the best genomes against fixed opponents, and keeps the champion by that."""
+
+    every: int = Field(10, ge=0)
+    """Generations between two tests; 0 for none, and then the champion is the last generation's best."""
+    candidates: int = Field(3, ge=1)
+    against: str = "hunter"
+    opponents: int = Field(5, ge=1, lt=MAX_PLAYERS)
+    matches: int = Field(8, ge=1)
+    seconds: Seconds = 150.0
+    on_server: bool = False
+    """Whether to test when training on a server, where it takes hours."""
+
+
+class Stage(Section):
+    """What differs from the rest of the configuration, for some generations."""
+
+    generations: int = Field(ge=1)
+    map: str | None = None
+    session: dict[str, Any] = {}
+    fitness: Weights | None = None
+
+
+class Config(Section):
+    version: Literal[1] = 1
+    seed: int = Field(0, ge=0)
+    """All randomness derives from it."""
+    generations: int = Field(100, ge=1, le=999_999)
+    """The total to reach. It may be raised to go on with a run."""
+    map: str | None = None
+    """Left out, it is DM-Foundry in the simulator, and on a server the map that the server is on."""
+    sensors: list[Annotated[PartSpec, _part(Sensor)]] = Field(["target", "way", "condition"], min_length=1)
+    motors: list[Annotated[PartSpec, _part(Motor)]] = Field(["move", "turn", "pitch", "fire"], min_length=1)
+    fitness: Weights = {"frags": 10.0, "damage_dealt": 0.1}
+    """The weight of each term."""
+    population: Population = Population()
+    session: Session = Session()
+    neat: NeatSettings = NeatSettings()
+    variation: Variation = Variation()
+    validation: Validation = Validation()
+    stages: list[Stage] = []
+    """Played in order from the first generation. After the last, the configuration applies as it stands."""
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        self.layout().check()
+        for number, stage in enumerate(self.stages, 1):
+            if unknown := stage.session.keys() - Session.model_fields.keys():
+                key = min(unknown)
+                raise ValueError(f"stage {number} has no key session.{key}; {suggest(key, list(Session.model_fields))}")
+        for session in [self.session, *[self._staged(stage).session for stage in self.stages]]:
+            if (players := self.genomes_per_match(session) + len(session.opponents)) > MAX_PLAYERS:
+                raise ValueError(f"a match would have {players} players, and the game takes {MAX_PLAYERS}")
+            if "archive" in session.opponents and not self.neat.archive_size:
+                raise ValueError("to play against the archive, set neat.archive_size")
+        return self
+
+    def layout(self) -> Layout:
+        return Layout(self.sensors, self.motors)
+
+    def genomes_per_match(self, session: Session) -> int:
+        return (
+            self.population.size
+            if self.population.optimiser == "rtneat"
+            else min(session.genomes, self.population.size)
+        )
+
+    def _staged(self, stage: Stage) -> Self:
+        session = Session.model_validate(self.session.model_dump() | stage.session)
+        return self.model_copy(
+            update={"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
+        )
+
+    def at_generation(self, generation: int) -> Self:
+        """With the stage of this generation, counted from 1, applied."""
+        for stage in self.stages:
+            if generation <= stage.generations:
+                return self._staged(stage)
+            generation -= stage.generations
+        return self
+
+    def phases(self) -> list[Self]:
+        return [self, *map(self._staged, self.stages)]
+
+    def maps(self) -> list[str | None]:
+        return list(dict.fromkeys(name for phase in self.phases() for name in (phase.map, *phase.session.other_maps)))

@@ -1,0 +1,1 @@
+"""How good a bot is: evaluation, tournaments and comparisons of training runs."""

@@ -1,0 +1,35 @@
+"""A network's sensors and motors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from evolution.optimiser import Genome
+from evolution.rewiring import Names
+from gamebots_client.play.match import Description
+from gamebots_client.play.parts import PartSpec, signal_names
+from gamebots_client.world.navgraph import NavGraph, NavPoint, PointKind
+from motors import Motor
+from neatbots.players.network import NetworkPlayer
+from sensors import Sensor
+
+
+class Layout(NamedTuple):
+    sensors: Sequence[PartSpec]
+    motors: Sequence[PartSpec]
+
+    def names(self) -> Names:
+        return Names(signal_names([*map(Sensor.named, self.sensors)]), signal_names([*map(Motor.named, self.motors)]))
+
+    def check(self) -> None:
+        """Raises ValueError if the parts do not go together."""
+        nowhere = NavGraph([NavPoint("nowhere", PointKind.PATH, (0.0, 0.0, 0.0))], [], [])
+        NetworkPlayer(nowhere, 1, self._asdict())
+
+    def spelled_out(self) -> "Layout":
+        """With every option stated, so that a saved bot does not depend on the defaults of a later release."""
+        return Layout(
+            [Sensor.spell_out(spec) for spec in self.sensors], [Motor.spell_out(spec) for spec in self.motors]
+        )
+
+    def describe(self, genome: Genome) -> Description:
+        return {"type": "network", "sensors": self.sensors, "motors": self.motors, "genome": genome}

@@ -1,0 +1,1 @@
+"""What users keep: run folders, generations and bot files."""

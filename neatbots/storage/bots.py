@@ -1,0 +1,95 @@
+"""Bot files, and finding a bot by what the user calls it."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from evolution.network import compile_network
+from gamebots_client.play.match import Description, Seat
+from neatbots.errors import BadInput
+from neatbots.players import hunter
+from neatbots.players.layout import Layout
+from neatbots.players.lineup import PLAYER_TYPES
+from neatbots.storage.files import checking, read_json, write_json
+
+__all__ = ["Bot", "load_bot", "save_bot"]
+
+FORMAT, VERSION = "neatbots bot", 1
+NATIVE_SKILLS = range(1, 8)
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    player: Description
+    origin: dict[str, Any] = field(default_factory=dict)
+
+    def seat(self, **changes: Any) -> Seat:
+        native = self.player["type"] == "native"
+        skill = self.player["skill"] if native else hunter.SKILL if self.player["type"] == "hunter" else Seat.skill
+        return replace(Seat(self.player, self.name, skill=skill, native=native), **changes)
+
+
+def scripted_bots() -> dict[str, Bot]:
+    plain = {name: Bot(name, {"type": name}) for name in PLAYER_TYPES if name not in ("network", "native")}
+    return plain | {
+        f"native{skill}": Bot(f"native{skill}", {"type": "native", "skill": skill}) for skill in NATIVE_SKILLS
+    }
+
+
+def save_bot(path: Path, bot: Bot) -> None:
+    player = dict(bot.player)
+    if player["type"] == "network":
+        layout = Layout(player["sensors"], player["motors"])
+        player |= layout.spelled_out()._asdict() | layout.names()._asdict()
+    write_json(path, FORMAT, VERSION, {"player": player, "origin": bot.origin})
+
+
+def check_network(player: Description) -> None:
+    """Raises ValueError unless the genome fits the sensors and motors, and those still give the signals saved."""
+    layout = Layout(player["sensors"], player["motors"])
+    layout.check()
+    inputs, outputs = layout.names()
+    if (inputs, outputs) != (player.get("inputs", inputs), player.get("outputs", outputs)):
+        raise ValueError("its sensors or motors no longer give the signals that it was trained with")
+    compile_network(player["genome"], len(inputs), len(outputs))
+
+
+def read_bot(path: Path, name: str) -> Bot:
+    content = read_json(path, FORMAT, VERSION)
+    with checking(path):
+        player = content["player"]
+        if player["type"] not in PLAYER_TYPES:
+            raise ValueError(f"there is no player type {player['type']!r}")
+        if player["type"] == "network":
+            check_network(player)
+        bot = Bot(name, player, dict(content["origin"]))
+        bot.seat()
+    return bot
+
+
+def split_generation(reference: str) -> tuple[Path, int | None]:
+    """RUN@GENERATION, unless a file or folder really has that name."""
+    path, parts = Path(reference).expanduser(), re.fullmatch(r"(.+)@(\d{1,9})", reference)
+    return (Path(parts[1]).expanduser(), int(parts[2])) if parts and not path.exists() else (path, None)
+
+
+def load_bot(reference: str) -> Bot:
+    """A scripted player's name, a bot file, a run folder for its champion, or RUN@GENERATION for that one's best."""
+    from neatbots.storage.run_folder import RunFolder
+
+    if scripted := scripted_bots().get(reference.lower()):
+        return scripted
+    path, generation = split_generation(reference)
+    if path.is_file():
+        return read_bot(path, path.resolve().parent.name if path.stem == "champion" else path.stem)
+    if not path.is_dir():
+        raise BadInput(
+            f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, or "
+            "native1 to native7"
+        )
+    run = RunFolder(path)
+    return (
+        run.champion() if generation is None else run.read_generation(generation).best_bot(f"{run.name}@{generation}")
+    )

@@ -1,0 +1,1 @@
+"""From genomes to matches to scores, generation after generation."""

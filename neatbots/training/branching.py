@@ -1,0 +1,52 @@
+"""The genomes that `--from` starts a run with, carried over to the new run's sensors and motors."""
+
+import logging
+
+from evolution.optimiser import Genome
+from evolution.rewiring import rewire
+from neatbots.config.schema import Config
+from neatbots.errors import BadInput
+from neatbots.players.layout import Layout
+from neatbots.storage.bots import load_bot, split_generation
+from neatbots.storage.run_folder import RunFolder
+
+log = logging.getLogger(__name__)
+
+
+def _source(reference: str) -> tuple[Layout, list[Genome]]:
+    path, number = split_generation(reference)
+    if path.is_dir():
+        run = RunFolder(path)
+        saved = run.newest_generation(repair=False) if number is None else run.read_generation(number)
+        if saved is None:
+            raise BadInput(f"{path} has no saved generation to start from")
+        return saved.layout, saved.ranked()
+    player = load_bot(reference).player
+    if player["type"] != "network":
+        raise BadInput(f"{reference} is scripted, and has no genome to start from")
+    return Layout(player["sensors"], player["motors"]), [player["genome"]]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+
+
+def inherit(reference: str, config: Config) -> list[Genome]:
+    """A run gives its whole population, the best first; a bot file gives its one genome."""
+    layout, genomes = _source(reference)
+    old, new = layout.names(), config.layout().names()
+    if genomes[0]["recurrent"] != config.neat.recurrent:
+        raise BadInput(f"{reference} was evolved with neat.recurrent={genomes[0]['recurrent']}; set the same")
+    if not set(old.inputs) & set(new.inputs) or not set(old.outputs) & set(new.outputs):
+        raise BadInput(
+            f"{reference} shares no sensors or no motors with this configuration; give its --preset or file too"
+        )
+    rewired = [rewire(genome, old, new, config.neat) for genome in genomes]
+    for what, before, after in (("sensor", old.inputs, new.inputs), ("motor", old.outputs, new.outputs)):
+        if added := [name for name in after if name not in before]:
+            log.info("New %s signals start unlinked: %s.", what, _listed(added))
+        if removed := [name for name in before if name not in after]:
+            log.warning("these %s signals are gone, with their links: %s", what, _listed(removed))
+    if cut := sum(len(before["links"]) - len(after["links"]) for before, after in zip(genomes, rewired)):
+        log.warning("%d of the %d links of the inherited genomes were cut", cut, sum(len(g["links"]) for g in genomes))
+    return rewired

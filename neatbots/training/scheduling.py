@@ -1,0 +1,60 @@
+"""Who plays whom, where and under which conditions, in one generation."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from evolution.optimiser import Genome
+from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.play.match import Conditions, Match, Seat
+from neatbots.config.schema import Config
+from neatbots.storage.bots import Bot
+
+ARCHIVE = "archive"
+
+
+@dataclass(frozen=True)
+class Schedule:
+    config: Config  # with the generation's stage applied
+    generation: int
+    maps: Mapping[str | None, str]  # from the configuration's names to the arena's
+    opponents: Mapping[str, Bot]
+    archive: Sequence[Genome]
+
+    def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
+        """Each match, with the places in `genomes` of those in its first seats."""
+        per_match, fixtures = self.config.genomes_per_match(self.config.session), []
+        for round_number in range(self.config.session.matches):
+            order = list(range(len(genomes)))
+            random.Random(derive_seed(self.config.seed, "seats", self.generation, round_number)).shuffle(order)
+            order += order[: -len(order) % per_match]  # some play twice, so that no match is short of players
+            for first in range(0, len(order), per_match):
+                places = order[first : first + per_match]
+                fixtures.append((places, self.match([genomes[place] for place in places], round_number, first)))
+        return fixtures
+
+    def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
+        config, session = self.config, self.config.session
+        # Every match of a round has the same conditions, so that they favour no genome.
+        dice = random.Random(derive_seed(config.seed, "conditions", self.generation, round_number))
+        conditions = Conditions(**{name: dice.uniform(*ends) for name, ends in config.variation})
+        seats = [
+            Seat(
+                config.layout().describe(genome),
+                f"genome{genome['id']}",
+                speed=session.speed,
+                loadout=tuple(session.loadout),
+                health=session.health,
+            )
+            for genome in genomes
+        ]
+        for name in session.opponents:
+            if name == ARCHIVE:  # until there is an archive, the match's own genomes stand in
+                bot = Bot(ARCHIVE, config.layout().describe(dice.choice(self.archive or genomes)))
+            else:
+                bot = self.opponents[name]
+            seats.append(bot.seat(loadout=tuple(session.opponent_loadout)))
+        maps = [config.map, *session.other_maps]
+        name = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
+        seed = derive_seed(config.seed, "training", self.generation, round_number, number)
+        return Match(self.maps[name], seed, session.seconds, tuple(seats), conditions)

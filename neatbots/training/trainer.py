@@ -1,0 +1,147 @@
+"""The training loop: ask, play, tell, test, save."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path, PurePath
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from evolution.neat_optimiser import NeatOptimiser
+from evolution.rtneat import RealTimeNeat
+from gamebots_client.kernels.chance import derive_seed
+from neatbots import __version__
+from neatbots.arenas.arena import Arena, open_arena
+from neatbots.config.schema import Config
+from neatbots.storage.bots import Bot, load_bot
+from neatbots.storage.files import checking
+from neatbots.storage.generations import Generation, Stats
+from neatbots.storage.run_folder import RunFolder
+from neatbots.training import champion
+from neatbots.training.branching import inherit
+from neatbots.training.scheduling import ARCHIVE, Schedule
+from neatbots.training.scoring import Scored, score_continuously, score_in_matches
+
+__all__ = ["Outcome", "train"]
+
+log = logging.getLogger(__name__)
+
+# Each optimiser, with the way in which its genomes are scored.
+METHODS: dict[str, tuple[type[NeatOptimiser], Callable[[Any, Schedule, Arena], Scored]]] = {
+    "neat": (NeatOptimiser, score_in_matches),
+    "rtneat": (RealTimeNeat, score_continuously),
+}
+
+
+class Outcome(NamedTuple):
+    champion: Bot
+    stats: list[Stats]
+
+
+def train(
+    config: Config,
+    run: Path,
+    *,
+    start_from: str | None = None,
+    workers: int | None = None,
+    servers: Sequence[str] = (),
+    on_progress: Callable[[list[Stats]], None] = lambda stats: None,
+) -> Outcome:
+    """Train until `config.generations`, going on from what `run` holds.
+
+    `on_progress` gets all rows of statistics so far: once before the first match, and after each generation.
+    """
+    folder = RunFolder(run)
+    folder.check_config(config)
+    names = {name for phase in config.phases() for name in phase.session.opponents} - {ARCHIVE}
+    opponents = {name: load_bot(name) for name in names | {config.validation.against}}
+    ancestors = inherit(start_from, config) if start_from and not folder.generation_numbers() else []
+    with folder.locked(), closing(open_arena(servers, config.maps(), workers, config.session.reset)) as arena:
+        folder.check_config(config)  # again, now that nobody else can be writing
+        trainer = Trainer(config, folder, arena, opponents)
+        if not trainer.resume() and start_from:
+            trainer.optimiser.start_from(ancestors or inherit(start_from, config))
+        folder.write_config(config)
+        on_progress(trainer.stats)
+        while trainer.optimiser.generation < config.generations:
+            trainer.play_generation()
+            on_progress(trainer.stats)
+        return Outcome(trainer.champion_bot(), trainer.stats)
+
+
+class Trainer:
+    def __init__(self, config: Config, folder: RunFolder, arena: Arena, opponents: dict[str, Bot]) -> None:
+        self._config, self._folder, self._arena, self._opponents = config, folder, arena, opponents
+        self._maps = {name: arena.find_map(name) for name in config.maps()}
+        kind, self._score = METHODS[config.population.optimiser]
+        inputs, outputs = config.layout().names()
+        self.optimiser = kind(
+            config.neat, len(inputs), len(outputs), config.population.size, derive_seed(config.seed, "neat")
+        )
+        self.stats: list[Stats] = []
+        self._champion: champion.Champion = {"record": None}
+
+    def resume(self) -> bool:
+        saved = self._folder.newest_generation(repair=True)
+        if saved is None:
+            return False
+        with checking(self._folder.generation_file(saved.generation)):
+            if saved.layout.names() != self._config.layout().names():
+                raise ValueError(
+                    "its sensors or motors are not those of config.yaml; to change them, branch with --from"
+                )
+            self.optimiser.restore(saved.optimiser)
+        self._champion, self.stats = saved.champion, self._folder.read_stats()
+        self._write_summaries()
+        return True
+
+    def play_generation(self) -> None:
+        number = self.optimiser.generation + 1
+        schedule = Schedule(
+            self._config.at_generation(number), number, self._maps, self._opponents, self.optimiser.archived()
+        )
+        scored = self._score(self.optimiser, schedule, self._arena)
+        if scored.late_ticks:
+            log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
+        self.optimiser.tell(scored.scores)
+        state = self.optimiser.state()
+        ranked = sorted(state["genomes"], key=lambda genome: -genome["scores"]["fitness"])
+        stats = {
+            "generation": number,
+            "best_fitness": ranked[0]["scores"]["fitness"],
+            "mean_fitness": fmean(scores["fitness"] for scores in scored.scores),
+            "species": len(state["species"]),
+            "best_links": sum(link[3] for link in ranked[0]["links"]),
+            "game_seconds": scored.game_seconds,
+        } | {name: fmean(scores[name] for scores in scored.scores) for name in ("frags", "deaths", "shots", "accuracy")}
+        stats |= self._crown(ranked, number)
+        stats = {name: round(value, 4) for name, value in stats.items()}
+        self._folder.write_generation(Generation(number, self._config.layout(), state, stats, self._champion))
+        self.stats.append(stats)
+        self._write_summaries()
+
+    def _crown(self, ranked: list[Any], number: int) -> Stats:
+        rules, stats = self._config.validation, {}
+        testing = rules.every and (self._arena.simulated or rules.on_server)
+        if testing and (number % rules.every == 0 or number == 1):
+            venue = self._opponents[rules.against], self._maps[self._config.map], self._arena
+            self._champion, record = champion.contest(
+                self._champion, ranked[: rules.candidates], number, self._config, *venue
+            )
+            stats = {
+                "test_frag_ratio": champion.frag_ratio(record),
+                "test_frags_per_death": champion.frags_per_death(record),
+            }
+        elif not testing or number < rules.every or self._champion["record"] is None:
+            self._champion = champion.untested(ranked[0], number)
+        return stats | {"champion_generation": self._champion["generation"]}
+
+    def champion_bot(self) -> Bot:
+        origin = {"neatbots": __version__, "run": self._folder.name, "seed": self._config.seed}
+        origin |= {"map": PurePath(self._maps[self._config.map]).name, "generation": self._champion["generation"]}
+        origin |= {"tested_against": self._config.validation.against, "record": self._champion["record"]}
+        return Bot(self._folder.name, self._config.layout().describe(self._champion["genome"]), origin)
+
+    def _write_summaries(self) -> None:
+        self._folder.write_champion(self.champion_bot())
+        self._folder.write_stats(self.stats)
