@@ -10,6 +10,7 @@ from typing import Any
 import neat
 from neat.attributes import BoolAttribute, FloatAttribute
 from neat.genes import DefaultConnectionGene, DefaultNodeGene
+from neat.graphs import creates_cycle
 
 from evolution.optimiser import Genome
 
@@ -60,7 +61,7 @@ class NeatGenome(neat.DefaultGenome):
         self._round()
 
     def configure_crossover(self, one: Any, other: Any, config: Any) -> None:
-        """The child has the fitter parent's structure, so neat-python's slow search for cycles is not needed.
+        """The fitter parent's own links form no cycle, so neat-python's slow search for one in each is left out.
 
         neat-python also disables an inherited link 87.5% of the time, where the NEAT paper says 75%.
         """
@@ -80,13 +81,32 @@ class NeatGenome(neat.DefaultGenome):
                 key, inherit(node.bias, weaker.nodes.get(key, node).bias), node.activation, node.aggregation
             )
         for key, link in fitter.connections.items():
+            if key not in weaker.connections and settings.mixing and random.random() < settings.mixing:
+                continue
             twin = weaker.connections.get(key, link)
             enabled = link.enabled
             if twin is not link and not (link.enabled and twin.enabled):
                 enabled = random.random() >= settings.stay_disabled
             self.connections[key] = _link(key, inherit(link.weight, twin.weight), enabled)
 
+        if settings.mixing:
+            self._take_links(weaker, fitter, config)
+
+    def _take_links(self, weaker: Any, fitter: Any, config: Any) -> None:
+        for key, link in weaker.connections.items():
+            if key in fitter.connections or random.random() >= config.settings.mixing:
+                continue
+            source, target = key
+            fits = target in self.nodes and (source < 0 or source in self.nodes)
+            if fits and not (source >= 0 and config.feed_forward and creates_cycle(list(self.connections), key)):
+                self.connections[key] = _link(key, link.weight, link.enabled)
+
     def mutate(self, config: Any) -> None:
+        """neat-python takes rates up to 1, so it is left only their fractions."""
+        for _ in range(int(config.settings.delete_link_rate)):
+            self.mutate_delete_connection()
+        for _ in range(int(config.settings.add_link_rate)):
+            self.mutate_add_connection(config)
         super().mutate(config)
         self._round()
 

@@ -115,16 +115,19 @@ class NeatOptimiser:
     def tell(self, scores: Sequence[Scores]) -> None:
         self._scores = [dict(score) for score in scores]
         for genome, score in zip(self._population.values(), scores, strict=True):
-            genome.fitness = score["fitness"]
+            self._rate(genome, score["fitness"])
         self.generation += 1
         if self.settings.archive_size:
             best = max(self._population.values(), key=lambda genome: genome.fitness)
             entry = NeatGenome.from_data(self._data(best))
-            entry.fitness = best.fitness
+            self._rate(entry, best.earned)
             others = [genome for genome in self.archive if genome.key != best.key]
             # The newest always gets in: against opponents that improve, old scores flatter.
             others.sort(key=lambda genome: -genome.fitness)
             self.archive[:] = [entry, *others[: self.settings.archive_size - 1]]
+
+    def _rate(self, genome: Any, fitness: float) -> None:
+        genome.earned, genome.fitness = fitness, fitness - self.settings.link_cost * len(genome.connections)
 
     def archived(self) -> list[Genome]:
         return [self._data(genome) for genome in self.archive]
@@ -155,7 +158,7 @@ class NeatOptimiser:
                 }
                 for key, species in sorted(self._species.species.items())
             ],
-            "archive": [self._data(genome) | {"scores": {"fitness": genome.fitness}} for genome in self.archive],
+            "archive": [self._data(genome) | {"scores": {"fitness": genome.earned}} for genome in self.archive],
             "genomes": [
                 self._data(genome) | {"scores": score} for genome, score in zip(self._population.values(), self._scores)
             ],
@@ -164,7 +167,7 @@ class NeatOptimiser:
     def restore(self, state: dict[str, Any]) -> None:
         def scored(data: Genome) -> Any:
             genome = NeatGenome.from_data(data)
-            genome.fitness = data["scores"]["fitness"]
+            self._rate(genome, data["scores"]["fitness"])
             return genome
 
         self.generation = state["generation"]

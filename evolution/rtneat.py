@@ -27,7 +27,8 @@ class RealTimeNeat(NeatOptimiser):
         """
         members = list(self._population.values())
         for place, value in fitness.items():
-            members[place].fitness = value
+            self._rate(members[place], value)
+        fitness = {place: members[place].fitness for place in fitness}
         floor = min(fitness.values())
 
         def shared(place: int) -> float:

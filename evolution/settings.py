@@ -17,52 +17,58 @@ class NeatSettings(BaseModel):
 
     recurrent: bool = False
     """Whether links may form loops, which gives a network memory."""
-    activation: Activation = "tanh"
+    activation: Activation = "clamped"
     """As in neat-python, whose sigmoid is 5 times as steep as the textbook's, and its tanh 2.5 times."""
     aggregation: Aggregation = "sum"
-    first_links: Chance = 0.05
+    first_links: Chance = 0.04
     """The share of all sensor-to-motor links that a first genome has."""
-    first_hidden: int = Field(0, ge=0, le=100)
+    first_hidden: int = Field(default=0, ge=0, le=100)
     """Hidden nodes in a first genome."""
-    weight_deviation: Size = 0.3
+    weight_deviation: Size = 0.8
     """Of a new weight."""
-    bias_deviation: Size = 0.3
+    bias_deviation: Size = 0.0
     """Of a new bias. With 0, nodes have none and never get one: a link from a constant sensor does that job."""
-    weight_limit: float = Field(8.0, gt=0)
+    weight_limit: float = Field(default=8.0, gt=0)
     """No weight or bias grows beyond this."""
     mutate_rate: Chance = 0.25
     """The chance that a weight or a bias is nudged."""
-    mutate_power: Size = 0.1
+    mutate_power: Size = 0.2
     """The deviation of a nudge."""
-    proportional: bool = False
+    proportional: bool = True
     """Whether a link's nudge is scaled by its weight, so that small weights are tuned finely."""
     replace_rate: Chance = 0.02
     """The chance that a weight or a bias is drawn afresh."""
     toggle_rate: Chance = 0.0
     """The chance that a link is switched on or off at random."""
-    add_link_rate: Chance = 0.5
-    delete_link_rate: Chance = 0.1
-    add_node_rate: Chance = 0.03
+    add_link_rate: float = Field(default=2.0, ge=0, le=100)
+    """The mean number of attempts, per child, to add a link."""
+    delete_link_rate: float = Field(default=0.5, ge=0, le=100)
+    add_node_rate: Chance = 0.01
     delete_node_rate: Chance = 0.0
-    crossover_rate: Chance = 0.75
+    crossover_rate: Chance = 0.9
     """The share of children that have two parents."""
     blend_rate: Chance = 0.4
     """The share of crossovers that average the weights that both parents have."""
+    mixing: float = Field(default=0.5, ge=0, le=0.5)
+    """The chance that a link which only one parent has follows the weaker parent. NEAT's rule is 0; 0.5 lets a
+    child join what each parent found, and suits a fitness so noisy that the fitter parent is hardly known."""
     stay_disabled: Chance = 0.75
     """The chance that a link disabled in either parent is disabled in the child."""
-    survival: float = Field(0.25, gt=0, le=1)
+    link_cost: Size = 0.5
+    """Taken off a genome's fitness for each of its links when parents are chosen, which weeds out useless ones."""
+    survival: float = Field(default=0.25, gt=0, le=1)
     """The share of each species that breeds."""
-    elites: int = Field(0, ge=0)
+    elites: int = Field(default=1, ge=0)
     """The best genomes of each species that go on unchanged."""
-    threshold: float = Field(3.0, gt=0)
+    threshold: float = Field(default=100.0, gt=0)
     """The genetic distance that parts two species, at first."""
-    target_species: int = Field(4, ge=0)
+    target_species: int = Field(default=1, ge=0)
     """The threshold is steered towards this many species; 0 leaves it alone."""
     disjoint_coefficient: Size = 1.0
     weight_coefficient: Size = 0.4
-    stagnation: int = Field(15, ge=1)
+    stagnation: int = Field(default=15, ge=1)
     """Generations without a better score after which a species is dropped. The best one never is."""
-    archive_size: int = Field(0, ge=0, le=1000)
+    archive_size: int = Field(default=0, ge=0, le=1000)
     """How many of the generations' best genomes are kept, to breed from and to play against."""
     archive_rate: Chance = 0.0
     """The share of children that get one parent from the archive."""
@@ -77,8 +83,8 @@ class NeatSettings(BaseModel):
             "initial_connection": f"partial_direct {self.first_links}",
             "compatibility_disjoint_coefficient": self.disjoint_coefficient,
             "compatibility_weight_coefficient": self.weight_coefficient,
-            "conn_add_prob": self.add_link_rate,
-            "conn_delete_prob": self.delete_link_rate,
+            "conn_add_prob": self.add_link_rate % 1,
+            "conn_delete_prob": self.delete_link_rate % 1,
             "node_add_prob": self.add_node_rate,
             "node_delete_prob": self.delete_node_rate,
             "enabled_default": True,

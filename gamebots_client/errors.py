@@ -29,3 +29,5 @@ class Refused(GameBotsError):
 
 class ServerFull(GameBotsError):
     """The server takes no more bots."""
+
+    room: int = 0  # how many of ours it took

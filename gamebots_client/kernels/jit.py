@@ -6,6 +6,7 @@ Both switch Numba's reference counting off, so passing arrays costs nothing and 
 import contextlib
 import functools
 import hashlib
+import logging
 import os
 import re
 import sys
@@ -112,8 +113,7 @@ class _Cache(caching.FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         found = super().load_overload(sig, target_context)
         if found is None:
-            for listener in compile_listeners:
-                listener()
+            _announce_compiling()
         return found
 
     def save_overload(self, sig: Any, data: Any) -> None:
@@ -121,5 +121,8 @@ class _Cache(caching.FunctionCache):
             super().save_overload(sig, data)
 
 
-# Each is called whenever a kernel is not in the cache, just before the wait.
-compile_listeners: list[Callable[[], None]] = []
+@functools.cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).info(
+        "Compiling. The first run takes a minute or so for this; later runs start at once."
+    )

@@ -42,7 +42,7 @@ class Match:
     seed: int
     seconds: float
     seats: tuple[Seat, ...]
-    conditions: Conditions = Conditions()  # noqa: RUF009 - it is frozen
+    conditions: Conditions = Conditions()
 
 
 @dataclass(frozen=True)

@@ -190,10 +190,16 @@ class ChangeAttribute(Command, word="CHATTR"):
     adrenaline = integer("Adrenaline")
 
 
-class Say(Command, word="MESSAGE"):
-    text = text("Text")
-    to_all = flag("Global")
+class ChangePlayerAttribute(ChangeAttribute, word="CHATRR"):
+    """The control port's spelling."""
+
     id = text("Id")
+
+
+class Say(Command, word="MESSAGE"):
+    id = text("Id")
+    to_all = flag("Global")
+    text = text("Text")
 
 
 class AddBot(Command, word="ADDBOT"):

@@ -128,7 +128,8 @@ PICKUP_TABLE = table(
 PROJECTILE_CLASSES = tuple(
     "XWeapons." + name
     for name in (
-        "Grenade", "BioGlob", "ShockProjectile", "LinkProjectile", "FlakChunk", "FlakShell", "RocketProj", "RedeemerProjectile"
+        "Grenade", "BioGlob", "ShockProjectile", "LinkProjectile",
+        "FlakChunk", "FlakShell", "RocketProj", "RedeemerProjectile",
     )
 )  # fmt: skip
 GRENADE, BIO_GLOB, SHOCK_BALL, LINK_PLASMA, FLAK_CHUNK, FLAK_SHELL, ROCKET, WARHEAD = range(8)

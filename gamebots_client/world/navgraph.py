@@ -91,6 +91,11 @@ class NavGraph:
         point_table["connected"] = mutual[mutual.sum(axis=1).argmax()]
         point_table["traffic"] = _traffic(self.arrays)
 
+    @classmethod
+    def empty(cls) -> "NavGraph":
+        """For making a player before any level is known."""
+        return cls([NavPoint("nowhere", PointKind.PATH, (0.0, 0.0, 0.0))], [], [])
+
     def path(self, start: int, end: int) -> list[int]:
         """The points of the shortest path, both ends included. Empty where there is no way."""
         trips = self.arrays.trips

@@ -19,6 +19,7 @@ from gamebots_client.kernels.vectors import (
     offset,
     pitch_of,
     raised,
+    scale,
     sub,
     unit,
     vec,
@@ -114,10 +115,18 @@ def _error_bound(game: Record, pawn: Record, mode: Record, point: Vec, velocity:
 
 @inner
 def _lob_pitch(line: Vec, projectile: int) -> float:
-    """The flatter arc through the point, or the longest throw where it is out of range."""
-    speed, far = FLIGHTS[projectile].speed, flat_length(line)
-    spread = speed**4 - rules.GRAVITY * (rules.GRAVITY * far**2 + 2 * line[2] * speed**2)
-    pitch = math.atan2(speed**2 - math.sqrt(spread), rules.GRAVITY * far) if spread >= 0 and far > 1 else math.pi / 4
-    if projectile == FLAK_SHELL:  # which adds its own toss
-        pitch -= math.asin(tables.SHELL_TOSS * math.cos(pitch) / speed)
+    """A flak shell adds its own toss, which changes its speed and so its arc: a few rounds settle both."""
+    muzzle_speed, toss = FLIGHTS[projectile].speed, tables.SHELL_TOSS if projectile == FLAK_SHELL else 0.0
+    pitch = pitch_of(line)
+    for _ in range(3):
+        arc = _arc_through(line, length(raised(scale(facing(0.0, pitch), muzzle_speed), toss)))
+        pitch = arc - math.asin(toss * math.cos(arc) / muzzle_speed)
     return pitch
+
+
+@inner
+def _arc_through(line: Vec, speed: float) -> float:
+    """The pitch of the flatter arc through a point, or of the longest throw where that is out of range."""
+    far = max(flat_length(line), 1.0)
+    spread = speed**4 - rules.GRAVITY * (rules.GRAVITY * far**2 + 2 * line[2] * speed**2)
+    return math.atan2(speed**2 - math.sqrt(spread), rules.GRAVITY * far) if spread >= 0 else math.pi / 4

@@ -102,9 +102,11 @@ MODES = table(MODE, [
     _launch(catalogue.FLAK_SHELL, 1.11),
     _launch(catalogue.ROCKET, 0.9),
     _launch(catalogue.ROCKET, 0.95, charged=True, load_time=0.95, max_load=3, max_hold=2.3),
-    _hitscan(Harm.SniperShot, 70, 1.6, 17000, momentum=1, head_harm=Harm.SniperHeadShot, head_damage=140, aim_error=850),
+    _hitscan(Harm.SniperShot, 70, 1.6, 17000, momentum=1, head_harm=Harm.SniperHeadShot, head_damage=140,
+             aim_error=850),
     _IDLE,
-    _hitscan(Harm.ClassicSniper, 60, 1.33, 17000, momentum=1, head_harm=Harm.ClassicHeadshot, head_damage=120, aim_error=850),
+    _hitscan(Harm.ClassicSniper, 60, 1.33, 17000, momentum=1, head_harm=Harm.ClassicHeadshot, head_damage=120,
+             aim_error=850),
     _IDLE,
     _launch(catalogue.WARHEAD, 1.0),
     _launch(catalogue.WARHEAD, 1.0),
@@ -112,10 +114,11 @@ MODES = table(MODE, [
     _IDLE,
 ]).reshape(-1, 2)
 
-_FLIGHT = ("harm", "damage", "speed", "lobbed", "splash", "momentum", "life", "width", "muzzle")
-FLIGHT = record(harm=INT, damage=INT, speed=REAL, lobbed=BOOL, splash=REAL, momentum=REAL, life=REAL, width=REAL, muzzle=REAL)
+FLIGHT = record(
+    harm=INT, damage=INT, speed=REAL, lobbed=BOOL, splash=REAL, momentum=REAL, life=REAL, width=REAL, muzzle=REAL
+)
 # In the catalogue's order. A grenade's life counts from its first bounce, and a glob's from its landing.
-FLIGHTS = table(FLIGHT, [dict(zip(_FLIGHT, row)) for row in (
+FLIGHTS = np.array([
     (Harm.AssaultGrenade, 70, 1600, True, 220, 75000, 2.0, 0, 22),
     (Harm.BioGlob, 39, 2000, True, 120, 40000, 2.25, 2, 22),
     (Harm.ShockBall, 45, 1150, False, 150, 70000, 10, 10, 22),
@@ -124,7 +127,7 @@ FLIGHTS = table(FLIGHT, [dict(zip(_FLIGHT, row)) for row in (
     (Harm.FlakShell, 90, 1200, True, 220, 75000, 6, 0, 22),
     (Harm.Rocket, 90, 1350, False, 220, 50000, 8, 0, 22),
     (Harm.Redeemer, 250, 1000, False, 2000, 200000, 20, 24, 100),
-)])
+], FLIGHT)
 # fmt: on
 
 # Seconds to lower and to raise each weapon, and the share of its last shot's interval that must pass first.

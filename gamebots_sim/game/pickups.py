@@ -65,6 +65,8 @@ def give(game: Record, pawn: Record, kind: Happening, pickup: int, amount: int, 
         event.first = not arms.owned[pickup]
         arms.dual |= pickup == ASSAULT_RIFLE and not event.first
         arms.owned[pickup] = True
+    elif facts.category == Category.AMMO:
+        event.first = not arms.owned[facts.weapon] and arms.ammo[facts.weapon, 0] == 0
     if facts.weapon >= 0:
         for pool, more in enumerate((amount, second_amount)):
             arms.ammo[facts.weapon, pool] = min(

@@ -1,5 +1,7 @@
 """Lays a level out as a new match, and seats its players."""
 
+from typing import Any
+
 import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
@@ -7,9 +9,10 @@ from gamebots_client.kernels.vectors import ROTATOR_UNIT
 from gamebots_client.play.match import Conditions, Seat
 from gamebots_client.world.catalogue import PICKUP_NAMES, PICKUP_TABLE
 from gamebots_client.world.navgraph import PointKind
+from gamebots_sim.errors import MapError
 from gamebots_sim.game import rules
 from gamebots_sim.game.state import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
-from gamebots_sim.maps.level import Level, MapError
+from gamebots_sim.maps.level import Level
 
 LIFT_DEPTH = 1000.0  # UU of solid column under a lift's lowest position
 
@@ -25,7 +28,7 @@ def new_games(level: Level, seeds: list[int]) -> Array:
         ((*low[:2], low[2] - LIFT_DEPTH), (*high[:2], low[2]), low[2], high[2], travel, wait, -1e9, 0.0)
         for _, low, high, travel, wait in level.lifts
     ]
-    features = {
+    features: dict[str, list[Any]] = {
         "start": starts[:MAX_FEATURES],
         "lift": lifts,
         "pad": [(places[pad.point], level.pad_velocity(pad), places[pad.target]) for pad in level.pads],

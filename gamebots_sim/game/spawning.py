@@ -12,6 +12,7 @@ from gamebots_client.world.catalogue import (
     ASSAULT_RIFLE,
     BODY_HALF_HEIGHT,
     BODY_RADIUS,
+    FULL_HEALTH,
     NO_WEAPON,
     STARTING_WEAPONS,
     WEAPON_COUNT,
@@ -88,13 +89,22 @@ def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
     for weapon in STARTING_WEAPONS:
         give_whole(game, pawn, Happening.GRANT, weapon).first = True
     log_weapon(game, Happening.WEAPON_UP, pawn)
+    pawn.awaits_loadout = True
+
+
+@inner
+def grant_loadout(game: Record, pawn: Record) -> None:
+    """A step after the spawn, as on a server, where the client has to hear of the spawn before it can ask."""
+    pawn.awaits_loadout = False
+    if pawn.profile.health != FULL_HEALTH:
+        pawn.health = pawn.profile.health
     for pickup in pawn.profile.loadout[: pawn.profile.loadout_count]:
         give_whole(game, pawn, Happening.GRANT, pickup)
 
 
 @inner
 def _renew_body(game: Record, pawn: Record) -> None:
-    pawn.alive, pawn.health, pawn.last_attacker, pawn.volume = True, pawn.profile.health, NOBODY, -1
+    pawn.alive, pawn.health, pawn.last_attacker, pawn.volume = True, FULL_HEALTH, NOBODY, -1
     pawn.crouched = pawn.in_teleporter = False
     pawn.pitch = pawn.armor = pawn.small_armor = pawn.udamage_until = pawn.item_clearance = 0.0
     pawn.hurt_at = -NEVER

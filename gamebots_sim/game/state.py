@@ -115,12 +115,13 @@ PAWN = record(
     deaths=INT,
     respawn_at=REAL,
     has_start=BOOL,  # it is to spawn at `location`, not at a start
+    awaits_loadout=BOOL,
     wall_notice_at=REAL,
     bump_notice_at=REAL,
     volume=INT,  # the one it is in, or -1
     pain_at=REAL,
     in_teleporter=BOOL,  # it has to step off one before it can use another
-    # No item is within `item_clearance` of `item_check_point`, so there is nothing to look for until it has gone that far.
+    # No item is within `item_clearance` of `item_check_point`, so none is looked for until it has gone that far.
     item_check_point=VECTOR,
     item_clearance=REAL,
     lines_known=np.int64,  # a bit per slot, for one round of sight
@@ -160,7 +161,7 @@ VOLUME = record(low=VECTOR, high=VECTOR, damage=INT)
 
 class Happening(IntEnum):
     SPAWN = 0
-    PICKUP = 1  # `what` is the pickup, `place` its number in the level or -1, and `first` says that it is a new weapon
+    PICKUP = 1  # `what` is the pickup, `place` its number in the level or -1, and `first` says that it is of a new kind
     GRANT = 2  # the same, for a starting weapon or an item given by command
     WEAPON_UP = 3  # `what` is the weapon, with its two amounts of ammo
     WEAPON_AWAY = 4

@@ -16,7 +16,7 @@ from gamebots_sim.game.features import meet_features, move_lifts
 from gamebots_sim.game.movement import move_pawn
 from gamebots_sim.game.obeying import obey
 from gamebots_sim.game.pickups import collect, move_drops
-from gamebots_sim.game.spawning import spawn
+from gamebots_sim.game.spawning import grant_loadout, spawn
 from gamebots_sim.game.state import is_due
 from gamebots_sim.space.geometry import Geometry
 
@@ -48,6 +48,8 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
     pawns = game.pawns[: game.pawn_count]
     for pawn in pawns:
         if pawn.alive:
+            if pawn.awaits_loadout:
+                grant_loadout(game, pawn)
             fall_speed, landed_on = move_pawn(game, geometry, pawn, seconds)
             if fall_speed > 0:
                 _land(game, pawn, fall_speed, landed_on)

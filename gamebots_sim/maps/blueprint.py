@@ -15,7 +15,8 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec, raised
 from gamebots_client.world.catalogue import PICKUP_NAMES
 from gamebots_client.world.navgraph import Link, NavGraph, PointKind
-from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, MapError, Pad, Teleporter, Volume
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter, Volume
 from gamebots_sim.maps.linking import Surveyor, complete_links
 from gamebots_sim.maps.voxels import split_quads, surface_of
 

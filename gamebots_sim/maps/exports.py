@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
-from gamebots_sim.maps.level import MapError
+from gamebots_sim.errors import MapError
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_COORDINATE = 100_000.0

@@ -11,15 +11,11 @@ from gamebots_client.world.navgraph import Link, NavGraph, NavItem, NavPoint, Po
 from gamebots_sim.game.rules import GRAVITY
 from gamebots_sim.space.geometry import Geometry, build_geometry
 
-__all__ = ["Level", "MapError"]
+__all__ = ["Level"]
 
 POINT_HEIGHT = 47.0  # of a nav point over the floor
 ITEM_HEIGHT = 16.0
 PAD_CLEARANCE = 120.0  # UU by which a pad's arc rises over its target
-
-
-class MapError(ValueError):
-    """A map cannot be found, read or played. The text is meant for the user."""
 
 
 class Lift(NamedTuple):

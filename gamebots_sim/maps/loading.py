@@ -1,14 +1,16 @@
 """Finds and loads a map by what the user calls it."""
 
 import functools
+import logging
 from pathlib import Path
 
 import yaml
 from pydantic import ValidationError
 
+from gamebots_sim.errors import MapError
 from gamebots_sim.maps import exports
 from gamebots_sim.maps.blueprint import Blueprint, build_level
-from gamebots_sim.maps.level import Level, MapError
+from gamebots_sim.maps.level import Level
 from gamebots_sim.maps.real_level import load_exported
 
 __all__ = ["DEFAULT_MAP", "builtin_maps", "find_map", "load_level"]
@@ -48,7 +50,10 @@ def load_level(name: str) -> Level:
 @functools.lru_cache(maxsize=8)
 def _load(name: str) -> Level:
     path = builtin_maps().get(name) or Path(name)
-    return build_level(read_blueprint(path)) if path.is_file() else load_exported(path)
+    level = build_level(read_blueprint(path)) if path.is_file() else load_exported(path)
+    if level.guesses:
+        logging.getLogger(__name__).info("%s is approximate: %s.", level.name, "; ".join(level.guesses))
+    return level
 
 
 def read_blueprint(path: Path) -> Blueprint:

@@ -4,7 +4,8 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.world.navgraph import Link
-from gamebots_sim.maps.level import POINT_HEIGHT, Level, MapError
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.level import POINT_HEIGHT, Level
 from gamebots_sim.maps.voxels import surface_of
 
 CELL = np.array([32.0, 32.0, 8.0])

@@ -9,8 +9,9 @@ import numpy as np
 from gamebots_client.kernels.vectors import offset, yaw_of
 from gamebots_client.world.catalogue import PICKUP_NAMES, PICKUPS, Category, pickup_of
 from gamebots_client.world.navgraph import Link, PointKind
+from gamebots_sim.errors import MapError
 from gamebots_sim.maps import exports, navmesh
-from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, MapError, Pad
+from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, Pad
 from gamebots_sim.maps.linking import Surveyor, complete_links
 
 KINDS = {

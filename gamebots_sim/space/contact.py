@@ -15,7 +15,7 @@ def _entries_near(geometry: Geometry, centre: Vec) -> tuple[int, int]:
     grid = geometry.grids[BODY_GRID]
     x, y, z = cell_of(grid, centre)
     cell = grid.first + cell_number(grid, x, y, z)
-    return geometry.index[cell], geometry.index[cell + 1]
+    return geometry.cells[cell], geometry.cells[cell + 1]
 
 
 @inner
@@ -34,7 +34,7 @@ def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: floa
     floor, ceiling = -np.inf, np.inf
     first, last = _entries_near(geometry, centre)
     for entry in range(first, last):
-        face = geometry.faces[geometry.index[entry]]
+        face = geometry.faces[geometry.cells[entry]]
         if face.walkable and face.high[2] > floor and face.low[2] < ceiling and not _is_beside(face, centre, radius):
             low, high = _heights_over_disc(face, centre, radius)
             if high <= knee:
@@ -78,7 +78,7 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
     gap = (radius, 0.0, 0.0)
     first, last = _entries_near(geometry, centre)
     for entry in range(first, last):
-        face = geometry.faces[geometry.index[entry]]
+        face = geometry.faces[geometry.cells[entry]]
         bottom = knee if face.walkable else sole
         if face.high[2] > bottom and face.low[2] < head and not _is_beside(face, centre, radius):
             gap = _shorter(gap, _gap_to_slice(face, centre, bottom, head))

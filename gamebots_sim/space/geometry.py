@@ -28,14 +28,14 @@ FACE = record(
     walkable=BOOL,
     corners=(REAL, (3, 3)),
 )
-# Cell c lists the faces index[index[first + c] : index[first + c + 1]].
+# Cell c lists the faces cells[cells[first + c] : cells[first + c + 1]].
 GRID = record(origin=VECTOR, cell=REAL, counts=(INT, 3), first=INT)
 
 
 class Geometry(NamedTuple):
     faces: Array
     grids: Array
-    index: Array
+    cells: Array
 
 
 def build_geometry(triangles: Array) -> Geometry:

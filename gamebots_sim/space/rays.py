@@ -24,7 +24,7 @@ def meet_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
 @inner
 def meet_faces(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, int]:
     """The distance to the first face and its number, or `reach` and NO_FACE. Walks the grid cell by cell."""
-    grid, index = geometry.grids[RAY_GRID], geometry.index
+    grid, index = geometry.grids[RAY_GRID], geometry.cells
     x, y, z = cell_of(grid, start)
     cell = grid.first + cell_number(grid, x, y, z)
     x_exit, x_pace, x_left, x_step = _axis_walk(grid, 0, x, start[0], direction[0])

@@ -1,6 +1,5 @@
 """Plays matches in the simulator, in this process or spread over worker processes."""
 
-import logging
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,8 +12,6 @@ from neatbots.arenas.workers import WorkerPool
 from neatbots.players.lineup import Lineup
 
 __all__ = ["SimArena"]
-
-log = logging.getLogger(__name__)
 
 BATCH_ROWS = 160  # bots played side by side: enough to hide Python's share of a tick, few enough to stay in the cache
 LEAST_SHARED_WORK = 4000.0  # bot seconds, some 0.1 s of work, below which workers cost more than they save
@@ -36,15 +33,10 @@ class SimArena:
 
     def __init__(self, workers: int | None = None) -> None:
         self._pool = WorkerPool(workers)
-        self._announced: set[str] = set()
 
     def find_map(self, name: str | None) -> str:
         found = find_map(name or DEFAULT_MAP)
-        if found not in self._announced:
-            self._announced.add(found)
-            level = load_level(found)
-            if level.guesses:
-                log.info("%s is approximate: %s.", level.name, "; ".join(level.guesses))
+        load_level(found)
         return found
 
     def open(self, match: Match) -> Session:

@@ -30,7 +30,7 @@ def preset_names() -> list[str]:
 
 
 def load_config(file: Path | None = None, preset: str | None = None, settings: Sequence[str] = ()) -> Config:
-    """Each of `settings` is KEY=VALUE, with a dotted key and a YAML value. They override the file, and it the preset."""
+    """A setting is KEY=VALUE, with a dotted key and a YAML value. Settings override the file, and it the preset."""
     if preset is not None and preset not in preset_names():
         raise BadInput(f"there is no preset {preset!r}; {suggest(preset, preset_names())}")
     paths = [PRESETS / f"{preset}.yaml"] * (preset not in (None, "default")) + [file] * (file is not None)

@@ -17,6 +17,25 @@ __all__ = ["Config"]
 
 VERSION = 1
 
+GOALS = ["busy_place", "weapon", "enemy", "health", "armor"]
+GUNS = ["assault_rifle", "shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun"]
+SENSORS: list[PartSpec] = ["constants", "target", {"way": {"to": GOALS}}, "condition"]
+MOTORS: list[PartSpec] = [
+    *["move", "turn", "pitch", "range"],
+    {"fire": {"threshold": 0.1}},
+    {"wishes": {"to": GOALS}},
+    {"weapon_bids": {"weapons": GUNS, "loaded_only": True}},
+]
+# Frags and damage decide in the end. The rest gives the first generations, which hit nothing, a slope to climb.
+FITNESS = {
+    "frags": 10.0,
+    "damage_dealt": 0.1,
+    "deaths": -2.0,
+    "facing_seconds": 3.0,
+    "points_visited": 1.0,
+    "wall_bumps": -0.5,
+}
+
 
 def _one_of(what: str, known: Any) -> AfterValidator:
     def check(name: str) -> str:
@@ -59,7 +78,7 @@ class Section(BaseModel):
 
 
 class Population(Section):
-    size: int = Field(96, ge=2, le=100_000)
+    size: int = Field(default=240, ge=2, le=100_000)
     optimiser: Literal["neat", "rtneat"] = "neat"
     """With rtneat the whole population plays one continuous match, and a generation is one session of it."""
     replace_every: Seconds = 10.0
@@ -69,22 +88,22 @@ class Population(Section):
 
 
 class Session(Section):
-    seconds: Seconds = 60.0
+    seconds: Seconds = 45.0
     """Game seconds in a match."""
-    genomes: int = Field(2, ge=1, le=MAX_PLAYERS)
+    genomes: int = Field(default=3, ge=1, le=MAX_PLAYERS)
     """Genomes in a match. A larger population is split over several."""
-    matches: int = Field(2, ge=1, le=1000)
+    matches: int = Field(default=1, ge=1, le=1000)
     """Matches that each genome plays in a generation."""
-    opponents: Names = ["hunter"] * 4
+    opponents: Names = ["hunter"] * 3
     """Who else plays: hunter, random, native1 to native7, a bot file or run, or archive for an earlier best genome."""
     other_maps: Names = []
     """A genome's matches take `map` and these in turn."""
     loadout: Loadout = []
     """Pickups granted to each genome at each spawn."""
     opponent_loadout: Loadout = []
-    health: int = Field(100, ge=1, le=199)
+    health: int = Field(default=100, ge=1, le=199)
     """Of a genome, at each spawn."""
-    speed: float = Field(1.0, ge=0.1, le=2)
+    speed: float = Field(default=1.0, ge=0.1, le=2)
     """Multiplies a genome's running speed."""
     reset: Literal["changemap", "restart"] = "changemap"
     """How a server is reset for each match: by loading the map again, or faster by restarting the game."""
@@ -95,21 +114,21 @@ class Variation(Section):
 
     order_delay: Delays = (0.0, 0.06)  # type: ignore[valid-type]
     """Game seconds from a batch until its orders take effect."""
-    batch_period: Periods = (0.25, 0.25)  # type: ignore[valid-type]
-    friction: Frictions = (8.0, 8.0)  # type: ignore[valid-type]
-    turn_rate: TurnRates = (60000.0, 60000.0)  # type: ignore[valid-type]
+    batch_period: Periods = (0.18, 0.37)  # type: ignore[valid-type]
+    friction: Frictions = (6.0, 10.0)  # type: ignore[valid-type]
+    turn_rate: TurnRates = (50000.0, 70000.0)  # type: ignore[valid-type]
     """Rotator units per second."""
 
 
 class Validation(Section):
     """Re-tests the best genomes against fixed opponents, and keeps the champion by that."""
 
-    every: int = Field(10, ge=0)
+    every: int = Field(default=10, ge=0)
     """Generations between two tests; 0 for none, and then the champion is the last generation's best."""
-    candidates: int = Field(3, ge=1)
+    candidates: int = Field(default=3, ge=1)
     against: str = "hunter"
-    opponents: int = Field(5, ge=1, lt=MAX_PLAYERS)
-    matches: int = Field(8, ge=1)
+    opponents: int = Field(default=5, ge=1, lt=MAX_PLAYERS)
+    matches: int = Field(default=8, ge=1)
     seconds: Seconds = 150.0
     on_server: bool = False
     """Whether to test when training on a server, where it takes hours."""
@@ -126,15 +145,15 @@ class Stage(Section):
 
 class Config(Section):
     version: Literal[1] = 1
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """All randomness derives from it."""
-    generations: int = Field(100, ge=1, le=999_999)
+    generations: int = Field(default=200, ge=1, le=999_999)
     """The total to reach. It may be raised to go on with a run."""
     map: str | None = None
     """Left out, it is DM-Foundry in the simulator, and on a server the map that the server is on."""
-    sensors: list[Annotated[PartSpec, _part(Sensor)]] = Field(["target", "way", "condition"], min_length=1)
-    motors: list[Annotated[PartSpec, _part(Motor)]] = Field(["move", "turn", "pitch", "fire"], min_length=1)
-    fitness: Weights = {"frags": 10.0, "damage_dealt": 0.1}
+    sensors: list[Annotated[PartSpec, _part(Sensor)]] = Field(default=SENSORS, min_length=1)
+    motors: list[Annotated[PartSpec, _part(Motor)]] = Field(default=MOTORS, min_length=1)
+    fitness: Weights = FITNESS
     """The weight of each term."""
     population: Population = Population()
     session: Session = Session()

@@ -7,7 +7,7 @@ from evolution.optimiser import Genome
 from evolution.rewiring import Names
 from gamebots_client.play.match import Description
 from gamebots_client.play.parts import PartSpec, signal_names
-from gamebots_client.world.navgraph import NavGraph, NavPoint, PointKind
+from gamebots_client.world.navgraph import NavGraph
 from motors import Motor
 from neatbots.players.network import NetworkPlayer
 from sensors import Sensor
@@ -22,8 +22,7 @@ class Layout(NamedTuple):
 
     def check(self) -> None:
         """Raises ValueError if the parts do not go together."""
-        nowhere = NavGraph([NavPoint("nowhere", PointKind.PATH, (0.0, 0.0, 0.0))], [], [])
-        NetworkPlayer(nowhere, 1, self._asdict())
+        NetworkPlayer(NavGraph.empty(), 1, self._asdict())
 
     def spelled_out(self) -> "Layout":
         """With every option stated, so that a saved bot does not depend on the defaults of a later release."""

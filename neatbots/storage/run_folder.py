@@ -113,7 +113,7 @@ class RunFolder:
         save_bot(self._champion_file, bot)
 
     def read_stats(self) -> list[Stats]:
-        """A row per generation. What stats.csv lacks, or a spreadsheet has reworded, comes from the generation files."""
+        """A row per generation. What stats.csv lacks, or a spreadsheet has reworded, comes from the generations."""
         rows: dict[int, Stats] = {}
         try:
             with self._stats_file.open(encoding="utf-8", newline="") as file:

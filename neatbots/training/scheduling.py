@@ -55,6 +55,6 @@ class Schedule:
                 bot = self.opponents[name]
             seats.append(bot.seat(loadout=tuple(session.opponent_loadout)))
         maps = [config.map, *session.other_maps]
-        name = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
+        venue = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
         seed = derive_seed(config.seed, "training", self.generation, round_number, number)
-        return Match(self.maps[name], seed, session.seconds, tuple(seats), conditions)
+        return Match(self.maps[venue], seed, session.seconds, tuple(seats), conditions)

@@ -27,6 +27,7 @@ neat:
   bias_deviation: 0.2
   mutate_rate: 0.5
   mutate_power: 0.2
+  proportional: false
   replace_rate: 0.02
   toggle_rate: 0.0
   add_link_rate: 0.5
@@ -34,6 +35,8 @@ neat:
   add_node_rate: 0.03
   crossover_rate: 0.75
   blend_rate: 0.4
+  mixing: 0.0
+  link_cost: 0.0
   survival: 0.25
   elites: 0
   threshold: 3.0

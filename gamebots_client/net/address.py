@@ -1,0 +1,34 @@
+"""Where a server listens."""
+
+from dataclasses import dataclass, field
+
+__all__ = ["Address"]
+
+DEFAULT_PORT = 3000
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT  # for bots
+    control_port: int = DEFAULT_PORT + 1
+    observer_port: int = DEFAULT_PORT + 2
+    password: str = field(default="", repr=False)
+
+    @classmethod
+    def parse(cls, text: str, password: str = "") -> "Address":
+        """HOST[:BOT[,CONTROL[,OBSERVER]]]. A port that is left out follows the one before it."""
+        host, colon, listed = text.strip().partition(":")
+        try:
+            ports = [int(port) for port in listed.split(",")] if colon else [DEFAULT_PORT]
+        except ValueError:
+            ports = [0]
+        while len(ports) < 3:
+            ports.append(ports[-1] + 1)
+        valid_host = host.isascii() and host.replace("-", "").replace(".", "").replace("_", "").isalnum()
+        if not valid_host or len(ports) > 3 or not all(0 < port < 65536 for port in ports):
+            raise ValueError(f"{text!r} is not a server's address; give HOST or HOST:PORT, such as 127.0.0.1:3000")
+        return cls(host, ports[0], ports[1], ports[2], password)
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"

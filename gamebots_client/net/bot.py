@@ -1,0 +1,50 @@
+"""The connection of one bot."""
+
+from collections.abc import Sequence
+
+from gamebots_client.kernels.vectors import facing
+from gamebots_client.net.address import Address
+from gamebots_client.net.connection import Connection
+from gamebots_client.play.match import Seat
+from gamebots_client.play.percepts import Ray
+from gamebots_client.protocol import commands, messages
+from gamebots_client.world.catalogue import FULL_HEALTH, PICKUP_NAMES, PICKUPS
+from gamebots_client.world.view import ray_id
+
+__all__ = ["BotConnection"]
+
+
+class BotConnection(Connection):
+    greeting = messages.HelloBot
+
+    @classmethod
+    def port_of(cls, address: Address) -> int:
+        return address.port
+
+    async def enter(self, seat: Seat, rays: Sequence[Ray] = (), vision_time: float | None = None) -> str:
+        """After the handshake: create the bot, and return its id. Its loadout is granted at each spawn."""
+        grants: list[commands.Command] = [
+            commands.AddInventory(type=PICKUPS[PICKUP_NAMES.index(name)].class_name) for name in seat.loadout
+        ]
+        if seat.health != FULL_HEALTH:
+            grants.append(commands.ChangeAttribute(health=seat.health))
+        if grants:
+            self.listeners.append(lambda message: self.send(*grants) if type(message) is messages.Spawned else None)
+        # Rays go first: INIT with AutoTrace on would add three of its own to a bot that has none.
+        for number, ray in enumerate(rays):
+            plain = {"fast_trace": False, "trace_actors": False, "floor_correction": False}
+            self.send(
+                commands.AddRay(id=ray_id(number), direction=facing(ray.yaw, ray.pitch), length=ray.length, **plain)
+            )
+        self.send(
+            commands.Init(
+                name=seat.name.encode("ascii", "replace").decode(),
+                desired_skill=seat.skill,
+                should_lead_target=seat.leads,
+                manual_spawn=False,
+                auto_trace=bool(rays),
+            ),
+            # Drawn rays cost the server two actors each.
+            commands.Configure(speed_multiplier=seat.speed, draw_trace_lines=False, vision_time=vision_time),
+        )
+        return (await self.expect(messages.Inited, "INITED, which creates the bot,")).bot_id

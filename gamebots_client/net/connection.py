@@ -1,0 +1,212 @@
+"""A connection to one of a server's ports. The server reports no errors, so every wait has a time limit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, TypeVar
+
+from twisted.internet import error
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+
+from gamebots_client.errors import (
+    ConnectionLost,
+    GameBotsError,
+    ProtocolError,
+    Refused,
+    ServerFull,
+    TimedOut,
+    Unreachable,
+)
+from gamebots_client.net.address import Address
+from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.codec import LineBuffer, encode
+from gamebots_client.protocol.commands import Command
+from gamebots_client.protocol.messages import Message, parse_message
+from gamebots_client.world.level_info import LevelInfo
+
+__all__ = ["Connection", "Patience"]
+
+M = TypeVar("M", bound=Message)
+MAX_LISTED = 200_000  # lines in one handshake or list; a large map's has a few thousand
+GREETINGS = {messages.HelloBot: "bot", messages.HelloControl: "control", messages.HelloObserver: "observer"}
+PASSWORD_VARIABLE = "NEATBOTS_PASSWORD"
+
+
+@dataclass(frozen=True)
+class Patience:
+    """In real seconds."""
+
+    reply: float = 20.0
+    map_change: float = 90.0
+    stall: float = 30.0  # without game time passing
+    farewell: float = 2.0
+
+
+@dataclass(eq=False)
+class _Wait:
+    kind: type[Message]
+    accept: Callable[[Any], bool]
+    stage: str
+    result: Deferred[Any]
+
+
+class Connection(Protocol):
+    """Listeners get every message, in order, before any wait for it ends."""
+
+    greeting: ClassVar[type[Message]]
+    transport: Any
+
+    def __init__(self, clock: Any, address: Address, patience: Patience) -> None:
+        self.clock, self.address, self.patience = clock, address, patience
+        self.label = f"{address.host}:{self.port_of(address)}"
+        self.listeners: list[Callable[[Message], None]] = []
+        self.on_drained: Callable[[], None] = lambda: None  # all that has arrived has been passed on
+        self.on_lost: Callable[[BaseException], None] = lambda reason: None
+        self.lost: BaseException | None = None
+        self._lines = LineBuffer()
+        self._waits: list[_Wait] = []
+
+    @classmethod
+    def port_of(cls, address: Address) -> int:
+        raise NotImplementedError
+
+    @classmethod
+    async def open(cls, reactor: Any, address: Address, patience: Patience = Patience()) -> Self:
+        """Connect, and check that the greeting is this port's."""
+        connection = cls(reactor, address, patience)
+        try:
+            await connectProtocol(
+                TCP4ClientEndpoint(reactor, address.host, cls.port_of(address), patience.reply), connection
+            )
+        except (error.ConnectError, error.DNSLookupError) as reason:
+            why = "the host name is unknown" if isinstance(reason, error.DNSLookupError) else "nothing answers"
+            raise Unreachable(
+                f"cannot connect to the {GREETINGS[cls.greeting]} port {connection.label}: {why}. Is the server "
+                "running with game=GameBots2004.BotDeathMatch? Its log names its ports"
+            ) from None
+        except error.ConnectingCancelledError:
+            raise CancelledError from None
+        try:
+            connection._check_greeting(await connection.expect(Message, "the greeting"))
+        except BaseException:
+            connection.abort()
+            raise
+        return connection
+
+    def _check_greeting(self, hello: Any) -> None:
+        if not isinstance(hello, self.greeting):
+            found = f"the {GREETINGS[type(hello)]} port" if type(hello) in GREETINGS else "not a GameBots2004 port"
+            raise Refused(
+                f"{self.label} should be the {GREETINGS[self.greeting]} port, but is {found}. A server takes the next "
+                "port when one is busy: read them from its log, and give HOST:BOT_PORT,CONTROL_PORT"
+            )
+        if hello.has("server_full") and hello.server_full:  # type: ignore[attr-defined]
+            raise ServerFull(f"{self.label} takes no more bots; start the server with ?MaxPlayers=32 in its URL")
+
+    async def handshake(self) -> LevelInfo:
+        """Send READY, give the password if it is asked for, and read up to the end of the handshake."""
+        self.listeners.append(self._answer_password)
+        try:
+            listed = await self.collect(commands.Ready(), messages.HandshakeEnd, "the handshake")
+        finally:
+            self.listeners.remove(self._answer_password)
+        return LevelInfo(listed)
+
+    def _answer_password(self, message: Message) -> None:
+        if isinstance(message, messages.PasswordWanted) and self.address.password:
+            self.send(commands.Password(password=self.address.password))
+        elif isinstance(message, messages.PasswordWanted | messages.PasswordWrong):
+            problem = "refused the password" if self.address.password else "wants a password"
+            self.abort(Refused(f"{self.label} {problem}; put it in the environment variable {PASSWORD_VARIABLE}"))
+
+    async def collect(self, request: Command, last: type[Message], stage: str) -> list[Message]:
+        """Send a request, and return every message up to the one that ends its answer."""
+        listed: list[Message] = []
+
+        def keep(message: Message) -> None:
+            listed.append(message)
+            if len(listed) > MAX_LISTED:
+                self.abort(ProtocolError(f"{self.label} sent over {MAX_LISTED} lines in {stage}"))
+
+        self.listeners.append(keep)
+        try:
+            self.send(request)
+            await self.expect(last, stage)
+        finally:
+            self.listeners.remove(keep)
+        return listed
+
+    def send(self, *lines: Command) -> None:
+        if self.lost is None:
+            self.transport.write(encode([str(line) for line in lines]))
+
+    async def expect(
+        self, kind: type[M], stage: str, accept: Callable[[M], bool] = lambda _: True, seconds: float = 0
+    ) -> M:
+        """The next message of this kind that is accepted. `stage` names it in errors."""
+        if self.lost is not None:
+            raise self._loss(stage)
+        wait, seconds = _Wait(kind, accept, stage, Deferred()), seconds or self.patience.reply
+        late = TimedOut(f"{self.label} did not send {stage} within {seconds:g} s. Is the server paused or overloaded?")
+        timer = self.clock.callLater(seconds, wait.result.errback, late)
+        self._waits.append(wait)
+        try:
+            message: M = await wait.result
+            return message
+        finally:
+            self._waits.remove(wait)
+            if timer.active():
+                timer.cancel()
+
+    def _loss(self, stage: str) -> BaseException:
+        if self.lost is None or isinstance(self.lost, ConnectionLost):
+            return ConnectionLost(f"{self.label} closed the connection before {stage}. Was the server stopped?")
+        return self.lost
+
+    def connectionMade(self) -> None:
+        self.transport.setTcpNoDelay(True)
+
+    def dataReceived(self, data: bytes) -> None:
+        try:
+            lines = self._lines.feed(data)
+        except ProtocolError as reason:
+            self.abort(ProtocolError(f"{self.label} is not speaking GameBots2004: {reason}"))
+            return
+        for line in lines:
+            if self.lost is not None:
+                return
+            message = parse_message(line)
+            for listener in self.listeners:
+                listener(message)
+            if self._waits:
+                for wait in [wait for wait in self._waits if isinstance(message, wait.kind) and wait.accept(message)]:
+                    wait.result.callback(message)
+        self.on_drained()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._end(ConnectionLost(f"{self.label} closed the connection. Was the server stopped, or did its map change?"))
+
+    def _end(self, reason: BaseException) -> None:
+        if self.lost is None:
+            self.lost = reason
+            self.on_lost(reason)
+            for wait in list(self._waits):
+                wait.result.errback(self._loss(wait.stage))
+
+    def abort(self, reason: BaseException | None = None) -> None:
+        if self.lost is None:
+            self.transport.abortConnection()
+            self._end(reason or ConnectionLost(f"the connection to {self.label} was closed"))
+
+    async def close(self) -> None:
+        """Say goodbye and give the server a moment to hang up, so that its place is free when this returns."""
+        self.on_lost = lambda reason: None
+        self.send(commands.Quit())
+        try:
+            await self.expect(Message, "its farewell", lambda _: False, self.patience.farewell)
+        except GameBotsError:
+            pass
+        finally:
+            self.abort()

@@ -1,0 +1,51 @@
+"""The control connection: maps, native bots, scores and restarts."""
+
+from gamebots_client.errors import TimedOut
+from gamebots_client.net.address import Address
+from gamebots_client.net.connection import Connection
+from gamebots_client.protocol import commands, messages
+from gamebots_client.world.level_info import LevelInfo
+
+__all__ = ["ControlConnection"]
+
+
+class ControlConnection(Connection):
+    greeting = messages.HelloControl
+
+    @classmethod
+    def port_of(cls, address: Address) -> int:
+        return address.control_port
+
+    async def handshake(self) -> LevelInfo:
+        info = await super().handshake()
+        self.send(commands.EndPlayers())  # or it would get every player's state ten times a second
+        return info
+
+    async def list_maps(self) -> list[str]:
+        listed = await self.collect(commands.GetMaps(), messages.MapListEnd, "the list of maps")
+        return [entry.name for entry in listed if isinstance(entry, messages.MapName)]
+
+    async def change_map(self, name: str) -> None:
+        """`name` must be exactly as listed. This connection is then closed, as the server closes all."""
+        self.send(commands.ChangeMap(map_name=name))
+        await self.expect(messages.MapChange, f"word of the change to {name}")
+        self.abort()
+
+    async def restart(self) -> None:
+        self.send(commands.ConfigureGame(restart=True))
+        await self.expect(messages.GameRestart, "the end of the restart", lambda message: message.finished)
+
+    async def add_native(self, name: str, skill: float) -> str:
+        """Returns its id. The server may change the name, so no other player should be joining meanwhile."""
+        self.send(commands.AddBot(name=name, skill=skill))
+        try:
+            return (await self.expect(messages.Joined, "word of the native bot that was added")).id
+        except TimedOut as late:
+            raise TimedOut(f"{late} It may also be full") from None
+
+    async def read_scores(self) -> dict[str, messages.Score]:
+        """By player id. Bots' own batches seldom carry scores."""
+        await self.collect(commands.Ping(), messages.Pong, "a PONG")  # so that no older batch is still on its way
+        batch = await self.collect(commands.StartPlayers(), messages.BatchEnd, "the scores")
+        self.send(commands.EndPlayers())
+        return {score.id: score for score in batch if isinstance(score, messages.Score)}

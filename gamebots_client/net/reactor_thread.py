@@ -1,0 +1,55 @@
+"""Twisted's reactor cannot restart, so it is started once, in a daemon thread, and called from outside."""
+
+import functools
+import queue
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
+
+__all__ = ["get_reactor", "run", "start"]
+
+T = TypeVar("T")
+POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait, which rules out blockingCallFromThread
+
+
+@functools.cache
+def get_reactor() -> Any:
+    from twisted.internet import reactor
+
+    running: Any = reactor
+    threading.Thread(target=running.run, kwargs={"installSignalHandlers": False}, name="reactor", daemon=True).start()
+    # Host names are looked up in a pool of threads, which would otherwise keep the process alive.
+    running.getThreadPool().threadFactory = functools.partial(threading.Thread, daemon=True)
+    return running
+
+
+def start(work: Coroutine[Any, Any, T], done: Callable[[T | Failure], None]) -> Callable[[], None]:
+    """Run a coroutine in the reactor's thread, where `done` gets its outcome. Returns a function that cancels it."""
+    started: list[Deferred[Any]] = []
+    get_reactor().callFromThread(lambda: started.append(Deferred.fromCoroutine(work).addBoth(done)))
+    return lambda: get_reactor().callFromThread(lambda: started[0].cancel())
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    """Wait for a coroutine. If the wait is interrupted, the coroutine is cancelled."""
+    outcomes: queue.SimpleQueue[T | Failure] = queue.SimpleQueue()
+    cancel = start(work, outcomes.put)
+    try:
+        outcome = take(outcomes)
+    except BaseException:
+        cancel()
+        raise
+    if isinstance(outcome, Failure):
+        outcome.raiseException()
+    return outcome
+
+
+def take(source: "queue.SimpleQueue[T]") -> T:
+    while True:
+        try:
+            return source.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            continue

@@ -1,0 +1,1 @@
+"""The simulator behind the real protocol. Start with `server.MockServer`."""

@@ -1,0 +1,1 @@
+"""The mock server's end of each kind of connection."""

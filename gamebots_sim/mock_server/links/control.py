@@ -1,0 +1,114 @@
+"""A control connection."""
+
+from typing import TYPE_CHECKING
+
+from gamebots_client.kernels.vectors import from_rotator_units
+from gamebots_client.play.match import Seat
+from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.commands import Command
+from gamebots_sim.game.rules import MOMENT
+from gamebots_sim.mock_server import probes
+from gamebots_sim.mock_server.links.link import PlayingLink
+from gamebots_sim.mock_server.wording import batches, handshake
+
+if TYPE_CHECKING:
+    from gamebots_sim.mock_server.server import MockServer
+
+UPDATE_TIME, ALIVE_TIME = 0.1, 1.0
+DEFAULT_SKILL = 4.0
+NATIVE_NAME_LENGTH = 20
+
+
+class ControlLink(PlayingLink):
+    greeting = messages.HelloControl
+
+    def __init__(self, server: "MockServer") -> None:
+        super().__init__(server)
+        self._streaming, self._slept = False, 0.0
+
+    def tick(self, seconds: float) -> None:
+        self._slept += seconds
+        if not self.subscribed or self._slept + MOMENT < (UPDATE_TIME if self._streaming else ALIVE_TIME):
+            return
+        self._slept, world = 0.0, self.world
+        self.send(messages.Alive(time=world.time))
+        if self._streaming:
+            players = map(batches.describe_player, world.members.values())
+            self.send(
+                messages.BatchBegin(time=world.time),
+                *batches.scores(world),
+                *players,
+                messages.BatchEnd(time=world.time),
+            )
+
+    def on_ready(self, command: Command) -> None:
+        self.send(*self.level_blocks(nav_points=False, long_players=True))
+        self.on_startplrs(command)
+
+    def on_startplrs(self, _: Command) -> None:
+        self.subscribed = self._streaming = True
+
+    def on_endplrs(self, _: Command) -> None:
+        self.subscribed, self._streaming = True, False
+
+    def on_getplrs(self, _: Command) -> None:
+        self.send(*handshake.players(self.world, long=True))
+
+    def on_getmaps(self, _: Command) -> None:
+        self.send(*handshake.listed("MAP", [messages.MapName(name=name) for name in self.server.levels]))
+
+    def on_changemap(self, command: commands.ChangeMap) -> None:
+        self.server.change_map(command.map_name)
+
+    def on_confgame(self, command: commands.ConfigureGame) -> None:
+        if command.restart:
+            self.server.restart()
+        if command.has("weapon_stay"):
+            self.world.game["weapon_stay"] = self.server.ini["weapon_stay"] = command.weapon_stay
+        self.server.ini |= {
+            name: getattr(command, name) for name in ("goal_score", "time_limit") if getattr(command, name) >= 1
+        }
+
+    def on_setgamespeed(self, command: commands.SetGameSpeed) -> None:
+        if 0.01 <= command.speed <= 50:
+            self.server.game_speed = max(command.speed, 0.1)
+
+    def on_pause(self, command: commands.Pause) -> None:
+        self.server.pause(command)
+
+    def on_addbot(self, command: commands.AddBot) -> None:
+        skill = command.skill if 0 < command.skill <= 7 else DEFAULT_SKILL
+        name = command.name[:NATIVE_NAME_LENGTH].replace(" ", "_")
+        if not name or name in [member.name for member in self.world.members.values()]:
+            name = f"Bot{self.world.serials['player']}"
+        if member := self.server.add_player(Seat({"type": "native", "skill": skill}, name, skill, native=True)):
+            self.server.respawn(member, command.start_location, from_rotator_units(command.start_rotation[1]))
+
+    def on_kick(self, command: commands.Kick) -> None:
+        if link := self.server.link_of(command.id):
+            link.on_quit(command)
+        elif member := self.world.find(command.id):
+            self.server.remove_player(member)
+
+    def on_kill(self, command: commands.Kill) -> None:
+        if member := self.world.find(command.id):
+            probes.execute(self.world.game, member.slot)
+
+    def on_respawn(self, command: commands.Respawn) -> None:
+        if member := self.world.find(command.id):
+            self.server.respawn(member, command.start_location, from_rotator_units(command.start_rotation[1]))
+
+    def on_addinv(self, command: commands.AddInventory) -> None:
+        if link := self.server.link_of(command.id):
+            link.grant(command.type)
+
+    def on_conf(self, command: commands.Configure) -> None:
+        if link := self.server.link_of(command.id):
+            link.on_conf(command, least_vision_time=0.1)
+
+    def on_chatrr(self, command: commands.ChangePlayerAttribute) -> None:
+        if member := self.world.find(command.id):
+            self.server.change_attributes(member, command)
+
+    def on_message(self, command: commands.Say) -> None:
+        self.say(command, "", "ControlServer")

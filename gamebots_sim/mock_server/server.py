@@ -1,0 +1,260 @@
+"""The mock server: its ports, its clock, map changes and the end of a match."""
+
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.error import CannotListenError
+from twisted.internet.protocol import Factory
+
+from gamebots_client.errors import GameBotsError
+from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.kernels.vectors import Vec
+from gamebots_client.net.address import Address
+from gamebots_client.play.match import PlayerFactory, Seat
+from gamebots_client.protocol import commands, messages
+from gamebots_client.world.catalogue import MAX_HEALTH
+from gamebots_sim.game.rules import MAX_ADRENALINE, MAX_STEP
+from gamebots_sim.game.state import Happening
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.mock_server import probes
+from gamebots_sim.mock_server.links.bot import BotLink
+from gamebots_sim.mock_server.links.control import ControlLink
+from gamebots_sim.mock_server.links.link import Link
+from gamebots_sim.mock_server.settings import MockSettings
+from gamebots_sim.mock_server.wording import events
+from gamebots_sim.mock_server.world import Member, World
+
+__all__ = ["MockServer"]
+
+TIME_DILATION = 1.1  # game seconds per real second
+BACKLOG = 5
+MAX_CONTROLS = 10
+LOCKSTEP_PATIENCE = 1.0  # real seconds that a bot may take over a batch before the game goes on without it
+MOST_BEHIND = 0.25  # real seconds of ticks that are made up after a hold-up
+
+
+class MockServer:
+    """Runs on the reactor that it is given, which may be a `FakeNetwork`. `natives` plays the bots that ADDBOT adds."""
+
+    def __init__(self, reactor: Any, settings: MockSettings, natives: PlayerFactory | None = None) -> None:
+        self.reactor, self.settings, self._natives = reactor, settings, natives
+        self.levels = {level.name: level for level in map(load_level, settings.maps)}
+        self.ini: dict[str, int] = {
+            name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")
+        }
+        self.links: list[Link] = []
+        self.loads = 0
+        self._kinds: list[type[Link]] = [BotLink] if settings.bot_port_only else [BotLink, ControlLink]
+        self._ports = [settings.port and settings.port + number for number in range(len(self._kinds))]
+        self._listeners: list[Any] = []
+        self._timer: Any = None
+        self._next_level: Any = None
+        self._load(next(iter(self.levels)))
+
+    @property
+    def address(self) -> Address:
+        bot, control, observer = [*self._ports, 0, 0][:3]
+        return Address(self.settings.host, bot, control, observer, self.settings.password)
+
+    def _load(self, name: str) -> None:
+        self.world = World(self.levels[name], derive_seed(self.settings.seed + self.loads, "game"), self._natives)
+        self.world.game["weapon_stay"] = self.ini["weapon_stay"]
+        self.loads += 1
+        self.game_speed, self.paused, self.bots_paused, self._ended = 1.0, False, False, False
+        self._played = 0.0  # real seconds of this match
+
+    def start(self) -> None:
+        for number, kind in enumerate(self._kinds):
+            factory = Factory.forProtocol(lambda kind=kind: kind(self))  # type: ignore[misc]
+            factory.noisy = False
+            try:
+                self._listeners.append(
+                    self.reactor.listenTCP(self._ports[number], factory, BACKLOG, self.settings.host)
+                )
+            except CannotListenError as error:
+                self.stop()
+                raise GameBotsError(
+                    f"cannot listen on {self.settings.host}:{self._ports[number]}: {error.socketError}. Choose another "
+                    "--port or --host"
+                ) from None
+            self._ports[number] = self._listeners[-1].getHost().port
+        self._due_at = self.reactor.seconds()
+        self._schedule()
+
+    def stop(self) -> None:
+        self._stop_listening()
+        for call in (self._timer, self._next_level):
+            if call is not None and call.active():
+                call.cancel()
+        self._timer = self._next_level = None
+        for link in list(self.links):
+            link.drop()
+
+    def _stop_listening(self) -> None:
+        while self._listeners:
+            self._listeners.pop().stopListening()
+
+    def _schedule(self) -> None:
+        """A tick comes at its time; in lockstep, as soon as every batch has been answered."""
+        now, period = self.reactor.seconds(), MAX_STEP / TIME_DILATION / self.settings.speed
+        self._due_at = max(self._due_at + period, now - MOST_BEHIND)
+        if self.settings.lockstep and self.bots() and not (self.paused or self._ended):
+            self._due_at = now + (LOCKSTEP_PATIENCE if any(bot.owes_answer for bot in self.bots()) else 0.0)
+        self._timer = self.reactor.callLater(max(self._due_at - now, 0.0), self._tick)
+
+    def note_answer(self) -> None:
+        waiting = self.settings.lockstep and self._timer is not None and self._timer.active() and not self.paused
+        if waiting and not self._ended and not any(bot.owes_answer for bot in self.bots()):
+            self._due_at = self.reactor.seconds()
+            self._timer.reset(0)
+
+    def _tick(self) -> None:
+        seconds = MAX_STEP * self.game_speed
+        for bot in self.bots():
+            bot.owes_answer = False
+        if not (self.paused or self._ended):
+            self.world.step(seconds)
+            self.deliver_events()
+            if not self.bots_paused:
+                self.world.play_natives()
+            self._played += MAX_STEP / TIME_DILATION
+            self._check_limits()
+        for link in list(self.links):
+            if isinstance(link, ControlLink) or not (self.paused or self._ended):
+                link.tick(seconds)
+            link.flush()
+        self._schedule()
+
+    def deliver_events(self) -> None:
+        if not self.world.game["event_count"]:
+            return
+        by_slot = {bot.member.slot: bot for bot in self.bots() if bot.member}
+        for event in self.world.take_events():
+            for slot, message in events.tell(self.world, event):
+                if slot in by_slot:
+                    by_slot[slot].send(message)
+            if event["kind"] == Happening.SPAWN and event["slot"] in by_slot:
+                by_slot[event["slot"]].note_spawn()
+
+    def bots(self) -> list[BotLink]:
+        """Those past INIT."""
+        return [link for link in self.links if isinstance(link, BotLink) and link.member]
+
+    def controls(self) -> list[ControlLink]:
+        return [link for link in self.links if isinstance(link, ControlLink) and link.subscribed]
+
+    def link_of(self, player_id: str) -> BotLink | None:
+        return next((bot for bot in self.bots() if bot.member and bot.member.id == player_id), None)
+
+    def broadcast(self, *lines: object) -> None:
+        for link in self.links:
+            if link.subscribed:
+                link.send(*lines)
+
+    def admit(self, link: Link) -> bool:
+        limit = self.settings.max_bots if isinstance(link, BotLink) else MAX_CONTROLS
+        room = sum(type(other) is type(link) for other in self.links) < limit
+        self.links += [link] * room
+        return room
+
+    def release(self, link: Link) -> None:
+        if link in self.links:
+            self.links.remove(link)
+            if isinstance(link, BotLink) and link.member:
+                self.remove_player(link.member)
+                self.note_answer()
+
+    def add_player(self, seat: Seat) -> Member | None:
+        if member := self.world.join(seat):
+            self.broadcast(messages.Joined(id=member.id, name=member.name))
+        return member
+
+    def remove_player(self, member: Member) -> None:
+        self.world.leave(member)
+        self.broadcast(messages.Left(id=member.id, name=member.name))
+
+    def respawn(self, member: Member, location: Vec, yaw: float) -> None:
+        """At the origin means at a start of the game's choosing."""
+        probes.execute(self.world.game, member.slot)
+        member.pawn["respawn_at"] = 0.0
+        if any(location):
+            member.pawn["has_start"], member.pawn["location"], member.pawn["yaw"] = True, location, yaw
+
+    def change_attributes(self, member: Member, command: commands.ChangeAttribute) -> None:
+        for name, most in (("health", MAX_HEALTH), ("adrenaline", MAX_ADRENALINE)):
+            if member.pawn["alive"] and 1 <= getattr(command, name) <= most:
+                member.pawn[name] = getattr(command, name)
+
+    def game_info(self) -> messages.GameInfo:
+        return messages.GameInfo(
+            gametype="BotDeathMatch",
+            weapon_stay=self.ini["weapon_stay"],
+            game_paused=self.paused,
+            bots_paused=self.bots_paused,
+            level=self.world.level.name,
+            frag_limit=self.ini["goal_score"],
+            time_limit=self.ini["time_limit"],
+        )
+
+    def pause(self, command: commands.Pause) -> None:
+        before = self.paused, self.bots_paused
+        self.paused = command.pause_all if command.has("pause_all") else self.paused
+        self.bots_paused = command.pause_bots if command.has("pause_bots") else self.bots_paused
+        if before != (self.paused, self.bots_paused):
+            self.broadcast(
+                messages.Paused() if self.paused or self.bots_paused else messages.Resumed(), self.game_info()
+            )
+        if self.bots_paused and not before[1]:
+            self.world.freeze()
+
+    def restart(self) -> None:
+        self.broadcast(messages.GameRestart(started=True))
+        for slot in self.world.members:
+            probes.execute(self.world.game, slot)
+        self.deliver_events()
+        probes.restart(self.world.game)
+        self.world.step(MAX_STEP)
+        self.deliver_events()
+        self._played = 0.0
+        self.broadcast(messages.GameRestart(finished=True))
+
+    def _check_limits(self) -> None:
+        """With a tie at the top play goes on, but nobody else can join."""
+        scores = sorted((int(member.pawn["score"]) for member in self.world.members.values()), reverse=True) or [0]
+        reached = 0 < self.ini["goal_score"] <= scores[0] or 0 < 60 * self.ini["time_limit"] <= self._played
+        if not reached or self._next_level is not None:
+            return
+        self._stop_listening()
+        if scores[1:2] != scores[:1]:
+            self._ended = True
+            for bot in self.bots():
+                bot.send(messages.Finished())
+            names = list(self.levels)
+            self._later(
+                self.settings.end_pause, self._unload, names[(names.index(self.world.level.name) + 1) % len(names)]
+            )
+
+    def change_map(self, name: str) -> None:
+        """The old level runs on for a while, and only then do the sockets drop."""
+        if name not in self.levels or self.world.game["peaceful"]:
+            return
+        self._stop_listening()
+        self.world.game["peaceful"] = True
+        for link in (*self.bots(), *[link for link in self.links if isinstance(link, ControlLink)]):
+            link.send(messages.MapChange(map_name=name), messages.Finished())
+            link.flush()
+        self._later(self.settings.travel_pause, self._unload, name)
+
+    def _later(self, seconds: float, action: Callable[[str], None], name: str) -> None:
+        if self._next_level is not None and self._next_level.active():
+            self._next_level.cancel()
+        self._next_level = self.reactor.callLater(seconds / self.settings.speed, action, name)
+
+    def _unload(self, name: str) -> None:
+        self.stop()
+        self._later(self.settings.load_time, self._reopen, name)
+
+    def _reopen(self, name: str) -> None:
+        self._next_level = None
+        self._load(name)
+        self.start()

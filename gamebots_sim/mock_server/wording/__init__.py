@@ -1,0 +1,1 @@
+"""The mock server's messages, from the state of a match."""

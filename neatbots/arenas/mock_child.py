@@ -1,0 +1,46 @@
+"""The mock server as a child process, on free ports and as fast as the client keeps up."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+
+from gamebots_client.net.address import Address
+from neatbots.errors import NeatbotsError
+
+EXIT_PATIENCE = 10.0  # seconds
+
+
+class MockChild:
+    def __init__(self, maps: Sequence[str]) -> None:
+        command = [
+            sys.executable,
+            "-m",
+            "neatbots",
+            "serve",
+            "--port",
+            "0",
+            "--child",
+            *[f"--map={name}" for name in maps],
+        ]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, errors="replace"
+        )
+        assert self._process.stdout is not None
+        try:
+            announced = re.search(r"--server (\S+)", self._process.stdout.readline())
+        except BaseException:
+            self._process.kill()
+            raise
+        if announced is None:
+            self.close()
+            raise NeatbotsError("the mock server did not start; its own message is above")
+        self.address = Address.parse(announced[1])
+
+    def close(self) -> None:
+        """The child stops when its standard input closes, which happens even if this process is killed."""
+        try:
+            self._process.communicate(timeout=EXIT_PATIENCE)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.communicate()

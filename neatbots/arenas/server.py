@@ -1,0 +1,124 @@
+"""Plays matches on GameBots2004 servers, for callers that know nothing of Twisted."""
+
+import os
+import queue
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any, cast
+
+import numpy as np
+from twisted.python.failure import Failure
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.net import reactor_thread
+from gamebots_client.net.address import Address
+from gamebots_client.net.connection import PASSWORD_VARIABLE
+from gamebots_client.play.match import Description, Match, Result, Seat, Session
+from gamebots_client.play.roster import Roster
+from gamebots_client.world.navgraph import NavGraph
+from neatbots.arenas.farm import Farm
+from neatbots.arenas.mock_child import MockChild
+from neatbots.errors import BadInput
+from neatbots.players.lineup import Lineup
+from server_controller import Reset, ServerController, ServerSession
+
+__all__ = ["ServerArena"]
+
+MOCK = "mock"
+
+
+def compile_players(seats: Sequence[Seat]) -> None:
+    """Before connecting, since the game would not wait for the compiler."""
+    roster = Roster(NavGraph.empty(), len(seats), Lineup)
+    for row, seat in enumerate(seats):
+        roster.player.seat(row, seat.player, 0)
+    roster.decide(np.zeros(0, np.int64))
+
+
+def reach(server: str, maps: Sequence[str | None], cleanup: ExitStack) -> Address:
+    """The address of a server, which for `mock` is started now and stopped by `cleanup`."""
+    if server.lower() == MOCK:
+        from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
+
+        child = MockChild([find_map(name or DEFAULT_MAP) for name in maps])
+        cleanup.callback(child.close)
+        return child.address
+    try:
+        return Address.parse(server, os.environ.get(PASSWORD_VARIABLE, ""))
+    except ValueError as error:
+        raise BadInput(f"{error}, or {MOCK}") from None
+
+
+class ServerArena:
+    simulated = False
+
+    def __init__(self, servers: Sequence[str], maps: Sequence[str | None], reset: str) -> None:
+        with ExitStack() as cleanup:
+            addresses = [reach(server, maps, cleanup) for server in servers]
+            if len(set(addresses)) < len(addresses):
+                raise BadInput("a server is given twice, but can play only one match at a time")
+            reactor = reactor_thread.get_reactor()
+            self._farm = Farm(
+                reactor, [ServerController(reactor, one, Lineup, cast(Reset, reset)) for one in addresses]
+            )
+            cleanup.callback(lambda: reactor_thread.run(self._farm.close()))
+            self._first = reactor_thread.run(self._farm.connect())
+            self._default_map, self._mocked = self._first.level, MOCK in map(str.lower, servers)
+            self._cleanup = cleanup.pop_all()
+
+    def find_map(self, name: str | None) -> str:
+        if name and self._mocked:  # a map file's name need not be that of the level in it
+            from gamebots_sim.maps.loading import load_level
+
+            name = load_level(name).name
+        return self._first.find_map(name or self._default_map)
+
+    def open(self, match: Match) -> Session:
+        compile_players(match.seats)
+        return _BlockingSession(reactor_thread.run(self._first.open(match)))
+
+    def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        compile_players(matches[0].seats)
+        news: queue.SimpleQueue[tuple[int, Result] | Failure | None] = queue.SimpleQueue()
+        cancel = reactor_thread.start(self._farm.play(matches, lambda *done: news.put(done)), news.put)
+        try:
+            while (item := reactor_thread.take(news)) is not None:
+                if isinstance(item, Failure):
+                    item.raiseException()
+                yield item
+        finally:
+            cancel()
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+class _BlockingSession:
+    def __init__(self, session: ServerSession) -> None:
+        self._session = session
+
+    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        async def in_reactor() -> Any:
+            return function(*arguments)
+
+        return reactor_thread.run(in_reactor())
+
+    @property
+    def percepts(self) -> Array:
+        return cast(Array, self._call(self._session.percepts.copy))
+
+    def advance(self, seconds: float) -> None:
+        reactor_thread.run(self._session.advance(seconds))
+
+    def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
+        """The listener is called in the reactor's thread."""
+        self._call(self._session.listen, listener)
+
+    def replace(self, seat: int, description: Description, seed: int) -> None:
+        self._call(self._session.replace, seat, description, seed)
+
+    def result(self) -> Result:
+        return self._session.result()
+
+    def close(self) -> None:
+        reactor_thread.run(self._session.close())

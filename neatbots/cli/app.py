@@ -1,0 +1,54 @@
+"""The `neatbots` command: its subcommands, and how failures and interrupts end it."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from gamebots_client.errors import GameBotsError, Refused
+from gamebots_sim.errors import MapError
+from neatbots import __version__
+from neatbots.cli import judge, maps, online, terminal, train
+from neatbots.errors import BadInput, NeatbotsError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("train")(train.train)
+app.command("eval")(judge.evaluate)
+app.command("tournament")(judge.tournament)
+app.command("compare")(judge.compare)
+app.command("play")(online.play)
+app.command("serve")(online.serve)
+app.command("bench")(train.bench)
+app.add_typer(maps.app, name="map")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"neatbots {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Evolve Unreal Tournament 2004 deathmatch bots, in a fast simulator or on a GameBots2004 server.
+
+    Start with: neatbots train
+    """
+
+
+def main() -> None:
+    # Our arrays are too small for threaded BLAS, whose idle threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    terminal.set_up()
+    try:
+        app(prog_name="neatbots")
+    except (NeatbotsError, GameBotsError, MapError) as failure:
+        terminal.complain(f"error: {failure}")
+        sys.exit(2 if isinstance(failure, BadInput | Refused | MapError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,93 @@
+"""The commands `play` and `serve`."""
+
+import math
+import os
+import signal
+import sys
+import time
+from contextlib import ExitStack
+from typing import Annotated
+
+from typer import Option
+
+from neatbots.cli import options, terminal
+from neatbots.errors import BadInput
+from neatbots.plugins import load_plugins
+
+
+def play(
+    bot: options.BotName,
+    server: Annotated[str, Option(metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.")],
+    count: Annotated[int, Option(min=1, max=31, metavar="N", help="Copies of the bot.")] = 1,
+    seconds: Annotated[float | None, Option(min=0, metavar="S", help="Game seconds.  [default: until Ctrl-C]")] = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Join a running server with a saved bot, and stay across its map changes."""
+    load_plugins(plugins or [])
+    from gamebots_client.net import reactor_thread
+    from neatbots.arenas.guest import Guest
+    from neatbots.arenas.server import compile_players, reach
+    from neatbots.storage.bots import load_bot
+
+    loaded = load_bot(bot)
+    seats = [loaded.seat(name=loaded.name + f"-{number + 1}" * (count > 1), native=False) for number in range(count)]
+    compile_players(seats)
+    with ExitStack() as cleanup:
+        guest = Guest(reactor_thread.get_reactor(), reach(server, [None], cleanup), seats)
+        try:
+            reactor_thread.run(guest.play(math.inf if seconds is None else seconds))
+        finally:
+            reactor_thread.run(guest.leave())
+            for seat, tally in zip(seats, guest.tallies) if guest.played else []:
+                terminal.say(
+                    f"{seat.name}: {tally['frags']} frags, {tally['deaths']} deaths in {guest.played:.0f} game seconds"
+                )
+
+
+def serve(
+    maps: Annotated[
+        list[str] | None, Option("--map", metavar="MAP", help="Repeatable.  [default: the built-in maps]")
+    ] = None,
+    host: Annotated[str, Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=0, max=65533, metavar="P", help="For bots; control is the next. 0 takes free ones.")
+    ] = 3000,
+    speed: Annotated[float, Option(min=0.01, max=1000, metavar="X", help="Runs the whole clock faster.")] = 1.0,
+    max_players: Annotated[int, Option(min=1, max=32, metavar="N", help="Bots that it takes.")] = 31,
+    seed: Annotated[int, Option(metavar="N")] = 0,
+    child: Annotated[bool, Option(hidden=True)] = False,
+    plugins: options.Plugins = None,
+) -> None:
+    """Run the simulator as a GameBots2004 server, until Ctrl-C."""
+    if child:  # its parent decides when it stops
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    load_plugins(plugins or [])
+    from gamebots_client.net import reactor_thread
+    from gamebots_client.net.connection import PASSWORD_VARIABLE
+    from gamebots_sim.maps.loading import DEFAULT_MAP, builtin_maps
+    from gamebots_sim.mock_server.rehearsal import rehearse
+    from gamebots_sim.mock_server.server import MockServer
+    from gamebots_sim.mock_server.settings import MockSettings
+    from neatbots.players.lineup import Lineup
+
+    if math.isnan(speed):
+        raise BadInput("--speed takes a number")
+    password = "" if child else os.environ.get(PASSWORD_VARIABLE, "")
+    names = tuple(maps or dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
+    settings = MockSettings(names, host, port, max_players, password, seed, speed, lockstep=child)
+    server = MockServer(reactor_thread.get_reactor(), settings, Lineup)
+    rehearse(names[0], Lineup)
+
+    async def start() -> None:
+        server.start()
+
+    reactor_thread.run(start())
+    address = server.address
+    ports = f"{address.port}" + f",{address.control_port}" * (address.control_port != address.port + 1)
+    terminal.say(f"Serving {server.world.level.name}. Connect with --server {host}:{ports}")
+    sys.stdout.flush()
+    if child:
+        sys.stdin.read()
+        return
+    while True:
+        time.sleep(1)

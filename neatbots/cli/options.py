@@ -1,0 +1,36 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, random, or native1 to native7."
+
+BotName = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
+Against = Annotated[str, Option(metavar="BOT", help="The opponent.")]
+ConfigFile = Annotated[Path | None, Argument(metavar="[CONFIG.yaml]", help="Keys that differ from the preset's.")]
+Preset = Annotated[str | None, Option(metavar="NAME", help="default, thesis, curriculum or rtneat.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60. Repeatable.")
+]
+Generations = Annotated[int | None, Option(metavar="N", help="The total to reach.")]
+Map = Annotated[
+    str | None, Option("--map", metavar="MAP", help="A built-in map, a map file, or a level's exported files.")
+]
+Workers = Annotated[int | None, Option(min=1, max=1024, metavar="N", help="Processes to use.  [default: every core]")]
+Servers = Annotated[
+    list[str] | None,
+    Option("--server", metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.  [default: in process]"),
+]
+Plugins = Annotated[
+    list[Path] | None, Option("--plugin", metavar="FILE", help="Your own sensors, motors, fitness terms and players.")
+]
+Opponents = Annotated[int, Option(min=1, max=31, metavar="N", help="How many of them.")]
+Matches = Annotated[int, Option(min=1, max=100_000, metavar="N")]
+Seconds = Annotated[float, Option(min=1, max=1e6, metavar="S", help="Game seconds in a match.")]
+Seed = Annotated[int, Option(metavar="N", help="Picks the matches. No value gives any that training plays.")]
+Delay = Annotated[
+    float, Option(min=0, max=0.25, metavar="S", help="Game seconds by which the simulator delays all orders.")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

@@ -1,0 +1,123 @@
+"""All that is written to the terminal. Results go to standard output, and everything else to standard error."""
+
+import io
+import logging
+import os
+import re
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+# Markup is off: names from users and servers stay text.
+results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+LINE_INTERVAL = 5.0  # seconds between two progress lines where there is no terminal
+PLAIN_WIDTH = 200
+
+
+def harmless(text: object) -> str:
+    return _CONTROL.sub("?", str(text))
+
+
+def say(text: str = "") -> None:
+    results.print(harmless(text))
+
+
+def note(text: str) -> None:
+    notices.print(harmless(text))
+
+
+def complain(text: str, style: str = "red") -> None:
+    notices.print(harmless(text), style=style)
+
+
+def command_line(*words: object) -> str:
+    """A command to copy. It names the program as it was started, in case that is not on the PATH."""
+    program = sys.argv[0] if Path(sys.argv[0]).stem == "neatbots" else "neatbots"
+    if str(Path(program).parent) in os.environ.get("PATH", "").split(os.pathsep):
+        program = "neatbots"
+    parts = [program, *map(str, words)]
+    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers: bool = True) -> None:
+    from rich import box
+    from rich.table import Table
+
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column, heading in enumerate(headings):
+        grid.add_column(Text(harmless(heading)), justify="right" if column and numbers else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*[Text(harmless(cell)) for cell in row])
+    (results if results.is_terminal else Console(width=PLAIN_WIDTH)).print(grid, soft_wrap=False)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            complain(f"warning: {record.getMessage()}", "yellow")
+        else:
+            note(record.getMessage())
+
+
+def set_up() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows code page lacks some of our characters
+            stream.reconfigure(errors="replace")
+    for package in ("neatbots", "gamebots_client", "gamebots_sim", "server_controller"):
+        logging.getLogger(package).addHandler(_Notices())
+        logging.getLogger(package).setLevel(logging.INFO)
+
+
+class Meter:
+    """Progress with the time left: a live bar on a terminal, and otherwise a plain line now and then."""
+
+    def __init__(self, unit: str, total: int, bar: Any) -> None:
+        self._unit, self._total, self._bar = unit, total, bar
+        self._task = bar.add_task(unit, total=total, left="", status="") if bar else None
+        self._done, self._first, self._printed_at = 0, (0, 0.0), -LINE_INTERVAL
+        self._updates = 0
+
+    def advance(self) -> None:
+        self.update(self._done + 1)
+
+    def update(self, done: int, status: str = "") -> None:
+        now, self._done = time.monotonic(), done
+        self._updates += 1
+        if self._updates == 1:  # the pace is taken from here, which leaves compiling out of it
+            self._first = done, now
+        pace = (now - self._first[1]) / (done - self._first[0]) if done > self._first[0] else None
+        left = "" if pace is None else f"{timedelta(seconds=round(pace * (self._total - done)))} left"
+        if self._bar:
+            self._bar.update(self._task, completed=done, left=left, status=status)
+        elif now - self._printed_at >= LINE_INTERVAL or done == self._total:
+            self._printed_at = now
+            note("  ".join(filter(None, (f"{self._unit} {done}/{self._total}", status, left))))
+
+
+@contextmanager
+def meter(unit: str, total: int, done: int = 0) -> Iterator[Meter]:
+    if not notices.is_terminal:
+        yield Meter(unit, total, None)
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
+
+    texts = [
+        TextColumn(f"{{task.{field}}}", markup=False) for field in ("description", "fields[left]", "fields[status]")
+    ]
+    columns = (SpinnerColumn(), texts[0], MofNCompleteColumn(), BarColumn(14), *texts[1:])
+    with Progress(*columns, console=notices, transient=True, refresh_per_second=4) as bar:
+        shown = Meter(unit, total, bar)
+        bar.update(bar.task_ids[0], completed=done)
+        yield shown

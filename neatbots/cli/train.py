@@ -1,0 +1,109 @@
+"""The commands `train` and `bench`."""
+
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from neatbots.cli import options, terminal
+from neatbots.plugins import load_plugins
+
+if TYPE_CHECKING:
+    from neatbots.config.schema import Config
+
+
+def configure(file: Path | None, preset: str | None, settings: list[str] | None, **flags: object) -> "Config":
+    """Paths are made absolute, so that a run resumes from any folder."""
+    from neatbots.config.loading import load_config
+    from neatbots.config.paths import with_absolute_paths
+
+    given = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in flags.items() if value is not None]
+    return with_absolute_paths(load_config(file, preset, [*(settings or []), *given]), file)
+
+
+def _default_run(
+    file: Path | None, preset: str | None, map_name: str | None, seed: int | None, source: str | None
+) -> Path:
+    parts: list[object] = [preset, file and file.stem] if preset or file else ["default"]
+    parts += [
+        map_name and Path(map_name).name.lower(),
+        f"seed{seed}" * (seed is not None),
+        source and f"from-{Path(source).stem}",
+    ]
+    return Path("runs", re.sub(r"[^\w.-]", "_", "-".join(str(part) for part in parts if part)))
+
+
+def train(
+    config_file: options.ConfigFile = None,
+    preset: options.Preset = None,
+    run: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to save.  [default: runs/ and the preset's name]")
+    ] = None,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="BOT", help="Start a new run from an old population or bot.")
+    ] = None,
+    generations: options.Generations = None,
+    seed: Annotated[int | None, Option(metavar="N", help="All randomness derives from it.")] = None,
+    map_name: options.Map = None,
+    workers: options.Workers = None,
+    servers: options.Servers = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Evolve a population. The same command again resumes it."""
+    load_plugins(plugins or [])
+    from neatbots.cli import training_report
+    from neatbots.storage.bots import split_generation
+    from neatbots.storage.run_folder import RunFolder
+    from neatbots.training import trainer
+
+    folder = RunFolder(run or _default_run(config_file, preset, map_name, seed, start_from))
+    if config_file is None and preset is None:  # then a run, or else the run that it branches from, says what it is
+        bases = [folder, *([RunFolder(split_generation(start_from)[0])] if start_from else [])]
+        config_file = next(
+            (base.config_file for base in bases if base.generation_numbers() and base.config_file.exists()), None
+        )
+    config = configure(config_file, preset, settings, generations=generations, seed=seed, map=map_name)
+    try:
+        with terminal.meter("generation", config.generations, len(folder.generation_numbers())) as meter:
+            progress = training_report.Progress(config, folder.path, meter)
+            outcome = trainer.train(
+                config, folder.path, start_from=start_from, workers=workers, servers=servers or [], on_progress=progress
+            )
+    except KeyboardInterrupt:
+        terminal.note(
+            f"Stopped. {folder.path} has {len(folder.generation_numbers())} generations; the same command goes on."
+        )
+        raise
+    training_report.conclude(config, folder.path, outcome, servers or [], workers)
+
+
+def bench(
+    config_file: options.ConfigFile = None,
+    preset: Annotated[str, Option(metavar="NAME")] = "thesis",
+    generations: Annotated[int, Option(metavar="N", help="How many to time.")] = 20,
+    map_name: options.Map = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
+) -> None:
+    """Measure the speed of training on one core, evolution and saving included."""
+    load_plugins(plugins or [])
+    from neatbots.judging.speed import measure_speed
+
+    config = configure(config_file, preset, settings, generations=generations, map=map_name)
+    terminal.note(f"Timing {generations} generations of {config.population.size} genomes on one core.")
+    speed = measure_speed(config)
+    if as_json:
+        print(json.dumps(asdict(speed)))
+        return
+    terminal.say(
+        f"{speed.game_seconds_per_cpu_second:,.0f} game seconds per CPU second "
+        f"({speed.game_seconds:,.0f} in {speed.cpu_seconds:.1f})"
+    )
+    terminal.say(f"Per genome and match: {speed.shots:.1f} shots, {speed.frags:.2f} frags, {speed.deaths:.2f} deaths")
+    if speed.peak_memory_mb:
+        terminal.say(f"Peak memory: {speed.peak_memory_mb:.0f} MB")

@@ -1,0 +1,89 @@
+"""What `train` shows while it runs, and when it is done."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from neatbots.arenas.simulator import SimArena
+from neatbots.cli import terminal
+from neatbots.config.schema import Config
+from neatbots.judging.evaluation import Trial, evaluate
+from neatbots.storage.bots import load_bot
+from neatbots.storage.generations import Stats
+from neatbots.training.trainer import Outcome
+
+BAR_WIDTH = 30
+FULL_BAR = 2.5  # frag ratio
+CHART_ROWS = 12
+
+
+def chart_line(row: Stats) -> str:
+    """A bar, with a mark where the bot is level with its opponents."""
+    filled, level = round(BAR_WIDTH * min(row["test_frag_ratio"] / FULL_BAR, 1)), round(BAR_WIDTH / FULL_BAR)
+    bar = ("█" if terminal.notices.encoding.startswith("utf") else "#") * filled + " " * (BAR_WIDTH - filled)
+    figures = f"{row['test_frag_ratio']:.2f}x frags, {row['test_frags_per_death']:.2f} per death"
+    return f"generation {row['generation']:>4.0f}  {bar[:level]}|{bar[level:]} {figures}"
+
+
+class Progress:
+    def __init__(self, config: Config, run: Path, meter: terminal.Meter) -> None:
+        self._config, self._run, self._meter = config, run, meter
+        self._begun = self._charting = False
+
+    def __call__(self, stats: list[Stats]) -> None:
+        if not self._begun:
+            self._begin(stats)
+            return
+        row = stats[-1]
+        self._chart([row])
+        self._meter.update(int(row["generation"]), f"fitness {row['best_fitness']:.0f}, mean {row['mean_fitness']:.0f}")
+
+    def _begin(self, stats: list[Stats]) -> None:
+        self._begun, config, done = True, self._config, int(stats[-1]["generation"]) if stats else 0
+        if done >= config.generations:
+            terminal.note(f"{self._run} already has {done} generations; raise --generations to go on.")
+        elif done:
+            terminal.note(f"Resuming {self._run} after generation {done}, up to {config.generations}.")
+        else:
+            terminal.note(
+                f"Evolving {config.population.size} genomes for {config.generations} generations in {self._run}."
+            )
+        tested = [row for row in stats if "test_frag_ratio" in row]
+        self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
+
+    def _chart(self, rows: list[Stats]) -> None:
+        for row in (row for row in rows if "test_frag_ratio" in row):
+            if not self._charting:
+                rules, self._charting = self._config.validation, True
+                terminal.note(
+                    f"The best genome against {rules.opponents} x {Path(rules.against).name} (| is their mean frags):"
+                )
+            terminal.note(chart_line(row))
+
+
+def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str], workers: int | None) -> None:
+    terminal.say(f"\nThe champion is from generation {outcome.champion.origin['generation']}: {run / 'champion.json'}")
+    if not servers and config.validation.every:
+        # The record that won it the title is flattered by luck, so it plays new matches.
+        rules, trial = config.validation, Trial(config.map, config.validation.opponents, 10, 300.0)
+        with closing(SimArena(workers)) as arena:
+            result = evaluate(outcome.champion, load_bot(rules.against), trial, arena)
+        terminal.say(
+            f"In {trial.matches} new matches against {rules.opponents} x {Path(rules.against).name}: "
+            f"{result.frag_ratio.show()} times their frags, {result.frags_per_death.show()} frags per death."
+        )
+    on_map = ["--map", config.map] if config.map and not servers else []
+    terminal.say("\nNext:")
+    for words in (
+        ["eval", run, *on_map],
+        [
+            "train",
+            "--run",
+            run,
+            "--generations",
+            2 * len(outcome.stats),
+            *[word for one in servers for word in ("--server", one)],
+        ],
+        ["play", run, "--server", servers[0] if servers and servers[0] != "mock" else "HOST"],
+    ):
+        terminal.say(f"  {terminal.command_line(*words)}")

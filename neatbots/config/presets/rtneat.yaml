@@ -1,0 +1,16 @@
+# Real-time NEAT: the whole population plays one continuous match, and its worst bot is replaced every few seconds.
+# A generation is one session of that match, after which the run is saved.
+generations: 100
+population:
+  optimiser: rtneat
+  size: 24
+  replace_every: 2
+  least_age: 20
+session:
+  seconds: 600
+  opponents: [hunter, hunter, hunter]
+neat:
+  survival: 0.5
+  link_cost: 0.7
+validation:
+  every: 5

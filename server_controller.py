@@ -1,0 +1,190 @@
+"""Sessions on a GameBots2004 server: reset the map, spawn a bot per seat, keep the timer and return the tallies."""
+
+import logging
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any, Literal
+
+from twisted.internet.task import deferLater
+
+from gamebots_client.errors import ConnectionLost, GameBotsError, Refused, TimedOut, Unreachable
+from gamebots_client.kernels.records import Array
+from gamebots_client.net.address import Address
+from gamebots_client.net.connection import Patience
+from gamebots_client.net.control import ControlConnection
+from gamebots_client.net.squad import Squad
+from gamebots_client.play.match import Description, Match, PlayerFactory, Result
+from gamebots_client.play.parts import suggest
+from gamebots_client.play.tallies import new_tallies
+from gamebots_client.protocol import commands, messages
+
+__all__ = ["ServerController", "ServerSession"]
+
+log = logging.getLogger(__name__)
+
+Reset = Literal["changemap", "restart"]
+
+FIRST_RETRY, LAST_RETRY = 0.05, 1.0  # real seconds between attempts to reach a server that is loading a map
+NO_LIMIT = 1_000_000  # frags or minutes; a control connection cannot turn the limits off
+
+
+class ServerSession:
+    """One match. The game goes on between calls, as a server waits for nobody."""
+
+    def __init__(self, match: Match, control: ControlConnection, squad: Squad) -> None:
+        self.match, self.squad, self._control = match, squad, control
+        self._remote = [seat for seat, taken in enumerate(match.seats) if not taken.native]
+        self._natives: dict[int, str] = {}
+        self._first_scores: dict[str, messages.Score] = {}
+        self._start = self._elapsed = 0.0
+        self._result = Result(new_tallies(len(match.seats)), 1)
+
+    async def start(self, restart: bool) -> None:
+        for seat, taken in enumerate(self.match.seats):
+            if taken.native:
+                self._natives[seat] = await self._control.add_native(taken.name, taken.skill)
+        await self.squad.join([self.match.seats[seat] for seat in self._remote], self.match.seed)
+        if restart:
+            await self._control.restart()
+        if self._natives:
+            self._first_scores = await self._control.read_scores()
+        self._control.listeners.append(self._watch)
+        self.squad.roster.start_counting()
+        self.squad.playing, self._start = True, self.squad.time
+
+    def _watch(self, message: messages.Message) -> None:
+        if isinstance(message, messages.Left) and message.id in self._natives.values():
+            self.squad.fail(ConnectionLost(f"{self._control.address} removed a native bot during the match"))
+        elif isinstance(message, messages.GameRestart):
+            self.squad.fail(ConnectionLost(f"someone restarted the game on {self._control.address} during the match"))
+
+    @property
+    def percepts(self) -> Array:
+        """A row per seat that is not a native bot's."""
+        return self.squad.roster.percepts
+
+    def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
+        self.squad.roster.listeners.append(listener)
+
+    def replace(self, seat: int, description: Description, seed: int) -> None:
+        self.squad.roster.player.seat(self._remote.index(seat), description, seed)
+
+    async def advance(self, seconds: float) -> None:
+        self._elapsed = min(self._elapsed + seconds, self.match.seconds)
+        await self.squad.wait_until(self._start + self._elapsed)
+        tallies = new_tallies(len(self.match.seats))
+        tallies[self._remote] = self.squad.roster.tallies
+        scores = await self._control.read_scores() if self._natives else {}
+        for seat, native in self._natives.items():
+            now, first = scores.get(native, messages.Score()), self._first_scores.get(native, messages.Score())
+            tallies["score"][seat], tallies["deaths"][seat] = now.score - first.score, now.deaths - first.deaths
+        self._result = Result(tallies, len(self.squad.roster.graph.points), self.squad.late_ticks)
+
+    def result(self) -> Result:
+        """As of the end of the last `advance`."""
+        return self._result
+
+    async def close(self) -> None:
+        if self._watch in self._control.listeners:
+            self._control.listeners.remove(self._watch)
+        self._control.send(*[commands.Kick(id=native) for native in self._natives.values()])
+        self._natives = {}
+        await self.squad.leave()
+
+
+class ServerController:
+    def __init__(
+        self,
+        reactor: Any,
+        address: Address,
+        players: PlayerFactory,
+        reset: Reset = "changemap",
+        patience: Patience = Patience(),  # noqa: B008 - it is frozen
+    ) -> None:
+        self.address, self.level, self.maps = address, "", list[str]()
+        self._reactor, self._players, self._reset, self._patience = reactor, players, reset, patience
+        self._control: ControlConnection | None = None
+        self._session: ServerSession | None = None
+
+    async def connect(self) -> ControlConnection:
+        """Does nothing while the control connection is alive."""
+        if self._control is not None and self._control.lost is None:
+            return self._control
+        self._control = control = await ControlConnection.open(self._reactor, self.address, self._patience)
+        try:
+            game = (await control.handshake()).game
+            self.level, self.maps = game.level, await control.list_maps()
+        except BaseException:
+            control.abort()
+            raise
+        if 0 < game.frag_limit < NO_LIMIT or 0 < game.time_limit < NO_LIMIT:
+            log.warning(
+                "%s would end a match at %d frags or %d minutes, so both limits are raised. The server keeps that in "
+                "its ini; start it with ?GoalScore=0?TimeLimit=0 to avoid it",
+                *(self.address, game.frag_limit, game.time_limit),
+            )
+            control.send(commands.ConfigureGame(goal_score=NO_LIMIT, time_limit=NO_LIMIT))
+        if game.game_paused or game.bots_paused:
+            control.send(commands.Pause(pause_all=False, pause_bots=False))
+        control.listeners.append(lambda message: control.abort() if type(message) is messages.Finished else None)
+        return control
+
+    def find_map(self, name: str | None) -> str:
+        """The server's own spelling, which CHANGEMAP insists on. None is the map that it is on."""
+        wanted = PurePath((name or self.level).replace("\\", "/")).name.lower().split(".")[0]
+        for known in self.maps:
+            if known.lower() in (wanted, f"dm-{wanted}"):
+                return known
+        raise Refused(f"{self.address} has no map {name or self.level!r}; {suggest(name or self.level, self.maps)}")
+
+    async def open(self, match: Match) -> ServerSession:
+        """Reset the game and start the match. Only one session is open at a time."""
+        await self._end_session()
+        control = await self.connect()
+        name = self.find_map(match.map)
+        reloading = self._reset == "changemap" or name.lower() != self.level.lower()
+        if reloading:
+            await control.change_map(name)
+            control = await self._reconnect(name)
+        self._session = ServerSession(match, control, Squad(self._reactor, self.address, self._players, self._patience))
+        await self._session.start(restart=not reloading)
+        return self._session
+
+    async def _reconnect(self, name: str) -> ControlConnection:
+        deadline, pause = self._reactor.seconds() + self._patience.map_change, FIRST_RETRY
+        while self._reactor.seconds() < deadline:
+            await deferLater(self._reactor, pause)
+            pause = min(1.5 * pause, LAST_RETRY)
+            try:
+                control = await self.connect()
+            except (Unreachable, ConnectionLost):
+                continue
+            if self.level.lower() == name.lower():
+                return control
+            control.abort()
+        raise TimedOut(
+            f"{self.address} was not back on {name} {self._patience.map_change:g} s after the map change; see its log"
+        )
+
+    async def play(self, match: Match) -> Result:
+        """A match that is spoiled raises, and the next one starts from a new control connection."""
+        try:
+            session = await self.open(match)
+            await session.advance(match.seconds)
+        except GameBotsError:
+            await self.close()
+            raise
+        await self._end_session()
+        return session.result()
+
+    async def _end_session(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            await session.close()
+
+    async def close(self) -> None:
+        """Removes our bots, the native ones too."""
+        await self._end_session()
+        control, self._control = self._control, None
+        if control is not None:
+            await control.close()

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from gamebots_client.play.habits import close_tick
+from gamebots_client.play.orders import Trigger, new_orders
+from gamebots_client.play.tallies import TRAIL, accuracy, new_tallies
+from tests.rig import ROW, a_percept, show_enemy
+
+
+def watched(change, ticks=41):
+    """The tallies after ten seconds."""
+    percepts, orders, tallies, trails = a_percept(), new_orders(1), new_tallies(1), np.zeros(1, TRAIL)
+    for tick in range(ticks):
+        percepts[0].time = tick / 4
+        change(percepts, orders[0], tick)
+        close_tick(percepts, orders, tallies, trails, ROW)
+    return tallies[0]
+
+
+def test_a_camper_is_still_bored_and_out_of_ammo():
+    tally = watched(lambda percepts, order, tick: setattr(order, "trigger", Trigger.PRIMARY))
+    assert (tally.still_seconds, tally.bored_seconds, tally.empty_seconds, tally.dry_firing_seconds) == (10, 7, 10, 10)
+
+
+def test_a_runner_covers_distance_but_a_respawn_is_no_travel():
+    def run(percepts, order, tick):
+        percepts[0].life, percepts[0].location = 1 + (tick >= 20), (110 * tick + 5000 * (tick >= 20), 0, 0)
+
+    tally = watched(run)
+    assert (tally.distance, tally.still_seconds, tally.bored_seconds) == (39 * 110, 0, 0)
+
+
+def test_turning_one_way_is_spinning_after_a_whole_turn_but_looking_about_is_not():
+    assert watched(lambda percepts, order, tick: setattr(percepts[0], "yaw", tick)).spinning_seconds == 8.5
+    assert watched(lambda percepts, order, tick: setattr(percepts[0], "yaw", tick % 2)).spinning_seconds == 0
+
+
+def test_an_enemy_ten_degrees_off_counts_half_as_faced():
+    tally = watched(lambda percepts, order, tick: tick or show_enemy(percepts, (984.81, 173.65, 0)))
+    assert (tally.contact_seconds, tally.facing_seconds) == pytest.approx((10, 5), abs=0.01)
+
+
+def test_a_hit_that_lands_after_its_tick_is_credited_once():
+    def fire(percepts, order, tick):
+        percepts[0].news.fired, percepts[0].news.hit_enemy = tick in (0, 10), tick in (3, 4, 5)
+
+    assert accuracy(np.array([watched(fire)])) == [0.5]

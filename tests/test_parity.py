@@ -1,0 +1,110 @@
+"""One sequence of orders, played in process and then through the mock server and the client."""
+
+import random
+
+import numpy as np
+import pytest
+
+from evolution.neat_optimiser import NeatOptimiser
+from gamebots_client.net.squad import Squad
+from gamebots_client.play.match import Match, Seat
+from gamebots_client.play.orders import Leap
+from gamebots_client.play.tallies import pickups
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.session import SimSession
+from neatbots.config.loading import load_config
+from neatbots.players.lineup import Lineup
+from sensors import Sensor, SensorBank
+from tests.rig import Served
+
+SECONDS = 45
+THESIS = load_config(preset="thesis")
+# A ray's two ends are each printed to 0.005 UU per axis, and its direction to six decimals, which tells most at a
+# glancing hit. Its signal is a share of 1000 UU. Every other signal comes from numbers that are equal at both ends.
+RAY_TOLERANCE, OTHER_TOLERANCE = 2e-4, 1e-12
+
+
+class Witness:
+    """Reads the thesis's 151 signals of every row, and the percepts that they leave out."""
+
+    def __init__(self, graph, size):
+        self.bank = SensorBank([Sensor.named(spec) for spec in THESIS.sensors], graph, size)
+        self.bank.need(projectiles=True, noises=True)
+        self.signals, self.sightings = {}, {}
+
+    def watch(self, percepts, rows):
+        self.bank.read(percepts, rows)
+        for row in rows:
+            key, percept = (row, percepts["time"][row]), percepts[row]
+            self.signals[key] = self.bank.signals[row, :-1].copy()
+            lists = (percept.projectiles, percept.drops, percept.noises)
+            self.sightings[key] = [seen.nearest["location"][: seen.count].tolist() for seen in lists]
+
+
+class Recorder(Witness):
+    def __init__(self, graph, size):
+        super().__init__(graph, size)
+        self.players, self.orders, self.dice = Lineup(graph, size), {}, random.Random(1)
+
+    def seat(self, row, description, seed):
+        self.players.seat(row, description, seed)
+        return self.bank.needs
+
+    def act(self, percepts, orders, rows):
+        self.watch(percepts, rows)
+        self.players.act(percepts, orders, rows)
+        for row in rows:
+            if self.dice.random() < 0.02:
+                orders[row].dodge, orders[row].dodge_angle = Leap.DOUBLE, self.dice.randrange(-30, 30) / 10
+            seen = percepts[row].players["id"][: percepts[row].player_count].tolist()
+            self.orders[row, percepts["time"][row]] = orders[row : row + 1].copy(), seen
+
+
+class Replayer(Witness):
+    def __init__(self, graph, size, orders):
+        super().__init__(graph, size)
+        self.orders = orders
+
+    def seat(self, row, description, seed):
+        return self.bank.needs
+
+    def act(self, percepts, orders, rows):
+        self.watch(percepts, rows)
+        for row in rows:
+            orders[row : row + 1], seen = self.orders[row, percepts["time"][row]]
+            for named in ("aim_player", "focus_player"):  # each end numbers the players in its own way
+                if orders[named][row] in seen:
+                    orders[named][row] = percepts[row].players["id"][seen.index(orders[named][row])]
+
+
+@pytest.mark.parametrize("map_name", ["DM-Cloister", "DM-Caldera"])
+def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name):
+    genomes = NeatOptimiser(THESIS.neat, 151, 22, 3, seed=1).ask()
+    seats = (
+        *[Seat({"type": "hunter"}, skill=5, loadout=("link_gun", "lightning_gun"))] * 4,
+        *[Seat(THESIS.layout().describe(genome), loadout=("flak_cannon", "shield"), speed=1.2) for genome in genomes],
+        Seat({"type": "random"}, loadout=("rocket_launcher",), health=150),
+    )
+    local = SimSession(load_level(map_name), [Match(map_name, 7, SECONDS, seats)], Recorder)
+    local.advance(SECONDS)
+    recorder, tallies = local.roster.player, local.result().tallies
+
+    served = Served(maps=(map_name,), seed=7, in_phase=True)
+    squad = Squad(served.network, served.address, lambda graph, size: Replayer(graph, size, recorder.orders))
+    squad.playing = True
+    served.network.run(squad.join(seats, 7))
+    served.network.run(squad.wait_until(SECONDS))
+    replayer = squad.roster.player
+
+    assert tallies["frags"].sum() >= 10
+    assert local.percepts["life"].max() >= 3
+    assert pickups(tallies).sum() >= 10
+    assert sum(order["change_weapon"][0] for order, _ in recorder.orders.values()) >= 10
+    assert replayer.signals.keys() == recorder.signals.keys()
+    gaps = np.abs([replayer.signals[key] - signals for key, signals in recorder.signals.items()]).max(axis=0)
+    is_ray = np.char.startswith(recorder.bank.names, "ray.")
+    assert (len(gaps), is_ray.sum()) == (151, 27)
+    assert gaps[is_ray].max() < RAY_TOLERANCE
+    assert gaps[~is_ray].max() < OTHER_TOLERANCE
+    assert replayer.sightings == recorder.sightings
+    assert squad.roster.tallies.tolist() == tallies.tolist()
