@@ -34,8 +34,8 @@ def test_evaluation_tells_a_hunter_from_a_random_bot_by_results_and_habits():
     assert hunter["frags"] > 3 > random["frags"]
     assert hunter["accuracy"] > 5 * random["accuracy"]
     assert random["wall_bumps"] > 3 * hunter["wall_bumps"]
-    low, high = data["intervals"]["bot"]["frags"]
-    assert low < hunter["frags"] < high
+    low, high = data["intervals"]["bot"]["distance"]
+    assert low < hunter["distance"] < high
 
 
 def test_what_a_server_would_not_tell_of_a_native_bot_is_null():
