@@ -7,11 +7,13 @@ from typing import Any, Literal
 
 from twisted.internet.task import deferLater
 
-from gamebots_client.errors import ConnectionLost, GameBotsError, Refused, TimedOut, Unreachable
+from gamebots_client.errors import ConnectionLost, GameBotsError, Refused, TimedOut, Unreachable, WrongPort
 from gamebots_client.kernels.records import Array
 from gamebots_client.net.address import Address
 from gamebots_client.net.connection import Patience
 from gamebots_client.net.control import ControlConnection
+from gamebots_client.net.moved_ports import find_moved_ports
+from gamebots_client.net.pace import Pace
 from gamebots_client.net.squad import Squad
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
 from gamebots_client.play.parts import suggest
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 Reset = Literal["changemap", "restart"]
 
 FIRST_RETRY, LAST_RETRY = 0.05, 1.0  # real seconds between attempts to reach a server that is loading a map
+USUAL_MAP_CHANGE = 20.0  # real seconds
 NO_LIMIT = 1_000_000  # frags or minutes; a control connection cannot turn the limits off
 
 
@@ -39,11 +42,11 @@ class ServerSession:
         self._start = self._elapsed = 0.0
         self._result = Result(new_tallies(len(match.seats)), 1)
 
-    async def start(self, restart: bool) -> None:
+    async def start(self, restart: bool, vision_time: float | None) -> None:
         for seat, taken in enumerate(self.match.seats):
             if taken.native:
                 self._natives[seat] = await self._control.add_native(taken.name, taken.skill)
-        await self.squad.join([self.match.seats[seat] for seat in self._remote], self.match.seed)
+        await self.squad.join([self.match.seats[seat] for seat in self._remote], self.match.seed, vision_time)
         if restart:
             await self._control.restart()
         if self._natives:
@@ -99,10 +102,12 @@ class ServerController:
         address: Address,
         players: PlayerFactory,
         reset: Reset = "changemap",
+        game_speed: float = 1.0,
         patience: Patience = Patience(),  # noqa: B008 - it is frozen
     ) -> None:
         self.address, self.level, self.maps = address, "", list[str]()
         self._reactor, self._players, self._reset, self._patience = reactor, players, reset, patience
+        self._pace = Pace(game_speed)
         self._control: ControlConnection | None = None
         self._session: ServerSession | None = None
 
@@ -147,17 +152,23 @@ class ServerController:
             await control.change_map(name)
             control = await self._reconnect(name)
         self._session = ServerSession(match, control, Squad(self._reactor, self.address, self._players, self._patience))
-        await self._session.start(restart=not reloading)
+        if self._pace.speed != 1:  # a map change forgets it
+            control.send(commands.SetGameSpeed(speed=self._pace.speed))
+        await self._session.start(restart=not reloading, vision_time=self._pace.vision_time)
         return self._session
 
     async def _reconnect(self, name: str) -> ControlConnection:
-        deadline, pause = self._reactor.seconds() + self._patience.map_change, FIRST_RETRY
-        while self._reactor.seconds() < deadline:
+        began, pause = self._reactor.seconds(), FIRST_RETRY
+        while self._reactor.seconds() < began + self._patience.map_change:
             await deferLater(self._reactor, pause)
             pause = min(1.5 * pause, LAST_RETRY)
             try:
                 control = await self.connect()
-            except (Unreachable, ConnectionLost):
+            except (Unreachable, ConnectionLost, WrongPort) as fault:
+                overdue = isinstance(fault, WrongPort) or self._reactor.seconds() - began > USUAL_MAP_CHANGE
+                if overdue and (moved := await find_moved_ports(self._reactor, self.address, name, began)):
+                    log.warning("%s came back on other ports, and is now %s", self.address, moved)
+                    self.address = moved
                 continue
             if self.level.lower() == name.lower():
                 return control
@@ -180,11 +191,14 @@ class ServerController:
     async def _end_session(self) -> None:
         session, self._session = self._session, None
         if session is not None:
+            self._pace.measure(self.address, session.squad.batches, session.squad.batch_gaps)
             await session.close()
 
     async def close(self) -> None:
-        """Removes our bots, the native ones too."""
+        """Removes our bots, the native ones too, and puts the game speed back."""
         await self._end_session()
         control, self._control = self._control, None
         if control is not None:
+            if self._pace.speed != 1:
+                control.send(commands.SetGameSpeed(speed=1))
             await control.close()

@@ -1,6 +1,6 @@
 """How faithful and how playable the real levels are: line of sight against a real server's, and items reached.
 
-    python -m benchmarks.maps FOLDER_OF_EXPORTED_LEVELS
+python -m benchmarks.maps FOLDER_OF_EXPORTED_LEVELS
 """
 
 import json

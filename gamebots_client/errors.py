@@ -1,6 +1,16 @@
 """What can go wrong between a client and a server."""
 
-__all__ = ["ConnectionLost", "GameBotsError", "ProtocolError", "Refused", "ServerFull", "TimedOut", "Unreachable"]
+__all__ = [
+    "ConnectionLost",
+    "GameBotsError",
+    "PasswordNeeded",
+    "ProtocolError",
+    "Refused",
+    "ServerFull",
+    "TimedOut",
+    "Unreachable",
+    "WrongPort",
+]
 
 
 class GameBotsError(Exception):
@@ -25,6 +35,14 @@ class ConnectionLost(GameBotsError):
 
 class Refused(GameBotsError):
     """The server said no, and trying again will not change that: a wrong password, port or map."""
+
+
+class WrongPort(Refused):
+    """Something other than the expected kind of port answered."""
+
+
+class PasswordNeeded(Refused):
+    """The server wants a password, and none was given."""
 
 
 class ServerFull(GameBotsError):

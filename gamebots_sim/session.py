@@ -38,9 +38,10 @@ class SimSession:
         for game, match in zip(self.games, matches):
             if not 0 < len(match.seats) <= MAX_PLAYERS:
                 raise ValueError(f"a match takes 1 to {MAX_PLAYERS} players, not {len(match.seats)}")
-            game["friction"] = match.conditions.friction
+            game["friction"], game["fire_rate"] = match.conditions.friction, match.conditions.fire_rate
+            game["jump_boost"] = match.conditions.jump_height**0.5
             for slot, seat in enumerate(match.seats):
-                seat_pawn(game, slot, seat, match.conditions.turn_rate)
+                seat_pawn(game, slot, seat, match.conditions)
                 self.replace(row, seat.player, derive_seed(match.seed, slot))
                 row += 1
 

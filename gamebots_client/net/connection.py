@@ -13,12 +13,15 @@ from twisted.python.failure import Failure
 from gamebots_client.errors import (
     ConnectionLost,
     GameBotsError,
+    PasswordNeeded,
     ProtocolError,
     Refused,
     ServerFull,
     TimedOut,
     Unreachable,
+    WrongPort,
 )
+from gamebots_client.net import traffic
 from gamebots_client.net.address import Address
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.codec import LineBuffer, encode
@@ -67,6 +70,7 @@ class Connection(Protocol):
         self.lost: BaseException | None = None
         self._lines = LineBuffer()
         self._waits: list[_Wait] = []
+        self._tap = traffic.tap(GREETINGS[self.greeting])
 
     @classmethod
     def port_of(cls, address: Address) -> int:
@@ -98,7 +102,7 @@ class Connection(Protocol):
     def _check_greeting(self, hello: Any) -> None:
         if not isinstance(hello, self.greeting):
             found = f"the {GREETINGS[type(hello)]} port" if type(hello) in GREETINGS else "not a GameBots2004 port"
-            raise Refused(
+            raise WrongPort(
                 f"{self.label} should be the {GREETINGS[self.greeting]} port, but is {found}. A server takes the next "
                 "port when one is busy: read them from its log, and give HOST:BOT_PORT,CONTROL_PORT"
             )
@@ -119,7 +123,8 @@ class Connection(Protocol):
             self.send(commands.Password(password=self.address.password))
         elif isinstance(message, messages.PasswordWanted | messages.PasswordWrong):
             problem = "refused the password" if self.address.password else "wants a password"
-            self.abort(Refused(f"{self.label} {problem}; put it in the environment variable {PASSWORD_VARIABLE}"))
+            kind = Refused if self.address.password else PasswordNeeded
+            self.abort(kind(f"{self.label} {problem}; put it in the environment variable {PASSWORD_VARIABLE}"))
 
     async def collect(self, request: Command, last: type[Message], stage: str) -> list[Message]:
         """Send a request, and return every message up to the one that ends its answer."""
@@ -141,6 +146,8 @@ class Connection(Protocol):
     def send(self, *lines: Command) -> None:
         if self.lost is None:
             self.transport.write(encode([str(line) for line in lines]))
+            if self._tap:
+                self._tap.sent(lines)
 
     async def expect(
         self, kind: type[M], stage: str, accept: Callable[[M], bool] = lambda _: True, seconds: float = 0
@@ -169,6 +176,8 @@ class Connection(Protocol):
         self.transport.setTcpNoDelay(True)
 
     def dataReceived(self, data: bytes) -> None:
+        if self._tap:
+            self._tap.received(data)
         try:
             lines = self._lines.feed(data)
         except ProtocolError as reason:

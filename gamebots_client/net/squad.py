@@ -1,5 +1,6 @@
 """Several bots on one server, driven by one player. Each acts on its own batch; none waits for another."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ __all__ = ["Squad"]
 
 AT_ONCE = 4  # bots connecting; the server's listen backlog is 5
 MAX_UNANSWERED = 64
+LONGEST_SILENCE = 4.0  # game seconds
 
 
 @dataclass(eq=False)
@@ -33,6 +35,7 @@ class _Member:
     row: int
     connection: BotConnection
     view: WorldView
+    heard_at: float = math.inf
     pinged: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_UNANSWERED))  # times of the batches answered
 
 
@@ -46,6 +49,7 @@ class Squad:
         self.time = 0.0  # the newest game time that any bot has heard
         self.playing = False  # until then the bots stand still
         self.late_ticks = 0
+        self.batches, self.batch_gaps = 0, 0.0  # how many followed another in one life, and the game time between
         self.failure: BaseException | None = None
         self._reactor, self._address, self._players, self._patience = reactor, address, players, patience
         self._connections: list[BotConnection] = []
@@ -95,9 +99,14 @@ class Squad:
         return connection, await connection.handshake()
 
     def _hear(self, member: _Member, message: messages.Message) -> None:
+        if type(message) is messages.BatchEnd and self.playing and member.view.percept["alive"]:
+            self.batch_gaps += message.time - member.view.percept["time"]
+            self.batches += 1
         member.view.take(message)
         if type(message) is messages.Pong and member.pinged:
             self.late_ticks += message.time - member.pinged.popleft() > BATCH_PERIOD and self.playing
+        elif type(message) is messages.GameInfo and message.bots_paused:
+            self.fail(ConnectionLost(f"someone froze the bots on {self._address} during the match"))
         elif type(message) is messages.MapChange:
             self.fail(ConnectionLost(f"{self._address} changed its map during the match"))
         elif type(message) is messages.Finished:
@@ -132,8 +141,17 @@ class Squad:
             member.connection.send(*lines, commands.Ping())
             member.pinged.append(float(view.percept["time"]))
             self.time, view.fresh = max(self.time, member.pinged[-1]), False
+        self._check_silences(due)
         if self._waiting is not None and self.time >= self._waiting[0] - 1e-6:
             self._waiting[1].callback(None)
+
+    def _check_silences(self, due: list[_Member]) -> None:
+        """A living bot's connection stalled, or all did, while the game went on: its tallies would be unfair."""
+        for member in self._members:
+            if self.playing and self.time - member.heard_at > LONGEST_SILENCE:
+                self.fail(TimedOut(f"a bot on {self._address} heard nothing for {LONGEST_SILENCE:g} game seconds"))
+            if member in due or not self.playing or not member.view.percept["alive"]:
+                member.heard_at = self.time
 
     async def wait_until(self, time: float) -> None:
         """In game time. Raises if a bot is lost, or if that time stands still."""

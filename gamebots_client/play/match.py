@@ -34,6 +34,10 @@ class Conditions:
     batch_period: float = BATCH_PERIOD
     friction: float = 8.0  # per second
     turn_rate: float = YAW_RATE  # rotator units per second
+    # Each of these multiplies the reference's value.
+    run_speed: float = 1.0
+    jump_height: float = 1.0
+    fire_rate: float = 1.0
 
 
 @dataclass(frozen=True)

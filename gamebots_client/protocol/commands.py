@@ -5,6 +5,8 @@ from typing import ClassVar
 from gamebots_client.protocol.codec import split_command
 from gamebots_client.protocol.fields import Line, flag, integer, real, rotator, text, vector
 
+SPLIT_FORMS = {"Location": ("x", "y", "z"), "Rotation": ("pitch", "yaw", "roll")}
+
 
 class Command(Line):
     by_word: ClassVar[dict[str, type["Command"]]] = {}
@@ -24,6 +26,10 @@ def parse_command(line: str) -> Command | None:
     if kind is Configure:  # the one command whose names need their exact case, and where the last repeat wins
         return kind.from_raw(dict(arguments))
     given = {name.lower(): value for name, value in reversed(arguments)}
+    for field in kind.fields.values():  # a vector or a rotator may also come as three attributes
+        parts = SPLIT_FORMS.get(field.name, ())
+        if not given.get(field.name.lower()) and any(given.get(part) for part in parts):
+            given[field.name.lower()] = ",".join(given.get(part) or "0" for part in parts)
     return kind.from_raw({f.name: given[f.name.lower()] for f in kind.fields.values() if given.get(f.name.lower())})
 
 
@@ -50,6 +56,7 @@ class Disconnect(Command, word="DISCONNECT"):
 class Init(Command, word="INIT"):
     """AutoTrace adds three rays of its own unless the bot already has some."""
 
+    id = text("Id")  # of the player that an observer is to follow
     name = text("Name")
     team = integer("Team")
     desired_skill = real("DesiredSkill")
@@ -79,6 +86,12 @@ class Configure(Command, word="CONF"):
     draw_trace_lines = flag("DrawTraceLines")
     show_focal_point = flag("ShowFocalPoint")
     show_debug = flag("ShowDebug")
+    update_time = real("UpdateTime")  # this and the rest are an observer's
+    observe_game = flag("Game")
+    observe_self = flag("Self")
+    observe_sight = flag("See")
+    observe_all = flag("All")
+    observe_events = flag("Async")
 
 
 class Move(Command, word="MOVE"):
@@ -246,7 +259,9 @@ class Pause(Command, word="PAUSE"):
 
 
 class StartPlayers(Command, word="STARTPLRS"):
-    pass
+    humans = flag("Humans")
+    remote_bots = flag("GBBots")
+    native_bots = flag("UnrealBots")
 
 
 class EndPlayers(Command, word="ENDPLRS"):
@@ -262,4 +277,95 @@ class GetNavPoints(Command, word="GETNAVS"):
 
 
 class GetItems(Command, word="GETINVS"):
+    pass
+
+
+class GetPath(Command, word="GETPATH"):
+    id = text("Id")
+    target = text("Target")
+    location = vector("Location")
+
+
+class CheckReach(Command, word="CHECKREACH"):
+    id = text("Id")
+    target = text("Target")
+    location = vector("Location")
+
+
+class GetItemClass(Command, word="GETITC"):
+    type = text("Type")
+
+
+class SetName(Command, word="SETNAME"):
+    name = text("Name")
+
+
+class SetSkin(Command, word="SETSKIN"):
+    skin = text("Skin")
+
+
+class Pick(Command, word="PICK"):
+    id = text("Id")
+
+
+class Throw(Command, word="THROW"):
+    pass
+
+
+class SendControlMessage(Command, word="SENDCTRLMSG"):
+    send_all = flag("SendAll")
+    bot_id = text("BotId")
+    type = text("Type")
+    text1 = text("PS1")
+    text2 = text("PS2")
+    text3 = text("PS3")
+    integer1 = integer("PI1")
+    integer2 = integer("PI2")
+    integer3 = integer("PI3")
+    real1 = real("PF1")
+    real2 = real("PF2")
+    real3 = real("PF3")
+    flag1 = flag("PB1")
+    flag2 = flag("PB2")
+    flag3 = flag("PB3")
+
+
+class StartRecording(Command, word="REC"):
+    file_name = text("FileName")
+
+
+class StopRecording(Command, word="STOPREC"):
+    pass
+
+
+class SetPassword(Command, word="SETPASS"):
+    password = text("Password")
+
+
+class SetLock(Command, word="SETLOCK"):
+    bot_server = flag("BotServer")
+    control_server = flag("ControlServer")
+
+
+class Clear(Command, word="CLEAR"):
+    """Removes every remote bot."""
+
+
+class ObserveSelf(Command, word="SELF"):
+    pass
+
+
+class ObserveSight(Command, word="SEE"):
+    pass
+
+
+class ObserveGame(Command, word="GAME"):
+    pass
+
+
+class ObserveAll(Command, word="ALL"):
+    pass
+
+
+class StopObserving(Command, word="DISC"):
     pass

@@ -468,3 +468,40 @@ class FastTraceResult(Message, word="FTR"):
     start = vector("From")
     end = vector("To")
     result = flag("Result")
+
+
+class PathStart(Message, word="SPTH"):
+    message_id = text("MessageId")
+
+
+class PathPoint(Message, word="IPTH"):
+    route_id = text("RouteId")
+    location = vector("Location")
+
+
+class PathEnd(Message, word="EPTH"):
+    pass
+
+
+class Reachable(Message, word="RCH"):
+    id = text("Id")
+    reachable = flag("Reachable")
+    start = vector("From")
+    end = vector("To")
+
+
+class Thrown(Message, word="THROWN"):
+    id = text("Id")
+
+
+class ControlMessage(Message, word="CTRLMSG"):
+    type = text("Type")
+
+
+class Inventory(Message, word="MYINV"):
+    """Exact counts, which only an observer gets."""
+
+    id = text("Id")
+    type = text("Type")
+    current_ammo = integer("CurrentAmmo")
+    current_alt_ammo = integer("CurrentAltAmmo")

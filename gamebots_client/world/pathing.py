@@ -8,6 +8,7 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
 from gamebots_client.kernels.vectors import Vec, along, clamp, dot, flat, flat_length, length, offset, sub, unit, vec
 from gamebots_client.play.orders import Leap, run_to
+from gamebots_client.world.catalogue import BODY_RADIUS
 from gamebots_client.world.navgraph import NO_POINT, Nav, PointKind, separation
 
 REACH = 50.0  # UU on the flat: this near, a point counts as reached
@@ -34,7 +35,8 @@ ROUTE = record(
     ahead=INT,
     closest=REAL,  # the least distance yet to the point ahead
     progress_at=REAL,
-    failures=INT,
+    failures=INT,  # since it last passed a point
+    falls=INT,  # on the whole trip
     shunned=(INT, ATTEMPTS),  # points that it could not reach from where it was
     blocked=BOOL,  # it has just given one up
 )
@@ -61,11 +63,13 @@ def track(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
     here = vec(percept.location)
     route.blocked = False
     if not route.active or route.life != percept.life:
-        route.active, route.life, route.failures = True, percept.life, 0
+        route.active, route.life, route.failures, route.falls = True, percept.life, 0, 0
         _enter(nav, route, percept, goal)
     elif _is_astray(nav, route, percept, goal):
+        if _has_fallen(nav, route, percept):
+            route.falls += 1
         _enter(nav, route, percept, goal)
-    if route.ahead == NO_POINT or path_length(nav, route.ahead, goal) == np.inf:
+    if route.ahead == NO_POINT or route.falls > ATTEMPTS or path_length(nav, route.ahead, goal) == np.inf:
         route.active = False
         return Progress.FAILED
     while route.ahead != goal and _has_passed(nav, route, here, next_point(nav, route.ahead, goal)):
@@ -85,6 +89,8 @@ def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) ->
     kind = nav.points[route.ahead].kind
     if kind == PointKind.LIFT_CENTRE or kind == PointKind.JUMP_PAD or kind == PointKind.TELEPORTER:
         second = first  # these do the rest themselves
+    elif nav.trips[route.ahead, next_point(nav, route.ahead, goal)].jump:
+        second = first
     run_to(order, first, second)
     if route.behind != NO_POINT and nav.trips[route.behind, route.ahead].jump:
         if percept.news.hit_wall or flat_length(sub(here, place_of(nav, route.behind))) < RUN_UP:
@@ -122,8 +128,11 @@ def _is_on_link(here: Vec, start: Vec, end: Vec) -> bool:
 def _has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
     place, onward = place_of(nav, route.ahead), place_of(nav, following)
     kind = nav.points[route.ahead].kind
-    if kind == PointKind.LIFT_CENTRE:  # on the platform, and carried to the exit's height
-        return flat_length(sub(place, here)) < 2 * REACH and -LANE / 2 < here[2] - onward[2] < STOREY
+    if kind == PointKind.LIFT_CENTRE:  # over the platform, and carried up to the exit's height or fallen towards it
+        top = onward[2] if route.behind == NO_POINT else max(onward[2], place_of(nav, route.behind)[2] - 2 * STOREY)
+        return flat_length(sub(place, here)) < 2 * REACH and onward[2] - LANE / 2 < here[2] < top + STOREY
+    if nav.trips[route.ahead, following].jump:  # a jump is made from a standstill, so that it is always the same
+        return flat_length(sub(place, here)) < BODY_RADIUS and abs(place[2] - here[2]) < STOREY
     if kind == PointKind.TELEPORTER and nav.points[following].kind == PointKind.TELEPORTER:
         return length(sub(onward, here)) < length(sub(place, here))
     if kind == PointKind.JUMP_PAD:
@@ -142,8 +151,13 @@ def _is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
         return False
     if next_point(nav, route.behind, goal) != route.ahead and nav.points[route.behind].kind <= PointKind.ITEM:
         return path_length(nav, route.behind, goal) < path_length(nav, route.ahead, goal)  # the goal has moved
-    fallen = here[2] < min(behind[2], ahead[2]) - STOREY and nav.points[route.behind].kind != PointKind.LIFT_CENTRE
-    return fallen or flat_length(_off_link(here, behind, ahead)) > ASTRAY
+    return _has_fallen(nav, route, percept) or flat_length(_off_link(here, behind, ahead)) > ASTRAY
+
+
+@inner
+def _has_fallen(nav: Nav, route: Record, percept: Record) -> bool:
+    behind = place_of(nav, route.behind)[2] if nav.points[route.behind].kind != PointKind.LIFT_CENTRE else np.inf
+    return percept.location[2] < min(behind, place_of(nav, route.ahead)[2]) - STOREY
 
 
 @inner
@@ -165,12 +179,18 @@ def _enter(nav: Nav, route: Record, percept: Record, goal: int) -> None:
         if distance < entry_distance and path_length(nav, point, goal) < np.inf and not _is_shunned(route, point):
             entry, entry_distance = point, distance
     _make_for(route, percept, NO_POINT, entry)
-    if entry != NO_POINT and entry != goal and route.failures == 0 and nav.points[entry].kind <= PointKind.ITEM:
+    if entry != NO_POINT and entry != goal and route.failures == 0 and _is_plain(nav, entry, goal):
         following = next_point(nav, entry, goal)
         start, end = place_of(nav, entry), place_of(nav, following)
         beyond = dot(unit(flat(sub(here, start))), unit(flat(sub(end, start)))) > 0.5
         if beyond and flat_length(_off_link(here, start, end)) < 2 * LANE:
             _make_for(route, percept, entry, following)
+
+
+@inner
+def _is_plain(nav: Nav, point: int, goal: int) -> bool:
+    """Whether the way on from a point is an ordinary run, which may be joined anywhere."""
+    return nav.points[point].kind <= PointKind.ITEM and not nav.trips[point, goal].jump
 
 
 @inner

@@ -109,7 +109,7 @@ def kill(game: Record, victim: Record, killer: int, harm: int) -> None:
         _reward(game, game.pawns[killer], victim)
     event = log(game, Happening.DEATH, victim)
     event.other, event.what = killer, harm
-    _drop_weapon(game, victim)
+    drop_weapon(game, victim)
     forget_player(game, victim)
     victim.respawn_at = NEVER if victim.profile.manual_spawn else game.time
     if victim.profile.native:
@@ -139,7 +139,7 @@ def forget_player(game: Record, gone: Record) -> None:
 
 
 @inner
-def _drop_weapon(game: Record, pawn: Record) -> None:
+def drop_weapon(game: Record, pawn: Record) -> None:
     weapon = pawn.arms.weapon
     ammo = pawn.arms.ammo[weapon]
     if weapon == SHIELD_GUN or ammo[0] + ammo[1] == 0 or game.drop_count == MAX_DROPS:

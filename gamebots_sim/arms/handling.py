@@ -127,7 +127,10 @@ def _discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due
     else:
         strike(game, geometry, pawn, mode, direction)
     twin = arms.dual and arms.weapon == ASSAULT_RIFLE and mode.firing == Firing.HITSCAN
-    arms.fired_at, arms.refire_at = game.time, due_at + (tables.DUAL_INTERVAL if twin else mode.interval)
+    arms.fired_at, arms.refire_at = (
+        game.time,
+        due_at + (tables.DUAL_INTERVAL if twin else mode.interval) / game.fire_rate,
+    )
     pawn.protected_until = 0.0
     if arms.ammo[arms.weapon, mode.pool] < mode.cost:
         _run_dry(game, pawn)

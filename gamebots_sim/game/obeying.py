@@ -121,13 +121,13 @@ def _jump(game: Record, pawn: Record, order: Record) -> None:
     double = order.jump == Leap.DOUBLE
     second = rules.NATIVE_SECOND_JUMP_SPEED if native else rules.SECOND_JUMP_SPEED
     force = order.jump_force if order.jump_force > 0 else rules.JUMP_SPEED + (second if double else 0.0)
-    pawn.velocity[2] = min(force, rules.JUMP_SPEED)
+    pawn.velocity[2] = min(force, rules.JUMP_SPEED) * game.jump_boost
     if native and pawn.lift != NO_LIFT:
         pawn.velocity[2] += game.lifts[pawn.lift].speed
     leave_ground(pawn)
     if double and force > rules.JUMP_SPEED:
         pawn.will.second_jump_at = game.time + (order.jump_delay if order.jump_delay > 0 else rules.SECOND_JUMP_DELAY)
-        pawn.will.second_jump_speed = min(force - rules.JUMP_SPEED, second)
+        pawn.will.second_jump_speed = min(force - rules.JUMP_SPEED, second) * game.jump_boost
 
 
 @inner

@@ -14,12 +14,14 @@ from gamebots_sim.game import rules
 from gamebots_sim.game.state import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
 from gamebots_sim.maps.level import Level
 
+USUAL = Conditions()
 LIFT_DEPTH = 1000.0  # UU of solid column under a lift's lowest position
 
 
 def new_games(level: Level, seeds: list[int]) -> Array:
     games = np.zeros(len(seeds), GAME)
-    games["chance"], games["friction"], games["last_start"] = seeds, Conditions().friction, -1
+    games["chance"], games["friction"], games["last_start"] = seeds, USUAL.friction, -1
+    games["jump_boost"] = games["fire_rate"] = 1.0
     places = [point.location for point in level.points]
     starts = [(places[point], level.yaws.get(point, 0.0)) for point in level.points_of(PointKind.START)]
     if not starts:
@@ -47,7 +49,7 @@ def new_games(level: Level, seeds: list[int]) -> Array:
     return games
 
 
-def seat_pawn(game: Record, slot: int, seat: Seat, turn_rate: float = Conditions().turn_rate) -> Record:
+def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUAL) -> Record:
     """The player spawns in the next step."""
     game["pawns"][slot] = np.zeros((), PAWN)
     game["pawn_count"] = max(game["pawn_count"], slot + 1)
@@ -57,11 +59,12 @@ def seat_pawn(game: Record, slot: int, seat: Seat, turn_rate: float = Conditions
     for name in ("native", "leads", "skill", "speed", "health"):
         profile[name] = getattr(seat, name)
     profile["accuracy"], profile["sight_cosine"] = 1.0, rules.PLAYER_SIGHT_COSINE
-    profile["yaw_rate"], profile["pitch_rate"] = turn_rate * ROTATOR_UNIT, rules.PITCH_RATE * ROTATOR_UNIT
+    profile["yaw_rate"], profile["pitch_rate"] = conditions.turn_rate * ROTATOR_UNIT, rules.PITCH_RATE * ROTATOR_UNIT
     loadout = [PICKUP_NAMES.index(name) for name in seat.loadout[:MAX_LOADOUT]]
     profile["loadout"][: len(loadout)], profile["loadout_count"] = loadout, len(loadout)
     if seat.native:
         _make_native(profile, seat.skill)
+    profile["speed"] *= conditions.run_speed
     return pawn
 
 

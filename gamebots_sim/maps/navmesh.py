@@ -1,18 +1,21 @@
 """Rebuilds an approximate level around a navmesh, which has floors but no walls or ceilings."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.world.navgraph import Link
 from gamebots_sim.errors import MapError
-from gamebots_sim.maps.level import POINT_HEIGHT, Level
+from gamebots_sim.maps.level import PAD_CLEARANCE, POINT_HEIGHT, Level
 from gamebots_sim.maps.voxels import surface_of
 
 CELL = np.array([32.0, 32.0, 8.0])
 MAX_CELLS = 200_000_000
 MESH_HOVER = 12.0  # UU by which the mesh floats over the true floor
-EROSION = 2  # cells by which the mesh stops short of a wall
-HEADROOM = 320.0  # UU of air over a floor
+MARGIN = 4  # cells of solid kept all round
+PAD_SHAFT = 110.0  # UU of air to each side of a jump pad
+HEADROOM = 480.0  # UU of air over a floor
 STOREY = 104.0  # UU: two floors nearer than this in height are one floor
 SLAB = 2  # cells of solid under a floor
 WALKABLE_SLOPE = 0.6
@@ -23,8 +26,8 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[L
     feet = np.array([point.location for point in level.points]) - (0, 0, POINT_HEIGHT)
     mesh = vertices[triangles] - (0, 0, MESH_HOVER)
     everything = np.concatenate([mesh.reshape(-1, 3), feet])
-    origin = np.floor(everything.min(axis=0) / CELL - EROSION - SLAB) * CELL
-    shape = ((everything.max(axis=0) + (0, 0, HEADROOM) - origin) / CELL + EROSION + 2).astype(int)
+    origin = np.floor(everything.min(axis=0) / CELL - MARGIN) * CELL
+    shape = ((everything.max(axis=0) + (0, 0, HEADROOM) - origin) / CELL + MARGIN).astype(int)
     if shape.prod() > MAX_CELLS:
         raise MapError(f"the navmesh and the nav points of {level.name} lie too far apart; are they of one level?")
 
@@ -34,23 +37,33 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[L
     floors = np.zeros(shape, bool)  # the lowest cell of air over each floor
     _lay(floors, cells_of(_sample_triangles(mesh)))
     _lay(floors, cells_of(feet))
-    _widen(floors, 1)
-    paths = [
-        _sample_line(feet[start], feet[end]) for start, end, _ in known_links if _is_gentle(feet[start], feet[end])
-    ]
-    if paths:
-        _lay(floors, cells_of(np.concatenate(paths)))
-    _widen(floors, EROSION - 1)
+    _widen(floors)
+    for start, end, _ in known_links:
+        if _is_gentle(feet[start], feet[end]):
+            _lay(floors, cells_of(_sample_line(feet[start], feet[end])))
+    # The mesh stops two cells short of a wall, but less short of a ledge: the second ring has no slab under it, so it
+    # is floor only where there is no air below.
+    slabs = _stack(floors, -SLAB, 0)
+    _widen(floors)
     air = _stack(floors, 0, round(HEADROOM / CELL[2]))
     for start, end, _ in known_links:  # a real link has room for a body all along it
         x, y, z = cells_of(_sample_line(feet[start], feet[end])).T
-        for up in range(round(STOREY / CELL[2])):
-            air[x, y, z + up] = True
-    air &= ~_stack(floors, -SLAB, 0)
-    for lift in level.lifts:
-        (x0, y0, z0), (x1, y1, z1) = cells_of(np.array([lift.low, lift.high]) + ((0, 0, -CELL[2]), (0, 0, STOREY)))
+        air[x[:, None], y[:, None], z[:, None] + np.arange(round(STOREY / CELL[2]))] = True
+    air &= ~slabs
+    for shaft in _shafts(level):
+        (x0, y0, z0), (x1, y1, z1) = np.clip(cells_of(shaft), 1, shape - 2)
         air[x0 : x1 + 1, y0 : y1 + 1, z0:z1] = True
     return surface_of(air, [origin[axis] + CELL[axis] * np.arange(shape[axis] + 1) for axis in range(3)])
+
+
+def _shafts(level: Level) -> Iterator[Array]:
+    """The two corners of each space through which a lift or a jump pad carries a body."""
+    for lift in level.lifts:
+        yield np.array([lift.low, lift.high]) + ((0, 0, -CELL[2] / 2), (0, 0, 2 * STOREY))
+    for pad in level.pads:
+        x, y, z = level.points[pad.point].location
+        top = level.points[pad.target].location[2] + PAD_CLEARANCE + STOREY
+        yield np.array([(x - PAD_SHAFT, y - PAD_SHAFT, z), (x + PAD_SHAFT, y + PAD_SHAFT, top)])
 
 
 def _is_gentle(start: Array, end: Array) -> bool:
@@ -86,10 +99,9 @@ def _lay(floors: Array, cells: Array) -> None:
         floors[tuple(cells[first].T)] = True
 
 
-def _widen(floors: Array, cells: int) -> None:
+def _widen(floors: Array) -> None:
     steps = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (1, 1, 0), (1, -1, 0), (-1, 1, 0), (-1, -1, 0)])
-    for _ in range(cells):
-        _lay(floors, (steps[:, None] + np.argwhere(floors)).reshape(-1, 3))
+    _lay(floors, (steps[:, None] + np.argwhere(floors)).reshape(-1, 3))
 
 
 def _stack(floors: Array, first: int, last: int) -> Array:

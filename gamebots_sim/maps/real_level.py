@@ -31,7 +31,9 @@ CHARGERS = {
     "UDamageCharger": "udamage",
 }
 WEAPON_BASE = "xWeaponBase"
-LIFT_HALF_WIDTH = 48.0
+LEAST_LIFT_HALF_WIDTH = 48.0
+LIFT_EXIT_GAP = 64.0  # UU from the platform to its nearest exit
+LIFT_SPEED = 500.0  # UU/s, for a lift too tall for the default of one second
 LIFT_EXIT_RANGE = 400.0
 
 
@@ -80,8 +82,10 @@ def _guess_lifts(level: Level) -> None:
         bottom, top = min([z, *exits.values()]), max([z, *exits.values()])
         if top - bottom > POINT_HEIGHT:
             level.points[centre] = level.points[centre]._replace(location=(x, y, bottom))
-            low = (x - LIFT_HALF_WIDTH, y - LIFT_HALF_WIDTH, bottom - POINT_HEIGHT + 2)
-            level.lifts.append(Lift(centre, low, (x + LIFT_HALF_WIDTH, y + LIFT_HALF_WIDTH, top - POINT_HEIGHT)))
+            nearest = min(max(map(abs, offset(level.points[point].location, (x, y, z))[:2])) for point in exits)
+            half = max(nearest - LIFT_EXIT_GAP, LEAST_LIFT_HALF_WIDTH)
+            low, high = (x - half, y - half, bottom - POINT_HEIGHT + 2), (x + half, y + half, top - POINT_HEIGHT)
+            level.lifts.append(Lift(centre, low, high, travel=max((top - bottom) / LIFT_SPEED, 1.0)))
             level.links += [link for point in exits for link in (Link(centre, point), Link(point, centre))]
     if level.lifts:
         level.guesses.append("the size and timing of its lifts are guessed")

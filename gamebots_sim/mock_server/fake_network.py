@@ -1,5 +1,6 @@
 """A reactor with no sockets and no real time, on which a mock server and its clients can meet in a test."""
 
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
@@ -22,19 +23,24 @@ class FakeNetwork(Clock):
         self.split: Callable[[bytes], list[bytes]] = lambda data: [data]  # into the pieces that arrive
         self.ends: list[PipeEnd] = []  # of the open connections
         self._factories: dict[int, Any] = {}
+        self._backlogs: dict[int, int] = {}
+        self._pending = Counter[int]()
 
     def listenTCP(self, port: int, factory: Any, backlog: int = 50, interface: str = "") -> "_Listener":
         port = port or max([FIRST_FREE_PORT, *self._factories]) + 1
         if port in self._factories:
             raise error.CannotListenError(interface, port, OSError("Address already in use"))
-        self._factories[port] = factory
+        self._factories[port], self._backlogs[port] = factory, backlog
         return _Listener(self._factories, port)
 
     def connectTCP(self, host: str, port: int, factory: Any, timeout: float = 30, bindAddress: Any = None) -> None:
-        self.callLater(self.latency, self._connect, IPv4Address("TCP", host, port), factory)
+        self._pending[port] += 1
+        queued = self._pending[port] <= self._backlogs.get(port, 0)
+        self.callLater(self.latency, self._connect, IPv4Address("TCP", host, port), factory, queued)
 
-    def _connect(self, address: IPv4Address, factory: Any) -> None:
-        if address.port not in self._factories:
+    def _connect(self, address: IPv4Address, factory: Any, queued: bool) -> None:
+        self._pending[address.port] -= 1
+        if address.port not in self._factories or not queued:
             factory.clientConnectionFailed(None, Failure(error.ConnectionRefusedError()))
             return
         client, server = (

@@ -6,17 +6,20 @@ from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import UP, Vec, along, dot, facing, length, put, scale, sub, turned, unit, vec
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
+from gamebots_client.world.catalogue import NO_WEAPON
 from gamebots_client.world.navgraph import MAX_ITEMS
-from gamebots_sim.arms.damage import forget_player, kill
+from gamebots_sim.arms.damage import drop_weapon, forget_player, kill
+from gamebots_sim.arms.handling import best_weapon, log_weapon
 from gamebots_sim.arms.tables import Harm
-from gamebots_sim.game.pickups import give_whole, reset_items
-from gamebots_sim.game.state import MAX_DROPS, MAX_FEATURES, MAX_PROJECTILES, Happening, is_due
+from gamebots_sim.game.pickups import collect, give_whole, reset_items
+from gamebots_sim.game.state import MAX_DROPS, MAX_FEATURES, MAX_PROJECTILES, NO_MODE, Happening, is_due
 from gamebots_sim.game.tracing import trace, trace_pawns
 from gamebots_sim.reports import sight
 from gamebots_sim.space.geometry import Geometry
 
 FLOOR_SEARCH = 1000.0  # UU down
 FLOOR_CORRECTION_REACH = 100.0
+THROW_CLEARANCE = 80.0  # UU ahead at which a thrown weapon appears, beyond the thrower's own reach
 
 # What goes into one bot's batch.
 SURVEY = record(
@@ -46,13 +49,14 @@ PROBE = record(
 
 
 @kernel
-def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Array) -> None:
+def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Array, own: bool) -> None:
+    """An observer's survey is not the bot's `own`, and hears nothing, since hearing uses a noise up."""
     pawn = game.pawns[slot]
     view, here = facing(pawn.yaw, pawn.pitch), vec(pawn.location)
     sight.forget_lines(game)
     for other in game.pawns[: game.pawn_count]:
         found.players[other.slot] = sight.sees_player(game, geometry, pawn, view, other)
-        found.noises[other.slot] = sight.hears_gunfire(game, pawn, other)
+        found.noises[other.slot] = own and sight.hears_gunfire(game, pawn, other)
     for number in range(game.item_count):
         item = game.items[number]
         found.spots[number] = sight.sees_item_spot(game, geometry, pawn, view, number)
@@ -68,7 +72,8 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
         )
     for number in range(game.projectile_count):
         found.projectiles[number] = sight.sees_projectile(game, geometry, pawn, view, game.projectiles[number])
-    pawn.perceived_at = game.time
+    if own:
+        pawn.perceived_at = game.time
     depth, normal = trace(game, geometry, here, scale(UP, -1.0), FLOOR_SEARCH)
     put(found.floor, along(here, UP, -depth))
     put(found.floor_normal, normal)
@@ -137,3 +142,29 @@ def restart(game: Record) -> None:
     for pawn in game.pawns[: game.pawn_count]:
         pawn.score = pawn.deaths = 0
         pawn.respawn_at = -np.inf
+
+
+@kernel
+def pick_up(game: Record, geometry: Geometry, slot: int) -> None:
+    """What the bot is touching, even if it does not pick things up by itself."""
+    pawn = game.pawns[slot]
+    refusing, pawn.profile.no_pickups, pawn.item_clearance = pawn.profile.no_pickups, False, 0.0
+    collect(game, geometry, pawn)
+    pawn.profile.no_pickups = refusing
+
+
+@kernel
+def throw(game: Record, geometry: Geometry, slot: int) -> int:
+    """Returns the weapon thrown, or NO_WEAPON."""
+    pawn, drops = game.pawns[slot], game.drop_count
+    arms, ahead = pawn.arms, facing(pawn.yaw, 0.0)
+    if trace(game, geometry, vec(pawn.location), ahead, THROW_CLEARANCE + 1)[0] > THROW_CLEARANCE:
+        drop_weapon(game, pawn)
+    if game.drop_count == drops:
+        return NO_WEAPON
+    put(game.drops[drops].location, along(vec(pawn.location), ahead, THROW_CLEARANCE))
+    thrown = arms.weapon
+    arms.owned[thrown] = arms.ammo[thrown, 0] = arms.ammo[thrown, 1] = 0
+    arms.weapon, arms.next_weapon, arms.charging, pawn.will.trigger = best_weapon(arms), NO_WEAPON, NO_MODE, NO_MODE
+    log_weapon(game, Happening.WEAPON_UP, pawn)
+    return int(thrown)

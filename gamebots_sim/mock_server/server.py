@@ -3,10 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from twisted.internet.error import CannotListenError
-from twisted.internet.protocol import Factory
-
-from gamebots_client.errors import GameBotsError
 from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.net.address import Address
@@ -20,6 +16,8 @@ from gamebots_sim.mock_server import probes
 from gamebots_sim.mock_server.links.bot import BotLink
 from gamebots_sim.mock_server.links.control import ControlLink
 from gamebots_sim.mock_server.links.link import Link
+from gamebots_sim.mock_server.links.observer import ObserverLink
+from gamebots_sim.mock_server.ports import Ports
 from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.mock_server.wording import events
 from gamebots_sim.mock_server.world import Member, World
@@ -27,8 +25,7 @@ from gamebots_sim.mock_server.world import Member, World
 __all__ = ["MockServer"]
 
 TIME_DILATION = 1.1  # game seconds per real second
-BACKLOG = 5
-MAX_CONTROLS = 10
+MOST_CONNECTIONS: dict[type[Link], int] = {ControlLink: 10, ObserverLink: 16}
 LOCKSTEP_PATIENCE = 1.0  # real seconds that a bot may take over a batch before the game goes on without it
 MOST_BEHIND = 0.25  # real seconds of ticks that are made up after a hold-up
 
@@ -44,45 +41,30 @@ class MockServer:
         }
         self.links: list[Link] = []
         self.loads = 0
-        self._kinds: list[type[Link]] = [BotLink] if settings.bot_port_only else [BotLink, ControlLink]
-        self._ports = [settings.port and settings.port + number for number in range(len(self._kinds))]
-        self._listeners: list[Any] = []
+        self._ports = Ports(self)
         self._timer: Any = None
         self._next_level: Any = None
         self._load(next(iter(self.levels)))
 
     @property
     def address(self) -> Address:
-        bot, control, observer = [*self._ports, 0, 0][:3]
-        return Address(self.settings.host, bot, control, observer, self.settings.password)
+        return self._ports.address
 
     def _load(self, name: str) -> None:
         self.world = World(self.levels[name], derive_seed(self.settings.seed + self.loads, "game"), self._natives)
         self.world.game["weapon_stay"] = self.ini["weapon_stay"]
         self.loads += 1
         self.game_speed, self.paused, self.bots_paused, self._ended = 1.0, False, False, False
+        self.password, self.locked = self.settings.password, set[type[Link]]()
         self._played = 0.0  # real seconds of this match
 
     def start(self) -> None:
-        for number, kind in enumerate(self._kinds):
-            factory = Factory.forProtocol(lambda kind=kind: kind(self))  # type: ignore[misc]
-            factory.noisy = False
-            try:
-                self._listeners.append(
-                    self.reactor.listenTCP(self._ports[number], factory, BACKLOG, self.settings.host)
-                )
-            except CannotListenError as error:
-                self.stop()
-                raise GameBotsError(
-                    f"cannot listen on {self.settings.host}:{self._ports[number]}: {error.socketError}. Choose another "
-                    "--port or --host"
-                ) from None
-            self._ports[number] = self._listeners[-1].getHost().port
+        self._ports.open()
         self._due_at = self.reactor.seconds()
         self._schedule()
 
     def stop(self) -> None:
-        self._stop_listening()
+        self._ports.close()
         for call in (self._timer, self._next_level):
             if call is not None and call.active():
                 call.cancel()
@@ -90,13 +72,9 @@ class MockServer:
         for link in list(self.links):
             link.drop()
 
-    def _stop_listening(self) -> None:
-        while self._listeners:
-            self._listeners.pop().stopListening()
-
     def _schedule(self) -> None:
         """A tick comes at its time; in lockstep, as soon as every batch has been answered."""
-        now, period = self.reactor.seconds(), MAX_STEP / TIME_DILATION / self.settings.speed
+        now, period = self.reactor.seconds(), self.settings.tick / TIME_DILATION / self.settings.speed
         self._due_at = max(self._due_at + period, now - MOST_BEHIND)
         if self.settings.lockstep and self.bots() and not (self.paused or self._ended):
             self._due_at = now + (LOCKSTEP_PATIENCE if any(bot.owes_answer for bot in self.bots()) else 0.0)
@@ -109,7 +87,7 @@ class MockServer:
             self._timer.reset(0)
 
     def _tick(self) -> None:
-        seconds = MAX_STEP * self.game_speed
+        seconds = self.settings.tick * self.game_speed
         for bot in self.bots():
             bot.owes_answer = False
         if not (self.paused or self._ended):
@@ -117,7 +95,7 @@ class MockServer:
             self.deliver_events()
             if not self.bots_paused:
                 self.world.play_natives()
-            self._played += MAX_STEP / TIME_DILATION
+            self._played += self.settings.tick / TIME_DILATION
             self._check_limits()
         for link in list(self.links):
             if isinstance(link, ControlLink) or not (self.paused or self._ended):
@@ -129,10 +107,12 @@ class MockServer:
         if not self.world.game["event_count"]:
             return
         by_slot = {bot.member.slot: bot for bot in self.bots() if bot.member}
+        observers = [link for link in self.links if isinstance(link, ObserverLink)]
         for event in self.world.take_events():
             for slot, message in events.tell(self.world, event):
-                if slot in by_slot:
-                    by_slot[slot].send(message)
+                for link in (by_slot.get(slot), *[one for one in observers if one.follows(slot)]):
+                    if link:
+                        link.send(message)
             if event["kind"] == Happening.SPAWN and event["slot"] in by_slot:
                 by_slot[event["slot"]].note_spawn()
 
@@ -152,8 +132,8 @@ class MockServer:
                 link.send(*lines)
 
     def admit(self, link: Link) -> bool:
-        limit = self.settings.max_bots if isinstance(link, BotLink) else MAX_CONTROLS
-        room = sum(type(other) is type(link) for other in self.links) < limit
+        limit = MOST_CONNECTIONS.get(type(link), self.settings.max_bots)
+        room = type(link) not in self.locked and sum(type(other) is type(link) for other in self.links) < limit
         self.links += [link] * room
         return room
 
@@ -224,7 +204,7 @@ class MockServer:
         reached = 0 < self.ini["goal_score"] <= scores[0] or 0 < 60 * self.ini["time_limit"] <= self._played
         if not reached or self._next_level is not None:
             return
-        self._stop_listening()
+        self._ports.close()
         if scores[1:2] != scores[:1]:
             self._ended = True
             for bot in self.bots():
@@ -238,7 +218,7 @@ class MockServer:
         """The old level runs on for a while, and only then do the sockets drop."""
         if name not in self.levels or self.world.game["peaceful"]:
             return
-        self._stop_listening()
+        self._ports.close()
         self.world.game["peaceful"] = True
         for link in (*self.bots(), *[link for link in self.links if isinstance(link, ControlLink)]):
             link.send(messages.MapChange(map_name=name), messages.Finished())

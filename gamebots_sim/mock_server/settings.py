@@ -1,6 +1,7 @@
 """What a real server's launch URL and ini would set."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 __all__ = ["MockSettings"]
 
@@ -16,6 +17,10 @@ class MockSettings:
     speed: float = 1.0  # of the whole clock, which keeps four batches to the game second
     lockstep: bool = False  # run on as soon as every bot that was sent a batch has sent a PING
     in_phase: bool = False  # send all bots their batches together, as in process; a real server does not
+    order_delay: float = 0.0  # game seconds, rounded up to whole ticks, for which a bot's motor commands are held
+    tick: float = 0.05  # game seconds between two ticks of the engine, at game speed 1
+    shift_ports: bool = False  # take the next port when one is busy, as a real server does without a word
+    omit_blocks: tuple[str, ...] = ()  # of a handshake, by their words: MUT, ITC, NAV, MOV, INV, PLR or NFO
     goal_score: int = 0  # 0 is no limit
     time_limit: int = 0  # real minutes
     weapon_stay: bool = False
@@ -28,4 +33,13 @@ class MockSettings:
 
 
 # A server as it is installed.
-STOCK = {"max_bots": 15, "goal_score": 25, "time_limit": 120, "travel_pause": 4.0, "load_time": 5.0, "end_pause": 34.0}
+STOCK: dict[str, Any] = {
+    "tick": 0.044,
+    "shift_ports": True,
+    "max_bots": 15,
+    "goal_score": 25,
+    "time_limit": 120,
+    "travel_pause": 4.0,
+    "load_time": 5.0,
+    "end_pause": 34.0,
+}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gamebots_sim.game.rules import MOMENT
 from gamebots_sim.game.setup import new_games, seat_pawn
 from gamebots_sim.game.stepping import obey_orders, run_games
 from gamebots_sim.maps.level import Level
+from gamebots_sim.maps.linking import Surveyor
 from gamebots_sim.mock_server import probes
 from gamebots_sim.reports.perceiving import SENSES, perceive, report_events
 from gamebots_sim.session import set_senses
@@ -43,6 +45,10 @@ class World:
     @property
     def time(self) -> float:
         return float(self.game["time"])
+
+    @cached_property
+    def surveyor(self) -> Surveyor:
+        return Surveyor(self.level)
 
     def object_id(self, name: str) -> str:
         return f"{self.level.name}.{name}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from gamebots_client.play.match import Match, Result, Session
+from neatbots.config import schema
 
 __all__ = ["Arena", "open_arena"]
 
@@ -23,13 +24,17 @@ class Arena(Protocol):
 
 
 def open_arena(
-    servers: Sequence[str], maps: Sequence[str | None], workers: int | None, reset: str = "changemap"
+    servers: Sequence[str],
+    maps: Sequence[str | None],
+    workers: int | None,
+    session: schema.Session | None = None,
+    mock_delay: float = 0.0,
 ) -> Arena:
-    """`maps` are those that a mock server is to have."""
+    """A mock server gets `maps` and `mock_delay`. `session` says how servers are reset and how fast they run."""
     if servers:
         from neatbots.arenas.server import ServerArena
 
-        return ServerArena(servers, maps, reset)
+        return ServerArena(servers, maps, session or schema.Session(), mock_delay)
     from neatbots.arenas.simulator import SimArena
 
     return SimArena(workers)

@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import cycle
 from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred, DeferredList
@@ -10,7 +11,7 @@ from twisted.internet.task import deferLater
 
 from gamebots_client.errors import GameBotsError, Refused, ServerFull
 from gamebots_client.play.match import Match, Result
-from server_controller import ServerController
+from server_controller import ServerController, ServerSession
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,11 @@ class Farm:
             if not answered and (not any(ok for ok, _ in outcomes) or isinstance(failure.value, Refused)):
                 failure.raiseException()
         return next(one for one, (answered, _) in zip(self.controllers, outcomes) if answered)
+
+    async def open(self, match: Match) -> ServerSession:
+        """On each server in turn, until one takes it."""
+        turns = cycle(self.controllers)
+        return await self._persist(lambda: next(turns).open(match), PAUSES)
 
     async def _persist(self, attempt: Callable[[], Awaitable[T]], pauses: Sequence[float]) -> T:
         for failures, pause in enumerate(pauses):

@@ -12,7 +12,7 @@ EXIT_PATIENCE = 10.0  # seconds
 
 
 class MockChild:
-    def __init__(self, maps: Sequence[str]) -> None:
+    def __init__(self, maps: Sequence[str], delay: float) -> None:
         command = [
             sys.executable,
             "-m",
@@ -21,6 +21,7 @@ class MockChild:
             "--port",
             "0",
             "--child",
+            f"--delay={delay}",
             *[f"--map={name}" for name in maps],
         ]
         self._process = subprocess.Popen(

@@ -18,9 +18,10 @@ from gamebots_client.play.roster import Roster
 from gamebots_client.world.navgraph import NavGraph
 from neatbots.arenas.farm import Farm
 from neatbots.arenas.mock_child import MockChild
+from neatbots.config import schema
 from neatbots.errors import BadInput
 from neatbots.players.lineup import Lineup
-from server_controller import Reset, ServerController, ServerSession
+from server_controller import ServerController, ServerSession
 
 __all__ = ["ServerArena"]
 
@@ -35,12 +36,12 @@ def compile_players(seats: Sequence[Seat]) -> None:
     roster.decide(np.zeros(0, np.int64))
 
 
-def reach(server: str, maps: Sequence[str | None], cleanup: ExitStack) -> Address:
+def reach(server: str, maps: Sequence[str | None], cleanup: ExitStack, mock_delay: float = 0.0) -> Address:
     """The address of a server, which for `mock` is started now and stopped by `cleanup`."""
     if server.lower() == MOCK:
         from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 
-        child = MockChild([find_map(name or DEFAULT_MAP) for name in maps])
+        child = MockChild([find_map(name or DEFAULT_MAP) for name in maps], mock_delay)
         cleanup.callback(child.close)
         return child.address
     try:
@@ -52,14 +53,17 @@ def reach(server: str, maps: Sequence[str | None], cleanup: ExitStack) -> Addres
 class ServerArena:
     simulated = False
 
-    def __init__(self, servers: Sequence[str], maps: Sequence[str | None], reset: str) -> None:
+    def __init__(
+        self, servers: Sequence[str], maps: Sequence[str | None], session: schema.Session, mock_delay: float = 0.0
+    ) -> None:
         with ExitStack() as cleanup:
-            addresses = [reach(server, maps, cleanup) for server in servers]
+            addresses = [reach(server, maps, cleanup, mock_delay) for server in servers]
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()
             self._farm = Farm(
-                reactor, [ServerController(reactor, one, Lineup, cast(Reset, reset)) for one in addresses]
+                reactor,
+                [ServerController(reactor, one, Lineup, session.reset, session.game_speed) for one in addresses],
             )
             cleanup.callback(lambda: reactor_thread.run(self._farm.close()))
             self._first = reactor_thread.run(self._farm.connect())
@@ -75,7 +79,7 @@ class ServerArena:
 
     def open(self, match: Match) -> Session:
         compile_players(match.seats)
-        return _BlockingSession(reactor_thread.run(self._first.open(match)))
+        return _BlockingSession(reactor_thread.run(self._farm.open(match)))
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         compile_players(matches[0].seats)

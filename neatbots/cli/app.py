@@ -1,5 +1,6 @@
 """The `neatbots` command: its subcommands, and how failures and interrupts end it."""
 
+import getpass
 import os
 import signal
 import sys
@@ -7,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from gamebots_client.errors import GameBotsError, Refused
+from gamebots_client.errors import GameBotsError, PasswordNeeded, Refused
 from gamebots_sim.errors import MapError
 from neatbots import __version__
-from neatbots.cli import judge, maps, online, terminal, train
+from neatbots.cli import judge, maps, online, setup, terminal, train
 from neatbots.errors import BadInput, NeatbotsError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -20,6 +21,8 @@ app.command("tournament")(judge.tournament)
 app.command("compare")(judge.compare)
 app.command("play")(online.play)
 app.command("serve")(online.serve)
+app.command("doctor")(setup.doctor)
+app.command("init")(setup.init)
 app.command("bench")(train.bench)
 app.add_typer(maps.app, name="map")
 
@@ -40,13 +43,26 @@ def _about(
     """
 
 
+def _run() -> None:
+    try:
+        app(prog_name="neatbots")
+    except PasswordNeeded:
+        if not sys.stdin.isatty():
+            raise
+        from gamebots_client.net.connection import PASSWORD_VARIABLE
+
+        # Nothing has been played yet, so the command can simply start again.
+        os.environ[PASSWORD_VARIABLE] = getpass.getpass("The server's password: ")
+        app(prog_name="neatbots")
+
+
 def main() -> None:
     # Our arrays are too small for threaded BLAS, whose idle threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     terminal.set_up()
     try:
-        app(prog_name="neatbots")
+        _run()
     except (NeatbotsError, GameBotsError, MapError) as failure:
         terminal.complain(f"error: {failure}")
         sys.exit(2 if isinstance(failure, BadInput | Refused | MapError) else 1)

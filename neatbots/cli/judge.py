@@ -34,8 +34,8 @@ ROWS = {
 
 
 def _check_delay(delay: float, servers: list[str] | None) -> None:
-    if delay and servers:
-        raise BadInput("--delay is for the simulator; a server has its own")
+    if delay and any(server.lower() != "mock" for server in servers or []):
+        raise BadInput("--delay is for the simulator and --server mock; another server has its own")
 
 
 def evaluate(
@@ -50,10 +50,12 @@ def evaluate(
     workers: options.Workers = None,
     servers: options.Servers = None,
     as_json: options.Json = False,
+    record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
     """Play a bot against copies of another, and report its results and habits."""
     load_plugins(plugins or [])
+    options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
     from neatbots.judging import evaluation
     from neatbots.storage.bots import load_bot
@@ -63,7 +65,10 @@ def evaluate(
         (load_bot(bot), load_bot(against)),
         evaluation.Trial(map_name, opponents, matches, seconds, seed, delay),
     )
-    with closing(open_arena(servers or [], [map_name], workers)) as arena, terminal.meter("match", matches) as meter:
+    with (
+        closing(open_arena(servers or [], [map_name], workers, mock_delay=delay)) as arena,
+        terminal.meter("match", matches) as meter,
+    ):
         result = evaluation.evaluate(*bots, trial, arena, meter.advance)
     venue = Path(result.map).name
     if as_json:
@@ -93,10 +98,12 @@ def tournament(
     workers: options.Workers = None,
     servers: options.Servers = None,
     as_json: options.Json = False,
+    record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
     """Rank bots by duels of every pair."""
     load_plugins(plugins or [])
+    options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
     from neatbots.judging.evaluation import Trial
     from neatbots.judging.tournament import run_tournament
@@ -111,7 +118,10 @@ def tournament(
     if servers and sum(bot.seat().native for bot in entrants) > 1:
         raise BadInput("on a server two native bots cannot duel, since a match needs one bot of ours")
     total = matches * len(bots) * (len(bots) - 1) // 2
-    with closing(open_arena(servers or [], [map_name], workers)) as arena, terminal.meter("duel", total) as meter:
+    with (
+        closing(open_arena(servers or [], [map_name], workers, mock_delay=delay)) as arena,
+        terminal.meter("duel", total) as meter,
+    ):
         standings = run_tournament(entrants, Trial(map_name, 1, matches, seconds, seed, delay), arena, meter.advance)
     if as_json:
         means = [{key: getattr(one, key).mean for key in ("wins", "score", "deaths")} for one in standings]

@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -17,13 +18,15 @@ from neatbots.plugins import load_plugins
 
 def play(
     bot: options.BotName,
-    server: Annotated[str, Option(metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.")],
+    server: options.Server,
     count: Annotated[int, Option(min=1, max=31, metavar="N", help="Copies of the bot.")] = 1,
     seconds: Annotated[float | None, Option(min=0, metavar="S", help="Game seconds.  [default: until Ctrl-C]")] = None,
+    record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
     """Join a running server with a saved bot, and stay across its map changes."""
     load_plugins(plugins or [])
+    options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
     from neatbots.arenas.guest import Guest
     from neatbots.arenas.server import compile_players, reach
@@ -50,11 +53,18 @@ def serve(
     ] = None,
     host: Annotated[str, Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[
-        int, Option(min=0, max=65533, metavar="P", help="For bots; control is the next. 0 takes free ones.")
+        int, Option(min=0, max=65533, metavar="P", help="For bots; control and observer follow. 0 takes free ones.")
     ] = 3000,
     speed: Annotated[float, Option(min=0.01, max=1000, metavar="X", help="Runs the whole clock faster.")] = 1.0,
     max_players: Annotated[int, Option(min=1, max=32, metavar="N", help="Bots that it takes.")] = 31,
     seed: Annotated[int, Option(metavar="N")] = 0,
+    delay: options.Delay = 0.0,
+    stock: Annotated[
+        bool, Option("--stock", help="Act as a server as installed: 15 bots, 25 frags, slow map changes.")
+    ] = False,
+    classroom: Annotated[
+        bool, Option("--classroom", help="Open only the bot port, with cheats and pausing off.")
+    ] = False,
     child: Annotated[bool, Option(hidden=True)] = False,
     plugins: options.Plugins = None,
 ) -> None:
@@ -67,14 +77,17 @@ def serve(
     from gamebots_sim.maps.loading import DEFAULT_MAP, builtin_maps
     from gamebots_sim.mock_server.rehearsal import rehearse
     from gamebots_sim.mock_server.server import MockServer
-    from gamebots_sim.mock_server.settings import MockSettings
+    from gamebots_sim.mock_server.settings import STOCK, MockSettings
     from neatbots.players.lineup import Lineup
 
     if math.isnan(speed):
         raise BadInput("--speed takes a number")
     password = "" if child else os.environ.get(PASSWORD_VARIABLE, "")
     names = tuple(maps or dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
-    settings = MockSettings(names, host, port, max_players, password, seed, speed, lockstep=child)
+    settings = MockSettings(names, host, port, max_players, password, seed, speed, lockstep=child, order_delay=delay)
+    settings = replace(settings, **STOCK if stock else {}, cheats=not classroom, bot_port_only=classroom)
+    if not (classroom or password or host.startswith("127.") or host == "localhost"):
+        terminal.complain(f"warning: anyone who can reach {host} can control this server; see --classroom", "yellow")
     server = MockServer(reactor_thread.get_reactor(), settings, Lineup)
     rehearse(names[0], Lineup)
 
@@ -83,7 +96,9 @@ def serve(
 
     reactor_thread.run(start())
     address = server.address
-    ports = f"{address.port}" + f",{address.control_port}" * (address.control_port != address.port + 1)
+    ports = f"{address.port}" + f",{address.control_port}" * (address.control_port not in (0, address.port + 1))
+    if address.observer_port not in (0, address.control_port + 1):
+        ports = f"{address.port},{address.control_port},{address.observer_port}"
     terminal.say(f"Serving {server.world.level.name}. Connect with --server {host}:{ports}")
     sys.stdout.flush()
     if child:

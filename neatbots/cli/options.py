@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from neatbots.errors import BadInput
+
 BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, random, or native1 to native7."
 
 BotName = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
@@ -33,4 +35,19 @@ Seed = Annotated[int, Option(metavar="N", help="Picks the matches. No value give
 Delay = Annotated[
     float, Option(min=0, max=0.25, metavar="S", help="Game seconds by which the simulator delays all orders.")
 ]
+Record = Annotated[Path | None, Option(metavar="FILE", help="Save the raw traffic with servers, without the password.")]
+Server = Annotated[str, Option("--server", metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def start_recording(file: Path | None, servers: list[str] | None) -> None:
+    if file is None:
+        return
+    if not servers:
+        raise BadInput("--record saves the traffic with a server, so it needs --server")
+    from gamebots_client.net import traffic
+
+    try:
+        traffic.start_recording(file)
+    except OSError as error:
+        raise BadInput(f"cannot record to {file}: {error.strerror}") from None

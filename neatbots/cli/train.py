@@ -51,10 +51,12 @@ def train(
     workers: options.Workers = None,
     servers: options.Servers = None,
     settings: options.Settings = None,
+    record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
     """Evolve a population. The same command again resumes it."""
     load_plugins(plugins or [])
+    options.start_recording(record, servers)
     from neatbots.cli import training_report
     from neatbots.storage.bots import split_generation
     from neatbots.storage.run_folder import RunFolder

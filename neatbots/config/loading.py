@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from gamebots_client.play.parts import suggest
 from neatbots.config import yaml_text
+from neatbots.config.neat_ini import read_neat_ini
 from neatbots.config.schema import VERSION, Config
 from neatbots.config.yaml_text import KeyPath
 from neatbots.errors import BadInput
@@ -54,7 +55,7 @@ def _read(path: Path) -> Layer:
     data = data or {}
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise BadInput(f"{path} was written by a newer neatbots; upgrade to read it")
-    return Layer(str(path), data, lines)
+    return Layer(str(path), _with_ini(data, path.parent), lines)
 
 
 def _setting(setting: str) -> Layer:
@@ -64,7 +65,15 @@ def _setting(setting: str) -> Layer:
     data = yaml_text.parse(text, f"--set {key}")[0]
     for name in reversed(key.strip().split(".")):
         data = {name: data}
-    return Layer("the command line", data, {})
+    return Layer("the command line", _with_ini(data, Path()), {})
+
+
+def _with_ini(data: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """`neat` may name a neat-python file in place of listing its keys."""
+    if not isinstance(data.get("neat"), str):
+        return data
+    merged: dict[str, Any] = _merge(read_neat_ini(folder / data["neat"]), data | {"neat": None})
+    return merged
 
 
 def _merge(base: Any, over: Any) -> Any:
@@ -119,7 +128,7 @@ def dump_config(config: Config) -> str:
 
 
 def differences(saved: Config, wanted: Config) -> list[str]:
-    """What would make a run another run. The number of generations and the way to reset a server do not."""
+    """What would make a run another run. The number of generations and the handling of a server do not."""
 
     def walk(old: Any, new: Any, key: str) -> Iterator[str]:
         if isinstance(old, dict) and isinstance(new, dict):
@@ -127,7 +136,7 @@ def differences(saved: Config, wanted: Config) -> list[str]:
                 yield from walk(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
         elif old != new and key in ("sensors", "motors", "stages"):
             yield f"the {key} differ"
-        elif old != new and key not in ("generations", "session.reset"):
+        elif old != new and key not in ("generations", "session.reset", "session.game_speed"):
             yield f"{key} is {'not set' if old is None else old} there and {'not set' if new is None else new} here"
 
     return list(walk(_plain(saved), _plain(wanted), ""))

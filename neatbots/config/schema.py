@@ -26,12 +26,13 @@ MOTORS: list[PartSpec] = [
     {"wishes": {"to": GOALS}},
     {"weapon_bids": {"weapons": GUNS, "loaded_only": True}},
 ]
-# Frags and damage decide in the end. The rest gives the first generations, which hit nothing, a slope to climb.
+# Frags, damage and deaths decide in the end. Facing and roaming give the first generations, which hit nothing, a slope to climb.
 FITNESS = {
     "frags": 10.0,
     "damage_dealt": 0.1,
-    "deaths": -2.0,
-    "facing_seconds": 3.0,
+    "deaths": -4.0,
+    "misses": -0.15,
+    "facing_seconds": 1.5,
     "points_visited": 1.0,
     "wall_bumps": -0.5,
 }
@@ -71,6 +72,7 @@ Loadout = Annotated[list[Annotated[str, _one_of("pickup", PICKUP_NAMES)]], _LIST
 Weights = Annotated[dict[Annotated[str, _one_of("fitness term", TERMS)], float], Field(min_length=1)]
 Seconds = Annotated[float, Field(ge=1, le=1e6)]
 Delays, Periods, Frictions, TurnRates = _span(0, 0.25), _span(0.05, 2), _span(0.5, 20), _span(1000, 1e6)
+Factors = _span(0.5, 1.5)
 
 
 class Section(BaseModel):
@@ -107,6 +109,8 @@ class Session(Section):
     """Multiplies a genome's running speed."""
     reset: Literal["changemap", "restart"] = "changemap"
     """How a server is reset for each match: by loading the map again, or faster by restarting the game."""
+    game_speed: float = Field(default=1.0, ge=0.1, le=50)
+    """Of a server. Above about 5, it can no longer send a batch every 250 ms of game time."""
 
 
 class Variation(Section):
@@ -118,6 +122,10 @@ class Variation(Section):
     friction: Frictions = (6.0, 10.0)  # type: ignore[valid-type]
     turn_rate: TurnRates = (50000.0, 70000.0)  # type: ignore[valid-type]
     """Rotator units per second."""
+    run_speed: Factors = (1.0, 1.0)  # type: ignore[valid-type]
+    """This and the next two multiply the simulator's values. `neatbots doctor` measures them on a server."""
+    jump_height: Factors = (1.0, 1.0)  # type: ignore[valid-type]
+    fire_rate: Factors = (1.0, 1.0)  # type: ignore[valid-type]
 
 
 class Validation(Section):
@@ -145,19 +153,23 @@ class Stage(Section):
 
 class Config(Section):
     version: Literal[1] = 1
+    """Of this file's format."""
     seed: int = Field(default=0, ge=0)
     """All randomness derives from it."""
-    generations: int = Field(default=200, ge=1, le=999_999)
+    generations: int = Field(default=120, ge=1, le=999_999)
     """The total to reach. It may be raised to go on with a run."""
     map: str | None = None
     """Left out, it is DM-Foundry in the simulator, and on a server the map that the server is on."""
     sensors: list[Annotated[PartSpec, _part(Sensor)]] = Field(default=SENSORS, min_length=1)
+    """What a network is told, by name or as a name with options. See docs/parts.md, as for the next two."""
     motors: list[Annotated[PartSpec, _part(Motor)]] = Field(default=MOTORS, min_length=1)
+    """What its outputs do."""
     fitness: Weights = FITNESS
     """The weight of each term."""
     population: Population = Population()
     session: Session = Session()
     neat: NeatSettings = NeatSettings()
+    """The search. This may instead be the path of a neat-python configuration file."""
     variation: Variation = Variation()
     validation: Validation = Validation()
     stages: list[Stage] = []

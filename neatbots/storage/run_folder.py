@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 COLUMNS = (
     *("generation", "best_fitness", "mean_fitness", "species", "best_links", "frags", "deaths", "shots", "accuracy"),
-    *("game_seconds", "test_frag_ratio", "test_frags_per_death", "champion_generation"),
+    *("game_seconds", "test_frag_ratio", "test_frags_per_death", "champion_generation", "late_ticks"),
 )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evolution.optimiser import Genome
 from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.play.match import Conditions, Match, Seat
+from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot
 
@@ -20,10 +21,17 @@ class Schedule:
     maps: Mapping[str | None, str]  # from the configuration's names to the arena's
     opponents: Mapping[str, Bot]
     archive: Sequence[Genome]
+    room: int = MAX_PLAYERS  # for our bots, on a server
+
+    @property
+    def room_for_genomes(self) -> int:
+        return self.room - sum(
+            name == ARCHIVE or not self.opponents[name].seat().native for name in self.config.session.opponents
+        )
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
         """Each match, with the places in `genomes` of those in its first seats."""
-        per_match, fixtures = self.config.genomes_per_match(self.config.session), []
+        per_match, fixtures = min(self.config.genomes_per_match(self.config.session), self.room_for_genomes), []
         for round_number in range(self.config.session.matches):
             order = list(range(len(genomes)))
             random.Random(derive_seed(self.config.seed, "seats", self.generation, round_number)).shuffle(order)

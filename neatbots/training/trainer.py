@@ -3,15 +3,19 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path, PurePath
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from evolution.neat_optimiser import NeatOptimiser
 from evolution.rtneat import RealTimeNeat
+from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
 from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots import __version__
 from neatbots.arenas.arena import Arena, open_arena
+from neatbots.arenas.journal import Journal
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.files import checking
@@ -26,6 +30,7 @@ __all__ = ["Outcome", "train"]
 
 log = logging.getLogger(__name__)
 
+MOST_SPOILED = 5  # continuous matches in a row
 # Each optimiser, with the way in which its genomes are scored.
 METHODS: dict[str, tuple[type[NeatOptimiser], Callable[[Any, Schedule, Arena], Scored]]] = {
     "neat": (NeatOptimiser, score_in_matches),
@@ -56,7 +61,7 @@ def train(
     names = {name for phase in config.phases() for name in phase.session.opponents} - {ARCHIVE}
     opponents = {name: load_bot(name) for name in names | {config.validation.against}}
     ancestors = inherit(start_from, config) if start_from and not folder.generation_numbers() else []
-    with folder.locked(), closing(open_arena(servers, config.maps(), workers, config.session.reset)) as arena:
+    with folder.locked(), closing(open_arena(servers, config.maps(), workers, config.session)) as arena:
         folder.check_config(config)  # again, now that nobody else can be writing
         trainer = Trainer(config, folder, arena, opponents)
         if not trainer.resume() and start_from:
@@ -71,7 +76,10 @@ def train(
 
 class Trainer:
     def __init__(self, config: Config, folder: RunFolder, arena: Arena, opponents: dict[str, Bot]) -> None:
-        self._config, self._folder, self._arena, self._opponents = config, folder, arena, opponents
+        self._config, self._folder, self._opponents = config, folder, opponents
+        self._journal = Journal(arena, folder.path / "unfinished.json")
+        self._arena: Arena = arena if arena.simulated else self._journal  # in process, playing again costs less
+        self._room = MAX_PLAYERS
         self._maps = {name: arena.find_map(name) for name in config.maps()}
         kind, self._score = METHODS[config.population.optimiser]
         inputs, outputs = config.layout().names()
@@ -97,10 +105,7 @@ class Trainer:
 
     def play_generation(self) -> None:
         number = self.optimiser.generation + 1
-        schedule = Schedule(
-            self._config.at_generation(number), number, self._maps, self._opponents, self.optimiser.archived()
-        )
-        scored = self._score(self.optimiser, schedule, self._arena)
+        scored = self._score_generation(number)
         if scored.late_ticks:
             log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
         self.optimiser.tell(scored.scores)
@@ -113,12 +118,33 @@ class Trainer:
             "species": len(state["species"]),
             "best_links": sum(link[3] for link in ranked[0]["links"]),
             "game_seconds": scored.game_seconds,
+            "late_ticks": scored.late_ticks,
         } | {name: fmean(scores[name] for scores in scored.scores) for name in ("frags", "deaths", "shots", "accuracy")}
         stats |= self._crown(ranked, number)
         stats = {name: round(value, 4) for name, value in stats.items()}
         self._folder.write_generation(Generation(number, self._config.layout(), state, stats, self._champion))
+        self._journal.clear()
         self.stats.append(stats)
         self._write_summaries()
+
+    def _score_generation(self, number: int) -> Scored:
+        config, spoiled = self._config.at_generation(number), 0
+        while True:
+            schedule = Schedule(config, number, self._maps, self._opponents, self.optimiser.archived(), self._room)
+            try:
+                return self._score(self.optimiser, schedule, self._arena)
+            except ServerFull as full:
+                smaller = replace(schedule, room=full.room)
+                if full.room >= self._room or smaller.room_for_genomes < 1 or config.population.optimiser == "rtneat":
+                    raise
+                self._room = full.room
+                log.warning("%s. Until then, matches have %d genomes", full, smaller.room_for_genomes)
+            except (ConnectionLost, TimedOut) as fault:
+                # Separate matches are played again by the arena. A continuous one starts over, with the genomes it has.
+                spoiled += 1
+                if config.population.optimiser != "rtneat" or spoiled > MOST_SPOILED:
+                    raise
+                log.warning("%s. Starting the match again", str(fault).rstrip("?."))
 
     def _crown(self, ranked: list[Any], number: int) -> Stats:
         rules, stats = self._config.validation, {}

@@ -87,7 +87,7 @@ def test_the_thesis_trains_over_tcp_on_the_mock_and_goes_on_in_process(tmp_path)
 
 def test_the_thesis_trains_on_a_server_in_another_process_with_18_bots_and_a_map_change(tmp_path, server):
     with (
-        control_port(server) as (connection, lines),
+        control_port(server) as (_, lines),
         started("train", *THESIS, "--server", server, "--run", tmp_path) as process,
     ):
         assert any(line.startswith("MAPCHANGE {MapName DM-Foundry}") for line in lines)

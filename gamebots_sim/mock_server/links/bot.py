@@ -1,5 +1,6 @@
 """A bot's connection: its creation, its settings, its rays and its loop of batches."""
 
+from collections import deque
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,8 +14,9 @@ from gamebots_sim.game import rules
 from gamebots_sim.game.state import NEVER
 from gamebots_sim.mock_server import probes
 from gamebots_sim.mock_server.links import motor_commands
-from gamebots_sim.mock_server.links.link import MAX_NAME, PlayingLink
-from gamebots_sim.mock_server.wording import batches, handshake
+from gamebots_sim.mock_server.links.link import MAX_NAME
+from gamebots_sim.mock_server.links.playing import PlayingLink
+from gamebots_sim.mock_server.wording import batches, handshake, ways
 from gamebots_sim.mock_server.world import Member
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 UPDATES_PER_BATCH = 5
 SHORTEST_SLEEP = 0.05
 SCORES_EVERY = 5  # batches
+MAX_HELD = 256
 MAX_RAYS = 1024  # a real server has no limit
 DEFAULT_RAYS = {"StraightAhead": ((1, 0, 0), 250), "45toLeft": ((1, -1, 0), 200), "45toRight": ((1, 1, 0), 200)}
 SWITCHES = (
@@ -44,11 +47,13 @@ class BotLink(PlayingLink):
         self.owes_answer = False  # it was sent a batch, and has not sent a PING since
         self._switches = dict.fromkeys(SWITCHES, False)
         self._vision_time = catalogue.BATCH_PERIOD
+        self._held: deque[tuple[float, Command]] = deque(maxlen=MAX_HELD)
         self._ray_ids: list[str] = []
         self._rays = np.zeros(0, probes.PROBE)
         self._survey = np.zeros(1, probes.SURVEY)[0]
         self._classes = set(handshake.pickups_on(self.world))
-        self._slept, self._passes_left, self._batches = 0.0, 0, 0
+        self._slept: float | None = None  # None when the next pass is due at once
+        self._passes_left = self._batches = 0
 
     def origin(self) -> tuple[Vec, int] | None:
         return (
@@ -161,9 +166,15 @@ class BotLink(PlayingLink):
         self._ray_ids = [known for known in self._ray_ids if known != name]
 
     def on_motor_command(self, command: Command) -> None:
-        if self.member is not None and not self.server.bots_paused:
-            motor_commands.fill_order(self.world, self.member, command, self.world.order_of(self.member))
-            self.world.obey(self.member)
+        self._held.append((self.world.time + self.server.settings.order_delay, command))
+        self._obey_held()
+
+    def _obey_held(self) -> None:
+        while self._held and self._held[0][0] <= self.world.time + rules.MOMENT:
+            command = self._held.popleft()[1]
+            if self.member is not None and not self.server.bots_paused:
+                motor_commands.fill_order(self.world, self.member, command, self.world.order_of(self.member))
+                self.world.obey(self.member)
 
     def on_respawn(self, command: commands.Respawn) -> None:
         if self.member is not None:
@@ -197,18 +208,46 @@ class BotLink(PlayingLink):
         self.owes_answer = False
         self.server.note_answer()
 
+    def on_getpath(self, command: commands.GetPath) -> None:
+        if own := self.origin():
+            self.send(*ways.path(self.world, own[0], command))
+
+    def on_checkreach(self, command: commands.CheckReach) -> None:
+        if own := self.origin():
+            self.send(ways.reach(self.world, own[0], command))
+
+    def on_getitc(self, command: commands.GetItemClass) -> None:
+        pickups = [catalogue.pickup_of(command.type)] if command.has("type") else handshake.pickups_on(self.world)
+        self.send(*handshake.listed("ITC", [handshake.item_class(pickup) for pickup in pickups if pickup >= 0]))
+
+    def on_setname(self, command: commands.SetName) -> None:
+        if self.member is not None and command.name:
+            self.member.name = command.name[:MAX_NAME]
+
+    def on_setskin(self, _: Command) -> None:
+        self.on_respawn(commands.Respawn())
+
+    def on_pick(self, _: Command) -> None:
+        if own := self.origin():
+            probes.pick_up(self.world.game, self.world.geometry, own[1])
+
+    def on_throw(self, _: Command) -> None:
+        if (own := self.origin()) and (weapon := probes.throw(self.world.game, self.world.geometry, own[1])) >= 0:
+            self.send(messages.Thrown(id=self.world.inventory_id(weapon)))
+
     def on_disconnect(self, command: Command) -> None:
         self.on_quit(command)
 
     def note_spawn(self) -> None:
-        self._slept, self._passes_left = np.inf, 0
+        self._slept, self._passes_left = None, 0
 
     def tick(self, seconds: float) -> None:
         """One pass of the connection's loop, if its sleep is over: an UPD, and before every fifth a batch."""
+        self._obey_held()
         if self.member is None or not self.member.pawn["alive"] or self._switches["synchronous_off"]:
             return
         sleep = max(SHORTEST_SLEEP, self._vision_time / UPDATES_PER_BATCH)
-        self._slept += seconds
+        self._slept = sleep if self._slept is None else self._slept + seconds
         if self._slept + rules.MOMENT < sleep:
             return
         passes = max(round(self._vision_time / sleep), 1)
@@ -217,12 +256,13 @@ class BotLink(PlayingLink):
         if self._passes_left == 0:
             self._passes_left, self.owes_answer = passes, True
             self.send(*self.batch(self.member))
-        self._slept, self._passes_left = 0.0, self._passes_left - 1
+        # A sleep ends on a tick of the engine, and what it overran is made up in the next.
+        self._slept, self._passes_left = min(self._slept - sleep, sleep - rules.MOMENT * 2), self._passes_left - 1
         self.send(batches.update(self.member.pawn))
 
     def batch(self, member: Member) -> list[object]:
         world, found, tracing = self.world, self._survey, self._switches["auto_trace"]
-        probes.survey(world.game, world.geometry, member.slot, found, self._rays if tracing else self._rays[:0])
+        probes.survey(world.game, world.geometry, member.slot, found, self._rays if tracing else self._rays[:0], True)
         self._batches += 1
         return [
             messages.BatchBegin(time=world.time),

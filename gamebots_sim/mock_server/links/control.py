@@ -8,7 +8,8 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
 from gamebots_sim.game.rules import MOMENT
 from gamebots_sim.mock_server import probes
-from gamebots_sim.mock_server.links.link import PlayingLink
+from gamebots_sim.mock_server.links.bot import BotLink
+from gamebots_sim.mock_server.links.playing import PlayingLink
 from gamebots_sim.mock_server.wording import batches, handshake
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class ControlLink(PlayingLink):
     def __init__(self, server: "MockServer") -> None:
         super().__init__(server)
         self._streaming, self._slept = False, 0.0
+        self._shown = {False: True, True: True}  # by whether a player is native
 
     def tick(self, seconds: float) -> None:
         self._slept += seconds
@@ -33,7 +35,11 @@ class ControlLink(PlayingLink):
         self._slept, world = 0.0, self.world
         self.send(messages.Alive(time=world.time))
         if self._streaming:
-            players = map(batches.describe_player, world.members.values())
+            players = [
+                batches.describe_player(one)
+                for one in world.members.values()
+                if self._shown[one.pawn["profile"]["native"]]
+            ]
             self.send(
                 messages.BatchBegin(time=world.time),
                 *batches.scores(world),
@@ -41,11 +47,14 @@ class ControlLink(PlayingLink):
                 messages.BatchEnd(time=world.time),
             )
 
-    def on_ready(self, command: Command) -> None:
+    def on_ready(self, _: Command) -> None:
         self.send(*self.level_blocks(nav_points=False, long_players=True))
-        self.on_startplrs(command)
+        self.subscribed = self._streaming = True
 
-    def on_startplrs(self, _: Command) -> None:
+    def on_startplrs(self, command: commands.StartPlayers) -> None:
+        for native, name in ((False, "remote_bots"), (True, "native_bots")):
+            if command.has(name):
+                self._shown[native] = getattr(command, name)
         self.subscribed = self._streaming = True
 
     def on_endplrs(self, _: Command) -> None:
@@ -112,3 +121,15 @@ class ControlLink(PlayingLink):
 
     def on_message(self, command: commands.Say) -> None:
         self.say(command, "", "ControlServer")
+
+    def on_setpass(self, command: commands.SetPassword) -> None:
+        self.server.password = command.password
+
+    def on_setlock(self, command: commands.SetLock) -> None:
+        for kind, name in ((BotLink, "bot_server"), (ControlLink, "control_server")):
+            if command.has(name):
+                (self.server.locked.add if getattr(command, name) else self.server.locked.discard)(kind)
+
+    def on_clear(self, _: Command) -> None:
+        for bot in self.server.bots():
+            bot.hang_up()

@@ -2,17 +2,14 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
 from gamebots_client.errors import ProtocolError
-from gamebots_client.kernels.vectors import ZERO, Vec
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.codec import LineBuffer, encode
 from gamebots_client.protocol.commands import Command, parse_command
-from gamebots_sim.mock_server import probes
-from gamebots_sim.mock_server.wording import batches, handshake
+from gamebots_sim.mock_server.wording import handshake
 
 if TYPE_CHECKING:
     from gamebots_sim.mock_server.server import MockServer
@@ -32,7 +29,7 @@ class Link(Protocol):
         self.server, self.world = server, server.world
         self.subscribed = False  # to broadcasts
         self.open = True
-        self._authorised = not server.settings.password
+        self._authorised = not server.password
         self._lines, self._unread, self._outgoing = LineBuffer(), list[str](), list[str]()
         self._backlog: int | None = None  # bytes written since the socket stopped taking them
         self._resuming: Any = None
@@ -74,7 +71,7 @@ class Link(Protocol):
             self.server.deliver_events()
         elif isinstance(command, commands.Ready):
             self.send(messages.PasswordWanted(blocked_by_ip=f"{self.server.settings.host}:7777"))
-        elif isinstance(command, commands.Password) and command.password == self.server.settings.password:
+        elif isinstance(command, commands.Password) and command.password == self.server.password:
             self._authorised = True
             self.send(messages.PasswordAccepted())
             self.on_ready(command)
@@ -134,13 +131,17 @@ class Link(Protocol):
 
     def level_blocks(self, *, nav_points: bool, long_players: bool) -> list[str]:
         world = self.world
-        blocks = [str(self.server.game_info()), *handshake.listed("MUT", [])]
-        blocks += handshake.listed("ITC", map(handshake.item_class, handshake.pickups_on(world)))
-        blocks += handshake.nav_points(world) if nav_points else []
-        return handshake.listed(
-            "HS",
-            blocks + handshake.movers(world) + handshake.items(world) + handshake.players(world, long=long_players),
-        )
+        blocks = {
+            "NFO": [str(self.server.game_info())],
+            "MUT": handshake.listed("MUT", []),
+            "ITC": handshake.listed("ITC", map(handshake.item_class, handshake.pickups_on(world))),
+            "NAV": handshake.nav_points(world) if nav_points else [],
+            "MOV": handshake.movers(world),
+            "INV": handshake.items(world),
+            "PLR": handshake.players(world, long=long_players),
+        }
+        omitted = self.server.settings.omit_blocks
+        return handshake.listed("HS", [line for word, lines in blocks.items() if word not in omitted for line in lines])
 
     def on_quit(self, _: Command) -> None:
         self.send(messages.Finished())
@@ -148,49 +149,3 @@ class Link(Protocol):
 
     def on_ping(self, _: Command) -> None:
         self.send(messages.Pong())
-
-
-class PlayingLink(Link):
-    """The commands that bot and control connections both have."""
-
-    def origin(self) -> tuple[Vec, int] | None:
-        """Where a trace with no From starts, and the slot that it spares."""
-        return None
-
-    def on_getnavs(self, _: Command) -> None:
-        self.send(*handshake.nav_points(self.world))
-
-    def on_getinvs(self, _: Command) -> None:
-        self.send(*handshake.items(self.world))
-
-    def on_trace(self, command: commands.Trace) -> None:
-        if (probe := self._probe(command, command.trace_actors)) is not None:
-            place, normal = (probe["location"], probe["normal"]) if probe["hit"] else (ZERO, ZERO)
-            ends = {"id": command.id, "start": probe["start"], "end": probe["end"], "result": probe["hit"]}
-            hit_id = batches.hit_id(self.world, probe["hit"], int(probe["slot"]))
-            self.send(messages.TraceResult(**ends, hit_id=hit_id, hit_location=place, hit_normal=normal))
-
-    def on_ftrace(self, command: commands.FastTrace) -> None:
-        if (probe := self._probe(command, False)) is not None:
-            self.send(
-                messages.FastTraceResult(id=command.id, start=probe["start"], end=probe["end"], result=probe["hit"])
-            )
-
-    def _probe(self, command: commands.Trace | commands.FastTrace, actors: bool) -> Any:
-        own = self.origin()
-        if not command.has("end") or not (command.has("start") or own):
-            return None
-        probe = np.zeros(1, probes.PROBE)[0]
-        probe["start"], probe["end"] = command.start if command.has("start") or not own else own[0], command.end
-        probe["actors"] = actors
-        probes.probe_line(self.world.game, self.world.geometry, probe, own[1] if own else -1)
-        return probe
-
-    def say(self, command: commands.Say, speaker: str, name: str) -> None:
-        """In deathmatch, what is neither global nor for one player goes nowhere."""
-        sender = {"id": speaker, "name": name, "control_server": not speaker}
-        if listener := self.server.link_of(command.id):
-            listener.send(messages.PrivateChat(**sender, text=f"Private:{command.text}"))
-        elif command.to_all:
-            for link in self.server.bots():
-                link.send(*[messages.Chat(**sender, text=command.text)] * (link is not self))

@@ -1,6 +1,6 @@
 # Real-time NEAT: the whole population plays one continuous match, and its worst bot is replaced every few seconds.
 # A generation is one session of that match, after which the run is saved.
-generations: 100
+generations: 30
 population:
   optimiser: rtneat
   size: 24
@@ -13,4 +13,4 @@ neat:
   survival: 0.5
   link_cost: 0.7
 validation:
-  every: 5
+  every: 3

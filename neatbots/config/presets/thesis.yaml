@@ -48,7 +48,7 @@ variation:
   friction: 8.0
   turn_rate: 60000
 validation:
-  every: 10
+  every: 20
   candidates: 1
   matches: 4
   seconds: 120

@@ -1,0 +1,2 @@
+# The whole population replaced, as in the thesis.
+neat: {elites: 0}

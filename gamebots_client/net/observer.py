@@ -1,0 +1,25 @@
+"""An observer's connection, which reports what one remote bot or human does and sees."""
+
+from gamebots_client.errors import Refused
+from gamebots_client.net.address import Address
+from gamebots_client.net.connection import Connection
+from gamebots_client.protocol import commands, messages
+
+__all__ = ["ObserverConnection"]
+
+FAILURES = ("UNKNOWN", "ERROR")  # the first words of the server's bare text
+
+
+class ObserverConnection(Connection):
+    greeting = messages.HelloObserver
+
+    @classmethod
+    def port_of(cls, address: Address) -> int:
+        return address.observer_port
+
+    async def follow(self, name: str, period: float = 0.25) -> None:
+        """After the handshake. Batches about the player then come to the listeners."""
+        self.send(commands.Init(name=name), commands.Configure(update_time=period))
+        reply = await self.expect(messages.Message, "word of the player", lambda line: line.word in (*FAILURES, "SLF"))
+        if reply.word in FAILURES:
+            raise Refused(f"{self.label} has no remote bot or human called {name!r}")

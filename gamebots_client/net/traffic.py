@@ -1,0 +1,102 @@
+"""Records the raw traffic of every connection to a file, and reads such a file back.
+
+The file is JSON lines: a header, then [seconds, connection, port, direction, text], where the port is "bot", "control"
+or "observer", and the direction is ">" from us or "<" to us. Text that came to us keeps the pieces that it came in.
+"""
+
+import json
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from gamebots_client.errors import ProtocolError
+from gamebots_client.protocol.codec import ENCODING, encode
+from gamebots_client.protocol.commands import Command
+
+__all__ = ["Piece", "read_traffic", "start_recording", "stop_recording"]
+
+HEADER = {"format": "neatbots traffic", "version": 1}
+SECRET_WORDS = ("PASSWORD", "SETPASS")
+MAX_LINE = 2**22
+
+
+class Piece(NamedTuple):
+    seconds: float
+    connection: int
+    port: str
+    direction: str
+    text: str
+
+
+class _Recorder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.numbers, self._start = path, count(), time.monotonic()
+        self.file = path.open("x", encoding="ascii", buffering=1)
+        self.file.write(json.dumps(HEADER) + "\n")
+
+    def write(self, connection: int, port: str, direction: str, data: bytes) -> None:
+        piece = Piece(round(time.monotonic() - self._start, 4), connection, port, direction, data.decode(ENCODING))
+        try:
+            if _recorder is self:
+                self.file.write(json.dumps(piece) + "\n")
+        except OSError as error:  # a full disk should not end the match
+            logging.getLogger(__name__).warning("the recording in %s ends here: %s", self.path, error.strerror)
+            stop_recording()
+
+
+class Tap:
+    def __init__(self, recorder: _Recorder, port: str) -> None:
+        self._recorder, self._source = recorder, (next(recorder.numbers), port)
+
+    def sent(self, lines: Sequence[Command]) -> None:
+        self._recorder.write(
+            *self._source, ">", encode([line.word if line.word in SECRET_WORDS else str(line) for line in lines])
+        )
+
+    def received(self, data: bytes) -> None:
+        self._recorder.write(*self._source, "<", data)
+
+
+_recorder: _Recorder | None = None
+
+
+def start_recording(path: Path) -> None:
+    """Of the connections opened from now on. A file that exists is not overwritten."""
+    global _recorder
+    if _recorder is None or _recorder.path != path:
+        stop_recording()
+        _recorder = _Recorder(path)
+
+
+def stop_recording() -> None:
+    global _recorder
+    recorder, _recorder = _recorder, None
+    if recorder is not None:
+        with suppress(OSError):
+            recorder.file.close()
+
+
+def tap(port: str) -> Tap | None:
+    return Tap(_recorder, port) if _recorder else None
+
+
+def read_traffic(path: Path) -> Iterator[Piece]:
+    """A last line that is cut short, as a killed recording leaves it, is passed over."""
+    with path.open(encoding="ascii", errors="replace") as file:
+        if file.readline(MAX_LINE).strip() != json.dumps(HEADER):
+            raise ProtocolError(f"{path} is not a recording of traffic that this neatbots can read")
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 2):
+            if not line.endswith("\n") and len(line) < MAX_LINE:
+                return
+            try:
+                seconds, connection, port, direction, text = json.loads(line)
+                piece = Piece(
+                    float(seconds), int(connection), str(port), str(direction), text.encode(ENCODING).decode(ENCODING)
+                )
+            except (ValueError, TypeError, AttributeError):
+                raise ProtocolError(f"{path}, line {number}, is damaged") from None
+            yield piece

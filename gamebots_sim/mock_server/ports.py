@@ -1,0 +1,58 @@
+"""The mock server's three listening ports."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from twisted.internet.error import CannotListenError
+from twisted.internet.protocol import Factory
+
+from gamebots_client.errors import GameBotsError
+from gamebots_client.net.address import Address
+from gamebots_sim.mock_server.links.bot import BotLink
+from gamebots_sim.mock_server.links.control import ControlLink
+from gamebots_sim.mock_server.links.link import Link
+from gamebots_sim.mock_server.links.observer import ObserverLink
+
+if TYPE_CHECKING:
+    from gamebots_sim.mock_server.server import MockServer
+
+BACKLOG = 5
+MOST_SHIFTS = 20
+OFFSETS: dict[type[Link], int] = {ControlLink: 1, ObserverLink: 2, BotLink: 0}  # in a real server's order of binding
+
+
+class Ports:
+    def __init__(self, server: "MockServer") -> None:
+        self._server, self._settings = server, server.settings
+        kinds = [BotLink] if self._settings.bot_port_only else list(OFFSETS)
+        self._wanted: dict[type[Link], int] = {
+            kind: self._settings.port and self._settings.port + OFFSETS[kind] for kind in kinds
+        }
+        self._taken = dict(self._wanted)
+        self._listeners: list[Any] = []
+
+    @property
+    def address(self) -> Address:
+        bot, control, observer = (self._taken.get(kind, 0) for kind in (BotLink, ControlLink, ObserverLink))
+        return Address(self._settings.host, bot, control, observer, self._settings.password)
+
+    def open(self) -> None:
+        for kind, port in self._wanted.items():
+            self._listeners.append(self._listen(kind, port))
+            self._taken[kind] = self._listeners[-1].getHost().port
+            self._wanted[kind] = port or self._taken[kind]  # a free port, once found, is kept across map changes
+
+    def _listen(self, kind: type[Link], port: int) -> Any:
+        factory = Factory.forProtocol(partial(kind, self._server))
+        factory.noisy = False
+        for shift in range(MOST_SHIFTS if self._settings.shift_ports else 1):
+            try:
+                return self._server.reactor.listenTCP(port + shift, factory, BACKLOG, self._settings.host)
+            except CannotListenError as error:
+                reason = error.socketError
+        self.close()
+        raise GameBotsError(f"cannot listen on {self._settings.host}:{port}: {reason}. Choose another --port or --host")
+
+    def close(self) -> None:
+        while self._listeners:
+            self._listeners.pop().stopListening()

@@ -1,0 +1,89 @@
+"""The commands `init` and `doctor`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from neatbots.cli import options, terminal
+from neatbots.errors import BadInput, NeatbotsError
+from neatbots.plugins import load_plugins
+
+if TYPE_CHECKING:
+    from neatbots.doctor.checks import Finding
+
+UNITS = {"run_speed": "UU/s", "turn_rate": "units/s", "jump_height": "UU", "fire_rate": "shots/s"}
+MEASURED_HEADING = "# Measured by neatbots doctor. Train with this file, or copy these keys into your own.\n"
+
+
+def init(
+    file: Annotated[Path, Argument(metavar="[FILE]")] = Path("neatbots.yaml"),
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Write a configuration file with every key explained."""
+    load_plugins(plugins or [])
+    from neatbots.config.loading import load_config
+    from neatbots.config.template import commented
+    from neatbots.storage.files import write_atomically
+
+    if file.exists():
+        raise BadInput(f"{file} exists, and is left as it is; name another file")
+    write_atomically(file, commented(load_config(None, preset, settings or [])).encode())
+    terminal.say(f"Wrote {file}. Edit it, then:\n  {terminal.command_line('train', file)}")
+
+
+def doctor(
+    server: options.Server,
+    out: Annotated[Path, Option(metavar="FILE", help="For the measurements, as a configuration.")] = Path(
+        "measured.yaml"
+    ),
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Check a server in about a minute, say what to change, and measure its game against the simulator's."""
+    load_plugins(plugins or [])
+    import yaml
+
+    from gamebots_client.net import reactor_thread
+    from neatbots.arenas.server import reach
+    from neatbots.doctor.checks import Doctor
+    from neatbots.doctor.measuring import EXPECTED
+    from neatbots.storage.files import write_atomically
+
+    if out.exists() and not (out.is_file() and out.read_bytes().startswith(MEASURED_HEADING.encode())):
+        raise BadInput(f"{out} exists and is not an earlier measurement; choose another --out")
+    options.start_recording(record, [server])
+    findings: list[Finding] = []
+
+    def report(finding: "Finding") -> None:
+        findings.append(finding)
+        verdict = "FAILS" if finding.fatal else "check" if finding.advice else "ok"
+        terminal.say(
+            f"{verdict:<6} {finding.subject:<14} {finding.seen}" + f"\n{'':<21} {finding.advice}" * bool(finding.advice)
+        )
+
+    with ExitStack() as cleanup:
+        measured = reactor_thread.run(
+            Doctor(reactor_thread.get_reactor(), reach(server, [None], cleanup), report).examine()
+        )
+    if measured:
+        terminal.say()
+        rows = [
+            [
+                f"{name.replace('_', ' ')}, {UNITS[name]}",
+                f"{value:.5g}",
+                f"{EXPECTED[name]:.5g}",
+                f"{value / EXPECTED[name] - 1:+.1%}",
+            ]
+            for name, value in measured.values.items()
+        ]
+        terminal.table(["", "server", "simulator", "difference"], rows)
+        write_atomically(
+            out, (MEASURED_HEADING + yaml.safe_dump(measured.as_configuration(), default_flow_style=None)).encode()
+        )
+        terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")
+    if failed := [finding.subject for finding in findings if finding.fatal]:
+        raise NeatbotsError(f"training cannot work on this server until these are mended: {', '.join(failed)}")

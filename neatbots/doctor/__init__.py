@@ -1,0 +1,1 @@
+"""Checks a server before training on it, and measures its game against the simulator."""

@@ -1,0 +1,146 @@
+"""Looks a server over, and says what to change. It changes no setting of the server."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from twisted.internet.defer import Deferred, DeferredList
+
+from gamebots_client.errors import GameBotsError, PasswordNeeded, ServerFull, Unreachable
+from gamebots_client.net.address import Address
+from gamebots_client.net.bot import BotConnection
+from gamebots_client.net.connection import Connection
+from gamebots_client.net.control import ControlConnection
+from gamebots_client.net.observer import ObserverConnection
+from gamebots_client.net.pace import TOO_SLOW
+from gamebots_client.world.level_info import LevelInfo
+from neatbots.doctor.measuring import RAYS, Measurements, Subject
+from server_controller import NO_LIMIT
+
+THESIS_BOTS = 18
+MOST_BOTS = 31
+LATE = 0.1  # game seconds from a batch to its answer's arrival
+
+
+class Finding(NamedTuple):
+    subject: str
+    seen: str
+    advice: str = ""  # empty when all is well
+    fatal: bool = False  # training cannot work until it is followed
+
+
+class Doctor:
+    def __init__(self, reactor: Any, address: Address, report: Callable[[Finding], None]) -> None:
+        self._reactor, self._address, self._report = reactor, address, report
+        self._connections: list[Connection] = []
+
+    async def examine(self) -> Measurements | None:
+        """None if no bot could be made to play."""
+        try:
+            await self._check_control()
+            await self._reach(ObserverConnection, "observer port", fatal=False)
+            await self._hang_up()
+            if (reached := await self._reach(BotConnection, "bot port")) is None:
+                return None
+            self._check_level(reached[1])
+            await self._count_places()
+            return await self._measure(reached[0])
+        finally:
+            await self._hang_up()
+
+    async def _reach(self, kind: Any, subject: str, fatal: bool = True) -> tuple[Any, LevelInfo] | None:
+        try:
+            self._connections.append(connection := await kind.open(self._reactor, self._address))
+            info = await connection.handshake()
+        except PasswordNeeded:
+            raise
+        except GameBotsError as fault:
+            self._report(
+                Finding(subject, "does not work", str(fault) if fatal else f"{fault}. Training does not need it", fatal)
+            )
+            return None
+        self._report(
+            Finding(subject, f"{connection.label} answers" + ", and takes the password" * bool(self._address.password))
+        )
+        return connection, info
+
+    async def _check_control(self) -> None:
+        if (reached := await self._reach(ControlConnection, "control port")) is None:
+            return
+        game = reached[1].game
+        deathmatch = "DeathMatch" in game.gametype
+        self._report(
+            Finding(
+                "game",
+                f"{game.gametype} on {game.level}",
+                "Start it with game=GameBots2004.BotDeathMatch" * (not deathmatch),
+            )
+        )
+        for subject, limit, unit, option in (
+            ("score limit", game.frag_limit, "frags", "GoalScore"),
+            ("time limit", game.time_limit, "minutes", "TimeLimit"),
+        ):
+            limited = 0 < limit < NO_LIMIT
+            advice = f"Add ?{option}=0 to the server's URL; otherwise training raises it, and the server saves that"
+            self._report(Finding(subject, f"{limit} {unit}" if limited else "none", advice * limited))
+        if game.game_paused or game.bots_paused:
+            self._report(Finding("pause", "the game is paused", "Resume it"))
+        maps = await reached[0].list_maps()
+        listed = ", ".join(maps[:6]) + (f" and {len(maps) - 6} more" if len(maps) > 6 else "")
+        self._report(
+            Finding("maps", listed or "none", "Install a DM map in the game's Maps folder" * (not maps), not maps)
+        )
+
+    def _check_level(self, info: LevelInfo) -> None:
+        try:
+            graph = info.graph
+        except GameBotsError as fault:
+            self._report(Finding("nav graph", "missing", str(fault), True))
+            return
+        advice = "Set bExportInventory=True in GameBots2004.ini" * (not graph.items)
+        self._report(
+            Finding(
+                "nav graph", f"{len(graph.points)} points, {len(graph.links)} links, {len(graph.items)} items", advice
+            )
+        )
+
+    async def _count_places(self) -> None:
+        """A connection takes a place from its greeting on, so no bot has to enter the game for this."""
+        try:
+            while len(self._connections) < MOST_BOTS:
+                self._connections.append(await BotConnection.open(self._reactor, self._address))
+        except (ServerFull, Unreachable):
+            pass
+        places = len(self._connections)
+        advice = f"Add ?MaxPlayers=32 to the server's URL; the thesis preset wants {THESIS_BOTS}"
+        self._report(Finding("player limit", f"room for {places} bots", advice * (places < THESIS_BOTS)))
+        await self._hang_up(keep=1)
+
+    async def _measure(self, connection: BotConnection) -> Measurements | None:
+        subject = Subject(connection)
+        try:
+            found = await subject.measure()
+        except GameBotsError as fault:
+            self._report(
+                Finding(
+                    "batches", "do not come", f"{fault} Check bSynchronousMessagesOff=False in GameBots2004.ini", True
+                )
+            )
+            return None
+        slow = found.mean_period > TOO_SLOW
+        advice = "Set the game speed to 1, and visionTime=0.25 in GameBots2004.ini; raise the server's tick rate"
+        self._report(Finding("batch rate", f"one every {found.mean_period:.3f} game seconds", advice * slow))
+        late = found.order_delay > LATE
+        self._report(
+            Finding(
+                "order delay",
+                f"{found.order_delay:.3f} game seconds",
+                "Train on the server's own machine or network" * late,
+            )
+        )
+        advice = "Use sensors without rays, or a newer GameBots2004"
+        self._report(Finding("rays", f"{found.rays} of {len(RAYS)} answered", advice * (found.rays < len(RAYS))))
+        return found
+
+    async def _hang_up(self, keep: int = 0) -> None:
+        closing, self._connections = self._connections[keep:], self._connections[:keep]
+        await DeferredList([Deferred.fromCoroutine(connection.close()) for connection in closing])
