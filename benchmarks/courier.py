@@ -13,6 +13,7 @@ from gamebots_client.play.match import Description, Match, Seat
 from gamebots_client.play.percepts import Needs
 from gamebots_client.world import pathing
 from gamebots_client.world.navgraph import Nav, NavGraph
+from gamebots_sim.maps.level import Level
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 
@@ -43,11 +44,10 @@ def _run_errands(nav: Nav, errands: Array, percepts: Array, orders: Array, rows:
                 pathing.steer(nav, errand.route, percepts[row], errand.goal, orders[row])
 
 
-def deliveries(map_name: str, tries: int = 5) -> Array:
+def deliveries(level: Level, tries: int = 5) -> Array:
     """[item, try]: whether it arrived within a minute, without once giving up."""
-    level = load_level(map_name)
     goals = [item.point for item in level.items for _ in range(tries)]
-    matches = [Match(map_name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
+    matches = [Match(level.name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
     couriers: list[Courier] = []
 
     def hire(graph: NavGraph, size: int) -> Courier:
@@ -60,5 +60,5 @@ def deliveries(map_name: str, tries: int = 5) -> Array:
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        arrived = deliveries(name)
+        arrived = deliveries(load_level(name))
         print(f"{load_level(name).name}: {arrived.mean():.1%} of {arrived.size} trips arrived")

@@ -33,9 +33,22 @@ class Weight(FloatAttribute):
 class LinkGene(DefaultConnectionGene):
     _gene_attributes = (Weight("weight"), BoolAttribute("enabled"))
 
+    def mutate(self, config: Any) -> None:
+        """The same as neat-python's loop over the attributes, which is most of the cost of breeding."""
+        weight, enabled = self._gene_attributes
+        self.weight: float = weight.mutate_value(self.weight, config)
+        if config.settings.toggle_rate:
+            self.enabled: bool = enabled.mutate_value(self.enabled, config)
+
+
+class NodeGene(DefaultNodeGene):
+    def mutate(self, config: Any) -> None:
+        if config.settings.bias_deviation:  # nothing else of a node ever changes
+            super().mutate(config)
+
 
 def _node(key: int, bias: float, activation: str, aggregation: str) -> Any:
-    node = DefaultNodeGene(key)
+    node = NodeGene(key)
     node.bias, node.activation, node.aggregation = bias, activation, aggregation
     node.response = node.time_constant = 1.0
     return node
@@ -53,7 +66,7 @@ class NeatGenome(neat.DefaultGenome):
     @classmethod
     def parse_config(cls, parameters: dict[str, Any]) -> Any:
         return neat.genome.DefaultGenomeConfig(
-            parameters | {"node_gene_type": DefaultNodeGene, "connection_gene_type": LinkGene}
+            parameters | {"node_gene_type": NodeGene, "connection_gene_type": LinkGene}
         )
 
     def configure_new(self, config: Any) -> None:
@@ -109,6 +122,10 @@ class NeatGenome(neat.DefaultGenome):
             self.mutate_add_connection(config)
         super().mutate(config)
         self._round()
+
+    def mutate_add_connection(self, config: Any) -> None:
+        if not 0 < config.settings.max_links <= len(self.connections):
+            super().mutate_add_connection(config)
 
     def _round(self) -> None:
         for node in self.nodes.values():

@@ -56,6 +56,7 @@ class Level:
     pads: list[Pad] = field(default_factory=list)
     teleporters: list[Teleporter] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
+    method: str = "built from a blueprint"
     guesses: list[str] = field(default_factory=list)  # what its source did not say
 
     @cached_property
@@ -70,12 +71,12 @@ class Level:
         return [number for number, point in enumerate(self.points) if point.kind == kind]
 
     def add_point(self, name: str, kind: PointKind, location: Vec) -> int:
-        self.points.append(NavPoint(f"{self.name}.{name}", kind, _as_on_wire(location)))
+        self.points.append(NavPoint(f"{self.name}.{name}", kind, as_on_wire(location)))
         return len(self.points) - 1
 
     def add_item(self, pickup: int, point: int) -> None:
         x, y, z = self.points[point].location
-        place = _as_on_wire((x, y, z - POINT_HEIGHT + ITEM_HEIGHT))
+        place = as_on_wire((x, y, z - POINT_HEIGHT + ITEM_HEIGHT))
         self.items.append(NavItem(f"{self.name}.Pickup{len(self.items)}", pickup, place, point))
 
     def pad_velocity(self, pad: Pad) -> Vec:
@@ -86,6 +87,6 @@ class Level:
         return (end[0] - start[0]) / flight, (end[1] - start[1]) / flight, up
 
 
-def _as_on_wire(location: Vec) -> Vec:
+def as_on_wire(location: Vec) -> Vec:
     x, y, z = (round(float(part), 2) for part in location)
     return x, y, z

@@ -11,6 +11,7 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps import exports
 from gamebots_sim.maps.blueprint import Blueprint, build_level
 from gamebots_sim.maps.level import Level
+from gamebots_sim.maps.map_file import is_map_file, read_map_file
 from gamebots_sim.maps.real_level import load_exported
 
 __all__ = ["DEFAULT_MAP", "builtin_maps", "find_map", "load_level"]
@@ -50,9 +51,12 @@ def load_level(name: str) -> Level:
 @functools.lru_cache(maxsize=8)
 def _load(name: str) -> Level:
     path = builtin_maps().get(name) or Path(name)
-    level = build_level(read_blueprint(path)) if path.is_file() else load_exported(path)
+    if not path.is_file():
+        level = load_exported(path)
+    else:
+        level = read_map_file(path) if is_map_file(path) else build_level(read_blueprint(path))
     if level.guesses:
-        logging.getLogger(__name__).info("%s is approximate: %s.", level.name, "; ".join(level.guesses))
+        logging.getLogger(__name__).info("%s is %s; %s.", level.name, level.method, "; ".join(level.guesses))
     return level
 
 

@@ -18,6 +18,7 @@ PAD_SHAFT = 110.0  # UU of air to each side of a jump pad
 HEADROOM = 480.0  # UU of air over a floor
 STOREY = 104.0  # UU: two floors nearer than this in height are one floor
 SLAB = 2  # cells of solid under a floor
+LEAST_COVERED = 0.4  # share of the nav points that a whole navmesh lies under, at least
 WALKABLE_SLOPE = 0.6
 
 
@@ -36,6 +37,8 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[L
 
     floors = np.zeros(shape, bool)  # the lowest cell of air over each floor
     _lay(floors, cells_of(_sample_triangles(mesh)))
+    if floors[tuple(cells_of(feet)[:, :2].T)].any(axis=1).mean() < LEAST_COVERED:
+        raise MapError(f"the navmesh lies under few nav points of {level.name}: it is truncated, or of another level")
     _lay(floors, cells_of(feet))
     _widen(floors)
     for start, end, _ in known_links:

@@ -1,74 +1,72 @@
-"""Makes a playable level from a real one's exported files, and notes what had to be guessed."""
+"""Makes a playable level from a real one's outline and triangles, and notes what had to be guessed."""
 
 import math
-import re
 from pathlib import Path
 
 import numpy as np
 
 from gamebots_client.kernels.vectors import offset, yaw_of
-from gamebots_client.world.catalogue import PICKUP_NAMES, PICKUPS, Category, pickup_of
 from gamebots_client.world.navgraph import Link, PointKind
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps import exports, navmesh
-from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, Pad
+from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps.linking import Surveyor, complete_links
+from gamebots_sim.maps.outline import Outline, outline_from_file
 
-KINDS = {
-    "playerstart": PointKind.START,
-    "inventoryspot": PointKind.ITEM,
-    "liftcenter": PointKind.LIFT_CENTRE,
-    "liftexit": PointKind.LIFT_EXIT,
-    "jumpspot": PointKind.JUMP_SPOT,
-    "utjumppad": PointKind.JUMP_PAD,
-    "jumppad": PointKind.JUMP_PAD,
-}
-CHARGERS = {
-    "HealthCharger": "health",
-    "SuperHealthCharger": "super_health",
-    "ShieldCharger": "shield",
-    "SuperShieldCharger": "super_shield",
-    "UDamageCharger": "udamage",
-}
-WEAPON_BASE = "xWeaponBase"
+LEAST_FLOORED = 0.8  # share of the nav points; some are in mid-air or on lifts
 LEAST_LIFT_HALF_WIDTH = 48.0
 LIFT_EXIT_GAP = 64.0  # UU from the platform to its nearest exit
 LIFT_SPEED = 500.0  # UU/s, for a lift too tall for the default of one second
 LIFT_EXIT_RANGE = 400.0
 
 
-def load_exported(stem: Path) -> Level:
+def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh: bool = False) -> Level:
     """From the triangles where there is an .obj, and otherwise from the navmesh."""
-    nav = exports.read_nav(exports.sibling(stem, ".nav.json"))
-    level = Level(re.sub(r"[^A-Za-z0-9_-]", "_", stem.name), np.zeros((0, 3, 3)))
-    number = {
-        point.id: level.add_point(point.id, KINDS.get(point.kind.lower(), PointKind.PATH), point.location)
-        for point in nav.nav_points
-    }
-    if not level.points_of(PointKind.START):
-        raise MapError(f"{exports.sibling(stem, '.nav.json')} lists no PlayerStart")
-    known = [Link(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]
+    outline = outline or outline_from_file(stem)
+    level, mesh = outline.level, exports.sibling(stem, ".navmesh")
+    guess_features(outline)
+    if exports.sibling(stem, ".obj").exists() and not prefer_navmesh:
+        level.method, level.triangles = "imported exactly, from its triangles", exports.read_triangles(stem)
+        return finish(outline, exact=True)
+    if not mesh.exists():
+        raise MapError(f"{stem} has neither an .obj nor a .navmesh file")
+    level.method = "approximate, rebuilt from its navmesh"
+    level.triangles = navmesh.rebuild(level, *exports.read_navmesh(mesh), outline.links)
+    level.guesses.insert(0, "its walls and ceilings are guessed")
+    return finish(outline, exact=False)
+
+
+def guess_features(outline: Outline) -> None:
+    """A nav graph says where lifts, pads and teleporters are, but not how they move."""
+    level = outline.level
     _guess_lifts(level)
-    _guess_pads(level, known)
-    if exports.sibling(stem, ".obj").exists():
-        level.triangles = exports.read_triangles(stem)
-    else:
-        level.triangles = navmesh.rebuild(level, *exports.read_navmesh(exports.sibling(stem, ".navmesh")), known)
-        level.guesses.append("its walls and ceilings are rebuilt from a navmesh")
-    _link(level, known, nav.links_complete, stem)
-    for item in nav.items:
-        if (pickup := _pickup_named(item.weapon + "Pickup" if item.weapon else item.actor_class)) >= 0:
-            level.add_item(pickup, number[item.nav_point])
-    if not nav.items and nav.item_ids:
-        _guess_items(level, nav.item_ids)
+    _guess_pads(level, outline.links)
+    ends = level.points_of(PointKind.TELEPORTER)
+    level.teleporters = [Teleporter(start, end) for start, end, _ in outline.links if start in ends and end in ends]
+    level.links += [Link(*pair) for pair in level.teleporters]
+
+
+def finish(outline: Outline, *, exact: bool) -> Level:
+    """Once the level has its triangles: check that they fit the nav points, and link those."""
+    level, surveyor = outline.level, Surveyor(outline.level)
+    floored = sum(surveyor.can_stand(point.location) for point in level.points)
+    if floored < (LEAST_FLOORED if exact else LEAST_FLOORED / 2) * len(level.points):
+        raise MapError(
+            f"only {floored} of the {len(level.points)} nav points of {level.name} have a floor: its files are "
+            "truncated, or not of one level"
+        )
+    special, lost = {link[:2] for link in level.links}, 0
+    for start, end, jump in outline.links if outline.complete else []:
+        ends = level.points[start].location, level.points[end].location
+        ways = [leap for leap in (False, True) if surveyor.can_travel(*ends, leap)]
+        if (start, end) not in special and (ways or exact):
+            level.links.append(Link(start, end, ways[0] if ways else jump))
+        lost += (start, end) not in special and not ways and not exact
+    if lost or not outline.complete:
+        complete_links(level, jumps=True)
+        level.guesses.append("its links are those that the simulator's body can travel")
     _settle_starts(level)
     return level
-
-
-def _pickup_named(actor_class: str) -> int:
-    if actor_class in CHARGERS:
-        return PICKUP_NAMES.index(CHARGERS[actor_class])
-    return max(pickup_of(f"{package}.{actor_class}") for package in ("XWeapons", "XPickups", "UTClassic"))
 
 
 def _guess_lifts(level: Level) -> None:
@@ -98,44 +96,6 @@ def _guess_pads(level: Level, known: list[Link]) -> None:
             level.links.append(Link(*level.pads[-1]))
     if level.pads:
         level.guesses.append("the arcs of its jump pads are guessed")
-
-
-def _link(level: Level, known: list[Link], complete: bool, stem: Path) -> None:
-    surveyor = Surveyor(level)
-    if sum(surveyor.can_stand(point.location) for point in level.points) < len(level.points) / 2:
-        raise MapError(f"most nav points of {stem} have no floor: its files are truncated, or not of one level")
-    if complete:
-        for start, end, _ in known:
-            ends = level.points[start].location, level.points[end].location
-            level.links.append(
-                Link(start, end, not surveyor.can_travel(*ends, False) and surveyor.can_travel(*ends, True))
-            )
-    else:
-        complete_links(level, jumps=True)
-        level.guesses.append("its links are those that the simulator's body can travel")
-
-
-def _guess_items(level: Level, item_ids: list[str]) -> None:
-    """Weapons go far apart and are those whose ammo the map has. Ammo goes beside them, and the rest in turn."""
-    classes = [re.sub(r"\d.*", "", item_id) for item_id in item_ids]
-    others = [pickup for name in classes if (pickup := _pickup_named(name)) >= 0]
-    weapons = sorted({PICKUPS[pickup].weapon for pickup in others if PICKUPS[pickup].category == Category.AMMO})
-    free = level.points_of(PointKind.ITEM)
-    bases: dict[int, int] = {}
-
-    def distance(one: int, other: int) -> float:
-        return math.dist(level.points[one].location, level.points[other].location)
-
-    for weapon in weapons[: min(classes.count(WEAPON_BASE), len(free))]:
-        bases[weapon] = max(free, key=lambda spot: min((distance(spot, base) for base in bases.values()), default=0))
-        free.remove(bases[weapon])
-        level.add_item(weapon, bases[weapon])
-    for pickup in sorted(others)[: len(free)]:
-        beside = bases.get(PICKUPS[pickup].weapon, level.items[-1].point if level.items else free[0])
-        spot = min(free, key=lambda spot: distance(spot, beside))
-        free.remove(spot)
-        level.add_item(pickup, spot)
-    level.guesses.append("which item lies on which spot, and which weapons it has, are guessed")
 
 
 def _settle_starts(level: Level) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from gamebots_client.play.match import Match, Result, Session
+from neatbots.arenas.simulator import SimArena
 from neatbots.config import schema
+from neatbots.errors import BadInput, NeatbotsError
 
 __all__ = ["Arena", "open_arena"]
 
@@ -27,14 +29,22 @@ def open_arena(
     servers: Sequence[str],
     maps: Sequence[str | None],
     workers: int | None,
+    *,
+    cluster: str | None = None,
     session: schema.Session | None = None,
     mock_delay: float = 0.0,
 ) -> Arena:
     """A mock server gets `maps` and `mock_delay`. `session` says how servers are reset and how fast they run."""
+    if servers and cluster:
+        raise BadInput("matches are played on --server or on --cluster, not on both")
     if servers:
         from neatbots.arenas.server import ServerArena
 
         return ServerArena(servers, maps, session or schema.Session(), mock_delay)
-    from neatbots.arenas.simulator import SimArena
-
+    if cluster:
+        try:
+            from neatbots.arenas.cluster import ClusterArena
+        except ModuleNotFoundError:
+            raise NeatbotsError('--cluster needs Dask: in the neatbots folder, run pip install ".[cluster]"') from None
+        return ClusterArena(cluster)
     return SimArena(workers)

@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 from gamebots_client.kernels.records import Array
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
-from gamebots_client.net.connection import PASSWORD_VARIABLE
+from gamebots_client.net.connection import PASSWORD_VARIABLE, Patience
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
 from gamebots_client.play.roster import Roster
 from gamebots_client.world.navgraph import NavGraph
@@ -26,6 +26,7 @@ from server_controller import ServerController, ServerSession
 __all__ = ["ServerArena"]
 
 MOCK = "mock"
+USUAL_PATIENCE = Patience()
 
 
 def compile_players(seats: Sequence[Seat]) -> None:
@@ -54,7 +55,12 @@ class ServerArena:
     simulated = False
 
     def __init__(
-        self, servers: Sequence[str], maps: Sequence[str | None], session: schema.Session, mock_delay: float = 0.0
+        self,
+        servers: Sequence[str],
+        maps: Sequence[str | None],
+        session: schema.Session,
+        mock_delay: float = 0.0,
+        patience: Patience = USUAL_PATIENCE,
     ) -> None:
         with ExitStack() as cleanup:
             addresses = [reach(server, maps, cleanup, mock_delay) for server in servers]
@@ -63,7 +69,10 @@ class ServerArena:
             reactor = reactor_thread.get_reactor()
             self._farm = Farm(
                 reactor,
-                [ServerController(reactor, one, Lineup, session.reset, session.game_speed) for one in addresses],
+                [
+                    ServerController(reactor, one, Lineup, session.reset, session.game_speed, patience)
+                    for one in addresses
+                ],
             )
             cleanup.callback(lambda: reactor_thread.run(self._farm.close()))
             self._first = reactor_thread.run(self._farm.connect())

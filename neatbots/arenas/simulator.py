@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from gamebots_client.play.match import Match, Result, Session
+from gamebots_sim.maps.level import Level
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
 from gamebots_sim.session import SimSession
 from neatbots.arenas.workers import WorkerPool
@@ -17,8 +18,8 @@ BATCH_ROWS = 160  # bots played side by side: enough to hide Python's share of a
 LEAST_SHARED_WORK = 4000.0  # bot seconds, some 0.1 s of work, below which workers cost more than they save
 
 
-def play_batch(matches: Sequence[Match]) -> list[Result]:
-    session = SimSession(load_level(matches[0].map), matches, Lineup)
+def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Result]:
+    session = SimSession(level or load_level(matches[0].map), matches, Lineup)
     session.advance(max(match.seconds for match in matches))
     return [session.result(number) for number in range(len(matches))]
 
@@ -45,7 +46,7 @@ class SimArena:
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         work = sum(match.seconds * len(match.seats) for match in matches)
         workers = min(self._pool.size, len(matches)) if work > LEAST_SHARED_WORK else 1
-        batches = _batches(matches, workers)
+        batches = split_into_batches(matches, workers)
         jobs = [[matches[number] for number in batch] for batch in batches]
         if workers > 1 and not self._pool.started:
             compile_kernels(matches[0])  # here and once, not in every worker
@@ -57,7 +58,7 @@ class SimArena:
         self._pool.close()
 
 
-def _batches(matches: Sequence[Match], workers: int) -> list[list[int]]:
+def split_into_batches(matches: Sequence[Match], workers: int) -> list[list[int]]:
     """Of one map each, and as many as keep every worker equally busy."""
     batches = []
     by_map = sorted(range(len(matches)), key=lambda number: matches[number].map)

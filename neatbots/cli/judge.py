@@ -49,6 +49,7 @@ def evaluate(
     delay: options.Delay = 0.0,
     workers: options.Workers = None,
     servers: options.Servers = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
     record: options.Record = None,
     plugins: options.Plugins = None,
@@ -66,7 +67,7 @@ def evaluate(
         evaluation.Trial(map_name, opponents, matches, seconds, seed, delay),
     )
     with (
-        closing(open_arena(servers or [], [map_name], workers, mock_delay=delay)) as arena,
+        closing(open_arena(servers or [], [map_name], workers, cluster=cluster, mock_delay=delay)) as arena,
         terminal.meter("match", matches) as meter,
     ):
         result = evaluation.evaluate(*bots, trial, arena, meter.advance)
@@ -97,6 +98,7 @@ def tournament(
     delay: options.Delay = 0.0,
     workers: options.Workers = None,
     servers: options.Servers = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
     record: options.Record = None,
     plugins: options.Plugins = None,
@@ -119,7 +121,7 @@ def tournament(
         raise BadInput("on a server two native bots cannot duel, since a match needs one bot of ours")
     total = matches * len(bots) * (len(bots) - 1) // 2
     with (
-        closing(open_arena(servers or [], [map_name], workers, mock_delay=delay)) as arena,
+        closing(open_arena(servers or [], [map_name], workers, cluster=cluster, mock_delay=delay)) as arena,
         terminal.meter("duel", total) as meter,
     ):
         standings = run_tournament(entrants, Trial(map_name, 1, matches, seconds, seed, delay), arena, meter.advance)

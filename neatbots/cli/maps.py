@@ -1,9 +1,23 @@
 """The commands under `map`."""
 
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
+from typer import Argument, Option
 
 from neatbots.cli import options, terminal
+from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
+
+if TYPE_CHECKING:
+    from gamebots_sim.maps.level import Level
+
+Out = Annotated[Path, Option(metavar="FILE", help="The map file to write.")]
+PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+SAVE_INTERVAL = 10.0  # real seconds between two savings of a scan's progress
 
 app = typer.Typer(no_args_is_help=True, help="The maps that bots play on.", rich_markup_mode=None)
 
@@ -17,3 +31,131 @@ def list_maps(plugins: options.Plugins = None) -> None:
     plans = [read_blueprint(path) for path in builtin_maps().values()]
     rows = [[plan.name, str(len(plan.starts)), str(sum(map(len, plan.items.values()))), plan.about] for plan in plans]
     terminal.table(["map", "starts", "items", ""], rows, numbers=False)
+
+
+def _describe(level: "Level") -> None:
+    from gamebots_client.world.catalogue import PICKUP_NAMES
+    from gamebots_client.world.navgraph import PointKind
+    from gamebots_sim.maps.linking import unreachable_items
+
+    counts = (
+        len(level.triangles),
+        len(level.points),
+        len(level.links),
+        len(level.points_of(PointKind.START)),
+        len(level.items),
+    )
+    terminal.say("{}: {:,} triangles, {} nav points, {} links, {} starts, {} items.".format(level.name, *counts))
+    stranded = int((~level.graph.arrays.points["connected"]).sum())
+    terminal.say(
+        f"{stranded} nav points cannot be reached, or not left again." if stranded else "Everything can be reached."
+    )
+    for item in (level.items[number] for number in unreachable_items(level)):
+        terminal.say("  {} at {:.0f}, {:.0f}, {:.0f}".format(PICKUP_NAMES[item.pickup], *item.location))
+
+
+def _save(level: "Level", out: Path) -> None:
+    from neatbots.mapping.files import save_map
+
+    save_map(out, level)
+    _describe(level)
+    terminal.say(f"It is {'; '.join([level.method, *level.guesses])}.\n\nNext:")
+    terminal.say(f"  {terminal.command_line('map', 'show', out)}\n  {terminal.command_line('train', '--map', out)}")
+
+
+@app.command()
+def show(
+    name: Annotated[str, Argument(metavar="MAP")],
+    out: Annotated[Path | None, Option(metavar="FILE", help="A .png, .svg or .pdf.  [default: the map's name]")] = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Draw a map's floors, links, starts and items, and list what cannot be reached."""
+    load_plugins(plugins or [])
+    from gamebots_sim.maps.loading import load_level
+    from neatbots.mapping.picture import draw
+
+    if out and out.suffix.lower() not in PICTURE_ENDINGS:
+        raise BadInput(f"--out must end in {', '.join(PICTURE_ENDINGS)}")
+    level = load_level(name)
+    out = out or Path(f"{level.name}.png")
+    try:
+        draw(level, out)
+    except OSError as error:
+        raise BadInput(f"cannot write {out}: {error.strerror}") from None
+    _describe(level)
+    terminal.say(f"The picture is {out}.")
+
+
+@app.command("import")
+def import_map(
+    source: Annotated[str, Argument(metavar="SOURCE", help="A level's .obj or .navmesh, or their common stem.")],
+    out: Out,
+    server: Annotated[
+        str | None, Option("--server", metavar="SERVER", help="On this level; it stands in for a .nav.json.")
+    ] = None,
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Make a map file from a level's exported files: exact from an .obj, approximate from a .navmesh."""
+    load_plugins(plugins or [])
+    from gamebots_client.net import reactor_thread
+    from gamebots_sim.maps.loading import builtin_maps, find_map, load_level
+    from gamebots_sim.maps.real_level import load_exported
+    from neatbots.arenas.server import reach
+    from neatbots.mapping.files import check_target
+    from neatbots.mapping.scanner import read_outline
+
+    check_target(out)
+    options.start_recording(record, [server] if server else [])
+    found, outline = find_map(source), None
+    if found in builtin_maps() or Path(found).is_file():
+        _save(load_level(found), out)
+        return
+    if server:
+        with ExitStack() as cleanup:
+            outline = reactor_thread.run(read_outline(reactor_thread.get_reactor(), reach(server, [found], cleanup)))
+        if outline.level.name.lower() != Path(found).name.lower():
+            raise BadInput(f"the server is on {outline.level.name}, not on {Path(found).name}; change its map")
+    _save(load_exported(Path(found), outline, prefer_navmesh=source.lower().endswith(".navmesh")), out)
+
+
+@app.command()
+def scan(
+    server: options.Server,
+    out: Out,
+    rate: Annotated[int, Option(min=1, metavar="N", help="Traces a second, at most.")] = 500,
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Rebuild the level that a server is on, by asking it for traces. The same command resumes."""
+    load_plugins(plugins or [])
+    from gamebots_client.net import reactor_thread
+    from neatbots.arenas.server import reach
+    from neatbots.mapping import files
+    from neatbots.mapping.scanner import Scanner
+
+    files.check_target(out)
+    options.start_recording(record, [server])
+    progress, saved_at = files.progress_file(out), time.monotonic()
+    with ExitStack() as cleanup:
+        scanner = Scanner(
+            reactor_thread.get_reactor(), reach(server, [None], cleanup), files.read_replies(progress), rate
+        )
+        meter = cleanup.enter_context(terminal.meter("trace", None))
+
+        def keep_progress() -> None:
+            if scanner.replies:
+                files.save_replies(progress, scanner.level_name, dict(scanner.replies))
+
+        def on_progress(done: int, known: int) -> None:
+            nonlocal saved_at
+            meter.update(done, f"{known - done} more are known to be needed")
+            if time.monotonic() - saved_at > SAVE_INTERVAL:
+                saved_at = time.monotonic()
+                keep_progress()
+
+        scanner.on_progress = on_progress
+        cleanup.callback(keep_progress)
+        level = reactor_thread.run(scanner.scan())
+    _save(level, out)
+    progress.unlink(missing_ok=True)

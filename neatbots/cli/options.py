@@ -25,6 +25,7 @@ Servers = Annotated[
     list[str] | None,
     Option("--server", metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.  [default: in process]"),
 ]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler, such as tcp://HOST:8786.")]
 Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE", help="Your own sensors, motors, fitness terms and players.")
 ]

@@ -83,31 +83,38 @@ def set_up() -> None:
 class Meter:
     """Progress with the time left: a live bar on a terminal, and otherwise a plain line now and then."""
 
-    def __init__(self, unit: str, total: int, bar: Any) -> None:
+    def __init__(self, unit: str, total: int | None, bar: Any) -> None:
         self._unit, self._total, self._bar = unit, total, bar
         self._task = bar.add_task(unit, total=total, left="", status="") if bar else None
-        self._done, self._first, self._printed_at = 0, (0, 0.0), -LINE_INTERVAL
-        self._updates = 0
+        self._done, self._printed_at = 0, -LINE_INTERVAL
+        self._first = 0, time.monotonic()
+
+    def time_from(self, done: int) -> None:
+        """Take the pace from here on, leaving out what was resumed and any compiling."""
+        self._first = done, time.monotonic()
 
     def advance(self) -> None:
         self.update(self._done + 1)
 
     def update(self, done: int, status: str = "") -> None:
         now, self._done = time.monotonic(), done
-        self._updates += 1
-        if self._updates == 1:  # the pace is taken from here, which leaves compiling out of it
-            self._first = done, now
         pace = (now - self._first[1]) / (done - self._first[0]) if done > self._first[0] else None
-        left = "" if pace is None else f"{timedelta(seconds=round(pace * (self._total - done)))} left"
+        left = (
+            ""
+            if pace is None or self._total is None or done == self._total
+            else f"{timedelta(seconds=round(pace * (self._total - done)))} left"
+        )
         if self._bar:
             self._bar.update(self._task, completed=done, left=left, status=status)
         elif now - self._printed_at >= LINE_INTERVAL or done == self._total:
             self._printed_at = now
-            note("  ".join(filter(None, (f"{self._unit} {done}/{self._total}", status, left))))
+            note(
+                "  ".join(filter(None, (f"{self._unit} {done}" + f"/{self._total}" * bool(self._total), status, left)))
+            )
 
 
 @contextmanager
-def meter(unit: str, total: int, done: int = 0) -> Iterator[Meter]:
+def meter(unit: str, total: int | None, done: int = 0) -> Iterator[Meter]:
     if not notices.is_terminal:
         yield Meter(unit, total, None)
         return

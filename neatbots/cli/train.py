@@ -50,6 +50,7 @@ def train(
     map_name: options.Map = None,
     workers: options.Workers = None,
     servers: options.Servers = None,
+    cluster: options.Cluster = None,
     settings: options.Settings = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
@@ -73,7 +74,13 @@ def train(
         with terminal.meter("generation", config.generations, len(folder.generation_numbers())) as meter:
             progress = training_report.Progress(config, folder.path, meter)
             outcome = trainer.train(
-                config, folder.path, start_from=start_from, workers=workers, servers=servers or [], on_progress=progress
+                config,
+                folder.path,
+                start_from=start_from,
+                workers=workers,
+                servers=servers or [],
+                cluster=cluster,
+                on_progress=progress,
             )
     except KeyboardInterrupt:
         terminal.note(
@@ -109,3 +116,9 @@ def bench(
     terminal.say(f"Per genome and match: {speed.shots:.1f} shots, {speed.frags:.2f} frags, {speed.deaths:.2f} deaths")
     if speed.peak_memory_mb:
         terminal.say(f"Peak memory: {speed.peak_memory_mb:.0f} MB")
+    terminal.say()
+    costs, total = speed.microseconds_per_bot_tick, sum(speed.microseconds_per_bot_tick.values())
+    terminal.table(
+        ["stage", "microseconds per bot-tick", "share"],
+        [[name, f"{cost:.2f}", f"{cost / total:.0%}"] for name, cost in costs.items()],
+    )

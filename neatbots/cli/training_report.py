@@ -28,7 +28,7 @@ def chart_line(row: Stats) -> str:
 class Progress:
     def __init__(self, config: Config, run: Path, meter: terminal.Meter) -> None:
         self._config, self._run, self._meter = config, run, meter
-        self._begun = self._charting = False
+        self._begun = self._charting = self._timing = False
 
     def __call__(self, stats: list[Stats]) -> None:
         if not self._begun:
@@ -36,6 +36,9 @@ class Progress:
             return
         row = stats[-1]
         self._chart([row])
+        if not self._timing:
+            self._timing = True
+            self._meter.time_from(int(row["generation"]))
         self._meter.update(int(row["generation"]), f"fitness {row['best_fitness']:.0f}, mean {row['mean_fitness']:.0f}")
 
     def _begin(self, stats: list[Stats]) -> None:

@@ -39,6 +39,7 @@ IMPLIED = {
     "crossover_rate": 1,
     "blend_rate": 0,
     "mixing": 0,
+    "max_links": 0,
     "link_cost": 0,
     "target_species": 0,
     "elites": 0,

@@ -26,7 +26,8 @@ MOTORS: list[PartSpec] = [
     {"wishes": {"to": GOALS}},
     {"weapon_bids": {"weapons": GUNS, "loaded_only": True}},
 ]
-# Frags, damage and deaths decide in the end. Facing and roaming give the first generations, which hit nothing, a slope to climb.
+# Frags, damage and deaths decide in the end. Facing and roaming give the first generations,
+# which hit nothing, a slope to climb.
 FITNESS = {
     "frags": 10.0,
     "damage_dealt": 0.1,

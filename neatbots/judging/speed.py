@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neatbots.config.schema import Config
+from neatbots.judging.stopwatch import Stopwatch
 from neatbots.training.trainer import train
 
 
@@ -20,6 +21,7 @@ class Speed:
     frags: float
     deaths: float
     peak_memory_mb: float | None
+    microseconds_per_bot_tick: dict[str, float]  # by stage
 
 
 def measure_speed(config: Config) -> Speed:
@@ -28,12 +30,13 @@ def measure_speed(config: Config) -> Speed:
     warm_up = {"generations": 1, "session": config.session.model_copy(update={"seconds": 1.0, "matches": 1})}
     with tempfile.TemporaryDirectory(prefix="neatbots-") as folder:
         train(config.model_copy(update=warm_up), Path(folder, "warm-up"), workers=1)
-        start = time.process_time()
-        stats = train(config, Path(folder, "run"), workers=1).stats
-        spent = max(time.process_time() - start, 1e-3)
+        with Stopwatch() as watch:
+            start = time.process_time()
+            stats = train(config, Path(folder, "run"), workers=1).stats
+            spent = max(time.process_time() - start - watch.own_seconds, 1e-3)
     played = sum(row["game_seconds"] for row in stats)
     shots, frags, deaths = (sum(row[name] for row in stats) / len(stats) for name in ("shots", "frags", "deaths"))
-    return Speed(len(stats), played, spent, played / spent, shots, frags, deaths, _peak_memory_mb())
+    return Speed(len(stats), played, spent, played / spent, shots, frags, deaths, _peak_memory_mb(), watch.costs(spent))
 
 
 def _peak_memory_mb() -> float | None:

@@ -33,12 +33,12 @@ def write_atomically(path: Path, data: bytes) -> None:
             partial.unlink()
 
 
-def write_json(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
+def write_json(path: Path, kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> None:
     data = (
         json.dumps({"format": kind, "version": version} | content, separators=(",", ":"), allow_nan=False).encode()
         + b"\n"
     )
-    if path.suffix == ".gz":
+    if pack or path.suffix == ".gz":
         packed = gzip.compress(data, compresslevel=5, mtime=0)
         data = packed[:9] + b"\xff" + packed[10:]  # the header's byte for the operating system: "unknown"
     write_atomically(path, data)

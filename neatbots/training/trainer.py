@@ -50,6 +50,7 @@ def train(
     start_from: str | None = None,
     workers: int | None = None,
     servers: Sequence[str] = (),
+    cluster: str | None = None,
     on_progress: Callable[[list[Stats]], None] = lambda stats: None,
 ) -> Outcome:
     """Train until `config.generations`, going on from what `run` holds.
@@ -61,7 +62,10 @@ def train(
     names = {name for phase in config.phases() for name in phase.session.opponents} - {ARCHIVE}
     opponents = {name: load_bot(name) for name in names | {config.validation.against}}
     ancestors = inherit(start_from, config) if start_from and not folder.generation_numbers() else []
-    with folder.locked(), closing(open_arena(servers, config.maps(), workers, config.session)) as arena:
+    with (
+        folder.locked(),
+        closing(open_arena(servers, config.maps(), workers, cluster=cluster, session=config.session)) as arena,
+    ):
         folder.check_config(config)  # again, now that nobody else can be writing
         trainer = Trainer(config, folder, arena, opponents)
         if not trainer.resume() and start_from:

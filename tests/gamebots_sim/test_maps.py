@@ -76,7 +76,7 @@ def test_a_real_level_has_its_items_and_says_what_was_guessed(shared):
     training_day, asbestos = (load_level(str(shared / "maps" / name)) for name in ("dm-trainingday.obj", "DM-Asbestos"))
     assert (len(training_day.items), len(asbestos.items)) == (21, 76)
     assert "which item lies on which spot" in training_day.guesses[0]
-    assert any("navmesh" in guess for guess in asbestos.guesses)
+    assert ("navmesh" in asbestos.method, "walls" in asbestos.guesses[0]) == (True, True)
 
 
 POINT = st.tuples(st.floats(-3500, 3500), st.floats(-3000, 3000), st.floats(-400, 1000))

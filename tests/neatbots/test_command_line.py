@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from neatbots.cli import terminal
 from neatbots.storage.run_folder import RunFolder
 from tests.neatbots.test_training import SMALL, files
 from tests.rig import PROGRAM, neatbots
@@ -127,6 +128,8 @@ def test_eval_prints_one_json_object_with_the_promised_keys():
 def test_bench_shows_the_speed_and_that_the_bots_played():
     data = json.loads(neatbots("bench", "--generations", 1, "--json").stdout)
     assert (data["game_seconds"], data["shots"] > 0, data["deaths"] > 0) == (288, True, True)
+    stages = {"rays", "sight", "physics", "weapons", "sensors", "networks", "evolution", "saving"}
+    assert stages < data["microseconds_per_bot_tick"].keys()
 
 
 def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
@@ -160,3 +163,24 @@ def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
 def test_bad_input_is_one_message_and_status_2(tmp_path, words, complaint):
     done = neatbots(*words, cwd=tmp_path, expect=2)
     assert (complaint in done.stderr, done.stderr.count("\n"), done.stdout) == (True, 1, "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signals that a process can catch from another")
+def test_an_interrupt_removes_our_bots_and_restores_the_game_speed(tmp_path, server):
+    session = "session={seconds: 9999, reset: restart, game_speed: 2, opponents: native1}"
+    words = ["train", "--set", session, "--server", server, "--run", tmp_path / "run", "--record", tmp_path / "traffic"]
+    with control_port(server) as (connection, lines), started(*words) as process:
+        connection.sendall(b"ENDPLRS\r\n")
+        assert any(line.startswith("GAMERESTART {Finished") for line in lines)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+        connection.sendall(b"GETPLRS\r\n")
+        assert any(line == "SPLR\r\n" for line in lines)
+        assert next(lines) == "EPLR\r\n"
+    assert re.findall(r"SETGAMESPEED \{Speed (\d)", (tmp_path / "traffic").read_text()) == ["2", "1"]
+
+
+def test_text_from_a_server_cannot_restyle_the_screen(capsys):
+    terminal.say("[red]DM-\x1b[2J\x9b\r:smile:")
+    terminal.table(["[b]map"], [["[/]\x07"]])
+    assert capsys.readouterr().out.split()[::3] == ["[red]DM-?[2J??:smile:", "[/]?"]

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from neatbots.config.loading import differences, dump_config, load_config, preset_names
 from neatbots.config.paths import with_absolute_paths
+from neatbots.config.template import commented
 from neatbots.errors import BadInput
 from tests.rig import FIXTURES
 
@@ -139,3 +140,30 @@ def test_a_map_beside_the_file_is_found_and_a_built_in_one_gets_one_spelling():
     config = load_config(settings=["map=DM-Range.yaml", "session.other_maps=[CALDERA, DM-Deck17]"])
     config = with_absolute_paths(config, FIXTURES / "my.yaml")
     assert config.maps() == [str(FIXTURES / "DM-Range.yaml"), "DM-Caldera", "DM-Deck17"]
+
+
+@pytest.mark.parametrize("preset", preset_names())
+def test_the_commented_file_is_its_preset_and_explains_its_keys(load, preset):
+    text = commented(load_config(preset=preset))
+    assert differences(load(text), load_config(preset=preset)) == []
+    assert "  # Game seconds in a match.\n  seconds: " in text
+
+
+def test_a_neat_python_file_supplies_the_neat_settings(load, tmp_path, caplog):
+    (tmp_path / "config-xor").write_text(
+        "[NEAT]\npop_size = 50\n[DefaultGenome]\nnum_inputs = 2\nfeed_forward = False\nactivation_default = sigmoid\n"
+        "initial_connection = partial_direct 0.5  # half\nweight_mutate_power = 0.5\nresponse_init_mean = 1.0\n"
+        "[DefaultReproduction]\nelitism = 2\n"
+    )
+    with caplog.at_level("INFO"):
+        config = load("neat: config-xor")
+    neat = config.neat
+    assert (config.population.size, neat.recurrent, neat.activation, neat.first_links) == (50, True, "sigmoid", 0.5)
+    assert (neat.mutate_power, neat.elites, neat.mixing, caplog.messages[0].split(": ")[1]) == (
+        0.5,
+        2,
+        0,
+        "response_init_mean.",
+    )
+    with pytest.raises(BadInput, match="not a neat-python configuration"):
+        load("neat: my.yaml")

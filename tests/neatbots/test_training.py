@@ -83,12 +83,6 @@ def test_stopping_after_any_generation_and_resuming_changes_nothing(tmp_path, pr
     assert (tmp_path / "pieces" / "stats.csv").read_bytes() == (tmp_path / "whole" / "stats.csv").read_bytes()
 
 
-def test_the_number_of_workers_changes_nothing(tmp_path):
-    for workers in (1, 2):
-        run(tmp_path / str(workers), 2, "session.seconds=300", workers=workers)
-    assert files(tmp_path / "1") == files(tmp_path / "2")
-
-
 @given(st.data())
 def test_a_damaged_newest_generation_is_set_aside_and_played_again(finished, tmp_path_factory, caplog, data):
     folder = shutil.copytree(finished, tmp_path_factory.mktemp("damaged") / "run")

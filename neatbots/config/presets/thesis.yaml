@@ -32,6 +32,7 @@ neat:
   toggle_rate: 0.0
   add_link_rate: 0.5
   delete_link_rate: 0.0
+  max_links: 0
   add_node_rate: 0.03
   crossover_rate: 0.75
   blend_rate: 0.4

@@ -1,0 +1,121 @@
+"""The map file: a whole level as gzipped JSON, with how it was made and what was guessed."""
+
+import gzip
+import json
+import zlib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, ValidationError, model_validator
+
+from gamebots_client.world.catalogue import PICKUP_NAMES
+from gamebots_client.world.navgraph import MAX_ITEMS, MAX_NAV_POINTS, Link, NavItem, NavPoint, PointKind
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.exports import MAX_COORDINATE, MAX_FILE_BYTES, first_problem
+from gamebots_sim.maps.level import Level, Lift, Pad, Teleporter, Volume
+
+FORMAT, VERSION = "neatbots map", 1
+GZIP_MAGIC = b"\x1f\x8b"
+
+Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
+Place = tuple[Coordinate, Coordinate, Coordinate]
+Number = NonNegativeInt
+
+
+class Content(BaseModel):
+    """Kinds and pickups go by name. Everything else refers to vertices and points by their places in the lists."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]+$")
+    method: str
+    guesses: list[str]
+    vertices: list[Place]
+    triangles: list[tuple[Number, Number, Number]] = Field(min_length=1)
+    points: list[tuple[str, str, Place]] = Field(min_length=1, max_length=MAX_NAV_POINTS)
+    yaws: list[tuple[Number, float]]
+    links: list[tuple[Number, Number, bool]]
+    items: list[tuple[str, str, Place, Number]] = Field(max_length=MAX_ITEMS)
+    lifts: list[tuple[Number, Place, Place, PositiveFloat, float]]
+    pads: list[tuple[Number, Number]]
+    teleporters: list[tuple[Number, Number]]
+    volumes: list[tuple[Place, Place, Annotated[int, Field(ge=-100, le=10000)]]]
+
+    @model_validator(mode="after")
+    def _references_hold(self) -> Self:
+        pairs = [*[link[:2] for link in self.links], *self.pads, *self.teleporters]
+        points = [
+            *[end for pair in pairs for end in pair],
+            *[item[3] for item in self.items],
+            *[lift[0] for lift in self.lifts],
+        ]
+        if max(points, default=0) >= len(self.points) or max(map(max, self.triangles)) >= len(self.vertices):
+            raise ValueError("it refers to a nav point or a vertex that it does not have")
+        kinds, pickups = {point[1].upper() for point in self.points}, {item[1] for item in self.items}
+        if unknown := (kinds - PointKind.__members__.keys()) | (pickups - set(PICKUP_NAMES)):
+            raise ValueError(f"it has an unknown kind of point or pickup: {min(unknown)!r}")
+        return self
+
+
+def level_as_data(level: Level) -> dict[str, Any]:
+    vertices, corners = np.unique(level.triangles.reshape(-1, 3), axis=0, return_inverse=True)
+    content: dict[str, Any] = dict(
+        name=level.name,
+        method=level.method,
+        guesses=level.guesses,
+        vertices=vertices.tolist(),
+        triangles=corners.reshape(-1, 3).tolist(),
+        points=[(point.id, point.kind.name.lower(), point.location) for point in level.points],
+        yaws=list(level.yaws.items()),
+        items=[(item.id, PICKUP_NAMES[item.pickup], item.location, item.point) for item in level.items],
+        **{name: getattr(level, name) for name in ("links", "lifts", "pads", "teleporters", "volumes")},
+    )
+    return Content(**content).model_dump(mode="json")
+
+
+def is_map_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(2) == GZIP_MAGIC
+    except OSError as error:
+        raise MapError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_map_file(path: Path) -> Level:
+    try:
+        with gzip.open(path) as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+        if len(text) > MAX_FILE_BYTES:
+            raise MapError(f"{path} unpacks to over {MAX_FILE_BYTES >> 20} MB, which is the limit")
+        data = json.loads(text)
+    except MapError:
+        raise
+    except (OSError, EOFError, zlib.error, ValueError, RecursionError) as error:
+        raise MapError(f"{path} is truncated or damaged ({error})") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise MapError(f"{path} is not a map file")
+    if data.get("version") != VERSION:
+        raise MapError(f"{path} was written by a newer neatbots; upgrade to read it")
+    try:
+        return level_from_data(data)
+    except ValidationError as error:
+        raise MapError(f"{path} is damaged: {first_problem(error)}") from None
+
+
+def level_from_data(data: dict[str, Any]) -> Level:
+    content = Content.model_validate(data)
+    return Level(
+        content.name,
+        np.array(content.vertices)[np.array(content.triangles)],
+        points=[NavPoint(name, PointKind[kind.upper()], place) for name, kind, place in content.points],
+        links=[Link(*link) for link in content.links],
+        items=[NavItem(name, PICKUP_NAMES.index(pickup), place, point) for name, pickup, place, point in content.items],
+        yaws=dict(content.yaws),
+        lifts=[Lift(*lift) for lift in content.lifts],
+        pads=[Pad(*pad) for pad in content.pads],
+        teleporters=[Teleporter(*pair) for pair in content.teleporters],
+        volumes=[Volume(*volume) for volume in content.volumes],
+        method=content.method,
+        guesses=content.guesses,
+    )

@@ -1,0 +1,100 @@
+"""A level's outline: its nav points, known links and items, as yet with no triangles."""
+
+import math
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gamebots_client.world.catalogue import PICKUP_NAMES, PICKUPS, Category, pickup_of
+from gamebots_client.world.level_info import LevelInfo
+from gamebots_client.world.navgraph import Link, PointKind
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps import exports
+from gamebots_sim.maps.level import Level
+
+KINDS = {
+    "playerstart": PointKind.START,
+    "inventoryspot": PointKind.ITEM,
+    "liftcenter": PointKind.LIFT_CENTRE,
+    "liftexit": PointKind.LIFT_EXIT,
+    "jumpspot": PointKind.JUMP_SPOT,
+    "utjumppad": PointKind.JUMP_PAD,
+    "jumppad": PointKind.JUMP_PAD,
+}
+CHARGERS = {
+    "HealthCharger": "health",
+    "SuperHealthCharger": "super_health",
+    "ShieldCharger": "shield",
+    "SuperShieldCharger": "super_shield",
+    "UDamageCharger": "udamage",
+}
+WEAPON_BASE = "xWeaponBase"
+
+
+class Outline(NamedTuple):
+    level: Level
+    links: list[Link]  # that the real level is known to have
+    complete: bool  # whether those are all
+
+
+def _new_level(name: str) -> Level:
+    return Level(re.sub(r"[^A-Za-z0-9_-]", "_", name) or "DM-Unnamed", np.zeros((0, 3, 3)))
+
+
+def outline_from_server(info: LevelInfo) -> Outline:
+    level, graph = _new_level(info.game.level), info.graph
+    for point in graph.points:
+        level.add_point(re.sub(r"[^\w-]", "_", point.id.rpartition(".")[2], flags=re.ASCII), point.kind, point.location)
+    level.items = [item._replace(id=f"{level.name}.Pickup{number}") for number, item in enumerate(graph.items)]
+    if not level.points_of(PointKind.START):
+        raise MapError(f"the server lists no player start on {level.name}")
+    return Outline(level, list(graph.links), True)
+
+
+def outline_from_file(stem: Path) -> Outline:
+    file = exports.sibling(stem, ".nav.json")
+    nav, level = exports.read_nav(file), _new_level(stem.name)
+    number = {
+        point.id: level.add_point(point.id, KINDS.get(point.kind.lower(), PointKind.PATH), point.location)
+        for point in nav.nav_points
+    }
+    if not level.points_of(PointKind.START):
+        raise MapError(f"{file} lists no PlayerStart")
+    for item in nav.items:
+        if (pickup := _pickup_named(item.weapon + "Pickup" if item.weapon else item.actor_class)) >= 0:
+            level.add_item(pickup, number[item.nav_point])
+    if not nav.items and nav.item_ids:
+        _guess_items(level, nav.item_ids)
+    links = [Link(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]
+    return Outline(level, links, nav.links_complete)
+
+
+def _pickup_named(actor_class: str) -> int:
+    if actor_class in CHARGERS:
+        return PICKUP_NAMES.index(CHARGERS[actor_class])
+    return max(pickup_of(f"{package}.{actor_class}") for package in ("XWeapons", "XPickups", "UTClassic"))
+
+
+def _guess_items(level: Level, item_ids: list[str]) -> None:
+    """Weapons go far apart and are those whose ammo the map has. Ammo goes beside them, and the rest in turn."""
+    classes = [re.sub(r"\d.*", "", item_id) for item_id in item_ids]
+    others = [pickup for name in classes if (pickup := _pickup_named(name)) >= 0]
+    weapons = sorted({PICKUPS[pickup].weapon for pickup in others if PICKUPS[pickup].category == Category.AMMO})
+    free = level.points_of(PointKind.ITEM)
+    bases: dict[int, int] = {}
+
+    def distance(one: int, other: int) -> float:
+        return math.dist(level.points[one].location, level.points[other].location)
+
+    for weapon in weapons[: min(classes.count(WEAPON_BASE), len(free))]:
+        bases[weapon] = max(free, key=lambda spot: min((distance(spot, base) for base in bases.values()), default=0))
+        free.remove(bases[weapon])
+        level.add_item(weapon, bases[weapon])
+    for pickup in sorted(others)[: len(free)]:
+        beside = bases.get(PICKUPS[pickup].weapon, level.items[-1].point if level.items else free[0])
+        spot = min(free, key=lambda spot: distance(spot, beside))
+        free.remove(spot)
+        level.add_item(pickup, spot)
+    level.guesses.append("which item lies on which spot, and which weapons it has, are guessed")

@@ -1,0 +1,29 @@
+"""Whether lines through an empty level are clear, many at a time."""
+
+import numpy as np
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import vec
+from gamebots_sim.game.setup import new_games
+from gamebots_sim.game.tracing import is_clear
+from gamebots_sim.maps.level import Level
+from gamebots_sim.space.geometry import Geometry
+
+
+def lines_clear(level: Level, starts: Array, ends: Array) -> Array:
+    clear = np.zeros(len(starts), bool)
+    _trace(
+        new_games(level, [0])[0],
+        level.geometry,
+        np.ascontiguousarray(starts, float),
+        np.ascontiguousarray(ends, float),
+        clear,
+    )
+    return clear
+
+
+@kernel
+def _trace(game: Record, geometry: Geometry, starts: Array, ends: Array, clear: Array) -> None:
+    for line in range(len(starts)):
+        clear[line] = is_clear(game, geometry, vec(starts[line]), vec(ends[line]))

@@ -1,0 +1,113 @@
+"""Plays matches in the simulator on the workers of a Dask cluster. They need neatbots, but none of our files."""
+
+import functools
+import hashlib
+import logging
+import tempfile
+import uuid
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+from gamebots_client.play.match import Match, Result
+from gamebots_sim.maps.level import Level
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.maps.map_file import level_as_data, level_from_data
+from neatbots import __version__, plugins
+from neatbots.arenas.simulator import SimArena, play_batch, split_into_batches
+from neatbots.errors import NeatbotsError
+
+__all__ = ["ClusterArena"]
+
+log = logging.getLogger(__name__)
+
+CONNECT_SECONDS = 20
+POLL_SECONDS = 1.0
+PLAYING_CODE = ("gamebots_client", "gamebots_sim", "sensors", "motors", "evolution", "neatbots/players")
+
+
+@functools.cache
+def fingerprint() -> str:
+    """The version, and a digest of the code that plays: two checkouts can share a number and differ."""
+    root = Path(__file__).parents[2]
+    texts = sorted(
+        file.read_text(encoding="utf-8") for folder in PLAYING_CODE for file in (root / folder).rglob("*.py")
+    )
+    return f"{__version__} ({hashlib.sha256(''.join(texts).encode()).hexdigest()[:8]})"
+
+
+class Parcel(distributed.WorkerPlugin):
+    """A level with the plugins. The scheduler hands it once to each worker, also to those that join later."""
+
+    def __init__(self, level: Level) -> None:
+        self._data, self._sources = level_as_data(level), [path.read_bytes() for path in plugins.loaded]
+
+    @functools.cached_property
+    def level(self) -> Level:
+        with tempfile.TemporaryDirectory() as folder:
+            for number, source in enumerate(self._sources):
+                (file := Path(folder, f"plugin{number}.py")).write_bytes(source)
+                plugins.load_plugins([file])
+        return level_from_data(self._data)
+
+
+def _play(matches: Sequence[Match], parcel: str, ours: str) -> list[Result]:
+    worker = distributed.get_worker()
+    if fingerprint() != ours:
+        raise NeatbotsError(
+            f"the worker {worker.address} has neatbots {fingerprint()}, and this is {ours}; install the same there"
+        )
+    return play_batch(matches, worker.plugins[parcel].level)
+
+
+class ClusterArena(SimArena):
+    """A lost worker's matches are played again by Dask itself. A continuous match is played in this process."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(workers=1)
+        self._address, self._parcels = address, dict[str, str]()
+        try:
+            self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise NeatbotsError(
+                f"cannot reach a Dask scheduler at {address} ({error}); start one with: dask scheduler"
+            ) from None
+
+    def _parcel_for(self, map_name: str) -> str:
+        if map_name not in self._parcels:
+            self._parcels[map_name] = f"neatbots-{uuid.uuid4()}"
+            self._client.register_plugin(Parcel(load_level(map_name)), name=self._parcels[map_name])
+        return self._parcels[map_name]
+
+    def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        waiting: dict[Any, list[int]] = {}
+        try:
+            if not (workers := len(self._client.nthreads())):
+                log.warning("%s has no workers yet; start some with: dask worker %s", self._address, self._address)
+            for batch in split_into_batches(matches, max(workers, 1)):
+                job = [matches[number] for number in batch]
+                waiting[self._client.submit(_play, job, self._parcel_for(job[0].map), fingerprint(), pure=False)] = (
+                    batch
+                )
+            while waiting:
+                with suppress(TimeoutError):
+                    for future in distributed.wait(list(waiting), POLL_SECONDS, "FIRST_COMPLETED").done:
+                        yield from zip(waiting.pop(future), future.result())
+        except (ImportError, AttributeError) as error:
+            raise NeatbotsError(
+                f"a worker lacks this version of neatbots ({error}); install it on all of them"
+            ) from None
+        except (OSError, CancelledError, distributed.KilledWorker) as error:
+            raise NeatbotsError(
+                f"the cluster at {self._address} failed ({error}); the same command goes on from here"
+            ) from None
+
+    def close(self) -> None:
+        with suppress(OSError):
+            for name in self._parcels.values() if self._client.status == "running" else ():
+                self._client.unregister_worker_plugin(name)
+        self._client.close()

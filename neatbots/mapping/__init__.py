@@ -1,0 +1,1 @@
+"""Bringing a real level in: importing, scanning, saving and drawing maps."""

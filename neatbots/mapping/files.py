@@ -1,0 +1,49 @@
+"""Writes a map file, and keeps a scan's replies so that an interrupted scan can go on."""
+
+from pathlib import Path
+
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps import map_file
+from gamebots_sim.maps.level import Level
+from neatbots.errors import BadInput
+from neatbots.storage.files import checking, read_json, write_json
+
+SCAN_FORMAT, SCAN_VERSION = "neatbots scan", 1
+
+Replies = dict[str, float]  # from a trace's description to the distance that it went
+
+
+def check_target(path: Path) -> None:
+    """Before the work: an earlier map file may be replaced, but nothing else."""
+    if path.exists() and not (path.is_file() and _is_map(path)):
+        raise BadInput(f"{path} exists and is not a map file; choose another --out")
+    if not path.parent.is_dir():
+        raise BadInput(f"there is no folder {path.parent}")
+
+
+def _is_map(path: Path) -> bool:
+    try:
+        return map_file.is_map_file(path) and bool(map_file.read_map_file(path))
+    except MapError:
+        return False
+
+
+def save_map(path: Path, level: Level) -> None:
+    write_json(path, map_file.FORMAT, map_file.VERSION, map_file.level_as_data(level), pack=True)
+
+
+def progress_file(out: Path) -> Path:
+    return out.with_name(out.name + ".scan.json")
+
+
+def save_replies(path: Path, level: str, replies: Replies) -> None:
+    write_json(path, SCAN_FORMAT, SCAN_VERSION, {"level": level, "replies": replies})
+
+
+def read_replies(path: Path) -> dict[str, Replies]:
+    """By the level's name, so that they are not taken for another level's."""
+    if not path.exists():
+        return {}
+    content = read_json(path, SCAN_FORMAT, SCAN_VERSION)
+    with checking(path):
+        return {str(content["level"]): {key: float(value) for key, value in content["replies"].items()}}
