@@ -59,7 +59,7 @@ def presets(_: list[str]) -> None:
 
 def proposals(_: list[str]) -> None:
     files = sorted(Path(__file__).with_name("proposals").glob("*.yaml"))
-    budget = ("--generations", 40, "--set", "session.seconds=30", "--set", "validation.every=20", "--matches", 20)
+    budget = ("--generations", 30, "--set", "session.seconds=30", "--set", "validation.every=15", "--matches", 20)
     neatbots("compare", "default", *files, "--seeds", 3, *budget, "--out", RUNS / "proposals", show=True)
 
 

@@ -86,6 +86,11 @@ class NeatOptimiser:
         return population
 
     def _speciate(self) -> None:
+        if self.settings.target_species == 1:  # then measuring the distances is wasted
+            species = self._species.species.setdefault(1, Species(1, self.generation))
+            species.update(next(iter(self._population.values())), dict(self._population))
+            self._species.genome_to_species = dict.fromkeys(self._population, 1)
+            return
         self._species.speciate(self._config, self._population, self.generation)
         rules, target, count = (
             self._species.species_set_config,

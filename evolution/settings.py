@@ -62,10 +62,10 @@ class NeatSettings(BaseModel):
     """The share of each species that breeds."""
     elites: int = Field(default=1, ge=0)
     """The best genomes of each species that go on unchanged."""
-    threshold: float = Field(default=100.0, gt=0)
+    threshold: float = Field(default=3.0, gt=0)
     """The genetic distance that parts two species, at first."""
     target_species: int = Field(default=1, ge=0)
-    """The threshold is steered towards this many species; 0 leaves it alone."""
+    """The threshold is steered towards this many species; 0 leaves it alone, and 1 turns speciation off."""
     disjoint_coefficient: Size = 1.0
     weight_coefficient: Size = 0.4
     stagnation: int = Field(default=15, ge=1)

@@ -31,7 +31,9 @@ class LineBuffer:
 def split_message(line: str) -> tuple[str, dict[str, str]]:
     """Read a server's line. If a name repeats, as a player's name can make it do, the first counts."""
     word, _, rest = line.partition(" ")
-    return word, dict(reversed(_MESSAGE_ATTRIBUTE.findall(rest)))
+    pairs = _MESSAGE_ATTRIBUTE.findall(rest)
+    attributes = dict(pairs)
+    return word, attributes if len(attributes) == len(pairs) else dict(reversed(pairs))
 
 
 def split_command(line: str) -> tuple[str, list[tuple[str, str]]]:

@@ -19,10 +19,11 @@ class Message(Line):
 
 def parse_message(line: str) -> Message:
     word, raw = split_message(line)
-    if known := Message.by_word.get(word):
-        return known.from_raw(raw)
-    message = Message.from_raw(raw)
-    vars(message)["word"] = word
+    kind = Message.by_word.get(word, Message)
+    message = kind.__new__(kind)
+    message.raw = raw
+    if kind is Message:
+        vars(message)["word"] = word
     return message
 
 

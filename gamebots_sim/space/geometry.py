@@ -42,8 +42,8 @@ def build_geometry(triangles: Array) -> Geometry:
     faces = _describe(np.asarray(triangles, float))
     low, high = faces["low"].min(axis=0), faces["high"].max(axis=0)
     volume = float(np.prod(high - low + 2 * np.array(BODY_MARGIN)))
-    # Some cells to a face is the best trade between stepping through cells and testing faces.
-    cell = max(float(np.clip((volume / (4 * len(faces))) ** (1 / 3), 40.0, 256.0)), (volume / MAX_CELLS) ** (1 / 3))
+    # About 14 cells to a face is the best trade between stepping through cells and testing faces.
+    cell = max(float(np.clip((volume / (14 * len(faces))) ** (1 / 3), 40.0, 256.0)), (volume / MAX_CELLS) ** (1 / 3))
     grids, index = np.zeros(2, GRID), np.zeros(0, INT)
     for grid, margin, size in zip(grids, (RAY_MARGIN, BODY_MARGIN), (cell, max(cell / 2, 40.0))):
         # The odd offset keeps walls at round coordinates off the cells' borders, where two cells would list them.

@@ -10,6 +10,7 @@ from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, sub, vec
 from gamebots_sim.space.geometry import RAY_GRID, Geometry, cell_number, cell_of, is_on_face
 
 NO_FACE = -1
+FAR = 1e12
 
 
 @inner
@@ -24,46 +25,52 @@ def meet_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
 @inner
 def meet_faces(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, int]:
     """The distance to the first face and its number, or `reach` and NO_FACE. Walks the grid cell by cell."""
-    grid, index = geometry.grids[RAY_GRID], geometry.cells
-    x, y, z = cell_of(grid, start)
-    cell = grid.first + cell_number(grid, x, y, z)
-    x_exit, x_pace, x_left, x_step = _axis_walk(grid, 0, x, start[0], direction[0])
-    y_exit, y_pace, y_left, y_step = _axis_walk(grid, 1, y, start[1], direction[1])
-    z_exit, z_pace, z_left, z_step = _axis_walk(grid, 2, z, start[2], direction[2])
-    y_step *= grid.counts[0]
-    z_step *= grid.counts[0] * grid.counts[1]
+    grid, cells = geometry.grids[RAY_GRID], geometry.cells
+    per_unit = 1.0 / direction[0], 1.0 / direction[1], 1.0 / direction[2]
+    enter, leave = _span_in_grid(grid, start, per_unit)
     nearest, found = reach, NO_FACE
+    if not enter <= leave:
+        return nearest, found
+    x, y, z = cell_of(grid, along(start, direction, enter))
+    cell = grid.first + cell_number(grid, x, y, z)
+    x_exit, x_pace, x_step = _axis_walk(grid, 0, x, start[0], per_unit[0], 1)
+    y_exit, y_pace, y_step = _axis_walk(grid, 1, y, start[1], per_unit[1], grid.counts[0])
+    z_exit, z_pace, z_step = _axis_walk(grid, 2, z, start[2], per_unit[2], grid.counts[0] * grid.counts[1])
     while True:
-        for entry in range(index[cell], index[cell + 1]):
-            distance = meet_face(geometry.faces[index[entry]], start, direction, nearest)
+        for entry in range(np.uint32(cells[np.uint32(cell)]), np.uint32(cells[np.uint32(cell + 1)])):
+            face = np.uint32(cells[entry])  # unsigned, so that Numba does not check for a negative index
+            distance = meet_face(geometry.faces[face], start, direction, nearest)
             if distance < nearest:
-                nearest, found = distance, index[entry]
-        if nearest <= min(x_exit, y_exit, z_exit):
+                nearest, found = distance, int(face)
+        exit_at = min(x_exit, y_exit, z_exit)
+        if not exit_at < min(nearest, leave):
             return nearest, found
-        if x_exit <= y_exit and x_exit <= z_exit:
-            x_left -= 1
-            cell, x_exit = cell + x_step, x_exit + x_pace if x_left else np.inf
-        elif y_exit <= z_exit:
-            y_left -= 1
-            cell, y_exit = cell + y_step, y_exit + y_pace if y_left else np.inf
-        else:
-            z_left -= 1
-            cell, z_exit = cell + z_step, z_exit + z_pace if z_left else np.inf
+        # Which axis comes next is all but random, so the step is made without a branch.
+        by_x, by_y, by_z = x_exit == exit_at, y_exit == exit_at, z_exit == exit_at
+        cell += by_x * x_step + by_y * y_step + by_z * z_step
+        x_exit, y_exit, z_exit = x_exit + by_x * x_pace, y_exit + by_y * y_pace, z_exit + by_z * z_pace
 
 
 @inner
-def _axis_walk(grid: Record, axis: int, cell: int, start: float, direction: float) -> tuple[float, float, int, int]:
-    """Along one axis: the distance to the first border, that between borders, how many there are, and the step.
+def _span_in_grid(grid: Record, start: Vec, per_unit: Vec) -> tuple[float, float]:
+    """The distances between which a ray is safely inside the grid, which has a margin round all faces."""
+    enter, leave = 0.0, FAR
+    for axis in range(3):
+        one = (grid.origin[axis] + 1.0 - start[axis]) * per_unit[axis]
+        other = (grid.origin[axis] + grid.counts[axis] * grid.cell - 1.0 - start[axis]) * per_unit[axis]
+        enter, leave = max(enter, min(one, other)), min(leave, max(one, other))
+    return enter, leave
 
-    The outermost cells reach to infinity, so a ray may start or end outside the grid.
-    """
-    forward = direction > 0
-    left = grid.counts[axis] - 1 - cell if forward else cell
-    if left == 0 or not abs(direction) > 1e-12:
-        return np.inf, np.inf, 0, 0
-    border = grid.origin[axis] + (cell + forward) * grid.cell
-    per_unit = 1.0 / direction
-    return (border - start) * per_unit, grid.cell * abs(per_unit), left, 1 if forward else -1
+
+@inner
+def _axis_walk(
+    grid: Record, axis: int, cell: int, start: float, per_unit: float, stride: int
+) -> tuple[float, float, int]:
+    """Along one axis: the distance to the first border, that between borders, and the step in cells."""
+    if not abs(per_unit) < FAR:
+        return FAR, 0.0, 0
+    border = grid.origin[axis] + (cell + (per_unit > 0)) * grid.cell
+    return (border - start) * per_unit, grid.cell * abs(per_unit), stride if per_unit > 0 else -stride
 
 
 @inner

@@ -67,4 +67,7 @@ def split_into_batches(matches: Sequence[Match], workers: int) -> list[list[int]
         rows = sum(len(matches[number].seats) for number in numbers)
         count = min(workers * math.ceil(rows / BATCH_ROWS / workers), len(numbers))
         batches += [numbers[first::count] for first in range(count)]
+    for _ in range(2 * (workers > 1)):  # the last ones are halved, so that the workers end together
+        last = batches[-workers:]
+        batches[-workers:] = [half for start in (0, 1) for batch in last if (half := batch[start::2])]
     return batches

@@ -1,5 +1,6 @@
 """A pool of spawned worker processes that outlives the death of one of them, and that dies with its parent."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 ATTEMPTS = 3
+COLLECT_AFTER = 100_000  # new objects; at Python's 700, genomes keep the collector busy with Numba's large heap
 WINDOWS_LIMIT = 61
 POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait
 
@@ -72,6 +74,7 @@ class WorkerPool:
 def _start_worker(lifeline: Any, plugin_paths: list[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle
     threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+    gc.set_threshold(COLLECT_AFTER)
     plugins.load_plugins(plugin_paths)
 
 

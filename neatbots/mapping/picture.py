@@ -50,7 +50,10 @@ def floors_of(level: Level) -> Array:
     spots, seen = tiles.mean(axis=1) + (0, 0, 5), np.zeros(len(faces), bool)
     for nearest in KDTree(points).query(spots, range(1, min(WITNESSES, len(points)) + 1))[1].T:
         seen[sources[lines_clear(level, points[nearest], spots)]] = True
-    floors: Array = tiles[seen[sources]]
+    shown = seen[sources]
+    for volume in level.volumes:  # which is drawn in its place
+        shown &= ~((spots > volume.low) & (spots < volume.high)).all(axis=1)
+    floors: Array = tiles[shown]
     return floors[np.argsort(floors[:, :, 2].mean(axis=1), kind="stable")]
 
 
@@ -76,6 +79,7 @@ def draw(level: Level, file: Path) -> None:
             hatch="//",
             linewidth=0,
             label="lava",
+            zorder=0.5,
         )
     for jump, label, colour in ((False, "link", "#00000050"), (True, "jump", "#d41159")):
         if lines := [places[[link.start, link.end], :2] for link in level.links if link.jump == jump]:

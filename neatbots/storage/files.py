@@ -39,7 +39,7 @@ def write_json(path: Path, kind: str, version: int, content: dict[str, Any], *, 
         + b"\n"
     )
     if pack or path.suffix == ".gz":
-        packed = gzip.compress(data, compresslevel=5, mtime=0)
+        packed = gzip.compress(data, compresslevel=4, mtime=0)
         data = packed[:9] + b"\xff" + packed[10:]  # the header's byte for the operating system: "unknown"
     write_atomically(path, data)
 

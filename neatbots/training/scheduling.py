@@ -46,9 +46,10 @@ class Schedule:
         # Every match of a round has the same conditions, so that they favour no genome.
         dice = random.Random(derive_seed(config.seed, "conditions", self.generation, round_number))
         conditions = Conditions(**{name: dice.uniform(*ends) for name, ends in config.variation})
+        layout = config.layout()
         seats = [
             Seat(
-                config.layout().describe(genome),
+                layout.describe(genome),
                 f"genome{genome['id']}",
                 speed=session.speed,
                 loadout=tuple(session.loadout),
@@ -58,7 +59,7 @@ class Schedule:
         ]
         for name in session.opponents:
             if name == ARCHIVE:  # until there is an archive, the match's own genomes stand in
-                bot = Bot(ARCHIVE, config.layout().describe(dice.choice(self.archive or genomes)))
+                bot = Bot(ARCHIVE, layout.describe(dice.choice(self.archive or genomes)))
             else:
                 bot = self.opponents[name]
             seats.append(bot.seat(loadout=tuple(session.opponent_loadout)))

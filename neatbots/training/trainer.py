@@ -1,5 +1,6 @@
 """The training loop: ask, play, tell, test, save."""
 
+import gc
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -16,6 +17,7 @@ from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots import __version__
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.arenas.journal import Journal
+from neatbots.arenas.workers import COLLECT_AFTER
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.files import checking
@@ -72,9 +74,14 @@ def train(
             trainer.optimiser.start_from(ancestors or inherit(start_from, config))
         folder.write_config(config)
         on_progress(trainer.stats)
-        while trainer.optimiser.generation < config.generations:
-            trainer.play_generation()
-            on_progress(trainer.stats)
+        thresholds = gc.get_threshold()
+        gc.set_threshold(COLLECT_AFTER)
+        try:
+            while trainer.optimiser.generation < config.generations:
+                trainer.play_generation()
+                on_progress(trainer.stats)
+        finally:
+            gc.set_threshold(*thresholds)
         return Outcome(trainer.champion_bot(), trainer.stats)
 
 
