@@ -144,6 +144,8 @@ class ServerController:
 
     async def open(self, match: Match) -> ServerSession:
         """Reset the game and start the match. Only one session is open at a time."""
+        if all(seat.native for seat in match.seats):
+            raise Refused("on a server a match needs a bot of ours, which keeps the time; these are all native bots")
         await self._end_session()
         control = await self.connect()
         name = self.find_map(match.map)

@@ -48,7 +48,7 @@ def audit(name: str) -> None:
             "  by", ", ".join(f"{weapon} {count / len(rows):.0%}" for weapon, count in Counter(weapons).most_common(4))
         )
         print(
-            f"  takes {own['damage_taken'].sum() / own['contact_seconds'].sum():.0f} damage per second with an enemy in view"
+            f"  takes {own['damage_taken'].sum() / own['contact_seconds'].sum():.0f} damage a second in contact"
         )
 
 

@@ -54,7 +54,7 @@ def evaluate(
     record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
-    """Play a bot against copies of another, and report its results and habits."""
+    """Play a bot against copies of another. Reports its results and its habits."""
     load_plugins(plugins or [])
     options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
@@ -117,8 +117,6 @@ def tournament(
     entrants = [load_bot(name) for name in bots]
     if len({bot.name for bot in entrants}) < len(bots):
         entrants = [replace(bot, name=name) for bot, name in zip(entrants, bots)]
-    if servers and sum(bot.seat().native for bot in entrants) > 1:
-        raise BadInput("on a server two native bots cannot duel, since a match needs one bot of ours")
     total = matches * len(bots) * (len(bots) - 1) // 2
     with (
         closing(open_arena(servers or [], [map_name], workers, cluster=cluster, mock_delay=delay)) as arena,
@@ -160,7 +158,7 @@ def compare(
     settings: options.Settings = None,
     plugins: options.Plugins = None,
 ) -> None:
-    """Train several configurations from several seeds, and test whether they differ. The same command resumes."""
+    """Test whether configurations differ. Trains each from several seeds; the same command resumes."""
     load_plugins(plugins or [])
     from neatbots.config.loading import preset_names
     from neatbots.judging import comparison

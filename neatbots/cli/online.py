@@ -12,7 +12,6 @@ from typing import Annotated
 from typer import Option
 
 from neatbots.cli import options, terminal
-from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 
@@ -20,11 +19,14 @@ def play(
     bot: options.BotName,
     server: options.Server,
     count: Annotated[int, Option(min=1, max=31, metavar="N", help="Copies of the bot.")] = 1,
-    seconds: Annotated[float | None, Option(min=0, metavar="S", help="Game seconds.  [default: until Ctrl-C]")] = None,
+    seconds: Annotated[
+        float | None,
+        Option(min=0, callback=options.a_number, metavar="S", help="Game seconds.  [default: until Ctrl-C]"),
+    ] = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
-    """Join a running server with a saved bot, and stay across its map changes."""
+    """Join a running server with a saved bot. It stays across map changes."""
     load_plugins(plugins or [])
     options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
@@ -55,7 +57,9 @@ def serve(
     port: Annotated[
         int, Option(min=0, max=65533, metavar="P", help="For bots; control and observer follow. 0 takes free ones.")
     ] = 3000,
-    speed: Annotated[float, Option(min=0.01, max=1000, metavar="X", help="Runs the whole clock faster.")] = 1.0,
+    speed: Annotated[
+        float, Option(min=0.01, max=1000, callback=options.a_number, metavar="X", help="Runs the whole clock faster.")
+    ] = 1.0,
     max_players: Annotated[int, Option(min=1, max=32, metavar="N", help="Bots that it takes.")] = 31,
     seed: Annotated[int, Option(metavar="N")] = 0,
     delay: options.Delay = 0.0,
@@ -80,8 +84,6 @@ def serve(
     from gamebots_sim.mock_server.settings import STOCK, MockSettings
     from neatbots.players.lineup import Lineup
 
-    if math.isnan(speed):
-        raise BadInput("--speed takes a number")
     password = "" if child else os.environ.get(PASSWORD_VARIABLE, "")
     names = tuple(maps or dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
     settings = MockSettings(names, host, port, max_players, password, seed, speed, lockstep=child, order_delay=delay)

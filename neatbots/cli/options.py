@@ -1,11 +1,20 @@
 """The options that several commands share."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from neatbots.errors import BadInput
+
+
+def a_number(value: float | None) -> float | None:
+    """A range lets NaN through."""
+    if value is not None and math.isnan(value):
+        raise BadParameter("it is not a number")
+    return value
+
 
 BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, random, or native1 to native7."
 
@@ -31,10 +40,13 @@ Plugins = Annotated[
 ]
 Opponents = Annotated[int, Option(min=1, max=31, metavar="N", help="How many of them.")]
 Matches = Annotated[int, Option(min=1, max=100_000, metavar="N")]
-Seconds = Annotated[float, Option(min=1, max=1e6, metavar="S", help="Game seconds in a match.")]
+Seconds = Annotated[float, Option(min=1, max=1e6, callback=a_number, metavar="S", help="Game seconds in a match.")]
 Seed = Annotated[int, Option(metavar="N", help="Picks the matches. No value gives any that training plays.")]
 Delay = Annotated[
-    float, Option(min=0, max=0.25, metavar="S", help="Game seconds by which the simulator delays all orders.")
+    float,
+    Option(
+        min=0, max=0.25, callback=a_number, metavar="S", help="Game seconds by which the simulator delays all orders."
+    ),
 ]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Save the raw traffic with servers, without the password.")]
 Server = Annotated[str, Option("--server", metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.")]

@@ -43,7 +43,7 @@ def doctor(
     record: options.Record = None,
     plugins: options.Plugins = None,
 ) -> None:
-    """Check a server in about a minute, say what to change, and measure its game against the simulator's."""
+    """Check a server, and say what to change. Also measures its game against the simulator's, in about a minute."""
     load_plugins(plugins or [])
     import yaml
 

@@ -99,7 +99,7 @@ def bench(
     as_json: options.Json = False,
     plugins: options.Plugins = None,
 ) -> None:
-    """Measure the speed of training on one core, evolution and saving included."""
+    """Measure the speed of training on one core. Evolution and saving are included."""
     load_plugins(plugins or [])
     from neatbots.judging.speed import measure_speed
 

@@ -1,6 +1,7 @@
 """Reads YAML as people and their editors really write it, and remembers each key's line."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from neatbots.errors import BadInput
 
 MAX_FILE_BYTES = 2**20
 MAX_VALUES = 100_000  # once aliases are expanded
+
+# Text copied from a web page has no-break spaces where YAML needs plain ones.
+_NO_BREAK_LAYOUT = re.compile(r"(?:^|(?<=[:,-]))[ \xa0]+", re.M)
 
 KeyPath = tuple[str | int, ...]
 
@@ -36,7 +40,7 @@ def parse(text: str, source: str) -> tuple[Any, dict[KeyPath, int]]:
     """The data, and the line of every key and list entry."""
     lines: dict[KeyPath, int] = {}
     try:
-        loader = yaml.SafeLoader(text)
+        loader = yaml.SafeLoader(_NO_BREAK_LAYOUT.sub(lambda found: " " * len(found[0]), text))
         root = loader.get_single_node()
         if root is None:
             return None, lines

@@ -1,6 +1,7 @@
 """Puts one bot through its paces, and measures what the simulator only assumes."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -59,12 +60,22 @@ class Subject:
     def __init__(self, connection: BotConnection) -> None:
         self._connection = connection
         self._lines: list[messages.Message] = []
-        connection.listeners.append(self._lines.append)
+        self._pinged_after: deque[float] = deque()
+        self._time, self._delays = 0.0, list[float]()
+        connection.listeners.append(self._hear)
+
+    def _hear(self, message: messages.Message) -> None:
+        self._lines.append(message)
+        if isinstance(message, messages.Pong) and self._pinged_after and (asked := self._pinged_after.popleft()):
+            self._delays.append(message.time - asked)
 
     async def _batch(self) -> Sample:
         while True:
             self._lines.clear()
+            self._connection.send(commands.Ping())  # which ends the answer to the last batch, as in training
+            self._pinged_after.append(self._time)
             end = await self._connection.expect(messages.BatchEnd, "a batch")
+            self._time = end.time
             if me := [line for line in self._lines if isinstance(line, messages.Self)]:
                 return Sample(end.time, me[-1], [line for line in self._lines if isinstance(line, messages.RayResult)])
 
@@ -81,18 +92,15 @@ class Subject:
         connection = self._connection
         await connection.enter(Seat({}, "neatbots doctor"), RAYS)
         connection.send(commands.Configure(invulnerable=True))
-        calm, delays = await self._watch(5), []
-        for _ in range(2 * TRIES):
-            time = (await self._batch()).time
-            connection.send(commands.Ping())
-            delays.append((await connection.expect(messages.Pong, "a PONG")).time - time)
+        calm = await self._watch(5)
+        delay = fmean(self._delays or [0.0])
         connection.send(commands.Configure(vision_time=FINEST_VISION))
         trials = {"run_speed": self._run, "turn_rate": self._turn, "jump_height": self._jump, "fire_rate": self._fire}
         values = {}
         for name, trial in trials.items():
             values[name] = max([await trial() for _ in range(TRIES)])
         periods = [round(later.time - earlier.time, 2) for earlier, later in pairwise(calm)]
-        return Measurements(periods, fmean(delays), len(calm[-1].rays), values)
+        return Measurements(periods, delay, len(calm[-1].rays), values)
 
     async def _rest(self) -> Sample:
         self._connection.send(commands.Stop(), commands.StopShoot())

@@ -4,7 +4,9 @@ import contextlib
 import gzip
 import json
 import os
+import time
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from neatbots.errors import BadInput, NeatbotsError
 
 MAX_JSON_BYTES = 512 * 2**20  # unpacked
 PARTIAL = ".partial"
+REPLACE_TRIES, REPLACE_PAUSE = 5, 0.04
 
 
 class Damaged(BadInput):
@@ -25,12 +28,22 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         raise NeatbotsError(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while anything has the file open, such as a virus scanner or another neatbots reading it."""
+    for _ in range(REPLACE_TRIES):
+        with contextlib.suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(REPLACE_PAUSE)
+    partial.replace(path)
 
 
 def write_json(path: Path, kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> None:
@@ -63,7 +76,7 @@ def read_json(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def checking(path: Path) -> Any:
+def checking(path: Path) -> Iterator[None]:
     """Turns what goes wrong in taking a file's content apart into one message."""
     try:
         yield

@@ -5,7 +5,7 @@ import io
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -58,7 +58,7 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The operating system drops the lock when the process ends, however it ends."""
-        lock = filelock.FileLock(self.path / ".lock", timeout=0)
+        lock, is_new = filelock.FileLock(self.path / ".lock", timeout=0), not self.path.exists()
         try:
             self._generations.mkdir(parents=True, exist_ok=True)
             lock.acquire()
@@ -72,6 +72,11 @@ class RunFolder:
             yield
         finally:
             lock.release()
+            if is_new and not self.config_file.exists():  # it failed before it began, and leaves no empty run behind
+                with suppress(OSError):
+                    (self.path / ".lock").unlink(missing_ok=True)
+                    self._generations.rmdir()
+                    self.path.rmdir()
 
     def check_config(self, config: Config) -> None:
         """Raises unless this configuration continues what is saved. A run that has saved nothing takes any."""

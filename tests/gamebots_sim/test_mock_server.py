@@ -228,9 +228,12 @@ def test_a_client_that_reads_nothing_or_never_ends_a_line_is_dropped_and_the_res
     assert (deaf.state, endless.state, len(polite.lines("END"))) == ("closed", "closed", 2)
 
 
-def test_a_flood_of_commands_is_taken_in_turns_with_other_clients(served):
+@pytest.mark.parametrize(
+    ("command", "answer", "count", "most_ahead"), [(b"PING", "PONG", 5000, 500), (b"READY", "EHS", 20, 3)]
+)
+def test_a_flood_of_commands_is_taken_in_turns_with_other_clients(served, command, answer, count, most_ahead):
     flood, polite, answered = served.wire(), served.wire(), []
-    polite.dataReceived = lambda data: answered.append(len(flood.lines("PONG")))
-    flood.transport.write(b"PING\r\n" * 5000)
+    polite.dataReceived = lambda data: answered.append(len(flood.lines(answer)))
+    flood.transport.write((command + b"\r\n") * count)
     polite.say("PING")
-    assert (answered[0] < 500, len(flood.lines("PONG"))) == (True, 5000)
+    assert (answered[0] < most_ahead, len(flood.lines(answer))) == (True, count)

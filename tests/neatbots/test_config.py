@@ -57,7 +57,7 @@ def test_a_file_that_lists_fitness_terms_means_just_those(load):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_files_as_windows_saves_them_mean_what_they_seem_to(load, encoding):
-    text = "# Müller\r\nmap: café\r\nseed: '7'\r\nsession:\r\nneat:\r\n  recurrent: yes\r\n  mutate_power: 1e-3\r\n"
+    text = "# Müller\r\nmap: café\r\nseed:\xa0'7'\r\nsession:\r\nneat:\r\n  recurrent: yes\r\n  mutate_power: 1e-3\r\n"
     config = load(text, encoding=encoding)
     assert (config.map, config.seed, config.neat.recurrent, config.neat.mutate_power) == ("café", 7, True, 0.001)
 

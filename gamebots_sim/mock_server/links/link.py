@@ -1,5 +1,6 @@
 """What the three kinds of connection share: lines, the password, bounded output, and the commands open to all."""
 
+from collections import deque
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from twisted.internet.protocol import Protocol, connectionDone
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from gamebots_sim.mock_server.server import MockServer
 
 MAX_BACKLOG = 4 * 2**20  # bytes that a client may leave unread before it is dropped
-COMMANDS_PER_TURN = 200  # after these the other connections and the game get their turn
+# After this many commands, or lines in answer, the other connections and the game get their turn.
+COMMANDS_PER_TURN = ANSWERS_PER_TURN = 200
 MAX_NAME = 100
 
 
@@ -30,7 +32,7 @@ class Link(Protocol):
         self.subscribed = False  # to broadcasts
         self.open = True
         self._authorised = not server.password
-        self._lines, self._unread, self._outgoing = LineBuffer(), list[str](), list[str]()
+        self._lines, self._unread, self._outgoing = LineBuffer(), deque[str](), list[str]()
         self._backlog: int | None = None  # bytes written since the socket stopped taking them
         self._resuming: Any = None
 
@@ -52,9 +54,10 @@ class Link(Protocol):
             self._take_turn()
 
     def _take_turn(self) -> None:
-        lines, self._unread = self._unread[:COMMANDS_PER_TURN], self._unread[COMMANDS_PER_TURN:]
-        for line in lines:
-            if self.open and (command := parse_command(line)):
+        for _ in range(min(len(self._unread), COMMANDS_PER_TURN)):
+            if not self.open or len(self._outgoing) > ANSWERS_PER_TURN:
+                break
+            if command := parse_command(self._unread.popleft()):
                 self._carry_out(command)
         self.flush()
         if self._unread and self.open:
