@@ -47,9 +47,7 @@ def audit(name: str) -> None:
         print(
             "  by", ", ".join(f"{weapon} {count / len(rows):.0%}" for weapon, count in Counter(weapons).most_common(4))
         )
-        print(
-            f"  takes {own['damage_taken'].sum() / own['contact_seconds'].sum():.0f} damage a second in contact"
-        )
+        print(f"  takes {own['damage_taken'].sum() / own['contact_seconds'].sum():.0f} damage a second in contact")
 
 
 if __name__ == "__main__":

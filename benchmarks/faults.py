@@ -76,7 +76,13 @@ class FaultyServer(MockServer):
     def suffer_stall(self, _: Any) -> None:
         self._timer.cancel()
         self._timer = None
-        self.reactor.callLater(1.5 * PATIENCE.stall + 1, self._schedule)
+        world = self.world
+
+        def resume() -> None:
+            if self.world is world and self._next_level is None:  # or else a map change has started its clock
+                self._schedule()
+
+        self.reactor.callLater(3 * PATIENCE.stall, resume)
 
     def suffer_drop_bot(self, bot: Any) -> None:
         bot.drop()
@@ -133,7 +139,7 @@ def main() -> None:
     logging.disable(logging.WARNING)
     dice = random.Random(0)
     plan: list[str | None] = [dice.choice(SPOILING + HARMLESS) for _ in range(FAULTS)]
-    plan += [None] * (SESSIONS - sum(fault in HARMLESS for fault in plan) - 1)
+    plan += [None] * (SESSIONS - sum(fault in HARMLESS for fault in plan))
     dice.shuffle(plan)
     server = FaultyServer(reactor_thread.get_reactor(), plan, PLAYERS, port=0, lockstep=True)
     rehearse("DM-Cloister", Lineup)
@@ -163,7 +169,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():
         trainer = Trainer(config, folder, arena, {"hunter": load_bot("hunter")})
         print("| Sessions scored | Faults so far | Memory, MB | Open sockets |\n|--:|--:|--:|--:|")
-        while len(scored) < SESSIONS:
+        while len(scored) < SESSIONS or any(server.plan):
             trainer.play_generation()
             if len(scored) % 40 == 0:
                 gc.collect()

@@ -43,7 +43,7 @@ class NeatSettings(BaseModel):
     add_link_rate: float = Field(default=2.0, ge=0, le=100)
     """The mean number of attempts, per child, to add a link."""
     delete_link_rate: float = Field(default=0.5, ge=0, le=100)
-    max_links: int = Field(default=36, ge=0)
+    max_links: int = Field(default=50, ge=0)
     """No link is added to a genome that has this many, so that long runs do not bloat; 0 is no limit."""
     add_node_rate: Chance = 0.01
     delete_node_rate: Chance = 0.0

@@ -1,7 +1,7 @@
 """What an arena offers, and choosing one."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from gamebots_client.play.match import Match, Result, Session
 from neatbots.arenas.simulator import SimArena
@@ -21,6 +21,9 @@ class Arena(Protocol):
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         """Each match's place in the list and its result, as it ends."""
+
+    def health(self) -> list[dict[str, Any]]:
+        """Of each server: its `address`, its `state`, and the matches `played` and `spoiled` on it."""
 
     def close(self) -> None: ...
 

@@ -25,7 +25,9 @@ FULL_RETRIES = 1  # bots that were dropped may still hold their places for a mom
 class Farm:
     def __init__(self, reactor: Any, controllers: Sequence[ServerController]) -> None:
         self._reactor, self.controllers = reactor, list(controllers)
-        self.spoiled = 0
+        self.health: dict[ServerController, dict[str, Any]] = {
+            one: {"address": str(one.address), "state": "ready", "played": 0, "spoiled": 0} for one in controllers
+        }
 
     async def connect(self) -> ServerController:
         """Returns one that answered. The others are tried again whenever there are matches to play."""
@@ -64,23 +66,24 @@ class Farm:
         done: Deferred[None] = Deferred()
 
         async def lane(controller: ServerController) -> None:
-            failures = 0
+            failures, health = 0, self.health[controller]
             while unplayed:
                 if not waiting:  # another server has the last match, and may yet drop it
                     await deferLater(self._reactor, PAUSES[0])
                     continue
-                number = waiting.popleft()
+                number, health["state"] = waiting.popleft(), "playing"
                 try:
                     result = await controller.play(matches[number])
                 except GameBotsError as fault:
                     waiting.appendleft(number)
-                    self.spoiled += 1
+                    health |= {"state": f"failing: {str(fault).partition('. ')[0]}", "spoiled": health["spoiled"] + 1}
                     if failures == len(PAUSES):
                         raise
                     await self._recover(fault, failures, PAUSES[failures])
                     failures += 1
                 else:
                     failures = 0
+                    health |= {"state": "ready", "played": health["played"] + 1}
                     unplayed.remove(number)
                     deliver(number, result)
             done.callback(None)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from gamebots_client.play.match import Match, Result, Session
 from gamebots_client.play.tallies import new_tallies
@@ -40,6 +41,9 @@ class Journal:
             self._results[keys[left[place]]] = result
             write_results(self._file, self._results)
             yield left[place], result
+
+    def health(self) -> list[dict[str, Any]]:
+        return self._arena.health()
 
     def clear(self) -> None:
         self._results = {}

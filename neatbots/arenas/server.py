@@ -102,6 +102,9 @@ class ServerArena:
         finally:
             cancel()
 
+    def health(self) -> list[dict[str, Any]]:
+        return [dict(entry) for entry in self._farm.health.values()]
+
     def close(self) -> None:
         self._cleanup.close()
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from gamebots_client.play.match import Match, Result, Session
 from gamebots_sim.maps.level import Level
@@ -53,6 +54,9 @@ class SimArena:
         done = self._pool.map(play_batch, jobs) if workers > 1 else enumerate(map(play_batch, jobs))
         for job, results in done:
             yield from zip(batches[job], results)
+
+    def health(self) -> list[dict[str, Any]]:
+        return []
 
     def close(self) -> None:
         self._pool.close()

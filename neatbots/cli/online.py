@@ -30,15 +30,16 @@ def play(
     load_plugins(plugins or [])
     options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
-    from neatbots.arenas.guest import Guest
+    from gamebots_client.net.guest import Guest
     from neatbots.arenas.server import compile_players, reach
+    from neatbots.players.lineup import Lineup
     from neatbots.storage.bots import load_bot
 
     loaded = load_bot(bot)
     seats = [loaded.seat(name=loaded.name + f"-{number + 1}" * (count > 1), native=False) for number in range(count)]
     compile_players(seats)
     with ExitStack() as cleanup:
-        guest = Guest(reactor_thread.get_reactor(), reach(server, [None], cleanup), seats)
+        guest = Guest(reactor_thread.get_reactor(), reach(server, [None], cleanup), seats, Lineup)
         try:
             reactor_thread.run(guest.play(math.inf if seconds is None else seconds))
         finally:

@@ -8,8 +8,8 @@ import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -87,18 +87,14 @@ class Meter:
         self._unit, self._total, self._bar = unit, total, bar
         self._task = bar.add_task(unit, total=total, left="", status="") if bar else None
         self._done, self._printed_at = 0, -LINE_INTERVAL
-        self._first = 0, time.monotonic()
-
-    def time_from(self, done: int) -> None:
-        """Take the pace from here on, leaving out what was resumed and any compiling."""
-        self._first = done, time.monotonic()
+        self._began = time.monotonic()
 
     def advance(self) -> None:
         self.update(self._done + 1)
 
     def update(self, done: int, status: str = "") -> None:
         now, self._done = time.monotonic(), done
-        pace = (now - self._first[1]) / (done - self._first[0]) if done > self._first[0] else None
+        pace = (now - self._began) / done if done else None
         left = (
             ""
             if pace is None or self._total is None or done == self._total
@@ -114,7 +110,7 @@ class Meter:
 
 
 @contextmanager
-def meter(unit: str, total: int | None, done: int = 0) -> Iterator[Meter]:
+def meter(unit: str, total: int | None) -> Iterator[Meter]:
     if not notices.is_terminal:
         yield Meter(unit, total, None)
         return
@@ -125,6 +121,13 @@ def meter(unit: str, total: int | None, done: int = 0) -> Iterator[Meter]:
     ]
     columns = (SpinnerColumn(), texts[0], MofNCompleteColumn(), BarColumn(14), *texts[1:])
     with Progress(*columns, console=notices, transient=True, refresh_per_second=4) as bar:
-        shown = Meter(unit, total, bar)
-        bar.update(bar.task_ids[0], completed=done)
-        yield shown
+        yield Meter(unit, total, bar)
+
+
+@contextmanager
+def live(render: Callable[[], Any]) -> Iterator[None]:
+    """Keeps something up to date on a terminal, and does nothing elsewhere."""
+    from rich.live import Live
+
+    with Live(console=notices, get_renderable=render, refresh_per_second=2) if notices.is_terminal else nullcontext():
+        yield

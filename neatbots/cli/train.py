@@ -62,6 +62,8 @@ def train(
     from neatbots.storage.bots import split_generation
     from neatbots.storage.run_folder import RunFolder
     from neatbots.training import trainer
+    from neatbots.training.monitor import Monitor
+    from neatbots.views.dashboard import dashboard
 
     folder = RunFolder(run or _default_run(config_file, preset, map_name, seed, start_from))
     if config_file is None and preset is None:  # then a run, or else the run that it branches from, says what it is
@@ -70,9 +72,10 @@ def train(
             (base.config_file for base in bases if base.generation_numbers() and base.config_file.exists()), None
         )
     config = configure(config_file, preset, settings, generations=generations, seed=seed, map=map_name)
+    monitor = Monitor()
     try:
-        with terminal.meter("generation", config.generations, len(folder.generation_numbers())) as meter:
-            progress = training_report.Progress(config, folder.path, meter)
+        with terminal.live(lambda: dashboard(monitor, terminal.notices)):
+            progress = training_report.Progress(config, folder.path, monitor)
             outcome = trainer.train(
                 config,
                 folder.path,
@@ -80,6 +83,7 @@ def train(
                 workers=workers,
                 servers=servers or [],
                 cluster=cluster,
+                monitor=monitor,
                 on_progress=progress,
             )
     except KeyboardInterrupt:

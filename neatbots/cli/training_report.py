@@ -1,5 +1,6 @@
 """What `train` shows while it runs, and when it is done."""
 
+import time
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,9 @@ from neatbots.config.schema import Config
 from neatbots.judging.evaluation import Trial, evaluate
 from neatbots.storage.bots import load_bot
 from neatbots.storage.generations import Stats
+from neatbots.training.monitor import Monitor
 from neatbots.training.trainer import Outcome
+from neatbots.views.dashboard import headline
 
 BAR_WIDTH = 30
 FULL_BAR = 2.5  # frag ratio
@@ -26,20 +29,20 @@ def chart_line(row: Stats) -> str:
 
 
 class Progress:
-    def __init__(self, config: Config, run: Path, meter: terminal.Meter) -> None:
-        self._config, self._run, self._meter = config, run, meter
-        self._begun = self._charting = self._timing = False
+    """On a terminal the dashboard shows all this, and only the opening line is printed."""
+
+    def __init__(self, config: Config, run: Path, monitor: Monitor) -> None:
+        self._config, self._run, self._monitor = config, run, monitor
+        self._begun, self._charting, self._printed_at = False, False, -terminal.LINE_INTERVAL
 
     def __call__(self, stats: list[Stats]) -> None:
         if not self._begun:
             self._begin(stats)
-            return
-        row = stats[-1]
-        self._chart([row])
-        if not self._timing:
-            self._timing = True
-            self._meter.time_from(int(row["generation"]))
-        self._meter.update(int(row["generation"]), f"fitness {row['best_fitness']:.0f}, mean {row['mean_fitness']:.0f}")
+        elif not terminal.notices.is_terminal:
+            self._chart(stats[-1:])
+            if time.monotonic() - self._printed_at >= terminal.LINE_INTERVAL or len(stats) >= self._config.generations:
+                self._printed_at = time.monotonic()
+                terminal.note(f"{headline(self._monitor)}, fitness {stats[-1]['best_fitness']:.0f}")
 
     def _begin(self, stats: list[Stats]) -> None:
         self._begun, config, done = True, self._config, int(stats[-1]["generation"]) if stats else 0
@@ -55,7 +58,7 @@ class Progress:
         self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
 
     def _chart(self, rows: list[Stats]) -> None:
-        for row in (row for row in rows if "test_frag_ratio" in row):
+        for row in (row for row in rows if "test_frag_ratio" in row and not terminal.notices.is_terminal):
             if not self._charting:
                 rules, self._charting = self._config.validation, True
                 terminal.note(
@@ -78,6 +81,8 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
     on_map = ["--map", config.map] if config.map and not servers else []
     terminal.say("\nNext:")
     for words in (
+        ["report", run],
+        ["watch", run, *on_map],
         ["eval", run, *on_map],
         [
             "train",

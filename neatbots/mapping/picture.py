@@ -5,16 +5,13 @@ from pathlib import Path
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from scipy.spatial import KDTree
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.world.catalogue import PICKUPS, Category
 from gamebots_client.world.navgraph import PointKind
 from gamebots_sim.maps.level import POINT_HEIGHT, Level
-from gamebots_sim.maps.sight_lines import lines_clear
+from neatbots.mapping.surfaces import floors_of
 
-TILE = 120.0  # UU
-WITNESSES = 12  # nav points that are asked whether they look down on a face
 ITEM_STYLES = {
     "weapon": ((Category.WEAPON,), "D", "#e66100"),
     "ammo": ((Category.AMMO,), "s", "#fdd17a"),
@@ -27,34 +24,6 @@ FEATURE_MARKERS = {
     "jump pad": (PointKind.JUMP_PAD, "$J$"),
     "teleporter": (PointKind.TELEPORTER, "$T$"),
 }
-
-
-def _tiles(corners: Array) -> tuple[Array, Array]:
-    """The triangles cut small enough to shade a slope, and the one that each piece came from."""
-    sources, done = np.arange(len(corners)), []
-    while len(corners):
-        edges = np.linalg.norm(corners - np.roll(corners, -1, axis=1), axis=2)
-        small = edges.max(axis=1) < TILE
-        done.append((corners[small], sources[small]))
-        order = (edges[~small].argmax(axis=1)[:, None] + np.arange(3)) % 3  # the longest edge first
-        a, b, c = np.take_along_axis(corners[~small], order[:, :, None], axis=1).transpose(1, 0, 2)
-        corners = np.concatenate([np.stack([end, (a + b) / 2, c], axis=1) for end in (a, b)])
-        sources = np.tile(sources[~small], 2)
-    return np.concatenate([pieces for pieces, _ in done]), np.concatenate([numbers for _, numbers in done])
-
-
-def floors_of(level: Level) -> Array:
-    """Faces have no front, so a floor is told from a ceiling by a nav point that sees its upper side."""
-    faces, points = level.geometry.faces, level.graph.arrays.points["location"]
-    tiles, sources = _tiles(faces["corners"][faces["walkable"]])
-    spots, seen = tiles.mean(axis=1) + (0, 0, 5), np.zeros(len(faces), bool)
-    for nearest in KDTree(points).query(spots, range(1, min(WITNESSES, len(points)) + 1))[1].T:
-        seen[sources[lines_clear(level, points[nearest], spots)]] = True
-    shown = seen[sources]
-    for volume in level.volumes:  # which is drawn in its place
-        shown &= ~((spots > volume.low) & (spots < volume.high)).all(axis=1)
-    floors: Array = tiles[shown]
-    return floors[np.argsort(floors[:, :, 2].mean(axis=1), kind="stable")]
 
 
 def draw(level: Level, file: Path) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.play.match import Description, Player
 from gamebots_client.play.percepts import Needs
+from gamebots_client.scripting import ScriptedBot
 from gamebots_client.world.navgraph import NavGraph
 from neatbots.players.hunter import Hunter
 from neatbots.players.native import Native
@@ -20,6 +21,11 @@ PLAYER_TYPES: dict[str, Callable[[NavGraph, int, Description], Player]] = {
     "random": Wanderer,
     "native": Native,
 }
+
+
+def player_types() -> dict[str, Callable[[NavGraph, int, Description], Player]]:
+    """Ours, and the hand-written bots of any plugins."""
+    return {name: kind.player for name, kind in ScriptedBot.catalogue.items()} | PLAYER_TYPES
 
 
 class Lineup:
@@ -35,7 +41,7 @@ class Lineup:
         kind = json.dumps([description.get(key) for key in ("type", "sensors", "motors")])
         if kind not in self._numbers:
             self._numbers[kind] = len(self._players)
-            self._players.append(PLAYER_TYPES[description["type"]](self._graph, self._size, description))
+            self._players.append(player_types()[description["type"]](self._graph, self._size, description))
         self._player_of_row[row] = self._numbers[kind]
         return self.player_of(row).seat(row, description, seed)
 

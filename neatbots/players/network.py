@@ -13,8 +13,8 @@ from neatbots.players.activation import Networks
 from sensors import Sensor, SensorBank
 
 
-class NetworkPlayer:
-    """All its rows have the sensors and motors of the description that it is made with."""
+class Body:
+    """Sensors and motors, with nothing yet between them."""
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         motors = [Motor.named(spec) for spec in description["motors"]]
@@ -22,15 +22,25 @@ class NetworkPlayer:
             [Sensor.named(spec) for spec in description["sensors"]], graph, size, signal_names(motors)
         )
         self.motors = MotorBank(motors, graph, size, self.sensors.motor_signals)
+
+    def reset(self, row: int, seed: int) -> Needs:
+        self.sensors.reset(row, seed)
+        self.motors.reset(row, seed)
+        return replace(self.sensors.needs, items=self.sensors.needs.items or self.motors.needs_items)
+
+
+class NetworkPlayer(Body):
+    """All its rows have the sensors and motors of the description that it is made with."""
+
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size, description)
         self._networks = Networks(size, len(self.sensors.names), len(self.motors.names))
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
-        self.sensors.reset(row, seed)
-        self.motors.reset(row, seed)
         self._networks.load(
             row, compile_network(description["genome"], len(self.sensors.names), len(self.motors.names))
         )
-        return replace(self.sensors.needs, items=self.sensors.needs.items or self.motors.needs_items)
+        return self.reset(row, seed)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         self.sensors.read(percepts, rows)

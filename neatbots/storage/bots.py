@@ -10,7 +10,7 @@ from gamebots_client.play.match import Description, Seat
 from neatbots.errors import BadInput
 from neatbots.players import hunter
 from neatbots.players.layout import Layout
-from neatbots.players.lineup import PLAYER_TYPES
+from neatbots.players.lineup import player_types
 from neatbots.storage.files import checking, read_json, write_json
 
 __all__ = ["Bot", "load_bot", "save_bot"]
@@ -32,7 +32,7 @@ class Bot:
 
 
 def scripted_bots() -> dict[str, Bot]:
-    plain = {name: Bot(name, {"type": name}) for name in PLAYER_TYPES if name not in ("network", "native")}
+    plain = {name: Bot(name, {"type": name}) for name in player_types() if name not in ("network", "native")}
     return plain | {
         f"native{skill}": Bot(f"native{skill}", {"type": "native", "skill": skill}) for skill in NATIVE_SKILLS
     }
@@ -60,7 +60,7 @@ def read_bot(path: Path, name: str) -> Bot:
     content = read_json(path, FORMAT, VERSION)
     with checking(path):
         player = content["player"]
-        if player["type"] not in PLAYER_TYPES:
+        if player["type"] not in player_types():
             raise ValueError(f"there is no player type {player['type']!r}")
         if player["type"] == "network":
             check_network(player)
@@ -87,7 +87,7 @@ def load_bot(reference: str) -> Bot:
     if not path.is_dir():
         raise BadInput(
             f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, or "
-            "native1 to native7"
+            "native1 to native7. A hand-written bot goes by its name, with --plugin FILE"
         )
     run = RunFolder(path)
     return (

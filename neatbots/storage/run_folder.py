@@ -92,6 +92,11 @@ class RunFolder:
                 f"just --run {self.path}, start afresh with --run NEW, or branch it with --from {self.path} --run NEW"
             )
 
+    def read_config(self) -> Config:
+        if not (self.config_file.is_file() and self._generations.is_dir()):
+            raise BadInput(f"{self.path} is not a run folder")
+        return load_config(self.config_file)
+
     def write_config(self, config: Config) -> None:
         write_atomically(self.config_file, dump_config(config).encode())
 

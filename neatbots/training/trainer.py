@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from evolution.neat_optimiser import NeatOptimiser
+from evolution.optimiser import Genome
 from evolution.rtneat import RealTimeNeat
 from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
 from gamebots_client.kernels.chance import derive_seed
@@ -25,6 +26,7 @@ from neatbots.storage.generations import Generation, Stats
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training import champion
 from neatbots.training.branching import inherit
+from neatbots.training.monitor import Monitor
 from neatbots.training.scheduling import ARCHIVE, Schedule
 from neatbots.training.scoring import Scored, score_continuously, score_in_matches
 
@@ -53,6 +55,7 @@ def train(
     workers: int | None = None,
     servers: Sequence[str] = (),
     cluster: str | None = None,
+    monitor: Monitor | None = None,
     on_progress: Callable[[list[Stats]], None] = lambda stats: None,
 ) -> Outcome:
     """Train until `config.generations`, going on from what `run` holds.
@@ -73,12 +76,15 @@ def train(
         if not trainer.resume() and start_from:
             trainer.optimiser.start_from(ancestors or inherit(start_from, config))
         folder.write_config(config)
+        monitor = monitor or Monitor()
+        monitor.begin(trainer.stats, config.generations, arena.health)
         on_progress(trainer.stats)
         thresholds = gc.get_threshold()
         gc.set_threshold(COLLECT_AFTER)
         try:
             while trainer.optimiser.generation < config.generations:
-                trainer.play_generation()
+                monitor.note(trainer.play_generation())
+                monitor.save(run)
                 on_progress(trainer.stats)
         finally:
             gc.set_threshold(*thresholds)
@@ -114,7 +120,8 @@ class Trainer:
         self._write_summaries()
         return True
 
-    def play_generation(self) -> None:
+    def play_generation(self) -> list[Genome]:
+        """Returns its scored genomes, the best first."""
         number = self.optimiser.generation + 1
         scored = self._score_generation(number)
         if scored.late_ticks:
@@ -137,6 +144,7 @@ class Trainer:
         self._journal.clear()
         self.stats.append(stats)
         self._write_summaries()
+        return ranked
 
     def _score_generation(self, number: int) -> Scored:
         config, spoiled = self._config.at_generation(number), 0
@@ -157,7 +165,7 @@ class Trainer:
                     raise
                 log.warning("%s. Starting the match again", str(fault).rstrip("?."))
 
-    def _crown(self, ranked: list[Any], number: int) -> Stats:
+    def _crown(self, ranked: list[Genome], number: int) -> Stats:
         rules, stats = self._config.validation, {}
         testing = rules.every and (self._arena.simulated or rules.on_server)
         if testing and (number % rules.every == 0 or number == 1):

@@ -43,7 +43,7 @@ def test_a_fault_never_spoils_a_result(fault):
     server.start()
     farm = farm_of(network, server)
     network.run(farm.play([MATCH] * 2, lambda number, result: results.append((server.spoiled, result))))
-    assert (server.suffered[fault], farm.spoiled > 0) == (1, fault in SPOILING)
+    assert (server.suffered[fault], farm.health[farm.controllers[0]]["spoiled"] > 0) == (1, fault in SPOILING)
     assert [(spoiled, result.tallies["seconds"].min() > 7) for spoiled, result in results] == [(False, True)] * 2
 
 

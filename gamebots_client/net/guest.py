@@ -10,9 +10,8 @@ from twisted.internet.task import deferLater
 from gamebots_client.errors import GameBotsError, Refused, ServerFull
 from gamebots_client.net.address import Address
 from gamebots_client.net.squad import Squad
-from gamebots_client.play.match import Seat
+from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.play.tallies import new_tallies
-from neatbots.players.lineup import Lineup
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +20,8 @@ RETURN_PATIENCE = 180.0
 
 
 class Guest:
-    def __init__(self, reactor: Any, address: Address, seats: Sequence[Seat]) -> None:
+    def __init__(self, reactor: Any, address: Address, seats: Sequence[Seat], players: PlayerFactory) -> None:
+        self._players = players
         self._reactor, self._address, self._seats = reactor, address, seats
         self.tallies = new_tallies(len(seats))  # over all maps
         self.played = 0.0  # game seconds
@@ -30,7 +30,7 @@ class Guest:
     async def play(self, seconds: float = math.inf) -> None:
         visits, last_seen = 0, self._reactor.seconds()
         while self.played < seconds - 1e-6:
-            self._squad = squad = Squad(self._reactor, self._address, Lineup)
+            self._squad = squad = Squad(self._reactor, self._address, self._players)
             try:
                 await squad.join(self._seats, visits)
             except GameBotsError as fault:

@@ -1,0 +1,35 @@
+"""A bot written by hand, on gamebots_client alone.
+
+python examples/hand_written.py HOST[:PORT]
+neatbots eval scavenger --plugin examples/hand_written.py
+"""
+
+import sys
+
+from gamebots_client.scripting import ScriptedBot
+
+GUNS = ("minigun", "flak_cannon", "link_gun", "shock_rifle")  # the best first
+
+
+class Scavenger(ScriptedBot, name="scavenger"):
+    def on_spawn(self) -> None:
+        self.look_round_until = 0.0
+
+    def on_hurt(self, damage: int) -> None:
+        self.look_round_until = self.me.time + 0.5
+
+    def think(self) -> None:
+        self.use(next(filter(self.has, GUNS), "assault_rifle"))
+        wanted = ["health"] if self.me.health < 60 else [gun for gun in GUNS if not self.has(gun)]
+        if self.enemy is not None:
+            self.go_to(self.enemy.location)
+            self.shoot_at(self.enemy)
+        elif self.me.time < self.look_round_until:
+            self.turn(170)
+        elif not any(self.go_to(item) for item in self.items(*wanted)[:3]):
+            self.go_to(self.random.choice(self.graph.points).location)
+
+
+if __name__ == "__main__":
+    tally = Scavenger.play(*sys.argv[1:2], seconds=float(sys.argv[2]) if sys.argv[2:] else 300)
+    print(f"{tally.frags} frags, {tally.deaths} deaths, {tally.distance:.0f} units run")

@@ -1,0 +1,42 @@
+"""A sensor, a motor and a fitness term of your own, in plain NumPy.
+
+neatbots train examples/own_parts.yaml --plugin examples/own_parts.py
+"""
+
+import numpy as np
+
+from gamebots_client.play.match import Result
+from motors import Driver, Motor, MotorBank
+from neatbots.training.fitness import fitness_term
+from sensors import Reader, Sensor, SensorBank
+
+
+class Crowd(Sensor, name="crowd"):
+    """How many players are in view."""
+
+    many: int = 4  # an option
+
+    def signals(self) -> list[str]:
+        return ["crowd"]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        def read(percepts: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
+            out[rows, 0] = percepts["player_count"][rows] / self.many
+
+        return read
+
+
+class AboutTurn(Motor, name="about_turn"):
+    def signals(self) -> list[str]:
+        return ["about_turn"]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        def drive(percepts: np.ndarray, rows: np.ndarray, signals: np.ndarray, intents: np.ndarray) -> None:
+            intents["turn"][rows] += 3.0 * (signals[rows, 0] > 0.8)
+
+        return drive
+
+
+@fitness_term
+def damage_margin(result: Result) -> np.ndarray:
+    return result.tallies["damage_dealt"] - result.tallies["damage_taken"]

@@ -1,0 +1,67 @@
+"""Training and evaluation as function calls."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from neatbots.arenas.arena import open_arena
+from neatbots.config.loading import load_config
+from neatbots.config.paths import with_absolute_paths
+from neatbots.errors import BadInput
+from neatbots.judging import evaluation
+from neatbots.storage import bots
+from neatbots.storage.bots import Bot
+from neatbots.training import trainer
+
+Place = str | PathLike[str]
+
+
+def train(
+    run: Place,
+    *,
+    config: Place | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    start_from: Place | None = None,
+    workers: int | None = 1,
+    servers: Sequence[str] = (),
+    cluster: str | None = None,
+) -> trainer.Outcome:
+    """As `neatbots train`. `settings` has the dotted keys of `--set`. Returns the `champion` and the `stats`.
+
+    More than one worker starts processes, so a script then needs its `if __name__ == "__main__":`.
+    """
+    file = None if config is None else Path(config)
+    changes = [f"{key}={json.dumps(value, default=str, ensure_ascii=False)}" for key, value in (settings or {}).items()]
+    resolved = with_absolute_paths(load_config(file, preset, changes), file)
+    source = None if start_from is None else str(start_from)
+    return trainer.train(resolved, Path(run), start_from=source, workers=workers, servers=servers, cluster=cluster)
+
+
+def load_bot(bot: Bot | Place) -> Bot:
+    """A bot file, a run folder, RUN@GENERATION, or a scripted player's name."""
+    return bot if isinstance(bot, Bot) else bots.load_bot(str(bot))
+
+
+def evaluate(
+    bot: Bot | Place,
+    against: Bot | Place = "hunter",
+    *,
+    opponents: int = 5,
+    matches: int = 30,
+    seconds: float = 300.0,
+    seed: int = 0,
+    map: Place | None = None,
+    workers: int | None = 1,
+    servers: Sequence[str] = (),
+) -> dict[str, Any]:
+    """As `neatbots eval --json`."""
+    if not (1 <= opponents <= 31 and matches >= 1 and seconds >= 1):
+        raise BadInput("an evaluation takes 1 to 31 opponents, and at least one match of one second")
+    trial = evaluation.Trial(None if map is None else str(map), opponents, matches, seconds, seed)
+    players = load_bot(bot), load_bot(against)
+    with closing(open_arena(servers, [trial.map], workers)) as arena:
+        return evaluation.evaluate(*players, trial, arena).as_data()

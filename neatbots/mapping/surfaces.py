@@ -1,0 +1,55 @@
+"""The surfaces of a level that players can see. Faces have no front, so nav points are asked which side they see."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from gamebots_client.kernels.records import Array
+from gamebots_sim.maps.level import Level
+from gamebots_sim.maps.sight_lines import lines_clear
+
+TILE = 120.0  # UU
+WITNESSES = 12  # the nearest nav points
+STANDOFF = 3.0  # UU
+
+
+def _tiles(corners: Array) -> tuple[Array, Array]:
+    """The triangles cut small enough to shade a slope, and the one that each piece came from."""
+    sources, done = np.arange(len(corners)), []
+    while len(corners):
+        edges = np.linalg.norm(corners - np.roll(corners, -1, axis=1), axis=2)
+        small = edges.max(axis=1) < TILE
+        done.append((corners[small], sources[small]))
+        order = (edges[~small].argmax(axis=1)[:, None] + np.arange(3)) % 3  # the longest edge first
+        a, b, c = np.take_along_axis(corners[~small], order[:, :, None], axis=1).transpose(1, 0, 2)
+        corners = np.concatenate([np.stack([end, (a + b) / 2, c], axis=1) for end in (a, b)])
+        sources = np.tile(sources[~small], 2)
+    return np.concatenate([pieces for pieces, _ in done]), np.concatenate([numbers for _, numbers in done])
+
+
+def _are_seen(level: Level, corners: Array, sides: Array) -> Array:
+    points, seen = level.graph.arrays.points["location"], np.zeros(len(corners), bool)
+    tiles, sources = _tiles(corners)
+    spots = tiles.mean(axis=1) + STANDOFF * sides[sources]
+    for nearest in KDTree(points).query(spots, range(1, min(WITNESSES, len(points)) + 1))[1].T:
+        open_ = ~seen[sources]
+        seen[sources[open_][lines_clear(level, points[nearest[open_]], spots[open_])]] = True
+    return seen
+
+
+def floors_of(level: Level) -> Array:
+    """Small triangles, the lowest first. Those under lava are left out."""
+    faces = level.geometry.faces[level.geometry.faces["walkable"]]
+    floors = _tiles(faces["corners"][_are_seen(level, faces["corners"], faces["normal"])])[0]
+    for volume in level.volumes:
+        spots = floors.mean(axis=1) + (0, 0, STANDOFF)
+        floors = floors[~((spots > volume.low) & (spots < volume.high)).all(axis=1)]
+    return floors[np.argsort(floors[:, :, 2].mean(axis=1), kind="stable")]
+
+
+def walls_of(level: Level) -> Array:
+    """Each wound so that the cross product of its edges points to the side that is seen."""
+    corners = level.geometry.faces["corners"][~level.geometry.faces["walkable"]]
+    corners = np.concatenate([corners, corners[:, ::-1]])
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    walls: Array = corners[_are_seen(level, corners, normals / np.linalg.norm(normals, axis=1, keepdims=True))]
+    return walls

@@ -1,0 +1,1 @@
+"""The simulator as environments for reinforcement learning. Needs the extra `rl`."""

@@ -1,0 +1,169 @@
+"""Deathmatch for PettingZoo and Gymnasium, with a configuration's sensors, motors, fitness, map and opponents.
+
+An observation is the sensors' signals, an action the motors', and a reward the change in fitness over one tick.
+Death is an event in `info`: the agent respawns, and only the match's end truncates it.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from pettingzoo import ParallelEnv
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.match import Description
+from gamebots_client.play.percepts import MAX_PLAYERS, Needs
+from gamebots_client.world.navgraph import NavGraph
+from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
+from gamebots_sim.session import SimSession
+from neatbots.config.loading import load_config
+from neatbots.errors import BadInput
+from neatbots.players.lineup import Lineup
+from neatbots.players.network import Body
+from neatbots.storage.bots import load_bot
+from neatbots.training.fitness import score
+from neatbots.training.scheduling import ARCHIVE, Schedule
+
+__all__ = ["parallel_env", "single_env"]
+
+SIGNAL_LIMIT = 5.0  # observations are clipped to this; built-in sensors stay well within it
+
+
+class _Agents(Lineup):
+    """The first rows only sense when it is their turn. Their orders are written when the actions come."""
+
+    def __init__(self, graph: NavGraph, size: int, layout: Description, count: int) -> None:
+        super().__init__(graph, size)
+        self.body, self._count, self.waiting = Body(graph, size, layout), count, np.zeros(0, np.int64)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        return self.body.reset(row, seed) if row < self._count else super().seat(row, description, seed)
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        self.waiting = rows[rows < self._count]
+        self.body.sensors.read(percepts, self.waiting)
+        super().act(percepts, orders, rows[rows >= self._count])
+
+
+class parallel_env(ParallelEnv):
+    metadata: ClassVar[dict[str, Any]] = {"name": "deathmatch_v0", "render_modes": []}
+    render_mode = None
+
+    def __init__(
+        self,
+        agents: int = 3,
+        config: str | Path | None = None,
+        preset: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        changes = [f"{key}={json.dumps(value, default=str)}" for key, value in (settings or {}).items()]
+        self._config = load_config(None if config is None else Path(config), preset, changes)
+        if (
+            not 1 <= agents <= MAX_PLAYERS - len(self._config.session.opponents)
+            or ARCHIVE in self._config.session.opponents
+        ):
+            raise BadInput(f"a match takes from one agent to {MAX_PLAYERS} players in all, and has no archive to play")
+        self.observation_names, self.action_names = self._config.layout().names()
+        self.possible_agents, self.agents = [f"bot_{number}" for number in range(agents)], list[str]()
+        self.observation_spaces = {
+            agent: _box(SIGNAL_LIMIT, len(self.observation_names)) for agent in self.possible_agents
+        }
+        self.action_spaces = {agent: _box(1.0, len(self.action_names)) for agent in self.possible_agents}
+        self._opponents = {name: load_bot(name) for name in self._config.session.opponents}
+        self._dice = np.random.default_rng()
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Array], dict[str, Any]]:
+        if seed is not None:
+            self._dice = np.random.default_rng(seed)
+        config, count = (
+            self._config.model_copy(update={"seed": int(self._dice.integers(2**62))}),
+            len(self.possible_agents),
+        )
+        maps = {name: name or DEFAULT_MAP for name in config.maps()}
+        schedule = Schedule(config, 1, maps, self._opponents, [])
+        match = schedule.match(
+            [{"id": number} for number in range(count)], int(self._dice.integers(1 + len(config.session.other_maps)))
+        )
+        self._period = match.conditions.batch_period
+        self._steps_left = int(match.seconds / self._period)
+        match = replace(match, seconds=match.seconds + 2 * self._period)
+
+        def seat_agents(graph: NavGraph, size: int) -> _Agents:
+            self._players = _Agents(graph, size, config.layout()._asdict(), count)
+            return self._players
+
+        self._session, self.agents = SimSession(load_level(match.map), [match], seat_agents), list(self.possible_agents)
+        self._session.advance(self._period)
+        self._scores = score(self._session.result(), config.fitness)
+        return self._observe(), self._infos(self._scores)
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
+        if not self.agents:
+            raise RuntimeError("the match is over, or has not begun; call reset")
+        body, roster = self._players.body, self._session.roster
+        for row, agent in enumerate(self.agents):
+            body.sensors.motor_signals[row, :-1] = np.clip(np.nan_to_num(actions.get(agent, 0.0)), -1.0, 1.0)
+        body.motors.drive(roster.percepts, roster.orders, self._players.waiting)
+        self._session.advance(self._period)
+        before, self._scores = self._scores, score(self._session.result(), self._config.fitness)
+        self._steps_left -= 1
+        rewards = dict(zip(self.agents, (self._scores["fitness"] - before["fitness"]).tolist()))
+        ends = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, self._steps_left <= 0)
+        outcome = self._observe(), rewards, *ends, self._infos(before)
+        self.agents = self.agents * (self._steps_left > 0)
+        return outcome
+
+    def _observe(self) -> dict[str, Array]:
+        """A bot that is dead at this tick keeps its last observation."""
+        signals = np.clip(self._players.body.sensors.signals[:, :-1], -SIGNAL_LIMIT, SIGNAL_LIMIT).astype(np.float32)
+        return dict(zip(self.agents, signals))
+
+    def _infos(self, before: dict[str, Array]) -> dict[str, dict[str, Any]]:
+        frags, deaths = self._scores["frags"], self._scores["deaths"]
+        return {
+            agent: {
+                "frags": int(frags[row]),
+                "deaths": int(deaths[row]),
+                "died": bool(deaths[row] > before["deaths"][row]),
+            }
+            for row, agent in enumerate(self.agents)
+        }
+
+    def render(self) -> None:
+        """There is nothing to render here; `neatbots watch` shows saved bots."""
+
+
+class single_env(gymnasium.Env):
+    """One agent against the configuration's opponents."""
+
+    def __init__(
+        self, config: str | Path | None = None, preset: str | None = None, settings: Mapping[str, Any] | None = None
+    ) -> None:
+        self._game = parallel_env(1, config, preset, settings)
+        (self._agent,) = self._game.possible_agents
+        self.observation_names, self.action_names = self._game.observation_names, self._game.action_names
+        self.observation_space, self.action_space = (
+            self._game.observation_space(self._agent),
+            self._game.action_space(self._agent),
+        )
+
+    def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, ...]:
+        super().reset(seed=seed)
+        return tuple(part[self._agent] for part in self._game.reset(int(self.np_random.integers(2**62))))
+
+    def step(self, action: Any) -> tuple[Any, ...]:
+        return tuple(part[self._agent] for part in self._game.step({self._agent: action}))
+
+
+def _box(limit: float, size: int) -> Any:
+    return gymnasium.spaces.Box(-limit, limit, (size,), np.float32)

@@ -1,0 +1,66 @@
+"""How a run is getting on: what the dashboard shows, and `status.json` keeps for `neatbots status`."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from evolution.optimiser import Genome
+from neatbots.errors import NeatbotsError
+from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.generations import Stats
+from neatbots.storage.run_folder import RunFolder
+
+FORMAT, VERSION, FILE = "neatbots status", 1, "status.json"
+SCOREBOARD = 5
+PACE_OVER = 20  # generations
+
+
+class Monitor:
+    def __init__(self) -> None:
+        self.stats: list[Stats] = []
+        self.target = 0
+        self.scoreboard: list[dict[str, float]] = []
+        self.health: Callable[[], list[dict[str, Any]]] = list
+        self.seconds_per_generation: float | None = None
+        self.saved_at: float | None = None  # by the clock; set only when read from a folder
+        self._ends: deque[float] = deque(maxlen=PACE_OVER + 1)
+
+    @property
+    def generation(self) -> int:
+        return int(self.stats[-1]["generation"]) if self.stats else 0
+
+    def begin(self, stats: list[Stats], target: int, health: Callable[[], list[dict[str, Any]]]) -> None:
+        self.stats, self.target, self.health = stats, target, health
+
+    def note(self, ranked: list[Genome]) -> None:
+        """The pace is taken between the ends of generations, which leaves compiling out of it."""
+        self.scoreboard = [{"id": genome["id"], **genome["scores"]} for genome in ranked[:SCOREBOARD]]
+        self._ends.append(time.monotonic())
+        if len(self._ends) > 1:
+            self.seconds_per_generation = max(self._ends[-1] - self._ends[0], 1e-3) / (len(self._ends) - 1)
+
+    def save(self, run: Path) -> None:
+        with suppress(NeatbotsError):  # it is only a convenience
+            content = {
+                "saved_at": time.time(),
+                "seconds_per_generation": self.seconds_per_generation,
+                "servers": self.health(),
+            }
+            write_json(run / FILE, FORMAT, VERSION, content)
+
+    @classmethod
+    def read(cls, folder: RunFolder) -> Self:
+        monitor, newest = cls(), folder.newest_generation(repair=False)
+        monitor.begin(folder.read_stats(), folder.read_config().generations, list)
+        monitor.note(newest.ranked() if newest else [])
+        with suppress(NeatbotsError), checking(folder.path / FILE):
+            content = read_json(folder.path / FILE, FORMAT, VERSION)
+            servers = [
+                {key: server[key] for key in ("address", "state", "played", "spoiled")} for server in content["servers"]
+            ]
+            monitor.saved_at, monitor.health = float(content["saved_at"]), lambda: servers
+            monitor.seconds_per_generation = float(content["seconds_per_generation"] or 0) or None
+        return monitor

@@ -1,0 +1,60 @@
+"""A drawing of a network: sensors on the left, motors on the right, and hidden nodes between them."""
+
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+from evolution.optimiser import Genome
+from evolution.rewiring import Names
+from neatbots.views import palette
+
+ROW_PIXELS = 20
+
+
+def network_chart(genome: Genome, names: Names) -> Any:
+    """Sensors that nothing reads are left out."""
+    links = [(source, target, weight) for source, target, weight, enabled in genome["links"] if enabled]
+    used = {end for link in links for end in link[:2]}
+    hidden = sorted(key for key in used if key >= len(names.outputs))
+    depth = dict.fromkeys(hidden, 1)
+    for _ in hidden:  # bounded, since a recurrent network has loops
+        for source, target, _weight in links:
+            if source in depth and target in depth and source != target:
+                depth[target] = min(max(depth[target], depth[source] + 1), len(hidden))
+    last = max(depth.values(), default=0) + 1
+    columns = [sorted((key for key in used if key < 0), reverse=True)]
+    columns += [[key for key in hidden if depth[key] == layer] for layer in range(1, last)] + [
+        list(range(len(names.outputs)))
+    ]
+    place = {key: (x, -(row + 0.5) / len(column)) for x, column in enumerate(columns) for row, key in enumerate(column)}
+    figure = go.Figure(layout={"showlegend": False, "height": max(ROW_PIXELS * max(map(len, columns)) + 60, 300)})
+
+    def name_of(key: int) -> str:
+        return escape(names.inputs[-1 - key] if key < 0 else names.outputs[key]) if key not in depth else f"node {key}"
+
+    for source, target, weight in links:
+        (x0, y0), (x1, y1) = place[source], place[target]
+        line = {"color": palette.POSITIVE if weight > 0 else palette.NEGATIVE, "width": min(0.5 + 2 * abs(weight), 5)}
+        about = f"{name_of(source)} to {name_of(target)}: {weight:+.2f}"
+        figure.add_scatter(
+            x=[x0, (x0 + x1) / 2, x1],
+            y=[y0, (y0 + y1) / 2, y1],
+            mode="lines",
+            line=line,
+            opacity=0.6,
+            hovertext=about,
+            hoverinfo="text",
+        )
+    for keys, side in ((columns[0], "middle left"), (hidden, "top center"), (columns[-1], "middle right")):
+        xs, ys, labels = [place[key][0] for key in keys], [place[key][1] for key in keys], [*map(name_of, keys)]
+        figure.add_scatter(
+            x=xs,
+            y=ys,
+            text=labels,
+            mode="markers+text",
+            textposition=side,
+            marker={"size": 9, "color": "#333"},
+            hoverinfo="skip",
+        )
+    return figure.update_xaxes(visible=False, range=[-0.3 * last, 1.3 * last]).update_yaxes(visible=False)

@@ -1,0 +1,158 @@
+"""Puts the report's page together."""
+
+import logging
+import re
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import plotly.io
+from plotly.offline import get_plotlyjs
+
+from gamebots_client.world.catalogue import BATCH_PERIOD
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
+from neatbots.config.loading import differences
+from neatbots.config.schema import Config
+from neatbots.errors import BadInput
+from neatbots.players.layout import Layout
+from neatbots.storage.bots import Bot, load_bot
+from neatbots.storage.files import Damaged, write_atomically
+from neatbots.storage.generations import Generation
+from neatbots.storage.run_folder import RunFolder
+from neatbots.views.recording import fresh_match, record_match
+from neatbots.views.report import curves, play
+from neatbots.views.report.network import network_chart
+
+log = logging.getLogger(__name__)
+
+SAMPLED_GENERATIONS = 120
+MATCHES, SECONDS, OPPONENTS = 5, 300.0, 5
+LAYOUT = {
+    "template": "simple_white",
+    "margin": {"l": 55, "r": 15, "t": 10, "b": 45},
+    "legend": {"orientation": "h", "y": -0.22},
+}
+STYLE = """
+body { font: 15px/1.45 system-ui, sans-serif; color: #222; max-width: 1180px; margin: 2em auto; padding: 0 1em }
+main { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 0.5em 2em }
+h1 { margin-bottom: 0 } h2 { font-size: 1.1em; margin: 1em 0 0 } p { margin: 0.2em 0; color: #555 }
+.wide { grid-column: 1 / -1 }
+@media (max-width: 800px) { section { grid-column: 1 / -1 } }
+"""
+
+
+def _section(title: str, about: str, figure: Any, *, wide: bool = False) -> str:
+    figure.update_layout(**LAYOUT, height=figure.layout.height or 340)
+    options = {"config": {"displayModeBar": False, "responsive": True}, "div_id": title.lower().replace(" ", "-")}
+    chart = plotly.io.to_html(
+        figure, include_plotlyjs=False, full_html=False, auto_play=False, default_height=figure.layout.height, **options
+    )
+    return f'<section class="{"wide" * wide}"><h2>{title}</h2><p>{escape(about)}</p>{chart}</section>'
+
+
+def _grouped(folders: Sequence[RunFolder]) -> curves.Groups:
+    kinds: list[tuple[Config, str]] = []
+    groups: curves.Groups = {}
+    for folder in folders:
+        config = folder.read_config().model_copy(update={"seed": 0})
+        name = next((name for known, name in kinds if not differences(known, config)), None)
+        if name is None:
+            name = re.sub(r"-seed\d+$", "", folder.name)
+            kinds.append((config, name := str(folder.path) if name in groups else name))
+        groups.setdefault(name, []).append(folder.read_stats())
+    return groups
+
+
+def _sampled(folder: RunFolder) -> list[Generation]:
+    numbers, sample = folder.generation_numbers(), []
+    for place in np.unique(np.linspace(0, len(numbers) - 1, SAMPLED_GENERATIONS).astype(int)):
+        try:
+            sample.append(folder.read_generation(numbers[place]))
+        except Damaged as error:
+            log.warning("%s; it is left out", error)
+    return sample
+
+
+def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple[str, list[str]]:
+    try:
+        venue = find_map(map_name or config.map or DEFAULT_MAP)
+    except MapError:
+        if map_name:
+            raise
+        log.warning(
+            "the run's map %s is not here, so the champion plays on %s; see --map", config.map, venue := DEFAULT_MAP
+        )
+    matches = [fresh_match(champion, load_bot("hunter"), OPPONENTS, venue, SECONDS, seed) for seed in range(MATCHES)]
+    replays, results = zip(*map(record_match, matches))
+    plan, poses, tallies = (
+        play.Plan(replays[0].level),
+        play.own_poses(replays),
+        np.array([result.tallies for result in results]),
+    )
+    summary = (
+        f"In {MATCHES} new matches of {SECONDS:g} s on {replays[0].level.name}, the champion had "
+        f"{tallies['frags'][:, 0].mean():.1f} frags and {tallies['deaths'][:, 0].mean():.1f} deaths a match, "
+        f"and each of {OPPONENTS} Hunters {tallies['frags'][:, 1:].mean():.1f} frags."
+    )
+    return summary, [
+        _section(
+            "Where it goes",
+            "Time spent in those matches.",
+            plan.heat_map(poses["location"][poses["alive"]], BATCH_PERIOD, "s"),
+        ),
+        _section(
+            "Where it dies", "Its deaths in those matches.", plan.heat_map(play.death_places(poses), 1, "deaths", 22)
+        ),
+        _section("Weapon use", "What it has in its hands.", play.weapons_chart(poses)),
+        _section(
+            "Replay",
+            "The first minute of one match, at twice its speed, with scores.",
+            play.replay_chart(plan, replays[0]),
+            wide=True,
+        ),
+    ]
+
+
+def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -> None:
+    """The curves compare all the runs. The rest is about the first."""
+    folders = [RunFolder(run) for run in runs]
+    groups, first = _grouped(folders), folders[0]
+    if not first.generation_numbers():
+        raise BadInput(f"{first.path} has not finished a generation yet")
+    config, champion, sample = first.read_config(), first.champion(), _sampled(first)
+    summary, (*places, weapons, replay) = _play_sections(champion, config, map_name)
+    names = Layout(champion.player["sensors"], champion.player["motors"]).names()
+    tests = curves.learning_curve(groups, "test_frag_ratio", "frags over the mean opponent's").add_hline(
+        y=1, line_dash="dot"
+    )
+    sections = [
+        _section(
+            "Against fixed opponents", "The best genome, in tests. At the dotted line it is level with them.", tests
+        ),
+        _section(
+            "Mean fitness",
+            "A band spans runs that differ only in their seeds.",
+            curves.learning_curve(groups, "mean_fitness", "fitness"),
+        ),
+        _section("Fitness by term", f"In {first.name}.", curves.terms_chart(sample, config)),
+        _section("Species", f"In {first.name}; each colour is one.", curves.species_chart(sample)),
+        *places,
+        _section(
+            "The network",
+            "The champion's. Blue links excite, and red ones inhibit.",
+            network_chart(champion.player["genome"], names),
+        ),
+        weapons,
+        replay,
+    ]
+    title = escape(first.name)
+    about = f"{first.generation_numbers()[-1]} generations of {config.population.size} genomes. {summary}"
+    write_atomically(
+        out,
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f"<title>{title} - neatbots</title><style>{STYLE}</style><script>{get_plotlyjs()}</script>"
+        f"<h1>{title}</h1><p>{escape(about)}</p><main>{''.join(sections)}</main></html>".encode(errors="replace"),
+    )
