@@ -11,13 +11,26 @@ import neat
 from neat.attributes import BoolAttribute, FloatAttribute
 from neat.genes import DefaultConnectionGene, DefaultNodeGene
 from neat.graphs import creates_cycle
+from neat.innovation import InnovationTracker
 
 from evolution.optimiser import Genome
+from evolution.settings import NeatSettings
 
 KIND = "neat"
 FIRST_HIDDEN = 1000
 LEAST_SCALE = 0.05  # lets a proportional nudge move a weight off zero
 DECIMALS = 5  # of a weight; enough to aim, and it keeps generation files small
+
+
+class Counter:
+    """Stands in for neat-python's itertools.count, whose position cannot be read without moving it."""
+
+    def __init__(self, start: int) -> None:
+        self.next = start
+
+    def __next__(self) -> int:
+        self.next += 1
+        return self.next - 1
 
 
 class Weight(FloatAttribute):
@@ -71,6 +84,10 @@ class NeatGenome(neat.DefaultGenome):
 
     def configure_new(self, config: Any) -> None:
         super().configure_new(config)
+        if config.settings.feature_selective:
+            for output in config.output_keys:
+                key = random.choice(config.input_keys), output
+                self.connections[key] = _link(key, random.gauss(0.0, config.settings.weight_deviation), True)
         self._round()
 
     def configure_crossover(self, one: Any, other: Any, config: Any) -> None:
@@ -148,3 +165,10 @@ class NeatGenome(neat.DefaultGenome):
         genome.nodes = {node[0]: _node(*node) for node in data["nodes"]}
         genome.connections = {(a, b): _link((a, b), weight, bool(enabled)) for a, b, weight, enabled in data["links"]}
         return genome
+
+
+def genome_config(settings: NeatSettings, inputs: int, outputs: int) -> Any:
+    config = NeatGenome.parse_config(settings.genome_parameters(inputs, outputs))
+    config.settings, config.archive = settings, []
+    config.node_indexer, config.innovation_tracker = Counter(FIRST_HIDDEN), InnovationTracker()
+    return config

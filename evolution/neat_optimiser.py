@@ -1,9 +1,7 @@
 """Generational NEAT, on neat-python, with a state that is plain data and resumes exactly."""
 
-import random
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,26 +10,15 @@ from neat.reporting import ReporterSet
 from neat.species import Species
 
 from evolution.breeding import Reproduction, Stagnation
-from evolution.genome import FIRST_HIDDEN, NeatGenome
+from evolution.genome import FIRST_HIDDEN, Counter, NeatGenome, genome_config
 from evolution.optimiser import Genome, Scores
+from evolution.randomness import own_randomness
 from evolution.settings import NeatSettings
 
 __all__ = ["NeatOptimiser"]
 
 THRESHOLD_STEP = 1.1
 THRESHOLD_RANGE = (0.01, 100.0)
-_GLOBAL_RANDOM = threading.Lock()
-
-
-class Counter:
-    """Stands in for neat-python's itertools.count, whose position cannot be read without moving it."""
-
-    def __init__(self, start: int) -> None:
-        self.next = start
-
-    def __next__(self) -> int:
-        self.next += 1
-        return self.next - 1
 
 
 class NeatOptimiser:
@@ -43,10 +30,9 @@ class NeatOptimiser:
         self.archive: list[Any] = []
         self._population: dict[int, Any] = {}
         self._scores: list[dict[str, float]] | None = None
-        genome_config = NeatGenome.parse_config(settings.genome_parameters(inputs, outputs))
-        genome_config.settings, genome_config.archive = settings, self.archive
-        genome_config.node_indexer = Counter(FIRST_HIDDEN)
-        self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=genome_config)
+        config = genome_config(settings, inputs, outputs)
+        config.archive = self.archive
+        self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=config)
         elites = min(settings.elites, size - 1)  # so that something new is always tried
         reporters = ReporterSet()
         rules = SimpleNamespace(species_fitness_func="max", max_stagnation=settings.stagnation, species_elitism=1)
@@ -54,20 +40,12 @@ class NeatOptimiser:
         rules = SimpleNamespace(elitism=elites, survival_threshold=settings.survival, min_species_size=elites + 1)
         self._reproduction = Reproduction(rules, reporters, stagnation)
         self._reproduction.genome_indexer = Counter(1)
-        genome_config.innovation_tracker = self._reproduction.innovation_tracker
+        config.innovation_tracker = self._reproduction.innovation_tracker
         self._species = neat.DefaultSpeciesSet(SimpleNamespace(compatibility_threshold=settings.threshold), reporters)
         self._species.indexer = Counter(1)
 
-    @contextmanager
-    def _own_randomness(self, *purpose: object) -> Iterator[None]:
-        """neat-python draws from the global generator, so that is lent a state made from the seed."""
-        with _GLOBAL_RANDOM:
-            theirs = random.getstate()
-            random.seed(repr((self._seed, self.generation, *purpose)))
-            try:
-                yield
-            finally:
-                random.setstate(theirs)
+    def _own_randomness(self, *purpose: object) -> AbstractContextManager[None]:
+        return own_randomness(self._seed, self.generation, *purpose)
 
     def ask(self) -> list[Genome]:
         if not self._population or self._scores is not None:
@@ -102,7 +80,6 @@ class NeatOptimiser:
             rules.compatibility_threshold = min(max(steered, THRESHOLD_RANGE[0]), THRESHOLD_RANGE[1])
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
-        """Begin with these, the best first, in place of random ones. Mutated copies make up any shortfall."""
         config = self._config.genome_config
         config.node_indexer = Counter(
             max(FIRST_HIDDEN, *[node[0] + 1 for genome in genomes for node in genome["nodes"]])
@@ -117,7 +94,7 @@ class NeatOptimiser:
                 self._population[genome.key] = genome
             self._speciate()
 
-    def tell(self, scores: Sequence[Scores]) -> None:
+    def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
         self._scores = [dict(score) for score in scores]
         for genome, score in zip(self._population.values(), scores, strict=True):
             self._rate(genome, score["fitness"])

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from evolution.genome import FIRST_HIDDEN, KIND
+from evolution.fixed import as_graph
+from evolution.genome import FIRST_HIDDEN
 from evolution.optimiser import Genome
 from evolution.settings import Activation, Aggregation
 
@@ -28,8 +29,7 @@ class Network(NamedTuple):
 
 def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
     """Raises ValueError for a genome that is not a network of this size."""
-    if genome["kind"] != KIND:
-        raise ValueError(f"a genome of the kind {genome['kind']!r} is not a network")
+    genome = as_graph(genome, inputs, outputs)
     genes = {node[0]: node for node in genome["nodes"]}
     if sorted(key for key in genes if key < FIRST_HIDDEN) != list(range(outputs)):
         raise ValueError(f"the genome does not have the {outputs} outputs that its motors need")

@@ -1,10 +1,10 @@
-"""The settings of NEAT, and their translation into neat-python's configuration."""
+"""The settings of the searches, and the translation of NEAT's into neat-python's configuration."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-__all__ = ["NeatSettings"]
+__all__ = ["GeneticSettings", "NeatSettings"]
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[float, Field(ge=0)]
@@ -22,6 +22,8 @@ class NeatSettings(BaseModel):
     aggregation: Aggregation = "sum"
     first_links: Chance = 0.04
     """The share of all sensor-to-motor links that a first genome has."""
+    feature_selective: bool = False
+    """FS-NEAT: in place of those links, each motor starts with one, from a random sensor."""
     first_hidden: int = Field(default=0, ge=0, le=100)
     """Hidden nodes in a first genome."""
     weight_deviation: Size = 0.8
@@ -82,7 +84,7 @@ class NeatSettings(BaseModel):
             "num_outputs": outputs,
             "num_hidden": self.first_hidden,
             "feed_forward": not self.recurrent,
-            "initial_connection": f"partial_direct {self.first_links}",
+            "initial_connection": "unconnected" if self.feature_selective else f"partial_direct {self.first_links}",
             "compatibility_disjoint_coefficient": self.disjoint_coefficient,
             "compatibility_weight_coefficient": self.weight_coefficient,
             "conn_add_prob": self.add_link_rate % 1,
@@ -105,3 +107,24 @@ class NeatSettings(BaseModel):
             values |= {"mutate_rate": rate, "mutate_power": power, "replace_rate": replace}
             parameters |= {f"{name}_{key}": value for key, value in values.items()}
         return {key: str(value) for key, value in parameters.items()}
+
+
+class GeneticSettings(BaseModel):
+    """The first two keys are for the optimiser `ga`, and the rest for the genomes `table` and `layers`."""
+
+    model_config = NeatSettings.model_config
+
+    selection: Literal["roulette", "tournament"] = "roulette"
+    """Parents are drawn in proportion to their fitness, or as the best of four."""
+    elites: int = Field(default=4, ge=0)
+    """The best genomes that go on unchanged."""
+    crossover_rate: Chance = 1.0
+    """The share of children that have two parents, joined at one point."""
+    mutate_rate: Chance = 0.1
+    """The chance that a bit is flipped, or a weight nudged."""
+    mutate_power: Size = 0.15
+    """The deviation of a nudge."""
+    weight_deviation: Size = 0.25
+    """Of a first weight."""
+    hidden: list[Annotated[int, Field(ge=1, le=200)]] = Field(default=[9], max_length=20)
+    """The widths of the hidden layers."""

@@ -150,8 +150,4 @@ class _Troupe:
 
 @kernel
 def _travel(nav: Nav, route: Record, percept: Record, order: Record, place: Vec) -> bool:
-    goal = nearest_point(nav, place, percept.nav_point)
-    under_way = pathing.track(nav, route, percept, goal) == pathing.Progress.UNDER_WAY
-    if under_way:
-        pathing.steer(nav, route, percept, goal, order)
-    return under_way
+    return pathing.travel(nav, route, percept, nearest_point(nav, place, percept.nav_point), order)

@@ -2,7 +2,8 @@
 
 from motors import arms, legs, mind, tactics
 from motors.bank import Driver, Motor, MotorBank
+from motors.pilots import dodger, duelist, ut2
 
 __all__ = ["Driver", "Motor", "MotorBank"]
 
-del arms, legs, mind, tactics
+del arms, dodger, duelist, legs, mind, tactics, ut2

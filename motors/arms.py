@@ -23,6 +23,9 @@ class Fire(Button, name="fire"):
     def driver(self, bank: MotorBank) -> Driver:
         return partial(_drive_fire, float(self.threshold))
 
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.pressed(after["shooting"] & ~after["alt_firing"], after["alt_firing"])
+
 
 @kernel
 def _drive_fire(threshold: float, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
@@ -70,6 +73,9 @@ class WeaponBids(Motor, name="weapon_bids"):
     def driver(self, bank: MotorBank) -> Driver:
         weapons = np.array([WEAPON_NAMES.index(name) for name in self.weapons], np.int64)
         return partial(_drive_bids, weapons, self.loaded_only, self.loyalty + 1e-9)
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return np.column_stack([after["weapon"] == WEAPON_NAMES.index(name) for name in self.weapons]).astype(float)
 
 
 @kernel

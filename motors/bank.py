@@ -15,6 +15,7 @@ from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
 
 # Given the percepts, the rows, the motor's own signals[row, k] and the intents, adds to those rows' intents.
 Driver = Callable[[Array, Array, Array, Array], None]
+SCRIPTED_SKILL = 5.0  # Hunter's, so that the server aims no better for one scripted bot than for another
 
 
 class Motor(Part):
@@ -25,11 +26,30 @@ class Motor(Part):
         """None is for a motor that only sensors read."""
         raise NotImplementedError
 
+    def infer(self, before: Array, after: Array) -> Array:
+        """The signals [tick, k] that would have taken a player from each percept of `before` to that of `after`."""
+        raise ValueError(f"the motor signal {self.signals()[0]!r} cannot be inferred from what a player is seen to do")
+
+    def outfit(self) -> dict[str, Any]:
+        """The fields of a Seat that a bot with this motor takes to every match."""
+        return {}
+
+
+class Pilot(Motor):
+    """A scripted bot that leaves some choices to the network. Its driver gets the orders, in place of the intents."""
+
+    def outfit(self) -> dict[str, Any]:
+        return {"skill": SCRIPTED_SKILL}
+
 
 class Signed(Motor):
     """One signal per axis, from -1 to 1. For a network whose outputs run from 0 to 1, set `centre` to 0.5."""
 
     centre: float = Field(0.0, ge=0, lt=1)
+
+    def meaning(self, *axes: Array) -> Array:
+        """The inverse of `signed`."""
+        return self.centre + (1.0 - self.centre) * np.clip(np.column_stack(axes), -1.0, 1.0)
 
 
 @inner
@@ -42,13 +62,16 @@ class Button(Motor):
 
     threshold: float = 0.7
 
+    def pressed(self, *states: Array) -> Array:
+        return self.threshold + np.column_stack(states) - 0.5
+
 
 class MotorBank(Workspace):
     def __init__(self, motors: Sequence[Motor], graph: NavGraph, size: int, signals: Array) -> None:
         """`signals` is the table that the player fills, with a column for each of the motors' signals in turn."""
         super().__init__(graph, size)
         self.names = signal_names(motors)
-        self.needs_items = False
+        self.needs_items = self.needs_projectiles = False
         self._intents, self._requests = self.memory(INTENT), self.memory(REQUESTS)
         ends = np.cumsum([len(motor.signals()) for motor in motors])
         self._drivers = [
@@ -56,8 +79,15 @@ class MotorBank(Workspace):
             for motor, end in zip(motors, ends)
             if (driver := motor.driver(self))
         ]
+        self._piloted = any(isinstance(motor, Pilot) for motor in motors)
+        if self._piloted and len(self._drivers) > 1:
+            raise ValueError("a motor that is a whole scripted bot cannot be combined with others that act")
 
     def drive(self, percepts: Array, orders: Array, rows: Array) -> None:
+        if self._piloted:
+            ((driver, signals),) = self._drivers
+            driver(percepts, rows, signals, orders)
+            return
         clear_intents(self._intents, rows)
         for driver, signals in self._drivers:
             driver(percepts, rows, signals, self._intents)

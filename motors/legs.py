@@ -3,12 +3,28 @@
 import math
 from functools import partial
 
+import numpy as np
+
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import clamp
+from gamebots_client.play.habits import STILL_SPEED
 from gamebots_client.play.orders import Leap
 from gamebots_client.play.units import FULL_TURN
 from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
+
+JUMP_RISE = 100.0  # UU/s: what is left of a jump's speed after a tick
+
+
+def _heading(after: Array) -> tuple[Array, Array]:
+    """The forward and rightward parts of the direction of travel; both zero when standing."""
+    velocity = (after["velocity"][:, 0] + 1j * after["velocity"][:, 1]) * np.exp(-1j * after["yaw"])
+    direction = np.exp(1j * np.angle(velocity)) * (np.abs(velocity) > STILL_SPEED)
+    return direction.real, direction.imag
+
+
+def _turn(before: Array, after: Array) -> Array:
+    return np.angle(np.exp(1j * (after["yaw"] - before["yaw"]))) / FULL_TURN
 
 
 class OpposingMove(Motor, name="opposing_move"):
@@ -19,6 +35,10 @@ class OpposingMove(Motor, name="opposing_move"):
 
     def driver(self, bank: MotorBank) -> Driver:
         return _drive_opposing_move
+
+    def infer(self, before: Array, after: Array) -> Array:
+        forward, right = _heading(after)
+        return np.column_stack([forward, -forward, -right, right]).clip(0.0, 1.0)
 
 
 @kernel
@@ -35,6 +55,9 @@ class OpposingTurn(Motor, name="opposing_turn"):
     def driver(self, bank: MotorBank) -> Driver:
         return _drive_opposing_turn
 
+    def infer(self, before: Array, after: Array) -> Array:
+        return np.outer(_turn(before, after), (-1, 1)).clip(0.0, 1.0)
+
 
 @kernel
 def _drive_opposing_turn(percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
@@ -48,6 +71,9 @@ class Move(Signed, name="move"):
 
     def driver(self, bank: MotorBank) -> Driver:
         return partial(_drive_move, float(self.centre))
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.meaning(*_heading(after))
 
 
 @kernel
@@ -63,6 +89,9 @@ class Turn(Signed, name="turn"):
 
     def driver(self, bank: MotorBank) -> Driver:
         return partial(_drive_turn, float(self.centre))
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.meaning(_turn(before, after))
 
 
 @kernel
@@ -80,6 +109,9 @@ class Pitch(Signed, name="pitch"):
     def driver(self, bank: MotorBank) -> Driver:
         return partial(_drive_pitch, float(self.centre))
 
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.meaning(after["pitch"] / FULL_TURN)
+
 
 @kernel
 def _drive_pitch(centre: float, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
@@ -93,6 +125,9 @@ class Jump(Button, name="jump"):
 
     def driver(self, bank: MotorBank) -> Driver:
         return partial(_drive_jump, float(self.threshold), Leap.SINGLE.value)
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.pressed((before["velocity"][:, 2] == 0) & (after["velocity"][:, 2] > JUMP_RISE))
 
 
 class DoubleJump(Button, name="double_jump"):
@@ -118,6 +153,9 @@ class Crouch(Button, name="crouch"):
 
     def driver(self, bank: MotorBank) -> Driver:
         return partial(_drive_crouch, float(self.threshold))
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.pressed(after["crouched"])
 
 
 @kernel

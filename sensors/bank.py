@@ -25,10 +25,18 @@ class Sensor(Part):
 
 
 class SensorBank(Workspace):
-    def __init__(self, sensors: Sequence[Sensor], graph: NavGraph, size: int, motor_names: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        sensors: Sequence[Sensor],
+        graph: NavGraph,
+        size: int,
+        motor_names: Sequence[str] = (),
+        besides: Needs | None = None,
+    ) -> None:
+        """`besides` is what another reader of the same percepts needs. Its rays keep their places."""
         super().__init__(graph, size)
         self.names = signal_names(sensors)
-        self.needs = Needs()
+        self.needs = besides or Needs()
         self.signals = self.signal_table(self.names)
         self.motor_names = list(motor_names)
         self.motor_signals = self.signal_table(self.motor_names)  # the player leaves its last outputs here

@@ -55,6 +55,23 @@ class TerrainAreas(TerrainRays, name="terrain_areas"):
         return [[(yaw + float(aside), pitch) for aside in across for pitch in self.pitches] for yaw in self.yaws]
 
 
+class WallsNear(Sensor, name="walls_near"):
+    """1 where a level ray to that side meets the level, and otherwise 0."""
+
+    length: float = Field(300.0, ge=1, le=20000)  # about one dodge
+
+    def signals(self) -> list[str]:
+        return ["wall.left", "wall.right", "wall.back"]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        rays = bank.need_rays([Ray(math.radians(yaw), 0.0, self.length) for yaw in (-90, 90, 180)])
+
+        def read(percepts: Array, rows: Array, out: Array) -> None:
+            out[rows, :] = percepts["rays"][rows[:, None], rays] < self.length
+
+        return read
+
+
 @kernel
 def _read(groups: Array, reach: float, percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:

@@ -5,6 +5,7 @@ import math
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import DEGREE, TURN, flat_length, length, offset, put, vec, wrap
+from gamebots_client.play.ledger import is_first_fight
 from gamebots_client.play.orders import Trigger
 from gamebots_client.play.percepts import NOBODY, bearing_to, nearest_player
 from gamebots_client.world.catalogue import ASSAULT_RIFLE, SHIELD_GUN, WEAPON_COUNT
@@ -30,6 +31,9 @@ def close_tick(percepts: Array, orders: Array, tallies: Array, trails: Array, ro
             trail.winding = 0.0
             _settle(percept, trail)
         _count_fire(percept, tally)
+        tally.health = percept.health
+        if is_first_fight(tally):
+            tally.fight_health = percept.health
         if not trail.visited[percept.nav_point]:
             trail.visited[percept.nav_point] = True
             tally.points_visited += 1

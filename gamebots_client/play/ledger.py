@@ -133,21 +133,33 @@ def note_hit(percept: Record, tally: Record, damage: int) -> None:
     percept.news.hit_enemy = True
     tally.hits += 1
     tally.damage_dealt += damage
+    tally.damage_since_frag += damage
+
+
+@inner
+def is_first_fight(tally: Record) -> bool:
+    return tally.deaths + tally.deaths_seen == 0
 
 
 @inner
 def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) -> None:
     """Another player died."""
     percept.news.deaths |= 1 << victim
+    if is_first_fight(tally):
+        tally.fight_health = max(percept.health - percept.news.damage_taken, 1)
+    tally.deaths_seen += 1
     if by_this_bot:
         percept.news.hit_enemy = True  # the blow that kills a native bot comes with no HIT
         tally.frags += 1
         tally.score += 1
+        tally.damage_since_frag = 0
 
 
 @inner
 def note_death(percept: Record, tally: Record, by_another: bool) -> None:
     percept.alive = False
+    if is_first_fight(tally):
+        tally.fight_health = 0
     tally.deaths += 1
     if not by_another:
         tally.suicides += 1

@@ -8,7 +8,14 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec, length, offset, raised, vec, wrap, yaw_of
-from gamebots_client.world.catalogue import AMMO_LIMITS, CROUCHED_EYE_HEIGHT, EYE_HEIGHT, NO_WEAPON, WEAPON_COUNT
+from gamebots_client.world.catalogue import (
+    AMMO_LIMITS,
+    CROUCHED_EYE_HEIGHT,
+    EYE_HEIGHT,
+    NO_WEAPON,
+    SHIELD_GUN,
+    WEAPON_COUNT,
+)
 from gamebots_client.world.navgraph import MAX_ITEMS
 
 __all__ = ["PERCEPT", "Needs", "Ray", "new_percepts"]
@@ -142,3 +149,11 @@ def item_is_there(percept: Record, item: int) -> bool:
 @inner
 def is_loaded(percept: Record, weapon: int) -> bool:
     return percept.owned[weapon] != 0 and percept.ammo[weapon, 0] > 0
+
+
+@inner
+def has_loaded_gun(percept: Record) -> bool:
+    for weapon in range(WEAPON_COUNT):
+        if weapon != SHIELD_GUN and is_loaded(percept, weapon):
+            return True
+    return False

@@ -24,6 +24,11 @@ EVENT_COUNTS = (
     "firing_ticks",  # ticks in which ammo was spent
     "hitting_ticks",  # those of them that hit another player
     "wall_bumps",
+    "bumps",  # into other players; a server reports at most two a second
+    "deaths_seen",  # of other players, whoever killed them
+    "damage_since_frag",
+    "health",  # at its last batch
+    "fight_health",  # when the first player of the match died, itself included; until then, its health
     "points_visited",  # nav points that were at some time the nearest
 )
 AMOUNTS = (

@@ -100,13 +100,13 @@ def find_goal(nav: Nav, goals: Record, percept: Record, goal: int) -> int:
     for number in range(len(nav.items)):
         item = nav.items[number]
         distance = path_length(nav, percept.nav_point, item.point)
-        if distance < shortest and item_is_there(percept, number) and _serves(percept, item.pickup, goal):
+        if distance < shortest and item_is_there(percept, number) and serves(percept, item.pickup, goal):
             best, shortest = int(item.point), distance
     return best
 
 
 @inner
-def _serves(percept: Record, pickup: int, goal: int) -> bool:
+def serves(percept: Record, pickup: int, goal: int) -> bool:
     facts = PICKUP_TABLE[pickup]
     if facts.category == Category.WEAPON:
         return goal == Goal.WEAPON and ASSAULT_RIFLE < pickup < REDEEMER and not is_loaded(percept, pickup)

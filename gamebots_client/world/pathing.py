@@ -100,6 +100,15 @@ def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) ->
 
 
 @inner
+def travel(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -> bool:
+    """Track and steer. False once it has arrived, or cannot get there."""
+    under_way = track(nav, route, percept, goal) == Progress.UNDER_WAY
+    if under_way:
+        steer(nav, route, percept, goal, order)
+    return under_way
+
+
+@inner
 def leap_for(gap: Vec) -> Leap:
     return Leap.DOUBLE if gap[2] > LANE or flat_length(gap) > 2 * RUN_UP else Leap.SINGLE
 

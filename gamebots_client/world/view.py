@@ -174,6 +174,9 @@ class WorldView:
     def _on_wall(self, _: messages.WallHit) -> None:
         ledger.note_wall(self.percept, self.tally)
 
+    def _on_bump(self, _: messages.Bumped) -> None:
+        self.tally["bumps"] += 1
+
     def _on_restart(self, restart: messages.GameRestart) -> None:
         self._restarting = restart.started
         self.percept["item_back_at"] = 0.0
@@ -210,6 +213,7 @@ _EVENTS: _Handlers = {
     messages.Killed: WorldView._on_killed,
     messages.Died: WorldView._on_died,
     messages.WallHit: WorldView._on_wall,
+    messages.Bumped: WorldView._on_bump,
     messages.GameRestart: WorldView._on_restart,
     messages.Left: WorldView._on_left,
 }

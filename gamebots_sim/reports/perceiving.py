@@ -77,6 +77,8 @@ def _report(game: Record, event: Record, percepts: Array, tallies: Array) -> Non
         ledger.note_ammo(percept, tally, event.what, event.amount, event.second_amount)
     elif event.kind == Happening.WALL:
         ledger.note_wall(percept, tally)
+    elif event.kind == Happening.BUMP:
+        tally.bumps += 1
 
 
 @kernel

@@ -11,7 +11,7 @@ import typer
 from gamebots_client.errors import GameBotsError, PasswordNeeded, Refused
 from gamebots_sim.errors import MapError
 from neatbots import __version__
-from neatbots.cli import judge, maps, online, see, setup, terminal, train
+from neatbots.cli import front, imitate, judge, maps, online, see, setup, terminal, train
 from neatbots.errors import BadInput, NeatbotsError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -19,6 +19,9 @@ app.command("train")(train.train)
 app.command("eval")(judge.evaluate)
 app.command("tournament")(judge.tournament)
 app.command("compare")(judge.compare)
+app.command("front")(front.front)
+app.command("record")(imitate.record)
+app.command("imitate")(imitate.imitate)
 app.command("status")(see.status)
 app.command("report")(see.report)
 app.command("watch")(see.watch)

@@ -21,7 +21,9 @@ BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, random, or native1
 BotName = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Against = Annotated[str, Option(metavar="BOT", help="The opponent.")]
 ConfigFile = Annotated[Path | None, Argument(metavar="[CONFIG.yaml]", help="Keys that differ from the preset's.")]
-Preset = Annotated[str | None, Option(metavar="NAME", help="default, thesis, curriculum or rtneat.")]
+Preset = Annotated[
+    str | None, Option(metavar="NAME", help="default, thesis, curriculum, rtneat, ut2, dodge, duel or imitation.")
+]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60. Repeatable.")
 ]
@@ -64,3 +66,11 @@ def start_recording(file: Path | None, servers: list[str] | None) -> None:
         traffic.start_recording(file)
     except OSError as error:
         raise BadInput(f"cannot record to {file}: {error.strerror}") from None
+
+
+def refuse_to_overwrite(file: Path) -> None:
+    """Call it before the work, so that none is done for a file that cannot be kept."""
+    if file.exists():
+        raise BadInput(f"{file} exists; delete it, or choose another --out")
+    if not file.parent.is_dir():
+        raise BadInput(f"there is no folder {file.parent}")

@@ -71,17 +71,18 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
     terminal.say(f"\nThe champion is from generation {outcome.champion.origin['generation']}: {run / 'champion.json'}")
     if not servers and config.validation.every:
         # The record that won it the title is flattered by luck, so it plays new matches.
-        rules, trial = config.validation, Trial(config.map, config.validation.opponents, 10, 300.0)
+        rules, trial = config.validation, Trial(config.test_map, config.validation.opponents, 10, 300.0)
         with closing(SimArena(workers)) as arena:
             result = evaluate(outcome.champion, load_bot(rules.against), trial, arena)
         terminal.say(
             f"In {trial.matches} new matches against {rules.opponents} x {Path(rules.against).name}: "
             f"{result.frag_ratio.show()} times their frags, {result.frags_per_death.show()} frags per death."
         )
-    on_map = ["--map", config.map] if config.map and not servers else []
+    on_map = ["--map", config.test_map] if config.test_map and not servers else []
     terminal.say("\nNext:")
     for words in (
         ["report", run],
+        *[["front", run]] * (config.population.optimiser == "nsga2"),
         ["watch", run, *on_map],
         ["eval", run, *on_map],
         [

@@ -70,14 +70,9 @@ def read_neat_ini(path: Path) -> dict[str, Any]:
     if "feed_forward" in given:
         neat["recurrent"] = given["feed_forward"].lower() in ("false", "no", "off", "0")
     if "initial_connection" in given:
-        neat["first_links"] = _first_links(path, given)
+        kind, _, share = given["initial_connection"].partition(" ")
+        neat["feature_selective"] = kind.startswith("fs_neat")
+        neat["first_links"] = share.strip() if kind.startswith("partial") else float(kind.startswith("full"))
     if unused := sorted(given.keys() - {*KEYS, *READ_APART, *BESIDE_THE_POINT}):
         log.info("Not taken from %s: %s.", path, ", ".join(unused))
     return {"neat": neat} | ({"population": {"size": given["pop_size"]}} if "pop_size" in given else {})
-
-
-def _first_links(path: Path, given: dict[str, str]) -> str | float:
-    kind, _, share = given["initial_connection"].partition(" ")
-    if kind.startswith("fs_neat"):
-        raise BadInput(f"{path}: initial_connection = {kind} is not supported; use partial_direct with a small share")
-    return share.strip() if kind.startswith("partial") else float(kind.startswith("full"))

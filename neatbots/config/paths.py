@@ -33,5 +33,5 @@ def with_absolute_paths(config: Config, file: Path | None) -> Config:
         for key, locate in (("other_maps", map_at), ("opponents", bot_at)):
             if names := phase["session"].get(key):
                 phase["session"][key] = [locate(name) for name in ([names] if isinstance(names, str) else names)]
-    data["validation"]["against"] = bot_at(config.validation.against)
+    data["validation"] |= {"against": bot_at(config.validation.against), "map": map_at(config.validation.map)}
     return Config.model_validate(data)

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from evolution.settings import NeatSettings
+from evolution.fixed import gene_count
+from evolution.settings import GeneticSettings, NeatSettings
 from gamebots_client.play.parts import PartSpec, suggest
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_client.world.catalogue import PICKUP_NAMES
@@ -82,8 +83,14 @@ class Section(BaseModel):
 
 class Population(Section):
     size: int = Field(default=240, ge=2, le=100_000)
-    optimiser: Literal["neat", "rtneat"] = "neat"
-    """With rtneat the whole population plays one continuous match, and a generation is one session of it."""
+    optimiser: Literal["neat", "rtneat", "nsga2", "ga"] = "neat"
+    """With rtneat the whole population plays one continuous match, and a generation is one session of it. With nsga2
+    each fitness term is an objective, and `size` parents play beside as many children. ga is a plain genetic
+    algorithm."""
+    genome: Literal["neat", "table", "layers"] = "neat"
+    """For nsga2 and ga: a growing network, a rule table of bits, or the weights of a fixed network."""
+    diversity: bool = False
+    """nsga2: whether answering random inputs unlike the others is one more objective."""
     replace_every: Seconds = 10.0
     """rtneat: game seconds between two replacements."""
     least_age: Seconds = 60.0
@@ -98,7 +105,7 @@ class Session(Section):
     matches: int = Field(default=1, ge=1, le=1000)
     """Matches that each genome plays in a generation."""
     opponents: Names = ["hunter"] * 3
-    """Who else plays: hunter, random, native1 to native7, a bot file or run, or archive for an earlier best genome."""
+    """Who else plays: hunter, random, coach, native1 to native7, a bot file or run, or archive for an earlier best."""
     other_maps: Names = []
     """A genome's matches take `map` and these in turn."""
     loadout: Loadout = []
@@ -135,6 +142,8 @@ class Validation(Section):
     every: int = Field(default=10, ge=0)
     """Generations between two tests; 0 for none, and then the champion is the last generation's best."""
     candidates: int = Field(default=3, ge=1)
+    map: str | None = None
+    """Where the champion is tested and shown. Left out, it is the map that it trains on."""
     against: str = "hunter"
     opponents: int = Field(default=5, ge=1, lt=MAX_PLAYERS)
     matches: int = Field(default=8, ge=1)
@@ -171,6 +180,7 @@ class Config(Section):
     session: Session = Session()
     neat: NeatSettings = NeatSettings()
     """The search. This may instead be the path of a neat-python configuration file."""
+    genetic: GeneticSettings = GeneticSettings()
     variation: Variation = Variation()
     validation: Validation = Validation()
     stages: list[Stage] = []
@@ -179,6 +189,7 @@ class Config(Section):
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         self.layout().check()
+        self._check_search()
         for number, stage in enumerate(self.stages, 1):
             if unknown := stage.session.keys() - Session.model_fields.keys():
                 key = min(unknown)
@@ -189,6 +200,20 @@ class Config(Section):
             if "archive" in session.opponents and not self.neat.archive_size:
                 raise ValueError("to play against the archive, set neat.archive_size")
         return self
+
+    def _check_search(self) -> None:
+        rules = self.population
+        if rules.optimiser in ("neat", "rtneat") and rules.genome != "neat":
+            raise ValueError(f"{rules.optimiser} evolves only neat genomes; set population.optimiser to ga or nsga2")
+        if rules.optimiser not in ("neat", "rtneat") and self.neat.archive_size:
+            raise ValueError(f"{rules.optimiser} keeps no archive; set neat.archive_size to 0")
+        if rules.genome != "neat":
+            inputs, outputs = self.layout().names()
+            gene_count(rules.genome, len(inputs), len(outputs), self.genetic.hidden)
+
+    @property
+    def test_map(self) -> str | None:
+        return self.validation.map or self.map
 
     def layout(self) -> Layout:
         return Layout(self.sensors, self.motors)
@@ -218,4 +243,6 @@ class Config(Section):
         return [self, *map(self._staged, self.stages)]
 
     def maps(self) -> list[str | None]:
-        return list(dict.fromkeys(name for phase in self.phases() for name in (phase.map, *phase.session.other_maps)))
+        """All that training plays on."""
+        played = [name for phase in self.phases() for name in (phase.map, *phase.session.other_maps)]
+        return list(dict.fromkeys(played + [self.test_map] * bool(self.validation.every)))

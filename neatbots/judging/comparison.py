@@ -75,7 +75,7 @@ def compare(
 
 def _run_job(job: Job) -> Evaluation:
     champion = train(job.config, job.run, workers=1).champion
-    trial, against = replace(job.trial, map=job.trial.map or job.config.map), load_bot(job.against)
+    trial, against = replace(job.trial, map=job.trial.map or job.config.test_map), load_bot(job.against)
     file = job.run / "evaluation.json"
     question = asdict(trial) | {
         "genome": champion.player["genome"],

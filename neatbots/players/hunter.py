@@ -15,6 +15,7 @@ from gamebots_client.play.percepts import (
     eye_of,
     find_player,
     has_died,
+    has_loaded_gun,
     is_loaded,
     item_is_there,
     nearest_player,
@@ -31,13 +32,10 @@ from gamebots_client.world.catalogue import (
     MINIGUN,
     PICKUP_TABLE,
     ROCKET_LAUNCHER,
-    SHIELD_GUN,
     SHOCK_RIFLE,
-    WEAPON_COUNT,
     Category,
 )
 from gamebots_client.world.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
-from gamebots_client.world.pathing import Progress
 
 SKILL = 5.0
 STAND_OFF = (200.0, 1000.0)  # UU; each decision draws a distance, and runs at an enemy that is further
@@ -110,7 +108,7 @@ def hunt(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
         mind.hurt_at = percept.time
     if has_died(percept, mind.enemy):
         mind.enemy = NOBODY
-    armed = _has_loaded_gun(percept)
+    armed = has_loaded_gun(percept)
     order.trigger = Trigger.RELEASE.value
     if armed and percept.player_count > 0:
         _engage(nav, mind, percept, order)
@@ -127,14 +125,6 @@ def _give_up(mind: Record) -> None:
 
 
 @inner
-def _has_loaded_gun(percept: Record) -> bool:
-    for weapon in range(WEAPON_COUNT):
-        if weapon != SHIELD_GUN and is_loaded(percept, weapon):
-            return True
-    return False
-
-
-@inner
 def _engage(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
     index = find_player(percept, mind.enemy)
     enemy = percept.players[nearest_player(percept) if index == NOBODY else index]
@@ -147,7 +137,7 @@ def _engage(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
     order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
     if distance <= draw_between(mind, *STAND_OFF):
         order.movement, mind.route.active = Movement.STOP.value, False
-    elif _travel(nav, mind, percept, order, mind.enemy_point) != Progress.UNDER_WAY:
+    elif not pathing.travel(nav, mind.route, percept, mind.enemy_point, order):
         run_to(order, vec(enemy.location), vec(enemy.location))
 
 
@@ -176,21 +166,10 @@ def _turn_round(mind: Record, percept: Record, order: Record) -> None:
 @inner
 def _pursue(nav: Nav, mind: Record, percept: Record, order: Record) -> bool:
     mind.pursuing_for += percept.time - mind.decided_at
-    if (
-        mind.pursuing_for <= PURSUIT_SECONDS
-        and _travel(nav, mind, percept, order, mind.enemy_point) == Progress.UNDER_WAY
-    ):
+    if mind.pursuing_for <= PURSUIT_SECONDS and pathing.travel(nav, mind.route, percept, mind.enemy_point, order):
         return True
     _give_up(mind)
     return False
-
-
-@inner
-def _travel(nav: Nav, mind: Record, percept: Record, order: Record, goal: int) -> Progress:
-    progress = pathing.track(nav, mind.route, percept, goal)
-    if progress == Progress.UNDER_WAY:
-        pathing.steer(nav, mind.route, percept, goal, order)
-    return progress
 
 
 @inner
@@ -202,8 +181,7 @@ def _fetch(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
             mind.item, mind.goal = cure, nav.items[cure].point
         elif mind.goal == NO_POINT:
             _choose_trip(nav, mind, percept)
-        progress = _travel(nav, mind, percept, order, mind.goal)
-        if progress == Progress.UNDER_WAY:
+        if pathing.travel(nav, mind.route, percept, mind.goal, order):
             return
         # An item that is still believed to be there was not had, whether the trip failed or it could not be taken.
         if mind.item != NO_ITEM and item_is_there(percept, mind.item):

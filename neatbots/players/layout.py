@@ -1,7 +1,7 @@
 """A network's sensors and motors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evolution.optimiser import Genome
 from evolution.rewiring import Names
@@ -23,6 +23,10 @@ class Layout(NamedTuple):
     def check(self) -> None:
         """Raises ValueError if the parts do not go together."""
         NetworkPlayer(NavGraph.empty(), 1, self._asdict())
+
+    def outfit(self) -> dict[str, Any]:
+        """The loadout, speed, health and skill that a bot with these motors takes to every match."""
+        return {key: value for spec in self.motors for key, value in Motor.named(spec).outfit().items()}
 
     def spelled_out(self) -> "Layout":
         """With every option stated, so that a saved bot does not depend on the defaults of a later release."""

@@ -10,6 +10,7 @@ from gamebots_client.play.match import Description, Player
 from gamebots_client.play.percepts import Needs
 from gamebots_client.scripting import ScriptedBot
 from gamebots_client.world.navgraph import NavGraph
+from neatbots.players.coach import Coach
 from neatbots.players.hunter import Hunter
 from neatbots.players.native import Native
 from neatbots.players.network import NetworkPlayer
@@ -20,6 +21,7 @@ PLAYER_TYPES: dict[str, Callable[[NavGraph, int, Description], Player]] = {
     "hunter": Hunter,
     "random": Wanderer,
     "native": Native,
+    "coach": Coach,
 }
 
 

@@ -26,7 +26,10 @@ class Body:
     def reset(self, row: int, seed: int) -> Needs:
         self.sensors.reset(row, seed)
         self.motors.reset(row, seed)
-        return replace(self.sensors.needs, items=self.sensors.needs.items or self.motors.needs_items)
+        needs, motors = self.sensors.needs, self.motors
+        return replace(
+            needs, items=needs.items or motors.needs_items, projectiles=needs.projectiles or motors.needs_projectiles
+        )
 
 
 class NetworkPlayer(Body):

@@ -8,7 +8,7 @@ from typing import Any
 from evolution.network import compile_network
 from gamebots_client.play.match import Description, Seat
 from neatbots.errors import BadInput
-from neatbots.players import hunter
+from neatbots.players import coach, hunter
 from neatbots.players.layout import Layout
 from neatbots.players.lineup import player_types
 from neatbots.storage.files import checking, read_json, write_json
@@ -17,6 +17,7 @@ __all__ = ["Bot", "load_bot", "save_bot"]
 
 FORMAT, VERSION = "neatbots bot", 1
 NATIVE_SKILLS = range(1, 8)
+SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": hunter.SKILL}, "coach": coach.OUTFIT}
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,15 @@ class Bot:
     origin: dict[str, Any] = field(default_factory=dict)
 
     def seat(self, **changes: Any) -> Seat:
-        native = self.player["type"] == "native"
-        skill = self.player["skill"] if native else hunter.SKILL if self.player["type"] == "hunter" else Seat.skill
-        return replace(Seat(self.player, self.name, skill=skill, native=native), **changes)
+        return replace(Seat(self.player, self.name), **self._outfit() | changes)
+
+    def _outfit(self) -> dict[str, Any]:
+        player = self.player
+        if player["type"] == "network":
+            return Layout(player["sensors"], player["motors"]).outfit()
+        if player["type"] == "native":
+            return {"skill": player["skill"], "native": True}
+        return SCRIPTED_OUTFITS.get(player["type"], {})
 
 
 def scripted_bots() -> dict[str, Bot]:

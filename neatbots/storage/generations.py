@@ -27,6 +27,11 @@ class Generation:
     def ranked(self) -> list[Genome]:
         return sorted(self.optimiser["genomes"], key=lambda genome: -genome["scores"]["fitness"])
 
+    def parents(self) -> list[Genome]:
+        """Those that NSGA-II kept. Under another optimiser, all."""
+        kept = self.optimiser.get("parents")
+        return [genome for genome in self.optimiser["genomes"] if kept is None or genome["id"] in kept]
+
     def best_bot(self, name: str) -> Bot:
         return Bot(name, self.layout.describe(self.ranked()[0]), {"generation": self.generation})
 

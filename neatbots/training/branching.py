@@ -2,6 +2,7 @@
 
 import logging
 
+from evolution.fixed import as_graph
 from evolution.optimiser import Genome
 from evolution.rewiring import rewire
 from neatbots.config.schema import Config
@@ -35,6 +36,15 @@ def inherit(reference: str, config: Config) -> list[Genome]:
     """A run gives its whole population, the best first; a bot file gives its one genome."""
     layout, genomes = _source(reference)
     old, new = layout.names(), config.layout().names()
+    if (kind := config.population.genome) != "neat":
+        hidden = config.genetic.hidden
+        if (genomes[0]["kind"], genomes[0].get("hidden", hidden), old) != (kind, hidden, new):
+            raise BadInput(
+                f"{reference} cannot start a run of {kind} genomes: their shape is fixed, so it must have the same "
+                "kind, layers, sensors and motors. Set population.genome=neat to let them differ"
+            )
+        return genomes
+    genomes = [as_graph(genome, len(old.inputs), len(old.outputs)) for genome in genomes]
     if genomes[0]["recurrent"] != config.neat.recurrent:
         raise BadInput(f"{reference} was evolved with neat.recurrent={genomes[0]['recurrent']}; set the same")
     if not set(old.inputs) & set(new.inputs) or not set(old.outputs) & set(new.outputs):

@@ -8,6 +8,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Result
+from gamebots_client.world.catalogue import FULL_HEALTH
 
 __all__ = ["TERMS", "fitness_term", "score"]
 
@@ -48,6 +49,41 @@ def pickups(result: Result) -> Array:
 def map_visited(result: Result) -> Array:
     share: Array = result.tallies["points_visited"] / result.nav_points
     return share
+
+
+@fitness_term
+def kill_damage(result: Result) -> Array:
+    """100 for each frag, and the damage since the last one, which fell short of a kill."""
+    return FULL_HEALTH * result.tallies["frags"] + np.minimum(result.tallies["damage_since_frag"], FULL_HEALTH - 1)
+
+
+@fitness_term
+def death_damage(result: Result) -> Array:
+    """100 for each death, and what its health lacks of 100 at the end."""
+    return FULL_HEALTH * result.tallies["deaths"] + np.maximum(FULL_HEALTH - result.tallies["health"], 0)
+
+
+@fitness_term
+def hits_per_shot(result: Result) -> Array:
+    return result.tallies["hits"] / np.maximum(result.tallies["shots"], 1)
+
+
+@fitness_term
+def life_seconds(result: Result) -> Array:
+    """The mean length of its lives."""
+    return result.tallies["seconds"] / (result.tallies["deaths"] + 1)
+
+
+@fitness_term
+def health_margin(result: Result) -> Array:
+    """When the first player died: its own health less the others' mean. The game bounds that by 199 either way."""
+    health = result.tallies["fight_health"]
+    return health - (health.sum() - health) / max(len(health) - 1, 1)
+
+
+@fitness_term
+def fight_won(result: Result) -> Array:
+    return (result.tallies["fight_health"] > 0) & (result.tallies["deaths_seen"] > 0)
 
 
 def score(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from evolution.optimiser import Genome
 from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.play.match import Conditions, Match, Seat
 from gamebots_client.play.percepts import MAX_PLAYERS
+from gamebots_client.world.catalogue import FULL_HEALTH
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot
 
@@ -29,6 +31,13 @@ class Schedule:
             name == ARCHIVE or not self.opponents[name].seat().native for name in self.config.session.opponents
         )
 
+    @cached_property
+    def _seat(self) -> Seat:
+        """What the bot takes to every match, and what the session adds."""
+        own, session = Seat({}, **self.config.layout().outfit()), self.config.session
+        health = own.health if session.health == FULL_HEALTH else session.health
+        return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
+
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
         """Each match, with the places in `genomes` of those in its first seats."""
         per_match, fixtures = min(self.config.genomes_per_match(self.config.session), self.room_for_genomes), []
@@ -48,21 +57,14 @@ class Schedule:
         conditions = Conditions(**{name: dice.uniform(*ends) for name, ends in config.variation})
         layout = config.layout()
         seats = [
-            Seat(
-                layout.describe(genome),
-                f"genome{genome['id']}",
-                speed=session.speed,
-                loadout=tuple(session.loadout),
-                health=session.health,
-            )
-            for genome in genomes
+            replace(self._seat, player=layout.describe(genome), name=f"genome{genome['id']}") for genome in genomes
         ]
         for name in session.opponents:
             if name == ARCHIVE:  # until there is an archive, the match's own genomes stand in
                 bot = Bot(ARCHIVE, layout.describe(dice.choice(self.archive or genomes)))
             else:
                 bot = self.opponents[name]
-            seats.append(bot.seat(loadout=tuple(session.opponent_loadout)))
+            seats.append(replace(seat := bot.seat(), loadout=(*seat.loadout, *session.opponent_loadout)))
         maps = [config.map, *session.other_maps]
         venue = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
         seed = derive_seed(config.seed, "training", self.generation, round_number, number)

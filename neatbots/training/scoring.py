@@ -1,12 +1,13 @@
 """The two ways to score a generation: in separate matches, or in one match during which genomes are replaced."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from evolution.optimiser import Optimiser, Scores
+from evolution.optimiser import Genome, Optimiser, Scores
 from evolution.rtneat import RealTimeNeat
 from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.kernels.records import Array
@@ -30,8 +31,13 @@ def _per_genome(columns: dict[str, Array]) -> list[Scores]:
     return [dict(zip(columns, row)) for row in rows]
 
 
-def score_in_matches(optimiser: Optimiser, schedule: Schedule, arena: Arena) -> Scored:
-    genomes = optimiser.ask()
+def score_population(optimiser: Optimiser, schedule: Schedule, arena: Arena) -> Scored:
+    if isinstance(optimiser, RealTimeNeat):
+        return score_continuously(optimiser, schedule, arena)
+    return score_in_matches(optimiser.ask(), schedule, arena)
+
+
+def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Scored:
     fixtures = schedule.rounds(genomes)
     results = dict(arena.play([match for _, match in fixtures]))
     totals: dict[str, Array] = {}

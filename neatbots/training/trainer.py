@@ -7,13 +7,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path, PurePath
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from evolution.neat_optimiser import NeatOptimiser
+from evolution.fixed import as_graph
 from evolution.optimiser import Genome
-from evolution.rtneat import RealTimeNeat
 from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
-from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots import __version__
 from neatbots.arenas.arena import Arena, open_arena
@@ -27,19 +25,15 @@ from neatbots.storage.run_folder import RunFolder
 from neatbots.training import champion
 from neatbots.training.branching import inherit
 from neatbots.training.monitor import Monitor
+from neatbots.training.optimisers import make_optimiser
 from neatbots.training.scheduling import ARCHIVE, Schedule
-from neatbots.training.scoring import Scored, score_continuously, score_in_matches
+from neatbots.training.scoring import Scored, score_population
 
 __all__ = ["Outcome", "train"]
 
 log = logging.getLogger(__name__)
 
 MOST_SPOILED = 5  # continuous matches in a row
-# Each optimiser, with the way in which its genomes are scored.
-METHODS: dict[str, tuple[type[NeatOptimiser], Callable[[Any, Schedule, Arena], Scored]]] = {
-    "neat": (NeatOptimiser, score_in_matches),
-    "rtneat": (RealTimeNeat, score_continuously),
-}
 
 
 class Outcome(NamedTuple):
@@ -98,11 +92,8 @@ class Trainer:
         self._arena: Arena = arena if arena.simulated else self._journal  # in process, playing again costs less
         self._room = MAX_PLAYERS
         self._maps = {name: arena.find_map(name) for name in config.maps()}
-        kind, self._score = METHODS[config.population.optimiser]
-        inputs, outputs = config.layout().names()
-        self.optimiser = kind(
-            config.neat, len(inputs), len(outputs), config.population.size, derive_seed(config.seed, "neat")
-        )
+        self.optimiser = make_optimiser(config)
+        self._sizes = [len(names) for names in config.layout().names()]
         self.stats: list[Stats] = []
         self._champion: champion.Champion = {"record": None}
 
@@ -126,15 +117,15 @@ class Trainer:
         scored = self._score_generation(number)
         if scored.late_ticks:
             log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
-        self.optimiser.tell(scored.scores)
+        self.optimiser.tell(scored.scores, self._config.at_generation(number).fitness)
         state = self.optimiser.state()
         ranked = sorted(state["genomes"], key=lambda genome: -genome["scores"]["fitness"])
         stats = {
             "generation": number,
             "best_fitness": ranked[0]["scores"]["fitness"],
             "mean_fitness": fmean(scores["fitness"] for scores in scored.scores),
-            "species": len(state["species"]),
-            "best_links": sum(link[3] for link in ranked[0]["links"]),
+            "species": len(state.get("species", [ranked])),
+            "best_links": sum(link[3] for link in as_graph(ranked[0], *self._sizes)["links"]),
             "game_seconds": scored.game_seconds,
             "late_ticks": scored.late_ticks,
         } | {name: fmean(scores[name] for scores in scored.scores) for name in ("frags", "deaths", "shots", "accuracy")}
@@ -151,7 +142,7 @@ class Trainer:
         while True:
             schedule = Schedule(config, number, self._maps, self._opponents, self.optimiser.archived(), self._room)
             try:
-                return self._score(self.optimiser, schedule, self._arena)
+                return score_population(self.optimiser, schedule, self._arena)
             except ServerFull as full:
                 smaller = replace(schedule, room=full.room)
                 if full.room >= self._room or smaller.room_for_genomes < 1 or config.population.optimiser == "rtneat":
@@ -169,7 +160,7 @@ class Trainer:
         rules, stats = self._config.validation, {}
         testing = rules.every and (self._arena.simulated or rules.on_server)
         if testing and (number % rules.every == 0 or number == 1):
-            venue = self._opponents[rules.against], self._maps[self._config.map], self._arena
+            venue = self._opponents[rules.against], self._maps[self._config.test_map], self._arena
             self._champion, record = champion.contest(
                 self._champion, ranked[: rules.candidates], number, self._config, *venue
             )

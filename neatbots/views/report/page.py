@@ -78,12 +78,14 @@ def _sampled(folder: RunFolder) -> list[Generation]:
 
 def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple[str, list[str]]:
     try:
-        venue = find_map(map_name or config.map or DEFAULT_MAP)
+        venue = find_map(map_name or config.test_map or DEFAULT_MAP)
     except MapError:
         if map_name:
             raise
         log.warning(
-            "the run's map %s is not here, so the champion plays on %s; see --map", config.map, venue := DEFAULT_MAP
+            "the run's map %s is not here, so the champion plays on %s; see --map",
+            config.test_map,
+            venue := DEFAULT_MAP,
         )
     matches = [fresh_match(champion, load_bot("hunter"), OPPONENTS, venue, SECONDS, seed) for seed in range(MATCHES)]
     replays, results = zip(*map(record_match, matches))

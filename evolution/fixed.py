@@ -1,0 +1,61 @@
+"""Genomes of a fixed shape, each a flat list of `genes`, and the networks that they stand for.
+
+A `table` has a row of output bits for each state of its binary inputs, counting up with the first input as the highest
+bit. `layers` has the weights of fully linked layers, node by node; `hidden` gives their widths.
+"""
+
+from collections.abc import Sequence
+from itertools import count, islice, pairwise, product
+from typing import Any
+
+from evolution.genome import FIRST_HIDDEN, KIND
+from evolution.optimiser import Genome
+
+__all__ = ["as_graph", "layered"]
+
+TABLE, LAYERS = "table", "layers"
+MOST_TABLE_INPUTS = 8
+
+
+def gene_count(kind: str, inputs: int, outputs: int, hidden: Sequence[int]) -> int:
+    if kind == LAYERS:
+        return sum(one * other for one, other in pairwise([inputs, *hidden, outputs]))
+    if inputs > MOST_TABLE_INPUTS:
+        raise ValueError(f"a rule table takes at most {MOST_TABLE_INPUTS} sensor signals, not {inputs}")
+    return int(2**inputs * outputs)
+
+
+def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
+    """A genome of any kind as a NEAT genome with the same outputs. Raises ValueError if it is not of this size."""
+    if genome["kind"] == KIND:
+        return genome
+    if genome["kind"] not in (TABLE, LAYERS):
+        raise ValueError(f"a genome of the kind {genome['kind']!r} is not a network")
+    hidden, genes = genome.get("hidden", []), iter(genome["genes"])
+    if len(genome["genes"]) != (wanted := gene_count(genome["kind"], inputs, outputs, hidden)):
+        raise ValueError(f"the genome does not have the {wanted} genes that its sensors and motors need")
+    if genome["kind"] == TABLE:
+        # A hidden node for each row is 1 in that row's state, and 0 in every other.
+        states = list(product((0, 1), repeat=inputs))
+        rows = [list(islice(genes, outputs)) for _ in states]
+        weights: list[Any] = [[[2 * bit - 1 for bit in state] for state in states], [*zip(*rows)]]
+        graph = layered(weights, [[1 - sum(state) for state in states], [0] * outputs], ["relu", "identity"])
+    else:
+        widths = [inputs, *hidden, outputs]
+        weights = [[list(islice(genes, one)) for _ in range(other)] for one, other in pairwise(widths)]
+        graph = layered(weights, [[0] * width for width in widths[1:]], ["tanh"] * len(hidden) + ["identity"])
+    return graph | {"id": genome["id"]}
+
+
+def layered(
+    weights: Sequence[Sequence[Sequence[float]]], biases: Sequence[Sequence[float]], activations: Sequence[str]
+) -> Genome:
+    """The NEAT genome of a network given by layer. A layer's weights are [node, source]."""
+    nodes, links, hidden_keys = [], [], count(FIRST_HIDDEN)
+    sources = [-1 - place for place in range(len(weights[0][0]))]
+    for layer, (rows, offsets, activation) in enumerate(zip(weights, biases, activations), 1):
+        keys = list(range(len(rows)) if layer == len(weights) else islice(hidden_keys, len(rows)))
+        nodes += [[key, float(bias), activation, "sum"] for key, bias in zip(keys, offsets)]
+        links += [[source, key, float(w), 1] for key, row in zip(keys, rows) for source, w in zip(sources, row) if w]
+        sources = keys
+    return {"kind": KIND, "id": 0, "recurrent": False, "nodes": nodes, "links": links}

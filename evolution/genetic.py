@@ -1,0 +1,92 @@
+"""A plain genetic algorithm, for genomes of any kind: elites go on unchanged, and parents are drawn by fitness."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from evolution.breeders import Breeder
+from evolution.optimiser import Genome, Scores
+from evolution.randomness import own_randomness
+from evolution.settings import GeneticSettings
+
+__all__ = ["GeneticAlgorithm"]
+
+TOURNAMENT_SIZE = 4
+
+
+class Generational:
+    """What is the same however parents are chosen. A subclass writes `_select`."""
+
+    kind: str
+
+    def __init__(self, breeder: Breeder, size: int, seed: int) -> None:
+        self._breeder, self.size, self._seed = breeder, size, seed
+        self.generation, self._next_id = 0, 1
+        self._genomes: list[Genome] = []
+        self._scores: list[dict[str, float]] = []
+
+    def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
+        """By their places: the genomes that go on unchanged, and the couples that breed, the better of each first."""
+        raise NotImplementedError
+
+    def _named(self, genomes: Sequence[Genome]) -> list[Genome]:
+        first, self._next_id = self._next_id, self._next_id + len(genomes)
+        return [genome | {"id": number} for number, genome in enumerate(genomes, first)]
+
+    def ask(self) -> list[Genome]:
+        with own_randomness(self._seed, self.generation):
+            if not self._genomes:
+                self._genomes = self._named([self._breeder.create() for _ in range(self.size)])
+            elif self._scores:
+                (kept, couples), old = self._select(), self._genomes
+                children = self._breeder.breed([(old[one], old[other]) for one, other in couples], old)
+                self._genomes, self._scores = [old[place] for place in kept] + self._named(children), []
+        return list(self._genomes)
+
+    def start_from(self, genomes: Sequence[Genome]) -> None:
+        given = [_unscored(genome) for genome in genomes[: self.size]]
+        couples = [(given[number % len(given)],) * 2 for number in range(self.size - len(given))]
+        with own_randomness(self._seed, "start"):
+            self._genomes = self._named(given + self._breeder.breed([(one, other) for one, other in couples], given))
+
+    def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
+        self._scores = [dict(score) for _, score in zip(self._genomes, scores, strict=True)]
+        self.generation += 1
+
+    def archived(self) -> list[Genome]:
+        return []
+
+    def state(self) -> dict[str, Any]:
+        genomes = [genome | {"scores": score} for genome, score in zip(self._genomes, self._scores, strict=True)]
+        return {"kind": self.kind, "generation": self.generation, "next": {"genome": self._next_id}, "genomes": genomes}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.generation, self._next_id = state["generation"], state["next"]["genome"]
+        self._genomes = [*map(_unscored, state["genomes"])]
+        self._scores = [genome["scores"] for genome in state["genomes"]]
+
+
+def _unscored(genome: Genome) -> Genome:
+    return {key: value for key, value in genome.items() if key != "scores"}
+
+
+class GeneticAlgorithm(Generational):
+    kind = "ga"
+
+    def __init__(self, settings: GeneticSettings, breeder: Breeder, size: int, seed: int) -> None:
+        super().__init__(breeder, size, seed)
+        self._settings = settings
+
+    def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
+        fitness, places = [score["fitness"] for score in self._scores], range(len(self._scores))
+        floor = min(*fitness, 0.0)  # a wheel has no room for a negative share
+        shares = [value - floor + 1e-9 for value in fitness]
+
+        def parent() -> int:
+            if self._settings.selection == "roulette":
+                return random.choices(places, shares)[0]
+            return max(random.choices(places, k=TOURNAMENT_SIZE), key=fitness.__getitem__)
+
+        elites = sorted(places, key=lambda place: -fitness[place])[: min(self._settings.elites, self.size - 1)]
+        couples = [(parent(), parent()) for _ in range(self.size - len(elites))]
+        return elites, [(a, b) if fitness[a] >= fitness[b] else (b, a) for a, b in couples]

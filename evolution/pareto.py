@@ -1,0 +1,77 @@
+"""Pareto ranks, crowding and quality indicators. Points are rows, and every objective is to be maximised."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from evolution.optimiser import Scores
+
+__all__ = ["Indicators", "best_first", "indicators", "objectives_of", "on_front"]
+
+Points: TypeAlias = np.ndarray[Any, Any]
+NADIR = 0.9  # the hypervolume's reference on every axis, just below the worst normalised value
+
+
+def objectives_of(scores: Sequence[Scores], weights: Mapping[str, float]) -> Points:
+    """A column for each term whose weight is not zero. Only the weight's sign matters."""
+    terms = {name: np.sign(weight) for name, weight in weights.items() if weight} or {"fitness": 1.0}
+    return np.array([[sign * score[name] for name, sign in terms.items()] for score in scores], float)
+
+
+def _ranks(points: Points) -> Points:
+    import moocore
+
+    if points.shape[1] == 1:  # which moocore does not take
+        return np.unique(-points[:, 0], return_inverse=True)[1]
+    ranks: Points = moocore.pareto_rank(points, maximise=True)
+    return ranks - ranks.min()
+
+
+def on_front(points: Points) -> Points:
+    mask: Points = _ranks(points) == 0
+    return mask
+
+
+def crowding(points: Points) -> Points:
+    distances = np.zeros(len(points))
+    for column in points.T[np.ptp(points, axis=0) > 0]:
+        order = np.argsort(column, kind="stable")
+        distances[order[1:-1]] += (column[order[2:]] - column[order[:-2]]) / np.ptp(column)
+        distances[order[[0, -1]]] = np.inf
+    return distances
+
+
+def best_first(points: Points) -> list[int]:
+    """NSGA-II's order: by front, and within a front the least crowded first."""
+    ranks, distances = _ranks(points), np.zeros(len(points))
+    for rank in np.unique(ranks):
+        distances[ranks == rank] = crowding(points[ranks == rank])
+    return [int(place) for place in np.lexsort((-distances, ranks))]
+
+
+class Indicators(NamedTuple):
+    hypervolume: float  # more is better, and for the epsilons less
+    epsilon_additive: float
+    epsilon_multiplicative: float
+
+
+def indicators(sets: Sequence[Points]) -> list[Indicators]:
+    """The sets are normalised together, each objective from 1 to 2. The epsilons are against their joint front."""
+    import moocore
+
+    joint = np.concatenate(sets)
+    low, span = joint.min(axis=0), np.maximum(np.ptp(joint, axis=0), 1e-12)
+    *scaled, joint = (1 + (points - low) / span for points in (*sets, joint))
+    if joint.shape[1] == 1:
+        best = [float(points.max()) for points in scaled]
+        return [Indicators(value - NADIR, max(best) - value, max(best) / value) for value in best]
+    front = joint[on_front(joint)]
+    return [
+        Indicators(
+            float(moocore.hypervolume(points, ref=[NADIR] * joint.shape[1], maximise=True)),
+            float(moocore.epsilon_additive(points, ref=front, maximise=True)),
+            float(moocore.epsilon_mult(points, ref=front, maximise=True)),
+        )
+        for points in scaled
+    ]

@@ -1,0 +1,14 @@
+version: 1
+name: DM-Box
+about: One bare room, for drills. It has no weapons.
+
+rooms:
+  box: {x: [-700, 700], y: [-450, 450], z: [0, 400]}
+
+starts:
+  - [-550, 0, 0, 0]
+  - [550, 0, 0, 180]
+
+# Under each start, enough to keep a coach firing.
+items:
+  rocket_ammo: [[-550, 10, 0], [-550, -10, 0], [-560, 0, 0], [-540, 0, 0], [550, 10, 0], [550, -10, 0], [560, 0, 0], [540, 0, 0]]

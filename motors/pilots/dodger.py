@@ -1,0 +1,98 @@
+"""Cuadrado and Saez's bot: six bits say which way, and how far, the four-state bot dodges a shot."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
+from gamebots_client.kernels.vectors import facing, vec, wrap, yaw_of
+from gamebots_client.play.orders import WEAPON_REQUEST, Leap, Switch, Trigger
+from gamebots_client.world import errands, goals, threats
+from gamebots_client.world.navgraph import Nav
+from motors.bank import Driver, MotorBank, Pilot
+from motors.pilots import four_states
+from motors.pilots.moves import run_along
+
+BITS = 3  # of the direction, and then of the length
+# DODGE takes no distance, so each length is a leap, and a run that lasts at least as long. The longest is first.
+LENGTHS = np.array(
+    [
+        (Leap.DOUBLE, 1.25, False),
+        (Leap.DOUBLE, 0.75, False),
+        (Leap.SINGLE, 0.75, False),
+        (Leap.SINGLE, 0.5, False),
+        (Leap.NONE, 0.75, False),
+        (Leap.NONE, 0.5, False),
+        (Leap.NONE, 0.25, False),
+        (Leap.NONE, 0.25, True),
+    ],
+    record(leap=INT, seconds=REAL, walk=BOOL),
+)
+SLACK = 0.05  # seconds; batches do not come exactly on time
+
+MIND = record(
+    life=INT,
+    state=INT,
+    dodging_until=REAL,
+    heading=REAL,
+    walking=BOOL,
+    foe=threats.FOE,
+    errand=errands.ERRAND,
+    request=WEAPON_REQUEST,
+)
+
+
+class Dodger(Pilot, name="dodger"):
+    """A signal over a half is a 1, and the highest bit is first. Directions are eighths of a turn from the shot's."""
+
+    dodging: bool = True  # false is the paper's control
+
+    def signals(self) -> list[str]:
+        return [f"dodge.{part}.{2**bit}" for part in ("direction", "length") for bit in reversed(range(BITS))]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        bank.needs_items = bank.needs_projectiles = True
+        return partial(_drive, bank.nav, bank.memory(MIND), bank.memory(goals.GOALS), self.dodging)
+
+
+@kernel
+def _drive(
+    nav: Nav, minds: Array, memories: Array, dodging: bool, percepts: Array, rows: Array, signals: Array, orders: Array
+) -> None:
+    for row in rows:
+        mind, percept, order = minds[row], percepts[row], orders[row]
+        if mind.life != percept.life:
+            mind.life, mind.dodging_until = percept.life, 0.0
+        goals.remember(nav, memories[row], percept, False)
+        order.trigger = Trigger.RELEASE.value
+        mind.state = four_states.behave(nav, mind, memories[row], percept, order).value
+        if dodging:
+            _dodge(mind, percept, signals[row], order)
+
+
+@inner
+def _number(bits: Array) -> int:
+    number = 0
+    for bit in bits:
+        number = 2 * number + (bit > 0.5)
+    return number
+
+
+@inner
+def _dodge(mind: Record, percept: Record, signals: Array, order: Record) -> None:
+    """A dodge takes over the legs until it is done. The bot goes on shooting."""
+    shot = threats.incoming_shot(percept)
+    if percept.time >= mind.dodging_until and shot != threats.NO_SHOT:
+        move = LENGTHS[_number(signals[BITS:])]
+        course = yaw_of(vec(percept.projectiles.nearest[shot].velocity))
+        mind.heading, mind.walking = course + _number(signals[:BITS]) * math.tau / 2**BITS, move.walk
+        mind.dodging_until = percept.time + move.seconds - SLACK
+        order.dodge, order.dodge_angle = move.leap, wrap(mind.heading - percept.yaw)
+    dodging = percept.time < mind.dodging_until
+    if dodging:
+        order.jump, mind.errand.route.active = Leap.NONE.value, False
+        run_along(percept, order, facing(mind.heading, 0.0))
+    if percept.walking != (dodging and mind.walking):
+        order.walk = Switch.OFF.value if percept.walking else Switch.ON.value

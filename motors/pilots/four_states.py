@@ -1,0 +1,119 @@
+"""Cuadrado and Saez's scripted bot: search, run away, attack and pursue, with item timers and its own aiming."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import Vec, along, flat, length, offset, raised, scale, vec
+from gamebots_client.play.orders import Movement
+from gamebots_client.play.percepts import NOBODY, is_loaded
+from gamebots_client.world import errands, pathing, threats
+from gamebots_client.world.catalogue import (
+    ASSAULT_RIFLE,
+    BATCH_PERIOD,
+    BODY_HALF_HEIGHT,
+    PICKUP_TABLE,
+    WEAPON_NAMES,
+    Category,
+)
+from gamebots_client.world.errands import NO_ITEM
+from gamebots_client.world.navgraph import Nav
+from gamebots_client.world.weaponry import TRAITS
+from motors.pilots.moves import PRIMARY, look_round, run_along, shoot_at_point, take_up, watch
+
+_MELEE = ("flak_cannon", "link_gun", "bio_rifle")
+_RANGE = ("minigun", "lightning_gun", "sniper_rifle", "shock_rifle", "rocket_launcher")
+MELEE_FIRST, RANGE_FIRST = (
+    np.array([WEAPON_NAMES.index(name) for name in (*names, "assault_rifle")])
+    for names in (_MELEE[:2] + _RANGE + _MELEE[2:], _RANGE + _MELEE)
+)
+IS_MELEE = np.array([name in (*_MELEE, "shield_gun") for name in WEAPON_NAMES])
+MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # UU
+LOW_HEALTH = 40
+
+
+class State(IntEnum):
+    SEARCH = 0
+    RUN_AWAY = 1
+    ATTACK = 2
+    PURSUE = 3
+
+
+@inner
+def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Record) -> State:
+    foe, equipped = threats.choose_foe(mind.foe, percept), False
+    for weapon in RANGE_FIRST[:-1]:
+        equipped |= is_loaded(percept, weapon)
+    near = foe != NOBODY and threats.distance_to(percept, foe) < MELEE_REACH
+    take_up(mind.request, percept, order, MELEE_FIRST[:] if near else RANGE_FIRST[:])
+    if foe != NOBODY:
+        enemy = percept.players[foe]
+        watch(order, enemy)
+        if not equipped and enemy.weapon > ASSAULT_RIFLE:
+            _run_away(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
+            return State.RUN_AWAY
+        _attack(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
+        return State.ATTACK
+    if percept.news.hurt or not (equipped or _has_guns(nav)):
+        look_round(percept, order)
+    elif equipped and percept.health >= LOW_HEALTH and errands.chase(nav, mind.errand, memory, percept, order):
+        return State.PURSUE
+    else:
+        wants = errands.HEALTH if percept.health < LOW_HEALTH else errands.ANYTHING if equipped else errands.WEAPONS
+        item = errands.nearest_wanted(nav, mind.errand, percept, wants, True)
+        if not errands.fetch(nav, mind.errand, percept, item, order):
+            errands.roam(nav, mind.errand, memory, percept, order)
+    return State.SEARCH
+
+
+@inner
+def _has_guns(nav: Nav) -> bool:
+    for item in nav.items:
+        if PICKUP_TABLE[item.pickup].category == Category.WEAPON:
+            return True
+    return False
+
+
+@inner
+def _run_away(nav: Nav, errand: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
+    """To the gun that is nearest to the bot and furthest from its enemy. On a level with none, it only watches."""
+    best, least = NO_ITEM, np.inf
+    for item in range(len(nav.items)):
+        if errands.is_wanted(nav, errand, percept, item, errands.WEAPONS, True):
+            theirs = min(pathing.path_length(nav, enemy_point, nav.items[item].point), 1e5)
+            cost = errands.path_to(nav, percept, item) - theirs / 2
+            if cost < least:
+                best, least = item, cost
+    if not errands.fetch(nav, errand, percept, best, order):
+        order.movement = Movement.STOP.value
+    if _has_guns(nav):
+        shoot_at_point(order, PRIMARY, lead(percept, enemy))
+
+
+@inner
+def _attack(nav: Nav, errand: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
+    line, weapon = offset(percept.location, enemy.location), max(percept.weapon, 0)
+    wants = errands.HEALTH if percept.health < LOW_HEALTH else 0
+    wants |= 0 if weapon > 0 and is_loaded(percept, weapon) else errands.AMMO | errands.WEAPONS
+    shoot_at_point(order, PRIMARY, lead(percept, enemy))
+    if errands.fetch(nav, errand, percept, errands.nearest_wanted(nav, errand, percept, wants, True), order):
+        return
+    keep = SAFE_DISTANCE if IS_MELEE[enemy.weapon] else CLOSEST
+    if length(line) < keep:
+        errand.route.active = False
+        run_along(percept, order, scale(line, -1.0))
+    elif IS_MELEE[enemy.weapon]:
+        order.movement = Movement.STOP.value
+    elif not pathing.travel(nav, errand.route, percept, enemy_point, order):
+        run_along(percept, order, line)
+
+
+@inner
+def lead(percept: Record, enemy: Record) -> Vec:
+    """Where the enemy will be when a shot fired in mid-tick arrives; at its feet, for a shot that bursts."""
+    trait = TRAITS[max(percept.weapon, 0), PRIMARY]
+    flight = length(offset(percept.location, enemy.location)) / trait.speed if trait.speed else 0.0
+    ahead = along(vec(enemy.location), flat(vec(enemy.velocity)), BATCH_PERIOD / 2 + flight)
+    return raised(ahead, -0.8 * BODY_HALF_HEIGHT if trait.splash else 0.0)

@@ -1,0 +1,52 @@
+"""Orders that scripted bots have in common."""
+
+import math
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import Vec, along, facing, flat, put, unit, vec
+from gamebots_client.play.orders import Aim, Focus, Movement, Trigger, ask_for_weapon, face, run_to
+from gamebots_client.play.percepts import eye_of, is_loaded
+from motors.intent import FOCUS_DISTANCE, MOVE_DISTANCE
+
+PRIMARY, SECONDARY = 0, 1  # fire modes
+ABOUT_TURN = 0.95 * math.pi
+
+
+@inner
+def run_along(percept: Record, order: Record, direction: Vec) -> None:
+    place = along(vec(percept.location), unit(flat(direction)), MOVE_DISTANCE)
+    run_to(order, place, place)
+
+
+@inner
+def look_round(percept: Record, order: Record) -> None:
+    order.movement = Movement.STOP.value
+    face(order, along(eye_of(percept), facing(percept.yaw + ABOUT_TURN, 0.0), FOCUS_DISTANCE))
+
+
+@inner
+def watch(order: Record, enemy: Record) -> None:
+    order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
+
+
+@inner
+def shoot_at_point(order: Record, mode: int, point: Vec) -> None:
+    order.trigger, order.aim = Trigger.PRIMARY.value + mode, Aim.POINT.value
+    put(order.aim_point, point)
+
+
+@inner
+def shoot_at_player(order: Record, mode: int, enemy: Record) -> None:
+    """The server aims."""
+    order.trigger, order.aim, order.aim_player = Trigger.PRIMARY.value + mode, Aim.PLAYER.value, enemy.id
+    put(order.aim_point, vec(enemy.location))
+
+
+@inner
+def take_up(request: Record, percept: Record, order: Record, liked: Array) -> None:
+    """The first of these weapons that is loaded."""
+    for weapon in liked:
+        if is_loaded(percept, weapon):
+            ask_for_weapon(request, percept, order, weapon)
+            return

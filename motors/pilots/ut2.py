@@ -1,0 +1,195 @@
+"""Schrum, Karpov and Miikkulainen's UT^2: a stack of modules, of which the first that applies has the tick."""
+
+import math
+from enum import IntEnum
+from functools import partial
+
+import numpy as np
+
+from gamebots_client.kernels.chance import draw, draw_between
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.vectors import facing, flat_length, length, offset, put, scale, vec
+from gamebots_client.play.orders import Leap, Movement, Trigger, ask_for_weapon, run_to
+from gamebots_client.play.percepts import NOBODY, has_loaded_gun, is_loaded
+from gamebots_client.world import errands, goals, threats
+from gamebots_client.world.catalogue import ASSAULT_RIFLE, PICKUP_NAMES, SHIELD_GUN, WEAPON_COUNT
+from gamebots_client.world.errands import NO_ITEM
+from gamebots_client.world.navgraph import Nav, PointKind
+from gamebots_client.world.pathing import STOREY
+from motors.bank import Driver, MotorBank, Pilot
+from motors.pilots import ut2_battle, ut2_gunnery
+from motors.pilots.moves import PRIMARY, SECONDARY, run_along, shoot_at_player, watch
+
+HEADWAY = 40.0  # UU; a body that is told to run and gets no further than this is stalled
+STALLED_AT_WALL, STALLED, ESCAPE_SECONDS = 0.75, 1.5, 0.5  # seconds
+DROP_REACH, IMPORTANT_REACH, RUSH_REACH, BATTLE_REACH = 500.0, 900.0, 300.0, 3000.0  # UU
+LOW_HEALTH, VERY_LOW_HEALTH = 50, 20
+PRIZES = PICKUP_NAMES.index("super_health"), PICKUP_NAMES.index("udamage")
+
+
+class Module(IntEnum):
+    UNSTUCK = 0
+    DROPPED_WEAPON = 1
+    IMPORTANT_ITEM = 2
+    SHIELD_GUN = 3
+    BATTLE = 4
+    CHASE = 5
+    GET_ITEM = 6
+
+
+MIND = record(
+    chance=np.int64,
+    life=INT,
+    module=INT,
+    anchor=VECTOR,  # where it last was when getting on, and when
+    anchored_at=REAL,
+    heading=VECTOR,  # of its last run
+    escape_until=REAL,
+    drops_after=REAL,
+    foe=threats.FOE,
+    errand=errands.ERRAND,
+    gunner=ut2_gunnery.GUNNER,
+)
+
+
+class UT2(Pilot, name="ut2"):
+    """For signals from -1 to 1."""
+
+    random: bool = False  # the paper's control: the signals are drawn afresh in each tick
+
+    def signals(self) -> list[str]:
+        return [f"battle.{signal.name.lower()}" for signal in ut2_battle.Signal]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        bank.needs_items = True
+        return partial(_drive, bank.nav, bank.memory(MIND), bank.memory(goals.GOALS), self.random)
+
+
+@kernel
+def _drive(
+    nav: Nav, minds: Array, memories: Array, random: bool, percepts: Array, rows: Array, signals: Array, orders: Array
+) -> None:
+    for row in rows:
+        mind, percept, order = minds[row], percepts[row], orders[row]
+        if mind.life != percept.life:
+            mind.life, mind.escape_until, mind.gunner.chance = percept.life, 0.0, int(draw(mind) * 2**40)
+            _anchor(mind, percept)
+        for signal in range(signals.shape[1] * random):
+            signals[row, signal] = draw_between(mind, -1.0, 1.0)
+        goals.remember(nav, memories[row], percept, False)
+        foe, order.trigger = threats.choose_foe(mind.foe, percept), Trigger.RELEASE.value
+        mind.module = _run_stack(nav, mind, memories[row], percept, foe, signals[row], order).value
+        _use_gun(mind, percept, foe, order)
+        if order.movement == Movement.TO:
+            put(mind.heading, offset(percept.location, order.first))
+        else:
+            _anchor(mind, percept)
+
+
+@inner
+def _run_stack(
+    nav: Nav, mind: Record, memory: Record, percept: Record, foe: int, signals: Array, order: Record
+) -> Module:
+    errand, armed = mind.errand, has_loaded_gun(percept)
+    if _get_unstuck(nav, mind, percept, order):
+        return Module.UNSTUCK
+    if _take_dropped_weapon(mind, percept, order):
+        return Module.DROPPED_WEAPON
+    if errands.fetch(nav, errand, percept, _important_item(nav, errand, percept), order):
+        return Module.IMPORTANT_ITEM
+    if foe != NOBODY and not armed:
+        _use_shield_gun(nav, mind, percept, percept.players[foe], order)
+        return Module.SHIELD_GUN
+    if armed and percept.health >= VERY_LOW_HEALTH:
+        if foe != NOBODY and threats.distance_to(percept, foe) < BATTLE_REACH:
+            ut2_battle.fight(nav, mind, percept, percept.players[foe], signals, order)
+            return Module.BATTLE
+        if foe == NOBODY and errands.chase(nav, errand, memory, percept, order):
+            return Module.CHASE
+    item = errands.nearest_wanted(nav, errand, percept, errands.ANYTHING, False)
+    if not errands.fetch(nav, errand, percept, item, order):
+        errands.roam(nav, errand, memory, percept, order)
+    return Module.GET_ITEM
+
+
+@inner
+def _use_gun(mind: Record, percept: Record, foe: int, order: Record) -> None:
+    """Whatever else it is doing, it watches a foe in view and fires at it."""
+    if foe != NOBODY:
+        watch(order, percept.players[foe])
+    if has_loaded_gun(percept):
+        distance = ut2_gunnery.CLOSE if foe == NOBODY else threats.distance_to(percept, foe)
+        ut2_gunnery.choose_weapon(mind.gunner, percept, order, distance)
+        if foe != NOBODY and mind.module != Module.BATTLE:
+            ut2_gunnery.shoot(mind.gunner, percept, order, percept.players[foe], True, PRIMARY)
+    mind.gunner.held = order.trigger
+
+
+@inner
+def _anchor(mind: Record, percept: Record) -> None:
+    put(mind.anchor, vec(percept.location))
+    mind.anchored_at = percept.time
+
+
+@inner
+def _get_unstuck(nav: Nav, mind: Record, percept: Record, order: Record) -> bool:
+    """Away from a wall that it ran into, and otherwise any way, with a jump."""
+    route = mind.errand.route
+    waits_for_lift = route.active and nav.points[route.ahead].kind == PointKind.LIFT_CENTRE
+    if waits_for_lift or length(offset(mind.anchor, percept.location)) > HEADWAY:
+        _anchor(mind, percept)
+    if percept.time - mind.anchored_at >= (STALLED_AT_WALL if percept.news.hit_wall else STALLED):
+        mind.escape_until, mind.drops_after = percept.time + ESCAPE_SECONDS, percept.time + errands.SHUN_SECONDS
+        _anchor(mind, percept)
+        if percept.news.hit_wall:
+            put(mind.heading, scale(vec(mind.heading), -1.0))
+        else:
+            put(mind.heading, facing(math.tau * draw(mind), 0.0))
+            order.jump = Leap.SINGLE.value
+    if percept.time < mind.escape_until:
+        run_along(percept, order, vec(mind.heading))
+    return percept.time < mind.escape_until
+
+
+@inner
+def _take_dropped_weapon(mind: Record, percept: Record, order: Record) -> bool:
+    for drop in percept.drops.nearest[: percept.drops.count]:
+        line = offset(percept.location, drop.location)
+        if flat_length(line) < DROP_REACH and abs(line[2]) < STOREY and percept.time >= mind.drops_after:
+            mind.errand.route.active = False
+            run_to(order, vec(drop.location), vec(drop.location))
+            return True
+    return False
+
+
+@inner
+def _important_item(nav: Nav, errand: Record, percept: Record) -> int:
+    wants, basic = errands.HEALTH if percept.health < LOW_HEALTH else 0, True
+    for weapon in range(ASSAULT_RIFLE + 1, WEAPON_COUNT):
+        basic = basic and not is_loaded(percept, weapon)
+    wants |= (errands.WEAPONS | errands.AMMO) if basic else 0
+    best, shortest = NO_ITEM, IMPORTANT_REACH
+    for item in range(len(nav.items)):
+        distance, prize = errands.path_to(nav, percept, item), nav.items[item].pickup in PRIZES
+        if (
+            distance < shortest
+            and errands.is_wanted(nav, errand, percept, item, errands.ANYTHING if prize else wants, False)
+            and errands.seems_in_view(nav, percept, item)
+        ):
+            best, shortest = item, distance
+    return best
+
+
+@inner
+def _use_shield_gun(nav: Nav, mind: Record, percept: Record, enemy: Record, order: Record) -> None:
+    """Rush a foe that is very near. Otherwise, behind the shield, go for a nearer gun or ammo, or else back away."""
+    line = offset(percept.location, enemy.location)
+    item = errands.nearest_wanted(nav, mind.errand, percept, errands.WEAPONS | errands.AMMO, False)
+    rushing = length(line) < RUSH_REACH
+    if rushing or errands.path_to(nav, percept, item) > length(line):
+        item = NO_ITEM
+    if not errands.fetch(nav, mind.errand, percept, item, order):
+        run_along(percept, order, scale(line, 1.0 if rushing else -1.0))
+    ask_for_weapon(mind.gunner.request, percept, order, SHIELD_GUN)
+    shoot_at_player(order, PRIMARY if rushing else SECONDARY, enemy)

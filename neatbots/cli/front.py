@@ -1,0 +1,80 @@
+"""The command `front`."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from neatbots.cli import options, terminal
+from neatbots.errors import BadInput
+from neatbots.plugins import load_plugins
+
+
+def front(
+    run: Annotated[Path, Argument(metavar="RUN")],
+    matches: Annotated[int, Option(min=1, max=1000, metavar="N", help="That each genome plays.")] = 10,
+    seconds: Annotated[
+        float | None, Option(min=1, max=1e6, callback=options.a_number, metavar="S", help="[default: as in training]")
+    ] = None,
+    map_name: options.Map = None,
+    pick: Annotated[int | None, Option(metavar="GENOME", help="Save this one as a bot file, and play nothing.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="For --pick.  [default: RUN/genome-GENOME.json]")] = None,
+    workers: options.Workers = None,
+    servers: options.Servers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Show a run's Pareto front, and how far it has moved. Its first and last parents are tested again."""
+    load_plugins(plugins or [])
+    options.start_recording(record, servers)
+    from neatbots.arenas.arena import open_arena
+    from neatbots.judging import fronts
+    from neatbots.storage.run_folder import RunFolder
+
+    folder = RunFolder(run)
+    config = fronts.last_conditions(folder, map_name, matches, seconds)
+    if pick is not None:
+        _pick(run, pick, out or run / f"genome-{pick}.json")
+        return
+    if out:
+        raise BadInput("--out is for the genome that --pick names")
+    terminal.note(f"Each of the first and last parents plays {matches} new matches of {config.session.seconds:g} s.")
+    with closing(open_arena(servers or [], [config.map], workers, cluster=cluster)) as arena:
+        first, last = fronts.retest(folder, config, arena)
+    if as_json:
+        sides = {
+            name: {"generation": one.generation, **one.indicators._asdict()}
+            | {"front": [{"id": genome["id"], **genome["scores"]} for genome in one.genomes]}
+            for name, one in (("first", first), ("last", last))
+        }
+        print(json.dumps(sides))
+        return
+    terminal.table(
+        ["generation", "on the front", "hypervolume", "additive epsilon", "multiplicative epsilon"],
+        [[str(one.generation), str(len(one.genomes)), *[f"{x:.3f}" for x in one.indicators]] for one in (first, last)],
+    )
+    terminal.say("\nBoth are normalised together. More hypervolume is better, and less epsilon. The last front:\n")
+    columns = list(dict.fromkeys([*config.fitness, "frags", "deaths"]))
+    terminal.table(
+        ["genome", *columns],
+        [[str(one["id"]), *[f"{one['scores'][name]:.2f}" for name in columns]] for one in last.genomes],
+    )
+    terminal.say(f"\nTo save one as a bot:\n  {terminal.command_line('front', run, '--pick', last.genomes[0]['id'])}")
+
+
+def _pick(run: Path, wanted: int, out: Path) -> None:
+    from neatbots.storage.bots import Bot, save_bot
+    from neatbots.storage.run_folder import RunFolder
+
+    folder = RunFolder(run)
+    saved = folder.read_generation(folder.generation_numbers()[-1])
+    genome = next((genome for genome in saved.ranked() if genome["id"] == wanted), None)
+    if genome is None:
+        raise BadInput(f"generation {saved.generation} has no genome {wanted}; without --pick, the front is listed")
+    options.refuse_to_overwrite(out)
+    save_bot(out, Bot(out.stem, saved.layout.describe(genome), {"run": folder.name, "generation": saved.generation}))
+    terminal.say(f"Wrote {out}.")

@@ -1,0 +1,130 @@
+"""The commands `record` and `imitate`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from neatbots import __version__
+from neatbots.cli import options, terminal
+from neatbots.cli.train import configure
+from neatbots.errors import BadInput, NeatbotsError
+from neatbots.plugins import load_plugins
+
+
+def record(
+    player: Annotated[str, Argument(metavar="PLAYER", help="A bot; or with --server, a player's name there.")],
+    out: Annotated[Path, Option(metavar="FILE", help="Such as hunter.json.gz.")],
+    config_file: Annotated[
+        Path | None, Option("--config", metavar="FILE", help="Its sensors and motors are the ones recorded.")
+    ] = None,
+    preset: Annotated[
+        str | None, Option(metavar="NAME", help="The same.  [default: an evolved bot's own, or else imitation]")
+    ] = None,
+    server: Annotated[str | None, Option("--server", metavar="SERVER", help="Observe a human or a bot there.")] = None,
+    matches: Annotated[int, Option(min=1, max=1000, metavar="N", help="On a server, stretches of play.")] = 20,
+    seconds: Annotated[
+        float, Option(min=1, max=3600, callback=options.a_number, metavar="S", help="Game seconds in each.")
+    ] = 300.0,
+    against: options.Against = "hunter",
+    opponents: options.Opponents = 5,
+    seed: options.Seed = 0,
+    map_name: options.Map = None,
+    traffic: Annotated[
+        Path | None, Option("--record", metavar="FILE", help="Also save the raw traffic, without the password.")
+    ] = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Record what a player senses and does, for `imitate`. Ctrl-C keeps what has been recorded."""
+    load_plugins(plugins or [])
+    options.refuse_to_overwrite(out)
+    if server and (server.lower() == "mock" or map_name):
+        raise BadInput("--server is where the player is already playing, so it cannot be mock and takes no --map")
+    options.start_recording(traffic, [server] if server else [])
+    from gamebots_client.kernels.chance import derive_seed
+    from neatbots.imitation import simulated
+    from neatbots.imitation.lessons import Recording, save_recording
+    from neatbots.imitation.observed import observe
+    from neatbots.imitation.scribe import check_inferable
+    from neatbots.players.layout import Layout
+    from neatbots.storage.bots import load_bot
+    from neatbots.views.recording import fresh_match
+
+    bot = None if server else load_bot(player)
+    if bot and bot.player["type"] == "network" and not (config_file or preset):
+        own, layout = True, Layout(bot.player["sensors"], bot.player["motors"])
+    else:
+        own, layout = False, configure(config_file, preset or "imitation", None).layout()
+        check_inferable(layout)
+    recording = Recording(bot.name if bot else player, layout)
+    try:
+        with terminal.meter("match", matches) as meter:
+            if bot is None:
+                observe(str(server), recording, matches, seconds, meter.advance)
+            else:
+                match = fresh_match(bot, load_bot(against), opponents, map_name, seconds, seed)
+                for number in range(matches):
+                    match = replace(match, seed=derive_seed("recording", seed, number))
+                    recording.matches.append(
+                        simulated.tap_network(match) if own else simulated.watch_player(match, layout)
+                    )
+                    meter.advance()
+    finally:
+        if recording.matches:
+            save_recording(out, recording)
+            ticks = sum(len(lesson.idle) for lesson in recording.matches)
+            terminal.say(f"Wrote {ticks:,} ticks of {len(recording.matches)} matches to {out}. Next:")
+            terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('pupil.json'))}")
+
+
+def imitate(
+    files: Annotated[list[Path], Argument(metavar="RECORDING...")],
+    out: Annotated[Path, Option(metavar="FILE", help="The bot file to write.")],
+    hidden: Annotated[
+        tuple[int, int] | None,
+        Option(min=1, max=200, metavar="N N", help="The layers' widths.  [default: 2 x sensors, 1.5 x motors]"),
+    ] = None,
+    epochs: Annotated[int, Option(min=1, max=100_000, metavar="N", help="Passes over the rows, at most.")] = 200,
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Picks the split and the first weights.")] = 0,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
+) -> None:
+    """Teach a network what was recorded, by back-propagation. 30% of the matches are held out to test it."""
+    load_plugins(plugins or [])
+    options.refuse_to_overwrite(out)
+    try:
+        from neatbots.imitation.pupil import teach
+    except ModuleNotFoundError:
+        raise NeatbotsError(
+            'imitate needs scikit-learn: in the neatbots folder, run pip install -e ".[imitate]"'
+        ) from None
+    from neatbots.imitation.lessons import load_recording
+    from neatbots.storage.bots import Bot, save_bot
+
+    recordings = [*map(load_recording, files)]
+    layout, teachers = recordings[0].layout, list(dict.fromkeys(recording.teacher for recording in recordings))
+    for file, recording in zip(files, recordings):
+        if recording.layout != layout:
+            raise BadInput(f"{file} was recorded with other sensors or motors than {files[0]}")
+    terminal.note(f"Learning from {', '.join(teachers)}.")
+    pupil = teach([lesson for recording in recordings for lesson in recording.matches], hidden, epochs, seed)
+    summary: dict[str, object] = {"rows": pupil.rows, "hidden": pupil.hidden}
+    summary |= {"held_out_error": float(pupil.errors.mean()), "error_of_the_mean": float(pupil.baseline.mean())}
+    origin = {"neatbots": __version__, "imitates": teachers, "seed": seed} | summary
+    save_bot(out, Bot(out.stem, layout.describe(pupil.genome), origin))
+    if as_json:
+        print(json.dumps(summary))
+        return
+    terminal.say("{taught:,} ticks taught, {held_out:,} held out, {idle:,} dropped as idle.\n".format(**pupil.rows))
+    rows = [
+        *zip(layout.names().outputs, pupil.errors, pupil.baseline),
+        ("all", pupil.errors.mean(), pupil.baseline.mean()),
+    ]
+    terminal.table(
+        ["mean squared error, held out", "the network", "always the mean"],
+        [[name, f"{error:.4f}", f"{plain:.4f}"] for name, error, plain in rows],
+    )
+    terminal.say(f"\nWrote {out}. Next:\n  {terminal.command_line('eval', out)}")
+    terminal.say(f"  {terminal.command_line('train', '--from', out)}")

@@ -1,0 +1,16 @@
+# Uman, Clowdus and Weeks: the weights of a fixed network, evolved in fights against one fixed opponent.
+# The other characters are wizard and bird. docs/papers.md lists what the paper leaves open.
+generations: 100
+map: DM-Box
+sensors: [duel]
+motors: [{duelist: {character: ogre}}]
+fitness: {health_margin: 1}
+population: {size: 50, optimiser: ga, genome: layers}
+session:
+  seconds: 15
+  genomes: 1
+  matches: 6
+  opponents: [hunter]
+  opponent_loadout: [link_gun]
+genetic: {selection: tournament, elites: 2, crossover_rate: 0.7, mutate_rate: 0.03, hidden: [9, 9, 9, 9, 9]}
+validation: {every: 0, map: DM-Cloister}

@@ -1,0 +1,1 @@
+"""Recording what a player senses and does, and teaching a network to do the same."""

@@ -1,0 +1,40 @@
+"""The player called `coach`: it stands where it spawned and fires rockets at whoever it sees, aimed by the server."""
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.match import Description
+from gamebots_client.play.orders import WEAPON_REQUEST, Trigger, ask_for_weapon
+from gamebots_client.play.parts import Workspace
+from gamebots_client.play.percepts import NOBODY, Needs, nearest_player
+from gamebots_client.world.catalogue import ROCKET_LAUNCHER
+from gamebots_client.world.navgraph import NavGraph
+from motors.bank import SCRIPTED_SKILL
+from motors.pilots.moves import PRIMARY, look_round, shoot_at_player
+
+OUTFIT = {"skill": SCRIPTED_SKILL, "loadout": ("rocket_launcher", "rocket_ammo", "rocket_ammo")}
+
+
+class Coach(Workspace):
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size)
+        self._requests = self.memory(WEAPON_REQUEST)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        self.reset(row, seed)
+        return Needs()
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        _act(self._requests, percepts, orders, rows)
+
+
+@kernel
+def _act(requests: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        percept, order, pupil = percepts[row], orders[row], nearest_player(percepts[row])
+        order.trigger = Trigger.RELEASE.value
+        if percept.owned[ROCKET_LAUNCHER]:
+            ask_for_weapon(requests[row], percept, order, ROCKET_LAUNCHER)
+        if pupil == NOBODY:
+            look_round(percept, order)
+        elif percept.weapon == ROCKET_LAUNCHER:
+            shoot_at_player(order, PRIMARY, percept.players[pupil])

@@ -1,0 +1,98 @@
+"""UT^2's sensors of a fight: enemies by pie slice, what is happening, and the weapon in hand."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import DEGREE, along, dot, facing, flat_length, length, offset, sub, vec
+from gamebots_client.play.habits import STILL_SPEED
+from gamebots_client.play.percepts import NOBODY, Ray, bearing_to, eye_of
+from gamebots_client.world import threats
+from gamebots_client.world.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, WEAPON_COUNT
+from gamebots_client.world.weaponry import TRAITS, is_sniping
+from sensors.bank import Reader, Sensor, SensorBank
+
+SLICE_EDGES = np.array([0.0, 5.625, 22.5, 45.0, 90.0, 180.0])  # degrees from the facing, to each side
+SLICE_REACH = 3000.0  # UU
+LEDGE_RAYS = [Ray(math.radians(yaw), math.radians(-45), 1000.0) for yaw in (0, 90, 180, -90)]
+LEDGE_DEPTH = 200.0  # UU along such a ray, which meets a level floor at 62
+
+
+class PieSlices(Sensor, name="pie_slices"):
+    """The nearness of the nearest enemy in each of ten slices, which are narrow in front and wide behind."""
+
+    def signals(self) -> list[str]:
+        return [f"slice.{side}.{edge:g}" for side in ("left", "right") for edge in SLICE_EDGES[1:]]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        return _read_slices
+
+
+@kernel
+def _read_slices(percepts: Array, rows: Array, out: Array) -> None:
+    per_side = len(SLICE_EDGES) - 1
+    for row in rows:
+        percept = percepts[row]
+        out[row, :] = 0.0
+        for enemy in percept.players[: percept.player_count]:
+            line = offset(percept.location, enemy.location)
+            bearing, number = bearing_to(percept, line) / DEGREE, 0
+            while number < per_side - 1 and abs(bearing) > SLICE_EDGES[number + 1]:
+                number += 1
+            number += per_side * (bearing >= 0)
+            out[row, number] = max(out[row, number], 1.0 - length(line) / SLICE_REACH)
+
+
+class Battle(Sensor, name="battle"):
+    """Each signal is 1 or 0."""
+
+    def signals(self) -> list[str]:
+        return ["crosshair", "being_hurt", "moving", "shooting", "hitting", "on_ledge", "foe_shooting"]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        return partial(_read_battle, bank.memory(threats.FOE), bank.need_rays(LEDGE_RAYS))
+
+
+@kernel
+def _read_battle(foes: Array, ledge_rays: Array, percepts: Array, rows: Array, out: Array) -> None:
+    for row in rows:
+        percept, on_ledge = percepts[row], False
+        foe = threats.choose_foe(foes[row], percept)
+        for ray in ledge_rays:
+            on_ledge |= percept.rays[ray] > LEDGE_DEPTH
+        out[row, 0], out[row, 1] = _has_in_crosshair(percept), percept.news.hurt
+        out[row, 2], out[row, 3] = length(vec(percept.velocity)) > STILL_SPEED, percept.shooting
+        out[row, 4], out[row, 5] = percept.news.hit_enemy, on_ledge
+        out[row, 6] = foe != NOBODY and percept.players[foe].firing > 0
+
+
+@inner
+def _has_in_crosshair(percept: Record) -> bool:
+    eye, view = eye_of(percept), facing(percept.yaw, percept.pitch)
+    for enemy in percept.players[: percept.player_count]:
+        ahead = dot(sub(vec(enemy.location), eye), view)
+        miss = sub(along(eye, view, ahead), vec(enemy.location))
+        if ahead > 0 and flat_length(miss) < BODY_RADIUS and abs(miss[2]) < BODY_HALF_HEIGHT:
+            return True
+    return False
+
+
+class WeaponTraits(Sensor, name="weapon_traits"):
+    """Of the weapon in hand. A rate, a start-up time or a damage is a share of the greatest that any weapon has."""
+
+    def signals(self) -> list[str]:
+        measures = [f"{measure}.{mode}" for measure in ("rate", "start_up", "damage") for mode in ("fire", "alt_fire")]
+        return ["sniping", "splash", *measures]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        rates = np.divide(1, TRAITS["interval"], out=np.zeros(TRAITS.shape), where=TRAITS["interval"] > 0)
+        shares = [measure / measure.max() for measure in (rates, TRAITS["start_up"], TRAITS["damage"])]
+        traits = np.column_stack([[*map(is_sniping, range(WEAPON_COUNT))], TRAITS["splash"].any(axis=1), *shares])
+
+        def read(percepts: Array, rows: Array, out: Array) -> None:
+            out[rows, :] = traits[percepts["weapon"][rows]]  # no weapon, -1, reads as the Ion Painter: all zeros
+
+        return read

@@ -1,0 +1,59 @@
+"""The nine inputs of Uman, Clowdus and Weeks's fighter."""
+
+from functools import partial
+
+import numpy as np
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import REAL, Array, record
+from gamebots_client.play.percepts import NOBODY, nearest_player
+from gamebots_client.world import threats
+from gamebots_client.world.catalogue import BODY_RADIUS, MAX_HEALTH, SHIELD_GUN
+from sensors.bank import Reader, Sensor, SensorBank
+
+REACH = 1500.0  # UU at which a distance reads 1, as it does for what is not in view
+TOUCHING = 3 * BODY_RADIUS
+RECENT = 0.75  # seconds
+
+BLOWS = record(dealt_until=REAL, taken_until=REAL)
+
+
+class Duel(Sensor, name="duel"):
+    """The last action is the place of the highest motor signal, from 0 for the first to 1 for the last."""
+
+    def signals(self) -> list[str]:
+        names = (
+            "distance",
+            "foe_hit",
+            "hurt",
+            "health",
+            "shielding",
+            "shot_distance",
+            "touching",
+            "last_action",
+            "bias",
+        )
+        return [f"duel.{name}" for name in names]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        bank.need(projectiles=True)
+        return partial(_read, bank.memory(BLOWS), bank.motor_signals[:, : max(len(bank.motor_names), 1)])
+
+
+@kernel
+def _read(memories: Array, actions: Array, percepts: Array, rows: Array, out: Array) -> None:
+    for row in rows:
+        percept, blows, last = percepts[row], memories[row], 0
+        if percept.news.hit_enemy:
+            blows.dealt_until = percept.time + RECENT
+        if percept.news.hurt:
+            blows.taken_until = percept.time + RECENT
+        foe, shot = nearest_player(percept), threats.incoming_shot(percept)
+        distance = np.inf if foe == NOBODY else threats.distance_to(percept, foe)
+        for action in range(actions.shape[1]):
+            last = action if actions[row, action] > actions[row, last] else last
+        out[row, 0] = min(distance / REACH, 1.0)
+        out[row, 1], out[row, 2] = percept.time < blows.dealt_until, percept.time < blows.taken_until
+        out[row, 3], out[row, 4] = percept.health / MAX_HEALTH, percept.weapon == SHIELD_GUN and percept.alt_firing
+        out[row, 5] = 1.0 if shot == threats.NO_SHOT else min(percept.projectiles.nearest[shot].distance / REACH, 1.0)
+        out[row, 6], out[row, 7], out[row, 8] = distance < TOUCHING, last / max(actions.shape[1] - 1, 1), 1.0
