@@ -20,7 +20,7 @@ def neatbots(*words: object, show: bool = False) -> str:
     return subprocess.run(command, check=True, text=True, stdout=None if show else subprocess.PIPE).stdout
 
 
-def judge(run: Path, *words: object) -> dict[str, Any]:
+def judge(run: Path | str, *words: object) -> dict[str, Any]:
     result: dict[str, Any] = json.loads(neatbots("eval", run, "--json", *words))
     return result
 

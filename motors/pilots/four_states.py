@@ -44,6 +44,8 @@ class State(IntEnum):
 @inner
 def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Record) -> State:
     foe, equipped = threats.choose_foe(mind.foe, percept), False
+    if not _has_guns(nav):
+        return _stand_by(percept, foe, order)
     for weapon in RANGE_FIRST[:-1]:
         equipped |= is_loaded(percept, weapon)
     near = foe != NOBODY and threats.distance_to(percept, foe) < MELEE_REACH
@@ -56,7 +58,7 @@ def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Recor
             return State.RUN_AWAY
         _attack(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
         return State.ATTACK
-    if percept.news.hurt or not (equipped or _has_guns(nav)):
+    if percept.news.hurt:
         look_round(percept, order)
     elif equipped and percept.health >= LOW_HEALTH and errands.chase(nav, mind.errand, memory, percept, order):
         return State.PURSUE
@@ -77,8 +79,19 @@ def _has_guns(nav: Nav) -> bool:
 
 
 @inner
+def _stand_by(percept: Record, foe: int, order: Record) -> State:
+    """A level with no gun to fetch is a drill: the bot only keeps its eyes on its enemy."""
+    order.movement = Movement.STOP.value
+    if foe == NOBODY:
+        look_round(percept, order)
+    else:
+        watch(order, percept.players[foe])
+    return State.RUN_AWAY
+
+
+@inner
 def _run_away(nav: Nav, errand: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
-    """To the gun that is nearest to the bot and furthest from its enemy. On a level with none, it only watches."""
+    """To the gun that is nearest to the bot and furthest from its enemy."""
     best, least = NO_ITEM, np.inf
     for item in range(len(nav.items)):
         if errands.is_wanted(nav, errand, percept, item, errands.WEAPONS, True):
@@ -88,8 +101,7 @@ def _run_away(nav: Nav, errand: Record, percept: Record, enemy: Record, enemy_po
                 best, least = item, cost
     if not errands.fetch(nav, errand, percept, best, order):
         order.movement = Movement.STOP.value
-    if _has_guns(nav):
-        shoot_at_point(order, PRIMARY, lead(percept, enemy))
+    shoot_at_point(order, PRIMARY, lead(percept, enemy))
 
 
 @inner

@@ -124,7 +124,7 @@ def imitate(
     ]
     terminal.table(
         ["mean squared error, held out", "the network", "always the mean"],
-        [[name, f"{error:.4f}", f"{plain:.4f}"] for name, error, plain in rows],
+        [[name, f"{error:.5f}", f"{plain:.5f}"] for name, error, plain in rows],
     )
     terminal.say(f"\nWrote {out}. Next:\n  {terminal.command_line('eval', out)}")
     terminal.say(f"  {terminal.command_line('train', '--from', out)}")

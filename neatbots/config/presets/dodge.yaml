@@ -1,6 +1,6 @@
 # Cuadrado and Saez: a scripted bot whose 48-bit table of dodges is evolved against a coach's rockets.
 # The box has no weapons, so there the bot only dodges. docs/papers.md lists what the paper leaves open.
-generations: 40
+generations: 60
 map: DM-Box
 sensors: [walls_near]
 motors: [dodger]
@@ -11,5 +11,6 @@ session:
   genomes: 1
   matches: 2
   opponents: [coach]
-genetic: {selection: roulette, elites: 4, crossover_rate: 1, mutate_rate: 0.1}
+# At this rate for each of the 48 bits, 10% of children are mutated.
+genetic: {selection: roulette, elites: 4, crossover_rate: 1, mutate_rate: 0.0022}
 validation: {every: 0, map: DM-Cloister}

@@ -18,7 +18,9 @@ NAMED_SPECIES = 60  # the rest are drawn together
 
 def learning_curve(groups: Groups, column: str, label: str) -> Any:
     """A line for each group, the mean of its runs, in a band from their least to their greatest."""
-    figure = go.Figure(layout={"xaxis_title": "generation", "yaxis_title": label, "showlegend": True})
+    figure = go.Figure(
+        layout={"xaxis_title": "generation", "yaxis": {"title": label, "rangemode": "tozero"}, "showlegend": True}
+    )
     for number, (name, runs) in enumerate(groups.items()):
         values: dict[float, list[float]] = {}
         for row in (row for run in runs for row in run if column in row):
@@ -50,7 +52,7 @@ def learning_curve(groups: Groups, column: str, label: str) -> Any:
 def species_chart(generations: Sequence[Generation]) -> Any:
     sizes: dict[int, list[int]] = {}
     for place, saved in enumerate(generations):
-        for species in saved.optimiser["species"]:
+        for species in saved.optimiser.get("species", [{"id": 1, "members": saved.optimiser["genomes"]}]):
             sizes.setdefault(species["id"], [0] * len(generations))[place] = len(species["members"])
     figure, xs = (
         go.Figure(layout={"xaxis_title": "generation", "yaxis_title": "genomes", "showlegend": False}),

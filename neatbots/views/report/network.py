@@ -18,10 +18,13 @@ def network_chart(genome: Genome, names: Names) -> Any:
     used = {end for link in links for end in link[:2]}
     hidden = sorted(key for key in used if key >= len(names.outputs))
     depth = dict.fromkeys(hidden, 1)
+    inner = [(source, target) for source, target, _ in links if source in depth and target in depth]
     for _ in hidden:  # bounded, since a recurrent network has loops
-        for source, target, _weight in links:
-            if source in depth and target in depth and source != target:
+        for source, target in inner:
+            if source != target:
                 depth[target] = min(max(depth[target], depth[source] + 1), len(hidden))
+    layers = sorted(set(depth.values()))
+    depth = {key: 1 + layers.index(layer) for key, layer in depth.items()}
     last = max(depth.values(), default=0) + 1
     columns = [sorted((key for key in used if key < 0), reverse=True)]
     columns += [[key for key in hidden if depth[key] == layer] for layer in range(1, last)] + [
@@ -56,5 +59,6 @@ def network_chart(genome: Genome, names: Names) -> Any:
             textposition=side,
             marker={"size": 9, "color": "#333"},
             hoverinfo="skip",
+            cliponaxis=False,
         )
-    return figure.update_xaxes(visible=False, range=[-0.3 * last, 1.3 * last]).update_yaxes(visible=False)
+    return figure.update_xaxes(visible=False, range=[-0.42 * last, 1.55 * last]).update_yaxes(visible=False)

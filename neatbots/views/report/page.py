@@ -11,6 +11,7 @@ import numpy as np
 import plotly.io
 from plotly.offline import get_plotlyjs
 
+from evolution.fixed import as_graph
 from gamebots_client.world.catalogue import BATCH_PERIOD
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
@@ -24,6 +25,7 @@ from neatbots.storage.generations import Generation
 from neatbots.storage.run_folder import RunFolder
 from neatbots.views.recording import fresh_match, record_match
 from neatbots.views.report import curves, play
+from neatbots.views.report.front import front_chart
 from neatbots.views.report.network import network_chart
 
 log = logging.getLogger(__name__)
@@ -118,6 +120,13 @@ def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple
     ]
 
 
+def _search_section(name: str, sample: Sequence[Generation], config: Config) -> str:
+    if config.population.optimiser != "nsga2":
+        return _section("Species", f"In {name}; each colour is one.", curves.species_chart(sample))
+    about = "Its last parents that no other beats on every objective. Save one by: neatbots front RUN --pick GENOME"
+    return _section("The front", about, front_chart(sample[-1], config.at_generation(sample[-1].generation).fitness))
+
+
 def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -> None:
     """The curves compare all the runs. The rest is about the first."""
     folders = [RunFolder(run) for run in runs]
@@ -133,6 +142,12 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     sections = [
         _section(
             "Against fixed opponents", "The best genome, in tests. At the dotted line it is level with them.", tests
+        )
+        if any(len(line.x) for line in tests.data)
+        else _section(
+            "Best fitness",
+            "This run has no tests against fixed opponents.",
+            curves.learning_curve(groups, "best_fitness", "fitness"),
         ),
         _section(
             "Mean fitness",
@@ -140,12 +155,12 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
             curves.learning_curve(groups, "mean_fitness", "fitness"),
         ),
         _section("Fitness by term", f"In {first.name}.", curves.terms_chart(sample, config)),
-        _section("Species", f"In {first.name}; each colour is one.", curves.species_chart(sample)),
+        _search_section(first.name, sample, config),
         *places,
         _section(
             "The network",
             "The champion's. Blue links excite, and red ones inhibit.",
-            network_chart(champion.player["genome"], names),
+            network_chart(as_graph(champion.player["genome"], *map(len, names)), names),
         ),
         weapons,
         replay,

@@ -68,10 +68,19 @@ class Plan:
             np.arange(low, high + (step := self.size.max() / cells), step) for low, high in zip(self.low, self.high)
         ]
         counts = np.histogram2d(places[:, 1], places[:, 0], edges[::-1])[0] * weight
+        top = max(float(np.percentile(counts[counts > 0], 97)), 2 * weight) if counts.any() else 1.0  # not one outlier
         bar = {"title": unit, "thickness": 12, "len": 0.7}
         heat = np.where(counts > 0, counts, np.nan)
         return self.figure(440).add_heatmap(
-            x=edges[0], y=edges[1], z=heat, zmin=0, colorscale="YlOrRd", opacity=0.85, colorbar=bar, hoverinfo="z"
+            x=edges[0],
+            y=edges[1],
+            z=heat,
+            zmin=0,
+            zmax=top,
+            colorscale="YlOrRd",
+            opacity=0.85,
+            colorbar=bar,
+            hoverinfo="z",
         )
 
 
@@ -129,8 +138,9 @@ def _traces(frame: Frame) -> list[dict[str, Any]]:
         for x in np.pad(frame.beams, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).ravel()
     ]
     marker = {
-        "symbol": "arrow-wide",
-        "size": (17 * poses["alive"]).tolist(),
+        "symbol": "arrow",
+        "size": (22 * poses["alive"]).tolist(),
+        "line": {"width": 1, "color": "#222"},
         "angle": np.rint(np.degrees(poses["yaw"]) + 90).tolist(),
     }
     marker["color"] = [palette.player_colour(number) for number in range(len(poses))]
@@ -153,5 +163,6 @@ def _traces(frame: Frame) -> list[dict[str, Any]]:
             "marker": marker,
             "text": labels,
             "textposition": "top center",
+            "cliponaxis": False,
         },
     ]
