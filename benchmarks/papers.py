@@ -7,6 +7,7 @@ import json
 import re
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
@@ -81,9 +82,9 @@ def ut2(arena: SimArena) -> str:
 
 Training took {took}.
 
-**The paper, Figures 5 and 6:** hypervolume rises from the first parents to the last on each of three maps, and all but
-one of the epsilons fall. {verdict(rises)} Each of the 20 first and 20 last parents played five Hunters for 10 matches of
-500 s, and each map's two fronts were normalised together.
+**The paper, Figures 5 and 6:** hypervolume rises from the first parents to the last on each of three maps, and all
+but one of the epsilons fall. {verdict(rises)} Each of the 20 first and 20 last parents played five Hunters for
+10 matches of 500 s, and each map's two fronts were normalised together.
 
 {table(["First → last", "Hypervolume", "Additive epsilon", "Multiplicative epsilon"], fronts_)}
 
@@ -115,15 +116,16 @@ def dodge(arena: SimArena, levels: str) -> str:
     )
     return f"""## Dodge rules
 
-Training took {took}. The population's mean life under the coach's rockets went from {stats[0]["mean_fitness"]:.0f} s to
-{stats[-1]["mean_fitness"]:.0f} s, and the best table's was {stats[-1]["best_fitness"]:.0f} s; the paper's best lived
-about 120 s.
+Training took {took}. The population's mean life under the coach's rockets went from
+{stats[0]["mean_fitness"]:.0f} s
+to {stats[-1]["mean_fitness"]:.0f} s, and the best table's was {stats[-1]["best_fitness"]:.0f} s;
+the paper's best lived about 120 s.
 
 **The paper, Figures 6 and 7:** frags minus deaths are 56% better with the rules than without, and best with them on all
 three maps. Ours, over all three: {share}. That the rules help by more than the interval:
 {verdict(wins[:3])} The three bots played one another for 20 matches of 300 s on each map, rebuilt from its navmesh.
 
-{table(["Frags minus deaths", "Evolved rules", "No dodging", "Hunter", "Gain", "Change in frags", "in deaths"], rows)}"""
+{table(["Frags - deaths", "Evolved rules", "No dodging", "Hunter", "Gain", "Change in frags", "in deaths"], rows)}"""
 
 
 def duel(arena: SimArena) -> str:
@@ -181,9 +183,10 @@ def imitation() -> str:
         rows.append([label, *[f"{origin[key]:.2g}" for key in ("held_out_error", "error_of_the_mean")], *frags])
     return f"""## Imitation
 
-**The paper**, in a far simpler game, had a training error under 1e-6 and an error rate under 3%, and its agents won 76% of
-their games, more than the humans that they copied. Each teacher here was recorded for 20 matches of 300 s, of which 6
-were held out. Errors are mean squares over the motor signals. Frags are against five Hunters, in 30 matches of 300 s.
+**The paper**, in a far simpler game, had a training error under 1e-6 and an error rate under 3%, and its agents won
+76% of their games, more than the humans that they copied. Each teacher here was recorded for 20 matches of 300 s, of
+which 6 were held out. Errors are mean squares over the motor signals. Frags are against five Hunters,
+in 30 matches of 300 s.
 
 {table(["Teacher", "Held-out error", "Error of always the mean", "Imitator's frags", "Teacher's frags"], rows)}"""
 
@@ -206,8 +209,8 @@ def round_robin() -> str:
     return f"""## Round robin
 
 Each pair played 20 duels of 300 s on each map; a draw is half a win. The ogre, the wizard and the bird bring their
-loadouts. The server aims for them, for Hunter, and for UT^2's automatic weapons. Only `default`, `thesis` and the pupils
-are networks with no scripted behaviour.
+loadouts. The server aims for them, for Hunter, and for UT^2's automatic weapons. Only `default`, `thesis`
+and the pupils are networks with no scripted behaviour.
 
 {table(["", "Wins on DM-Foundry, %", "Score", "Wins on DM-Cloister, %", "Score"], rows)}"""
 
@@ -221,9 +224,12 @@ def main(levels: str) -> None:
         sections = [ut2(arena), dodge(arena, levels), duel(arena), imitation(), round_robin()]
     opening = """# The published bots: their claims and our figures
 
-`python -m benchmarks.papers FOLDER_OF_EXPORTED_LEVELS` writes this page. Each preset is trained once, from seed 0, on two
-cores; [Papers](papers.md) says how each bot is built. All play is in our simulator, and ± is a 95% interval over matches."""
-    PAGE.write_text("\n\n".join([opening, *sections]) + "\n", encoding="utf-8")
+`python -m benchmarks.papers FOLDER_OF_EXPORTED_LEVELS` writes this page. Each preset is trained once, from seed 0,
+on two cores; [Papers](papers.md) says how each bot is built. All play is in our simulator,
+and ± is a 95% interval over matches."""
+    blocks = "\n\n".join([opening, *sections]).split("\n\n")
+    wrapped = [block if block[0] == "|" else textwrap.fill(block, 120, break_on_hyphens=False) for block in blocks]
+    PAGE.write_text("\n\n".join(wrapped) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

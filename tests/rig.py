@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gamebots_client.kernels.vectors import ZERO
+from gamebots_client.play import ledger
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Aim, Movement, Trigger
 from gamebots_client.play.percepts import new_percepts
@@ -172,6 +173,10 @@ def show_enemy(percepts, location, velocity=ZERO):
     seen = percept.players[percept.player_count]
     seen.id, seen.location, seen.velocity = percept.player_count, location, velocity
     percept.player_count += 1
+
+
+def show_shot(percepts, kind, location, velocity):
+    ledger.note_sighting(percepts[0], percepts[0].projectiles, kind, location, velocity)
 
 
 ROW = np.zeros(1, np.int64)

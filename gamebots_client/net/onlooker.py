@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gamebots_client.errors import ConnectionLost, TimedOut
+from gamebots_client.errors import GameBotsError, TimedOut
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import along, facing, vec
 from gamebots_client.net.address import Address
@@ -65,7 +65,7 @@ class Onlooker:
         elif isinstance(message, messages.BatchEnd):
             self._take_inventory()
         elif message.word == "LOST":
-            self._observer.abort(ConnectionLost(f"the player has left {self._address}"))
+            self._observer.abort(GameBotsError(f"the player has left {self._address}"))
         view.take(message)
         if view.fresh:
             view.fresh = False

@@ -11,13 +11,14 @@ from gamebots_client.world.catalogue import PICKUPS, Category
 from gamebots_client.world.navgraph import PointKind
 from gamebots_sim.maps.level import POINT_HEIGHT, Level
 from neatbots.mapping.surfaces import floors_of
+from neatbots.views import palette
 
 ITEM_STYLES = {
-    "weapon": ((Category.WEAPON,), "D", "#e66100"),
-    "ammo": ((Category.AMMO,), "s", "#fdd17a"),
-    "health": ((Category.HEALTH,), "P", "#1a85ff"),
-    "armor, power-up": ((Category.ARMOR, Category.UDAMAGE), "p", "#b66dff"),
-    "adrenaline": ((Category.ADRENALINE,), "o", "white"),
+    "weapon": ((Category.WEAPON,), "D"),
+    "ammo": ((Category.AMMO,), "s"),
+    "health": ((Category.HEALTH,), "P"),
+    "armor, power-up": ((Category.ARMOR, Category.UDAMAGE), "p"),
+    "adrenaline": ((Category.ADRENALINE,), "o"),
 }
 FEATURE_MARKERS = {
     "lift": (PointKind.LIFT_CENTRE, "$L$"),
@@ -70,8 +71,8 @@ def draw(level: Level, file: Path) -> None:
 
     mark("start", places[nav.points["kind"] == PointKind.START], "^", "black")
     categories = np.array([PICKUPS[item.pickup].category for item in level.items], int)
-    for label, (kinds, marker, colour) in ITEM_STYLES.items():
-        mark(label, nav.items["location"][np.isin(categories, kinds)], marker, colour)
+    for label, (kinds, marker) in ITEM_STYLES.items():
+        mark(label, nav.items["location"][np.isin(categories, kinds)], marker, palette.ITEMS[kinds[0]])
     for label, (kind, marker) in FEATURE_MARKERS.items():
         mark(label, places[nav.points["kind"] == kind], marker, "black", 120)
     mark("cannot be reached", places[~nav.points["connected"]], "X", "red", 70)

@@ -10,6 +10,11 @@ from gamebots_sim.maps.sight_lines import lines_clear
 TILE = 120.0  # UU
 WITNESSES = 12  # the nearest nav points
 STANDOFF = 3.0  # UU
+HEADROOM = 110.0  # UU above the highest nav point; what is higher would only hide the game
+
+
+def _roof_of(level: Level) -> float:
+    return float(level.graph.arrays.points["location"][:, 2].max() + HEADROOM)
 
 
 def _tiles(corners: Array) -> tuple[Array, Array]:
@@ -40,6 +45,7 @@ def floors_of(level: Level) -> Array:
     """Small triangles, the lowest first. Those under lava are left out."""
     faces = level.geometry.faces[level.geometry.faces["walkable"]]
     floors = _tiles(faces["corners"][_are_seen(level, faces["corners"], faces["normal"])])[0]
+    floors = floors[floors[:, :, 2].min(axis=1) < _roof_of(level)]
     for volume in level.volumes:
         spots = floors.mean(axis=1) + (0, 0, STANDOFF)
         floors = floors[~((spots > volume.low) & (spots < volume.high)).all(axis=1)]
@@ -49,7 +55,9 @@ def floors_of(level: Level) -> Array:
 def walls_of(level: Level) -> Array:
     """Each wound so that the cross product of its edges points to the side that is seen."""
     corners = level.geometry.faces["corners"][~level.geometry.faces["walkable"]]
+    corners = corners[corners[:, :, 2].min(axis=1) < _roof_of(level)]
     corners = np.concatenate([corners, corners[:, ::-1]])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     walls: Array = corners[_are_seen(level, corners, normals / np.linalg.norm(normals, axis=1, keepdims=True))]
+    walls[:, :, 2] = np.minimum(walls[:, :, 2], _roof_of(level))
     return walls

@@ -17,8 +17,8 @@ from sensors.enemies import ARCS
 
 SCALE = np.array([0.01, -0.01, 0.01])  # to viser's metres, and from the game's left-handed axes
 HEIGHT_BANDS = 12
-LOW_FLOOR, HIGH_FLOOR = np.array([70, 105, 115]), np.array([190, 205, 170])
-WALL, LAVA, BEAM, LINK = (150, 150, 160), (255, 90, 20), (255, 235, 90), (120, 130, 140)
+LOW_FLOOR, HIGH_FLOOR = np.array([35, 62, 75]), np.array([105, 128, 100])
+WALL, LAVA, BEAM, LINK = (135, 130, 140), (255, 90, 20), (255, 235, 90), (120, 130, 140)
 RAY, SIGHT, ARC = (90, 220, 255), (255, 255, 255), (255, 70, 70)
 ARC_REACH = 260.0  # UU at which arcs and the field of view are drawn
 
@@ -30,6 +30,8 @@ class Scene:
         self._drawn: dict[str, Any] = {}
         scene.reset()
         scene.set_up_direction("+z")
+        self._senses, half = scene.add_frame("/senses", show_axes=False), math.degrees(math.acos(PLAYER_SIGHT_COSINE))
+        self._lines("senses/sight", np.array(_fan(-half, half, 0)), SIGHT, 1.0)
         places = level.graph.arrays.points["location"]
         self.centre, self.size = (
             (places.min(axis=0) + places.max(axis=0)) / 2 * SCALE,
@@ -80,7 +82,12 @@ class Scene:
 
     def _dots(self, name: str, places: Array, colours: Array, size: float) -> None:
         self._scene.add_point_cloud(
-            f"/{name}", places * SCALE, colours.astype(np.uint8).reshape(-1, 3), size, "circle", "float32"
+            f"/{name}",
+            places * SCALE,
+            colours.astype(np.uint8).reshape(-1, 3),
+            point_size=size,
+            point_shape="circle",
+            precision="float32",
         )
 
     def place_players(self, names: list[str], poses: Array) -> None:
@@ -89,13 +96,15 @@ class Scene:
                 body.remove()
             self._bodies = [(name, self._add_body(number, name)) for number, name in enumerate(names)]
         for (_, body), pose in zip(self._bodies, poses):
-            body.position, body.visible = pose["location"] * SCALE, bool(pose["alive"])
-            body.wxyz = math.cos(pose["yaw"] / 2), 0.0, 0.0, -math.sin(pose["yaw"] / 2)
+            body.visible = bool(pose["alive"])
+            _place(body, pose)
 
     def _add_body(self, number: int, name: str) -> Any:
         path, colour, unit = f"/players/{number}", palette.rgb(palette.player_colour(number)), SCALE[0]
         body = self._scene.add_frame(path, show_axes=False)
-        self._scene.add_cylinder(f"{path}/body", BODY_RADIUS * unit, 2 * BODY_HALF_HEIGHT * unit, colour, 16)
+        self._scene.add_cylinder(
+            f"{path}/body", BODY_RADIUS * unit, 2 * BODY_HALF_HEIGHT * unit, colour, radial_segments=16
+        )
         self._scene.add_box(f"{path}/gun", color=(30, 30, 30), dimensions=(0.5, 0.1, 0.1), position=(0.35, 0.0, 0.28))
         self._scene.add_label(
             f"{path}/name", name, position=(0.0, 0.0, 0.7), anchor="bottom-center", font_screen_scale=0.8
@@ -109,33 +118,33 @@ class Scene:
         self._dots("projectiles", frame.projectiles, np.tile(BEAM, (len(frame.projectiles), 1)), 0.25)
         self._lines("beams", frame.beams, BEAM)
 
-    def show_senses(self, pose: Record | None, mind: Mind | None, signals: Array | None) -> None:
-        """The followed bot's field of view, its rays, and the enemy arcs that are lit."""
-        sight, rays, arcs = [], [], []
-        if pose is not None and pose["alive"]:
-            half = math.degrees(math.acos(PLAYER_SIGHT_COSINE))
-            sight = _fan(pose, -half, half, 0)
-        if pose is not None and pose["alive"] and mind and signals is not None:
+    def place_senses(self, pose: Record | None) -> None:
+        self._senses.visible = pose is not None and bool(pose["alive"])
+        if pose is not None:
+            _place(self._senses, pose)
+
+    def show_senses(self, mind: Mind | None, signals: Array | None) -> None:
+        """The followed bot's rays, and the enemy arcs that are lit, in its own frame."""
+        rays, arcs = [], []
+        if mind and signals is not None:
             for ray, distance in zip(mind.rays, signals[len(mind.sensors) + len(mind.motors) :]):
-                rays.append(
-                    (pose["location"], pose["location"] + distance * np.array(facing(pose["yaw"] + ray.yaw, ray.pitch)))
-                )
+                rays.append((np.zeros(3), distance * np.array(facing(ray.yaw, ray.pitch))))
             for name, value in zip(mind.sensors, signals):
                 if value > 0 and (bounds := ARCS.get(name.removeprefix("arc."))):
-                    arcs += [segment for pitch in bounds[2:] for segment in _fan(pose, bounds[0], bounds[1], pitch)]
-        for name, segments, colour, pixels in (
-            ("sight", sight, SIGHT, 1.0),
-            ("rays", rays, RAY, 1.0),
-            ("arcs", arcs, ARC, 2.5),
-        ):
-            self._lines(name, np.array(segments).reshape(-1, 2, 3), colour, pixels)
+                    arcs += [segment for pitch in bounds[2:] for segment in _fan(bounds[0], bounds[1], pitch)]
+        self._lines("senses/rays", np.array(rays).reshape(-1, 2, 3), RAY, 1.0)
+        self._lines("senses/arcs", np.array(arcs).reshape(-1, 2, 3), ARC, 2.5)
 
 
-def _fan(pose: Record, left: float, right: float, pitch: float) -> list[tuple[Array, Array]]:
+def _place(handle: Any, pose: Record) -> None:
+    handle.position = pose["location"] * SCALE
+    handle.wxyz = math.cos(pose["yaw"] / 2), 0.0, 0.0, -math.sin(pose["yaw"] / 2)
+
+
+def _fan(left: float, right: float, pitch: float) -> list[tuple[Array, Array]]:
     """The outline of a sector, given in degrees from the body's facing."""
-    origin = pose["location"] + (0, 0, EYE_HEIGHT)
+    eye = np.array([0, 0, EYE_HEIGHT])
     rim = [
-        origin + ARC_REACH * np.array(facing(pose["yaw"] + yaw, math.radians(pitch)))
-        for yaw in np.radians(np.linspace(left, right, 13))
+        eye + ARC_REACH * np.array(facing(yaw, math.radians(pitch))) for yaw in np.radians(np.linspace(left, right, 13))
     ]
-    return list(zip([origin, *rim], [*rim, origin]))
+    return list(zip([eye, *rim], [*rim, eye]))

@@ -1,8 +1,10 @@
 """The 3D viewer's page: its controls, its scoreboard and the followed bot's signals."""
 
 import bisect
+import io
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from html import escape
 from typing import Any
 
@@ -20,20 +22,22 @@ FRAMES_PER_SECOND = 20
 SPEEDS = ("0.25", "0.5", "1", "2", "4")
 NOBODY = "nobody"
 JUMP = 400.0  # UU between two frames: a respawn or a teleport, and not to be smoothed
-CHASE = (-520.0, 420.0)  # UU from the followed bot to the camera: along its facing, and up
+CHASE = (-750.0, 1050.0)  # UU from the followed bot to the camera: along its facing, and up
 
 
 class Viewer:
     def __init__(self, source: Callable[[], Replay], port: int, *, live: bool = False) -> None:
         self._source, self._live = source, live
-        self.server = server = viser.ViserServer("127.0.0.1", port, "neatbots", verbose=False)
+        with redirect_stdout(io.StringIO()):  # its banner
+            self.server = server = viser.ViserServer("127.0.0.1", port, "neatbots", verbose=False)
         gui = server.gui
         gui.configure_theme(
-            control_layout="fixed", control_width="large", dark_mode=True, show_logo=False, show_share_button=False
+            control_width="large", dark_mode=True, show_logo=False, show_share_button=False
         )
+        gui.main_panel.dock_right()
         self._playing = gui.add_checkbox("Playing", True)
         self._clock = gui.add_slider("Time", 0.0, 1.0, 0.05, 0.0)
-        self._speed = gui.add_dropdown("Speed", SPEEDS, "1")
+        self._speed = gui.add_dropdown("Speed", SPEEDS, initial_value="1")
         self._follow = gui.add_dropdown("Follow", [NOBODY])
         self._scoreboard, self._signals = gui.add_html(""), gui.add_html("")
         self._clock.on_update(self._scrub)
@@ -63,7 +67,7 @@ class Viewer:
         if not (frames := replay.frames):
             return
         first, last = frames[0].time, frames[-1].time
-        if self._playing.value:
+        if self._playing.value and (self._live or self.server.get_clients()):  # a replay waits for its audience
             at_end = self._live and self._time > last - 1  # a live view keeps up, however fast the server runs
             self._time = last if at_end else self._time + seconds * float(self._speed.value)
         self._time = min(max(self._time, first), last) if self._live or self._time <= last else first
@@ -79,7 +83,7 @@ class Viewer:
         camera, scene = self.server.initial_camera, self._scene
         camera.look_at, camera.position = (
             tuple(scene.centre),
-            tuple(scene.centre + np.array([0, -0.55, 0.75]) * scene.size),
+            tuple(scene.centre + np.array([0, -0.55, 0.85]) * scene.size),
         )
 
     def _draw(self, replay: Replay, frame: Frame, following: Frame) -> None:
@@ -97,7 +101,8 @@ class Viewer:
             self._scene.show(frame)
             self._scoreboard.content = _scoreboard(replay.level.name, frame)
             self._signals.content = _signals(mind, frame.signals[seat]) if mind else ""
-        self._scene.show_senses(pose, mind, frame.signals.get(seat))
+            self._scene.show_senses(mind, frame.signals.get(seat))
+        self._scene.place_senses(pose)
 
     def _chase(self, pose: Any) -> None:
         """The camera swings round slowly, since a bot turns far faster than is pleasant to watch."""

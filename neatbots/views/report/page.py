@@ -137,7 +137,7 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     summary, (*places, weapons, replay) = _play_sections(champion, config, map_name)
     names = Layout(champion.player["sensors"], champion.player["motors"]).names()
     tests = curves.learning_curve(groups, "test_frag_ratio", "frags over the mean opponent's").add_hline(
-        y=1, line_dash="dot"
+        y=1, line={"dash": "dot", "width": 1.5, "color": "#222"}, opacity=0.7
     )
     sections = [
         _section(

@@ -144,7 +144,7 @@ def _traces(frame: Frame) -> list[dict[str, Any]]:
         "angle": np.rint(np.degrees(poses["yaw"]) + 90).tolist(),
     }
     marker["color"] = [palette.player_colour(number) for number in range(len(poses))]
-    labels = [f"{escape(name)}: {score}" for name, score in zip(frame.names, poses["score"])]
+    labels = [f"{escape(name)}: {score}<br> " for name, score in zip(frame.names, poses["score"])]
     (xs, ys, _), shots = np.rint(poses["location"]).T.tolist(), np.rint(frame.projectiles).T.tolist()
     return [
         {
