@@ -7,19 +7,26 @@ from gamebots_client.play.percepts import NOBODY
 from gamebots_client.world.catalogue import BODY_RADIUS
 from gamebots_sim.game.state import half_height_of
 from gamebots_sim.space.geometry import Geometry
-from gamebots_sim.space.rays import NO_FACE, meet_box, meet_cylinder, meet_face, meet_faces
+from gamebots_sim.space.rays import NO_PANE, meet_box, meet_cylinder, meet_pane, meet_panes
 
 
 @inner
 def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, Vec]:
     """The distance to the level, or `reach`, and the normal on the ray's side."""
-    distance, face = meet_faces(geometry, start, direction, reach)
+    distance, pane = meet_panes(geometry, start, direction, reach)
     normal = ZERO
-    if face != NO_FACE:
-        normal = vec(geometry.faces[face].normal)
+    if pane != NO_PANE:
+        normal = vec(geometry.panes[pane].normal)
         if dot(normal, direction) > 0:
             normal = scale(normal, -1.0)
     return _meet_lifts(game, start, direction, distance, normal)
+
+
+@inner
+def distance_to_level(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> float:
+    """`trace` without the normal."""
+    distance = meet_panes(geometry, start, direction, reach)[0]
+    return _meet_lifts(game, start, direction, distance, ZERO)[0] if game.lift_count else distance
 
 
 @inner
@@ -38,23 +45,23 @@ def _meet_lifts(game: Record, start: Vec, direction: Vec, distance: float, norma
 
 @inner
 def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, blockers: Array, key: int) -> bool:
-    """`is_clear` for a line that is asked about tick after tick. The face that blocked it last time is tried first."""
+    """`is_clear` for a line that is asked about tick after tick. The pane that blocked it last time is tried first."""
     line = sub(end, start)
     reach = max(length(line), 1e-6)
     direction = scale(line, 1.0 / reach)
-    if meet_face(geometry.faces[blockers[key]], start, direction, reach) < reach:
+    if meet_pane(geometry.panes[blockers[key]], start, direction, reach) < reach:
         return False
-    face = meet_faces(geometry, start, direction, reach)[1]
-    if face != NO_FACE:
-        blockers[key] = face
-    return face == NO_FACE and _meet_lifts(game, start, direction, reach, ZERO)[0] >= reach
+    pane = meet_panes(geometry, start, direction, reach)[1]
+    if pane != NO_PANE:
+        blockers[key] = pane
+    return pane == NO_PANE and _meet_lifts(game, start, direction, reach, ZERO)[0] >= reach
 
 
 @inner
 def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
     line = sub(end, start)
     reach = length(line)
-    return reach < 1e-6 or trace(game, geometry, start, scale(line, 1.0 / reach), reach)[0] >= reach
+    return reach < 1e-6 or distance_to_level(game, geometry, start, scale(line, 1.0 / reach), reach) >= reach
 
 
 @inner

@@ -24,7 +24,7 @@ from gamebots_client.play.percepts import MAX_RAYS, NOBODY, item_is_there
 from gamebots_sim.arms.handling import reported_ammo
 from gamebots_sim.arms.tables import SECONDARY
 from gamebots_sim.game.state import NO_MODE, Happening, is_due
-from gamebots_sim.game.tracing import trace
+from gamebots_sim.game.tracing import distance_to_level
 from gamebots_sim.reports import sight
 from gamebots_sim.space.geometry import Geometry
 
@@ -157,7 +157,9 @@ def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, p
     for number in range(senses.ray_count):
         x, y, z = vec(senses.rays[number].direction)
         direction = (x * cos - y * sin, x * sin + y * cos, z)
-        percept.rays[number] = trace(game, geometry, vec(pawn.location), direction, senses.rays[number].length)[0]
+        percept.rays[number] = distance_to_level(
+            game, geometry, vec(pawn.location), direction, senses.rays[number].length
+        )
 
 
 @inner

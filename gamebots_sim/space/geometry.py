@@ -28,12 +28,16 @@ FACE = record(
     walkable=BOOL,
     corners=(REAL, (3, 3)),
 )
-# Cell c lists the faces cells[cells[first + c] : cells[first + c + 1]].
+# What a ray needs of a face. Two that make a parallelogram are one pane, in which u + v may reach 2.
+PANE = record(normal=VECTOR, height=REAL, u=VECTOR, u_offset=REAL, v=VECTOR, v_offset=REAL, most=REAL)
+SLACK = 1e-9  # closes the cracks between neighbours
+# Cell c lists the panes or the faces cells[cells[first + c] : cells[first + c + 1]].
 GRID = record(origin=VECTOR, cell=REAL, counts=(INT, 3), first=INT)
 
 
 class Geometry(NamedTuple):
     faces: Array
+    panes: Array
     grids: Array
     cells: Array
 
@@ -45,16 +49,35 @@ def build_geometry(triangles: Array) -> Geometry:
     # About 14 cells to a face is the best trade between stepping through cells and testing faces.
     cell = max(float(np.clip((volume / (14 * len(faces))) ** (1 / 3), 40.0, 256.0)), (volume / MAX_CELLS) ** (1 / 3))
     grids, index = np.zeros(2, GRID), np.zeros(0, INT)
-    for grid, margin, size in zip(grids, (RAY_MARGIN, BODY_MARGIN), (cell, max(cell / 2, 40.0))):
+    panes, pane_of_face = _join_into_panes(faces)
+    plans = (RAY_MARGIN, cell, pane_of_face), (BODY_MARGIN, max(cell / 2, 40.0), np.arange(len(faces)))
+    for grid, (margin, size, numbers) in zip(grids, plans):
         # The odd offset keeps walls at round coordinates off the cells' borders, where two cells would list them.
         grid.origin, grid.cell, grid.first = low - BODY_MARGIN - 0.37, size, len(index)
         grid.counts = np.ceil((high + BODY_MARGIN - grid.origin) / size)
         counts = np.zeros(int(np.prod(grid.counts)), INT)
-        _file_faces(faces, grid, margin, counts, index[:0])
+        _file_faces(faces, numbers, grid, margin, (counts, np.full_like(counts, -1)), index[:0])
         bounds = (len(index) + len(counts) + 1 + np.concatenate([[0], np.cumsum(counts)])).astype(INT)
         index = np.concatenate([index, bounds, np.zeros(counts.sum(), INT)])
-        _file_faces(faces, grid, margin, bounds[:-1].copy(), index)
-    return Geometry(faces, grids, index)
+        _file_faces(faces, numbers, grid, margin, (bounds[:-1].copy(), np.full_like(counts, -1)), index)
+    return Geometry(faces, panes, grids, index)
+
+
+def _join_into_panes(faces: Array) -> tuple[Array, Array]:
+    """The panes, and each face's. Faces (a, b, c) and (a, c, d) in a row are joined if d is opposite b."""
+    one, other = faces[:-1], faces[1:]
+    a, b, c = one["corners"].transpose(1, 0, 2)
+    joined = (other["corners"] == np.stack([a, c, a + c - b], axis=1)).all(axis=(1, 2))
+    joined &= (one["normal"] == other["normal"]).all(axis=1) & (one["height"] == other["height"])
+    joined[1:] &= ~joined[:-1]
+    first = np.concatenate([[True], ~joined])
+    panes, whole = np.zeros(first.sum(), PANE), np.append(joined, False)[first]
+    for name in ("normal", "height", "u", "u_offset", "v", "v_offset"):
+        panes[name] = faces[name][first]
+    panes["u"][whole] += panes["v"][whole]
+    panes["u_offset"][whole] += panes["v_offset"][whole]
+    panes["most"] = 1.0 + whole + SLACK
+    return panes, np.cumsum(first) - 1
 
 
 def _describe(triangles: Array) -> Array:
@@ -74,11 +97,14 @@ def _describe(triangles: Array) -> Array:
 
 
 @kernel
-def _file_faces(faces: Array, grid: Record, margin: Vec, cursors: Array, index: Array) -> None:
-    """Step the cursor of each cell that a face comes near. Given an index, also write the face there."""
+def _file_faces(
+    faces: Array, numbers: Array, grid: Record, margin: Vec, state: tuple[Array, Array], index: Array
+) -> None:
+    """Step the cursor of each cell that a face comes near, once for a number. Given an index, also write that there."""
+    cursors, newest = state
     half = (grid.cell / 2 + margin[0], grid.cell / 2 + margin[1], grid.cell / 2 + margin[2])
-    for number in range(len(faces)):
-        face = faces[number]
+    for place in range(len(faces)):
+        face, number = faces[place], numbers[place]
         x0, y0, z0 = cell_of(grid, sub(vec(face.low), margin))
         x1, y1, z1 = cell_of(grid, (face.high[0] + margin[0], face.high[1] + margin[1], face.high[2] + margin[2]))
         for x in range(x0, x1 + 1):
@@ -89,8 +115,9 @@ def _file_faces(faces: Array, grid: Record, margin: Vec, cursors: Array, index: 
                         grid.origin[1] + (y + 0.5) * grid.cell,
                         grid.origin[2] + (z + 0.5) * grid.cell,
                     )
-                    if _meets_box(face, centre, half):
-                        cell = cell_number(grid, x, y, z)
+                    cell = cell_number(grid, x, y, z)
+                    if newest[cell] != number and _meets_box(face, centre, half):
+                        newest[cell] = number
                         if len(index):
                             index[cursors[cell]] = number
                         cursors[cell] += 1
@@ -137,7 +164,7 @@ def cell_number(grid: Record, x: int, y: int, z: int) -> int:
 
 @inner
 def is_on_face(face: Record, point: Vec) -> bool:
-    """For a point in the face's plane. The slack closes the cracks between neighbours."""
+    """For a point in the face's plane."""
     u = dot(vec(face.u), point) - face.u_offset
     v = dot(vec(face.v), point) - face.v_offset
-    return (u >= -1e-9) & (v >= -1e-9) & (u + v <= 1.0 + 1e-9)
+    return (u >= -SLACK) & (v >= -SLACK) & (u + v <= 1.0 + SLACK)

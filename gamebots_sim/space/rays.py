@@ -7,28 +7,30 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, sub, vec
-from gamebots_sim.space.geometry import RAY_GRID, Geometry, cell_number, cell_of, is_on_face
+from gamebots_sim.space.geometry import RAY_GRID, SLACK, Geometry, cell_number, cell_of
 
-NO_FACE = -1
+NO_PANE = -1
 FAR = 1e12
 
 
 @inner
-def meet_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
-    """The distance to one face, or `reach`."""
-    normal = vec(face.normal)
-    distance = (face.height - dot(normal, start)) / dot(normal, direction)
-    hit = (distance > 0.0) & (distance < reach) and is_on_face(face, along(start, direction, distance))
-    return distance if hit else reach
+def meet_pane(pane: Record, start: Vec, direction: Vec, reach: float) -> float:
+    """The distance to one pane, or `reach`. Whether it is hit is all but random, so there is no branch on that."""
+    normal = vec(pane.normal)
+    distance = (pane.height - dot(normal, start)) / dot(normal, direction)
+    point = along(start, direction, distance)
+    u, v = dot(vec(pane.u), point) - pane.u_offset, dot(vec(pane.v), point) - pane.v_offset
+    inside = (min(u, v) >= -SLACK) & (max(u, v) <= 1.0 + SLACK) & (u + v <= pane.most)
+    return distance if inside & (distance > 0.0) & (distance < reach) else reach
 
 
 @inner
-def meet_faces(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, int]:
-    """The distance to the first face and its number, or `reach` and NO_FACE. Walks the grid cell by cell."""
+def meet_panes(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, int]:
+    """The distance to the first pane and its number, or `reach` and NO_PANE. Walks the grid cell by cell."""
     grid, cells = geometry.grids[RAY_GRID], geometry.cells
     per_unit = 1.0 / direction[0], 1.0 / direction[1], 1.0 / direction[2]
     enter, leave = _span_in_grid(grid, start, per_unit)
-    nearest, found = reach, NO_FACE
+    nearest, found = reach, NO_PANE
     if not enter <= leave:
         return nearest, found
     x, y, z = cell_of(grid, along(start, direction, enter))
@@ -38,10 +40,10 @@ def meet_faces(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> 
     z_exit, z_pace, z_step = _axis_walk(grid, 2, z, start[2], per_unit[2], grid.counts[0] * grid.counts[1])
     while True:
         for entry in range(np.uint32(cells[np.uint32(cell)]), np.uint32(cells[np.uint32(cell + 1)])):
-            face = np.uint32(cells[entry])  # unsigned, so that Numba does not check for a negative index
-            distance = meet_face(geometry.faces[face], start, direction, nearest)
+            pane = np.uint32(cells[entry])  # unsigned, so that Numba does not check for a negative index
+            distance = meet_pane(geometry.panes[pane], start, direction, nearest)
             if distance < nearest:
-                nearest, found = distance, int(face)
+                nearest, found = distance, int(pane)
         exit_at = min(x_exit, y_exit, z_exit)
         if not exit_at < min(nearest, leave):
             return nearest, found

@@ -31,9 +31,7 @@ class Viewer:
         with redirect_stdout(io.StringIO()):  # its banner
             self.server = server = viser.ViserServer("127.0.0.1", port, "neatbots", verbose=False)
         gui = server.gui
-        gui.configure_theme(
-            control_width="large", dark_mode=True, show_logo=False, show_share_button=False
-        )
+        gui.configure_theme(control_width="large", dark_mode=True, show_logo=False, show_share_button=False)
         gui.main_panel.dock_right()
         self._playing = gui.add_checkbox("Playing", True)
         self._clock = gui.add_slider("Time", 0.0, 1.0, 0.05, 0.0)
