@@ -124,6 +124,10 @@ def growth() -> None:
         for count in (100, 1000):
             print(f"{count} generations: {per_match(marks[:count])}, {marks[count - 1][2] / 2**20:.0f} MB of memory")
         print(f"{sum(file.stat().st_size for file in Path(folder, 'long').rglob('*')) / 2**20:.0f} MB of disk")
+        began = time.perf_counter()
+        subprocess.run([*PROGRAM, "report", str(Path(folder, "long"))], check=True, capture_output=True)
+        size = Path(folder, "long", "report.html").stat().st_size / 2**20
+        print(f"Its report: {time.perf_counter() - began:.0f} s, {size:.1f} MB")
 
 
 def start() -> None:

@@ -114,7 +114,7 @@ class Scene:
     def show(self, frame: Frame) -> None:
         items = self._level.graph.arrays.items[frame.items]
         colours = np.array([palette.rgb(palette.ITEMS[PICKUPS[pickup].category]) for pickup in items["pickup"]])
-        self._dots("items", items["location"] + (0, 0, 10), colours, 0.4)
+        self._dots("items", items["location"] + (0, 0, 10), colours, 0.3)
         self._dots("projectiles", frame.projectiles, np.tile(BEAM, (len(frame.projectiles), 1)), 0.25)
         self._lines("beams", frame.beams, BEAM)
 

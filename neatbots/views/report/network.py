@@ -61,4 +61,6 @@ def network_chart(genome: Genome, names: Names) -> Any:
             hoverinfo="skip",
             cliponaxis=False,
         )
-    return figure.update_xaxes(visible=False, range=[-0.42 * last, 1.55 * last]).update_yaxes(visible=False)
+    return figure.update_xaxes(visible=False, range=[-0.42 * last, 1.55 * last]).update_yaxes(
+        visible=False, range=[-1, 0]
+    )

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 SAMPLED_GENERATIONS = 120
 MATCHES, SECONDS, OPPONENTS = 5, 300.0, 5
+TALL = 700  # pixels; a taller chart gets the page's whole width, at its end
 LAYOUT = {
     "template": "simple_white",
     "margin": {"l": 55, "r": 15, "t": 10, "b": 45},
@@ -139,6 +140,9 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     tests = curves.learning_curve(groups, "test_frag_ratio", "frags over the mean opponent's").add_hline(
         y=1, line={"dash": "dot", "width": 1.5, "color": "#222"}, opacity=0.7
     )
+    chart = network_chart(as_graph(champion.player["genome"], *map(len, names)), names)
+    is_tall = chart.layout.height > TALL
+    network = _section("The network", "The champion's. Blue links excite, and red ones inhibit.", chart, wide=is_tall)
     sections = [
         _section(
             "Against fixed opponents", "The best genome, in tests. At the dotted line it is level with them.", tests
@@ -157,13 +161,7 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
         _section("Fitness by term", f"In {first.name}.", curves.terms_chart(sample, config)),
         _search_section(first.name, sample, config),
         *places,
-        _section(
-            "The network",
-            "The champion's. Blue links excite, and red ones inhibit.",
-            network_chart(as_graph(champion.player["genome"], *map(len, names)), names),
-        ),
-        weapons,
-        replay,
+        *([weapons, replay, network] if is_tall else [network, weapons, replay]),
     ]
     title = escape(first.name)
     about = f"{first.generation_numbers()[-1]} generations of {config.population.size} genomes. {summary}"
