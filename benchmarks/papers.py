@@ -21,6 +21,7 @@ from benchmarks.results import judge, neatbots
 from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena
+from neatbots.imitation.simulated import tap_network
 from neatbots.judging import fronts
 from neatbots.judging.evaluation import Trial, evaluate
 from neatbots.judging.statistics import Estimate, contrast, mean_of
@@ -41,8 +42,8 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
 
 
-def verdict(holds: list[bool]) -> str:
-    return "**Agrees.**" if all(holds) else f"**Agrees on {sum(holds)} of {len(holds)} maps.**"
+def verdict(holds: list[bool], cases: str = "maps") -> str:
+    return "**Agrees.**" if all(holds) else f"**Agrees on {sum(holds)} of {len(holds)} {cases}.**"
 
 
 def p_value(value: float | None) -> str:
@@ -64,13 +65,16 @@ def control(bot: Bot, motor: str, **options: bool) -> Bot:
 
 
 def ut2(arena: SimArena) -> str:
-    took, bot = trained("ut2", "--preset", "ut2"), load_bot(str(RUNS / "ut2"))
+    runs = ("ut2", "ut2-seed1", "ut2-seed2")  # a front of 20 is noisy
+    took, *_ = [trained(run, "--preset", "ut2", "--seed", seed) for seed, run in enumerate(runs)]
+    bot = load_bot(str(RUNS / runs[0]))
     fronts_, scores, rises, wins = [], [], [], []
     for name in OUR_MAPS:
-        first, last = json.loads(neatbots("front", RUNS / "ut2", "--map", name, "--json")).values()
-        keys = ("hypervolume", "epsilon_additive", "epsilon_multiplicative")
-        fronts_.append([name, *[f"{first[key]:.2f} → {last[key]:.2f}" for key in keys]])
-        rises.append(last["hypervolume"] > first["hypervolume"])
+        for seed, run in enumerate(runs):
+            first, last = json.loads(neatbots("front", RUNS / run, "--map", name, "--json")).values()
+            keys = ("hypervolume", "epsilon_additive", "epsilon_multiplicative")
+            fronts_.append([f"{name}, seed {seed}", *[f"{first[key]:.2f} → {last[key]:.2f}" for key in keys]])
+            rises.append(last["hypervolume"] > first["hypervolume"])
         evolved, random = (
             [match["score"] for match in evaluate(one, load_bot("hunter"), Trial(name, seconds=500), arena).bot]
             for one in (bot, control(bot, "ut2", random=True))
@@ -83,8 +87,9 @@ def ut2(arena: SimArena) -> str:
 Training took {took}.
 
 **The paper, Figures 5 and 6:** hypervolume rises from the first parents to the last on each of three maps, and all
-but one of the epsilons fall. {verdict(rises)} Each of the 20 first and 20 last parents played five Hunters for
-10 matches of 500 s, and each map's two fronts were normalised together.
+but one of the epsilons fall. {verdict(rises, "rows")}
+Each of the 20 first and 20 last parents played five Hunters for
+10 matches of 500 s, and each map's two fronts were normalised together. DM-Foundry is the last map of training.
 
 {table(["First → last", "Hypervolume", "Additive epsilon", "Multiplicative epsilon"], fronts_)}
 
@@ -122,8 +127,8 @@ to {stats[-1]["mean_fitness"]:.0f} s, and the best table's was {stats[-1]["best_
 the paper's best lived about 120 s.
 
 **The paper, Figures 6 and 7:** frags minus deaths are 56% better with the rules than without, and best with them on all
-three maps. Ours, over all three: {share}. That the rules help by more than the interval:
-{verdict(wins[:3])} The three bots played one another for 20 matches of 300 s on each map, rebuilt from its navmesh.
+three maps. Ours, over all three: {share}. {verdict(wins[:3])} A map agrees if the gain exceeds its interval.
+The three bots played one another for 20 matches of 300 s on each map, rebuilt from its navmesh.
 
 {table(["Frags - deaths", "Evolved rules", "No dodging", "Hunter", "Gain", "Change in frags", "in deaths"], rows)}"""
 
@@ -140,13 +145,17 @@ def duel(arena: SimArena) -> str:
             schedule = Schedule(config, 1, {config.map: "DM-Box"}, {"hunter": load_bot("hunter")}, [])
             fights = score_in_matches(genomes * (1000 // len(genomes)), schedule, arena).scores
             rates.append(mean_of([fight["fight_won"] for fight in fights]).show(0, 100))
-        rows.append([name, *rates, took])
+        actions = np.concatenate([tap_network(match).actions for _, match in schedule.rounds([champion] * 20)])
+        shares = np.bincount(actions.argmax(axis=1)) / len(actions)
+        habit = f"{config.layout().names().outputs[shares.argmax()].removeprefix('action.')}, {shares.max():.0%}"
+        rows.append([name, *rates, habit, took])
     return f"""## Duel
 
 **The paper** gives no figure. It says that its fire wizard came to win consistently, and did not test its bird. Each
 cell is of 1,000 new fights against a Hunter with a Link Gun. A fight that nobody has lost after 15 s is not won.
+One fixed opponent can be beaten by one trick: to check is to advance behind the shield, which turns its plasma back.
 
-{table(["Fights won, %", "First population", "Its best", "Champion", "Training took"], rows)}"""
+{table(["Fights won, %", "First population", "Its best", "Champion", "Its commonest action", "Training took"], rows)}"""
 
 
 def observe_hunter(out: Path) -> None:
@@ -224,7 +233,7 @@ def main(levels: str) -> None:
         sections = [ut2(arena), dodge(arena, levels), duel(arena), imitation(), round_robin()]
     opening = """# The published bots: their claims and our figures
 
-`python -m benchmarks.papers FOLDER_OF_EXPORTED_LEVELS` writes this page. Each preset is trained once, from seed 0,
+`python -m benchmarks.papers FOLDER_OF_EXPORTED_LEVELS` writes this page. Each preset is trained from seed 0,
 on two cores; [Papers](papers.md) says how each bot is built. All play is in our simulator,
 and ± is a 95% interval over matches."""
     blocks = "\n\n".join([opening, *sections]).split("\n\n")

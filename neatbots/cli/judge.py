@@ -177,7 +177,7 @@ def compare(
         summaries = comparison.compare(named, range(seeds), out, against, trial, workers, meter.advance)
 
     def shown(value: float | None, form: str) -> str:
-        return "" if value is None else format(value, form)
+        return "" if value is None else format(value, form).replace("0.000", "< 0.001")
 
     terminal.say(f"Champions against {opponents} x {against}. Means over {seeds} training seeds, with 95% intervals.\n")
     terminal.table(
