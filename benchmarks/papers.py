@@ -119,6 +119,7 @@ def dodge(arena: SimArena, levels: str) -> str:
     share = (
         f"{with_rules / without - 1:+.0%}" if without > 0 else "no percentage, since without them it is not positive"
     )
+    share += "" if wins[-1] else ", which is within its interval of none"
     return f"""## Dodge rules
 
 Training took {took}. The population's mean life under the coach's rockets went from

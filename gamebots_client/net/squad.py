@@ -28,6 +28,7 @@ __all__ = ["Squad"]
 AT_ONCE = 4  # bots connecting; the server's listen backlog is 5
 MAX_UNANSWERED = 64
 LONGEST_SILENCE = 4.0  # game seconds
+WATCHED = {messages.BatchEnd, messages.Pong, messages.GameInfo, messages.MapChange, messages.Finished}
 
 
 @dataclass(eq=False)
@@ -76,7 +77,7 @@ class Squad:
             )
             self._members.append(member)
             connection.listeners.append(partial(self._hear, member))
-            connection.on_drained, connection.on_lost = self._answer_soon, self.fail
+            connection.on_drained, connection.on_lost = partial(self._answer_soon, member), self.fail
             await connection.enter(seat, rays, vision_time)
 
         async def enter_in_turn() -> None:
@@ -99,6 +100,9 @@ class Squad:
         return connection, await connection.handshake()
 
     def _hear(self, member: _Member, message: messages.Message) -> None:
+        if type(message) not in WATCHED:
+            member.view.take(message)
+            return
         if type(message) is messages.BatchEnd and self.playing and member.view.percept["alive"]:
             self.batch_gaps += message.time - member.view.percept["time"]
             self.batches += 1
@@ -116,9 +120,9 @@ class Squad:
                 )
             )
 
-    def _answer_soon(self) -> None:
+    def _answer_soon(self, member: _Member) -> None:
         """After the reactor has read every socket that is ready, so that those bots share one call of the player."""
-        if self._answering is None and self.failure is None:
+        if member.view.fresh and self._answering is None and self.failure is None:
             self._answering = self._reactor.callLater(0, self._answer)
 
     def _answer(self) -> None:

@@ -15,27 +15,30 @@ PlayerIds = Callable[[int], str | None]
 
 
 def write_order(order: Record, player_id: PlayerIds, weapon_ids: Mapping[int, str]) -> list[Command]:
-    """`player_id` and `weapon_ids` give the wire's ids for the numbers in the order."""
+    """`player_id` and `weapon_ids` give the wire's ids for the numbers in the order.
+
+    Its fields are made plain integers, since NumPy's take microseconds to compare with an enum.
+    """
     lines: list[Command] = []
     if order["change_weapon"] and order["weapon"] in weapon_ids:
         lines.append(commands.ChangeWeapon(id=weapon_ids[order["weapon"]]))
-    if crouch := order["crouch"]:
+    if crouch := int(order["crouch"]):
         lines.append(commands.SetCrouch(crouch=crouch == Switch.ON))
-    if walk := order["walk"]:
+    if walk := int(order["walk"]):
         lines.append(commands.SetWalk(walk=walk == Switch.ON))
     lines += _movement(order, player_id)
-    if jump := order["jump"]:
+    if jump := int(order["jump"]):
         force, delay = order["jump_force"] or None, order["jump_delay"] or None
         lines.append(commands.Jump(double_jump=jump == Leap.DOUBLE or None, delay=delay, force=force))
-    if dodge := order["dodge"]:
+    if dodge := int(order["dodge"]):
         direction = (math.cos(order["dodge_angle"]), math.sin(order["dodge_angle"]), 0.0)
-        focus = wire_vec(order["focus_point"]) if order["focus"] == Focus.POINT else None
+        focus = wire_vec(order["focus_point"]) if int(order["focus"]) == Focus.POINT else None
         lines.append(commands.Dodge(direction=direction, double=dodge == Leap.DOUBLE, focus_point=focus))
     return lines + _trigger(order, player_id)
 
 
 def _movement(order: Record, player_id: PlayerIds) -> list[Command]:
-    movement, focus = order["movement"], order["focus"]
+    movement, focus = int(order["movement"]), int(order["focus"])
     point = wire_vec(order["focus_point"]) if focus == Focus.POINT else None
     target = player_id(order["focus_player"]) if focus == Focus.PLAYER else None
     if movement == Movement.TO:
@@ -51,7 +54,7 @@ def _movement(order: Record, player_id: PlayerIds) -> list[Command]:
 
 
 def _trigger(order: Record, player_id: PlayerIds) -> list[Command]:
-    trigger, aim = order["trigger"], order["aim"]
+    trigger, aim = int(order["trigger"]), int(order["aim"])
     if trigger == Trigger.KEEP:
         return []
     if trigger == Trigger.RELEASE:

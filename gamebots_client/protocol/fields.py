@@ -78,6 +78,8 @@ def _parse_real(value: str) -> float:
 
 
 def _parse_flag(value: str) -> bool:
+    if value in ("True", "False"):
+        return value == "True"
     word = value.lower()
     # A localised server translates its booleans.
     if word in ("true", "vero", "verdadero", "vrai", "wahr"):
@@ -86,7 +88,8 @@ def _parse_flag(value: str) -> bool:
 
 
 def _parse_vector(value: str) -> Vector:
-    x, y, z = map(float, value.replace(",", " ").split())
+    first, second, third = value.replace(",", " ").split()
+    x, y, z = float(first), float(second), float(third)
     if not math.hypot(x, y, z) <= LARGEST:
         raise ValueError(value)
     return x, y, z

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import ZERO, from_rotator_units
+from gamebots_client.kernels.vectors import ZERO, Vec, from_rotator_units
 from gamebots_client.play import ledger
 from gamebots_client.play.percepts import MAX_PLAYERS, Ray
 from gamebots_client.protocol import messages
@@ -28,12 +30,16 @@ class WorldView:
     ) -> None:
         """`percept` and `tally` are rows to write into. `loadout` lists the pickups granted after each spawn."""
         self.percept, self.tally = percept, tally
+        # The same memory as plain rows: indexing a record that has attributes goes through Python.
+        self._fields: Any = np.asarray(percept).view((np.void, percept.dtype))[()]
+        self._players = percept["players"].view((np.void, percept["players"].dtype))
         self.bot_id = ""
         self.weapon_ids: dict[int, str] = {}  # this life's inventory ids
         self.fresh = False  # whether a batch has come since this was last cleared
         self._rays = {ray_id(index): (index, ray.length) for index, ray in enumerate(rays)}
         self._distances = percept["rays"]
         self._distances[: len(rays)] = [ray.length for ray in rays]
+        self._ray_start: tuple[str | None, Vec] = None, ZERO
         self._loadout = tuple(loadout)
         self._grants: list[int] = []
         self._restarting = False
@@ -69,7 +75,7 @@ class WorldView:
         batch, self._batch = self._batch or [], None
         if not any(type(message) is messages.Self for message in batch):
             return
-        percept = self.percept
+        percept = self._fields
         percept["time"] = end.time
         percept["player_count"] = 0
         for sightings in ("projectiles", "drops", "noises"):
@@ -79,7 +85,7 @@ class WorldView:
         percept["alive"] = self.fresh = True
 
     def _on_self(self, me: messages.Self) -> None:
-        percept = self.percept
+        percept = self._fields
         for name in ("location", "velocity", "health", "armor", "small_armor", "adrenaline", "crouched", "walking"):
             percept[name] = getattr(me, name)
         percept["shooting"], percept["alt_firing"] = me.shooting, me.alt_firing
@@ -87,20 +93,20 @@ class WorldView:
         percept["udamage_until"] = me.udamage_time
         percept["weapon"] = weapon = self._weapon_with_id(me.weapon)
         if weapon != NO_WEAPON:
-            ledger.note_ammo(percept, self.tally, weapon, me.primary_ammo, me.secondary_ammo)
+            ledger.note_ammo(self.percept, self.tally, weapon, me.primary_ammo, me.secondary_ammo)
 
     def _weapon_with_id(self, inventory_id: str) -> int:
         return next((weapon for weapon, known in self.weapon_ids.items() if known == inventory_id), NO_WEAPON)
 
     def _on_player(self, player: messages.Player) -> None:
-        count = self.percept["player_count"]
+        count = self._fields["player_count"]
         if count < MAX_PLAYERS and player.has("location") and not player.spectator and player.id != self.bot_id:
-            seen = self.percept["players"][count]
+            seen = self._players[count]
             seen["id"], seen["weapon"] = self.player_number(player.id), weapon_of(player.weapon)
             seen["firing"], seen["crouched"] = player.firing, player.crouched
             seen["location"], seen["velocity"] = player.location, player.velocity
             seen["pitch"], seen["yaw"] = map(from_rotator_units, player.rotation[:2])
-            self.percept["player_count"] = count + 1
+            self._fields["player_count"] = count + 1
 
     def _on_item(self, item: messages.Item) -> None:
         pickup = pickup_of(item.type)
@@ -120,10 +126,15 @@ class WorldView:
         ledger.note_noise(self.percept, yaw, pitch, noise.distance)
 
     def _on_ray(self, ray: messages.RayResult) -> None:
-        if known := self._rays.get(ray.id):
+        """Most lines are these, so their texts are read straight from the line, and their common start only once."""
+        raw = ray.raw
+        if known := self._rays.get(raw.get("Id", "")):
             index, reach = known
-            hit = ray.result and ray.hit_id != self.bot_id
-            self._distances[index] = min(math.dist(ray.start, ray.hit_location), reach) if hit else reach
+            if ray.result and raw.get("HitId", "") != self.bot_id:
+                if (text := raw.get("From")) != self._ray_start[0]:
+                    self._ray_start = text, ray.start
+                reach = min(math.dist(self._ray_start[1], ray.hit_location), reach)
+            self._distances[index] = reach
 
     def _on_inited(self, inited: messages.Inited) -> None:
         self.bot_id = inited.bot_id
