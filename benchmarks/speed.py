@@ -19,7 +19,7 @@ import psutil
 from neatbots.config.loading import load_config
 from neatbots.training.trainer import train
 
-ROUNDS = 2
+ROUNDS = 3
 PROGRAM = [sys.executable, "-m", "neatbots"]
 
 

@@ -38,18 +38,13 @@ class Viewer:
         self._speed = gui.add_dropdown("Speed", SPEEDS, initial_value="1")
         self._follow = gui.add_dropdown("Follow", [NOBODY])
         self._scoreboard, self._signals = gui.add_html(""), gui.add_html("")
-        self._clock.on_update(self._scrub)
-        self._time, self._camera_yaw = 0.0, 0.0
+        self._time = self._clock_was = self._camera_yaw = 0.0
         self._replay: Replay | None = None
         self._shown: tuple[float, str] | None = None
 
     @property
     def address(self) -> str:
         return f"http://127.0.0.1:{self.server.get_port()}"
-
-    def _scrub(self, event: Any) -> None:
-        if event.client is not None:  # a person moved it, not we
-            self._time = float(event.target.value)
 
     def run(self, stopped: Callable[[], bool] = lambda: False) -> None:
         last = time.monotonic()
@@ -65,13 +60,15 @@ class Viewer:
         if not (frames := replay.frames):
             return
         first, last = frames[0].time, frames[-1].time
-        if self._playing.value and (self._live or self.server.get_clients()):  # a replay waits for its audience
+        if (asked := float(self._clock.value)) != self._clock_was:  # a person has moved it
+            self._time = self._clock_was = asked
+        elif self._playing.value and (self._live or self.server.get_clients()):  # a replay waits for its audience
             at_end = self._live and self._time > last - 1  # a live view keeps up, however fast the server runs
             self._time = last if at_end else self._time + seconds * float(self._speed.value)
         self._time = min(max(self._time, first), last) if self._live or self._time <= last else first
         self._clock.min, self._clock.max = first, max(last, first + 1)
         if self._playing.value:
-            self._clock.value = round(self._time, 2)
+            self._clock.value = self._clock_was = round(self._time, 2)
         number = max(bisect.bisect(frames, self._time, key=lambda frame: frame.time) - 1, 0)
         self._draw(replay, frames[number], frames[min(number + 1, len(frames) - 1)])
 

@@ -124,14 +124,16 @@ def showing(replay):
 
 
 def test_the_viewer_pauses_scrubs_and_follows_a_bot_whose_name_stays_text(replay):
-    with showing(replay) as viewer, page_at(viewer.address, 900, 500) as page:
+    with showing(replay) as viewer, page_at(viewer.address, 720, 400) as page:
         page.get_by_role("checkbox").first.uncheck()
-        page.locator(".mantine-NumberInput-input").first.fill("29.9")
         page.locator('input[value="nobody"]').first.click()
         page.get_by_role("option").nth(1).click()
         page.get_by_text("move_forward").wait_for()
-        deaths = replay.frames[-2].poses["deaths"][0]
-        assert page.locator("tr", has_text=HOSTILE).locator("td").nth(2).inner_text() == str(deaths) != "0"
+        # Those signals came after the pause, so no update of the clock is still on its way.
+        page.locator(".mantine-NumberInput-input").first.fill("29.9")
+        pose = replay.frames[-2].poses[0]
+        assert pose["deaths"] > 0
+        page.locator("tr", has_text=HOSTILE).locator("td").nth(2).filter(has_text=str(pose["deaths"])).wait_for()
         assert page.locator("canvas").count() > 0 and page.locator("img[src=x]").count() == 0
         assert (page.errors, page.abroad) == ([], [])
 
