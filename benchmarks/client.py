@@ -27,7 +27,7 @@ from neatbots.arenas.server import compile_players
 from neatbots.config.loading import load_config
 from neatbots.players.lineup import Lineup
 
-BOTS, SECONDS = 31, 30
+BOTS, SECONDS, PASSES = 31, 30, 9
 
 
 async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[float, list[float], NavGraph]:
@@ -105,7 +105,7 @@ def main() -> None:
         print(f"{1000 * np.quantile(waits, 0.99):.1f} ms, and all within {1000 * max(waits):.1f} ms.")
         print(
             "{:,.0f} lines a second into percepts, at {:.0f} lines a batch.".format(
-                *lines_per_second(Path(folder, "traffic"), graph)
+                *np.median([lines_per_second(Path(folder, "traffic"), graph) for _ in range(PASSES)], axis=0)
             )
         )
 

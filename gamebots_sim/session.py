@@ -68,8 +68,10 @@ class SimSession:
 
     def _play(self, ticks: int, delays: Array, rests: Array, due: Array) -> None:
         games, geometry, roster = self.games, self.level.geometry, self.roster
+        delayed = delays.any()
         for _ in range(ticks):
-            run_games(games, geometry, delays)
+            if delayed:
+                run_games(games, geometry, delays)
             obey_orders(games, geometry, roster.orders, due)
             run_games(games, geometry, rests)
             report_events(games, roster.percepts, roster.tallies)

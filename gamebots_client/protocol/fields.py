@@ -95,6 +95,14 @@ def _parse_vector(value: str) -> Vector:
     return x, y, z
 
 
+def read_vector(value: str) -> Vector:
+    """As a vector field would."""
+    try:
+        return _parse_vector(value)
+    except ValueError:
+        return 0.0, 0.0, 0.0
+
+
 def _parse_rotator(value: str) -> Rotator:
     pitch, yaw, roll = _parse_vector(value)
     return int(pitch) % 65536, int(yaw) % 65536, int(roll) % 65536

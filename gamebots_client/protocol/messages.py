@@ -1,15 +1,26 @@
 """What a server sends, as typed messages."""
 
-from typing import ClassVar
+import re
+from typing import Any, ClassVar
 
 from gamebots_client.protocol.codec import split_message
 from gamebots_client.protocol.fields import Line, flag, integer, real, rotator, text, vector
+
+
+class _SplitOnDemand:
+    """A line is split when an attribute is first read, and many never are."""
+
+    def __get__(self, message: "Message", owner: type | None = None) -> dict[str, str]:
+        message.raw = raw = split_message(message.line)[1]
+        return raw
 
 
 class Message(Line):
     """A line from the server. One whose word has no class of its own, such as a list's marker, is just this."""
 
     by_word: ClassVar[dict[str, type["Message"]]] = {}
+    line = ""  # as it came, if it came from a server
+    raw: Any = _SplitOnDemand()
 
     def __init_subclass__(cls, word: str = "") -> None:
         super().__init_subclass__(word)
@@ -18,10 +29,10 @@ class Message(Line):
 
 
 def parse_message(line: str) -> Message:
-    word, raw = split_message(line)
+    word = line.partition(" ")[0]
     kind = Message.by_word.get(word, Message)
     message = kind.__new__(kind)
-    message.raw = raw
+    message.line = line
     if kind is Message:
         vars(message)["word"] = word
     return message
@@ -274,6 +285,13 @@ class Noise(Message, word="HRN"):
 
 class PickupNoise(Noise, word="HRP"):
     pass
+
+
+# Most of all lines are rays, and nearly always in this form. Its groups are Id, From, Result, HitLocation and HitId.
+USUAL_RAY = re.compile(
+    r"ATR \{Id ([^}]*)\} \{From ([^}]*)\} \{To [^}]*\} \{FastTrace False\} \{FloorCorrection False\} "
+    r"\{Result (True|False)\} \{HitNormal [^}]*\} \{HitLocation ([^}]*)\} \{TraceActors False\} \{HitId ([^}]*)\}"
+)
 
 
 class RayResult(Message, word="ATR"):

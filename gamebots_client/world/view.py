@@ -11,6 +11,7 @@ from gamebots_client.kernels.vectors import ZERO, Vec, from_rotator_units
 from gamebots_client.play import ledger
 from gamebots_client.play.percepts import MAX_PLAYERS, Ray
 from gamebots_client.protocol import messages
+from gamebots_client.protocol.fields import read_vector
 from gamebots_client.world.catalogue import NO_WEAPON, STARTING_WEAPONS, pickup_of, projectile_of, weapon_of
 from gamebots_client.world.level_info import note_limits
 from gamebots_client.world.navgraph import NavGraph
@@ -39,7 +40,7 @@ class WorldView:
         self._rays = {ray_id(index): (index, ray.length) for index, ray in enumerate(rays)}
         self._distances = percept["rays"]
         self._distances[: len(rays)] = [ray.length for ray in rays]
-        self._ray_start: tuple[str | None, Vec] = None, ZERO
+        self._ray_start: tuple[str, Vec] = "", ZERO
         self._loadout = tuple(loadout)
         self._grants: list[int] = []
         self._restarting = False
@@ -126,14 +127,18 @@ class WorldView:
         ledger.note_noise(self.percept, yaw, pitch, noise.distance)
 
     def _on_ray(self, ray: messages.RayResult) -> None:
-        """Most lines are these, so their texts are read straight from the line, and their common start only once."""
-        raw = ray.raw
-        if known := self._rays.get(raw.get("Id", "")):
+        if usual := messages.USUAL_RAY.match(ray.line):
+            name, start, result, end, struck = usual.groups()
+            hit = result == "True"
+        else:
+            name, hit, struck = ray.id, ray.result, ray.hit_id
+            start, end = ray.raw.get("From", ""), ray.raw.get("HitLocation", "")
+        if known := self._rays.get(name):
             index, reach = known
-            if ray.result and raw.get("HitId", "") != self.bot_id:
-                if (text := raw.get("From")) != self._ray_start[0]:
-                    self._ray_start = text, ray.start
-                reach = min(math.dist(self._ray_start[1], ray.hit_location), reach)
+            if hit and struck != self.bot_id:
+                if start != self._ray_start[0]:  # it is the same for all the rays of a batch
+                    self._ray_start = start, read_vector(start)
+                reach = min(math.dist(self._ray_start[1], read_vector(end)), reach)
             self._distances[index] = reach
 
     def _on_inited(self, inited: messages.Inited) -> None:

@@ -11,6 +11,7 @@ from gamebots_client.play.tallies import new_tallies, pickups
 from gamebots_client.protocol.messages import parse_message
 from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON, SHOCK_RIFLE
 from gamebots_client.world.level_info import LevelInfo
+from gamebots_client.world.navgraph import NavGraph
 from gamebots_client.world.view import WorldView
 
 HANDSHAKE = """
@@ -180,3 +181,17 @@ def test_the_other_parts_of_an_order_are_written_only_when_set():
         "JUMP {DoubleJump True}",
     ]
     assert "{Target DM-X.Foe}" in written(trigger=Trigger.SECONDARY, aim=Aim.PLAYER)[0]
+
+
+@pytest.mark.parametrize("extra", ["{To 1000,0,44} {FastTrace False} {FloorCorrection False}", "{Novel 1}"])
+def test_a_ray_reads_the_same_in_its_usual_form_and_in_any_other(extra):
+    percept = new_percepts(1)[0]
+    view = WorldView(NavGraph.empty(), percept, new_tallies(1)[0], [Ray(0, 0, 1000)] * 2)
+    rays = [
+        f"ATR {{Id r{number}}} {{From 0,0,44}} {extra} {{Result {hit}}} {{HitNormal -1,0,0}} {{HitLocation 300,400,44}} "
+        "{TraceActors False} {HitId DM-X.LevelInfo}"
+        for number, hit in enumerate((True, False))
+    ]
+    for line in ("BEG {Time 1}", "SLF {Health 100}", *rays, "END {Time 1}"):
+        view.take(parse_message(line))
+    assert percept.rays[:2].tolist() == [500, 1000]
