@@ -12,7 +12,14 @@ from gamebots_client.play import ledger
 from gamebots_client.play.percepts import MAX_PLAYERS, Ray
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import read_vector
-from gamebots_client.world.catalogue import NO_WEAPON, STARTING_WEAPONS, pickup_of, projectile_of, weapon_of
+from gamebots_client.world.catalogue import (
+    ASSAULT_RIFLE,
+    NO_WEAPON,
+    STARTING_WEAPONS,
+    pickup_of,
+    projectile_of,
+    weapon_of,
+)
 from gamebots_client.world.level_info import note_limits
 from gamebots_client.world.navgraph import NavGraph
 
@@ -93,8 +100,9 @@ class WorldView:
         percept["pitch"], percept["yaw"] = map(from_rotator_units, me.rotation[:2])
         percept["udamage_until"] = me.udamage_time
         percept["weapon"] = weapon = self._weapon_with_id(me.weapon)
-        if weapon != NO_WEAPON:
-            ledger.note_ammo(self.percept, self.tally, weapon, me.primary_ammo, me.secondary_ammo)
+        primary, secondary = me.primary_ammo, me.secondary_ammo
+        if weapon != NO_WEAPON and percept["ammo"][weapon].tolist() != [primary, secondary * (weapon == ASSAULT_RIFLE)]:
+            ledger.note_ammo(self.percept, self.tally, weapon, primary, secondary)
 
     def _weapon_with_id(self, inventory_id: str) -> int:
         return next((weapon for weapon, known in self.weapon_ids.items() if known == inventory_id), NO_WEAPON)
@@ -116,7 +124,9 @@ class WorldView:
 
     def _on_nav_point(self, point: messages.NavPoint) -> None:
         if point.id in self._spots and point.has("item_spawned"):
-            ledger.note_item(self.percept, *self._spots[point.id], point.item_spawned)
+            (item, pickup), spawned = self._spots[point.id], point.item_spawned
+            if spawned != (self._fields["item_back_at"][item] <= self._fields["time"]):  # the ledger is slow from here
+                ledger.note_item(self.percept, item, pickup, spawned)
 
     def _on_projectile(self, shot: messages.Projectile) -> None:
         kind = projectile_of(shot.type)
