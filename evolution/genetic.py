@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
 from typing import Any
 
 from evolution.breeders import Breeder
@@ -45,9 +46,9 @@ class Generational:
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
         given = [_unscored(genome) for genome in genomes[: self.size]]
-        couples = [(given[number % len(given)],) * 2 for number in range(self.size - len(given))]
+        couples = [(genome, genome) for genome in islice(cycle(given), self.size - len(given))]
         with own_randomness(self._seed, "start"):
-            self._genomes = self._named(given + self._breeder.breed([(one, other) for one, other in couples], given))
+            self._genomes = self._named(given + self._breeder.breed(couples, given))
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
         self._scores = [dict(score) for _, score in zip(self._genomes, scores, strict=True)]

@@ -13,9 +13,13 @@ Points: TypeAlias = np.ndarray[Any, Any]
 NADIR = 0.9  # the hypervolume's reference on every axis, just below the worst normalised value
 
 
+def signs_of(weights: Mapping[str, float]) -> dict[str, float]:
+    """The objectives: each term whose weight is not zero. Only the weight's sign matters."""
+    return {name: np.sign(weight) for name, weight in weights.items() if weight} or {"fitness": 1.0}
+
+
 def objectives_of(scores: Sequence[Scores], weights: Mapping[str, float]) -> Points:
-    """A column for each term whose weight is not zero. Only the weight's sign matters."""
-    terms = {name: np.sign(weight) for name, weight in weights.items() if weight} or {"fitness": 1.0}
+    terms = signs_of(weights)
     return np.array([[sign * score[name] for name, sign in terms.items()] for score in scores], float)
 
 

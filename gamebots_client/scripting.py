@@ -12,7 +12,7 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, vec
 from gamebots_client.play import orders
 from gamebots_client.play.match import Description, Seat
-from gamebots_client.play.percepts import NOBODY, Needs, nearest_player
+from gamebots_client.play.percepts import NOBODY, Needs, is_loaded, nearest_player
 from gamebots_client.world import pathing
 from gamebots_client.world.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.world.navgraph import Nav, NavGraph, NavItem, nearest_point
@@ -58,7 +58,7 @@ class ScriptedBot:
 
     def has(self, weapon: str) -> bool:
         """Whether it owns this weapon, with ammo."""
-        return bool(self.me.owned[WEAPON_NAMES.index(weapon)] and self.me.ammo[WEAPON_NAMES.index(weapon), 0])
+        return bool(is_loaded(self.me, WEAPON_NAMES.index(weapon)))
 
     def items(self, *names: str) -> list[NavItem]:
         """Those of these kinds, or of any, that it can reach and believes to be there; the nearest first."""

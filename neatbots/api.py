@@ -1,6 +1,5 @@
 """Training and evaluation as function calls."""
 
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from os import PathLike
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from neatbots.arenas.arena import open_arena
-from neatbots.config.loading import load_config
+from neatbots.config.loading import as_settings, load_config
 from neatbots.config.paths import with_absolute_paths
 from neatbots.errors import BadInput
 from neatbots.judging import evaluation
@@ -35,7 +34,7 @@ def train(
     More than one worker starts processes, so a script then needs its `if __name__ == "__main__":`.
     """
     file = None if config is None else Path(config)
-    changes = [f"{key}={json.dumps(value, default=str, ensure_ascii=False)}" for key, value in (settings or {}).items()]
+    changes = as_settings(settings or {})
     resolved = with_absolute_paths(load_config(file, preset, changes), file)
     source = None if start_from is None else str(start_from)
     return trainer.train(resolved, Path(run), start_from=source, workers=workers, servers=servers, cluster=cluster)

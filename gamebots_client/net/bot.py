@@ -1,6 +1,7 @@
 """The connection of one bot."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from gamebots_client.kernels.vectors import facing
 from gamebots_client.net.address import Address
@@ -9,6 +10,7 @@ from gamebots_client.play.match import Seat
 from gamebots_client.play.percepts import Ray
 from gamebots_client.protocol import commands, messages
 from gamebots_client.world.catalogue import FULL_HEALTH, PICKUP_NAMES, PICKUPS
+from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import ray_id
 
 __all__ = ["BotConnection"]
@@ -48,3 +50,12 @@ class BotConnection(Connection):
             commands.Configure(speed_multiplier=seat.speed, draw_trace_lines=False, vision_time=vision_time),
         )
         return (await self.expect(messages.Inited, "INITED, which creates the bot,")).bot_id
+
+
+async def read_level_info(reactor: Any, address: Address) -> LevelInfo:
+    """Without joining the game. Only the bot port tells the nav graph."""
+    connection = await BotConnection.open(reactor, address)
+    try:
+        return await connection.handshake()
+    finally:
+        await connection.close()

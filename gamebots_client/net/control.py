@@ -1,9 +1,12 @@
 """The control connection: maps, native bots, scores and restarts."""
 
+from collections.abc import Mapping
+
 from gamebots_client.errors import TimedOut
 from gamebots_client.net.address import Address
 from gamebots_client.net.connection import Connection
 from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.fields import Vector
 from gamebots_client.world.level_info import LevelInfo
 
 __all__ = ["ControlConnection"]
@@ -42,6 +45,17 @@ class ControlConnection(Connection):
             return (await self.expect(messages.Joined, "word of the native bot that was added")).id
         except TimedOut as late:
             raise TimedOut(f"{late} It may also be full") from None
+
+    async def trace(self, lines: Mapping[str, tuple[Vector, Vector]], or_else: str) -> list[messages.TraceResult]:
+        """Against the level alone. `lines` has their ends by id, and `or_else` ends the error for no answer."""
+        self.send(
+            *[commands.Trace(id=name, start=start, end=end, trace_actors=False) for name, (start, end) in lines.items()]
+        )
+        heard = await self.collect(commands.Ping(), messages.Pong, "the answers to TRACE")
+        answers = {line.id: line for line in heard if isinstance(line, messages.TraceResult)}
+        if lines.keys() - answers.keys():
+            raise TimedOut(f"{self.label} does not answer TRACE, so {or_else}")
+        return [answers[name] for name in lines]
 
     async def read_scores(self) -> dict[str, messages.Score]:
         """By player id. Bots' own batches seldom carry scores."""

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from gamebots_client.errors import GameBotsError, TimedOut
+from gamebots_client.errors import GameBotsError
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import along, facing, vec
 from gamebots_client.net.address import Address
-from gamebots_client.net.bot import BotConnection
+from gamebots_client.net.bot import read_level_info
 from gamebots_client.net.connection import Connection
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.net.observer import ObserverConnection
 from gamebots_client.play.habits import clear_news
 from gamebots_client.play.percepts import Ray, new_percepts
 from gamebots_client.play.tallies import new_tallies
-from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol import messages
 from gamebots_client.world.catalogue import NO_WEAPON, weapon_of
 from gamebots_client.world.navgraph import NavGraph
 from gamebots_client.world.view import WorldView, ray_id
@@ -40,11 +40,7 @@ class Onlooker:
         self._inventory: list[messages.Inventory] = []
 
     async def connect(self, name: str) -> None:
-        bot = await BotConnection.open(self._reactor, self._address)  # only it is told the nav graph
-        try:
-            info = await bot.handshake()
-        finally:
-            await bot.close()
+        info = await read_level_info(self._reactor, self._address)
         self.graph, self._percepts["ammo_limit"] = info.graph, info.ammo_limits
         self._view = WorldView(self.graph, self._percepts[0], new_tallies(1)[0])
         self._control = await ControlConnection.open(self._reactor, self._address)
@@ -102,14 +98,9 @@ class Onlooker:
     async def _cast(self, percepts: Array, rays: tuple[Ray, ...]) -> None:
         """The level stands still, so it does not matter that the answers come later than the batch."""
         start, yaw = vec(percepts["location"][0]), percepts["yaw"][0]
-        for index, ray in enumerate(rays):
-            end = along(start, facing(yaw + ray.yaw, ray.pitch), ray.length)
-            self._control.send(commands.Trace(id=ray_id(index), start=start, end=end, trace_actors=False))
-        lines = await self._control.collect(commands.Ping(), messages.Pong, "the answers to TRACE")
-        answers = {line.id: line for line in lines if isinstance(line, messages.TraceResult)}
-        for index, ray in enumerate(rays):
-            if (answer := answers.get(ray_id(index))) is None:
-                raise TimedOut(f"{self._control.label} does not answer TRACE, so no rays can be recorded")
+        ends = [along(start, facing(yaw + ray.yaw, ray.pitch), ray.length) for ray in rays]
+        lines = {ray_id(index): (start, end) for index, end in enumerate(ends)}
+        for index, (ray, answer) in enumerate(zip(rays, await self._control.trace(lines, "no rays can be recorded"))):
             percepts["rays"][0, index] = (
                 min(math.dist(start, answer.hit_location), ray.length) if answer.result else ray.length
             )

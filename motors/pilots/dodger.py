@@ -34,7 +34,6 @@ SLACK = 0.05  # seconds; batches do not come exactly on time
 
 MIND = record(
     life=INT,
-    state=INT,
     dodging_until=REAL,
     heading=REAL,
     walking=BOOL,
@@ -67,7 +66,7 @@ def _drive(
             mind.life, mind.dodging_until = percept.life, 0.0
         goals.remember(nav, memories[row], percept, False)
         order.trigger = Trigger.RELEASE.value
-        mind.state = four_states.behave(nav, mind, memories[row], percept, order).value
+        four_states.behave(nav, mind, memories[row], percept, order)
         if dodging:
             _dodge(mind, percept, signals[row], order)
 

@@ -11,7 +11,7 @@ from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, reco
 from gamebots_client.kernels.vectors import length, offset, turned
 from gamebots_client.play.orders import WEAPON_REQUEST, Leap, Movement, Switch, Trigger, ask_for_weapon
 from gamebots_client.play.percepts import NOBODY, is_loaded, nearest_player
-from gamebots_client.world import errands, goals
+from gamebots_client.world import errands, goals, threats
 from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON, LINK_GUN, ROCKET_LAUNCHER, SHIELD_GUN
 from gamebots_client.world.navgraph import Nav
 from motors.bank import Driver, MotorBank, Pilot
@@ -106,7 +106,7 @@ def _drive(
             look_round(percept, order)
         elif foe != NOBODY or not errands.chase(nav, mind.errand, memories[row], percept, order):
             errands.roam(nav, mind.errand, memories[row], percept, order)
-        mind.saw_foe = foe != NOBODY and length(offset(percept.location, percept.players[foe].location)) < NEAR_REACH
+        mind.saw_foe = foe != NOBODY and threats.distance_to(percept, foe) < NEAR_REACH
         if percept.walking != walk:
             order.walk = Switch.ON.value if walk else Switch.OFF.value
 

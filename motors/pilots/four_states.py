@@ -1,7 +1,5 @@
 """Cuadrado and Saez's scripted bot: search, run away, attack and pursue, with item timers and its own aiming."""
 
-from enum import IntEnum
-
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
@@ -34,18 +32,12 @@ MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # UU
 LOW_HEALTH = 40
 
 
-class State(IntEnum):
-    SEARCH = 0
-    RUN_AWAY = 1
-    ATTACK = 2
-    PURSUE = 3
-
-
 @inner
-def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Record) -> State:
+def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Record) -> None:
     foe, equipped = threats.choose_foe(mind.foe, percept), False
     if not _has_guns(nav):
-        return _stand_by(percept, foe, order)
+        _stand_by(percept, foe, order)
+        return
     for weapon in RANGE_FIRST[:-1]:
         equipped |= is_loaded(percept, weapon)
     near = foe != NOBODY and threats.distance_to(percept, foe) < MELEE_REACH
@@ -55,19 +47,24 @@ def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Recor
         watch(order, enemy)
         if not equipped and enemy.weapon > ASSAULT_RIFLE:
             _run_away(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
-            return State.RUN_AWAY
-        _attack(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
-        return State.ATTACK
-    if percept.news.hurt:
+        else:
+            _attack(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
+    elif percept.news.hurt:
         look_round(percept, order)
-    elif equipped and percept.health >= LOW_HEALTH and errands.chase(nav, mind.errand, memory, percept, order):
-        return State.PURSUE
-    else:
-        wants = errands.HEALTH if percept.health < LOW_HEALTH else errands.ANYTHING if equipped else errands.WEAPONS
-        item = errands.nearest_wanted(nav, mind.errand, percept, wants, True)
-        if not errands.fetch(nav, mind.errand, percept, item, order):
-            errands.roam(nav, mind.errand, memory, percept, order)
-    return State.SEARCH
+    elif not (equipped and _pursue(nav, mind.errand, memory, percept, order)):
+        _search(nav, mind.errand, memory, percept, equipped, order)
+
+
+@inner
+def _pursue(nav: Nav, errand: Record, memory: Record, percept: Record, order: Record) -> bool:
+    return percept.health >= LOW_HEALTH and errands.chase(nav, errand, memory, percept, order)
+
+
+@inner
+def _search(nav: Nav, errand: Record, memory: Record, percept: Record, equipped: bool, order: Record) -> None:
+    wants = errands.HEALTH if percept.health < LOW_HEALTH else errands.ANYTHING if equipped else errands.WEAPONS
+    if not errands.fetch(nav, errand, percept, errands.nearest_wanted(nav, errand, percept, wants, True), order):
+        errands.roam(nav, errand, memory, percept, order)
 
 
 @inner
@@ -79,14 +76,13 @@ def _has_guns(nav: Nav) -> bool:
 
 
 @inner
-def _stand_by(percept: Record, foe: int, order: Record) -> State:
+def _stand_by(percept: Record, foe: int, order: Record) -> None:
     """A level with no gun to fetch is a drill: the bot only keeps its eyes on its enemy."""
     order.movement = Movement.STOP.value
     if foe == NOBODY:
         look_round(percept, order)
     else:
         watch(order, percept.players[foe])
-    return State.RUN_AWAY
 
 
 @inner

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 def configure(file: Path | None, preset: str | None, settings: list[str] | None, **flags: object) -> "Config":
     """Paths are made absolute, so that a run resumes from any folder."""
-    from neatbots.config.loading import load_config
+    from neatbots.config.loading import as_settings, load_config
     from neatbots.config.paths import with_absolute_paths
 
-    given = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in flags.items() if value is not None]
+    given = as_settings({key: value for key, value in flags.items() if value is not None})
     return with_absolute_paths(load_config(file, preset, [*(settings or []), *given]), file)
 
 

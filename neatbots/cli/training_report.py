@@ -54,11 +54,12 @@ class Progress:
             terminal.note(
                 f"Evolving {config.population.size} genomes for {config.generations} generations in {self._run}."
             )
-        tested = [row for row in stats if "test_frag_ratio" in row]
-        self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
+        if not terminal.notices.is_terminal:
+            tested = [row for row in stats if "test_frag_ratio" in row]
+            self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
 
     def _chart(self, rows: list[Stats]) -> None:
-        for row in (row for row in rows if "test_frag_ratio" in row and not terminal.notices.is_terminal):
+        for row in (row for row in rows if "test_frag_ratio" in row):
             if not self._charting:
                 rules, self._charting = self._config.validation, True
                 terminal.note(

@@ -1,6 +1,7 @@
 """Puts a configuration together from a preset, a file and the command line, and explains what is wrong with it."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -46,6 +47,11 @@ def load_config(file: Path | None = None, preset: str | None = None, settings: S
         return Config.model_validate(data)
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
+
+
+def as_settings(values: Mapping[str, Any]) -> list[str]:
+    """Python values by their dotted keys, as `load_config` takes them."""
+    return [f"{key}={json.dumps(value, default=str, ensure_ascii=False)}" for key, value in values.items()]
 
 
 def _read(path: Path) -> Layer:

@@ -35,7 +35,7 @@ def save_recording(path: Path, recording: Recording) -> None:
         | {"idle": lesson.idle.astype(int).tolist()}
         for lesson in recording.matches
     ]
-    layout = recording.layout.spelled_out()._asdict() | recording.layout.names()._asdict()
+    layout = recording.layout.as_data()
     write_json(path, FORMAT, VERSION, {"teacher": recording.teacher, "layout": layout, "matches": matches})
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from twisted.internet.task import deferLater
 
-from gamebots_client.errors import ConnectionLost, TimedOut
+from gamebots_client.errors import ConnectionLost
 from gamebots_client.net.address import Address
-from gamebots_client.net.bot import BotConnection
+from gamebots_client.net.bot import read_level_info
 from gamebots_client.net.control import ControlConnection
-from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol import messages
 from gamebots_sim.maps.level import Level
 from gamebots_sim.maps.outline import Outline, outline_from_server
 from gamebots_sim.maps.real_level import finish, guess_features
@@ -23,11 +23,7 @@ WINDOW = 50  # traces that are asked for at once; a server answers them all with
 
 
 async def read_outline(reactor: Any, address: Address) -> Outline:
-    connection = await BotConnection.open(reactor, address)
-    try:
-        return outline_from_server(await connection.handshake())
-    finally:
-        await connection.close()
+    return outline_from_server(await read_level_info(reactor, address))
 
 
 class Scanner:
@@ -63,17 +59,8 @@ class Scanner:
         unknown = [number for number, key in enumerate(keys) if key not in self.replies]
         for first in range(0, len(unknown), WINDOW):
             window, began = unknown[first : first + WINDOW], self._reactor.seconds()
-            control.send(
-                *[
-                    commands.Trace(id=f"t{n}", start=probes[n].start, end=probes[n].end, trace_actors=False)
-                    for n in window
-                ]
-            )
-            lines = await control.collect(commands.Ping(), messages.Pong, "the answers to TRACE")
-            answers = {line.id: line for line in lines if isinstance(line, messages.TraceResult)}
-            for number in window:
-                if (answer := answers.get(f"t{number}")) is None:
-                    raise TimedOut(f"{control.label} does not answer TRACE, so it cannot be scanned")
+            lines = {f"t{number}": (probes[number].start, probes[number].end) for number in window}
+            for number, answer in zip(window, await control.trace(lines, "it cannot be scanned")):
                 self.replies[keys[number]] = round(
                     math.dist(answer.start, answer.hit_location if answer.result else answer.end), 2
                 )

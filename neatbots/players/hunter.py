@@ -35,9 +35,9 @@ from gamebots_client.world.catalogue import (
     SHOCK_RIFLE,
     Category,
 )
+from gamebots_client.world.errands import NO_ITEM
 from gamebots_client.world.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
 
-SKILL = 5.0
 STAND_OFF = (200.0, 1000.0)  # UU; each decision draws a distance, and runs at an enemy that is further
 PAIN_MEMORY = 0.5  # seconds for which it counts as being damaged
 PAIN_TURN = 32000 * ROTATOR_UNIT
@@ -46,7 +46,6 @@ PURSUIT_SECONDS = 7.5
 WEAK_HEALTH = 75
 SHUN_SECONDS = 10.0
 WEAPON_CHANGE_INTERVAL = 1.1  # one real second
-NO_ITEM = -1
 
 _ONE, _TWO = Trigger.PRIMARY.value, Trigger.SECONDARY.value
 RANGE_LIMITS = (500.0, 1000.0)

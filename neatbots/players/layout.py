@@ -34,5 +34,9 @@ class Layout(NamedTuple):
             [Sensor.spell_out(spec) for spec in self.sensors], [Motor.spell_out(spec) for spec in self.motors]
         )
 
+    def as_data(self) -> dict[str, Any]:
+        """As files hold it: spelled out, and with the names of its signals."""
+        return self.spelled_out()._asdict() | self.names()._asdict()
+
     def describe(self, genome: Genome) -> Description:
         return {"type": "network", "sensors": self.sensors, "motors": self.motors, "genome": genome}

@@ -4,7 +4,6 @@ An observation is the sensors' signals, an action the motors', and a reward the 
 Death is an event in `info`: the agent respawns, and only the match's end truncates it.
 """
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +19,7 @@ from gamebots_client.play.percepts import MAX_PLAYERS, Needs
 from gamebots_client.world.navgraph import NavGraph
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.session import SimSession
-from neatbots.config.loading import load_config
+from neatbots.config.loading import as_settings, load_config
 from neatbots.errors import BadInput
 from neatbots.players.lineup import Lineup
 from neatbots.players.network import Body
@@ -60,7 +59,7 @@ class parallel_env(ParallelEnv):
         preset: str | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        changes = [f"{key}={json.dumps(value, default=str)}" for key, value in (settings or {}).items()]
+        changes = as_settings(settings or {})
         self._config = load_config(None if config is None else Path(config), preset, changes)
         if (
             not 1 <= agents <= MAX_PLAYERS - len(self._config.session.opponents)

@@ -7,8 +7,9 @@ from typing import Any
 
 from evolution.network import compile_network
 from gamebots_client.play.match import Description, Seat
+from motors.bank import SCRIPTED_SKILL
 from neatbots.errors import BadInput
-from neatbots.players import coach, hunter
+from neatbots.players import coach
 from neatbots.players.layout import Layout
 from neatbots.players.lineup import player_types
 from neatbots.storage.files import checking, read_json, write_json
@@ -17,7 +18,7 @@ __all__ = ["Bot", "load_bot", "save_bot"]
 
 FORMAT, VERSION = "neatbots bot", 1
 NATIVE_SKILLS = range(1, 8)
-SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": hunter.SKILL}, "coach": coach.OUTFIT}
+SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,7 @@ def scripted_bots() -> dict[str, Bot]:
 def save_bot(path: Path, bot: Bot) -> None:
     player = dict(bot.player)
     if player["type"] == "network":
-        layout = Layout(player["sensors"], player["motors"])
-        player |= layout.spelled_out()._asdict() | layout.names()._asdict()
+        player |= Layout(player["sensors"], player["motors"]).as_data()
     write_json(path, FORMAT, VERSION, {"player": player, "origin": bot.origin})
 
 

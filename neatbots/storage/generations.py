@@ -37,7 +37,7 @@ class Generation:
 
 
 def write_generation(path: Path, saved: Generation) -> None:
-    layout = saved.layout.spelled_out()._asdict() | saved.layout.names()._asdict()
+    layout = saved.layout.as_data()
     write_json(
         path, FORMAT, VERSION, {field.name: getattr(saved, field.name) for field in fields(saved)} | {"layout": layout}
     )

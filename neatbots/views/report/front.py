@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from evolution.pareto import objectives_of
+from evolution.pareto import objectives_of, signs_of
 from neatbots.judging.fronts import front_of
 from neatbots.storage.generations import Generation
 from neatbots.views import palette
 
 
 def front_chart(saved: Generation, weights: dict[str, float]) -> Any:
-    weights = {name: weight for name, weight in weights.items() if weight} or {"fitness": 1.0}
+    weights = signs_of(weights)
     front = front_of(saved.parents(), weights)
     points = objectives_of([genome["scores"] for genome in front], weights)
     heights = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
