@@ -10,11 +10,11 @@ from twisted.internet.task import deferLater
 from gamebots_client.errors import ConnectionLost, GameBotsError, Refused, TimedOut, Unreachable, WrongPort
 from gamebots_client.kernels.records import Array
 from gamebots_client.net.address import Address
-from gamebots_client.net.connection import Patience
+from gamebots_client.net.batch_rate import BatchRate
+from gamebots_client.net.bot_group import BotGroup
+from gamebots_client.net.connection import Timeouts
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.net.moved_ports import find_moved_ports
-from gamebots_client.net.pace import Pace
-from gamebots_client.net.squad import Squad
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
 from gamebots_client.play.parts import suggest
 from gamebots_client.play.tallies import new_tallies
@@ -34,7 +34,7 @@ NO_LIMIT = 1_000_000  # frags or minutes; a control connection cannot turn the l
 class ServerSession:
     """One match. The game goes on between calls, as a server waits for nobody."""
 
-    def __init__(self, match: Match, control: ControlConnection, squad: Squad) -> None:
+    def __init__(self, match: Match, control: ControlConnection, squad: BotGroup) -> None:
         self.match, self.squad, self._control = match, squad, control
         self._remote = [seat for seat, taken in enumerate(match.seats) if not taken.native]
         self._natives: dict[int, str] = {}
@@ -103,11 +103,11 @@ class ServerController:
         players: PlayerFactory,
         reset: Reset = "changemap",
         game_speed: float = 1.0,
-        patience: Patience = Patience(),  # noqa: B008 - it is frozen
+        patience: Timeouts = Timeouts(),  # noqa: B008 - it is frozen
     ) -> None:
         self.address, self.level, self.maps = address, "", list[str]()
-        self._reactor, self._players, self._reset, self._patience = reactor, players, reset, patience
-        self._pace = Pace(game_speed)
+        self._reactor, self._players, self._reset, self._timeouts = reactor, players, reset, patience
+        self._pace = BatchRate(game_speed)
         self._control: ControlConnection | None = None
         self._session: ServerSession | None = None
 
@@ -115,7 +115,7 @@ class ServerController:
         """Does nothing while the control connection is alive."""
         if self._control is not None and self._control.lost is None:
             return self._control
-        self._control = control = await ControlConnection.open(self._reactor, self.address, self._patience)
+        self._control = control = await ControlConnection.open(self._reactor, self.address, self._timeouts)
         try:
             game = (await control.handshake()).game
             self.level, self.maps = game.level, await control.list_maps()
@@ -153,7 +153,9 @@ class ServerController:
         if reloading:
             await control.change_map(name)
             control = await self._reconnect(name)
-        self._session = ServerSession(match, control, Squad(self._reactor, self.address, self._players, self._patience))
+        self._session = ServerSession(
+            match, control, BotGroup(self._reactor, self.address, self._players, self._timeouts)
+        )
         if self._pace.speed != 1:  # a map change forgets it
             control.send(commands.SetGameSpeed(speed=self._pace.speed))
         await self._session.start(restart=not reloading, vision_time=self._pace.vision_time)
@@ -161,7 +163,7 @@ class ServerController:
 
     async def _reconnect(self, name: str) -> ControlConnection:
         began, pause = self._reactor.seconds(), FIRST_RETRY
-        while self._reactor.seconds() < began + self._patience.map_change:
+        while self._reactor.seconds() < began + self._timeouts.map_change:
             await deferLater(self._reactor, pause)
             pause = min(1.5 * pause, LAST_RETRY)
             try:
@@ -176,7 +178,7 @@ class ServerController:
                 return control
             control.abort()
         raise TimedOut(
-            f"{self.address} was not back on {name} {self._patience.map_change:g} s after the map change; see its log"
+            f"{self.address} was not back on {name} {self._timeouts.map_change:g} s after the map change; see its log"
         )
 
     async def play(self, match: Match) -> Result:

@@ -10,17 +10,17 @@ import numpy as np
 
 from gamebots_client.play.match import Match
 from gamebots_sim import session
-from gamebots_sim.arms.tables import Harm
-from gamebots_sim.game.state import Happening
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.sight_lines import lines_clear
-from neatbots.players.lineup import Lineup
+from gamebots_sim.state.game import EventKind
+from gamebots_sim.weapons.tables import DamageType
+from neatbots.players.composite import CompositePlayer
 from neatbots.storage.bots import load_bot
 
 
 def audit(name: str) -> None:
     level, seats = load_level("DM-Foundry"), (load_bot(name).seat(), *[load_bot("hunter").seat()] * 5)
-    played = session.SimSession(level, [Match(level.name, seed, 300, seats) for seed in range(10)], Lineup)
+    played = session.SimSession(level, [Match(level.name, seed, 300, seats) for seed in range(10)], CompositePlayer)
     kills: dict[str, list[tuple[str, float, float, bool]]] = {"bot": [], "Hunter": []}
     born, report = np.zeros((10, 6)), session.report_events
 
@@ -28,13 +28,13 @@ def audit(name: str) -> None:
         for number, game in enumerate(games):
             for event in game["events"][: game["event_count"]]:
                 victim, killer = event["slot"], event["other"]
-                if event["kind"] == Happening.SPAWN:
+                if event["kind"] == EventKind.SPAWN:
                     born[number, victim] = game["time"]
-                elif event["kind"] == Happening.DEATH and killer not in (victim, -1):
+                elif event["kind"] == EventKind.DEATH and killer not in (victim, -1):
                     ends = game["pawns"]["location"][killer] + (0, 0, 38), event["vector"] + (0, 0, 38)
                     facts = np.linalg.norm(ends[0] - ends[1]), game["time"] - born[number, victim]
                     in_sight = lines_clear(level, ends[0][None], ends[1][None])[0]
-                    kills["Hunter" if killer else "bot"].append((Harm(event["what"]).name, *facts, in_sight))
+                    kills["Hunter" if killer else "bot"].append((DamageType(event["what"]).name, *facts, in_sight))
         report(games, *rest)
 
     session.report_events = read_log  # type: ignore[assignment]

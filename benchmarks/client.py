@@ -13,19 +13,19 @@ from pathlib import Path
 import numpy as np
 
 from evolution.neat_optimiser import NeatOptimiser
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread, traffic
 from gamebots_client.net.address import Address
-from gamebots_client.net.squad import Squad
+from gamebots_client.net.bot_group import BotGroup
 from gamebots_client.play.match import Seat
 from gamebots_client.play.percepts import Ray, new_percepts
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.codec import ENCODING, LineBuffer
-from gamebots_client.world.navgraph import NavGraph
 from gamebots_client.world.view import WorldView
 from neatbots.arenas.server import compile_players
 from neatbots.config.loading import load_config
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 
 BOTS, SECONDS, PASSES = 31, 30, 9
 
@@ -33,9 +33,9 @@ BOTS, SECONDS, PASSES = 31, 30, 9
 async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[float, list[float], NavGraph]:
     """The share of a core used, and each batch's time from the reactor's waking with it to its answer's writing."""
     reactor, waits, woke = reactor_thread.get_reactor(), list[float](), [0.0]
-    squad = Squad(reactor, address, Lineup)
-    await squad.join(seats, 0)
-    squad.playing, read = True, reactor._doReadOrWrite
+    group = BotGroup(reactor, address, CompositePlayer)
+    await group.join(seats, 0)
+    group.playing, read = True, reactor._doReadOrWrite
     iterate = reactor.doIteration
 
     def note_waking(*event: object) -> None:
@@ -47,7 +47,7 @@ async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[flo
         iterate(timeout)
 
     reactor._doReadOrWrite, reactor.doIteration = note_waking, iterate_anew
-    for member in squad._members:
+    for member in group._members:
 
         def send(*lines: object, send: object = member.connection.send) -> None:
             send(*lines)  # type: ignore[operator]
@@ -55,11 +55,11 @@ async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[flo
 
         member.connection.send = send  # type: ignore[method-assign]
     cpu, wall = time.process_time(), time.perf_counter()
-    await squad.wait_until(squad.time + 1.1 * seconds)
+    await group.wait_until(group.time + 1.1 * seconds)
     share, waits = (time.process_time() - cpu) / (time.perf_counter() - wall), list(waits)
     del reactor._doReadOrWrite, reactor.doIteration
-    await squad.leave()
-    return share, waits, squad.roster.graph
+    await group.leave()
+    return share, waits, group.roster.graph
 
 
 def lines_per_second(recording: Path, graph: NavGraph) -> tuple[float, float]:

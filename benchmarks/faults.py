@@ -15,15 +15,15 @@ from pathlib import Path
 from typing import Any
 
 from gamebots_client.net import reactor_thread
-from gamebots_client.net.connection import Patience
+from gamebots_client.net.connection import Timeouts
 from gamebots_client.play.match import Match, Result
 from gamebots_client.protocol import commands
-from gamebots_sim.mock_server.rehearsal import rehearse
 from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
+from gamebots_sim.mock_server.warm_up import compile_mock_kernels
 from neatbots.arenas.server import ServerArena
 from neatbots.config.loading import load_config
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from neatbots.storage.bots import load_bot
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training.trainer import Trainer
@@ -42,7 +42,7 @@ SPOILING = (
 )
 HARMLESS = ("short_pause", "lag", "split_lines")
 SESSIONS, FAULTS, PLAYERS, SECONDS = 200, 100, 4, 10
-PATIENCE = Patience(reply=2.0, map_change=10.0, stall=1.0, farewell=0.2)
+TIMEOUTS = Timeouts(reply=2.0, map_change=10.0, stall=1.0, farewell=0.2)
 
 
 class FaultyServer(MockServer):
@@ -50,7 +50,7 @@ class FaultyServer(MockServer):
 
     def __init__(self, reactor: Any, plan: Sequence[str | None], players: int, **settings: Any) -> None:
         times = {"travel_pause": 0.01, "load_time": 0.02, "end_pause": 0.2}
-        super().__init__(reactor, MockSettings(("DM-Cloister", "DM-Caldera"), **times, **settings), Lineup)
+        super().__init__(reactor, MockSettings(("DM-Cloister", "DM-Caldera"), **times, **settings), CompositePlayer)
         self.plan, self.suffered, self.spoiled = list(plan), Counter[str](), False
         self._players, self._dice = players, random.Random(0)
         self._first_bot: object = None
@@ -62,8 +62,8 @@ class FaultyServer(MockServer):
         if len(bots) == self._players and bots[0] is not self._first_bot:
             fault = self.plan.pop(0) if self.plan else None
             self._first_bot, self.spoiled = bots[0], False
-            self._fault = (self.world.time + self._dice.uniform(1, 4), fault) if fault else None
-        if self._fault and bots and self.world.time >= self._fault[0]:
+            self._fault = (self.host.time + self._dice.uniform(1, 4), fault) if fault else None
+        if self._fault and bots and self.host.time >= self._fault[0]:
             fault, self._fault = self._fault[1], None
             self.suffered[fault] += 1
             self.spoiled = fault in SPOILING
@@ -76,13 +76,13 @@ class FaultyServer(MockServer):
     def suffer_stall(self, _: Any) -> None:
         self._timer.cancel()
         self._timer = None
-        world = self.world
+        host = self.host
 
         def resume() -> None:
-            if self.world is world and self._next_level is None:  # or else a map change has started its clock
+            if self.host is host and self._next_level is None:  # or else a map change has started its clock
                 self._schedule()
 
-        self.reactor.callLater(3 * PATIENCE.stall, resume)
+        self.reactor.callLater(3 * TIMEOUTS.stall, resume)
 
     def suffer_drop_bot(self, bot: Any) -> None:
         bot.drop()
@@ -102,7 +102,7 @@ class FaultyServer(MockServer):
 
     def suffer_short_pause(self, bot: Any) -> None:
         self.suffer_long_pause(bot)
-        self.reactor.callLater(PATIENCE.stall / 4, self.pause, commands.Pause(pause_all=False))
+        self.reactor.callLater(TIMEOUTS.stall / 4, self.pause, commands.Pause(pause_all=False))
 
     def suffer_freeze_bots(self, _: Any) -> None:
         self.pause(commands.Pause(pause_bots=True))
@@ -142,7 +142,7 @@ def main() -> None:
     plan += [None] * (SESSIONS - sum(fault in HARMLESS for fault in plan))
     dice.shuffle(plan)
     server = FaultyServer(reactor_thread.get_reactor(), plan, PLAYERS, port=0, lockstep=True)
-    rehearse("DM-Cloister", Lineup)
+    compile_mock_kernels("DM-Cloister", CompositePlayer)
     scored: list[tuple[bool, float]] = []
     play = ServerController.play
 
@@ -165,7 +165,7 @@ def main() -> None:
     ]
     config, process, began = load_config(settings=sizes), psutil.Process(), time.monotonic()
     address = f"127.0.0.1:{server.address.port},{server.address.control_port}"
-    arena = ServerArena([address], [], config.session, patience=PATIENCE)
+    arena = ServerArena([address], [], config.session, patience=TIMEOUTS)
     with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():
         trainer = Trainer(config, folder, arena, {"hunter": load_bot("hunter")})
         print("| Sessions scored | Faults so far | Memory, MB | Open sockets |\n|--:|--:|--:|--:|")

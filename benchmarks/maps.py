@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.courier import deliveries
+from benchmarks.item_reachability import arrivals
 from gamebots_client.kernels.records import Array
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import commands, messages
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.sight_lines import lines_clear
 from gamebots_sim.mock_server.fake_network import FakeNetwork
@@ -25,7 +25,7 @@ from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.arenas.simulator import SimArena
 from neatbots.config.loading import load_config
-from neatbots.judging.evaluation import Trial, evaluate
+from neatbots.evaluation.trials import Trial, evaluate
 from neatbots.mapping.files import save_map
 from neatbots.mapping.scanner import Scanner
 from neatbots.storage.bots import load_bot
@@ -88,7 +88,7 @@ def transfer(exact: str, scanned: Level, seeds: int = 3) -> None:
 
 
 def row(label: str, visibility: Path, level: Level) -> None:
-    arrived = deliveries(level)
+    arrived = arrivals(level)
     score, pairs = sight_score(visibility, partial(lines_clear, level))
     reached = f"{(arrived.mean(axis=1) > 0.5).sum()} of {len(arrived)}"
     print(f"| {label} | {pairs:,} | {score:.3f} | {reached} | {arrived.mean():.0%} |", flush=True)

@@ -18,17 +18,17 @@ import numpy as np
 
 from benchmarks import results
 from benchmarks.results import judge, neatbots
-from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena
+from neatbots.evaluation import fronts
+from neatbots.evaluation.statistics import Estimate, contrast, mean_of
+from neatbots.evaluation.trials import Trial, evaluate
 from neatbots.imitation.simulated import tap_network
-from neatbots.judging import fronts
-from neatbots.judging.evaluation import Trial, evaluate
-from neatbots.judging.statistics import Estimate, contrast, mean_of
 from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.run_folder import RunFolder
+from neatbots.training.evaluators import score_in_matches
 from neatbots.training.scheduling import Schedule
-from neatbots.training.scoring import score_in_matches
 
 RUNS, PAGE = Path("runs", "papers"), Path(__file__).parents[1] / "docs" / "paper-results.md"
 OUR_MAPS = ("DM-Cloister", "DM-Caldera", "DM-Foundry")
@@ -153,7 +153,7 @@ def duel(arena: SimArena) -> str:
     return f"""## Duel
 
 **The paper** gives no figure. It says that its fire wizard came to win consistently, and did not test its bird. Each
-cell is of 1,000 new fights against a Hunter with a Link Gun. A fight that nobody has lost after 15 s is not won.
+cell is of 1,000 new fights against a Hunter with a NavLink Gun. A fight that nobody has lost after 15 s is not won.
 One fixed opponent can be beaten by one trick: to check is to advance behind the shield, which turns its plasma back.
 
 {table(["Fights won, %", "First population", "Its best", "Champion", "Its commonest action", "Training took"], rows)}"""
@@ -183,12 +183,12 @@ def imitation() -> str:
         ("hunter-pupil", "Hunter, inferred in the simulator", "hunter"),
         ("observed-pupil", "Hunter, inferred through the observer port", "hunter"),
     ):
-        recording, pupil = RUNS / f"{name}.json.gz", RUNS / f"{name}.json"
+        recording, policy = RUNS / f"{name}.json.gz", RUNS / f"{name}.json"
         if not recording.exists():
             observe_hunter(recording) if "observed" in name else neatbots("record", teacher, "--out", recording)
-        if not pupil.exists():
-            neatbots("imitate", recording, "--out", pupil)
-        origin, trials = load_bot(str(pupil)).origin, [judge(bot) for bot in (pupil, teacher)]
+        if not policy.exists():
+            neatbots("imitate", recording, "--out", policy)
+        origin, trials = load_bot(str(policy)).origin, [judge(bot) for bot in (policy, teacher)]
         frags = [Estimate(one["bot"]["frags"], np.ptp(one["intervals"]["bot"]["frags"]) / 2).show(1) for one in trials]
         rows.append([label, *[f"{origin[key]:.2g}" for key in ("held_out_error", "error_of_the_mean")], *frags])
     return f"""## Imitation

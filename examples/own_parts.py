@@ -7,7 +7,7 @@ import numpy as np
 
 from gamebots_client.play.match import Result
 from motors import Driver, Motor, MotorBank
-from neatbots.training.fitness import fitness_term
+from neatbots.fitness import fitness_term
 from sensors import Reader, Sensor, SensorBank
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gamebots_client.kernels.records import Record
+from gamebots_client.level.catalogue import pickup_of
 from gamebots_client.net.traffic import read_traffic
 from gamebots_client.play.percepts import MAX_RAYS, Ray, new_percepts
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.codec import ENCODING, LineBuffer
-from gamebots_client.world.catalogue import pickup_of
 from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import WorldView
 

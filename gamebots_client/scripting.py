@@ -7,15 +7,15 @@ from typing import ClassVar
 
 import numpy as np
 
+from gamebots_client.behaviours import pathing
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, vec
+from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
+from gamebots_client.level.navgraph import Nav, NavGraph, NavItem, nearest_point
 from gamebots_client.play import orders
 from gamebots_client.play.match import Description, Seat
 from gamebots_client.play.percepts import NOBODY, Needs, is_loaded, nearest_player
-from gamebots_client.world import pathing
-from gamebots_client.world.catalogue import PICKUP_NAMES, WEAPON_NAMES
-from gamebots_client.world.navgraph import Nav, NavGraph, NavItem, nearest_point
 
 __all__ = ["ScriptedBot"]
 
@@ -101,8 +101,8 @@ class ScriptedBot:
         self.think()
 
     @classmethod
-    def player(cls, graph: NavGraph, size: int, description: Description | None = None) -> "_Troupe":
-        return _Troupe(cls, graph)
+    def player(cls, graph: NavGraph, size: int, description: Description | None = None) -> "_ScriptedPlayer":
+        return _ScriptedPlayer(cls, graph)
 
     @classmethod
     def play(cls, server: str = "127.0.0.1", seconds: float = math.inf) -> Record:
@@ -110,30 +110,30 @@ class ScriptedBot:
         from gamebots_client.net import reactor_thread
         from gamebots_client.net.address import Address
         from gamebots_client.net.connection import PASSWORD_VARIABLE
-        from gamebots_client.net.guest import Guest
+        from gamebots_client.net.reconnecting_client import ReconnectingClient
         from gamebots_client.play.roster import Roster
 
         address = Address.parse(server, os.environ.get(PASSWORD_VARIABLE, ""))
-        rehearsal = Roster(NavGraph.empty(), 1, cls.player)  # compiles now, since the game would not wait
-        rehearsal.decide(np.zeros(0, np.int64))
+        warm_up = Roster(NavGraph.empty(), 1, cls.player)  # compiles now, since the game would not wait
+        warm_up.decide(np.zeros(0, np.int64))
         _travel(
-            rehearsal.graph.arrays,
+            warm_up.graph.arrays,
             np.zeros(1, pathing.ROUTE)[0],
-            rehearsal.percepts[0],
-            rehearsal.orders[0],
+            warm_up.percepts[0],
+            warm_up.orders[0],
             (0.0, 0.0, 0.0),
         )
-        guest = Guest(reactor_thread.get_reactor(), address, [Seat({}, cls.name)], cls.player)
+        client = ReconnectingClient(reactor_thread.get_reactor(), address, [Seat({}, cls.name)], cls.player)
         try:
-            reactor_thread.run(guest.play(seconds))
+            reactor_thread.run(client.play(seconds))
         except KeyboardInterrupt:
             pass
         finally:
-            reactor_thread.run(guest.leave())
-        return guest.tallies[0]
+            reactor_thread.run(client.leave())
+        return client.tallies[0]
 
 
-class _Troupe:
+class _ScriptedPlayer:
     """A Player with one scripted bot in each row."""
 
     def __init__(self, kind: type[ScriptedBot], graph: NavGraph) -> None:

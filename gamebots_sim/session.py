@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.kernels.vectors import facing
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
 from gamebots_client.play.percepts import MAX_PLAYERS, Needs
 from gamebots_client.play.roster import Roster
 from gamebots_client.play.tallies import TALLY
-from gamebots_sim.game.rules import MOMENT
-from gamebots_sim.game.setup import new_games, seat_pawn
-from gamebots_sim.game.stepping import obey_orders, run_games
-from gamebots_sim.maps.level import Level
-from gamebots_sim.reports.perceiving import SENSES, perceive, report_events
+from gamebots_sim.level import Level
+from gamebots_sim.perception.perceiving import SENSES, perceive, report_events
+from gamebots_sim.state.rules import MOMENT
+from gamebots_sim.stepping.setup import new_games, seat_pawn
+from gamebots_sim.stepping.step import obey_orders, run_games
 
 __all__ = ["SimSession"]
 

@@ -9,8 +9,8 @@ from pydantic import Field
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import clamp
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.parts import Part, Workspace, signal_names
-from gamebots_client.world.navgraph import NavGraph
 from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
 
 # Given the percepts, the rows, the motor's own signals[row, k] and the intents, adds to those rows' intents.

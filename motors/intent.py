@@ -6,10 +6,10 @@ Only points are ever named, never a player, so the server does none of the aimin
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
 from gamebots_client.kernels.vectors import along, clamp, facing, length, put, scale, turned, vec
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, BIO_RIFLE, FLAK_CANNON, NO_WEAPON
 from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger, ask_for_weapon, face, run_to
 from gamebots_client.play.percepts import eye_of
 from gamebots_client.play.units import USUAL_RANGE
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, BIO_RIFLE, FLAK_CANNON, NO_WEAPON
 
 FOCUS_DISTANCE = 3000.0  # UU; far enough that the bot's own motion hardly swings its aim
 MOVE_DISTANCE = 300.0  # well past one tick's run

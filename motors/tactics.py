@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from gamebots_client.behaviours import goals, pathing
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, flat, length, pitch_of, sub, turned, unit, vec
+from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.orders import Leap
 from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, nearest_player
-from gamebots_client.world import goals, pathing
-from gamebots_client.world.navgraph import NO_POINT, Nav
 from motors.bank import Driver, Motor, MotorBank
 
 EVADE = len(goals.Goal)  # the signal after those of the goals

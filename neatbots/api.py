@@ -8,11 +8,11 @@ from typing import Any
 
 from neatbots.arenas.arena import open_arena
 from neatbots.config.loading import as_settings, load_config
-from neatbots.config.paths import with_absolute_paths
 from neatbots.errors import BadInput
-from neatbots.judging import evaluation
+from neatbots.evaluation import trials
 from neatbots.storage import bots
 from neatbots.storage.bots import Bot
+from neatbots.storage.paths import with_absolute_paths
 from neatbots.training import trainer
 
 Place = str | PathLike[str]
@@ -60,7 +60,7 @@ def evaluate(
     """As `neatbots eval --json`."""
     if not (1 <= opponents <= 31 and matches >= 1 and seconds >= 1):
         raise BadInput("an evaluation takes 1 to 31 opponents, and at least one match of one second")
-    trial = evaluation.Trial(None if map is None else str(map), opponents, matches, seconds, seed)
+    trial = trials.Trial(None if map is None else str(map), opponents, matches, seconds, seed)
     players = load_bot(bot), load_bot(against)
     with closing(open_arena(servers, [trial.map], workers)) as arena:
-        return evaluation.evaluate(*players, trial, arena).as_data()
+        return trials.evaluate(*players, trial, arena).as_data()

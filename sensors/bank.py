@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.parts import Part, Workspace, signal_names, suggest
 from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
-from gamebots_client.world.navgraph import NavGraph
 
 # Given the percepts, the rows to read and a table `out`, sets out[row, k] to the row's k-th signal.
 Reader = Callable[[Array, Array, Array], None]

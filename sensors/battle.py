@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from gamebots_client.behaviours import threats
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import DEGREE, along, dot, facing, flat_length, length, offset, sub, vec
-from gamebots_client.play.habits import STILL_SPEED
+from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, WEAPON_COUNT
+from gamebots_client.level.weapon_traits import TRAITS, is_sniping
+from gamebots_client.play.behaviour_stats import STILL_SPEED
 from gamebots_client.play.percepts import NOBODY, Ray, bearing_to, eye_of
-from gamebots_client.world import threats
-from gamebots_client.world.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, WEAPON_COUNT
-from gamebots_client.world.weaponry import TRAITS, is_sniping
 from sensors.bank import Reader, Sensor, SensorBank
 
 SLICE_EDGES = np.array([0.0, 5.625, 22.5, 45.0, 90.0, 180.0])  # degrees from the facing, to each side

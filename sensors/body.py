@@ -2,8 +2,7 @@
 
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
-from gamebots_client.play.percepts import is_loaded
-from gamebots_client.world.catalogue import (
+from gamebots_client.level.catalogue import (
     ASSAULT_RIFLE,
     FULL_HEALTH,
     MAX_SMALL_ARMOR,
@@ -11,6 +10,7 @@ from gamebots_client.world.catalogue import (
     WEAPON_COUNT,
     WEAPON_NAMES,
 )
+from gamebots_client.play.percepts import is_loaded
 from sensors.bank import Reader, Sensor, SensorBank
 
 HEALTH_SCALE = 200.0  # the thesis's round figure for the most health

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
+from gamebots_client.behaviours import threats
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import REAL, Array, record
+from gamebots_client.level.catalogue import BODY_RADIUS, MAX_HEALTH, SHIELD_GUN
 from gamebots_client.play.percepts import NOBODY, nearest_player
-from gamebots_client.world import threats
-from gamebots_client.world.catalogue import BODY_RADIUS, MAX_HEALTH, SHIELD_GUN
 from sensors.bank import Reader, Sensor, SensorBank
 
 REACH = 1500.0  # UU at which a distance reads 1, as it does for what is not in view

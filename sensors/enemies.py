@@ -9,9 +9,9 @@ from pydantic import Field
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, Array, Record, record, table
 from gamebots_client.kernels.vectors import DEGREE, Vec, clamp, dot, length, offset, pitch_of, sub, vec
+from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, find_player, nearest_player
 from gamebots_client.play.units import FULL_TURN, RANGE_SPAN, USUAL_RANGE
-from gamebots_client.world.catalogue import BATCH_PERIOD
 from sensors.bank import Reader, Sensor, SensorBank
 
 ARC = record(left=REAL, right=REAL, low=REAL, high=REAL)  # degrees

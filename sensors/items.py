@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
+from gamebots_client.behaviours.item_trips import NO_ITEM, seems_in_view
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import clamp, length, offset, turned
+from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUP_TABLE, Category
+from gamebots_client.level.navgraph import Nav
 from gamebots_client.play.percepts import item_is_there
-from gamebots_client.world.catalogue import PICKUP_NAMES, PICKUP_TABLE, Category
-from gamebots_client.world.errands import NO_ITEM, seems_in_view
-from gamebots_client.world.navgraph import Nav
 from sensors.bank import Reader, Sensor, SensorBank
 
 SUPER_SHIELD = PICKUP_NAMES.index("super_shield")

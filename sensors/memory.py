@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, Array, Record, record
 from gamebots_client.kernels.vectors import along, facing, vec
+from gamebots_client.level.navgraph import Nav, nearest_point
 from gamebots_client.play.parts import PartSpec
-from gamebots_client.world.navgraph import Nav, nearest_point
 from sensors.bank import Reader, Sensor, SensorBank
 
 CLOCK = record(time=REAL, life=INT)

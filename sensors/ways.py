@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
+from gamebots_client.behaviours import goals, pathing
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, along, clamp, flat_length, sub, unit, vec
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
-from gamebots_client.world import goals, pathing
-from gamebots_client.world.navgraph import NO_POINT, Nav, PointKind
 from sensors.bank import Reader, Sensor, SensorBank
 
 LOOK_AHEAD = 130.0  # UU; a little over one tick's run, so that a bot is not sent past a corner

@@ -8,20 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from gamebots_client.kernels.vectors import ZERO
-from gamebots_client.play import ledger
+from gamebots_client.level.catalogue import PICKUP_NAMES
+from gamebots_client.play import event_handlers
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Aim, Movement, Trigger
 from gamebots_client.play.percepts import new_percepts
 from gamebots_client.protocol.messages import split_message
-from gamebots_client.world.catalogue import PICKUP_NAMES
-from gamebots_sim.game.state import Happening
+from gamebots_sim.host import probes
+from gamebots_sim.host.host import Host
 from gamebots_sim.maps.loading import load_level
-from gamebots_sim.mock_server import probes
 from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
-from gamebots_sim.mock_server.world import World
-from neatbots.players.lineup import Lineup
+from gamebots_sim.state.game import EventKind
+from neatbots.players.composite import CompositePlayer
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RANGE = str(FIXTURES / "DM-Range.yaml")
@@ -32,23 +32,23 @@ class Range:
     """A match that a test moves on step by step."""
 
     def __init__(self, map_name=RANGE, seed=1):
-        self.world = World(load_level(map_name), seed, Lineup)
-        self.game = self.world.game
+        self.host = Host(load_level(map_name), seed, CompositePlayer)
+        self.game = self.host.game
         self.events = []
 
     def put(self, x=0.0, y=0.0, z=44.0, yaw=0.0, **seat):
-        member = self.world.join(Seat({"type": "native", "skill": 7}, **seat))
+        member = self.host.join(Seat({"type": "native", "skill": 7}, **seat))
         pawn = member.pawn
         pawn.has_start, pawn.location, pawn.yaw = True, (x, y, z), math.radians(yaw)
         self.run(2 * STEP)
         return pawn
 
     def order(self, pawn, **fields):
-        member = self.world.members[int(pawn.slot)]
-        order = self.world.order_of(member)
+        member = self.host.members[int(pawn.slot)]
+        order = self.host.order_of(member)
         for name, value in fields.items():
             order[name] = value
-        self.world.obey(member)
+        self.host.obey(member)
 
     def move(self, pawn, x, y, **fields):
         self.order(pawn, movement=Movement.TO, first=(x, y, 44), second=(x, y, 44), **fields)
@@ -75,20 +75,20 @@ class Range:
 
     def run(self, seconds):
         for _ in range(round(seconds / STEP)):
-            self.world.step(STEP)
-            self.events += [(self.world.time, event) for event in self.world.take_events()]
+            self.host.step(STEP)
+            self.events += [(self.host.time, event) for event in self.host.take_events()]
 
     def until(self, done, limit=30.0):
         """The seconds that it took."""
-        start = self.world.time
+        start = self.host.time
         while not done():
-            assert self.world.time - start < limit
+            assert self.host.time - start < limit
             self.run(STEP)
-        return self.world.time - start
+        return self.host.time - start
 
     def blows(self, victim):
         """The time and the damage of each."""
-        found = [(time, event) for time, event in self.events if event["kind"] == Happening.DAMAGE]
+        found = [(time, event) for time, event in self.events if event["kind"] == EventKind.DAMAGE]
         return [(time, int(event["amount"])) for time, event in found if event["slot"] == victim.slot]
 
 
@@ -141,7 +141,7 @@ class Served:
 
     def __init__(self, **settings):
         self.network = FakeNetwork()
-        self.server = MockServer(self.network, MockSettings(**{"maps": (RANGE,)} | settings), Lineup)
+        self.server = MockServer(self.network, MockSettings(**{"maps": (RANGE,)} | settings), CompositePlayer)
         self.server.start()
         self.address = self.server.address
 
@@ -176,7 +176,7 @@ def show_enemy(percepts, location, velocity=ZERO):
 
 
 def show_shot(percepts, kind, location, velocity):
-    ledger.note_sighting(percepts[0], percepts[0].projectiles, kind, location, velocity)
+    event_handlers.note_sighting(percepts[0], percepts[0].projectiles, kind, location, velocity)
 
 
 ROW = np.zeros(1, np.int64)

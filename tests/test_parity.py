@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from evolution.neat_optimiser import NeatOptimiser
-from gamebots_client.net.squad import Squad
+from gamebots_client.net.bot_group import BotGroup
 from gamebots_client.play.match import Match, Seat
 from gamebots_client.play.orders import Leap
 from gamebots_client.play.tallies import pickups
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.config.loading import load_config
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from sensors import Sensor, SensorBank
 from tests.rig import Served
 
@@ -44,7 +44,7 @@ class Witness:
 class Recorder(Witness):
     def __init__(self, graph, size):
         super().__init__(graph, size)
-        self.players, self.orders, self.dice = Lineup(graph, size), {}, random.Random(1)
+        self.players, self.orders, self.dice = CompositePlayer(graph, size), {}, random.Random(1)
 
     def seat(self, row, description, seed):
         self.players.seat(row, description, seed)
@@ -90,11 +90,11 @@ def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name
     recorder, tallies = local.roster.player, local.result().tallies
 
     served = Served(maps=(map_name,), seed=7, in_phase=True)
-    squad = Squad(served.network, served.address, lambda graph, size: Replayer(graph, size, recorder.orders))
-    squad.playing = True
-    served.network.run(squad.join(seats, 7))
-    served.network.run(squad.wait_until(SECONDS))
-    replayer = squad.roster.player
+    group = BotGroup(served.network, served.address, lambda graph, size: Replayer(graph, size, recorder.orders))
+    group.playing = True
+    served.network.run(group.join(seats, 7))
+    served.network.run(group.wait_until(SECONDS))
+    replayer = group.roster.player
 
     assert tallies["frags"].sum() >= 10
     assert local.percepts["life"].max() >= 3
@@ -107,4 +107,4 @@ def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name
     assert gaps[is_ray].max() < RAY_TOLERANCE
     assert gaps[~is_ray].max() < OTHER_TOLERANCE
     assert replayer.sightings == recorder.sightings
-    assert squad.roster.tallies.tolist() == tallies.tolist()
+    assert group.roster.tallies.tolist() == tallies.tolist()

@@ -8,7 +8,7 @@ import server_controller
 from gamebots_client.errors import Refused, ServerFull, TimedOut, Unreachable
 from gamebots_client.net.address import Address
 from gamebots_client.play.match import Match, Seat
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
 from tests.rig import RANGE, Served
 
@@ -21,7 +21,7 @@ def serve(**settings):
 
 
 def control(served, address=None, **options):
-    return ServerController(served.network, address or served.address, Lineup, **options)
+    return ServerController(served.network, address or served.address, CompositePlayer, **options)
 
 
 @pytest.mark.parametrize(("reset", "loads"), [("changemap", 3), ("restart", 1)])
@@ -38,7 +38,7 @@ def test_each_session_resets_the_game_and_lasts_its_game_seconds(reset, loads):
 def test_another_map_is_loaded_even_when_restarts_are_asked_for():
     served = serve()
     served.network.run(control(served, reset="restart").play(replace(MATCH, map="some/path/dm-range", seconds=1)))
-    assert served.server.world.level.name == "DM-Range"
+    assert served.server.host.level.name == "DM-Range"
 
 
 def test_native_bots_are_added_scored_and_removed():
@@ -49,7 +49,7 @@ def test_native_bots_are_added_scored_and_removed():
     assert foe["score"] > 0
     assert foe["score"] == pytest.approx(ours["deaths"], abs=1)
     served.network.run_for(0.1)
-    assert served.server.world.members == {}
+    assert served.server.host.members == {}
 
 
 def test_closing_leaves_no_connection_and_no_timer():
@@ -58,7 +58,7 @@ def test_closing_leaves_no_connection_and_no_timer():
     served.network.run(controller.open(MATCH))
     served.network.run(controller.close())
     served.network.advance(0)
-    assert served.server.links == []
+    assert served.server.connections == []
     served.server.stop()
     assert (served.network.getDelayedCalls(), served.network.ends) == ([], [])
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from gamebots_client.kernels.vectors import facing
+from gamebots_client.level.catalogue import FULL_HEALTH, PICKUP_NAMES, PICKUPS
 from gamebots_client.net.address import Address
 from gamebots_client.net.connection import Connection
 from gamebots_client.play.match import Seat
 from gamebots_client.play.percepts import Ray
 from gamebots_client.protocol import commands, messages
-from gamebots_client.world.catalogue import FULL_HEALTH, PICKUP_NAMES, PICKUPS
 from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import ray_id
 

@@ -29,7 +29,7 @@ from gamebots_client.protocol.commands import Command
 from gamebots_client.protocol.messages import Message, parse_message
 from gamebots_client.world.level_info import LevelInfo
 
-__all__ = ["Connection", "Patience"]
+__all__ = ["Connection", "Patience", "Timeouts"]
 
 M = TypeVar("M", bound=Message)
 MAX_LISTED = 200_000  # lines in one handshake or list; a large map's has a few thousand
@@ -38,13 +38,16 @@ PASSWORD_VARIABLE = "NEATBOTS_PASSWORD"
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """In real seconds."""
 
     reply: float = 20.0
     map_change: float = 90.0
     stall: float = 30.0  # without game time passing
     farewell: float = 2.0
+
+
+Patience = Timeouts  # This is its name in release 0.1.0.
 
 
 @dataclass(eq=False)
@@ -61,7 +64,7 @@ class Connection(Protocol):
     greeting: ClassVar[type[Message]]
     transport: Any
 
-    def __init__(self, clock: Any, address: Address, patience: Patience) -> None:
+    def __init__(self, clock: Any, address: Address, patience: Timeouts) -> None:
         self.clock, self.address, self.patience = clock, address, patience
         self.label = f"{address.host}:{self.port_of(address)}"
         self.listeners: list[Callable[[Message], None]] = []
@@ -77,7 +80,7 @@ class Connection(Protocol):
         raise NotImplementedError
 
     @classmethod
-    async def open(cls, reactor: Any, address: Address, patience: Patience = Patience()) -> Self:
+    async def open(cls, reactor: Any, address: Address, patience: Timeouts = Timeouts()) -> Self:
         """Connect, and check that the greeting is this port's."""
         connection = cls(reactor, address, patience)
         try:

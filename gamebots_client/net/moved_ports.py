@@ -6,12 +6,12 @@ from typing import Any
 from gamebots_client.errors import GameBotsError
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot import BotConnection
-from gamebots_client.net.connection import Connection, Patience
+from gamebots_client.net.connection import Connection, Timeouts
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import commands, messages
 
 SHIFT = 3  # it has three ports, so none moves further past the highest than that
-BRIEF = Patience(reply=3.0)
+BRIEF = Timeouts(reply=3.0)
 CLOCK_SLACK = 1.2  # game seconds per real second, at most, on a map that has just loaded
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import BATCH_PERIOD, FULL_HEALTH, YAW_RATE
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.percepts import Needs
-from gamebots_client.world.catalogue import BATCH_PERIOD, FULL_HEALTH, YAW_RATE
-from gamebots_client.world.navgraph import NavGraph
 
 __all__ = ["Conditions", "Description", "Match", "Player", "PlayerFactory", "Result", "Seat", "Session"]
 

@@ -10,7 +10,7 @@ from gamebots_client.kernels.vectors import Vec, put
 
 __all__ = ["ORDER", "Aim", "Focus", "Leap", "Movement", "Switch", "Trigger", "new_orders"]
 
-SWITCH_PATIENCE = 1.25  # seconds; by then the slowest weapon has been lowered
+SWITCH_TIMEOUT = 1.25  # seconds; by then the slowest weapon has been lowered
 
 
 class Movement(IntEnum):
@@ -113,4 +113,4 @@ def ask_for_weapon(request: Record, percept: Record, order: Record, weapon: int)
         return
     order.change_weapon = True
     order.weapon = request.weapon = weapon
-    request.again_at = percept.time + SWITCH_PATIENCE
+    request.again_at = percept.time + SWITCH_TIMEOUT

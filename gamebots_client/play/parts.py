@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.world.navgraph import NavGraph
+from gamebots_client.level.navgraph import NavGraph
 
 __all__ = ["Part", "PartSpec", "Workspace", "suggest"]
 
 PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # a name, or one name with its options
+SEEDED_FIELDS = {"rng_state", "chance"}  # Plugins written for release 0.1.0 use the second name.
 
 
 def suggest(name: str, known: list[str]) -> str:
@@ -71,7 +72,7 @@ class Workspace:
         self._memories: list[Array] = []
 
     def memory(self, dtype: Any, *shape: int) -> Array:
-        """A row per bot, zeroed when a player takes its seat. A field `chance` is then seeded."""
+        """An array with a row per bot. A row is zeroed when a player takes its seat, and its `rng_state` is seeded."""
         self._memories.append(np.zeros((self.size, *shape), dtype))
         return self._memories[-1]
 
@@ -83,8 +84,8 @@ class Workspace:
     def reset(self, row: int, seed: int) -> None:
         for number, memory in enumerate(self._memories):
             memory[row : row + 1].view(np.uint8).fill(0)
-            if "chance" in (memory.dtype.names or ()):
-                memory["chance"][row] = seed ^ number
+            for name in SEEDED_FIELDS.intersection(memory.dtype.names or ()):
+                memory[name][row] = seed ^ number
 
 
 def signal_names(parts: Sequence[Part]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec, length, offset, raised, vec, wrap, yaw_of
-from gamebots_client.world.catalogue import (
+from gamebots_client.level.catalogue import (
     AMMO_LIMITS,
     CROUCHED_EYE_HEIGHT,
     EYE_HEIGHT,
@@ -16,7 +16,7 @@ from gamebots_client.world.catalogue import (
     SHIELD_GUN,
     WEAPON_COUNT,
 )
-from gamebots_client.world.navgraph import MAX_ITEMS
+from gamebots_client.level.navgraph import MAX_ITEMS
 
 __all__ = ["PERCEPT", "Needs", "Ray", "new_percepts"]
 

@@ -7,12 +7,12 @@ import numpy as np
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
-from gamebots_client.play.habits import close_tick
+from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
+from gamebots_client.play.behaviour_stats import close_tick
 from gamebots_client.play.match import PlayerFactory
 from gamebots_client.play.orders import clear_order, new_orders
 from gamebots_client.play.percepts import new_percepts
-from gamebots_client.play.tallies import TRAIL, new_tallies
-from gamebots_client.world.navgraph import Nav, NavGraph, nearest_point
+from gamebots_client.play.tallies import HISTORY, new_tallies
 
 __all__ = ["Roster"]
 
@@ -25,7 +25,7 @@ class Roster:
         self.orders = new_orders(size)
         self.tallies = new_tallies(size)
         self.listeners: list[Callable[[Array, Array, Array], None]] = []
-        self._trails = np.zeros(size, TRAIL)
+        self._histories = np.zeros(size, HISTORY)
 
     def decide(self, rows: Array) -> None:
         """Write the orders of these rows, whose percepts are fresh."""
@@ -33,12 +33,12 @@ class Roster:
         self.player.act(self.percepts, self.orders, rows)
         for listener in self.listeners:
             listener(self.percepts, self.orders, rows)
-        close_tick(self.percepts, self.orders, self.tallies, self._trails, rows)
+        close_tick(self.percepts, self.orders, self.tallies, self._histories, rows)
 
     def start_counting(self) -> None:
         """Forget what happened while the bots were joining."""
         self.tallies.fill(0)
-        self._trails.fill(0)
+        self._histories.fill(0)
         self.percepts["news"] = 0
 
 

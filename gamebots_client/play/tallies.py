@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamebots_client.kernels.records import FLAGS, INT, REAL, VECTOR, Array, record
-from gamebots_client.world.navgraph import MAX_NAV_POINTS
+from gamebots_client.level.navgraph import MAX_NAV_POINTS
 
 __all__ = ["TALLY", "new_tallies"]
 
@@ -48,14 +48,14 @@ AMOUNTS = (
 TALLY = record(**dict.fromkeys(EVENT_COUNTS, INT), **dict.fromkeys(AMOUNTS, REAL))
 
 # What the habits need to remember of a bot's earlier ticks.
-TRAIL = record(
+HISTORY = record(
     life=INT,
     time=REAL,
     location=VECTOR,
     yaw=REAL,
     winding=REAL,  # the angle turned without a pause or a change of direction
-    haunt=VECTOR,
-    haunt_since=REAL,
+    lingering_at=VECTOR,
+    lingering_since=REAL,
     visited=(FLAGS, MAX_NAV_POINTS),
 )
 

@@ -1,7 +1,7 @@
 """Units that sensors and motors share, so that a signal can pass straight through a network and be right."""
 
 from gamebots_client.kernels.vectors import ROTATOR_UNIT
-from gamebots_client.world.catalogue import BATCH_PERIOD, YAW_RATE
+from gamebots_client.level.catalogue import BATCH_PERIOD, YAW_RATE
 
 FULL_TURN = YAW_RATE * ROTATOR_UNIT * BATCH_PERIOD  # an angle of 1 is what a body can turn in a tick: 82 degrees
 # A range of x is USUAL_RANGE * RANGE_SPAN ** x, in UU.

@@ -319,7 +319,7 @@ class Spawned(Message, word="SPW"):
     pass
 
 
-class _Harm(Message):
+class _DamageReport(Message):
     damage_type = text("DamageType")
     flaming = flag("Flaming")
     caused_by_world = flag("CausedByWorld")
@@ -328,12 +328,12 @@ class _Harm(Message):
     vehicle_hit = flag("VehicleHit")
 
 
-class Damaged(_Harm, word="DAM"):
+class Damaged(_DamageReport, word="DAM"):
     damage = integer("Damage")
     instigator = text("Instigator")
 
 
-class Hit(_Harm, word="HIT"):
+class Hit(_DamageReport, word="HIT"):
     """The bot hurt a player, who may be itself."""
 
     id = text("Id")
@@ -341,12 +341,12 @@ class Hit(_Harm, word="HIT"):
     weapon_name = text("WeaponName")
 
 
-class Died(_Harm, word="DIE"):
+class Died(_DamageReport, word="DIE"):
     killer = text("Killer")
     death_string = text("DeathString")
 
 
-class Killed(_Harm, word="KIL"):
+class Killed(_DamageReport, word="KIL"):
     """Any other player's death, whoever caused it."""
 
     id = text("Id")

@@ -1,1 +1,1 @@
-"""What a bot knows about the game: its items, the level and the way around it."""
+"""Turns a server's messages into what a bot knows: the level from the handshake, and then its percepts."""

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, pickup_of, weapon_of
+from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from gamebots_client.protocol import messages
-from gamebots_client.world.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, pickup_of, weapon_of
-from gamebots_client.world.navgraph import Link, NavGraph, NavItem, NavPoint, PointKind
 
 __all__ = ["LevelInfo"]
 
@@ -57,7 +57,7 @@ class LevelInfo:
         points = [NavPoint(point.id, _kind_of(point), point.location) for point in self._points]
         number = {point.id: index for index, point in enumerate(points)}
         links = [
-            Link(start, number[link.id], jump=bool(link.flags & REACH_JUMP) or link.has("needed_jump"))
+            NavLink(start, number[link.id], jump=bool(link.flags & REACH_JUMP) or link.has("needed_jump"))
             for start, link in self._links
             if link.id in number and not link.flags & REACH_IMPOSSIBLE and not link.only_translocator
         ]

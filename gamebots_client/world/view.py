@@ -8,11 +8,7 @@ import numpy as np
 
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, Vec, from_rotator_units
-from gamebots_client.play import ledger
-from gamebots_client.play.percepts import MAX_PLAYERS, Ray
-from gamebots_client.protocol import messages
-from gamebots_client.protocol.fields import read_vector
-from gamebots_client.world.catalogue import (
+from gamebots_client.level.catalogue import (
     ASSAULT_RIFLE,
     NO_WEAPON,
     STARTING_WEAPONS,
@@ -20,8 +16,12 @@ from gamebots_client.world.catalogue import (
     projectile_of,
     weapon_of,
 )
+from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play import event_handlers
+from gamebots_client.play.percepts import MAX_PLAYERS, Ray
+from gamebots_client.protocol import messages
+from gamebots_client.protocol.fields import read_vector
 from gamebots_client.world.level_info import note_limits
-from gamebots_client.world.navgraph import NavGraph
 
 __all__ = ["WorldView"]
 
@@ -102,7 +102,7 @@ class WorldView:
         percept["weapon"] = weapon = self._weapon_with_id(me.weapon)
         primary, secondary = me.primary_ammo, me.secondary_ammo
         if weapon != NO_WEAPON and percept["ammo"][weapon].tolist() != [primary, secondary * (weapon == ASSAULT_RIFLE)]:
-            ledger.note_ammo(self.percept, self.tally, weapon, primary, secondary)
+            event_handlers.note_ammo(self.percept, self.tally, weapon, primary, secondary)
 
     def _weapon_with_id(self, inventory_id: str) -> int:
         return next((weapon for weapon, known in self.weapon_ids.items() if known == inventory_id), NO_WEAPON)
@@ -120,21 +120,21 @@ class WorldView:
     def _on_item(self, item: messages.Item) -> None:
         pickup = pickup_of(item.type)
         if item.dropped and pickup >= 0:
-            ledger.note_sighting(self.percept, self.percept["drops"], pickup, item.location, ZERO)
+            event_handlers.note_sighting(self.percept, self.percept["drops"], pickup, item.location, ZERO)
 
     def _on_nav_point(self, point: messages.NavPoint) -> None:
         if point.id in self._spots and point.has("item_spawned"):
             (item, pickup), spawned = self._spots[point.id], point.item_spawned
             if spawned != (self._fields["item_back_at"][item] <= self._fields["time"]):  # the ledger is slow from here
-                ledger.note_item(self.percept, item, pickup, spawned)
+                event_handlers.note_item(self.percept, item, pickup, spawned)
 
     def _on_projectile(self, shot: messages.Projectile) -> None:
         kind = projectile_of(shot.type)
-        ledger.note_sighting(self.percept, self.percept["projectiles"], kind, shot.location, shot.velocity)
+        event_handlers.note_sighting(self.percept, self.percept["projectiles"], kind, shot.location, shot.velocity)
 
     def _on_noise(self, noise: messages.Noise) -> None:
         pitch, yaw, _ = noise.rotation
-        ledger.note_noise(self.percept, yaw, pitch, noise.distance)
+        event_handlers.note_noise(self.percept, yaw, pitch, noise.distance)
 
     def _on_ray(self, ray: messages.RayResult) -> None:
         if usual := messages.USUAL_RAY.match(ray.line):
@@ -155,7 +155,7 @@ class WorldView:
         self.bot_id = inited.bot_id
 
     def _on_spawn(self, _: messages.Spawned) -> None:
-        ledger.note_spawn(self.percept)
+        event_handlers.note_spawn(self.percept)
         self.weapon_ids.clear()
         self._grants = [*STARTING_WEAPONS, *self._loadout]
 
@@ -171,34 +171,36 @@ class WorldView:
         if item < 0 and pickup in self._grants:
             self._grants.remove(pickup)
         else:
-            ledger.note_pickup(self.percept, self.tally, pickup, item)
-        ledger.note_supplies(self.percept, pickup, taken.amount, taken.amount_sec)
+            event_handlers.note_pickup(self.percept, self.tally, pickup, item)
+        event_handlers.note_supplies(self.percept, pickup, taken.amount, taken.amount_sec)
 
     def _on_weapon(self, report: messages.WeaponChanged | messages.WeaponPutAway) -> None:
         if (weapon := self._weapon_with_id(report.id)) != NO_WEAPON:
-            ledger.note_ammo(self.percept, self.tally, weapon, report.primary_ammo, report.secondary_ammo)
+            event_handlers.note_ammo(self.percept, self.tally, weapon, report.primary_ammo, report.secondary_ammo)
 
     def _on_item_class(self, item_class: messages.ItemClass) -> None:
         note_limits(self.percept["ammo_limit"], item_class)
 
     def _on_damaged(self, damaged: messages.Damaged) -> None:
-        ledger.note_hurt(self.percept, self.tally, damaged.damage)
+        event_handlers.note_hurt(self.percept, self.tally, damaged.damage)
 
     def _on_hit(self, hit: messages.Hit) -> None:
         if hit.id != self.bot_id:
-            ledger.note_hit(self.percept, self.tally, hit.damage)
+            event_handlers.note_hit(self.percept, self.tally, hit.damage)
 
     def _on_killed(self, killed: messages.Killed) -> None:
         if killed.id != self.bot_id and not self._restarting:
-            ledger.note_kill(self.percept, self.tally, self.player_number(killed.id), killed.killer == self.bot_id)
+            event_handlers.note_kill(
+                self.percept, self.tally, self.player_number(killed.id), killed.killer == self.bot_id
+            )
 
     def _on_died(self, died: messages.Died) -> None:
         if not self._restarting:
-            ledger.note_death(self.percept, self.tally, died.killer not in ("", "None", self.bot_id))
+            event_handlers.note_death(self.percept, self.tally, died.killer not in ("", "None", self.bot_id))
         self.percept["alive"] = False
 
     def _on_wall(self, _: messages.WallHit) -> None:
-        ledger.note_wall(self.percept, self.tally)
+        event_handlers.note_wall(self.percept, self.tally)
 
     def _on_bump(self, _: messages.Bumped) -> None:
         self.tally["bumps"] += 1
@@ -211,7 +213,7 @@ class WorldView:
         if left.id in self._player_ids:
             number = self._player_ids.index(left.id)
             self._player_ids[number] = None
-            ledger.note_kill(self.percept, self.tally, number, False)  # so that nobody goes on hunting it
+            event_handlers.note_kill(self.percept, self.tally, number, False)  # so that nobody goes on hunting it
 
 
 _Handlers = dict[type[messages.Message], Callable[[WorldView, Any], None]]

@@ -13,11 +13,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec, raised
-from gamebots_client.world.catalogue import PICKUP_NAMES
-from gamebots_client.world.navgraph import Link, NavGraph, PointKind
+from gamebots_client.level.catalogue import PICKUP_NAMES
+from gamebots_client.level.navgraph import NavGraph, NavLink, PointKind
 from gamebots_sim.errors import MapError
-from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter, Volume
-from gamebots_sim.maps.linking import Surveyor, complete_links
+from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter, Volume
+from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.voxels import split_quads, surface_of
 
 NODE_SPACING = 380.0
@@ -103,9 +103,9 @@ def build_level(plan: Blueprint) -> Level:
     for name, spots in plan.items.items():
         for spot in spots:
             level.add_item(PICKUP_NAMES.index(name), _place(level, "InventorySpot", PointKind.ITEM, spot))
-    surveyor = Surveyor(level)
+    reach_tester = ReachTester(level)
     for point in level.points:
-        if not surveyor.can_stand(point.location):
+        if not reach_tester.can_stand(point.location):
             x, y, z = raised(point.location, -POINT_HEIGHT)
             raise MapError(
                 f"{plan.name}: no player can stand at the {point.kind.name.lower()} at [{x:g}, {y:g}, {z:g}]"
@@ -123,7 +123,7 @@ def _drop_stray_nodes(level: Level, first: int) -> None:
     keep = NavGraph(level.points, level.links, []).arrays.points["connected"] | (np.arange(len(level.points)) < first)
     number = (np.cumsum(keep) - 1).tolist()
     level.points = [point for point, kept in zip(level.points, keep) if kept]
-    level.links = [Link(number[start], number[end]) for start, end, _ in level.links if keep[start] and keep[end]]
+    level.links = [NavLink(number[start], number[end]) for start, end, _ in level.links if keep[start] and keep[end]]
 
 
 def _carve(plan: Blueprint) -> Array:
@@ -165,24 +165,24 @@ def _add_features(level: Level, plan: Blueprint) -> None:
         level.lifts.append(Lift(centre, raised(shaft.low, LIFT_LIP), shaft.high))
         for spot in shaft.exits:
             way_out = _place(level, "LiftExit", PointKind.LIFT_EXIT, spot)
-            level.links += [Link(centre, way_out), Link(way_out, centre)]
+            level.links += [NavLink(centre, way_out), NavLink(way_out, centre)]
     for pad in plan.pads:
         ends = _place(level, "JumpPad", PointKind.JUMP_PAD, pad.at), _place(level, "PathNode", PointKind.PATH, pad.to)
         level.pads.append(Pad(*ends))
-        level.links.append(Link(*ends))
+        level.links.append(NavLink(*ends))
     for pair in plan.teleporters:
         one, other = (_place(level, "Teleporter", PointKind.TELEPORTER, spot) for spot in pair)
         level.teleporters += [Teleporter(one, other), Teleporter(other, one)]
-        level.links += [Link(one, other), Link(other, one)]
+        level.links += [NavLink(one, other), NavLink(other, one)]
 
 
 def _add_path_nodes(level: Level, plan: Blueprint) -> None:
-    surveyor = Surveyor(level)
+    reach_tester = ReachTester(level)
     around = [(0.0, 0.0), *product((-NODE_CLEARANCE, NODE_CLEARANCE), repeat=2)]
     for x, y, floor in _node_spots(plan):
         place = (x, y, floor + POINT_HEIGHT)
         crowded = any(math.dist(place, point.location) < NODE_CROWDING for point in level.points)
-        if not crowded and all(surveyor.can_stand((x + dx, y + dy, place[2])) for dx, dy in around):
+        if not crowded and all(reach_tester.can_stand((x + dx, y + dy, place[2])) for dx, dy in around):
             _place(level, "PathNode", PointKind.PATH, (x, y, floor))
 
 

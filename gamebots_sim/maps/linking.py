@@ -2,21 +2,21 @@
 
 import numpy as np
 
+from gamebots_client.behaviours import pathing
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, flat, flat_length, put, raised, sub, unit, vec
+from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED
+from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Leap, Movement
-from gamebots_client.world import pathing
-from gamebots_client.world.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED
-from gamebots_client.world.navgraph import Link, PointKind
-from gamebots_sim.game import rules
-from gamebots_sim.game.collision import clear_of_walls, headroom, leave_ground
-from gamebots_sim.game.movement import move_pawn
-from gamebots_sim.game.setup import new_games, seat_pawn
-from gamebots_sim.game.state import NEVER
-from gamebots_sim.maps.level import Level
-from gamebots_sim.space.geometry import Geometry
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.level import Level
+from gamebots_sim.movement.collision import clear_of_walls, headroom, leave_ground
+from gamebots_sim.movement.motion import move_pawn
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import NEVER
+from gamebots_sim.stepping.setup import new_games, seat_pawn
 
 LONGEST_LINK = 750.0  # UU on the flat
 HIGHEST_DROP = 700.0
@@ -28,7 +28,7 @@ HAZARD_MARGIN = 45.0
 WALK, JUMP = False, True
 
 
-class Surveyor:
+class ReachTester:
     """Tries things out with one body in an otherwise empty level."""
 
     def __init__(self, level: Level) -> None:
@@ -49,7 +49,7 @@ def complete_links(level: Level, *, jumps: bool) -> None:
     from scipy.sparse import csgraph
     from scipy.spatial.distance import cdist
 
-    surveyor = Surveyor(level)
+    reach_tester = ReachTester(level)
     places = np.array([point.location for point in level.points])
     apart, rise = cdist(places, places), places[None, :, 2] - places[:, None, 2]
     possible = (
@@ -66,9 +66,9 @@ def complete_links(level: Level, *, jumps: bool) -> None:
     through = np.where([point.kind == PointKind.TELEPORTER for point in level.points], np.inf, 0.0)
 
     def link(start: int, end: int, jump: bool) -> bool:
-        found = surveyor.can_travel(level.points[start].location, level.points[end].location, jump)
+        found = reach_tester.can_travel(level.points[start].location, level.points[end].location, jump)
         if found:
-            level.links.append(Link(start, end, jump))
+            level.links.append(NavLink(start, end, jump))
         return found
 
     for start, end in candidates:
@@ -104,7 +104,7 @@ def _set_down(game: Record, geometry: Geometry, place: Vec) -> bool:
     put(pawn.location, (centre[0], centre[1], floor + BODY_HALF_HEIGHT))
     put(pawn.velocity, ZERO)
     pawn.alive = pawn.grounded = True
-    pawn.will.second_jump_at = pawn.will.second_dodge_at = NEVER
+    pawn.controller.second_jump_at = pawn.controller.second_dodge_at = NEVER
     return free and ceiling - floor >= 2 * BODY_HALF_HEIGHT and abs(pawn.location[2] - place[2]) < pathing.STOREY
 
 
@@ -112,9 +112,9 @@ def _set_down(game: Record, geometry: Geometry, place: Vec) -> bool:
 def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
     """A jump is made when and how the path follower would make it."""
     pawn = game.pawns[0]
-    pawn.will.movement = Movement.TO.value
-    put(pawn.will.first, end)
-    put(pawn.will.second, end)
+    pawn.controller.movement = Movement.TO.value
+    put(pawn.controller.first, end)
+    put(pawn.controller.second, end)
     falling = np.sqrt(2 * max(start[2] - end[2], 0.0) / rules.GRAVITY)
     deadline = game.time + flat_length(sub(end, start)) / RUN_SPEED + falling + SLACK + (2.5 if jump else 0.0)
     while game.time < deadline and not _is_in_hazard(game, pawn, start, end):
@@ -123,8 +123,8 @@ def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> 
             return True
         at_wall = pawn.wall_notice_at > game.time
         if jump and pawn.grounded and (at_wall or flat_length(sub(vec(pawn.location), start)) < pathing.RUN_UP):
-            pawn.velocity[2], pawn.will.second_jump_speed = rules.JUMP_SPEED, rules.SECOND_JUMP_SPEED
-            pawn.will.second_jump_at = (
+            pawn.velocity[2], pawn.controller.second_jump_speed = rules.JUMP_SPEED, rules.SECOND_JUMP_SPEED
+            pawn.controller.second_jump_at = (
                 game.time + rules.SECOND_JUMP_DELAY if pathing.leap_for(gap) == Leap.DOUBLE else NEVER
             )
             leave_ground(pawn)

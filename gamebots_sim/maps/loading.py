@@ -8,9 +8,9 @@ import yaml
 from pydantic import ValidationError
 
 from gamebots_sim.errors import MapError
+from gamebots_sim.level import Level
 from gamebots_sim.maps import exports
 from gamebots_sim.maps.blueprint import Blueprint, build_level
-from gamebots_sim.maps.level import Level
 from gamebots_sim.maps.map_file import is_map_file, read_map_file
 from gamebots_sim.maps.real_level import load_exported
 

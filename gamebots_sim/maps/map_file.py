@@ -9,11 +9,11 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, ValidationError, model_validator
 
-from gamebots_client.world.catalogue import PICKUP_NAMES
-from gamebots_client.world.navgraph import MAX_ITEMS, MAX_NAV_POINTS, Link, NavItem, NavPoint, PointKind
+from gamebots_client.level.catalogue import PICKUP_NAMES
+from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, NavItem, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
+from gamebots_sim.level import Level, Lift, Pad, Teleporter, Volume
 from gamebots_sim.maps.exports import MAX_COORDINATE, MAX_FILE_BYTES, first_problem
-from gamebots_sim.maps.level import Level, Lift, Pad, Teleporter, Volume
 
 FORMAT, VERSION = "neatbots map", 1
 GZIP_MAGIC = b"\x1f\x8b"
@@ -109,7 +109,7 @@ def level_from_data(data: dict[str, Any]) -> Level:
         content.name,
         np.array(content.vertices)[np.array(content.triangles)],
         points=[NavPoint(name, PointKind[kind.upper()], place) for name, kind, place in content.points],
-        links=[Link(*link) for link in content.links],
+        links=[NavLink(*link) for link in content.links],
         items=[NavItem(name, PICKUP_NAMES.index(pickup), place, point) for name, pickup, place, point in content.items],
         yaws=dict(content.yaws),
         lifts=[Lift(*lift) for lift in content.lifts],

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.world.navgraph import Link
+from gamebots_client.level.navgraph import NavLink
 from gamebots_sim.errors import MapError
-from gamebots_sim.maps.level import PAD_CLEARANCE, POINT_HEIGHT, Level
+from gamebots_sim.level import PAD_CLEARANCE, POINT_HEIGHT, Level
 from gamebots_sim.maps.voxels import surface_of
 
 CELL = np.array([32.0, 32.0, 8.0])
@@ -22,7 +22,7 @@ LEAST_COVERED = 0.4  # share of the nav points that a whole navmesh lies under, 
 WALKABLE_SLOPE = 0.6
 
 
-def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[Link]) -> Array:
+def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[NavLink]) -> Array:
     """The triangles of a closed level in which the mesh and the level's nav points have a floor."""
     feet = np.array([point.location for point in level.points]) - (0, 0, POINT_HEIGHT)
     mesh = vertices[triangles] - (0, 0, MESH_HOVER)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamebots_client.world.catalogue import PICKUP_NAMES, PICKUPS, Category, pickup_of
+from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUPS, Category, pickup_of
+from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_client.world.level_info import LevelInfo
-from gamebots_client.world.navgraph import Link, PointKind
 from gamebots_sim.errors import MapError
+from gamebots_sim.level import Level
 from gamebots_sim.maps import exports
-from gamebots_sim.maps.level import Level
 
 KINDS = {
     "playerstart": PointKind.START,
@@ -35,7 +35,7 @@ WEAPON_BASE = "xWeaponBase"
 
 class Outline(NamedTuple):
     level: Level
-    links: list[Link]  # that the real level is known to have
+    links: list[NavLink]  # that the real level is known to have
     complete: bool  # whether those are all
 
 
@@ -67,7 +67,7 @@ def outline_from_file(stem: Path) -> Outline:
             level.add_item(pickup, number[item.nav_point])
     if not nav.items and nav.item_ids:
         _guess_items(level, nav.item_ids)
-    links = [Link(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]
+    links = [NavLink(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]
     return Outline(level, links, nav.links_complete)
 
 

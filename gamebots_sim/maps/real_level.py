@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from gamebots_client.kernels.vectors import offset, yaw_of
-from gamebots_client.world.navgraph import Link, PointKind
+from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_sim.errors import MapError
+from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps import exports, navmesh
-from gamebots_sim.maps.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
-from gamebots_sim.maps.linking import Surveyor, complete_links
+from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
 
 LEAST_FLOORED = 0.8  # share of the nav points; some are in mid-air or on lifts
@@ -43,13 +43,13 @@ def guess_features(outline: Outline) -> None:
     _guess_pads(level, outline.links)
     ends = level.points_of(PointKind.TELEPORTER)
     level.teleporters = [Teleporter(start, end) for start, end, _ in outline.links if start in ends and end in ends]
-    level.links += [Link(*pair) for pair in level.teleporters]
+    level.links += [NavLink(*pair) for pair in level.teleporters]
 
 
 def finish(outline: Outline, *, exact: bool) -> Level:
     """Once the level has its triangles: check that they fit the nav points, and link those."""
-    level, surveyor = outline.level, Surveyor(outline.level)
-    floored = sum(surveyor.can_stand(point.location) for point in level.points)
+    level, reach_tester = outline.level, ReachTester(outline.level)
+    floored = sum(reach_tester.can_stand(point.location) for point in level.points)
     if floored < (LEAST_FLOORED if exact else LEAST_FLOORED / 2) * len(level.points):
         raise MapError(
             f"only {floored} of the {len(level.points)} nav points of {level.name} have a floor: its files are "
@@ -58,9 +58,9 @@ def finish(outline: Outline, *, exact: bool) -> Level:
     special, lost = {link[:2] for link in level.links}, 0
     for start, end, jump in outline.links if outline.complete else []:
         ends = level.points[start].location, level.points[end].location
-        ways = [leap for leap in (False, True) if surveyor.can_travel(*ends, leap)]
+        ways = [leap for leap in (False, True) if reach_tester.can_travel(*ends, leap)]
         if (start, end) not in special and (ways or exact):
-            level.links.append(Link(start, end, ways[0] if ways else jump))
+            level.links.append(NavLink(start, end, ways[0] if ways else jump))
         lost += (start, end) not in special and not ways and not exact
     if lost or not outline.complete:
         complete_links(level, jumps=True)
@@ -84,16 +84,16 @@ def _guess_lifts(level: Level) -> None:
             half = max(nearest - LIFT_EXIT_GAP, LEAST_LIFT_HALF_WIDTH)
             low, high = (x - half, y - half, bottom - POINT_HEIGHT + 2), (x + half, y + half, top - POINT_HEIGHT)
             level.lifts.append(Lift(centre, low, high, travel=max((top - bottom) / LIFT_SPEED, 1.0)))
-            level.links += [link for point in exits for link in (Link(centre, point), Link(point, centre))]
+            level.links += [link for point in exits for link in (NavLink(centre, point), NavLink(point, centre))]
     if level.lifts:
         level.guesses.append("the size and timing of its lifts are guessed")
 
 
-def _guess_pads(level: Level, known: list[Link]) -> None:
+def _guess_pads(level: Level, known: list[NavLink]) -> None:
     for point in level.points_of(PointKind.JUMP_PAD):
         if ends := [link.end for link in known if link.start == point]:
             level.pads.append(Pad(point, max(ends, key=lambda end: level.points[end].location[2])))
-            level.links.append(Link(*level.pads[-1]))
+            level.links.append(NavLink(*level.pads[-1]))
     if level.pads:
         level.guesses.append("the arcs of its jump pads are guessed")
 

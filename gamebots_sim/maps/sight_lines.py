@@ -5,10 +5,10 @@ import numpy as np
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import vec
-from gamebots_sim.game.setup import new_games
-from gamebots_sim.game.tracing import is_clear
-from gamebots_sim.maps.level import Level
-from gamebots_sim.space.geometry import Geometry
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.level import Level
+from gamebots_sim.state.tracing import is_clear
+from gamebots_sim.stepping.setup import new_games
 
 
 def lines_clear(level: Level, starts: Array, ends: Array) -> Array:

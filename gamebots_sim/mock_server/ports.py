@@ -8,24 +8,28 @@ from twisted.internet.protocol import Factory
 
 from gamebots_client.errors import GameBotsError
 from gamebots_client.net.address import Address
-from gamebots_sim.mock_server.links.bot import BotLink
-from gamebots_sim.mock_server.links.control import ControlLink
-from gamebots_sim.mock_server.links.link import Link
-from gamebots_sim.mock_server.links.observer import ObserverLink
+from gamebots_sim.mock_server.connections.bot import MockBotConnection
+from gamebots_sim.mock_server.connections.connection import MockConnection
+from gamebots_sim.mock_server.connections.control import MockControlConnection
+from gamebots_sim.mock_server.connections.observer import MockObserverConnection
 
 if TYPE_CHECKING:
     from gamebots_sim.mock_server.server import MockServer
 
 BACKLOG = 5
 MOST_SHIFTS = 20
-OFFSETS: dict[type[Link], int] = {ControlLink: 1, ObserverLink: 2, BotLink: 0}  # in a real server's order of binding
+OFFSETS: dict[type[MockConnection], int] = {
+    MockControlConnection: 1,
+    MockObserverConnection: 2,
+    MockBotConnection: 0,
+}  # in a real server's order of binding
 
 
 class Ports:
     def __init__(self, server: "MockServer") -> None:
         self._server, self._settings = server, server.settings
-        kinds = [BotLink] if self._settings.bot_port_only else list(OFFSETS)
-        self._wanted: dict[type[Link], int] = {
+        kinds = [MockBotConnection] if self._settings.bot_port_only else list(OFFSETS)
+        self._wanted: dict[type[MockConnection], int] = {
             kind: self._settings.port and self._settings.port + OFFSETS[kind] for kind in kinds
         }
         self._taken = dict(self._wanted)
@@ -33,7 +37,9 @@ class Ports:
 
     @property
     def address(self) -> Address:
-        bot, control, observer = (self._taken.get(kind, 0) for kind in (BotLink, ControlLink, ObserverLink))
+        bot, control, observer = (
+            self._taken.get(kind, 0) for kind in (MockBotConnection, MockControlConnection, MockObserverConnection)
+        )
         return Address(self._settings.host, bot, control, observer, self._settings.password)
 
     def open(self) -> None:
@@ -42,7 +48,7 @@ class Ports:
             self._taken[kind] = self._listeners[-1].getHost().port
             self._wanted[kind] = port or self._taken[kind]  # a free port, once found, is kept across map changes
 
-    def _listen(self, kind: type[Link], port: int) -> Any:
+    def _listen(self, kind: type[MockConnection], port: int) -> Any:
         factory = Factory.forProtocol(partial(kind, self._server))
         factory.noisy = False
         for shift in range(MOST_SHIFTS if self._settings.shift_ports else 1):

@@ -3,30 +3,30 @@
 from collections.abc import Callable
 from typing import Any
 
-from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.kernels.vectors import Vec
+from gamebots_client.level.catalogue import MAX_HEALTH
 from gamebots_client.net.address import Address
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.protocol import commands, messages
-from gamebots_client.world.catalogue import MAX_HEALTH
-from gamebots_sim.game.rules import MAX_ADRENALINE, MAX_STEP
-from gamebots_sim.game.state import Happening
+from gamebots_sim.host import probes
+from gamebots_sim.host.host import Host, HostedPlayer
 from gamebots_sim.maps.loading import load_level
-from gamebots_sim.mock_server import probes
-from gamebots_sim.mock_server.links.bot import BotLink
-from gamebots_sim.mock_server.links.control import ControlLink
-from gamebots_sim.mock_server.links.link import Link
-from gamebots_sim.mock_server.links.observer import ObserverLink
+from gamebots_sim.mock_server.connections.bot import MockBotConnection
+from gamebots_sim.mock_server.connections.connection import MockConnection
+from gamebots_sim.mock_server.connections.control import MockControlConnection
+from gamebots_sim.mock_server.connections.observer import MockObserverConnection
 from gamebots_sim.mock_server.ports import Ports
+from gamebots_sim.mock_server.serialise import events
 from gamebots_sim.mock_server.settings import MockSettings
-from gamebots_sim.mock_server.wording import events
-from gamebots_sim.mock_server.world import Member, World
+from gamebots_sim.state.game import EventKind
+from gamebots_sim.state.rules import MAX_ADRENALINE, MAX_STEP
 
 __all__ = ["MockServer"]
 
 TIME_DILATION = 1.1  # game seconds per real second
-MOST_CONNECTIONS: dict[type[Link], int] = {ControlLink: 10, ObserverLink: 16}
-LOCKSTEP_PATIENCE = 1.0  # real seconds that a bot may take over a batch before the game goes on without it
+MOST_CONNECTIONS: dict[type[MockConnection], int] = {MockControlConnection: 10, MockObserverConnection: 16}
+LOCKSTEP_TIMEOUT = 1.0  # real seconds that a bot may take over a batch before the game goes on without it
 MOST_BEHIND = 0.25  # real seconds of ticks that are made up after a hold-up
 
 
@@ -39,7 +39,7 @@ class MockServer:
         self.ini: dict[str, int] = {
             name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")
         }
-        self.links: list[Link] = []
+        self.connections: list[MockConnection] = []
         self.loads = 0
         self._ports = Ports(self)
         self._timer: Any = None
@@ -51,11 +51,11 @@ class MockServer:
         return self._ports.address
 
     def _load(self, name: str) -> None:
-        self.world = World(self.levels[name], derive_seed(self.settings.seed + self.loads, "game"), self._natives)
-        self.world.game["weapon_stay"] = self.ini["weapon_stay"]
+        self.host = Host(self.levels[name], derive_seed(self.settings.seed + self.loads, "game"), self._natives)
+        self.host.game["weapon_stay"] = self.ini["weapon_stay"]
         self.loads += 1
         self.game_speed, self.paused, self.bots_paused, self._ended = 1.0, False, False, False
-        self.password, self.locked = self.settings.password, set[type[Link]]()
+        self.password, self.locked = self.settings.password, set[type[MockConnection]]()
         self._played = 0.0  # real seconds of this match
 
     def start(self) -> None:
@@ -69,15 +69,15 @@ class MockServer:
             if call is not None and call.active():
                 call.cancel()
         self._timer = self._next_level = None
-        for link in list(self.links):
-            link.drop()
+        for connection in list(self.connections):
+            connection.drop()
 
     def _schedule(self) -> None:
         """A tick comes at its time; in lockstep, as soon as every batch has been answered."""
         now, period = self.reactor.seconds(), self.settings.tick / TIME_DILATION / self.settings.speed
         self._due_at = max(self._due_at + period, now - MOST_BEHIND)
         if self.settings.lockstep and self.bots() and not (self.paused or self._ended):
-            self._due_at = now + (LOCKSTEP_PATIENCE if any(bot.owes_answer for bot in self.bots()) else 0.0)
+            self._due_at = now + (LOCKSTEP_TIMEOUT if any(bot.owes_answer for bot in self.bots()) else 0.0)
         self._timer = self.reactor.callLater(max(self._due_at - now, 0.0), self._tick)
 
     def note_answer(self) -> None:
@@ -91,76 +91,85 @@ class MockServer:
         for bot in self.bots():
             bot.owes_answer = False
         if not (self.paused or self._ended):
-            self.world.step(seconds)
+            self.host.step(seconds)
             self.deliver_events()
             if not self.bots_paused:
-                self.world.play_natives()
+                self.host.play_natives()
             self._played += self.settings.tick / TIME_DILATION
             self._check_limits()
-        for link in list(self.links):
-            if isinstance(link, ControlLink) or not (self.paused or self._ended):
-                link.tick(seconds)
-            link.flush()
+        for connection in list(self.connections):
+            if isinstance(connection, MockControlConnection) or not (self.paused or self._ended):
+                connection.tick(seconds)
+            connection.flush()
         self._schedule()
 
     def deliver_events(self) -> None:
-        if not self.world.game["event_count"]:
+        if not self.host.game["event_count"]:
             return
         by_slot = {bot.member.slot: bot for bot in self.bots() if bot.member}
-        observers = [link for link in self.links if isinstance(link, ObserverLink)]
-        for event in self.world.take_events():
-            for slot, message in events.tell(self.world, event):
-                for link in (by_slot.get(slot), *[one for one in observers if one.follows(slot)]):
-                    if link:
-                        link.send(message)
-            if event["kind"] == Happening.SPAWN and event["slot"] in by_slot:
+        observers = [connection for connection in self.connections if isinstance(connection, MockObserverConnection)]
+        for event in self.host.take_events():
+            for slot, message in events.tell(self.host, event):
+                for connection in (by_slot.get(slot), *[one for one in observers if one.follows(slot)]):
+                    if connection:
+                        connection.send(message)
+            if event["kind"] == EventKind.SPAWN and event["slot"] in by_slot:
                 by_slot[event["slot"]].note_spawn()
 
-    def bots(self) -> list[BotLink]:
+    def bots(self) -> list[MockBotConnection]:
         """Those past INIT."""
-        return [link for link in self.links if isinstance(link, BotLink) and link.member]
+        return [
+            connection
+            for connection in self.connections
+            if isinstance(connection, MockBotConnection) and connection.member
+        ]
 
-    def controls(self) -> list[ControlLink]:
-        return [link for link in self.links if isinstance(link, ControlLink) and link.subscribed]
+    def controls(self) -> list[MockControlConnection]:
+        return [
+            connection
+            for connection in self.connections
+            if isinstance(connection, MockControlConnection) and connection.subscribed
+        ]
 
-    def link_of(self, player_id: str) -> BotLink | None:
+    def connection_of(self, player_id: str) -> MockBotConnection | None:
         return next((bot for bot in self.bots() if bot.member and bot.member.id == player_id), None)
 
     def broadcast(self, *lines: object) -> None:
-        for link in self.links:
-            if link.subscribed:
-                link.send(*lines)
+        for connection in self.connections:
+            if connection.subscribed:
+                connection.send(*lines)
 
-    def admit(self, link: Link) -> bool:
+    def admit(self, link: MockConnection) -> bool:
         limit = MOST_CONNECTIONS.get(type(link), self.settings.max_bots)
-        room = type(link) not in self.locked and sum(type(other) is type(link) for other in self.links) < limit
-        self.links += [link] * room
+        room = type(link) not in self.locked and sum(type(other) is type(link) for other in self.connections) < limit
+        if room:
+            self.connections.append(link)
         return room
 
-    def release(self, link: Link) -> None:
-        if link in self.links:
-            self.links.remove(link)
-            if isinstance(link, BotLink) and link.member:
+    def release(self, link: MockConnection) -> None:
+        if link in self.connections:
+            self.connections.remove(link)
+            if isinstance(link, MockBotConnection) and link.member:
                 self.remove_player(link.member)
                 self.note_answer()
 
-    def add_player(self, seat: Seat) -> Member | None:
-        if member := self.world.join(seat):
+    def add_player(self, seat: Seat) -> HostedPlayer | None:
+        if member := self.host.join(seat):
             self.broadcast(messages.Joined(id=member.id, name=member.name))
         return member
 
-    def remove_player(self, member: Member) -> None:
-        self.world.leave(member)
+    def remove_player(self, member: HostedPlayer) -> None:
+        self.host.leave(member)
         self.broadcast(messages.Left(id=member.id, name=member.name))
 
-    def respawn(self, member: Member, location: Vec, yaw: float) -> None:
+    def respawn(self, member: HostedPlayer, location: Vec, yaw: float) -> None:
         """At the origin means at a start of the game's choosing."""
-        probes.execute(self.world.game, member.slot)
+        probes.execute(self.host.game, member.slot)
         member.pawn["respawn_at"] = 0.0
         if any(location):
             member.pawn["has_start"], member.pawn["location"], member.pawn["yaw"] = True, location, yaw
 
-    def change_attributes(self, member: Member, command: commands.ChangeAttribute) -> None:
+    def change_attributes(self, member: HostedPlayer, command: commands.ChangeAttribute) -> None:
         for name, most in (("health", MAX_HEALTH), ("adrenaline", MAX_ADRENALINE)):
             if member.pawn["alive"] and 1 <= getattr(command, name) <= most:
                 member.pawn[name] = getattr(command, name)
@@ -171,7 +180,7 @@ class MockServer:
             weapon_stay=self.ini["weapon_stay"],
             game_paused=self.paused,
             bots_paused=self.bots_paused,
-            level=self.world.level.name,
+            level=self.host.level.name,
             frag_limit=self.ini["goal_score"],
             time_limit=self.ini["time_limit"],
         )
@@ -185,22 +194,22 @@ class MockServer:
                 messages.Paused() if self.paused or self.bots_paused else messages.Resumed(), self.game_info()
             )
         if self.bots_paused and not before[1]:
-            self.world.freeze()
+            self.host.freeze()
 
     def restart(self) -> None:
         self.broadcast(messages.GameRestart(started=True))
-        for slot in self.world.members:
-            probes.execute(self.world.game, slot)
+        for slot in self.host.members:
+            probes.execute(self.host.game, slot)
         self.deliver_events()
-        probes.restart(self.world.game)
-        self.world.step(MAX_STEP)
+        probes.restart(self.host.game)
+        self.host.step(MAX_STEP)
         self.deliver_events()
         self._played = 0.0
         self.broadcast(messages.GameRestart(finished=True))
 
     def _check_limits(self) -> None:
         """With a tie at the top play goes on, but nobody else can join."""
-        scores = sorted((int(member.pawn["score"]) for member in self.world.members.values()), reverse=True) or [0]
+        scores = sorted((int(member.pawn["score"]) for member in self.host.members.values()), reverse=True) or [0]
         reached = 0 < self.ini["goal_score"] <= scores[0] or 0 < 60 * self.ini["time_limit"] <= self._played
         if not reached or self._next_level is not None:
             return
@@ -211,18 +220,21 @@ class MockServer:
                 bot.send(messages.Finished())
             names = list(self.levels)
             self._later(
-                self.settings.end_pause, self._unload, names[(names.index(self.world.level.name) + 1) % len(names)]
+                self.settings.end_pause, self._unload, names[(names.index(self.host.level.name) + 1) % len(names)]
             )
 
     def change_map(self, name: str) -> None:
         """The old level runs on for a while, and only then do the sockets drop."""
-        if name not in self.levels or self.world.game["peaceful"]:
+        if name not in self.levels or self.host.game["peaceful"]:
             return
         self._ports.close()
-        self.world.game["peaceful"] = True
-        for link in (*self.bots(), *[link for link in self.links if isinstance(link, ControlLink)]):
-            link.send(messages.MapChange(map_name=name), messages.Finished())
-            link.flush()
+        self.host.game["peaceful"] = True
+        for connection in (
+            *self.bots(),
+            *[connection for connection in self.connections if isinstance(connection, MockControlConnection)],
+        ):
+            connection.send(messages.MapChange(map_name=name), messages.Finished())
+            connection.flush()
         self._later(self.settings.travel_pause, self._unload, name)
 
     def _later(self, seconds: float, action: Callable[[str], None], name: str) -> None:
@@ -238,3 +250,14 @@ class MockServer:
         self._next_level = None
         self._load(name)
         self.start()
+
+    # Release 0.1.0 has these three under other names.
+    link_of = connection_of
+
+    @property
+    def links(self) -> list[MockConnection]:
+        return self.connections
+
+    @property
+    def world(self) -> Host:
+        return self.host

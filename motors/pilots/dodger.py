@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from gamebots_client.behaviours import goals, item_trips, threats
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
 from gamebots_client.kernels.vectors import facing, vec, wrap, yaw_of
+from gamebots_client.level.navgraph import Nav
 from gamebots_client.play.orders import WEAPON_REQUEST, Leap, Switch, Trigger
-from gamebots_client.world import errands, goals, threats
-from gamebots_client.world.navgraph import Nav
 from motors.bank import Driver, MotorBank, Pilot
 from motors.pilots import four_states
 from motors.pilots.moves import run_along
@@ -32,13 +32,13 @@ LENGTHS = np.array(
 )
 SLACK = 0.05  # seconds; batches do not come exactly on time
 
-MIND = record(
+BOT_STATE = record(
     life=INT,
     dodging_until=REAL,
     heading=REAL,
     walking=BOOL,
     foe=threats.FOE,
-    errand=errands.ERRAND,
+    trip=item_trips.ITEM_TRIP,
     request=WEAPON_REQUEST,
 )
 
@@ -53,22 +53,22 @@ class Dodger(Pilot, name="dodger"):
 
     def driver(self, bank: MotorBank) -> Driver:
         bank.needs_items = bank.needs_projectiles = True
-        return partial(_drive, bank.nav, bank.memory(MIND), bank.memory(goals.GOALS), self.dodging)
+        return partial(_drive, bank.nav, bank.memory(BOT_STATE), bank.memory(goals.GOALS), self.dodging)
 
 
 @kernel
 def _drive(
-    nav: Nav, minds: Array, memories: Array, dodging: bool, percepts: Array, rows: Array, signals: Array, orders: Array
+    nav: Nav, states: Array, memories: Array, dodging: bool, percepts: Array, rows: Array, signals: Array, orders: Array
 ) -> None:
     for row in rows:
-        mind, percept, order = minds[row], percepts[row], orders[row]
-        if mind.life != percept.life:
-            mind.life, mind.dodging_until = percept.life, 0.0
+        state, percept, order = states[row], percepts[row], orders[row]
+        if state.life != percept.life:
+            state.life, state.dodging_until = percept.life, 0.0
         goals.remember(nav, memories[row], percept, False)
         order.trigger = Trigger.RELEASE.value
-        four_states.behave(nav, mind, memories[row], percept, order)
+        four_states.behave(nav, state, memories[row], percept, order)
         if dodging:
-            _dodge(mind, percept, signals[row], order)
+            _dodge(state, percept, signals[row], order)
 
 
 @inner
@@ -80,18 +80,18 @@ def _number(bits: Array) -> int:
 
 
 @inner
-def _dodge(mind: Record, percept: Record, signals: Array, order: Record) -> None:
+def _dodge(state: Record, percept: Record, signals: Array, order: Record) -> None:
     """A dodge takes over the legs until it is done. The bot goes on shooting."""
     shot = threats.incoming_shot(percept)
-    if percept.time >= mind.dodging_until and shot != threats.NO_SHOT:
+    if percept.time >= state.dodging_until and shot != threats.NO_SHOT:
         move = LENGTHS[_number(signals[BITS:])]
         course = yaw_of(vec(percept.projectiles.nearest[shot].velocity))
-        mind.heading, mind.walking = course + _number(signals[:BITS]) * math.tau / 2**BITS, move.walk
-        mind.dodging_until = percept.time + move.seconds - SLACK
-        order.dodge, order.dodge_angle = move.leap, wrap(mind.heading - percept.yaw)
-    dodging = percept.time < mind.dodging_until
+        state.heading, state.walking = course + _number(signals[:BITS]) * math.tau / 2**BITS, move.walk
+        state.dodging_until = percept.time + move.seconds - SLACK
+        order.dodge, order.dodge_angle = move.leap, wrap(state.heading - percept.yaw)
+    dodging = percept.time < state.dodging_until
     if dodging:
-        order.jump, mind.errand.route.active = Leap.NONE.value, False
-        run_along(percept, order, facing(mind.heading, 0.0))
-    if percept.walking != (dodging and mind.walking):
+        order.jump, state.trip.route.active = Leap.NONE.value, False
+        run_along(percept, order, facing(state.heading, 0.0))
+    if percept.walking != (dodging and state.walking):
         order.walk = Switch.OFF.value if percept.walking else Switch.ON.value

@@ -6,14 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from gamebots_client.behaviours import goals, item_trips, threats
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
 from gamebots_client.kernels.vectors import length, offset, turned
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, LINK_GUN, ROCKET_LAUNCHER, SHIELD_GUN
+from gamebots_client.level.navgraph import Nav
 from gamebots_client.play.orders import WEAPON_REQUEST, Leap, Movement, Switch, Trigger, ask_for_weapon
 from gamebots_client.play.percepts import NOBODY, is_loaded, nearest_player
-from gamebots_client.world import errands, goals, threats
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON, LINK_GUN, ROCKET_LAUNCHER, SHIELD_GUN
-from gamebots_client.world.navgraph import Nav
 from motors.bank import Driver, MotorBank, Pilot
 from motors.pilots.moves import PRIMARY, SECONDARY, look_round, run_along, shoot_at_player, watch
 
@@ -60,7 +60,7 @@ _ACTIONS = {
 ACTIONS = np.array(list(_ACTIONS.values()), record(heading=REAL, walk=BOOL, hands=INT))
 IGNORE = list(_ACTIONS).index("ignore")
 
-MIND = record(saw_foe=BOOL, errand=errands.ERRAND, request=WEAPON_REQUEST)
+BOT_STATE = record(saw_foe=BOOL, trip=item_trips.ITEM_TRIP, request=WEAPON_REQUEST)
 
 
 class Duelist(Pilot, name="duelist"):
@@ -78,7 +78,7 @@ class Duelist(Pilot, name="duelist"):
     def driver(self, bank: MotorBank) -> Driver:
         character = CHARACTERS[self.character]
         arms = np.array([*character.arms, (SHIELD_GUN, SECONDARY)], np.int64)
-        return partial(_drive, bank.nav, (bank.memory(MIND), bank.memory(goals.GOALS)), arms, character.lunges)
+        return partial(_drive, bank.nav, (bank.memory(BOT_STATE), bank.memory(goals.GOALS)), arms, character.lunges)
 
 
 @kernel
@@ -92,28 +92,28 @@ def _drive(
     signals: Array,
     orders: Array,
 ) -> None:
-    minds, memories = state
+    states, memories = state
     for row in rows:
-        mind, percept, order, action = minds[row], percepts[row], orders[row], 0
+        state, percept, order, action = states[row], percepts[row], orders[row], 0
         for option in range(len(ACTIONS)):
             action = option if signals[row, option] > signals[row, action] else action
         goals.remember(nav, memories[row], percept, False)
         foe, walk, order.trigger = nearest_player(percept), False, Trigger.RELEASE.value
         if foe != NOBODY and action != IGNORE:
-            mind.errand.route.active, walk = False, ACTIONS[action].walk
-            _act(mind, percept, percept.players[foe], ACTIONS[action], arms, lunges, order)
-        elif foe == NOBODY and (percept.news.hurt or mind.saw_foe):
+            state.trip.route.active, walk = False, ACTIONS[action].walk
+            _act(state, percept, percept.players[foe], ACTIONS[action], arms, lunges, order)
+        elif foe == NOBODY and (percept.news.hurt or state.saw_foe):
             look_round(percept, order)
-        elif foe != NOBODY or not errands.chase(nav, mind.errand, memories[row], percept, order):
-            errands.roam(nav, mind.errand, memories[row], percept, order)
-        mind.saw_foe = foe != NOBODY and threats.distance_to(percept, foe) < NEAR_REACH
+        elif foe != NOBODY or not item_trips.chase(nav, state.trip, memories[row], percept, order):
+            item_trips.roam(nav, state.trip, memories[row], percept, order)
+        state.saw_foe = foe != NOBODY and threats.distance_to(percept, foe) < NEAR_REACH
         if percept.walking != walk:
             order.walk = Switch.ON.value if walk else Switch.OFF.value
 
 
 @inner
 def _act(
-    mind: Record, percept: Record, enemy: Record, action: Record, arms: Array, lunges: bool, order: Record
+    state: Record, percept: Record, enemy: Record, action: Record, arms: Array, lunges: bool, order: Record
 ) -> None:
     line = offset(percept.location, enemy.location)
     watch(order, enemy)
@@ -129,6 +129,6 @@ def _act(
         weapon, mode = arms[hands, 0], arms[hands, 1]
         if weapon != SHIELD_GUN and not is_loaded(percept, weapon):
             weapon, mode = ASSAULT_RIFLE if is_loaded(percept, ASSAULT_RIFLE) else SHIELD_GUN, PRIMARY
-        ask_for_weapon(mind.request, percept, order, weapon)
+        ask_for_weapon(state.request, percept, order, weapon)
         if percept.weapon == weapon:
             shoot_at_player(order, mode, enemy)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from gamebots_client.behaviours import item_trips, pathing, threats
+from gamebots_client.behaviours.item_trips import NO_ITEM
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, along, flat, length, offset, raised, scale, vec
-from gamebots_client.play.orders import Movement
-from gamebots_client.play.percepts import NOBODY, is_loaded
-from gamebots_client.world import errands, pathing, threats
-from gamebots_client.world.catalogue import (
+from gamebots_client.level.catalogue import (
     ASSAULT_RIFLE,
     BATCH_PERIOD,
     BODY_HALF_HEIGHT,
@@ -16,9 +15,10 @@ from gamebots_client.world.catalogue import (
     WEAPON_NAMES,
     Category,
 )
-from gamebots_client.world.errands import NO_ITEM
-from gamebots_client.world.navgraph import Nav
-from gamebots_client.world.weaponry import TRAITS
+from gamebots_client.level.navgraph import Nav
+from gamebots_client.level.weapon_traits import TRAITS
+from gamebots_client.play.orders import Movement
+from gamebots_client.play.percepts import NOBODY, is_loaded
 from motors.pilots.moves import PRIMARY, look_round, run_along, shoot_at_point, take_up, watch
 
 _MELEE = ("flak_cannon", "link_gun", "bio_rifle")
@@ -33,38 +33,40 @@ LOW_HEALTH = 40
 
 
 @inner
-def behave(nav: Nav, mind: Record, memory: Record, percept: Record, order: Record) -> None:
-    foe, equipped = threats.choose_foe(mind.foe, percept), False
+def behave(nav: Nav, state: Record, memory: Record, percept: Record, order: Record) -> None:
+    foe, equipped = threats.choose_foe(state.foe, percept), False
     if not _has_guns(nav):
         _stand_by(percept, foe, order)
         return
     for weapon in RANGE_FIRST[:-1]:
         equipped |= is_loaded(percept, weapon)
     near = foe != NOBODY and threats.distance_to(percept, foe) < MELEE_REACH
-    take_up(mind.request, percept, order, MELEE_FIRST[:] if near else RANGE_FIRST[:])
+    take_up(state.request, percept, order, MELEE_FIRST[:] if near else RANGE_FIRST[:])
     if foe != NOBODY:
         enemy = percept.players[foe]
         watch(order, enemy)
         if not equipped and enemy.weapon > ASSAULT_RIFLE:
-            _run_away(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
+            _run_away(nav, state.trip, percept, enemy, int(memory.enemy_point), order)
         else:
-            _attack(nav, mind.errand, percept, enemy, int(memory.enemy_point), order)
+            _attack(nav, state.trip, percept, enemy, int(memory.enemy_point), order)
     elif percept.news.hurt:
         look_round(percept, order)
-    elif not (equipped and _pursue(nav, mind.errand, memory, percept, order)):
-        _search(nav, mind.errand, memory, percept, equipped, order)
+    elif not (equipped and _pursue(nav, state.trip, memory, percept, order)):
+        _search(nav, state.trip, memory, percept, equipped, order)
 
 
 @inner
-def _pursue(nav: Nav, errand: Record, memory: Record, percept: Record, order: Record) -> bool:
-    return percept.health >= LOW_HEALTH and errands.chase(nav, errand, memory, percept, order)
+def _pursue(nav: Nav, trip: Record, memory: Record, percept: Record, order: Record) -> bool:
+    return percept.health >= LOW_HEALTH and item_trips.chase(nav, trip, memory, percept, order)
 
 
 @inner
-def _search(nav: Nav, errand: Record, memory: Record, percept: Record, equipped: bool, order: Record) -> None:
-    wants = errands.HEALTH if percept.health < LOW_HEALTH else errands.ANYTHING if equipped else errands.WEAPONS
-    if not errands.fetch(nav, errand, percept, errands.nearest_wanted(nav, errand, percept, wants, True), order):
-        errands.roam(nav, errand, memory, percept, order)
+def _search(nav: Nav, trip: Record, memory: Record, percept: Record, equipped: bool, order: Record) -> None:
+    wants = (
+        item_trips.HEALTH if percept.health < LOW_HEALTH else item_trips.ANYTHING if equipped else item_trips.WEAPONS
+    )
+    if not item_trips.fetch(nav, trip, percept, item_trips.nearest_wanted(nav, trip, percept, wants, True), order):
+        item_trips.roam(nav, trip, memory, percept, order)
 
 
 @inner
@@ -86,35 +88,35 @@ def _stand_by(percept: Record, foe: int, order: Record) -> None:
 
 
 @inner
-def _run_away(nav: Nav, errand: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
+def _run_away(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
     """To the gun that is nearest to the bot and furthest from its enemy."""
     best, least = NO_ITEM, np.inf
     for item in range(len(nav.items)):
-        if errands.is_wanted(nav, errand, percept, item, errands.WEAPONS, True):
+        if item_trips.is_wanted(nav, trip, percept, item, item_trips.WEAPONS, True):
             theirs = min(pathing.path_length(nav, enemy_point, nav.items[item].point), 1e5)
-            cost = errands.path_to(nav, percept, item) - theirs / 2
+            cost = item_trips.path_to(nav, percept, item) - theirs / 2
             if cost < least:
                 best, least = item, cost
-    if not errands.fetch(nav, errand, percept, best, order):
+    if not item_trips.fetch(nav, trip, percept, best, order):
         order.movement = Movement.STOP.value
     shoot_at_point(order, PRIMARY, lead(percept, enemy))
 
 
 @inner
-def _attack(nav: Nav, errand: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
+def _attack(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
     line, weapon = offset(percept.location, enemy.location), max(percept.weapon, 0)
-    wants = errands.HEALTH if percept.health < LOW_HEALTH else 0
-    wants |= 0 if weapon > 0 and is_loaded(percept, weapon) else errands.AMMO | errands.WEAPONS
+    wants = item_trips.HEALTH if percept.health < LOW_HEALTH else 0
+    wants |= 0 if weapon > 0 and is_loaded(percept, weapon) else item_trips.AMMO | item_trips.WEAPONS
     shoot_at_point(order, PRIMARY, lead(percept, enemy))
-    if errands.fetch(nav, errand, percept, errands.nearest_wanted(nav, errand, percept, wants, True), order):
+    if item_trips.fetch(nav, trip, percept, item_trips.nearest_wanted(nav, trip, percept, wants, True), order):
         return
     keep = SAFE_DISTANCE if IS_MELEE[enemy.weapon] else CLOSEST
     if length(line) < keep:
-        errand.route.active = False
+        trip.route.active = False
         run_along(percept, order, scale(line, -1.0))
     elif IS_MELEE[enemy.weapon]:
         order.movement = Movement.STOP.value
-    elif not pathing.travel(nav, errand.route, percept, enemy_point, order):
+    elif not pathing.travel(nav, trip.route, percept, enemy_point, order):
         run_along(percept, order, line)
 
 

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from gamebots_client.kernels.chance import draw, draw_between
+from gamebots_client.behaviours import goals, item_trips, threats
+from gamebots_client.behaviours.item_trips import NO_ITEM
+from gamebots_client.behaviours.pathing import STOREY
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.rng import draw, draw_between
 from gamebots_client.kernels.vectors import facing, flat_length, length, offset, put, scale, vec
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUP_NAMES, SHIELD_GUN, WEAPON_COUNT
+from gamebots_client.level.navgraph import Nav, PointKind
 from gamebots_client.play.orders import Leap, Movement, Trigger, ask_for_weapon, run_to
 from gamebots_client.play.percepts import NOBODY, has_loaded_gun, is_loaded
-from gamebots_client.world import errands, goals, threats
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, PICKUP_NAMES, SHIELD_GUN, WEAPON_COUNT
-from gamebots_client.world.errands import NO_ITEM
-from gamebots_client.world.navgraph import Nav, PointKind
-from gamebots_client.world.pathing import STOREY
 from motors.bank import Driver, MotorBank, Pilot
 from motors.pilots import ut2_battle, ut2_gunnery
 from motors.pilots.moves import PRIMARY, SECONDARY, run_along, shoot_at_player, watch
@@ -38,8 +38,8 @@ class Module(IntEnum):
     GET_ITEM = 6
 
 
-MIND = record(
-    chance=np.int64,
+BOT_STATE = record(
+    rng_state=np.int64,
     life=INT,
     module=INT,
     anchor=VECTOR,  # where it last was when getting on, and when
@@ -48,7 +48,7 @@ MIND = record(
     escape_until=REAL,
     drops_after=REAL,
     foe=threats.FOE,
-    errand=errands.ERRAND,
+    trip=item_trips.ITEM_TRIP,
     gunner=ut2_gunnery.GUNNER,
 )
 
@@ -63,133 +63,133 @@ class UT2(Pilot, name="ut2"):
 
     def driver(self, bank: MotorBank) -> Driver:
         bank.needs_items = True
-        return partial(_drive, bank.nav, bank.memory(MIND), bank.memory(goals.GOALS), self.random)
+        return partial(_drive, bank.nav, bank.memory(BOT_STATE), bank.memory(goals.GOALS), self.random)
 
 
 @kernel
 def _drive(
-    nav: Nav, minds: Array, memories: Array, random: bool, percepts: Array, rows: Array, signals: Array, orders: Array
+    nav: Nav, states: Array, memories: Array, random: bool, percepts: Array, rows: Array, signals: Array, orders: Array
 ) -> None:
     for row in rows:
-        mind, percept, order = minds[row], percepts[row], orders[row]
-        if mind.life != percept.life:
-            mind.life, mind.escape_until, mind.gunner.chance = percept.life, 0.0, int(draw(mind) * 2**40)
-            _anchor(mind, percept)
+        state, percept, order = states[row], percepts[row], orders[row]
+        if state.life != percept.life:
+            state.life, state.escape_until, state.gunner.rng_state = percept.life, 0.0, int(draw(state) * 2**40)
+            _anchor(state, percept)
         for signal in range(signals.shape[1] * random):
-            signals[row, signal] = draw_between(mind, -1.0, 1.0)
+            signals[row, signal] = draw_between(state, -1.0, 1.0)
         goals.remember(nav, memories[row], percept, False)
-        foe, order.trigger = threats.choose_foe(mind.foe, percept), Trigger.RELEASE.value
-        mind.module = _run_stack(nav, mind, memories[row], percept, foe, signals[row], order).value
-        _use_gun(mind, percept, foe, order)
+        foe, order.trigger = threats.choose_foe(state.foe, percept), Trigger.RELEASE.value
+        state.module = _run_stack(nav, state, memories[row], percept, foe, signals[row], order).value
+        _use_gun(state, percept, foe, order)
         if order.movement == Movement.TO:
-            put(mind.heading, offset(percept.location, order.first))
+            put(state.heading, offset(percept.location, order.first))
         else:
-            _anchor(mind, percept)
+            _anchor(state, percept)
 
 
 @inner
 def _run_stack(
-    nav: Nav, mind: Record, memory: Record, percept: Record, foe: int, signals: Array, order: Record
+    nav: Nav, state: Record, memory: Record, percept: Record, foe: int, signals: Array, order: Record
 ) -> Module:
-    errand, armed = mind.errand, has_loaded_gun(percept)
-    if _get_unstuck(nav, mind, percept, order):
+    trip, armed = state.trip, has_loaded_gun(percept)
+    if _get_unstuck(nav, state, percept, order):
         return Module.UNSTUCK
-    if _take_dropped_weapon(mind, percept, order):
+    if _take_dropped_weapon(state, percept, order):
         return Module.DROPPED_WEAPON
-    if errands.fetch(nav, errand, percept, _important_item(nav, errand, percept), order):
+    if item_trips.fetch(nav, trip, percept, _important_item(nav, trip, percept), order):
         return Module.IMPORTANT_ITEM
     if foe != NOBODY and not armed:
-        _use_shield_gun(nav, mind, percept, percept.players[foe], order)
+        _use_shield_gun(nav, state, percept, percept.players[foe], order)
         return Module.SHIELD_GUN
     if armed and percept.health >= VERY_LOW_HEALTH:
         if foe != NOBODY and threats.distance_to(percept, foe) < BATTLE_REACH:
-            ut2_battle.fight(nav, mind, percept, percept.players[foe], signals, order)
+            ut2_battle.fight(nav, state, percept, percept.players[foe], signals, order)
             return Module.BATTLE
-        if foe == NOBODY and errands.chase(nav, errand, memory, percept, order):
+        if foe == NOBODY and item_trips.chase(nav, trip, memory, percept, order):
             return Module.CHASE
-    item = errands.nearest_wanted(nav, errand, percept, errands.ANYTHING, False)
-    if not errands.fetch(nav, errand, percept, item, order):
-        errands.roam(nav, errand, memory, percept, order)
+    item = item_trips.nearest_wanted(nav, trip, percept, item_trips.ANYTHING, False)
+    if not item_trips.fetch(nav, trip, percept, item, order):
+        item_trips.roam(nav, trip, memory, percept, order)
     return Module.GET_ITEM
 
 
 @inner
-def _use_gun(mind: Record, percept: Record, foe: int, order: Record) -> None:
+def _use_gun(state: Record, percept: Record, foe: int, order: Record) -> None:
     """Whatever else it is doing, it watches a foe in view and fires at it."""
     if foe != NOBODY:
         watch(order, percept.players[foe])
     if has_loaded_gun(percept):
         distance = ut2_gunnery.CLOSE if foe == NOBODY else threats.distance_to(percept, foe)
-        ut2_gunnery.choose_weapon(mind.gunner, percept, order, distance)
-        if foe != NOBODY and mind.module != Module.BATTLE:
-            ut2_gunnery.shoot(mind.gunner, percept, order, percept.players[foe], True, PRIMARY)
-    mind.gunner.held = order.trigger
+        ut2_gunnery.choose_weapon(state.gunner, percept, order, distance)
+        if foe != NOBODY and state.module != Module.BATTLE:
+            ut2_gunnery.shoot(state.gunner, percept, order, percept.players[foe], True, PRIMARY)
+    state.gunner.held = order.trigger
 
 
 @inner
-def _anchor(mind: Record, percept: Record) -> None:
-    put(mind.anchor, vec(percept.location))
-    mind.anchored_at = percept.time
+def _anchor(state: Record, percept: Record) -> None:
+    put(state.anchor, vec(percept.location))
+    state.anchored_at = percept.time
 
 
 @inner
-def _get_unstuck(nav: Nav, mind: Record, percept: Record, order: Record) -> bool:
+def _get_unstuck(nav: Nav, state: Record, percept: Record, order: Record) -> bool:
     """Away from a wall that it ran into, and otherwise any way, with a jump."""
-    route = mind.errand.route
+    route = state.trip.route
     waits_for_lift = route.active and nav.points[route.ahead].kind == PointKind.LIFT_CENTRE
-    if waits_for_lift or length(offset(mind.anchor, percept.location)) > HEADWAY:
-        _anchor(mind, percept)
-    if percept.time - mind.anchored_at >= (STALLED_AT_WALL if percept.news.hit_wall else STALLED):
-        mind.escape_until, mind.drops_after = percept.time + ESCAPE_SECONDS, percept.time + errands.SHUN_SECONDS
-        _anchor(mind, percept)
+    if waits_for_lift or length(offset(state.anchor, percept.location)) > HEADWAY:
+        _anchor(state, percept)
+    if percept.time - state.anchored_at >= (STALLED_AT_WALL if percept.news.hit_wall else STALLED):
+        state.escape_until, state.drops_after = percept.time + ESCAPE_SECONDS, percept.time + item_trips.SHUN_SECONDS
+        _anchor(state, percept)
         if percept.news.hit_wall:
-            put(mind.heading, scale(vec(mind.heading), -1.0))
+            put(state.heading, scale(vec(state.heading), -1.0))
         else:
-            put(mind.heading, facing(math.tau * draw(mind), 0.0))
+            put(state.heading, facing(math.tau * draw(state), 0.0))
             order.jump = Leap.SINGLE.value
-    if percept.time < mind.escape_until:
-        run_along(percept, order, vec(mind.heading))
-    return percept.time < mind.escape_until
+    if percept.time < state.escape_until:
+        run_along(percept, order, vec(state.heading))
+    return percept.time < state.escape_until
 
 
 @inner
-def _take_dropped_weapon(mind: Record, percept: Record, order: Record) -> bool:
+def _take_dropped_weapon(state: Record, percept: Record, order: Record) -> bool:
     for drop in percept.drops.nearest[: percept.drops.count]:
         line = offset(percept.location, drop.location)
-        if flat_length(line) < DROP_REACH and abs(line[2]) < STOREY and percept.time >= mind.drops_after:
-            mind.errand.route.active = False
+        if flat_length(line) < DROP_REACH and abs(line[2]) < STOREY and percept.time >= state.drops_after:
+            state.trip.route.active = False
             run_to(order, vec(drop.location), vec(drop.location))
             return True
     return False
 
 
 @inner
-def _important_item(nav: Nav, errand: Record, percept: Record) -> int:
-    wants, basic = errands.HEALTH if percept.health < LOW_HEALTH else 0, True
+def _important_item(nav: Nav, trip: Record, percept: Record) -> int:
+    wants, basic = item_trips.HEALTH if percept.health < LOW_HEALTH else 0, True
     for weapon in range(ASSAULT_RIFLE + 1, WEAPON_COUNT):
         basic = basic and not is_loaded(percept, weapon)
-    wants |= (errands.WEAPONS | errands.AMMO) if basic else 0
+    wants |= (item_trips.WEAPONS | item_trips.AMMO) if basic else 0
     best, shortest = NO_ITEM, IMPORTANT_REACH
     for item in range(len(nav.items)):
-        distance, prize = errands.path_to(nav, percept, item), nav.items[item].pickup in PRIZES
+        distance, prize = item_trips.path_to(nav, percept, item), nav.items[item].pickup in PRIZES
         if (
             distance < shortest
-            and errands.is_wanted(nav, errand, percept, item, errands.ANYTHING if prize else wants, False)
-            and errands.seems_in_view(nav, percept, item)
+            and item_trips.is_wanted(nav, trip, percept, item, item_trips.ANYTHING if prize else wants, False)
+            and item_trips.seems_in_view(nav, percept, item)
         ):
             best, shortest = item, distance
     return best
 
 
 @inner
-def _use_shield_gun(nav: Nav, mind: Record, percept: Record, enemy: Record, order: Record) -> None:
+def _use_shield_gun(nav: Nav, state: Record, percept: Record, enemy: Record, order: Record) -> None:
     """Rush a foe that is very near. Otherwise, behind the shield, go for a nearer gun or ammo, or else back away."""
     line = offset(percept.location, enemy.location)
-    item = errands.nearest_wanted(nav, mind.errand, percept, errands.WEAPONS | errands.AMMO, False)
+    item = item_trips.nearest_wanted(nav, state.trip, percept, item_trips.WEAPONS | item_trips.AMMO, False)
     rushing = length(line) < RUSH_REACH
-    if rushing or errands.path_to(nav, percept, item) > length(line):
+    if rushing or item_trips.path_to(nav, percept, item) > length(line):
         item = NO_ITEM
-    if not errands.fetch(nav, mind.errand, percept, item, order):
+    if not item_trips.fetch(nav, state.trip, percept, item, order):
         run_along(percept, order, scale(line, 1.0 if rushing else -1.0))
-    ask_for_weapon(mind.gunner.request, percept, order, SHIELD_GUN)
+    ask_for_weapon(state.gunner.request, percept, order, SHIELD_GUN)
     shoot_at_player(order, PRIMARY if rushing else SECONDARY, enemy)

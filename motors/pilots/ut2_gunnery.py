@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from gamebots_client.kernels.chance import draw, draw_between
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import INT, Record, record
+from gamebots_client.kernels.rng import draw, draw_between
 from gamebots_client.kernels.vectors import Vec, along, length, offset, raised, vec
-from gamebots_client.play.orders import WEAPON_REQUEST, Trigger
-from gamebots_client.world.catalogue import (
+from gamebots_client.level.catalogue import (
     ASSAULT_RIFLE,
     BIO_RIFLE,
     FLAK_CANNON,
@@ -17,7 +16,8 @@ from gamebots_client.world.catalogue import (
     WEAPON_COUNT,
     WEAPON_NAMES,
 )
-from gamebots_client.world.weaponry import AUTOMATIC_INTERVAL, TRAITS, is_sniping
+from gamebots_client.level.weapon_traits import AUTOMATIC_INTERVAL, TRAITS, is_sniping
+from gamebots_client.play.orders import WEAPON_REQUEST, Trigger
 from motors.pilots.moves import PRIMARY, SECONDARY, shoot_at_player, shoot_at_point, take_up
 
 CLOSE, LONG = 100.0, 2000.0  # UU
@@ -37,7 +37,9 @@ LEAD_SECONDS = 0.5  # at most
 FEET_DROP = 30.0  # UU
 LOB_SHORTFALL = 0.15  # of the distance, at most
 
-GUNNER = record(chance=np.int64, request=WEAPON_REQUEST, held=INT, held_weapon=INT, held_at=INT)  # a Trigger, at a foe
+GUNNER = record(
+    rng_state=np.int64, request=WEAPON_REQUEST, held=INT, held_weapon=INT, held_at=INT
+)  # a Trigger, at a foe
 
 
 @inner

@@ -34,7 +34,7 @@ def open_arena(
     workers: int | None,
     *,
     cluster: str | None = None,
-    session: schema.Session | None = None,
+    session: schema.SessionSettings | None = None,
     mock_delay: float = 0.0,
 ) -> Arena:
     """A mock server gets `maps` and `mock_delay`. `session` says how servers are reset and how fast they run."""
@@ -43,7 +43,7 @@ def open_arena(
     if servers:
         from neatbots.arenas.server import ServerArena
 
-        return ServerArena(servers, maps, session or schema.Session(), mock_delay)
+        return ServerArena(servers, maps, session or schema.SessionSettings(), mock_delay)
     if cluster:
         try:
             from neatbots.arenas.cluster import ClusterArena

@@ -14,7 +14,7 @@ from typing import Any
 import distributed
 
 from gamebots_client.play.match import Match, Result
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from neatbots import __version__, plugins
@@ -40,7 +40,7 @@ def fingerprint() -> str:
     return f"{__version__} ({hashlib.sha256(''.join(texts).encode()).hexdigest()[:8]})"
 
 
-class Parcel(distributed.WorkerPlugin):
+class WorkerAssets(distributed.WorkerPlugin):
     """A level with the plugins. The scheduler hands it once to each worker, also to those that join later."""
 
     def __init__(self, level: Level) -> None:
@@ -55,13 +55,13 @@ class Parcel(distributed.WorkerPlugin):
         return level_from_data(self._data)
 
 
-def _play(matches: Sequence[Match], parcel: str, ours: str) -> list[Result]:
+def _play(matches: Sequence[Match], assets: str, ours: str) -> list[Result]:
     worker = distributed.get_worker()
     if fingerprint() != ours:
         raise NeatbotsError(
             f"the worker {worker.address} has neatbots {fingerprint()}, and this is {ours}; install the same there"
         )
-    return play_batch(matches, worker.plugins[parcel].level)
+    return play_batch(matches, worker.plugins[assets].level)
 
 
 class ClusterArena(SimArena):
@@ -69,7 +69,7 @@ class ClusterArena(SimArena):
 
     def __init__(self, address: str) -> None:
         super().__init__(workers=1)
-        self._address, self._parcels = address, dict[str, str]()
+        self._address, self._assets = address, dict[str, str]()
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:
@@ -77,11 +77,11 @@ class ClusterArena(SimArena):
                 f"cannot reach a Dask scheduler at {address} ({error}); start one with: dask scheduler"
             ) from None
 
-    def _parcel_for(self, map_name: str) -> str:
-        if map_name not in self._parcels:
-            self._parcels[map_name] = f"neatbots-{uuid.uuid4()}"
-            self._client.register_plugin(Parcel(load_level(map_name)), name=self._parcels[map_name])
-        return self._parcels[map_name]
+    def _assets_for(self, map_name: str) -> str:
+        if map_name not in self._assets:
+            self._assets[map_name] = f"neatbots-{uuid.uuid4()}"
+            self._client.register_plugin(WorkerAssets(load_level(map_name)), name=self._assets[map_name])
+        return self._assets[map_name]
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         waiting: dict[Any, list[int]] = {}
@@ -90,7 +90,7 @@ class ClusterArena(SimArena):
                 log.warning("%s has no workers yet; start some with: dask worker %s", self._address, self._address)
             for batch in split_into_batches(matches, max(workers, 1)):
                 job = [matches[number] for number in batch]
-                waiting[self._client.submit(_play, job, self._parcel_for(job[0].map), fingerprint(), pure=False)] = (
+                waiting[self._client.submit(_play, job, self._assets_for(job[0].map), fingerprint(), pure=False)] = (
                     batch
                 )
             while waiting:
@@ -108,6 +108,6 @@ class ClusterArena(SimArena):
 
     def close(self) -> None:
         with suppress(OSError):
-            for name in self._parcels.values() if self._client.status == "running" else ():
+            for name in self._assets.values() if self._client.status == "running" else ():
                 self._client.unregister_worker_plugin(name)
         self._client.close()

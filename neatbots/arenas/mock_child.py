@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from gamebots_client.net.address import Address
 from neatbots.errors import NeatbotsError
 
-EXIT_PATIENCE = 10.0  # seconds
+EXIT_TIMEOUT = 10.0  # seconds
 
 
 class MockChild:
@@ -41,7 +41,7 @@ class MockChild:
     def close(self) -> None:
         """The child stops when its standard input closes, which happens even if this process is killed."""
         try:
-            self._process.communicate(timeout=EXIT_PATIENCE)
+            self._process.communicate(timeout=EXIT_TIMEOUT)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.communicate()

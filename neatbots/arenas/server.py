@@ -10,28 +10,28 @@ import numpy as np
 from twisted.python.failure import Failure
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
-from gamebots_client.net.connection import PASSWORD_VARIABLE, Patience
+from gamebots_client.net.connection import PASSWORD_VARIABLE, Timeouts
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
 from gamebots_client.play.roster import Roster
-from gamebots_client.world.navgraph import NavGraph
-from neatbots.arenas.farm import Farm
 from neatbots.arenas.mock_child import MockChild
+from neatbots.arenas.server_pool import ServerPool
 from neatbots.config import schema
 from neatbots.errors import BadInput
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController, ServerSession
 
 __all__ = ["ServerArena"]
 
 MOCK = "mock"
-USUAL_PATIENCE = Patience()
+USUAL_TIMEOUTS = Timeouts()
 
 
 def compile_players(seats: Sequence[Seat]) -> None:
     """Before connecting, since the game would not wait for the compiler."""
-    roster = Roster(NavGraph.empty(), len(seats), Lineup)
+    roster = Roster(NavGraph.empty(), len(seats), CompositePlayer)
     for row, seat in enumerate(seats):
         roster.player.seat(row, seat.player, 0)
     roster.decide(np.zeros(0, np.int64))
@@ -58,24 +58,24 @@ class ServerArena:
         self,
         servers: Sequence[str],
         maps: Sequence[str | None],
-        session: schema.Session,
+        session: schema.SessionSettings,
         mock_delay: float = 0.0,
-        patience: Patience = USUAL_PATIENCE,
+        patience: Timeouts = USUAL_TIMEOUTS,
     ) -> None:
         with ExitStack() as cleanup:
             addresses = [reach(server, maps, cleanup, mock_delay) for server in servers]
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()
-            self._farm = Farm(
+            self._pool = ServerPool(
                 reactor,
                 [
-                    ServerController(reactor, one, Lineup, session.reset, session.game_speed, patience)
+                    ServerController(reactor, one, CompositePlayer, session.reset, session.game_speed, patience)
                     for one in addresses
                 ],
             )
-            cleanup.callback(lambda: reactor_thread.run(self._farm.close()))
-            self._first = reactor_thread.run(self._farm.connect())
+            cleanup.callback(lambda: reactor_thread.run(self._pool.close()))
+            self._first = reactor_thread.run(self._pool.connect())
             self._default_map, self._mocked = self._first.level, MOCK in map(str.lower, servers)
             self._cleanup = cleanup.pop_all()
 
@@ -88,12 +88,12 @@ class ServerArena:
 
     def open(self, match: Match) -> Session:
         compile_players(match.seats)
-        return _BlockingSession(reactor_thread.run(self._farm.open(match)))
+        return _BlockingSession(reactor_thread.run(self._pool.open(match)))
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         compile_players(matches[0].seats)
         news: queue.SimpleQueue[tuple[int, Result] | Failure | None] = queue.SimpleQueue()
-        cancel = reactor_thread.start(self._farm.play(matches, lambda *done: news.put(done)), news.put)
+        cancel = reactor_thread.start(self._pool.play(matches, lambda *done: news.put(done)), news.put)
         try:
             while (item := reactor_thread.take(news)) is not None:
                 if isinstance(item, Failure):
@@ -103,7 +103,7 @@ class ServerArena:
             cancel()
 
     def health(self) -> list[dict[str, Any]]:
-        return [dict(entry) for entry in self._farm.health.values()]
+        return [dict(entry) for entry in self._pool.health.values()]
 
     def close(self) -> None:
         self._cleanup.close()

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Any
 
 from gamebots_client.play.match import Match, Result, Session
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
 from gamebots_sim.session import SimSession
 from neatbots.arenas.workers import WorkerPool
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 
 __all__ = ["SimArena"]
 
@@ -20,7 +20,7 @@ LEAST_SHARED_WORK = 4000.0  # bot seconds, some 0.1 s of work, below which worke
 
 
 def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Result]:
-    session = SimSession(level or load_level(matches[0].map), matches, Lineup)
+    session = SimSession(level or load_level(matches[0].map), matches, CompositePlayer)
     session.advance(max(match.seconds for match in matches))
     return [session.result(number) for number in range(len(matches))]
 
@@ -42,7 +42,7 @@ class SimArena:
         return found
 
     def open(self, match: Match) -> Session:
-        return SimSession(load_level(match.map), [match], Lineup)
+        return SimSession(load_level(match.map), [match], CompositePlayer)
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         work = sum(match.seconds * len(match.seats) for match in matches)

@@ -11,20 +11,20 @@ import typer
 from gamebots_client.errors import GameBotsError, PasswordNeeded, Refused
 from gamebots_sim.errors import MapError
 from neatbots import __version__
-from neatbots.cli import front, imitate, judge, maps, online, see, setup, terminal, train
+from neatbots.cli import evaluate, front, imitate, maps, online, setup, terminal, train, viewing
 from neatbots.errors import BadInput, NeatbotsError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("train")(train.train)
-app.command("eval")(judge.evaluate)
-app.command("tournament")(judge.tournament)
-app.command("compare")(judge.compare)
+app.command("eval")(evaluate.evaluate)
+app.command("tournament")(evaluate.tournament)
+app.command("compare")(evaluate.compare)
 app.command("front")(front.front)
 app.command("record")(imitate.record)
 app.command("imitate")(imitate.imitate)
-app.command("status")(see.status)
-app.command("report")(see.report)
-app.command("watch")(see.watch)
+app.command("status")(viewing.status)
+app.command("report")(viewing.report)
+app.command("watch")(viewing.watch)
 app.command("play")(online.play)
 app.command("serve")(online.serve)
 app.command("doctor")(setup.doctor)

@@ -32,7 +32,7 @@ def front(
     load_plugins(plugins or [])
     options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
-    from neatbots.judging import fronts
+    from neatbots.evaluation import fronts
     from neatbots.storage.run_folder import RunFolder
 
     folder = RunFolder(run)

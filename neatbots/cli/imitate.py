@@ -43,14 +43,14 @@ def record(
     if server and (server.lower() == "mock" or map_name):
         raise BadInput("--server is where the player is already playing, so it cannot be mock and takes no --map")
     options.start_recording(traffic, [server] if server else [])
-    from gamebots_client.kernels.chance import derive_seed
+    from gamebots_client.kernels.rng import derive_seed
     from neatbots.imitation import simulated
-    from neatbots.imitation.lessons import Recording, save_recording
+    from neatbots.imitation.demo_recorder import check_inferable
     from neatbots.imitation.observed import observe
-    from neatbots.imitation.scribe import check_inferable
+    from neatbots.imitation.recordings import Recording, save_recording
     from neatbots.players.layout import Layout
     from neatbots.storage.bots import load_bot
-    from neatbots.views.recording import fresh_match
+    from neatbots.views.replay_capture import fresh_match
 
     bot = None if server else load_bot(player)
     if bot and bot.player["type"] == "network" and not (config_file or preset):
@@ -74,7 +74,7 @@ def record(
     finally:
         if recording.matches:
             save_recording(out, recording)
-            ticks = sum(len(lesson.idle) for lesson in recording.matches)
+            ticks = sum(len(trajectory.idle) for trajectory in recording.matches)
             terminal.say(f"Wrote {ticks:,} ticks of {len(recording.matches)} matches to {out}. Next:")
             terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('pupil.json'))}")
 
@@ -95,12 +95,12 @@ def imitate(
     load_plugins(plugins or [])
     options.refuse_to_overwrite(out)
     try:
-        from neatbots.imitation.pupil import teach
+        from neatbots.imitation.cloning import teach
     except ModuleNotFoundError:
         raise NeatbotsError(
             'imitate needs scikit-learn: in the neatbots folder, run pip install -e ".[imitate]"'
         ) from None
-    from neatbots.imitation.lessons import load_recording
+    from neatbots.imitation.recordings import load_recording
     from neatbots.storage.bots import Bot, save_bot
 
     recordings = [*map(load_recording, files)]
@@ -109,18 +109,18 @@ def imitate(
         if recording.layout != layout:
             raise BadInput(f"{file} was recorded with other sensors or motors than {files[0]}")
     terminal.note(f"Learning from {', '.join(teachers)}.")
-    pupil = teach([lesson for recording in recordings for lesson in recording.matches], hidden, epochs, seed)
-    summary: dict[str, object] = {"rows": pupil.rows, "hidden": pupil.hidden}
-    summary |= {"held_out_error": float(pupil.errors.mean()), "error_of_the_mean": float(pupil.baseline.mean())}
+    policy = teach([trajectory for recording in recordings for trajectory in recording.matches], hidden, epochs, seed)
+    summary: dict[str, object] = {"rows": policy.rows, "hidden": policy.hidden}
+    summary |= {"held_out_error": float(policy.errors.mean()), "error_of_the_mean": float(policy.baseline.mean())}
     origin = {"neatbots": __version__, "imitates": teachers, "seed": seed} | summary
-    save_bot(out, Bot(out.stem, layout.describe(pupil.genome), origin))
+    save_bot(out, Bot(out.stem, layout.describe(policy.genome), origin))
     if as_json:
         print(json.dumps(summary))
         return
-    terminal.say("{taught:,} ticks taught, {held_out:,} held out, {idle:,} dropped as idle.\n".format(**pupil.rows))
+    terminal.say("{taught:,} ticks taught, {held_out:,} held out, {idle:,} dropped as idle.\n".format(**policy.rows))
     rows = [
-        *zip(layout.names().outputs, pupil.errors, pupil.baseline),
-        ("all", pupil.errors.mean(), pupil.baseline.mean()),
+        *zip(layout.names().outputs, policy.errors, policy.baseline),
+        ("all", policy.errors.mean(), policy.baseline.mean()),
     ]
     terminal.table(
         ["mean squared error, held out", "the network", "always the mean"],

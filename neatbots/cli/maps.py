@@ -13,7 +13,7 @@ from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from gamebots_sim.maps.level import Level
+    from gamebots_sim.level import Level
 
 Out = Annotated[Path, Option(metavar="FILE", help="The map file to write.")]
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
@@ -34,8 +34,8 @@ def list_maps(plugins: options.Plugins = None) -> None:
 
 
 def _describe(level: "Level") -> None:
-    from gamebots_client.world.catalogue import PICKUP_NAMES
-    from gamebots_client.world.navgraph import PointKind
+    from gamebots_client.level.catalogue import PICKUP_NAMES
+    from gamebots_client.level.navgraph import PointKind
     from gamebots_sim.maps.linking import unreachable_items
 
     counts = (
@@ -72,7 +72,7 @@ def show(
     """Draw a map's floors, links, starts and items, and list what cannot be reached."""
     load_plugins(plugins or [])
     from gamebots_sim.maps.loading import load_level
-    from neatbots.mapping.picture import draw
+    from neatbots.views.map_picture import draw
 
     if out and out.suffix.lower() not in PICTURE_ENDINGS:
         raise BadInput(f"--out must end in {', '.join(PICTURE_ENDINGS)}")

@@ -30,23 +30,25 @@ def play(
     load_plugins(plugins or [])
     options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
-    from gamebots_client.net.guest import Guest
+    from gamebots_client.net.reconnecting_client import ReconnectingClient
     from neatbots.arenas.server import compile_players, reach
-    from neatbots.players.lineup import Lineup
+    from neatbots.players.composite import CompositePlayer
     from neatbots.storage.bots import load_bot
 
     loaded = load_bot(bot)
     seats = [loaded.seat(name=loaded.name + f"-{number + 1}" * (count > 1), native=False) for number in range(count)]
     compile_players(seats)
     with ExitStack() as cleanup:
-        guest = Guest(reactor_thread.get_reactor(), reach(server, [None], cleanup), seats, Lineup)
+        client = ReconnectingClient(
+            reactor_thread.get_reactor(), reach(server, [None], cleanup), seats, CompositePlayer
+        )
         try:
-            reactor_thread.run(guest.play(math.inf if seconds is None else seconds))
+            reactor_thread.run(client.play(math.inf if seconds is None else seconds))
         finally:
-            reactor_thread.run(guest.leave())
-            for seat, tally in zip(seats, guest.tallies) if guest.played else []:
+            reactor_thread.run(client.leave())
+            for seat, tally in zip(seats, client.tallies) if client.played else []:
                 terminal.say(
-                    f"{seat.name}: {tally['frags']} frags, {tally['deaths']} deaths in {guest.played:.0f} game seconds"
+                    f"{seat.name}: {tally['frags']} frags, {tally['deaths']} deaths in {client.played:.0f} game seconds"
                 )
 
 
@@ -80,10 +82,10 @@ def serve(
     from gamebots_client.net import reactor_thread
     from gamebots_client.net.connection import PASSWORD_VARIABLE
     from gamebots_sim.maps.loading import DEFAULT_MAP, builtin_maps
-    from gamebots_sim.mock_server.rehearsal import rehearse
     from gamebots_sim.mock_server.server import MockServer
     from gamebots_sim.mock_server.settings import STOCK, MockSettings
-    from neatbots.players.lineup import Lineup
+    from gamebots_sim.mock_server.warm_up import compile_mock_kernels
+    from neatbots.players.composite import CompositePlayer
 
     password = "" if child else os.environ.get(PASSWORD_VARIABLE, "")
     names = tuple(maps or dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
@@ -91,8 +93,8 @@ def serve(
     settings = replace(settings, **STOCK if stock else {}, cheats=not classroom, bot_port_only=classroom)
     if not (classroom or password or host.startswith("127.") or host == "localhost"):
         terminal.complain(f"warning: anyone who can reach {host} can control this server; see --classroom", "yellow")
-    server = MockServer(reactor_thread.get_reactor(), settings, Lineup)
-    rehearse(names[0], Lineup)
+    server = MockServer(reactor_thread.get_reactor(), settings, CompositePlayer)
+    compile_mock_kernels(names[0], CompositePlayer)
 
     async def start() -> None:
         server.start()

@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -17,17 +16,14 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from neatbots.terminal_text import harmless
+
 # Markup is off: names from users and servers stay text.
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 LINE_INTERVAL = 5.0  # seconds between two progress lines where there is no terminal
 PLAIN_WIDTH = 200
-
-
-def harmless(text: object) -> str:
-    return _CONTROL.sub("?", str(text))
 
 
 def say(text: str = "") -> None:

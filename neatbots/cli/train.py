@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def configure(file: Path | None, preset: str | None, settings: list[str] | None, **flags: object) -> "Config":
     """Paths are made absolute, so that a run resumes from any folder."""
     from neatbots.config.loading import as_settings, load_config
-    from neatbots.config.paths import with_absolute_paths
+    from neatbots.storage.paths import with_absolute_paths
 
     given = as_settings({key: value for key, value in flags.items() if value is not None})
     return with_absolute_paths(load_config(file, preset, [*(settings or []), *given]), file)
@@ -105,7 +105,7 @@ def bench(
 ) -> None:
     """Measure the speed of training on one core. Evolution and saving are included."""
     load_plugins(plugins or [])
-    from neatbots.judging.speed import measure_speed
+    from neatbots.evaluation.speed import measure_speed
 
     config = configure(config_file, preset, settings, generations=generations, map=map_name)
     terminal.note(f"Timing {generations} generations of {config.population.size} genomes on one core.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from neatbots.arenas.simulator import SimArena
 from neatbots.cli import terminal
 from neatbots.config.schema import Config
-from neatbots.judging.evaluation import Trial, evaluate
+from neatbots.evaluation.trials import Trial, evaluate
 from neatbots.storage.bots import load_bot
 from neatbots.storage.generations import Stats
 from neatbots.training.monitor import Monitor

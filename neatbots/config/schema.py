@@ -6,12 +6,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from evolution.fixed import gene_count
 from evolution.settings import GeneticSettings, NeatSettings
+from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.play.parts import PartSpec, suggest
 from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_client.world.catalogue import PICKUP_NAMES
 from motors import Motor
+from neatbots.fitness import TERMS
 from neatbots.players.layout import Layout
-from neatbots.training.fitness import TERMS
 from sensors import Sensor
 
 __all__ = ["Config"]
@@ -97,7 +97,7 @@ class Population(Section):
     """rtneat: game seconds that a genome plays before it is judged."""
 
 
-class Session(Section):
+class SessionSettings(Section):
     seconds: Seconds = 45.0
     """Game seconds in a match."""
     genomes: int = Field(default=3, ge=1, le=MAX_PLAYERS)
@@ -177,7 +177,7 @@ class Config(Section):
     fitness: Weights = FITNESS
     """The weight of each term."""
     population: Population = Population()
-    session: Session = Session()
+    session: SessionSettings = SessionSettings()
     neat: NeatSettings = NeatSettings()
     """The search. This may instead be the path of a neat-python configuration file."""
     genetic: GeneticSettings = GeneticSettings()
@@ -191,9 +191,11 @@ class Config(Section):
         self.layout().check()
         self._check_search()
         for number, stage in enumerate(self.stages, 1):
-            if unknown := stage.session.keys() - Session.model_fields.keys():
+            if unknown := stage.session.keys() - SessionSettings.model_fields.keys():
                 key = min(unknown)
-                raise ValueError(f"stage {number} has no key session.{key}; {suggest(key, list(Session.model_fields))}")
+                raise ValueError(
+                    f"stage {number} has no key session.{key}; {suggest(key, list(SessionSettings.model_fields))}"
+                )
         for session in [self.session, *[self._staged(stage).session for stage in self.stages]]:
             if (players := self.genomes_per_match(session) + len(session.opponents)) > MAX_PLAYERS:
                 raise ValueError(f"a match would have {players} players, and the game takes {MAX_PLAYERS}")
@@ -218,7 +220,7 @@ class Config(Section):
     def layout(self) -> Layout:
         return Layout(self.sensors, self.motors)
 
-    def genomes_per_match(self, session: Session) -> int:
+    def genomes_per_match(self, session: SessionSettings) -> int:
         return (
             self.population.size
             if self.population.optimiser == "rtneat"
@@ -226,7 +228,7 @@ class Config(Section):
         )
 
     def _staged(self, stage: Stage) -> Self:
-        session = Session.model_validate(self.session.model_dump() | stage.session)
+        session = SessionSettings.model_validate(self.session.model_dump() | stage.session)
         return self.model_copy(
             update={"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
         )

@@ -7,13 +7,13 @@ from twisted.internet.defer import Deferred, DeferredList
 
 from gamebots_client.errors import GameBotsError, PasswordNeeded, ServerFull, Unreachable
 from gamebots_client.net.address import Address
+from gamebots_client.net.batch_rate import TOO_SLOW
 from gamebots_client.net.bot import BotConnection
 from gamebots_client.net.connection import Connection
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.net.observer import ObserverConnection
-from gamebots_client.net.pace import TOO_SLOW
 from gamebots_client.world.level_info import LevelInfo
-from neatbots.doctor.measuring import RAYS, Measurements, Subject
+from neatbots.doctor.measuring import RAYS, Measurements, MeasuringBot
 from server_controller import NO_LIMIT
 
 THESIS_BOTS = 18
@@ -116,7 +116,7 @@ class Doctor:
         await self._hang_up(keep=1)
 
     async def _measure(self, connection: BotConnection) -> Measurements | None:
-        subject = Subject(connection)
+        subject = MeasuringBot(connection)
         try:
             found = await subject.measure()
         except GameBotsError as fault:

@@ -9,12 +9,12 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from gamebots_client.kernels.vectors import along, facing, flat_length
+from gamebots_client.level.catalogue import RUN_SPEED, YAW_RATE
 from gamebots_client.net.bot import BotConnection
 from gamebots_client.play.match import Seat
 from gamebots_client.play.percepts import Ray
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
-from gamebots_client.world.catalogue import RUN_SPEED, YAW_RATE
 
 RAYS = tuple(Ray(math.tau * number / 27, 0.0, 1500.0) for number in range(27))
 # The simulator's values: units per second, rotator units per second, units, and Assault Rifle shots per second.
@@ -56,7 +56,7 @@ class Measurements:
         return {"variation": variation | factors}
 
 
-class Subject:
+class MeasuringBot:
     def __init__(self, connection: BotConnection) -> None:
         self._connection = connection
         self._lines: list[messages.Message] = []

@@ -5,37 +5,37 @@ from contextlib import ExitStack
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
+from gamebots_client.level.navgraph import NavGraph, nearest_point
 from gamebots_client.net import reactor_thread
-from gamebots_client.net.onlooker import Onlooker
-from gamebots_client.world.navgraph import NavGraph, nearest_point
+from gamebots_client.net.observed_player import ObservedPlayer
 from neatbots.arenas.server import reach
-from neatbots.imitation.lessons import Recording
-from neatbots.imitation.scribe import Scribe
+from neatbots.imitation.demo_recorder import DemoRecorder
+from neatbots.imitation.recordings import Recording
 
 
 def observe(server: str, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]) -> None:
     """Each stretch of `seconds` counts as a match. However this ends, `recording` has all that was seen."""
-    Scribe(recording.layout, NavGraph.empty(), 0)  # compiles now, since the game would not wait
+    DemoRecorder(recording.layout, NavGraph.empty(), 0)  # compiles now, since the game would not wait
     with ExitStack() as cleanup:
-        onlooker = Onlooker(reactor_thread.get_reactor(), reach(server, [], cleanup))
-        cleanup.callback(lambda: reactor_thread.run(onlooker.close()))
-        reactor_thread.run(take_lessons(onlooker, recording, matches, seconds, on_match))
+        observed = ObservedPlayer(reactor_thread.get_reactor(), reach(server, [], cleanup))
+        cleanup.callback(lambda: reactor_thread.run(observed.close()))
+        reactor_thread.run(record_trajectories(observed, recording, matches, seconds, on_match))
 
 
-async def take_lessons(
-    onlooker: Onlooker, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]
+async def record_trajectories(
+    observed: ObservedPlayer, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]
 ) -> None:
-    await onlooker.connect(recording.teacher)
-    scribe, nav = Scribe(recording.layout, onlooker.graph, 0), onlooker.graph.arrays
+    await observed.connect(recording.teacher)
+    recorder, nav = DemoRecorder(recording.layout, observed.graph, 0), observed.graph.arrays
 
     def note(percepts: Array) -> None:
         percepts["nav_point"] = nearest_point(nav, vec(percepts["location"][0]), 0)
-        scribe.note(percepts)
+        recorder.note(percepts)
 
     for _ in range(matches):
         try:
-            await onlooker.watch(seconds, scribe.needs.rays, note)
+            await observed.watch(seconds, recorder.needs.rays, note)
         finally:
-            if len((lesson := scribe.take_lesson()).idle):
-                recording.matches.append(lesson)
+            if len((trajectory := recorder.take_trajectory()).idle):
+                recording.matches.append(trajectory)
         on_match()

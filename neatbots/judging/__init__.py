@@ -1,1 +1,1 @@
-"""How good a bot is: evaluation, tournaments and comparisons of training runs."""
+"""Release 0.1.0 had `neatbots.evaluation` under this name."""

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gamebots_sim.errors import MapError
+from gamebots_sim.level import Level
 from gamebots_sim.maps import map_file
-from gamebots_sim.maps.level import Level
 from neatbots.errors import BadInput
 from neatbots.storage.files import checking, read_json, write_json
 

@@ -13,7 +13,7 @@ from gamebots_client.net.address import Address
 from gamebots_client.net.bot import read_level_info
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import messages
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.outline import Outline, outline_from_server
 from gamebots_sim.maps.real_level import finish, guess_features
 from neatbots.mapping.files import Replies

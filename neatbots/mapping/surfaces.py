@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gamebots_client.kernels.records import Array
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
 TILE = 120.0  # UU

@@ -2,12 +2,12 @@
 
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import ROCKET_LAUNCHER
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.orders import WEAPON_REQUEST, Trigger, ask_for_weapon
 from gamebots_client.play.parts import Workspace
 from gamebots_client.play.percepts import NOBODY, Needs, nearest_player
-from gamebots_client.world.catalogue import ROCKET_LAUNCHER
-from gamebots_client.world.navgraph import NavGraph
 from motors.bank import SCRIPTED_SKILL
 from motors.pilots.moves import PRIMARY, look_round, shoot_at_player
 
@@ -30,11 +30,11 @@ class Coach(Workspace):
 @kernel
 def _act(requests: Array, percepts: Array, orders: Array, rows: Array) -> None:
     for row in rows:
-        percept, order, pupil = percepts[row], orders[row], nearest_player(percepts[row])
+        percept, order, target = percepts[row], orders[row], nearest_player(percepts[row])
         order.trigger = Trigger.RELEASE.value
         if percept.owned[ROCKET_LAUNCHER]:
             ask_for_weapon(requests[row], percept, order, ROCKET_LAUNCHER)
-        if pupil == NOBODY:
+        if target == NOBODY:
             look_round(percept, order)
         elif percept.weapon == ROCKET_LAUNCHER:
-            shoot_at_player(order, PRIMARY, percept.players[pupil])
+            shoot_at_player(order, PRIMARY, percept.players[target])

@@ -2,10 +2,27 @@
 
 import numpy as np
 
-from gamebots_client.kernels.chance import draw, draw_between
+from gamebots_client.behaviours import pathing
+from gamebots_client.behaviours.item_trips import NO_ITEM
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, Array, Record, record
+from gamebots_client.kernels.rng import draw, draw_between
 from gamebots_client.kernels.vectors import ROTATOR_UNIT, along, facing, length, offset, put, vec
+from gamebots_client.level.catalogue import (
+    ASSAULT_RIFLE,
+    BIO_RIFLE,
+    FLAK_CANNON,
+    FULL_HEALTH,
+    HEALTH_PACK,
+    LIGHTNING_GUN,
+    LINK_GUN,
+    MINIGUN,
+    PICKUP_TABLE,
+    ROCKET_LAUNCHER,
+    SHOCK_RIFLE,
+    Category,
+)
+from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
 from gamebots_client.play.match import Description
 from gamebots_client.play.orders import WEAPON_REQUEST, Aim, Focus, Movement, Trigger, ask_for_weapon, face, run_to
 from gamebots_client.play.parts import Workspace
@@ -20,23 +37,6 @@ from gamebots_client.play.percepts import (
     item_is_there,
     nearest_player,
 )
-from gamebots_client.world import pathing
-from gamebots_client.world.catalogue import (
-    ASSAULT_RIFLE,
-    BIO_RIFLE,
-    FLAK_CANNON,
-    FULL_HEALTH,
-    HEALTH_PACK,
-    LIGHTNING_GUN,
-    LINK_GUN,
-    MINIGUN,
-    PICKUP_TABLE,
-    ROCKET_LAUNCHER,
-    SHOCK_RIFLE,
-    Category,
-)
-from gamebots_client.world.errands import NO_ITEM
-from gamebots_client.world.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
 
 STAND_OFF = (200.0, 1000.0)  # UU; each decision draws a distance, and runs at an enemy that is further
 PAIN_MEMORY = 0.5  # seconds for which it counts as being damaged
@@ -63,7 +63,7 @@ PREFERENCES = np.array(
 )
 
 HUNTER = record(
-    chance=np.int64,
+    rng_state=np.int64,
     life=INT,
     enemy=INT,
     enemy_point=INT,
@@ -82,66 +82,66 @@ HUNTER = record(
 class Hunter(Workspace):
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size)
-        self.minds = self.memory(HUNTER)
+        self.states = self.memory(HUNTER)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         self.reset(row, seed)
         return Needs(items=True)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        _act(self.nav, self.minds, percepts, orders, rows)
+        _act(self.nav, self.states, percepts, orders, rows)
 
 
 @kernel
-def _act(nav: Nav, minds: Array, percepts: Array, orders: Array, rows: Array) -> None:
+def _act(nav: Nav, states: Array, percepts: Array, orders: Array, rows: Array) -> None:
     for row in rows:
-        hunt(nav, minds[row], percepts[row], orders[row])
+        hunt(nav, states[row], percepts[row], orders[row])
 
 
 @inner
-def hunt(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
-    if mind.life != percept.life:
-        mind.life, mind.hurt_at = percept.life, -np.inf
-        _give_up(mind)
+def hunt(nav: Nav, state: Record, percept: Record, order: Record) -> None:
+    if state.life != percept.life:
+        state.life, state.hurt_at = percept.life, -np.inf
+        _give_up(state)
     elif percept.news.hurt:
-        mind.hurt_at = percept.time
-    if has_died(percept, mind.enemy):
-        mind.enemy = NOBODY
+        state.hurt_at = percept.time
+    if has_died(percept, state.enemy):
+        state.enemy = NOBODY
     armed = has_loaded_gun(percept)
     order.trigger = Trigger.RELEASE.value
     if armed and percept.player_count > 0:
-        _engage(nav, mind, percept, order)
-    elif percept.time - mind.hurt_at < PAIN_MEMORY:
-        _turn_round(mind, percept, order)
-    elif not (armed and mind.enemy != NOBODY and _pursue(nav, mind, percept, order)):
-        _fetch(nav, mind, percept, order)
-    mind.decided_at = percept.time
+        _engage(nav, state, percept, order)
+    elif percept.time - state.hurt_at < PAIN_MEMORY:
+        _turn_round(state, percept, order)
+    elif not (armed and state.enemy != NOBODY and _pursue(nav, state, percept, order)):
+        _fetch(nav, state, percept, order)
+    state.decided_at = percept.time
 
 
 @inner
-def _give_up(mind: Record) -> None:
-    mind.enemy, mind.item, mind.goal, mind.route.active = NOBODY, NO_ITEM, NO_POINT, False
+def _give_up(state: Record) -> None:
+    state.enemy, state.item, state.goal, state.route.active = NOBODY, NO_ITEM, NO_POINT, False
 
 
 @inner
-def _engage(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
-    index = find_player(percept, mind.enemy)
+def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
+    index = find_player(percept, state.enemy)
     enemy = percept.players[nearest_player(percept) if index == NOBODY else index]
-    mind.enemy, mind.item, mind.goal, mind.pursuing_for = enemy.id, NO_ITEM, NO_POINT, 0.0
-    mind.enemy_point = nearest_point(nav, vec(enemy.location), mind.enemy_point)
+    state.enemy, state.item, state.goal, state.pursuing_for = enemy.id, NO_ITEM, NO_POINT, 0.0
+    state.enemy_point = nearest_point(nav, vec(enemy.location), state.enemy_point)
     distance = length(offset(percept.location, enemy.location))
-    _shoot(mind, percept, order, distance)
+    _shoot(state, percept, order, distance)
     order.aim, order.aim_player = Aim.PLAYER.value, enemy.id
     put(order.aim_point, vec(enemy.location))
     order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
-    if distance <= draw_between(mind, *STAND_OFF):
-        order.movement, mind.route.active = Movement.STOP.value, False
-    elif not pathing.travel(nav, mind.route, percept, mind.enemy_point, order):
+    if distance <= draw_between(state, *STAND_OFF):
+        order.movement, state.route.active = Movement.STOP.value, False
+    elif not pathing.travel(nav, state.route, percept, state.enemy_point, order):
         run_to(order, vec(enemy.location), vec(enemy.location))
 
 
 @inner
-def _shoot(mind: Record, percept: Record, order: Record, distance: float) -> None:
+def _shoot(state: Record, percept: Record, order: Record, distance: float) -> None:
     """It fires the weapon in its hands, in the mode that it likes that one for, until the better one is up."""
     liked = PREFERENCES[(distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])]
     order.trigger, wanted = _ONE, -1
@@ -150,55 +150,55 @@ def _shoot(mind: Record, percept: Record, order: Record, distance: float) -> Non
             wanted = liked[place, 0]
         if liked[place, 0] == percept.weapon:
             order.trigger = liked[place, 1]
-    if wanted >= 0 and percept.time >= mind.may_switch_at:
-        ask_for_weapon(mind.request, percept, order, wanted)
+    if wanted >= 0 and percept.time >= state.may_switch_at:
+        ask_for_weapon(state.request, percept, order, wanted)
         if order.change_weapon:
-            mind.may_switch_at = percept.time + WEAPON_CHANGE_INTERVAL
+            state.may_switch_at = percept.time + WEAPON_CHANGE_INTERVAL
 
 
 @inner
-def _turn_round(mind: Record, percept: Record, order: Record) -> None:
-    order.movement, mind.item, mind.goal, mind.route.active = Movement.STOP.value, NO_ITEM, NO_POINT, False
+def _turn_round(state: Record, percept: Record, order: Record) -> None:
+    order.movement, state.item, state.goal, state.route.active = Movement.STOP.value, NO_ITEM, NO_POINT, False
     face(order, along(eye_of(percept), facing(percept.yaw + PAIN_TURN, 0.0), TURN_FOCUS_DISTANCE))
 
 
 @inner
-def _pursue(nav: Nav, mind: Record, percept: Record, order: Record) -> bool:
-    mind.pursuing_for += percept.time - mind.decided_at
-    if mind.pursuing_for <= PURSUIT_SECONDS and pathing.travel(nav, mind.route, percept, mind.enemy_point, order):
+def _pursue(nav: Nav, state: Record, percept: Record, order: Record) -> bool:
+    state.pursuing_for += percept.time - state.decided_at
+    if state.pursuing_for <= PURSUIT_SECONDS and pathing.travel(nav, state.route, percept, state.enemy_point, order):
         return True
-    _give_up(mind)
+    _give_up(state)
     return False
 
 
 @inner
-def _fetch(nav: Nav, mind: Record, percept: Record, order: Record) -> None:
+def _fetch(nav: Nav, state: Record, percept: Record, order: Record) -> None:
     """Heal, or else collect. When a trip ends the next begins in the same decision."""
     for _ in range(2):
-        cure = _nearest_health(nav, mind, percept) if percept.health < WEAK_HEALTH else NO_ITEM
+        cure = _nearest_health(nav, state, percept) if percept.health < WEAK_HEALTH else NO_ITEM
         if cure != NO_ITEM:
-            mind.item, mind.goal = cure, nav.items[cure].point
-        elif mind.goal == NO_POINT:
-            _choose_trip(nav, mind, percept)
-        if pathing.travel(nav, mind.route, percept, mind.goal, order):
+            state.item, state.goal = cure, nav.items[cure].point
+        elif state.goal == NO_POINT:
+            _choose_trip(nav, state, percept)
+        if pathing.travel(nav, state.route, percept, state.goal, order):
             return
         # An item that is still believed to be there was not had, whether the trip failed or it could not be taken.
-        if mind.item != NO_ITEM and item_is_there(percept, mind.item):
-            mind.shunned_until[mind.item] = percept.time + SHUN_SECONDS
-        _give_up(mind)
+        if state.item != NO_ITEM and item_is_there(percept, state.item):
+            state.shunned_until[state.item] = percept.time + SHUN_SECONDS
+        _give_up(state)
 
 
 @inner
-def _is_open(mind: Record, percept: Record, item: int) -> bool:
-    return item_is_there(percept, item) and mind.shunned_until[item] <= percept.time
+def _is_open(state: Record, percept: Record, item: int) -> bool:
+    return item_is_there(percept, item) and state.shunned_until[item] <= percept.time
 
 
 @inner
-def _nearest_health(nav: Nav, mind: Record, percept: Record) -> int:
+def _nearest_health(nav: Nav, state: Record, percept: Record) -> int:
     best, shortest = NO_ITEM, np.inf
     for number in range(len(nav.items)):
         item = nav.items[number]
-        if PICKUP_TABLE[item.pickup].category == Category.HEALTH and _is_open(mind, percept, number):
+        if PICKUP_TABLE[item.pickup].category == Category.HEALTH and _is_open(state, percept, number):
             distance = pathing.path_length(nav, percept.nav_point, item.point)
             if distance < shortest:
                 best, shortest = number, distance
@@ -218,12 +218,12 @@ def _is_wanted(percept: Record, pickup: int) -> bool:
 
 
 @inner
-def _choose_trip(nav: Nav, mind: Record, percept: Record) -> None:
+def _choose_trip(nav: Nav, state: Record, percept: Record) -> None:
     """Any one of the wanted items, all equally likely; with none, any nav point."""
-    mind.item, mind.goal, wanted = NO_ITEM, int(draw(mind) * len(nav.points)), 0
+    state.item, state.goal, wanted = NO_ITEM, int(draw(state) * len(nav.points)), 0
     for number in range(len(nav.items)):
         item = nav.items[number]
-        if _is_wanted(percept, item.pickup) and _is_open(mind, percept, number):
+        if _is_wanted(percept, item.pickup) and _is_open(state, percept, number):
             wanted += 1
-            if draw(mind) * wanted < 1:
-                mind.item, mind.goal = number, item.point
+            if draw(state) * wanted < 1:
+                state.item, state.goal = number, item.point

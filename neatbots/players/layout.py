@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from evolution.optimiser import Genome
 from evolution.rewiring import Names
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.parts import PartSpec, signal_names
-from gamebots_client.world.navgraph import NavGraph
 from motors import Motor
 from neatbots.players.network import NetworkPlayer
 from sensors import Sensor

@@ -7,21 +7,21 @@ import math
 
 import numpy as np
 
-from gamebots_client.kernels.chance import draw
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import REAL, Array, Record, record
+from gamebots_client.kernels.rng import draw
 from gamebots_client.kernels.vectors import along, flat, offset, turned, unit, vec
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.orders import Aim, Leap, Movement, run_to
 from gamebots_client.play.percepts import Needs
-from gamebots_client.world.navgraph import NavGraph
 from neatbots.players.hunter import Hunter
 
 SIDESTEP = 200.0  # UU
 STRAFING_SKILL, DODGING_SKILL = 2.0, 3.0
 DODGE_CHANCE_PER_SKILL = 0.04  # at each change of side
 
-FOOTWORK = record(chance=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
+FOOTWORK = record(rng_state=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
 
 
 class Native(Hunter):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from evolution.network import compile_network
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.parts import signal_names
 from gamebots_client.play.percepts import Needs
-from gamebots_client.world.navgraph import NavGraph
 from motors import Motor, MotorBank
 from neatbots.players.activation import Networks
 from sensors import Sensor, SensorBank

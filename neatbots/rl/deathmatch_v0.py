@@ -14,17 +14,17 @@ import numpy as np
 from pettingzoo import ParallelEnv
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.percepts import MAX_PLAYERS, Needs
-from gamebots_client.world.navgraph import NavGraph
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.session import SimSession
 from neatbots.config.loading import as_settings, load_config
 from neatbots.errors import BadInput
-from neatbots.players.lineup import Lineup
+from neatbots.fitness import score
+from neatbots.players.composite import CompositePlayer
 from neatbots.players.network import Body
 from neatbots.storage.bots import load_bot
-from neatbots.training.fitness import score
 from neatbots.training.scheduling import ARCHIVE, Schedule
 
 __all__ = ["parallel_env", "single_env"]
@@ -32,7 +32,7 @@ __all__ = ["parallel_env", "single_env"]
 SIGNAL_LIMIT = 5.0  # observations are clipped to this; built-in sensors stay well within it
 
 
-class _Agents(Lineup):
+class _Agents(CompositePlayer):
     """The first rows only sense when it is their turn. Their orders are written when the actions come."""
 
     def __init__(self, graph: NavGraph, size: int, layout: Description, count: int) -> None:

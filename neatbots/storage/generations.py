@@ -6,7 +6,7 @@ from typing import Any
 
 from evolution.optimiser import Genome
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot, check_network
+from neatbots.storage.bot_files import Bot, check_network
 from neatbots.storage.files import checking, read_json, write_json
 
 FORMAT, VERSION = "neatbots generation", 1

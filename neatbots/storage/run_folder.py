@@ -13,7 +13,7 @@ import filelock
 from neatbots.config.loading import differences, dump_config, load_config
 from neatbots.config.schema import Config
 from neatbots.errors import BadInput, NeatbotsError
-from neatbots.storage.bots import Bot, read_bot, save_bot
+from neatbots.storage.bot_files import Bot, read_bot, save_bot
 from neatbots.storage.files import PARTIAL, Damaged, write_atomically
 from neatbots.storage.generations import Generation, Stats, read_generation, write_generation
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from evolution.optimiser import Genome
-from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Conditions, Match
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config

@@ -12,8 +12,8 @@ from evolution.network import compile_network
 from evolution.nsga2 import Nsga2
 from evolution.optimiser import Genome, Optimiser
 from evolution.rtneat import RealTimeNeat
-from gamebots_client.kernels.chance import derive_seed
 from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.rng import derive_seed
 from neatbots.config.schema import Config
 from neatbots.players.activation import Networks
 

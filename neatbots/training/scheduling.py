@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from evolution.optimiser import Genome
-from gamebots_client.kernels.chance import derive_seed
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.level.catalogue import FULL_HEALTH
 from gamebots_client.play.match import Conditions, Match, Seat
 from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_client.world.catalogue import FULL_HEALTH
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot
 

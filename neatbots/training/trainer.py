@@ -24,10 +24,10 @@ from neatbots.storage.generations import Generation, Stats
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training import champion
 from neatbots.training.branching import inherit
+from neatbots.training.evaluators import Scored, score_population
 from neatbots.training.monitor import Monitor
 from neatbots.training.optimisers import make_optimiser
 from neatbots.training.scheduling import ARCHIVE, Schedule
-from neatbots.training.scoring import Scored, score_population
 
 __all__ = ["Outcome", "train"]
 
@@ -129,7 +129,7 @@ class Trainer:
             "game_seconds": scored.game_seconds,
             "late_ticks": scored.late_ticks,
         } | {name: fmean(scores[name] for scores in scored.scores) for name in ("frags", "deaths", "shots", "accuracy")}
-        stats |= self._crown(ranked, number)
+        stats |= self._test_champion(ranked, number)
         stats = {name: round(value, 4) for name, value in stats.items()}
         self._folder.write_generation(Generation(number, self._config.layout(), state, stats, self._champion))
         self._journal.clear()
@@ -156,7 +156,7 @@ class Trainer:
                     raise
                 log.warning("%s. Starting the match again", str(fault).rstrip("?."))
 
-    def _crown(self, ranked: list[Genome], number: int) -> Stats:
+    def _test_champion(self, ranked: list[Genome], number: int) -> Stats:
         rules, stats = self._config.validation, {}
         testing = rules.every and (self._arena.simulated or rules.on_server)
         if testing and (number % rules.every == 0 or number == 1):

@@ -8,7 +8,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from neatbots.cli.terminal import harmless
+from neatbots.terminal_text import harmless
 from neatbots.training.monitor import Monitor
 
 CHART_HEIGHT = 5

@@ -8,12 +8,12 @@ from twisted.internet.task import deferLater
 
 from gamebots_client.errors import GameBotsError, Refused
 from gamebots_client.kernels.vectors import from_rotator_units
+from gamebots_client.level.catalogue import weapon_of
 from gamebots_client.net.address import Address
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import commands, messages
-from gamebots_client.world.catalogue import weapon_of
 from gamebots_sim.errors import MapError
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import builtin_maps, load_level
 from neatbots.mapping.scanner import read_outline
 from neatbots.views.replay import POSE, UNKNOWN, Frame, Replay

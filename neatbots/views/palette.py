@@ -1,6 +1,6 @@
 """The colours that the picture, the report and the viewer share."""
 
-from gamebots_client.world.catalogue import Category
+from gamebots_client.level.catalogue import Category
 
 PLAYERS = ("#e4572e", "#2e86de", "#17a589", "#a569bd", "#f1a208", "#d81b8a", "#00acc1", "#7cb342")
 ITEMS = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record
 from gamebots_client.play.percepts import Ray
-from gamebots_sim.maps.level import Level
+from gamebots_sim.level import Level
 from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from neatbots.storage.files import checking, read_json, write_json
 
@@ -19,7 +19,7 @@ POSE = record(location=VECTOR, yaw=REAL, alive=BOOL, firing=BOOL, health=INT, we
 UNKNOWN = -1  # health, on a live server
 
 
-class Mind(NamedTuple):
+class SignalNames(NamedTuple):
     sensors: list[str]
     motors: list[str]
     rays: list[Ray]
@@ -38,7 +38,7 @@ class Frame(NamedTuple):
 @dataclass(eq=False)
 class Replay:
     level: Level
-    minds: dict[int, Mind] = field(default_factory=dict)
+    minds: dict[int, SignalNames] = field(default_factory=dict)
     frames: list[Frame] = field(default_factory=list)
 
 
@@ -67,7 +67,7 @@ def load_replay(path: Path) -> Replay:
     with checking(path):
         replay = Replay(level_from_data(content["level"]))
         for seat, (sensors, motors, rays) in content["minds"].items():
-            replay.minds[int(seat)] = Mind(
+            replay.minds[int(seat)] = SignalNames(
                 [*map(str, sensors)], [*map(str, motors)], [Ray(*map(float, ray)) for ray in rays]
             )
         replay.frames = [_frame(replay, data) for data in content["frames"]]
@@ -89,8 +89,8 @@ def _frame(replay: Replay, data: dict[str, Any]) -> Frame:
         np.array(data["items"], bool).reshape(len(replay.level.items)),
         {
             seat: np.array(data["signals"][str(seat)], float).reshape(
-                len(mind.sensors) + len(mind.motors) + len(mind.rays)
+                len(signal_names.sensors) + len(signal_names.motors) + len(signal_names.rays)
             )
-            for seat, mind in replay.minds.items()
+            for seat, signal_names in replay.minds.items()
         },
     )

@@ -7,12 +7,12 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import facing
-from gamebots_client.world.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, EYE_HEIGHT, PICKUPS
-from gamebots_sim.game.rules import PLAYER_SIGHT_COSINE
-from gamebots_sim.maps.level import POINT_HEIGHT, Level
+from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, EYE_HEIGHT, PICKUPS
+from gamebots_sim.level import POINT_HEIGHT, Level
+from gamebots_sim.state.rules import PLAYER_SIGHT_COSINE
 from neatbots.mapping.surfaces import floors_of, walls_of
 from neatbots.views import palette
-from neatbots.views.replay import Frame, Mind
+from neatbots.views.replay import Frame, SignalNames
 from sensors.enemies import ARCS
 
 SCALE = np.array([0.01, -0.01, 0.01])  # to viser's metres, and from the game's left-handed axes
@@ -123,13 +123,15 @@ class Scene:
         if pose is not None:
             _place(self._senses, pose)
 
-    def show_senses(self, mind: Mind | None, signals: Array | None) -> None:
+    def show_senses(self, signal_names: SignalNames | None, signals: Array | None) -> None:
         """The followed bot's rays, and the enemy arcs that are lit, in its own frame."""
         rays, arcs = [], []
-        if mind and signals is not None:
-            for ray, distance in zip(mind.rays, signals[len(mind.sensors) + len(mind.motors) :]):
+        if signal_names and signals is not None:
+            for ray, distance in zip(
+                signal_names.rays, signals[len(signal_names.sensors) + len(signal_names.motors) :]
+            ):
                 rays.append((np.zeros(3), distance * np.array(facing(ray.yaw, ray.pitch))))
-            for name, value in zip(mind.sensors, signals):
+            for name, value in zip(signal_names.sensors, signals):
                 if value > 0 and (bounds := ARCS.get(name.removeprefix("arc."))):
                     arcs += [segment for pitch in bounds[2:] for segment in _fan(bounds[0], bounds[1], pitch)]
         self._lines("senses/rays", np.array(rays).reshape(-1, 2, 3), RAY, 1.0)

@@ -13,9 +13,9 @@ import viser
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import facing, wrap
-from gamebots_client.world.catalogue import WEAPON_NAMES
+from gamebots_client.level.catalogue import WEAPON_NAMES
 from neatbots.views import palette
-from neatbots.views.replay import UNKNOWN, Frame, Mind, Replay
+from neatbots.views.replay import UNKNOWN, Frame, Replay, SignalNames
 from neatbots.views.scene import SCALE, Scene
 
 FRAMES_PER_SECOND = 20
@@ -88,15 +88,15 @@ class Viewer:
         if self._follow.options != choices:
             self._follow.options = choices
         seat = choices.index(self._follow.value) - 1 if self._follow.value in choices else -1
-        pose, mind = poses[seat] if seat >= 0 else None, replay.minds.get(seat)
+        pose, signal_names = poses[seat] if seat >= 0 else None, replay.minds.get(seat)
         if pose is not None and (self._playing.value or self._shown != (frame.time, self._follow.value)):
             self._chase(pose)
         if self._shown != (frame.time, self._follow.value):
             self._shown = frame.time, self._follow.value
             self._scene.show(frame)
             self._scoreboard.content = _scoreboard(replay.level.name, frame)
-            self._signals.content = _signals(mind, frame.signals[seat]) if mind else ""
-            self._scene.show_senses(mind, frame.signals.get(seat))
+            self._signals.content = _signals(signal_names, frame.signals[seat]) if signal_names else ""
+            self._scene.show_senses(signal_names, frame.signals.get(seat))
         self._scene.place_senses(pose)
 
     def _chase(self, pose: Any) -> None:
@@ -133,7 +133,7 @@ def _scoreboard(level: str, frame: Frame) -> str:
     return f'<table style="width:94%;margin:0.6em 3%;font-size:0.8em;text-align:left"><tr>{heads}</tr>{rows}</table>'
 
 
-def _signals(mind: Mind, values: Array) -> str:
+def _signals(signal_names: SignalNames, values: Array) -> str:
     """Each as a bar from the middle: right and blue for positive, left and red for negative."""
 
     def column(title: str, names: list[str], signals: Array) -> str:
@@ -148,5 +148,7 @@ def _signals(mind: Mind, values: Array) -> str:
             lines += f"<span>{escape(name)}</span><span>{value:.2f}</span></div>"
         return f'<div style="flex:1"><b>{title}</b>{lines}</div>'
 
-    columns = column("Sensors", mind.sensors, values) + column("Motors", mind.motors, values[len(mind.sensors) :])
+    columns = column("Sensors", signal_names.sensors, values) + column(
+        "Motors", signal_names.motors, values[len(signal_names.sensors) :]
+    )
     return f'<div style="display:flex;gap:1em;margin:0.6em 3%;font-size:0.72em">{columns}</div>'

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from gamebots_client.play.habits import close_tick
+from gamebots_client.play.behaviour_stats import close_tick
 from gamebots_client.play.orders import Trigger, new_orders
-from gamebots_client.play.tallies import TRAIL, accuracy, new_tallies
+from gamebots_client.play.tallies import HISTORY, accuracy, new_tallies
 from tests.rig import ROW, a_percept, show_enemy
 
 
 def watched(change, ticks=41):
     """The tallies after ten seconds."""
-    percepts, orders, tallies, trails = a_percept(), new_orders(1), new_tallies(1), np.zeros(1, TRAIL)
+    percepts, orders, tallies, histories = a_percept(), new_orders(1), new_tallies(1), np.zeros(1, HISTORY)
     for tick in range(ticks):
         percepts[0].time = tick / 4
         change(percepts, orders[0], tick)
-        close_tick(percepts, orders, tallies, trails, ROW)
+        close_tick(percepts, orders, tallies, histories, ROW)
     return tallies[0]
 
 

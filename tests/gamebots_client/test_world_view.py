@@ -4,14 +4,14 @@ import math
 
 import pytest
 
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, SHOCK_RIFLE
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.order_writer import write_order
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger, new_orders
 from gamebots_client.play.percepts import Ray, new_percepts
 from gamebots_client.play.tallies import new_tallies, pickups
 from gamebots_client.protocol.messages import parse_message
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON, SHOCK_RIFLE
 from gamebots_client.world.level_info import LevelInfo
-from gamebots_client.world.navgraph import NavGraph
 from gamebots_client.world.view import WorldView
 
 HANDSHAKE = """

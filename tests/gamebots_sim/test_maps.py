@@ -5,23 +5,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gamebots_client.level.catalogue import PICKUPS
+from gamebots_client.level.navgraph import PointKind, nearest_point, separation
 from gamebots_client.play.match import Match, Seat
-from gamebots_client.world.catalogue import PICKUPS
-from gamebots_client.world.navgraph import PointKind, nearest_point, separation
 from gamebots_sim.errors import MapError
+from gamebots_sim.host import probes
 from gamebots_sim.maps.exports import read_navmesh
 from gamebots_sim.maps.linking import unreachable_items
 from gamebots_sim.maps.loading import builtin_maps, find_map, load_level
-from gamebots_sim.mock_server import probes
 from gamebots_sim.session import SimSession
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from tests.rig import FIXTURES, Range
 
 
 def trace(field, start, end):
     probe = np.zeros(1, probes.PROBE)[0]
     probe.start, probe.end = start, end
-    probes.probe_line(field.game, field.world.geometry, probe, -1)
+    probes.probe_line(field.game, field.host.geometry, probe, -1)
     return probe
 
 
@@ -42,7 +42,7 @@ def stays_inside(name):
     """Random bots with rocket launchers throw each other into every corner."""
     level = load_level(name)
     seats = (Seat({"type": "random"}, loadout=("rocket_launcher", "super_shield")),) * 16
-    session = SimSession(level, [Match(name, 1, 200, seats)], Lineup)
+    session = SimSession(level, [Match(name, 1, 200, seats)], CompositePlayer)
     lowest = min(point.location[2] for point in level.points) - 700
     for _ in range(200):
         session.advance(1)
@@ -86,7 +86,7 @@ POINT = st.tuples(st.floats(-3500, 3500), st.floats(-3000, 3000), st.floats(-400
 def test_the_grid_finds_what_testing_every_triangle_finds(start, end):
     field = Range("cloister")
     start, line = np.add(start, 0.013) / 2, np.subtract(end, start) / 2 + 0.007
-    a, b, c = field.world.level.triangles.transpose(1, 0, 2)
+    a, b, c = field.host.level.triangles.transpose(1, 0, 2)
     across = np.cross(line, c - a)
     with np.errstate(all="ignore"):  # Möller and Trumbore's test
         size, lift = np.sum((b - a) * across, 1), np.cross(start - a, b - a)

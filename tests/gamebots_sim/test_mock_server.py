@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gamebots_client.errors import Refused
 from gamebots_client.net.observer import ObserverConnection
 from gamebots_client.protocol.commands import Command
-from gamebots_sim.mock_server.links.link import MAX_BACKLOG
+from gamebots_sim.mock_server.connections.connection import MAX_BACKLOG
 from tests.rig import Served
 
 # What Pogamut's lexer can read.
@@ -72,7 +72,7 @@ def test_a_recorded_pogamut_bot_plays(shared, served, name):
     for line in (shared / "pogamut-client" / f"{name}.txt").read_bytes().splitlines(keepends=True):
         wire.transport.write(line)
         served.network.run_for(0.1)
-        moved |= any(member.pawn.velocity[:2].any() for member in served.server.world.members.values())
+        moved |= any(member.pawn.velocity[:2].any() for member in served.server.host.members.values())
     words = wire.words()
     assert (words[words.index("EHS") :][:3], moved, wire.state) == (["EHS", "CONFCH", "INITED"], True, "closed")
     assert name != "raycasting-and-movement" or {"{Id frontRay}", "{Id left45Ray}", "{Id right90Ray}"} == {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gamebots_client.play.orders import Focus, Leap, Movement, Switch
-from gamebots_sim.arms.damage import fall_damage
+from gamebots_sim.weapons.damage import fall_damage
 from tests.rig import STEP, Range
 
 ONE_STEP = 1.01 * STEP

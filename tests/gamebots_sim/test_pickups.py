@@ -1,7 +1,7 @@
 import pytest
 
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON
-from gamebots_sim.mock_server import probes
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON
+from gamebots_sim.host import probes
 from tests.rig import Range
 
 

@@ -5,14 +5,14 @@ from gamebots_client.play.orders import run_to
 from gamebots_client.play.percepts import Needs
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from tests.rig import RANGE
 
 HUNTERS = (Seat({"type": "hunter"}, skill=5),) * 3
 
 
 def play(*matches, steps=(60,)):
-    session = SimSession(load_level("cloister"), matches, Lineup)
+    session = SimSession(load_level("cloister"), matches, CompositePlayer)
     for seconds in steps:
         session.advance(seconds)
     return session

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from gamebots_client.level import catalogue
 from gamebots_client.play.orders import Aim, Trigger
-from gamebots_client.world import catalogue
-from gamebots_sim.arms.damage import absorb
+from gamebots_sim.weapons.damage import absorb
 from tests.rig import STEP, Range
 
 ONE_STEP = 1.01 * STEP
@@ -26,7 +26,7 @@ def duel(field, weapon, distance=300, health=100):
 
 def wear(field, armor, damage):
     """Health and armor after each hit, until death."""
-    pawn = field.put(len(field.world.members) * 100, 0)
+    pawn = field.put(len(field.host.members) * 100, 0)
     field.give(pawn, *armor)
     health, trace = 100, []
     while health > 0:

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, MINIGUN
 from gamebots_client.play.order_writer import write_order
 from gamebots_client.play.orders import Leap, Movement, Switch, Trigger, new_orders
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON, MINIGUN
 from motors import Motor, MotorBank
 from neatbots.config.loading import load_config
 from tests.rig import ROW, a_percept, show_enemy

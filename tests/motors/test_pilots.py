@@ -3,16 +3,16 @@ import math
 import numpy as np
 import pytest
 
+from gamebots_client.level import catalogue
+from gamebots_client.level.catalogue import FLAK_CANNON, LIGHTNING_GUN, MINIGUN, ROCKET, ROCKET_LAUNCHER, SHIELD_GUN
 from gamebots_client.play.match import Match, Seat
 from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger
-from gamebots_client.world import catalogue
-from gamebots_client.world.catalogue import FLAK_CANNON, LIGHTNING_GUN, MINIGUN, ROCKET, ROCKET_LAUNCHER, SHIELD_GUN
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from motors.pilots.dodger import LENGTHS
 from neatbots.config.loading import load_config
 from neatbots.errors import BadInput
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from neatbots.storage.bots import load_bot
 from tests.motors.test_motors import Body
 from tests.rig import Range, a_percept, show_enemy, show_shot
@@ -111,11 +111,11 @@ def test_ut2_keeps_up_a_burst_but_not_a_single_shot():
         assert [body(signals, percepts).trigger for signals in (SHOOT, {})] == [Trigger.PRIMARY, trigger]
 
 
-@pytest.mark.parametrize(("weapon", "chance"), [(catalogue.BIO_RIFLE, 0.25), (ROCKET_LAUNCHER, 0.15)])
-def test_ut2_lets_a_charge_go_by_chance(weapon, chance):
+@pytest.mark.parametrize(("weapon", "rng_state"), [(catalogue.BIO_RIFLE, 0.25), (ROCKET_LAUNCHER, 0.15)])
+def test_ut2_lets_a_charge_go_by_chance(weapon, rng_state):
     body, percepts = Body("ut2"), armed(weapon, enemy=(800, 0, 0))
     held = [body(SHOOT | {"battle.alt_mode": 1}, percepts).trigger == Trigger.SECONDARY for _ in range(3000)]
-    assert held.count(False) / held.count(True) == pytest.approx(chance, abs=0.03)
+    assert held.count(False) / held.count(True) == pytest.approx(rng_state, abs=0.03)
 
 
 @pytest.mark.parametrize(("theirs", "distance", "degrees"), [(FLAK_CANNON, 500, 180), (LIGHTNING_GUN, 500, 0)])
@@ -158,7 +158,7 @@ def test_the_eight_lengths_fall_from_a_double_dodge_to_a_step():
 def test_the_coach_stands_and_keeps_firing_and_its_student_only_dodges():
     layout = load_config(preset="dodge").layout()
     student = Seat(layout.describe({"kind": "table", "id": 1, "genes": [0, 1, 0, 0, 1, 1] * 8}))
-    session = SimSession(load_level("box"), [Match("box", 1, 90, (student, load_bot("coach").seat()))], Lineup)
+    session = SimSession(load_level("box"), [Match("box", 1, 90, (student, load_bot("coach").seat()))], CompositePlayer)
     session.advance(90)
     ours, coach = session.result().tallies
     assert ours["shots"] == 0 and ours["distance"] > 3000

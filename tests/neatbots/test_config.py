@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neatbots.config.loading import differences, dump_config, load_config, preset_names
-from neatbots.config.paths import with_absolute_paths
 from neatbots.config.template import commented
 from neatbots.errors import BadInput
+from neatbots.storage.paths import with_absolute_paths
 from tests.rig import FIXTURES
 
 

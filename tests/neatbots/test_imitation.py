@@ -11,19 +11,19 @@ from hypothesis.extra.numpy import arrays
 from twisted.internet.defer import Deferred
 
 from gamebots_client.errors import GameBotsError, Refused
-from gamebots_client.net.guest import Guest
-from gamebots_client.net.onlooker import Onlooker
+from gamebots_client.net.observed_player import ObservedPlayer
+from gamebots_client.net.reconnecting_client import ReconnectingClient
 from gamebots_client.play.match import Match
 from motors import Motor
 from neatbots.config.loading import load_config
 from neatbots.errors import BadInput
-from neatbots.imitation.lessons import Lesson, Recording, load_recording, save_recording
-from neatbots.imitation.observed import take_lessons
-from neatbots.imitation.pupil import teach
-from neatbots.imitation.scribe import lesson_of
+from neatbots.imitation.cloning import teach
+from neatbots.imitation.demo_recorder import trajectory_of
+from neatbots.imitation.observed import record_trajectories
+from neatbots.imitation.recordings import Recording, Trajectory, load_recording, save_recording
 from neatbots.imitation.simulated import watch_player
+from neatbots.players.composite import CompositePlayer
 from neatbots.players.layout import Layout
-from neatbots.players.lineup import Lineup
 from neatbots.storage.bots import load_bot
 from neatbots.storage.run_folder import RunFolder
 from tests.evolution.test_other_searches import outputs_of
@@ -47,13 +47,13 @@ def test_actions_are_inferred_from_the_next_state():
 def test_a_tick_that_ends_in_a_death_is_left_out_and_one_of_doing_nothing_is_idle():
     states = [{}, {}, {"velocity": (440, 0, 0)}, {"life": 2}, {"life": 2, "shooting": True}]
     percepts = np.concatenate([a_percept(time=tick / 4, **state) for tick, state in enumerate(states)])
-    lesson = lesson_of(percepts, np.arange(5), np.arange(4))
-    assert (lesson.signals.tolist(), lesson.idle.tolist()) == ([0, 1, 3], [True, False, False])
+    trajectory = trajectory_of(percepts, np.arange(5), np.arange(4))
+    assert (trajectory.signals.tolist(), trajectory.idle.tolist()) == ([0, 1, 3], [True, False, False])
 
 
 def test_a_hunter_is_seen_to_fire_at_what_it_sees_and_to_turn_towards_it():
-    lesson = watch_player(Match("cloister", 1, 120, (HUNTER,) * 3), LAYOUT)
-    signals, actions = (dict(zip(names, table.T)) for names, table in zip(LAYOUT.names(), lesson))
+    trajectory = watch_player(Match("cloister", 1, 120, (HUNTER,) * 3), LAYOUT)
+    signals, actions = (dict(zip(names, table.T)) for names, table in zip(LAYOUT.names(), trajectory))
     assert np.corrcoef(signals["target.seen"], actions["fire"] + actions["alt_fire"])[0, 1] > 0.7
     assert np.corrcoef(signals["target.bearing"], actions["turn"])[0, 1] > 0.4
     assert 0.1 < signals["ray.90.0"].mean() < 0.95
@@ -61,20 +61,22 @@ def test_a_hunter_is_seen_to_fire_at_what_it_sees_and_to_turn_towards_it():
 
 def observed(seconds, name="hunter", stay=math.inf):
     served = Served(maps=("DM-Cloister",))
-    guest = Guest(served.network, served.address, [HUNTER, replace(HUNTER, name="other")], Lineup)
-    Deferred.fromCoroutine(guest.play(stay))
+    client = ReconnectingClient(
+        served.network, served.address, [HUNTER, replace(HUNTER, name="other")], CompositePlayer
+    )
+    Deferred.fromCoroutine(client.play(stay))
     served.network.run_for(2)
-    recording, onlooker = Recording(name, LAYOUT), Onlooker(served.network, served.address)
-    return served, recording, take_lessons(onlooker, recording, 2, seconds, lambda: None)
+    recording, observed = Recording(name, LAYOUT), ObservedPlayer(served.network, served.address)
+    return served, recording, record_trajectories(observed, recording, 2, seconds, lambda: None)
 
 
 def test_the_observer_port_gives_four_rows_a_second_much_like_the_simulators():
     served, recording, work = observed(40)
     served.network.run(work)
-    assert [len(lesson.idle) for lesson in recording.matches] == pytest.approx([160, 160], abs=10)
+    assert [len(trajectory.idle) for trajectory in recording.matches] == pytest.approx([160, 160], abs=10)
     simulated = watch_player(Match("cloister", 1, 600, (HUNTER,) * 2), LAYOUT)
     for part, names in zip(("signals", "actions"), LAYOUT.names()):
-        here = np.concatenate([getattr(lesson, part) for lesson in recording.matches]).mean(axis=0)
+        here = np.concatenate([getattr(trajectory, part) for trajectory in recording.matches]).mean(axis=0)
         for name, ours, theirs in zip(names, here, getattr(simulated, part).mean(axis=0)):
             if name.startswith(("ray", "target.seen", "forward", "fire", "primary_ammo.assault")):
                 assert 0 < ours == pytest.approx(theirs, abs=0.15), name
@@ -90,28 +92,28 @@ def test_what_was_seen_is_kept_when_the_player_leaves_and_a_stranger_is_named():
         served.network.run(work)
 
 
-def lessons(count):
+def trajectories(count):
     signals = np.random.default_rng(0).uniform(-1, 1, (count, 300, 3))
     idle = np.arange(300) < 100  # these rows would teach nonsense
-    return [Lesson(rows, np.where(idle[:, None], 9, np.abs(rows[:, :2]) - rows[:, 2:]), idle) for rows in signals]
+    return [Trajectory(rows, np.where(idle[:, None], 9, np.abs(rows[:, :2]) - rows[:, 2:]), idle) for rows in signals]
 
 
 def test_a_pupil_learns_from_seven_of_ten_matches_and_its_genome_is_what_was_tested():
-    pupil = teach(lessons(10), (12, 8), 150, 0)
-    assert pupil.rows == {"taught": 1400, "held_out": 600, "idle": 1000}
-    assert (pupil.errors < pupil.baseline / 20).all()
-    assert outputs_of(pupil.genome, [-0.5, 0.2, 0.4], 2) == pytest.approx([0.1, -0.2], abs=0.12)
+    policy = teach(trajectories(10), (12, 8), 150, 0)
+    assert policy.rows == {"taught": 1400, "held_out": 600, "idle": 1000}
+    assert (policy.errors < policy.baseline / 20).all()
+    assert outputs_of(policy.genome, [-0.5, 0.2, 0.4], 2) == pytest.approx([0.1, -0.2], abs=0.12)
     with pytest.raises(BadInput, match="two matches"):
-        teach(lessons(1), None, 1, 0)
+        teach(trajectories(1), None, 1, 0)
 
 
 @given(arrays(float, st.tuples(st.integers(0, 6), st.just(6)), elements=st.floats(-5, 5)))
 def test_a_recording_is_read_back_to_three_decimals(tmp_path, table):
-    lesson = Lesson(table[:, :3], table[:, 3:5], table[:, 5] > 0)
-    save_recording(file := tmp_path / "it.json.gz", Recording("a {name}\n", SMALL, [lesson]))
+    trajectory = Trajectory(table[:, :3], table[:, 3:5], table[:, 5] > 0)
+    save_recording(file := tmp_path / "it.json.gz", Recording("a {name}\n", SMALL, [trajectory]))
     read = load_recording(file)
     assert read.teacher == "a {name}\n"
-    assert all(np.allclose(one, other, atol=6e-4) for one, other in zip(read.matches[0], lesson))
+    assert all(np.allclose(one, other, atol=6e-4) for one, other in zip(read.matches[0], trajectory))
 
 
 @given(st.sampled_from(["layout", "matches", "teacher"]), st.sampled_from([None, 3, "x", [], [{}], {"sensors": 1}]))
@@ -126,7 +128,9 @@ def test_a_recording_with_a_part_replaced_loads_or_is_refused_by_name(tmp_path, 
 
 def test_a_recording_of_format_1_opens_whole():
     recording = load_recording(FIXTURES / "recording-v1.json.gz")
-    assert [(lesson.signals.shape, lesson.actions.shape) for lesson in recording.matches] == [((7, 46), (7, 19))] * 2
+    assert [(trajectory.signals.shape, trajectory.actions.shape) for trajectory in recording.matches] == [
+        ((7, 46), (7, 19))
+    ] * 2
 
 
 def test_record_and_imitate_give_a_bot_that_can_seed_neat(tmp_path):

@@ -4,10 +4,10 @@ import pytest
 
 from neatbots.arenas.simulator import SimArena
 from neatbots.config.loading import load_config
-from neatbots.judging import comparison
-from neatbots.judging.evaluation import Trial, evaluate
-from neatbots.judging.statistics import contrast, holm, mean_of, ratio_of
-from neatbots.judging.tournament import run_tournament
+from neatbots.evaluation import comparison
+from neatbots.evaluation.statistics import contrast, holm, mean_of, ratio_of
+from neatbots.evaluation.tournament import run_tournament
+from neatbots.evaluation.trials import Trial, evaluate
 from neatbots.storage.bots import load_bot
 from neatbots.training.trainer import train
 from tests.neatbots.test_training import SMALL

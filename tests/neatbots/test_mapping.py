@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from benchmarks.courier import deliveries
+from benchmarks.item_reachability import arrivals
 from benchmarks.maps import sight_score
 from gamebots_client.errors import ConnectionLost
 from gamebots_sim.errors import MapError
@@ -67,7 +67,7 @@ def test_a_map_file_holds_a_level_whole(tmp_path, name):
 def test_a_map_file_in_format_1_opens_whole():
     level = read_map_file(FIXTURES / "range-v1.map")
     counts = [len(part) for part in (level.items, level.lifts, level.pads, level.teleporters, level.volumes)]
-    assert (level.name, counts, deliveries(level, 1).all()) == ("DM-Range", [4, 1, 1, 2, 1], True)
+    assert (level.name, counts, arrivals(level, 1).all()) == ("DM-Range", [4, 1, 1, 2, 1], True)
 
 
 @given(st.data())
@@ -88,7 +88,7 @@ def test_a_map_file_that_is_cut_or_altered_is_read_or_refused_by_name(tmp_path, 
 
 def test_exported_triangles_give_the_level_exactly_and_links_that_a_body_can_travel(exported):
     level = load_exported(exported)
-    assert (agreement(load_level("cloister"), level), level.items[0].pickup, deliveries(level).all()) == (1, 3, True)
+    assert (agreement(load_level("cloister"), level), level.items[0].pickup, arrivals(level).all()) == (1, 3, True)
 
 
 def test_a_server_can_stand_in_for_the_nav_file(exported):
@@ -130,7 +130,7 @@ def test_a_navmesh_level_is_playable_and_near_a_real_servers_line_of_sight(share
         shutil.copy(shared / "maps" / f"DM-1on1-Crash{ending}", tmp_path)
     level = load_exported(tmp_path / "DM-1on1-Crash")
     assert sight_score(shared / "maps" / "DM-1on1-Crash.visibility.json", partial(lines_clear, level))[0] > 0.85
-    assert deliveries(level, 1).mean() >= 0.9
+    assert arrivals(level, 1).mean() >= 0.9
 
 
 def test_a_scan_is_paced_resumes_without_asking_twice_and_gives_a_playable_level(tmp_path):
@@ -149,7 +149,7 @@ def test_a_scan_is_paced_resumes_without_asking_twice_and_gives_a_playable_level
     served.network.split = lambda data: asked.append(data.count(b"TRACE {")) or [data]
     level = served.network.run(second.scan())
     assert sum(asked) == len(second.replies) - len(first.replies)
-    assert (agreement(load_level("cloister"), level) > 0.97, deliveries(level, 1).all(), "scanned" in level.method) == (
+    assert (agreement(load_level("cloister"), level) > 0.97, arrivals(level, 1).all(), "scanned" in level.method) == (
         True,
         True,
         True,

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from benchmarks.courier import deliveries
+from benchmarks.item_reachability import arrivals
+from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play.match import Match
 from gamebots_client.play.orders import Aim, Movement, Trigger, new_orders
 from gamebots_client.play.tallies import pickups
-from gamebots_client.world.catalogue import WEAPON_NAMES
 from gamebots_sim.maps.loading import builtin_maps, load_level
 from neatbots.arenas.simulator import play_batch
 from neatbots.players.hunter import Hunter
@@ -91,7 +91,7 @@ def test_hunter_heals_below_75_health(decide):
 
 @pytest.mark.parametrize("name", builtin_maps())
 def test_hunter_reaches_every_item_of_a_built_in_map(name):
-    assert deliveries(load_level(name), tries=2).all()
+    assert arrivals(load_level(name), tries=2).all()
 
 
 def tallies_of(names, matches=8, map_name="DM-Foundry"):

@@ -10,10 +10,10 @@ from gamebots_client.play.tallies import new_tallies
 from neatbots.arenas.simulator import play_batch
 from neatbots.config.loading import load_config, preset_names
 from neatbots.errors import BadInput
-from neatbots.players.lineup import Lineup
+from neatbots.fitness import score
+from neatbots.players.composite import CompositePlayer
 from neatbots.storage.bots import load_bot
 from neatbots.storage.run_folder import RunFolder
-from neatbots.training.fitness import score
 from neatbots.training.trainer import train
 from server_controller import ServerController
 from tests.neatbots.test_training import files, run
@@ -42,7 +42,7 @@ def test_a_resumed_run_equals_one_left_alone(preset, runs, tmp_path):
 def test_a_champion_fights_on_a_server(preset, runs):
     served = Served(maps=("DM-Cloister",))
     match = Match("cloister", 1, 40, (load_bot(str(runs / preset)).seat(), load_bot("random").seat()))
-    ours, _ = served.network.run(ServerController(served.network, served.address, Lineup).play(match)).tallies
+    ours, _ = served.network.run(ServerController(served.network, served.address, CompositePlayer).play(match)).tallies
     assert ours["distance"] > 3000 and ours["contact_seconds"] > 1 and ours["hits"] > 0
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.faults import HARMLESS, PATIENCE, SPOILING, FaultyServer
+from benchmarks.faults import HARMLESS, SPOILING, TIMEOUTS, FaultyServer
 from gamebots_client.errors import ProtocolError, ServerFull, Unreachable
 from gamebots_client.net import traffic
 from gamebots_client.net.address import Address
@@ -16,14 +16,14 @@ from gamebots_client.play.tallies import new_tallies
 from gamebots_client.replay import replay
 from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.settings import STOCK
-from neatbots.arenas.farm import Farm
 from neatbots.arenas.journal import read_results, write_results
+from neatbots.arenas.server_pool import ServerPool
 from neatbots.arenas.simulator import SimArena
 from neatbots.config.schema import Config
 from neatbots.doctor.checks import Doctor
 from neatbots.doctor.measuring import EXPECTED
 from neatbots.errors import BadInput
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from neatbots.training import trainer
 from server_controller import ServerController
 from tests.neatbots.test_training import run
@@ -32,8 +32,10 @@ from tests.rig import FIXTURES, Served
 MATCH = Match("DM-Cloister", 1, 10, (Seat({"type": "hunter"}, skill=5),) * 3)
 
 
-def farm_of(network, *servers):
-    return Farm(network, [ServerController(network, server.address, Lineup, patience=PATIENCE) for server in servers])
+def pool_of(network, *servers):
+    return ServerPool(
+        network, [ServerController(network, server.address, CompositePlayer, patience=TIMEOUTS) for server in servers]
+    )
 
 
 @pytest.mark.parametrize("fault", SPOILING + HARMLESS)
@@ -41,9 +43,9 @@ def test_a_fault_never_spoils_a_result(fault):
     network, results = FakeNetwork(), []
     server = FaultyServer(network, [fault], 3)
     server.start()
-    farm = farm_of(network, server)
-    network.run(farm.play([MATCH] * 2, lambda number, result: results.append((server.spoiled, result))))
-    assert (server.suffered[fault], farm.health[farm.controllers[0]]["spoiled"] > 0) == (1, fault in SPOILING)
+    pool = pool_of(network, server)
+    network.run(pool.play([MATCH] * 2, lambda number, result: results.append((server.spoiled, result))))
+    assert (server.suffered[fault], pool.health[pool.controllers[0]]["spoiled"] > 0) == (1, fault in SPOILING)
     assert [(spoiled, result.tallies["seconds"].min() > 7) for spoiled, result in results] == [(False, True)] * 2
 
 
@@ -51,10 +53,10 @@ def test_a_server_that_is_not_up_yet_is_waited_for_but_not_for_ever(caplog):
     network = FakeNetwork()
     server = FaultyServer(network, [], 3)
     with pytest.raises(Unreachable, match=r"control port 127\.0\.0\.1:3001: nothing answers\. Is the server running"):
-        network.run(farm_of(network, server).connect())
+        network.run(pool_of(network, server).connect())
     assert (20 < network.seconds() < 60, caplog.text.count("Trying again")) == (True, 1)
     network.callLater(10, server.start)
-    assert network.run(farm_of(network, server).connect()).level == "DM-Cloister"
+    assert network.run(pool_of(network, server).connect()).level == "DM-Cloister"
 
 
 def test_two_servers_share_the_matches_and_one_finishes_them_when_the_other_goes():
@@ -63,14 +65,17 @@ def test_two_servers_share_the_matches_and_one_finishes_them_when_the_other_goes
     for server in servers:
         server.start()
     network.callLater(15, servers[0].stop)
-    network.run(farm_of(network, *servers).play([MATCH] * 5, lambda number, result: done.append(number)))
+    network.run(pool_of(network, *servers).play([MATCH] * 5, lambda number, result: done.append(number)))
     assert (sorted(done), network.seconds() < 45) == ([0, 1, 2, 3, 4], True)
 
 
 def test_orders_that_arrive_after_the_next_batch_are_counted():
     served = Served(maps=("DM-Cloister",))
     served.network.latency = 0.2
-    assert served.network.run(ServerController(served.network, served.address, Lineup).play(MATCH)).late_ticks > 100
+    assert (
+        served.network.run(ServerController(served.network, served.address, CompositePlayer).play(MATCH)).late_ticks
+        > 100
+    )
 
 
 class AsIfServer(SimArena):
@@ -133,7 +138,7 @@ def test_the_doctor_finds_a_good_server_well_and_its_game_equal_to_the_simulator
     findings, measured = examine(served)
     assert [finding for finding in findings.values() if finding.advice] == []
     assert measured.values == pytest.approx(EXPECTED, rel=0.02)
-    assert (served.network.seconds() < 60, served.server.links) == (True, [])
+    assert (served.network.seconds() < 60, served.server.connections) == (True, [])
 
 
 def test_the_doctor_says_what_to_change_on_a_stock_server_and_changes_nothing():
@@ -152,7 +157,7 @@ def test_the_doctor_says_what_to_change_on_a_stock_server_and_changes_nothing():
 
 def test_a_game_that_differs_is_measured_as_a_configuration_that_training_takes():
     served = Served()
-    served.server.world.game.fire_rate, served.server.world.game.jump_boost = 0.8, 1.1
+    served.server.host.game.fire_rate, served.server.host.game.jump_boost = 0.8, 1.1
     variation = Config.model_validate(examine(served)[1].as_configuration()).variation
     assert (variation.fire_rate[0], variation.jump_height[0], variation.run_speed[0]) == pytest.approx(
         (0.8, 1.21, 1), abs=0.02
@@ -164,7 +169,9 @@ def test_a_recording_has_no_password_and_replays_to_the_same_tallies(tmp_path):
     match = replace(MATCH, seconds=30, seats=(replace(MATCH.seats[0], loadout=("minigun",)),) * 3)
     traffic.start_recording(tmp_path / "traffic.jsonl")
     try:
-        tallies = served.network.run(ServerController(served.network, served.address, Lineup).play(match)).tallies
+        tallies = served.network.run(
+            ServerController(served.network, served.address, CompositePlayer).play(match)
+        ).tallies
     finally:
         traffic.stop_recording()
     assert "hunter2" not in (tmp_path / "traffic.jsonl").read_text()

@@ -13,9 +13,9 @@ from gamebots_client.play.match import Result
 from gamebots_client.play.tallies import new_tallies
 from neatbots.config.loading import load_config
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.fitness import score
 from neatbots.storage.bots import load_bot, save_bot
 from neatbots.storage.run_folder import RunFolder
-from neatbots.training.fitness import score
 from neatbots.training.scheduling import Schedule
 from neatbots.training.trainer import train
 from tests.rig import FIXTURES

@@ -19,8 +19,8 @@ from neatbots.storage.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
 from neatbots.views.dashboard import dashboard
 from neatbots.views.live import LiveFeed
-from neatbots.views.recording import fresh_match, record_match
 from neatbots.views.replay import load_replay, save_replay
+from neatbots.views.replay_capture import fresh_match, record_match
 from neatbots.views.report.page import write_report
 from tests.browser import page_at
 from tests.neatbots.test_training import run

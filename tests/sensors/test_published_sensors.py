@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from gamebots_client.world import threats
-from gamebots_client.world.catalogue import FLAK_CHUNK, LIGHTNING_GUN, MINIGUN, ROCKET
-from gamebots_client.world.weaponry import SPLASH_RADII, TRAITS
-from gamebots_sim.arms.tables import FLIGHTS, MODES, Firing
+from gamebots_client.behaviours import threats
+from gamebots_client.level.catalogue import FLAK_CHUNK, LIGHTNING_GUN, MINIGUN, ROCKET
+from gamebots_client.level.weapon_traits import SPLASH_RADII, TRAITS
+from gamebots_sim.weapons.tables import FLIGHTS, MODES, Firing
 from neatbots.config.loading import load_config
 from tests.rig import a_percept, show_enemy, show_shot
 from tests.sensors.test_sensors import Senses

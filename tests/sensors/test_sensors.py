@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from gamebots_client.world.catalogue import ASSAULT_RIFLE, FLAK_CANNON, HEALTH_PACK
-from gamebots_client.world.navgraph import Link, NavGraph, NavItem, NavPoint, PointKind
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, HEALTH_PACK
+from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from neatbots.config.loading import load_config
 from sensors import Sensor, SensorBank
 from tests.rig import ROW, a_percept, show_enemy
@@ -14,7 +14,7 @@ FULL_TURN_DEGREES = 60000 / 65536 * 360 / 4
 PLACES = [(0, 0, 0), (0, 1000, 0), (2000, 1000, 0), (500, 0, 0)]
 GRAPH = NavGraph(
     [NavPoint(str(number), PointKind.PATH, place) for number, place in enumerate(PLACES)],
-    [Link(a, b) for pair in ((0, 1), (1, 2), (0, 3)) for a, b in (pair, pair[::-1])],
+    [NavLink(a, b) for pair in ((0, 1), (1, 2), (0, 3)) for a, b in (pair, pair[::-1])],
     [NavItem("flak", FLAK_CANNON, PLACES[2], 2), NavItem("health", HEALTH_PACK, PLACES[3], 3)],
 )
 

@@ -7,15 +7,15 @@ import pytest
 
 from evolution.neat_optimiser import NeatOptimiser
 from gamebots_client.errors import ProtocolError, Refused, ServerFull, TimedOut
+from gamebots_client.level.catalogue import SHOCK_RIFLE
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.play.match import Match, Seat
 from gamebots_client.play.orders import Aim, Focus, Movement, Trigger
 from gamebots_client.play.percepts import Needs, Ray
 from gamebots_client.play.tallies import pickups
-from gamebots_client.world.catalogue import SHOCK_RIFLE
 from gamebots_sim.mock_server.settings import STOCK
 from neatbots.config.loading import load_config
-from neatbots.players.lineup import Lineup
+from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
 from tests.gamebots_client.test_world_view import Bot, batch, written
 from tests.rig import RANGE, Served
@@ -31,7 +31,7 @@ NETWORKS = [
 class Game(Served):
     """Keeps every line that the server gets."""
 
-    def __init__(self, players=Lineup, reset="changemap", game_speed=1.0, **settings):
+    def __init__(self, players=CompositePlayer, reset="changemap", game_speed=1.0, **settings):
         super().__init__(**{"maps": ("DM-Cloister", RANGE)} | settings)
         self.controller = ServerController(self.network, self.address, players, reset, game_speed)
         self.data, self.run = b"", self.network.run
@@ -266,7 +266,7 @@ def test_26_after_a_slow_map_change_the_speed_the_natives_and_the_rays_are_back(
     game = Game(game_speed=2, **STOCK)
     for _ in range(2):
         game.open(NETWORKS[0], Seat({"type": "native", "skill": 3}, native=True))
-        assert (game.server.game_speed, len(game.server.world.members), len(game.server.bots()[0]._ray_ids)) == (
+        assert (game.server.game_speed, len(game.server.host.members), len(game.server.bots()[0]._ray_ids)) == (
             2,
             2,
             27,
@@ -291,7 +291,7 @@ def test_29_split_and_bunched_batches_lose_no_event_and_only_the_newest_is_answe
     game.network.split = lambda data: [data[: (cut := dice.randrange(len(data)))], data[cut:]]
     session = game.open(HUNTER, HUNTER)
     link, decisions = game.server.bots()[0], []
-    flush, link.flush = link.flush, lambda: round(game.server.world.time / 0.05) % 20 or flush()
+    flush, link.flush = link.flush, lambda: round(game.server.host.time / 0.05) % 20 or flush()
     session.listen(lambda percepts, orders, rows: decisions.extend(rows))
     game.run(session.advance(60))
     game.run(session.advance(0.3))

@@ -65,7 +65,7 @@ def test_06_a_stock_match_ends_at_25_frags_and_the_limit_cannot_be_turned_off():
     served = Served(**STOCK)
     served.control().say("CONFGAME {GoalScore 0}")
     bot = served.bot()
-    served.server.world.members[0].pawn.score = 25
+    served.server.host.members[0].pawn.score = 25
     assert bot.say(wait=0.1)[-1] == "FIN"
     assert (bot.say(wait=5), bot.state, served.wire().state) == ([], "open", "refused")
     bot.say(wait=40)
@@ -216,7 +216,7 @@ def test_22_kil_goes_to_all_hit_includes_oneself_and_overkill_but_not_a_native_b
     shooter, bystander, control = served.bot(-150), served.bot(2000, -500), served.control()
     shooter.say("ADDINV {Type XWeapons.SniperRiflePickup}", "CHANGEWEAPON {Id Best}", wait=1)
     control.say("ADDBOT {Name Foe} {Skill 1} {StartLocation 0,0,44}", wait=0.1)
-    served.server.world.members[2].pawn.protected_until = 0
+    served.server.host.members[2].pawn.protected_until = 0
     shooter.say("SHOOT {Location 0,0,84}", wait=0.1)
     assert (shooter.last("KIL")["Killer"], bystander.last("KIL")["Killer"]) == (shooter.id, shooter.id)
     assert [hit for hit in attributes(shooter, "HIT") if hit["Id"] != shooter.id] == []

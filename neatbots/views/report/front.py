@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from evolution.pareto import objectives_of, signs_of
-from neatbots.judging.fronts import front_of
+from neatbots.evaluation.fronts import front_of
 from neatbots.storage.generations import Generation
 from neatbots.views import palette
 

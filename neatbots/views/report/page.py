@@ -12,7 +12,7 @@ import plotly.io
 from plotly.offline import get_plotlyjs
 
 from evolution.fixed import as_graph
-from gamebots_client.world.catalogue import BATCH_PERIOD
+from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 from neatbots.config.loading import differences
@@ -23,7 +23,7 @@ from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.files import Damaged, write_atomically
 from neatbots.storage.generations import Generation
 from neatbots.storage.run_folder import RunFolder
-from neatbots.views.recording import fresh_match, record_match
+from neatbots.views.replay_capture import fresh_match, record_match
 from neatbots.views.report import curves, play
 from neatbots.views.report.front import front_chart
 from neatbots.views.report.network import network_chart

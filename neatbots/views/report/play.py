@@ -12,8 +12,8 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.world.catalogue import WEAPON_NAMES
-from gamebots_sim.maps.level import Level
+from gamebots_client.level.catalogue import WEAPON_NAMES
+from gamebots_sim.level import Level
 from neatbots.mapping.surfaces import floors_of
 from neatbots.views import palette
 from neatbots.views.replay import Frame, Replay

@@ -1,0 +1,64 @@
+"""Sends Hunter's path follower to every item of a level, from several starts, and counts the arrivals.
+
+python -m benchmarks.courier DM-Foundry path/to/DM-Asbestos
+"""
+
+import sys
+
+import numpy as np
+
+from gamebots_client.behaviours import pathing
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import BOOL, INT, Array, record
+from gamebots_client.level.navgraph import Nav, NavGraph
+from gamebots_client.play.match import Description, Match, Seat
+from gamebots_client.play.percepts import Needs
+from gamebots_sim.level import Level
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.session import SimSession
+
+SECONDS = 60.0
+ITEM_TRIP = record(route=pathing.ROUTE, goal=INT, arrived=BOOL, failed=BOOL)
+
+
+class PathFollower:
+    def __init__(self, graph: NavGraph, size: int) -> None:
+        self.nav, self.item_trips = graph.arrays, np.zeros(size, ITEM_TRIP)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        self.item_trips["goal"][row] = description["goal"]
+        return Needs()
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        _run_errands(self.nav, self.item_trips, percepts, orders, rows)
+
+
+@kernel
+def _run_errands(nav: Nav, item_trips: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        trip = item_trips[row]
+        if not (trip.arrived or trip.failed):
+            progress = pathing.track(nav, trip.route, percepts[row], trip.goal)
+            trip.arrived, trip.failed = progress == pathing.Progress.ARRIVED, progress == pathing.Progress.FAILED
+            if progress == pathing.Progress.UNDER_WAY:
+                pathing.steer(nav, trip.route, percepts[row], trip.goal, orders[row])
+
+
+def arrivals(level: Level, tries: int = 5) -> Array:
+    """[item, try]: whether it arrived within a minute, without once giving up."""
+    goals = [item.point for item in level.items for _ in range(tries)]
+    matches = [Match(level.name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
+    couriers: list[PathFollower] = []
+
+    def hire(graph: NavGraph, size: int) -> PathFollower:
+        couriers.append(PathFollower(graph, size))
+        return couriers[0]
+
+    SimSession(level, matches, hire).advance(SECONDS)
+    return couriers[0].item_trips["arrived"].reshape(-1, tries)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        arrived = arrivals(load_level(name))
+        print(f"{load_level(name).name}: {arrived.mean():.1%} of {arrived.size} trips arrived")

@@ -1,0 +1,1 @@
+"""What scripted bots and sensors share: following paths, choosing goals and judging threats, from percepts alone."""

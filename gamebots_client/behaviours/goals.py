@@ -1,0 +1,111 @@
+"""Places worth going to, judged from percepts alone: items, busy places, and where an enemy was."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Literal
+
+import numpy as np
+
+from gamebots_client.behaviours.pathing import path_length
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
+from gamebots_client.kernels.rng import draw
+from gamebots_client.kernels.vectors import vec
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FULL_HEALTH, MAX_ARMOR, PICKUP_TABLE, REDEEMER, Category
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, nearest_point
+from gamebots_client.play.percepts import NOBODY, has_died, is_loaded, item_is_there, nearest_player
+
+LEAD_LIFE = 6.0  # seconds for which the place of an enemy is worth going to
+BUSY_DRAWS = 12
+LEAST_TRIP = 600.0  # UU
+
+
+class Goal(IntEnum):
+    BUSY_PLACE = 0
+    WEAPON = 1  # an ordinary gun that the bot lacks, or has emptied
+    HEALTH = 2
+    ARMOR = 3  # or double damage
+    AMMO = 4
+    ENEMY = 5  # where one was last seen or heard
+
+
+GOAL_NAMES = tuple(goal.name.lower() for goal in Goal)
+GoalName = Literal["busy_place", "weapon", "health", "armor", "ammo", "enemy"]
+
+GOALS = record(
+    rng_state=np.int64,
+    life=INT,
+    has_busy_place=BOOL,
+    busy_place=INT,
+    enemy=INT,  # its id, or NOBODY for a noise
+    enemy_point=INT,
+    enemy_until=REAL,
+)
+
+
+def goal_numbers(names: Iterable[str]) -> np.ndarray:
+    return np.array([GOAL_NAMES.index(name) for name in names], np.int64)
+
+
+@inner
+def remember(nav: Nav, goals: Record, percept: Record, hearing: bool) -> None:
+    """Call once a tick, before `find_goal`."""
+    if goals.life != percept.life:
+        goals.life, goals.has_busy_place, goals.enemy_until = percept.life, False, 0.0
+    seen = nearest_player(percept)
+    if seen != NOBODY:
+        goals.enemy, goals.enemy_until = percept.players[seen].id, percept.time + LEAD_LIFE
+        goals.enemy_point = nearest_point(nav, vec(percept.players[seen].location), goals.enemy_point)
+    elif hearing and percept.noises.count > 0:
+        goals.enemy, goals.enemy_until = NOBODY, percept.time + LEAD_LIFE
+        goals.enemy_point = nearest_point(nav, vec(percept.noises.nearest[0].location), goals.enemy_point)
+    elif has_died(percept, goals.enemy) or percept.nav_point == goals.enemy_point:
+        goals.enemy_until = 0.0
+    if not goals.has_busy_place or percept.nav_point == goals.busy_place:
+        goals.has_busy_place, goals.busy_place = True, _draw_busy_place(nav, goals, percept.nav_point)
+
+
+@inner
+def _draw_busy_place(nav: Nav, goals: Record, here: int) -> int:
+    """The busiest of a few points drawn at random."""
+    best, most = here, -1.0
+    for _ in range(BUSY_DRAWS):
+        number = int(draw(goals) * len(nav.points))
+        point = nav.points[number]
+        if (
+            point.kind <= PointKind.ITEM
+            and point.traffic > most
+            and LEAST_TRIP < path_length(nav, here, number) < np.inf
+        ):
+            best, most = number, point.traffic
+    return best
+
+
+@inner
+def find_goal(nav: Nav, goals: Record, percept: Record, goal: int) -> int:
+    """The nav point to go to, or NO_POINT if the bot knows of none."""
+    if goal == Goal.BUSY_PLACE:
+        return int(goals.busy_place)
+    if goal == Goal.ENEMY:
+        fresh = percept.time < goals.enemy_until and path_length(nav, percept.nav_point, goals.enemy_point) < np.inf
+        return int(goals.enemy_point) if fresh else NO_POINT
+    best, shortest = NO_POINT, np.inf
+    for number in range(len(nav.items)):
+        item = nav.items[number]
+        distance = path_length(nav, percept.nav_point, item.point)
+        if distance < shortest and item_is_there(percept, number) and serves(percept, item.pickup, goal):
+            best, shortest = int(item.point), distance
+    return best
+
+
+@inner
+def serves(percept: Record, pickup: int, goal: int) -> bool:
+    facts = PICKUP_TABLE[pickup]
+    if facts.category == Category.WEAPON:
+        return goal == Goal.WEAPON and ASSAULT_RIFLE < pickup < REDEEMER and not is_loaded(percept, pickup)
+    if facts.category == Category.AMMO:
+        low = percept.ammo[facts.weapon, 0] < percept.ammo_limit[facts.weapon, 0] / 2
+        return goal == Goal.AMMO and low and percept.owned[facts.weapon] != 0
+    if facts.category == Category.HEALTH:
+        return goal == Goal.HEALTH and percept.health < (FULL_HEALTH if facts.amount < FULL_HEALTH else facts.ceiling)
+    return goal == Goal.ARMOR and facts.category != Category.ADRENALINE and percept.armor < MAX_ARMOR

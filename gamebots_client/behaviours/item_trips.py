@@ -1,0 +1,83 @@
+"""A scripted bot's trips: choosing an item, fetching it, chasing an enemy, and roaming."""
+
+import numpy as np
+
+from gamebots_client.behaviours import goals, pathing
+from gamebots_client.behaviours.goals import Goal
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import REAL, Record, record
+from gamebots_client.kernels.vectors import DEGREE, length, offset
+from gamebots_client.level.catalogue import RUN_SPEED
+from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav
+from gamebots_client.play.percepts import bearing_to
+
+NO_ITEM = -1
+SHUN_SECONDS = 10.0
+ITEM_VIEW = 45 * DEGREE  # to each side
+DETOUR = 1.25, 200.0  # a path no longer than this many times the straight line, plus this many UU, is straight
+
+# Sets of the goals that are items, a bit for each.
+WEAPONS, HEALTH, ARMOR, AMMO = (1 << goal for goal in (Goal.WEAPON, Goal.HEALTH, Goal.ARMOR, Goal.AMMO))
+ANYTHING = WEAPONS | HEALTH | ARMOR | AMMO
+
+ITEM_TRIP = record(route=pathing.ROUTE, shunned_until=(REAL, MAX_ITEMS))
+
+
+@inner
+def path_to(nav: Nav, percept: Record, item: int) -> float:
+    return np.inf if item == NO_ITEM else pathing.path_length(nav, percept.nav_point, nav.items[item].point)
+
+
+@inner
+def seems_in_view(nav: Nav, percept: Record, item: int) -> bool:
+    """Percepts say only whether an item is believed to be there, so this asks whether it is straight ahead."""
+    line = offset(percept.location, nav.items[item].location)
+    straight = path_to(nav, percept, item) < DETOUR[0] * length(line) + DETOUR[1]
+    return straight and abs(bearing_to(percept, line)) < ITEM_VIEW
+
+
+@inner
+def is_wanted(nav: Nav, trip: Record, percept: Record, item: int, wants: int, timers: bool) -> bool:
+    """With `timers`, an item that will be back by the time that the bot gets there will do."""
+    due = percept.time + (path_to(nav, percept, item) / RUN_SPEED if timers else 0.0)
+    if percept.item_back_at[item] <= due < np.inf and trip.shunned_until[item] <= percept.time:
+        for goal in range(Goal.WEAPON.value, Goal.ENEMY.value):
+            if (wants >> goal) & 1 and goals.serves(percept, nav.items[item].pickup, goal):
+                return True
+    return False
+
+
+@inner
+def nearest_wanted(nav: Nav, trip: Record, percept: Record, wants: int, timers: bool) -> int:
+    best, shortest = NO_ITEM, np.inf
+    for item in range(len(nav.items)):
+        distance = path_to(nav, percept, item)
+        if distance < shortest and is_wanted(nav, trip, percept, item, wants, timers):
+            best, shortest = item, distance
+    return best
+
+
+@inner
+def fetch(nav: Nav, trip: Record, percept: Record, item: int, order: Record) -> bool:
+    """False if there is no trip to make. An item that a trip did not get is passed over for a while."""
+    if item == NO_ITEM:
+        return False
+    under_way = pathing.travel(nav, trip.route, percept, int(nav.items[item].point), order)
+    if not under_way:
+        trip.shunned_until[item] = percept.time + SHUN_SECONDS
+    return under_way
+
+
+@inner
+def chase(nav: Nav, trip: Record, memory: Record, percept: Record, order: Record) -> bool:
+    """To where an enemy was last seen. `memory` has the GOALS that `goals.remember` keeps, as for `roam`."""
+    point = goals.find_goal(nav, memory, percept, Goal.ENEMY.value)
+    if point != NO_POINT and pathing.travel(nav, trip.route, percept, point, order):
+        return True
+    memory.enemy_until = 0.0
+    return False
+
+
+@inner
+def roam(nav: Nav, trip: Record, memory: Record, percept: Record, order: Record) -> None:
+    memory.has_busy_place = pathing.travel(nav, trip.route, percept, int(memory.busy_place), order)

@@ -1,0 +1,230 @@
+"""Following the nav graph from percepts alone: which point to make for next, and noticing when that fails."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
+from gamebots_client.kernels.vectors import Vec, along, clamp, dot, flat, flat_length, length, offset, sub, unit, vec
+from gamebots_client.level.catalogue import BODY_RADIUS
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
+from gamebots_client.play.orders import Leap, run_to
+
+REACH = 50.0  # UU on the flat: this near, a point counts as reached
+STOREY = 70.0  # UU of height: a point further above or below is not reached
+LANE = 45.0  # UU to each side of a link within which a body is on it
+ASTRAY = 160.0  # UU off its link: the body has been thrown off, or steers for itself
+PROGRESS = 30.0  # UU nearer, for a body to count as getting on
+PROGRESS_TIMEOUT = 1.0  # seconds without progress before another way is tried
+LIFT_TIMEOUT = 8.0
+ATTEMPTS = 4
+RUN_UP = 110.0  # UU: a jump link is jumped within one tick's run of its start
+
+
+class Progress(IntEnum):
+    UNDER_WAY = 0
+    ARRIVED = 1
+    FAILED = 2  # stuck, or there is no path
+
+
+ROUTE = record(
+    active=BOOL,
+    life=INT,
+    behind=INT,  # the point last passed, or NO_POINT on the way to the first
+    ahead=INT,
+    closest=REAL,  # the least distance yet to the point ahead
+    progress_at=REAL,
+    failures=INT,  # since it last passed a point
+    falls=INT,  # on the whole trip
+    shunned=(INT, ATTEMPTS),  # points that it could not reach from where it was
+    blocked=BOOL,  # it has just given one up
+)
+
+
+@inner
+def place_of(nav: Nav, point: int) -> Vec:
+    return vec(nav.points[point].location)
+
+
+@inner
+def path_length(nav: Nav, start: int, end: int) -> float:
+    return float(nav.trips[start, end].distance)
+
+
+@inner
+def next_point(nav: Nav, start: int, end: int) -> int:
+    return int(nav.trips[start, end].next)
+
+
+@inner
+def track(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
+    """Bring `route.ahead` up to date for a trip to `goal`, which may change from call to call."""
+    here = vec(percept.location)
+    route.blocked = False
+    if not route.active or route.life != percept.life:
+        route.active, route.life, route.failures, route.falls = True, percept.life, 0, 0
+        _enter(nav, route, percept, goal)
+    elif _is_astray(nav, route, percept, goal):
+        if _has_fallen(nav, route, percept):
+            route.falls += 1
+        _enter(nav, route, percept, goal)
+    if route.ahead == NO_POINT or route.falls > ATTEMPTS or path_length(nav, route.ahead, goal) == np.inf:
+        route.active = False
+        return Progress.FAILED
+    while route.ahead != goal and _has_passed(nav, route, here, next_point(nav, route.ahead, goal)):
+        _make_for(route, percept, route.ahead, next_point(nav, route.ahead, goal))
+        route.failures = 0
+    if route.ahead == goal and _is_at(here, place_of(nav, goal)):
+        route.active = False
+        return Progress.ARRIVED
+    return _watch_progress(nav, route, percept, goal)
+
+
+@inner
+def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -> None:
+    """Order the run along a route that `track` has brought up to date."""
+    here, first = vec(percept.location), place_of(nav, route.ahead)
+    second = place_of(nav, next_point(nav, route.ahead, goal))
+    kind = nav.points[route.ahead].kind
+    if kind == PointKind.LIFT_CENTRE or kind == PointKind.JUMP_PAD or kind == PointKind.TELEPORTER:
+        second = first  # these do the rest themselves
+    elif nav.trips[route.ahead, next_point(nav, route.ahead, goal)].jump:
+        second = first
+    run_to(order, first, second)
+    if route.behind != NO_POINT and nav.trips[route.behind, route.ahead].jump:
+        if percept.news.hit_wall or flat_length(sub(here, place_of(nav, route.behind))) < RUN_UP:
+            order.jump = leap_for(sub(first, here)).value
+    elif route.blocked:
+        order.jump = Leap.SINGLE.value
+
+
+@inner
+def travel(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -> bool:
+    """Track and steer. False once it has arrived, or cannot get there."""
+    under_way = track(nav, route, percept, goal) == Progress.UNDER_WAY
+    if under_way:
+        steer(nav, route, percept, goal, order)
+    return under_way
+
+
+@inner
+def leap_for(gap: Vec) -> Leap:
+    return Leap.DOUBLE if gap[2] > LANE or flat_length(gap) > 2 * RUN_UP else Leap.SINGLE
+
+
+@inner
+def _is_at(here: Vec, place: Vec) -> bool:
+    gap = sub(place, here)
+    return flat_length(gap) < REACH and abs(gap[2]) < STOREY
+
+
+@inner
+def _off_link(here: Vec, start: Vec, end: Vec) -> Vec:
+    """From the nearest place on a link, seen from above, to the body."""
+    link = sub(end, start)
+    share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
+    return sub(here, along(start, link, clamp(share, 0.0, 1.0)))
+
+
+@inner
+def _is_on_link(here: Vec, start: Vec, end: Vec) -> bool:
+    off = _off_link(here, start, end)
+    return flat_length(off) < LANE and abs(off[2]) < STOREY and dot(sub(here, start), flat(sub(end, start))) > 0
+
+
+@inner
+def _has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
+    place, onward = place_of(nav, route.ahead), place_of(nav, following)
+    kind = nav.points[route.ahead].kind
+    if kind == PointKind.LIFT_CENTRE:  # over the platform, and carried up to the exit's height or fallen towards it
+        top = onward[2] if route.behind == NO_POINT else max(onward[2], place_of(nav, route.behind)[2] - 2 * STOREY)
+        return flat_length(sub(place, here)) < 2 * REACH and onward[2] - LANE / 2 < here[2] < top + STOREY
+    if nav.trips[route.ahead, following].jump:  # a jump is made from a standstill, so that it is always the same
+        return flat_length(sub(place, here)) < BODY_RADIUS and abs(place[2] - here[2]) < STOREY
+    if kind == PointKind.TELEPORTER and nav.points[following].kind == PointKind.TELEPORTER:
+        return length(sub(onward, here)) < length(sub(place, here))
+    if kind == PointKind.JUMP_PAD:
+        return here[2] - place[2] > LANE / 2 and flat_length(_off_link(here, place, onward)) < ASTRAY
+    if kind == PointKind.TELEPORTER and route.behind != NO_POINT:
+        return nav.points[route.behind].kind == PointKind.TELEPORTER
+    return _is_at(here, place) or _is_on_link(here, place, onward) or _is_at(here, onward)
+
+
+@inner
+def _is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
+    if route.behind == NO_POINT:
+        return False
+    here, behind, ahead = vec(percept.location), place_of(nav, route.behind), place_of(nav, route.ahead)
+    if nav.points[route.behind].kind == PointKind.JUMP_PAD and percept.velocity[2] != 0:
+        return False
+    if next_point(nav, route.behind, goal) != route.ahead and nav.points[route.behind].kind <= PointKind.ITEM:
+        return path_length(nav, route.behind, goal) < path_length(nav, route.ahead, goal)  # the goal has moved
+    return _has_fallen(nav, route, percept) or flat_length(_off_link(here, behind, ahead)) > ASTRAY
+
+
+@inner
+def _has_fallen(nav: Nav, route: Record, percept: Record) -> bool:
+    behind = place_of(nav, route.behind)[2] if nav.points[route.behind].kind != PointKind.LIFT_CENTRE else np.inf
+    return percept.location[2] < min(behind, place_of(nav, route.ahead)[2]) - STOREY
+
+
+@inner
+def _is_shunned(route: Record, point: int) -> bool:
+    for attempt in range(route.failures):
+        if route.shunned[attempt] == point:
+            return True
+    return False
+
+
+@inner
+def _enter(nav: Nav, route: Record, percept: Record, goal: int) -> None:
+    """Join the graph at the nearest point that leads to the goal, or at the next if the body is already beyond it."""
+    here = vec(percept.location)
+    entry, entry_distance = NO_POINT, np.inf
+    for rank in range(min(len(nav.points), 4 * ATTEMPTS)):
+        point = int(nav.trips[percept.nav_point, rank].nearby)
+        distance = separation(here, place_of(nav, point))
+        if distance < entry_distance and path_length(nav, point, goal) < np.inf and not _is_shunned(route, point):
+            entry, entry_distance = point, distance
+    _make_for(route, percept, NO_POINT, entry)
+    if entry != NO_POINT and entry != goal and route.failures == 0 and _is_plain(nav, entry, goal):
+        following = next_point(nav, entry, goal)
+        start, end = place_of(nav, entry), place_of(nav, following)
+        beyond = dot(unit(flat(sub(here, start))), unit(flat(sub(end, start)))) > 0.5
+        if beyond and flat_length(_off_link(here, start, end)) < 2 * LANE:
+            _make_for(route, percept, entry, following)
+
+
+@inner
+def _is_plain(nav: Nav, point: int, goal: int) -> bool:
+    """Whether the way on from a point is an ordinary run, which may be joined anywhere."""
+    return nav.points[point].kind <= PointKind.ITEM and not nav.trips[point, goal].jump
+
+
+@inner
+def _make_for(route: Record, percept: Record, behind: int, ahead: int) -> None:
+    route.behind, route.ahead = behind, ahead
+    route.closest, route.progress_at = np.inf, percept.time
+
+
+@inner
+def _watch_progress(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
+    distance = length(offset(percept.location, nav.points[route.ahead].location))
+    if distance < route.closest - PROGRESS:
+        route.closest, route.progress_at = distance, percept.time
+    patience = LIFT_TIMEOUT if nav.points[route.ahead].kind == PointKind.LIFT_CENTRE else PROGRESS_TIMEOUT
+    if percept.time - route.progress_at < patience:
+        return Progress.UNDER_WAY
+    if route.failures < ATTEMPTS:
+        if route.behind == NO_POINT or route.failures > 0:
+            route.shunned[route.failures] = route.ahead
+        else:
+            route.shunned[route.failures] = NO_POINT  # perhaps it only cut a corner: go back and take the link again
+        route.failures += 1
+        route.blocked = True
+        _enter(nav, route, percept, goal)
+        if route.ahead != NO_POINT:
+            return Progress.UNDER_WAY
+    route.active = False
+    return Progress.FAILED

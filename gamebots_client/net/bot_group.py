@@ -1,0 +1,189 @@
+"""Several bots on one server, driven by one player. Each acts on its own batch; none waits for another."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+from twisted.internet.defer import Deferred, DeferredList
+
+from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.level.catalogue import BATCH_PERIOD, PICKUP_NAMES
+from gamebots_client.net.address import Address
+from gamebots_client.net.bot import BotConnection
+from gamebots_client.net.connection import Timeouts
+from gamebots_client.play.match import PlayerFactory, Seat
+from gamebots_client.play.order_writer import write_order
+from gamebots_client.play.roster import Roster
+from gamebots_client.protocol import commands, messages
+from gamebots_client.world.level_info import LevelInfo
+from gamebots_client.world.view import WorldView
+
+__all__ = ["BotGroup"]
+
+AT_ONCE = 4  # bots connecting; the server's listen backlog is 5
+MAX_UNANSWERED = 64
+LONGEST_SILENCE = 4.0  # game seconds
+WATCHED = {messages.BatchEnd, messages.Pong, messages.GameInfo, messages.MapChange, messages.Finished}
+
+
+@dataclass(eq=False)
+class _ConnectedBot:
+    row: int
+    connection: BotConnection
+    view: WorldView
+    heard_at: float = math.inf
+    pinged: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_UNANSWERED))  # times of the batches answered
+
+
+class BotGroup:
+    """Every answer ends in a PING. Its PONG tells how late the orders arrived, in game time."""
+
+    roster: Roster
+    info: LevelInfo
+
+    def __init__(self, reactor: Any, address: Address, players: PlayerFactory, patience: Timeouts = Timeouts()) -> None:  # noqa: B008
+        self.time = 0.0  # the newest game time that any bot has heard
+        self.playing = False  # until then the bots stand still
+        self.late_ticks = 0
+        self.batches, self.batch_gaps = 0, 0.0  # how many followed another in one life, and the game time between
+        self.failure: BaseException | None = None
+        self._reactor, self._address, self._players, self._timeouts = reactor, address, players, patience
+        self._connections: list[BotConnection] = []
+        self._members: list[_ConnectedBot] = []
+        self._answering: Any = None
+        self._waiting: tuple[float, Deferred[None]] | None = None
+
+    async def join(self, seats: Sequence[Seat], seed: int, vision_time: float | None = None) -> None:
+        """Returns at the first batch after all are in. Some may not have spawned yet: others stand on the starts.
+
+        ServerFull says, as `room`, how many got in.
+        """
+        first, self.info = await self._connect()
+        self.roster = Roster(self.info.graph, len(seats), self._players)
+        self.roster.percepts["ammo_limit"] = self.info.ammo_limits
+        rows = deque(range(1, len(seats)))
+
+        async def enter(row: int, connection: BotConnection) -> None:
+            seat, roster = seats[row], self.roster
+            rays = roster.player.seat(row, seat.player, derive_seed(seed, row)).rays
+            loadout = [PICKUP_NAMES.index(name) for name in seat.loadout]
+            member = _ConnectedBot(
+                row, connection, WorldView(roster.graph, roster.percepts[row], roster.tallies[row], rays, loadout)
+            )
+            self._members.append(member)
+            connection.listeners.append(partial(self._hear, member))
+            connection.on_drained, connection.on_lost = partial(self._answer_soon, member), self.fail
+            await connection.enter(seat, rays, vision_time)
+
+        async def enter_in_turn() -> None:
+            while rows and self.failure is None:
+                await enter(rows.popleft(), (await self._connect())[0])
+
+        await enter(0, first)
+        lanes = [Deferred.fromCoroutine(enter_in_turn()) for _ in range(AT_ONCE)]
+        outcomes: list[tuple[bool, Any]] = await DeferredList(lanes, consumeErrors=True)
+        for succeeded, outcome in outcomes:
+            if not succeeded:
+                if isinstance(outcome.value, ServerFull):
+                    outcome.value.room = len(self._members)
+                outcome.raiseException()
+        await self.wait_until(self.time + 0.01)
+
+    async def _connect(self) -> tuple[BotConnection, LevelInfo]:
+        connection = await BotConnection.open(self._reactor, self._address, self._timeouts)
+        self._connections.append(connection)
+        return connection, await connection.handshake()
+
+    def _hear(self, member: _ConnectedBot, message: messages.Message) -> None:
+        if type(message) not in WATCHED:
+            member.view.take(message)
+            return
+        if type(message) is messages.BatchEnd and self.playing and member.view.percept["alive"]:
+            self.batch_gaps += message.time - member.view.percept["time"]
+            self.batches += 1
+        member.view.take(message)
+        if type(message) is messages.Pong and member.pinged:
+            self.late_ticks += message.time - member.pinged.popleft() > BATCH_PERIOD and self.playing
+        elif type(message) is messages.GameInfo and message.bots_paused:
+            self.fail(ConnectionLost(f"someone froze the bots on {self._address} during the match"))
+        elif type(message) is messages.MapChange:
+            self.fail(ConnectionLost(f"{self._address} changed its map during the match"))
+        elif type(message) is messages.Finished:
+            self.fail(
+                ConnectionLost(
+                    f"{self._address} ended the match or removed a bot; start it with ?GoalScore=0?TimeLimit=0"
+                )
+            )
+
+    def _answer_soon(self, member: _ConnectedBot) -> None:
+        """After the reactor has read every socket that is ready, so that those bots share one call of the player."""
+        if member.view.fresh and self._answering is None and self.failure is None:
+            self._answering = self._reactor.callLater(0, self._answer)
+
+    def _answer(self) -> None:
+        self._answering = None
+        due = [member for member in self._members if member.view.fresh]
+        acting = {member.row for member in due if self.playing and member.view.percept["alive"]}
+        try:
+            if acting:
+                self.roster.decide(np.array(sorted(acting), np.int64))
+        except Exception as fault:  # a plugin's, perhaps; whoever is waiting should see it, not Twisted's log
+            self.fail(fault)
+            return
+        for member in due:
+            view = member.view
+            lines = (
+                write_order(self.roster.orders[member.row], view.player_id, view.weapon_ids)
+                if member.row in acting
+                else []
+            )
+            member.connection.send(*lines, commands.Ping())
+            member.pinged.append(float(view.percept["time"]))
+            self.time, view.fresh = max(self.time, member.pinged[-1]), False
+        self._check_silences(due)
+        if self._waiting is not None and self.time >= self._waiting[0] - 1e-6:
+            self._waiting[1].callback(None)
+
+    def _check_silences(self, due: list[_ConnectedBot]) -> None:
+        """A living bot's connection stalled, or all did, while the game went on: its tallies would be unfair."""
+        for member in self._members:
+            if self.playing and self.time - member.heard_at > LONGEST_SILENCE:
+                self.fail(TimedOut(f"a bot on {self._address} heard nothing for {LONGEST_SILENCE:g} game seconds"))
+            if member in due or not self.playing or not member.view.percept["alive"]:
+                member.heard_at = self.time
+
+    async def wait_until(self, time: float) -> None:
+        """In game time. Raises if a bot is lost, or if that time stands still."""
+        while self.failure is None and self.time < time - 1e-6:
+            reached: Deferred[None] = Deferred()
+            before, self._waiting = self.time, (time, reached)
+            timer = self._reactor.callLater(self._timeouts.stall, reached.callback, None)
+            try:
+                await reached
+            finally:
+                self._waiting = None
+                if timer.active():
+                    timer.cancel()
+            if self.time == before:
+                stalled = f"{self._address} sent our bots no batch for {self._timeouts.stall:g} s. Is it paused?"
+                self.fail(TimedOut(stalled))
+        if self.failure is not None:
+            raise self.failure
+
+    def fail(self, reason: BaseException) -> None:
+        if self.failure is None:
+            self.failure, self.playing = reason, False
+            if self._waiting is not None:
+                self._waiting[1].callback(None)
+
+    async def leave(self) -> None:
+        self.fail(ConnectionLost("the bots have left"))
+        if self._answering is not None:
+            self._answering.cancel()
+            self._answering = None
+        await DeferredList([Deferred.fromCoroutine(connection.close()) for connection in self._connections])

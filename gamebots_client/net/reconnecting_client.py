@@ -1,0 +1,66 @@
+"""Bots that join someone else's game. They use only the bot port, and come back after a map change."""
+
+import logging
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from twisted.internet.task import deferLater
+
+from gamebots_client.errors import GameBotsError, Refused, ServerFull
+from gamebots_client.net.address import Address
+from gamebots_client.net.bot_group import BotGroup
+from gamebots_client.play.match import PlayerFactory, Seat
+from gamebots_client.play.tallies import new_tallies
+
+log = logging.getLogger(__name__)
+
+RETRY_PAUSE = 1.0  # real seconds
+RECONNECT_TIMEOUT = 180.0
+
+
+class ReconnectingClient:
+    def __init__(self, reactor: Any, address: Address, seats: Sequence[Seat], players: PlayerFactory) -> None:
+        self._players = players
+        self._reactor, self._address, self._seats = reactor, address, seats
+        self.tallies = new_tallies(len(seats))  # over all maps
+        self.played = 0.0  # game seconds
+        self._squad: BotGroup | None = None
+
+    async def play(self, seconds: float = math.inf) -> None:
+        visits, last_seen = 0, self._reactor.seconds()
+        while self.played < seconds - 1e-6:
+            self._squad = group = BotGroup(self._reactor, self._address, self._players)
+            try:
+                await group.join(self._seats, visits)
+            except GameBotsError as fault:
+                await self.leave()
+                hopeless = (
+                    isinstance(fault, Refused | ServerFull) or self._reactor.seconds() - last_seen > RECONNECT_TIMEOUT
+                )
+                if visits == 0 or hopeless:
+                    raise
+                await deferLater(self._reactor, RETRY_PAUSE)
+                continue
+            visits += 1
+            await self._visit(group, seconds - self.played)
+            last_seen = self._reactor.seconds()
+
+    async def _visit(self, group: BotGroup, seconds: float) -> None:
+        log.info("Playing on %s at %s.", group.info.game.level, self._address)
+        group.roster.start_counting()
+        group.playing, start = True, group.time
+        try:
+            await group.wait_until(start + seconds)
+        except GameBotsError as fault:
+            log.info("%s. Joining again.", str(fault).partition(";")[0].rstrip("?."))
+        finally:
+            self.played += group.time - start
+            for name in self.tallies.dtype.names:
+                self.tallies[name] += group.roster.tallies[name]
+        await self.leave()
+
+    async def leave(self) -> None:
+        group, self._squad = self._squad, None
+        if group is not None:
+            await group.leave()

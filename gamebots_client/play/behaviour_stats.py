@@ -1,0 +1,106 @@
+"""The end of a tick: adds what the percepts and orders show to the tallies, and clears the news."""
+
+import math
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import DEGREE, TURN, flat_length, length, offset, put, vec, wrap
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, SHIELD_GUN, WEAPON_COUNT
+from gamebots_client.play.event_handlers import is_first_fight
+from gamebots_client.play.orders import Trigger
+from gamebots_client.play.percepts import NOBODY, bearing_to, nearest_player
+
+STILL_SPEED = 40.0  # UU/s
+SPIN_RATE = 45 * DEGREE  # per second. Turning one way faster than this, for over a whole turn, is spinning
+FACING_WIDTH = 10 * DEGREE  # an enemy this far off the facing counts half
+LINGER_RADIUS = 300.0
+LINGER_SECONDS = 3.0  # seconds within that radius before a bot is bored
+
+
+@kernel
+def close_tick(percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
+    for row in rows:
+        percept, tally, history = percepts[row], tallies[row], histories[row]
+        if history.life == percept.life:
+            elapsed = max(percept.time - history.time, 1e-3)
+            tally.seconds += elapsed
+            _count_movement(percept, tally, history, elapsed)
+            _count_arms(percept, orders[row], tally, elapsed)
+            _count_contact(percept, tally, elapsed)
+        else:
+            history.winding = 0.0
+            _settle(percept, history)
+        _count_fire(percept, tally)
+        tally.health = percept.health
+        if is_first_fight(tally):
+            tally.fight_health = percept.health
+        if not history.visited[percept.nav_point]:
+            history.visited[percept.nav_point] = True
+            tally.points_visited += 1
+        history.life, history.time, history.yaw = percept.life, percept.time, percept.yaw
+        put(history.location, vec(percept.location))
+        clear_news(percept.news)
+
+
+@inner
+def clear_news(news: Record) -> None:
+    news.hurt = news.hit_enemy = news.fired = news.hit_wall = False
+    news.damage_taken = 0
+    news.deaths = 0
+
+
+@inner
+def _settle(percept: Record, history: Record) -> None:
+    put(history.lingering_at, vec(percept.location))
+    history.lingering_since = percept.time
+
+
+@inner
+def _count_movement(percept: Record, tally: Record, history: Record, elapsed: float) -> None:
+    moved = flat_length(offset(history.location, percept.location))
+    tally.distance += moved
+    if moved < STILL_SPEED * elapsed:
+        tally.still_seconds += elapsed
+    turn = wrap(percept.yaw - history.yaw)
+    keeps_turning = abs(turn) > SPIN_RATE * elapsed and turn * history.winding >= 0
+    history.winding = history.winding + turn if keeps_turning else 0.0
+    if abs(history.winding) > TURN:
+        tally.spinning_seconds += elapsed
+    if length(offset(history.lingering_at, percept.location)) > LINGER_RADIUS:
+        _settle(percept, history)
+    elif percept.time - history.lingering_since > LINGER_SECONDS:
+        tally.bored_seconds += elapsed
+
+
+@inner
+def _count_arms(percept: Record, order: Record, tally: Record, elapsed: float) -> None:
+    held = 0.0
+    for weapon in range(WEAPON_COUNT):
+        if weapon != SHIELD_GUN and percept.owned[weapon]:
+            held += min(percept.ammo[weapon, 0] / percept.ammo_limit[weapon, 0], 1.0)
+    tally.inventory_seconds += elapsed * held / (WEAPON_COUNT - 1)
+    empty = held == 0 and percept.ammo[ASSAULT_RIFLE, 1] == 0
+    if empty:
+        tally.empty_seconds += elapsed
+    if order.trigger >= Trigger.PRIMARY and percept.weapon >= 0:
+        pool = 1 if percept.weapon == ASSAULT_RIFLE and order.trigger == Trigger.SECONDARY else 0
+        if empty or percept.ammo[percept.weapon, pool] == 0:
+            tally.dry_firing_seconds += elapsed
+
+
+@inner
+def _count_contact(percept: Record, tally: Record, elapsed: float) -> None:
+    enemy = nearest_player(percept)
+    if enemy != NOBODY:
+        error = bearing_to(percept, offset(percept.location, percept.players[enemy].location))
+        tally.contact_seconds += elapsed
+        tally.facing_seconds += elapsed / (1.0 + math.pow(error / FACING_WIDTH, 2))
+
+
+@inner
+def _count_fire(percept: Record, tally: Record) -> None:
+    """A projectile hits some ticks after it was fired, so a hit is credited to any firing tick that has none yet."""
+    if percept.news.fired or (percept.news.hit_enemy and percept.weapon == SHIELD_GUN):
+        tally.firing_ticks += 1
+    if percept.news.hit_enemy and tally.hitting_ticks < tally.firing_ticks:
+        tally.hitting_ticks += 1

@@ -1,0 +1,172 @@
+"""What each event means for a bot's percepts and tallies. The client and the simulator both call these."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import ZERO, Vec, along, facing, from_rotator_units, length, put, sub, vec
+from gamebots_client.level.catalogue import (
+    ASSAULT_RIFLE,
+    FULL_HEALTH,
+    LINK_GUN,
+    MAX_ARMOR,
+    NO_WEAPON,
+    PICKUP_TABLE,
+    SHIELD_GUN,
+    WEAPON_COUNT,
+    Category,
+)
+from gamebots_client.play.percepts import MAX_SEEN, item_is_there
+
+LINK_PLASMA_COST = 2
+OWN_NOISE_DISTANCE = 60.0  # UU; anything nearer is the bot's own gun
+
+
+@inner
+def note_spawn(percept: Record) -> None:
+    percept.life += 1
+    percept.alive = False  # until the batch that says where
+    percept.weapon = NO_WEAPON
+    percept.health = FULL_HEALTH
+    percept.armor = 0
+    for weapon in range(WEAPON_COUNT):
+        percept.owned[weapon] = False
+        percept.ammo[weapon, 0] = percept.ammo[weapon, 1] = 0
+
+
+@inner
+def note_supplies(percept: Record, pickup: int, amount: int, second_amount: int) -> None:
+    """A pickup, or a granted item, adds to the ammo ledger."""
+    facts = PICKUP_TABLE[pickup]
+    weapon = facts.weapon
+    if weapon == NO_WEAPON:
+        return
+    if facts.category == Category.WEAPON:
+        percept.owned[weapon] = True
+    # An Assault Rifle pack reports only its grenades, and a granted weapon reports nothing though it is loaded.
+    if amount + second_amount == 0 or (facts.category == Category.AMMO and weapon == ASSAULT_RIFLE):
+        amount, second_amount = facts.amount, facts.second_amount
+    percept.ammo[weapon, 0] = min(percept.ammo[weapon, 0] + amount, percept.ammo_limit[weapon, 0])
+    percept.ammo[weapon, 1] = min(percept.ammo[weapon, 1] + second_amount, percept.ammo_limit[weapon, 1])
+
+
+@inner
+def note_pickup(percept: Record, tally: Record, pickup: int, item: int) -> None:
+    """Counts a real pickup; call it before `note_supplies`. `item` is its place in the level, or -1."""
+    facts = PICKUP_TABLE[pickup]
+    need = 1.0
+    if facts.category == Category.WEAPON:
+        tally.weapon_pickups += 1
+    elif facts.category == Category.AMMO:
+        tally.ammo_pickups += 1
+    elif facts.category == Category.HEALTH:
+        tally.health_pickups += 1
+        need = 1.0 - percept.health / facts.ceiling
+    elif facts.category == Category.ARMOR:
+        tally.armor_pickups += 1
+        need = 1.0 - percept.armor / MAX_ARMOR
+    else:
+        tally.other_pickups += 1
+        need = 1.0 if facts.category == Category.UDAMAGE else 0.0
+    if facts.weapon != NO_WEAPON:
+        need = 1.0 - percept.ammo[facts.weapon, 0] / percept.ammo_limit[facts.weapon, 0]
+    tally.needed_pickups += max(need, 0.0)
+    if item >= 0:
+        percept.item_back_at[item] = percept.time + facts.respawn
+
+
+@inner
+def note_ammo(percept: Record, tally: Record, weapon: int, primary: int, secondary: int) -> None:
+    """The server's own count for one weapon. The wire reports no shots, so what the ledger has over it was fired."""
+    spent = max(percept.ammo[weapon, 0] - primary, 0)
+    percept.ammo[weapon, 0] = primary
+    if weapon == ASSAULT_RIFLE:
+        spent += max(percept.ammo[weapon, 1] - secondary, 0)
+        percept.ammo[weapon, 1] = secondary
+    if spent > 0 and weapon != SHIELD_GUN:
+        percept.news.fired = True
+        tally.shots += spent / LINK_PLASMA_COST if weapon == LINK_GUN and not percept.alt_firing else spent
+
+
+@inner
+def note_item(percept: Record, item: int, pickup: int, spawned: bool) -> None:
+    """An item spot is in view. An empty one is believed to stay empty for one respawn time."""
+    if spawned == item_is_there(percept, item):
+        return
+    percept.item_back_at[item] = 0.0 if spawned else percept.time + PICKUP_TABLE[pickup].respawn
+
+
+@inner
+def note_sighting(percept: Record, sightings: Record, kind: int, location: Vec, velocity: Vec) -> None:
+    """Adds to a list that is kept in order of distance and loses its farthest when full."""
+    distance = length(sub(location, vec(percept.location)))
+    place = sightings.count
+    while place > 0 and sightings.nearest[place - 1].distance > distance:
+        if place < MAX_SEEN:
+            sightings.nearest[place] = sightings.nearest[place - 1]
+        place -= 1
+    if place < MAX_SEEN:
+        entry = sightings.nearest[place]
+        entry.kind, entry.distance = kind, distance
+        put(entry.location, location)
+        put(entry.velocity, velocity)
+        sightings.count = min(sightings.count + 1, MAX_SEEN)
+
+
+@inner
+def note_noise(percept: Record, yaw: int, pitch: int, distance: float) -> None:
+    """The direction is in rotator units."""
+    if distance > OWN_NOISE_DISTANCE:
+        direction = facing(from_rotator_units(yaw), from_rotator_units(pitch))
+        note_sighting(percept, percept.noises, -1, along(vec(percept.location), direction, distance), ZERO)
+
+
+@inner
+def note_hurt(percept: Record, tally: Record, damage: int) -> None:
+    percept.news.hurt = True
+    percept.news.damage_taken += damage
+    tally.times_hurt += 1
+    tally.damage_taken += damage
+
+
+@inner
+def note_hit(percept: Record, tally: Record, damage: int) -> None:
+    """The bot hurt another player."""
+    percept.news.hit_enemy = True
+    tally.hits += 1
+    tally.damage_dealt += damage
+    tally.damage_since_frag += damage
+
+
+@inner
+def is_first_fight(tally: Record) -> bool:
+    return tally.deaths + tally.deaths_seen == 0
+
+
+@inner
+def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) -> None:
+    """Another player died."""
+    percept.news.deaths |= 1 << victim
+    if is_first_fight(tally):
+        tally.fight_health = max(percept.health - percept.news.damage_taken, 1)
+    tally.deaths_seen += 1
+    if by_this_bot:
+        percept.news.hit_enemy = True  # the blow that kills a native bot comes with no HIT
+        tally.frags += 1
+        tally.score += 1
+        tally.damage_since_frag = 0
+
+
+@inner
+def note_death(percept: Record, tally: Record, by_another: bool) -> None:
+    percept.alive = False
+    if is_first_fight(tally):
+        tally.fight_health = 0
+    tally.deaths += 1
+    if not by_another:
+        tally.suicides += 1
+        tally.score -= 1
+
+
+@inner
+def note_wall(percept: Record, tally: Record) -> None:
+    percept.news.hit_wall = True
+    tally.wall_bumps += 1

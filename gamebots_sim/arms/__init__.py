@@ -1,1 +1,0 @@
-"""Weapons: their numbers, aiming, firing, projectiles and damage."""

@@ -1,0 +1,132 @@
+"""The server's aiming: where a shot goes, given the point or the player that a bot named."""
+
+import math
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.rng import draw, draw_between
+from gamebots_client.kernels.vectors import (
+    ROTATOR_UNIT,
+    ZERO,
+    Vec,
+    along,
+    clamp,
+    dot,
+    facing,
+    flat,
+    flat_length,
+    length,
+    offset,
+    pitch_of,
+    raised,
+    scale,
+    sub,
+    unit,
+    vec,
+    wrap,
+    yaw_of,
+)
+from gamebots_client.level.catalogue import FLAK_SHELL, SHOCK_BALL
+from gamebots_client.play.orders import Aim, Movement
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.movement.motion import is_acquiring
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import eye, half_height_of
+from gamebots_sim.state.tracing import is_clear
+from gamebots_sim.weapons import tables
+from gamebots_sim.weapons.tables import FLIGHTS, Firing
+
+YAW_FREEDOM = 8192 * ROTATOR_UNIT  # between the view and a shot
+TRIM_ABOVE = 700 * ROTATOR_UNIT
+HITSCAN_MISS, PROJECTILE_MISS = 125.0, 345.0  # UU within which a large error is kept
+FEET_SKILL = 4.0
+PAIN_MEMORY = 0.2
+
+
+@inner
+def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> Vec:
+    """The direction of a shot, before the weapon's own spread. The view snaps to it."""
+    controller = pawn.controller
+    if controller.aim == Aim.PLAYER:
+        target = game.pawns[controller.aim_player]
+        point = _pick_spot(game, geometry, pawn, target, mode)
+        bound = _error_bound(game, pawn, mode, vec(target.location), vec(target.velocity), target.grounded)
+        if _moves_straight(target) and pawn.profile.skill + pawn.profile.accuracy > 5:
+            bound *= 0.8
+    else:
+        point = vec(controller.aim_point) if controller.aim == Aim.POINT else vec(controller.focal_point)
+        bound = _error_bound(game, pawn, mode, point, ZERO, True)
+    line = sub(point, eye(pawn))
+    error = draw_between(game, -bound, bound)
+    if abs(error) > TRIM_ABOVE:
+        most = math.atan2(HITSCAN_MISS if mode.firing == Firing.HITSCAN else PROJECTILE_MISS, length(line))
+        error = clamp(error, -most, most)
+    pawn.yaw = wrap(pawn.yaw + clamp(wrap(yaw_of(line) + error - pawn.yaw), -YAW_FREEDOM, YAW_FREEDOM))
+    lobbed = mode.firing == Firing.LAUNCH and FLIGHTS[mode.projectile].lobbed
+    pawn.pitch = _lob_pitch(line, mode.projectile) if lobbed else pitch_of(line)
+    return facing(pawn.yaw, pawn.pitch)
+
+
+@inner
+def _moves_straight(pawn: Record) -> bool:
+    if pawn.controller.movement == Movement.TO:
+        return dot(unit(flat(offset(pawn.location, pawn.controller.first))), unit(vec(pawn.velocity))) > 0.95
+    return pawn.controller.movement == Movement.FORWARD
+
+
+@inner
+def _pick_spot(game: Record, geometry: Geometry, pawn: Record, target: Record, mode: Record) -> Vec:
+    """Feet, head or body. The reference gives the choices; the odds between them are assumed."""
+    skill, muzzle, centre = pawn.profile.skill, eye(pawn), vec(target.location)
+    if mode.firing == Firing.LAUNCH:
+        flight = FLIGHTS[mode.projectile]
+        if pawn.profile.leads:
+            ahead = along(centre, flat(vec(target.velocity)), length(sub(centre, muzzle)) / flight.speed)
+            centre = ahead if is_clear(game, geometry, centre, ahead) else centre
+        splashes = 0 < flight.splash < tables.COMBO_SPLASH and mode.projectile != SHOCK_BALL
+        level = centre[2] <= pawn.location[2] + half_height_of(pawn) / 2
+        if splashes and level and target.grounded and skill >= FEET_SKILL and skill > 6.5 * draw(game) - 0.5:
+            feet = raised(centre, 3.0 - half_height_of(target))
+            if is_clear(game, geometry, muzzle, feet):
+                return feet
+    head = raised(centre, half_height_of(target) - tables.HEAD_BELOW_TOP)
+    sniping = mode.head_damage > 0 and length(vec(pawn.velocity)) == 0 and skill > 5 + 6 * draw(game)
+    return head if sniping or not is_clear(game, geometry, muzzle, centre) else centre
+
+
+@inner
+def _error_bound(game: Record, pawn: Record, mode: Record, point: Vec, velocity: Vec, grounded: bool) -> float:
+    skill = pawn.profile.skill
+    talent = skill + pawn.profile.accuracy
+    bound = mode.aim_error * ROTATOR_UNIT * (3.3 - 0.38 * (min(talent, 8.0) + 0.5 * draw(game)))
+    here = vec(pawn.location)
+    later = sub(along(point, velocity, 1.2), along(here, vec(pawn.velocity), 1.0))
+    bound *= min(5.0, 12.0 - 11.0 * dot(unit(sub(point, here)), unit(later)))
+    if dot(velocity, velocity) == 0:
+        bound *= 0.2 + 0.1 * (7 - skill)
+    if not (grounded and pawn.grounded):
+        bound *= 1.6 - 0.04 * talent
+    if game.time - pawn.hurt_at < PAIN_MEMORY and (skill < 6 or draw(game) < 0.5):
+        bound *= 1.3
+    if is_acquiring(game, pawn):
+        bound *= 2.25 if mode.firing == Firing.HITSCAN else 1.5
+    return bound
+
+
+@inner
+def _lob_pitch(line: Vec, projectile: int) -> float:
+    """A flak shell adds its own toss, which changes its speed and so its arc: a few rounds settle both."""
+    muzzle_speed, toss = FLIGHTS[projectile].speed, tables.SHELL_TOSS if projectile == FLAK_SHELL else 0.0
+    pitch = pitch_of(line)
+    for _ in range(3):
+        arc = _arc_through(line, length(raised(scale(facing(0.0, pitch), muzzle_speed), toss)))
+        pitch = arc - math.asin(toss * math.cos(arc) / muzzle_speed)
+    return pitch
+
+
+@inner
+def _arc_through(line: Vec, speed: float) -> float:
+    """The pitch of the flatter arc through a point, or of the longest throw where that is out of range."""
+    far = max(flat_length(line), 1.0)
+    spread = speed**4 - rules.GRAVITY * (rules.GRAVITY * far**2 + 2 * line[2] * speed**2)
+    return math.atan2(speed**2 - math.sqrt(spread), rules.GRAVITY * far) if spread >= 0 else math.pi / 4

@@ -1,1 +1,0 @@
-"""The state of a match and its rules, weapons apart."""

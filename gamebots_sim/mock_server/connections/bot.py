@@ -1,0 +1,304 @@
+"""A bot's connection: its creation, its settings, its rays and its loop of batches."""
+
+from collections import deque
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamebots_client.kernels.vectors import ROTATOR_UNIT, Vec, from_rotator_units, unit, vec
+from gamebots_client.level import catalogue
+from gamebots_client.play.match import Seat
+from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.commands import Command
+from gamebots_sim.host import probes
+from gamebots_sim.host.host import HostedPlayer
+from gamebots_sim.mock_server.connections import motor_commands
+from gamebots_sim.mock_server.connections.connection import MAX_NAME
+from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
+from gamebots_sim.mock_server.serialise import batches, handshake, paths
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import NEVER
+
+if TYPE_CHECKING:
+    from gamebots_sim.mock_server.server import MockServer
+
+UPDATES_PER_BATCH = 5
+SHORTEST_SLEEP = 0.05
+SCORES_EVERY = 5  # batches
+MAX_HELD = 256
+MAX_RAYS = 1024  # a real server has no limit
+DEFAULT_RAYS = {"StraightAhead": ((1, 0, 0), 250), "45toLeft": ((1, -1, 0), 200), "45toRight": ((1, 1, 0), 200)}
+SWITCHES = (
+    "auto_trace",
+    "synchronous_off",
+    "sync_nav_points_off",
+    "draw_trace_lines",
+    "show_focal_point",
+    "show_debug",
+)
+
+
+class MockBotConnection(GameCommandConnection):
+    greeting = messages.HelloBot
+
+    def __init__(self, server: "MockServer") -> None:
+        super().__init__(server)
+        self.member: HostedPlayer | None = None
+        self.owes_answer = False  # it was sent a batch, and has not sent a PING since
+        self._switches = dict.fromkeys(SWITCHES, False)
+        self._vision_time = catalogue.BATCH_PERIOD
+        self._held: deque[tuple[float, Command]] = deque(maxlen=MAX_HELD)
+        self._ray_ids: list[str] = []
+        self._rays = np.zeros(0, probes.PROBE)
+        self._survey = np.zeros(1, probes.SURVEY)[0]
+        self._classes = set(handshake.pickups_on(self.host))
+        self._slept: float | None = None  # None when the next pass is due at once
+        self._passes_left = self._batches = 0
+
+    def origin(self) -> tuple[Vec, int] | None:
+        return (
+            (vec(self.member.pawn["location"]), self.member.slot) if self.member and self.member.pawn["alive"] else None
+        )
+
+    def on_ready(self, _: Command) -> None:
+        if self.member is None:
+            self.send(*self.level_blocks(nav_points=True, long_players=False))
+
+    def on_init(self, command: commands.Init) -> None:
+        if self.member is not None:
+            return
+        skill = command.desired_skill if 0 < command.desired_skill <= 7 else 7.0
+        seat = Seat({}, command.name[:MAX_NAME] or "RemoteBot", skill, leads=command.should_lead_target)
+        self.member = member = self.server.add_player(seat)
+        if member is None:
+            self.hang_up()
+            return
+        profile = member.pawn["profile"]
+        profile["accuracy"] = command.desired_accuracy if 0 < command.desired_accuracy <= 1 else 1.0
+        profile["manual_spawn"], profile["no_pickups"] = command.manual_spawn, command.auto_pickup_off
+        if command.has("location") or command.has("rotation"):
+            self.server.respawn(member, command.location, from_rotator_units(command.rotation[1]))
+        elif command.manual_spawn:
+            member.pawn["respawn_at"] = NEVER
+        self._switches["auto_trace"], self.subscribed = command.auto_trace, True
+        if command.auto_trace and not self._ray_ids:
+            self._add_default_rays()
+        self._report_settings(member)
+        self.send(_inited(member.id))
+
+    def on_conf(self, command: commands.Configure, least_vision_time: float = 0.05) -> None:
+        if self.member is None:
+            return
+        profile = self.member.pawn["profile"]
+        self._switches |= {name: getattr(command, name) for name in SWITCHES if command.has(name)}
+        for name, field in (
+            ("manual_spawn", "manual_spawn"),
+            ("auto_pickup_off", "no_pickups"),
+            ("invulnerable", "invulnerable"),
+        ):
+            if command.has(name) and (name != "invulnerable" or self.server.settings.cheats):
+                profile[field] = getattr(command, name)
+        if command.has("name"):
+            self.member.name = command.name[:MAX_NAME]
+        if 0.1 <= command.speed_multiplier <= 2:
+            profile["speed"] = command.speed_multiplier
+        if any(command.rotation_rate):
+            profile["pitch_rate"], profile["yaw_rate"] = (rate * ROTATOR_UNIT for rate in command.rotation_rate[:2])
+        if least_vision_time <= command.vision_time <= 2:
+            self._vision_time = command.vision_time
+        self._report_settings(self.member)
+
+    def _report_settings(self, member: HostedPlayer) -> None:
+        profile, switches = member.pawn["profile"], self._switches
+        report = messages.Configured(
+            id=f"{member.id}_CONFCH",
+            bot_id=member.id,
+            manual_spawn=profile["manual_spawn"],
+            auto_trace=switches["auto_trace"],
+            invulnerable=profile["invulnerable"],
+            name=member.name,
+            speed_multiplier=profile["speed"],
+            rotation_rate=(
+                round(profile["pitch_rate"] / ROTATOR_UNIT),
+                round(profile["yaw_rate"] / ROTATOR_UNIT),
+                2048,
+            ),
+            vision_time=self._vision_time,
+            loc_update_multiplier=UPDATES_PER_BATCH,
+            **{
+                name: switches[name]
+                for name in ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")
+            },
+            auto_pickup_off=profile["no_pickups"],
+            sync_navpoints=not switches["sync_nav_points_off"],
+            vision_fov=85,
+        )
+        for connection in (self, *self.server.controls()):
+            connection.send(report)
+
+    def on_addray(self, command: commands.AddRay) -> None:
+        if command.id == "Default":
+            self._add_default_rays()
+        elif command.has("id") and len(self._ray_ids) < MAX_RAYS:
+            self._remove_ray(command.id)
+            ray = np.zeros(1, probes.PROBE)
+            ray["direction"], ray["length"] = unit(command.direction), command.length
+            ray["fast"], ray["actors"], ray["floor_correction"] = (
+                command.fast_trace,
+                command.trace_actors,
+                command.floor_correction,
+            )
+            self._ray_ids.append(command.id[:MAX_NAME].replace("{", "_"))
+            self._rays = np.concatenate([self._rays, ray], dtype=probes.PROBE)
+
+    def _add_default_rays(self) -> None:
+        self._ray_ids, self._rays = [], self._rays[:0]
+        for name, (direction, length) in DEFAULT_RAYS.items():
+            self.on_addray(commands.AddRay(id=name, direction=direction, length=length))
+
+    def on_removeray(self, command: commands.RemoveRay) -> None:
+        if self.member is not None:
+            for name in list(self._ray_ids) if command.id == "All" else [command.id]:
+                self._remove_ray(name)
+
+    def _remove_ray(self, name: str) -> None:
+        self._rays = self._rays[np.array([known != name for known in self._ray_ids], bool)]
+        self._ray_ids = [known for known in self._ray_ids if known != name]
+
+    def on_motor_command(self, command: Command) -> None:
+        self._held.append((self.host.time + self.server.settings.order_delay, command))
+        self._obey_held()
+
+    def _obey_held(self) -> None:
+        while self._held and self._held[0][0] <= self.host.time + rules.MOMENT:
+            command = self._held.popleft()[1]
+            if self.member is not None and not self.server.bots_paused:
+                motor_commands.fill_order(self.host, self.member, command, self.host.order_of(self.member))
+                self.host.obey(self.member)
+
+    def on_respawn(self, command: commands.Respawn) -> None:
+        if self.member is not None:
+            self.server.respawn(self.member, command.start_location, from_rotator_units(command.start_rotation[1]))
+
+    def on_addinv(self, command: commands.AddInventory) -> None:
+        if self.server.settings.cheats:
+            self.grant(command.type)
+
+    def grant(self, class_name: str) -> None:
+        pickup = catalogue.pickup_of(class_name)
+        if self.member is not None and self.member.pawn["alive"] and pickup >= 0:
+            self.send(*[handshake.item_class(pickup)] * (pickup not in self._classes))
+            self._classes.add(pickup)
+            probes.grant(self.host.game, self.member.slot, pickup)
+
+    def on_chattr(self, command: commands.ChangeAttribute) -> None:
+        if self.member is not None and self.server.settings.cheats:
+            self.server.change_attributes(self.member, command)
+
+    def on_pause(self, command: commands.Pause) -> None:
+        if self.server.settings.cheats:
+            self.server.pause(command)
+
+    def on_message(self, command: commands.Say) -> None:
+        if self.member is not None:
+            self.say(command, self.member.id, self.member.name)
+
+    def on_ping(self, _: Command) -> None:
+        self.send(messages.Pong(time=self.host.time))
+        self.owes_answer = False
+        self.server.note_answer()
+
+    def on_getpath(self, command: commands.GetPath) -> None:
+        if own := self.origin():
+            self.send(*paths.path(self.host, own[0], command))
+
+    def on_checkreach(self, command: commands.CheckReach) -> None:
+        if own := self.origin():
+            self.send(paths.reach(self.host, own[0], command))
+
+    def on_getitc(self, command: commands.GetItemClass) -> None:
+        pickups = [catalogue.pickup_of(command.type)] if command.has("type") else handshake.pickups_on(self.host)
+        self.send(*handshake.listed("ITC", [handshake.item_class(pickup) for pickup in pickups if pickup >= 0]))
+
+    def on_setname(self, command: commands.SetName) -> None:
+        if self.member is not None and command.name:
+            self.member.name = command.name[:MAX_NAME]
+
+    def on_setskin(self, _: Command) -> None:
+        self.on_respawn(commands.Respawn())
+
+    def on_pick(self, _: Command) -> None:
+        if own := self.origin():
+            probes.pick_up(self.host.game, self.host.geometry, own[1])
+
+    def on_throw(self, _: Command) -> None:
+        if (own := self.origin()) and (weapon := probes.throw(self.host.game, self.host.geometry, own[1])) >= 0:
+            self.send(messages.Thrown(id=self.host.inventory_id(weapon)))
+
+    def on_disconnect(self, command: Command) -> None:
+        self.on_quit(command)
+
+    def note_spawn(self) -> None:
+        self._slept, self._passes_left = None, 0
+
+    def tick(self, seconds: float) -> None:
+        """One pass of the connection's loop, if its sleep is over: an UPD, and before every fifth a batch."""
+        self._obey_held()
+        if self.member is None or not self.member.pawn["alive"] or self._switches["synchronous_off"]:
+            return
+        sleep = max(SHORTEST_SLEEP, self._vision_time / UPDATES_PER_BATCH)
+        self._slept = sleep if self._slept is None else self._slept + seconds
+        if self._slept + rules.MOMENT < sleep:
+            return
+        passes = max(round(self._vision_time / sleep), 1)
+        if self.server.settings.in_phase:
+            self._passes_left = round(self.host.time / sleep) % passes
+        if self._passes_left == 0:
+            self._passes_left, self.owes_answer = passes, True
+            self.send(*self.batch(self.member))
+        # A sleep ends on a tick of the engine, and what it overran is made up in the next.
+        self._slept, self._passes_left = min(self._slept - sleep, sleep - rules.MOMENT * 2), self._passes_left - 1
+        self.send(batches.update(self.member.pawn))
+
+    def batch(self, member: HostedPlayer) -> list[object]:
+        host, found, tracing = self.host, self._survey, self._switches["auto_trace"]
+        probes.survey(host.game, host.geometry, member.slot, found, self._rays if tracing else self._rays[:0], True)
+        self._batches += 1
+        return [
+            messages.BatchBegin(time=host.time),
+            *(batches.scores(host) if self._batches % SCORES_EVERY == 1 and self._batches > 1 else []),
+            batches.describe_self(host, member, found),
+            *batches.surroundings(host, member, found, nav_points=not self._switches["sync_nav_points_off"]),
+            *(batches.ray_results(host, self._ray_ids, self._rays) if tracing else []),
+            messages.BatchEnd(time=host.time),
+        ]
+
+
+for _word in motor_commands.WORDS:
+    setattr(MockBotConnection, f"on_{_word.lower()}", MockBotConnection.on_motor_command)
+
+
+def _inited(bot_id: str) -> messages.Inited:
+    return messages.Inited(
+        bot_id=bot_id,
+        health_start=catalogue.FULL_HEALTH,
+        health_full=catalogue.FULL_HEALTH,
+        health_max=catalogue.MAX_HEALTH,
+        adrenaline_start=0,
+        adrenaline_max=rules.MAX_ADRENALINE,
+        shield_strength_start=0,
+        shield_strength_max=catalogue.MAX_ARMOR,
+        max_multi_jump=1,
+        damage_scaling=1,
+        ground_speed=catalogue.RUN_SPEED,
+        water_speed=220,
+        air_speed=catalogue.RUN_SPEED,
+        ladder_speed=200,
+        accel_rate=rules.ACCELERATION,
+        jump_z=rules.JUMP_SPEED,
+        multi_jump_boost=25,
+        max_fall_speed=1200,
+        dodge_speed_factor=rules.DODGE_SPEED / catalogue.RUN_SPEED,
+        dodge_speed_z=rules.DODGE_LIFT,
+        air_control=rules.AIR_CONTROL,
+    )

@@ -1,0 +1,154 @@
+"""What the three kinds of connection share: lines, the password, bounded output, and the commands open to all."""
+
+from collections import deque
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+
+from gamebots_client.errors import ProtocolError
+from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.codec import LineBuffer, encode
+from gamebots_client.protocol.commands import Command, parse_command
+from gamebots_sim.mock_server.serialise import handshake
+
+if TYPE_CHECKING:
+    from gamebots_sim.mock_server.server import MockServer
+
+MAX_BACKLOG = 4 * 2**20  # bytes that a client may leave unread before it is dropped
+# After this many commands, or lines in answer, the other connections and the game get their turn.
+COMMANDS_PER_TURN = ANSWERS_PER_TURN = 200
+MAX_NAME = 100
+
+
+class MockConnection(Protocol):
+    """The method `on_<word>` carries out a command. One that has none is ignored, as on a real server."""
+
+    greeting: ClassVar[type[messages.Message]]
+    transport: Any
+
+    def __init__(self, server: "MockServer") -> None:
+        self.server, self.host = server, server.host
+        self.subscribed = False  # to broadcasts
+        self.open = True
+        self._authorised = not server.password
+        self._lines, self._unread, self._outgoing = LineBuffer(), deque[str](), list[str]()
+        self._backlog: int | None = None  # bytes written since the socket stopped taking them
+        self._resuming: Any = None
+
+    def connectionMade(self) -> None:
+        self.transport.setTcpNoDelay(True)
+        self.transport.registerProducer(self, True)
+        full = not self.server.admit(self)
+        self.send(self.greeting(server_full=full or None))
+        self.flush()
+        if full:
+            self.hang_up()
+
+    def dataReceived(self, data: bytes) -> None:
+        try:
+            self._unread += self._lines.feed(data)
+        except ProtocolError:
+            self.drop()
+        if self._resuming is None:
+            self._take_turn()
+
+    def _take_turn(self) -> None:
+        for _ in range(min(len(self._unread), COMMANDS_PER_TURN)):
+            if not self.open or len(self._outgoing) > ANSWERS_PER_TURN:
+                break
+            if command := parse_command(self._unread.popleft()):
+                self._carry_out(command)
+        self.flush()
+        if self._unread and self.open:
+            self.transport.pauseProducing()
+            self._resuming = self.server.reactor.callLater(0, self._take_turn)
+        elif self._resuming is not None:
+            self._resuming = None
+            if self.open:
+                self.transport.resumeProducing()
+
+    def _carry_out(self, command: Command) -> None:
+        if self._authorised:
+            getattr(self, f"on_{command.word.lower()}", lambda _: None)(command)
+            self.server.deliver_events()
+        elif isinstance(command, commands.Ready):
+            self.send(messages.PasswordWanted(blocked_by_ip=f"{self.server.settings.host}:7777"))
+        elif isinstance(command, commands.Password) and command.password == self.server.password:
+            self._authorised = True
+            self.send(messages.PasswordAccepted())
+            self.on_ready(command)
+        elif isinstance(command, commands.Password):
+            self.send(messages.PasswordWrong())
+            self.hang_up()
+
+    def send(self, *lines: object) -> None:
+        if self.open:
+            self._outgoing += map(str, lines)
+
+    def flush(self) -> None:
+        if not self._outgoing:
+            return
+        data, self._outgoing = encode(self._outgoing), []
+        if self._backlog is not None:
+            self._backlog += len(data)
+        if self._backlog is not None and self._backlog > MAX_BACKLOG:
+            self.drop()
+        else:
+            self.transport.write(data)
+
+    def pauseProducing(self) -> None:
+        self._backlog = self._backlog or 0
+
+    def resumeProducing(self) -> None:
+        self._backlog = None
+
+    def stopProducing(self) -> None:
+        """The loss of the connection follows."""
+
+    def hang_up(self) -> None:
+        if self.open:
+            self.flush()
+            self._depart()
+            self.transport.unregisterProducer()
+            self.transport.loseConnection()
+
+    def drop(self) -> None:
+        if self.open:
+            self._depart()
+            self.transport.abortConnection()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if self.open:
+            self._depart()
+
+    def _depart(self) -> None:
+        self.open, self._outgoing = False, []
+        self.server.release(self)
+
+    def tick(self, seconds: float) -> None:
+        """The game has moved on by this much."""
+
+    def on_ready(self, _: Command) -> None:
+        raise NotImplementedError
+
+    def level_blocks(self, *, nav_points: bool, long_players: bool) -> list[str]:
+        host = self.host
+        blocks = {
+            "NFO": [str(self.server.game_info())],
+            "MUT": handshake.listed("MUT", []),
+            "ITC": handshake.listed("ITC", map(handshake.item_class, handshake.pickups_on(host))),
+            "NAV": handshake.nav_points(host) if nav_points else [],
+            "MOV": handshake.movers(host),
+            "INV": handshake.items(host),
+            "PLR": handshake.players(host, long=long_players),
+        }
+        omitted = self.server.settings.omit_blocks
+        return handshake.listed("HS", [line for word, lines in blocks.items() if word not in omitted for line in lines])
+
+    def on_quit(self, _: Command) -> None:
+        self.send(messages.Finished())
+        self.hang_up()
+
+    def on_ping(self, _: Command) -> None:
+        self.send(messages.Pong())

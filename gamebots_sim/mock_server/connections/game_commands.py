@@ -1,0 +1,74 @@
+"""The commands that bot and control connections both have."""
+
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels.vectors import ZERO, Vec
+from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.commands import Command
+from gamebots_sim.host import probes
+from gamebots_sim.mock_server.connections.connection import MockConnection
+from gamebots_sim.mock_server.serialise import batches, handshake
+
+
+class GameCommandConnection(MockConnection):
+    def origin(self) -> tuple[Vec, int] | None:
+        """Where a trace with no From starts, and the slot that it spares."""
+        return None
+
+    def on_getnavs(self, _: Command) -> None:
+        self.send(*handshake.nav_points(self.host))
+
+    def on_getinvs(self, _: Command) -> None:
+        self.send(*handshake.items(self.host))
+
+    def on_trace(self, command: commands.Trace) -> None:
+        if (probe := self._probe(command, command.trace_actors)) is not None:
+            place, normal = (probe["location"], probe["normal"]) if probe["hit"] else (ZERO, ZERO)
+            ends = {"id": command.id, "start": probe["start"], "end": probe["end"], "result": probe["hit"]}
+            hit_id = batches.hit_id(self.host, probe["hit"], int(probe["slot"]))
+            self.send(messages.TraceResult(**ends, hit_id=hit_id, hit_location=place, hit_normal=normal))
+
+    def on_ftrace(self, command: commands.FastTrace) -> None:
+        if (probe := self._probe(command, False)) is not None:
+            self.send(
+                messages.FastTraceResult(id=command.id, start=probe["start"], end=probe["end"], result=probe["hit"])
+            )
+
+    def _probe(self, command: commands.Trace | commands.FastTrace, actors: bool) -> Any:
+        own = self.origin()
+        if not command.has("end") or not (command.has("start") or own):
+            return None
+        probe = np.zeros(1, probes.PROBE)[0]
+        probe["start"], probe["end"] = command.start if command.has("start") or not own else own[0], command.end
+        probe["actors"] = actors
+        probes.probe_line(self.host.game, self.host.geometry, probe, own[1] if own else -1)
+        return probe
+
+    def on_rec(self, _: Command) -> None:
+        self.send("RECSTART")  # a real server says so whether or not it records
+
+    def on_stoprec(self, _: Command) -> None:
+        self.send("RECEND")
+
+    def on_sendctrlmsg(self, command: commands.SendControlMessage) -> None:
+        kept = {
+            name: getattr(command, name)
+            for name in command.fields
+            if command.has(name) and name not in ("send_all", "bot_id")
+        }
+        message = messages.ControlMessage.from_raw(commands.SendControlMessage(**kept).raw)
+        listeners = self.server.bots() if command.send_all else [self.server.connection_of(command.bot_id)]
+        for connection in (*listeners, *self.server.controls()):
+            if connection:
+                connection.send(message)
+
+    def say(self, command: commands.Say, speaker: str, name: str) -> None:
+        """In deathmatch, what is neither global nor for one player goes nowhere."""
+        sender = {"id": speaker, "name": name, "control_server": not speaker}
+        if listener := self.server.connection_of(command.id):
+            listener.send(messages.PrivateChat(**sender, text=f"Private:{command.text}"))
+        elif command.to_all:
+            for connection in self.server.bots():
+                connection.send(*[messages.Chat(**sender, text=command.text)] * (connection is not self))

@@ -1,0 +1,98 @@
+"""An observer's connection, which follows one bot and sees what it sees."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamebots_client.level.catalogue import WEAPONS
+from gamebots_client.protocol import commands, messages
+from gamebots_client.protocol.commands import Command
+from gamebots_sim.host import probes
+from gamebots_sim.host.host import HostedPlayer
+from gamebots_sim.mock_server.connections.connection import MockConnection
+from gamebots_sim.mock_server.serialise import batches, handshake
+from gamebots_sim.state.rules import MOMENT
+from gamebots_sim.weapons.handling import reported_ammo
+
+if TYPE_CHECKING:
+    from gamebots_sim.mock_server.server import MockServer
+
+PARTS = ("observe_game", "observe_self", "observe_sight")
+
+
+class MockObserverConnection(MockConnection):
+    greeting = messages.HelloObserver
+
+    def __init__(self, server: "MockServer") -> None:
+        super().__init__(server)
+        self._followed: HostedPlayer | None = None
+        self._period, self._slept = 1.0, 0.0
+        self._parts, self._events = set(PARTS), True
+
+    def follows(self, slot: int) -> bool:
+        return self._events and self._followed is not None and self._followed.slot == slot
+
+    def on_ready(self, _: Command) -> None:
+        self.send(*handshake.listed("HS", [self.server.game_info(), *handshake.players(self.host, long=True)]))
+        self.subscribed = True
+
+    def on_init(self, command: commands.Init) -> None:
+        wanted = (command.id or command.name).lower()
+        remote = [bot.member for bot in self.server.bots() if bot.member]
+        self._followed = next((one for one in remote if (one.id if command.id else one.name).lower() == wanted), None)
+        if self._followed is None:
+            self.send("UNKNOWN PLAYER" if wanted else "ERROR")
+        self._report({"observe_self"})
+
+    def on_conf(self, command: commands.Configure) -> None:
+        if command.update_time > 0:
+            self._period = command.update_time
+        for part in PARTS:
+            if command.has(part) or command.has("observe_all"):
+                wanted = getattr(command, part if command.has(part) else "observe_all")
+                (self._parts.add if wanted else self._parts.discard)(part)
+        if command.has("observe_events"):
+            self._events = command.observe_events
+
+    def on_self(self, _: Command) -> None:
+        self._report({"observe_self"})
+
+    def on_see(self, _: Command) -> None:
+        self._report({"observe_sight"})
+
+    def on_game(self, _: Command) -> None:
+        self._report({"observe_game"})
+
+    def on_all(self, _: Command) -> None:
+        self._report(set(PARTS))
+
+    def on_disc(self, _: Command) -> None:
+        self._followed = None
+
+    def tick(self, seconds: float) -> None:
+        if self._followed is not None and self._followed not in self.host.members.values():
+            self._followed = None
+            self.send("LOST CHILD")
+        self._slept += seconds
+        if self._slept + MOMENT >= self._period and self._followed is not None and self._followed.pawn["alive"]:
+            self._slept = 0.0
+            self.send(messages.BatchBegin(time=self.host.time))
+            self._report(self._parts)
+            self.send(messages.BatchEnd(time=self.host.time))
+
+    def _report(self, parts: set[str]) -> None:
+        host, member = self.host, self._followed
+        if member is None or not member.pawn["alive"]:
+            return
+        found, arms = np.zeros(1, probes.SURVEY)[0], member.pawn["arms"]
+        probes.survey(host.game, host.geometry, member.slot, found, np.zeros(0, probes.PROBE), False)
+        if "observe_game" in parts:
+            self.send(*batches.scores(host))
+        if "observe_self" in parts:
+            self.send(batches.describe_self(host, member, found))
+            for weapon in np.flatnonzero(arms["owned"]).tolist():
+                primary, secondary = reported_ammo(arms, weapon)
+                held = {"id": host.inventory_id(weapon), "type": WEAPONS[weapon].class_name}
+                self.send(messages.Inventory(**held, current_ammo=primary, current_alt_ammo=secondary))
+        if "observe_sight" in parts:
+            self.send(*batches.surroundings(host, member, found, nav_points=True))

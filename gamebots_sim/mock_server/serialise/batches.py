@@ -1,0 +1,210 @@
+"""A bot's batch, and the descriptions of players and things that go into it."""
+
+import math
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_units, unit, wire_vec, yaw_of
+from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPONS
+from gamebots_client.protocol import messages
+from gamebots_client.protocol.fields import Rotator
+from gamebots_sim.host import probes
+from gamebots_sim.host.host import Host, HostedPlayer
+from gamebots_sim.perception.perceiving import pitch_on_wire
+from gamebots_sim.state.game import NO_MODE
+from gamebots_sim.state.rules import MOMENT
+from gamebots_sim.weapons.handling import reported_ammo
+from gamebots_sim.weapons.tables import FLIGHTS, SECONDARY
+
+NO_TEAM = 255
+
+
+def rotation_of(pawn: Record) -> Rotator:
+    return pitch_on_wire(pawn["pitch"]), to_rotator_units(pawn["yaw"]), 0
+
+
+def _wire(field: Array) -> list[float]:
+    """Rounded as in process, since printing alone would break a tie the other way."""
+    rounded: list[float] = (np.rint(field * 100.0) / 100.0).tolist()
+    return rounded
+
+
+def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.Player:
+    pawn = member.pawn
+    return messages.Player(
+        id=member.id,
+        spectator=False,
+        rotation=rotation_of(pawn),
+        location=_wire(pawn["location"]),
+        velocity=_wire(pawn["velocity"]),
+        name=member.name,
+        team=NO_TEAM,
+        crouched=pawn["crouched"] if seen else None,
+        weapon=WEAPONS[pawn["arms"]["weapon"]].class_name if pawn["alive"] else None,
+        firing=pawn["controller"]["trigger"] + 1 if seen else None,
+    )
+
+
+def describe_lift(host: Host, number: int, visible: bool | None) -> messages.Mover:
+    lift = host.game["lifts"][number]
+    return messages.Mover(
+        id=host.object_id(f"Mover{number}"),
+        location=probes.lift_centre(lift),
+        visible=visible,
+        damage_trig=False,
+        type="Engine.Mover",
+        is_moving=lift["speed"] != 0,
+        velocity=(0, 0, lift["speed"]),
+    )
+
+
+def describe_self(host: Host, member: HostedPlayer, found: Record) -> messages.Self:
+    pawn = member.pawn
+    weapon, trigger = pawn["arms"]["weapon"], pawn["controller"]["trigger"]
+    primary, secondary = reported_ammo(pawn["arms"], weapon)
+    return messages.Self(
+        id=f"SELF_{member.id}",
+        bot_id=member.id,
+        vehicle=False,
+        location=_wire(pawn["location"]),
+        rotation=rotation_of(pawn),
+        velocity=_wire(pawn["velocity"]),
+        name=member.name,
+        team=NO_TEAM,
+        health=pawn["health"],
+        weapon=host.inventory_id(weapon),
+        shooting=trigger != NO_MODE,
+        armor=pawn["armor"],
+        small_armor=pawn["small_armor"],
+        adrenaline=pawn["adrenaline"],
+        crouched=pawn["crouched"],
+        walking=pawn["controller"]["walk"],
+        floor_location=found["floor"].tolist(),
+        floor_normal=found["floor_normal"].tolist(),
+        combo="None",
+        udamage_time=pawn["udamage_until"],
+        primary_ammo=primary,
+        secondary_ammo=secondary,
+        alt_firing=trigger == SECONDARY,
+    )
+
+
+def update(pawn: Record) -> messages.Update:
+    return messages.Update(
+        location=pawn["location"].tolist(), rotation=rotation_of(pawn), velocity=pawn["velocity"].tolist()
+    )
+
+
+def scores(host: Host) -> list[messages.Score]:
+    return [messages.Score(id=m.id, score=m.pawn["score"], deaths=m.pawn["deaths"]) for m in host.members.values()]
+
+
+def surroundings(host: Host, member: HostedPlayer, found: Record, *, nav_points: bool) -> list[messages.Message]:
+    """What follows SLF, up to the rays."""
+    game, level = host.game, host.level
+
+    def marked(name: str, count: str) -> list[int]:
+        numbers: list[int] = np.flatnonzero(found[name][: game[count]]).tolist()
+        return numbers
+
+    lines: list[messages.Message] = [
+        describe_player(host.members[slot], seen=True) for slot in marked("players", "pawn_count")
+    ]
+    for item in (level.items[number] for number in marked("items", "item_count")):
+        facts = PICKUPS[item.pickup]
+        lines.append(
+            messages.Item(
+                id=item.id,
+                location=item.location,
+                amount=facts.amount,
+                visible=True,
+                dropped=False,
+                type=facts.class_name,
+            )
+        )
+    lines += [_describe_drop(host, game["drops"][number]) for number in marked("drops", "drop_count")]
+    lines += [describe_lift(host, number, visible=True) for number in marked("lifts", "lift_count")]
+    lines += [
+        _describe_shot(host, member, game["projectiles"][number])
+        for number in marked("projectiles", "projectile_count")
+    ]
+    if nav_points:
+        spawned = game["items"]["back_at"] <= host.time + MOMENT
+        for number in marked("spots", "item_count"):
+            lines.append(
+                messages.NavPoint(
+                    id=level.points[level.items[number].point].id, visible=True, item_spawned=spawned[number]
+                )
+            )
+        for number in marked("lifts", "lift_count"):
+            place = probes.lift_centre(game["lifts"][number])
+            lines.append(messages.NavPoint(id=level.points[level.lifts[number].point].id, location=place, visible=True))
+    for source in (host.members[slot] for slot in marked("noises", "pawn_count")):
+        line = offset(member.pawn["location"], source.pawn["location"])
+        rotation = to_rotator_units(pitch_of(line)), to_rotator_units(yaw_of(line)), 0
+        lines.append(
+            messages.Noise(source=source.id, type="GameBots2004.GBxPawn", rotation=rotation, distance=math.hypot(*line))
+        )
+    return lines
+
+
+def _describe_drop(host: Host, drop: Record) -> messages.Item:
+    kind = PICKUPS[drop["weapon"]].class_name
+    name = host.object_id(f"{kind.partition('.')[2]}id{drop['serial']}")
+    return messages.Item(
+        id=name, location=wire_vec(drop["location"]), amount=drop["ammo"][0], visible=True, dropped=True, type=kind
+    )
+
+
+def _describe_shot(host: Host, member: HostedPlayer, shot: Record) -> messages.Projectile:
+    flight, kind, velocity = FLIGHTS[shot["kind"]], PROJECTILE_CLASSES[shot["kind"]], _wire(shot["velocity"])
+    return messages.Projectile(
+        id=host.object_id(f"{kind.partition('.')[2]}ProID{shot['serial']}"),
+        impact_time=math.dist(shot["location"], member.pawn["location"]) / flight["speed"],
+        direction=unit((velocity[0], velocity[1], velocity[2])),
+        speed=flight["speed"],
+        velocity=velocity,
+        location=_wire(shot["location"]),
+        origin=host.game["pawns"]["location"][shot["owner"]].tolist(),
+        damage_radius=flight["splash"],
+        type=kind,
+    )
+
+
+def hit_id(host: Host, hit: bool, slot: int) -> str:
+    return "None" if not hit else host.id_of(slot) if slot >= 0 else host.object_id("LevelInfo0")
+
+
+def ray_results(host: Host, ids: list[str], rays: Array) -> list[str]:
+    """Most of a batch is these, so they are formatted directly. A FastTrace shows what the ray before it hit."""
+    lines, location, normal = [], ZERO, ZERO
+    columns = (
+        rays[name].tolist()
+        for name in ("fast", "actors", "floor_correction", "start", "end", "hit", "location", "normal", "slot")
+    )
+    for ray_id, fast, actors, corrected, start, end, hit, place, side, slot in zip(ids, *columns):
+        if not fast:
+            location, normal = (place, side) if hit else (ZERO, ZERO)
+        lines.append(
+            _RAY_RESULT
+            % (
+                ray_id,
+                *start,
+                *end,
+                fast,
+                corrected,
+                hit,
+                *normal,
+                *location,
+                actors,
+                hit_id(host, hit and not fast, slot),
+            )
+        )
+    return lines
+
+
+_RAY_RESULT = (
+    "ATR {Id %s} {From V} {To V} {FastTrace %s} {FloorCorrection %s} {Result %s} {HitNormal V} {HitLocation V} "
+    "{TraceActors %s} {HitId %s}"
+).replace(" V}", " %.2f,%.2f,%.2f}")

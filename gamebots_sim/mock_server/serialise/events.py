@@ -1,0 +1,125 @@
+"""Who is told what about an event in the match's log."""
+
+from collections.abc import Iterator
+
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import UP, facing, vec
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUPS, STARTING_WEAPONS, WEAPONS, Category
+from gamebots_client.protocol import messages
+from gamebots_client.protocol.messages import Message
+from gamebots_sim.host.host import Host
+from gamebots_sim.mock_server.serialise.handshake import inventory_class
+from gamebots_sim.perception.perceiving import is_hit_reported
+from gamebots_sim.perception.sight import is_in_cone
+from gamebots_sim.state.game import EventKind
+from gamebots_sim.weapons.tables import DamageType, damage_class
+
+Addressed = Iterator[tuple[int, Message]]  # by slot
+BULLETS = (
+    DamageType.AssaultBullet,
+    DamageType.MinigunBullet,
+    DamageType.MinigunAlt,
+    DamageType.FlakChunk,
+    DamageType.ClassicSniper,
+)
+FLAMES = (DamageType.Rocket, DamageType.FlakShell, DamageType.Redeemer, DamageType.FellLava)
+
+
+def tell(host: Host, event: Record) -> Addressed:
+    kind, slot = event["kind"], int(event["slot"])
+    if kind == EventKind.DAMAGE:
+        yield from _damage(host, event)
+    elif kind == EventKind.DEATH:
+        yield from _death(host, event)
+    elif kind in (EventKind.PICKUP, EventKind.GRANT):
+        yield from ((slot, message) for message in _pickup(host, event))
+    else:
+        yield slot, _own_news(host, event)
+
+
+def _flags(damage_type: int, *, of_world: bool = True) -> dict[str, object]:
+    return {
+        "flaming": damage_type in FLAMES,
+        "caused_by_world": damage_type in (DamageType.Fell, DamageType.FellLava) if of_world else None,
+        "direct_damage": False,
+        "bullet_hit": damage_type in BULLETS,
+        "vehicle_hit": False,
+    }
+
+
+def _damage(host: Host, event: Record) -> Addressed:
+    slot, attacker, damage_type = int(event["slot"]), int(event["other"]), int(event["what"])
+    blow = {"damage": event["amount"], "damage_type": damage_class(damage_type)}
+    victim = host.game["pawns"][slot]
+    noticed = attacker in host.members and is_in_cone(
+        victim, facing(victim["yaw"], victim["pitch"]), vec(host.members[attacker].pawn["location"])
+    )
+    yield slot, messages.Damaged(**blow, **_flags(damage_type), instigator=host.id_of(attacker) if noticed else None)
+    if is_hit_reported(host.game, event):
+        yield attacker, messages.Hit(id=host.id_of(slot), **blow, weapon_name="", **_flags(damage_type, of_world=False))
+
+
+def _death(host: Host, event: Record) -> Addressed:
+    slot, killer, damage_type = int(event["slot"]), int(event["other"]), int(event["what"])
+    how = {"damage_type": damage_class(damage_type), "death_string": "%o was killed by %k.", **_flags(damage_type)}
+    yield slot, messages.Died(killer=host.id_of(killer), **how)
+    who = {"id": host.id_of(slot), "killed_pawn": host.object_id("GBxPawn"), "killer": host.id_of(killer)}
+    for other in host.members.keys() - {slot}:
+        yield other, messages.Killed(**who, **(how if other == killer else {}))
+
+
+def _pickup(host: Host, event: Record) -> Iterator[Message]:
+    pickup, place = int(event["what"]), int(event["place"])
+    facts = PICKUPS[pickup]
+    is_weapon, granted = facts.category == Category.WEAPON, event["kind"] == EventKind.GRANT
+    inventory_id = None
+    if event["first"]:
+        inventory_id = host.object_id(inventory_class(pickup).partition(".")[2])
+        yield messages.InventoryAdded(id=inventory_id, type=inventory_class(pickup), pickup_type=facts.class_name)
+    host.serials["pickup"] += 1
+    made_up = host.object_id(f"{facts.class_name.partition('.')[2]}{host.serials['pickup']}")
+    amount, second = event["amount"], event["second_amount"]
+    if granted and is_weapon and not (event["first"] and pickup in STARTING_WEAPONS):
+        amount = second = 0
+    elif not is_weapon and facts.weapon == ASSAULT_RIFLE:
+        amount = second
+    yield messages.PickedUp(
+        id=host.level.items[place].id if place >= 0 else made_up,
+        inventory_id=inventory_id or "None",
+        location=event["vector"].tolist(),
+        amount=amount,
+        dropped=place < 0 and not granted,
+        type=facts.class_name,
+        amount_sec=second if is_weapon else None,
+    )
+
+
+def _own_news(host: Host, event: Record) -> Message:
+    what, vector = int(event["what"]), event["vector"].tolist()
+    match event["kind"]:
+        case EventKind.SPAWN:
+            return messages.Spawned()
+        case EventKind.WEAPON_UP:
+            ammo = {"primary_ammo": event["amount"], "secondary_ammo": event["second_amount"]}
+            return messages.WeaponChanged(id=host.inventory_id(what), **ammo, type=WEAPONS[what].class_name)
+        case EventKind.WEAPON_AWAY:
+            return messages.WeaponPutAway(
+                id=host.inventory_id(what),
+                primary_ammo=event["amount"],
+                inventory_type=WEAPONS[what].class_name,
+                secondary_ammo=event["second_amount"] if what == ASSAULT_RIFLE else None,
+            )
+        case EventKind.WALL:
+            here = host.game["pawns"]["location"][event["slot"]].tolist()
+            return messages.WallHit(id=host.object_id("LevelInfo0"), normal=vector, location=here)
+        case EventKind.BUMP:
+            return messages.Bumped(id=host.id_of(int(event["other"])), location=vector)
+        case EventKind.LEDGE:
+            return messages.AtLedge(fell=event["amount"], location=vector)
+        case EventKind.LANDING:
+            return messages.Landed(hit_normal=UP)
+    damage = host.level.volumes[what].damage if what >= 0 else 0
+    name = host.object_id(f"LavaVolume{what}" if what >= 0 else "DefaultPhysicsVolume")
+    return messages.VolumeChanged(
+        id=name, pain_causing=damage, damage_per_sec=damage, damage_type="Engine.FellLava" if damage else "None"
+    )

@@ -1,0 +1,40 @@
+"""The answers to GETPATH and CHECKREACH."""
+
+import math
+
+from gamebots_client.kernels.vectors import Vec, vec
+from gamebots_client.level.navgraph import nearest_point
+from gamebots_client.protocol import commands, messages
+from gamebots_sim.host.host import Host
+
+LONGEST_PATH = 16
+FURTHEST_REACH = 1200.0  # UU (assumed)
+
+
+def _destination(host: Host, command: commands.GetPath | commands.CheckReach) -> Vec | None:
+    if not command.has("target"):
+        return command.location if command.has("location") else None
+    if player := host.find(command.target):
+        return vec(player.pawn["location"])
+    places = {point.id: point.location for point in host.level.points}
+    return (places | {item.id: item.location for item in host.level.items}).get(command.target)
+
+
+def path(host: Host, start: Vec, command: commands.GetPath) -> list[messages.Message]:
+    graph, end = host.level.graph, _destination(host, command)
+    numbers = (
+        [] if end is None else graph.path(nearest_point(graph.arrays, start, 0), nearest_point(graph.arrays, end, 0))
+    )
+    points = [
+        messages.PathPoint(route_id=graph.points[n].id, location=graph.points[n].location)
+        for n in numbers[:LONGEST_PATH]
+    ]
+    return [messages.PathStart(message_id=command.id), *points, messages.PathEnd()]
+
+
+def reach(host: Host, start: Vec, command: commands.CheckReach) -> messages.Reachable:
+    end = _destination(host, command)
+    reachable = (
+        end is not None and math.dist(start, end) < FURTHEST_REACH and host.reach_tester.can_travel(start, end, False)
+    )
+    return messages.Reachable(id=command.id, reachable=reachable, start=start, end=end)

@@ -1,1 +1,0 @@
-"""The mock server's messages, from the state of a match."""

@@ -1,0 +1,1 @@
+"""How a body moves and collides, given its Command and its rule values."""

@@ -1,0 +1,176 @@
+"""Moves a body through the level and among other bodies, a stride at a time."""
+
+import math
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.rng import draw_between
+from gamebots_client.kernels.vectors import (
+    TURN,
+    UP,
+    ZERO,
+    Vec,
+    add,
+    along,
+    clamp,
+    dot,
+    flat,
+    flat_length,
+    length,
+    put,
+    scale,
+    sub,
+    unit,
+    vec,
+)
+from gamebots_client.level.catalogue import BODY_RADIUS, RUN_SPEED
+from gamebots_client.play.orders import Movement
+from gamebots_sim.geometry.contact import floor_and_ceiling, nearest_wall
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
+
+STRIDE = 23.0  # UU; less than the body's radius, so that its centre can never cross a wall
+SKIN = 0.05  # UU kept between a body and what it touches
+AIR_STEP = 2.0  # UU of wall that a falling body slips over
+PUSHES = 5
+
+
+@inner
+def headroom(game: Record, geometry: Geometry, centre: Vec, feet: float) -> tuple[float, float, int]:
+    """The floor that a body with its feet at this height could step to, the ceiling, and the lift if it is one."""
+    knee = feet + rules.STEP_HEIGHT
+    floor, ceiling = floor_and_ceiling(geometry, centre, BODY_RADIUS, knee)
+    ridden = NO_LIFT
+    for number in range(game.lift_count):
+        lift = game.lifts[number]
+        if floor <= lift.high[2] <= knee and flat_length(_gap_to_lift(lift, centre)) < BODY_RADIUS:
+            floor, ridden = lift.high[2], number
+    return floor, ceiling, ridden
+
+
+@inner
+def _gap_to_lift(lift: Record, centre: Vec) -> Vec:
+    x, y = clamp(centre[0], lift.low[0], lift.high[0]), clamp(centre[1], lift.low[1], lift.high[1])
+    return centre[0] - x, centre[1] - y, 0.0
+
+
+@inner
+def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: float, step: float) -> tuple[bool, Vec]:
+    """Push a body out of the walls that are over `step` high. Says whether that worked, and where it ended."""
+    feet, head = centre[2] - half_height, centre[2] + half_height - SKIN
+    knee = feet + rules.STEP_HEIGHT
+    for _ in range(PUSHES):
+        gap = nearest_wall(geometry, centre, BODY_RADIUS, feet + step, knee, head)
+        for lift in game.lifts[: game.lift_count]:
+            if lift.high[2] > knee and lift.low[2] < head and length(_gap_to_lift(lift, centre)) < length(gap):
+                gap = _gap_to_lift(lift, centre)
+        distance = length(gap)
+        if distance >= BODY_RADIUS:
+            return True, centre
+        if distance < 1e-6:
+            break
+        centre = along(centre, gap, (BODY_RADIUS + SKIN - distance) / distance)
+    return False, centre
+
+
+@inner
+def _clear_of_pawns(game: Record, pawn: Record, centre: Vec) -> Vec:
+    for other in game.pawns[: game.pawn_count]:
+        gap = sub(centre, vec(other.location))
+        if gap[0] ** 2 + gap[1] ** 2 >= (2 * BODY_RADIUS) ** 2 or not other.alive or other.slot == pawn.slot:
+            continue
+        if abs(gap[2]) < half_height_of(pawn) + half_height_of(other) - SKIN:
+            centre = along(centre, unit(flat(gap)), 2 * BODY_RADIUS + SKIN - flat_length(gap))
+            if is_due(game, pawn.bump_notice_at):
+                pawn.bump_notice_at = game.time + rules.NOTICE_INTERVAL
+                log(game, EventKind.BUMP, pawn).other = other.slot
+    return centre
+
+
+@inner
+def _slide(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple[bool, Vec]:
+    """Where a stride on the flat ends. What stops the body also takes that part of its velocity."""
+    here = vec(pawn.location)
+    wanted = add(here, stride)
+    beside = sub(_clear_of_pawns(game, pawn, wanted), here)
+    beside = along(here, beside, min(1.0, STRIDE / max(length(beside), 1e-9)))
+    step = rules.STEP_HEIGHT if pawn.grounded else AIR_STEP
+    free, centre = clear_of_walls(game, geometry, beside, half_height_of(pawn), step)
+    if not free:
+        centre = here
+    push = sub(centre, wanted)
+    if dot(push, push) > 1e-12:
+        normal, velocity = unit(push), vec(pawn.velocity)
+        put(pawn.velocity, along(velocity, normal, max(-dot(velocity, normal), 0.0)))
+        squarely = dot(unit(stride), normal) < -rules.WALL_NOTICE_COSINE
+        if squarely and length(sub(centre, beside)) > 0 and is_due(game, pawn.wall_notice_at):
+            pawn.wall_notice_at = game.time + rules.NOTICE_INTERVAL
+            put(log(game, EventKind.WALL, pawn).vector, normal)
+    return free, centre
+
+
+@inner
+def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> None:
+    half_height = half_height_of(pawn)
+    feet = pawn.location[2] - half_height
+    centre = _slide(game, geometry, pawn, flat(stride))[1]
+    floor, ceiling, lift = headroom(game, geometry, centre, feet)
+    if floor >= feet - rules.STEP_HEIGHT:
+        if ceiling - floor >= 2 * half_height:
+            put(pawn.location, (centre[0], centre[1], floor + half_height))
+            pawn.lift = lift
+        else:
+            put(pawn.velocity, ZERO)
+    elif pawn.controller.walk or pawn.crouched:
+        put(pawn.velocity, ZERO)
+        pawn.controller.movement = Movement.STOP.value
+        log(game, EventKind.LEDGE, pawn)
+    else:
+        put(pawn.location, centre)
+        leave_ground(pawn)
+        log(game, EventKind.LEDGE, pawn).amount = 1
+
+
+@inner
+def leave_ground(pawn: Record) -> None:
+    pawn.grounded, pawn.lift = False, NO_LIFT
+
+
+@inner
+def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple[float, int]:
+    """Returns the speed of a landing, or zero, and the slot of the player it landed on, or its own."""
+    half_height = half_height_of(pawn)
+    free, centre = _slide(game, geometry, pawn, flat(stride))
+    if not free:
+        free, centre = clear_of_walls(game, geometry, centre, half_height, AIR_STEP)
+    floor, ceiling, lift = headroom(game, geometry, centre, centre[2] - half_height)
+    if not free or ceiling - floor < 2 * half_height:  # wedged between steep faces, which then serve as a floor
+        centre = vec(pawn.location)
+        floor, ceiling, lift = headroom(game, geometry, centre, centre[2] - half_height)
+        if not clear_of_walls(game, geometry, centre, half_height, AIR_STEP)[0]:
+            floor = max(floor, centre[2] - half_height)
+    height = centre[2] + stride[2]
+    if height + half_height > ceiling:
+        height, pawn.velocity[2] = ceiling - half_height, min(pawn.velocity[2], 0.0)
+    fall_speed = -pawn.velocity[2]
+    for other in game.pawns[: game.pawn_count]:
+        on_top = other.location[2] + half_height_of(other) + half_height
+        if (
+            other.alive
+            and height < on_top <= centre[2] + SKIN
+            and flat_length(sub(centre, vec(other.location))) < 2 * BODY_RADIUS
+        ):
+            put(pawn.location, (centre[0], centre[1], on_top))
+            away = draw_between(game, 0.0, TURN)
+            put(
+                pawn.velocity,
+                along(scale(UP, rules.STOMP_BOUNCE), (math.cos(away), math.sin(away), 0.0), RUN_SPEED / 2),
+            )
+            return max(fall_speed, 1.0), other.slot
+    put(pawn.location, (centre[0], centre[1], max(height, floor + half_height)))
+    if height - half_height > floor or fall_speed < 0:
+        return 0.0, pawn.slot
+    pawn.grounded, pawn.lift, pawn.velocity[2] = True, lift, 0.0
+    log(game, EventKind.LANDING, pawn)
+    return max(fall_speed, 1.0), pawn.slot

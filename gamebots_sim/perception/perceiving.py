@@ -1,0 +1,186 @@
+"""Fills percepts and tallies straight from a match, with what the wire would have carried and no more."""
+
+import math
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.vectors import (
+    ZERO,
+    Vec,
+    facing,
+    from_rotator_units,
+    length,
+    offset,
+    on_wire,
+    pitch_of,
+    put,
+    to_rotator_units,
+    vec,
+    wire_vec,
+    yaw_of,
+)
+from gamebots_client.play import event_handlers
+from gamebots_client.play.percepts import MAX_RAYS, NOBODY, item_is_there
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.perception import sight
+from gamebots_sim.state.game import NO_MODE, EventKind, is_due
+from gamebots_sim.state.tracing import distance_to_level
+from gamebots_sim.weapons.handling import reported_ammo
+from gamebots_sim.weapons.tables import SECONDARY
+
+RAY = record(direction=VECTOR, length=REAL)  # in the body's frame
+# A player's Needs, for kernels.
+SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, rays=(RAY, MAX_RAYS))
+
+
+@inner
+def pitch_on_wire(pitch: float) -> int:
+    """A byte times 257."""
+    return (to_rotator_units(pitch) >> 8) * 257
+
+
+@kernel
+def report_events(games: Array, percepts: Array, tallies: Array) -> None:
+    """Empty each game's log into the rows of its players."""
+    first = 0
+    for game in games:
+        last = first + game.pawn_count
+        for event in game.events[: game.event_count]:
+            _report(game, event, percepts[first:last], tallies[first:last])
+        game.event_count, first = 0, last
+
+
+@inner
+def is_hit_reported(game: Record, event: Record) -> bool:
+    return event.other != NOBODY and not (event.fatal and game.pawns[event.slot].profile.native)
+
+
+@inner
+def _report(game: Record, event: Record, percepts: Array, tallies: Array) -> None:
+    percept, tally = percepts[event.slot], tallies[event.slot]
+    if event.kind == EventKind.DAMAGE:
+        event_handlers.note_hurt(percept, tally, event.amount)
+        if event.other != event.slot and is_hit_reported(game, event):
+            event_handlers.note_hit(percepts[event.other], tallies[event.other], event.amount)
+    elif event.kind == EventKind.DEATH:
+        event_handlers.note_death(percept, tally, event.other != NOBODY and event.other != event.slot)
+        for slot in range(len(percepts)):
+            if slot != event.slot:
+                event_handlers.note_kill(percepts[slot], tallies[slot], event.slot, slot == event.other)
+    elif event.kind == EventKind.SPAWN:
+        event_handlers.note_spawn(percept)
+    elif event.kind == EventKind.PICKUP or event.kind == EventKind.GRANT:
+        if event.kind == EventKind.PICKUP:
+            event_handlers.note_pickup(percept, tally, event.what, event.place)
+        event_handlers.note_supplies(percept, event.what, event.amount, event.second_amount)
+    elif event.kind == EventKind.WEAPON_UP or event.kind == EventKind.WEAPON_AWAY:
+        event_handlers.note_ammo(percept, tally, event.what, event.amount, event.second_amount)
+    elif event.kind == EventKind.WALL:
+        event_handlers.note_wall(percept, tally)
+    elif event.kind == EventKind.BUMP:
+        tally.bumps += 1
+
+
+@kernel
+def perceive(
+    games: Array, geometry: Geometry, due: Array, senses: Array, percepts: Array, tallies: Array, rows: Array
+) -> int:
+    """Give a batch to each living player whose row is `due`. Lists those rows in `rows` and returns how many."""
+    row = count = 0
+    for game in games:
+        sight.forget_lines(game)
+        for pawn in game.pawns[: game.pawn_count]:
+            if pawn.alive and due[row]:
+                _perceive(game, geometry, pawn, senses[row], percepts[row], tallies[row])
+                rows[count] = row
+                count += 1
+            row += 1
+    return count
+
+
+@inner
+def _perceive(game: Record, geometry: Geometry, pawn: Record, senses: Record, percept: Record, tally: Record) -> None:
+    view = facing(pawn.yaw, pawn.pitch)
+    _feel_self(game, pawn, percept, tally)
+    _see_players(game, geometry, pawn, view, percept)
+    _cast_rays(game, geometry, pawn, senses, percept)
+    if senses.items:
+        _see_items(game, geometry, pawn, view, percept)
+    if senses.projectiles:
+        percept.projectiles.count = 0
+        for shot in game.projectiles[: game.projectile_count]:
+            if sight.sees_projectile(game, geometry, pawn, view, shot):
+                event_handlers.note_sighting(
+                    percept, percept.projectiles, shot.kind, wire_vec(shot.location), wire_vec(shot.velocity)
+                )
+    if senses.noises:
+        _hear(game, pawn, percept)
+    pawn.perceived_at = game.time
+
+
+@inner
+def _copy_pose(pawn: Record, seen: Record) -> None:
+    put(seen.location, wire_vec(pawn.location))
+    put(seen.velocity, wire_vec(pawn.velocity))
+    seen.yaw, seen.pitch = from_rotator_units(to_rotator_units(pawn.yaw)), from_rotator_units(pitch_on_wire(pawn.pitch))
+    seen.crouched, seen.weapon = pawn.crouched, pawn.arms.weapon
+
+
+@inner
+def _feel_self(game: Record, pawn: Record, percept: Record, tally: Record) -> None:
+    percept.time, percept.alive = on_wire(game.time), True
+    _copy_pose(pawn, percept)
+    percept.health, percept.armor, percept.small_armor = pawn.health, int(pawn.armor), int(pawn.small_armor)
+    percept.adrenaline, percept.udamage_until = pawn.adrenaline, on_wire(pawn.udamage_until)
+    percept.walking = pawn.controller.walk
+    percept.shooting, percept.alt_firing = pawn.controller.trigger != NO_MODE, pawn.controller.trigger == SECONDARY
+    primary, secondary = reported_ammo(pawn.arms, pawn.arms.weapon)
+    event_handlers.note_ammo(percept, tally, pawn.arms.weapon, primary, secondary)
+
+
+@inner
+def _see_players(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
+    percept.player_count = 0
+    for other in game.pawns[: game.pawn_count]:
+        if sight.sees_player(game, geometry, pawn, view, other):
+            seen = percept.players[percept.player_count]
+            percept.player_count += 1
+            seen.id, seen.firing = other.slot, other.controller.trigger + 1
+            _copy_pose(other, seen)
+
+
+@inner
+def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, percept: Record) -> None:
+    if senses.ray_count == 0:
+        return
+    cos, sin = math.cos(pawn.yaw), math.sin(pawn.yaw)
+    for number in range(senses.ray_count):
+        x, y, z = vec(senses.rays[number].direction)
+        direction = (x * cos - y * sin, x * sin + y * cos, z)
+        percept.rays[number] = distance_to_level(
+            game, geometry, vec(pawn.location), direction, senses.rays[number].length
+        )
+
+
+@inner
+def _see_items(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
+    for number in range(game.item_count):
+        item = game.items[number]
+        spawned = is_due(game, item.back_at)
+        # Seeing what is already believed changes nothing, so most lines need no tracing.
+        if spawned != item_is_there(percept, number) and sight.sees_item_spot(game, geometry, pawn, view, number):
+            event_handlers.note_item(percept, number, item.pickup, spawned)
+    percept.drops.count = 0
+    for drop in game.drops[: game.drop_count]:
+        if not is_due(game, drop.ends_at) and sight.sees_place(game, geometry, pawn, view, vec(drop.location)):
+            event_handlers.note_sighting(percept, percept.drops, drop.weapon, wire_vec(drop.location), ZERO)
+
+
+@inner
+def _hear(game: Record, pawn: Record, percept: Record) -> None:
+    percept.noises.count = 0
+    for other in game.pawns[: game.pawn_count]:
+        if sight.hears_gunfire(game, pawn, other):
+            line = offset(pawn.location, other.location)
+            yaw, pitch = to_rotator_units(yaw_of(line)), to_rotator_units(pitch_of(line))
+            event_handlers.note_noise(percept, yaw, pitch, on_wire(length(line)))

@@ -1,0 +1,81 @@
+"""What a bot can see and hear. The in-process percepts and the mock server's batches both ask these."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import Vec, dot, length, offset, sub, vec
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import eye, is_due
+from gamebots_sim.state.tracing import is_clear, is_clear_again
+
+
+@inner
+def forget_lines(game: Record) -> None:
+    """Call before a round of `sees_player`, which traces each pair's line only once."""
+    for pawn in game.pawns[: game.pawn_count]:
+        pawn.lines_known = pawn.lines_clear = 0
+
+
+@inner
+def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Record) -> bool:
+    if not other.alive or other.slot == pawn.slot:
+        return False
+    line = offset(pawn.location, other.location)
+    distance = length(line)
+    if distance > rules.PLAYER_SIGHT_RANGE or dot(line, view) < pawn.profile.sight_cosine * distance:
+        return False
+    if not pawn.lines_known >> other.slot & 1:
+        # Always from the same end, so that the answer does not depend on who asks first.
+        low, high = game.pawns[min(pawn.slot, other.slot)], game.pawns[max(pawn.slot, other.slot)]
+        clear = is_clear_again(game, geometry, eye(low), eye(high), low.player_blockers, high.slot)
+        pawn.lines_clear |= clear << other.slot
+        other.lines_clear |= clear << pawn.slot
+        other.lines_known |= 1 << pawn.slot
+    return pawn.lines_clear >> other.slot & 1 == 1
+
+
+@inner
+def is_in_cone(pawn: Record, view: Vec, place: Vec) -> bool:
+    line = sub(place, vec(pawn.location))
+    ahead, squared = dot(line, view), dot(line, line)
+    return squared < rules.ALL_ROUND_RANGE**2 or (ahead > 0 and ahead * ahead > rules.VIEW_COSINE**2 * squared)
+
+
+@inner
+def _is_in_range_and_cone(pawn: Record, view: Vec, place: Vec) -> bool:
+    line = sub(place, vec(pawn.location))
+    return is_in_cone(pawn, view, place) and dot(line, line) <= rules.VIEW_RANGE**2
+
+
+@inner
+def sees_place(game: Record, geometry: Geometry, pawn: Record, view: Vec, place: Vec) -> bool:
+    """For items and projectiles."""
+    return _is_in_range_and_cone(pawn, view, place) and is_clear(game, geometry, eye(pawn), place)
+
+
+@inner
+def sees_item_spot(game: Record, geometry: Geometry, pawn: Record, view: Vec, number: int) -> bool:
+    spot = vec(game.items[number].spot)
+    if not _is_in_range_and_cone(pawn, view, spot):
+        return False
+    near = length(sub(spot, vec(pawn.location))) < rules.ITEM_SPOT_RANGE
+    return near or is_clear_again(game, geometry, eye(pawn), spot, pawn.item_blockers, number)
+
+
+@inner
+def sees_projectile(game: Record, geometry: Geometry, pawn: Record, view: Vec, shot: Record) -> bool:
+    return not shot.gone and shot.pulses == 0 and sees_place(game, geometry, pawn, view, vec(shot.location))
+
+
+@inner
+def hears_gunfire(game: Record, pawn: Record, other: Record) -> bool:
+    """Of another player, since the bot's last batch. Hearing it starts the wait until it can be heard again."""
+    if other.arms.fired_at <= pawn.perceived_at or other.slot == pawn.slot or not other.alive:
+        return False
+    if (
+        not is_due(game, pawn.hears_again_at[other.slot])
+        or length(offset(pawn.location, other.location)) > rules.GUNFIRE_RANGE
+    ):
+        return False
+    pawn.hears_again_at[other.slot] = game.time + rules.NOISE_INTERVAL
+    return True

@@ -1,0 +1,249 @@
+"""The whole state of one match, as one record, and the log of events through which the rules report."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Record, record
+from gamebots_client.kernels.vectors import Vec, put, raised, vec
+from gamebots_client.level.catalogue import (
+    BODY_HALF_HEIGHT,
+    CROUCHED_EYE_HEIGHT,
+    CROUCHED_HALF_HEIGHT,
+    EYE_HEIGHT,
+    WEAPON_COUNT,
+)
+from gamebots_client.level.navgraph import MAX_ITEMS
+from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
+from gamebots_sim.state.rules import MOMENT
+
+MAX_PROJECTILES = 768
+MAX_DROPS = 64
+MAX_EVENTS = 2048  # between two readings of the log
+MAX_FEATURES = 64  # of each kind: starts, lifts, pads, teleporters and volumes
+MAX_LOADOUT = 32
+NO_MODE = -1
+NO_LIFT = -1
+NEVER = np.inf
+
+
+class FocusKind(IntEnum):
+    """What a body turns towards."""
+
+    NOTHING = 0
+    POINT = 1
+    PLAYER = 2
+    PATH = 3
+
+
+# Who a player is. None of this changes with death.
+PROFILE = record(
+    native=BOOL,
+    leads=BOOL,
+    invulnerable=BOOL,
+    manual_spawn=BOOL,
+    no_pickups=BOOL,
+    skill=REAL,
+    accuracy=REAL,
+    speed=REAL,  # multiplies the running speed
+    yaw_rate=REAL,  # radians per second
+    pitch_rate=REAL,
+    sight_cosine=REAL,
+    health=INT,
+    loadout_count=INT,
+    loadout=(INT, MAX_LOADOUT),
+)
+# The four things that commands set and that last: movement, focus, aim target and trigger.
+CONTROLLER = record(
+    movement=INT,  # a Movement
+    first=VECTOR,
+    second=VECTOR,
+    focus=INT,
+    focal_point=VECTOR,
+    focus_player=INT,
+    aim=INT,  # an Aim; KEEP means that shots go to the focal point
+    aim_point=VECTOR,
+    aim_player=INT,
+    acquired_at=REAL,
+    trigger=INT,  # the fire mode held, or NO_MODE
+    crouch=BOOL,
+    walk=BOOL,
+    second_jump_at=REAL,
+    second_jump_speed=REAL,
+    dodge_ready_at=REAL,
+    second_dodge_at=REAL,
+    dodge_angle=REAL,
+)
+ARMS = record(
+    weapon=INT,
+    next_weapon=INT,
+    lowered_at=REAL,
+    ready_at=REAL,
+    refire_at=REAL,
+    fired_at=REAL,
+    charging=INT,  # a fire mode, or NO_MODE
+    charging_since=REAL,
+    load=INT,
+    spread=REAL,
+    shield_up=BOOL,
+    shield_tick_at=REAL,
+    dual=BOOL,
+    owned=(FLAGS, WEAPON_COUNT),
+    ammo=(INT, (WEAPON_COUNT, 2)),
+)
+PAWN = record(
+    slot=INT,
+    present=BOOL,
+    alive=BOOL,
+    grounded=BOOL,
+    crouched=BOOL,
+    location=VECTOR,
+    velocity=VECTOR,
+    yaw=REAL,
+    pitch=REAL,
+    lift=INT,  # the one it stands on
+    health=INT,
+    armor=REAL,
+    small_armor=REAL,
+    adrenaline=INT,
+    udamage_until=REAL,
+    protected_until=REAL,
+    hurt_at=REAL,
+    last_attacker=INT,
+    score=INT,
+    deaths=INT,
+    respawn_at=REAL,
+    has_start=BOOL,  # it is to spawn at `location`, not at a start
+    awaits_loadout=BOOL,
+    wall_notice_at=REAL,
+    bump_notice_at=REAL,
+    volume=INT,  # the one it is in, or -1
+    pain_at=REAL,
+    in_teleporter=BOOL,  # it has to step off one before it can use another
+    # No item is within `item_clearance` of `item_check_point`, so none is looked for until it has gone that far.
+    item_check_point=VECTOR,
+    item_clearance=REAL,
+    lines_known=np.int64,  # a bit per slot, for one round of sight
+    lines_clear=np.int64,
+    perceived_at=REAL,
+    controller=CONTROLLER,
+    arms=ARMS,
+    profile=PROFILE,
+    hears_again_at=(REAL, MAX_PLAYERS),
+    player_blockers=(INT, MAX_PLAYERS),  # the face that last hid each from it
+    item_blockers=(INT, MAX_ITEMS),
+)
+PROJECTILE = record(
+    kind=INT,
+    serial=INT,
+    owner=INT,
+    gone=BOOL,
+    resting=BOOL,
+    bounced=BOOL,
+    location=VECTOR,
+    velocity=VECTOR,
+    born_at=REAL,
+    ends_at=REAL,
+    load=INT,  # of a bio glob
+    bounces=INT,  # left to a flak chunk
+    pulses=INT,  # that a warhead has given since it went off
+)
+ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
+DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
+START = record(location=VECTOR, yaw=REAL)
+# A solid column. `high[2]` is its top now, which travels between `bottom` and `top`.
+LIFT = record(low=VECTOR, high=VECTOR, bottom=REAL, top=REAL, travel=REAL, wait=REAL, started_at=REAL, speed=REAL)
+PAD = record(location=VECTOR, velocity=VECTOR, target=VECTOR)
+TELEPORTER = record(location=VECTOR, exit=VECTOR, exit_yaw=REAL)
+VOLUME = record(low=VECTOR, high=VECTOR, damage=INT)
+
+
+class EventKind(IntEnum):
+    SPAWN = 0
+    PICKUP = 1  # `what` is the pickup, `place` its number in the level or -1, and `first` says that it is of a new kind
+    GRANT = 2  # the same, for a starting weapon or an item given by command
+    WEAPON_UP = 3  # `what` is the weapon, with its two amounts of ammo
+    WEAPON_AWAY = 4
+    DAMAGE = 5  # `other` is the attacker and `what` the damage type
+    DEATH = 6
+    WALL = 7  # `vector` is the normal
+    BUMP = 8
+    LEDGE = 9  # `amount` is 1 if it fell
+    LANDING = 10
+    VOLUME = 11
+
+
+EVENT = record(
+    kind=INT,
+    slot=INT,
+    other=INT,
+    what=INT,
+    place=INT,
+    amount=INT,
+    second_amount=INT,
+    first=BOOL,
+    fatal=BOOL,
+    vector=VECTOR,
+)
+
+GAME = record(
+    time=REAL,
+    rng_state=np.int64,
+    friction=REAL,
+    jump_boost=REAL,  # multiplies the speed of a jump
+    fire_rate=REAL,
+    weapon_stay=BOOL,
+    peaceful=BOOL,  # while the map is changing, nobody can be hurt
+    first_blood=BOOL,
+    last_start=INT,
+    first_shooter=INT,
+    serial=INT,
+    pawn_count=INT,  # slots that have been used; some may be empty again
+    projectile_count=INT,
+    drop_count=INT,
+    event_count=INT,
+    item_count=INT,
+    start_count=INT,
+    lift_count=INT,
+    pad_count=INT,
+    teleporter_count=INT,
+    volume_count=INT,
+    pawns=(PAWN, MAX_PLAYERS),
+    lifts=(LIFT, MAX_FEATURES),
+    pads=(PAD, MAX_FEATURES),
+    teleporters=(TELEPORTER, MAX_FEATURES),
+    volumes=(VOLUME, MAX_FEATURES),
+    starts=(START, MAX_FEATURES),
+    items=(ITEM, MAX_ITEMS),
+    drops=(DROP, MAX_DROPS),
+    projectiles=(PROJECTILE, MAX_PROJECTILES),
+    events=(EVENT, MAX_EVENTS),
+)
+
+
+@inner
+def is_due(game: Record, time: float) -> bool:
+    return game.time + MOMENT >= time
+
+
+@inner
+def half_height_of(pawn: Record) -> float:
+    return CROUCHED_HALF_HEIGHT if pawn.crouched else BODY_HALF_HEIGHT
+
+
+@inner
+def eye(pawn: Record) -> Vec:
+    return raised(vec(pawn.location), CROUCHED_EYE_HEIGHT if pawn.crouched else EYE_HEIGHT)
+
+
+@inner
+def log(game: Record, kind: EventKind, pawn: Record) -> Record:
+    """A new entry of the log, for the caller to fill in."""
+    event = game.events[min(game.event_count, MAX_EVENTS - 1)]
+    game.event_count = min(game.event_count + 1, MAX_EVENTS)
+    event.kind, event.slot, event.other, event.place = kind.value, pawn.slot, NOBODY, -1
+    event.what = event.amount = event.second_amount = 0
+    event.first = event.fatal = False
+    put(event.vector, vec(pawn.location))
+    return event

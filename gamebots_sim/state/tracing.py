@@ -1,0 +1,77 @@
+"""Lines through a match: against the level with its lifts, and against the players."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, length, scale, sub, vec
+from gamebots_client.level.catalogue import BODY_RADIUS
+from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.rays import NO_QUAD, intersect_box, intersect_cylinder, intersect_level, intersect_quad
+from gamebots_sim.state.game import half_height_of
+
+
+@inner
+def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, Vec]:
+    """The distance to the level, or `reach`, and the normal on the ray's side."""
+    distance, quad = intersect_level(geometry, start, direction, reach)
+    normal = ZERO
+    if quad != NO_QUAD:
+        normal = vec(geometry.quads[quad].normal)
+        if dot(normal, direction) > 0:
+            normal = scale(normal, -1.0)
+    return _intersect_lifts(game, start, direction, distance, normal)
+
+
+@inner
+def distance_to_level(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> float:
+    """`trace` without the normal."""
+    distance = intersect_level(geometry, start, direction, reach)[0]
+    return _intersect_lifts(game, start, direction, distance, ZERO)[0] if game.lift_count else distance
+
+
+@inner
+def _intersect_lifts(game: Record, start: Vec, direction: Vec, distance: float, normal: Vec) -> tuple[float, Vec]:
+    end = along(start, direction, distance)
+    for lift in game.lifts[: game.lift_count]:
+        beside = False
+        for axis in range(2):
+            beside |= (min(start[axis], end[axis]) > lift.high[axis]) | (max(start[axis], end[axis]) < lift.low[axis])
+        if not beside:
+            entry, side = intersect_box(vec(lift.low), vec(lift.high), start, direction)
+            if entry < distance:
+                distance, normal = entry, side
+    return distance, normal
+
+
+@inner
+def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, blockers: Array, key: int) -> bool:
+    """`is_clear` for a line that is asked about tick after tick. The quad that blocked it last time is tried first."""
+    line = sub(end, start)
+    reach = max(length(line), 1e-6)
+    direction = scale(line, 1.0 / reach)
+    if intersect_quad(geometry.quads[blockers[key]], start, direction, reach) < reach:
+        return False
+    quad = intersect_level(geometry, start, direction, reach)[1]
+    if quad != NO_QUAD:
+        blockers[key] = quad
+    return quad == NO_QUAD and _intersect_lifts(game, start, direction, reach, ZERO)[0] >= reach
+
+
+@inner
+def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
+    line = sub(end, start)
+    reach = length(line)
+    return reach < 1e-6 or distance_to_level(game, geometry, start, scale(line, 1.0 / reach), reach) >= reach
+
+
+@inner
+def trace_pawns(game: Record, start: Vec, direction: Vec, reach: float, width: float, spared: int) -> tuple[float, int]:
+    """The distance to the first living player other than `spared` and its slot, or `reach` and NOBODY."""
+    nearest, found = reach, NOBODY
+    for pawn in game.pawns[: game.pawn_count]:
+        if pawn.alive and pawn.slot != spared:
+            radius, half_height = BODY_RADIUS + width, half_height_of(pawn) + width
+            distance = intersect_cylinder(vec(pawn.location), radius, half_height, start, direction)
+            if distance < nearest:
+                nearest, found = distance, pawn.slot
+    return nearest, found

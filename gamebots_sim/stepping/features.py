@@ -1,0 +1,87 @@
+"""Lifts, jump pads, teleporters and volumes that hurt."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import ZERO, clamp, flat_length, offset, put, turned, vec
+from gamebots_client.level.catalogue import BODY_RADIUS, FULL_HEALTH
+from gamebots_client.play.orders import Movement
+from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.movement.collision import leave_ground
+from gamebots_sim.movement.motion import stop
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import NO_LIFT, EventKind, FocusKind, half_height_of, is_due, log
+from gamebots_sim.weapons.damage import hurt, kill
+from gamebots_sim.weapons.tables import DamageType
+
+
+@inner
+def move_lifts(game: Record, seconds: float) -> None:
+    for lift in game.lifts[: game.lift_count]:
+        elapsed = game.time - lift.started_at
+        share = clamp(min(elapsed, 2 * lift.travel + lift.wait - elapsed) / lift.travel, 0.0, 1.0)
+        height = lift.bottom + (lift.top - lift.bottom) * share * share * (3 - 2 * share)
+        lift.speed, lift.high[2] = (height - lift.high[2]) / seconds, height
+
+
+@inner
+def touch_features(game: Record, pawn: Record) -> None:
+    if pawn.lift != NO_LIFT:
+        lift = game.lifts[pawn.lift]
+        if is_due(game, lift.started_at + 2 * lift.travel + lift.wait):
+            lift.started_at = game.time
+    _touch_pads(game, pawn)
+    _touch_teleporters(game, pawn)
+    _touch_volumes(game, pawn)
+    if pawn.alive and pawn.location[2] < rules.KILL_Z:
+        kill(game, pawn, pawn.last_attacker, DamageType.Fell.value)
+
+
+@inner
+def _is_touching(pawn: Record, feature: Record, radius: float, half_height: float) -> bool:
+    gap = offset(pawn.location, feature.location)
+    return abs(gap[2]) < half_height + half_height_of(pawn) and flat_length(gap) < radius + BODY_RADIUS
+
+
+@inner
+def _touch_pads(game: Record, pawn: Record) -> None:
+    for pad in game.pads[: game.pad_count]:
+        if pawn.velocity[2] <= 0 and _is_touching(pawn, pad, rules.PAD_RADIUS, rules.PAD_HALF_HEIGHT):
+            put(pawn.velocity, vec(pad.velocity))
+            leave_ground(pawn)
+            pawn.controller.movement, pawn.controller.focus = Movement.TO.value, FocusKind.PATH.value
+            put(pawn.controller.first, vec(pad.target))
+            put(pawn.controller.second, vec(pad.target))
+
+
+@inner
+def _touch_teleporters(game: Record, pawn: Record) -> None:
+    for teleporter in game.teleporters[: game.teleporter_count]:
+        if _is_touching(pawn, teleporter, rules.TELEPORTER_RADIUS, rules.TELEPORTER_HALF_HEIGHT):
+            if not pawn.in_teleporter:
+                put(pawn.location, vec(teleporter.exit))
+                put(pawn.velocity, turned(vec(pawn.velocity), teleporter.exit_yaw - pawn.yaw))
+                pawn.yaw, pawn.in_teleporter = teleporter.exit_yaw, True
+                leave_ground(pawn)
+                if pawn.controller.movement == Movement.TO:
+                    stop(pawn)
+            return
+    pawn.in_teleporter = False
+
+
+@inner
+def _touch_volumes(game: Record, pawn: Record) -> None:
+    inside = -1
+    for number in range(game.volume_count):
+        low, high = offset(game.volumes[number].low, pawn.location), offset(pawn.location, game.volumes[number].high)
+        if min(low) >= 0 and min(high) >= 0:
+            inside = number
+    if inside != pawn.volume:
+        pawn.volume, pawn.pain_at = inside, game.time
+        log(game, EventKind.VOLUME, pawn).what = inside
+    if inside >= 0 and is_due(game, pawn.pain_at):
+        pawn.pain_at = game.time + 1.0
+        damage = game.volumes[inside].damage
+        if damage > 0:
+            hurt(game, pawn, NOBODY, DamageType.FellLava.value, damage, ZERO, 0.0)
+        else:
+            pawn.health = max(min(pawn.health - damage, FULL_HEALTH), pawn.health)

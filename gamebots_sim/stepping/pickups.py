@@ -1,0 +1,172 @@
+"""Items on the map and dropped weapons: who gets them, and what they give."""
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import (
+    ZERO,
+    Vec,
+    along,
+    dot,
+    flat_length,
+    length,
+    offset,
+    put,
+    raised,
+    scale,
+    sub,
+    unit,
+    vec,
+)
+from gamebots_client.level.catalogue import (
+    AMMO_LIMITS,
+    ASSAULT_RIFLE,
+    BODY_HALF_HEIGHT,
+    BODY_RADIUS,
+    HEALTH_PACK,
+    MAX_ARMOR,
+    MAX_SMALL_ARMOR,
+    PICKUP_TABLE,
+    REDEEMER,
+    SHIELD_PACK,
+    Category,
+)
+from gamebots_sim.geometry.grids import WALKABLE_NORMAL_Z, Geometry
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import EventKind, half_height_of, is_due, log
+from gamebots_sim.state.tracing import is_clear, trace
+from gamebots_sim.weapons.damage import gain_adrenaline
+
+# No item can be touched from further away than this.
+ITEM_REACH = float(np.hypot(BODY_RADIUS + PICKUP_TABLE["radius"], BODY_HALF_HEIGHT + PICKUP_TABLE["half_height"]).max())
+DROP_CLEARANCE = 10.0  # UU between a dropped weapon's centre and what it meets
+
+
+@inner
+def reset_items(game: Record) -> None:
+    game.drop_count = 0
+    for item in game.items[: game.item_count]:
+        item.back_at = game.time + PICKUP_TABLE[item.pickup].first
+
+
+@inner
+def _ammo_limit(arms: Record, weapon: int, pool: int) -> int:
+    return AMMO_LIMITS[weapon, pool] * (2 if weapon == ASSAULT_RIFLE and arms.dual else 1)
+
+
+@inner
+def give(game: Record, pawn: Record, kind: EventKind, pickup: int, amount: int, second_amount: int) -> Record:
+    """Hand over a pickup, and return its entry in the log."""
+    facts, arms = PICKUP_TABLE[pickup], pawn.arms
+    event = log(game, kind, pawn)
+    event.what, event.amount, event.second_amount = pickup, amount, second_amount
+    if facts.category == Category.WEAPON:
+        event.first = not arms.owned[pickup]
+        arms.dual |= pickup == ASSAULT_RIFLE and not event.first
+        arms.owned[pickup] = True
+    elif facts.category == Category.AMMO:
+        event.first = not arms.owned[facts.weapon] and arms.ammo[facts.weapon, 0] == 0
+    if facts.weapon >= 0:
+        for pool, more in enumerate((amount, second_amount)):
+            arms.ammo[facts.weapon, pool] = min(
+                arms.ammo[facts.weapon, pool] + more, _ammo_limit(arms, facts.weapon, pool)
+            )
+    elif facts.category == Category.HEALTH:
+        pawn.health = max(min(pawn.health + amount, facts.ceiling), pawn.health)
+    elif pickup == SHIELD_PACK:
+        pawn.armor = min(pawn.armor + MAX_SMALL_ARMOR - pawn.small_armor, MAX_ARMOR)
+        pawn.small_armor = MAX_SMALL_ARMOR
+    elif facts.category == Category.ARMOR:
+        pawn.armor = min(pawn.armor + amount, MAX_ARMOR)
+    elif facts.category == Category.UDAMAGE:
+        pawn.udamage_until = game.time + amount
+    else:
+        gain_adrenaline(pawn, amount)
+    return event
+
+
+@inner
+def give_whole(game: Record, pawn: Record, kind: EventKind, pickup: int) -> Record:
+    return give(game, pawn, kind, pickup, PICKUP_TABLE[pickup].amount, PICKUP_TABLE[pickup].second_amount)
+
+
+@inner
+def _stays(game: Record, pickup: int) -> bool:
+    return game.weapon_stay and pickup < REDEEMER
+
+
+@inner
+def _refuses(game: Record, pawn: Record, pickup: int) -> bool:
+    facts, arms = PICKUP_TABLE[pickup], pawn.arms
+    if facts.category == Category.AMMO:
+        weapon = facts.weapon
+        return arms.ammo[weapon, 0] >= _ammo_limit(arms, weapon, 0) and arms.ammo[weapon, 1] >= _ammo_limit(
+            arms, weapon, 1
+        )
+    return (pickup == HEALTH_PACK and pawn.health >= facts.ceiling) or (
+        _stays(game, pickup) and arms.owned[pickup] != 0
+    )
+
+
+@inner
+def _touches(game: Record, geometry: Geometry, pawn: Record, pickup: int, place: Vec) -> bool:
+    facts, gap = PICKUP_TABLE[pickup], sub(place, vec(pawn.location))
+    overlaps = abs(gap[2]) < half_height_of(pawn) + facts.half_height and flat_length(gap) < BODY_RADIUS + facts.radius
+    return overlaps and is_clear(game, geometry, vec(pawn.location), place)
+
+
+@inner
+def collect(game: Record, geometry: Geometry, pawn: Record) -> None:
+    if pawn.profile.no_pickups:
+        return
+    if length(offset(pawn.item_check_point, pawn.location)) >= pawn.item_clearance:
+        _collect_items(game, geometry, pawn)
+    for drop in game.drops[: game.drop_count]:
+        if not is_due(game, drop.ends_at) and _touches(game, geometry, pawn, drop.weapon, vec(drop.location)):
+            give(game, pawn, EventKind.PICKUP, drop.weapon, drop.ammo[0], drop.ammo[1])
+            drop.ends_at = game.time
+
+
+@inner
+def _collect_items(game: Record, geometry: Geometry, pawn: Record) -> None:
+    nearest = np.inf
+    for number in range(game.item_count):
+        item = game.items[number]
+        gap = offset(pawn.location, item.location)
+        nearest = min(nearest, dot(gap, gap))
+        if dot(gap, gap) > ITEM_REACH**2 or not is_due(game, item.back_at) or _refuses(game, pawn, item.pickup):
+            continue
+        if _touches(game, geometry, pawn, item.pickup, vec(item.location)):
+            give_whole(game, pawn, EventKind.PICKUP, item.pickup).place = number
+            if not _stays(game, item.pickup):
+                item.back_at = game.time + PICKUP_TABLE[item.pickup].respawn
+    put(pawn.item_check_point, vec(pawn.location))
+    pawn.item_clearance = np.sqrt(nearest) - ITEM_REACH
+
+
+@inner
+def move_drops(game: Record, geometry: Geometry, seconds: float) -> None:
+    kept = 0
+    for number in range(game.drop_count):
+        if is_due(game, game.drops[number].ends_at):
+            continue
+        if kept != number:
+            game.drops[kept] = game.drops[number]
+        if not game.drops[kept].resting:
+            _let_fall(game, geometry, game.drops[kept], seconds)
+        kept += 1
+    game.drop_count = kept
+
+
+@inner
+def _let_fall(game: Record, geometry: Geometry, drop: Record, seconds: float) -> None:
+    velocity = raised(vec(drop.velocity), -rules.GRAVITY * seconds)
+    direction, reach = unit(velocity), length(velocity) * seconds + DROP_CLEARANCE
+    distance, normal = trace(game, geometry, vec(drop.location), direction, reach)
+    put(drop.location, along(vec(drop.location), direction, max(distance - DROP_CLEARANCE, 0.0)))
+    if distance < reach and normal[2] >= WALKABLE_NORMAL_Z:
+        drop.resting, drop.ends_at, velocity = True, game.time + rules.DROP_LIFE, ZERO
+    elif distance < reach:
+        velocity = sub(velocity, scale(normal, dot(velocity, normal)))
+    put(drop.velocity, velocity)

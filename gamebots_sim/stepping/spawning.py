@@ -1,0 +1,137 @@
+"""Choosing a start, and bringing a player to life at it."""
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.rng import draw
+from gamebots_client.kernels.vectors import ZERO, flat_length, length, offset, put, vec
+from gamebots_client.level.catalogue import (
+    ASSAULT_RIFLE,
+    BODY_HALF_HEIGHT,
+    BODY_RADIUS,
+    FULL_HEALTH,
+    NO_WEAPON,
+    STARTING_WEAPONS,
+    WEAPON_COUNT,
+)
+from gamebots_client.play.orders import Aim, Movement
+from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.movement.collision import leave_ground
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import NEVER, NO_MODE, EventKind, FocusKind, log
+from gamebots_sim.state.tracing import is_clear
+from gamebots_sim.stepping.pickups import give_whole
+from gamebots_sim.weapons.handling import log_weapon
+
+LUCK = 3000.0
+JUST_USED = -10000.0
+OCCUPIED, OCCUPIED_RANGE = -1e6, 69.0
+WATCHED, WATCHED_RANGE = -10000.0, 3000.0
+
+
+@inner
+def _rate_start(game: Record, geometry: Geometry, number: int, duel: bool) -> float:
+    start = game.starts[number]
+    rating = JUST_USED if number == game.last_start else LUCK * draw(game)
+    for other in game.pawns[: game.pawn_count]:
+        if not other.alive:
+            continue
+        distance = length(offset(start.location, other.location))
+        near = distance < WATCHED_RANGE
+        in_sight = (near or duel) and is_clear(game, geometry, vec(start.location), vec(other.location))
+        if distance < OCCUPIED_RANGE:
+            rating += OCCUPIED
+        elif near and in_sight:
+            rating += WATCHED + distance
+        elif duel:
+            rating += 2 * distance + (WATCHED if in_sight else 0.0)
+    return rating
+
+
+@inner
+def _choose_start(game: Record, geometry: Geometry) -> int:
+    players = 0
+    for pawn in game.pawns[: game.pawn_count]:
+        players += pawn.present
+    best, best_rating = 0, -np.inf
+    for number in range(game.start_count):
+        rating = _rate_start(game, geometry, number, players == 2)
+        if rating > best_rating:
+            best, best_rating = number, rating
+    return best
+
+
+@inner
+def _is_blocked(game: Record, pawn: Record) -> bool:
+    for other in game.pawns[: game.pawn_count]:
+        gap = offset(pawn.location, other.location)
+        if other.alive and flat_length(gap) < 2 * BODY_RADIUS and abs(gap[2]) < 2 * BODY_HALF_HEIGHT:
+            return True
+    return False
+
+
+@inner
+def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
+    if not pawn.has_start:
+        game.last_start = _choose_start(game, geometry)
+        put(pawn.location, vec(game.starts[game.last_start].location))
+        pawn.yaw = game.starts[game.last_start].yaw
+    pawn.has_start = False
+    if _is_blocked(game, pawn):
+        pawn.respawn_at = game.time + rules.SPAWN_RETRY
+        return
+    _renew_body(game, pawn)
+    _renew_controller(pawn.controller)
+    _renew_arms(game, pawn.arms)
+    log(game, EventKind.SPAWN, pawn)
+    for weapon in STARTING_WEAPONS:
+        give_whole(game, pawn, EventKind.GRANT, weapon).first = True
+    log_weapon(game, EventKind.WEAPON_UP, pawn)
+    pawn.awaits_loadout = True
+
+
+@inner
+def grant_loadout(game: Record, pawn: Record) -> None:
+    """A step after the spawn, as on a server, where the client has to hear of the spawn before it can ask."""
+    pawn.awaits_loadout = False
+    if pawn.profile.health != FULL_HEALTH:
+        pawn.health = pawn.profile.health
+    for pickup in pawn.profile.loadout[: pawn.profile.loadout_count]:
+        give_whole(game, pawn, EventKind.GRANT, pickup)
+
+
+@inner
+def _renew_body(game: Record, pawn: Record) -> None:
+    pawn.alive, pawn.health, pawn.last_attacker, pawn.volume = True, FULL_HEALTH, NOBODY, -1
+    pawn.crouched = pawn.in_teleporter = False
+    pawn.pitch = pawn.armor = pawn.small_armor = pawn.udamage_until = pawn.item_clearance = 0.0
+    pawn.hurt_at = -NEVER
+    pawn.protected_until = game.time + rules.NATIVE_SPAWN_PROTECTION if pawn.profile.native else 0.0
+    put(pawn.velocity, ZERO)
+    leave_ground(pawn)
+
+
+@inner
+def _renew_controller(controller: Record) -> None:
+    """The stored focal point outlives the body."""
+    controller.movement, controller.focus, controller.aim, controller.trigger = (
+        Movement.KEEP.value,
+        FocusKind.NOTHING.value,
+        Aim.KEEP.value,
+        NO_MODE,
+    )
+    controller.crouch = controller.walk = False
+    controller.second_jump_at = controller.second_dodge_at = NEVER
+    controller.acquired_at = -NEVER
+
+
+@inner
+def _renew_arms(game: Record, arms: Record) -> None:
+    arms.weapon, arms.next_weapon, arms.charging = ASSAULT_RIFLE, NO_WEAPON, NO_MODE
+    arms.ready_at, arms.refire_at, arms.fired_at = game.time, -1.0, -1.0
+    arms.dual = arms.shield_up = False
+    for weapon in range(WEAPON_COUNT):
+        arms.owned[weapon] = False
+        arms.ammo[weapon, 0] = arms.ammo[weapon, 1] = 0

@@ -1,0 +1,81 @@
+"""The passing of time, and the kernels through which Python drives a match."""
+
+import math
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import UP, ZERO, scale
+from gamebots_client.play.orders import clear_order
+from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.controller.obeying import obey
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.movement.motion import move_pawn
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import is_due
+from gamebots_sim.stepping.features import move_lifts, touch_features
+from gamebots_sim.stepping.pickups import collect, move_drops
+from gamebots_sim.stepping.spawning import grant_loadout, spawn
+from gamebots_sim.weapons.damage import fall_damage, hurt
+from gamebots_sim.weapons.handling import work_weapon
+from gamebots_sim.weapons.projectiles import move_projectiles
+from gamebots_sim.weapons.tables import DamageType
+
+
+@kernel
+def run_games(games: Array, geometry: Geometry, seconds: Array) -> None:
+    """Advance each game by its own number of seconds."""
+    for number in range(len(games)):
+        steps = math.ceil(seconds[number] / rules.MAX_STEP - rules.MOMENT)
+        for _ in range(steps):
+            _step(games[number], geometry, seconds[number] / steps)
+
+
+@kernel
+def obey_orders(games: Array, geometry: Geometry, orders: Array, due: Array) -> None:
+    """The orders are those of the first game's slots, then the second's, and so on. Those `due` are obeyed, once."""
+    row = 0
+    for game in games:
+        for pawn in game.pawns[: game.pawn_count]:
+            if due[row]:
+                obey(game, geometry, pawn, orders[row])
+                clear_order(orders[row])
+            row += 1
+
+
+@inner
+def _step(game: Record, geometry: Geometry, seconds: float) -> None:
+    """Bodies move during the step; weapons, items and features act at its end."""
+    pawns = game.pawns[: game.pawn_count]
+    for pawn in pawns:
+        if pawn.alive:
+            if pawn.awaits_loadout:
+                grant_loadout(game, pawn)
+            fall_speed, landed_on = move_pawn(game, geometry, pawn, seconds)
+            if fall_speed > 0:
+                _land(game, pawn, fall_speed, landed_on)
+        elif pawn.present and is_due(game, pawn.respawn_at):
+            spawn(game, geometry, pawn)
+    game.time += seconds
+    move_lifts(game, seconds)
+    move_projectiles(game, geometry, seconds)
+    move_drops(game, geometry, seconds)
+    # Whoever shoots first may stop another's shot, so the first is a different player in each step.
+    game.first_shooter = (game.first_shooter + 1) % max(game.pawn_count, 1)
+    for turn in range(game.pawn_count):
+        pawn = pawns[(game.first_shooter + turn) % game.pawn_count]
+        if pawn.alive:
+            work_weapon(game, geometry, pawn)
+        if pawn.alive:
+            collect(game, geometry, pawn)
+            touch_features(game, pawn)
+
+
+@inner
+def _land(game: Record, pawn: Record, speed: float, landed_on: int) -> None:
+    if landed_on != pawn.slot:
+        damage = int(1 + speed / rules.STOMP_SPEED_PER_DAMAGE)
+        hurt(game, game.pawns[landed_on], pawn.slot, DamageType.Crushed.value, damage, scale(UP, -1.0), 0.0)
+    elif pawn.profile.native:
+        if speed > rules.NATIVE_SAFE_LANDING:
+            hurt(game, pawn, NOBODY, DamageType.Fell.value, fall_damage(speed, rules.NATIVE_SAFE_LANDING), ZERO, 0.0)
+        pawn.last_attacker = NOBODY

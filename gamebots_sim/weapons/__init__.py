@@ -1,0 +1,1 @@
+"""Weapons: their numbers, their handling, shots, projectiles and damage."""

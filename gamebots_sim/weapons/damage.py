@@ -1,0 +1,157 @@
+"""DamageType to a player: the shield, double damage, armor, knockback and death."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.rng import draw, draw_between
+from gamebots_client.kernels.vectors import Vec, along, dot, facing, length, put, raised, scale, vec
+from gamebots_client.level.catalogue import SHIELD_GUN
+from gamebots_client.play.orders import Aim
+from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.movement.collision import leave_ground
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import MAX_DROPS, NEVER, EventKind, FocusKind, log
+from gamebots_sim.weapons import tables
+from gamebots_sim.weapons.tables import DamageType
+
+FULL_ABSORPTION_ABOVE = 100.0
+SUPER_ABSORPTION, SMALL_ABSORPTION = 0.75, 0.5
+KNOCK_LIFT = 0.4  # of the momentum, for a victim on the ground
+OWN_KNOCK = 0.6
+RISING_FAST = 380.0  # UU/s above which an upward push is halved
+
+
+@inner
+def is_shielded(pawn: Record, direction: Vec) -> bool:
+    """Whether a raised Shield Gun faces something that travels in this direction."""
+    return pawn.arms.shield_up and -dot(facing(pawn.yaw, pawn.pitch), direction) > tables.SHIELD_COSINE
+
+
+@inner
+def hurt(
+    game: Record, victim: Record, attacker: int, damage_type: int, damage: int, direction: Vec, momentum: float
+) -> None:
+    """`direction` is that in which the blow travels, or zero if it has none."""
+    if not victim.alive or game.peaceful or victim.profile.invulnerable:
+        return
+    if is_shielded(victim, direction):
+        damage -= _block(victim, min(damage, tables.SHIELD_MOST_BLOCKED))
+        momentum *= tables.SHIELD_KNOCKBACK
+    elif damage_type == DamageType.Fell and victim.arms.shield_up:
+        damage -= _block(victim, min(damage, tables.SHIELD_FALL_BLOCK))
+    if attacker != NOBODY and game.pawns[attacker].udamage_until > game.time:
+        damage *= 2
+    if attacker != NOBODY and attacker != victim.slot:
+        victim.last_attacker = attacker
+        if victim.protected_until > game.time:
+            damage = 0
+    if momentum > 0:
+        knock(victim, scale(direction, momentum), attacker == victim.slot)
+    if damage_type != DamageType.Redeemer:
+        damage = absorb(victim, damage)
+    victim.health -= damage
+    victim.hurt_at = game.time
+    event = log(game, EventKind.DAMAGE, victim)
+    event.other, event.what, event.amount, event.fatal = attacker, damage_type, damage, victim.health <= 0
+    if victim.health <= 0:
+        kill(game, victim, victim.last_attacker if attacker == NOBODY else attacker, damage_type)
+
+
+@inner
+def _block(pawn: Record, damage: int) -> int:
+    blocked = min(damage, pawn.arms.ammo[SHIELD_GUN, 0] * tables.SHIELD_DAMAGE_PER_CHARGE)
+    pawn.arms.ammo[SHIELD_GUN, 0] -= blocked // tables.SHIELD_DAMAGE_PER_CHARGE
+    return blocked
+
+
+@inner
+def absorb(pawn: Record, damage: int) -> int:
+    """Wear the armor down, and return the health lost."""
+    excess = min(max(pawn.armor - FULL_ABSORPTION_ABOVE, 0.0), damage)
+    pawn.armor -= excess
+    left = damage - excess
+    if pawn.armor > pawn.small_armor:
+        taken = min(SUPER_ABSORPTION * left, pawn.armor - pawn.small_armor)
+    else:
+        taken = min(SMALL_ABSORPTION * left, pawn.armor)
+        pawn.small_armor -= taken
+    pawn.armor -= taken
+    return int(left - taken)
+
+
+@inner
+def knock(pawn: Record, momentum: Vec, own: bool) -> None:
+    if pawn.grounded:
+        momentum = (momentum[0], momentum[1], max(momentum[2], KNOCK_LIFT * length(momentum)))
+    x, y, z = scale(momentum, (OWN_KNOCK if own else 1.0) / rules.MASS)
+    if z > 0 and pawn.velocity[2] > RISING_FAST:
+        z /= 2
+    put(pawn.velocity, along(vec(pawn.velocity), (x, y, z), 1.0))
+    leave_ground(pawn)
+
+
+@inner
+def fall_damage(speed: float, safe_speed: float) -> int:
+    return int(max(100.0 * (speed - safe_speed) / safe_speed, 0.0))
+
+
+@inner
+def gain_adrenaline(pawn: Record, amount: int) -> None:
+    pawn.adrenaline = min(max(pawn.adrenaline + amount, 0), rules.MAX_ADRENALINE)
+
+
+@inner
+def kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
+    victim.alive = victim.arms.shield_up = False
+    victim.udamage_until = 0.0
+    victim.deaths += 1
+    if killer == NOBODY or killer == victim.slot:
+        victim.score -= 1
+        gain_adrenaline(victim, rules.SUICIDE_ADRENALINE)
+    else:
+        _reward(game, game.pawns[killer], victim)
+    event = log(game, EventKind.DEATH, victim)
+    event.other, event.what = killer, damage_type
+    drop_weapon(game, victim)
+    forget_player(game, victim)
+    victim.respawn_at = NEVER if victim.profile.manual_spawn else game.time
+    if victim.profile.native:
+        victim.respawn_at += draw_between(game, *rules.NATIVE_RESPAWN_DELAY)
+
+
+@inner
+def _reward(game: Record, killer: Record, victim: Record) -> None:
+    killer.score += 1
+    gain_adrenaline(killer, rules.KILL_ADRENALINE + (0 if game.first_blood else rules.FIRST_BLOOD_ADRENALINE))
+    game.first_blood = True
+    if killer.controller.aim != Aim.PLAYER and draw(game) < 0.5:  # the game's squad code has it shoot the corpse
+        killer.controller.aim = Aim.POINT.value
+        put(killer.controller.aim_point, vec(victim.location))
+
+
+@inner
+def forget_player(game: Record, gone: Record) -> None:
+    """Whoever was facing or aiming at this player is left with the place where it was."""
+    for pawn in game.pawns[: game.pawn_count]:
+        controller = pawn.controller
+        if controller.focus == FocusKind.PLAYER and controller.focus_player == gone.slot:
+            controller.focus = FocusKind.POINT.value
+        if controller.aim == Aim.PLAYER and controller.aim_player == gone.slot:
+            controller.aim = Aim.POINT.value
+            put(controller.aim_point, vec(gone.location))
+
+
+@inner
+def drop_weapon(game: Record, pawn: Record) -> None:
+    weapon = pawn.arms.weapon
+    ammo = pawn.arms.ammo[weapon]
+    if weapon == SHIELD_GUN or ammo[0] + ammo[1] == 0 or game.drop_count == MAX_DROPS:
+        return
+    drop = game.drops[game.drop_count]
+    game.drop_count += 1
+    game.serial += 1
+    drop.weapon, drop.serial, drop.resting = weapon, game.serial, False
+    drop.ammo[0], drop.ammo[1] = ammo[0], ammo[1]
+    drop.ends_at = game.time + tables.LOB_LIFE
+    view = facing(pawn.yaw, pawn.pitch)
+    put(drop.location, vec(pawn.location))
+    put(drop.velocity, raised(scale(view, rules.DROP_SPEED + dot(vec(pawn.velocity), view)), rules.DROP_LIFT))

@@ -1,0 +1,147 @@
+"""A weapon in a player's hands: switching, the trigger, charging, ammo and the time between shots."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.level.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, NO_WEAPON, SHIELD_GUN
+from gamebots_sim.controller.aiming import aim_shot
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.state.game import NO_MODE, EventKind, is_due, log
+from gamebots_sim.weapons import tables
+from gamebots_sim.weapons.shots import fire_hitscan, fire_projectiles, is_pawn_in_reach, strike
+from gamebots_sim.weapons.tables import HANDLING, MODES, SECONDARY, Firing
+
+
+@inner
+def reported_ammo(arms: Record, weapon: int) -> tuple[int, int]:
+    """Where both modes share a pool, the wire repeats it."""
+    return arms.ammo[weapon, 0], arms.ammo[weapon, MODES[weapon, SECONDARY].pool]
+
+
+@inner
+def log_weapon(game: Record, kind: EventKind, pawn: Record) -> None:
+    event = log(game, kind, pawn)
+    event.what = pawn.arms.weapon
+    event.amount, event.second_amount = reported_ammo(pawn.arms, pawn.arms.weapon)
+
+
+@inner
+def best_weapon(arms: Record) -> int:
+    for weapon in tables.BEST_FIRST:
+        if arms.owned[weapon] and arms.ammo[weapon, 0] + arms.ammo[weapon, 1] > 0:
+            return weapon
+    return SHIELD_GUN
+
+
+@inner
+def begin_switch(game: Record, pawn: Record, weapon: int) -> None:
+    arms = pawn.arms
+    if weapon == arms.weapon:
+        arms.next_weapon = NO_WEAPON
+        return
+    if arms.next_weapon == NO_WEAPON:
+        settled = arms.fired_at + HANDLING[arms.weapon].settle * (arms.refire_at - arms.fired_at)
+        arms.lowered_at = max(game.time, settled) + HANDLING[arms.weapon].down
+    arms.next_weapon = weapon
+
+
+@inner
+def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
+    """A pull during the refire delay is lost, unless that mode is already firing."""
+    controller, arms = pawn.controller, pawn.arms
+    if controller.trigger != mode:
+        controller.trigger = mode if is_due(game, arms.refire_at) and arms.charging == NO_MODE else NO_MODE
+        arms.ready_at = max(arms.ready_at, game.time + MODES[arms.weapon, mode].spin_up * (controller.trigger == mode))
+
+
+@inner
+def work_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
+    arms, trigger = pawn.arms, pawn.controller.trigger
+    if arms.next_weapon != NO_WEAPON and is_due(game, arms.lowered_at):
+        _raise_next(game, pawn)
+    elif arms.charging != NO_MODE:
+        _hold_charge(game, geometry, pawn)
+    elif trigger != NO_MODE and arms.next_weapon == NO_WEAPON and is_due(game, max(arms.ready_at, arms.refire_at)):
+        _pull(game, geometry, pawn)
+    _work_shield(game, pawn)
+
+
+@inner
+def _raise_next(game: Record, pawn: Record) -> None:
+    arms = pawn.arms
+    arms.weapon, arms.next_weapon, pawn.controller.trigger = arms.next_weapon, NO_WEAPON, NO_MODE
+    arms.ready_at, arms.refire_at = arms.lowered_at + HANDLING[arms.weapon].up, arms.fired_at
+    log_weapon(game, EventKind.WEAPON_UP, pawn)
+
+
+@inner
+def _pull(game: Record, geometry: Geometry, pawn: Record) -> None:
+    arms = pawn.arms
+    mode = MODES[arms.weapon, pawn.controller.trigger]
+    if mode.firing == Firing.NOTHING or arms.shield_up:
+        return
+    if arms.ammo[arms.weapon, mode.pool] < mode.cost:
+        _run_dry(game, pawn)
+        return
+    arms.ammo[arms.weapon, mode.pool] -= mode.cost
+    # The shot belongs to the moment it fell due, within this step, so that the rate does not depend on the step.
+    due_at = max(arms.ready_at, arms.refire_at)
+    if mode.firing == Firing.SHIELD:
+        arms.shield_up, arms.shield_tick_at = True, game.time + tables.SHIELD_TICK
+    elif mode.charged:
+        arms.charging, arms.charging_since, arms.load = pawn.controller.trigger, due_at, 1
+    else:
+        arms.load = 1
+        _discharge(game, geometry, pawn, mode, due_at)
+
+
+@inner
+def _run_dry(game: Record, pawn: Record) -> None:
+    arms = pawn.arms
+    pawn.controller.trigger = NO_MODE
+    if arms.weapon != SHIELD_GUN and arms.ammo[arms.weapon, 0] + arms.ammo[arms.weapon, 1] == 0:
+        begin_switch(game, pawn, best_weapon(arms))
+
+
+@inner
+def _hold_charge(game: Record, geometry: Geometry, pawn: Record) -> None:
+    arms = pawn.arms
+    mode = MODES[arms.weapon, arms.charging]
+    can_load = arms.load < mode.max_load and arms.ammo[arms.weapon, mode.pool] > 0
+    if can_load and is_due(game, arms.charging_since + arms.load * mode.load_time):
+        arms.load += 1
+        arms.ammo[arms.weapon, mode.pool] -= 1
+    released = pawn.controller.trigger != arms.charging or is_due(game, arms.charging_since + mode.max_hold)
+    if released or (mode.firing == Firing.HAMMER and is_pawn_in_reach(game, geometry, pawn, mode)):
+        arms.charging = NO_MODE
+        _discharge(game, geometry, pawn, mode, game.time)
+
+
+@inner
+def _discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_at: float) -> None:
+    arms = pawn.arms
+    direction = aim_shot(game, geometry, pawn, mode)
+    if mode.firing == Firing.HITSCAN:
+        fire_hitscan(game, geometry, pawn, mode, direction)
+    elif mode.firing == Firing.LAUNCH:
+        fire_projectiles(game, geometry, pawn, mode, direction, arms.load)
+    else:
+        strike(game, geometry, pawn, mode, direction)
+    twin = arms.dual and arms.weapon == ASSAULT_RIFLE and mode.firing == Firing.HITSCAN
+    arms.fired_at, arms.refire_at = (
+        game.time,
+        due_at + (tables.DUAL_INTERVAL if twin else mode.interval) / game.fire_rate,
+    )
+    pawn.protected_until = 0.0
+    if arms.ammo[arms.weapon, mode.pool] < mode.cost:
+        _run_dry(game, pawn)
+
+
+@inner
+def _work_shield(game: Record, pawn: Record) -> None:
+    arms = pawn.arms
+    charge = arms.ammo[SHIELD_GUN, 0]
+    if arms.shield_up and (pawn.controller.trigger != SECONDARY or charge == 0):
+        arms.shield_up = False
+    if is_due(game, arms.shield_tick_at):
+        arms.shield_tick_at = game.time + tables.SHIELD_TICK
+        arms.ammo[SHIELD_GUN, 0] = charge - 1 if arms.shield_up else min(charge + 1, AMMO_LIMITS[SHIELD_GUN, 0])

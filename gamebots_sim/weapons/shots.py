@@ -1,0 +1,169 @@
+"""What one shot does: a beam or bullet, a launch, or a blow of the Shield Gun."""
+
+import math
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.rng import draw
+from gamebots_client.kernels.vectors import (
+    ROTATOR_UNIT,
+    TURN,
+    Vec,
+    along,
+    clamp,
+    dot,
+    facing,
+    length,
+    put,
+    raised,
+    scale,
+    sub,
+    turned,
+    unit,
+    vec,
+)
+from gamebots_client.level.catalogue import BIO_GLOB, FLAK_CHUNK, GRENADE, ROCKET, SHOCK_BALL, SHOCK_RIFLE, WARHEAD
+from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.rays import intersect_cylinder
+from gamebots_sim.state.game import eye, half_height_of
+from gamebots_sim.state.tracing import trace, trace_pawns
+from gamebots_sim.weapons import tables
+from gamebots_sim.weapons.damage import hurt, is_shielded
+from gamebots_sim.weapons.projectiles import STANDOFF, any_direction, launch, reflected, scattered, splash, width_of
+from gamebots_sim.weapons.tables import FLIGHTS, DamageType
+
+MOST_REFLECTIONS = 4
+
+
+@inner
+def _first_hit(
+    game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float, spared: int
+) -> tuple[float, int]:
+    return trace_pawns(game, start, direction, trace(game, geometry, start, direction, reach)[0], 0.0, spared)
+
+
+@inner
+def fire_hitscan(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec) -> None:
+    arms = pawn.arms
+    paused = game.time - arms.fired_at > tables.SPREAD_RESET
+    grown = min(arms.spread + mode.spread_growth, mode.spread_limit)
+    arms.spread = mode.spread if paused or mode.spread_growth == 0 else max(grown, mode.spread)
+    if arms.spread > 0:
+        direction = unit(along(direction, any_direction(game), draw(game) * arms.spread))
+    start, spared = eye(pawn), pawn.slot
+    for _ in range(MOST_REFLECTIONS):
+        distance, slot = _first_hit(game, geometry, start, direction, mode.reach, spared)
+        if _hits_projectile(game, geometry, pawn, mode, start, direction, distance):
+            return
+        mirrored = (
+            slot != NOBODY and mode.damage_type == DamageType.ShockBeam and is_shielded(game.pawns[slot], direction)
+        )
+        if slot != NOBODY:
+            _wound(game, pawn, game.pawns[slot], mode, start, direction)
+        start = along(start, direction, distance - STANDOFF)
+        if mode.damage_type == DamageType.SniperShot and distance < mode.reach:
+            _throw_arcs(game, geometry, pawn, start, slot)
+        if not mirrored:
+            return
+        direction, spared = reflected(direction, facing(game.pawns[slot].yaw, game.pawns[slot].pitch)), slot
+
+
+@inner
+def _wound(game: Record, pawn: Record, victim: Record, mode: Record, start: Vec, direction: Vec) -> None:
+    damage_type, damage = mode.damage_type, mode.damage
+    if mode.damage_range > 0 and draw(game) < 0.5:
+        damage += int(draw(game) * (mode.damage_range + 1))
+    if mode.head_damage > 0:
+        to_head = sub(raised(vec(victim.location), half_height_of(victim) - tables.HEAD_BELOW_TOP), start)
+        if length(along(to_head, direction, -dot(to_head, direction))) < tables.HEAD_RADIUS:
+            damage_type, damage = mode.head_type, mode.head_damage
+    hurt(game, victim, pawn.slot, damage_type, damage, direction, mode.momentum)
+
+
+@inner
+def _throw_arcs(game: Record, geometry: Geometry, pawn: Record, start: Vec, spared: int) -> None:
+    for _ in range(tables.ARC_COUNT):
+        direction = any_direction(game)
+        slot = _first_hit(game, geometry, start, direction, tables.ARC_REACH, spared)[1]
+        if slot != NOBODY:
+            hurt(game, game.pawns[slot], pawn.slot, DamageType.SniperShot.value, tables.ARC_DAMAGE, direction, 0.0)
+
+
+@inner
+def _hits_projectile(
+    game: Record, geometry: Geometry, pawn: Record, mode: Record, start: Vec, direction: Vec, reach: float
+) -> bool:
+    """A shock beam sets off a shock ball, and any hitscan shot brings down a warhead."""
+    for shot in game.projectiles[: game.projectile_count]:
+        combo = shot.kind == SHOCK_BALL and mode.damage_type == DamageType.ShockBeam
+        if shot.gone or shot.resting or not (combo or shot.kind == WARHEAD):
+            continue
+        width = width_of(game, shot)
+        if intersect_cylinder(vec(shot.location), width, width, start, direction) < reach:
+            shot.gone = True
+            if combo:
+                pawn.arms.ammo[SHOCK_RIFLE, 0] = max(pawn.arms.ammo[SHOCK_RIFLE, 0] - tables.COMBO_COST, 0)
+                blast = (DamageType.ShockCombo.value, tables.COMBO_DAMAGE, tables.COMBO_SPLASH, tables.COMBO_MOMENTUM)
+            else:
+                blast = (
+                    DamageType.Redeemer.value,
+                    FLIGHTS[WARHEAD].damage,
+                    tables.PULSE_RADII[0],
+                    FLIGHTS[WARHEAD].momentum,
+                )
+            splash(game, geometry, vec(shot.location), pawn.slot, blast, NOBODY)
+            return True
+    return False
+
+
+@inner
+def fire_projectiles(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec, load: int) -> None:
+    kind = mode.projectile
+    ahead = trace(game, geometry, eye(pawn), direction, FLIGHTS[kind].muzzle + STANDOFF)[0] - STANDOFF
+    start = along(eye(pawn), direction, max(ahead, 0.0))
+    if kind == ROCKET and load > 1:
+        _fire_salvo(game, pawn, start, load)
+        return
+    for _ in range(mode.count):
+        heading = scattered(game, direction, tables.CHUNK_SPREAD) if kind == FLAK_CHUNK else direction
+        shot = launch(game, kind, pawn.slot, start, heading)
+        if kind == GRENADE:
+            put(shot.velocity, along(vec(shot.velocity), direction, dot(vec(pawn.velocity), direction)))
+        elif kind == BIO_GLOB:
+            shot.load = load
+            put(shot.velocity, scale(vec(shot.velocity), (load + 0.4) / (1.4 * load)))
+
+
+@inner
+def _fire_salvo(game: Record, pawn: Record, start: Vec, count: int) -> None:
+    """Rockets fan out, or fly side by side in place of the game's tight spiral."""
+    together = draw(game) < tables.ROCKET_SPIRAL_CHANCE
+    for rocket in range(count):
+        around = TURN * rocket / count
+        aside = turned((0.0, math.cos(around), -abs(math.sin(around))), pawn.yaw)
+        fan = 0.0 if together else (rocket - (count - 1) / 2) * tables.ROCKET_FAN * ROTATOR_UNIT
+        place = along(start, aside, tables.ROCKET_SPIRAL_RADIUS if together else 0.0)
+        launch(game, ROCKET, pawn.slot, place, facing(pawn.yaw + fan, pawn.pitch))
+
+
+@inner
+def is_pawn_in_reach(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> bool:
+    direction = facing(pawn.yaw, pawn.pitch)
+    if trace_pawns(game, vec(pawn.location), direction, mode.reach, 0.0, pawn.slot)[1] == NOBODY:
+        return False
+    return _first_hit(game, geometry, vec(pawn.location), direction, mode.reach, pawn.slot)[1] != NOBODY
+
+
+@inner
+def strike(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec) -> None:
+    held = game.time - pawn.arms.charging_since
+    charge = clamp((held - tables.HAMMER_CHARGE[0]) / (tables.HAMMER_CHARGE[1] - tables.HAMMER_CHARGE[0]), 0.0, 1.0)
+    damage = tables.HAMMER_DAMAGE[0] + charge * (tables.HAMMER_DAMAGE[1] - tables.HAMMER_DAMAGE[0])
+    momentum = tables.HAMMER_MOMENTUM[0] + charge * (tables.HAMMER_MOMENTUM[1] - tables.HAMMER_MOMENTUM[0])
+    distance, slot = _first_hit(game, geometry, vec(pawn.location), direction, mode.reach, pawn.slot)
+    if slot != NOBODY:
+        hurt(game, game.pawns[slot], pawn.slot, DamageType.ShieldImpact.value, int(damage), direction, momentum)
+    elif distance < mode.reach:
+        recoil = int(tables.HAMMER_RECOIL[0] + tables.HAMMER_RECOIL[1] * damage)
+        hurt(game, pawn, pawn.slot, DamageType.ShieldImpact.value, recoil, scale(direction, -1.0), momentum)

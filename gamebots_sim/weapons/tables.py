@@ -1,0 +1,191 @@
+"""The numbers of every fire mode, projectile and kind of damage. Lengths are in UU and times in game seconds."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels.records import BOOL, INT, REAL, record, table
+from gamebots_client.level import catalogue
+
+PRIMARY, SECONDARY = 0, 1
+
+DamageType = IntEnum(
+    "DamageType",
+    "ShieldImpact AssaultBullet AssaultGrenade BioGlob ShockBeam ShockBall ShockCombo LinkPlasma LinkShaft "
+    "MinigunBullet MinigunAlt FlakChunk FlakShell Rocket SniperShot SniperHeadShot Redeemer ClassicSniper "
+    "ClassicHeadshot Fell FellLava Crushed Suicided",
+    start=0,
+)
+
+
+def damage_class(damage_type: int) -> str:
+    name = DamageType(damage_type).name
+    if damage_type >= DamageType.Fell:
+        return f"Engine.{name}"
+    return f"{'UTClassic' if name.startswith('Classic') else 'XWeapons'}.DamType{name}"
+
+
+class Firing(IntEnum):
+    NOTHING = 0  # a zoom, or an Ion Painter with no satellite
+    HITSCAN = 1
+    LAUNCH = 2
+    HAMMER = 3
+    SHIELD = 4
+
+
+MODE = record(
+    firing=INT,
+    interval=REAL,
+    cost=INT,
+    pool=INT,
+    aim_error=REAL,  # rotator units, before the factors of skill and motion
+    spin_up=REAL,
+    # A charged mode goes off when the trigger is released. It gains a load every `load_time`.
+    charged=BOOL,
+    load_time=REAL,
+    max_load=INT,
+    max_hold=REAL,
+    # Hitscan
+    damage_type=INT,
+    damage=INT,
+    damage_range=INT,  # half the time, a uniform integer up to this is added
+    head_type=INT,
+    head_damage=INT,
+    spread=REAL,
+    spread_growth=REAL,
+    spread_limit=REAL,
+    reach=REAL,
+    momentum=REAL,
+    # Launch
+    projectile=INT,
+    count=INT,
+)
+
+
+def _mode(firing: Firing, interval: float, **rest: Any) -> dict[str, Any]:
+    return {
+        "firing": firing,
+        "interval": interval,
+        "cost": 1,
+        "aim_error": 600,
+        "max_hold": np.inf,
+        "max_load": 1,
+    } | rest
+
+
+def _hitscan(damage_type: DamageType, damage: int, interval: float, reach: float, **rest: Any) -> dict[str, Any]:
+    return _mode(Firing.HITSCAN, interval, damage_type=damage_type, damage=damage, reach=reach, **rest)
+
+
+def _launch(projectile: int, interval: float, count: int = 1, **rest: Any) -> dict[str, Any]:
+    return _mode(Firing.LAUNCH, interval, projectile=projectile, count=count, **rest)
+
+
+_IDLE = _mode(Firing.NOTHING, 0.0, cost=0)
+# [weapon, mode], in the catalogue's order.
+# fmt: off
+MODES = table(MODE, [
+    _mode(Firing.HAMMER, 0.6, cost=0, charged=True, reach=112),
+    _mode(Firing.SHIELD, 0.0, cost=15),
+    _hitscan(DamageType.AssaultBullet, 7, 0.16, 10000, spread=0.02, spread_growth=0.02, spread_limit=0.12,
+             aim_error=800),
+    _launch(catalogue.GRENADE, 0.8125, pool=1, charged=True),
+    _launch(catalogue.BIO_GLOB, 0.33),
+    _launch(catalogue.BIO_GLOB, 0.33, charged=True, load_time=0.25, max_load=10),
+    _hitscan(DamageType.ShockBeam, 45, 0.7, 17000, momentum=60000, aim_error=700),
+    _launch(catalogue.SHOCK_BALL, 0.6),
+    _launch(catalogue.LINK_PLASMA, 0.2, cost=2),
+    _hitscan(DamageType.LinkShaft, 9, 0.12, 1100, momentum=2000),
+    _hitscan(DamageType.MinigunBullet, 7, 1 / 15, 10000, damage_range=1, spread=0.08, spin_up=0.27, aim_error=900),
+    _hitscan(DamageType.MinigunAlt, 14, 0.2, 10000, damage_range=2, spread=0.03, spin_up=0.15, aim_error=900),
+    _launch(catalogue.FLAK_CHUNK, 0.8947, count=9),
+    _launch(catalogue.FLAK_SHELL, 1.11),
+    _launch(catalogue.ROCKET, 0.9),
+    _launch(catalogue.ROCKET, 0.95, charged=True, load_time=0.95, max_load=3, max_hold=2.3),
+    _hitscan(DamageType.SniperShot, 70, 1.6, 17000, momentum=1, head_type=DamageType.SniperHeadShot, head_damage=140,
+             aim_error=850),
+    _IDLE,
+    _hitscan(DamageType.ClassicSniper, 60, 1.33, 17000, momentum=1, head_type=DamageType.ClassicHeadshot,
+             head_damage=120, aim_error=850),
+    _IDLE,
+    _launch(catalogue.WARHEAD, 1.0),
+    _launch(catalogue.WARHEAD, 1.0),
+    _IDLE,
+    _IDLE,
+]).reshape(-1, 2)
+
+FLIGHT = record(
+    damage_type=INT, damage=INT, speed=REAL, lobbed=BOOL, splash=REAL, momentum=REAL, life=REAL, width=REAL, muzzle=REAL
+)
+# In the catalogue's order. A grenade's life counts from its first bounce, and a glob's from its landing.
+FLIGHTS = np.array([
+    (DamageType.AssaultGrenade, 70, 1600, True, 220, 75000, 2.0, 0, 22),
+    (DamageType.BioGlob, 39, 2000, True, 120, 40000, 2.25, 2, 22),
+    (DamageType.ShockBall, 45, 1150, False, 150, 70000, 10, 10, 22),
+    (DamageType.LinkPlasma, 30, 1000, False, 0, 0, 3, 0, 22),
+    (DamageType.FlakChunk, 13, 2500, False, 0, 10000, 2.7, 0, 22),
+    (DamageType.FlakShell, 90, 1200, True, 220, 75000, 6, 0, 22),
+    (DamageType.Rocket, 90, 1350, False, 220, 50000, 8, 0, 22),
+    (DamageType.Redeemer, 250, 1000, False, 2000, 200000, 20, 24, 100),
+], FLIGHT)
+# fmt: on
+
+# Seconds to lower and to raise each weapon, and the share of its last shot's interval that must pass first.
+HANDLING = table(record(down=REAL, up=REAL, settle=REAL), [{"down": 0.33, "up": 0.33, "settle": 0.5}] * len(MODES))
+HANDLING[catalogue.LIGHTNING_GUN] = (0.33, 0.36, 0.25)
+HANDLING[catalogue.SNIPER_RIFLE] = (0.58, 0.6, 0.5)
+HANDLING[catalogue.REDEEMER] = (0.45, 0.675, 0.5)
+
+# For `CHANGEWEAPON {Id Best}`, and when a weapon runs dry (assumed).
+BEST_FIRST = (
+    catalogue.FLAK_CANNON,
+    catalogue.ROCKET_LAUNCHER,
+    catalogue.MINIGUN,
+    catalogue.LIGHTNING_GUN,
+    catalogue.SNIPER_RIFLE,
+    catalogue.LINK_GUN,
+    catalogue.SHOCK_RIFLE,
+    catalogue.BIO_RIFLE,
+    catalogue.ASSAULT_RIFLE,
+    catalogue.REDEEMER,
+)
+
+HAMMER_DAMAGE = (40.0, 150.0)
+HAMMER_MOMENTUM = (65000.0, 100000.0)
+HAMMER_CHARGE = (0.4, 2.5)  # seconds of holding between which both rise
+HAMMER_RECOIL = (8.0, 0.3)  # striking the level costs the first plus the second times the damage
+SHIELD_TICK = 0.2  # seconds per unit of charge, spent or regained
+SHIELD_COSINE = 0.37
+SHIELD_MOST_BLOCKED = 100
+SHIELD_DAMAGE_PER_CHARGE = 2
+SHIELD_KNOCKBACK = 1.25
+SHIELD_FALL_BLOCK = 20
+DUAL_INTERVAL = 0.088
+SPREAD_RESET = 0.5
+HEAD_RADIUS = 9.0
+HEAD_BELOW_TOP = 4.0  # so that a standing head is 40 above the centre (assumed)
+ARC_COUNT, ARC_REACH, ARC_DAMAGE = 3, 300.0, 35
+GRENADE_BOUNCE = (0.5, 0.8)  # shares kept of the speed along the normal, and across it
+GRENADE_REST_SPEED = 20.0
+GLOB_DAMAGE = (20, 19)  # the first plus the second times the load
+GLOB_REST_RADIUS = 10.0  # times the root of the load
+GLOB_MOST_MERGED = 5
+GLOB_KEPT = (2, 4)
+GLOB_FUSE = 0.15
+GLOB_SCATTER_SPEED = 300.0  # assumed
+LOB_LIFE = 20.0  # of a grenade or glob that never lands (assumed)
+BALL_GROWN_AFTER, BALL_GROWN_WIDTH = 0.4, 20.0
+COMBO_DAMAGE, COMBO_SPLASH, COMBO_MOMENTUM, COMBO_COST = 200, 275.0, 150000.0, 3
+PLASMA_ACCELERATION, PLASMA_TOP_SPEED = 3000.0, 4000.0
+CHUNK_SPREAD = 700  # rotator units
+CHUNK_BOUNCE = 0.65
+CHUNK_FADE_AFTER, CHUNK_FADE_RATE, CHUNK_LEAST_DAMAGE = 1.0, 5.0, 5.0
+CHUNK_HARMLESS_SPEED = 200.0
+SHELL_TOSS = 225.0
+SHELL_CHUNKS, SHELL_SCATTER = 6, 16000  # rotator units
+ROCKET_FAN = 1000  # rotator units
+ROCKET_SPIRAL_CHANCE, ROCKET_SPIRAL_RADIUS = 0.65, 8.0  # the radius is assumed
+PULSE_TIMES = (0.0, 0.5, 0.7, 0.9, 1.1, 1.3)
+PULSE_RADII = (250.0, 600.0, 950.0, 1300.0, 1650.0, 2000.0)
+DIRECT_HIT_FLOOR = 25 / 69

@@ -1,0 +1,90 @@
+"""Motors that fire, set the range and choose the weapon."""
+
+from functools import partial
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import WEAPON_NAMES
+from gamebots_client.play.orders import Trigger
+from gamebots_client.play.parts import suggest
+from gamebots_client.play.units import RANGE_SPAN, USUAL_RANGE
+from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
+
+
+class Fire(Button, name="fire"):
+    """When both signals are over the threshold, the higher one wins."""
+
+    def signals(self) -> list[str]:
+        return ["fire", "alt_fire"]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        return partial(_drive_fire, float(self.threshold))
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return self.pressed(after["shooting"] & ~after["alt_firing"], after["alt_firing"])
+
+
+@kernel
+def _drive_fire(threshold: float, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
+    for row in rows:
+        if max(signals[row, 0], signals[row, 1]) > threshold:
+            intents[row].trigger = (
+                Trigger.PRIMARY.value if signals[row, 0] >= signals[row, 1] else Trigger.SECONDARY.value
+            )
+
+
+class Range(Signed, name="range"):
+    """How far away the point aimed at is. Shots converge on it however the bot moves, and lobbed ones land on it."""
+
+    def signals(self) -> list[str]:
+        return ["range"]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        return partial(_drive_range, float(self.centre))
+
+
+@kernel
+def _drive_range(centre: float, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
+    for row in rows:
+        intents[row].range = USUAL_RANGE * RANGE_SPAN ** signed(signals[row, 0], centre)
+
+
+class WeaponBids(Motor, name="weapon_bids"):
+    """The highest bid among the weapons that the bot owns is taken up; the one in its hands wins a tie."""
+
+    weapons: tuple[str, ...] = Field(WEAPON_NAMES, min_length=1)
+    loaded_only: bool = False  # whether a weapon with no ammo is passed over
+    loyalty: float = Field(0.0, ge=0)  # added to the bid for the weapon in its hands
+
+    @field_validator("weapons")
+    @classmethod
+    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        for name in names:
+            if name not in WEAPON_NAMES:
+                raise ValueError(f"there is no weapon {name!r}; {suggest(name, list(WEAPON_NAMES))}")
+        return names
+
+    def signals(self) -> list[str]:
+        return [f"bid.{name}" for name in self.weapons]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        weapons = np.array([WEAPON_NAMES.index(name) for name in self.weapons], np.int64)
+        return partial(_drive_bids, weapons, self.loaded_only, self.loyalty + 1e-9)
+
+    def infer(self, before: Array, after: Array) -> Array:
+        return np.column_stack([after["weapon"] == WEAPON_NAMES.index(name) for name in self.weapons]).astype(float)
+
+
+@kernel
+def _drive_bids(
+    weapons: Array, loaded_only: bool, loyalty: float, percepts: Array, rows: Array, signals: Array, intents: Array
+) -> None:
+    for row in rows:
+        percept, highest = percepts[row], -np.inf
+        for signal, weapon in enumerate(weapons):
+            bid = signals[row, signal] + (loyalty if weapon == percept.weapon else 0.0)
+            if percept.owned[weapon] and bid > highest and (percept.ammo[weapon, 0] > 0 or not loaded_only):
+                intents[row].weapon, highest = weapon, bid

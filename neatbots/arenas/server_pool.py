@@ -1,0 +1,109 @@
+"""Shares matches out among servers. A match that a fault spoils is played again, on whichever server is free."""
+
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import cycle
+from typing import Any, TypeVar
+
+from twisted.internet.defer import Deferred, DeferredList
+from twisted.internet.task import deferLater
+
+from gamebots_client.errors import GameBotsError, Refused, ServerFull
+from gamebots_client.play.match import Match, Result
+from server_controller import ServerController, ServerSession
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+# Real seconds between attempts. A wrong address should not take long to show; a restart may.
+FIRST_CONTACT_PAUSES = (0.5, 1, 2, 4, 8, 15)
+PAUSES = (0.5, 1, 2, 4, 8, 15, 30, 30, 60, 60, 60)
+FULL_RETRIES = 1  # bots that were dropped may still hold their places for a moment
+
+
+class ServerPool:
+    def __init__(self, reactor: Any, controllers: Sequence[ServerController]) -> None:
+        self._reactor, self.controllers = reactor, list(controllers)
+        self.health: dict[ServerController, dict[str, Any]] = {
+            one: {"address": str(one.address), "state": "ready", "played": 0, "spoiled": 0} for one in controllers
+        }
+
+    async def connect(self) -> ServerController:
+        """Returns one that answered. The others are tried again whenever there are matches to play."""
+        attempts = [
+            Deferred.fromCoroutine(self._persist(one.connect, FIRST_CONTACT_PAUSES)) for one in self.controllers
+        ]
+        outcomes: list[tuple[bool, Any]] = await DeferredList(attempts, consumeErrors=True)
+        for answered, failure in outcomes:
+            if not answered and (not any(ok for ok, _ in outcomes) or isinstance(failure.value, Refused)):
+                failure.raiseException()
+        return next(one for one, (answered, _) in zip(self.controllers, outcomes) if answered)
+
+    async def open(self, match: Match) -> ServerSession:
+        """On each server in turn, until one takes it."""
+        turns = cycle(self.controllers)
+        return await self._persist(lambda: next(turns).open(match), PAUSES)
+
+    async def _persist(self, attempt: Callable[[], Awaitable[T]], pauses: Sequence[float]) -> T:
+        for failures, pause in enumerate(pauses):
+            try:
+                return await attempt()
+            except GameBotsError as fault:
+                await self._recover(fault, failures, pause)
+        return await attempt()
+
+    async def _recover(self, fault: GameBotsError, failures: int, pause: float) -> None:
+        if isinstance(fault, Refused) or (isinstance(fault, ServerFull) and failures >= FULL_RETRIES):
+            raise fault
+        if failures == 0:
+            log.warning("%s. Trying again", str(fault).rstrip("?."))
+        await deferLater(self._reactor, pause)
+
+    async def play(self, matches: Sequence[Match], deliver: Callable[[int, Result], None]) -> None:
+        """Raises only when no server is left that can play."""
+        waiting, unplayed = deque(range(len(matches))), set(range(len(matches)))
+        done: Deferred[None] = Deferred()
+
+        async def lane(controller: ServerController) -> None:
+            failures, health = 0, self.health[controller]
+            while unplayed:
+                if not waiting:  # another server has the last match, and may yet drop it
+                    await deferLater(self._reactor, PAUSES[0])
+                    continue
+                number, health["state"] = waiting.popleft(), "playing"
+                try:
+                    result = await controller.play(matches[number])
+                except GameBotsError as fault:
+                    waiting.appendleft(number)
+                    health |= {"state": f"failing: {str(fault).partition('. ')[0]}", "spoiled": health["spoiled"] + 1}
+                    if failures == len(PAUSES):
+                        raise
+                    await self._recover(fault, failures, PAUSES[failures])
+                    failures += 1
+                else:
+                    failures = 0
+                    health |= {"state": "ready", "played": health["played"] + 1}
+                    unplayed.remove(number)
+                    deliver(number, result)
+            done.callback(None)
+
+        def ended(failure: Any, gone: Deferred[None]) -> None:
+            lanes.remove(gone)
+            if not done.called and (
+                not lanes or not failure.check(GameBotsError) or failure.check(Refused, ServerFull)
+            ):
+                done.errback(failure)
+
+        lanes = [Deferred.fromCoroutine(lane(controller)) for controller in self.controllers if matches]
+        for one in list(lanes):
+            one.addErrback(ended, one)
+        try:
+            if matches:
+                await done
+        finally:
+            for one in list(lanes):
+                one.cancel()
+
+    async def close(self) -> None:
+        await DeferredList([Deferred.fromCoroutine(one.close()) for one in self.controllers], consumeErrors=True)

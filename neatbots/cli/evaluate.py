@@ -1,0 +1,198 @@
+"""The commands `eval`, `tournament` and `compare`."""
+
+import json
+import re
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from neatbots.cli import options, terminal
+from neatbots.cli.train import configure
+from neatbots.errors import BadInput
+from neatbots.plugins import load_plugins
+
+# Each measure's label, decimals and scale.
+ROWS = {
+    "frags": ("frags", 1, 1),
+    "deaths": ("deaths", 1, 1),
+    "score": ("score", 1, 1),
+    "accuracy": ("accuracy, %", 0, 100),
+    "damage_dealt": ("damage dealt", 0, 1),
+    "damage_taken": ("damage taken", 0, 1),
+    "pickups": ("pickups", 1, 1),
+    "distance": ("distance, 1000 UU", 1, 1e-3),
+    "enemy_in_view": ("enemy in view, % of time", 0, 100),
+    "still": ("standing still, % of time", 0, 100),
+    "spinning": ("spinning, % of time", 0, 100),
+    "out_of_ammo": ("out of ammo, % of time", 0, 100),
+    "wall_bumps": ("wall bumps", 0, 1),
+    "map_visited": ("map visited, %", 0, 100),
+}
+
+
+def _check_delay(delay: float, servers: list[str] | None) -> None:
+    if delay and any(server.lower() != "mock" for server in servers or []):
+        raise BadInput("--delay is for the simulator and --server mock; another server has its own")
+
+
+def evaluate(
+    bot: options.BotName,
+    against: options.Against = "hunter",
+    opponents: options.Opponents = 5,
+    matches: options.Matches = 30,
+    seconds: options.Seconds = 300.0,
+    seed: options.Seed = 0,
+    map_name: options.Map = None,
+    delay: options.Delay = 0.0,
+    workers: options.Workers = None,
+    servers: options.Servers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Play a bot against copies of another. Reports its results and its habits."""
+    load_plugins(plugins or [])
+    options.start_recording(record, servers)
+    from neatbots.arenas.arena import open_arena
+    from neatbots.evaluation import trials
+    from neatbots.storage.bots import load_bot
+
+    _check_delay(delay, servers)
+    bots, trial = (
+        (load_bot(bot), load_bot(against)),
+        trials.Trial(map_name, opponents, matches, seconds, seed, delay),
+    )
+    with (
+        closing(open_arena(servers or [], [map_name], workers, cluster=cluster, mock_delay=delay)) as arena,
+        terminal.meter("match", matches) as meter,
+    ):
+        result = trials.evaluate(*bots, trial, arena, meter.advance)
+    venue = Path(result.map).name
+    if as_json:
+        print(json.dumps(result.as_data() | {"trial": asdict(trial) | {"map": venue, "bot": bot, "against": against}}))
+        return
+    terminal.say(f"{matches} matches of {seconds:g} s on {venue}. Means per player and match, with 95% intervals.\n")
+    sides = result.estimates(result.bot), result.estimates(result.opponents)
+    terminal.table(
+        ["", bots[0].name, f"{opponents} x {bots[1].name}"],
+        [
+            [label, *[side[name].show(decimals, scale) if name in side else "unknown" for side in sides]]
+            for name, (label, decimals, scale) in ROWS.items()
+        ],
+    )
+    terminal.say(
+        f"\n{result.frag_ratio.show()} times the mean opponent's frags, {result.frags_per_death.show()} frags per death"
+    )
+
+
+def tournament(
+    bots: Annotated[list[str], Argument(metavar="BOT...", help=options.BOT_HELP)],
+    matches: Annotated[int, Option(min=1, max=100_000, metavar="N", help="Duels for each pair.")] = 20,
+    seconds: options.Seconds = 300.0,
+    seed: options.Seed = 0,
+    map_name: options.Map = None,
+    delay: options.Delay = 0.0,
+    workers: options.Workers = None,
+    servers: options.Servers = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Rank bots by duels of every pair."""
+    load_plugins(plugins or [])
+    options.start_recording(record, servers)
+    from neatbots.arenas.arena import open_arena
+    from neatbots.evaluation.tournament import run_tournament
+    from neatbots.evaluation.trials import Trial
+    from neatbots.storage.bots import load_bot
+
+    _check_delay(delay, servers)
+    if len(bots) < 2 or len(set(bots)) < len(bots):
+        raise BadInput("a tournament takes two or more bots, each given once")
+    entrants = [load_bot(name) for name in bots]
+    if len({bot.name for bot in entrants}) < len(bots):
+        entrants = [replace(bot, name=name) for bot, name in zip(entrants, bots)]
+    total = matches * len(bots) * (len(bots) - 1) // 2
+    with (
+        closing(open_arena(servers or [], [map_name], workers, cluster=cluster, mock_delay=delay)) as arena,
+        terminal.meter("duel", total) as meter,
+    ):
+        standings = run_tournament(entrants, Trial(map_name, 1, matches, seconds, seed, delay), arena, meter.advance)
+    if as_json:
+        means = [{key: getattr(one, key).mean for key in ("wins", "score", "deaths")} for one in standings]
+        rows = [
+            {"name": one.name, **mean, "wins_interval": one.wins.interval, "against": one.against}
+            for one, mean in zip(standings, means)
+        ]
+        print(json.dumps({"standings": rows}))
+        return
+    terminal.say(f"{matches} duels of {seconds:g} s for each pair, with 95% intervals. A draw is half a win.\n")
+    terminal.table(
+        ["", "wins, %", "score", "deaths", *[f"v {rank}" for rank in range(1, len(bots) + 1)]],
+        [
+            [f"{rank}. {one.name}", one.wins.show(0, 100), one.score.show(1), one.deaths.show(1)]
+            + [f"{one.against[other.name]:.0%}" if other is not one else "" for other in standings]
+            for rank, one in enumerate(standings, 1)
+        ],
+    )
+
+
+def compare(
+    configs: Annotated[
+        list[str], Argument(metavar="CONFIG...", help="Presets or YAML files. The first is the baseline.")
+    ],
+    seeds: Annotated[int, Option(min=1, max=10_000, metavar="N", help="Training runs of each.")] = 5,
+    out: Annotated[Path, Option(metavar="DIR", help="For the runs and the CSV files.")] = Path("runs", "compare"),
+    generations: options.Generations = None,
+    against: options.Against = "hunter",
+    opponents: options.Opponents = 5,
+    matches: Annotated[int, Option(min=1, max=100_000, metavar="N", help="That each champion plays.")] = 30,
+    seconds: options.Seconds = 300.0,
+    map_name: options.Map = None,
+    workers: options.Workers = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Test whether configurations differ. Trains each from several seeds; the same command resumes."""
+    load_plugins(plugins or [])
+    from neatbots.config.loading import preset_names
+    from neatbots.evaluation import comparison
+    from neatbots.evaluation.trials import Trial
+
+    named = {}
+    for source in configs:
+        is_file = source not in preset_names() and (Path(source).suffix != "" or Path(source).exists())
+        name = re.sub(r"[^\w.-]", "_", Path(source).stem)
+        if name in named:
+            raise BadInput(f"two configurations are called {name!r}; rename one")
+        file, preset = (Path(source), None) if is_file else (None, source)
+        named[name] = configure(file, preset, settings, generations=generations, map=map_name)
+    with terminal.meter("run", len(named) * seeds) as meter:
+        trial = Trial(None, opponents, matches, seconds)
+        summaries = comparison.compare(named, range(seeds), out, against, trial, workers, meter.advance)
+
+    def shown(value: float | None, form: str) -> str:
+        return "" if value is None else format(value, form).replace("0.000", "< 0.001")
+
+    terminal.say(f"Champions against {opponents} x {against}. Means over {seeds} training seeds, with 95% intervals.\n")
+    terminal.table(
+        ["", "frag ratio", "frags per death", "difference", "p", "Hedges' g"],
+        [
+            [
+                one.name,
+                one.frag_ratio.show(),
+                one.frags_per_death.show(),
+                *map(shown, one.contrast or [None] * 3, ("+.2f", ".3f", "+.1f")),
+            ]
+            for one in summaries
+        ],
+    )
+    terminal.say(
+        f"\nDifferences are in frag ratio, from {summaries[0].name}; p is by Welch's test, with Holm's correction."
+    )
+    terminal.say(f"Every match is in {out / 'matches.csv'}, and this table in {out / 'summary.csv'}.")

@@ -1,0 +1,126 @@
+"""The commands `status`, `report` and `watch`."""
+
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from neatbots.cli import options, terminal
+from neatbots.errors import BadInput, NeatbotsError
+from neatbots.plugins import load_plugins
+
+REPLAY_ENDING = ".replay.json.gz"
+
+
+def status(run: Annotated[Path, Argument(metavar="RUN")], plugins: options.Plugins = None) -> None:
+    """Show how a run is getting on. It may be training meanwhile."""
+    load_plugins(plugins or [])
+    from neatbots.storage.run_folder import RunFolder
+    from neatbots.training.monitor import Monitor
+    from neatbots.views.dashboard import dashboard
+
+    monitor = Monitor.read(RunFolder(run))
+    terminal.results.print(dashboard(monitor, terminal.results), soft_wrap=False)
+    if monitor.saved_at:
+        terminal.say(
+            f"\nIts last generation was saved {timedelta(seconds=max(round(time.time() - monitor.saved_at), 0))} ago."
+        )
+
+
+def report(
+    runs: Annotated[
+        list[Path], Argument(metavar="RUN...", help="Several are compared; the details are the first one's.")
+    ],
+    map_name: options.Map = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Write RUN/report.html. It has the run's curves, its champion's network and habits, and a replay."""
+    load_plugins(plugins or [])
+    from neatbots.views.report.page import write_report
+
+    write_report(runs, runs[0] / "report.html", map_name)
+    terminal.say(f"Wrote {runs[0] / 'report.html'}; open it in a browser.")
+
+
+def watch(
+    subject: Annotated[
+        str | None, Argument(metavar="[BOT | REPLAY]", help=f"A bot, or a file ending in {REPLAY_ENDING}.")
+    ] = None,
+    server: Annotated[str | None, Option("--server", metavar="SERVER", help="Watch this server live instead.")] = None,
+    against: options.Against = "hunter",
+    opponents: options.Opponents = 5,
+    seconds: Annotated[float, Option(min=1, max=3600, callback=options.a_number, metavar="S")] = 120.0,
+    seed: options.Seed = 0,
+    map_name: options.Map = None,
+    save: Annotated[
+        str | None, Option(metavar="NAME", help=f"Write the match to NAME{REPLAY_ENDING}, and do not show it.")
+    ] = None,
+    port: Annotated[
+        int, Option(min=1, max=65535, metavar="P", help="On loopback; the next free one if it is busy.")
+    ] = 8080,
+    record: options.Record = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Watch a match in 3D, in the browser: a bot in a new one, a saved replay, or a live server."""
+    load_plugins(plugins or [])
+    if (subject is None) == (server is None) or (save and server):
+        raise BadInput("give a bot or a replay, or else --server; a live server cannot be saved")
+    options.start_recording(record, [server] if server else [])
+    viewer_type = None if save else _viewer_type()
+    from neatbots.storage.bots import load_bot
+    from neatbots.views.replay import load_replay, save_replay
+    from neatbots.views.replay_capture import fresh_match, record_match
+
+    with ExitStack() as cleanup:
+        if subject is None:
+            source = _follow(str(server), map_name, cleanup)
+        else:
+            if subject.lower().endswith(REPLAY_ENDING):
+                replay = load_replay(Path(subject))
+            else:
+                replay = record_match(
+                    fresh_match(load_bot(subject), load_bot(against), opponents, map_name, seconds, seed)
+                )[0]
+            source = lambda: replay  # noqa: E731
+        if viewer_type is None:
+            save_replay(file := Path(str(save).removesuffix(REPLAY_ENDING) + REPLAY_ENDING), source())
+            terminal.say(f"Wrote {file}. To watch it:\n  {terminal.command_line('watch', file)}")
+            return
+        viewer = viewer_type(source, port, live=subject is None)
+        viewer.update(0.0)
+        terminal.say(f"Open {viewer.address} in a browser. Ctrl-C stops.")
+        viewer.run()
+
+
+def _viewer_type() -> Any:
+    try:
+        from neatbots.views.viewer import Viewer
+    except ModuleNotFoundError:
+        raise NeatbotsError(
+            'watch needs its 3D library: in the neatbots folder, run pip install -e ".[viewer]"'
+        ) from None
+    return Viewer
+
+
+def _follow(server: str, map_name: str | None, cleanup: ExitStack) -> Any:
+    from gamebots_client.net import reactor_thread
+    from gamebots_sim.maps.loading import load_level
+    from neatbots.arenas.server import reach
+    from neatbots.views.live import LiveFeed
+
+    feed = LiveFeed(
+        reactor_thread.get_reactor(), reach(server, [map_name], cleanup), [load_level(map_name)] if map_name else []
+    )
+    reactor_thread.run(feed.connect())
+    ended: list[Any] = []
+    cleanup.callback(reactor_thread.start(feed.follow(), ended.append))
+
+    def newest() -> Any:
+        if ended:
+            ended[0].raiseException()
+        return feed.replay
+
+    return newest

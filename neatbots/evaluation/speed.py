@@ -1,0 +1,47 @@
+"""Measures how fast training runs on one core, with all of its work included."""
+
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from neatbots.config.schema import Config
+from neatbots.evaluation.stage_timer import StageTimer
+from neatbots.training.trainer import train
+
+
+@dataclass(frozen=True)
+class Speed:
+    generations: int
+    game_seconds: float  # of training matches; the tests against fixed opponents are left out of the run
+    cpu_seconds: float
+    game_seconds_per_cpu_second: float
+    shots: float  # these three are per genome and match, and show that the bots were playing
+    frags: float
+    deaths: float
+    peak_memory_mb: float | None
+    microseconds_per_bot_tick: dict[str, float]  # by stage
+
+
+def measure_speed(config: Config) -> Speed:
+    """A first short run compiles the kernels and loads the map; then a whole run is timed, from its first genome."""
+    config = config.model_copy(update={"validation": config.validation.model_copy(update={"every": 0})})
+    warm_up = {"generations": 1, "session": config.session.model_copy(update={"seconds": 1.0, "matches": 1})}
+    with tempfile.TemporaryDirectory(prefix="neatbots-") as folder:
+        train(config.model_copy(update=warm_up), Path(folder, "warm-up"), workers=1)
+        with StageTimer() as watch:
+            start = time.process_time()
+            stats = train(config, Path(folder, "run"), workers=1).stats
+            spent = max(time.process_time() - start - watch.own_seconds, 1e-3)
+    played = sum(row["game_seconds"] for row in stats)
+    shots, frags, deaths = (sum(row[name] for row in stats) / len(stats) for name in ("shots", "frags", "deaths"))
+    return Speed(len(stats), played, spent, played / spent, shots, frags, deaths, _peak_memory_mb(), watch.costs(spent))
+
+
+def _peak_memory_mb() -> float | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -1,0 +1,70 @@
+"""Means and ratios with 95% intervals, and the comparison of two samples."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float | None  # half the width of the 95% interval; None with a single sample
+
+    @property
+    def interval(self) -> list[float] | None:
+        return None if self.margin is None else [self.mean - self.margin, self.mean + self.margin]
+
+    def show(self, decimals: int = 2, scale: float = 1.0) -> str:
+        return f"{self.mean * scale:.{decimals}f}" + (
+            "" if self.margin is None else f" ± {self.margin * scale:.{decimals}f}"
+        )
+
+
+def mean_of(samples: ArrayLike) -> Estimate:
+    """By Student's t."""
+    from scipy.special import stdtrit
+
+    values = np.asarray(samples, float)
+    if len(values) < 2:
+        return Estimate(float(values.mean()), None)
+    return Estimate(
+        float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values)))
+    )
+
+
+def ratio_of(tops: ArrayLike, bottoms: ArrayLike) -> Estimate:
+    """The ratio of the totals of paired samples, by the delta method. A total under 1 below the line counts as 1."""
+    top, bottom = np.asarray(tops, float), np.asarray(bottoms, float)
+    usual = max(float(bottom.sum()), 1.0) / len(bottom)
+    ratio = float(top.mean()) / usual
+    return Estimate(ratio, mean_of((top - ratio * bottom) / usual).margin)
+
+
+class Contrast(NamedTuple):
+    difference: float
+    p_value: float | None  # Welch's test, two-sided; None with under two samples a side, or no spread
+    effect_size: float | None  # Hedges' g
+
+
+def contrast(samples: ArrayLike, baseline: ArrayLike) -> Contrast:
+    from scipy.stats import ttest_ind_from_stats
+
+    one, other = np.asarray(samples, float), np.asarray(baseline, float)
+    difference = float(one.mean() - other.mean())
+    if min(len(one), len(other)) < 2 or one.var() + other.var() == 0:
+        return Contrast(difference, None, None)
+    freedom = len(one) + len(other) - 2
+    pooled = math.sqrt((len(one) * one.var() + len(other) * other.var()) / freedom)
+    summaries = [part for side in (one, other) for part in (side.mean(), side.std(ddof=1), len(side))]
+    p_value = float(ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
+    return Contrast(difference, p_value, difference / pooled * (1 - 3 / (4 * freedom - 1)))
+
+
+def holm(p_values: list[float | None]) -> list[float | None]:
+    """Corrects for making several comparisons."""
+    order = sorted((value, place) for place, value in enumerate(p_values) if value is not None)
+    corrected, highest = list(p_values), 0.0
+    for rank, (value, place) in enumerate(order):
+        corrected[place] = highest = max(highest, min(1.0, value * (len(order) - rank)))
+    return corrected

@@ -1,0 +1,66 @@
+"""Ranks bots by duels of every pair."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.play.match import Conditions, Match
+from neatbots.arenas.arena import Arena
+from neatbots.evaluation.statistics import Estimate, mean_of
+from neatbots.evaluation.trials import Trial
+from neatbots.storage.bots import Bot
+
+__all__ = ["Standing", "run_tournament"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    wins: Estimate  # the share of its duels, with a draw as a half
+    score: Estimate  # per duel
+    deaths: Estimate
+    against: dict[str, float]  # the share of wins against each other bot
+
+
+def run_tournament(
+    bots: Sequence[Bot], trial: Trial, arena: Arena, on_match: Callable[[], None] = lambda: None
+) -> list[Standing]:
+    """The best first. Each pair plays `trial.matches` duels, and the higher score wins. Names must differ."""
+    map_name, conditions = arena.find_map(trial.map), Conditions(order_delay=trial.order_delay)
+    duels = [
+        (pair[:: 1 if number % 2 else -1], number)
+        for pair in combinations(range(len(bots)), 2)
+        for number in range(trial.matches)
+    ]
+    matches = [
+        Match(
+            map_name,
+            derive_seed("tournament", trial.seed, number),
+            trial.seconds,
+            tuple(bots[i].seat() for i in pair),
+            conditions,
+        )
+        for pair, number in duels
+    ]
+    # [bot, opponent, duel]
+    scores, deaths = np.zeros((2, len(bots), len(bots), trial.matches))
+    for place, result in arena.play(matches):
+        (one, other), number = duels[place]
+        scores[[one, other], [other, one], number] = result.tallies["score"]
+        deaths[[one, other], [other, one], number] = result.tallies["deaths"]
+        on_match()
+    wins = (np.sign(scores - scores.transpose(1, 0, 2)) + 1) / 2
+    standings = []
+    for place, bot in enumerate(bots):
+        others = [other for other in range(len(bots)) if other != place]
+        # One round against all opponents is a sample, so that their different strengths do not widen the interval.
+        won, score, died = (mean_of(table[place, others].mean(axis=0)) for table in (wins, scores, deaths))
+        standings.append(
+            Standing(
+                bot.name, won, score, died, {bots[other].name: float(wins[place, other].mean()) for other in others}
+            )
+        )
+    return sorted(standings, key=lambda standing: (-standing.wins.mean, -standing.score.mean))

@@ -1,0 +1,98 @@
+"""Plays one bot against copies of another, on seeds that no training uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.play import tallies
+from gamebots_client.play.match import Conditions, Match, Result
+from neatbots.arenas.arena import Arena
+from neatbots.evaluation.statistics import Estimate, mean_of, ratio_of
+from neatbots.storage.bots import Bot
+
+__all__ = ["Evaluation", "Trial", "evaluate"]
+
+COUNTS = ("frags", "deaths", "score", "suicides", "damage_dealt", "damage_taken", "shots", "distance", "wall_bumps")
+TIME_SHARES = {
+    "still": "still_seconds",
+    "spinning": "spinning_seconds",
+    "out_of_ammo": "empty_seconds",
+    "enemy_in_view": "contact_seconds",
+}
+KNOWN_OF_NATIVES = ("frags", "deaths", "score")
+
+
+def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str, float]:
+    """The means over these seats. A native bot's score stands in for its frags, and little else is known of it."""
+    rows = result.tallies[seats]
+    columns: dict[str, Array] = {name: rows[name] for name in COUNTS}
+    columns |= {"accuracy": tallies.accuracy(rows), "pickups": tallies.pickups(rows)}
+    columns |= {name: rows[seconds] / np.maximum(rows["seconds"], 1e-9) for name, seconds in TIME_SHARES.items()}
+    columns["map_visited"] = rows["points_visited"] / result.nav_points
+    if native:
+        columns = {name: columns["score" if name == "frags" else name] for name in KNOWN_OF_NATIVES}
+    return {name: float(column.mean()) for name, column in columns.items()}
+
+
+@dataclass(frozen=True)
+class Trial:
+    map: str | None = None
+    opponents: int = 5
+    matches: int = 30
+    seconds: float = 300.0
+    seed: int = 0
+    order_delay: float = 0.0
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    map: str
+    bot: list[dict[str, float]]  # per match
+    opponents: list[dict[str, float]]
+
+    def estimates(self, side: list[dict[str, float]]) -> dict[str, Estimate]:
+        return {name: mean_of([match[name] for match in side]) for name in side[0]}
+
+    @property
+    def frag_ratio(self) -> Estimate:
+        return ratio_of([match["frags"] for match in self.bot], [match["frags"] for match in self.opponents])
+
+    @property
+    def frags_per_death(self) -> Estimate:
+        return ratio_of([match["frags"] for match in self.bot], [match["deaths"] for match in self.bot])
+
+    def as_data(self) -> dict[str, Any]:
+        sides = {"bot": self.estimates(self.bot), "opponents": self.estimates(self.opponents)}
+        ratios = {"frag_ratio": self.frag_ratio, "frags_per_death": self.frags_per_death}
+        unknown = dict.fromkeys(("accuracy", "distance"))  # null for native bots
+        data: dict[str, Any] = {
+            side: unknown | {name: e.mean for name, e in found.items()} for side, found in sides.items()
+        }
+        intervals = {side: {name: e.interval for name, e in found.items()} for side, found in sides.items()}
+        data |= {name: estimate.mean for name, estimate in ratios.items()}
+        return data | {"intervals": intervals | {name: estimate.interval for name, estimate in ratios.items()}}
+
+
+def evaluate(
+    bot: Bot, against: Bot, trial: Trial, arena: Arena, on_match: Callable[[], None] = lambda: None
+) -> Evaluation:
+    map_name, conditions = arena.find_map(trial.map), Conditions(order_delay=trial.order_delay)
+    seats = (bot.seat(), *[against.seat()] * trial.opponents)
+    matches = [
+        Match(map_name, derive_seed("evaluation", trial.seed, number), trial.seconds, seats, conditions)
+        for number in range(trial.matches)
+    ]
+    results = {}
+    for number, result in arena.play(matches):
+        results[number] = result
+        on_match()
+    ordered = [results[number] for number in range(trial.matches)]
+    return Evaluation(
+        map_name,
+        [measures(result, slice(0, 1), seats[0].native) for result in ordered],
+        [measures(result, slice(1, None), seats[1].native) for result in ordered],
+    )

@@ -1,0 +1,95 @@
+"""Fitness terms: named numbers per seat of a match. Fitness is their weighted sum."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import FULL_HEALTH
+from gamebots_client.play import tallies
+from gamebots_client.play.match import Result
+
+__all__ = ["TERMS", "fitness_term", "score"]
+
+Term = Callable[[Result], Array]
+
+
+def _tally(name: str, result: Result) -> Array:
+    column: Array = result.tallies[name]
+    return column
+
+
+TERMS: dict[str, Term] = {name: partial(_tally, name) for name in (*tallies.EVENT_COUNTS, *tallies.AMOUNTS)}
+
+
+def fitness_term(term: Term) -> Term:
+    """Lists a function of a match's result under its own name."""
+    TERMS[term.__name__] = term
+    return term
+
+
+@fitness_term
+def misses(result: Result) -> Array:
+    missed: Array = result.tallies["firing_ticks"] - result.tallies["hitting_ticks"]
+    return missed
+
+
+@fitness_term
+def accuracy(result: Result) -> Array:
+    return tallies.accuracy(result.tallies)
+
+
+@fitness_term
+def pickups(result: Result) -> Array:
+    return tallies.pickups(result.tallies)
+
+
+@fitness_term
+def map_visited(result: Result) -> Array:
+    share: Array = result.tallies["points_visited"] / result.nav_points
+    return share
+
+
+@fitness_term
+def kill_damage(result: Result) -> Array:
+    """100 for each frag, and the damage since the last one, which fell short of a kill."""
+    return FULL_HEALTH * result.tallies["frags"] + np.minimum(result.tallies["damage_since_frag"], FULL_HEALTH - 1)
+
+
+@fitness_term
+def death_damage(result: Result) -> Array:
+    """100 for each death, and what its health lacks of 100 at the end."""
+    return FULL_HEALTH * result.tallies["deaths"] + np.maximum(FULL_HEALTH - result.tallies["health"], 0)
+
+
+@fitness_term
+def hits_per_shot(result: Result) -> Array:
+    return result.tallies["hits"] / np.maximum(result.tallies["shots"], 1)
+
+
+@fitness_term
+def life_seconds(result: Result) -> Array:
+    """The mean length of its lives."""
+    return result.tallies["seconds"] / (result.tallies["deaths"] + 1)
+
+
+@fitness_term
+def health_margin(result: Result) -> Array:
+    """When the first player died: its own health less the others' mean. The game bounds that by 199 either way."""
+    health = result.tallies["fight_health"]
+    return health - (health.sum() - health) / max(len(health) - 1, 1)
+
+
+@fitness_term
+def fight_won(result: Result) -> Array:
+    return (result.tallies["fight_health"] > 0) & (result.tallies["deaths_seen"] > 0)
+
+
+def score(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:
+    """Each seat's fitness, the terms that make it up, and a few that are always worth seeing."""
+    terms = {
+        name: np.asarray(TERMS[name](result), float) for name in (*weights, "frags", "deaths", "shots", "accuracy")
+    }
+    fitness = sum((weight * terms[name] for name, weight in weights.items()), np.zeros(len(result.tallies)))
+    return {"fitness": np.nan_to_num(fitness, posinf=0.0, neginf=0.0)} | terms

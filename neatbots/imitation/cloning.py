@@ -1,0 +1,72 @@
+"""Teaches a fixed network with two hidden layers what was recorded, by back-propagation."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPRegressor
+
+from evolution.fixed import layered
+from evolution.genome import DECIMALS
+from evolution.optimiser import Genome
+from gamebots_client.kernels.records import Array
+from neatbots.errors import BadInput
+from neatbots.imitation.recordings import Trajectory
+
+__all__ = ["ClonedPolicy", "teach"]
+
+HELD_OUT = 0.3  # of the matches
+LEAST_ROWS = 20
+
+
+class ClonedPolicy(NamedTuple):
+    genome: Genome
+    hidden: tuple[int, int]
+    rows: dict[str, int]  # "taught", "held_out" and "idle"
+    errors: Array  # the mean squared error of each motor signal, on the matches held out
+    baseline: Array  # the same for always giving the mean
+
+
+def teach(matches: Sequence[Trajectory], hidden: tuple[int, int] | None, epochs: int, seed: int) -> ClonedPolicy:
+    """The split is by match, since one tick is much like the next and would give the answers away."""
+    busy = [trajectory for trajectory in matches if not trajectory.idle.all()]
+    if len(busy) < 2:
+        raise BadInput(f"it takes two matches in which the player did something, one to test on; there are {len(busy)}")
+    order, held = np.random.default_rng(seed).permutation(len(busy)), max(round(HELD_OUT * len(busy)), 1)
+    (signals, actions), (new_signals, new_actions) = (
+        _rows([busy[n] for n in part]) for part in (order[held:], order[:held])
+    )
+    if len(signals) < LEAST_ROWS:
+        raise BadInput(f"only {len(signals)} ticks are left to learn from; record for longer")
+    hidden = hidden or (2 * signals.shape[1], math.ceil(1.5 * actions.shape[1]))
+    model = MLPRegressor(
+        hidden_layer_sizes=hidden, learning_rate_init=0.003, max_iter=epochs, tol=1e-6, random_state=seed
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the number of epochs is the user's to choose
+        warnings.filterwarnings("error", "Training interrupted")  # or Ctrl-C would pass for the end of training
+        try:
+            model.fit(signals, actions.squeeze(axis=1) if actions.shape[1] == 1 else actions)
+        except UserWarning:
+            raise KeyboardInterrupt from None
+    weights, biases = (
+        [np.round(layer.T, DECIMALS).tolist() for layer in part] for part in (model.coefs_, model.intercepts_)
+    )
+    guesses = model.predict(new_signals).reshape(new_actions.shape)
+    return ClonedPolicy(
+        layered(weights, biases, ["relu", "relu", "identity"]),
+        hidden,
+        {"taught": len(signals), "held_out": len(new_signals), "idle": sum(int(one.idle.sum()) for one in matches)},
+        ((guesses - new_actions) ** 2).mean(axis=0),
+        ((actions.mean(axis=0) - new_actions) ** 2).mean(axis=0),
+    )
+
+
+def _rows(trajectories: Sequence[Trajectory]) -> tuple[Array, Array]:
+    return (
+        np.concatenate([trajectory.signals[~trajectory.idle] for trajectory in trajectories]),
+        np.concatenate([trajectory.actions[~trajectory.idle] for trajectory in trajectories]),
+    )

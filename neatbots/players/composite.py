@@ -1,0 +1,59 @@
+"""One player made of many: it hands each row to the kind of player that the row's description names."""
+
+import json
+from collections.abc import Callable
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play.match import Description, Player
+from gamebots_client.play.percepts import Needs
+from gamebots_client.scripting import ScriptedBot
+from neatbots.players.coach import Coach
+from neatbots.players.hunter import Hunter
+from neatbots.players.native import Native
+from neatbots.players.network import NetworkPlayer
+from neatbots.players.random_player import RandomPlayer
+
+PLAYER_TYPES: dict[str, Callable[[NavGraph, int, Description], Player]] = {
+    "network": NetworkPlayer,
+    "hunter": Hunter,
+    "random": RandomPlayer,
+    "native": Native,
+    "coach": Coach,
+}
+
+
+def player_types() -> dict[str, Callable[[NavGraph, int, Description], Player]]:
+    """Ours, and the hand-written bots of any plugins."""
+    return {name: kind.player for name, kind in ScriptedBot.catalogue.items()} | PLAYER_TYPES
+
+
+class CompositePlayer:
+    """Rows with the same type, sensors and motors share a player, so one call of each kernel serves them all."""
+
+    def __init__(self, graph: NavGraph, size: int) -> None:
+        self._graph, self._size = graph, size
+        self._numbers: dict[str, int] = {}
+        self._players: list[Player] = []
+        self._player_of_row = np.zeros(size, np.int8)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        kind = json.dumps([description.get(key) for key in ("type", "sensors", "motors")])
+        if kind not in self._numbers:
+            self._numbers[kind] = len(self._players)
+            self._players.append(player_types()[description["type"]](self._graph, self._size, description))
+        self._player_of_row[row] = self._numbers[kind]
+        return self.player_of(row).seat(row, description, seed)
+
+    def player_of(self, row: int) -> Player:
+        return self._players[self._player_of_row[row]]
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        if len(self._players) == 1:
+            self._players[0].act(percepts, orders, rows)
+            return
+        owners = self._player_of_row[rows]
+        for number, player in enumerate(self._players):
+            player.act(percepts, orders, rows[owners == number])

@@ -1,0 +1,54 @@
+"""The player called `random`: it runs, turns, jumps and fires at random. The floor against which learning shows."""
+
+import math
+
+import numpy as np
+
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import REAL, Array, record
+from gamebots_client.kernels.rng import draw, draw_between
+from gamebots_client.kernels.vectors import along, facing, put, vec
+from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play.match import Description
+from gamebots_client.play.orders import Aim, Leap, Trigger, face, run_to
+from gamebots_client.play.parts import Workspace
+from gamebots_client.play.percepts import Needs, eye_of
+from motors.intent import FOCUS_DISTANCE, MOVE_DISTANCE
+
+ACTION_SECONDS = (0.25, 2.0)
+FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # per action
+
+RANDOM_ACTION = record(rng_state=np.int64, until=REAL, heading=REAL, yaw=REAL, firing=np.bool_)
+
+
+class RandomPlayer(Workspace):
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size)
+        self._actions = self.memory(RANDOM_ACTION)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        self.reset(row, seed)
+        return Needs()
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        _act(self._actions, percepts, orders, rows)
+
+
+@kernel
+def _act(actions: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    for row in rows:
+        action, percept, order = actions[row], percepts[row], orders[row]
+        if percept.time >= action.until:
+            action.until = percept.time + draw_between(action, *ACTION_SECONDS)
+            action.heading, action.yaw = (
+                draw_between(action, -math.pi, math.pi),
+                draw_between(action, -math.pi, math.pi),
+            )
+            action.firing = draw(action) < FIRE_CHANCE
+            order.jump = Leap.SINGLE.value if draw(action) < JUMP_CHANCE else Leap.NONE.value
+        place = along(vec(percept.location), facing(action.heading, 0.0), MOVE_DISTANCE)
+        focus = along(eye_of(percept), facing(action.yaw, 0.0), FOCUS_DISTANCE)
+        run_to(order, place, place)
+        face(order, focus)
+        order.trigger, order.aim = Trigger.PRIMARY.value if action.firing else Trigger.RELEASE.value, Aim.POINT.value
+        put(order.aim_point, focus)
