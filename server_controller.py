@@ -46,7 +46,7 @@ class ServerSession:
         for seat, taken in enumerate(self.match.seats):
             if taken.native:
                 self._natives[seat] = await self._control.add_native(taken.name, taken.skill)
-        await self.squad.join([self.match.seats[seat] for seat in self._remote], self.match.seed, vision_time)
+        await self.squad.join(self.match.seats, self.match.seed, vision_time, self._remote)
         if restart:
             await self._control.restart()
         if self._natives:
@@ -63,20 +63,21 @@ class ServerSession:
 
     @property
     def percepts(self) -> Array:
-        """A row per seat that is not a native bot's."""
+        """There is a row for each seat. A native bot's stays blank, since a server does not tell what it perceives."""
         return self.squad.roster.percepts
 
     def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
         self.squad.roster.listeners.append(listener)
 
     def replace(self, seat: int, description: Description, seed: int) -> None:
-        self.squad.roster.player.seat(self._remote.index(seat), description, seed)
+        if seat not in self._remote:
+            raise ValueError(f"seat {seat} is not one of our bots, so it cannot be handed to another player")
+        self.squad.roster.seat(seat, description, seed)
 
     async def advance(self, seconds: float) -> None:
         self._elapsed = min(self._elapsed + seconds, self.match.seconds)
         await self.squad.wait_until(self._start + self._elapsed)
-        tallies = new_tallies(len(self.match.seats))
-        tallies[self._remote] = self.squad.roster.tallies
+        tallies = self.squad.roster.tallies.copy()
         scores = await self._control.read_scores() if self._natives else {}
         for seat, native in self._natives.items():
             now, first = scores.get(native, messages.Score()), self._first_scores.get(native, messages.Score())

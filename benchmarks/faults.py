@@ -24,9 +24,8 @@ from gamebots_sim.mock_server.warm_up import compile_mock_kernels
 from neatbots.arenas.server import ServerArena
 from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.bots import load_bot
 from neatbots.storage.run_folder import RunFolder
-from neatbots.training.trainer import Trainer
+from neatbots.training.trainer import Trainer, load_opponents
 from server_controller import ServerController
 
 SPOILING = (
@@ -74,13 +73,12 @@ class FaultyServer(MockServer):
         self._later(1.0, self._reopen, "DM-Caldera")
 
     def suffer_stall(self, _: Any) -> None:
-        self._timer.cancel()
-        self._timer = None
+        self.clock.stop()
         host = self.host
 
         def resume() -> None:
             if self.host is host and self._next_level is None:  # or else a map change has started its clock
-                self._schedule()
+                self.clock.start()
 
         self.reactor.callLater(3 * TIMEOUTS.stall, resume)
 
@@ -92,10 +90,12 @@ class FaultyServer(MockServer):
 
     def suffer_mute_bot(self, bot: Any) -> None:
         bot.tick = bot.send = lambda *_: None
-        bot.member.pawn["profile"]["invulnerable"], bot.owes_answer = True, False
+        bot.owes_answer = False
+        self.host.set_rules(bot.member, invulnerable=True)
 
     def suffer_end_match(self, bot: Any) -> None:
-        bot.member.pawn["score"] = self.ini["goal_score"] = 1000
+        self.ini["goal_score"] = 1000
+        self.host.set_score(bot.member, 1000)
 
     def suffer_long_pause(self, _: Any) -> None:
         self.pause(commands.Pause(pause_all=True))
@@ -167,7 +167,7 @@ def main() -> None:
     address = f"127.0.0.1:{server.address.port},{server.address.control_port}"
     arena = ServerArena([address], [], config.session, patience=TIMEOUTS)
     with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():
-        trainer = Trainer(config, folder, arena, {"hunter": load_bot("hunter")})
+        trainer = Trainer(config, folder, arena, load_opponents(config))
         print("| Sessions scored | Faults so far | Memory, MB | Open sockets |\n|--:|--:|--:|--:|")
         while len(scored) < SESSIONS or any(server.plan):
             trainer.play_generation()

@@ -1,6 +1,6 @@
 """Sends Hunter's path follower to every item of a level, from several starts, and counts the arrivals.
 
-python -m benchmarks.courier DM-Foundry path/to/DM-Asbestos
+python -m benchmarks.item_reachability DM-Foundry path/to/DM-Asbestos
 """
 
 import sys
@@ -30,11 +30,11 @@ class PathFollower:
         return Needs()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        _run_errands(self.nav, self.item_trips, percepts, orders, rows)
+        _follow_paths(self.nav, self.item_trips, percepts, orders, rows)
 
 
 @kernel
-def _run_errands(nav: Nav, item_trips: Array, percepts: Array, orders: Array, rows: Array) -> None:
+def _follow_paths(nav: Nav, item_trips: Array, percepts: Array, orders: Array, rows: Array) -> None:
     for row in rows:
         trip = item_trips[row]
         if not (trip.arrived or trip.failed):
@@ -48,14 +48,9 @@ def arrivals(level: Level, tries: int = 5) -> Array:
     """[item, try]: whether it arrived within a minute, without once giving up."""
     goals = [item.point for item in level.items for _ in range(tries)]
     matches = [Match(level.name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
-    couriers: list[PathFollower] = []
-
-    def hire(graph: NavGraph, size: int) -> PathFollower:
-        couriers.append(PathFollower(graph, size))
-        return couriers[0]
-
-    SimSession(level, matches, hire).advance(SECONDS)
-    return couriers[0].item_trips["arrived"].reshape(-1, tries)
+    follower = PathFollower(level.graph, len(matches))
+    SimSession(level, matches, lambda graph, size: follower).advance(SECONDS)
+    return follower.item_trips["arrived"].reshape(-1, tries)
 
 
 if __name__ == "__main__":

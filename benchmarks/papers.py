@@ -28,6 +28,7 @@ from neatbots.imitation.simulated import tap_network
 from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training.evaluators import score_in_matches
+from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 
 RUNS, PAGE = Path("runs", "papers"), Path(__file__).parents[1] / "docs" / "paper-results.md"
@@ -143,7 +144,7 @@ def duel(arena: SimArena) -> str:
         for genomes in (first, first[:1], [champion]):
             config = fronts.last_conditions(run, None, 1, None).model_copy(update={"fitness": {"fight_won": 1}})
             config.variation = type(config.variation)(order_delay=0, batch_period=0.25, friction=8, turn_rate=60000)
-            schedule = Schedule(config, 1, {config.map: "DM-Box"}, {"hunter": load_bot("hunter")}, [])
+            schedule = Schedule(config, 1, {config.map: "DM-Box"}, OpponentPool.of(["hunter"]))
             fights = score_in_matches(genomes * (1000 // len(genomes)), schedule, arena).scores
             rates.append(mean_of([fight["fight_won"] for fight in fights]).show(0, 100))
         actions = np.concatenate([tap_network(match).actions for _, match in schedule.rounds([champion] * 20)])

@@ -25,15 +25,19 @@ def gene_count(kind: str, inputs: int, outputs: int, hidden: Sequence[int]) -> i
     return int(2**inputs * outputs)
 
 
+def check_length(genome: Genome, inputs: int, outputs: int) -> None:
+    if len(genome["genes"]) != (wanted := gene_count(genome["kind"], inputs, outputs, genome.get("hidden", []))):
+        raise ValueError(f"the genome does not have the {wanted} genes that its sensors and motors need")
+
+
 def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
     """A genome of any kind as a NEAT genome with the same outputs. Raises ValueError if it is not of this size."""
     if genome["kind"] == KIND:
         return genome
     if genome["kind"] not in (TABLE, LAYERS):
         raise ValueError(f"a genome of the kind {genome['kind']!r} is not a network")
+    check_length(genome, inputs, outputs)
     hidden, genes = genome.get("hidden", []), iter(genome["genes"])
-    if len(genome["genes"]) != (wanted := gene_count(genome["kind"], inputs, outputs, hidden)):
-        raise ValueError(f"the genome does not have the {wanted} genes that its sensors and motors need")
     if genome["kind"] == TABLE:
         # A hidden node for each row is 1 in that row's state, and 0 in every other.
         states = list(product((0, 1), repeat=inputs))

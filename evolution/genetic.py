@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from typing import Any
 
 from evolution.breeders import Breeder
-from evolution.optimiser import Genome, Scores
+from evolution.optimiser import Genome, Scores, Summary
 from evolution.randomness import own_randomness
 from evolution.settings import GeneticSettings
 
@@ -60,6 +60,10 @@ class Generational:
     def state(self) -> dict[str, Any]:
         genomes = [genome | {"scores": score} for genome, score in zip(self._genomes, self._scores, strict=True)]
         return {"kind": self.kind, "generation": self.generation, "next": {"genome": self._next_id}, "genomes": genomes}
+
+    @staticmethod
+    def summarise(state: dict[str, Any]) -> Summary:
+        return Summary(state["genomes"], {1: len(state["genomes"])}, state["genomes"])
 
     def restore(self, state: dict[str, Any]) -> None:
         self.generation, self._next_id = state["generation"], state["next"]["genome"]

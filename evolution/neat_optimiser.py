@@ -11,7 +11,7 @@ from neat.species import Species
 
 from evolution.breeding import Reproduction, Stagnation
 from evolution.genome import FIRST_HIDDEN, Counter, NeatGenome, genome_config
-from evolution.optimiser import Genome, Scores
+from evolution.optimiser import Genome, Scores, Summary
 from evolution.randomness import own_randomness
 from evolution.settings import NeatSettings
 
@@ -145,6 +145,11 @@ class NeatOptimiser:
                 self._data(genome) | {"scores": score} for genome, score in zip(self._population.values(), self._scores)
             ],
         }
+
+    @staticmethod
+    def summarise(state: dict[str, Any]) -> Summary:
+        sizes = {species["id"]: len(species["members"]) for species in state["species"]}
+        return Summary(state["genomes"], sizes, state["genomes"])
 
     def restore(self, state: dict[str, Any]) -> None:
         def scored(data: Genome) -> Any:

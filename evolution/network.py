@@ -1,11 +1,12 @@
 """A genome as the plain arrays of a network, in the order in which its nodes are worked out."""
 
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from evolution.fixed import as_graph
+from evolution.fixed import LAYERS, as_graph, check_length
 from evolution.genome import FIRST_HIDDEN
 from evolution.optimiser import Genome
 from evolution.settings import Activation, Aggregation
@@ -29,6 +30,8 @@ class Network(NamedTuple):
 
 def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
     """Raises ValueError for a genome that is not a network of this size."""
+    if genome["kind"] == LAYERS:
+        return _compile_layers(genome, inputs, outputs)
     genome = as_graph(genome, inputs, outputs)
     genes = {node[0]: node for node in genome["nodes"]}
     if sorted(key for key in genes if key < FIRST_HIDDEN) != list(range(outputs)):
@@ -56,3 +59,20 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
         links += [(weight, value[source]) for source, weight in sources[key].items()]
         nodes.append((bias, value[key], len(links), ACTIVATIONS.index(activation), AGGREGATIONS.index(aggregation)))
     return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))
+
+
+def _compile_layers(genome: Genome, inputs: int, outputs: int) -> Network:
+    """The genes are already the links' weights in their order, so no graph has to be built and sorted."""
+    check_length(genome, inputs, outputs)
+    hidden = genome.get("hidden", [])
+    ends = np.cumsum([inputs + outputs, *hidden])
+    layers = [np.arange(inputs), *map(np.arange, ends[:-1], ends[1:]), np.arange(inputs, inputs + outputs)]
+    pairs = list(pairwise(layers))
+    nodes, links = np.zeros(sum(hidden) + outputs, NODE), np.zeros(len(genome["genes"]), LINK)
+    links["weight"] = [*map(float, genome["genes"])]
+    links["source"] = np.concatenate([np.tile(sources, len(targets)) for sources, targets in pairs])
+    nodes["value"] = np.concatenate(layers[1:])
+    nodes["links_end"] = np.concatenate([np.full(len(targets), len(sources)) for sources, targets in pairs]).cumsum()
+    nodes["activation"], nodes["aggregation"] = ACTIVATIONS.index("tanh"), AGGREGATIONS.index("sum")
+    nodes["activation"][-outputs:] = ACTIVATIONS.index("identity")
+    return Network(nodes, links, int(ends[-1]), False)

@@ -9,7 +9,7 @@ import numpy as np
 from evolution import pareto
 from evolution.breeders import Breeder
 from evolution.genetic import Generational
-from evolution.optimiser import Genome, Scores
+from evolution.optimiser import Genome, Scores, Summary
 
 __all__ = ["Nsga2"]
 
@@ -49,6 +49,11 @@ class Nsga2(Generational):
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"parents": [self._genomes[place]["id"] for place in self._parents]}
+
+    @staticmethod
+    def summarise(state: dict[str, Any]) -> Summary:
+        kept = set(state["parents"])
+        return Generational.summarise(state)._replace(parents=[one for one in state["genomes"] if one["id"] in kept])
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)

@@ -1,16 +1,28 @@
 """What every optimiser offers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 __all__ = ["Genome", "Optimiser", "Scores"]
 
-Genome: TypeAlias = dict[str, Any]  # JSON data, with a "kind" and an "id"
-Scores: TypeAlias = Mapping[str, float]  # "fitness" is always among them
+Genome: TypeAlias = dict[str, Any]  # A genome is JSON data, with a "kind" and an "id".
+Scores: TypeAlias = Mapping[str, float]  # The name "fitness" is always among them.
+
+
+class Summary(NamedTuple):
+    """What an optimiser shows of a scored generation. Each genome has its "scores"."""
+
+    genomes: list[Genome]
+    species_sizes: dict[int, int]
+    parents: list[Genome]  # These are the genomes that selection kept, or all of them if it has yet to choose.
+
+    def ranked(self) -> list[Genome]:
+        """The genomes, with the fittest first."""
+        return sorted(self.genomes, key=lambda genome: -genome["scores"]["fitness"])
 
 
 class Optimiser(Protocol):
-    generation: int  # how many have been scored
+    generation: int  # This many generations have been scored.
 
     def ask(self) -> list[Genome]:
         """The genomes to be scored. They stay the same until `tell`."""
@@ -22,9 +34,16 @@ class Optimiser(Protocol):
         """Begin with these, the best first, in place of random ones. Mutated copies make up any shortfall."""
 
     def archived(self) -> list[Genome]:
-        """The best of earlier generations, if it keeps them."""
+        """The best of earlier generations, if it keeps them for breeding."""
 
     def restore(self, state: dict[str, Any]) -> None: ...
 
     def state(self) -> dict[str, Any]:
-        """After `tell`: the scored genomes under "genomes", and all else that is needed to go on, as JSON data."""
+        """After `tell`, all that is needed to go on, as JSON data. Only its "kind" is for others to read."""
+
+
+class ContinuousOptimiser(Optimiser, Protocol):
+    """An optimiser whose population plays one long match, during which its members are replaced one at a time."""
+
+    def replace_worst(self, fitness: Mapping[int, float]) -> tuple[int, Genome]:
+        """Given the fitness of some places in the population, return the place that is freed, and its new genome."""

@@ -1,87 +1,165 @@
 """Matches played in process. Several on one level share their arrays, so each kernel call serves them all."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.kernels.vectors import facing
-from gamebots_client.play.match import Description, Match, PlayerFactory, Result
+from gamebots_client.play.match import EXTERNAL, Description, Match, PlayerFactory, Result, Signals, signals_of
+from gamebots_client.play.orders import ORDER
 from gamebots_client.play.percepts import MAX_PLAYERS, Needs
 from gamebots_client.play.roster import Roster
 from gamebots_client.play.tallies import TALLY
 from gamebots_sim.level import Level
-from gamebots_sim.perception.perceiving import SENSES, perceive, report_events
+from gamebots_sim.simulation import Simulation
+from gamebots_sim.snapshot import Snapshot, take_snapshot
 from gamebots_sim.state.rules import MOMENT
-from gamebots_sim.stepping.setup import new_games, seat_pawn
-from gamebots_sim.stepping.step import obey_orders, run_games
+from gamebots_sim.stepping.setup import seat_pawn, set_conditions
 
 __all__ = ["SimSession"]
 
 
+class Observation(NamedTuple):
+    percepts: Array  # There is a row for each seat.
+    rows: Array  # These rows have fresh percepts, and are due to give orders. The dead are not among them.
+
+
 class SimSession:
-    """Rows count through the first match's seats, then the second's. No match is affected by the others."""
+    """Rows count through the first match's seats, then the second's. No match is affected by the others.
+
+    `advance` plays on with the seats' own players. `observe` and `step` go tick by tick, and stop before each decision
+    so that the caller can give the orders of its external seats.
+    """
 
     def __init__(self, level: Level, matches: Sequence[Match], players: PlayerFactory) -> None:
-        self.level, self.matches = level, tuple(matches)
-        self.games = new_games(level, [derive_seed(match.seed, "game") for match in matches])
+        self._players = players
+        self._simulation = Simulation(level, _game_seeds(matches), _count_rows(matches), players)
+        self._begin(matches)
+
+    def reset(self, matches: Sequence[Match], level: Level | None = None) -> None:
+        """Start these matches. The arrays are used again unless the level or the number of matches or seats differs."""
+        level, rows, listeners = level or self.level, _count_rows(matches), self.roster.listeners
+        if self._simulation.fits(level, len(matches), rows):
+            self._simulation.reset(_game_seeds(matches))
+        else:
+            self._simulation = Simulation(level, _game_seeds(matches), rows, self._players)
+            self.roster.listeners = listeners
+        self._begin(matches)
+
+    def _begin(self, matches: Sequence[Match]) -> None:
+        self.matches = tuple(matches)
         self._match_of_row = np.repeat(np.arange(len(matches)), [len(match.seats) for match in matches])
-        self.roster = Roster(level.graph, len(self._match_of_row), players)
-        self._senses = np.zeros(len(self._match_of_row), SENSES)
-        self._rows = np.zeros(len(self._match_of_row), np.int64)
         self._periods = np.array([match.conditions.batch_period for match in matches])
         self._delays = np.minimum([match.conditions.order_delay for match in matches], self._periods)
-        self._ticks = np.zeros(len(matches), int)
-        self._elapsed = 0.0
+        self._last_ticks = self._ticks_in(np.array([match.seconds for match in matches]))
+        self._ticks, self._elapsed = np.zeros(len(matches), int), np.zeros(len(matches))
+        self._undecided: Array | None = None  # These rows have been observed, and have not yet given their orders.
+        self._descriptions: list[Description] = [EXTERNAL] * len(self._match_of_row)
         row = 0
         for game, match in zip(self.games, matches):
-            if not 0 < len(match.seats) <= MAX_PLAYERS:
-                raise ValueError(f"a match takes 1 to {MAX_PLAYERS} players, not {len(match.seats)}")
-            game["friction"], game["fire_rate"] = match.conditions.friction, match.conditions.fire_rate
-            game["jump_boost"] = match.conditions.jump_height**0.5
+            set_conditions(game, match.conditions)
             for slot, seat in enumerate(match.seats):
                 seat_pawn(game, slot, seat, match.conditions)
                 self.replace(row, seat.player, derive_seed(match.seed, slot))
                 row += 1
 
     @property
+    def level(self) -> Level:
+        return self._simulation.level
+
+    @property
+    def games(self) -> Array:
+        """This is the simulator's own state, whose fields may change. `snapshot` is the way to look at a match."""
+        return self._simulation.games
+
+    @property
+    def roster(self) -> Roster:
+        return self._simulation.roster
+
+    @property
     def percepts(self) -> Array:
         return self.roster.percepts
+
+    @property
+    def finished(self) -> bool:
+        """Whether every match has played its last tick."""
+        return bool((self._ticks >= self._last_ticks).all())
 
     def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
         self.roster.listeners.append(listener)
 
     def replace(self, seat: int, description: Description, seed: int) -> None:
-        set_senses(self._senses[seat], self.roster.player.seat(seat, description, seed))
+        self._simulation.seat_player(seat, description, seed)
+        self._descriptions[seat] = description
+
+    def needs(self, seat: int) -> Needs:
+        return self._simulation.needs[seat]
+
+    def set_needs(self, seat: int, needs: Needs) -> None:
+        """Have these costly percepts filled for a seat. They must begin with those that its own player needs."""
+        self._simulation.set_needs(seat, needs)
+
+    def signals(self, seat: int) -> Signals | None:
+        """What the seat's network sensed and answered in its last decision, or None if it is not a network."""
+        return None if self._descriptions[seat] == EXTERNAL else signals_of(self.roster.player, seat)
+
+    def observe(self) -> Observation:
+        """The percepts on which the next decision is made. If none are waiting, the matches play on until they are."""
+        if self._undecided is None:
+            running = self._ticks < self._last_ticks
+            self._undecided = self._play_tick(*self._timing(running)).copy()
+            self._ticks += running
+            self._elapsed = np.maximum(self._elapsed, self._ticks * self._periods)
+        return Observation(self.percepts, self._undecided)
+
+    def step(self, orders: Array | None = None) -> Observation:
+        """Make the waiting decision and play one tick. `orders` has a row per seat; only external seats' are read."""
+        if orders is not None and (orders.dtype != ORDER or orders.shape != self.percepts.shape):
+            raise ValueError(f"the orders must have a row for each seat, as new_orders({len(self.percepts)}) has")
+        self.roster.close_tick(self.observe().rows, orders)
+        self._undecided = None
+        return self.observe()
 
     def advance(self, seconds: float) -> None:
         """Play whole ticks, but no match beyond its own end."""
+        if self._undecided is not None:
+            self.roster.close_tick(self._undecided)
+            self._undecided = None
         self._elapsed += seconds
-        until = np.minimum([match.seconds for match in self.matches], self._elapsed)
-        targets = np.floor(until / self._periods + MOMENT).astype(int)
+        targets = self._ticks_in(np.minimum([match.seconds for match in self.matches], self._elapsed))
         while (running := self._ticks < targets).any():
-            ticks = int((targets - self._ticks)[running].min())
-            delays, rests = self._delays * running, (self._periods - self._delays) * running
-            self._play(ticks, delays, rests, running[self._match_of_row])
+            ticks, timing, roster = int((targets - self._ticks)[running].min()), self._timing(running), self.roster
+            for _ in range(ticks):
+                roster.close_tick(self._play_tick(*timing))
             self._ticks += ticks * running
 
-    def _play(self, ticks: int, delays: Array, rests: Array, due: Array) -> None:
-        games, geometry, roster = self.games, self.level.geometry, self.roster
-        delayed = delays.any()
-        for _ in range(ticks):
-            if delayed:
-                run_games(games, geometry, delays)
-            obey_orders(games, geometry, roster.orders, due)
-            run_games(games, geometry, rests)
-            report_events(games, roster.percepts, roster.tallies)
-            count = perceive(games, geometry, due, self._senses, roster.percepts, roster.tallies, self._rows)
-            roster.decide(self._rows[:count])
+    def _ticks_in(self, seconds: Array) -> Array:
+        ticks: Array = np.floor(np.minimum(seconds / self._periods + MOMENT, 2.0**62)).astype(int)
+        return ticks
+
+    def _timing(self, running: Array) -> tuple[Array | None, Array, Array]:
+        """The seconds of each match before and after its orders take effect, and which rows are due."""
+        delays, rests = np.where(running, self._delays, 0.0), np.where(running, self._periods - self._delays, 0.0)
+        return delays if delays.any() else None, rests, running[self._match_of_row]
+
+    def _play_tick(self, delays: Array | None, rests: Array, due: Array) -> Array:
+        simulation = self._simulation
+        if delays is not None:
+            simulation.run(delays)
+        simulation.obey(simulation.roster.orders, due)
+        simulation.run(rests)
+        simulation.report_events()
+        return simulation.open_tick(due)
+
+    def snapshot(self, match: int = 0) -> Snapshot:
+        return take_snapshot(self.games[match], self.level.geometry, float(self._periods[match]))
 
     def result(self, match: int = 0) -> Result:
         tallies = self.roster.tallies[self._match_of_row == match]
         for row, seat in enumerate(self.matches[match].seats):
-            if seat.native:  # a server tells no more of its own bots
+            if seat.native:  # A server tells no more than these two of its own bots.
                 score, deaths = tallies["score"][row], tallies["deaths"][row]
                 tallies[row] = np.zeros((), TALLY)
                 tallies["score"][row], tallies["deaths"][row] = score, deaths
@@ -91,7 +169,12 @@ class SimSession:
         """There is nothing to release."""
 
 
-def set_senses(senses: Record, needs: Needs) -> None:
-    senses["items"], senses["projectiles"], senses["noises"] = needs.items, needs.projectiles, needs.noises
-    senses["ray_count"] = len(needs.rays)
-    senses["rays"][: len(needs.rays)] = [(facing(ray.yaw, ray.pitch), ray.length) for ray in needs.rays]
+def _game_seeds(matches: Sequence[Match]) -> list[int]:
+    return [derive_seed(match.seed, "game") for match in matches]
+
+
+def _count_rows(matches: Sequence[Match]) -> int:
+    for match in matches:
+        if not 0 < len(match.seats) <= MAX_PLAYERS:
+            raise ValueError(f"a match takes 1 to {MAX_PLAYERS} players, not {len(match.seats)}")
+    return sum(len(match.seats) for match in matches)

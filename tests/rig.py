@@ -14,7 +14,7 @@ from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Aim, Movement, Trigger
 from gamebots_client.play.percepts import new_percepts
 from gamebots_client.protocol.messages import split_message
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from gamebots_sim.host.host import Host
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.mock_server.fake_network import FakeNetwork
@@ -35,6 +35,7 @@ class Range:
         self.host = Host(load_level(map_name), seed, CompositePlayer)
         self.game = self.host.game
         self.events = []
+        self.host.listeners.append(lambda events: self.events.extend((self.host.time, event) for event in events))
 
     def put(self, x=0.0, y=0.0, z=44.0, yaw=0.0, **seat):
         member = self.host.join(Seat({"type": "native", "skill": 7}, **seat))
@@ -75,8 +76,7 @@ class Range:
 
     def run(self, seconds):
         for _ in range(round(seconds / STEP)):
-            self.host.step(STEP)
-            self.events += [(self.host.time, event) for event in self.host.take_events()]
+            self.host.step(STEP, ask_players=False)
 
     def until(self, done, limit=30.0):
         """The seconds that it took."""

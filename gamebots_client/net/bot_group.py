@@ -58,19 +58,22 @@ class BotGroup:
         self._answering: Any = None
         self._waiting: tuple[float, Deferred[None]] | None = None
 
-    async def join(self, seats: Sequence[Seat], seed: int, vision_time: float | None = None) -> None:
+    async def join(
+        self, seats: Sequence[Seat], seed: int, vision_time: float | None = None, rows: Sequence[int] | None = None
+    ) -> None:
         """Returns at the first batch after all are in. Some may not have spawned yet: others stand on the starts.
 
-        ServerFull says, as `room`, how many got in.
+        The roster has a row for each seat, but only those in `rows` connect, if it is given. ServerFull says, as
+        `room`, how many got in.
         """
         first, self.info = await self._connect()
         self.roster = Roster(self.info.graph, len(seats), self._players)
         self.roster.percepts["ammo_limit"] = self.info.ammo_limits
-        rows = deque(range(1, len(seats)))
+        waiting = deque(range(len(seats)) if rows is None else rows)
 
         async def enter(row: int, connection: BotConnection) -> None:
             seat, roster = seats[row], self.roster
-            rays = roster.player.seat(row, seat.player, derive_seed(seed, row)).rays
+            rays = roster.seat(row, seat.player, derive_seed(seed, row)).rays
             loadout = [PICKUP_NAMES.index(name) for name in seat.loadout]
             member = _ConnectedBot(
                 row, connection, WorldView(roster.graph, roster.percepts[row], roster.tallies[row], rays, loadout)
@@ -81,10 +84,10 @@ class BotGroup:
             await connection.enter(seat, rays, vision_time)
 
         async def enter_in_turn() -> None:
-            while rows and self.failure is None:
-                await enter(rows.popleft(), (await self._connect())[0])
+            while waiting and self.failure is None:
+                await enter(waiting.popleft(), (await self._connect())[0])
 
-        await enter(0, first)
+        await enter(waiting.popleft(), first)
         lanes = [Deferred.fromCoroutine(enter_in_turn()) for _ in range(AT_ONCE)]
         outcomes: list[tuple[bool, Any]] = await DeferredList(lanes, consumeErrors=True)
         for succeeded, outcome in outcomes:

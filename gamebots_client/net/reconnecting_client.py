@@ -25,12 +25,12 @@ class ReconnectingClient:
         self._reactor, self._address, self._seats = reactor, address, seats
         self.tallies = new_tallies(len(seats))  # over all maps
         self.played = 0.0  # game seconds
-        self._squad: BotGroup | None = None
+        self._group: BotGroup | None = None
 
     async def play(self, seconds: float = math.inf) -> None:
         visits, last_seen = 0, self._reactor.seconds()
         while self.played < seconds - 1e-6:
-            self._squad = group = BotGroup(self._reactor, self._address, self._players)
+            self._group = group = BotGroup(self._reactor, self._address, self._players)
             try:
                 await group.join(self._seats, visits)
             except GameBotsError as fault:
@@ -61,6 +61,6 @@ class ReconnectingClient:
         await self.leave()
 
     async def leave(self) -> None:
-        group, self._squad = self._squad, None
+        group, self._group = self._group, None
         if group is not None:
             await group.leave()

@@ -1,4 +1,4 @@
-"""The end of a tick: adds what the percepts and orders show to the tallies, and clears the news."""
+"""Adds to the tallies what a bot's percepts and orders show of its behaviour, such as standing still or spinning."""
 
 import math
 
@@ -8,7 +8,7 @@ from gamebots_client.kernels.vectors import DEGREE, TURN, flat_length, length, o
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, SHIELD_GUN, WEAPON_COUNT
 from gamebots_client.play.event_handlers import is_first_fight
 from gamebots_client.play.orders import Trigger
-from gamebots_client.play.percepts import NOBODY, bearing_to, nearest_player
+from gamebots_client.play.percepts import NOBODY, bearing_to, has_loaded_gun, nearest_player
 
 STILL_SPEED = 40.0  # UU/s
 SPIN_RATE = 45 * DEGREE  # per second. Turning one way faster than this, for over a whole turn, is spinning
@@ -18,17 +18,17 @@ LINGER_SECONDS = 3.0  # seconds within that radius before a bot is bored
 
 
 @kernel
-def close_tick(percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
+def count_percepts(percepts: Array, tallies: Array, histories: Array, rows: Array) -> None:
     for row in rows:
         percept, tally, history = percepts[row], tallies[row], histories[row]
         if history.life == percept.life:
-            elapsed = max(percept.time - history.time, 1e-3)
+            history.elapsed = elapsed = max(percept.time - history.time, 1e-3)
             tally.seconds += elapsed
             _count_movement(percept, tally, history, elapsed)
-            _count_arms(percept, orders[row], tally, elapsed)
+            _count_ammo(percept, tally, elapsed)
             _count_contact(percept, tally, elapsed)
         else:
-            history.winding = 0.0
+            history.elapsed = history.winding = 0.0
             _settle(percept, history)
         _count_fire(percept, tally)
         tally.health = percept.health
@@ -39,6 +39,17 @@ def close_tick(percepts: Array, orders: Array, tallies: Array, histories: Array,
             tally.points_visited += 1
         history.life, history.time, history.yaw = percept.life, percept.time, percept.yaw
         put(history.location, vec(percept.location))
+
+
+@kernel
+def count_orders(percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
+    """This ends the tick, so it also clears the news."""
+    for row in rows:
+        percept, order = percepts[row], orders[row]
+        if order.trigger >= Trigger.PRIMARY and percept.weapon >= 0:
+            pool = 1 if percept.weapon == ASSAULT_RIFLE and order.trigger == Trigger.SECONDARY else 0
+            if percept.ammo[percept.weapon, pool] == 0 or _is_empty(percept):
+                tallies[row].dry_firing_seconds += histories[row].elapsed
         clear_news(percept.news)
 
 
@@ -73,19 +84,19 @@ def _count_movement(percept: Record, tally: Record, history: Record, elapsed: fl
 
 
 @inner
-def _count_arms(percept: Record, order: Record, tally: Record, elapsed: float) -> None:
+def _count_ammo(percept: Record, tally: Record, elapsed: float) -> None:
     held = 0.0
     for weapon in range(WEAPON_COUNT):
         if weapon != SHIELD_GUN and percept.owned[weapon]:
             held += min(percept.ammo[weapon, 0] / percept.ammo_limit[weapon, 0], 1.0)
     tally.inventory_seconds += elapsed * held / (WEAPON_COUNT - 1)
-    empty = held == 0 and percept.ammo[ASSAULT_RIFLE, 1] == 0
-    if empty:
+    if held == 0 and percept.ammo[ASSAULT_RIFLE, 1] == 0:
         tally.empty_seconds += elapsed
-    if order.trigger >= Trigger.PRIMARY and percept.weapon >= 0:
-        pool = 1 if percept.weapon == ASSAULT_RIFLE and order.trigger == Trigger.SECONDARY else 0
-        if empty or percept.ammo[percept.weapon, pool] == 0:
-            tally.dry_firing_seconds += elapsed
+
+
+@inner
+def _is_empty(percept: Record) -> bool:
+    return percept.ammo[ASSAULT_RIFLE, 1] == 0 and not has_loaded_gun(percept)
 
 
 @inner

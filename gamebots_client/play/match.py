@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import BATCH_PERIOD, FULL_HEALTH, YAW_RATE
@@ -11,7 +11,8 @@ from gamebots_client.play.percepts import Needs
 
 __all__ = ["Conditions", "Description", "Match", "Player", "PlayerFactory", "Result", "Seat", "Session"]
 
-Description = Mapping[str, Any]  # of a player; only the factory of players looks inside
+Description = Mapping[str, Any]  # This describes a player. Only the factory of players looks inside it.
+EXTERNAL: Description = {"type": None}  # No player takes such a seat: its orders come from the session's caller.
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,21 @@ class Player(Protocol):
 
 
 PlayerFactory = Callable[[NavGraph, int], Player]  # given the level and the number of rows
+
+
+class Signals(NamedTuple):
+    """What a network was told and what it answered, in its last decision."""
+
+    sensor_names: list[str]
+    motor_names: list[str]
+    sensors: Array
+    motors: Array
+
+
+def signals_of(player: Player, row: int) -> Signals | None:
+    """A player that has signals to show gives them by a method `signals(row)`, which others need not have."""
+    show = getattr(player, "signals", None)
+    return show(row) if callable(show) else None
 
 
 class Session(Protocol):

@@ -8,10 +8,10 @@ from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
-from gamebots_client.play.behaviour_stats import close_tick
-from gamebots_client.play.match import PlayerFactory
+from gamebots_client.play.behaviour_stats import count_orders, count_percepts
+from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory
 from gamebots_client.play.orders import clear_order, new_orders
-from gamebots_client.play.percepts import new_percepts
+from gamebots_client.play.percepts import Needs, new_percepts
 from gamebots_client.play.tallies import HISTORY, new_tallies
 
 __all__ = ["Roster"]
@@ -26,14 +26,42 @@ class Roster:
         self.tallies = new_tallies(size)
         self.listeners: list[Callable[[Array, Array, Array], None]] = []
         self._histories = np.zeros(size, HISTORY)
+        self._external = np.zeros(size, bool)
+        self._any_external = False
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Start this player afresh in this row. The row's percepts and tallies go on."""
+        self._external[row] = description == EXTERNAL
+        self._any_external = bool(self._external.any())
+        return Needs() if self._external[row] else self.player.seat(row, description, seed)
+
+    def clear(self, rows: slice) -> None:
+        """Make these rows as they were when new."""
+        self.percepts[rows] = new_percepts(1)
+        for table in (self.orders, self.tallies, self._histories):
+            table[rows].view(np.uint8).fill(0)
 
     def decide(self, rows: Array) -> None:
         """Write the orders of these rows, whose percepts are fresh."""
-        _open_tick(self.graph.arrays, self.percepts, self.orders, rows)
-        self.player.act(self.percepts, self.orders, rows)
+        self.open_tick(rows)
+        self.close_tick(rows)
+
+    def open_tick(self, rows: Array) -> None:
+        """The first half of a decision completes the fresh percepts of these rows, and counts what they show."""
+        _prepare(self.graph.arrays, self.percepts, self.orders, rows)
+        count_percepts(self.percepts, self.tallies, self._histories, rows)
+
+    def close_tick(self, rows: Array, external_orders: Array | None = None) -> None:
+        """The second half asks the player. External seats get their rows of `external_orders`, or no orders."""
+        played = rows
+        if self._any_external:
+            played, given = rows[~self._external[rows]], rows[self._external[rows]]
+            if external_orders is not None:
+                self.orders[given] = external_orders[given]
+        self.player.act(self.percepts, self.orders, played)
         for listener in self.listeners:
             listener(self.percepts, self.orders, rows)
-        close_tick(self.percepts, self.orders, self.tallies, self._histories, rows)
+        count_orders(self.percepts, self.orders, self.tallies, self._histories, rows)
 
     def start_counting(self) -> None:
         """Forget what happened while the bots were joining."""
@@ -43,7 +71,7 @@ class Roster:
 
 
 @kernel
-def _open_tick(nav: Nav, percepts: Array, orders: Array, rows: Array) -> None:
+def _prepare(nav: Nav, percepts: Array, orders: Array, rows: Array) -> None:
     for row in rows:
         percept = percepts[row]
         percept.nav_point = nearest_point(nav, vec(percept.location), percept.nav_point)

@@ -51,6 +51,7 @@ TALLY = record(**dict.fromkeys(EVENT_COUNTS, INT), **dict.fromkeys(AMOUNTS, REAL
 HISTORY = record(
     life=INT,
     time=REAL,
+    elapsed=REAL,  # These are the seconds since the tick before, or zero in the first tick of a life.
     location=VECTOR,
     yaw=REAL,
     winding=REAL,  # the angle turned without a pause or a change of direction

@@ -28,8 +28,8 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.level.catalogue import FLAK_SHELL, SHOCK_BALL
 from gamebots_client.play.orders import Aim, Movement
+from gamebots_sim.controller.steering import is_acquiring
 from gamebots_sim.geometry.grids import Geometry
-from gamebots_sim.movement.motion import is_acquiring
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import eye, half_height_of
 from gamebots_sim.state.tracing import is_clear
@@ -44,9 +44,9 @@ PAIN_MEMORY = 0.2
 
 
 @inner
-def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> Vec:
-    """The direction of a shot, before the weapon's own spread. The view snaps to it."""
-    controller = pawn.controller
+def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> None:
+    """Have the Command snap the view to the direction of the shot. The weapon adds its own spread to that."""
+    controller, command = pawn.controller, pawn.command
     if controller.aim == Aim.PLAYER:
         target = game.pawns[controller.aim_player]
         point = _pick_spot(game, geometry, pawn, target, mode)
@@ -61,10 +61,10 @@ def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> Ve
     if abs(error) > TRIM_ABOVE:
         most = math.atan2(HITSCAN_MISS if mode.firing == Firing.HITSCAN else PROJECTILE_MISS, length(line))
         error = clamp(error, -most, most)
-    pawn.yaw = wrap(pawn.yaw + clamp(wrap(yaw_of(line) + error - pawn.yaw), -YAW_FREEDOM, YAW_FREEDOM))
+    command.yaw = wrap(pawn.yaw + clamp(wrap(yaw_of(line) + error - pawn.yaw), -YAW_FREEDOM, YAW_FREEDOM))
     lobbed = mode.firing == Firing.LAUNCH and FLIGHTS[mode.projectile].lobbed
-    pawn.pitch = _lob_pitch(line, mode.projectile) if lobbed else pitch_of(line)
-    return facing(pawn.yaw, pawn.pitch)
+    command.pitch = _lob_pitch(line, mode.projectile) if lobbed else pitch_of(line)
+    command.snap = True
 
 
 @inner

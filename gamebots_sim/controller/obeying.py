@@ -1,19 +1,18 @@
-"""Carries out an order. This is the only way in for players, in process or through the mock server."""
+"""Turns an order into the buttons of a Command, and into what the controller steers and aims by.
+
+This is the only way in for bots, whether they play in process or through the mock server.
+"""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, along, facing, put, vec, wire_vec
-from gamebots_client.level.catalogue import WEAPON_COUNT
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger
+from gamebots_sim.buttons import press_buttons
+from gamebots_sim.controller.steering import begin_move, end_move
 from gamebots_sim.geometry.grids import Geometry
-from gamebots_sim.movement.collision import leave_ground
-from gamebots_sim.movement.motion import dodge, stop
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import NO_LIFT, NO_MODE, EventKind, FocusKind, eye, is_due
+from gamebots_sim.state.game import FocusKind, eye
 from gamebots_sim.state.tracing import is_clear
-from gamebots_sim.weapons.handling import begin_switch, best_weapon, log_weapon, pull_trigger
-
-BEST_WEAPON = WEAPON_COUNT  # as an order's weapon, it leaves the choice to the game
 
 
 @inner
@@ -21,49 +20,43 @@ def obey(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
     """Points are rounded as the wire rounds them, so that both ways in give the same match."""
     if not pawn.alive:
         return
-    if order.change_weapon:
-        _change_weapon(game, pawn, order.weapon)
-    if order.crouch != Switch.KEEP:
-        pawn.controller.crouch = order.crouch == Switch.ON
-    if order.walk != Switch.KEEP:
-        pawn.controller.walk = order.walk == Switch.ON
     _move(pawn, order)
     _focus(game, geometry, pawn, order)
-    if order.jump != Leap.NONE:
-        _jump(game, pawn, order)
-    if order.dodge != Leap.NONE:
-        _dodge(game, pawn, order)
-    if order.trigger == Trigger.RELEASE:
-        pawn.controller.trigger = NO_MODE
-    elif order.trigger != Trigger.KEEP:
+    _set_buttons(pawn.command, order)
+    dodged = press_buttons(game, pawn)
+    if dodged and order.focus != Focus.POINT and pawn.controller.focus != FocusKind.PLAYER:
+        _face_point(pawn.controller, along(eye(pawn), facing(pawn.yaw, 0.0), rules.DODGE_FOCUS_DISTANCE))
+    if order.trigger >= Trigger.PRIMARY:
         _aim(game, geometry, pawn, order)
-        pull_trigger(game, pawn, order.trigger - Trigger.PRIMARY.value)
 
 
 @inner
-def _change_weapon(game: Record, pawn: Record, weapon: int) -> None:
-    arms = pawn.arms
-    if not 0 <= weapon <= BEST_WEAPON or (weapon != BEST_WEAPON and not arms.owned[weapon]):
-        return
-    pawn.controller.trigger = NO_MODE
-    if arms.charging == NO_MODE:
-        if weapon != BEST_WEAPON and weapon != arms.weapon:
-            log_weapon(game, EventKind.WEAPON_AWAY, pawn)
-        begin_switch(game, pawn, best_weapon(arms) if weapon == BEST_WEAPON else weapon)
+def _set_buttons(command: Record, order: Record) -> None:
+    if order.crouch != Switch.KEEP:
+        command.crouch = order.crouch == Switch.ON
+    if order.walk != Switch.KEEP:
+        command.walk = order.walk == Switch.ON
+    command.change_weapon, command.weapon = order.change_weapon, order.weapon
+    command.stop, command.level_view = order.movement == Movement.STOP, order.movement == Movement.FORWARD
+    command.jump, command.double_jump = order.jump != Leap.NONE, order.jump == Leap.DOUBLE
+    command.jump_force, command.jump_delay = order.jump_force, order.jump_delay
+    command.dodge, command.double_dodge = order.dodge != Leap.NONE, order.dodge == Leap.DOUBLE
+    if command.dodge:  # The wire's direction has six decimals, which is about four of the angle.
+        command.dodge_angle = round(order.dodge_angle * 1e4) / 1e4
+    command.keep_trigger = order.trigger == Trigger.KEEP
+    command.primary, command.secondary = order.trigger == Trigger.PRIMARY, order.trigger == Trigger.SECONDARY
 
 
 @inner
 def _move(pawn: Record, order: Record) -> None:
     controller = pawn.controller
     if order.movement == Movement.STOP:
-        stop(pawn)
+        end_move(controller)
     elif order.movement == Movement.TO:
-        controller.movement, controller.focus = Movement.TO.value, FocusKind.PATH.value
-        put(controller.first, wire_vec(order.first))
-        put(controller.second, wire_vec(order.second))
+        begin_move(controller, wire_vec(order.first), wire_vec(order.second))
         put(controller.focal_point, vec(controller.first))
     elif order.movement == Movement.FORWARD:
-        controller.movement, controller.focus, pawn.pitch = Movement.FORWARD.value, FocusKind.NOTHING.value, 0.0
+        controller.movement, controller.focus = Movement.FORWARD.value, FocusKind.NOTHING.value
         put(controller.focal_point, along(eye(pawn), facing(pawn.yaw, 0.0), rules.TURN_FOCUS_DISTANCE))
 
 
@@ -111,39 +104,3 @@ def _aim(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
         _face_point(controller, point)
     elif controller.aim == Aim.POINT:
         controller.aim = Aim.KEEP.value
-
-
-@inner
-def _jump(game: Record, pawn: Record, order: Record) -> None:
-    native = pawn.profile.native
-    if not pawn.grounded or (native and pawn.crouched):
-        return
-    double = order.jump == Leap.DOUBLE
-    second = rules.NATIVE_SECOND_JUMP_SPEED if native else rules.SECOND_JUMP_SPEED
-    force = order.jump_force if order.jump_force > 0 else rules.JUMP_SPEED + (second if double else 0.0)
-    pawn.velocity[2] = min(force, rules.JUMP_SPEED) * game.jump_boost
-    if native and pawn.lift != NO_LIFT:
-        pawn.velocity[2] += game.lifts[pawn.lift].speed
-    leave_ground(pawn)
-    if double and force > rules.JUMP_SPEED:
-        pawn.controller.second_jump_at = game.time + (
-            order.jump_delay if order.jump_delay > 0 else rules.SECOND_JUMP_DELAY
-        )
-        pawn.controller.second_jump_speed = min(force - rules.JUMP_SPEED, second) * game.jump_boost
-
-
-@inner
-def _dodge(game: Record, pawn: Record, order: Record) -> None:
-    controller = pawn.controller
-    if not is_due(game, controller.dodge_ready_at) or (pawn.profile.native and not pawn.grounded):
-        return
-    # The wire's direction has six decimals.
-    controller.dodge_ready_at, controller.dodge_angle = (
-        game.time + rules.DODGE_INTERVAL,
-        round(order.dodge_angle * 1e4) / 1e4,
-    )
-    if order.dodge == Leap.DOUBLE:
-        controller.second_dodge_at = game.time + rules.SECOND_DODGE_DELAY
-    dodge(pawn)
-    if order.focus != Focus.POINT and controller.focus != FocusKind.PLAYER:
-        _face_point(controller, along(eye(pawn), facing(pawn.yaw, 0.0), rules.DODGE_FOCUS_DISTANCE))

@@ -1,25 +1,43 @@
-"""One loaded level of the mock server: the match, who is in it, and its native bots."""
+"""One match that players join and leave while it runs, in steps of any size. A `Clock` runs it in real time."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.level.catalogue import BATCH_PERIOD, WEAPONS
-from gamebots_client.play.match import PlayerFactory, Seat
+from gamebots_client.play.match import Description, PlayerFactory, Seat
 from gamebots_client.play.orders import Movement, Trigger, new_orders
-from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_client.play.roster import Roster
-from gamebots_sim.host import probes
+from gamebots_client.play.percepts import MAX_PLAYERS, Needs
+from gamebots_sim import probes
 from gamebots_sim.level import Level
 from gamebots_sim.maps.linking import ReachTester
-from gamebots_sim.perception.perceiving import SENSES, perceive, report_events
-from gamebots_sim.session import set_senses
+from gamebots_sim.simulation import Simulation
+from gamebots_sim.snapshot import Snapshot, take_snapshot
 from gamebots_sim.state.rules import MOMENT
-from gamebots_sim.stepping.setup import new_games, seat_pawn
-from gamebots_sim.stepping.step import obey_orders, run_games
+from gamebots_sim.stepping.setup import seat_pawn
+
+
+class Control(Enum):
+    """Who steers a hosted player."""
+
+    PLAYER = auto()  # The host asks the seat's own player, four times a second.
+    ORDERS = auto()  # The caller gives orders, as a GameBots connection does.
+    COMMANDS = auto()  # The caller writes the Command, as keys and a mouse do.
+
+
+class _NoPlayer:
+    """Stands in for the players of a host that was given no way to make any."""
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        return Needs()
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """It has no rows."""
 
 
 @dataclass(eq=False)
@@ -31,15 +49,14 @@ class HostedPlayer:
 
 
 class Host:
-    def __init__(self, level: Level, seed: int, natives: PlayerFactory | None) -> None:
-        self.level, self.members = level, dict[int, HostedPlayer]()
-        self._games = new_games(level, [seed])
-        self.game: Record = self._games[0]
-        self.geometry = level.geometry
+    def __init__(self, level: Level, seed: int, players: PlayerFactory | None) -> None:
+        self.level, self.geometry, self.members = level, level.geometry, dict[int, HostedPlayer]()
+        self._simulation = Simulation(level, [seed], MAX_PLAYERS, players or (lambda graph, size: _NoPlayer()))
+        self.game: Record = self._simulation.games[0]
         self.serials = Counter[str]()
-        self._natives = Roster(level.graph, MAX_PLAYERS, natives) if natives else None
-        self._native_rows, self._senses = np.zeros(MAX_PLAYERS, bool), np.zeros(MAX_PLAYERS, SENSES)
-        self._natives_decide_at = 0.0
+        self.listeners: list[Callable[[Array], None]] = []  # Each is given every new stretch of the log of events.
+        self._has_players, self._played_rows = players is not None, np.zeros(MAX_PLAYERS, bool)
+        self._next_decision_at = 0.0
         self._orders, self._one_row = new_orders(MAX_PLAYERS), np.eye(MAX_PLAYERS, dtype=bool)
 
     @property
@@ -62,23 +79,26 @@ class Host:
     def find(self, player_id: str) -> HostedPlayer | None:
         return next((member for member in self.members.values() if member.id == player_id), None)
 
-    def join(self, seat: Seat) -> HostedPlayer | None:
-        """None if there is no room, or no way to play a native bot."""
+    def join(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
+        """Returns None if there is no room, or no way to make the player. By default only a native bot plays itself."""
+        control = control or (Control.PLAYER if seat.native else Control.ORDERS)
         slot = min(set(range(MAX_PLAYERS + 1)) - self.members.keys())
-        if slot == MAX_PLAYERS or (seat.native and self._natives is None):
+        if slot == MAX_PLAYERS or (control is Control.PLAYER and not self._has_players):
             return None
-        number = self.serials["player"]
+        if control is Control.PLAYER:
+            self._simulation.roster.clear(slice(slot, slot + 1))
+            self._simulation.seat_player(slot, seat.player, int(self.game["rng_state"]))
+        self._played_rows[slot] = control is Control.PLAYER
+        pawn = seat_pawn(self.game, slot, seat)
+        pawn["profile"]["takes_orders"] = control is not Control.COMMANDS
+        player_id = self.object_id(f"{'GBxBot' if seat.native else 'ObservedRemoteBot'}{self.serials['player']}")
         self.serials["player"] += 1
-        player_id = self.object_id(f"{'GBxBot' if seat.native else 'ObservedRemoteBot'}{number}")
-        self.members[slot] = HostedPlayer(slot, player_id, seat.name, seat_pawn(self.game, slot, seat))
-        if seat.native and self._natives:
-            set_senses(self._senses[slot], self._natives.player.seat(slot, seat.player, int(self.game["rng_state"])))
-        self._native_rows[slot] = seat.native
+        self.members[slot] = HostedPlayer(slot, player_id, seat.name, pawn)
         return self.members[slot]
 
     def leave(self, member: HostedPlayer) -> None:
         probes.remove(self.game, member.slot)
-        self._native_rows[member.slot] = False
+        self._played_rows[member.slot] = False
         del self.members[member.slot]
 
     def order_of(self, member: HostedPlayer) -> Record:
@@ -86,7 +106,19 @@ class Host:
         return self._orders[member.slot]
 
     def obey(self, member: HostedPlayer) -> None:
-        obey_orders(self._games, self.geometry, self._orders, self._one_row[member.slot])
+        self._simulation.obey(self._orders, self._one_row[member.slot])
+
+    def command_of(self, member: HostedPlayer) -> Record:
+        """The Command that the next steps carry out, to be written by whoever joined with `Control.COMMANDS`."""
+        return member.pawn["command"]
+
+    def set_rules(self, member: HostedPlayer, **values: object) -> None:
+        """Change some of the player's rule values, by their names in PLAYER_RULES."""
+        for name, value in values.items():
+            member.pawn["rules"][name] = value
+
+    def set_score(self, member: HostedPlayer, score: int) -> None:
+        member.pawn["score"] = score
 
     def freeze(self) -> None:
         for member in self.members.values():
@@ -94,23 +126,26 @@ class Host:
             order["movement"], order["trigger"] = Movement.STOP, Trigger.RELEASE
             self.obey(member)
 
-    def step(self, seconds: float) -> None:
-        run_games(self._games, self.geometry, np.array([seconds]))
+    def step(self, seconds: float, ask_players: bool = True) -> None:
+        """Move the game on, tell the listeners what happened, and ask the host's own players if it is their time."""
+        self._simulation.run(np.array([seconds]))
+        self.deliver_events()
+        if ask_players and self._played_rows.any() and self.time + MOMENT >= self._next_decision_at:
+            self._next_decision_at, roster = self.time + BATCH_PERIOD, self._simulation.roster
+            roster.close_tick(self._simulation.open_tick(self._played_rows))
+            self._simulation.obey(roster.orders, self._played_rows)
 
-    def take_events(self) -> Array:
+    def deliver_events(self) -> None:
+        """Empty the log. A step does this itself, so only a change between two steps calls for it."""
+        if not self.game["event_count"]:
+            return
         events: Array = self.game["events"][: self.game["event_count"]].copy()
-        if self._natives and self._native_rows.any():
-            report_events(self._games, self._natives.percepts, self._natives.tallies)
+        if self._played_rows.any():
+            self._simulation.report_events()
         self.game["event_count"] = 0
-        return events
+        for listener in self.listeners:
+            listener(events)
 
-    def play_natives(self) -> None:
-        roster = self._natives
-        if roster and self._native_rows.any() and self.time + MOMENT >= self._natives_decide_at:
-            self._natives_decide_at = self.time + BATCH_PERIOD
-            rows = np.zeros(MAX_PLAYERS, np.int64)
-            count = perceive(
-                self._games, self.geometry, self._native_rows, self._senses, roster.percepts, roster.tallies, rows
-            )
-            roster.decide(rows[:count])
-            obey_orders(self._games, self.geometry, roster.orders, self._native_rows)
+    def snapshot(self, period: float = BATCH_PERIOD) -> Snapshot:
+        """Its poses are by slot, and show as firing those who fired in the last `period` seconds."""
+        return take_snapshot(self.game, self.geometry, period)

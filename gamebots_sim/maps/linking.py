@@ -10,12 +10,14 @@ from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_S
 from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Leap, Movement
+from gamebots_sim.controller.steering import steer
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.level import Level
-from gamebots_sim.movement.collision import clear_of_walls, headroom, leave_ground
+from gamebots_sim.movement.collision import clear_of_walls, headroom
+from gamebots_sim.movement.leaps import cancel_leaps
+from gamebots_sim.movement.leaps import jump as start_jump
 from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import NEVER
 from gamebots_sim.stepping.setup import new_games, seat_pawn
 
 LONGEST_LINK = 750.0  # UU on the flat
@@ -104,7 +106,7 @@ def _set_down(game: Record, geometry: Geometry, place: Vec) -> bool:
     put(pawn.location, (centre[0], centre[1], floor + BODY_HALF_HEIGHT))
     put(pawn.velocity, ZERO)
     pawn.alive = pawn.grounded = True
-    pawn.controller.second_jump_at = pawn.controller.second_dodge_at = NEVER
+    cancel_leaps(pawn)
     return free and ceiling - floor >= 2 * BODY_HALF_HEIGHT and abs(pawn.location[2] - place[2]) < pathing.STOREY
 
 
@@ -123,11 +125,10 @@ def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> 
             return True
         at_wall = pawn.wall_notice_at > game.time
         if jump and pawn.grounded and (at_wall or flat_length(sub(vec(pawn.location), start)) < pathing.RUN_UP):
-            pawn.velocity[2], pawn.controller.second_jump_speed = rules.JUMP_SPEED, rules.SECOND_JUMP_SPEED
-            pawn.controller.second_jump_at = (
-                game.time + rules.SECOND_JUMP_DELAY if pathing.leap_for(gap) == Leap.DOUBLE else NEVER
-            )
-            leave_ground(pawn)
+            cancel_leaps(pawn)
+            pawn.command.double_jump = pathing.leap_for(gap) == Leap.DOUBLE
+            start_jump(game, pawn)
+        steer(game, pawn)
         move_pawn(game, geometry, pawn, rules.MAX_STEP)
         game.time, game.event_count = game.time + rules.MAX_STEP, 0
     return False

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.catalogue import MAX_HEALTH
 from gamebots_client.net.address import Address
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.protocol import commands, messages
-from gamebots_sim.host import probes
+from gamebots_sim import probes
+from gamebots_sim.host.clock import Clock
 from gamebots_sim.host.host import Host, HostedPlayer
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
@@ -27,7 +29,6 @@ __all__ = ["MockServer"]
 TIME_DILATION = 1.1  # game seconds per real second
 MOST_CONNECTIONS: dict[type[MockConnection], int] = {MockControlConnection: 10, MockObserverConnection: 16}
 LOCKSTEP_TIMEOUT = 1.0  # real seconds that a bot may take over a batch before the game goes on without it
-MOST_BEHIND = 0.25  # real seconds of ticks that are made up after a hold-up
 
 
 class MockServer:
@@ -42,7 +43,7 @@ class MockServer:
         self.connections: list[MockConnection] = []
         self.loads = 0
         self._ports = Ports(self)
-        self._timer: Any = None
+        self.clock = Clock(reactor, settings.tick / TIME_DILATION / settings.speed, self._tick, self._lockstep_wait)
         self._next_level: Any = None
         self._load(next(iter(self.levels)))
 
@@ -53,6 +54,7 @@ class MockServer:
     def _load(self, name: str) -> None:
         self.host = Host(self.levels[name], derive_seed(self.settings.seed + self.loads, "game"), self._natives)
         self.host.game["weapon_stay"] = self.ini["weapon_stay"]
+        self.host.listeners.append(self._tell_events)
         self.loads += 1
         self.game_speed, self.paused, self.bots_paused, self._ended = 1.0, False, False, False
         self.password, self.locked = self.settings.password, set[type[MockConnection]]()
@@ -60,55 +62,48 @@ class MockServer:
 
     def start(self) -> None:
         self._ports.open()
-        self._due_at = self.reactor.seconds()
-        self._schedule()
+        self.clock.start()
 
     def stop(self) -> None:
         self._ports.close()
-        for call in (self._timer, self._next_level):
-            if call is not None and call.active():
-                call.cancel()
-        self._timer = self._next_level = None
+        self.clock.stop()
+        if self._next_level is not None and self._next_level.active():
+            self._next_level.cancel()
+        self._next_level = None
         for connection in list(self.connections):
             connection.drop()
 
-    def _schedule(self) -> None:
-        """A tick comes at its time; in lockstep, as soon as every batch has been answered."""
-        now, period = self.reactor.seconds(), self.settings.tick / TIME_DILATION / self.settings.speed
-        self._due_at = max(self._due_at + period, now - MOST_BEHIND)
-        if self.settings.lockstep and self.bots() and not (self.paused or self._ended):
-            self._due_at = now + (LOCKSTEP_TIMEOUT if any(bot.owes_answer for bot in self.bots()) else 0.0)
-        self._timer = self.reactor.callLater(max(self._due_at - now, 0.0), self._tick)
+    def _lockstep_wait(self) -> float | None:
+        """In lockstep a tick comes as soon as every batch has been answered, and otherwise at its time."""
+        if not self.settings.lockstep or not self.bots() or self.paused or self._ended:
+            return None
+        return LOCKSTEP_TIMEOUT if any(bot.owes_answer for bot in self.bots()) else 0.0
 
     def note_answer(self) -> None:
-        waiting = self.settings.lockstep and self._timer is not None and self._timer.active() and not self.paused
-        if waiting and not self._ended and not any(bot.owes_answer for bot in self.bots()):
-            self._due_at = self.reactor.seconds()
-            self._timer.reset(0)
+        waiting = self.settings.lockstep and not (self.paused or self._ended)
+        if waiting and not any(bot.owes_answer for bot in self.bots()):
+            self.clock.hurry()
 
     def _tick(self) -> None:
         seconds = self.settings.tick * self.game_speed
         for bot in self.bots():
             bot.owes_answer = False
         if not (self.paused or self._ended):
-            self.host.step(seconds)
-            self.deliver_events()
-            if not self.bots_paused:
-                self.host.play_natives()
+            self.host.step(seconds, ask_players=not self.bots_paused)
             self._played += self.settings.tick / TIME_DILATION
             self._check_limits()
         for connection in list(self.connections):
             if isinstance(connection, MockControlConnection) or not (self.paused or self._ended):
                 connection.tick(seconds)
             connection.flush()
-        self._schedule()
 
     def deliver_events(self) -> None:
-        if not self.host.game["event_count"]:
-            return
+        self.host.deliver_events()
+
+    def _tell_events(self, happened: Array) -> None:
         by_slot = {bot.member.slot: bot for bot in self.bots() if bot.member}
         observers = [connection for connection in self.connections if isinstance(connection, MockObserverConnection)]
-        for event in self.host.take_events():
+        for event in happened:
             for slot, message in events.tell(self.host, event):
                 for connection in (by_slot.get(slot), *[one for one in observers if one.follows(slot)]):
                     if connection:
@@ -202,8 +197,7 @@ class MockServer:
             probes.execute(self.host.game, slot)
         self.deliver_events()
         probes.restart(self.host.game)
-        self.host.step(MAX_STEP)
-        self.deliver_events()
+        self.host.step(MAX_STEP, ask_players=False)
         self._played = 0.0
         self.broadcast(messages.GameRestart(finished=True))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamebots_client.play.match import PlayerFactory, Seat
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from gamebots_sim.host.host import Host
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.state.rules import MAX_STEP
@@ -15,8 +15,6 @@ def compile_mock_kernels(map_name: str, natives: PlayerFactory) -> None:
     assert member is not None
     game, rays = host.game, np.zeros(1, probes.PROBE)
     host.step(MAX_STEP)
-    host.take_events()
-    host.play_natives()
     probes.survey(game, host.geometry, member.slot, np.zeros(1, probes.SURVEY)[0], rays, True)
     probes.probe_line(game, host.geometry, rays[0], member.slot)
     probes.grant(game, member.slot, 0)

@@ -24,7 +24,6 @@ from gamebots_client.kernels.vectors import (
     vec,
 )
 from gamebots_client.level.catalogue import BODY_RADIUS, RUN_SPEED
-from gamebots_client.play.orders import Movement
 from gamebots_sim.geometry.contact import floor_and_ceiling, nearest_wall
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.state import rules
@@ -122,9 +121,9 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
             pawn.lift = lift
         else:
             put(pawn.velocity, ZERO)
-    elif pawn.controller.walk or pawn.crouched:
+    elif pawn.command.walk or pawn.crouched:
         put(pawn.velocity, ZERO)
-        pawn.controller.movement = Movement.STOP.value
+        pawn.held_at_ledge = True
         log(game, EventKind.LEDGE, pawn)
     else:
         put(pawn.location, centre)

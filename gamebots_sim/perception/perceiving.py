@@ -132,8 +132,8 @@ def _feel_self(game: Record, pawn: Record, percept: Record, tally: Record) -> No
     _copy_pose(pawn, percept)
     percept.health, percept.armor, percept.small_armor = pawn.health, int(pawn.armor), int(pawn.small_armor)
     percept.adrenaline, percept.udamage_until = pawn.adrenaline, on_wire(pawn.udamage_until)
-    percept.walking = pawn.controller.walk
-    percept.shooting, percept.alt_firing = pawn.controller.trigger != NO_MODE, pawn.controller.trigger == SECONDARY
+    percept.walking = pawn.command.walk
+    percept.shooting, percept.alt_firing = pawn.arms.trigger != NO_MODE, pawn.arms.trigger == SECONDARY
     primary, secondary = reported_ammo(pawn.arms, pawn.arms.weapon)
     event_handlers.note_ammo(percept, tally, pawn.arms.weapon, primary, secondary)
 
@@ -145,7 +145,7 @@ def _see_players(game: Record, geometry: Geometry, pawn: Record, view: Vec, perc
         if sight.sees_player(game, geometry, pawn, view, other):
             seen = percept.players[percept.player_count]
             percept.player_count += 1
-            seen.id, seen.firing = other.slot, other.controller.trigger + 1
+            seen.id, seen.firing = other.slot, other.arms.trigger + 1
             _copy_pose(other, seen)
 
 

@@ -16,6 +16,8 @@ from gamebots_client.level.catalogue import (
 )
 from gamebots_client.level.navgraph import MAX_ITEMS
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
+from gamebots_sim.state.command import COMMAND
+from gamebots_sim.state.player_rules import PLAYER_RULES
 from gamebots_sim.state.rules import MOMENT
 
 MAX_PROJECTILES = 768
@@ -23,6 +25,7 @@ MAX_DROPS = 64
 MAX_EVENTS = 2048  # between two readings of the log
 MAX_FEATURES = 64  # of each kind: starts, lifts, pads, teleporters and volumes
 MAX_LOADOUT = 32
+KEPT_KILLS = 64
 NO_MODE = -1
 NO_LIFT = -1
 NEVER = np.inf
@@ -40,42 +43,33 @@ class FocusKind(IntEnum):
 # Who a player is. None of this changes with death.
 PROFILE = record(
     native=BOOL,
+    takes_orders=BOOL,  # The GameBots controller writes its Commands.
     leads=BOOL,
-    invulnerable=BOOL,
-    manual_spawn=BOOL,
-    no_pickups=BOOL,
     skill=REAL,
     accuracy=REAL,
-    speed=REAL,  # multiplies the running speed
-    yaw_rate=REAL,  # radians per second
-    pitch_rate=REAL,
     sight_cosine=REAL,
     health=INT,
     loadout_count=INT,
     loadout=(INT, MAX_LOADOUT),
 )
-# The four things that commands set and that last: movement, focus, aim target and trigger.
+# The GameBots controller remembers three things that orders set: the movement, the focus and the target of its aim.
 CONTROLLER = record(
-    movement=INT,  # a Movement
+    movement=INT,  # This is a Movement.
     first=VECTOR,
     second=VECTOR,
     focus=INT,
     focal_point=VECTOR,
     focus_player=INT,
-    aim=INT,  # an Aim; KEEP means that shots go to the focal point
+    aim=INT,  # This is an Aim, where KEEP means that shots go to the focal point.
     aim_point=VECTOR,
     aim_player=INT,
     acquired_at=REAL,
-    trigger=INT,  # the fire mode held, or NO_MODE
-    crouch=BOOL,
-    walk=BOOL,
-    second_jump_at=REAL,
-    second_jump_speed=REAL,
-    dodge_ready_at=REAL,
-    second_dodge_at=REAL,
-    dodge_angle=REAL,
 )
+
+LEAPS = record(second_jump_at=REAL, second_jump_speed=REAL, dodge_ready_at=REAL, second_dodge_at=REAL, dodge_angle=REAL)
+
 ARMS = record(
+    trigger=INT,  # This is the fire mode that is held, or NO_MODE.
     weapon=INT,
     next_weapon=INT,
     lowered_at=REAL,
@@ -98,6 +92,7 @@ PAWN = record(
     alive=BOOL,
     grounded=BOOL,
     crouched=BOOL,
+    held_at_ledge=BOOL,  # In its last move, walking or crouching kept it from going over an edge.
     location=VECTOR,
     velocity=VECTOR,
     yaw=REAL,
@@ -113,6 +108,7 @@ PAWN = record(
     last_attacker=INT,
     score=INT,
     deaths=INT,
+    spawned_at=REAL,
     respawn_at=REAL,
     has_start=BOOL,  # it is to spawn at `location`, not at a start
     awaits_loadout=BOOL,
@@ -128,6 +124,9 @@ PAWN = record(
     lines_clear=np.int64,
     perceived_at=REAL,
     controller=CONTROLLER,
+    command=COMMAND,
+    rules=PLAYER_RULES,
+    leaps=LEAPS,
     arms=ARMS,
     profile=PROFILE,
     hears_again_at=(REAL, MAX_PLAYERS),
@@ -187,6 +186,15 @@ EVENT = record(
     vector=VECTOR,
 )
 
+KILL = record(
+    time=REAL,
+    killer=INT,  # This is a slot, or NOBODY when the level was the cause.
+    victim=INT,
+    damage_type=INT,
+    life_seconds=REAL,  # The victim had lived this long.
+    location=VECTOR,
+    killer_location=VECTOR,
+)
 GAME = record(
     time=REAL,
     rng_state=np.int64,
@@ -203,6 +211,7 @@ GAME = record(
     projectile_count=INT,
     drop_count=INT,
     event_count=INT,
+    kill_count=INT,  # This counts every kill so far, though `kills` keeps only the newest, in a ring.
     item_count=INT,
     start_count=INT,
     lift_count=INT,
@@ -218,6 +227,7 @@ GAME = record(
     items=(ITEM, MAX_ITEMS),
     drops=(DROP, MAX_DROPS),
     projectiles=(PROJECTILE, MAX_PROJECTILES),
+    kills=(KILL, KEPT_KILLS),
     events=(EVENT, MAX_EVENTS),
 )
 

@@ -4,12 +4,11 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, clamp, flat_length, offset, put, turned, vec
 from gamebots_client.level.catalogue import BODY_RADIUS, FULL_HEALTH
-from gamebots_client.play.orders import Movement
 from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.controller.steering import begin_move, note_teleport
 from gamebots_sim.movement.collision import leave_ground
-from gamebots_sim.movement.motion import stop
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import NO_LIFT, EventKind, FocusKind, half_height_of, is_due, log
+from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
 from gamebots_sim.weapons.damage import hurt, kill
 from gamebots_sim.weapons.tables import DamageType
 
@@ -48,9 +47,7 @@ def _touch_pads(game: Record, pawn: Record) -> None:
         if pawn.velocity[2] <= 0 and _is_touching(pawn, pad, rules.PAD_RADIUS, rules.PAD_HALF_HEIGHT):
             put(pawn.velocity, vec(pad.velocity))
             leave_ground(pawn)
-            pawn.controller.movement, pawn.controller.focus = Movement.TO.value, FocusKind.PATH.value
-            put(pawn.controller.first, vec(pad.target))
-            put(pawn.controller.second, vec(pad.target))
+            begin_move(pawn.controller, vec(pad.target), vec(pad.target))
 
 
 @inner
@@ -62,8 +59,7 @@ def _touch_teleporters(game: Record, pawn: Record) -> None:
                 put(pawn.velocity, turned(vec(pawn.velocity), teleporter.exit_yaw - pawn.yaw))
                 pawn.yaw, pawn.in_teleporter = teleporter.exit_yaw, True
                 leave_ground(pawn)
-                if pawn.controller.movement == Movement.TO:
-                    stop(pawn)
+                note_teleport(pawn.controller)
             return
     pawn.in_teleporter = False
 

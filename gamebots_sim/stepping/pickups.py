@@ -118,7 +118,7 @@ def _touches(game: Record, geometry: Geometry, pawn: Record, pickup: int, place:
 
 @inner
 def collect(game: Record, geometry: Geometry, pawn: Record) -> None:
-    if pawn.profile.no_pickups:
+    if pawn.rules.no_pickups:
         return
     if length(offset(pawn.item_check_point, pawn.location)) >= pawn.item_clearance:
         _collect_items(game, geometry, pawn)

@@ -11,7 +11,7 @@ from gamebots_client.level.navgraph import PointKind
 from gamebots_client.play.match import Conditions, Seat
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.state import rules
+from gamebots_sim.state import player_rules, rules
 from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
 
 USUAL = Conditions()
@@ -20,6 +20,12 @@ LIFT_DEPTH = 1000.0  # UU of solid column under a lift's lowest position
 
 def new_games(level: Level, seeds: list[int]) -> Array:
     games = np.zeros(len(seeds), GAME)
+    lay_out(games, level, seeds)
+    return games
+
+
+def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
+    """Make each of these games, which must be all zeros, a new match with nobody in it."""
     games["rng_state"], games["friction"], games["last_start"] = seeds, USUAL.friction, -1
     games["jump_boost"] = games["fire_rate"] = 1.0
     places = [point.location for point in level.points]
@@ -46,7 +52,11 @@ def new_games(level: Level, seeds: list[int]) -> Array:
             raise MapError(f"{level.name} has {len(rows)} {kind}s; the simulator takes {column.shape[1]}")
         column[:, : len(rows)] = np.array(rows, column.dtype)
         games[kind + "_count"] = len(rows)
-    return games
+
+
+def set_conditions(game: Record, conditions: Conditions) -> None:
+    game["friction"], game["fire_rate"] = conditions.friction, conditions.fire_rate
+    game["jump_boost"] = conditions.jump_height**0.5
 
 
 def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUAL) -> Record:
@@ -55,21 +65,29 @@ def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUA
     game["pawn_count"] = max(game["pawn_count"], slot + 1)
     pawn = game["pawns"][slot]
     pawn["slot"], pawn["present"], pawn["controller"]["acquired_at"] = slot, True, -NEVER
-    profile = pawn["profile"]
-    for name in ("native", "leads", "skill", "speed", "health"):
-        profile[name] = getattr(seat, name)
-    profile["accuracy"], profile["sight_cosine"] = 1.0, rules.PLAYER_SIGHT_COSINE
-    profile["yaw_rate"], profile["pitch_rate"] = conditions.turn_rate * ROTATOR_UNIT, rules.PITCH_RATE * ROTATOR_UNIT
+    _fill(pawn["profile"], _profile_of(seat))
+    _fill(pawn["rules"], _rules_of(seat, conditions))
     loadout = [PICKUP_NAMES.index(name) for name in seat.loadout[:MAX_LOADOUT]]
-    profile["loadout"][: len(loadout)], profile["loadout_count"] = loadout, len(loadout)
-    if seat.native:
-        _make_native(profile, seat.skill)
-    profile["speed"] *= conditions.run_speed
+    pawn["profile"]["loadout"][: len(loadout)], pawn["profile"]["loadout_count"] = loadout, len(loadout)
     return pawn
 
 
-def _make_native(profile: Record, skill: float) -> None:
-    profile["accuracy"], profile["leads"] = 0.0, skill >= 4
-    profile["yaw_rate"] = (30000 + 4000 * skill if skill < 4 else 7000 + 10000 * skill) * ROTATOR_UNIT
-    profile["sight_cosine"] = 0.7 if skill < 2 else max(1 - 0.2 * skill, -0.2)
-    profile["speed"] = 0.6 + 0.1 * skill if skill <= 3 else 1.0
+def _fill(target: Record, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        target[name] = value
+
+
+def _profile_of(seat: Seat) -> dict[str, Any]:
+    profile = {"takes_orders": True, "native": seat.native, "skill": seat.skill, "health": seat.health}
+    if not seat.native:
+        return profile | {"accuracy": 1.0, "leads": seat.leads, "sight_cosine": rules.PLAYER_SIGHT_COSINE}
+    sight_cosine = 0.7 if seat.skill < 2 else max(1 - 0.2 * seat.skill, -0.2)
+    return profile | {"leads": seat.skill >= 4, "sight_cosine": sight_cosine}
+
+
+def _rules_of(seat: Seat, conditions: Conditions) -> dict[str, Any]:
+    if seat.native:
+        values = player_rules.native_bot(seat.skill)
+    else:
+        values = player_rules.REMOTE_BOT | {"speed": seat.speed, "yaw_rate": conditions.turn_rate * ROTATOR_UNIT}
+    return values | {"speed": values["speed"] * conditions.run_speed}

@@ -15,12 +15,13 @@ from gamebots_client.level.catalogue import (
     STARTING_WEAPONS,
     WEAPON_COUNT,
 )
-from gamebots_client.play.orders import Aim, Movement
 from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.controller.steering import note_spawn
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.movement.collision import leave_ground
+from gamebots_sim.movement.leaps import cancel_leaps
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import NEVER, NO_MODE, EventKind, FocusKind, log
+from gamebots_sim.state.game import NEVER, NO_MODE, EventKind, log
 from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.stepping.pickups import give_whole
 from gamebots_sim.weapons.handling import log_weapon
@@ -83,7 +84,7 @@ def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
         pawn.respawn_at = game.time + rules.SPAWN_RETRY
         return
     _renew_body(game, pawn)
-    _renew_controller(pawn.controller)
+    note_spawn(pawn.controller)
     _renew_arms(game, pawn.arms)
     log(game, EventKind.SPAWN, pawn)
     for weapon in STARTING_WEAPONS:
@@ -108,28 +109,16 @@ def _renew_body(game: Record, pawn: Record) -> None:
     pawn.crouched = pawn.in_teleporter = False
     pawn.pitch = pawn.armor = pawn.small_armor = pawn.udamage_until = pawn.item_clearance = 0.0
     pawn.hurt_at = -NEVER
-    pawn.protected_until = game.time + rules.NATIVE_SPAWN_PROTECTION if pawn.profile.native else 0.0
+    pawn.spawned_at, pawn.protected_until = game.time, game.time + pawn.rules.spawn_protection
+    pawn.command.crouch = pawn.command.walk = False
+    cancel_leaps(pawn)
     put(pawn.velocity, ZERO)
     leave_ground(pawn)
 
 
 @inner
-def _renew_controller(controller: Record) -> None:
-    """The stored focal point outlives the body."""
-    controller.movement, controller.focus, controller.aim, controller.trigger = (
-        Movement.KEEP.value,
-        FocusKind.NOTHING.value,
-        Aim.KEEP.value,
-        NO_MODE,
-    )
-    controller.crouch = controller.walk = False
-    controller.second_jump_at = controller.second_dodge_at = NEVER
-    controller.acquired_at = -NEVER
-
-
-@inner
 def _renew_arms(game: Record, arms: Record) -> None:
-    arms.weapon, arms.next_weapon, arms.charging = ASSAULT_RIFLE, NO_WEAPON, NO_MODE
+    arms.weapon, arms.next_weapon, arms.charging, arms.trigger = ASSAULT_RIFLE, NO_WEAPON, NO_MODE, NO_MODE
     arms.ready_at, arms.refire_at, arms.fired_at = game.time, -1.0, -1.0
     arms.dual = arms.shield_up = False
     for weapon in range(WEAPON_COUNT):

@@ -7,18 +7,21 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import UP, ZERO, scale
 from gamebots_client.play.orders import clear_order
 from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.buttons import press_buttons
+from gamebots_sim.controller.aiming import aim_shot
 from gamebots_sim.controller.obeying import obey
+from gamebots_sim.controller.steering import note_ledge, steer
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import is_due
+from gamebots_sim.state.game import NO_MODE, is_due
 from gamebots_sim.stepping.features import move_lifts, touch_features
 from gamebots_sim.stepping.pickups import collect, move_drops
 from gamebots_sim.stepping.spawning import grant_loadout, spawn
 from gamebots_sim.weapons.damage import fall_damage, hurt
-from gamebots_sim.weapons.handling import work_weapon
+from gamebots_sim.weapons.handling import discharge, work_shield, work_weapon
 from gamebots_sim.weapons.projectiles import move_projectiles
-from gamebots_sim.weapons.tables import DamageType
+from gamebots_sim.weapons.tables import MODES, DamageType
 
 
 @kernel
@@ -50,9 +53,7 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
         if pawn.alive:
             if pawn.awaits_loadout:
                 grant_loadout(game, pawn)
-            fall_speed, landed_on = move_pawn(game, geometry, pawn, seconds)
-            if fall_speed > 0:
-                _land(game, pawn, fall_speed, landed_on)
+            _move(game, geometry, pawn, seconds)
         elif pawn.present and is_due(game, pawn.respawn_at):
             spawn(game, geometry, pawn)
     game.time += seconds
@@ -64,18 +65,43 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
     for turn in range(game.pawn_count):
         pawn = pawns[(game.first_shooter + turn) % game.pawn_count]
         if pawn.alive:
-            work_weapon(game, geometry, pawn)
+            _use_weapon(game, geometry, pawn)
         if pawn.alive:
             collect(game, geometry, pawn)
             touch_features(game, pawn)
 
 
 @inner
+def _move(game: Record, geometry: Geometry, pawn: Record, seconds: float) -> None:
+    """The controller pressed its buttons when the order came, so in each step it only steers."""
+    if pawn.profile.takes_orders:
+        steer(game, pawn)
+    else:
+        press_buttons(game, pawn)
+    fall_speed, landed_on = move_pawn(game, geometry, pawn, seconds)
+    note_ledge(pawn)
+    if fall_speed > 0:
+        _land(game, pawn, fall_speed, landed_on)
+
+
+@inner
+def _use_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
+    number, due_at = work_weapon(game, geometry, pawn)
+    if number != NO_MODE:
+        mode = MODES[pawn.arms.weapon, number]
+        if pawn.profile.takes_orders:
+            aim_shot(game, geometry, pawn, mode)
+        discharge(game, geometry, pawn, mode, due_at)
+    work_shield(game, pawn)
+
+
+@inner
 def _land(game: Record, pawn: Record, speed: float, landed_on: int) -> None:
+    safe_speed = pawn.rules.safe_landing
     if landed_on != pawn.slot:
         damage = int(1 + speed / rules.STOMP_SPEED_PER_DAMAGE)
         hurt(game, game.pawns[landed_on], pawn.slot, DamageType.Crushed.value, damage, scale(UP, -1.0), 0.0)
-    elif pawn.profile.native:
-        if speed > rules.NATIVE_SAFE_LANDING:
-            hurt(game, pawn, NOBODY, DamageType.Fell.value, fall_damage(speed, rules.NATIVE_SAFE_LANDING), ZERO, 0.0)
+    elif safe_speed < math.inf:
+        if speed > safe_speed:
+            hurt(game, pawn, NOBODY, DamageType.Fell.value, fall_damage(speed, safe_speed), ZERO, 0.0)
         pawn.last_attacker = NOBODY

@@ -1,15 +1,15 @@
-"""DamageType to a player: the shield, double damage, armor, knockback and death."""
+"""Damage to a player: the shield, double damage, armor, knockback and death."""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.rng import draw, draw_between
+from gamebots_client.kernels.rng import draw_between
 from gamebots_client.kernels.vectors import Vec, along, dot, facing, length, put, raised, scale, vec
 from gamebots_client.level.catalogue import SHIELD_GUN
-from gamebots_client.play.orders import Aim
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import MAX_DROPS, NEVER, EventKind, FocusKind, log
+from gamebots_sim.state.game import KEPT_KILLS, MAX_DROPS, NEVER, EventKind, log
+from gamebots_sim.state.targets import forget_player, note_frag
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.tables import DamageType
 
@@ -31,7 +31,7 @@ def hurt(
     game: Record, victim: Record, attacker: int, damage_type: int, damage: int, direction: Vec, momentum: float
 ) -> None:
     """`direction` is that in which the blow travels, or zero if it has none."""
-    if not victim.alive or game.peaceful or victim.profile.invulnerable:
+    if not victim.alive or game.peaceful or victim.rules.invulnerable:
         return
     if is_shielded(victim, direction):
         damage -= _block(victim, min(damage, tables.SHIELD_MOST_BLOCKED))
@@ -111,11 +111,23 @@ def kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
         _reward(game, game.pawns[killer], victim)
     event = log(game, EventKind.DEATH, victim)
     event.other, event.what = killer, damage_type
+    _list_kill(game, victim, killer, damage_type)
     drop_weapon(game, victim)
     forget_player(game, victim)
-    victim.respawn_at = NEVER if victim.profile.manual_spawn else game.time
-    if victim.profile.native:
-        victim.respawn_at += draw_between(game, *rules.NATIVE_RESPAWN_DELAY)
+    victim.respawn_at = NEVER if victim.rules.manual_spawn else game.time
+    shortest, longest = victim.rules.respawn_delay[0], victim.rules.respawn_delay[1]
+    if longest > 0:
+        victim.respawn_at += draw_between(game, shortest, longest)
+
+
+@inner
+def _list_kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
+    entry = game.kills[game.kill_count % KEPT_KILLS]
+    game.kill_count += 1
+    entry.time, entry.killer, entry.victim, entry.damage_type = game.time, killer, victim.slot, damage_type
+    entry.life_seconds = game.time - victim.spawned_at
+    put(entry.location, vec(victim.location))
+    put(entry.killer_location, vec(game.pawns[victim.slot if killer == NOBODY else killer].location))
 
 
 @inner
@@ -123,21 +135,7 @@ def _reward(game: Record, killer: Record, victim: Record) -> None:
     killer.score += 1
     gain_adrenaline(killer, rules.KILL_ADRENALINE + (0 if game.first_blood else rules.FIRST_BLOOD_ADRENALINE))
     game.first_blood = True
-    if killer.controller.aim != Aim.PLAYER and draw(game) < 0.5:  # the game's squad code has it shoot the corpse
-        killer.controller.aim = Aim.POINT.value
-        put(killer.controller.aim_point, vec(victim.location))
-
-
-@inner
-def forget_player(game: Record, gone: Record) -> None:
-    """Whoever was facing or aiming at this player is left with the place where it was."""
-    for pawn in game.pawns[: game.pawn_count]:
-        controller = pawn.controller
-        if controller.focus == FocusKind.PLAYER and controller.focus_player == gone.slot:
-            controller.focus = FocusKind.POINT.value
-        if controller.aim == Aim.PLAYER and controller.aim_player == gone.slot:
-            controller.aim = Aim.POINT.value
-            put(controller.aim_point, vec(gone.location))
+    note_frag(game, killer, victim)
 
 
 @inner

@@ -2,9 +2,10 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import facing
 from gamebots_client.level.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, NO_WEAPON, SHIELD_GUN
-from gamebots_sim.controller.aiming import aim_shot
 from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.state.command import BEST_WEAPON
 from gamebots_sim.state.game import NO_MODE, EventKind, is_due, log
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.shots import fire_hitscan, fire_projectiles, is_pawn_in_reach, strike
@@ -33,6 +34,18 @@ def best_weapon(arms: Record) -> int:
 
 
 @inner
+def change_weapon(game: Record, pawn: Record, weapon: int) -> None:
+    arms = pawn.arms
+    if not 0 <= weapon <= BEST_WEAPON or (weapon != BEST_WEAPON and not arms.owned[weapon]):
+        return
+    arms.trigger = NO_MODE
+    if arms.charging == NO_MODE:
+        if weapon != BEST_WEAPON and weapon != arms.weapon:
+            log_weapon(game, EventKind.WEAPON_AWAY, pawn)
+        begin_switch(game, pawn, best_weapon(arms) if weapon == BEST_WEAPON else weapon)
+
+
+@inner
 def begin_switch(game: Record, pawn: Record, weapon: int) -> None:
     arms = pawn.arms
     if weapon == arms.weapon:
@@ -47,79 +60,87 @@ def begin_switch(game: Record, pawn: Record, weapon: int) -> None:
 @inner
 def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
     """A pull during the refire delay is lost, unless that mode is already firing."""
-    controller, arms = pawn.controller, pawn.arms
-    if controller.trigger != mode:
-        controller.trigger = mode if is_due(game, arms.refire_at) and arms.charging == NO_MODE else NO_MODE
-        arms.ready_at = max(arms.ready_at, game.time + MODES[arms.weapon, mode].spin_up * (controller.trigger == mode))
+    arms = pawn.arms
+    if arms.trigger != mode:
+        arms.trigger = mode if is_due(game, arms.refire_at) and arms.charging == NO_MODE else NO_MODE
+        spin_up = MODES[arms.weapon, mode].spin_up if arms.trigger == mode else 0.0
+        arms.ready_at = max(arms.ready_at, game.time + spin_up)
 
 
 @inner
-def work_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
-    arms, trigger = pawn.arms, pawn.controller.trigger
+def work_weapon(game: Record, geometry: Geometry, pawn: Record) -> tuple[int, float]:
+    """Returns the fire mode that must now be discharged, or NO_MODE, and the time at which that shot fell due."""
+    arms = pawn.arms
     if arms.next_weapon != NO_WEAPON and is_due(game, arms.lowered_at):
         _raise_next(game, pawn)
     elif arms.charging != NO_MODE:
-        _hold_charge(game, geometry, pawn)
-    elif trigger != NO_MODE and arms.next_weapon == NO_WEAPON and is_due(game, max(arms.ready_at, arms.refire_at)):
-        _pull(game, geometry, pawn)
-    _work_shield(game, pawn)
+        return _hold_charge(game, geometry, pawn), game.time
+    elif arms.trigger != NO_MODE and arms.next_weapon == NO_WEAPON:
+        # The shot belongs to the moment at which it fell due, so that the rate of fire does not depend on the step.
+        due_at = max(arms.ready_at, arms.refire_at)
+        if is_due(game, due_at):
+            return _pull(game, pawn, due_at), due_at
+    return NO_MODE, game.time
 
 
 @inner
 def _raise_next(game: Record, pawn: Record) -> None:
     arms = pawn.arms
-    arms.weapon, arms.next_weapon, pawn.controller.trigger = arms.next_weapon, NO_WEAPON, NO_MODE
+    arms.weapon, arms.next_weapon, arms.trigger = arms.next_weapon, NO_WEAPON, NO_MODE
     arms.ready_at, arms.refire_at = arms.lowered_at + HANDLING[arms.weapon].up, arms.fired_at
     log_weapon(game, EventKind.WEAPON_UP, pawn)
 
 
 @inner
-def _pull(game: Record, geometry: Geometry, pawn: Record) -> None:
+def _pull(game: Record, pawn: Record, due_at: float) -> int:
     arms = pawn.arms
-    mode = MODES[arms.weapon, pawn.controller.trigger]
+    mode = MODES[arms.weapon, arms.trigger]
     if mode.firing == Firing.NOTHING or arms.shield_up:
-        return
+        return NO_MODE
     if arms.ammo[arms.weapon, mode.pool] < mode.cost:
         _run_dry(game, pawn)
-        return
+        return NO_MODE
     arms.ammo[arms.weapon, mode.pool] -= mode.cost
-    # The shot belongs to the moment it fell due, within this step, so that the rate does not depend on the step.
-    due_at = max(arms.ready_at, arms.refire_at)
     if mode.firing == Firing.SHIELD:
         arms.shield_up, arms.shield_tick_at = True, game.time + tables.SHIELD_TICK
-    elif mode.charged:
-        arms.charging, arms.charging_since, arms.load = pawn.controller.trigger, due_at, 1
-    else:
-        arms.load = 1
-        _discharge(game, geometry, pawn, mode, due_at)
+        return NO_MODE
+    arms.load = 1
+    if mode.charged:
+        arms.charging, arms.charging_since = arms.trigger, due_at
+        return NO_MODE
+    return int(arms.trigger)
 
 
 @inner
 def _run_dry(game: Record, pawn: Record) -> None:
     arms = pawn.arms
-    pawn.controller.trigger = NO_MODE
+    arms.trigger = NO_MODE
     if arms.weapon != SHIELD_GUN and arms.ammo[arms.weapon, 0] + arms.ammo[arms.weapon, 1] == 0:
         begin_switch(game, pawn, best_weapon(arms))
 
 
 @inner
-def _hold_charge(game: Record, geometry: Geometry, pawn: Record) -> None:
+def _hold_charge(game: Record, geometry: Geometry, pawn: Record) -> int:
     arms = pawn.arms
     mode = MODES[arms.weapon, arms.charging]
     can_load = arms.load < mode.max_load and arms.ammo[arms.weapon, mode.pool] > 0
     if can_load and is_due(game, arms.charging_since + arms.load * mode.load_time):
         arms.load += 1
         arms.ammo[arms.weapon, mode.pool] -= 1
-    released = pawn.controller.trigger != arms.charging or is_due(game, arms.charging_since + mode.max_hold)
+    released = arms.trigger != arms.charging or is_due(game, arms.charging_since + mode.max_hold)
     if released or (mode.firing == Firing.HAMMER and is_pawn_in_reach(game, geometry, pawn, mode)):
-        arms.charging = NO_MODE
-        _discharge(game, geometry, pawn, mode, game.time)
+        charged, arms.charging = int(arms.charging), NO_MODE
+        return charged
+    return NO_MODE
 
 
 @inner
-def _discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_at: float) -> None:
-    arms = pawn.arms
-    direction = aim_shot(game, geometry, pawn, mode)
+def discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_at: float) -> None:
+    """Fire along the view."""
+    arms, command = pawn.arms, pawn.command
+    if command.snap:
+        pawn.yaw, pawn.pitch, command.snap = command.yaw, command.pitch, False
+    direction = facing(pawn.yaw, pawn.pitch)
     if mode.firing == Firing.HITSCAN:
         fire_hitscan(game, geometry, pawn, mode, direction)
     elif mode.firing == Firing.LAUNCH:
@@ -137,10 +158,10 @@ def _discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due
 
 
 @inner
-def _work_shield(game: Record, pawn: Record) -> None:
+def work_shield(game: Record, pawn: Record) -> None:
     arms = pawn.arms
     charge = arms.ammo[SHIELD_GUN, 0]
-    if arms.shield_up and (pawn.controller.trigger != SECONDARY or charge == 0):
+    if arms.shield_up and (arms.trigger != SECONDARY or charge == 0):
         arms.shield_up = False
     if is_due(game, arms.shield_tick_at):
         arms.shield_tick_at = game.time + tables.SHIELD_TICK

@@ -33,7 +33,7 @@ def compile_players(seats: Sequence[Seat]) -> None:
     """Before connecting, since the game would not wait for the compiler."""
     roster = Roster(NavGraph.empty(), len(seats), CompositePlayer)
     for row, seat in enumerate(seats):
-        roster.player.seat(row, seat.player, 0)
+        roster.seat(row, seat.player, 0)
     roster.decide(np.zeros(0, np.int64))
 
 

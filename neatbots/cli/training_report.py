@@ -83,7 +83,7 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
     terminal.say("\nNext:")
     for words in (
         ["report", run],
-        *[["front", run]] * (config.population.optimiser == "nsga2"),
+        *[["front", run]] * config.population.kind.multi_objective,
         ["watch", run, *on_map],
         ["eval", run, *on_map],
         [

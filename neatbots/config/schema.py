@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from evolution.fixed import gene_count
+from evolution.registry import OPTIMISERS, OptimiserKind
 from evolution.settings import GeneticSettings, NeatSettings
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.play.parts import PartSpec, suggest
@@ -83,7 +84,7 @@ class Section(BaseModel):
 
 class Population(Section):
     size: int = Field(default=240, ge=2, le=100_000)
-    optimiser: Literal["neat", "rtneat", "nsga2", "ga"] = "neat"
+    optimiser: Annotated[str, _one_of("optimiser", OPTIMISERS)] = "neat"
     """With rtneat the whole population plays one continuous match, and a generation is one session of it. With nsga2
     each fitness term is an objective, and `size` parents play beside as many children. ga is a plain genetic
     algorithm."""
@@ -95,6 +96,10 @@ class Population(Section):
     """rtneat: game seconds between two replacements."""
     least_age: Seconds = 60.0
     """rtneat: game seconds that a genome plays before it is judged."""
+
+    @property
+    def kind(self) -> OptimiserKind:
+        return OPTIMISERS[self.optimiser]
 
 
 class SessionSettings(Section):
@@ -205,10 +210,12 @@ class Config(Section):
 
     def _check_search(self) -> None:
         rules = self.population
-        if rules.optimiser in ("neat", "rtneat") and rules.genome != "neat":
-            raise ValueError(f"{rules.optimiser} evolves only neat genomes; set population.optimiser to ga or nsga2")
-        if rules.optimiser not in ("neat", "rtneat") and self.neat.archive_size:
-            raise ValueError(f"{rules.optimiser} keeps no archive; set neat.archive_size to 0")
+        if rules.genome not in rules.kind.genomes:
+            able = " or ".join(sorted(name for name, kind in OPTIMISERS.items() if rules.genome in kind.genomes))
+            evolves = " and ".join(rules.kind.genomes)
+            raise ValueError(f"{rules.optimiser} evolves only {evolves} genomes; set population.optimiser to {able}")
+        if self.neat.archive_size and self.neat.archive_rate and not rules.kind.breeds_with_archive:
+            raise ValueError(f"{rules.optimiser} keeps no archive to breed with; set neat.archive_rate to 0")
         if rules.genome != "neat":
             inputs, outputs = self.layout().names()
             gene_count(rules.genome, len(inputs), len(outputs), self.genetic.hidden)
@@ -221,11 +228,11 @@ class Config(Section):
         return Layout(self.sensors, self.motors)
 
     def genomes_per_match(self, session: SessionSettings) -> int:
-        return (
-            self.population.size
-            if self.population.optimiser == "rtneat"
-            else min(session.genomes, self.population.size)
-        )
+        return self.population.size if self.population.kind.continuous else min(session.genomes, self.population.size)
+
+    def populations(self) -> list[Self]:
+        """The configuration of each population of the run. The first is the one whose champion is the run's."""
+        return [self]
 
     def _staged(self, stage: Stage) -> Self:
         session = SessionSettings.model_validate(self.session.model_dump() | stage.session)

@@ -8,10 +8,10 @@ from gamebots_client.kernels.rng import derive_seed
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
 from neatbots.errors import BadInput
-from neatbots.storage.bots import load_bot
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training.evaluators import score_in_matches
-from neatbots.training.scheduling import ARCHIVE, Schedule
+from neatbots.training.opponents import ARCHIVE, OpponentPool
+from neatbots.training.scheduling import Schedule
 
 __all__ = ["Front", "retest"]
 
@@ -43,7 +43,6 @@ def last_conditions(run: RunFolder, map_name: str | None, matches: int, seconds:
             "seed": derive_seed(config.seed, "front"),
             "map": map_name or config.map,
             "session": config.session.model_copy(update=changes),
-            "population": config.population.model_copy(update={"optimiser": "nsga2"}),
         }
     )
 
@@ -51,8 +50,8 @@ def last_conditions(run: RunFolder, map_name: str | None, matches: int, seconds:
 def retest(run: RunFolder, config: Config, arena: Arena) -> tuple[Front, Front]:
     """`config` is from `last_conditions`."""
     numbers = run.generation_numbers()
-    opponents = {name: load_bot(name) for name in config.session.opponents}
-    schedule, tested = Schedule(config, 1, {config.map: arena.find_map(config.map)}, opponents, []), []
+    opponents = OpponentPool.of(config.session.opponents)
+    schedule, tested = Schedule(config, 1, {config.map: arena.find_map(config.map)}, opponents), []
     for number in (numbers[0], numbers[-1]):
         parents = run.read_generation(number).parents()
         scores = score_in_matches(parents, schedule, arena).scores

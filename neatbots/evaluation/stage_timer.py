@@ -15,10 +15,7 @@ import numpy as np
 from evolution.neat_optimiser import NeatOptimiser
 from gamebots_client.kernels.records import Array
 from gamebots_client.play.roster import Roster
-from gamebots_sim import session
-from gamebots_sim.perception.perceiving import perceive
-from gamebots_sim.state.game import NO_MODE
-from gamebots_sim.stepping.step import run_games
+from gamebots_sim import profiling, simulation
 from motors import MotorBank
 from neatbots.players.activation import Networks
 from neatbots.players.hunter import Hunter
@@ -27,8 +24,8 @@ from sensors import SensorBank
 
 SAMPLE_EVERY = 101  # calls
 TIMED: dict[str, list[tuple[Any, str]]] = {
-    "sight": [(session, "perceive")],
-    "physics": [(session, "run_games"), (session, "obey_orders")],
+    "sight": [(simulation, "perceive")],
+    "physics": [(simulation, "run_games"), (simulation, "obey_orders")],
     "sensors": [(SensorBank, "read")],
     "networks": [(Networks, "activate")],
     "motors": [(MotorBank, "drive")],
@@ -38,6 +35,10 @@ TIMED: dict[str, list[tuple[Any, str]]] = {
         (NeatOptimiser, "state"),
         *[(RunFolder, f"write_{what}") for what in ("generation", "champion", "stats")],
     ],
+}
+SAMPLERS: dict[str, tuple[str, Callable[..., float]]] = {
+    "perceive": ("rays", profiling.time_perception),
+    "run_games": ("weapons", profiling.time_physics),
 }
 PART_OF = {"rays": "sight", "weapons": "physics"}
 ORDER = ("rays", "sight", "physics", "weapons", "sensors", "networks", "motors", "opponents", "evolution", "saving")
@@ -50,13 +51,13 @@ class StageTimer(ExitStack):
         for stage, places in TIMED.items():
             for owner, name in places:
                 self._replace(owner, name, self._timed(stage, name, getattr(owner, name)))
-        decide = Roster.decide
+        open_tick = Roster.open_tick
 
         def count(roster: Roster, rows: Array) -> None:
             self._ticks += len(rows)
-            decide(roster, rows)
+            open_tick(roster, rows)
 
-        self._replace(Roster, "decide", count)
+        self._replace(Roster, "open_tick", count)
         return self
 
     def _replace(self, owner: Any, name: str, stand_in: Any) -> None:
@@ -64,15 +65,13 @@ class StageTimer(ExitStack):
         setattr(owner, name, stand_in)
 
     def _timed(self, stage: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        samplers: dict[str, Callable[..., None]] = {"perceive": self._sample_rays, "run_games": self._sample_weapons}
-        sample = samplers.get(name)
         clock = time.process_time if stage == "saving" else time.perf_counter  # saving also waits for the disk
 
         def timed(*arguments: Any) -> Any:
             self._calls[name] += 1
-            if sample and self._calls[name] % SAMPLE_EVERY == 0:
+            if name in SAMPLERS and self._calls[name] % SAMPLE_EVERY == 0:
                 start = time.perf_counter()
-                sample(*arguments)
+                self._compare(*SAMPLERS[name], arguments)
                 self.own_seconds += time.perf_counter() - start
             start = clock()
             result = function(*arguments)
@@ -81,31 +80,10 @@ class StageTimer(ExitStack):
 
         return timed
 
-    def _compare(self, part: str, run: Callable[[bool], float]) -> None:
-        run(True)  # so that neither finds the caches cold
-        self._without[part] += run(False)
-        self._with[part] += run(True)
-
-    def _sample_rays(self, games: Array, geometry: Any, *arrays: Array) -> None:
-        def run(with_rays: bool) -> float:
-            copies = games.copy(), geometry, *[array.copy() for array in arrays]
-            copies[3]["ray_count"] *= with_rays
-            return _time(perceive, *copies)
-
-        self._compare("rays", run if arrays[1]["ray_count"].any() else lambda _: 1.0)
-
-    def _sample_weapons(self, games: Array, geometry: Any, seconds: Array) -> None:
-        def run(armed: bool) -> float:
-            copy = games.copy()
-            if not armed:
-                copy["projectile_count"], copy["pawns"]["controller"]["trigger"], copy["pawns"]["arms"]["charging"] = (
-                    0,
-                    NO_MODE,
-                    NO_MODE,
-                )
-            return _time(run_games, copy, geometry, seconds)
-
-        self._compare("weapons", run)
+    def _compare(self, part: str, run: Callable[..., float], arguments: tuple[Any, ...]) -> None:
+        run(True, *arguments)  # This keeps either of the next two from finding the caches cold.
+        self._without[part] += run(False, *arguments)
+        self._with[part] += run(True, *arguments)
 
     def costs(self, total_seconds: float) -> dict[str, float]:
         """In microseconds per decision of one bot."""
@@ -117,9 +95,3 @@ class StageTimer(ExitStack):
             "other": max(total_seconds - sum(seconds.values()), 0.0)
         }
         return {stage: 1e6 * cost / max(self._ticks, 1) for stage, cost in costs.items()}
-
-
-def _time(function: Callable[..., Any], *arguments: Any) -> float:
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start

@@ -7,7 +7,7 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.match import Description, Player
+from gamebots_client.play.match import Description, Player, Signals, signals_of
 from gamebots_client.play.percepts import Needs
 from gamebots_client.scripting import ScriptedBot
 from neatbots.players.coach import Coach
@@ -37,7 +37,7 @@ class CompositePlayer:
         self._graph, self._size = graph, size
         self._numbers: dict[str, int] = {}
         self._players: list[Player] = []
-        self._player_of_row = np.zeros(size, np.int8)
+        self._player_of_row = np.zeros(size, np.int32)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         kind = json.dumps([description.get(key) for key in ("type", "sensors", "motors")])
@@ -45,10 +45,10 @@ class CompositePlayer:
             self._numbers[kind] = len(self._players)
             self._players.append(player_types()[description["type"]](self._graph, self._size, description))
         self._player_of_row[row] = self._numbers[kind]
-        return self.player_of(row).seat(row, description, seed)
+        return self._players[self._numbers[kind]].seat(row, description, seed)
 
-    def player_of(self, row: int) -> Player:
-        return self._players[self._player_of_row[row]]
+    def signals(self, row: int) -> Signals | None:
+        return signals_of(self._players[self._player_of_row[row]], row)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         if len(self._players) == 1:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from evolution.network import compile_network
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.match import Description
+from gamebots_client.play.match import Description, Signals
 from gamebots_client.play.parts import signal_names
 from gamebots_client.play.percepts import Needs
 from motors import Motor, MotorBank
@@ -29,6 +29,12 @@ class Body:
         needs, motors = self.sensors.needs, self.motors
         return replace(
             needs, items=needs.items or motors.needs_items, projectiles=needs.projectiles or motors.needs_projectiles
+        )
+
+    def signals(self, row: int) -> Signals:
+        bank = self.sensors
+        return Signals(
+            bank.names, self.motors.names, bank.signals[row, :-1].copy(), bank.motor_signals[row, :-1].copy()
         )
 
 

@@ -14,38 +14,23 @@ import numpy as np
 from pettingzoo import ParallelEnv
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.match import Description
-from gamebots_client.play.percepts import MAX_PLAYERS, Needs
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.play.match import EXTERNAL, Match
+from gamebots_client.play.orders import new_orders
+from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
-from gamebots_sim.session import SimSession
+from gamebots_sim.session import Observation, SimSession
 from neatbots.config.loading import as_settings, load_config
 from neatbots.errors import BadInput
 from neatbots.fitness import score
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.network import Body
-from neatbots.storage.bots import load_bot
-from neatbots.training.scheduling import ARCHIVE, Schedule
+from neatbots.training.opponents import ARCHIVE, OpponentPool
+from neatbots.training.scheduling import Schedule
 
 __all__ = ["parallel_env", "single_env"]
 
 SIGNAL_LIMIT = 5.0  # observations are clipped to this; built-in sensors stay well within it
-
-
-class _Agents(CompositePlayer):
-    """The first rows only sense when it is their turn. Their orders are written when the actions come."""
-
-    def __init__(self, graph: NavGraph, size: int, layout: Description, count: int) -> None:
-        super().__init__(graph, size)
-        self.body, self._count, self.waiting = Body(graph, size, layout), count, np.zeros(0, np.int64)
-
-    def seat(self, row: int, description: Description, seed: int) -> Needs:
-        return self.body.reset(row, seed) if row < self._count else super().seat(row, description, seed)
-
-    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        self.waiting = rows[rows < self._count]
-        self.body.sensors.read(percepts, self.waiting)
-        super().act(percepts, orders, rows[rows >= self._count])
 
 
 class parallel_env(ParallelEnv):
@@ -72,8 +57,9 @@ class parallel_env(ParallelEnv):
             agent: _box(SIGNAL_LIMIT, len(self.observation_names)) for agent in self.possible_agents
         }
         self.action_spaces = {agent: _box(1.0, len(self.action_names)) for agent in self.possible_agents}
-        self._opponents = {name: load_bot(name) for name in self._config.session.opponents}
+        self._opponents = OpponentPool.of(self._config.session.opponents)
         self._dice = np.random.default_rng()
+        self._session: SimSession | None = None
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -89,42 +75,52 @@ class parallel_env(ParallelEnv):
             len(self.possible_agents),
         )
         maps = {name: name or DEFAULT_MAP for name in config.maps()}
-        schedule = Schedule(config, 1, maps, self._opponents, [])
+        schedule = Schedule(config, 1, maps, self._opponents)
         match = schedule.match(
             [{"id": number} for number in range(count)], int(self._dice.integers(1 + len(config.session.other_maps)))
         )
-        self._period = match.conditions.batch_period
-        self._steps_left = int(match.seconds / self._period)
-        match = replace(match, seconds=match.seconds + 2 * self._period)
+        period = match.conditions.batch_period
+        self._steps_left = int(match.seconds / period)
+        seats = (*[replace(seat, player=EXTERNAL) for seat in match.seats[:count]], *match.seats[count:])
+        session = self._start(replace(match, seats=seats, seconds=match.seconds + 2 * period))
+        self.agents = list(self.possible_agents)
+        observations = self._sense(session.observe())
+        self._scores = score(session.result(), config.fitness)
+        return observations, self._infos(self._scores)
 
-        def seat_agents(graph: NavGraph, size: int) -> _Agents:
-            self._players = _Agents(graph, size, config.layout()._asdict(), count)
-            return self._players
-
-        self._session, self.agents = SimSession(load_level(match.map), [match], seat_agents), list(self.possible_agents)
-        self._session.advance(self._period)
-        self._scores = score(self._session.result(), config.fitness)
-        return self._observe(), self._infos(self._scores)
+    def _start(self, match: Match) -> SimSession:
+        level, session = load_level(match.map), self._session
+        if session is None or session.level is not level:
+            self._body = Body(level.graph, len(match.seats), self._config.layout()._asdict())
+            self._session = session = SimSession(level, [match], CompositePlayer)
+        else:
+            session.reset([match])
+        for row in range(len(self.possible_agents)):
+            session.set_needs(row, self._body.reset(row, derive_seed(match.seed, row)))
+        return session
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
-        if not self.agents:
+        if not self.agents or self._session is None:
             raise RuntimeError("the match is over, or has not begun; call reset")
-        body, roster = self._players.body, self._session.roster
+        body, session = self._body, self._session
         for row, agent in enumerate(self.agents):
             body.sensors.motor_signals[row, :-1] = np.clip(np.nan_to_num(actions.get(agent, 0.0)), -1.0, 1.0)
-        body.motors.drive(roster.percepts, roster.orders, self._players.waiting)
-        self._session.advance(self._period)
+        orders = new_orders(len(session.percepts))
+        body.motors.drive(session.percepts, orders, self._due)
+        observations = self._sense(session.step(orders))
         before, self._scores = self._scores, score(self._session.result(), self._config.fitness)
         self._steps_left -= 1
         rewards = dict(zip(self.agents, (self._scores["fitness"] - before["fitness"]).tolist()))
         ends = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, self._steps_left <= 0)
-        outcome = self._observe(), rewards, *ends, self._infos(before)
+        outcome = observations, rewards, *ends, self._infos(before)
         self.agents = self.agents * (self._steps_left > 0)
         return outcome
 
-    def _observe(self) -> dict[str, Array]:
+    def _sense(self, seen: Observation) -> dict[str, Array]:
         """A bot that is dead at this tick keeps its last observation."""
-        signals = np.clip(self._players.body.sensors.signals[:, :-1], -SIGNAL_LIMIT, SIGNAL_LIMIT).astype(np.float32)
+        self._due = seen.rows[seen.rows < len(self.possible_agents)]
+        self._body.sensors.read(seen.percepts, self._due)
+        signals = np.clip(self._body.sensors.signals[:, :-1], -SIGNAL_LIMIT, SIGNAL_LIMIT).astype(np.float32)
         return dict(zip(self.agents, signals))
 
     def _infos(self, before: dict[str, Array]) -> dict[str, dict[str, Any]]:

@@ -1,10 +1,11 @@
 """A generation file: every genome with its scores, and all that is needed to go on."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from evolution.optimiser import Genome
+from evolution.optimiser import Genome, Summary
+from evolution.registry import summarise
 from neatbots.players.layout import Layout
 from neatbots.storage.bot_files import Bot, check_network
 from neatbots.storage.files import checking, read_json, write_json
@@ -16,40 +17,57 @@ Stats = dict[str, float]
 
 @dataclass(frozen=True)
 class Generation:
-    """Holds no clock time, host, path or target, so that equal runs give equal bytes."""
+    """One population's generation. It holds no clock time, host, path or target, so equal runs give equal bytes."""
 
     generation: int
     layout: Layout
-    optimiser: dict[str, Any]
+    optimiser: dict[str, Any]  # Only the optimiser reads this. Others ask for the summary.
     stats: Stats
-    champion: dict[str, Any]  # its genome, its generation and its record against the fixed opponents
+    champion: dict[str, Any]  # This has its genome, its generation and its record against the fixed opponents.
+    opponents: dict[str, Any] = field(default_factory=lambda: {"past": [], "payoffs": {}})
+    others: tuple["Generation", ...] = ()  # The run's first population carries the rest.
+
+    def populations(self) -> list["Generation"]:
+        return [self, *self.others]
+
+    def summary(self) -> Summary:
+        return summarise(self.optimiser)
 
     def ranked(self) -> list[Genome]:
-        return sorted(self.optimiser["genomes"], key=lambda genome: -genome["scores"]["fitness"])
+        return self.summary().ranked()
 
     def parents(self) -> list[Genome]:
-        """Those that NSGA-II kept. Under another optimiser, all."""
-        kept = self.optimiser.get("parents")
-        return [genome for genome in self.optimiser["genomes"] if kept is None or genome["id"] in kept]
+        return self.summary().parents
 
     def best_bot(self, name: str) -> Bot:
         return Bot(name, self.layout.describe(self.ranked()[0]), {"generation": self.generation})
 
 
 def write_generation(path: Path, saved: Generation) -> None:
-    layout = saved.layout.as_data()
-    write_json(
-        path, FORMAT, VERSION, {field.name: getattr(saved, field.name) for field in fields(saved)} | {"layout": layout}
-    )
+    others = {"others": [*map(_as_data, saved.others)]} if saved.others else {}
+    write_json(path, FORMAT, VERSION, _as_data(saved) | others)
+
+
+def _as_data(saved: Generation) -> dict[str, Any]:
+    content = {
+        name: getattr(saved, name) for name in ("generation", "layout", "optimiser", "stats", "champion", "opponents")
+    }
+    return content | {"layout": saved.layout.as_data()}
 
 
 def read_generation(path: Path) -> Generation:
     content = read_json(path, FORMAT, VERSION)
     with checking(path):
-        layout = Layout(content["layout"]["sensors"], content["layout"]["motors"])
-        saved = Generation(
-            int(content["generation"]), layout, content["optimiser"], dict(content["stats"]), content["champion"]
-        )
-        for genome in (saved.ranked()[0], saved.champion["genome"]):
-            check_network(content["layout"] | {"genome": genome})
+        return replace(_from_data(content), others=tuple(map(_from_data, content.get("others", []))))
+
+
+def _from_data(content: dict[str, Any]) -> Generation:
+    # A file from release 0.1.0 has no opponent pool, and keeps its past opponents in NEAT's archive.
+    opponents = content.get("opponents") or {"past": content["optimiser"].get("archive", []), "payoffs": {}}
+    layout = Layout(content["layout"]["sensors"], content["layout"]["motors"])
+    saved = Generation(
+        int(content["generation"]), layout, content["optimiser"], dict(content["stats"]), content["champion"], opponents
+    )
+    for genome in (saved.ranked()[0], saved.champion["genome"]):
+        check_network(content["layout"] | {"genome": genome})
     return saved

@@ -9,6 +9,7 @@ from gamebots_client.play.match import Conditions, Match
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot
+from neatbots.storage.generations import Stats
 
 Champion = dict[str, Any]  # "genome", "generation", and "record": totals over all its tests, or None before the first
 Record = dict[str, float]
@@ -32,40 +33,46 @@ def rating(record: Record) -> float:
     return min(frag_ratio(record), frags_per_death(record))
 
 
-def contest(
-    holder: Champion,
-    challengers: Sequence[Genome],
-    generation: int,
-    config: Config,
-    opponent: Bot,
-    map_name: str,
-    arena: Arena,
-) -> tuple[Champion, Record]:
-    """The new champion, and the record of the best challenger. The holder plays again, so its luck wears off."""
-    rules = config.validation
-    entrants = [untested(genome, generation) for genome in challengers] + [holder] * (holder["record"] is not None)
-    conditions = Conditions(**{name: sum(ends) / 2 for name, ends in config.variation})
-    matches = [
-        Match(
-            map_name,
-            derive_seed(config.seed, "validation", generation, number),
-            rules.seconds,
-            (
-                Bot("candidate", config.layout().describe(entrant["genome"])).seat(),
-                *[opponent.seat()] * rules.opponents,
-            ),
-            conditions,
+class ChampionTest:
+    def __init__(self, config: Config, opponent: Bot, map_name: str | None, arena: Arena) -> None:
+        """`map_name` is the arena's name for the map of the tests, which there need not be if there are no tests."""
+        self.champion: Champion = {"record": None}
+        self._config, self._opponent, self._map, self._arena = config, opponent, map_name, arena
+
+    def update(self, ranked: Sequence[Genome], generation: int) -> Stats:
+        """Let a generation's best genomes challenge the champion, if a test is due."""
+        rules, stats = self._config.validation, {}
+        testing = rules.every and (self._arena.simulated or rules.on_server)
+        if testing and (generation % rules.every == 0 or generation == 1):
+            record = self._contest(ranked[: rules.candidates], generation)
+            stats = {"test_frag_ratio": frag_ratio(record), "test_frags_per_death": frags_per_death(record)}
+        elif not testing or generation < rules.every or self.champion["record"] is None:
+            self.champion = untested(ranked[0], generation)
+        return stats | {"champion_generation": self.champion["generation"]}
+
+    def _contest(self, challengers: Sequence[Genome], generation: int) -> Record:
+        """Returns the record of the best challenger. The holder plays again, so that its luck wears off."""
+        count, entrants = self._config.validation.matches, [untested(genome, generation) for genome in challengers]
+        if self.champion["record"] is not None:
+            entrants.append(self.champion)
+        matches = [self._match(one["genome"], generation, number) for one in entrants for number in range(count)]
+        records = [dict(entrant["record"] or NO_RECORD) for entrant in entrants]
+        opponent_frags = "score" if self._opponent.seat().native else "frags"  # A native bot shows only its score.
+        for number, result in sorted(self._arena.play(matches), key=lambda done: done[0]):
+            record, tallies = records[number // count], result.tallies
+            record["matches"] += 1
+            record["frags"] += int(tallies["frags"][0])
+            record["deaths"] += int(tallies["deaths"][0])
+            record["opponent_frags"] += float(tallies[opponent_frags][1:].mean())
+        winner = max(range(len(entrants)), key=lambda place: rating(records[place]))
+        self.champion = entrants[winner] | {"record": records[winner]}
+        return max(records[: len(challengers)], key=rating)
+
+    def _match(self, genome: Genome, generation: int, number: int) -> Match:
+        config, rules = self._config, self._config.validation
+        assert self._map is not None
+        seats = (Bot("candidate", config.layout().describe(genome)).seat(), *[self._opponent.seat()] * rules.opponents)
+        conditions = Conditions(**{name: sum(ends) / 2 for name, ends in config.variation})
+        return Match(
+            self._map, derive_seed(config.seed, "validation", generation, number), rules.seconds, seats, conditions
         )
-        for entrant in entrants
-        for number in range(rules.matches)
-    ]
-    records = [dict(entrant["record"] or NO_RECORD) for entrant in entrants]
-    for number, result in sorted(arena.play(matches), key=lambda done: done[0]):
-        record, tallies = records[number // rules.matches], result.tallies
-        record["matches"] += 1
-        record["frags"] += int(tallies["frags"][0])
-        record["deaths"] += int(tallies["deaths"][0])
-        # Of a native bot only the score is known.
-        record["opponent_frags"] += float(tallies["score" if opponent.seat().native else "frags"][1:].mean())
-    winner = max(range(len(entrants)), key=lambda place: rating(records[place]))
-    return entrants[winner] | {"record": records[winner]}, max(records[: len(challengers)], key=rating)

@@ -1,40 +1,96 @@
 """The two ways to score a generation: in separate matches, or in one match during which genomes are replaced."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
-from evolution.optimiser import Genome, Optimiser, Scores
-from evolution.rtneat import RealTimeNeat
+from evolution.optimiser import ContinuousOptimiser, Genome, Optimiser, Scores
+from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.match import Result
+from gamebots_client.play.match import Match, Result
+from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.arenas.arena import Arena
+from neatbots.config.schema import Config
 from neatbots.fitness import score
 from neatbots.training.scheduling import Schedule
 
+log = logging.getLogger(__name__)
+
 DECIMALS = 4
+MOST_SPOILED = 5  # Training ends when more continuous matches than this are spoiled in a row.
 RATE_SECONDS = 60.0  # in a continuous match, scores are per this much of a genome's life
+
+
+class Played(NamedTuple):
+    match: Match
+    result: Result
+    genomes: int  # The first this many seats were genomes'.
 
 
 class Scored(NamedTuple):
     scores: list[Scores]
-    game_seconds: float
-    late_ticks: int
+    played: list[Played]
+
+    @property
+    def game_seconds(self) -> float:
+        return sum(one.match.seconds for one in self.played)
+
+    @property
+    def late_ticks(self) -> int:
+        return sum(one.result.late_ticks for one in self.played)
+
+
+class Evaluator(Protocol):
+    def score(self, optimiser: Optimiser, schedule: Schedule) -> Scored:
+        """Score the genomes that the optimiser asks for, in its order."""
+
+
+class SeparateMatches:
+    """The arena itself plays a spoiled match again. If a server proves too small, the matches are made smaller."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._arena, self._room = arena, MAX_PLAYERS
+
+    def score(self, optimiser: Optimiser, schedule: Schedule) -> Scored:
+        while True:
+            try:
+                return score_in_matches(optimiser.ask(), replace(schedule, room=self._room), self._arena)
+            except ServerFull as full:
+                genomes = replace(schedule, room=full.room).room_for_genomes
+                if full.room >= self._room or genomes < 1:
+                    raise
+                self._room = full.room
+                log.warning("%s. Until then, matches have %d genomes", full, genomes)
+
+
+class ContinuousMatch:
+    """A spoiled match starts over, with the genomes that it has by then."""
+
+    def __init__(self, arena: Arena) -> None:
+        self._arena = arena
+
+    def score(self, optimiser: Optimiser, schedule: Schedule) -> Scored:
+        continuous = cast(ContinuousOptimiser, optimiser)
+        for _ in range(MOST_SPOILED):
+            try:
+                return _score_continuously(continuous, schedule, self._arena)
+            except (ConnectionLost, TimedOut) as fault:
+                log.warning("%s. Starting the match again", str(fault).rstrip("?."))
+        return _score_continuously(continuous, schedule, self._arena)
+
+
+def make_evaluator(config: Config, arena: Arena) -> Evaluator:
+    return ContinuousMatch(arena) if config.population.kind.continuous else SeparateMatches(arena)
 
 
 def _per_genome(columns: dict[str, Array]) -> list[Scores]:
     rows = zip(*[np.round(column, DECIMALS).tolist() for column in columns.values()])
     return [dict(zip(columns, row)) for row in rows]
-
-
-def score_population(optimiser: Optimiser, schedule: Schedule, arena: Arena) -> Scored:
-    if isinstance(optimiser, RealTimeNeat):
-        return score_continuously(optimiser, schedule, arena)
-    return score_in_matches(optimiser.ask(), schedule, arena)
 
 
 def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Scored:
@@ -48,11 +104,11 @@ def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena
             totals.setdefault(name, np.zeros(len(genomes)))[places] += column[: len(places)]
     scores = _per_genome({name: total / played for name, total in totals.items()})
     return Scored(
-        scores, sum(match.seconds for _, match in fixtures), sum(result.late_ticks for result in results.values())
+        scores, [Played(match, results[number], len(places)) for number, (places, match) in enumerate(fixtures)]
     )
 
 
-def score_continuously(optimiser: RealTimeNeat, schedule: Schedule, arena: Arena) -> Scored:
+def _score_continuously(optimiser: ContinuousOptimiser, schedule: Schedule, arena: Arena) -> Scored:
     config, rules = schedule.config, schedule.config.population
     match = schedule.match(optimiser.ask())
     born_at, now = np.zeros(rules.size), 0.0
@@ -65,7 +121,7 @@ def score_continuously(optimiser: RealTimeNeat, schedule: Schedule, arena: Arena
             result = session.result()
             rates = _rates(result, at_birth, np.maximum(now - born_at, rules.least_age), config.fitness)
             if now >= match.seconds:
-                return Scored(_per_genome(rates), match.seconds, result.late_ticks)
+                return Scored(_per_genome(rates), [Played(match, result, rules.size)])
             judged = {
                 place: float(rates["fitness"][place])
                 for place in np.flatnonzero(now - born_at >= rules.least_age).tolist()

@@ -5,13 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from evolution.breeders import Breeder, FlatBreeder, NeatBreeder
-from evolution.genetic import GeneticAlgorithm
-from evolution.neat_optimiser import NeatOptimiser
 from evolution.network import compile_network
-from evolution.nsga2 import Nsga2
 from evolution.optimiser import Genome, Optimiser
-from evolution.rtneat import RealTimeNeat
+from evolution.registry import Search
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from neatbots.config.schema import Config
@@ -23,17 +19,10 @@ PROBES = 10  # random input vectors in a behaviour
 def make_optimiser(config: Config) -> Optimiser:
     rules, seed = config.population, derive_seed(config.seed, "neat")
     inputs, outputs = map(len, config.layout().names())
-    if rules.optimiser in ("neat", "rtneat"):
-        kind = NeatOptimiser if rules.optimiser == "neat" else RealTimeNeat
-        return kind(config.neat, inputs, outputs, rules.size, seed)
-    breeder: Breeder = (
-        NeatBreeder(config.neat, inputs, outputs)
-        if rules.genome == "neat"
-        else FlatBreeder(rules.genome, config.genetic, inputs, outputs)
+    behaviour = partial(behaviours, inputs, outputs) if rules.diversity else None
+    return rules.kind.build(
+        Search(inputs, outputs, rules.size, seed, rules.genome, config.neat, config.genetic, behaviour)
     )
-    if rules.optimiser == "ga":
-        return GeneticAlgorithm(config.genetic, breeder, rules.size, seed)
-    return Nsga2(breeder, rules.size, seed, partial(behaviours, inputs, outputs) if rules.diversity else None)
 
 
 def behaviours(inputs: int, outputs: int, genomes: Sequence[Genome], seed: int) -> Array:

@@ -11,9 +11,7 @@ from gamebots_client.level.catalogue import FULL_HEALTH
 from gamebots_client.play.match import Conditions, Match, Seat
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.config.schema import Config
-from neatbots.storage.bots import Bot
-
-ARCHIVE = "archive"
+from neatbots.training.opponents import OpponentPool
 
 
 @dataclass(frozen=True)
@@ -21,15 +19,12 @@ class Schedule:
     config: Config  # with the generation's stage applied
     generation: int
     maps: Mapping[str | None, str]  # from the configuration's names to the arena's
-    opponents: Mapping[str, Bot]
-    archive: Sequence[Genome]
+    opponents: OpponentPool
     room: int = MAX_PLAYERS  # for our bots, on a server
 
     @property
     def room_for_genomes(self) -> int:
-        return self.room - sum(
-            name == ARCHIVE or not self.opponents[name].seat().native for name in self.config.session.opponents
-        )
+        return self.room - sum(not self.opponents.is_native(name) for name in self.config.session.opponents)
 
     @cached_property
     def _seat(self) -> Seat:
@@ -40,7 +35,7 @@ class Schedule:
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
         """Each match, with the places in `genomes` of those in its first seats."""
-        per_match, fixtures = min(self.config.genomes_per_match(self.config.session), self.room_for_genomes), []
+        per_match, fixtures = min(self.config.session.genomes, self.config.population.size, self.room_for_genomes), []
         for round_number in range(self.config.session.matches):
             order = list(range(len(genomes)))
             random.Random(derive_seed(self.config.seed, "seats", self.generation, round_number)).shuffle(order)
@@ -60,11 +55,8 @@ class Schedule:
             replace(self._seat, player=layout.describe(genome), name=f"genome{genome['id']}") for genome in genomes
         ]
         for name in session.opponents:
-            if name == ARCHIVE:  # until there is an archive, the match's own genomes stand in
-                bot = Bot(ARCHIVE, layout.describe(dice.choice(self.archive or genomes)))
-            else:
-                bot = self.opponents[name]
-            seats.append(replace(seat := bot.seat(), loadout=(*seat.loadout, *session.opponent_loadout)))
+            seat = self.opponents.choose(name, layout, genomes, dice).seat()
+            seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
         maps = [config.map, *session.other_maps]
         venue = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
         seed = derive_seed(config.seed, "training", self.generation, round_number, number)

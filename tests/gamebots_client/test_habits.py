@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gamebots_client.play.behaviour_stats import close_tick
+from gamebots_client.play.behaviour_stats import count_orders, count_percepts
 from gamebots_client.play.orders import Trigger, new_orders
 from gamebots_client.play.tallies import HISTORY, accuracy, new_tallies
 from tests.rig import ROW, a_percept, show_enemy
@@ -13,7 +13,8 @@ def watched(change, ticks=41):
     for tick in range(ticks):
         percepts[0].time = tick / 4
         change(percepts, orders[0], tick)
-        close_tick(percepts, orders, tallies, histories, ROW)
+        count_percepts(percepts, tallies, histories, ROW)
+        count_orders(percepts, orders, tallies, histories, ROW)
     return tallies[0]
 
 

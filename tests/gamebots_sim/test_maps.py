@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from gamebots_client.level.catalogue import PICKUPS
 from gamebots_client.level.navgraph import PointKind, nearest_point, separation
 from gamebots_client.play.match import Match, Seat
+from gamebots_sim import probes
 from gamebots_sim.errors import MapError
-from gamebots_sim.host import probes
 from gamebots_sim.maps.exports import read_navmesh
 from gamebots_sim.maps.linking import unreachable_items
 from gamebots_sim.maps.loading import builtin_maps, find_map, load_level

@@ -1,7 +1,7 @@
 import pytest
 
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from tests.rig import Range
 
 

@@ -233,7 +233,7 @@ def test_a_switch_takes_two_thirds_of_a_second_and_an_empty_weapon_is_put_away(f
 
 def test_a_shot_is_clamped_to_45_degrees_from_the_view_which_snaps_to_it(field):
     shooter = field.put()
-    shooter.profile.yaw_rate = 0
+    shooter.rules.yaw_rate = 0
     field.tap(shooter, (0, 900, 82))
     assert np.degrees(shooter.yaw) == pytest.approx(45)
 
@@ -242,7 +242,7 @@ def test_a_shot_is_clamped_to_45_degrees_from_the_view_which_snaps_to_it(field):
 def test_the_error_of_a_standing_shot_is_bounded_by_skill(skill, bound):
     field = Range()
     shooter, victim = field.put(-2000, 0, skill=skill), field.put(0, 0)
-    victim.profile.invulnerable, errors = True, []
+    victim.rules.invulnerable, errors = True, []
     field.arm(shooter, "shock_rifle")
     for _ in range(60):
         shooter.arms.ammo[catalogue.SHOCK_RIFLE, 0] = 20

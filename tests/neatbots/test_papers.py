@@ -92,7 +92,7 @@ def test_a_fixed_genome_can_seed_its_own_kind_or_neat_but_not_another_shape(runs
     [
         (["population.genome=table"], "only neat genomes"),
         (["population={optimiser: ga, genome: table}"], "at most 8 sensor signals"),
-        (["population.optimiser=nsga2", "neat.archive_size=3"], "keeps no archive"),
+        (["population.optimiser=nsga2", "neat={archive_size: 3, archive_rate: 0.1}"], "keeps no archive"),
     ],
 )
 def test_a_search_that_cannot_work_is_explained(settings, words):

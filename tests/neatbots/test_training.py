@@ -16,6 +16,7 @@ from neatbots.errors import BadInput, NeatbotsError
 from neatbots.fitness import score
 from neatbots.storage.bots import load_bot, save_bot
 from neatbots.storage.run_folder import RunFolder
+from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 from neatbots.training.trainer import train
 from tests.rig import FIXTURES
@@ -214,7 +215,7 @@ def test_every_genome_gets_its_matches_on_each_map_with_varied_conditions():
         1, "session={genomes: 3, matches: 2, other_maps: [other], opponents: []}", "variation.friction=[4, 9]"
     )
     genomes = [{"id": number} for number in range(8)]
-    fixtures = Schedule(config, 1, {"DM-Cloister": "A", "other": "B"}, {}, []).rounds(genomes)
+    fixtures = Schedule(config, 1, {"DM-Cloister": "A", "other": "B"}, OpponentPool({})).rounds(genomes)
     for name in "AB":
         played = [places for places, match in fixtures if match.map == name]
         assert ([len(places) for places in played], set().union(*played)) == ([3, 3, 3], set(range(8)))

@@ -10,7 +10,7 @@ from gamebots_client.level import catalogue
 from gamebots_client.play.match import Seat
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from gamebots_sim.host.host import HostedPlayer
 from gamebots_sim.mock_server.connections import motor_commands
 from gamebots_sim.mock_server.connections.connection import MAX_NAME
@@ -73,9 +73,9 @@ class MockBotConnection(GameCommandConnection):
         if member is None:
             self.hang_up()
             return
-        profile = member.pawn["profile"]
-        profile["accuracy"] = command.desired_accuracy if 0 < command.desired_accuracy <= 1 else 1.0
-        profile["manual_spawn"], profile["no_pickups"] = command.manual_spawn, command.auto_pickup_off
+        allowed = member.pawn["rules"]
+        member.pawn["profile"]["accuracy"] = command.desired_accuracy if 0 < command.desired_accuracy <= 1 else 1.0
+        allowed["manual_spawn"], allowed["no_pickups"] = command.manual_spawn, command.auto_pickup_off
         if command.has("location") or command.has("rotation"):
             self.server.respawn(member, command.location, from_rotator_units(command.rotation[1]))
         elif command.manual_spawn:
@@ -89,7 +89,7 @@ class MockBotConnection(GameCommandConnection):
     def on_conf(self, command: commands.Configure, least_vision_time: float = 0.05) -> None:
         if self.member is None:
             return
-        profile = self.member.pawn["profile"]
+        allowed = self.member.pawn["rules"]
         self._switches |= {name: getattr(command, name) for name in SWITCHES if command.has(name)}
         for name, field in (
             ("manual_spawn", "manual_spawn"),
@@ -97,30 +97,30 @@ class MockBotConnection(GameCommandConnection):
             ("invulnerable", "invulnerable"),
         ):
             if command.has(name) and (name != "invulnerable" or self.server.settings.cheats):
-                profile[field] = getattr(command, name)
+                allowed[field] = getattr(command, name)
         if command.has("name"):
             self.member.name = command.name[:MAX_NAME]
         if 0.1 <= command.speed_multiplier <= 2:
-            profile["speed"] = command.speed_multiplier
+            allowed["speed"] = command.speed_multiplier
         if any(command.rotation_rate):
-            profile["pitch_rate"], profile["yaw_rate"] = (rate * ROTATOR_UNIT for rate in command.rotation_rate[:2])
+            allowed["pitch_rate"], allowed["yaw_rate"] = (rate * ROTATOR_UNIT for rate in command.rotation_rate[:2])
         if least_vision_time <= command.vision_time <= 2:
             self._vision_time = command.vision_time
         self._report_settings(self.member)
 
     def _report_settings(self, member: HostedPlayer) -> None:
-        profile, switches = member.pawn["profile"], self._switches
+        allowed, switches = member.pawn["rules"], self._switches
         report = messages.Configured(
             id=f"{member.id}_CONFCH",
             bot_id=member.id,
-            manual_spawn=profile["manual_spawn"],
+            manual_spawn=allowed["manual_spawn"],
             auto_trace=switches["auto_trace"],
-            invulnerable=profile["invulnerable"],
+            invulnerable=allowed["invulnerable"],
             name=member.name,
-            speed_multiplier=profile["speed"],
+            speed_multiplier=allowed["speed"],
             rotation_rate=(
-                round(profile["pitch_rate"] / ROTATOR_UNIT),
-                round(profile["yaw_rate"] / ROTATOR_UNIT),
+                round(allowed["pitch_rate"] / ROTATOR_UNIT),
+                round(allowed["yaw_rate"] / ROTATOR_UNIT),
                 2048,
             ),
             vision_time=self._vision_time,
@@ -129,7 +129,7 @@ class MockBotConnection(GameCommandConnection):
                 name: switches[name]
                 for name in ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")
             },
-            auto_pickup_off=profile["no_pickups"],
+            auto_pickup_off=allowed["no_pickups"],
             sync_navpoints=not switches["sync_nav_points_off"],
             vision_fov=85,
         )

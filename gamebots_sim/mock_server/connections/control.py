@@ -6,7 +6,7 @@ from gamebots_client.kernels.vectors import from_rotator_units
 from gamebots_client.play.match import Seat
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
 from gamebots_sim.mock_server.serialise import batches, handshake

@@ -7,7 +7,7 @@ import numpy as np
 from gamebots_client.kernels.vectors import ZERO, Vec
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from gamebots_sim.mock_server.connections.connection import MockConnection
 from gamebots_sim.mock_server.serialise import batches, handshake
 

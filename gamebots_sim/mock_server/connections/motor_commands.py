@@ -8,8 +8,8 @@ from gamebots_client.level.catalogue import WEAPON_COUNT
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger, face, run_to
 from gamebots_client.protocol import commands
 from gamebots_client.protocol.commands import Command
-from gamebots_sim.controller.obeying import BEST_WEAPON
 from gamebots_sim.host.host import Host, HostedPlayer
+from gamebots_sim.state.command import BEST_WEAPON
 from gamebots_sim.state.game import eye
 from gamebots_sim.state.rules import TURN_FOCUS_DISTANCE
 

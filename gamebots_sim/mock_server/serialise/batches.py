@@ -9,7 +9,7 @@ from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_u
 from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPONS
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import Rotator
-from gamebots_sim.host import probes
+from gamebots_sim import probes
 from gamebots_sim.host.host import Host, HostedPlayer
 from gamebots_sim.perception.perceiving import pitch_on_wire
 from gamebots_sim.state.game import NO_MODE
@@ -42,7 +42,7 @@ def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.Pla
         team=NO_TEAM,
         crouched=pawn["crouched"] if seen else None,
         weapon=WEAPONS[pawn["arms"]["weapon"]].class_name if pawn["alive"] else None,
-        firing=pawn["controller"]["trigger"] + 1 if seen else None,
+        firing=pawn["arms"]["trigger"] + 1 if seen else None,
     )
 
 
@@ -61,7 +61,7 @@ def describe_lift(host: Host, number: int, visible: bool | None) -> messages.Mov
 
 def describe_self(host: Host, member: HostedPlayer, found: Record) -> messages.Self:
     pawn = member.pawn
-    weapon, trigger = pawn["arms"]["weapon"], pawn["controller"]["trigger"]
+    weapon, trigger = pawn["arms"]["weapon"], pawn["arms"]["trigger"]
     primary, secondary = reported_ammo(pawn["arms"], weapon)
     return messages.Self(
         id=f"SELF_{member.id}",
@@ -79,7 +79,7 @@ def describe_self(host: Host, member: HostedPlayer, found: Record) -> messages.S
         small_armor=pawn["small_armor"],
         adrenaline=pawn["adrenaline"],
         crouched=pawn["crouched"],
-        walking=pawn["controller"]["walk"],
+        walking=pawn["command"]["walk"],
         floor_location=found["floor"].tolist(),
         floor_normal=found["floor_normal"].tolist(),
         combo="None",

@@ -52,8 +52,8 @@ def learning_curve(groups: Groups, column: str, label: str) -> Any:
 def species_chart(generations: Sequence[Generation]) -> Any:
     sizes: dict[int, list[int]] = {}
     for place, saved in enumerate(generations):
-        for species in saved.optimiser.get("species", [{"id": 1, "members": saved.optimiser["genomes"]}]):
-            sizes.setdefault(species["id"], [0] * len(generations))[place] = len(species["members"])
+        for species, size in saved.summary().species_sizes.items():
+            sizes.setdefault(species, [0] * len(generations))[place] = size
     figure, xs = (
         go.Figure(layout={"xaxis_title": "generation", "yaxis_title": "genomes", "showlegend": False}),
         [saved.generation for saved in generations],
@@ -74,7 +74,7 @@ def terms_chart(generations: Sequence[Generation], config: Config) -> Any:
     lines: dict[str, dict[int, float]] = {}
     for saved in generations:
         for term, weight in config.at_generation(saved.generation).fitness.items():
-            mean = fmean(genome["scores"].get(term, 0.0) for genome in saved.optimiser["genomes"])
+            mean = fmean(genome["scores"].get(term, 0.0) for genome in saved.summary().genomes)
             lines.setdefault(term, {})[saved.generation] = weight * mean
     figure = go.Figure(
         layout={"xaxis_title": "generation", "yaxis_title": "points of mean fitness", "showlegend": True}

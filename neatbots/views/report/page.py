@@ -122,7 +122,7 @@ def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple
 
 
 def _search_section(name: str, sample: Sequence[Generation], config: Config) -> str:
-    if config.population.optimiser != "nsga2":
+    if not config.population.kind.multi_objective:
         return _section("Species", f"In {name}; each colour is one.", curves.species_chart(sample))
     about = "Its last parents that no other beats on every objective. Save one by: neatbots front RUN --pick GENOME"
     return _section("The front", about, front_chart(sample[-1], config.at_generation(sample[-1].generation).fitness))

@@ -11,9 +11,10 @@ from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.perception import sight
 from gamebots_sim.state.game import MAX_DROPS, MAX_FEATURES, MAX_PROJECTILES, NO_MODE, EventKind, is_due
+from gamebots_sim.state.targets import forget_player
 from gamebots_sim.state.tracing import trace, trace_pawns
 from gamebots_sim.stepping.pickups import collect, give_whole, reset_items
-from gamebots_sim.weapons.damage import drop_weapon, forget_player, kill
+from gamebots_sim.weapons.damage import drop_weapon, kill
 from gamebots_sim.weapons.handling import best_weapon, log_weapon
 from gamebots_sim.weapons.tables import DamageType
 
@@ -148,9 +149,9 @@ def restart(game: Record) -> None:
 def pick_up(game: Record, geometry: Geometry, slot: int) -> None:
     """What the bot is touching, even if it does not pick things up by itself."""
     pawn = game.pawns[slot]
-    refusing, pawn.profile.no_pickups, pawn.item_clearance = pawn.profile.no_pickups, False, 0.0
+    refusing, pawn.rules.no_pickups, pawn.item_clearance = pawn.rules.no_pickups, False, 0.0
     collect(game, geometry, pawn)
-    pawn.profile.no_pickups = refusing
+    pawn.rules.no_pickups = refusing
 
 
 @kernel
@@ -165,7 +166,7 @@ def throw(game: Record, geometry: Geometry, slot: int) -> int:
     put(game.drops[drops].location, along(vec(pawn.location), ahead, THROW_CLEARANCE))
     thrown = arms.weapon
     arms.owned[thrown] = arms.ammo[thrown, 0] = arms.ammo[thrown, 1] = 0
-    arms.weapon, arms.next_weapon, arms.charging, pawn.controller.trigger = (
+    arms.weapon, arms.next_weapon, arms.charging, pawn.arms.trigger = (
         best_weapon(arms),
         NO_WEAPON,
         NO_MODE,

@@ -1,0 +1,79 @@
+"""The optimisers by name. A new one needs its own module and an entry here, and nothing elsewhere."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from evolution.breeders import Breeder, FlatBreeder, NeatBreeder
+from evolution.fixed import LAYERS, TABLE
+from evolution.genetic import GeneticAlgorithm
+from evolution.genome import KIND
+from evolution.neat_optimiser import NeatOptimiser
+from evolution.nsga2 import Behaviour, Nsga2
+from evolution.optimiser import Optimiser, Summary
+from evolution.rtneat import RealTimeNeat
+from evolution.settings import GeneticSettings, NeatSettings
+
+ANY_GENOME = (KIND, TABLE, LAYERS)
+
+
+@dataclass(frozen=True)
+class Search:
+    """Everything that an optimiser may be built from."""
+
+    inputs: int
+    outputs: int
+    size: int
+    seed: int
+    genome: str
+    neat: NeatSettings
+    genetic: GeneticSettings
+    behaviour: Behaviour | None = None  # This is given when diversity is to be an objective.
+
+    def breeder(self) -> Breeder:
+        if self.genome == KIND:
+            return NeatBreeder(self.neat, self.inputs, self.outputs)
+        return FlatBreeder(self.genome, self.genetic, self.inputs, self.outputs)
+
+
+@dataclass(frozen=True)
+class OptimiserKind:
+    build: Callable[[Search], Optimiser]
+    summarise: Callable[[dict[str, Any]], Summary]
+    genomes: tuple[str, ...] = (KIND,)  # It can evolve these kinds of genome.
+    continuous: bool = False  # What it builds is a ContinuousOptimiser.
+    multi_objective: bool = False  # Its parents are a front of trade-offs between the fitness terms.
+    breeds_with_archive: bool = False
+
+
+OPTIMISERS = {
+    NeatOptimiser.kind: OptimiserKind(
+        lambda search: NeatOptimiser(search.neat, search.inputs, search.outputs, search.size, search.seed),
+        NeatOptimiser.summarise,
+        breeds_with_archive=True,
+    ),
+    RealTimeNeat.kind: OptimiserKind(
+        lambda search: RealTimeNeat(search.neat, search.inputs, search.outputs, search.size, search.seed),
+        RealTimeNeat.summarise,
+        continuous=True,
+        breeds_with_archive=True,
+    ),
+    Nsga2.kind: OptimiserKind(
+        lambda search: Nsga2(search.breeder(), search.size, search.seed, search.behaviour),
+        Nsga2.summarise,
+        ANY_GENOME,
+        multi_objective=True,
+    ),
+    GeneticAlgorithm.kind: OptimiserKind(
+        lambda search: GeneticAlgorithm(search.genetic, search.breeder(), search.size, search.seed),
+        GeneticAlgorithm.summarise,
+        ANY_GENOME,
+    ),
+}
+
+
+def summarise(state: dict[str, Any]) -> Summary:
+    """Have a saved state read by the kind of optimiser that wrote it."""
+    if state["kind"] not in OPTIMISERS:
+        raise ValueError(f"there is no optimiser {state['kind']!r}")
+    return OPTIMISERS[state["kind"]].summarise(state)

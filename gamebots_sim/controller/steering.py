@@ -1,0 +1,86 @@
+"""In each step, turns where a bot was told to go and to look into its Command's move axes and view angles."""
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import Vec, flat_length, offset, pitch_of, put, sub, vec, yaw_of
+from gamebots_client.play.orders import Aim, Movement
+from gamebots_sim.state.game import NEVER, FocusKind, eye
+
+ARRIVAL = 16.0  # A move ends this many UU from its destination, which is over half of one step's run.
+NATIVE_ACQUIRING_TURN = 0.75
+
+
+@inner
+def steer(game: Record, pawn: Record) -> None:
+    _look(game, pawn)
+    _head(pawn)
+
+
+@inner
+def is_acquiring(game: Record, pawn: Record) -> bool:
+    """A native bot is clumsy for a while after it has picked an enemy."""
+    return pawn.profile.native and game.time < pawn.controller.acquired_at + 0.5 + 0.5 * (7 - pawn.profile.skill)
+
+
+@inner
+def _look(game: Record, pawn: Record) -> None:
+    controller, command = pawn.controller, pawn.command
+    command.turn = 0.0
+    if controller.focus == FocusKind.NOTHING:
+        return
+    if controller.focus == FocusKind.PLAYER:
+        put(controller.focal_point, vec(game.pawns[controller.focus_player].location))
+    elif controller.focus == FocusKind.PATH:
+        put(controller.focal_point, vec(controller.first))
+    toward = sub(vec(controller.focal_point), vec(pawn.location) if controller.focus == FocusKind.PATH else eye(pawn))
+    if toward[0] ** 2 + toward[1] ** 2 > 1.0:
+        command.yaw, command.pitch = yaw_of(toward), pitch_of(toward)
+        command.turn = NATIVE_ACQUIRING_TURN if is_acquiring(game, pawn) else 1.0
+
+
+@inner
+def _head(pawn: Record) -> None:
+    controller, command = pawn.controller, pawn.command
+    if controller.movement == Movement.TO and flat_length(offset(pawn.location, controller.first)) < ARRIVAL:
+        put(controller.first, vec(controller.second))
+        if flat_length(offset(pawn.location, controller.first)) < ARRIVAL:
+            end_move(controller)
+    command.world_axes, command.brake = controller.movement == Movement.TO, controller.movement == Movement.STOP
+    if controller.movement == Movement.TO:
+        command.forward, command.right, _ = offset(pawn.location, controller.first)
+    else:
+        command.forward, command.right = 1.0 if controller.movement == Movement.FORWARD else 0.0, 0.0
+
+
+@inner
+def begin_move(controller: Record, first: Vec, second: Vec) -> None:
+    controller.movement, controller.focus = Movement.TO.value, FocusKind.PATH.value
+    put(controller.first, first)
+    put(controller.second, second)
+
+
+@inner
+def end_move(controller: Record) -> None:
+    controller.movement = Movement.STOP.value
+    if controller.focus == FocusKind.PATH:
+        controller.focus = FocusKind.NOTHING.value
+
+
+@inner
+def note_ledge(pawn: Record) -> None:
+    """A move ends at an edge that the body would not go over."""
+    if pawn.held_at_ledge:
+        pawn.controller.movement = Movement.STOP.value
+
+
+@inner
+def note_teleport(controller: Record) -> None:
+    if controller.movement == Movement.TO:
+        end_move(controller)
+
+
+@inner
+def note_spawn(controller: Record) -> None:
+    """Only the stored focal point outlives the body."""
+    controller.movement, controller.focus = Movement.KEEP.value, FocusKind.NOTHING.value
+    controller.aim, controller.acquired_at = Aim.KEEP.value, -NEVER

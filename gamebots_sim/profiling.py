@@ -1,0 +1,36 @@
+"""Divides the time of two kernels that each do two jobs, by running them again on copies with and without one job."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from gamebots_client.kernels.records import Array
+from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.perception.perceiving import perceive
+from gamebots_sim.state.game import NO_MODE
+from gamebots_sim.stepping.step import run_games
+
+
+def time_perception(with_rays: bool, games: Array, geometry: Geometry, due: Array, senses: Array, *out: Array) -> float:
+    """The seconds that `perceive` takes with these arguments. When nobody casts rays, both answers are one."""
+    if not senses["ray_count"].any():
+        return 1.0
+    senses = senses.copy()
+    if not with_rays:
+        senses["ray_count"] = 0
+    return _time(perceive, games.copy(), geometry, due, senses, *[array.copy() for array in out])
+
+
+def time_physics(with_weapons: bool, games: Array, geometry: Geometry, seconds: Array) -> float:
+    """The seconds that `run_games` takes with these arguments."""
+    games = games.copy()
+    if not with_weapons:
+        games["projectile_count"] = 0
+        games["pawns"]["arms"]["trigger"] = games["pawns"]["arms"]["charging"] = NO_MODE
+    return _time(run_games, games, geometry, seconds)
+
+
+def _time(function: Callable[..., Any], *arguments: Any) -> float:
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start

@@ -1,0 +1,65 @@
+"""The one step loop: games on one level, the rows of their players, and the kernel calls that move them on.
+
+A session runs it tick by tick as fast as it can, and the host runs it by the clock.
+"""
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.vectors import facing
+from gamebots_client.play.match import Description, PlayerFactory
+from gamebots_client.play.percepts import Needs
+from gamebots_client.play.roster import Roster
+from gamebots_sim.level import Level
+from gamebots_sim.perception.perceiving import SENSES, perceive, report_events
+from gamebots_sim.stepping.setup import lay_out, new_games
+from gamebots_sim.stepping.step import obey_orders, run_games
+
+
+class Simulation:
+    """There is a game for each seed. Rows count through the first game's slots, then the second's."""
+
+    def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory) -> None:
+        self.level, self.geometry = level, level.geometry
+        self.games = new_games(level, seeds)
+        self.roster = Roster(level.graph, rows, players)
+        self.needs = [Needs()] * rows
+        self._senses = np.zeros(rows, SENSES)
+        self._due_rows = np.zeros(rows, np.int64)
+
+    def fits(self, level: Level, games: int, rows: int) -> bool:
+        return level is self.level and (games, rows) == (len(self.games), len(self.needs))
+
+    def reset(self, seeds: list[int]) -> None:
+        """Start new games, with nobody in them, in the same arrays."""
+        self.games.view(np.uint8).fill(0)
+        lay_out(self.games, self.level, seeds)
+        self.roster.clear(slice(None))
+
+    def seat_player(self, row: int, description: Description, seed: int) -> None:
+        self.set_needs(row, self.roster.seat(row, description, seed))
+
+    def set_needs(self, row: int, needs: Needs) -> None:
+        self.needs[row], senses = needs, self._senses[row]
+        senses["items"], senses["projectiles"], senses["noises"] = needs.items, needs.projectiles, needs.noises
+        senses["ray_count"] = len(needs.rays)
+        senses["rays"][: len(needs.rays)] = [(facing(ray.yaw, ray.pitch), ray.length) for ray in needs.rays]
+
+    def obey(self, orders: Array, due: Array) -> None:
+        """Hand the orders of the rows that are due to their GameBots controllers, and clear them."""
+        obey_orders(self.games, self.geometry, orders, due)
+
+    def run(self, seconds: Array) -> None:
+        """Move each game on by its own number of seconds."""
+        run_games(self.games, self.geometry, seconds)
+
+    def report_events(self) -> None:
+        """Empty the games' logs into the percepts and tallies of their players."""
+        report_events(self.games, self.roster.percepts, self.roster.tallies)
+
+    def open_tick(self, due: Array) -> Array:
+        """Give fresh percepts to the living players among those that are due, and return their rows."""
+        roster = self.roster
+        count = perceive(self.games, self.geometry, due, self._senses, roster.percepts, roster.tallies, self._due_rows)
+        roster.open_tick(self._due_rows[:count])
+        return self._due_rows[:count]

@@ -1,0 +1,63 @@
+"""One population of a run. Each generation it asks its optimiser, plays, tells the scores and tests its champion."""
+
+import logging
+from statistics import fmean
+
+from evolution.fixed import as_graph
+from evolution.optimiser import Summary
+from neatbots.arenas.arena import Arena
+from neatbots.config.schema import Config
+from neatbots.storage.generations import Generation, Stats
+from neatbots.training.champion import ChampionTest
+from neatbots.training.evaluators import Scored, make_evaluator
+from neatbots.training.opponents import OpponentPool
+from neatbots.training.optimisers import make_optimiser
+from neatbots.training.scheduling import Schedule
+
+log = logging.getLogger(__name__)
+
+
+class Population:
+    def __init__(self, config: Config, opponents: OpponentPool, arena: Arena) -> None:
+        self.config, self.opponents = config, opponents
+        self.maps = {name: arena.find_map(name) for name in config.maps()}
+        self.optimiser = make_optimiser(config)
+        self._evaluator = make_evaluator(config, arena)
+        self.test = ChampionTest(
+            config, opponents.fixed[config.validation.against], self.maps.get(config.test_map), arena
+        )
+        self._sizes = [len(names) for names in config.layout().names()]
+
+    def restore(self, saved: Generation) -> None:
+        if saved.layout.names() != self.config.layout().names():
+            raise ValueError("its sensors or motors are not those of config.yaml; to change them, branch with --from")
+        self.optimiser.restore(saved.optimiser)
+        self.opponents.restore(saved.opponents)
+        self.test.champion = saved.champion
+
+    def play_generation(self) -> Generation:
+        number = self.optimiser.generation + 1
+        config = self.config.at_generation(number)
+        scored = self._evaluator.score(self.optimiser, Schedule(config, number, self.maps, self.opponents))
+        if scored.late_ticks:
+            log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
+        self.optimiser.tell(scored.scores, config.fitness)
+        state = self.optimiser.state()
+        summary = config.population.kind.summarise(state)
+        for played in scored.played:
+            self.opponents.note_match(*played)
+        self.opponents.note_generation(summary.genomes, config)
+        stats = {"generation": number} | self._stats(summary, scored) | self.test.update(summary.ranked(), number)
+        stats = {name: round(value, 4) for name, value in stats.items()}
+        return Generation(number, config.layout(), state, stats, self.test.champion, self.opponents.state())
+
+    def _stats(self, summary: Summary, scored: Scored) -> Stats:
+        best = summary.ranked()[0]
+        return {
+            "best_fitness": best["scores"]["fitness"],
+            "mean_fitness": fmean(scores["fitness"] for scores in scored.scores),
+            "species": len(summary.species_sizes),
+            "best_links": sum(link[3] for link in as_graph(best, *self._sizes)["links"]),
+            "game_seconds": scored.game_seconds,
+            "late_ticks": scored.late_ticks,
+        } | {name: fmean(scores[name] for scores in scored.scores) for name in ("frags", "deaths", "shots", "accuracy")}
