@@ -26,9 +26,10 @@ log = logging.getLogger(__name__)
 
 Reset = Literal["changemap", "restart"]
 
-FIRST_RETRY, LAST_RETRY = 0.05, 1.0  # real seconds between attempts to reach a server that is loading a map
-USUAL_MAP_CHANGE = 20.0  # real seconds
-NO_LIMIT = 1_000_000  # frags or minutes; a control connection cannot turn the limits off
+# A server that is loading a map is tried again after a pause of between these real seconds.
+FIRST_RETRY, LAST_RETRY = 0.05, 1.0
+USUAL_MAP_CHANGE = 20.0  # This is in real seconds.
+NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it sets this many frags or minutes.
 
 
 class ServerSession:
@@ -85,7 +86,7 @@ class ServerSession:
         self._result = Result(tallies, len(self.squad.roster.graph.points), self.squad.late_ticks)
 
     def result(self) -> Result:
-        """As of the end of the last `advance`."""
+        """The result is as of the end of the last `advance`."""
         return self._result
 
     async def close(self) -> None:
@@ -157,7 +158,7 @@ class ServerController:
         self._session = ServerSession(
             match, control, BotGroup(self._reactor, self.address, self._players, self._timeouts)
         )
-        if self._pace.speed != 1:  # a map change forgets it
+        if self._pace.speed != 1:  # A map change forgets the speed.
             control.send(commands.SetGameSpeed(speed=self._pace.speed))
         await self._session.start(restart=not reloading, vision_time=self._pace.vision_time)
         return self._session

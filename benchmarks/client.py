@@ -63,7 +63,7 @@ async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[flo
 
 
 def lines_per_second(recording: Path, graph: NavGraph) -> tuple[float, float]:
-    """From recorded bytes to percepts; and the lines per batch, events and updates included."""
+    """Returns the lines a second from recorded bytes to percepts, and the lines per batch with events and updates."""
     streams: dict[int, list[bytes]] = {}
     for piece in traffic.read_traffic(recording):
         if piece.direction == "<":

@@ -77,7 +77,7 @@ class FaultyServer(MockServer):
         host = self.host
 
         def resume() -> None:
-            if self.host is host and self._next_level is None:  # or else a map change has started its clock
+            if self.host is host and self._next_level is None:  # Otherwise a map change has started the clock again.
                 self.clock.start()
 
         self.reactor.callLater(3 * TIMEOUTS.stall, resume)
@@ -134,7 +134,7 @@ class FaultyServer(MockServer):
 
 
 def main() -> None:
-    import psutil  # the tests use FaultyServer, and need not have this
+    import psutil  # It is imported here because the tests use FaultyServer, and need not have psutil.
 
     logging.disable(logging.WARNING)
     dice = random.Random(0)
@@ -153,7 +153,7 @@ def main() -> None:
 
     async def start_late() -> None:
         server.start()
-        server.stop()  # its ports are now known, and it is not up yet when training begins
+        server.stop()  # Its ports are now known, and it is not up yet when training begins.
         server.reactor.callLater(1.0, server.start)
 
     ServerController.play = checked_play  # type: ignore[method-assign, assignment]

@@ -45,7 +45,7 @@ def _follow_paths(nav: Nav, item_trips: Array, percepts: Array, orders: Array, r
 
 
 def arrivals(level: Level, tries: int = 5) -> Array:
-    """[item, try]: whether it arrived within a minute, without once giving up."""
+    """Returns for each item and try whether it arrived within a minute, without once giving up."""
     goals = [item.point for item in level.items for _ in range(tries)]
     matches = [Match(level.name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
     follower = PathFollower(level.graph, len(matches))

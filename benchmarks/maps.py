@@ -31,7 +31,7 @@ from neatbots.mapping.scanner import Scanner
 from neatbots.storage.bots import load_bot
 from neatbots.training.trainer import train
 
-RAISED = (0, 0, 50)  # a pair counts as visible if either its own line or this much higher one is clear
+RAISED = (0, 0, 50)  # A pair counts as visible if either its own line or one this much higher is clear.
 
 
 def sight_score(visibility_file: Path, are_clear: Callable[[Array, Array], Array]) -> tuple[float, int]:

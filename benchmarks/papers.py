@@ -66,7 +66,7 @@ def control(bot: Bot, motor: str, **options: bool) -> Bot:
 
 
 def ut2(arena: SimArena) -> str:
-    runs = ("ut2", "ut2-seed1", "ut2-seed2")  # a front of 20 is noisy
+    runs = ("ut2", "ut2-seed1", "ut2-seed2")  # Three runs are pooled, because a front of 20 is noisy.
     took, *_ = [trained(run, "--preset", "ut2", "--seed", seed) for seed, run in enumerate(runs)]
     bot = load_bot(str(RUNS / runs[0]))
     fronts_, scores, rises, wins = [], [], [], []
@@ -161,7 +161,7 @@ One fixed opponent can be beaten by one trick: to check is to advance behind the
 
 
 def observe_hunter(out: Path) -> None:
-    """One of six Hunters that play on the mock server, as a human would be recorded."""
+    """Record one of six Hunters that play on the mock server, as a human would be recorded."""
     with ExitStack() as cleanup:
 
         def start(*words: str) -> str:

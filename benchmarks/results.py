@@ -12,7 +12,7 @@ from typing import Any
 
 RUNS = Path("runs", "results")
 SEEDS = 5
-TCP_MATCHES = 6  # for each champion; they take 50 times as long as in process
+TCP_MATCHES = 6  # Each champion plays this many, which take 50 times as long as in process.
 
 
 def neatbots(*words: object, show: bool = False) -> str:

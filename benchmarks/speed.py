@@ -66,7 +66,7 @@ def core(levels: str) -> None:
         "default, DM-Foundry": ("--preset", "default", "--generations", 10),
     }
     peer, ours = [], {name: list[dict[str, Any]]() for name in runs}
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):  # ViZDoom leaves files where it runs
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):  # ViZDoom leaves files where it runs.
         for _ in range(ROUNDS):
             peer.append(vizdoom_speed())
             for name, words in runs.items():
@@ -89,7 +89,7 @@ def core(levels: str) -> None:
 
 
 def timed_run(folder: Path, workers: int, *settings: str) -> list[tuple[float, float, int]]:
-    """After each generation: the clock, this process's CPU time, and its memory."""
+    """Returns the clock, this process's CPU time and its memory after each generation."""
     marks: list[tuple[float, float, int]] = []
 
     def mark(_: object) -> None:
@@ -100,7 +100,7 @@ def timed_run(folder: Path, workers: int, *settings: str) -> list[tuple[float, f
 
 
 def workers() -> None:
-    """From the end of the first generation, by when the workers have started."""
+    """The time is taken from the end of the first generation, by when the workers have started."""
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder:
             one, two = (

@@ -12,7 +12,7 @@ class Stagnation(neat.DefaultStagnation):
         self._room = room
 
     def update(self, species_set: Any, generation: int) -> list[tuple[int, Any, bool]]:
-        verdicts = super().update(species_set, generation)  # the worst species first
+        verdicts = super().update(species_set, generation)  # The verdicts have the worst species first.
         for _, species, _ in verdicts:
             species.fitness_history = [max(species.fitness_history)]
         kept = [key for key, _, stagnant in verdicts if not stagnant][-self._room :]

@@ -27,7 +27,7 @@ class Generational:
         self._scores: list[dict[str, float]] = []
 
     def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
-        """By their places: the genomes that go on unchanged, and the couples that breed, the better of each first."""
+        """Returns the places of those that go on unchanged, and of the couples that breed, with the better first."""
         raise NotImplementedError
 
     def _named(self, genomes: Sequence[Genome]) -> list[Genome]:
@@ -84,7 +84,7 @@ class GeneticAlgorithm(Generational):
 
     def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
         fitness, places = [score["fitness"] for score in self._scores], range(len(self._scores))
-        floor = min(*fitness, 0.0)  # a wheel has no room for a negative share
+        floor = min(*fitness, 0.0)  # A wheel has no room for a negative share.
         shares = [value - floor + 1e-9 for value in fitness]
 
         def parent() -> int:

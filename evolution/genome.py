@@ -18,8 +18,8 @@ from evolution.settings import NeatSettings
 
 KIND = "neat"
 FIRST_HIDDEN = 1000
-LEAST_SCALE = 0.05  # lets a proportional nudge move a weight off zero
-DECIMALS = 5  # of a weight; enough to aim, and it keeps generation files small
+LEAST_SCALE = 0.05  # This lets a proportional nudge move a weight off zero.
+DECIMALS = 5  # Weights with this many decimals are fine enough to aim with, and keep generation files small.
 
 
 class Counter:
@@ -56,7 +56,7 @@ class LinkGene(DefaultConnectionGene):
 
 class NodeGene(DefaultNodeGene):
     def mutate(self, config: Any) -> None:
-        if config.settings.bias_deviation:  # nothing else of a node ever changes
+        if config.settings.bias_deviation:  # Nothing of a node but its bias ever changes.
             super().mutate(config)
 
 

@@ -26,14 +26,14 @@ class NeatOptimiser:
 
     def __init__(self, settings: NeatSettings, inputs: int, outputs: int, size: int, seed: int) -> None:
         self.settings, self.size, self._seed = settings, size, seed
-        self.generation = 0  # how many have been scored
+        self.generation = 0  # This many generations have been scored.
         self.archive: list[Any] = []
         self._population: dict[int, Any] = {}
         self._scores: list[dict[str, float]] | None = None
         config = genome_config(settings, inputs, outputs)
         config.archive = self.archive
         self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=config)
-        elites = min(settings.elites, size - 1)  # so that something new is always tried
+        elites = min(settings.elites, size - 1)  # One place is left free, so that something new is always tried.
         reporters = ReporterSet()
         rules = SimpleNamespace(species_fitness_func="max", max_stagnation=settings.stagnation, species_elitism=1)
         stagnation = Stagnation(rules, reporters, room=size // (elites + 1))
@@ -64,7 +64,7 @@ class NeatOptimiser:
         return population
 
     def _speciate(self) -> None:
-        if self.settings.target_species == 1:  # then measuring the distances is wasted
+        if self.settings.target_species == 1:  # With one species, measuring the distances would be wasted.
             species = self._species.species.setdefault(1, Species(1, self.generation))
             species.update(next(iter(self._population.values())), dict(self._population))
             self._species.genome_to_species = dict.fromkeys(self._population, 1)
@@ -136,7 +136,7 @@ class NeatOptimiser:
                     "created": species.created,
                     "last_improved": species.last_improved,
                     "best": species.fitness_history,
-                    "members": list(species.members),  # the first represents it
+                    "members": list(species.members),  # The first member represents the species.
                 }
                 for key, species in sorted(self._species.species.items())
             ],

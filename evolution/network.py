@@ -25,7 +25,7 @@ class Network(NamedTuple):
     nodes: np.ndarray[Any, Any]
     links: np.ndarray[Any, Any]
     values: int
-    recurrent: bool  # then every node reads the values of the tick before, as in neat-python
+    recurrent: bool  # In a recurrent network every node reads the values of the tick before, as in neat-python.
 
 
 def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:

@@ -27,7 +27,7 @@ class Nsga2(Generational):
         """With `behaviour`, a genome's mean distance from the others' is one more objective."""
         super().__init__(breeder, size, seed)
         self._behaviour = behaviour
-        self._parents: list[int] = []  # places, the best first
+        self._parents: list[int] = []  # These are places in the population, with the best first.
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
         super().tell(scores)
@@ -41,7 +41,7 @@ class Nsga2(Generational):
 
     def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
         def winner() -> int:
-            """Of a binary tournament, by its place among the parents."""
+            """Returns the winner of a binary tournament, by its place among the parents."""
             return min(random.randrange(self.size), random.randrange(self.size))
 
         couples = [sorted((winner(), winner())) for _ in range(self.size)]

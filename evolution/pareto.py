@@ -10,7 +10,7 @@ from evolution.optimiser import Scores
 __all__ = ["Indicators", "best_first", "indicators", "objectives_of", "on_front"]
 
 Points: TypeAlias = np.ndarray[Any, Any]
-NADIR = 0.9  # the hypervolume's reference on every axis, just below the worst normalised value
+NADIR = 0.9  # This is the hypervolume's reference on every axis, just below the worst normalised value.
 
 
 def signs_of(weights: Mapping[str, float]) -> dict[str, float]:
@@ -26,7 +26,7 @@ def objectives_of(scores: Sequence[Scores], weights: Mapping[str, float]) -> Poi
 def _ranks(points: Points) -> Points:
     import moocore
 
-    if points.shape[1] == 1:  # which moocore does not take
+    if points.shape[1] == 1:  # The moocore library does not take a single objective.
         return np.unique(-points[:, 0], return_inverse=True)[1]
     ranks: Points = moocore.pareto_rank(points, maximise=True)
     return ranks - ranks.min()
@@ -55,7 +55,7 @@ def best_first(points: Points) -> list[int]:
 
 
 class Indicators(NamedTuple):
-    hypervolume: float  # more is better, and for the epsilons less
+    hypervolume: float  # A larger hypervolume is better, and so are smaller epsilons.
     epsilon_additive: float
     epsilon_multiplicative: float
 

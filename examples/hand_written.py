@@ -6,9 +6,9 @@ neatbots eval scavenger --plugin examples/hand_written.py
 
 import sys
 
-from gamebots_client.scripting import ScriptedBot
+from gamebots_client import ScriptedBot
 
-GUNS = ("minigun", "flak_cannon", "link_gun", "shock_rifle")  # the best first
+GUNS = ("minigun", "flak_cannon", "link_gun", "shock_rifle")  # The best gun comes first.
 
 
 class Scavenger(ScriptedBot, name="scavenger"):

@@ -5,7 +5,7 @@ neatbots train examples/own_parts.yaml --plugin examples/own_parts.py
 
 import numpy as np
 
-from gamebots_client.play.match import Result
+from gamebots_client import Result
 from motors import Driver, Motor, MotorBank
 from neatbots.fitness import fitness_term
 from sensors import Reader, Sensor, SensorBank
@@ -14,7 +14,7 @@ from sensors import Reader, Sensor, SensorBank
 class Crowd(Sensor, name="crowd"):
     """How many players are in view."""
 
-    many: int = 4  # an option
+    many: int = 4  # A field is an option that the YAML file can set.
 
     def signals(self) -> list[str]:
         return ["crowd"]

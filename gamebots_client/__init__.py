@@ -1,3 +1,8 @@
-"""A GameBots2004 client: the role that Pogamut fills in Java. Import what you need from the subpackages."""
+"""A GameBots2004 client, and the percepts, orders and matches that both ends share.
 
-__all__: list[str] = []
+`__init__.pyi` lists the public names. Each is loaded when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

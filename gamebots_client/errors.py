@@ -48,4 +48,4 @@ class PasswordNeeded(Refused):
 class ServerFull(GameBotsError):
     """The server takes no more bots."""
 
-    room: int = 0  # how many of ours it took
+    room: int = 0  # The server took this many of our bots.

@@ -25,8 +25,8 @@ class ScriptedBot:
 
     catalogue: ClassVar[dict[str, type["ScriptedBot"]]] = {}
     name: ClassVar[str] = "bot"
-    me: Record  # its percepts: health, armor, location, yaw, players, projectiles and so on
-    order: Record  # this tick's, for what the methods below do not cover
+    me: Record  # These are its percepts: health, armor, location, yaw, players, projectiles and so on.
+    order: Record  # This is the order of this tick, for what the methods below do not cover.
 
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
@@ -61,7 +61,7 @@ class ScriptedBot:
         return bool(is_loaded(self.me, WEAPON_NAMES.index(weapon)))
 
     def items(self, *names: str) -> list[NavItem]:
-        """Those of these kinds, or of any, that it can reach and believes to be there; the nearest first."""
+        """Returns the items of these kinds, or of any, that it can reach and believes to be there, nearest first."""
         kinds = [PICKUP_NAMES.index(name) for name in names or PICKUP_NAMES]
         lengths, there = self.graph.arrays.trips["distance"][self.me.nav_point], self.me.item_back_at <= self.me.time
         found = [item for item, here in zip(self.graph.items, there) if here and item.pickup in kinds]
@@ -79,7 +79,7 @@ class ScriptedBot:
         orders.face(self.order, (x + 3000 * math.cos(yaw), y + 3000 * math.sin(yaw), z))
 
     def shoot_at(self, player: Record, *, secondary: bool = False) -> None:
-        """For this tick. The server does the aiming."""
+        """Shoot for this tick. The server does the aiming."""
         order = self.order
         order.trigger = orders.Trigger.SECONDARY if secondary else orders.Trigger.PRIMARY
         order.aim, order.aim_player, order.aim_point = orders.Aim.PLAYER, player.id, player.location
@@ -114,7 +114,8 @@ class ScriptedBot:
         from gamebots_client.play.roster import Roster
 
         address = Address.parse(server, os.environ.get(PASSWORD_VARIABLE, ""))
-        warm_up = Roster(NavGraph.empty(), 1, cls.player)  # compiles now, since the game would not wait
+        # This compiles the kernels now, since the game would not wait.
+        warm_up = Roster(NavGraph.empty(), 1, cls.player)
         warm_up.decide(np.zeros(0, np.int64))
         _travel(
             warm_up.graph.arrays,

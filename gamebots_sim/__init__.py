@@ -1,3 +1,8 @@
-"""The game of UT2004 deathmatch, compiled: in process as `session`, or behind the real protocol as `mock_server`."""
+"""The simulator of the game, its maps and the mock server.
 
-__all__: list[str] = []
+`__init__.pyi` lists the public names. Each is loaded when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,14 +13,14 @@ from gamebots_sim.state.rules import GRAVITY
 
 __all__ = ["Level"]
 
-POINT_HEIGHT = 47.0  # of a nav point over the floor
+POINT_HEIGHT = 47.0  # A nav point is this high over the floor.
 ITEM_HEIGHT = 16.0
-PAD_CLEARANCE = 120.0  # UU by which a pad's arc rises over its target
+PAD_CLEARANCE = 120.0  # A pad's arc rises this many UU over its target.
 
 
 class Lift(NamedTuple):
     point: int
-    low: Vec  # the corners of the space that its platform sweeps
+    low: Vec  # These are the corners of the space that its platform sweeps.
     high: Vec
     travel: float = 1.0
     wait: float = 4.0
@@ -39,7 +39,7 @@ class Teleporter(NamedTuple):
 class Volume(NamedTuple):
     low: Vec
     high: Vec
-    damage: int = 40  # per second
+    damage: int = 40  # This is per second.
 
 
 @dataclass(eq=False)
@@ -47,17 +47,18 @@ class Level:
     """Filled in by a builder, and not changed once `geometry` and `graph` have been read."""
 
     name: str
-    triangles: Array  # [triangle, corner, axis]
+    triangles: Array  # The axes are [triangle, corner, axis].
     points: list[NavPoint] = field(default_factory=list)
     links: list[NavLink] = field(default_factory=list)
     items: list[NavItem] = field(default_factory=list)
-    yaws: dict[int, float] = field(default_factory=dict)  # that starts and teleporters face, by point
+    yaws: dict[int, float] = field(default_factory=dict)  # Starts and teleporters face these ways, by their points.
     lifts: list[Lift] = field(default_factory=list)
     pads: list[Pad] = field(default_factory=list)
     teleporters: list[Teleporter] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
     method: str = "built from a blueprint"
-    guesses: list[str] = field(default_factory=list)  # what its source did not say
+    # These tell what was guessed because the level's source did not say.
+    guesses: list[str] = field(default_factory=list)
 
     @cached_property
     def geometry(self) -> Geometry:

@@ -18,9 +18,9 @@ from gamebots_sim.weapons.damage import drop_weapon, kill
 from gamebots_sim.weapons.handling import best_weapon, log_weapon
 from gamebots_sim.weapons.tables import DamageType
 
-FLOOR_SEARCH = 1000.0  # UU down
+FLOOR_SEARCH = 1000.0  # The floor is looked for this many UU down.
 FLOOR_CORRECTION_REACH = 100.0
-THROW_CLEARANCE = 80.0  # UU ahead at which a thrown weapon appears, beyond the thrower's own reach
+THROW_CLEARANCE = 80.0  # A thrown weapon appears this many UU ahead, beyond the thrower's own reach.
 
 # What goes into one bot's batch.
 SURVEY = record(
@@ -35,7 +35,7 @@ SURVEY = record(
     projectiles=(FLAGS, MAX_PROJECTILES),
 )
 PROBE = record(
-    direction=VECTOR,  # in the body's frame; only for a bot's rays
+    direction=VECTOR,  # Only a bot's rays have a direction, which is in the body's frame.
     length=REAL,
     fast=BOOL,
     actors=BOOL,
@@ -45,7 +45,7 @@ PROBE = record(
     hit=BOOL,
     location=VECTOR,
     normal=VECTOR,
-    slot=INT,  # of the player hit, or NOBODY
+    slot=INT,  # This is the slot of the player that was hit, or NOBODY.
 )
 
 
@@ -80,7 +80,8 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
     put(found.floor_normal, normal)
     for ray in rays:
         direction = turned(vec(ray.direction), pawn.yaw)
-        if ray.floor_correction and depth < FLOOR_CORRECTION_REACH:  # which also shortens it, as on a real server
+        # The correction also shortens the ray, as on a real server.
+        if ray.floor_correction and depth < FLOOR_CORRECTION_REACH:
             direction = along(direction, normal, -dot(direction, normal))
         put(ray.start, here)
         put(ray.end, along(here, direction, ray.length))
@@ -137,7 +138,7 @@ def remove(game: Record, slot: int) -> None:
 
 @kernel
 def restart(game: Record) -> None:
-    """After everyone has been executed."""
+    """Call this after everyone has been executed."""
     reset_items(game)
     game.first_blood = False
     for pawn in game.pawns[: game.pawn_count]:

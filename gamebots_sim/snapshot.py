@@ -11,7 +11,7 @@ from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.state.game import KEPT_KILLS, eye
 from gamebots_sim.weapons.tables import MODES, Firing
 
-BEAM_LENGTH = 5000.0  # UU
+BEAM_LENGTH = 5000.0  # This is in UU.
 _OF_PAWN = {
     "location": VECTOR,
     "velocity": VECTOR,

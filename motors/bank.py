@@ -15,7 +15,7 @@ from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
 
 # Given the percepts, the rows, the motor's own signals[row, k] and the intents, adds to those rows' intents.
 Driver = Callable[[Array, Array, Array, Array], None]
-SCRIPTED_SKILL = 5.0  # Hunter's, so that the server aims no better for one scripted bot than for another
+SCRIPTED_SKILL = 5.0  # This is Hunter's skill, so that the server aims no better for one scripted bot than for another.
 
 
 class Motor(Part):
@@ -23,7 +23,7 @@ class Motor(Part):
     catalogue: ClassVar[dict[str, Any]] = {}
 
     def driver(self, bank: "MotorBank") -> Driver | None:
-        """None is for a motor that only sensors read."""
+        """A motor that only sensors read returns None."""
         raise NotImplementedError
 
     def infer(self, before: Array, after: Array) -> Array:

@@ -11,19 +11,19 @@ from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger, as
 from gamebots_client.play.percepts import eye_of
 from gamebots_client.play.units import USUAL_RANGE
 
-FOCUS_DISTANCE = 3000.0  # UU; far enough that the bot's own motion hardly swings its aim
-MOVE_DISTANCE = 300.0  # well past one tick's run
+FOCUS_DISTANCE = 3000.0  # At this many UU, the bot's own motion hardly swings its aim.
+MOVE_DISTANCE = 300.0  # This is well past one tick's run.
 DEAD_ZONE = 0.1
-STEEPEST = 1.5  # radians of pitch
+STEEPEST = 1.5  # This is in radians of pitch.
 
 INTENT = record(
-    forward=REAL,  # these two are relative to the facing after the turn; only their direction matters
+    forward=REAL,  # These two are relative to the facing after the turn, and only their direction matters.
     right=REAL,
-    turn=REAL,  # radians
-    pitch=REAL,  # radians from level
-    range=REAL,  # UU to the point aimed at; zero leaves that to the weapon
-    trigger=INT,  # a Trigger
-    jump=INT,  # a Leap
+    turn=REAL,  # This is in radians.
+    pitch=REAL,  # This is in radians from level.
+    range=REAL,  # The point aimed at is this many UU away. Zero leaves that to the weapon.
+    trigger=INT,  # This is a Trigger.
+    jump=INT,  # This is a Leap.
     dodge=INT,
     dodge_angle=REAL,
     crouch=BOOL,

@@ -13,7 +13,7 @@ from gamebots_client.play.orders import Leap
 from gamebots_client.play.units import FULL_TURN
 from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
 
-JUMP_RISE = 100.0  # UU/s: what is left of a jump's speed after a tick
+JUMP_RISE = 100.0  # This many UU/s are left of a jump's speed after a tick.
 
 
 def _heading(after: Array) -> tuple[Array, Array]:

@@ -14,9 +14,9 @@ from gamebots_client.play.orders import Leap
 from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, nearest_player
 from motors.bank import Driver, Motor, MotorBank
 
-EVADE = len(goals.Goal)  # the signal after those of the goals
-EVADE_ANGLE = 2.2  # radians from the enemy: away and to one side
-WEAVE_PERIOD = 2.0  # seconds
+EVADE = len(goals.Goal)  # This signal comes after those of the goals.
+EVADE_ANGLE = 2.2  # It evades this many radians from the enemy, which is away and to one side.
+WEAVE_PERIOD = 2.0  # This is in seconds.
 
 
 class Tactics(Motor, name="tactics"):

@@ -56,8 +56,8 @@ class WeaponBids(Motor, name="weapon_bids"):
     """The highest bid among the weapons that the bot owns is taken up; the one in its hands wins a tie."""
 
     weapons: tuple[str, ...] = Field(WEAPON_NAMES, min_length=1)
-    loaded_only: bool = False  # whether a weapon with no ammo is passed over
-    loyalty: float = Field(0.0, ge=0)  # added to the bid for the weapon in its hands
+    loaded_only: bool = False  # With this, a weapon with no ammo is passed over.
+    loyalty: float = Field(0.0, ge=0)  # This is added to the bid for the weapon in its hands.
 
     @field_validator("weapons")
     @classmethod

@@ -57,7 +57,7 @@ def evaluate(
     workers: int | None = 1,
     servers: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """As `neatbots eval --json`."""
+    """Returns the figures that `neatbots eval --json` prints."""
     if not (1 <= opponents <= 31 and matches >= 1 and seconds >= 1):
         raise BadInput("an evaluation takes 1 to 31 opponents, and at least one match of one second")
     trial = trials.Trial(None if map is None else str(map), opponents, matches, seconds, seed)

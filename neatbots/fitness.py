@@ -76,7 +76,7 @@ def life_seconds(result: Result) -> Array:
 
 @fitness_term
 def health_margin(result: Result) -> Array:
-    """When the first player died: its own health less the others' mean. The game bounds that by 199 either way."""
+    """This is its health less the others' mean when the first player died. The game bounds it by 199 either way."""
     health = result.tallies["fight_health"]
     return health - (health.sum() - health) / max(len(health) - 1, 1)
 
@@ -87,7 +87,7 @@ def fight_won(result: Result) -> Array:
 
 
 def score(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:
-    """Each seat's fitness, the terms that make it up, and a few that are always worth seeing."""
+    """Returns each seat's fitness, the terms that make it up, and a few that are always worth seeing."""
     terms = {
         name: np.asarray(TERMS[name](result), float) for name in (*weights, "frags", "deaths", "shots", "accuracy")
     }

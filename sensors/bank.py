@@ -39,7 +39,7 @@ class SensorBank(Workspace):
         self.needs = besides or Needs()
         self.signals = self.signal_table(self.names)
         self.motor_names = list(motor_names)
-        self.motor_signals = self.signal_table(self.motor_names)  # the player leaves its last outputs here
+        self.motor_signals = self.signal_table(self.motor_names)  # The player leaves its last outputs here.
         ends = np.cumsum([len(sensor.signals()) for sensor in sensors])
         self._readers = [
             (sensor.reader(self), self.signals[:, end - len(sensor.signals()) : end])

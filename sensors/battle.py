@@ -15,10 +15,10 @@ from gamebots_client.play.behaviour_stats import STILL_SPEED
 from gamebots_client.play.percepts import NOBODY, Ray, bearing_to, eye_of
 from sensors.bank import Reader, Sensor, SensorBank
 
-SLICE_EDGES = np.array([0.0, 5.625, 22.5, 45.0, 90.0, 180.0])  # degrees from the facing, to each side
-SLICE_REACH = 3000.0  # UU
+SLICE_EDGES = np.array([0.0, 5.625, 22.5, 45.0, 90.0, 180.0])  # These are degrees from the facing, to each side.
+SLICE_REACH = 3000.0  # This is in UU.
 LEDGE_RAYS = [Ray(math.radians(yaw), math.radians(-45), 1000.0) for yaw in (0, 90, 180, -90)]
-LEDGE_DEPTH = 200.0  # UU along such a ray, which meets a level floor at 62
+LEDGE_DEPTH = 200.0  # A ledge is deeper than this many UU along such a ray, which meets a level floor at 62.
 
 
 class PieSlices(Sensor, name="pie_slices"):
@@ -93,6 +93,7 @@ class WeaponTraits(Sensor, name="weapon_traits"):
         traits = np.column_stack([[*map(is_sniping, range(WEAPON_COUNT))], TRAITS["splash"].any(axis=1), *shares])
 
         def read(percepts: Array, rows: Array, out: Array) -> None:
-            out[rows, :] = traits[percepts["weapon"][rows]]  # no weapon, -1, reads as the Ion Painter: all zeros
+            # Having no weapon, which is -1, reads as the Ion Painter does, with all zeros.
+            out[rows, :] = traits[percepts["weapon"][rows]]
 
         return read

@@ -13,7 +13,7 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.play.percepts import is_loaded
 from sensors.bank import Reader, Sensor, SensorBank
 
-HEALTH_SCALE = 200.0  # the thesis's round figure for the most health
+HEALTH_SCALE = 200.0  # This is the thesis's round figure for the most health.
 SUPER_ARMOR_SCALE = 100.0
 
 

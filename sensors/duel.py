@@ -11,9 +11,9 @@ from gamebots_client.level.catalogue import BODY_RADIUS, MAX_HEALTH, SHIELD_GUN
 from gamebots_client.play.percepts import NOBODY, nearest_player
 from sensors.bank import Reader, Sensor, SensorBank
 
-REACH = 1500.0  # UU at which a distance reads 1, as it does for what is not in view
+REACH = 1500.0  # A distance reads 1 at this many UU, as it does for what is not in view.
 TOUCHING = 3 * BODY_RADIUS
-RECENT = 0.75  # seconds
+RECENT = 0.75  # This is in seconds.
 
 BLOWS = record(dealt_until=REAL, taken_until=REAL)
 

@@ -14,7 +14,7 @@ from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, find_playe
 from gamebots_client.play.units import FULL_TURN, RANGE_SPAN, USUAL_RANGE
 from sensors.bank import Reader, Sensor, SensorBank
 
-ARC = record(left=REAL, right=REAL, low=REAL, high=REAL)  # degrees
+ARC = record(left=REAL, right=REAL, low=REAL, high=REAL)  # This is in degrees.
 COLUMNS = dict(zip(("far_left", "left", "centre", "right", "far_right"), pairwise((-110, -55, -15, 15, 55, 110))))
 LAYERS = dict(zip(("down", "low", "mid", "high", "up"), pairwise((-90, -30, -10, 10, 30, 90))))
 ARCS = {f"{column}.{layer}": (*COLUMNS[column], *LAYERS[layer]) for column in COLUMNS for layer in LAYERS} | {
@@ -24,14 +24,14 @@ ARCS = {f"{column}.{layer}": (*COLUMNS[column], *LAYERS[layer]) for column in CO
     "narrow_up": (-3, 3, 3, 30),
     "narrow_down": (-3, 3, -30, -3),
 }
-SWITCH_MARGIN = 0.6  # another enemy takes the target's place once it is this much nearer
+SWITCH_MARGIN = 0.6  # Another enemy takes the target's place once it is this much nearer.
 
 
 class EnemyArcs(Sensor, name="enemy_arcs"):
     """Each arc gives 1 - (distance / reach)² for the nearest enemy in it."""
 
     reach: float = Field(5000.0, gt=0)
-    bleed: float = Field(0.0, ge=0)  # degrees outside an arc at which an enemy still gives half its signal
+    bleed: float = Field(0.0, ge=0)  # An enemy this many degrees outside an arc still gives half its signal.
 
     def signals(self) -> list[str]:
         return [f"arc.{name}" for name in ARCS]
@@ -76,7 +76,7 @@ def _keep_target(percept: Record, memory: Record) -> int:
         to_kept = length(offset(percept.location, percept.players[kept].location))
         if length(offset(percept.location, percept.players[nearest].location)) > SWITCH_MARGIN * to_kept:
             nearest = kept
-    memory.target = 0 if nearest == NOBODY else percept.players[nearest].id + 1  # zeroed memory means nobody
+    memory.target = 0 if nearest == NOBODY else percept.players[nearest].id + 1  # Zeroed memory means nobody.
     return nearest
 
 

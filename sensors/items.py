@@ -14,7 +14,7 @@ from gamebots_client.play.percepts import item_is_there
 from sensors.bank import Reader, Sensor, SensorBank
 
 SUPER_SHIELD = PICKUP_NAMES.index("super_shield")
-HEALTH_REACH = 2000.0  # UU at which a signal is full
+HEALTH_REACH = 2000.0  # A signal is full at this many UU.
 
 
 @inner

@@ -14,7 +14,7 @@ from gamebots_client.play.parts import PartSpec
 from sensors.bank import Reader, Sensor, SensorBank
 
 CLOCK = record(time=REAL, life=INT)
-SNIFF_DISTANCE = 400.0  # UU
+SNIFF_DISTANCE = 400.0  # This is in UU.
 SNIFF_YAWS = (0.0, -np.pi / 2, np.pi / 2)
 
 
@@ -22,7 +22,7 @@ class Smoothed(Sensor, name="smoothed"):
     """A copy of another sensor that closes half of its gap to it in each `half_life`."""
 
     of: PartSpec
-    half_life: float = Field(0.5, gt=0)  # game seconds
+    half_life: float = Field(0.5, gt=0)  # This is in game seconds.
     prefix: ClassVar[str] = "smoothed"
 
     @model_validator(mode="after")
@@ -83,7 +83,7 @@ class State(Sensor, name="state"):
 
 @inner
 def _share_kept(clock: Record, percept: Record, half_life: float) -> float:
-    """Of what was remembered at the last tick. Nothing outlasts a death."""
+    """Returns the share that is kept of the last tick's memory. Nothing outlasts a death."""
     kept = 0.5 ** ((percept.time - clock.time) / half_life) if clock.life == percept.life and half_life > 0 else 0.0
     clock.time, clock.life = percept.time, percept.life
     return kept

@@ -32,7 +32,8 @@ class PickupPaths(Sensor, name="pickup_paths"):
     1 - (path length / reach)². Both are zero where there is none."""
 
     pickups: tuple[str, ...] = Field(THESIS_PICKUPS, min_length=1)
-    bearing: Literal["circle", "signed"] = "circle"  # 0 to 1 clockwise from ahead, or in the turn motor's units
+    # A bearing runs from 0 to 1 clockwise from ahead, or is signed and in the turn motor's units.
+    bearing: Literal["circle", "signed"] = "circle"
     reach: float = Field(10000.0, gt=0)
 
     @field_validator("pickups")

@@ -12,8 +12,9 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.play.percepts import Ray
 from sensors.bank import Reader, Sensor, SensorBank
 
-Yaws = Annotated[tuple[Annotated[float, Field(ge=-180, le=180)], ...], Field(min_length=1)]  # degrees to the right
-Pitches = Annotated[tuple[Annotated[float, Field(ge=-90, le=90)], ...], Field(min_length=1)]  # degrees up
+# These are degrees to the right.
+Yaws = Annotated[tuple[Annotated[float, Field(ge=-180, le=180)], ...], Field(min_length=1)]
+Pitches = Annotated[tuple[Annotated[float, Field(ge=-90, le=90)], ...], Field(min_length=1)]  # These are degrees up.
 
 
 class TerrainRays(Sensor, name="terrain_rays"):
@@ -25,7 +26,7 @@ class TerrainRays(Sensor, name="terrain_rays"):
         return [f"ray.{yaw:g}.{pitch:g}" for pitch in self.pitches for yaw in self.yaws]
 
     def groups(self) -> list[list[tuple[float, float]]]:
-        """For each signal, the yaw and pitch of the rays that it averages."""
+        """Returns, for each signal, the yaw and pitch of the rays that it averages."""
         return [[(yaw, pitch)] for pitch in self.pitches for yaw in self.yaws]
 
     def reader(self, bank: SensorBank) -> Reader:
@@ -58,7 +59,7 @@ class TerrainAreas(TerrainRays, name="terrain_areas"):
 class WallsNear(Sensor, name="walls_near"):
     """1 where a level ray to that side meets the level, and otherwise 0."""
 
-    length: float = Field(300.0, ge=1, le=20000)  # about one dodge
+    length: float = Field(300.0, ge=1, le=20000)  # This is about one dodge.
 
     def signals(self) -> list[str]:
         return ["wall.left", "wall.right", "wall.back"]

@@ -14,8 +14,8 @@ from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank
 
-LOOK_AHEAD = 130.0  # UU; a little over one tick's run, so that a bot is not sent past a corner
-NEAR_GOAL = 1500.0  # UU of path at which a goal's nearness is one half
+LOOK_AHEAD = 130.0  # This many UU are a little over one tick's run, so that a bot is not sent past a corner.
+NEAR_GOAL = 1500.0  # A goal's nearness is one half at this many UU of path.
 
 
 class Way(Sensor, name="way"):
@@ -25,7 +25,7 @@ class Way(Sensor, name="way"):
     """
 
     to: tuple[goals.GoalName, ...] = Field(("busy_place",), min_length=1)
-    hearing: bool = False  # whether gunfire gives an enemy away
+    hearing: bool = False  # With hearing, gunfire gives an enemy away.
     in_combat: bool = False
 
     def signals(self) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.neatbots.test_command_line import SETTINGS, started
+from tests.neatbots.cli.test_command_line import SETTINGS, started
 from tests.rig import neatbots
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -25,10 +25,10 @@ def python(*words, cwd=None):
 
 def test_the_hand_written_bot_needs_only_the_client_and_plays_on_a_server():
     imports = [node.module for node in ast.parse(HAND_WRITTEN.read_text()).body if isinstance(node, ast.ImportFrom)]
-    assert imports == ["gamebots_client.scripting"]
+    assert imports == ["gamebots_client"]
     with started("serve", "--port", 0, "--speed", 10) as server:
         said = python(HAND_WRITTEN, server.stdout.readline().split()[-1], 10)
-    assert int(said.split()[-3]) > 1000  # units run
+    assert int(said.split()[-3]) > 1000  # This is the distance that it ran.
 
 
 def test_the_same_file_enters_eval_and_a_tournament():

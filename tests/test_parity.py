@@ -72,7 +72,7 @@ class Replayer(Witness):
         self.watch(percepts, rows)
         for row in rows:
             orders[row : row + 1], seen = self.orders[row, percepts["time"][row]]
-            for named in ("aim_player", "focus_player"):  # each end numbers the players in its own way
+            for named in ("aim_player", "focus_player"):  # Each end numbers the players in its own way.
                 if orders[named][row] in seen:
                     orders[named][row] = percepts[row].players["id"][seen.index(orders[named][row])]
 

@@ -15,18 +15,18 @@ from gamebots_client.level.catalogue import ASSAULT_RIFLE, FULL_HEALTH, MAX_ARMO
 from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, nearest_point
 from gamebots_client.play.percepts import NOBODY, has_died, is_loaded, item_is_there, nearest_player
 
-LEAD_LIFE = 6.0  # seconds for which the place of an enemy is worth going to
+LEAD_LIFE = 6.0  # The last known place of an enemy is worth going to for this many seconds.
 BUSY_DRAWS = 12
-LEAST_TRIP = 600.0  # UU
+LEAST_TRIP = 600.0  # This is in UU.
 
 
 class Goal(IntEnum):
     BUSY_PLACE = 0
-    WEAPON = 1  # an ordinary gun that the bot lacks, or has emptied
+    WEAPON = 1  # This is an ordinary gun that the bot lacks, or has emptied.
     HEALTH = 2
-    ARMOR = 3  # or double damage
+    ARMOR = 3  # Double damage counts as armor here.
     AMMO = 4
-    ENEMY = 5  # where one was last seen or heard
+    ENEMY = 5  # This is where an enemy was last seen or heard.
 
 
 GOAL_NAMES = tuple(goal.name.lower() for goal in Goal)
@@ -37,7 +37,7 @@ GOALS = record(
     life=INT,
     has_busy_place=BOOL,
     busy_place=INT,
-    enemy=INT,  # its id, or NOBODY for a noise
+    enemy=INT,  # This is the enemy's id, or NOBODY for a noise.
     enemy_point=INT,
     enemy_until=REAL,
 )

@@ -13,8 +13,9 @@ from gamebots_client.play.percepts import bearing_to
 
 NO_ITEM = -1
 SHUN_SECONDS = 10.0
-ITEM_VIEW = 45 * DEGREE  # to each side
-DETOUR = 1.25, 200.0  # a path no longer than this many times the straight line, plus this many UU, is straight
+ITEM_VIEW = 45 * DEGREE  # The view reaches this far to each side.
+# A path is straight if it is no longer than the first times the straight line, plus the second in UU.
+DETOUR = 1.25, 200.0
 
 # Sets of the goals that are items, a bit for each.
 WEAPONS, HEALTH, ARMOR, AMMO = (1 << goal for goal in (Goal.WEAPON, Goal.HEALTH, Goal.ARMOR, Goal.AMMO))
@@ -59,7 +60,7 @@ def nearest_wanted(nav: Nav, trip: Record, percept: Record, wants: int, timers: 
 
 @inner
 def fetch(nav: Nav, trip: Record, percept: Record, item: int, order: Record) -> bool:
-    """False if there is no trip to make. An item that a trip did not get is passed over for a while."""
+    """Returns False if there is no trip to make. An item that a trip did not get is passed over for a while."""
     if item == NO_ITEM:
         return False
     under_way = pathing.travel(nav, trip.route, percept, int(nav.items[item].point), order)
@@ -70,7 +71,7 @@ def fetch(nav: Nav, trip: Record, percept: Record, item: int, order: Record) -> 
 
 @inner
 def chase(nav: Nav, trip: Record, memory: Record, percept: Record, order: Record) -> bool:
-    """To where an enemy was last seen. `memory` has the GOALS that `goals.remember` keeps, as for `roam`."""
+    """Go to where an enemy was last seen. `memory` has the GOALS that `goals.remember` keeps, as for `roam`."""
     point = goals.find_goal(nav, memory, percept, Goal.ENEMY.value)
     if point != NO_POINT and pathing.travel(nav, trip.route, percept, point, order):
         return True

@@ -11,34 +11,34 @@ from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
 from gamebots_client.play.orders import Leap, run_to
 
-REACH = 50.0  # UU on the flat: this near, a point counts as reached
-STOREY = 70.0  # UU of height: a point further above or below is not reached
-LANE = 45.0  # UU to each side of a link within which a body is on it
-ASTRAY = 160.0  # UU off its link: the body has been thrown off, or steers for itself
-PROGRESS = 30.0  # UU nearer, for a body to count as getting on
-PROGRESS_TIMEOUT = 1.0  # seconds without progress before another way is tried
+REACH = 50.0  # A point counts as reached within this many UU on the flat.
+STOREY = 70.0  # A point more than this many UU above or below is not reached.
+LANE = 45.0  # A body is on a link within this many UU to each side of it.
+ASTRAY = 160.0  # A body this many UU off its link has been thrown off, or steers for itself.
+PROGRESS = 30.0  # A body counts as getting on when it comes this many UU nearer.
+PROGRESS_TIMEOUT = 1.0  # Another way is tried after this many seconds without progress.
 LIFT_TIMEOUT = 8.0
 ATTEMPTS = 4
-RUN_UP = 110.0  # UU: a jump link is jumped within one tick's run of its start
+RUN_UP = 110.0  # A jump link is jumped within this many UU of its start, which is one tick's run.
 
 
 class Progress(IntEnum):
     UNDER_WAY = 0
     ARRIVED = 1
-    FAILED = 2  # stuck, or there is no path
+    FAILED = 2  # The bot is stuck, or there is no path.
 
 
 ROUTE = record(
     active=BOOL,
     life=INT,
-    behind=INT,  # the point last passed, or NO_POINT on the way to the first
+    behind=INT,  # This is the point last passed, or NO_POINT on the way to the first.
     ahead=INT,
-    closest=REAL,  # the least distance yet to the point ahead
+    closest=REAL,  # This is the least distance yet to the point ahead.
     progress_at=REAL,
-    failures=INT,  # since it last passed a point
-    falls=INT,  # on the whole trip
-    shunned=(INT, ATTEMPTS),  # points that it could not reach from where it was
-    blocked=BOOL,  # it has just given one up
+    failures=INT,  # Failures are counted since it last passed a point.
+    falls=INT,  # Falls are counted over the whole trip.
+    shunned=(INT, ATTEMPTS),  # It could not reach these points from where it was.
+    blocked=BOOL,  # It has just given a point up.
 )
 
 
@@ -88,7 +88,7 @@ def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) ->
     second = place_of(nav, next_point(nav, route.ahead, goal))
     kind = nav.points[route.ahead].kind
     if kind == PointKind.LIFT_CENTRE or kind == PointKind.JUMP_PAD or kind == PointKind.TELEPORTER:
-        second = first  # these do the rest themselves
+        second = first  # These points carry the body on by themselves.
     elif nav.trips[route.ahead, next_point(nav, route.ahead, goal)].jump:
         second = first
     run_to(order, first, second)
@@ -121,7 +121,7 @@ def _is_at(here: Vec, place: Vec) -> bool:
 
 @inner
 def _off_link(here: Vec, start: Vec, end: Vec) -> Vec:
-    """From the nearest place on a link, seen from above, to the body."""
+    """Returns the offset to the body from the nearest place on a link, seen from above."""
     link = sub(end, start)
     share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
     return sub(here, along(start, link, clamp(share, 0.0, 1.0)))
@@ -137,10 +137,12 @@ def _is_on_link(here: Vec, start: Vec, end: Vec) -> bool:
 def _has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
     place, onward = place_of(nav, route.ahead), place_of(nav, following)
     kind = nav.points[route.ahead].kind
-    if kind == PointKind.LIFT_CENTRE:  # over the platform, and carried up to the exit's height or fallen towards it
+    # A lift is reached when the body is over the platform, and has been carried up to the exit or has fallen towards
+    # it.
+    if kind == PointKind.LIFT_CENTRE:
         top = onward[2] if route.behind == NO_POINT else max(onward[2], place_of(nav, route.behind)[2] - 2 * STOREY)
         return flat_length(sub(place, here)) < 2 * REACH and onward[2] - LANE / 2 < here[2] < top + STOREY
-    if nav.trips[route.ahead, following].jump:  # a jump is made from a standstill, so that it is always the same
+    if nav.trips[route.ahead, following].jump:  # A jump is made from a standstill, so that it is always the same.
         return flat_length(sub(place, here)) < BODY_RADIUS and abs(place[2] - here[2]) < STOREY
     if kind == PointKind.TELEPORTER and nav.points[following].kind == PointKind.TELEPORTER:
         return length(sub(onward, here)) < length(sub(place, here))
@@ -159,7 +161,7 @@ def _is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
     if nav.points[route.behind].kind == PointKind.JUMP_PAD and percept.velocity[2] != 0:
         return False
     if next_point(nav, route.behind, goal) != route.ahead and nav.points[route.behind].kind <= PointKind.ITEM:
-        return path_length(nav, route.behind, goal) < path_length(nav, route.ahead, goal)  # the goal has moved
+        return path_length(nav, route.behind, goal) < path_length(nav, route.ahead, goal)  # The goal has moved.
     return _has_fallen(nav, route, percept) or flat_length(_off_link(here, behind, ahead)) > ASTRAY
 
 
@@ -213,14 +215,15 @@ def _watch_progress(nav: Nav, route: Record, percept: Record, goal: int) -> Prog
     distance = length(offset(percept.location, nav.points[route.ahead].location))
     if distance < route.closest - PROGRESS:
         route.closest, route.progress_at = distance, percept.time
-    patience = LIFT_TIMEOUT if nav.points[route.ahead].kind == PointKind.LIFT_CENTRE else PROGRESS_TIMEOUT
-    if percept.time - route.progress_at < patience:
+    timeout = LIFT_TIMEOUT if nav.points[route.ahead].kind == PointKind.LIFT_CENTRE else PROGRESS_TIMEOUT
+    if percept.time - route.progress_at < timeout:
         return Progress.UNDER_WAY
     if route.failures < ATTEMPTS:
         if route.behind == NO_POINT or route.failures > 0:
             route.shunned[route.failures] = route.ahead
         else:
-            route.shunned[route.failures] = NO_POINT  # perhaps it only cut a corner: go back and take the link again
+            # Perhaps it only cut a corner, so it goes back and takes the link again.
+            route.shunned[route.failures] = NO_POINT
         route.failures += 1
         route.blocked = True
         _enter(nav, route, percept, goal)

@@ -10,11 +10,11 @@ from gamebots_client.level.weapon_traits import SPLASH_RADII
 from gamebots_client.play.percepts import NOBODY, find_player, nearest_player
 
 NO_SHOT = -1
-VERY_FAR, MUCH_CLOSER = 1500.0, 0.5  # UU, and a share of that enemy's distance
+VERY_FAR, MUCH_CLOSER = 1500.0, 0.5  # The first is in UU, and the second is a share of that enemy's distance.
 AIMING_WIDTH = 20 * DEGREE
 WARNING_SECONDS = 2.0
 
-FOE = record(id=INT, chosen=BOOL, wounded=BOOL)  # whether the bot has hurt it since choosing it
+FOE = record(id=INT, chosen=BOOL, wounded=BOOL)  # A foe is wounded if the bot has hurt it since choosing it.
 
 
 @inner
@@ -40,7 +40,7 @@ def choose_foe(foe: Record, percept: Record) -> int:
 
 @inner
 def _attacker(percept: Record, otherwise: int) -> int:
-    """Of those in view that are firing, the one that faces the bot most squarely."""
+    """Returns the player that faces the bot most squarely, among those in view that are firing."""
     best, least = otherwise, AIMING_WIDTH
     for index in range(percept.player_count):
         enemy = percept.players[index]

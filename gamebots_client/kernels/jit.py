@@ -54,7 +54,7 @@ def cache_folder() -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         folder = Path(tempfile.mkdtemp(prefix="neatbots-"))
-        os.environ[CACHE_VARIABLE] = str(folder)  # so that worker processes share it
+        os.environ[CACHE_VARIABLE] = str(folder)  # Worker processes inherit the variable, and so share the folder.
     return folder
 
 
@@ -117,7 +117,7 @@ class _Cache(caching.FunctionCache):
         return found
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with contextlib.suppress(OSError):  # a full disk costs a compile next time, not this run
+        with contextlib.suppress(OSError):  # A full disk then costs a compile next time, and not this run.
             super().save_overload(sig, data)
 
 

@@ -7,14 +7,14 @@ import numpy as np
 __all__ = ["Array", "Record", "record", "table"]
 
 Array: TypeAlias = np.ndarray[Any, Any]
-Record: TypeAlias = Any  # one row of a structured array; its dtype says which attributes it has
+Record: TypeAlias = Any  # A record is one row of a structured array, whose dtype says which attributes it has.
 
 REAL = np.float64
 INT = np.int32
 BOOL = np.bool_
-FLAGS = np.uint8  # for a field of several, since Numba cannot nest an array of BOOL
+FLAGS = np.uint8  # This is for a field of several flags, since Numba cannot nest an array of BOOL.
 VECTOR = (REAL, 3)
-WIDEST = 8  # bytes
+WIDEST = 8  # This is in bytes.
 
 
 def record(**fields: Any) -> np.dtype[Any]:

@@ -1,4 +1,4 @@
-"""Random numbers whose whole state is one field, `chance`, of the record that draws them."""
+"""Random numbers whose whole state is one field, `rng_state`, of the record that draws them."""
 
 import hashlib
 

@@ -85,7 +85,7 @@ def unit(a: Vec) -> Vec:
 
 @inner
 def offset(start: Any, end: Any) -> Vec:
-    """From one record's vector to another's."""
+    """Returns the vector from one record's point to another's."""
     return end[0] - start[0], end[1] - start[1], end[2] - start[2]
 
 
@@ -118,7 +118,7 @@ def facing(yaw: float, pitch: float) -> Vec:
 
 @inner
 def turned(a: Vec, yaw: float) -> Vec:
-    """From the frame of a body with this yaw (X forward, Y right) to the world's."""
+    """Turn a vector from the frame of a body with this yaw (X forward, Y right) to the world's."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     return a[0] * cos - a[1] * sin, a[0] * sin + a[1] * cos, a[2]
 

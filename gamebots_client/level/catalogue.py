@@ -7,14 +7,14 @@ import numpy as np
 
 from gamebots_client.kernels.records import INT, REAL, record, table
 
-BODY_RADIUS = 25.0  # Unreal units (UU), like every length
+BODY_RADIUS = 25.0  # This is in Unreal units (UU), like every length.
 BODY_HALF_HEIGHT = 44.0
 CROUCHED_HALF_HEIGHT = 29.0
-EYE_HEIGHT = 38.0  # above the body's centre
+EYE_HEIGHT = 38.0  # The eye is this far above the body's centre.
 CROUCHED_EYE_HEIGHT = 19.0
-RUN_SPEED = 440.0  # UU/s
-YAW_RATE = 60000  # rotator units per second
-BATCH_PERIOD = 0.25  # game seconds
+RUN_SPEED = 440.0  # This is in UU/s.
+YAW_RATE = 60000  # This is in rotator units per second.
+BATCH_PERIOD = 0.25  # This is in game seconds.
 FULL_HEALTH = 100
 MAX_HEALTH = 199
 MAX_ARMOR = 150
@@ -25,9 +25,9 @@ class WeaponFacts(NamedTuple):
     name: str
     class_name: str
     ammo_class: str
-    initial: tuple[int, int]  # primary ammo, and secondary where that has a pool of its own
+    initial: tuple[int, int]  # This is the primary ammo, and the secondary where that has a pool of its own.
     limit: tuple[int, int]
-    pack: tuple[int, int]  # what an ammo pickup gives
+    pack: tuple[int, int]  # An ammo pickup gives this much.
 
 
 WEAPONS = (
@@ -69,13 +69,13 @@ class PickupFacts(NamedTuple):
     class_name: str
     category: Category
     amount: int
-    respawn: float = 30.0  # seconds
-    first: float = 0.0  # when it first appears
+    respawn: float = 30.0  # This is in seconds.
+    first: float = 0.0  # It first appears after this many seconds.
     radius: float = 32.0
     half_height: float = 23.0
     weapon: int = NO_WEAPON
     second_amount: int = 0
-    ceiling: int = 0  # health is not raised above this
+    ceiling: int = 0  # Health is not raised above this.
 
 
 def _weapon_pickup(number: int) -> PickupFacts:

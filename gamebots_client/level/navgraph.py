@@ -19,7 +19,7 @@ NO_POINT = -1
 # A point on another storey is not near, however close it is. Height counts this much more than distance on the flat.
 HEIGHT_WEIGHT = 3.0
 TELEPORT_LENGTH = 50.0
-JUMP_PENALTY = 300.0  # UU added to a link that needs a jump, since jumps can fail
+JUMP_PENALTY = 300.0  # This many UU are added to a link that needs a jump, since jumps can fail.
 
 
 class PointKind(IntEnum):
@@ -47,7 +47,7 @@ class NavLink(NamedTuple):
 
 class NavItem(NamedTuple):
     id: str
-    pickup: int  # its number in the catalogue
+    pickup: int  # This is its number in the catalogue.
     location: Vec
     point: int
 
@@ -55,14 +55,14 @@ class NavItem(NamedTuple):
 POINT = record(
     location=VECTOR,
     kind=INT,
-    traffic=REAL,  # how many of the trips from starts to items pass here, with 1 at the busiest point
-    connected=BOOL,  # part of the largest set of points that can all reach each other
+    traffic=REAL,  # This tells how many of the trips from starts to items pass here, with 1 at the busiest point.
+    connected=BOOL,  # The point is in the largest set of points that can all reach each other.
 )
 TRIP = record(
-    distance=np.float32,  # infinite where there is no way
-    next=np.int16,  # the first point after the start
-    jump=BOOL,  # whether that first link needs a jump
-    nearby=np.int16,  # row i also lists all points, by their distance from point i
+    distance=np.float32,  # The distance is infinite where there is no way.
+    next=np.int16,  # This is the first point after the start.
+    jump=BOOL,  # That first link needs a jump.
+    nearby=np.int16,  # Row i also lists all points, by their distance from point i.
 )
 ITEM = record(location=VECTOR, pickup=INT, point=INT)
 
@@ -71,7 +71,7 @@ class Nav(NamedTuple):
     """The graph as kernels take it."""
 
     points: Array
-    trips: Array  # [from, to]
+    trips: Array  # The axes are [from, to].
     items: Array
 
 
@@ -93,7 +93,7 @@ class NavGraph:
 
     @classmethod
     def empty(cls) -> "NavGraph":
-        """For making a player before any level is known."""
+        """This graph serves to make a player before any level is known."""
         return cls([NavPoint("nowhere", PointKind.PATH, (0.0, 0.0, 0.0))], [], [])
 
     def path(self, start: int, end: int) -> list[int]:
@@ -108,7 +108,8 @@ class NavGraph:
 
 
 def _plan_trips(points: Array, links: Sequence[NavLink]) -> Array:
-    from scipy.sparse import csgraph  # slow to import, and not needed for the codec or the command line's help
+    # SciPy is slow to import, and neither the codec nor the command line's help needs it.
+    from scipy.sparse import csgraph
     from scipy.spatial.distance import cdist
 
     count = len(points)

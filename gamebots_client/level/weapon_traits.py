@@ -10,7 +10,7 @@ from gamebots_client.level.catalogue import LIGHTNING_GUN, SNIPER_RIFLE
 TRAIT = record(interval=REAL, start_up=REAL, damage=REAL, speed=REAL, splash=BOOL, lobbed=BOOL, charged=BOOL)
 _LOBBED = {"splash": True, "lobbed": True}
 _WARHEAD = {"interval": 1.0, "damage": 250, "speed": 1000, "splash": True}
-# [weapon, mode], in the catalogue's order. An empty mode is a zoom, a shield, or the Ion Painter.
+# The axes are [weapon, mode], in the catalogue's order. An empty mode is a zoom, a shield, or the Ion Painter.
 # fmt: off
 TRAITS = table(TRAIT, [
     {"interval": 0.6, "start_up": 2.5, "damage": 150, "charged": True},
@@ -39,8 +39,9 @@ TRAITS = table(TRAIT, [
     {},
 ]).reshape(-1, 2)
 # fmt: on
-SPLASH_RADII = np.array([220.0, 120.0, 150.0, 0.0, 0.0, 220.0, 220.0, 2000.0])  # UU, for each kind of projectile
-AUTOMATIC_INTERVAL = 0.2  # a mode at least this quick is fired in bursts
+# These are in UU, for each kind of projectile.
+SPLASH_RADII = np.array([220.0, 120.0, 150.0, 0.0, 0.0, 220.0, 220.0, 2000.0])
+AUTOMATIC_INTERVAL = 0.2  # A mode at least this quick is fired in bursts.
 
 
 @inner

@@ -10,7 +10,7 @@ DEFAULT_PORT = 3000
 @dataclass(frozen=True)
 class Address:
     host: str = "127.0.0.1"
-    port: int = DEFAULT_PORT  # for bots
+    port: int = DEFAULT_PORT  # This is the port for bots.
     control_port: int = DEFAULT_PORT + 1
     observer_port: int = DEFAULT_PORT + 2
     password: str = field(default="", repr=False)

@@ -12,8 +12,9 @@ log = logging.getLogger(__name__)
 
 SHORTEST_SLEEP = 0.05
 MOST_PASSES = 5
-USUAL_TICK = 0.05  # game seconds at speed 1, until a session has shown this server's
-TOO_SLOW = 0.38  # game seconds between batches; an ordinary server stays under this
+# A tick is taken to last this many game seconds at speed 1, until a session has shown the server's own.
+USUAL_TICK = 0.05
+TOO_SLOW = 0.38  # An ordinary server leaves fewer game seconds than this between two batches.
 LEAST_SAMPLE = 8
 
 

@@ -24,7 +24,7 @@ class BotConnection(Connection):
         return address.port
 
     async def enter(self, seat: Seat, rays: Sequence[Ray] = (), vision_time: float | None = None) -> str:
-        """After the handshake: create the bot, and return its id. Its loadout is granted at each spawn."""
+        """Create the bot after the handshake, and return its id. Its loadout is granted at each spawn."""
         grants: list[commands.Command] = [
             commands.AddInventory(type=PICKUPS[PICKUP_NAMES.index(name)].class_name) for name in seat.loadout
         ]
@@ -53,7 +53,7 @@ class BotConnection(Connection):
 
 
 async def read_level_info(reactor: Any, address: Address) -> LevelInfo:
-    """Without joining the game. Only the bot port tells the nav graph."""
+    """Read the level without joining the game. Only the bot port tells the nav graph."""
     connection = await BotConnection.open(reactor, address)
     try:
         return await connection.handshake()

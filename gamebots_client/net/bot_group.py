@@ -25,9 +25,9 @@ from gamebots_client.world.view import WorldView
 
 __all__ = ["BotGroup"]
 
-AT_ONCE = 4  # bots connecting; the server's listen backlog is 5
+AT_ONCE = 4  # This many bots connect at once, since the server's listen backlog is 5.
 MAX_UNANSWERED = 64
-LONGEST_SILENCE = 4.0  # game seconds
+LONGEST_SILENCE = 4.0  # This is in game seconds.
 WATCHED = {messages.BatchEnd, messages.Pong, messages.GameInfo, messages.MapChange, messages.Finished}
 
 
@@ -37,7 +37,8 @@ class _ConnectedBot:
     connection: BotConnection
     view: WorldView
     heard_at: float = math.inf
-    pinged: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_UNANSWERED))  # times of the batches answered
+    # These are the times of the batches that were answered.
+    pinged: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_UNANSWERED))
 
 
 class BotGroup:
@@ -47,10 +48,11 @@ class BotGroup:
     info: LevelInfo
 
     def __init__(self, reactor: Any, address: Address, players: PlayerFactory, patience: Timeouts = Timeouts()) -> None:  # noqa: B008
-        self.time = 0.0  # the newest game time that any bot has heard
-        self.playing = False  # until then the bots stand still
+        self.time = 0.0  # This is the newest game time that any bot has heard.
+        self.playing = False  # The bots stand still until this is set.
         self.late_ticks = 0
-        self.batches, self.batch_gaps = 0, 0.0  # how many followed another in one life, and the game time between
+        # These count the batches that followed another in one life, and the game time between them.
+        self.batches, self.batch_gaps = 0, 0.0
         self.failure: BaseException | None = None
         self._reactor, self._address, self._players, self._timeouts = reactor, address, players, patience
         self._connections: list[BotConnection] = []
@@ -124,7 +126,7 @@ class BotGroup:
             )
 
     def _answer_soon(self, member: _ConnectedBot) -> None:
-        """After the reactor has read every socket that is ready, so that those bots share one call of the player."""
+        """Answer once the reactor has read every ready socket, so that those bots share one call of the player."""
         if member.view.fresh and self._answering is None and self.failure is None:
             self._answering = self._reactor.callLater(0, self._answer)
 
@@ -135,7 +137,8 @@ class BotGroup:
         try:
             if acting:
                 self.roster.decide(np.array(sorted(acting), np.int64))
-        except Exception as fault:  # a plugin's, perhaps; whoever is waiting should see it, not Twisted's log
+        except Exception as fault:
+            # It may be a plugin's fault, which whoever is waiting should see instead of Twisted's log.
             self.fail(fault)
             return
         for member in due:
@@ -161,7 +164,7 @@ class BotGroup:
                 member.heard_at = self.time
 
     async def wait_until(self, time: float) -> None:
-        """In game time. Raises if a bot is lost, or if that time stands still."""
+        """Wait until this game time. Raises if a bot is lost, or if that time stands still."""
         while self.failure is None and self.time < time - 1e-6:
             reached: Deferred[None] = Deferred()
             before, self._waiting = self.time, (time, reached)

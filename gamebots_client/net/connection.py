@@ -32,7 +32,7 @@ from gamebots_client.world.level_info import LevelInfo
 __all__ = ["Connection", "Patience", "Timeouts"]
 
 M = TypeVar("M", bound=Message)
-MAX_LISTED = 200_000  # lines in one handshake or list; a large map's has a few thousand
+MAX_LISTED = 200_000  # One handshake or list may have this many lines. A large map's has a few thousand.
 GREETINGS = {messages.HelloBot: "bot", messages.HelloControl: "control", messages.HelloObserver: "observer"}
 PASSWORD_VARIABLE = "NEATBOTS_PASSWORD"
 
@@ -43,7 +43,7 @@ class Timeouts:
 
     reply: float = 20.0
     map_change: float = 90.0
-    stall: float = 30.0  # without game time passing
+    stall: float = 30.0  # This long may go by without game time passing.
     farewell: float = 2.0
 
 
@@ -68,7 +68,8 @@ class Connection(Protocol):
         self.clock, self.address, self.patience = clock, address, patience
         self.label = f"{address.host}:{self.port_of(address)}"
         self.listeners: list[Callable[[Message], None]] = []
-        self.on_drained: Callable[[], None] = lambda: None  # all that has arrived has been passed on
+        # This is called when all that has arrived has been passed on.
+        self.on_drained: Callable[[], None] = lambda: None
         self.on_lost: Callable[[BaseException], None] = lambda reason: None
         self.lost: BaseException | None = None
         self._lines = LineBuffer()

@@ -21,7 +21,7 @@ class ControlConnection(Connection):
 
     async def handshake(self) -> LevelInfo:
         info = await super().handshake()
-        self.send(commands.EndPlayers())  # or it would get every player's state ten times a second
+        self.send(commands.EndPlayers())  # Without this it would get every player's state ten times a second.
         return info
 
     async def list_maps(self) -> list[str]:
@@ -47,7 +47,7 @@ class ControlConnection(Connection):
             raise TimedOut(f"{late} It may also be full") from None
 
     async def trace(self, lines: Mapping[str, tuple[Vector, Vector]], or_else: str) -> list[messages.TraceResult]:
-        """Against the level alone. `lines` has their ends by id, and `or_else` ends the error for no answer."""
+        """Trace against the level alone. `lines` has the ends by id, and `or_else` ends the error for no answer."""
         self.send(
             *[commands.Trace(id=name, start=start, end=end, trace_actors=False) for name, (start, end) in lines.items()]
         )
@@ -58,8 +58,9 @@ class ControlConnection(Connection):
         return [answers[name] for name in lines]
 
     async def read_scores(self) -> dict[str, messages.Score]:
-        """By player id. Bots' own batches seldom carry scores."""
-        await self.collect(commands.Ping(), messages.Pong, "a PONG")  # so that no older batch is still on its way
+        """Returns the scores by player id. Bots' own batches seldom carry them."""
+        # After the answer, no older batch is still on its way.
+        await self.collect(commands.Ping(), messages.Pong, "a PONG")
         batch = await self.collect(commands.StartPlayers(), messages.BatchEnd, "the scores")
         self.send(commands.EndPlayers())
         return {score.id: score for score in batch if isinstance(score, messages.Score)}

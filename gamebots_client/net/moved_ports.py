@@ -10,9 +10,9 @@ from gamebots_client.net.connection import Connection, Timeouts
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import commands, messages
 
-SHIFT = 3  # it has three ports, so none moves further past the highest than that
+SHIFT = 3  # A server has three ports, so none moves further than this past the highest.
 BRIEF = Timeouts(reply=3.0)
-CLOCK_SLACK = 1.2  # game seconds per real second, at most, on a map that has just loaded
+CLOCK_SLACK = 1.2  # A map that has just loaded runs at most this many game seconds per real second.
 
 
 async def find_moved_ports(reactor: Any, old: Address, level: str, changed_at: float) -> Address | None:

@@ -25,8 +25,8 @@ from gamebots_client.world.view import WorldView, ray_id
 
 __all__ = ["ObservedPlayer"]
 
-ABSENCE = 300.0  # real seconds without a batch; a human may take a while to respawn
-MOST_WAITING = 1000  # batches whose rays are not yet cast; older ones are lost
+ABSENCE = 300.0  # A human may take a while to respawn, so this many real seconds may pass without a batch.
+MOST_WAITING = 1000  # This many batches may wait for their rays to be cast. Older ones are lost.
 
 
 class ObservedPlayer:
@@ -69,7 +69,7 @@ class ObservedPlayer:
             clear_news(percept.news)
 
     def _take_inventory(self) -> None:
-        """An observer joins in mid-life, but is told exact counts, which replace the ledger's."""
+        """An observer joins in mid-life, but is told exact counts, which replace those kept from the events."""
         percept, held, self._inventory = self._percepts[0], self._inventory, []
         percept["owned"], percept["ammo"] = False, 0
         for item in held:

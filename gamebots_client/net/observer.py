@@ -7,7 +7,7 @@ from gamebots_client.protocol import commands, messages
 
 __all__ = ["ObserverConnection"]
 
-FAILURES = ("UNKNOWN", "ERROR")  # the first words of the server's bare text
+FAILURES = ("UNKNOWN", "ERROR")  # These are the first words of the server's bare text.
 
 
 class ObserverConnection(Connection):
@@ -18,7 +18,7 @@ class ObserverConnection(Connection):
         return address.observer_port
 
     async def follow(self, name: str, period: float = 0.25) -> None:
-        """After the handshake. Batches about the player then come to the listeners."""
+        """Call this after the handshake. Batches about the player then come to the listeners."""
         self.send(commands.Init(name=name), commands.Configure(update_time=period))
         reply = await self.expect(messages.Message, "word of the player", lambda line: line.word in (*FAILURES, "SLF"))
         if reply.word in FAILURES:

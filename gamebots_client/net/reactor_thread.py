@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 __all__ = ["get_reactor", "run", "start"]
 
 T = TypeVar("T")
-POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait, which rules out blockingCallFromThread
+POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait, which rules out blockingCallFromThread.
 
 
 @functools.cache

@@ -15,7 +15,7 @@ from gamebots_client.play.tallies import new_tallies
 
 log = logging.getLogger(__name__)
 
-RETRY_PAUSE = 1.0  # real seconds
+RETRY_PAUSE = 1.0  # This is in real seconds.
 RECONNECT_TIMEOUT = 180.0
 
 
@@ -23,8 +23,8 @@ class ReconnectingClient:
     def __init__(self, reactor: Any, address: Address, seats: Sequence[Seat], players: PlayerFactory) -> None:
         self._players = players
         self._reactor, self._address, self._seats = reactor, address, seats
-        self.tallies = new_tallies(len(seats))  # over all maps
-        self.played = 0.0  # game seconds
+        self.tallies = new_tallies(len(seats))  # These add up over all maps.
+        self.played = 0.0  # This is in game seconds.
         self._group: BotGroup | None = None
 
     async def play(self, seconds: float = math.inf) -> None:

@@ -43,7 +43,7 @@ class _Recorder:
         try:
             if _recorder is self:
                 self.file.write(json.dumps(piece) + "\n")
-        except OSError as error:  # a full disk should not end the match
+        except OSError as error:  # A full disk should not end the match.
             logging.getLogger(__name__).warning("the recording in %s ends here: %s", self.path, error.strerror)
             stop_recording()
 
@@ -65,7 +65,7 @@ _recorder: _Recorder | None = None
 
 
 def start_recording(path: Path) -> None:
-    """Of the connections opened from now on. A file that exists is not overwritten."""
+    """Record the connections that are opened from now on. A file that exists is not overwritten."""
     global _recorder
     if _recorder is None or _recorder.path != path:
         stop_recording()

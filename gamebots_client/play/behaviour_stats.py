@@ -10,11 +10,11 @@ from gamebots_client.play.event_handlers import is_first_fight
 from gamebots_client.play.orders import Trigger
 from gamebots_client.play.percepts import NOBODY, bearing_to, has_loaded_gun, nearest_player
 
-STILL_SPEED = 40.0  # UU/s
-SPIN_RATE = 45 * DEGREE  # per second. Turning one way faster than this, for over a whole turn, is spinning
-FACING_WIDTH = 10 * DEGREE  # an enemy this far off the facing counts half
+STILL_SPEED = 40.0  # This is in UU/s.
+SPIN_RATE = 45 * DEGREE  # Turning one way faster than this per second, for over a whole turn, is spinning.
+FACING_WIDTH = 10 * DEGREE  # An enemy this far off the facing counts half.
 LINGER_RADIUS = 300.0
-LINGER_SECONDS = 3.0  # seconds within that radius before a bot is bored
+LINGER_SECONDS = 3.0  # A bot is bored after this many seconds within that radius.
 
 
 @kernel

@@ -17,13 +17,13 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.play.percepts import MAX_SEEN, item_is_there
 
 LINK_PLASMA_COST = 2
-OWN_NOISE_DISTANCE = 60.0  # UU; anything nearer is the bot's own gun
+OWN_NOISE_DISTANCE = 60.0  # A noise nearer than this many UU is the bot's own gun.
 
 
 @inner
 def note_spawn(percept: Record) -> None:
     percept.life += 1
-    percept.alive = False  # until the batch that says where
+    percept.alive = False  # It counts as alive from the batch that says where it is.
     percept.weapon = NO_WEAPON
     percept.health = FULL_HEALTH
     percept.armor = 0
@@ -34,7 +34,7 @@ def note_spawn(percept: Record) -> None:
 
 @inner
 def note_supplies(percept: Record, pickup: int, amount: int, second_amount: int) -> None:
-    """A pickup, or a granted item, adds to the ammo ledger."""
+    """A pickup, or a granted item, adds to the count of ammo."""
     facts = PICKUP_TABLE[pickup]
     weapon = facts.weapon
     if weapon == NO_WEAPON:
@@ -75,7 +75,7 @@ def note_pickup(percept: Record, tally: Record, pickup: int, item: int) -> None:
 
 @inner
 def note_ammo(percept: Record, tally: Record, weapon: int, primary: int, secondary: int) -> None:
-    """The server's own count for one weapon. The wire reports no shots, so what the ledger has over it was fired."""
+    """The server's own count for one weapon. The wire reports no shots, so what our count has over it was fired."""
     spent = max(percept.ammo[weapon, 0] - primary, 0)
     percept.ammo[weapon, 0] = primary
     if weapon == ASSAULT_RIFLE:
@@ -149,7 +149,7 @@ def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) ->
         tally.fight_health = max(percept.health - percept.news.damage_taken, 1)
     tally.deaths_seen += 1
     if by_this_bot:
-        percept.news.hit_enemy = True  # the blow that kills a native bot comes with no HIT
+        percept.news.hit_enemy = True  # The blow that kills a native bot comes with no HIT.
         tally.frags += 1
         tally.score += 1
         tally.damage_since_frag = 0

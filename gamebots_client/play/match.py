@@ -19,22 +19,22 @@ EXTERNAL: Description = {"type": None}  # No player takes such a seat: its order
 class Seat:
     player: Description
     name: str = "bot"
-    skill: float = 7.0  # sets the error that the server adds to each shot
+    skill: float = 7.0  # The skill sets the error that the server adds to each shot.
     speed: float = 1.0
-    loadout: tuple[str, ...] = ()  # pickups granted at each spawn, by their names in the catalogue
-    health: int = FULL_HEALTH  # at each spawn
-    leads: bool = False  # whether the server leads a named target
-    native: bool = False  # one of the game's own bots; on a server, `player` is not used
+    loadout: tuple[str, ...] = ()  # These pickups are granted at each spawn, by their names in the catalogue.
+    health: int = FULL_HEALTH  # It has this health at each spawn.
+    leads: bool = False  # This says whether the server leads a named target.
+    native: bool = False  # A native bot is one of the game's own. A server does not use its `player`.
 
 
 @dataclass(frozen=True)
 class Conditions:
     """What the reference leaves unconfirmed. Only the simulator can be told these; a server is what it is."""
 
-    order_delay: float = 0.0  # game seconds from a batch until its orders take effect
+    order_delay: float = 0.0  # Orders take effect this many game seconds after their batch.
     batch_period: float = BATCH_PERIOD
-    friction: float = 8.0  # per second
-    turn_rate: float = YAW_RATE  # rotator units per second
+    friction: float = 8.0  # This is per second.
+    turn_rate: float = YAW_RATE  # This is in rotator units per second.
     # Each of these multiplies the reference's value.
     run_speed: float = 1.0
     jump_height: float = 1.0
@@ -52,9 +52,9 @@ class Match:
 
 @dataclass(frozen=True)
 class Result:
-    tallies: Array  # a row per seat
-    nav_points: int  # how many the map has
-    late_ticks: int = 0  # orders that reached the server after the next batch was due
+    tallies: Array  # There is a row for each seat.
+    nav_points: int  # The map has this many.
+    late_ticks: int = 0  # This many orders reached the server after the next batch was due.
 
 
 class Player(Protocol):
@@ -67,7 +67,7 @@ class Player(Protocol):
         """Write the orders of these rows."""
 
 
-PlayerFactory = Callable[[NavGraph, int], Player]  # given the level and the number of rows
+PlayerFactory = Callable[[NavGraph, int], Player]  # It is given the level and the number of rows.
 
 
 class Signals(NamedTuple):

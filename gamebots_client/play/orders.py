@@ -10,20 +10,20 @@ from gamebots_client.kernels.vectors import Vec, put
 
 __all__ = ["ORDER", "Aim", "Focus", "Leap", "Movement", "Switch", "Trigger", "new_orders"]
 
-SWITCH_TIMEOUT = 1.25  # seconds; by then the slowest weapon has been lowered
+SWITCH_TIMEOUT = 1.25  # After this many seconds even the slowest weapon has been lowered.
 
 
 class Movement(IntEnum):
     KEEP = 0
     STOP = 1
-    TO = 2  # run to `first`, then to `second`; with no focus the bot faces where it runs
-    FORWARD = 3  # run along the facing until told otherwise
+    TO = 2  # The bot runs to `first`, then to `second`. With no focus it faces where it runs.
+    FORWARD = 3  # The bot runs along its facing until told otherwise.
 
 
 class Focus(IntEnum):
     KEEP = 0
     POINT = 1
-    PLAYER = 2  # with Movement.TO this also makes the server aim at the player
+    PLAYER = 2  # With Movement.TO this also makes the server aim at the player.
 
 
 class Trigger(IntEnum):
@@ -38,7 +38,7 @@ class Aim(IntEnum):
 
     KEEP = 0
     POINT = 1
-    PLAYER = 2  # the server aims
+    PLAYER = 2  # The server does the aiming.
 
 
 class Leap(IntEnum):
@@ -67,10 +67,10 @@ ORDER = record(
     aim_point=VECTOR,
     aim_player=INT,
     jump=INT,
-    jump_force=REAL,  # zero means the server's default, as for the delay
+    jump_force=REAL,  # Zero means the server's default, as it does for the delay.
     jump_delay=REAL,
     dodge=INT,
-    dodge_angle=REAL,  # from the body's facing
+    dodge_angle=REAL,  # The angle is from the body's facing.
     crouch=INT,
     walk=INT,
     change_weapon=BOOL,

@@ -12,7 +12,7 @@ from gamebots_client.level.navgraph import NavGraph
 
 __all__ = ["Part", "PartSpec", "Workspace", "suggest"]
 
-PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # a name, or one name with its options
+PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # A part is given by a name, or by one name with its options.
 SEEDED_FIELDS = {"rng_state", "chance"}  # Plugins written for release 0.1.0 use the second name.
 
 

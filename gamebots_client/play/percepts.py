@@ -22,13 +22,13 @@ __all__ = ["PERCEPT", "Needs", "Ray", "new_percepts"]
 
 MAX_PLAYERS = 32
 MAX_RAYS = 64
-MAX_SEEN = 16  # of projectiles, dropped weapons and noises; the nearest are kept
+MAX_SEEN = 16  # This many projectiles, dropped weapons and noises are kept, and those are the nearest.
 NOBODY = -1
 
 SEEN_PLAYER = record(
-    id=INT,  # stays the same for one player, and is what an order names as its target
+    id=INT,  # The id stays the same for one player, and is what an order names as its target.
     weapon=INT,
-    firing=INT,  # 0 no, 1 primary, 2 secondary
+    firing=INT,  # This is 0 for not firing, 1 for the primary mode and 2 for the secondary.
     crouched=BOOL,
     location=VECTOR,
     velocity=VECTOR,
@@ -46,12 +46,12 @@ NEWS = record(
     hit_enemy=BOOL,
     fired=BOOL,
     hit_wall=BOOL,
-    deaths=np.int64,  # a bit for each player id that died
+    deaths=np.int64,  # There is a bit for each player id that died.
 )
 
 PERCEPT = record(
-    time=REAL,  # game seconds since the map was loaded
-    life=INT,  # grows by one at each spawn
+    time=REAL,  # This counts game seconds since the map was loaded.
+    life=INT,  # This grows by one at each spawn.
     alive=BOOL,
     crouched=BOOL,
     walking=BOOL,
@@ -61,29 +61,29 @@ PERCEPT = record(
     velocity=VECTOR,
     yaw=REAL,
     pitch=REAL,
-    nav_point=INT,  # the nearest one
+    nav_point=INT,  # This is the nearest nav point.
     health=INT,
     armor=INT,
-    small_armor=INT,  # the part of the armor that came from the small pack
+    small_armor=INT,  # This part of the armor came from the small pack.
     adrenaline=INT,
     udamage_until=REAL,
     weapon=INT,
     news=NEWS,
     owned=(FLAGS, WEAPON_COUNT),
-    ammo=(INT, (WEAPON_COUNT, 2)),  # by the ledger; the second is the Assault Rifle's grenades
+    ammo=(INT, (WEAPON_COUNT, 2)),  # Ammo is counted from the events. The second pool is the Assault Rifle's grenades.
     ammo_limit=(INT, (WEAPON_COUNT, 2)),
     player_count=INT,
     players=(SEEN_PLAYER, MAX_PLAYERS),
     projectiles=SIGHTINGS,
     drops=SIGHTINGS,
     noises=SIGHTINGS,
-    rays=(REAL, MAX_RAYS),  # distance to the level along each ray, or the ray's length
-    item_back_at=(REAL, MAX_ITEMS),  # an item is believed to be there once the time has reached this
+    rays=(REAL, MAX_RAYS),  # Each is the distance to the level along a ray, or the ray's length.
+    item_back_at=(REAL, MAX_ITEMS),  # An item is believed to be there once the time has reached this.
 )
 
 
 class Ray(NamedTuple):
-    yaw: float  # radians from the body's facing
+    yaw: float  # The yaw is in radians from the body's facing.
     pitch: float
     length: float
 

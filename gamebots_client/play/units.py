@@ -3,7 +3,8 @@
 from gamebots_client.kernels.vectors import ROTATOR_UNIT
 from gamebots_client.level.catalogue import BATCH_PERIOD, YAW_RATE
 
-FULL_TURN = YAW_RATE * ROTATOR_UNIT * BATCH_PERIOD  # an angle of 1 is what a body can turn in a tick: 82 degrees
+# An angle of 1 is what a body can turn in a tick, which is 82 degrees.
+FULL_TURN = YAW_RATE * ROTATOR_UNIT * BATCH_PERIOD
 # A range of x is USUAL_RANGE * RANGE_SPAN ** x, in UU.
 USUAL_RANGE = 800.0
 RANGE_SPAN = 6.0

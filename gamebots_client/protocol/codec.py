@@ -6,7 +6,7 @@ from gamebots_client.errors import ProtocolError
 
 __all__ = ["MAX_LINE_BYTES", "LineBuffer", "encode", "join_line", "split_command", "split_message"]
 
-MAX_LINE_BYTES = 65536  # the longest real line, a weapon's ITC, is under 3,000
+MAX_LINE_BYTES = 65536  # The longest real line, a weapon's ITC, is under 3,000 bytes.
 MAX_COMMAND_ARGUMENTS = 32
 ENCODING = "latin-1"
 
@@ -41,7 +41,7 @@ def split_command(line: str) -> tuple[str, list[tuple[str, str]]]:
     word, _, rest = line.partition(" ")
     arguments = []
     for name, value in _COMMAND_ARGUMENT.findall(rest)[:MAX_COMMAND_ARGUMENTS]:
-        if "}" in name:  # `{Flag}` without a space hides all that follows
+        if "}" in name:  # A `{Flag}` without a space hides all that follows.
             break
         arguments.append((name, value))
     return word.upper(), arguments

@@ -23,10 +23,10 @@ def parse_command(line: str) -> Command | None:
     kind = Command.by_word.get(word)
     if kind is None:
         return None
-    if kind is Configure:  # the one command whose names need their exact case, and where the last repeat wins
+    if kind is Configure:  # Only in this command do names need their exact case, and does the last repeat win.
         return kind.from_raw(dict(arguments))
     given = {name.lower(): value for name, value in reversed(arguments)}
-    for field in kind.fields.values():  # a vector or a rotator may also come as three attributes
+    for field in kind.fields.values():  # A vector or a rotator may also come as three attributes.
         parts = SPLIT_FORMS.get(field.name, ())
         if not given.get(field.name.lower()) and any(given.get(part) for part in parts):
             given[field.name.lower()] = ",".join(given.get(part) or "0" for part in parts)
@@ -56,7 +56,7 @@ class Disconnect(Command, word="DISCONNECT"):
 class Init(Command, word="INIT"):
     """AutoTrace adds three rays of its own unless the bot already has some."""
 
-    id = text("Id")  # of the player that an observer is to follow
+    id = text("Id")  # This names the player that an observer is to follow.
     name = text("Name")
     team = integer("Team")
     desired_skill = real("DesiredSkill")
@@ -86,7 +86,7 @@ class Configure(Command, word="CONF"):
     draw_trace_lines = flag("DrawTraceLines")
     show_focal_point = flag("ShowFocalPoint")
     show_debug = flag("ShowDebug")
-    update_time = real("UpdateTime")  # this and the rest are an observer's
+    update_time = real("UpdateTime")  # This field and the rest are an observer's.
     observe_game = flag("Game")
     observe_self = flag("Self")
     observe_sight = flag("See")

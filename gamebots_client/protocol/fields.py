@@ -10,10 +10,10 @@ from gamebots_client.protocol.codec import join_line
 __all__ = ["Field", "Line", "Rotator", "Vector", "flag", "integer", "real", "rotator", "text", "vector"]
 
 Vector = tuple[float, float, float]
-Rotator = tuple[int, int, int]  # pitch, yaw, roll; 65536 make a turn
+Rotator = tuple[int, int, int]  # These are pitch, yaw and roll, with 65536 to a turn.
 T = TypeVar("T")
 
-LARGEST = 1e9  # beyond any coordinate, time or count, and within 32 bits
+LARGEST = 1e9  # This is beyond any coordinate, time or count, and within 32 bits.
 # The protocol has no escaping, so these could end a value or start a command.
 _UNSAFE = re.compile(r"[{}\x00-\x1f\x7f-\x9f]")
 
@@ -72,7 +72,7 @@ class Line:
 
 def _parse_real(value: str) -> float:
     number = float(value)
-    if not -LARGEST <= number <= LARGEST:  # NaN fails this too
+    if not -LARGEST <= number <= LARGEST:  # NaN fails this too.
         raise ValueError(value)
     return number
 
@@ -96,7 +96,7 @@ def _parse_vector(value: str) -> Vector:
 
 
 def read_vector(value: str) -> Vector:
-    """As a vector field would."""
+    """Read the text as a vector field would."""
     try:
         return _parse_vector(value)
     except ValueError:

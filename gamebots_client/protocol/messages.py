@@ -19,7 +19,7 @@ class Message(Line):
     """A line from the server. One whose word has no class of its own, such as a list's marker, is just this."""
 
     by_word: ClassVar[dict[str, type["Message"]]] = {}
-    line = ""  # as it came, if it came from a server
+    line = ""  # This is the line as it came, if it came from a server.
     raw: Any = _SplitOnDemand()
 
     def __init_subclass__(cls, word: str = "") -> None:

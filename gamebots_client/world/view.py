@@ -25,7 +25,7 @@ from gamebots_client.world.level_info import note_limits
 
 __all__ = ["WorldView"]
 
-MAX_PLAYER_IDS = 63  # bits in the news of deaths
+MAX_PLAYER_IDS = 63  # The news of deaths has this many bits.
 
 
 def ray_id(index: int) -> str:
@@ -42,8 +42,8 @@ class WorldView:
         self._fields: Any = np.asarray(percept).view((np.void, percept.dtype))[()]
         self._players = percept["players"].view((np.void, percept["players"].dtype))
         self.bot_id = ""
-        self.weapon_ids: dict[int, str] = {}  # this life's inventory ids
-        self.fresh = False  # whether a batch has come since this was last cleared
+        self.weapon_ids: dict[int, str] = {}  # These are the inventory ids of this life.
+        self.fresh = False  # A batch has come since this was last cleared.
         self._rays = {ray_id(index): (index, ray.length) for index, ray in enumerate(rays)}
         self._distances = percept["rays"]
         self._distances[: len(rays)] = [ray.length for ray in rays]
@@ -125,7 +125,8 @@ class WorldView:
     def _on_nav_point(self, point: messages.NavPoint) -> None:
         if point.id in self._spots and point.has("item_spawned"):
             (item, pickup), spawned = self._spots[point.id], point.item_spawned
-            if spawned != (self._fields["item_back_at"][item] <= self._fields["time"]):  # the ledger is slow from here
+            # The event handler is slow to call from Python, so it is called only for news.
+            if spawned != (self._fields["item_back_at"][item] <= self._fields["time"]):
                 event_handlers.note_item(self.percept, item, pickup, spawned)
 
     def _on_projectile(self, shot: messages.Projectile) -> None:
@@ -146,7 +147,7 @@ class WorldView:
         if known := self._rays.get(name):
             index, reach = known
             if hit and struck != self.bot_id:
-                if start != self._ray_start[0]:  # it is the same for all the rays of a batch
+                if start != self._ray_start[0]:  # The start is the same for all the rays of a batch.
                     self._ray_start = start, read_vector(start)
                 reach = min(math.dist(self._ray_start[1], read_vector(end)), reach)
             self._distances[index] = reach
@@ -213,7 +214,8 @@ class WorldView:
         if left.id in self._player_ids:
             number = self._player_ids.index(left.id)
             self._player_ids[number] = None
-            event_handlers.note_kill(self.percept, self.tally, number, False)  # so that nobody goes on hunting it
+            # A player who left counts as dead, so that nobody goes on hunting it.
+            event_handlers.note_kill(self.percept, self.tally, number, False)
 
 
 _Handlers = dict[type[messages.Message], Callable[[WorldView, Any], None]]

@@ -36,9 +36,9 @@ from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.tables import FLIGHTS, Firing
 
-YAW_FREEDOM = 8192 * ROTATOR_UNIT  # between the view and a shot
+YAW_FREEDOM = 8192 * ROTATOR_UNIT  # A shot may differ from the view by this much.
 TRIM_ABOVE = 700 * ROTATOR_UNIT
-HITSCAN_MISS, PROJECTILE_MISS = 125.0, 345.0  # UU within which a large error is kept
+HITSCAN_MISS, PROJECTILE_MISS = 125.0, 345.0  # A large error is kept within this many UU.
 FEET_SKILL = 4.0
 PAIN_MEMORY = 0.2
 

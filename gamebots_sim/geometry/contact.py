@@ -30,7 +30,7 @@ def _is_beside(face: Record, centre: Vec, radius: float) -> bool:
 
 @inner
 def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: float) -> tuple[float, float]:
-    """Over the disc: the highest walkable surface up to the height `knee`, and the lowest one above it."""
+    """Returns the highest walkable surface over the disc up to the height `knee`, and the lowest one above it."""
     floor, ceiling = -np.inf, np.inf
     first, last = _entries_near(geometry, centre)
     for entry in range(first, last):

@@ -12,12 +12,12 @@ from gamebots_client.kernels.vectors import Vec, dot, offset, sub, vec
 WALKABLE_NORMAL_Z = 0.7
 RAY_GRID, BODY_GRID = 0, 1
 RAY_MARGIN = (0.01, 0.01, 0.01)
-BODY_MARGIN = (26.0, 26.0, 110.0)  # UU from a body's centre within which it can meet a face during one move
+BODY_MARGIN = (26.0, 26.0, 110.0)  # During one move, a body can meet only faces within this many UU of its centre.
 MAX_CELLS = 4_000_000
 
 FACE = record(
-    normal=VECTOR,  # never pointing down; faces are two-sided
-    height=REAL,  # of the plane, along the normal
+    normal=VECTOR,  # The normal never points down, and faces are two-sided.
+    height=REAL,  # This is the height of the plane along its normal.
     # Two planes that give the barycentric coordinates of a point on the face.
     u=VECTOR,
     u_offset=REAL,
@@ -30,7 +30,7 @@ FACE = record(
 )
 # What a ray needs of a face. Two that make a parallelogram are one quad, in which u + v may reach 2.
 QUAD = record(normal=VECTOR, height=REAL, u=VECTOR, u_offset=REAL, v=VECTOR, v_offset=REAL, most=REAL)
-SLACK = 1e-9  # closes the cracks between neighbours
+SLACK = 1e-9  # This closes the cracks between neighbouring faces.
 # Cell c lists the quads or the faces cells[cells[first + c] : cells[first + c + 1]].
 GRID = record(origin=VECTOR, cell=REAL, counts=(INT, 3), first=INT)
 
@@ -164,7 +164,7 @@ def cell_number(grid: Record, x: int, y: int, z: int) -> int:
 
 @inner
 def is_on_face(face: Record, point: Vec) -> bool:
-    """For a point in the face's plane."""
+    """The point must lie in the face's plane."""
     u = dot(vec(face.u), point) - face.u_offset
     v = dot(vec(face.v), point) - face.v_offset
     return (u >= -SLACK) & (v >= -SLACK) & (u + v <= 1.0 + SLACK)

@@ -40,7 +40,7 @@ def intersect_level(geometry: Geometry, start: Vec, direction: Vec, reach: float
     z_exit, z_pace, z_step = _axis_walk(grid, 2, z, start[2], per_unit[2], grid.counts[0] * grid.counts[1])
     while True:
         for entry in range(np.uint32(cells[np.uint32(cell)]), np.uint32(cells[np.uint32(cell + 1)])):
-            quad = np.uint32(cells[entry])  # unsigned, so that Numba does not check for a negative index
+            quad = np.uint32(cells[entry])  # The index is unsigned, so that Numba does not check for a negative one.
             distance = intersect_quad(geometry.quads[quad], start, direction, nearest)
             if distance < nearest:
                 nearest, found = distance, int(quad)
@@ -68,7 +68,7 @@ def _span_in_grid(grid: Record, start: Vec, per_unit: Vec) -> tuple[float, float
 def _axis_walk(
     grid: Record, axis: int, cell: int, start: float, per_unit: float, stride: int
 ) -> tuple[float, float, int]:
-    """Along one axis: the distance to the first border, that between borders, and the step in cells."""
+    """Returns, along one axis, the distance to the first border, that between borders, and the step in cells."""
     if not abs(per_unit) < FAR:
         return FAR, 0.0, 0
     border = grid.origin[axis] + (cell + (per_unit > 0)) * grid.cell

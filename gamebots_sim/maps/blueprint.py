@@ -21,10 +21,10 @@ from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.voxels import split_quads, surface_of
 
 NODE_SPACING = 380.0
-NODE_INSET = 130.0  # from the edge of a floor
-NODE_CROWDING = 130.0  # no path node is put this near another point
-NODE_CLEARANCE = 60.0  # of floor all round a path node
-LIFT_LIP = 2.0  # by which a resting lift stands over the floor
+NODE_INSET = 130.0  # Path nodes keep this far from the edge of a floor.
+NODE_CROWDING = 130.0  # No path node is put this near another point.
+NODE_CLEARANCE = 60.0  # A path node needs this much floor all round it.
+LIFT_LIP = 2.0  # A resting lift stands this far over the floor.
 
 
 def _ascending(span: tuple[float, float]) -> tuple[float, float]:
@@ -41,8 +41,8 @@ def _known_pickup(name: str) -> str:
 
 Coordinate = Annotated[float, Field(ge=-9000, le=9000)]
 Span = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_ascending)]
-Spot = tuple[Coordinate, Coordinate, Coordinate]  # on the floor
-FacingSpot = tuple[Coordinate, Coordinate, Coordinate, float]  # with a yaw in degrees
+Spot = tuple[Coordinate, Coordinate, Coordinate]  # A spot lies on the floor.
+FacingSpot = tuple[Coordinate, Coordinate, Coordinate, float]  # The fourth number is a yaw in degrees.
 
 
 class _Part(BaseModel):

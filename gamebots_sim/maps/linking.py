@@ -20,12 +20,12 @@ from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
 from gamebots_sim.stepping.setup import new_games, seat_pawn
 
-LONGEST_LINK = 750.0  # UU on the flat
+LONGEST_LINK = 750.0  # This is in UU, on the flat.
 HIGHEST_DROP = 700.0
-DETOUR = 1.12  # a link is left out when a way at most this much longer exists
+DETOUR = 1.12  # A link is left out when a way at most this much longer exists.
 JUMP_DETOUR = 4.0
-SWERVE = 30.0  # UU to the side from which a link must work too, since nobody follows it exactly
-SLACK = 0.35  # seconds that a run may take over its length at full speed
+SWERVE = 30.0  # A link must also work from this many UU to the side, since nobody follows it exactly.
+SLACK = 0.35  # A run may take this many seconds more than its length at full speed.
 HAZARD_MARGIN = 45.0
 WALK, JUMP = False, True
 

@@ -25,7 +25,7 @@ def builtin_maps() -> dict[str, Path]:
 
 
 def find_map(name: str) -> str:
-    """One spelling for each map: a built-in one's own name, or an absolute path."""
+    """Returns the one spelling of a map, which is a built-in one's own name or an absolute path."""
     for builtin in builtin_maps():
         if name.lower() in (builtin.lower(), builtin.lower().removeprefix("dm-")):
             return builtin

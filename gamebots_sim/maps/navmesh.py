@@ -12,13 +12,13 @@ from gamebots_sim.maps.voxels import surface_of
 
 CELL = np.array([32.0, 32.0, 8.0])
 MAX_CELLS = 200_000_000
-MESH_HOVER = 12.0  # UU by which the mesh floats over the true floor
-MARGIN = 4  # cells of solid kept all round
-PAD_SHAFT = 110.0  # UU of air to each side of a jump pad
-HEADROOM = 480.0  # UU of air over a floor
-STOREY = 104.0  # UU: two floors nearer than this in height are one floor
-SLAB = 2  # cells of solid under a floor
-LEAST_COVERED = 0.4  # share of the nav points that a whole navmesh lies under, at least
+MESH_HOVER = 12.0  # The mesh floats this many UU over the true floor.
+MARGIN = 4  # This many cells of solid are kept all round.
+PAD_SHAFT = 110.0  # A jump pad has this many UU of air to each side.
+HEADROOM = 480.0  # A floor has this many UU of air over it.
+STOREY = 104.0  # Two floors nearer in height than this many UU are one floor.
+SLAB = 2  # A floor has this many cells of solid under it.
+LEAST_COVERED = 0.4  # A whole navmesh lies under at least this share of the nav points.
 WALKABLE_SLOPE = 0.6
 
 
@@ -35,7 +35,7 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
     def cells_of(places: Array) -> Array:
         return ((places - origin) / CELL + (0, 0, 0.5)).astype(int)
 
-    floors = np.zeros(shape, bool)  # the lowest cell of air over each floor
+    floors = np.zeros(shape, bool)  # This marks the lowest cell of air over each floor.
     _lay(floors, cells_of(_sample_triangles(mesh)))
     if floors[tuple(cells_of(feet)[:, :2].T)].any(axis=1).mean() < LEAST_COVERED:
         raise MapError(f"the navmesh lies under few nav points of {level.name}: it is truncated, or of another level")
@@ -49,7 +49,7 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
     slabs = _stack(floors, -SLAB, 0)
     _widen(floors)
     air = _stack(floors, 0, round(HEADROOM / CELL[2]))
-    for start, end, _ in known_links:  # a real link has room for a body all along it
+    for start, end, _ in known_links:  # A real link has room for a body all along it.
         x, y, z = cells_of(_sample_line(feet[start], feet[end])).T
         air[x[:, None], y[:, None], z[:, None] + np.arange(round(STOREY / CELL[2]))] = True
     air &= ~slabs

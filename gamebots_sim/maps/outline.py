@@ -35,8 +35,8 @@ WEAPON_BASE = "xWeaponBase"
 
 class Outline(NamedTuple):
     level: Level
-    links: list[NavLink]  # that the real level is known to have
-    complete: bool  # whether those are all
+    links: list[NavLink]  # The real level is known to have these links.
+    complete: bool  # This says whether those are all its links.
 
 
 def _new_level(name: str) -> Level:

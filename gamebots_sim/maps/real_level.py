@@ -13,15 +13,15 @@ from gamebots_sim.maps import exports, navmesh
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
 
-LEAST_FLOORED = 0.8  # share of the nav points; some are in mid-air or on lifts
+LEAST_FLOORED = 0.8  # This share of the nav points must have a floor. Others are in mid-air or on lifts.
 LEAST_LIFT_HALF_WIDTH = 48.0
-LIFT_EXIT_GAP = 64.0  # UU from the platform to its nearest exit
-LIFT_SPEED = 500.0  # UU/s, for a lift too tall for the default of one second
+LIFT_EXIT_GAP = 64.0  # A platform is this many UU from its nearest exit.
+LIFT_SPEED = 500.0  # A lift too tall for the default of one second moves this many UU/s.
 LIFT_EXIT_RANGE = 400.0
 
 
 def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh: bool = False) -> Level:
-    """From the triangles where there is an .obj, and otherwise from the navmesh."""
+    """The level comes from the triangles where there is an .obj, and otherwise from the navmesh."""
     outline = outline or outline_from_file(stem)
     level, mesh = outline.level, exports.sibling(stem, ".navmesh")
     guess_features(outline)
@@ -47,7 +47,7 @@ def guess_features(outline: Outline) -> None:
 
 
 def finish(outline: Outline, *, exact: bool) -> Level:
-    """Once the level has its triangles: check that they fit the nav points, and link those."""
+    """Check that the level's triangles fit its nav points, and link those."""
     level, reach_tester = outline.level, ReachTester(outline.level)
     floored = sum(reach_tester.can_stand(point.location) for point in level.points)
     if floored < (LEAST_FLOORED if exact else LEAST_FLOORED / 2) * len(level.points):

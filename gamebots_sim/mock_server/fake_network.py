@@ -19,9 +19,10 @@ FIRST_FREE_PORT = 40000
 class FakeNetwork(Clock):
     def __init__(self) -> None:
         super().__init__()
-        self.latency = 0.0  # seconds, each way
-        self.split: Callable[[bytes], list[bytes]] = lambda data: [data]  # into the pieces that arrive
-        self.ends: list[PipeEnd] = []  # of the open connections
+        self.latency = 0.0  # This is in seconds, each way.
+        # This cuts what is written into the pieces that arrive.
+        self.split: Callable[[bytes], list[bytes]] = lambda data: [data]
+        self.ends: list[PipeEnd] = []  # These are the ends of the open connections.
         self._factories: dict[int, Any] = {}
         self._backlogs: dict[int, int] = {}
         self._pending = Counter[int]()

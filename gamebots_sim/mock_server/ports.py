@@ -1,7 +1,7 @@
 """The mock server's three listening ports."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from twisted.internet.error import CannotListenError
 from twisted.internet.protocol import Factory
@@ -12,9 +12,7 @@ from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.connections.connection import MockConnection
 from gamebots_sim.mock_server.connections.control import MockControlConnection
 from gamebots_sim.mock_server.connections.observer import MockObserverConnection
-
-if TYPE_CHECKING:
-    from gamebots_sim.mock_server.server import MockServer
+from gamebots_sim.mock_server.connections.server_contract import Server
 
 BACKLOG = 5
 MOST_SHIFTS = 20
@@ -22,11 +20,11 @@ OFFSETS: dict[type[MockConnection], int] = {
     MockControlConnection: 1,
     MockObserverConnection: 2,
     MockBotConnection: 0,
-}  # in a real server's order of binding
+}  # A real server binds its ports in this order.
 
 
 class Ports:
-    def __init__(self, server: "MockServer") -> None:
+    def __init__(self, server: Server) -> None:
         self._server, self._settings = server, server.settings
         kinds = [MockBotConnection] if self._settings.bot_port_only else list(OFFSETS)
         self._wanted: dict[type[MockConnection], int] = {
@@ -46,7 +44,7 @@ class Ports:
         for kind, port in self._wanted.items():
             self._listeners.append(self._listen(kind, port))
             self._taken[kind] = self._listeners[-1].getHost().port
-            self._wanted[kind] = port or self._taken[kind]  # a free port, once found, is kept across map changes
+            self._wanted[kind] = port or self._taken[kind]  # A free port, once found, is kept across map changes.
 
     def _listen(self, kind: type[MockConnection], port: int) -> Any:
         factory = Factory.forProtocol(partial(kind, self._server))

@@ -26,9 +26,9 @@ from gamebots_sim.state.rules import MAX_ADRENALINE, MAX_STEP
 
 __all__ = ["MockServer"]
 
-TIME_DILATION = 1.1  # game seconds per real second
+TIME_DILATION = 1.1  # This many game seconds pass in a real second.
 MOST_CONNECTIONS: dict[type[MockConnection], int] = {MockControlConnection: 10, MockObserverConnection: 16}
-LOCKSTEP_TIMEOUT = 1.0  # real seconds that a bot may take over a batch before the game goes on without it
+LOCKSTEP_TIMEOUT = 1.0  # A bot may take this many real seconds over a batch before the game goes on without it.
 
 
 class MockServer:
@@ -58,7 +58,7 @@ class MockServer:
         self.loads += 1
         self.game_speed, self.paused, self.bots_paused, self._ended = 1.0, False, False, False
         self.password, self.locked = self.settings.password, set[type[MockConnection]]()
-        self._played = 0.0  # real seconds of this match
+        self._played = 0.0  # This match has lasted this many real seconds.
 
     def start(self) -> None:
         self._ports.open()
@@ -112,7 +112,7 @@ class MockServer:
                 by_slot[event["slot"]].note_spawn()
 
     def bots(self) -> list[MockBotConnection]:
-        """Those past INIT."""
+        """Returns the bot connections that are past INIT."""
         return [
             connection
             for connection in self.connections
@@ -158,7 +158,7 @@ class MockServer:
         self.broadcast(messages.Left(id=member.id, name=member.name))
 
     def respawn(self, member: HostedPlayer, location: Vec, yaw: float) -> None:
-        """At the origin means at a start of the game's choosing."""
+        """A location at the origin means a start of the game's choosing."""
         probes.execute(self.host.game, member.slot)
         member.pawn["respawn_at"] = 0.0
         if any(location):

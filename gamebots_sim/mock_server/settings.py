@@ -8,23 +8,25 @@ __all__ = ["MockSettings"]
 
 @dataclass(frozen=True)
 class MockSettings:
-    maps: tuple[str, ...] = ("DM-Foundry",)  # it starts on the first
+    maps: tuple[str, ...] = ("DM-Foundry",)  # The server starts on the first map.
     host: str = "127.0.0.1"
-    port: int = 3000  # for bots; control and observer are the next two. With 0, any free ones
+    # This port is for bots, and the next two are for control and observers. With 0, any free ones are taken.
+    port: int = 3000
     max_bots: int = 31
     password: str = field(default="", repr=False)
     seed: int = 0
-    speed: float = 1.0  # of the whole clock, which keeps four batches to the game second
-    lockstep: bool = False  # run on as soon as every bot that was sent a batch has sent a PING
-    in_phase: bool = False  # send all bots their batches together, as in process; a real server does not
-    order_delay: float = 0.0  # game seconds, rounded up to whole ticks, for which a bot's motor commands are held
-    tick: float = 0.05  # game seconds between two ticks of the engine, at game speed 1
-    shift_ports: bool = False  # take the next port when one is busy, as a real server does without a word
-    omit_blocks: tuple[str, ...] = ()  # of a handshake, by their words: MUT, ITC, NAV, MOV, INV, PLR or NFO
-    goal_score: int = 0  # 0 is no limit
-    time_limit: int = 0  # real minutes
+    speed: float = 1.0  # This speeds up the whole clock, and keeps four batches to the game second.
+    lockstep: bool = False  # The game runs on as soon as every bot that was sent a batch has sent a PING.
+    in_phase: bool = False  # All bots get their batches together, as in process. A real server does not do that.
+    order_delay: float = 0.0  # A bot's motor commands are held for this many game seconds, rounded up to whole ticks.
+    tick: float = 0.05  # The engine ticks once in this many game seconds, at game speed 1.
+    shift_ports: bool = False  # The next port is taken when one is busy, as a real server does without a word.
+    # A handshake leaves out these blocks, which are named by their words: MUT, ITC, NAV, MOV, INV, PLR or NFO.
+    omit_blocks: tuple[str, ...] = ()
+    goal_score: int = 0  # Zero means no limit.
+    time_limit: int = 0  # This is in real minutes.
     weapon_stay: bool = False
-    cheats: bool = True  # ADDINV, CHATTR, Invulnerable and PAUSE from a bot
+    cheats: bool = True  # This allows ADDINV, CHATTR, Invulnerable and PAUSE from a bot.
     bot_port_only: bool = False
     # Real seconds: the old level runs on after a map change, the new one loads, and an ended match is shown.
     travel_pause: float = 0.1

@@ -29,9 +29,9 @@ from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
 
-STRIDE = 23.0  # UU; less than the body's radius, so that its centre can never cross a wall
-SKIN = 0.05  # UU kept between a body and what it touches
-AIR_STEP = 2.0  # UU of wall that a falling body slips over
+STRIDE = 23.0  # This many UU are less than the body's radius, so its centre can never cross a wall.
+SKIN = 0.05  # This many UU are kept between a body and what it touches.
+AIR_STEP = 2.0  # A falling body slips over this many UU of wall.
 PUSHES = 5
 
 
@@ -144,7 +144,8 @@ def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -
     if not free:
         free, centre = clear_of_walls(game, geometry, centre, half_height, AIR_STEP)
     floor, ceiling, lift = headroom(game, geometry, centre, centre[2] - half_height)
-    if not free or ceiling - floor < 2 * half_height:  # wedged between steep faces, which then serve as a floor
+    # The body is wedged between steep faces, which then serve as a floor.
+    if not free or ceiling - floor < 2 * half_height:
         centre = vec(pawn.location)
         floor, ceiling, lift = headroom(game, geometry, centre, centre[2] - half_height)
         if not clear_of_walls(game, geometry, centre, half_height, AIR_STEP)[0]:

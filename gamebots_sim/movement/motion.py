@@ -26,7 +26,7 @@ from gamebots_sim.movement.leaps import finish_leaps
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, half_height_of
 
-BRAKED_SPEED = 10.0  # UU/s below which a braking body stops
+BRAKED_SPEED = 10.0  # A braking body stops once it is slower than this many UU/s.
 
 
 @inner

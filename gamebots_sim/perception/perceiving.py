@@ -28,7 +28,7 @@ from gamebots_sim.state.tracing import distance_to_level
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
 
-RAY = record(direction=VECTOR, length=REAL)  # in the body's frame
+RAY = record(direction=VECTOR, length=REAL)  # The direction is in the body's frame.
 # A player's Needs, for kernels.
 SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, rays=(RAY, MAX_RAYS))
 

@@ -49,7 +49,7 @@ def _is_in_range_and_cone(pawn: Record, view: Vec, place: Vec) -> bool:
 
 @inner
 def sees_place(game: Record, geometry: Geometry, pawn: Record, view: Vec, place: Vec) -> bool:
-    """For items and projectiles."""
+    """Returns whether an item or a projectile at this place is in view."""
     return _is_in_range_and_cone(pawn, view, place) and is_clear(game, geometry, eye(pawn), place)
 
 
@@ -69,7 +69,7 @@ def sees_projectile(game: Record, geometry: Geometry, pawn: Record, view: Vec, s
 
 @inner
 def hears_gunfire(game: Record, pawn: Record, other: Record) -> bool:
-    """Of another player, since the bot's last batch. Hearing it starts the wait until it can be heard again."""
+    """Returns whether it heard this player since its last batch. Hearing starts a wait until it is heard again."""
     if other.arms.fired_at <= pawn.perceived_at or other.slot == pawn.slot or not other.alive:
         return False
     if (

@@ -22,8 +22,8 @@ from gamebots_sim.state.rules import MOMENT
 
 MAX_PROJECTILES = 768
 MAX_DROPS = 64
-MAX_EVENTS = 2048  # between two readings of the log
-MAX_FEATURES = 64  # of each kind: starts, lifts, pads, teleporters and volumes
+MAX_EVENTS = 2048  # The log holds this many events between two readings.
+MAX_FEATURES = 64  # A level may have this many each of starts, lifts, pads, teleporters and volumes.
 MAX_LOADOUT = 32
 KEPT_KILLS = 64
 NO_MODE = -1
@@ -76,7 +76,7 @@ ARMS = record(
     ready_at=REAL,
     refire_at=REAL,
     fired_at=REAL,
-    charging=INT,  # a fire mode, or NO_MODE
+    charging=INT,  # This is a fire mode, or NO_MODE.
     charging_since=REAL,
     load=INT,
     spread=REAL,
@@ -97,7 +97,7 @@ PAWN = record(
     velocity=VECTOR,
     yaw=REAL,
     pitch=REAL,
-    lift=INT,  # the one it stands on
+    lift=INT,  # This is the lift that it stands on.
     health=INT,
     armor=REAL,
     small_armor=REAL,
@@ -110,17 +110,17 @@ PAWN = record(
     deaths=INT,
     spawned_at=REAL,
     respawn_at=REAL,
-    has_start=BOOL,  # it is to spawn at `location`, not at a start
+    has_start=BOOL,  # It is to spawn at `location`, and not at a start.
     awaits_loadout=BOOL,
     wall_notice_at=REAL,
     bump_notice_at=REAL,
-    volume=INT,  # the one it is in, or -1
+    volume=INT,  # This is the volume that it is in, or -1.
     pain_at=REAL,
-    in_teleporter=BOOL,  # it has to step off one before it can use another
+    in_teleporter=BOOL,  # It has to step off one teleporter before it can use another.
     # No item is within `item_clearance` of `item_check_point`, so none is looked for until it has gone that far.
     item_check_point=VECTOR,
     item_clearance=REAL,
-    lines_known=np.int64,  # a bit per slot, for one round of sight
+    lines_known=np.int64,  # There is a bit for each slot, which holds for one round of sight.
     lines_clear=np.int64,
     perceived_at=REAL,
     controller=CONTROLLER,
@@ -130,7 +130,7 @@ PAWN = record(
     arms=ARMS,
     profile=PROFILE,
     hears_again_at=(REAL, MAX_PLAYERS),
-    player_blockers=(INT, MAX_PLAYERS),  # the face that last hid each from it
+    player_blockers=(INT, MAX_PLAYERS),  # Each is the face that last hid a player from it.
     item_blockers=(INT, MAX_ITEMS),
 )
 PROJECTILE = record(
@@ -144,9 +144,9 @@ PROJECTILE = record(
     velocity=VECTOR,
     born_at=REAL,
     ends_at=REAL,
-    load=INT,  # of a bio glob
-    bounces=INT,  # left to a flak chunk
-    pulses=INT,  # that a warhead has given since it went off
+    load=INT,  # Only a bio glob has a load.
+    bounces=INT,  # A flak chunk has this many bounces left.
+    pulses=INT,  # A warhead has given this many pulses since it went off.
 )
 ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
 DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
@@ -160,15 +160,16 @@ VOLUME = record(low=VECTOR, high=VECTOR, damage=INT)
 
 class EventKind(IntEnum):
     SPAWN = 0
-    PICKUP = 1  # `what` is the pickup, `place` its number in the level or -1, and `first` says that it is of a new kind
-    GRANT = 2  # the same, for a starting weapon or an item given by command
-    WEAPON_UP = 3  # `what` is the weapon, with its two amounts of ammo
+    # Here `what` is the pickup, `place` is its number in the level or -1, and `first` says that it is of a new kind.
+    PICKUP = 1
+    GRANT = 2  # This has the same fields, for a starting weapon or an item given by command.
+    WEAPON_UP = 3  # Here `what` is the weapon, and the amounts are its ammo.
     WEAPON_AWAY = 4
-    DAMAGE = 5  # `other` is the attacker and `what` the damage type
+    DAMAGE = 5  # Here `other` is the attacker and `what` is the damage type.
     DEATH = 6
-    WALL = 7  # `vector` is the normal
+    WALL = 7  # Here `vector` is the normal.
     BUMP = 8
-    LEDGE = 9  # `amount` is 1 if it fell
+    LEDGE = 9  # Here `amount` is 1 if it fell.
     LANDING = 10
     VOLUME = 11
 
@@ -199,15 +200,15 @@ GAME = record(
     time=REAL,
     rng_state=np.int64,
     friction=REAL,
-    jump_boost=REAL,  # multiplies the speed of a jump
+    jump_boost=REAL,  # This multiplies the speed of a jump.
     fire_rate=REAL,
     weapon_stay=BOOL,
-    peaceful=BOOL,  # while the map is changing, nobody can be hurt
+    peaceful=BOOL,  # While the map is changing, nobody can be hurt.
     first_blood=BOOL,
     last_start=INT,
     first_shooter=INT,
     serial=INT,
-    pawn_count=INT,  # slots that have been used; some may be empty again
+    pawn_count=INT,  # This many slots have been used, and some may be empty again.
     projectile_count=INT,
     drop_count=INT,
     event_count=INT,

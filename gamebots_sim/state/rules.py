@@ -7,8 +7,8 @@ import math
 
 from gamebots_client.kernels.vectors import DEGREE
 
-MAX_STEP = 0.05  # of the physics
-MOMENT = 1e-6  # sums of steps are not exact, so a timer is due this much early
+MAX_STEP = 0.05  # A step of the physics is at most this long.
+MOMENT = 1e-6  # Sums of steps are not exact, so a timer is due this much early.
 
 ACCELERATION = 2048.0
 WALK_FRACTION = 0.4
@@ -17,7 +17,7 @@ GRAVITY = 950.0
 TERMINAL_SPEED = 2500.0
 STEP_HEIGHT = 35.0
 MASS = 100.0
-PITCH_RATE = 3072  # rotator units per second
+PITCH_RATE = 3072  # This is in rotator units per second.
 KILL_Z = -10000.0
 
 JUMP_SPEED = 340.0
@@ -29,21 +29,21 @@ DODGE_LIFT = 210.0
 DODGE_INTERVAL = 1.0
 SECOND_DODGE_DELAY = 0.4
 DODGE_FOCUS_DISTANCE = 1200.0
-TURN_FOCUS_DISTANCE = 500.0  # of ROTATE, TURNTO with a rotation, and CMOVE
-NATIVE_SAFE_LANDING = 1320.0  # UU/s
+TURN_FOCUS_DISTANCE = 500.0  # ROTATE, CMOVE and TURNTO with a rotation put the focal point this far away.
+NATIVE_SAFE_LANDING = 1320.0  # This is in UU/s.
 STOMP_BOUNCE = 244.0
 STOMP_SPEED_PER_DAMAGE = 400.0
 
-WALL_NOTICE_COSINE = 0.5  # running into a wall at least this squarely is reported (assumed)
-NOTICE_INTERVAL = 0.5  # between two reports of a wall, or of a bump
+WALL_NOTICE_COSINE = 0.5  # Running into a wall at least this squarely is reported. The value is assumed.
+NOTICE_INTERVAL = 0.5  # At least this long passes between two reports of a wall, or of a bump.
 
 PLAYER_SIGHT_RANGE = 12000.0
 PLAYER_SIGHT_COSINE = -0.3
-VIEW_RANGE = 5000.0  # for items and projectiles
+VIEW_RANGE = 5000.0  # Items and projectiles are seen this far.
 VIEW_COSINE = math.cos(42.5 * DEGREE)
 ALL_ROUND_RANGE = 300.0
-ITEM_SPOT_RANGE = 120.0  # an item spot this near is reported even through a wall
-GUNFIRE_RANGE = 2000.0  # assumed
+ITEM_SPOT_RANGE = 120.0  # An item spot this near is reported even through a wall.
+GUNFIRE_RANGE = 2000.0  # This is assumed.
 NOISE_INTERVAL = 1.0
 
 NATIVE_RESPAWN_DELAY = (0.45, 1.45)
@@ -53,6 +53,6 @@ MAX_ADRENALINE = 100
 KILL_ADRENALINE, FIRST_BLOOD_ADRENALINE, SUICIDE_ADRENALINE = 5, 10, -2
 
 PAD_RADIUS, PAD_HALF_HEIGHT = 40.0, 43.0
-TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 18.0, 40.0  # assumed
+TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 18.0, 40.0  # These are assumed.
 DROP_SPEED, DROP_LIFT = 500.0, 200.0
-DROP_LIFE = 9.0  # from landing, the fade included
+DROP_LIFE = 9.0  # A dropped weapon lasts this long from its landing, the fade included.

@@ -40,7 +40,7 @@ from gamebots_sim.weapons.damage import gain_adrenaline
 
 # No item can be touched from further away than this.
 ITEM_REACH = float(np.hypot(BODY_RADIUS + PICKUP_TABLE["radius"], BODY_HALF_HEIGHT + PICKUP_TABLE["half_height"]).max())
-DROP_CLEARANCE = 10.0  # UU between a dropped weapon's centre and what it meets
+DROP_CLEARANCE = 10.0  # A dropped weapon's centre keeps this many UU from what it meets.
 
 
 @inner

@@ -15,7 +15,7 @@ from gamebots_sim.state import player_rules, rules
 from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
 
 USUAL = Conditions()
-LIFT_DEPTH = 1000.0  # UU of solid column under a lift's lowest position
+LIFT_DEPTH = 1000.0  # A lift has this many UU of solid column under its lowest position.
 
 
 def new_games(level: Level, seeds: list[int]) -> Array:

@@ -15,9 +15,9 @@ from gamebots_sim.weapons.tables import DamageType
 
 FULL_ABSORPTION_ABOVE = 100.0
 SUPER_ABSORPTION, SMALL_ABSORPTION = 0.75, 0.5
-KNOCK_LIFT = 0.4  # of the momentum, for a victim on the ground
+KNOCK_LIFT = 0.4  # A victim on the ground is lifted by this share of the momentum.
 OWN_KNOCK = 0.6
-RISING_FAST = 380.0  # UU/s above which an upward push is halved
+RISING_FAST = 380.0  # An upward push is halved for a body that rises faster than this many UU/s.
 
 
 @inner

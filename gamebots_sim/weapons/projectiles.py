@@ -44,7 +44,7 @@ from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.damage import hurt, is_shielded
 from gamebots_sim.weapons.tables import FLIGHTS
 
-STANDOFF = 1.0  # UU from a surface at which a projectile stops, so that its blast is on the near side
+STANDOFF = 1.0  # A projectile stops this many UU from a surface, so that its blast is on the near side.
 
 
 @inner
@@ -87,7 +87,7 @@ def width_of(game: Record, shot: Record) -> float:
 
 @inner
 def move_projectiles(game: Record, geometry: Geometry, seconds: float) -> None:
-    for number in range(game.projectile_count):  # those launched meanwhile wait for the next step
+    for number in range(game.projectile_count):  # Those that are launched meanwhile wait for the next step.
         shot = game.projectiles[number]
         if shot.gone:
             continue
@@ -234,7 +234,7 @@ def _burst(game: Record, geometry: Geometry, shot: Record, struck: int) -> None:
 def splash(
     game: Record, geometry: Geometry, centre: Vec, owner: int, blast: tuple[int, int, float, float], struck: int
 ) -> None:
-    """`blast` is the harm, the damage, the radius and the momentum. `struck` is the player hit directly, or NOBODY."""
+    """`blast` is the damage type, the damage, the radius and the momentum. `struck` is the player hit directly, or NOBODY."""
     damage_type, damage, radius, momentum = blast
     for pawn in game.pawns[: game.pawn_count]:
         away = sub(vec(pawn.location), centre)

@@ -27,7 +27,7 @@ def damage_class(damage_type: int) -> str:
 
 
 class Firing(IntEnum):
-    NOTHING = 0  # a zoom, or an Ion Painter with no satellite
+    NOTHING = 0  # This is a zoom, or an Ion Painter with no satellite.
     HITSCAN = 1
     LAUNCH = 2
     HAMMER = 3
@@ -39,17 +39,17 @@ MODE = record(
     interval=REAL,
     cost=INT,
     pool=INT,
-    aim_error=REAL,  # rotator units, before the factors of skill and motion
+    aim_error=REAL,  # This is in rotator units, before the factors of skill and motion.
     spin_up=REAL,
     # A charged mode goes off when the trigger is released. It gains a load every `load_time`.
     charged=BOOL,
     load_time=REAL,
     max_load=INT,
     max_hold=REAL,
-    # Hitscan
+    # The next fields are for hitscan modes.
     damage_type=INT,
     damage=INT,
-    damage_range=INT,  # half the time, a uniform integer up to this is added
+    damage_range=INT,  # Half the time, a uniform integer up to this is added.
     head_type=INT,
     head_damage=INT,
     spread=REAL,
@@ -57,7 +57,7 @@ MODE = record(
     spread_limit=REAL,
     reach=REAL,
     momentum=REAL,
-    # Launch
+    # The next fields are for modes that launch a projectile.
     projectile=INT,
     count=INT,
 )
@@ -83,7 +83,7 @@ def _launch(projectile: int, interval: float, count: int = 1, **rest: Any) -> di
 
 
 _IDLE = _mode(Firing.NOTHING, 0.0, cost=0)
-# [weapon, mode], in the catalogue's order.
+# The axes are [weapon, mode], in the catalogue's order.
 # fmt: off
 MODES = table(MODE, [
     _mode(Firing.HAMMER, 0.6, cost=0, charged=True, reach=112),
@@ -153,9 +153,9 @@ BEST_FIRST = (
 
 HAMMER_DAMAGE = (40.0, 150.0)
 HAMMER_MOMENTUM = (65000.0, 100000.0)
-HAMMER_CHARGE = (0.4, 2.5)  # seconds of holding between which both rise
-HAMMER_RECOIL = (8.0, 0.3)  # striking the level costs the first plus the second times the damage
-SHIELD_TICK = 0.2  # seconds per unit of charge, spent or regained
+HAMMER_CHARGE = (0.4, 2.5)  # Both rise between these two numbers of seconds of holding.
+HAMMER_RECOIL = (8.0, 0.3)  # Striking the level costs the first plus the second times the damage.
+SHIELD_TICK = 0.2  # A unit of charge is spent or regained in this many seconds.
 SHIELD_COSINE = 0.37
 SHIELD_MOST_BLOCKED = 100
 SHIELD_DAMAGE_PER_CHARGE = 2
@@ -164,28 +164,28 @@ SHIELD_FALL_BLOCK = 20
 DUAL_INTERVAL = 0.088
 SPREAD_RESET = 0.5
 HEAD_RADIUS = 9.0
-HEAD_BELOW_TOP = 4.0  # so that a standing head is 40 above the centre (assumed)
+HEAD_BELOW_TOP = 4.0  # This puts a standing head 40 above the centre, which is assumed.
 ARC_COUNT, ARC_REACH, ARC_DAMAGE = 3, 300.0, 35
-GRENADE_BOUNCE = (0.5, 0.8)  # shares kept of the speed along the normal, and across it
+GRENADE_BOUNCE = (0.5, 0.8)  # A grenade keeps these shares of its speed along the normal and across it.
 GRENADE_REST_SPEED = 20.0
-GLOB_DAMAGE = (20, 19)  # the first plus the second times the load
-GLOB_REST_RADIUS = 10.0  # times the root of the load
+GLOB_DAMAGE = (20, 19)  # The damage is the first plus the second times the load.
+GLOB_REST_RADIUS = 10.0  # This is multiplied by the root of the load.
 GLOB_MOST_MERGED = 5
 GLOB_KEPT = (2, 4)
 GLOB_FUSE = 0.15
-GLOB_SCATTER_SPEED = 300.0  # assumed
-LOB_LIFE = 20.0  # of a grenade or glob that never lands (assumed)
+GLOB_SCATTER_SPEED = 300.0  # This is assumed.
+LOB_LIFE = 20.0  # A grenade or glob that never lands is assumed to last this long.
 BALL_GROWN_AFTER, BALL_GROWN_WIDTH = 0.4, 20.0
 COMBO_DAMAGE, COMBO_SPLASH, COMBO_MOMENTUM, COMBO_COST = 200, 275.0, 150000.0, 3
 PLASMA_ACCELERATION, PLASMA_TOP_SPEED = 3000.0, 4000.0
-CHUNK_SPREAD = 700  # rotator units
+CHUNK_SPREAD = 700  # This is in rotator units.
 CHUNK_BOUNCE = 0.65
 CHUNK_FADE_AFTER, CHUNK_FADE_RATE, CHUNK_LEAST_DAMAGE = 1.0, 5.0, 5.0
 CHUNK_HARMLESS_SPEED = 200.0
 SHELL_TOSS = 225.0
-SHELL_CHUNKS, SHELL_SCATTER = 6, 16000  # rotator units
-ROCKET_FAN = 1000  # rotator units
-ROCKET_SPIRAL_CHANCE, ROCKET_SPIRAL_RADIUS = 0.65, 8.0  # the radius is assumed
+SHELL_CHUNKS, SHELL_SCATTER = 6, 16000  # The scatter is in rotator units.
+ROCKET_FAN = 1000  # This is in rotator units.
+ROCKET_SPIRAL_CHANCE, ROCKET_SPIRAL_RADIUS = 0.65, 8.0  # The radius is assumed.
 PULSE_TIMES = (0.0, 0.5, 0.7, 0.9, 1.1, 1.3)
 PULSE_RADII = (250.0, 600.0, 950.0, 1300.0, 1650.0, 2000.0)
 DIRECT_HIT_FLOOR = 25 / 69

@@ -15,7 +15,7 @@ from motors.bank import Driver, MotorBank, Pilot
 from motors.pilots import four_states
 from motors.pilots.moves import run_along
 
-BITS = 3  # of the direction, and then of the length
+BITS = 3  # The direction has this many bits, and then so has the length.
 # DODGE takes no distance, so each length is a leap, and a run that lasts at least as long. The longest is first.
 LENGTHS = np.array(
     [
@@ -30,7 +30,7 @@ LENGTHS = np.array(
     ],
     record(leap=INT, seconds=REAL, walk=BOOL),
 )
-SLACK = 0.05  # seconds; batches do not come exactly on time
+SLACK = 0.05  # Batches do not come exactly on time, so this many seconds are allowed.
 
 BOT_STATE = record(
     life=INT,
@@ -46,7 +46,7 @@ BOT_STATE = record(
 class Dodger(Pilot, name="dodger"):
     """A signal over a half is a 1, and the highest bit is first. Directions are eighths of a turn from the shot's."""
 
-    dodging: bool = True  # false is the paper's control
+    dodging: bool = True  # Without dodging it is the paper's control.
 
     def signals(self) -> list[str]:
         return [f"dodge.{part}.{2**bit}" for part in ("direction", "length") for bit in reversed(range(BITS))]

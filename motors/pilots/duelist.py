@@ -17,8 +17,8 @@ from gamebots_client.play.percepts import NOBODY, is_loaded, nearest_player
 from motors.bank import Driver, MotorBank, Pilot
 from motors.pilots.moves import PRIMARY, SECONDARY, look_round, run_along, shoot_at_player, watch
 
-NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # the first four index a character's arms
-NEAR_REACH = 450.0  # UU
+NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # The first four are places in a character's arms.
+NEAR_REACH = 450.0  # This is in UU.
 STAND = np.inf
 
 
@@ -26,8 +26,8 @@ class Character(NamedTuple):
     speed: float
     health: int
     loadout: tuple[str, ...]
-    arms: tuple[tuple[int, int], ...]  # the weapon and mode of its near, far and special attacks
-    lunges: bool = False  # whether its special attack is made with a dodge forward
+    arms: tuple[tuple[int, int], ...]  # These are the weapon and mode of its near, far and special attacks.
+    lunges: bool = False  # Its special attack is made with a dodge forward.
 
 
 CHARACTERS = {

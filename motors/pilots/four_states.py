@@ -28,7 +28,7 @@ MELEE_FIRST, RANGE_FIRST = (
     for names in (_MELEE[:2] + _RANGE + _MELEE[2:], _RANGE + _MELEE)
 )
 IS_MELEE = np.array([name in (*_MELEE, "shield_gun") for name in WEAPON_NAMES])
-MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # UU
+MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # These are in UU.
 LOW_HEALTH = 40
 
 
@@ -89,7 +89,7 @@ def _stand_by(percept: Record, foe: int, order: Record) -> None:
 
 @inner
 def _run_away(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
-    """To the gun that is nearest to the bot and furthest from its enemy."""
+    """Run to the gun that is nearest to the bot and furthest from its enemy."""
     best, least = NO_ITEM, np.inf
     for item in range(len(nav.items)):
         if item_trips.is_wanted(nav, trip, percept, item, item_trips.WEAPONS, True):

@@ -9,7 +9,7 @@ from gamebots_client.play.orders import Aim, Focus, Movement, Trigger, ask_for_w
 from gamebots_client.play.percepts import eye_of, is_loaded
 from motors.intent import FOCUS_DISTANCE, MOVE_DISTANCE
 
-PRIMARY, SECONDARY = 0, 1  # fire modes
+PRIMARY, SECONDARY = 0, 1  # These are the fire modes.
 ABOUT_TURN = 0.95 * math.pi
 
 

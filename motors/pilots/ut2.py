@@ -21,9 +21,9 @@ from motors.bank import Driver, MotorBank, Pilot
 from motors.pilots import ut2_battle, ut2_gunnery
 from motors.pilots.moves import PRIMARY, SECONDARY, run_along, shoot_at_player, watch
 
-HEADWAY = 40.0  # UU; a body that is told to run and gets no further than this is stalled
-STALLED_AT_WALL, STALLED, ESCAPE_SECONDS = 0.75, 1.5, 0.5  # seconds
-DROP_REACH, IMPORTANT_REACH, RUSH_REACH, BATTLE_REACH = 500.0, 900.0, 300.0, 3000.0  # UU
+HEADWAY = 40.0  # A body that is told to run is stalled if it gets no further than this many UU.
+STALLED_AT_WALL, STALLED, ESCAPE_SECONDS = 0.75, 1.5, 0.5  # These are in seconds.
+DROP_REACH, IMPORTANT_REACH, RUSH_REACH, BATTLE_REACH = 500.0, 900.0, 300.0, 3000.0  # These are in UU.
 LOW_HEALTH, VERY_LOW_HEALTH = 50, 20
 PRIZES = PICKUP_NAMES.index("super_health"), PICKUP_NAMES.index("udamage")
 
@@ -42,9 +42,9 @@ BOT_STATE = record(
     rng_state=np.int64,
     life=INT,
     module=INT,
-    anchor=VECTOR,  # where it last was when getting on, and when
+    anchor=VECTOR,  # These two tell where and when it was last getting on.
     anchored_at=REAL,
-    heading=VECTOR,  # of its last run
+    heading=VECTOR,  # This is the heading of its last run.
     escape_until=REAL,
     drops_after=REAL,
     foe=threats.FOE,
@@ -56,7 +56,7 @@ BOT_STATE = record(
 class UT2(Pilot, name="ut2"):
     """For signals from -1 to 1."""
 
-    random: bool = False  # the paper's control: the signals are drawn afresh in each tick
+    random: bool = False  # In the paper's control the signals are drawn afresh in each tick.
 
     def signals(self) -> list[str]:
         return [f"battle.{signal.name.lower()}" for signal in ut2_battle.Signal]

@@ -16,7 +16,7 @@ from gamebots_client.play.orders import Leap, Movement
 from motors.pilots import ut2_gunnery
 from motors.pilots.moves import run_along
 
-CLOSE_ENOUGH = 700.0  # UU, with a sniping weapon or rockets
+CLOSE_ENOUGH = 700.0  # This many UU are close enough with a sniping weapon or rockets.
 
 
 class Signal(IntEnum):

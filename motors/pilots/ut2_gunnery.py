@@ -20,7 +20,7 @@ from gamebots_client.level.weapon_traits import AUTOMATIC_INTERVAL, TRAITS, is_s
 from gamebots_client.play.orders import WEAPON_REQUEST, Trigger
 from motors.pilots.moves import PRIMARY, SECONDARY, shoot_at_player, shoot_at_point, take_up
 
-CLOSE, LONG = 100.0, 2000.0  # UU
+CLOSE, LONG = 100.0, 2000.0  # These are in UU.
 _LIKED = (
     "minigun link_gun flak_cannon assault_rifle shock_rifle bio_rifle rocket_launcher lightning_gun sniper_rifle",
     "flak_cannon minigun link_gun rocket_launcher shock_rifle lightning_gun sniper_rifle bio_rifle assault_rifle",
@@ -28,18 +28,19 @@ _LIKED = (
 )
 WEAPON_TABLE = np.array([[WEAPON_NAMES.index(name) for name in f"{names} redeemer".split()] for names in _LIKED])
 
-RANGE_LIMITS = np.full((WEAPON_COUNT, 2), np.inf)  # UU, by weapon and mode
+RANGE_LIMITS = np.full((WEAPON_COUNT, 2), np.inf)  # These are in UU, by weapon and mode.
 RANGE_LIMITS[FLAK_CANNON], RANGE_LIMITS[BIO_RIFLE] = (2000, 1400), (1200, 1200)
 RANGE_LIMITS[LINK_GUN, SECONDARY], RANGE_LIMITS[ASSAULT_RIFLE, SECONDARY] = 1100, 1400
-RELEASE_CHANCE, ROCKET_RELEASE_CHANCE = 0.25, 0.15  # in each tick of charging
-NOISE = 1e-4  # UU on an axis, at most, per UU of distance and UU/s of relative velocity on that axis
-LEAD_SECONDS = 0.5  # at most
-FEET_DROP = 30.0  # UU
-LOB_SHORTFALL = 0.15  # of the distance, at most
+RELEASE_CHANCE, ROCKET_RELEASE_CHANCE = 0.25, 0.15  # These chances hold in each tick of charging.
+# The noise on an axis is at most this many UU, per UU of distance and UU/s of relative velocity on that axis.
+NOISE = 1e-4
+LEAD_SECONDS = 0.5  # A shot leads its target by at most this long.
+FEET_DROP = 30.0  # This is in UU.
+LOB_SHORTFALL = 0.15  # A lob falls short by at most this share of the distance.
 
 GUNNER = record(
     rng_state=np.int64, request=WEAPON_REQUEST, held=INT, held_weapon=INT, held_at=INT
-)  # a Trigger, at a foe
+)  # The record holds a Trigger, and the foe that it was pulled at.
 
 
 @inner
@@ -61,7 +62,7 @@ def shoot(gunner: Record, percept: Record, order: Record, enemy: Record, wanted:
         elif TRAITS[weapon, held].interval <= AUTOMATIC_INTERVAL:
             wanted, mode = True, held
     if is_sniping(weapon):
-        mode = PRIMARY  # the other is a zoom
+        mode = PRIMARY  # The other mode is a zoom.
     line, trait = offset(percept.location, enemy.location), TRAITS[weapon, mode]
     if not wanted or length(line) > RANGE_LIMITS[weapon, mode]:
         order.trigger = Trigger.RELEASE.value

@@ -20,10 +20,10 @@ class Arena(Protocol):
     def open(self, match: Match) -> Session: ...
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
-        """Each match's place in the list and its result, as it ends."""
+        """Yields each match's place in the list and its result, as it ends."""
 
     def health(self) -> list[dict[str, Any]]:
-        """Of each server: its `address`, its `state`, and the matches `played` and `spoiled` on it."""
+        """Returns each server's `address`, its `state`, and the matches `played` and `spoiled` on it."""
 
     def close(self) -> None: ...
 

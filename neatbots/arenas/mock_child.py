@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from gamebots_client.net.address import Address
 from neatbots.errors import NeatbotsError
 
-EXIT_TIMEOUT = 10.0  # seconds
+EXIT_TIMEOUT = 10.0  # This is in seconds.
 
 
 class MockChild:

@@ -30,7 +30,7 @@ USUAL_TIMEOUTS = Timeouts()
 
 
 def compile_players(seats: Sequence[Seat]) -> None:
-    """Before connecting, since the game would not wait for the compiler."""
+    """Compile the players' kernels before connecting, since the game would not wait for the compiler."""
     roster = Roster(NavGraph.empty(), len(seats), CompositePlayer)
     for row, seat in enumerate(seats):
         roster.seat(row, seat.player, 0)
@@ -80,7 +80,7 @@ class ServerArena:
             self._cleanup = cleanup.pop_all()
 
     def find_map(self, name: str | None) -> str:
-        if name and self._mocked:  # a map file's name need not be that of the level in it
+        if name and self._mocked:  # A map file's name need not be that of the level in it.
             from gamebots_sim.maps.loading import load_level
 
             name = load_level(name).name

@@ -19,7 +19,7 @@ T = TypeVar("T")
 # Real seconds between attempts. A wrong address should not take long to show; a restart may.
 FIRST_CONTACT_PAUSES = (0.5, 1, 2, 4, 8, 15)
 PAUSES = (0.5, 1, 2, 4, 8, 15, 30, 30, 60, 60, 60)
-FULL_RETRIES = 1  # bots that were dropped may still hold their places for a moment
+FULL_RETRIES = 1  # Bots that were dropped may still hold their places for a moment.
 
 
 class ServerPool:
@@ -41,7 +41,7 @@ class ServerPool:
         return next(one for one, (answered, _) in zip(self.controllers, outcomes) if answered)
 
     async def open(self, match: Match) -> ServerSession:
-        """On each server in turn, until one takes it."""
+        """Try each server in turn, until one takes the match."""
         turns = cycle(self.controllers)
         return await self._persist(lambda: next(turns).open(match), PAUSES)
 
@@ -68,7 +68,7 @@ class ServerPool:
         async def lane(controller: ServerController) -> None:
             failures, health = 0, self.health[controller]
             while unplayed:
-                if not waiting:  # another server has the last match, and may yet drop it
+                if not waiting:  # Another server has the last match, and may yet drop it.
                     await deferLater(self._reactor, PAUSES[0])
                     continue
                 number, health["state"] = waiting.popleft(), "playing"

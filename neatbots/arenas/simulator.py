@@ -15,8 +15,10 @@ from neatbots.players.composite import CompositePlayer
 
 __all__ = ["SimArena"]
 
-BATCH_ROWS = 160  # bots played side by side: enough to hide Python's share of a tick, few enough to stay in the cache
-LEAST_SHARED_WORK = 4000.0  # bot seconds, some 0.1 s of work, below which workers cost more than they save
+# This many bots play side by side, enough to hide Python's share of a tick and few enough to stay in the cache.
+BATCH_ROWS = 160
+# Below this many bot seconds, which are some 0.1 s of work, workers cost more than they save.
+LEAST_SHARED_WORK = 4000.0
 
 
 def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Result]:
@@ -50,7 +52,7 @@ class SimArena:
         batches = split_into_batches(matches, workers)
         jobs = [[matches[number] for number in batch] for batch in batches]
         if workers > 1 and not self._pool.started:
-            compile_kernels(matches[0])  # here and once, not in every worker
+            compile_kernels(matches[0])  # They are compiled here and once, not in every worker.
         done = self._pool.map(play_batch, jobs) if workers > 1 else enumerate(map(play_batch, jobs))
         for job, results in done:
             yield from zip(batches[job], results)
@@ -63,7 +65,7 @@ class SimArena:
 
 
 def split_into_batches(matches: Sequence[Match], workers: int) -> list[list[int]]:
-    """Of one map each, and as many as keep every worker equally busy."""
+    """Each batch has one map, and there are as many as keep every worker equally busy."""
     batches = []
     by_map = sorted(range(len(matches)), key=lambda number: matches[number].map)
     for _, group in groupby(by_map, key=lambda number: matches[number].map):
@@ -71,7 +73,7 @@ def split_into_batches(matches: Sequence[Match], workers: int) -> list[list[int]
         rows = sum(len(matches[number].seats) for number in numbers)
         count = min(workers * math.ceil(rows / BATCH_ROWS / workers), len(numbers))
         batches += [numbers[first::count] for first in range(count)]
-    for _ in range(2 * (workers > 1)):  # the last ones are halved, so that the workers end together
+    for _ in range(2 * (workers > 1)):  # The last batches are halved, so that the workers end together.
         last = batches[-workers:]
         batches[-workers:] = [half for start in (0, 1) for batch in last if (half := batch[start::2])]
     return batches

@@ -19,9 +19,10 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 ATTEMPTS = 3
-COLLECT_AFTER = 100_000  # new objects; at Python's 700, genomes keep the collector busy with Numba's large heap
+# This counts new objects. At Python's 700, genomes keep the collector busy with Numba's large heap.
+COLLECT_AFTER = 100_000
 WINDOWS_LIMIT = 61
-POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait
+POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait.
 
 
 def usable_cores() -> int:
@@ -40,7 +41,7 @@ class WorkerPool:
         return self._executor is not None
 
     def map(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterator[tuple[int, T]]:
-        """Each job's place in the list and its result, as it ends."""
+        """Yields each job's place in the list and its result, as it ends."""
         left = set(range(len(jobs)))
         for _ in range(ATTEMPTS):
             try:
@@ -72,7 +73,7 @@ class WorkerPool:
 
 
 def _start_worker(lifeline: Any, plugin_paths: list[Path]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle.
     threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
     gc.set_threshold(COLLECT_AFTER)
     plugins.load_plugins(plugin_paths)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Out = Annotated[Path, Option(metavar="FILE", help="The map file to write.")]
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
-SAVE_INTERVAL = 10.0  # real seconds between two savings of a scan's progress
+SAVE_INTERVAL = 10.0  # A scan's progress is saved once in this many real seconds.
 
 app = typer.Typer(no_args_is_help=True, help="The maps that bots play on.", rich_markup_mode=None)
 

@@ -76,7 +76,7 @@ def serve(
     plugins: options.Plugins = None,
 ) -> None:
     """Run the simulator as a GameBots2004 server, until Ctrl-C."""
-    if child:  # its parent decides when it stops
+    if child:  # Its parent decides when it stops.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     load_plugins(plugins or [])
     from gamebots_client.net import reactor_thread

@@ -22,7 +22,7 @@ from neatbots.terminal_text import harmless
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
-LINE_INTERVAL = 5.0  # seconds between two progress lines where there is no terminal
+LINE_INTERVAL = 5.0  # Where there is no terminal, a progress line comes once in this many seconds.
 PLAIN_WIDTH = 200
 
 
@@ -69,7 +69,7 @@ class _Notices(logging.Handler):
 
 def set_up() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a Windows code page lacks some of our characters
+        if isinstance(stream, io.TextIOWrapper):  # A Windows code page lacks some of our characters.
             stream.reconfigure(errors="replace")
     for package in ("neatbots", "gamebots_client", "gamebots_sim", "server_controller"):
         logging.getLogger(package).addHandler(_Notices())

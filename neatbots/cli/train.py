@@ -66,7 +66,8 @@ def train(
     from neatbots.views.dashboard import dashboard
 
     folder = RunFolder(run or _default_run(config_file, preset, map_name, seed, start_from))
-    if config_file is None and preset is None:  # then a run, or else the run that it branches from, says what it is
+    # The configuration is then the run's own, or else that of the run that it branches from.
+    if config_file is None and preset is None:
         bases = [folder, *([RunFolder(split_generation(start_from)[0])] if start_from else [])]
         config_file = next(
             (base.config_file for base in bases if base.generation_numbers() and base.config_file.exists()), None

@@ -16,7 +16,7 @@ from neatbots.training.trainer import Outcome
 from neatbots.views.dashboard import headline
 
 BAR_WIDTH = 30
-FULL_BAR = 2.5  # frag ratio
+FULL_BAR = 2.5  # A full bar stands for this frag ratio.
 CHART_ROWS = 12
 
 

@@ -18,7 +18,7 @@ from neatbots.errors import BadInput
 __all__ = ["differences", "dump_config", "load_config", "preset_names"]
 
 PRESETS = Path(__file__).with_name("presets")
-WHOLE = ("fitness",)  # a file that lists terms means just those, not those added to the preset's
+WHOLE = ("fitness",)  # A file that lists terms means just those, not those added to the preset's.
 
 
 class Layer(NamedTuple):
@@ -83,7 +83,7 @@ def _with_ini(data: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _merge(base: Any, over: Any) -> Any:
-    if isinstance(base, dict) and over is None:  # a heading whose keys are all commented out
+    if isinstance(base, dict) and over is None:  # This is a heading whose keys are all commented out.
         return base
     if isinstance(base, dict) and isinstance(over, dict):
         return base | {key: _merge(base.get(key), value) for key, value in over.items()}

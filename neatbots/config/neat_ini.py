@@ -10,7 +10,7 @@ from neatbots.errors import BadInput
 
 log = logging.getLogger(__name__)
 
-# neat-python's keys, whatever section they are in, and ours.
+# This gives our key for each of neat-python's, whatever section it is in.
 KEYS = {
     "activation_default": "activation",
     "aggregation_default": "aggregation",
@@ -57,7 +57,7 @@ BESIDE_THE_POINT = (
 
 
 def read_neat_ini(path: Path) -> dict[str, Any]:
-    """As a configuration's `neat`, and its `population` if the file gives a size."""
+    """Returns a configuration's `neat`, and its `population` if the file gives a size."""
     parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
     try:
         parser.read_string(read_file(path), str(path))

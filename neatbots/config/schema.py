@@ -241,7 +241,7 @@ class Config(Section):
         )
 
     def at_generation(self, generation: int) -> Self:
-        """With the stage of this generation, counted from 1, applied."""
+        """Returns the configuration with the stage of this generation, counted from 1, applied."""
         for stage in self.stages:
             if generation <= stage.generations:
                 return self._staged(stage)
@@ -252,6 +252,6 @@ class Config(Section):
         return [self, *map(self._staged, self.stages)]
 
     def maps(self) -> list[str | None]:
-        """All that training plays on."""
+        """Returns every map that training plays on."""
         played = [name for phase in self.phases() for name in (phase.map, *phase.session.other_maps)]
         return list(dict.fromkeys(played + [self.test_map] * bool(self.validation.every)))

@@ -10,7 +10,7 @@ import yaml
 from neatbots.errors import BadInput
 
 MAX_FILE_BYTES = 2**20
-MAX_VALUES = 100_000  # once aliases are expanded
+MAX_VALUES = 100_000  # Values are counted with the aliases expanded.
 
 # Text copied from a web page has no-break spaces where YAML needs plain ones.
 _NO_BREAK_LAYOUT = re.compile(r"(?:^|(?<=[:,-]))[ \xa0]+", re.M)

@@ -18,14 +18,14 @@ from server_controller import NO_LIMIT
 
 THESIS_BOTS = 18
 MOST_BOTS = 31
-LATE = 0.1  # game seconds from a batch to its answer's arrival
+LATE = 0.1  # An answer is late if it arrives this many game seconds after its batch.
 
 
 class Finding(NamedTuple):
     subject: str
     seen: str
-    advice: str = ""  # empty when all is well
-    fatal: bool = False  # training cannot work until it is followed
+    advice: str = ""  # The advice is empty when all is well.
+    fatal: bool = False  # Training cannot work until the advice is followed.
 
 
 class Doctor:
@@ -34,7 +34,7 @@ class Doctor:
         self._connections: list[Connection] = []
 
     async def examine(self) -> Measurements | None:
-        """None if no bot could be made to play."""
+        """Returns None if no bot could be made to play."""
         try:
             await self._check_control()
             await self._reach(ObserverConnection, "observer port", fatal=False)

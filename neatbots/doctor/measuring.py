@@ -20,7 +20,7 @@ RAYS = tuple(Ray(math.tau * number / 27, 0.0, 1500.0) for number in range(27))
 # The simulator's values: units per second, rotator units per second, units, and Assault Rifle shots per second.
 EXPECTED = {"run_speed": RUN_SPEED, "turn_rate": YAW_RATE, "jump_height": 60.8, "fire_rate": 1 / 0.16}
 FINEST_VISION = 0.05
-TRIES = 3  # of each; the best counts, since a wall or another player can only take away
+TRIES = 3  # The best of this many tries counts, since a wall or another player can only take away.
 
 
 class Sample(NamedTuple):
@@ -34,7 +34,7 @@ class Measurements:
     periods: list[float]
     order_delay: float
     rays: int
-    values: dict[str, float]  # by the names of EXPECTED
+    values: dict[str, float]  # The keys are those of EXPECTED.
 
     @property
     def mean_period(self) -> float:
@@ -45,7 +45,8 @@ class Measurements:
             return round(min(max(value, low), high), 3)
 
         variation: dict[str, Any] = {
-            "order_delay": [0.0, within(self.order_delay + FINEST_VISION, 0, 0.25)],  # an order waits for the next tick
+            # An order waits for the next tick.
+            "order_delay": [0.0, within(self.order_delay + FINEST_VISION, 0, 0.25)],
             "batch_period": [within(pick(self.periods), 0.05, 2) for pick in (min, max)],
             "turn_rate": within(self.values["turn_rate"], 1000, 1e6),
         }
@@ -72,7 +73,7 @@ class MeasuringBot:
     async def _batch(self) -> Sample:
         while True:
             self._lines.clear()
-            self._connection.send(commands.Ping())  # which ends the answer to the last batch, as in training
+            self._connection.send(commands.Ping())  # This ends the answer to the last batch, as in training.
             self._pinged_after.append(self._time)
             end = await self._connection.expect(messages.BatchEnd, "a batch")
             self._time = end.time
@@ -130,7 +131,7 @@ class MeasuringBot:
         return max(sample.me.location[2] for sample in await self._watch(0.8)) - start.me.location[2]
 
     async def _fire(self) -> float:
-        """At the ceiling, from the first shot seen to the last."""
+        """Fire at the ceiling, and measure from the first shot seen to the last."""
         start = await self._rest()
         samples = await self._watch(
             4, lambda _: [commands.Shoot(location=along(start.me.location, (0.1, 0, 1), 3000.0))]

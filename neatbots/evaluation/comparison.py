@@ -37,10 +37,11 @@ class Summary:
     """Each training seed is one sample, since the matches of one champion are not independent trials of a method."""
 
     name: str
-    per_seed: list[float]  # frag ratios
+    per_seed: list[float]  # These are frag ratios.
     frag_ratio: Estimate
     frags_per_death: Estimate
-    contrast: Contrast | None  # of its frag ratio with the first configuration's, with the p-value corrected by Holm
+    # This compares its frag ratio with the first configuration's, with the p-value corrected by Holm.
+    contrast: Contrast | None
 
 
 def compare(
@@ -85,7 +86,7 @@ def _run_job(job: Job) -> Evaluation:
         if file.exists() and (saved := read_json(file, FORMAT, VERSION))["question"] == question:
             return Evaluation(**saved["answer"])
     except (Damaged, KeyError, TypeError):
-        pass  # it is only played again
+        pass  # The evaluation is only played again.
     evaluation = evaluate(champion, against, trial, SimArena(workers=1))
     write_json(file, FORMAT, VERSION, {"question": question, "answer": asdict(evaluation)})
     return evaluation
@@ -121,7 +122,7 @@ def _summary_row(summary: Summary) -> dict[str, Any]:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return "'" + value  # or a spreadsheet would run it as a formula
+        return "'" + value  # A spreadsheet would otherwise run it as a formula.
     return f"{value:.6g}" if isinstance(value, float) else value
 
 

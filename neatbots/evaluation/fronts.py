@@ -19,7 +19,7 @@ __all__ = ["Front", "retest"]
 @dataclass(frozen=True)
 class Front:
     generation: int
-    genomes: list[Genome]  # those that no other of their generation dominates, with their new scores
+    genomes: list[Genome]  # No other genome of their generation dominates these. They have their new scores.
     indicators: pareto.Indicators
 
 
@@ -30,7 +30,7 @@ def front_of(genomes: list[Genome], weights: dict[str, float]) -> list[Genome]:
 
 
 def last_conditions(run: RunFolder, map_name: str | None, matches: int, seconds: float | None) -> Config:
-    """Those of the run's last generation, but with each genome alone among the fixed opponents, on new seeds."""
+    """Returns the last generation's settings, with each genome alone among the fixed opponents and on new seeds."""
     config, numbers = run.read_config(), run.generation_numbers()
     if not numbers:
         raise BadInput(f"{run.path} has not finished a generation yet")

@@ -14,14 +14,14 @@ from neatbots.training.trainer import train
 @dataclass(frozen=True)
 class Speed:
     generations: int
-    game_seconds: float  # of training matches; the tests against fixed opponents are left out of the run
+    game_seconds: float  # This counts training matches. The tests against fixed opponents are left out of the run.
     cpu_seconds: float
     game_seconds_per_cpu_second: float
-    shots: float  # these three are per genome and match, and show that the bots were playing
+    shots: float  # These three are per genome and match, and show that the bots were playing.
     frags: float
     deaths: float
     peak_memory_mb: float | None
-    microseconds_per_bot_tick: dict[str, float]  # by stage
+    microseconds_per_bot_tick: dict[str, float]  # The keys are the stages.
 
 
 def measure_speed(config: Config) -> Speed:

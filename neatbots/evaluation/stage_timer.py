@@ -22,7 +22,7 @@ from neatbots.players.hunter import Hunter
 from neatbots.storage.run_folder import RunFolder
 from sensors import SensorBank
 
-SAMPLE_EVERY = 101  # calls
+SAMPLE_EVERY = 101  # One call in this many is sampled.
 TIMED: dict[str, list[tuple[Any, str]]] = {
     "sight": [(simulation, "perceive")],
     "physics": [(simulation, "run_games"), (simulation, "obey_orders")],
@@ -65,7 +65,7 @@ class StageTimer(ExitStack):
         setattr(owner, name, stand_in)
 
     def _timed(self, stage: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        clock = time.process_time if stage == "saving" else time.perf_counter  # saving also waits for the disk
+        clock = time.process_time if stage == "saving" else time.perf_counter  # Saving also waits for the disk.
 
         def timed(*arguments: Any) -> Any:
             self._calls[name] += 1
@@ -86,7 +86,7 @@ class StageTimer(ExitStack):
         self._with[part] += run(True, *arguments)
 
     def costs(self, total_seconds: float) -> dict[str, float]:
-        """In microseconds per decision of one bot."""
+        """Returns each stage's cost in microseconds per decision of one bot."""
         seconds = dict(self._seconds)
         for part, whole in PART_OF.items():
             share = float(np.clip(1 - self._without[part] / self._with[part], 0, 1)) if self._with[part] else 0.0

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 class Estimate(NamedTuple):
     mean: float
-    margin: float | None  # half the width of the 95% interval; None with a single sample
+    margin: float | None  # This is half the width of the 95% interval, or None with a single sample.
 
     @property
     def interval(self) -> list[float] | None:
@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
 
 
 def mean_of(samples: ArrayLike) -> Estimate:
-    """By Student's t."""
+    """The interval is from Student's t."""
     from scipy.special import stdtrit
 
     values = np.asarray(samples, float)
@@ -43,8 +43,9 @@ def ratio_of(tops: ArrayLike, bottoms: ArrayLike) -> Estimate:
 
 class Contrast(NamedTuple):
     difference: float
-    p_value: float | None  # Welch's test, two-sided; None with under two samples a side, or no spread
-    effect_size: float | None  # Hedges' g
+    # This is from Welch's two-sided test. It is None with under two samples a side, or with no spread.
+    p_value: float | None
+    effect_size: float | None  # This is Hedges' g.
 
 
 def contrast(samples: ArrayLike, baseline: ArrayLike) -> Contrast:

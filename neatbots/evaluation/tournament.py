@@ -19,10 +19,10 @@ __all__ = ["Standing", "run_tournament"]
 @dataclass(frozen=True)
 class Standing:
     name: str
-    wins: Estimate  # the share of its duels, with a draw as a half
-    score: Estimate  # per duel
+    wins: Estimate  # This is the share of its duels that it won, with a draw as a half.
+    score: Estimate  # The score is per duel.
     deaths: Estimate
-    against: dict[str, float]  # the share of wins against each other bot
+    against: dict[str, float]  # This has the share of wins against each other bot.
 
 
 def run_tournament(
@@ -45,7 +45,7 @@ def run_tournament(
         )
         for pair, number in duels
     ]
-    # [bot, opponent, duel]
+    # The axes are [bot, opponent, duel].
     scores, deaths = np.zeros((2, len(bots), len(bots), trial.matches))
     for place, result in arena.play(matches):
         (one, other), number = duels[place]

@@ -51,7 +51,7 @@ class Trial:
 @dataclass(frozen=True)
 class Evaluation:
     map: str
-    bot: list[dict[str, float]]  # per match
+    bot: list[dict[str, float]]  # There is an entry for each match.
     opponents: list[dict[str, float]]
 
     def estimates(self, side: list[dict[str, float]]) -> dict[str, Estimate]:
@@ -68,7 +68,7 @@ class Evaluation:
     def as_data(self) -> dict[str, Any]:
         sides = {"bot": self.estimates(self.bot), "opponents": self.estimates(self.opponents)}
         ratios = {"frag_ratio": self.frag_ratio, "frags_per_death": self.frags_per_death}
-        unknown = dict.fromkeys(("accuracy", "distance"))  # null for native bots
+        unknown = dict.fromkeys(("accuracy", "distance"))  # These are null for native bots.
         data: dict[str, Any] = {
             side: unknown | {name: e.mean for name, e in found.items()} for side, found in sides.items()
         }

@@ -18,16 +18,16 @@ from neatbots.imitation.recordings import Trajectory
 
 __all__ = ["ClonedPolicy", "teach"]
 
-HELD_OUT = 0.3  # of the matches
+HELD_OUT = 0.3  # This share of the matches is held out.
 LEAST_ROWS = 20
 
 
 class ClonedPolicy(NamedTuple):
     genome: Genome
     hidden: tuple[int, int]
-    rows: dict[str, int]  # "taught", "held_out" and "idle"
-    errors: Array  # the mean squared error of each motor signal, on the matches held out
-    baseline: Array  # the same for always giving the mean
+    rows: dict[str, int]  # The keys are "taught", "held_out" and "idle".
+    errors: Array  # These are the mean squared errors of the motor signals, on the matches held out.
+    baseline: Array  # These are the errors of always giving the mean.
 
 
 def teach(matches: Sequence[Trajectory], hidden: tuple[int, int] | None, epochs: int, seed: int) -> ClonedPolicy:
@@ -46,8 +46,8 @@ def teach(matches: Sequence[Trajectory], hidden: tuple[int, int] | None, epochs:
         hidden_layer_sizes=hidden, learning_rate_init=0.003, max_iter=epochs, tol=1e-6, random_state=seed
     )
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the number of epochs is the user's to choose
-        warnings.filterwarnings("error", "Training interrupted")  # or Ctrl-C would pass for the end of training
+        warnings.simplefilter("ignore", ConvergenceWarning)  # The number of epochs is the user's to choose.
+        warnings.filterwarnings("error", "Training interrupted")  # Ctrl-C would otherwise pass for the end of training.
         try:
             model.fit(signals, actions.squeeze(axis=1) if actions.shape[1] == 1 else actions)
         except UserWarning:

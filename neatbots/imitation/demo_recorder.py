@@ -16,7 +16,7 @@ from sensors import Sensor, SensorBank
 
 ROW = np.zeros(1, np.int64)
 LONGEST_TICK = 2 * BATCH_PERIOD
-LONGEST_STEP = 600.0  # UU in a tick; any more is a teleport
+LONGEST_STEP = 600.0  # Moving more than this many UU in a tick is a teleport.
 
 
 def check_inferable(layout: Layout) -> None:
@@ -44,13 +44,13 @@ class DemoRecorder:
         self._motors = [*map(Motor.named, layout.motors)]
         self._sensors = SensorBank([*map(Sensor.named, layout.sensors)], graph, 1, signal_names(self._motors), besides)
         self._sensors.reset(0, seed)
-        self._sensors.read(new_percepts(1), ROW[:0])  # compiles them
+        self._sensors.read(new_percepts(1), ROW[:0])  # This compiles the sensors.
         self.needs = self._sensors.needs
         self._percepts: list[Array] = []
         self._signals: list[Array] = []
 
     def note(self, percepts: Array) -> None:
-        if self._percepts:  # for sensors that read the motors
+        if self._percepts:  # Some sensors read what the motors last did.
             self._sensors.motor_signals[0, :-1] = self._infer(self._percepts[-1], percepts[:1])
         self._sensors.read(percepts, ROW)
         self._percepts.append(percepts[:1].copy())
@@ -60,7 +60,7 @@ class DemoRecorder:
         return np.hstack([motor.infer(before, after) for motor in self._motors])
 
     def take_trajectory(self) -> Trajectory:
-        """Of the ticks since the last one was taken."""
+        """Returns the ticks since the last trajectory was taken."""
         percepts, signals = np.concatenate([new_percepts(0), *self._percepts]), np.array(self._signals)
         self._percepts, self._signals = [], []
         signals = signals.reshape(len(percepts), len(self._sensors.names))

@@ -15,7 +15,7 @@ from neatbots.imitation.recordings import Recording
 
 def observe(server: str, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]) -> None:
     """Each stretch of `seconds` counts as a match. However this ends, `recording` has all that was seen."""
-    DemoRecorder(recording.layout, NavGraph.empty(), 0)  # compiles now, since the game would not wait
+    DemoRecorder(recording.layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
     with ExitStack() as cleanup:
         observed = ObservedPlayer(reactor_thread.get_reactor(), reach(server, [], cleanup))
         cleanup.callback(lambda: reactor_thread.run(observed.close()))

@@ -17,9 +17,9 @@ DECIMALS = 3
 
 
 class Trajectory(NamedTuple):
-    signals: Array  # [tick, sensor signal]
-    actions: Array  # [tick, motor signal]
-    idle: Array  # whether, in that tick, it saw no enemy and did not move, turn or fire
+    signals: Array  # The axes are [tick, sensor signal].
+    actions: Array  # The axes are [tick, motor signal].
+    idle: Array  # In these ticks it saw no enemy and did not move, turn or fire.
 
 
 @dataclass

@@ -10,11 +10,11 @@ from neatbots.storage.files import checking, read_json, write_json
 
 SCAN_FORMAT, SCAN_VERSION = "neatbots scan", 1
 
-Replies = dict[str, float]  # from a trace's description to the distance that it went
+Replies = dict[str, float]  # This maps a trace's description to the distance that it went.
 
 
 def check_target(path: Path) -> None:
-    """Before the work: an earlier map file may be replaced, but nothing else."""
+    """Check this before the work begins. An earlier map file may be replaced, but nothing else."""
     if path.exists() and not (path.is_file() and _is_map(path)):
         raise BadInput(f"{path} exists and is not a map file; choose another --out")
     if not path.parent.is_dir():
@@ -41,7 +41,7 @@ def save_replies(path: Path, level: str, replies: Replies) -> None:
 
 
 def read_replies(path: Path) -> dict[str, Replies]:
-    """By the level's name, so that they are not taken for another level's."""
+    """Replies are kept with the level's name, so that they are not taken for another level's."""
     if not path.exists():
         return {}
     content = read_json(path, SCAN_FORMAT, SCAN_VERSION)

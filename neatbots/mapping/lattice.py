@@ -16,14 +16,14 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
 from gamebots_sim.maps.voxels import split_quads, surface_of
 
-SPACING = np.array([32.0, 32.0, 96.0])  # UU
-OFF_ROUND = 0.37  # keeps traces out of the seams that lie at round coordinates
-HEIGHT_STEP = 8.0  # to which floors and ceilings are rounded
-MARGINS = np.array([[-800, -800, -500], [800, 800, 900]])  # UU beyond the nav points at which the scan stops
+SPACING = np.array([32.0, 32.0, 96.0])  # These are in UU.
+OFF_ROUND = 0.37  # This keeps traces out of the seams that lie at round coordinates.
+HEIGHT_STEP = 8.0  # Floors and ceilings are rounded to this step.
+MARGINS = np.array([[-800, -800, -500], [800, 800, 900]])  # The scan stops this many UU beyond the nav points.
 X, Y, Z = range(3)
 
 Cell = tuple[int, int, int]
-Line = tuple[int, int, int]  # an axis, and the lattice's coordinates along the other two
+Line = tuple[int, int, int]  # A line is an axis, and the lattice's coordinates along the other two.
 
 
 class Probe(NamedTuple):
@@ -36,7 +36,7 @@ class Lattice:
         self._origin = np.floor((seeds.min(axis=0) + MARGINS[0]) / SPACING) * SPACING
         self._origin[Z] += (
             np.median(seeds[:, Z] - self._origin[Z]) % SPACING[Z] - SPACING[Z] / 2
-        )  # a layer at chest height
+        )  # This layer lies at chest height.
         self._origin[Z] -= self._origin[Z] % HEIGHT_STEP
         self._shape = np.ceil((seeds.max(axis=0) + MARGINS[1] - self._origin) / SPACING).astype(int)
         self._seeds = seeds
@@ -106,7 +106,7 @@ class Lattice:
             for ends in sorted(filter(self._has_floor, stretches)) if axis == Z else ():
                 floor, ceiling = (round((end - self._origin[Z]) / HEIGHT_STEP) for end in ends)
                 air[x, y, floor:ceiling] = True
-                air[x, y, max(floor - 1, 0)] = False  # a grating may be thinner than a step
+                air[x, y, max(floor - 1, 0)] = False  # A grating may be thinner than a step.
         steps = (SPACING[X], SPACING[Y], HEIGHT_STEP)
         borders = [self._origin[axis] + steps[axis] * np.arange(air.shape[axis] + 1) for axis in (X, Y, Z)]
         return np.concatenate([surface_of(air, borders), split_quads(np.array(list(self._panels())).reshape(-1, 4, 3))])

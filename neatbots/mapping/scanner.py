@@ -19,7 +19,7 @@ from gamebots_sim.maps.real_level import finish, guess_features
 from neatbots.mapping.files import Replies
 from neatbots.mapping.lattice import Lattice, Probe
 
-WINDOW = 50  # traces that are asked for at once; a server answers them all within one of its ticks
+WINDOW = 50  # This many traces are asked for at once, and a server answers them all within one of its ticks.
 
 
 async def read_outline(reactor: Any, address: Address) -> Outline:

@@ -7,10 +7,10 @@ from gamebots_client.kernels.records import Array
 from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
-TILE = 120.0  # UU
-WITNESSES = 12  # the nearest nav points
-STANDOFF = 3.0  # UU
-HEADROOM = 110.0  # UU above the highest nav point; what is higher would only hide the game
+TILE = 120.0  # This is in UU.
+WITNESSES = 12  # This many of the nearest nav points are asked.
+STANDOFF = 3.0  # This is in UU.
+HEADROOM = 110.0  # What is more than this many UU above the highest nav point would only hide the game.
 
 
 def _roof_of(level: Level) -> float:
@@ -24,7 +24,7 @@ def _tiles(corners: Array) -> tuple[Array, Array]:
         edges = np.linalg.norm(corners - np.roll(corners, -1, axis=1), axis=2)
         small = edges.max(axis=1) < TILE
         done.append((corners[small], sources[small]))
-        order = (edges[~small].argmax(axis=1)[:, None] + np.arange(3)) % 3  # the longest edge first
+        order = (edges[~small].argmax(axis=1)[:, None] + np.arange(3)) % 3  # This puts the longest edge first.
         a, b, c = np.take_along_axis(corners[~small], order[:, :, None], axis=1).transpose(1, 0, 2)
         corners = np.concatenate([np.stack([end, (a + b) / 2, c], axis=1) for end in (a, b)])
         sources = np.tile(sources[~small], 2)
@@ -53,7 +53,7 @@ def floors_of(level: Level) -> Array:
 
 
 def walls_of(level: Level) -> Array:
-    """Each wound so that the cross product of its edges points to the side that is seen."""
+    """Each wall is wound so that the cross product of its edges points to the side that is seen."""
     corners = level.geometry.faces["corners"][~level.geometry.faces["walkable"]]
     corners = corners[corners[:, :, 2].min(axis=1) < _roof_of(level)]
     corners = np.concatenate([corners, corners[:, ::-1]])

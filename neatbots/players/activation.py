@@ -65,7 +65,7 @@ def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array,
             values[node.value], first = _squash(node.activation, node.bias + total), node.links_end
         for number in range(output_count):
             value = values[input_count + number]
-            outputs[row, number] = value if math.isfinite(value) else 0.0  # an unbounded loop can overflow
+            outputs[row, number] = value if math.isfinite(value) else 0.0  # An unbounded loop can overflow.
 
 
 @inner
@@ -92,7 +92,7 @@ def _squash(kind: int, z: float) -> float:
     if kind == SIGMOID:
         return 1.0 / (1.0 + math.exp(-clamp(5.0 * z, -60.0, 60.0)))
     if kind == TANH:
-        return 1.0 - 2.0 / (1.0 + math.exp(clamp(5.0 * z, -120.0, 120.0)))  # tanh(2.5 z), but faster
+        return 1.0 - 2.0 / (1.0 + math.exp(clamp(5.0 * z, -120.0, 120.0)))  # This is tanh(2.5 z), but faster.
     if kind == RELU:
         return max(z, 0.0)
     if kind == SIN:

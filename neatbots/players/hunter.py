@@ -38,14 +38,14 @@ from gamebots_client.play.percepts import (
     nearest_player,
 )
 
-STAND_OFF = (200.0, 1000.0)  # UU; each decision draws a distance, and runs at an enemy that is further
-PAIN_MEMORY = 0.5  # seconds for which it counts as being damaged
+STAND_OFF = (200.0, 1000.0)  # Each decision draws a distance between these UU, and runs at an enemy that is further.
+PAIN_MEMORY = 0.5  # It counts as being damaged for this many seconds.
 PAIN_TURN = 32000 * ROTATOR_UNIT
 TURN_FOCUS_DISTANCE = 500.0
 PURSUIT_SECONDS = 7.5
 WEAK_HEALTH = 75
 SHUN_SECONDS = 10.0
-WEAPON_CHANGE_INTERVAL = 1.1  # one real second
+WEAPON_CHANGE_INTERVAL = 1.1  # This is one real second.
 
 _ONE, _TWO = Trigger.PRIMARY.value, Trigger.SECONDARY.value
 RANGE_LIMITS = (500.0, 1000.0)
@@ -72,7 +72,7 @@ HUNTER = record(
     hurt_at=REAL,
     may_switch_at=REAL,
     item=INT,
-    goal=INT,  # a nav point: the item's, or one to roam to
+    goal=INT,  # The goal is a nav point, either the item's or one to roam to.
     route=pathing.ROUTE,
     request=WEAPON_REQUEST,
     shunned_until=(REAL, MAX_ITEMS),
@@ -219,7 +219,7 @@ def _is_wanted(percept: Record, pickup: int) -> bool:
 
 @inner
 def _choose_trip(nav: Nav, state: Record, percept: Record) -> None:
-    """Any one of the wanted items, all equally likely; with none, any nav point."""
+    """Choose one of the wanted items, all equally likely. If there is none, choose any nav point."""
     state.item, state.goal, wanted = NO_ITEM, int(draw(state) * len(nav.points)), 0
     for number in range(len(nav.items)):
         item = nav.items[number]

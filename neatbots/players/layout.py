@@ -29,13 +29,13 @@ class Layout(NamedTuple):
         return {key: value for spec in self.motors for key, value in Motor.named(spec).outfit().items()}
 
     def spelled_out(self) -> "Layout":
-        """With every option stated, so that a saved bot does not depend on the defaults of a later release."""
+        """State every option, so that a saved bot does not depend on the defaults of a later release."""
         return Layout(
             [Sensor.spell_out(spec) for spec in self.sensors], [Motor.spell_out(spec) for spec in self.motors]
         )
 
     def as_data(self) -> dict[str, Any]:
-        """As files hold it: spelled out, and with the names of its signals."""
+        """Returns the layout as files hold it, spelled out and with the names of its signals."""
         return self.spelled_out()._asdict() | self.names()._asdict()
 
     def describe(self, genome: Genome) -> Description:

@@ -17,9 +17,9 @@ from gamebots_client.play.orders import Aim, Leap, Movement, run_to
 from gamebots_client.play.percepts import Needs
 from neatbots.players.hunter import Hunter
 
-SIDESTEP = 200.0  # UU
+SIDESTEP = 200.0  # This is in UU.
 STRAFING_SKILL, DODGING_SKILL = 2.0, 3.0
-DODGE_CHANCE_PER_SKILL = 0.04  # at each change of side
+DODGE_CHANCE_PER_SKILL = 0.04  # This chance holds at each change of side.
 
 FOOTWORK = record(rng_state=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
 

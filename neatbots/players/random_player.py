@@ -16,7 +16,7 @@ from gamebots_client.play.percepts import Needs, eye_of
 from motors.intent import FOCUS_DISTANCE, MOVE_DISTANCE
 
 ACTION_SECONDS = (0.25, 2.0)
-FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # per action
+FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # These chances are per action.
 
 RANDOM_ACTION = record(rng_state=np.int64, until=REAL, heading=REAL, yaw=REAL, firing=np.bool_)
 

@@ -30,7 +30,7 @@ from neatbots.training.scheduling import Schedule
 
 __all__ = ["parallel_env", "single_env"]
 
-SIGNAL_LIMIT = 5.0  # observations are clipped to this; built-in sensors stay well within it
+SIGNAL_LIMIT = 5.0  # Observations are clipped to this. Built-in sensors stay well within it.
 
 
 class parallel_env(ParallelEnv):

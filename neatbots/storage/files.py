@@ -12,7 +12,7 @@ from typing import Any
 
 from neatbots.errors import BadInput, NeatbotsError
 
-MAX_JSON_BYTES = 512 * 2**20  # unpacked
+MAX_JSON_BYTES = 512 * 2**20  # The limit is on the unpacked size.
 PARTIAL = ".partial"
 REPLACE_TRIES, REPLACE_PAUSE = 5, 0.04
 
@@ -53,7 +53,7 @@ def write_json(path: Path, kind: str, version: int, content: dict[str, Any], *, 
     )
     if pack or path.suffix == ".gz":
         packed = gzip.compress(data, compresslevel=4, mtime=0)
-        data = packed[:9] + b"\xff" + packed[10:]  # the header's byte for the operating system: "unknown"
+        data = packed[:9] + b"\xff" + packed[10:]  # This sets the header's byte for the operating system to "unknown".
     write_atomically(path, data)
 
 

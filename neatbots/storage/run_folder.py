@@ -72,7 +72,7 @@ class RunFolder:
             yield
         finally:
             lock.release()
-            if is_new and not self.config_file.exists():  # it failed before it began, and leaves no empty run behind
+            if is_new and not self.config_file.exists():  # It failed before it began, and leaves no empty run behind.
                 with suppress(OSError):
                     (self.path / ".lock").unlink(missing_ok=True)
                     self._generations.rmdir()

@@ -11,7 +11,8 @@ from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot
 from neatbots.storage.generations import Stats
 
-Champion = dict[str, Any]  # "genome", "generation", and "record": totals over all its tests, or None before the first
+# It has a "genome", a "generation" and a "record", which totals all its tests and is None before the first.
+Champion = dict[str, Any]
 Record = dict[str, float]
 NO_RECORD = {"matches": 0, "frags": 0.0, "deaths": 0.0, "opponent_frags": 0.0}
 

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 DECIMALS = 4
 MOST_SPOILED = 5  # Training ends when more continuous matches than this are spoiled in a row.
-RATE_SECONDS = 60.0  # in a continuous match, scores are per this much of a genome's life
+RATE_SECONDS = 60.0  # In a continuous match, scores are per this much of a genome's life.
 
 
 class Played(NamedTuple):
@@ -98,7 +98,8 @@ def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena
     results = dict(arena.play([match for _, match in fixtures]))
     totals: dict[str, Array] = {}
     played = np.zeros(len(genomes))
-    for number, (places, _) in enumerate(fixtures):  # in their own order, since sums depend on it
+    # The matches are taken in their own order, since the sums depend on it.
+    for number, (places, _) in enumerate(fixtures):
         played[places] += 1
         for name, column in score(results[number], schedule.config.fitness).items():
             totals.setdefault(name, np.zeros(len(genomes)))[places] += column[: len(places)]

@@ -15,7 +15,7 @@ from neatbots.storage.run_folder import RunFolder
 
 FORMAT, VERSION, FILE = "neatbots status", 1, "status.json"
 SCOREBOARD = 5
-PACE_OVER = 20  # generations
+PACE_OVER = 20  # The pace is taken over this many generations.
 
 
 class Monitor:
@@ -25,7 +25,7 @@ class Monitor:
         self.scoreboard: list[dict[str, float]] = []
         self.health: Callable[[], list[dict[str, Any]]] = list
         self.seconds_per_generation: float | None = None
-        self.saved_at: float | None = None  # by the clock; set only when read from a folder
+        self.saved_at: float | None = None  # This is a clock time, and is set only when read from a folder.
         self._ends: deque[float] = deque(maxlen=PACE_OVER + 1)
 
     @property
@@ -43,7 +43,7 @@ class Monitor:
             self.seconds_per_generation = max(self._ends[-1] - self._ends[0], 1e-3) / (len(self._ends) - 1)
 
     def save(self, run: Path) -> None:
-        with suppress(NeatbotsError):  # it is only a convenience
+        with suppress(NeatbotsError):  # The status file is only a convenience.
             content = {
                 "saved_at": time.time(),
                 "seconds_per_generation": self.seconds_per_generation,

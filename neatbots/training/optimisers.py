@@ -13,7 +13,7 @@ from gamebots_client.kernels.rng import derive_seed
 from neatbots.config.schema import Config
 from neatbots.players.activation import Networks
 
-PROBES = 10  # random input vectors in a behaviour
+PROBES = 10  # A behaviour is the answer to this many random input vectors.
 
 
 def make_optimiser(config: Config) -> Optimiser:
@@ -26,7 +26,7 @@ def make_optimiser(config: Config) -> Optimiser:
 
 
 def behaviours(inputs: int, outputs: int, genomes: Sequence[Genome], seed: int) -> Array:
-    """Each genome's outputs, end to end, for one run of random inputs."""
+    """Returns each genome's outputs, end to end, for one run of random inputs."""
     networks, rows, answers = Networks(len(genomes), inputs, outputs), np.arange(len(genomes)), []
     for row, genome in enumerate(genomes):
         networks.load(row, compile_network(genome, inputs, outputs))

@@ -16,11 +16,11 @@ from neatbots.training.opponents import OpponentPool
 
 @dataclass(frozen=True)
 class Schedule:
-    config: Config  # with the generation's stage applied
+    config: Config  # The generation's stage has been applied to it.
     generation: int
-    maps: Mapping[str | None, str]  # from the configuration's names to the arena's
+    maps: Mapping[str | None, str]  # This maps the configuration's names to the arena's.
     opponents: OpponentPool
-    room: int = MAX_PLAYERS  # for our bots, on a server
+    room: int = MAX_PLAYERS  # A server has room for this many of our bots.
 
     @property
     def room_for_genomes(self) -> int:
@@ -34,12 +34,12 @@ class Schedule:
         return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
-        """Each match, with the places in `genomes` of those in its first seats."""
+        """Returns each match, with the places in `genomes` of those in its first seats."""
         per_match, fixtures = min(self.config.session.genomes, self.config.population.size, self.room_for_genomes), []
         for round_number in range(self.config.session.matches):
             order = list(range(len(genomes)))
             random.Random(derive_seed(self.config.seed, "seats", self.generation, round_number)).shuffle(order)
-            order += order[: -len(order) % per_match]  # some play twice, so that no match is short of players
+            order += order[: -len(order) % per_match]  # Some play twice, so that no match is short of players.
             for first in range(0, len(order), per_match):
                 places = order[first : first + per_match]
                 fixtures.append((places, self.match([genomes[place] for place in places], round_number, first)))

@@ -53,7 +53,7 @@ def train(
         folder.locked(),
         closing(open_arena(servers, config.maps(), workers, cluster=cluster, session=config.session)) as arena,
     ):
-        folder.check_config(config)  # again, now that nobody else can be writing
+        folder.check_config(config)  # It is checked again, now that nobody else can be writing.
         trainer = Trainer(config, folder, arena, opponents)
         if not trainer.resume() and start_from:
             trainer.populations[0].optimiser.start_from(ancestors or inherit(start_from, config))

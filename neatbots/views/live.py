@@ -20,7 +20,7 @@ from neatbots.views.replay import POSE, UNKNOWN, Frame, Replay
 
 log = logging.getLogger(__name__)
 
-KEPT_FRAMES = 6000  # ten minutes
+KEPT_FRAMES = 6000  # These are ten minutes.
 RETRY_PAUSE = 1.0
 
 
@@ -89,4 +89,4 @@ class LiveFeed:
             self.replay.frames = [
                 *self.replay.frames[-KEPT_FRAMES:],
                 frame,
-            ]  # a new list, since another thread reads it
+            ]  # The list is a new one, since another thread reads it.

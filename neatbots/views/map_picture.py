@@ -79,6 +79,6 @@ def draw(level: Level, file: Path) -> None:
     axes.set(aspect="equal", facecolor="#d9d9d9", xlabel="x, UU", ylabel="y, UU")
     axes.set_title(f"{level.name}: {level.method}", parse_math=False)
     axes.autoscale_view()
-    axes.invert_yaxis()  # the game's axes are left-handed
+    axes.invert_yaxis()  # The game's axes are left-handed.
     figure.legend(loc="outside lower center", ncols=6, frameon=False)
     figure.savefig(file, dpi=100)

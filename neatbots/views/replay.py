@@ -16,7 +16,7 @@ __all__ = ["Replay", "load_replay", "save_replay"]
 
 FORMAT, VERSION = "neatbots replay", 1
 POSE = record(location=VECTOR, yaw=REAL, alive=BOOL, firing=BOOL, health=INT, weapon=INT, score=INT, deaths=INT)
-UNKNOWN = -1  # health, on a live server
+UNKNOWN = -1  # This stands for health on a live server, which does not tell it.
 
 
 class SignalNames(NamedTuple):
@@ -29,10 +29,10 @@ class Frame(NamedTuple):
     time: float
     names: list[str]
     poses: Array
-    beams: Array  # [shot, end, axis]
-    projectiles: Array  # [shot, axis]
-    items: Array  # whether each is there
-    signals: dict[int, Array]  # by seat: its sensors, then its motors, then its rays' distances
+    beams: Array  # The axes are [shot, end, axis].
+    projectiles: Array  # The axes are [shot, axis].
+    items: Array  # This says of each item whether it is there.
+    signals: dict[int, Array]  # Each seat has its sensors, then its motors, then its rays' distances.
 
 
 @dataclass(eq=False)

@@ -15,12 +15,12 @@ from neatbots.views import palette
 from neatbots.views.replay import Frame, SignalNames
 from sensors.enemies import ARCS
 
-SCALE = np.array([0.01, -0.01, 0.01])  # to viser's metres, and from the game's left-handed axes
+SCALE = np.array([0.01, -0.01, 0.01])  # This converts to viser's metres, and from the game's left-handed axes.
 HEIGHT_BANDS = 12
 LOW_FLOOR, HIGH_FLOOR = np.array([35, 62, 75]), np.array([105, 128, 100])
 WALL, LAVA, BEAM, LINK = (135, 130, 140), (255, 90, 20), (255, 235, 90), (120, 130, 140)
 RAY, SIGHT, ARC = (90, 220, 255), (255, 255, 255), (255, 70, 70)
-ARC_REACH = 260.0  # UU at which arcs and the field of view are drawn
+ARC_REACH = 260.0  # Arcs and the field of view are drawn this many UU out.
 
 
 class Scene:

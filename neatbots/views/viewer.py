@@ -21,14 +21,14 @@ from neatbots.views.scene import SCALE, Scene
 FRAMES_PER_SECOND = 20
 SPEEDS = ("0.25", "0.5", "1", "2", "4")
 NOBODY = "nobody"
-JUMP = 400.0  # UU between two frames: a respawn or a teleport, and not to be smoothed
-CHASE = (-750.0, 1050.0)  # UU from the followed bot to the camera: along its facing, and up
+JUMP = 400.0  # More UU than this between two frames are a respawn or a teleport, and are not smoothed.
+CHASE = (-750.0, 1050.0)  # The camera is this many UU from the followed bot, along its facing and up.
 
 
 class Viewer:
     def __init__(self, source: Callable[[], Replay], port: int, *, live: bool = False) -> None:
         self._source, self._live = source, live
-        with redirect_stdout(io.StringIO()):  # its banner
+        with redirect_stdout(io.StringIO()):  # This hides viser's banner.
             self.server = server = viser.ViserServer("127.0.0.1", port, "neatbots", verbose=False)
         gui = server.gui
         gui.configure_theme(control_width="large", dark_mode=True, show_logo=False, show_share_button=False)
@@ -60,10 +60,10 @@ class Viewer:
         if not (frames := replay.frames):
             return
         first, last = frames[0].time, frames[-1].time
-        if (asked := float(self._clock.value)) != self._clock_was:  # a person has moved it
+        if (asked := float(self._clock.value)) != self._clock_was:  # A person has moved the slider.
             self._time = self._clock_was = asked
-        elif self._playing.value and (self._live or self.server.get_clients()):  # a replay waits for its audience
-            at_end = self._live and self._time > last - 1  # a live view keeps up, however fast the server runs
+        elif self._playing.value and (self._live or self.server.get_clients()):  # A replay waits for its audience.
+            at_end = self._live and self._time > last - 1  # A live view keeps up, however fast the server runs.
             self._time = last if at_end else self._time + seconds * float(self._speed.value)
         self._time = min(max(self._time, first), last) if self._live or self._time <= last else first
         self._clock.min, self._clock.max = first, max(last, first + 1)
@@ -134,7 +134,7 @@ def _scoreboard(level: str, frame: Frame) -> str:
 
 
 def _signals(signal_names: SignalNames, values: Array) -> str:
-    """Each as a bar from the middle: right and blue for positive, left and red for negative."""
+    """Each signal is a bar from the middle, right and blue for positive and left and red for negative."""
 
     def column(title: str, names: list[str], signals: Array) -> str:
         lines = ""

@@ -46,7 +46,7 @@ def test_a_state_saved_as_json_goes_on_exactly_as_the_original(stop, recurrent, 
     restored.restore(json.loads(json.dumps(original.state())))
     assert evolve(restored, 3).state() == evolve(original, 3).state()
     for genome in restored.ask():
-        compile_network(genome, 4, 3)  # raises for a loop that should not be there, or a link to nowhere
+        compile_network(genome, 4, 3)  # This raises for a loop that should not be there, or for a link to nowhere.
 
 
 def test_the_global_random_state_is_neither_used_nor_changed():

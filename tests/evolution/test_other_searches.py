@@ -64,7 +64,7 @@ def test_the_genetic_algorithm_keeps_its_elites_and_climbs():
         assert len(genomes) == 40 and genomes[: len(best)] == best
         search.tell([{"fitness": sum(genome["genes"]) ** 4} for genome in genomes])
         best = sorted(genomes, key=lambda genome: -sum(genome["genes"]))[:4]
-    assert sum(best[0]["genes"]) >= 44  # a random table has 24
+    assert sum(best[0]["genes"]) >= 44  # A random table has 24.
 
 
 def test_roulette_draws_parents_in_proportion_to_their_fitness():
@@ -120,7 +120,7 @@ def test_nsga2_selects_among_parents_and_children_and_a_negative_weight_minimise
         assert len(genomes) == (20 if generation else 10)
         halves = [{"a": sum(genome["genes"][:24]), "b": sum(genome["genes"][24:])} for genome in genomes]
         search.tell(halves, {"a": 1, "b": -3})
-    assert max(half["a"] - half["b"] for half in halves) >= 16  # 0 at random
+    assert max(half["a"] - half["b"] for half in halves) >= 16  # Random genomes would give 0.
 
 
 def test_behavioural_diversity_saves_the_odd_one_out():

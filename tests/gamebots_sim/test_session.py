@@ -1,12 +1,14 @@
 import numpy as np
+import pytest
 
-from gamebots_client.play.match import Conditions, Match, Seat
-from gamebots_client.play.orders import run_to
+from gamebots_client.play.match import EXTERNAL, Conditions, Match, Seat
+from gamebots_client.play.orders import new_orders, run_to
 from gamebots_client.play.percepts import Needs
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
-from tests.rig import RANGE
+from neatbots.storage.bots import load_bot
+from tests.rig import FIXTURES, RANGE
 
 HUNTERS = (Seat({"type": "hunter"}, skill=5),) * 3
 
@@ -67,3 +69,66 @@ def test_a_bot_sees_a_player_up_to_107_degrees_to_the_side_and_not_through_a_wal
     assert sees(around(106))
     assert not sees(around(109))
     assert not sees((200, 800, 44), (-200, 800, 44))
+
+
+MIXED = (load_bot(str(FIXTURES / "run-v1")).seat(), load_bot("native5").seat(), load_bot("random").seat(), *HUNTERS)
+
+
+def test_a_session_that_is_reset_plays_as_a_new_one_in_the_same_arrays():
+    match, session = Match("cloister", 5, 40, MIXED), play(Match("cloister", 6, 40, MIXED[::-1]))
+    percepts, games = session.percepts, session.games
+    session.reset([match])
+    session.advance(40)
+    assert session.percepts is percepts and session.games is games
+    assert np.array_equal(session.result().tallies, play(match).result().tallies)
+
+
+def test_a_session_can_be_reset_to_another_level_and_size_and_keeps_its_listeners():
+    session, heard = play(Match("cloister", 6, 1, HUNTERS)), []
+    session.listen(lambda percepts, orders, rows: heard.append(len(rows)))
+    session.reset([Match(RANGE, 1, 1, HUNTERS[:2])], load_level(RANGE))
+    session.advance(1)
+    assert (session.level.name, heard) == ("DM-Range", [2] * 4)
+
+
+def test_stepping_and_advancing_play_the_same_match_in_any_mix():
+    match = Match("cloister", 5, 30, MIXED, Conditions(order_delay=0.03, batch_period=0.31))
+    session = play(match, steps=(5,))
+    for _ in range(20):
+        session.step()
+    session.advance(5)
+    while not session.finished:
+        session.step()
+    assert len(session.step().rows) == 0
+    assert np.array_equal(session.result().tallies, play(match).result().tallies)
+
+
+def test_observing_twice_plays_nothing_more():
+    session = play(Match("cloister", 5, 30, HUNTERS), steps=())
+    assert [session.observe().percepts["time"][0] for _ in range(2)] == [0.25, 0.25]
+
+
+def test_an_external_seat_obeys_the_callers_orders_as_it_would_a_players():
+    own, driven = (SimSession(load_level(RANGE), [Match(RANGE, 1, 2, (Seat(who),))], Runner) for who in ({}, EXTERNAL))
+    own.advance(2)
+    while not driven.finished:
+        Runner(None, 1).act(None, orders := new_orders(1), driven.observe().rows)
+        driven.step(orders)
+    assert np.array_equal(driven.snapshot().poses, own.snapshot().poses)
+    assert np.linalg.norm(driven.snapshot().poses["velocity"]) == pytest.approx(440)
+
+
+def test_orders_for_too_few_seats_are_refused():
+    with pytest.raises(ValueError, match=r"new_orders\(3\)"):
+        play(Match("cloister", 5, 30, HUNTERS), steps=()).step(new_orders(1))
+
+
+def test_snapshots_tell_every_kill_once_even_after_the_ring_has_gone_round():
+    session, kills = play(Match("cloister", 5, 240, HUNTERS * 3), steps=()), []
+    last = session.snapshot()
+    while not session.finished:
+        session.advance(5)
+        before, last = last, session.snapshot()
+        kills += last.kills_since(before)["victim"].tolist()
+    assert len(kills) > len(last.kills)
+    assert np.bincount(kills).tolist() == session.result().tallies["deaths"].tolist()

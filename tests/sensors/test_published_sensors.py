@@ -60,10 +60,10 @@ def test_the_foe_is_the_nearest_then_an_attacker_then_one_that_was_wounded():
     ("kind", "location", "velocity", "threat"),
     [
         (ROCKET, (900, 0, 0), (-1350, 0, 0), True),
-        (ROCKET, (900, 200, 0), (-1350, 0, 0), True),  # within its 220 of splash
+        (ROCKET, (900, 200, 0), (-1350, 0, 0), True),  # It passes within its 220 of splash.
         (ROCKET, (900, 240, 0), (-1350, 0, 0), False),
-        (ROCKET, (900, 0, -30), (-1350, 0, -40), False),  # meets the floor 430 short
-        (ROCKET, (100, 0, 0), (1350, 0, 0), False),  # the bot's own
+        (ROCKET, (900, 0, -30), (-1350, 0, -40), False),  # It meets the floor 430 short.
+        (ROCKET, (100, 0, 0), (1350, 0, 0), False),  # This one is the bot's own.
         (FLAK_CHUNK, (900, 100, 0), (-2500, 0, 0), False),
     ],
 )

@@ -17,7 +17,7 @@ from gamebots_sim.mock_server.settings import STOCK
 from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
-from tests.gamebots_client.test_world_view import Bot, batch, written
+from tests.gamebots_client.world.test_world_view import Bot, batch, written
 from tests.rig import RANGE, Served
 
 HUNTER, RANDOM = Seat({"type": "hunter"}, skill=5), Seat({"type": "random"})
@@ -84,7 +84,8 @@ def test_04_31_bots_get_in_past_a_backlog_of_five():
 def test_05_ports_that_shift_at_a_map_change_are_followed(caplog):
     game = Game(**STOCK)
     game.run(game.controller.connect())
-    game.network.callLater(6, game.network.listenTCP, 3001, game.network._factories[3002])  # not yet free again
+    # The port is not yet free again.
+    game.network.callLater(6, game.network.listenTCP, 3001, game.network._factories[3002])
     assert game.play(HUNTER).tallies["distance"] > 0
     assert (game.controller.address.control_port, "other ports" in caplog.text) == (3002, True)
 
@@ -171,7 +172,7 @@ class Scripted:
 
 def test_15_shoot_is_repeated_and_a_release_launches_a_charge():
     game = Game(lambda graph, size: Scripted(graph, size, Trigger.SECONDARY))
-    assert game.play(RANDOM, seconds=10, map_name="DM-Range").tallies["shots"] == 4  # all of its grenades
+    assert game.play(RANDOM, seconds=10, map_name="DM-Range").tallies["shots"] == 4  # These are all of its grenades.
 
 
 def test_16_a_weapon_is_asked_for_once_by_its_inventory_id(thesis):

@@ -259,7 +259,7 @@ def test_24_one_word_has_several_shapes(served):
 
 def test_25_players_show_over_a_wider_angle_than_items_and_ones_own_shots_show_too(served):
     served.bot(-100, -700)
-    bot = served.bot(0, 0)  # the player is 98 degrees to its left, and a flak cannon 90
+    bot = served.bot(0, 0)  # The player is 98 degrees to its left, and a flak cannon 90.
     assert len(bot.lines("PLR")) > 0
     assert not any("Flak" in item["Type"] and "Ammo" not in item["Type"] for item in attributes(bot, "INV"))
     bot.say("ADDINV {Type XWeapons.RocketLauncherPickup}", "CHANGEWEAPON {Id Best}", wait=1)

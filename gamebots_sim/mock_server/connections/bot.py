@@ -1,7 +1,6 @@
 """A bot's connection: its creation, its settings, its rays and its loop of batches."""
 
 from collections import deque
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,18 +14,16 @@ from gamebots_sim.host.host import HostedPlayer
 from gamebots_sim.mock_server.connections import motor_commands
 from gamebots_sim.mock_server.connections.connection import MAX_NAME
 from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
+from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import batches, handshake, paths
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NEVER
 
-if TYPE_CHECKING:
-    from gamebots_sim.mock_server.server import MockServer
-
 UPDATES_PER_BATCH = 5
 SHORTEST_SLEEP = 0.05
-SCORES_EVERY = 5  # batches
+SCORES_EVERY = 5  # The scores are sent once in this many batches.
 MAX_HELD = 256
-MAX_RAYS = 1024  # a real server has no limit
+MAX_RAYS = 1024  # A real server has no limit.
 DEFAULT_RAYS = {"StraightAhead": ((1, 0, 0), 250), "45toLeft": ((1, -1, 0), 200), "45toRight": ((1, 1, 0), 200)}
 SWITCHES = (
     "auto_trace",
@@ -41,10 +38,10 @@ SWITCHES = (
 class MockBotConnection(GameCommandConnection):
     greeting = messages.HelloBot
 
-    def __init__(self, server: "MockServer") -> None:
+    def __init__(self, server: Server) -> None:
         super().__init__(server)
         self.member: HostedPlayer | None = None
-        self.owes_answer = False  # it was sent a batch, and has not sent a PING since
+        self.owes_answer = False  # It was sent a batch, and has not sent a PING since.
         self._switches = dict.fromkeys(SWITCHES, False)
         self._vision_time = catalogue.BATCH_PERIOD
         self._held: deque[tuple[float, Command]] = deque(maxlen=MAX_HELD)
@@ -52,7 +49,7 @@ class MockBotConnection(GameCommandConnection):
         self._rays = np.zeros(0, probes.PROBE)
         self._survey = np.zeros(1, probes.SURVEY)[0]
         self._classes = set(handshake.pickups_on(self.host))
-        self._slept: float | None = None  # None when the next pass is due at once
+        self._slept: float | None = None  # This is None when the next pass is due at once.
         self._passes_left = self._batches = 0
 
     def origin(self) -> tuple[Vec, int] | None:
@@ -242,7 +239,7 @@ class MockBotConnection(GameCommandConnection):
         self._slept, self._passes_left = None, 0
 
     def tick(self, seconds: float) -> None:
-        """One pass of the connection's loop, if its sleep is over: an UPD, and before every fifth a batch."""
+        """Run one pass of the connection's loop if its sleep is over. It sends an UPD, and before every fifth a batch."""
         self._obey_held()
         if self.member is None or not self.member.pawn["alive"] or self._switches["synchronous_off"]:
             return

@@ -1,7 +1,7 @@
 """What the three kinds of connection share: lines, the password, bounded output, and the commands open to all."""
 
 from collections import deque
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
@@ -10,12 +10,10 @@ from gamebots_client.errors import ProtocolError
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.codec import LineBuffer, encode
 from gamebots_client.protocol.commands import Command, parse_command
+from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import handshake
 
-if TYPE_CHECKING:
-    from gamebots_sim.mock_server.server import MockServer
-
-MAX_BACKLOG = 4 * 2**20  # bytes that a client may leave unread before it is dropped
+MAX_BACKLOG = 4 * 2**20  # A client that leaves more bytes than this unread is dropped.
 # After this many commands, or lines in answer, the other connections and the game get their turn.
 COMMANDS_PER_TURN = ANSWERS_PER_TURN = 200
 MAX_NAME = 100
@@ -27,13 +25,13 @@ class MockConnection(Protocol):
     greeting: ClassVar[type[messages.Message]]
     transport: Any
 
-    def __init__(self, server: "MockServer") -> None:
+    def __init__(self, server: Server) -> None:
         self.server, self.host = server, server.host
-        self.subscribed = False  # to broadcasts
+        self.subscribed = False  # A subscribed connection gets the broadcasts.
         self.open = True
         self._authorised = not server.password
         self._lines, self._unread, self._outgoing = LineBuffer(), deque[str](), list[str]()
-        self._backlog: int | None = None  # bytes written since the socket stopped taking them
+        self._backlog: int | None = None  # This many bytes were written since the socket stopped taking them.
         self._resuming: Any = None
 
     def connectionMade(self) -> None:

@@ -1,6 +1,5 @@
 """A control connection."""
 
-from typing import TYPE_CHECKING
 
 from gamebots_client.kernels.vectors import from_rotator_units
 from gamebots_client.play.match import Seat
@@ -9,11 +8,9 @@ from gamebots_client.protocol.commands import Command
 from gamebots_sim import probes
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
+from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import batches, handshake
 from gamebots_sim.state.rules import MOMENT
-
-if TYPE_CHECKING:
-    from gamebots_sim.mock_server.server import MockServer
 
 UPDATE_TIME, ALIVE_TIME = 0.1, 1.0
 DEFAULT_SKILL = 4.0
@@ -23,10 +20,10 @@ NATIVE_NAME_LENGTH = 20
 class MockControlConnection(GameCommandConnection):
     greeting = messages.HelloControl
 
-    def __init__(self, server: "MockServer") -> None:
+    def __init__(self, server: Server) -> None:
         super().__init__(server)
         self._streaming, self._slept = False, 0.0
-        self._shown = {False: True, True: True}  # by whether a player is native
+        self._shown = {False: True, True: True}  # The key is whether a player is native.
 
     def tick(self, seconds: float) -> None:
         self._slept += seconds

@@ -47,7 +47,7 @@ class GameCommandConnection(MockConnection):
         return probe
 
     def on_rec(self, _: Command) -> None:
-        self.send("RECSTART")  # a real server says so whether or not it records
+        self.send("RECSTART")  # A real server says so whether or not it records.
 
     def on_stoprec(self, _: Command) -> None:
         self.send("RECEND")

@@ -82,7 +82,8 @@ def _turn_to(host: Host, member: HostedPlayer, command: commands.TurnTo, order: 
     if command.has("target"):
         if target := host.find(command.target):
             order["focus"], order["focus_player"] = Focus.PLAYER, target.slot
-    elif any(command.rotation):  # 0,0,0 counts as absent, and then so may the location: the bot faces the origin
+    elif any(command.rotation):
+        # A rotation of 0,0,0 counts as absent. If the location is absent too, the bot faces the origin.
         _face_along(member, order, from_rotator_units(command.rotation[1]), from_rotator_units(command.rotation[0]))
     else:
         face(order, command.location)

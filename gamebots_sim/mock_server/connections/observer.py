@@ -1,6 +1,5 @@
 """An observer's connection, which follows one bot and sees what it sees."""
 
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,12 +9,10 @@ from gamebots_client.protocol.commands import Command
 from gamebots_sim import probes
 from gamebots_sim.host.host import HostedPlayer
 from gamebots_sim.mock_server.connections.connection import MockConnection
+from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import batches, handshake
 from gamebots_sim.state.rules import MOMENT
 from gamebots_sim.weapons.handling import reported_ammo
-
-if TYPE_CHECKING:
-    from gamebots_sim.mock_server.server import MockServer
 
 PARTS = ("observe_game", "observe_self", "observe_sight")
 
@@ -23,7 +20,7 @@ PARTS = ("observe_game", "observe_self", "observe_sight")
 class MockObserverConnection(MockConnection):
     greeting = messages.HelloObserver
 
-    def __init__(self, server: "MockServer") -> None:
+    def __init__(self, server: Server) -> None:
         super().__init__(server)
         self._followed: HostedPlayer | None = None
         self._period, self._slept = 1.0, 0.0

@@ -14,7 +14,7 @@ from gamebots_sim.perception.sight import is_in_cone
 from gamebots_sim.state.game import EventKind
 from gamebots_sim.weapons.tables import DamageType, damage_class
 
-Addressed = Iterator[tuple[int, Message]]  # by slot
+Addressed = Iterator[tuple[int, Message]]  # Each message comes with the slot that it is for.
 BULLETS = (
     DamageType.AssaultBullet,
     DamageType.MinigunBullet,

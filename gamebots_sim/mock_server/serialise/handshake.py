@@ -82,7 +82,7 @@ def nav_points(host: Host) -> list[str]:
         if point.kind == PointKind.START:
             details["team_number"] = 0
         message = messages.NavPoint(id=point.id, location=point.location, visible=False, **details)
-        message.raw["Visible"] = "false"  # a literal in the real server, unlike its other booleans
+        message.raw["Visible"] = "false"  # The real server writes this literal, unlike its other booleans.
         lines += [str(message), *listed("NGP", outgoing[number])]
     return listed("NAV", lines)
 

@@ -8,7 +8,7 @@ from gamebots_client.protocol import commands, messages
 from gamebots_sim.host.host import Host
 
 LONGEST_PATH = 16
-FURTHEST_REACH = 1200.0  # UU (assumed)
+FURTHEST_REACH = 1200.0  # This is in UU, and is assumed.
 
 
 def _destination(host: Host, command: commands.GetPath | commands.CheckReach) -> Vec | None:

@@ -12,8 +12,8 @@ from neatbots.config.schema import Config
 from neatbots.storage.generations import Generation, Stats
 from neatbots.views import palette
 
-Groups = dict[str, list[list[Stats]]]  # by name, the statistics of runs that differ only in their seeds
-NAMED_SPECIES = 60  # the rest are drawn together
+Groups = dict[str, list[list[Stats]]]  # Each name has the statistics of runs that differ only in their seeds.
+NAMED_SPECIES = 60  # Any further species are drawn together.
 
 
 def learning_curve(groups: Groups, column: str, label: str) -> Any:

@@ -19,7 +19,7 @@ def network_chart(genome: Genome, names: Names) -> Any:
     hidden = sorted(key for key in used if key >= len(names.outputs))
     depth = dict.fromkeys(hidden, 1)
     inner = [(source, target) for source, target, _ in links if source in depth and target in depth]
-    for _ in hidden:  # bounded, since a recurrent network has loops
+    for _ in hidden:  # The passes are bounded, since a recurrent network has loops.
         for source, target in inner:
             if source != target:
                 depth[target] = min(max(depth[target], depth[source] + 1), len(hidden))

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 SAMPLED_GENERATIONS = 120
 MATCHES, SECONDS, OPPONENTS = 5, 300.0, 5
-TALL = 700  # pixels; a taller chart gets the page's whole width, at its end
+TALL = 700  # A chart of more pixels than this gets the page's whole width, at its end.
 LAYOUT = {
     "template": "simple_white",
     "margin": {"l": 55, "r": 15, "t": 10, "b": 45},

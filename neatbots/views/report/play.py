@@ -18,7 +18,7 @@ from neatbots.mapping.surfaces import floors_of
 from neatbots.views import palette
 from neatbots.views.replay import Frame, Replay
 
-HEAT_CELLS = 44  # along the level's longer side
+HEAT_CELLS = 44  # The level's longer side has this many cells.
 REPLAY_FRAMES = 240
 
 
@@ -68,7 +68,8 @@ class Plan:
             np.arange(low, high + (step := self.size.max() / cells), step) for low, high in zip(self.low, self.high)
         ]
         counts = np.histogram2d(places[:, 1], places[:, 0], edges[::-1])[0] * weight
-        top = max(float(np.percentile(counts[counts > 0], 97)), 2 * weight) if counts.any() else 1.0  # not one outlier
+        # A percentile keeps one outlier from setting the scale.
+        top = max(float(np.percentile(counts[counts > 0], 97)), 2 * weight) if counts.any() else 1.0
         bar = {"title": unit, "thickness": 12, "len": 0.7}
         heat = np.where(counts > 0, counts, np.nan)
         return self.figure(440).add_heatmap(
@@ -85,7 +86,7 @@ class Plan:
 
 
 def own_poses(replays: Sequence[Replay]) -> Array:
-    """[match, tick]"""
+    """Returns the bot's poses, by match and tick."""
     return np.array([[frame.poses[0] for frame in replay.frames] for replay in replays])
 
 

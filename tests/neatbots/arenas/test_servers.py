@@ -1,0 +1,196 @@
+"""Faults, several servers, the doctor and recordings, on a fake clock."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.faults import HARMLESS, SPOILING, TIMEOUTS, FaultyServer
+from gamebots_client.errors import ProtocolError, ServerFull, Unreachable
+from gamebots_client.net import traffic
+from gamebots_client.net.address import Address
+from gamebots_client.play.match import Match, Result, Seat
+from gamebots_client.play.tallies import new_tallies
+from gamebots_client.replay import replay
+from gamebots_sim.mock_server.fake_network import FakeNetwork
+from gamebots_sim.mock_server.settings import STOCK
+from neatbots.arenas.journal import read_results, write_results
+from neatbots.arenas.server_pool import ServerPool
+from neatbots.arenas.simulator import SimArena
+from neatbots.config.schema import Config
+from neatbots.doctor.checks import Doctor
+from neatbots.doctor.measuring import EXPECTED
+from neatbots.errors import BadInput
+from neatbots.players.composite import CompositePlayer
+from neatbots.training import trainer
+from server_controller import ServerController
+from tests.neatbots.training.test_trainer import run
+from tests.rig import FIXTURES, Served
+
+MATCH = Match("DM-Cloister", 1, 10, (Seat({"type": "hunter"}, skill=5),) * 3)
+
+
+def pool_of(network, *servers):
+    return ServerPool(
+        network, [ServerController(network, server.address, CompositePlayer, patience=TIMEOUTS) for server in servers]
+    )
+
+
+@pytest.mark.parametrize("fault", SPOILING + HARMLESS)
+def test_a_fault_never_spoils_a_result(fault):
+    network, results = FakeNetwork(), []
+    server = FaultyServer(network, [fault], 3)
+    server.start()
+    pool = pool_of(network, server)
+    network.run(pool.play([MATCH] * 2, lambda number, result: results.append((server.spoiled, result))))
+    assert (server.suffered[fault], pool.health[pool.controllers[0]]["spoiled"] > 0) == (1, fault in SPOILING)
+    assert [(spoiled, result.tallies["seconds"].min() > 7) for spoiled, result in results] == [(False, True)] * 2
+
+
+def test_a_server_that_is_not_up_yet_is_waited_for_but_not_for_ever(caplog):
+    network = FakeNetwork()
+    server = FaultyServer(network, [], 3)
+    with pytest.raises(Unreachable, match=r"control port 127\.0\.0\.1:3001: nothing answers\. Is the server running"):
+        network.run(pool_of(network, server).connect())
+    assert (20 < network.seconds() < 60, caplog.text.count("Trying again")) == (True, 1)
+    network.callLater(10, server.start)
+    assert network.run(pool_of(network, server).connect()).level == "DM-Cloister"
+
+
+def test_two_servers_share_the_matches_and_one_finishes_them_when_the_other_goes():
+    network, done = FakeNetwork(), []
+    servers = [FaultyServer(network, [], 3, port=port) for port in (3000, 4000)]
+    for server in servers:
+        server.start()
+    network.callLater(15, servers[0].stop)
+    network.run(pool_of(network, *servers).play([MATCH] * 5, lambda number, result: done.append(number)))
+    assert (sorted(done), network.seconds() < 45) == ([0, 1, 2, 3, 4], True)
+
+
+def test_orders_that_arrive_after_the_next_batch_are_counted():
+    served = Served(maps=("DM-Cloister",))
+    served.network.latency = 0.2
+    assert (
+        served.network.run(ServerController(served.network, served.address, CompositePlayer).play(MATCH)).late_ticks
+        > 100
+    )
+
+
+class AsIfServer(SimArena):
+    simulated, room, played, stop_after = False, 32, 0, None
+
+    def play(self, matches):
+        for number, match in enumerate(matches):
+            if len(match.seats) > self.room:
+                full = ServerFull("it takes no more bots")
+                full.room = self.room
+                raise full
+            if self.played == self.stop_after:
+                raise KeyboardInterrupt
+            self.played += 1
+            yield number, next(super().play([match]))[1]
+
+
+@pytest.fixture
+def arena(monkeypatch):
+    arena = AsIfServer(1)
+    monkeypatch.setattr(trainer, "open_arena", lambda *_, **__: arena)
+    return arena
+
+
+def test_a_full_server_means_smaller_matches_with_a_warning(arena, tmp_path, caplog):
+    arena.room = 4
+    assert len(run(tmp_path, 2, "session={genomes: 8, opponents: [hunter, hunter]}").stats) == 2
+    assert (arena.played, caplog.text.count("matches have 2 genomes")) == (8, 1)
+
+
+def test_finished_matches_of_an_unfinished_generation_are_not_played_again(arena, tmp_path):
+    arena.stop_after = 5
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path / "stopped", 2, "session.genomes=2")
+    arena.stop_after = None
+    resumed = run(tmp_path / "stopped", 2, "session.genomes=2")
+    assert (arena.played, (tmp_path / "stopped" / "unfinished.json").exists()) == (8, False)
+    assert resumed.stats == run(tmp_path / "whole", 2, "session.genomes=2").stats
+
+
+@given(st.lists(st.tuples(st.integers(-99, 2**31 - 1), st.floats(0, 1e9)), min_size=1, max_size=4), st.integers(0, 400))
+def test_saved_results_come_back_exactly_or_are_refused(tmp_path, rows, cut):
+    tallies, file = new_tallies(len(rows)), tmp_path / "unfinished.json"
+    tallies["score"], tallies["distance"] = zip(*rows)
+    write_results(file, {"key": Result(tallies, 7, 2)})
+    assert read_results(file)["key"].tallies.tolist() == tallies.tolist()
+    file.write_bytes(file.read_bytes()[:cut])
+    with pytest.raises(BadInput, match="damaged"):
+        read_results(file)
+
+
+def examine(served, address=None):
+    findings = []
+    measured = served.network.run(Doctor(served.network, address or served.address, findings.append).examine())
+    return {finding.subject: finding for finding in findings}, measured
+
+
+def test_the_doctor_finds_a_good_server_well_and_its_game_equal_to_the_simulators():
+    served = Served(maps=("DM-Foundry",))
+    findings, measured = examine(served)
+    assert [finding for finding in findings.values() if finding.advice] == []
+    assert measured.values == pytest.approx(EXPECTED, rel=0.02)
+    assert (served.network.seconds() < 60, served.server.connections) == (True, [])
+
+
+def test_the_doctor_says_what_to_change_on_a_stock_server_and_changes_nothing():
+    served = Served(**STOCK)
+    findings, _ = examine(served)
+    advice = {subject: finding.advice.split()[1] for subject, finding in findings.items() if finding.advice}
+    assert advice == {"score limit": "?GoalScore=0", "time limit": "?TimeLimit=0", "player limit": "?MaxPlayers=32"}
+    assert (findings["player limit"].seen, served.server.ini["goal_score"]) == ("room for 15 bots", 25)
+    findings, measured = examine(served, Address.parse("127.0.0.1:3001"))
+    assert (findings["control port"].fatal, "is the control port" in findings["bot port"].advice, measured) == (
+        True,
+        True,
+        None,
+    )
+
+
+def test_a_game_that_differs_is_measured_as_a_configuration_that_training_takes():
+    served = Served()
+    served.server.host.game.fire_rate, served.server.host.game.jump_boost = 0.8, 1.1
+    variation = Config.model_validate(examine(served)[1].as_configuration()).variation
+    assert (variation.fire_rate[0], variation.jump_height[0], variation.run_speed[0]) == pytest.approx(
+        (0.8, 1.21, 1), abs=0.02
+    )
+
+
+def test_a_recording_has_no_password_and_replays_to_the_same_tallies(tmp_path):
+    served = Served(maps=("DM-Cloister",), password="hunter2")
+    match = replace(MATCH, seconds=30, seats=(replace(MATCH.seats[0], loadout=("minigun",)),) * 3)
+    traffic.start_recording(tmp_path / "traffic.jsonl")
+    try:
+        tallies = served.network.run(
+            ServerController(served.network, served.address, CompositePlayer).play(match)
+        ).tallies
+    finally:
+        traffic.stop_recording()
+    assert "hunter2" not in (tmp_path / "traffic.jsonl").read_text()
+    views = replay(tmp_path / "traffic.jsonl")
+    for name in ("frags", "deaths", "damage_dealt", "weapon_pickups"):
+        assert [view.tally[name] for view in views.values()] == tallies[name].tolist()
+    assert tallies["frags"].sum() > 0
+
+
+def test_a_recording_in_format_1_replays():
+    places = []
+    replay(FIXTURES / "traffic-v1.jsonl", lambda connection, percept: places.append(percept.location.tolist()))
+    assert places == [[0, 0, 44], [110, 0, 44]]
+
+
+@given(st.text(max_size=30) | st.lists(st.integers() | st.text(max_size=4), max_size=6).map(json.dumps))
+def test_any_line_of_a_recording_is_read_or_refused(tmp_path, line):
+    (tmp_path / "t").write_bytes((json.dumps(traffic.HEADER) + "\n" + line + "\n").encode("utf-8", "replace"))
+    try:
+        assert all(isinstance(piece.text, str) for piece in traffic.read_traffic(tmp_path / "t"))
+    except ProtocolError as error:
+        assert "line" in str(error)

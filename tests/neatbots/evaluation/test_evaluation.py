@@ -1,0 +1,78 @@
+import csv
+
+import pytest
+
+from neatbots.arenas.simulator import SimArena
+from neatbots.config.loading import load_config
+from neatbots.evaluation import comparison
+from neatbots.evaluation.statistics import contrast, holm, mean_of, ratio_of
+from neatbots.evaluation.tournament import run_tournament
+from neatbots.evaluation.trials import Trial, evaluate
+from neatbots.storage.bots import load_bot
+from neatbots.training.trainer import train
+from tests.neatbots.training.test_trainer import SMALL
+
+SHORT = Trial("cloister", opponents=2, matches=4, seconds=60)
+
+
+def test_intervals_are_students():
+    assert mean_of([1, 2, 3, 4, 5]) == pytest.approx((3, 2.776 * 0.7071), abs=1e-3)
+    assert mean_of([7]) == (7, None)
+    assert ratio_of([2, 4, 6], [1, 2, 3]) == (2, 0)
+
+
+def test_a_contrast_has_welchs_p_and_hedges_g_and_holm_corrects_several():
+    # Means 3 apart with a deviation of 1: t = 3.674 on 4 degrees of freedom, and g = 3 * 0.8.
+    assert contrast([4, 5, 6], [1, 2, 3]) == pytest.approx((3, 0.0213, 2.4), abs=1e-4)
+    assert contrast([1], [2, 3]) == (-1.5, None, None)
+    assert holm([0.01, None, 0.04, 0.03]) == pytest.approx([0.03, None, 0.06, 0.06])
+
+
+def test_evaluation_tells_a_hunter_from_a_random_bot_by_results_and_habits():
+    data = evaluate(load_bot("hunter"), load_bot("random"), SHORT, SimArena(1)).as_data()
+    hunter, random = data["bot"], data["opponents"]
+    assert hunter["frags"] > 3 > random["frags"]
+    assert hunter["accuracy"] > 5 * random["accuracy"]
+    assert random["wall_bumps"] > 3 * hunter["wall_bumps"]
+    low, high = data["intervals"]["bot"]["distance"]
+    assert low < hunter["distance"] < high
+
+
+def test_what_a_server_would_not_tell_of_a_native_bot_is_null():
+    opponents = evaluate(load_bot("random"), load_bot("native7"), SHORT, SimArena(1)).as_data()["opponents"]
+    assert (opponents["accuracy"], opponents["distance"], opponents["frags"] > 0) == (None, None, True)
+
+
+def test_training_and_its_tests_never_play_a_seed_of_an_evaluation(tmp_path, monkeypatch):
+    seeds, play = [], SimArena.play
+    monkeypatch.setattr(
+        SimArena, "play", lambda arena, matches: seeds.extend(m.seed for m in matches) or play(arena, matches)
+    )
+    train(load_config(settings=[*SMALL, "generations=2"]), tmp_path, workers=1)
+    trained, seeds[:] = set(seeds), []
+    evaluate(load_bot("random"), load_bot("random"), Trial("cloister", 1, 30, 1), SimArena(1))
+    assert (len(set(seeds)), trained & set(seeds)) == (30, set())
+
+
+def test_a_tournament_ranks_by_duels_won():
+    standings = run_tournament([load_bot(name) for name in ("random", "native7", "native1")], SHORT, SimArena(1))
+    assert [standing.name for standing in standings] == ["native7", "native1", "random"]
+    assert standings[0].against["native1"] + standings[1].against["native7"] == 1
+    assert sum(standing.wins.mean for standing in standings) == 1.5
+
+
+def test_a_comparison_writes_each_match_and_does_nothing_twice(tmp_path, monkeypatch):
+    configs = {
+        name: load_config(None, preset, [*SMALL, "generations=1"]) for name, preset in (("a", None), ("=b", "thesis"))
+    }
+    first = comparison.compare(configs, [0, 1], tmp_path, "random", SHORT, workers=1)
+    rows = list(csv.DictReader((tmp_path / "matches.csv").read_text().splitlines()))
+    assert [(row["configuration"], row["training_seed"]) for row in rows[::4]] == [
+        ("a", "0"),
+        ("'=b", "0"),
+        ("a", "1"),
+        ("'=b", "1"),
+    ]
+    assert first[1].contrast.difference == pytest.approx(first[1].frag_ratio.mean - first[0].frag_ratio.mean)
+    monkeypatch.setattr(SimArena, "play", None)
+    assert comparison.compare(configs, [0, 1], tmp_path, "random", SHORT, workers=1) == first

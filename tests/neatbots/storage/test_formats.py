@@ -1,0 +1,60 @@
+"""Map files, replays and recordings."""
+
+import gzip
+import json
+import math
+
+import pytest
+
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.maps.map_file import read_map_file
+from neatbots.errors import BadInput
+from neatbots.imitation.recordings import load_recording
+from neatbots.mapping.files import save_map
+from neatbots.views.replay import load_replay, save_replay
+from tests.rig import FIXTURES, RANGE
+
+REPLAY = "box-v1.replay.json.gz"
+
+
+def content_of(name):
+    return json.loads(gzip.decompress((FIXTURES / name).read_bytes()))
+
+
+def packed(folder, content):
+    (file := folder / "altered.json.gz").write_bytes(gzip.compress(json.dumps(content).encode()))
+    return file
+
+
+def test_a_map_file_with_a_link_just_past_its_last_point_is_refused(tmp_path):
+    content = content_of("range-v1.map")
+    content["links"].append([0, len(content["points"]), False])
+    with pytest.raises(MapError, match="refers to a nav point"):
+        read_map_file(packed(tmp_path, content))
+
+
+def test_a_map_file_keeps_the_way_that_starts_and_teleporters_face(tmp_path):
+    save_map(tmp_path / "it.map", level := load_level(RANGE))
+    assert any(level.yaws.values())
+    assert read_map_file(tmp_path / "it.map").yaws == level.yaws
+
+
+def test_a_replay_keeps_a_yaw_to_three_decimals(tmp_path):
+    replay = load_replay(FIXTURES / REPLAY)
+    replay.frames[0].poses["yaw"] = 1.234
+    save_replay(tmp_path / REPLAY, replay)
+    assert set(load_replay(tmp_path / REPLAY).frames[0].poses["yaw"]) == {1.234}
+
+
+def test_a_replay_without_frames_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="no frames"):
+        load_replay(packed(tmp_path, content_of(REPLAY) | {"frames": []}))
+
+
+@pytest.mark.parametrize("part", ["signals", "actions"])
+def test_a_recording_with_one_value_that_is_no_number_is_refused(tmp_path, part):
+    content = content_of("recording-v1.json.gz")
+    content["matches"][0][part][0][0] = math.nan
+    with pytest.raises(BadInput, match="not a number"):
+        load_recording(packed(tmp_path, content))

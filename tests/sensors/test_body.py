@@ -1,0 +1,24 @@
+import pytest
+
+from gamebots_client.level.catalogue import FLAK_CANNON
+from tests.rig import a_percept
+from tests.sensors.test_sensors import Senses
+
+
+@pytest.mark.parametrize(("armor", "wounded"), [(0, 0.6), (50, 0.35), (150, 0)])
+def test_armor_makes_up_for_half_as_much_lost_health(armor, wounded):
+    assert Senses("condition")(a_percept(health=40, armor=armor))["wounded"] == pytest.approx(wounded)
+
+
+@pytest.mark.parametrize(("news", "signals"), [("hurt", (1, 0)), ("hit_wall", (0, 1))])
+def test_a_blow_and_a_wall_each_raise_their_own_signal(news, signals):
+    percepts = a_percept()
+    percepts["news"][news] = True
+    read = Senses("condition")(percepts)
+    assert (read["just_hurt"], read["just_hit_wall"]) == signals
+
+
+def test_ammo_for_a_weapon_that_the_bot_lacks_reads_as_none():
+    percepts = a_percept()
+    percepts[0].ammo[FLAK_CANNON, 0] = 10
+    assert not any(Senses("ammo")(percepts).values())
