@@ -234,7 +234,7 @@ def _burst(game: Record, geometry: Geometry, shot: Record, struck: int) -> None:
 def splash(
     game: Record, geometry: Geometry, centre: Vec, owner: int, blast: tuple[int, int, float, float], struck: int
 ) -> None:
-    """`blast` is the damage type, the damage, the radius and the momentum. `struck` is the player hit directly, or NOBODY."""
+    """`blast` has the damage type, damage, radius and momentum. `struck` is the player hit directly, or NOBODY."""
     damage_type, damage, radius, momentum = blast
     for pawn in game.pawns[: game.pawn_count]:
         away = sub(vec(pawn.location), centre)

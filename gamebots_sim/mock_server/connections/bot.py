@@ -239,7 +239,7 @@ class MockBotConnection(GameCommandConnection):
         self._slept, self._passes_left = None, 0
 
     def tick(self, seconds: float) -> None:
-        """Run one pass of the connection's loop if its sleep is over. It sends an UPD, and before every fifth a batch."""
+        """Run the connection's loop once if its sleep is over. It sends an UPD, and before every fifth a batch."""
         self._obey_held()
         if self.member is None or not self.member.pawn["alive"] or self._switches["synchronous_off"]:
             return

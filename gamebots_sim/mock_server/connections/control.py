@@ -1,6 +1,5 @@
 """A control connection."""
 
-
 from gamebots_client.kernels.vectors import from_rotator_units
 from gamebots_client.play.match import Seat
 from gamebots_client.protocol import commands, messages

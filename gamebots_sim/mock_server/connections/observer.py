@@ -1,6 +1,5 @@
 """An observer's connection, which follows one bot and sees what it sees."""
 
-
 import numpy as np
 
 from gamebots_client.level.catalogue import WEAPONS
