@@ -22,7 +22,7 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import fronts
-from neatbots.evaluation.statistics import Estimate, contrast, mean_of
+from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, Limits, contrast, mean_of, within
 from neatbots.evaluation.trials import Trial, evaluate
 from neatbots.imitation.simulated import tap_network
 from neatbots.storage.bots import Bot, load_bot
@@ -146,7 +146,7 @@ def duel(arena: SimArena) -> str:
             config.variation = type(config.variation)(order_delay=0, batch_period=0.25, friction=8, turn_rate=60000)
             schedule = Schedule(config, 1, {config.map: "DM-Box"}, OpponentPool.of(["hunter"]))
             fights = score_in_matches(genomes * (1000 // len(genomes)), schedule, arena).scores
-            rates.append(mean_of([fight["fight_won"] for fight in fights]).show(0, 100))
+            rates.append(mean_of([fight["fight_won"] for fight in fights], SHARE).show(0, 100))
         actions = np.concatenate([tap_network(match).actions for _, match in schedule.rounds([champion] * 20)])
         shares = np.bincount(actions.argmax(axis=1)) / len(actions)
         habit = f"{config.layout().names().outputs[shares.argmax()].removeprefix('action.')}, {shares.max():.0%}"
@@ -190,7 +190,7 @@ def imitation() -> str:
         if not policy.exists():
             neatbots("imitate", recording, "--out", policy)
         origin, trials = load_bot(str(policy)).origin, [judge(bot) for bot in (policy, teacher)]
-        frags = [Estimate(one["bot"]["frags"], np.ptp(one["intervals"]["bot"]["frags"]) / 2).show(1) for one in trials]
+        frags = [shown(one["bot"]["frags"], one["intervals"]["bot"]["frags"], NOT_NEGATIVE, 1) for one in trials]
         rows.append([label, *[f"{origin[key]:.2g}" for key in ("held_out_error", "error_of_the_mean")], *frags])
     return f"""## Imitation
 
@@ -200,6 +200,10 @@ which 6 were held out. Errors are mean squares over the motor signals. Frags are
 in 30 matches of 300 s.
 
 {table(["Teacher", "Held-out error", "Error of always the mean", "Imitator's frags", "Teacher's frags"], rows)}"""
+
+
+def shown(mean: float, interval: list[float], limits: Limits, decimals: int, scale: float = 1.0) -> str:
+    return within(limits, mean, max(mean - interval[0], interval[1] - mean)).show(decimals, scale)
 
 
 def round_robin() -> str:
@@ -213,7 +217,7 @@ def round_robin() -> str:
         + [
             cell
             for one in (column[name] for column in columns)
-            for cell in (Estimate(one["wins"], np.ptp(one["wins_interval"]) / 2).show(0, 100), f"{one['score']:.1f}")
+            for cell in (shown(one["wins"], one["wins_interval"], SHARE, 0, 100), f"{one['score']:.1f}")
         ]
         for name in columns[0]
     ]

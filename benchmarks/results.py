@@ -20,7 +20,7 @@ def neatbots(*words: object, show: bool = False) -> str:
     return subprocess.run(command, check=True, text=True, stdout=None if show else subprocess.PIPE).stdout
 
 
-def judge(run: Path | str, *words: object) -> dict[str, Any]:
+def evaluate(run: Path | str, *words: object) -> dict[str, Any]:
     result: dict[str, Any] = json.loads(neatbots("eval", run, "--json", *words))
     return result
 
@@ -31,21 +31,23 @@ def champions(levels: list[str]) -> None:
     columns: dict[str, list[float]] = {}
     for seed in range(SEEDS):
         run = RUNS / f"default-seed{seed}"
-        home = judge(run)
+        home = evaluate(run)
         row = {"Frags over the mean Hunter's": home["frag_ratio"], "Frags per death": home["frags_per_death"]}
         row |= {
             f"Share of {label}": home["bot"][name]
             for name, label in (("still", "time standing still"), ("map_visited", "the map visited"))
         }
-        row |= {f"Frag ratio on {Path(name).name}": judge(run, "--map", name)["frag_ratio"] for name in unseen}
-        row["Frag ratio against native7"] = judge(run, "--against", "native7")["frag_ratio"]
+        row |= {f"Frag ratio on {Path(name).name}": evaluate(run, "--map", name)["frag_ratio"] for name in unseen}
+        row["Score over the mean Hunter's"] = home["score_ratio"]
+        row["Frag ratio against hunter7"] = evaluate(run, "--against", "hunter7")["frag_ratio"]
+        row["Score ratio against native7"] = evaluate(run, "--against", "native7")["score_ratio"]
         tcp = ("--server", "mock", "--matches", TCP_MATCHES)
         for label, words in (
             ("50 ms late", ("--delay", 0.05)),
             ("over TCP", tcp),
             ("over TCP, 50 ms late", (*tcp, "--delay", 0.05)),
         ):
-            row[f"Frags kept {label}"] = judge(run, *words)["bot"]["frags"] / home["bot"]["frags"]
+            row[f"Frags kept {label}"] = evaluate(run, *words)["bot"]["frags"] / home["bot"]["frags"]
         for label, value in row.items():
             columns.setdefault(label, []).append(value)
     print("| Training seed |", *[f"{seed} |" for seed in range(SEEDS)], "Median |\n|---|" + "--:|" * (SEEDS + 1))

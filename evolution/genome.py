@@ -1,7 +1,8 @@
 """neat-python's genome with its crossover mended, and its form as plain data.
 
-As data, a node is [key, bias, activation, aggregation] and a link is [from, to, weight, enabled]. Inputs have the
-keys -1, -2, ... and outputs 0, 1, ...; hidden nodes start at FIRST_HIDDEN, so adding an output renumbers none.
+As data, a node is [key, bias, activation, aggregation], followed by its response if that is not 1, and a link is
+[from, to, weight, enabled]. Inputs have the keys -1, -2, ... and outputs 0, 1, ...; hidden nodes start at
+FIRST_HIDDEN, so adding an output renumbers none.
 """
 
 import random
@@ -50,21 +51,26 @@ class LinkGene(DefaultConnectionGene):
         """The same as neat-python's loop over the attributes, which is most of the cost of breeding."""
         weight, enabled = self._gene_attributes
         self.weight: float = weight.mutate_value(self.weight, config)
-        if config.settings.toggle_rate:
+        if config.settings.toggle_rate or config.settings.neat_python:
             self.enabled: bool = enabled.mutate_value(self.enabled, config)
 
 
 class NodeGene(DefaultNodeGene):
     def mutate(self, config: Any) -> None:
-        if config.settings.bias_deviation:  # Nothing of a node but its bias ever changes.
+        if config.settings.bias_deviation or config.settings.neat_python:  # Otherwise nothing of a node ever changes.
             super().mutate(config)
 
 
-def _node(key: int, bias: float, activation: str, aggregation: str) -> Any:
+def _node(key: int, bias: float, activation: str, aggregation: str, response: float = 1.0) -> Any:
     node = NodeGene(key)
     node.bias, node.activation, node.aggregation = bias, activation, aggregation
-    node.response = node.time_constant = 1.0
+    node.response, node.time_constant = response, 1.0
     return node
+
+
+def _node_data(node: Any) -> list[Any]:
+    data = [node.key, node.bias, node.activation, node.aggregation]
+    return data if node.response == 1 else [*data, node.response]
 
 
 def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
@@ -107,9 +113,12 @@ class NeatGenome(neat.DefaultGenome):
             return (mine + theirs) / 2 if blend else mine if random.random() < 0.5 else theirs
 
         for key, node in fitter.nodes.items():
-            self.nodes[key] = _node(
-                key, inherit(node.bias, weaker.nodes.get(key, node).bias), node.activation, node.aggregation
+            twin = weaker.nodes.get(key, node)
+            child = self.nodes[key] = _node(
+                key, inherit(node.bias, twin.bias), node.activation, node.aggregation, node.response
             )
+            for name in ("activation", "aggregation", "response") if settings.neat_python else ():
+                setattr(child, name, getattr(random.choice((node, twin)), name))
         for key, link in fitter.connections.items():
             if key not in weaker.connections and settings.mixing and random.random() < settings.mixing:
                 continue
@@ -146,7 +155,7 @@ class NeatGenome(neat.DefaultGenome):
 
     def _round(self) -> None:
         for node in self.nodes.values():
-            node.bias = round(node.bias, DECIMALS)
+            node.bias, node.response = round(node.bias, DECIMALS), round(node.response, DECIMALS)
         for link in self.connections.values():
             link.weight = round(link.weight, DECIMALS)
 
@@ -155,7 +164,7 @@ class NeatGenome(neat.DefaultGenome):
             "kind": KIND,
             "id": self.key,
             "recurrent": recurrent,
-            "nodes": [[key, node.bias, node.activation, node.aggregation] for key, node in self.nodes.items()],
+            "nodes": [_node_data(node) for node in self.nodes.values()],
             "links": [[*key, link.weight, int(link.enabled)] for key, link in self.connections.items()],
         }
 

@@ -35,9 +35,15 @@ class NeatOptimiser:
         self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=config)
         elites = min(settings.elites, size - 1)  # One place is left free, so that something new is always tried.
         reporters = ReporterSet()
-        rules = SimpleNamespace(species_fitness_func="max", max_stagnation=settings.stagnation, species_elitism=1)
-        stagnation = Stagnation(rules, reporters, room=size // (elites + 1))
-        rules = SimpleNamespace(elitism=elites, survival_threshold=settings.survival, min_species_size=elites + 1)
+        asked: dict[str, Any] = settings.neat_python
+        least_size = min(max(elites + 1, int(asked.get("min_species_size", 1))), size)
+        rules = SimpleNamespace(
+            species_fitness_func=asked.get("species_fitness_func", "max"),
+            max_stagnation=settings.stagnation,
+            species_elitism=max(int(asked.get("species_elitism", 1)), 1),  # The population must never die out.
+        )
+        stagnation = Stagnation(rules, reporters, room=size // least_size)
+        rules = SimpleNamespace(elitism=elites, survival_threshold=settings.survival, min_species_size=least_size)
         self._reproduction = Reproduction(rules, reporters, stagnation)
         self._reproduction.genome_indexer = Counter(1)
         config.innovation_tracker = self._reproduction.innovation_tracker

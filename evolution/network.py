@@ -17,7 +17,16 @@ ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 AGGREGATIONS: tuple[str, ...] = get_args(Aggregation)
 
 # Values are numbered inputs first, then outputs, then hidden nodes. A node's links end where the next one's begin.
-NODE = np.dtype([("bias", "f8"), ("value", "i4"), ("links_end", "i4"), ("activation", "i4"), ("aggregation", "i4")])
+NODE = np.dtype(
+    [
+        ("bias", "f8"),
+        ("value", "i4"),
+        ("links_end", "i4"),
+        ("activation", "i4"),
+        ("aggregation", "i4"),
+        ("response", "f8"),
+    ]
+)
 LINK = np.dtype([("weight", "f8"), ("source", "i8")])
 
 
@@ -55,9 +64,10 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
             raise ValueError("the genome has a loop but is not marked as recurrent") from None
     nodes, links = [], []
     for key in order:
-        _, bias, activation, aggregation = genes[key]
+        bias, activation, aggregation, response = [*genes[key], 1.0][1:5]
         links += [(weight, value[source]) for source, weight in sources[key].items()]
-        nodes.append((bias, value[key], len(links), ACTIVATIONS.index(activation), AGGREGATIONS.index(aggregation)))
+        functions = ACTIVATIONS.index(activation), AGGREGATIONS.index(aggregation)
+        nodes.append((bias, value[key], len(links), *functions, response))
     return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))
 
 
@@ -71,7 +81,7 @@ def _compile_layers(genome: Genome, inputs: int, outputs: int) -> Network:
     nodes, links = np.zeros(sum(hidden) + outputs, NODE), np.zeros(len(genome["genes"]), LINK)
     links["weight"] = [*map(float, genome["genes"])]
     links["source"] = np.concatenate([np.tile(sources, len(targets)) for sources, targets in pairs])
-    nodes["value"] = np.concatenate(layers[1:])
+    nodes["value"], nodes["response"] = np.concatenate(layers[1:]), 1.0
     nodes["links_end"] = np.concatenate([np.full(len(targets), len(sources)) for sources, targets in pairs]).cumsum()
     nodes["activation"], nodes["aggregation"] = ACTIVATIONS.index("tanh"), AGGREGATIONS.index("sum")
     nodes["activation"][-outputs:] = ACTIVATIONS.index("identity")

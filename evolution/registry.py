@@ -12,6 +12,7 @@ from evolution.neat_optimiser import NeatOptimiser
 from evolution.nsga2 import Behaviour, Nsga2
 from evolution.optimiser import Optimiser, Summary
 from evolution.rtneat import RealTimeNeat
+from evolution.schemas import NeatState, Nsga2State, State
 from evolution.settings import GeneticSettings, NeatSettings
 
 ANY_GENOME = (KIND, TABLE, LAYERS)
@@ -44,6 +45,7 @@ class OptimiserKind:
     continuous: bool = False  # What it builds is a ContinuousOptimiser.
     multi_objective: bool = False  # Its parents are a front of trade-offs between the fitness terms.
     breeds_with_archive: bool = False
+    state_schema: type[State] = State
 
 
 OPTIMISERS = {
@@ -51,18 +53,21 @@ OPTIMISERS = {
         lambda search: NeatOptimiser(search.neat, search.inputs, search.outputs, search.size, search.seed),
         NeatOptimiser.summarise,
         breeds_with_archive=True,
+        state_schema=NeatState,
     ),
     RealTimeNeat.kind: OptimiserKind(
         lambda search: RealTimeNeat(search.neat, search.inputs, search.outputs, search.size, search.seed),
         RealTimeNeat.summarise,
         continuous=True,
         breeds_with_archive=True,
+        state_schema=NeatState,
     ),
     Nsga2.kind: OptimiserKind(
         lambda search: Nsga2(search.breeder(), search.size, search.seed, search.behaviour),
         Nsga2.summarise,
         ANY_GENOME,
         multi_objective=True,
+        state_schema=Nsga2State,
     ),
     GeneticAlgorithm.kind: OptimiserKind(
         lambda search: GeneticAlgorithm(search.genetic, search.breeder(), search.size, search.seed),

@@ -1,15 +1,20 @@
 """The settings of the searches, and the translation of NEAT's into neat-python's configuration."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from evolution import neat_python
 
 __all__ = ["GeneticSettings", "NeatSettings"]
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[float, Field(ge=0)]
-Activation = Literal["sigmoid", "tanh", "clamped", "identity", "relu", "sin", "gauss", "abs", "hat", "square", "cube"]
-Aggregation = Literal["sum", "product", "max", "min", "mean"]
+Activation = Literal[
+    "sigmoid", "tanh", "clamped", "identity", "relu", "sin", "gauss", "abs", "hat", "square", "cube",
+    "elu", "lelu", "selu", "softplus", "inv", "log", "exp",
+]  # fmt: skip
+Aggregation = Literal["sum", "product", "max", "min", "mean", "maxabs", "median"]
 
 
 class NeatSettings(BaseModel):
@@ -76,6 +81,22 @@ class NeatSettings(BaseModel):
     """How many of the generations' best genomes are kept, to breed from and to play against."""
     archive_rate: Chance = 0.0
     """The share of children that get one parent from the archive."""
+    neat_python: dict[str, str | float | bool] = {}
+    """Further keys of a neat-python file, such as bias_mutate_rate, which are handed to that library as they are."""
+
+    @model_validator(mode="after")
+    def _library_agrees(self) -> Self:
+        if self.neat_python:
+            neat_python.check(self.neat_python, self.genome_parameters(1, 1))
+            for name, known in (("activation", get_args(Activation)), ("aggregation", get_args(Aggregation))):
+                for choice in self.choices(name):
+                    if choice not in known:
+                        raise ValueError(f"{name}_options has {choice!r}; choose from {', '.join(known)}")
+        return self
+
+    def choices(self, name: str) -> list[str]:
+        """Returns every activation or aggregation that a node may get."""
+        return str(self.neat_python.get(f"{name}_options", getattr(self, name))).split(" ")
 
     def genome_parameters(self, inputs: int, outputs: int) -> dict[str, Any]:
         """What the [DefaultGenome] section of neat-python's file would say."""
@@ -106,6 +127,11 @@ class NeatSettings(BaseModel):
             values = {"init_mean": mean, "init_stdev": deviation, "min_value": -limit, "max_value": limit}
             values |= {"mutate_rate": rate, "mutate_power": power, "replace_rate": replace}
             parameters |= {f"{name}_{key}": value for key, value in values.items()}
+        parameters |= self.neat_python
+        if (wiring := self.neat_python.get("initial_connection")) in ("partial", "partial_nodirect"):
+            parameters["initial_connection"] = f"partial_nodirect {self.first_links}"
+        elif wiring == "fs_neat":  # This is what neat-python takes it for, with a warning for every genome.
+            parameters["initial_connection"] = "fs_neat_nohidden"
         return {key: str(value) for key, value in parameters.items()}
 
 

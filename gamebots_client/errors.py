@@ -4,6 +4,7 @@ __all__ = [
     "ConnectionLost",
     "GameBotsError",
     "PasswordNeeded",
+    "PlayerError",
     "ProtocolError",
     "Refused",
     "ServerFull",
@@ -49,3 +50,7 @@ class ServerFull(GameBotsError):
     """The server takes no more bots."""
 
     room: int = 0  # The server took this many of our bots.
+
+
+class PlayerError(ValueError):
+    """A bot, or one of its parts, asked for something that the game does not have. The text names both."""

@@ -3,17 +3,21 @@
 import math
 import os
 import random
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 
 from gamebots_client.behaviours import pathing
+from gamebots_client.documents.problems import unknown
+from gamebots_client.errors import PlayerError
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, vec
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.level.navgraph import Nav, NavGraph, NavItem, nearest_point
 from gamebots_client.play import orders
+from gamebots_client.play.guards import ScratchCopy
 from gamebots_client.play.match import Description, Seat
 from gamebots_client.play.percepts import NOBODY, Needs, is_loaded, nearest_player
 
@@ -56,13 +60,18 @@ class ScriptedBot:
         index = nearest_player(self.me)
         return None if index == NOBODY else self.me.players[index]
 
+    def _number_of(self, what: str, name: str, known: Sequence[str]) -> int:
+        if name not in known:
+            raise PlayerError(f"the bot {self.name!r} asks for a {what}, but {unknown(what, name, known)}")
+        return known.index(name)
+
     def has(self, weapon: str) -> bool:
         """Whether it owns this weapon, with ammo."""
-        return bool(is_loaded(self.me, WEAPON_NAMES.index(weapon)))
+        return bool(is_loaded(self.me, self._number_of("weapon", weapon, WEAPON_NAMES)))
 
     def items(self, *names: str) -> list[NavItem]:
         """Returns the items of these kinds, or of any, that it can reach and believes to be there, nearest first."""
-        kinds = [PICKUP_NAMES.index(name) for name in names or PICKUP_NAMES]
+        kinds = [self._number_of("pickup", name, PICKUP_NAMES) for name in names or PICKUP_NAMES]
         lengths, there = self.graph.arrays.trips["distance"][self.me.nav_point], self.me.item_back_at <= self.me.time
         found = [item for item, here in zip(self.graph.items, there) if here and item.pickup in kinds]
         return sorted((item for item in found if lengths[item.point] < math.inf), key=lambda item: lengths[item.point])
@@ -70,6 +79,8 @@ class ScriptedBot:
     def go_to(self, place: NavItem | Vec) -> bool:
         """Follow the nav graph for this tick. False once it has arrived, or cannot get there."""
         x, y, z = self.graph.points[place.point].location if isinstance(place, NavItem) else vec(place)
+        if not 0 <= self.me.nav_point < len(self.graph.points):
+            raise PlayerError(f"the bot {self.name!r} set its nav_point to {self.me.nav_point}, which the map lacks")
         return _travel(self.graph.arrays, self._route, self.me, self.order, (float(x), float(y), float(z)))
 
     def turn(self, degrees: float) -> None:
@@ -139,14 +150,17 @@ class _ScriptedPlayer:
 
     def __init__(self, kind: type[ScriptedBot], graph: NavGraph) -> None:
         self._kind, self._graph, self._bots = kind, graph, dict[int, ScriptedBot]()
+        self._percepts, self._orders = ScratchCopy(), ScratchCopy()
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         self._bots[row] = self._kind(self._graph, seed)
         return Needs(items=True, projectiles=True, noises=True)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        seen, given = self._percepts.of(percepts, rows), self._orders.of(orders, rows)
         for row in rows.tolist():
-            self._bots[row].decide(percepts[row], orders[row])
+            self._bots[row].decide(seen[row], given[row])
+        orders[rows] = given[rows]
 
 
 @kernel

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
-from gamebots_sim.geometry.grids import Geometry, build_geometry
+from gamebots_sim.errors import MapError
+from gamebots_sim.geometry.grids import Geometry, build_geometry, has_area
 from gamebots_sim.state.rules import GRAVITY
 
 __all__ = ["Level"]
@@ -62,6 +63,8 @@ class Level:
 
     @cached_property
     def geometry(self) -> Geometry:
+        if not has_area(self.triangles).any():
+            raise MapError(f"{self.name} has no floors or walls: it is solid throughout, or its triangles have no size")
         return build_geometry(self.triangles)
 
     @cached_property

@@ -11,6 +11,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import clamp
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.parts import Part, Workspace, signal_names
+from motors.guard import GuardedDriver
 from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
 
 # Given the percepts, the rows, the motor's own signals[row, k] and the intents, adds to those rows' intents.
@@ -75,7 +76,10 @@ class MotorBank(Workspace):
         self._intents, self._requests = self.memory(INTENT), self.memory(REQUESTS)
         ends = np.cumsum([len(motor.signals()) for motor in motors])
         self._drivers = [
-            (driver, signals[:, end - len(motor.signals()) : end])
+            (
+                driver if motor.is_built_in() else GuardedDriver(motor.label(), driver),
+                signals[:, end - len(motor.signals()) : end],
+            )
             for motor, end in zip(motors, ends)
             if (driver := motor.driver(self))
         ]

@@ -5,6 +5,11 @@
 
 import lazy_loader
 
+from neatbots.shadowing import check_packages
+
 __version__ = "0.1.0"
 __getattr__, __dir__, _functions = lazy_loader.attach_stub(__name__, __file__)
 __all__ = ["__version__", *_functions]
+
+
+check_packages()

@@ -1,6 +1,11 @@
 """Failures that a user can do something about. The text names the cause and the fix."""
 
+import errno
+
 __all__ = ["BadInput", "NeatbotsError"]
+
+# The operating system gives these for a path that cannot be used, which is bad input, unlike a full disk.
+WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.ELOOP, errno.EACCES, errno.EINVAL}
 
 
 class NeatbotsError(Exception):

@@ -1,13 +1,16 @@
 """Fitness terms: named numbers per seat of a match. Fitness is their weighted sum."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from gamebots_client.errors import PlayerError
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import FULL_HEALTH
 from gamebots_client.play import tallies
+from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Result
 
 __all__ = ["TERMS", "fitness_term", "score"]
@@ -86,10 +89,28 @@ def fight_won(result: Result) -> Array:
     return (result.tallies["fight_health"] > 0) & (result.tallies["deaths_seen"] > 0)
 
 
+_BUILT_IN = dict(TERMS)
+
+
+def _evaluate(name: str, result: Result) -> Array:
+    """A user's term gets a copy of the tallies, and what it returns is checked."""
+    if TERMS[name] is _BUILT_IN.get(name):
+        return np.asarray(TERMS[name](result), float)
+    with np.errstate(all="ignore"):
+        returned = TERMS[name](replace(result, tallies=result.tallies.copy()))
+    try:
+        values = np.broadcast_to(np.asarray(returned).astype(float, casting="same_kind"), len(result.tallies))
+    except (TypeError, ValueError):
+        raise PlayerError(
+            f"the fitness term {name!r} must return a number for each seat, not {returned!r:.60}"
+        ) from None
+    if not np.isfinite(values).all():
+        warn_once(f"the fitness term {name!r} gave NaN or infinity, as dividing by zero does; there it counts as 0")
+    return np.where(np.isfinite(values), values, 0.0)
+
+
 def score(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:
     """Returns each seat's fitness, the terms that make it up, and a few that are always worth seeing."""
-    terms = {
-        name: np.asarray(TERMS[name](result), float) for name in (*weights, "frags", "deaths", "shots", "accuracy")
-    }
+    terms = {name: _evaluate(name, result) for name in (*weights, "frags", "deaths", "shots", "accuracy")}
     fitness = sum((weight * terms[name] for name, weight in weights.items()), np.zeros(len(result.tallies)))
     return {"fitness": np.nan_to_num(fitness, posinf=0.0, neginf=0.0)} | terms

@@ -1,5 +1,6 @@
 """What a sensor is, and a bank of them that fills one table of signals."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -10,6 +11,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.parts import Part, Workspace, signal_names, suggest
 from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
+from sensors.guard import GuardedReader
 
 # Given the percepts, the rows to read and a table `out`, sets out[row, k] to the row's k-th signal.
 Reader = Callable[[Array, Array, Array], None]
@@ -42,19 +44,31 @@ class SensorBank(Workspace):
         self.motor_signals = self.signal_table(self.motor_names)  # The player leaves its last outputs here.
         ends = np.cumsum([len(sensor.signals()) for sensor in sensors])
         self._readers = [
-            (sensor.reader(self), self.signals[:, end - len(sensor.signals()) : end])
+            (self._reader_of(sensor), self.signals[:, end - len(sensor.signals()) : end])
             for sensor, end in zip(sensors, ends)
         ]
+        for reader, _ in self._readers:
+            if isinstance(reader, GuardedReader):
+                reader.check_needs(self.needs)
+
+    def _reader_of(self, sensor: Sensor) -> Reader:
+        reader = sensor.reader(self)
+        return reader if sensor.is_built_in() else GuardedReader(sensor.label(), sensor.signals(), reader)
 
     def need(self, **wanted: Any) -> None:
         """Have the percepts named as in `Needs` filled."""
+        for ray in wanted.get("rays", ()):
+            if not all(map(math.isfinite, ray)) or ray.length < 0:
+                raise ValueError(
+                    f"a sensor asks for {ray}; its angles and length must be finite, and the length positive"
+                )
+        if len(wanted.get("rays", ())) > MAX_RAYS:
+            raise ValueError(f"the sensors cast {len(wanted['rays'])} rays; the limit is {MAX_RAYS}")
         self.needs = replace(self.needs, **wanted)
 
     def need_rays(self, rays: Sequence[Ray]) -> Array:
         """Returns their places in a percept's `rays`. A ray that two sensors ask for is cast once."""
         every = tuple(dict.fromkeys([*self.needs.rays, *rays]))
-        if len(every) > MAX_RAYS:
-            raise ValueError(f"the sensors cast {len(every)} rays; the limit is {MAX_RAYS}")
         self.need(rays=every)
         return np.array([every.index(ray) for ray in rays], np.int64)
 

@@ -90,6 +90,8 @@ class NavGraph:
         mutual = reaches & reaches.T
         point_table["connected"] = mutual[mutual.sum(axis=1).argmax()]
         point_table["traffic"] = _traffic(self.arrays)
+        for array in self.arrays:  # Kernels trust these, and plugins are handed them.
+            array.flags.writeable = False
 
     @classmethod
     def empty(cls) -> "NavGraph":

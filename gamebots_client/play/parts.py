@@ -1,12 +1,12 @@
 """Named parts with options, as configurations and bot files list them. Sensors and motors are such parts."""
 
-import difflib
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from gamebots_client.documents.problems import suggest
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 
@@ -14,12 +14,6 @@ __all__ = ["Part", "PartSpec", "Workspace", "suggest"]
 
 PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # A part is given by a name, or by one name with its options.
 SEEDED_FIELDS = {"rng_state", "chance"}  # Plugins written for release 0.1.0 use the second name.
-
-
-def suggest(name: str, known: list[str]) -> str:
-    """The end of a message about an unknown name."""
-    close = difflib.get_close_matches(name, known, n=1)
-    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(sorted(known))}"
 
 
 class Part(BaseModel):
@@ -33,6 +27,17 @@ class Part(BaseModel):
         super().__init_subclass__()
         if name:
             cls.catalogue[name] = cls
+
+    @classmethod
+    def is_built_in(cls) -> bool:
+        """What a user's part writes is checked, and what it reads is a copy. Our own parts are spared that cost."""
+        return cls.__module__.partition(".")[0] in ("sensors", "motors")
+
+    @classmethod
+    def label(cls) -> str:
+        """Returns what messages call it, such as "the sensor 'target'"."""
+        name = next((name for name, kind in cls.catalogue.items() if kind is cls), cls.__name__)
+        return f"the {cls.family} {name!r}"
 
     @classmethod
     def named(cls, spec: PartSpec) -> Self:

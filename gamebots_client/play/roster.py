@@ -9,6 +9,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
+from gamebots_client.play.guards import check_orders
 from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory
 from gamebots_client.play.orders import clear_order, new_orders
 from gamebots_client.play.percepts import Needs, new_percepts
@@ -28,10 +29,12 @@ class Roster:
         self._histories = np.zeros(size, HISTORY)
         self._external = np.zeros(size, bool)
         self._any_external = False
+        self._names = ["bot"] * size
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Start this player afresh in this row. The row's percepts and tallies go on."""
         self._external[row] = description == EXTERNAL
+        self._names[row] = "external" if self._external[row] else str(description.get("type", "bot"))
         self._any_external = bool(self._external.any())
         return Needs() if self._external[row] else self.player.seat(row, description, seed)
 
@@ -61,6 +64,7 @@ class Roster:
         self.player.act(self.percepts, self.orders, played)
         for listener in self.listeners:
             listener(self.percepts, self.orders, rows)
+        check_orders(self.orders, rows, self._names)
         count_orders(self.percepts, self.orders, self.tallies, self._histories, rows)
 
     def start_counting(self) -> None:

@@ -13,6 +13,9 @@ WALKABLE_NORMAL_Z = 0.7
 RAY_GRID, BODY_GRID = 0, 1
 RAY_MARGIN = (0.01, 0.01, 0.01)
 BODY_MARGIN = (26.0, 26.0, 110.0)  # During one move, a body can meet only faces within this many UU of its centre.
+CELLS_PER_FACE = 14  # This is the best trade between stepping through cells and testing faces.
+FEW_CELLS = 100_000  # A level of few, large faces may have this many, to keep its cells small.
+
 MAX_CELLS = 4_000_000
 
 FACE = record(
@@ -46,8 +49,9 @@ def build_geometry(triangles: Array) -> Geometry:
     faces = _describe(np.asarray(triangles, float))
     low, high = faces["low"].min(axis=0), faces["high"].max(axis=0)
     volume = float(np.prod(high - low + 2 * np.array(BODY_MARGIN)))
-    # About 14 cells to a face is the best trade between stepping through cells and testing faces.
-    cell = max(float(np.clip((volume / (14 * len(faces))) ** (1 / 3), 40.0, 256.0)), (volume / MAX_CELLS) ** (1 / 3))
+    # The number of cells follows the number of faces, however far out one stray vertex lies.
+    cell = float(np.clip((volume / (CELLS_PER_FACE * len(faces))) ** (1 / 3), 40.0, 256.0))
+    cell = max(cell, (volume / np.clip(CELLS_PER_FACE * len(faces), FEW_CELLS, MAX_CELLS)) ** (1 / 3))
     grids, index = np.zeros(2, GRID), np.zeros(0, INT)
     quads, quad_of_face = _join_into_quads(faces)
     plans = (RAY_MARGIN, cell, quad_of_face), (BODY_MARGIN, max(cell / 2, 40.0), np.arange(len(faces)))
@@ -80,10 +84,20 @@ def _join_into_quads(faces: Array) -> tuple[Array, Array]:
     return quads, np.cumsum(first) - 1
 
 
-def _describe(triangles: Array) -> Array:
+def _normals(triangles: Array) -> tuple[Array, Array]:
+    """Returns each triangle's unscaled normal, and the square of that normal's length."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    areas = np.einsum("ij,ij->i", normals, normals)
-    triangles, normals, areas = triangles[areas > 1e-10], normals[areas > 1e-10], areas[areas > 1e-10, None]
+    return normals, np.einsum("ij,ij->i", normals, normals)
+
+
+def has_area(triangles: Array) -> Array:
+    return _normals(triangles)[1] > 1e-10
+
+
+def _describe(triangles: Array) -> Array:
+    triangles = triangles[has_area(triangles)]
+    normals, areas = _normals(triangles)
+    areas = areas[:, None]
     a, b, c = triangles[:, 0], triangles[:, 1], triangles[:, 2]
     faces = np.zeros(len(triangles), FACE)
     faces["u"], faces["v"] = np.cross(c - a, normals) / areas, np.cross(normals, b - a) / areas

@@ -6,93 +6,26 @@ The format is in docs/maps.md. Path nodes and links are found here, so a bluepri
 import math
 from collections.abc import Iterator
 from itertools import product
-from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec, raised
 from gamebots_client.level.catalogue import PICKUP_NAMES
-from gamebots_client.level.navgraph import NavGraph, NavLink, PointKind
+from gamebots_client.level.navgraph import MAX_NAV_POINTS, NavGraph, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter, Volume
+from gamebots_sim.maps.blueprint_schema import Blueprint, Box, Ramp
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.voxels import split_quads, surface_of
+from gamebots_sim.stepping.setup import check_limits
 
+MAX_CELLS = 50_000_000  # The boxes' faces may cut space into this many cells.
 NODE_SPACING = 380.0
 NODE_INSET = 130.0  # Path nodes keep this far from the edge of a floor.
 NODE_CROWDING = 130.0  # No path node is put this near another point.
 NODE_CLEARANCE = 60.0  # A path node needs this much floor all round it.
 LIFT_LIP = 2.0  # A resting lift stands this far over the floor.
-
-
-def _ascending(span: tuple[float, float]) -> tuple[float, float]:
-    if span[0] >= span[1]:
-        raise ValueError("give the lower coordinate first")
-    return span
-
-
-def _known_pickup(name: str) -> str:
-    if name not in PICKUP_NAMES:
-        raise ValueError(f"no such pickup; there are {', '.join(PICKUP_NAMES)}")
-    return name
-
-
-Coordinate = Annotated[float, Field(ge=-9000, le=9000)]
-Span = Annotated[tuple[Coordinate, Coordinate], AfterValidator(_ascending)]
-Spot = tuple[Coordinate, Coordinate, Coordinate]  # A spot lies on the floor.
-FacingSpot = tuple[Coordinate, Coordinate, Coordinate, float]  # The fourth number is a yaw in degrees.
-
-
-class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class Box(_Part):
-    x: Span
-    y: Span
-    z: Span
-
-    @property
-    def low(self) -> Vec:
-        return self.x[0], self.y[0], self.z[0]
-
-    @property
-    def high(self) -> Vec:
-        return self.x[1], self.y[1], self.z[1]
-
-
-class Ramp(Box):
-    rises: Literal["+x", "-x", "+y", "-y"]
-
-
-class LiftShaft(Box):
-    exits: list[Spot]
-
-
-class Lava(Box):
-    damage: int = Field(40, ge=-100, le=10000)
-
-
-class JumpPad(_Part):
-    at: Spot
-    to: Spot
-
-
-class Blueprint(_Part):
-    version: Literal[1]
-    name: str = Field(pattern=r"^[A-Za-z0-9_-]+$")
-    about: str = ""
-    rooms: dict[str, Box] = Field(min_length=1)
-    blocks: dict[str, Box] = {}
-    ramps: dict[str, Ramp] = {}
-    lifts: dict[str, LiftShaft] = {}
-    lava: dict[str, Lava] = {}
-    pads: list[JumpPad] = []
-    teleporters: list[tuple[FacingSpot, FacingSpot]] = []
-    starts: list[FacingSpot] = Field(min_length=1)
-    items: dict[Annotated[str, AfterValidator(_known_pickup)], list[Spot]] = {}
 
 
 def build_level(plan: Blueprint) -> Level:
@@ -103,24 +36,44 @@ def build_level(plan: Blueprint) -> Level:
     for name, spots in plan.items.items():
         for spot in spots:
             level.add_item(PICKUP_NAMES.index(name), _place(level, "InventorySpot", PointKind.ITEM, spot))
-    reach_tester = ReachTester(level)
-    for point in level.points:
-        if not reach_tester.can_stand(point.location):
-            x, y, z = raised(point.location, -POINT_HEIGHT)
-            raise MapError(
-                f"{plan.name}: no player can stand at the {point.kind.name.lower()} at [{x:g}, {y:g}, {z:g}]"
-            )
+    check_limits(level)
+    _check_footing(level, plan, level.points)
+    settled = len(level.points)
     _add_features(level, plan)
     placed = len(level.points)
+    check_limits(level)
+    _check_footing(level, plan, level.points[settled:])
     _add_path_nodes(level, plan)
     complete_links(level, jumps=False)
     _drop_stray_nodes(level, placed)
     return level
 
 
+def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint]) -> None:
+    """Faces are two-sided, so a body could also stand on the outside of a room. Its centre must be in the air."""
+
+    def holds(box: Box, place: Vec) -> bool:
+        return all(low <= part <= high for low, part, high in zip(box.low, place, box.high))
+
+    reach_tester = ReachTester(level)
+    for point in points:
+        place = point.location
+        in_air = any(holds(room, place) for room in plan.rooms.values())
+        if not in_air or any(holds(block, place) for block in plan.blocks.values()):
+            reason = "that is inside rock. A body is 50 UU wide and 88 high, and about 50 UU make a metre"
+        elif point.kind not in (PointKind.PATH, PointKind.LIFT_CENTRE) and not reach_tester.can_stand(place):
+            reason = "it has no floor there, or no room for a body 50 UU wide and 88 high"
+        else:
+            continue
+        x, y, z = raised(place, -POINT_HEIGHT)
+        what = {PointKind.PATH: "pad's target"}.get(point.kind, point.kind.name.lower().replace("_", " "))
+        raise MapError(f"{plan.name}: no player can stand at the {what} at [{x:g}, {y:g}, {z:g}]: {reason}")
+
+
 def _drop_stray_nodes(level: Level, first: int) -> None:
     """Some path nodes land where nobody can go, such as inside a ramp or on top of a pillar."""
-    keep = NavGraph(level.points, level.links, []).arrays.points["connected"] | (np.arange(len(level.points)) < first)
+    reaches = np.isfinite(NavGraph(level.points, level.links, []).arrays.trips["distance"])
+    keep = (reaches & reaches.T)[:first].any(axis=0)
     number = (np.cumsum(keep) - 1).tolist()
     level.points = [point for point, kept in zip(level.points, keep) if kept]
     level.links = [NavLink(number[start], number[end]) for start, end, _ in level.links if keep[start] and keep[end]]
@@ -129,6 +82,8 @@ def _drop_stray_nodes(level: Level, first: int) -> None:
 def _carve(plan: Blueprint) -> Array:
     boxes = [*plan.rooms.values(), *plan.blocks.values()]
     borders = [np.unique([(box.low[axis], box.high[axis]) for box in boxes]) for axis in range(3)]
+    if math.prod(map(len, borders)) > MAX_CELLS:
+        raise MapError(f"{plan.name} has too many different coordinates to be built; line up its rooms and blocks")
     air = np.zeros([len(axis) - 1 for axis in borders], bool)
     for number, box in enumerate(boxes):
         cells = tuple(slice(*np.searchsorted(borders[axis], (box.low[axis], box.high[axis]))) for axis in range(3))
@@ -179,11 +134,19 @@ def _add_features(level: Level, plan: Blueprint) -> None:
 def _add_path_nodes(level: Level, plan: Blueprint) -> None:
     reach_tester = ReachTester(level)
     around = [(0.0, 0.0), *product((-NODE_CLEARANCE, NODE_CLEARANCE), repeat=2)]
+    taken = np.zeros((MAX_NAV_POINTS, 3))
+    taken[: len(level.points)] = [point.location for point in level.points]
     for x, y, floor in _node_spots(plan):
         place = (x, y, floor + POINT_HEIGHT)
-        crowded = any(math.dist(place, point.location) < NODE_CROWDING for point in level.points)
+        gaps = taken[: len(level.points)] - place
+        crowded = np.einsum("ij,ij->i", gaps, gaps).min() < NODE_CROWDING**2
         if not crowded and all(reach_tester.can_stand((x + dx, y + dy, place[2])) for dx, dy in around):
-            _place(level, "PathNode", PointKind.PATH, (x, y, floor))
+            if len(level.points) == MAX_NAV_POINTS:
+                raise MapError(
+                    f"{plan.name} has too much floor: it needs over {MAX_NAV_POINTS} nav points, which is the limit"
+                )
+            point = _place(level, "PathNode", PointKind.PATH, (x, y, floor))
+            taken[point] = level.points[point].location
 
 
 def _node_spots(plan: Blueprint) -> Iterator[Array]:

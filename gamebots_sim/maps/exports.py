@@ -1,16 +1,21 @@
 """Reads the files that Pogamut's tools export from a real level: triangles, a navmesh and a nav graph."""
 
+from collections import Counter
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from gamebots_client.documents.problems import first_problem
 from gamebots_client.kernels.records import Array
-from gamebots_client.kernels.vectors import Vec
+from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS
 from gamebots_sim.errors import MapError
+from gamebots_sim.maps.map_text import MAX_COORDINATE, read_map_text, refuse_decimal_comma
+from gamebots_sim.maps.obj_file import read_mesh
 
-MAX_FILE_BYTES = 256 * 2**20
-MAX_COORDINATE = 100_000.0
+Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
+Place = tuple[Coordinate, Coordinate, Coordinate]
 
 
 class _Exported(BaseModel):
@@ -20,7 +25,7 @@ class _Exported(BaseModel):
 class ExportedPoint(_Exported):
     id: str
     kind: str
-    location: Vec
+    location: Place
 
 
 class ExportedItem(_Exported):
@@ -31,9 +36,9 @@ class ExportedItem(_Exported):
 
 class ExportedNav(_Exported):
     links_complete: bool = False
-    nav_points: list[ExportedPoint]
+    nav_points: list[ExportedPoint] = Field(max_length=MAX_NAV_POINTS)
     links: list[dict[str, str | list[str]]] = []
-    items: list[ExportedItem] = []
+    items: list[ExportedItem] = Field([], max_length=MAX_ITEMS)
     item_ids: list[str] = []
 
 
@@ -41,80 +46,46 @@ def sibling(stem: Path, suffix: str) -> Path:
     return stem.with_name(stem.name + suffix)
 
 
-def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise MapError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB for a map's file")
-        data = path.read_bytes()
-    except OSError as error:
-        raise MapError(f"cannot read {path}: {error.strerror}") from None
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-
-
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".removeprefix(": ")
-
-
 def read_nav(path: Path) -> ExportedNav:
     try:
-        nav = ExportedNav.model_validate_json(read_text(path))
+        nav = ExportedNav.model_validate_json(read_map_text(path))
     except ValidationError as error:
         raise MapError(f"{path} is not a whole nav graph: {first_problem(error)}") from None
-    ids = {point.id for point in nav.nav_points}
+    ids = Counter(point.id for point in nav.nav_points)
+    if twice := [name for name, count in ids.items() if count > 1]:
+        raise MapError(f"{path} lists the nav point {twice[0]!r} twice")
     for name in [link.get(end) for link in nav.links for end in ("from", "to")] + [i.nav_point for i in nav.items]:
         if not isinstance(name, str) or name not in ids:
             raise MapError(f"{path} refers to a nav point that it does not list: {name}")
     return nav
 
 
-def _read_mesh(path: Path, face_word: str, first_index: int) -> tuple[Array, list[list[int]]]:
-    vertices, faces = [], []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        word, *rest = line.split() or [""]
-        try:
-            if word == "v":
-                x, y, z = map(float, rest)
-                vertices.append((x, y, z))
-            elif word == face_word:
-                faces.append([int(corner.partition("/")[0]) - first_index for corner in rest])
-                if len(rest) < 3:
-                    raise ValueError
-        except ValueError:
-            raise MapError(f"{path}, line {number}, is cut short or garbled: {line[:60]!r}") from None
-    if not faces:
-        raise MapError(f"{path} has no polygons; it may be truncated")
-    if not all(0 <= corner < len(vertices) for face in faces for corner in face):
-        raise MapError(f"{path} has a polygon whose vertex is missing; it may be truncated")
-    if not (np.abs(vertices) < MAX_COORDINATE).all():
-        raise MapError(f"{path} has a vertex further than {MAX_COORDINATE:g} units out")
-    return np.array(vertices), faces
-
-
-def _fan(faces: list[list[int]]) -> Array:
-    return np.array([(face[0], face[i], face[i + 1]) for face in faces for i in range(1, len(face) - 1)])
-
-
 def _read_numbers(path: Path, count: int) -> Array:
+    text = read_map_text(path)
     try:
-        numbers = np.array(read_text(path).split(), float)
-    except MapError:
-        raise
+        numbers = np.array(text.split(), float)
     except ValueError:
+        refuse_decimal_comma(text, str(path))
         numbers = np.zeros(0)
     if len(numbers) != count or not np.isfinite(numbers).all():
-        raise MapError(f"{path} should hold {count} number{'s' * (count > 1)}")
+        raise MapError(f"{path} should hold {count} number{'s' * (count > 1)}, not {text.strip()[:60]!r}")
     return numbers
 
 
 def read_triangles(stem: Path) -> Array:
     """The .obj is y-up, centred and shrunk; .scale and .centre undo that."""
-    vertices, faces = _read_mesh(sibling(stem, ".obj"), "f", 1)
     scale, centre = _read_numbers(sibling(stem, ".scale"), 1), _read_numbers(sibling(stem, ".centre"), 3)
-    return (vertices[:, [0, 2, 1]] * scale + centre)[_fan(faces)]
+    if not 0 < scale[0] < MAX_COORDINATE**2:
+        raise MapError(
+            f"{sibling(stem, '.scale')} gives a scale of {scale[0]:g}, which leaves no level; it is usually 100"
+        )
+    vertices, corners = read_mesh(sibling(stem, ".obj"), "f", 1)
+    triangles: Array = (vertices[:, [0, 2, 1]] * scale + centre)[corners]
+    if (furthest := np.abs(triangles).max()) >= MAX_COORDINATE:
+        raise MapError(f"once scaled, {stem}.obj reaches {furthest:g} UU out; the limit is {MAX_COORDINATE:g}")
+    return triangles
 
 
 def read_navmesh(path: Path) -> tuple[Array, Array]:
-    """The vertices, and the triangles as rows of three of them."""
-    vertices, faces = _read_mesh(path, "p", 0)
-    return vertices, _fan(faces)
+    """Returns the vertices, and the triangles as rows of three of them."""
+    return read_mesh(path, "p", 0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from gamebots_client.behaviours import pathing
 from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, flat, flat_length, put, raised, sub, unit, vec
 from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED
 from gamebots_client.level.navgraph import NavLink, PointKind
@@ -163,9 +163,3 @@ def _is_in_the_way(here: Vec, place: Vec, start: Vec, end: Vec) -> bool:
     gap = sub(here, place)
     touching = flat_length(gap) < rules.PAD_RADIUS + HAZARD_MARGIN and abs(gap[2]) < 2 * BODY_HALF_HEIGHT
     return touching and place != start and place != end
-
-
-def unreachable_items(level: Level) -> Array:
-    """The numbers of the items whose spots are off the main part of the graph."""
-    nav = level.graph.arrays
-    return np.flatnonzero(~nav.points["connected"][nav.items["point"]])

@@ -2,17 +2,24 @@
 
 import functools
 import logging
+import os
 from pathlib import Path
 
-import yaml
 from pydantic import ValidationError
 
+from gamebots_client.documents import yaml_text
+from gamebots_client.documents.problems import first_problem, suggest
+from gamebots_client.documents.text import DocumentError
+from gamebots_client.play.guards import warn_once
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.maps import exports
-from gamebots_sim.maps.blueprint import Blueprint, build_level
+from gamebots_sim.maps.blueprint import build_level
+from gamebots_sim.maps.blueprint_schema import Blueprint
 from gamebots_sim.maps.map_file import is_map_file, read_map_file
+from gamebots_sim.maps.map_text import read_map_text
 from gamebots_sim.maps.real_level import load_exported
+from gamebots_sim.stepping.setup import check_limits
 
 __all__ = ["DEFAULT_MAP", "builtin_maps", "find_map", "load_level"]
 
@@ -28,8 +35,17 @@ def find_map(name: str) -> str:
     """Returns the one spelling of a map, which is a built-in one's own name or an absolute path."""
     for builtin in builtin_maps():
         if name.lower() in (builtin.lower(), builtin.lower().removeprefix("dm-")):
+            if os.path.isfile(name):
+                warn_once(f"{name} is taken for the built-in map {builtin}; for the file of that name, write ./{name}")
             return builtin
-    path = Path(name).expanduser().resolve()
+    try:
+        return _find_files(name)
+    except OSError as error:
+        raise MapError(f"cannot look for the map {name!r}: {error.strerror}") from None
+
+
+def _find_files(name: str) -> str:
+    path = Path(os.path.realpath(os.path.expanduser(name.replace("\0", ""))))
     suffix = next((suffix for suffix in EXPORT_SUFFIXES if path.name.lower().endswith(suffix)), "")
     if path.is_file() and not suffix:
         return str(path)
@@ -44,17 +60,28 @@ def find_map(name: str) -> str:
     )
 
 
+def source_files(found: str) -> list[Path]:
+    """Returns the user's files that a map is made from, given what `find_map` calls it. A built-in one has none."""
+    if found in builtin_maps():
+        return []
+    files = [Path(found)] if os.path.isfile(found) else [exports.sibling(Path(found), end) for end in EXPORT_SUFFIXES]
+    return [file for file in files if file.is_file()]
+
+
 def load_level(name: str) -> Level:
-    return _load(find_map(name))
+    found = find_map(name)
+    return _load(found, tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in source_files(found)))
 
 
 @functools.lru_cache(maxsize=8)
-def _load(name: str) -> Level:
+def _load(name: str, stamps: object) -> Level:
+    """`stamps` only keeps the cache from answering for a file that has since been edited."""
     path = builtin_maps().get(name) or Path(name)
     if not path.is_file():
         level = load_exported(path)
     else:
         level = read_map_file(path) if is_map_file(path) else build_level(read_blueprint(path))
+    check_limits(level)
     if level.guesses:
         logging.getLogger(__name__).info("%s is %s; %s.", level.name, level.method, "; ".join(level.guesses))
     return level
@@ -62,8 +89,21 @@ def _load(name: str) -> Level:
 
 def read_blueprint(path: Path) -> Blueprint:
     try:
-        return Blueprint.model_validate(yaml.safe_load(exports.read_text(path)))
-    except yaml.YAMLError as error:
-        raise MapError(f"{path} is not a map file: {' '.join(str(error).split())}") from None
+        data, lines = yaml_text.parse(read_map_text(path, yaml_text.MAX_FILE_BYTES), str(path))
+    except DocumentError as error:
+        raise MapError(str(error)) from None
+    if not isinstance(data, dict):
+        raise MapError(f"{path} is not a map file, and not a blueprint with keys such as 'rooms' and 'starts'")
+    try:
+        return Blueprint.model_validate(data)
     except ValidationError as error:
-        raise MapError(f"{path}: {exports.first_problem(error)}") from None
+        problem = first_problem(error)
+        line, stray = (
+            yaml_text.line_of(problem.place, lines),
+            [key for key in data if key not in Blueprint.model_fields],
+        )
+        hint = ""
+        if stray:  # A misspelt key is the cause of whatever is then found missing.
+            problem = problem._replace(place=(str(stray[0]),), reason="there is no such key")
+            line, hint = lines.get(problem.place), f"; {suggest(str(stray[0]), list(Blueprint.model_fields))}"
+        raise MapError(f"{path}{f', line {line}' if line else ''}: {problem}{hint}") from None

@@ -7,19 +7,31 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    ValidationError,
+    model_validator,
+)
 
+from gamebots_client.documents.problems import first_problem, one_of
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, NavItem, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level, Lift, Pad, Teleporter, Volume
-from gamebots_sim.maps.exports import MAX_COORDINATE, MAX_FILE_BYTES, first_problem
+from gamebots_sim.maps.exports import Place
+from gamebots_sim.maps.map_text import MAX_FILE_BYTES
+from gamebots_sim.state.game import MAX_FEATURES
 
 FORMAT, VERSION = "neatbots map", 1
 GZIP_MAGIC = b"\x1f\x8b"
 
-Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
-Place = tuple[Coordinate, Coordinate, Coordinate]
+Kind = Annotated[str, AfterValidator(str.lower), one_of("kind of point", [kind.name.lower() for kind in PointKind])]
+Pickup = Annotated[str, one_of("pickup", PICKUP_NAMES)]
+Seconds = Annotated[float, Field(ge=0, le=3600)]
 Number = NonNegativeInt
 
 
@@ -33,11 +45,11 @@ class Content(BaseModel):
     guesses: list[str]
     vertices: list[Place]
     triangles: list[tuple[Number, Number, Number]] = Field(min_length=1)
-    points: list[tuple[str, str, Place]] = Field(min_length=1, max_length=MAX_NAV_POINTS)
-    yaws: list[tuple[Number, float]]
+    points: list[tuple[str, Kind, Place]] = Field(min_length=1, max_length=MAX_NAV_POINTS)
+    yaws: list[tuple[Number, Annotated[float, Field(ge=-1000, le=1000)]]]
     links: list[tuple[Number, Number, bool]]
-    items: list[tuple[str, str, Place, Number]] = Field(max_length=MAX_ITEMS)
-    lifts: list[tuple[Number, Place, Place, PositiveFloat, float]]
+    items: list[tuple[str, Pickup, Place, Number]] = Field(max_length=MAX_ITEMS)
+    lifts: list[tuple[Number, Place, Place, Annotated[Seconds, Field(gt=0)], Seconds]] = Field(max_length=MAX_FEATURES)
     pads: list[tuple[Number, Number]]
     teleporters: list[tuple[Number, Number]]
     volumes: list[tuple[Place, Place, Annotated[int, Field(ge=-100, le=10000)]]]
@@ -52,9 +64,6 @@ class Content(BaseModel):
         ]
         if max(points, default=0) >= len(self.points) or max(map(max, self.triangles)) >= len(self.vertices):
             raise ValueError("it refers to a nav point or a vertex that it does not have")
-        kinds, pickups = {point[1].upper() for point in self.points}, {item[1] for item in self.items}
-        if unknown := (kinds - PointKind.__members__.keys()) | (pickups - set(PICKUP_NAMES)):
-            raise ValueError(f"it has an unknown kind of point or pickup: {min(unknown)!r}")
         return self
 
 
@@ -95,7 +104,11 @@ def read_map_file(path: Path) -> Level:
         raise MapError(f"{path} is truncated or damaged ({error})") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise MapError(f"{path} is not a map file")
-    if data.get("version") != VERSION:
+    if type(data.get("version")) is not int or data["version"] < 1:
+        raise MapError(
+            f"{path} is damaged: version: it should be a whole number from 1, not {data.get('version')!r:.60}"
+        )
+    if data["version"] > VERSION:
         raise MapError(f"{path} was written by a newer neatbots; upgrade to read it")
     try:
         return level_from_data(data)

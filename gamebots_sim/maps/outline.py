@@ -62,9 +62,14 @@ def outline_from_file(stem: Path) -> Outline:
     }
     if not level.points_of(PointKind.START):
         raise MapError(f"{file} lists no PlayerStart")
+    unknown = set()
     for item in nav.items:
         if (pickup := _pickup_named(item.weapon + "Pickup" if item.weapon else item.actor_class)) >= 0:
             level.add_item(pickup, number[item.nav_point])
+        else:
+            unknown.add(item.weapon or item.actor_class)
+    if unknown:
+        level.guesses.append(f"its items of these unknown classes are left out: {', '.join(sorted(unknown))}")
     if not nav.items and nav.item_ids:
         _guess_items(level, nav.item_ids)
     links = [NavLink(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]

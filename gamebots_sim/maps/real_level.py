@@ -12,6 +12,7 @@ from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps import exports, navmesh
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
+from gamebots_sim.stepping.setup import check_limits
 
 LEAST_FLOORED = 0.8  # This share of the nav points must have a floor. Others are in mid-air or on lifts.
 LEAST_LIFT_HALF_WIDTH = 48.0
@@ -25,6 +26,7 @@ def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh:
     outline = outline or outline_from_file(stem)
     level, mesh = outline.level, exports.sibling(stem, ".navmesh")
     guess_features(outline)
+    check_limits(level)
     if exports.sibling(stem, ".obj").exists() and not prefer_navmesh:
         level.method, level.triangles = "imported exactly, from its triangles", exports.read_triangles(stem)
         return finish(outline, exact=True)

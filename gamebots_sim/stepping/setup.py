@@ -1,5 +1,6 @@
 """Lays a level out as a new match, and seats its players."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ROTATOR_UNIT
 from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUP_TABLE
-from gamebots_client.level.navgraph import PointKind
+from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, PointKind
 from gamebots_client.play.match import Conditions, Seat
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
@@ -18,6 +19,28 @@ USUAL = Conditions()
 LIFT_DEPTH = 1000.0  # A lift has this many UU of solid column under its lowest position.
 
 
+def check_limits(level: Level) -> None:
+    """Raises MapError for a level that has no start, or more of something than a game has room for."""
+    starts = level.points_of(PointKind.START)
+    if not starts:
+        raise MapError(f"{level.name} has no player start")
+    features: dict[str, Sized] = {
+        "starts": starts,
+        "lifts": level.lifts,
+        "pads": level.pads,
+        "teleporters": level.teleporters,
+        "volumes": level.volumes,
+    }
+    counts = [(kind, len(rows), MAX_FEATURES) for kind, rows in features.items()]
+    for kind, count, most in [
+        *counts,
+        ("items", len(level.items), MAX_ITEMS),
+        ("nav points", len(level.points), MAX_NAV_POINTS),
+    ]:
+        if count > most:
+            raise MapError(f"{level.name} has {count} {kind}; the simulator takes {most}")
+
+
 def new_games(level: Level, seeds: list[int]) -> Array:
     games = np.zeros(len(seeds), GAME)
     lay_out(games, level, seeds)
@@ -26,18 +49,17 @@ def new_games(level: Level, seeds: list[int]) -> Array:
 
 def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
     """Make each of these games, which must be all zeros, a new match with nobody in it."""
+    check_limits(level)
     games["rng_state"], games["friction"], games["last_start"] = seeds, USUAL.friction, -1
     games["jump_boost"] = games["fire_rate"] = 1.0
     places = [point.location for point in level.points]
     starts = [(places[point], level.yaws.get(point, 0.0)) for point in level.points_of(PointKind.START)]
-    if not starts:
-        raise MapError(f"{level.name} has no player start")
     lifts = [
         ((*low[:2], low[2] - LIFT_DEPTH), (*high[:2], low[2]), low[2], high[2], travel, wait, -1e9, 0.0)
         for _, low, high, travel, wait in level.lifts
     ]
     features: dict[str, list[Any]] = {
-        "start": starts[:MAX_FEATURES],
+        "start": starts,
         "lift": lifts,
         "pad": [(places[pad.point], level.pad_velocity(pad), places[pad.target]) for pad in level.pads],
         "teleporter": [(places[point], places[end], level.yaws.get(end, 0.0)) for point, end in level.teleporters],
@@ -48,8 +70,6 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
     }
     for kind, rows in features.items():
         column = games[kind + "s"]
-        if len(rows) > column.shape[1]:
-            raise MapError(f"{level.name} has {len(rows)} {kind}s; the simulator takes {column.shape[1]}")
         column[:, : len(rows)] = np.array(rows, column.dtype)
         games[kind + "_count"] = len(rows)
 

@@ -1,17 +1,23 @@
 """Keeps the results of a generation's finished matches, so that a resumed run does not play them on a server again."""
 
 import hashlib
+import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
 
+from pydantic import BaseModel, Field, model_validator
+
+from evolution.schemas import Count, Number
+from gamebots_client.documents.problems import one_of
 from gamebots_client.play.match import Match, Result, Session
-from gamebots_client.play.tallies import new_tallies
+from gamebots_client.play.tallies import TALLY, new_tallies
 from neatbots.arenas.arena import Arena
 from neatbots.errors import BadInput
-from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.files import read_json, validated, write_json
 
 FORMAT, VERSION = "neatbots results", 1
 
@@ -21,6 +27,7 @@ class Journal:
 
     def __init__(self, arena: Arena, file: Path) -> None:
         self._arena, self._file, self.simulated = arena, file, arena.simulated
+        self.context = ""  # This stands for what decides a match but is not in it: the code, and the maps' content.
         try:
             self._results = read_results(file) if file.exists() else {}
         except BadInput as error:
@@ -34,7 +41,10 @@ class Journal:
         return self._arena.open(match)
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
-        keys = [_key(match) for match in matches]
+        keys = [_key(match, self.context) for match in matches]
+        for key, match in zip(keys, matches):
+            if key in self._results and len(self._results[key].tallies) != len(match.seats):
+                del self._results[key]
         left = [number for number, key in enumerate(keys) if key not in self._results]
         yield from [(number, self._results[key]) for number, key in enumerate(keys) if key in self._results]
         for place, result in self._arena.play([matches[number] for number in left]) if left else ():
@@ -54,9 +64,25 @@ class Journal:
         self._arena.close()
 
 
-def _key(match: Match) -> str:
-    """The seed stands for the run, the generation and the place in it; the names say who played."""
-    return hashlib.sha256(repr((match.seed, match.map, [seat.name for seat in match.seats])).encode()).hexdigest()[:16]
+def _key(match: Match, context: str) -> str:
+    """Everything in the match counts: its map, seed, length and conditions, and each seat with its whole player."""
+    return hashlib.sha256(json.dumps([context, asdict(match)], sort_keys=True, default=repr).encode()).hexdigest()[:32]
+
+
+class _Saved(BaseModel):
+    tallies: dict[Annotated[str, one_of("tally", TALLY.names)], list[Annotated[Number, Field(gt=-(2**31), lt=2**31)]]]
+    nav_points: Annotated[Count, Field(ge=1)]
+    late_ticks: Count
+
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        if len(self.tallies) < len(TALLY.names or ()) or len({*map(len, self.tallies.values())}) != 1:
+            raise ValueError("its tallies do not have every column for every seat")
+        return self
+
+
+class _JournalFile(BaseModel):
+    matches: dict[str, _Saved]
 
 
 def write_results(file: Path, results: dict[str, Result]) -> None:
@@ -68,11 +94,10 @@ def write_results(file: Path, results: dict[str, Result]) -> None:
 
 
 def read_results(file: Path) -> dict[str, Result]:
-    content, results = read_json(file, FORMAT, VERSION), {}
-    with checking(file):
-        for key, saved in content["matches"].items():
-            tallies = new_tallies(len(saved["tallies"]["frags"]))
-            for name, column in saved["tallies"].items():
-                tallies[name] = column
-            results[key] = Result(tallies, int(saved["nav_points"]), int(saved["late_ticks"]))
+    results = {}
+    for key, saved in validated(file, _JournalFile, read_json(file, FORMAT, VERSION)).matches.items():
+        tallies = new_tallies(len(saved.tallies["frags"]))
+        for name, column in saved.tallies.items():
+            tallies[name] = column
+        results[key] = Result(tallies, saved.nav_points, saved.late_ticks)
     return results

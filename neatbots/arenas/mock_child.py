@@ -4,19 +4,22 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from gamebots_client.net.address import Address
 from neatbots.errors import NeatbotsError
 
 EXIT_TIMEOUT = 10.0  # This is in seconds.
 
+ROOT = Path(__file__).parents[2]
+
 
 class MockChild:
     def __init__(self, maps: Sequence[str], delay: float) -> None:
         command = [
             sys.executable,
-            "-m",
-            "neatbots",
+            # The working folder is kept off the path, where a user's file could take the place of a package.
+            *("-P", "-c", f"import sys; sys.path.append({str(ROOT)!r}); from neatbots.cli.app import main; main()"),
             "serve",
             "--port",
             "0",

@@ -14,6 +14,7 @@ from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
 from gamebots_client.net.connection import PASSWORD_VARIABLE, Timeouts
+from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
 from gamebots_client.play.roster import Roster
 from neatbots.arenas.mock_child import MockChild
@@ -82,8 +83,11 @@ class ServerArena:
     def find_map(self, name: str | None) -> str:
         if name and self._mocked:  # A map file's name need not be that of the level in it.
             from gamebots_sim.maps.loading import load_level
+            from gamebots_sim.maps.playability import cut_off_warning
 
-            name = load_level(name).name
+            if warning := cut_off_warning(level := load_level(name)):
+                warn_once(warning)
+            name = level.name
         return self._first.find_map(name or self._default_map)
 
     def open(self, match: Match) -> Session:

@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Match, Result, Session
 from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
+from gamebots_sim.maps.playability import cut_off_warning
 from gamebots_sim.session import SimSession
 from neatbots.arenas.workers import WorkerPool
 from neatbots.players.composite import CompositePlayer
@@ -40,7 +42,8 @@ class SimArena:
 
     def find_map(self, name: str | None) -> str:
         found = find_map(name or DEFAULT_MAP)
-        load_level(found)
+        if warning := cut_off_warning(load_level(found)):
+            warn_once(warning)
         return found
 
     def open(self, match: Match) -> Session:

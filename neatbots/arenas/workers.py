@@ -13,12 +13,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from neatbots import plugins
-from neatbots.errors import NeatbotsError
+from neatbots.errors import BadInput, NeatbotsError
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 ATTEMPTS = 3
+
+NO_MAIN_GUARD = (
+    "the worker processes ended while importing your script. With more than one worker, a script must be a file that "
+    'keeps its work under `if __name__ == "__main__":`. Add that guard, or pass workers=1'
+)
 # This counts new objects. At Python's 700, genomes keep the collector busy with Numba's large heap.
 COLLECT_AFTER = 100_000
 WINDOWS_LIMIT = 61
@@ -30,9 +35,20 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else min(os.cpu_count() or 1, WINDOWS_LIMIT)
 
 
+def stop_unguarded_script(workers: int | None) -> None:
+    """A starting worker imports the user's script. If that goes on to start workers itself, it has no main guard.
+
+    The worker then ends without a word, and its parent gives the one message.
+    """
+    if workers != 1 and getattr(multiprocessing.current_process(), "_inheriting", False):
+        os._exit(1)
+
+
 class WorkerPool:
     def __init__(self, size: int | None) -> None:
+        stop_unguarded_script(size)
         self.size = size or usable_cores()
+        self._started: Any = None
         self._executor: ProcessPoolExecutor | None = None
         self._stop: Any = None
 
@@ -54,15 +70,25 @@ class WorkerPool:
                         yield number, result
                 return
             except BrokenProcessPool:
-                log.warning("a worker process died; what it was doing is done again")
+                started = self._started.poll()
                 self.close()
+                if not started:
+                    raise BadInput(NO_MAIN_GUARD) from None
+                log.warning("a worker process died; what it was doing is done again")
         raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try --workers 1")
 
     def _start(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context("spawn")
         # Nothing is ever sent: the workers see the pipe close, which it does even if this process is killed.
         lifeline, self._stop = context.Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(self.size, context, _start_worker, (lifeline, list(plugins.loaded)))
+        self._started, self._report_start = context.Pipe(duplex=False)
+        arguments = (lifeline, self._report_start, list(plugins.loaded))
+        try:
+            self._executor = ProcessPoolExecutor(self.size, context, _start_worker, arguments)
+        except ValueError:  # Only Windows has such a limit.
+            log.warning("this system allows %d worker processes, so that many are used", WINDOWS_LIMIT)
+            self.size = WINDOWS_LIMIT
+            self._executor = ProcessPoolExecutor(self.size, context, _start_worker, arguments)
         return self._executor
 
     def close(self) -> None:
@@ -72,7 +98,9 @@ class WorkerPool:
             self._executor = None
 
 
-def _start_worker(lifeline: Any, plugin_paths: list[Path]) -> None:
+def _start_worker(lifeline: Any, report_start: Any, plugin_paths: list[Path]) -> None:
+    report_start.send_bytes(b"")
+    logging.basicConfig(format="warning: %(message)s")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle.
     threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
     gc.set_threshold(COLLECT_AFTER)

@@ -4,15 +4,15 @@ import getpass
 import os
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from gamebots_client.errors import GameBotsError, PasswordNeeded, Refused
+from gamebots_client.errors import GameBotsError, PasswordNeeded, PlayerError, Refused
 from gamebots_sim.errors import MapError
-from neatbots import __version__
+from neatbots import __version__, plugins
 from neatbots.cli import evaluate, front, imitate, maps, online, setup, terminal, train, viewing
-from neatbots.errors import BadInput, NeatbotsError
+from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("train")(train.train)
@@ -62,6 +62,11 @@ def _run() -> None:
         app(prog_name="neatbots")
 
 
+def _fail(cause: str, *, bad_input: bool) -> NoReturn:
+    terminal.complain(f"error: {cause}")
+    sys.exit(2 if bad_input else 1)
+
+
 def main() -> None:
     # Our arrays are too small for threaded BLAS, whose idle threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -69,8 +74,13 @@ def main() -> None:
     terminal.set_up()
     try:
         _run()
-    except (NeatbotsError, GameBotsError, MapError) as failure:
-        terminal.complain(f"error: {failure}")
-        sys.exit(2 if isinstance(failure, BadInput | Refused | MapError) else 1)
+    except (NeatbotsError, GameBotsError, MapError, PlayerError) as failure:
+        _fail(str(failure), bad_input=isinstance(failure, BadInput | Refused | MapError | PlayerError))
+    except Exception as failure:
+        if explanation := plugins.explain_failure(failure):
+            _fail(explanation, bad_input=True)
+        if isinstance(failure, OSError) and failure.filename:
+            _fail(f"cannot use {failure.filename}: {failure.strerror}", bad_input=failure.errno in WRONG_PATH)
+        raise
     except KeyboardInterrupt:
         sys.exit(130)

@@ -84,9 +84,10 @@ def evaluate(
             for name, (label, decimals, scale) in ROWS.items()
         ],
     )
-    terminal.say(
-        f"\n{result.frag_ratio.show()} times the mean opponent's frags, {result.frags_per_death.show()} frags per death"
-    )
+    terminal.say(f"\n{result.verdict()}")
+    skills = [one.seat().skill for one in bots]
+    if skills[0] != skills[1]:
+        terminal.say("The server's skill setting is {:g} for the bot and {:g} for its opponents.".format(*skills))
 
 
 def tournament(
@@ -163,6 +164,7 @@ def compare(
     from neatbots.config.loading import preset_names
     from neatbots.evaluation import comparison
     from neatbots.evaluation.trials import Trial
+    from neatbots.storage.bots import load_bot
 
     named = {}
     for source in configs:
@@ -181,11 +183,12 @@ def compare(
 
     terminal.say(f"Champions against {opponents} x {against}. Means over {seeds} training seeds, with 95% intervals.\n")
     terminal.table(
-        ["", "frag ratio", "frags per death", "difference", "p", "Hedges' g"],
+        ["", "frag ratio", "score ratio", "frags per death", "difference", "p", "Hedges' g"],
         [
             [
                 one.name,
                 one.frag_ratio.show(),
+                one.score_ratio.show() if one.score_ratio else "",
                 one.frags_per_death.show(),
                 *map(shown, one.contrast or [None] * 3, ("+.2f", ".3f", "+.1f")),
             ]
@@ -195,4 +198,6 @@ def compare(
     terminal.say(
         f"\nDifferences are in frag ratio, from {summaries[0].name}; p is by Welch's test, with Holm's correction."
     )
+    if load_bot(against).seat().native:
+        terminal.say("A native bot's frags are unknown, so the frag ratio here is the score ratio.")
     terminal.say(f"Every match is in {out / 'matches.csv'}, and this table in {out / 'summary.csv'}.")

@@ -36,7 +36,7 @@ def list_maps(plugins: options.Plugins = None) -> None:
 def _describe(level: "Level") -> None:
     from gamebots_client.level.catalogue import PICKUP_NAMES
     from gamebots_client.level.navgraph import PointKind
-    from gamebots_sim.maps.linking import unreachable_items
+    from gamebots_sim.maps.playability import cut_off_warning, unreachable_items
 
     counts = (
         len(level.triangles),
@@ -50,6 +50,8 @@ def _describe(level: "Level") -> None:
     terminal.say(
         f"{stranded} nav points cannot be reached, or not left again." if stranded else "Everything can be reached."
     )
+    if warning := cut_off_warning(level):
+        terminal.complain(f"warning: {warning}", "yellow")
     for item in (level.items[number] for number in unreachable_items(level)):
         terminal.say("  {} at {:.0f}, {:.0f}, {:.0f}".format(PICKUP_NAMES[item.pickup], *item.location))
 
@@ -78,10 +80,7 @@ def show(
         raise BadInput(f"--out must end in {', '.join(PICTURE_ENDINGS)}")
     level = load_level(name)
     out = out or Path(f"{level.name}.png")
-    try:
-        draw(level, out)
-    except OSError as error:
-        raise BadInput(f"cannot write {out}: {error.strerror}") from None
+    draw(level, out)
     _describe(level)
     terminal.say(f"The picture is {out}.")
 

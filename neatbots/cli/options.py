@@ -16,7 +16,7 @@ def a_number(value: float | None) -> float | None:
     return value
 
 
-BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, random, or native1 to native7."
+BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, hunter1 to hunter7, random, or native1 to native7."
 
 BotName = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Against = Annotated[str, Option(metavar="BOT", help="The opponent.")]

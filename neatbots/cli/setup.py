@@ -51,7 +51,7 @@ def doctor(
     from neatbots.arenas.server import reach
     from neatbots.doctor.checks import Doctor
     from neatbots.doctor.measuring import EXPECTED
-    from neatbots.storage.files import write_atomically
+    from neatbots.storage.files import write_keeping
 
     if out.exists() and not (out.is_file() and out.read_bytes().startswith(MEASURED_HEADING.encode())):
         raise BadInput(f"{out} exists and is not an earlier measurement; choose another --out")
@@ -81,7 +81,7 @@ def doctor(
             for name, value in measured.values.items()
         ]
         terminal.table(["", "server", "simulator", "difference"], rows)
-        write_atomically(
+        write_keeping(
             out, (MEASURED_HEADING + yaml.safe_dump(measured.as_configuration(), default_flow_style=None)).encode()
         )
         terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")

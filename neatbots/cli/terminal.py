@@ -16,6 +16,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from neatbots import plugins
 from neatbots.terminal_text import harmless
 
 # Markup is off: names from users and servers stay text.
@@ -38,12 +39,17 @@ def complain(text: str, style: str = "red") -> None:
     notices.print(harmless(text), style=style)
 
 
+def _near(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
 def command_line(*words: object) -> str:
-    """A command to copy. It names the program as it was started, in case that is not on the PATH."""
+    """A command to copy. It has this command's plugins, and names the program as it was started if not on the PATH."""
     program = sys.argv[0] if Path(sys.argv[0]).stem == "neatbots" else "neatbots"
     if str(Path(program).parent) in os.environ.get("PATH", "").split(os.pathsep):
         program = "neatbots"
-    parts = [program, *map(str, words)]
+    flags = [word for path in plugins.loaded for word in ("--plugin", _near(path))]
+    parts = [program, *map(str, [*words, *flags])]
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
 

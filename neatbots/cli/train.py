@@ -60,23 +60,29 @@ def train(
     options.start_recording(record, servers)
     from neatbots.cli import training_report
     from neatbots.storage.bots import split_generation
+    from neatbots.storage.provenance import read_provenance
     from neatbots.storage.run_folder import RunFolder
     from neatbots.training import trainer
     from neatbots.training.monitor import Monitor
     from neatbots.views.dashboard import dashboard
 
     folder = RunFolder(run or _default_run(config_file, preset, map_name, seed, start_from))
-    # The configuration is then the run's own, or else that of the run that it branches from.
+    # With no file or preset, the configuration is the run's own, or else that of the run that it branches from.
+    base = None
     if config_file is None and preset is None:
         bases = [folder, *([RunFolder(split_generation(start_from)[0])] if start_from else [])]
-        config_file = next(
-            (base.config_file for base in bases if base.generation_numbers() and base.config_file.exists()), None
-        )
+        base = next((base for base in bases if base.generation_numbers()), None)
+    if base and (base.config_file.exists() or read_provenance(base.path)):
+        saved = base.read_config()
+        if not base.config_file.exists():
+            base.write_config(saved)
+        config_file = base.config_file
     config = configure(config_file, preset, settings, generations=generations, seed=seed, map=map_name)
+    config = base.relocated(config) if base else config
     monitor = Monitor()
     try:
         with terminal.live(lambda: dashboard(monitor, terminal.notices)):
-            progress = training_report.Progress(config, folder.path, monitor)
+            progress = training_report.Progress(folder.relocated(config), folder.path, monitor)
             outcome = trainer.train(
                 config,
                 folder.path,
@@ -92,7 +98,7 @@ def train(
             f"Stopped. {folder.path} has {len(folder.generation_numbers())} generations; the same command goes on."
         )
         raise
-    training_report.conclude(config, folder.path, outcome, servers or [], workers)
+    training_report.conclude(folder.relocated(config), folder.path, outcome, servers or [], workers)
 
 
 def bench(

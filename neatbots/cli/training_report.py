@@ -1,5 +1,6 @@
 """What `train` shows while it runs, and when it is done."""
 
+import os
 import time
 from collections.abc import Sequence
 from contextlib import closing
@@ -9,6 +10,7 @@ from neatbots.arenas.simulator import SimArena
 from neatbots.cli import terminal
 from neatbots.config.schema import Config
 from neatbots.evaluation.trials import Trial, evaluate
+from neatbots.storage.bot_files import scripted_bots
 from neatbots.storage.bots import load_bot
 from neatbots.storage.generations import Stats
 from neatbots.training.monitor import Monitor
@@ -20,11 +22,11 @@ FULL_BAR = 2.5  # A full bar stands for this frag ratio.
 CHART_ROWS = 12
 
 
-def chart_line(row: Stats) -> str:
+def chart_line(row: Stats, measure: str = "frags") -> str:
     """A bar, with a mark where the bot is level with its opponents."""
-    filled, level = round(BAR_WIDTH * min(row["test_frag_ratio"] / FULL_BAR, 1)), round(BAR_WIDTH / FULL_BAR)
+    filled, level = round(BAR_WIDTH * min(max(row["test_frag_ratio"], 0) / FULL_BAR, 1)), round(BAR_WIDTH / FULL_BAR)
     bar = ("█" if terminal.notices.encoding.startswith("utf") else "#") * filled + " " * (BAR_WIDTH - filled)
-    figures = f"{row['test_frag_ratio']:.2f}x frags, {row['test_frags_per_death']:.2f} per death"
+    figures = f"{row['test_frag_ratio']:.2f}x {measure}, {row['test_frags_per_death']:.2f} per death"
     return f"generation {row['generation']:>4.0f}  {bar[:level]}|{bar[level:]} {figures}"
 
 
@@ -40,7 +42,10 @@ class Progress:
             self._begin(stats)
         elif not terminal.notices.is_terminal:
             self._chart(stats[-1:])
-            if time.monotonic() - self._printed_at >= terminal.LINE_INTERVAL or len(stats) >= self._config.generations:
+            if (
+                time.monotonic() - self._printed_at >= terminal.LINE_INTERVAL
+                or stats[-1]["generation"] >= self._config.generations
+            ):
                 self._printed_at = time.monotonic()
                 terminal.note(f"{headline(self._monitor)}, fitness {stats[-1]['best_fitness']:.0f}")
 
@@ -61,11 +66,11 @@ class Progress:
     def _chart(self, rows: list[Stats]) -> None:
         for row in (row for row in rows if "test_frag_ratio" in row):
             if not self._charting:
+                self._measure = "score" if load_bot(self._config.validation.against).seat().native else "frags"
                 rules, self._charting = self._config.validation, True
-                terminal.note(
-                    f"The best genome against {rules.opponents} x {Path(rules.against).name} (| is their mean frags):"
-                )
-            terminal.note(chart_line(row))
+                against = f"{rules.opponents} x {Path(rules.against).name}"
+                terminal.note(f"The best genome against {against} (| is their mean {self._measure}):")
+            terminal.note(chart_line(row, self._measure))
 
 
 def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str], workers: int | None) -> None:
@@ -77,23 +82,21 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
             result = evaluate(outcome.champion, load_bot(rules.against), trial, arena)
         terminal.say(
             f"In {trial.matches} new matches against {rules.opponents} x {Path(rules.against).name}: "
-            f"{result.frag_ratio.show()} times their frags, {result.frags_per_death.show()} frags per death."
+            f"{result.verdict()}."
         )
     on_map = ["--map", config.test_map] if config.test_map and not servers else []
+    # A bare name such as "random" would be taken for the built-in bot.
+    bot = os.path.join(".", run) if str(run).lower() in scripted_bots() else str(run)
     terminal.say("\nNext:")
-    for words in (
+    where = [word for one in servers for word in ("--server", one)]
+    steps: list[list[object]] = [
         ["report", run],
-        *[["front", run]] * config.population.kind.multi_objective,
-        ["watch", run, *on_map],
-        ["eval", run, *on_map],
-        [
-            "train",
-            "--run",
-            run,
-            "--generations",
-            2 * len(outcome.stats),
-            *[word for one in servers for word in ("--server", one)],
-        ],
-        ["play", run, "--server", servers[0] if servers and servers[0] != "mock" else "HOST"],
-    ):
+        ["watch", bot, *on_map],
+        ["eval", bot, *on_map],
+        ["train", "--run", run, "--generations", 2 * int(outcome.stats[-1]["generation"]), *where],
+        ["play", bot, "--server", servers[0] if servers and servers[0] != "mock" else "HOST"],
+    ]
+    if config.population.kind.multi_objective:
+        steps.insert(1, ["front", run])
+    for words in steps:
         terminal.say(f"  {terminal.command_line(*words)}")

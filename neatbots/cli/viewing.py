@@ -86,7 +86,7 @@ def watch(
                 )[0]
             source = lambda: replay  # noqa: E731
         if viewer_type is None:
-            save_replay(file := Path(str(save).removesuffix(REPLAY_ENDING) + REPLAY_ENDING), source())
+            save_replay(file := Path(str(save).removesuffix(REPLAY_ENDING) + REPLAY_ENDING), source(), keep_old=True)
             terminal.say(f"Wrote {file}. To watch it:\n  {terminal.command_line('watch', file)}")
             return
         viewer = viewer_type(source, port, live=subject is None)

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from gamebots_client.documents import yaml_text
+from gamebots_client.documents.problems import first_problem
+from gamebots_client.documents.text import DocumentError, read_text
+from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.parts import suggest
-from neatbots.config import yaml_text
+from neatbots.config.centring import centred
 from neatbots.config.neat_ini import read_neat_ini
 from neatbots.config.schema import VERSION, Config
-from neatbots.config.yaml_text import KeyPath
 from neatbots.errors import BadInput
 
 __all__ = ["differences", "dump_config", "load_config", "preset_names"]
@@ -25,6 +28,7 @@ class Layer(NamedTuple):
     source: str
     data: dict[str, Any]
     lines: dict[KeyPath, int]
+    names_ini: bool = False
 
 
 def preset_names() -> list[str]:
@@ -36,15 +40,20 @@ def load_config(file: Path | None = None, preset: str | None = None, settings: S
     if preset is not None and preset not in preset_names():
         raise BadInput(f"there is no preset {preset!r}; {suggest(preset, preset_names())}")
     paths = [PRESETS / f"{preset}.yaml"] * (preset not in (None, "default")) + [file] * (file is not None)
-    layers = [_read(path) for path in paths if path]
-    data = Config().model_dump(mode="json")
-    for layer in layers:
-        data = _merge(data, layer.data) | {key: layer.data[key] for key in WHOLE if key in layer.data}
-    for setting in settings:
-        layers.append(_setting(setting))
-        data = _merge(data, layers[-1].data)
     try:
-        return Config.model_validate(data)
+        files = [_read(path) for path in paths if path]
+        layers = files + [_setting(setting) for setting in settings]
+    except DocumentError as error:
+        raise BadInput(str(error)) from None
+    data = Config().model_dump(mode="json")
+    for number, layer in enumerate(layers):
+        data = _merge(data, layer.data)
+        if number < len(files):
+            data |= {key: layer.data[key] for key in WHOLE if key in layer.data}
+        if layer.names_ini and isinstance(data["neat"], dict):  # One neat-python file takes the place of another.
+            data["neat"]["neat_python"] = layer.data["neat"]["neat_python"]
+    try:
+        return centred(Config.model_validate(data))
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
 
@@ -55,13 +64,13 @@ def as_settings(values: Mapping[str, Any]) -> list[str]:
 
 
 def _read(path: Path) -> Layer:
-    data, lines = yaml_text.parse(yaml_text.read_file(path), str(path))
+    data, lines = yaml_text.parse(read_text(path, yaml_text.MAX_FILE_BYTES), str(path))
     if not isinstance(data, dict | None):
         raise BadInput(f"{path} should hold keys and values, such as 'generations: 100'")
     data = data or {}
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise BadInput(f"{path} was written by a newer neatbots; upgrade to read it")
-    return Layer(str(path), _with_ini(data, path.parent), lines)
+    return Layer(str(path), _with_ini(data, path.parent), lines, isinstance(data.get("neat"), str))
 
 
 def _setting(setting: str) -> Layer:
@@ -71,7 +80,7 @@ def _setting(setting: str) -> Layer:
     data = yaml_text.parse(text, f"--set {key}")[0]
     for name in reversed(key.strip().split(".")):
         data = {name: data}
-    return Layer("the command line", _with_ini(data, Path()), {})
+    return Layer("the command line", _with_ini(data, Path()), {}, isinstance(data.get("neat"), str))
 
 
 def _with_ini(data: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -91,15 +100,12 @@ def _merge(base: Any, over: Any) -> Any:
 
 
 def _explain(error: ValidationError, layers: list[Layer]) -> str:
-    problem = error.errors()[0]
-    path = tuple(part for part in problem["loc"] if part != "[key]")
-    reason = problem["msg"].removeprefix("Value error, ")
-    if problem["type"] == "extra_forbidden":
-        reason = f"there is no such key; {suggest(str(path[-1]), _keys_at(path[:-1]))}"
-    elif problem["type"] not in ("value_error", "missing"):
-        reason = (
-            f"{reason[0].lower()}{reason[1:].replace('nput should', 't should')}, not {repr(problem['input'])[:60]}"
-        )
+    path, reason = first_problem(error)
+    if error.errors()[0]["type"] == "extra_forbidden":
+        reason += f"; {_where_it_belongs(path)}"
+    elif reason.startswith(("there is no sensor", "there is no motor", "there is no fitness term")):
+        reason += ". If it comes from a plugin, add --plugin FILE"
+    reason = reason.replace("?. ", "? ")
     if not path:
         return f"the configuration does not work: {reason}"
     layer = max(
@@ -107,6 +113,15 @@ def _explain(error: ValidationError, layers: list[Layer]) -> str:
     )
     line = layer.lines.get(path[: _depth(layer.data, path)])
     return f"{layer.source}{f', line {line}' if line else ''}: {'.'.join(map(str, path))}: {reason}"
+
+
+def _where_it_belongs(path: KeyPath) -> str:
+    """A key that exists under another heading was more likely misplaced than misspelt."""
+    key, sections = str(path[-1]), [(), *[(name,) for name in Config.model_fields]]
+    homes = [".".join([*section, key]) for section in sections if key in _keys_at(section)]
+    if not homes:
+        return suggest(key, _keys_at(path[:-1]))
+    return f"did you mean {' or '.join(home if '.' in home else f'{home}, with no indent' for home in homes)}?"
 
 
 def _depth(data: Any, path: KeyPath) -> int:
@@ -125,12 +140,14 @@ def _keys_at(path: KeyPath) -> list[str]:
     return list(model.model_fields) if isinstance(model, type) and issubclass(model, BaseModel) else []
 
 
-def _plain(config: Config) -> dict[str, Any]:
+def as_plain_data(config: Config) -> dict[str, Any]:
     return config.model_dump(mode="json") | config.layout().spelled_out()._asdict()
 
 
 def dump_config(config: Config) -> str:
-    return yaml.safe_dump(_plain(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
+    return yaml.safe_dump(
+        as_plain_data(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=110
+    )
 
 
 def differences(saved: Config, wanted: Config) -> list[str]:
@@ -145,4 +162,4 @@ def differences(saved: Config, wanted: Config) -> list[str]:
         elif old != new and key not in ("generations", "session.reset", "session.game_speed"):
             yield f"{key} is {'not set' if old is None else old} there and {'not set' if new is None else new} here"
 
-    return list(walk(_plain(saved), _plain(wanted), ""))
+    return list(walk(as_plain_data(saved), as_plain_data(wanted), ""))

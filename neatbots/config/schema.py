@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from evolution.fixed import gene_count
 from evolution.registry import OPTIMISERS, OptimiserKind
 from evolution.settings import GeneticSettings, NeatSettings
+from gamebots_client.documents.problems import first_problem, one_of
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.play.parts import PartSpec, suggest
 from gamebots_client.play.percepts import MAX_PLAYERS
@@ -41,15 +42,6 @@ FITNESS = {
 }
 
 
-def _one_of(what: str, known: Any) -> AfterValidator:
-    def check(name: str) -> str:
-        if name not in known:
-            raise ValueError(f"there is no {what} {name!r}; {suggest(name, list(known))}")
-        return name
-
-    return AfterValidator(check)
-
-
 def _part(family: Any) -> BeforeValidator:
     def check(spec: Any) -> Any:
         if not isinstance(spec, str | dict):
@@ -71,8 +63,8 @@ def _span(low: float, high: float) -> Any:
 
 _LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else [] if value is None else value)
 Names = Annotated[list[str], _LISTED]
-Loadout = Annotated[list[Annotated[str, _one_of("pickup", PICKUP_NAMES)]], _LISTED, Field(max_length=32)]
-Weights = Annotated[dict[Annotated[str, _one_of("fitness term", TERMS)], float], Field(min_length=1)]
+Loadout = Annotated[list[Annotated[str, one_of("pickup", PICKUP_NAMES)]], _LISTED, Field(max_length=32)]
+Weights = Annotated[dict[Annotated[str, one_of("fitness term", TERMS)], float], Field(min_length=1)]
 Seconds = Annotated[float, Field(ge=1, le=1e6)]
 Delays, Periods, Frictions, TurnRates = _span(0, 0.25), _span(0.05, 2), _span(0.5, 20), _span(1000, 1e6)
 Factors = _span(0.5, 1.5)
@@ -84,7 +76,7 @@ class Section(BaseModel):
 
 class Population(Section):
     size: int = Field(default=240, ge=2, le=100_000)
-    optimiser: Annotated[str, _one_of("optimiser", OPTIMISERS)] = "neat"
+    optimiser: Annotated[str, one_of("optimiser", OPTIMISERS)] = "neat"
     """With rtneat the whole population plays one continuous match, and a generation is one session of it. With nsga2
     each fitness term is an objective, and `size` parents play beside as many children. ga is a plain genetic
     algorithm."""
@@ -110,7 +102,8 @@ class SessionSettings(Section):
     matches: int = Field(default=1, ge=1, le=1000)
     """Matches that each genome plays in a generation."""
     opponents: Names = ["hunter"] * 3
-    """Who else plays: hunter, random, coach, native1 to native7, a bot file or run, or archive for an earlier best."""
+    """Who else plays: hunter, hunter1 to hunter7, random, coach, native1 to native7, a bot file or run, or archive for
+    an earlier best."""
     other_maps: Names = []
     """A genome's matches take `map` and these in turn."""
     loadout: Loadout = []
@@ -201,6 +194,10 @@ class Config(Section):
                 raise ValueError(
                     f"stage {number} has no key session.{key}; {suggest(key, list(SessionSettings.model_fields))}"
                 )
+            try:
+                self._staged(stage)
+            except ValidationError as error:
+                raise ValueError(f"stage {number} has session.{first_problem(error)}") from None
         for session in [self.session, *[self._staged(stage).session for stage in self.stages]]:
             if (players := self.genomes_per_match(session) + len(session.opponents)) > MAX_PLAYERS:
                 raise ValueError(f"a match would have {players} players, and the game takes {MAX_PLAYERS}")

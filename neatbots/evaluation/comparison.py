@@ -1,21 +1,31 @@
 """Trains several configurations from several seeds, evaluates every champion, and compares them across seeds."""
 
 import csv
+import hashlib
 import io
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from pydantic import BaseModel, Field, model_validator
+
+from evolution.schemas import Number
+from neatbots import __version__, plugins
 from neatbots.arenas.simulator import SimArena
 from neatbots.arenas.workers import WorkerPool
+from neatbots.config.references import Reference
 from neatbots.config.schema import Config
-from neatbots.evaluation.statistics import Contrast, Estimate, contrast, holm, mean_of
-from neatbots.evaluation.trials import Evaluation, Trial, evaluate
+from neatbots.evaluation.statistics import NOT_NEGATIVE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
+from neatbots.evaluation.trials import KNOWN_OF_NATIVES, MEASURES, Evaluation, Trial, evaluate
+from neatbots.storage.bot_files import bot_as_data
 from neatbots.storage.bots import load_bot
-from neatbots.storage.files import Damaged, read_json, write_atomically, write_json
+from neatbots.storage.files import Damaged, read_json, validated, write_json, write_keeping
+from neatbots.storage.inputs import content_of
 from neatbots.storage.run_folder import RunFolder
+from neatbots.training.continuity import continued
 from neatbots.training.trainer import train
 
 __all__ = ["Summary", "compare"]
@@ -42,6 +52,7 @@ class Summary:
     frags_per_death: Estimate
     # This compares its frag ratio with the first configuration's, with the p-value corrected by Holm.
     contrast: Contrast | None
+    score_ratio: Estimate | None = None
 
 
 def compare(
@@ -61,7 +72,7 @@ def compare(
     ]
     load_bot(against)
     for job in jobs:
-        RunFolder(job.run).check_config(job.config)
+        continued(RunFolder(job.run), job.config)
     evaluations: dict[int, Evaluation] = {}
     with closing(WorkerPool(workers)) as pool:
         for number, evaluation in pool.map(_run_job, jobs) if pool.size > 1 else enumerate(map(_run_job, jobs)):
@@ -74,19 +85,44 @@ def compare(
     return summaries
 
 
+class _Answer(BaseModel):
+    map: str
+    bot: list[dict[str, Number]] = Field(min_length=1)
+    opponents: list[dict[str, Number]]
+
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        for side in (self.bot, self.opponents):
+            if len(side) != len(self.bot) or any(
+                set(match) not in (set(MEASURES), set(KNOWN_OF_NATIVES)) or match.keys() != side[0].keys()
+                for match in side
+            ):
+                raise ValueError("it does not have every measure of every match")
+        return self
+
+
+class _EvaluationFile(BaseModel):
+    question: Any
+    answer: _Answer
+
+
 def _run_job(job: Job) -> Evaluation:
     champion = train(job.config, job.run, workers=1).champion
-    trial, against = replace(job.trial, map=job.trial.map or job.config.test_map), load_bot(job.against)
-    file = job.run / "evaluation.json"
-    question = asdict(trial) | {
-        "genome": champion.player["genome"],
-        "against": against.player.get("genome", against.player),
-    }
-    try:
-        if file.exists() and (saved := read_json(file, FORMAT, VERSION))["question"] == question:
-            return Evaluation(**saved["answer"])
-    except (Damaged, KeyError, TypeError):
-        pass  # The evaluation is only played again.
+    trial = replace(job.trial, map=job.trial.map or RunFolder(job.run).read_config().test_map)
+    against, file = load_bot(job.against), job.run / "evaluation.json"
+    venue = content_of(Reference("map", "map", trial.map)) if trial.map else None
+    # An evaluation is used again only if nothing that decides its matches has changed.
+    decides = [
+        __version__,
+        asdict(replace(trial, map=venue.record.digest if venue else trial.map)),
+        *[bot_as_data(bot)["player"] for bot in (champion, against)],
+        sorted(plugins.digests.values()),
+    ]
+    question = hashlib.sha256(json.dumps(decides, sort_keys=True).encode()).hexdigest()
+    with suppress(Damaged):
+        saved = validated(file, _EvaluationFile, read_json(file, FORMAT, VERSION)) if file.exists() else None
+        if saved and saved.question == question and len(saved.answer.bot) == trial.matches:
+            return Evaluation(**saved.answer.model_dump())
     evaluation = evaluate(champion, against, trial, SimArena(workers=1))
     write_json(file, FORMAT, VERSION, {"question": question, "answer": asdict(evaluation)})
     return evaluation
@@ -101,7 +137,12 @@ def _summarise(names: list[str], done: list[tuple[Job, Evaluation]]) -> list[Sum
     ]
     return [
         Summary(
-            name, samples, mean_of(samples), mean_of([evaluation.frags_per_death.mean for evaluation in group]), versus
+            name,
+            samples,
+            mean_of(samples, UNLIMITED if group[0].by_score else NOT_NEGATIVE),
+            mean_of([evaluation.frags_per_death.mean for evaluation in group], NOT_NEGATIVE),
+            versus,
+            mean_of([evaluation.score_ratio.mean for evaluation in group]),
         )
         for name, samples, group, versus in zip(names, ratios, groups, [None, *corrected])
     ]
@@ -114,10 +155,20 @@ def _match_rows(job: Job, evaluation: Evaluation) -> Iterable[dict[str, Any]]:
 
 
 def _summary_row(summary: Summary) -> dict[str, Any]:
-    row: dict[str, Any] = {"configuration": summary.name, "seeds": len(summary.per_seed)}
-    for name, estimate in (("frag_ratio", summary.frag_ratio), ("frags_per_death", summary.frags_per_death)):
-        row |= {name: estimate.mean} | dict(zip((f"{name}_low", f"{name}_high"), estimate.interval or (None, None)))
-    return row | (summary.contrast._asdict() if summary.contrast else dict.fromkeys(Contrast._fields))
+    def columns(name: str) -> dict[str, Any]:
+        estimate = getattr(summary, name)
+        return {name: estimate.mean} | dict(zip((f"{name}_low", f"{name}_high"), estimate.interval or (None, None)))
+
+    row = (
+        {"configuration": summary.name, "seeds": len(summary.per_seed)}
+        | columns("frag_ratio")
+        | columns("frags_per_death")
+    )
+    return (
+        row
+        | (summary.contrast._asdict() if summary.contrast else dict.fromkeys(Contrast._fields))
+        | columns("score_ratio")
+    )
 
 
 def _cell(value: Any) -> Any:
@@ -129,4 +180,4 @@ def _cell(value: Any) -> Any:
 def _write_csv(path: Path, rows: Iterable[dict[str, Any]]) -> None:
     table, text = list(rows), io.StringIO()
     csv.writer(text).writerows([list(table[0]), *[map(_cell, row.values()) for row in table]])
-    write_atomically(path, text.getvalue().encode())
+    write_keeping(path, text.getvalue().encode())

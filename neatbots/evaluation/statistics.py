@@ -6,6 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+Limits = tuple[float, float]
+UNLIMITED, NOT_NEGATIVE, SHARE = (-math.inf, math.inf), (0.0, math.inf), (0.0, 1.0)
+NO_SPREAD = 1e-12  # Samples that differ by less than this share of their size differ only by rounding.
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -16,29 +20,54 @@ class Estimate(NamedTuple):
         return None if self.margin is None else [self.mean - self.margin, self.mean + self.margin]
 
     def show(self, decimals: int = 2, scale: float = 1.0) -> str:
-        return f"{self.mean * scale:.{decimals}f}" + (
-            "" if self.margin is None else f" ± {self.margin * scale:.{decimals}f}"
-        )
+        """An interval that was cut short is not symmetric, so its ends are shown in place of the margin."""
+        mean = f"{self.mean * scale:.{decimals}f}"
+        if self.margin is None or self.interval is None:
+            return mean
+        if self.interval == [self.mean - self.margin, self.mean + self.margin]:
+            return f"{mean} ± {self.margin * scale:.{decimals}f}"
+        low, high = (f"{end * scale:.{decimals}f}" for end in self.interval)
+        return f"{mean} ({low} to {high})"
 
 
-def mean_of(samples: ArrayLike) -> Estimate:
-    """The interval is from Student's t."""
+class _Limited(Estimate):
+    """An estimate of something that cannot pass certain limits, such as a share. Its interval stops at them."""
+
+    limits = UNLIMITED
+
+    @property
+    def interval(self) -> list[float] | None:
+        ends = super().interval
+        return ends and [max(ends[0], self.limits[0]), min(ends[1], self.limits[1])]
+
+
+def within(limits: Limits, mean: float, margin: float | None) -> Estimate:
+    estimate = _Limited(mean, margin)
+    estimate.limits = limits
+    return estimate
+
+
+def mean_of(samples: ArrayLike, limits: Limits = UNLIMITED) -> Estimate:
+    """The interval is from Student's t, and stays within the `limits` of what is possible."""
     from scipy.special import stdtrit
 
     values = np.asarray(samples, float)
     if len(values) < 2:
         return Estimate(float(values.mean()), None)
-    return Estimate(
-        float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values)))
-    )
+    margin = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values))
+    return within(limits, float(values.mean()), float(margin))
 
 
-def ratio_of(tops: ArrayLike, bottoms: ArrayLike) -> Estimate:
-    """The ratio of the totals of paired samples, by the delta method. A total under 1 below the line counts as 1."""
+def ratio_of(tops: ArrayLike, bottoms: ArrayLike, limits: Limits | None = None) -> Estimate:
+    """The ratio of the totals of paired samples, by the delta method. A total under 1 below the line counts as 1.
+
+    Unless `limits` says otherwise, samples of which none is negative are taken for counts, whose ratio cannot be.
+    """
     top, bottom = np.asarray(tops, float), np.asarray(bottoms, float)
     usual = max(float(bottom.sum()), 1.0) / len(bottom)
     ratio = float(top.mean()) / usual
-    return Estimate(ratio, mean_of((top - ratio * bottom) / usual).margin)
+    limits = limits or (NOT_NEGATIVE if top.min() >= 0 else UNLIMITED)
+    return within(limits, ratio, mean_of((top - ratio * bottom) / usual).margin)
 
 
 class Contrast(NamedTuple):
@@ -53,7 +82,7 @@ def contrast(samples: ArrayLike, baseline: ArrayLike) -> Contrast:
 
     one, other = np.asarray(samples, float), np.asarray(baseline, float)
     difference = float(one.mean() - other.mean())
-    if min(len(one), len(other)) < 2 or one.var() + other.var() == 0:
+    if min(len(one), len(other)) < 2 or all(np.ptp(side) <= NO_SPREAD * np.abs(side).max() for side in (one, other)):
         return Contrast(difference, None, None)
     freedom = len(one) + len(other) - 2
     pooled = math.sqrt((len(one) * one.var() + len(other) * other.var()) / freedom)

@@ -9,7 +9,7 @@ import numpy as np
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Conditions, Match
 from neatbots.arenas.arena import Arena
-from neatbots.evaluation.statistics import Estimate, mean_of
+from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of
 from neatbots.evaluation.trials import Trial
 from neatbots.storage.bots import Bot
 
@@ -57,7 +57,10 @@ def run_tournament(
     for place, bot in enumerate(bots):
         others = [other for other in range(len(bots)) if other != place]
         # One round against all opponents is a sample, so that their different strengths do not widen the interval.
-        won, score, died = (mean_of(table[place, others].mean(axis=0)) for table in (wins, scores, deaths))
+        won, score, died = (
+            mean_of(table[place, others].mean(axis=0), limits)
+            for table, limits in ((wins, SHARE), (scores, UNLIMITED), (deaths, NOT_NEGATIVE))
+        )
         standings.append(
             Standing(
                 bot.name, won, score, died, {bots[other].name: float(wins[place, other].mean()) for other in others}

@@ -11,7 +11,7 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Conditions, Match, Result
 from neatbots.arenas.arena import Arena
-from neatbots.evaluation.statistics import Estimate, mean_of, ratio_of
+from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of
 from neatbots.storage.bots import Bot
 
 __all__ = ["Evaluation", "Trial", "evaluate"]
@@ -24,6 +24,14 @@ TIME_SHARES = {
     "enemy_in_view": "contact_seconds",
 }
 KNOWN_OF_NATIVES = ("frags", "deaths", "score")
+
+SHARES = ("accuracy", "map_visited", *TIME_SHARES)
+
+MEASURES = (*COUNTS, *SHARES, "pickups")
+
+
+def _is_native(side: list[dict[str, float]]) -> bool:
+    return side[0].keys() == set(KNOWN_OF_NATIVES)
 
 
 def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str, float]:
@@ -55,19 +63,42 @@ class Evaluation:
     opponents: list[dict[str, float]]
 
     def estimates(self, side: list[dict[str, float]]) -> dict[str, Estimate]:
-        return {name: mean_of([match[name] for match in side]) for name in side[0]}
+        limits = dict.fromkeys(SHARES, SHARE) | dict.fromkeys(["score", *["frags"] * _is_native(side)], UNLIMITED)
+        return {name: mean_of([match[name] for match in side], limits.get(name, NOT_NEGATIVE)) for name in side[0]}
+
+    @property
+    def by_score(self) -> bool:
+        """A native bot's frags are unknown. Its score counts suicides too, so it is compared only with a score."""
+        return _is_native(self.bot) or _is_native(self.opponents)
+
+    @property
+    def score_ratio(self) -> Estimate:
+        return ratio_of([match["score"] for match in self.bot], [match["score"] for match in self.opponents], UNLIMITED)
 
     @property
     def frag_ratio(self) -> Estimate:
+        if self.by_score:
+            return self.score_ratio
         return ratio_of([match["frags"] for match in self.bot], [match["frags"] for match in self.opponents])
 
     @property
     def frags_per_death(self) -> Estimate:
         return ratio_of([match["frags"] for match in self.bot], [match["deaths"] for match in self.bot])
 
+    def verdict(self) -> str:
+        """Returns the ratios as the end of a sentence."""
+        ratios = f"{self.frag_ratio.show()} times the mean opponent's frags, {self.score_ratio.show()} times its score"
+        if self.by_score:
+            ratios = f"{self.score_ratio.show()} times the mean opponent's score"
+        return f"{ratios}, {self.frags_per_death.show()} {'points' if _is_native(self.bot) else 'frags'} per death"
+
     def as_data(self) -> dict[str, Any]:
         sides = {"bot": self.estimates(self.bot), "opponents": self.estimates(self.opponents)}
-        ratios = {"frag_ratio": self.frag_ratio, "frags_per_death": self.frags_per_death}
+        ratios = {
+            "frag_ratio": self.frag_ratio,
+            "frags_per_death": self.frags_per_death,
+            "score_ratio": self.score_ratio,
+        }
         unknown = dict.fromkeys(("accuracy", "distance"))  # These are null for native bots.
         data: dict[str, Any] = {
             side: unknown | {name: e.mean for name, e in found.items()} for side, found in sides.items()

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
+from pydantic import BaseModel, StrictStr
 
+from evolution.schemas import Number
 from gamebots_client.kernels.records import Array
 from neatbots.players.layout import Layout
-from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.files import Damaged, read_json, validated, write_json
+from neatbots.storage.layouts import SavedLayout
 
 __all__ = ["Recording", "Trajectory", "load_recording", "save_recording"]
 
@@ -39,19 +42,30 @@ def save_recording(path: Path, recording: Recording) -> None:
     write_json(path, FORMAT, VERSION, {"teacher": recording.teacher, "layout": layout, "matches": matches})
 
 
+class _Match(BaseModel):
+    signals: list[list[Number]]
+    actions: list[list[Number]]
+    idle: list[Literal[0, 1]]
+
+
+class _RecordingFile(BaseModel):
+    teacher: StrictStr
+    layout: SavedLayout
+    matches: list[_Match]
+
+
 def load_recording(path: Path) -> Recording:
-    content = read_json(path, FORMAT, VERSION)
-    with checking(path):
-        layout = Layout(content["layout"]["sensors"], content["layout"]["motors"])
-        layout.check()
-        names, recording = layout.names(), Recording(str(content["teacher"]), layout)
-        if tuple(names) != (content["layout"]["inputs"], content["layout"]["outputs"]):
-            raise ValueError("its sensors or motors no longer give the signals that were recorded")
-        for match in content["matches"]:
-            idle = np.array(match["idle"], bool).reshape(-1)
-            signals = np.array(match["signals"], float).reshape(len(idle), len(names.inputs))
-            actions = np.array(match["actions"], float).reshape(len(idle), len(names.outputs))
-            if not (np.isfinite(signals).all() and np.isfinite(actions).all()):
-                raise ValueError("a signal is not a number")
-            recording.matches.append(Trajectory(signals, actions, idle))
+    saved = validated(path, _RecordingFile, read_json(path, FORMAT, VERSION))
+    recording = Recording(saved.teacher, saved.layout.usable(path))
+    widths = dict(zip(("signals", "actions"), map(len, recording.layout.names())))
+    for number, match in enumerate(saved.matches):
+        tables = []
+        for name, width in widths.items():
+            rows = getattr(match, name)
+            if len(rows) != len(match.idle) or any(len(row) != width for row in rows):
+                raise Damaged(
+                    f"{path} is damaged: matches.{number}.{name}: it should be {len(match.idle)} rows of {width}"
+                )
+            tables.append(np.array(rows, float).reshape(len(rows), width))
+        recording.matches.append(Trajectory(tables[0], tables[1], np.array(match.idle, bool)))
     return recording

@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+from pydantic import BaseModel, StrictStr
+
+from evolution.schemas import Number
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.maps import map_file
 from neatbots.errors import BadInput
-from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.files import as_json, read_json, validated, write_json, write_keeping
 
 SCAN_FORMAT, SCAN_VERSION = "neatbots scan", 1
 
@@ -14,7 +17,7 @@ Replies = dict[str, float]  # This maps a trace's description to the distance th
 
 
 def check_target(path: Path) -> None:
-    """Check this before the work begins. An earlier map file may be replaced, but nothing else."""
+    """Check this before the work begins. An earlier map file is kept under another name, and any other is refused."""
     if path.exists() and not (path.is_file() and _is_map(path)):
         raise BadInput(f"{path} exists and is not a map file; choose another --out")
     if not path.parent.is_dir():
@@ -29,7 +32,7 @@ def _is_map(path: Path) -> bool:
 
 
 def save_map(path: Path, level: Level) -> None:
-    write_json(path, map_file.FORMAT, map_file.VERSION, map_file.level_as_data(level), pack=True)
+    write_keeping(path, as_json(map_file.FORMAT, map_file.VERSION, map_file.level_as_data(level), pack=True))
 
 
 def progress_file(out: Path) -> Path:
@@ -40,10 +43,14 @@ def save_replies(path: Path, level: str, replies: Replies) -> None:
     write_json(path, SCAN_FORMAT, SCAN_VERSION, {"level": level, "replies": replies})
 
 
+class _ScanFile(BaseModel):
+    level: StrictStr
+    replies: dict[str, Number]
+
+
 def read_replies(path: Path) -> dict[str, Replies]:
     """Replies are kept with the level's name, so that they are not taken for another level's."""
     if not path.exists():
         return {}
-    content = read_json(path, SCAN_FORMAT, SCAN_VERSION)
-    with checking(path):
-        return {str(content["level"]): {key: float(value) for key, value in content["replies"].items()}}
+    saved = validated(path, _ScanFile, read_json(path, SCAN_FORMAT, SCAN_VERSION))
+    return {saved.level: saved.replies}

@@ -9,8 +9,11 @@ from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, Array, record
 from gamebots_client.kernels.vectors import clamp
 
-SIGMOID, TANH, CLAMPED, IDENTITY, RELU, SIN, GAUSS, ABS, HAT, SQUARE, CUBE = range(len(ACTIVATIONS))
-SUM, PRODUCT, MAX, MIN, MEAN = range(len(AGGREGATIONS))
+SIGMOID, TANH, CLAMPED, IDENTITY, RELU, SIN, GAUSS, ABS, HAT, SQUARE, CUBE = range(11)
+ELU, LELU, SELU, SOFTPLUS, INV, LOG, EXP = range(CUBE + 1, len(ACTIVATIONS))
+SUM, PRODUCT, MAX, MIN, MEAN, MAXABS, MEDIAN = range(len(AGGREGATIONS))
+SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
+LARGEST_OUTPUT = 1e100  # Motors may add and square outputs of this size without overflowing.
 SHAPE = record(nodes=INT, values=INT, recurrent=BOOL)
 
 
@@ -62,10 +65,11 @@ def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array,
         for number in range(shape.nodes):
             node = nodes[row, number]
             total = _aggregate(node.aggregation, links[row][first : node.links_end], sources)
-            values[node.value], first = _squash(node.activation, node.bias + total), node.links_end
+            values[node.value], first = _squash(node.activation, node.bias + node.response * total), node.links_end
         for number in range(output_count):
             value = values[input_count + number]
-            outputs[row, number] = value if math.isfinite(value) else 0.0  # An unbounded loop can overflow.
+            # An unbounded loop can overflow.
+            outputs[row, number] = clamp(value, -LARGEST_OUTPUT, LARGEST_OUTPUT) if math.isfinite(value) else 0.0
 
 
 @inner
@@ -75,14 +79,31 @@ def _aggregate(kind: int, links: Array, values: Array) -> float:
         for link in links:
             total += link.weight * values[link.source]
         return total if kind == SUM else total / max(len(links), 1)
+    if kind == MEDIAN:
+        return (_ranked(links, values, (len(links) - 1) // 2) + _ranked(links, values, len(links) // 2)) / 2
     result = 1.0 if kind == PRODUCT else 0.0
     for number in range(len(links)):
         term = links[number].weight * values[links[number].source]
         if kind == PRODUCT:
             result *= term
+        elif kind == MAXABS:
+            result = term if abs(term) > abs(result) else result
         elif number == 0 or (term > result) == (kind == MAX):
             result = term
     return result
+
+
+@inner
+def _ranked(links: Array, values: Array, rank: int) -> float:
+    """Returns the term that would be at this place if they were sorted. A kernel has no room to sort them in."""
+    for link in links:
+        term, below, equal = link.weight * values[link.source], 0, 0
+        for other in links:
+            below += other.weight * values[other.source] < term
+            equal += other.weight * values[other.source] == term
+        if below <= rank < below + equal:
+            return term
+    return 0.0
 
 
 @inner
@@ -103,4 +124,21 @@ def _squash(kind: int, z: float) -> float:
         return abs(z)
     if kind == HAT:
         return max(0.0, 1.0 - abs(z))
+    if kind > CUBE:
+        return _squash_rare(kind, z)
     return z if kind == IDENTITY else z * z if kind == SQUARE else z * z * z
+
+
+@inner
+def _squash_rare(kind: int, z: float) -> float:
+    if kind == ELU:
+        return z if z > 0 else math.exp(z) - 1
+    if kind == LELU:
+        return z if z > 0 else 0.005 * z
+    if kind == SELU:
+        return SELU_SCALE * (z if z > 0 else SELU_ALPHA * (math.exp(z) - 1))
+    if kind == SOFTPLUS:
+        return 0.2 * math.log(1 + math.exp(clamp(5.0 * z, -60.0, 60.0)))
+    if kind == INV:
+        return 1.0 / z if z != 0 else 0.0
+    return math.log(max(z, 1e-7)) if kind == LOG else math.exp(clamp(z, -60.0, 60.0))

@@ -1,16 +1,32 @@
 """A network's sensors and motors."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from evolution.optimiser import Genome
 from evolution.rewiring import Names
+from gamebots_client.documents.problems import first_problem, one_of
+from gamebots_client.level.catalogue import MAX_HEALTH, PICKUP_NAMES
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.parts import PartSpec, signal_names
 from motors import Motor
 from neatbots.players.network import NetworkPlayer
 from sensors import Sensor
+
+
+class _Outfit(BaseModel):
+    """These are the limits of what a server lets a bot ask for."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    name: str = ""
+    skill: float = Field(7.0, ge=0, le=7)
+    speed: float = Field(1.0, ge=0.1, le=2)
+    loadout: tuple[Annotated[str, one_of("pickup", PICKUP_NAMES)], ...] = ()
+    health: int = Field(1, ge=1, le=MAX_HEALTH)
+    leads: bool = False
 
 
 class Layout(NamedTuple):
@@ -23,6 +39,11 @@ class Layout(NamedTuple):
     def check(self) -> None:
         """Raises ValueError if the parts do not go together."""
         NetworkPlayer(NavGraph.empty(), 1, self._asdict())
+        for motor in map(Motor.named, self.motors):
+            try:
+                _Outfit.model_validate(motor.outfit())
+            except ValidationError as error:
+                raise ValueError(f"the outfit of {motor.label()} has {first_problem(error)}") from None
 
     def outfit(self) -> dict[str, Any]:
         """The loadout, speed, health and skill that a bot with these motors takes to every match."""

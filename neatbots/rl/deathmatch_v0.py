@@ -5,6 +5,7 @@ Death is an event in `info`: the agent respawns, and only the match's end trunca
 """
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,6 +16,7 @@ from pettingzoo import ParallelEnv
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import EXTERNAL, Match
 from gamebots_client.play.orders import new_orders
 from gamebots_client.play.percepts import MAX_PLAYERS
@@ -25,6 +27,8 @@ from neatbots.errors import BadInput
 from neatbots.fitness import score
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.network import Body
+from neatbots.rl.rendering import TopView
+from neatbots.storage.paths import with_absolute_paths
 from neatbots.training.opponents import ARCHIVE, OpponentPool
 from neatbots.training.scheduling import Schedule
 
@@ -34,8 +38,7 @@ SIGNAL_LIMIT = 5.0  # Observations are clipped to this. Built-in sensors stay we
 
 
 class parallel_env(ParallelEnv):
-    metadata: ClassVar[dict[str, Any]] = {"name": "deathmatch_v0", "render_modes": []}
-    render_mode = None
+    metadata: ClassVar[dict[str, Any]] = {"name": "deathmatch_v0", "render_modes": ["rgb_array"], "render_fps": 4}
 
     def __init__(
         self,
@@ -43,9 +46,12 @@ class parallel_env(ParallelEnv):
         config: str | Path | None = None,
         preset: str | None = None,
         settings: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
     ) -> None:
-        changes = as_settings(settings or {})
-        self._config = load_config(None if config is None else Path(config), preset, changes)
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise BadInput(f"render_mode is 'rgb_array' or None, not {render_mode!r}")
+        self.render_mode, file = render_mode, None if config is None else Path(config)
+        self._config = with_absolute_paths(load_config(file, preset, as_settings(settings or {})), file)
         if (
             not 1 <= agents <= MAX_PLAYERS - len(self._config.session.opponents)
             or ARCHIVE in self._config.session.opponents
@@ -58,8 +64,26 @@ class parallel_env(ParallelEnv):
         }
         self.action_spaces = {agent: _box(1.0, len(self.action_names)) for agent in self.possible_agents}
         self._opponents = OpponentPool.of(self._config.session.opponents)
-        self._dice = np.random.default_rng()
+        # Like other environments, it is unseeded unless the configuration or `reset` gives it a seed.
+        self.first_seed = self._config.seed if self._config.seed or "seed" in (settings or {}) else None
+        self._dice = np.random.default_rng(self.first_seed)
         self._session: SimSession | None = None
+        self._view: TopView | None = None
+        self._match: Match | None = None
+        self._actions: list[Array] = []  # These are the motors' signals in each step of the match so far.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The session's arrays are views of one another, which a copy would part. So a copy plays the match again."""
+        return self.__dict__ | dict.fromkeys(("_session", "_body", "_view"))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._actions, self._dice = list(self._actions), deepcopy(self._dice)
+        if self._match is not None:
+            session = self._start(self._match)
+            self._sense(session.observe())
+            for signals in self._actions:
+                self._play(session, signals)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -82,7 +106,8 @@ class parallel_env(ParallelEnv):
         period = match.conditions.batch_period
         self._steps_left = int(match.seconds / period)
         seats = (*[replace(seat, player=EXTERNAL) for seat in match.seats[:count]], *match.seats[count:])
-        session = self._start(replace(match, seats=seats, seconds=match.seconds + 2 * period))
+        self._match, self._actions = replace(match, seats=seats, seconds=match.seconds + 2 * period), []
+        session = self._start(self._match)
         self.agents = list(self.possible_agents)
         observations = self._sense(session.observe())
         self._scores = score(session.result(), config.fitness)
@@ -93,6 +118,7 @@ class parallel_env(ParallelEnv):
         if session is None or session.level is not level:
             self._body = Body(level.graph, len(match.seats), self._config.layout()._asdict())
             self._session = session = SimSession(level, [match], CompositePlayer)
+            self._view = None
         else:
             session.reset([match])
         for row in range(len(self.possible_agents)):
@@ -100,14 +126,17 @@ class parallel_env(ParallelEnv):
         return session
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
-        if not self.agents or self._session is None:
+        if self._session is None or (actions and not self.agents):
             raise RuntimeError("the match is over, or has not begun; call reset")
-        body, session = self._body, self._session
+        if not self.agents:  # Wrappers such as SuperSuit's black_death take one step with nobody before they end.
+            return {}, {}, {}, {}, {}
+        signals = np.zeros((len(self.agents), len(self.action_names)))
         for row, agent in enumerate(self.agents):
-            body.sensors.motor_signals[row, :-1] = np.clip(np.nan_to_num(actions.get(agent, 0.0)), -1.0, 1.0)
-        orders = new_orders(len(session.percepts))
-        body.motors.drive(session.percepts, orders, self._due)
-        observations = self._sense(session.step(orders))
+            signals[row] = actions.get(agent, 0.0)
+        if np.isnan(signals).any():
+            warn_once("an action has NaN in it, which counts as 0")
+        self._actions.append(np.clip(np.nan_to_num(signals), -1.0, 1.0))
+        observations = self._play(self._session, self._actions[-1])
         before, self._scores = self._scores, score(self._session.result(), self._config.fitness)
         self._steps_left -= 1
         rewards = dict(zip(self.agents, (self._scores["fitness"] - before["fitness"]).tolist()))
@@ -116,12 +145,18 @@ class parallel_env(ParallelEnv):
         self.agents = self.agents * (self._steps_left > 0)
         return outcome
 
+    def _play(self, session: SimSession, signals: Array) -> dict[str, Array]:
+        self._body.sensors.motor_signals[: len(signals), :-1] = signals
+        orders = new_orders(len(session.percepts))
+        self._body.motors.drive(session.percepts, orders, self._due)
+        return self._sense(session.step(orders))
+
     def _sense(self, seen: Observation) -> dict[str, Array]:
         """A bot that is dead at this tick keeps its last observation."""
         self._due = seen.rows[seen.rows < len(self.possible_agents)]
         self._body.sensors.read(seen.percepts, self._due)
         signals = np.clip(self._body.sensors.signals[:, :-1], -SIGNAL_LIMIT, SIGNAL_LIMIT).astype(np.float32)
-        return dict(zip(self.agents, signals))
+        return dict(zip(self.possible_agents, signals))
 
     def _infos(self, before: dict[str, Array]) -> dict[str, dict[str, Any]]:
         frags, deaths = self._scores["frags"], self._scores["deaths"]
@@ -134,17 +169,28 @@ class parallel_env(ParallelEnv):
             for row, agent in enumerate(self.agents)
         }
 
-    def render(self) -> None:
-        """There is nothing to render here; `neatbots watch` shows saved bots."""
+    def render(self) -> Array | None:
+        """With `render_mode="rgb_array"`, returns the match as seen from above."""
+        if self.render_mode is None or self._session is None:
+            return None
+        self._view = self._view or TopView(self._session.level)
+        return self._view.draw(self._session.snapshot(), len(self.possible_agents))
 
 
 class single_env(gymnasium.Env):
     """One agent against the configuration's opponents."""
 
+    metadata = parallel_env.metadata
+
     def __init__(
-        self, config: str | Path | None = None, preset: str | None = None, settings: Mapping[str, Any] | None = None
+        self,
+        config: str | Path | None = None,
+        preset: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
     ) -> None:
-        self._game = parallel_env(1, config, preset, settings)
+        self._game = parallel_env(1, config, preset, settings, render_mode)
+        self.render_mode, self._first_seed = render_mode, self._game.first_seed
         (self._agent,) = self._game.possible_agents
         self.observation_names, self.action_names = self._game.observation_names, self._game.action_names
         self.observation_space, self.action_space = (
@@ -153,11 +199,15 @@ class single_env(gymnasium.Env):
         )
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, ...]:
-        super().reset(seed=seed)
+        super().reset(seed=self._first_seed if seed is None else seed)
+        self._first_seed = None
         return tuple(part[self._agent] for part in self._game.reset(int(self.np_random.integers(2**62))))
 
     def step(self, action: Any) -> tuple[Any, ...]:
         return tuple(part[self._agent] for part in self._game.step({self._agent: action}))
+
+    def render(self) -> Array | None:
+        return self._game.render()
 
 
 def _box(limit: float, size: int) -> Any:

@@ -2,18 +2,23 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from evolution.network import compile_network
+from pydantic import BaseModel, Field, StrictStr
+
+from evolution.schemas import AnyGenome, Number
+from gamebots_client.documents.problems import unknown
 from gamebots_client.play.match import Description, Seat
 from motors.bank import SCRIPTED_SKILL
 from neatbots.players import coach
 from neatbots.players.composite import player_types
 from neatbots.players.layout import Layout
-from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.files import checking, read_json, validated, write_json
+from neatbots.storage.layouts import SavedLayout
 
 FORMAT, VERSION = "neatbots bot", 1
-NATIVE_SKILLS = range(1, 8)
+SKILLS = range(1, 8)
+GRADED_HUNTERS = {f"hunter{skill}": skill for skill in SKILLS}
 SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
 
 
@@ -32,41 +37,57 @@ class Bot:
             return Layout(player["sensors"], player["motors"]).outfit()
         if player["type"] == "native":
             return {"skill": player["skill"], "native": True}
+        if player["type"] == "hunter" and "skill" in player:
+            return {"skill": player["skill"]}
         return SCRIPTED_OUTFITS.get(player["type"], {})
 
 
 def scripted_bots() -> dict[str, Bot]:
     plain = {name: Bot(name, {"type": name}) for name in player_types() if name not in ("network", "native")}
-    return plain | {
-        f"native{skill}": Bot(f"native{skill}", {"type": "native", "skill": skill}) for skill in NATIVE_SKILLS
-    }
+    hunters = {name: Bot(name, {"type": "hunter", "skill": float(skill)}) for name, skill in GRADED_HUNTERS.items()}
+    return (
+        hunters
+        | plain
+        | {f"native{skill}": Bot(f"native{skill}", {"type": "native", "skill": skill}) for skill in SKILLS}
+    )
 
 
-def save_bot(path: Path, bot: Bot) -> None:
+class _Player(BaseModel):
+    type: StrictStr
+
+
+class _Skilled(_Player):
+    skill: Annotated[Number, Field(ge=0, le=7)]
+
+
+class _Network(_Player, SavedLayout):
+    genome: AnyGenome
+
+
+class _BotFile(BaseModel):
+    player: _Player
+    origin: dict[str, Any]
+
+
+def bot_as_data(bot: Bot) -> dict[str, Any]:
     player = dict(bot.player)
     if player["type"] == "network":
         player |= Layout(player["sensors"], player["motors"]).as_data()
-    write_json(path, FORMAT, VERSION, {"player": player, "origin": bot.origin})
+    return {"player": player, "origin": bot.origin}
 
 
-def check_network(player: Description) -> None:
-    """Raises ValueError unless the genome fits the sensors and motors, and those still give the signals saved."""
-    layout = Layout(player["sensors"], player["motors"])
-    layout.check()
-    inputs, outputs = layout.names()
-    if (inputs, outputs) != (player.get("inputs", inputs), player.get("outputs", outputs)):
-        raise ValueError("its sensors or motors no longer give the signals that it was trained with")
-    compile_network(player["genome"], len(inputs), len(outputs))
+def save_bot(path: Path, bot: Bot) -> None:
+    write_json(path, FORMAT, VERSION, bot_as_data(bot))
 
 
 def read_bot(path: Path, name: str) -> Bot:
     content = read_json(path, FORMAT, VERSION)
+    saved, player = validated(path, _BotFile, content), content["player"]
     with checking(path):
-        player = content["player"]
-        if player["type"] not in player_types():
-            raise ValueError(f"there is no player type {player['type']!r}")
-        if player["type"] == "network":
-            check_network(player)
-        bot = Bot(name, player, dict(content["origin"]))
-        bot.seat()
-    return bot
+        if saved.player.type not in player_types():
+            raise ValueError(unknown("player type", saved.player.type, player_types()))
+    if saved.player.type == "network":
+        validated(path, _Network, player, "player").usable(path, [player["genome"]])
+    elif saved.player.type == "native" or (saved.player.type == "hunter" and "skill" in player):
+        validated(path, _Skilled, player, "player")
+    return Bot(name, player, saved.origin)

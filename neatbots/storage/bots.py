@@ -1,32 +1,52 @@
 """Finds a bot by what the user calls it: a name, a file, or a run."""
 
+import os
 import re
 from pathlib import Path
 
+from gamebots_client.play.guards import warn_once
 from neatbots.errors import BadInput
-from neatbots.storage.bot_files import Bot, read_bot, save_bot, scripted_bots
+from neatbots.storage.bot_files import GRADED_HUNTERS, Bot, read_bot, save_bot, scripted_bots
 from neatbots.storage.run_folder import RunFolder
 
 __all__ = ["Bot", "load_bot", "save_bot"]
 
 
 def split_generation(reference: str) -> tuple[Path, int | None]:
-    """RUN@GENERATION, unless a file or folder really has that name."""
-    path, parts = Path(reference).expanduser(), re.fullmatch(r"(.+)@(\d{1,9})", reference)
-    return (Path(parts[1]).expanduser(), int(parts[2])) if parts and not path.exists() else (path, None)
+    """Takes RUN@GENERATION apart, unless a file or folder really has that name."""
+    name = os.path.expanduser(reference)
+    parts = re.fullmatch(r"(.+)@(\d{1,9})", name)
+    return (Path(parts[1]), int(parts[2])) if parts and not os.path.exists(name) else (Path(name), None)
+
+
+def scripted_bot(reference: str) -> Bot | None:
+    """Returns the scripted bot that this name stands for, and says so if a file or folder has the name too."""
+    bot = scripted_bots().get(reference.lower())
+    if bot is None or not (os.path.isfile(reference) or os.path.isfile(os.path.join(reference, "champion.json"))):
+        return bot
+    if bot.name in GRADED_HUNTERS and bot.player["type"] == "hunter":  # Release 0.1.0 took these names for paths.
+        warn_once(f"{reference} is taken for the file or folder of that name; rename it to play the built-in bot")
+        return None
+    warn_once(f"{reference} is taken for the built-in bot; for the file or folder of that name, write ./{reference}")
+    return bot
 
 
 def load_bot(reference: str) -> Bot:
     """A scripted player's name, a bot file, a run folder for its champion, or RUN@GENERATION for that one's best."""
-    if scripted := scripted_bots().get(reference.lower()):
-        return scripted
+    try:
+        return scripted_bot(reference) or _load_saved(reference)
+    except OSError as error:
+        raise BadInput(f"cannot read the bot {reference}: {error.strerror}") from None
+
+
+def _load_saved(reference: str) -> Bot:
     path, generation = split_generation(reference)
     if path.is_file():
         return read_bot(path, path.resolve().parent.name if path.stem == "champion" else path.stem)
     if not path.is_dir():
         raise BadInput(
-            f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, or "
-            "native1 to native7. A hand-written bot goes by its name, with --plugin FILE"
+            f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, "
+            "hunter1 to hunter7, or native1 to native7. A hand-written bot goes by its name, with --plugin FILE"
         )
     run = RunFolder(path)
     return (

@@ -3,58 +3,92 @@
 import contextlib
 import gzip
 import json
+import logging
 import os
 import time
 import zlib
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from neatbots.errors import BadInput, NeatbotsError
+from pydantic import BaseModel, ValidationError
 
+from gamebots_client.documents.problems import first_problem
+from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
+
+log = logging.getLogger(__name__)
+
+Schema = TypeVar("Schema", bound=BaseModel)
 MAX_JSON_BYTES = 512 * 2**20  # The limit is on the unpacked size.
 PARTIAL = ".partial"
-REPLACE_TRIES, REPLACE_PAUSE = 5, 0.04
+
+LOCK_WAIT, LOCK_PAUSE = 5.0, 0.04  # A locked file is waited for this many seconds, and tried this often.
 
 
 class Damaged(BadInput):
     """A file is not whole, or is not what its name says."""
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, keep_old: bool = False, lock_wait: float = LOCK_WAIT) -> None:
+    """With `keep_old`, a file that is already there is kept under another name."""
     partial = path.with_name(path.name + PARTIAL)
     try:
         with partial.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        _replace(partial, path)
+        if keep_old:
+            keep_aside(path)
+        _replace(partial, path, lock_wait)
     except OSError as error:
-        raise NeatbotsError(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
+        kind = BadInput if error.errno in WRONG_PATH else NeatbotsError
+        raise kind(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
 
 
-def _replace(partial: Path, path: Path) -> None:
+def write_keeping(path: Path, data: bytes) -> None:
+    """Write a file that a user may have made or edited. An earlier one that differs is kept under another name."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK) and path.read_bytes() == data):
+        write_atomically(path, data, keep_old=True)
+
+
+def keep_aside(path: Path) -> None:
+    """Rename a file, if there is one, with a number before its endings, and say so."""
+    if path.is_file():
+        stem, dot, endings = path.name.partition(".")
+        names = (path.with_name(f"{stem}-{number}{dot}{endings}") for number in count(1))
+        aside = next(name for name in names if not os.path.lexists(name))
+        _replace(path, aside, LOCK_WAIT)
+        log.warning("the earlier %s is kept as %s", path, aside)
+
+
+def _replace(source: Path, path: Path, lock_wait: float) -> None:
     """Windows refuses while anything has the file open, such as a virus scanner or another neatbots reading it."""
-    for _ in range(REPLACE_TRIES):
+    for _ in range(round(lock_wait / LOCK_PAUSE)):
         with contextlib.suppress(PermissionError):
-            partial.replace(path)
+            source.replace(path)
             return
-        time.sleep(REPLACE_PAUSE)
-    partial.replace(path)
+        time.sleep(LOCK_PAUSE)
+    source.replace(path)
 
 
-def write_json(path: Path, kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> None:
+def as_json(kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> bytes:
     data = (
         json.dumps({"format": kind, "version": version} | content, separators=(",", ":"), allow_nan=False).encode()
         + b"\n"
     )
-    if pack or path.suffix == ".gz":
-        packed = gzip.compress(data, compresslevel=4, mtime=0)
-        data = packed[:9] + b"\xff" + packed[10:]  # This sets the header's byte for the operating system to "unknown".
-    write_atomically(path, data)
+    if not pack:
+        return data
+    packed = gzip.compress(data, compresslevel=4, mtime=0)
+    return packed[:9] + b"\xff" + packed[10:]  # This sets the header's byte for the operating system to "unknown".
+
+
+def write_json(path: Path, kind: str, version: int, content: dict[str, Any], **how: Any) -> None:
+    """`how` has the options of `write_atomically`."""
+    write_atomically(path, as_json(kind, version, content, pack=path.suffix == ".gz"), **how)
 
 
 def read_json(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
@@ -68,20 +102,28 @@ def read_json(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
         raise Damaged(f"{path} is damaged, or is not a {kind} file ({error})") from None
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    if not isinstance(content, dict) or content.get("format") != kind or not isinstance(content.get("version"), int):
+    if not isinstance(content, dict) or content.get("format") != kind or type(content.get("version")) is not int:
         raise Damaged(f"{path} is not a {kind} file")
     if content["version"] > newest_version:
         raise BadInput(f"{path} was written by a newer neatbots; upgrade to read it")
     return content
 
 
+def validated(path: Path, schema: type[Schema], content: Any, *place: str | int) -> Schema:
+    """Check a file's content, or the part of it at `place`, against its schema."""
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        problem = first_problem(error)
+        raise Damaged(f"{path} is damaged: {problem._replace(place=place + problem.place)}") from None
+
+
 @contextlib.contextmanager
 def checking(path: Path) -> Iterator[None]:
-    """Turns what goes wrong in taking a file's content apart into one message."""
+    """Names the file in a ValueError about content that has the right shape, but cannot be used here."""
     try:
         yield
-    except (KeyError, IndexError, TypeError, AttributeError, OverflowError) as error:
-        raise Damaged(f"{path} is damaged: a part is missing or of the wrong kind ({error!r})") from None
     except ValueError as error:
-        hint = "; if it comes from a plugin, add --plugin FILE" * str(error).startswith("there is no")
-        raise BadInput(f"{path} cannot be used: {error}{hint}") from None
+        hint = " If it comes from a plugin, add --plugin FILE" * str(error).startswith("there is no")
+        stop = "." * (bool(hint) and not str(error).endswith("?"))
+        raise BadInput(f"{path} cannot be used: {error}{stop}{hint}") from None

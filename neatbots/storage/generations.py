@@ -2,17 +2,37 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field, model_validator
 
 from evolution.optimiser import Genome, Summary
-from evolution.registry import summarise
+from evolution.registry import OPTIMISERS, summarise
+from evolution.schemas import AnyGenome, Count, Number
+from gamebots_client.documents.problems import one_of
 from neatbots.players.layout import Layout
-from neatbots.storage.bot_files import Bot, check_network
-from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.bot_files import Bot
+from neatbots.storage.files import Damaged, read_json, validated, write_json
+from neatbots.storage.layouts import SavedLayout
 
 FORMAT, VERSION = "neatbots generation", 1
 
 Stats = dict[str, float]
+
+ALWAYS_IN_STATS = (
+    "generation",
+    "best_fitness",
+    "mean_fitness",
+    "species",
+    "best_links",
+    "frags",
+    "deaths",
+    "shots",
+    "accuracy",
+    "game_seconds",
+    "champion_generation",
+)
+ALWAYS_SCORED = ("frags", "deaths", "shots", "accuracy")
 
 
 @dataclass(frozen=True)
@@ -55,19 +75,91 @@ def _as_data(saved: Generation) -> dict[str, Any]:
     return content | {"layout": saved.layout.as_data()}
 
 
+class _WithStats(BaseModel):
+    generation: Annotated[Count, Field(ge=1)]
+    stats: dict[str, Annotated[Number, Field(gt=-1e300, lt=1e300)]]
+
+    @model_validator(mode="after")
+    def _stats_are_whole(self) -> Self:
+        if missing := missing_stats(self.stats):
+            raise ValueError(f"stats.{missing[0]}: it is missing")
+        if self.stats["generation"] != self.generation:
+            raise ValueError("its stats are those of another generation")
+        return self
+
+
+def missing_stats(stats: Stats) -> list[str]:
+    tested = ("test_frags_per_death",) if "test_frag_ratio" in stats else ()
+    return [name for name in (*ALWAYS_IN_STATS, *tested) if name not in stats]
+
+
+class _Optimiser(BaseModel):
+    kind: Annotated[str, one_of("optimiser", OPTIMISERS)]
+    generation: Count
+
+
+class _Record(BaseModel):
+    matches: Count
+    frags: Number
+    deaths: Number
+    opponent_frags: Number
+    score: Number = 0.0
+    opponent_score: Number = 0.0
+
+
+class _Champion(BaseModel):
+    genome: AnyGenome
+    generation: Count
+    record: _Record | None
+
+
+class _Payoff(BaseModel):
+    games: Count
+    score: Number
+    score_against: Number
+
+
+class _Opponents(BaseModel):
+    past: list[AnyGenome]
+    payoffs: dict[str, _Payoff]
+
+    @model_validator(mode="after")
+    def _past_is_scored(self) -> Self:
+        if any("fitness" not in genome.scores or "id" not in genome.model_fields_set for genome in self.past):
+            raise ValueError("a past genome has no id or no fitness")
+        return self
+
+
+class _Population(_WithStats):
+    layout: SavedLayout
+    optimiser: _Optimiser
+    champion: _Champion
+    opponents: _Opponents | None = None
+    others: list[dict[str, Any]] = []
+
+
+def read_stats(path: Path) -> Stats:
+    """Read only a generation's statistics, which need none of the run's plugins."""
+    return validated(path, _WithStats, read_json(path, FORMAT, VERSION)).stats
+
+
 def read_generation(path: Path) -> Generation:
     content = read_json(path, FORMAT, VERSION)
-    with checking(path):
-        return replace(_from_data(content), others=tuple(map(_from_data, content.get("others", []))))
+    first = _from_data(path, content)
+    others = [_from_data(path, other, "others", number) for number, other in enumerate(content.get("others", []))]
+    return replace(first, others=tuple(others))
 
 
-def _from_data(content: dict[str, Any]) -> Generation:
+def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Generation:
+    checked, state = validated(path, _Population, content, *place), content["optimiser"]
+    validated(path, OPTIMISERS[checked.optimiser.kind].state_schema, state, *place, "optimiser")
+    genomes = summarise(state).genomes
+    if checked.optimiser.generation != checked.generation or not genomes[0]["scores"].keys() >= {*ALWAYS_SCORED}:
+        raise Damaged(
+            f"{path} is damaged: its optimiser's state is not that of a scored generation {checked.generation}"
+        )
     # A file from release 0.1.0 has no opponent pool, and keeps its past opponents in NEAT's archive.
-    opponents = content.get("opponents") or {"past": content["optimiser"].get("archive", []), "payoffs": {}}
-    layout = Layout(content["layout"]["sensors"], content["layout"]["motors"])
-    saved = Generation(
-        int(content["generation"]), layout, content["optimiser"], dict(content["stats"]), content["champion"], opponents
-    )
-    for genome in (saved.ranked()[0], saved.champion["genome"]):
-        check_network(content["layout"] | {"genome": genome})
-    return saved
+    opponents = content.get("opponents") or {"past": state.get("archive", []), "payoffs": {}}
+    validated(path, _Opponents, opponents, *place, "opponents")
+    layout = checked.layout.usable(path, [*genomes, *opponents["past"], content["champion"]["genome"]])
+    return Generation(checked.generation, layout, state, content["stats"], content["champion"], opponents)

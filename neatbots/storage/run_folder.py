@@ -1,8 +1,7 @@
 """A run's folder: its configuration, generations, champion and statistics."""
 
-import csv
-import io
 import logging
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,35 +11,40 @@ import filelock
 
 from neatbots.config.loading import differences, dump_config, load_config
 from neatbots.config.schema import Config
-from neatbots.errors import BadInput, NeatbotsError
+from neatbots.errors import BadInput
 from neatbots.storage.bot_files import Bot, read_bot, save_bot
-from neatbots.storage.files import PARTIAL, Damaged, write_atomically
+from neatbots.storage.files import PARTIAL, Damaged, keep_aside, write_atomically
 from neatbots.storage.generations import Generation, Stats, read_generation, write_generation
+from neatbots.storage.provenance import read_provenance
+from neatbots.storage.stats_file import StatsFile
 
 __all__ = ["RunFolder"]
 
 log = logging.getLogger(__name__)
 
-COLUMNS = (
-    *("generation", "best_fitness", "mean_fitness", "species", "best_links", "frags", "deaths", "shots", "accuracy"),
-    *("game_seconds", "test_frag_ratio", "test_frags_per_death", "champion_generation", "late_ticks"),
-)
+
+def listed(found: list[str]) -> str:
+    return "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.name = path.resolve().name
+        self.name = Path(os.path.realpath(path)).name
         self.config_file = path / "config.yaml"
-        self._champion_file, self._stats_file = path / "champion.json", path / "stats.csv"
+        self._champion_file, self._stats = path / "champion.json", StatsFile(path / "stats.csv")
         self._generations = path / "generations"
-        self._warned_of_stats = False
 
     def generation_file(self, number: int) -> Path:
         return self._generations / f"{number:06}.json.gz"
 
     def generation_numbers(self) -> list[int]:
-        names = [path.name for path in self._generations.glob("*.json.gz")]
+        try:
+            names = os.listdir(self._generations)
+        except (FileNotFoundError, NotADirectoryError):
+            names = []
+        except OSError as error:
+            raise BadInput(f"cannot read {self.path}: {error.strerror}") from None
         return sorted(int(name[:6]) for name in names if re.fullmatch(r"\d{6}\.json\.gz", name))
 
     def read_generation(self, number: int) -> Generation:
@@ -48,12 +52,29 @@ class RunFolder:
             numbers = self.generation_numbers()
             has = f"it has {numbers[0]} to {numbers[-1]}" if numbers else "it is not a run, or has saved none yet"
             raise BadInput(f"{self.path} has no generation {number}; {has}")
-        return read_generation(self.generation_file(number))
+        with self._naming_plugins():
+            saved = read_generation(self.generation_file(number))
+        if saved.generation != number:
+            raise Damaged(f"{self.generation_file(number)} is damaged: it holds generation {saved.generation}")
+        return saved
+
+    @contextmanager
+    def _naming_plugins(self) -> Iterator[None]:
+        """If a file cannot be used because a plugin is not loaded, the run's record knows which one."""
+        try:
+            yield
+        except Damaged:
+            raise
+        except BadInput:
+            if record := read_provenance(self.path):
+                record.require_plugins(self.path)
+            raise
 
     def champion(self) -> Bot:
         if not self._champion_file.exists():
             raise BadInput(f"{self.path} has no champion.json: it is not a run, or has not finished a generation")
-        return read_bot(self._champion_file, self.name)
+        with self._naming_plugins():
+            return read_bot(self._champion_file, self.name)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -83,30 +104,60 @@ class RunFolder:
         if not self.generation_numbers():
             if self.config_file.exists() and not self._generations.is_dir():
                 raise BadInput(f"{self.path} has a config.yaml but is not a run; choose another --run")
+            results = [name for name in ("champion.json", "stats.csv") if (self.path / name).exists()]
+            if results and not any(self._generations.glob("*.damaged*")):
+                branch = f", or start from its champion with --from {self._champion_file} --run NEW"
+                raise BadInput(
+                    f"{self.path} has a {results[0]} but no generations to go on from, and training would overwrite "
+                    f"it. Nothing was changed. Choose another --run{branch * self._champion_file.exists()}"
+                )
         elif not self.config_file.exists():
             raise BadInput(f"{self.config_file} is missing. Branch the run with --from {self.path} --run NEW")
         elif found := differences(load_config(self.config_file), config):
-            listed = "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
-            raise BadInput(
-                f"{self.path} holds a run with another configuration: {listed}. Nothing was changed. Resume it with "
-                f"just --run {self.path}, start afresh with --run NEW, or branch it with --from {self.path} --run NEW"
-            )
+            raise self.conflict(found)
+
+    def conflict(self, found: list[str]) -> BadInput:
+        return BadInput(
+            f"{self.path} holds a run with another configuration: {listed(found)}. Nothing was changed. Resume it with "
+            f"just --run {self.path}, start afresh with --run NEW, or branch it with --from {self.path} --run NEW"
+        )
 
     def read_config(self) -> Config:
+        """A map or an opponent that is no longer where it was is taken from the run's own copies."""
+        record = read_provenance(self.path) if self.generation_numbers() else None
+        if record and not self.config_file.exists():
+            return record.relocated(record.config(self.path), self.path)
         if not (self.config_file.is_file() and self._generations.is_dir()):
             raise BadInput(f"{self.path} is not a run folder")
-        return load_config(self.config_file)
+        with self._naming_plugins():
+            config = load_config(self.config_file)
+        return record.relocated(config, self.path) if record else config
+
+    def relocated(self, config: Config) -> Config:
+        record = read_provenance(self.path)
+        return record.relocated(config, self.path) if record else config
 
     def write_config(self, config: Config) -> None:
-        write_atomically(self.config_file, dump_config(config).encode())
+        """We write no comments, so a file that has some is the user's work, and is kept."""
+        commented = self.config_file.is_file() and re.search(rb"(^|\s)#", self.config_file.read_bytes())
+        if not (commented and self._holds(config)):
+            write_atomically(self.config_file, dump_config(config).encode(), keep_old=bool(commented))
 
-    def newest_generation(self, *, repair: bool) -> Generation | None:
-        """The newest that is whole. With `repair`, damaged ones after it are set aside."""
+    def _holds(self, config: Config) -> bool:
+        try:
+            return dump_config(load_config(self.config_file)) == dump_config(config)
+        except BadInput:
+            return False
+
+    def newest_generation(self, *, repair: bool, quiet: bool = False) -> Generation | None:
+        """Returns the newest that is whole. With `repair`, damaged ones after it are set aside."""
         for number in reversed(self.generation_numbers()):
             try:
                 return self.read_generation(number)
             except Damaged as error:
-                log.warning("%s; %s", error, self._set_aside(number) if repair else "using the one before it")
+                outcome = self._set_aside(number) if repair else "using the one before it"
+                if not quiet:
+                    log.warning("%s; %s", error, outcome)
         return None
 
     def _set_aside(self, number: int) -> str:
@@ -122,31 +173,17 @@ class RunFolder:
     def write_champion(self, bot: Bot) -> None:
         save_bot(self._champion_file, bot)
 
+    def protect_champion(self, generation: int, seed: int) -> None:
+        """Keep champion.json under another name, unless the run wrote it by this generation and so can again."""
+        with suppress(BadInput):
+            origin = read_bot(self._champion_file, self.name).origin
+            if origin.get("seed") == seed and origin.get("generation") in range(generation + 1):
+                return
+        keep_aside(self._champion_file)
+
     def read_stats(self) -> list[Stats]:
-        """A row per generation. What stats.csv lacks, or a spreadsheet has reworded, comes from the generations."""
-        rows: dict[int, Stats] = {}
-        try:
-            with self._stats_file.open(encoding="utf-8", newline="") as file:
-                for row in csv.DictReader(file):
-                    rows[int(row["generation"])] = {name: float(row[name]) for name in COLUMNS if row[name]}
-        except (OSError, ValueError, KeyError, TypeError, csv.Error):
-            rows = {}
-        stats = []
-        for number in self.generation_numbers():
-            try:
-                stats.append(rows.get(number) or self.read_generation(number).stats)
-            except Damaged as error:
-                log.warning("%s; stats.csv has no row for it", error)
-        return stats
+        """Returns a row per generation. If stats.csv is not as we wrote it, the rows come from the generations."""
+        return self._stats.read({number: self.generation_file(number) for number in self.generation_numbers()})
 
     def write_stats(self, stats: list[Stats]) -> None:
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow(COLUMNS)
-        writer.writerows([f"{row[name]:.8g}" if name in row else "" for name in COLUMNS] for row in stats)
-        try:
-            write_atomically(self._stats_file, text.getvalue().encode())
-        except NeatbotsError:
-            if not self._warned_of_stats:
-                log.warning("cannot write %s; is it open in a spreadsheet? It will catch up later", self._stats_file)
-            self._warned_of_stats = True
+        self._stats.write(stats)

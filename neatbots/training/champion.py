@@ -14,24 +14,29 @@ from neatbots.storage.generations import Stats
 # It has a "genome", a "generation" and a "record", which totals all its tests and is None before the first.
 Champion = dict[str, Any]
 Record = dict[str, float]
-NO_RECORD = {"matches": 0, "frags": 0.0, "deaths": 0.0, "opponent_frags": 0.0}
+NO_RECORD = {"matches": 0, "frags": 0.0, "deaths": 0.0, "opponent_frags": 0.0, "score": 0.0, "opponent_score": 0.0}
 
 
 def untested(genome: Genome, generation: int) -> Champion:
     return {"genome": genome, "generation": generation, "record": None}
 
 
-def frag_ratio(record: Record) -> float:
-    return record["frags"] / max(record["opponent_frags"], 1.0)
+def score_ratio(record: Record) -> float:
+    return record["score"] / max(record["opponent_score"], 1.0)
+
+
+def frag_ratio(record: Record, by_score: bool = False) -> float:
+    """A native bot's frags are unknown. Its score counts suicides too, so it is compared only with a score."""
+    return score_ratio(record) if by_score else record["frags"] / max(record["opponent_frags"], 1.0)
 
 
 def frags_per_death(record: Record) -> float:
     return record["frags"] / max(record["deaths"], 1.0)
 
 
-def rating(record: Record) -> float:
+def rating(record: Record, by_score: bool = False) -> float:
     """The lesser of the two, so that neither hiding nor charging blindly makes a champion."""
-    return min(frag_ratio(record), frags_per_death(record))
+    return min(frag_ratio(record, by_score), frags_per_death(record))
 
 
 class ChampionTest:
@@ -39,6 +44,7 @@ class ChampionTest:
         """`map_name` is the arena's name for the map of the tests, which there need not be if there are no tests."""
         self.champion: Champion = {"record": None}
         self._config, self._opponent, self._map, self._arena = config, opponent, map_name, arena
+        self._by_score = opponent.seat().native
 
     def update(self, ranked: Sequence[Genome], generation: int) -> Stats:
         """Let a generation's best genomes challenge the champion, if a test is due."""
@@ -46,7 +52,11 @@ class ChampionTest:
         testing = rules.every and (self._arena.simulated or rules.on_server)
         if testing and (generation % rules.every == 0 or generation == 1):
             record = self._contest(ranked[: rules.candidates], generation)
-            stats = {"test_frag_ratio": frag_ratio(record), "test_frags_per_death": frags_per_death(record)}
+            stats = {
+                "test_frag_ratio": frag_ratio(record, self._by_score),
+                "test_frags_per_death": frags_per_death(record),
+                "test_score_ratio": score_ratio(record),
+            }
         elif not testing or generation < rules.every or self.champion["record"] is None:
             self.champion = untested(ranked[0], generation)
         return stats | {"champion_generation": self.champion["generation"]}
@@ -57,17 +67,19 @@ class ChampionTest:
         if self.champion["record"] is not None:
             entrants.append(self.champion)
         matches = [self._match(one["genome"], generation, number) for one in entrants for number in range(count)]
-        records = [dict(entrant["record"] or NO_RECORD) for entrant in entrants]
-        opponent_frags = "score" if self._opponent.seat().native else "frags"  # A native bot shows only its score.
+        records = [NO_RECORD | (entrant["record"] or {}) for entrant in entrants]
+        opponent_frags = "score" if self._by_score else "frags"  # A native bot shows only its score.
         for number, result in sorted(self._arena.play(matches), key=lambda done: done[0]):
             record, tallies = records[number // count], result.tallies
             record["matches"] += 1
+            record["score"] += int(tallies["score"][0])
+            record["opponent_score"] += float(tallies["score"][1:].mean())
             record["frags"] += int(tallies["frags"][0])
             record["deaths"] += int(tallies["deaths"][0])
             record["opponent_frags"] += float(tallies[opponent_frags][1:].mean())
-        winner = max(range(len(entrants)), key=lambda place: rating(records[place]))
+        winner = max(range(len(entrants)), key=lambda place: rating(records[place], self._by_score))
         self.champion = entrants[winner] | {"record": records[winner]}
-        return max(records[: len(challengers)], key=rating)
+        return max(records[: len(challengers)], key=lambda record: rating(record, self._by_score))
 
     def _match(self, genome: Genome, generation: int, number: int) -> Match:
         config, rules = self._config, self._config.validation

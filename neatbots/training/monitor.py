@@ -5,17 +5,34 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field
 
 from evolution.optimiser import Genome
+from evolution.schemas import Count, Number
 from neatbots.errors import NeatbotsError
-from neatbots.storage.files import checking, read_json, write_json
+from neatbots.storage.files import read_json, validated, write_json
 from neatbots.storage.generations import Stats
 from neatbots.storage.run_folder import RunFolder
+from neatbots.storage.stats_file import SHORT_WAIT
 
 FORMAT, VERSION, FILE = "neatbots status", 1, "status.json"
 SCOREBOARD = 5
 PACE_OVER = 20  # The pace is taken over this many generations.
+
+
+class _Server(BaseModel):
+    address: str
+    state: str
+    played: Count
+    spoiled: Count
+
+
+class _StatusFile(BaseModel):
+    saved_at: Annotated[Number, Field(ge=0, lt=1e11)]
+    seconds_per_generation: Annotated[Number, Field(ge=1e-6, lt=1e7)] | None
+    servers: list[_Server]
 
 
 class Monitor:
@@ -49,18 +66,15 @@ class Monitor:
                 "seconds_per_generation": self.seconds_per_generation,
                 "servers": self.health(),
             }
-            write_json(run / FILE, FORMAT, VERSION, content)
+            write_json(run / FILE, FORMAT, VERSION, content, lock_wait=SHORT_WAIT)
 
     @classmethod
     def read(cls, folder: RunFolder) -> Self:
         monitor, newest = cls(), folder.newest_generation(repair=False)
         monitor.begin(folder.read_stats(), folder.read_config().generations, list)
         monitor.note(newest.ranked() if newest else [])
-        with suppress(NeatbotsError), checking(folder.path / FILE):
-            content = read_json(folder.path / FILE, FORMAT, VERSION)
-            servers = [
-                {key: server[key] for key in ("address", "state", "played", "spoiled")} for server in content["servers"]
-            ]
-            monitor.saved_at, monitor.health = float(content["saved_at"]), lambda: servers
-            monitor.seconds_per_generation = float(content["seconds_per_generation"] or 0) or None
+        with suppress(NeatbotsError):
+            saved = validated(folder.path / FILE, _StatusFile, read_json(folder.path / FILE, FORMAT, VERSION))
+            monitor.saved_at, monitor.seconds_per_generation = saved.saved_at, saved.seconds_per_generation
+            monitor.health = lambda: [server.model_dump() for server in saved.servers]
         return monitor

@@ -8,16 +8,21 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from evolution.optimiser import Genome
+from gamebots_client.play.guards import warn_once
 from neatbots import __version__
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.arenas.journal import Journal
-from neatbots.arenas.workers import COLLECT_AFTER
+from neatbots.arenas.workers import COLLECT_AFTER, stop_unguarded_script
 from neatbots.config.schema import Config
+from neatbots.errors import NeatbotsError
 from neatbots.storage.bots import Bot
 from neatbots.storage.files import checking
 from neatbots.storage.generations import Stats
+from neatbots.storage.inputs import keep_inputs
+from neatbots.storage.provenance import read_provenance, write_provenance
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training.branching import inherit
+from neatbots.training.continuity import continued
 from neatbots.training.monitor import Monitor
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
@@ -45,19 +50,21 @@ def train(
 
     `on_progress` gets all rows of statistics so far: once before the first match, and after each generation.
     """
+    stop_unguarded_script(workers)
     folder = RunFolder(run)
-    folder.check_config(config)
+    config = continued(folder, config)
     opponents = load_opponents(config)
     ancestors = inherit(start_from, config) if start_from and not folder.generation_numbers() else []
     with (
         folder.locked(),
         closing(open_arena(servers, config.maps(), workers, cluster=cluster, session=config.session)) as arena,
     ):
-        folder.check_config(config)  # It is checked again, now that nobody else can be writing.
+        continued(folder, config)  # It is checked again, now that nobody else can be writing.
         trainer = Trainer(config, folder, arena, opponents)
         if not trainer.resume() and start_from:
             trainer.populations[0].optimiser.start_from(ancestors or inherit(start_from, config))
         folder.write_config(config)
+        trainer.record_inputs()
         monitor = monitor or Monitor()
         monitor.begin(trainer.stats, config.generations, arena.health)
         on_progress(trainer.stats)
@@ -85,7 +92,7 @@ class Trainer:
     """The run's statistics and its champion are those of its first population."""
 
     def __init__(self, config: Config, folder: RunFolder, arena: Arena, opponents: Sequence[OpponentPool]) -> None:
-        self._folder = folder
+        self._config, self._folder = config, folder
         self._journal = Journal(arena, folder.path / "unfinished.json")
         if not arena.simulated:  # In the simulator, playing a match again costs less than keeping its result.
             arena = self._journal
@@ -98,6 +105,7 @@ class Trainer:
 
     def resume(self) -> bool:
         saved = self._folder.newest_generation(repair=True)
+        self._folder.protect_champion(saved.generation if saved else -1, self._config.seed)
         if saved is None:
             return False
         with checking(self._folder.generation_file(saved.generation)):
@@ -108,6 +116,19 @@ class Trainer:
         self.stats = self._folder.read_stats()
         self._write_summaries()
         return True
+
+    def record_inputs(self) -> None:
+        """Write down what the run is made from, with copies of the user's maps and opponents."""
+        run, record = self._folder.path, keep_inputs(self._config, self._folder.path)
+        if self.generation:
+            earlier = read_provenance(run)
+            record.from_release = earlier is None or earlier.from_release
+            record.plugins = (earlier.plugins if earlier else {}) | record.plugins
+        write_provenance(run, record)
+        digests = sorted(
+            [one.digest for one in record.inputs.values()] + [one.digest for one in record.plugins.values()]
+        )
+        self._journal.context = " ".join([__version__, *digests])
 
     def play_generation(self) -> list[Genome]:
         """Returns the first population's scored genomes, the best first."""
@@ -127,5 +148,10 @@ class Trainer:
         return Bot(self._folder.name, config.layout().describe(champion["genome"]), origin)
 
     def _write_summaries(self) -> None:
-        self._folder.write_champion(self.champion_bot())
+        try:
+            self._folder.write_champion(self.champion_bot())
+        except NeatbotsError as error:
+            warn_once(
+                f"{error}. Training goes on; if the file is still out of date at the end, run the same command again"
+            )
         self._folder.write_stats(self.stats)

@@ -18,7 +18,7 @@ LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
 
 def headline(monitor: Monitor) -> str:
     parts, pace = [f"generation {monitor.generation}/{monitor.target}"], monitor.seconds_per_generation
-    if pace:
+    if pace and monitor.stats:
         parts.append(f"{monitor.stats[-1]['game_seconds'] / pace:,.0f}x real time")
     if pace and monitor.generation < monitor.target:
         parts.append(f"{timedelta(seconds=round(pace * (monitor.target - monitor.generation)))} left")
@@ -74,7 +74,7 @@ def dashboard(monitor: Monitor, console: Console) -> RenderableType:
                 levels,
             ),
             _chart(
-                f"Frags over the fixed opponents': {tests[-1]:.2f}" if tests else "No tests against fixed opponents",
+                f"Ratio to the fixed opponents: {tests[-1]:.2f}" if tests else "No tests against fixed opponents",
                 tests,
                 width,
                 "green",
@@ -101,6 +101,9 @@ def dashboard(monitor: Monitor, console: Console) -> RenderableType:
         parts.append(_table(["genome", "fitness", "frags", "deaths", "accuracy"], rows))
     if servers := monitor.health():
         columns = ["address", "played", "spoiled", "state"]
-        parts += [Text(""), _table(["server", *columns[1:]], [[server[key] for key in columns] for server in servers])]
+        parts += [
+            Text(""),
+            _table(["server", *columns[1:]], [[str(server[key]) for key in columns] for server in servers]),
+        ]
         parts.append(Text(f"{sum(row.get('late_ticks', 0) for row in stats):.0f} late ticks in all."))
     return Group(*parts)

@@ -1,5 +1,6 @@
 """Draws a level from above: its floors by height, links, starts and items, and what cannot be reached."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from gamebots_client.level.catalogue import PICKUPS, Category
 from gamebots_client.level.navgraph import PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
 from neatbots.mapping.surfaces import floors_of
+from neatbots.storage.files import write_keeping
 from neatbots.views import palette
 
 ITEM_STYLES = {
@@ -81,4 +83,5 @@ def draw(level: Level, file: Path) -> None:
     axes.autoscale_view()
     axes.invert_yaxis()  # The game's axes are left-handed.
     figure.legend(loc="outside lower center", ncols=6, frameon=False)
-    figure.savefig(file, dpi=100)
+    figure.savefig(picture := io.BytesIO(), format=file.suffix[1:].lower(), dpi=100)
+    write_keeping(file, picture.getvalue())

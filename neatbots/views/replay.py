@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import BaseModel, Field, StrictStr, model_validator
 
+from evolution.schemas import Number, Whole
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record
+from gamebots_client.level.catalogue import NO_WEAPON, WEAPON_COUNT
 from gamebots_client.play.percepts import Ray
 from gamebots_sim.level import Level
-from gamebots_sim.maps.map_file import level_as_data, level_from_data
-from neatbots.storage.files import checking, read_json, write_json
+from gamebots_sim.maps.map_file import Content, level_as_data, level_from_data
+from neatbots.storage.files import read_json, validated, write_json
 
 __all__ = ["Replay", "load_replay", "save_replay"]
 
@@ -48,7 +51,7 @@ def _rounded(array: Array) -> Any:
     )
 
 
-def save_replay(path: Path, replay: Replay) -> None:
+def save_replay(path: Path, replay: Replay, *, keep_old: bool = False) -> None:
     frames = [
         {
             "time": frame.time,
@@ -59,38 +62,82 @@ def save_replay(path: Path, replay: Replay) -> None:
         | {"signals": {seat: _rounded(values) for seat, values in frame.signals.items()}}
         for frame in replay.frames
     ]
-    write_json(path, FORMAT, VERSION, {"level": level_as_data(replay.level), "minds": replay.minds, "frames": frames})
+    write_json(
+        path,
+        FORMAT,
+        VERSION,
+        keep_old=keep_old,
+        content={"level": level_as_data(replay.level), "minds": replay.minds, "frames": frames},
+    )
+
+
+Length = Annotated[Number, Field(gt=-1e9, lt=1e9)]
+Point = tuple[Length, Length, Length]
+Tally = Annotated[Whole, Field(gt=-(2**31), lt=2**31)]
+
+
+class _Poses(BaseModel):
+    location: list[Point]
+    yaw: list[Length]
+    alive: list[Literal[0, 1]]
+    firing: list[Literal[0, 1]]
+    health: list[Tally]
+    weapon: list[Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]]
+    score: list[Tally]
+    deaths: list[Tally]
+
+
+class _Frame(BaseModel):
+    time: Length
+    names: list[StrictStr]
+    poses: _Poses
+    beams: list[tuple[Point, Point]]
+    projectiles: list[Point]
+    items: list[Literal[0, 1]]
+    signals: dict[int, list[Number]]
+
+
+class _ReplayFile(BaseModel):
+    level: Content
+    minds: dict[int, tuple[list[StrictStr], list[StrictStr], list[tuple[Length, Length, Length]]]]
+    frames: list[_Frame]
+
+    @model_validator(mode="after")
+    def _frames_fit(self) -> Self:
+        if not self.frames:
+            raise ValueError("it has no frames")
+        widths = {seat: len(sensors) + len(motors) + len(rays) for seat, (sensors, motors, rays) in self.minds.items()}
+        for number, frame in enumerate(self.frames):
+            if any(len(column) != len(frame.names) for _, column in frame.poses):
+                raise ValueError(f"frames.{number}.poses: each column should have a value for each of the names")
+            if len(frame.items) != len(self.level.items):
+                raise ValueError(f"frames.{number}.items: it should have a value for each of the level's items")
+            seated = all(0 <= seat < len(frame.names) for seat in widths)
+            if not seated or {seat: len(values) for seat, values in frame.signals.items()} != widths:
+                raise ValueError(f"frames.{number}.signals: it should have every signal of each of the minds' seats")
+        return self
 
 
 def load_replay(path: Path) -> Replay:
     content = read_json(path, FORMAT, VERSION)
-    with checking(path):
-        replay = Replay(level_from_data(content["level"]))
-        for seat, (sensors, motors, rays) in content["minds"].items():
-            replay.minds[int(seat)] = SignalNames(
-                [*map(str, sensors)], [*map(str, motors)], [Ray(*map(float, ray)) for ray in rays]
-            )
-        replay.frames = [_frame(replay, data) for data in content["frames"]]
-        if not replay.frames:
-            raise ValueError("it has no frames")
-    return replay
+    saved = validated(path, _ReplayFile, content)
+    minds = {
+        seat: SignalNames(sensors, motors, [Ray(*ray) for ray in rays])
+        for seat, (sensors, motors, rays) in saved.minds.items()
+    }
+    return Replay(level_from_data(content["level"]), minds, [_frame(frame) for frame in saved.frames])
 
 
-def _frame(replay: Replay, data: dict[str, Any]) -> Frame:
-    poses = np.zeros(len(data["names"]), POSE)
-    for name in POSE.names or ():
-        poses[name] = data["poses"][name]
+def _frame(saved: _Frame) -> Frame:
+    poses = np.zeros(len(saved.names), POSE)
+    for name, column in saved.poses:
+        poses[name] = np.reshape(column, poses[name].shape)
     return Frame(
-        float(data["time"]),
-        [*map(str, data["names"])],
+        saved.time,
+        saved.names,
         poses,
-        np.array(data["beams"], float).reshape(-1, 2, 3),
-        np.array(data["projectiles"], float).reshape(-1, 3),
-        np.array(data["items"], bool).reshape(len(replay.level.items)),
-        {
-            seat: np.array(data["signals"][str(seat)], float).reshape(
-                len(signal_names.sensors) + len(signal_names.motors) + len(signal_names.rays)
-            )
-            for seat, signal_names in replay.minds.items()
-        },
+        np.array(saved.beams, float).reshape(-1, 2, 3),
+        np.array(saved.projectiles, float).reshape(-1, 3),
+        np.array(saved.items, bool),
+        {seat: np.array(values, float) for seat, values in saved.signals.items()},
     )

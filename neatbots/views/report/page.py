@@ -38,6 +38,8 @@ LAYOUT = {
     "margin": {"l": 55, "r": 15, "t": 10, "b": 45},
     "legend": {"orientation": "h", "y": -0.22},
 }
+OPENING = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; max-width: 1180px; margin: 2em auto; padding: 0 1em }
 main { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 0.5em 2em }
@@ -137,7 +139,8 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     config, champion, sample = first.read_config(), first.champion(), _sampled(first)
     summary, (*places, weapons, replay) = _play_sections(champion, config, map_name)
     names = Layout(champion.player["sensors"], champion.player["motors"]).names()
-    tests = curves.learning_curve(groups, "test_frag_ratio", "frags over the mean opponent's").add_hline(
+    measure = "score" if config.validation.against.startswith("native") else "frags"
+    tests = curves.learning_curve(groups, "test_frag_ratio", f"{measure} over the mean opponent's").add_hline(
         y=1, line={"dash": "dot", "width": 1.5, "color": "#222"}, opacity=0.7
     )
     chart = network_chart(as_graph(champion.player["genome"], *map(len, names)), names)
@@ -167,7 +170,7 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     about = f"{first.generation_numbers()[-1]} generations of {config.population.size} genomes. {summary}"
     write_atomically(
         out,
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        f"<title>{title} - neatbots</title><style>{STYLE}</style><script>{get_plotlyjs()}</script>"
+        f"{OPENING}<title>{title} - neatbots</title><style>{STYLE}</style><script>{get_plotlyjs()}</script>"
         f"<h1>{title}</h1><p>{escape(about)}</p><main>{''.join(sections)}</main></html>".encode(errors="replace"),
+        keep_old=out.is_file() and not out.read_bytes().startswith(OPENING.encode()),
     )

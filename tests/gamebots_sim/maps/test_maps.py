@@ -11,8 +11,8 @@ from gamebots_client.play.match import Match, Seat
 from gamebots_sim import probes
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.exports import read_navmesh
-from gamebots_sim.maps.linking import unreachable_items
 from gamebots_sim.maps.loading import builtin_maps, find_map, load_level
+from gamebots_sim.maps.playability import unreachable_items
 from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
 from tests.rig import FIXTURES, Range

@@ -1,0 +1,90 @@
+"""neat-python's own table of its configuration keys, and its own reading of their values."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import neat
+from neat.config import ConfigParameter
+
+from evolution.randomness import own_randomness
+
+_GENES = {"node_gene_type": neat.genes.DefaultNodeGene, "connection_gene_type": neat.genes.DefaultConnectionGene}
+# Our settings have no key for these, so they travel in `NeatSettings.neat_python`.
+PASSED_ON = (
+    *[f"{name}_{key}" for name in ("activation", "aggregation") for key in ("default", "options", "mutate_rate")],
+    *[f"{name}_{key}" for name in ("weight", "bias", "response") for key in ("init_mean", "init_type", "min_value")],
+    *[
+        f"{name}_{key}"
+        for name in ("bias", "response")
+        for key in ("max_value", "mutate_rate", "mutate_power", "replace_rate")
+    ],
+    *("response_init_stdev", "enabled_default", "enabled_rate_to_true_add", "enabled_rate_to_false_add"),
+    *("initial_connection", "single_structural_mutation", "structural_mutation_surer"),
+    *("species_fitness_func", "species_elitism", "min_species_size"),
+)
+
+ENABLED_DEFAULTS = ("1", "on", "yes", "true", "0", "off", "no", "false", "random", "none")
+
+
+@functools.cache
+def parameters() -> dict[str, Any]:
+    """Returns neat-python's parameter object for each key, which knows the key's type and default."""
+    genome = [parameter for gene in _GENES.values() for parameter in gene.get_config_params()]
+    # The library lists the rest of its keys only on a configuration that it has built, so it is given a blank one.
+    blank = {one.name: "0" for one in genome if one.default is None} | {"feed_forward": "true"}
+    blank |= dict.fromkeys(("num_inputs", "num_outputs", "num_hidden"), "0")
+    blank |= {f"{part}_{change}_prob": "0" for part in ("conn", "node") for change in ("add", "delete")}
+    blank |= {f"compatibility_{part}_coefficient": "0" for part in ("disjoint", "weight")}
+    sections = [
+        neat.genome.DefaultGenomeConfig(blank | _GENES),
+        neat.DefaultReproduction.parse_config({}),
+        neat.DefaultStagnation.parse_config({}),
+        neat.DefaultSpeciesSet.parse_config({"compatibility_threshold": "1"}),
+    ]
+    return {one.name: one for section in sections for one in section._params} | {
+        "pop_size": ConfigParameter("pop_size", int)
+    }
+
+
+def interpret(key: str, text: str) -> Any:
+    """Raises ValueError, with what the key takes, for a value that neat-python refuses."""
+    parameter = parameters()[key]
+    try:
+        return parameter.interpret({key: text})
+    except RuntimeError:
+        wanted = {bool: "True or False", int: "a whole number", float: "a number with a decimal point"}
+        raise ValueError(f"{key} should be {wanted[parameter.value_type]}, not {text!r:.60}") from None
+
+
+def check(passed_on: Mapping[str, Any], genome_parameters: dict[str, Any]) -> None:
+    """Raises ValueError for what neat-python would refuse, whether at once or only in the middle of a run."""
+    for key, given in passed_on.items():
+        if key not in PASSED_ON:
+            raise ValueError(f"neat_python takes no key {key!r}; choose from {', '.join(PASSED_ON)}")
+        value = interpret(key, str(given))
+        if isinstance(value, float) and not abs(value) < 1e9:
+            raise ValueError(f"{key} should be a number of ordinary size, not {given!r}")
+    _check_choice(passed_on, "species_fitness_func", list(neat.math_util.stat_functions))
+    _check_choice(
+        passed_on,
+        "initial_connection",
+        ["partial", "partial_nodirect", "fs_neat", "fs_neat_nohidden", "fs_neat_hidden"],
+    )
+    for name in ("weight", "bias", "response"):
+        if float(genome_parameters[f"{name}_min_value"]) > float(genome_parameters[f"{name}_max_value"]):
+            raise ValueError(f"{name}_min_value is above {name}_max_value")
+    if str(passed_on.get("enabled_default", "true")).lower() not in ENABLED_DEFAULTS:
+        raise ValueError(f"enabled_default should be True, False or random, not {passed_on['enabled_default']!r:.60}")
+    try:
+        config = neat.genome.DefaultGenomeConfig(genome_parameters | _GENES)
+        with own_randomness(0, "check"):
+            for attribute in (one for gene in _GENES.values() for one in gene._gene_attributes):
+                attribute.init_value(config)
+    except RuntimeError as error:
+        raise ValueError(f"neat-python refuses its settings: {error}") from None
+
+
+def _check_choice(passed_on: Mapping[str, Any], key: str, choices: list[str]) -> None:
+    if key in passed_on and passed_on[key] not in choices:
+        raise ValueError(f"{key} should be one of {', '.join(choices)}, not {passed_on[key]!r:.60}")

@@ -1,0 +1,58 @@
+"""Words a failed validation with the place, the value and the choices."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from pydantic import AfterValidator, ValidationError
+
+
+class Problem(NamedTuple):
+    place: tuple[str | int, ...]
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(map(str, self.place))}: {self.reason}" if self.place else self.reason
+
+
+def suggest(name: str, known: list[str]) -> str:
+    """Returns the end of a message about an unknown name."""
+    close = difflib.get_close_matches(name, known, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(sorted(known))}"
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Returns a whole message about an unknown name, which lists every choice."""
+    return f"there is no {what} {name!r}; choose from {', '.join(known)}"
+
+
+def one_of(what: str, known: Any) -> AfterValidator:
+    """`known` is looked at only when a value is checked, so plugins may still add to it."""
+
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(f"there is no {what} {name!r}; {suggest(name, list(known))}")
+        return name
+
+    return AfterValidator(check)
+
+
+def first_problem(error: ValidationError) -> Problem:
+    problem = error.errors()[0]
+    place, reason = tuple(part for part in problem["loc"] if part != "[key]"), problem["msg"]
+    if problem["type"] == "value_error":
+        return Problem(place, reason.removeprefix("Value error, "))
+    if problem["type"] == "missing":
+        return Problem(place, "it is missing")
+    if problem["type"] == "extra_forbidden":
+        return Problem(place, "there is no such key")
+    if problem["type"] in ("model_type", "model_attributes_type", "dict_type"):
+        reason = "It should hold keys and values"
+    reason = reason.replace("Input should", "It should").replace(" after validation", "")
+    shown = (
+        ""
+        if problem["type"] in ("json_invalid", "too_long", "too_short")
+        else f", not {reprlib.repr(problem['input'])}"
+    )
+    return Problem(place, reason[0].lower() + reason[1:] + shown)

@@ -1,0 +1,146 @@
+"""The disk cache of compiled kernels. It notices an edit in any file that a kernel uses, and mends itself."""
+
+import contextlib
+import functools
+import hashlib
+import logging
+import os
+import pickle
+import re
+import shutil
+import sys
+import tempfile
+import time
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from numba.core import caching
+
+CACHE_VARIABLE = "NEATBOTS_CACHE_DIR"
+KEPT_DAYS = 14  # Kernels that have not been used for this long are cleared out.
+_ROOT = Path(__file__).resolve().parents[2]
+_OUR_IMPORT = re.compile(
+    r"^from ((?:gamebots_\w+|sensors|motors|evolution|neatbots)[\w.]*) import (\(.*?\)|.*?$)", re.M | re.S
+)
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """The user's cache folder, or a temporary one where that cannot be written."""
+    folder = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("neatbots", appauthor=False))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="neatbots-"))
+        os.environ[CACHE_VARIABLE] = str(folder)  # Worker processes inherit the variable, and so share the folder.
+    return folder
+
+
+@functools.cache
+def _source(path: Path) -> tuple[str, list[Path]]:
+    """A file's text, and those of our files that it imports."""
+    text = path.read_text(encoding="utf-8")
+    candidates = []
+    for module, names in _OUR_IMPORT.findall(text):
+        stem = _ROOT.joinpath(*module.split("."))
+        candidates += [stem.with_suffix(".py"), *[stem / f"{name}.py" for name in re.findall(r"\w+", names)]]
+    return text, [candidate for candidate in candidates if candidate.is_file()]
+
+
+def source_digest(path: Path) -> str:
+    """A digest of a file and of everything of ours that it imports, however indirectly."""
+    reached, waiting = set(), [path]
+    while waiting:
+        file = waiting.pop()
+        if file not in reached:
+            reached.add(file)
+            waiting += _source(file)[1]
+    texts = sorted(_source(file)[0] for file in reached)
+    return hashlib.sha256("\0".join([*texts, sys.version, numba.__version__]).encode()).hexdigest()[:16]
+
+
+class _Locator(caching._CacheLocator):
+    """Files a kernel under its sources' digest, so that installs of different versions never share one."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        self._py_file = file
+        self._line = function.__code__.co_firstlineno
+        self._digest = source_digest(Path(file).resolve())
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / "kernels" / self._digest)
+
+    def get_source_stamp(self) -> str:
+        return self._digest
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):
+    """A file that is damaged counts as absent, so its kernel is compiled and saved again."""
+
+    def _load_index(self) -> Any:
+        try:
+            return super()._load_index()
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            return {}
+
+    def _load_data(self, name: str) -> Any:
+        """The checksum of zlib keeps damaged machine code from being run."""
+        try:
+            return pickle.loads(zlib.decompress(Path(self._data_path(name)).read_bytes()))
+        except zlib.error:
+            return None
+
+    def _save_data(self, name: str, data: Any) -> None:
+        with self._open_for_write(self._data_path(name)) as file:
+            file.write(zlib.compress(self._dump(data), 1))
+
+
+class KernelCache(caching.FunctionCache):
+    _impl_class = _CacheImpl
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with contextlib.suppress(OSError):  # The folder's time tells when its kernels were last used.
+            os.utime(self._cache_path)
+        found = super().load_overload(sig, target_context)
+        if found is None:
+            _begin_compiling()
+        return found
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(OSError):  # A full disk then costs a compile next time, and not this run.
+            super().save_overload(sig, data)
+
+
+def clear_old_kernels(folder: Path) -> None:
+    for kernels in folder.glob("kernels/" + "[0-9a-f]" * 16):
+        with contextlib.suppress(OSError):
+            if time.time() - kernels.stat().st_mtime > KEPT_DAYS * 24 * 3600:
+                shutil.rmtree(kernels)
+
+
+@functools.cache
+def _begin_compiling() -> None:
+    clear_old_kernels(cache_folder())
+    logging.getLogger(__name__).info(
+        "Compiling. The first run takes a minute or so for this; later runs start at once."
+    )

@@ -1,0 +1,95 @@
+"""The border between a user's code and the kernels, which trust whatever is in their arrays."""
+
+import functools
+import logging
+import math
+
+import numpy as np
+
+from gamebots_client.errors import PlayerError
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger
+from gamebots_client.protocol.fields import LARGEST
+
+CHOICES = {"movement": Movement, "focus": Focus, "trigger": Trigger, "aim": Aim, "jump": Leap, "dodge": Leap}
+CHOICES |= {"crouch": Switch, "walk": Switch}
+# `_check` returns a place in this list.
+CHECKED = (*CHOICES, "first", "second", "focus_point", "aim_point", "jump_force", "jump_delay", "dodge_angle")
+_CHOICE_COUNTS = tuple(len(kind) for kind in CHOICES.values())
+FINE = -1
+
+
+@functools.cache
+def warn_once(text: str) -> None:
+    logging.getLogger(__name__).warning("%s", text)
+
+
+class ScratchCopy:
+    """Lends a user's function a copy of a table, so that what it writes there reaches nobody else."""
+
+    def __init__(self) -> None:
+        self._copy = np.zeros(0)
+
+    def of(self, table: Array, rows: Array) -> Array:
+        """Only these rows are brought up to date. Copying bytes is many times faster than copying fields."""
+        if self._copy.shape != table.shape or self._copy.dtype != table.dtype:
+            self._copy = np.zeros(table.shape, table.dtype)
+        whole_rows = np.dtype((np.void, table.itemsize))
+        self._copy.view(whole_rows)[rows] = table.view(whole_rows)[rows]
+        return self._copy
+
+
+def refusal(who: str, field: str, value: object) -> PlayerError:
+    kind = CHOICES.get(field)
+    allowed = (
+        "one of " + ", ".join(f"{kind.__name__}.{choice.name}" for choice in kind)
+        if kind
+        else f"finite, and within {LARGEST:g} of zero"
+    )
+    return PlayerError(f"{who} set {field} to {value}; it must be {allowed}")
+
+
+def check_orders(orders: Array, rows: Array, names: list[str]) -> None:
+    """Raises PlayerError for an order that no command could say. `names` has what each row's bot is called."""
+    row, field = _first_fault(orders, rows)
+    if field != FINE:
+        raise refusal(f"in its order, the bot {names[row]!r}", CHECKED[field], orders[CHECKED[field]][row])
+
+
+@kernel
+def _first_fault(orders: Array, rows: Array) -> tuple[int, int]:
+    for row in rows:
+        field = _check(orders[row])
+        if field != FINE:
+            return row, field
+    return 0, FINE
+
+
+@inner
+def _size(point: Array, used: bool) -> float:
+    """A point that the order does not use may hold anything."""
+    if not used:
+        return 0.0
+    return math.nan if math.isnan(point[0] + point[1] + point[2]) else max(abs(point[0]), abs(point[1]), abs(point[2]))
+
+
+@inner
+def _check(order: Record) -> int:
+    choices = (order.movement, order.focus, order.trigger, order.aim, order.jump, order.dodge, order.crouch, order.walk)
+    for field in range(len(choices)):
+        if not 0 <= choices[field] < _CHOICE_COUNTS[field]:
+            return field
+    sizes = (
+        _size(order.first, order.movement == Movement.TO),
+        _size(order.second, order.movement == Movement.TO),
+        _size(order.focus_point, order.focus == Focus.POINT),
+        _size(order.aim_point, order.aim != Aim.KEEP),
+        abs(order.jump_force),
+        abs(order.jump_delay),
+        abs(order.dodge_angle) if order.dodge != Leap.NONE else 0.0,
+    )
+    for field in range(len(sizes)):
+        if not sizes[field] <= LARGEST:  # NaN fails this too.
+            return len(choices) + field
+    return FINE

@@ -1,0 +1,91 @@
+"""The keys of a blueprint, and their limits. The format is in docs/maps.md."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from gamebots_client.documents.problems import one_of
+from gamebots_client.kernels.vectors import Vec
+from gamebots_client.level.catalogue import PICKUP_NAMES
+from gamebots_sim.state.game import MAX_FEATURES
+
+MAX_BOXES = 2000  # A blueprint may have this many each of rooms, blocks and ramps.
+
+
+def _ascending(span: tuple[float, float]) -> tuple[float, float]:
+    if span[0] >= span[1]:
+        raise ValueError("give the lower coordinate first")
+    return span
+
+
+def _numbers(*names: str) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if isinstance(value, list) and len(value) != len(names):
+            lack = f"the {names[len(value)]} is missing" if len(value) < len(names) else "there are too many numbers"
+            raise ValueError(f"{lack} in {value!r:.60}; write [{', '.join(names)}]")
+        return value
+
+    return BeforeValidator(check)
+
+
+Coordinate = Annotated[float, Field(ge=-9000, le=9000)]
+Span = Annotated[tuple[Coordinate, Coordinate], _numbers("low", "high"), AfterValidator(_ascending)]
+Spot = Annotated[tuple[Coordinate, Coordinate, Coordinate], _numbers("x", "y", "floor")]
+Degrees = Annotated[float, Field(ge=-1e6, le=1e6)]
+FacingSpot = Annotated[tuple[Coordinate, Coordinate, Coordinate, Degrees], _numbers("x", "y", "floor", "yaw")]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Box(_Part):
+    x: Span
+    y: Span
+    z: Span
+
+    @property
+    def low(self) -> Vec:
+        return self.x[0], self.y[0], self.z[0]
+
+    @property
+    def high(self) -> Vec:
+        return self.x[1], self.y[1], self.z[1]
+
+
+class Ramp(Box):
+    rises: Literal["+x", "-x", "+y", "-y"]
+
+
+class LiftShaft(Box):
+    exits: list[Spot]
+
+
+class Lava(Box):
+    damage: int = Field(40, ge=-100, le=10000)
+
+
+class JumpPad(_Part):
+    at: Spot
+    to: Spot
+
+
+class Blueprint(_Part):
+    version: Literal[1]
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]+$")
+    about: str = ""
+    rooms: dict[str, Box] = Field(min_length=1, max_length=MAX_BOXES)
+    blocks: dict[str, Box] = Field({}, max_length=MAX_BOXES)
+    ramps: dict[str, Ramp] = Field({}, max_length=MAX_BOXES)
+    lifts: dict[str, LiftShaft] = Field({}, max_length=MAX_FEATURES)
+    lava: dict[str, Lava] = Field({}, max_length=MAX_FEATURES)
+    pads: list[JumpPad] = Field([], max_length=MAX_FEATURES)
+    teleporters: list[tuple[FacingSpot, FacingSpot]] = Field([], max_length=MAX_FEATURES // 2)
+    starts: list[FacingSpot] = Field(min_length=1, max_length=MAX_FEATURES)
+    items: dict[Annotated[str, one_of("pickup", PICKUP_NAMES)], list[Spot]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_headings(cls, data: Any) -> Any:
+        """A heading whose entries are all commented out means none."""
+        return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data

@@ -1,0 +1,31 @@
+"""Runs a motor that a user wrote, so that it can change nothing but its own rows' intents or orders."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.guards import CHOICES, ScratchCopy, refusal
+from gamebots_client.protocol.fields import LARGEST
+from motors.intent import INTENT
+
+
+class GuardedDriver:
+    def __init__(self, label: str, driver: Callable[[Array, Array, Array, Array], None]) -> None:
+        self._label, self._driver = label, driver
+        self._percepts, self._written = ScratchCopy(), ScratchCopy()
+
+    def __call__(self, percepts: Array, rows: Array, signals: Array, out: Array) -> None:
+        """`out` has the intents, or for a pilot the orders, which the roster checks."""
+        written = self._written.of(out, rows)
+        self._driver(self._percepts.of(percepts, rows), rows.copy(), signals, written)
+        if out.dtype == INTENT:
+            self._check(written[rows])
+        out[rows] = written[rows]
+
+    def _check(self, intents: Array) -> None:
+        for field in INTENT.names or ():
+            column = intents[field]
+            fine = (column >= 0) & (column < len(CHOICES[field])) if field in CHOICES else np.abs(column) <= LARGEST
+            if not fine.all():
+                raise refusal(self._label, field, column[~fine][0])

@@ -1,0 +1,5 @@
+from .api import evaluate as evaluate
+from .api import load_bot as load_bot
+from .api import train as train
+
+__version__: str

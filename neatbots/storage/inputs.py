@@ -1,0 +1,91 @@
+"""Takes digests and copies of the maps, opponents and plugins that a user brings to a run."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from gamebots_client.play.match import Description
+from gamebots_sim.maps.loading import find_map, source_files
+from motors import Motor
+from neatbots import plugins
+from neatbots.config.loading import as_plain_data
+from neatbots.config.references import Reference, references
+from neatbots.config.schema import Config
+from neatbots.errors import NeatbotsError
+from neatbots.storage import bot_files
+from neatbots.storage.bots import load_bot
+from neatbots.storage.files import as_json, write_keeping
+from neatbots.storage.provenance import COPIES, Input, Plugin, Provenance, is_there
+from sensors import Sensor
+
+
+class Content(NamedTuple):
+    record: Input
+    files: dict[str, bytes]  # These make up its copy, by their names.
+
+
+def content_of(reference: Reference) -> Content | None:
+    """Returns None for what is built in, and for a map that only a server has."""
+    if reference.kind == "map":
+        files = source_files(found := find_map(reference.name)) if is_there(reference) else []
+        if not files:
+            return None
+        data = {file.name: file.read_bytes() for file in files}
+        return Content(Input(digest=plugins.digest_of(*data.values()), name=Path(found).name), data)
+    if reference.name.lower() in (*bot_files.scripted_bots(), "archive"):
+        return None
+    bot = load_bot(reference.name)
+    saved = bot_files.bot_as_data(bot)
+    # The copy's name is the bot's. A file named champion.json would be called after its folder.
+    name = bot.name + ".json" * (bot.name != "champion")
+    digest = plugins.digest_of(json.dumps(_what_plays(saved["player"]), sort_keys=True).encode())
+    return Content(Input(digest=digest, name=name), {name: as_json(bot_files.FORMAT, bot_files.VERSION, saved)})
+
+
+def _what_plays(player: Description) -> Description:
+    """A later release may give a part more options, which must not make the same bot look like another."""
+    if player["type"] != "network":
+        return player
+    genome = {key: value for key, value in player["genome"].items() if key not in ("id", "scores")}
+    chosen = [
+        [type(part).label(), part.model_dump(mode="json", exclude_defaults=True)]
+        for part in (*map(Sensor.named, player["sensors"]), *map(Motor.named, player["motors"]))
+    ]
+    return {"genome": genome, "parts": chosen}
+
+
+def _parts_of(player: Description) -> list[str]:
+    names = [
+        f"{family} {spec if isinstance(spec, str) else next(iter(spec))}"
+        for family in ("sensor", "motor")
+        for spec in player.get(family + "s", [])
+    ]
+    return [f"bot {player['type']}", *names]
+
+
+def plugins_of(config: Config) -> dict[str, Plugin]:
+    """Returns the loaded plugin behind each part that the run's genomes, fitness or opponents use."""
+    bots = {one.name for one in references(config) if one.kind == "bot" and one.name != "archive"}
+    players = [config.layout().describe({}), *[load_bot(name).player for name in sorted(bots)]]
+    parts = [part for player in players for part in _parts_of(player)]
+    parts += [f"term {name}" for phase in config.phases() for name in phase.fitness]
+    return {
+        part: Plugin(path=str(path), digest=plugins.digests[path])
+        for part in parts
+        if (path := plugins.plugin_of(part))
+    }
+
+
+def keep_inputs(config: Config, run: Path) -> Provenance:
+    """Copy the user's maps and opponents into the run's folder, and return the record of all that it is made from."""
+    inputs = {}
+    for reference in {one.name: one for one in references(config)}.values():
+        if content := content_of(reference):
+            inputs[reference.name], folder = content.record, run / COPIES / content.record.digest
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise NeatbotsError(f"cannot make the folder {folder}: {error.strerror}") from None
+            for name, data in content.files.items():
+                write_keeping(folder / name, data)
+    return Provenance(settings=as_plain_data(config), inputs=inputs, plugins=plugins_of(config))

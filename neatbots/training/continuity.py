@@ -1,0 +1,110 @@
+"""Decides whether a configuration goes on with what a run folder holds, and names whatever differs."""
+
+from gamebots_client.play.guards import warn_once
+from neatbots.config.centring import without_centres
+from neatbots.config.loading import differences, load_config
+from neatbots.config.references import Reference, references, renamed
+from neatbots.config.schema import Config
+from neatbots.errors import BadInput
+from neatbots.storage.generations import ALWAYS_SCORED, Generation
+from neatbots.storage.inputs import content_of, plugins_of
+from neatbots.storage.provenance import Provenance, base_name, read_provenance
+from neatbots.storage.run_folder import RunFolder, listed
+
+ROUNDING = 1e-4  # Saved scores have four decimals.
+
+
+def continued(folder: RunFolder, config: Config) -> Config:
+    """Returns the configuration to train with, or raises BadInput with what differs. It writes nothing."""
+    record = read_provenance(folder.path) if folder.generation_numbers() else None
+    if record is None:
+        config = _as_first_read(folder, config, folder.read_config()) if _can_resume(folder) else config
+        folder.check_config(config)
+        if newest := folder.newest_generation(repair=False, quiet=True):
+            _refuse_edit(folder, _contradictions(newest, config.at_generation(newest.generation)))
+        return config
+    saved = record.config(folder.path)
+    if folder.config_file.exists():
+        edited = record.relocated(load_config(folder.config_file), folder.path)
+        _refuse_edit(folder, differences(saved, _in_recorded_names(edited, saved, record)[0]), can_restore=True)
+    config = record.relocated(_as_first_read(folder, config, saved) if record.from_release else config, folder.path)
+    comparable, changed = _in_recorded_names(config, saved, record)
+    if found := differences(saved, comparable):
+        raise folder.conflict(found)
+    now = plugins_of(config)
+    changed += [
+        f"the plugin {now[part].path}"
+        for part, one in record.plugins.items()
+        if part in now and now[part].digest != one.digest
+    ]
+    if changed:
+        raise BadInput(
+            f"{listed(list(dict.fromkeys(changed)))} is not as it was when {folder.path} began. Nothing was changed. "
+            f"Put it back as it was, start afresh with --run NEW, or branch with --from {folder.path} --run NEW"
+        )
+    return config
+
+
+def _can_resume(folder: RunFolder) -> bool:
+    return bool(folder.generation_numbers()) and folder.config_file.exists()
+
+
+def _in_recorded_names(config: Config, saved: Config, record: Provenance) -> tuple[Config, list[str]]:
+    """A file counts by its content, wherever it is. Also returns the files whose content has changed."""
+    recorded, changed = {one.place: one.name for one in references(saved)}, []
+
+    def as_recorded(reference: Reference) -> str:
+        name = recorded.get(reference.place, "")
+        if name not in record.inputs or not (content := content_of(reference)):
+            return reference.name
+        if content.record.digest != record.inputs[name].digest:
+            if base_name(reference.name) not in (base_name(name), record.inputs[name].name):
+                return reference.name
+            changed.append(f"the {'map' if reference.kind == 'map' else 'opponent'} {reference.name}")
+        return name
+
+    return renamed(config, as_recorded), changed
+
+
+def _as_first_read(folder: RunFolder, config: Config, saved: Config) -> Config:
+    """Release 0.1.0 read neat-python files differently, and centred no motors. Its runs keep what they saved."""
+    kept: dict[str, object] = {}
+    if config.neat.neat_python and not saved.neat.neat_python:
+        kept["neat"] = saved.neat
+    if without_centres(config) == without_centres(saved):
+        kept["motors"] = saved.motors
+    old = config.model_copy(update=kept)
+    if differences(old, config):
+        warn_once(f"{folder.path} goes on with the NEAT settings and the motors' centres that it saved")
+    return old
+
+
+def _contradictions(newest: Generation, config: Config) -> list[str]:
+    """With no record of a run's settings, its newest generation still shows some of them."""
+    summary, rules = newest.summary(), config.population
+    shown = {
+        "population.optimiser": (newest.optimiser["kind"], rules.optimiser),
+        "population.genome": (summary.genomes[0]["kind"], rules.genome),
+        "population.size": (len(summary.parents), rules.size),
+    }
+    found = [f"{key} is {old} there and {new} here" for key, (old, new) in shown.items() if old != new]
+    scores = [genome["scores"] for genome in summary.genomes]
+    if scores[0].keys() != {"fitness", *ALWAYS_SCORED, *config.fitness}:
+        return [*found, "the fitness has other terms there than here"]
+    # In a continuous match accuracy stays a share while the other terms become rates, so they do not add up.
+    if not (rules.kind.continuous and "accuracy" in config.fitness):
+        slack = ROUNDING * (1 + sum(map(abs, config.fitness.values())))
+        for one in scores:
+            terms = [weight * one[name] for name, weight in config.fitness.items()]
+            if abs(sum(terms) - one["fitness"]) > slack + 1e-9 * sum(map(abs, terms)):
+                return [*found, "the fitness has other weights there than here"]
+    return found
+
+
+def _refuse_edit(folder: RunFolder, found: list[str], *, can_restore: bool = False) -> None:
+    if found:
+        restore = ", delete the file to have it written again" * can_restore
+        raise BadInput(
+            f"{folder.config_file} is no longer what the run's generations were trained with: {listed(found)}. Nothing "
+            f"was changed. Undo the edit{restore}, or branch with --from {folder.path} --run NEW"
+        )

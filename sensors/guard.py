@@ -1,0 +1,58 @@
+"""Runs a sensor that a user wrote, so that it can neither change the percepts nor mislead a search in silence."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.guards import ScratchCopy, warn_once
+from gamebots_client.play.percepts import Needs
+
+# The simulator fills each of these percepts only for a player that has the need beside it.
+NEED_OF = {"noises": "noises", "projectiles": "projectiles", "drops": "items", "item_back_at": "items", "rays": "rays"}
+
+
+class GuardedReader:
+    def __init__(self, label: str, names: list[str], reader: Callable[[Array, Array, Array], None]) -> None:
+        self._label, self._names, self._reader, self._percepts = label, names, reader, ScratchCopy()
+
+    def __call__(self, percepts: Array, rows: Array, out: Array) -> None:
+        self._reader(self._percepts.of(percepts, rows), rows.copy(), out)
+        if not (finite := np.isfinite(out)).all():
+            name = self._names[int(finite.all(axis=0).argmin())]
+            warn_once(f"{self._label} gave NaN or infinity as its signal {name!r}; the network gets 0 in its place")
+            out[~finite] = 0.0
+
+    def check_needs(self, needs: Needs) -> None:
+        """Warn if the reader's code names a percept that nobody has asked for."""
+        for field in sorted(NEED_OF.keys() & set(_words(self._reader, set()))):
+            if not getattr(needs, need := NEED_OF[field]):
+                call = "bank.need_rays(...)" if need == "rays" else f"bank.need({need}=True)"
+                warn_once(f"{self._label} reads the percepts' {field}, which stay empty unless its reader calls {call}")
+
+
+def _words(function: Any, seen: set[int]) -> Iterator[str]:
+    """Yields the attribute names and the strings in a function, and in those of its module that it calls."""
+    while isinstance(function, partial):
+        function = function.func
+    function = getattr(function, "py_func", function)  # Numba keeps the Python function under this name.
+    if id(function) in seen or not hasattr(function, "__code__"):
+        return
+    seen.add(id(function))
+    for word in _words_in(function.__code__):
+        yield word
+        helper = function.__globals__.get(word)
+        if getattr(helper, "__module__", None) == function.__module__:
+            yield from _words(helper, seen)
+
+
+def _words_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _words_in(constant)
+        elif isinstance(constant, str):
+            yield constant
