@@ -81,7 +81,7 @@ class NeatSettings(BaseModel):
     """How many of the generations' best genomes are kept, to breed from and to play against."""
     archive_rate: Chance = 0.0
     """The share of children that get one parent from the archive."""
-    neat_python: dict[str, str | float | bool] = {}
+    neat_python: dict[str, str | int | float | bool] = {}
     """Further keys of a neat-python file, such as bias_mutate_rate, which are handed to that library as they are."""
 
     @model_validator(mode="after")

@@ -1,4 +1,5 @@
 from .errors import GameBotsError as GameBotsError
+from .errors import PlayerError as PlayerError
 from .net.address import Address as Address
 from .play.match import EXTERNAL as EXTERNAL
 from .play.match import Conditions as Conditions

@@ -28,10 +28,12 @@ def parse(text: str, source: str) -> tuple[Any, dict[KeyPath, int]]:
         return loader.construct_document(root), lines
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        tab = "\t" in "".join(text.splitlines()[line - 1 : line])
-        raise DocumentError(
-            f"{source}, line {line}: {'YAML takes spaces here, not tabs' if tab else error.problem}"
-        ) from None
+        written, reason = "".join(text.splitlines()[line - 1 : line]), error.problem
+        if "\t" in written:
+            reason = "YAML takes spaces here, not tabs"
+        elif written.startswith("```"):
+            reason = "this is a code fence from Markdown; delete it, and the one at the end"
+        raise DocumentError(f"{source}, line {line}: {reason}") from None
     except RecursionError:
         raise DocumentError(f"{source} is nested too deeply, or refers to itself") from None
     except DocumentError:

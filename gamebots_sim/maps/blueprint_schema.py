@@ -1,5 +1,6 @@
 """The keys of a blueprint, and their limits. The format is in docs/maps.md."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -16,6 +17,14 @@ def _ascending(span: tuple[float, float]) -> tuple[float, float]:
     if span[0] >= span[1]:
         raise ValueError("give the lower coordinate first")
     return span
+
+
+def _fit_for_ids(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
+        raise ValueError(
+            f"it is part of every id on the wire, so it takes only A to Z, digits, - and _, not {name!r:.60}"
+        )
+    return name
 
 
 def _numbers(*names: str) -> BeforeValidator:
@@ -72,7 +81,7 @@ class JumpPad(_Part):
 
 class Blueprint(_Part):
     version: Literal[1]
-    name: str = Field(pattern=r"^[A-Za-z0-9_-]+$")
+    name: Annotated[str, AfterValidator(_fit_for_ids)]
     about: str = ""
     rooms: dict[str, Box] = Field(min_length=1, max_length=MAX_BOXES)
     blocks: dict[str, Box] = Field({}, max_length=MAX_BOXES)

@@ -19,7 +19,7 @@ Place = tuple[Coordinate, Coordinate, Coordinate]
 
 
 class _Exported(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False, str_strip_whitespace=True)
 
 
 class ExportedPoint(_Exported):

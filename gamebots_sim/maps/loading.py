@@ -26,6 +26,8 @@ __all__ = ["DEFAULT_MAP", "builtin_maps", "find_map", "load_level"]
 DEFAULT_MAP = "DM-Foundry"
 EXPORT_SUFFIXES = (".nav.json", ".obj", ".navmesh", ".scale", ".centre")
 
+_stamps: dict[str, object] = {}  # These are the times and sizes that each map's files had when it was read.
+
 
 def builtin_maps() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
@@ -68,9 +70,12 @@ def source_files(found: str) -> list[Path]:
     return [file for file in files if file.is_file()]
 
 
-def load_level(name: str) -> Level:
+def load_level(name: str, *, fresh: bool = False) -> Level:
+    """A map is read once, so editing it does not change a run that is under way. `fresh` reads it again if edited."""
     found = find_map(name)
-    return _load(found, tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in source_files(found)))
+    if fresh or found not in _stamps:
+        _stamps[found] = tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in source_files(found))
+    return _load(found, _stamps[found])
 
 
 @functools.lru_cache(maxsize=8)

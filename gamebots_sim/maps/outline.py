@@ -22,6 +22,9 @@ KINDS = {
     "jumpspot": PointKind.JUMP_SPOT,
     "utjumppad": PointKind.JUMP_PAD,
     "jumppad": PointKind.JUMP_PAD,
+    "teleporter": PointKind.TELEPORTER,
+    "pathnode": PointKind.PATH,
+    "aimarker": PointKind.PATH,
 }
 CHARGERS = {
     "HealthCharger": "health",
@@ -60,8 +63,11 @@ def outline_from_file(stem: Path) -> Outline:
         point.id: level.add_point(point.id, KINDS.get(point.kind.lower(), PointKind.PATH), point.location)
         for point in nav.nav_points
     }
+    others = sorted({repr(point.kind) for point in nav.nav_points if point.kind.lower() not in KINDS})
     if not level.points_of(PointKind.START):
-        raise MapError(f"{file} lists no PlayerStart")
+        raise MapError(f"{file} lists no PlayerStart" + f", though it has {', '.join(others[:5])}" * bool(others))
+    if others:
+        level.guesses.append(f"its nav points of the kinds {', '.join(others)} are taken for path nodes")
     unknown = set()
     for item in nav.items:
         if (pickup := _pickup_named(item.weapon + "Pickup" if item.weapon else item.actor_class)) >= 0:

@@ -42,7 +42,7 @@ class SimArena:
 
     def find_map(self, name: str | None) -> str:
         found = find_map(name or DEFAULT_MAP)
-        if warning := cut_off_warning(load_level(found)):
+        if warning := cut_off_warning(load_level(found, fresh=True)):
             warn_once(warning)
         return found
 

@@ -63,6 +63,8 @@ BESIDE_THE_POINT = (
 )
 OLD_SECTIONS = {"phenotype", "genetic", "genotype compatibility"}
 
+CASELESS = {"enabled_default", "structural_mutation_surer", "weight_init_type", "bias_init_type", "response_init_type"}
+
 
 def read_neat_ini(path: Path) -> dict[str, Any]:
     """Returns a configuration's `neat`, and its `population` if the file gives a size."""
@@ -93,7 +95,7 @@ def read_neat_ini(path: Path) -> dict[str, Any]:
 def _read_keys(path: Path) -> dict[str, str]:
     parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
     try:
-        parser.read_string(read_text(path, MAX_FILE_BYTES), str(path))
+        parser.read_file(read_text(path, MAX_FILE_BYTES).splitlines(), str(path))
     except configparser.Error as error:
         raise BadInput(f"{path} is not a neat-python configuration: {' '.join(str(error).split())}") from None
     if old := sorted(OLD_SECTIONS.intersection(parser.sections())):
@@ -103,7 +105,8 @@ def _read_keys(path: Path) -> dict[str, str]:
         )
     given: dict[str, str] = {}
     for section in parser.sections():
-        for key, text in parser[section].items():
+        for key, value in parser[section].items():
+            text = " ".join(value.split())
             if given.setdefault(key, text) != text:
                 raise BadInput(f"{path} sets {key} to both {given[key]!r:.60} and {text!r:.60}; keep one")
     return given
@@ -113,6 +116,8 @@ def _as_settings(values: dict[str, Any]) -> dict[str, Any]:
     for key, value in values.items():
         if key.endswith(("_rate", "_prob")):  # To neat-python these are chances, so all from 1 up mean "always".
             values[key] = min(value, 1.0)
+    for key in values.keys() & CASELESS:
+        values[key] = values[key].lower()
     neat = IMPLIED | {ours: values[theirs] for theirs, ours in KEYS.items() if theirs in values}
     passed_on = {key: value for key, value in values.items() if key in neat_python.PASSED_ON}
     if "feed_forward" in values:

@@ -1,4 +1,10 @@
+import os
+import time
+
+import pytest
+
 from gamebots_client.kernels import cache
+from gamebots_client.kernels.jit import kernel
 
 
 def test_a_kernels_digest_follows_the_files_that_it_imports_however_indirectly(tmp_path, monkeypatch):
@@ -15,3 +21,29 @@ def test_a_kernels_digest_follows_the_files_that_it_imports_however_indirectly(t
         return cache.source_digest(package / "top.py")
 
     assert digest("SPEED = 1", "a") == digest("SPEED = 1", "b") != digest("SPEED = 2", "b")
+
+
+def double(value):
+    return 2 * value
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.parametrize(
+    "spoil", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data[:-40] + bytes(40)]
+)
+def test_a_damaged_file_of_the_cache_is_compiled_and_saved_again(tmp_path, monkeypatch, ending, spoil):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    kernel(double)(1)
+    (file,) = tmp_path.rglob(f"*.{ending}")
+    file.write_bytes(spoil(file.read_bytes()))
+    mending, later = kernel(double), kernel(double)
+    assert (mending(4), later(5)) == (8, 10)
+    assert (sum(mending.stats.cache_misses.values()), sum(later.stats.cache_hits.values())) == (1, 1)
+
+
+def test_only_kernels_that_have_long_been_unused_are_cleared_out(tmp_path):
+    for name, days in (("a" * 16, 15), ("b" * 16, 13), ("notes", 99)):
+        (tmp_path / "kernels" / name).mkdir(parents=True)
+        os.utime(tmp_path / "kernels" / name, (time.time() - days * 86400,) * 2)
+    cache.clear_old_kernels(tmp_path)
+    assert sorted(os.listdir(tmp_path / "kernels")) == ["b" * 16, "notes"]

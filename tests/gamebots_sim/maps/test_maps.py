@@ -111,10 +111,10 @@ def test_a_map_is_found_in_any_case_and_a_wrong_name_lists_the_choices():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("health:", "helth:", "no such pickup"),
+        ("health:", "helth:", "no pickup 'helth'"),
         ("[-2000, 0, 0, 0]", "[-2000, 0, 900, 0]", r"no player can stand at the start at \[-2000, 0, 900\]"),
         ("x: [-3000, 3000]", "x: [3000, -3000]", "rooms.hall.x"),
-        ("rooms:", "rooms: [", "not a map file"),
+        ("rooms:", "rooms: [", "line 6: expected"),
     ],
 )
 def test_a_wrong_blueprint_is_explained(tmp_path, old, new, complaint):

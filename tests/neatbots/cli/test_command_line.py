@@ -62,7 +62,7 @@ def test_resume_after_kill_equals_uninterrupted_run(tmp_path):
     done = neatbots(*command, tmp_path / "killed")
     assert files(tmp_path / "killed") == files(tmp_path / "whole")
     assert "Resuming" in done.stderr
-    assert re.search(r"times their frags.*Next:\s+neatbots report", done.stdout, re.S)
+    assert re.search(r"times the mean opponent's frags.*Next:\s+neatbots report", done.stdout, re.S)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signals that a process can catch from another")
@@ -147,7 +147,7 @@ def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
     mine = ["--set", "sensors=[height]", "--set", "fitness.seven=1000", "--set", "session.seconds=300", "--workers", 2]
     neatbots("train", *SETTINGS, *mine, "--generations", 1, "--run", "run", "--plugin", "mine.py", cwd=tmp_path)
     assert RunFolder(tmp_path / "run").read_stats()[0]["mean_fitness"] > 6000
-    assert "no sensor 'height'" in neatbots("eval", "run", cwd=tmp_path, expect=2).stderr
+    assert "trained with mine.py" in neatbots("eval", "run", cwd=tmp_path, expect=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def test_the_commented_file_is_its_preset_and_explains_its_keys(load, preset):
 def test_a_neat_python_file_supplies_the_neat_settings(load, tmp_path, caplog):
     (tmp_path / "config-xor").write_text(
         "[NEAT]\npop_size = 50\n[DefaultGenome]\nnum_inputs = 2\nfeed_forward = False\nactivation_default = sigmoid\n"
-        "initial_connection = partial_direct 0.5  # half\nweight_mutate_power = 0.5\nresponse_init_mean = 1.0\n"
+        "initial_connection = partial_direct 0.5  # half\nweight_mutate_power = 0.5\ntime_constant_init_mean = 1.0\n"
         "[DefaultReproduction]\nelitism = 2\n"
     )
     with caplog.at_level("INFO"):
@@ -163,7 +163,7 @@ def test_a_neat_python_file_supplies_the_neat_settings(load, tmp_path, caplog):
         0.5,
         2,
         0,
-        "response_init_mean.",
+        "time_constant_init_mean.",
     )
     with pytest.raises(BadInput, match="not a neat-python configuration"):
         load("neat: my.yaml")

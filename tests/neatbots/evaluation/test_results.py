@@ -1,8 +1,10 @@
 """What an evaluation and a tournament make of given results."""
 
+import pytest
+
 from neatbots.evaluation.tournament import run_tournament
 from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.storage.bots import Bot
+from neatbots.storage.bots import Bot, load_bot
 from tests.staged import StagedArena
 
 ONE, TWO = Bot("one", {"type": "random"}), Bot("two", {"type": "random"})
@@ -43,3 +45,38 @@ def test_a_standing_has_the_bots_own_deaths():
     arena = StagedArena(lambda match: {"deaths": [{"one": 3, "two": 7}[seat.name] for seat in match.seats]})
     deaths = {standing.name: standing.deaths.mean for standing in run_tournament([ONE, TWO], TRIAL, arena)}
     assert deaths == {"one": 3, "two": 7}
+
+
+def test_against_native_bots_a_score_is_compared_with_a_score():
+    arena = StagedArena(lambda match: {"frags": [12, 0, 0], "score": [9, 16, 20], "deaths": [4, 1, 1]})
+    figures = evaluate(ONE, load_bot("native7"), TRIAL, arena).as_data()
+    assert (figures["frag_ratio"], figures["score_ratio"], figures["frags_per_death"]) == (9 / 18, 9 / 18, 12 / 4)
+
+
+def test_against_our_own_bots_frags_and_scores_each_have_their_ratio():
+    figures = evaluate(ONE, TWO, TRIAL, StagedArena(lambda match: {"frags": [12, 4, 4], "score": [-1, 3, 1]})).as_data()
+    assert (figures["frag_ratio"], figures["score_ratio"]) == (3, -0.5)
+
+
+def test_no_interval_goes_outside_what_is_possible():
+    hits = iter([0, 0, 10, 10])
+    arena = StagedArena(
+        lambda match: {
+            "hitting_ticks": [n := next(hits), 0, 0],
+            "firing_ticks": [10] * 3,
+            "frags": [n, 1, 1],
+            "score": [n, 1, 1],
+        }
+    )
+    intervals = evaluate(ONE, TWO, TRIAL, arena).as_data()["intervals"]
+    assert (intervals["bot"]["accuracy"], intervals["bot"]["frags"][0], intervals["frag_ratio"][0]) == ([0, 1], 0, 0)
+    assert intervals["bot"]["score"][0] < 0  # Suicides can make a score negative.
+    wins = iter([1, 1, 1, -1])
+    standings = run_tournament([ONE, TWO], TRIAL, StagedArena(lambda match: {"score": [next(wins), 0]}))
+    assert all(0 <= end <= 1 for standing in standings for end in standing.wins.interval)
+
+
+@pytest.mark.parametrize(("name", "skill"), [("hunter", 5), ("hunter1", 1), ("hunter7", 7)])
+def test_a_hunters_number_is_its_skill(name, skill):
+    seat = load_bot(name).seat()
+    assert (seat.player["type"], seat.skill, seat.native) == ("hunter", skill, False)

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from neatbots.evaluation.statistics import Estimate, contrast, holm, ratio_of
+from neatbots.evaluation.statistics import SHARE, Estimate, contrast, holm, mean_of, ratio_of
 
 
 def test_a_ratios_margin_is_that_of_its_residuals_over_the_mean_below_the_line():
@@ -26,3 +26,13 @@ def test_a_corrected_p_value_is_at_most_1():
 
 def test_a_scale_applies_to_the_margin_as_to_the_mean():
     assert Estimate(0.25, 0.05).show(0, 100) == "25 ± 5"
+
+
+def test_an_interval_that_is_cut_short_is_shown_by_its_ends():
+    # Student's t for 3 degrees of freedom is 3.182, and the standard error is 0.25.
+    assert mean_of([0, 0, 0, 1], SHARE).show(0, 100) == "25 (0 to 100)"
+    assert mean_of([0, 0, 0, 1]).show(0, 100) == "25 ± 80"
+
+
+def test_constant_samples_have_no_p_value_or_effect_size_whatever_the_rounding():
+    assert contrast([0.7] * 3, [0.3] * 6)[1:] == (None, None)

@@ -56,5 +56,5 @@ def test_a_replay_without_frames_is_refused(tmp_path):
 def test_a_recording_with_one_value_that_is_no_number_is_refused(tmp_path, part):
     content = content_of("recording-v1.json.gz")
     content["matches"][0][part][0][0] = math.nan
-    with pytest.raises(BadInput, match="not a number"):
+    with pytest.raises(BadInput, match="should be a finite number"):
         load_recording(packed(tmp_path, content))

@@ -94,7 +94,7 @@ def test_a_damaged_newest_generation_is_set_aside_and_played_again(finished, tmp
     run(folder, 4)
     assert files(folder) == files(finished)
     assert (folder / "generations" / "000004.json.gz.damaged").read_bytes() == damaged
-    assert "set aside" in caplog.records[-1].getMessage()
+    assert f"{folder / 'generations' / '000004.json.gz'} is" in caplog.text and "set aside" in caplog.text
 
 
 def test_a_full_disk_loses_only_the_generation_in_play(copy, monkeypatch):
