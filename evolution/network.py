@@ -57,6 +57,8 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
     value = {key: inputs + place for place, key in enumerate(used)} | {-1 - place: place for place in range(inputs)}
     if genome["recurrent"]:
         order = [key for key in used if sources[key]]
+    elif all(source < 0 for key in used for source in sources[key]):
+        order = used  # Most evolved networks read only their sensors, and sorting would be most of their cost here.
     else:
         try:
             order = [key for key in TopologicalSorter({key: sources[key] for key in used}).static_order() if key >= 0]

@@ -40,6 +40,8 @@ class Simulation:
         self.set_needs(row, self.roster.seat(row, description, seed))
 
     def set_needs(self, row: int, needs: Needs) -> None:
+        if needs == self.needs[row]:
+            return
         self.needs[row], senses = needs, self._senses[row]
         senses["items"], senses["projectiles"], senses["noises"] = needs.items, needs.projectiles, needs.noises
         senses["ray_count"] = len(needs.rays)

@@ -2,7 +2,7 @@
 
 import math
 
-from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import DEGREE, TURN, flat_length, length, offset, put, vec, wrap
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, SHIELD_GUN, WEAPON_COUNT
@@ -17,7 +17,7 @@ LINGER_RADIUS = 300.0
 LINGER_SECONDS = 3.0  # A bot is bored after this many seconds within that radius.
 
 
-@kernel
+@inner
 def count_percepts(percepts: Array, tallies: Array, histories: Array, rows: Array) -> None:
     for row in rows:
         percept, tally, history = percepts[row], tallies[row], histories[row]
@@ -41,7 +41,7 @@ def count_percepts(percepts: Array, tallies: Array, histories: Array, rows: Arra
         put(history.location, vec(percept.location))
 
 
-@kernel
+@inner
 def count_orders(percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
     """This ends the tick, so it also clears the news."""
     for row in rows:

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from gamebots_client.errors import PlayerError
-from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger
 from gamebots_client.protocol.fields import LARGEST
@@ -50,15 +50,13 @@ def refusal(who: str, field: str, value: object) -> PlayerError:
     return PlayerError(f"{who} set {field} to {value}; it must be {allowed}")
 
 
-def check_orders(orders: Array, rows: Array, names: list[str]) -> None:
-    """Raises PlayerError for an order that no command could say. `names` has what each row's bot is called."""
-    row, field = _first_fault(orders, rows)
-    if field != FINE:
-        raise refusal(f"in its order, the bot {names[row]!r}", CHECKED[field], orders[CHECKED[field]][row])
+def order_refusal(orders: Array, row: int, field: int, name: str) -> PlayerError:
+    return refusal(f"in its order, the bot {name!r}", CHECKED[field], orders[CHECKED[field]][row])
 
 
-@kernel
-def _first_fault(orders: Array, rows: Array) -> tuple[int, int]:
+@inner
+def first_fault(orders: Array, rows: Array) -> tuple[int, int]:
+    """Returns the row and the field of the first order that no command could say. The field is FINE if none is so."""
     for row in rows:
         field = _check(orders[row])
         if field != FINE:

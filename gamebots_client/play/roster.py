@@ -9,7 +9,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
-from gamebots_client.play.guards import check_orders
+from gamebots_client.play.guards import FINE, first_fault, order_refusal
 from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory
 from gamebots_client.play.orders import clear_order, new_orders
 from gamebots_client.play.percepts import Needs, new_percepts
@@ -33,10 +33,10 @@ class Roster:
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Start this player afresh in this row. The row's percepts and tallies go on."""
-        self._external[row] = description == EXTERNAL
-        self._names[row] = "external" if self._external[row] else str(description.get("type", "bot"))
-        self._any_external = bool(self._external.any())
-        return Needs() if self._external[row] else self.player.seat(row, description, seed)
+        self._external[row] = external = description == EXTERNAL
+        self._any_external |= external
+        self._names[row] = "external" if external else str(description.get("type", "bot"))
+        return Needs() if external else self.player.seat(row, description, seed)
 
     def clear(self, rows: slice) -> None:
         """Make these rows as they were when new."""
@@ -51,8 +51,7 @@ class Roster:
 
     def open_tick(self, rows: Array) -> None:
         """The first half of a decision completes the fresh percepts of these rows, and counts what they show."""
-        _prepare(self.graph.arrays, self.percepts, self.orders, rows)
-        count_percepts(self.percepts, self.tallies, self._histories, rows)
+        _open_tick(self.graph.arrays, self.percepts, self.orders, self.tallies, self._histories, rows)
 
     def close_tick(self, rows: Array, external_orders: Array | None = None) -> None:
         """The second half asks the player. External seats get their rows of `external_orders`, or no orders."""
@@ -64,8 +63,9 @@ class Roster:
         self.player.act(self.percepts, self.orders, played)
         for listener in self.listeners:
             listener(self.percepts, self.orders, rows)
-        check_orders(self.orders, rows, self._names)
-        count_orders(self.percepts, self.orders, self.tallies, self._histories, rows)
+        row, field = _close_tick(self.percepts, self.orders, self.tallies, self._histories, rows)
+        if field != FINE:
+            raise order_refusal(self.orders, row, field, self._names[row])
 
     def start_counting(self) -> None:
         """Forget what happened while the bots were joining."""
@@ -75,8 +75,15 @@ class Roster:
 
 
 @kernel
-def _prepare(nav: Nav, percepts: Array, orders: Array, rows: Array) -> None:
+def _open_tick(nav: Nav, percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
     for row in rows:
         percept = percepts[row]
         percept.nav_point = nearest_point(nav, vec(percept.location), percept.nav_point)
         clear_order(orders[row])
+    count_percepts(percepts, tallies, histories, rows)
+
+
+@kernel
+def _close_tick(percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> tuple[int, int]:
+    count_orders(percepts, orders, tallies, histories, rows)
+    return first_fault(orders, rows)

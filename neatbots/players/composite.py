@@ -1,6 +1,5 @@
 """One player made of many: it hands each row to the kind of player that the row's description names."""
 
-import json
 from collections.abc import Callable
 
 import numpy as np
@@ -35,17 +34,17 @@ class CompositePlayer:
 
     def __init__(self, graph: NavGraph, size: int) -> None:
         self._graph, self._size = graph, size
-        self._numbers: dict[str, int] = {}
+        self._kinds: list[list[object]] = []  # Each player's type, sensors and motors are at its place in this list.
         self._players: list[Player] = []
         self._player_of_row = np.zeros(size, np.int32)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
-        kind = json.dumps([description.get(key) for key in ("type", "sensors", "motors")])
-        if kind not in self._numbers:
-            self._numbers[kind] = len(self._players)
+        kind = [description.get(key) for key in ("type", "sensors", "motors")]
+        if kind not in self._kinds:
             self._players.append(player_types()[description["type"]](self._graph, self._size, description))
-        self._player_of_row[row] = self._numbers[kind]
-        return self._players[self._numbers[kind]].seat(row, description, seed)
+            self._kinds.append(kind)
+        self._player_of_row[row] = number = self._kinds.index(kind)
+        return self._players[number].seat(row, description, seed)
 
     def signals(self, row: int) -> Signals | None:
         return signals_of(self._players[self._player_of_row[row]], row)
