@@ -41,7 +41,7 @@ def audit(name: str) -> None:
     tallies = np.array([session.result(number).tallies for number in range(len(matches))])
     for (who, rows), own in zip(kills.items(), (tallies[:, :1], tallies[:, 1:])):
         weapons, distances, ages, in_sight = zip(*rows)
-        print(f"{who}: {len(rows)} kills, {np.mean(in_sight):.0%} in line of sight ,", end=" ")
+        print(f"{who}: {len(rows)} kills, {np.mean(in_sight):.0%} in line of sight,", end=" ")
         print(f"{np.mean(np.array(ages) < 3):.0%} within 3 s of a spawn, median range {np.median(distances):.0f} UU")
         print(
             "  by", ", ".join(f"{weapon} {count / len(rows):.0%}" for weapon, count in Counter(weapons).most_common(4))

@@ -14,7 +14,7 @@ from neatbots.config.schema import Config
 from neatbots.errors import NeatbotsError
 from neatbots.storage import bot_files
 from neatbots.storage.bots import load_bot
-from neatbots.storage.files import as_json, write_keeping
+from neatbots.storage.files import as_json, write_atomically
 from neatbots.storage.provenance import COPIES, Input, Plugin, Provenance, is_there
 from sensors import Sensor
 
@@ -87,5 +87,6 @@ def keep_inputs(config: Config, run: Path) -> Provenance:
             except OSError as error:
                 raise NeatbotsError(f"cannot make the folder {folder}: {error.strerror}") from None
             for name, data in content.files.items():
-                write_keeping(folder / name, data)
+                if not ((copy := folder / name).is_file() and copy.read_bytes() == data):
+                    write_atomically(copy, data)
     return Provenance(settings=as_plain_data(config), inputs=inputs, plugins=plugins_of(config))

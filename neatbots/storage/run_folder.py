@@ -23,6 +23,9 @@ __all__ = ["RunFolder"]
 log = logging.getLogger(__name__)
 
 
+WORKING_FILES = ("config.yaml", "provenance.json", "status.json", "unfinished.json")
+
+
 def listed(found: list[str]) -> str:
     return "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
 
@@ -102,8 +105,9 @@ class RunFolder:
     def check_config(self, config: Config) -> None:
         """Raises unless this configuration continues what is saved. A run that has saved nothing takes any."""
         if not self.generation_numbers():
-            if self.config_file.exists() and not self._generations.is_dir():
-                raise BadInput(f"{self.path} has a config.yaml but is not a run; choose another --run")
+            taken = [name for name in WORKING_FILES if (self.path / name).exists()]
+            if taken and not self._generations.is_dir():
+                raise BadInput(f"{self.path} has a {taken[0]} but is not a run; choose another --run")
             results = [name for name in ("champion.json", "stats.csv") if (self.path / name).exists()]
             if results and not any(self._generations.glob("*.damaged*")):
                 branch = f", or start from its champion with --from {self._champion_file} --run NEW"

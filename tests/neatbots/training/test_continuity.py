@@ -136,6 +136,14 @@ def test_a_run_whose_generations_were_cleared_away_keeps_its_champion(project):
     assert contents(project) == before
 
 
+@pytest.mark.parametrize("name", ["champion.json", "stats.csv", "provenance.json", "status.json", "unfinished.json"])
+def test_a_folder_that_is_no_run_keeps_a_file_that_a_run_would_write(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(BadInput, match=f"has a {name}"):
+        neatbots.train(tmp_path)
+    assert contents(tmp_path) == {tmp_path / name: b"mine"}
+
+
 def test_the_statistics_of_early_generations_outlive_their_files(project):
     rows = (project / "run" / "stats.csv").read_text()
     RunFolder(project / "run").generation_file(1).unlink()
