@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,20 @@ def test_a_run_named_like_a_scripted_bot_is_told_apart(tmp_path, monkeypatch, ca
 def test_a_path_that_cannot_exist_is_bad_input(name, cause):
     with pytest.raises(BadInput, match=cause):
         load_bot(name)
+
+
+def test_a_folder_that_cannot_be_read_is_bad_input(tmp_path, monkeypatch):
+    real = Path.stat
+
+    def denied(path, **options):
+        if path.parent == tmp_path:
+            raise PermissionError(13, "Permission denied", str(path))
+        return real(path, **options)
+
+    monkeypatch.setattr(Path, "stat", denied)
+    monkeypatch.setattr(Path, "exists", lambda path: bool(path.stat()))
+    with pytest.raises(BadInput, match="Permission denied"):
+        load_bot(tmp_path)
 
 
 def test_any_command_names_the_cause_of_a_path_that_it_cannot_use(tmp_path):
