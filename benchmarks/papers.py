@@ -154,7 +154,7 @@ def duel(arena: SimArena) -> str:
     return f"""## Duel
 
 **The paper** gives no figure. It says that its fire wizard came to win consistently, and did not test its bird. Each
-cell is of 1,000 new fights against a Hunter with a NavLink Gun. A fight that nobody has lost after 15 s is not won.
+cell is of 1,000 new fights against a Hunter with a Link Gun. A fight that nobody has lost after 15 s is not won.
 One fixed opponent can be beaten by one trick: to check is to advance behind the shield, which turns its plasma back.
 
 {table(["Fights won, %", "First population", "Its best", "Champion", "Its commonest action", "Training took"], rows)}"""

@@ -7,7 +7,7 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.match import EXTERNAL, Description, Match, PlayerFactory, Result, Signals, signals_of
+from gamebots_client.play.match import Description, Match, PlayerFactory, Result, Signals
 from gamebots_client.play.orders import ORDER
 from gamebots_client.play.percepts import MAX_PLAYERS, Needs
 from gamebots_client.play.roster import Roster
@@ -56,7 +56,6 @@ class SimSession:
         self._last_ticks = self._ticks_in(np.array([match.seconds for match in matches]))
         self._ticks, self._elapsed = np.zeros(len(matches), int), np.zeros(len(matches))
         self._undecided: Array | None = None  # These rows have been observed, and have not yet given their orders.
-        self._descriptions: list[Description] = [EXTERNAL] * len(self._match_of_row)
         row = 0
         for game, match in zip(self.games, matches):
             set_conditions(game, match.conditions)
@@ -92,7 +91,6 @@ class SimSession:
 
     def replace(self, seat: int, description: Description, seed: int) -> None:
         self._simulation.seat_player(seat, description, seed)
-        self._descriptions[seat] = description
 
     def needs(self, seat: int) -> Needs:
         return self._simulation.needs[seat]
@@ -103,7 +101,7 @@ class SimSession:
 
     def signals(self, seat: int) -> Signals | None:
         """What the seat's network sensed and answered in its last decision, or None if it is not a network."""
-        return None if self._descriptions[seat] == EXTERNAL else signals_of(self.roster.player, seat)
+        return self.roster.signals(seat)
 
     def observe(self) -> Observation:
         """The percepts on which the next decision is made. If none are waiting, the matches play on until they are."""

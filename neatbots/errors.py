@@ -14,3 +14,8 @@ class NeatbotsError(Exception):
 
 class BadInput(NeatbotsError):
     """An argument or a file is wrong. Exit status 2."""
+
+
+def with_plugin_hint(text: str) -> str:
+    """Adds the likely fix to a message about a part that does not exist."""
+    return f"{text}{'' if text.endswith('?') else '.'} If it comes from a plugin, add --plugin FILE"

@@ -17,6 +17,8 @@ __all__ = ["TERMS", "fitness_term", "score"]
 
 Term = Callable[[Result], Array]
 
+ALWAYS_SCORED = ("frags", "deaths", "shots", "accuracy")  # These are worth seeing, whatever the fitness is made of.
+
 
 def _tally(name: str, result: Result) -> Array:
     column: Array = result.tallies[name]
@@ -111,6 +113,6 @@ def _evaluate(name: str, result: Result) -> Array:
 
 def score(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:
     """Returns each seat's fitness, the terms that make it up, and a few that are always worth seeing."""
-    terms = {name: _evaluate(name, result) for name in (*weights, "frags", "deaths", "shots", "accuracy")}
+    terms = {name: _evaluate(name, result) for name in (*weights, *ALWAYS_SCORED)}
     fitness = sum((weight * terms[name] for name, weight in weights.items()), np.zeros(len(result.tallies)))
     return {"fitness": np.nan_to_num(fitness, posinf=0.0, neginf=0.0)} | terms

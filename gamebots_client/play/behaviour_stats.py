@@ -90,7 +90,7 @@ def _count_ammo(percept: Record, tally: Record, elapsed: float) -> None:
         if weapon != SHIELD_GUN and percept.owned[weapon]:
             held += min(percept.ammo[weapon, 0] / percept.ammo_limit[weapon, 0], 1.0)
     tally.inventory_seconds += elapsed * held / (WEAPON_COUNT - 1)
-    if held == 0 and percept.ammo[ASSAULT_RIFLE, 1] == 0:
+    if _is_empty(percept):
         tally.empty_seconds += elapsed
 
 

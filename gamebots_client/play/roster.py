@@ -10,7 +10,7 @@ from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
 from gamebots_client.play.guards import FINE, first_fault, order_refusal
-from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory
+from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory, Signals, signals_of
 from gamebots_client.play.orders import clear_order, new_orders
 from gamebots_client.play.percepts import Needs, new_percepts
 from gamebots_client.play.tallies import HISTORY, new_tallies
@@ -37,6 +37,9 @@ class Roster:
         self._any_external |= external
         self._names[row] = "external" if external else str(description.get("type", "bot"))
         return Needs() if external else self.player.seat(row, description, seed)
+
+    def signals(self, row: int) -> Signals | None:
+        return None if self._external[row] else signals_of(self.player, row)
 
     def clear(self, rows: slice) -> None:
         """Make these rows as they were when new."""

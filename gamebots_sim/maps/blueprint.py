@@ -41,7 +41,6 @@ def build_level(plan: Blueprint) -> Level:
     settled = len(level.points)
     _add_features(level, plan)
     placed = len(level.points)
-    check_limits(level)
     _check_footing(level, plan, level.points[settled:])
     _add_path_nodes(level, plan)
     complete_links(level, jumps=False)

@@ -3,8 +3,6 @@
 import math
 from pathlib import Path
 
-import numpy as np
-
 from gamebots_client.kernels.vectors import offset, yaw_of
 from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_sim.errors import MapError
@@ -12,6 +10,7 @@ from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps import exports, navmesh
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
+from gamebots_sim.maps.playability import stranded_starts
 from gamebots_sim.stepping.setup import check_limits
 
 LEAST_FLOORED = 0.8  # This share of the nav points must have a floor. Others are in mid-air or on lifts.
@@ -102,14 +101,12 @@ def _guess_pads(level: Level, known: list[NavLink]) -> None:
 
 def _settle_starts(level: Level) -> None:
     """A start faces along its longest link. One from which the rest of the level cannot be reached is not used."""
-    nav = level.graph.arrays
-    leads_in = np.isfinite(nav.trips["distance"][:, nav.points["connected"].argmax()])
-    starts = level.points_of(PointKind.START)
+    starts, stranded = level.points_of(PointKind.START), stranded_starts(level)
     for start in starts:
         here = level.points[start].location
         ends = [level.points[link.end].location for link in level.links if link.start == start]
         level.yaws[start] = yaw_of(offset(here, max(ends, key=lambda end: math.dist(here, end), default=here)))
-        if not leads_in[start] and leads_in[starts].any():
+        if start in stranded and stranded != starts:
             level.points[start] = level.points[start]._replace(kind=PointKind.PATH)
     if cut := len(starts) - len(level.points_of(PointKind.START)):
         level.guesses.append(f"{cut} of its starts lead nowhere and are not used")

@@ -38,9 +38,8 @@ LEAD_SECONDS = 0.5  # A shot leads its target by at most this long.
 FEET_DROP = 30.0  # This is in UU.
 LOB_SHORTFALL = 0.15  # A lob falls short by at most this share of the distance.
 
-GUNNER = record(
-    rng_state=np.int64, request=WEAPON_REQUEST, held=INT, held_weapon=INT, held_at=INT
-)  # The record holds a Trigger, and the foe that it was pulled at.
+# `held` is a Trigger, and `held_at` is the foe that it was pulled at.
+GUNNER = record(rng_state=np.int64, request=WEAPON_REQUEST, held=INT, held_weapon=INT, held_at=INT)
 
 
 @inner

@@ -104,7 +104,7 @@ def serve(
     ports = f"{address.port}" + f",{address.control_port}" * (address.control_port not in (0, address.port + 1))
     if address.observer_port not in (0, address.control_port + 1):
         ports = f"{address.port},{address.control_port},{address.observer_port}"
-    terminal.say(f"Serving {server.world.level.name}. Connect with --server {host}:{ports}")
+    terminal.say(f"Serving {server.host.level.name}. Connect with --server {host}:{ports}")
     sys.stdout.flush()
     if child:
         sys.stdin.read()

@@ -16,7 +16,7 @@ from gamebots_client.play.parts import suggest
 from neatbots.config.centring import centred
 from neatbots.config.neat_ini import read_neat_ini
 from neatbots.config.schema import VERSION, Config
-from neatbots.errors import BadInput
+from neatbots.errors import BadInput, with_plugin_hint
 
 __all__ = ["differences", "dump_config", "load_config", "preset_names"]
 
@@ -104,8 +104,7 @@ def _explain(error: ValidationError, layers: list[Layer]) -> str:
     if error.errors()[0]["type"] == "extra_forbidden":
         reason += f"; {_where_it_belongs(path)}"
     elif reason.startswith(("there is no sensor", "there is no motor", "there is no fitness term")):
-        reason += ". If it comes from a plugin, add --plugin FILE"
-    reason = reason.replace("?. ", "? ")
+        reason = with_plugin_hint(reason)
     if not path:
         return f"the configuration does not work: {reason}"
     layer = max(

@@ -20,6 +20,8 @@ __all__ = ["Config"]
 
 VERSION = 1
 
+ARCHIVE = "archive"  # Among a session's opponents, this name stands for the best genome of an earlier generation.
+
 GOALS = ["busy_place", "weapon", "enemy", "health", "armor"]
 GUNS = ["assault_rifle", "shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun"]
 SENSORS: list[PartSpec] = ["constants", "target", {"way": {"to": GOALS}}, "condition"]
@@ -201,7 +203,7 @@ class Config(Section):
         for session in [self.session, *[self._staged(stage).session for stage in self.stages]]:
             if (players := self.genomes_per_match(session) + len(session.opponents)) > MAX_PLAYERS:
                 raise ValueError(f"a match would have {players} players, and the game takes {MAX_PLAYERS}")
-            if "archive" in session.opponents and not self.neat.archive_size:
+            if ARCHIVE in session.opponents and not self.neat.archive_size:
                 raise ValueError("to play against the archive, set neat.archive_size")
         return self
 

@@ -15,6 +15,9 @@ from neatbots.players.native import Native
 from neatbots.players.network import NetworkPlayer
 from neatbots.players.random_player import RandomPlayer
 
+__all__ = ["CompositePlayer"]
+
+
 PLAYER_TYPES: dict[str, Callable[[NavGraph, int, Description], Player]] = {
     "network": NetworkPlayer,
     "hunter": Hunter,

@@ -23,13 +23,14 @@ from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.session import Observation, SimSession
 from neatbots.config.loading import as_settings, load_config
+from neatbots.config.schema import ARCHIVE
 from neatbots.errors import BadInput
 from neatbots.fitness import score
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.network import Body
 from neatbots.rl.rendering import TopView
 from neatbots.storage.paths import with_absolute_paths
-from neatbots.training.opponents import ARCHIVE, OpponentPool
+from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 
 __all__ = ["parallel_env", "single_env"]

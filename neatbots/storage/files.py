@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from gamebots_client.documents.problems import first_problem
-from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
+from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, with_plugin_hint
 
 log = logging.getLogger(__name__)
 
@@ -124,6 +124,5 @@ def checking(path: Path) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        hint = " If it comes from a plugin, add --plugin FILE" * str(error).startswith("there is no")
-        stop = "." * (bool(hint) and not str(error).endswith("?"))
-        raise BadInput(f"{path} cannot be used: {error}{stop}{hint}") from None
+        reason = with_plugin_hint(str(error)) if str(error).startswith("there is no") else error
+        raise BadInput(f"{path} cannot be used: {reason}") from None

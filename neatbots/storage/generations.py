@@ -10,6 +10,7 @@ from evolution.optimiser import Genome, Summary
 from evolution.registry import OPTIMISERS, summarise
 from evolution.schemas import AnyGenome, Count, Number
 from gamebots_client.documents.problems import one_of
+from neatbots.fitness import ALWAYS_SCORED
 from neatbots.players.layout import Layout
 from neatbots.storage.bot_files import Bot
 from neatbots.storage.files import Damaged, read_json, validated, write_json
@@ -20,19 +21,10 @@ FORMAT, VERSION = "neatbots generation", 1
 Stats = dict[str, float]
 
 ALWAYS_IN_STATS = (
-    "generation",
-    "best_fitness",
-    "mean_fitness",
-    "species",
-    "best_links",
-    "frags",
-    "deaths",
-    "shots",
-    "accuracy",
-    "game_seconds",
-    "champion_generation",
+    *("generation", "best_fitness", "mean_fitness", "species", "best_links"),
+    *ALWAYS_SCORED,
+    *("game_seconds", "champion_generation"),
 )
-ALWAYS_SCORED = ("frags", "deaths", "shots", "accuracy")
 
 
 @dataclass(frozen=True)
@@ -158,8 +150,10 @@ def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Genera
         raise Damaged(
             f"{path} is damaged: its optimiser's state is not that of a scored generation {checked.generation}"
         )
-    # A file from release 0.1.0 has no opponent pool, and keeps its past opponents in NEAT's archive.
-    opponents = content.get("opponents") or {"past": state.get("archive", []), "payoffs": {}}
-    validated(path, _Opponents, opponents, *place, "opponents")
+    if checked.opponents:
+        opponents = content["opponents"]
+    else:  # A file from release 0.1.0 has no opponent pool, and keeps its past opponents in NEAT's archive.
+        opponents = {"past": state.get("archive", []), "payoffs": {}}
+        validated(path, _Opponents, opponents, *place, "opponents")
     layout = checked.layout.usable(path, [*genomes, *opponents["past"], content["champion"]["genome"]])
     return Generation(checked.generation, layout, state, content["stats"], content["champion"], opponents)

@@ -10,12 +10,12 @@ from motors import Motor
 from neatbots import plugins
 from neatbots.config.loading import as_plain_data
 from neatbots.config.references import Reference, references
-from neatbots.config.schema import Config
+from neatbots.config.schema import ARCHIVE, Config
 from neatbots.errors import NeatbotsError
 from neatbots.storage import bot_files
 from neatbots.storage.bots import load_bot
 from neatbots.storage.files import as_json, write_atomically
-from neatbots.storage.provenance import COPIES, Input, Plugin, Provenance, is_there
+from neatbots.storage.provenance import COPIES, Input, Plugin, Provenance, is_built_in_bot, is_there
 from sensors import Sensor
 
 
@@ -32,7 +32,7 @@ def content_of(reference: Reference) -> Content | None:
             return None
         data = {file.name: file.read_bytes() for file in files}
         return Content(Input(digest=plugins.digest_of(*data.values()), name=Path(found).name), data)
-    if reference.name.lower() in (*bot_files.scripted_bots(), "archive"):
+    if is_built_in_bot(reference.name):
         return None
     bot = load_bot(reference.name)
     saved = bot_files.bot_as_data(bot)
@@ -65,7 +65,7 @@ def _parts_of(player: Description) -> list[str]:
 
 def plugins_of(config: Config) -> dict[str, Plugin]:
     """Returns the loaded plugin behind each part that the run's genomes, fitness or opponents use."""
-    bots = {one.name for one in references(config) if one.kind == "bot" and one.name != "archive"}
+    bots = {one.name for one in references(config) if one.kind == "bot" and one.name != ARCHIVE}
     players = [config.layout().describe({}), *[load_bot(name).player for name in sorted(bots)]]
     parts = [part for player in players for part in _parts_of(player)]
     parts += [f"term {name}" for phase in config.phases() for name in phase.fitness]

@@ -7,7 +7,7 @@ from pathlib import Path
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import find_map
 from neatbots.config.references import renamed
-from neatbots.config.schema import Config
+from neatbots.config.schema import ARCHIVE, Config
 from neatbots.storage.bots import scripted_bot, split_generation
 
 
@@ -23,7 +23,7 @@ def with_absolute_paths(config: Config, file: Path | None) -> Config:
         return name
 
     def bot_at(name: str) -> str:
-        if name.lower() == "archive" or scripted_bot(name):
+        if name.lower() == ARCHIVE or scripted_bot(name):
             return name.lower()
         places = [folder / os.path.expanduser(name) for folder in folders]
         found = [place for place in places if os.path.exists(split_generation(str(place))[0])]

@@ -11,7 +11,7 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import find_map
 from neatbots import plugins
 from neatbots.config.references import Reference, renamed
-from neatbots.config.schema import Config
+from neatbots.config.schema import ARCHIVE, Config
 from neatbots.errors import BadInput
 from neatbots.storage.bot_files import scripted_bots
 from neatbots.storage.files import Damaged, checking, read_json, validated, write_json
@@ -74,14 +74,14 @@ def base_name(path: str) -> str:
     return PureWindowsPath(path).name
 
 
+def is_built_in_bot(name: str) -> bool:
+    return name.lower() in (*scripted_bots(), ARCHIVE)
+
+
 def is_there(reference: Reference) -> bool:
     if reference.kind == "bot":
         name = reference.name
-        return (
-            name.lower() in (*scripted_bots(), "archive")
-            or os.path.exists(name)
-            or os.path.isdir(name.rpartition("@")[0])
-        )
+        return is_built_in_bot(name) or os.path.exists(name) or os.path.isdir(name.rpartition("@")[0])
     try:
         return bool(find_map(reference.name))
     except MapError:

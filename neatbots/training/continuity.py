@@ -6,7 +6,8 @@ from neatbots.config.loading import differences, load_config
 from neatbots.config.references import Reference, references, renamed
 from neatbots.config.schema import Config
 from neatbots.errors import BadInput
-from neatbots.storage.generations import ALWAYS_SCORED, Generation
+from neatbots.fitness import ALWAYS_SCORED
+from neatbots.storage.generations import Generation
 from neatbots.storage.inputs import content_of, plugins_of
 from neatbots.storage.provenance import Provenance, base_name, read_provenance
 from neatbots.storage.run_folder import RunFolder, listed

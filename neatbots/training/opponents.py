@@ -7,11 +7,9 @@ from typing import Any, Self
 
 from evolution.optimiser import Genome
 from gamebots_client.play.match import Match, Result
-from neatbots.config.schema import Config
+from neatbots.config.schema import ARCHIVE, Config
 from neatbots.players.layout import Layout
 from neatbots.storage.bots import Bot, load_bot
-
-ARCHIVE = "archive"  # Among a session's opponents, this name stands for the best genome of an earlier generation.
 
 
 class OpponentPool:

@@ -7,6 +7,7 @@ from evolution.fixed import as_graph
 from evolution.optimiser import Summary
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
+from neatbots.fitness import ALWAYS_SCORED
 from neatbots.storage.generations import Generation, Stats
 from neatbots.training.champion import ChampionTest
 from neatbots.training.evaluators import Scored, make_evaluator
@@ -60,4 +61,4 @@ class Population:
             "best_links": sum(link[3] for link in as_graph(best, *self._sizes)["links"]),
             "game_seconds": scored.game_seconds,
             "late_ticks": scored.late_ticks,
-        } | {name: fmean(scores[name] for scores in scored.scores) for name in ("frags", "deaths", "shots", "accuracy")}
+        } | {name: fmean(scores[name] for scores in scored.scores) for name in ALWAYS_SCORED}
