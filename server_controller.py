@@ -13,8 +13,9 @@ from gamebots_client.net.address import Address
 from gamebots_client.net.batch_rate import BatchRate
 from gamebots_client.net.bot_group import BotGroup
 from gamebots_client.net.connection import Timeouts
-from gamebots_client.net.control import ControlConnection
+from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.moved_ports import find_moved_ports
+from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
 from gamebots_client.play.parts import suggest
 from gamebots_client.play.tallies import new_tallies
@@ -29,6 +30,7 @@ Reset = Literal["changemap", "restart"]
 # A server that is loading a map is tried again after a pause of between these real seconds.
 FIRST_RETRY, LAST_RETRY = 0.05, 1.0
 USUAL_MAP_CHANGE = 20.0  # This is in real seconds.
+LONGEST_MATCH = 4 * OLDEST_LEVEL
 NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it sets this many frags or minutes.
 
 
@@ -41,6 +43,7 @@ class ServerSession:
         self._natives: dict[int, str] = {}
         self._first_scores: dict[str, messages.Score] = {}
         self._start = self._elapsed = 0.0
+        self.on_advanced: Callable[[], None] = lambda: None
         self._result = Result(new_tallies(len(match.seats)), 1)
 
     async def start(self, restart: bool, vision_time: float | None) -> None:
@@ -48,6 +51,10 @@ class ServerSession:
             if taken.native:
                 self._natives[seat] = await self._control.add_native(taken.name, taken.skill)
         await self.squad.join(self.match.seats, self.match.seed, vision_time, self._remote)
+        if self.match.conditions.weapon_stay and not self.squad.info.game.weapon_stay:
+            warn_once(
+                f"session.weapon_stay is on, but {self._control.address} has it off; add ?WeaponStay=True to its URL"
+            )
         if restart:
             await self._control.restart()
         if self._natives:
@@ -78,6 +85,7 @@ class ServerSession:
     async def advance(self, seconds: float) -> None:
         self._elapsed = min(self._elapsed + seconds, self.match.seconds)
         await self.squad.wait_until(self._start + self._elapsed)
+        self.on_advanced()
         tallies = self.squad.roster.tallies.copy()
         scores = await self._control.read_scores() if self._natives else {}
         for seat, native in self._natives.items():
@@ -152,12 +160,15 @@ class ServerController:
         control = await self.connect()
         name = self.find_map(match.map)
         reloading = self._reset == "changemap" or name.lower() != self.level.lower()
+        reloading = reloading or await control.read_clock() > OLDEST_LEVEL
+        if match.seconds > LONGEST_MATCH:
+            warn_once("a server's clock grows coarse in a match of over eight hours; lower session.seconds")
         if reloading:
             await control.change_map(name)
             control = await self._reconnect(name)
-        self._session = ServerSession(
-            match, control, BotGroup(self._reactor, self.address, self._players, self._timeouts)
-        )
+        group = BotGroup(self._reactor, self.address, self._players, self._timeouts)
+        self._session = ServerSession(match, control, group)
+        self._session.on_advanced = lambda: self._pace.check_tick(self.address, group.batches, group.batch_gaps)
         if self._pace.speed != 1:  # A map change forgets the speed.
             control.send(commands.SetGameSpeed(speed=self._pace.speed))
         await self._session.start(restart=not reloading, vision_time=self._pace.vision_time)

@@ -1,7 +1,6 @@
 """Bots written by hand, in plain Python. One class plays on a server by itself, and in the simulator as a plugin."""
 
 import math
-import os
 import random
 from collections.abc import Sequence
 from typing import ClassVar
@@ -120,11 +119,11 @@ class ScriptedBot:
         """Join a server, HOST or HOST:PORT, for this many game seconds or until Ctrl-C. Returns its tallies."""
         from gamebots_client.net import reactor_thread
         from gamebots_client.net.address import Address
-        from gamebots_client.net.connection import PASSWORD_VARIABLE
+        from gamebots_client.net.passwords import with_password
         from gamebots_client.net.reconnecting_client import ReconnectingClient
         from gamebots_client.play.roster import Roster
 
-        address = Address.parse(server, os.environ.get(PASSWORD_VARIABLE, ""))
+        address = with_password(Address.parse(server))
         # This compiles the kernels now, since the game would not wait.
         warm_up = Roster(NavGraph.empty(), 1, cls.player)
         warm_up.decide(np.zeros(0, np.int64))

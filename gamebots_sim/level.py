@@ -14,6 +14,7 @@ from gamebots_sim.state.rules import GRAVITY
 
 __all__ = ["Level"]
 
+BUILT = "built from a blueprint"
 POINT_HEIGHT = 47.0  # A nav point is this high over the floor.
 ITEM_HEIGHT = 16.0
 PAD_CLEARANCE = 120.0  # A pad's arc rises this many UU over its target.
@@ -57,7 +58,7 @@ class Level:
     pads: list[Pad] = field(default_factory=list)
     teleporters: list[Teleporter] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
-    method: str = "built from a blueprint"
+    method: str = BUILT
     # These tell what was guessed because the level's source did not say.
     guesses: list[str] = field(default_factory=list)
 
@@ -71,6 +72,10 @@ class Level:
     def graph(self) -> NavGraph:
         return NavGraph(self.points, self.links, self.items)
 
+    @property
+    def is_imported(self) -> bool:
+        return self.method != BUILT
+
     def points_of(self, kind: PointKind) -> list[int]:
         return [number for number, point in enumerate(self.points) if point.kind == kind]
 
@@ -78,10 +83,10 @@ class Level:
         self.points.append(NavPoint(f"{self.name}.{name}", kind, as_on_wire(location)))
         return len(self.points) - 1
 
-    def add_item(self, pickup: int, point: int) -> None:
+    def add_item(self, pickup: int, point: int, name: str = "") -> None:
         x, y, z = self.points[point].location
         place = as_on_wire((x, y, z - POINT_HEIGHT + ITEM_HEIGHT))
-        self.items.append(NavItem(f"{self.name}.Pickup{len(self.items)}", pickup, place, point))
+        self.items.append(NavItem(f"{self.name}.{name or f'Pickup{len(self.items)}'}", pickup, place, point))
 
     def pad_velocity(self, pad: Pad) -> Vec:
         start, end = self.points[pad.point].location, self.points[pad.target].location

@@ -10,9 +10,18 @@ from gamebots_client.level.navgraph import MAX_ITEMS
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.perception import sight
-from gamebots_sim.state.game import MAX_DROPS, MAX_FEATURES, MAX_PROJECTILES, NO_MODE, EventKind, is_due
+from gamebots_sim.state.game import (
+    KEPT_SOUNDS,
+    MAX_DROPS,
+    MAX_FEATURES,
+    MAX_PROJECTILES,
+    NO_MODE,
+    EventKind,
+    eye,
+    is_due,
+)
 from gamebots_sim.state.targets import forget_player
-from gamebots_sim.state.tracing import trace, trace_pawns
+from gamebots_sim.state.tracing import is_clear, trace, trace_pawns
 from gamebots_sim.stepping.pickups import collect, give_whole, reset_items
 from gamebots_sim.weapons.damage import drop_weapon, kill
 from gamebots_sim.weapons.handling import best_weapon, log_weapon
@@ -28,6 +37,7 @@ SURVEY = record(
     floor_normal=VECTOR,
     players=(FLAGS, MAX_PLAYERS),
     noises=(FLAGS, MAX_PLAYERS),
+    sounds=(FLAGS, KEPT_SOUNDS),  # These go by their places in the game's ring of pickup sounds.
     spots=(FLAGS, MAX_ITEMS),
     items=(FLAGS, MAX_ITEMS),
     lifts=(FLAGS, MAX_FEATURES),
@@ -51,13 +61,19 @@ PROBE = record(
 
 @kernel
 def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Array, own: bool) -> None:
-    """An observer's survey is not the bot's `own`, and hears nothing, since hearing uses a noise up."""
+    """An observer's survey is not the bot's `own`. It has a narrower view of players, and no sounds."""
     pawn = game.pawns[slot]
     view, here = facing(pawn.yaw, pawn.pitch), vec(pawn.location)
     sight.forget_lines(game)
     for other in game.pawns[: game.pawn_count]:
-        found.players[other.slot] = sight.sees_player(game, geometry, pawn, view, other)
+        sees = (
+            sight.sees_player(game, geometry, pawn, view, other) if own else _shows(game, geometry, pawn, view, other)
+        )
+        found.players[other.slot] = sees
         found.noises[other.slot] = own and sight.hears_gunfire(game, pawn, other)
+    first_sound = sight.first_new_sound(game, pawn.perceived_at)
+    for number in range(max(game.sound_count - KEPT_SOUNDS, 0), game.sound_count):
+        found.sounds[number % KEPT_SOUNDS] = own and number >= first_sound and sight.hears_pickup(game, pawn, number)
     for number in range(game.item_count):
         item = game.items[number]
         found.spots[number] = sight.sees_item_spot(game, geometry, pawn, view, number)
@@ -86,6 +102,13 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
         put(ray.start, here)
         put(ray.end, along(here, direction, ray.length))
         _probe(game, geometry, ray, slot)
+
+
+@inner
+def _shows(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Record) -> bool:
+    """Whether the observer of `pawn` is shown this player."""
+    in_cone = other.alive and other.slot != pawn.slot and sight.is_in_cone(pawn, view, vec(other.location))
+    return in_cone and is_clear(game, geometry, eye(pawn), eye(other))
 
 
 @inner

@@ -21,13 +21,13 @@ def time_perception(with_rays: bool, games: Array, geometry: Geometry, due: Arra
     return _time(perceive, games.copy(), geometry, due, senses, *[array.copy() for array in out])
 
 
-def time_physics(with_weapons: bool, games: Array, geometry: Geometry, seconds: Array) -> float:
+def time_physics(with_weapons: bool, games: Array, geometry: Geometry, safe_ground: Array, seconds: Array) -> float:
     """The seconds that `run_games` takes with these arguments."""
     games = games.copy()
     if not with_weapons:
         games["projectile_count"] = 0
         games["pawns"]["arms"]["trigger"] = games["pawns"]["arms"]["charging"] = NO_MODE
-    return _time(run_games, games, geometry, seconds)
+    return _time(run_games, games, geometry, safe_ground, seconds)
 
 
 def _time(function: Callable[..., Any], *arguments: Any) -> float:

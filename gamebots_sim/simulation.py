@@ -14,6 +14,7 @@ from gamebots_sim.level import Level
 from gamebots_sim.perception.perceiving import SENSES, perceive, report_events
 from gamebots_sim.stepping.setup import lay_out, new_games
 from gamebots_sim.stepping.step import obey_orders, run_games
+from gamebots_sim.stepping.traps import safe_ground
 
 
 class Simulation:
@@ -21,7 +22,7 @@ class Simulation:
 
     def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory) -> None:
         self.level, self.geometry = level, level.geometry
-        self.games = new_games(level, seeds)
+        self.games, self._safe_ground = new_games(level, seeds), safe_ground(level)
         self.roster = Roster(level.graph, rows, players)
         self.needs = [Needs()] * rows
         self._senses = np.zeros(rows, SENSES)
@@ -53,7 +54,7 @@ class Simulation:
 
     def run(self, seconds: Array) -> None:
         """Move each game on by its own number of seconds."""
-        run_games(self.games, self.geometry, seconds)
+        run_games(self.games, self.geometry, self._safe_ground, seconds)
 
     def report_events(self) -> None:
         """Empty the games' logs into the percepts and tallies of their players."""

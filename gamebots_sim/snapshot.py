@@ -63,9 +63,8 @@ def _is_hitscan(pawn: Record) -> bool:
 
 
 def _beam(game: Record, geometry: Geometry, pawn: Record) -> Array:
-    """The beam runs along the view, since the view snaps to each shot."""
     probe = np.zeros(1, probes.PROBE)[0]
     probe["start"], probe["actors"] = eye(pawn), True
-    probe["end"] = along(eye(pawn), facing(pawn["yaw"], pawn["pitch"]), BEAM_LENGTH)
+    probe["end"] = along(eye(pawn), facing(pawn["arms"]["shot_yaw"], pawn["pitch"]), BEAM_LENGTH)
     probes.probe_line(game, geometry, probe, int(pawn["slot"]))
     return np.array([probe["start"], probe["location"]])

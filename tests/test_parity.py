@@ -38,7 +38,8 @@ class Witness:
             key, percept = (row, percepts["time"][row]), percepts[row]
             self.signals[key] = self.bank.signals[row, :-1].copy()
             lists = (percept.projectiles, percept.drops, percept.noises)
-            self.sightings[key] = [seen.nearest["location"][: seen.count].tolist() for seen in lists]
+            nearest = [seen.nearest[: seen.count] for seen in lists]
+            self.sightings[key] = [[*zip(seen["kind"].tolist(), seen["location"].tolist())] for seen in nearest]
 
 
 class Recorder(Witness):
@@ -107,4 +108,5 @@ def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name
     assert gaps[is_ray].max() < RAY_TOLERANCE
     assert gaps[~is_ray].max() < OTHER_TOLERANCE
     assert replayer.sightings == recorder.sightings
+    assert {kind >= 0 for _, _, noises in recorder.sightings.values() for kind, _ in noises} == {False, True}
     assert group.roster.tallies.tolist() == tallies.tolist()

@@ -15,6 +15,11 @@ CROUCHED_EYE_HEIGHT = 19.0
 RUN_SPEED = 440.0  # This is in UU/s.
 YAW_RATE = 60000  # This is in rotator units per second.
 BATCH_PERIOD = 0.25  # This is in game seconds.
+TIME_DILATION = 1.1  # This many game seconds pass in a real second, at game speed 1.
+PLAYER_SIGHT_RANGE = 12000.0
+PLAYER_SIGHT_COSINE = -0.3  # A remote bot sees players within 107 degrees of its view.
+HEARING_RANGE = 2000.0  # Gunfire and pickups are assumed to be heard this far.
+NOISE_INTERVAL = 1.0  # A bot hears one source at most once in this many seconds.
 FULL_HEALTH = 100
 MAX_HEALTH = 199
 MAX_ARMOR = 150
@@ -136,6 +141,7 @@ GRENADE, BIO_GLOB, SHOCK_BALL, LINK_PLASMA, FLAK_CHUNK, FLAK_SHELL, ROCKET, WARH
 
 # The game itself spells some classes in more than one way, so case is ignored.
 _WEAPON_BY_CLASS = {weapon.class_name.lower(): number for number, weapon in enumerate(WEAPONS)}
+_WEAPON_BY_OBJECT = {name.partition(".")[2]: number for name, number in _WEAPON_BY_CLASS.items()}
 _PICKUP_BY_CLASS = {pickup.class_name.lower(): number for number, pickup in enumerate(PICKUPS)}
 _PROJECTILE_BY_CLASS = {name.lower(): number for number, name in enumerate(PROJECTILE_CLASSES)}
 
@@ -151,3 +157,9 @@ def pickup_of(class_name: str) -> int:
 
 def projectile_of(class_name: str) -> int:
     return _PROJECTILE_BY_CLASS.get(class_name.lower(), -1)
+
+
+def weapon_named(name: str) -> int:
+    """A weapon's number from its class, or from an inventory id such as DM-X.FlakCannon2, which an observer gets."""
+    number = weapon_of(name)
+    return number if number >= 0 else _WEAPON_BY_OBJECT.get(name.rpartition(".")[2].rstrip("0123456789").lower(), -1)

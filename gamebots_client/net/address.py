@@ -30,5 +30,12 @@ class Address:
             raise ValueError(f"{text!r} is not a server's address; give HOST or HOST:PORT, such as 127.0.0.1:3000")
         return cls(host, ports[0], ports[1], ports[2], password)
 
+    def spelled_out(self) -> str:
+        """The shortest text that `parse` reads as this address. A port that is not open is 0, and is left out."""
+        ports = [port for port in (self.port, self.control_port, self.observer_port) if port]
+        while len(ports) > 1 and ports[-1] == ports[-2] + 1:
+            ports.pop()
+        return f"{self.host}:{','.join(map(str, ports))}"
+
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"

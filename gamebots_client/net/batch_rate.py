@@ -5,8 +5,9 @@ A server makes at most one pass of a bot's loop per engine tick, and five passes
 """
 
 import logging
+import math
 
-from gamebots_client.level.catalogue import BATCH_PERIOD
+from gamebots_client.level.catalogue import BATCH_PERIOD, TIME_DILATION
 
 log = logging.getLogger(__name__)
 
@@ -16,13 +17,27 @@ MOST_PASSES = 5
 USUAL_TICK = 0.05
 TOO_SLOW = 0.38  # An ordinary server leaves fewer game seconds than this between two batches.
 LEAST_SAMPLE = 8
+# A weapon fires at most once in a tick, so with ticks of more game seconds than this, the minigun loses shots.
+LONGEST_TICK = 1 / 15 + 0.002
+
+
+def needed_tick_rate(speed: float) -> int:
+    """This many ticks a real second make each as long as the simulator's step."""
+    return math.ceil(TIME_DILATION * speed / USUAL_TICK - 1e-9)
+
+
+def tick_advice(speed: float) -> str:
+    return (
+        f"Set NetServerMaxTickRate={needed_tick_rate(max(speed, 1))} under [IpDrv.TcpNetDriver] in the server's "
+        "UT2004.ini, or lower the game speed"
+    )
 
 
 class BatchRate:
     def __init__(self, speed: float) -> None:
         self.speed = speed
         self._pass_seconds = max(USUAL_TICK * speed, SHORTEST_SLEEP)
-        self._warned = False
+        self._warned = self._warned_of_shots = False
 
     @property
     def _passes(self) -> int:
@@ -44,4 +59,15 @@ class BatchRate:
             log.warning(
                 "%s sends a batch only every %.2f game seconds, not %g, so bots react late. Lower session.game_speed",
                 *(server, period, BATCH_PERIOD),
+            )
+
+    def check_tick(self, server: object, batches: int, seconds: float) -> None:
+        """Warn once if a raised game speed has made the server's ticks too long for its weapons."""
+        tick = seconds / max(batches, 1) / self._passes
+        if self.speed > 1 and batches >= LEAST_SAMPLE and tick > LONGEST_TICK and not self._warned_of_shots:
+            self._warned_of_shots = True
+            log.warning(
+                "at game speed %g a tick of %s lasts %.2f game seconds, and a real server's minigun then loses %.0f%% "
+                "of its shots. %s",
+                *(self.speed, server, tick, 100 * (1 - 1 / (15 * tick)), tick_advice(self.speed)),
             )

@@ -23,6 +23,7 @@ from gamebots_client.errors import (
 )
 from gamebots_client.net import traffic
 from gamebots_client.net.address import Address
+from gamebots_client.net.passwords import PASSWORD_VARIABLE
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.codec import LineBuffer, encode
 from gamebots_client.protocol.commands import Command
@@ -34,7 +35,6 @@ __all__ = ["Connection", "Patience", "Timeouts"]
 M = TypeVar("M", bound=Message)
 MAX_LISTED = 200_000  # One handshake or list may have this many lines. A large map's has a few thousand.
 GREETINGS = {messages.HelloBot: "bot", messages.HelloControl: "control", messages.HelloObserver: "observer"}
-PASSWORD_VARIABLE = "NEATBOTS_PASSWORD"
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ class Connection(Protocol):
         self.on_drained: Callable[[], None] = lambda: None
         self.on_lost: Callable[[BaseException], None] = lambda reason: None
         self.lost: BaseException | None = None
+        self.asked_for_password = False
         self._lines = LineBuffer()
         self._waits: list[_Wait] = []
         self._tap = traffic.tap(GREETINGS[self.greeting])
@@ -123,6 +124,7 @@ class Connection(Protocol):
         return LevelInfo(listed)
 
     def _answer_password(self, message: Message) -> None:
+        self.asked_for_password |= isinstance(message, messages.PasswordWanted)
         if isinstance(message, messages.PasswordWanted) and self.address.password:
             self.send(commands.Password(password=self.address.password))
         elif isinstance(message, messages.PasswordWanted | messages.PasswordWrong):

@@ -12,6 +12,10 @@ from gamebots_client.world.level_info import LevelInfo
 __all__ = ["ControlConnection"]
 
 
+# A level's clock is a 32-bit float, which grows coarse. Up to this many game seconds, a tick is right within 1%.
+OLDEST_LEVEL = 2 * 3600.0
+
+
 class ControlConnection(Connection):
     greeting = messages.HelloControl
 
@@ -64,3 +68,11 @@ class ControlConnection(Connection):
         batch = await self.collect(commands.StartPlayers(), messages.BatchEnd, "the scores")
         self.send(commands.EndPlayers())
         return {score.id: score for score in batch if isinstance(score, messages.Score)}
+
+    async def read_clock(self) -> float:
+        """Returns the game seconds since the map was loaded."""
+        await self.collect(commands.Ping(), messages.Pong, "a PONG")
+        self.send(commands.StartPlayers())
+        time = (await self.expect(messages.BatchEnd, "the time")).time
+        self.send(commands.EndPlayers())
+        return time

@@ -20,6 +20,8 @@ class ObserverConnection(Connection):
     async def follow(self, name: str, period: float = 0.25) -> None:
         """Call this after the handshake. Batches about the player then come to the listeners."""
         self.send(commands.Init(name=name), commands.Configure(update_time=period))
-        reply = await self.expect(messages.Message, "word of the player", lambda line: line.word in (*FAILURES, "SLF"))
+        # A player who is dead or spectating has batches too, though with no SLF.
+        answers = (*FAILURES, "SLF", "BEG")
+        reply = await self.expect(messages.Message, "word of the player", lambda line: line.word in answers)
         if reply.word in FAILURES:
             raise Refused(f"{self.label} has no remote bot or human called {name!r}")

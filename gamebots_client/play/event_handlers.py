@@ -112,11 +112,11 @@ def note_sighting(percept: Record, sightings: Record, kind: int, location: Vec, 
 
 
 @inner
-def note_noise(percept: Record, yaw: int, pitch: int, distance: float) -> None:
-    """The direction is in rotator units."""
+def note_noise(percept: Record, yaw: int, pitch: int, distance: float, kind: int) -> None:
+    """The direction is in rotator units. `kind` is the pickup that somebody took, or -1 for any other noise."""
     if distance > OWN_NOISE_DISTANCE:
         direction = facing(from_rotator_units(yaw), from_rotator_units(pitch))
-        note_sighting(percept, percept.noises, -1, along(vec(percept.location), direction, distance), ZERO)
+        note_sighting(percept, percept.noises, kind, along(vec(percept.location), direction, distance), ZERO)
 
 
 @inner

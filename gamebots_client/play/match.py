@@ -39,6 +39,7 @@ class Conditions:
     run_speed: float = 1.0
     jump_height: float = 1.0
     fire_rate: float = 1.0
+    weapon_stay: bool = False  # An ordinary weapon stays where it is when taken, and gives its owners nothing.
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ SEEN_PLAYER = record(
     yaw=REAL,
     pitch=REAL,
 )
-# A projectile, a dropped weapon or a noise. `kind` is the catalogue's number, or -1.
+# A projectile, a dropped weapon or a noise. `kind` is the catalogue's number, which for a noise is that of the pickup
+# that somebody took, or -1.
 SIGHTING = record(kind=INT, distance=REAL, location=VECTOR, velocity=VECTOR)
 SIGHTINGS = record(count=INT, nearest=(SIGHTING, MAX_SEEN))
 

@@ -86,6 +86,8 @@ class Mutator(Message, word="MUT"):
 
 
 class ItemClass(Message, word="ITC"):
+    """A weapon has each of the `pri_` figures again as `sec_`. Only a projectile has `damage` and those after it."""
+
     inventory_type = text("InventoryType")
     pickup_type = text("PickupType")
     item_category = text("ItemCategory")
@@ -94,14 +96,29 @@ class ItemClass(Message, word="ITC"):
     melee = flag("Melee")
     sniping = flag("Sniping")
     uses_alt_ammo = flag("UsesAltAmmo")
-    pri_fire_rate = real("PriFireRate")
-    pri_ammo_type = text("PriAmmoType")
-    pri_initial_amount = integer("PriInitialAmount")
-    pri_max_amount = integer("PriMaxAmount")
-    sec_fire_rate = real("SecFireRate")
-    sec_ammo_type = text("SecAmmoType")
-    sec_initial_amount = integer("SecInitialAmount")
-    sec_max_amount = integer("SecMaxAmount")
+    pri_splash_damage, sec_splash_damage = flag("PriSplashDamage"), flag("SecSplashDamage")
+    pri_tossed, sec_tossed = flag("PriTossed"), flag("SecTossed")
+    pri_lead_target, sec_lead_target = flag("PriLeadTarget"), flag("SecLeadTarget")
+    pri_instant_hit, sec_instant_hit = flag("PriInstantHit"), flag("SecInstantHit")
+    pri_fire_on_release, sec_fire_on_release = flag("PriFireOnRelease"), flag("SecFireOnRelease")
+    pri_fire_rate, sec_fire_rate = real("PriFireRate"), real("SecFireRate")
+    pri_ammo_per_fire, sec_ammo_per_fire = integer("PriAmmoPerFire"), integer("SecAmmoPerFire")
+    pri_aim_error, sec_aim_error = real("PriAimError"), real("SecAimError")
+    pri_spread, sec_spread = real("PriSpread"), real("SecSpread")
+    pri_damage_min, sec_damage_min = integer("PriDamageMin"), integer("SecDamageMin")
+    pri_damage_max, sec_damage_max = integer("PriDamageMax"), integer("SecDamageMax")
+    pri_ammo_type, sec_ammo_type = text("PriAmmoType"), text("SecAmmoType")
+    pri_initial_amount, sec_initial_amount = integer("PriInitialAmount"), integer("SecInitialAmount")
+    pri_max_amount, sec_max_amount = integer("PriMaxAmount"), integer("SecMaxAmount")
+    pri_max_range, sec_max_range = real("PriMaxRange"), real("SecMaxRange")
+    pri_damage_type, sec_damage_type = text("PriDamageType"), text("SecDamageType")
+    pri_proj_type, sec_proj_type = text("PriProjType"), text("SecProjType")
+    pri_damage, sec_damage = real("PriDamage"), real("SecDamage")
+    pri_speed, sec_speed = real("PriSpeed"), real("SecSpeed")
+    pri_max_speed, sec_max_speed = real("PriMaxSpeed"), real("SecMaxSpeed")
+    pri_life_span, sec_life_span = real("PriLifeSpan"), real("SecLifeSpan")
+    pri_damage_radius, sec_damage_radius = real("PriDamageRadius"), real("SecDamageRadius")
+    pri_toss_z, sec_toss_z = real("PriTossZ"), real("SecTossZ")
 
 
 class NavPoint(Message, word="NAV"):
@@ -119,6 +136,9 @@ class NavPoint(Message, word="NAV"):
     lift_center = flag("LiftCenter")
     lift_exit = flag("LiftExit")
     mover = text("Mover")
+    lift_offset = vector("LiftOffset")
+    lift_jump_exit = flag("LiftJumpExit")
+    no_double_jump = flag("NoDoubleJump")
     jump_spot = flag("JumpSpot")
     jump_pad = flag("JumpPad")
     teleporter = flag("Teleporter")
@@ -132,6 +152,7 @@ class NavLink(Message, word="INGP"):
     collision_r = integer("CollisionR")
     collision_h = integer("CollisionH")
     force_double_jump = flag("ForceDoubleJump")
+    calculated_gravity_z = real("CalculatedGravityZ")
     needed_jump = vector("NeededJump")
     only_translocator = flag("OnlyTranslocator")
 

@@ -14,9 +14,10 @@ from gamebots_client.level.catalogue import (
     STARTING_WEAPONS,
     pickup_of,
     projectile_of,
+    weapon_named,
     weapon_of,
 )
-from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.level.navgraph import MAX_ITEMS, NavGraph
 from gamebots_client.play import event_handlers
 from gamebots_client.play.percepts import MAX_PLAYERS, Ray
 from gamebots_client.protocol import messages
@@ -50,6 +51,9 @@ class WorldView:
         self._ray_start: tuple[str, Vec] = "", ZERO
         self._loadout = tuple(loadout)
         self._grants: list[int] = []
+        self._taken: set[str] = (
+            set()
+        )  # The bot hears its own pickups too, and these are their ids since the last batch.
         self._restarting = False
         self._player_ids: list[str | None] = []
         self._items = {item.id: index for index, item in enumerate(graph.items)}
@@ -90,6 +94,7 @@ class WorldView:
             percept[sightings]["count"] = 0
         for message in batch:
             _IN_BATCH[type(message)](self, message)
+        self._taken.clear()
         percept["alive"] = self.fresh = True
 
     def _on_self(self, me: messages.Self) -> None:
@@ -111,7 +116,7 @@ class WorldView:
         count = self._fields["player_count"]
         if count < MAX_PLAYERS and player.has("location") and not player.spectator and player.id != self.bot_id:
             seen = self._players[count]
-            seen["id"], seen["weapon"] = self.player_number(player.id), weapon_of(player.weapon)
+            seen["id"], seen["weapon"] = self.player_number(player.id), weapon_named(player.weapon)
             seen["firing"], seen["crouched"] = player.firing, player.crouched
             seen["location"], seen["velocity"] = player.location, player.velocity
             seen["pitch"], seen["yaw"] = map(from_rotator_units, player.rotation[:2])
@@ -135,7 +140,8 @@ class WorldView:
 
     def _on_noise(self, noise: messages.Noise) -> None:
         pitch, yaw, _ = noise.rotation
-        event_handlers.note_noise(self.percept, yaw, pitch, noise.distance)
+        if noise.source not in self._taken:
+            event_handlers.note_noise(self.percept, yaw, pitch, noise.distance, pickup_of(noise.type))
 
     def _on_ray(self, ray: messages.RayResult) -> None:
         if usual := messages.USUAL_RAY.match(ray.line):
@@ -168,6 +174,8 @@ class WorldView:
         pickup = pickup_of(taken.type)
         if pickup < 0:
             return
+        if len(self._taken) < MAX_ITEMS:
+            self._taken.add(taken.id)
         item = self._items.get(taken.id, -1)
         if item < 0 and pickup in self._grants:
             self._grants.remove(pickup)
@@ -226,6 +234,7 @@ _IN_BATCH: _Handlers = {
     messages.NavPoint: WorldView._on_nav_point,
     messages.Projectile: WorldView._on_projectile,
     messages.Noise: WorldView._on_noise,
+    messages.PickupNoise: WorldView._on_noise,
     messages.RayResult: WorldView._on_ray,
 }
 _EVENTS: _Handlers = {

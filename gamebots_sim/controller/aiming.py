@@ -26,7 +26,7 @@ from gamebots_client.kernels.vectors import (
     wrap,
     yaw_of,
 )
-from gamebots_client.level.catalogue import FLAK_SHELL, SHOCK_BALL
+from gamebots_client.level.catalogue import FLAK_SHELL, SHIELD_GUN, SHOCK_BALL
 from gamebots_client.play.orders import Aim, Movement
 from gamebots_sim.controller.steering import is_acquiring
 from gamebots_sim.geometry.grids import Geometry
@@ -41,21 +41,25 @@ TRIM_ABOVE = 700 * ROTATOR_UNIT
 HITSCAN_MISS, PROJECTILE_MISS = 125.0, 345.0  # A large error is kept within this many UU.
 FEET_SKILL = 4.0
 PAIN_MEMORY = 0.2
+# Against a player within this many UU who holds the Shield Gun, this factor takes the place of the skill's.
+MELEE_RANGE, MELEE_FACTOR = 1000.0, 0.5
 
 
 @inner
 def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> None:
-    """Have the Command snap the view to the direction of the shot. The weapon adds its own spread to that."""
+    """Give the Command the direction of the shot. The weapon adds its own spread to that."""
     controller, command = pawn.controller, pawn.command
     if controller.aim == Aim.PLAYER:
         target = game.pawns[controller.aim_player]
         point = _pick_spot(game, geometry, pawn, target, mode)
-        bound = _error_bound(game, pawn, mode, vec(target.location), vec(target.velocity), target.grounded)
+        melee = target.arms.weapon == SHIELD_GUN and length(offset(pawn.location, target.location)) < MELEE_RANGE
+        bound = MELEE_FACTOR if melee else _skill_factor(game, pawn)
+        bound *= _error_bound(game, pawn, mode, vec(target.location), vec(target.velocity), target.grounded)
         if _moves_straight(target) and pawn.profile.skill + pawn.profile.accuracy > 5:
             bound *= 0.8
     else:
         point = vec(controller.aim_point) if controller.aim == Aim.POINT else vec(controller.focal_point)
-        bound = _error_bound(game, pawn, mode, point, ZERO, True)
+        bound = _skill_factor(game, pawn) * _error_bound(game, pawn, mode, point, ZERO, True)
     line = sub(point, eye(pawn))
     error = draw_between(game, -bound, bound)
     if abs(error) > TRIM_ABOVE:
@@ -90,15 +94,22 @@ def _pick_spot(game: Record, geometry: Geometry, pawn: Record, target: Record, m
             if is_clear(game, geometry, muzzle, feet):
                 return feet
     head = raised(centre, half_height_of(target) - tables.HEAD_BELOW_TOP)
-    sniping = mode.head_damage > 0 and length(vec(pawn.velocity)) == 0 and skill > 5 + 6 * draw(game)
+    stopped = pawn.profile.native and length(vec(pawn.velocity)) == 0  # A remote bot never counts as stopped.
+    sniping = mode.head_damage > 0 and stopped and skill > 5 + 6 * draw(game)
     return head if sniping or not is_clear(game, geometry, muzzle, centre) else centre
 
 
 @inner
+def _skill_factor(game: Record, pawn: Record) -> float:
+    return 3.3 - 0.38 * (min(pawn.profile.skill + pawn.profile.accuracy, 8.0) + 0.5 * draw(game))
+
+
+@inner
 def _error_bound(game: Record, pawn: Record, mode: Record, point: Vec, velocity: Vec, grounded: bool) -> float:
+    """The largest error of yaw, before the factor of skill."""
     skill = pawn.profile.skill
     talent = skill + pawn.profile.accuracy
-    bound = mode.aim_error * ROTATOR_UNIT * (3.3 - 0.38 * (min(talent, 8.0) + 0.5 * draw(game)))
+    bound = mode.aim_error * ROTATOR_UNIT
     here = vec(pawn.location)
     later = sub(along(point, velocity, 1.2), along(here, vec(pawn.velocity), 1.0))
     bound *= min(5.0, 12.0 - 11.0 * dot(unit(sub(point, here)), unit(later)))

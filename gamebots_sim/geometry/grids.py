@@ -43,6 +43,7 @@ class Geometry(NamedTuple):
     quads: Array
     grids: Array
     cells: Array
+    heights: tuple[float, float]  # These are the lowest and the highest of all the corners.
 
 
 def build_geometry(triangles: Array) -> Geometry:
@@ -64,7 +65,7 @@ def build_geometry(triangles: Array) -> Geometry:
         bounds = (len(index) + len(counts) + 1 + np.concatenate([[0], np.cumsum(counts)])).astype(INT)
         index = np.concatenate([index, bounds, np.zeros(counts.sum(), INT)])
         _file_faces(faces, numbers, grid, margin, (bounds[:-1].copy(), np.full_like(counts, -1)), index)
-    return Geometry(faces, quads, grids, index)
+    return Geometry(faces, quads, grids, index, (float(low[2]), float(high[2])))
 
 
 def _join_into_quads(faces: Array) -> tuple[Array, Array]:

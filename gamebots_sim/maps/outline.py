@@ -46,11 +46,15 @@ def _new_level(name: str) -> Level:
     return Level(re.sub(r"[^A-Za-z0-9_-]", "_", name) or "DM-Unnamed", np.zeros((0, 3, 3)))
 
 
+def _object_name(wire_id: str) -> str:
+    return re.sub(r"[^\w-]", "_", wire_id.rpartition(".")[2], flags=re.ASCII)
+
+
 def outline_from_server(info: LevelInfo) -> Outline:
     level, graph = _new_level(info.game.level), info.graph
     for point in graph.points:
-        level.add_point(re.sub(r"[^\w-]", "_", point.id.rpartition(".")[2], flags=re.ASCII), point.kind, point.location)
-    level.items = [item._replace(id=f"{level.name}.Pickup{number}") for number, item in enumerate(graph.items)]
+        level.add_point(_object_name(point.id), point.kind, point.location)
+    level.items = [item._replace(id=f"{level.name}.{_object_name(item.id)}") for item in graph.items]
     if not level.points_of(PointKind.START):
         raise MapError(f"the server lists no player start on {level.name}")
     return Outline(level, list(graph.links), True)
@@ -78,6 +82,7 @@ def outline_from_file(stem: Path) -> Outline:
         level.guesses.append(f"its items of these unknown classes are left out: {', '.join(sorted(unknown))}")
     if not nav.items and nav.item_ids:
         _guess_items(level, nav.item_ids)
+    _name_items(level, nav.item_ids)
     links = [NavLink(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]
     return Outline(level, links, nav.links_complete)
 
@@ -88,9 +93,25 @@ def _pickup_named(actor_class: str) -> int:
     return max(pickup_of(f"{package}.{actor_class}") for package in ("XWeapons", "XPickups", "UTClassic"))
 
 
+def _class_in(item_id: str) -> str:
+    return re.sub(r"\d.*", "", _object_name(item_id))
+
+
+def _name_items(level: Level, item_ids: list[str]) -> None:
+    """Each item takes a real id of its kind, as long as there are any. A weapon has that of a weapon base."""
+    free: dict[int | str, list[str]] = {}
+    for name in dict.fromkeys(map(_object_name, item_ids)):
+        kind = _class_in(name)
+        free.setdefault(kind if kind == WEAPON_BASE else _pickup_named(kind), []).append(name)
+    for number, item in enumerate(level.items):
+        bases = free.get(WEAPON_BASE) if PICKUPS[item.pickup].category == Category.WEAPON else None
+        if names := free.get(item.pickup) or bases:
+            level.items[number] = item._replace(id=f"{level.name}.{names.pop(0)}")
+
+
 def _guess_items(level: Level, item_ids: list[str]) -> None:
     """Weapons go far apart and are those whose ammo the map has. Ammo goes beside them, and the rest in turn."""
-    classes = [re.sub(r"\d.*", "", item_id) for item_id in item_ids]
+    classes = [*map(_class_in, item_ids)]
     others = [pickup for name in classes if (pickup := _pickup_named(name)) >= 0]
     weapons = sorted({PICKUPS[pickup].weapon for pickup in others if PICKUPS[pickup].category == Category.AMMO})
     free = level.points_of(PointKind.ITEM)

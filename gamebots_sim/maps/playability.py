@@ -3,10 +3,12 @@
 import numpy as np
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.kernels.vectors import raised
+from gamebots_client.kernels.vectors import Vec, raised, vec
 from gamebots_client.level.navgraph import PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
+from gamebots_sim.stepping.footholds import find_footholds, graph_of
 
+LEAST_TRAP = 4  # Fewer footholds than this are a chink, which is not worth naming.
 SHOWN = 3  # A message gives the places of this many starts.
 
 
@@ -35,3 +37,18 @@ def cut_off_warning(level: Level) -> str | None:
         f"{len(starts)} of its {len(level.points_of(PointKind.START))} starts: {', '.join(places)}. "
         "Players who spawn there cannot meet the others"
     )
+
+
+def find_traps(level: Level) -> list[Vec]:
+    """Returns a place in each part of the level that a body can get into and not out of, the largest part first."""
+    from scipy.sparse import csgraph
+
+    found = find_footholds(level)
+    trapped = found.has_way_in & ~found.has_way_out
+    within = found.moves[trapped[found.moves[:, :2]].all(axis=1)]
+    parts = csgraph.connected_components(graph_of(within, len(trapped)))[1]
+    sizes, traps = np.bincount(parts[trapped]), []
+    for part in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= LEAST_TRAP)]:
+        places = found.places[parts == part]
+        traps.append(vec(places[np.linalg.norm(places - np.median(places, axis=0), axis=1).argmin()].tolist()))
+    return traps

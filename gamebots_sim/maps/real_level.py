@@ -10,8 +10,9 @@ from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps import exports, navmesh
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
-from gamebots_sim.maps.playability import stranded_starts
+from gamebots_sim.maps.playability import find_traps, stranded_starts
 from gamebots_sim.stepping.setup import check_limits
+from gamebots_sim.stepping.traps import CHECK_INTERVAL, FATAL_CHECKS
 
 LEAST_FLOORED = 0.8  # This share of the nav points must have a floor. Others are in mid-air or on lifts.
 LEAST_LIFT_HALF_WIDTH = 48.0
@@ -67,6 +68,11 @@ def finish(outline: Outline, *, exact: bool) -> Level:
         complete_links(level, jumps=True)
         level.guesses.append("its links are those that the simulator's body can travel")
     _settle_starts(level)
+    if traps := find_traps(level):
+        places = "place" if len(traps) == 1 else "places"
+        level.guesses.append(
+            f"it has {len(traps)} {places} with no way out, where a body dies after {FATAL_CHECKS * CHECK_INTERVAL:g} s"
+        )
     return level
 
 

@@ -11,6 +11,7 @@ from gamebots_client.net.address import Address
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.connections.connection import MockConnection
 from gamebots_sim.mock_server.connections.control import MockControlConnection
+from gamebots_sim.mock_server.connections.drawing import MockDrawingConnection
 from gamebots_sim.mock_server.connections.observer import MockObserverConnection
 from gamebots_sim.mock_server.connections.server_contract import Server
 
@@ -18,6 +19,7 @@ BACKLOG = 5
 MOST_SHIFTS = 20
 OFFSETS: dict[type[MockConnection], int] = {
     MockControlConnection: 1,
+    MockDrawingConnection: 1,
     MockObserverConnection: 2,
     MockBotConnection: 0,
 }  # A real server binds its ports in this order.
@@ -26,7 +28,9 @@ OFFSETS: dict[type[MockConnection], int] = {
 class Ports:
     def __init__(self, server: Server) -> None:
         self._server, self._settings = server, server.settings
-        kinds = [MockBotConnection] if self._settings.bot_port_only else list(OFFSETS)
+        kinds = [kind for kind in OFFSETS if kind is not MockDrawingConnection]
+        if self._settings.bot_port_only:
+            kinds = [MockDrawingConnection, MockBotConnection] if self._settings.drawing_port else [MockBotConnection]
         self._wanted: dict[type[MockConnection], int] = {
             kind: self._settings.port and self._settings.port + OFFSETS[kind] for kind in kinds
         }
@@ -38,6 +42,7 @@ class Ports:
         bot, control, observer = (
             self._taken.get(kind, 0) for kind in (MockBotConnection, MockControlConnection, MockObserverConnection)
         )
+        control = control or self._taken.get(MockDrawingConnection, 0)
         return Address(self._settings.host, bot, control, observer, self._settings.password)
 
     def open(self) -> None:

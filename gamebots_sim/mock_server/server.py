@@ -6,7 +6,7 @@ from typing import Any
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.kernels.vectors import Vec
-from gamebots_client.level.catalogue import MAX_HEALTH
+from gamebots_client.level.catalogue import MAX_HEALTH, TIME_DILATION
 from gamebots_client.net.address import Address
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.protocol import commands, messages
@@ -26,7 +26,6 @@ from gamebots_sim.state.rules import MAX_ADRENALINE, MAX_STEP
 
 __all__ = ["MockServer"]
 
-TIME_DILATION = 1.1  # This many game seconds pass in a real second.
 MOST_CONNECTIONS: dict[type[MockConnection], int] = {MockControlConnection: 10, MockObserverConnection: 16}
 LOCKSTEP_TIMEOUT = 1.0  # A bot may take this many real seconds over a batch before the game goes on without it.
 
@@ -86,6 +85,7 @@ class MockServer:
 
     def _tick(self) -> None:
         seconds = self.settings.tick * self.game_speed
+        self.host.game["engine_tick"] = seconds if self.settings.drops_shots else 0.0
         for bot in self.bots():
             bot.owes_answer = False
         if not (self.paused or self._ended):

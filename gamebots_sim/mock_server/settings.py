@@ -32,11 +32,14 @@ class MockSettings:
     travel_pause: float = 0.1
     load_time: float = 0.2
     end_pause: float = 3.0
+    drawing_port: bool = False  # With `bot_port_only`, a control port is opened too, which takes only debug drawing.
+    drops_shots: bool = False  # A weapon fires at most once in an engine tick, as on a real server.
 
 
 # A server as it is installed.
 STOCK: dict[str, Any] = {
     "tick": 0.044,
+    "drops_shots": True,
     "shift_ports": True,
     "max_bots": 15,
     "goal_score": 25,

@@ -23,7 +23,7 @@ from gamebots_client.play import event_handlers
 from gamebots_client.play.percepts import MAX_RAYS, NOBODY, item_is_there
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.perception import sight
-from gamebots_sim.state.game import NO_MODE, EventKind, is_due
+from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, EventKind, is_due
 from gamebots_sim.state.tracing import distance_to_level
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
@@ -181,6 +181,14 @@ def _hear(game: Record, pawn: Record, percept: Record) -> None:
     percept.noises.count = 0
     for other in game.pawns[: game.pawn_count]:
         if sight.hears_gunfire(game, pawn, other):
-            line = offset(pawn.location, other.location)
-            yaw, pitch = to_rotator_units(yaw_of(line)), to_rotator_units(pitch_of(line))
-            event_handlers.note_noise(percept, yaw, pitch, on_wire(length(line)))
+            _note_noise(percept, -1, offset(pawn.location, other.location))
+    for number in range(sight.first_new_sound(game, pawn.perceived_at), game.sound_count):
+        sound = game.sounds[number % KEPT_SOUNDS]
+        if sound.taker != pawn.slot and sight.hears_pickup(game, pawn, number):
+            _note_noise(percept, int(sound.pickup), offset(pawn.location, sound.location))
+
+
+@inner
+def _note_noise(percept: Record, kind: int, line: Vec) -> None:
+    yaw, pitch = to_rotator_units(yaw_of(line)), to_rotator_units(pitch_of(line))
+    event_handlers.note_noise(percept, yaw, pitch, on_wire(length(line)), kind)

@@ -3,9 +3,10 @@
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, dot, length, offset, sub, vec
+from gamebots_client.level.catalogue import HEARING_RANGE, NOISE_INTERVAL, PLAYER_SIGHT_RANGE
 from gamebots_sim.geometry.grids import Geometry
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import eye, is_due
+from gamebots_sim.state.game import KEPT_SOUNDS, eye, is_due
 from gamebots_sim.state.tracing import is_clear, is_clear_again
 
 
@@ -22,7 +23,7 @@ def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other
         return False
     line = offset(pawn.location, other.location)
     distance = length(line)
-    if distance > rules.PLAYER_SIGHT_RANGE or dot(line, view) < pawn.profile.sight_cosine * distance:
+    if distance > PLAYER_SIGHT_RANGE or dot(line, view) < pawn.profile.sight_cosine * distance:
         return False
     if not pawn.lines_known >> other.slot & 1:
         # Always from the same end, so that the answer does not depend on who asks first.
@@ -74,8 +75,29 @@ def hears_gunfire(game: Record, pawn: Record, other: Record) -> bool:
         return False
     if (
         not is_due(game, pawn.hears_again_at[other.slot])
-        or length(offset(pawn.location, other.location)) > rules.GUNFIRE_RANGE
+        or length(offset(pawn.location, other.location)) > HEARING_RANGE
     ):
         return False
-    pawn.hears_again_at[other.slot] = game.time + rules.NOISE_INTERVAL
+    pawn.hears_again_at[other.slot] = game.time + NOISE_INTERVAL
+    return True
+
+
+@inner
+def first_new_sound(game: Record, since: float) -> int:
+    """The number of the oldest pickup sound that came after this time, counting all the sounds of the match."""
+    number = int(game.sound_count)
+    while number > max(game.sound_count - KEPT_SOUNDS, 0) and game.sounds[(number - 1) % KEPT_SOUNDS].time > since:
+        number -= 1
+    return number
+
+
+@inner
+def hears_pickup(game: Record, pawn: Record, number: int) -> bool:
+    """A weapon that stays can be taken again at once, but one source is heard only once in a second."""
+    sound = game.sounds[number % KEPT_SOUNDS]
+    if sound.time <= pawn.spawned_at or length(offset(pawn.location, sound.location)) > HEARING_RANGE:
+        return False
+    for earlier in range(first_new_sound(game, sound.time - NOISE_INTERVAL), number):
+        if sound.place >= 0 and game.sounds[earlier % KEPT_SOUNDS].place == sound.place:
+            return False
     return True

@@ -19,7 +19,7 @@ COMMAND = record(
     yaw=REAL,
     pitch=REAL,
     turn=REAL,
-    snap=BOOL,  # The view jumps to those angles for the next shot, as it does when the server aims.
+    snap=BOOL,  # The next shot goes along those angles, as it does when the server aims.
     # These buttons are held.
     crouch=BOOL,
     walk=BOOL,

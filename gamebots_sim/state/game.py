@@ -26,6 +26,7 @@ MAX_EVENTS = 2048  # The log holds this many events between two readings.
 MAX_FEATURES = 64  # A level may have this many each of starts, lifts, pads, teleporters and volumes.
 MAX_LOADOUT = 32
 KEPT_KILLS = 64
+KEPT_SOUNDS = 64
 NO_MODE = -1
 NO_LIFT = -1
 NEVER = np.inf
@@ -76,6 +77,7 @@ ARMS = record(
     ready_at=REAL,
     refire_at=REAL,
     fired_at=REAL,
+    shot_yaw=REAL,  # The last shot went this way, which need not be the way that the body faces.
     charging=INT,  # This is a fire mode, or NO_MODE.
     charging_since=REAL,
     load=INT,
@@ -123,6 +125,7 @@ PAWN = record(
     lines_known=np.int64,  # There is a bit for each slot, which holds for one round of sight.
     lines_clear=np.int64,
     perceived_at=REAL,
+    trapped_checks=INT,  # This many checks in a row have found it in a place with no way out.
     controller=CONTROLLER,
     command=COMMAND,
     rules=PLAYER_RULES,
@@ -161,6 +164,7 @@ VOLUME = record(low=VECTOR, high=VECTOR, damage=INT)
 class EventKind(IntEnum):
     SPAWN = 0
     # Here `what` is the pickup, `place` is its number in the level or -1, and `first` says that it is of a new kind.
+    # For a dropped weapon, `other` is its serial.
     PICKUP = 1
     GRANT = 2  # This has the same fields, for a starting weapon or an item given by command.
     WEAPON_UP = 3  # Here `what` is the weapon, and the amounts are its ammo.
@@ -196,12 +200,17 @@ KILL = record(
     location=VECTOR,
     killer_location=VECTOR,
 )
+# The sound of a pickup being taken. `place` is its number in the level, or -1 for a dropped weapon with this `serial`.
+PICKUP_SOUND = record(time=REAL, taker=INT, pickup=INT, place=INT, serial=INT, location=VECTOR)
+
 GAME = record(
     time=REAL,
     rng_state=np.int64,
     friction=REAL,
     jump_boost=REAL,  # This multiplies the speed of a jump.
     fire_rate=REAL,
+    engine_tick=REAL,  # A weapon fires at most once in this many seconds, as on a server whose ticks are that long.
+    trap_check_at=REAL,
     weapon_stay=BOOL,
     peaceful=BOOL,  # While the map is changing, nobody can be hurt.
     first_blood=BOOL,
@@ -213,6 +222,7 @@ GAME = record(
     drop_count=INT,
     event_count=INT,
     kill_count=INT,  # This counts every kill so far, though `kills` keeps only the newest, in a ring.
+    sound_count=INT,  # The same holds for `sounds`.
     item_count=INT,
     start_count=INT,
     lift_count=INT,
@@ -229,6 +239,7 @@ GAME = record(
     drops=(DROP, MAX_DROPS),
     projectiles=(PROJECTILE, MAX_PROJECTILES),
     kills=(KILL, KEPT_KILLS),
+    sounds=(PICKUP_SOUND, KEPT_SOUNDS),
     events=(EVENT, MAX_EVENTS),
 )
 

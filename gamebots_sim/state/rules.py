@@ -37,14 +37,11 @@ STOMP_SPEED_PER_DAMAGE = 400.0
 WALL_NOTICE_COSINE = 0.5  # Running into a wall at least this squarely is reported. The value is assumed.
 NOTICE_INTERVAL = 0.5  # At least this long passes between two reports of a wall, or of a bump.
 
-PLAYER_SIGHT_RANGE = 12000.0
-PLAYER_SIGHT_COSINE = -0.3
 VIEW_RANGE = 5000.0  # Items and projectiles are seen this far.
 VIEW_COSINE = math.cos(42.5 * DEGREE)
 ALL_ROUND_RANGE = 300.0
 ITEM_SPOT_RANGE = 120.0  # An item spot this near is reported even through a wall.
-GUNFIRE_RANGE = 2000.0  # This is assumed.
-NOISE_INTERVAL = 1.0
+LIFT_SPOT_RANGE = 500.0  # A lift's centre is reported this near, even unseen.
 
 NATIVE_RESPAWN_DELAY = (0.45, 1.45)
 NATIVE_SPAWN_PROTECTION = 2.0
@@ -53,6 +50,6 @@ MAX_ADRENALINE = 100
 KILL_ADRENALINE, FIRST_BLOOD_ADRENALINE, SUICIDE_ADRENALINE = 5, 10, -2
 
 PAD_RADIUS, PAD_HALF_HEIGHT = 40.0, 43.0
-TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 18.0, 40.0  # These are assumed.
+TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 40.0, 43.0  # It is assumed to have a nav point's size, as a pad has.
 DROP_SPEED, DROP_LIFT = 500.0, 200.0
 DROP_LIFE = 9.0  # A dropped weapon lasts this long from its landing, the fade included.

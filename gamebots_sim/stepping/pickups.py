@@ -34,7 +34,7 @@ from gamebots_client.level.catalogue import (
 )
 from gamebots_sim.geometry.grids import WALKABLE_NORMAL_Z, Geometry
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import EventKind, half_height_of, is_due, log
+from gamebots_sim.state.game import KEPT_SOUNDS, EventKind, half_height_of, is_due, log
 from gamebots_sim.state.tracing import is_clear, trace
 from gamebots_sim.weapons.damage import gain_adrenaline
 
@@ -117,6 +117,15 @@ def _touches(game: Record, geometry: Geometry, pawn: Record, pickup: int, place:
 
 
 @inner
+def _sound(game: Record, taker: Record, pickup: int, place: int, location: Vec) -> Record:
+    sound = game.sounds[game.sound_count % KEPT_SOUNDS]
+    game.sound_count += 1
+    sound.time, sound.taker, sound.pickup, sound.place = game.time, taker.slot, pickup, place
+    put(sound.location, location)
+    return sound
+
+
+@inner
 def collect(game: Record, geometry: Geometry, pawn: Record) -> None:
     if pawn.rules.no_pickups:
         return
@@ -124,7 +133,8 @@ def collect(game: Record, geometry: Geometry, pawn: Record) -> None:
         _collect_items(game, geometry, pawn)
     for drop in game.drops[: game.drop_count]:
         if not is_due(game, drop.ends_at) and _touches(game, geometry, pawn, drop.weapon, vec(drop.location)):
-            give(game, pawn, EventKind.PICKUP, drop.weapon, drop.ammo[0], drop.ammo[1])
+            give(game, pawn, EventKind.PICKUP, drop.weapon, drop.ammo[0], drop.ammo[1]).other = drop.serial
+            _sound(game, pawn, drop.weapon, -1, vec(drop.location)).serial = drop.serial
             drop.ends_at = game.time
 
 
@@ -139,6 +149,7 @@ def _collect_items(game: Record, geometry: Geometry, pawn: Record) -> None:
             continue
         if _touches(game, geometry, pawn, item.pickup, vec(item.location)):
             give_whole(game, pawn, EventKind.PICKUP, item.pickup).place = number
+            _sound(game, pawn, item.pickup, number, vec(item.location))
             if not _stays(game, item.pickup):
                 item.back_at = game.time + PICKUP_TABLE[item.pickup].respawn
     put(pawn.item_check_point, vec(pawn.location))

@@ -7,12 +7,12 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ROTATOR_UNIT
-from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUP_TABLE
+from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUP_TABLE, PLAYER_SIGHT_COSINE
 from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, PointKind
 from gamebots_client.play.match import Conditions, Seat
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.state import player_rules, rules
+from gamebots_sim.state import player_rules
 from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
 
 USUAL = Conditions()
@@ -76,7 +76,7 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
 
 def set_conditions(game: Record, conditions: Conditions) -> None:
     game["friction"], game["fire_rate"] = conditions.friction, conditions.fire_rate
-    game["jump_boost"] = conditions.jump_height**0.5
+    game["jump_boost"], game["weapon_stay"] = conditions.jump_height**0.5, conditions.weapon_stay
 
 
 def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUAL) -> Record:
@@ -100,7 +100,7 @@ def _fill(target: Record, values: dict[str, Any]) -> None:
 def _profile_of(seat: Seat) -> dict[str, Any]:
     profile = {"takes_orders": True, "native": seat.native, "skill": seat.skill, "health": seat.health}
     if not seat.native:
-        return profile | {"accuracy": 1.0, "leads": seat.leads, "sight_cosine": rules.PLAYER_SIGHT_COSINE}
+        return profile | {"accuracy": 1.0, "leads": seat.leads, "sight_cosine": PLAYER_SIGHT_COSINE}
     sight_cosine = 0.7 if seat.skill < 2 else max(1 - 0.2 * seat.skill, -0.2)
     return profile | {"leads": seat.skill >= 4, "sight_cosine": sight_cosine}
 

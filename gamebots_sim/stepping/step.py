@@ -18,6 +18,7 @@ from gamebots_sim.state.game import NO_MODE, is_due
 from gamebots_sim.stepping.features import move_lifts, touch_features
 from gamebots_sim.stepping.pickups import collect, move_drops
 from gamebots_sim.stepping.spawning import grant_loadout, spawn
+from gamebots_sim.stepping.traps import kill_trapped
 from gamebots_sim.weapons.damage import fall_damage, hurt
 from gamebots_sim.weapons.handling import discharge, work_shield, work_weapon
 from gamebots_sim.weapons.projectiles import move_projectiles
@@ -25,12 +26,13 @@ from gamebots_sim.weapons.tables import MODES, DamageType
 
 
 @kernel
-def run_games(games: Array, geometry: Geometry, seconds: Array) -> None:
+def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Array) -> None:
     """Advance each game by its own number of seconds."""
     for number in range(len(games)):
         steps = math.ceil(seconds[number] / rules.MAX_STEP - rules.MOMENT)
         for _ in range(steps):
             _step(games[number], geometry, seconds[number] / steps)
+            kill_trapped(games[number], safe_ground)
 
 
 @kernel

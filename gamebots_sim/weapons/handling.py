@@ -35,14 +35,14 @@ def best_weapon(arms: Record) -> int:
 
 @inner
 def change_weapon(game: Record, pawn: Record, weapon: int) -> None:
+    """The trigger is released first, so a shot that is being charged goes off, and the change follows it."""
     arms = pawn.arms
     if not 0 <= weapon <= BEST_WEAPON or (weapon != BEST_WEAPON and not arms.owned[weapon]):
         return
     arms.trigger = NO_MODE
-    if arms.charging == NO_MODE:
-        if weapon != BEST_WEAPON and weapon != arms.weapon:
-            log_weapon(game, EventKind.WEAPON_AWAY, pawn)
-        begin_switch(game, pawn, best_weapon(arms) if weapon == BEST_WEAPON else weapon)
+    if weapon != BEST_WEAPON and weapon != arms.weapon:
+        log_weapon(game, EventKind.WEAPON_AWAY, pawn)
+    begin_switch(game, pawn, best_weapon(arms) if weapon == BEST_WEAPON else weapon)
 
 
 @inner
@@ -52,9 +52,14 @@ def begin_switch(game: Record, pawn: Record, weapon: int) -> None:
         arms.next_weapon = NO_WEAPON
         return
     if arms.next_weapon == NO_WEAPON:
-        settled = arms.fired_at + HANDLING[arms.weapon].settle * (arms.refire_at - arms.fired_at)
-        arms.lowered_at = max(game.time, settled) + HANDLING[arms.weapon].down
+        _begin_lowering(game, arms)
     arms.next_weapon = weapon
+
+
+@inner
+def _begin_lowering(game: Record, arms: Record) -> None:
+    settled = arms.fired_at + HANDLING[arms.weapon].settle * (arms.refire_at - arms.fired_at)
+    arms.lowered_at = max(game.time, settled) + HANDLING[arms.weapon].down
 
 
 @inner
@@ -136,11 +141,12 @@ def _hold_charge(game: Record, geometry: Geometry, pawn: Record) -> int:
 
 @inner
 def discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_at: float) -> None:
-    """Fire along the view."""
+    """Fire along the view, or where the Command snaps to. That tilts the view, but does not turn the body."""
     arms, command = pawn.arms, pawn.command
+    arms.shot_yaw = pawn.yaw
     if command.snap:
-        pawn.yaw, pawn.pitch, command.snap = command.yaw, command.pitch, False
-    direction = facing(pawn.yaw, pawn.pitch)
+        arms.shot_yaw, pawn.pitch, command.snap = command.yaw, command.pitch, False
+    direction = facing(arms.shot_yaw, pawn.pitch)
     if mode.firing == Firing.HITSCAN:
         fire_hitscan(game, geometry, pawn, mode, direction)
     elif mode.firing == Firing.LAUNCH:
@@ -148,12 +154,12 @@ def discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_
     else:
         strike(game, geometry, pawn, mode, direction)
     twin = arms.dual and arms.weapon == ASSAULT_RIFLE and mode.firing == Firing.HITSCAN
-    arms.fired_at, arms.refire_at = (
-        game.time,
-        due_at + (tables.DUAL_INTERVAL if twin else mode.interval) / game.fire_rate,
-    )
+    interval = (tables.DUAL_INTERVAL if twin else mode.interval) / game.fire_rate
+    arms.fired_at, arms.refire_at = game.time, due_at + max(interval, game.engine_tick)
     pawn.protected_until = 0.0
-    if arms.ammo[arms.weapon, mode.pool] < mode.cost:
+    if arms.next_weapon != NO_WEAPON:
+        _begin_lowering(game, arms)
+    elif arms.ammo[arms.weapon, mode.pool] < mode.cost:
         _run_dry(game, pawn)
 
 

@@ -141,10 +141,10 @@ def _fire_salvo(game: Record, pawn: Record, start: Vec, count: int) -> None:
     together = draw(game) < tables.ROCKET_SPIRAL_CHANCE
     for rocket in range(count):
         around = TURN * rocket / count
-        aside = turned((0.0, math.cos(around), -abs(math.sin(around))), pawn.yaw)
+        aside = turned((0.0, math.cos(around), -abs(math.sin(around))), pawn.arms.shot_yaw)
         fan = 0.0 if together else (rocket - (count - 1) / 2) * tables.ROCKET_FAN * ROTATOR_UNIT
         place = along(start, aside, tables.ROCKET_SPIRAL_RADIUS if together else 0.0)
-        launch(game, ROCKET, pawn.slot, place, facing(pawn.yaw + fan, pawn.pitch))
+        launch(game, ROCKET, pawn.slot, place, facing(pawn.arms.shot_yaw + fan, pawn.pitch))
 
 
 @inner

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 
 class MockChild:
-    def __init__(self, maps: Sequence[str], delay: float) -> None:
+    def __init__(self, maps: Sequence[str], delay: float, weapon_stay: bool = False) -> None:
         command = [
             sys.executable,
             # The working folder is kept off the path, where a user's file could take the place of a package.
@@ -25,6 +25,7 @@ class MockChild:
             "0",
             "--child",
             f"--delay={delay}",
+            *["--weapon-stay"] * weapon_stay,
             *[f"--map={name}" for name in maps],
         ]
         self._process = subprocess.Popen(

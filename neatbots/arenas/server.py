@@ -1,9 +1,10 @@
 """Plays matches on GameBots2004 servers, for callers that know nothing of Twisted."""
 
-import os
+import logging
 import queue
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -13,7 +14,8 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
-from gamebots_client.net.connection import PASSWORD_VARIABLE, Timeouts
+from gamebots_client.net.connection import Timeouts
+from gamebots_client.net.passwords import with_password
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
 from gamebots_client.play.roster import Roster
@@ -21,10 +23,15 @@ from neatbots.arenas.mock_child import MockChild
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.config import schema
 from neatbots.errors import BadInput
+from neatbots.launching.game_server import GameServer, LaunchSettings
+from neatbots.launching.installation import entry, find_installation
+from neatbots.launching.tick_rate import raise_tick_rate
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController, ServerSession
 
 __all__ = ["ServerArena"]
+
+log = logging.getLogger(__name__)
 
 MOCK = "mock"
 USUAL_TIMEOUTS = Timeouts()
@@ -38,18 +45,43 @@ def compile_players(seats: Sequence[Seat]) -> None:
     roster.decide(np.zeros(0, np.int64))
 
 
-def reach(server: str, maps: Sequence[str | None], cleanup: ExitStack, mock_delay: float = 0.0) -> Address:
-    """The address of a server, which for `mock` is started now and stopped by `cleanup`."""
+def is_game_folder(server: str) -> bool:
+    """A host's name has no slash. A folder of the same name counts only if it has the game's System folder."""
+    return any(sign in server for sign in "/\\~") or (bool(server) and entry(Path(server), "System") is not None)
+
+
+def reach(
+    server: str,
+    maps: Sequence[str | None],
+    cleanup: ExitStack,
+    mock_delay: float = 0.0,
+    session: schema.SessionSettings | None = None,
+) -> Address:
+    """The address of a server. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
+    session = session or schema.SessionSettings()
     if server.lower() == MOCK:
         from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 
-        child = MockChild([find_map(name or DEFAULT_MAP) for name in maps], mock_delay)
+        child = MockChild([find_map(name or DEFAULT_MAP) for name in maps], mock_delay, session.weapon_stay)
         cleanup.callback(child.close)
         return child.address
+    if "://" not in server and is_game_folder(server):
+        game = find_installation(Path(server))
+        first, *_ = map(game.find_map, maps or [None])  # Every map is checked before anything is started.
+        raise_tick_rate(game, session.game_speed)
+        log.info("Starting %s on %s.", game.program, first)
+        launched = GameServer(game, LaunchSettings(first, weapon_stay=session.weapon_stay))
+        cleanup.callback(launched.close)
+        log.info(
+            "Its address is %s. People can join it in the game with: open 127.0.0.1:%d",
+            launched.address.spelled_out(),
+            launched.players_port,
+        )
+        return launched.address
     try:
-        return Address.parse(server, os.environ.get(PASSWORD_VARIABLE, ""))
+        return with_password(Address.parse(server))
     except ValueError as error:
-        raise BadInput(f"{error}, or {MOCK}") from None
+        raise BadInput(f"{error}, or the game's folder, or {MOCK}") from None
 
 
 class ServerArena:
@@ -64,7 +96,7 @@ class ServerArena:
         patience: Timeouts = USUAL_TIMEOUTS,
     ) -> None:
         with ExitStack() as cleanup:
-            addresses = [reach(server, maps, cleanup, mock_delay) for server in servers]
+            addresses = [reach(server, maps, cleanup, mock_delay, session) for server in servers]
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()

@@ -11,7 +11,7 @@ import typer
 from gamebots_client.errors import GameBotsError, PasswordNeeded, PlayerError, Refused
 from gamebots_sim.errors import MapError
 from neatbots import __version__, plugins
-from neatbots.cli import evaluate, front, imitate, maps, online, setup, terminal, train, viewing
+from neatbots.cli import evaluate, front, imitate, launch, maps, online, setup, terminal, train, viewing
 from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -26,6 +26,7 @@ app.command("status")(viewing.status)
 app.command("report")(viewing.report)
 app.command("watch")(viewing.watch)
 app.command("play")(online.play)
+app.command("launch")(launch.launch)
 app.command("serve")(online.serve)
 app.command("doctor")(setup.doctor)
 app.command("init")(setup.init)
@@ -55,7 +56,7 @@ def _run() -> None:
     except PasswordNeeded:
         if not sys.stdin.isatty():
             raise
-        from gamebots_client.net.connection import PASSWORD_VARIABLE
+        from gamebots_client.net.passwords import PASSWORD_VARIABLE
 
         # Nothing has been played yet, so the command can simply start again.
         os.environ[PASSWORD_VARIABLE] = getpass.getpass("The server's password: ")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Out = Annotated[Path, Option(metavar="FILE", help="The map file to write.")]
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+SHOWN_TRAPS = 3
 SAVE_INTERVAL = 10.0  # A scan's progress is saved once in this many real seconds.
 
 app = typer.Typer(no_args_is_help=True, help="The maps that bots play on.", rich_markup_mode=None)
@@ -36,7 +37,7 @@ def list_maps(plugins: options.Plugins = None) -> None:
 def _describe(level: "Level") -> None:
     from gamebots_client.level.catalogue import PICKUP_NAMES
     from gamebots_client.level.navgraph import PointKind
-    from gamebots_sim.maps.playability import cut_off_warning, unreachable_items
+    from gamebots_sim.maps.playability import cut_off_warning, find_traps, unreachable_items
 
     counts = (
         len(level.triangles),
@@ -50,6 +51,9 @@ def _describe(level: "Level") -> None:
     terminal.say(
         f"{stranded} nav points cannot be reached, or not left again." if stranded else "Everything can be reached."
     )
+    if level.is_imported and (traps := find_traps(level)):
+        places = "; ".join("{:.0f}, {:.0f}, {:.0f}".format(*place) for place in traps[:SHOWN_TRAPS])
+        terminal.say(f"A body dies if it stays where there is no way out, as at {places}.")
     if warning := cut_off_warning(level):
         terminal.complain(f"warning: {warning}", "yellow")
     for item in (level.items[number] for number in unreachable_items(level)):
@@ -116,6 +120,27 @@ def import_map(
         if outline.level.name.lower() != Path(found).name.lower():
             raise BadInput(f"the server is on {outline.level.name}, not on {Path(found).name}; change its map")
     _save(load_exported(Path(found), outline, prefer_navmesh=source.lower().endswith(".navmesh")), out)
+
+
+@app.command()
+def export(
+    name: Annotated[str, Argument(metavar="MAP")],
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: the map's name, with .navmesh]")] = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Write a map's floors as a .navmesh, which Pogamut's navigation needs."""
+    load_plugins(plugins or [])
+    from gamebots_sim.maps.loading import load_level
+    from gamebots_sim.maps.navmesh_export import navmesh_text
+    from neatbots.storage.files import write_keeping
+
+    if out and out.suffix.lower() != ".navmesh":
+        raise BadInput("--out must end in .navmesh")
+    level = load_level(name)
+    out, text = out or Path(f"{level.name}.navmesh"), navmesh_text(level)
+    write_keeping(out, text.encode())
+    terminal.say(f"Wrote {text.count('p'):,} polygons to {out}.")
+    terminal.say(f"Pogamut looks for it as navmesh/{level.name}.navmesh, in the folder where the bot runs.")
 
 
 @app.command()

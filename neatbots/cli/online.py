@@ -12,6 +12,7 @@ from typing import Annotated
 from typer import Option
 
 from neatbots.cli import options, terminal
+from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 
@@ -25,22 +26,27 @@ def play(
     ] = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
+    map_name: Annotated[
+        str | None, Option("--map", metavar="MAP", help="For a server that this command starts.")
+    ] = None,
 ) -> None:
-    """Join a running server with a saved bot. It stays across map changes."""
+    """Join a server with a saved bot. It stays across map changes."""
     load_plugins(plugins or [])
     options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
     from gamebots_client.net.reconnecting_client import ReconnectingClient
-    from neatbots.arenas.server import compile_players, reach
+    from neatbots.arenas.server import MOCK, compile_players, is_game_folder, reach
     from neatbots.players.composite import CompositePlayer
     from neatbots.storage.bots import load_bot
 
+    if map_name and server.lower() != MOCK and not is_game_folder(server):
+        raise BadInput("play joins the map that a running server is on, so it takes no --map")
     loaded = load_bot(bot)
     seats = [loaded.seat(name=loaded.name + f"-{number + 1}" * (count > 1), native=False) for number in range(count)]
     compile_players(seats)
     with ExitStack() as cleanup:
         client = ReconnectingClient(
-            reactor_thread.get_reactor(), reach(server, [None], cleanup), seats, CompositePlayer
+            reactor_thread.get_reactor(), reach(server, [map_name], cleanup), seats, CompositePlayer
         )
         try:
             reactor_thread.run(client.play(math.inf if seconds is None else seconds))
@@ -70,17 +76,18 @@ def serve(
         bool, Option("--stock", help="Act as a server as installed: 15 bots, 25 frags, slow map changes.")
     ] = False,
     classroom: Annotated[
-        bool, Option("--classroom", help="Open only the bot port, with cheats and pausing off.")
+        bool, Option("--classroom", help="No cheats, pausing or observers, and a control port only for drawing.")
     ] = False,
     child: Annotated[bool, Option(hidden=True)] = False,
     plugins: options.Plugins = None,
+    weapon_stay: options.WeaponStay = False,
 ) -> None:
     """Run the simulator as a GameBots2004 server, until Ctrl-C."""
     if child:  # Its parent decides when it stops.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     load_plugins(plugins or [])
     from gamebots_client.net import reactor_thread
-    from gamebots_client.net.connection import PASSWORD_VARIABLE
+    from gamebots_client.net.passwords import PASSWORD_VARIABLE
     from gamebots_sim.maps.loading import DEFAULT_MAP, builtin_maps
     from gamebots_sim.mock_server.server import MockServer
     from gamebots_sim.mock_server.settings import STOCK, MockSettings
@@ -90,7 +97,8 @@ def serve(
     password = "" if child else os.environ.get(PASSWORD_VARIABLE, "")
     names = tuple(maps or dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
     settings = MockSettings(names, host, port, max_players, password, seed, speed, lockstep=child, order_delay=delay)
-    settings = replace(settings, **STOCK if stock else {}, cheats=not classroom, bot_port_only=classroom)
+    settings = replace(settings, **STOCK if stock else {}, weapon_stay=weapon_stay)
+    settings = replace(settings, cheats=not classroom, bot_port_only=classroom, drawing_port=classroom)
     if not (classroom or password or host.startswith("127.") or host == "localhost"):
         terminal.complain(f"warning: anyone who can reach {host} can control this server; see --classroom", "yellow")
     server = MockServer(reactor_thread.get_reactor(), settings, CompositePlayer)
@@ -100,11 +108,7 @@ def serve(
         server.start()
 
     reactor_thread.run(start())
-    address = server.address
-    ports = f"{address.port}" + f",{address.control_port}" * (address.control_port not in (0, address.port + 1))
-    if address.observer_port not in (0, address.control_port + 1):
-        ports = f"{address.port},{address.control_port},{address.observer_port}"
-    terminal.say(f"Serving {server.host.level.name}. Connect with --server {host}:{ports}")
+    terminal.say(f"Serving {server.host.level.name}. Connect with --server {server.address.spelled_out()}")
     sys.stdout.flush()
     if child:
         sys.stdin.read()

@@ -34,7 +34,11 @@ Map = Annotated[
 Workers = Annotated[int | None, Option(min=1, max=1024, metavar="N", help="Processes to use.  [default: every core]")]
 Servers = Annotated[
     list[str] | None,
-    Option("--server", metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.  [default: in process]"),
+    Option(
+        "--server",
+        metavar="SERVER",
+        help="HOST[:PORT], the game's folder to start one, or mock.  [default: in process]",
+    ),
 ]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler, such as tcp://HOST:8786.")]
 Plugins = Annotated[
@@ -51,7 +55,10 @@ Delay = Annotated[
     ),
 ]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Save the raw traffic with servers, without the password.")]
-Server = Annotated[str, Option("--server", metavar="SERVER", help="HOST[:PORT] of a GameBots2004 server, or mock.")]
+Server = Annotated[
+    str, Option("--server", metavar="SERVER", help="HOST[:PORT], the game's folder to start one, or mock.")
+]
+WeaponStay = Annotated[bool, Option("--weapon-stay", help="Ordinary weapons stay where they are when taken.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 

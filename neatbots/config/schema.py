@@ -115,10 +115,12 @@ class SessionSettings(Section):
     """Of a genome, at each spawn."""
     speed: float = Field(default=1.0, ge=0.1, le=2)
     """Multiplies a genome's running speed."""
+    weapon_stay: bool = False
+    """Whether ordinary weapons stay where they are when taken. A server that you start yourself has its own setting."""
     reset: Literal["changemap", "restart"] = "changemap"
     """How a server is reset for each match: by loading the map again, or faster by restarting the game."""
     game_speed: float = Field(default=1.0, ge=0.1, le=50)
-    """Of a server. Above about 5, it can no longer send a batch every 250 ms of game time."""
+    """Of a server. It needs a tick rate of 22 times this, or weapons lose shots and bots get their batches late."""
 
 
 class Variation(Section):

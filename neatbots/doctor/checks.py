@@ -5,19 +5,22 @@ from typing import Any, NamedTuple
 
 from twisted.internet.defer import Deferred, DeferredList
 
-from gamebots_client.errors import GameBotsError, PasswordNeeded, ServerFull, Unreachable
+from gamebots_client.errors import GameBotsError, PasswordNeeded, ServerFull, TimedOut, Unreachable
 from gamebots_client.net.address import Address
-from gamebots_client.net.batch_rate import TOO_SLOW
+from gamebots_client.net.batch_rate import LONGEST_TICK, TOO_SLOW, tick_advice
 from gamebots_client.net.bot import BotConnection
 from gamebots_client.net.connection import Connection
-from gamebots_client.net.control import ControlConnection
+from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.observer import ObserverConnection
+from gamebots_client.play.match import Seat
+from gamebots_client.protocol import commands, messages
 from gamebots_client.world.level_info import LevelInfo
 from neatbots.doctor.measuring import RAYS, Measurements, MeasuringBot
 from server_controller import NO_LIMIT
 
 THESIS_BOTS = 18
 MOST_BOTS = 31
+NOTICE_SECONDS = 5.0  # A server has this many real seconds to notice that a client has gone.
 LATE = 0.1  # An answer is late if it arrives this many game seconds after its batch.
 
 
@@ -36,14 +39,15 @@ class Doctor:
     async def examine(self) -> Measurements | None:
         """Returns None if no bot could be made to play."""
         try:
-            await self._check_control()
+            if control := await self._check_control():
+                await self._check_dropping(control)
             await self._reach(ObserverConnection, "observer port", fatal=False)
             await self._hang_up()
             if (reached := await self._reach(BotConnection, "bot port")) is None:
                 return None
             self._check_level(reached[1])
             await self._count_places()
-            return await self._measure(reached[0])
+            return await self._measure(reached[0], reached[1].game.weapon_stay)
         finally:
             await self._hang_up()
 
@@ -59,13 +63,20 @@ class Doctor:
             )
             return None
         self._report(
-            Finding(subject, f"{connection.label} answers" + ", and takes the password" * bool(self._address.password))
+            Finding(subject, f"{connection.label} answers" + ", and takes the password" * connection.asked_for_password)
         )
         return connection, info
 
-    async def _check_control(self) -> None:
+    async def _check_control(self) -> ControlConnection | None:
         if (reached := await self._reach(ControlConnection, "control port")) is None:
-            return
+            return None
+        control: ControlConnection = reached[0]
+        advice = (
+            "Anyone who can reach the control port can run console commands. Use neatbots launch, or add "
+            "?Password=... to the server's URL, or keep the port behind a firewall"
+        )
+        guarded = control.asked_for_password
+        self._report(Finding("password", "set" if guarded else "none", advice * (not guarded)))
         game = reached[1].game
         deathmatch = "DeathMatch" in game.gametype
         self._report(
@@ -82,13 +93,43 @@ class Doctor:
             limited = 0 < limit < NO_LIMIT
             advice = f"Add ?{option}=0 to the server's URL; otherwise training raises it, and the server saves that"
             self._report(Finding(subject, f"{limit} {unit}" if limited else "none", advice * limited))
+        self._report(Finding("weapon stay", "on" if game.weapon_stay else "off"))
         if game.game_paused or game.bots_paused:
             self._report(Finding("pause", "the game is paused", "Resume it"))
-        maps = await reached[0].list_maps()
+        maps = await control.list_maps()
         listed = ", ".join(maps[:6]) + (f" and {len(maps) - 6} more" if len(maps) > 6 else "")
         self._report(
             Finding("maps", listed or "none", "Install a DM map in the game's Maps folder" * (not maps), not maps)
         )
+        try:
+            age = await control.read_clock()
+        except TimedOut:
+            self._report(Finding("control port", "takes no commands", "A classroom's is only for drawing", True))
+            return None
+        advice = "Its clock is growing coarse. Change the map, as training does by itself"
+        self._report(Finding("level's age", f"{age / 3600:.1f} game hours", advice * (age > OLDEST_LEVEL)))
+        return control
+
+    async def _check_dropping(self, control: ControlConnection) -> None:
+        """Patch 3374 is reported not to tell the mod that a socket has closed. A bot that stays behind is kicked."""
+        bot = None
+        try:
+            bot = await BotConnection.open(self._reactor, self._address)
+            await bot.handshake()
+            bot_id = await bot.enter(Seat({}, "neatbots doctor"), ())
+        except GameBotsError:
+            return  # The check of the bot port names the cause.
+        finally:
+            if bot is not None:
+                bot.abort()
+        try:
+            await control.expect(messages.Left, "LEFT", lambda left: left.id == bot_id, NOTICE_SECONDS)
+        except TimedOut:
+            control.send(commands.Kick(id=bot_id))
+            advice = "Its bot stays in the game and holds a place. Restart the server after a crash, or use patch 3369"
+            self._report(Finding("dropped client", f"not noticed in {NOTICE_SECONDS:g} s", advice))
+        else:
+            self._report(Finding("dropped client", "noticed"))
 
     def _check_level(self, info: LevelInfo) -> None:
         try:
@@ -115,10 +156,10 @@ class Doctor:
         self._report(Finding("player limit", f"room for {places} bots", advice * (places < THESIS_BOTS)))
         await self._hang_up(keep=1)
 
-    async def _measure(self, connection: BotConnection) -> Measurements | None:
+    async def _measure(self, connection: BotConnection, weapon_stay: bool) -> Measurements | None:
         subject = MeasuringBot(connection)
         try:
-            found = await subject.measure()
+            found = await subject.measure(weapon_stay)
         except GameBotsError as fault:
             self._report(
                 Finding(
@@ -129,6 +170,11 @@ class Doctor:
         slow = found.mean_period > TOO_SLOW
         advice = "Set the game speed to 1, and visionTime=0.25 in GameBots2004.ini; raise the server's tick rate"
         self._report(Finding("batch rate", f"one every {found.mean_period:.3f} game seconds", advice * slow))
+        coarse, speed = found.tick > LONGEST_TICK, round(found.game_speed, 1)
+        seen = f"too low for game speed {speed:g}: a tick lasts {found.tick:.2f} game seconds, so weapons lose shots"
+        self._report(
+            Finding("tick rate", seen if coarse else "high enough for the game speed", tick_advice(speed) * coarse)
+        )
         late = found.order_delay > LATE
         self._report(
             Finding(

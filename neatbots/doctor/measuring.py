@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from gamebots_client.kernels.vectors import along, facing, flat_length
-from gamebots_client.level.catalogue import RUN_SPEED, YAW_RATE
+from gamebots_client.level.catalogue import RUN_SPEED, TIME_DILATION, YAW_RATE
 from gamebots_client.net.bot import BotConnection
 from gamebots_client.play.match import Seat
 from gamebots_client.play.percepts import Ray
@@ -35,6 +35,9 @@ class Measurements:
     order_delay: float
     rays: int
     values: dict[str, float]  # The keys are those of EXPECTED.
+    tick: float  # An engine tick lasts this many game seconds, or less if this is FINEST_VISION.
+    game_speed: float
+    weapon_stay: bool
 
     @property
     def mean_period(self) -> float:
@@ -54,7 +57,7 @@ class Measurements:
             name: within(self.values[name] / EXPECTED[name], 0.5, 1.5)
             for name in ("run_speed", "jump_height", "fire_rate")
         }
-        return {"variation": variation | factors}
+        return {"session": {"weapon_stay": self.weapon_stay}, "variation": variation | factors}
 
 
 class MeasuringBot:
@@ -89,19 +92,24 @@ class MeasuringBot:
             samples.append(await self._batch())
         return samples
 
-    async def measure(self) -> Measurements:
+    async def measure(self, weapon_stay: bool) -> Measurements:
         connection = self._connection
         await connection.enter(Seat({}, "neatbots doctor"), RAYS)
         connection.send(commands.Configure(invulnerable=True))
         calm = await self._watch(5)
         delay = fmean(self._delays or [0.0])
         connection.send(commands.Configure(vision_time=FINEST_VISION))
+        await self._watch(0.5)
+        began, fine = connection.clock.seconds(), await self._watch(3)
+        lasted = fine[-1].time - fine[0].time
+        speed = lasted / TIME_DILATION / max(connection.clock.seconds() - began, 1e-6) * len(fine) / (len(fine) - 1)
         trials = {"run_speed": self._run, "turn_rate": self._turn, "jump_height": self._jump, "fire_rate": self._fire}
         values = {}
         for name, trial in trials.items():
             values[name] = max([await trial() for _ in range(TRIES)])
+        tick = min(median(gaps := [later.time - earlier.time for earlier, later in pairwise(fine)]), fmean(gaps))
         periods = [round(later.time - earlier.time, 2) for earlier, later in pairwise(calm)]
-        return Measurements(periods, delay, len(calm[-1].rays), values)
+        return Measurements(periods, delay, len(calm[-1].rays), values, tick, speed, weapon_stay)
 
     async def _rest(self) -> Sample:
         self._connection.send(commands.Stop(), commands.StopShoot())

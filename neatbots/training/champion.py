@@ -85,7 +85,8 @@ class ChampionTest:
         config, rules = self._config, self._config.validation
         assert self._map is not None
         seats = (Bot("candidate", config.layout().describe(genome)).seat(), *[self._opponent.seat()] * rules.opponents)
-        conditions = Conditions(**{name: sum(ends) / 2 for name, ends in config.variation})
+        middles = {name: sum(ends) / 2 for name, ends in config.variation}
+        conditions = Conditions(**middles, weapon_stay=config.session.weapon_stay)
         return Match(
             self._map, derive_seed(config.seed, "validation", generation, number), rules.seconds, seats, conditions
         )

@@ -49,7 +49,8 @@ class Schedule:
         config, session = self.config, self.config.session
         # Every match of a round has the same conditions, so that they favour no genome.
         dice = random.Random(derive_seed(config.seed, "conditions", self.generation, round_number))
-        conditions = Conditions(**{name: dice.uniform(*ends) for name, ends in config.variation})
+        drawn = {name: dice.uniform(*ends) for name, ends in config.variation}
+        conditions = Conditions(**drawn, weapon_stay=session.weapon_stay)
         layout = config.layout()
         seats = [
             replace(self._seat, player=layout.describe(genome), name=f"genome{genome['id']}") for genome in genomes

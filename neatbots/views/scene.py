@@ -7,9 +7,8 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import facing
-from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, EYE_HEIGHT, PICKUPS
+from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, EYE_HEIGHT, PICKUPS, PLAYER_SIGHT_COSINE
 from gamebots_sim.level import POINT_HEIGHT, Level
-from gamebots_sim.state.rules import PLAYER_SIGHT_COSINE
 from neatbots.mapping.surfaces import floors_of, walls_of
 from neatbots.views import palette
 from neatbots.views.replay import Frame, SignalNames

@@ -16,6 +16,7 @@ from gamebots_sim.mock_server.connections.connection import MAX_NAME
 from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
 from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import batches, handshake, paths
+from gamebots_sim.mock_server.serialise.item_classes import item_class
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NEVER
 
@@ -184,7 +185,7 @@ class MockBotConnection(GameCommandConnection):
     def grant(self, class_name: str) -> None:
         pickup = catalogue.pickup_of(class_name)
         if self.member is not None and self.member.pawn["alive"] and pickup >= 0:
-            self.send(*[handshake.item_class(pickup)] * (pickup not in self._classes))
+            self.send(*[item_class(pickup)] * (pickup not in self._classes))
             self._classes.add(pickup)
             probes.grant(self.host.game, self.member.slot, pickup)
 
@@ -215,7 +216,7 @@ class MockBotConnection(GameCommandConnection):
 
     def on_getitc(self, command: commands.GetItemClass) -> None:
         pickups = [catalogue.pickup_of(command.type)] if command.has("type") else handshake.pickups_on(self.host)
-        self.send(*handshake.listed("ITC", [handshake.item_class(pickup) for pickup in pickups if pickup >= 0]))
+        self.send(*handshake.listed("ITC", [item_class(pickup) for pickup in pickups if pickup >= 0]))
 
     def on_setname(self, command: commands.SetName) -> None:
         if self.member is not None and command.name:

@@ -12,6 +12,7 @@ from gamebots_client.protocol.codec import LineBuffer, encode
 from gamebots_client.protocol.commands import Command, parse_command
 from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import handshake
+from gamebots_sim.mock_server.serialise.item_classes import item_class
 
 MAX_BACKLOG = 4 * 2**20  # A client that leaves more bytes than this unread is dropped.
 # After this many commands, or lines in answer, the other connections and the game get their turn.
@@ -135,7 +136,7 @@ class MockConnection(Protocol):
         blocks = {
             "NFO": [str(self.server.game_info())],
             "MUT": handshake.listed("MUT", []),
-            "ITC": handshake.listed("ITC", map(handshake.item_class, handshake.pickups_on(host))),
+            "ITC": handshake.listed("ITC", map(item_class, handshake.pickups_on(host))),
             "NAV": handshake.nav_points(host) if nav_points else [],
             "MOV": handshake.movers(host),
             "INV": handshake.items(host),

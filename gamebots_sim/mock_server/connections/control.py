@@ -60,7 +60,7 @@ class MockControlConnection(GameCommandConnection):
         self.send(*handshake.players(self.host, long=True))
 
     def on_getmaps(self, _: Command) -> None:
-        self.send(*handshake.listed("MAP", [messages.MapName(name=name) for name in self.server.levels]))
+        self.send(*handshake.maps(self.server.levels))
 
     def on_changemap(self, command: commands.ChangeMap) -> None:
         self.server.change_map(command.map_name)

@@ -1,8 +1,8 @@
-"""An observer's connection, which follows one bot and sees what it sees."""
+"""An observer's connection, which follows one bot. It is shown less than the bot is, and in other forms."""
 
 import numpy as np
 
-from gamebots_client.level.catalogue import WEAPONS
+from gamebots_client.level.catalogue import HEARING_RANGE, WEAPONS
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
 from gamebots_sim import probes
@@ -24,6 +24,7 @@ class MockObserverConnection(MockConnection):
         self._followed: HostedPlayer | None = None
         self._period, self._slept = 1.0, 0.0
         self._parts, self._events = set(PARTS), True
+        self._heard_until = 0.0
 
     def follows(self, slot: int) -> bool:
         return self._events and self._followed is not None and self._followed.slot == slot
@@ -33,11 +34,12 @@ class MockObserverConnection(MockConnection):
         self.subscribed = True
 
     def on_init(self, command: commands.Init) -> None:
-        wanted = (command.id or command.name).lower()
-        remote = [bot.member for bot in self.server.bots() if bot.member]
-        self._followed = next((one for one in remote if (one.id if command.id else one.name).lower() == wanted), None)
+        wanted, players = (command.id or command.name).lower(), self.host.members.values()
+        named = next((one for one in players if (one.id if command.id else one.name).lower() == wanted), None)
+        self._followed = None if named is None or named.pawn["profile"]["native"] else named
         if self._followed is None:
-            self.send("UNKNOWN PLAYER" if wanted else "ERROR")
+            self.send("UNKNOWN PLAYER" if wanted and named is None else "ERROR")
+        self._heard_until = self.host.time
         self._report({"observe_self"})
 
     def on_conf(self, command: commands.Configure) -> None:
@@ -70,20 +72,36 @@ class MockObserverConnection(MockConnection):
             self._followed = None
             self.send("LOST CHILD")
         self._slept += seconds
-        if self._slept + MOMENT >= self._period and self._followed is not None and self._followed.pawn["alive"]:
+        if self._followed is not None and self._events and self._followed.pawn["alive"]:
+            self._report_sounds(self._followed)
+        self._heard_until = self.host.time
+        if self._slept + MOMENT >= self._period and self._followed is not None:
             self._slept = 0.0
             self.send(messages.BatchBegin(time=self.host.time))
             self._report(self._parts)
             self.send(messages.BatchEnd(time=self.host.time))
 
+    def _report_sounds(self, member: HostedPlayer) -> None:
+        """An observer gets every sound as it is made, with its direction alone."""
+        host, since = self.host, self._heard_until
+        shooters = [one for one in host.members.values() if one is not member and one.pawn["arms"]["fired_at"] > since]
+        noises = [batches.describe_gunfire(member, shooter) for shooter in shooters]
+        noises += [
+            batches.describe_pickup_sound(host, member, one) for one in host.game["sounds"] if one["time"] > since
+        ]
+        for noise in noises:
+            if noise.distance <= HEARING_RANGE:
+                del noise.raw["Distance"]
+                self.send(noise)
+
     def _report(self, parts: set[str]) -> None:
         host, member = self.host, self._followed
+        if member is not None and "observe_game" in parts:
+            self.send(self.server.game_info())
         if member is None or not member.pawn["alive"]:
             return
         found, arms = np.zeros(1, probes.SURVEY)[0], member.pawn["arms"]
         probes.survey(host.game, host.geometry, member.slot, found, np.zeros(0, probes.PROBE), False)
-        if "observe_game" in parts:
-            self.send(*batches.scores(host))
         if "observe_self" in parts:
             self.send(batches.describe_self(host, member, found))
             for weapon in np.flatnonzero(arms["owned"]).tolist():
@@ -91,4 +109,4 @@ class MockObserverConnection(MockConnection):
                 held = {"id": host.inventory_id(weapon), "type": WEAPONS[weapon].class_name}
                 self.send(messages.Inventory(**held, current_ammo=primary, current_alt_ammo=secondary))
         if "observe_sight" in parts:
-            self.send(*batches.surroundings(host, member, found, nav_points=True))
+            self.send(*batches.surroundings(host, member, found, nav_points=True, observed=True))

@@ -12,8 +12,8 @@ from gamebots_client.protocol.fields import Rotator
 from gamebots_sim import probes
 from gamebots_sim.host.host import Host, HostedPlayer
 from gamebots_sim.perception.perceiving import pitch_on_wire
-from gamebots_sim.state.game import NO_MODE
-from gamebots_sim.state.rules import MOMENT
+from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE
+from gamebots_sim.state.rules import ALL_ROUND_RANGE, LIFT_SPOT_RANGE, MOMENT
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import FLIGHTS, SECONDARY
 
@@ -100,7 +100,9 @@ def scores(host: Host) -> list[messages.Score]:
     return [messages.Score(id=m.id, score=m.pawn["score"], deaths=m.pawn["deaths"]) for m in host.members.values()]
 
 
-def surroundings(host: Host, member: HostedPlayer, found: Record, *, nav_points: bool) -> list[messages.Message]:
+def surroundings(
+    host: Host, member: HostedPlayer, found: Record, *, nav_points: bool, observed: bool = False
+) -> list[messages.Message]:
     """What follows SLF, up to the rays."""
     game, level = host.game, host.level
 
@@ -108,9 +110,11 @@ def surroundings(host: Host, member: HostedPlayer, found: Record, *, nav_points:
         numbers: list[int] = np.flatnonzero(found[name][: game[count]]).tolist()
         return numbers
 
-    lines: list[messages.Message] = [
-        describe_player(host.members[slot], seen=True) for slot in marked("players", "pawn_count")
-    ]
+    lines: list[messages.Message] = []
+    for other in (host.members[slot] for slot in marked("players", "pawn_count")):
+        lines.append(describe_player(other, seen=True))
+        if observed:
+            lines[-1].raw["Weapon"] = host.inventory_id(other.pawn["arms"]["weapon"])
     for item in (level.items[number] for number in marked("items", "item_count")):
         facts = PICKUPS[item.pickup]
         lines.append(
@@ -124,7 +128,10 @@ def surroundings(host: Host, member: HostedPlayer, found: Record, *, nav_points:
             )
         )
     lines += [_describe_drop(host, game["drops"][number]) for number in marked("drops", "drop_count")]
-    lines += [describe_lift(host, number, visible=True) for number in marked("lifts", "lift_count")]
+    centres = [probes.lift_centre(lift) for lift in game["lifts"][: game["lift_count"]]]
+    for number, centre in enumerate(centres):
+        if found["lifts"][number] or max(map(abs, offset(member.pawn["location"], centre))) <= ALL_ROUND_RANGE:
+            lines.append(describe_lift(host, number, visible=True))
     lines += [
         _describe_shot(host, member, game["projectiles"][number])
         for number in marked("projectiles", "projectile_count")
@@ -137,21 +144,43 @@ def surroundings(host: Host, member: HostedPlayer, found: Record, *, nav_points:
                     id=level.points[level.items[number].point].id, visible=True, item_spawned=spawned[number]
                 )
             )
-        for number in marked("lifts", "lift_count"):
-            place = probes.lift_centre(game["lifts"][number])
-            lines.append(messages.NavPoint(id=level.points[level.lifts[number].point].id, location=place, visible=True))
-    for source in (host.members[slot] for slot in marked("noises", "pawn_count")):
-        line = offset(member.pawn["location"], source.pawn["location"])
-        rotation = to_rotator_units(pitch_of(line)), to_rotator_units(yaw_of(line)), 0
-        lines.append(
-            messages.Noise(source=source.id, type="GameBots2004.GBxPawn", rotation=rotation, distance=math.hypot(*line))
-        )
-    return lines
+        for number, (lift, centre) in enumerate(zip(level.lifts, centres)):
+            if found["lifts"][number] or math.dist(member.pawn["location"], centre) <= LIFT_SPOT_RANGE:
+                lines.append(messages.NavPoint(id=level.points[lift.point].id, location=centre, visible=True))
+    lines += [describe_gunfire(member, host.members[slot]) for slot in marked("noises", "pawn_count")]
+    sounds = range(max(game["sound_count"] - KEPT_SOUNDS, 0), game["sound_count"]) if found["sounds"].any() else ()
+    heard = [game["sounds"][number % KEPT_SOUNDS] for number in sounds if found["sounds"][number % KEPT_SOUNDS]]
+    return lines + [describe_pickup_sound(host, member, sound) for sound in heard]
+
+
+def _heard_from(listener: HostedPlayer, place: Array) -> dict[str, object]:
+    line = offset(listener.pawn["location"], place)
+    rotation = to_rotator_units(pitch_of(line)), to_rotator_units(yaw_of(line)), 0
+    return {"rotation": rotation, "distance": math.hypot(*line)}
+
+
+def describe_gunfire(listener: HostedPlayer, shooter: HostedPlayer) -> messages.Noise:
+    return messages.Noise(
+        source=shooter.id, type="GameBots2004.GBxPawn", **_heard_from(listener, shooter.pawn["location"])
+    )
+
+
+def describe_pickup_sound(host: Host, listener: HostedPlayer, sound: Record) -> messages.Noise:
+    source = pickup_id(host, sound["pickup"], sound["place"], sound["serial"])
+    return messages.PickupNoise(
+        source=source, type=PICKUPS[sound["pickup"]].class_name, **_heard_from(listener, sound["location"])
+    )
+
+
+def pickup_id(host: Host, pickup: int, place: int, serial: int) -> str:
+    """Returns the id of the level's item at this place, or with a place of -1, that of a dropped weapon."""
+    if place >= 0:
+        return host.level.items[place].id
+    return host.object_id(f"{PICKUPS[pickup].class_name.partition('.')[2]}id{serial}")
 
 
 def _describe_drop(host: Host, drop: Record) -> messages.Item:
-    kind = PICKUPS[drop["weapon"]].class_name
-    name = host.object_id(f"{kind.partition('.')[2]}id{drop['serial']}")
+    kind, name = PICKUPS[drop["weapon"]].class_name, pickup_id(host, drop["weapon"], -1, drop["serial"])
     return messages.Item(
         id=name, location=wire_vec(drop["location"]), amount=drop["ammo"][0], visible=True, dropped=True, type=kind
     )

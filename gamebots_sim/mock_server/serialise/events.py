@@ -8,7 +8,8 @@ from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUPS, STARTING_WEA
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.messages import Message
 from gamebots_sim.host.host import Host
-from gamebots_sim.mock_server.serialise.handshake import inventory_class
+from gamebots_sim.mock_server.serialise.batches import pickup_id
+from gamebots_sim.mock_server.serialise.item_classes import inventory_class
 from gamebots_sim.perception.perceiving import is_hit_reported
 from gamebots_sim.perception.sight import is_in_cone
 from gamebots_sim.state.game import EventKind
@@ -84,7 +85,7 @@ def _pickup(host: Host, event: Record) -> Iterator[Message]:
     elif not is_weapon and facts.weapon == ASSAULT_RIFLE:
         amount = second
     yield messages.PickedUp(
-        id=host.level.items[place].id if place >= 0 else made_up,
+        id=made_up if granted else pickup_id(host, pickup, place, int(event["other"])),
         inventory_id=inventory_id or "None",
         location=event["vector"].tolist(),
         amount=amount,

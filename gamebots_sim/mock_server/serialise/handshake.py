@@ -1,62 +1,29 @@
 """The blocks of a handshake."""
 
+import math
 from collections.abc import Iterable
 
-from gamebots_client.kernels.vectors import ZERO
-from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUPS, SHIELD_GUN, STARTING_WEAPONS, WEAPONS, Category
+from gamebots_client.behaviours.pathing import leap_for
+from gamebots_client.kernels.vectors import ZERO, Vec, flat, flat_length, raised, scale, sub, unit
+from gamebots_client.level.catalogue import (
+    PICKUPS,
+    RUN_SPEED,
+    STARTING_WEAPONS,
+)
 from gamebots_client.level.navgraph import PointKind
+from gamebots_client.play.orders import Leap
 from gamebots_client.protocol import messages
 from gamebots_client.world.level_info import KIND_FLAGS, REACH_JUMP, REACH_SPECIAL, REACH_WALK
 from gamebots_sim.host.host import Host
 from gamebots_sim.mock_server.serialise.batches import NO_TEAM, describe_lift, describe_player
-from gamebots_sim.weapons.tables import MODES
+from gamebots_sim.state.rules import GRAVITY
 
-CATEGORY_NAMES = {Category.UDAMAGE: "Other"} | {
-    kind: kind.name.title() for kind in Category if kind != Category.UDAMAGE
-}
 CARRYING = (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD)
+HIGHEST_NEEDED_JUMP = 680.0  # Pogamut takes a link that needs more UU/s than this for a rocket jump, and shuns it.
 
 
 def listed(word: str, entries: Iterable[object]) -> list[str]:
     return [f"S{word}", *map(str, entries), f"E{word}"]
-
-
-def item_class(pickup: int) -> messages.ItemClass:
-    facts = PICKUPS[pickup]
-    names = {
-        "inventory_type": inventory_class(pickup),
-        "pickup_type": facts.class_name,
-        "item_category": CATEGORY_NAMES[facts.category],
-    }
-    if facts.weapon < 0:
-        super_heal = facts.ceiling > 100 if facts.category == Category.HEALTH else None
-        return messages.ItemClass(
-            **names, amount=None if facts.category == Category.UDAMAGE else facts.amount, super_heal=super_heal
-        )
-    weapon, own_pool = WEAPONS[facts.weapon], int(facts.weapon == ASSAULT_RIFLE)
-    primary = {
-        "pri_ammo_type": weapon.ammo_class,
-        "pri_initial_amount": weapon.initial[0],
-        "pri_max_amount": weapon.limit[0],
-    }
-    if facts.category == Category.AMMO:
-        return messages.ItemClass(**names, amount=facts.amount, **primary)
-    return messages.ItemClass(
-        **names,
-        melee=pickup == SHIELD_GUN,
-        sniping=MODES["head_damage"][pickup, 0] > 0,
-        uses_alt_ammo=own_pool,
-        pri_fire_rate=MODES["interval"][pickup, 0],
-        **primary,
-        sec_fire_rate=MODES["interval"][pickup, 1],
-        sec_ammo_type="XWeapons.GrenadeAmmo" if own_pool else weapon.ammo_class,
-        sec_initial_amount=weapon.initial[own_pool],
-        sec_max_amount=weapon.limit[own_pool],
-    )
-
-
-def inventory_class(pickup: int) -> str:
-    return PICKUPS[pickup].class_name.removesuffix("Pickup") if PICKUPS[pickup].weapon >= 0 else "None"
 
 
 def pickups_on(host: Host) -> list[int]:
@@ -66,13 +33,17 @@ def pickups_on(host: Host) -> list[int]:
 def nav_points(host: Host) -> list[str]:
     level, lines = host.level, []
     on_spot = {item.point: number for number, item in enumerate(level.items)}
+    centres = {lift.point: host.object_id(f"Mover{number}") for number, lift in enumerate(level.lifts)}
+    mover_at = {end: centres[start] for start, end, _ in level.links if start in centres} | centres
     flag_of = {kind: flag for flag, kind in KIND_FLAGS.items()}
     outgoing: list[list[messages.NavLink]] = [[] for _ in level.points]
     for start, end, jump in level.links:
         kinds = level.points[start].kind, level.points[end].kind
         special = kinds[0] in CARRYING or kinds[1] == PointKind.LIFT_CENTRE or set(kinds) == {PointKind.TELEPORTER}
         flags = REACH_SPECIAL if special else REACH_WALK | REACH_JUMP * jump
-        outgoing[start].append(messages.NavLink(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100))
+        leap = _leap(sub(level.points[end].location, level.points[start].location)) if jump and not special else {}
+        link = messages.NavLink(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100, **leap)
+        outgoing[start].append(link)
     for number, point in enumerate(level.points):
         details: dict[str, object] = {flag_of[point.kind]: True} if point.kind in flag_of else {}
         if number in on_spot:
@@ -81,10 +52,25 @@ def nav_points(host: Host) -> list[str]:
             details |= {"item": item.id, "item_class": PICKUPS[item.pickup].class_name, "item_spawned": spawned}
         if point.kind == PointKind.START:
             details["team_number"] = 0
+        elif point.kind == PointKind.LIFT_CENTRE:
+            details |= {"mover": mover_at.get(number, "None"), "lift_offset": ZERO}
+        elif point.kind == PointKind.LIFT_EXIT:
+            details |= {"mover": mover_at.get(number, "None"), "lift_jump_exit": False, "no_double_jump": False}
         message = messages.NavPoint(id=point.id, location=point.location, visible=False, **details)
         message.raw["Visible"] = "false"  # The real server writes this literal, unlike its other booleans.
         lines += [str(message), *listed("NGP", outgoing[number])]
     return listed("NAV", lines)
+
+
+def _leap(gap: Vec) -> dict[str, object]:
+    """The velocity with which a running body would cross this gap, and clear its far edge, in one throw."""
+    seconds = max(flat_length(gap), 1.0) / RUN_SPEED
+    upward = max(gap[2] / seconds + GRAVITY * seconds / 2, math.sqrt(2 * GRAVITY * max(gap[2], 0.0)))
+    return {
+        "force_double_jump": leap_for(gap) == Leap.DOUBLE,
+        "calculated_gravity_z": -GRAVITY,
+        "needed_jump": raised(scale(unit(flat(gap)), RUN_SPEED), min(upward, HIGHEST_NEEDED_JUMP)),
+    }
 
 
 def movers(host: Host) -> list[str]:
@@ -122,3 +108,7 @@ def players(host: Host, *, long: bool) -> list[str]:
     return listed(
         "PLR", [messages.Player(id=member.id, spectator=False, name=member.name, team=NO_TEAM) for member in members]
     )
+
+
+def maps(names: Iterable[str]) -> list[str]:
+    return listed("MAP", [messages.MapName(name=name) for name in names])

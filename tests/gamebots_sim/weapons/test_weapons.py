@@ -228,11 +228,11 @@ def test_a_switch_takes_two_thirds_of_a_second_and_an_empty_weapon_is_put_away(f
     assert shooter.arms.weapon == catalogue.ASSAULT_RIFLE
 
 
-def test_a_shot_is_clamped_to_45_degrees_from_the_view_which_snaps_to_it(field):
+def test_a_shot_is_clamped_to_45_degrees_from_the_view(field):
     shooter = field.put()
     shooter.rules.yaw_rate = 0
     field.tap(shooter, (0, 900, 82))
-    assert np.degrees(shooter.yaw) == pytest.approx(45)
+    assert np.degrees([shooter.arms.shot_yaw, shooter.yaw]) == pytest.approx([45, 0])
 
 
 @pytest.mark.parametrize(("skill", "bound"), [(7, 700 * 0.26 * 0.2), (5, 700 * 1.02 * 0.4)])
@@ -245,7 +245,7 @@ def test_the_error_of_a_standing_shot_is_bounded_by_skill(skill, bound):
         shooter.arms.ammo[catalogue.SHOCK_RIFLE, 0] = 20
         field.order(shooter, trigger=Trigger.PRIMARY, aim=Aim.PLAYER, aim_player=victim.slot)
         field.run(STEP)
-        errors.append(abs(shooter.yaw) / (2 * np.pi) * 65536)
+        errors.append(abs(shooter.arms.shot_yaw) / (2 * np.pi) * 65536)
         field.release(shooter)
         field.run(0.7)
     assert 0.7 * bound < max(errors) <= bound

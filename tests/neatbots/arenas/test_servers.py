@@ -11,11 +11,14 @@ from benchmarks.faults import HARMLESS, SPOILING, TIMEOUTS, FaultyServer
 from gamebots_client.errors import ProtocolError, ServerFull, Unreachable
 from gamebots_client.net import traffic
 from gamebots_client.net.address import Address
-from gamebots_client.play.match import Match, Result, Seat
+from gamebots_client.play.match import EXTERNAL, Match, Result, Seat
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.replay import replay
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.settings import STOCK
+from gamebots_sim.session import SimSession
 from neatbots.arenas.journal import read_results, write_results
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.arenas.simulator import SimArena
@@ -25,9 +28,10 @@ from neatbots.doctor.measuring import EXPECTED
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
 from neatbots.training import trainer
+from neatbots.training.scheduling import Schedule
 from server_controller import ServerController
 from tests.neatbots.training.test_trainer import run
-from tests.rig import FIXTURES, Served
+from tests.rig import FIXTURES, RANGE, Served
 
 MATCH = Match("DM-Cloister", 1, 10, (Seat({"type": "hunter"}, skill=5),) * 3)
 
@@ -134,8 +138,9 @@ def examine(served, address=None):
 
 
 def test_the_doctor_finds_a_good_server_well_and_its_game_equal_to_the_simulators():
-    served = Served(maps=("DM-Foundry",))
+    served = Served(maps=("DM-Foundry",), password="x")
     findings, measured = examine(served)
+    assert (findings["weapon stay"].seen, findings["dropped client"].seen) == ("off", "noticed")
     assert [finding for finding in findings.values() if finding.advice] == []
     assert measured.values == pytest.approx(EXPECTED, rel=0.02)
     assert (served.network.seconds() < 60, served.server.connections) == (True, [])
@@ -144,6 +149,7 @@ def test_the_doctor_finds_a_good_server_well_and_its_game_equal_to_the_simulator
 def test_the_doctor_says_what_to_change_on_a_stock_server_and_changes_nothing():
     served = Served(**STOCK)
     findings, _ = examine(served)
+    assert "can run console commands" in findings.pop("password").advice
     advice = {subject: finding.advice.split()[1] for subject, finding in findings.items() if finding.advice}
     assert advice == {"score limit": "?GoalScore=0", "time limit": "?TimeLimit=0", "player limit": "?MaxPlayers=32"}
     assert (findings["player limit"].seen, served.server.ini["goal_score"]) == ("room for 15 bots", 25)
@@ -162,6 +168,46 @@ def test_a_game_that_differs_is_measured_as_a_configuration_that_training_takes(
     assert (variation.fire_rate[0], variation.jump_height[0], variation.run_speed[0]) == pytest.approx(
         (0.8, 1.21, 1), abs=0.02
     )
+
+
+def test_the_doctor_finds_a_slow_tick_an_old_level_and_a_dropped_client_that_stays(monkeypatch):
+    monkeypatch.setattr(MockBotConnection, "connectionLost", lambda *_: None)
+    served = Served(**STOCK)
+    served.server.game_speed, served.server.host.game["time"] = 4, 33 * 3600
+    findings, _ = examine(served)
+    assert findings["tick rate"].seen.startswith("too low for game speed 4: a tick lasts 0.18")
+    assert "NetServerMaxTickRate=88" in findings["tick rate"].advice
+    assert (findings["level's age"].seen, bool(findings["level's age"].advice)) == ("33.0 game hours", True)
+    assert (findings["dropped client"].seen, served.server.host.members) == ("not noticed in 5 s", {})
+
+
+def test_a_servers_weapon_stay_is_measured_and_the_simulator_then_has_it():
+    config = Config.model_validate(examine(Served(weapon_stay=True))[1].as_configuration())
+    flak = [item.location[:2] for item in load_level(RANGE).items].index((0, -800))
+    for told, stays in ((config, True), (Config(), False)):
+        told.session.opponents = []
+        match = Schedule(told, 1, {None: RANGE}, None).match([])
+        session = SimSession(load_level(RANGE), [replace(match, seats=(Seat(EXTERNAL),))], CompositePlayer)
+        pawn = session.games[0].pawns[0]
+        pawn.has_start, pawn.location = True, (0, -800, 44)
+        session.advance(1)
+        assert (session.result().tallies["weapon_pickups"][0], session.snapshot().items[flak]) == (1, stays)
+
+
+@pytest.mark.parametrize(("speed", "tick", "warns"), [(4, 0.055, True), (4, 0.0125, False), (1, 0.055, False)])
+def test_training_warns_when_the_tick_rate_is_too_low_for_its_game_speed(caplog, speed, tick, warns):
+    served = Served(maps=("DM-Cloister",), tick=tick)
+    served.network.run(ServerController(served.network, served.address, CompositePlayer, game_speed=speed).play(MATCH))
+    assert ("loses 70% of its shots. Set NetServerMaxTickRate=88" in caplog.text) == warns
+    assert ("shots" in caplog.text) == warns
+
+
+@pytest.mark.parametrize(("hours", "loads"), [(1, 1), (2, 2)])
+def test_restarts_give_way_to_a_map_change_before_the_levels_clock_grows_coarse(hours, loads):
+    served = Served(maps=("DM-Cloister",))
+    served.server.host.game["time"] = hours * 3600
+    served.network.run(ServerController(served.network, served.address, CompositePlayer, "restart").play(MATCH))
+    assert served.server.loads == loads
 
 
 def test_a_recording_has_no_password_and_replays_to_the_same_tallies(tmp_path):

@@ -147,3 +147,15 @@ def test_record_and_imitate_give_a_bot_that_can_seed_neat(tmp_path):
 def test_motors_that_cannot_be_seen_at_work_are_refused(tmp_path):
     done = neatbots("record", "hunter", "--preset", "ut2", "--out", tmp_path / "it.json.gz", expect=2)
     assert "cannot be inferred" in done.stderr
+
+
+@pytest.mark.parametrize(("x", "y", "seen"), [(-300, 500, 1), (200, 900, 0), (-900, 800, 0)])
+def test_a_recording_has_the_players_that_a_bot_would_see_beside_the_observers_cone(x, y, seen):
+    """The first is 56 degrees off, the second behind a wall, and the third behind the player."""
+    served, counts = Served(), []
+    served.bot(-500, 800, init="{Name Ann}")
+    served.bot(x, y)
+    player = ObservedPlayer(served.network, served.address)
+    served.network.run(player.connect("Ann"))
+    served.network.run(player.watch(1, (), lambda percepts: counts.append(percepts["player_count"][0])))
+    assert counts == [seen] * 5

@@ -1,0 +1,55 @@
+"""Where a server's password comes from: the note that `neatbots launch` keeps while it runs, or the environment."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import filelock
+import platformdirs
+
+from gamebots_client.net.address import Address
+
+PASSWORD_VARIABLE = "NEATBOTS_PASSWORD"
+THIS_MACHINE = ("127.0.0.1", "localhost")
+
+
+def _note_of(port: int) -> Path:
+    return platformdirs.user_state_path("neatbots", appauthor=False) / "servers" / f"{port}.password"
+
+
+def _lock_of(port: int) -> filelock.BaseFileLock:
+    return filelock.FileLock(_note_of(port).with_suffix(".lock"), timeout=0, thread_local=False)
+
+
+def is_launched(port: int) -> bool:
+    """A note counts only while its writer lives, so one that a killed process left behind does no harm."""
+    if not _note_of(port).exists():
+        return False
+    try:
+        with _lock_of(port):
+            return False
+    except filelock.Timeout:
+        return True
+
+
+@contextmanager
+def noting_password(port: int, password: str) -> Iterator[None]:
+    """Let this user's other processes find the password of the server whose bot port this is."""
+    note = _note_of(port)
+    note.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _lock_of(port).acquire(timeout=5):
+        note.touch(mode=0o600)
+        note.write_text(password, encoding="utf-8")
+        try:
+            yield
+        finally:
+            note.unlink(missing_ok=True)
+
+
+def with_password(address: Address) -> Address:
+    with suppress(OSError):
+        if address.host.lower() in THIS_MACHINE and is_launched(address.port):
+            return replace(address, password=_note_of(address.port).read_text(encoding="utf-8"))
+    return replace(address, password=os.environ.get(PASSWORD_VARIABLE, ""))

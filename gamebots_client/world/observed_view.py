@@ -1,0 +1,153 @@
+"""Makes of an observer's messages the percepts that a bot in the player's place would have had.
+
+An observer is shown players only in a narrow cone, and sounds with no distance. The control port, which tells where
+every player is, makes up for both.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.vectors import Vec, dot, facing, from_rotator_units, length, raised, sub, vec
+from gamebots_client.level import catalogue
+from gamebots_client.level.catalogue import NO_WEAPON, pickup_of, weapon_named, weapon_of
+from gamebots_client.play import event_handlers
+from gamebots_client.play.behaviour_stats import clear_news
+from gamebots_client.play.percepts import MAX_PLAYERS, new_percepts
+from gamebots_client.play.tallies import new_tallies
+from gamebots_client.protocol import messages
+from gamebots_client.world.level_info import LevelInfo
+from gamebots_client.world.view import WorldView
+
+# A sound whose source cannot be found is taken to be this many UU away.
+ASSUMED_DISTANCE = catalogue.HEARING_RANGE / 2
+HUMAN = "ObservedPlayer"  # A human's id has this in it.
+MOST_SOURCES = 256  # This many sources of sound are remembered.
+
+
+class ObservedBatch(NamedTuple):
+    percepts: Array  # There is one row.
+    # These are the players outside the observer's cone that a bot would see, if nothing stands between.
+    aside: list[tuple[int, messages.Player]]
+
+
+class ObservedView:
+    def __init__(self, info: LevelInfo) -> None:
+        self._percepts = new_percepts(1)
+        self._percepts["ammo_limit"] = info.ammo_limits
+        self._view = WorldView(info.graph, self._percepts[0], new_tallies(1)[0])
+        self._items = {item.id: item.location for item in info.graph.items}
+        self._players: dict[str, messages.Player] = {}
+        self._arriving: dict[str, messages.Player] = {}
+        self._inventory: list[messages.Inventory] = []
+        self._sounds: dict[str, messages.Noise] = {}
+        self._heard_at: dict[str, float] = {}
+        self._has_self, self._absent = False, False
+
+    def take_control(self, message: messages.Message) -> None:
+        """A control batch names a weapon only for a living player."""
+        if isinstance(message, messages.Player) and message.has("weapon") and len(self._arriving) < MAX_PLAYERS:
+            self._arriving[message.id] = message
+        elif isinstance(message, messages.BatchEnd):
+            self._players, self._arriving = self._arriving, {}
+
+    def take(self, message: messages.Message) -> ObservedBatch | None:
+        """Returns a batch at its END, unless the player is dead or spectating."""
+        view = self._view
+        if isinstance(message, messages.Noise):
+            if len(self._sounds) < MOST_SOURCES:
+                self._sounds[message.source] = message
+            return None
+        if isinstance(message, messages.Self):
+            if not message.has("health"):  # Only a spectator has none.
+                return None
+            view.bot_id, self._has_self = message.bot_id, True
+        elif isinstance(message, messages.Inventory):
+            self._inventory.append(message)
+        elif isinstance(message, messages.PickedUp) and len(self._heard_at) < MOST_SOURCES:
+            self._heard_at[message.id] = float(self._percepts["time"][0])  # Its own pickup is not a noise.
+        elif isinstance(message, messages.Spawned):
+            self._absent = False
+        elif isinstance(message, messages.BatchEnd):
+            return self._end_batch(message)
+        view.take(message)
+        return None
+
+    def _end_batch(self, end: messages.BatchEnd) -> ObservedBatch | None:
+        percept, present = self._percepts[0], self._has_self
+        if present:
+            percept["life"] += self._absent  # It has a new body, though no SPW said so.
+            self._take_inventory()
+        self._view.take(end)
+        sounds, self._sounds, self._inventory = self._sounds, {}, []
+        self._has_self, self._absent, self._view.fresh = False, not present, False
+        if not present:
+            return None
+        self._hear(sounds)
+        batch = ObservedBatch(self._percepts.copy(), self._players_aside())
+        clear_news(percept.news)
+        return batch
+
+    def _take_inventory(self) -> None:
+        """An observer joins in mid-life, but is told exact counts, which replace those kept from the events."""
+        percept = self._percepts[0]
+        percept["owned"], percept["ammo"] = False, 0
+        for item in self._inventory:
+            if (weapon := weapon_of(item.type)) != NO_WEAPON:
+                self._view.weapon_ids[weapon], percept["owned"][weapon] = item.id, True
+                counts = (item.current_ammo, item.current_alt_ammo)
+                percept["ammo"][weapon] = np.minimum(counts, percept["ammo_limit"][weapon])
+
+    def _hear(self, sounds: dict[str, messages.Noise]) -> None:
+        percept, now = self._percepts[0], float(self._percepts["time"][0])
+        self._heard_at = {name: at for name, at in self._heard_at.items() if at + catalogue.NOISE_INTERVAL > now + 1e-6}
+        for source, sound in sounds.items():
+            place = None if source in (self._view.bot_id, *self._heard_at) else self._place_of(sound)
+            if place is not None and math.dist(place, percept.location) > event_handlers.OWN_NOISE_DISTANCE:
+                self._heard_at[source] = now
+                event_handlers.note_sighting(percept, percept.noises, pickup_of(sound.type), place, (0.0, 0.0, 0.0))
+
+    def _place_of(self, sound: messages.Noise) -> Vec | None:
+        if sound.source in self._players:
+            return self._players[sound.source].location
+        if sound.source in self._items:
+            return self._items[sound.source]
+        if HUMAN in self._view.bot_id and not isinstance(sound, messages.PickupNoise):
+            return None  # Its direction is from the world's origin, and says nothing of where the player is.
+        pitch, yaw = map(from_rotator_units, sound.rotation[:2])
+        x, y, z = np.multiply(facing(yaw, pitch), ASSUMED_DISTANCE) + self._percepts["location"][0]
+        return x, y, z
+
+    def _players_aside(self) -> list[tuple[int, messages.Player]]:
+        percept, aside = self._percepts[0], []
+        shown, view = percept.players["id"][: percept.player_count], facing(percept.yaw, percept.pitch)
+        for player in self._players.values():
+            line = sub(player.location, vec(percept.location))
+            distance = length(line)
+            in_view = (
+                distance < catalogue.PLAYER_SIGHT_RANGE and dot(line, view) >= catalogue.PLAYER_SIGHT_COSINE * distance
+            )
+            if (
+                in_view
+                and player.id != self._view.bot_id
+                and (number := self._view.player_number(player.id)) not in shown
+            ):
+                aside.append((number, player))
+        return aside
+
+
+def eye_of_player(player: messages.Player) -> Vec:
+    return raised(player.location, catalogue.EYE_HEIGHT)
+
+
+def add_player(percepts: Array, number: int, player: messages.Player) -> None:
+    """The control port does not say whether a player is firing or crouching, so it counts as doing neither."""
+    percept = percepts[0]
+    if percept.player_count < MAX_PLAYERS:
+        seen = percept.players[percept.player_count]
+        seen.id, seen.weapon, seen.firing, seen.crouched = number, weapon_named(player.weapon), 0, False
+        seen.location, seen.velocity = player.location, player.velocity
+        seen.pitch, seen.yaw = map(from_rotator_units, player.rotation[:2])
+        percept.player_count += 1

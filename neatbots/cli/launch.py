@@ -1,0 +1,82 @@
+"""The command `launch`."""
+
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from neatbots.cli import options, terminal
+from neatbots.plugins import load_plugins
+
+if TYPE_CHECKING:
+    from neatbots.launching.game_server import GameServer
+
+
+def launch(
+    folder: Annotated[Path, Argument(metavar="GAME_FOLDER", help="Where UT2004 is installed, with the mod.")],
+    map_name: Annotated[str | None, Option("--map", metavar="MAP", help="[default: DM-Asbestos]")] = None,
+    count: Annotated[int, Option(min=1, max=64, metavar="N", help="How many servers to start.")] = 1,
+    port: Annotated[
+        int, Option(min=2000, max=31990, metavar="P", help="For bots. The first free ports from here on are taken.")
+    ] = 3000,
+    password: Annotated[
+        bool, Option("--password/--no-password", help="Pogamut's bots cannot answer one, so they need --no-password.")
+    ] = True,
+    weapon_stay: options.WeaponStay = False,
+    game_speed: Annotated[
+        float,
+        Option(
+            min=1,
+            max=50,
+            callback=options.a_number,
+            metavar="X",
+            help="The speed that training will set, which needs a higher tick rate.",
+        ),
+    ] = 1.0,
+    plugins: options.Plugins = None,
+) -> None:
+    """Start the real game's server with GameBots2004, and keep it running until Ctrl-C."""
+    load_plugins(plugins or [])
+    from neatbots.launching.game_server import GameServer, LaunchSettings
+    from neatbots.launching.installation import find_installation
+    from neatbots.launching.tick_rate import raise_tick_rate
+
+    game = find_installation(folder)
+    settings = LaunchSettings(game.find_map(map_name), port, password, weapon_stay)
+    raise_tick_rate(game, game_speed)
+    if not password:
+        terminal.complain(
+            "warning: anyone who can reach this machine's control port can run console commands", "yellow"
+        )
+    with ExitStack() as cleanup:
+        servers: list[GameServer] = []
+        for _ in range(count):
+            terminal.note(f"Starting {game.program} on {settings.map}.")
+            servers.append(server := GameServer(game, settings))
+            cleanup.callback(server.close)
+            terminal.say(
+                f"Serving {server.map}. Connect with --server {server.address.spelled_out()}, "
+                f"or in the game with: open {server.address.host}:{server.players_port}"
+            )
+            sys.stdout.flush()
+        flags = [word for server in servers for word in ("--server", server.address.spelled_out())]
+        speed = ["--set", f"session.game_speed={game_speed:g}"] * (game_speed > 1)
+        terminal.note("\nCtrl-C ends it." + " Your other neatbots commands find its password by themselves." * password)
+        terminal.note(f"Next, in another terminal:\n  {terminal.command_line('doctor', *flags[:2])}")
+        terminal.note(f"  {terminal.command_line('train', '--preset', 'thesis', *flags, *speed)}")
+        _wait_for_failure(servers)
+
+
+def _wait_for_failure(servers: "list[GameServer]") -> None:
+    """The others go on when one is given up, so this raises only with the last."""
+    while True:
+        time.sleep(0.2)
+        for server in list(servers):
+            if server.failure is not None:
+                servers.remove(server)
+                if not servers:
+                    raise server.failure
+                terminal.complain(f"warning: {server.failure}", "yellow")

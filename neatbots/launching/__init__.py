@@ -1,0 +1,1 @@
+"""Starts an installed game's server, and keeps it running."""

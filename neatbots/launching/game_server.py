@@ -1,0 +1,165 @@
+"""A real server that we started: its URL, its ports and its password. It is started again if it dies."""
+
+import logging
+import os
+import re
+import secrets
+import socket
+import threading
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from gamebots_client.errors import GameBotsError
+from gamebots_client.net import reactor_thread
+from gamebots_client.net.address import DEFAULT_PORT, Address
+from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
+from gamebots_client.net.passwords import PASSWORD_VARIABLE, is_launched, noting_password
+from neatbots.errors import BadInput, NeatbotsError
+from neatbots.launching.installation import Installation
+from neatbots.launching.process import Ports, ServerProcess
+
+log = logging.getLogger(__name__)
+
+HOST = "127.0.0.1"
+PLAYERS_PORT = 7777  # People join by this UDP port.
+PORT_STEP = 10  # Servers are this far apart, so that one whose ports shift does not take another's.
+LAST_PORT = 32000  # The mod takes none higher.
+START_SECONDS = 180.0
+RESTART_PAUSES = (0.5, 2.0, 5.0, 15.0)  # After this many deaths in a row, it is given up.
+STEADY_SECONDS = 60.0  # A server that has lived this long has ended the row.
+CLOCK_CHECK_SECONDS = 600.0
+# Training reloads an old level between matches. One that gets this old all the same is reloaded from here.
+RELOAD_AGE = 5 * OLDEST_LEVEL
+
+
+@dataclass(frozen=True)
+class LaunchSettings:
+    map: str | None = None
+    port: int = DEFAULT_PORT  # The first free ports from here on are taken.
+    password: bool = True
+    weapon_stay: bool = False
+
+
+def choose_password() -> str:
+    """The user's own, if the environment has one. It goes into a URL, whose syntax has no escaping."""
+    password = os.environ.get(PASSWORD_VARIABLE) or secrets.token_hex(12)
+    if not re.fullmatch(r"[\w-]+", password, re.ASCII):
+        raise BadInput(f"{PASSWORD_VARIABLE} goes into the server's URL, so it takes only A to Z, digits, - and _")
+    return password
+
+
+def _is_free(port: int, kind: socket.SocketKind) -> bool:
+    with socket.socket(type=kind) as probe:
+        if os.name == "posix" and kind == socket.SOCK_STREAM:  # A port that was closed a moment ago counts as free.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((HOST, port))
+        except OSError:
+            return False
+    return True
+
+
+def _free_ports(first: int) -> tuple[int, int]:
+    """Returns the bot port and the players' port. A launched server's are closed while it changes its map."""
+    for port in range(first, LAST_PORT - 1, PORT_STEP):
+        players = PLAYERS_PORT + (port - DEFAULT_PORT) % LAST_PORT
+        ours = [_is_free(port + offset, socket.SOCK_STREAM) for offset in range(3)]
+        if all(ours) and _is_free(players, socket.SOCK_DGRAM) and not is_launched(port):
+            return port, players
+    raise NeatbotsError(f"there are no free ports from {first} to {LAST_PORT}; choose a lower --port")
+
+
+class GameServer:
+    def __init__(self, game: Installation, settings: LaunchSettings) -> None:
+        """Returns once the server is ready."""
+        self.map = game.find_map(settings.map)
+        self.failure: NeatbotsError | None = None  # This is set if it has been given up.
+        self._game, self._settings = game, settings
+        self._password = choose_password() if settings.password else ""
+        port, self.players_port = _free_ports(settings.port)
+        self.address = Address(HOST, port, port + 1, port + 2, self._password)
+        self._notes, self._noted_ports, self._closing = ExitStack(), set[int](), threading.Event()
+        self._note_password()  # This also keeps other launches off these ports.
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._process = self._spawn()
+        try:
+            self._process.wait_until_ready(START_SECONDS, self._closing)
+            self._watcher.start()
+        except BaseException:
+            self.close()
+            raise
+
+    def _spawn(self) -> ServerProcess:
+        address = self.address
+        options = {
+            "game": "GameBots2004.BotDeathMatch",
+            "MaxPlayers": 32,
+            "GoalScore": 0,
+            "TimeLimit": 0,
+            "BotServerPort": address.port,
+            "ControlServerPort": address.control_port or address.port + 1,
+            "ObservingServerPort": address.observer_port or address.port + 2,
+            "WeaponStay": self._settings.weapon_stay,
+        } | ({"Password": self._password} if self._password else {})
+        url = "?".join([self.map, *[f"{name}={value}" for name, value in options.items()]])
+        command = [str(self._game.program), "server", url, f"-port={self.players_port}", *self._game.switches]
+        return ServerProcess(command, self._game.base, self._password, self._take_ports)
+
+    def _take_ports(self, ports: Ports) -> None:
+        before, self.address = self.address, Address(HOST, *ports, self._password)
+        if self._watcher.is_alive() and self.address != before:
+            log.warning("the server at %s has moved to %s", before, self.address.spelled_out())
+        self._note_password()
+
+    def _note_password(self) -> None:
+        if self.address.port not in self._noted_ports:
+            self._notes.enter_context(noting_password(self.address.port, self._password))
+            self._noted_ports.add(self.address.port)
+
+    def _watch(self) -> None:
+        deaths, started_at, checked_at = 0, time.monotonic(), time.monotonic()
+        while not self._closing.wait(0.2):
+            if self._process.status is None:
+                if time.monotonic() - checked_at > CLOCK_CHECK_SECONDS:
+                    checked_at = time.monotonic()
+                    reactor_thread.start(reload_if_old(reactor_thread.get_reactor(), self.address), lambda _: None)
+                continue
+            self._process.stop()
+            deaths = 0 if time.monotonic() - started_at > STEADY_SECONDS else deaths
+            if deaths == len(RESTART_PAUSES):
+                self.failure = NeatbotsError(f"the server at {self.address} keeps dying. {self._process.last_words()}")
+                return
+            log.warning(
+                "the server at %s ended with status %s, and is started again", self.address, self._process.status
+            )
+            if self._closing.wait(RESTART_PAUSES[deaths]):
+                return
+            deaths, self._process = deaths + 1, self._spawn()
+            with suppress(NeatbotsError):  # One that fails to start has ended too, which the next round sees.
+                self._process.wait_until_ready(START_SECONDS, self._closing)
+            started_at = time.monotonic()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._watcher.is_alive():
+            self._watcher.join()
+        self._process.stop()
+        self._notes.close()
+
+
+async def reload_if_old(reactor: Any, address: Address) -> None:
+    """Load the map again if the level's clock has grown coarse. A server that is busy is asked again later."""
+    with suppress(GameBotsError):
+        control = await ControlConnection.open(reactor, address)
+        try:
+            level = (await control.handshake()).game.level.lower()
+            if await control.read_clock() > RELOAD_AGE:
+                for name in [name for name in await control.list_maps() if name.lower() == level][:1]:
+                    log.info(
+                        "%s has been on %s so long that its clock is coarse, so it is loaded again.", address, name
+                    )
+                    await control.change_map(name)
+        finally:
+            await control.close()

@@ -1,0 +1,101 @@
+"""Finds the server's program, the mod, the maps and the settings in a folder where the game is installed."""
+
+import os
+import platform
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from gamebots_client.documents.problems import suggest
+from neatbots.errors import BadInput
+
+MOD_FILES = ("GameBots2004.u", "GameBots2004.ini")
+USUAL_MAP = "DM-Asbestos"
+# The names of patch 3374 come first, since an upgrade leaves older programs behind that no longer start.
+PROGRAMS = {"Windows": ("ucc.exe",), "Linux": ("ucc", "ucc-bin-linux-amd64", "ucc-bin"), "Darwin": ("ucc", "ucc-bin")}
+OWN_SYSTEM_FOLDERS = {"aarch64": "SystemARM64", "arm64": "SystemARM64", "ppc64le": "SystemPPC64LE"}
+MAC_DATA = "~/Library/Application Support/UT2004"
+MAC_PROGRAM_FOLDERS = ("Contents/MacOS", "Contents/Resources/System", "System")
+
+
+@dataclass(frozen=True)
+class Installation:
+    program: Path
+    base: Path  # The program has to be started in this folder.
+    settings: Path  # UT2004.ini is in this folder.
+    maps: tuple[str, ...]
+    switches: tuple[str, ...]
+
+    def find_map(self, name: str | None) -> str:
+        """Returns the game's own spelling. A name goes into the server's URL, so it must be a plain one."""
+        if name is None:
+            return next((one for one in self.maps if one.lower() == USUAL_MAP.lower()), (*self.maps, USUAL_MAP)[0])
+        stem = re.sub(r"(?i)\.ut2$", "", Path(name.replace("\\", "/")).name)
+        found = next((one for one in self.maps if one.lower() in (stem.lower(), f"dm-{stem.lower()}")), None)
+        if found is None and (self.maps or not _is_plain(stem)):
+            raise BadInput(f"the game has no map {name!r}" + f"; {suggest(stem, list(self.maps))}" * bool(self.maps))
+        return found or stem
+
+
+def _is_plain(name: str) -> bool:
+    return re.fullmatch(r"\w[\w\[\]().+!'-]*", name, re.ASCII) is not None
+
+
+def entry(folder: Path, relative: str) -> Path | None:
+    """Finds a path whatever the case of its names, which differs between the game's versions."""
+    for name in relative.split("/"):
+        found = [one for one in folder.iterdir() if one.name.lower() == name.lower()] if folder.is_dir() else []
+        if not found:
+            return None
+        folder = max(found, key=lambda one: (one.name == name, one.name))
+    return folder
+
+
+def _existing(folders: list[Path], *relatives: str) -> list[Path]:
+    return [found for folder in folders for relative in relatives if (found := entry(folder, relative))]
+
+
+def find_installation(given: Path, system: str | None = None, machine: str | None = None) -> Installation:
+    """`given` is the game's folder or its System folder. On macOS it is the app, or the folder that has the app."""
+    system, machine = system or platform.system(), (machine or platform.machine()).lower()
+    root = Path(os.path.abspath(given.expanduser()))
+    if not root.is_dir():
+        raise BadInput(f"there is no folder {given}; give the one where UT2004 is installed")
+    if root.name.lower().startswith("system"):
+        root = root.parent
+    roots, data = [root], [root]
+    if system == "Darwin":
+        roots += [app for app in sorted(root.glob("*.app")) if "2004" in app.name]
+        data = [Path(MAC_DATA).expanduser(), *_existing(roots, "Contents/Resources"), *roots]
+        folders = _existing(roots, *MAC_PROGRAM_FOLDERS)
+    else:
+        folders = _existing(
+            roots,
+            *([OWN_SYSTEM_FOLDERS[machine]] if system == "Linux" and machine in OWN_SYSTEM_FOLDERS else []),
+            "System",
+        )
+    names = PROGRAMS.get(system, PROGRAMS["Linux"])
+    program = next((one for one in _existing(folders, *names) if one.is_file()), None)
+    if program is None:
+        raise BadInput(
+            f"{given} has no server program for {'macOS' if system == 'Darwin' else system}, such as "
+            f"System/{'UCC.exe' if system == 'Windows' else 'UCC'}. Give the folder where UT2004 is installed; "
+            "docs/servers.md says how to get the game"
+        )
+    if not os.access(program, os.X_OK):
+        raise BadInput(f"{program} may not be run; allow that with chmod +x")
+    base = (*_existing(roots, "Contents/Resources/System"), program.parent)[0]
+    settings = (*_existing(data[:1], "System"), base)[0] if system == "Darwin" else base
+    _check_mod([settings, base, *_existing(data, "System")])
+    files = [file for folder in _existing(data, "Maps") if folder.is_dir() for file in folder.iterdir()]
+    maps = {file.stem for file in files if re.fullmatch(r"(?i)dm-.*\.ut2", file.name) and _is_plain(file.stem)}
+    # Without this switch, a server on Linux keeps a second set of settings in the home folder.
+    return Installation(program, base, settings, tuple(sorted(maps)), ("-nohomedir",) * (system == "Linux"))
+
+
+def _check_mod(folders: list[Path]) -> None:
+    if missing := [name for name in MOD_FILES if not _existing(folders, name)]:
+        raise BadInput(
+            f"the mod GameBots2004 is not installed: {folders[0]} has no {' or '.join(missing)}. Copy "
+            f"{' and '.join(MOD_FILES)} there, from Main/GameBotsUT2004/System of https://github.com/kefik/Pogamut3"
+        )

@@ -1,0 +1,93 @@
+"""One run of the server's program, and what its log says."""
+
+import re
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from neatbots.errors import NeatbotsError
+
+KEPT_LINES = 12
+LONGEST_LINE = 2000
+POLL_SECONDS = 0.1  # Windows does not let Ctrl-C break an endless wait.
+PORT = re.compile(r"\b(Bot|Control|Observing)ServerPort: ?(\d{1,5})\b")
+READY = "START MATCH"
+
+Ports = tuple[int, int, int]  # These are for bots, control and observers. One that is switched off is 0.
+
+
+class ServerProcess:
+    """`on_ready` is given the ports each time that a map has loaded. It is called in another thread."""
+
+    def __init__(self, command: Sequence[str], folder: Path, secret: str, on_ready: Callable[[Ports], None]) -> None:
+        self._secret, self._on_ready = secret, on_ready
+        self._lines: deque[str] = deque(maxlen=KEPT_LINES)
+        self._ready = threading.Event()
+        self._failure: Exception | None = None
+        # It has a group of its own, so that on Ctrl-C our bots can leave before it ends.
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-I", str(Path(__file__).with_name("keeper.py")), *command],
+            cwd=folder,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._reader = threading.Thread(target=self._read_log, daemon=True)
+        self._reader.start()
+
+    def _read_log(self) -> None:
+        log, ports = self._keeper.stdout, dict[str, int]()
+        assert log is not None
+        with log:
+            while line := log.readline(LONGEST_LINE):
+                self._lines.append((line.replace(self._secret, "...") if self._secret else line).rstrip())
+                if "BotServerPort:" in line:
+                    ports = {kind: int(port) for kind, port in PORT.findall(line)}
+                elif READY in line and "Bot" in ports:
+                    self._announce((ports["Bot"], ports.get("Control", 0), ports.get("Observing", 0)))
+                    ports = {}
+
+    def _announce(self, ports: Ports) -> None:
+        try:
+            self._on_ready(ports)
+        except Exception as failure:  # The log must go on being read, and whoever is waiting raises this.
+            self._failure = failure
+        self._ready.set()
+
+    @property
+    def status(self) -> int | None:
+        """The exit status, or None while it runs."""
+        return self._keeper.poll()
+
+    def wait_until_ready(self, seconds: float, given_up: threading.Event) -> None:
+        for _ in range(round(seconds / POLL_SECONDS)):
+            if self._ready.wait(POLL_SECONDS) or given_up.is_set() or not self._reader.is_alive():
+                break
+        if self._failure is not None:
+            raise self._failure
+        if not self._ready.is_set():
+            ended = not self._reader.is_alive()
+            self.stop()
+            cause = (
+                f"ended with status {self.status}"
+                if ended
+                else f"did not name its ports and start its match in {seconds:g} s"
+            )
+            raise NeatbotsError(f"the server {cause}. {self.last_words()}")
+
+    def last_words(self) -> str:
+        lines = [line for line in list(self._lines) if line]
+        return "Its log ends:\n" + "\n".join(f"  {line}" for line in lines) if lines else "It logged nothing"
+
+    def stop(self) -> None:
+        assert self._keeper.stdin is not None
+        self._keeper.stdin.close()
+        self._keeper.wait()
+        self._reader.join(1.0)
