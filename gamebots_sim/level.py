@@ -9,7 +9,8 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
-from gamebots_sim.geometry.grids import Geometry, build_geometry, has_area
+from gamebots_sim.geometry.faces import has_area
+from gamebots_sim.geometry.tree import Geometry, build_geometry
 from gamebots_sim.state.rules import GRAVITY
 
 __all__ = ["Level"]

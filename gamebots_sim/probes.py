@@ -8,7 +8,7 @@ from gamebots_client.kernels.vectors import UP, Vec, along, dot, facing, length,
 from gamebots_client.level.catalogue import NO_WEAPON
 from gamebots_client.level.navgraph import MAX_ITEMS
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
 from gamebots_sim.state.game import (
     KEPT_SOUNDS,

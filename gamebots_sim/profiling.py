@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gamebots_client.kernels.records import Array
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception.perceiving import perceive
 from gamebots_sim.state.game import NO_MODE
 from gamebots_sim.stepping.step import run_games

@@ -7,7 +7,7 @@ import numpy as np
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import along, facing
 from gamebots_sim import probes
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state.game import KEPT_KILLS, eye
 from gamebots_sim.weapons.tables import MODES, Firing
 

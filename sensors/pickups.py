@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, field_validator
 
+from gamebots_client.behaviours.nearest_items import NEAREST_ITEMS, find_nearest_items, point_of_rank
 from gamebots_client.behaviours.pathing import next_point, path_length
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
@@ -13,7 +14,7 @@ from gamebots_client.kernels.vectors import TURN, clamp, length, offset
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.parts import suggest
-from gamebots_client.play.percepts import bearing_to, item_is_there
+from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank
 
@@ -51,27 +52,21 @@ class PickupPaths(Sensor, name="pickup_paths"):
     def reader(self, bank: SensorBank) -> Reader:
         bank.need(items=True)
         kinds = np.array([NUMBERS[name] for name in self.pickups], np.int64)
-        scratch = np.zeros(len(PICKUP_NAMES) + 1, np.int64)
-        return partial(_read, bank.nav, kinds, scratch, self.bearing == "signed", float(self.reach))
+        ranks = np.zeros(1, NEAREST_ITEMS)
+        return partial(_read, bank.nav, kinds, ranks, self.bearing == "signed", float(self.reach))
 
 
 @kernel
 def _read(
-    nav: Nav, kinds: Array, nearest: Array, signed: bool, reach: float, percepts: Array, rows: Array, out: Array
+    nav: Nav, kinds: Array, ranks: Array, signed: bool, reach: float, percepts: Array, rows: Array, out: Array
 ) -> None:
     for row in rows:
         percept = percepts[row]
-        here = percept.nav_point
-        nearest[:] = NO_POINT
-        for number in range(len(nav.items)):
-            item = nav.items[number]
-            best = np.inf if nearest[item.pickup] == NO_POINT else path_length(nav, here, nearest[item.pickup])
-            if path_length(nav, here, item.point) < best and item_is_there(percept, number):
-                nearest[item.pickup] = item.point
+        find_nearest_items(nav, percept, ranks[0])
         for signal in range(len(kinds)):
-            goal, angle, nearness = nearest[kinds[signal]], 0.0, 0.0
+            goal, angle, nearness = point_of_rank(nav, ranks[0, kinds[signal]]), 0.0, 0.0
             if goal != NO_POINT:
-                second = next_point(nav, here, goal)
+                second = next_point(nav, percept.nav_point, goal)
                 line = offset(percept.location, nav.points[second].location)
                 angle = bearing_to(percept, line)
                 angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else angle / TURN + (angle < 0)

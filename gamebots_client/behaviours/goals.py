@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from gamebots_client.behaviours.nearest_items import NEAREST_ITEMS, NO_RANK, find_nearest_items, point_of_rank
 from gamebots_client.behaviours.pathing import path_length
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
@@ -13,7 +14,7 @@ from gamebots_client.kernels.rng import draw
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, FULL_HEALTH, MAX_ARMOR, PICKUP_TABLE, REDEEMER, Category
 from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, nearest_point
-from gamebots_client.play.percepts import NOBODY, has_died, is_loaded, item_is_there, nearest_player
+from gamebots_client.play.percepts import NOBODY, has_died, is_loaded, nearest_player
 
 LEAD_LIFE = 6.0  # The last known place of an enemy is worth going to for this many seconds.
 BUSY_DRAWS = 12
@@ -40,6 +41,20 @@ GOALS = record(
     enemy=INT,  # This is the enemy's id, or NOBODY for a noise.
     enemy_point=INT,
     enemy_until=REAL,
+    knows_items=BOOL,  # The next field has been filled in this tick.
+    items=NEAREST_ITEMS,
+)
+# Each pickup serves one goal at most. Those of a goal begin its row, which ends with at least one NO_PICKUP.
+NO_PICKUP = -1
+_GOAL_OF = {
+    Category.WEAPON: Goal.WEAPON,
+    Category.HEALTH: Goal.HEALTH,
+    Category.AMMO: Goal.AMMO,
+    Category.ADRENALINE: None,
+}
+_SERVED = np.array([_GOAL_OF.get(Category(category), Goal.ARMOR) for category in PICKUP_TABLE["category"]])
+PICKUPS_OF = np.array(
+    [[*np.flatnonzero(goal == _SERVED), *[NO_PICKUP] * int((goal != _SERVED).sum())] for goal in Goal], np.int32
 )
 
 
@@ -50,6 +65,7 @@ def goal_numbers(names: Iterable[str]) -> np.ndarray:
 @inner
 def remember(nav: Nav, goals: Record, percept: Record, hearing: bool) -> None:
     """Call once a tick, before `find_goal`."""
+    goals.knows_items = False
     if goals.life != percept.life:
         goals.life, goals.has_busy_place, goals.enemy_until = percept.life, False, 0.0
     seen = nearest_player(percept)
@@ -89,13 +105,15 @@ def find_goal(nav: Nav, goals: Record, percept: Record, goal: int) -> int:
     if goal == Goal.ENEMY:
         fresh = percept.time < goals.enemy_until and path_length(nav, percept.nav_point, goals.enemy_point) < np.inf
         return int(goals.enemy_point) if fresh else NO_POINT
-    best, shortest = NO_POINT, np.inf
-    for number in range(len(nav.items)):
-        item = nav.items[number]
-        distance = path_length(nav, percept.nav_point, item.point)
-        if distance < shortest and item_is_there(percept, number) and serves(percept, item.pickup, goal):
-            best, shortest = int(item.point), distance
-    return best
+    if not goals.knows_items:
+        goals.knows_items = True
+        find_nearest_items(nav, percept, goals.items)
+    best = NO_RANK
+    for pickup in PICKUPS_OF[goal]:
+        if pickup == NO_PICKUP:
+            break
+        best = min(best, goals.items[pickup] if serves(percept, pickup, goal) else NO_RANK)
+    return point_of_rank(nav, best)
 
 
 @inner
@@ -105,7 +123,7 @@ def serves(percept: Record, pickup: int, goal: int) -> bool:
         return goal == Goal.WEAPON and ASSAULT_RIFLE < pickup < REDEEMER and not is_loaded(percept, pickup)
     if facts.category == Category.AMMO:
         low = percept.ammo[facts.weapon, 0] < percept.ammo_limit[facts.weapon, 0] / 2
-        return goal == Goal.AMMO and low and percept.owned[facts.weapon] != 0
+        return goal == Goal.AMMO and low & (percept.owned[facts.weapon] != 0)
     if facts.category == Category.HEALTH:
         return goal == Goal.HEALTH and percept.health < (FULL_HEALTH if facts.amount < FULL_HEALTH else facts.ceiling)
     return goal == Goal.ARMOR and facts.category != Category.ADRENALINE and percept.armor < MAX_ARMOR

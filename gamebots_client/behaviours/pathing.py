@@ -49,12 +49,12 @@ def place_of(nav: Nav, point: int) -> Vec:
 
 @inner
 def path_length(nav: Nav, start: int, end: int) -> float:
-    return float(nav.trips[start, end].distance)
+    return float(nav.trips[np.uint32(start), np.uint32(end)].distance)
 
 
 @inner
 def next_point(nav: Nav, start: int, end: int) -> int:
-    return int(nav.trips[start, end].next)
+    return int(nav.trips[np.uint32(start), np.uint32(end)].next)
 
 
 @inner

@@ -10,6 +10,7 @@ import numba
 from numba.extending import register_jitable
 
 from gamebots_client.kernels.cache import KernelCache
+from gamebots_client.kernels.linking import InnerCompiler
 
 __all__ = ["inner", "kernel"]
 
@@ -20,7 +21,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def inner(function: F) -> F:
     """A function that kernels call. Called from Python, it runs as the plain Python that it is."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(**_OPTIONS, pipeline_class=InnerCompiler)(function))
 
 
 def kernel(function: F) -> F:

@@ -77,6 +77,12 @@ def flat_length(a: Vec) -> float:
 
 
 @inner
+def is_within(a: Vec, reach: float) -> bool:
+    """Whether it is shorter than `reach`, which needs no square root."""
+    return dot(a, a) < reach * reach
+
+
+@inner
 def unit(a: Vec) -> Vec:
     """The direction of `a`, or zero if it has none."""
     size = length(a)

@@ -1,5 +1,6 @@
 """Named parts with options, as configurations and bot files list them. Sensors and motors are such parts."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -74,23 +75,27 @@ class Workspace:
     def __init__(self, graph: NavGraph, size: int) -> None:
         self.nav = graph.arrays
         self.size = size
-        self._memories: list[Array] = []
+        self._memories: list[Array] = []  # Each is seen as a row of bytes for each bot.
+        self._seeds: list[tuple[int, Array]] = []  # Each is a memory's number and one of its seeded fields.
+
+    def _keep(self, memory: Array) -> Array:
+        self._seeds += [(len(self._memories), memory[name]) for name in SEEDED_FIELDS & {*(memory.dtype.names or ())}]
+        self._memories.append(memory.reshape(len(memory), math.prod(memory.shape[1:])).view(np.uint8))
+        return memory
 
     def memory(self, dtype: Any, *shape: int) -> Array:
         """An array with a row per bot. A row is zeroed when a player takes its seat, and its `rng_state` is seeded."""
-        self._memories.append(np.zeros((self.size, *shape), dtype))
-        return self._memories[-1]
+        return self._keep(np.zeros((self.size, *shape), dtype))
 
     def signal_table(self, names: list[str]) -> Array:
         """Padded, so that every block of its columns has one memory layout and needs one compiled kernel."""
-        self._memories.append(np.zeros((self.size + 1, len(names) + 1)))
-        return self._memories[-1]
+        return self._keep(np.zeros((self.size + 1, len(names) + 1)))
 
     def reset(self, row: int, seed: int) -> None:
-        for number, memory in enumerate(self._memories):
-            memory[row : row + 1].view(np.uint8).fill(0)
-            for name in SEEDED_FIELDS.intersection(memory.dtype.names or ()):
-                memory[name][row] = seed ^ number
+        for memory in self._memories:
+            memory[row].fill(0)
+        for number, seeds in self._seeds:
+            seeds[row] = seed ^ number
 
 
 def signal_names(parts: Sequence[Part]) -> list[str]:

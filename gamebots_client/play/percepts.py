@@ -149,7 +149,7 @@ def item_is_there(percept: Record, item: int) -> bool:
 
 @inner
 def is_loaded(percept: Record, weapon: int) -> bool:
-    return percept.owned[weapon] != 0 and percept.ammo[weapon, 0] > 0
+    return (percept.owned[weapon] != 0) & (percept.ammo[weapon, 0] > 0)
 
 
 @inner

@@ -29,7 +29,7 @@ from gamebots_client.kernels.vectors import (
 from gamebots_client.level.catalogue import FLAK_SHELL, SHIELD_GUN, SHOCK_BALL
 from gamebots_client.play.orders import Aim, Movement
 from gamebots_sim.controller.steering import is_acquiring
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import eye, half_height_of
 from gamebots_sim.state.tracing import is_clear

@@ -9,7 +9,7 @@ from gamebots_client.kernels.vectors import Vec, along, facing, put, vec, wire_v
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger
 from gamebots_sim.buttons import press_buttons
 from gamebots_sim.controller.steering import begin_move, end_move
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import FocusKind, eye
 from gamebots_sim.state.tracing import is_clear

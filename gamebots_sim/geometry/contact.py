@@ -5,48 +5,68 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.lanes import at_most, first_lane, load, spread
+from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, flat, sub, vec
-from gamebots_sim.geometry.grids import BODY_GRID, Geometry, cell_number, cell_of, is_on_face
+from gamebots_sim.geometry.faces import is_on_face
+from gamebots_sim.geometry.tree import Geometry
+
+REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
 
 
 @inner
-def _entries_near(geometry: Geometry, centre: Vec) -> tuple[int, int]:
-    grid = geometry.grids[BODY_GRID]
-    x, y, z = cell_of(grid, centre)
-    cell = grid.first + cell_number(grid, x, y, z)
-    return geometry.cells[cell], geometry.cells[cell + 1]
-
-
-@inner
-def _is_beside(face: Record, centre: Vec, radius: float) -> bool:
+def _overlapping(node: Record, centre: Vec, radius: float, bottom: float, top: float) -> int:
+    """A bit for each child whose box meets that of an upright cylinder."""
+    low, high = node.bounds[0], node.bounds[1]
     return (
-        (face.low[0] > centre[0] + radius)
-        | (face.high[0] < centre[0] - radius)
-        | (face.low[1] > centre[1] + radius)
-        | (face.high[1] < centre[1] - radius)
+        at_most(load(low[0]), spread(centre[0] + radius))
+        & at_most(load(low[1]), spread(centre[1] + radius))
+        & at_most(load(low[2]), spread(top))
+        & at_most(spread(centre[0] - radius), load(high[0]))
+        & at_most(spread(centre[1] - radius), load(high[1]))
+        & at_most(spread(bottom), load(high[2]))
     )
+
+
+@inner
+def _push_branches(stack: Array, waiting: int, node: Record, met: int) -> int:
+    branches = met & node.branches
+    while branches:
+        stack[np.uint32(waiting)].node = node.children[first_lane(branches)]
+        branches &= branches - 1
+        waiting += 1
+    return waiting
 
 
 @inner
 def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: float) -> tuple[float, float]:
     """Returns the highest walkable surface over the disc up to the height `knee`, and the lowest one above it."""
     floor, ceiling = -np.inf, np.inf
-    first, last = _entries_near(geometry, centre)
-    for entry in range(first, last):
-        face = geometry.faces[geometry.cells[entry]]
-        if face.walkable and face.high[2] > floor and face.low[2] < ceiling and not _is_beside(face, centre, radius):
-            low, high = _heights_over_disc(face, centre, radius)
-            if high <= knee:
-                floor = max(floor, high)
-            elif low > knee:
-                ceiling = min(ceiling, low)
+    geometry.stack[0].node, waiting = 0, 1
+    while waiting:
+        node = geometry.nodes[np.uint32(geometry.stack[np.uint32(waiting - 1)].node)]
+        met = node.floors & _overlapping(
+            node, centre, radius, max(floor, centre[2] - REACH), min(ceiling, centre[2] + REACH)
+        )
+        waiting, faces = _push_branches(geometry.stack, waiting - 1, node, met), met & node.faces
+        while faces:
+            face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
+            faces &= faces - 1
+            if face.high[2] > floor and face.low[2] < ceiling:
+                low, high = _heights_over_disc(face, centre, radius)
+                if high <= knee:
+                    floor = max(floor, high)
+                elif low > knee:
+                    ceiling = min(ceiling, low)
     return floor, ceiling
 
 
 @inner
 def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float, float]:
     """The lowest and highest point of the part of a face that is over a disc; infinite and reversed if none is."""
+    if face.is_box:
+        gap = _gap_to_box(face, centre)
+        return (face.low[2], face.high[2]) if dot(gap, gap) <= radius * radius else (np.inf, -np.inf)
     nx, ny, nz = vec(face.normal)
     tilt = math.sqrt(nx * nx + ny * ny)
     middle = (centre[0], centre[1], (face.height - nx * centre[0] - ny * centre[1]) / nz)
@@ -56,9 +76,9 @@ def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float,
     if has_top and has_bottom:
         return bottom[2], top[2]
     low, high = bottom[2] if has_bottom else np.inf, top[2] if has_top else -np.inf
-    for corner in range(3):
+    for corner in range(face.sides):
         start = vec(face.corners[corner])
-        edge, away = sub(vec(face.corners[(corner + 1) % 3]), start), flat(sub(start, centre))
+        edge, away = sub(vec(face.corners[(corner + 1) & 3]), start), flat(sub(start, centre))
         size, toward = dot(flat(edge), edge), -dot(away, edge)
         spread = toward * toward - size * (dot(away, away) - radius * radius)
         if spread >= 0.0:
@@ -76,13 +96,24 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
     Steep faces obstruct from the height `sole` up to `head`, walkable ones from `knee`.
     """
     gap = (radius, 0.0, 0.0)
-    first, last = _entries_near(geometry, centre)
-    for entry in range(first, last):
-        face = geometry.faces[geometry.cells[entry]]
-        bottom = knee if face.walkable else sole
-        if face.high[2] > bottom and face.low[2] < head and not _is_beside(face, centre, radius):
-            gap = _shorter(gap, _gap_to_slice(face, centre, bottom, head))
+    geometry.stack[0].node, waiting = 0, 1
+    while waiting:
+        node = geometry.nodes[np.uint32(geometry.stack[np.uint32(waiting - 1)].node)]
+        met = _overlapping(node, centre, radius, sole, head)
+        waiting, faces = _push_branches(geometry.stack, waiting - 1, node, met), met & node.faces
+        while faces:
+            face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
+            faces &= faces - 1
+            bottom, least = knee if face.walkable else sole, _gap_to_box(face, centre)
+            if face.high[2] > bottom and face.low[2] < head and dot(least, least) < dot(gap, gap):
+                gap = least if face.is_box else _shorter(gap, _gap_to_slice(face, centre, bottom, head))
     return gap
+
+
+@inner
+def _gap_to_box(face: Record, centre: Vec) -> Vec:
+    x, y = clamp(centre[0], face.low[0], face.high[0]), clamp(centre[1], face.low[1], face.high[1])
+    return centre[0] - x, centre[1] - y, 0.0
 
 
 @inner
@@ -94,9 +125,9 @@ def _shorter(one: Vec, other: Vec) -> Vec:
 def _gap_to_slice(face: Record, centre: Vec, bottom: float, top: float) -> Vec:
     """Walks round the polygon that is left of the face between two heights."""
     gap, first, last, started = (np.inf, 0.0, 0.0), ZERO, ZERO, False
-    for corner in range(3):
+    for corner in range(face.sides):
         start = vec(face.corners[corner])
-        edge = sub(vec(face.corners[(corner + 1) % 3]), start)
+        edge = sub(vec(face.corners[(corner + 1) & 3]), start)
         enter, leave = 0.0, 1.0
         if abs(edge[2]) > 1e-9:
             one, other = (bottom - start[2]) / edge[2], (top - start[2]) / edge[2]

@@ -5,74 +5,94 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.lanes import Lanes, at_most, first_lane, greater, lesser, load, minus, spread, store, times
+from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, sub, vec
-from gamebots_sim.geometry.grids import RAY_GRID, SLACK, Geometry, cell_number, cell_of
+from gamebots_sim.geometry.faces import is_on_face
+from gamebots_sim.geometry.tree import Geometry
 
-NO_QUAD = -1
-FAR = 1e12
+NO_FACE = -1
+LEAST_SLOPE = 1e-12  # A direction's part along an axis counts as at least this, so that its inverse is finite.
+# A distance to a box is rounded to single precision, so one that is this much beyond the reach still counts.
+REACH_SLACK = 1.00001
 
 
 @inner
-def intersect_quad(quad: Record, start: Vec, direction: Vec, reach: float) -> float:
-    """The distance to one quad, or `reach`. Whether it is hit is all but random, so there is no branch on that."""
-    normal = vec(quad.normal)
-    distance = (quad.height - dot(normal, start)) / dot(normal, direction)
-    point = along(start, direction, distance)
-    u, v = dot(vec(quad.u), point) - quad.u_offset, dot(vec(quad.v), point) - quad.v_offset
-    inside = (min(u, v) >= -SLACK) & (max(u, v) <= 1.0 + SLACK) & (u + v <= quad.most)
+def intersect_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
+    """The distance to one face, or `reach`."""
+    normal = vec(face.normal)
+    distance = (face.height - dot(normal, start)) / dot(normal, direction)
+    inside = is_on_face(face, along(start, direction, distance))
     return distance if inside & (distance > 0.0) & (distance < reach) else reach
 
 
 @inner
-def intersect_level(geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, int]:
-    """The distance to the first quad and its number, or `reach` and NO_QUAD. Walks the grid cell by cell."""
-    grid, cells = geometry.grids[RAY_GRID], geometry.cells
-    per_unit = 1.0 / direction[0], 1.0 / direction[1], 1.0 / direction[2]
-    enter, leave = _span_in_grid(grid, start, per_unit)
-    nearest, found = reach, NO_QUAD
-    if not enter <= leave:
-        return nearest, found
-    x, y, z = cell_of(grid, along(start, direction, enter))
-    cell = grid.first + cell_number(grid, x, y, z)
-    x_exit, x_pace, x_step = _axis_walk(grid, 0, x, start[0], per_unit[0], 1)
-    y_exit, y_pace, y_step = _axis_walk(grid, 1, y, start[1], per_unit[1], grid.counts[0])
-    z_exit, z_pace, z_step = _axis_walk(grid, 2, z, start[2], per_unit[2], grid.counts[0] * grid.counts[1])
+def intersect_level(geometry: Geometry, start: Vec, direction: Vec, reach: float, any_face: bool) -> tuple[float, int]:
+    """The distance to the first face and its number, or `reach` and NO_FACE. With `any_face`, any will do."""
+    stack, entries = geometry.stack, geometry.scratch[0].entries
+    along_x, along_y, along_z = (
+        _slab(start[0], direction[0]),
+        _slab(start[1], direction[1]),
+        _slab(start[2], direction[2]),
+    )
+    nearest, found, node, waiting = reach, NO_FACE, geometry.nodes[0], 0
     while True:
-        for entry in range(np.uint32(cells[np.uint32(cell)]), np.uint32(cells[np.uint32(cell + 1)])):
-            quad = np.uint32(cells[entry])  # The index is unsigned, so that Numba does not check for a negative one.
-            distance = intersect_quad(geometry.quads[quad], start, direction, nearest)
-            if distance < nearest:
-                nearest, found = distance, int(quad)
-        exit_at = min(x_exit, y_exit, z_exit)
-        if not exit_at < min(nearest, leave):
+        x_in, x_out = _crossing(node, 0, along_x)
+        y_in, y_out = _crossing(node, 1, along_y)
+        z_in, z_out = _crossing(node, 2, along_z)
+        enter = greater(greater(x_in, y_in), greater(z_in, spread(0.0)))
+        met = at_most(enter, lesser(lesser(x_out, y_out), lesser(z_out, spread(nearest * REACH_SLACK))))
+        store(entries, enter)
+        faces, branches = met & node.faces, met & node.branches
+        while faces:
+            face = node.children[first_lane(faces)]
+            faces &= faces - 1
+            distance = intersect_face(geometry.faces[np.uint32(face)], start, direction, nearest)
+            nearest, found = distance, face if distance < nearest else found
+        if any_face and found != NO_FACE:
             return nearest, found
-        # Which axis comes next is all but random, so the step is made without a branch.
-        by_x, by_y, by_z = x_exit == exit_at, y_exit == exit_at, z_exit == exit_at
-        cell += by_x * x_step + by_y * y_step + by_z * z_step
-        x_exit, y_exit, z_exit = x_exit + by_x * x_pace, y_exit + by_y * y_pace, z_exit + by_z * z_pace
+        first = waiting
+        while branches:
+            lane = first_lane(branches)
+            branches &= branches - 1
+            _push_in_order(stack, first, waiting, node.children[lane], entries[lane])
+            waiting += 1
+        while waiting > 0 and stack[np.uint32(waiting - 1)].distance > nearest * REACH_SLACK:
+            waiting -= 1
+        if waiting == 0:
+            return nearest, found
+        waiting -= 1
+        node = geometry.nodes[np.uint32(stack[np.uint32(waiting)].node)]
 
 
 @inner
-def _span_in_grid(grid: Record, start: Vec, per_unit: Vec) -> tuple[float, float]:
-    """The distances between which a ray is safely inside the grid, which has a margin round all faces."""
-    enter, leave = 0.0, FAR
-    for axis in range(3):
-        one = (grid.origin[axis] + 1.0 - start[axis]) * per_unit[axis]
-        other = (grid.origin[axis] + grid.counts[axis] * grid.cell - 1.0 - start[axis]) * per_unit[axis]
-        enter, leave = max(enter, min(one, other)), min(leave, max(one, other))
-    return enter, leave
+def per_unit(slope: float) -> float:
+    """How far a ray goes while it moves by one along an axis."""
+    return 1.0 / math.copysign(max(abs(slope), LEAST_SLOPE), slope)
 
 
 @inner
-def _axis_walk(
-    grid: Record, axis: int, cell: int, start: float, per_unit: float, stride: int
-) -> tuple[float, float, int]:
-    """Returns, along one axis, the distance to the first border, that between borders, and the step in cells."""
-    if not abs(per_unit) < FAR:
-        return FAR, 0.0, 0
-    border = grid.origin[axis] + (cell + (per_unit > 0)) * grid.cell
-    return (border - start) * per_unit, grid.cell * abs(per_unit), stride if per_unit > 0 else -stride
+def _slab(start: float, slope: float) -> tuple[Lanes, Lanes, int]:
+    """Along one axis: where the ray starts, its length per unit, and which side of a box it enters by."""
+    return spread(start), spread(per_unit(slope)), np.uint32(math.copysign(1.0, slope) < 0)
+
+
+@inner
+def _crossing(node: Record, axis: int, slab: tuple[Lanes, Lanes, int]) -> tuple[Lanes, Lanes]:
+    """The distances at which the ray enters and leaves each child's extent along one axis."""
+    start, scale, side = slab
+    near, far = load(node.bounds[side, axis]), load(node.bounds[np.uint32(1 - side), axis])
+    return times(minus(near, start), scale), times(minus(far, start), scale)
+
+
+@inner
+def _push_in_order(stack: Array, first: int, place: int, node: int, distance: float) -> None:
+    """Of the nodes from `first` on, the nearest ends on top. Numba checks no sign of an unsigned index."""
+    while place > first and stack[np.uint32(place - 1)].distance < distance:
+        stack[np.uint32(place)] = stack[np.uint32(place - 1)]
+        place -= 1
+    visit = stack[np.uint32(place)]
+    visit.node, visit.distance = node, distance
 
 
 @inner

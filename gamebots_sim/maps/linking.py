@@ -11,7 +11,7 @@ from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Leap, Movement
 from gamebots_sim.controller.steering import steer
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.level import Level
 from gamebots_sim.movement.collision import clear_of_walls, headroom
 from gamebots_sim.movement.leaps import cancel_leaps

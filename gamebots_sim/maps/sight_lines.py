@@ -5,7 +5,7 @@ import numpy as np
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import vec
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.level import Level
 from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.stepping.setup import new_games

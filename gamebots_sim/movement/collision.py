@@ -25,7 +25,7 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.level.catalogue import BODY_RADIUS, RUN_SPEED
 from gamebots_sim.geometry.contact import floor_and_ceiling, nearest_wall
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
 

@@ -20,7 +20,7 @@ from gamebots_client.kernels.vectors import (
     wrap,
 )
 from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, CROUCHED_HALF_HEIGHT, RUN_SPEED
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.collision import STRIDE, headroom, stride_in_air, stride_on_ground
 from gamebots_sim.movement.leaps import finish_leaps
 from gamebots_sim.state import rules

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import (
@@ -21,10 +23,11 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.play import event_handlers
 from gamebots_client.play.percepts import MAX_RAYS, NOBODY, item_is_there
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.fans import aim_ray, cast_fan
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
 from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, EventKind, is_due
-from gamebots_sim.state.tracing import distance_to_level
+from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
 
@@ -153,23 +156,34 @@ def _see_players(game: Record, geometry: Geometry, pawn: Record, view: Vec, perc
 def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, percept: Record) -> None:
     if senses.ray_count == 0:
         return
-    cos, sin = math.cos(pawn.yaw), math.sin(pawn.yaw)
+    cos, sin, start, farthest = math.cos(pawn.yaw), math.sin(pawn.yaw), vec(pawn.location), 0.0
     for number in range(senses.ray_count):
         x, y, z = vec(senses.rays[number].direction)
-        direction = (x * cos - y * sin, x * sin + y * cos, z)
-        percept.rays[number] = distance_to_level(
-            game, geometry, vec(pawn.location), direction, senses.rays[number].length
-        )
+        aim_ray(geometry, number, (x * cos - y * sin, x * sin + y * cos, z), senses.rays[number].length)
+    cast_fan(geometry, start, senses.ray_count)
+    fan = geometry.scratch[0].fan
+    for number in range(senses.ray_count):
+        percept.rays[number], farthest = fan[number].nearest, max(farthest, fan[number].nearest)
+    if is_near_lift(game, start, farthest):
+        for number in range(senses.ray_count):
+            percept.rays[number] = distance_to_lifts(game, start, vec(fan[number].direction), fan[number].nearest)
 
 
 @inner
 def _see_items(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
+    # Seeing what is already believed changes nothing. Which items are left by each test is all but random, so they
+    # are listed without a branch.
+    listed, wrong, ahead = game.listed_items, 0, 0
     for number in range(game.item_count):
-        item = game.items[number]
-        spawned = is_due(game, item.back_at)
-        # Seeing what is already believed changes nothing, so most lines need no tracing.
-        if spawned != item_is_there(percept, number) and sight.sees_item_spot(game, geometry, pawn, view, number):
-            event_handlers.note_item(percept, number, item.pickup, spawned)
+        listed[np.uint32(wrong)] = number
+        wrong += is_due(game, game.items[number].back_at) != item_is_there(percept, number)
+    for place in range(wrong):
+        listed[np.uint32(ahead)] = listed[place]
+        ahead += sight.is_in_range_and_cone(pawn, view, vec(game.items[listed[place]].spot))
+    for place in range(ahead):
+        number = listed[place]
+        if sight.is_item_spot_open(game, geometry, pawn, number):
+            event_handlers.note_item(percept, number, game.items[number].pickup, not item_is_there(percept, number))
     percept.drops.count = 0
     for drop in game.drops[: game.drop_count]:
         if not is_due(game, drop.ends_at) and sight.sees_place(game, geometry, pawn, view, vec(drop.location)):

@@ -2,9 +2,9 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import Vec, dot, length, offset, sub, vec
+from gamebots_client.kernels.vectors import Vec, dot, is_within, length, offset, sub, vec
 from gamebots_client.level.catalogue import HEARING_RANGE, NOISE_INTERVAL, PLAYER_SIGHT_RANGE
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import KEPT_SOUNDS, eye, is_due
 from gamebots_sim.state.tracing import is_clear, is_clear_again
@@ -19,11 +19,10 @@ def forget_lines(game: Record) -> None:
 
 @inner
 def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Record) -> bool:
-    if not other.alive or other.slot == pawn.slot:
-        return False
     line = offset(pawn.location, other.location)
     distance = length(line)
-    if distance > PLAYER_SIGHT_RANGE or dot(line, view) < pawn.profile.sight_cosine * distance:
+    ahead = (distance <= PLAYER_SIGHT_RANGE) & (dot(line, view) >= pawn.profile.sight_cosine * distance)
+    if not ahead & other.alive & (other.slot != pawn.slot):
         return False
     if not pawn.lines_known >> other.slot & 1:
         # Always from the same end, so that the answer does not depend on who asks first.
@@ -39,27 +38,31 @@ def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other
 def is_in_cone(pawn: Record, view: Vec, place: Vec) -> bool:
     line = sub(place, vec(pawn.location))
     ahead, squared = dot(line, view), dot(line, line)
-    return squared < rules.ALL_ROUND_RANGE**2 or (ahead > 0 and ahead * ahead > rules.VIEW_COSINE**2 * squared)
+    return (squared < rules.ALL_ROUND_RANGE**2) | (ahead * abs(ahead) > rules.VIEW_COSINE**2 * squared)
 
 
 @inner
-def _is_in_range_and_cone(pawn: Record, view: Vec, place: Vec) -> bool:
+def is_in_range_and_cone(pawn: Record, view: Vec, place: Vec) -> bool:
     line = sub(place, vec(pawn.location))
-    return is_in_cone(pawn, view, place) and dot(line, line) <= rules.VIEW_RANGE**2
+    return is_in_cone(pawn, view, place) & (dot(line, line) <= rules.VIEW_RANGE**2)
 
 
 @inner
 def sees_place(game: Record, geometry: Geometry, pawn: Record, view: Vec, place: Vec) -> bool:
     """Returns whether an item or a projectile at this place is in view."""
-    return _is_in_range_and_cone(pawn, view, place) and is_clear(game, geometry, eye(pawn), place)
+    return is_in_range_and_cone(pawn, view, place) and is_clear(game, geometry, eye(pawn), place)
 
 
 @inner
 def sees_item_spot(game: Record, geometry: Geometry, pawn: Record, view: Vec, number: int) -> bool:
+    ahead = is_in_range_and_cone(pawn, view, vec(game.items[number].spot))
+    return ahead and is_item_spot_open(game, geometry, pawn, number)
+
+
+@inner
+def is_item_spot_open(game: Record, geometry: Geometry, pawn: Record, number: int) -> bool:
     spot = vec(game.items[number].spot)
-    if not _is_in_range_and_cone(pawn, view, spot):
-        return False
-    near = length(sub(spot, vec(pawn.location))) < rules.ITEM_SPOT_RANGE
+    near = is_within(sub(spot, vec(pawn.location)), rules.ITEM_SPOT_RANGE)
     return near or is_clear_again(game, geometry, eye(pawn), spot, pawn.item_blockers, number)
 
 

@@ -119,9 +119,10 @@ PAWN = record(
     volume=INT,  # This is the volume that it is in, or -1.
     pain_at=REAL,
     in_teleporter=BOOL,  # It has to step off one teleporter before it can use another.
-    # No item is within `item_clearance` of `item_check_point`, so none is looked for until it has gone that far.
+    # While it is within `item_clearance` of `item_check_point`, it can touch only the items in `near_items`.
     item_check_point=VECTOR,
     item_clearance=REAL,
+    near_item_count=INT,
     lines_known=np.int64,  # There is a bit for each slot, which holds for one round of sight.
     lines_clear=np.int64,
     perceived_at=REAL,
@@ -134,6 +135,7 @@ PAWN = record(
     profile=PROFILE,
     hears_again_at=(REAL, MAX_PLAYERS),
     player_blockers=(INT, MAX_PLAYERS),  # Each is the face that last hid a player from it.
+    near_items=(np.uint16, MAX_ITEMS),
     item_blockers=(INT, MAX_ITEMS),
 )
 PROJECTILE = record(
@@ -236,6 +238,7 @@ GAME = record(
     volumes=(VOLUME, MAX_FEATURES),
     starts=(START, MAX_FEATURES),
     items=(ITEM, MAX_ITEMS),
+    listed_items=(np.uint16, MAX_ITEMS),  # This is work space.
     drops=(DROP, MAX_DROPS),
     projectiles=(PROJECTILE, MAX_PROJECTILES),
     kills=(KILL, KEPT_KILLS),

@@ -2,21 +2,21 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, length, scale, sub, vec
+from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, length, scale, sub, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_client.play.percepts import NOBODY
-from gamebots_sim.geometry.grids import Geometry
-from gamebots_sim.geometry.rays import NO_QUAD, intersect_box, intersect_cylinder, intersect_level, intersect_quad
+from gamebots_sim.geometry.rays import NO_FACE, intersect_box, intersect_cylinder, intersect_face, intersect_level
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state.game import half_height_of
 
 
 @inner
 def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, Vec]:
     """The distance to the level, or `reach`, and the normal on the ray's side."""
-    distance, quad = intersect_level(geometry, start, direction, reach)
+    distance, face = intersect_level(geometry, start, direction, reach, False)
     normal = ZERO
-    if quad != NO_QUAD:
-        normal = vec(geometry.quads[quad].normal)
+    if face != NO_FACE:
+        normal = vec(geometry.faces[face].normal)
         if dot(normal, direction) > 0:
             normal = scale(normal, -1.0)
     return _intersect_lifts(game, start, direction, distance, normal)
@@ -25,8 +25,21 @@ def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: f
 @inner
 def distance_to_level(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> float:
     """`trace` without the normal."""
-    distance = intersect_level(geometry, start, direction, reach)[0]
-    return _intersect_lifts(game, start, direction, distance, ZERO)[0] if game.lift_count else distance
+    return distance_to_lifts(game, start, direction, intersect_level(geometry, start, direction, reach, False)[0])
+
+
+@inner
+def distance_to_lifts(game: Record, start: Vec, direction: Vec, reach: float) -> float:
+    return _intersect_lifts(game, start, direction, reach, ZERO)[0]
+
+
+@inner
+def is_near_lift(game: Record, place: Vec, reach: float) -> bool:
+    near = False
+    for lift in game.lifts[: game.lift_count]:
+        x, y = clamp(place[0], lift.low[0], lift.high[0]), clamp(place[1], lift.low[1], lift.high[1])
+        near |= (place[0] - x) ** 2 + (place[1] - y) ** 2 <= reach * reach
+    return near
 
 
 @inner
@@ -45,16 +58,16 @@ def _intersect_lifts(game: Record, start: Vec, direction: Vec, distance: float, 
 
 @inner
 def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, blockers: Array, key: int) -> bool:
-    """`is_clear` for a line that is asked about tick after tick. The quad that blocked it last time is tried first."""
+    """`is_clear` for a line that is asked about tick after tick. The face that blocked it last time is tried first."""
     line = sub(end, start)
+    if intersect_face(geometry.faces[blockers[key]], start, line, 1.0) < 1.0:
+        return False
     reach = max(length(line), 1e-6)
     direction = scale(line, 1.0 / reach)
-    if intersect_quad(geometry.quads[blockers[key]], start, direction, reach) < reach:
-        return False
-    quad = intersect_level(geometry, start, direction, reach)[1]
-    if quad != NO_QUAD:
-        blockers[key] = quad
-    return quad == NO_QUAD and _intersect_lifts(game, start, direction, reach, ZERO)[0] >= reach
+    face = intersect_level(geometry, start, direction, reach, True)[1]
+    if face != NO_FACE:
+        blockers[key] = face
+    return face == NO_FACE and distance_to_lifts(game, start, direction, reach) >= reach
 
 
 @inner

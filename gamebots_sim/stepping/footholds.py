@@ -10,7 +10,7 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, along, flat, flat_length, sub, vec
 from gamebots_client.level.catalogue import BODY_RADIUS, CROUCHED_HALF_HEIGHT
 from gamebots_sim.geometry.contact import floor_and_ceiling
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.level import POINT_HEIGHT, Level
 from gamebots_sim.movement.collision import STRIDE, clear_of_walls
 from gamebots_sim.state.rules import STEP_HEIGHT
@@ -44,11 +44,14 @@ class Footholds(NamedTuple):
 def find_footholds(level: Level) -> Footholds:
     game = new_games(level, [0])[0]
     game["lift_count"] = 0  # A lift is not always there, and the nav graph knows where it leads.
-    columns = _columns_near(level)
+    columns, heights = (
+        _columns_near(level),
+        (float(level.triangles[..., 2].min()), float(level.triangles[..., 2].max())),
+    )
     firsts, places = np.zeros(len(columns) + 1, np.int64), np.zeros((0, 3))
     for _ in range(2):  # The first round only counts.
         places = np.zeros((firsts[-1], 3))
-        _stand_in_columns(game, level.geometry, columns, firsts, places)
+        _stand_in_columns(game, level.geometry, heights, columns, firsts, places)
     corner = columns.min(axis=0) - LONGEST_JUMP
     lattice = np.full(columns.max(axis=0) + LONGEST_JUMP + 1 - corner, -1, np.int32)
     lattice[tuple((columns - corner).T)] = np.arange(len(columns))
@@ -109,9 +112,11 @@ def _jumps_from(starts: Array, moves: Array) -> Array:
 
 
 @kernel
-def _stand_in_columns(game: Record, geometry: Geometry, columns: Array, firsts: Array, places: Array) -> None:
+def _stand_in_columns(
+    game: Record, geometry: Geometry, heights: tuple[float, float], columns: Array, firsts: Array, places: Array
+) -> None:
     """Column c has the footholds from firsts[c] up to firsts[c + 1], the highest first. Those that fit are written."""
-    count, (bottom, top) = 0, geometry.heights
+    count, (bottom, top) = 0, heights
     for column in range(len(columns)):
         firsts[column] = count
         x, y, feet = columns[column, 0] * SPACING, columns[column, 1] * SPACING, top

@@ -10,6 +10,7 @@ from gamebots_client.kernels.vectors import (
     along,
     dot,
     flat_length,
+    is_within,
     length,
     offset,
     put,
@@ -32,7 +33,8 @@ from gamebots_client.level.catalogue import (
     SHIELD_PACK,
     Category,
 )
-from gamebots_sim.geometry.grids import WALKABLE_NORMAL_Z, Geometry
+from gamebots_sim.geometry.faces import WALKABLE_NORMAL_Z
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import KEPT_SOUNDS, EventKind, half_height_of, is_due, log
 from gamebots_sim.state.tracing import is_clear, trace
@@ -40,6 +42,7 @@ from gamebots_sim.weapons.damage import gain_adrenaline
 
 # No item can be touched from further away than this.
 ITEM_REACH = float(np.hypot(BODY_RADIUS + PICKUP_TABLE["radius"], BODY_HALF_HEIGHT + PICKUP_TABLE["half_height"]).max())
+ITEM_CLEARANCE = 250.0  # A body goes this many UU before the items near it are listed again.
 DROP_CLEARANCE = 10.0  # A dropped weapon's centre keeps this many UU from what it meets.
 
 
@@ -129,31 +132,41 @@ def _sound(game: Record, taker: Record, pickup: int, place: int, location: Vec) 
 def collect(game: Record, geometry: Geometry, pawn: Record) -> None:
     if pawn.rules.no_pickups:
         return
-    if length(offset(pawn.item_check_point, pawn.location)) >= pawn.item_clearance:
-        _collect_items(game, geometry, pawn)
+    if not is_within(offset(pawn.item_check_point, pawn.location), pawn.item_clearance):
+        _list_near_items(game, pawn)
+    for place in range(pawn.near_item_count):
+        _collect_item(game, geometry, pawn, pawn.near_items[place])
     for drop in game.drops[: game.drop_count]:
-        if not is_due(game, drop.ends_at) and _touches(game, geometry, pawn, drop.weapon, vec(drop.location)):
+        there = is_within(offset(pawn.location, drop.location), ITEM_REACH) & (not is_due(game, drop.ends_at))
+        if there and _touches(game, geometry, pawn, drop.weapon, vec(drop.location)):
             give(game, pawn, EventKind.PICKUP, drop.weapon, drop.ammo[0], drop.ammo[1]).other = drop.serial
             _sound(game, pawn, drop.weapon, -1, vec(drop.location)).serial = drop.serial
             drop.ends_at = game.time
 
 
 @inner
-def _collect_items(game: Record, geometry: Geometry, pawn: Record) -> None:
-    nearest = np.inf
+def _list_near_items(game: Record, pawn: Record) -> None:
+    count = 0
     for number in range(game.item_count):
-        item = game.items[number]
-        gap = offset(pawn.location, item.location)
-        nearest = min(nearest, dot(gap, gap))
-        if dot(gap, gap) > ITEM_REACH**2 or not is_due(game, item.back_at) or _refuses(game, pawn, item.pickup):
-            continue
-        if _touches(game, geometry, pawn, item.pickup, vec(item.location)):
-            give_whole(game, pawn, EventKind.PICKUP, item.pickup).place = number
-            _sound(game, pawn, item.pickup, number, vec(item.location))
-            if not _stays(game, item.pickup):
-                item.back_at = game.time + PICKUP_TABLE[item.pickup].respawn
+        pawn.near_items[np.uint32(count)] = number
+        count += is_within(offset(pawn.location, game.items[number].location), ITEM_CLEARANCE + ITEM_REACH)
     put(pawn.item_check_point, vec(pawn.location))
-    pawn.item_clearance = np.sqrt(nearest) - ITEM_REACH
+    pawn.item_clearance, pawn.near_item_count = ITEM_CLEARANCE, count
+
+
+@inner
+def _collect_item(game: Record, geometry: Geometry, pawn: Record, number: int) -> None:
+    item = game.items[number]
+    there = is_within(offset(pawn.location, item.location), ITEM_REACH) & is_due(game, item.back_at)
+    if (
+        there
+        and not _refuses(game, pawn, item.pickup)
+        and _touches(game, geometry, pawn, item.pickup, vec(item.location))
+    ):
+        give_whole(game, pawn, EventKind.PICKUP, item.pickup).place = number
+        _sound(game, pawn, item.pickup, number, vec(item.location))
+        if not _stays(game, item.pickup):
+            item.back_at = game.time + PICKUP_TABLE[item.pickup].respawn
 
 
 @inner

@@ -1,7 +1,8 @@
 """Lays a level out as a new match, and seats its players."""
 
+import functools
 from collections.abc import Sized
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,17 @@ from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
 
 USUAL = Conditions()
 LIFT_DEPTH = 1000.0  # A lift has this many UU of solid column under its lowest position.
+
+
+class _Body(NamedTuple):
+    """What a Seat says of its pawn."""
+
+    native: bool
+    skill: float
+    health: int
+    leads: bool
+    speed: float
+    loadout: tuple[str, ...]
 
 
 def check_limits(level: Level) -> None:
@@ -81,15 +93,29 @@ def set_conditions(game: Record, conditions: Conditions) -> None:
 
 def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUAL) -> Record:
     """The player spawns in the next step."""
-    game["pawns"][slot] = np.zeros((), PAWN)
-    game["pawn_count"] = max(game["pawn_count"], slot + 1)
-    pawn = game["pawns"][slot]
-    pawn["slot"], pawn["present"], pawn["controller"]["acquired_at"] = slot, True, -NEVER
-    _fill(pawn["profile"], _profile_of(seat))
-    _fill(pawn["rules"], _rules_of(seat, conditions))
-    loadout = [PICKUP_NAMES.index(name) for name in seat.loadout[:MAX_LOADOUT]]
-    pawn["profile"]["loadout"][: len(loadout)], pawn["profile"]["loadout_count"] = loadout, len(loadout)
-    return pawn
+    pawn = game["pawns"][slot : slot + 1]
+    body = _Body(seat.native, seat.skill, seat.health, seat.leads, seat.speed, tuple(seat.loadout))
+    pawn.view(np.uint8)[:] = _new_pawn(body, conditions.run_speed)
+    pawn["slot"], game["pawn_count"] = slot, max(game["pawn_count"], slot + 1)
+    if not seat.native:
+        pawn["rules"]["yaw_rate"] = conditions.turn_rate * ROTATOR_UNIT
+    return pawn[0]
+
+
+@functools.lru_cache(maxsize=64)
+def _new_pawn(body: _Body, run_speed: float) -> Array:
+    """The bytes of a pawn. Filling a record field by field takes as long as a second of its play."""
+    pawn = np.zeros(1, PAWN)
+    pawn["present"], pawn["controller"]["acquired_at"] = True, -NEVER
+    _fill(pawn["profile"], _profile_of(body))
+    _fill(
+        pawn["rules"],
+        player_rules.native_bot(body.skill) if body.native else player_rules.REMOTE_BOT | {"speed": body.speed},
+    )
+    pawn["rules"]["speed"] *= run_speed
+    loadout = [PICKUP_NAMES.index(name) for name in body.loadout[:MAX_LOADOUT]]
+    pawn["profile"]["loadout"][0, : len(loadout)], pawn["profile"]["loadout_count"] = loadout, len(loadout)
+    return pawn.view(np.uint8)
 
 
 def _fill(target: Record, values: dict[str, Any]) -> None:
@@ -97,17 +123,9 @@ def _fill(target: Record, values: dict[str, Any]) -> None:
         target[name] = value
 
 
-def _profile_of(seat: Seat) -> dict[str, Any]:
-    profile = {"takes_orders": True, "native": seat.native, "skill": seat.skill, "health": seat.health}
-    if not seat.native:
-        return profile | {"accuracy": 1.0, "leads": seat.leads, "sight_cosine": PLAYER_SIGHT_COSINE}
-    sight_cosine = 0.7 if seat.skill < 2 else max(1 - 0.2 * seat.skill, -0.2)
-    return profile | {"leads": seat.skill >= 4, "sight_cosine": sight_cosine}
-
-
-def _rules_of(seat: Seat, conditions: Conditions) -> dict[str, Any]:
-    if seat.native:
-        values = player_rules.native_bot(seat.skill)
-    else:
-        values = player_rules.REMOTE_BOT | {"speed": seat.speed, "yaw_rate": conditions.turn_rate * ROTATOR_UNIT}
-    return values | {"speed": values["speed"] * conditions.run_speed}
+def _profile_of(body: _Body) -> dict[str, Any]:
+    profile = {"takes_orders": True, "native": body.native, "skill": body.skill, "health": body.health}
+    if not body.native:
+        return profile | {"accuracy": 1.0, "leads": body.leads, "sight_cosine": PLAYER_SIGHT_COSINE}
+    sight_cosine = 0.7 if body.skill < 2 else max(1 - 0.2 * body.skill, -0.2)
+    return profile | {"leads": body.skill >= 4, "sight_cosine": sight_cosine}

@@ -17,7 +17,7 @@ from gamebots_client.level.catalogue import (
 )
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.controller.steering import note_spawn
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.movement.leaps import cancel_leaps
 from gamebots_sim.state import rules

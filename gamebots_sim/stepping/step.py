@@ -11,7 +11,7 @@ from gamebots_sim.buttons import press_buttons
 from gamebots_sim.controller.aiming import aim_shot
 from gamebots_sim.controller.obeying import obey
 from gamebots_sim.controller.steering import note_ledge, steer
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_MODE, is_due

@@ -4,7 +4,7 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import facing
 from gamebots_client.level.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, NO_WEAPON, SHIELD_GUN
-from gamebots_sim.geometry.grids import Geometry
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state.command import BEST_WEAPON
 from gamebots_sim.state.game import NO_MODE, EventKind, is_due, log
 from gamebots_sim.weapons import tables

@@ -36,7 +36,8 @@ from gamebots_client.level.catalogue import (
     WARHEAD,
 )
 from gamebots_client.play.percepts import NOBODY
-from gamebots_sim.geometry.grids import WALKABLE_NORMAL_Z, Geometry
+from gamebots_sim.geometry.faces import WALKABLE_NORMAL_Z
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import MAX_PROJECTILES, is_due
 from gamebots_sim.state.tracing import is_clear, trace, trace_pawns

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gamebots_client.kernels.records import Array
+from gamebots_sim.geometry.faces import floors_and_walls, upward_normals
 from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
@@ -43,8 +44,8 @@ def _are_seen(level: Level, corners: Array, sides: Array) -> Array:
 
 def floors_of(level: Level) -> Array:
     """Small triangles, the lowest first. Those under lava are left out."""
-    faces = level.geometry.faces[level.geometry.faces["walkable"]]
-    floors = _tiles(faces["corners"][_are_seen(level, faces["corners"], faces["normal"])])[0]
+    floors = floors_and_walls(level.triangles)[0]
+    floors = _tiles(floors[_are_seen(level, floors, upward_normals(floors))])[0]
     floors = floors[floors[:, :, 2].min(axis=1) < _roof_of(level)]
     for volume in level.volumes:
         spots = floors.mean(axis=1) + (0, 0, STANDOFF)
@@ -54,7 +55,7 @@ def floors_of(level: Level) -> Array:
 
 def walls_of(level: Level) -> Array:
     """Each wall is wound so that the cross product of its edges points to the side that is seen."""
-    corners = level.geometry.faces["corners"][~level.geometry.faces["walkable"]]
+    corners = floors_and_walls(level.triangles)[1]
     corners = corners[corners[:, :, 2].min(axis=1) < _roof_of(level)]
     corners = np.concatenate([corners, corners[:, ::-1]])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

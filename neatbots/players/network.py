@@ -22,14 +22,15 @@ class Body:
             [Sensor.named(spec) for spec in description["sensors"]], graph, size, signal_names(motors)
         )
         self.motors = MotorBank(motors, graph, size, self.sensors.motor_signals)
+        needs, bank = self.sensors.needs, self.motors
+        self._needs = replace(
+            needs, items=needs.items or bank.needs_items, projectiles=needs.projectiles or bank.needs_projectiles
+        )
 
     def reset(self, row: int, seed: int) -> Needs:
         self.sensors.reset(row, seed)
         self.motors.reset(row, seed)
-        needs, motors = self.sensors.needs, self.motors
-        return replace(
-            needs, items=needs.items or motors.needs_items, projectiles=needs.projectiles or motors.needs_projectiles
-        )
+        return self._needs
 
     def signals(self, row: int) -> Signals:
         bank = self.sensors

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from gamebots_client.kernels.records import Array
+from gamebots_sim.geometry.faces import floors_and_walls
 from gamebots_sim.level import Level
 from gamebots_sim.snapshot import Snapshot
 
@@ -17,8 +18,8 @@ LOWEST_GREY, HIGHEST_GREY = 70, 150
 class TopView:
     def __init__(self, level: Level) -> None:
         places = np.array([point.location for point in level.points])
-        faces = level.geometry.faces
-        floors = faces["corners"][faces["walkable"] & (faces["low"][:, 2] < places[:, 2].max())]
+        floors = floors_and_walls(level.triangles)[0]
+        floors = floors[floors[:, :, 2].min(axis=1) < places[:, 2].max()]
         low, high = places[:, :2].min(axis=0) - 300, places[:, :2].max(axis=0) + 300
         self._level, self._centre, self._scale = level, (low + high) / 2, (SIZE - 2 * BORDER) / (high - low).max()
         self._ground = Image.new("RGB", (SIZE, SIZE), ROCK)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gamebots_sim.errors import MapError
-from gamebots_sim.geometry.grids import build_geometry
+from gamebots_sim.geometry.tree import build_geometry
 from gamebots_sim.maps.loading import builtin_maps, load_level
 from gamebots_sim.maps.playability import cut_off_warning
 from neatbots.arenas.simulator import SimArena

@@ -1,0 +1,152 @@
+"""Eight numbers at a time, by the processor's vector instructions.
+
+In a kernel each of these functions is one operation on an LLVM vector, which LLVM carries out with whatever
+instructions the processor has, or with none. Called from Python, they are NumPy.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+
+LANES = 8
+LANE = np.float32
+LANE_FIELD = (LANE, LANES)  # A record's field of this type can be loaded as lanes.
+
+Lanes: TypeAlias = Any
+F = TypeVar("F", bound=Callable[..., Any])
+
+_VECTOR, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
+# The row for a set of bits begins with the numbers of those bits.
+_SET_LANES = np.argsort(1 - (np.arange(2**LANES)[:, None] >> np.arange(LANES) & 1), axis=1, kind="stable")
+_SET_LANES = _SET_LANES.astype(np.int32)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("lanes")
+
+
+@extending.register_model(_LanesType)
+class _LanesModel(extending.models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+def _compiled_as(result: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
+    """`emit` is given Numba's context, LLVM's builder, the arguments' types and the arguments."""
+
+    def register(function: F) -> F:
+        extending.type_callable(function)(lambda _: _typer(function, result))
+        extending.lower_builtin(function, types.VarArg(types.Any))(
+            lambda context, builder, signature, arguments: emit(context, builder, signature.args, *arguments)
+        )
+        return function
+
+    return register
+
+
+def _typer(function: Callable[..., Any], result: Any) -> Callable[..., Any]:
+    typers = {1: lambda one: result, 2: lambda one, other: result, 4: lambda one, two, three, four: result}
+    return cast(Callable[..., Any], typers[function.__code__.co_argcount])
+
+
+def _address(context: Any, builder: Any, kind: Any, field: Any) -> Any:
+    return builder.bitcast(context.make_array(kind)(context, builder, field).data, _VECTOR.as_pointer())
+
+
+def _repeated(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
+
+
+def _emit_spread(context: Any, builder: Any, kinds: Any, value: Any) -> Any:
+    return _repeated(builder, context.cast(builder, value, kinds[0], types.float32))
+
+
+def _emit_append(context: Any, builder: Any, kinds: Any, queue: Any, count: Any, first: Any, bits: Any) -> Any:
+    table_kind = types.Array(types.int32, 2, "C")
+    table = _address(context, builder, table_kind, context.make_constant_array(builder, table_kind, _SET_LANES))
+    lanes = builder.load(builder.gep(builder.bitcast(table, _INTEGERS.as_pointer()), [bits]), align=4)
+    numbers = builder.add(lanes, _repeated(builder, context.cast(builder, first, kinds[2], types.int32)))
+    end = builder.gep(context.make_array(kinds[0])(context, builder, queue).data, [count])
+    builder.store(numbers, builder.bitcast(end, _INTEGERS.as_pointer()), align=4)
+    return builder.add(count, builder.ctpop(bits))
+
+
+def _emit_store(context: Any, builder: Any, kinds: Any, field: Any, values: Any) -> Any:
+    builder.store(values, _address(context, builder, kinds[0], field), align=4)
+    return context.get_dummy_value()
+
+
+def _emit_at_most(context: Any, builder: Any, kinds: Any, one: Any, other: Any) -> Any:
+    return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", one, other), ir.IntType(LANES)), ir.IntType(64))
+
+
+@_compiled_as(
+    _LanesType(),
+    lambda context, builder, kinds, field: builder.load(_address(context, builder, kinds[0], field), align=4),
+)
+def load(field: Any) -> Lanes:
+    return field
+
+
+@_compiled_as(types.none, _emit_store)
+def store(field: Any, values: Lanes) -> None:
+    field[:] = values
+
+
+@_compiled_as(_LanesType(), _emit_spread)
+def spread(value: float) -> Lanes:
+    """The same number in every lane."""
+    return np.full(LANES, value, LANE)
+
+
+@_compiled_as(_LanesType(), lambda _, builder, kinds, one, other: builder.fsub(one, other))
+def minus(one: Lanes, other: Lanes) -> Lanes:
+    return one - other
+
+
+@_compiled_as(_LanesType(), lambda _, builder, kinds, one, other: builder.fmul(one, other))
+def times(one: Lanes, other: Lanes) -> Lanes:
+    return one * other
+
+
+@_compiled_as(
+    _LanesType(),
+    lambda _, builder, kinds, one, other: builder.select(builder.fcmp_ordered("<", one, other), one, other),
+)
+def lesser(one: Lanes, other: Lanes) -> Lanes:
+    return np.minimum(one, other)
+
+
+@_compiled_as(
+    _LanesType(),
+    lambda _, builder, kinds, one, other: builder.select(builder.fcmp_ordered(">", one, other), one, other),
+)
+def greater(one: Lanes, other: Lanes) -> Lanes:
+    return np.maximum(one, other)
+
+
+@_compiled_as(types.int64, _emit_at_most)
+def at_most(one: Lanes, other: Lanes) -> int:
+    """A bit for each lane, which is set where the first is not above the second."""
+    return int(np.packbits(one <= other, bitorder="little")[0])
+
+
+@_compiled_as(types.uint64, lambda _, builder, kinds, bits: builder.cttz(bits, ir.IntType(1)(1)))
+def first_lane(bits: int) -> int:
+    """The lowest bit that is set, of which there must be one. `bits &= bits - 1` then clears it."""
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+@_compiled_as(types.int64, _emit_append)
+def append_lanes(queue: Any, count: int, first: int, bits: int) -> int:
+    """Add `first` plus the number of each set bit to a queue of `count` 32-bit integers, and return its new length.
+
+    There is no branch on the bits, so the queue must have room for all the lanes.
+    """
+    queue[count : count + LANES] = first + _SET_LANES[bits]
+    return count + int(bits).bit_count()

@@ -1,0 +1,80 @@
+"""A level's triangles as faces: each is a triangle, or two that make a parallelogram."""
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.vectors import Vec, dot, vec
+
+WALKABLE_NORMAL_Z = 0.7
+SLACK = 1e-9  # This closes the cracks between neighbouring faces.
+
+FACE = record(
+    normal=VECTOR,  # The normal never points down, and faces are two-sided.
+    height=REAL,  # This is the height of the plane along its normal.
+    # Two planes give the coordinates of a point along two of the face's sides. Their sum is at most `most`.
+    u=VECTOR,
+    u_offset=REAL,
+    v=VECTOR,
+    v_offset=REAL,
+    most=REAL,
+    sides=INT,
+    walkable=BOOL,
+    is_box=BOOL,  # It is a rectangle along the axes, and so is all of its bounding box.
+    low=VECTOR,
+    high=VECTOR,
+    corners=(REAL, (4, 3)),  # A triangle repeats its first corner.
+)
+
+
+def _normals(triangles: Array) -> tuple[Array, Array]:
+    """Returns each triangle's unscaled normal, and the square of that normal's length."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    return normals, np.einsum("ij,ij->i", normals, normals)
+
+
+def has_area(triangles: Array) -> Array:
+    return _normals(triangles)[1] > 1e-10
+
+
+def upward_normals(triangles: Array) -> Array:
+    """Returns unit normals that never point down. Each triangle must have an area."""
+    normals, squares = _normals(triangles)
+    return normals / np.sqrt(squares)[:, None] * np.where(normals[:, 2:] < 0, -1, 1)
+
+
+def floors_and_walls(triangles: Array) -> tuple[Array, Array]:
+    """Returns the triangles that are level enough to walk on, and the others that have an area."""
+    triangles = triangles[has_area(triangles)]
+    walkable = upward_normals(triangles)[:, 2] >= WALKABLE_NORMAL_Z
+    return triangles[walkable], triangles[~walkable]
+
+
+def make_faces(triangles: Array) -> Array:
+    """Triangles (a, b, c) and (a, c, d) in a row are joined if d is opposite b."""
+    triangles = triangles[has_area(triangles)]
+    a, b, c = triangles.transpose(1, 0, 2)
+    joined = np.append((triangles[1:] == np.stack([a, c, a + c - b], axis=1)[:-1]).all(axis=(1, 2)), False)
+    joined[1:] &= ~joined[:-1]
+    kept = ~np.roll(joined, 1)
+    a, b, c, joined = a[kept], b[kept], c[kept], joined[kept]
+    last = np.where(joined[:, None], a + c - b, c)
+    normals, squares = _normals(triangles[kept])
+    faces = np.zeros(len(a), FACE)
+    faces["u"], faces["v"] = np.cross(last - a, normals) / squares[:, None], np.cross(normals, b - a) / squares[:, None]
+    faces["normal"] = upward_normals(triangles[kept])
+    for plane, constant in (("normal", "height"), ("u", "u_offset"), ("v", "v_offset")):
+        faces[constant] = np.einsum("ij,ij->i", faces[plane], a)
+    faces["most"], faces["sides"] = 1.0 + joined + SLACK, 3 + joined
+    faces["corners"] = np.stack([a, b, c, np.where(joined[:, None], last, a)], axis=1)
+    faces["low"], faces["high"] = faces["corners"].min(axis=1), faces["corners"].max(axis=1)
+    faces["walkable"] = faces["normal"][:, 2] >= WALKABLE_NORMAL_Z
+    faces["is_box"] = joined & (np.count_nonzero(b - a, axis=1) == 1) & (np.count_nonzero(last - a, axis=1) == 1)
+    return faces
+
+
+@inner
+def is_on_face(face: Record, point: Vec) -> bool:
+    """The point must lie in the face's plane. Whether it is on it is all but random, so there is no branch on that."""
+    u, v = dot(vec(face.u), point) - face.u_offset, dot(vec(face.v), point) - face.v_offset
+    return (min(u, v) >= -SLACK) & (max(u, v) <= 1.0 + SLACK) & (u + v <= face.most)

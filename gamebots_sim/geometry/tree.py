@@ -1,0 +1,185 @@
+"""A level's faces in a tree of bounding boxes with eight children to a node, so that one step tests eight boxes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.lanes import LANE, LANE_FIELD, LANES
+from gamebots_client.kernels.records import FLAGS, INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.vectors import Vec
+from gamebots_client.play.percepts import MAX_RAYS
+from gamebots_sim.geometry.faces import make_faces
+
+# The boxes only rule faces out, and have single precision. They are wider by this many UU, and by this share of the
+# level's reach from the origin, so that rounding never rules out a face that the exact test would find.
+PADDING, RELATIVE_PADDING = 0.01, 2e-6
+NOWHERE = 1e18  # An unused lane has a box from here to minus this, which nothing meets.
+BINS = 16  # A split is chosen among this many places along each axis.
+
+NODE = record(
+    bounds=(LANE, (2, 3, LANES)),  # The axes are [low or high, axis, child].
+    children=(INT, LANES),  # Each is the number of a face or of a node.
+    # Each of these has a bit for each child.
+    faces=FLAGS,  # The child is a face.
+    branches=FLAGS,  # The child is a node.
+    floors=FLAGS,  # The child is a walkable face, or has one.
+    spare=(FLAGS, 29),  # This fills the record up to four lines of the processor's cache.
+)
+VISIT = record(node=INT, distance=LANE)
+WAVE = 128  # A fan of rays makes this many visits to nodes at a time.
+FAN_RAY = record(direction=VECTOR, nearest=REAL, per_unit=(LANE, 3))
+# The work space of a walk through the tree, since a kernel cannot allocate.
+SCRATCH = record(entries=LANE_FIELD, fan=(FAN_RAY, MAX_RAYS), wave=(INT, WAVE), faces=(INT, WAVE * LANES))
+
+Box = tuple[Vec, Vec]
+EMPTY = ((NOWHERE, NOWHERE, NOWHERE), (-NOWHERE, -NOWHERE, -NOWHERE))
+
+
+class Geometry(NamedTuple):
+    faces: Array
+    nodes: Array  # The first is the root.
+    stack: Array  # The rest is work space. A kernel holds Python's lock, so no two walks share it at once.
+    visits: Array
+    scratch: Array
+
+
+def build_geometry(triangles: Array) -> Geometry:
+    faces = make_faces(np.asarray(triangles, float))
+    padding = PADDING + RELATIVE_PADDING * np.abs(faces["corners"]).max()
+    boxes = np.hstack([faces["low"] - padding, faces["high"] + padding])
+    order, spans = np.arange(len(faces)), np.zeros((len(faces), LANES + 1), np.int64)
+    count = _divide(boxes, order, spans, np.zeros((BINS, 7)), np.zeros(BINS))
+    nodes, depth = _make_nodes(spans[:count], boxes[order].reshape(-1, 2, 3), faces["walkable"][order])
+    stack, visits = np.zeros(LANES * depth, VISIT), np.zeros(WAVE * LANES * depth, INT)
+    return Geometry(faces[order], nodes, stack, visits, np.zeros(1, SCRATCH))
+
+
+def _make_nodes(spans: Array, boxes: Array, walkable: Array) -> tuple[Array, int]:
+    """Child c of a node has the faces from spans[c] up to spans[c + 1]. Also returns the depth of the tree."""
+    memory = np.zeros((len(spans) + 1) * NODE.itemsize, np.uint8)
+    nodes = memory[-memory.ctypes.data % 64 :][: len(spans) * NODE.itemsize].view(NODE)
+    firsts, lasts = spans[:, :-1], spans[:, 1:]
+    sizes = lasts - firsts
+    for side, (extreme, unused) in enumerate(((np.minimum, NOWHERE), (np.maximum, -NOWHERE))):
+        bounds = extreme.reduceat(np.vstack([boxes[:, side], boxes[:1, side]]), spans.ravel())
+        bounds = bounds.reshape(-1, LANES + 1, 3)[:, :-1]
+        nodes["bounds"][:, side] = np.where(sizes[..., None] > 0, bounds, unused).transpose(0, 2, 1)
+    # Nodes were made in the order in which their parents list them.
+    nodes["children"] = np.where(sizes > 1, np.cumsum(sizes > 1).reshape(sizes.shape), firsts)
+    floors = np.concatenate([[0], np.cumsum(walkable)])
+    for name, bits in (("faces", sizes == 1), ("branches", sizes > 1), ("floors", floors[lasts] > floors[firsts])):
+        nodes[name] = np.packbits(bits, axis=1, bitorder="little")[:, 0]
+    parents, node, depth = np.nonzero(sizes > 1)[0], len(nodes) - 1, 1
+    while node > 0:
+        node, depth = parents[node - 1], depth + 1
+    return nodes, depth
+
+
+@kernel
+def _divide(boxes: Array, order: Array, spans: Array, bins: Array, costs: Array) -> int:
+    """Sort `order` so that each node's faces are in a row, and write the nodes' spans. Returns how many there are."""
+    spans[0, 1:], count, node = len(order), 1, 0
+    while node < count:
+        span = spans[node]
+        for children in range(1, LANES):
+            child = _child_to_split(boxes, order, span, children)
+            if child < 0:
+                break
+            middle = _split(boxes, order[span[child] : span[child + 1]], bins, costs) + span[child]
+            for later in range(children, child, -1):
+                span[later + 1] = span[later]
+            span[child + 1] = middle
+        for child in range(LANES):
+            if span[child + 1] - span[child] > 1:
+                spans[count, 0] = span[child]
+                spans[count, 1:] = span[child + 1]
+                count += 1
+        node += 1
+    return count
+
+
+@inner
+def _child_to_split(boxes: Array, order: Array, span: Array, children: int) -> int:
+    """The child with the largest box, which rays meet most often. One that fits a node is split only if it all fits."""
+    best, largest = -1, -1.0
+    for child in range(children):
+        size, box = span[child + 1] - span[child], EMPTY
+        if size > LANES or 1 < size <= LANES + 1 - children:
+            for face in order[span[child] : span[child + 1]]:
+                box = _joined(box, boxes[face])
+            if _area(box) > largest:
+                best, largest = child, _area(box)
+    return best
+
+
+@inner
+def _joined(box: Box, bounds: Record) -> Box:
+    low, high = box
+    return (
+        (min(low[0], bounds[0]), min(low[1], bounds[1]), min(low[2], bounds[2])),
+        (max(high[0], bounds[3]), max(high[1], bounds[4]), max(high[2], bounds[5])),
+    )
+
+
+@inner
+def _area(box: Box) -> float:
+    (x0, y0, z0), (x1, y1, z1) = box
+    return (x1 - x0) * (y1 - y0) + (y1 - y0) * (z1 - z0) + (z1 - z0) * (x1 - x0)
+
+
+@inner
+def _key(bounds: Array, way: int) -> float:
+    """Faces are parted by their centres along an axis, or by their size, which sets a large one apart from ornament."""
+    if way < 3:
+        return float(bounds[way] + bounds[way + 3])
+    return float(bounds[3] - bounds[0] + bounds[4] - bounds[1] + bounds[5] - bounds[2])
+
+
+@inner
+def _split(boxes: Array, faces: Array, bins: Array, costs: Array) -> int:
+    """Part the faces where each side's area times its count is least in sum. Returns how many the first side has."""
+    best_cost, best_way, best_border = np.inf, -1, 0.0
+    for way in range(4):
+        low, high = np.inf, -np.inf
+        for face in faces:
+            low, high = min(low, _key(boxes[face], way)), max(high, _key(boxes[face], way))
+        if high - low > PADDING:
+            _fill_bins(boxes, faces, way, low, high, bins)
+            cost, border = _best_border(bins, costs)
+            if cost < best_cost:
+                best_cost, best_way, best_border = cost, way, low + (high - low) * border / BINS
+    count = 0
+    for place in range(len(faces) if best_way >= 0 else 0):
+        if _key(boxes[faces[place]], best_way) < best_border:
+            faces[place], faces[count] = faces[count], faces[place]
+            count += 1
+    return count if 0 < count < len(faces) else len(faces) // 2
+
+
+@inner
+def _fill_bins(boxes: Array, faces: Array, way: int, low: float, high: float, bins: Array) -> None:
+    """A bin has the six bounds of its faces, and then their number."""
+    for row in bins:
+        row[0] = row[1] = row[2] = NOWHERE
+        row[3] = row[4] = row[5] = -NOWHERE
+        row[6] = 0.0
+    for face in faces:
+        row = bins[min(int((_key(boxes[face], way) - low) / (high - low) * BINS), BINS - 1)]
+        for axis in range(3):
+            row[axis], row[axis + 3] = min(row[axis], boxes[face, axis]), max(row[axis + 3], boxes[face, axis + 3])
+        row[6] += 1
+
+
+@inner
+def _best_border(bins: Array, costs: Array) -> tuple[float, int]:
+    box, count = EMPTY, 0.0
+    for border in range(1, BINS):
+        box, count = _joined(box, bins[border - 1]), count + bins[border - 1, 6]
+        costs[border] = _area(box) * count
+    box, count, best, least = EMPTY, 0.0, 0, np.inf
+    for border in range(BINS - 1, 0, -1):
+        box, count = _joined(box, bins[border]), count + bins[border, 6]
+        if costs[border] + _area(box) * count < least:
+            best, least = border, costs[border] + _area(box) * count
+    return least, best
