@@ -7,6 +7,8 @@ from typing import Any
 
 from numba.core import codegen, compiler
 
+PRIVATE = "private."
+
 
 class _UnfinishedLibrary(codegen.JITCodeLibrary):
     """Holds one function as it was lowered, and knows the libraries of those that it calls."""
@@ -34,8 +36,11 @@ class _UnfinishedLibrary(codegen.JITCodeLibrary):
             unfinished = isinstance(library, _UnfinishedLibrary)
             whole.link_in(library._final_module if unfinished else library._get_module_for_linking(), preserve=True)
         for function in whole.functions:
-            if not function.is_declaration:
-                function.linkage = "linkonce_odr" if function.name in own else "internal"
+            if function.name in own:
+                function.linkage = "linkonce_odr"
+            elif not function.is_declaration:
+                # LLVM changes how a private function is called, and its loader takes any two of one name for the same.
+                function.linkage, function.name = "internal", PRIVATE + function.name
         return whole
 
 

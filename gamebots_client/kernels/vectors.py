@@ -103,7 +103,7 @@ def clamp(value: float, low: float, high: float) -> float:
 @inner
 def wrap(angle: float) -> float:
     """The same angle, within half a turn of zero."""
-    return angle - TURN * np.floor(angle / TURN + 0.5)
+    return angle - TURN * np.floor(angle * (1.0 / TURN) + 0.5)
 
 
 @inner

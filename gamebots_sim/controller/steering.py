@@ -2,7 +2,7 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import Vec, flat_length, offset, pitch_of, put, sub, vec, yaw_of
+from gamebots_client.kernels.vectors import Vec, flat, is_within, offset, pitch_of, put, sub, vec, yaw_of
 from gamebots_client.play.orders import Aim, Movement
 from gamebots_sim.state.game import NEVER, FocusKind, eye
 
@@ -39,11 +39,16 @@ def _look(game: Record, pawn: Record) -> None:
 
 
 @inner
+def _has_arrived(pawn: Record) -> bool:
+    return is_within(flat(offset(pawn.location, pawn.controller.first)), ARRIVAL)
+
+
+@inner
 def _head(pawn: Record) -> None:
     controller, command = pawn.controller, pawn.command
-    if controller.movement == Movement.TO and flat_length(offset(pawn.location, controller.first)) < ARRIVAL:
+    if controller.movement == Movement.TO and _has_arrived(pawn):
         put(controller.first, vec(controller.second))
-        if flat_length(offset(pawn.location, controller.first)) < ARRIVAL:
+        if _has_arrived(pawn):
             end_move(controller)
     command.world_axes, command.brake = controller.movement == Movement.TO, controller.movement == Movement.STOP
     if controller.movement == Movement.TO:

@@ -5,27 +5,22 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.lanes import at_most, first_lane, load, spread
+from gamebots_client.kernels.lanes import first_lane
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, flat, sub, vec
-from gamebots_sim.geometry.faces import is_on_face
+from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, flat, length, sub, vec
+from gamebots_client.level.catalogue import BODY_RADIUS
+from gamebots_sim.geometry.faces import is_on_face, may_meet_cylinder
+from gamebots_sim.geometry.shortcuts import REACH, overlapping
 from gamebots_sim.geometry.tree import Geometry
-
-REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
 
 
 @inner
-def _overlapping(node: Record, centre: Vec, radius: float, bottom: float, top: float) -> int:
-    """A bit for each child whose box meets that of an upright cylinder."""
-    low, high = node.bounds[0], node.bounds[1]
-    return (
-        at_most(load(low[0]), spread(centre[0] + radius))
-        & at_most(load(low[1]), spread(centre[1] + radius))
-        & at_most(load(low[2]), spread(top))
-        & at_most(spread(centre[0] - radius), load(high[0]))
-        & at_most(spread(centre[1] - radius), load(high[1]))
-        & at_most(spread(bottom), load(high[2]))
-    )
+def _first_node(geometry: Geometry, centre: Vec, radius: float) -> int:
+    """The shortcut for a body at this place, or else the root."""
+    (x, y, z, per_uu), (columns, rows, layers) = geometry.grid, geometry.shortcuts.shape
+    x, y, z = (centre[0] - x) * per_uu, (centre[1] - y) * per_uu, (centre[2] - z) * per_uu
+    inside = (min(x, y, z) >= 0.0) & (x < columns) & (y < rows) & (z < layers) & (radius <= BODY_RADIUS)
+    return int(geometry.shortcuts[np.uint32(x), np.uint32(y), np.uint32(z)]) if inside else 0
 
 
 @inner
@@ -42,17 +37,19 @@ def _push_branches(stack: Array, waiting: int, node: Record, met: int) -> int:
 def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: float) -> tuple[float, float]:
     """Returns the highest walkable surface over the disc up to the height `knee`, and the lowest one above it."""
     floor, ceiling = -np.inf, np.inf
-    geometry.stack[0].node, waiting = 0, 1
+    geometry.stack[0].node, waiting = _first_node(geometry, centre, radius), 1
     while waiting:
         node = geometry.nodes[np.uint32(geometry.stack[np.uint32(waiting - 1)].node)]
-        met = node.floors & _overlapping(
+        met = node.floors & overlapping(
             node, centre, radius, max(floor, centre[2] - REACH), min(ceiling, centre[2] + REACH)
         )
         waiting, faces = _push_branches(geometry.stack, waiting - 1, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
             faces &= faces - 1
-            if face.high[2] > floor and face.low[2] < ceiling:
+            bottom, top = max(floor, face.low[2]), min(ceiling, face.high[2])
+            between = face.high[2] > floor and face.low[2] < ceiling
+            if between and (face.is_box or may_meet_cylinder(face, centre, radius, bottom, top)):
                 low, high = _heights_over_disc(face, centre, radius)
                 if high <= knee:
                     floor = max(floor, high)
@@ -67,8 +64,7 @@ def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float,
     if face.is_box:
         gap = _gap_to_box(face, centre)
         return (face.low[2], face.high[2]) if dot(gap, gap) <= radius * radius else (np.inf, -np.inf)
-    nx, ny, nz = vec(face.normal)
-    tilt = math.sqrt(nx * nx + ny * ny)
+    (nx, ny, nz), tilt = vec(face.normal), face.tilt
     middle = (centre[0], centre[1], (face.height - nx * centre[0] - ny * centre[1]) / nz)
     uphill = (-nx / tilt, -ny / tilt, tilt / nz) if tilt > 1e-9 else ZERO
     top, bottom = along(middle, uphill, radius), along(middle, uphill, -radius)
@@ -93,20 +89,23 @@ def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float,
 def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, knee: float, head: float) -> Vec:
     """From the nearest obstacle to the centre, on the flat; `radius` long if there is none within that.
 
-    Steep faces obstruct from the height `sole` up to `head`, walkable ones from `knee`.
+    Steep faces obstruct from the height `sole` up to `head`, walkable ones from `knee`. All are within REACH.
     """
     gap = (radius, 0.0, 0.0)
-    geometry.stack[0].node, waiting = 0, 1
+    geometry.stack[0].node, waiting = _first_node(geometry, centre, radius), 1
     while waiting:
         node = geometry.nodes[np.uint32(geometry.stack[np.uint32(waiting - 1)].node)]
-        met = _overlapping(node, centre, radius, sole, head)
+        met = overlapping(node, centre, radius, sole, head)
         waiting, faces = _push_branches(geometry.stack, waiting - 1, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
             faces &= faces - 1
             bottom, least = knee if face.walkable else sole, _gap_to_box(face, centre)
             if face.high[2] > bottom and face.low[2] < head and dot(least, least) < dot(gap, gap):
-                gap = least if face.is_box else _shorter(gap, _gap_to_slice(face, centre, bottom, head))
+                if face.is_box:
+                    gap = least
+                elif may_meet_cylinder(face, centre, length(gap), max(bottom, face.low[2]), min(head, face.high[2])):
+                    gap = _shorter(gap, _gap_to_slice(face, centre, bottom, head))
     return gap
 
 

@@ -18,12 +18,15 @@ FACE = record(
     v=VECTOR,
     v_offset=REAL,
     most=REAL,
+    flat_lengths=(REAL, 3),  # These are of u, v and their sum, seen from above.
+    tilt=REAL,  # This is the normal's length, seen from above.
     sides=INT,
     walkable=BOOL,
     is_box=BOOL,  # It is a rectangle along the axes, and so is all of its bounding box.
     low=VECTOR,
     high=VECTOR,
     corners=(REAL, (4, 3)),  # A triangle repeats its first corner.
+    spare=(REAL, 4),  # This fills the record up to five lines of the processor's cache.
 )
 
 
@@ -65,6 +68,9 @@ def make_faces(triangles: Array) -> Array:
     faces["normal"] = upward_normals(triangles[kept])
     for plane, constant in (("normal", "height"), ("u", "u_offset"), ("v", "v_offset")):
         faces[constant] = np.einsum("ij,ij->i", faces[plane], a)
+    axes = np.stack([faces["normal"], faces["u"], faces["v"], faces["u"] + faces["v"]], axis=1)
+    lengths = np.sqrt(axes[..., 0] ** 2 + axes[..., 1] ** 2)
+    faces["tilt"], faces["flat_lengths"] = lengths[:, 0], lengths[:, 1:]
     faces["most"], faces["sides"] = 1.0 + joined + SLACK, 3 + joined
     faces["corners"] = np.stack([a, b, c, np.where(joined[:, None], last, a)], axis=1)
     faces["low"], faces["high"] = faces["corners"].min(axis=1), faces["corners"].max(axis=1)
@@ -78,3 +84,15 @@ def is_on_face(face: Record, point: Vec) -> bool:
     """The point must lie in the face's plane. Whether it is on it is all but random, so there is no branch on that."""
     u, v = dot(vec(face.u), point) - face.u_offset, dot(vec(face.v), point) - face.v_offset
     return (min(u, v) >= -SLACK) & (max(u, v) <= 1.0 + SLACK) & (u + v <= face.most)
+
+
+@inner
+def may_meet_cylinder(face: Record, centre: Vec, radius: float, bottom: float, top: float) -> bool:
+    """False if the face's plane, or one through a side of it, keeps it from an upright cylinder."""
+    middle, half = (centre[0], centre[1], (top + bottom) / 2), (top - bottom) / 2 + 1e-6
+    off = abs(dot(vec(face.normal), middle) - face.height) - radius * face.tilt - half * face.normal[2]
+    u, v = dot(vec(face.u), middle) - face.u_offset, dot(vec(face.v), middle) - face.v_offset
+    off_u = abs(u - 0.5) - 0.5 - radius * face.flat_lengths[0] - half * abs(face.u[2])
+    off_v = abs(v - 0.5) - 0.5 - radius * face.flat_lengths[1] - half * abs(face.v[2])
+    off_both = u + v - face.most - radius * face.flat_lengths[2] - half * abs(face.u[2] + face.v[2])
+    return max(max(off, off_both), max(off_u, off_v)) <= SLACK

@@ -10,11 +10,13 @@ from gamebots_client.kernels.records import FLAGS, INT, REAL, VECTOR, Array, Rec
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.faces import make_faces
+from gamebots_sim.geometry.shortcuts import UNUSED, find_shortcuts
 
 # The boxes only rule faces out, and have single precision. They are wider by this many UU, and by this share of the
 # level's reach from the origin, so that rounding never rules out a face that the exact test would find.
 PADDING, RELATIVE_PADDING = 0.01, 2e-6
 NOWHERE = 1e18  # An unused lane has a box from here to minus this, which nothing meets.
+CACHE_LINE = 64  # This is in bytes.
 BINS = 16  # A split is chosen among this many places along each axis.
 
 NODE = record(
@@ -38,7 +40,9 @@ EMPTY = ((NOWHERE, NOWHERE, NOWHERE), (-NOWHERE, -NOWHERE, -NOWHERE))
 
 class Geometry(NamedTuple):
     faces: Array
-    nodes: Array  # The first is the root.
+    nodes: Array  # The first is the root, and the shortcuts follow the tree.
+    shortcuts: Array  # Each cell of a grid has the number of its node. The axes are [x, y, z].
+    grid: tuple[float, float, float, float]  # These are the grid's lowest corner, and its cells per UU.
     stack: Array  # The rest is work space. A kernel holds Python's lock, so no two walks share it at once.
     visits: Array
     scratch: Array
@@ -52,13 +56,33 @@ def build_geometry(triangles: Array) -> Geometry:
     count = _divide(boxes, order, spans, np.zeros((BINS, 7)), np.zeros(BINS))
     nodes, depth = _make_nodes(spans[:count], boxes[order].reshape(-1, 2, 3), faces["walkable"][order])
     stack, visits = np.zeros(LANES * depth, VISIT), np.zeros(WAVE * LANES * depth, INT)
-    return Geometry(faces[order], nodes, stack, visits, np.zeros(1, SCRATCH))
+    found = find_shortcuts(nodes, boxes[:, :3].min(axis=0), boxes[:, 3:].max(axis=0))
+    grid, cells = (*found.corner, 1.0 / found.cell_size), found.cells + INT(len(nodes))
+    faces, nodes = _aligned(faces[order]), _aligned(nodes, _make_shortcuts(nodes, found.lanes))
+    return Geometry(faces, nodes, cells, grid, stack, visits, np.zeros(1, SCRATCH))
+
+
+def _aligned(*tables: Array) -> Array:
+    """The tables in one, which begins on a line of the processor's cache."""
+    size = sum(table.nbytes for table in tables)
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    memory = memory[-memory.ctypes.data % CACHE_LINE :][:size]
+    np.concatenate([table.view(np.uint8) for table in tables], out=memory)
+    return memory.view(tables[0].dtype)
+
+
+def _make_shortcuts(nodes: Array, lanes: Array) -> Array:
+    shortcuts, used, (node, lane) = np.zeros(len(lanes), NODE), lanes != UNUSED, np.divmod(lanes, LANES)
+    bounds = np.where(used[..., None, None], nodes["bounds"][node, :, :, lane], np.array(EMPTY, LANE))
+    shortcuts["bounds"], shortcuts["children"] = bounds.transpose(0, 2, 3, 1), nodes["children"][node, lane]
+    for name in ("faces", "branches", "floors"):
+        shortcuts[name] = np.packbits(used & (nodes[name][node] >> lane & 1), axis=1, bitorder="little")[:, 0]
+    return shortcuts
 
 
 def _make_nodes(spans: Array, boxes: Array, walkable: Array) -> tuple[Array, int]:
     """Child c of a node has the faces from spans[c] up to spans[c + 1]. Also returns the depth of the tree."""
-    memory = np.zeros((len(spans) + 1) * NODE.itemsize, np.uint8)
-    nodes = memory[-memory.ctypes.data % 64 :][: len(spans) * NODE.itemsize].view(NODE)
+    nodes = np.zeros(len(spans), NODE)
     firsts, lasts = spans[:, :-1], spans[:, 1:]
     sizes = lasts - firsts
     for side, (extreme, unused) in enumerate(((np.minimum, NOWHERE), (np.maximum, -NOWHERE))):

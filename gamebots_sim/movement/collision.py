@@ -16,6 +16,7 @@ from gamebots_client.kernels.vectors import (
     dot,
     flat,
     flat_length,
+    is_within,
     length,
     put,
     scale,
@@ -43,7 +44,7 @@ def headroom(game: Record, geometry: Geometry, centre: Vec, feet: float) -> tupl
     ridden = NO_LIFT
     for number in range(game.lift_count):
         lift = game.lifts[number]
-        if floor <= lift.high[2] <= knee and flat_length(_gap_to_lift(lift, centre)) < BODY_RADIUS:
+        if is_within(_gap_to_lift(lift, centre), BODY_RADIUS) and floor <= lift.high[2] <= knee:
             floor, ridden = lift.high[2], number
     return floor, ceiling, ridden
 
@@ -62,11 +63,12 @@ def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: f
     for _ in range(PUSHES):
         gap = nearest_wall(geometry, centre, BODY_RADIUS, feet + step, knee, head)
         for lift in game.lifts[: game.lift_count]:
-            if lift.high[2] > knee and lift.low[2] < head and length(_gap_to_lift(lift, centre)) < length(gap):
-                gap = _gap_to_lift(lift, centre)
-        distance = length(gap)
-        if distance >= BODY_RADIUS:
+            to_lift = _gap_to_lift(lift, centre)
+            if dot(to_lift, to_lift) < dot(gap, gap) and lift.high[2] > knee and lift.low[2] < head:
+                gap = to_lift
+        if not is_within(gap, BODY_RADIUS):
             return True, centre
+        distance = length(gap)
         if distance < 1e-6:
             break
         centre = along(centre, gap, (BODY_RADIUS + SKIN - distance) / distance)
@@ -77,9 +79,13 @@ def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: f
 def _clear_of_pawns(game: Record, pawn: Record, centre: Vec) -> Vec:
     for other in game.pawns[: game.pawn_count]:
         gap = sub(centre, vec(other.location))
-        if gap[0] ** 2 + gap[1] ** 2 >= (2 * BODY_RADIUS) ** 2 or not other.alive or other.slot == pawn.slot:
-            continue
-        if abs(gap[2]) < half_height_of(pawn) + half_height_of(other) - SKIN:
+        # A body always touches itself, and one test that fails for that too is one that the processor can foresee.
+        apart = gap[0] ** 2 + gap[1] ** 2 + (2 * BODY_RADIUS) ** 2 * (other.slot == pawn.slot)
+        if (
+            apart < (2 * BODY_RADIUS) ** 2
+            and other.alive
+            and abs(gap[2]) < half_height_of(pawn) + half_height_of(other) - SKIN
+        ):
             centre = along(centre, unit(flat(gap)), 2 * BODY_RADIUS + SKIN - flat_length(gap))
             if is_due(game, pawn.bump_notice_at):
                 pawn.bump_notice_at = game.time + rules.NOTICE_INTERVAL
@@ -92,8 +98,9 @@ def _slide(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple
     """Where a stride on the flat ends. What stops the body also takes that part of its velocity."""
     here = vec(pawn.location)
     wanted = add(here, stride)
-    beside = sub(_clear_of_pawns(game, pawn, wanted), here)
-    beside = along(here, beside, min(1.0, STRIDE / max(length(beside), 1e-9)))
+    beside = _clear_of_pawns(game, pawn, wanted)
+    if not is_within(sub(beside, here), STRIDE):
+        beside = along(here, unit(sub(beside, here)), STRIDE)
     step = rules.STEP_HEIGHT if pawn.grounded else AIR_STEP
     free, centre = clear_of_walls(game, geometry, beside, half_height_of(pawn), step)
     if not free:
@@ -156,11 +163,8 @@ def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -
     fall_speed = -pawn.velocity[2]
     for other in game.pawns[: game.pawn_count]:
         on_top = other.location[2] + half_height_of(other) + half_height
-        if (
-            other.alive
-            and height < on_top <= centre[2] + SKIN
-            and flat_length(sub(centre, vec(other.location))) < 2 * BODY_RADIUS
-        ):
+        above = is_within(flat(sub(centre, vec(other.location))), 2 * BODY_RADIUS)
+        if above & other.alive & (height < on_top) & (on_top <= centre[2] + SKIN):
             put(pawn.location, (centre[0], centre[1], on_top))
             away = draw_between(game, 0.0, TURN)
             put(

@@ -11,6 +11,7 @@ from gamebots_client.kernels.vectors import (
     clamp,
     dot,
     flat,
+    is_within,
     length,
     put,
     scale,
@@ -42,12 +43,15 @@ def move_pawn(game: Record, geometry: Geometry, pawn: Record, seconds: float) ->
     after = _run(game, pawn, wish, seconds) if pawn.grounded else _fly(pawn, wish, seconds)
     put(pawn.velocity, after)
     travel = scale(along(before, after, 1.0), seconds / 2)
-    strides = math.ceil(length(travel) / STRIDE)
+    strides = int(dot(travel, travel) > 0.0)
+    if not is_within(travel, STRIDE):
+        strides = math.ceil(length(travel) / STRIDE)
+        travel = scale(travel, 1.0 / strides)
     for _ in range(strides):
         if pawn.grounded:
-            stride_on_ground(game, geometry, pawn, scale(travel, 1.0 / strides))
+            stride_on_ground(game, geometry, pawn, travel)
         else:
-            fall_speed, landed_on = stride_in_air(game, geometry, pawn, scale(travel, 1.0 / strides))
+            fall_speed, landed_on = stride_in_air(game, geometry, pawn, travel)
             if fall_speed > 0:
                 return fall_speed, landed_on
     return 0.0, pawn.slot

@@ -2,7 +2,7 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import ZERO, clamp, flat_length, offset, put, turned, vec
+from gamebots_client.kernels.vectors import ZERO, clamp, flat, is_within, offset, put, turned, vec
 from gamebots_client.level.catalogue import BODY_RADIUS, FULL_HEALTH
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.controller.steering import begin_move, note_teleport
@@ -38,13 +38,13 @@ def touch_features(game: Record, pawn: Record) -> None:
 @inner
 def _is_touching(pawn: Record, feature: Record, radius: float, half_height: float) -> bool:
     gap = offset(pawn.location, feature.location)
-    return abs(gap[2]) < half_height + half_height_of(pawn) and flat_length(gap) < radius + BODY_RADIUS
+    return is_within(flat(gap), radius + BODY_RADIUS) and abs(gap[2]) < half_height + half_height_of(pawn)
 
 
 @inner
 def _touch_pads(game: Record, pawn: Record) -> None:
     for pad in game.pads[: game.pad_count]:
-        if pawn.velocity[2] <= 0 and _is_touching(pawn, pad, rules.PAD_RADIUS, rules.PAD_HALF_HEIGHT):
+        if _is_touching(pawn, pad, rules.PAD_RADIUS, rules.PAD_HALF_HEIGHT) and pawn.velocity[2] <= 0:
             put(pawn.velocity, vec(pad.velocity))
             leave_ground(pawn)
             begin_move(pawn.controller, vec(pad.target), vec(pad.target))
@@ -69,7 +69,7 @@ def _touch_volumes(game: Record, pawn: Record) -> None:
     inside = -1
     for number in range(game.volume_count):
         low, high = offset(game.volumes[number].low, pawn.location), offset(pawn.location, game.volumes[number].high)
-        if min(low) >= 0 and min(high) >= 0:
+        if min(min(low), min(high)) >= 0:
             inside = number
     if inside != pawn.volume:
         pawn.volume, pawn.pain_at = inside, game.time

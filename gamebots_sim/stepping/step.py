@@ -65,7 +65,7 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
     # Whoever shoots first may stop another's shot, so the first is a different player in each step.
     game.first_shooter = (game.first_shooter + 1) % max(game.pawn_count, 1)
     for turn in range(game.pawn_count):
-        pawn = pawns[(game.first_shooter + turn) % game.pawn_count]
+        pawn = pawns[game.first_shooter + turn - game.pawn_count]
         if pawn.alive:
             _use_weapon(game, geometry, pawn)
         if pawn.alive:

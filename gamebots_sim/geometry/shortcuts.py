@@ -1,0 +1,83 @@
+"""For each cell of a grid, a node that stands in for the tree's root, with only what a body in that cell can touch."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.lanes import LANES, at_most, first_lane, load, spread
+from gamebots_client.kernels.records import INT, Array, Record
+from gamebots_client.kernels.vectors import Vec, vec
+from gamebots_client.level.catalogue import BODY_RADIUS
+
+REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
+LEAST_CELL, MOST_CELLS = 64.0, 50_000
+UNUSED = -1
+
+
+class Shortcuts(NamedTuple):
+    corner: Vec
+    cell_size: float
+    cells: Array  # The axes are [x, y, z]. Each is the number of a row of `lanes`.
+    lanes: Array  # A row has the children of one shortcut, each as its node's number times LANES plus its lane.
+
+
+def find_shortcuts(nodes: Array, low: Array, high: Array) -> Shortcuts:
+    """`low` and `high` bound the level."""
+    size = LEAST_CELL
+    while np.prod((high - low) // size + 1) > MOST_CELLS:
+        size *= 1.1
+    shape = ((high - low) // size + 1).astype(int)
+    lanes = np.full((shape.prod(), LANES), UNUSED, INT)
+    _gather(nodes, low + (np.indices(shape).reshape(3, -1).T.copy() + 0.5) * size, size / 2 + 1.0, lanes)
+    rows = np.sort(lanes).view(f"V{lanes.itemsize * LANES}").ravel()
+    distinct, cells = np.unique(rows, return_inverse=True)
+    corner = (float(low[0]), float(low[1]), float(low[2]))
+    return Shortcuts(corner, size, cells.reshape(shape).astype(INT), distinct.view(INT).reshape(-1, LANES))
+
+
+@inner
+def overlapping(node: Record, centre: Vec, radius: float, bottom: float, top: float) -> int:
+    """A bit for each child whose box meets that of an upright cylinder."""
+    low, high = node.bounds[0], node.bounds[1]
+    return (
+        at_most(load(low[0]), spread(centre[0] + radius))
+        & at_most(load(low[1]), spread(centre[1] + radius))
+        & at_most(load(low[2]), spread(top))
+        & at_most(spread(centre[0] - radius), load(high[0]))
+        & at_most(spread(centre[1] - radius), load(high[1]))
+        & at_most(spread(bottom), load(high[2]))
+    )
+
+
+@kernel
+def _gather(nodes: Array, centres: Array, half_size: float, lanes: Array) -> None:
+    """A child that is a node gives way to those of its own children that are in reach, as long as they fit."""
+    for cell in range(len(centres)):
+        centre, row = vec(centres[cell]), lanes[cell]
+        count, place = _add_children(nodes, 0, centre, half_size, row, 0), 0
+        while place < count:
+            entry, count = row[place], count - 1
+            parent, lane, row[place], row[count] = nodes[entry // LANES], entry % LANES, row[count], UNUSED
+            more = UNUSED
+            if parent.branches >> lane & 1:
+                more = _add_children(nodes, parent.children[lane], centre, half_size, row, count)
+            if more == UNUSED:
+                row[count] = row[place]
+                row[place], place, more = entry, place + 1, count + 1
+            count = more
+
+
+@inner
+def _add_children(nodes: Array, node: int, centre: Vec, half_size: float, row: Array, count: int) -> int:
+    """Returns the row's new length, or UNUSED if they do not fit, which leaves it as it was."""
+    bottom, top = centre[2] - half_size - REACH, centre[2] + half_size + REACH
+    met = overlapping(nodes[node], centre, half_size + BODY_RADIUS, bottom, top)
+    left, total = met, count
+    while left:
+        left, total = left & (left - 1), total + 1
+    if total > LANES:
+        return UNUSED
+    for place in range(count, total):
+        row[place], met = node * LANES + np.int64(first_lane(met)), met & (met - 1)
+    return total
