@@ -155,7 +155,8 @@ class NeatGenome(neat.DefaultGenome):
 
     def _round(self) -> None:
         for node in self.nodes.values():
-            node.bias, node.response = round(node.bias, DECIMALS), round(node.response, DECIMALS)
+            if node.bias != 0 or node.response != 1:  # Rounding is slow, and most nodes have nothing to round.
+                node.bias, node.response = round(node.bias, DECIMALS), round(node.response, DECIMALS)
         for link in self.connections.values():
             link.weight = round(link.weight, DECIMALS)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.play.orders import Trigger
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception.perceiving import perceive
 from gamebots_sim.state.game import NO_MODE
@@ -21,13 +22,14 @@ def time_perception(with_rays: bool, games: Array, geometry: Geometry, due: Arra
     return _time(perceive, games.copy(), geometry, due, senses, *[array.copy() for array in out])
 
 
-def time_physics(with_weapons: bool, games: Array, geometry: Geometry, safe_ground: Array, seconds: Array) -> float:
+def time_physics(with_weapons: bool, games: Array, geometry: Geometry, *others: Array) -> float:
     """The seconds that `run_games` takes with these arguments."""
-    games = games.copy()
+    games, (safe_ground, seconds, orders, due) = games.copy(), others
+    orders = orders.copy()
     if not with_weapons:
-        games["projectile_count"] = 0
+        games["projectile_count"], orders["trigger"] = 0, Trigger.RELEASE
         games["pawns"]["arms"]["trigger"] = games["pawns"]["arms"]["charging"] = NO_MODE
-    return _time(run_games, games, geometry, safe_ground, seconds)
+    return _time(run_games, games, geometry, safe_ground, seconds, orders, due)
 
 
 def _time(function: Callable[..., Any], *arguments: Any) -> float:

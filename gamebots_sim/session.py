@@ -33,9 +33,11 @@ class SimSession:
     so that the caller can give the orders of its external seats.
     """
 
+    _watched = True
+
     def __init__(self, level: Level, matches: Sequence[Match], players: PlayerFactory) -> None:
         self._players = players
-        self._simulation = Simulation(level, _game_seeds(matches), _count_rows(matches), players)
+        self._simulation = Simulation(level, _game_seeds(matches), _count_rows(matches), players, self._watched)
         self._begin(matches)
 
     def reset(self, matches: Sequence[Match], level: Level | None = None) -> None:
@@ -44,7 +46,7 @@ class SimSession:
         if self._simulation.fits(level, len(matches), rows):
             self._simulation.reset(_game_seeds(matches))
         else:
-            self._simulation = Simulation(level, _game_seeds(matches), rows, self._players)
+            self._simulation = Simulation(level, _game_seeds(matches), rows, self._players, self._watched)
             self.roster.listeners = listeners
         self._begin(matches)
 
@@ -137,17 +139,14 @@ class SimSession:
         ticks: Array = np.floor(np.minimum(seconds / self._periods + MOMENT, 2.0**62)).astype(int)
         return ticks
 
-    def _timing(self, running: Array) -> tuple[Array | None, Array, Array]:
+    def _timing(self, running: Array) -> tuple[Array, Array]:
         """The seconds of each match before and after its orders take effect, and which rows are due."""
-        delays, rests = np.where(running, self._delays, 0.0), np.where(running, self._periods - self._delays, 0.0)
-        return delays if delays.any() else None, rests, running[self._match_of_row]
+        halves = np.column_stack([self._delays, self._periods - self._delays])
+        return np.where(running[:, None], halves, 0.0), running[self._match_of_row]
 
-    def _play_tick(self, delays: Array | None, rests: Array, due: Array) -> Array:
+    def _play_tick(self, seconds: Array, due: Array) -> Array:
         simulation = self._simulation
-        if delays is not None:
-            simulation.run(delays)
-        simulation.obey(simulation.roster.orders, due)
-        simulation.run(rests)
+        simulation.play(seconds, simulation.roster.orders, due)
         simulation.report_events()
         return simulation.open_tick(due)
 
@@ -165,6 +164,12 @@ class SimSession:
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+class UnwatchedSession(SimSession):
+    """A session of which only the results are read, so it casts no ray that its players ignore."""
+
+    _watched = False
 
 
 def _game_seeds(matches: Sequence[Match]) -> list[int]:

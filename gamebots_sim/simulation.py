@@ -3,25 +3,28 @@
 A session runs it tick by tick as fast as it can, and the host runs it by the clock.
 """
 
+import functools
+
 import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import facing
 from gamebots_client.play.match import Description, PlayerFactory
-from gamebots_client.play.percepts import Needs
+from gamebots_client.play.percepts import Needs, Ray
 from gamebots_client.play.roster import Roster
 from gamebots_sim.level import Level
-from gamebots_sim.perception.perceiving import SENSES, perceive, report_events
+from gamebots_sim.perception.perceiving import RAY, SENSES, perceive, report_events
 from gamebots_sim.stepping.setup import lay_out, new_games
-from gamebots_sim.stepping.step import obey_orders, run_games
+from gamebots_sim.stepping.step import run_games
 from gamebots_sim.stepping.traps import safe_ground
 
 
 class Simulation:
     """There is a game for each seed. Rows count through the first game's slots, then the second's."""
 
-    def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory) -> None:
-        self.level, self.geometry = level, level.geometry
+    def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory, watched: bool = True) -> None:
+        """Unless the games are `watched`, only the players read the percepts, so their unread rays are not cast."""
+        self.level, self.geometry, self._watched = level, level.geometry, watched
         self.games, self._safe_ground = new_games(level, seeds), safe_ground(level)
         self.roster = Roster(level.graph, rows, players)
         self.needs = [Needs()] * rows
@@ -41,20 +44,25 @@ class Simulation:
         self.set_needs(row, self.roster.seat(row, description, seed))
 
     def set_needs(self, row: int, needs: Needs) -> None:
-        if needs == self.needs[row]:
+        if needs == self.needs[row] and not needs.rays:
             return
         self.needs[row], senses = needs, self._senses[row]
         senses["items"], senses["projectiles"], senses["noises"] = needs.items, needs.projectiles, needs.noises
-        senses["ray_count"] = len(needs.rays)
-        senses["rays"][: len(needs.rays)] = [(facing(ray.yaw, ray.pitch), ray.length) for ray in needs.rays]
+        rays = _ray_table(tuple(needs.rays))
+        if not self._watched:
+            rays = np.delete(rays, needs.unread_rays)
+        senses["ray_count"], senses["rays"][: len(rays)] = len(rays), rays
+
+    def play(self, seconds: Array, orders: Array, due: Array) -> None:
+        """Move each game on by its row of `seconds`: the time before the due rows' orders take effect, and after."""
+        run_games(self.games, self.geometry, self._safe_ground, seconds, orders, due)
 
     def obey(self, orders: Array, due: Array) -> None:
         """Hand the orders of the rows that are due to their GameBots controllers, and clear them."""
-        obey_orders(self.games, self.geometry, orders, due)
+        self.play(np.zeros((len(self.games), 2)), orders, due)
 
-    def run(self, seconds: Array) -> None:
-        """Move each game on by its own number of seconds."""
-        run_games(self.games, self.geometry, self._safe_ground, seconds)
+    def run(self, seconds: float) -> None:
+        self.play(np.full((len(self.games), 2), (seconds, 0.0)), self.roster.orders, np.zeros(len(self.needs), bool))
 
     def report_events(self) -> None:
         """Empty the games' logs into the percepts and tallies of their players."""
@@ -66,3 +74,8 @@ class Simulation:
         count = perceive(self.games, self.geometry, due, self._senses, roster.percepts, roster.tallies, self._due_rows)
         roster.open_tick(self._due_rows[:count])
         return self._due_rows[:count]
+
+
+@functools.lru_cache(maxsize=16)
+def _ray_table(rays: tuple[Ray, ...]) -> Array:
+    return np.array([(facing(ray.yaw, ray.pitch), ray.length, place) for place, ray in enumerate(rays)], RAY)

@@ -72,6 +72,7 @@ class MotorBank(Workspace):
         """`signals` is the table that the player fills, with a column for each of the motors' signals in turn."""
         super().__init__(graph, size)
         self.names = signal_names(motors)
+        self.is_built_in = all(motor.is_built_in() for motor in motors)
         self.needs_items = self.needs_projectiles = False
         self._intents, self._requests = self.memory(INTENT), self.memory(REQUESTS)
         ends = np.cumsum([len(motor.signals()) for motor in motors])

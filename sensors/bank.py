@@ -43,10 +43,13 @@ class SensorBank(Workspace):
         self.motor_names = list(motor_names)
         self.motor_signals = self.signal_table(self.motor_names)  # The player leaves its last outputs here.
         ends = np.cumsum([len(sensor.signals()) for sensor in sensors])
-        self._readers = [
-            (self._reader_of(sensor), self.signals[:, end - len(sensor.signals()) : end])
-            for sensor, end in zip(sensors, ends)
-        ]
+        # There is a row for each ray, which says what signals depend on it.
+        self._ray_signals = np.zeros((MAX_RAYS, len(self.names)), bool)
+        self.rays_are_known = besides is None and all(sensor.is_built_in() for sensor in sensors)
+        self._readers, self._columns = [], np.arange(0)
+        for sensor, end in zip(sensors, ends):
+            self._columns = np.arange(end - len(sensor.signals()), end)  # These belong to the sensor being set up.
+            self._readers.append((self._reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
         for reader, _ in self._readers:
             if isinstance(reader, GuardedReader):
                 reader.check_needs(self.needs)
@@ -70,7 +73,23 @@ class SensorBank(Workspace):
         """Returns their places in a percept's `rays`. A ray that two sensors ask for is cast once."""
         every = tuple(dict.fromkeys([*self.needs.rays, *rays]))
         self.need(rays=every)
-        return np.array([every.index(ray) for ray in rays], np.int64)
+        places = np.array([every.index(ray) for ray in rays], np.int64)
+        self._ray_signals[places[:, None], self._columns] = True
+        return places
+
+    def need_ray_groups(self, groups: Sequence[Sequence[Ray]]) -> Array:
+        """`need_rays` for a sensor each of whose signals reads one of these groups. Their places come in rows."""
+        columns, places = self._columns, []
+        for number, group in enumerate(groups):
+            self._columns = columns[number : number + 1]
+            places.append(self.need_rays(group))
+        self._columns = columns
+        return np.array(places)
+
+    def unread_rays(self, read_signals: Array) -> tuple[int, ...]:
+        """The places of the rays on which none of these signals depends."""
+        unread = ~self._ray_signals[: len(self.needs.rays), read_signals].any(axis=1)
+        return tuple(np.flatnonzero(unread & self.rays_are_known).tolist())
 
     def motor_columns(self, names: Sequence[str]) -> Array:
         for name in names:

@@ -35,6 +35,7 @@ class Smoothed(Sensor, name="smoothed"):
 
     def reader(self, bank: SensorBank) -> Reader:
         read_source = Sensor.named(self.of).reader(bank)
+        bank.rays_are_known &= Sensor.named(self.of).is_built_in()
         columns = np.arange(len(self.signals()))
         source = bank.signal_table(self.signals())
         follow = partial(_follow, source, columns, bank.memory(CLOCK), float(self.half_life), self.prefix == "decaying")

@@ -30,10 +30,11 @@ class TerrainRays(Sensor, name="terrain_rays"):
         return [[(yaw, pitch)] for pitch in self.pitches for yaw in self.yaws]
 
     def reader(self, bank: SensorBank) -> Reader:
-        rays = [
-            Ray(math.radians(yaw), math.radians(pitch), self.length) for group in self.groups() for yaw, pitch in group
+        groups = [
+            [Ray(math.radians(yaw), math.radians(pitch), self.length) for yaw, pitch in group]
+            for group in self.groups()
         ]
-        return partial(_read, bank.need_rays(rays).reshape(len(self.signals()), -1), float(self.length))
+        return partial(_read, bank.need_ray_groups(groups), float(self.length))
 
 
 class RearRays(TerrainRays, name="rear_rays"):

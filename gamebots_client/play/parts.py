@@ -1,6 +1,7 @@
 """Named parts with options, as configurations and bot files list them. Sensors and motors are such parts."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -100,6 +101,6 @@ class Workspace:
 
 def signal_names(parts: Sequence[Part]) -> list[str]:
     names = [name for part in parts for name in part.signals()]
-    if repeated := sorted({name for name in names if names.count(name) > 1}):
+    if repeated := sorted(name for name, count in Counter(names).items() if count > 1):
         raise ValueError(f"the signal {repeated[0]!r} is listed twice")
     return names

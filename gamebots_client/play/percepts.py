@@ -1,6 +1,6 @@
 """Percepts: what each bot knows now, a row per bot. Nothing here goes beyond what the protocol tells that bot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +97,8 @@ class Needs:
     items: bool = False
     projectiles: bool = False
     noises: bool = False
+    # These places in `rays` make no difference to the player, so only a viewer needs them.
+    unread_rays: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
 
 def new_percepts(count: int) -> Array:

@@ -11,7 +11,7 @@ from gamebots_client.kernels.vectors import Vec, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
 
 REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
-LEAST_CELL, MOST_CELLS = 64.0, 50_000
+LEAST_CELL, MOST_CELLS = 128.0, 20_000
 UNUSED = -1
 
 

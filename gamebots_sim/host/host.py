@@ -128,7 +128,7 @@ class Host:
 
     def step(self, seconds: float, ask_players: bool = True) -> None:
         """Move the game on, tell the listeners what happened, and ask the host's own players if it is their time."""
-        self._simulation.run(np.array([seconds]))
+        self._simulation.run(seconds)
         self.deliver_events()
         if ask_players and self._played_rows.any() and self.time + MOMENT >= self._next_decision_at:
             self._next_decision_at, roster = self.time + BATCH_PERIOD, self._simulation.roster

@@ -31,7 +31,7 @@ from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
 
-RAY = record(direction=VECTOR, length=REAL)  # The direction is in the body's frame.
+RAY = record(direction=VECTOR, length=REAL, place=INT)  # These are in the body's frame, and in the percept's `rays`.
 # A player's Needs, for kernels.
 SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, rays=(RAY, MAX_RAYS))
 
@@ -163,10 +163,13 @@ def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, p
     cast_fan(geometry, start, senses.ray_count)
     fan = geometry.scratch[0].fan
     for number in range(senses.ray_count):
-        percept.rays[number], farthest = fan[number].nearest, max(farthest, fan[number].nearest)
-    if is_near_lift(game, start, farthest):
-        for number in range(senses.ray_count):
-            percept.rays[number] = distance_to_lifts(game, start, vec(fan[number].direction), fan[number].nearest)
+        farthest = max(farthest, fan[number].nearest)
+    near_lift = is_near_lift(game, start, farthest)
+    for number in range(senses.ray_count):
+        distance, direction = fan[number].nearest, vec(fan[number].direction)
+        percept.rays[senses.rays[number].place] = (
+            distance_to_lifts(game, start, direction, distance) if near_lift else distance
+        )
 
 
 @inner

@@ -1,4 +1,4 @@
-"""The passing of time, and the kernels through which Python drives a match."""
+"""The passing of time, and the kernel through which Python drives a match."""
 
 import math
 
@@ -26,25 +26,24 @@ from gamebots_sim.weapons.tables import MODES, DamageType
 
 
 @kernel
-def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Array) -> None:
-    """Advance each game by its own number of seconds."""
-    for number in range(len(games)):
-        steps = math.ceil(seconds[number] / rules.MAX_STEP - rules.MOMENT)
-        for _ in range(steps):
-            _step(games[number], geometry, seconds[number] / steps)
-            kill_trapped(games[number], safe_ground)
+def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Array, orders: Array, due: Array) -> None:
+    """Advance each game by seconds[game, 0], obey its orders that are `due`, and advance it by seconds[game, 1].
 
-
-@kernel
-def obey_orders(games: Array, geometry: Geometry, orders: Array, due: Array) -> None:
-    """The orders are those of the first game's slots, then the second's, and so on. Those `due` are obeyed, once."""
+    The orders are those of the first game's slots, then the second's, and so on. Each is cleared once it is obeyed.
+    """
     row = 0
-    for game in games:
-        for pawn in game.pawns[: game.pawn_count]:
-            if due[row]:
-                obey(game, geometry, pawn, orders[row])
-                clear_order(orders[row])
-            row += 1
+    for number in range(len(games)):
+        game = games[number]
+        for half in range(2):
+            steps = math.ceil(seconds[number, half] / rules.MAX_STEP - rules.MOMENT)
+            for _ in range(steps):
+                _step(game, geometry, seconds[number, half] / steps)
+                kill_trapped(game, safe_ground)
+            for pawn in game.pawns[: game.pawn_count if half == 0 else 0]:
+                if due[row]:
+                    obey(game, geometry, pawn, orders[row])
+                    clear_order(orders[row])
+                row += 1
 
 
 @inner

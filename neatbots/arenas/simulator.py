@@ -11,20 +11,20 @@ from gamebots_client.play.match import Match, Result, Session
 from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
 from gamebots_sim.maps.playability import cut_off_warning
-from gamebots_sim.session import SimSession
+from gamebots_sim.session import SimSession, UnwatchedSession
 from neatbots.arenas.workers import WorkerPool
 from neatbots.players.composite import CompositePlayer
 
 __all__ = ["SimArena"]
 
 # This many bots play side by side, enough to hide Python's share of a tick and few enough to stay in the cache.
-BATCH_ROWS = 160
+BATCH_ROWS = 100
 # Below this many bot seconds, which are some 0.1 s of work, workers cost more than they save.
 LEAST_SHARED_WORK = 4000.0
 
 
 def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Result]:
-    session = SimSession(level or load_level(matches[0].map), matches, CompositePlayer)
+    session = UnwatchedSession(level or load_level(matches[0].map), matches, CompositePlayer)
     session.advance(max(match.seconds for match in matches))
     return [session.result(number) for number in range(len(matches))]
 

@@ -25,7 +25,7 @@ from sensors import SensorBank
 SAMPLE_EVERY = 101  # One call in this many is sampled.
 TIMED: dict[str, list[tuple[Any, str]]] = {
     "sight": [(simulation, "perceive")],
-    "physics": [(simulation, "run_games"), (simulation, "obey_orders")],
+    "physics": [(simulation, "run_games")],
     "sensors": [(SensorBank, "read")],
     "networks": [(Networks, "activate")],
     "motors": [(MotorBank, "drive")],

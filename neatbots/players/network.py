@@ -47,10 +47,13 @@ class NetworkPlayer(Body):
         self._networks = Networks(size, len(self.sensors.names), len(self.motors.names))
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
-        self._networks.load(
-            row, compile_network(description["genome"], len(self.sensors.names), len(self.motors.names))
-        )
-        return self.reset(row, seed)
+        network = compile_network(description["genome"], len(self.sensors.names), len(self.motors.names))
+        self._networks.load(row, network)
+        needs = self.reset(row, seed)
+        if not needs.rays or not self.motors.is_built_in:  # A user's motor might read any ray.
+            return needs
+        sources = network.links["source"]
+        return replace(needs, unread_rays=self.sensors.unread_rays(sources[sources < len(self.sensors.names)]))
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         self.sensors.read(percepts, rows)
