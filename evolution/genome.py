@@ -55,9 +55,13 @@ class LinkGene(DefaultConnectionGene):
             self.enabled: bool = enabled.mutate_value(self.enabled, config)
 
 
+def _nodes_can_change(settings: NeatSettings) -> bool:
+    return bool(settings.bias_deviation or settings.neat_python)
+
+
 class NodeGene(DefaultNodeGene):
     def mutate(self, config: Any) -> None:
-        if config.settings.bias_deviation or config.settings.neat_python:  # Otherwise nothing of a node ever changes.
+        if _nodes_can_change(config.settings):
             super().mutate(config)
 
 
@@ -74,8 +78,8 @@ def _node_data(node: Any) -> list[Any]:
 
 
 def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
-    link = LinkGene(key, innovation=0)
-    link.weight, link.enabled = weight, enabled
+    link = object.__new__(LinkGene)  # neat-python's constructor only checks and stores the key and the innovation.
+    link.key, link.innovation, link.weight, link.enabled = key, 0, weight, enabled
     return link
 
 
@@ -112,11 +116,14 @@ class NeatGenome(neat.DefaultGenome):
         def inherit(mine: float, theirs: float) -> float:
             return (mine + theirs) / 2 if blend else mine if random.random() < 0.5 else theirs
 
+        nodes_are_fixed = not _nodes_can_change(settings)
         for key, node in fitter.nodes.items():
             twin = weaker.nodes.get(key, node)
-            child = self.nodes[key] = _node(
-                key, inherit(node.bias, twin.bias), node.activation, node.aggregation, node.response
-            )
+            bias = inherit(node.bias, twin.bias)
+            if nodes_are_fixed and bias == node.bias == 0 and node.response == 1:
+                self.nodes[key] = node  # Nothing will change it, so parent and child can share it.
+                continue
+            child = self.nodes[key] = _node(key, bias, node.activation, node.aggregation, node.response)
             for name in ("activation", "aggregation", "response") if settings.neat_python else ():
                 setattr(child, name, getattr(random.choice((node, twin)), name))
         for key, link in fitter.connections.items():

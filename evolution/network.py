@@ -1,7 +1,7 @@
 """A genome as the plain arrays of a network, in the order in which its nodes are worked out."""
 
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -51,13 +51,16 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
             raise ValueError(f"the genome links {source} to {target}, and has no such node or sensor")
         if enabled:
             sources[target][source] = weight
-    used = list(range(outputs))
+    used, flat = list(range(outputs)), True
     for key in used:
-        used += [source for source in sources[key] if source >= 0 and source not in used]
-    value = {key: inputs + place for place, key in enumerate(used)} | {-1 - place: place for place in range(inputs)}
+        for source in sources[key]:
+            if source >= 0:
+                flat = False
+                used += [source] * (source not in used)
+    value = dict(zip([*range(-1, -1 - inputs, -1), *used], count()))
     if genome["recurrent"]:
         order = [key for key in used if sources[key]]
-    elif all(source < 0 for key in used for source in sources[key]):
+    elif flat:
         order = used  # Most evolved networks read only their sensors, and sorting would be most of their cost here.
     else:
         try:
@@ -66,10 +69,11 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
             raise ValueError("the genome has a loop but is not marked as recurrent") from None
     nodes, links = [], []
     for key in order:
-        bias, activation, aggregation, response = [*genes[key], 1.0][1:5]
-        links += [(weight, value[source]) for source, weight in sources[key].items()]
-        functions = ACTIVATIONS.index(activation), AGGREGATIONS.index(aggregation)
-        nodes.append((bias, value[key], len(links), *functions, response))
+        gene = genes[key]
+        for source, weight in sources[key].items():
+            links.append((weight, value[source]))
+        activation, aggregation = ACTIVATIONS.index(gene[2]), AGGREGATIONS.index(gene[3])
+        nodes.append((gene[1], value[key], len(links), activation, aggregation, gene[4] if len(gene) > 4 else 1.0))
     return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))
 
 

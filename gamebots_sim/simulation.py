@@ -44,14 +44,11 @@ class Simulation:
         self.set_needs(row, self.roster.seat(row, description, seed))
 
     def set_needs(self, row: int, needs: Needs) -> None:
-        if needs == self.needs[row] and not needs.rays:
-            return
-        self.needs[row], senses = needs, self._senses[row]
-        senses["items"], senses["projectiles"], senses["noises"] = needs.items, needs.projectiles, needs.noises
-        rays = _ray_table(tuple(needs.rays))
-        if not self._watched:
-            rays = np.delete(rays, needs.unread_rays)
-        senses["ray_count"], senses["rays"][: len(rays)] = len(rays), rays
+        unread = () if self._watched else needs.unread_rays
+        self.needs[row] = needs
+        self._senses.view(np.uint8).reshape(len(self.needs), -1)[row] = _senses_of(
+            tuple(needs.rays), unread, needs.items, needs.projectiles, needs.noises
+        )
 
     def play(self, seconds: Array, orders: Array, due: Array) -> None:
         """Move each game on by its row of `seconds`: the time before the due rows' orders take effect, and after."""
@@ -76,6 +73,16 @@ class Simulation:
         return self._due_rows[:count]
 
 
-@functools.lru_cache(maxsize=16)
-def _ray_table(rays: tuple[Ray, ...]) -> Array:
-    return np.array([(facing(ray.yaw, ray.pitch), ray.length, place) for place, ray in enumerate(rays)], RAY)
+@functools.lru_cache(maxsize=64)
+def _senses_of(rays: tuple[Ray, ...], unread: tuple[int, ...], items: bool, projectiles: bool, noises: bool) -> Array:
+    """The bytes of a row of SENSES, which are much quicker to copy than to fill."""
+    cast = [(facing(ray.yaw, ray.pitch), ray.length, place) for place, ray in enumerate(rays) if place not in unread]
+    senses = np.zeros(1, SENSES)
+    senses["items"], senses["projectiles"], senses["noises"], senses["ray_count"] = (
+        items,
+        projectiles,
+        noises,
+        len(cast),
+    )
+    senses["rays"][0, : len(cast)] = np.array(cast, RAY)
+    return senses.view(np.uint8)

@@ -13,6 +13,8 @@ from gamebots_sim.geometry.faces import is_on_face, may_meet_cylinder
 from gamebots_sim.geometry.shortcuts import REACH, overlapping
 from gamebots_sim.geometry.tree import Geometry
 
+DONE = -1
+
 
 @inner
 def _first_node(geometry: Geometry, centre: Vec, radius: float) -> int:
@@ -24,26 +26,27 @@ def _first_node(geometry: Geometry, centre: Vec, radius: float) -> int:
 
 
 @inner
-def _push_branches(stack: Array, waiting: int, node: Record, met: int) -> int:
+def _next_node(stack: Array, waiting: int, node: Record, met: int) -> tuple[int, int]:
+    """Put the nodes that were met on the stack, and take one off. Returns it or DONE, and how many are left."""
     branches = met & node.branches
     while branches:
         stack[np.uint32(waiting)].node = node.children[first_lane(branches)]
         branches &= branches - 1
         waiting += 1
-    return waiting
+    return (int(stack[np.uint32(waiting - 1)].node), waiting - 1) if waiting else (DONE, 0)
 
 
 @inner
 def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: float) -> tuple[float, float]:
     """Returns the highest walkable surface over the disc up to the height `knee`, and the lowest one above it."""
     floor, ceiling = -np.inf, np.inf
-    geometry.stack[0].node, waiting = _first_node(geometry, centre, radius), 1
-    while waiting:
-        node = geometry.nodes[np.uint32(geometry.stack[np.uint32(waiting - 1)].node)]
+    number, waiting = _first_node(geometry, centre, radius), 0
+    while number != DONE:
+        node = geometry.nodes[np.uint32(number)]
         met = node.floors & overlapping(
             node, centre, radius, max(floor, centre[2] - REACH), min(ceiling, centre[2] + REACH)
         )
-        waiting, faces = _push_branches(geometry.stack, waiting - 1, node, met), met & node.faces
+        (number, waiting), faces = _next_node(geometry.stack, waiting, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
             faces &= faces - 1
@@ -92,11 +95,11 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
     Steep faces obstruct from the height `sole` up to `head`, walkable ones from `knee`. All are within REACH.
     """
     gap = (radius, 0.0, 0.0)
-    geometry.stack[0].node, waiting = _first_node(geometry, centre, radius), 1
-    while waiting:
-        node = geometry.nodes[np.uint32(geometry.stack[np.uint32(waiting - 1)].node)]
+    number, waiting = _first_node(geometry, centre, radius), 0
+    while number != DONE:
+        node = geometry.nodes[np.uint32(number)]
         met = overlapping(node, centre, radius, sole, head)
-        waiting, faces = _push_branches(geometry.stack, waiting - 1, node, met), met & node.faces
+        (number, waiting), faces = _next_node(geometry.stack, waiting, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
             faces &= faces - 1

@@ -64,7 +64,12 @@ def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array,
         sources, first = before if shape.recurrent else values, 0
         for number in range(shape.nodes):
             node = nodes[row, number]
-            total = _aggregate(node.aggregation, links[row][first : node.links_end], sources)
+            total = 0.0
+            for place in range(first, node.links_end):
+                link = links[row, np.uint32(place)]
+                total += link.weight * sources[np.uint32(link.source)]
+            if node.aggregation != SUM:
+                total = _aggregate(node.aggregation, links[row][first : node.links_end], sources, total)
             values[node.value], first = _squash(node.activation, node.bias + node.response * total), node.links_end
         for number in range(output_count):
             value = values[input_count + number]
@@ -73,12 +78,9 @@ def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array,
 
 
 @inner
-def _aggregate(kind: int, links: Array, values: Array) -> float:
-    if kind in (SUM, MEAN):
-        total = 0.0
-        for link in links:
-            total += link.weight * values[link.source]
-        return total if kind == SUM else total / max(len(links), 1)
+def _aggregate(kind: int, links: Array, values: Array, total: float) -> float:
+    if kind == MEAN:
+        return total / max(len(links), 1)
     if kind == MEDIAN:
         return (_ranked(links, values, (len(links) - 1) // 2) + _ranked(links, values, len(links) // 2)) / 2
     result = 1.0 if kind == PRODUCT else 0.0

@@ -76,10 +76,8 @@ def _replace(source: Path, path: Path, lock_wait: float) -> None:
 
 
 def as_json(kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> bytes:
-    data = (
-        json.dumps({"format": kind, "version": version} | content, separators=(",", ":"), allow_nan=False).encode()
-        + b"\n"
-    )
+    whole = {"format": kind, "version": version} | content
+    data = json.dumps(whole, separators=(",", ":"), allow_nan=False, check_circular=False).encode() + b"\n"
     if not pack:
         return data
     packed = gzip.compress(data, compresslevel=4, mtime=0)
