@@ -54,12 +54,16 @@ class NeatOptimiser:
         return own_randomness(self._seed, self.generation, *purpose)
 
     def ask(self) -> list[Genome]:
+        self.breed()
+        return [self._data(genome) for genome in self._population.values()]
+
+    def breed(self) -> None:
+        """Make the genomes that `ask` will give, unless they are made already."""
         if not self._population or self._scores is not None:
             with self._own_randomness():
                 self._population, self._scores = self._next_population(), None
                 self._speciate()
             self._reproduction.ancestors.clear()
-        return [self._data(genome) for genome in self._population.values()]
 
     def _next_population(self) -> dict[int, Any]:
         population: dict[int, Any]

@@ -135,6 +135,11 @@ class SimSession:
                 roster.close_tick(self._play_tick(*timing))
             self._ticks += ticks * running
 
+    def compile_perception(self) -> None:
+        """Have the kernels of sight compiled, without playing."""
+        self._simulation.report_events()
+        self._simulation.open_tick(np.zeros(len(self.percepts), bool))
+
     def _ticks_in(self, seconds: Array) -> Array:
         ticks: Array = np.floor(np.minimum(seconds / self._periods + MOMENT, 2.0**62)).astype(int)
         return ticks

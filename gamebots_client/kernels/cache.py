@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import logging
 import os
 import pickle
 import re
@@ -18,6 +17,8 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import caching
+
+from gamebots_client.kernels import progress
 
 CACHE_VARIABLE = "NEATBOTS_CACHE_DIR"
 KEPT_DAYS = 14  # Kernels that have not been used for this long are cleared out.
@@ -123,10 +124,15 @@ class KernelCache(caching.FunctionCache):
             os.utime(self._cache_path)
         found = super().load_overload(sig, target_context)
         if found is None:
-            _begin_compiling()
+            _tidy_once()
+            progress.note_work()
         return found
 
+    def is_empty(self) -> bool:
+        return not self._cache_file._load_index()
+
     def save_overload(self, sig: Any, data: Any) -> None:
+        progress.note_done()
         with contextlib.suppress(OSError):  # A full disk then costs a compile next time, and not this run.
             super().save_overload(sig, data)
 
@@ -139,8 +145,5 @@ def clear_old_kernels(folder: Path) -> None:
 
 
 @functools.cache
-def _begin_compiling() -> None:
+def _tidy_once() -> None:
     clear_old_kernels(cache_folder())
-    logging.getLogger(__name__).info(
-        "Compiling. The first run takes a minute or so for this; later runs start at once."
-    )

@@ -1,26 +1,32 @@
 """Plays matches in the simulator, in this process or spread over worker processes."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Match, Result, Session
 from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
 from gamebots_sim.maps.playability import cut_off_warning
+from gamebots_sim.precompile import Precompiler
 from gamebots_sim.session import SimSession, UnwatchedSession
-from neatbots.arenas.workers import WorkerPool
+from neatbots.arenas.workers import WorkerPool, usable_cores
 from neatbots.players.composite import CompositePlayer
 
 __all__ = ["SimArena"]
 
 # This many bots play side by side, enough to hide Python's share of a tick and few enough to stay in the cache.
-BATCH_ROWS = 100
+BATCH_ROWS = 120
 # Below this many bot seconds, which are some 0.1 s of work, workers cost more than they save.
 LEAST_SHARED_WORK = 4000.0
+
+
+T = TypeVar("T")
 
 
 def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Result]:
@@ -29,9 +35,14 @@ def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Res
     return [session.result(number) for number in range(len(matches))]
 
 
-def compile_kernels(match: Match) -> None:
-    """Play one tick, so that whatever these players need is compiled and in the cache."""
-    play_batch([replace(match, seconds=match.conditions.batch_period)])
+def compile_kernels(match: Match, helpers: Precompiler) -> None:
+    """Put whatever these players need in the cache. What the helpers may be compiling is left until last."""
+    session = SimSession(load_level(match.map), [match], CompositePlayer)
+    session.roster.decide(np.arange(0))
+    helpers.wait_for("perceive")
+    session.compile_perception()
+    helpers.wait_for("run_games")
+    session.advance(match.conditions.batch_period)
 
 
 class SimArena:
@@ -39,6 +50,7 @@ class SimArena:
 
     def __init__(self, workers: int | None = None) -> None:
         self._pool = WorkerPool(workers)
+        self._helpers = Precompiler(usable_cores() - 1)
 
     def find_map(self, name: str | None) -> str:
         found = find_map(name or DEFAULT_MAP)
@@ -47,6 +59,8 @@ class SimArena:
         return found
 
     def open(self, match: Match) -> Session:
+        if self._helpers.is_at_work:
+            compile_kernels(match, self._helpers)
         return SimSession(load_level(match.map), [match], CompositePlayer)
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
@@ -54,16 +68,23 @@ class SimArena:
         workers = min(self._pool.size, len(matches)) if work > LEAST_SHARED_WORK else 1
         batches = split_into_batches(matches, workers)
         jobs = [[matches[number] for number in batch] for batch in batches]
-        if workers > 1 and not self._pool.started:
-            compile_kernels(matches[0])  # They are compiled here and once, not in every worker.
+        if matches and (self._helpers.is_at_work or (workers > 1 and not self._pool.started)):
+            compile_kernels(matches[0], self._helpers)  # They are compiled here and once, not in every worker.
         done = self._pool.map(play_batch, jobs) if workers > 1 else enumerate(map(play_batch, jobs))
         for job, results in done:
             yield from zip(batches[job], results)
+
+    def run_aside(self, job: Callable[[], T], meanwhile: Callable[[], None]) -> T:
+        """Have an idle worker do a job while this process does something else. With none, only the job is done."""
+        if not self._pool.started:
+            return job()
+        return dict(self._pool.map(operator.call, [job], meanwhile))[0]
 
     def health(self) -> list[dict[str, Any]]:
         return []
 
     def close(self) -> None:
+        self._helpers.close()
         self._pool.close()
 
 
@@ -76,7 +97,4 @@ def split_into_batches(matches: Sequence[Match], workers: int) -> list[list[int]
         rows = sum(len(matches[number].seats) for number in numbers)
         count = min(workers * math.ceil(rows / BATCH_ROWS / workers), len(numbers))
         batches += [numbers[first::count] for first in range(count)]
-    for _ in range(2 * (workers > 1)):  # The last batches are halved, so that the workers end together.
-        last = batches[-workers:]
-        batches[-workers:] = [half for start in (0, 1) for batch in last if (half := batch[start::2])]
     return batches

@@ -6,9 +6,11 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,15 +26,26 @@ NO_MAIN_GUARD = (
     "the worker processes ended while importing your script. With more than one worker, a script must be a file that "
     'keeps its work under `if __name__ == "__main__":`. Add that guard, or pass workers=1'
 )
-# This counts new objects. At Python's 700, genomes keep the collector busy with Numba's large heap.
+# This counts new objects. At Python's 700, genomes and the compiler keep the collector busy with Numba's large heap.
 COLLECT_AFTER = 100_000
 WINDOWS_LIMIT = 61
+HANDOVER_SECONDS = 0.001  # The executor's threads need Python's lock to send a job off.
 POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait.
 
 
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else min(os.cpu_count() or 1, WINDOWS_LIMIT)
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(COLLECT_AFTER)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def stop_unguarded_script(workers: int | None) -> None:
@@ -56,13 +69,18 @@ class WorkerPool:
     def started(self) -> bool:
         return self._executor is not None
 
-    def map(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterator[tuple[int, T]]:
-        """Yields each job's place in the list and its result, as it ends."""
+    def map(
+        self, function: Callable[[Any], T], jobs: Sequence[Any], meanwhile: Callable[[], None] | None = None
+    ) -> Iterator[tuple[int, T]]:
+        """Yields each job's place in the list and its result, as it ends. `meanwhile` is called as the jobs begin."""
         left = set(range(len(jobs)))
         for _ in range(ATTEMPTS):
             try:
                 executor = self._executor or self._start()
                 waiting = {executor.submit(function, jobs[number]): number for number in sorted(left)}
+                if meanwhile:
+                    time.sleep(HANDOVER_SECONDS)
+                    meanwhile()
                 while waiting:
                     for future in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
                         result, number = future.result(), waiting.pop(future)

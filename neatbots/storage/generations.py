@@ -1,6 +1,9 @@
 """A generation file: every genome with its scores, and all that is needed to go on."""
 
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -13,12 +16,13 @@ from gamebots_client.documents.problems import one_of
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.players.layout import Layout
 from neatbots.storage.bot_files import Bot
-from neatbots.storage.files import Damaged, read_json, validated, write_json
+from neatbots.storage.files import Damaged, as_json, read_json, validated, write_atomically
 from neatbots.storage.layouts import SavedLayout
 
 FORMAT, VERSION = "neatbots generation", 1
 
 Stats = dict[str, float]
+Runner = Callable[[Callable[[], bytes]], bytes]
 
 ALWAYS_IN_STATS = (
     *("generation", "best_fitness", "mean_fitness", "species", "best_links"),
@@ -55,9 +59,10 @@ class Generation:
         return Bot(name, self.layout.describe(self.ranked()[0]), {"generation": self.generation})
 
 
-def write_generation(path: Path, saved: Generation) -> None:
+def write_generation(path: Path, saved: Generation, run: Runner = operator.call) -> None:
+    """`run` is given the job of making the file's bytes, which it may have another process do."""
     others = {"others": [*map(_as_data, saved.others)]} if saved.others else {}
-    write_json(path, FORMAT, VERSION, _as_data(saved) | others)
+    write_atomically(path, run(partial(as_json, FORMAT, VERSION, _as_data(saved) | others, pack=path.suffix == ".gz")))
 
 
 def _as_data(saved: Generation) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A run's folder: its configuration, generations, champion and statistics."""
 
 import logging
+import operator
 import os
 import re
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from neatbots.config.schema import Config
 from neatbots.errors import BadInput
 from neatbots.storage.bot_files import Bot, read_bot, save_bot
 from neatbots.storage.files import PARTIAL, Damaged, keep_aside, write_atomically
-from neatbots.storage.generations import Generation, Stats, read_generation, write_generation
+from neatbots.storage.generations import Generation, Runner, Stats, read_generation, write_generation
 from neatbots.storage.provenance import read_provenance
 from neatbots.storage.stats_file import StatsFile
 
@@ -171,8 +172,8 @@ class RunFolder:
         file.rename(aside)
         return f"it is set aside as {aside.name}, and the one before it is used"
 
-    def write_generation(self, saved: Generation) -> None:
-        write_generation(self.generation_file(saved.generation), saved)
+    def write_generation(self, saved: Generation, run: Runner = operator.call) -> None:
+        write_generation(self.generation_file(saved.generation), saved, run)
 
     def write_champion(self, bot: Bot) -> None:
         save_bot(self._champion_file, bot)

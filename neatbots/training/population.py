@@ -4,6 +4,7 @@ import logging
 from statistics import fmean
 
 from evolution.fixed import as_graph
+from evolution.neat_optimiser import NeatOptimiser
 from evolution.optimiser import Summary
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
@@ -35,6 +36,11 @@ class Population:
         self.optimiser.restore(saved.optimiser)
         self.opponents.restore(saved.opponents)
         self.test.champion = saved.champion
+
+    def breed_ahead(self) -> None:
+        """Do now what the next generation would begin with."""
+        if isinstance(self.optimiser, NeatOptimiser):
+            self.optimiser.breed()
 
     def play_generation(self) -> Generation:
         number = self.optimiser.generation + 1

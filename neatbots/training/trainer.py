@@ -1,6 +1,5 @@
 """The training loop: it has each population play its generation, and saves them together in the run folder."""
 
-import gc
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -12,7 +11,8 @@ from gamebots_client.play.guards import warn_once
 from neatbots import __version__
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.arenas.journal import Journal
-from neatbots.arenas.workers import COLLECT_AFTER, stop_unguarded_script
+from neatbots.arenas.simulator import SimArena
+from neatbots.arenas.workers import collecting_rarely, stop_unguarded_script
 from neatbots.config.schema import Config
 from neatbots.errors import NeatbotsError
 from neatbots.storage.bots import Bot
@@ -56,6 +56,7 @@ def train(
     opponents = load_opponents(config)
     ancestors = inherit(start_from, config) if start_from and not folder.generation_numbers() else []
     with (
+        collecting_rarely(),
         folder.locked(),
         closing(open_arena(servers, config.maps(), workers, cluster=cluster, session=config.session)) as arena,
     ):
@@ -68,15 +69,10 @@ def train(
         monitor = monitor or Monitor()
         monitor.begin(trainer.stats, config.generations, arena.health)
         on_progress(trainer.stats)
-        thresholds = gc.get_threshold()
-        gc.set_threshold(COLLECT_AFTER)
-        try:
-            while trainer.generation < config.generations:
-                monitor.note(trainer.play_generation())
-                monitor.save(run)
-                on_progress(trainer.stats)
-        finally:
-            gc.set_threshold(*thresholds)
+        while trainer.generation < config.generations:
+            monitor.note(trainer.play_generation())
+            monitor.save(run)
+            on_progress(trainer.stats)
         return Outcome(trainer.champion_bot(), trainer.stats)
 
 
@@ -92,7 +88,7 @@ class Trainer:
     """The run's statistics and its champion are those of its first population."""
 
     def __init__(self, config: Config, folder: RunFolder, arena: Arena, opponents: Sequence[OpponentPool]) -> None:
-        self._config, self._folder = config, folder
+        self._config, self._folder, self._arena = config, folder, arena
         self._journal = Journal(arena, folder.path / "unfinished.json")
         if not arena.simulated:  # In the simulator, playing a match again costs less than keeping its result.
             arena = self._journal
@@ -133,11 +129,20 @@ class Trainer:
     def play_generation(self) -> list[Genome]:
         """Returns the first population's scored genomes, the best first."""
         first, *others = [population.play_generation() for population in self.populations]
-        self._folder.write_generation(replace(first, others=tuple(others)))
+        self._folder.write_generation(replace(first, others=tuple(others)), self._run_while_breeding)
         self._journal.clear()
         self.stats.append(first.stats)
         self._write_summaries()
         return first.ranked()
+
+    def _run_while_breeding(self, job: Callable[[], bytes]) -> bytes:
+        if isinstance(self._arena, SimArena) and self.generation < self._config.generations:
+            return self._arena.run_aside(job, self._breed)
+        return job()
+
+    def _breed(self) -> None:
+        for population in self.populations:
+            population.breed_ahead()
 
     def champion_bot(self) -> Bot:
         first = self.populations[0]

@@ -1,0 +1,86 @@
+"""Compiles the largest kernels in processes of their own, while a first run compiles the rest."""
+
+import contextlib
+import gc
+import os
+import subprocess
+import sys
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels import progress
+from gamebots_client.kernels.cache import KernelCache, cache_folder
+from gamebots_client.kernels.records import INT
+from gamebots_client.play.orders import new_orders
+from gamebots_client.play.percepts import new_percepts
+from gamebots_client.play.tallies import new_tallies
+from gamebots_sim.geometry.faces import FACE
+from gamebots_sim.geometry.tree import NODE, SCRATCH, VISIT, Geometry
+from gamebots_sim.perception.perceiving import SENSES, perceive
+from gamebots_sim.state.game import GAME
+from gamebots_sim.stepping.step import run_games
+
+LARGEST: dict[str, Any] = {"run_games": run_games, "perceive": perceive}  # The largest is first.
+
+
+class Precompiler:
+    """Starts a process for each spare core, as far as there are large kernels that are not in the cache."""
+
+    def __init__(self, spare_cores: int) -> None:
+        missing = [name for name, kernel in LARGEST.items() if _is_missing(kernel)]
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        # If one cannot start, or fails, this process compiles its kernel when it needs it.
+        with contextlib.suppress(OSError):
+            for name in missing[:spare_cores]:
+                self._processes[name] = _start(name)
+
+    @property
+    def is_at_work(self) -> bool:
+        return bool(self._processes)
+
+    def wait_for(self, name: str) -> None:
+        while (process := self._processes.get(name)) is not None:
+            progress.note_work()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(1.0)
+                del self._processes[name]
+
+    def close(self) -> None:
+        while self._processes:
+            process = self._processes.popitem()[1]
+            process.kill()
+            process.wait()
+
+
+def _is_missing(kernel: Any) -> bool:
+    cache = getattr(kernel, "_cache", None)  # There is none where Numba is switched off.
+    return isinstance(cache, KernelCache) and not kernel.signatures and cache.is_empty()
+
+
+def _start(name: str) -> "subprocess.Popen[bytes]":
+    cache_folder()  # This settles which folder the process inherits.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, name],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def compile_kernel(name: str) -> None:
+    """Call it for no games, with arguments of the types that a simulation gives it."""
+    games, due, numbers = np.zeros(0, GAME), np.zeros(0, bool), np.zeros(0, np.int64)
+    tree = np.zeros(0, FACE), np.zeros(0, NODE), np.zeros((0, 0, 0), INT), (0.0, 0.0, 0.0, 0.0)
+    geometry = Geometry(*tree, np.zeros(0, VISIT), np.zeros(0, INT), np.zeros(0, SCRATCH))
+    if name == "run_games":
+        run_games(games, geometry, numbers, np.zeros((0, 2)), new_orders(0), due)
+    else:
+        perceive(games, geometry, due, np.zeros(0, SENSES), new_percepts(0), new_tallies(0), numbers)
+
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000)  # At Python's 700 new objects, the collector is kept busy with the compiler's heap.
+    compile_kernel(sys.argv[1])
+    os._exit(0)  # Freeing all that the compiler made would keep the run waiting.
