@@ -58,7 +58,6 @@ class NeatOptimiser:
         return [self._data(genome) for genome in self._population.values()]
 
     def breed(self) -> None:
-        """Make the genomes that `ask` will give, unless they are made already."""
         if not self._population or self._scores is not None:
             with self._own_randomness():
                 self._population, self._scores = self._next_population(), None

@@ -1,7 +1,7 @@
 """What every optimiser offers."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 __all__ = ["Genome", "Optimiser", "Scores"]
 
@@ -47,3 +47,11 @@ class ContinuousOptimiser(Optimiser, Protocol):
 
     def replace_worst(self, fitness: Mapping[int, float]) -> tuple[int, Genome]:
         """Given the fitness of some places in the population, return the place that is freed, and its new genome."""
+
+
+@runtime_checkable
+class SlowBreeder(Protocol):
+    """An optimiser whose breeding takes long enough to be worth doing while a generation is saved."""
+
+    def breed(self) -> None:
+        """Make the genomes that `ask` will give, unless they are made already."""

@@ -18,8 +18,8 @@ NEAREST_ITEMS = (np.int64, len(PICKUP_NAMES) + 1)  # There is a rank for each pi
 
 @inner
 def find_nearest_items(nav: Nav, percept: Record, ranks: Array) -> None:
-    for pickup in range(len(ranks)):
-        ranks[pickup] = NO_RANK
+    for place in range(len(ranks)):
+        ranks[place] = NO_RANK
     for number in range(len(nav.items)):
         pickup = np.uint32(nav.items[number].pickup)
         distance = min(path_length(nav, percept.nav_point, nav.items[number].point), FARTHEST)

@@ -44,9 +44,16 @@ class _UnfinishedLibrary(codegen.JITCodeLibrary):
         return whole
 
 
+class _Arguments(tuple[Any, ...]):
+    def __repr__(self) -> str:
+        """Numba prints the arguments' types at each of its passes, which for our large records is slow."""
+        return "(...)"
+
+
 class InnerCompiler(compiler.Compiler):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
+        self.state.args = _Arguments(self.state.args)
         context = self.state.targetctx = self.state.targetctx.subtarget()
         self.state.library = _UnfinishedLibrary(context.codegen(), "inner")
         # Python never calls an inner function's compiled form, so Numba needs only a unique built-in to know it by.

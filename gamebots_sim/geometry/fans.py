@@ -4,6 +4,8 @@ A lone ray spends most of its time on branches that the processor cannot foresee
 together, in waves of visits that do not depend on each other and have no such branch.
 """
 
+from typing import Any
+
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
@@ -24,6 +26,8 @@ from gamebots_client.kernels.vectors import Vec, put, vec
 from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.rays import REACH_SLACK, intersect_face, per_unit
 from gamebots_sim.geometry.tree import WAVE, Geometry
+
+UNSIGNED = 2**31 - 1
 
 
 @inner
@@ -67,7 +71,7 @@ def _visit(
     z_in, z_out = _crossing(node, ray, start, 2)
     enter = greater(greater(x_in, y_in), greater(z_in, spread(0.0)))
     lanes = at_most(enter, lesser(lesser(x_out, y_out), lesser(z_out, spread(ray.nearest * REACH_SLACK))))
-    first = (np.int64(node_number) * MAX_RAYS + ray_number) * LANES
+    first = (node_number * MAX_RAYS + ray_number) * LANES
     return (
         append_lanes(geometry.visits, waiting, first, lanes & node.branches),
         append_lanes(geometry.scratch[0].faces, met, first, lanes & node.faces),
@@ -75,11 +79,11 @@ def _visit(
 
 
 @inner
-def _unpack(geometry: Geometry, entry: int) -> tuple[int, int]:
-    """The child and the ray of an entry that `_visit` queued."""
-    bits = np.int64(np.uint32(entry))
+def _unpack(geometry: Geometry, entry: int) -> tuple[Any, Any]:
+    """The child and the ray of an entry that `_visit` queued. The masks tell the compiler that neither is negative."""
+    bits = np.int64(entry) & UNSIGNED
     node = geometry.nodes[bits // (MAX_RAYS * LANES)]
-    return np.int64(np.uint32(node.children[bits % LANES])), bits // LANES % MAX_RAYS
+    return np.int64(node.children[bits % LANES]) & UNSIGNED, bits // LANES % MAX_RAYS
 
 
 @inner

@@ -74,14 +74,14 @@ def per_unit(slope: float) -> float:
 @inner
 def _slab(start: float, slope: float) -> tuple[Lanes, Lanes, int]:
     """Along one axis: where the ray starts, its length per unit, and which side of a box it enters by."""
-    return spread(start), spread(per_unit(slope)), np.uint32(math.copysign(1.0, slope) < 0)
+    return spread(start), spread(per_unit(slope)), 1 if math.copysign(1.0, slope) < 0 else 0
 
 
 @inner
 def _crossing(node: Record, axis: int, slab: tuple[Lanes, Lanes, int]) -> tuple[Lanes, Lanes]:
     """The distances at which the ray enters and leaves each child's extent along one axis."""
     start, scale, side = slab
-    near, far = load(node.bounds[side, axis]), load(node.bounds[np.uint32(1 - side), axis])
+    near, far = load(node.bounds[np.uint32(side), axis]), load(node.bounds[np.uint32(1 - side), axis])
     return times(minus(near, start), scale), times(minus(far, start), scale)
 
 

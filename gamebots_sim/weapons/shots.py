@@ -24,8 +24,8 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.level.catalogue import BIO_GLOB, FLAK_CHUNK, GRENADE, ROCKET, SHOCK_BALL, SHOCK_RIFLE, WARHEAD
 from gamebots_client.play.percepts import NOBODY
-from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.geometry.rays import intersect_cylinder
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state.game import eye, half_height_of
 from gamebots_sim.state.tracing import trace, trace_pawns
 from gamebots_sim.weapons import tables

@@ -4,8 +4,7 @@ import logging
 from statistics import fmean
 
 from evolution.fixed import as_graph
-from evolution.neat_optimiser import NeatOptimiser
-from evolution.optimiser import Summary
+from evolution.optimiser import SlowBreeder, Summary
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
 from neatbots.fitness import ALWAYS_SCORED
@@ -39,7 +38,7 @@ class Population:
 
     def breed_ahead(self) -> None:
         """Do now what the next generation would begin with."""
-        if isinstance(self.optimiser, NeatOptimiser):
+        if isinstance(self.optimiser, SlowBreeder):
             self.optimiser.breed()
 
     def play_generation(self) -> Generation:

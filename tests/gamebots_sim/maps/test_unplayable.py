@@ -120,7 +120,7 @@ def test_an_item_of_an_unknown_class_is_named(imported):
 
 def test_one_stray_vertex_does_not_multiply_the_cells():
     triangles = np.concatenate([load_level("box").triangles, [[[0, 0, 0], [0, 9, 0], [99_999] * 3]]])
-    assert len(build_geometry(triangles).cells) < 1_500_000
+    assert build_geometry(triangles).shortcuts.size <= 20_000
 
 
 def test_teleporters_of_an_export_work_and_points_of_an_unknown_kind_are_named(imported):
