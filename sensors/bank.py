@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, ClassVar
 
 import numpy as np
@@ -79,6 +80,7 @@ class SensorBank(Workspace):
 
     def need_ray_groups(self, groups: Sequence[Sequence[Ray]]) -> Array:
         """`need_rays` for a sensor each of whose signals reads one of these groups. Their places come in rows."""
+        self.need(rays=tuple(dict.fromkeys(chain(self.needs.rays, *groups))))
         columns, places = self._columns, []
         for number, group in enumerate(groups):
             self._columns = columns[number : number + 1]

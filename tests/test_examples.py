@@ -23,6 +23,7 @@ def python(*words, cwd=None):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_hand_written_bot_needs_only_the_client_and_plays_on_a_server():
     imports = [node.module for node in ast.parse(HAND_WRITTEN.read_text()).body if isinstance(node, ast.ImportFrom)]
     assert imports == ["gamebots_client"]

@@ -52,10 +52,9 @@ _GOAL_OF = {
     Category.AMMO: Goal.AMMO,
     Category.ADRENALINE: None,
 }
-_SERVED = np.array([_GOAL_OF.get(Category(category), Goal.ARMOR) for category in PICKUP_TABLE["category"]])
-PICKUPS_OF = np.array(
-    [[*np.flatnonzero(goal == _SERVED), *[NO_PICKUP] * int((goal != _SERVED).sum())] for goal in Goal], np.int32
-)
+_SERVED = [_GOAL_OF.get(Category(category), Goal.ARMOR) for category in PICKUP_TABLE["category"]]
+_SERVING = [[pickup for pickup, served in enumerate(_SERVED) if served == goal] for goal in Goal]
+PICKUPS_OF = np.array([row + [NO_PICKUP] * (len(_SERVED) - len(row)) for row in _SERVING], np.int32)
 
 
 def goal_numbers(names: Iterable[str]) -> np.ndarray:

@@ -64,6 +64,7 @@ def dask(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
 def test_one_worker_two_workers_and_dask_give_identical_files_even_when_workers_die(dask, tmp_path, caplog):
     address, workers = dask
 

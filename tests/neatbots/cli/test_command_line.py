@@ -52,6 +52,7 @@ def control_port(server):
         yield connection, connection.makefile(newline="\r\n", encoding="latin-1")
 
 
+@pytest.mark.slow
 def test_resume_after_kill_equals_uninterrupted_run(tmp_path):
     command = ["train", *SETTINGS, "--generations", 60, "--run"]
     neatbots(*command, tmp_path / "whole")
@@ -77,6 +78,7 @@ def test_an_interrupt_stops_cleanly_and_a_second_process_is_refused(tmp_path, si
     assert (process.returncode, "Traceback" in complaints, "Stopped." in complaints) == (130, False, True)
 
 
+@pytest.mark.slow
 def test_the_thesis_trains_over_tcp_on_the_mock_and_goes_on_in_process(tmp_path):
     neatbots("train", *THESIS, "--server", "mock", "--run", tmp_path)
     neatbots("train", "--run", tmp_path, "--generations", 3)
@@ -86,6 +88,7 @@ def test_the_thesis_trains_over_tcp_on_the_mock_and_goes_on_in_process(tmp_path)
     assert "test_frag_ratio" not in stats[0]
 
 
+@pytest.mark.slow
 def test_the_thesis_trains_on_a_server_in_another_process_with_18_bots_and_a_map_change(tmp_path, server):
     with (
         control_port(server) as (_, lines),
@@ -97,6 +100,7 @@ def test_the_thesis_trains_on_a_server_in_another_process_with_18_bots_and_a_map
     assert (len(genomes), sum(genome["scores"]["shots"] for genome in genomes) > 0) == (18, True)
 
 
+@pytest.mark.slow
 def test_rtneat_replaces_genomes_during_one_match_on_a_server(tmp_path):
     settings = ["--set", "population={size: 6, replace_every: 1, least_age: 2}", "--set", "session.seconds=10"]
     neatbots("train", "--preset", "rtneat", *settings, "--generations", 1, "--server", "mock", "--run", tmp_path)

@@ -155,6 +155,7 @@ def test_a_damaged_scan_is_refused_or_has_only_distances(tmp_path, data):
 
 @MANY
 @given(data=st.data())
+@pytest.mark.slow
 def test_a_comparison_survives_a_damaged_evaluation(tmp_path, data):
     def compared():
         return compare(

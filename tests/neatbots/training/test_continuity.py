@@ -183,6 +183,7 @@ def test_a_champion_file_that_stays_locked_stops_nothing(project, monkeypatch, c
     assert "Training goes on" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_plugin_that_a_run_needs_is_named_when_it_is_missing_or_edited(tmp_path):
     (plugin := tmp_path / "terms.py").write_text(
         "from neatbots.fitness import fitness_term\n@fitness_term\ndef calm(result):\n    return 1\n"

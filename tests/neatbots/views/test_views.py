@@ -93,6 +93,7 @@ def test_the_dashboard_shows_each_servers_health_as_text(runs):
     assert ["host:3000", "7", "2", "[red]down?[2J"] in [line.split() for line in console.export_text().splitlines()]
 
 
+@pytest.mark.slow
 def test_the_report_draws_every_chart_offline_and_its_replay_plays(runs):
     write_report(runs, file := runs[0] / "report.html")
     with page_at(file.as_uri()) as page:
@@ -123,6 +124,7 @@ def showing(replay):
         viewer.server.stop()
 
 
+@pytest.mark.slow
 def test_the_viewer_pauses_scrubs_and_follows_a_bot_whose_name_stays_text(replay):
     with showing(replay) as viewer, page_at(viewer.address, 720, 400) as page:
         page.get_by_role("checkbox").first.uncheck()
