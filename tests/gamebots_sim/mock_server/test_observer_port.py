@@ -59,3 +59,9 @@ def test_a_native_bot_cannot_be_followed(watched):
     served, _, observer = watched
     served.control().say("ADDBOT {Name Foe}")
     assert observer.say("INIT {Name Foe}")[-1] == "ERROR"
+
+
+def test_asking_for_a_player_who_is_not_there_is_answered(watched):
+    observer = watched[2]
+    observer.say("INIT {Name Nobody}")
+    assert b"UNKNOWN PLAYER\r\n" in observer.data

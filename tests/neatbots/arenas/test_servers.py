@@ -210,6 +210,15 @@ def test_restarts_give_way_to_a_map_change_before_the_levels_clock_grows_coarse(
     assert served.server.loads == loads
 
 
+@pytest.mark.parametrize(("share", "warned"), [(0.9, True), (1.0, False)])
+def test_a_match_too_long_for_the_levels_clock_is_warned_of(monkeypatch, share, warned):
+    served, warnings = Served(maps=("DM-Cloister",)), []
+    monkeypatch.setattr("server_controller.LONGEST_MATCH", share * MATCH.seconds)
+    monkeypatch.setattr("server_controller.warn_once", warnings.append)
+    served.network.run(ServerController(served.network, served.address, CompositePlayer).play(MATCH))
+    assert any("clock grows coarse" in warning for warning in warnings) == warned
+
+
 def test_a_recording_has_no_password_and_replays_to_the_same_tallies(tmp_path):
     served = Served(maps=("DM-Cloister",), password="hunter2")
     match = replace(MATCH, seconds=30, seats=(replace(MATCH.seats[0], loadout=("minigun",)),) * 3)
