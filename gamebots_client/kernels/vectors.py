@@ -110,7 +110,7 @@ def wrap(angle: float) -> float:
 
 @inner
 def arc_tangent(y: float, x: float) -> float:
-    """`math.atan2` to within 1e-15, in a third of its time, from the nearest slope in a table and a short series."""
+    """`math.atan2` to within 1e-15, but faster, from the nearest slope in a table and a short series."""
     slope = min(abs(x), abs(y)) / max(abs(x), abs(y), 1e-300)
     row = np.uint32(slope * _SLOPES + 0.5) if slope <= 1.0 else np.uint32(0)
     rest = (slope - row / _SLOPES) / (1.0 + slope * (row / _SLOPES))

@@ -65,7 +65,7 @@ def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: floa
 def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float, float]:
     """The lowest and highest point of the part of a face that is over a disc; infinite and reversed if none is."""
     if face.is_box:
-        gap = _gap_to_box(face, centre)
+        gap = gap_to_box(face, centre)
         return (face.low[2], face.high[2]) if dot(gap, gap) <= radius * radius else (np.inf, -np.inf)
     (nx, ny, nz), tilt = vec(face.normal), face.tilt
     middle = (centre[0], centre[1], (face.height - nx * centre[0] - ny * centre[1]) / nz)
@@ -103,7 +103,7 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
             faces &= faces - 1
-            bottom, least = knee if face.walkable else sole, _gap_to_box(face, centre)
+            bottom, least = knee if face.walkable else sole, gap_to_box(face, centre)
             if face.high[2] > bottom and face.low[2] < head and dot(least, least) < dot(gap, gap):
                 if face.is_box:
                     gap = least
@@ -113,8 +113,9 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
 
 
 @inner
-def _gap_to_box(face: Record, centre: Vec) -> Vec:
-    x, y = clamp(centre[0], face.low[0], face.high[0]), clamp(centre[1], face.low[1], face.high[1])
+def gap_to_box(box: Record, centre: Vec) -> Vec:
+    """From the nearest place of a face's bounds or a lift to the centre, on the flat."""
+    x, y = clamp(centre[0], box.low[0], box.high[0]), clamp(centre[1], box.low[1], box.high[1])
     return centre[0] - x, centre[1] - y, 0.0
 
 

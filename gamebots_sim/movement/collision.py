@@ -12,7 +12,6 @@ from gamebots_client.kernels.vectors import (
     Vec,
     add,
     along,
-    clamp,
     dot,
     flat,
     flat_length,
@@ -25,7 +24,7 @@ from gamebots_client.kernels.vectors import (
     vec,
 )
 from gamebots_client.level.catalogue import BODY_RADIUS, RUN_SPEED
-from gamebots_sim.geometry.contact import floor_and_ceiling, nearest_wall
+from gamebots_sim.geometry.contact import floor_and_ceiling, gap_to_box, nearest_wall
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
@@ -44,15 +43,9 @@ def headroom(game: Record, geometry: Geometry, centre: Vec, feet: float) -> tupl
     ridden = NO_LIFT
     for number in range(game.lift_count):
         lift = game.lifts[number]
-        if is_within(_gap_to_lift(lift, centre), BODY_RADIUS) and floor <= lift.high[2] <= knee:
+        if is_within(gap_to_box(lift, centre), BODY_RADIUS) and floor <= lift.high[2] <= knee:
             floor, ridden = lift.high[2], number
     return floor, ceiling, ridden
-
-
-@inner
-def _gap_to_lift(lift: Record, centre: Vec) -> Vec:
-    x, y = clamp(centre[0], lift.low[0], lift.high[0]), clamp(centre[1], lift.low[1], lift.high[1])
-    return centre[0] - x, centre[1] - y, 0.0
 
 
 @inner
@@ -63,7 +56,7 @@ def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: f
     for _ in range(PUSHES):
         gap = nearest_wall(geometry, centre, BODY_RADIUS, feet + step, knee, head)
         for lift in game.lifts[: game.lift_count]:
-            to_lift = _gap_to_lift(lift, centre)
+            to_lift = gap_to_box(lift, centre)
             if dot(to_lift, to_lift) < dot(gap, gap) and lift.high[2] > knee and lift.low[2] < head:
                 gap = to_lift
         if not is_within(gap, BODY_RADIUS):

@@ -2,9 +2,10 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, length, scale, sub, vec
+from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, length, scale, sub, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.geometry.contact import gap_to_box
 from gamebots_sim.geometry.rays import NO_FACE, intersect_box, intersect_cylinder, intersect_face, intersect_level
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state.game import half_height_of
@@ -37,8 +38,8 @@ def distance_to_lifts(game: Record, start: Vec, direction: Vec, reach: float) ->
 def is_near_lift(game: Record, place: Vec, reach: float) -> bool:
     near = False
     for lift in game.lifts[: game.lift_count]:
-        x, y = clamp(place[0], lift.low[0], lift.high[0]), clamp(place[1], lift.low[1], lift.high[1])
-        near |= (place[0] - x) ** 2 + (place[1] - y) ** 2 <= reach * reach
+        gap = gap_to_box(lift, place)
+        near |= dot(gap, gap) <= reach * reach
     return near
 
 

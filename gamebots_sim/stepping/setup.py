@@ -104,7 +104,7 @@ def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUA
 
 @functools.lru_cache(maxsize=64)
 def _new_pawn(body: _Body, run_speed: float) -> Array:
-    """The bytes of a pawn. Filling a record field by field takes as long as a second of its play."""
+    """The bytes of a pawn, which are much quicker to copy than to fill."""
     pawn = np.zeros(1, PAWN)
     pawn["present"], pawn["controller"]["acquired_at"] = True, -NEVER
     _fill(pawn["profile"], _profile_of(body))

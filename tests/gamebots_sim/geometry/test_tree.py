@@ -85,7 +85,7 @@ def touch_every_face(faces, centre):
             ceiling = min(ceiling, low)
         bottom = feet + (35 if face.walkable else 2)
         if face.is_box and face.walkable and bottom < face.low[2] < feet + 88:  # The body may be within its outline.
-            gap = min(gap, np.hypot(*contact._gap_to_box(face, centre)[:2]))
+            gap = min(gap, np.hypot(*contact.gap_to_box(face, centre)[:2]))
         gap = min(gap, np.hypot(*contact._gap_to_slice(face, centre, bottom, feet + 88)[:2]))
     return floor, ceiling, gap
 
