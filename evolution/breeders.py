@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from evolution import fixed
-from evolution.genome import DECIMALS, FIRST_HIDDEN, Counter, NeatGenome, genome_config
+from evolution.genome import DECIMALS, FIRST_HIDDEN, Closed, Counter, NeatGenome, genome_config
 from evolution.optimiser import Genome
 from evolution.settings import GeneticSettings, NeatSettings
 
@@ -18,8 +18,8 @@ class Breeder(Protocol):
 
 
 class NeatBreeder:
-    def __init__(self, settings: NeatSettings, inputs: int, outputs: int) -> None:
-        self._config, self._recurrent = genome_config(settings, inputs, outputs), settings.recurrent
+    def __init__(self, settings: NeatSettings, inputs: int, outputs: int, closed: Closed | None = None) -> None:
+        self._config, self._recurrent = genome_config(settings, inputs, outputs, closed), settings.recurrent
 
     def create(self) -> Genome:
         genome, self._config.node_indexer = NeatGenome(0), Counter(FIRST_HIDDEN)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import count, islice, pairwise, product
 from typing import Any
 
+from evolution import dense
 from evolution.genome import FIRST_HIDDEN, KIND
 from evolution.optimiser import Genome
 
@@ -34,6 +35,8 @@ def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
     """A genome of any kind as a NEAT genome with the same outputs. Raises ValueError if it is not of this size."""
     if genome["kind"] == KIND:
         return genome
+    if genome["kind"] == dense.DENSE:
+        return _dense_as_graph(genome, inputs, outputs)
     if genome["kind"] not in (TABLE, LAYERS):
         raise ValueError(f"a genome of the kind {genome['kind']!r} is not a network")
     check_length(genome, inputs, outputs)
@@ -48,6 +51,22 @@ def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
         widths = [inputs, *hidden, outputs]
         weights = [[list(islice(genes, one)) for _ in range(other)] for one, other in pairwise(widths)]
         graph = layered(weights, [[0] * width for width in widths[1:]], ["tanh"] * len(hidden) + ["identity"])
+    return graph | {"id": genome["id"]}
+
+
+def _dense_as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
+    """The base's nodes all become hidden ones, and each of its outputs is linked to the new output with a 1."""
+    if genome["base"]["recurrent"]:
+        raise ValueError("a recurrent network with dense layers is no NEAT genome, where each layer would lag a tick")
+    parts = dense.split(dense.weights_of(genome, inputs, outputs), dense.widths_of(genome, inputs, outputs))
+    activations = ["relu"] * len(genome["hidden"]) + ["identity"]
+    graph = layered([weights.T.tolist() for weights in parts.weights], [*map(list, parts.biases)], activations)
+    key = dict(zip([node[0] for node in genome["base"]["nodes"]], count(FIRST_HIDDEN + sum(genome["hidden"]))))
+    graph["nodes"] += [[key[node[0]], *node[1:]] for node in genome["base"]["nodes"]]
+    graph["links"] += [[key.get(one, one), key[other], *rest] for one, other, *rest in genome["base"]["links"]]
+    graph["links"] += [[key[output], output, 1.0, 1] for output in range(outputs)]
+    direct = parts.direct.tolist()
+    graph["links"] += [[-1 - a, b, weight, 1] for a, row in enumerate(direct) for b, weight in enumerate(row) if weight]
     return graph | {"id": genome["id"]}
 
 

@@ -6,6 +6,8 @@ FIRST_HIDDEN, so adding an output renumbers none.
 """
 
 import random
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import neat
@@ -32,6 +34,14 @@ class Counter:
     def __next__(self) -> int:
         self.next += 1
         return self.next - 1
+
+
+@dataclass
+class Closed:
+    """The inputs and outputs, by their places, that get no new links for now. It changes as a search grows."""
+
+    inputs: Collection[int] = ()
+    outputs: Collection[int] = ()
 
 
 class Weight(FloatAttribute):
@@ -83,8 +93,14 @@ def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
     return link
 
 
+def _open_inputs(config: Any) -> list[int]:
+    return [key for key in config.input_keys if -1 - key not in config.closed.inputs]
+
+
 class NeatGenome(neat.DefaultGenome):
     """Links are matched by their ends. A node's key is unique in a run, so the ends are the historical marking."""
+
+    nodes: dict[int, Any]
 
     @classmethod
     def parse_config(cls, parameters: dict[str, Any]) -> Any:
@@ -96,8 +112,11 @@ class NeatGenome(neat.DefaultGenome):
         super().configure_new(config)
         if config.settings.feature_selective:
             for output in config.output_keys:
-                key = random.choice(config.input_keys), output
+                key = random.choice(_open_inputs(config)), output
                 self.connections[key] = _link(key, random.gauss(0.0, config.settings.weight_deviation), True)
+        for source, target in list(self.connections):
+            if -1 - source in config.closed.inputs or target in config.closed.outputs:
+                del self.connections[source, target]
         self._round()
 
     def configure_crossover(self, one: Any, other: Any, config: Any) -> None:
@@ -157,8 +176,17 @@ class NeatGenome(neat.DefaultGenome):
         self._round()
 
     def mutate_add_connection(self, config: Any) -> None:
-        if not 0 < config.settings.max_links <= len(self.connections):
+        """neat-python chooses the ends, and is shown only those that are open."""
+        if 0 < config.settings.max_links <= len(self.connections):
+            return
+        nodes, inputs = self.nodes, config.input_keys
+        if config.closed.inputs or config.closed.outputs:
+            self.nodes = {key: node for key, node in nodes.items() if key not in config.closed.outputs}
+            config.input_keys = _open_inputs(config)
+        try:
             super().mutate_add_connection(config)
+        finally:
+            self.nodes, config.input_keys = nodes, inputs
 
     def _round(self) -> None:
         for node in self.nodes.values():
@@ -184,8 +212,8 @@ class NeatGenome(neat.DefaultGenome):
         return genome
 
 
-def genome_config(settings: NeatSettings, inputs: int, outputs: int) -> Any:
+def genome_config(settings: NeatSettings, inputs: int, outputs: int, closed: Closed | None = None) -> Any:
     config = NeatGenome.parse_config(settings.genome_parameters(inputs, outputs))
-    config.settings, config.archive = settings, []
+    config.settings, config.archive, config.closed = settings, [], closed or Closed()
     config.node_indexer, config.innovation_tracker = Counter(FIRST_HIDDEN), InnovationTracker()
     return config

@@ -10,7 +10,7 @@ from neat.reporting import ReporterSet
 from neat.species import Species
 
 from evolution.breeding import Reproduction, Stagnation
-from evolution.genome import FIRST_HIDDEN, Counter, NeatGenome, genome_config
+from evolution.genome import FIRST_HIDDEN, Closed, Counter, NeatGenome, genome_config
 from evolution.optimiser import Genome, Scores, Summary
 from evolution.randomness import own_randomness
 from evolution.settings import NeatSettings
@@ -24,13 +24,15 @@ THRESHOLD_RANGE = (0.01, 100.0)
 class NeatOptimiser:
     kind = "neat"
 
-    def __init__(self, settings: NeatSettings, inputs: int, outputs: int, size: int, seed: int) -> None:
+    def __init__(
+        self, settings: NeatSettings, inputs: int, outputs: int, size: int, seed: int, closed: Closed | None = None
+    ) -> None:
         self.settings, self.size, self._seed = settings, size, seed
         self.generation = 0  # This many generations have been scored.
         self.archive: list[Any] = []
         self._population: dict[int, Any] = {}
         self._scores: list[dict[str, float]] | None = None
-        config = genome_config(settings, inputs, outputs)
+        config = genome_config(settings, inputs, outputs, closed)
         config.archive = self.archive
         self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=config)
         elites = min(settings.elites, size - 1)  # One place is left free, so that something new is always tried.

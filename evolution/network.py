@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from evolution.dense import DENSE, weights_of
 from evolution.fixed import LAYERS, as_graph, check_length
 from evolution.genome import FIRST_HIDDEN
 from evolution.optimiser import Genome
@@ -75,6 +76,13 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
         activation, aggregation = ACTIVATIONS.index(gene[2]), AGGREGATIONS.index(gene[3])
         nodes.append((gene[1], value[key], len(links), activation, aggregation, gene[4] if len(gene) > 4 else 1.0))
     return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))
+
+
+def check_network(genome: Genome, inputs: int, outputs: int) -> None:
+    """As `compile_network`, but without making a graph of a dense genome's layers."""
+    if genome["kind"] == DENSE:
+        weights_of(genome, inputs, outputs)
+    compile_network(genome["base"] if genome["kind"] == DENSE else genome, inputs, outputs)
 
 
 def _compile_layers(genome: Genome, inputs: int, outputs: int) -> Network:

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel
+
 from evolution.breeders import Breeder, FlatBreeder, NeatBreeder
 from evolution.fixed import LAYERS, TABLE
 from evolution.genetic import GeneticAlgorithm
-from evolution.genome import KIND
+from evolution.genome import KIND, Closed
 from evolution.neat_optimiser import NeatOptimiser
 from evolution.nsga2 import Behaviour, Nsga2
 from evolution.optimiser import Optimiser, Summary
 from evolution.rtneat import RealTimeNeat
-from evolution.schemas import NeatState, Nsga2State, State
+from evolution.schemas import NeatState, Nsga2State, PpoState, State
 from evolution.settings import GeneticSettings, NeatSettings
 
 ANY_GENOME = (KIND, TABLE, LAYERS)
@@ -30,10 +32,11 @@ class Search:
     neat: NeatSettings
     genetic: GeneticSettings
     behaviour: Behaviour | None = None  # This is given when diversity is to be an objective.
+    closed: Closed | None = None
 
     def breeder(self) -> Breeder:
         if self.genome == KIND:
-            return NeatBreeder(self.neat, self.inputs, self.outputs)
+            return NeatBreeder(self.neat, self.inputs, self.outputs, self.closed)
         return FlatBreeder(self.genome, self.genetic, self.inputs, self.outputs)
 
 
@@ -50,13 +53,17 @@ class OptimiserKind:
 
 OPTIMISERS = {
     NeatOptimiser.kind: OptimiserKind(
-        lambda search: NeatOptimiser(search.neat, search.inputs, search.outputs, search.size, search.seed),
+        lambda search: NeatOptimiser(
+            search.neat, search.inputs, search.outputs, search.size, search.seed, search.closed
+        ),
         NeatOptimiser.summarise,
         breeds_with_archive=True,
         state_schema=NeatState,
     ),
     RealTimeNeat.kind: OptimiserKind(
-        lambda search: RealTimeNeat(search.neat, search.inputs, search.outputs, search.size, search.seed),
+        lambda search: RealTimeNeat(
+            search.neat, search.inputs, search.outputs, search.size, search.seed, search.closed
+        ),
         RealTimeNeat.summarise,
         continuous=True,
         breeds_with_archive=True,
@@ -77,8 +84,16 @@ OPTIMISERS = {
 }
 
 
+# A run's last generations may be refined by gradients. No population can choose that, but its state is saved alike.
+PPO = "ppo"
+STATE_SCHEMAS: dict[str, type[BaseModel]] = {name: kind.state_schema for name, kind in OPTIMISERS.items()}
+STATE_SCHEMAS |= {PPO: PpoState}
+
+
 def summarise(state: dict[str, Any]) -> Summary:
     """Have a saved state read by the kind of optimiser that wrote it."""
+    if state["kind"] == PPO:
+        return Summary(state["genomes"], {1: 1}, state["genomes"])
     if state["kind"] not in OPTIMISERS:
         raise ValueError(f"there is no optimiser {state['kind']!r}")
     return OPTIMISERS[state["kind"]].summarise(state)

@@ -1,8 +1,13 @@
 """Carries genomes over to other sensors and motors, matching them by name."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from evolution import dense
+from evolution.fixed import as_graph
 from evolution.genome import FIRST_HIDDEN
 from evolution.optimiser import Genome
 from evolution.settings import NeatSettings
@@ -28,3 +33,25 @@ def rewire(genome: Genome, old: Names, new: Names, settings: NeatSettings) -> Ge
     ]
     links = [[key[link[0]], key[link[1]], *link[2:]] for link in genome["links"] if link[0] in key and link[1] in key]
     return genome | {"nodes": nodes, "links": links}
+
+
+def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], dice: np.random.Generator) -> Genome:
+    """A genome of any kind as a dense one for `new`, which has all the old signals. The old outputs stay the same.
+
+    One that is dense already keeps its layers.
+    """
+    sizes, is_dense = (len(old.inputs), len(old.outputs)), genome["kind"] == dense.DENSE
+    base = as_graph(genome["base"] if is_dense else genome, *sizes)
+    base = rewire({key: base[key] for key in ("kind", "recurrent", "nodes", "links")}, old, new, NeatSettings())
+    widths = (len(new.inputs), *(genome["hidden"] if is_dense else hidden), len(new.outputs))
+    vector = np.zeros(dense.weight_count(widths), np.float32) if is_dense else dense.silent_weights(widths, dice)
+    if is_dense:
+        before = dense.split(dense.weights_of(genome, *sizes), dense.widths_of(genome, *sizes))
+        after = dense.split(vector, widths)
+        places = [[new.inputs.index(name) for name in old.inputs], *map(range, widths[1:-1])]
+        places.append([new.outputs.index(name) for name in old.outputs])
+        after.direct[np.ix_(places[0], places[-1])] = before.direct
+        for layer, (sources, nodes) in enumerate(pairwise(places)):
+            after.biases[layer][nodes] = before.biases[layer]
+            after.weights[layer][np.ix_(sources, nodes)] = before.weights[layer]
+    return {"kind": dense.DENSE, "id": 0, "base": base, "hidden": list(widths[1:-1]), "weights": dense.pack(vector)}

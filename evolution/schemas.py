@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, Strict, StrictBool, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, Strict, StrictBool, StrictStr, model_validator
 
+from evolution import dense
 from evolution.genome import FIRST_HIDDEN
 from evolution.settings import Activation, Aggregation
 
@@ -46,7 +47,14 @@ class _Layers(_Genome):
     genes: list[Number]
 
 
-AnyGenome = Annotated[_Graph | _Table | _Layers, Field(discriminator="kind")]
+class _Dense(_Genome):
+    kind: Literal["dense"]
+    base: _Graph
+    hidden: list[Annotated[Count, Field(ge=1)]] = Field(min_length=1)
+    weights: StrictStr
+
+
+AnyGenome = Annotated[_Graph | _Table | _Layers | _Dense, Field(discriminator="kind")]
 
 
 class State(BaseModel):
@@ -106,4 +114,29 @@ class Nsga2State(State):
     def _parents_hold(self) -> Self:
         if len(set(self.parents) & {genome.id for genome in self.genomes}) < len(self.parents):
             raise ValueError("its parents are not each one of its genomes")
+        return self
+
+
+class _Adam(BaseModel):
+    steps: Annotated[Count, Field(lt=2**31)]
+    mean: StrictStr
+    variance: StrictStr
+
+
+class PpoState(BaseModel):
+    genomes: list[_Dense] = Field(min_length=1, max_length=1)
+    critic: StrictStr
+    adam: tuple[_Adam, _Adam]  # These are the genome's and the critic's.
+    updates: Count
+    samples: Count
+
+    @model_validator(mode="after")
+    def _vectors_fit(self) -> Self:
+        for weights, adam in zip((self.genomes[0].weights, self.critic), self.adam):
+            count = len(dense.unpack(weights))
+            if dense.unpack(adam.variance, count).min(initial=0) < 0:
+                raise ValueError("Adam's variance is negative")
+            dense.unpack(adam.mean, count)
+        if "fitness" not in self.genomes[0].scores:
+            raise ValueError("its genome has no fitness")
         return self

@@ -57,6 +57,7 @@ class SimSession:
         self._delays = np.minimum([match.conditions.order_delay for match in matches], self._periods)
         self._last_ticks = self._ticks_in(np.array([match.seconds for match in matches]))
         self._ticks, self._elapsed = np.zeros(len(matches), int), np.zeros(len(matches))
+        self._usual_timing = self._timing(np.ones(len(matches), bool))
         self._undecided: Array | None = None  # These rows have been observed, and have not yet given their orders.
         row = 0
         for game, match in zip(self.games, matches):
@@ -109,7 +110,8 @@ class SimSession:
         """The percepts on which the next decision is made. If none are waiting, the matches play on until they are."""
         if self._undecided is None:
             running = self._ticks < self._last_ticks
-            self._undecided = self._play_tick(*self._timing(running)).copy()
+            timing = self._usual_timing if running.all() else self._timing(running)
+            self._undecided = self._play_tick(*timing).copy()
             self._ticks += running
             self._elapsed = np.maximum(self._elapsed, self._ticks * self._periods)
         return Observation(self.percepts, self._undecided)

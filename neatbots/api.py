@@ -58,8 +58,8 @@ def evaluate(
     servers: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Returns the figures that `neatbots eval --json` prints."""
-    if not (1 <= opponents <= 31 and matches >= 1 and seconds >= 1):
-        raise BadInput("an evaluation takes 1 to 31 opponents, and at least one match of one second")
+    if not (0 <= opponents <= 31 and matches >= 1 and seconds >= 1):
+        raise BadInput("an evaluation takes 0 to 31 opponents, and at least one match of one second")
     trial = trials.Trial(None if map is None else str(map), opponents, matches, seconds, seed)
     players = load_bot(bot), load_bot(against)
     with closing(open_arena(servers, [trial.map], workers)) as arena:

@@ -1,8 +1,8 @@
 """Percepts to named signals. Importing this package lists every built-in sensor."""
 
-from sensors import battle, body, duel, enemies, items, memory, pickups, terrain, ways
+from sensors import awareness, battle, body, duel, enemies, items, memory, motion, pickups, terrain, ways
 from sensors.bank import Reader, Sensor, SensorBank
 
 __all__ = ["Reader", "Sensor", "SensorBank"]
 
-del battle, body, duel, enemies, items, memory, pickups, terrain, ways
+del awareness, battle, body, duel, enemies, items, memory, motion, pickups, terrain, ways

@@ -122,3 +122,22 @@ def _read_condition(percepts: Array, rows: Array, out: Array) -> None:
         out[row, 0] = max(1.0 - (percept.health + percept.armor / 2) / FULL_HEALTH, 0.0)
         out[row, 1] = 1.0 / (1 + guns) ** 2
         out[row, 2], out[row, 3] = percept.news.hurt, percept.news.hit_wall
+
+
+class Arsenal(Sensor, name="arsenal"):
+    """For each weapon, 1 if the bot has it loaded. The last signal is 1 while its damage is doubled."""
+
+    def signals(self) -> list[str]:
+        return [*[f"loaded.{name}" for name in WEAPON_NAMES], "double_damage"]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        return _read_arsenal
+
+
+@kernel
+def _read_arsenal(percepts: Array, rows: Array, out: Array) -> None:
+    for row in rows:
+        percept = percepts[row]
+        for weapon in range(WEAPON_COUNT):
+            out[row, weapon] = is_loaded(percept, weapon)
+        out[row, WEAPON_COUNT] = percept.udamage_until > percept.time

@@ -24,6 +24,7 @@ ARCS = {f"{column}.{layer}": (*COLUMNS[column], *LAYERS[layer]) for column in CO
     "narrow_up": (-3, 3, 3, 30),
     "narrow_down": (-3, 3, -30, -3),
 }
+TARGET = record(target=INT)
 SWITCH_MARGIN = 0.6  # Another enemy takes the target's place once it is this much nearer.
 
 
@@ -66,11 +67,11 @@ class Target(Sensor, name="target"):
         return [f"target.{name}" for name in ("seen", "bearing", "elevation", "range", "drift", "own_drift")]
 
     def reader(self, bank: SensorBank) -> Reader:
-        return partial(_read_target, bank.memory(record(target=INT)))
+        return partial(_read_target, bank.memory(TARGET))
 
 
 @inner
-def _keep_target(percept: Record, memory: Record) -> int:
+def keep_target(percept: Record, memory: Record) -> int:
     nearest, kept = nearest_player(percept), find_player(percept, memory.target - 1)
     if nearest != NOBODY and kept != NOBODY:
         to_kept = length(offset(percept.location, percept.players[kept].location))
@@ -91,7 +92,7 @@ def _swing(line: Vec, velocity: Vec) -> float:
 def _read_target(memories: Array, percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:
         percept = percepts[row]
-        index = _keep_target(percept, memories[row])
+        index = keep_target(percept, memories[row])
         if index == NOBODY:
             out[row, :] = 0.0
             continue

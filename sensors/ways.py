@@ -1,21 +1,23 @@
 """A compass that points along the nav graph to the kind of place that the network itself last asked for."""
 
+import math
 from functools import partial
 
 import numpy as np
 from pydantic import Field
 
-from gamebots_client.behaviours import goals, pathing
+from gamebots_client.behaviours import compass, goals, pathing, setbacks
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import Vec, along, clamp, flat_length, sub, unit, vec
-from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind
+from gamebots_client.kernels.vectors import Vec, clamp, sub, vec
+from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank
 
-LOOK_AHEAD = 130.0  # This many UU are a little over one tick's run, so that a bot is not sent past a corner.
 NEAR_GOAL = 1500.0  # A goal's nearness is one half at this many UU of path.
+RISE_SCALE = 300.0  # This is in UU.
+DETAILS = ("jump", "stalled", "lift", "rise", "ahead", "aside")
 
 
 class Way(Sensor, name="way"):
@@ -27,10 +29,12 @@ class Way(Sensor, name="way"):
     to: tuple[goals.GoalName, ...] = Field(("busy_place",), min_length=1)
     hearing: bool = False  # With hearing, gunfire gives an enemy away.
     in_combat: bool = False
+    details: bool = False  # With this, it also tells what the next step of the way asks for.
 
     def signals(self) -> list[str]:
         name = "way" if len(self.to) > 1 else f"way.{self.to[0]}"
-        return [f"{name}.bearing", *[f"goal.{goal}" for goal in self.to if goal != "busy_place"]]
+        nearness = [f"goal.{goal}" for goal in self.to if goal != "busy_place"]
+        return [f"{name}.bearing", *nearness, *[f"{name}.{detail}" for detail in DETAILS if self.details]]
 
     def reader(self, bank: SensorBank) -> Reader:
         bank.need(items=True, noises=bank.needs.noises or self.hearing)
@@ -39,8 +43,9 @@ class Way(Sensor, name="way"):
             bank.motor_columns([f"wish.{goal}" for goal in self.to]) if len(self.to) > 1 else np.zeros(1, np.int64)
         )
         options = np.stack([goals.goal_numbers(self.to), columns], axis=1)
-        memories = bank.memory(goals.GOALS), bank.memory(pathing.ROUTE)
-        return partial(_read, bank.nav, options, bank.motor_signals, *memories, (self.hearing, self.in_combat))
+        memories = bank.memory(goals.GOALS), bank.memory(compass.COURSE)
+        switches = self.hearing, self.in_combat, self.details
+        return partial(_read, bank.nav, options, bank.motor_signals, *memories, switches)
 
 
 @kernel
@@ -49,20 +54,23 @@ def _read(
     options: Array,
     bids: Array,
     memories: Array,
-    routes: Array,
-    switches: tuple[bool, bool],
+    courses: Array,
+    switches: tuple[bool, bool, bool],
     percepts: Array,
     rows: Array,
     out: Array,
 ) -> None:
-    hearing, in_combat = switches
+    hearing, in_combat, details = switches
     for row in rows:
-        percept = percepts[row]
+        percept, course = percepts[row], courses[row]
+        compass.look_further(nav, course, memories[row], percept)
         goals.remember(nav, memories[row], percept, hearing)
         chosen, highest, signal = NO_POINT, -np.inf, 1
         for option in range(len(options)):
             goal, bid = options[option, 0], bids[row, options[option, 1]]
-            point = goals.find_goal(nav, memories[row], percept, goal)
+            point = setbacks.find_open_goal(nav, course.setbacks, memories[row], percept, goal)
+            if goal == goals.Goal.BUSY_PLACE and percept.time < course.escape_until:
+                bid = np.inf
             if point != NO_POINT and bid > highest:
                 chosen, highest = point, bid
             if goal != goals.Goal.BUSY_PLACE:
@@ -70,17 +78,22 @@ def _read(
                 out[row, signal] = NEAR_GOAL / (NEAR_GOAL + far)
                 signal += 1
         out[row, 0] = 0.0
-        if chosen == NO_POINT or (percept.player_count > 0 and not in_combat):
-            routes[row].active = False
-        elif pathing.track(nav, routes[row], percept, chosen) != pathing.Progress.FAILED:
-            line = sub(_waypoint(nav, routes[row], percept, chosen), vec(percept.location))
-            out[row, 0] = clamp(bearing_to(percept, line) / FULL_TURN, -2.0, 2.0)
+        out[row, signal:] = 0.0
+        heeded = in_combat or percept.player_count == 0
+        if chosen == NO_POINT or not (heeded or details):
+            course.active = False
+        elif compass.follow(nav, course, percept, chosen, heeded):
+            line = sub(compass.waypoint(nav, course, percept, chosen), vec(percept.location))
+            if heeded:
+                out[row, 0] = clamp(bearing_to(percept, line) / FULL_TURN, -2.0, 2.0)
+            if details:
+                _read_details(nav, course, percept, line, heeded, out[row, signal:])
 
 
 @inner
-def _waypoint(nav: Nav, route: Record, percept: Record, goal: int) -> Vec:
-    place = pathing.place_of(nav, route.ahead)
-    beyond = LOOK_AHEAD - flat_length(sub(place, vec(percept.location)))
-    if beyond <= 0 or nav.points[route.ahead].kind > PointKind.ITEM:
-        return place
-    return along(place, unit(sub(pathing.place_of(nav, pathing.next_point(nav, route.ahead, goal)), place)), beyond)
+def _read_details(nav: Nav, course: Record, percept: Record, line: Vec, heeded: bool, out: Array) -> None:
+    if heeded:
+        out[0], out[1] = compass.needs_jump(nav, course), compass.is_stalled(nav, course, percept)
+        out[2] = compass.is_waiting(nav, course, percept)
+    bearing = bearing_to(percept, line)
+    out[3], out[4], out[5] = clamp(line[2] / RISE_SCALE, -1.0, 1.0), math.cos(bearing), math.sin(bearing)

@@ -77,14 +77,14 @@ def remember(nav: Nav, goals: Record, percept: Record, hearing: bool) -> None:
     elif has_died(percept, goals.enemy) or percept.nav_point == goals.enemy_point:
         goals.enemy_until = 0.0
     if not goals.has_busy_place or percept.nav_point == goals.busy_place:
-        goals.has_busy_place, goals.busy_place = True, _draw_busy_place(nav, goals, percept.nav_point)
+        goals.has_busy_place, goals.busy_place = True, draw_busy_place(nav, goals, percept.nav_point, BUSY_DRAWS)
 
 
 @inner
-def _draw_busy_place(nav: Nav, goals: Record, here: int) -> int:
+def draw_busy_place(nav: Nav, goals: Record, here: int, draws: int) -> int:
     """The busiest of a few points drawn at random."""
     best, most = here, -1.0
-    for _ in range(BUSY_DRAWS):
+    for _ in range(draws):
         number = int(draw(goals) * len(nav.points))
         point = nav.points[number]
         if (

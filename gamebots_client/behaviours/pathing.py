@@ -65,17 +65,17 @@ def track(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
     if not route.active or route.life != percept.life:
         route.active, route.life, route.failures, route.falls = True, percept.life, 0, 0
         _enter(nav, route, percept, goal)
-    elif _is_astray(nav, route, percept, goal):
-        if _has_fallen(nav, route, percept):
+    elif is_astray(nav, route, percept, goal):
+        if has_fallen(nav, route, percept):
             route.falls += 1
         _enter(nav, route, percept, goal)
     if route.ahead == NO_POINT or route.falls > ATTEMPTS or path_length(nav, route.ahead, goal) == np.inf:
         route.active = False
         return Progress.FAILED
-    while route.ahead != goal and _has_passed(nav, route, here, next_point(nav, route.ahead, goal)):
-        _make_for(route, percept, route.ahead, next_point(nav, route.ahead, goal))
+    while route.ahead != goal and has_passed(nav, route, here, next_point(nav, route.ahead, goal)):
+        make_for(route, percept, route.ahead, next_point(nav, route.ahead, goal))
         route.failures = 0
-    if route.ahead == goal and _is_at(here, place_of(nav, goal)):
+    if route.ahead == goal and is_at(here, place_of(nav, goal)):
         route.active = False
         return Progress.ARRIVED
     return _watch_progress(nav, route, percept, goal)
@@ -114,13 +114,13 @@ def leap_for(gap: Vec) -> Leap:
 
 
 @inner
-def _is_at(here: Vec, place: Vec) -> bool:
+def is_at(here: Vec, place: Vec) -> bool:
     gap = sub(place, here)
     return flat_length(gap) < REACH and abs(gap[2]) < STOREY
 
 
 @inner
-def _off_link(here: Vec, start: Vec, end: Vec) -> Vec:
+def off_link(here: Vec, start: Vec, end: Vec) -> Vec:
     """Returns the offset to the body from the nearest place on a link, seen from above."""
     link = sub(end, start)
     share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
@@ -129,12 +129,12 @@ def _off_link(here: Vec, start: Vec, end: Vec) -> Vec:
 
 @inner
 def _is_on_link(here: Vec, start: Vec, end: Vec) -> bool:
-    off = _off_link(here, start, end)
+    off = off_link(here, start, end)
     return flat_length(off) < LANE and abs(off[2]) < STOREY and dot(sub(here, start), flat(sub(end, start))) > 0
 
 
 @inner
-def _has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
+def has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
     place, onward = place_of(nav, route.ahead), place_of(nav, following)
     kind = nav.points[route.ahead].kind
     # A lift is reached when the body is over the platform, and has been carried up to the exit or has fallen towards
@@ -147,14 +147,14 @@ def _has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
     if kind == PointKind.TELEPORTER and nav.points[following].kind == PointKind.TELEPORTER:
         return length(sub(onward, here)) < length(sub(place, here))
     if kind == PointKind.JUMP_PAD:
-        return here[2] - place[2] > LANE / 2 and flat_length(_off_link(here, place, onward)) < ASTRAY
+        return here[2] - place[2] > LANE / 2 and flat_length(off_link(here, place, onward)) < ASTRAY
     if kind == PointKind.TELEPORTER and route.behind != NO_POINT:
         return nav.points[route.behind].kind == PointKind.TELEPORTER
-    return _is_at(here, place) or _is_on_link(here, place, onward) or _is_at(here, onward)
+    return is_at(here, place) or _is_on_link(here, place, onward) or is_at(here, onward)
 
 
 @inner
-def _is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
+def is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
     if route.behind == NO_POINT:
         return False
     here, behind, ahead = vec(percept.location), place_of(nav, route.behind), place_of(nav, route.ahead)
@@ -162,11 +162,11 @@ def _is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
         return False
     if next_point(nav, route.behind, goal) != route.ahead and nav.points[route.behind].kind <= PointKind.ITEM:
         return path_length(nav, route.behind, goal) < path_length(nav, route.ahead, goal)  # The goal has moved.
-    return _has_fallen(nav, route, percept) or flat_length(_off_link(here, behind, ahead)) > ASTRAY
+    return has_fallen(nav, route, percept) or flat_length(off_link(here, behind, ahead)) > ASTRAY
 
 
 @inner
-def _has_fallen(nav: Nav, route: Record, percept: Record) -> bool:
+def has_fallen(nav: Nav, route: Record, percept: Record) -> bool:
     behind = place_of(nav, route.behind)[2] if nav.points[route.behind].kind != PointKind.LIFT_CENTRE else np.inf
     return percept.location[2] < min(behind, place_of(nav, route.ahead)[2]) - STOREY
 
@@ -189,13 +189,21 @@ def _enter(nav: Nav, route: Record, percept: Record, goal: int) -> None:
         distance = separation(here, place_of(nav, point))
         if distance < entry_distance and path_length(nav, point, goal) < np.inf and not _is_shunned(route, point):
             entry, entry_distance = point, distance
-    _make_for(route, percept, NO_POINT, entry)
-    if entry != NO_POINT and entry != goal and route.failures == 0 and _is_plain(nav, entry, goal):
+    make_for(route, percept, NO_POINT, entry)
+    if route.failures == 0:
+        skip_entry(nav, route, percept, goal)
+
+
+@inner
+def skip_entry(nav: Nav, route: Record, percept: Record, goal: int) -> None:
+    """Take the first link at once if the body is already beyond the point where it was to join the graph."""
+    here, entry = vec(percept.location), route.ahead
+    if entry != NO_POINT and entry != goal and _is_plain(nav, entry, goal):
         following = next_point(nav, entry, goal)
         start, end = place_of(nav, entry), place_of(nav, following)
         beyond = dot(unit(flat(sub(here, start))), unit(flat(sub(end, start)))) > 0.5
-        if beyond and flat_length(_off_link(here, start, end)) < 2 * LANE:
-            _make_for(route, percept, entry, following)
+        if beyond and flat_length(off_link(here, start, end)) < 2 * LANE:
+            make_for(route, percept, entry, following)
 
 
 @inner
@@ -205,7 +213,7 @@ def _is_plain(nav: Nav, point: int, goal: int) -> bool:
 
 
 @inner
-def _make_for(route: Record, percept: Record, behind: int, ahead: int) -> None:
+def make_for(route: Record, percept: Record, behind: int, ahead: int) -> None:
     route.behind, route.ahead = behind, ahead
     route.closest, route.progress_at = np.inf, percept.time
 

@@ -13,6 +13,7 @@ CROUCHED_HALF_HEIGHT = 29.0
 EYE_HEIGHT = 38.0  # The eye is this far above the body's centre.
 CROUCHED_EYE_HEIGHT = 19.0
 RUN_SPEED = 440.0  # This is in UU/s.
+DODGE_INTERVAL = 1.0  # A bot may dodge once in this many seconds.
 YAW_RATE = 60000  # This is in rotator units per second.
 BATCH_PERIOD = 0.25  # This is in game seconds.
 TIME_DILATION = 1.1  # This many game seconds pass in a real second, at game speed 1.

@@ -4,10 +4,10 @@ import math
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import DEGREE, TURN, flat_length, length, offset, put, vec, wrap
-from gamebots_client.level.catalogue import ASSAULT_RIFLE, SHIELD_GUN, WEAPON_COUNT
+from gamebots_client.kernels.vectors import DEGREE, TURN, flat_length, is_within, length, offset, put, turned, vec, wrap
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, DODGE_INTERVAL, SHIELD_GUN, WEAPON_COUNT
 from gamebots_client.play.event_handlers import is_first_fight
-from gamebots_client.play.orders import Trigger
+from gamebots_client.play.orders import Leap, Trigger
 from gamebots_client.play.percepts import NOBODY, bearing_to, has_loaded_gun, nearest_player
 
 STILL_SPEED = 40.0  # This is in UU/s.
@@ -15,6 +15,8 @@ SPIN_RATE = 45 * DEGREE  # Turning one way faster than this per second, for over
 FACING_WIDTH = 10 * DEGREE  # An enemy this far off the facing counts half.
 LINGER_RADIUS = 300.0
 LINGER_SECONDS = 3.0  # A bot is bored after this many seconds within that radius.
+
+TRAP_SECONDS = 10.0  # A bot is trapped if it stays within that radius for a window of this many seconds.
 
 
 @inner
@@ -31,6 +33,7 @@ def count_percepts(percepts: Array, tallies: Array, histories: Array, rows: Arra
             history.elapsed = history.winding = 0.0
             _settle(percept, history)
         _count_fire(percept, tally)
+        _count_window(percept, tally, history)
         tally.health = percept.health
         if is_first_fight(tally):
             tally.fight_health = percept.health
@@ -50,6 +53,7 @@ def count_orders(percepts: Array, orders: Array, tallies: Array, histories: Arra
             pool = 1 if percept.weapon == ASSAULT_RIFLE and order.trigger == Trigger.SECONDARY else 0
             if percept.ammo[percept.weapon, pool] == 0 or _is_empty(percept):
                 tallies[row].dry_firing_seconds += histories[row].elapsed
+        _count_leaps(percept, order, tallies[row], histories[row])
         clear_news(percept.news)
 
 
@@ -67,11 +71,34 @@ def _settle(percept: Record, history: Record) -> None:
 
 
 @inner
+def _count_window(percept: Record, tally: Record, history: Record) -> None:
+    history.left_window |= not is_within(offset(history.window_at, percept.location), LINGER_RADIUS)
+    if percept.time >= history.window_ends:
+        if history.window_ends > 0:
+            tally.windows += 1
+            tally.trapped_windows += not history.left_window
+        put(history.window_at, vec(percept.location))
+        history.window_ends, history.left_window = percept.time + TRAP_SECONDS, False
+
+
+@inner
+def _count_leaps(percept: Record, order: Record, tally: Record, history: Record) -> None:
+    if order.jump != Leap.NONE and percept.velocity[2] == 0:
+        tally.jumps += 1
+    if order.dodge != Leap.NONE and percept.time >= history.dodge_ready_at:
+        tally.dodges += 1
+        history.dodge_ready_at = percept.time + DODGE_INTERVAL
+
+
+@inner
 def _count_movement(percept: Record, tally: Record, history: Record, elapsed: float) -> None:
     moved = flat_length(offset(history.location, percept.location))
     tally.distance += moved
     if moved < STILL_SPEED * elapsed:
         tally.still_seconds += elapsed
+    else:
+        ahead, aside, _ = turned(vec(percept.velocity), -percept.yaw)
+        tally.strafing_seconds += elapsed * (abs(aside) > abs(ahead))
     turn = wrap(percept.yaw - history.yaw)
     keeps_turning = abs(turn) > SPIN_RATE * elapsed and turn * history.winding >= 0
     history.winding = history.winding + turn if keeps_turning else 0.0
@@ -103,9 +130,12 @@ def _is_empty(percept: Record) -> bool:
 def _count_contact(percept: Record, tally: Record, elapsed: float) -> None:
     enemy = nearest_player(percept)
     if enemy != NOBODY:
-        error = bearing_to(percept, offset(percept.location, percept.players[enemy].location))
+        line = offset(percept.location, percept.players[enemy].location)
         tally.contact_seconds += elapsed
-        tally.facing_seconds += elapsed / (1.0 + math.pow(error / FACING_WIDTH, 2))
+        tally.facing_seconds += elapsed / (1.0 + math.pow(bearing_to(percept, line) / FACING_WIDTH, 2))
+        if percept.shooting:
+            tally.fighting_seconds += elapsed
+            tally.range_seconds += elapsed * length(line)
 
 
 @inner
@@ -113,5 +143,6 @@ def _count_fire(percept: Record, tally: Record) -> None:
     """A projectile hits some ticks after it was fired, so a hit is credited to any firing tick that has none yet."""
     if percept.news.fired or (percept.news.hit_enemy and percept.weapon == SHIELD_GUN):
         tally.firing_ticks += 1
+        tally.weapon_ticks[max(percept.weapon, 0)] += 1
     if percept.news.hit_enemy and tally.hitting_ticks < tally.firing_ticks:
         tally.hitting_ticks += 1

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gamebots_client.kernels.records import FLAGS, INT, REAL, VECTOR, Array, record
+from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Array, record
+from gamebots_client.level.catalogue import WEAPON_COUNT
 from gamebots_client.level.navgraph import MAX_NAV_POINTS
 
 __all__ = ["TALLY", "new_tallies"]
@@ -30,6 +31,10 @@ EVENT_COUNTS = (
     "health",  # This is its health at its last batch.
     "fight_health",  # This follows its health until the match's first death, which may be its own.
     "points_visited",  # These nav points were at some time the nearest.
+    "jumps",  # These were ordered while it was neither rising nor falling.
+    "dodges",  # These were ordered long enough after the one before to be made.
+    "windows",  # The match is cut into windows of ten seconds, and this many have ended.
+    "trapped_windows",  # Through these it stayed near where the window began.
 )
 AMOUNTS = (
     "shots",  # Shots are inferred from the ammo spent.
@@ -44,8 +49,15 @@ AMOUNTS = (
     "facing_seconds",  # These are the contact seconds, weighted by how squarely it faced the nearest enemy.
     "inventory_seconds",  # Each second is weighted by the share of all guns' ammo that it held.
     "bored_seconds",  # It lingered in one place.
+    "strafing_seconds",  # It moved more to its side than along its facing.
+    "fighting_seconds",  # It had an enemy in view, and the trigger pulled.
+    "range_seconds",  # These are the fighting seconds, weighted by the UU to the nearest enemy.
 )
-TALLY = record(**dict.fromkeys(EVENT_COUNTS, INT), **dict.fromkeys(AMOUNTS, REAL))
+TALLY = record(
+    **dict.fromkeys(EVENT_COUNTS, INT),
+    **dict.fromkeys(AMOUNTS, REAL),
+    weapon_ticks=(INT, WEAPON_COUNT),  # These are the firing ticks, by the weapon in its hands.
+)
 
 # The behaviour statistics remember this much of a bot's earlier ticks.
 HISTORY = record(
@@ -57,6 +69,10 @@ HISTORY = record(
     winding=REAL,  # It has turned this far without a pause or a change of direction.
     lingering_at=VECTOR,
     lingering_since=REAL,
+    window_at=VECTOR,
+    window_ends=REAL,
+    left_window=BOOL,
+    dodge_ready_at=REAL,
     visited=(FLAGS, MAX_NAV_POINTS),
 )
 

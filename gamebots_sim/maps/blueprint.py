@@ -1,6 +1,6 @@
 """Builds a level from a blueprint: rooms carved out of solid rock, with blocks and ramps put back in.
 
-The format is in docs/maps.md. Path nodes and links are found here, so a blueprint lists neither.
+The format is in docs/maps.md. Path nodes and links are found here, so a blueprint need list neither.
 """
 
 import math
@@ -42,13 +42,17 @@ def build_level(plan: Blueprint) -> Level:
     _add_features(level, plan)
     placed = len(level.points)
     _check_footing(level, plan, level.points[settled:])
+    for spot in plan.nodes:
+        _place(level, "PathNode", PointKind.PATH, spot)
+    _check_footing(level, plan, level.points[placed:], "node")
+    check_limits(level)
     _add_path_nodes(level, plan)
-    complete_links(level, jumps=False)
+    complete_links(level, jumps=plan.jumps)
     _drop_stray_nodes(level, placed)
     return level
 
 
-def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint]) -> None:
+def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_node: str = "pad's target") -> None:
     """Faces are two-sided, so a body could also stand on the outside of a room. Its centre must be in the air."""
 
     def holds(box: Box, place: Vec) -> bool:
@@ -65,7 +69,7 @@ def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint]) -> Non
         else:
             continue
         x, y, z = raised(place, -POINT_HEIGHT)
-        what = {PointKind.PATH: "pad's target"}.get(point.kind, point.kind.name.lower().replace("_", " "))
+        what = {PointKind.PATH: path_node}.get(point.kind, point.kind.name.lower().replace("_", " "))
         raise MapError(f"{plan.name}: no player can stand at the {what} at [{x:g}, {y:g}, {z:g}]: {reason}")
 
 
@@ -75,7 +79,9 @@ def _drop_stray_nodes(level: Level, first: int) -> None:
     keep = (reaches & reaches.T)[:first].any(axis=0)
     number = (np.cumsum(keep) - 1).tolist()
     level.points = [point for point, kept in zip(level.points, keep) if kept]
-    level.links = [NavLink(number[start], number[end]) for start, end, _ in level.links if keep[start] and keep[end]]
+    level.links = [
+        NavLink(number[start], number[end], jump) for start, end, jump in level.links if keep[start] and keep[end]
+    ]
 
 
 def _carve(plan: Blueprint) -> Array:

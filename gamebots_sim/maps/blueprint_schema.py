@@ -90,6 +90,8 @@ class Blueprint(_Part):
     lava: dict[str, Lava] = Field({}, max_length=MAX_FEATURES)
     pads: list[JumpPad] = Field([], max_length=MAX_FEATURES)
     teleporters: list[tuple[FacingSpot, FacingSpot]] = Field([], max_length=MAX_FEATURES // 2)
+    nodes: list[Spot] = Field([], max_length=MAX_BOXES)  # These path nodes are placed before any that are found.
+    jumps: bool = False  # With this, a link may need a jump where no way on foot is near.
     starts: list[FacingSpot] = Field(min_length=1, max_length=MAX_FEATURES)
     items: dict[Annotated[str, one_of("pickup", PICKUP_NAMES)], list[Spot]] = {}
 

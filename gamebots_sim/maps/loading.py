@@ -13,7 +13,7 @@ from gamebots_client.documents.text import DocumentError
 from gamebots_client.play.guards import warn_once
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.maps import exports
+from gamebots_sim.maps import exports, generator
 from gamebots_sim.maps.blueprint import build_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
 from gamebots_sim.maps.map_file import is_map_file, read_map_file
@@ -34,7 +34,9 @@ def builtin_maps() -> dict[str, Path]:
 
 
 def find_map(name: str) -> str:
-    """Returns the one spelling of a map, which is a built-in one's own name or an absolute path."""
+    """Returns the one spelling of a map, which is a built-in or generated one's own name, or an absolute path."""
+    if (seed := generator.generated_seed(name)) is not None and not _has_files(name):
+        return generator.NAME.format(seed)
     for builtin in builtin_maps():
         if name.lower() in (builtin.lower(), builtin.lower().removeprefix("dm-")):
             if os.path.isfile(name):
@@ -44,6 +46,11 @@ def find_map(name: str) -> str:
         return _find_files(name)
     except OSError as error:
         raise MapError(f"cannot look for the map {name!r}: {error.strerror}") from None
+
+
+def _has_files(name: str) -> bool:
+    """Release 0.1.0 took the names of generated levels for paths, so a user's files come first."""
+    return any(os.path.isfile(name + ending) for ending in ("", ".nav.json"))
 
 
 def _find_files(name: str) -> str:
@@ -57,14 +64,18 @@ def _find_files(name: str) -> str:
         if file.name.lower() in [stem + ending for ending in EXPORT_SUFFIXES]:
             return str(file.with_name(file.name[: len(stem)]))
     raise MapError(
-        f"there is no map {name!r}. Give one of {', '.join(builtin_maps())}, a map file, or the path of a level's "
-        "exported files without their endings"
+        f"there is no map {name!r}. Give one of {', '.join(builtin_maps())}, generated-N for any number N, a map "
+        "file, or the path of a level's exported files without their endings"
     )
+
+
+def is_built_in(found: str) -> bool:
+    return found in builtin_maps() or generator.generated_seed(found) is not None
 
 
 def source_files(found: str) -> list[Path]:
     """Returns the user's files that a map is made from, given what `find_map` calls it. A built-in one has none."""
-    if found in builtin_maps():
+    if is_built_in(found):
         return []
     files = [Path(found)] if os.path.isfile(found) else [exports.sibling(Path(found), end) for end in EXPORT_SUFFIXES]
     return [file for file in files if file.is_file()]
@@ -78,11 +89,13 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
     return _load(found, _stamps[found])
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=32)
 def _load(name: str, stamps: object) -> Level:
     """`stamps` only keeps the cache from answering for a file that has since been edited."""
     path = builtin_maps().get(name) or Path(name)
-    if not path.is_file():
+    if (seed := generator.generated_seed(name)) is not None:
+        level = build_level(generator.generate_blueprint(seed))
+    elif not path.is_file():
         level = load_exported(path)
     else:
         level = read_map_file(path) if is_map_file(path) else build_level(read_blueprint(path))

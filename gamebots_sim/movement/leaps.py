@@ -3,6 +3,7 @@
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import facing, put, scale
+from gamebots_client.level.catalogue import DODGE_INTERVAL
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NEVER, NO_LIFT, is_due
@@ -31,7 +32,7 @@ def dodge(game: Record, pawn: Record) -> bool:
     leaps = pawn.leaps
     if not is_due(game, leaps.dodge_ready_at) or not (pawn.grounded or pawn.rules.air_dodge):
         return False
-    leaps.dodge_ready_at, leaps.dodge_angle = game.time + rules.DODGE_INTERVAL, pawn.command.dodge_angle
+    leaps.dodge_ready_at, leaps.dodge_angle = game.time + DODGE_INTERVAL, pawn.command.dodge_angle
     if pawn.command.double_dodge:
         leaps.second_dodge_at = game.time + rules.SECOND_DODGE_DELAY
     _push_aside(pawn)

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from evolution.schemas import Count, Number
@@ -69,14 +70,20 @@ def _key(match: Match, context: str) -> str:
     return hashlib.sha256(json.dumps([context, asdict(match)], sort_keys=True, default=repr).encode()).hexdigest()[:32]
 
 
+Tally = Annotated[Number, Field(gt=-(2**31), lt=2**31)]
+
+
 class _Saved(BaseModel):
-    tallies: dict[Annotated[str, one_of("tally", TALLY.names)], list[Annotated[Number, Field(gt=-(2**31), lt=2**31)]]]
+    """A tally that the file lacks, as one of release 0.1.0 does, counts as zero."""
+
+    tallies: dict[Annotated[str, one_of("tally", TALLY.names)], list[Tally] | list[list[Tally]]]
     nav_points: Annotated[Count, Field(ge=1)]
     late_ticks: Count
 
     @model_validator(mode="after")
     def _is_a_table(self) -> Self:
-        if len(self.tallies) < len(TALLY.names or ()) or len({*map(len, self.tallies.values())}) != 1:
+        blank = new_tallies(len(self.tallies.get("frags", ())))
+        if not len(blank) or any(np.shape(column) != blank[name].shape for name, column in self.tallies.items()):
             raise ValueError("its tallies do not have every column for every seat")
         return self
 

@@ -80,6 +80,18 @@ class SimArena:
             return job()
         return dict(self._pool.map(operator.call, [job], meanwhile))[0]
 
+    @property
+    def workers(self) -> int:
+        return self._pool.size
+
+    def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
+        """As `WorkerPool.begin`. With one worker, the jobs are done here, once their results are asked for."""
+        return self._pool.begin(function, jobs) if self.workers > 1 else lambda: [*map(function, jobs)]
+
+    def compile(self, match: Match) -> None:
+        """Have the kernels of these players compiled here and once, not in every worker."""
+        compile_kernels(match, self._helpers)
+
     def health(self) -> list[dict[str, Any]]:
         return []
 

@@ -8,9 +8,9 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -94,6 +94,23 @@ class WorkerPool:
                     raise BadInput(NO_MAIN_GUARD) from None
                 log.warning("a worker process died; what it was doing is done again")
         raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try --workers 1")
+
+    def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
+        """Queue these jobs behind any others. Returns the function that waits for their results, in their order."""
+        futures = []
+        with suppress(BrokenProcessPool):
+            futures = [(self._executor or self._start()).submit(function, job) for job in jobs]
+
+        def results() -> list[T]:
+            with suppress(BrokenProcessPool, CancelledError):
+                while not all(future.done() for future in futures):
+                    wait(futures, POLL_SECONDS)
+                if futures:
+                    return [future.result() for future in futures]
+            done = dict(self.map(function, jobs))
+            return [done[number] for number in range(len(jobs))]
+
+        return results
 
     def _start(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context("spawn")

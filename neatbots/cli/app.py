@@ -16,6 +16,7 @@ from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("train")(train.train)
+app.command("refine")(train.refine)
 app.command("eval")(evaluate.evaluate)
 app.command("tournament")(evaluate.tournament)
 app.command("compare")(evaluate.compare)

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import closing
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -30,7 +31,14 @@ ROWS = {
     "out_of_ammo": ("out of ammo, % of time", 0, 100),
     "wall_bumps": ("wall bumps", 0, 1),
     "map_visited": ("map visited, %", 0, 100),
+    "trapped": ("trapped, % of time", 0, 100),
+    "strafing": ("strafing, % of time", 0, 100),
+    "jumps": ("jumps", 0, 1),
+    "dodges": ("dodges", 0, 1),
+    "fighting_range": ("fighting range, UU", 0, 1),
 }
+
+LEAST_USE = 0.005  # A weapon gets a row if either side has it in at least this share of its firing.
 
 
 def _check_delay(delay: float, servers: list[str] | None) -> None:
@@ -41,7 +49,7 @@ def _check_delay(delay: float, servers: list[str] | None) -> None:
 def evaluate(
     bot: options.BotName,
     against: options.Against = "hunter",
-    opponents: options.Opponents = 5,
+    opponents: Annotated[int, Option(min=0, max=31, metavar="N", help="How many of them; 0 to play alone.")] = 5,
     matches: options.Matches = 30,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
@@ -53,41 +61,50 @@ def evaluate(
     as_json: options.Json = False,
     record: options.Record = None,
     plugins: options.Plugins = None,
+    suite: Annotated[
+        bool, Option("--suite", help="Play a fixed gauntlet of opponents, duels and levels, and --map after it.")
+    ] = False,
 ) -> None:
     """Play a bot against copies of another. Reports its results and its habits."""
     load_plugins(plugins or [])
     options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
+    from neatbots.cli.suite import show_suite
     from neatbots.evaluation import trials
     from neatbots.storage.bots import load_bot
 
     _check_delay(delay, servers)
-    bots, trial = (
-        (load_bot(bot), load_bot(against)),
-        trials.Trial(map_name, opponents, matches, seconds, seed, delay),
-    )
-    with (
-        closing(open_arena(servers or [], [map_name], workers, cluster=cluster, mock_delay=delay)) as arena,
-        terminal.meter("match", matches) as meter,
-    ):
+    trial = trials.Trial(map_name, opponents, matches, seconds, seed, delay)
+    arena_for = partial(open_arena, servers or [], workers=workers, cluster=cluster, mock_delay=delay)
+    if suite:
+        if (against, opponents) != ("hunter", 5):
+            raise BadInput("--suite has its own opponents, so it takes neither --against nor --opponents")
+        show_suite(bot, trial, arena_for, as_json)
+        return
+    bots = load_bot(bot), load_bot(against)
+    with closing(arena_for([map_name])) as arena, terminal.meter("match", matches) as meter:
         result = trials.evaluate(*bots, trial, arena, meter.advance)
     venue = Path(result.map).name
     if as_json:
         print(json.dumps(result.as_data() | {"trial": asdict(trial) | {"map": venue, "bot": bot, "against": against}}))
         return
     terminal.say(f"{matches} matches of {seconds:g} s on {venue}. Means per player and match, with 95% intervals.\n")
-    sides = result.estimates(result.bot), result.estimates(result.opponents)
+    sides = [result.estimates(side) for side in (result.bot, result.opponents) if side]
+    used = [name for name in trials.WEAPON_USE if any(name in side and side[name].mean >= LEAST_USE for side in sides)]
+    rows = ROWS | {name: (f"{name.removeprefix('use_').replace('_', ' ')}, % of firing", 0, 100) for name in used}
     terminal.table(
-        ["", bots[0].name, f"{opponents} x {bots[1].name}"],
+        ["", bots[0].name, f"{opponents} x {bots[1].name}"][: 1 + len(sides)],
         [
             [label, *[side[name].show(decimals, scale) if name in side else "unknown" for side in sides]]
-            for name, (label, decimals, scale) in ROWS.items()
+            for name, (label, decimals, scale) in rows.items()
         ],
     )
-    terminal.say(f"\n{result.verdict()}")
-    skills = [one.seat().skill for one in bots]
-    if skills[0] != skills[1]:
-        terminal.say("The server's skill setting is {:g} for the bot and {:g} for its opponents.".format(*skills))
+    if result.win_rate:
+        terminal.say(f"\n{result.verdict()}")
+        terminal.say(f"Matches won, %: {result.win_rate.show(0, 100)}")
+        skills = [one.seat().skill for one in bots]
+        if skills[0] != skills[1]:
+            terminal.say("The server's skill setting is {:g} for the bot and {:g} for its opponents.".format(*skills))
 
 
 def tournament(

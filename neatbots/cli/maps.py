@@ -27,10 +27,15 @@ app = typer.Typer(no_args_is_help=True, help="The maps that bots play on.", rich
 def list_maps(plugins: options.Plugins = None) -> None:
     """List the built-in maps."""
     load_plugins(plugins or [])
+    from gamebots_sim.maps import generator
     from gamebots_sim.maps.loading import builtin_maps, read_blueprint
 
     plans = [read_blueprint(path) for path in builtin_maps().values()]
     rows = [[plan.name, str(len(plan.starts)), str(sum(map(len, plan.items.values()))), plan.about] for plan in plans]
+    plan = generator.generate_blueprint(0)
+    rows.append(
+        [generator.NAME.format("N"), str(len(plan.starts)), str(sum(map(len, plan.items.values()))), plan.about]
+    )
     terminal.table(["map", "starts", "items", ""], rows, numbers=False)
 
 
@@ -102,7 +107,7 @@ def import_map(
     """Make a map file from a level's exported files: exact from an .obj, approximate from a .navmesh."""
     load_plugins(plugins or [])
     from gamebots_client.net import reactor_thread
-    from gamebots_sim.maps.loading import builtin_maps, find_map, load_level
+    from gamebots_sim.maps.loading import find_map, is_built_in, load_level
     from gamebots_sim.maps.real_level import load_exported
     from neatbots.arenas.server import reach
     from neatbots.mapping.files import check_target
@@ -111,7 +116,7 @@ def import_map(
     check_target(out)
     options.start_recording(record, [server] if server else [])
     found, outline = find_map(source), None
-    if found in builtin_maps() or Path(found).is_file():
+    if is_built_in(found) or Path(found).is_file():
         _save(load_level(found), out)
         return
     if server:

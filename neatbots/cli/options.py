@@ -16,13 +16,17 @@ def a_number(value: float | None) -> float | None:
     return value
 
 
-BOT_HELP = "A bot file, a run folder, RUN@GENERATION, hunter, hunter1 to hunter7, random, or native1 to native7."
+BOT_HELP = (
+    "A bot file, a run folder, RUN@GENERATION, hunter, hunter1 to hunter7, random, native1 to native7, or "
+    "reflex-champion, dodge-champion, ut2-champion or duel-champion."
+)
 
 BotName = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Against = Annotated[str, Option(metavar="BOT", help="The opponent.")]
 ConfigFile = Annotated[Path | None, Argument(metavar="[CONFIG.yaml]", help="Keys that differ from the preset's.")]
 Preset = Annotated[
-    str | None, Option(metavar="NAME", help="default, thesis, curriculum, rtneat, ut2, dodge, duel or imitation.")
+    str | None,
+    Option(metavar="NAME", help="default, league, reflex, thesis, curriculum, rtneat, ut2, dodge, duel or imitation."),
 ]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60. Repeatable.")

@@ -25,13 +25,13 @@ def init(
 ) -> None:
     """Write a configuration file with every key explained."""
     load_plugins(plugins or [])
-    from neatbots.config.loading import load_config
+    from neatbots.config.loading import DEFAULT, load_config
     from neatbots.config.template import commented
     from neatbots.storage.files import write_atomically
 
     if file.exists():
         raise BadInput(f"{file} exists, and is left as it is; name another file")
-    write_atomically(file, commented(load_config(None, preset, settings or [])).encode())
+    write_atomically(file, commented(load_config(None, preset, settings or []), preset or DEFAULT).encode())
     terminal.say(f"Wrote {file}. Edit it, then:\n  {terminal.command_line('train', file)}")
 
 
@@ -81,9 +81,8 @@ def doctor(
             for name, value in measured.values.items()
         ]
         terminal.table(["", "server", "simulator", "difference"], rows)
-        write_keeping(
-            out, (MEASURED_HEADING + yaml.safe_dump(measured.as_configuration(), default_flow_style=None)).encode()
-        )
+        keys = {"preset": "default"} | measured.as_configuration()
+        write_keeping(out, (MEASURED_HEADING + yaml.safe_dump(keys, default_flow_style=None)).encode())
         terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")
     if failed := [finding.subject for finding in findings if finding.fatal]:
         raise NeatbotsError(f"training cannot work on this server until these are mended: {', '.join(failed)}")

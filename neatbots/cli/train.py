@@ -6,13 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from neatbots.cli import options, terminal
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
     from neatbots.config.schema import Config
+    from neatbots.storage.run_folder import RunFolder
 
 
 def configure(file: Path | None, preset: str | None, settings: list[str] | None, **flags: object) -> "Config":
@@ -58,13 +59,9 @@ def train(
     """Evolve a population. The same command again resumes it."""
     load_plugins(plugins or [])
     options.start_recording(record, servers)
-    from neatbots.cli import training_report
     from neatbots.storage.bots import split_generation
     from neatbots.storage.provenance import read_provenance
     from neatbots.storage.run_folder import RunFolder
-    from neatbots.training import trainer
-    from neatbots.training.monitor import Monitor
-    from neatbots.views.dashboard import dashboard
 
     folder = RunFolder(run or _default_run(config_file, preset, map_name, seed, start_from))
     # With no file or preset, the configuration is the run's own, or else that of the run that it branches from.
@@ -78,8 +75,24 @@ def train(
             base.write_config(saved)
         config_file = base.config_file
     config = configure(config_file, preset, settings, generations=generations, seed=seed, map=map_name)
-    config = base.relocated(config) if base else config
-    monitor = Monitor()
+    _train(base.relocated(config) if base else config, folder, start_from, workers, servers, cluster)
+
+
+def _train(
+    config: "Config",
+    folder: "RunFolder",
+    start_from: str | None,
+    workers: int | None,
+    servers: list[str] | None = None,
+    cluster: str | None = None,
+) -> None:
+    from neatbots.cli import training_report
+    from neatbots.training import trainer
+    from neatbots.training.continuity import continued
+    from neatbots.training.monitor import Monitor
+    from neatbots.views.dashboard import dashboard
+
+    monitor, config = Monitor(), continued(folder, config)
     try:
         with terminal.live(lambda: dashboard(monitor, terminal.notices)):
             progress = training_report.Progress(folder.relocated(config), folder.path, monitor)
@@ -99,6 +112,35 @@ def train(
         )
         raise
     training_report.conclude(folder.relocated(config), folder.path, outcome, servers or [], workers)
+
+
+def refine(
+    bot: Annotated[str, Argument(metavar="BOT", help="A network's bot file, a run folder or RUN@GENERATION.")],
+    config_file: Annotated[
+        Path | None, Argument(metavar="[CONFIG.yaml]", help="Keys that differ from the league's.")
+    ] = None,
+    run: Annotated[Path | None, Option(metavar="DIR", help="Where to save.  [default: runs/NAME-refined]")] = None,
+    generations: options.Generations = None,
+    seed: Annotated[int | None, Option(metavar="N", help="All randomness derives from it.")] = None,
+    map_name: options.Map = None,
+    workers: options.Workers = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Improve a bot by gradients, in a league of opponents. The same command again resumes it."""
+    load_plugins(plugins or [])
+    from neatbots.storage.run_folder import RunFolder
+    from neatbots.training.refining import starting
+
+    source = starting.network_bot(bot)
+    folder = RunFolder(run or _default_run(None, f"{source.name}-refined", map_name, seed, None))
+    starting.check_same_source(folder, source, bot)
+    own = {key: source.player[key] for key in ("sensors", "motors")} | {"stages": [], "refinement.after": 0}
+    config = configure(config_file, "league", settings, seed=seed, map=map_name, generations=generations, **own)
+    league = configure(None, "league", None)
+    if generations is None and config.generations == league.generations:  # Only the league's refinement is left.
+        config = config.model_copy(update={"generations": league.generations - (league.refinement.after or 0)})
+    _train(config, folder, bot, workers)
 
 
 def bench(

@@ -10,12 +10,12 @@ from neatbots.arenas.simulator import SimArena
 from neatbots.cli import terminal
 from neatbots.config.schema import Config
 from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.storage.bot_files import scripted_bots
+from neatbots.storage.bot_files import built_in_bots
 from neatbots.storage.bots import load_bot
 from neatbots.storage.generations import Stats
 from neatbots.training.monitor import Monitor
 from neatbots.training.trainer import Outcome
-from neatbots.views.dashboard import headline
+from neatbots.views.dashboard import headline, payoff_table
 
 BAR_WIDTH = 30
 FULL_BAR = 2.5  # A full bar stands for this frag ratio.
@@ -48,6 +48,8 @@ class Progress:
             ):
                 self._printed_at = time.monotonic()
                 terminal.note(f"{headline(self._monitor)}, fitness {stats[-1]['best_fitness']:.0f}")
+            if self._monitor.payoffs and stats[-1]["generation"] >= self._config.generations:
+                terminal.notices.print(payoff_table(self._monitor.payoffs))
 
     def _begin(self, stats: list[Stats]) -> None:
         self._begun, config, done = True, self._config, int(stats[-1]["generation"]) if stats else 0
@@ -56,9 +58,13 @@ class Progress:
         elif done:
             terminal.note(f"Resuming {self._run} after generation {done}, up to {config.generations}.")
         else:
-            terminal.note(
-                f"Evolving {config.population.size} genomes for {config.generations} generations in {self._run}."
+            after = config.refinement.after
+            evolved = config.generations if after is None else min(after, config.generations)
+            plan = [f"evolving {config.population.size} genomes for {evolved} generations"] * (evolved > 0)
+            plan += [f"refining by gradients for {config.generations - evolved} generations"] * (
+                evolved < config.generations
             )
+            terminal.note(f"{', then '.join(plan).capitalize()} in {self._run}.")
         if not terminal.notices.is_terminal:
             tested = [row for row in stats if "test_frag_ratio" in row]
             self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
@@ -86,7 +92,7 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
         )
     on_map = ["--map", config.test_map] if config.test_map and not servers else []
     # A bare name such as "random" would be taken for the built-in bot.
-    bot = os.path.join(".", run) if str(run).lower() in scripted_bots() else str(run)
+    bot = os.path.join(".", run) if str(run).lower() in built_in_bots() else str(run)
     terminal.say("\nNext:")
     where = [word for one in servers for word in ("--server", one)]
     steps: list[list[object]] = [
@@ -96,6 +102,10 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
         ["train", "--run", run, "--generations", 2 * int(outcome.stats[-1]["generation"]), *where],
         ["play", bot, "--server", servers[0] if servers and servers[0] != "mock" else "HOST"],
     ]
+    if config.is_refined_at(config.generations):
+        steps[2] = ["eval", bot, "--suite"]
+    elif not servers:
+        steps.insert(4, ["refine", bot])
     if config.population.kind.multi_objective:
         steps.insert(1, ["front", run])
     for words in steps:

@@ -15,13 +15,16 @@ from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.parts import suggest
 from neatbots.config.centring import centred
 from neatbots.config.neat_ini import read_neat_ini
-from neatbots.config.schema import VERSION, Config
+from neatbots.config.schema import NO_SIGNAL, VERSION, Config
 from neatbots.errors import BadInput, with_plugin_hint
 
 __all__ = ["differences", "dump_config", "load_config", "preset_names"]
 
 PRESETS = Path(__file__).with_name("presets")
 WHOLE = ("fitness",)  # A file that lists terms means just those, not those added to the preset's.
+
+DEFAULT = "default"
+RELEASED = "reflex"  # This was the default of release 0.1.0, and is the base of a file that names no other.
 
 
 class Layer(NamedTuple):
@@ -32,30 +35,55 @@ class Layer(NamedTuple):
 
 
 def preset_names() -> list[str]:
-    return ["default", *sorted(path.stem for path in PRESETS.glob("*.yaml"))]
+    return sorted((path.stem for path in PRESETS.glob("*.yaml")), key=lambda name: (name != DEFAULT, name))
 
 
 def load_config(file: Path | None = None, preset: str | None = None, settings: Sequence[str] = ()) -> Config:
-    """A setting is KEY=VALUE, with a dotted key and a YAML value. Settings override the file, and it the preset."""
-    if preset is not None and preset not in preset_names():
-        raise BadInput(f"there is no preset {preset!r}; {suggest(preset, preset_names())}")
-    paths = [PRESETS / f"{preset}.yaml"] * (preset not in (None, "default")) + [file] * (file is not None)
+    """A setting is KEY=VALUE, with a dotted key and a YAML value. Settings override the file, and it the preset.
+
+    With no `preset`, it is the one that the file names, or `reflex` if that names none, or `default` with no file.
+    """
     try:
-        files = [_read(path) for path in paths if path]
-        layers = files + [_setting(setting) for setting in settings]
+        own = [_read(file)] if file else []
+        named = own[0].data.pop("preset", None) if own else DEFAULT
+        if named is not None and named not in preset_names():
+            raise BadInput(f"{file}, line {own[0].lines.get(('preset',))}: {_no_preset(str(named))}")
+        presets = _preset_layers(preset or named or RELEASED)
+        own += [_setting(setting) for setting in settings]
     except DocumentError as error:
         raise BadInput(str(error)) from None
-    data = Config().model_dump(mode="json")
+    layers, data = presets + own, Config().model_dump(mode="json")
     for number, layer in enumerate(layers):
         data = _merge(data, layer.data)
-        if number < len(files):
+        if number < len(layers) - len(settings):
             data |= {key: layer.data[key] for key in WHOLE if key in layer.data}
         if layer.names_ini and isinstance(data["neat"], dict):  # One neat-python file takes the place of another.
             data["neat"]["neat_python"] = layer.data["neat"]["neat_python"]
     try:
-        return centred(Config.model_validate(data))
+        return centred(_validated(data, has_own_stages=any("stages" in layer.data for layer in own)))
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
+
+
+def _no_preset(name: str) -> str:
+    return f"there is no preset {name!r}; {suggest(name, preset_names())}"
+
+
+def _preset_layers(name: str) -> list[Layer]:
+    if name not in preset_names():
+        raise BadInput(_no_preset(name))
+    layer = _read(PRESETS / f"{name}.yaml")
+    return [*_preset_layers(layer.data.pop("preset")), layer] if "preset" in layer.data else [layer]
+
+
+def _validated(data: dict[str, Any], has_own_stages: bool) -> Config:
+    """A preset's stages bring in its own signals, so they give way when a user takes some of those away."""
+    try:
+        return Config.model_validate(data)
+    except ValidationError as error:
+        if has_own_stages or not first_problem(error).reason.startswith(NO_SIGNAL):
+            raise
+    return Config.model_validate(data | {"stages": []})
 
 
 def as_settings(values: Mapping[str, Any]) -> list[str]:

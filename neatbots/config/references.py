@@ -28,6 +28,10 @@ def renamed(config: Config, rename: Callable[[Reference], str]) -> Config:
             if isinstance(names := phase["session"].get(key), str):
                 phase["session"][key] = [names]
             visit(phase["session"], f"{prefix}session.", key, kind)  # type: ignore[arg-type]
+    if config.refinement.after is not None:
+        visit(data["refinement"], "refinement.", "opponents", "bot")
+        for fixture in ("duels", "crowds"):
+            visit(data["refinement"][fixture], f"refinement.{fixture}.", "maps", "map")
     visit(data["validation"], "validation.", "map", "map")
     visit(data["validation"], "validation.", "against", "bot")
     return Config.model_validate(data)

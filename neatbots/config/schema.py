@@ -1,20 +1,23 @@
-"""Every key of the configuration. The defaults are the `default` preset."""
+"""Every key of the configuration. The defaults are the `reflex` preset, which is release 0.1.0's default."""
 
+from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from evolution.fixed import gene_count
 from evolution.registry import OPTIMISERS, OptimiserKind
 from evolution.settings import GeneticSettings, NeatSettings
 from gamebots_client.documents.problems import first_problem, one_of
+from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.play.parts import PartSpec, suggest
 from gamebots_client.play.percepts import MAX_PLAYERS
-from motors import Motor
+from gamebots_sim.maps import generator
+from neatbots.config.fields import GOALS, LISTED, Motors, Names, Section, Sensors
+from neatbots.config.refinement import GENERATED, Refinement
 from neatbots.fitness import TERMS
 from neatbots.players.layout import Layout
-from sensors import Sensor
 
 __all__ = ["Config"]
 
@@ -22,7 +25,10 @@ VERSION = 1
 
 ARCHIVE = "archive"  # Among a session's opponents, this name stands for the best genome of an earlier generation.
 
-GOALS = ["busy_place", "weapon", "enemy", "health", "armor"]
+FIRST_TRAINING_LEVEL = 1000  # Generated levels with lower numbers are kept for testing.
+
+NO_SIGNAL = "no sensor or motor has the signal"
+
 GUNS = ["assault_rifle", "shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun"]
 SENSORS: list[PartSpec] = ["constants", "target", {"way": {"to": GOALS}}, "condition"]
 MOTORS: list[PartSpec] = [
@@ -44,18 +50,6 @@ FITNESS = {
 }
 
 
-def _part(family: Any) -> BeforeValidator:
-    def check(spec: Any) -> Any:
-        if not isinstance(spec, str | dict):
-            raise ValueError(f"a {family.family} is a name, or a name with its options")
-        if isinstance(spec, dict):
-            spec = {name: options or {} for name, options in spec.items()}
-        family.named(spec)
-        return spec
-
-    return BeforeValidator(check)
-
-
 def _span(low: float, high: float) -> Any:
     """A number, or the two ends of a range."""
     number = Annotated[float, Field(ge=low, le=high)]
@@ -63,17 +57,11 @@ def _span(low: float, high: float) -> Any:
     return Annotated[tuple[number, number], pair, AfterValidator(lambda ends: (min(ends), max(ends)))]
 
 
-_LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else [] if value is None else value)
-Names = Annotated[list[str], _LISTED]
-Loadout = Annotated[list[Annotated[str, one_of("pickup", PICKUP_NAMES)]], _LISTED, Field(max_length=32)]
+Loadout = Annotated[list[Annotated[str, one_of("pickup", PICKUP_NAMES)]], LISTED, Field(max_length=32)]
 Weights = Annotated[dict[Annotated[str, one_of("fitness term", TERMS)], float], Field(min_length=1)]
 Seconds = Annotated[float, Field(ge=1, le=1e6)]
 Delays, Periods, Frictions, TurnRates = _span(0, 0.25), _span(0.05, 2), _span(0.5, 20), _span(1000, 1e6)
 Factors = _span(0.5, 1.5)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class Population(Section):
@@ -161,6 +149,9 @@ class Stage(Section):
     map: str | None = None
     session: dict[str, Any] = {}
     fitness: Weights | None = None
+    signals: Names = []
+    """The sensors' and motors' signals that come in with this stage, by name or by a pattern such as target.*. If any
+    stage has some, a signal gets links only from its stage on, and one that no stage names after the last."""
 
 
 class Config(Section):
@@ -172,9 +163,11 @@ class Config(Section):
     """The total to reach. It may be raised to go on with a run."""
     map: str | None = None
     """Left out, it is DM-Foundry in the simulator, and on a server the map that the server is on."""
-    sensors: list[Annotated[PartSpec, _part(Sensor)]] = Field(default=SENSORS, min_length=1)
+    generated_levels: int = Field(default=0, ge=0, le=24)
+    """With no `map`, matches in the simulator take DM-Foundry and this many generated levels in turn."""
+    sensors: Sensors = Field(default=SENSORS, min_length=1)
     """What a network is told, by name or as a name with options. See docs/parts.md, as for the next two."""
-    motors: list[Annotated[PartSpec, _part(Motor)]] = Field(default=MOTORS, min_length=1)
+    motors: Motors = Field(default=MOTORS, min_length=1)
     """What its outputs do."""
     fitness: Weights = FITNESS
     """The weight of each term."""
@@ -187,11 +180,15 @@ class Config(Section):
     validation: Validation = Validation()
     stages: list[Stage] = []
     """Played in order from the first generation. After the last, the configuration applies as it stands."""
+    refinement: Refinement = Refinement()
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         self.layout().check()
         self._check_search()
+        self._check_signals()
+        if self.refinement.after is not None and not (self.refinement.fixtures() and self.refinement.opponents):
+            raise ValueError("refinement needs some opponents, and some batches of duels or of crowds")
         for number, stage in enumerate(self.stages, 1):
             if unknown := stage.session.keys() - SessionSettings.model_fields.keys():
                 key = min(unknown)
@@ -221,6 +218,35 @@ class Config(Section):
             inputs, outputs = self.layout().names()
             gene_count(rules.genome, len(inputs), len(outputs), self.genetic.hidden)
 
+    def _check_signals(self) -> None:
+        inputs, outputs = self.layout().names()
+        for number, stage in enumerate(self.stages, 1):
+            for pattern in stage.signals:
+                if not any(fnmatchcase(name, pattern) for name in (*inputs, *outputs)):
+                    raise ValueError(
+                        f"{NO_SIGNAL} {pattern!r} in stage {number}; {suggest(pattern, [*inputs, *outputs])}"
+                    )
+        closed = self.closed_at(1)
+        if len(closed[0]) == len(inputs) or len(closed[1]) == len(outputs):
+            raise ValueError("the first stage's signals must have at least one sensor's and one motor's")
+
+    def closed_at(self, generation: int) -> tuple[set[int], set[int]]:
+        """The places of the sensors' and of the motors' signals that have not come in by this generation."""
+        patterns: list[str] = []
+        for stage in self.stages if any(stage.signals for stage in self.stages) else []:
+            patterns, generation = patterns + stage.signals, generation - stage.generations
+            if generation <= 0:
+                inputs, outputs = (
+                    {place for place, name in enumerate(names) if not any(fnmatchcase(name, one) for one in patterns)}
+                    for names in self.layout().names()
+                )
+                return inputs, outputs
+        return set(), set()
+
+    def generated_maps(self, least: int = 0) -> list[str]:
+        numbers = [derive_seed(self.seed, "level", place) % 10**6 for place in range(max(self.generated_levels, least))]
+        return [generator.NAME.format(FIRST_TRAINING_LEVEL + number) for number in numbers]
+
     @property
     def test_map(self) -> str | None:
         return self.validation.map or self.map
@@ -241,8 +267,13 @@ class Config(Section):
             update={"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
         )
 
+    def is_refined_at(self, generation: int) -> bool:
+        return self.refinement.after is not None and generation > self.refinement.after
+
     def at_generation(self, generation: int) -> Self:
         """Returns the configuration with the stage of this generation, counted from 1, applied."""
+        if self.is_refined_at(generation):
+            return self.model_copy(update={"fitness": self.refinement.reward})
         for stage in self.stages:
             if generation <= stage.generations:
                 return self._staged(stage)
@@ -255,4 +286,6 @@ class Config(Section):
     def maps(self) -> list[str | None]:
         """Returns every map that training plays on."""
         played = [name for phase in self.phases() for name in (phase.map, *phase.session.other_maps)]
+        if self.refinement.after is not None and self.map is None:
+            played += [name for one in self.refinement.fixtures().values() for name in one.maps if name != GENERATED]
         return list(dict.fromkeys(played + [self.test_map] * bool(self.validation.every)))

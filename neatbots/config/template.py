@@ -10,11 +10,13 @@ from pydantic import BaseModel
 from neatbots.config.schema import Config
 
 WIDTH = 110
-HEADING = "# A neatbots configuration. Every key has a default, so delete what you do not change.\n"
+HEADING = """# A neatbots configuration. Delete what you do not change: a key that is left out has this preset's value.
+preset: {}
+"""
 
 
-def commented(config: Config) -> str:
-    return HEADING + "\n".join(_section(config, "")) + "\n"
+def commented(config: Config, preset: str = "reflex") -> str:
+    return HEADING.format(preset) + "\n".join(_section(config, "")) + "\n"
 
 
 def _section(section: BaseModel, indent: str) -> Iterator[str]:
@@ -29,7 +31,7 @@ def _section(section: BaseModel, indent: str) -> Iterator[str]:
             " ".join(about.split()), WIDTH, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# "
         )
         if nested:
-            yield f"{key}:"
+            yield f"{indent}{key}:"
             yield from _section(value, indent + "  ")
         else:
             yield textwrap.indent(_entry(key, values[key], one_line=bool(indent)), indent)

@@ -89,6 +89,7 @@ class _Answer(BaseModel):
     map: str
     bot: list[dict[str, Number]] = Field(min_length=1)
     opponents: list[dict[str, Number]]
+    wins: list[Number] = []
 
     @model_validator(mode="after")
     def _is_a_table(self) -> Self:
@@ -123,7 +124,8 @@ def _run_job(job: Job) -> Evaluation:
         saved = validated(file, _EvaluationFile, read_json(file, FORMAT, VERSION)) if file.exists() else None
         if saved and saved.question == question and len(saved.answer.bot) == trial.matches:
             return Evaluation(**saved.answer.model_dump())
-    evaluation = evaluate(champion, against, trial, SimArena(workers=1))
+    with closing(SimArena(workers=1)) as arena:
+        evaluation = evaluate(champion, against, trial, arena)
     write_json(file, FORMAT, VERSION, {"question": question, "answer": asdict(evaluation)})
     return evaluation
 

@@ -29,11 +29,16 @@ def front_of(genomes: list[Genome], weights: dict[str, float]) -> list[Genome]:
     return sorted((one for one, on in zip(genomes, kept) if on), key=lambda genome: -genome["scores"]["fitness"])
 
 
+def _evolved(run: RunFolder, config: Config) -> list[int]:
+    return [number for number in run.generation_numbers() if not config.is_refined_at(number)]
+
+
 def last_conditions(run: RunFolder, map_name: str | None, matches: int, seconds: float | None) -> Config:
     """Returns the last generation's settings, with each genome alone among the fixed opponents and on new seeds."""
-    config, numbers = run.read_config(), run.generation_numbers()
+    config = run.read_config()
+    numbers = _evolved(run, config)
     if not numbers:
-        raise BadInput(f"{run.path} has not finished a generation yet")
+        raise BadInput(f"{run.path} has not finished a generation of evolution yet")
     config = config.at_generation(numbers[-1])
     opponents = [name for name in config.session.opponents if name != ARCHIVE]
     changes = {"genomes": 1, "matches": matches, "seconds": seconds or config.session.seconds, "other_maps": []}
@@ -49,7 +54,7 @@ def last_conditions(run: RunFolder, map_name: str | None, matches: int, seconds:
 
 def retest(run: RunFolder, config: Config, arena: Arena) -> tuple[Front, Front]:
     """`config` is from `last_conditions`."""
-    numbers = run.generation_numbers()
+    numbers = _evolved(run, config)
     opponents = OpponentPool.of(config.session.opponents)
     schedule, tested = Schedule(config, 1, {config.map: arena.find_map(config.map)}, opponents), []
     for number in (numbers[0], numbers[-1]):

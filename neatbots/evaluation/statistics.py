@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 Limits = tuple[float, float]
 UNLIMITED, NOT_NEGATIVE, SHARE = (-math.inf, math.inf), (0.0, math.inf), (0.0, 1.0)
+NORMAL_95 = 1.959964  # A normal variable is within this many deviations of its mean 95% of the time.
 NO_SPREAD = 1e-12  # Samples that differ by less than this share of their size differ only by rounding.
 
 
@@ -56,6 +57,25 @@ def mean_of(samples: ArrayLike, limits: Limits = UNLIMITED) -> Estimate:
         return Estimate(float(values.mean()), None)
     margin = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values))
     return within(limits, float(values.mean()), float(margin))
+
+
+class _Share(Estimate):
+    ends: list[float]
+
+    @property
+    def interval(self) -> list[float] | None:
+        return self.ends
+
+
+def share_of(outcomes: ArrayLike) -> Estimate:
+    """The share of trials won, with Wilson's interval, which has a width even if all were won or none."""
+    values = np.asarray(outcomes, float)
+    share, weight = float(values.mean()), NORMAL_95**2 / len(values)
+    middle = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    estimate = _Share(share, margin)
+    estimate.ends = [max(middle - margin, 0.0), min(middle + margin, 1.0)]
+    return estimate
 
 
 def ratio_of(tops: ArrayLike, bottoms: ArrayLike, limits: Limits | None = None) -> Estimate:

@@ -1,17 +1,18 @@
 """Plays one bot against copies of another, on seeds that no training uses."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Conditions, Match, Result
 from neatbots.arenas.arena import Arena
-from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of
+from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
 from neatbots.storage.bots import Bot
 
 __all__ = ["Evaluation", "Trial", "evaluate"]
@@ -25,13 +26,13 @@ TIME_SHARES = {
 }
 KNOWN_OF_NATIVES = ("frags", "deaths", "score")
 
-SHARES = ("accuracy", "map_visited", *TIME_SHARES)
-
-MEASURES = (*COUNTS, *SHARES, "pickups")
+WEAPON_USE = tuple(f"use_{name}" for name in WEAPON_NAMES)
+SHARES = ("accuracy", "map_visited", *TIME_SHARES, "trapped", "strafing", *WEAPON_USE)
+MEASURES = (*COUNTS, *SHARES, "pickups", "jumps", "dodges", "fighting_range")
 
 
 def _is_native(side: list[dict[str, float]]) -> bool:
-    return side[0].keys() == set(KNOWN_OF_NATIVES)
+    return bool(side) and side[0].keys() == set(KNOWN_OF_NATIVES)
 
 
 def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str, float]:
@@ -41,9 +42,21 @@ def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str
     columns |= {"accuracy": tallies.accuracy(rows), "pickups": tallies.pickups(rows)}
     columns |= {name: rows[seconds] / np.maximum(rows["seconds"], 1e-9) for name, seconds in TIME_SHARES.items()}
     columns["map_visited"] = rows["points_visited"] / result.nav_points
+    columns["trapped"] = rows["trapped_windows"] / np.maximum(rows["windows"], 1)
+    columns["strafing"] = rows["strafing_seconds"] / np.maximum(rows["seconds"], 1e-9)
+    columns |= {"jumps": rows["jumps"], "dodges": rows["dodges"]}
+    # These two are taken over the seats together, so that a seat which never fired does not count.
+    columns["fighting_range"] = rows["range_seconds"].sum() / np.maximum(rows["fighting_seconds"].sum(), 1e-9)
+    columns |= dict(zip(WEAPON_USE, rows["weapon_ticks"].sum(axis=0) / max(rows["firing_ticks"].sum(), 1)))
     if native:
         columns = {name: columns["score" if name == "frags" else name] for name in KNOWN_OF_NATIVES}
     return {name: float(column.mean()) for name, column in columns.items()}
+
+
+def win_of(result: Result) -> float:
+    """The first seat wins with the highest score, and shares the win with any that equal it."""
+    scores = result.tallies["score"]
+    return float((scores[0] == scores.max()) / np.count_nonzero(scores == scores.max()))
 
 
 @dataclass(frozen=True)
@@ -60,9 +73,16 @@ class Trial:
 class Evaluation:
     map: str
     bot: list[dict[str, float]]  # There is an entry for each match.
-    opponents: list[dict[str, float]]
+    opponents: list[dict[str, float]]  # This is empty if the bot played alone.
+    wins: list[float] = field(default_factory=list)
+
+    @property
+    def win_rate(self) -> Estimate | None:
+        return share_of(self.wins) if self.wins and self.opponents else None
 
     def estimates(self, side: list[dict[str, float]]) -> dict[str, Estimate]:
+        if not side:
+            return {}
         limits = dict.fromkeys(SHARES, SHARE) | dict.fromkeys(["score", *["frags"] * _is_native(side)], UNLIMITED)
         return {name: mean_of([match[name] for match in side], limits.get(name, NOT_NEGATIVE)) for name in side[0]}
 
@@ -94,18 +114,15 @@ class Evaluation:
 
     def as_data(self) -> dict[str, Any]:
         sides = {"bot": self.estimates(self.bot), "opponents": self.estimates(self.opponents)}
-        ratios = {
-            "frag_ratio": self.frag_ratio,
-            "frags_per_death": self.frags_per_death,
-            "score_ratio": self.score_ratio,
-        }
+        names = ("frag_ratio", "frags_per_death", "score_ratio", "win_rate")
+        ratios = {name: getattr(self, name) if self.opponents else None for name in names}
         unknown = dict.fromkeys(("accuracy", "distance"))  # These are null for native bots.
         data: dict[str, Any] = {
             side: unknown | {name: e.mean for name, e in found.items()} for side, found in sides.items()
         }
         intervals = {side: {name: e.interval for name, e in found.items()} for side, found in sides.items()}
-        data |= {name: estimate.mean for name, estimate in ratios.items()}
-        return data | {"intervals": intervals | {name: estimate.interval for name, estimate in ratios.items()}}
+        data |= {name: estimate and estimate.mean for name, estimate in ratios.items()}
+        return data | {"intervals": intervals | {name: one and one.interval for name, one in ratios.items()}}
 
 
 def evaluate(
@@ -125,5 +142,6 @@ def evaluate(
     return Evaluation(
         map_name,
         [measures(result, slice(0, 1), seats[0].native) for result in ordered],
-        [measures(result, slice(1, None), seats[1].native) for result in ordered],
+        [measures(result, slice(1, None), seats[1].native) for result in ordered if trial.opponents],
+        [*map(win_of, ordered)],
     )

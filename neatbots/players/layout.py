@@ -49,6 +49,21 @@ class Layout(NamedTuple):
         """The loadout, speed, health and skill that a bot with these motors takes to every match."""
         return {key: value for spec in self.motors for key, value in Motor.named(spec).outfit().items()}
 
+    def extended(self, more: "Layout") -> "Layout":
+        """Add each of these parts that goes with the rest. One that it has already may gain options, and so signals."""
+        layout = self
+        for field, family in (("motors", Motor), ("sensors", Sensor)):  # Some sensors read motors.
+            for spec in getattr(more, field):
+                own = list(getattr(layout, field))
+                trials = [
+                    [*own[:n], wider, *own[n + 1 :]]
+                    for n, one in enumerate(own)
+                    if (wider := _widened(family, one, spec))
+                ]
+                candidates = (layout._replace(**{field: parts}) for parts in (*trials, [*own, spec]))
+                layout = next(filter(_works, candidates), layout)
+        return layout
+
     def spelled_out(self) -> "Layout":
         """State every option, so that a saved bot does not depend on the defaults of a later release."""
         return Layout(
@@ -61,3 +76,21 @@ class Layout(NamedTuple):
 
     def describe(self, genome: Genome) -> Description:
         return {"type": "network", "sensors": self.sensors, "motors": self.motors, "genome": genome}
+
+
+def _widened(family: Any, own: PartSpec, other: PartSpec) -> PartSpec | None:
+    """`own` with the options of `other`, if they are the same part and that gives it all its signals and more."""
+    part = family.named(own)
+    if isinstance(other, str) or type(family.named(other)) is not type(part):
+        return None
+    ((name, options),) = other.items()
+    wider = {name: part.model_dump(mode="json") | options}
+    return wider if set(family.named(wider).signals()) > set(part.signals()) else None
+
+
+def _works(layout: Layout) -> bool:
+    try:
+        layout.check()
+    except ValueError:
+        return False
+    return True

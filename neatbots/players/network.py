@@ -1,8 +1,11 @@
 """The evolved player: sensors, a network per row, and motors."""
 
+from copy import deepcopy
 from dataclasses import replace
 
-from evolution.network import compile_network
+from evolution.dense import DENSE
+from evolution.network import Network, compile_network
+from evolution.optimiser import Genome
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description, Signals
@@ -10,6 +13,7 @@ from gamebots_client.play.parts import signal_names
 from gamebots_client.play.percepts import Needs
 from motors import Motor, MotorBank
 from neatbots.players.activation import Networks
+from neatbots.players.dense_layers import DenseLayers
 from sensors import Sensor, SensorBank
 
 
@@ -44,18 +48,33 @@ class NetworkPlayer(Body):
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size, description)
-        self._networks = Networks(size, len(self.sensors.names), len(self.motors.names))
+        self.networks = Networks(size, len(self.sensors.names), len(self.motors.names))
+        self.layers = DenseLayers(size, len(self.sensors.names), len(self.motors.names))
+        self._last_base: tuple[Genome, Network] | None = None
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
-        network = compile_network(description["genome"], len(self.sensors.names), len(self.motors.names))
-        self._networks.load(row, network)
+        genome = description["genome"]
+        is_dense = genome["kind"] == DENSE
+        network = self._base_of(genome) if is_dense else self._compile(genome)
+        self.networks.load(row, network)
+        self.layers.load(row, genome)
         needs = self.reset(row, seed)
-        if not needs.rays or not self.motors.is_built_in:  # A user's motor might read any ray.
+        if not needs.rays or is_dense or not self.motors.is_built_in:  # A user's motor might read any ray.
             return needs
         sources = network.links["source"]
         return replace(needs, unread_rays=self.sensors.unread_rays(sources[sources < len(self.sensors.names)]))
 
+    def _compile(self, genome: Genome) -> Network:
+        return compile_network(genome, len(self.sensors.names), len(self.motors.names))
+
+    def _base_of(self, genome: Genome) -> Network:
+        """Many rows in turn are given the same dense genome, so the last one's base is kept."""
+        if self._last_base is None or self._last_base[0] != genome["base"]:
+            self._last_base = deepcopy(genome["base"]), self._compile(genome["base"])
+        return self._last_base[1]
+
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         self.sensors.read(percepts, rows)
-        self._networks.activate(self.sensors.signals, self.sensors.motor_signals, rows)
+        self.networks.activate(self.sensors.signals, self.sensors.motor_signals, rows)
+        self.layers.add_to(self.sensors.signals, self.sensors.motor_signals, rows)
         self.motors.drive(percepts, orders, rows)

@@ -22,7 +22,7 @@ from gamebots_client.play.orders import new_orders
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.session import Observation, SimSession
-from neatbots.config.loading import as_settings, load_config
+from neatbots.config.loading import DEFAULT, RELEASED, as_settings, load_config
 from neatbots.config.schema import ARCHIVE
 from neatbots.errors import BadInput
 from neatbots.fitness import score
@@ -52,6 +52,8 @@ class parallel_env(ParallelEnv):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise BadInput(f"render_mode is 'rgb_array' or None, not {render_mode!r}")
         self.render_mode, file = render_mode, None if config is None else Path(config)
+        # This version's spaces are those of the release, whose default is now called `reflex`.
+        preset = RELEASED if preset == DEFAULT or not (preset or file) else preset
         self._config = with_absolute_paths(load_config(file, preset, as_settings(settings or {})), file)
         if (
             not 1 <= agents <= MAX_PLAYERS - len(self._config.session.opponents)

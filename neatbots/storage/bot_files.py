@@ -1,11 +1,13 @@
 """A bot, the built-in scripted bots, and the bot file."""
 
+import functools
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictStr
 
+from evolution.dense import DENSE
 from evolution.schemas import AnyGenome, Number
 from gamebots_client.documents.problems import unknown
 from gamebots_client.play.match import Description, Seat
@@ -13,10 +15,10 @@ from motors.bank import SCRIPTED_SKILL
 from neatbots.players import coach
 from neatbots.players.composite import player_types
 from neatbots.players.layout import Layout
-from neatbots.storage.files import checking, read_json, validated, write_json
+from neatbots.storage.files import as_json, checking, packed, read_json, validated, write_atomically
 from neatbots.storage.layouts import SavedLayout
 
-FORMAT, VERSION = "neatbots bot", 1
+FORMAT, VERSION = "neatbots bot", 2  # Only a bot with a dense genome needs version 2, and the rest are saved as 1.
 SKILLS = range(1, 8)
 GRADED_HUNTERS = {f"hunter{skill}": skill for skill in SKILLS}
 SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
@@ -52,6 +54,18 @@ def scripted_bots() -> dict[str, Bot]:
     )
 
 
+@functools.cache
+def shipped_champions() -> dict[str, Bot]:
+    """These were trained by the presets of release 0.1.0 from seed 0, and stay as they are to serve as yardsticks."""
+    files = sorted(Path(__file__).with_name("champions").glob("*.json"))
+    saved = {file.stem: read_json(file, FORMAT, VERSION) for file in files}
+    return {name: Bot(name, content["player"], content["origin"]) for name, content in saved.items()}
+
+
+def built_in_bots() -> dict[str, Bot]:
+    return shipped_champions() | scripted_bots()
+
+
 class _Player(BaseModel):
     type: StrictStr
 
@@ -76,8 +90,13 @@ def bot_as_data(bot: Bot) -> dict[str, Any]:
     return {"player": player, "origin": bot.origin}
 
 
+def bot_file_bytes(bot: Bot) -> bytes:
+    return as_json(FORMAT, VERSION if bot.player.get("genome", {}).get("kind") == DENSE else 1, bot_as_data(bot))
+
+
 def save_bot(path: Path, bot: Bot) -> None:
-    write_json(path, FORMAT, VERSION, bot_as_data(bot))
+    data = bot_file_bytes(bot)
+    write_atomically(path, packed(data) if path.suffix == ".gz" else data)
 
 
 def read_bot(path: Path, name: str) -> Bot:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamebots_client.play.guards import warn_once
 from neatbots.errors import BadInput
-from neatbots.storage.bot_files import GRADED_HUNTERS, Bot, read_bot, save_bot, scripted_bots
+from neatbots.storage.bot_files import GRADED_HUNTERS, Bot, built_in_bots, read_bot, save_bot, shipped_champions
 from neatbots.storage.run_folder import RunFolder
 
 __all__ = ["Bot", "load_bot", "save_bot"]
@@ -20,11 +20,12 @@ def split_generation(reference: str) -> tuple[Path, int | None]:
 
 
 def scripted_bot(reference: str) -> Bot | None:
-    """Returns the scripted bot that this name stands for, and says so if a file or folder has the name too."""
-    bot = scripted_bots().get(reference.lower())
+    """Returns the built-in bot that this name stands for, and says so if a file or folder has the name too."""
+    bot = built_in_bots().get(reference.lower())
     if bot is None or not (os.path.isfile(reference) or os.path.isfile(os.path.join(reference, "champion.json"))):
         return bot
-    if bot.name in GRADED_HUNTERS and bot.player["type"] == "hunter":  # Release 0.1.0 took these names for paths.
+    # Release 0.1.0 took these names for paths.
+    if (bot.name in GRADED_HUNTERS and bot.player["type"] == "hunter") or bot.player["type"] == "network":
         warn_once(f"{reference} is taken for the file or folder of that name; rename it to play the built-in bot")
         return None
     warn_once(f"{reference} is taken for the built-in bot; for the file or folder of that name, write ./{reference}")
@@ -46,7 +47,8 @@ def _load_saved(reference: str) -> Bot:
     if not path.is_dir():
         raise BadInput(
             f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, "
-            "hunter1 to hunter7, or native1 to native7. A hand-written bot goes by its name, with --plugin FILE"
+            f"hunter1 to hunter7, native1 to native7, or one of {', '.join(shipped_champions())}. A hand-written bot "
+            "goes by its name, with --plugin FILE"
         )
     run = RunFolder(path)
     return (

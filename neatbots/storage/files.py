@@ -78,10 +78,12 @@ def _replace(source: Path, path: Path, lock_wait: float) -> None:
 def as_json(kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> bytes:
     whole = {"format": kind, "version": version} | content
     data = json.dumps(whole, separators=(",", ":"), allow_nan=False, check_circular=False).encode() + b"\n"
-    if not pack:
-        return data
-    packed = gzip.compress(data, compresslevel=4, mtime=0)
-    return packed[:9] + b"\xff" + packed[10:]  # This sets the header's byte for the operating system to "unknown".
+    return packed(data) if pack else data
+
+
+def packed(data: bytes) -> bytes:
+    whole = gzip.compress(data, compresslevel=4, mtime=0)
+    return whole[:9] + b"\xff" + whole[10:]  # This sets the header's byte for the operating system to "unknown".
 
 
 def write_json(path: Path, kind: str, version: int, content: dict[str, Any], **how: Any) -> None:

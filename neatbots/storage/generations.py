@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, model_validator
 
 from evolution.optimiser import Genome, Summary
-from evolution.registry import OPTIMISERS, summarise
+from evolution.registry import PPO, STATE_SCHEMAS, summarise
 from evolution.schemas import AnyGenome, Count, Number
 from gamebots_client.documents.problems import one_of
 from neatbots.fitness import ALWAYS_SCORED
@@ -19,7 +19,7 @@ from neatbots.storage.bot_files import Bot
 from neatbots.storage.files import Damaged, as_json, read_json, validated, write_atomically
 from neatbots.storage.layouts import SavedLayout
 
-FORMAT, VERSION = "neatbots generation", 1
+FORMAT, VERSION = "neatbots generation", 2  # Only a refined generation needs version 2, and the rest are saved as 1.
 
 Stats = dict[str, float]
 Runner = Callable[[Callable[[], bytes]], bytes]
@@ -43,6 +43,10 @@ class Generation:
     opponents: dict[str, Any] = field(default_factory=lambda: {"past": [], "payoffs": {}})
     others: tuple["Generation", ...] = ()  # The run's first population carries the rest.
 
+    @property
+    def is_refined(self) -> bool:
+        return bool(self.optimiser["kind"] == PPO)
+
     def populations(self) -> list["Generation"]:
         return [self, *self.others]
 
@@ -62,7 +66,8 @@ class Generation:
 def write_generation(path: Path, saved: Generation, run: Runner = operator.call) -> None:
     """`run` is given the job of making the file's bytes, which it may have another process do."""
     others = {"others": [*map(_as_data, saved.others)]} if saved.others else {}
-    write_atomically(path, run(partial(as_json, FORMAT, VERSION, _as_data(saved) | others, pack=path.suffix == ".gz")))
+    version = VERSION if saved.is_refined else 1
+    write_atomically(path, run(partial(as_json, FORMAT, version, _as_data(saved) | others, pack=path.suffix == ".gz")))
 
 
 def _as_data(saved: Generation) -> dict[str, Any]:
@@ -91,7 +96,7 @@ def missing_stats(stats: Stats) -> list[str]:
 
 
 class _Optimiser(BaseModel):
-    kind: Annotated[str, one_of("optimiser", OPTIMISERS)]
+    kind: Annotated[str, one_of("optimiser", STATE_SCHEMAS)]
     generation: Count
 
 
@@ -108,12 +113,15 @@ class _Champion(BaseModel):
     genome: AnyGenome
     generation: Count
     record: _Record | None
+    base: dict[str, Any] = {}  # This is the origin of the bot that a refined one went on from.
 
 
 class _Payoff(BaseModel):
     games: Count
     score: Number
     score_against: Number
+    # A league also keeps the share of recent games that its bot won.
+    won: Annotated[Number, Field(ge=0, le=1)] = 0.5
 
 
 class _Opponents(BaseModel):
@@ -149,7 +157,7 @@ def read_generation(path: Path) -> Generation:
 
 def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Generation:
     checked, state = validated(path, _Population, content, *place), content["optimiser"]
-    validated(path, OPTIMISERS[checked.optimiser.kind].state_schema, state, *place, "optimiser")
+    validated(path, STATE_SCHEMAS[checked.optimiser.kind], state, *place, "optimiser")
     genomes = summarise(state).genomes
     if checked.optimiser.generation != checked.generation or not genomes[0]["scores"].keys() >= {*ALWAYS_SCORED}:
         raise Damaged(

@@ -14,7 +14,7 @@ from neatbots.config.schema import ARCHIVE, Config
 from neatbots.errors import NeatbotsError
 from neatbots.storage import bot_files
 from neatbots.storage.bots import load_bot
-from neatbots.storage.files import as_json, write_atomically
+from neatbots.storage.files import write_atomically
 from neatbots.storage.provenance import COPIES, Input, Plugin, Provenance, is_built_in_bot, is_there
 from sensors import Sensor
 
@@ -39,7 +39,7 @@ def content_of(reference: Reference) -> Content | None:
     # The copy's name is the bot's. A file named champion.json would be called after its folder.
     name = bot.name + ".json" * (bot.name != "champion")
     digest = plugins.digest_of(json.dumps(_what_plays(saved["player"]), sort_keys=True).encode())
-    return Content(Input(digest=digest, name=name), {name: as_json(bot_files.FORMAT, bot_files.VERSION, saved)})
+    return Content(Input(digest=digest, name=name), {name: bot_files.bot_file_bytes(bot)})
 
 
 def _what_plays(player: Description) -> Description:

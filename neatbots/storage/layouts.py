@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, StrictStr
 
-from evolution.network import compile_network
+from evolution.network import check_network
 from evolution.optimiser import Genome
 from neatbots.players.layout import Layout
 from neatbots.storage.files import Damaged, checking
@@ -28,7 +28,7 @@ class SavedLayout(BaseModel):
                 raise ValueError("its sensors or motors no longer give the signals that it was saved with")
         for genome in genomes:
             try:
-                compile_network(genome, len(inputs), len(outputs))
+                check_network(genome, len(inputs), len(outputs))
             except ValueError as error:
                 raise Damaged(f"{path} is damaged: genome {genome.get('id', 0)}: {error}") from None
         return layout

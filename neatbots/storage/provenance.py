@@ -13,7 +13,7 @@ from neatbots import plugins
 from neatbots.config.references import Reference, renamed
 from neatbots.config.schema import ARCHIVE, Config
 from neatbots.errors import BadInput
-from neatbots.storage.bot_files import scripted_bots
+from neatbots.storage.bot_files import built_in_bots
 from neatbots.storage.files import Damaged, checking, read_json, validated, write_json
 
 FORMAT, VERSION, FILE, COPIES = "neatbots provenance", 1, "provenance.json", "inputs"
@@ -75,7 +75,7 @@ def base_name(path: str) -> str:
 
 
 def is_built_in_bot(name: str) -> bool:
-    return name.lower() in (*scripted_bots(), ARCHIVE)
+    return name.lower() in (*built_in_bots(), ARCHIVE)
 
 
 def is_there(reference: Reference) -> bool:

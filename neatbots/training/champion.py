@@ -51,15 +51,23 @@ class ChampionTest:
         rules, stats = self._config.validation, {}
         testing = rules.every and (self._arena.simulated or rules.on_server)
         if testing and (generation % rules.every == 0 or generation == 1):
-            record = self._contest(ranked[: rules.candidates], generation)
-            stats = {
-                "test_frag_ratio": frag_ratio(record, self._by_score),
-                "test_frags_per_death": frags_per_death(record),
-                "test_score_ratio": score_ratio(record),
-            }
+            stats = self._stats(self._contest(ranked[: rules.candidates], generation))
         elif not testing or generation < rules.every or self.champion["record"] is None:
             self.champion = untested(ranked[0], generation)
         return stats | {"champion_generation": self.champion["generation"]}
+
+    def measure(self, genome: Genome, generation: int) -> Stats:
+        """Make this genome the champion, and test it unless the tests are off."""
+        self.champion = untested(genome, generation)
+        stats = self._stats(self._contest([genome], generation)) if self._config.validation.every else {}
+        return stats | {"champion_generation": generation}
+
+    def _stats(self, record: Record) -> Stats:
+        return {
+            "test_frag_ratio": frag_ratio(record, self._by_score),
+            "test_frags_per_death": frags_per_death(record),
+            "test_score_ratio": score_ratio(record),
+        }
 
     def _contest(self, challengers: Sequence[Genome], generation: int) -> Record:
         """Returns the record of the best challenger. The holder plays again, so that its luck wears off."""

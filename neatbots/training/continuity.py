@@ -1,8 +1,10 @@
 """Decides whether a configuration goes on with what a run folder holds, and names whatever differs."""
 
+from typing import Any
+
 from gamebots_client.play.guards import warn_once
-from neatbots.config.centring import without_centres
-from neatbots.config.loading import differences, load_config
+from neatbots.config.centring import centred, without_centres
+from neatbots.config.loading import as_plain_data, differences, load_config
 from neatbots.config.references import Reference, references, renamed
 from neatbots.config.schema import Config
 from neatbots.errors import BadInput
@@ -21,7 +23,7 @@ def continued(folder: RunFolder, config: Config) -> Config:
     if record is None:
         config = _as_first_read(folder, config, folder.read_config()) if _can_resume(folder) else config
         folder.check_config(config)
-        if newest := folder.newest_generation(repair=False, quiet=True):
+        if (newest := folder.newest_generation(repair=False, quiet=True)) and not newest.is_refined:
             _refuse_edit(folder, _contradictions(newest, config.at_generation(newest.generation)))
         return config
     saved = record.config(folder.path)
@@ -69,6 +71,7 @@ def _in_recorded_names(config: Config, saved: Config, record: Provenance) -> tup
 
 def _as_first_read(folder: RunFolder, config: Config, saved: Config) -> Config:
     """Release 0.1.0 read neat-python files differently, and centred no motors. Its runs keep what they saved."""
+    config = _on_released_default(config, saved)
     kept: dict[str, object] = {}
     if config.neat.neat_python and not saved.neat.neat_python:
         kept["neat"] = saved.neat
@@ -78,6 +81,20 @@ def _as_first_read(folder: RunFolder, config: Config, saved: Config) -> Config:
     if differences(old, config):
         warn_once(f"{folder.path} goes on with the NEAT settings and the motors' centres that it saved")
     return old
+
+
+def _on_released_default(config: Config, saved: Config) -> Config:
+    """What the command left to the default preset goes back to the release's default, if the run has that."""
+
+    def walk(mine: Any, theirs: Any, new: Any, old: Any) -> Any:
+        if all(isinstance(value, dict) for value in (mine, theirs, new, old)):
+            return {key: walk(mine[key], theirs.get(key), new.get(key), old.get(key)) for key in mine}
+        return theirs if mine == new and theirs == old else mine
+
+    default = load_config().model_copy(update={"neat": config.neat, "population": config.population})
+    mine, theirs, new, old = map(as_plain_data, (config, saved, centred(default), Config()))
+    merged = walk(mine, theirs, new | {"neat": old["neat"], "population": old["population"]}, old)
+    return config if merged == mine else Config.model_validate(merged)
 
 
 def _contradictions(newest: Generation, config: Config) -> list[str]:

@@ -40,6 +40,7 @@ class Monitor:
         self.stats: list[Stats] = []
         self.target = 0
         self.scoreboard: list[dict[str, float]] = []
+        self.payoffs: dict[str, dict[str, float]] = {}  # These are a league's.
         self.health: Callable[[], list[dict[str, Any]]] = list
         self.seconds_per_generation: float | None = None
         self.saved_at: float | None = None  # This is a clock time, and is set only when read from a folder.
@@ -73,6 +74,7 @@ class Monitor:
         monitor, newest = cls(), folder.newest_generation(repair=False)
         monitor.begin(folder.read_stats(), folder.read_config().generations, list)
         monitor.note(newest.ranked() if newest else [])
+        monitor.payoffs = newest.opponents["payoffs"] if newest and newest.is_refined else {}
         with suppress(NeatbotsError):
             saved = validated(folder.path / FILE, _StatusFile, read_json(folder.path / FILE, FORMAT, VERSION))
             monitor.saved_at, monitor.seconds_per_generation = saved.saved_at, saved.seconds_per_generation

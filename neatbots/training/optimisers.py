@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from evolution.genome import Closed
 from evolution.network import compile_network
 from evolution.optimiser import Genome, Optimiser
 from evolution.registry import Search
@@ -16,12 +17,12 @@ from neatbots.players.activation import Networks
 PROBES = 10  # A behaviour is the answer to this many random input vectors.
 
 
-def make_optimiser(config: Config) -> Optimiser:
+def make_optimiser(config: Config, closed: Closed | None = None) -> Optimiser:
     rules, seed = config.population, derive_seed(config.seed, "neat")
     inputs, outputs = map(len, config.layout().names())
     behaviour = partial(behaviours, inputs, outputs) if rules.diversity else None
     return rules.kind.build(
-        Search(inputs, outputs, rules.size, seed, rules.genome, config.neat, config.genetic, behaviour)
+        Search(inputs, outputs, rules.size, seed, rules.genome, config.neat, config.genetic, behaviour, closed)
     )
 
 

@@ -2,8 +2,10 @@
 
 import logging
 from statistics import fmean
+from typing import Any
 
 from evolution.fixed import as_graph
+from evolution.genome import Closed
 from evolution.optimiser import SlowBreeder, Summary
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
@@ -20,14 +22,27 @@ log = logging.getLogger(__name__)
 
 class Population:
     def __init__(self, config: Config, opponents: OpponentPool, arena: Arena) -> None:
-        self.config, self.opponents = config, opponents
+        self.config, self.opponents, self.layout = config, opponents, config.layout()
         self.maps = {name: arena.find_map(name) for name in config.maps()}
-        self.optimiser = make_optimiser(config)
+        self._closed = Closed(*config.closed_at(1))
+        self.optimiser = make_optimiser(config, self._closed)
+        self._generated = config.generated_maps() if arena.simulated else []
         self._evaluator = make_evaluator(config, arena)
         self.test = ChampionTest(
             config, opponents.fixed[config.validation.against], self.maps.get(config.test_map), arena
         )
         self._sizes = [len(names) for names in config.layout().names()]
+
+    @property
+    def generation(self) -> int:
+        return self.optimiser.generation
+
+    def origin(self) -> dict[str, Any]:
+        """What a bot file says of how the champion was made."""
+        levels = self._generated if self.config.map is None else []
+        return {"method": f"evolved by {self.config.population.optimiser}"} | (
+            {"generated_levels": levels} if levels else {}
+        )
 
     def restore(self, saved: Generation) -> None:
         if saved.layout.names() != self.config.layout().names():
@@ -35,6 +50,10 @@ class Population:
         self.optimiser.restore(saved.optimiser)
         self.opponents.restore(saved.opponents)
         self.test.champion = saved.champion
+        self._enter_next_stage()
+
+    def _enter_next_stage(self) -> None:
+        self._closed.inputs, self._closed.outputs = self.config.closed_at(self.optimiser.generation + 1)
 
     def breed_ahead(self) -> None:
         """Do now what the next generation would begin with."""
@@ -44,10 +63,12 @@ class Population:
     def play_generation(self) -> Generation:
         number = self.optimiser.generation + 1
         config = self.config.at_generation(number)
-        scored = self._evaluator.score(self.optimiser, Schedule(config, number, self.maps, self.opponents))
+        schedule = Schedule(config, number, self.maps, self.opponents, generated=self._generated)
+        scored = self._evaluator.score(self.optimiser, schedule)
         if scored.late_ticks:
             log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
         self.optimiser.tell(scored.scores, config.fitness)
+        self._enter_next_stage()
         state = self.optimiser.state()
         summary = config.population.kind.summarise(state)
         for played in scored.played:

@@ -10,8 +10,21 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import FULL_HEALTH
 from gamebots_client.play.match import Conditions, Match, Seat
 from gamebots_client.play.percepts import MAX_PLAYERS
-from neatbots.config.schema import Config
+from neatbots.config.schema import Config, SessionSettings
+from neatbots.players.layout import Layout
 from neatbots.training.opponents import OpponentPool
+
+
+def genome_seat(layout: Layout, session: SessionSettings) -> Seat:
+    """What the bot takes to every match, and what the session adds."""
+    own = Seat({}, **layout.outfit())
+    health = own.health if session.health == FULL_HEALTH else session.health
+    return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
+
+
+def draw_conditions(config: Config, dice: random.Random) -> Conditions:
+    drawn = {name: dice.uniform(*ends) for name, ends in config.variation}
+    return Conditions(**drawn, weapon_stay=config.session.weapon_stay)
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Schedule:
     maps: Mapping[str | None, str]  # This maps the configuration's names to the arena's.
     opponents: OpponentPool
     room: int = MAX_PLAYERS  # A server has room for this many of our bots.
+    generated: Sequence[str] = ()  # Only the simulator has these levels.
 
     @property
     def room_for_genomes(self) -> int:
@@ -28,10 +42,7 @@ class Schedule:
 
     @cached_property
     def _seat(self) -> Seat:
-        """What the bot takes to every match, and what the session adds."""
-        own, session = Seat({}, **self.config.layout().outfit()), self.config.session
-        health = own.health if session.health == FULL_HEALTH else session.health
-        return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
+        return genome_seat(self.config.layout(), self.config.session)
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
         """Returns each match, with the places in `genomes` of those in its first seats."""
@@ -49,16 +60,15 @@ class Schedule:
         config, session = self.config, self.config.session
         # Every match of a round has the same conditions, so that they favour no genome.
         dice = random.Random(derive_seed(config.seed, "conditions", self.generation, round_number))
-        drawn = {name: dice.uniform(*ends) for name, ends in config.variation}
-        conditions = Conditions(**drawn, weapon_stay=session.weapon_stay)
-        layout = config.layout()
+        conditions, layout = draw_conditions(config, dice), config.layout()
         seats = [
             replace(self._seat, player=layout.describe(genome), name=f"genome{genome['id']}") for genome in genomes
         ]
         for name in session.opponents:
             seat = self.opponents.choose(name, layout, genomes, dice).seat()
             seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
-        maps = [config.map, *session.other_maps]
+        maps = [self.maps[name] for name in (config.map, *session.other_maps)]
+        maps += self.generated if config.map is None else []
         venue = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
         seed = derive_seed(config.seed, "training", self.generation, round_number, number)
-        return Match(self.maps[venue], seed, session.seconds, tuple(seats), conditions)
+        return Match(venue, seed, session.seconds, tuple(seats), conditions)

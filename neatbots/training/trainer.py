@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from evolution.optimiser import Genome
 from gamebots_client.play.guards import warn_once
@@ -26,6 +26,10 @@ from neatbots.training.continuity import continued
 from neatbots.training.monitor import Monitor
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
+from neatbots.training.refining.starting import check_refinement, source_bot
+
+if TYPE_CHECKING:
+    from neatbots.training.refining.refiner import Refiner
 
 __all__ = ["Outcome", "train"]
 
@@ -54,7 +58,9 @@ def train(
     folder = RunFolder(run)
     config = continued(folder, config)
     opponents = load_opponents(config)
-    ancestors = inherit(start_from, config) if start_from and not folder.generation_numbers() else []
+    check_refinement(config, bool(servers or cluster))
+    # What the run starts from is read first, so that a mistake in it leaves no folder behind.
+    ancestors = None if folder.generation_numbers() else _ancestors(start_from, config)
     with (
         collecting_rarely(),
         folder.locked(),
@@ -62,8 +68,8 @@ def train(
     ):
         continued(folder, config)  # It is checked again, now that nobody else can be writing.
         trainer = Trainer(config, folder, arena, opponents)
-        if not trainer.resume() and start_from:
-            trainer.populations[0].optimiser.start_from(ancestors or inherit(start_from, config))
+        if not trainer.resume():
+            trainer.start_from(ancestors or _ancestors(start_from, config))
         folder.write_config(config)
         trainer.record_inputs()
         monitor = monitor or Monitor()
@@ -71,15 +77,25 @@ def train(
         on_progress(trainer.stats)
         while trainer.generation < config.generations:
             monitor.note(trainer.play_generation())
+            monitor.payoffs = trainer.league_payoffs
             monitor.save(run)
             on_progress(trainer.stats)
         return Outcome(trainer.champion_bot(), trainer.stats)
 
 
+def _ancestors(start_from: str | None, config: Config) -> list[Genome] | Bot:
+    if config.refinement.after == 0:
+        return source_bot(start_from, config)
+    return inherit(start_from, config) if start_from else []
+
+
 def load_opponents(config: Config) -> list[OpponentPool]:
-    """A pool for each population, with every bot that any of its stages or its champion's test will play."""
+    """A pool for each population, with every bot that its stages, its league or its champion's test will play."""
+    league = config.refinement.opponents * (config.refinement.after is not None)
     return [
-        OpponentPool.of([*[name for phase in one.phases() for name in phase.session.opponents], one.validation.against])
+        OpponentPool.of(
+            [*[name for phase in one.phases() for name in phase.session.opponents], *league, one.validation.against]
+        )
         for one in config.populations()
     ]
 
@@ -93,11 +109,26 @@ class Trainer:
         if not arena.simulated:  # In the simulator, playing a match again costs less than keeping its result.
             arena = self._journal
         self.populations = [Population(one, pool, arena) for one, pool in zip(config.populations(), opponents)]
+        self._refiner: Refiner | None = None  # Once there is one, it has taken the populations' place.
         self.stats: list[Stats] = []
+        self.league_payoffs: dict[str, dict[str, float]] = {}
+
+    def _begin_refining(self) -> "Refiner":
+        from neatbots.training.refining.refiner import Refiner  # It loads JAX.
+
+        assert isinstance(self._arena, SimArena)
+        self._refiner = Refiner(self._config, self.populations[0].opponents, self._arena)
+        return self._refiner
+
+    def start_from(self, ancestors: list[Genome] | Bot) -> None:
+        if isinstance(ancestors, Bot):
+            self._begin_refining().start_from(ancestors)
+        elif ancestors:
+            self.populations[0].optimiser.start_from(ancestors)
 
     @property
     def generation(self) -> int:
-        return self.populations[0].optimiser.generation
+        return (self._refiner or self.populations[0]).generation
 
     def resume(self) -> bool:
         saved = self._folder.newest_generation(repair=True)
@@ -107,8 +138,11 @@ class Trainer:
         with checking(self._folder.generation_file(saved.generation)):
             if len(saved.populations()) != len(self.populations):
                 raise ValueError("it does not have as many populations as config.yaml")
-            for population, part in zip(self.populations, saved.populations()):
-                population.restore(part)
+            if saved.is_refined != self._config.is_refined_at(saved.generation):
+                raise ValueError("config.yaml has refinement begin in another generation")
+            searches: list[Any] = [self._begin_refining()] if saved.is_refined else self.populations
+            for search, part in zip(searches, saved.populations()):
+                search.restore(part)
         self.stats = self._folder.read_stats()
         self._write_summaries()
         return True
@@ -128,15 +162,23 @@ class Trainer:
 
     def play_generation(self) -> list[Genome]:
         """Returns the first population's scored genomes, the best first."""
-        first, *others = [population.play_generation() for population in self.populations]
+        if self._refiner is None and self._config.is_refined_at(self.generation + 1):
+            evolved = self.champion_bot()
+            origin = {key: value for key, value in evolved.origin.items() if key != "run"}
+            self._begin_refining().start_from(replace(evolved, origin=origin))
+        searches: list[Any] = [self._refiner] if self._refiner else self.populations
+        first, *others = [search.play_generation() for search in searches]
+        self.league_payoffs = first.opponents["payoffs"] if first.is_refined else {}
         self._folder.write_generation(replace(first, others=tuple(others)), self._run_while_breeding)
         self._journal.clear()
         self.stats.append(first.stats)
         self._write_summaries()
-        return first.ranked()
+        ranked: list[Genome] = first.ranked()
+        return ranked
 
     def _run_while_breeding(self, job: Callable[[], bytes]) -> bytes:
-        if isinstance(self._arena, SimArena) and self.generation < self._config.generations:
+        breeds = self.generation < self._config.generations and not self._config.is_refined_at(self.generation + 1)
+        if isinstance(self._arena, SimArena) and breeds:
             return self._arena.run_aside(job, self._breed)
         return job()
 
@@ -145,12 +187,12 @@ class Trainer:
             population.breed_ahead()
 
     def champion_bot(self) -> Bot:
-        first = self.populations[0]
+        first = self._refiner or self.populations[0]
         config, champion = first.config, first.test.champion
         origin = {"neatbots": __version__, "run": self._folder.name, "seed": config.seed}
         origin |= {"map": PurePath(first.maps[config.map]).name, "generation": champion["generation"]}
         origin |= {"tested_against": config.validation.against, "record": champion["record"]}
-        return Bot(self._folder.name, config.layout().describe(champion["genome"]), origin)
+        return Bot(self._folder.name, first.layout.describe(champion["genome"]), origin | first.origin())
 
     def _write_summaries(self) -> None:
         try:

@@ -49,6 +49,16 @@ def _table(headings: list[str], rows: list[list[str]]) -> Table:
     return table
 
 
+def payoff_table(payoffs: dict[str, dict[str, float]]) -> Table:
+    """The share of its latest games that a league's bot has won against each member."""
+    shares: dict[str, dict[str, str]] = {}
+    for key, payoff in sorted(payoffs.items()):
+        name, _, fixture = key.rpartition(", ")
+        shares.setdefault(name, {})[fixture] = f"{payoff.get('won', 0.5):>4.0%} ({payoff['games']:,} games in all)"
+    rows = [[name, own.get("duels", ""), own.get("crowds", "")] for name, own in shares.items()]
+    return _table(["opponent", "lately won in duels", "in crowds"], rows)
+
+
 def dashboard(monitor: Monitor, console: Console) -> RenderableType:
     if not monitor.target:
         return Text("")
@@ -81,13 +91,14 @@ def dashboard(monitor: Monitor, console: Console) -> RenderableType:
                 levels,
             ),
         )
+        search = "Refining by gradients" if monitor.payoffs else f"{last['species']:.0f} species"
         parts += [
             charts,
-            Text(
-                f"{last['species']:.0f} species. The champion is from generation {last['champion_generation']:.0f}.\n"
-            ),
+            Text(f"{search}. The champion is from generation {last['champion_generation']:.0f}.\n"),
         ]
-    if monitor.scoreboard:
+    if monitor.payoffs:
+        parts.append(payoff_table(monitor.payoffs))
+    elif monitor.scoreboard:
         rows = [
             [
                 f"{one['id']}",

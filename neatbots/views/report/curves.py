@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from neatbots.config.refinement import SELF
 from neatbots.config.schema import Config
 from neatbots.storage.generations import Generation, Stats
 from neatbots.views import palette
@@ -86,5 +87,23 @@ def terms_chart(generations: Sequence[Generation], config: Config) -> Any:
             name=escape(term),
             mode="lines",
             line_color=palette.player_colour(number),
+        )
+    return figure
+
+
+def league_chart(generations: Sequence[Generation], fixture: str) -> Any:
+    """The share of recent games won against each member of the league, with the past selves as one."""
+    lines: dict[str, dict[int, list[float]]] = {}
+    for saved in generations:
+        for key, payoff in saved.opponents["payoffs"].items():
+            name, _, kind = key.rpartition(", ")
+            if kind == fixture:
+                line = lines.setdefault("past selves" if name.startswith(SELF) else name, {})
+                line.setdefault(saved.generation, []).append(payoff.get("won", 0.5))
+    axis = {"title": "won", "tickformat": ".0%", "range": [0, 1.02]}
+    figure = go.Figure(layout={"xaxis_title": "generation", "yaxis": axis, "showlegend": True})
+    for number, (name, line) in enumerate(sorted(lines.items())):
+        figure.add_scatter(
+            x=list(line), y=[*map(fmean, line.values())], name=escape(name), line_color=palette.player_colour(number)
         )
     return figure

@@ -1,15 +1,19 @@
-"""A drawing of a network: sensors on the left, motors on the right, and hidden nodes between them."""
+"""Pictures of a network: a drawing of its links if they are few, and otherwise what its outputs depend on."""
 
 from html import escape
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from evolution.optimiser import Genome
 from evolution.rewiring import Names
+from gamebots_client.kernels.records import Array
 from neatbots.views import palette
 
 ROW_PIXELS = 20
+
+SHOWN_INPUTS = 40
 
 
 def network_chart(genome: Genome, names: Names) -> Any:
@@ -63,4 +67,24 @@ def network_chart(genome: Genome, names: Names) -> Any:
         )
     return figure.update_xaxes(visible=False, range=[-0.42 * last, 1.55 * last]).update_yaxes(
         visible=False, range=[-1, 0]
+    )
+
+
+def dependence_chart(changes: Array, names: Names) -> Any:
+    """`changes` is [input, output]. Each output's row is scaled to the input that moves it most."""
+    shares = changes / np.maximum(changes.max(axis=0), 1e-12)
+    shown = np.sort(np.argsort(-(shares**2).sum(axis=1), kind="stable")[:SHOWN_INPUTS])
+    figure = go.Figure(layout={"height": ROW_PIXELS * len(names.outputs) + 200})
+    figure.add_heatmap(
+        x=[escape(names.inputs[place]) for place in shown],
+        y=[*map(escape, names.outputs)],
+        z=np.round(shares[shown].T, 2).tolist(),
+        colorscale="Blues",
+        xgap=1,
+        ygap=1,
+        colorbar={"thickness": 12, "len": 0.7, "tickformat": ".0%"},
+        hovertemplate="%{y} depends on %{x}: %{z:.0%}<extra></extra>",
+    )
+    return figure.update_xaxes(tickangle=-50, dtick=1, automargin=True).update_yaxes(
+        autorange="reversed", dtick=1, automargin=True
     )

@@ -11,6 +11,7 @@ import numpy as np
 import plotly.io
 from plotly.offline import get_plotlyjs
 
+from evolution.dense import DENSE
 from evolution.fixed import as_graph
 from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_sim.errors import MapError
@@ -18,20 +19,23 @@ from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 from neatbots.config.loading import differences
 from neatbots.config.schema import Config
 from neatbots.errors import BadInput
+from neatbots.evaluation.dependence import dependence
 from neatbots.players.layout import Layout
 from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.files import Damaged, write_atomically
 from neatbots.storage.generations import Generation
 from neatbots.storage.run_folder import RunFolder
+from neatbots.views.replay import Replay
 from neatbots.views.replay_capture import fresh_match, record_match
 from neatbots.views.report import curves, play
 from neatbots.views.report.front import front_chart
-from neatbots.views.report.network import network_chart
+from neatbots.views.report.network import dependence_chart, network_chart
 
 log = logging.getLogger(__name__)
 
 SAMPLED_GENERATIONS = 120
 MATCHES, SECONDS, OPPONENTS = 5, 300.0, 5
+MOST_DRAWN_LINKS = 250
 TALL = 700  # A chart of more pixels than this gets the page's whole width, at its end.
 LAYOUT = {
     "template": "simple_white",
@@ -81,7 +85,7 @@ def _sampled(folder: RunFolder) -> list[Generation]:
     return sample
 
 
-def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple[str, list[str]]:
+def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple[str, list[str], Sequence[Replay]]:
     try:
         venue = find_map(map_name or config.test_map or DEFAULT_MAP)
     except MapError:
@@ -104,7 +108,7 @@ def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple
         f"{tallies['frags'][:, 0].mean():.1f} frags and {tallies['deaths'][:, 0].mean():.1f} deaths a match, "
         f"and each of {OPPONENTS} Hunters {tallies['frags'][:, 1:].mean():.1f} frags."
     )
-    return summary, [
+    sections = [
         _section(
             "Where it goes",
             "Time spent in those matches.",
@@ -120,6 +124,31 @@ def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple
             play.replay_chart(plan, replays[0]),
             wide=True,
         ),
+    ]
+    return summary, sections, replays
+
+
+def _network_section(champion: Bot, replays: Sequence[Replay]) -> tuple[str, bool]:
+    """Also says whether it takes the page's whole width."""
+    genome, names = champion.player["genome"], Layout(champion.player["sensors"], champion.player["motors"]).names()
+    graph = None if genome["kind"] == DENSE else as_graph(genome, *map(len, names))
+    if graph and sum(link[3] for link in graph["links"]) <= MOST_DRAWN_LINKS:
+        chart, about = network_chart(graph, names), "The champion's. Blue links excite, and red ones inhibit."
+        return _section("The network", about, chart, wide=chart.layout.height > TALL), chart.layout.height > TALL
+    seen = np.array([frame.signals[0][: len(names.inputs)] for replay in replays for frame in replay.frames])
+    about = (
+        "What each of the champion's outputs depends on: how far it moves when one input is taken from another moment "
+        "of those matches, as a share of the most that any input moves it. Only the inputs that matter most are shown."
+    )
+    chart = dependence_chart(dependence(genome, seen, len(names.outputs)), names)
+    return _section("The network", about, chart, wide=True), True
+
+
+def _league_sections(refined: Sequence[Generation], config: Config) -> list[str]:
+    about = "The share of its latest games, exploring as it played, in which it outscored each opponent."
+    return [
+        _section(f"The league in {fixture}", about, curves.league_chart(refined, fixture))
+        for fixture in (config.refinement.fixtures() if refined else ())
     ]
 
 
@@ -137,15 +166,13 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     if not first.generation_numbers():
         raise BadInput(f"{first.path} has not finished a generation yet")
     config, champion, sample = first.read_config(), first.champion(), _sampled(first)
-    summary, (*places, weapons, replay) = _play_sections(champion, config, map_name)
-    names = Layout(champion.player["sensors"], champion.player["motors"]).names()
+    summary, (*places, weapons, replay), replays = _play_sections(champion, config, map_name)
+    evolved, refined = ([saved for saved in sample if saved.is_refined == kind] for kind in (False, True))
     measure = "score" if config.validation.against.startswith("native") else "frags"
     tests = curves.learning_curve(groups, "test_frag_ratio", f"{measure} over the mean opponent's").add_hline(
         y=1, line={"dash": "dot", "width": 1.5, "color": "#222"}, opacity=0.7
     )
-    chart = network_chart(as_graph(champion.player["genome"], *map(len, names)), names)
-    is_tall = chart.layout.height > TALL
-    network = _section("The network", "The champion's. Blue links excite, and red ones inhibit.", chart, wide=is_tall)
+    network, is_tall = _network_section(champion, replays)
     sections = [
         _section(
             "Against fixed opponents", "The best genome, in tests. At the dotted line it is level with them.", tests
@@ -162,12 +189,17 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
             curves.learning_curve(groups, "mean_fitness", "fitness"),
         ),
         _section("Fitness by term", f"In {first.name}.", curves.terms_chart(sample, config)),
-        _search_section(first.name, sample, config),
+        *([_search_section(first.name, evolved, config)] if evolved else []),
+        *_league_sections(refined, config),
         *places,
         *([weapons, replay, network] if is_tall else [network, weapons, replay]),
     ]
     title = escape(first.name)
-    about = f"{first.generation_numbers()[-1]} generations of {config.population.size} genomes. {summary}"
+    last = first.generation_numbers()[-1]
+    count = config.refinement.after or 0 if config.is_refined_at(last) else last
+    made = [f"{count} generations of {config.population.size} genomes"] * (count > 0)
+    made += [f"{last - count} generations of refinement by gradients"] * (last > count)
+    about = f"{', then '.join(made)}. {summary}"
     write_atomically(
         out,
         f"{OPENING}<title>{title} - neatbots</title><style>{STYLE}</style><script>{get_plotlyjs()}</script>"

@@ -1,0 +1,169 @@
+"""Proximal policy optimisation of a dense genome's layers, with gradients from JAX and Adam from Optax."""
+
+import os
+
+# One thread gives the same sums on any number of cores, and leaves the others to play. JAX reads this as it starts.
+os.environ.setdefault("PJRT_NPROC", "1")
+
+from collections.abc import Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from scipy.signal import lfilter
+
+from evolution import dense
+from evolution.exploration import ALWAYS, Choice, Columns, Experience, Exploration, Table
+from evolution.settings import PpoSettings
+
+LAST_RATE = 0.1  # The learning rate cools to this share of its first value.
+WARM_UP = 5  # The network's rate rises over this many updates, while the critic is still ignorant.
+CRITIC_RATE = 2.0  # The critic learns this many times as fast.
+DIRECT_STEP = 3.0  # So do the direct links, which are few beside the layers' many.
+LARGEST_GRADIENT = 1.0
+LARGEST_IMPORTANCE = 2.0
+SHUT = -1e4  # This logit takes an output out of a choice.
+
+
+def advantages_of(rewards: Table, values: Table, lengths: Sequence[int], discount: float, decay: float) -> Table:
+    """Generalised advantage estimation. An episode is cut short, not ended, so its last step only lends its value."""
+    errors = rewards + discount * np.append(values[1:], 0.0) - values
+    ends = np.cumsum(lengths)
+    errors[ends - 1] = 0.0
+    episodes = np.split(errors, ends[:-1])
+    return np.concatenate([lfilter([1.0], [1.0, -discount * decay], episode[::-1])[::-1] for episode in episodes])
+
+
+def log_chance(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
+    """How likely each step's action is from these outputs, but for a constant. `share` has cooled the noise."""
+    actions, gaussian = steps[:, columns.action], np.zeros(len(exploration.keeping), np.float32)
+    gaussian[exploration.gaussian_outputs()] = 1.0
+    scales = share * jnp.where(steps[:, columns.hints.start, None] > 0, *exploration.scales[::-1].astype(np.float32))
+    total = -0.5 * (gaussian * ((actions - mean) / scales) ** 2).sum(axis=1)
+    for choice in exploration.choices:
+        logits, scores = (_options(choice, steps, values, scales) for values in (mean, actions))
+        taken = jax.nn.one_hot(scores.argmax(axis=1), scores.shape[1])
+        total += (taken * jax.nn.log_softmax(logits)).sum(axis=1)
+    return total
+
+
+def _options(choice: Choice, steps: Any, values: Any, scales: Any) -> Any:
+    outputs, gates = np.array(choice.outputs), np.array(choice.gates)
+    logits = (values[:, outputs] - (choice.threshold or 0.0)) / scales[:, outputs]
+    logits = jnp.where((steps[:, gates] > 0) | (gates == ALWAYS), logits, SHUT)
+    return logits if choice.threshold is None else jnp.pad(logits, ((0, 0), (1, 0)))
+
+
+class Learner:
+    """Experience may come from the weights of an update or two ago, so that playing need not wait for learning.
+
+    The clipping is therefore about the weights that an update begins with, and each step is weighted by how much more
+    likely those make it than the weights that played it.
+    """
+
+    def __init__(
+        self,
+        settings: PpoSettings,
+        widths: Sequence[int],
+        weights: Table,
+        exploration: Exploration,
+        columns: Columns,
+        seed: int,
+    ) -> None:
+        self._settings, self._exploration, self._columns, self._seed = settings, exploration, columns, seed
+        self._widths = widths, (columns.hints.stop, *settings.hidden, 1)
+        critic = dense.silent_weights(self._widths[1], np.random.default_rng(seed))
+        self._vectors = jax.device_put((weights, critic), jax.devices("cpu")[0])
+        self._adam = optax.scale_by_adam(eps=1e-6)
+        self._moments = tuple(map(self._adam.init, self._vectors))
+        self.updates = self.samples = 0
+        step_sizes = np.ones(len(weights), np.float32)
+        parts = dense.split(step_sizes, widths)
+        parts.biases[-1][:] = parts.weights[-1][:] = exploration.step_sizes
+        parts.direct[:] = DIRECT_STEP * exploration.step_sizes
+        self._step_sizes = step_sizes, np.float32(1.0)
+        self._appraise, self._descend = jax.jit(self._appraisal), jax.jit(self._descent)
+
+    @property
+    def weights(self) -> Table:
+        return np.asarray(self._vectors[0])
+
+    def noise_share(self) -> float:
+        return 1.0 + (self._settings.last_noise - 1.0) * self._coolness()
+
+    def _coolness(self) -> float:
+        return min(self.updates / self._settings.cooling, 1.0)
+
+    def update(self, experience: Experience, noise_share: float) -> None:
+        """`noise_share` is what it was when the experience began."""
+        settings, steps, size = self._settings, experience.steps, self._settings.minibatch
+        count, share = len(steps), np.float32(noise_share)
+        if count > len(experience.lengths):
+            chunks = np.resize(np.arange(count), (-(-count // size), size))
+            answers = [self._appraise(self._vectors, steps[chunk], share) for chunk in chunks]
+            values, chances, played = (np.concatenate(column)[:count] for column in zip(*answers))
+            gains = advantages_of(
+                experience.rewards, values, experience.lengths, settings.discount, settings.trace_decay
+            )
+            importance = np.exp(np.minimum(chances - played, np.log(LARGEST_IMPORTANCE)))
+            targets = [(gains - gains.mean()) / (gains.std() + 1e-8) * importance, gains + values, chances]
+            self._learn(steps, np.column_stack(targets).astype(np.float32), experience.lengths, share)
+        self.updates, self.samples = self.updates + 1, self.samples + count
+
+    def _learn(self, steps: Table, targets: Table, lengths: list[int], share: Any) -> None:
+        settings, dice = self._settings, np.random.default_rng([self._seed, self.updates])
+        usable = np.delete(np.arange(len(steps)), np.cumsum(lengths) - 1)
+        rate = settings.learning_rate * (1.0 + (LAST_RATE - 1.0) * self._coolness())
+        rates = np.array([rate * min(self.updates / WARM_UP, 1.0), rate * CRITIC_RATE], np.float32)
+        shape = max(round(len(usable) / settings.minibatch), 1), settings.minibatch
+        for _ in range(settings.epochs):
+            for chosen in np.resize(dice.permutation(usable), shape):
+                self._vectors, self._moments = self._descend(
+                    self._vectors, self._moments, steps[chosen], targets[chosen], share, rates
+                )
+
+    def _judge(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, Any]:
+        """Returns the critic's value of each step, and the logarithm of the network's chance of its action."""
+        network, critic = map(dense.split, vectors, self._widths)
+        columns = self._columns
+        mean = steps[:, columns.base] + dense.forward(network, steps[:, columns.inputs], jax.nn.relu)
+        values = dense.forward(critic, steps[:, : columns.hints.stop], jax.nn.relu)[:, 0]
+        return values, log_chance(self._exploration, columns, steps, mean, share)
+
+    def _appraisal(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, Any, Any]:
+        played = log_chance(self._exploration, self._columns, steps, steps[:, self._columns.mean], share)
+        return *self._judge(vectors, steps, share), played
+
+    def _loss(self, vectors: Any, steps: Any, targets: Any, share: Any) -> Any:
+        (gains, returns, before), (values, chances) = targets.T, self._judge(vectors, steps, share)
+        ratios, clip = jnp.exp(jnp.minimum(chances - before, 2.0)), self._settings.clip
+        surrogate = jnp.minimum(ratios * gains, jnp.clip(ratios, 1 - clip, 1 + clip) * gains)
+        return optax.l2_loss(values, returns).mean() - surrogate.mean()
+
+    def _descent(self, vectors: Any, moments: Any, steps: Any, targets: Any, share: Any, rates: Any) -> Any:
+        gradients, stepped = jax.grad(self._loss)(vectors, steps, targets, share), []
+        for vector, gradient, moment, sizes, rate in zip(vectors, gradients, moments, self._step_sizes, rates):
+            clipped, _ = optax.clip_by_global_norm(LARGEST_GRADIENT).update(gradient * sizes, optax.EmptyState())
+            change, moment = self._adam.update(clipped, moment)
+            stepped.append((vector - rate * sizes * change, moment))
+        return tuple(zip(*stepped))
+
+    def state(self) -> dict[str, Any]:
+        """All but the genome's own weights, as JSON data."""
+        adam = [
+            {"steps": int(one.count), "mean": dense.pack(one.mu), "variance": dense.pack(one.nu)}
+            for one in self._moments
+        ]
+        return {"critic": dense.pack(self._vectors[1]), "adam": adam, "updates": self.updates, "samples": self.samples}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Raises ValueError if the state is that of a critic of another size."""
+        critic = dense.unpack(state["critic"], len(self._vectors[1]))
+        moments = tuple(
+            optax.ScaleByAdamState(np.int32(one["steps"]), dense.unpack(one["mean"]), dense.unpack(one["variance"]))
+            for one in state["adam"]
+        )
+        self._vectors, self._moments = jax.device_put(((self.weights, critic), moments), jax.devices("cpu")[0])
+        self.updates, self.samples = state["updates"], state["samples"]

@@ -1,0 +1,194 @@
+"""Where to point a bot that steers for itself, so that it gets to a goal and gets away from where it sticks.
+
+Unlike a scripted bot, such a bot may never stop on a point, and may be unable to jump.
+"""
+
+import numpy as np
+
+from gamebots_client.behaviours import goals, pathing, setbacks
+from gamebots_client.behaviours.pathing import STOREY, next_point, path_length, place_of
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Record, record
+from gamebots_client.kernels.vectors import (
+    Vec,
+    along,
+    facing,
+    flat,
+    flat_length,
+    is_within,
+    length,
+    offset,
+    put,
+    sub,
+    unit,
+    vec,
+)
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
+
+LOOK_AHEAD = 130.0  # This many UU are a little over one tick's run, so that a bot is not sent past a corner.
+ENTRIES = 24  # The way into the graph is one of this many nearest points.
+TAKE_OFF = 65.0  # A running bot comes this near any point on its line, in some tick.
+STALL_SECONDS, GIVE_UP_SECONDS = 0.4, 0.9  # These are times without progress.
+LIFT_SECONDS = 3.5
+ON_LIFT = 60.0  # Within this many UU of a lift's centre, a body is on its platform.
+LAUNCH_SPEED, LAUNCH_HEIGHT = 420.0, 160.0  # A body that is faster or higher over a pad than this has not just jumped.
+CONFINED_RADIUS, CONFINED_SECONDS = 300.0, 3.0
+FREE_RADIUS = 450.0  # A confined bot is free again this many UU from where it was confined.
+SWEEP_ANGLE = 2.4  # Turns of this many radians, the golden angle, never repeat a direction.
+HEADWAY = 180.0  # A direction is kept while the bot moves at this many UU/s.
+LONELY_SECONDS = 15.0
+ESCAPE_SECONDS = 4.0  # A bot that has been confined is pointed to a busy place for this long, whatever it wishes.
+
+COURSE = record(
+    active=BOOL,
+    life=INT,
+    behind=INT,  # These four are as in a ROUTE.
+    ahead=INT,
+    closest=REAL,
+    progress_at=REAL,
+    anchor=VECTOR,  # The bot has stayed near this place since the next field's time.
+    anchored_at=REAL,
+    sweeping=BOOL,  # The graph has not got it free, so the compass tries one direction after another.
+    heading=REAL,
+    escape_until=REAL,
+    met_at=REAL,  # It last saw or heard somebody at this time.
+    setbacks=setbacks.SETBACKS,
+)
+
+
+@inner
+def look_further(nav: Nav, course: Record, memory: Record, percept: Record) -> None:
+    """Where nobody has been met for a while, any place is as likely to be busy as another. `memory` has GOALS."""
+    if percept.player_count > 0 or percept.noises.count > 0:
+        course.met_at = percept.time
+    elif percept.time - course.met_at > LONELY_SECONDS and percept.nav_point == memory.busy_place:
+        memory.busy_place = goals.draw_busy_place(nav, memory, percept.nav_point, 1)
+
+
+@inner
+def follow(nav: Nav, course: Record, percept: Record, goal: int, heeded: bool) -> bool:
+    """Bring the course up to date, and say whether there is one. Only a compass that is `heeded` counts failures."""
+    here = vec(percept.location)
+    lost = not course.active or course.life != percept.life
+    radius = FREE_RADIUS if course.sweeping else CONFINED_RADIUS
+    if lost or not heeded or not is_within(offset(course.anchor, percept.location), radius):
+        put(course.anchor, here)
+        lost, course.anchored_at, course.sweeping = lost or course.sweeping, percept.time, False
+    if course.sweeping:
+        _sweep(course, percept)
+        return True
+    if not lost and (pathing.is_astray(nav, course, percept, goal) or _has_missed_pad(nav, course, percept)):
+        if heeded and pathing.has_fallen(nav, course, percept):
+            setbacks.note(course.setbacks, course.behind, course.ahead, percept.time)
+        lost = True
+    failed = not lost and heeded and _has_failed(nav, course, percept, goal)
+    if lost or failed or path_length(nav, course.ahead, goal) == np.inf or not heeded:
+        _enter(nav, course, percept, goal)
+        if not failed:
+            pathing.skip_entry(nav, course, percept, goal)
+    course.active, course.life = course.ahead != NO_POINT, percept.life
+    while course.active and course.ahead != goal and _has_passed(nav, course, percept, goal):
+        pathing.make_for(course, percept, course.ahead, next_point(nav, course.ahead, goal))
+    return bool(course.active)
+
+
+@inner
+def _sweep(course: Record, percept: Record) -> None:
+    course.escape_until = percept.time + ESCAPE_SECONDS
+    if flat_length(vec(percept.velocity)) > HEADWAY:
+        course.progress_at = percept.time
+    elif percept.time - course.progress_at > GIVE_UP_SECONDS and percept.velocity[2] == 0:
+        course.heading, course.progress_at = course.heading + SWEEP_ANGLE, percept.time
+
+
+@inner
+def _has_missed_pad(nav: Nav, course: Record, percept: Record) -> bool:
+    from_pad = course.behind != NO_POINT and nav.points[course.behind].kind == PointKind.JUMP_PAD
+    landed = from_pad and percept.velocity[2] == 0
+    return landed and percept.location[2] < nav.points[course.ahead].location[2] - STOREY
+
+
+@inner
+def _has_passed(nav: Nav, course: Record, percept: Record, goal: int) -> bool:
+    here, following = vec(percept.location), next_point(nav, course.ahead, goal)
+    gap = sub(place_of(nav, course.ahead), here)
+    if nav.trips[course.ahead, following].jump:
+        return flat_length(gap) < TAKE_OFF and abs(gap[2]) < STOREY
+    launched = percept.velocity[2] > LAUNCH_SPEED or -gap[2] > LAUNCH_HEIGHT
+    if nav.points[course.ahead].kind == PointKind.JUMP_PAD and not launched:
+        return False
+    return pathing.has_passed(nav, course, here, following)
+
+
+@inner
+def _has_failed(nav: Nav, course: Record, percept: Record, goal: int) -> bool:
+    now, gap = percept.time, offset(percept.location, nav.points[course.ahead].location)
+    if length(gap) < course.closest - pathing.PROGRESS or (
+        is_waiting(nav, course, percept) and percept.velocity[2] != 0
+    ):
+        course.closest, course.progress_at = min(length(gap), course.closest), now
+    at_lift = nav.points[course.ahead].kind == PointKind.LIFT_CENTRE and flat_length(gap) < CONFINED_RADIUS
+    if now - course.anchored_at > CONFINED_SECONDS + LIFT_SECONDS * at_lift:
+        course.sweeping, course.heading, course.progress_at = True, percept.yaw + SWEEP_ANGLE, now
+        setbacks.note(course.setbacks, setbacks.GOAL, goal, now)
+    if now - course.progress_at < (LIFT_SECONDS if at_lift else GIVE_UP_SECONDS):
+        return False
+    if course.ahead == goal and flat_length(gap) < LOOK_AHEAD:  # It is there, and what it came for cannot be had.
+        setbacks.note(course.setbacks, setbacks.GOAL, goal, now)
+    else:
+        setbacks.note(course.setbacks, course.behind, course.ahead, now)
+    if course.behind != NO_POINT:
+        setbacks.note(course.setbacks, setbacks.ENTRY, course.ahead, now)
+    return True
+
+
+@inner
+def _enter(nav: Nav, course: Record, percept: Record, goal: int) -> None:
+    """Join the graph at the nearest point that leads to the goal, and that the bot has not just failed to reach."""
+    here, entry, least = vec(percept.location), NO_POINT, np.inf
+    for rank in range(min(len(nav.points), ENTRIES)):
+        point = int(nav.trips[percept.nav_point, rank].nearby)
+        if path_length(nav, point, goal) < np.inf:
+            distance = separation(here, place_of(nav, point))
+            if distance < least and not setbacks.is_barred(course.setbacks, setbacks.ENTRY, point, percept.time):
+                entry, least = point, distance
+                if rank == 0:  # That is the nearest of all.
+                    break
+    pathing.make_for(course, percept, NO_POINT, entry)
+
+
+@inner
+def waypoint(nav: Nav, course: Record, percept: Record, goal: int) -> Vec:
+    here, place = vec(percept.location), place_of(nav, course.ahead)
+    if course.sweeping:
+        return along(here, facing(course.heading, 0.0), LOOK_AHEAD)
+    following = next_point(nav, course.ahead, goal)
+    onward, beyond = place_of(nav, following), LOOK_AHEAD - flat_length(sub(place, here))
+    if is_waiting(nav, course, percept):
+        return onward
+    if beyond <= 0 or nav.points[course.ahead].kind > PointKind.ITEM or nav.trips[course.ahead, following].jump:
+        return place
+    return along(place, unit(sub(onward, place)), beyond)
+
+
+@inner
+def is_waiting(nav: Nav, course: Record, percept: Record) -> bool:
+    """Whether the body is on a lift that has yet to carry it to its exit."""
+    centre = nav.points[course.ahead]
+    return (
+        centre.kind == PointKind.LIFT_CENTRE
+        and not course.sweeping
+        and is_within(flat(offset(percept.location, centre.location)), ON_LIFT)
+    )
+
+
+@inner
+def is_stalled(nav: Nav, course: Record, percept: Record) -> bool:
+    """A bot that waits for a lift, or is in the air, is not stalled."""
+    at_lift = nav.points[course.ahead].kind == PointKind.LIFT_CENTRE and not course.sweeping
+    return percept.time - course.progress_at > STALL_SECONDS and percept.velocity[2] == 0 and not at_lift
+
+
+@inner
+def needs_jump(nav: Nav, course: Record) -> bool:
+    return not course.sweeping and course.behind != NO_POINT and bool(nav.trips[course.behind, course.ahead].jump)

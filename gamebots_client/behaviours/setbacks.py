@@ -1,0 +1,81 @@
+"""A bot's memory of the links, ways into the nav graph and goals that it has failed at, so that it tries others."""
+
+from gamebots_client.behaviours import goals
+from gamebots_client.behaviours.nearest_items import NO_RANK, point_of_rank
+from gamebots_client.behaviours.pathing import next_point
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import INT, REAL, Record, record
+from gamebots_client.level.navgraph import NO_POINT, Nav
+
+KEPT = 24
+# In place of a link's start, these say that its end was a way into the graph, or was a goal.
+ENTRY, GOAL = NO_POINT, -2
+ENTRY_SECONDS, GOAL_SECONDS, LINK_SECONDS = 8.0, 20.0, 45.0
+GOAL_TRIES = 3
+
+SETBACK = record(start=INT, end=INT, until=REAL, barred=INT)
+SETBACKS = record(next=INT, barring_until=REAL, ring=(SETBACK, KEPT))
+
+
+@inner
+def note(setbacks: Record, start: int, end: int, now: float) -> None:
+    """A link is barred only at its second failure, since the first may have come of cutting a corner."""
+    until = now + (LINK_SECONDS if start >= 0 else ENTRY_SECONDS if start == ENTRY else GOAL_SECONDS)
+    place, barred = setbacks.next, start < 0
+    for number in range(KEPT):
+        earlier = setbacks.ring[number]
+        if earlier.until > now and earlier.start == start and earlier.end == end:
+            place, barred = number, True
+    if place == setbacks.next:
+        setbacks.next = (place + 1) % KEPT
+    setback = setbacks.ring[place]
+    setback.start, setback.end, setback.until, setback.barred = start, end, until, barred
+    if barred:
+        setbacks.barring_until = max(setbacks.barring_until, until)
+
+
+@inner
+def is_barred(setbacks: Record, start: int, end: int, now: float) -> bool:
+    for number in range(KEPT if now < setbacks.barring_until else 0):
+        setback = setbacks.ring[number]
+        if setback.end == end and setback.start == start and setback.barred and setback.until > now:
+            return True
+    return False
+
+
+@inner
+def _is_open(nav: Nav, setbacks: Record, percept: Record, goal: int) -> bool:
+    here, now = int(percept.nav_point), percept.time
+    if nav.points[here].connected and not nav.points[goal].connected:  # There would be no way back.
+        return False
+    for number in range(KEPT if now < setbacks.barring_until else 0):
+        setback = setbacks.ring[number]
+        if not setback.barred or setback.until <= now:
+            continue
+        if setback.start == GOAL and setback.end == goal:
+            return False
+        if setback.start >= 0 and next_point(nav, setback.start, goal) == setback.end:
+            point = here
+            while point != setback.start and point != next_point(nav, point, goal):
+                point = next_point(nav, point, goal)
+            if point == setback.start:
+                return False
+    return True
+
+
+@inner
+def find_open_goal(nav: Nav, setbacks: Record, memory: Record, percept: Record, goal: int) -> int:
+    """As `goals.find_goal`, but it passes over what is barred. A busy place that is barred is drawn again next tick."""
+    for _ in range(GOAL_TRIES):
+        point = goals.find_goal(nav, memory, percept, goal)
+        if point == NO_POINT or _is_open(nav, setbacks, percept, point):
+            return point
+        if goal == goals.Goal.BUSY_PLACE:
+            memory.has_busy_place = False
+            return point
+        if goal == goals.Goal.ENEMY:
+            break
+        for pickup in range(len(memory.items)):
+            if point_of_rank(nav, memory.items[pickup]) == point:
+                memory.items[pickup] = NO_RANK
+    return NO_POINT

@@ -1,0 +1,113 @@
+"""Makes the blueprint of a level from a seed: a grid of rooms at several heights, joined by passages of every kind."""
+
+import random
+import re
+from itertools import product
+from typing import Any, NamedTuple
+
+from gamebots_sim.maps.blueprint_schema import Blueprint
+from gamebots_sim.maps.passages import RISES, Corridor, Plan, add_part, build_passage, kinds_for
+
+ABOUT = "Nine rooms made from the number N, with stairs, ledges, gaps, doorways, lifts and pads."
+NAME = "DM-Generated-{}"
+SIDE = 3  # The grid has this many rooms each way.
+PITCH = 1900  # The middles of two neighbouring rooms are this many UU apart.
+HALF_WIDTHS = (460, 640)
+HEIGHTS = (380, 640)
+LOOP_CHANCE = 0.8  # Two neighbours that are already connected some other way get a passage with this chance.
+CORNER_INSET = 110
+GUNS = ("shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun")
+RARE_GUNS = ("bio_rifle", "sniper_rifle", *GUNS)
+PRIZES = ("shield", "super_shield", "udamage", "super_health", "shield", "health", "mini_health", *GUNS[1:3])
+FURNITURE = ("pillar", "platform", "pit", "crate", "screen", "nothing")
+
+Cell = tuple[int, int]
+
+
+class _Room(NamedTuple):
+    x: tuple[int, int]
+    y: tuple[int, int]
+    floor: int
+    height: int
+
+
+def generated_seed(name: str) -> int | None:
+    """Returns the number in a name such as DM-Generated-7 or generated-7, or None for any other name."""
+    parts = re.fullmatch(r"(?:dm-)?generated-(\d{1,9})", name, re.IGNORECASE | re.ASCII)
+    return int(parts[1]) if parts else None
+
+
+def generate_blueprint(seed: int) -> Blueprint:
+    """Runs and bots name these levels by their seeds, so a change here needs a new name for them."""
+    dice = random.Random(seed)
+    floors, joins = _join_cells(dice)
+    rooms = {cell: _draw_room(cell, floor, dice) for cell, floor in floors.items()}
+    plan: Plan = {"version": 1, "name": NAME.format(seed), "about": ABOUT, "jumps": True, "items": {}}
+    plan |= {"starts": [], "nodes": [], "pads": []}
+    guns = _shuffled([*GUNS, *dice.sample(RARE_GUNS, len(rooms) - len(GUNS))], dice)
+    furniture = _shuffled([*FURNITURE, *dice.choices(FURNITURE, k=len(rooms) - len(FURNITURE))], dice)
+    for (cell, room), gun, prize, piece in zip(rooms.items(), guns, _shuffled(PRIZES, dice), furniture):
+        add_part(plan, "rooms", {"x": room.x, "y": room.y, "z": (room.floor, room.floor + room.height)})
+        _fill_corners(plan, room, gun, dice)
+        plan["items"].setdefault(prize, []).append(_furnish(plan, cell, room, piece, dice))
+    for one, other, kind in joins:
+        low, high = sorted((one, other), key=floors.__getitem__)
+        axis = int(low[0] == high[0])
+        sign = high[axis] - low[axis]
+        start, end = rooms[low][axis][sign > 0], rooms[high][axis][sign < 0]  # type: ignore[index]
+        middle = low[1 - axis] * PITCH + dice.randint(-140, 140)
+        corridor = Corridor(plan, axis, sign, start, abs(end - start), middle, floors[low], floors[high] - floors[low])
+        build_passage(corridor, kind, dice)
+    return Blueprint.model_validate(plan)
+
+
+def _shuffled(things: Any, dice: random.Random) -> list[Any]:
+    return dice.sample(list(things), len(things))
+
+
+def _join_cells(dice: random.Random) -> tuple[dict[Cell, int], list[tuple[Cell, Cell, str]]]:
+    """A tree with every kind of passage settles the floors' heights. Loops are then added where some kind fits."""
+    cells = list(product(range(SIDE), range(SIDE)))
+    pairs = _shuffled([(a, b) for a, b in product(cells, cells) if a < b and b[0] - a[0] + abs(b[1] - a[1]) == 1], dice)
+    floors, joins = {dice.choice(cells): 0}, []
+    for kind in _shuffled([*RISES, *dice.choices(["doorway", "stairs"], k=len(cells) - 1 - len(RISES))], dice):
+        pair = next(pair for pair in pairs if (pair[0] in floors) != (pair[1] in floors))
+        pairs.remove(pair)
+        old, new = pair if pair[0] in floors else pair[::-1]
+        # Going back towards the first floor's height keeps neighbours near enough in height for loops.
+        floors[new] = floors[old] + dice.randint(*RISES[kind]) * (-1 if floors[old] > 0 else 1)
+        joins.append((old, new, kind))
+    for one, other in pairs:
+        if (kinds := kinds_for(abs(floors[one] - floors[other]))) and dice.random() < LOOP_CHANCE:
+            joins.append((one, other, dice.choice(kinds)))
+    return floors, joins
+
+
+def _draw_room(cell: Cell, floor: int, dice: random.Random) -> _Room:
+    x, y = ((part * PITCH - dice.randint(*HALF_WIDTHS), part * PITCH + dice.randint(*HALF_WIDTHS)) for part in cell)
+    return _Room(x, y, floor, dice.randint(*HEIGHTS))
+
+
+def _fill_corners(plan: Plan, room: _Room, gun: str, dice: random.Random) -> None:
+    xs, ys = ((low + CORNER_INSET, high - CORNER_INSET) for low, high in (room.x, room.y))
+    (x, y), health, *starts = _shuffled(list(product(xs, ys)), dice)
+    beside = x + (CORNER_INSET if x == xs[0] else -CORNER_INSET), y
+    for name, spot in ((gun, (x, y)), (gun.split("_")[0] + "_ammo", beside), ("health", health)):
+        plan["items"].setdefault(name, []).append((*spot, room.floor))
+    plan["starts"] += [(*start, room.floor, dice.randrange(360)) for start in starts]
+
+
+def _furnish(plan: Plan, cell: Cell, room: _Room, piece: str, dice: random.Random) -> tuple[int, int, int]:
+    """Put something in the middle of a room. Returns a spot for an item, which is on it or in it where that can be."""
+    x, y, floor = cell[0] * PITCH, cell[1] * PITCH, room.floor
+    halves = _shuffled([20, 190], dice) if piece == "screen" else [dice.randint(100, 180) for _ in range(2)]
+    outline = {"x": (x - halves[0], x + halves[0]), "y": (y - halves[1], y + halves[1])}
+    if piece == "nothing":
+        return x, y, floor
+    if piece == "pit":
+        depth = dice.randint(50, 110)
+        add_part(plan, "rooms", outline | {"z": (floor - depth, floor)})
+        return x, y, floor - depth
+    height = {"platform": dice.randint(70, 110), "crate": dice.randint(40, 60)}.get(piece, room.height)
+    add_part(plan, "blocks", outline | {"z": (floor, floor + height)})
+    return (x, y, floor + height) if height < room.height else (x + halves[0] + CORNER_INSET, y, floor)

@@ -1,0 +1,49 @@
+"""What `eval --suite` does and shows."""
+
+import json
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from neatbots.arenas.arena import Arena
+from neatbots.cli import terminal
+from neatbots.evaluation import suite
+from neatbots.evaluation.trials import Evaluation, Trial
+from neatbots.storage.bots import load_bot
+
+
+def show_suite(reference: str, trial: Trial, open_arena: Callable[[list[Any]], Arena], as_json: bool) -> None:
+    bot, events = load_bot(reference), suite.events_with(trial.map)
+    with (
+        closing(open_arena(list(dict.fromkeys(event.map for event in events)))) as arena,
+        terminal.meter("match", len(events) * trial.matches) as meter,
+    ):
+        results = suite.run_suite(bot, trial, arena, meter.advance)
+    if as_json:
+        rows = [
+            result.as_data() | {"trial": asdict(trial) | _asked(event, result) | {"bot": reference}}
+            for event, result in results
+        ]
+        print(json.dumps({"suite": rows}))
+        return
+    terminal.say(f"{bot.name}, in {trial.matches} matches of {trial.seconds:g} s for each row, with 95% intervals.\n")
+    terminal.table(["against", "on", "score ratio", "won, %", "trapped, %"], [_row(*pair) for pair in results])
+    terminal.say("\n* The default and league presets never train with this opponent, or on this level.")
+
+
+def _asked(event: suite.Event, result: Evaluation) -> dict[str, Any]:
+    return event._asdict() | {"map": Path(result.map).name, "against": event.against if event.opponents else None}
+
+
+def _row(event: suite.Event, result: Evaluation) -> list[str]:
+    against = f"{event.opponents} x {event.against}" if event.opponents else "nobody"
+    trapped, won = result.estimates(result.bot).get("trapped"), result.win_rate
+    return [
+        against + " *" * event.held_out,
+        Path(result.map).name,
+        result.score_ratio.show() if won else "",
+        won.show(0, 100) if won else "",
+        f"{100 * trapped.mean:.0f}" if trapped else "unknown",
+    ]

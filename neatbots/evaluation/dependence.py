@@ -1,0 +1,47 @@
+"""How much each output of a network depends on each input, in the situations that its bot has met."""
+
+import numpy as np
+
+from evolution.dense import DENSE
+from evolution.network import compile_network
+from evolution.optimiser import Genome
+from gamebots_client.kernels.records import Array
+from neatbots.players.activation import Networks
+from neatbots.players.dense_layers import DenseLayers
+
+SITUATIONS = 400
+
+
+def dependence(genome: Genome, seen: Array, outputs: int) -> Array:
+    """Returns [input, output]: the output's mean change when the input is taken from another moment of `seen`.
+
+    A recurrent network is asked twice from rest, so what it remembers for longer does not show.
+    """
+    dice, inputs = np.random.default_rng(0), seen.shape[1]
+    sample, others = (seen[dice.integers(len(seen), size=SITUATIONS)].astype(float) for _ in range(2))
+    network = compile_network(genome["base"] if genome["kind"] == DENSE else genome, inputs, outputs)
+    networks, layers, rows = (
+        Networks(SITUATIONS, inputs, outputs),
+        DenseLayers(SITUATIONS, inputs, outputs),
+        np.arange(SITUATIONS),
+    )
+
+    def load() -> None:
+        for row in range(SITUATIONS):
+            networks.load(row, network)
+
+    def answer(signals: Array) -> Array:
+        answers = np.zeros((SITUATIONS, outputs))
+        if network.recurrent:
+            load()
+            networks.activate(signals, answers, rows)
+        networks.activate(signals, answers, rows)
+        layers.add_to(signals, answers, rows)
+        return answers
+
+    load()
+    for row in range(SITUATIONS):
+        layers.load(row, genome)
+    usual = answer(sample)
+    swapped = (np.where(np.arange(inputs) == column, others, sample) for column in range(inputs))
+    return np.array([np.abs(answer(signals) - usual).mean(axis=0) for signals in swapped])

@@ -1,0 +1,1 @@
+"""Goes on from a network by gradients, in a league of opponents."""

@@ -1,0 +1,53 @@
+"""What is checked before refinement, or the evolution that leads to it, begins. This does not load JAX."""
+
+import json
+from dataclasses import replace
+from importlib.util import find_spec
+
+from neatbots.config.schema import ARCHIVE, Config
+from neatbots.errors import BadInput, NeatbotsError
+from neatbots.players.layout import Layout
+from neatbots.plugins import digest_of
+from neatbots.storage.bots import Bot, load_bot
+from neatbots.storage.run_folder import RunFolder
+
+
+def check_refinement(config: Config, elsewhere: bool) -> None:
+    if not config.is_refined_at(config.generations):
+        return
+    if elsewhere:
+        raise BadInput(
+            "refinement learns from every tick of millions, so it plays only in this machine's simulator; leave out "
+            "--server and --cluster"
+        )
+    if ARCHIVE in config.refinement.opponents:
+        raise BadInput(f"a league has no {ARCHIVE}; its earlier bests are set by refinement.past_selves")
+    if not (find_spec("jax") and find_spec("optax")):
+        raise NeatbotsError('refinement needs JAX: in the neatbots folder, run pip install -e ".[refine]"')
+
+
+def network_bot(reference: str) -> Bot:
+    bot = load_bot(reference)
+    if bot.player["type"] != "network":
+        raise BadInput(f"{reference} is scripted, and has no network to refine")
+    genome = json.dumps(bot.player["genome"], sort_keys=True).encode()
+    return replace(bot, origin=bot.origin | {"digest": digest_of(genome)})
+
+
+def check_same_source(folder: RunFolder, bot: Bot, reference: str) -> None:
+    saved = folder.newest_generation(repair=False, quiet=True)
+    if saved and saved.champion.get("base", {}).get("digest") != bot.origin["digest"]:
+        raise BadInput(
+            f"{folder.path} holds a run that did not start from {reference} as it is now. Nothing was changed. "
+            f"Resume it with neatbots train --run {folder.path}, or choose another --run"
+        )
+
+
+def source_bot(reference: str | None, config: Config) -> Bot:
+    """The bot that a run with no evolution refines."""
+    if reference is None:
+        raise BadInput("with refinement.after at 0 nothing is evolved, so name the bot to refine: neatbots refine BOT")
+    bot = network_bot(reference)
+    if Layout(bot.player["sensors"], bot.player["motors"]).names() != config.layout().names():
+        raise BadInput(f"{reference} does not have the configuration's sensors and motors; neatbots refine sets those")
+    return bot
