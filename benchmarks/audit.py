@@ -1,6 +1,6 @@
 """Looks for signs that a bot wins by a flaw of the simulator rather than by play.
 
-python -m benchmarks.audit BOT
+python -m benchmarks.audit BOT [OPPONENT [COUNT [MAP]]]
 """
 
 import sys
@@ -19,11 +19,11 @@ from neatbots.players.composite import CompositePlayer
 from neatbots.storage.bots import load_bot
 
 
-def audit(name: str) -> None:
-    level, seats = load_level("DM-Foundry"), (load_bot(name).seat(), *[load_bot("hunter").seat()] * 5)
+def audit(name: str, against: str = "hunter", count: str = "5", map_name: str = "DM-Foundry") -> None:
+    level, seats = load_level(map_name), (load_bot(name).seat(), *[load_bot(against).seat()] * int(count))
     matches = [Match(level.name, seed, 300, seats) for seed in range(10)]
     session = SimSession(level, matches, CompositePlayer)
-    kills: dict[str, list[tuple[str, float, float, bool]]] = {"bot": [], "Hunter": []}
+    kills: dict[str, list[tuple[str, float, float, bool]]] = {"bot": [], against: []}
     last = [session.snapshot(number) for number in range(len(matches))]
     while not session.finished:
         session.advance(10)
@@ -37,8 +37,8 @@ def audit(name: str) -> None:
                         kill["life_seconds"],
                         lines_clear(level, *ends[:, None])[0],
                     )
-                    kills["Hunter" if kill["killer"] else "bot"].append((DamageType(kill["damage_type"]).name, *facts))
-    tallies = np.array([session.result(number).tallies for number in range(len(matches))])
+                    kills[against if kill["killer"] else "bot"].append((DamageType(kill["damage_type"]).name, *facts))
+    tallies = session.roster.tallies.reshape(len(matches), -1)  # These have a native bot's too, unlike a result.
     for (who, rows), own in zip(kills.items(), (tallies[:, :1], tallies[:, 1:])):
         weapons, distances, ages, in_sight = zip(*rows)
         print(f"{who}: {len(rows)} kills, {np.mean(in_sight):.0%} in line of sight,", end=" ")
@@ -47,7 +47,8 @@ def audit(name: str) -> None:
             "  by", ", ".join(f"{weapon} {count / len(rows):.0%}" for weapon, count in Counter(weapons).most_common(4))
         )
         print(f"  takes {own['damage_taken'].sum() / own['contact_seconds'].sum():.0f} damage a second in contact")
+        print(f"  {own['suicides'].sum() / max(own['deaths'].sum(), 1):.0%} of its deaths are its own doing")
 
 
 if __name__ == "__main__":
-    audit(sys.argv[1])
+    audit(*sys.argv[1:])

@@ -163,7 +163,7 @@ def main() -> None:
         f"session={{seconds: {SECONDS}, opponents: hunter}}",
         "map=DM-Cloister",
     ]
-    config, process, began = load_config(settings=sizes), psutil.Process(), time.monotonic()
+    config, process, began = load_config(None, "reflex", sizes), psutil.Process(), time.monotonic()
     address = f"127.0.0.1:{server.address.port},{server.address.control_port}"
     arena = ServerArena([address], [], config.session, patience=TIMEOUTS)
     with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():

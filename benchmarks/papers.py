@@ -35,7 +35,7 @@ RUNS, PAGE = Path("runs", "papers"), Path(__file__).parents[1] / "docs" / "paper
 OUR_MAPS = ("DM-Cloister", "DM-Caldera", "DM-Foundry")
 DODGE_MAPS = ("DM-1on1-Crash", "DM-1on1-Idoma", "DM-1on1-Albatross")
 CHARACTERS = ("ogre", "wizard", "bird")
-DEFAULT, THESIS = results.RUNS / "default-seed0", results.RUNS / "thesis-seed0"
+DEFAULT, THESIS = results.RUNS / "reflex-seed0", results.RUNS / "thesis-seed0"
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
@@ -180,7 +180,7 @@ def observe_hunter(out: Path) -> None:
 def imitation() -> str:
     rows = []
     for name, label, teacher in (
-        ("default-pupil", "The default bot, from its own outputs", DEFAULT),
+        ("reflex-pupil", "The reflex bot, from its own outputs", DEFAULT),
         ("hunter-pupil", "Hunter, inferred in the simulator", "hunter"),
         ("observed-pupil", "Hunter, inferred through the observer port", "hunter"),
     ):
@@ -207,7 +207,7 @@ def shown(mean: float, interval: list[float], limits: Limits, decimals: int, sca
 
 
 def round_robin() -> str:
-    ours = [RUNS / name for name in ("ut2", "dodge", *CHARACTERS, "default-pupil.json", "hunter-pupil.json")]
+    ours = [RUNS / name for name in ("ut2", "dodge", *CHARACTERS, "reflex-pupil.json", "hunter-pupil.json")]
     columns = []
     for name in ("DM-Foundry", "DM-Cloister"):
         standings = json.loads(neatbots("tournament", *ours, THESIS, DEFAULT, "hunter", "--map", name, "--json"))
@@ -224,7 +224,7 @@ def round_robin() -> str:
     return f"""## Round robin
 
 Each pair played 20 duels of 300 s on each map; a draw is half a win. The ogre, the wizard and the bird bring their
-loadouts. The server aims for them, for Hunter, and for UT^2's automatic weapons. Only `default`, `thesis`
+loadouts. The server aims for them, for Hunter, and for UT^2's automatic weapons. Only `reflex`, `thesis`
 and the pupils are networks with no scripted behaviour.
 
 {table(["", "Wins on DM-Foundry, %", "Score", "Wins on DM-Cloister, %", "Score"], rows)}"""

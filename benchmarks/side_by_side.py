@@ -77,8 +77,12 @@ def main(levels: str) -> None:
     runs = {"Thesis, DM-Asbestos": asbestos, "Thesis, DM-TrainingDay": training_day}
     print("| | Ours | The other | Times | Range |\n|---|--:|--:|--:|--:|")
     with released_code() as release:
-        for name, words in (runs | {"Default, DM-Foundry": ["default", "generations=10"]}).items():
+        for name, words in runs.items():
             compare(f"{name}, beside the release", (HERE, words), (release, words))
+        ours, theirs = (
+            [preset, "generations=10"] for preset in ("reflex", "default")
+        )  # The release calls it `default`.
+        compare("Reflex, DM-Foundry, beside the release", (HERE, ours), (release, theirs))
     for name, words in runs.items():
         compare(f"{name}, beside ViZDoom", (HERE, words), (HERE, ["vizdoom"]))
 

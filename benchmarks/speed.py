@@ -36,7 +36,7 @@ def stages(levels: str) -> None:
     runs = {
         "Thesis, DM-Asbestos": bench("--map", Path(levels, "DM-Asbestos")),
         "Thesis, DM-TrainingDay": bench("--map", Path(levels, "DM-TrainingDay")),
-        "Default, DM-Foundry": bench("--preset", "default", "--generations", 10),
+        "Reflex, DM-Foundry": bench("--preset", "reflex", "--generations", 10),
     }
     print("| |", *[f"{name} |" for name in runs], "\n|---|" + "--:|" * len(runs))
     for key in ("game_seconds_per_cpu_second", "shots", "deaths", "peak_memory_mb"):
@@ -53,7 +53,7 @@ def timed_run(folder: Path, workers: int, *settings: str) -> list[tuple[float, f
     def mark(_: object) -> None:
         marks.append((time.perf_counter(), time.process_time(), psutil.Process().memory_info().rss))
 
-    train(load_config(settings=settings), folder, workers=workers, on_progress=mark)
+    train(load_config(None, "reflex", settings), folder, workers=workers, on_progress=mark)
     return marks[1:]
 
 

@@ -65,23 +65,25 @@ def _read(
         percept, course = percepts[row], courses[row]
         compass.look_further(nav, course, memories[row], percept)
         goals.remember(nav, memories[row], percept, hearing)
-        chosen, highest, signal = NO_POINT, -np.inf, 1
+        chosen, highest, wish, signal = NO_POINT, -np.inf, -1, 1
         for option in range(len(options)):
             goal, bid = options[option, 0], bids[row, options[option, 1]]
             point = setbacks.find_open_goal(nav, course.setbacks, memories[row], percept, goal)
-            if goal == goals.Goal.BUSY_PLACE and percept.time < course.escape_until:
-                bid = np.inf
+            bid = compass.heeded_bid(course, percept, goal, bid)
             if point != NO_POINT and bid > highest:
-                chosen, highest = point, bid
+                chosen, highest, wish = point, bid, goal
             if goal != goals.Goal.BUSY_PLACE:
                 far = np.inf if point == NO_POINT else pathing.path_length(nav, percept.nav_point, point)
                 out[row, signal] = NEAR_GOAL / (NEAR_GOAL + far)
                 signal += 1
+        compass.note_wish(course, percept, wish)
         out[row, 0] = 0.0
         out[row, signal:] = 0.0
         heeded = in_combat or percept.player_count == 0
+        if chosen == NO_POINT and course.sweeping:  # Getting free needs no goal.
+            chosen = course.ahead
         if chosen == NO_POINT or not (heeded or details):
-            course.active = False
+            course.active = course.sweeping = False
         elif compass.follow(nav, course, percept, chosen, heeded):
             line = sub(compass.waypoint(nav, course, percept, chosen), vec(percept.location))
             if heeded:

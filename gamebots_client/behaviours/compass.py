@@ -36,7 +36,9 @@ CONFINED_RADIUS, CONFINED_SECONDS = 300.0, 3.0
 FREE_RADIUS = 450.0  # A confined bot is free again this many UU from where it was confined.
 SWEEP_ANGLE = 2.4  # Turns of this many radians, the golden angle, never repeat a direction.
 HEADWAY = 180.0  # A direction is kept while the bot moves at this many UU/s.
-LONELY_SECONDS = 15.0
+LONELY_SECONDS = 15.0  # A bot is lonely once it has seen and heard nobody for this long.
+WISH_SECONDS = 10.0  # A lonely bot's new kind of goal is kept for this long, so that wavering does not pin it down.
+LARGEST_BID = 1e300
 ESCAPE_SECONDS = 4.0  # A bot that has been confined is pointed to a busy place for this long, whatever it wishes.
 
 COURSE = record(
@@ -51,6 +53,8 @@ COURSE = record(
     sweeping=BOOL,  # The graph has not got it free, so the compass tries one direction after another.
     heading=REAL,
     escape_until=REAL,
+    wish=INT,  # This kind of goal is kept until the next field's time.
+    wish_until=REAL,
     met_at=REAL,  # It last saw or heard somebody at this time.
     setbacks=setbacks.SETBACKS,
 )
@@ -60,36 +64,75 @@ COURSE = record(
 def look_further(nav: Nav, course: Record, memory: Record, percept: Record) -> None:
     """Where nobody has been met for a while, any place is as likely to be busy as another. `memory` has GOALS."""
     if percept.player_count > 0 or percept.noises.count > 0:
-        course.met_at = percept.time
-    elif percept.time - course.met_at > LONELY_SECONDS and percept.nav_point == memory.busy_place:
-        memory.busy_place = goals.draw_busy_place(nav, memory, percept.nav_point, 1)
+        course.met_at, course.wish_until = percept.time, 0.0
+    elif _is_lonely(course, percept) and (percept.nav_point == memory.busy_place or not memory.has_busy_place):
+        memory.has_busy_place, memory.busy_place = True, goals.draw_busy_place(nav, memory, percept.nav_point, 1)
+
+
+@inner
+def heeded_bid(course: Record, percept: Record, goal: int, bid: float) -> float:
+    """An escape comes before a wish that was just taken up, and that before any bid."""
+    if goal == goals.Goal.BUSY_PLACE and percept.time < course.escape_until:
+        return np.inf
+    return LARGEST_BID if goal == course.wish and percept.time < course.wish_until else bid
+
+
+@inner
+def note_wish(course: Record, percept: Record, goal: int) -> None:
+    if goal != course.wish:
+        course.wish, course.wish_until = goal, percept.time + WISH_SECONDS if _is_lonely(course, percept) else 0.0
+
+
+@inner
+def _is_lonely(course: Record, percept: Record) -> bool:
+    return bool(percept.time - course.met_at > LONELY_SECONDS)
 
 
 @inner
 def follow(nav: Nav, course: Record, percept: Record, goal: int, heeded: bool) -> bool:
     """Bring the course up to date, and say whether there is one. Only a compass that is `heeded` counts failures."""
-    here = vec(percept.location)
-    lost = not course.active or course.life != percept.life
-    radius = FREE_RADIUS if course.sweeping else CONFINED_RADIUS
-    if lost or not heeded or not is_within(offset(course.anchor, percept.location), radius):
-        put(course.anchor, here)
-        lost, course.anchored_at, course.sweeping = lost or course.sweeping, percept.time, False
+    was_sweeping, lost = course.sweeping, not course.active or course.life != percept.life
+    _watch_confinement(nav, course, percept, goal, heeded and not lost)
     if course.sweeping:
         _sweep(course, percept)
         return True
+    lost, failed = lost or was_sweeping, False
     if not lost and (pathing.is_astray(nav, course, percept, goal) or _has_missed_pad(nav, course, percept)):
-        if heeded and pathing.has_fallen(nav, course, percept):
+        lost, failed = True, heeded and pathing.has_fallen(nav, course, percept)
+        if failed:
             setbacks.note(course.setbacks, course.behind, course.ahead, percept.time)
-        lost = True
-    failed = not lost and heeded and _has_failed(nav, course, percept, goal)
-    if lost or failed or path_length(nav, course.ahead, goal) == np.inf or not heeded:
+    elif not heeded:
+        course.closest, course.progress_at = np.inf, percept.time
+    elif not lost:
+        failed = _has_failed(nav, course, percept, goal)
+    if lost or failed or path_length(nav, course.ahead, goal) == np.inf:
         _enter(nav, course, percept, goal)
-        if not failed:
+        if not failed and percept.location[2] > nav.points[course.ahead].location[2] - STOREY:
             pathing.skip_entry(nav, course, percept, goal)
     course.active, course.life = course.ahead != NO_POINT, percept.life
     while course.active and course.ahead != goal and _has_passed(nav, course, percept, goal):
         pathing.make_for(course, percept, course.ahead, next_point(nav, course.ahead, goal))
     return bool(course.active)
+
+
+@inner
+def _watch_confinement(nav: Nav, course: Record, percept: Record, goal: int, counts: bool) -> None:
+    """Start sweeping if the bot has stayed in one place, and stop once it has got away."""
+    radius, stayed = FREE_RADIUS if course.sweeping else CONFINED_RADIUS, percept.time - course.anchored_at
+    if not counts or not is_within(offset(course.anchor, percept.location), radius):
+        put(course.anchor, vec(percept.location))
+        course.anchored_at, course.sweeping = percept.time, False
+    elif not course.sweeping and stayed > CONFINED_SECONDS + _lift_wait(nav, course, percept):
+        course.sweeping, course.heading, course.progress_at = True, percept.yaw + SWEEP_ANGLE, percept.time
+        setbacks.note(course.setbacks, setbacks.GOAL, goal, percept.time)
+
+
+@inner
+def _lift_wait(nav: Nav, course: Record, percept: Record) -> float:
+    """The seconds for which the bot may get nowhere because it is at a lift."""
+    ahead = nav.points[course.ahead]
+    near = is_within(flat(offset(percept.location, ahead.location)), CONFINED_RADIUS)
+    return LIFT_SECONDS if near and ahead.kind == PointKind.LIFT_CENTRE else 0.0
 
 
 @inner
@@ -127,11 +170,7 @@ def _has_failed(nav: Nav, course: Record, percept: Record, goal: int) -> bool:
         is_waiting(nav, course, percept) and percept.velocity[2] != 0
     ):
         course.closest, course.progress_at = min(length(gap), course.closest), now
-    at_lift = nav.points[course.ahead].kind == PointKind.LIFT_CENTRE and flat_length(gap) < CONFINED_RADIUS
-    if now - course.anchored_at > CONFINED_SECONDS + LIFT_SECONDS * at_lift:
-        course.sweeping, course.heading, course.progress_at = True, percept.yaw + SWEEP_ANGLE, now
-        setbacks.note(course.setbacks, setbacks.GOAL, goal, now)
-    if now - course.progress_at < (LIFT_SECONDS if at_lift else GIVE_UP_SECONDS):
+    if now - course.progress_at < max(_lift_wait(nav, course, percept), GIVE_UP_SECONDS):
         return False
     if course.ahead == goal and flat_length(gap) < LOOK_AHEAD:  # It is there, and what it came for cannot be had.
         setbacks.note(course.setbacks, setbacks.GOAL, goal, now)

@@ -16,6 +16,7 @@ HALF_WIDTHS = (460, 640)
 HEIGHTS = (380, 640)
 LOOP_CHANCE = 0.8  # Two neighbours that are already connected some other way get a passage with this chance.
 CORNER_INSET = 110
+RIM = 70  # Path nodes this far from a pit's edge give the links out of it somewhere near to end.
 GUNS = ("shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun")
 RARE_GUNS = ("bio_rifle", "sniper_rifle", *GUNS)
 PRIZES = ("shield", "super_shield", "udamage", "super_health", "shield", "health", "mini_health", *GUNS[1:3])
@@ -107,6 +108,7 @@ def _furnish(plan: Plan, cell: Cell, room: _Room, piece: str, dice: random.Rando
     if piece == "pit":
         depth = dice.randint(50, 110)
         add_part(plan, "rooms", outline | {"z": (floor - depth, floor)})
+        plan["nodes"] += [(x + halves[0] + RIM, y, floor), (x, y - halves[1] - RIM, floor)]
         return x, y, floor - depth
     height = {"platform": dice.randint(70, 110), "crate": dice.randint(40, 60)}.get(piece, room.height)
     add_part(plan, "blocks", outline | {"z": (floor, floor + height)})

@@ -30,10 +30,10 @@ MOTORS: list[PartSpec] = [
 ]
 REWARD = {
     "frags": 10.0,
-    "deaths": -5.0,
+    "deaths": -2.5,
     "suicides": -10.0,
-    "damage_dealt": 0.06,
-    "damage_taken": -0.02,
+    "damage_dealt": 0.05,
+    "damage_taken": -0.008,
     "bored_seconds": -0.3,
 }
 
@@ -66,12 +66,12 @@ class Refinement(Section):
         default=REWARD, min_length=1
     )
     """The weight of each term, which must be one that is counted tick by tick."""
-    opponents: Names = ["hunter7", "native7", "dodge-champion", "ut2-champion", "duel-champion"]
+    opponents: Names = ["hunter7", "native7", "dodge-champion", "ut2-champion"]
     """With its past selves these are the league. It plays most those whom it beats least."""
     past_selves: int = Field(default=3, ge=0, le=20)
     seconds: float = Field(default=50.0, ge=1, le=600)
     """Game seconds in a match."""
-    duels: Fixture = Fixture(batches=2, matches=40, learners=1, opponents=1, maps=["DM-Cloister"])
+    duels: Fixture = Fixture(batches=1, matches=40, learners=1, opponents=1, maps=["DM-Cloister"])
     crowds: Fixture = Fixture(
         batches=2, matches=16, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
     )

@@ -164,7 +164,7 @@ class Config(Section):
     map: str | None = None
     """Left out, it is DM-Foundry in the simulator, and on a server the map that the server is on."""
     generated_levels: int = Field(default=0, ge=0, le=24)
-    """With no `map`, matches in the simulator take DM-Foundry and this many generated levels in turn."""
+    """With no `map`, two rounds in three in the simulator take this many generated levels in turn."""
     sensors: Sensors = Field(default=SENSORS, min_length=1)
     """What a network is told, by name or as a name with options. See docs/parts.md, as for the next two."""
     motors: Motors = Field(default=MOTORS, min_length=1)

@@ -26,7 +26,7 @@ EVENTS = (
     *[Event(name, CROWD, "DM-Foundry") for name in ("hunter", "hunter7", "native7")],
     Event("reflex-champion", CROWD, "DM-Foundry", True),
     *[Event(name, DUEL, "DM-Cloister") for name in ("hunter7", "native7", "dodge-champion", "ut2-champion")],
-    Event("reflex-champion", DUEL, "DM-Cloister", True),
+    *[Event(name, DUEL, "DM-Cloister", True) for name in ("duel-champion", "reflex-champion")],
     *_on_new_level("DM-Caldera"),
     *_on_new_level("DM-Generated-0"),
 )

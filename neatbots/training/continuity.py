@@ -88,12 +88,14 @@ def _on_released_default(config: Config, saved: Config) -> Config:
 
     def walk(mine: Any, theirs: Any, new: Any, old: Any) -> Any:
         if all(isinstance(value, dict) for value in (mine, theirs, new, old)):
-            return {key: walk(mine[key], theirs.get(key), new.get(key), old.get(key)) for key in mine}
+            walked = {key: walk(mine[key], theirs.get(key), new.get(key), old.get(key)) for key in mine}
+            return {key: value for key, value in walked.items() if value is not None or key in theirs}
         return theirs if mine == new and theirs == old else mine
 
-    default = load_config().model_copy(update={"neat": config.neat, "population": config.population})
-    mine, theirs, new, old = map(as_plain_data, (config, saved, centred(default), Config()))
-    merged = walk(mine, theirs, new | {"neat": old["neat"], "population": old["population"]}, old)
+    default = load_config()
+    mine, theirs, new, old = map(as_plain_data, (config, saved, default, Config()))
+    searched_alike = default.model_copy(update={"neat": config.neat, "population": config.population})
+    merged = walk(mine, theirs, new | {"motors": as_plain_data(centred(searched_alike))["motors"]}, old)
     return config if merged == mine else Config.model_validate(merged)
 
 

@@ -68,7 +68,9 @@ class Schedule:
             seat = self.opponents.choose(name, layout, genomes, dice).seat()
             seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
         maps = [self.maps[name] for name in (config.map, *session.other_maps)]
-        maps += self.generated if config.map is None else []
-        venue = maps[((self.generation - 1) * session.matches + round_number) % len(maps)]
+        turn = (self.generation - 1) * session.matches + round_number
+        if self.generated and config.map is None:  # One round in three is on the named maps.
+            maps, turn = (self.generated, turn - turn // 3 - 1) if turn % 3 else (maps, turn // 3)
+        venue = maps[turn % len(maps)]
         seed = derive_seed(config.seed, "training", self.generation, round_number, number)
         return Match(venue, seed, session.seconds, tuple(seats), conditions)

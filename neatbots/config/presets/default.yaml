@@ -20,9 +20,19 @@ motors:
   - weapon_bids:
       weapons: [assault_rifle, shock_rifle, link_gun, minigun, flak_cannon, rocket_launcher, lightning_gun]
       loaded_only: true
-fitness: {frags: 10, damage_dealt: 0.1, deaths: -4, misses: -0.05, facing_seconds: 0.7, points_visited: 0.5, wall_bumps: -0.2}
-population: {size: 380}
+fitness:
+  frags: 10
+  damage_dealt: 0.1
+  deaths: -4
+  misses: -0.05
+  facing_seconds: 0.7
+  points_visited: 0.5
+  wall_bumps: -0.2
+  inventory_seconds: 4
+neat: {link_cost: 0.8}
+population: {size: 360}
 session: {seconds: 40, genomes: 2, opponents: [hunter, hunter, hunter, hunter]}
+variation: {order_delay: [0.0, 0.07]}
 validation: {every: 15, candidates: 4, matches: 10, seconds: 200}
 stages:
   # Run, aim and fire. With only twenty links to choose from, every seed finds them.

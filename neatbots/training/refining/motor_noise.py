@@ -27,8 +27,8 @@ NOISES: dict[type[Motor], _Noise] = {
     movement.Move: _Noise(0.2, 0.45, 0.6, 0.5),
     weapons.Range: _Noise(0.15, 0.15, 0.15),
     weapons.Fire: _Noise(0.02, 0.12, 0.1, 0.5),
-    weapons.WeaponBids: _Noise(0.12, 0.12, 0.3, 0.9),
-    internal.Wishes: _Noise(0.2, 0.2, 0.4, 0.9),
+    weapons.WeaponBids: _Noise(0.18, 0.18, 0.5, 0.92),
+    internal.Wishes: _Noise(0.2, 0.2, 0.5, 0.9),
 }
 # A bid counts only while the signal with the second prefix, and the rest of the bid's name, is positive.
 GATES: dict[type[Motor], tuple[str, str]] = {

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
-from gamebots_client.play.orders import Trigger, new_orders
+from gamebots_client.play.orders import Leap, Trigger, new_orders
 from gamebots_client.play.tallies import HISTORY, accuracy, new_tallies
 from tests.rig import ROW, a_percept, show_enemy
 
@@ -46,3 +46,39 @@ def test_a_hit_that_lands_after_its_tick_is_credited_once():
         percepts[0].news.fired, percepts[0].news.hit_enemy = tick in (0, 10), tick in (3, 4, 5)
 
     assert accuracy(np.array([watched(fire)])) == [0.5]
+
+
+@pytest.mark.parametrize(("farthest", "trapped"), [(290, 2), (310, 1)])
+def test_a_window_is_trapped_unless_the_bot_once_gets_300_uu_from_where_it_began(farthest, trapped):
+    def stray(percepts, order, tick):
+        percepts[0].location = (farthest * (tick == 17), 0, 0)
+
+    tally = watched(stray, ticks=90)
+    assert (tally.windows, tally.trapped_windows) == (2, trapped)
+
+
+def test_strafing_is_moving_more_aside_than_ahead():
+    def run(percepts, order, tick):
+        percepts[0].location, percepts[0].velocity = (110 * tick, 0, 0), (440, 0, 0)
+        percepts[0].yaw = np.radians(50 if tick <= 12 else 40 if tick <= 24 else 180)
+
+    assert watched(run).strafing_seconds == 3
+
+
+def test_only_leaps_that_the_game_allows_are_counted():
+    def leap(percepts, order, tick):
+        order.jump, order.dodge, percepts[0].velocity = Leap.DOUBLE, Leap.SINGLE, (0, 0, tick % 5)
+
+    tally = watched(leap, ticks=40)
+    assert (tally.jumps, tally.dodges) == (8, 10)
+
+
+def test_range_is_taken_while_it_fires_at_somebody_and_firing_goes_to_the_weapon_in_hand():
+    def fight(percepts, order, tick):
+        percepts[0].player_count, percepts[0].shooting, percepts[0].weapon = 0, tick > 20, 5 + (tick > 35)
+        percepts[0].news.fired = tick > 20
+        show_enemy(percepts, (0, 600 if tick > 20 else 3000, 0))
+
+    tally = watched(fight)
+    assert (tally.fighting_seconds, tally.range_seconds) == (5, 3000)
+    assert tally.weapon_ticks.tolist() == [0] * 5 + [15, 5] + [0] * 5

@@ -1,0 +1,119 @@
+"""The default's stages and levels, and what was made with the default of release 0.1.0."""
+
+import gzip
+import json
+import shutil
+
+import pytest
+
+import neatbots
+from neatbots.config.loading import as_plain_data, load_config
+from neatbots.config.schema import Config
+from neatbots.errors import BadInput
+from neatbots.rl import deathmatch_v0
+from neatbots.storage.run_folder import RunFolder
+from neatbots.training.population import Population
+from neatbots.training.trainer import load_opponents, train
+from tests.neatbots.training.test_trainer import files
+from tests.rig import FIXTURES
+from tests.staged import StagedArena
+
+TINY = ["population.size=12", "session.seconds=1", "validation.every=0"]
+STAGES = "stages=[{generations: 2, signals: [one, forward, turn]}, {generations: 2, signals: [target.*, fire]}]"
+
+
+def linked(run, number):
+    saved = RunFolder(run).read_generation(number)
+    inputs, outputs = saved.layout.names()
+    ends = {end for genome in saved.ranked() for link in genome["links"] for end in link[:2] if end < 1000}
+    return {inputs[-1 - end] if end < 0 else outputs[end] for end in ends}
+
+
+@pytest.mark.parametrize("search", [[], ["population.optimiser=nsga2"], ["neat.feature_selective=true"]])
+def test_signals_get_links_only_from_their_stage_on_whether_or_not_the_run_is_stopped(tmp_path, search):
+    for run, targets in (("whole", [5]), ("pieces", [2, 4, 5])):
+        for generations in targets:
+            settings = [*TINY, *search, STAGES, "map=box", f"generations={generations}"]
+            train(load_config(settings=settings), tmp_path / run, workers=1)
+    first, second, last = (linked(tmp_path / "whole", number) for number in (2, 4, 5))
+    assert first == {"one", "forward", "turn"}
+    assert {name.partition(".")[0] for name in second} == first | {"target", "fire"}
+    assert len(last - second) > 5
+    assert files(tmp_path / "pieces") == files(tmp_path / "whole")
+
+
+@pytest.mark.parametrize(
+    ("signals", "complaint"),
+    [
+        ("[one, forwrd]", "no sensor or motor has the signal 'forwrd' in stage 1; did you mean 'forward'"),
+        ("one", "one motor's"),
+    ],
+)
+def test_a_stage_with_signals_that_cannot_work_is_explained(signals, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        load_config(settings=[f"stages=[{{generations: 1, signals: {signals}}}]"])
+
+
+def test_the_presets_stages_give_way_to_other_sensors_and_hold_back_added_ones():
+    assert load_config(settings=["sensors=[constants, enemy_arcs]"]).stages == []
+    more = load_config(settings=[f"sensors={json.dumps([*load_config().sensors, 'terrain_rays'])}"])
+    last_ray, last_stage = len(more.layout().names().inputs) - 1, sum(stage.generations for stage in more.stages)
+    assert last_ray in more.closed_at(last_stage)[0] and more.closed_at(last_stage + 1) == (set(), set())
+
+
+def venues(*settings, simulated=True):
+    config = load_config(settings=[*TINY, "generated_levels=2", *settings])
+    arena = StagedArena(lambda match: {"frags": [0] * len(match.seats)})
+    arena.simulated = simulated
+    population = Population(config, load_opponents(config)[0], arena)
+    for _ in range(4):
+        population.play_generation()
+    return list(dict.fromkeys(match.map for match in arena.matches))
+
+
+def test_generated_levels_are_taken_in_turn_unless_there_is_a_map_or_a_server():
+    own, *generated = venues()
+    assert (own, [name.rpartition("-")[0] for name in generated]) == (None, ["DM-Generated"] * 2)
+    assert min(int(name.rpartition("-")[2]) for name in generated) >= 1000
+    assert not set(venues("seed=1")) & set(generated)
+    assert (venues("map=box"), venues(simulated=False)) == (["box"], [None])
+
+
+def test_reflex_a_file_for_the_release_and_the_environments_keep_the_releases_values(tmp_path):
+    (file := tmp_path / "old.yaml").write_text("seed: 0\n")
+    assert load_config(preset="reflex") == load_config(file) == Config() != load_config()
+    assert load_config(preset="curriculum").sensors == Config().sensors
+    for preset in (None, "default"):
+        environment = deathmatch_v0.single_env(preset=preset)
+        assert (len(environment.observation_names), len(environment.action_names)) == (18, 19)
+
+
+def test_a_file_may_name_its_preset_and_the_command_line_overrides_that(tmp_path):
+    (file := tmp_path / "new.yaml").write_text("seed: 4\npreset: league\n")
+    assert load_config(file) == load_config(preset="league", settings=["seed=4"])
+    assert load_config(file, "thesis").population.size == 18
+    file.write_text("seed: 4\npreset: leage\n")
+    with pytest.raises(BadInput, match="line 2: there is no preset 'leage'; did you mean 'league'"):
+        load_config(file)
+
+
+# The fixture was made by release 0.1.0, with `--preset default` and these settings.
+RELEASED = {"map": "DM-Box", "population.size": 4, "session.seconds": 2, "session.genomes": 2, "fitness.frags": 7}
+
+
+@pytest.mark.parametrize("preset", [None, "default", "reflex"])
+def test_the_command_that_made_a_released_run_resumes_it_again_and_again(tmp_path, preset):
+    run = shutil.copytree(FIXTURES / "default-v1", tmp_path / "run")
+    before = as_plain_data(RunFolder(run).read_config())
+    for generations in (2, 3):
+        outcome = neatbots.train(run, preset=preset, settings=RELEASED | {"generations": generations})
+    assert len(outcome.stats) == 3 and as_plain_data(RunFolder(run).read_config()) == before | {"generations": 3}
+    assert json.loads(gzip.decompress(files(run)["000003.json.gz"]))["version"] == 1
+    with pytest.raises(BadInput, match=r"configuration: session\.seconds is 2\.0 there and 3\.0 here\. Nothing"):
+        neatbots.train(run, preset=preset, settings=RELEASED | {"session.seconds": 3})
+
+
+def test_a_new_run_of_reflex_is_not_taken_for_the_default(tmp_path):
+    neatbots.train(tmp_path, preset="reflex", settings=RELEASED | {"generations": 1, "validation.every": 0})
+    with pytest.raises(BadInput, match="the sensors differ"):
+        neatbots.train(tmp_path, settings=RELEASED | {"generations": 2, "validation.every": 0})
