@@ -16,7 +16,6 @@ HALF_WIDTHS = (460, 640)
 HEIGHTS = (380, 640)
 LOOP_CHANCE = 0.8  # Two neighbours that are already connected some other way get a passage with this chance.
 CORNER_INSET = 110
-RIM = 70  # Path nodes this far from a pit's edge give the links out of it somewhere near to end.
 GUNS = ("shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun")
 RARE_GUNS = ("bio_rifle", "sniper_rifle", *GUNS)
 PRIZES = ("shield", "super_shield", "udamage", "super_health", "shield", "health", "mini_health", *GUNS[1:3])
@@ -101,14 +100,14 @@ def _fill_corners(plan: Plan, room: _Room, gun: str, dice: random.Random) -> Non
 def _furnish(plan: Plan, cell: Cell, room: _Room, piece: str, dice: random.Random) -> tuple[int, int, int]:
     """Put something in the middle of a room. Returns a spot for an item, which is on it or in it where that can be."""
     x, y, floor = cell[0] * PITCH, cell[1] * PITCH, room.floor
-    halves = _shuffled([20, 190], dice) if piece == "screen" else [dice.randint(100, 180) for _ in range(2)]
+    least = 185 if piece == "pit" else 100  # A body that runs into a narrower pit overshoots its middle.
+    halves = _shuffled([20, 190], dice) if piece == "screen" else [dice.randint(least, least + 70) for _ in range(2)]
     outline = {"x": (x - halves[0], x + halves[0]), "y": (y - halves[1], y + halves[1])}
     if piece == "nothing":
         return x, y, floor
     if piece == "pit":
         depth = dice.randint(50, 110)
         add_part(plan, "rooms", outline | {"z": (floor - depth, floor)})
-        plan["nodes"] += [(x + halves[0] + RIM, y, floor), (x, y - halves[1] - RIM, floor)]
         return x, y, floor - depth
     height = {"platform": dice.randint(70, 110), "crate": dice.randint(40, 60)}.get(piece, room.height)
     add_part(plan, "blocks", outline | {"z": (floor, floor + height)})
