@@ -12,8 +12,10 @@ from gamebots_client.play.orders import Leap
 from gamebots_client.play.tallies import pickups
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
+from neatbots.config import refinement
 from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
+from neatbots.players.layout import Layout
 from sensors import Sensor, SensorBank
 from tests.rig import Served
 
@@ -22,13 +24,16 @@ THESIS = load_config(preset="thesis")
 # A ray's two ends are each printed to 0.005 UU per axis, and its direction to six decimals, which tells most at a
 # glancing hit. Its signal is a share of 1000 UU. Every other signal comes from numbers that are equal at both ends.
 RAY_TOLERANCE, OTHER_TOLERANCE = 2e-4, 1e-12
+# A refined bot's sensors are read too, but for its own rays. A ledge's signal is a share of 210 UU.
+READ = THESIS.layout().extended(Layout(refinement.SENSORS[:-1], refinement.MOTORS))
+LEDGE_TOLERANCE = 1e-3
 
 
 class Witness:
-    """Reads the thesis's 151 signals of every row, and the percepts that they leave out."""
+    """Reads the thesis's 151 signals of every row and a refined bot's, and the percepts that they leave out."""
 
     def __init__(self, graph, size):
-        self.bank = SensorBank([Sensor.named(spec) for spec in THESIS.sensors], graph, size)
+        self.bank = SensorBank([Sensor.named(spec) for spec in READ.sensors], graph, size, READ.names().outputs)
         self.bank.need(projectiles=True, noises=True)
         self.signals, self.sightings = {}, {}
 
@@ -104,9 +109,11 @@ def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name
     assert replayer.signals.keys() == recorder.signals.keys()
     gaps = np.abs([replayer.signals[key] - signals for key, signals in recorder.signals.items()]).max(axis=0)
     is_ray = np.char.startswith(recorder.bank.names, "ray.")
-    assert (len(gaps), is_ray.sum()) == (151, 27)
+    is_ledge = np.char.startswith(recorder.bank.names, "ledge.")
+    assert (len(gaps), is_ray.sum(), is_ledge.sum()) == (217, 27, 4)
+    assert gaps[is_ledge].max() < LEDGE_TOLERANCE
     assert gaps[is_ray].max() < RAY_TOLERANCE
-    assert gaps[~is_ray].max() < OTHER_TOLERANCE
+    assert gaps[~is_ray & ~is_ledge].max() < OTHER_TOLERANCE
     assert replayer.sightings == recorder.sightings
     assert {kind >= 0 for _, _, noises in recorder.sightings.values() for kind, _ in noises} == {False, True}
-    assert group.roster.tallies.tolist() == tallies.tolist()
+    assert all(np.array_equal(group.roster.tallies[name], tallies[name]) for name in tallies.dtype.names)

@@ -189,4 +189,8 @@ def differences(saved: Config, wanted: Config) -> list[str]:
         elif old != new and key not in ("generations", "session.reset", "session.game_speed"):
             yield f"{key} is {'not set' if old is None else old} there and {'not set' if new is None else new} here"
 
-    return list(walk(as_plain_data(saved), as_plain_data(wanted), ""))
+    def decisive(config: Config) -> dict[str, Any]:
+        unrefined = saved.refinement.after is None or wanted.refinement.after is None
+        return as_plain_data(config) | ({"refinement": {"after": config.refinement.after}} if unrefined else {})
+
+    return list(walk(decisive(saved), decisive(wanted), ""))

@@ -47,6 +47,10 @@ class Generation:
     def is_refined(self) -> bool:
         return bool(self.optimiser["kind"] == PPO)
 
+    @property
+    def league_payoffs(self) -> dict[str, dict[str, float]]:
+        return self.opponents["payoffs"] if self.is_refined else {}
+
     def populations(self) -> list["Generation"]:
         return [self, *self.others]
 

@@ -2,6 +2,7 @@
 
 import logging
 
+from evolution.dense import DENSE
 from evolution.fixed import as_graph
 from evolution.optimiser import Genome
 from evolution.rewiring import rewire
@@ -35,6 +36,11 @@ def _listed(names: list[str]) -> str:
 def inherit(reference: str, config: Config) -> list[Genome]:
     """A run gives its whole population, the best first; a bot file gives its one genome."""
     layout, genomes = _source(reference)
+    if genomes[0]["kind"] == DENSE:
+        raise BadInput(
+            f"{reference} was refined by gradients, and has too many weights to evolve. Go on with neatbots refine, or "
+            "start from RUN@GENERATION for a generation before refinement"
+        )
     old, new = layout.names(), config.layout().names()
     if (kind := config.population.genome) != "neat":
         hidden = config.genetic.hidden

@@ -74,7 +74,7 @@ class Monitor:
         monitor, newest = cls(), folder.newest_generation(repair=False)
         monitor.begin(folder.read_stats(), folder.read_config().generations, list)
         monitor.note(newest.ranked() if newest else [])
-        monitor.payoffs = newest.opponents["payoffs"] if newest and newest.is_refined else {}
+        monitor.payoffs = newest.league_payoffs if newest else {}
         with suppress(NeatbotsError):
             saved = validated(folder.path / FILE, _StatusFile, read_json(folder.path / FILE, FORMAT, VERSION))
             monitor.saved_at, monitor.seconds_per_generation = saved.saved_at, saved.seconds_per_generation

@@ -74,6 +74,7 @@ def train(
         trainer.record_inputs()
         monitor = monitor or Monitor()
         monitor.begin(trainer.stats, config.generations, arena.health)
+        monitor.payoffs = trainer.league_payoffs
         on_progress(trainer.stats)
         while trainer.generation < config.generations:
             monitor.note(trainer.play_generation())
@@ -143,7 +144,7 @@ class Trainer:
             searches: list[Any] = [self._begin_refining()] if saved.is_refined else self.populations
             for search, part in zip(searches, saved.populations()):
                 search.restore(part)
-        self.stats = self._folder.read_stats()
+        self.stats, self.league_payoffs = self._folder.read_stats(), saved.league_payoffs
         self._write_summaries()
         return True
 
@@ -168,7 +169,7 @@ class Trainer:
             self._begin_refining().start_from(replace(evolved, origin=origin))
         searches: list[Any] = [self._refiner] if self._refiner else self.populations
         first, *others = [search.play_generation() for search in searches]
-        self.league_payoffs = first.opponents["payoffs"] if first.is_refined else {}
+        self.league_payoffs = first.league_payoffs
         self._folder.write_generation(replace(first, others=tuple(others)), self._run_while_breeding)
         self._journal.clear()
         self.stats.append(first.stats)

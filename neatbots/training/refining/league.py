@@ -62,16 +62,10 @@ class League:
             won = 0.5 if own == score else float(own > score)
             payoff["won"] = round(payoff["won"] + (won - payoff["won"]) / min(payoff["games"], RECENT_GAMES), 4)
 
-    def note_generation(self, genome: Genome) -> None:
-        """The newest gets in. When there are too many, the one goes that leaves the rest most evenly spread in time."""
-        self.past.insert(0, genome)
-        if len(self.past) > self._past_selves:
-            ages = [one["id"] for one in self.past] + [min(one["id"] for one in self.past) - 1 - genome["id"] // 4]
-            gaps = {place: ages[place - 1] - ages[place + 1] for place in range(1, len(self.past))}
-            gone = self.past.pop(min(gaps, key=gaps.__getitem__, default=0))
-            self.payoffs = {
-                key: payoff for key, payoff in self.payoffs.items() if not key.startswith(f"{SELF} {gone['id']},")
-            }
+    def admit(self, genome: Genome) -> None:
+        self.past = [genome, *self.past][: self._past_selves]
+        members = self.members()
+        self.payoffs = {key: one for key, one in self.payoffs.items() if key.rpartition(", ")[0] in members}
 
     def state(self) -> dict[str, Any]:
         return {"past": list(self.past), "payoffs": deepcopy(self.payoffs)}

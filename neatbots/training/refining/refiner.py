@@ -110,7 +110,8 @@ class Refiner:
         terms = score(Result(np.concatenate(scores), 1), rules.reward)
         means = {name: round(fmean(column), 4) for name, column in terms.items()}
         genome = self._newest() | {"scores": means}
-        self._league.note_generation(genome)
+        if (self.generation - (rules.after or 0) - 1) % rules.past_interval == 0:
+            self._league.admit(genome)
         stats = {"generation": self.generation, "best_fitness": means["fitness"], "mean_fitness": means["fitness"]}
         stats |= {"species": 1, "best_links": len(self._learner.weights), "game_seconds": game_seconds, "late_ticks": 0}
         stats |= {name: means[name] for name in ALWAYS_SCORED} | self.test.measure(genome, self.generation)

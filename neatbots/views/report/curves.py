@@ -95,7 +95,7 @@ def league_chart(generations: Sequence[Generation], fixture: str) -> Any:
     """The share of recent games won against each member of the league, with the past selves as one."""
     lines: dict[str, dict[int, list[float]]] = {}
     for saved in generations:
-        for key, payoff in saved.opponents["payoffs"].items():
+        for key, payoff in saved.league_payoffs.items():
             name, _, kind = key.rpartition(", ")
             if kind == fixture:
                 line = lines.setdefault("past selves" if name.startswith(SELF) else name, {})

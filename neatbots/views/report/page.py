@@ -159,6 +159,13 @@ def _search_section(name: str, sample: Sequence[Generation], config: Config) -> 
     return _section("The front", about, front_chart(sample[-1], config.at_generation(sample[-1].generation).fitness))
 
 
+def _is_native(name: str) -> bool:
+    try:
+        return load_bot(name).seat().native
+    except BadInput:  # The report does not need an opponent's file or plugin.
+        return False
+
+
 def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -> None:
     """The curves compare all the runs. The rest is about the first."""
     folders = [RunFolder(run) for run in runs]
@@ -168,7 +175,7 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     config, champion, sample = first.read_config(), first.champion(), _sampled(first)
     summary, (*places, weapons, replay), replays = _play_sections(champion, config, map_name)
     evolved, refined = ([saved for saved in sample if saved.is_refined == kind] for kind in (False, True))
-    measure = "score" if config.validation.against.startswith("native") else "frags"
+    measure = "score" if _is_native(config.validation.against) else "frags"
     tests = curves.learning_curve(groups, "test_frag_ratio", f"{measure} over the mean opponent's").add_hline(
         y=1, line={"dash": "dot", "width": 1.5, "color": "#222"}, opacity=0.7
     )

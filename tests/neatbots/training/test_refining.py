@@ -33,7 +33,7 @@ from tests.rig import FIXTURES, neatbots
 from tests.staged import a_result
 
 REFINEMENT = (
-    "refinement={updates: 3, seconds: 6, past_selves: 2, opponents: [hunter7, native7],"
+    "refinement={updates: 3, seconds: 6, past_interval: 2, opponents: [hunter7, native7],"
     " duels: {batches: 1, matches: 3}, crowds: {batches: 1, matches: 2}, ppo: {hidden: [4], minibatch: 64}}"
 )
 TINY = ["map=DM-Cloister", "population.size=4", "session.seconds=2", "validation={matches: 1, seconds: 5}", REFINEMENT]
@@ -130,12 +130,12 @@ def test_the_league_plays_most_those_whom_it_beats_least():
     assert pool.chances("duels") == pytest.approx(dict.fromkeys(chosen, 1 / 3))
 
 
-def test_past_selves_stay_spread_over_the_run():
-    pool = League({}, Layout([], []), 3)
-    for generation in range(121, 191):
-        pool.note_generation({"id": generation})
-    newest, middle, oldest = (genome["id"] for genome in pool.past)
-    assert newest == 190 and newest - middle >= 10 and middle - oldest >= 10
+def test_the_oldest_past_self_makes_room_and_its_payoffs_go_with_it():
+    pool = League({}, Layout([], []), 2)
+    for generation in (1, 11, 12):
+        pool.admit({"id": generation})
+        pool.note_match(f"past self {generation}", "duels", a_result(score=[1, 0]), 1)
+    assert (list(pool.members()), len(pool.payoffs)) == (["past self 12", "past self 11"], 2)
 
 
 @pytest.mark.parametrize(
@@ -154,6 +154,11 @@ def test_a_refinement_that_cannot_work_is_refused_before_anything_is_made(tmp_pa
     with pytest.raises(BadInput, match=complaint):
         league(tmp_path / "run", 2, *more, **options)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_refined_bot_does_not_start_an_evolution(finished, tmp_path):
+    with pytest.raises(BadInput, match="Go on with neatbots refine"):
+        train(load_config(), tmp_path / "run", start_from=str(finished))
 
 
 def test_without_jax_a_league_says_what_to_install_before_it_evolves(tmp_path, monkeypatch):
