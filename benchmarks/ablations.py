@@ -95,7 +95,7 @@ def refinement() -> None:
     )
     variants = {name: (runs_of("default")[0], settings) for name, settings in REFINEMENT_VARIANTS.items()}
     variants["No evolution before it"] = unlinked, []
-    short = ["--generations", SHORT, "--set", f"refinement.ppo.cooling={10 * SHORT}", "--set", "validation.every=0"]
+    short = ["--generations", SHORT, "--set", f"refinement.ppo.cooling={14 * SHORT}", "--set", "validation.every=0"]
     _train_all(
         [["refine", bot, "--run", _folder(name), *short, *_flags(more)] for name, (bot, more) in variants.items()]
     )

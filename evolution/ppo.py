@@ -40,13 +40,27 @@ def log_chance(exploration: Exploration, columns: Columns, steps: Any, mean: Any
     """How likely each step's action is from these outputs, but for a constant. `share` has cooled the noise."""
     actions, gaussian = steps[:, columns.action], np.zeros(len(exploration.keeping), np.float32)
     gaussian[exploration.gaussian_outputs()] = 1.0
-    scales = share * jnp.where(steps[:, columns.hints.start, None] > 0, *exploration.scales[::-1].astype(np.float32))
+    scales = _scales(exploration, columns, steps, share)
     total = -0.5 * (gaussian * ((actions - mean) / scales) ** 2).sum(axis=1)
     for choice in exploration.choices:
         logits, scores = (_options(choice, steps, values, scales) for values in (mean, actions))
         taken = jax.nn.one_hot(scores.argmax(axis=1), scores.shape[1])
         total += (taken * jax.nn.log_softmax(logits)).sum(axis=1)
     return total
+
+
+def neglect(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
+    """The cross-entropy of each choice among bids from an even one. Unlike entropy, it has a slope at a tiny chance."""
+    total, scales = 0.0, _scales(exploration, columns, steps, share)
+    for choice in (choice for choice in exploration.choices if choice.threshold is None):
+        logits = _options(choice, steps, mean, scales)
+        is_open = logits > SHUT
+        total -= (is_open * jax.nn.log_softmax(logits)).sum(axis=1) / jnp.maximum(is_open.sum(axis=1), 1)
+    return total
+
+
+def _scales(exploration: Exploration, columns: Columns, steps: Any, share: Any) -> Any:
+    return share * jnp.where(steps[:, columns.hints.start, None] > 0, *exploration.scales[::-1].astype(np.float32))
 
 
 def _options(choice: Choice, steps: Any, values: Any, scales: Any) -> Any:
@@ -117,33 +131,35 @@ class Learner:
         usable = np.delete(np.arange(len(steps)), np.cumsum(lengths) - 1)
         rate = settings.learning_rate * (1.0 + (LAST_RATE - 1.0) * self._coolness())
         rates = np.array([rate * min(self.updates / WARM_UP, 1.0), rate * CRITIC_RATE], np.float32)
+        curiosity = np.float32(settings.curiosity * (1.0 - self._coolness()))
         shape = max(round(len(usable) / settings.minibatch), 1), settings.minibatch
         for _ in range(settings.epochs):
             for chosen in np.resize(dice.permutation(usable), shape):
                 self._vectors, self._moments = self._descend(
-                    self._vectors, self._moments, steps[chosen], targets[chosen], share, rates
+                    self._vectors, self._moments, steps[chosen], targets[chosen], (share, curiosity), rates
                 )
 
-    def _judge(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, Any]:
-        """Returns the critic's value of each step, and the logarithm of the network's chance of its action."""
-        network, critic = map(dense.split, vectors, self._widths)
-        columns = self._columns
+    def _answers(self, vectors: Any, steps: Any) -> tuple[Any, Any]:
+        """Returns the critic's value of each step, and the network's outputs."""
+        (network, critic), columns = map(dense.split, vectors, self._widths), self._columns
         mean = steps[:, columns.base] + dense.forward(network, steps[:, columns.inputs], jax.nn.relu)
-        values = dense.forward(critic, steps[:, : columns.hints.stop], jax.nn.relu)[:, 0]
-        return values, log_chance(self._exploration, columns, steps, mean, share)
+        return dense.forward(critic, steps[:, : columns.hints.stop], jax.nn.relu)[:, 0], mean
 
-    def _appraisal(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, Any, Any]:
-        played = log_chance(self._exploration, self._columns, steps, steps[:, self._columns.mean], share)
-        return *self._judge(vectors, steps, share), played
+    def _appraisal(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, ...]:
+        """Returns the values, and the chances of the actions by the present weights and by those that played."""
+        values, mean = self._answers(vectors, steps)
+        means = mean, steps[:, self._columns.mean]
+        return values, *[log_chance(self._exploration, self._columns, steps, one, share) for one in means]
 
-    def _loss(self, vectors: Any, steps: Any, targets: Any, share: Any) -> Any:
-        (gains, returns, before), (values, chances) = targets.T, self._judge(vectors, steps, share)
-        ratios, clip = jnp.exp(jnp.minimum(chances - before, 2.0)), self._settings.clip
+    def _loss(self, vectors: Any, steps: Any, targets: Any, share: Any, curiosity: Any) -> Any:
+        (gains, returns, before), (values, mean) = targets.T, self._answers(vectors, steps)
+        played, clip = (self._exploration, self._columns, steps, mean, share), self._settings.clip
+        ratios = jnp.exp(jnp.minimum(log_chance(*played) - before, 2.0))
         surrogate = jnp.minimum(ratios * gains, jnp.clip(ratios, 1 - clip, 1 + clip) * gains)
-        return optax.l2_loss(values, returns).mean() - surrogate.mean()
+        return (optax.l2_loss(values, returns) - surrogate + curiosity * neglect(*played)).mean()
 
-    def _descent(self, vectors: Any, moments: Any, steps: Any, targets: Any, share: Any, rates: Any) -> Any:
-        gradients, stepped = jax.grad(self._loss)(vectors, steps, targets, share), []
+    def _descent(self, vectors: Any, moments: Any, steps: Any, targets: Any, cooled: Any, rates: Any) -> Any:
+        gradients, stepped = jax.grad(self._loss)(vectors, steps, targets, *cooled), []
         for vector, gradient, moment, sizes, rate in zip(vectors, gradients, moments, self._step_sizes, rates):
             clipped, _ = optax.clip_by_global_norm(LARGEST_GRADIENT).update(gradient * sizes, optax.EmptyState())
             change, moment = self._adam.update(clipped, moment)

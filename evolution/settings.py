@@ -164,7 +164,7 @@ class PpoSettings(BaseModel):
     hidden: list[Annotated[int, Field(ge=1, le=512)]] = Field(default=[96, 96], min_length=1, max_length=4)
     """The widths of the hidden layers, and of the critic's. A bot that was refined before keeps its own."""
     learning_rate: float = Field(default=6e-4, gt=0, le=0.1)
-    cooling: int = Field(default=660, ge=1)
+    cooling: int = Field(default=896, ge=1)
     """Over this many updates the learning rate falls to a tenth and the exploring noise to `last_noise`."""
     last_noise: float = Field(default=0.6, ge=0.05, le=1)
     discount: float = Field(default=0.98, ge=0, lt=1)
@@ -172,5 +172,7 @@ class PpoSettings(BaseModel):
     trace_decay: Chance = 0.9
     """The lambda of generalised advantage estimation."""
     clip: float = Field(default=0.2, gt=0, le=1)
+    curiosity: Size = 0.006
+    """How hard a weapon or a goal that is never chosen is brought back to be tried. It cools to nothing."""
     epochs: int = Field(default=2, ge=1, le=100)
     minibatch: int = Field(default=1024, ge=16, le=65536)

@@ -57,7 +57,7 @@ class Refinement(Section):
 
     after: int | None = Field(default=None, ge=0)
     """The generations of evolution before that. Left out, there is no refinement."""
-    updates: int = Field(default=10, ge=1, le=10_000)
+    updates: int = Field(default=14, ge=1, le=10_000)
     """In each generation from then on."""
     sensors: Sensors = SENSORS
     """These are added to the bot's own, as far as they go with them, and so are the motors."""
@@ -71,11 +71,11 @@ class Refinement(Section):
     past_selves: int = Field(default=3, ge=0, le=20)
     past_interval: int = Field(default=10, ge=1)
     """Its first generation joins the league, and then one in this many. The oldest makes room."""
-    seconds: float = Field(default=100.0, ge=1, le=600)
+    seconds: float = Field(default=70.0, ge=1, le=600)
     """Game seconds in a match."""
-    duels: Fixture = Fixture(batches=1, matches=32, learners=1, opponents=1, maps=["DM-Cloister"])
+    duels: Fixture = Fixture(batches=1, matches=36, learners=1, opponents=1, maps=["DM-Cloister"])
     crowds: Fixture = Fixture(
-        batches=2, matches=12, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
+        batches=2, matches=13, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
     )
     ppo: PpoSettings = PpoSettings()
 

@@ -17,7 +17,8 @@ from evolution.ppo import Learner
 from evolution.registry import PPO
 from evolution.rewiring import widen
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.match import Match, Result
+from gamebots_client.level.catalogue import BATCH_PERIOD
+from gamebots_client.play.match import Conditions, Match, Result
 from neatbots.arenas.simulator import SimArena
 from neatbots.config.refinement import GENERATED, Fixture
 from neatbots.config.schema import Config
@@ -33,6 +34,7 @@ from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
 from neatbots.training.scheduling import draw_conditions, genome_seat
 
 AHEAD = 2  # The matches of this many updates are under way at once, so that no worker waits for the learner.
+PERIOD_SPREAD = 0.45
 NEW_BID = -1.5  # A weapon that the bot could not ask for before starts with this bid.
 
 
@@ -131,7 +133,7 @@ class Refiner:
             for _ in range(fixture.batches):
                 name, venue = self._league.choose(kind, dice), self._draw_map(fixture, dice)
                 seats = (seat,) * fixture.learners + (members[name].seat(),) * fixture.opponents
-                conditions = draw_conditions(self.config, dice)
+                conditions = self._draw_conditions(dice)
                 matches = [
                     Match(venue, dice.getrandbits(63), rules.seconds, seats, conditions) for _ in range(fixture.matches)
                 ]
@@ -142,6 +144,14 @@ class Refiner:
         if not self._compiled:
             self._compile(batches[0][2])
         return _Round(batches, share, self._arena.begin(roll_out, [batch for _, _, batch in batches]))
+
+    def _draw_conditions(self, dice: random.Random) -> Conditions:
+        """Gradients tune the aim to the length of a tick, so that strays less from the usual than under evolution."""
+        drawn, usual = (
+            draw_conditions(self.config, dice),
+            float(np.clip(BATCH_PERIOD, *self.config.variation.batch_period)),
+        )
+        return replace(drawn, batch_period=usual + PERIOD_SPREAD * (drawn.batch_period - usual))
 
     def _draw_map(self, fixture: Fixture, dice: random.Random) -> str:
         name = self.config.map or dice.choice(fixture.maps)
