@@ -87,12 +87,13 @@ def _train(
     cluster: str | None = None,
 ) -> None:
     from neatbots.cli import training_report
+    from neatbots.config.staging import for_branching
     from neatbots.training import trainer
     from neatbots.training.continuity import continued
     from neatbots.training.monitor import Monitor
     from neatbots.views.dashboard import dashboard
 
-    monitor, config = Monitor(), continued(folder, config)
+    monitor, config = Monitor(), continued(folder, for_branching(config) if start_from else config)
     try:
         with terminal.live(lambda: dashboard(monitor, terminal.notices)):
             progress = training_report.Progress(folder.relocated(config), folder.path, monitor)

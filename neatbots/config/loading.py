@@ -16,6 +16,7 @@ from gamebots_client.play.parts import suggest
 from neatbots.config.centring import centred
 from neatbots.config.neat_ini import read_neat_ini
 from neatbots.config.schema import NO_SIGNAL, VERSION, Config
+from neatbots.config.staging import are_the_defaults, fitted_stages
 from neatbots.errors import BadInput, with_plugin_hint
 
 __all__ = ["differences", "dump_config", "load_config", "preset_names"]
@@ -60,7 +61,7 @@ def load_config(file: Path | None = None, preset: str | None = None, settings: S
         if layer.names_ini and isinstance(data["neat"], dict):  # One neat-python file takes the place of another.
             data["neat"]["neat_python"] = layer.data["neat"]["neat_python"]
     try:
-        return centred(_validated(data, has_own_stages=any("stages" in layer.data for layer in own)))
+        return centred(_validated(data))
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
 
@@ -76,14 +77,13 @@ def _preset_layers(name: str) -> list[Layer]:
     return [*_preset_layers(layer.data.pop("preset")), layer] if "preset" in layer.data else [layer]
 
 
-def _validated(data: dict[str, Any], has_own_stages: bool) -> Config:
-    """A preset's stages bring in its own signals, so they give way when a user takes some of those away."""
+def _validated(data: dict[str, Any]) -> Config:
     try:
         return Config.model_validate(data)
     except ValidationError as error:
-        if has_own_stages or not first_problem(error).reason.startswith(NO_SIGNAL):
+        if not (first_problem(error).reason.startswith(NO_SIGNAL) and are_the_defaults(data["stages"])):
             raise
-    return Config.model_validate(data | {"stages": []})
+    return Config.model_validate(data | {"stages": fitted_stages(data)})
 
 
 def as_settings(values: Mapping[str, Any]) -> list[str]:

@@ -7,6 +7,7 @@ from neatbots.config.centring import centred, without_centres
 from neatbots.config.loading import as_plain_data, differences, load_config
 from neatbots.config.references import Reference, references, renamed
 from neatbots.config.schema import Config
+from neatbots.config.staging import are_the_defaults
 from neatbots.errors import BadInput
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.storage.generations import Generation
@@ -95,7 +96,10 @@ def _on_released_default(config: Config, saved: Config) -> Config:
     default = load_config()
     mine, theirs, new, old = map(as_plain_data, (config, saved, default, Config()))
     searched_alike = default.model_copy(update={"neat": config.neat, "population": config.population})
-    merged = walk(mine, theirs, new | {"motors": as_plain_data(centred(searched_alike))["motors"]}, old)
+    new["motors"] = as_plain_data(centred(searched_alike))["motors"]
+    if are_the_defaults(mine["stages"]):
+        new["stages"] = mine["stages"]
+    merged = walk(mine, theirs, new, old)
     return config if merged == mine else Config.model_validate(merged)
 
 

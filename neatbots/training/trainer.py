@@ -14,6 +14,7 @@ from neatbots.arenas.journal import Journal
 from neatbots.arenas.simulator import SimArena
 from neatbots.arenas.workers import collecting_rarely, stop_unguarded_script
 from neatbots.config.schema import Config
+from neatbots.config.staging import for_branching
 from neatbots.errors import NeatbotsError
 from neatbots.storage.bots import Bot
 from neatbots.storage.files import checking
@@ -56,7 +57,7 @@ def train(
     """
     stop_unguarded_script(workers)
     folder = RunFolder(run)
-    config = continued(folder, config)
+    config = continued(folder, for_branching(config) if start_from else config)
     opponents = load_opponents(config)
     check_refinement(config, bool(servers or cluster))
     # What the run starts from is read first, so that a mistake in it leaves no folder behind.

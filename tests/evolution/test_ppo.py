@@ -3,7 +3,7 @@ import pytest
 
 from evolution import dense
 from evolution.exploration import ALWAYS, Choice, Columns, Experience, Exploration
-from evolution.ppo import Learner, advantages_of, log_chance
+from evolution.ppo import Learner, advantages_of, log_chance, neglect
 from evolution.settings import PpoSettings
 
 # The first output is Gaussian. The other two are bids, of which the second counts only while input 1 is positive.
@@ -29,6 +29,13 @@ def test_the_chance_of_an_action_leaves_out_a_bid_that_cannot_count():
     steps[:, 1], steps[:, COLUMNS.action] = (1, 0), (1.0, 0.0, 9.0)
     chances = log_chance(EXPLORATION, COLUMNS, steps, np.float32([[0.5, 0.0, np.log(3) / 2]] * 2), 1.0)
     assert np.asarray(chances) == pytest.approx([-0.5 + np.log(3 / 4), -0.5], abs=1e-5)
+
+
+def test_a_bid_that_is_never_chosen_is_neglected_in_proportion_to_how_far_behind_it_is():
+    steps = np.zeros((3, COLUMNS.action.stop), np.float32)
+    steps[:2, 1] = 1
+    losses = neglect(EXPLORATION, COLUMNS, steps, np.float32([[0, 0, 0], [0, 20, 0], [0, 20, 0]]), 1.0)
+    assert np.asarray(losses) == pytest.approx([np.log(2), 20, 0], abs=1e-4)
 
 
 def played(learner, dice):

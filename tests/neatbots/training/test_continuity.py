@@ -118,7 +118,7 @@ def test_a_released_run_from_a_neat_python_file_goes_on_with_what_it_saved(tmp_p
     (ini := tmp_path / "neat.ini").write_text("[DefaultGenome]\nactivation_default = sigmoid\n")
     saved = RunFolder(run).read_config()
     for generations in (3, 4):
-        settings = {"neat": ini, "motors": load_config().motors, "generations": generations}
+        settings = {"neat": ini, "motors": load_config(preset="reflex").motors, "generations": generations}
         neatbots.train(run, config=run / "config.yaml", settings=settings)
     assert dump_config(RunFolder(run).read_config()) == dump_config(saved.model_copy(update={"generations": 4}))
 

@@ -56,9 +56,20 @@ def test_a_stage_with_signals_that_cannot_work_is_explained(signals, complaint):
 
 def test_the_presets_stages_give_way_to_other_sensors_and_hold_back_added_ones():
     assert load_config(settings=["sensors=[constants, enemy_arcs]"]).stages == []
+    first, _, third, _ = load_config(settings=[f"sensors={json.dumps(Config().sensors)}"]).stages
+    assert (first, third.signals) == (load_config().stages[0], ["strafe", "double_jump"])
     more = load_config(settings=[f"sensors={json.dumps([*load_config().sensors, 'terrain_rays'])}"])
     last_ray, last_stage = len(more.layout().names().inputs) - 1, sum(stage.generations for stage in more.stages)
     assert last_ray in more.closed_at(last_stage)[0] and more.closed_at(last_stage + 1) == (set(), set())
+
+
+def test_a_branch_may_change_the_sensors_of_a_default_run_and_has_no_stages(tmp_path):
+    train(load_config(settings=[*TINY, "map=box", "generations=1"]), tmp_path / "a", workers=1)
+    config = load_config(tmp_path / "a" / "config.yaml", None, [f"sensors={json.dumps([*Config().sensors, 'motion'])}"])
+    assert len(config.stages) == 4
+    for _ in range(2):
+        train(config, tmp_path / "b", start_from=str(tmp_path / "a"), workers=1)
+    assert RunFolder(tmp_path / "b").read_config().stages == []
 
 
 def venues(*settings, simulated=True):
@@ -117,3 +128,8 @@ def test_a_new_run_of_reflex_is_not_taken_for_the_default(tmp_path):
     neatbots.train(tmp_path, preset="reflex", settings=RELEASED | {"generations": 1, "validation.every": 0})
     with pytest.raises(BadInput, match="the sensors differ"):
         neatbots.train(tmp_path, settings=RELEASED | {"generations": 2, "validation.every": 0})
+
+
+def test_a_released_run_with_its_own_sensors_resumes_too(tmp_path):
+    run = shutil.copytree(FIXTURES / "default-v1", tmp_path / "run")
+    assert len(neatbots.train(run, settings=RELEASED | {"sensors": Config().sensors, "generations": 2}).stats) == 2
