@@ -86,8 +86,10 @@ OPTIMISERS = {
 
 # A run's last generations may be refined by gradients. No population can choose that, but its state is saved alike.
 PPO = "ppo"
-STATE_SCHEMAS: dict[str, type[BaseModel]] = {name: kind.state_schema for name, kind in OPTIMISERS.items()}
-STATE_SCHEMAS |= {PPO: PpoState}
+
+
+def state_schema(kind: str) -> type[BaseModel]:
+    return PpoState if kind == PPO else OPTIMISERS[kind].state_schema
 
 
 def summarise(state: dict[str, Any]) -> Summary:

@@ -164,7 +164,7 @@ class PpoSettings(BaseModel):
     hidden: list[Annotated[int, Field(ge=1, le=512)]] = Field(default=[96, 96], min_length=1, max_length=4)
     """The widths of the hidden layers, and of the critic's. A bot that was refined before keeps its own."""
     learning_rate: float = Field(default=6e-4, gt=0, le=0.1)
-    cooling: int = Field(default=896, ge=1)
+    cooling: int = Field(default=1120, ge=1)
     """Over this many updates the learning rate falls to a tenth and the exploring noise to `last_noise`."""
     last_noise: float = Field(default=0.6, ge=0.05, le=1)
     discount: float = Field(default=0.98, ge=0, lt=1)

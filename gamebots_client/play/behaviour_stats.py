@@ -20,7 +20,8 @@ TRAP_SECONDS = 10.0  # A bot is trapped if it stays within that radius for a win
 
 
 @inner
-def count_percepts(percepts: Array, tallies: Array, histories: Array, rows: Array) -> None:
+def count_percepts(percepts: Array, tallies: Array, by_weapon: Array, histories: Array, rows: Array) -> None:
+    """`by_weapon` is the tallies again, viewed as BY_WEAPON."""
     for row in rows:
         percept, tally, history = percepts[row], tallies[row], histories[row]
         if history.life == percept.life:
@@ -32,7 +33,7 @@ def count_percepts(percepts: Array, tallies: Array, histories: Array, rows: Arra
         else:
             history.elapsed = history.winding = 0.0
             _settle(percept, history)
-        _count_fire(percept, tally)
+        _count_fire(percept, tally, by_weapon[row])
         _count_window(percept, tally, history)
         tally.health = percept.health
         if is_first_fight(tally):
@@ -139,10 +140,10 @@ def _count_contact(percept: Record, tally: Record, elapsed: float) -> None:
 
 
 @inner
-def _count_fire(percept: Record, tally: Record) -> None:
+def _count_fire(percept: Record, tally: Record, by_weapon: Record) -> None:
     """A projectile hits some ticks after it was fired, so a hit is credited to any firing tick that has none yet."""
     if percept.news.fired or (percept.news.hit_enemy and percept.weapon == SHIELD_GUN):
         tally.firing_ticks += 1
-        tally.weapon_ticks[max(percept.weapon, 0)] += 1
+        by_weapon.ticks[max(percept.weapon, 0)] += 1
     if percept.news.hit_enemy and tally.hitting_ticks < tally.firing_ticks:
         tally.hitting_ticks += 1

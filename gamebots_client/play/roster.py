@@ -13,7 +13,7 @@ from gamebots_client.play.guards import FINE, first_fault, order_refusal
 from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory, Signals, signals_of
 from gamebots_client.play.orders import clear_order, new_orders
 from gamebots_client.play.percepts import Needs, new_percepts
-from gamebots_client.play.tallies import HISTORY, new_tallies
+from gamebots_client.play.tallies import BY_WEAPON, HISTORY, new_tallies
 
 __all__ = ["Roster"]
 
@@ -25,6 +25,7 @@ class Roster:
         self.percepts = new_percepts(size)
         self.orders = new_orders(size)
         self.tallies = new_tallies(size)
+        self._by_weapon = self.tallies.view(BY_WEAPON)
         self.listeners: list[Callable[[Array, Array, Array], None]] = []
         self._histories = np.zeros(size, HISTORY)
         self._external = np.zeros(size, bool)
@@ -54,7 +55,7 @@ class Roster:
 
     def open_tick(self, rows: Array) -> None:
         """The first half of a decision completes the fresh percepts of these rows, and counts what they show."""
-        _open_tick(self.graph.arrays, self.percepts, self.orders, self.tallies, self._histories, rows)
+        _open_tick(self.graph.arrays, self.percepts, self.orders, self.tallies, self._by_weapon, self._histories, rows)
 
     def close_tick(self, rows: Array, external_orders: Array | None = None) -> None:
         """The second half asks the player. External seats get their rows of `external_orders`, or no orders."""
@@ -78,12 +79,14 @@ class Roster:
 
 
 @kernel
-def _open_tick(nav: Nav, percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
+def _open_tick(
+    nav: Nav, percepts: Array, orders: Array, tallies: Array, by_weapon: Array, histories: Array, rows: Array
+) -> None:
     for row in rows:
         percept = percepts[row]
         percept.nav_point = nearest_point(nav, vec(percept.location), percept.nav_point)
         clear_order(orders[row])
-    count_percepts(percepts, tallies, histories, rows)
+    count_percepts(percepts, tallies, by_weapon, histories, rows)
 
 
 @kernel

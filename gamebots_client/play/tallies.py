@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Array, record
-from gamebots_client.level.catalogue import WEAPON_COUNT
+from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.level.navgraph import MAX_NAV_POINTS
 
 __all__ = ["TALLY", "new_tallies"]
@@ -53,11 +53,12 @@ AMOUNTS = (
     "fighting_seconds",  # It had an enemy in view, and the trigger pulled.
     "range_seconds",  # These are the fighting seconds, weighted by the UU to the nearest enemy.
 )
-TALLY = record(
-    **dict.fromkeys(EVENT_COUNTS, INT),
-    **dict.fromkeys(AMOUNTS, REAL),
-    weapon_ticks=(INT, WEAPON_COUNT),  # These are the firing ticks, by the weapon in its hands.
-)
+WEAPON_TICKS = tuple(
+    f"{name}_ticks" for name in WEAPON_NAMES
+)  # These are the firing ticks, by the weapon in its hands.
+TALLY = record(**dict.fromkeys(EVENT_COUNTS, INT), **dict.fromkeys(AMOUNTS, REAL), **dict.fromkeys(WEAPON_TICKS, INT))
+# A tally's fields are plain numbers, so that it fits a table. A kernel finds a weapon's by number through this view.
+BY_WEAPON = record(counts=(INT, len(EVENT_COUNTS)), amounts=(REAL, len(AMOUNTS)), ticks=(INT, len(WEAPON_TICKS)))
 
 # The behaviour statistics remember this much of a bot's earlier ticks.
 HISTORY = record(

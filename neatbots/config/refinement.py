@@ -73,9 +73,9 @@ class Refinement(Section):
     """Its first generation joins the league, and then one in this many. The oldest makes room."""
     seconds: float = Field(default=70.0, ge=1, le=600)
     """Game seconds in a match."""
-    duels: Fixture = Fixture(batches=1, matches=36, learners=1, opponents=1, maps=["DM-Cloister"])
+    duels: Fixture = Fixture(batches=1, matches=24, learners=1, opponents=1, maps=["DM-Cloister"])
     crowds: Fixture = Fixture(
-        batches=2, matches=13, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
+        batches=2, matches=16, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
     )
     ppo: PpoSettings = PpoSettings()
 

@@ -11,6 +11,7 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Conditions, Match, Result
+from gamebots_client.play.tallies import WEAPON_TICKS
 from neatbots.arenas.arena import Arena
 from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
 from neatbots.storage.bots import Bot
@@ -47,7 +48,9 @@ def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str
     columns |= {"jumps": rows["jumps"], "dodges": rows["dodges"]}
     # These two are taken over the seats together, so that a seat which never fired does not count.
     columns["fighting_range"] = rows["range_seconds"].sum() / np.maximum(rows["fighting_seconds"].sum(), 1e-9)
-    columns |= dict(zip(WEAPON_USE, rows["weapon_ticks"].sum(axis=0) / max(rows["firing_ticks"].sum(), 1)))
+    columns |= {
+        use: rows[ticks].sum() / max(rows["firing_ticks"].sum(), 1) for use, ticks in zip(WEAPON_USE, WEAPON_TICKS)
+    }
     if native:
         columns = {name: columns["score" if name == "frags" else name] for name in KNOWN_OF_NATIVES}
     return {name: float(column.mean()) for name, column in columns.items()}

@@ -1,6 +1,7 @@
 """A generation file: every genome with its scores, and all that is needed to go on."""
 
 import operator
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, model_validator
 
 from evolution.optimiser import Genome, Summary
-from evolution.registry import PPO, STATE_SCHEMAS, summarise
+from evolution.registry import OPTIMISERS, PPO, state_schema, summarise
 from evolution.schemas import AnyGenome, Count, Number
 from gamebots_client.documents.problems import one_of
 from neatbots.fitness import ALWAYS_SCORED
@@ -100,7 +101,7 @@ def missing_stats(stats: Stats) -> list[str]:
 
 
 class _Optimiser(BaseModel):
-    kind: Annotated[str, one_of("optimiser", STATE_SCHEMAS)]
+    kind: Annotated[str, one_of("optimiser", ChainMap[str, Any](OPTIMISERS, {PPO: None}))]
     generation: Count
 
 
@@ -161,7 +162,7 @@ def read_generation(path: Path) -> Generation:
 
 def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Generation:
     checked, state = validated(path, _Population, content, *place), content["optimiser"]
-    validated(path, STATE_SCHEMAS[checked.optimiser.kind], state, *place, "optimiser")
+    validated(path, state_schema(checked.optimiser.kind), state, *place, "optimiser")
     genomes = summarise(state).genomes
     if checked.optimiser.generation != checked.generation or not genomes[0]["scores"].keys() >= {*ALWAYS_SCORED}:
         raise Damaged(

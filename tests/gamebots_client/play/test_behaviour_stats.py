@@ -3,7 +3,7 @@ import pytest
 
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
 from gamebots_client.play.orders import Leap, Trigger, new_orders
-from gamebots_client.play.tallies import HISTORY, accuracy, new_tallies
+from gamebots_client.play.tallies import BY_WEAPON, HISTORY, WEAPON_TICKS, accuracy, new_tallies
 from tests.rig import ROW, a_percept, show_enemy
 
 
@@ -13,7 +13,7 @@ def watched(change, ticks=41):
     for tick in range(ticks):
         percepts[0].time = tick / 4
         change(percepts, orders[0], tick)
-        count_percepts(percepts, tallies, histories, ROW)
+        count_percepts(percepts, tallies, tallies.view(BY_WEAPON), histories, ROW)
         count_orders(percepts, orders, tallies, histories, ROW)
     return tallies[0]
 
@@ -81,4 +81,4 @@ def test_range_is_taken_while_it_fires_at_somebody_and_firing_goes_to_the_weapon
 
     tally = watched(fight)
     assert (tally.fighting_seconds, tally.range_seconds) == (5, 3000)
-    assert tally.weapon_ticks.tolist() == [0] * 5 + [15, 5] + [0] * 5
+    assert [tally[name] for name in WEAPON_TICKS] == [0] * 5 + [15, 5] + [0] * 5

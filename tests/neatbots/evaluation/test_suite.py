@@ -28,7 +28,7 @@ def test_winning_every_match_still_leaves_doubt():
 
 def test_the_new_habits_are_shares_and_means_of_the_tallies():
     columns = {"windows": [8], "trapped_windows": [2], "seconds": [80], "strafing_seconds": [8], "firing_ticks": [4]}
-    columns |= {"fighting_seconds": [5], "range_seconds": [3500], "weapon_ticks": [[0, 1, 0, 3] + [0] * 8]}
+    columns |= {"fighting_seconds": [5], "range_seconds": [3500], "assault_rifle_ticks": [1], "shock_rifle_ticks": [3]}
     data = evaluate(
         load_bot("random"), load_bot("hunter"), Trial("box", 0, 2), StagedArena(lambda _: columns)
     ).as_data()

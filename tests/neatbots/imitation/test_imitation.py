@@ -139,7 +139,7 @@ def test_record_and_imitate_give_a_bot_that_can_seed_neat(tmp_path):
     assert "exists" in neatbots(*record, cwd=tmp_path, expect=2).stderr
     summary = json.loads(neatbots("imitate", "it.json.gz", "--out", "pupil.json", "--json", cwd=tmp_path).stdout)
     assert summary["held_out_error"] < summary["error_of_the_mean"]
-    run(tmp_path / "run", 1, start_from=str(tmp_path / "pupil.json"))
+    run(tmp_path / "run", 1, preset="reflex", start_from=str(tmp_path / "pupil.json"))
     first = RunFolder(tmp_path / "run").read_generation(1).optimiser["genomes"][0]
     assert first["links"] == load_bot(str(tmp_path / "pupil.json")).player["genome"]["links"]
 

@@ -22,7 +22,7 @@ SELF_PLAY = ["session.opponents=[archive]", "neat.archive_size=2"]
 
 
 def trained(path, generations, *settings):
-    train(load_config(settings=[*TINY, f"generations={generations}", *settings]), path, workers=1)
+    train(load_config(preset="reflex", settings=[*TINY, f"generations={generations}", *settings]), path, workers=1)
     return RunFolder(path).read_generation(generations)
 
 
