@@ -3,6 +3,7 @@
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, put
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.leaps import dodge, jump
 from gamebots_sim.state.game import NO_MODE
 from gamebots_sim.weapons.handling import change_weapon, pull_trigger
@@ -10,7 +11,7 @@ from gamebots_sim.weapons.tables import PRIMARY, SECONDARY
 
 
 @inner
-def press_buttons(game: Record, pawn: Record) -> bool:
+def press_buttons(game: Record, geometry: Geometry, pawn: Record) -> bool:
     """Returns whether the body dodged."""
     command = pawn.command
     if command.change_weapon:
@@ -21,7 +22,7 @@ def press_buttons(game: Record, pawn: Record) -> bool:
         pawn.pitch = 0.0
     if command.jump:
         jump(game, pawn)
-    dodged = command.dodge and dodge(game, pawn)
+    dodged = command.dodge and dodge(game, geometry, pawn)
     if not command.keep_trigger:
         if command.primary or command.secondary:
             pull_trigger(game, pawn, PRIMARY if command.primary else SECONDARY)

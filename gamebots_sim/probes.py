@@ -166,7 +166,7 @@ def restart(game: Record) -> None:
     game.first_blood = False
     for pawn in game.pawns[: game.pawn_count]:
         pawn.score = pawn.deaths = 0
-        pawn.respawn_at = -np.inf
+        pawn.respawn_at, pawn.awaits_fire = -np.inf, False
 
 
 @kernel

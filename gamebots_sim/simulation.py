@@ -23,9 +23,10 @@ class Simulation:
     """There is a game for each seed. Rows count through the first game's slots, then the second's."""
 
     def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory, watched: bool = True) -> None:
-        """Unless the games are `watched`, only the players read the percepts, so their unread rays are not cast."""
+        """Games that are not `watched` keep no effects, and cast no ray that their players ignore."""
         self.level, self.geometry, self._watched = level, level.geometry, watched
         self.games, self._safe_ground = new_games(level, seeds), safe_ground(level)
+        self.games["watched"] = watched
         self.roster = Roster(level.graph, rows, players)
         self.needs = [Needs()] * rows
         self._senses = np.zeros(rows, SENSES)
@@ -38,6 +39,7 @@ class Simulation:
         """Start new games, with nobody in them, in the same arrays."""
         self.games.view(np.uint8).fill(0)
         lay_out(self.games, self.level, seeds)
+        self.games["watched"] = self._watched
         self.roster.clear(slice(None))
 
     def seat_player(self, row: int, description: Description, seed: int) -> None:

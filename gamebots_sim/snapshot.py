@@ -1,15 +1,17 @@
 """A copy of what a spectator would see of a game, for replays and pages. Taking one changes nothing in the game."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import along, facing
+from gamebots_client.play.percepts import NOBODY
 from gamebots_sim import probes
 from gamebots_sim.geometry.tree import Geometry
-from gamebots_sim.state.game import KEPT_KILLS, eye
-from gamebots_sim.weapons.tables import MODES, Firing
+from gamebots_sim.state.effects import KEPT_EFFECTS
+from gamebots_sim.state.game import KEPT_KILLS, NO_MODE, eye
+from gamebots_sim.weapons.tables import LOCK_SECONDS, MODES, Firing
 
 BEAM_LENGTH = 5000.0  # This is in UU.
 _OF_PAWN = {
@@ -19,11 +21,14 @@ _OF_PAWN = {
     "pitch": REAL,
     "alive": BOOL,
     "crouched": BOOL,
+    "grounded": BOOL,
     "health": INT,
     "score": INT,
     "deaths": INT,
 }
-POSE = record(**_OF_PAWN, weapon=INT, firing=BOOL)
+POSE = record(**_OF_PAWN, weapon=INT, firing=BOOL, shielding=BOOL, amplified=BOOL, protected=BOOL)
+FLIGHT = record(serial=INT, kind=INT, owner=INT, load=INT, location=VECTOR)
+DROPPED = record(weapon=INT, location=VECTOR)
 
 
 class Snapshot(NamedTuple):
@@ -34,9 +39,45 @@ class Snapshot(NamedTuple):
     items: Array  # This says of each item of the level whether it is there.
     kills: Array  # These are the newest KILL records, the oldest of them first.
     kill_count: int  # This counts all kills so far.
+    flights: Array  # There is a FLIGHT for each projectile.
+    drops: Array  # There is a DROPPED for each weapon that lies about.
+    lifts: Array  # This is the height of each lift's platform.
+    effects: Array  # These are the newest EFFECT records, in a ring.
+    effect_count: int
+
+    def effects_since(self, count: int) -> Array:
+        """`count` is an earlier snapshot's `effect_count`."""
+        return self.effects[np.arange(max(count, self.effect_count - KEPT_EFFECTS), self.effect_count) % KEPT_EFFECTS]
 
     def kills_since(self, earlier: "Snapshot") -> Array:
         return self.kills[max(len(self.kills) - (self.kill_count - earlier.kill_count), 0) :]
+
+
+class Kit(NamedTuple):
+    """What a player knows of itself, and others cannot see."""
+
+    health: int
+    armor: int
+    amplified: float  # Double damage lasts this many more seconds.
+    next_weapon: int  # It is changing to this one, or to NO_WEAPON.
+    owned: list[int]
+    ammo: list[list[int]]  # The axes are [weapon, pool].
+    load: int  # A mode that is being charged holds this many shots.
+    quarry: int  # The Rocket Launcher is locked on this slot, or on NOBODY.
+
+
+def take_kit(game: Record, pawn: Record) -> Kit:
+    arms, time = pawn["arms"], float(game["time"])
+    return Kit(
+        max(int(pawn["health"]), 0),
+        int(pawn["armor"]),
+        round(max(float(pawn["udamage_until"]) - time, 0.0), 1),
+        int(arms["next_weapon"]),
+        arms["owned"].tolist(),
+        arms["ammo"].tolist(),
+        0 if arms["charging"] == NO_MODE else int(arms["load"]),
+        int(arms["quarry"]) if time >= arms["quarry_since"] + LOCK_SECONDS else NOBODY,
+    )
 
 
 def take_snapshot(game: Record, geometry: Geometry, period: float) -> Snapshot:
@@ -46,16 +87,31 @@ def take_snapshot(game: Record, geometry: Geometry, period: float) -> Snapshot:
     for name in _OF_PAWN:
         poses[name] = pawns[name]
     poses["weapon"], poses["firing"] = pawns["arms"]["weapon"], pawns["arms"]["fired_at"] > time - period
+    poses["shielding"], poses["amplified"] = pawns["arms"]["shield_up"], pawns["udamage_until"] > time
+    poses["protected"] = pawns["protected_until"] > time
+    flights, drops = game["projectiles"][: game["projectile_count"]], game["drops"][: game["drop_count"]]
     beams = [_beam(game, geometry, pawn) for pawn in pawns[poses["firing"] & poses["alive"]] if _is_hitscan(pawn)]
     return Snapshot(
         time,
         poses,
         np.array(beams).reshape(-1, 2, 3),
-        game["projectiles"]["location"][: game["projectile_count"]].copy(),
+        flights["location"].copy(),
         game["items"]["back_at"][: game["item_count"]] <= time,
         game["kills"][np.arange(max(kill_count - KEPT_KILLS, 0), kill_count) % KEPT_KILLS],
         kill_count,
+        _narrowed(flights, FLIGHT),
+        _narrowed(drops[drops["ends_at"] > time], DROPPED),
+        game["lifts"]["high"][: game["lift_count"], 2].copy(),
+        game["effects"].view(np.uint8).copy().view(game["effects"].dtype),  # Bytes copy much faster than fields.
+        int(game["effect_count"]),
     )
+
+
+def _narrowed(rows: Array, kind: np.dtype[Any]) -> Array:
+    narrow = np.zeros(len(rows), kind)
+    for name in kind.names or ():
+        narrow[name] = rows[name]
+    return narrow
 
 
 def _is_hitscan(pawn: Record) -> bool:

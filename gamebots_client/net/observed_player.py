@@ -27,6 +27,7 @@ MOST_WAITING = 1000  # This many batches may wait for their rays to be cast. Old
 
 class ObservedPlayer:
     graph: NavGraph
+    level_name: str
 
     def __init__(self, reactor: Any, address: Address) -> None:
         self._reactor, self._address = reactor, address
@@ -35,7 +36,7 @@ class ObservedPlayer:
 
     async def connect(self, name: str) -> None:
         info = await read_level_info(self._reactor, self._address)
-        self.graph, self._view = info.graph, ObservedView(info)
+        self.graph, self.level_name, self._view = info.graph, info.game.level, ObservedView(info)
         self._control = await ControlConnection.open(self._reactor, self._address)
         self._connections.append(self._control)
         await self._control.handshake()

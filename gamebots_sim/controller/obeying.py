@@ -23,7 +23,7 @@ def obey(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
     _move(pawn, order)
     _focus(game, geometry, pawn, order)
     _set_buttons(pawn.command, order)
-    dodged = press_buttons(game, pawn)
+    dodged = press_buttons(game, geometry, pawn)
     if dodged and order.focus != Focus.POINT and pawn.controller.focus != FocusKind.PLAYER:
         _face_point(pawn.controller, along(eye(pawn), facing(pawn.yaw, 0.0), rules.DODGE_FOCUS_DISTANCE))
     if order.trigger >= Trigger.PRIMARY:

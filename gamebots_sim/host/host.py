@@ -9,15 +9,19 @@ from functools import cached_property
 import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import BATCH_PERIOD, WEAPONS
-from gamebots_client.play.match import Description, PlayerFactory, Seat
+from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory, Seat
 from gamebots_client.play.orders import Movement, Trigger, new_orders
 from gamebots_client.play.percepts import MAX_PLAYERS, Needs
 from gamebots_sim import probes
+from gamebots_sim.host.controls import Controls
+from gamebots_sim.host.trail import Trail
 from gamebots_sim.level import Level
 from gamebots_sim.maps.linking import ReachTester
 from gamebots_sim.simulation import Simulation
-from gamebots_sim.snapshot import Snapshot, take_snapshot
+from gamebots_sim.snapshot import Kit, Snapshot, take_kit, take_snapshot
+from gamebots_sim.state.player_rules import HUMAN, PLAYER_RULES
 from gamebots_sim.state.rules import MOMENT
 from gamebots_sim.stepping.setup import seat_pawn
 
@@ -27,7 +31,8 @@ class Control(Enum):
 
     PLAYER = auto()  # The host asks the seat's own player, four times a second.
     ORDERS = auto()  # The caller gives orders, as a GameBots connection does.
-    COMMANDS = auto()  # The caller writes the Command, as keys and a mouse do.
+    COMMANDS = auto()  # The caller writes the Command.
+    PERSON = auto()  # The caller gives keys and a view to the player's `controls`, and it has a human's rule values.
 
 
 class _NoPlayer:
@@ -46,6 +51,7 @@ class HostedPlayer:
     id: str
     name: str
     pawn: Record
+    controls: Controls | None = None
 
 
 class Host:
@@ -56,7 +62,9 @@ class Host:
         self.serials = Counter[str]()
         self.listeners: list[Callable[[Array], None]] = []  # Each is given every new stretch of the log of events.
         self._has_players, self._played_rows = players is not None, np.zeros(MAX_PLAYERS, bool)
-        self._next_decision_at = 0.0
+        self._next_decision_at, self._trail = 0.0, Trail()
+        self._followers: dict[int, Callable[[Array], None]] = {}
+        self._perceived_rows = np.zeros(MAX_PLAYERS, bool)  # These are played or followed.
         self._orders, self._one_row = new_orders(MAX_PLAYERS), np.eye(MAX_PLAYERS, dtype=bool)
 
     @property
@@ -87,18 +95,32 @@ class Host:
             return None
         if control is Control.PLAYER:
             self._simulation.roster.clear(slice(slot, slot + 1))
-            self._simulation.seat_player(slot, seat.player, int(self.game["rng_state"]))
-        self._played_rows[slot] = control is Control.PLAYER
+            seed = derive_seed(int(self.game["rng_state"]), self.serials["player"])
+            self._simulation.seat_player(slot, seat.player, seed)
+        self._played_rows[slot] = self._perceived_rows[slot] = control is Control.PLAYER
         pawn = seat_pawn(self.game, slot, seat)
-        pawn["profile"]["takes_orders"] = control is not Control.COMMANDS
-        player_id = self.object_id(f"{'GBxBot' if seat.native else 'ObservedRemoteBot'}{self.serials['player']}")
+        pawn["profile"]["takes_orders"] = control in (Control.PLAYER, Control.ORDERS)
+        kind = "GBxPlayer" if control is Control.PERSON else "GBxBot" if seat.native else "ObservedRemoteBot"
+        member = self.members[slot] = HostedPlayer(
+            slot, self.object_id(f"{kind}{self.serials['player']}"), seat.name, pawn
+        )
         self.serials["player"] += 1
-        self.members[slot] = HostedPlayer(slot, player_id, seat.name, pawn)
-        return self.members[slot]
+        if control is Control.PERSON:
+            self.set_rules(member, **dict.fromkeys(PLAYER_RULES.names or (), 0) | HUMAN)
+            member.controls = Controls(self.game, pawn, self._trail)
+        return member
+
+    def follow(self, member: HostedPlayer, needs: Needs, listener: Callable[[Array], None]) -> None:
+        """Give `listener` what a bot would perceive in the place of this new player, as one row, at each tick."""
+        self._simulation.roster.clear(slice(member.slot, member.slot + 1))
+        self._simulation.seat_player(member.slot, EXTERNAL, 0)
+        self._simulation.set_needs(member.slot, needs)
+        self._followers[member.slot], self._perceived_rows[member.slot] = listener, True
 
     def leave(self, member: HostedPlayer) -> None:
         probes.remove(self.game, member.slot)
-        self._played_rows[member.slot] = False
+        self._played_rows[member.slot] = self._perceived_rows[member.slot] = False
+        self._followers.pop(member.slot, None)
         del self.members[member.slot]
 
     def order_of(self, member: HostedPlayer) -> Record:
@@ -117,6 +139,11 @@ class Host:
         for name, value in values.items():
             member.pawn["rules"][name] = value
 
+    def come_back(self, member: HostedPlayer, score: int, deaths: int) -> None:
+        """Give a new player the standing that it had when it left. It waits for its spawn as if it had died."""
+        member.pawn["score"], member.pawn["deaths"] = score, deaths
+        member.pawn["respawn_at"] = self.time + member.pawn["rules"]["respawn_delay"][0]
+
     def set_score(self, member: HostedPlayer, score: int) -> None:
         member.pawn["score"] = score
 
@@ -128,19 +155,33 @@ class Host:
 
     def step(self, seconds: float, ask_players: bool = True) -> None:
         """Move the game on, tell the listeners what happened, and ask the host's own players if it is their time."""
+        people = [member.controls for member in self.members.values() if member.controls]
+        for controls in people:
+            controls.before_step()
         self._simulation.run(seconds)
+        for controls in people:
+            controls.after_step()
+        if people:
+            self._trail.note(self.game)
         self.deliver_events()
-        if ask_players and self._played_rows.any() and self.time + MOMENT >= self._next_decision_at:
-            self._next_decision_at, roster = self.time + BATCH_PERIOD, self._simulation.roster
-            roster.close_tick(self._simulation.open_tick(self._played_rows))
-            self._simulation.obey(roster.orders, self._played_rows)
+        if ask_players and self._perceived_rows.any() and self.time + MOMENT >= self._next_decision_at:
+            self._next_decision_at = self.time + BATCH_PERIOD
+            self._decide()
+
+    def _decide(self) -> None:
+        roster, rows = self._simulation.roster, self._simulation.open_tick(self._perceived_rows)
+        for slot, listener in self._followers.items():
+            if slot in rows:
+                listener(roster.percepts[slot : slot + 1])
+        roster.close_tick(rows)
+        self._simulation.obey(roster.orders, self._played_rows)
 
     def deliver_events(self) -> None:
         """Empty the log. A step does this itself, so only a change between two steps calls for it."""
         if not self.game["event_count"]:
             return
         events: Array = self.game["events"][: self.game["event_count"]].copy()
-        if self._played_rows.any():
+        if self._perceived_rows.any():
             self._simulation.report_events()
         self.game["event_count"] = 0
         for listener in self.listeners:
@@ -149,3 +190,10 @@ class Host:
     def snapshot(self, period: float = BATCH_PERIOD) -> Snapshot:
         """Its poses are by slot, and show as firing those who fired in the last `period` seconds."""
         return take_snapshot(self.game, self.geometry, period)
+
+    def compile_snapshots(self) -> None:
+        """A snapshot needs a kernel only once somebody fires."""
+        probes.probe_line(self.game, self.geometry, np.zeros(1, probes.PROBE)[0], 0)
+
+    def kit_of(self, member: HostedPlayer) -> Kit:
+        return take_kit(self.game, member.pawn)

@@ -12,7 +12,7 @@ from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.protocol import commands, messages
 from gamebots_sim import probes
 from gamebots_sim.host.clock import Clock
-from gamebots_sim.host.host import Host, HostedPlayer
+from gamebots_sim.host.host import Control, Host, HostedPlayer
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.connections.connection import MockConnection
@@ -40,6 +40,7 @@ class MockServer:
             name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")
         }
         self.connections: list[MockConnection] = []
+        self.tick_listeners: list[Callable[[], None]] = []
         self.loads = 0
         self._ports = Ports(self)
         self.clock = Clock(reactor, settings.tick / TIME_DILATION / settings.speed, self._tick, self._lockstep_wait)
@@ -49,6 +50,14 @@ class MockServer:
     @property
     def address(self) -> Address:
         return self._ports.address
+
+    @property
+    def has_ended(self) -> bool:
+        return self._ended
+
+    @property
+    def seconds_played(self) -> float:
+        return self._played
 
     def _load(self, name: str) -> None:
         self.host = Host(self.levels[name], derive_seed(self.settings.seed + self.loads, "game"), self._natives)
@@ -96,6 +105,8 @@ class MockServer:
             if isinstance(connection, MockControlConnection) or not (self.paused or self._ended):
                 connection.tick(seconds)
             connection.flush()
+        for listener in self.tick_listeners:
+            listener()
 
     def deliver_events(self) -> None:
         self.host.deliver_events()
@@ -148,8 +159,8 @@ class MockServer:
                 self.remove_player(link.member)
                 self.note_answer()
 
-    def add_player(self, seat: Seat) -> HostedPlayer | None:
-        if member := self.host.join(seat):
+    def add_player(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
+        if member := self.host.join(seat, control):
             self.broadcast(messages.Joined(id=member.id, name=member.name))
         return member
 

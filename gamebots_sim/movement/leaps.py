@@ -2,17 +2,23 @@
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import facing, put, scale
-from gamebots_client.level.catalogue import DODGE_INTERVAL
+from gamebots_client.kernels.vectors import along, dot, facing, put, raised, scale, vec
+from gamebots_client.level.catalogue import BODY_RADIUS, DODGE_INTERVAL
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NEVER, NO_LIFT, is_due
+from gamebots_sim.state.tracing import distance_to_level
 
 
 @inner
 def jump(game: Record, pawn: Record) -> None:
     command, second = pawn.command, pawn.rules.second_jump_speed
-    if not pawn.grounded or (pawn.crouched and not pawn.rules.jumps_crouched):
+    if not pawn.grounded:
+        if pawn.rules.apex_jump and not pawn.leaps.jumped_twice and abs(pawn.velocity[2]) < rules.APEX_SPEED:
+            pawn.velocity[2], pawn.leaps.jumped_twice = second * game.jump_boost, True
+        return
+    if pawn.crouched and not pawn.rules.jumps_crouched:
         return
     full_force = rules.JUMP_SPEED + (second if command.double_jump else 0.0)
     force = command.jump_force if command.jump_force > 0 else full_force
@@ -27,12 +33,17 @@ def jump(game: Record, pawn: Record) -> None:
 
 
 @inner
-def dodge(game: Record, pawn: Record) -> bool:
+def dodge(game: Record, geometry: Geometry, pawn: Record) -> bool:
     """Returns whether the rules allowed it."""
     leaps = pawn.leaps
-    if not is_due(game, leaps.dodge_ready_at) or not (pawn.grounded or pawn.rules.air_dodge):
+    if not is_due(game, leaps.dodge_ready_at) or (pawn.crouched and pawn.rules.standing_dodge):
         return False
-    leaps.dodge_ready_at, leaps.dodge_angle = game.time + DODGE_INTERVAL, pawn.command.dodge_angle
+    if not (
+        pawn.grounded or pawn.rules.air_dodge or (pawn.rules.wall_dodge and _has_wall_behind(game, geometry, pawn))
+    ):
+        return False
+    leaps.dodge_ready_at = NEVER if pawn.rules.dodge_lands else game.time + DODGE_INTERVAL
+    leaps.dodge_angle = pawn.command.dodge_angle
     if pawn.command.double_dodge:
         leaps.second_dodge_at = game.time + rules.SECOND_DODGE_DELAY
     _push_aside(pawn)
@@ -40,10 +51,27 @@ def dodge(game: Record, pawn: Record) -> bool:
 
 
 @inner
+def _has_wall_behind(game: Record, geometry: Geometry, pawn: Record) -> bool:
+    behind, reach = scale(facing(pawn.yaw + pawn.command.dodge_angle, 0.0), -1.0), BODY_RADIUS + rules.WALL_DODGE_REACH
+    return distance_to_level(game, geometry, vec(pawn.location), behind, reach) < reach
+
+
+@inner
 def _push_aside(pawn: Record) -> None:
-    x, y, _ = scale(facing(pawn.yaw + pawn.leaps.dodge_angle, 0.0), rules.DODGE_SPEED * pawn.rules.speed)
-    put(pawn.velocity, (x, y, rules.DODGE_LIFT))
+    heading = facing(pawn.yaw + pawn.leaps.dodge_angle, 0.0)
+    velocity, across = scale(heading, rules.DODGE_SPEED * pawn.rules.speed), (-heading[1], heading[0], 0.0)
+    if pawn.rules.dodge_drifts:
+        velocity = along(velocity, across, dot(vec(pawn.velocity), across))
+    put(pawn.velocity, raised(velocity, rules.DODGE_LIFT))
     leave_ground(pawn)
+
+
+@inner
+def land_leaps(game: Record, pawn: Record) -> None:
+    pawn.leaps.jumped_twice = False
+    if pawn.leaps.dodge_ready_at == NEVER:
+        pawn.leaps.dodge_ready_at = game.time + rules.DODGE_REST
+        put(pawn.velocity, scale(vec(pawn.velocity), rules.DODGE_LANDING_SHARE))
 
 
 @inner
@@ -61,3 +89,6 @@ def finish_leaps(game: Record, pawn: Record) -> None:
 @inner
 def cancel_leaps(pawn: Record) -> None:
     pawn.leaps.second_jump_at = pawn.leaps.second_dodge_at = NEVER
+    pawn.leaps.jumped_twice = False
+    if pawn.rules.dodge_lands:
+        pawn.leaps.dodge_ready_at = 0.0

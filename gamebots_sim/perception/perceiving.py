@@ -55,7 +55,7 @@ def report_events(games: Array, percepts: Array, tallies: Array) -> None:
 
 @inner
 def is_hit_reported(game: Record, event: Record) -> bool:
-    return event.other != NOBODY and not (event.fatal and game.pawns[event.slot].profile.native)
+    return event.other != NOBODY and not (event.fatal and game.pawns[event.slot].rules.silent_death)
 
 
 @inner

@@ -20,6 +20,7 @@ COMMAND = record(
     pitch=REAL,
     turn=REAL,
     snap=BOOL,  # The next shot goes along those angles, as it does when the server aims.
+    seen_at=REAL,  # If this is not zero, instant shots meet the game as it was at that time.
     # These buttons are held.
     crouch=BOOL,
     walk=BOOL,

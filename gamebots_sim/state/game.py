@@ -17,6 +17,7 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.level.navgraph import MAX_ITEMS
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
 from gamebots_sim.state.command import COMMAND
+from gamebots_sim.state.effects import EFFECT, KEPT_EFFECTS
 from gamebots_sim.state.player_rules import PLAYER_RULES
 from gamebots_sim.state.rules import MOMENT
 
@@ -67,7 +68,14 @@ CONTROLLER = record(
     acquired_at=REAL,
 )
 
-LEAPS = record(second_jump_at=REAL, second_jump_speed=REAL, dodge_ready_at=REAL, second_dodge_at=REAL, dodge_angle=REAL)
+LEAPS = record(
+    second_jump_at=REAL,
+    second_jump_speed=REAL,
+    jumped_twice=BOOL,  # It has used its jump in the air since it last landed.
+    dodge_ready_at=REAL,
+    second_dodge_at=REAL,
+    dodge_angle=REAL,
+)
 
 ARMS = record(
     trigger=INT,  # This is the fire mode that is held, or NO_MODE.
@@ -85,6 +93,8 @@ ARMS = record(
     shield_up=BOOL,
     shield_tick_at=REAL,
     dual=BOOL,
+    quarry=INT,  # The Rocket Launcher has been aimed at this player since `quarry_since`.
+    quarry_since=REAL,
     owned=(FLAGS, WEAPON_COUNT),
     ammo=(INT, (WEAPON_COUNT, 2)),
 )
@@ -112,6 +122,7 @@ PAWN = record(
     deaths=INT,
     spawned_at=REAL,
     respawn_at=REAL,
+    awaits_fire=BOOL,  # It respawns only when it presses fire.
     has_start=BOOL,  # It is to spawn at `location`, and not at a start.
     awaits_loadout=BOOL,
     wall_notice_at=REAL,
@@ -137,6 +148,7 @@ PAWN = record(
     player_blockers=(INT, MAX_PLAYERS),  # Each is the face that last hid a player from it.
     near_items=(np.uint16, MAX_ITEMS),
     item_blockers=(INT, MAX_ITEMS),
+    seen=(REAL, (MAX_PLAYERS, 3)),  # Its screen showed the players here, at its Command's `seen_at`.
 )
 PROJECTILE = record(
     kind=INT,
@@ -152,6 +164,8 @@ PROJECTILE = record(
     load=INT,  # Only a bio glob has a load.
     bounces=INT,  # A flak chunk has this many bounces left.
     pulses=INT,  # A warhead has given this many pulses since it went off.
+    quarry=INT,  # A homing rocket follows this player, and next steers at `steers_at`.
+    steers_at=REAL,
 )
 ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
 DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
@@ -215,6 +229,7 @@ GAME = record(
     trap_check_at=REAL,
     weapon_stay=BOOL,
     peaceful=BOOL,  # While the map is changing, nobody can be hurt.
+    watched=BOOL,  # Its effects are kept.
     first_blood=BOOL,
     last_start=INT,
     first_shooter=INT,
@@ -225,6 +240,7 @@ GAME = record(
     event_count=INT,
     kill_count=INT,  # This counts every kill so far, though `kills` keeps only the newest, in a ring.
     sound_count=INT,  # The same holds for `sounds`.
+    effect_count=np.int64,  # It holds for `effects` too.
     item_count=INT,
     start_count=INT,
     lift_count=INT,
@@ -243,6 +259,7 @@ GAME = record(
     projectiles=(PROJECTILE, MAX_PROJECTILES),
     kills=(KILL, KEPT_KILLS),
     sounds=(PICKUP_SOUND, KEPT_SOUNDS),
+    effects=(EFFECT, KEPT_EFFECTS),
     events=(EVENT, MAX_EVENTS),
 )
 

@@ -30,6 +30,12 @@ SECOND_DODGE_DELAY = 0.4
 DODGE_FOCUS_DISTANCE = 1200.0
 TURN_FOCUS_DISTANCE = 500.0  # ROTATE, CMOVE and TURNTO with a rotation put the focal point this far away.
 NATIVE_SAFE_LANDING = 1320.0  # This is in UU/s.
+HUMAN_SAFE_LANDING = 1200.0
+APEX_SPEED = 100.0  # A person can jump again while rising or falling more slowly than this.
+DOUBLE_TAP = 0.25  # Two presses of a direction within this time are a dodge.
+WALL_DODGE_REACH = 32.0  # This is measured from the body's side.
+DODGE_LANDING_SHARE = 0.1  # A person's dodge ends by cutting the speed to this share.
+DODGE_REST = 0.35  # The next one needs this long after the landing.
 STOMP_BOUNCE = 244.0
 STOMP_SPEED_PER_DAMAGE = 400.0
 
@@ -44,6 +50,7 @@ LIFT_SPOT_RANGE = 500.0  # A lift's centre is reported this near, even unseen.
 
 NATIVE_RESPAWN_DELAY = (0.45, 1.45)
 NATIVE_SPAWN_PROTECTION = 2.0
+HUMAN_RESPAWN_DELAY = 1.0
 SPAWN_RETRY = 1.0
 MAX_ADRENALINE = 100
 KILL_ADRENALINE, FIRST_BLOOD_ADRENALINE, SUICIDE_ADRENALINE = 5, 10, -2

@@ -8,6 +8,7 @@ from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.controller.steering import begin_move, note_teleport
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
+from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
 from gamebots_sim.weapons.damage import hurt, kill
 from gamebots_sim.weapons.tables import DamageType
@@ -60,6 +61,7 @@ def _touch_teleporters(game: Record, pawn: Record) -> None:
                 pawn.yaw, pawn.in_teleporter = teleporter.exit_yaw, True
                 leave_ground(pawn)
                 note_teleport(pawn.controller)
+                show(game, EffectKind.ARRIVAL, pawn.slot, 0, vec(pawn.location))
             return
     pawn.in_teleporter = False
 

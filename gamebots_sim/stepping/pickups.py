@@ -36,6 +36,7 @@ from gamebots_client.level.catalogue import (
 from gamebots_sim.geometry.faces import WALKABLE_NORMAL_Z
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
+from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import KEPT_SOUNDS, EventKind, half_height_of, is_due, log
 from gamebots_sim.state.tracing import is_clear, trace
 from gamebots_sim.weapons.damage import gain_adrenaline
@@ -125,6 +126,7 @@ def _sound(game: Record, taker: Record, pickup: int, place: int, location: Vec) 
     game.sound_count += 1
     sound.time, sound.taker, sound.pickup, sound.place = game.time, taker.slot, pickup, place
     put(sound.location, location)
+    show(game, EffectKind.PICKUP, taker.slot, pickup, location)
     return sound
 
 

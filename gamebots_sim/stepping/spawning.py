@@ -21,6 +21,7 @@ from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.movement.leaps import cancel_leaps
 from gamebots_sim.state import rules
+from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import NEVER, NO_MODE, EventKind, log
 from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.stepping.pickups import give_whole
@@ -87,6 +88,7 @@ def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
     note_spawn(pawn.controller)
     _renew_arms(game, pawn.arms)
     log(game, EventKind.SPAWN, pawn)
+    show(game, EffectKind.ARRIVAL, pawn.slot, 0, vec(pawn.location))
     for weapon in STARTING_WEAPONS:
         give_whole(game, pawn, EventKind.GRANT, weapon).first = True
     log_weapon(game, EventKind.WEAPON_UP, pawn)
@@ -121,6 +123,7 @@ def _renew_arms(game: Record, arms: Record) -> None:
     arms.weapon, arms.next_weapon, arms.charging, arms.trigger = ASSAULT_RIFLE, NO_WEAPON, NO_MODE, NO_MODE
     arms.ready_at, arms.refire_at, arms.fired_at = game.time, -1.0, -1.0
     arms.dual = arms.shield_up = False
+    arms.quarry = NOBODY
     for weapon in range(WEAPON_COUNT):
         arms.owned[weapon] = False
         arms.ammo[weapon, 0] = arms.ammo[weapon, 1] = 0

@@ -12,17 +12,21 @@ from gamebots_sim.controller.aiming import aim_shot
 from gamebots_sim.controller.obeying import obey
 from gamebots_sim.controller.steering import note_ledge, steer
 from gamebots_sim.geometry.tree import Geometry
+from gamebots_sim.movement.leaps import land_leaps
 from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
-from gamebots_sim.state.game import NO_MODE, is_due
+from gamebots_sim.state.effects import EffectKind, show
+from gamebots_sim.state.game import NO_MODE, eye, is_due
 from gamebots_sim.stepping.features import move_lifts, touch_features
 from gamebots_sim.stepping.pickups import collect, move_drops
 from gamebots_sim.stepping.spawning import grant_loadout, spawn
 from gamebots_sim.stepping.traps import kill_trapped
 from gamebots_sim.weapons.damage import fall_damage, hurt
 from gamebots_sim.weapons.handling import discharge, work_shield, work_weapon
+from gamebots_sim.weapons.homing import work_lock
 from gamebots_sim.weapons.projectiles import move_projectiles
-from gamebots_sim.weapons.tables import MODES, DamageType
+from gamebots_sim.weapons.rewinding import BACK, FORTH, rewind
+from gamebots_sim.weapons.tables import MODES, DamageType, Firing
 
 
 @kernel
@@ -56,7 +60,9 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
                 grant_loadout(game, pawn)
             _move(game, geometry, pawn, seconds)
         elif pawn.present and is_due(game, pawn.respawn_at):
-            spawn(game, geometry, pawn)
+            pawn.awaits_fire &= not (pawn.command.primary or pawn.command.secondary)
+            if not pawn.awaits_fire:
+                spawn(game, geometry, pawn)
     game.time += seconds
     move_lifts(game, seconds)
     move_projectiles(game, geometry, seconds)
@@ -78,7 +84,7 @@ def _move(game: Record, geometry: Geometry, pawn: Record, seconds: float) -> Non
     if pawn.profile.takes_orders:
         steer(game, pawn)
     else:
-        press_buttons(game, pawn)
+        press_buttons(game, geometry, pawn)
     fall_speed, landed_on = move_pawn(game, geometry, pawn, seconds)
     note_ledge(pawn)
     if fall_speed > 0:
@@ -87,18 +93,27 @@ def _move(game: Record, geometry: Geometry, pawn: Record, seconds: float) -> Non
 
 @inner
 def _use_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
+    if pawn.rules.rocket_lock:
+        work_lock(game, geometry, pawn)
     number, due_at = work_weapon(game, geometry, pawn)
     if number != NO_MODE:
         mode = MODES[pawn.arms.weapon, number]
         if pawn.profile.takes_orders:
             aim_shot(game, geometry, pawn, mode)
+        show(game, EffectKind.SHOT, pawn.slot, pawn.arms.weapon, eye(pawn)).amount = number
+        is_late = pawn.command.seen_at > 0 and mode.firing == Firing.HITSCAN
+        if is_late:
+            rewind(game, pawn, BACK)
         discharge(game, geometry, pawn, mode, due_at)
+        if is_late:
+            rewind(game, pawn, FORTH)
     work_shield(game, pawn)
 
 
 @inner
 def _land(game: Record, pawn: Record, speed: float, landed_on: int) -> None:
     safe_speed = pawn.rules.safe_landing
+    land_leaps(game, pawn)
     if landed_on != pawn.slot:
         damage = int(1 + speed / rules.STOMP_SPEED_PER_DAMAGE)
         hurt(game, game.pawns[landed_on], pawn.slot, DamageType.Crushed.value, damage, scale(UP, -1.0), 0.0)

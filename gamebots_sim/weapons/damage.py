@@ -8,6 +8,7 @@ from gamebots_client.level.catalogue import SHIELD_GUN
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
+from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import KEPT_KILLS, MAX_DROPS, NEVER, EventKind, log
 from gamebots_sim.state.targets import forget_player, note_frag
 from gamebots_sim.weapons import tables
@@ -52,6 +53,8 @@ def hurt(
     victim.hurt_at = game.time
     event = log(game, EventKind.DAMAGE, victim)
     event.other, event.what, event.amount, event.fatal = attacker, damage_type, damage, victim.health <= 0
+    effect = show(game, EffectKind.HIT, attacker, damage_type, vec(victim.location))
+    effect.other, effect.amount = victim.slot, damage
     if victim.health <= 0:
         kill(game, victim, victim.last_attacker if attacker == NOBODY else attacker, damage_type)
 
@@ -112,9 +115,11 @@ def kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
     event = log(game, EventKind.DEATH, victim)
     event.other, event.what = killer, damage_type
     _list_kill(game, victim, killer, damage_type)
+    show(game, EffectKind.KILL, killer, damage_type, vec(victim.location)).other = victim.slot
     drop_weapon(game, victim)
     forget_player(game, victim)
     victim.respawn_at = NEVER if victim.rules.manual_spawn else game.time
+    victim.awaits_fire = victim.rules.fire_to_respawn
     shortest, longest = victim.rules.respawn_delay[0], victim.rules.respawn_delay[1]
     if longest > 0:
         victim.respawn_at += draw_between(game, shortest, longest)

@@ -35,11 +35,18 @@ def best_weapon(arms: Record) -> int:
 
 @inner
 def change_weapon(game: Record, pawn: Record, weapon: int) -> None:
-    """The trigger is released first, so a shot that is being charged goes off, and the change follows it."""
+    """A bot's trigger is released first, so a shot that is being charged goes off, and the change follows it."""
     arms = pawn.arms
     if not 0 <= weapon <= BEST_WEAPON or (weapon != BEST_WEAPON and not arms.owned[weapon]):
         return
-    arms.trigger = NO_MODE
+    if (
+        pawn.rules.loaded_only
+        and SHIELD_GUN < weapon < BEST_WEAPON
+        and arms.ammo[weapon, 0] + arms.ammo[weapon, 1] == 0
+    ):
+        return
+    if arms.charging == NO_MODE or not pawn.rules.keeps_charge:
+        arms.trigger = NO_MODE
     if weapon != BEST_WEAPON and weapon != arms.weapon:
         log_weapon(game, EventKind.WEAPON_AWAY, pawn)
     begin_switch(game, pawn, best_weapon(arms) if weapon == BEST_WEAPON else weapon)
@@ -76,7 +83,8 @@ def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
 def work_weapon(game: Record, geometry: Geometry, pawn: Record) -> tuple[int, float]:
     """Returns the fire mode that must now be discharged, or NO_MODE, and the time at which that shot fell due."""
     arms = pawn.arms
-    if arms.next_weapon != NO_WEAPON and is_due(game, arms.lowered_at):
+    waits = pawn.rules.keeps_charge and arms.charging != NO_MODE
+    if arms.next_weapon != NO_WEAPON and is_due(game, arms.lowered_at) and not waits:
         _raise_next(game, pawn)
     elif arms.charging != NO_MODE:
         return _hold_charge(game, geometry, pawn), game.time

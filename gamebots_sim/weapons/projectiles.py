@@ -39,10 +39,12 @@ from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.geometry.faces import WALKABLE_NORMAL_Z
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
+from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import MAX_PROJECTILES, is_due
 from gamebots_sim.state.tracing import is_clear, trace, trace_pawns
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.damage import hurt, is_shielded
+from gamebots_sim.weapons.homing import steer_rocket
 from gamebots_sim.weapons.tables import FLIGHTS
 
 STANDOFF = 1.0  # A projectile stops this many UU from a surface, so that its blast is on the near side.
@@ -69,11 +71,12 @@ def launch(game: Record, kind: int, owner: int, start: Vec, direction: Vec) -> R
     game.serial += 1
     shot.kind, shot.serial, shot.owner, shot.load, shot.pulses = kind, game.serial, owner, 1, 0
     shot.gone = shot.resting = shot.bounced = False
-    shot.born_at = game.time
+    shot.born_at, shot.quarry = game.time, NOBODY
     shot.ends_at = game.time + (tables.LOB_LIFE if kind in (GRENADE, BIO_GLOB) else FLIGHTS[kind].life)
     shot.bounces = (draw(game) < 0.5) + (draw(game) < 0.5) if kind == FLAK_CHUNK else 0
     put(shot.location, start)
     put(shot.velocity, raised(scale(direction, FLIGHTS[kind].speed), tables.SHELL_TOSS if kind == FLAK_SHELL else 0.0))
+    show(game, EffectKind.LAUNCH, owner, kind, start).other = shot.serial
     return shot
 
 
@@ -100,7 +103,10 @@ def move_projectiles(game: Record, geometry: Geometry, seconds: float) -> None:
             _fly(game, geometry, shot, seconds)
     kept = 0
     for number in range(game.projectile_count):
-        if not game.projectiles[number].gone:
+        shot = game.projectiles[number]
+        if shot.gone:
+            show(game, EffectKind.IMPACT, shot.owner, shot.kind, vec(shot.location)).other = shot.serial
+        else:
             if kept != number:
                 game.projectiles[kept] = game.projectiles[number]
             kept += 1
@@ -127,6 +133,8 @@ def _lie_in_wait(game: Record, shot: Record) -> None:
 
 @inner
 def _fly(game: Record, geometry: Geometry, shot: Record, seconds: float) -> None:
+    if shot.quarry != NOBODY:
+        steer_rocket(game, shot)
     before = after = vec(shot.velocity)
     if FLIGHTS[shot.kind].lobbed or (shot.kind == FLAK_CHUNK and shot.bounced):
         after = raised(before, -rules.GRAVITY * seconds)
@@ -237,6 +245,7 @@ def splash(
 ) -> None:
     """`blast` has the damage type, damage, radius and momentum. `struck` is the player hit directly, or NOBODY."""
     damage_type, damage, radius, momentum = blast
+    show(game, EffectKind.BLAST, owner, damage_type, centre).amount = int(radius)
     for pawn in game.pawns[: game.pawn_count]:
         away = sub(vec(pawn.location), centre)
         share = 1.0 - max(length(away) - BODY_RADIUS, 0.0) / radius

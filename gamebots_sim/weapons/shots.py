@@ -26,10 +26,12 @@ from gamebots_client.level.catalogue import BIO_GLOB, FLAK_CHUNK, GRENADE, ROCKE
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.geometry.rays import intersect_cylinder
 from gamebots_sim.geometry.tree import Geometry
+from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import eye, half_height_of
 from gamebots_sim.state.tracing import trace, trace_pawns
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.damage import hurt, is_shielded
+from gamebots_sim.weapons.homing import locked_quarry
 from gamebots_sim.weapons.projectiles import STANDOFF, any_direction, launch, reflected, scattered, splash, width_of
 from gamebots_sim.weapons.tables import FLIGHTS, DamageType
 
@@ -54,7 +56,10 @@ def fire_hitscan(game: Record, geometry: Geometry, pawn: Record, mode: Record, d
     start, spared = eye(pawn), pawn.slot
     for _ in range(MOST_REFLECTIONS):
         distance, slot = _first_hit(game, geometry, start, direction, mode.reach, spared)
-        if _hits_projectile(game, geometry, pawn, mode, start, direction, distance):
+        beam = show(game, EffectKind.BEAM, pawn.slot, mode.damage_type, start)
+        to_projectile = _hit_projectile(game, geometry, pawn, mode, start, direction, distance)
+        put(beam.end, along(start, direction, to_projectile))
+        if to_projectile < distance:
             return
         mirrored = (
             slot != NOBODY and mode.damage_type == DamageType.ShockBeam and is_shielded(game.pawns[slot], direction)
@@ -91,16 +96,17 @@ def _throw_arcs(game: Record, geometry: Geometry, pawn: Record, start: Vec, spar
 
 
 @inner
-def _hits_projectile(
+def _hit_projectile(
     game: Record, geometry: Geometry, pawn: Record, mode: Record, start: Vec, direction: Vec, reach: float
-) -> bool:
-    """A shock beam sets off a shock ball, and any hitscan shot brings down a warhead."""
+) -> float:
+    """A shock beam sets off a shock ball, and any hitscan shot brings down a warhead. Returns how far the shot got."""
     for shot in game.projectiles[: game.projectile_count]:
         combo = shot.kind == SHOCK_BALL and mode.damage_type == DamageType.ShockBeam
         if shot.gone or shot.resting or not (combo or shot.kind == WARHEAD):
             continue
         width = width_of(game, shot)
-        if intersect_cylinder(vec(shot.location), width, width, start, direction) < reach:
+        distance = intersect_cylinder(vec(shot.location), width, width, start, direction)
+        if distance < reach:
             shot.gone = True
             if combo:
                 pawn.arms.ammo[SHOCK_RIFLE, 0] = max(pawn.arms.ammo[SHOCK_RIFLE, 0] - tables.COMBO_COST, 0)
@@ -113,8 +119,8 @@ def _hits_projectile(
                     FLIGHTS[WARHEAD].momentum,
                 )
             splash(game, geometry, vec(shot.location), pawn.slot, blast, NOBODY)
-            return True
-    return False
+            return distance
+    return reach
 
 
 @inner
@@ -128,7 +134,12 @@ def fire_projectiles(game: Record, geometry: Geometry, pawn: Record, mode: Recor
     for _ in range(mode.count):
         heading = scattered(game, direction, tables.CHUNK_SPREAD) if kind == FLAK_CHUNK else direction
         shot = launch(game, kind, pawn.slot, start, heading)
-        if kind == GRENADE:
+        if kind == ROCKET:
+            _guide(game, pawn, shot)
+        elif kind == GRENADE:
+            if pawn.rules.timed_grenades:
+                speed = tables.GRENADE_THROW[0] + tables.GRENADE_THROW[1] * (game.time - pawn.arms.charging_since)
+                put(shot.velocity, scale(direction, min(speed, FLIGHTS[GRENADE].speed)))
             put(shot.velocity, along(vec(shot.velocity), direction, dot(vec(pawn.velocity), direction)))
         elif kind == BIO_GLOB:
             shot.load = load
@@ -144,7 +155,12 @@ def _fire_salvo(game: Record, pawn: Record, start: Vec, count: int) -> None:
         aside = turned((0.0, math.cos(around), -abs(math.sin(around))), pawn.arms.shot_yaw)
         fan = 0.0 if together else (rocket - (count - 1) / 2) * tables.ROCKET_FAN * ROTATOR_UNIT
         place = along(start, aside, tables.ROCKET_SPIRAL_RADIUS if together else 0.0)
-        launch(game, ROCKET, pawn.slot, place, facing(pawn.arms.shot_yaw + fan, pawn.pitch))
+        _guide(game, pawn, launch(game, ROCKET, pawn.slot, place, facing(pawn.arms.shot_yaw + fan, pawn.pitch)))
+
+
+@inner
+def _guide(game: Record, pawn: Record, rocket: Record) -> None:
+    rocket.quarry, rocket.steers_at = locked_quarry(game, pawn), game.time + tables.HOMING_INTERVAL
 
 
 @inner

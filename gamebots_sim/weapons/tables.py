@@ -1,5 +1,6 @@
 """The numbers of every fire mode, projectile and kind of damage. Lengths are in UU and times in game seconds."""
 
+import math
 from enum import IntEnum
 from typing import Any
 
@@ -186,6 +187,9 @@ SHELL_TOSS = 225.0
 SHELL_CHUNKS, SHELL_SCATTER = 6, 16000  # The scatter is in rotator units.
 ROCKET_FAN = 1000  # This is in rotator units.
 ROCKET_SPIRAL_CHANCE, ROCKET_SPIRAL_RADIUS = 0.65, 8.0  # The radius is assumed.
+LOCK_COSINE, LOCK_SECONDS, LOCK_RANGE = math.cos(math.radians(5)), 1.5, 8000.0
+HOMING_SHARE, HOMING_INTERVAL = 0.5, 0.1  # At this interval, a rocket adds this share of its speed towards its quarry.
+GRENADE_THROW = (850.0, 750.0)  # A person's grenade has the first speed, and gains the second in each second held.
 PULSE_TIMES = (0.0, 0.5, 0.7, 0.9, 1.1, 1.3)
 PULSE_RADII = (250.0, 600.0, 950.0, 1300.0, 1650.0, 2000.0)
 DIRECT_HIT_FLOOR = 25 / 69

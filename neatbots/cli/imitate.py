@@ -70,6 +70,7 @@ def record(
                     recording.matches.append(
                         simulated.tap_network(match) if own else simulated.watch_player(match, layout)
                     )
+                    recording.poses.append(simulated.track_players(match))
                     meter.advance()
     finally:
         if recording.matches:

@@ -7,11 +7,12 @@ import sys
 import time
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from neatbots.cli import options, terminal
+from neatbots.cli.pages import open_page
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
@@ -81,6 +82,10 @@ def serve(
     child: Annotated[bool, Option(hidden=True)] = False,
     plugins: options.Plugins = None,
     weapon_stay: options.WeaponStay = False,
+    page: Annotated[bool, Option("--page", help="Also serve the page of fight, so that people can join.")] = False,
+    page_port: Annotated[
+        int, Option(min=0, max=65535, metavar="P", help="For --page; the next free one if it is busy.")
+    ] = 8080,
 ) -> None:
     """Run the simulator as a GameBots2004 server, until Ctrl-C."""
     if child:  # Its parent decides when it stops.
@@ -99,19 +104,37 @@ def serve(
     settings = MockSettings(names, host, port, max_players, password, seed, speed, lockstep=child, order_delay=delay)
     settings = replace(settings, **STOCK if stock else {}, weapon_stay=weapon_stay)
     settings = replace(settings, cheats=not classroom, bot_port_only=classroom, drawing_port=classroom)
+    if page and not stock:
+        from neatbots.fight.venue import STEP
+
+        settings = replace(settings, tick=STEP)
     if not (classroom or password or host.startswith("127.") or host == "localhost"):
         terminal.complain(f"warning: anyone who can reach {host} can control this server; see --classroom", "yellow")
     server = MockServer(reactor_thread.get_reactor(), settings, CompositePlayer)
     compile_mock_kernels(names[0], CompositePlayer)
+
+    pages = _page_of(server, host) if page else None
 
     async def start() -> None:
         server.start()
 
     reactor_thread.run(start())
     terminal.say(f"Serving {server.host.level.name}. Connect with --server {server.address.spelled_out()}")
+    if pages:
+        open_page(pages, page_port)
     sys.stdout.flush()
     if child:
         sys.stdin.read()
         return
     while True:
         time.sleep(1)
+
+
+def _page_of(server: Any, host: str) -> Any:
+    from neatbots.fight.room import Room
+    from neatbots.fight.venue import MockVenue
+    from neatbots.views.page_data import level_json
+
+    for level in server.levels.values():
+        level_json(level)
+    return Room(server.reactor, MockVenue(server), host).server

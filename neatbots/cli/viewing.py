@@ -1,6 +1,8 @@
 """The commands `status`, `report` and `watch`."""
 
+import queue
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
@@ -9,7 +11,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from neatbots.cli import options, terminal
-from neatbots.errors import BadInput, NeatbotsError
+from neatbots.cli.pages import open_page
+from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 REPLAY_ENDING = ".replay.json.gz"
@@ -69,14 +72,15 @@ def watch(
     if (subject is None) == (server is None) or (save and server):
         raise BadInput("give a bot or a replay, or else --server; a live server cannot be saved")
     options.start_recording(record, [server] if server else [])
-    viewer_type = None if save else _viewer_type()
+
     from neatbots.storage.bots import load_bot
     from neatbots.views.replay import load_replay, save_replay
     from neatbots.views.replay_capture import fresh_match, record_match
 
+    failures = queue.SimpleQueue[Any]()
     with ExitStack() as cleanup:
         if subject is None:
-            source = _follow(str(server), map_name, cleanup)
+            source = _follow(str(server), map_name, cleanup, failures.put)
         else:
             if subject.lower().endswith(REPLAY_ENDING):
                 replay = load_replay(Path(subject))
@@ -85,27 +89,18 @@ def watch(
                     fresh_match(load_bot(subject), load_bot(against), opponents, map_name, seconds, seed)
                 )[0]
             source = lambda: replay  # noqa: E731
-        if viewer_type is None:
+        if save:
             save_replay(file := Path(str(save).removesuffix(REPLAY_ENDING) + REPLAY_ENDING), source(), keep_old=True)
             terminal.say(f"Wrote {file}. To watch it:\n  {terminal.command_line('watch', file)}")
             return
-        viewer = viewer_type(source, port, live=subject is None)
-        viewer.update(0.0)
-        terminal.say(f"Open {viewer.address} in a browser. Ctrl-C stops.")
-        viewer.run()
-
-
-def _viewer_type() -> Any:
-    try:
+        from gamebots_client.net import reactor_thread
         from neatbots.views.viewer import Viewer
-    except ModuleNotFoundError:
-        raise NeatbotsError(
-            'watch needs its 3D library: in the neatbots folder, run pip install -e ".[viewer]"'
-        ) from None
-    return Viewer
+
+        open_page(Viewer(reactor_thread.get_reactor(), source, live=subject is None).server, port)
+        reactor_thread.take(failures).raiseException()
 
 
-def _follow(server: str, map_name: str | None, cleanup: ExitStack) -> Any:
+def _follow(server: str, map_name: str | None, cleanup: ExitStack, on_failure: Callable[[Any], None]) -> Any:
     from gamebots_client.net import reactor_thread
     from gamebots_sim.maps.loading import load_level
     from neatbots.arenas.server import reach
@@ -115,12 +110,5 @@ def _follow(server: str, map_name: str | None, cleanup: ExitStack) -> Any:
         reactor_thread.get_reactor(), reach(server, [map_name], cleanup), [load_level(map_name)] if map_name else []
     )
     reactor_thread.run(feed.connect())
-    ended: list[Any] = []
-    cleanup.callback(reactor_thread.start(feed.follow(), ended.append))
-
-    def newest() -> Any:
-        if ended:
-            ended[0].raiseException()
-        return feed.replay
-
-    return newest
+    cleanup.callback(reactor_thread.start(feed.follow(), on_failure))
+    return lambda: feed.replay

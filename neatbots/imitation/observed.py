@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
+import numpy as np
+
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import NavGraph, nearest_point
@@ -11,6 +13,9 @@ from gamebots_client.net.observed_player import ObservedPlayer
 from neatbots.arenas.server import reach
 from neatbots.imitation.demo_recorder import DemoRecorder
 from neatbots.imitation.recordings import Recording
+from neatbots.imitation.tracks import Tracker
+
+SEEN = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "weapon")
 
 
 def observe(server: str, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]) -> None:
@@ -31,11 +36,16 @@ async def record_trajectories(
     def note(percepts: Array) -> None:
         percepts["nav_point"] = nearest_point(nav, vec(percepts["location"][0]), 0)
         recorder.note(percepts)
+        seen = {name: percepts[name][0] for name in SEEN} | {"firing": percepts["shooting"][0]}
+        seen["deaths"] = np.maximum(percepts["life"][0] - 1, 0)
+        tracker.note(float(percepts["time"][0]), [(0, recording.teacher, "observed", seen)])
 
     for _ in range(matches):
+        tracker = Tracker(observed.level_name)
         try:
             await observed.watch(seconds, recorder.needs.rays, note)
         finally:
             if len((trajectory := recorder.take_trajectory()).idle):
                 recording.matches.append(trajectory)
+                recording.poses.append(tracker.tracks())
         on_match()

@@ -9,6 +9,7 @@ from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.imitation.demo_recorder import DemoRecorder, trajectory_of
 from neatbots.imitation.recordings import Trajectory
+from neatbots.imitation.tracks import MatchTracks, Tracker
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.layout import Layout
 
@@ -35,3 +36,17 @@ def tap_network(match: Match) -> Trajectory:
     session.advance(match.seconds)
     percepts, signals, actions = map(np.concatenate, zip(*ticks))
     return trajectory_of(percepts, signals, actions[:-1])
+
+
+def track_players(match: Match) -> MatchTracks:
+    """A match is the same whenever it is played, so these poses go with either kind of trajectory."""
+    session = SimSession(load_level(match.map), [match], CompositePlayer)
+    tracker = Tracker(session.level.name)
+
+    def note(percepts: Array, orders: Array, rows: Array) -> None:
+        seen = session.snapshot()
+        tracker.note(seen.time, [(slot, seat.name, "bot", seen.poses[slot]) for slot, seat in enumerate(match.seats)])
+
+    session.listen(note)
+    session.advance(match.seconds)
+    return tracker.tracks()

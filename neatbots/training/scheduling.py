@@ -67,7 +67,7 @@ class Schedule:
         for name in session.opponents:
             seat = self.opponents.choose(name, layout, genomes, dice).seat()
             seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
-        maps = [self.maps[name] for name in (config.map, *session.other_maps)]
+        maps: Sequence[str] = [self.maps[name] for name in (config.map, *session.other_maps)]
         turn = (self.generation - 1) * session.matches + round_number
         if self.generated and config.map is None:  # One round in three is on the named maps.
             maps, turn = (self.generated, turn - turn // 3 - 1) if turn % 3 else (maps, turn // 3)

@@ -7,7 +7,7 @@ import numpy as np
 from twisted.internet.task import deferLater
 
 from gamebots_client.errors import GameBotsError, Refused
-from gamebots_client.kernels.vectors import from_rotator_units
+from gamebots_client.kernels.vectors import from_rotator_units, wrap
 from gamebots_client.level.catalogue import weapon_of
 from gamebots_client.net.address import Address
 from gamebots_client.net.control import ControlConnection
@@ -16,7 +16,9 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import builtin_maps, load_level
 from neatbots.mapping.scanner import read_outline
-from neatbots.views.replay import POSE, UNKNOWN, Frame, Replay
+from neatbots.views.frames import POSE, UNKNOWN, Frame
+from neatbots.views.inference import with_inferred_effects
+from neatbots.views.replay import Replay
 
 log = logging.getLogger(__name__)
 
@@ -72,21 +74,14 @@ class LiveFeed:
             scores = {line.id: line for line in batch if isinstance(line, messages.Score)}
             players = [line for line in batch if isinstance(line, messages.Player) and not line.spectator]
             poses = np.zeros(len(players), POSE)
-            for number, one in enumerate(players):
-                score, yaw = scores.get(one.id, messages.Score()), from_rotator_units(one.rotation[1])
-                poses[number] = (
-                    one.location,
-                    yaw,
-                    one.has("weapon"),
-                    False,
-                    UNKNOWN,
-                    weapon_of(one.weapon),
-                    score.score,
-                    score.deaths,
-                )
+            for pose, one in zip(poses, players):
+                score = scores.get(one.id, messages.Score())
+                pose["location"], pose["alive"], pose["weapon"] = one.location, one.has("weapon"), weapon_of(one.weapon)
+                pose["pitch"], pose["yaw"] = (wrap(from_rotator_units(angle)) for angle in one.rotation[:2])
+                pose["health"], pose["score"], pose["deaths"] = UNKNOWN, score.score, score.deaths
+                pose["crouched"], pose["grounded"], pose["firing"] = one.crouched, True, one.firing > 0
             nothing, items = np.zeros((0, 2, 3)), np.ones(len(self.replay.level.items), bool)
             frame = Frame(message.time, [one.name for one in players], poses, nothing, nothing[:, 0], items, {})
-            self.replay.frames = [
-                *self.replay.frames[-KEPT_FRAMES:],
-                frame,
-            ]  # The list is a new one, since another thread reads it.
+            frames = self.replay.frames
+            frames.append(with_inferred_effects(frame, frames[-1] if frames else None))
+            del frames[:-KEPT_FRAMES]

@@ -2,7 +2,10 @@
 
 from gamebots_client.level.catalogue import Category
 
-PLAYERS = ("#e4572e", "#2e86de", "#17a589", "#a569bd", "#f1a208", "#d81b8a", "#00acc1", "#7cb342")
+PLAYERS = (
+    *("#e4572e", "#2e86de", "#17a589", "#a569bd", "#f1a208", "#d81b8a", "#00acc1", "#7cb342"),
+    *("#ff9d9d", "#9db8ff", "#b5651d", "#5e35ff", "#e8e337", "#a01030", "#8affd0", "#c8c8c8"),
+)
 ITEMS = {
     Category.WEAPON: "#e66100",
     Category.AMMO: "#fdd17a",
@@ -16,8 +19,3 @@ POSITIVE, NEGATIVE = "#2e86de", "#e4572e"
 
 def player_colour(number: int) -> str:
     return PLAYERS[number % len(PLAYERS)]
-
-
-def rgb(colour: str) -> tuple[int, int, int]:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return red, green, blue

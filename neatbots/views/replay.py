@@ -1,4 +1,4 @@
-"""A match as it can be watched again: a frame per tick, with what each network sensed and did."""
+"""A match as it can be watched again: its frames, with what each network sensed and did."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,34 +8,29 @@ import numpy as np
 from pydantic import BaseModel, Field, StrictStr, model_validator
 
 from evolution.schemas import Number, Whole
-from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record
-from gamebots_client.level.catalogue import NO_WEAPON, WEAPON_COUNT
-from gamebots_client.play.percepts import Ray
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import NO_WEAPON, PICKUPS, PROJECTILE_CLASSES, WEAPON_COUNT
+from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY, Ray
 from gamebots_sim.level import Level
 from gamebots_sim.maps.map_file import Content, level_as_data, level_from_data
+from gamebots_sim.snapshot import DROPPED, FLIGHT
+from gamebots_sim.state.effects import EFFECT, EffectKind
+from gamebots_sim.weapons.tables import DamageType
 from neatbots.storage.files import read_json, validated, write_json
+from neatbots.views.frames import POSE, UNKNOWN, Frame
+from neatbots.views.inference import with_inferred_effects
 
 __all__ = ["Replay", "load_replay", "save_replay"]
 
-FORMAT, VERSION = "neatbots replay", 1
-POSE = record(location=VECTOR, yaw=REAL, alive=BOOL, firing=BOOL, health=INT, weapon=INT, score=INT, deaths=INT)
-UNKNOWN = -1  # This stands for health on a live server, which does not tell it.
+FORMAT, VERSION = "neatbots replay", 2
+ENDING = ".replay.json.gz"
+TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 brought these, and the lifts.
 
 
 class SignalNames(NamedTuple):
     sensors: list[str]
     motors: list[str]
     rays: list[Ray]
-
-
-class Frame(NamedTuple):
-    time: float
-    names: list[str]
-    poses: Array
-    beams: Array  # The axes are [shot, end, axis].
-    projectiles: Array  # The axes are [shot, axis].
-    items: Array  # This says of each item whether it is there.
-    signals: dict[int, Array]  # Each seat has its sensors, then its motors, then its rays' distances.
 
 
 @dataclass(eq=False)
@@ -46,19 +41,20 @@ class Replay:
 
 
 def _rounded(array: Array) -> Any:
-    return (
-        np.round(array, 3 if array.ndim == 1 else 1).tolist() if array.dtype.kind == "f" else array.astype(int).tolist()
-    )
+    if array.dtype.kind != "f":
+        return array.astype(int).tolist()
+    return np.round(array.astype(float), 3 if array.ndim == 1 else 1).tolist()
+
+
+def _columns(table: Array) -> dict[str, Any]:
+    return {name: _rounded(table[name]) for name in table.dtype.names or ()}
 
 
 def save_replay(path: Path, replay: Replay, *, keep_old: bool = False) -> None:
     frames = [
-        {
-            "time": frame.time,
-            "names": frame.names,
-            "poses": {name: _rounded(frame.poses[name]) for name in POSE.names or ()},
-        }
-        | {name: _rounded(getattr(frame, name)) for name in ("beams", "projectiles", "items")}
+        {"time": frame.time, "names": frame.names, "poses": _columns(frame.poses)}
+        | {name: _rounded(getattr(frame, name)) for name in ("beams", "projectiles", "items", "lifts")}
+        | {name: _columns(getattr(frame, name)) for name in TABLES if len(getattr(frame, name))}
         | {"signals": {seat: _rounded(values) for seat, values in frame.signals.items()}}
         for frame in replay.frames
     ]
@@ -76,15 +72,74 @@ Point = tuple[Length, Length, Length]
 Tally = Annotated[Whole, Field(gt=-(2**31), lt=2**31)]
 
 
-class _Poses(BaseModel):
+Flag = Literal[0, 1]
+Slot = Annotated[Whole, Field(ge=NOBODY, lt=MAX_PLAYERS)]
+Weapon = Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]
+# An effect's `what` is a number below this.
+KINDS = dict.fromkeys(EffectKind, len(DamageType)) | {EffectKind.SHOT: WEAPON_COUNT, EffectKind.PICKUP: len(PICKUPS)}
+KINDS |= dict.fromkeys((EffectKind.LAUNCH, EffectKind.IMPACT), len(PROJECTILE_CLASSES))
+
+
+class _Table(BaseModel):
+    @model_validator(mode="after")
+    def _columns_fit(self) -> Self:
+        if len({len(column) for _, column in self if column is not None}) > 1:
+            raise ValueError("each column should have as many values as the others")
+        return self
+
+    def as_array(self, kind: np.dtype[Any]) -> Array:
+        columns = {name: column for name, column in self if column is not None}
+        table = np.zeros(len(next(iter(columns.values()))), kind)
+        for name, column in columns.items():
+            table[name] = np.reshape(column, table[name].shape)
+        return table
+
+
+class _Poses(_Table):
     location: list[Point]
     yaw: list[Length]
-    alive: list[Literal[0, 1]]
-    firing: list[Literal[0, 1]]
+    alive: list[Flag]
+    firing: list[Flag]
     health: list[Tally]
-    weapon: list[Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]]
+    weapon: list[Weapon]
     score: list[Tally]
     deaths: list[Tally]
+    pitch: list[Length] | None = None
+    crouched: list[Flag] | None = None
+    grounded: list[Flag] | None = None
+    shielding: list[Flag] | None = None
+    amplified: list[Flag] | None = None
+    protected: list[Flag] | None = None
+
+
+class _Flights(_Table):
+    serial: list[Tally]
+    kind: list[Annotated[Whole, Field(ge=UNKNOWN, lt=len(PROJECTILE_CLASSES))]]
+    owner: list[Slot]
+    load: list[Tally]
+    location: list[Point]
+
+
+class _Drops(_Table):
+    weapon: list[Weapon]
+    location: list[Point]
+
+
+class _Effects(_Table):
+    time: list[Length]
+    kind: list[EffectKind]
+    slot: list[Slot]
+    other: list[Tally]
+    what: list[Tally]
+    amount: list[Tally]
+    place: list[Point]
+    end: list[Point]
+
+    @model_validator(mode="after")
+    def _are_known(self) -> Self:
+        if not all(UNKNOWN <= what < KINDS[kind] for kind, what in zip(self.kind, self.what)):
+            raise ValueError("an effect is of a weapon, pickup, projectile or damage type that does not exist")
+        return self
 
 
 class _Frame(BaseModel):
@@ -95,6 +150,10 @@ class _Frame(BaseModel):
     projectiles: list[Point]
     items: list[Literal[0, 1]]
     signals: dict[int, list[Number]]
+    lifts: list[Length] = []
+    flights: _Flights | None = None
+    drops: _Drops | None = None
+    effects: _Effects | None = None
 
 
 class _ReplayFile(BaseModel):
@@ -108,7 +167,7 @@ class _ReplayFile(BaseModel):
             raise ValueError("it has no frames")
         widths = {seat: len(sensors) + len(motors) + len(rays) for seat, (sensors, motors, rays) in self.minds.items()}
         for number, frame in enumerate(self.frames):
-            if any(len(column) != len(frame.names) for _, column in frame.poses):
+            if len(frame.poses.yaw) != len(frame.names):
                 raise ValueError(f"frames.{number}.poses: each column should have a value for each of the names")
             if len(frame.items) != len(self.level.items):
                 raise ValueError(f"frames.{number}.items: it should have a value for each of the level's items")
@@ -125,13 +184,16 @@ def load_replay(path: Path) -> Replay:
         seat: SignalNames(sensors, motors, [Ray(*ray) for ray in rays])
         for seat, (sensors, motors, rays) in saved.minds.items()
     }
-    return Replay(level_from_data(content["level"]), minds, [_frame(frame) for frame in saved.frames])
+    frames = [_frame(frame) for frame in saved.frames]
+    if content["version"] == 1:
+        frames = [with_inferred_effects(frame, previous) for frame, previous in zip(frames, [None, *frames])]
+    return Replay(level_from_data(content["level"]), minds, frames)
 
 
 def _frame(saved: _Frame) -> Frame:
-    poses = np.zeros(len(saved.names), POSE)
-    for name, column in saved.poses:
-        poses[name] = np.reshape(column, poses[name].shape)
+    poses = saved.poses.as_array(POSE)
+    poses["grounded"] |= saved.poses.grounded is None
+    tables = {name: getattr(saved, name).as_array(kind) for name, kind in TABLES.items() if getattr(saved, name)}
     return Frame(
         saved.time,
         saved.names,
@@ -140,4 +202,6 @@ def _frame(saved: _Frame) -> Frame:
         np.array(saved.projectiles, float).reshape(-1, 3),
         np.array(saved.items, bool),
         {seat: np.array(values, float) for seat, values in saved.signals.items()},
+        lifts=np.array(saved.lifts, float),
+        **tables,
     )

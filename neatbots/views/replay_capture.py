@@ -1,7 +1,6 @@
 """Records a match in the simulator. It only reads, so the match is the same as when nobody watches."""
 
 import numpy as np
-from numpy.lib.recfunctions import require_fields
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
@@ -10,7 +9,8 @@ from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
 from neatbots.storage.bots import Bot
-from neatbots.views.replay import POSE, Frame, Replay, SignalNames
+from neatbots.views.frames import frame_of
+from neatbots.views.replay import Replay, SignalNames
 
 
 def fresh_match(bot: Bot, against: Bot, opponents: int, map_name: str | None, seconds: float, seed: int) -> Match:
@@ -25,17 +25,18 @@ def record_match(match: Match) -> tuple[Replay, Result]:
         if signals := session.signals(seat):
             replay.minds[seat] = SignalNames(signals.sensor_names, signals.motor_names, list(session.needs(seat).rays))
 
+    effects_seen = 0
+
     def take_frame(percepts: Array, orders: Array, rows: Array) -> None:
+        nonlocal effects_seen
         seen = session.snapshot()
-        poses = require_fields(seen.poses, POSE)
         signals = {
             seat: np.concatenate([last.sensors, last.motors, percepts["rays"][seat, : len(mind.rays)]])
             for seat, mind in replay.minds.items()
             if (last := session.signals(seat))
         }
-        replay.frames.append(
-            Frame(round(seen.time, 2), names, poses, seen.beams, seen.projectiles, seen.items, signals)
-        )
+        replay.frames.append(frame_of(seen, names, effects_seen)._replace(signals=signals))
+        effects_seen = seen.effect_count
 
     session.listen(take_frame)
     session.advance(match.seconds)

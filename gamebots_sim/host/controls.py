@@ -1,0 +1,113 @@
+"""Turns a person's keys and mouse into the Command of each step. However many inputs come, a step takes only one."""
+
+import math
+from collections import deque
+from enum import IntFlag, auto
+from typing import NamedTuple
+
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import DEGREE, wrap
+from gamebots_client.level.catalogue import NO_WEAPON
+from gamebots_sim.host.trail import MOST_LAG, Trail
+from gamebots_sim.state.rules import DOUBLE_TAP, MOMENT
+
+MOST_WAITING = 8
+LOWEST_PITCH, HIGHEST_PITCH = -90 * DEGREE, 99 * DEGREE
+
+
+class Key(IntFlag):
+    FORWARD = auto()
+    BACK = auto()
+    LEFT = auto()
+    RIGHT = auto()
+    JUMP = auto()
+    CROUCH = auto()
+    WALK = auto()
+    FIRE = auto()
+    ALT_FIRE = auto()
+
+
+TRIGGERS = Key.FIRE | Key.ALT_FIRE
+DODGE_ANGLES = {Key.FORWARD: 0.0, Key.BACK: math.pi, Key.LEFT: -math.pi / 2, Key.RIGHT: math.pi / 2}
+
+
+class Input(NamedTuple):
+    keys: Key = Key(0)  # These are held.
+    yaw: float = 0.0
+    pitch: float = 0.0
+    weapon: int = NO_WEAPON  # It changes to this one.
+    view: int = -1  # The angles count only if this is still the `view` of its Controls.
+    # The screen showed the other players as they were at the first of these game times, and itself at the second.
+    others_at: float = math.inf
+    self_at: float = math.inf
+    number: int = 0
+
+
+class Controls:
+    def __init__(self, game: Record, pawn: Record, trail: Trail) -> None:
+        self._game, self._pawn, self._command, self._trail = game, pawn, pawn["command"], trail
+        self.view = 0  # This counts the times that the game has turned the view, at a spawn or a teleporter.
+        self.last = Input()  # This is the newest input that a step has carried out.
+        self._waiting = deque[Input](maxlen=MOST_WAITING)
+        self._lags = (0.0, 0.0)
+        self._tap, self._tapped_at = Key(0), -math.inf
+        self._spent = Key(0)  # These triggers have been held since before a death or a spawn, and do nothing.
+        self._alive, self._yaw = False, 0.0
+
+    def give(self, given: Input) -> None:
+        """Each press and release gets a step of its own, with its own aim. A mere turn gives way to a newer input."""
+        if self._waiting and self._waiting[-1].weapon == NO_WEAPON:
+            before = self._waiting[-2] if len(self._waiting) > 1 else self.last
+            if self._waiting[-1].keys == before.keys:
+                self._waiting.pop()
+        self._waiting.append(given)
+
+    def let_go(self) -> None:
+        self._waiting.clear()
+        self.give(Input(number=self.last.number))
+
+    def before_step(self) -> None:
+        command, time = self._command, float(self._game["time"])
+        if self._waiting:
+            self._take(self._waiting.popleft(), time)
+        keys = self.last.keys & ~self._spent
+        command["forward"] = (Key.FORWARD in keys) - (Key.BACK in keys)
+        command["right"] = (Key.RIGHT in keys) - (Key.LEFT in keys)
+        command["crouch"], command["walk"] = Key.CROUCH in keys, Key.WALK in keys
+        command["primary"], command["secondary"] = Key.FIRE in keys, Key.ALT_FIRE in keys
+        command["seen_at"] = 0.0
+        if keys & TRIGGERS and self._alive and math.isfinite(self._lags[0]):
+            slot, seen = self._pawn["slot"], self._pawn["seen"]
+            seen[:] = self._trail.places_at(time - self._lags[0])
+            seen[slot] = self._trail.places_at(time - self._lags[1])[slot]
+            command["seen_at"] = min(time - self._lags[0], time)
+
+    def _take(self, given: Input, time: float) -> None:
+        command, pressed = self._command, given.keys & ~self.last.keys
+        self.last, self._spent = given, self._spent & given.keys
+        self._lags = (min(time - given.others_at, MOST_LAG), min(time - given.self_at, MOST_LAG))
+        if not self._alive:
+            return
+        if given.view == self.view:
+            self._yaw = wrap(given.yaw)
+            command["yaw"], command["pitch"] = self._yaw, min(max(given.pitch, LOWEST_PITCH), HIGHEST_PITCH)
+            command["turn"] = 1.0
+        command["jump"] = Key.JUMP in pressed
+        command["change_weapon"], command["weapon"] = given.weapon != NO_WEAPON, given.weapon
+        for key in pressed:
+            if key in DODGE_ANGLES:
+                self._note_tap(key, time)
+
+    def _note_tap(self, key: Key, time: float) -> None:
+        if key == self._tap and time <= self._tapped_at + DOUBLE_TAP + MOMENT:
+            self._command["dodge"], self._command["dodge_angle"], key = True, DODGE_ANGLES[key], Key(0)
+        self._tap, self._tapped_at = key, time
+
+    def after_step(self) -> None:
+        alive, yaw = bool(self._pawn["alive"]), float(self._pawn["yaw"])
+        if alive and (not self._alive or abs(wrap(yaw - self._yaw)) > MOMENT):
+            self.view, self._yaw = self.view + 1, yaw
+        if alive != self._alive:
+            self._alive, self._spent = alive, self.last.keys & TRIGGERS
+            self._command["seen_at"] = 0.0
+        self._command["turn"] = 0.0

@@ -1,0 +1,112 @@
+"""The matches of `neatbots fight`: bots, limits and a clock that runs only while someone is playing."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.level.catalogue import TIME_DILATION
+from gamebots_client.play.match import EXTERNAL, Seat
+from gamebots_sim.host.clock import Clock
+from gamebots_sim.host.host import Control, Host, HostedPlayer
+from gamebots_sim.level import Level
+from gamebots_sim.state.rules import MOMENT
+from neatbots.fight.saving import MatchSaver
+from neatbots.fight.venue import STEP, Status
+from neatbots.players.composite import CompositePlayer
+
+
+class Fixture(NamedTuple):
+    level: Level
+    bots: tuple[Seat, ...]
+    seconds: float  # These are real seconds.
+    frags: int = 0  # Zero means no limit.
+    seed: int = 0
+
+
+class LocalVenue:
+    """`on_end` hears of each finished match, and `on_failure` of whatever stops the game, such as a plugin's fault."""
+
+    def __init__(
+        self,
+        reactor: Any,
+        fixture: Fixture,
+        saver: MatchSaver | None,
+        on_end: Callable[[Host], None],
+        on_failure: Callable[[Exception], None],
+    ) -> None:
+        self._fixture, self._saver, self._on_end, self._on_failure = fixture, saver, on_end, on_failure
+        self._listeners: list[Callable[[], None]] = []
+        self._matches, self._attended = 0, False
+        self.clock = Clock(reactor, STEP / TIME_DILATION, self._tick)
+        self._begin()
+
+    def _begin(self) -> None:
+        self.host, self._over = new_host(self._fixture, self._matches), False
+        self._matches += 1
+        if self._saver:
+            self._saver.begin(self.host)
+
+    def _tick(self) -> None:
+        try:
+            if self.status().phase == "running":
+                self._step()
+            for listener in self._listeners:
+                listener()
+        except Exception as failure:
+            self.clock.stop()
+            self._on_failure(failure)
+
+    def _step(self) -> None:
+        self.host.step(STEP)
+        if self._saver:
+            self._saver.note_step()
+        best = max(int(member.pawn["score"]) for member in self.host.members.values())
+        if self.seconds_left() < MOMENT or 0 < self._fixture.frags <= best:
+            self._over = True
+            for listener in self._listeners:  # The pages hear of the end before the files are written.
+                listener()
+            self._on_end(self.host)
+
+    def on_tick(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    def status(self) -> Status:
+        status = Status("running" if self._attended else "paused", STEP, TIME_DILATION, self._fixture.frags, True)
+        return status._replace(phase="over") if self._over else status
+
+    def seconds_left(self) -> float:
+        return max(self._fixture.seconds - self.host.time / TIME_DILATION, 0.0)
+
+    def add_person(self, name: str, key: str) -> HostedPlayer | None:
+        member = self.host.join(Seat(EXTERNAL, name), Control.PERSON)
+        if member and self._saver:
+            self._saver.add_person(member, key)
+        return member
+
+    def remove_person(self, member: HostedPlayer) -> None:
+        self.host.leave(member)
+
+    def attend(self, is_anyone_playing: bool) -> None:
+        self._attended = is_anyone_playing
+
+    def rematch(self) -> None:
+        if self._over:
+            self._begin()
+
+
+def new_host(fixture: Fixture, number: int = 0) -> Host:
+    host = Host(fixture.level, derive_seed("fight", fixture.seed, number), CompositePlayer)
+    for seat in fixture.bots:
+        host.join(seat, Control.PLAYER)
+    return host
+
+
+def compile_fight(fixture: Fixture) -> None:
+    """Play a second of a match that nobody sees, so that no person waits for the compiler."""
+    host = new_host(fixture)
+    person = host.join(Seat(EXTERNAL), Control.PERSON)
+    for _ in range(round(1 / STEP)):
+        host.step(STEP)
+    host.compile_snapshots()
+    if person:
+        host.leave(person)

@@ -1,0 +1,58 @@
+"""Limits on what one connection, or one address, may ask of the server."""
+
+from collections.abc import Callable
+from typing import Any
+
+from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
+from wsproto.utilities import ProtocolError
+
+BYTES_PER_SECOND = 2**17
+MOST_UNREAD = 2**17  # This many bytes may come without making up a whole message. One read can bring half as many.
+MOST_CONNECTIONS, MOST_FROM_ONE_ADDRESS = 480, 160  # Windows can wait on no more than 512 sockets.
+BURST_SECONDS = 3.0  # An allowance can be saved up for this long, since a network may hold messages back.
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, seconds: Callable[[], float], per_second: float) -> None:
+        self._seconds, self._per_second = seconds, per_second
+        self._left, self._counted_at = BURST_SECONDS * per_second, seconds()
+
+    def covers(self, amount: float) -> bool:
+        now = self._seconds()
+        earned = max(now - self._counted_at, 0.0) * self._per_second
+        self._left, self._counted_at = min(self._left + earned, BURST_SECONDS * self._per_second) - amount, now
+        return self._left >= 0
+
+
+class MeteredConnection(ProtocolWrapper):
+    """Twisted keeps a request's body or a WebSocket's message until it is whole, whatever its size."""
+
+    def __init__(self, factory: "MeteringFactory", wrappedProtocol: Any) -> None:
+        super().__init__(factory, wrappedProtocol)
+        self.unread, self._allowance = 0, Allowance(factory.reactor.seconds, BYTES_PER_SECOND)
+
+    def dataReceived(self, data: bytes) -> None:
+        self.unread += len(data)
+        if self.unread > MOST_UNREAD or not self._allowance.covers(len(data)):
+            self.abortConnection()
+            return
+        try:
+            super().dataReceived(data)
+        except ProtocolError:
+            self.abortConnection()
+
+
+class MeteringFactory(WrappingFactory):
+    protocol = MeteredConnection
+    noisy = False
+
+    def __init__(self, reactor: Any, wrapped: Any) -> None:
+        super().__init__(wrapped)
+        self.reactor = reactor
+
+    def buildProtocol(self, addr: Any) -> Any:
+        alike = sum(other.getPeer().host == addr.host for other in self.protocols)
+        has_room = len(self.protocols) < MOST_CONNECTIONS and alike < MOST_FROM_ONE_ADDRESS
+        return super().buildProtocol(addr) if has_room else None

@@ -1,0 +1,122 @@
+// The five shapes of which everything but the level is made, and lists of their instances for one frame.
+
+import { axesAt, length, mix, pitchOf, sub, yawOf } from "./vectors.js";
+
+export const FLOATS_PER_INSTANCE = 16;
+export const STRIPES = 2;
+export const LAVA = 3;
+const MOST_INSTANCES = 6000;
+const SIDES = 14;
+
+/**
+ * Corners and normals of the surface that these points make when turned round x. Each has x, a radius and a normal.
+ * @param {number[][]} outline
+ */
+function turned(outline) {
+  const corners = [];
+  for (let step = 1; step < outline.length; step++) {
+    for (let side = 0; side < SIDES; side++) {
+      for (const corner of [0, 1, 2, 2, 1, 3]) {
+        const [x, radius, normalX, normalOut] = outline[step - (corner >> 1)];
+        const angle = (2 * Math.PI * (side + (corner & 1))) / SIDES;
+        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+        corners.push(x, radius * cos, radius * sin, normalX, normalOut * cos, normalOut * sin);
+      }
+    }
+  }
+  return corners;
+}
+
+/** @type {(steps: number, angle: number, middle: number, radius: number) => number[][]} */
+const arc = (steps, angle, middle, radius) =>
+  Array.from({ length: steps + 1 }, (_, step) => {
+    const [cos, sin] = [Math.cos((angle * step) / steps), Math.sin((angle * step) / steps)];
+    return [cos, middle + radius * sin, cos, sin];
+  });
+
+function box() {
+  const corners = [];
+  for (let face = 0; face < 6; face++) {
+    for (const corner of [0, 1, 2, 2, 1, 3]) {
+      const [axis, values] = [face >> 1, [0, 0, 0, 0, 0, 0]];
+      values[axis] = values[axis + 3] = face & 1 ? 1 : -1;
+      values[(axis + 1) % 3] = corner & 1 ? 1 : -1;
+      values[(axis + 2) % 3] = corner & 2 ? 1 : -1;
+      corners.push(...values);
+    }
+  }
+  return corners;
+}
+
+/** @type {(x: number) => number[]} */
+const lid = (x) => turned([0, 1].map((radius) => [x, radius, x, 0]));
+
+/**
+ * Each reaches 1 from its centre along every axis.
+ * @type {Record<Shape, number[]>}
+ */
+export const SHAPES = {
+  box: box(),
+  ball: turned(arc(8, Math.PI, 0, 1)),
+  rod: [...turned([-1, 1].map((x) => [x, 1, 0, 1])), ...lid(-1), ...lid(1)],
+  spike: [...turned([-1, 1].map((x) => [x, (1 - x) / 2, 0.45, 0.9])), ...lid(-1)],
+  ring: turned(arc(6, 2 * Math.PI, 0.9, 0.1)),
+};
+
+export class Batch {
+  lists = Object.keys(SHAPES).map((shape) => ({
+    shape,
+    count: 0,
+    values: new Float32Array(MOST_INSTANCES * FLOATS_PER_INSTANCE),
+  }));
+  #byShape = Object.fromEntries(this.lists.map((list) => [list.shape, list]));
+
+  clear() {
+    for (const list of this.lists) list.count = 0;
+  }
+
+  /** @type {(axes: Axes, parts: Part[]) => void} */
+  add({ origin, x, y, z }, parts) {
+    for (const part of parts) {
+      const list = this.#byShape[part[0]];
+      if (list.count === MOST_INSTANCES) continue;
+      const [values, first] = [list.values, FLOATS_PER_INSTANCE * list.count++];
+      for (let axis = 0; axis < 3; axis++) {
+        values[first + axis] = origin[axis] + x[axis] * part[1] + y[axis] * part[2] + z[axis] * part[3];
+        values[first + 3 + axis] = x[axis] * part[4];
+        values[first + 6 + axis] = y[axis] * part[5];
+        values[first + 9 + axis] = z[axis] * part[6];
+        values[first + 12 + axis] = part[7][axis];
+      }
+      values[first + 15] = part[8] ?? 0;
+    }
+  }
+
+  /** @type {(place: Vec, radius: number, colour: Colour, finish?: number) => void} */
+  ball(place, radius, colour, finish = 0) {
+    this.add(axesAt(place), [["ball", 0, 0, 0, radius, radius, radius, colour, finish]]);
+  }
+
+  /** @type {(from: Vec, to: Vec, radius: number, colour: Colour, finish?: number) => void} */
+  line(from, to, radius, colour, finish = 0) {
+    const span = sub(to, from);
+    const axes = axesAt(mix(from, to, 0.5), yawOf(span), pitchOf(span));
+    this.add(axes, [["rod", 0, 0, 0, length(span) / 2 + 0.01, radius, radius, colour, finish]]);
+  }
+}
+
+/** All that is drawn in a frame beside the level. */
+export class Stage {
+  solids = new Batch();
+  glows = new Batch();
+  /** These two are the weapon in the camera's own hands, which is drawn over the rest. */
+  held = new Batch();
+  heldGlows = new Batch();
+  /** @type {{ place: Vec, colour: Colour }[]} Passing lights, such as a rocket's. */
+  flares = [];
+
+  clear() {
+    for (const batch of [this.solids, this.glows, this.held, this.heldGlows]) batch.clear();
+    this.flares = [];
+  }
+}

@@ -1,0 +1,188 @@
+// The page of `neatbots fight`: it joins what the server says to the keys, the view, the sounds and the screens.
+
+import { beside, inGroup, upgrade } from "./arsenal.js";
+import { Stage } from "./batch.js";
+import { Connection } from "./connection.js";
+import { byId, fetchData, field, setShown, setText } from "./dom.js";
+import { Hud } from "./hud.js";
+import { Input } from "./input.js";
+import { showFarewell, showMenu, showResults } from "./menus.js";
+import { GameClock, OwnView } from "./own_view.js";
+import { openRenderer } from "./renderer.js";
+import { setStage } from "./scene.js";
+import { fillScoreboard } from "./scores.js";
+import { settings, setUpForm } from "./settings.js";
+import { Sounds } from "./sounds.js";
+import { Timeline } from "./timeline.js";
+import { raised } from "./vectors.js";
+
+/** Others are drawn this many steps late, so that there is nearly always a frame on either side of them. */
+const STEPS_BEHIND = 1.5;
+const KEPT_SECONDS = 3;
+const SEND_PAUSE = 7;
+const ZOOM = 3.5;
+const SCOPED = ["lightning_gun", "sniper_rifle"];
+
+class Game {
+  /** @type {Level | null} */
+  level = null;
+  /** @type {Timeline | null} */
+  timeline = null;
+  /** @type {Status | null} */
+  status = null;
+  /** @type {Own | null} */
+  own = null;
+  /** @type {(ServerMessage & { type: "frame" }) | null} */
+  newest = null;
+  /** The screen last showed the others, and this player, at these game times. */
+  shown = { others_at: 0, self_at: 0 };
+  sent = { number: 0, at: 0, weapon: -1, weaponNumber: 0 };
+  stage = new Stage();
+  sounds = new Sounds();
+  hud = new Hud();
+  clock = new GameClock();
+  view = new OwnView();
+  drawnAt = 0;
+
+  /** @param {import("./renderer.js").Renderer} renderer */
+  constructor(renderer) {
+    this.renderer = renderer;
+    this.connection = new Connection((message) => this.hear(message));
+    this.input = new Input(renderer.canvas, {
+      changed: () => this.sendInput(),
+      group: (group) => this.own && this.sendInput(inGroup(this.own, this.chosenWeapon(this.own), group)),
+      cycle: (way) => this.own && this.sendInput(beside(this.own, this.chosenWeapon(this.own), way)),
+    });
+    byId("play").addEventListener("click", () => this.takeMouse());
+    byId("rematch").addEventListener("click", () => {
+      this.connection.send({ type: "rematch" });
+      setShown(byId("results"), false);
+      this.takeMouse();
+    });
+    document.addEventListener("pointerlockchange", () => this.sendPresence());
+    document.addEventListener("pointerlockerror", () => setText(byId("hint"), "The browser kept the mouse. Click again."));
+    requestAnimationFrame((time) => this.draw(time));
+  }
+
+  takeMouse() {
+    this.sounds.wake();
+    setText(byId("hint"), "");
+    Promise.resolve(this.renderer.canvas.requestPointerLock()).catch(() => {});
+  }
+
+  sendPresence() {
+    if (this.input.isLocked && document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    this.connection.send(this.input.isLocked ? { type: "play", name: settings.name.toWellFormed() } : { type: "pause" });
+  }
+
+  /** @param {Own} own The wheel may turn again before the server has answered. */
+  chosenWeapon(own) {
+    if (own.answered < this.sent.weaponNumber) return this.sent.weapon;
+    return own.next_weapon >= 0 ? own.next_weapon : (this.timeline?.frames.at(-1)?.players[own.slot].weapon ?? 0);
+  }
+
+  sendInput(weapon = -1) {
+    if (!this.own || !this.input.isLocked) return;
+    const [{ keys, yaw, pitch }, number] = [this.input, this.sent.number + 1];
+    Object.assign(this.sent, { number, at: performance.now() }, weapon >= 0 && { weapon, weaponNumber: number });
+    this.connection.send({ type: "input", keys, yaw, pitch, weapon, view: this.own.view, number, ...this.shown });
+  }
+
+  /** @param {ServerMessage} message */
+  hear(message) {
+    if (message.type === "bye") showFarewell(message.reason, Boolean(message.code));
+    else if (message.type === "status") this.hearStatus(message);
+    else if (message.type === "frame") {
+      this.newest = message;
+      this.hearFrame();
+    }
+  }
+
+  /** @param {Status} status */
+  hearStatus(status) {
+    const isNew = status.match !== this.status?.match;
+    this.status = status;
+    if (!isNew) return;
+    [this.timeline, this.own, this.newest] = [null, null, null];
+    this.hud.clear();
+    this.openMatch(status).catch(() => showFarewell("The level could not be loaded.", false));
+  }
+
+  /** @param {Status} status */
+  async openMatch({ map, match }) {
+    if (this.level?.name !== map) {
+      /** @type {Level} */
+      const level = await fetchData("level.json", { code: this.connection.code });
+      if (match !== this.status?.match) return;
+      this.renderer.load(level);
+      this.level = level;
+    }
+    this.timeline = new Timeline(this.level.facts);
+    this.hearFrame();
+    if (this.input.isLocked) this.sendPresence();
+  }
+
+  hearFrame() {
+    const { level, timeline, status, newest, own: before } = this;
+    if (!level || !timeline || !status || !newest) return;
+    const [frame, own] = [timeline.add(newest.frame), newest.own];
+    timeline.forgetBefore(frame.time - KEPT_SECONDS);
+    this.clock.noteFrame(frame.time, status.rate);
+    this.own = own;
+    this.hud.announce(level.facts, frame, own?.slot ?? -1);
+    this.sounds.volume = settings.volume;
+    this.sounds.playEffects(level.facts, frame.effects, this.view.camera);
+    if (status.phase === "over") showResults(level.facts, status, frame.players, own?.slot ?? -1);
+    if (!own) return;
+    const player = frame.players[own.slot];
+    this.view.killer = frame.effects.find(({ kind, other }) => kind === "kill" && other === own.slot)?.slot ?? this.view.killer;
+    // The game has turned the view, at a spawn or a teleporter.
+    if (own.view !== before?.view) Object.assign(this.input, { yaw: player.yaw, pitch: player.pitch });
+    else if (settings.switchOnPickup && !player.firing) {
+      const better = upgrade(level.facts, before, own, this.chosenWeapon(own));
+      if (better >= 0) this.sendInput(better);
+    }
+  }
+
+  /** @param {number} milliseconds */
+  draw(milliseconds) {
+    requestAnimationFrame((time) => this.draw(time));
+    const { level, timeline, status, newest, own, view, input, clock } = this;
+    const [seconds, frame] = [(milliseconds - this.drawnAt) / 1000, timeline?.frames.at(-1)];
+    this.drawnAt = milliseconds;
+    if (!level || !timeline || !status || !newest || !frame) return;
+    clock.advance(seconds, status);
+    const moment = timeline.at(clock.time - STEPS_BEHIND * status.step - clock.jitter);
+    const present = timeline.at(clock.time);
+    const player = own && own.view > 0 ? (present.players[own.slot] ?? frame.players[own.slot]) : null;
+    input.zoom = player?.alive && input.holds("altFire") && SCOPED.includes(level.facts.weapons[player.weapon]) ? ZOOM : 1;
+    if (own && player?.alive) view.live(player, own, input, settings.fov / input.zoom, seconds);
+    else if (player) view.lie(moment, settings.fov, seconds);
+    else view.camera = { eye: raised(level.start.place, 60), yaw: level.start.yaw + 0.4 * Math.sin(milliseconds / 6000), pitch: 0, fov: settings.fov };
+    const holder = player ? { player, time: clock.time, lowered: input.zoom > 1 ? 2 : view.lowered } : undefined;
+    // A rider of a lift sees it where it is now, as it does itself.
+    setStage(this.stage, level, timeline, { ...moment, lifts: present.lifts }, view.camera, holder);
+    this.renderer.draw(view.camera, this.stage, moment.time);
+    this.sounds.playFeet(present, view.camera);
+    this.shown = { others_at: moment.time, self_at: clock.time };
+    if (performance.now() > this.sent.at + SEND_PAUSE) this.sendInput();
+
+    showMenu(status, frame, newest.left, own !== null, input.isLocked);
+    setShown(byId("hud"), player !== null && input.isLocked);
+    setShown(byId("scores"), input.holds("scores"));
+    if (input.holds("scores")) fillScoreboard(byId("scoreboard"), level.facts, frame.players, own?.slot ?? -1);
+    if (own && player) {
+      this.hud.show(level.facts, frame.players[own.slot], own, view.camera, clock.time);
+      this.hud.showStanding(frame, own.slot, newest.left, status);
+    }
+  }
+}
+
+byId("trouble").addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (!byId("code").hidden) location.hash = field("code").value.trim();
+  location.reload();
+});
+setUpForm();
+const renderer = openRenderer(/** @type {HTMLCanvasElement} */ (byId("view")));
+if (renderer) new Game(renderer);

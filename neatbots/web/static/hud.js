@@ -1,0 +1,121 @@
+// What is written over the view while a person plays.
+
+import { GROUPS, isUsable } from "./arsenal.js";
+import { asClock, byId, make, nameTag, setShown, setText, spaced } from "./dom.js";
+import { causeOf, killLine, ranked } from "./scores.js";
+import { keyFor } from "./settings.js";
+import { sub, wrap, yawOf } from "./vectors.js";
+import { WEAPON_COLOURS } from "./weapons.js";
+
+const KILL_LINES = 6;
+const LOW_HEALTH = 35;
+const MARK_SECONDS = 1.2;
+
+/** @type {(id: string, milliseconds: number, strength?: number) => void} */
+function flash(id, milliseconds, strength = 1) {
+  byId(id).animate({ opacity: [strength, strength, 0], offset: [0, 0.5, 1] }, milliseconds);
+}
+
+export class Hud {
+  /** @type {{ element: HTMLElement, source: Vec, time: number }[]} These point at whoever has dealt damage. */
+  #marks = [];
+  #weapons = "";
+
+  clear() {
+    byId("kills").replaceChildren();
+    byId("damage").replaceChildren();
+    this.#marks = [];
+  }
+
+  /** @type {(facts: Facts, frame: Frame, slot: number) => void} Call it once for each frame that comes. */
+  announce(facts, frame, slot) {
+    for (const effect of frame.effects) {
+      const [isOwn, isVictim] = [slot >= 0 && effect.slot === slot, effect.other === slot];
+      if (effect.kind === "kill") this.#announceKill(facts, frame, effect, slot);
+      else if (effect.kind === "hit" && isVictim) this.#markDamage(frame, effect);
+      else if (effect.kind === "hit" && isOwn && effect.amount > 0) flash("hit-marker", 220);
+      else if (effect.kind === "pickup" && isOwn) {
+        setText(byId("pickup"), spaced(facts.pickups[effect.what].name).replace("udamage", "double damage"));
+        flash("pickup", 1800);
+      }
+    }
+  }
+
+  /** @type {(facts: Facts, frame: Frame, effect: Effect, slot: number) => void} */
+  #announceKill(facts, frame, effect, slot) {
+    const [killer, victim] = [effect.slot, effect.other].map((one) => frame.players[one]?.name ?? "");
+    const isOwn = slot >= 0 && (effect.slot === slot || effect.other === slot);
+    const line = make("li", isOwn ? "marked" : "", ...killLine(facts, { effect, killer, victim }));
+    byId("kills").replaceChildren(...[...byId("kills").children, line].slice(-KILL_LINES));
+    line.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => line.remove();
+    if (effect.other === slot) {
+      const byOther = effect.slot >= 0 && effect.slot !== slot;
+      const words = byOther ? ["Killed by ", nameTag(facts, effect.slot, killer)] : [effect.slot < 0 ? "You died" : "You killed yourself"];
+      byId("killer").replaceChildren(...words);
+      setText(byId("cause"), causeOf(facts, effect));
+      setText(byId("respawn"), `${keyFor("fire")} to respawn`);
+    } else if (isOwn) {
+      byId("frag").replaceChildren("You fragged ", nameTag(facts, effect.other, victim));
+      flash("frag", 2200);
+    }
+  }
+
+  /** @type {(frame: Frame, hit: Effect) => void} */
+  #markDamage(frame, hit) {
+    flash("pain", 450, Math.min(0.25 + hit.amount / 70, 1));
+    if (hit.slot < 0 || hit.slot === hit.other || !frame.players[hit.slot]) return;
+    const element = make("div", "");
+    byId("damage").append(element);
+    this.#marks.push({ element, source: frame.players[hit.slot].place, time: hit.time });
+  }
+
+  /** @type {(facts: Facts, player: Player, own: Own, camera: Camera, time: number) => void} */
+  show(facts, player, own, camera, time) {
+    const [name, ammo] = [facts.weapons[player.weapon], own.ammo[player.weapon]];
+    setText(byId("health"), own.health);
+    byId("health").classList.toggle("low", own.health <= LOW_HEALTH);
+    setText(byId("armor"), own.armor);
+    setText(byId("weapon"), spaced(name));
+    setText(byId("ammo"), facts.secondPools[player.weapon] ? ammo.join(" | ") : ammo[0]);
+    const notes = [own.load > 1 && `${own.load} loaded`, own.quarry >= 0 && "locked on"];
+    notes.push(own.amplified > 0 && `double damage ${Math.ceil(own.amplified)}`, player.protected && "spawn protection");
+    setText(byId("notes"), notes.filter(Boolean).join(" · "));
+    setShown(byId("living"), player.alive);
+    setShown(byId("death"), !player.alive && byId("killer").hasChildNodes());
+    if (player.alive && byId("killer").hasChildNodes() && own.health > 0) byId("killer").replaceChildren();
+    this.#showWeapons(facts, own, own.next_weapon >= 0 ? own.next_weapon : player.weapon);
+    this.#marks = this.#marks.filter(({ element, source, time: since }) => {
+      element.style.rotate = `${wrap(yawOf(sub(source, camera.eye)) - camera.yaw)}rad`;
+      element.style.opacity = String(1 - (time - since) / MARK_SECONDS);
+      if (time > since + MARK_SECONDS) element.remove();
+      return element.isConnected;
+    });
+  }
+
+  /** @type {(facts: Facts, own: Own, chosen: number) => void} */
+  #showWeapons(facts, own, chosen) {
+    const slots = GROUPS.flatMap((weapons, group) =>
+      weapons.filter((weapon) => own.owned[weapon]).map((weapon) => ({ weapon, key: keyFor(`weapon${group}`), usable: isUsable(own, weapon) })),
+    );
+    const content = JSON.stringify([slots, chosen]);
+    if (content === this.#weapons) return;
+    this.#weapons = content;
+    byId("weapons").replaceChildren(
+      ...slots.map(({ weapon, key, usable }) => {
+        const slot = make("li", weapon === chosen ? "chosen" : usable ? "" : "empty", make("b", "", key), facts.weapons[weapon].split("_")[0]);
+        slot.style.setProperty("--weapon", WEAPON_COLOURS[facts.weapons[weapon]]);
+        return slot;
+      }),
+    );
+  }
+
+  /** @type {(frame: Frame, slot: number, left: number | null, status: Status) => void} */
+  showStanding(frame, slot, left, status) {
+    const [players, self] = [ranked(frame.players), frame.players[slot]];
+    const place = players.filter((other) => other.score > self.score).length + 1;
+    setText(byId("clock"), asClock(left === null ? frame.time / status.rate : Math.ceil(left)));
+    const limit = status.frags ? ` of ${status.frags}` : "";
+    const pause = status.phase === "paused" ? " · paused" : "";
+    setText(byId("standing"), `score ${self.score}${limit} · place ${place} of ${players.length}${pause}`);
+  }
+}

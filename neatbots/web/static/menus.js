@@ -1,0 +1,45 @@
+// The screens of `fight` that are not the game: the first one, the pause, the scores and the results.
+
+import { asClock, byId, field, setShown, setText, showTrouble } from "./dom.js";
+import { fillScoreboard, ranked } from "./scores.js";
+
+/** @type {(players: Player[], slot: number) => string} */
+function verdict(players, slot) {
+  const [first, second] = ranked(players);
+  const leads = first !== undefined && players[slot]?.score === first.score;
+  if (!first) return "The match is over";
+  if (second?.score === first.score) return leads ? "You share first place" : "A draw";
+  return leads ? "You win" : `${first.name} wins`;
+}
+
+/** @type {(facts: Facts, status: Status, players: Player[], slot: number) => void} */
+export function showResults(facts, status, players, slot) {
+  setText(byId("verdict"), verdict(players, slot));
+  fillScoreboard(byId("final"), facts, players, slot);
+  setText(byId("rematch"), status.rematch ? "Rematch" : "Next match");
+  setShown(byId("results"), true);
+  document.exitPointerLock();
+}
+
+/** @type {(status: Status, frame: Frame, left: number | null, hasJoined: boolean, isLocked: boolean) => void} */
+export function showMenu(status, frame, left, hasJoined, isLocked) {
+  field("rematch").disabled = status.phase === "over" && !status.rematch;
+  setShown(byId("menu"), !isLocked && byId("results").hidden === true && byId("trouble").hidden === true);
+  if (byId("menu").hidden) return;
+  const count = ranked(frame.players).length;
+  const terms = [`${count} ${count === 1 ? "player" : "players"} in the game`, left !== null && `${asClock(Math.ceil(left))} left`];
+  terms.push(status.frags > 0 && `first to ${status.frags}`);
+  setText(byId("title"), !hasJoined ? status.map : status.phase === "paused" ? "Paused" : "The match goes on");
+  setText(byId("terms"), terms.filter(Boolean).join(" · "));
+  setText(byId("play"), hasJoined ? "Resume" : "Play");
+  field("play").disabled = status.phase === "over";
+  field("name").disabled = hasJoined;
+}
+
+/** @type {(reason: string, needsCode: boolean) => void} */
+export function showFarewell(reason, needsCode) {
+  showTrouble(needsCode ? "Enter the code" : "Disconnected", reason);
+  setShown(byId("code"), needsCode);
+  setText(byId("retry"), needsCode ? "Join" : "Rejoin");
+  field("code").focus();
+}

@@ -1,0 +1,60 @@
+// A player's own camera, and the clock by which its page draws a game that is being played elsewhere.
+
+import { eyeOf } from "./players.js";
+import { clamp, easing, length, pitchOf, sub, wrap, yawOf } from "./vectors.js";
+
+const MOST_DRIFT = 0.25;
+const STAIR = 60;
+const SWITCH_SECONDS = 0.33;
+
+/** Runs at an even pace, and leans gently towards the times of the frames, which come unevenly. */
+export class GameClock {
+  time = 0;
+  /** Frames lately came up to this many game seconds later than expected. */
+  jitter = 0;
+  #newest = { time: 0, at: 0 };
+
+  /** @type {(time: number, rate: number) => void} */
+  noteFrame(time, rate) {
+    const at = performance.now() / 1000;
+    const late = (at - this.#newest.at) * rate - (time - this.#newest.time);
+    this.jitter = Math.max(0.995 * this.jitter, late < MOST_DRIFT ? Math.min(late, 0.1) : 0);
+    this.#newest = { time, at };
+  }
+
+  /** @type {(seconds: number, status: Status) => void} */
+  advance(seconds, { phase, rate, step }) {
+    const since = phase === "running" ? (performance.now() / 1000 - this.#newest.at) * rate : 0;
+    const [target, next] = [this.#newest.time + Math.min(since, 2 * step), this.time + seconds * rate];
+    const follows = phase === "running" && Math.abs(target - next) < MOST_DRIFT;
+    this.time = follows ? Math.min(next + (target - next) * easing(seconds, 0.15), target + step) : target;
+  }
+}
+
+export class OwnView {
+  /** This runs from 0 to 1 while a weapon is put away. */
+  lowered = 0;
+  /** The slot of whoever last killed this player. */
+  killer = -1;
+  /** @type {Camera} */
+  camera = { eye: [0, 0, 0], yaw: 0, pitch: 0, fov: 100 };
+
+  /** @type {(player: Player, own: Own, aim: { yaw: number, pitch: number }, fov: number, seconds: number) => void} */
+  live(player, own, { yaw, pitch }, fov, seconds) {
+    const [eye, last] = [eyeOf(player), this.camera.eye];
+    // Stairs and crouching move the body in one step, and the eye follows a little later.
+    if (player.grounded && Math.abs(eye[2] - last[2]) < STAIR && length(sub(eye, last)) < 2 * STAIR) {
+      eye[2] = last[2] + (eye[2] - last[2]) * easing(seconds, 0.04);
+    }
+    this.lowered = clamp(this.lowered + ((own.next_weapon >= 0 ? 1 : -1) * seconds) / SWITCH_SECONDS, 0, 1);
+    this.camera = { eye, yaw, pitch, fov, inside: player.slot };
+  }
+
+  /** @type {(moment: Frame, fov: number, seconds: number) => void} The dead look at their killers. */
+  lie(moment, fov, seconds) {
+    const [{ eye, yaw, pitch, inside }, killer] = [this.camera, moment.players[this.killer]];
+    if (!killer?.alive || killer.slot === inside) return;
+    const [line, share] = [sub(killer.place, eye), easing(seconds, 0.2)];
+    this.camera = { eye, inside, fov, yaw: yaw + wrap(yawOf(line) - yaw) * share, pitch: pitch + (pitchOf(line) - pitch) * share };
+  }
+}

@@ -1,0 +1,256 @@
+// Draws the level and a stage with WebGL 2: first only their depths, from which the level finds its edges, then colours.
+
+import { FLOATS_PER_INSTANCE, SHAPES } from "./batch.js";
+import { showTrouble } from "./dom.js";
+import * as shaders from "./shaders.js";
+import { axesAt, DEGREE, dot, length, sub } from "./vectors.js";
+
+const MOST_PIXELS = 2_400_000;
+const PEEPHOLE_RADIUS = 130;
+const HELD_FOV = 80;
+
+/** @type {(text: string) => Uint8Array} */
+function unpack(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
+  return bytes;
+}
+
+/** @type {(triangles: Float32Array) => Float32Array} */
+function withNormals(triangles) {
+  const corners = new Float32Array(2 * triangles.length);
+  for (let first = 0; first < triangles.length; first += 9) {
+    /** @type {(corner: number) => Vec} */
+    const at = (corner) => [triangles[first + corner], triangles[first + corner + 1], triangles[first + corner + 2]];
+    const [a, b] = [sub(at(3), at(0)), sub(at(6), at(0))];
+    const cross = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+    const size = Math.hypot(...cross) || 1;
+    for (const corner of [0, 3, 6]) {
+      corners.set(at(corner), 2 * (first + corner));
+      for (let axis = 0; axis < 3; axis++) corners[2 * (first + corner) + 3 + axis] = cross[axis] / size;
+    }
+  }
+  return corners;
+}
+
+/**
+ * Returns null, and says why on the page, if the browser cannot draw.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function openRenderer(canvas) {
+  const gl = canvas.getContext("webgl2", { alpha: false, powerPreference: "high-performance" });
+  if (!gl) {
+    showTrouble("This page needs WebGL 2", "Turn on graphics acceleration in the browser's settings, or try another.");
+    return null;
+  }
+  canvas.addEventListener("webglcontextlost", () => showTrouble("WebGL has stopped", "The graphics were reset."));
+  return new Renderer(gl, canvas);
+}
+
+/** @typedef {{ program: WebGLProgram, uniforms: { name: string, type: number, at: WebGLUniformLocation | null }[] }} Program */
+/** @typedef {{ array: WebGLVertexArrayObject, buffer: WebGLBuffer, corners: number }} Mesh */
+
+export class Renderer {
+  /** @type {Record<string, number[]>} */
+  #values = {};
+  /** @type {Mesh[]} The whole level, and its cutaway. */
+  #level = [];
+
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {HTMLCanvasElement} canvas
+   */
+  constructor(gl, canvas) {
+    this.gl = gl;
+    this.canvas = canvas;
+    this.programs = {
+      level: this.#link(shaders.LEVEL_VERTEX, shaders.LEVEL_FRAGMENT),
+      levelDepth: this.#link(shaders.LEVEL_VERTEX, shaders.LEVEL_DEPTH),
+      solid: this.#link(shaders.SHAPE_VERTEX, shaders.SOLID_FRAGMENT),
+      solidDepth: this.#link(shaders.SHAPE_VERTEX, shaders.SHAPE_DEPTH),
+      glow: this.#link(shaders.SHAPE_VERTEX, shaders.GLOW_FRAGMENT),
+    };
+    this.shapes = Object.values(SHAPES).map((corners) => this.#instanced(this.#mesh(new Float32Array(corners))));
+    this.#texture(0, gl.TEXTURE_3D, gl.LINEAR);
+    this.depths = this.#texture(1, gl.TEXTURE_2D, gl.NEAREST);
+    this.depthTarget = gl.createFramebuffer();
+    canvas.width = 0;
+    gl.enable(gl.DEPTH_TEST);
+    gl.blendFunc(gl.ONE, gl.ONE);
+    gl.clearColor(0.045, 0.06, 0.09, 1);
+  }
+
+  /** @type {(vertex: string, fragment: string) => Program} */
+  #link(vertex, fragment) {
+    const [gl, program] = [this.gl, this.gl.createProgram()];
+    const logs = [vertex, fragment].map((source, place) => {
+      const shader = /** @type {WebGLShader} */ (gl.createShader(place ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+      gl.shaderSource(shader, source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+      return gl.getShaderInfoLog(shader);
+    });
+    gl.linkProgram(program);
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(logs.join("") + gl.getProgramInfoLog(program));
+    const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, place) => {
+      const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, place));
+      return { name: name.replace("[0]", ""), type, at: gl.getUniformLocation(program, name) };
+    });
+    return { program, uniforms };
+  }
+
+  /** @type {(unit: number, kind: number, filter: number) => WebGLTexture} */
+  #texture(unit, kind, filter) {
+    const [gl, texture] = [this.gl, this.gl.createTexture()];
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(kind, texture);
+    for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(kind, name, filter);
+    for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) {
+      gl.texParameteri(kind, name, gl.CLAMP_TO_EDGE);
+    }
+    return texture;
+  }
+
+  /** @type {(corners: Float32Array) => Mesh} */
+  #mesh(corners) {
+    const [gl, array, buffer] = [this.gl, this.gl.createVertexArray(), this.gl.createBuffer()];
+    gl.bindVertexArray(array);
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
+    for (const place of [0, 1]) {
+      gl.enableVertexAttribArray(place);
+      gl.vertexAttribPointer(place, 3, gl.FLOAT, false, 24, 12 * place);
+    }
+    return { array, buffer, corners: corners.length / 6 };
+  }
+
+  /** @type {(mesh: Mesh) => Mesh} The result's buffer is that of the instances. */
+  #instanced(mesh) {
+    const [gl, buffer] = [this.gl, this.gl.createBuffer()];
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+    for (let place = 0; place < 5; place++) {
+      gl.enableVertexAttribArray(2 + place);
+      gl.vertexAttribPointer(2 + place, place < 4 ? 3 : 4, gl.FLOAT, false, 4 * FLOATS_PER_INSTANCE, 12 * place);
+      gl.vertexAttribDivisor(2 + place, 1);
+    }
+    return { ...mesh, buffer };
+  }
+
+  /** @param {Level} level */
+  load({ triangles, cutaway, light, low, high }) {
+    const gl = this.gl;
+    for (const mesh of this.#level) gl.deleteBuffer(mesh.buffer);
+    this.#level = [triangles, cutaway].map((text) => this.#mesh(withNormals(new Float32Array(unpack(text).buffer))));
+    gl.activeTexture(gl.TEXTURE0);
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGB8, ...light.size, 0, gl.RGB, gl.UNSIGNED_BYTE, unpack(light.values));
+    this.#values = { lampLow: light.low, lampSize: light.size, lampCell: [light.cell], heights: [low[2] - 47, high[2] - 47] };
+  }
+
+  #resize() {
+    const { gl, canvas } = this;
+    const [wide, high] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+    const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (wide * high)));
+    const [width, height] = [Math.ceil(wide * density), Math.ceil(high * density)];
+    if (width === canvas.width && height === canvas.height) return;
+    [canvas.width, canvas.height] = [width, height];
+    gl.viewport(0, 0, width, height);
+    gl.activeTexture(gl.TEXTURE1);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT32F, width, height, 0, gl.DEPTH_COMPONENT, gl.FLOAT, null);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.depthTarget);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.depths, 0);
+    gl.drawBuffers([gl.NONE]);
+  }
+
+  /** @param {Program} chosen */
+  #use({ program, uniforms }) {
+    const gl = this.gl;
+    gl.useProgram(program);
+    for (const { name, type, at } of uniforms) {
+      const value = this.#values[name];
+      if (type === gl.FLOAT) gl.uniform1fv(at, value);
+      else if (type === gl.FLOAT_VEC2) gl.uniform2fv(at, value);
+      else if (type === gl.FLOAT_VEC3) gl.uniform3fv(at, value);
+      else if (type === gl.FLOAT_VEC4) gl.uniform4fv(at, value);
+      else gl.uniform1i(at, type === gl.SAMPLER_3D ? 0 : 1);
+    }
+  }
+
+  /** @type {(program: Program, mesh: Mesh) => void} */
+  #drawLevel(program, mesh) {
+    this.#use(program);
+    this.gl.bindVertexArray(mesh.array);
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, mesh.corners);
+  }
+
+  /** @type {(program: Program, batch: import("./batch.js").Batch) => void} */
+  #drawBatch(program, batch) {
+    const [gl, glows] = [this.gl, program === this.programs.glow];
+    this.#use(program);
+    gl[glows ? "enable" : "disable"](gl.BLEND);
+    gl.depthMask(!glows);
+    for (const [place, { count, values }] of batch.lists.entries()) {
+      if (count === 0) continue;
+      gl.bindVertexArray(this.shapes[place].array);
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.shapes[place].buffer);
+      gl.bufferData(gl.ARRAY_BUFFER, values.subarray(0, count * FLOATS_PER_INSTANCE), gl.STREAM_DRAW);
+      gl.drawArraysInstanced(gl.TRIANGLES, 0, this.shapes[place].corners, count);
+    }
+    gl.disable(gl.BLEND);
+    gl.depthMask(true);
+  }
+
+  /** @type {(fov: number) => number[]} */
+  #lens(fov) {
+    const across = 1 / Math.tan((fov * DEGREE) / 2);
+    return [across, (across * this.canvas.width) / this.canvas.height];
+  }
+
+  /**
+   * Where a place appears, in shares of the canvas from its top left corner, or null if it is out of view.
+   * @type {(camera: Camera, place: Vec) => [number, number] | null}
+   */
+  locate(camera, place) {
+    const [view, line, lens] = [axesAt(camera.eye, camera.yaw, camera.pitch), sub(place, camera.eye), this.#lens(camera.fov)];
+    const depth = dot(line, view.x);
+    const [x, y] = [(dot(line, view.y) * lens[0]) / depth, (dot(line, view.z) * lens[1]) / depth];
+    return depth > 1 && Math.abs(x) < 1 && Math.abs(y) < 1 ? [(1 + x) / 2, (1 - y) / 2] : null;
+  }
+
+  /** @type {(camera: Camera, stage: import("./batch.js").Stage, time: number) => void} */
+  draw(camera, stage, time) {
+    this.#resize();
+    const { gl, programs } = this;
+    const [view, level] = [axesAt(camera.eye, camera.yaw, camera.pitch), this.#level[camera.cutaway ? 1 : 0]];
+    const flares = stage.flares.sort((a, b) => length(sub(a.place, camera.eye)) - length(sub(b.place, camera.eye)));
+    const nearest = Array.from({ length: shaders.MOST_FLARES }, (_, place) => flares[place]);
+    Object.assign(this.#values, {
+      eye: camera.eye,
+      ahead: view.x,
+      right: view.y,
+      up: view.z,
+      lens: this.#lens(camera.fov),
+      screen: [this.canvas.width, this.canvas.height],
+      time: [time % 3600],
+      cutaway: [camera.cutaway ? 1 : 0],
+      fog: [camera.cutaway ? 0 : 1 / 9000],
+      subject: camera.subject ? [...camera.subject, PEEPHOLE_RADIUS] : [0, 0, 0, 0],
+      flarePlaces: nearest.flatMap((flare) => flare?.place ?? [0, 0, 1e6]),
+      flareColours: nearest.flatMap((flare) => flare?.colour ?? [0, 0, 0]),
+    });
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.depthTarget);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    this.#drawLevel(programs.levelDepth, level);
+    this.#drawBatch(programs.solidDepth, stage.solids);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    this.#drawBatch(programs.solid, stage.solids);
+    this.#drawLevel(programs.level, level);
+    this.#drawBatch(programs.glow, stage.glows);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    this.#values.lens = this.#lens(HELD_FOV);
+    this.#drawBatch(programs.solid, stage.held);
+    this.#drawBatch(programs.glow, stage.heldGlows);
+  }
+}

@@ -1,0 +1,33 @@
+// Puts one moment of a match on a stage, for `fight` and `watch` alike.
+
+import { drawFixtures } from "./fixtures.js";
+import { drawHeld, drawPlayer } from "./players.js";
+import { drawEffect, drawFlight, LONGEST_EFFECT } from "./shots.js";
+
+/**
+ * The player whose eyes the camera has may be shown at a later time than the rest, which is its `time`.
+ * @typedef {{ player: Player, time: number, lowered: number }} Holder
+ */
+
+/** @type {(stage: import("./batch.js").Stage, level: Level, timeline: import("./timeline.js").Timeline, moment: Frame, camera: Camera, holder?: Holder) => void} */
+export function setStage(stage, level, timeline, moment, camera, holder) {
+  /** @type {Record<string, Map<number, number>>} These are the seconds since each player last fired or was hit. */
+  const since = { shot: new Map(), hit: new Map() };
+  stage.clear();
+  drawFixtures(stage, level, moment);
+  for (const effect of timeline.effects(moment.time - LONGEST_EFFECT, Math.max(holder?.time ?? 0, moment.time))) {
+    const isOwn = holder && effect.slot === holder.player.slot && (effect.kind === "shot" || effect.kind === "beam");
+    const age = (isOwn ? holder.time : moment.time) - effect.time;
+    if (age < 0) continue;
+    since[effect.kind]?.set(effect.kind === "hit" ? effect.other : effect.slot, age);
+    drawEffect(stage, level.facts, effect, age, camera);
+  }
+  for (const flight of moment.flights) drawFlight(stage, level.facts, flight, camera);
+  for (const player of moment.players) {
+    if (!player.alive || player.slot === camera.inside) continue;
+    drawPlayer(stage, level.facts, player, moment.time, since.shot.get(player.slot) ?? 9, since.hit.get(player.slot) ?? 9);
+  }
+  if (holder?.player.alive) {
+    drawHeld(stage, level.facts, holder.player, camera, holder.time, since.shot.get(holder.player.slot) ?? 9, holder.lowered);
+  }
+}

@@ -1,0 +1,61 @@
+// The scoreboard and the lines of the kill list, for `fight` and `watch` alike.
+
+import { make, nameTag, spaced } from "./dom.js";
+
+/** @type {[string, string][]} A damage type goes by the first of these with which its name begins. */
+const CAUSES = [
+  ["ShieldImpact", "shield gun"],
+  ["AssaultGrenade", "grenade"],
+  ["Assault", "assault rifle"],
+  ["Bio", "bio rifle"],
+  ["ShockCombo", "shock combo"],
+  ["Shock", "shock rifle"],
+  ["Link", "link gun"],
+  ["Minigun", "minigun"],
+  ["Flak", "flak cannon"],
+  ["Rocket", "rocket"],
+  ["SniperHeadShot", "lightning headshot"],
+  ["Sniper", "lightning gun"],
+  ["ClassicHeadshot", "sniper headshot"],
+  ["Classic", "sniper rifle"],
+  ["Redeemer", "redeemer"],
+  ["FellLava", "lava"],
+  ["Fell", "fall"],
+  ["Crushed", "stomp"],
+];
+
+/** @type {(facts: Facts, effect: Effect) => string} It is empty if the source does not tell. */
+export const causeOf = (facts, effect) => CAUSES.find(([start]) => facts.damageTypes[effect.what]?.startsWith(start))?.[1] ?? "";
+
+/** @type {(facts: Facts, kill: Kill) => (Node | string)[]} */
+export function killLine(facts, { effect, killer, victim }) {
+  const [cause, fallen] = [causeOf(facts, effect), nameTag(facts, effect.other, victim)];
+  if (effect.slot < 0 || effect.slot === effect.other) {
+    return [fallen, make("span", "cause", effect.slot < 0 ? `died${cause && `: ${cause}`}` : `own ${cause || "goal"}`)];
+  }
+  return [nameTag(facts, effect.slot, killer), make("span", "cause", `${cause} ▸`), fallen];
+}
+
+/** @type {(players: Player[]) => Player[]} */
+export const ranked = (players) => players.filter((one) => one.name).sort((a, b) => b.score - a.score || a.deaths - b.deaths);
+
+/**
+ * It is built again only when what it says has changed. With `details` it also has health and weapons.
+ * @type {(table: HTMLElement, facts: Facts, players: Player[], marked: number, details?: boolean) => void}
+ */
+export function fillScoreboard(table, facts, players, marked, details = false) {
+  const rows = ranked(players).map(({ slot, name, score, deaths, alive, health, weapon }) => {
+    const more = [alive && health >= 0 ? health : "", spaced(facts.weapons[weapon] ?? "")];
+    return { slot, name, cells: [score, deaths, ...(details ? more : [])].map(String) };
+  });
+  const content = JSON.stringify([rows, marked]);
+  if (table.dataset.content === content) return;
+  table.dataset.content = content;
+  const headings = ["", "score", "deaths", ...(details ? ["health", "weapon"] : [])];
+  table.replaceChildren(
+    make("tr", "", ...headings.map((heading) => make("th", "", heading))),
+    ...rows.map(({ slot, name, cells }) =>
+      make("tr", slot === marked ? "marked" : "", ...[nameTag(facts, slot, name), ...cells].map((cell) => make("td", "", cell))),
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+// What a followed bot senses and does: its view, rays and arcs in the scene, and its signals as bars.
+
+import { byId, make, setText } from "./dom.js";
+import { eyeOf } from "./players.js";
+import { along, clamp, DEGREE, facing, length, sub } from "./vectors.js";
+
+const REACH = 260;
+const PIECES = 12;
+
+/** @type {(stage: import("./batch.js").Stage, mind: Mind, signals: number[], player: Player, camera: Camera) => void} */
+export function drawSenses(stage, mind, signals, player, camera) {
+  const [eye, width] = [eyeOf(player), Math.max(length(sub(player.place, camera.eye)) / 900, 0.5)];
+  /** @type {(yaw: number, pitch: number) => Vec} */
+  const way = (yaw, pitch) => facing(player.yaw + yaw * DEGREE, pitch * DEGREE);
+  /** @type {(left: number, right: number, pitch: number, colour: Colour) => void} */
+  const fan = (left, right, pitch, colour) => {
+    const rim = Array.from({ length: PIECES + 1 }, (_, piece) => along(eye, way(left + ((right - left) * piece) / PIECES, pitch), REACH));
+    for (const [piece, to] of [...rim, eye].entries()) stage.glows.line(rim[piece - 1] ?? eye, to, width, colour);
+  };
+  fan(-mind.sight, mind.sight, 0, [0.22, 0.22, 0.22]);
+  for (const [signal, left, right, ...pitches] of mind.arcs) {
+    for (const pitch of signals[signal] > 0 ? pitches : []) fan(left, right, pitch, [0.9, 0.08, 0.08]);
+  }
+  for (const [ray, [yaw, pitch]] of mind.rays.entries()) {
+    const distance = signals[mind.sensors.length + mind.motors.length + ray] ?? 0;
+    stage.glows.line(player.place, along(player.place, way(yaw, pitch), distance), width, [0.08, 0.32, 0.45]);
+  }
+}
+
+export class SignalBars {
+  /** @type {HTMLElement[]} */
+  #values = [];
+  /** @type {number[]} */
+  #shown = [];
+
+  /** @param {Mind | null} mind */
+  open(mind) {
+    this.#values = [];
+    /** @type {(title: string, names: string[]) => HTMLElement} */
+    const column = (title, names) => {
+      const rows = names.map((name) => {
+        this.#values.push(make("span", ""));
+        return make("div", "", make("span", "", name), this.#values[this.#values.length - 1]);
+      });
+      return make("section", "", make("small", "", title), ...rows);
+    };
+    byId("signals").replaceChildren(...(mind?.sensors.length ? [column("Sensors", mind.sensors), column("Motors", mind.motors)] : []));
+    this.#shown = [];
+  }
+
+  /** @param {number[]} signals Each is a bar from the middle: right and blue if positive, left and red if negative. */
+  show(signals) {
+    for (const [place, element] of this.#values.entries()) {
+      const [value, row] = [signals[place] ?? 0, element.parentElement];
+      if (value === this.#shown[place] || !row) continue;
+      const [from, to] = [Math.min(value, 0), Math.max(value, 0)].map((edge) => 50 + 50 * clamp(edge, -1, 1));
+      row.style.background = `linear-gradient(90deg, #0000 ${from}%, ${value > 0 ? "#2e86de99" : "#e4572e99"} 0 ${to}%, #0000 0)`;
+      setText(element, value.toFixed(2));
+    }
+    this.#shown = signals;
+  }
+}

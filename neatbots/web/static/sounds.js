@@ -1,0 +1,122 @@
+// Makes every sound from a falling or rising tone and some noise, and plays it from where it happened.
+
+import { axesAt, dot, length, sub } from "./vectors.js";
+
+const HEARING_RANGE = 4000;
+const MOST_VOICES = 32;
+const STEP_SECONDS = 0.24;
+
+/**
+ * Each has its seconds, its tone's first and last hertz, its share of noise, the noise's brightness, and its loudness.
+ * @type {Record<string, number[]>}
+ */
+const RECIPES = {
+  shield_gun: [0.25, 160, 50, 0.4, 0.2, 0.7],
+  assault_rifle: [0.1, 260, 90, 0.75, 0.45, 0.4],
+  bio_rifle: [0.2, 130, 420, 0.15, 0.08, 0.5],
+  shock_rifle: [0.35, 1500, 160, 0.15, 0.6, 0.45],
+  link_gun: [0.13, 950, 520, 0.05, 0.5, 0.25],
+  minigun: [0.07, 180, 110, 0.8, 0.7, 0.35],
+  flak_cannon: [0.4, 130, 40, 0.7, 0.3, 0.9],
+  rocket_launcher: [0.55, 90, 190, 0.85, 0.12, 0.8],
+  lightning_gun: [0.55, 2600, 70, 0.65, 0.95, 0.6],
+  sniper_rifle: [0.5, 320, 45, 0.8, 0.6, 0.9],
+  redeemer: [1.2, 50, 140, 0.7, 0.05, 1],
+  blast: [0.8, 85, 28, 0.7, 0.05, 1.3],
+  hurt: [0.16, 190, 95, 0.3, 0.1, 0.7],
+  struck: [0.06, 1500, 1500, 0, 0, 0.25],
+  frag: [0.35, 660, 1320, 0, 0, 0.35],
+  kill: [0.5, 240, 40, 0.5, 0.15, 0.8],
+  arrival: [0.45, 220, 1100, 0.1, 0.5, 0.25],
+  weapon: [0.16, 330, 440, 0.45, 0.6, 0.45],
+  ammo: [0.08, 520, 480, 0.5, 0.7, 0.35],
+  health: [0.22, 620, 930, 0, 0, 0.3],
+  armor: [0.4, 260, 520, 0.05, 0.3, 0.4],
+  udamage: [0.9, 90, 360, 0.1, 0.1, 0.7],
+  adrenaline: [0.1, 1100, 1500, 0, 0, 0.2],
+  step: [0.07, 90, 60, 0.7, 0.1, 0.22],
+  jump: [0.12, 130, 210, 0.5, 0.08, 0.25],
+  land: [0.13, 90, 45, 0.6, 0.08, 0.45],
+};
+
+/** @type {(audio: AudioContext, recipe: number[]) => AudioBuffer} */
+function synthesise(audio, [seconds, first, last, noisy, bright, loud]) {
+  const buffer = audio.createBuffer(1, Math.ceil(seconds * audio.sampleRate), audio.sampleRate);
+  const samples = buffer.getChannelData(0);
+  for (let place = 0, phase = 0, noise = 0; place < samples.length; place++) {
+    const share = place / samples.length;
+    phase += (2 * Math.PI * first * (last / first) ** share) / audio.sampleRate;
+    noise += bright * (2 * Math.random() - 1 - noise);
+    const wave = (1 - noisy) * Math.tanh(2 * Math.sin(phase)) + (noisy * noise) / Math.sqrt(bright + 0.01);
+    samples[place] = 0.5 * loud * wave * Math.min(place / 60, 1) * (1 - share) ** 2.2;
+  }
+  return buffer;
+}
+
+export class Sounds {
+  volume = 0;
+  /** @type {{ audio: AudioContext, output: AudioNode, buffers: Record<string, AudioBuffer> } | null} */
+  #device = null;
+  #voices = 0;
+  /** @type {Frame | null} */
+  #last = null;
+
+  /** A browser lets a page make sound only from a click or a key. */
+  wake() {
+    if (!this.#device) {
+      const audio = new AudioContext();
+      const buffers = Object.entries(RECIPES).map(([name, recipe]) => [name, synthesise(audio, recipe)]);
+      this.#device = { audio, output: new DynamicsCompressorNode(audio), buffers: Object.fromEntries(buffers) };
+      this.#device.output.connect(audio.destination);
+    }
+    void this.#device.audio.resume();
+  }
+
+  /** @type {(name: string, camera: Camera, place?: Vec) => void} With no place, it sounds in the listener's head. */
+  #play(name, camera, place) {
+    const line = sub(place ?? camera.eye, camera.eye);
+    const buffer = this.#device?.buffers[name];
+    if (!this.#device || !buffer || this.volume === 0 || this.#voices >= MOST_VOICES || length(line) > HEARING_RANGE) return;
+    const { audio, output } = this.#device;
+    const source = new AudioBufferSourceNode(audio, { buffer, playbackRate: 0.96 + 0.08 * Math.random() });
+    /** @type {AudioNode} */
+    let end = source.connect(new GainNode(audio, { gain: this.volume }));
+    if (place) {
+      const view = axesAt(camera.eye, camera.yaw, camera.pitch);
+      const position = { positionX: dot(line, view.y), positionY: dot(line, view.z), positionZ: -dot(line, view.x) };
+      end = end.connect(new PannerNode(audio, { panningModel: "HRTF", refDistance: 300, ...position }));
+    }
+    end.connect(output);
+    this.#voices++;
+    source.onended = () => this.#voices--;
+    source.start();
+  }
+
+  /** @type {(facts: Facts, effects: Effect[], camera: Camera) => void} */
+  playEffects(facts, effects, camera) {
+    for (const { kind, slot, other, what, place, amount } of effects) {
+      const where = slot === camera.inside && kind !== "blast" && kind !== "kill" ? undefined : place;
+      if (kind === "shot") this.#play(facts.weapons[what], camera, where);
+      else if (kind === "pickup") this.#play(facts.pickups[what]?.category, camera, where);
+      else if (kind === "hit" && other === camera.inside) this.#play("hurt", camera);
+      else if (kind === "hit" && slot === camera.inside && amount > 0) this.#play("struck", camera);
+      else this.#play(kind, camera, where);
+      if (kind === "kill" && slot === camera.inside && other !== slot) this.#play("frag", camera);
+    }
+  }
+
+  /** @type {(moment: Frame, camera: Camera) => void} */
+  playFeet(moment, camera) {
+    const last = this.#last;
+    this.#last = moment;
+    if (!last || Math.abs(moment.time - last.time) > STEP_SECONDS) return;
+    for (const { slot, alive, grounded, velocity, place } of moment.players) {
+      const [was, where] = [last.players[slot], slot === camera.inside ? undefined : place];
+      /** @type {(time: number) => number} */
+      const steps = (time) => Math.floor(time / STEP_SECONDS + slot * 0.37);
+      if (!alive || !was?.alive) continue;
+      if (grounded !== was.grounded) this.#play(grounded ? "land" : "jump", camera, where);
+      else if (grounded && length(velocity) > 250 && steps(moment.time) > steps(last.time)) this.#play("step", camera, where);
+    }
+  }
+}

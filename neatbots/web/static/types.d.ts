@@ -1,0 +1,176 @@
+// The shapes that the server sends, and those into which the page decodes them.
+// Lengths are in Unreal units, with x ahead, y to the right and z up. Angles are in radians, and times in game seconds.
+
+type Vec = [number, number, number];
+type Colour = Vec;
+
+interface Facts {
+  flags: string[];
+  colours: string[];
+  weapons: string[];
+  secondPools: number[];
+  pickups: { name: string; category: string; weapon: number }[];
+  projectiles: string[];
+  damageTypes: string[];
+  effects: EffectKind[];
+}
+
+interface Level {
+  name: string;
+  facts: Facts;
+  /** This and the next are 32-bit floats in base 64, nine to a triangle. */
+  triangles: string;
+  cutaway: string;
+  links: [Vec, Vec][];
+  light: { low: Vec; cell: number; size: Vec; values: string };
+  low: Vec;
+  high: Vec;
+  start: { place: Vec; yaw: number };
+  items: { pickup: number; place: Vec }[];
+  lifts: { low: Vec; high: Vec }[];
+  pads: { place: Vec; velocity: Vec }[];
+  teleporters: { place: Vec; yaw: number }[];
+  volumes: { low: Vec; high: Vec; damage: number }[];
+}
+
+interface SentFrame {
+  time: number;
+  names: string[];
+  poses: number[][];
+  flights: number[][];
+  drops: number[][];
+  items: string;
+  lifts: number[];
+  effects: number[][];
+}
+
+interface Player {
+  slot: number;
+  /** It is empty if the slot is. */
+  name: string;
+  place: Vec;
+  velocity: Vec;
+  yaw: number;
+  pitch: number;
+  weapon: number;
+  /** It is negative if it is not told. */
+  health: number;
+  score: number;
+  deaths: number;
+  alive: boolean;
+  firing: boolean;
+  crouched: boolean;
+  grounded: boolean;
+  shielding: boolean;
+  amplified: boolean;
+  protected: boolean;
+}
+
+interface Flight {
+  serial: number;
+  kind: number;
+  owner: number;
+  load: number;
+  place: Vec;
+  velocity: Vec;
+}
+
+type EffectKind = "shot" | "beam" | "launch" | "impact" | "blast" | "hit" | "kill" | "pickup" | "arrival";
+
+/** `gamebots_sim/state/effects.py` says what the fields mean for each kind. */
+interface Effect {
+  time: number;
+  kind: EffectKind;
+  slot: number;
+  other: number;
+  what: number;
+  amount: number;
+  place: Vec;
+  end: Vec;
+}
+
+interface Frame {
+  time: number;
+  players: Player[];
+  flights: Flight[];
+  drops: { weapon: number; place: Vec }[];
+  items: string;
+  lifts: number[];
+  effects: Effect[];
+}
+
+interface Kill {
+  effect: Effect;
+  killer: string;
+  victim: string;
+}
+
+/** What only a player's own page is told. */
+interface Own {
+  slot: number;
+  view: number;
+  answered: number;
+  health: number;
+  armor: number;
+  amplified: number;
+  next_weapon: number;
+  owned: number[];
+  ammo: number[][];
+  load: number;
+  quarry: number;
+}
+
+interface Status {
+  type: "status";
+  match: number;
+  map: string;
+  phase: "running" | "paused" | "over";
+  step: number;
+  rate: number;
+  frags: number;
+  rematch: boolean;
+}
+
+type ServerMessage =
+  | Status
+  | { type: "welcome"; token: string }
+  | { type: "frame"; frame: SentFrame; left: number | null; own: Own | null }
+  | { type: "bye"; reason: string; code?: boolean };
+
+interface Mind {
+  /** This and the other angles here are in degrees. */
+  sight: number;
+  sensors: string[];
+  motors: string[];
+  rays: [number, number][];
+  /** Each has its signal's place, and its left, right, low and high edges. */
+  arcs: number[][];
+  signals: number[][];
+}
+
+/** A place and three axes, which may be scaled. */
+interface Axes {
+  origin: Vec;
+  x: Vec;
+  y: Vec;
+  z: Vec;
+}
+
+interface Camera {
+  eye: Vec;
+  yaw: number;
+  pitch: number;
+  /** This is the width of the view, in degrees. */
+  fov: number;
+  /** The level is drawn without its ceilings and the backs of its walls. */
+  cutaway?: boolean;
+  /** Nothing of the level hides this place. */
+  subject?: Vec;
+  /** The camera is in this player's head. */
+  inside?: number;
+}
+
+type Shape = "box" | "ball" | "rod" | "spike" | "ring";
+
+/** A shape, its centre, its half sizes, its colour, and how it shines. Rods, spikes and rings lie along x. */
+type Part = [Shape, number, number, number, number, number, number, Colour, number?];

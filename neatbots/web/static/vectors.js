@@ -1,0 +1,71 @@
+// Vectors, angles and colours.
+
+export const DEGREE = Math.PI / 180;
+
+/** @type {(a: Vec, b: Vec, share?: number) => Vec} */
+export const along = (a, b, share = 1) => [a[0] + b[0] * share, a[1] + b[1] * share, a[2] + b[2] * share];
+
+/** @type {(a: Vec, b: Vec) => Vec} */
+export const sub = (a, b) => along(a, b, -1);
+
+/** @type {(a: Vec, factor: number) => Vec} */
+export const scale = (a, factor) => [a[0] * factor, a[1] * factor, a[2] * factor];
+
+/** @type {(a: Vec, height: number) => Vec} */
+export const raised = (a, height) => [a[0], a[1], a[2] + height];
+
+/** @type {(a: Vec, b: Vec) => number} */
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+/** @type {(a: Vec) => number} */
+export const length = (a) => Math.sqrt(dot(a, a));
+
+/** @type {(a: Vec, b: Vec, share: number) => Vec} */
+export const mix = (a, b, share) => along(a, sub(b, a), share);
+
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** @type {(angle: number) => number} */
+export const wrap = (angle) => angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+
+/** @type {(a: Vec) => number} */
+export const yawOf = (a) => Math.atan2(a[1], a[0]);
+
+/** @type {(a: Vec) => number} */
+export const pitchOf = (a) => Math.atan2(a[2], Math.hypot(a[0], a[1]));
+
+/** @type {(yaw: number, pitch: number) => Vec} */
+export const facing = (yaw, pitch) => [Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch)];
+
+/** @type {(origin: Vec, yaw?: number, pitch?: number, size?: number) => Axes} */
+export const axesAt = (origin, yaw = 0, pitch = 0, size = 1) => ({
+  origin,
+  x: scale(facing(yaw, pitch), size),
+  y: [-Math.sin(yaw) * size, Math.cos(yaw) * size, 0],
+  z: scale(facing(yaw, pitch + Math.PI / 2), size),
+});
+
+/** @type {(axes: Axes, x: number, y: number, z: number) => Vec} */
+export const pointIn = (axes, x, y, z) => along(along(along(axes.origin, axes.x, x), axes.y, y), axes.z, z);
+
+/**
+ * The share of a gap to close in this many seconds, so that smoothing is the same at any rate of frames.
+ * @type {(seconds: number, timeConstant: number) => number}
+ */
+export const easing = (seconds, timeConstant) => 1 - Math.exp(-seconds / timeConstant);
+
+/**
+ * A number from -1 to 1 that depends only on the seed, so that a moment looks the same whenever it is drawn.
+ * @type {(seed: number) => number}
+ */
+export const scatter = (seed) => (Math.sin(seed * 127.1 + 11.7) * 43758.5453) % 1;
+
+/** @type {(hex: string) => Colour} */
+export const rgb = (hex) => {
+  const value = Number.parseInt(hex.slice(1), 16);
+  return [(value >> 16) / 255, ((value >> 8) & 255) / 255, (value & 255) / 255];
+};
+
+/** @type {Colour} */
+export const WHITE = [1, 1, 1];

@@ -1,0 +1,154 @@
+// The page of `neatbots watch`: it fetches a replay, or keeps up with a live one, and plays it.
+
+import { Stage } from "./batch.js";
+import { Cameras } from "./cameras.js";
+import { asClock, byId, fetchData, field, setShown, setText, showTrouble } from "./dom.js";
+import { openRenderer } from "./renderer.js";
+import { setStage } from "./scene.js";
+import { fillScoreboard } from "./scores.js";
+import { drawSenses, SignalBars } from "./senses.js";
+import { Sounds } from "./sounds.js";
+import { Timeline } from "./timeline.js";
+import { clamp, easing } from "./vectors.js";
+import { Panel } from "./watch_panel.js";
+
+const [LIVE_PAUSE, IDLE_PAUSE] = [150, 2000];
+const LIVE_DELAY = 0.5;
+const KEPT_LIVE_SECONDS = 600;
+/** A click on a kill goes to this many seconds before it. */
+const LEAD_IN = 2;
+
+class Viewer {
+  /** @type {{ serial: number, level: Level, timeline: Timeline, live: boolean } | null} */
+  replay = null;
+  /** @type {Mind | null} */
+  mind = null;
+  time = 0;
+  playing = true;
+  /** A live view stays with the newest frames until somebody moves it back. */
+  keepsUp = true;
+  drawnAt = 0;
+  stage = new Stage();
+  sounds = new Sounds();
+  bars = new SignalBars();
+  panel = new Panel((kill) => this.jumpTo(kill));
+
+  /** @param {import("./renderer.js").Renderer} renderer */
+  constructor(renderer) {
+    this.renderer = renderer;
+    this.cameras = new Cameras(renderer.canvas);
+    byId("playing").addEventListener("click", () => this.setPlaying(!this.playing));
+    byId("time").addEventListener("input", () => this.goTo(field("time").valueAsNumber));
+    byId("follow").addEventListener("change", () => this.follow(Number(field("follow").value)));
+    byId("camera").addEventListener("change", () => {
+      if (field("follow").value === "-1" && field("camera").value !== "free") this.follow(0);
+    });
+    byId("sound").addEventListener("change", () => {
+      this.sounds.volume = field("sound").checked ? 0.6 : 0;
+      this.sounds.wake();
+    });
+    addEventListener("keydown", (event) => {
+      if (event.code === "Space" && (event.target === document.body || event.target === byId("time"))) this.setPlaying(!this.playing);
+    });
+    this.fetchFrames().catch(() => showTrouble("The server has gone", "Start neatbots watch again, and then try again."));
+    requestAnimationFrame((time) => this.draw(time));
+  }
+
+  async fetchFrames() {
+    for (;;) {
+      const after = this.replay?.timeline.frames.length ? String(this.replay.timeline.end) : "-inf";
+      /** @type {{ replay: number, live: boolean, frames: SentFrame[], more: boolean }} */
+      const { replay: serial, live, frames, more } = await fetchData("frames.json", { after });
+      if (serial !== this.replay?.serial) {
+        /** @type {Level} */
+        const level = await fetchData("level.json");
+        this.renderer.load(level);
+        this.cameras.survey(level);
+        setText(byId("title"), level.name + (live ? ", live" : ""));
+        [this.replay, this.time, this.keepsUp] = [{ serial, level, live, timeline: new Timeline(level.facts) }, 0, true];
+        if (after !== "-inf") continue;
+      }
+      for (const frame of frames) this.replay.timeline.add(frame);
+      if (live) this.replay.timeline.forgetBefore(this.replay.timeline.end - KEPT_LIVE_SECONDS);
+      if (!more) await new Promise((wake) => setTimeout(wake, live ? LIVE_PAUSE : IDLE_PAUSE));
+    }
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    this.playing = playing;
+    this.keepsUp &&= playing;
+    setText(byId("playing"), playing ? "Pause" : "Play");
+  }
+
+  /** @param {number} time */
+  goTo(time) {
+    [this.time, this.keepsUp] = [time, false];
+  }
+
+  /** @param {Kill} kill */
+  jumpTo({ effect }) {
+    this.goTo(effect.time - LEAD_IN);
+    this.follow(effect.slot < 0 ? effect.other : effect.slot);
+  }
+
+  /** @param {number} slot */
+  follow(slot) {
+    field("follow").value = String(slot);
+    if (slot < 0 || field("camera").value === "free") field("camera").value = slot < 0 ? "free" : "chase";
+    this.mind = null;
+    this.bars.open(null);
+    if (slot < 0) return;
+    /** @type {Promise<Mind>} */
+    const asked = fetchData("mind.json", { seat: String(slot) });
+    /** @type {(mind: Mind) => void} */
+    const show = (mind) => {
+      if (field("follow").value !== String(slot)) return;
+      this.mind = mind;
+      this.bars.open(mind);
+    };
+    // If the server has gone, the fetching of frames says so.
+    asked.then(show, () => {});
+  }
+
+  /** @type {(timeline: Timeline, live: boolean, seconds: number) => void} */
+  advance({ start, end }, live, seconds) {
+    if (this.playing) this.time += seconds * Number(field("speed").value);
+    this.keepsUp ||= this.playing && this.time > end - LIVE_DELAY;
+    if (live && this.keepsUp) {
+      const behind = end - LIVE_DELAY - this.time;
+      this.time += behind * (behind > 5 ? 1 : easing(seconds, 0.5));
+    }
+    this.time = !live && this.playing && this.time > end ? start : clamp(this.time, start, end);
+    Object.assign(field("time"), { min: start, max: Math.max(end, start + 1), value: this.time });
+    setText(byId("clock"), `${asClock(this.time)} / ${asClock(end)}`);
+  }
+
+  /** @param {number} milliseconds */
+  draw(milliseconds) {
+    requestAnimationFrame((time) => this.draw(time));
+    const [seconds, before] = [Math.min((milliseconds - this.drawnAt) / 1000, 0.5), this.time];
+    this.drawnAt = milliseconds;
+    if (!this.replay?.timeline.frames.length) return;
+    const { level, timeline, live } = this.replay;
+    this.advance(timeline, live, seconds);
+    const moment = timeline.at(this.time);
+    this.panel.listPlayers(level.facts, moment.players);
+    const player = moment.players[Number(field("follow").value)];
+    const camera = this.cameras.camera(field("camera").value, player, seconds);
+    setStage(this.stage, level, timeline, moment, camera, camera.cutaway ? undefined : { player, time: this.time, lowered: 0 });
+    const signals = this.mind?.signals[timeline.indexAt(this.time)] ?? [];
+    if (this.mind && player?.alive && camera.cutaway && field("senses").checked) drawSenses(this.stage, this.mind, signals, player, camera);
+    this.renderer.draw(camera, this.stage, this.time);
+    if (this.time < before + 1) this.sounds.playEffects(level.facts, timeline.effects(before, this.time), camera);
+    this.sounds.playFeet(moment, camera);
+    this.bars.show(signals);
+    this.panel.placeLabels(moment.players, camera, this.renderer);
+    this.panel.listKills(timeline, this.time);
+    fillScoreboard(byId("scoreboard"), level.facts, moment.players, player?.slot ?? -1, true);
+    setShown(byId("crosshair"), !camera.cutaway);
+  }
+}
+
+const renderer = openRenderer(/** @type {HTMLCanvasElement} */ (byId("view")));
+if (renderer) new Viewer(renderer);

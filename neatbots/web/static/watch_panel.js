@@ -1,0 +1,71 @@
+// The lists of `watch`: whom to follow, the kills with their marks on the time line, and names over heads.
+
+import { asClock, byId, colourOf, make, nameTag, setShown } from "./dom.js";
+import { killLine } from "./scores.js";
+import { raised } from "./vectors.js";
+
+export class Panel {
+  #names = "";
+  /** @type {Map<Kill, { line: HTMLElement, mark: HTMLElement }>} */
+  #kills = new Map();
+  /** @type {HTMLElement | undefined} */
+  #current;
+  #span = "";
+
+  /** @param {(kill: Kill) => void} jumpTo */
+  constructor(jumpTo) {
+    this.jumpTo = jumpTo;
+  }
+
+  /** @type {(facts: Facts, players: Player[]) => void} */
+  listPlayers(facts, players) {
+    const [names, follow] = [JSON.stringify(players.map(({ name }) => name)), /** @type {HTMLSelectElement} */ (byId("follow"))];
+    if (names === this.#names) return;
+    this.#names = names;
+    const [chosen, present] = [follow.value, players.filter(({ name }) => name)];
+    follow.replaceChildren(new Option("nobody", "-1"), ...present.map(({ slot, name }) => new Option(name, String(slot))));
+    follow.value = players[Number(chosen)]?.name ? chosen : "-1";
+    byId("labels").replaceChildren(...players.map(({ slot, name }) => nameTag(facts, slot, name)));
+  }
+
+  /** @type {(players: Player[], camera: Camera, renderer: import("./renderer.js").Renderer) => void} */
+  placeLabels(players, camera, renderer) {
+    for (const { slot, alive, place } of players) {
+      const label = /** @type {HTMLElement} */ (byId("labels").children[slot]);
+      const spot = alive && camera.cutaway ? renderer.locate(camera, raised(place, 62)) : null;
+      setShown(label, spot !== null);
+      if (spot) Object.assign(label.style, { left: `${100 * spot[0]}%`, top: `${100 * spot[1]}%` });
+    }
+  }
+
+  /** @type {(timeline: import("./timeline.js").Timeline, time: number) => void} */
+  listKills({ kills, facts, start, end }, time) {
+    const span = `${start} ${end} ${kills.length}`;
+    if (span !== this.#span) {
+      this.#span = span;
+      const kept = new Map(kills.map((kill) => [kill, this.#kills.get(kill) ?? this.#add(facts, kill)]));
+      for (const [kill, { line, mark }] of this.#kills) for (const gone of kept.has(kill) ? [] : [line, mark]) gone.remove();
+      for (const [{ effect }, { mark }] of kept) mark.style.left = `${(100 * (effect.time - start)) / Math.max(end - start, 1)}%`;
+      this.#kills = kept;
+    }
+    const last = kills.findLast(({ effect }) => effect.time <= time);
+    const [current, list] = [last && this.#kills.get(last)?.line, byId("kills")];
+    if (current === this.#current) return;
+    this.#current?.classList.remove("marked");
+    current?.classList.add("marked");
+    if (current && !list.matches(":hover")) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+    this.#current = current;
+  }
+
+  /** @type {(facts: Facts, kill: Kill) => { line: HTMLElement, mark: HTMLElement }} */
+  #add(facts, kill) {
+    const line = make("button", "", make("time", "", asClock(kill.effect.time)), ...killLine(facts, kill));
+    const mark = make("i", "");
+    mark.style.background = colourOf(facts, kill.effect.slot);
+    mark.title = [...line.childNodes].map((part) => part.textContent).join(" ");
+    for (const element of [line, mark]) element.addEventListener("click", () => this.jumpTo(kill));
+    byId("kills").append(line);
+    byId("marks").append(mark);
+    return { line, mark };
+  }
+}
