@@ -108,5 +108,6 @@ def conclude(config: Config, run: Path, outcome: Outcome, servers: Sequence[str]
         steps.insert(4, ["refine", bot])
     if config.population.kind.multi_objective:
         steps.insert(1, ["front", run])
+    steps.insert(0, ["fight", bot, *on_map])
     for words in steps:
         terminal.say(f"  {terminal.command_line(*words)}")

@@ -17,8 +17,9 @@ from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import MODES, DamageType
 from neatbots.mapping.surfaces import floors_of, walls_of
 from neatbots.views import palette
+from neatbots.views.causes import CAUSES
+from neatbots.views.frames import Frame
 from neatbots.views.lighting import LightGrid, bake_light
-from neatbots.views.replay import Frame
 
 FLAGS = ("alive", "firing", "crouched", "grounded", "shielding", "amplified", "protected")
 FACTS = {
@@ -29,6 +30,7 @@ FACTS = {
     "pickups": [{"name": one.name, "category": one.category.name.lower(), "weapon": one.weapon} for one in PICKUPS],
     "projectiles": [name.partition(".")[2] for name in PROJECTILE_CLASSES],
     "damageTypes": [kind.name for kind in DamageType],
+    "causes": CAUSES,
     "effects": [kind.name.lower() for kind in EffectKind],
 }
 

@@ -44,7 +44,7 @@ class MeteredConnection(ProtocolWrapper):
             self.abortConnection()
 
 
-class MeteringFactory(WrappingFactory):
+class MeteringFactory(WrappingFactory[MeteredConnection]):
     protocol = MeteredConnection
     noisy = False
 

@@ -139,7 +139,8 @@ class _Data(Resource):
         try:
             body = self._route(query).encode()
         except ValueError:
-            return pages.errorPage(400, "Bad request", "The query is not one that the page makes.").render(request)
+            request.setResponseCode(400)
+            return b"The query is not one that the page makes."
         request.setHeader("Content-Type", "application/json")
         return body
 

@@ -27,7 +27,7 @@ from neatbots.storage.generations import Generation
 from neatbots.storage.run_folder import RunFolder
 from neatbots.views.replay import Replay
 from neatbots.views.replay_capture import fresh_match, record_match
-from neatbots.views.report import curves, play
+from neatbots.views.report import curves, kills, play
 from neatbots.views.report.front import front_chart
 from neatbots.views.report.network import dependence_chart, network_chart
 
@@ -53,12 +53,13 @@ h1 { margin-bottom: 0 } h2 { font-size: 1.1em; margin: 1em 0 0 } p { margin: 0.2
 """
 
 
-def _section(title: str, about: str, figure: Any, *, wide: bool = False) -> str:
+def _section(title: str, about: str, figure: Any, *, wide: bool = False, beside: str = "") -> str:
     figure.update_layout(**LAYOUT, height=figure.layout.height or 340)
     options = {"config": {"displayModeBar": False, "responsive": True}, "div_id": title.lower().replace(" ", "-")}
     chart = plotly.io.to_html(
         figure, include_plotlyjs=False, full_html=False, auto_play=False, default_height=figure.layout.height, **options
     )
+    chart = f'<div class="beside">{chart}{beside}</div>' if beside else chart
     return f'<section class="{"wide" * wide}"><h2>{title}</h2><p>{escape(about)}</p>{chart}</section>'
 
 
@@ -120,9 +121,10 @@ def _play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple
         _section("Weapon use", "What it has in its hands.", play.weapons_chart(poses)),
         _section(
             "Replay",
-            "The first minute of one match, at twice its speed, with scores.",
+            "The first minute of one match, at twice its speed, with scores. Click a kill to see it.",
             play.replay_chart(plan, replays[0]),
             wide=True,
+            beside=kills.kill_list(replays[0].frames[: play.REPLAY_FRAMES]),
         ),
     ]
     return summary, sections, replays
@@ -209,7 +211,8 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     about = f"{', then '.join(made)}. {summary}"
     write_atomically(
         out,
-        f"{OPENING}<title>{title} - neatbots</title><style>{STYLE}</style><script>{get_plotlyjs()}</script>"
+        f"{OPENING}<title>{title} - neatbots</title><style>{STYLE}{kills.STYLE}</style>"
+        f"<script>{get_plotlyjs()}</script>"
         f"<h1>{title}</h1><p>{escape(about)}</p><main>{''.join(sections)}</main></html>".encode(errors="replace"),
         keep_old=out.is_file() and not out.read_bytes().startswith(OPENING.encode()),
     )

@@ -16,7 +16,9 @@ from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_sim.level import Level
 from neatbots.mapping.surfaces import floors_of
 from neatbots.views import palette
-from neatbots.views.replay import Frame, Replay
+from neatbots.views.frames import Frame
+from neatbots.views.replay import Replay
+from neatbots.views.report.kills import frame_name
 
 HEAT_CELLS = 44  # The level's longer side has this many cells.
 REPLAY_FRAMES = 240
@@ -115,7 +117,7 @@ def weapons_chart(poses: Array) -> Any:
 def replay_chart(plan: Plan, replay: Replay) -> Any:
     frames = replay.frames[:REPLAY_FRAMES]
     figure = plan.figure(640).add_traces(_traces(frames[0]))
-    figure.frames = [{"name": f"{frame.time:g}", "data": _traces(frame)} for frame in frames]
+    figure.frames = [{"name": frame_name(frame), "data": _traces(frame)} for frame in frames]
 
     def go_to(names: list[str | None] | None, milliseconds: int) -> dict[str, Any]:
         pace = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}

@@ -3,7 +3,15 @@
 /** Each number key has these weapons. */
 export const GROUPS = [[0], [1], [2], [3], [4], [5], [6], [7], [8, 9], [10, 11]];
 /** The better a weapon, the later it comes. Picking up one that is not listed never changes to it. */
-const PREFERRED = ["shield_gun", "assault_rifle", "bio_rifle", "link_gun", "shock_rifle", "sniper_rifle", "lightning_gun"];
+const PREFERRED = [
+  "shield_gun",
+  "assault_rifle",
+  "bio_rifle",
+  "link_gun",
+  "shock_rifle",
+  "sniper_rifle",
+  "lightning_gun",
+];
 PREFERRED.push("minigun", "flak_cannon", "rocket_launcher");
 
 /** @type {(own: Own, weapon: number) => boolean} */
@@ -24,6 +32,9 @@ export function beside(own, current, way) {
 
 /** @type {(facts: Facts, before: Own, own: Own, current: number) => number} */
 export function upgrade(facts, before, own, current) {
-  const [gained, rank] = [own.owned.findIndex((has, weapon) => has && !before.owned[weapon]), PREFERRED.indexOf(facts.weapons[current])];
+  const [gained, rank] = [
+    own.owned.findIndex((has, weapon) => has && !before.owned[weapon]),
+    PREFERRED.indexOf(facts.weapons[current]),
+  ];
   return rank >= 0 && PREFERRED.indexOf(facts.weapons[gained]) > rank ? gained : -1;
 }

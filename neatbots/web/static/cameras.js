@@ -6,7 +6,14 @@ import { along, axesAt, clamp, easing, facing, length, mix, raised, sub, wrap } 
 const TURN_PER_PIXEL = 0.005;
 const FOV = 75;
 /** @type {Record<string, Vec>} These move the free camera ahead, to the right and up. */
-const KEYS = { KeyW: [1, 0, 0], KeyS: [-1, 0, 0], KeyA: [0, -1, 0], KeyD: [0, 1, 0], KeyE: [0, 0, 1], KeyQ: [0, 0, -1] };
+const KEYS = {
+  KeyW: [1, 0, 0],
+  KeyS: [-1, 0, 0],
+  KeyA: [0, -1, 0],
+  KeyD: [0, 1, 0],
+  KeyE: [0, 0, 1],
+  KeyQ: [0, 0, -1],
+};
 
 export class Cameras {
   /** Each of these circles round its `centre`. The chase camera's yaw counts from its player's. */
@@ -50,7 +57,8 @@ export class Cameras {
 
   /** @type {(mode: string, player: Player | undefined, seconds: number) => Camera} */
   camera(mode, player, seconds) {
-    if (player && mode === "first") return { eye: eyeOf(player), yaw: player.yaw, pitch: player.pitch, fov: 100, inside: player.slot };
+    if (player && mode === "first")
+      return { eye: eyeOf(player), yaw: player.yaw, pitch: player.pitch, fov: 100, inside: player.slot };
     const isChase = player !== undefined && mode === "chase";
     this.#active = isChase ? this.#chase : this.#free;
     const orbit = this.#active;
@@ -60,7 +68,10 @@ export class Cameras {
       orbit.centre = mix(orbit.centre, raised(player.place, 30), easing(seconds, 0.08));
     }
     for (const key of isChase ? [] : this.#down) {
-      const [[ahead, right, up], view] = [KEYS[key] ?? [0, 0, 0], axesAt(orbit.centre, orbit.yaw, 0, seconds * (400 + orbit.distance / 2))];
+      const [[ahead, right, up], view] = [
+        KEYS[key] ?? [0, 0, 0],
+        axesAt(orbit.centre, orbit.yaw, 0, seconds * (400 + orbit.distance / 2)),
+      ];
       orbit.centre = along(along(along(orbit.centre, view.x, ahead), view.y, right), view.z, up);
     }
     const yaw = orbit.yaw + (isChase ? this.#heading : 0);

@@ -60,7 +60,9 @@ class Game {
       this.takeMouse();
     });
     document.addEventListener("pointerlockchange", () => this.sendPresence());
-    document.addEventListener("pointerlockerror", () => setText(byId("hint"), "The browser kept the mouse. Click again."));
+    document.addEventListener("pointerlockerror", () =>
+      setText(byId("hint"), "The browser kept the mouse. Click again."),
+    );
     requestAnimationFrame((time) => this.draw(time));
   }
 
@@ -72,7 +74,9 @@ class Game {
 
   sendPresence() {
     if (this.input.isLocked && document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    this.connection.send(this.input.isLocked ? { type: "play", name: settings.name.toWellFormed() } : { type: "pause" });
+    this.connection.send(
+      this.input.isLocked ? { type: "play", name: settings.name.toWellFormed() } : { type: "pause" },
+    );
   }
 
   /** @param {Own} own The wheel may turn again before the server has answered. */
@@ -135,7 +139,8 @@ class Game {
     if (status.phase === "over") showResults(level.facts, status, frame.players, own?.slot ?? -1);
     if (!own) return;
     const player = frame.players[own.slot];
-    this.view.killer = frame.effects.find(({ kind, other }) => kind === "kill" && other === own.slot)?.slot ?? this.view.killer;
+    this.view.killer =
+      frame.effects.find(({ kind, other }) => kind === "kill" && other === own.slot)?.slot ?? this.view.killer;
     // The game has turned the view, at a spawn or a teleporter.
     if (own.view !== before?.view) Object.assign(this.input, { yaw: player.yaw, pitch: player.pitch });
     else if (settings.switchOnPickup && !player.firing) {
@@ -155,10 +160,17 @@ class Game {
     const moment = timeline.at(clock.time - STEPS_BEHIND * status.step - clock.jitter);
     const present = timeline.at(clock.time);
     const player = own && own.view > 0 ? (present.players[own.slot] ?? frame.players[own.slot]) : null;
-    input.zoom = player?.alive && input.holds("altFire") && SCOPED.includes(level.facts.weapons[player.weapon]) ? ZOOM : 1;
+    input.zoom =
+      player?.alive && input.holds("altFire") && SCOPED.includes(level.facts.weapons[player.weapon]) ? ZOOM : 1;
     if (own && player?.alive) view.live(player, own, input, settings.fov / input.zoom, seconds);
     else if (player) view.lie(moment, settings.fov, seconds);
-    else view.camera = { eye: raised(level.start.place, 60), yaw: level.start.yaw + 0.4 * Math.sin(milliseconds / 6000), pitch: 0, fov: settings.fov };
+    else
+      view.camera = {
+        eye: raised(level.start.place, 60),
+        yaw: level.start.yaw + 0.4 * Math.sin(milliseconds / 6000),
+        pitch: 0,
+        fov: settings.fov,
+      };
     const holder = player ? { player, time: clock.time, lowered: input.zoom > 1 ? 2 : view.lowered } : undefined;
     // A rider of a lift sees it where it is now, as it does itself.
     setStage(this.stage, level, timeline, { ...moment, lifts: present.lifts }, view.camera, holder);

@@ -101,7 +101,8 @@ function drawLift(stage, { low, high }, top) {
     ["box", 0, 0, 0, 0.76 * x, 0.76 * y, 0.8, STEEL],
     ["box", 0, 0, -16 - risen / 2, x - 2, y - 2, risen / 2 + 0.1, DARK],
   ]);
-  for (let down = 50; down < risen; down += 50) stage.solids.add(platform, [["box", 0, 0, -down, x - 1, y - 1, 4, STEEL]]);
+  for (let down = 50; down < risen; down += 50)
+    stage.solids.add(platform, [["box", 0, 0, -down, x - 1, y - 1, 4, STEEL]]);
   stage.solids.add(axesAt(platform.origin, 0, UP), [["ring", 1, 0, 0, 1, 0.5 * y, 0.5 * x, GREEN, 1]]);
   const rail = (high[2] - low[2]) / 2;
   for (const corner of [0, 1, 2, 3]) {

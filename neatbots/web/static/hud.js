@@ -50,7 +50,9 @@ export class Hud {
     line.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => line.remove();
     if (effect.other === slot) {
       const byOther = effect.slot >= 0 && effect.slot !== slot;
-      const words = byOther ? ["Killed by ", nameTag(facts, effect.slot, killer)] : [effect.slot < 0 ? "You died" : "You killed yourself"];
+      const words = byOther
+        ? ["Killed by ", nameTag(facts, effect.slot, killer)]
+        : [effect.slot < 0 ? "You died" : "You killed yourself"];
       byId("killer").replaceChildren(...words);
       setText(byId("cause"), causeOf(facts, effect));
       setText(byId("respawn"), `${keyFor("fire")} to respawn`);
@@ -78,7 +80,10 @@ export class Hud {
     setText(byId("weapon"), spaced(name));
     setText(byId("ammo"), facts.secondPools[player.weapon] ? ammo.join(" | ") : ammo[0]);
     const notes = [own.load > 1 && `${own.load} loaded`, own.quarry >= 0 && "locked on"];
-    notes.push(own.amplified > 0 && `double damage ${Math.ceil(own.amplified)}`, player.protected && "spawn protection");
+    notes.push(
+      own.amplified > 0 && `double damage ${Math.ceil(own.amplified)}`,
+      player.protected && "spawn protection",
+    );
     setText(byId("notes"), notes.filter(Boolean).join(" · "));
     setShown(byId("living"), player.alive);
     setShown(byId("death"), !player.alive && byId("killer").hasChildNodes());
@@ -95,14 +100,21 @@ export class Hud {
   /** @type {(facts: Facts, own: Own, chosen: number) => void} */
   #showWeapons(facts, own, chosen) {
     const slots = GROUPS.flatMap((weapons, group) =>
-      weapons.filter((weapon) => own.owned[weapon]).map((weapon) => ({ weapon, key: keyFor(`weapon${group}`), usable: isUsable(own, weapon) })),
+      weapons
+        .filter((weapon) => own.owned[weapon])
+        .map((weapon) => ({ weapon, key: keyFor(`weapon${group}`), usable: isUsable(own, weapon) })),
     );
     const content = JSON.stringify([slots, chosen]);
     if (content === this.#weapons) return;
     this.#weapons = content;
     byId("weapons").replaceChildren(
       ...slots.map(({ weapon, key, usable }) => {
-        const slot = make("li", weapon === chosen ? "chosen" : usable ? "" : "empty", make("b", "", key), facts.weapons[weapon].split("_")[0]);
+        const slot = make(
+          "li",
+          weapon === chosen ? "chosen" : usable ? "" : "empty",
+          make("b", "", key),
+          facts.weapons[weapon].split("_")[0],
+        );
         slot.style.setProperty("--weapon", WEAPON_COLOURS[facts.weapons[weapon]]);
         return slot;
       }),

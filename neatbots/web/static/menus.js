@@ -27,7 +27,10 @@ export function showMenu(status, frame, left, hasJoined, isLocked) {
   setShown(byId("menu"), !isLocked && byId("results").hidden === true && byId("trouble").hidden === true);
   if (byId("menu").hidden) return;
   const count = ranked(frame.players).length;
-  const terms = [`${count} ${count === 1 ? "player" : "players"} in the game`, left !== null && `${asClock(Math.ceil(left))} left`];
+  const terms = [
+    `${count} ${count === 1 ? "player" : "players"} in the game`,
+    left !== null && `${asClock(Math.ceil(left))} left`,
+  ];
   terms.push(status.frags > 0 && `first to ${status.frags}`);
   setText(byId("title"), !hasJoined ? status.map : status.phase === "paused" ? "Paused" : "The match goes on");
   setText(byId("terms"), terms.filter(Boolean).join(" · "));

@@ -55,6 +55,12 @@ export class OwnView {
     const [{ eye, yaw, pitch, inside }, killer] = [this.camera, moment.players[this.killer]];
     if (!killer?.alive || killer.slot === inside) return;
     const [line, share] = [sub(killer.place, eye), easing(seconds, 0.2)];
-    this.camera = { eye, inside, fov, yaw: yaw + wrap(yawOf(line) - yaw) * share, pitch: pitch + (pitchOf(line) - pitch) * share };
+    this.camera = {
+      eye,
+      inside,
+      fov,
+      yaw: yaw + wrap(yawOf(line) - yaw) * share,
+      pitch: pitch + (pitchOf(line) - pitch) * share,
+    };
   }
 }

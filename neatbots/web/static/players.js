@@ -1,7 +1,7 @@
 // Draws a player, and the weapon in the hands of the one whose eyes the camera has.
 
 import { colourOf } from "./dom.js";
-import { axesAt, clamp, facing, dot, mix, pointIn, raised, rgb, scale, WHITE } from "./vectors.js";
+import { axesAt, clamp, dot, facing, mix, pointIn, raised, rgb, scale, WHITE } from "./vectors.js";
 import { tintOf, WEAPON_MODELS } from "./weapons.js";
 
 const [SUIT, PLATE, VISOR, AMPLIFIED, SHIELD] = ["#262a31", "#aab3bf", "#d8fbff", "#b030ff", "#3fe0c5"].map(rgb);
@@ -13,7 +13,8 @@ const FLASH_SECONDS = 0.07;
 export const eyeOf = (player) => raised(player.place, player.crouched ? 19 : 38);
 
 /** @type {(player: Player) => number} */
-const paceOf = (player) => (player.grounded ? Math.min(Math.hypot(player.velocity[0], player.velocity[1]) / RUN_SPEED, 1) : 0);
+const paceOf = (player) =>
+  player.grounded ? Math.min(Math.hypot(player.velocity[0], player.velocity[1]) / RUN_SPEED, 1) : 0;
 
 /** @type {(stage: import("./batch.js").Stage, player: Player, colour: Colour, time: number) => void} */
 function drawLegs(stage, player, colour, time) {
@@ -25,7 +26,10 @@ function drawLegs(stage, player, colour, time) {
     const [reach, lift] = [22 * Math.sin(phase) * paceOf(player), 11 * Math.max(Math.cos(phase), 0) * paceOf(player)];
     const [x, y] = [reach * heading[0] - (player.grounded ? 0 : 8 + 5 * side), 9 * side + 0.6 * reach * heading[1]];
     const bend = player.crouched ? 19 : 4 + lift + (player.grounded ? 0 : 14);
-    const [foot, knee] = [pointIn(body, x, y, sole + 5 + lift), pointIn(body, x / 2 + bend, (y + 9 * side) / 2, (hip + sole) / 2 + 3)];
+    const [foot, knee] = [
+      pointIn(body, x, y, sole + 5 + lift),
+      pointIn(body, x / 2 + bend, (y + 9 * side) / 2, (hip + sole) / 2 + 3),
+    ];
     stage.solids.line(pointIn(body, 0, 8 * side, hip), knee, 6.4, colour, 0.25);
     stage.solids.line(knee, foot, 5, SUIT);
     stage.solids.ball(knee, 6.4, PLATE);

@@ -92,7 +92,8 @@ export class Renderer {
       return gl.getShaderInfoLog(shader);
     });
     gl.linkProgram(program);
-    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(logs.join("") + gl.getProgramInfoLog(program));
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS))
+      throw new Error(logs.join("") + gl.getProgramInfoLog(program));
     const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, place) => {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, place));
       return { name: name.replace("[0]", ""), type, at: gl.getUniformLocation(program, name) };
@@ -145,7 +146,12 @@ export class Renderer {
     gl.activeTexture(gl.TEXTURE0);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGB8, ...light.size, 0, gl.RGB, gl.UNSIGNED_BYTE, unpack(light.values));
-    this.#values = { lampLow: light.low, lampSize: light.size, lampCell: [light.cell], heights: [low[2] - 47, high[2] - 47] };
+    this.#values = {
+      lampLow: light.low,
+      lampSize: light.size,
+      lampCell: [light.cell],
+      heights: [low[2] - 47, high[2] - 47],
+    };
   }
 
   #resize() {
@@ -212,7 +218,11 @@ export class Renderer {
    * @type {(camera: Camera, place: Vec) => [number, number] | null}
    */
   locate(camera, place) {
-    const [view, line, lens] = [axesAt(camera.eye, camera.yaw, camera.pitch), sub(place, camera.eye), this.#lens(camera.fov)];
+    const [view, line, lens] = [
+      axesAt(camera.eye, camera.yaw, camera.pitch),
+      sub(place, camera.eye),
+      this.#lens(camera.fov),
+    ];
     const depth = dot(line, view.x);
     const [x, y] = [(dot(line, view.y) * lens[0]) / depth, (dot(line, view.z) * lens[1]) / depth];
     return depth > 1 && Math.abs(x) < 1 && Math.abs(y) < 1 ? [(1 + x) / 2, (1 - y) / 2] : null;

@@ -25,9 +25,24 @@ export function setStage(stage, level, timeline, moment, camera, holder) {
   for (const flight of moment.flights) drawFlight(stage, level.facts, flight, camera);
   for (const player of moment.players) {
     if (!player.alive || player.slot === camera.inside) continue;
-    drawPlayer(stage, level.facts, player, moment.time, since.shot.get(player.slot) ?? 9, since.hit.get(player.slot) ?? 9);
+    drawPlayer(
+      stage,
+      level.facts,
+      player,
+      moment.time,
+      since.shot.get(player.slot) ?? 9,
+      since.hit.get(player.slot) ?? 9,
+    );
   }
   if (holder?.player.alive) {
-    drawHeld(stage, level.facts, holder.player, camera, holder.time, since.shot.get(holder.player.slot) ?? 9, holder.lowered);
+    drawHeld(
+      stage,
+      level.facts,
+      holder.player,
+      camera,
+      holder.time,
+      since.shot.get(holder.player.slot) ?? 9,
+      holder.lowered,
+    );
   }
 }

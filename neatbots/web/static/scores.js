@@ -2,30 +2,8 @@
 
 import { make, nameTag, spaced } from "./dom.js";
 
-/** @type {[string, string][]} A damage type goes by the first of these with which its name begins. */
-const CAUSES = [
-  ["ShieldImpact", "shield gun"],
-  ["AssaultGrenade", "grenade"],
-  ["Assault", "assault rifle"],
-  ["Bio", "bio rifle"],
-  ["ShockCombo", "shock combo"],
-  ["Shock", "shock rifle"],
-  ["Link", "link gun"],
-  ["Minigun", "minigun"],
-  ["Flak", "flak cannon"],
-  ["Rocket", "rocket"],
-  ["SniperHeadShot", "lightning headshot"],
-  ["Sniper", "lightning gun"],
-  ["ClassicHeadshot", "sniper headshot"],
-  ["Classic", "sniper rifle"],
-  ["Redeemer", "redeemer"],
-  ["FellLava", "lava"],
-  ["Fell", "fall"],
-  ["Crushed", "stomp"],
-];
-
 /** @type {(facts: Facts, effect: Effect) => string} It is empty if the source does not tell. */
-export const causeOf = (facts, effect) => CAUSES.find(([start]) => facts.damageTypes[effect.what]?.startsWith(start))?.[1] ?? "";
+export const causeOf = (facts, effect) => facts.causes[effect.what] ?? "";
 
 /** @type {(facts: Facts, kill: Kill) => (Node | string)[]} */
 export function killLine(facts, { effect, killer, victim }) {
@@ -37,7 +15,8 @@ export function killLine(facts, { effect, killer, victim }) {
 }
 
 /** @type {(players: Player[]) => Player[]} */
-export const ranked = (players) => players.filter((one) => one.name).sort((a, b) => b.score - a.score || a.deaths - b.deaths);
+export const ranked = (players) =>
+  players.filter((one) => one.name).sort((a, b) => b.score - a.score || a.deaths - b.deaths);
 
 /**
  * It is built again only when what it says has changed. With `details` it also has health and weapons.
@@ -55,7 +34,11 @@ export function fillScoreboard(table, facts, players, marked, details = false) {
   table.replaceChildren(
     make("tr", "", ...headings.map((heading) => make("th", "", heading))),
     ...rows.map(({ slot, name, cells }) =>
-      make("tr", slot === marked ? "marked" : "", ...[nameTag(facts, slot, name), ...cells].map((cell) => make("td", "", cell))),
+      make(
+        "tr",
+        slot === marked ? "marked" : "",
+        ...[nameTag(facts, slot, name), ...cells].map((cell) => make("td", "", cell)),
+      ),
     ),
   );
 }

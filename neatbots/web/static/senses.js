@@ -14,7 +14,9 @@ export function drawSenses(stage, mind, signals, player, camera) {
   const way = (yaw, pitch) => facing(player.yaw + yaw * DEGREE, pitch * DEGREE);
   /** @type {(left: number, right: number, pitch: number, colour: Colour) => void} */
   const fan = (left, right, pitch, colour) => {
-    const rim = Array.from({ length: PIECES + 1 }, (_, piece) => along(eye, way(left + ((right - left) * piece) / PIECES, pitch), REACH));
+    const rim = Array.from({ length: PIECES + 1 }, (_, piece) =>
+      along(eye, way(left + ((right - left) * piece) / PIECES, pitch), REACH),
+    );
     for (const [piece, to] of [...rim, eye].entries()) stage.glows.line(rim[piece - 1] ?? eye, to, width, colour);
   };
   fan(-mind.sight, mind.sight, 0, [0.22, 0.22, 0.22]);
@@ -44,7 +46,9 @@ export class SignalBars {
       });
       return make("section", "", make("small", "", title), ...rows);
     };
-    byId("signals").replaceChildren(...(mind?.sensors.length ? [column("Sensors", mind.sensors), column("Motors", mind.motors)] : []));
+    byId("signals").replaceChildren(
+      ...(mind?.sensors.length ? [column("Sensors", mind.sensors), column("Motors", mind.motors)] : []),
+    );
     this.#shown = [];
   }
 

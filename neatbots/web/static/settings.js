@@ -60,10 +60,17 @@ function save() {
 }
 
 /** @type {Record<string, string>} */
-const KEY_NAMES = { Mouse0: "Left click", Mouse1: "Middle click", Mouse2: "Right click", ShiftLeft: "Shift", "": "none" };
+const KEY_NAMES = {
+  Mouse0: "Left click",
+  Mouse1: "Middle click",
+  Mouse2: "Right click",
+  ShiftLeft: "Shift",
+  "": "none",
+};
 
 /** @type {(action: string) => string} */
-export const keyFor = (action) => KEY_NAMES[settings.keys[action]] ?? settings.keys[action].replace(/^(Key|Digit|Arrow)/, "");
+export const keyFor = (action) =>
+  KEY_NAMES[settings.keys[action]] ?? settings.keys[action].replace(/^(Key|Digit|Arrow)/, "");
 
 /** @type {(action: string, button: HTMLElement) => void} The action that had the key takes this one's old key. */
 function askForKey(action, button) {
@@ -111,7 +118,8 @@ export function setUpForm() {
     }
   };
   const show = () => {
-    for (const input of inputs) Object.assign(input, { [input.type === "checkbox" ? "checked" : "value"]: values[input.id] });
+    for (const input of inputs)
+      Object.assign(input, { [input.type === "checkbox" ? "checked" : "value"]: values[input.id] });
     read();
     showKeys();
   };

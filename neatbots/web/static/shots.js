@@ -1,7 +1,21 @@
 // Draws projectiles, beams, blasts, hits and deaths. A shot has its weapon's form, in its shooter's colour.
 
 import { colourOf } from "./dom.js";
-import { along, axesAt, length, mix, pitchOf, pointIn, raised, rgb, scale, scatter, sub, WHITE, yawOf } from "./vectors.js";
+import {
+  along,
+  axesAt,
+  length,
+  mix,
+  pitchOf,
+  pointIn,
+  raised,
+  rgb,
+  scale,
+  scatter,
+  sub,
+  WHITE,
+  yawOf,
+} from "./vectors.js";
 
 /** No effect is drawn for longer than this many seconds. */
 export const LONGEST_EFFECT = 1.4;
@@ -116,7 +130,12 @@ function drawBlast(stage, facts, { what, slot, place, amount, time }, age) {
   stage.glows.ball(place, radius, scale(rgb(colourOf(facts, slot)), 0.5 * (1 - share)), -2.5);
   stage.glows.ball(place, 0.45 * radius, scale(WHITE, 0.6 * (1 - share) ** 3), 1.5);
   for (let puff = 0; puff < 5; puff++) {
-    stage.glows.ball(along(place, anyWay(time + puff), 0.4 * radius), 0.55 * radius, scale(fire, 0.4 * (1 - share) ** 1.5), 2);
+    stage.glows.ball(
+      along(place, anyWay(time + puff), 0.4 * radius),
+      0.55 * radius,
+      scale(fire, 0.4 * (1 - share) ** 1.5),
+      2,
+    );
   }
   stage.flares.push({ place: raised(place, 25), colour: scale(fire, 3 * (1 - share)) });
 }
@@ -127,7 +146,12 @@ function drawWreck(stage, colour, place, age, seed) {
   for (let piece = 0; piece < 14; piece++) {
     const [way, flown] = [anyWay(seed + piece), Math.min(age, 0.75)];
     const height = Math.max(30 * way[2] + (200 + 110 * way[2]) * age - (GRAVITY * age * age) / 2, -39);
-    const axes = axesAt(along(place, [170 * way[0] * flown, 170 * way[1] * flown, height]), 9 * flown + piece, 7 * flown, size);
+    const axes = axesAt(
+      along(place, [170 * way[0] * flown, 170 * way[1] * flown, height]),
+      9 * flown + piece,
+      7 * flown,
+      size,
+    );
     stage.solids.add(axes, [["box", 0, 0, 0, 7, 5, 4, piece % 3 ? colour : STEEL, 0.4]]);
   }
   if (age < 0.3) stage.glows.ball(place, 40 + 160 * age, scale(colour, 0.7 - age / 0.43), 1.5);

@@ -76,7 +76,8 @@ export class Sounds {
   #play(name, camera, place) {
     const line = sub(place ?? camera.eye, camera.eye);
     const buffer = this.#device?.buffers[name];
-    if (!this.#device || !buffer || this.volume === 0 || this.#voices >= MOST_VOICES || length(line) > HEARING_RANGE) return;
+    if (!this.#device || !buffer || this.volume === 0 || this.#voices >= MOST_VOICES || length(line) > HEARING_RANGE)
+      return;
     const { audio, output } = this.#device;
     const source = new AudioBufferSourceNode(audio, { buffer, playbackRate: 0.96 + 0.08 * Math.random() });
     /** @type {AudioNode} */
@@ -116,7 +117,8 @@ export class Sounds {
       const steps = (time) => Math.floor(time / STEP_SECONDS + slot * 0.37);
       if (!alive || !was?.alive) continue;
       if (grounded !== was.grounded) this.#play(grounded ? "land" : "jump", camera, where);
-      else if (grounded && length(velocity) > 250 && steps(moment.time) > steps(last.time)) this.#play("step", camera, where);
+      else if (grounded && length(velocity) > 250 && steps(moment.time) > steps(last.time))
+        this.#play("step", camera, where);
     }
   }
 }

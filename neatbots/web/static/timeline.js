@@ -99,7 +99,9 @@ export class Timeline {
     const last = this.frames.at(-1);
     // A frame may come again when a player joins a paused game.
     if (last && last.time >= frame.time) this.frames.pop();
-    this.frames.push(last && last.time >= frame.time ? { ...frame, effects: [...last.effects, ...frame.effects] } : frame);
+    this.frames.push(
+      last && last.time >= frame.time ? { ...frame, effects: [...last.effects, ...frame.effects] } : frame,
+    );
     for (const effect of frame.effects) {
       if (effect.kind !== "kill") continue;
       this.kills.push({ effect, killer: sent.names[effect.slot] ?? "", victim: sent.names[effect.other] ?? "" });

@@ -12,6 +12,7 @@ interface Facts {
   pickups: { name: string; category: string; weapon: number }[];
   projectiles: string[];
   damageTypes: string[];
+  causes: string[];
   effects: EffectKind[];
 }
 

@@ -36,7 +36,11 @@ export const yawOf = (a) => Math.atan2(a[1], a[0]);
 export const pitchOf = (a) => Math.atan2(a[2], Math.hypot(a[0], a[1]));
 
 /** @type {(yaw: number, pitch: number) => Vec} */
-export const facing = (yaw, pitch) => [Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch)];
+export const facing = (yaw, pitch) => [
+  Math.cos(yaw) * Math.cos(pitch),
+  Math.sin(yaw) * Math.cos(pitch),
+  Math.sin(pitch),
+];
 
 /** @type {(origin: Vec, yaw?: number, pitch?: number, size?: number) => Axes} */
 export const axesAt = (origin, yaw = 0, pitch = 0, size = 1) => ({

@@ -48,9 +48,12 @@ class Viewer {
       this.sounds.wake();
     });
     addEventListener("keydown", (event) => {
-      if (event.code === "Space" && (event.target === document.body || event.target === byId("time"))) this.setPlaying(!this.playing);
+      if (event.code === "Space" && (event.target === document.body || event.target === byId("time")))
+        this.setPlaying(!this.playing);
     });
-    this.fetchFrames().catch(() => showTrouble("The server has gone", "Start neatbots watch again, and then try again."));
+    this.fetchFrames().catch(() =>
+      showTrouble("The server has gone", "Start neatbots watch again, and then try again."),
+    );
     requestAnimationFrame((time) => this.draw(time));
   }
 
@@ -65,7 +68,11 @@ class Viewer {
         this.renderer.load(level);
         this.cameras.survey(level);
         setText(byId("title"), level.name + (live ? ", live" : ""));
-        [this.replay, this.time, this.keepsUp] = [{ serial, level, live, timeline: new Timeline(level.facts) }, 0, true];
+        [this.replay, this.time, this.keepsUp] = [
+          { serial, level, live, timeline: new Timeline(level.facts) },
+          0,
+          true,
+        ];
         if (after !== "-inf") continue;
       }
       for (const frame of frames) this.replay.timeline.add(frame);
@@ -136,9 +143,17 @@ class Viewer {
     this.panel.listPlayers(level.facts, moment.players);
     const player = moment.players[Number(field("follow").value)];
     const camera = this.cameras.camera(field("camera").value, player, seconds);
-    setStage(this.stage, level, timeline, moment, camera, camera.cutaway ? undefined : { player, time: this.time, lowered: 0 });
+    setStage(
+      this.stage,
+      level,
+      timeline,
+      moment,
+      camera,
+      camera.cutaway ? undefined : { player, time: this.time, lowered: 0 },
+    );
     const signals = this.mind?.signals[timeline.indexAt(this.time)] ?? [];
-    if (this.mind && player?.alive && camera.cutaway && field("senses").checked) drawSenses(this.stage, this.mind, signals, player, camera);
+    if (this.mind && player?.alive && camera.cutaway && field("senses").checked)
+      drawSenses(this.stage, this.mind, signals, player, camera);
     this.renderer.draw(camera, this.stage, this.time);
     if (this.time < before + 1) this.sounds.playEffects(level.facts, timeline.effects(before, this.time), camera);
     this.sounds.playFeet(moment, camera);

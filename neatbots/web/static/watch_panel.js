@@ -19,11 +19,17 @@ export class Panel {
 
   /** @type {(facts: Facts, players: Player[]) => void} */
   listPlayers(facts, players) {
-    const [names, follow] = [JSON.stringify(players.map(({ name }) => name)), /** @type {HTMLSelectElement} */ (byId("follow"))];
+    const [names, follow] = [
+      JSON.stringify(players.map(({ name }) => name)),
+      /** @type {HTMLSelectElement} */ (byId("follow")),
+    ];
     if (names === this.#names) return;
     this.#names = names;
     const [chosen, present] = [follow.value, players.filter(({ name }) => name)];
-    follow.replaceChildren(new Option("nobody", "-1"), ...present.map(({ slot, name }) => new Option(name, String(slot))));
+    follow.replaceChildren(
+      new Option("nobody", "-1"),
+      ...present.map(({ slot, name }) => new Option(name, String(slot))),
+    );
     follow.value = players[Number(chosen)]?.name ? chosen : "-1";
     byId("labels").replaceChildren(...players.map(({ slot, name }) => nameTag(facts, slot, name)));
   }
@@ -44,8 +50,10 @@ export class Panel {
     if (span !== this.#span) {
       this.#span = span;
       const kept = new Map(kills.map((kill) => [kill, this.#kills.get(kill) ?? this.#add(facts, kill)]));
-      for (const [kill, { line, mark }] of this.#kills) for (const gone of kept.has(kill) ? [] : [line, mark]) gone.remove();
-      for (const [{ effect }, { mark }] of kept) mark.style.left = `${(100 * (effect.time - start)) / Math.max(end - start, 1)}%`;
+      for (const [kill, { line, mark }] of this.#kills)
+        for (const gone of kept.has(kill) ? [] : [line, mark]) gone.remove();
+      for (const [{ effect }, { mark }] of kept)
+        mark.style.left = `${(100 * (effect.time - start)) / Math.max(end - start, 1)}%`;
       this.#kills = kept;
     }
     const last = kills.findLast(({ effect }) => effect.time <= time);

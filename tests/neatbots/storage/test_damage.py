@@ -129,8 +129,9 @@ def test_a_mistyped_blueprint_is_built_or_refused(tmp_path_factory, data):
 
 @MANY
 @given(data=st.data())
-def test_a_damaged_replay_is_refused_or_can_be_saved_again(tmp_path, data):
-    file = spoil(data, FIXTURES / "box-v1.replay.json.gz", tmp_path / "it.replay.json.gz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_damaged_replay_is_refused_or_can_be_saved_again(tmp_path, version, data):
+    file = spoil(data, FIXTURES / f"box-v{version}.replay.json.gz", tmp_path / "it.replay.json.gz")
     with used_or_refused(file.name):
         save_replay(tmp_path / "again.replay.json.gz", replay := load_replay(file))
         assert len(load_replay(tmp_path / "again.replay.json.gz").frames) == len(replay.frames)
@@ -138,9 +139,10 @@ def test_a_damaged_replay_is_refused_or_can_be_saved_again(tmp_path, data):
 
 @MANY
 @given(data=st.data())
-def test_a_damaged_recording_is_refused_or_has_whole_tables(tmp_path, data):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_damaged_recording_is_refused_or_has_whole_tables(tmp_path, version, data):
     with used_or_refused("it.json.gz"):
-        recording = load_recording(spoil(data, FIXTURES / "recording-v1.json.gz", tmp_path / "it.json.gz"))
+        recording = load_recording(spoil(data, FIXTURES / f"recording-v{version}.json.gz", tmp_path / "it.json.gz"))
         assert all(len(one.signals) == len(one.actions) == len(one.idle) for one in recording.matches)
 
 

@@ -10,7 +10,7 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.map_file import read_map_file
 from neatbots.errors import BadInput
-from neatbots.imitation.recordings import load_recording
+from neatbots.imitation.recordings import load_recording, save_recording
 from neatbots.mapping.files import save_map
 from neatbots.views.replay import load_replay, save_replay
 from tests.rig import FIXTURES, RANGE
@@ -58,3 +58,18 @@ def test_a_recording_with_one_value_that_is_no_number_is_refused(tmp_path, part)
     content["matches"][0][part][0][0] = math.nan
     with pytest.raises(BadInput, match="should be a finite number"):
         load_recording(packed(tmp_path, content))
+
+
+def test_a_replay_of_format_2_opens_whole(tmp_path):
+    save_replay(tmp_path / REPLAY, replay := load_replay(FIXTURES / "box-v2.replay.json.gz"))
+    again = json.loads(gzip.decompress((tmp_path / REPLAY).read_bytes()))
+    assert again["frames"] == content_of("box-v2.replay.json.gz")["frames"]
+    assert any(len(frame.effects) for frame in replay.frames) and any(len(frame.flights) for frame in replay.frames)
+
+
+def test_a_recording_has_poses_from_format_2_on(tmp_path):
+    assert load_recording(FIXTURES / "recording-v1.json.gz").poses == []
+    save_recording(tmp_path / "again.json.gz", recording := load_recording(FIXTURES / "recording-v2.json.gz"))
+    again = json.loads(gzip.decompress((tmp_path / "again.json.gz").read_bytes()))
+    assert again["poses"] == content_of("recording-v2.json.gz")["poses"]
+    assert [(match.map, len(match.tracks)) for match in recording.poses] == [("DM-Box", 2)] * 2

@@ -1,8 +1,6 @@
 import gzip
 import json
 import shutil
-import threading
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -12,15 +10,18 @@ from hypothesis import strategies as st
 from rich.console import Console
 from twisted.internet.defer import Deferred
 
+from gamebots_sim.state.effects import EffectKind
 from neatbots.arenas.simulator import play_batch
 from neatbots.errors import BadInput
 from neatbots.storage.bots import load_bot
 from neatbots.storage.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
 from neatbots.views.dashboard import dashboard
+from neatbots.views.inference import with_inferred_effects
 from neatbots.views.live import LiveFeed
 from neatbots.views.replay import load_replay, save_replay
 from neatbots.views.replay_capture import fresh_match, record_match
+from neatbots.views.report.kills import kill_list
 from neatbots.views.report.page import write_report
 from tests.browser import page_at
 from tests.neatbots.training.test_trainer import run
@@ -63,6 +64,11 @@ def test_a_replay_is_read_back(tmp_path, replay, number, name):
     (read,) = load_replay(file).frames
     assert (read.time, read.names, read.items.tolist()) == (frame.time, frame.names, frame.items.tolist())
     assert np.allclose(read.poses["location"], frame.poses["location"], atol=0.06)
+    assert all(
+        (read.effects[name] == frame.effects[name]).all() for name in ("kind", "slot", "other", "what", "amount")
+    )
+    assert (read.flights["serial"] == frame.flights["serial"]).all()
+    assert np.allclose(read.poses["pitch"], frame.poses["pitch"], atol=1e-3)
     assert np.allclose(read.beams, frame.beams, atol=0.06) and np.allclose(read.signals[0], frame.signals[0], atol=1e-3)
 
 
@@ -103,41 +109,15 @@ def test_the_report_draws_every_chart_offline_and_its_replay_plays(runs):
         assert "move_forward" in page.text_content("#the-network")
         page.locator("#replay .updatemenu-button", has_text="Play").click()
         page.wait_for_function("document.querySelector('#replay').layout.sliders[0].active > 2")
+        page.locator("#replay .updatemenu-button", has_text="Pause").click()
+        (kill := page.locator("#kills button").last).click()
+        page.locator("#replay .slider-label", has_text=f"{kill.get_attribute('value')} s").wait_for()
         assert (page.errors, page.abroad) == ([], [])
 
 
 def test_the_report_of_an_nsga2_run_has_its_front(tmp_path):
     write_report([FIXTURES / "ut2-v1"], tmp_path / "report.html", "box")
     assert 'id="the-front"' in (tmp_path / "report.html").read_text(encoding="utf-8")
-
-
-@contextmanager
-def showing(replay):
-    viewer, stop = pytest.importorskip("neatbots.views.viewer").Viewer(lambda: replay, 0), threading.Event()
-    viewer.update(0)
-    (thread := threading.Thread(target=viewer.run, args=(stop.is_set,))).start()
-    try:
-        yield viewer
-    finally:
-        stop.set()
-        thread.join()
-        viewer.server.stop()
-
-
-@pytest.mark.slow
-def test_the_viewer_pauses_scrubs_and_follows_a_bot_whose_name_stays_text(replay):
-    with showing(replay) as viewer, page_at(viewer.address, 720, 400) as page:
-        page.get_by_role("checkbox").first.uncheck()
-        page.locator('input[value="nobody"]').first.click()
-        page.get_by_role("option").nth(1).click()
-        page.get_by_text("move_forward").wait_for()
-        # Those signals came after the pause, so no update of the clock is still on its way.
-        page.locator(".mantine-NumberInput-input").first.fill("29.9")
-        pose = replay.frames[-2].poses[0]
-        assert pose["deaths"] > 0
-        page.locator("tr", has_text=HOSTILE).locator("td").nth(2).filter(has_text=str(pose["deaths"])).wait_for()
-        assert page.locator("canvas").count() > 0 and page.locator("img[src=x]").count() == 0
-        assert (page.errors, page.abroad) == ([], [])
 
 
 def test_a_live_server_is_followed_through_its_control_port_across_a_map_change():
@@ -150,3 +130,27 @@ def test_a_live_server_is_followed_through_its_control_port_across_a_map_change(
     assert last.names == ["One", "Two"] and (last.poses["location"] != earlier.poses["location"]).any()
     control.say("CHANGEMAP {MapName DM-Box}", wait=15)
     assert feed.replay.level.name == "DM-Box" and feed.replay.frames
+
+
+def test_a_replay_tells_who_killed_whom(replay):
+    effects = np.concatenate([frame.effects for frame in replay.frames])
+    kills, last = effects[effects["kind"] == EffectKind.KILL], replay.frames[-1].poses
+    own_doing = (kills["slot"] == kills["other"]) | (kills["slot"] < 0)
+    scores = np.bincount(kills["slot"][~own_doing], minlength=4) - np.bincount(kills["other"][own_doing], minlength=4)
+    assert np.bincount(kills["other"], minlength=4).tolist() == last["deaths"].tolist()
+    assert scores.tolist() == last["score"].tolist()
+    listed = kill_list(replay.frames)
+    assert listed.count("<button") == len(kills) and "&lt;img" in listed and "<img" not in listed
+
+
+def test_the_kills_of_a_source_that_tells_only_scores_are_worked_out(replay):
+    found = 0
+    for before, frame in zip(replay.frames, replay.frames[1:]):
+        guessed, true = (
+            one.effects[one.effects["kind"] == EffectKind.KILL] for one in (with_inferred_effects(frame, before), frame)
+        )
+        assert sorted(guessed["other"]) == sorted(true["other"])
+        if len(true) == 1:
+            found += 1
+            assert guessed["slot"][0] in (true["slot"][0], true["other"][0] if true["slot"][0] < 0 else None)
+    assert found

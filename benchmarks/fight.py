@@ -1,0 +1,144 @@
+"""What `neatbots fight` costs on the server and in the page, and whether its bots play as in `eval`.
+
+python -m benchmarks.fight server|agreement [BOT [MAP]]
+python -m benchmarks.fight page BOT MAP
+
+The people are scripts. `page` needs the `test` extra and Chromium.
+"""
+
+import asyncio
+import json
+import random
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import numpy as np
+import psutil
+from websockets.asyncio.client import connect
+
+from gamebots_client.level.catalogue import TIME_DILATION
+from gamebots_sim.host.controls import Key
+from gamebots_sim.maps.loading import load_level
+from neatbots.arenas.simulator import SimArena
+from neatbots.evaluation import trials
+from neatbots.evaluation.statistics import mean_of, ratio_of
+from neatbots.fight.match import Fixture, new_host
+from neatbots.fight.venue import STEP
+from neatbots.storage.bots import load_bot
+
+PEOPLE, BOTS, SECONDS = 8, 8, 60
+INPUTS_PER_SECOND = 60
+MATCHES = 30
+# This times every call that the browser makes into the page for a picture or a message.
+STOPWATCH = """
+window.spent = { draw: [], hear: [] };
+const timed = (work, times) => (value) => {
+  const began = performance.now();
+  work(value);
+  times.push(performance.now() - began);
+};
+const request = requestAnimationFrame;
+window.requestAnimationFrame = (work) => request(timed(work, spent.draw));
+Object.defineProperty(WebSocket.prototype, "onmessage", {
+  set(work) { this.addEventListener("message", timed(work, spent.hear)); },
+});
+"""
+
+
+@contextmanager
+def fight(bot: str, count: int, map_name: str) -> Iterator[tuple[psutil.Process, str]]:
+    words = ["fight", bot, "--count", str(count), "--map", map_name, "--no-browser", "--port", "0"]
+    with subprocess.Popen([sys.executable, "-m", "neatbots", *words], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield psutil.Process(process.pid), re.findall(r"http://\S+", process.stdout.readline())[0]  # type: ignore[union-attr]
+        finally:
+            process.terminate()
+
+
+async def play(address: str, seed: int) -> tuple[list[float], float]:
+    """Runs, turns and fires at random. Returns each input's wait for the frame that shows it, and the game's rate."""
+    chance, sent, waits = random.Random(seed), dict[int, float](), list[float]()
+    seen: list[tuple[float, float, int]] = []  # Each has the real time, the game's time and the view.
+    async with connect(f"ws{address.removeprefix('http')}socket", proxy=None) as socket:
+
+        async def listen() -> None:
+            async for text in socket:
+                if own := (message := json.loads(text)).get("own"):
+                    seen.append((now := time.perf_counter(), message["frame"]["time"], own["view"]))
+                    waits.extend(now - sent.pop(number) for number in list(sent) if number <= own["answered"])
+
+        listener = asyncio.create_task(listen())
+        for kind in ("hello", "play"):
+            await socket.send(json.dumps({"type": kind}))
+        while not seen:
+            await asyncio.sleep(0.01)
+        keys, yaw, began = 0, 0.0, time.perf_counter()
+        for number in range(1, SECONDS * INPUTS_PER_SECOND):
+            if chance.random() < 0.1:
+                keys ^= chance.choice([Key.FORWARD, Key.LEFT, Key.RIGHT, Key.JUMP, Key.FIRE, Key.FIRE])
+            yaw, (_, shown, view), sent[number] = yaw + chance.gauss(0, 0.05), seen[-1], time.perf_counter()
+            aim = {"yaw": yaw, "pitch": 0, "view": view, "others_at": shown - 0.03, "self_at": shown}
+            await socket.send(json.dumps({"type": "input", "keys": int(keys), "weapon": -1, "number": number} | aim))
+            await asyncio.sleep(began + number / INPUTS_PER_SECOND - time.perf_counter())
+        listener.cancel()
+    return waits, (seen[-1][1] - seen[0][1]) / (seen[-1][0] - seen[0][0]) / TIME_DILATION
+
+
+def server(bot: str = "hunter7", map_name: str = "DM-Foundry") -> None:
+    async def play_all(address: str) -> list[tuple[list[float], float]]:
+        return await asyncio.gather(*[play(address, seed) for seed in range(PEOPLE)])
+
+    with fight(bot, BOTS, map_name) as (process, address):
+        process.cpu_percent()
+        waits, rates = zip(*asyncio.run(play_all(address)))
+        share, milliseconds = process.cpu_percent(), 1000 * np.concatenate(waits)
+    print(f"{PEOPLE} people and {BOTS} x {bot}: {min(rates):.3f} of real time, on {share:.0f}% of a core.")
+    print(f"{len(milliseconds):,} inputs were answered in a median of {np.median(milliseconds):.1f} ms, 99%", end=" ")
+    print(f"within {np.quantile(milliseconds, 0.99):.1f} ms and all within {milliseconds.max():.1f} ms.")
+
+
+def page(bot: str, map_name: str) -> None:
+    from tests.browser import Pilot, page_at
+
+    with fight(bot, PEOPLE + BOTS - 1, map_name) as (_, address), page_at("data:,", 320, 200) as tab:
+        tab.add_init_script(STOPWATCH)
+        tab.goto(address)
+        me = Pilot(tab).join()
+        tab.evaluate("spent.draw.length = spent.hear.length = 0")
+        with me.holding("w"):
+            for _ in range(SECONDS):
+                with me.firing():
+                    me.move(300, 0)
+                    tab.wait_for_timeout(1000)
+        spent = tab.evaluate("spent")
+    for name, times in spent.items():
+        median, mean, high = np.median(times), np.mean(times), np.quantile(times, 0.95)
+        print(f"{name}: {len(times)} calls, median {median:.2f} ms, mean {mean:.2f} ms, 95% within {high:.2f} ms")
+
+
+def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> None:
+    own, hunter, tables = load_bot(bot), load_bot("hunter"), []
+    fixture = Fixture(load_level(map_name), (own.seat(), *[hunter.seat()] * 5), 300)
+    for number in range(MATCHES):
+        host = new_host(fixture, number)
+        for _ in range(round(300 / STEP)):
+            host.step(STEP)
+        tables.append(host.snapshot().poses)
+    scores, deaths = np.array(tables)["score"], np.array(tables)["deaths"]
+    with closing(SimArena()) as arena:
+        found = trials.evaluate(own, hunter, trials.Trial(map_name, matches=MATCHES), arena)
+    hosted = mean_of(scores[:, 0]), mean_of(deaths[:, 0]), ratio_of(scores[:, 0], scores[:, 1:].mean(axis=1))
+    judged = *[found.estimates(found.bot)[name] for name in ("score", "deaths")], found.score_ratio
+    print(f"| {bot} | Score | Deaths | Over the mean Hunter's score |")
+    for name, row in {"fight": hosted, "eval": judged}.items():
+        print(f"| `{name}` | {' | '.join(estimate.show() for estimate in row)} |")
+
+
+if __name__ == "__main__":
+    commands: dict[str, Any] = {"server": server, "page": page, "agreement": agreement}
+    commands[sys.argv[1]](*sys.argv[2:])
