@@ -36,12 +36,12 @@ class LocalVenue:
     ) -> None:
         self._fixture, self._saver, self._on_end, self._on_failure = fixture, saver, on_end, on_failure
         self._listeners: list[Callable[[], None]] = []
-        self._matches, self._attended = 0, False
+        self._matches = 0
         self.clock = Clock(reactor, STEP / TIME_DILATION, self._tick)
         self._begin()
 
     def _begin(self) -> None:
-        self.host, self._over = new_host(self._fixture, self._matches), False
+        self.host, self._over, self._attended = new_host(self._fixture, self._matches), False, False
         self._matches += 1
         if self._saver:
             self._saver.begin(self.host)
@@ -60,7 +60,7 @@ class LocalVenue:
         self.host.step(STEP)
         if self._saver:
             self._saver.note_step()
-        best = max(int(member.pawn["score"]) for member in self.host.members.values())
+        best = max((int(member.pawn["score"]) for member in self.host.members.values()), default=0)
         if self.seconds_left() < MOMENT or 0 < self._fixture.frags <= best:
             self._over = True
             for listener in self._listeners:  # The pages hear of the end before the files are written.

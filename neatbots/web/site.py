@@ -135,7 +135,8 @@ class _Data(Resource):
     def render_GET(self, request: Any) -> Any:
         query = {key.decode("latin-1"): values[0].decode("latin-1") for key, values in request.args.items()}
         if not self._admits(query.get("code", "")):
-            return pages.forbidden(message="That is not this game's code.").render(request)
+            request.setResponseCode(403)
+            return b"That is not this game's code."
         try:
             body = self._route(query).encode()
         except ValueError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import pairwise
 
 from gamebots_client.kernels.records import Record
 from gamebots_client.play.percepts import NOBODY
@@ -39,7 +40,7 @@ def kill_list(frames: Sequence[Frame]) -> str:
     lines = [
         f'<li><button value="{frame_name(before)}" onclick="{JUMP}">'
         f"{int(kill['time']) // 60}:{int(kill['time']) % 60:02} {_line(kill, frame.names)}</button></li>"
-        for before, frame in zip(frames, frames[1:])
+        for before, frame in pairwise(frames)
         for kill in frame.effects[frame.effects["kind"] == EffectKind.KILL]
     ]
     return f'<ol id="kills">{"".join(lines) or "<li>Nobody dies in this minute.</li>"}</ol>'

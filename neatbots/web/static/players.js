@@ -90,11 +90,11 @@ export function drawHeld(stage, facts, player, camera, time, sinceShot, lowered)
   const view = axesAt(camera.eye, camera.yaw, camera.pitch);
   const [kick, phase] = [Math.exp(-sinceShot / 0.09), 2 * Math.PI * STRIDES_PER_SECOND * time];
   const [sway, bob] = [0.7 * Math.sin(phase / 2) * paceOf(player), 0.4 * Math.sin(phase) * paceOf(player)];
-  const grip = pointIn(view, 33 - 3.5 * kick, 15 + sway, -13.5 + bob - 14 * lowered);
-  const gun = axesAt(grip, camera.yaw, camera.pitch + 0.03 + 0.05 * kick - 0.5 * lowered, 0.85);
+  const grip = pointIn(view, 33 - 3.5 * kick, 14 + sway, -12.5 + bob - 14 * lowered);
+  const gun = axesAt(grip, camera.yaw, camera.pitch + 0.03 + 0.05 * kick - 0.5 * lowered, 0.66);
   stage.held.add(gun, WEAPON_MODELS[facts.weapons[player.weapon]] ?? []);
   stage.held.add(gun, [["ball", -1, 0, -6, 4, 3.4, 3.6, SUIT]]);
-  stage.held.line(pointIn(gun, -3, 0.5, -7), pointIn(gun, -26, 7, -14), 3.2, rgb(colourOf(facts, player.slot)), 0.1);
+  stage.held.line(pointIn(gun, -3, 0.5, -7), pointIn(gun, -26, 7, -14), 2.4, rgb(colourOf(facts, player.slot)), 0.1);
   drawFlash(stage.heldGlows, gun, scale(tintOf(facts, player.weapon), 0.6), sinceShot, 5);
   if (player.shielding) stage.heldGlows.add(view, [["ball", 70, 0, 0, 5, 34, 28, scale(SHIELD, 0.09), 0.5]]);
   if (player.amplified) stage.heldGlows.add(gun, [["ball", 14, 0, 0, 24, 8, 8, scale(AMPLIFIED, 0.3), 2]]);

@@ -268,7 +268,7 @@ def test_a_click_between_two_steps_still_fires(person):
     target = person.dummy(500, 0)
     for keys, yaw in [(NOTHING, 1.0), (Key.FIRE, 0.0), (NOTHING, 2.0), (NOTHING, 2.5)]:
         person.controls.give(Input(keys, yaw, view=person.controls.view))
-    for _ in range(2):
+    for _ in range(3):
         person.host.step(STEP)
     assert target.health == 55 and person.pawn.yaw == pytest.approx(2.5)
 

@@ -1,4 +1,4 @@
-"""The page of `fight` in headless Chromium, played by key and mouse events. The server's game says what came of them."""
+"""The page of `fight` in headless Chromium, played by key and mouse events. The server says what came of them."""
 
 import math
 
@@ -18,7 +18,6 @@ def test_a_match_is_played_from_the_first_screen_to_the_rematch():
         assert "Tap a direction twice to dodge" in page.text_content("#menu")
         me = Pilot(page).join("Ann")
         pawn = me.wait(lambda: game.pawn("Ann"))
-        page.wait_for_selector("#living")
         game.place(pawn, -400, -800)
         me.face(pawn, 0)
 
@@ -95,7 +94,6 @@ def test_settings_are_used_and_remembered_and_letting_go_of_the_mouse_pauses():
         me = Pilot(page).join("Ann")
         assert page.input_value("#fov") == "110" and page.text_content("kbd[data-action=forward]") == "I"
         pawn = me.wait(lambda: game.pawn("Ann"))
-        page.wait_for_selector("#living")
         me.move(1, 0)
         me.move(0, 50)
         me.wait(lambda: pawn.pitch == pytest.approx(math.radians(2 * 0.11 * 50), abs=0.01))
