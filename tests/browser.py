@@ -71,7 +71,7 @@ class Pilot:
         box = self.page.locator("#play").bounding_box()
         self.pointer = np.rint([box["x"] + 10, box["y"] + 10])
         self.page.mouse.click(*self.pointer)
-        self.page.wait_for_selector("#health")
+        self.page.wait_for_selector("#standing")
         return self
 
     def wait(self, done, seconds=60):

@@ -40,7 +40,7 @@ export class Cameras {
 
   /** @param {Level} level */
   survey({ low, high }) {
-    Object.assign(this.#free, { centre: mix(low, high, 0.5), distance: 500 + 0.95 * length(sub(high, low)) });
+    Object.assign(this.#free, { centre: mix(low, high, 0.5), distance: 500 + 0.8 * length(sub(high, low)) });
   }
 
   /** @param {PointerEvent} event */

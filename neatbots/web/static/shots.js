@@ -72,6 +72,9 @@ const BULLET = { seconds: 0.11, radius: 0.9, form: undefined };
 /** @type {Record<string, Colour>} */
 const BLASTS = { BioGlob: GOO, ShockBall: SHOCK, ShockCombo: SHOCK };
 
+/** @type {(place: Vec, camera: Camera) => boolean} Sparks so near would fill the view. */
+const isAtEye = (place, camera) => length(sub(place, camera.eye)) < 110;
+
 /** @type {(seed: number) => Vec} */
 const anyWay = (seed) => [scatter(seed), scatter(seed + 0.31), scatter(seed + 0.67)];
 
@@ -118,7 +121,7 @@ function drawBeam(stage, facts, { what, slot, place, end, time }, age, camera) {
   for (let ahead = 90; look.form === "coil" && ahead < Math.min(length(span), 2500); ahead += 70) {
     stage.glows.add(axes, [["ring", ahead, 0, 0, 1.5, 16 - 10 * fade, 16 - 10 * fade, scale(SHOCK, 0.6 * fade)]]);
   }
-  drawSparks(stage, end, [1, 0.85, 0.5], 4, 1 - fade, time);
+  if (!isAtEye(end, camera)) drawSparks(stage, end, [1, 0.85, 0.5], 4, 1 - fade, time);
   if (look !== BULLET) stage.flares.push({ place: along(end, span, -20 / (length(span) + 1)), colour });
 }
 
@@ -162,7 +165,7 @@ export function drawEffect(stage, facts, effect, age, camera) {
   const { kind, slot, other, place, time } = effect;
   if (kind === "beam") drawBeam(stage, facts, effect, age, camera);
   else if (kind === "blast") drawBlast(stage, facts, effect, age);
-  else if (kind === "impact") drawSparks(stage, place, [1, 0.8, 0.4], 3, age / 0.2, other);
+  else if (kind === "impact" && !isAtEye(place, camera)) drawSparks(stage, place, [1, 0.8, 0.4], 3, age / 0.2, other);
   else if (kind === "kill") drawWreck(stage, rgb(colourOf(facts, other)), place, age, time);
   else if (kind === "hit" && other !== camera.inside && age < 0.3) {
     const [colour, size] = [rgb(colourOf(facts, slot)), 26 + Math.min(effect.amount, 60) / 2 + 60 * age];

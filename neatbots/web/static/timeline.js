@@ -146,7 +146,7 @@ export class Timeline {
     const base = share < 1 ? before : after;
     const players = base.players.map((player, slot) => {
       const [from, to] = [before.players[slot], after.players[slot]];
-      if (!isOneMove(from, to, seconds)) {
+      if (before === after || !isOneMove(from, to, seconds)) {
         const fell = after.effects.find((effect) => effect.kind === "kill" && effect.other === slot);
         return fell && share < 1 && fell.time <= time ? { ...player, alive: false } : player;
       }

@@ -86,7 +86,10 @@ const BUILDERS = {
     ["rod", 26, 0, 0, 0.4, 4.4, 4.4, DARK],
   ],
   rocket_launcher: (tint) => [
-    ["rod", 2, 0, 0, 7, 6.2, 6.2, tint],
+    ["rod", 3, 0, 0, 6, 5.8, 5.8, tint],
+    ["rod", -4, 0, 0, 2, 4.4, 4.4, DARK],
+    ["ring", -3, 0, 0, 1, 6.2, 6.2, STEEL],
+    ["box", 4, 0, 6, 4, 1, 1, DARK],
     ["ring", 24, 0, 0, 2, 7.4, 7.4, tint, 0.2],
     ...around(3, 3.5, (y, z) => ["rod", 18, y, z, 12, 2.9, 2.9, STEEL]),
     ...around(3, 3.5, (y, z) => ["spike", 32, y, z, 2.4, 2.1, 2.1, tint, 0.6]),

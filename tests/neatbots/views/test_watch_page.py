@@ -76,6 +76,6 @@ def test_a_live_view_keeps_up_and_follows_a_change_of_map(replay):
     sources = [Replay(replay.level, frames=replay.frames[:4])]
     with showing(lambda: sources[-1], live=True) as page:
         sources[0].frames += replay.frames[4:]
-        page.locator("#clock", has_text="0:39 / 0:39").wait_for()
+        page.locator("#clock", has_text="0:39 / 0:40").wait_for()
         sources.append(load_replay(FIXTURES / "box-v1.replay.json.gz"))
         page.locator("#title", has_text="DM-Box, live").wait_for()
