@@ -30,7 +30,7 @@ from neatbots.imitation.recordings import load_recording
 from neatbots.imitation.tracks import Track
 from neatbots.storage.bots import load_bot
 
-SEEDS = 3
+SEED = 0
 HALF_VIEW = math.radians(50)
 TURN_SHARE = 0.12  # In each step the view turns this share of the way to its goal.
 
@@ -112,20 +112,16 @@ def habits(tracks: list[Track]) -> list[float]:
 def main() -> None:
     print("| Teacher, and its copy | Ahead | To the right | In the air, % | Otherwise | Firing, % | Error |")
     for name, style in STYLES.items():
-        teachers, copies, errors = [], [], []
-        for seed in range(SEEDS):
-            with tempfile.TemporaryDirectory() as folder:
-                recording, copy, played = (
-                    demonstrate(style, seed, Path(folder, "it")),
-                    *(Path(folder, file) for file in ("me.json", "played.json.gz")),
-                )
-                taught = json.loads(neatbots("imitate", recording, "--out", copy, "--json"))
-                neatbots("record", copy, "--out", played, "--matches", 2, "--opponents", 3)
-                teachers += [match.tracks[-1] for match in load_recording(recording).poses]
-                copies += [match.tracks[0] for match in load_recording(played).poses]
-                errors.append(taught["held_out_error"] / taught["error_of_the_mean"])
+        with tempfile.TemporaryDirectory() as folder:
+            recording = demonstrate(style, SEED, Path(folder, "it"))
+            copy, played = Path(folder, "me.json"), Path(folder, "played.json.gz")
+            taught = json.loads(neatbots("imitate", recording, "--out", copy, "--json"))
+            neatbots("record", copy, "--out", played, "--matches", 2, "--opponents", 3)
+            teachers = [match.tracks[-1] for match in load_recording(recording).poses]
+            copies = [match.tracks[0] for match in load_recording(played).poses]
         cells = [f"{one:.0f}, {other:.0f}" for one, other in zip(habits(teachers), habits(copies))]
-        print(f"| It {name} | {' | '.join(cells)} | {np.mean(errors):.2f} |", flush=True)
+        error = taught["held_out_error"] / taught["error_of_the_mean"]
+        print(f"| It {name} | {' | '.join(cells)} | {error:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

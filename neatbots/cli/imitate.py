@@ -110,7 +110,8 @@ def imitate(
         if recording.layout != layout:
             raise BadInput(f"{file} was recorded with other sensors or motors than {files[0]}")
     terminal.note(f"Learning from {', '.join(teachers)}.")
-    policy = teach([trajectory for recording in recordings for trajectory in recording.matches], hidden, epochs, seed)
+    matches = [trajectory for recording in recordings for trajectory in recording.matches]
+    policy = teach(matches, hidden, epochs, seed, layout.buttons())
     summary: dict[str, object] = {"rows": policy.rows, "hidden": policy.hidden}
     summary |= {"held_out_error": float(policy.errors.mean()), "error_of_the_mean": float(policy.baseline.mean())}
     origin = {"neatbots": __version__, "imitates": teachers, "seed": seed} | summary

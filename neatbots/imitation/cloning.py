@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +30,18 @@ class ClonedPolicy(NamedTuple):
     baseline: Array  # These are the errors of always giving the mean.
 
 
-def teach(matches: Sequence[Trajectory], hidden: tuple[int, int] | None, epochs: int, seed: int) -> ClonedPolicy:
-    """The split is by match, since one tick is much like the next and would give the answers away."""
+def teach(
+    matches: Sequence[Trajectory],
+    hidden: tuple[int, int] | None,
+    epochs: int,
+    seed: int,
+    buttons: Mapping[int, float] | None = None,
+) -> ClonedPolicy:
+    """The split is by match, since one tick is much like the next and would give the answers away.
+
+    `buttons` has the thresholds of the outputs that are to be pressed as often as the teacher pressed them. The
+    errors are measured before their biases are shifted to that end.
+    """
     busy = [trajectory for trajectory in matches if not trajectory.idle.all()]
     if len(busy) < 2:
         raise BadInput(f"it takes two matches in which the player did something, one to test on; there are {len(busy)}")
@@ -52,10 +62,15 @@ def teach(matches: Sequence[Trajectory], hidden: tuple[int, int] | None, epochs:
             model.fit(signals, actions.squeeze(axis=1) if actions.shape[1] == 1 else actions)
         except UserWarning:
             raise KeyboardInterrupt from None
+    guesses = model.predict(new_signals).reshape(new_actions.shape)
+    fitted = model.predict(signals).reshape(actions.shape)
+    for output, threshold in (buttons or {}).items():
+        # Least squares answers with the chance of a press, which for a jump stays under the threshold at all times.
+        if 0 < (pressed := np.mean(actions[:, output] > threshold)) < 1:
+            model.intercepts_[-1][output] += threshold - np.quantile(fitted[:, output], 1 - pressed)
     weights, biases = (
         [np.round(layer.T, DECIMALS).tolist() for layer in part] for part in (model.coefs_, model.intercepts_)
     )
-    guesses = model.predict(new_signals).reshape(new_actions.shape)
     return ClonedPolicy(
         layered(weights, biases, ["relu", "relu", "identity"]),
         hidden,

@@ -13,6 +13,7 @@ from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.parts import PartSpec, signal_names
 from motors import Motor
+from motors.bank import Button
 from neatbots.players.network import NetworkPlayer
 from sensors import Sensor
 
@@ -35,6 +36,11 @@ class Layout(NamedTuple):
 
     def names(self) -> Names:
         return Names(signal_names([*map(Sensor.named, self.sensors)]), signal_names([*map(Motor.named, self.motors)]))
+
+    def buttons(self) -> dict[int, float]:
+        """The threshold of each output that presses a button, by its place."""
+        owners = [motor for motor in map(Motor.named, self.motors) for _ in motor.signals()]
+        return {place: motor.threshold for place, motor in enumerate(owners) if isinstance(motor, Button)}
 
     def check(self) -> None:
         """Raises ValueError if the parts do not go together."""

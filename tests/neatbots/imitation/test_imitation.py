@@ -107,6 +107,17 @@ def test_a_pupil_learns_from_seven_of_ten_matches_and_its_genome_is_what_was_tes
         teach(trajectories(1), None, 1, 0)
 
 
+def test_a_pupil_presses_a_button_as_often_as_its_teacher_and_when_it_did():
+    dice = np.random.default_rng(0)
+    signals = dice.uniform(-1, 1, (6, 300, 2))
+    jumps = (signals[..., :1] > 0) & (dice.random((6, 300, 1)) < 0.3)
+    buttons = Layout([], ["move", {"jump": {"threshold": 0.5}}]).buttons()
+    actions = np.concatenate([signals, jumps], axis=2)
+    policy = teach([Trajectory(*tables, np.zeros(300, bool)) for tables in zip(signals, actions)], None, 99, 0, buttons)
+    pressed = np.array([outputs_of(policy.genome, list(row), 3)[2] > 0.5 for row in signals[0]])
+    assert buttons == {2: 0.5} and pressed.mean() == pytest.approx(0.15, abs=0.05) and signals[0, pressed, 0].min() > 0
+
+
 @given(arrays(float, st.tuples(st.integers(0, 6), st.just(6)), elements=st.floats(-5, 5)))
 def test_a_recording_is_read_back_to_three_decimals(tmp_path, table):
     trajectory = Trajectory(table[:, :3], table[:, 3:5], table[:, 5] > 0)
