@@ -13,10 +13,10 @@ from neatbots.views.palette import player_colour
 
 STYLE = """
 .beside { display: flex; gap: 1em } .beside > div { flex: 1; min-width: 0 }
-#kills { width: 21em; max-height: 620px; overflow-y: auto; margin: 0.5em 0; padding: 0; list-style: none }
+#kills { width: 25em; max-height: 620px; overflow-y: auto; margin: 0.5em 0; padding: 0; list-style: none }
 #kills button { all: unset; display: block; box-sizing: border-box; width: 100%; padding: 0.15em 0.4em }
 #kills button:is(:hover, :focus) { background: #eef1f5; cursor: pointer }
-#kills { color: #666; font-size: 0.9em } #kills bdi { font-weight: 600 }
+#kills { color: #666; font-size: 0.9em } #kills bdi { font-weight: 600; white-space: nowrap }
 """
 JUMP = "Plotly.animate('replay', [this.value], {mode: 'immediate', frame: {duration: 0}, transition: {duration: 0}})"
 
