@@ -43,6 +43,8 @@ LAYOUT = {
     "legend": {"orientation": "h", "y": -0.22},
 }
 OPENING = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+# Plotly rejects the promise of an animation that is paused or replaced, with no reason. That is no fault.
+IGNORE_PAUSES = "addEventListener('unhandledrejection', (event) => event.reason ?? event.preventDefault())"
 
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #222; max-width: 1180px; margin: 2em auto; padding: 0 1em }
@@ -212,7 +214,7 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
     write_atomically(
         out,
         f"{OPENING}<title>{title} - neatbots</title><style>{STYLE}{kills.STYLE}</style>"
-        f"<script>{get_plotlyjs()}</script>"
+        f"<script>{get_plotlyjs()}</script><script>{IGNORE_PAUSES}</script>"
         f"<h1>{title}</h1><p>{escape(about)}</p><main>{''.join(sections)}</main></html>".encode(errors="replace"),
         keep_old=out.is_file() and not out.read_bytes().startswith(OPENING.encode()),
     )

@@ -63,7 +63,7 @@ def test_resume_after_kill_equals_uninterrupted_run(tmp_path):
     done = neatbots(*command, tmp_path / "killed")
     assert files(tmp_path / "killed") == files(tmp_path / "whole")
     assert "Resuming" in done.stderr
-    assert re.search(r"times the mean opponent's frags.*Next:\s+neatbots report", done.stdout, re.S)
+    assert re.search(r"times the mean opponent's frags.*Next:\s+neatbots fight", done.stdout, re.S)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signals that a process can catch from another")
