@@ -48,6 +48,15 @@ Object.defineProperty(WebSocket.prototype, "onmessage", {
   set(work) { this.addEventListener("message", timed(work, spent.hear)); },
 });
 """
+# The page still makes every call, but each draws nothing.
+NO_TRIANGLES = """
+for (const name of ["drawArrays", "drawArraysInstanced"]) {
+  const draw = WebGL2RenderingContext.prototype[name];
+  WebGL2RenderingContext.prototype[name] = function (mode, first, _, instances) {
+    draw.call(this, mode, first, 0, instances);
+  };
+}
+"""
 
 
 @contextmanager
@@ -103,22 +112,33 @@ def server(bot: str = "hunter7", map_name: str = "DM-Foundry") -> None:
 
 
 def page(bot: str, map_name: str) -> None:
+    """With no graphics card, drawing fills every core and interrupts the script, so a second round leaves it out."""
     from tests.browser import Pilot, page_at
 
-    with fight(bot, PEOPLE + BOTS - 1, map_name) as (_, address), page_at("data:,", 320, 200) as tab:
-        tab.add_init_script(STOPWATCH)
-        tab.goto(address)
-        me = Pilot(tab).join()
-        tab.evaluate("spent.draw.length = spent.hear.length = 0")
-        with me.holding("w"):
-            for _ in range(SECONDS):
-                with me.firing():
-                    me.move(300, 0)
-                    tab.wait_for_timeout(1000)
-        spent = tab.evaluate("spent")
-    for name, times in spent.items():
-        median, mean, high = np.median(times), np.mean(times), np.quantile(times, 0.95)
-        print(f"{name}: {len(times)} calls, median {median:.2f} ms, mean {mean:.2f} ms, 95% within {high:.2f} ms")
+    def script_seconds(tools: Any) -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ScriptDuration")
+
+    print(
+        "| Triangles | Frames a second | Drawing a frame | Reading a message | Both, per frame | The same in CPU time |"
+    )
+    for name, script in {"In software": STOPWATCH, "Left out": STOPWATCH + NO_TRIANGLES}.items():
+        with fight(bot, PEOPLE + BOTS - 1, map_name) as (_, address), page_at("data:,", 320, 200) as tab:
+            tab.add_init_script(script)
+            tab.goto(address)
+            me, tools = Pilot(tab).join(), tab.context.new_cdp_session(tab)
+            tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+            before = script_seconds(tools)
+            began = tab.evaluate("spent.draw.length = spent.hear.length = 0, performance.now()")
+            with me.holding("w"):
+                for _ in range(SECONDS):
+                    with me.firing():
+                        me.move(300, 0)
+                        tab.wait_for_timeout(1000)
+            draw, hear, ended = tab.evaluate("[spent.draw, spent.hear, performance.now()]")
+            cpu = 1000 * (script_seconds(tools) - before)
+        cells = np.mean(draw), np.mean(hear), (sum(draw) + sum(hear)) / len(draw), cpu / len(draw)
+        print(f"| {name} | {1000 * len(draw) / (ended - began):.0f} | {' | '.join(f'{one:.1f}' for one in cells)} |")
 
 
 def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> None:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from evolution.optimiser import Genome
 from evolution.schemas import Count, Number
+from neatbots.config.schema import Config
 from neatbots.errors import NeatbotsError
 from neatbots.storage.files import read_json, validated, write_json
 from neatbots.storage.generations import Stats
@@ -39,6 +40,7 @@ class Monitor:
     def __init__(self) -> None:
         self.stats: list[Stats] = []
         self.target = 0
+        self.refined_after: int | None = None  # Refinement has another pace than the evolution before it.
         self.scoreboard: list[dict[str, float]] = []
         self.payoffs: dict[str, dict[str, float]] = {}  # These are a league's.
         self.health: Callable[[], list[dict[str, Any]]] = list
@@ -50,12 +52,16 @@ class Monitor:
     def generation(self) -> int:
         return int(self.stats[-1]["generation"]) if self.stats else 0
 
-    def begin(self, stats: list[Stats], target: int, health: Callable[[], list[dict[str, Any]]]) -> None:
-        self.stats, self.target, self.health = stats, target, health
+    def begin(self, stats: list[Stats], config: Config, health: Callable[[], list[dict[str, Any]]]) -> None:
+        self.stats, self.target, self.health = stats, config.generations, health
+        self.refined_after = config.refinement.after
 
     def note(self, ranked: list[Genome]) -> None:
         """The pace is taken between the ends of generations, which leaves compiling out of it."""
         self.scoreboard = [{"id": genome["id"], **genome["scores"]} for genome in ranked[:SCOREBOARD]]
+        if self.generation - 1 == self.refined_after:
+            self._ends.clear()
+            self.seconds_per_generation = None
         self._ends.append(time.monotonic())
         if len(self._ends) > 1:
             self.seconds_per_generation = max(self._ends[-1] - self._ends[0], 1e-3) / (len(self._ends) - 1)
@@ -72,7 +78,7 @@ class Monitor:
     @classmethod
     def read(cls, folder: RunFolder) -> Self:
         monitor, newest = cls(), folder.newest_generation(repair=False)
-        monitor.begin(folder.read_stats(), folder.read_config().generations, list)
+        monitor.begin(folder.read_stats(), folder.read_config(), list)
         monitor.note(newest.ranked() if newest else [])
         monitor.payoffs = newest.league_payoffs if newest else {}
         with suppress(NeatbotsError):

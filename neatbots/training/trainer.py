@@ -74,7 +74,7 @@ def train(
         folder.write_config(config)
         trainer.record_inputs()
         monitor = monitor or Monitor()
-        monitor.begin(trainer.stats, config.generations, arena.health)
+        monitor.begin(trainer.stats, config, arena.health)
         monitor.payoffs = trainer.league_payoffs
         on_progress(trainer.stats)
         while trainer.generation < config.generations:

@@ -20,8 +20,11 @@ def headline(monitor: Monitor) -> str:
     parts, pace = [f"generation {monitor.generation}/{monitor.target}"], monitor.seconds_per_generation
     if pace and monitor.stats:
         parts.append(f"{monitor.stats[-1]['game_seconds'] / pace:,.0f}x real time")
-    if pace and monitor.generation < monitor.target:
-        parts.append(f"{timedelta(seconds=round(pace * (monitor.target - monitor.generation)))} left")
+    end, what = monitor.target, "left"
+    if monitor.refined_after is not None and monitor.generation <= monitor.refined_after < end:
+        end, what = monitor.refined_after, "until refinement"
+    if pace and monitor.generation < end:
+        parts.append(f"{timedelta(seconds=round(pace * (end - monitor.generation)))} {what}")
     return ", ".join(parts)
 
 

@@ -56,6 +56,8 @@ export class Renderer {
   #values = {};
   /** @type {Mesh[]} The whole level, and its cutaway. */
   #level = [];
+  /** This is the canvas's size on the page. Asking for it in each frame would force a layout. */
+  #size = [1, 1];
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -76,6 +78,11 @@ export class Renderer {
     this.depths = this.#texture(1, gl.TEXTURE_2D, gl.NEAREST);
     this.depthTarget = gl.createFramebuffer();
     canvas.width = 0;
+    const measure = () => {
+      this.#size = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+    };
+    measure();
+    new ResizeObserver(measure).observe(canvas);
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.ONE, gl.ONE);
     gl.clearColor(0.045, 0.06, 0.09, 1);
@@ -156,7 +163,7 @@ export class Renderer {
 
   #resize() {
     const { gl, canvas } = this;
-    const [wide, high] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+    const [wide, high] = this.#size;
     const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (wide * high)));
     const [width, height] = [Math.ceil(wide * density), Math.ceil(high * density)];
     if (width === canvas.width && height === canvas.height) return;

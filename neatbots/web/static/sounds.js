@@ -1,8 +1,11 @@
 // Makes every sound from a falling or rising tone and some noise, and plays it from where it happened.
 
-import { axesAt, dot, length, sub } from "./vectors.js";
+import { length, sub, wrap, yawOf } from "./vectors.js";
 
 const HEARING_RANGE = 4000;
+const FULL_RANGE = 300;
+/** A panner is slow to make and to run, so all sounds share a ring of this many round the listener. */
+const DIRECTIONS = 12;
 const MOST_VOICES = 32;
 const STEP_SECONDS = 0.24;
 
@@ -55,7 +58,7 @@ function synthesise(audio, [seconds, first, last, noisy, bright, loud]) {
 
 export class Sounds {
   volume = 0;
-  /** @type {{ audio: AudioContext, output: AudioNode, buffers: Record<string, AudioBuffer> } | null} */
+  /** @type {{ audio: AudioContext, output: AudioNode, ring: AudioNode[], buffers: Record<string, AudioBuffer> } | null} */
   #device = null;
   #voices = 0;
   /** @type {Frame | null} */
@@ -66,8 +69,14 @@ export class Sounds {
     if (!this.#device) {
       const audio = new AudioContext();
       const buffers = Object.entries(RECIPES).map(([name, recipe]) => [name, synthesise(audio, recipe)]);
-      this.#device = { audio, output: new DynamicsCompressorNode(audio), buffers: Object.fromEntries(buffers) };
-      this.#device.output.connect(audio.destination);
+      const output = new DynamicsCompressorNode(audio);
+      const ring = Array.from({ length: DIRECTIONS }, (_, place) => {
+        const angle = (2 * Math.PI * place) / DIRECTIONS;
+        return new PannerNode(audio, { panningModel: "HRTF", positionX: Math.sin(angle), positionZ: -Math.cos(angle) });
+      });
+      for (const panner of ring) panner.connect(output);
+      output.connect(audio.destination);
+      this.#device = { audio, output, ring, buffers: Object.fromEntries(buffers) };
     }
     void this.#device.audio.resume();
   }
@@ -78,16 +87,11 @@ export class Sounds {
     const buffer = this.#device?.buffers[name];
     if (!this.#device || !buffer || this.volume === 0 || this.#voices >= MOST_VOICES || length(line) > HEARING_RANGE)
       return;
-    const { audio, output } = this.#device;
+    const { audio, output, ring } = this.#device;
     const source = new AudioBufferSourceNode(audio, { buffer, playbackRate: 0.96 + 0.08 * Math.random() });
-    /** @type {AudioNode} */
-    let end = source.connect(new GainNode(audio, { gain: this.volume }));
-    if (place) {
-      const view = axesAt(camera.eye, camera.yaw, camera.pitch);
-      const position = { positionX: dot(line, view.y), positionY: dot(line, view.z), positionZ: -dot(line, view.x) };
-      end = end.connect(new PannerNode(audio, { panningModel: "HRTF", refDistance: 300, ...position }));
-    }
-    end.connect(output);
+    const gain = new GainNode(audio, { gain: this.volume * Math.min(FULL_RANGE / length(line), 1) });
+    const direction = Math.round((wrap(yawOf(line) - camera.yaw) * DIRECTIONS) / (2 * Math.PI));
+    source.connect(gain).connect((place && ring.at(direction)) ?? output);
     this.#voices++;
     source.onended = () => this.#voices--;
     source.start();

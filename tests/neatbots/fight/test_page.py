@@ -117,3 +117,33 @@ def test_the_page_asks_for_the_code_and_says_when_the_server_has_gone():
 def test_without_webgl_the_page_says_so():
     with a_game() as game, page_at(game.address, *SMALL, flags=["--disable-3d-apis"]) as page:
         assert page.inner_text("#trouble-title") == "This page needs WebGL 2" and not page.errors
+
+
+LISTEN = """async ([yaw, place]) => {
+  const audio = new OfflineAudioContext(2, 44100, 44100);
+  window.AudioContext = function () { return Object.assign(audio, { resume() {} }); };
+  const sounds = new (await import("./sounds.js")).Sounds();
+  sounds.wake();
+  sounds.volume = 0.2;
+  sounds.playEffects({}, [{ kind: "blast", place }], { eye: [0, 0, 0], yaw });
+  const heard = await audio.startRendering();
+  // The head shades only high tones, so this sums the squares of the changes between samples.
+  const treble = (samples) => samples.slice(1).reduce((sum, one, at) => sum + (one - samples[at]) ** 2, 0);
+  return [0, 1].map((ear) => treble(heard.getChannelData(ear)));
+}"""
+
+
+def test_a_sound_is_louder_in_the_nearer_ear_and_fades_with_distance():
+    with a_game() as game, page_at(game.address, *SMALL, flags=["--disable-3d-apis"]) as page:
+        left, right = page.evaluate(LISTEN, [0, [0, 300, 0]])
+        turned_left, turned_right = page.evaluate(LISTEN, [math.pi, [0, 300, 0]])
+        _, far = page.evaluate(LISTEN, [0, [0, 3000, 0]])
+    assert right > 2 * left and turned_left > 2 * turned_right and 0 < far < right / 20
+
+
+def test_the_picture_follows_the_size_of_the_window():
+    with a_game() as game, page_at(game.address, *SMALL) as page:
+        for width, height in (SMALL, (400, 320)):
+            page.set_viewport_size({"width": width, "height": height})
+            page.wait_for_selector(f"#view[width='{width}'][height='{height}']", state="attached")
+        assert not page.errors

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ from neatbots.training.refining.league import League
 from neatbots.training.refining.refiner import Refiner
 from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
 from neatbots.training.trainer import load_opponents, train
-from neatbots.views.dashboard import dashboard
+from neatbots.views.dashboard import dashboard, headline
 from neatbots.views.report.page import write_report
 from tests.damage import damaged
 from tests.neatbots.training.test_trainer import files
@@ -204,3 +205,16 @@ def test_refine_makes_a_bot_that_plays_at_both_ends_without_jax_and_keeps_to_its
         words = ["eval", str(run), "--matches=1", "--seconds=20", "--map=box", "--json", *where]
         played = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True, check=True)
         assert json.loads(played.stdout)["bot"]["damage_dealt"] > 0
+
+
+def test_the_time_left_is_never_judged_across_the_change_from_evolution_to_refinement(monkeypatch):
+    monitor, lines, clock = Monitor(), [], SimpleNamespace(now=0)
+    monkeypatch.setattr("neatbots.training.monitor.time", SimpleNamespace(monotonic=lambda: clock.now))
+    monitor.target, monitor.refined_after = 8, 4
+    for generation in range(1, 7):
+        clock.now += 1 if generation <= 4 else 10
+        monitor.stats.append({"generation": generation, "game_seconds": 10})
+        monitor.note([])
+        lines.append(headline(monitor))
+    assert lines[1].endswith("0:00:02 until refinement") and lines[5].endswith("0:00:20 left")
+    assert lines[3:5] == ["generation 4/8, 10x real time", "generation 5/8"]
