@@ -16,6 +16,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy as np
+
 from benchmarks.results import evaluate as evaluate_by_command
 from benchmarks.results import neatbots
 from neatbots.arenas.simulator import SimArena
@@ -37,18 +39,23 @@ def runs_of(preset: str) -> list[Path]:
 
 
 def train(preset: str) -> None:
-    """Notes how long the whole command took, and which generation was the newest after five minutes."""
+    """Notes how long the whole command took, and which generation was the newest after five and fifteen minutes."""
     for seed, run in enumerate(runs_of(preset)):
         if not run.exists():
             began = time.time()
             neatbots("train", "--preset", preset, "--seed", seed, "--run", run)
             took, folder = time.time() - began, RunFolder(run)
-            early = sum(folder.generation_file(n).stat().st_mtime < began + 300 for n in folder.generation_numbers())
-            (run / "timing.json").write_text(json.dumps({"seconds": took, "at_five_minutes": early}))
+            ends = [folder.generation_file(n).stat().st_mtime - began for n in folder.generation_numbers()]
+            newest = {f"at_{minutes}_minutes": sum(end < 60 * minutes for end in ends) for minutes in (5, 15)}
+            (run / "timing.json").write_text(json.dumps({"seconds": took} | newest))
 
 
 def timing(run: Path) -> dict[str, float]:
     return json.loads((run / "timing.json").read_text())
+
+
+def bot_after(run: Path, minutes: int) -> str:
+    return f"{run}@{timing(run)[f'at_{minutes}_minutes']}"
 
 
 def judge_in(arena: SimArena) -> Judge:
@@ -68,22 +75,24 @@ def print_table(heading: str, columns: Sequence[Mapping[str, float]]) -> None:
 
 
 def on_real_levels(bots: Sequence[Bot], folder: str, judge: Judge) -> None:
-    def spread(values: Sequence[float], form: str) -> str:
+    def spread(values: np.ndarray, form: str) -> str:
         return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
     print(
         "| Level | Frags over Hunter's | Trapped, % | Hunter, trapped | Nav points, over Hunter's |\n|---|" + "--:|" * 4
     )
+    at_home = np.ones(len(bots), dtype=bool)
     for file in sorted(Path(folder).glob("*.nav.json")):
         hunter = judge(load_bot("hunter"), map=str(file), **ALONE)["bot"]
         alone = [judge(bot, map=str(file), **ALONE)["bot"] for bot in bots]
-        cells = [
-            spread([judge(bot, map=str(file), matches=10)["frag_ratio"] for bot in bots], ".2f"),
-            spread([100 * one["trapped"] for one in alone], ".1f"),
-            f"{100 * hunter['trapped']:.1f}",
-            spread([one["map_visited"] / hunter["map_visited"] for one in alone], ".2f"),
-        ]
+        frags = np.array([judge(bot, map=str(file), matches=10)["frag_ratio"] for bot in bots])
+        trapped = np.array([100 * one["trapped"] for one in alone])
+        visited = np.array([one["map_visited"] / hunter["map_visited"] for one in alone])
+        at_home &= (frags >= 1) & (trapped <= 5) & (visited >= 0.5)
+        cells = spread(frags, ".2f"), spread(trapped, ".1f"), f"{100 * hunter['trapped']:.1f}", spread(visited, ".2f")
         print(f"| {file.name.removesuffix('.nav.json')} | {' | '.join(cells)} |", flush=True)
+    print("Seeds that on every level have Hunter's frags and half its points, and are trapped at most 5% of the time:")
+    print(*np.flatnonzero(at_home))
 
 
 def default(folder: str) -> None:
@@ -111,10 +120,11 @@ def league(folder: str) -> None:
     with closing(SimArena()) as arena:
         judge, columns = judge_in(arena), []
         for run in runs_of("league"):
-            bot, early = load_bot(str(run)), f"{run}@{timing(run)['at_five_minutes']}"
+            bot, early = load_bot(bot_after(run, 15)), bot_after(run, 5)
             column = {
                 "Seconds to train": timing(run)["seconds"],
-                "Millions of ticks learned from": bot.origin["ticks"] / 1e6,
+                "Generations in fifteen minutes, of 200": timing(run)["at_15_minutes"],
+                "Generations in five": timing(run)["at_5_minutes"],
             }
             for name in ("native7", "hunter7", "hunter", "reflex-champion"):
                 column[f"Score over the mean `{name}`'s"] = judge(bot, name)["score_ratio"]
@@ -125,9 +135,11 @@ def league(folder: str) -> None:
             )
             for name in ("DM-Caldera", "DM-Generated-0"):
                 column[f"Score over the mean `native7`'s on {name}"] = judge(bot, "native7", map=name)["score_ratio"]
+            for name in ("native7", "hunter7"):
+                column[f"The finished bot's score over `{name}`'s"] = judge(load_bot(str(run)), name)["score_ratio"]
             columns.append(column)
         print_table("Three seeds", columns)
-        on_real_levels([load_bot(str(run)) for run in runs_of("league")], folder, judge)
+        on_real_levels([load_bot(bot_after(run, 15)) for run in runs_of("league")], folder, judge)
 
 
 def tcp() -> None:
