@@ -27,6 +27,7 @@ from neatbots.storage.run_folder import RunFolder
 
 RUNS = Path("runs", "playing")
 SEEDS = {"default": 10, "league": 3}
+CLOSE_MATCHES = 200  # Thirty matches leave a ratio uncertain by 0.1, which is too much for the closest opponents.
 TCP_MATCHES = 8  # Each bot plays this many, which take 50 times as long as in process.
 DUEL = {"map": "DM-Cloister", "opponents": 1}
 ALONE = {"opponents": 0, "matches": 40, "seconds": 120.0}
@@ -126,7 +127,9 @@ def league(folder: str) -> None:
                 "Generations in fifteen minutes, of 200": timing(run)["at_15_minutes"],
                 "Generations in five": timing(run)["at_5_minutes"],
             }
-            for name in ("native7", "hunter7", "hunter", "reflex-champion"):
+            for name in ("native7", "hunter7"):
+                column[f"Score over the mean `{name}`'s"] = judge(bot, name, matches=CLOSE_MATCHES)["score_ratio"]
+            for name in ("hunter", "reflex-champion"):
                 column[f"Score over the mean `{name}`'s"] = judge(bot, name)["score_ratio"]
             for name in ("native7", "hunter7", "dodge-champion", "ut2-champion", "duel-champion", "reflex-champion"):
                 column[f"Duels won against `{name}`, %"] = 100 * judge(bot, name, matches=100, **DUEL)["win_rate"]
@@ -135,8 +138,6 @@ def league(folder: str) -> None:
             )
             for name in ("DM-Caldera", "DM-Generated-0"):
                 column[f"Score over the mean `native7`'s on {name}"] = judge(bot, "native7", map=name)["score_ratio"]
-            for name in ("native7", "hunter7"):
-                column[f"The finished bot's score over `{name}`'s"] = judge(load_bot(str(run)), name)["score_ratio"]
             columns.append(column)
         print_table("Three seeds", columns)
         on_real_levels([load_bot(bot_after(run, 15)) for run in runs_of("league")], folder, judge)
