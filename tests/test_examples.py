@@ -32,6 +32,7 @@ def test_the_hand_written_bot_needs_only_the_client_and_plays_on_a_server():
     assert int(said.split()[-3]) > 1000  # This is the distance that it ran.
 
 
+@pytest.mark.slow
 def test_the_same_file_enters_eval_and_a_tournament():
     brief = ["--plugin", HAND_WRITTEN, "--map", "cloister", "--matches", 2, "--seconds", 60, "--json"]
     assert json.loads(neatbots("eval", "scavenger", "--opponents", 1, *brief).stdout)["bot"]["frags"] > 0
@@ -39,12 +40,14 @@ def test_the_same_file_enters_eval_and_a_tournament():
     assert [one["name"] for one in standings] == ["scavenger", "random"]
 
 
+@pytest.mark.slow
 def test_training_and_evaluating_work_twice_in_a_process_and_inside_a_notebooks_event_loop(tmp_path):
     cell = "import asyncio, runpy, sys\nasync def cell(): runpy.run_path(sys.argv[1])\nasyncio.run(cell())"
     assert python("-c", cell, EXAMPLES / "train_and_evaluate.py", cwd=tmp_path).count("deaths a match") == 2
     assert (tmp_path / "runs" / "example-1" / "champion.json").exists()
 
 
+@pytest.mark.slow
 def test_own_parts_train_and_their_bot_imports_nothing_by_itself(tmp_path):
     parts = [EXAMPLES / "own_parts.yaml", "--plugin", EXAMPLES / "own_parts.py"]
     neatbots("train", *parts, *SETTINGS, "--generations", 1, "--run", tmp_path)

@@ -84,6 +84,7 @@ def test_one_worker_two_workers_and_dask_give_identical_files_even_when_workers_
     assert "a worker process died" in caplog.text
 
 
+@pytest.mark.slow
 def test_workers_are_sent_a_map_and_a_plugin_that_they_have_no_file_of(dask, tmp_path, monkeypatch):
     monkeypatch.setattr(plugins, "loaded", [])
     (tmp_path / "plugin.py").write_text(PLUGIN)

@@ -104,6 +104,7 @@ def arena(monkeypatch):
     return arena
 
 
+@pytest.mark.slow
 def test_a_full_server_means_smaller_matches_with_a_warning(arena, tmp_path, caplog):
     arena.room = 4
     assert len(run(tmp_path, 2, "session={genomes: 8, opponents: [hunter, hunter]}").stats) == 2

@@ -68,6 +68,7 @@ def test_resume_after_kill_equals_uninterrupted_run(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signals that a process can catch from another")
 @pytest.mark.parametrize("sign", ["SIGINT", "SIGTERM"])
+@pytest.mark.slow
 def test_an_interrupt_stops_cleanly_and_a_second_process_is_refused(tmp_path, sign):
     with started("train", *SETTINGS, "--generations", 9999, "--run", tmp_path) as process:
         wait_for(lambda: files(tmp_path), process)
@@ -107,6 +108,7 @@ def test_rtneat_replaces_genomes_during_one_match_on_a_server(tmp_path):
     assert max(genome["id"] for genome in RunFolder(tmp_path).read_generation(1).ranked()) > 9
 
 
+@pytest.mark.slow
 def test_play_stays_across_a_map_change(server):
     with (
         control_port(server) as (connection, lines),
@@ -136,6 +138,7 @@ def test_bench_shows_the_speed_and_that_the_bots_played():
     assert stages < data["microseconds_per_bot_tick"].keys()
 
 
+@pytest.mark.slow
 def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
     (tmp_path / "mine.py").write_text(
         "from neatbots.training.fitness import fitness_term\n"

@@ -67,6 +67,7 @@ def test_any_command_names_the_cause_of_a_path_that_it_cannot_use(tmp_path):
     assert "too long" in neatbots("init", "x" * 400, cwd=tmp_path, expect=2).stderr
 
 
+@pytest.mark.slow
 def test_a_users_file_that_hides_a_package_is_named_and_does_not_stop_the_mock_server(tmp_path):
     (tmp_path / "motors.py").write_text("")
     (tmp_path / "mine.py").write_text("import neatbots\n")

@@ -76,6 +76,7 @@ def spoil(data, source, target):
 )
 @MANY
 @given(data=st.data())
+@pytest.mark.slow
 def test_a_run_with_a_damaged_file_is_shown_and_goes_on_or_names_the_file(runs, tmp_path_factory, search, file, data):
     run = shutil.copytree(runs / search, tmp_path_factory.mktemp("damaged") / "run")
     spoil(data, run / file, run / file)

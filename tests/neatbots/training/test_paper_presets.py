@@ -66,6 +66,7 @@ def test_ut2_has_the_papers_sequence_of_lengths_and_its_opponents():
     assert (config.generations, config.population.size, len(config.fitness)) == (60, 20, 5)
 
 
+@pytest.mark.slow
 def test_the_front_is_tested_again_and_a_bot_can_be_picked_from_it(runs):
     first, last = json.loads(neatbots("front", runs / "ut2", "--matches", 1, "--json").stdout).values()
     assert (first["generation"], last["generation"]) == (1, 3)

@@ -115,6 +115,7 @@ def test_the_report_draws_every_chart_offline_and_its_replay_plays(runs):
         assert (page.errors, page.abroad) == ([], [])
 
 
+@pytest.mark.slow
 def test_the_report_of_an_nsga2_run_has_its_front(tmp_path):
     write_report([FIXTURES / "ut2-v1"], tmp_path / "report.html", "box")
     assert 'id="the-front"' in (tmp_path / "report.html").read_text(encoding="utf-8")
