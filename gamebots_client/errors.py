@@ -3,6 +3,7 @@
 __all__ = [
     "ConnectionLost",
     "GameBotsError",
+    "Locked",
     "PasswordNeeded",
     "PlayerError",
     "ProtocolError",
@@ -50,6 +51,10 @@ class ServerFull(GameBotsError):
     """The server takes no more bots."""
 
     room: int = 0  # The server took this many of our bots.
+
+
+class Locked(GameBotsError):
+    """Another process holds a lock file. The text names it, and says how to clear a lock that may be stale."""
 
 
 class PlayerError(ValueError):

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-import filelock
 import platformdirs
 
+from gamebots_client.documents.locks import locked
+from gamebots_client.errors import Locked
 from gamebots_client.net.address import Address
 
 PASSWORD_VARIABLE = "NEATBOTS_PASSWORD"
@@ -19,8 +20,8 @@ def _note_of(port: int) -> Path:
     return platformdirs.user_state_path("neatbots", appauthor=False) / "servers" / f"{port}.password"
 
 
-def _lock_of(port: int) -> filelock.BaseFileLock:
-    return filelock.FileLock(_note_of(port).with_suffix(".lock"), timeout=0, thread_local=False)
+def _lock_of(port: int) -> Path:
+    return _note_of(port).with_suffix(".lock")
 
 
 def is_launched(port: int) -> bool:
@@ -28,9 +29,9 @@ def is_launched(port: int) -> bool:
     if not _note_of(port).exists():
         return False
     try:
-        with _lock_of(port):
+        with locked(_lock_of(port)):
             return False
-    except filelock.Timeout:
+    except Locked:
         return True
 
 
@@ -39,7 +40,7 @@ def noting_password(port: int, password: str) -> Iterator[None]:
     """Let this user's other processes find the password of the server whose bot port this is."""
     note = _note_of(port)
     note.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _lock_of(port).acquire(timeout=5):
+    with locked(_lock_of(port), wait=5):
         note.touch(mode=0o600)
         note.write_text(password, encoding="utf-8")
         try:

@@ -5,10 +5,8 @@ import operator
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-
-import filelock
 
 from neatbots.config.loading import differences, dump_config, load_config
 from neatbots.config.schema import Config
@@ -16,6 +14,7 @@ from neatbots.errors import BadInput
 from neatbots.storage.bot_files import Bot, read_bot, save_bot
 from neatbots.storage.files import PARTIAL, Damaged, keep_aside, write_atomically
 from neatbots.storage.generations import Generation, Runner, Stats, read_generation, write_generation
+from neatbots.storage.locks import Locked, locked
 from neatbots.storage.provenance import read_provenance
 from neatbots.storage.stats_file import StatsFile
 
@@ -82,13 +81,17 @@ class RunFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The operating system drops the lock when the process ends, however it ends."""
-        lock, is_new = filelock.FileLock(self.path / ".lock", timeout=0), not self.path.exists()
+        """Keep every other neatbots from training in this folder, and clear away half-written files."""
+        is_new = not self.path.exists()
+        lock = ExitStack()
         try:
             self._generations.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise BadInput(f"another neatbots is training in {self.path}; stop it, or choose another --run") from None
+            lock.enter_context(locked(self.path / ".lock"))
+        except Locked as error:
+            raise BadInput(
+                f"another neatbots is training in {self.path}, or left it locked: {error}. "
+                "To train beside it, choose another --run"
+            ) from None
         except OSError as error:
             raise BadInput(f"cannot use {self.path} as a run folder: {error.strerror}") from None
         try:
@@ -96,7 +99,7 @@ class RunFolder:
                 leftover.unlink()
             yield
         finally:
-            lock.release()
+            lock.close()
             if is_new and not self.config_file.exists():  # It failed before it began, and leaves no empty run behind.
                 with suppress(OSError):
                     (self.path / ".lock").unlink(missing_ok=True)
