@@ -5,6 +5,9 @@ import gzip
 import json
 import logging
 import os
+import secrets
+import stat
+import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -22,6 +25,7 @@ log = logging.getLogger(__name__)
 Schema = TypeVar("Schema", bound=BaseModel)
 MAX_JSON_BYTES = 512 * 2**20  # The limit is on the unpacked size.
 PARTIAL = ".partial"
+KEPT_OF_NAME = 50  # A partial file has this many characters of the name, so that its own is never too long.
 
 LOCK_WAIT, LOCK_PAUSE = 5.0, 0.04  # A locked file is waited for this many seconds, and tried this often.
 
@@ -31,22 +35,54 @@ class Damaged(BadInput):
 
 
 def write_atomically(path: Path, data: bytes, *, keep_old: bool = False, lock_wait: float = LOCK_WAIT) -> None:
-    """With `keep_old`, a file that is already there is kept under another name."""
-    partial = path.with_name(path.name + PARTIAL)
+    """Replace a file's content in one step, keeping its permissions. A symbolic link is written through.
+
+    With `keep_old`, a file that is already there is kept under another name.
+    """
     try:
-        with partial.open("wb") as file:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe must not be replaced by a file.
+        else:
+            _write_and_rename(_link_target(path), data, keep_old, lock_wait)
+    except OSError as error:
+        kind = BadInput if error.errno in WRONG_PATH else NeatbotsError
+        raise kind(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
+
+
+def _link_target(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def _write_and_rename(path: Path, data: bytes, keep_old: bool, lock_wait: float) -> None:
+    # Each writer has a name of its own. It keeps the file's endings, by which leftovers are found after a crash.
+    partial = path.with_name(f"{secrets.token_hex(4)}.{path.name[-KEPT_OF_NAME:]}{PARTIAL}")
+    try:
+        with partial.open("xb") as file:
+            _copy_permissions(path, partial)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if keep_old:
             keep_aside(path)
         _replace(partial, path, lock_wait)
-    except OSError as error:
-        kind = BadInput if error.errno in WRONG_PATH else NeatbotsError
-        raise kind(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Give a new file the group, owner and mode of the one that it replaces, as far as the system allows."""
+    try:
+        status = old.stat()
+    except FileNotFoundError:
+        return
+    if sys.platform == "win32":
+        return  # There a file takes its permissions from its folder.
+    with contextlib.suppress(OSError):
+        os.chown(new, -1, status.st_gid)
+        os.chown(new, status.st_uid, -1)  # Only root may do this.
+    with contextlib.suppress(OSError):
+        new.chmod(stat.S_IMODE(status.st_mode))
 
 
 def write_keeping(path: Path, data: bytes) -> None:

@@ -1,6 +1,9 @@
 import json
 import math
+import os
 import shutil
+import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,6 +45,55 @@ def test_a_write_waits_for_a_file_that_is_briefly_held_open(tmp_path, monkeypatc
     monkeypatch.setattr(Path, "replace", held_open)
     write_atomically(tmp_path / "it", b"new")
     assert (tmp_path / "it").read_bytes() == b"new"
+
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs links, pipes and modes")
+
+
+@posix_only
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_write_to_a_link_reaches_the_file_that_it_names(tmp_path, exists):
+    shared, link = tmp_path / "lab" / "all.json", tmp_path / "mine.json"
+    shared.parent.mkdir()
+    if exists:
+        shared.write_bytes(b"old")
+    link.symlink_to("lab/all.json")
+    write_atomically(link, b"new")
+    assert (link.is_symlink(), shared.read_bytes()) == (True, b"new")
+
+
+@posix_only
+def test_a_link_to_itself_is_refused(tmp_path):
+    (tmp_path / "it").symlink_to("it")
+    with pytest.raises(BadInput, match="cannot write"):
+        write_atomically(tmp_path / "it", b"new")
+
+
+@posix_only
+@pytest.mark.parametrize("mode", [0o600, 0o666])
+def test_a_rewritten_file_keeps_its_permissions(tmp_path, mode):
+    (tmp_path / "it").write_bytes(b"old")
+    (tmp_path / "it").chmod(mode)
+    write_atomically(tmp_path / "it", b"new")
+    assert stat.S_IMODE((tmp_path / "it").stat().st_mode) == mode
+
+
+@posix_only
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "it")
+    with open(os.open(tmp_path / "it", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(tmp_path / "it", b"new")
+        assert reader.read() == b"new"
+
+
+def test_a_write_in_the_middle_of_another_leaves_the_later_file_whole(tmp_path, monkeypatch):
+    def other_writer(_descriptor):
+        monkeypatch.undo()
+        write_atomically(tmp_path / "it", b"the one that ends first")
+
+    monkeypatch.setattr(os, "fsync", other_writer)
+    write_atomically(tmp_path / "it", b"last")
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"it": b"last"}
 
 
 def test_a_generation_stands_for_its_fittest_genome(run):
