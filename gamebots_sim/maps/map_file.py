@@ -1,8 +1,6 @@
 """The map file: a whole level as gzipped JSON, with how it was made and what was guessed."""
 
-import gzip
 import json
-import zlib
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -18,6 +16,7 @@ from pydantic import (
 )
 
 from gamebots_client.documents.problems import first_problem, one_of
+from gamebots_client.documents.text import DocumentError, read_bytes
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, NavItem, NavLink, NavPoint, PointKind
 from gamebots_client.play.percepts import MAX_RESOURCES
@@ -98,14 +97,10 @@ def is_map_file(path: Path) -> bool:
 
 def read_map_file(path: Path) -> Level:
     try:
-        with gzip.open(path) as file:
-            text = file.read(MAX_FILE_BYTES + 1)
-        if len(text) > MAX_FILE_BYTES:
-            raise MapError(f"{path} unpacks to over {MAX_FILE_BYTES >> 20} MB, which is the limit")
-        data = json.loads(text)
-    except MapError:
-        raise
-    except (OSError, EOFError, zlib.error, ValueError, RecursionError) as error:
+        data = json.loads(read_bytes(path, MAX_FILE_BYTES, gzipped=True))
+    except DocumentError as error:
+        raise MapError(str(error)) from None
+    except (ValueError, RecursionError) as error:
         raise MapError(f"{path} is truncated or damaged ({error})") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise MapError(f"{path} is not a map file")

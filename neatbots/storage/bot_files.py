@@ -25,6 +25,7 @@ from neatbots.storage.layouts import SavedLayout
 
 # A file has the lowest version that can hold its bot: 2 for a dense genome, limits or a difficulty, and 3 for a team.
 FORMAT, VERSION = "neatbots bot", 3
+MOST_BYTES = 32 * 2**20  # The largest network that the settings allow takes about half of this.
 SKILLS = range(1, 8)
 LEAST_SKILL = 1.0  # Difficulty 0 lowers the skill to this. A server would take a skill of 0 for 7.
 GRADED_HUNTERS = {f"hunter{skill}": skill for skill in SKILLS}
@@ -160,7 +161,7 @@ def save_bot(path: Path, bot: Bot) -> None:
 
 
 def read_bot(path: Path, name: str) -> Bot:
-    content = read_json(path, FORMAT, VERSION)
+    content = read_json(path, FORMAT, VERSION, MOST_BYTES)
     saved = validated(path, _BotFile, content)
     members = [Member(one["role"], one["copies"], one["player"]) for one in content.get("members", [])]
     _check_player(path, content["player"], "player")

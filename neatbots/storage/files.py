@@ -9,8 +9,7 @@ import secrets
 import stat
 import sys
 import time
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +17,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from gamebots_client.documents.problems import first_problem
+from gamebots_client.documents.text import DamagedGzip, DocumentError, decode, read_bytes
 from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, with_plugin_hint
 
 log = logging.getLogger(__name__)
@@ -34,16 +34,20 @@ class Damaged(BadInput):
     """A file is not whole, or is not what its name says."""
 
 
-def write_atomically(path: Path, data: bytes, *, keep_old: bool = False, lock_wait: float = LOCK_WAIT) -> None:
+def write_atomically(
+    path: Path, data: bytes | Iterable[bytes], *, keep_old: bool = False, lock_wait: float = LOCK_WAIT
+) -> None:
     """Replace a file's content in one step, keeping its permissions. A symbolic link is written through.
 
-    With `keep_old`, a file that is already there is kept under another name.
+    `data` may come in pieces. With `keep_old`, a file that is already there is kept under another name.
     """
+    pieces = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
-            path.write_bytes(data)  # A device or a pipe must not be replaced by a file.
+            with path.open("wb") as device:  # A device or a pipe must not be replaced by a file.
+                device.writelines(pieces)
         else:
-            _write_and_rename(_link_target(path), data, keep_old, lock_wait)
+            _write_and_rename(_link_target(path), pieces, keep_old, lock_wait)
     except OSError as error:
         kind = BadInput if error.errno in WRONG_PATH else NeatbotsError
         raise kind(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
@@ -53,13 +57,13 @@ def _link_target(path: Path) -> Path:
     return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
-def _write_and_rename(path: Path, data: bytes, keep_old: bool, lock_wait: float) -> None:
+def _write_and_rename(path: Path, pieces: Iterable[bytes], keep_old: bool, lock_wait: float) -> None:
     # Each writer has a name of its own. It keeps the file's endings, by which leftovers are found after a crash.
     partial = path.with_name(f"{secrets.token_hex(4)}.{path.name[-KEPT_OF_NAME:]}{PARTIAL}")
     try:
         with partial.open("xb") as file:
             _copy_permissions(path, partial)
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if keep_old:
@@ -87,8 +91,15 @@ def _copy_permissions(old: Path, new: Path) -> None:
 
 def write_keeping(path: Path, data: bytes) -> None:
     """Write a file that a user may have made or edited. An earlier one that differs is kept under another name."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK) and path.read_bytes() == data):
+    if not _holds(path, data):
         write_atomically(path, data, keep_old=True)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        return os.path.isfile(path) and read_bytes(path, len(data)) == data
+    except DocumentError:
+        return False
 
 
 def keep_aside(path: Path) -> None:
@@ -127,17 +138,18 @@ def write_json(path: Path, kind: str, version: int, content: dict[str, Any], **h
     write_atomically(path, as_json(kind, version, content, pack=path.suffix == ".gz"), **how)
 
 
-def read_json(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
+def read_json(path: Path, kind: str, newest_version: int, most_bytes: int = MAX_JSON_BYTES) -> dict[str, Any]:
+    """Read a file of this kind, which may unpack to `most_bytes`. Raises Damaged for one that is of no use."""
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            data = file.read(MAX_JSON_BYTES + 1)
-        if len(data) > MAX_JSON_BYTES:
-            raise BadInput(f"{path} holds over {MAX_JSON_BYTES >> 20} MB, which is the limit")
-        content = json.loads(data)
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError) as error:
+        content = json.loads(decode(read_bytes(path, most_bytes, gzipped=path.suffix == ".gz")))
+    except DamagedGzip as error:
+        raise Damaged(f"{path} is damaged, or is not a {kind} file ({error.__cause__})") from None
+    except DocumentError as error:
+        raise BadInput(str(error)) from None
+    except (ValueError, RecursionError) as error:
         raise Damaged(f"{path} is damaged, or is not a {kind} file ({error})") from None
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    except MemoryError:
+        raise NeatbotsError(f"there is not enough memory to read {path}") from None
     if not isinstance(content, dict) or content.get("format") != kind or type(content.get("version")) is not int:
         raise Damaged(f"{path} is not a {kind} file")
     if content["version"] > newest_version:

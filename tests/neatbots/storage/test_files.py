@@ -128,3 +128,20 @@ def test_a_bot_whose_signals_have_changed_places_is_refused(tmp_path, side):
     (tmp_path / "bot.json").write_text(json.dumps(content))
     with pytest.raises(BadInput, match="no longer give the signals"):
         load_bot(str(tmp_path / "bot.json"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_bot_file_that_an_editor_saved_again_is_the_same_bot(tmp_path, encoding):
+    content = json.loads((RUN / "champion.json").read_text())
+    content["origin"]["author"] = "Zoë"
+    text = json.dumps(content, indent=2, ensure_ascii=False)
+    (tmp_path / "bot.json").write_text(text, encoding, newline="\r\n")
+    bot = load_bot(str(tmp_path / "bot.json"))
+    assert (bot.player, bot.origin["author"]) == (content["player"], "Zoë")
+
+
+def test_a_bot_file_larger_than_any_network_is_refused(tmp_path):
+    with (tmp_path / "bot.json").open("wb") as file:
+        file.truncate(40 * 2**20)
+    with pytest.raises(BadInput, match=r"bot\.json is over the limit of 32 MB"):
+        load_bot(str(tmp_path / "bot.json"))
