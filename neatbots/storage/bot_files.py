@@ -47,6 +47,7 @@ class Bot:
     origin: dict[str, Any] = field(default_factory=dict)
     mode: ModeName = DEATHMATCH  # It was made for this game.
     members: tuple[Member, ...] = ()  # A bot with several roles has them here, and `player` is the first one's.
+    run: Path | None = field(default=None, compare=False)  # It was loaded from this run's folder. This is never saved.
 
     def in_role(self, role: str) -> "Bot":
         """One member, as a bot of its own. A bot with no roles plays any."""
