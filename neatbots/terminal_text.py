@@ -1,10 +1,17 @@
-"""Makes text from users and servers safe to print."""
+"""Makes text from users and servers safe to put on a terminal, or in a table, a figure or a page."""
 
 import re
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNSAFE = re.compile(
+    "["
+    r"\x00-\x08\x0b-\x1f\x7f-\x9f"  # These are the control characters, but for the tab and the line feed.
+    r"\u2028\u2029"  # These break a line in some programs and not in others.
+    r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # These change the order or the shape of the text after them.
+    r"\ud800-\udfff\ufffe\uffff"  # XML forbids these. A file name that is not in UTF-8 has such surrogates.
+    "]"
+)
 
 
 def harmless(text: object) -> str:
-    """Replaces the control characters with which a name could move the cursor or restyle the screen."""
-    return _CONTROL.sub("?", str(text))
+    """Put a question mark for each character that could restyle a screen, reorder a line or make a file invalid."""
+    return _UNSAFE.sub("?", str(text))
