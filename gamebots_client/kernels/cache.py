@@ -1,12 +1,15 @@
 """The disk cache of compiled kernels. It notices an edit in any file that a kernel uses, and mends itself."""
 
+import atexit
 import contextlib
 import functools
 import hashlib
+import logging
 import os
 import pickle
 import re
 import shutil
+import stat
 import sys
 import tempfile
 import time
@@ -20,6 +23,8 @@ from numba.core import caching
 
 from gamebots_client.kernels import progress
 
+log = logging.getLogger(__name__)
+
 CACHE_VARIABLE = "NEATBOTS_CACHE_DIR"
 KEPT_DAYS = 14  # Kernels that have not been used for this long are cleared out.
 _ROOT = Path(__file__).resolve().parents[2]
@@ -30,15 +35,44 @@ _OUR_IMPORT = re.compile(
 
 @functools.cache
 def cache_folder() -> Path:
-    """The user's cache folder, or a temporary one where that cannot be written."""
-    folder = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("neatbots", appauthor=False))
+    """The user's cache folder. Where that cannot be written, it is a lasting one among the temporary files."""
+    chosen = os.environ.get(CACHE_VARIABLE)
+    wanted = Path(chosen or platformdirs.user_cache_dir("neatbots", appauthor=False))
+    if _is_writable(wanted):
+        return wanted
+    folder = _private_temporary_folder()
+    if folder is None:
+        folder = Path(tempfile.mkdtemp(prefix="neatbots-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        progress.describe_cache(f"Every run must, until {CACHE_VARIABLE} names a folder that you can write in.")
+    else:
+        progress.describe_cache(f"{wanted} cannot be written, so the result is kept in {folder}; see {CACHE_VARIABLE}.")
+    if chosen:
+        log.warning("%s is %s, which cannot be written; using %s", CACHE_VARIABLE, chosen, folder)
+    os.environ[CACHE_VARIABLE] = str(folder)  # Worker processes inherit the variable, and so share the folder.
+    return folder
+
+
+def _is_writable(folder: Path) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="neatbots-"))
-        os.environ[CACHE_VARIABLE] = str(folder)  # Worker processes inherit the variable, and so share the folder.
-    return folder
+        return False
+    return True
+
+
+def _private_temporary_folder() -> Path | None:
+    """A folder that is the same for each run, or None if it is not this user's alone: it holds code that we run."""
+    user = os.getuid() if hasattr(os, "getuid") else None  # On Windows each user has a temporary folder of their own.
+    folder = Path(tempfile.gettempdir(), f"neatbots-cache-{user or 0}")
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        found = folder.lstat()
+    except OSError:
+        return None
+    is_private = user is None or (found.st_uid == user and not found.st_mode & (stat.S_IWGRP | stat.S_IWOTH))
+    return folder if stat.S_ISDIR(found.st_mode) and is_private and _is_writable(folder) else None
 
 
 @functools.cache
@@ -133,8 +167,20 @@ class KernelCache(caching.FunctionCache):
 
     def save_overload(self, sig: Any, data: Any) -> None:
         progress.note_done()
-        with contextlib.suppress(OSError):  # A full disk then costs a compile next time, and not this run.
+        try:
             super().save_overload(sig, data)
+        except OSError as error:  # A full disk then costs a compile next time, and not this run.
+            _warn_unsaved(error.strerror)
+
+
+@functools.cache
+def _warn_unsaved(cause: str | None) -> None:
+    log.warning(
+        "cannot save compiled code in %s (%s), so the next run compiles again; %s can name another folder",
+        cache_folder(),
+        cause,
+        CACHE_VARIABLE,
+    )
 
 
 def clear_old_kernels(folder: Path) -> None:

@@ -1,9 +1,10 @@
 import os
 import time
+from functools import partial
 
 import pytest
 
-from gamebots_client.kernels import cache
+from gamebots_client.kernels import cache, progress
 from gamebots_client.kernels.jit import kernel
 
 
@@ -47,3 +48,37 @@ def test_only_kernels_that_have_long_been_unused_are_cleared_out(tmp_path):
         os.utime(tmp_path / "kernels" / name, (time.time() - days * 86400,) * 2)
     cache.clear_old_kernels(tmp_path)
     assert sorted(os.listdir(tmp_path / "kernels")) == ["b" * 16, "notes"]
+
+
+@pytest.fixture
+def new_run(tmp_path, monkeypatch):
+    """Settles the cache folder as a new process would, for a user whose own cannot be made."""
+    (tmp_path / "home").touch()
+    monkeypatch.setattr(cache.platformdirs, "user_cache_dir", lambda *_, **__: tmp_path / "home" / "cache")
+    monkeypatch.setattr(cache.tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(progress._Progress, "opening", "")
+
+    def settle():
+        monkeypatch.setenv(cache.CACHE_VARIABLE, "")
+        return cache.cache_folder.__wrapped__()
+
+    return settle
+
+
+def test_a_user_with_no_home_to_write_in_gets_the_same_cache_in_every_run(new_run, tmp_path):
+    assert new_run() == new_run()
+    assert len(list(tmp_path.glob("neatbots-*"))) == 1
+    assert cache.CACHE_VARIABLE in progress._Progress.opening
+
+
+@pytest.mark.skipif(not hasattr(os, "getuid"), reason="users share no temporary folder on Windows")
+def test_a_cache_that_others_could_write_in_is_not_used_and_its_stand_in_is_removed(new_run, monkeypatch):
+    at_exit = []
+    monkeypatch.setattr(cache.atexit, "register", lambda *call, **options: at_exit.append(partial(*call, **options)))
+    shared = new_run()
+    shared.chmod(0o777)
+    stand_in = new_run()
+    assert stand_in != shared and stand_in.is_dir()
+    assert f"Every run must, until {cache.CACHE_VARIABLE}" in progress._Progress.opening
+    at_exit[0]()
+    assert not stand_in.exists()
