@@ -61,6 +61,9 @@ BESIDE_THE_POINT = (
     "no_fitness_termination",
     "reset_on_extinction",
 )
+# neat-python names a section after the class that reads it: DefaultGenome, or a user's subclass such as LanderGenome.
+SECTION_KINDS = ("genome", "reproduction", "stagnation", "speciesset")
+LARGEST_CHANCE = 2.0  # To neat-python every chance from 1 up means "always". One above this is a percentage.
 OLD_SECTIONS = {"phenotype", "genetic", "genotype compatibility"}
 
 CASELESS = {"enabled_default", "structural_mutation_surer", "weight_init_type", "bias_init_type", "response_init_type"}
@@ -98,13 +101,17 @@ def _read_keys(path: Path) -> dict[str, str]:
         parser.read_file(read_text(path, MAX_FILE_BYTES).splitlines(), str(path))
     except configparser.Error as error:
         raise BadInput(f"{path} is not a neat-python configuration: {' '.join(str(error).split())}") from None
-    if old := sorted(OLD_SECTIONS.intersection(parser.sections())):
+    old = sorted(OLD_SECTIONS.intersection(parser.sections()))
+    if old and not parser.has_section("DefaultGenome"):
         raise BadInput(
             f"{path} is in neat-python's format from before version 0.9, with a section [{old[0]}]. "
             "Write it again with the sections [NEAT] and [DefaultGenome]"
         )
     given: dict[str, str] = {}
-    for section in parser.sections():
+    sections = _own_sections(parser, path)
+    if foreign := [f"[{name}]" for name in parser.sections() if name not in sections]:
+        log.info("Not read from %s: %s.", path, ", ".join(foreign))
+    for section in sections:
         for key, value in parser[section].items():
             text = " ".join(value.split())
             if given.setdefault(key, text) != text:
@@ -112,9 +119,27 @@ def _read_keys(path: Path) -> dict[str, str]:
     return given
 
 
+def _own_sections(parser: configparser.ConfigParser, path: Path) -> list[str]:
+    """Returns the sections that neat-python would read. The file may hold other tools' as well."""
+    names = parser.sections()
+    own = [name for name in names if name.lower() == "neat"]
+    for kind in SECTION_KINDS:
+        found = [name for name in names if name.lower() == f"default{kind}"]
+        if not found:
+            found = [name for name in names if name.lower().endswith(kind)]
+        if not found and kind == "genome":  # Every run has a genome's section, whatever its class is called.
+            found = [name for name in names if {"num_inputs", "conn_add_prob"} <= set(parser[name])]
+        if len(found) > 1:
+            raise BadInput(f"{path} has both [{found[0]}] and [{found[1]}], and neat-python reads only one; keep that")
+        own += found
+    return own
+
+
 def _as_settings(values: dict[str, Any]) -> dict[str, Any]:
     for key, value in values.items():
-        if key.endswith(("_rate", "_prob")):  # To neat-python these are chances, so all from 1 up mean "always".
+        if key.endswith(("_rate", "_prob")):
+            if value > LARGEST_CHANCE:
+                raise ValueError(f"{key} is a chance from 0 to 1, not {value:g}; for {value:g}%, write {value / 100:g}")
             values[key] = min(value, 1.0)
     for key in values.keys() & CASELESS:
         values[key] = values[key].lower()

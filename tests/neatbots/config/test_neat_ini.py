@@ -151,3 +151,29 @@ def test_a_key_under_the_wrong_heading_is_shown_its_place():
 def test_line_endings_no_break_spaces_and_the_case_of_a_truth_value_change_nothing(load):
     text = "[DefaultGenome]\nactivation_options = tanh sin\nenabled_default = True\n"
     assert load(text) == load(text.replace("\n", "\r").replace("tanh ", "tanh\xa0").replace("True", "TRUE"))
+
+
+OTHER_TOOLS = "[Plot]\ncolour = red\nelitism = 9\n[Axes]\ncolour = blue\npop_size = 3\n[genetic]\nnum_hidden = 7\n"
+
+
+def test_other_tools_sections_are_not_read_even_where_they_have_neat_pythons_keys(load):
+    own = "[NEAT]\npop_size = 14\n[DefaultGenome]\nconn_add_prob = 0.3\n"
+    assert load(own + OTHER_TOOLS) == load(own)
+
+
+@pytest.mark.parametrize("name", ["LanderGenome", "Pilot"])
+def test_the_section_of_a_users_own_genome_class_is_read(load, name):
+    assert load(f"[{name}]\nnum_inputs = 8\nconn_add_prob = 0.3\n[Plot]\nconn_add_prob = 1").neat.add_link_rate == 0.3
+
+
+def test_two_genome_classes_are_refused_unless_one_is_neat_pythons_own(load):
+    two = "[BirdGenome]\nconn_add_prob = 0.1\n[FishGenome]\nnode_add_prob = 0.2\n"
+    with pytest.raises(BadInput, match=r"both \[BirdGenome\] and \[FishGenome\]"):
+        load(two)
+    assert load(two + "[DefaultGenome]\nconn_add_prob = 0.3").neat.add_link_rate == 0.3
+
+
+def test_a_percentage_is_not_taken_for_a_chance_of_always(load):
+    with pytest.raises(BadInput, match=r"my\.ini: weight_mutate_rate is a chance .* for 80%, write 0\.8"):
+        load("weight_mutate_rate = 80")
+    assert load("weight_mutate_rate = 1.2").neat.mutate_rate == 1
