@@ -19,6 +19,10 @@ Term = Callable[[Result], Array]
 
 HUMANNESS = "humanness"
 ALWAYS_SCORED = ("frags", "deaths", "shots", "accuracy")  # These are worth seeing, whatever the fitness is made of.
+LARGEST_VALUE = 1e100  # Anything larger counts as infinite, since sums and squares of it would overflow.
+# Where a term gives no number, it is worse than the worst by this share of its largest value, or by the least margin.
+GAP_MARGIN = 0.01
+LEAST_GAP_MARGIN = 0.001  # Saved scores have four decimals.
 
 
 def _tally(name: str, result: Result) -> Array:
@@ -151,13 +155,40 @@ def _evaluate(name: str, result: Result) -> Array:
         raise PlayerError(
             f"the fitness term {name!r} must return a number for each seat, not {returned!r:.60}"
         ) from None
-    if not np.isfinite(values).all():
-        warn_once(f"the fitness term {name!r} gave NaN or infinity, as dividing by zero does; there it counts as 0")
-    return np.where(np.isfinite(values), values, 0.0)
+    is_number = np.abs(values) < LARGEST_VALUE
+    if not is_number.all():
+        warn_once(
+            f"the fitness term {name!r} gave NaN or infinity, as dividing by zero does; there it counts as a little "
+            "worse than the worst value that it gave elsewhere"
+        )
+    return np.where(is_number, values, np.nan)
+
+
+def measure_terms(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:
+    """Returns each seat's value of each weighted term and of those always scored. It is NaN where a term gave none."""
+    return {name: _evaluate(name, result) for name in (*weights, *ALWAYS_SCORED)}
+
+
+def _without_gaps(values: Array, weight: float) -> Array:
+    """Replace each NaN by a value that is worse, under this weight, than 0 and than every other value."""
+    is_gap = np.isnan(values)
+    if not is_gap.any():
+        return values
+    direction = -1.0 if weight < 0 else 1.0
+    gains = direction * values[~is_gap]
+    margin = max(GAP_MARGIN * np.abs(gains).max(initial=0.0), LEAST_GAP_MARGIN)
+    return np.where(is_gap, direction * (gains.min(initial=0.0) - margin), values)
+
+
+def weigh(terms: Mapping[str, Array], weights: Mapping[str, float]) -> dict[str, Array]:
+    """Returns the fitness and the terms of seats that are compared with each other, given their `measure_terms`."""
+    terms = {name: _without_gaps(values, weights.get(name, 0.0)) for name, values in terms.items()}
+    seats = len(terms[ALWAYS_SCORED[0]])
+    with np.errstate(all="ignore"):
+        fitness = sum((weight * terms[name] for name, weight in weights.items()), np.zeros(seats))
+    return {"fitness": np.where(np.abs(fitness) < LARGEST_VALUE, fitness, -LARGEST_VALUE)} | terms
 
 
 def score(result: Result, weights: Mapping[str, float]) -> dict[str, Array]:
     """Returns each seat's fitness, the terms that make it up, and a few that are always worth seeing."""
-    terms = {name: _evaluate(name, result) for name in (*weights, *ALWAYS_SCORED)}
-    fitness = sum((weight * terms[name] for name, weight in weights.items()), np.zeros(len(result.tallies)))
-    return {"fitness": np.nan_to_num(fitness, posinf=0.0, neginf=0.0)} | terms
+    return weigh(measure_terms(result, weights), weights)

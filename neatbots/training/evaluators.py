@@ -1,6 +1,7 @@
 """The two ways to score a generation: in separate matches, or in one match during which genomes are replaced."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -16,7 +17,7 @@ from gamebots_client.play.match import Match, Result
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
-from neatbots.fitness import HUMANNESS, score
+from neatbots.fitness import HUMANNESS, measure_terms, weigh
 from neatbots.training.judged_alone import humanness_of
 from neatbots.training.scheduling import Schedule
 
@@ -102,17 +103,26 @@ def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena
         for number, (places, match) in enumerate(fixtures):
             seats = np.pad(humanness[places], (0, len(match.seats) - len(places)))
             results[number] = replace(results[number], humanness=seats)
-    totals: dict[str, Array] = {}
-    played = np.zeros(len(genomes))
-    # The matches are taken in their own order, since the sums depend on it.
-    for number, (places, _) in enumerate(fixtures):
-        np.add.at(played, places, 1)  # In a team one genome has several seats.
-        for name, column in score(results[number], schedule.config.fitness).items():
-            np.add.at(totals.setdefault(name, np.zeros(len(genomes))), places, column[: len(places)])
-    scores = _per_genome({name: total / played for name, total in totals.items()})
+    ordered = [(places, results[number]) for number, (places, _) in enumerate(fixtures)]
+    scores = _mean_scores(ordered, schedule.config.fitness)
     return Scored(
         scores, [Played(match, results[number], len(places)) for number, (places, match) in enumerate(fixtures)]
     )
+
+
+def _mean_scores(matches: Sequence[tuple[list[int], Result]], weights: dict[str, float]) -> list[Scores]:
+    """Each genome's mean over its seats. A match comes with the places of the genomes in its first seats.
+
+    All seats are weighed together, so that a term's NaN is worse than its values in every other match too. The sums
+    depend on the order of the matches.
+    """
+    columns = defaultdict[str, list[Array]](list)
+    for places, result in matches:
+        for name, column in measure_terms(result, weights).items():
+            columns[name].append(column[: len(places)])
+    seats = weigh({name: np.concatenate(parts) for name, parts in columns.items()}, weights)
+    owners = np.concatenate([places for places, _ in matches])  # In a team one genome has several seats.
+    return _per_genome({name: np.bincount(owners, column) / np.bincount(owners) for name, column in seats.items()})
 
 
 def _score_continuously(optimiser: ContinuousOptimiser, schedule: Schedule, arena: Arena) -> Scored:
@@ -144,8 +154,12 @@ def _rates(result: Result, at_birth: Array, ages: Array, weights: dict[str, floa
     since = result.tallies.copy()
     for name in since.dtype.names:
         since[name] -= at_birth[name]
-    columns = score(replace(result, tallies=since), weights)
-    return {
-        name: column[: len(ages)] * (1.0 if name == "accuracy" else RATE_SECONDS / ages)
-        for name, column in columns.items()
-    }
+    terms = measure_terms(replace(result, tallies=since), weights)
+    terms = {name: column[: len(ages)] for name, column in terms.items()}
+    scale = RATE_SECONDS / ages
+    if any(np.isnan(column).any() for column in terms.values()):
+        # The worst value is found among the rates, since a total shrinks with the genome's age.
+        rates = weigh({name: column * scale for name, column in terms.items()}, weights)
+    else:
+        rates = {name: column * scale for name, column in weigh(terms, weights).items()}
+    return rates | {"accuracy": np.nan_to_num(terms["accuracy"])}  # It stays a share.

@@ -156,7 +156,7 @@ def test_a_motor_cannot_outfit_its_bot_beyond_the_games_limits(tmp_path):
         neatbots.train(tmp_path, settings={"sensors": ["target"], "motors": ["mine"]})
 
 
-def test_a_term_that_divides_by_zero_counts_as_zero_there_and_cannot_change_the_tallies(caplog):
+def test_a_term_that_divides_by_zero_counts_as_the_worst_there_and_cannot_change_the_tallies(caplog):
     def ratio(result):
         ratios = result.tallies["frags"] / result.tallies["deaths"]
         result.tallies["frags"] = 99
@@ -164,7 +164,7 @@ def test_a_term_that_divides_by_zero_counts_as_zero_there_and_cannot_change_the_
 
     TERMS["ratio"] = ratio
     scores = score(a_result(frags=[6, 2, 0], deaths=[3, 0, 0]), {"ratio": 1, "frags": 10})
-    assert scores["fitness"].tolist() == [62, 20, 0]
+    assert scores["fitness"].tolist() == [62, 19.98, -0.02]
     assert "the fitness term 'ratio'" in caplog.text
 
 
