@@ -1,10 +1,12 @@
 """The keys of a blueprint, and their limits. The format is in docs/maps.md."""
 
 import re
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from gamebots_client.documents.angles import are_radians
 from gamebots_client.documents.problems import one_of
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.catalogue import PICKUP_NAMES
@@ -12,6 +14,8 @@ from gamebots_client.play.percepts import MAX_RESOURCES
 from gamebots_sim.state.game import MAX_FEATURES
 
 MAX_BOXES = 2000  # A blueprint may have this many each of rooms, blocks and ramps.
+MOST_DEGREES = 720.0  # A yaw of over two turns is in the game's rotator units.
+LEAST_HEIGHT = 88.0  # A body is this many UU high.
 
 
 def _ascending(span: tuple[float, float]) -> tuple[float, float]:
@@ -28,6 +32,12 @@ def _fit_for_ids(name: str) -> str:
     return name
 
 
+def _in_degrees(yaw: float) -> float:
+    if abs(yaw) > MOST_DEGREES:
+        raise ValueError(f"a yaw is in degrees, and {yaw:g} looks like rotator units; that is {yaw * 360 / 65536:g}")
+    return yaw
+
+
 def _numbers(*names: str) -> BeforeValidator:
     def check(value: Any) -> Any:
         if isinstance(value, list) and len(value) != len(names):
@@ -41,7 +51,7 @@ def _numbers(*names: str) -> BeforeValidator:
 Coordinate = Annotated[float, Field(ge=-9000, le=9000)]
 Span = Annotated[tuple[Coordinate, Coordinate], _numbers("low", "high"), AfterValidator(_ascending)]
 Spot = Annotated[tuple[Coordinate, Coordinate, Coordinate], _numbers("x", "y", "floor")]
-Degrees = Annotated[float, Field(ge=-1e6, le=1e6)]
+Degrees = Annotated[float, AfterValidator(_in_degrees)]
 FacingSpot = Annotated[tuple[Coordinate, Coordinate, Coordinate, Degrees], _numbers("x", "y", "floor", "yaw")]
 
 
@@ -116,3 +126,16 @@ class Blueprint(_Part):
     def _without_empty_headings(cls, data: Any) -> Any:
         """A heading whose entries are all commented out means none."""
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+    @model_validator(mode="after")
+    def _is_in_our_units(self) -> Self:
+        tallest = max(room.z[1] for room in self.rooms.values()) - min(room.z[0] for room in self.rooms.values())
+        if tallest < LEAST_HEIGHT:
+            raise ValueError(
+                f"the rooms are {tallest:g} UU high, and a body is {LEAST_HEIGHT:g}. If they are in metres, a metre "
+                "is about 50 UU"
+            )
+        yaws = [spot[3] for spot in [*self.starts, *chain.from_iterable(self.teleporters)]]
+        if are_radians(yaws):
+            raise ValueError(f"the yaws of the starts, such as {max(yaws, key=abs):g}, look like radians; give degrees")
+        return self

@@ -62,6 +62,12 @@ def outline_from_server(info: LevelInfo) -> Outline:
 
 def outline_from_file(stem: Path) -> Outline:
     file = exports.sibling(stem, ".nav.json")
+    if not file.exists():
+        raise MapError(
+            f"{stem.name} has no nav points: a level's geometry does not hold them, and there is no {file.name} beside "
+            f"it. Take them from a server that is on the level, with: neatbots map import {stem} --server HOST "
+            "--out FILE. Or write that file, as docs/maps.md describes"
+        )
     nav, level = exports.read_nav(file), _new_level(stem.name)
     number = {
         point.id: level.add_point(point.id, KINDS.get(point.kind.lower(), PointKind.PATH), point.location)
