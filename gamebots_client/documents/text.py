@@ -40,6 +40,8 @@ def read_bytes(path: Path, most_bytes: int, *, gzipped: bool = False) -> bytes:
         raise DamagedGzip(f"{path} is truncated or damaged ({error})") from error
     except OSError as error:
         raise DocumentError(f"cannot read {path}: {error.strerror}") from None
+    except MemoryError:
+        raise DocumentError(f"there is not enough memory to read {path}") from None
     return content.getvalue()
 
 

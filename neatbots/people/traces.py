@@ -1,10 +1,8 @@
 """Reads people's traces: CSV files with the columns t, x, y, z and yaw, and an index of their recordings."""
 
-import csv
-import gzip
+import math
 import re
-import zlib
-from itertools import islice
+from array import array
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +10,8 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from neatbots.errors import BadInput
+from neatbots.people.trace_units import wrong_units
+from neatbots.storage.csv_reading import CsvRow, read_rows
 
 ENDINGS, INDEX = (".csv", ".csv.gz"), "index.csv"
 COLUMNS = ("t", "x", "y", "z", "yaw")
@@ -32,61 +32,78 @@ def is_trace(path: Path) -> bool:
     return name.endswith(ENDINGS) and name != INDEX and not name.startswith(".")
 
 
-def _read_rows(path: Path, columns: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
-    """Each row comes with the number of its line."""
+def _number(path: Path, row: CsvRow, column: str) -> float:
+    text = row.cells[column]
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig", newline=""
-        ) as file:
-            reader = csv.DictReader(file, restval="", skipinitialspace=True)
-            reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
-            if missing := [name for name in columns if name not in reader.fieldnames]:
-                raise BadInput(
-                    f"{path} has no column {missing[0]!r}; its first line must name {', '.join(columns)}, with commas "
-                    "between them"
-                )
-            rows = [(reader.line_num, row) for row in islice(reader, MOST_ROWS + 1)]
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is not in UTF-8; save it as CSV UTF-8") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error, csv.Error) as error:
-        raise BadInput(f"{path} is damaged: {error}") from None
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    if len(rows) > MOST_ROWS:
-        raise BadInput(f"{path} has over {MOST_ROWS:,} rows, which is the limit")
-    return [(line, row) for line, row in rows if any(row[name].strip() for name in columns)]
+        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        value = math.nan
+    if math.isfinite(value) and abs(value) >= LARGEST:
+        unit = "seconds from the start of the trace" if column == "t" else "Unreal units or degrees"
+        raise BadInput(f"{path}, line {row.line}: {column} is {text[:40]}, which is too large to be in {unit}")
+    if not math.isfinite(value):
+        raise BadInput(
+            f"{path}, line {row.line}: each of {', '.join(COLUMNS)} must be a plain number, with no unit and no "
+            f"separator of thousands, and {column} is {text[:40]!r}"
+        )
+    return value
+
+
+def _note_decimal_marks(path: Path, row: CsvRow, first_with: dict[str, str]) -> None:
+    """Note where a point and a comma were first seen. A file with both is refused: one of them groups thousands."""
+    for column in COLUMNS:
+        for mark in ".,":
+            if mark not in first_with and mark in row.cells[column]:
+                first_with[mark] = f"{row.cells[column]!r} on line {row.line}"
+    if len(first_with) > 1:
+        raise BadInput(
+            f"{path} has both {first_with['.']} and {first_with[',']}; save it with one kind of decimal mark, and no "
+            "separator of thousands"
+        )
 
 
 def _numbers(path: Path) -> Array:
-    table: list[list[float]] = []
-    for line, row in _read_rows(path, COLUMNS):
-        try:
-            values = [float(row[name]) for name in COLUMNS]
-        except ValueError:
-            values = [np.nan]
-        if not all(abs(value) < LARGEST for value in values):
-            raise BadInput(f"{path}, line {line}: each of {', '.join(COLUMNS)} must be a number")
-        if table and values[0] < table[-1][0]:
-            raise BadInput(f"{path}, line {line}: its time goes backwards")
-        table.append(values)
-    rows: Array = np.array(table).reshape(-1, len(COLUMNS)) * (1, 1, 1, 1, np.pi / 180)
+    """Return a trace's COLUMNS, in the units of its file."""
+    values = array("d")
+    first_with: dict[str, str] = {}
+    overlong_line = None
+    for row in read_rows(path, COLUMNS, MOST_ROWS):
+        values.extend(_number(path, row, column) for column in COLUMNS)
+        _note_decimal_marks(path, row, first_with)
+        if row.is_too_long:
+            overlong_line = overlong_line or row.line
+        if len(values) > len(COLUMNS) and values[-len(COLUMNS)] < values[-2 * len(COLUMNS)]:
+            raise BadInput(f"{path}, line {row.line}: its time goes backwards")
+    if overlong_line and not first_with:
+        raise BadInput(
+            f"{path}, line {overlong_line}, has more cells than the header. If its numbers have decimal commas, save "
+            "it with semicolons between the cells"
+        )
+    return np.array(values).reshape(-1, len(COLUMNS))
+
+
+def _read_trace(path: Path) -> Array:
+    rows = _numbers(path)
+    if problem := wrong_units(rows):
+        raise BadInput(f"{path}: {problem}")
+    rows[:, COLUMNS.index("yaw")] *= np.pi / 180
     return rows
 
 
 def read_traces(files: list[Path]) -> list[Trace]:
     """A file that no index lists is taken for a part of one recording for each player and level in the files' names."""
     listed = {
-        folder / row["file"].strip(): row
+        folder / row.cells["file"]: row.cells
         for folder in dict.fromkeys(file.parent for file in files)
         if (folder / INDEX).is_file()
-        for _, row in _read_rows(folder / INDEX, ("file", "recording"))
+        for row in read_rows(folder / INDEX, ("file", "recording"), MOST_ROWS)
     }
     traces = []
     for file in files:
         stem = re.sub(r"\.csv(\.gz)?$", "", file.name, flags=re.IGNORECASE)
         named = match.groupdict() if (match := NAME.fullmatch(stem)) else {"player": stem, "map": ""}
         entry = next((listed[key] for end in ENDINGS if (key := file.with_name(stem + end)) in listed), {})
-        facts = named | {key: entry[key].strip() for key in ("recording", "player", "map") if entry.get(key)}
+        facts = named | {key: entry[key] for key in ("recording", "player", "map") if entry.get(key)}
         recording = facts.get("recording", f"{facts['player']}-{facts['map']}")
-        traces.append(Trace(str(file.parent / recording), facts["player"], facts["map"], _numbers(file)))
+        traces.append(Trace(str(file.parent / recording), facts["player"], facts["map"], _read_trace(file)))
     return traces

@@ -39,14 +39,13 @@ def test_a_trace_becomes_four_samples_a_second(tmp_path, name):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (trace_text().replace(",", ";").encode(), "no column 't'.*commas"),
-        (trace_text().encode("utf-16"), "not in UTF-8"),
+        (trace_text().replace("yaw", "view").encode(), "no column 'yaw'.*commas"),
         (trace_text().replace("0.1,44", "0.1,nan").encode(), "line 4: each of"),
         (trace_text().replace("0.1,44", "0.01,44").encode(), "line 4: its time goes backwards"),
         (trace_text().encode() + b"9,1", "line 43"),
         (b"", "no column"),
     ],
-    ids=["semicolons", "utf-16", "nan", "time", "cut short", "empty"],
+    ids=["no yaw", "nan", "time", "cut short", "empty"],
 )
 def test_a_bad_trace_is_refused_with_its_cause(tmp_path, data, cause):
     (tmp_path / "a.csv").write_bytes(data)

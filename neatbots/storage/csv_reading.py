@@ -1,0 +1,87 @@
+"""Reads named columns from a CSV file, as programs and spreadsheets in any country save one."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from gamebots_client.documents.text import DocumentError, read_bytes, text_stream
+from neatbots.errors import BadInput
+
+MOST_BYTES = 128 * 2**20  # The limit is on the unpacked size.
+LONGEST_LINE = 2**20  # This is in characters.
+MOST_TITLE_LINES = 20  # This many lines may stand above the header.
+DELIMITERS = ",;\t|"
+SNIFFED = 1024  # The delimiter is told from this many characters, since sniffing a long line is slow.
+
+
+class CsvRow(NamedTuple):
+    line: int
+    cells: dict[str, str]  # The keys are the header's names, in lower case. Each cell is stripped.
+    is_too_long: bool  # It has more cells than the header.
+
+
+def read_rows(path: Path, columns: Sequence[str], most_rows: int) -> Iterator[CsvRow]:
+    """Yield the rows below the header that names `columns`, but for those that are empty in all of them."""
+    lines = _Lines(path, most_lines=2 * most_rows + MOST_TITLE_LINES)  # Some programs double every line's end.
+    try:
+        names, delimiter = _find_header(lines, columns)
+        rows = filter(None, csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        for count, row in enumerate(rows, 1):
+            if count > most_rows:
+                raise BadInput(f"{path} has over {most_rows:,} rows, which is the limit")
+            cells = dict.fromkeys(names, "") | dict(zip(names, map(str.strip, row)))
+            if any(cells[name] for name in columns):
+                yield CsvRow(lines.number, cells, any(row[len(names) :]))
+    except csv.Error as error:
+        raise BadInput(f"{path} is damaged at line {lines.number}: {error}") from None
+
+
+class _Lines:
+    """The lines of a file, which are counted and kept within the limits."""
+
+    def __init__(self, path: Path, most_lines: int) -> None:
+        self.path = path
+        self.number = 0
+        self._most_lines = most_lines
+        try:
+            self._text = text_stream(read_bytes(path, MOST_BYTES, gzipped=path.suffix.lower() == ".gz"))
+        except DocumentError as error:
+            raise BadInput(str(error)) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        line = self._text.readline(LONGEST_LINE + 1)
+        if not line:
+            raise StopIteration
+        self.number += 1
+        if len(line) > LONGEST_LINE:
+            raise BadInput(f"{self.path}, line {self.number}, has over {LONGEST_LINE:,} characters, which is the limit")
+        if self.number > self._most_lines:
+            raise BadInput(f"{self.path} has over {self._most_lines:,} lines, which is the limit")
+        return line
+
+
+def _find_header(lines: _Lines, columns: Sequence[str]) -> tuple[list[str], str]:
+    """Read up to the end of the header, and return its names and its delimiter."""
+    missing = list(columns)
+    for line in islice(lines, MOST_TITLE_LINES + 1):
+        try:
+            # Only the header is sniffed, since the rows below it may be full of decimal commas.
+            delimiter = csv.Sniffer().sniff(line[:SNIFFED], DELIMITERS).delimiter
+        except csv.Error:
+            continue
+        uncommented = line.removeprefix("# ")  # NumPy writes its header as a comment.
+        header = next(csv.reader(chain([uncommented], lines), delimiter=delimiter, skipinitialspace=True))
+        names = [name.strip().lower() for name in header]
+        lacking = [name for name in columns if name not in names]
+        if not lacking:
+            return names, delimiter
+        missing = min(missing, lacking, key=len)
+    raise BadInput(
+        f"{lines.path} has no column {missing[0]!r}; its header must name {', '.join(columns)}, with commas, "
+        "semicolons or tabs between them"
+    )
