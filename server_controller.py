@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from gamebots_client.net.bot_group import BotGroup
 from gamebots_client.net.connection import Timeouts
 from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.moved_ports import find_moved_ports
+from gamebots_client.net.server_changes import LimitNotes, ServerChanges
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
 from gamebots_client.play.modes import DEATHMATCH, GAME_TYPES, NO_SUCH_SERVER, TITLES, mode_of
@@ -32,7 +34,6 @@ Reset = Literal["changemap", "restart"]
 FIRST_RETRY, LAST_RETRY = 0.05, 1.0
 USUAL_MAP_CHANGE = 20.0  # This is in real seconds.
 LONGEST_MATCH = 4 * OLDEST_LEVEL
-NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it sets this many frags or minutes.
 
 
 class ServerSession:
@@ -99,6 +100,10 @@ class ServerSession:
         """The result is as of the end of the last `advance`."""
         return self._result
 
+    @property
+    def native_ids(self) -> list[str]:
+        return list(self._natives.values())
+
     async def close(self) -> None:
         if self._watch in self._control.listeners:
             self._control.listeners.remove(self._watch)
@@ -108,6 +113,12 @@ class ServerSession:
 
 
 class ServerController:
+    """Plays matches on one server, and on `close` leaves it as it was found.
+
+    `notes` keeps the server's limits in case this process is killed. A server that is `disposable` ends with its
+    caller, so nothing is put back on it.
+    """
+
     def __init__(
         self,
         reactor: Any,
@@ -116,6 +127,9 @@ class ServerController:
         reset: Reset = "changemap",
         game_speed: float = 1.0,
         patience: Timeouts = Timeouts(),  # noqa: B008 - it is frozen
+        *,
+        notes: LimitNotes | None = None,
+        disposable: bool = False,
     ) -> None:
         self.address, self.level, self.maps = address, "", list[str]()
         self.mode = DEATHMATCH  # This is the server's game, once it has been connected to.
@@ -123,9 +137,14 @@ class ServerController:
         self._pace = BatchRate(game_speed)
         self._control: ControlConnection | None = None
         self._session: ServerSession | None = None
+        self._changes = ServerChanges(notes)
+        self._disposable = disposable
+        self._unprepared: messages.GameInfo | None = None  # This is a new connection's game, until its first match.
+        self._loading: tuple[str, float] | None = None  # This has the map that was asked for and when, until it is up.
+        self._stray_natives: list[str] = []  # These could not be kicked, since the control connection was lost.
 
     async def connect(self) -> ControlConnection:
-        """Does nothing while the control connection is alive."""
+        """Does nothing while the control connection is alive. It changes no setting of the server."""
         if self._control is not None and self._control.lost is None:
             return self._control
         self._control = control = await ControlConnection.open(self._reactor, self.address, self._timeouts)
@@ -135,16 +154,9 @@ class ServerController:
         except BaseException:
             control.abort()
             raise
-        # A team game counts its time down, so a limit that we raised earlier comes back a little lower.
-        if 0 < game.goal_score < NO_LIMIT or 0 < game.minutes < NO_LIMIT / 2:
-            log.warning(
-                "%s would end a match at %d frags or %d minutes, so both limits are raised. The server keeps that in "
-                "its ini; start it with ?GoalScore=0?TimeLimit=0 to avoid it",
-                *(self.address, game.goal_score, round(game.minutes)),
-            )
-            control.send(commands.ConfigureGame(goal_score=NO_LIMIT, time_limit=NO_LIMIT))
-        if game.game_paused or game.bots_paused:
-            control.send(commands.Pause(pause_all=False, pause_bots=False))
+        self._unprepared = game
+        while self._stray_natives:
+            control.send(commands.Kick(id=self._stray_natives.pop()))
         control.listeners.append(lambda message: control.abort() if type(message) is messages.Finished else None)
         return control
 
@@ -170,37 +182,77 @@ class ServerController:
                 f"server with ?game=GameBots2004.{GAME_TYPES[match.mode]}, or give --mode {self.mode}"
             )
         name = self.find_map(match.map)
-        reloading = self._reset == "changemap" or name.lower() != self.level.lower()
-        reloading = reloading or await control.read_clock() > OLDEST_LEVEL
         if match.seconds > LONGEST_MATCH:
             warn_once("a server's clock grows coarse in a match of over eight hours; lower session.seconds")
+        await self._prepare(control)
+        if not self._pace.is_tried:
+            await self._try_speed(control, match)
+        reloading = self._reset == "changemap" or name.lower() != self.level.lower()
+        reloading = reloading or await control.read_clock() > OLDEST_LEVEL
+        restarting = not reloading
         if reloading:
+            self._loading = (name, self._reactor.seconds())
             await control.change_map(name)
             control = await self._reconnect(name)
+            restarting = await self._prepare(control)  # Limits in the server's URL come back with each map.
         group = BotGroup(self._reactor, self.address, self._players, self._timeouts)
         self._session = ServerSession(match, control, group)
         self._session.on_advanced = lambda: self._pace.check_tick(self.address, group.batches, group.batch_gaps)
-        if self._pace.speed != 1:  # A map change forgets the speed.
-            control.send(commands.SetGameSpeed(speed=self._pace.speed))
-        await self._session.start(restart=not reloading, vision_time=self._pace.vision_time)
+        self._set_speed(control)  # A map change forgets the speed.
+        await self._session.start(restart=restarting, vision_time=self._pace.vision_time)
         return self._session
+
+    async def _prepare(self, control: ControlConnection) -> bool:
+        """Make a newly connected server fit for matches. Returns whether a limit had to be raised."""
+        if self._unprepared is None:
+            return False
+        raised = await self._changes.prepare(control, self._unprepared)
+        self._unprepared = None
+        return raised
+
+    def _set_speed(self, control: ControlConnection) -> None:
+        if self._pace.speed != 1 or self._changes.speed_changed:
+            self._changes.speed_changed = True
+            control.send(commands.SetGameSpeed(speed=self._pace.speed))
+
+    async def _try_speed(self, control: ControlConnection, match: Match) -> None:
+        """Have one bot play for a moment, so that no match is scored at a speed that costs weapons their shots."""
+        self._set_speed(control)
+        group = BotGroup(self._reactor, self.address, self._players, self._timeouts)
+        seat = next(seat for seat in match.seats if not seat.native)
+        try:
+            await group.join([seat], match.seed, self._pace.vision_time)
+            group.playing = True
+            await group.wait_until(group.time + self._pace.trial_seconds)
+        finally:
+            await group.leave()
+        self._pace.fit_speed(self.address, group.batches, group.batch_gaps)
+
+    async def _try_connecting(self) -> ControlConnection | None:
+        """Returns None if the server is not there. One that has been loading a map is looked for on other ports."""
+        try:
+            return await self.connect()
+        except (Unreachable, ConnectionLost, WrongPort) as fault:
+            if self._loading is None:
+                return None
+            name, began = self._loading
+            overdue = isinstance(fault, WrongPort) or self._reactor.seconds() - began > USUAL_MAP_CHANGE
+            if overdue and (moved := await find_moved_ports(self._reactor, self.address, name, began)):
+                log.warning("%s came back on other ports, and is now %s", self.address, moved)
+                self.address = moved
+            return None
 
     async def _reconnect(self, name: str) -> ControlConnection:
         began, pause = self._reactor.seconds(), FIRST_RETRY
         while self._reactor.seconds() < began + self._timeouts.map_change:
             await deferLater(self._reactor, pause)
             pause = min(1.5 * pause, LAST_RETRY)
-            try:
-                control = await self.connect()
-            except (Unreachable, ConnectionLost, WrongPort) as fault:
-                overdue = isinstance(fault, WrongPort) or self._reactor.seconds() - began > USUAL_MAP_CHANGE
-                if overdue and (moved := await find_moved_ports(self._reactor, self.address, name, began)):
-                    log.warning("%s came back on other ports, and is now %s", self.address, moved)
-                    self.address = moved
-                continue
-            if self.level.lower() == name.lower():
-                return control
-            control.abort()
+            if control := await self._try_connecting():
+                if self.level.lower() == name.lower():
+                    self._loading = None
+                    return control
+                control.abort()
+        self._loading = None
         raise TimedOut(
             f"{self.address} was not back on {name} {self._timeouts.map_change:g} s after the map change; see its log"
         )
@@ -211,7 +263,7 @@ class ServerController:
             session = await self.open(match)
             await session.advance(match.seconds)
         except GameBotsError:
-            await self.close()
+            await self._disconnect()
             raise
         await self._end_session()
         return session.result()
@@ -220,13 +272,51 @@ class ServerController:
         session, self._session = self._session, None
         if session is not None:
             self._pace.measure(self.address, session.squad.batches, session.squad.batch_gaps)
+            if self._control is not None and self._control.lost is not None:
+                self._stray_natives += session.native_ids
             await session.close()
 
-    async def close(self) -> None:
-        """Removes our bots, the native ones too, and puts the game speed back."""
+    async def _disconnect(self) -> None:
         await self._end_session()
         control, self._control = self._control, None
         if control is not None:
-            if self._pace.speed != 1:
-                control.send(commands.SetGameSpeed(speed=1))
             await control.close()
+
+    async def close(self) -> None:
+        """Remove our bots, the native ones too, and put back the server's limits, speed, map and pause.
+
+        A server that is loading a map is waited for. If it does not come back, a warning says what is left.
+        """
+        try:
+            await self._end_session()
+            if not self._disposable:
+                await self._put_back()
+        finally:
+            await self._disconnect()
+
+    async def _put_back(self) -> None:
+        began = self._reactor.seconds()
+        has_told = False
+        while self._changes.are_pending:
+            with suppress(GameBotsError):
+                if control := await self._try_connecting():
+                    await self._changes.put_back(control, self.maps)
+            if not self._changes.are_pending:
+                return
+            patience = self._timeouts.map_change if self._loading else min(USUAL_MAP_CHANGE, self._timeouts.map_change)
+            if self._reactor.seconds() > began + patience:
+                self._warn_of_changes_left()
+                return
+            if not has_told:
+                has_told = True
+                log.info("Waiting for %s, to put its settings back. Ctrl-C leaves them as they are.", self.address)
+            await deferLater(self._reactor, LAST_RETRY)
+
+    def _warn_of_changes_left(self) -> None:
+        if any(self._changes.limits):
+            log.warning(
+                "%s does not answer, so its limits are still raised. It should end a match at %s",
+                *(self.address, self._changes.limits),
+            )
+        else:
+            log.warning("%s does not answer, so it may be left on another map or at another speed", self.address)

@@ -33,10 +33,16 @@ def tick_advice(speed: float) -> str:
     )
 
 
+def _lost_percent(tick: float) -> float:
+    """The share of its 15 shots a second that the minigun loses when a tick lasts this many game seconds."""
+    return 100 * (1 - 1 / (15 * tick))
+
+
 class BatchRate:
     def __init__(self, speed: float) -> None:
         self.speed = speed
         self._pass_seconds = max(USUAL_TICK * speed, SHORTEST_SLEEP)
+        self.is_tried = speed <= 1  # The server is known to tick often enough for the speed.
         self._warned = self._warned_of_shots = False
 
     @property
@@ -46,6 +52,28 @@ class BatchRate:
     @property
     def vision_time(self) -> float | None:
         return None if self._passes == MOST_PASSES else self._passes * SHORTEST_SLEEP
+
+    @property
+    def trial_seconds(self) -> float:
+        """A bot gets enough batches in this many game seconds to tell how long a tick is."""
+        return 2 * LEAST_SAMPLE * max(BATCH_PERIOD, self._pass_seconds)
+
+    def fit_speed(self, server: object, batches: int, seconds: float) -> None:
+        """Learn from a trial at the present speed, and lower it if the server's weapons would lose shots at it."""
+        tick = seconds / max(batches, 1) / self._passes
+        if tick <= LONGEST_TICK:
+            self.is_tried = True
+            return
+        fitting = max(math.floor(10 * self.speed * USUAL_TICK / tick) / 10, 1.0)
+        log.warning(
+            "at game speed %g a tick of %s lasts %.2f game seconds, in which a real server's minigun would lose %.0f%% "
+            "of its shots, so the speed is lowered to %g. For more, set NetServerMaxTickRate=%d under "
+            "[IpDrv.TcpNetDriver] in the server's UT2004.ini",
+            *(self.speed, server, tick, _lost_percent(tick), fitting, needed_tick_rate(self.speed)),
+        )
+        self.speed = fitting
+        self._pass_seconds = USUAL_TICK
+        self.is_tried = True
 
     def measure(self, server: object, batches: int, seconds: float) -> None:
         """Learn from a session in which this many batches took this much game time."""
@@ -57,17 +85,17 @@ class BatchRate:
         if self._pass_seconds > TOO_SLOW and not self._warned:
             self._warned = True
             log.warning(
-                "%s sends a batch only every %.2f game seconds, not %g, so bots react late. Lower session.game_speed",
-                *(server, period, BATCH_PERIOD),
+                "%s sends a batch only every %.2f game seconds, not %g, so bots react late. %s",
+                *(server, period, BATCH_PERIOD, tick_advice(self.speed)),
             )
 
     def check_tick(self, server: object, batches: int, seconds: float) -> None:
-        """Warn once if a raised game speed has made the server's ticks too long for its weapons."""
+        """Warn once if a server that passed its trial has since fallen behind, so that its weapons lose shots."""
         tick = seconds / max(batches, 1) / self._passes
         if self.speed > 1 and batches >= LEAST_SAMPLE and tick > LONGEST_TICK and not self._warned_of_shots:
             self._warned_of_shots = True
             log.warning(
                 "at game speed %g a tick of %s lasts %.2f game seconds, and a real server's minigun then loses %.0f%% "
                 "of its shots. %s",
-                *(self.speed, server, tick, 100 * (1 - 1 / (15 * tick)), tick_advice(self.speed)),
+                *(self.speed, server, tick, _lost_percent(tick), tick_advice(self.speed)),
             )

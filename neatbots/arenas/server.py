@@ -20,13 +20,13 @@ from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.roster import Roster
+from neatbots.arenas.limit_notes import LimitNoteFiles
 from neatbots.arenas.mock_child import MockChild
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.config.sections import SessionSettings, usual_session
 from neatbots.errors import BadInput
 from neatbots.launching.game_server import GameServer, LaunchSettings
 from neatbots.launching.installation import entry, find_installation
-from neatbots.launching.tick_rate import raise_tick_rate
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController, ServerSession
 
@@ -51,6 +51,11 @@ def is_game_folder(server: str) -> bool:
     return any(sign in server for sign in "/\\~") or (bool(server) and entry(Path(server), "System") is not None)
 
 
+def is_started_by_us(server: str) -> bool:
+    """Whether `reach` starts this server, and ends it afterwards."""
+    return server.lower() == MOCK or ("://" not in server and is_game_folder(server))
+
+
 def reach(
     server: str,
     maps: Sequence[str | None],
@@ -68,20 +73,23 @@ def reach(
         child = MockChild(names, mock_delay, session.weapon_stay, mode, session.friendly_fire)
         cleanup.callback(child.close)
         return child.address
-    if "://" not in server and is_game_folder(server):
+    if is_started_by_us(server):
         game = find_installation(Path(server))
         first, *_ = map(game.find_map, maps or [None])  # Every map is checked before anything is started.
-        raise_tick_rate(game, session.game_speed)
         log.info("Starting %s on %s.", game.program, first)
         settings = LaunchSettings(
-            first, weapon_stay=session.weapon_stay, mode=mode, friendly_fire=session.friendly_fire
+            first,
+            weapon_stay=session.weapon_stay,
+            mode=mode,
+            friendly_fire=session.friendly_fire,
+            game_speed=session.game_speed,
         )
         launched = GameServer(game, settings)
         cleanup.callback(launched.close)
         log.info(
-            "Its address is %s. People can join it in the game with: open 127.0.0.1:%d",
+            "Its address is %s. People can join it in the game with: %s",
             launched.address.spelled_out(),
-            launched.players_port,
+            launched.join_command,
         )
         return launched.address
     try:
@@ -107,13 +115,20 @@ class ServerArena:
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()
-            self._pool = ServerPool(
-                reactor,
-                [
-                    ServerController(reactor, one, CompositePlayer, session.reset, session.game_speed, patience)
-                    for one in addresses
-                ],
-            )
+            controllers = [
+                ServerController(
+                    reactor,
+                    address,
+                    CompositePlayer,
+                    session.reset,
+                    session.game_speed,
+                    patience,
+                    notes=LimitNoteFiles(address),
+                    disposable=is_started_by_us(server),
+                )
+                for server, address in zip(servers, addresses)
+            ]
+            self._pool = ServerPool(reactor, controllers)
             cleanup.callback(lambda: reactor_thread.run(self._pool.close()))
             self._first = reactor_thread.run(self._pool.connect())
             self._default_map, self._mocked = self._first.level, MOCK in map(str.lower, servers)

@@ -41,19 +41,30 @@ def launch(
     mode: options.ServerMode = DEATHMATCH,
     friendly_fire: options.FriendlyFire = 0.0,
     no_weapon_stay: options.NoWeaponStay = False,
+    network: Annotated[
+        bool, Option("--network", help="With --no-password, let other machines reach the server all the same.")
+    ] = False,
+    public: Annotated[
+        bool, Option("--public", help="Leave the public server lists and the game's password as UT2004.ini has them.")
+    ] = False,
 ) -> None:
-    """Start the real game's server with GameBots2004. It runs until Ctrl-C."""
+    """Start a private server of the real game, with GameBots2004. It runs until Ctrl-C."""
     load_plugins(plugins or [])
     options.require_served(mode)
     from neatbots.launching.game_server import GameServer, LaunchSettings
     from neatbots.launching.installation import find_installation
-    from neatbots.launching.tick_rate import raise_tick_rate
 
     game = find_installation(folder)
     stays = options.has_weapon_stay(mode, weapon_stay, no_weapon_stay)
-    settings = LaunchSettings(game.find_map(map_name), port, password, stays, mode, friendly_fire)
-    raise_tick_rate(game, game_speed)
-    if not password:
+    settings = LaunchSettings(
+        game.find_map(map_name), port, password, stays, mode, friendly_fire, game_speed, public, network
+    )
+    if settings.is_local:
+        terminal.note(
+            "The control port has no password, so the server is told to listen on this machine only. "
+            "--network lets other machines reach it."
+        )
+    elif not password:
         terminal.complain(
             "warning: anyone who can reach this machine's control port can run console commands", "yellow"
         )
@@ -65,12 +76,14 @@ def launch(
             cleanup.callback(server.close)
             terminal.say(
                 f"Serving {server.map}. Connect with --server {server.address.spelled_out()}, "
-                f"or in the game with: open {server.address.host}:{server.players_port}"
+                f"or in the game with: {server.join_command}"
             )
             sys.stdout.flush()
         flags = [word for server in servers for word in ("--server", server.address.spelled_out())]
-        speed = ["--set", f"session.game_speed={game_speed:g}"] * (game_speed > 1)
-        terminal.note("\nCtrl-C ends it." + " Your other neatbots commands find its password by themselves." * password)
+        speed = ["--set", f"session.game_speed={game_speed:g}"] if game_speed > 1 else []
+        terminal.note("\nCtrl-C ends it.")
+        if password:
+            terminal.note("Your other neatbots commands find the password of its GameBots ports by themselves.")
         terminal.note(f"Next, in another terminal:\n  {terminal.command_line('doctor', *flags[:2])}")
         preset = "teams" if mode == TEAM else "thesis"
         terminal.note(f"  {terminal.command_line('train', '--preset', preset, *flags, *speed)}")

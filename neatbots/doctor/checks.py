@@ -13,12 +13,12 @@ from gamebots_client.net.bot import BotConnection
 from gamebots_client.net.connection import Connection
 from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.observer import ObserverConnection
+from gamebots_client.net.server_changes import NO_LIMIT
 from gamebots_client.play.match import Seat
 from gamebots_client.play.modes import TEAM, mode_of
 from gamebots_client.protocol import commands, messages
 from gamebots_client.world.level_info import LevelInfo
 from neatbots.doctor.measuring import RAYS, Measurements, MeasuringBot
-from server_controller import NO_LIMIT
 
 THESIS_BOTS = 18
 MOST_BOTS = 31
@@ -89,7 +89,7 @@ class Doctor:
             ("time limit", math.ceil(game.minutes), "minutes left" if is_team else "minutes", "TimeLimit"),
         ):
             limited = 0 < limit < NO_LIMIT / 2
-            advice = f"Add ?{option}=0 to the server's URL; otherwise training raises it, and the server saves that"
+            advice = f"Add ?{option}=0 to the server's URL; otherwise training lifts it while it runs"
             self._report(Finding(subject, f"{limit} {unit}" if limited else "none", advice * limited))
         self._report(Finding("weapon stay", "on" if game.weapon_stay else "off"))
         if game.game_paused or game.bots_paused:

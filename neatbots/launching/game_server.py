@@ -4,7 +4,6 @@ import logging
 import os
 import re
 import secrets
-import socket
 import threading
 import time
 from contextlib import ExitStack, suppress
@@ -15,18 +14,16 @@ from gamebots_client.errors import GameBotsError
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import DEFAULT_PORT, Address
 from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
-from gamebots_client.net.passwords import PASSWORD_VARIABLE, is_launched, noting_password
+from gamebots_client.net.passwords import PASSWORD_VARIABLE, noting_password
 from gamebots_client.play.modes import DEATHMATCH, GAME_TYPES, TEAM, ModeName
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.launching.free_ports import LOOPBACK, find_free_ports
+from neatbots.launching.game_ini import server_ini, temporary_ini
 from neatbots.launching.installation import Installation
 from neatbots.launching.process import Ports, ServerProcess
 
 log = logging.getLogger(__name__)
 
-HOST = "127.0.0.1"
-PLAYERS_PORT = 7777  # People join by this UDP port.
-PORT_STEP = 10  # Servers are this far apart, so that one whose ports shift does not take another's.
-LAST_PORT = 32000  # The mod takes none higher.
 START_SECONDS = 180.0
 RESTART_PAUSES = (0.5, 2.0, 5.0, 15.0)  # After this many deaths in a row, it is given up.
 STEADY_SECONDS = 60.0  # A server that has lived this long has ended the row.
@@ -39,10 +36,18 @@ RELOAD_AGE = 5 * OLDEST_LEVEL
 class LaunchSettings:
     map: str | None = None
     port: int = DEFAULT_PORT  # The first free ports from here on are taken.
-    password: bool = True
+    password: bool = True  # This guards the three ports of GameBots.
     weapon_stay: bool = False
     mode: ModeName = DEATHMATCH
     friendly_fire: float = 0.0
+    game_speed: float = 1.0  # The tick rate is raised to suit this.
+    public: bool = False  # The game's own settings decide whether it is listed and who may join.
+    network: bool = False  # Other machines may reach it even when GameBots has no password.
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it listens on this machine only, since its control port would otherwise be open to anyone."""
+        return not (self.password or self.network or self.public)
 
 
 def choose_password() -> str:
@@ -53,27 +58,6 @@ def choose_password() -> str:
     return password
 
 
-def _is_free(port: int, kind: socket.SocketKind) -> bool:
-    with socket.socket(type=kind) as probe:
-        if os.name == "posix" and kind == socket.SOCK_STREAM:  # A port that was closed a moment ago counts as free.
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind((HOST, port))
-        except OSError:
-            return False
-    return True
-
-
-def _free_ports(first: int) -> tuple[int, int]:
-    """Returns the bot port and the players' port. A launched server's are closed while it changes its map."""
-    for port in range(first, LAST_PORT - 1, PORT_STEP):
-        players = PLAYERS_PORT + (port - DEFAULT_PORT) % LAST_PORT
-        ours = [_is_free(port + offset, socket.SOCK_STREAM) for offset in range(3)]
-        if all(ours) and _is_free(players, socket.SOCK_DGRAM) and not is_launched(port):
-            return port, players
-    raise NeatbotsError(f"there are no free ports from {first} to {LAST_PORT}; choose a lower --port")
-
-
 class GameServer:
     def __init__(self, game: Installation, settings: LaunchSettings) -> None:
         """Returns once the server is ready."""
@@ -81,20 +65,35 @@ class GameServer:
         self.failure: NeatbotsError | None = None  # This is set if it has been given up.
         self._game, self._settings = game, settings
         self._password = choose_password() if settings.password else ""
-        port, self.players_port = _free_ports(settings.port)
-        self.address = Address(HOST, port, port + 1, port + 2, self._password)
-        self._notes, self._noted_ports, self._closing = ExitStack(), set[int](), threading.Event()
-        self._note_password()  # This also keeps other launches off these ports.
+        # People are given this one, so it must not open the control port. The game takes up to 16 characters.
+        self._game_password = "" if settings.public else secrets.token_hex(6)
+        ini = server_ini(game, self._game_password, settings.game_speed)
+        port, self.players_port = find_free_ports(settings.port)
+        self.address = Address(LOOPBACK, port, port + 1, port + 2, self._password)
+        self._cleanup = ExitStack()
+        self._noted_ports: set[int] = set()
+        self._closing = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._process = self._spawn()
         try:
+            self._note_password()  # This also keeps other launches off these ports.
+            self._ini = self._cleanup.enter_context(temporary_ini(game, port, ini))
+            self._process = self._spawn()
+            self._cleanup.callback(lambda: self._process.stop())
             self._process.wait_until_ready(START_SECONDS, self._closing)
             self._watcher.start()
         except BaseException:
             self.close()
             raise
 
-    def _spawn(self) -> ServerProcess:
+    @property
+    def join_command(self) -> str:
+        """What a person types in the game's console to join."""
+        command = f"open {LOOPBACK}:{self.players_port}"
+        if self._game_password:
+            command += f"?Password={self._game_password}"
+        return command
+
+    def _url(self) -> str:
         address = self.address
         options = {
             "game": f"GameBots2004.{GAME_TYPES[self._settings.mode]}",
@@ -105,21 +104,32 @@ class GameServer:
             "ControlServerPort": address.control_port or address.port + 1,
             "ObservingServerPort": address.observer_port or address.port + 2,
             "WeaponStay": self._settings.weapon_stay,
-        } | ({"Password": self._password} if self._password else {})
-        options |= {"FriendlyFireScale": self._settings.friendly_fire} if self._settings.mode == TEAM else {}
-        url = "?".join([self.map, *[f"{name}={value}" for name, value in options.items()]])
-        command = [str(self._game.program), "server", url, f"-port={self.players_port}", *self._game.switches]
-        return ServerProcess(command, self._game.base, self._password, self._take_ports)
+        }
+        if self._game_password:
+            options["GameStats"] = False
+            options["GamePassword"] = self._game_password
+        if self._password:
+            options["Password"] = self._password
+        if self._settings.mode == TEAM:
+            options["FriendlyFireScale"] = self._settings.friendly_fire
+        return "?".join([self.map, *[f"{name}={value}" for name, value in options.items()]])
+
+    def _spawn(self) -> ServerProcess:
+        switches = [f"-port={self.players_port}", f"-ini={self._ini.name}", *self._game.switches]
+        if self._settings.is_local:
+            switches.append(f"-multihome={LOOPBACK}")
+        command = [str(self._game.program), "server", self._url(), *switches]
+        return ServerProcess(command, self._game.base, [self._password, self._game_password], self._take_ports)
 
     def _take_ports(self, ports: Ports) -> None:
-        before, self.address = self.address, Address(HOST, *ports, self._password)
+        before, self.address = self.address, Address(LOOPBACK, *ports, self._password)
         if self._watcher.is_alive() and self.address != before:
             log.warning("the server at %s has moved to %s", before, self.address.spelled_out())
         self._note_password()
 
     def _note_password(self) -> None:
         if self.address.port not in self._noted_ports:
-            self._notes.enter_context(noting_password(self.address.port, self._password))
+            self._cleanup.enter_context(noting_password(self.address.port, self._password))
             self._noted_ports.add(self.address.port)
 
     def _watch(self) -> None:
@@ -147,10 +157,9 @@ class GameServer:
 
     def close(self) -> None:
         self._closing.set()
-        if self._watcher.is_alive():
-            self._watcher.join()
-        self._process.stop()
-        self._notes.close()
+        with self._cleanup:
+            if self._watcher.is_alive():
+                self._watcher.join()
 
 
 async def reload_if_old(reactor: Any, address: Address) -> None:

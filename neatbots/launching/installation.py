@@ -25,6 +25,10 @@ class Installation:
     settings: Path  # UT2004.ini is in this folder.
     maps: tuple[str, ...]
     switches: tuple[str, ...]
+    ini_folders: tuple[Path, ...]  # The game looks for an ini file in these, in this order.
+
+    def find_ini(self, name: str) -> Path | None:
+        return next(iter(_existing(list(self.ini_folders), name)), None)
 
     def find_map(self, name: str | None) -> str:
         """Returns the game's own spelling. A name goes into the server's URL, so it must be a plain one."""
@@ -86,11 +90,13 @@ def find_installation(given: Path, system: str | None = None, machine: str | Non
         raise BadInput(f"{program} may not be run; allow that with chmod +x")
     base = (*_existing(roots, "Contents/Resources/System"), program.parent)[0]
     settings = (*_existing(data[:1], "System"), base)[0] if system == "Darwin" else base
-    _check_mod([settings, base, *_existing(data, "System")])
+    ini_folders = [settings, base, *_existing(data, "System")]
+    _check_mod(ini_folders)
     files = [file for folder in _existing(data, "Maps") if folder.is_dir() for file in folder.iterdir()]
     maps = {file.stem for file in files if re.fullmatch(r"(?i)dm-.*\.ut2", file.name) and _is_plain(file.stem)}
     # Without this switch, a server on Linux keeps a second set of settings in the home folder.
-    return Installation(program, base, settings, tuple(sorted(maps)), ("-nohomedir",) * (system == "Linux"))
+    switches = ("-nohomedir",) if system == "Linux" else ()
+    return Installation(program, base, settings, tuple(sorted(maps)), switches, tuple(ini_folders))
 
 
 def _check_mod(folders: list[Path]) -> None:

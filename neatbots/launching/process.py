@@ -13,17 +13,25 @@ from neatbots.errors import NeatbotsError
 KEPT_LINES = 12
 LONGEST_LINE = 2000
 POLL_SECONDS = 0.1  # Windows does not let Ctrl-C break an endless wait.
-PORT = re.compile(r"\b(Bot|Control|Observing)ServerPort: ?(\d{1,5})\b")
+TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# The game's own colour codes end in any byte, so a letter may come just before a port's name.
+PORT = re.compile(r"(Bot|Control|Observing)ServerPort: ?(\d{1,5})\b")
 READY = "START MATCH"
 
 Ports = tuple[int, int, int]  # These are for bots, control and observers. One that is switched off is 0.
 
 
 class ServerProcess:
-    """`on_ready` is given the ports each time that a map has loaded. It is called in another thread."""
+    """`on_ready` is given the ports each time that a map has loaded. It is called in another thread.
 
-    def __init__(self, command: Sequence[str], folder: Path, secret: str, on_ready: Callable[[Ports], None]) -> None:
-        self._secret, self._on_ready = secret, on_ready
+    The `passwords` are left out of what is kept of the log.
+    """
+
+    def __init__(
+        self, command: Sequence[str], folder: Path, passwords: Sequence[str], on_ready: Callable[[Ports], None]
+    ) -> None:
+        self._passwords = [password for password in passwords if password]
+        self._on_ready = on_ready
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
         self._ready = threading.Event()
         self._failure: Exception | None = None
@@ -47,12 +55,18 @@ class ServerProcess:
         assert log is not None
         with log:
             while line := log.readline(LONGEST_LINE):
-                self._lines.append((line.replace(self._secret, "...") if self._secret else line).rstrip())
+                line = TERMINAL_CODE.sub("", line)
+                self._keep(line)
                 if "BotServerPort:" in line:
                     ports = {kind: int(port) for kind, port in PORT.findall(line)}
                 elif READY in line and "Bot" in ports:
                     self._announce((ports["Bot"], ports.get("Control", 0), ports.get("Observing", 0)))
                     ports = {}
+
+    def _keep(self, line: str) -> None:
+        for password in self._passwords:
+            line = line.replace(password, "...")
+        self._lines.append(line.rstrip())
 
     def _announce(self, ports: Ports) -> None:
         try:

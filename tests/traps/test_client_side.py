@@ -93,7 +93,7 @@ def test_05_ports_that_shift_at_a_map_change_are_followed(caplog):
 def test_06_a_score_limit_is_raised_before_it_can_end_a_match():
     game = Game(goal_score=1)
     assert game.play(HUNTER, HUNTER, seconds=40).tallies["frags"].max() > 1
-    assert game.lines("CONFGAME") == ["CONFGAME {GoalScore 1000000} {TimeLimit 1000000}"]
+    assert game.lines("CONFGAME") == ["CONFGAME {GoalScore 1000000}"]
 
 
 def test_07_one_ready_does_with_a_password_and_only_the_nav_block_is_needed():
@@ -204,12 +204,15 @@ def test_19_a_bot_that_stays_dead_holds_nobody_up():
     assert list(session.result().tallies["seconds"]) == pytest.approx([0, 10], abs=0.5)
 
 
-@pytest.mark.parametrize(("speed", "warned"), [(1, False), (2, False), (5, False), (12, True)])
-def test_20_sessions_go_by_game_time_and_keep_their_decision_rate_or_warn(caplog, speed, warned):
-    game = Game(game_speed=speed, **STOCK)
+@pytest.mark.parametrize(
+    ("speed", "tick", "warned"),
+    [(1, 0.044, False), (2, 0.033, False), (5, 0.011, False), (12, 0.044, False), (1, 0.4, True)],
+)
+def test_20_sessions_go_by_game_time_and_keep_their_decision_rate_or_warn(caplog, speed, tick, warned):
+    game = Game(game_speed=speed, **STOCK | {"tick": tick})
     for _ in range(2):
         game.data = b""
-        assert game.play(RANDOM, seconds=20).tallies["seconds"] == pytest.approx(20, abs=1)
+        assert game.play(RANDOM, seconds=20).tallies["seconds"] == pytest.approx(20, abs=2 if warned else 1)
     assert ("react late" in caplog.text, len(game.lines("MOVE")) == pytest.approx(80, rel=0.2)) == (warned, not warned)
     game.run(game.controller.close())
     assert game.server.game_speed == 1
@@ -264,7 +267,7 @@ def test_25_what_a_batch_leaves_out_is_gone():
 
 
 def test_26_after_a_slow_map_change_the_speed_the_natives_and_the_rays_are_back():
-    game = Game(game_speed=2, **STOCK)
+    game = Game(game_speed=2, **STOCK | {"tick": 0.025})
     for _ in range(2):
         game.open(NETWORKS[0], Seat({"type": "native", "skill": 3}, native=True))
         assert (game.server.game_speed, len(game.server.host.members), len(game.server.bots()[0]._ray_ids)) == (

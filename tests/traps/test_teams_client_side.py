@@ -45,10 +45,10 @@ def test_the_time_limit_of_a_team_game_is_read_as_seconds():
 
 
 def test_a_teams_limits_are_raised_once():
-    game = Game(mode="team", goal_score=60)
+    game = Game(mode="team", goal_score=60, time_limit=20)
     for _ in range(2):
         game.run(game.controller.play(Match("DM-Cloister", 1, 2, (Seat(HUNTER),), mode="team")))
-    assert game.lines("CONFGAME") == ["CONFGAME {GoalScore 1000000} {TimeLimit 1000000}"]
+    assert game.lines("CONFGAME") == ["CONFGAME {Restart True}", "CONFGAME {GoalScore 1000000} {TimeLimit 1000000}"]
 
 
 def test_every_bot_names_its_team_since_one_with_none_would_be_red():

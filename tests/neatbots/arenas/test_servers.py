@@ -195,12 +195,21 @@ def test_a_servers_weapon_stay_is_measured_and_the_simulator_then_has_it():
         assert (session.result().tallies["weapon_pickups"][0], session.snapshot().items[flak]) == (1, stays)
 
 
-@pytest.mark.parametrize(("speed", "tick", "warns"), [(4, 0.055, True), (4, 0.0125, False), (1, 0.055, False)])
-def test_training_warns_when_the_tick_rate_is_too_low_for_its_game_speed(caplog, speed, tick, warns):
+@pytest.mark.parametrize(("speed", "tick", "played_at"), [(4, 0.055, 1), (4, 0.02, 2.5), (4, 0.0125, 4), (1, 0.055, 1)])
+def test_no_match_is_played_at_a_speed_that_the_tick_rate_cannot_carry(caplog, speed, tick, played_at):
     served = Served(maps=("DM-Cloister",), tick=tick)
-    served.network.run(ServerController(served.network, served.address, CompositePlayer, game_speed=speed).play(MATCH))
-    assert ("loses 70% of its shots. Set NetServerMaxTickRate=88" in caplog.text) == warns
-    assert ("shots" in caplog.text) == warns
+    served.network.run(ServerController(served.network, served.address, CompositePlayer, game_speed=speed).open(MATCH))
+    assert served.server.game_speed == pytest.approx(played_at, abs=0.11)
+    assert ("NetServerMaxTickRate=88" in caplog.text) == (played_at != speed)
+
+
+def test_a_server_that_falls_behind_after_its_trial_is_warned_of(caplog):
+    served = Served(maps=("DM-Cloister",), tick=0.0125)
+    controller = ServerController(served.network, served.address, CompositePlayer, game_speed=4)
+    session = served.network.run(controller.open(MATCH))
+    served.server.settings = replace(served.server.settings, tick=0.055)
+    served.network.run(session.advance(10))
+    assert "loses 70% of its shots. Set NetServerMaxTickRate=88" in caplog.text
 
 
 @pytest.mark.parametrize(("hours", "loads"), [(1, 1), (2, 2)])

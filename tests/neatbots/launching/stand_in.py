@@ -13,8 +13,9 @@ from neatbots.players.composite import CompositePlayer
 
 
 def main():
+    ini = Path(next(word for word in sys.argv if word.startswith("-ini="))[5:]).read_text()
     with Path("starts.jsonl").open("a") as file:
-        print(json.dumps({"pid": os.getpid(), "arguments": sys.argv[1:]}), file=file)
+        print(json.dumps({"pid": os.getpid(), "arguments": sys.argv[1:], "ini": ini}), file=file)
     map_name, *pairs = sys.argv[2].split("?")
     options = dict(pair.split("=") for pair in pairs)
     sys.stdout.buffer.write(
@@ -22,6 +23,8 @@ def main():
     )
     if Path("broken").exists():
         sys.exit("Failed to load 'GameBots2004': class size mismatch")
+    with Path("GameBots2004.ini").open("a") as file:  # The mod saves its options.
+        print(f"BotServerPort={options['BotServerPort']}", file=file)
     # A real server takes other ports than those asked for when they are busy, and only its log tells.
     port = int(options["BotServerPort"]) + 3 * Path("shifts").exists()
     settings = MockSettings(

@@ -1,16 +1,12 @@
-"""Finding the game's program, mod and maps on each system, and raising its tick rate."""
+"""Finding the game's program, mod and maps on each system."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from neatbots.errors import BadInput
 from neatbots.launching.installation import find_installation
-from neatbots.launching.tick_rate import raise_tick_rate
 
 MOD = ("System/GameBots2004.u", "System/GameBots2004.ini")
 MAC_MOD = tuple(f"home/Library/Application Support/UT2004/{name}" for name in MOD)
-INI = b"[Other]\r\nNetServerMaxTickRate=7\r\n\r\n[IpDrv.TcpNetDriver]\r\nName=Caf\xe9\r\nNetServerMaxTickRate=20\r\n"
 APP = "UT2004.app/Contents"
 
 
@@ -64,28 +60,3 @@ def test_a_map_is_spelt_as_the_game_spells_it_and_cannot_add_options_to_the_url(
     for installed, name in ((game, "DM-Rankn"), (bare, "DM-Rankin?Password=x"), (bare, "-ini=x")):
         with pytest.raises(BadInput, match="the game has no map"):
             installed.find_map(name)
-
-
-def test_the_tick_rate_is_raised_only_for_a_raised_speed_and_the_original_is_kept(tmp_path, caplog):
-    game, ini = (
-        find_installation(install(tmp_path, "System/UCC", *MOD), "Linux", "x86_64"),
-        tmp_path / "System/UT2004.ini",
-    )
-    raise_tick_rate(game, 4)
-    assert "NetServerMaxTickRate=88" in caplog.text
-    ini.write_bytes(INI)
-    raise_tick_rate(game, 1)
-    assert ini.read_bytes() == INI
-    for speed in (4, 2):
-        raise_tick_rate(game, speed)
-        assert ini.read_bytes() == INI.replace(b"=20", b"=88")
-    assert [file.read_bytes() for file in ini.parent.glob("UT2004-*")] == [INI]
-    assert "is kept as" in caplog.text
-
-
-@given(st.binary(max_size=40), st.binary(max_size=40))
-def test_nothing_else_in_the_ini_changes(tmp_path_factory, before, after):
-    folder = install(tmp_path_factory.mktemp("game"), "System/UCC", *MOD)
-    (folder / "System/UT2004.ini").write_bytes(before + INI + after)
-    raise_tick_rate(find_installation(folder, "Linux", "x86_64"), 2)
-    assert (folder / "System/UT2004.ini").read_bytes() == before + INI.replace(b"=20", b"=44") + after

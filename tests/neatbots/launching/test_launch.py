@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ from gamebots_client.net.passwords import with_password
 from neatbots.launching import game_server
 from neatbots.launching.game_server import RELOAD_AGE, GameServer, LaunchSettings, reload_if_old
 from neatbots.launching.installation import find_installation
+from neatbots.launching.process import ServerProcess
 from tests.rig import PROGRAM, Served, neatbots
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in is installed as on Linux")
@@ -76,7 +78,7 @@ def test_servers_start_with_a_password_that_other_commands_find_and_end_on_ctrl_
         first, second = (start["arguments"] for start in starts(game))
         limits = r"MaxPlayers=32\?GoalScore=0\?TimeLimit=0"
         url = rf"DM-Cloister\?game=GameBots2004.BotDeathMatch\?{limits}\?.*\?Password=(\w{{24}})"
-        assert (first[0], first[3:], first[2] != second[2]) == ("server", ["-nohomedir"], True)
+        assert (first[0], first[4:], first[2] != second[2]) == ("server", ["-nohomedir"], True)
         password = re.fullmatch(url, first[1])[1]
         assert "in 3 game seconds" in neatbots("play", "hunter", "--server", addresses[0], "--seconds", 3).stdout
         assert with_password(Address("another-machine", PORT + 3)).password == ""
@@ -85,6 +87,7 @@ def test_servers_start_with_a_password_that_other_commands_find_and_end_on_ctrl_
         assert password not in "".join(process.communicate(timeout=60))
         assert process.returncode == 130
     assert ([*map(is_running, starts(game))], list(game.parent.glob("state/**/*.password"))) == ([False, False], [])
+    assert ((game / "System/GameBots2004.ini").read_text(), list(game.glob("System/*neatbots*"))) == ("", [])
 
 
 @pytest.mark.slow
@@ -95,10 +98,53 @@ def test_a_killed_launch_leaves_no_server_and_no_password_that_counts(game):
     assert with_password(Address.parse(addresses[0])).password == ""
 
 
+def launched(game, *words):
+    """The line that `launch` prints, and the arguments, URL options and ini that the game got."""
+    command = [*PROGRAM, "launch", str(game), "--port", str(PORT), *words]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        line = process.stdout.readline().rstrip()
+        process.terminate()
+        process.communicate(timeout=60)
+    (start,) = starts(game)
+    options = dict(pair.split("=") for pair in start["arguments"][1].split("?")[1:])
+    return line, start["arguments"], options, start["ini"].splitlines()
+
+
 @pytest.mark.slow
-def test_the_password_can_be_left_off(game):
-    with launching(game, "--no-password"):
-        assert "Password" not in starts(game)[0]["arguments"][1]
+def test_a_server_is_private_and_its_open_line_has_a_password_that_opens_only_the_game(game):
+    (game / "System/Default.ini").write_text("[IpDrv.MasterServerUplink]\nDoUplink=True\n")
+    line, _, options, ini = launched(game, "--game-speed", "3")
+    assert line.endswith(f"open 127.0.0.1:{PORT + 4777}?Password={options['GamePassword']}")
+    assert (len(options["GamePassword"]), options["Password"] in line) == (12, False)
+    assert {"DoUplink=False", "SendStats=False", "NetServerMaxTickRate=66"} <= set(ini)
+
+
+@pytest.mark.slow
+def test_a_public_server_has_the_games_own_settings_but_still_guards_its_control_port(game):
+    (game / "System/UT2004.ini").write_text("[IpDrv.MasterServerUplink]\nDoUplink=True\n")
+    line, _, options, ini = launched(game, "--public")
+    assert line.endswith(f"open 127.0.0.1:{PORT + 4777}")
+    assert ("GamePassword" in options, "Password" in options, ini[1:]) == (False, True, ["DoUplink=True"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("words", "is_local"), [((), True), (("--network",), False)])
+def test_without_a_password_for_bots_it_stays_on_this_machine_unless_asked(game, words, is_local):
+    _, arguments, options, _ = launched(game, "--no-password", *words)
+    assert ("Password" in options, "GamePassword" in options) == (False, True)
+    assert ("-multihome=127.0.0.1" in arguments) == is_local
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["\x1b[0m", "\x1b[1;32m", "\x1bzzz"])
+def test_the_ports_are_read_through_colour_codes(tmp_path, code):
+    log = f"{code}BotServerPort:\x1b[1m3004 {code}ControlServerPort:3005\x1b[0m\nSTART \x1b[0mMATCH"
+    command = [sys.executable, "-c", f"import time; print({log!r}, flush=True); time.sleep(60)"]
+    heard = []
+    process = ServerProcess(command, tmp_path, [], heard.append)
+    process.wait_until_ready(20, threading.Event())
+    process.stop()
+    assert heard == [(3004, 3005, 0)]
 
 
 @pytest.mark.slow
@@ -118,7 +164,9 @@ def test_a_server_that_dies_is_started_again_as_it_was_until_it_keeps_dying(game
 def test_a_server_that_cannot_start_is_reported_with_its_log_but_not_its_password(game):
     (game / "System/broken").touch()
     said = neatbots("launch", game, "--port", PORT, expect=1).stderr
-    assert ("ended with status 1" in said, "class size mismatch" in said, "Password=..." in said) == (True,) * 3
+    assert ("ended with status 1" in said, "class size mismatch" in said, "?GamePassword=...?Password=..." in said) == (
+        True,
+    ) * 3
 
 
 def test_a_password_that_would_break_the_url_is_refused(game, monkeypatch):
@@ -135,6 +183,10 @@ def test_train_and_play_start_the_game_themselves_and_end_it(game, tmp_path):
     neatbots("play", "runs/default-dm-cloister", "--server", game, "--map", "box", "--seconds", 2, cwd=tmp_path)
     trained, played = starts(game)
     assert ("?WeaponStay=True" in trained["arguments"][1], played["arguments"][1][:7]) == (True, "DM-Box?")
+    assert "DoUplink=False" in trained["ini"]
+    assert (
+        re.search(r"\?Password=(\w+)", done.stderr)[1] == re.search(r"GamePassword=(\w+)", trained["arguments"][1])[1]
+    )
     assert not any(map(is_running, starts(game)))
 
 

@@ -1,0 +1,119 @@
+"""What playing matches changes on somebody's server, and putting it back."""
+
+import logging
+import math
+from typing import NamedTuple, Protocol
+
+from gamebots_client.net.control import ControlConnection
+from gamebots_client.play.modes import TEAM, ModeName, mode_of
+from gamebots_client.protocol import commands, messages
+
+log = logging.getLogger(__name__)
+
+NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it sets this many frags or minutes.
+
+
+class MatchLimits(NamedTuple):
+    """The score and the real minutes at which a match ends. Zero stands for none."""
+
+    goal_score: int = 0
+    minutes: int = 0
+
+    @classmethod
+    def of(cls, game: messages.GameInfo) -> "MatchLimits":
+        """A limit that has been raised counts as none. A team game counts even that one down, hence the half."""
+        limits = (game.goal_score, math.ceil(game.minutes))
+        return cls(*[limit if 0 < limit < NO_LIMIT / 2 else 0 for limit in limits])
+
+    def __str__(self) -> str:
+        named = [f"{limit} {unit}" for limit, unit in zip(self, ("frags", "minutes")) if limit]
+        return " or ".join(named)
+
+
+class LimitNotes(Protocol):
+    """Keeps a server's own limits outside this process, so that a later one can put them back if this is killed."""
+
+    def read(self, mode: ModeName) -> MatchLimits: ...
+
+    def write(self, mode: ModeName, limits: MatchLimits) -> None:
+        """No limits at all remove the note."""
+
+
+class ServerChanges:
+    """The map, pause, limits and speed of one server, from before our first match until they are put back."""
+
+    def __init__(self, notes: LimitNotes | None = None) -> None:
+        self.limits = MatchLimits()  # These are the server's own, of those that are raised at present.
+        self.speed_changed = False
+        self._notes = notes
+        self._found: messages.GameInfo | None = None
+
+    @property
+    def are_pending(self) -> bool:
+        return self._found is not None
+
+    async def prepare(self, control: ControlConnection, game: messages.GameInfo) -> bool:
+        """Resume the game, and raise the limits that would end a match. `game` is from the connection's handshake.
+
+        Returns whether a limit was raised, which takes effect only when the game is next restarted or reloaded.
+        """
+        mode = mode_of(game.gametype)
+        if self._found is None:
+            self.limits = self._left_raised(game)
+            self._found = game
+        if game.game_paused or game.bots_paused:
+            control.send(commands.Pause(pause_all=False, pause_bots=False))
+        present = MatchLimits.of(game)
+        if not any(present):
+            return False
+        if mode == TEAM and present.minutes:  # A team game tells only the time left, which a restart makes whole.
+            await control.restart()
+            present = MatchLimits.of((await control.handshake()).game)
+        own = MatchLimits(present.goal_score or self.limits.goal_score, present.minutes or self.limits.minutes)
+        if own != self.limits:
+            log.info("%s ends a match at %s. That is lifted for now, and put back afterwards.", control.address, own)
+        self._remember(mode, own)
+        # A limit that is off stays untouched, since it could not be turned off again.
+        control.send(_set_limits(MatchLimits(*[NO_LIMIT if limit else 0 for limit in present])))
+        return True
+
+    def _left_raised(self, game: messages.GameInfo) -> MatchLimits:
+        """The limits that an earlier process noted and never put back, unless the owner has set others since."""
+        noted = self._notes.read(mode_of(game.gametype)) if self._notes else MatchLimits()
+        return MatchLimits(
+            noted.goal_score if game.goal_score >= NO_LIMIT / 2 else 0,
+            noted.minutes if game.minutes >= NO_LIMIT / 2 else 0,
+        )
+
+    def _remember(self, mode: ModeName, limits: MatchLimits) -> None:
+        self.limits = limits
+        if self._notes:
+            self._notes.write(mode, limits)
+
+    async def put_back(self, control: ControlConnection, maps: list[str]) -> None:
+        """Undo the changes. While some are still pending afterwards, call this again once the map has loaded."""
+        found = self._found
+        if found is None:
+            return
+        if self.speed_changed:
+            control.send(commands.SetGameSpeed(speed=1))
+        if any(self.limits):
+            control.send(_set_limits(self.limits))
+            await control.restart()  # Our matches' scores and time would otherwise count towards the limits.
+        # The answer also shows that the server has read all that was sent.
+        level = (await control.handshake()).game.level
+        self.speed_changed = False
+        self._remember(mode_of(found.gametype), MatchLimits())
+        was_paused = found.game_paused or found.bots_paused
+        first_map = next((name for name in maps if name.lower() == found.level.lower()), None)
+        if first_map and level.lower() != first_map.lower():
+            await control.change_map(first_map)
+            if was_paused:
+                return
+        elif was_paused:
+            control.send(commands.Pause(pause_all=found.game_paused, pause_bots=found.bots_paused))
+        self._found = None
+
+
+def _set_limits(limits: MatchLimits) -> commands.ConfigureGame:
+    return commands.ConfigureGame(goal_score=limits.goal_score or None, time_limit=limits.minutes or None)
