@@ -9,7 +9,10 @@ import traceback
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from gamebots_client.documents.text import decode
 from neatbots.errors import BadInput
+
+DECLARES_ENCODING = re.compile(rb"([ \t\f]*(#.*)?\r?\n)?[ \t\f]*#.*coding[:=]")  # This is the rule of PEP 263.
 
 loaded: list[Path] = []
 digests: dict[Path, str] = {}  # Each is of the file as it was when it was loaded.
@@ -19,6 +22,11 @@ _defined_by: dict[str, Path] = {}  # The keys are parts, such as "sensor ears".
 def digest_of(*texts: bytes) -> str:
     """Line endings do not count, since copying a folder to another system often changes them."""
     return hashlib.sha256(b"\0".join(text.replace(b"\r\n", b"\n") for text in texts)).hexdigest()[:16]
+
+
+def source_text(data: bytes) -> str:
+    """Return a script's text. One that declares its encoding, as Python allows, is read in that."""
+    return importlib.util.decode_source(data) if DECLARES_ENCODING.match(data) else decode(data)
 
 
 def all_parts() -> dict[str, object]:
@@ -85,7 +93,7 @@ def load_plugins(paths: Iterable[Path]) -> None:
         try:
             digests[path] = digest_of(source := path.read_bytes())
             # The source is run as it was read. Python's cache of bytecode can miss an edit that keeps the file's size.
-            exec(compile(source, path, "exec"), module.__dict__)
+            exec(compile(source_text(source), path, "exec"), module.__dict__)
         except (Exception, SystemExit) as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
             where = f", line {lines[-1]}" if lines else ""

@@ -1,6 +1,7 @@
 """Makes text from users and servers safe to put on a terminal, or in a table, a figure or a page."""
 
 import re
+from typing import Any
 
 _UNSAFE = re.compile(
     "["
@@ -15,3 +16,14 @@ _UNSAFE = re.compile(
 def harmless(text: object) -> str:
     """Put a question mark for each character that could restyle a screen, reorder a line or make a file invalid."""
     return _UNSAFE.sub("?", str(text))
+
+
+def harmless_data(data: Any) -> Any:
+    """Return nested dictionaries and lists with `harmless` applied to all the text in them, keys included."""
+    if isinstance(data, str):
+        return harmless(data)
+    if isinstance(data, dict):
+        return {harmless_data(key): harmless_data(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [harmless_data(value) for value in data]
+    return data

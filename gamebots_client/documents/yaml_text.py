@@ -1,5 +1,6 @@
 """Reads YAML as people and their editors really write it, and remembers each key's line."""
 
+import math
 import re
 from typing import Any
 
@@ -59,6 +60,11 @@ def _index(node: yaml.Node, path: KeyPath, lines: dict[KeyPath, int], source: st
             )
         lines[*path, name] = line
         _index(value, (*path, name), lines, source)
+
+
+def as_flow(data: list[Any]) -> str:
+    """Write a list as YAML on one line."""
+    return yaml.safe_dump(data, default_flow_style=True, allow_unicode=True, sort_keys=False, width=math.inf).strip()
 
 
 def line_of(path: KeyPath, lines: dict[KeyPath, int]) -> int | None:

@@ -11,7 +11,7 @@ from gamebots_client.play.modes import DEATHMATCH
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.train import configure
 from neatbots.errors import BadInput
-from neatbots.plugins import load_plugins
+from neatbots.plugins import digest_of, load_plugins
 
 if TYPE_CHECKING:
     from neatbots.config.schema import Config
@@ -96,7 +96,7 @@ def _configurations(
     sources: Sequence[str], sweeps: Sequence[str], settings: Sequence[str], flags: Mapping[str, object]
 ) -> dict[str, "Config"]:
     from neatbots.config.loading import as_settings, preset_names
-    from neatbots.evaluation.sweeps import combinations_of, label_of
+    from neatbots.evaluation.sweeps import combinations_of
 
     named, combinations = {}, combinations_of(sweeps, len(sources))
     if fixed := flags.keys() & combinations[0].keys():
@@ -108,13 +108,27 @@ def _configurations(
             stem = [re.sub(r"[^\w.-]", "_", Path(source).stem)] * (
                 source != "default" or len(sources) > 1 or not values
             )
-            name = ", ".join(stem + [f"{key}={label_of(value)}" for key, value in values.items()])
+            name = ", ".join(stem + [_label(key, value, combinations) for key, value in values.items()])
             if name in named:
                 raise BadInput(f"two configurations are called {name!r}; rename one")
             named[name] = configure(file, preset, [*settings, *as_settings(values)], **flags)
             if named[name].mode != DEATHMATCH:
                 raise BadInput(f"compare measures deathmatch, and {name} has another mode; train it, and run eval")
     return named
+
+
+def _label(key: str, value: object, combinations: Sequence[Mapping[str, object]]) -> str:
+    """Name one value of a sweep. A path goes by its last part, with a mark if another in the sweep ends the same."""
+    from neatbots.evaluation.sweeps import label_of
+    from neatbots.storage.path_names import without_paths
+
+    def shortened(one: object) -> str:
+        return label_of(without_paths(one, tuple(key.split("."))))
+
+    label = f"{key}={shortened(value)}"
+    if any(other[key] != value and shortened(other[key]) == shortened(value) for other in combinations):
+        label += f" #{digest_of(label_of(value).encode(errors='replace'))[:6]}"
+    return label
 
 
 def _save_curves(configs: Mapping[str, "Config"], seeds: int, out: Path, form: str, made_by: "Stamp") -> list[Path]:

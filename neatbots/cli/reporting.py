@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Context, Option
 
 from neatbots.cli import terminal
+from neatbots.terminal_text import harmless_data
 
 JSON_STREAM = "neatbots.json_stream"
 # These say where results go or how the work is shared out, and have no part in what the results are.
@@ -19,6 +20,7 @@ NOT_SETTINGS = (
     "csv",
     "out",
     "workers",
+    "cluster",
     "record",
     "replays",
     "figures",
@@ -26,6 +28,8 @@ NOT_SETTINGS = (
     "report",
     "retry",
 )
+# A result under one of these keys says where the command has written.
+OUTPUTS = ("champion", "figures", "file", "files", "folder", "page", "replay", "run")
 
 
 @contextmanager
@@ -89,6 +93,16 @@ def save_figures(sections: Sequence[Any], folder: Path | None, form: str, made_b
     return [*map(str, files)]
 
 
+def _as_shown(key: str, result: Any) -> Any:
+    from neatbots.storage.path_names import output_place, without_paths
+
+    if key in OUTPUTS and isinstance(result, str):
+        return output_place(result)
+    if key in OUTPUTS and isinstance(result, list):
+        return [_as_shown(key, one) for one in result]
+    return harmless_data(without_paths(result, (key,)))
+
+
 class Reporter:
     """Its stamp has the command's own arguments, and `settings` for what was settled from them."""
 
@@ -137,5 +151,7 @@ class Reporter:
         self.print_json({**data, "provenance": self.made_by})
 
     def print_json(self, data: Mapping[str, Any]) -> None:
+        """With --json, print this. It has names in place of paths, but for the way to what the command wrote."""
         if self._json:
-            print(json.dumps(data), file=self._json, flush=True)
+            shown = {key: _as_shown(key, value) for key, value in data.items()}
+            print(json.dumps(shown), file=self._json, flush=True)

@@ -21,6 +21,7 @@ from neatbots.humanness.reference import Sample, shipped_people
 from neatbots.imitation.simulated import track_players
 from neatbots.people.sources import People, Play, find_people, stretches_of
 from neatbots.storage.bots import Bot, load_bot
+from neatbots.storage.path_names import name_of
 
 FLOOR = 0.75  # People's own moves, replayed through Orders, are told from people about this often.
 SHIPPED = "the shipped statistics of 33 recordings of people by Karpov, Schrum and Miikkulainen"
@@ -109,7 +110,7 @@ def measure(bot: Bot, paths: Sequence[Path] = (), map_name: str | None = None, s
         notes.append(f"The recordings of {', '.join(people.bots)} are of bots, which here stand in for people.")
     calm = _by_recording(people.plays, [*map(_calm_features, people.plays)], notes)
     fighting = _fighting(bot, recorded, map_name, seed, notes) if recorded else None
-    named = ", ".join(map(str, paths))
+    named = ", ".join(map(name_of, paths))
     if paths and calm is None:
         lack = f"{named} has under {math.ceil(LEAST_WINDOWS / 6)} minutes of moving about with no firing"
         if fighting is None:

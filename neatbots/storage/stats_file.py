@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from gamebots_client.documents.text import decode
 from neatbots.errors import NeatbotsError
 from neatbots.storage import generations
 from neatbots.storage.files import Damaged, write_atomically
@@ -73,7 +74,7 @@ def _parse(text: bytes) -> dict[int, Stats]:
     """Returns the rows that are whole, by their generations."""
     rows = {}
     with suppress(csv.Error):
-        for cells in csv.DictReader(io.StringIO(text.decode("utf-8-sig", "replace"), newline="")):
+        for cells in csv.DictReader(io.StringIO(decode(text), newline="")):
             with suppress(ValueError):
                 row = {name: float(cells[name]) for name in COLUMNS if cells.get(name)}
                 if (

@@ -1,27 +1,41 @@
 """Tables as CSV and LaTeX files, and the stamp by which every output says what made it."""
 
 import csv
+import hashlib
 import io
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from neatbots import __version__
 from neatbots.errors import BadInput
 from neatbots.storage.files import write_keeping
-from neatbots.terminal_text import harmless
+from neatbots.storage.path_names import without_paths
+from neatbots.terminal_text import harmless, harmless_data
 
 Stamp = dict[str, Any]
 Row = Mapping[str, Any]
 TABLE_ENDINGS = (".csv", ".tex")
+STAMP_COLUMNS = ("neatbots_version", "settings", "seeds_used")
 
 
 def stamp(settings: Mapping[str, Any], seeds: Iterable[int]) -> Stamp:
-    """The settings become plain JSON, so paths among them become text."""
-    return {"neatbots": __version__, "settings": json.loads(json.dumps(settings, default=str)), "seeds": list(seeds)}
+    """Record the version, settings and seeds behind an output, as plain JSON.
+
+    Each path among the settings becomes a name. The setting `digests` lists the user's files, if there are any.
+    """
+    texts: list[tuple[tuple[str, ...], str]] = []
+    plain = json.loads(json.dumps(settings, default=str))
+    named = without_paths(plain, note=lambda keys, text: texts.append((keys, text)))
+    from neatbots.storage.stamp_digests import digests_of  # It loads the simulator, which a table does not need.
+
+    if digests := digests_of(texts):
+        named["digests"] = digests
+    return {"neatbots": __version__, "settings": harmless_data(named), "seeds": list(seeds)}
 
 
 def stamp_text(made_by: Stamp) -> str:
@@ -44,24 +58,40 @@ def _is_number(text: str) -> bool:
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) and not _is_number(value):
-        return "'" + value  # A spreadsheet would otherwise run it as a formula.
-    return f"{value:.6g}" if isinstance(value, float) else value
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if not isinstance(value, str):
+        return value
+    text = harmless(value)
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not _is_number(text):
+        return "'" + text  # A spreadsheet would otherwise run it as a formula.
+    return text
+
+
+def _stamp_cells(made_by: Stamp) -> Iterator[list[str]]:
+    """Yield the stamp's cells for each row in turn. Settings run to kilobytes, so later rows have only their digest."""
+    version, settings = made_by["neatbots"], json.dumps(made_by["settings"])
+    seeds = " ".join(map(str, made_by["seeds"]))
+    yield [version, settings, seeds]
+    digest = hashlib.sha256(settings.encode()).hexdigest()[:16]
+    yield from repeat([version, json.dumps({"digest": digest}), seeds])
 
 
 def csv_bytes(rows: Iterable[Row], made_by: Stamp | None, columns: Sequence[str] = ()) -> bytes:
-    """The stamp fills the last three columns, so that it stays with the rows when tables are joined.
+    """Write rows as CSV. The stamp fills the last three columns, so that it stays with them when tables are joined.
 
     A file that is not all ASCII begins with a byte order mark, without which Excel would garble it.
     """
-    table, text, last = list(rows), io.StringIO(), {}
-    if made_by:
-        last = {"neatbots_version": made_by["neatbots"], "settings": json.dumps(made_by["settings"])}
-        last["seeds_used"] = " ".join(map(str, made_by["seeds"]))
+    table = list(rows)
     names = list(dict.fromkeys([*columns, *[name for row in table for name in row]]))
-    lines: list[list[Any]] = [[*names, *last], *[[*[row.get(name) for name in names], *last.values()] for row in table]]
-    csv.writer(text).writerows(map(_cell, line) for line in lines)
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, [*names, *STAMP_COLUMNS] if made_by else names))
+    stamps: Iterator[list[str]] = _stamp_cells(made_by) if made_by else repeat([])
+    for row, stamped in zip(table, stamps):
+        writer.writerow(map(_cell, [*map(row.get, names), *stamped]))
+    content = text.getvalue()
+    return content.encode("ascii" if content.isascii() else "utf-8-sig")
 
 
 def latex_bytes(headings: Sequence[str], rows: Iterable[Sequence[str]], made_by: Stamp, numbers: bool = True) -> bytes:
@@ -73,7 +103,7 @@ def latex_bytes(headings: Sequence[str], rows: Iterable[Sequence[str]], made_by:
     text = tabulate(cells[1:], cells[0], "latex_booktabs", disable_numparse=True, colalign=aligned)
     # LaTeX would take a row's first bracket or star for an option of the line break before it.
     text = re.sub(r"(?m)^ +(?=[\[*])", " {}", text).replace("±", r"$\pm$").replace("|", r"\textbar{}")
-    return f"% {stamp_text(made_by)}\n{text}\n".encode(errors="replace")
+    return f"% {stamp_text(made_by)}\n{text}\n".encode()
 
 
 def write_csv(path: Path, rows: Iterable[Row], made_by: Stamp, columns: Sequence[str] = ()) -> None:

@@ -14,6 +14,7 @@ from gamebots_sim.level import POINT_HEIGHT, Level
 from neatbots.mapping.surfaces import floors_of
 from neatbots.storage.files import write_keeping
 from neatbots.storage.tables import stamp
+from neatbots.terminal_text import harmless
 from neatbots.views import palette
 from neatbots.views.report.chart_files import picture_metadata
 
@@ -81,7 +82,7 @@ def draw(level: Level, file: Path) -> None:
         mark(label, places[nav.points["kind"] == kind], marker, "black", 120)
     mark("cannot be reached", places[~nav.points["connected"]], "X", "red", 70)
     axes.set(aspect="equal", facecolor="#d9d9d9", xlabel="x, UU", ylabel="y, UU")
-    axes.set_title(f"{level.name}: {level.method}", parse_math=False)
+    axes.set_title(harmless(f"{level.name}: {level.method}"), parse_math=False)
     axes.autoscale_view()
     axes.invert_yaxis()  # The game's axes are left-handed.
     figure.legend(loc="outside lower center", ncols=6, frameon=False)

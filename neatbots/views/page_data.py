@@ -18,6 +18,7 @@ from gamebots_sim.snapshot import Contest
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import MODES, DamageType
 from neatbots.mapping.surfaces import floors_of, walls_of
+from neatbots.terminal_text import harmless, harmless_data
 from neatbots.views import palette
 from neatbots.views.causes import CAUSES
 from neatbots.views.frames import Frame
@@ -61,7 +62,7 @@ def level_json(level: Level, *, cutaway: bool = False) -> str:
     starts = level.points_of(PointKind.START) or [0]
     return compact(
         {
-            "name": level.name,
+            "name": harmless(level.name),
             "facts": FACTS,
             "triangles": _packed(level.triangles[has_area(level.triangles)] if solid else np.zeros(0), "<f4"),
             "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
@@ -110,13 +111,13 @@ def _contest_as_data(contest: Contest) -> dict[str, Any]:
 def frame_as_data(frame: Frame) -> dict[str, Any]:
     poses = frame.poses
     rare: dict[str, Any] = {"contest": _contest_as_data(frame.contest)} if frame.contest else {}
-    rare |= {"logs": frame.logs} if frame.logs else {}
+    rare |= {"logs": harmless_data(frame.logs)} if frame.logs else {}
     flags = sum(poses[name].astype(int) << bit for bit, name in enumerate(FLAGS))
     counts = np.column_stack([flags, poses["weapon"], poses["health"], poses["score"], poses["deaths"]]).tolist()
     places = np.column_stack([poses["location"].round(1), poses["yaw"].round(4), poses["pitch"].round(4)]).tolist()
     return {
         "time": round(frame.time, 4),
-        "names": frame.names,
+        "names": harmless_data(frame.names),
         "poses": [place + count for place, count in zip(places, counts)],
         "flights": _rows(frame.flights, "serial", "kind", "owner", "load", "location"),
         "drops": _rows(frame.drops, "weapon", "location"),

@@ -1,7 +1,6 @@
 """Records a match in the simulator. It only reads, so the match is the same as when nobody watches."""
 
 from dataclasses import asdict
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -46,7 +45,7 @@ def record_match(match: Match) -> tuple[Replay, Result]:
 
 
 def provenance_of_match(match: Match) -> dict[str, Any]:
-    settings = {"map": PurePath(match.map).name, "seconds": match.seconds, "mode": match.mode}
+    settings = {"map": match.map, "seconds": match.seconds, "mode": match.mode}
     seats = {"players": [seat.name for seat in match.seats]}
     return stamp(settings | seats | asdict(match.conditions), [match.seed])
 

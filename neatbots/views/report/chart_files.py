@@ -17,6 +17,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from neatbots.storage.files import write_keeping
 from neatbots.storage.tables import Stamp, stamp_text
+from neatbots.terminal_text import harmless
 
 PIXELS_PER_INCH, WIDTH, WIDE, USUAL_HEIGHT = 100, 5.5, 9.0, 340  # The widths are in inches.
 POINTS_PER_PIXEL = 0.72
@@ -32,13 +33,18 @@ STYLE: Any = {
 TEXT_PLACES = {"middle left": (-6, 0, "right"), "middle right": (6, 0, "left"), "top center": (0, 8, "center")}
 
 
+def _text(markup: str) -> str:
+    """Plotly's texts are HTML, and a figure's are plain."""
+    return harmless(unescape(markup))
+
+
 def _plain(values: Any) -> list[Any]:
-    return [unescape(value) if isinstance(value, str) else value for value in (() if values is None else values)]
+    return [_text(value) if isinstance(value, str) else value for value in (() if values is None else values)]
 
 
 def _label(trace: Any) -> str | None:
     """Matplotlib hides a label that begins with an underscore, so each begins with a space."""
-    return f" {unescape(trace.name)}" if trace.name and trace.showlegend is not False else None
+    return f" {_text(trace.name)}" if trace.name and trace.showlegend is not False else None
 
 
 def _scatter(axes: Any, trace: Any, stacks: dict[str, Any]) -> None:
@@ -89,7 +95,7 @@ def _heat_map(axes: Any, trace: Any) -> None:
 
 def _set_axis(axes: Any, letter: str, wanted: Any) -> None:
     axis, limits = getattr(axes, f"{letter}axis"), getattr(axes, f"set_{letter}lim")
-    axis.set_label_text(unescape(wanted.title.text or ""))
+    axis.set_label_text(_text(wanted.title.text or ""))
     if wanted.range:
         limits(*wanted.range)
     elif wanted.rangemode == "tozero":
@@ -101,7 +107,7 @@ def _set_axis(axes: Any, letter: str, wanted: Any) -> None:
     if wanted.title.text == "generation":
         axis.set_major_locator(MaxNLocator(integer=True))
     if wanted.tickvals:
-        axis.set_ticks(wanted.tickvals, wanted.ticktext)
+        axis.set_ticks(wanted.tickvals, wanted.ticktext and _plain(wanted.ticktext))
     if wanted.tickangle:
         for label in axis.get_ticklabels():
             label.set(rotation=-wanted.tickangle, ha="right", rotation_mode="anchor")
@@ -138,7 +144,7 @@ def as_figure(chart: Any, wide: bool = False) -> Figure:
         for letter in "xy":
             _set_axis(axes, letter, layout[f"{letter}axis{panel}"])
         if layout.annotations:
-            axes.set_title(unescape(layout.annotations[number].text), size=9)
+            axes.set_title(_text(layout.annotations[number].text), size=9)
     labels = figure.axes[0].get_legend_handles_labels()[1]
     if layout.showlegend is not False and labels:
         per_row = max(int(size[0] / (0.6 + 0.07 * max(map(len, labels)))), 1)
@@ -150,8 +156,8 @@ def as_figure(chart: Any, wide: bool = False) -> Figure:
 def picture_metadata(form: str, title: str, made_by: Stamp) -> dict[str, Any]:
     """A picture has no date, so the same one always gives the same file."""
     if form == "pdf":
-        return {"Title": title, "Subject": stamp_text(made_by), "CreationDate": None}
-    return {"Title": title, "Description": stamp_text(made_by)} | ({"Date": None} if form == "svg" else {})
+        return {"Title": harmless(title), "Subject": stamp_text(made_by), "CreationDate": None}
+    return {"Title": harmless(title), "Description": stamp_text(made_by)} | ({"Date": None} if form == "svg" else {})
 
 
 def save_chart(chart: Any, file: Path, title: str, made_by: Stamp, wide: bool = False) -> None:

@@ -24,6 +24,7 @@ from neatbots.storage.files import Damaged, write_atomically
 from neatbots.storage.generations import Generation
 from neatbots.storage.run_folder import RunFolder
 from neatbots.storage.tables import Stamp, stamp, stamp_text
+from neatbots.terminal_text import harmless
 from neatbots.views.replay import Replay
 from neatbots.views.report import curves, humanness, kills
 from neatbots.views.report.front import front_chart
@@ -58,7 +59,9 @@ def _grouped(folders: Sequence[RunFolder]) -> curves.Groups:
         name = next((name for known, name in kinds if not differences(known, config)), None)
         if name is None:
             name = re.sub(r"-seed\d+$", "", folder.name)
-            kinds.append((config, name := str(folder.path) if name in groups else name))
+            if name in groups:  # Runs of one name lie in different folders, and have different settings.
+                name = f"{name} ({len(groups) + 1})"
+            kinds.append((config, name))
         groups.setdefault(name, []).append(folder.read_stats())
     return groups
 
@@ -169,15 +172,21 @@ def write_report(runs: Sequence[Path], out: Path, map_name: str | None = None) -
 
 
 def _write_page(out: Path, title: str, about: str, sections: Sequence[Section], made_by: Stamp) -> None:
+    title, about = harmless(title), harmless(about)
     write_atomically(
         out,
         f"{OPENING}<title>{escape(title)} - neatbots</title><style>{STYLE}{kills.STYLE}</style>"
         f"<script>{get_plotlyjs()}</script><script>{IGNORE_PAUSES}</script>"
         f"<h1>{escape(title)}</h1><p>{escape(about)}</p><main>{''.join(one.html() for one in sections)}</main>"
         f"<details><summary>Made by neatbots {made_by['neatbots']}, with these settings and seeds</summary>"
-        f"<code>{escape(stamp_text(made_by))}</code></details></html>".encode(errors="replace"),
-        keep_old=out.is_file() and not out.read_bytes().startswith(OPENING.encode()),
+        f"<code>{escape(stamp_text(made_by))}</code></details></html>".encode(),
+        keep_old=out.is_file() and not _is_our_page(out),
     )
+
+
+def _is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(OPENING)) == OPENING.encode()
 
 
 def humanness_sections(found: Humanness, most: int | None = None) -> list[Section]:

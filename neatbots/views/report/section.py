@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import plotly.io
 
 from neatbots.storage.tables import Stamp
+from neatbots.terminal_text import harmless, harmless_data
 from neatbots.views.report.chart_files import save_chart
 
 LAYOUT = {
@@ -35,17 +36,17 @@ class Section(NamedTuple):
         figure.update_layout(**LAYOUT, height=figure.layout.height or 340).update_layout(own)
         options = {"config": {"displayModeBar": False, "responsive": True}, "div_id": self.name}
         chart = plotly.io.to_html(
-            figure,
+            harmless_data(figure.to_dict()),
+            validate=False,
             include_plotlyjs=False,
             full_html=False,
             auto_play=False,
             default_height=figure.layout.height,
             **options,
         )
-        chart = f'<div class="beside">{chart}{self.beside}</div>' if self.beside else chart
-        return (
-            f'<section class="{"wide" * self.wide}"><h2>{self.title}</h2><p>{escape(self.about)}</p>{chart}</section>'
-        )
+        chart = f'<div class="beside">{chart}{harmless(self.beside)}</div>' if self.beside else chart
+        heading = harmless(f"<h2>{escape(self.title, quote=False)}</h2><p>{escape(self.about)}</p>")
+        return f'<section class="{"wide" if self.wide else ""}">{heading}{chart}</section>'
 
 
 def save_charts(sections: Iterable[Section], folder: Path, form: str, made_by: Stamp) -> list[Path]:

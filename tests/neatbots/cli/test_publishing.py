@@ -18,6 +18,7 @@ from neatbots.evaluation import thresholds
 from neatbots.evaluation.comparison import run_folder
 from neatbots.evaluation.sweeps import combinations_of
 from neatbots.storage.tables import csv_bytes, latex_bytes, stamp
+from neatbots.terminal_text import harmless
 from neatbots.views.report.chart_files import as_figure
 from neatbots.views.report.curves import learning_curve
 from tests.rig import neatbots
@@ -44,7 +45,7 @@ def rows_of(file):
 def test_any_text_comes_back_from_a_csv_and_is_never_a_formula(text):
     data = csv_bytes([{"name": text, "score": -1.5}], MADE_BY)
     (row,) = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
-    assert row["name"] in (text, f"'{text}") and not re.match(r"\s*([=@]|[+-]\D)", row["name"])
+    assert row["name"] in (harmless(text), f"'{harmless(text)}") and not re.match(r"\s*([=@]|[+-]\D)", row["name"])
     assert (row["score"], row["neatbots_version"], row["seeds_used"]) == ("-1.5", __version__, "3 4")
 
 
