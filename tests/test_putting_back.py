@@ -5,13 +5,14 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import CancelledError, Deferred
 
 from gamebots_client.errors import GameBotsError, Refused
 from gamebots_client.net.address import Address
@@ -19,6 +20,7 @@ from gamebots_client.net.server_changes import NO_LIMIT, MatchLimits
 from gamebots_client.play.match import Match, Seat
 from gamebots_sim.mock_server.settings import STOCK
 from neatbots.arenas.limit_notes import LimitNoteFiles
+from neatbots.cli.signals import REPEAT_SECONDS
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
 from tests.neatbots.launching.test_launch import wait_for
@@ -103,6 +105,15 @@ def test_an_interrupt_at_any_moment_puts_everything_back(seconds):
     assert state_of(served) == before
 
 
+def test_an_interrupt_while_the_bots_are_leaving_is_not_swallowed():
+    served = stock_server()
+    session = served.network.run(controller_of(served, reset="restart").open(MATCH))
+    served.network.latency = 1
+    outcomes = []
+    Deferred.fromCoroutine(session.close()).addBoth(outcomes.append).cancel()
+    assert outcomes[0].type is CancelledError
+
+
 def test_a_lost_control_connection_leaves_neither_limits_nor_native_bots():
     served = stock_server()
     before = state_of(served)
@@ -176,6 +187,7 @@ def test_two_ctrl_cs_exit_cleanly_and_a_closed_terminal_puts_the_limits_back(tmp
                 wait_until_loading(Address.parse(address))
                 client.send_signal(signal.SIGINT)
                 read_until(client.stdout, "Waiting for")
+                time.sleep(REPEAT_SECONDS)
                 client.send_signal(signal.SIGINT)
                 assert ("Traceback" in client.stdout.read(), client.wait()) == (False, 130)
             assert len(list(tmp_path.glob("neatbots/limits/*"))) == 1

@@ -15,7 +15,7 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import BATCH_PERIOD, PICKUP_NAMES
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot import BotConnection
-from gamebots_client.net.connection import Timeouts
+from gamebots_client.net.connection import Timeouts, close_all
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.play.modes import BLUE, NO_TEAM, RED, TEAM, mode_of
 from gamebots_client.play.order_writer import write_order
@@ -216,4 +216,4 @@ class BotGroup:
         if self._answering is not None:
             self._answering.cancel()
             self._answering = None
-        await DeferredList([Deferred.fromCoroutine(connection.close()) for connection in self._connections])
+        await close_all(self._connections)

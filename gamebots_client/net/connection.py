@@ -1,11 +1,11 @@
 """A connection to one of a server's ports. The server reports no errors, so every wait has a time limit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar
 
 from twisted.internet import error
-from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.defer import CancelledError, Deferred, DeferredList
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
@@ -225,3 +225,12 @@ class Connection(Protocol):
             pass
         finally:
             self.abort()
+
+
+async def close_all(connections: Iterable[Connection]) -> None:
+    """Close connections side by side. If this is cancelled, they are all dropped, and the caller is cancelled too."""
+    closings = [Deferred.fromCoroutine(connection.close()) for connection in connections]
+    outcomes: list[tuple[bool, Any]] = await DeferredList(closings, consumeErrors=True)
+    for succeeded, outcome in outcomes:
+        if not succeeded:
+            outcome.raiseException()

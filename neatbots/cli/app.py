@@ -2,7 +2,6 @@
 
 import getpass
 import os
-import signal
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any, NoReturn
@@ -32,6 +31,7 @@ from neatbots.cli import (
     train,
     viewing,
 )
+from neatbots.cli.signals import endings_as_interrupts
 from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, ThresholdMissed
 
 # The help lists the commands under these headings, in this order.
@@ -129,35 +129,22 @@ def _fail(cause: str, *, bad_input: bool) -> NoReturn:
     sys.exit(2 if bad_input else 1)
 
 
-def _treat_endings_as_interrupts() -> None:
-    """Make a polite kill and a closed terminal raise KeyboardInterrupt, so that commands clean up as after Ctrl-C."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Windows has no SIGHUP, and `nohup` ignores it so that a command outlives its terminal.
-    if sys.platform == "win32" or signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
-        return
-    on_terminal = [descriptor for descriptor in (1, 2) if os.isatty(descriptor)]
-
-    def hang_up(*_: object) -> NoReturn:
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # The shell sends one, and the kernel another.
-        for descriptor in on_terminal:  # Writing to a closed terminal fails, which would break off the cleaning up.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGHUP, hang_up)
-
-
 def main() -> None:
     # Our arrays are too small for threaded BLAS, whose idle threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _treat_endings_as_interrupts()
     terminal.set_up()
     try:
-        _run()
+        with endings_as_interrupts():
+            _run()
     except ThresholdMissed as missed:
         terminal.complain(f"failed: {missed}")
         sys.exit(3)
     except (NeatbotsError, GameBotsError, MapError, PlayerError) as failure:
         _fail(str(failure), bad_input=isinstance(failure, BadInput | Refused | MapError | PlayerError))
+    except MemoryError as failure:
+        if explanation := plugins.explain_failure(failure):
+            _fail(explanation, bad_input=True)
+        _fail("there is not enough memory for this; free some, or raise a limit such as ulimit -v", bad_input=False)
     except Exception as failure:
         if explanation := plugins.explain_failure(failure):
             _fail(explanation, bad_input=True)

@@ -4,13 +4,11 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from twisted.internet.defer import Deferred, DeferredList
-
 from gamebots_client.errors import GameBotsError, PasswordNeeded, ServerFull, TimedOut, Unreachable
 from gamebots_client.net.address import Address
 from gamebots_client.net.batch_rate import LONGEST_TICK, TOO_SLOW, tick_advice
 from gamebots_client.net.bot import BotConnection
-from gamebots_client.net.connection import Connection
+from gamebots_client.net.connection import Connection, close_all
 from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.observer import ObserverConnection
 from gamebots_client.net.server_changes import NO_LIMIT
@@ -187,4 +185,4 @@ class Doctor:
 
     async def _hang_up(self, keep: int = 0) -> None:
         closing, self._connections = self._connections[keep:], self._connections[:keep]
-        await DeferredList([Deferred.fromCoroutine(connection.close()) for connection in closing])
+        await close_all(closing)
