@@ -16,6 +16,12 @@ from gamebots_sim.stepping.footholds import SPACING, WALK, Footholds, find_footh
 LEDGE_MARGIN = 16.0  # The mesh keeps at least this many UU from a drop.
 LARGEST_SIDE = 16  # A polygon is at most this many cells long, since Pogamut plans by the polygons' centres.
 FLATNESS = 2.0  # The corners of a polygon lie within this many UU of one plane.
+# Pogamut follows each nav link across the mesh, and circles for ever if one passes exactly through a vertex. So
+# the mesh is moved off the round numbers on which levels are built, and then each vertex that is still on a link.
+SHIFT = (0.37, 0.11)
+NUDGE = (0.02, -0.03)
+LINK_CLEARANCE = 0.004  # This is in UU, and allows for a reader that keeps only single precision.
+MOST_NUDGES = 20
 
 Ring = list[int]  # These are the footholds round a polygon.
 
@@ -37,8 +43,32 @@ def navmesh_text(level: Level) -> str:
         else:
             middle = vertices.setdefault(tuple(places.mean(axis=0).tolist()), len(vertices))
             polygons += [[middle, one, other] for one, other in zip(numbers, numbers[1:] + numbers[:1])]
-    lines = [f"v {x:.1f} {y:.1f} {z + MESH_HOVER:.1f}" for x, y, z in vertices]
+    lines = [f"v {x:.2f} {y:.2f} {z + MESH_HOVER:.1f}" for x, y, z in _clear_of_links(level, list(vertices))]
     return "\n".join(lines + ["p " + " ".join(map(str, polygon)) for polygon in polygons]) + "\n"
+
+
+def _clear_of_links(level: Level, vertices: list[tuple[float, ...]]) -> Array:
+    """Move the vertices, by far less than a body would notice, so that no link's line passes through one."""
+    moved = np.array(vertices).reshape(-1, 3)
+    moved[:, :2] = (moved[:, :2] + SHIFT).round(2)
+    suspects = np.arange(len(moved))
+    for attempt in range(MOST_NUDGES):
+        suspects = suspects[_lie_on_links(level, moved[suspects, :2])]
+        if not len(suspects):
+            break
+        moved[suspects, :2] += NUDGE if attempt % 2 else NUDGE[::-1]  # A link may run along either nudge.
+    return moved
+
+
+def _lie_on_links(level: Level, places: Array) -> Array:
+    """Which places are on a link's line, seen from above. The whole line counts, since a trace may overshoot."""
+    points = np.array([point.location[:2] for point in level.points]).round(2)  # Pogamut is sent two decimals.
+    on_link = np.zeros(len(places), bool)
+    for start, end, _ in level.links:
+        along = points[end] - points[start]
+        across = np.array([-along[1], along[0]])
+        on_link |= np.abs((places - points[start]) @ across) < LINK_CLEARANCE * np.linalg.norm(across)
+    return on_link
 
 
 def _usable(level: Level, found: Footholds) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gamebots_client.documents.text import DocumentError, read_text
+from gamebots_client.documents.text import DocumentError, read_bytes, text_stream
 from gamebots_client.net.batch_rate import needed_tick_rate
 from gamebots_client.net.passwords import is_launched
 from neatbots.errors import BadInput
@@ -22,7 +22,8 @@ UPLINK = "IpDrv.MasterServerUplink"
 class GameIni:
     """An Unreal ini file. Its keys may repeat and its names take any case, so configparser would lose lines of it."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, encoding: str = "ascii") -> None:
+        self._encoding = encoding
         self._lines = re.split(r"\r\n|\r|\n", text.rstrip("\r\n"))
 
     def _find(self, section: str, key: str) -> list[int]:
@@ -58,14 +59,18 @@ class GameIni:
     def __str__(self) -> str:
         return "\r\n".join(self._lines) + "\r\n"
 
+    def as_bytes(self) -> bytes:
+        return str(self).encode(self._encoding, "replace")
+
 
 def server_ini(game: Installation, game_password: str, game_speed: float) -> GameIni:
     """The game's settings, with a tick rate that suits `game_speed`. With a password, they are a private server's."""
     source = game.find_ini("UT2004.ini") or game.find_ini("Default.ini")  # The game makes the first from the second.
     try:
-        ini = GameIni(read_text(source, LARGEST_INI) if source else "")
+        stream = text_stream(read_bytes(source, LARGEST_INI) if source else b"")
     except DocumentError as error:
         raise BadInput(str(error)) from None
+    ini = GameIni(stream.read(), stream.encoding)
     if game_password:
         for key in ("DoUplink", "UplinkToGamespy", "SendStats"):
             ini.set(UPLINK, key, False)
@@ -95,7 +100,7 @@ def temporary_ini(game: Installation, port: int, ini: GameIni) -> Iterator[Path]
             "Install the game in a folder that you can write to"
         ) from None
     try:
-        write_atomically(copy, str(ini).encode())
+        write_atomically(copy, ini.as_bytes())
         if not _has_other_server(copy):
             _back_up_mod_ini(game)
         yield copy

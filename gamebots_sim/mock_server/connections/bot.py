@@ -1,5 +1,6 @@
 """A bot's connection: its creation, its settings, its rays and its loop of batches."""
 
+import logging
 from collections import deque
 
 import numpy as np
@@ -22,6 +23,9 @@ from gamebots_sim.modes.team import choose_team
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NEVER
 
+log = logging.getLogger(__name__)
+
+LONG_WAIT = 5.0  # A bot that has been kept from spawning for this many game seconds is reported.
 UPDATES_PER_BATCH = 5
 SHORTEST_SLEEP = 0.05
 MAX_HELD = 256
@@ -53,6 +57,7 @@ class MockBotConnection(GameCommandConnection):
         self._classes = set(handshake.pickups_on(self.host))
         self._slept: float | None = None  # This is None when the next pass is due at once.
         self._passes_left = self._batches = 0
+        self._seconds_blocked = 0.0
 
     def origin(self) -> tuple[Vec, int] | None:
         return (
@@ -254,8 +259,24 @@ class MockBotConnection(GameCommandConnection):
     def note_spawn(self) -> None:
         self._slept, self._passes_left = None, 0
 
+    def _watch_blocked_spawn(self, seconds: float) -> None:
+        """A bot that cannot spawn hears nothing at all, so the server's log says why, as a real one's does."""
+        member = self.member
+        if member is None or member.pawn["alive"] or member.pawn["respawn_at"] > self.host.time + LONG_WAIT:
+            self._seconds_blocked = 0.0
+            return
+        before = self._seconds_blocked
+        self._seconds_blocked += seconds
+        if before < LONG_WAIT <= self._seconds_blocked:
+            log.warning(
+                "%s cannot spawn while others stand on all %d starts of %s. As in the real game, it waits until "
+                "one moves",
+                *(member.name, self.host.game["start_count"], self.host.level.name),
+            )
+
     def tick(self, seconds: float) -> None:
         """Run the connection's loop once if its sleep is over. It sends an UPD, and before every fifth a batch."""
+        self._watch_blocked_spawn(seconds)
         self._obey_held()
         if self.member is None or not self.member.pawn["alive"] or self._switches["synchronous_off"]:
             return

@@ -7,17 +7,13 @@ import pytest
 from matplotlib.path import Path as Outline
 from scipy.sparse import csgraph
 
-from gamebots_client.level.navgraph import PointKind
-from gamebots_sim.maps.loading import builtin_maps, load_level
-from gamebots_sim.maps.navmesh_export import navmesh_text
+from gamebots_client.level.navgraph import NavLink, PointKind
+from gamebots_sim.maps.loading import builtin_maps, gather_levels, load_level
+from gamebots_sim.maps.map_file import level_as_data, level_from_data
+from gamebots_sim.maps.navmesh_export import SHIFT, navmesh_text
 from gamebots_sim.maps.sight_lines import lines_clear
+from tests.gamebots_sim.maps.link_tracer import LinkTracer, read_navmesh
 from tests.rig import neatbots
-
-
-def read(text):
-    rows = [line.split() for line in text.splitlines()]
-    vertices = np.array([row[1:] for row in rows if row[0] == "v"], float)
-    return vertices, [[*map(int, row[1:])] for row in rows if row[0] == "p"]
 
 
 def polygon_under(vertices, polygons, place):
@@ -31,7 +27,7 @@ def polygon_under(vertices, polygons, place):
 @pytest.mark.parametrize("name", builtin_maps())
 def test_the_mesh_is_convex_wound_as_pogamuts_and_joins_every_start_and_item(name):
     level = load_level(name)
-    vertices, polygons = read(navmesh_text(level))
+    vertices, polygons = read_navmesh(navmesh_text(level))
     sharing = defaultdict(list)
     for number, polygon in enumerate(polygons):
         edges = np.roll(vertices[polygon], -1, axis=0) - vertices[polygon]
@@ -54,9 +50,36 @@ def test_the_mesh_is_convex_wound_as_pogamuts_and_joins_every_start_and_item(nam
 
 def test_the_mesh_floats_12_uu_over_the_floor_and_leaves_out_lava(tmp_path):
     neatbots("map", "export", "DM-Caldera", cwd=tmp_path)
-    vertices, polygons = read((tmp_path / "DM-Caldera.navmesh").read_text())
+    vertices, polygons = read_navmesh((tmp_path / "DM-Caldera.navmesh").read_text())
     assert set(vertices[polygons[polygon_under(vertices, polygons, (0, 0, 47))], 2]) == {12}
     assert polygon_under(vertices, polygons, (500, 500, -153)) is None
     assert (
         "must end in .navmesh" in neatbots("map", "export", "DM-Box", "--out", "x.map", cwd=tmp_path, expect=2).stderr
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*builtin_maps(), *gather_levels(), *[f"DM-Generated-{seed}" for seed in range(1, 5)]])
+def test_pogamut_follows_every_link_across_the_mesh_without_hanging(name):
+    level = load_level(name)
+    outcomes = LinkTracer(*read_navmesh(navmesh_text(level))).trace_links(level)
+    assert "hangs" not in outcomes
+    assert outcomes.count("arrives") > len(outcomes) / 2
+
+
+def test_the_tracer_hangs_where_pogamut_did_on_a_mesh_of_round_numbers():
+    vertices, polygons = read_navmesh(navmesh_text(load_level("DM-Caldera")))
+    assert LinkTracer(vertices, polygons).trace((170, 0, 47), (850, 0, 47)) == "arrives"
+    vertices[:, :2] = (vertices[:, :2] - SHIFT).round(1)
+    assert LinkTracer(vertices, polygons).trace((170, 0, 47), (850, 0, 47)) == "hangs"
+
+
+@pytest.mark.parametrize("direction", [(1, 0), (0, 1), (2, -3), (-3, 2)])
+def test_a_link_that_lies_on_the_shifted_lattice_is_cleared_too(direction):
+    level = level_from_data(level_as_data(load_level("DM-Box")))
+    vertex = read_navmesh(navmesh_text(level))[0][4, :2]
+    for number, reach in enumerate((-50, 50)):
+        level.points[number] = level.points[number]._replace(location=(*vertex + np.multiply(direction, reach), 47))
+    level.links = [NavLink(0, 1)]
+    gaps = read_navmesh(navmesh_text(level))[0][:, :2] - vertex
+    assert np.abs(gaps @ (-direction[1], direction[0])).min() > 0.005

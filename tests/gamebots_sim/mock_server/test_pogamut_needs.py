@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -94,23 +93,41 @@ def test_a_classrooms_control_port_takes_drawing_and_changes_and_reveals_nothing
     assert [served.wire(1).lines() for _ in range(30)] == [["HELLO_CONTROL_SERVER"]] * 30
 
 
-def follow_like_pogamut(served, bot, path):
-    """Pogamut gives a teleporter up within 200 UU of it, and its other end too, since that links back."""
-    for goal, then in pairwise(path):
-        for _ in range(20):
-            here = bot.vector("SLF", "Location")
-            bot.say("MOVE {{FirstLocation {},{},{}}} {{SecondLocation {},{},{}}}".format(*goal, *then), wait=0.25)
-            if math.dist(here, goal) < 200:
-                return bot.vector("UPD", "Loc")
+def gets_through_like_pogamut(start, given_up_at):
+    """Run at DM-Caldera's teleporter from `start` UU away, with an order for every UPD, as Pogamut's navigators do.
+
+    Each sends its order, and then, within `given_up_at` UU of a teleporter, takes it as passed and heads for the next point.
+    """
+    entry, other_end, beyond = (2880, 0, 47), (0, 2480, 447), (0, 2100, 447)
+    bot = Served(maps=("DM-Caldera",)).bot(entry[0] - start, 0)
+    goal = entry
+    for _ in range(40):
+        here = bot.vector("UPD", "Loc")
+        if math.dist(here, other_end) < 200:
+            return True
+        bot.say("MOVE {{FirstLocation {},{},{}}} {{SecondLocation {},{},{}}}".format(*goal, *beyond), wait=0.0501)
+        if math.dist(here, entry) < given_up_at:
+            goal = beyond
+    return False
 
 
-def test_a_bot_that_steers_as_pogamut_does_mostly_gets_through_a_teleporter():
-    entry, end, through = (2880, 0, 47), (0, 2480, 447), 0
-    for start in range(2200, 2310, 10):  # These starts cover every phase of its ticks.
-        served = Served(maps=("DM-Caldera",))
-        through += math.dist(follow_like_pogamut(served, served.bot(start, 0), [entry, end]), end) < 200
-    # Its last order carries it 110 UU, so it gets through when that order came within 110 + 65 of the 200.
-    assert through >= 8
+@pytest.mark.parametrize(("given_up_at", "gets_through"), [(200, False), (20, True)], ids=["nav graph", "mesh"])
+def test_a_teleporter_is_missed_by_pogamuts_nav_graph_navigator_and_taken_by_its_mesh_one(given_up_at, gets_through):
+    # Real Pogamut arrived in 0 of 18 trips by the nav graph, and in 18 of 18 by a mesh.
+    assert {gets_through_like_pogamut(start, given_up_at) for start in (600, 607, 614)} == {gets_through}
+
+
+def test_a_bot_waits_while_others_stand_on_every_start_and_its_server_says_so(caplog):
+    served = Served(maps=("DM-Box",))
+    first, second, third = (served.wire() for _ in range(3))
+    for bot, name in ((first, "Ann"), (second, "Ben")):
+        assert "SPW" in bot.say(f"INIT {{Name {name}}}", wait=0.2)
+    assert "SPW" not in third.say("INIT {Name Cy}", wait=12)
+    assert caplog.messages == [
+        "Cy cannot spawn while others stand on all 2 starts of DM-Box. As in the real game, it waits until one moves"
+    ]
+    first.say("MOVE {FirstLocation 0,0,44}", wait=1.3)  # A blocked spawn is tried again each second.
+    assert ("SPW" in third.words(), "DIE" in first.words() + second.words()) == (True, False)
 
 
 @pytest.mark.parametrize(("name", "level"), [("hunter-DM-Foundry", "DM-Foundry"), ("duelbot-DM-TrainingDay", "")])

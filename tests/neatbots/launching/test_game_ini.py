@@ -49,7 +49,7 @@ def test_the_server_gets_a_private_fast_copy_and_the_users_ini_is_untouched(game
     (game.settings / name).write_bytes(saved)
     before = sorted(game.settings.iterdir())
     with temporary_ini(game, 3000, server_ini(game, "sesame", 4)) as copy:
-        lines = copy.read_text().splitlines()
+        lines = copy.read_text(encoding).splitlines()
     expected = STOCK_INI.replace("=20", "=88").replace("douplink = True", "SendStats=False\nDoUplink=False")
     expected = expected.replace("Gamespy=True", "Gamespy=False")
     expected += "\n[Engine.AccessControl]\nGamePassword=sesame\n\n[UWeb.WebServer]\nbEnabled=False"
