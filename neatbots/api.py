@@ -1,7 +1,8 @@
 """Training, evaluation and reading a match as function calls."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from neatbots.arenas.arena import open_arena
 from neatbots.config.loading import as_settings, load_config
 from neatbots.errors import BadInput
 from neatbots.evaluation import trials
+from neatbots.evaluation.home_arena import arena_and_map
 from neatbots.exporting.matches import MatchTables, tables_of
 from neatbots.storage import bots
 from neatbots.storage.bots import Bot
@@ -65,7 +67,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Returns the figures that `neatbots eval --json` prints.
 
-    The `mode` is the bot's own unless it is given. In team deathmatch both teams have `team_size` players.
+    The `mode` and the `map` are the bot's own unless given. In team deathmatch both teams have `team_size` players.
     """
     if not (0 <= opponents <= 31 and matches >= 1 and seconds >= 1):
         raise BadInput("an evaluation takes 0 to 31 opponents, and at least one match of one second")
@@ -79,8 +81,9 @@ def evaluate(
         if not 0 <= difficulty <= 1:
             raise BadInput(f"a difficulty is from 0 to 1, not {difficulty}")
         players[0] = players[0].changed(difficulty=float(difficulty))
-    with closing(open_arena(servers, [trial.map], workers, mode=mode)) as arena:
-        return trials.evaluate(players[0], players[1], trial, arena).as_data()
+    opening = partial(open_arena, servers, workers=workers, mode=mode)
+    with arena_and_map(opening, servers, players[0], trial.map, mode) as (arena, map_name):
+        return trials.evaluate(players[0], players[1], replace(trial, map=map_name), arena).as_data()
 
 
 def load_match(replay: Place) -> MatchTables:

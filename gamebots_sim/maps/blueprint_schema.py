@@ -15,7 +15,6 @@ from gamebots_sim.state.game import MAX_FEATURES
 
 MAX_BOXES = 2000  # A blueprint may have this many each of rooms, blocks and ramps.
 MOST_DEGREES = 720.0  # A yaw of over two turns is in the game's rotator units.
-LEAST_HEIGHT = 88.0  # A body is this many UU high.
 
 
 def _ascending(span: tuple[float, float]) -> tuple[float, float]:
@@ -128,13 +127,7 @@ class Blueprint(_Part):
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
     @model_validator(mode="after")
-    def _is_in_our_units(self) -> Self:
-        tallest = max(room.z[1] for room in self.rooms.values()) - min(room.z[0] for room in self.rooms.values())
-        if tallest < LEAST_HEIGHT:
-            raise ValueError(
-                f"the rooms are {tallest:g} UU high, and a body is {LEAST_HEIGHT:g}. If they are in metres, a metre "
-                "is about 50 UU"
-            )
+    def _yaws_are_not_radians(self) -> Self:
         yaws = [spot[3] for spot in [*self.starts, *chain.from_iterable(self.teleporters)]]
         if are_radians(yaws):
             raise ValueError(f"the yaws of the starts, such as {max(yaws, key=abs):g}, look like radians; give degrees")

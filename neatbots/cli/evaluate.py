@@ -1,7 +1,6 @@
 """The command `eval`."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -58,7 +57,7 @@ def evaluate(
     matches: options.Matches = 30,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
-    map_name: options.Map = None,
+    map_name: options.BotsMap = None,
     delay: options.Delay = 0.0,
     workers: options.Workers = None,
     servers: options.Servers = None,
@@ -93,6 +92,7 @@ def evaluate(
     from neatbots.cli.suite import show_suite
     from neatbots.config.sections import usual_session
     from neatbots.evaluation import thresholds, trials
+    from neatbots.evaluation.home_arena import arena_and_map
     from neatbots.storage.bots import load_bot
 
     changes = adjusting.Adjustments(difficulty, limits, traces)
@@ -104,6 +104,8 @@ def evaluate(
     options.refuse_outside(context, mode, against=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM))
     if mode == TEAM and not options.is_given(context, "opponents"):
         opponents = team_size
+    if opponents == 0:
+        options.refuse_given(context, "names the opponents, and --opponents 0 has none", "against")
     trial = trials.Trial(map_name, opponents, matches, seconds, seed, delay, mode, team_size, friendly_fire)
     floors = thresholds.parse(fail_below or [], mode)
     if replays and (servers or suite):
@@ -114,12 +116,16 @@ def evaluate(
         open_arena, servers or [], workers=workers, cluster=cluster, session=session, mock_delay=delay, mode=mode
     )
     if suite:
-        if (against, opponents) != ("hunter", 5):
+        if options.is_given(context, "against") or options.is_given(context, "opponents"):
             raise BadInput("--suite has its own opponents, so it takes neither --against nor --opponents")
         thresholds.enforce(floors, show_suite(reporter, player, bot, trial, arena_for, csv))
         return
     bots = player, load_bot(against)
-    with closing(arena_for([map_name])) as arena, terminal.meter("match", matches) as meter:
+    with (
+        arena_and_map(arena_for, servers or [], player, map_name, mode) as (arena, map_name),
+        terminal.meter("match", matches) as meter,
+    ):
+        trial = replace(trial, map=map_name)
         result = trials.evaluate(*bots, trial, arena, meter.advance)
         if replays:
             _save_replays(trials.matches_of(*bots, trial, arena), replays)

@@ -30,6 +30,7 @@ def export(
     load_plugins(plugins or [])
     reporter = reporting.Reporter(context)
     if subject.lower().endswith(REPLAY_ENDING):
+        options.refuse_given(context, "is for a network's drawing, and a replay is exported as tables", "figure_format")
         from neatbots.exporting.matches import export_match
         from neatbots.views.replay import load_replay
 

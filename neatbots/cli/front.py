@@ -31,20 +31,31 @@ def front(
 ) -> None:
     """Show a run's Pareto front, and how far it has moved. Its first and last parents are tested again."""
     load_plugins(plugins or [])
+    if pick is not None:
+        of_matches = ("matches", "seconds", "map_name", "servers", "cluster", "record", "table_file")
+        options.refuse_given(context, "is for testing the front, and --pick plays nothing", *of_matches)
     options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
     from neatbots.evaluation import fronts
-    from neatbots.storage.run_folder import RunFolder
+    from neatbots.storage.bots import whole_run
+    from neatbots.storage.home_map import map_as_trained
 
-    folder = RunFolder(run)
+    folder = whole_run(run, "front")
     config = fronts.last_conditions(folder, map_name, matches, seconds)
     if pick is not None:
-        _pick(run, pick, out or run / f"genome-{pick}.json")
+        out = out or run / f"genome-{pick}.json"
+        _pick(run, pick, out)
+        reporting.Reporter(context, [config.seed]).finish({"bot": str(out)})
         return
     if out:
         raise BadInput("--out is for the genome that --pick names")
-    terminal.note(f"Each of the first and last parents plays {matches} new matches of {config.session.seconds:g} s.")
+    if config.map and not map_name and not servers:
+        config = config.model_copy(update={"map": map_as_trained(run, config.map)})
     with closing(open_arena(servers or [], [config.map], workers, cluster=cluster)) as arena:
+        terminal.note(
+            f"Each of the first and last parents plays {matches} new matches of {config.session.seconds:g} s on "
+            f"{Path(arena.find_map(config.map)).name}."
+        )
         first, last = fronts.retest(folder, config, arena)
     reporter = reporting.Reporter(context, [config.seed], configuration=config.model_dump(mode="json"))
     # Programs go through this object as two generations, so each has the stamp, and the object gains no key.

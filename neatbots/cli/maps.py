@@ -136,6 +136,7 @@ def import_map(
     options.start_recording(record, [server] if server else [])
     found, outline = find_map(source), None
     if is_built_in(found) or Path(found).is_file():
+        options.refuse_given(context, f"gives nav points to exported files, and {source} has its own", "server")
         _save(context, load_level(found), out)
         return
     if server:

@@ -42,11 +42,20 @@ Preset = Annotated[
     ),
 ]
 Settings = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60. Repeatable.")
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60, or sensors+=terrain_rays. Repeatable."),
 ]
 Generations = Annotated[int | None, Option(metavar="N", help="The total to reach.")]
 Map = Annotated[
     str | None, Option("--map", metavar="MAP", help="A built-in map, a map file, or a level's exported files.")
+]
+BotsMap = Annotated[
+    str | None,
+    Option(
+        "--map",
+        metavar="MAP",
+        help="A built-in map, a map file, or a level's exported files.  [default: the bot's own level, or DM-Foundry]",
+    ),
 ]
 Workers = Annotated[int | None, Option(min=1, max=1024, metavar="N", help="Processes to use.  [default: every core]")]
 Servers = Annotated[
@@ -99,15 +108,23 @@ def is_given(context: Context, name: str) -> bool:
     return source is not None and source.name == "COMMANDLINE"
 
 
+def refuse_given(context: Context, reason: str, *names: str) -> None:
+    """Refuse any of these parameters that is on the command line. The message is its flag, and then the reason."""
+    for parameter in context.command.params:
+        if parameter.name in names and is_given(context, parameter.name):
+            raise BadInput(f"{parameter.opts[0]} {reason}")
+
+
 def refuse_outside(context: Context, mode: ModeName, **modes: tuple[ModeName, ...]) -> None:
     """Each keyword is a parameter, with the modes in which it means something."""
     for name, allowed in modes.items():
-        if mode not in allowed and is_given(context, name):
-            flag = next(parameter.opts[0] for parameter in context.command.params if parameter.name == name)
-            raise BadInput(f"{flag} is for --mode {' or '.join(allowed)}, and this is {mode}")
+        if mode not in allowed:
+            refuse_given(context, f"is for --mode {' or '.join(allowed)}, and this is {mode}", name)
 
 
 def has_weapon_stay(mode: ModeName, asked: bool, refused: bool) -> bool:
+    if asked and refused:
+        raise BadInput("give --weapon-stay or --no-weapon-stay, not both")
     return (asked or mode == TEAM) and not refused
 
 

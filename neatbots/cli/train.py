@@ -9,6 +9,7 @@ from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, GATHER, TEAM, ModeName
 from neatbots.cli import options, reporting, terminal
+from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
@@ -19,13 +20,18 @@ if TYPE_CHECKING:
 PRESET_OF: dict[str | None, str] = {TEAM: "teams", GATHER: "gather"}
 
 
-def configure(file: Path | None, preset: str | None, settings: list[str] | None, **flags: object) -> "Config":
-    """Paths are made absolute, so that a run resumes from any folder."""
+def configure(
+    file: Path | None, preset: str | None, settings: list[str] | None, usual: str | None = None, /, **flags: object
+) -> "Config":
+    """Load a configuration as a command gives it. Paths are made absolute, so that a run resumes from any folder.
+
+    `usual` is the preset where neither `preset` nor the file names one. `flags` are keys that override the settings.
+    """
     from neatbots.config.loading import as_settings, load_config
     from neatbots.storage.paths import with_absolute_paths
 
     given = as_settings({key: value for key, value in flags.items() if value is not None})
-    return with_absolute_paths(load_config(file, preset, [*(settings or []), *given]), file)
+    return with_absolute_paths(load_config(file, preset, [*(settings or []), *given], usual=usual), file)
 
 
 def imitation_preset(mode: ModeName) -> str:
@@ -76,12 +82,12 @@ def train(
     """Evolve a population. The same command again resumes it."""
     load_plugins(plugins or [])
     options.start_recording(record, servers)
-    from neatbots.storage.bots import split_generation
+    from neatbots.storage.bots import split_generation, whole_run
     from neatbots.storage.provenance import read_provenance
     from neatbots.storage.run_folder import RunFolder
 
     usual = preset or (None if config_file else PRESET_OF.get(mode))
-    folder = RunFolder(run or _default_run(config_file, usual, map_name, seed, start_from, mode))
+    folder = whole_run(run or _default_run(config_file, usual, map_name, seed, start_from, mode), "--run")
     # With no file or preset, the configuration is the run's own, or else that of the run that it branches from.
     base = None
     if config_file is None and preset is None:
@@ -156,24 +162,45 @@ def refine(
 ) -> None:
     """Improve a bot by gradients, in a league of opponents. The same command again resumes it."""
     load_plugins(plugins or [])
-    from neatbots.storage.run_folder import RunFolder
+    from neatbots.storage.bots import whole_run
+    from neatbots.storage.home_map import home_map
     from neatbots.training.refining import starting
 
     source = starting.network_bot(bot)
-    folder = RunFolder(run or _default_run(None, f"{source.name}-refined", map_name, seed, None))
+    folder = whole_run(run or _default_run(None, f"{source.name}-refined", map_name, seed, None), "--run")
     starting.check_same_source(folder, source, bot)
     own = {key: source.player[key] for key in ("sensors", "motors")} | {"stages": [], "refinement.after": 0}
     config = configure(config_file, "league", settings, seed=seed, map=map_name, generations=generations, **own)
     league = configure(None, "league", None)
+    _refuse_unrefined(configure(config_file, "league", settings), league, config, settings or [])
+    if config.map is None and folder.generation_numbers():
+        config = config.model_copy(update={"map": folder.read_config().map})
+    elif config.map is None:
+        config = config.model_copy(update={"map": home_map(source)})
     if generations is None and config.generations == league.generations:  # Only the league's refinement is left.
         config = config.model_copy(update={"generations": league.generations - (league.refinement.after or 0)})
     _train(context, config, folder, bot, workers)
 
 
+def _refuse_unrefined(asked: "Config", league: "Config", config: "Config", settings: list[str]) -> None:
+    """Refinement has keys of its own for parts and terms. Refuse those of evolution, which it would pass over."""
+    for family, wanted, usual, own in zip(
+        ("sensors", "motors"), asked.layout().names(), league.layout().names(), config.layout().names()
+    ):
+        if set(wanted) - set(usual) - set(own):
+            raise BadInput(f"refine keeps the bot's own {family}; to add some, set refinement.{family}+")
+    for setting in settings:
+        key = re.split(r"[.+=]", setting.strip())[0]
+        if key == "fitness":
+            raise BadInput("refine has no fitness; set the terms of refinement.reward")
+        if key in ("population", "neat", "genetic", "stages"):
+            raise BadInput(f"refine evolves nothing, so it has no use for --set {key}")
+
+
 def bench(
     context: Context,
     config_file: options.ConfigFile = None,
-    preset: Annotated[str, Option(metavar="NAME")] = "thesis",
+    preset: Annotated[str, Option(metavar="NAME", help="Left out, a file may name its own.")] = "thesis",
     generations: Annotated[int, Option(metavar="N", help="How many to time.")] = 20,
     map_name: options.Map = None,
     settings: options.Settings = None,
@@ -185,7 +212,8 @@ def bench(
     load_plugins(plugins or [])
     from neatbots.evaluation.speed import measure_speed
 
-    config = configure(config_file, preset, settings, generations=generations, map=map_name)
+    chosen = preset if options.is_given(context, "preset") else None
+    config = configure(config_file, chosen, settings, preset, generations=generations, map=map_name)
     terminal.note(f"Timing {generations} generations of {config.population.size} genomes on one core.")
     speed = measure_speed(config)
     (reporter := reporting.Reporter(context, [config.seed])).finish(asdict(speed))

@@ -8,13 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from gamebots_client.play.modes import DEATHMATCH, GATHER
+from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.simulator import SimArena
 from neatbots.cli import terminal
+from neatbots.config.references import Reference
 from neatbots.config.schema import Config
 from neatbots.evaluation.trials import Evaluation, Trial, evaluate
 from neatbots.storage.bot_files import built_in_bots
 from neatbots.storage.bots import Bot, load_bot
 from neatbots.storage.generations import Stats
+from neatbots.storage.provenance import is_there
+from neatbots.storage.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
 from neatbots.training.trainer import Outcome
 from neatbots.views.dashboard import headline, payoff_table
@@ -41,6 +45,18 @@ def wins_line(row: Stats) -> str:
     return f"generation {row['generation']:>4.0f}  {bar} the best team wins {row['test_win_rate']:.0%}"
 
 
+def _levels_of(config: Config) -> str:
+    """A sentence that names every level that the run trains on."""
+    played = [name for phase in config.phases() for name in phase.round_maps()]
+    names = list(dict.fromkeys(Path(name or DEFAULT_MAP).name for name in played))
+    if config.generated_levels and None in played:
+        names.append(f"{config.generated_levels} generated levels")
+    if config.refinement.after == 0 and config.map is None:
+        fixtures = config.refinement.fixtures().values()
+        names = list(dict.fromkeys(Path(name).name for fixture in fixtures for name in fixture.maps))
+    return f"It plays on {', '.join(names)}."
+
+
 class Progress:
     """On a terminal the dashboard shows all this, and only the opening line is printed."""
 
@@ -64,10 +80,11 @@ class Progress:
 
     def _begin(self, stats: list[Stats]) -> None:
         self._begun, config, done = True, self._config, int(stats[-1]["generation"]) if stats else 0
+        levels = _levels_of(RunFolder(self._run).read_config())
         if done >= config.generations:
             terminal.note(f"{self._run} already has {done} generations; raise --generations to go on.")
         elif done:
-            terminal.note(f"Resuming {self._run} after generation {done}, up to {config.generations}.")
+            terminal.note(f"Resuming {self._run} after generation {done}, up to {config.generations}. {levels}")
         else:
             after = config.refinement.after
             evolved = config.generations if after is None else min(after, config.generations)
@@ -76,7 +93,7 @@ class Progress:
             plan += [f"refining by gradients for {config.generations - evolved} generations"] * (
                 evolved < config.generations
             )
-            terminal.note(f"{', then '.join(plan).capitalize()} in {self._run}.")
+            terminal.note(f"{', then '.join(plan).capitalize()} in {self._run}. {levels}")
         if not terminal.notices.is_terminal:
             tested = [row for row in stats if "test_frag_ratio" in row or "test_win_rate" in row]
             self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
@@ -122,15 +139,17 @@ def conclude(
             f"In {trial.matches} new matches against {rules.opponents} x {Path(rules.against).name}: "
             f"{result.verdict()}."
         )
-    on_map = ["--map", config.test_map] if config.test_map and not servers else []
+    # These commands play the run's own level, unless only a server has it.
+    is_here = config.test_map is None or is_there(Reference("map", "map", config.test_map))
+    on_map = [] if is_here else ["--map", DEFAULT_MAP]
     # A bare name such as "random" would be taken for the built-in bot.
     bot = os.path.join(".", run) if str(run).lower() in built_in_bots() else str(run)
     terminal.say("\nNext:")
     where = [word for one in servers for word in ("--server", one)]
     steps: list[list[object]] = [
-        ["report", run],
+        ["report", run, *on_map],
         ["watch", bot, *on_map],
-        ["eval", bot, *on_map],
+        ["eval", bot, *([] if is_here else where)],
         ["train", "--run", run, "--generations", 2 * int(outcome.stats[-1]["generation"]), *where],
         ["play", bot, "--server", servers[0] if servers and servers[0] != "mock" else "HOST"],
     ]
@@ -141,7 +160,7 @@ def conclude(
     elif not servers and config.mode == DEATHMATCH and not config.roles:
         steps.insert(4, ["refine", bot])
     if config.population.kind.multi_objective:
-        steps.insert(1, ["front", run])
+        steps.insert(1, ["front", run, *([] if is_here else where)])
     steps.insert(0, ["fight", bot, *on_map])
     for words in steps:
         terminal.say(f"  {terminal.command_line(*words)}")

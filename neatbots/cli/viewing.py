@@ -28,11 +28,13 @@ def status(
 ) -> None:
     """Show how a run is getting on. It may be training meanwhile."""
     load_plugins(plugins or [])
-    from neatbots.storage.run_folder import RunFolder
+    from neatbots.storage.bots import whole_run
     from neatbots.training.monitor import Monitor
     from neatbots.views.dashboard import dashboard
 
-    monitor, config = Monitor.read(RunFolder(run)), RunFolder(run).read_config()
+    folder = whole_run(run, "status")
+    monitor = Monitor.read(folder)
+    config = folder.read_config()
     reporter = reporting.Reporter(context, [config.seed], configuration=config.model_dump(mode="json"))
     columns = list(dict.fromkeys(name for row in monitor.stats for name in row)) or ["generation"]
     reporter.save_table(
@@ -55,7 +57,7 @@ def report(
     runs: Annotated[
         list[Path], Argument(metavar="RUN...", help="Several are compared; the details are the first one's.")
     ],
-    map_name: options.Map = None,
+    map_name: options.BotsMap = None,
     plugins: options.Plugins = None,
     figures: options.Figures = None,
     figure_format: options.FigureFormat = "pdf",
@@ -63,8 +65,15 @@ def report(
 ) -> None:
     """Chart a run, in RUN/report.html. It has the run's curves, its champion's network and habits, and a replay."""
     load_plugins(plugins or [])
+    if figures is None:
+        options.refuse_given(context, "is for the charts that --figures saves", "figure_format")
+    from neatbots.storage.bots import whole_run
+    from neatbots.storage.home_map import home_map
     from neatbots.views.report.page import write_report
 
+    first, *_ = [whole_run(run, "report") for run in runs]
+    if map_name is None and first.generation_numbers():
+        map_name = home_map(first.champion())
     sections, made_by = write_report(runs, runs[0] / "report.html", map_name)
     saved, reporter = reporting.save_figures(sections, figures, figure_format, made_by), reporting.Reporter(context)
     reporter.made_by = made_by
@@ -82,7 +91,7 @@ def watch(
     opponents: options.Opponents = 5,
     seconds: Annotated[float, Option(min=1, max=3600, callback=options.a_number, metavar="S")] = 120.0,
     seed: options.Seed = 0,
-    map_name: options.Map = None,
+    map_name: options.BotsMap = None,
     save: Annotated[
         str | None, Option(metavar="NAME", help=f"Write the match to NAME{REPLAY_ENDING}, and do not show it.")
     ] = None,
@@ -104,9 +113,17 @@ def watch(
     changes = adjusting.Adjustments(difficulty, limits, traces)
     if any(changes) and (subject is None or subject.lower().endswith(REPLAY_ENDING)):
         raise BadInput("--difficulty, --limits and --traces change a bot, and not a replay or a server")
+    if subject is None or subject.lower().endswith(REPLAY_ENDING):
+        of_new_match = ("against", "opponents", "seconds", "seed", "team_size")
+        options.refuse_given(context, "sets up a bot's new match, and not a replay or a server", *of_new_match)
+        if subject:
+            options.refuse_given(context, "cannot change a replay, which has its own", "map_name", "mode")
+    if save:
+        options.refuse_given(context, "is for the page, and --save shows none", "port")
     options.start_recording(record, [server] if server else [])
 
     from neatbots.storage.bots import load_bot
+    from neatbots.storage.home_map import home_map
     from neatbots.views.replay import load_replay, save_replay
     from neatbots.views.replay_capture import fresh_match, record_match
 
@@ -124,6 +141,7 @@ def watch(
                     context, mode, team_size=(TEAM,), against=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM)
                 )
                 others = team_size if mode == TEAM and not options.is_given(context, "opponents") else opponents
+                map_name = map_name or home_map(bot, mode)
                 match = fresh_match(bot, load_bot(against), others, map_name, seconds, seed, mode, team_size)
                 replay = record_match(match)[0]
             source = lambda: replay  # noqa: E731

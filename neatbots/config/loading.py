@@ -14,15 +14,16 @@ from gamebots_client.documents.text import DocumentError, read_text
 from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.modes import TEAM
 from gamebots_client.play.parts import suggest
+from neatbots.config.additions import hand_down, with_additions
 from neatbots.config.centring import centred
 from neatbots.config.neat_ini import read_neat_ini
-from neatbots.config.schema import NO_SIGNAL, VERSION, Config
-from neatbots.config.staging import are_the_defaults, fitted_stages
+from neatbots.config.schema import VERSION, Config
+from neatbots.config.staging import PRESETS, fit_stages
+from neatbots.config.units import check_units
 from neatbots.errors import BadInput, with_plugin_hint
 
 __all__ = ["differences", "dump_config", "load_config", "preset_names"]
 
-PRESETS = Path(__file__).with_name("presets")
 WHOLE = ("fitness", "roles")  # A file that lists terms or roles means just those, and not the preset's as well.
 
 DEFAULT = "default"
@@ -40,33 +41,57 @@ def preset_names() -> list[str]:
     return sorted((path.stem for path in PRESETS.glob("*.yaml")), key=lambda name: (name != DEFAULT, name))
 
 
-def load_config(file: Path | None = None, preset: str | None = None, settings: Sequence[str] = ()) -> Config:
+def load_config(
+    file: Path | None = None, preset: str | None = None, settings: Sequence[str] = (), *, usual: str | None = None
+) -> Config:
     """A setting is KEY=VALUE, with a dotted key and a YAML value. Settings override the file, and it the preset.
 
-    With no `preset`, it is the one that the file names, or `reflex` if that names none, or `default` with no file.
+    With no `preset`, it is the one that the file names, or else `usual`. Without that too, it is `reflex` with a file
+    and `default` with none. A run's own config.yaml is taken as it stands, since that is what the run was trained with.
     """
     try:
-        own = [_read(file)] if file else []
-        named = own[0].data.pop("preset", None) if own else DEFAULT
+        from_file = [_read(file)] if file else []
+        named = from_file[0].data.pop("preset", None) if file else None
         if named is not None and named not in preset_names():
-            raise BadInput(f"{file}, line {own[0].lines.get(('preset',))}: {_no_preset(str(named))}")
-        presets = _preset_layers(preset or named or RELEASED)
-        own += [_setting(setting) for setting in settings]
+            raise BadInput(f"{file}, line {from_file[0].lines.get(('preset',))}: {_no_preset(str(named))}")
+        presets = _preset_layers(preset or named or usual or (RELEASED if file else DEFAULT))
+        from_settings = [_setting(setting) for setting in settings]
     except DocumentError as error:
         raise BadInput(str(error)) from None
-    layers, data = presets + own, Config().model_dump(mode="json")
-    for number, layer in enumerate(layers):
-        data = _merge(data, layer.data)
-        if number < len(layers) - len(settings):
-            data |= {key: layer.data[key] for key in WHOLE if key in layer.data}
-        if layer.names_ini and isinstance(data["neat"], dict):  # One neat-python file takes the place of another.
-            data["neat"]["neat_python"] = layer.data["neat"]["neat_python"]
+    is_a_runs = file is not None and file.name == "config.yaml" and file.with_name("generations").is_dir()
+    of_presets = _layered(Config().model_dump(mode="json"), presets, whole=WHOLE)
+    of_file = _layered(of_presets, from_file, whole=WHOLE)
+    if not is_a_runs:
+        of_file = _fitted(of_file, of_presets)
+    data = _fitted(_layered(of_file, from_settings, again=is_a_runs), of_file)
+    layers = presets + from_file + from_settings
     if data["mode"] == TEAM and not any(_depth(layer.data, ("session", "weapon_stay")) == 2 for layer in layers):
         data = _merge(data, {"session": {"weapon_stay": True}} if isinstance(data["session"], dict) else {})
     try:
-        return centred(_validated(data))
+        config = Config.model_validate(data)
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
+    if not is_a_runs or any(data[key] != of_file[key] for key in ("sensors", "roles")):
+        check_units(config)
+    return centred(config)
+
+
+def _layered(
+    data: dict[str, Any], layers: Sequence[Layer], *, whole: Sequence[str] = (), again: bool = False
+) -> dict[str, Any]:
+    """Returns the data with each layer laid over it. The keys in `whole` are replaced, and not merged."""
+    for layer in layers:
+        data = _merge(data, layer.data)
+        data |= {key: layer.data[key] for key in whole if key in layer.data}
+        if layer.names_ini and isinstance(data["neat"], dict):  # One neat-python file takes the place of another.
+            data["neat"]["neat_python"] = layer.data["neat"]["neat_python"]
+        data = with_additions(data, layer.source, again=again)
+    return data
+
+
+def _fitted(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    """Returns the data with its stages and roles fitted to the parts that have changed since `before`."""
+    return fit_stages(hand_down(data, before), before)
 
 
 def _no_preset(name: str) -> str:
@@ -78,15 +103,6 @@ def _preset_layers(name: str) -> list[Layer]:
         raise BadInput(_no_preset(name))
     layer = _read(PRESETS / f"{name}.yaml")
     return [*_preset_layers(layer.data.pop("preset")), layer] if "preset" in layer.data else [layer]
-
-
-def _validated(data: dict[str, Any]) -> Config:
-    try:
-        return Config.model_validate(data)
-    except ValidationError as error:
-        if not (first_problem(error).reason.startswith(NO_SIGNAL) and are_the_defaults(data["stages"])):
-            raise
-    return Config.model_validate(data | {"stages": fitted_stages(data)})
 
 
 def as_settings(values: Mapping[str, Any]) -> list[str]:
@@ -102,6 +118,14 @@ def _read(path: Path) -> Layer:
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise BadInput(f"{path} was written by a newer neatbots; upgrade to read it")
     return Layer(str(path), _with_ini(data, path.parent), lines, isinstance(data.get("neat"), str))
+
+
+def read_plain_data(file: Path) -> dict[str, Any]:
+    """Returns a file's own keys, unchecked."""
+    try:
+        return _read(file).data
+    except DocumentError as error:
+        raise BadInput(str(error)) from None
 
 
 def _setting(setting: str) -> Layer:

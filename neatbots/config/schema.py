@@ -41,8 +41,6 @@ ARCHIVE = "archive"  # Among a session's opponents, this name stands for the bes
 
 FIRST_TRAINING_LEVEL = 1000  # Generated levels with lower numbers are kept for testing.
 
-NO_SIGNAL = "no sensor or motor has the signal"
-
 GUNS = ["assault_rifle", "shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun"]
 SENSORS: list[PartSpec] = ["constants", "target", {"way": {"to": GOALS}}, "condition"]
 MOTORS: list[PartSpec] = [
@@ -79,7 +77,8 @@ class Config(Section):
     generated_levels: int = Field(default=0, ge=0, le=24)
     """With no `map`, two rounds in three in the simulator take this many generated levels in turn."""
     sensors: Sensors = Field(default=SENSORS, min_length=1)
-    """What a network is told, by name or as a name with options. See docs/parts.md, as for the next two."""
+    """What a network is told, by name or as a name with options. See docs/parts.md, as for the next two. The
+    keys `sensors+`, `motors+` and `fitness+` add to the preset's."""
     motors: Motors = Field(default=MOTORS, min_length=1)
     """What its outputs do."""
     fitness: Weights = FITNESS
@@ -105,7 +104,9 @@ class Config(Section):
         for one in self.populations():
             one.layout().check()
             one._check_search()
-            one._check_signals()
+        self._check_signals()
+        for one in self.populations():
+            one._check_first_stage()
         if self.refinement.after is not None and not (self.refinement.fixtures() and self.refinement.opponents):
             raise ValueError("refinement needs some opponents, and some batches of duels or of crowds")
         for number, stage in enumerate(self.stages, 1):
@@ -160,13 +161,15 @@ class Config(Section):
             gene_count(rules.genome, len(inputs), len(outputs), self.genetic.hidden)
 
     def _check_signals(self) -> None:
-        inputs, outputs = self.layout().names()
+        signals = [name for one in self.populations() for side in one.layout().names() for name in side]
         for number, stage in enumerate(self.stages, 1):
             for pattern in stage.signals:
-                if not any(fnmatchcase(name, pattern) for name in (*inputs, *outputs)):
-                    raise ValueError(
-                        f"{NO_SIGNAL} {pattern!r} in stage {number}; {suggest(pattern, [*inputs, *outputs])}"
-                    )
+                if not any(fnmatchcase(name, pattern) for name in signals):
+                    hint = suggest(pattern, list(dict.fromkeys(signals)))
+                    raise ValueError(f"no sensor or motor has the signal {pattern!r} in stage {number}; {hint}")
+
+    def _check_first_stage(self) -> None:
+        inputs, outputs = self.layout().names()
         closed = self.closed_at(1)
         if len(closed[0]) == len(inputs) or len(closed[1]) == len(outputs):
             raise ValueError("the first stage's signals must have at least one sensor's and one motor's")

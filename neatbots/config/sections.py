@@ -155,4 +155,5 @@ class Stage(Section):
     fitness: Weights | None = None
     signals: Names = []
     """The sensors' and motors' signals that come in with this stage, by name or by a pattern such as target.*. If any
-    stage has some, a signal gets links only from its stage on, and one that no stage names after the last."""
+    stage has some, a signal gets links only from its stage on, and one that no stage names after the last.
+    One that you add to a preset comes in with the first stage, unless you name it in another."""

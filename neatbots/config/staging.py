@@ -1,35 +1,139 @@
-"""Fits the default preset's stages, which bring in its own signals, to what a user has changed."""
+"""Fits stages that bring in signals to the sensors and motors that a user has added or removed."""
 
-from fnmatch import filter as matching
+import functools
+import glob
+import logging
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import BaseModel
 
+from evolution.rewiring import Names
+from neatbots.config.fields import Motors, Sensors
 from neatbots.config.schema import Config
+from neatbots.config.sections import Role, Stage
+from neatbots.players.layout import Layout
+
+log = logging.getLogger(__name__)
+
+PRESETS = Path(__file__).with_name("presets")
 
 
-def are_the_defaults(stages: Any) -> bool:
-    """Whether these stages, as plain data, are the default preset's, perhaps with some of their signals left out."""
-    own = yaml.safe_load((Path(__file__).with_name("presets") / "default.yaml").read_bytes())["stages"]
-    return [stage["generations"] for stage in stages] == [stage["generations"] for stage in own] and all(
-        set(stage.get("signals") or ()) <= set(default["signals"])
-        and not any(stage.get(key) for key in ("map", "session", "fitness"))
-        for stage, default in zip(stages, own)
-    )
+class _Staging(BaseModel):
+    """The keys of a configuration that decide when each signal comes in."""
+
+    sensors: Sensors
+    motors: Motors
+    roles: dict[str, Role] = {}
+    stages: list[Stage] = []
+
+    def names(self) -> list[Names]:
+        """The signals of each population."""
+        roles = self.roles.values() or [Role()]
+        return [Layout(role.sensors or self.sensors, role.motors or self.motors).names() for role in roles]
+
+    def signals(self) -> list[str]:
+        return list(dict.fromkeys(name for names in self.names() for side in names for name in side))
+
+    def patterns(self) -> set[str]:
+        return {pattern for stage in self.stages for pattern in stage.signals}
 
 
-def fitted_stages(data: dict[str, Any]) -> list[dict[str, Any]]:
-    """The stages without the signals that the layout lacks. If the first loses any, there is no sense in the rest."""
-    inputs, outputs = Config.model_validate(data | {"stages": []}).layout().names()
-    stages = [
-        stage | {"signals": [pattern for pattern in stage["signals"] if matching([*inputs, *outputs], pattern)]}
-        for stage in data["stages"]
-    ]
-    return stages if stages[0] == data["stages"][0] else []
+def _any_match(signals: Iterable[str], patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for name in signals for pattern in patterns)
+
+
+def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    """Returns a configuration's data with its stages fitted to what has changed since `before`.
+
+    Every stage stays, without the signals that are gone. A new signal comes in with the first stage, unless the user
+    has named it in another. Data that is not valid is returned as it is, for the validation to explain.
+    """
+    if all(data[key] == before[key] for key in _Staging.model_fields):
+        return data
+    try:
+        staging, base = _Staging.model_validate(data), _Staging.model_validate(before)
+        signals = staging.signals()
+        written_for = base if base.patterns() else _preset_behind(staging)
+        if written_for is None or not staging.patterns():
+            return data
+        known = written_for.signals()
+    except ValueError:
+        return data
+    inherited = written_for.patterns()
+    gone = {one for one in inherited if _any_match(known, [one]) and not _any_match(signals, [one])}
+    own = staging.patterns() - inherited
+    added = [name for name in signals if name not in known and not _any_match([name], own)]
+    for stage in staging.stages:
+        stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
+    first = staging.stages[0]
+    first.signals += [glob.escape(name) for name in added if not _any_match([name], first.signals)]
+    if gone:
+        _open_empty_sides(first, staging.names())
+    return data | {"stages": [stage.model_dump(mode="json") for stage in staging.stages]}
+
+
+def _open_empty_sides(first: Stage, populations: Sequence[Names]) -> None:
+    """A first genome needs a sensor and a motor to link."""
+    for names in populations:
+        for family, side in zip(("sensors", "motors"), names):
+            if not _any_match(side, first.signals):
+                log.info("The first stage's %s are gone, so all your %s come in with it.", family, family)
+                first.signals += map(glob.escape, side)
+
+
+def _preset_data(name: str) -> dict[str, Any]:
+    data: dict[str, Any] = yaml.safe_load((PRESETS / f"{name}.yaml").read_bytes())
+    return _preset_data(data["preset"]) | data if "preset" in data else data
+
+
+@functools.cache
+def _staged_presets() -> dict[str, _Staging]:
+    return {name: _Staging.model_validate(_preset_data(name)) for name in ("default", "humanlike", "teams", "gather")}
+
+
+def _are_fitted_from(stages: Sequence[Stage], preset: Sequence[Stage]) -> bool:
+    """Whether these are the preset's stages, perhaps with signals left out, and with more in the first."""
+    if [stage.generations for stage in stages] != [stage.generations for stage in preset]:
+        return False
+    if any(stage.map or stage.session or stage.fitness for stage in stages):
+        return False
+    return all(set(stage.signals) <= set(own.signals) for stage, own in zip(stages[1:], preset[1:]))
+
+
+def _preset_behind(staging: _Staging) -> _Staging | None:
+    """The preset whose stages these are, as in an edited copy of a run's config.yaml. Of two, it is the nearer."""
+    found = [one for one in _staged_presets().values() if _are_fitted_from(staging.stages, one.stages)]
+    signals = set(staging.signals())
+    return min(found, key=lambda one: len(signals ^ set(one.signals())), default=None)
+
+
+def are_the_defaults(stages: Sequence[Stage]) -> bool:
+    """Whether these are the default preset's stages, fitted to any sensors and motors."""
+    return _are_fitted_from(stages, _staged_presets()["default"].stages)
+
+
+def unfitted_stages(config: Config) -> list[Stage]:
+    """The stages that earlier releases gave this configuration, which its stored runs have.
+
+    They brought no added signal into a preset's first stage, and left the default's out if the first lost a signal.
+    """
+    preset = _preset_behind(_Staging.model_validate(config.model_dump(mode="json")))
+    if preset is None:
+        return config.stages
+    first, *later = config.stages
+    kept = [pattern for pattern in first.signals if pattern in preset.stages[0].signals]
+    if kept != preset.stages[0].signals:
+        return []
+    return [first.model_copy(update={"signals": kept}), *later]
 
 
 def for_branching(config: Config) -> Config:
-    """A population that has grown already needs no stages, and they would hold back the signals that it gains."""
-    stages = config.model_dump(mode="json")["stages"]
-    return config.model_copy(update={"stages": []}) if are_the_defaults(stages) else config
+    """A population that has grown already needs no stages, and they would hold back the signals that it uses."""
+    if not are_the_defaults(config.stages):
+        return config
+    log.info("A branch has every signal from the start, so the default's stages are left out.")
+    return config.model_copy(update={"stages": []})

@@ -24,6 +24,7 @@ from neatbots.storage.bot_files import bot_as_data
 from neatbots.storage.bots import load_bot
 from neatbots.storage.files import Damaged, read_json, validated, write_json
 from neatbots.storage.inputs import content_of
+from neatbots.storage.provenance import read_provenance
 from neatbots.storage.run_folder import RunFolder
 from neatbots.storage.tables import Stamp, stamp, write_csv
 from neatbots.training.continuity import continued
@@ -102,7 +103,9 @@ def compare(
     ]
     load_bot(against)
     for job in jobs:
-        continued(RunFolder(job.run), job.config)
+        folder_of_run = RunFolder(job.run)
+        if continued(folder_of_run, job.config).stages != job.config.stages and read_provenance(job.run):
+            raise folder_of_run.conflict(["the stages differ"])  # Its seeds would not be trained alike.
         check_refinement(job.config, bool(cluster))
     evaluations: dict[int, Evaluation] = {}
     with closing(WorkerPool(workers)) as pool:

@@ -63,7 +63,9 @@ def load_bot(reference: str) -> Bot:
 def _load_saved(reference: str) -> Bot:
     path, generation = split_generation(reference)
     if path.is_file():
-        return read_bot(path, path.resolve().parent.name if path.stem == "champion" else path.stem)
+        if generation is not None:
+            raise BadInput(f"{path} is one bot, so it takes no @{generation}; that goes after a run's folder")
+        return _load_file(path)
     if not path.is_dir():
         raise BadInput(
             f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, "
@@ -71,6 +73,26 @@ def _load_saved(reference: str) -> Bot:
             "goes by its name, with --plugin FILE"
         )
     run = RunFolder(path)
-    return (
-        run.champion() if generation is None else run.read_generation(generation).best_bot(f"{run.name}@{generation}")
-    )
+    if generation is None:
+        return run.champion()
+    bot = run.read_generation(generation).best_bot(f"{run.name}@{generation}")
+    return replace(bot, run=path) if run.has_settings() else bot
+
+
+def _load_file(path: Path) -> Bot:
+    """A file that a run wrote in its own folder, such as its champion, belongs to that run."""
+    run = RunFolder(path.resolve().parent)
+    bot = read_bot(path, run.name if path.stem == "champion" else path.stem)
+    is_runs_own = path.name == "champion.json" or bot.origin.get("run") == run.name
+    return replace(bot, run=run.path) if is_runs_own and run.has_settings() else bot
+
+
+def whole_run(path: Path, command: str) -> RunFolder:
+    """The run at this path, for a command that has no use for RUN@GENERATION."""
+    run, generation = split_generation(str(path))
+    if generation is not None and RunFolder(run).has_settings():
+        raise BadInput(
+            f"{command} takes a whole run, so leave out @{generation}. One generation is a bot: give {path} to eval, "
+            "watch, export or train --from"
+        )
+    return RunFolder(path)

@@ -6,9 +6,12 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from neatbots.config.loading import differences, dump_config, load_config
+from gamebots_client.documents.text import decode
+from neatbots.config.loading import differences, dump_config, load_config, read_plain_data
 from neatbots.config.schema import Config
 from neatbots.errors import BadInput
 from neatbots.storage.bot_files import Bot, read_bot, save_bot
@@ -16,6 +19,7 @@ from neatbots.storage.files import PARTIAL, Damaged, keep_aside, write_atomicall
 from neatbots.storage.generations import Generation, Runner, Stats, read_generation, write_generation
 from neatbots.storage.locks import Locked, locked
 from neatbots.storage.provenance import read_provenance
+from neatbots.storage.run_start import Start, read_start, server_map_of_champion
 from neatbots.storage.stats_file import StatsFile
 
 __all__ = ["RunFolder"]
@@ -23,7 +27,7 @@ __all__ = ["RunFolder"]
 log = logging.getLogger(__name__)
 
 
-WORKING_FILES = ("config.yaml", "provenance.json", "status.json", "unfinished.json")
+WORKING_FILES = ("config.yaml", "provenance.json", "start.json", "status.json", "unfinished.json")
 
 
 def listed(found: list[str]) -> str:
@@ -77,7 +81,8 @@ class RunFolder:
         if not self._champion_file.exists():
             raise BadInput(f"{self.path} has no champion.json: it is not a run, or has not finished a generation")
         with self._naming_plugins():
-            return read_bot(self._champion_file, self.name)
+            bot = read_bot(self._champion_file, self.name)
+        return replace(bot, run=self.path) if self.has_settings() else bot
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -121,7 +126,7 @@ class RunFolder:
                 )
         elif not self.config_file.exists():
             raise BadInput(f"{self.config_file} is missing. Branch the run with --from {self.path} --run NEW")
-        elif found := differences(load_config(self.config_file), config):
+        elif found := differences(self.on_its_level(load_config(self.config_file)), config):
             raise self.conflict(found)
 
     def conflict(self, found: list[str]) -> BadInput:
@@ -134,26 +139,52 @@ class RunFolder:
         """A map or an opponent that is no longer where it was is taken from the run's own copies."""
         record = read_provenance(self.path) if self.generation_numbers() else None
         if record and not self.config_file.exists():
-            return record.relocated(record.config(self.path), self.path)
+            return self.relocated(record.config(self.path))
         if not (self.config_file.is_file() and self._generations.is_dir()):
             raise BadInput(f"{self.path} is not a run folder")
         with self._naming_plugins():
             config = load_config(self.config_file)
-        return record.relocated(config, self.path) if record else config
+        return self.relocated(config) if self.generation_numbers() else config
 
     def relocated(self, config: Config) -> Config:
+        """Returns the configuration on the run's level, and with the run's copies of the files that are gone."""
         record = read_provenance(self.path)
-        return record.relocated(config, self.path) if record else config
+        return self.on_its_level(record.relocated(config, self.path) if record else config)
+
+    def has_settings(self) -> bool:
+        """Whether this is a run, and not just a folder with a bot in it."""
+        return (self.config_file.is_file() and self._generations.is_dir()) or (self.path / "provenance.json").is_file()
+
+    def saved_settings(self) -> dict[str, Any]:
+        """The configuration as plain data, unchecked, so that reading it needs none of the run's plugins."""
+        record = read_provenance(self.path)
+        return record.settings if record else read_plain_data(self.config_file)
+
+    def start(self) -> Start:
+        """What the run began with. It has nothing until a generation is saved."""
+        if not self.generation_numbers():
+            return Start()
+        if start := read_start(self.path):
+            return start
+        if not self.has_settings():
+            return Start()
+        return Start(server_map=server_map_of_champion(self.path, self.saved_settings()))
+
+    def on_its_level(self, config: Config) -> Config:
+        """Where a server chose the run's level, a configuration that names none means that one."""
+        if config.map is not None:
+            return config
+        return config.model_copy(update={"map": self.start().server_map})
 
     def write_config(self, config: Config) -> None:
         """We write no comments, so a file that has some is the user's work, and is kept."""
-        commented = self.config_file.is_file() and re.search(rb"(^|\s)#", self.config_file.read_bytes())
+        commented = self.config_file.is_file() and re.search(r"(^|\s)#", decode(self.config_file.read_bytes()))
         if not (commented and self._holds(config)):
             write_atomically(self.config_file, dump_config(config).encode(), keep_old=bool(commented))
 
     def _holds(self, config: Config) -> bool:
         try:
-            return dump_config(load_config(self.config_file)) == dump_config(config)
+            return dump_config(self.on_its_level(load_config(self.config_file))) == dump_config(config)
         except BadInput:
             return False
 

@@ -1,5 +1,6 @@
 """Decides whether a configuration goes on with what a run folder holds, and names whatever differs."""
 
+import os
 from typing import Any
 
 from gamebots_client.play.guards import warn_once
@@ -7,7 +8,7 @@ from neatbots.config.centring import centred, without_centres
 from neatbots.config.loading import as_plain_data, differences, load_config
 from neatbots.config.references import Reference, references, renamed
 from neatbots.config.schema import Config
-from neatbots.config.staging import are_the_defaults
+from neatbots.config.staging import are_the_defaults, unfitted_stages
 from neatbots.errors import BadInput
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.storage.generations import Generation
@@ -21,17 +22,19 @@ ROUNDING = 1e-4  # Saved scores have four decimals.
 def continued(folder: RunFolder, config: Config) -> Config:
     """Returns the configuration to train with, or raises BadInput with what differs. It writes nothing."""
     record = read_provenance(folder.path) if folder.generation_numbers() else None
+    config = folder.on_its_level(config)
     if record is None:
         config = _as_first_read(folder, config, folder.read_config()) if _can_resume(folder) else config
         folder.check_config(config)
         if (newest := folder.newest_generation(repair=False, quiet=True)) and not newest.is_refined:
             _refuse_edit(folder, _contradictions(newest, config.populations()[0].at_generation(newest.generation)))
         return config
-    saved = record.config(folder.path)
+    saved = folder.on_its_level(record.config(folder.path))
     if folder.config_file.exists():
-        edited = record.relocated(load_config(folder.config_file), folder.path)
+        edited = folder.relocated(load_config(folder.config_file))
         _refuse_edit(folder, differences(saved, _in_recorded_names(edited, saved, record)[0]), can_restore=True)
     config = record.relocated(_as_first_read(folder, config, saved) if record.from_release else config, folder.path)
+    config = _with_saved_stages(folder, config, saved)
     comparable, changed = _in_recorded_names(config, saved, record)
     if found := differences(saved, comparable):
         raise folder.conflict(found)
@@ -47,6 +50,35 @@ def continued(folder: RunFolder, config: Config) -> Config:
             f"Put it back as it was, start afresh with --run NEW, or branch with --from {folder.path} --run NEW"
         )
     return config
+
+
+def _with_saved_stages(folder: RunFolder, config: Config, saved: Config) -> Config:
+    """A run that began before stages were fitted to added and removed parts keeps the stages that it saved."""
+    if saved.stages == config.stages or saved.stages != unfitted_stages(config):
+        return config
+    kept = config.model_copy(update={"stages": saved.stages})
+    if kept.layout().names() == saved.layout().names():
+        warn_once(
+            f"{folder.path} goes on with the stages that it saved. A new run keeps every stage, and has the sensors "
+            "and motors that you added from its first generation"
+        )
+    return kept
+
+
+def check_source(folder: RunFolder, start_from: str | None) -> None:
+    """Raises BadInput if the folder holds a run that did not start from this, which would then go unused."""
+    source = folder.start().source
+    if start_from and source is not None and source != source_name(start_from):
+        began = f"from {source}" if source else "from random genomes"
+        raise BadInput(
+            f"{folder.path} holds a run that started {began}, and not from {start_from}. Nothing was changed. Resume "
+            f"it with just --run {folder.path}, or choose another --run"
+        )
+
+
+def source_name(start_from: str | None) -> str:
+    """What a run's record calls its source. It has no folders in it, so that the source may be moved."""
+    return os.path.basename(os.path.abspath(start_from)) if start_from else ""
 
 
 def _can_resume(folder: RunFolder) -> bool:
@@ -97,7 +129,7 @@ def _on_released_default(config: Config, saved: Config) -> Config:
     mine, theirs, new, old = map(as_plain_data, (config, saved, default, Config()))
     searched_alike = default.model_copy(update={"neat": config.neat, "population": config.population})
     new["motors"] = as_plain_data(centred(searched_alike))["motors"]
-    if are_the_defaults(mine["stages"]):
+    if are_the_defaults(config.stages):
         new["stages"] = mine["stages"]
     merged = walk(mine, theirs, new, old)
     return config if merged == mine else Config.model_validate(merged)

@@ -9,7 +9,7 @@ from evolution.fixed import as_graph
 from evolution.genome import Closed
 from evolution.optimiser import Genome, SlowBreeder, Summary
 from gamebots_client.play.modes import DEATHMATCH, GATHER
-from gamebots_sim.maps.loading import load_level
+from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.modes.gather import require_plan
 from neatbots.arenas.arena import Arena
 from neatbots.config.schema import Config
@@ -29,12 +29,12 @@ RIVALS = 5  # In deathmatch, the other roles meet this many of a population's be
 class Population:
     def __init__(self, config: Config, opponents: OpponentPool, arena: Arena) -> None:
         self.config, self.opponents, self.layout = config, opponents, config.layout()
-        self.maps = {name: arena.find_map(name) for name in config.maps()}
+        self.maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.maps()}
         for name in self.maps.values() if config.mode == GATHER else ():
             require_plan(load_level(name))
         self._closed = Closed(*config.closed_at(1))
         self.optimiser = make_optimiser(config, self._closed)
-        self._generated = config.generated_maps() if arena.simulated and config.mode != GATHER else []
+        self._generated = config.generated_maps() if config.mode != GATHER else []
         self._evaluator = make_evaluator(config, arena)
         self.test = ChampionTest(
             config, opponents.fixed[config.validation.against], self.maps.get(config.test_map), arena

@@ -48,7 +48,7 @@ class Schedule:
     maps: Mapping[str | None, str]  # This maps the configuration's names to the arena's.
     opponents: OpponentPool
     room: int = MAX_PLAYERS  # A server has room for this many of our bots.
-    generated: Sequence[str] = ()  # Only the simulator has these levels.
+    generated: Sequence[str] = ()  # These take turns with the default level, where the configuration names none.
     partners: Sequence[Partner] = ()
 
     @property

@@ -1,7 +1,6 @@
 """The training loop: it has each population play its generation, and saves them together in the run folder."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +9,7 @@ from evolution.optimiser import Genome
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.modes import DEATHMATCH
 from neatbots import __version__
-from neatbots.arenas.arena import Arena, open_arena
+from neatbots.arenas.arena import Arena
 from neatbots.arenas.journal import Journal
 from neatbots.arenas.simulator import SimArena
 from neatbots.arenas.workers import collecting_rarely, stop_unguarded_script
@@ -21,10 +20,13 @@ from neatbots.storage.bots import Bot
 from neatbots.storage.files import checking
 from neatbots.storage.generations import Generation, Stats
 from neatbots.storage.inputs import keep_inputs
+from neatbots.storage.path_names import name_of
 from neatbots.storage.provenance import read_provenance, write_provenance
 from neatbots.storage.run_folder import RunFolder
+from neatbots.storage.run_start import write_start
 from neatbots.training.branching import inherit
-from neatbots.training.continuity import continued
+from neatbots.training.continuity import check_source, continued, source_name
+from neatbots.training.levels import arena_for_run, has_simulators_levels
 from neatbots.training.monitor import Monitor
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
@@ -60,21 +62,24 @@ def train(
     stop_unguarded_script(workers)
     folder = RunFolder(run)
     config = continued(folder, for_branching(config) if start_from else config)
+    if config.refinement.after != 0:  # Refinement knows its one bot by its content.
+        check_source(folder, start_from)
     opponents = load_opponents(config)
     check_refinement(config, bool(servers or cluster))
     # What the run starts from is read first, so that a mistake in it leaves no folder behind.
     ancestors = None if folder.generation_numbers() else _ancestors(start_from, config)
-    with (
-        collecting_rarely(),
-        folder.locked(),
-        closing(
-            open_arena(servers, config.maps(), workers, cluster=cluster, session=config.session, mode=config.mode)
-        ) as arena,
-    ):
-        continued(folder, config)  # It is checked again, now that nobody else can be writing.
+    with collecting_rarely(), folder.locked(), arena_for_run(folder, config, servers, workers, cluster) as arena:
+        config = continued(folder, config)  # It is checked again, now that nobody else can be writing.
+        start = folder.start()
+        if not folder.generation_numbers():
+            start.source = source_name(start_from)
+            if has_simulators_levels(config) and not arena.simulated:
+                start.server_map = arena.find_map(None)
+                config = config.model_copy(update={"map": start.server_map})
         trainer = Trainer(config, folder, arena, opponents)
         if not trainer.resume():
             trainer.start_from(ancestors or _ancestors(start_from, config))
+        write_start(run, start)
         folder.write_config(config)
         trainer.record_inputs()
         monitor = monitor or Monitor()
@@ -209,11 +214,14 @@ class Trainer:
         config, champion = first.config, first.test.champion
         origin = {"neatbots": __version__, "run": self._folder.name, "seed": config.seed}
         origin |= {"map": PurePath(first.maps[config.round_maps()[0]]).name, "generation": champion["generation"]}
-        origin |= {"tested_against": config.validation.against, "record": champion["record"]}
+        origin |= {"tested_against": name_of(config.validation.against), "record": champion["record"]}
+        if config.validation.map:
+            origin["tested_on"] = PurePath(config.validation.map).name
+        run = self._folder.path
         if self._refiner:
-            return Bot(self._folder.name, first.layout.describe(champion["genome"]), origin | first.origin())
+            return Bot(self._folder.name, first.layout.describe(champion["genome"]), origin | first.origin(), run=run)
         team = team_of(self.populations, [one.test.champion["genome"] for one in self.populations], self._folder.name)
-        return replace(team, origin=origin | first.origin())
+        return replace(team, origin=origin | first.origin(), run=run)
 
     def _write_summaries(self) -> None:
         try:

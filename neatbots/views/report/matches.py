@@ -1,13 +1,11 @@
 """The sections of the report for which the champion plays new matches."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
 
 from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.modes import DEATHMATCH, GATHER, RED
-from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 from neatbots.config.schema import Config
 from neatbots.storage.bots import Bot, load_bot
@@ -16,19 +14,11 @@ from neatbots.views.replay_capture import fresh_match, record_match
 from neatbots.views.report import kills, play
 from neatbots.views.report.section import Section
 
-log = logging.getLogger(__name__)
-
 MATCHES, SECONDS, OPPONENTS = 5, 300.0, 5
 
 
 def _venue(name: str | None, map_name: str | None) -> str:
-    try:
-        return find_map(map_name or name or DEFAULT_MAP)
-    except MapError:
-        if map_name:
-            raise
-        log.warning("the run's map %s is not here, so the champion plays on %s; see --map", name, DEFAULT_MAP)
-        return DEFAULT_MAP
+    return find_map(map_name or name or DEFAULT_MAP)
 
 
 def _replay_section(plan: play.Plan, replay: Replay) -> Section:

@@ -54,15 +54,6 @@ def test_a_stage_with_signals_that_cannot_work_is_explained(signals, complaint):
         load_config(settings=[f"stages=[{{generations: 1, signals: {signals}}}]"])
 
 
-def test_the_presets_stages_give_way_to_other_sensors_and_hold_back_added_ones():
-    assert load_config(settings=["sensors=[constants, enemy_arcs]"]).stages == []
-    first, _, third, _ = load_config(settings=[f"sensors={json.dumps(Config().sensors)}"]).stages
-    assert (first, third.signals) == (load_config().stages[0], ["strafe", "double_jump"])
-    more = load_config(settings=[f"sensors={json.dumps([*load_config().sensors, 'terrain_rays'])}"])
-    last_ray, last_stage = len(more.layout().names().inputs) - 1, sum(stage.generations for stage in more.stages)
-    assert last_ray in more.closed_at(last_stage)[0] and more.closed_at(last_stage + 1) == (set(), set())
-
-
 def test_a_branch_may_change_the_sensors_of_a_default_run_and_has_no_stages(tmp_path):
     train(load_config(settings=[*TINY, "map=box", "generations=1"]), tmp_path / "a", workers=1)
     config = load_config(tmp_path / "a" / "config.yaml", None, [f"sensors={json.dumps([*Config().sensors, 'motion'])}"])
@@ -72,22 +63,21 @@ def test_a_branch_may_change_the_sensors_of_a_default_run_and_has_no_stages(tmp_
     assert RunFolder(tmp_path / "b").read_config().stages == []
 
 
-def venues(*settings, simulated=True):
+def venues(*settings):
     config = load_config(settings=[*TINY, "generated_levels=2", *settings])
     arena = StagedArena(lambda match: {"frags": [0] * len(match.seats)})
-    arena.simulated = simulated
     population = Population(config, load_opponents(config)[0], arena)
     for _ in range(4):
         population.play_generation()
     return list(dict.fromkeys(match.map for match in arena.matches))
 
 
-def test_generated_levels_are_taken_in_turn_unless_there_is_a_map_or_a_server():
+def test_generated_levels_are_taken_in_turn_unless_there_is_a_map():
     own, *generated = venues()
-    assert (own, [name.rpartition("-")[0] for name in generated]) == (None, ["DM-Generated"] * 2)
+    assert (own, [name.rpartition("-")[0] for name in generated]) == ("DM-Foundry", ["DM-Generated"] * 2)
     assert min(int(name.rpartition("-")[2]) for name in generated) >= 1000
     assert not set(venues("seed=1")) & set(generated)
-    assert (venues("map=box"), venues(simulated=False)) == (["box"], [None])
+    assert venues("map=box") == ["box"]
 
 
 def test_reflex_a_file_for_the_release_and_the_environments_keep_the_releases_values(tmp_path):

@@ -1,0 +1,59 @@
+"""Keeps a run on the levels that it began on, wherever its matches are played from then on."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from gamebots_client.errors import Refused
+from gamebots_client.play.modes import GATHER
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.loading import DEFAULT_MAP
+from neatbots.arenas.arena import Arena, open_arena
+from neatbots.config.schema import Config
+from neatbots.errors import BadInput
+from neatbots.storage.run_folder import RunFolder
+
+
+def has_simulators_levels(config: Config) -> bool:
+    """Whether the configuration leaves its level open, which in the simulator is DM-Foundry and any generated ones."""
+    return config.map is None and config.mode != GATHER
+
+
+@contextmanager
+def arena_for_run(
+    folder: RunFolder, config: Config, servers: Sequence[str], workers: int | None, cluster: str | None
+) -> Iterator[Arena]:
+    """Open the arena. If the run has begun, raises BadInput unless the arena has every level that it trains on."""
+    has_begun = bool(folder.generation_numbers())
+    levels = config.maps()
+    if has_begun and servers and has_simulators_levels(config):
+        levels = [*[name or DEFAULT_MAP for name in levels], *config.generated_maps()]
+    # The mock server has only the levels that it is started with. The game has its own, which are checked below.
+    is_mock = all(server.lower() == "mock" for server in servers)
+    with _explaining_absence(folder, has_begun, MapError):
+        arena = open_arena(
+            servers,
+            levels if is_mock else config.maps(),
+            workers,
+            cluster=cluster,
+            session=config.session,
+            mode=config.mode,
+        )
+    with closing(arena):
+        with _explaining_absence(folder, has_begun, MapError, Refused):
+            for name in levels:
+                arena.find_map(name)
+        yield arena
+
+
+@contextmanager
+def _explaining_absence(folder: RunFolder, has_begun: bool, *kinds: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        if not has_begun:
+            raise
+        raise BadInput(
+            f"{folder.path} keeps the levels that it began on, and one cannot be played here. Nothing was changed. Go "
+            f"on where it was trained, or take it to another level with --from {folder.path} --run NEW --map MAP. "
+            f"The cause: {error}"
+        ) from None
