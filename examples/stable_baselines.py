@@ -74,5 +74,7 @@ if __name__ == "__main__":
     steps = int(sys.argv[1]) if sys.argv[1:] else 2_000_000
     env = deathmatch_v0.vector_env(64, autoreset_mode="SameStep")
     origin = {"library": "Stable-Baselines3's PPO", "steps": steps, "seed": 0}
-    deathmatch_v0.save_policy("ppo.json", env, layers_of(train(env, steps)), activation="tanh", origin=origin)
+    model = train(env, steps)
+    # Given the environment with its wrappers, save_policy checks that none changes observations or actions.
+    deathmatch_v0.save_policy("ppo.json", model.get_env(), layers_of(model), activation="tanh", origin=origin)
     print("Wrote ppo.json. Next: neatbots eval ppo.json")

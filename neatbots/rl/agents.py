@@ -7,7 +7,6 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Match, Result
 from gamebots_client.play.orders import new_orders
 from gamebots_sim.maps.loading import load_level
@@ -27,13 +26,6 @@ class Standing(NamedTuple):
     fitness: Array
     frags: Array
     deaths: Array
-
-
-def as_signals(actions: Array) -> Array:
-    if np.isnan(actions).any():
-        warn_once("an action has NaN in it, which counts as 0")
-        actions = np.nan_to_num(actions)
-    return np.minimum(np.maximum(actions, -1.0), 1.0)
 
 
 class Agents:

@@ -19,7 +19,8 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.play.match import Match
 from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.loading import load_level
-from neatbots.rl.agents import SIGNAL_LIMIT, Agents, Standing, as_signals
+from neatbots.rl.agents import SIGNAL_LIMIT, Agents, Standing
+from neatbots.rl.checks import as_seed, as_step_limit, signals_by_agent
 from neatbots.rl.episodes import Episodes
 from neatbots.rl.policies import save_policy
 from neatbots.rl.spaces import METADATA, Described, box
@@ -39,14 +40,16 @@ class parallel_env(Described, ParallelEnv):
         settings: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
         mode: ModeName | None = None,
+        max_cycles: int | None = None,
     ) -> None:
-        super().__init__(Episodes(agents, config, preset, settings, mode), render_mode)
+        step_limit = as_step_limit(max_cycles, "max_cycles")
+        super().__init__(Episodes(agents, config, preset, settings, mode, step_limit), render_mode)
         self.possible_agents, self.agents = [f"bot_{number}" for number in range(agents)], list[str]()
         self.observation_spaces = {
             agent: box(SIGNAL_LIMIT, len(self.observation_names)) for agent in self.possible_agents
         }
         self.action_spaces = {agent: box(1.0, len(self.action_names)) for agent in self.possible_agents}
-        self._dice = np.random.default_rng(self.first_seed)
+        self.np_random = np.random.default_rng(self.first_seed)  # SuperSuit's frame_skip looks for this name.
         self._seated: Agents | None = None
         self._match: Match | None = None
         self._actions: list[Array] = []  # These are the motors' signals in each step of the match so far.
@@ -57,7 +60,7 @@ class parallel_env(Described, ParallelEnv):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        self._actions, self._dice = list(self._actions), deepcopy(self._dice)
+        self._actions, self.np_random = list(self._actions), deepcopy(self.np_random)
         if self._match is not None:
             self._seated = Agents(self.episodes, [self._match])
             for signals in self._actions:
@@ -75,8 +78,8 @@ class parallel_env(Described, ParallelEnv):
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Array], dict[str, Any]]:
         if seed is not None:
-            self._dice = np.random.default_rng(seed)
-        (self._match, self._steps_left), self._actions = self.episodes.draw(self._dice), []
+            self.np_random = np.random.default_rng(as_seed(seed))
+        (self._match, self._steps_left), self._actions = self.episodes.draw(self.np_random), []
         if self._seated is None or self._seated.session.level is not load_level(self._match.map):
             self._seated = Agents(self.episodes, [self._match])
         else:
@@ -86,14 +89,12 @@ class parallel_env(Described, ParallelEnv):
         return dict(zip(self.agents, self._seated.observations())), self._infos(self._standing)
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
-        if self._seated is None or (actions and not self.agents):
+        """Play one tick. `actions` has an action for every agent, or is empty if they all idle."""
+        if self._seated is None or (not self.agents and len(actions) > 0):
             raise RuntimeError("the match is over, or has not begun; call reset")
         if not self.agents:  # Wrappers such as SuperSuit's black_death take one step with nobody before they end.
             return {}, {}, {}, {}, {}
-        signals = np.zeros((len(self.agents), len(self.action_names)))
-        for row, agent in enumerate(self.agents):
-            signals[row] = actions.get(agent, 0.0)
-        self._actions.append(as_signals(signals))
+        self._actions.append(signals_by_agent(actions, self.agents, len(self.action_names)))
         self._seated.step(self._actions[-1])
         before, self._standing = self._standing, self._seated.standing()
         self._steps_left -= 1
@@ -101,7 +102,8 @@ class parallel_env(Described, ParallelEnv):
         rewards = dict(zip(self.agents, (self._standing.fitness - before.fitness).tolist()))
         ends = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, self._steps_left <= 0)
         outcome = observations, rewards, *ends, self._infos(before)
-        self.agents = self.agents * (self._steps_left > 0)
+        if self._steps_left <= 0:
+            self.agents = []
         return outcome
 
     def _infos(self, before: Standing) -> dict[str, dict[str, Any]]:
@@ -135,8 +137,11 @@ class single_env(gymnasium.Env):
         settings: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
         mode: ModeName | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        self._game = parallel_env(1, config, preset, settings, render_mode, mode)
+        step_limit = as_step_limit(max_episode_steps, "max_episode_steps")
+        self._game = parallel_env(1, config, preset, settings, render_mode, mode, step_limit)
+        self.episodes = self._game.episodes
         self.render_mode, self._first_seed = render_mode, self._game.first_seed
         (self._agent,) = self._game.possible_agents
         self.observation_names, self.action_names = self._game.observation_names, self._game.action_names
@@ -146,16 +151,12 @@ class single_env(gymnasium.Env):
         )
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, ...]:
-        super().reset(seed=self._first_seed if seed is None else seed)
+        super().reset(seed=self._first_seed if seed is None else as_seed(seed))
         self._first_seed = None
         return tuple(part[self._agent] for part in self._game.reset(int(self.np_random.integers(2**62))))
 
     def step(self, action: Any) -> tuple[Any, ...]:
         return tuple(part[self._agent] for part in self._game.step({self._agent: action}))
-
-    @property
-    def episodes(self) -> Episodes:
-        return self._game.episodes
 
     @property
     def state_names(self) -> list[str]:

@@ -14,6 +14,7 @@ from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.config.loading import DEFAULT, RELEASED, as_settings, load_config
 from neatbots.config.schema import ARCHIVE
 from neatbots.errors import BadInput
+from neatbots.rl.checks import is_whole_number
 from neatbots.storage.paths import with_absolute_paths
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
@@ -32,7 +33,11 @@ class Episodes:
         preset: str | None,
         settings: Mapping[str, Any] | None,
         mode: ModeName | None,
+        step_limit: int | None = None,
     ) -> None:
+        if not is_whole_number(agents):
+            raise BadInput(f"agents is a whole number, not {agents!r}")
+        self._step_limit = step_limit
         file = None if config is None else Path(config)
         # This version's spaces are those of the release, whose default is now called `reflex`.
         preset = RELEASED if preset == DEFAULT or not (preset or file) else preset
@@ -63,4 +68,7 @@ class Episodes:
         plan, (seed, conditions) = self._plans[map_number], self._schedule.chances(run_seed, map_number)
         period = conditions.batch_period
         match = Match(plan.map, seed, plan.seconds + 2 * period, plan.seats, conditions, plan.mode)
-        return Episode(match, int(plan.seconds / period))
+        steps = int(plan.seconds / period)
+        if self._step_limit is not None:
+            steps = min(steps, self._step_limit)
+        return Episode(match, steps)

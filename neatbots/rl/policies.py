@@ -12,6 +12,7 @@ from evolution.fixed import layered
 from gamebots_client.documents.problems import unknown
 from neatbots import __version__
 from neatbots.errors import BadInput
+from neatbots.rl.wrappers import episodes_behind
 from neatbots.storage.bot_files import Bot, bot_file_bytes
 from neatbots.storage.files import packed, write_keeping
 
@@ -28,15 +29,20 @@ def save_policy(
     output: str = "clip",
     origin: Mapping[str, Any] | None = None,
 ) -> Bot:
-    """Each layer is its weights as [node, source], which is PyTorch's order, and its biases.
+    """Write a perceptron as a bot file, and return the bot.
+
+    Each layer is its weights as [node, source], which is PyTorch's order, and its biases.
 
     `activation` lies between the layers. The last one's values are clipped to the actions' range, or with
-    `output="tanh"` squashed into it. The bot has the sensors and motors of `env`.
+    `output="tanh"` squashed into it.
+
+    `env` is the environment that the policy was trained on, with its wrappers. The bot has its sensors and motors.
+    Raises BadInput if a wrapper changes observations or actions, since a bot has no wrappers.
     """
     for what, name, known in (("activation", activation, SCALES), ("output", output, OUTPUTS)):
         if name not in known:
             raise BadInput(unknown(what, name, known))
-    episodes = env.unwrapped.episodes
+    episodes = episodes_behind(env)
     width, outputs = map(len, episodes.layout.names())
     kinds = [(activation, SCALES[activation])] * (len(layers) - 1) + [OUTPUTS[output]]
     weights, biases = [], []

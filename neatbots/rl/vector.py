@@ -14,11 +14,14 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.play.match import Match
 from gamebots_client.play.modes import ModeName
 from neatbots.errors import BadInput
-from neatbots.rl.agents import SIGNAL_LIMIT, Agents, as_signals
+from neatbots.rl.agents import SIGNAL_LIMIT, Agents
+from neatbots.rl.checks import as_seeds, as_signals, as_step_limit, is_whole_number
 from neatbots.rl.episodes import Episode, Episodes
 from neatbots.rl.spaces import METADATA, Described, box
 
 MOST_ENVIRONMENTS = 4096
+
+Seeds = int | Sequence[int | None] | Array | None
 
 
 class vector_env(Described, VectorEnv):
@@ -38,10 +41,12 @@ class vector_env(Described, VectorEnv):
         render_mode: str | None = None,
         mode: ModeName | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
     ) -> None:
-        if not (isinstance(num_envs, int | np.integer) and 1 <= num_envs <= MOST_ENVIRONMENTS):
+        if not (is_whole_number(num_envs) and 1 <= num_envs <= MOST_ENVIRONMENTS):
             raise BadInput(f"a vector environment has from 1 to {MOST_ENVIRONMENTS} environments, not {num_envs!r}")
-        super().__init__(Episodes(1, config, preset, settings, mode), render_mode)
+        step_limit = as_step_limit(max_episode_steps, "max_episode_steps")
+        super().__init__(Episodes(1, config, preset, settings, mode, step_limit), render_mode)
         self.num_envs, self.autoreset_mode = int(num_envs), AutoresetMode(autoreset_mode)
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = box(SIGNAL_LIMIT, len(self.observation_names))
@@ -78,22 +83,20 @@ class vector_env(Described, VectorEnv):
         match, self._steps_left[number] = self._drawn.pop(number)
         return match
 
-    def _seed(self, seed: int | Sequence[int | None] | None, chosen: Array) -> None:
-        seed, self.first_seed = self.first_seed if seed is None else seed, None
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
-            seed = range(seed, seed + self.num_envs)
-        if seed is not None and len(seed) != self.num_envs:
-            raise BadInput(f"there are {self.num_envs} environments, and {len(seed)} seeds")
-        for number, own in enumerate(seed or ()):
+    def _seed(self, seed: Seeds, chosen: Array) -> None:
+        """Seed the chosen environments. In the first reset, one that is given no seed takes the configuration's."""
+        given = as_seeds(seed, self.num_envs)
+        configured = as_seeds(self.first_seed, self.num_envs)
+        seeds = [default if own is None else own for own, default in zip(given, configured)]
+        self.first_seed = None
+        super().reset(seed=seeds[0])
+        for number, own in enumerate(seeds):
             if own is not None and chosen[number]:
-                self._dice[number] = seeding.np_random(int(own))[0]
+                self._dice[number] = seeding.np_random(own)[0]
                 self._drawn.pop(number, None)
 
-    def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
-        """Environment n gets `seed + n`. The option `reset_mask` resets only some."""
+    def reset(self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+        """Environment n gets `seed + n`, or `seed[n]` from a sequence. The option `reset_mask` resets only some."""
         chosen = np.asarray((options or {}).get("reset_mask", self._everyone))
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool or not (self._sessions or chosen.all()):
             raise BadInput(f"reset_mask is {self.num_envs} booleans, and the first reset is of every environment")
@@ -132,12 +135,10 @@ class vector_env(Described, VectorEnv):
         return rewards, infos | {f"_{name}": told.copy() for name in infos}
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        signals, ended = np.asarray(actions, float), self._steps_left <= 0
-        if signals.shape != self.action_space.shape:
-            raise BadInput(f"the actions should have the shape {self.action_space.shape}, not {signals.shape}")
+        signals = as_signals(actions, self.action_space.shape, "the actions")
+        ended = self._steps_left <= 0
         if not self._sessions or (self.autoreset_mode is AutoresetMode.DISABLED and ended.any()):
             raise RuntimeError("a match is over, or has not begun; call reset")
-        signals = as_signals(signals)
         self._steps_left -= 1
         if ended.any():
             self._restart(ended, catch_up=False)
