@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gamebots_client.behaviours.recollection import SHOT_NAMES
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.play.modes import TEAM_NAMES
+from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.storage.tables import Stamp, stamp, write_csv
@@ -36,28 +39,66 @@ class MatchTables(NamedTuple):
     provenance: Stamp
 
 
+class Player(NamedTuple):
+    seat: int | None
+    name: str | None
+
+
+NO_PLAYER = Player(None, None)
+
+
 def _named(names: Any, number: int) -> str | None:
     return names[number] if 0 <= number < len(names) else None
 
 
-def _player(frame: Frame, seat: int) -> tuple[int | None, str | None]:
-    return (seat, frame.names[seat]) if 0 <= seat < len(frame.names) else (None, None)
+def _is_before_spawn(frame: Frame, seat: int, number: int) -> bool:
+    """Return whether the seat's new player had yet to spawn at the frame's effect of this number."""
+    arrivals = np.flatnonzero((frame.effects["kind"] == EffectKind.ARRIVAL) & (frame.effects["slot"] == seat))
+    if len(arrivals) > 0:
+        return bool(number < arrivals[-1])
+    # A living player who never arrived has taken over a body, as people do in Defend and Gather.
+    return not frame.poses["alive"][seat]
 
 
-def _events(frame: Frame) -> Iterator[tuple[Any, ...]]:
-    for effect in frame.effects:
-        if (kind := EffectKind(effect["kind"])) in EVENTS:
-            (word, names), has_victim = EVENTS[kind], kind in (EffectKind.HIT, EffectKind.KILL)
-            players = *_player(frame, int(effect["slot"])), *_player(frame, int(effect["other"]) if has_victim else -1)
-            amount = int(effect["amount"]) if kind in (EffectKind.HIT, EffectKind.SHOT) else None
-            place = [round(value, 1) for value in effect["place"].tolist()]
-            yield float(effect["time"]), word, *players, _named(names, effect["what"]), amount, *place
+def _holder(frame: Frame, earlier_names: list[str], seat: int, number: int) -> Player:
+    """Return who held the seat when the frame's effect of this number happened.
+
+    A frame's effects happened since the frame before, and in that time a player may have left and another have come.
+    """
+    earlier_name = _named(earlier_names, seat)
+    name = _named(frame.names, seat)
+    if not name or (earlier_name and earlier_name != name and _is_before_spawn(frame, seat, number)):
+        name = earlier_name
+    return Player(seat, name) if name else NO_PLAYER
+
+
+def _events(frame: Frame, earlier_names: list[str]) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows of what happened since the frame before, whose players had `earlier_names`."""
+    for number, effect in enumerate(frame.effects):
+        kind = EffectKind(effect["kind"])
+        if kind not in EVENTS:
+            continue
+        player = _holder(frame, earlier_names, int(effect["slot"]), number)
+        victim = NO_PLAYER
+        if kind in (EffectKind.HIT, EffectKind.KILL):
+            victim = _holder(frame, earlier_names, int(effect["other"]), number)
+        if player == NO_PLAYER and victim == NO_PLAYER and effect["slot"] != NOBODY:
+            continue  # Somebody came and went between two frames, so the replay has no name for them.
+        word, names = EVENTS[kind]
+        amount = int(effect["amount"]) if kind in (EffectKind.HIT, EffectKind.SHOT) else None
+        place = [round(value, 1) for value in effect["place"].tolist()]
+        yield float(effect["time"]), word, *player, *victim, _named(names, effect["what"]), amount, *place
     for seat, text in frame.logs:
-        yield frame.time, "log", *_player(frame, seat), None, None, text, None, *frame.poses["location"][seat].tolist()
+        name = frame.names[seat] or _named(earlier_names, seat)
+        if name:
+            yield frame.time, "log", seat, name, *NO_PLAYER, text, None, *frame.poses["location"][seat].tolist()
 
 
 def _poses(frame: Frame) -> Iterator[tuple[Any, ...]]:
+    """Yield a row for each seat that has a player in it."""
     for seat, (name, pose) in enumerate(zip(frame.names, frame.poses)):
+        if not name:
+            continue
         team = _named(TEAM_NAMES, frame.contest.teams[seat]) if frame.contest else None
         weapon, figures = _named(WEAPON_NAMES, pose["weapon"]), [pose[field].item() for field in OF_POSES]
         yield frame.time, seat, name, team, *pose["location"].tolist(), weapon, *figures
@@ -68,9 +109,15 @@ def _table(columns: tuple[str, ...], rows: list[tuple[Any, ...]]) -> Table:
 
 
 def tables_of(replay: Replay) -> MatchTables:
-    """A replay of release 0.1.0 does not say what made it, so its stamp has only its map."""
-    events = sorted((row for frame in replay.frames for row in _events(frame)), key=lambda row: row[0])
-    poses = [row for frame in replay.frames for row in _poses(frame)]
+    """Return a replay's events and trajectories. The stamp of a replay of release 0.1.0 has only its map."""
+    events: list[tuple[Any, ...]] = []
+    poses: list[tuple[Any, ...]] = []
+    earlier_names: list[str] = []
+    for frame in replay.frames:
+        events += _events(frame, earlier_names)
+        poses += _poses(frame)
+        earlier_names = frame.names
+    events.sort(key=lambda row: row[0])
     made_by = stamp({"map": replay.level.name}, []) | replay.provenance
     return MatchTables(_table(EVENT_COLUMNS, events), _table(TRAJECTORY_COLUMNS, poses), made_by)
 
