@@ -54,7 +54,7 @@ def _levels_of(config: Config) -> str:
     if config.refinement.after == 0 and config.map is None:
         fixtures = config.refinement.fixtures().values()
         names = list(dict.fromkeys(Path(name).name for fixture in fixtures for name in fixture.maps))
-    return f"It plays on {', '.join(names)}."
+    return f"It plays on {' and '.join(names)}."
 
 
 class Progress:

@@ -6,7 +6,10 @@ from typing import Any
 from gamebots_client.play.parts import Part
 from motors import Motor
 from neatbots.config.fields import part_of
+from neatbots.config.refinement import Refinement
+from neatbots.config.schema import Config
 from neatbots.errors import BadInput, with_plugin_hint
+from neatbots.players.layout import Layout
 from sensors import Sensor
 
 FAMILIES: dict[str, type[Part]] = {"sensors": Sensor, "motors": Motor}
@@ -102,3 +105,20 @@ def _refuse_unused(data: dict[str, Any], before: dict[str, Any], added: dict[str
                 f"every role has its own {key}, so a change to the configuration's would do nothing; set "
                 + " or ".join(f"roles.{name}.{key}" for name in data["roles"])
             )
+
+
+def check_refined_parts(config: Config) -> None:
+    """Refinement passes over those of its usual parts that do not go with the bot's. Refuse such a part of a user's."""
+    if config.refinement.after is None:
+        return
+    usual, asked = Refinement(), config.refinement
+    usual_labels = {Sensor.named(spec).label() for spec in usual.sensors}
+    usual_labels |= {Motor.named(spec).label() for spec in usual.motors}
+    parts = [*map(Sensor.named, asked.sensors), *map(Motor.named, asked.motors)]
+    own = [part for part in parts if part.label() not in usual_labels]
+    if not own:
+        return
+    inputs, outputs = config.layout().extended(Layout(asked.sensors, asked.motors)).names()
+    for part in own:
+        if not set(part.signals()) <= {*inputs, *outputs}:
+            raise BadInput(f"refinement cannot add {part.label()}, which does not go with the bot's other parts")

@@ -14,7 +14,7 @@ from gamebots_client.documents.text import DocumentError, read_text
 from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.modes import TEAM
 from gamebots_client.play.parts import suggest
-from neatbots.config.additions import hand_down, with_additions
+from neatbots.config.additions import check_refined_parts, hand_down, with_additions
 from neatbots.config.centring import centred
 from neatbots.config.neat_ini import read_neat_ini
 from neatbots.config.schema import VERSION, Config
@@ -71,8 +71,9 @@ def load_config(
         config = Config.model_validate(data)
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
-    if not is_a_runs or any(data[key] != of_file[key] for key in ("sensors", "roles")):
+    if not is_a_runs or any(data[key] != of_file[key] for key in ("sensors", "roles", "refinement")):
         check_units(config)
+        check_refined_parts(config)
     return centred(config)
 
 

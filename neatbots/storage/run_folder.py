@@ -212,6 +212,10 @@ class RunFolder:
     def write_champion(self, bot: Bot) -> None:
         save_bot(self._champion_file, bot)
 
+    def keep_champion(self) -> None:
+        """Keep champion.json under a numbered name."""
+        keep_aside(self._champion_file)
+
     def protect_champion(self, generation: int, seed: int) -> None:
         """Keep champion.json under another name, unless the run wrote it by this generation and so can again."""
         with suppress(BadInput):

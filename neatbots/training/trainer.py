@@ -180,11 +180,14 @@ class Trainer:
             evolved = self.champion_bot()
             origin = {key: value for key, value in evolved.origin.items() if key != "run"}
             self._begin_refining().start_from(replace(evolved, origin=origin))
+        was_tested = self.populations[0].test.champion["record"] is not None
         first, *others = [self._refiner.play_generation()] if self._refiner else self._evolve()
         self.league_payoffs = first.league_payoffs
         self._folder.write_generation(replace(first, others=tuple(others)), self._run_while_breeding)
         self._journal.clear()
         self.stats.append(first.stats)
+        if was_tested and not (self._arena.simulated or self._config.validation.on_server):
+            self._folder.keep_champion()  # With no tests on a server, a genome that may only be lucky takes its place.
         self._write_summaries()
         ranked: list[Genome] = first.ranked()
         return ranked

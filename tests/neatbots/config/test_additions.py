@@ -107,6 +107,7 @@ def test_a_file_adds_a_term_without_replacing_the_presets(tmp_path):
         ("default", "fitness+=jumps", "each term with its weight"),
         ("default", "seed+=1", "only sensors, motors"),
         ("gather", "fitness.frags=3", r"every role has its own fitness.*roles\.collector\.fitness"),
+        ("league", "refinement.motors+=ut2", "refinement cannot add the motor 'ut2'"),
         ("rivals", "motors=[dodger]", r"every role has its own motors"),
     ],
 )

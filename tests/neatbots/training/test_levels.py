@@ -104,6 +104,13 @@ def test_a_run_begun_in_the_simulator_keeps_its_levels_on_a_server(train, tmp_pa
     assert train(4, Server("DM-Box", "DM-Foundry", generated), generated_levels=1) == {"DM-Foundry", generated}
 
 
+def test_a_tested_champion_is_kept_when_the_run_moves_to_a_server_that_has_no_tests(train, tmp_path):
+    train(1, **{"validation.every": 1})
+    tested = (tmp_path / "run" / "champion.json").read_bytes()
+    train(3, Server("DM-Foundry"), **{"validation.every": 1})
+    assert [file.read_bytes() for file in (tmp_path / "run").glob("champion-*.json")] == [tested]
+
+
 def test_the_first_version_of_the_record_of_a_start_is_read(train, tmp_path):
     train(1)
     shutil.copy(FIXTURES / "start-v1.json", tmp_path / "run" / "start.json")
