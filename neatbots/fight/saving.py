@@ -1,106 +1,130 @@
 """What `fight --save` keeps: a replay of each match, and a recording of each person."""
 
-import math
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from gamebots_client.kernels.records import Array
-from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_sim.host.host import Host, HostedPlayer
-from neatbots.fight.filming import Film
-from neatbots.fight.venue import STEP
+from neatbots.errors import NeatbotsError
+from neatbots.fight.capture import MatchCapture, PoseCapture, ReplayCapture
 from neatbots.imitation.demo_recorder import DemoRecorder
-from neatbots.imitation.recordings import Recording, Trajectory, save_recording
-from neatbots.imitation.tracks import Tracker
+from neatbots.imitation.recordings import write_recording
 from neatbots.players.layout import Layout
-from neatbots.views.replay import ENDING, Replay, save_replay
+from neatbots.storage.rescue import rescue
+from neatbots.storage.spool import Block, Spool
+from neatbots.views.replay import ENDING
 
-STEPS_PER_FRAME, STEPS_PER_POSE = 5, round(BATCH_PERIOD / STEP)
-STRETCH = 40  # `imitate` holds out whole matches, so a person's play is cut into ones of at most this many ticks.
 RECORDING_ENDING = ".recording.json.gz"
 
 
+@dataclass(eq=False)
+class _Recording:
+    """One person's play in all the matches so far."""
+
+    name: str
+    path: Path
+    stretches: list[Block] = field(default_factory=list)
+    matches: list[PoseCapture] = field(default_factory=list)
+    saved_matches: int = 0  # The file has this many of them.
+
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self.stretches) and self.saved_matches < len(self.matches)
+
+
 class MatchSaver:
-    """The first match is NAME and the next NAME.2. A person's recording, numbered alike, grows with each rematch."""
+    """The first match is NAME and the next NAME.2. A person's recording, numbered alike, grows with each rematch.
+
+    A file that cannot be written stays due, through any number of rematches, until a later try writes it.
+    """
 
     def __init__(self, name: Path, layout: Layout) -> None:
-        self._name, self._layout = name, layout
-        self._recordings: dict[str, Recording] = {}
-        self._written: list[Path] = []
-        self._replays = 0
+        self._name = name
+        self._layout = layout
+        self._spool = Spool(name.parent)
+        self._match: MatchCapture | None = None
+        self._matches = 0
+        self._replays: dict[Path, ReplayCapture] = {}  # These are not yet written.
+        self._recordings: dict[str, _Recording] = {}  # These are by their people's keys.
+        self._written: list[Path] = []  # No caller has been told of these yet.
         DemoRecorder(layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
 
     def begin(self, host: Host) -> None:
-        self._film, self._replay, self._tracker = Film(host), Replay(host.level), Tracker(host.level.name)
-        self._recorders: list[tuple[str, DemoRecorder]] = []
-        self._keys: dict[str, str] = {}  # These are the people's keys, by their ids in the game.
-        self._names: dict[str, str] = {}  # In a blind match, these are not the names that the game knows.
-        self._steps = 0
+        """Start on a new match. One that was not saved, as when a blind match starts again, is dropped."""
+        if self._match:
+            self._match.replay.close()
+        self._match = MatchCapture(host, self._layout, self._name.parent, self._spool)
 
     def add_person(self, member: HostedPlayer, key: str, name: str) -> None:
-        host = self._film.host
-        recorder = DemoRecorder(self._layout, host.level.graph, 0)
-
-        def note(percepts: Array) -> None:
-            # A click is often over before the next tick, where a bot's trigger would still be held.
-            percepts["shooting"] |= percepts["news"]["fired"]
-            recorder.note(percepts)
-
-        host.follow(member, recorder.needs, note)
-        self._recordings.setdefault(key, Recording(name, self._layout))
-        self._recorders.append((key, recorder))
-        self._keys[member.id], self._names[member.id] = key, name
+        if self._match:
+            self._match.add_person(member, key, name)
 
     def note_step(self) -> None:
-        if self._steps % STEPS_PER_FRAME == 0:
-            host = self._film.host
-            self._replay.frames.append(self._film.frame(seen := host.snapshot()))
-            if self._steps % STEPS_PER_POSE == 0:
-                self._tracker.note(
-                    seen.time,
-                    [
-                        (
-                            self._keys.get(one.id, one.id),
-                            self._names.get(one.id, one.name),
-                            "person" if one.controls else "bot",
-                            seen.poses[slot],
-                        )
-                        for slot, one in host.members.items()
-                    ],
-                )
-        self._steps += 1
+        if self._match:
+            self._match.note_step()
 
     def save(self) -> list[Path]:
-        """Writes what has been played since the last call, and returns the files, the replay first."""
-        if not self._replay.frames:
-            return []
-        if (last := self._film.frame(self._film.host.snapshot())).time > self._replay.frames[-1].time:
-            self._replay.frames.append(last)
-        played = self._take_recordings()
-        self._replays += 1
-        save_replay(replay := self._file(self._replays, ENDING), self._replay, keep_old=True)
-        self._replay, files = Replay(self._replay.level), [replay]
-        for number, (key, recording) in enumerate(self._recordings.items(), 1):
-            if key in played and recording.matches:
-                files.append(self._file(number, RECORDING_ENDING))
-                save_recording(files[-1], recording, keep_old=files[-1] not in self._written)
-        self._written += files
-        return files
+        """End the recording of the present match, if anything was played in it, and then `write_due`."""
+        if self._match and self._match.steps:
+            self._finish(self._match)
+            self._match = None
+        return self.write_due()
 
-    def _take_recordings(self) -> set[str]:
-        """Returns the keys of those who played."""
-        played, tracks = {key for key, _ in self._recorders}, self._tracker.tracks()
-        for key, recorder in self._recorders:
-            whole = recorder.take_trajectory()
-            for ticks in np.array_split(np.arange(len(whole.idle)), max(math.ceil(len(whole.idle) / STRETCH), 1)):
-                if len(ticks):
-                    self._recordings[key].matches.append(Trajectory(*[table[ticks] for table in whole]))
-        for key in played:
-            self._recordings[key].poses.append(tracks)
-        self._recorders = []
-        return played
+    def _finish(self, match: MatchCapture) -> None:
+        match.finish()
+        self._matches += 1
+        self._replays[self._file(self._matches, ENDING)] = match.replay
+        for key, name, play in match.plays:
+            if key not in self._recordings:
+                self._recordings[key] = _Recording(name, self._file(len(self._recordings) + 1, RECORDING_ENDING))
+            recording = self._recordings[key]
+            recording.stretches += play.stretches
+            if match.poses not in recording.matches:  # Somebody who came back has two plays in one match.
+                recording.matches.append(match.poses)
+
+    def write_due(self) -> list[Path]:
+        """Write the files of the finished matches, and return those that no earlier call returned, replays first.
+
+        Raises `NeatbotsError` if any cannot be written, after trying them all.
+        """
+        failures = []
+        jobs = [partial(self._save_replay, path) for path in self._replays]
+        jobs += [partial(self._save_recording, one) for one in self._recordings.values() if one.is_unsaved]
+        for job in jobs:
+            try:
+                job()
+            except NeatbotsError as failure:
+                failures.append(str(failure))
+        if failures:
+            raise NeatbotsError("\n".join(failures))
+        written = sorted(dict.fromkeys(self._written), key=lambda path: not path.name.endswith(ENDING))
+        self._written = []
+        return written
+
+    def _save_replay(self, path: Path) -> None:
+        self._replays[path].write(path)
+        self._replays.pop(path).close()
+        self._written.append(path)
+
+    def _save_recording(self, recording: _Recording) -> None:
+        self._write_recording(recording, recording.path)
+        recording.saved_matches = len(recording.matches)
+        self._written.append(recording.path)
+
+    def _write_recording(self, recording: _Recording, path: Path) -> None:
+        stretches = map(self._spool.read, recording.stretches)
+        poses = [(match.map, match.tracks()) for match in recording.matches]
+        write_recording(path, recording.name, self._layout, stretches, poses, keep_old=not recording.saved_matches)
+
+    def rescue_due(self) -> list[str]:
+        """Write the files that are still due in temporary folders. Returns a sentence on each."""
+        sentences = [rescue(path.name, replay.write) for path, replay in self._replays.items()]
+        for recording in self._recordings.values():
+            if recording.is_unsaved:
+                sentences.append(rescue(recording.path.name, partial(self._write_recording, recording)))
+        return sentences
 
     def _file(self, number: int, ending: str) -> Path:
-        return self._name.with_name(self._name.name + f".{number}" * (number > 1) + ending)
+        numbering = f".{number}" if number > 1 else ""
+        return self._name.with_name(self._name.name + numbering + ending)

@@ -61,9 +61,10 @@ class DemoRecorder:
     def _infer(self, before: Array, after: Array) -> Array:
         return np.hstack([motor.infer(before, after) for motor in self._motors])
 
-    def take_trajectory(self) -> Trajectory:
-        """Returns the ticks since the last trajectory was taken."""
+    def take_trajectory(self, *, goes_on: bool = False) -> Trajectory:
+        """Returns the ticks since the last trajectory was taken. With `goes_on`, the next begins where it ends."""
         percepts, signals = np.concatenate([new_percepts(0), *self._percepts]), np.array(self._signals)
-        self._percepts, self._signals = [], []
+        self._percepts = self._percepts[-1:] if goes_on else []
+        self._signals = self._signals[-1:] if goes_on else []
         signals = signals.reshape(len(percepts), len(self._sensors.names))
         return trajectory_of(percepts, signals, self._infer(percepts[:-1], percepts[1:]))

@@ -1,5 +1,6 @@
 """A recording of a player: for each match, a row per tick of what it sensed and what it did, and everyone's poses."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -12,13 +13,15 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import NO_WEAPON, WEAPON_COUNT
 from neatbots.imitation.tracks import POSE, Kind, MatchTracks, Track
 from neatbots.players.layout import Layout
-from neatbots.storage.files import Damaged, read_json, validated, write_json
+from neatbots.storage.files import Damaged, read_json, validated
+from neatbots.storage.json_stream import encoded, stream_json
 from neatbots.storage.layouts import SavedLayout
 
 __all__ = ["Recording", "Trajectory", "load_recording", "save_recording"]
 
 FORMAT, VERSION = "neatbots recording", 2
 DECIMALS = 3
+ROWS_AT_ONCE = 1000
 
 
 class Trajectory(NamedTuple):
@@ -36,23 +39,45 @@ class Recording:
     poses: list[MatchTracks] = field(default_factory=list)
 
 
-def _track_as_data(track: Track) -> dict[str, Any]:
-    def column(values: Array) -> Any:
-        is_real = values.dtype.kind == "f"
-        return (values.round(DECIMALS if values.ndim == 1 else 1) if is_real else values.astype(int)).tolist()
+def _column(values: Array) -> Iterator[bytes]:
+    """Yields a column's values as JSON, some at a time and without the brackets round them."""
+    for start in range(0, len(values), ROWS_AT_ONCE):
+        part = values[start : start + ROWS_AT_ONCE]
+        part = part.round(DECIMALS if part.ndim == 1 else 1) if part.dtype.kind == "f" else part.astype(int)
+        yield encoded(part.tolist())[1:-1]
 
-    return {"name": track.name, "kind": track.kind} | {name: column(track.poses[name]) for name in POSE.names or ()}
+
+def _track_as_data(track: Track) -> dict[str, Any]:
+    return {"name": track.name, "kind": track.kind} | {name: _column(track.poses[name]) for name in POSE.names or ()}
+
+
+def trajectory_as_json(trajectory: Trajectory) -> bytes:
+    """A trajectory as a recording's file has it."""
+    tables = {name: np.round(getattr(trajectory, name), DECIMALS).tolist() for name in ("signals", "actions")}
+    return encoded(tables | {"idle": trajectory.idle.astype(int).tolist()})
+
+
+def write_recording(
+    path: Path,
+    teacher: str,
+    layout: Layout,
+    matches: Iterator[bytes],
+    poses: Iterable[tuple[str, Iterable[Track]]],
+    *,
+    keep_old: bool = False,
+) -> None:
+    """Write a recording, holding only one trajectory or one track at a time.
+
+    `matches` are what `trajectory_as_json` made. Each of `poses` is a map's name, and the tracks of one match on it.
+    """
+    tracks = ({"map": map_name, "players": map(_track_as_data, players)} for map_name, players in poses)
+    content = {"teacher": teacher, "layout": layout.as_data(), "matches": matches, "poses": tracks}
+    stream_json(path, FORMAT, VERSION, content, keep_old=keep_old)
 
 
 def save_recording(path: Path, recording: Recording, *, keep_old: bool = False) -> None:
-    matches = [
-        {name: np.round(getattr(trajectory, name), DECIMALS).tolist() for name in ("signals", "actions")}
-        | {"idle": trajectory.idle.astype(int).tolist()}
-        for trajectory in recording.matches
-    ]
-    poses = [{"map": match.map, "players": [*map(_track_as_data, match.tracks)]} for match in recording.poses]
-    content = {"teacher": recording.teacher, "layout": recording.layout.as_data(), "matches": matches, "poses": poses}
-    write_json(path, FORMAT, VERSION, content, keep_old=keep_old)
+    matches = map(trajectory_as_json, recording.matches)
+    write_recording(path, recording.teacher, recording.layout, matches, recording.poses, keep_old=keep_old)
 
 
 class _Match(BaseModel):

@@ -46,6 +46,13 @@ class Tracker:
             rows.append((time, *[pose[field].tolist() for field in fields]))
 
     def tracks(self) -> MatchTracks:
-        return MatchTracks(
-            self._map, [Track(name, kind, np.array(rows, POSE)) for name, kind, rows in self._players.values()]
-        )
+        return MatchTracks(self._map, list(self._by_key().values()))
+
+    def take_tracks(self) -> dict[Hashable, Track]:
+        """Returns each player's poses since they were last taken, by the player's key, and forgets them."""
+        tracks = self._by_key()
+        self._players = {}
+        return tracks
+
+    def _by_key(self) -> dict[Hashable, Track]:
+        return {key: Track(name, kind, np.array(rows, POSE)) for key, (name, kind, rows) in self._players.items()}

@@ -1,5 +1,6 @@
 """A match as it can be watched again: its frames, with what each network sensed and did."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -17,7 +18,8 @@ from gamebots_sim.maps.map_file import Content, level_as_data, level_from_data
 from gamebots_sim.snapshot import DROPPED, FLIGHT, Contest
 from gamebots_sim.state.effects import EFFECT, EffectKind
 from gamebots_sim.weapons.tables import DamageType
-from neatbots.storage.files import read_json, validated, write_json
+from neatbots.storage.files import read_json, validated
+from neatbots.storage.json_stream import encoded, stream_json
 from neatbots.views.frames import POSE, UNKNOWN, Frame
 from neatbots.views.inference import with_inferred_effects
 
@@ -52,23 +54,45 @@ def _columns(table: Array) -> dict[str, Any]:
     return {name: _rounded(table[name]) for name in table.dtype.names or ()}
 
 
+def frame_as_json(frame: Frame) -> bytes:
+    """A frame as a replay's file has it."""
+    data = {"time": frame.time, "names": frame.names, "poses": _columns(frame.poses)}
+    data |= {name: _rounded(getattr(frame, name)) for name in ("beams", "projectiles", "items", "lifts")}
+    data |= {name: _columns(getattr(frame, name)) for name in TABLES if len(getattr(frame, name))}
+    data["signals"] = {seat: _rounded(values) for seat, values in frame.signals.items()}
+    if frame.contest:
+        data["contest"] = frame.contest._asdict()
+    if frame.logs:
+        data["logs"] = frame.logs
+    return encoded(data)
+
+
+def write_replay(
+    path: Path,
+    level: Level,
+    frames: Iterator[bytes],
+    *,
+    has_teams: bool,
+    minds: dict[int, SignalNames] | None = None,
+    provenance: dict[str, Any] | None = None,
+    keep_old: bool = False,
+) -> None:
+    """Write a replay from what `frame_as_json` made of its frames, holding only one of them at a time."""
+    content = {"level": level_as_data(level), "minds": minds or {}, "frames": frames}
+    if provenance:
+        content["provenance"] = provenance
+    stream_json(path, FORMAT, VERSION if has_teams else 2, content, keep_old=keep_old)
+
+
 def save_replay(path: Path, replay: Replay, *, keep_old: bool = False) -> None:
-    frames = [
-        {"time": frame.time, "names": frame.names, "poses": _columns(frame.poses)}
-        | {name: _rounded(getattr(frame, name)) for name in ("beams", "projectiles", "items", "lifts")}
-        | {name: _columns(getattr(frame, name)) for name in TABLES if len(getattr(frame, name))}
-        | {"signals": {seat: _rounded(values) for seat, values in frame.signals.items()}}
-        | ({"contest": frame.contest._asdict()} if frame.contest else {})
-        | ({"logs": frame.logs} if frame.logs else {})
-        for frame in replay.frames
-    ]
-    write_json(
+    write_replay(
         path,
-        FORMAT,
-        VERSION if any(frame.contest for frame in replay.frames) else 2,
+        replay.level,
+        map(frame_as_json, replay.frames),
+        has_teams=any(frame.contest for frame in replay.frames),
+        minds=replay.minds,
+        provenance=replay.provenance,
         keep_old=keep_old,
-        content={"level": level_as_data(replay.level), "minds": replay.minds, "frames": frames}
-        | ({"provenance": replay.provenance} if replay.provenance else {}),
     )
 
 
