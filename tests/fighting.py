@@ -5,12 +5,14 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import numpy as np
 from websockets.sync.client import connect
 
 from gamebots_client.net import reactor_thread
 from gamebots_client.play.match import EXTERNAL, Seat
 from gamebots_sim.host.host import Control
 from gamebots_sim.maps.loading import load_level
+from gamebots_sim.state.game import EventKind
 from neatbots.fight.blind import BlindVenue, Panel
 from neatbots.fight.match import Fixture, LocalVenue, compile_fight
 from neatbots.fight.room import Room
@@ -27,6 +29,15 @@ def in_reactor(work):
         return work()
 
     return reactor_thread.run(run())
+
+
+def shoot_verdict(venue, judge, target, said):
+    """Tell a blind venue of a hit by the judging gun, as its game would."""
+    event = np.zeros(1, venue.host.game["events"].dtype)
+    event["kind"], event["slot"], event["other"] = EventKind.VERDICT, judge.slot, target.slot
+    event["what"] = said == "human"
+    for listener in venue.host.listeners:
+        listener(event)
 
 
 def wait_for(done, pause=time.sleep, seconds=60):

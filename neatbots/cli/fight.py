@@ -11,7 +11,9 @@ from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import BLUE, DEATHMATCH, GATHER, RED, TEAM, TEAM_NAMES, USUAL_TEAM_SIZE, ModeName
 from neatbots.cli import adjusting, options, terminal
+from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.pages import open_page
+from neatbots.cli.saving import RETRY_SECONDS, Saving, stop_serving
 from neatbots.cli.train import configure, imitation_preset
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.plugins import load_plugins
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from gamebots_client.play.match import Seat
     from gamebots_sim.host.host import Host
     from neatbots.fight.saving import MatchSaver
+    from neatbots.people.votes import BallotBox
     from neatbots.storage.bots import Bot
 
 MOST_BOTS = 31
@@ -51,7 +54,9 @@ def fight(
     blind: Annotated[
         bool, Option("--blind", help="Play under aliases by BotPrize's rules, and judge who is human.")
     ] = False,
-    people: Annotated[int, Option(min=1, max=MOST_BOTS, metavar="N", help="A blind match waits for this many.")] = 1,
+    people: Annotated[
+        int, Option(min=1, max=MOST_BOTS, metavar="N", help="A blind match waits for this many. One alone is practice.")
+    ] = 1,
     votes_file: options.Votes = options.VOTES,
     mode: options.Mode = None,
     allies: Annotated[
@@ -70,9 +75,10 @@ def fight(
     if len(bots) * count + people > MOST_BOTS + 1:
         raise BadInput(f"that makes {len(bots) * count + people} players; a match has room for {MOST_BOTS + 1}")
     from gamebots_client.net import reactor_thread
+    from gamebots_sim.host.clock import Clock
     from gamebots_sim.maps.loading import DEFAULT_MAP, GATHER_MAP, load_level
     from neatbots.arenas.lineups import line_up, numbered
-    from neatbots.fight.blind import BlindVenue, Panel
+    from neatbots.fight.blind import LEAST_PEOPLE, BlindVenue, Panel
     from neatbots.fight.match import Fixture, LocalVenue, compile_fight
     from neatbots.fight.room import Room
     from neatbots.people.votes import BallotBox
@@ -102,32 +108,49 @@ def fight(
     compile_fight(fixture)
     level_json(fixture.level)
 
-    def end(game: "Host") -> None:
-        _show_results(game, venue.unmasked() if isinstance(venue, BlindVenue) else [])
-        if panel and panel.box.votes:
-            terminal.say(f"To add up all the votes: {terminal.command_line('votes', panel.box.path)}")
-        if auto:
-            terminal.say(f"The difficulty ended at {auto():.2f}.")
-        _save(saver)
+    saving = Saving(panel.box if panel else None, saver)
 
-    failures, reactor = queue.SimpleQueue[Exception](), reactor_thread.get_reactor()
-    parts = reactor, fixture, saver, end, failures.put
+    def end(game: "Host") -> None:
+        with terminal.if_open():
+            _show_results(game, venue.unmasked() if isinstance(venue, BlindVenue) else [])
+            if panel and isinstance(venue, BlindVenue):
+                _show_votes(panel.box, venue.kept_apart())
+            if auto:
+                terminal.say(f"The difficulty ended at {auto():.2f}.")
+        saving.save_match()
+
+    endings, reactor = queue.SimpleQueue[BaseException](), reactor_thread.get_reactor()
+    parts = reactor, fixture, saver, end, endings.put
     venue = BlindVenue(*parts, panel) if panel else LocalVenue(*parts)
     room = Room(reactor, venue, host)
 
+    def retry() -> None:
+        saving.retry_votes()
+        if venue.status().phase != "running":  # Writing a long match would hold the game up.
+            saving.retry_matches()
+
+    retries = Clock(reactor, RETRY_SECONDS, retry)
+
     async def close() -> None:
         venue.clock.stop()
+        retries.stop()
         room.close()
-        _save(saver)
         await room.server.wait_closed()
 
+    if blind and people < LEAST_PEOPLE:
+        terminal.note("Votes count only while two or more people play. With --people 2, the match waits for two.")
     gc.freeze()  # A full collection would otherwise hold the game up while it goes through the compiler's heap.
-    open_page(room.server, port, in_browser=not no_browser)
-    reactor.callFromThread(venue.clock.start)
-    try:
-        raise reactor_thread.take(failures)
-    finally:
-        reactor_thread.run(close())
+    with interrupts_sent_to(endings.put):
+        open_page(room.server, port, in_browser=not no_browser)
+        reactor.callFromThread(venue.clock.start)
+        reactor.callFromThread(retries.start)
+        ending = reactor_thread.take(endings)
+        stop_serving(close())
+        if unsaved := saving.finish():
+            if isinstance(ending, KeyboardInterrupt):
+                raise NeatbotsError(unsaved)
+            terminal.complain(f"error: {unsaved}")
+    raise ending
 
 
 def _team_seats(bots: list["Bot"], count: int, allies: int | None) -> tuple["Seat", ...]:
@@ -165,14 +188,14 @@ def _show_results(game: "Host", unmasked: list[dict[str, object]]) -> None:
         terminal.say(", ".join(f"{name} {score}" for name, score in zip(TEAM_NAMES, contest.team_scores)).capitalize())
 
 
-def _save(saver: "MatchSaver | None") -> None:
-    """A full disk does not end the game."""
-    try:
-        files = saver.save() if saver else []
-    except NeatbotsError as failure:
-        terminal.complain(f"error: {failure}")
-        return
-    if files:
-        terminal.say(f"Wrote {', '.join(map(str, files))}. Next:\n  {terminal.command_line('watch', files[0])}")
-    for file in files[1:2]:
-        terminal.say(f"  {terminal.command_line('imitate', file, '--out', file.with_name('me.json'))}")
+def _show_votes(box: "BallotBox", kept_apart: list[str]) -> None:
+    from neatbots.people.votes import count_of
+
+    for sentence in kept_apart:
+        terminal.say(sentence)
+    if box.unsaved:
+        terminal.complain(
+            f"Not saved yet: {count_of(len(box.unsaved))}. Keep this command running, and it tries again."
+        )
+    if box.votes:
+        terminal.say(f"To add up all the votes: {terminal.command_line('votes', box.path)}")

@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, GATHER, TEAM, USUAL_TEAM_SIZE
 from neatbots import __version__
 from neatbots.cli import options, reporting, terminal
+from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.train import configure, imitation_preset
-from neatbots.errors import BadInput
+from neatbots.errors import BadInput, NeatbotsError
 from neatbots.plugins import load_plugins
+
+if TYPE_CHECKING:
+    from neatbots.imitation.recordings import Recording
 
 
 def record(
@@ -50,7 +54,7 @@ def record(
     from neatbots.imitation import simulated
     from neatbots.imitation.demo_recorder import check_inferable
     from neatbots.imitation.observed import observe
-    from neatbots.imitation.recordings import Recording, save_recording
+    from neatbots.imitation.recordings import Recording
     from neatbots.players.layout import Layout
     from neatbots.storage.bots import load_bot
     from neatbots.views.replay_capture import fresh_match
@@ -83,10 +87,23 @@ def record(
                     meter.advance()
     finally:
         if recording.matches:
-            save_recording(out, recording)
+            _save(out, recording)
             ticks = sum(len(trajectory.idle) for trajectory in recording.matches)
             terminal.say(f"Wrote {ticks:,} ticks of {len(recording.matches)} matches to {out}. Next:")
             terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('pupil.json'))}")
+
+
+def _save(out: Path, recording: "Recording") -> None:
+    """A person's play cannot be had again, so neither a second Ctrl-C nor a full disk may lose it."""
+    from neatbots.imitation.recordings import save_recording
+    from neatbots.storage.rescue import rescue
+
+    with interrupts_sent_to(lambda interrupt: None):
+        try:
+            save_recording(out, recording)
+        except NeatbotsError as failure:
+            outcome = rescue(out.name, lambda path: save_recording(path, recording))
+            raise type(failure)(f"{failure}\n{outcome}") from None
 
 
 def imitate(

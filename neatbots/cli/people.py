@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from neatbots.cli import adjusting, options, reporting, terminal
+from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.pages import open_page
-from neatbots.errors import BadInput
+from neatbots.cli.saving import RETRY_SECONDS, Saving, stop_serving
+from neatbots.errors import BadInput, NeatbotsError
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from neatbots.people.votes import Vote
+    from neatbots.people.votes import BallotBox, Vote
 
 People = Annotated[
     list[Path] | None,
@@ -82,8 +84,9 @@ def judge(
     clips: Annotated[int, Option(min=1, max=200, metavar="N", help="In the round, at most.")] = 10,
     seconds: Annotated[float, Option(min=2, max=60, callback=options.a_number, metavar="S", help="In a clip.")] = 8.0,
     against: Annotated[
-        str, Option(metavar="BOT", help="The others in a bot's clip. Name those the people met.")
-    ] = "hunter",
+        str | None,
+        Option(metavar="BOT", help="The others in a bot's clip.  [default: those that the people met, or hunter]"),
+    ] = None,
     map_name: options.Map = None,
     votes_file: options.Votes = options.VOTES,
     difficulty: adjusting.Difficulty = None,
@@ -94,10 +97,12 @@ def judge(
 ) -> None:
     """Watch clips, and vote on which are bots and which are people.
 
-    Without --people, it takes the recordings that fight --save left in this folder.
+    Without --people, it takes the recordings that fight --save left in this folder. Those are taken to be your
+    own, so the round is practice, and its votes do not count.
     """
     load_plugins(plugins or [])
     from gamebots_client.net import reactor_thread
+    from gamebots_sim.host.clock import Clock
     from neatbots.fight.saving import RECORDING_ENDING
     from neatbots.fight.screening import Screening
     from neatbots.people.clips import Reel
@@ -105,56 +110,95 @@ def judge(
     from neatbots.people.votes import BallotBox
     from neatbots.storage.bots import load_bot
 
-    if not (people := people or sorted(Path().glob(f"*{RECORDING_ENDING}"))):
+    recordings = people or sorted(Path().glob(f"*{RECORDING_ENDING}"))
+    if not recordings:
         raise BadInput(f"there is no recording of a person in this folder, and no --people. {HOW_TO_RECORD}")
     changes, box = adjusting.Adjustments(difficulty, limits), BallotBox(votes_file)
     players = [
         replace(bot, name=changes.label(bot.name)) for bot in changes.applied_to(*map(load_bot, bots or ["hunter"]))
     ]
-    reel = Reel(find_people(people), players, load_bot(against), map_name, seconds, secrets.randbits(63))
+    opponent = load_bot(against) if against else None
+    reel = Reel(find_people(recordings), players, opponent, map_name, seconds, secrets.randbits(63))
     if reel.most_clips < clips:
         terminal.note(f"The recordings have enough for a round of {reel.most_clips} clips.")
-    rounds = queue.SimpleQueue[list["Vote"]]()
-    screening = Screening(reactor_thread.get_reactor(), reel.level, reel.draw(clips), box, rounds.put)
-    open_page(screening.server, port, in_browser=not no_browser)
-    cast = reactor_thread.take(rounds)
-    terminal.say(f"\n{sum(vote.is_right for vote in cast)} of {len(cast)} right. With all the votes in {box.path}:\n")
-    show_standings(box.votes)
+    if not people:
+        terminal.note("This round is practice. For votes that count, give somebody else's recordings with --people.")
+    endings = queue.SimpleQueue[list["Vote"] | KeyboardInterrupt]()
+    reactor = reactor_thread.get_reactor()
+    screening = Screening(
+        reactor, reel.level, reel.draw(clips), box, endings.put, recorded_names=reel.recorded_names, are_own=not people
+    )
+    saving = Saving(box)
+    retries = Clock(reactor, RETRY_SECONDS, saving.retry_votes)
 
     async def close() -> None:
+        retries.stop()
+        saving.retry_votes()
         screening.close()
         await screening.server.wait_closed()
 
-    reactor_thread.run(close())
+    with interrupts_sent_to(endings.put):
+        open_page(screening.server, port, in_browser=not no_browser)
+        reactor.callFromThread(retries.start)
+        ending = reactor_thread.take(endings)
+        stop_serving(close())
+        unsaved = saving.finish()
+        if isinstance(ending, list):
+            with terminal.if_open():
+                _show_round(ending, box)
+        if unsaved:
+            raise NeatbotsError(unsaved)
+    if isinstance(ending, KeyboardInterrupt):
+        raise ending
+
+
+def _show_round(cast: list["Vote"], box: "BallotBox") -> None:
+    terminal.say(f"\n{sum(vote.is_right for vote in cast)} of {len(cast)} right.")
+    if box.votes:
+        terminal.say(f"With all the votes in {box.path}:\n")
+        show_standings(box.votes)
 
 
 def show_standings(cast: Sequence["Vote"], table: Callable[..., None] = terminal.table) -> None:
-    from neatbots.people.votes import standings
+    from neatbots.people.votes import explain_kept_apart, standings, table_rows
 
     for side, headings in zip(standings(cast), (("player", "called human"), ("judge", "right"))):
-        table([headings[0], "is", f"{headings[1]}, with 95% interval"], [[*one[:2], one.shown()] for one in side])
+        table([headings[0], "is", f"{headings[1]}, with 95% interval"], table_rows(side))
         terminal.say()
+    for sentence in explain_kept_apart(cast):
+        terminal.say(sentence)
 
 
 def votes(
     context: Context,
     file: Annotated[Path, Argument(metavar="[FILE]")] = options.VOTES,
+    more_files: Annotated[list[Path] | None, Argument(metavar="[MORE...]", help="Add these files' votes too.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write every vote to this file too.")] = None,
     as_json: reporting.Json = False,
     table_file: reporting.TableFile = None,
 ) -> None:
     """Add up the votes of fight --blind and judge."""
-    from neatbots.people.votes import as_csv, read_votes, standings
+    from neatbots.people.votes import as_csv, count_kept_apart, count_of, counted, read_pooled, standings
     from neatbots.storage.files import write_keeping
 
-    if not file.exists():
-        raise BadInput(f"there are no votes in {file} yet; cast some with neatbots fight --blind or neatbots judge")
-    cast = read_votes(file)
-    if csv and csv.exists() and csv.samefile(file):
-        raise BadInput("--csv must not be the file of votes itself")
-    reporter, sides = reporting.Reporter(context), [[one.as_data() for one in side] for side in standings(cast)]
-    reporter.finish({"votes": len(cast), "players": sides[0], "judges": sides[1]})
+    files = [file, *(more_files or [])]
+    for one in files:
+        if not one.exists():
+            raise BadInput(f"there are no votes in {one} yet; cast some with neatbots fight --blind or neatbots judge")
+        if csv and csv.exists() and csv.samefile(one):
+            raise BadInput("--csv must not be the file of votes itself")
+    cast = read_pooled(files)
+    reporter = reporting.Reporter(context)
+    players, judges = standings(cast)
+    reporter.finish(
+        {
+            "votes": len(counted(cast)),
+            "kept_apart": count_kept_apart(cast),
+            "players": [one.as_data() for one in players],
+            "judges": [one.as_data() for one in judges],
+        }
+    )
     show_standings(cast, reporter.table)
     if csv:
         write_keeping(csv, as_csv(cast, reporter.made_by))
-        terminal.note(f"Wrote {len(cast)} votes to {csv}.")
+        terminal.note(f"Wrote {count_of(len(cast))} to {csv}.")

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,13 @@ def complain(text: str, style: str = "red") -> None:
     notices.print(harmless(text), style=style)
 
 
+@contextmanager
+def if_open() -> Iterator[None]:
+    """Within this, a terminal or pipe that has been closed ends the printing, but not the command."""
+    with suppress(OSError, SystemExit):  # Rich answers a broken pipe by exiting.
+        yield
+
+
 def _near(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
@@ -67,10 +74,11 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers: bo
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.WARNING:
-            complain(f"warning: {record.getMessage()}", "yellow")
-        else:
-            note(record.getMessage())
+        with if_open():  # Whatever logs, such as the saving of a file, must not be broken off by it.
+            if record.levelno >= logging.WARNING:
+                complain(f"warning: {record.getMessage()}", "yellow")
+            else:
+                note(record.getMessage())
 
 
 def set_up() -> None:

@@ -2,9 +2,10 @@
 
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from gamebots_client.kernels.records import Array
@@ -19,16 +20,28 @@ from neatbots.fight.disguise import ALIASES
 from neatbots.fight.match import Fixture, LocalVenue
 from neatbots.fight.saving import MatchSaver
 from neatbots.fight.venue import MustWait, Status
-from neatbots.people.votes import BallotBox, Kind, Vote, accuracy_of, humanness_of
+from neatbots.people.identity import bot_digest
+from neatbots.people.votes import (
+    BallotBox,
+    Identity,
+    Kind,
+    Unfairness,
+    Vote,
+    accuracy_of,
+    counted,
+    explain_kept_apart,
+    humanness_of,
+)
 
 log = logging.getLogger(__name__)
 
 GRACE = 30.0  # For this many game seconds, and until the first verdict, a newcomer starts the match again.
+LEAST_PEOPLE = 2  # One person alone knows that all the others are bots.
 
 
 class Panel(NamedTuple):
     box: BallotBox
-    labels: tuple[str, ...]  # The votes know each of the fixture's bots by this name, which its copies share.
+    labels: tuple[str, ...]  # The votes give each of the fixture's bots this name, which its copies share.
     people: int = 1  # A match waits until this many have joined.
 
 
@@ -36,7 +49,12 @@ class _Entrant(NamedTuple):
     name: str
     kind: Kind
     seat: Seat
-    key: str | None = None
+    key: str | None = None  # Only a person has one.
+    digest: str = ""  # Only a bot has one.
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.name, self.kind, self.digest)
 
 
 class BlindVenue(LocalVenue):
@@ -57,20 +75,24 @@ class BlindVenue(LocalVenue):
         panel: Panel,
     ) -> None:
         self._panel, self._people = panel, dict[str, str]()  # These are the names, by key, of those who are here.
+        self._away: set[str] = set()
+        self._bot_digests = [bot_digest(seat.player) for seat in fixture.bots]
         super().__init__(reactor, fixture, saver, on_end, on_failure)
 
     def _new_host(self) -> Host:
         fixture, seed = self._fixture, derive_seed("blind", self._fixture.seed, self._matches)
         host, dice = BlindHost(fixture.level, seed, fixture.players()), random.Random(seed)
+        judging = {"judging": fixture.seconds * TIME_DILATION}
         entrants = [
-            _Entrant(label, "bot", replace(seat, player={**seat.player, "judging": fixture.seconds * TIME_DILATION}))
-            for label, seat in zip(self._panel.labels, fixture.bots)
+            _Entrant(label, "bot", replace(seat, player={**seat.player, **judging}), digest=digest)
+            for label, digest, seat in zip(self._panel.labels, self._bot_digests, fixture.bots)
         ]
         entrants += [_Entrant(name, "human", Seat(EXTERNAL), key) for key, name in self._people.items()]
         entrants = entrants[:MAX_PLAYERS]
         dice.shuffle(entrants)
         self._entrants, self._votes = entrants, dict[tuple[int, int], Vote]()  # A vote is under its two slots.
         self._unmasked: list[dict[str, object]] = []
+        self._unmasked_at = -1  # The file had this many votes when those rows were made.
         for entrant, alias in zip(entrants, dice.sample(ALIASES, len(entrants))):
             host.join(replace(entrant.seat, name=alias), Control.PERSON if entrant.key else Control.PLAYER)
         host.listeners.append(partial(self._note_verdicts, host))
@@ -84,25 +106,46 @@ class BlindVenue(LocalVenue):
 
     def _note_verdicts(self, host: BlindHost, events: Array) -> None:
         for judge, target, says_human in host.verdicts_in(events):
-            one, other = self._entrants[judge.slot], self._entrants[target.slot]
-            self._votes[judge.slot, target.slot] = vote = Vote(
+            voter, judged = self._entrants[judge.slot], self._entrants[target.slot]
+            vote = Vote(
                 test="match",
                 map=host.level.name,
-                judge=one.name,
-                judge_is=one.kind,
-                player=other.name,
-                player_is=other.kind,
+                judge=voter.name,
+                judge_is=voter.kind,
+                judge_digest=voter.digest,
+                player=judged.name,
+                player_is=judged.kind,
+                player_digest=judged.digest,
                 said="human" if says_human else "bot",
+                kept_apart=self._unfairness(judged),
             )
+            self._votes[judge.slot, target.slot] = vote
             try:
                 self._panel.box.cast(vote)
             except NeatbotsError as failure:  # A full disk does not end the game.
-                log.warning("%s", failure)
+                log.warning("%s. It will be tried again.", failure)
+
+    def _unfairness(self, target: _Entrant) -> Unfairness | None:
+        playing = {one.key for one in self._entrants if one.key in self._people} - self._away
+        if len(playing) < LEAST_PEOPLE:
+            return "alone"
+        if target.key and target.key not in playing:
+            return "idle target"
+        return None
+
+    def note_away(self, keys: Iterable[str]) -> None:
+        """These people's pages are open, but do not have the mouse."""
+        self._away = set(keys)
+
+    def _people_seated(self) -> int:
+        return sum(one.key is not None for one in self._entrants)
 
     def status(self) -> Status:
         status = super().status()._replace(blind=True)
-        missing = max(self._panel.people - sum(one.kind == "human" for one in self._entrants), 0)
-        return status._replace(phase="paused", awaited=missing) if missing else status
+        missing = max(self._panel.people - self._people_seated(), 0)
+        if missing:
+            return status._replace(phase="paused", awaited=missing)
+        return status._replace(practice=self._people_seated() < LEAST_PEOPLE)
 
     def seated(self, key: str) -> HostedPlayer | None:
         return next((self.host.members[slot] for slot, one in enumerate(self._entrants) if one.key == key), None)
@@ -114,7 +157,8 @@ class BlindVenue(LocalVenue):
         if len(self._fixture.bots) + len(self._people.keys() - {key}) >= MAX_PLAYERS:
             return None
         taken = {other for other_key, other in self._people.items() if other_key != key}
-        self._people[key] = next(one for n in range(1, 99) if (one := name + f" {n}" * (n > 1)) not in taken)
+        names = chain([name], (f"{name} {number}" for number in count(2)))
+        self._people[key] = next(one for one in names if one not in taken)
         if self._votes or self.host.time > GRACE:
             raise MustWait("A blind match cannot be joined once it is under way. You will play in the next.")
         self._begin()
@@ -134,15 +178,31 @@ class BlindVenue(LocalVenue):
         return {"verdicts": said, "aimed": self.host.aimed_at(member)}
 
     def unmasked(self) -> list[dict[str, object]]:
-        """Once the match is over, there is a row for each slot, with figures of this match and of all the votes."""
-        rows = self._unmasked
-        for slot, (name, kind, *_) in enumerate(self._entrants if self._over and not rows else ()):
-            on_it, by_it = ([vote for pair, vote in self._votes.items() if pair[side] == slot] for side in (1, 0))
-            figures = {
-                "humanness": humanness_of(name, kind, on_it),
-                "accuracy": accuracy_of(name, kind, by_it),
-                "all_humanness": humanness_of(name, kind, self._panel.box.votes),
-                "all_accuracy": accuracy_of(name, kind, self._panel.box.votes),
-            }
-            rows.append({"name": name, "kind": kind} | {key: one.shown() for key, one in figures.items()})
-        return rows
+        """Once the match is over, there is a row for each slot, with figures of this match and of all that count."""
+        saved = self._panel.box.votes
+        if self._over and self._unmasked_at != len(saved):
+            self._unmasked_at = len(saved)
+            fair = counted(saved)
+            self._unmasked = [self._unmask(slot, fair) for slot in range(len(self._entrants))]
+        return self._unmasked
+
+    def _unmask(self, slot: int, all_votes: list[Vote]) -> dict[str, object]:
+        who = self._entrants[slot].identity
+        on_it = [vote for (_, target), vote in self._votes.items() if target == slot]
+        by_it = [vote for (judge, _), vote in self._votes.items() if judge == slot]
+        return {
+            "name": who.name,
+            "kind": who.kind,
+            "humanness": humanness_of(who, on_it).shown(),
+            "accuracy": accuracy_of(who, by_it).shown(),
+            "all_humanness": humanness_of(who, all_votes).shown(),
+            "all_accuracy": accuracy_of(who, all_votes).shown(),
+        }
+
+    def kept_apart(self) -> list[str]:
+        """Once the match is over, a sentence for each reason why some of its votes do not count."""
+        return explain_kept_apart(self._votes.values()) if self._over else []
+
+    def public_news(self) -> dict[str, object]:
+        """What every page is told beside the status."""
+        return {"unmasked": self.unmasked(), "notes": self.kept_apart(), "unsaved": len(self._panel.box.unsaved)}

@@ -68,6 +68,7 @@ class Ballot(_Message):
     clip: Count
     said: Literal["human", "bot"]
     name: str = ""
+    played: bool = False  # The judge is one of the people in the recordings.
 
 
 Message = Hello | Play | Pause | Rematch | Move

@@ -16,6 +16,7 @@ from neatbots.fight.blind import BlindVenue
 from neatbots.fight.disguise import Disguise
 from neatbots.fight.filming import Film, hide_unseen
 from neatbots.fight.venue import MustWait, Venue
+from neatbots.people.identity import NAME_NEEDED, is_anonymous
 from neatbots.views.frames import UNKNOWN
 from neatbots.views.page_data import compact, frame_as_data, level_json
 from neatbots.web.site import PageServer
@@ -112,6 +113,8 @@ class Room:
 
     def _seat(self, person: Person, socket: PageSocket, name: str) -> None:
         if self._member_of(person) is None:
+            if self._blind and is_anonymous(name) and not self._blind.seated(person.token):
+                return socket.send(compact({"type": "notice", "text": NAME_NEEDED}))
             taken = {member.name.casefold() for member in self._venue.host.members.values() if not self._blind}
             names = (name if number == 1 else f"{name} {number}" for number in count(1))
             person.name = next(one for one in names if one.casefold() not in taken)
@@ -150,8 +153,11 @@ class Room:
                 socket.drop("The server has removed you from the game.")
         self._venue.attend(any(person.playing for person in self._present.values()))
         host, status = self._film.host, self._venue.status()
-        unmasked = {"unmasked": self._blind.unmasked()} if self._blind else {}
-        told = compact({"type": "status", "match": self._match, "map": host.level.name} | status._asdict() | unmasked)
+        votes: dict[str, object] = {}
+        if self._blind:
+            self._blind.note_away(person.token for person in self._present.values() if not person.playing)
+            votes = self._blind.public_news()
+        told = compact({"type": "status", "match": self._match, "map": host.level.name} | status._asdict() | votes)
         if told != self._status:
             self._status = told
             for socket in list(self._present):

@@ -20,6 +20,7 @@ class Status(NamedTuple):
     rematch: bool  # People may start the next match.
     blind: bool = False
     awaited: int = 0  # The match starts when this many more people have joined.
+    practice: bool = False  # A blind match has too few people for its votes to count.
 
 
 class MustWait(Exception):

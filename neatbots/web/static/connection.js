@@ -1,7 +1,7 @@
 // The socket to the game. The page remembers its token and the code, so that a reload comes back as the same player.
 
-/** @type {(name: string, value?: string) => string} */
-function kept(name, value) {
+/** @type {(name: string, value?: string) => string} It keeps a value until the tab is closed, and returns the kept one. */
+export function kept(name, value) {
   try {
     if (value) sessionStorage.setItem(name, value);
     return sessionStorage.getItem(name) ?? "";

@@ -6,7 +6,7 @@ import { Connection } from "./connection.js";
 import { byId, fetchData, field, setShown, setText } from "./dom.js";
 import { Hud } from "./hud.js";
 import { Input } from "./input.js";
-import { showFarewell, showMenu, showResults } from "./menus.js";
+import { showFarewell, showMenu, showResults, showVoteNotes } from "./menus.js";
 import { GameClock, OwnView } from "./own_view.js";
 import { openRenderer } from "./renderer.js";
 import { setStage } from "./scene.js";
@@ -15,6 +15,7 @@ import { settings, setUpForm } from "./settings.js";
 import { Sounds } from "./sounds.js";
 import { Timeline } from "./timeline.js";
 import { raised } from "./vectors.js";
+import { isAnonymous, NAME_NEEDED } from "./votes.js";
 
 /** Others are drawn this many steps late, so that there is nearly always a frame on either side of them. */
 const STEPS_BEHIND = 1.5;
@@ -67,6 +68,11 @@ class Game {
   }
 
   takeMouse() {
+    if (this.status?.blind && !this.own && isAnonymous(settings.name)) {
+      setText(byId("hint"), NAME_NEEDED);
+      field("name").select();
+      return;
+    }
     this.sounds.wake();
     setText(byId("hint"), "");
     Promise.resolve(this.renderer.canvas.requestPointerLock()).catch(() => {});
@@ -110,6 +116,7 @@ class Game {
     const isNew = status.match !== this.status?.match;
     this.status = status;
     this.hud.blind = status.blind;
+    showVoteNotes(status);
     if (!isNew) return;
     [this.timeline, this.own, this.newest] = [null, null, null];
     this.hud.clear();

@@ -2,11 +2,12 @@
 
 import { Stage } from "./batch.js";
 import { Cameras } from "./cameras.js";
+import { kept } from "./connection.js";
 import { byId, fetchData, field, fillTable, make, setShown, setText, showTrouble } from "./dom.js";
 import { openRenderer } from "./renderer.js";
 import { setStage } from "./scene.js";
-import { settings } from "./settings.js";
 import { Timeline } from "./timeline.js";
+import { isAnonymous, NAME_NEEDED, unsavedWarning } from "./votes.js";
 
 /** A vote counts once a clip has been on for this many seconds, so that a double click cannot vote on the next one. */
 const LEAST_SECONDS = 0.7;
@@ -15,8 +16,29 @@ const GAME_SPEED = 1.1;
 /** @type {(rows: string[][]) => (Node | string)[][]} */
 const standings = (rows) => rows.map(([name, kind, share]) => [make("bdi", "", name), make("b", kind, kind), share]);
 
-/** @param {ScreeningMessage & { type: "results" }} results */
-function showResults({ answers, round, players, judges }) {
+/** @param {string} hint */
+function askForName(hint) {
+  setText(byId("hint"), hint);
+  setShown(byId("ballot"), false);
+  setShown(byId("menu"), true);
+  field("name").select();
+}
+
+/** @type {(round: ScreeningMessage & { type: "round" }) => void} The first vote settles who the judge is. */
+function showRound({ judge, own, anonymous, unsaved }) {
+  if (judge) field("name").value = judge;
+  field("name").readOnly = judge !== "";
+  // Nothing says that a recording without a name is somebody else's, until the judge does.
+  field("played").checked = own || (!judge && anonymous);
+  field("played").disabled = own || judge !== "";
+  setText(byId("start"), judge ? "Go on" : "Start");
+  setText(byId("warning"), unsavedWarning(unsaved) || (own ? "Practice: these votes do not count." : ""));
+  setShown(byId("warning"), own || unsaved > 0);
+}
+
+/** @type {(results: ScreeningMessage & { type: "results" }, unsaved: number) => void} */
+function showResults({ answers, round, notes, players, judges }, unsaved) {
+  setText(byId("notes"), [...notes, unsavedWarning(unsaved)].join(" ").trim());
   const right = answers.filter(([, kind, said]) => kind === said).length;
   setText(byId("verdict"), `${right} of ${answers.length} right`);
   setText(byId("round"), round.map(([name, , share]) => `${name}: ${share}`).join("; "));
@@ -35,6 +57,7 @@ class Screening {
   /** @type {{ number: number, timeline: Timeline, shown: number } | null} */
   clip = null;
   drawnAt = 0;
+  unsaved = 0;
   stage = new Stage();
   socket = new WebSocket(`ws://${location.host}/socket`);
 
@@ -48,10 +71,13 @@ class Screening {
     this.cameras = new Cameras(renderer.canvas);
     renderer.load(level);
     this.socket.onmessage = (event) => this.hear(JSON.parse(event.data));
-    this.socket.onclose = () => this.hear({ type: "bye", reason: "The votes that you cast have been saved." });
-    field("name").value = settings.name;
+    this.socket.onclose = () => this.hear({ type: "bye", reason: "" });
+    field("name").value = kept("judge");
     byId("menu").addEventListener("submit", (event) => {
       event.preventDefault();
+      if (isAnonymous(field("name").value)) return askForName(NAME_NEEDED);
+      kept("judge", field("name").value);
+      setText(byId("hint"), "");
       setShown(byId("menu"), false);
       setShown(byId("ballot"), true);
     });
@@ -72,17 +98,25 @@ class Screening {
       setText(byId("which"), `Clip ${message.number + 1} of ${message.count}`);
       field("start").disabled = false;
       field("say-bot").disabled = field("say-human").disabled = true;
-    } else if (message.type === "results") {
+    } else if (message.type === "round") {
+      this.unsaved = message.unsaved;
+      showRound(message);
+    } else if (message.type === "notice") askForName(message.text);
+    else if (message.type === "results") {
       this.clip = null;
-      showResults(message);
-    } else if (byId("results").hidden) showTrouble("The server has gone", message.reason);
+      showResults(message, this.unsaved);
+    } else if (byId("results").hidden) {
+      showTrouble("The server has gone", unsavedWarning(this.unsaved) || "The votes that you cast have been saved.");
+    }
   }
 
   /** @param {string} said */
   vote(said) {
-    if (!this.clip || this.clip.shown < LEAST_SECONDS) return;
+    if (!this.clip || this.clip.shown < LEAST_SECONDS || byId("ballot").hidden) return;
     const name = field("name").value.toWellFormed();
-    this.socket.send(JSON.stringify({ type: "vote", clip: this.clip.number, said, name }));
+    this.socket.send(
+      JSON.stringify({ type: "vote", clip: this.clip.number, said, name, played: field("played").checked }),
+    );
   }
 
   /** @param {number} milliseconds */

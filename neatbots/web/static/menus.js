@@ -3,6 +3,7 @@
 import { isGather, outcomeOf } from "./contest.js";
 import { asClock, byId, field, setShown, setText, showTrouble } from "./dom.js";
 import { fillScoreboard, fillUnmasked, ranked } from "./scores.js";
+import { unsavedWarning } from "./votes.js";
 
 /** @type {(players: Player[], slot: number) => string} */
 function verdict(players, slot) {
@@ -23,6 +24,15 @@ export function showResults(facts, status, frame, slot) {
   setText(byId("rematch"), status.rematch ? "Rematch" : "Next match");
   setShown(byId("results"), true);
   document.exitPointerLock();
+}
+
+/** @type {(status: Status) => void} It says which votes of a blind match do not count, or are not saved. */
+export function showVoteNotes({ blind, practice, notes = [], unsaved = 0 }) {
+  const warning = unsavedWarning(unsaved);
+  setText(byId("vote-warning"), warning || (practice ? "Practice: alone, your votes do not count" : ""));
+  setText(byId("vote-notes"), [...notes, warning].join(" ").trim());
+  setShown(byId("vote-notes"), notes.length > 0 || unsaved > 0);
+  field("name").placeholder = blind ? "" : "Player";
 }
 
 /** @type {(status: Status, frame: Frame, left: number | null, hasJoined: boolean, isLocked: boolean) => void} */

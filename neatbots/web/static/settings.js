@@ -22,7 +22,7 @@ const ACTIONS = {
 };
 
 const usual = () => ({
-  name: "Player",
+  name: "",
   sensitivity: 1,
   fov: 100,
   volume: 0.6,

@@ -155,13 +155,21 @@ interface Status {
   rematch: boolean;
   blind: boolean;
   awaited: number;
+  /** A blind match has too few people for its votes to count. */
+  practice: boolean;
+  /** Once a blind match is over, these say which of its votes do not count. */
+  notes?: string[];
+  /** This many votes are not on the disk yet. */
+  unsaved?: number;
   /** Once a blind match is over, this has a row for each slot. */
   unmasked?: Record<"name" | "kind" | "humanness" | "accuracy" | "all_humanness" | "all_accuracy", string>[];
 }
 
 type ScreeningMessage =
   | { type: "clip"; number: number; count: number; frames: SentFrame[] }
-  | { type: "results"; answers: string[][]; round: string[][]; players: string[][]; judges: string[][] }
+  | { type: "round"; judge: string; own: boolean; anonymous: boolean; unsaved: number }
+  | { type: "notice"; text: string }
+  | ({ type: "results"; notes: string[] } & Record<"answers" | "round" | "players" | "judges", string[][]>)
   | { type: "bye"; reason: string };
 
 type ServerMessage =

@@ -44,6 +44,8 @@ def test_a_blind_match_is_played_to_its_results_and_its_traffic_gives_nobody_awa
     ):
         heard, ann, bob = tapped(one), Pilot(one), Pilot(other)
         ann.sees("#rules", "judging gun")
+        one.click("#play")
+        ann.sees("#hint", "Give a name")
         ann.join("Ann", "#waiting")
         ann.sees("#waiting", "Waiting for 1 more")
         bob.join(HOSTILE)
@@ -113,14 +115,22 @@ def test_a_round_of_clips_is_voted_on_to_its_results_and_no_clip_says_whose_it_i
     (venue := LocalVenue(clock, fixture, saver, lambda host: None, pytest.fail)).clock.start()
     play_out(venue, clock)
     saver.save()
-    words = "judge", "hunter", "--clips", "12", "--seconds", "3", "--port", "0", "--no-browser"
+    words = "judge", "hunter", "--people", ".", "--clips", "12", "--seconds", "3", "--port", "0", "--no-browser"
     with subprocess.Popen([*PROGRAM, *words], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         try:
             with page_at(re.search(r"http\S+", process.stdout.readline())[0], 640, 400) as page:
                 heard, judge = tapped(page), Pilot(page)
+                page.click("#start")
+                judge.sees("#hint", "Give a name")
                 page.fill("#name", HOSTILE)
                 page.click("#start")
                 for number in range(12):
+                    if number == 5:
+                        page.evaluate("sessionStorage.clear()")
+                        page.reload()
+                        judge.sees("#start", "Go on")
+                        assert page.input_value("#name") == HOSTILE
+                        page.click("#start")
                     judge.sees("#which", f"Clip {number + 1} of 12")
                     page.click("#say-bot" if number % 2 else "#say-human")
                     judge.wait(lambda: (tmp_path / "votes.json").exists())
@@ -133,6 +143,7 @@ def test_a_round_of_clips_is_voted_on_to_its_results_and_no_clip_says_whose_it_i
         finally:
             process.kill()
     assert {(vote.player, vote.player_is) for vote in cast} <= {("Ann", "human"), ("hunter", "bot")}
+    assert {(vote.judge, vote.kept_apart) for vote in cast} == {(HOSTILE, None)}
     clips = [message for message in map(json.loads, heard) if message.get("type") == "clip"][-12:]
     assert not SECRETS.search(json.dumps(clips))
 

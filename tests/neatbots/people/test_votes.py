@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -9,13 +11,21 @@ from hypothesis import strategies as st
 
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.people import votes
-from neatbots.people.votes import BallotBox, Vote, as_csv, read_votes, standings
+from neatbots.people.votes import BallotBox, Vote, as_csv, read_pooled, read_votes, standings, table_rows
+from neatbots.storage.locks import locked
 from tests.rig import FIXTURES, neatbots
 
 
-def a_vote(player="hunter", player_is="bot", said="bot", judge="Ann", judge_is="human"):
+def a_vote(player="hunter", player_is="bot", said="bot", judge="Ann", judge_is="human", **more):
     return Vote(
-        test="match", map="DM-Box", judge=judge, judge_is=judge_is, player=player, player_is=player_is, said=said
+        test="match",
+        map="DM-Box",
+        judge=judge,
+        judge_is=judge_is,
+        player=player,
+        player_is=player_is,
+        said=said,
+        **more,
     )
 
 
@@ -36,6 +46,100 @@ def test_a_vote_that_could_not_be_saved_is_saved_with_the_next(tmp_path, monkeyp
         box.cast(a_vote(judge="a"))
     box.cast(a_vote(judge="b"))
     assert [vote.judge for vote in read_votes(box.path)] == ["a", "b"]
+
+
+def test_an_unsaved_vote_is_not_among_the_files_until_a_later_try_saves_it_once(tmp_path):
+    box = BallotBox(tmp_path / "votes.json")
+    box.cast(a_vote(judge="a"))
+    with locked(tmp_path / ".votes.json.lock"):
+        box.unsaved.append(a_vote(judge="b"))
+        with pytest.raises(NeatbotsError, match="1 vote could not be saved"):
+            box.save(wait=0)
+    assert ([vote.judge for vote in box.votes], len(box.unsaved)) == (["a"], 1)
+    box.save()
+    box.save()
+    assert [vote.judge for vote in read_votes(box.path)] == ["a", "b"] and box.unsaved == []
+
+
+def test_a_file_that_is_damaged_during_a_sitting_is_not_written_over(tmp_path):
+    box = BallotBox(tmp_path / "votes.json")
+    box.path.write_text('{"format": "neatbots votes", "ver')
+    with pytest.raises(NeatbotsError, match="damaged"):
+        box.cast(a_vote())
+    assert box.path.read_text().endswith('"ver') and len(box.unsaved) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege there")
+def test_a_vote_goes_through_a_link_to_the_shared_file_under_that_files_lock(tmp_path):
+    (tmp_path / "lab").mkdir()
+    (link := tmp_path / "votes.json").symlink_to("lab/all.json")
+    box = BallotBox(link)
+    box.cast(a_vote(judge="a"))
+    BallotBox(tmp_path / "lab/all.json").cast(a_vote(judge="b"))
+    box.unsaved.append(a_vote(judge="c"))
+    with locked(tmp_path / "lab/.all.json.lock"), pytest.raises(NeatbotsError):
+        box.save(wait=0)
+    box.save()
+    assert link.is_symlink() and [vote.judge for vote in read_votes(tmp_path / "lab/all.json")] == ["a", "b", "c"]
+    (tmp_path / "broken.json").symlink_to("unmounted/all.json")
+    with pytest.raises(BadInput, match="unmounted"):
+        BallotBox(tmp_path / "broken.json")
+
+
+CAST_ELSEWHERE = """
+from pathlib import Path
+from neatbots.errors import NeatbotsError
+from neatbots.people.votes import BallotBox, Vote
+box = BallotBox(Path("votes.json"))
+box.unsaved.append(Vote(test="clip", map="m", judge="there", player="p", player_is="bot", said="bot"))
+try:
+    box.save(wait=0)
+    print("saved", flush=True)
+except NeatbotsError:
+    print("waiting", flush=True)
+    box.save(wait=60)
+"""
+
+
+@pytest.mark.slow
+def test_another_process_cannot_slip_a_vote_in_between_our_reading_and_our_writing(tmp_path, monkeypatch):
+    write, others = votes.write_votes, []
+
+    def write_after_the_other_has_tried(*arguments):
+        others.append(subprocess.Popen([sys.executable, "-c", CAST_ELSEWHERE], cwd=tmp_path, stdout=subprocess.PIPE))
+        others[0].stdout.readline()
+        write(*arguments)
+
+    monkeypatch.setattr(votes, "write_votes", write_after_the_other_has_tried)
+    BallotBox(tmp_path / "votes.json").cast(a_vote(judge="here"))
+    others[0].communicate(timeout=90)
+    assert [vote.judge for vote in read_votes(tmp_path / "votes.json")] == ["here", "there"]
+
+
+def test_a_file_of_version_1_keeps_every_vote_when_another_is_added(tmp_path):
+    file = shutil.copy(FIXTURES / "votes-v1.json", tmp_path / "votes.json")
+    old = json.loads(file.read_text())["votes"]
+    BallotBox(file).cast(a_vote(player_digest="abcdef0123456789"))
+    saved = json.loads(file.read_text())
+    assert saved["version"] == 2 and len(saved["votes"]) == 4
+    assert all(before.items() <= after.items() for before, after in zip(old, saved["votes"]))
+    assert [row[0] for row in table_rows(standings(read_votes(file))[0])] == ["Bob", "hunter", "hunter #abcdef01"]
+
+
+def test_one_bot_under_two_names_is_one_player_and_a_person_with_a_bots_name_is_not():
+    cast = [a_vote("old name", player_digest="aa"), a_vote("new name", player_digest="aa", said="human")]
+    cast += [a_vote("new name", player_is="human")]
+    assert table_rows(standings(cast)[0]) == [
+        ["new name", "bot", "50% (9% to 91%) of 2"],
+        ["new name", "human", "0% (0% to 79%) of 1"],
+    ]
+
+
+def test_files_are_pooled_without_counting_a_copied_vote_twice(tmp_path):
+    twin, other = a_vote(judge="twice in a second"), a_vote(judge="other")
+    votes.write_votes(tmp_path / "a.json", [twin, twin])
+    votes.write_votes(tmp_path / "b.json", [twin, twin, twin, other])
+    assert read_pooled([tmp_path / "a.json", tmp_path / "b.json"]) == [twin, twin, twin, other]
 
 
 def test_a_file_that_is_not_of_votes_is_refused_and_left_alone(tmp_path):
@@ -71,3 +175,16 @@ def test_the_command_adds_up_and_exports_a_file_of_version_1(tmp_path):
         "0",
         "1",
     ]
+
+
+@pytest.mark.slow
+def test_the_command_counts_only_fair_votes_of_version_2_and_exports_them_all(tmp_path):
+    files = FIXTURES / "votes-v2.json", FIXTURES / "votes-v1.json"
+    told = json.loads(neatbots("votes", *files, "--json", "--csv", "all.csv", cwd=tmp_path).stdout)
+    assert (told["votes"], told["kept_apart"]) == (5, {"alone": 1})
+    mine = [(one["digest"], one["votes"], one["share"]) for one in told["players"] if one["name"] == "mine"]
+    assert mine == [("1111111122222222", 1, 1), ("3333333344444444", 1, 0)]
+    rows = csv.DictReader((tmp_path / "all.csv").open(encoding="utf-8-sig"))
+    assert [row["kept_apart"] for row in rows] == ["", "alone", "", "", "", ""]
+    shown = neatbots("votes", files[0]).stdout
+    assert "mine #11111111" in shown and "Not counted: 1 vote, since fewer than two" in shown

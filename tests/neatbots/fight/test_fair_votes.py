@@ -1,0 +1,116 @@
+"""Which verdicts of a blind match count, and whom they are filed under."""
+
+import pytest
+from twisted.internet.task import Clock
+
+from gamebots_sim.maps.loading import load_level
+from neatbots.fight.blind import BlindVenue, Panel
+from neatbots.fight.match import Fixture
+from neatbots.fight.venue import MustWait
+from neatbots.people.votes import BallotBox, read_votes, standings
+from neatbots.storage.bots import load_bot
+from tests.fighting import a_game, client_of, in_reactor, shoot_verdict, wait_for
+
+
+def a_match(file, *names, bot="random"):
+    """A match of a tenth of a second. Returns it, its people, and its one bot, which the votes call "mine"."""
+    fixture = Fixture(load_level("DM-Box"), (load_bot(bot).seat(),), 0.1)
+    venue = BlindVenue(Clock(), fixture, None, lambda host: None, pytest.fail, Panel(BallotBox(file), ("mine",)))
+    for name in names:
+        venue.add_person(name, name)
+    (its_bot,) = [member for member in venue.host.members.values() if not member.controls]
+    return venue, [venue.seated(name) for name in names], its_bot
+
+
+def results_of(venue):
+    venue.attend(True)
+    while venue.status().phase != "over":
+        venue._tick()
+    return {row["name"]: row for row in venue.unmasked()}
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "votes.json"
+
+
+def test_one_person_alone_practises_and_the_votes_are_not_pooled_with_real_ones(file):
+    venue, (ann, _), bot = a_match(file, "Ann", "Bob")
+    assert not venue.status().practice
+    shoot_verdict(venue, ann, bot, "human")
+    venue, (ann,), bot = a_match(file, "Ann")
+    assert venue.status().practice
+    shoot_verdict(venue, ann, bot, "bot")
+    assert venue.public_news() == {"unmasked": [], "notes": [], "unsaved": 0}
+    rows = results_of(venue)
+    assert [vote.kept_apart for vote in read_votes(file)] == [None, "alone"]
+    assert rows["mine"]["humanness"].startswith("0%") and rows["mine"]["all_humanness"] == "100% (21% to 100%) of 1"
+    assert rows["Ann"]["accuracy"].startswith("100%") and rows["Ann"]["all_accuracy"] == "0% (0% to 79%) of 1"
+    assert venue.public_news()["notes"] == ["Not counted: 1 vote, since fewer than two people were playing."]
+
+
+def test_votes_stop_counting_when_the_second_person_leaves_and_count_again_on_their_return(file):
+    venue, (ann, bob), bot = a_match(file, "Ann", "Bob")
+    venue.forget_person("Bob")
+    shoot_verdict(venue, ann, bot, "bot")
+    venue.add_person("Bob", "Bob")
+    shoot_verdict(venue, ann, bob, "human")
+    assert [vote.kept_apart for vote in read_votes(file)] == ["alone", None]
+
+
+def test_somebody_who_waits_for_the_next_match_is_no_second_person(file):
+    venue, (ann,), bot = a_match(file, "Ann")
+    shoot_verdict(venue, bot, ann, "human")
+    with pytest.raises(MustWait):
+        venue.add_person("Bob", "Bob")
+    shoot_verdict(venue, ann, bot, "bot")
+    assert [vote.kept_apart for vote in read_votes(file)] == ["alone", "alone"]
+
+
+def test_a_verdict_on_a_body_that_nobody_steers_does_not_count(file):
+    venue, (ann, bob, cat), bot = a_match(file, "Ann", "Bob", "Cat")
+    venue.note_away(["Cat"])
+    for target in (cat, bob, bot):
+        shoot_verdict(venue, ann, target, "bot")
+    assert [(vote.player, vote.kept_apart) for vote in read_votes(file)] == [
+        ("Cat", "idle target"),
+        ("Bob", None),
+        ("mine", None),
+    ]
+
+
+def test_a_bot_that_was_retrained_under_its_old_name_is_another_player_and_another_judge(file):
+    for content, said in (("random", "human"), ("hunter", "bot")):
+        venue, (ann, _), bot = a_match(file, "Ann", "Bob", bot=content)
+        shoot_verdict(venue, ann, bot, said)
+        shoot_verdict(venue, bot, ann, said)
+    for side in standings(read_votes(file)):
+        assert [one.share.mean for one in side if one.name == "mine"] == [1, 0]
+    assert results_of(venue)["mine"]["all_humanness"] == "0% (0% to 79%) of 1"
+
+
+def test_the_results_count_a_vote_as_saved_only_once_it_is(file):
+    venue, (ann, _), bot = a_match(file, "Ann", "Bob")
+    file.mkdir()
+    shoot_verdict(venue, ann, bot, "bot")
+    assert results_of(venue)["mine"]["all_humanness"] == "no votes" and venue.public_news()["unsaved"] == 1
+    file.rmdir()
+    venue._panel.box.save()
+    assert results_of(venue)["mine"]["all_humanness"].endswith("of 1") and venue.public_news()["unsaved"] == 0
+
+
+def test_a_page_needs_a_name_to_join_and_the_mouse_to_count_as_a_second_person(file):
+    with a_game(bots=[load_bot("random").seat()], votes=file) as game, client_of(game.address) as ann:
+        ann.say(type="hello")
+        ann.say(type="play", name="Player")
+        assert "name" in ann.next("notice")["text"] and len(game.names()) == 1
+        ann.say(type="play", name="Ann")
+        ann.next("frame", lambda message: message["own"])
+        with client_of(game.address) as bob:
+            bob.play("Bob").say(type="pause")
+            wait_for(lambda: game.venue._away)
+            members = game.venue.host.members.values()
+            (bot,) = [member for member in members if not member.controls]
+            (judge,) = [member for member in members if member.controls and member.slot != bob.slot]
+            in_reactor(lambda: shoot_verdict(game.venue, judge, bot, "bot"))
+    assert [(vote.judge, vote.kept_apart) for vote in read_votes(file)] == [("Ann", "alone")]

@@ -1,0 +1,96 @@
+"""A person is known by a name of their own, and a bot by its content."""
+
+import copy
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from neatbots.people.identity import bot_digest, is_anonymous, is_same_person
+from neatbots.players.layout import Layout
+from neatbots.storage.bots import load_bot, save_bot
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("Player", True), ("PLAYER 12", True), ("Player One", False), ("A player", False)]
+)
+def test_the_name_that_a_page_gives_everybody_is_nobodys_own(name, expected):
+    assert is_anonymous(name) is expected
+
+
+@pytest.mark.parametrize(
+    ("judge", "recorded", "expected"),
+    [
+        ("ann", "ANN", True),
+        ("Ann", "Ann 12", True),
+        ("Subject 2", "Subject 2", True),
+        ("Subject 1", "Subject 2", False),
+        ("Ann", "Anna", False),
+    ],
+)
+def test_a_judge_is_found_in_a_recording_in_any_case_and_with_a_matchs_number(judge, recorded, expected):
+    assert is_same_person(judge, recorded) is expected
+
+
+def test_a_bot_keeps_its_digest_under_another_name_origin_and_order_of_keys(tmp_path):
+    bot = load_bot("reflex-champion")
+    save_bot(tmp_path / "copy.json", replace(bot, origin={"run": "elsewhere"}))
+    content = json.loads((tmp_path / "copy.json").read_text())
+    (tmp_path / "copy.json").write_text(json.dumps(content, sort_keys=True, indent=1))
+    assert bot_digest(load_bot(str(tmp_path / "copy.json")).player) == bot_digest(bot.player)
+    assert bot_digest(bot.changed(difficulty=1.0).player) == bot_digest(bot.player)
+
+
+def test_options_left_at_their_defaults_are_the_same_as_options_spelled_out():
+    bare = {"type": "network", "sensors": ["constants"], "motors": ["fire"], "genome": {}}
+    assert bot_digest(bare) == bot_digest(bare | Layout(bare["sensors"], bare["motors"]).as_data())
+
+
+def test_whatever_changes_how_a_bot_plays_changes_its_digest():
+    bot = load_bot("reflex-champion")
+    retrained = copy.deepcopy(bot.player)
+    retrained["genome"] = load_bot("duel-champion").player["genome"]
+    changes = [{"difficulty": 0.5}, {"difficulty": "auto"}, {"limits": {"reaction": 0.3}}, {"traces": ("AAAA",)}]
+    players = [bot.player, retrained, *[bot.changed(**change).player for change in changes]]
+    players += [load_bot(name).player for name in ("hunter", "hunter3", "random")]
+    assert len(set(map(bot_digest, players))) == len(players)
+
+
+PLUGIN = """
+from gamebots_client import ScriptedBot
+from motors import Motor
+from sensors import Sensor
+
+class Spinner(ScriptedBot, name="spinner"):
+    def think(self):
+        self.turn({turn})
+
+class Ears(Sensor, name="ears"):
+    def signals(self):
+        return ["ears"]
+
+class Tail(Motor, name="tail"):
+    wags: int = 1
+    def signals(self):
+        return ["tail"]
+"""
+DIGESTS = """
+from pathlib import Path
+from neatbots.people.identity import bot_digest
+from neatbots.plugins import load_plugins
+load_plugins([Path("mine.py")])
+network = {"type": "network", "sensors": ["constants"], "motors": ["fire"], "genome": {}}
+players = {"type": "spinner"}, network | {"sensors": ["ears"]}, network | {"motors": ["tail"]}, network
+print(*map(bot_digest, players))
+"""
+
+
+@pytest.mark.slow
+def test_editing_a_plugin_changes_the_digests_of_the_bots_that_use_it_and_no_other(tmp_path):
+    def digests(turn):
+        (tmp_path / "mine.py").write_text(PLUGIN.format(turn=turn))
+        return subprocess.check_output([sys.executable, "-c", DIGESTS], cwd=tmp_path, text=True).split()
+
+    assert [old == new for old, new in zip(digests(10), digests(20))] == [False, False, False, True]
