@@ -46,7 +46,7 @@ class _JobLimits(ctypes.Structure):
     )
 
 
-def _hold_orphans() -> bool:
+def hold_orphans() -> bool:
     """Have the system tie every descendant to this process, even when its parent dies. Returns whether it does."""
     if sys.platform == "win32":
         # Descendants inherit the job, and Windows ends them all when this process's handle to it closes.
@@ -83,7 +83,7 @@ class ProcessTree:
     """A running program, with every process that descends from it."""
 
     def __init__(self, command: list[str]) -> None:
-        self._holds_orphans = _hold_orphans()
+        self._holds_orphans = hold_orphans()
         self._mark = secrets.token_hex(8)
         # Windows itself looks beside our interpreter before the PATH, so `python` would be the base Python.
         executable = shutil.which(command[0]) or command[0]

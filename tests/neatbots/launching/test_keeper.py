@@ -75,7 +75,7 @@ def test_the_system_is_given_the_path_of_the_program_and_not_its_bare_name(tmp_p
     program = tmp_path / ("python.exe" if sys.platform == "win32" else "python")
     program.touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(keeper, "_hold_orphans", lambda: True)
+    monkeypatch.setattr(keeper, "hold_orphans", lambda: True)
     monkeypatch.setattr(subprocess, "Popen", lambda command, **_: command)
     started, argument = keeper.ProcessTree(["python", "bot.py"]).program
     assert (program.samefile(started), argument) == (True, "bot.py")
