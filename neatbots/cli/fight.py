@@ -31,7 +31,7 @@ MOST_BOTS = 31
 def fight(
     context: Context,
     bots: Annotated[list[str], Argument(metavar="BOT...", help=options.BOT_HELP)],
-    map_name: options.Map = None,
+    map_name: options.BotsMap = None,
     count: Annotated[
         int, Option(min=1, max=MOST_BOTS, metavar="N", help="Copies of each bot. One alone makes a team of four.")
     ] = 1,
@@ -84,6 +84,7 @@ def fight(
     from neatbots.people.votes import BallotBox
     from neatbots.players.difficulty import AutoDifficulty
     from neatbots.storage.bots import load_bot
+    from neatbots.storage.home_map import home_map
     from neatbots.views.page_data import level_json
 
     changes = adjusting.Adjustments(difficulty, limits, traces, live=True)
@@ -91,6 +92,7 @@ def fight(
     mode = mode or (DEATHMATCH if blind else loaded[0].mode)
     options.refuse_outside(context, mode, blind=(DEATHMATCH,), allies=(TEAM,), friendly_fire=(TEAM,), role=(GATHER,))
     options.refuse_outside(context, mode, count=(DEATHMATCH, TEAM), frags=(DEATHMATCH, TEAM))
+    map_name = map_name or home_map(loaded[0], mode)
     players, venue_name = [bot for bot in loaded for _ in range(count)], map_name or DEFAULT_MAP
     if mode == GATHER:
         if len(loaded) > 1:

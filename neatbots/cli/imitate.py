@@ -36,7 +36,7 @@ def record(
     against: options.Against = "hunter",
     opponents: options.Opponents = 5,
     seed: options.Seed = 0,
-    map_name: options.Map = None,
+    map_name: options.BotsMap = None,
     traffic: Annotated[
         Path | None, Option("--record", metavar="FILE", help="Also save the raw traffic, without the password.")
     ] = None,
@@ -47,6 +47,8 @@ def record(
     """Record what a player senses and does, for `imitate`. Ctrl-C keeps what has been recorded."""
     load_plugins(plugins or [])
     options.refuse_to_overwrite(out)
+    if server:
+        options.refuse_given(context, "sets up new matches, and --server only observes", "against", "opponents", "seed")
     if server and (server.lower() == "mock" or map_name):
         raise BadInput("--server is where the player is already playing, so it cannot be mock and takes no --map")
     options.start_recording(traffic, [server] if server else [])
@@ -57,17 +59,19 @@ def record(
     from neatbots.imitation.recordings import Recording
     from neatbots.players.layout import Layout
     from neatbots.storage.bots import load_bot
+    from neatbots.storage.home_map import home_map
     from neatbots.views.replay_capture import fresh_match
 
     bot = None if server else load_bot(player)
     mode = mode or (bot.mode if bot else DEATHMATCH)
     options.refuse_outside(context, mode, role=(GATHER,), server=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM))
+    options.refuse_outside(context, mode, against=(DEATHMATCH, TEAM))
     opponents = USUAL_TEAM_SIZE if mode == TEAM and not options.is_given(context, "opponents") else opponents
     subject = bot.in_role(role) if bot and mode == GATHER else bot
     if subject and subject.player["type"] == "network" and not (config_file or preset):
         own, layout = True, Layout(subject.player["sensors"], subject.player["motors"])
     else:
-        own, layout = False, configure(config_file, preset or imitation_preset(mode), None).layout()
+        own, layout = False, configure(config_file, preset, None, imitation_preset(mode)).layout()
         check_inferable(layout)
     recording = Recording(bot.name if bot else player, layout)
     try:
@@ -75,6 +79,7 @@ def record(
             if bot is None:
                 observe(str(server), recording, matches, seconds, meter.advance)
             else:
+                map_name = map_name or home_map(bot, mode)
                 match = fresh_match(bot, load_bot(against), opponents, map_name, seconds, seed, mode)
                 if mode == GATHER:  # The first seat is the one that is recorded.
                     match = replace(match, seats=tuple(sorted(match.seats, key=lambda seat: seat.role != role)))

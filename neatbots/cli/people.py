@@ -31,7 +31,7 @@ def humanness(
     context: Context,
     bot: options.BotName,
     people: People = None,
-    map_name: options.Map = None,
+    map_name: options.BotsMap = None,
     seed: options.Seed = 0,
     report: Annotated[
         Path | None,
@@ -51,6 +51,8 @@ def humanness(
     from neatbots.views.report.humanness import sentence_of, verdict_of
     from neatbots.views.report.page import humanness_sections, write_humanness
 
+    if figures is None:
+        options.refuse_given(context, "is for the charts that --figures saves", "figure_format")
     if report and not report.parent.is_dir():
         raise BadInput(f"there is no folder {report.parent}")
     changes = adjusting.Adjustments(difficulty, limits)

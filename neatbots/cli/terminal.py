@@ -119,7 +119,7 @@ class Meter:
             else f"{timedelta(seconds=round(pace * (self._total - done)))} left"
         )
         if self._bar:
-            self._bar.update(self._task, completed=done, left=left, status=status)
+            self._bar.update(self._task, completed=done, left=left, status=harmless(status))
         elif now - self._printed_at >= LINE_INTERVAL or done == self._total:
             self._printed_at = now
             note(
