@@ -51,7 +51,7 @@ def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
         widths = [inputs, *hidden, outputs]
         weights = [[list(islice(genes, one)) for _ in range(other)] for one, other in pairwise(widths)]
         graph = layered(weights, [[0] * width for width in widths[1:]], ["tanh"] * len(hidden) + ["identity"])
-    return graph | {"id": genome["id"]}
+    return graph | {"id": genome.get("id", 0)}
 
 
 def _dense_as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
@@ -67,7 +67,7 @@ def _dense_as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
     graph["links"] += [[key[output], output, 1.0, 1] for output in range(outputs)]
     direct = parts.direct.tolist()
     graph["links"] += [[-1 - a, b, weight, 1] for a, row in enumerate(direct) for b, weight in enumerate(row) if weight]
-    return graph | {"id": genome["id"]}
+    return graph | {"id": genome.get("id", 0)}
 
 
 def layered(

@@ -4,11 +4,13 @@ import json
 import runpy
 
 import numpy as np
+import onnx
 import pytest
 
 from evolution import dense
 from evolution.rewiring import Names
 from evolution.settings import NeatSettings
+from neatbots import __version__
 from neatbots.config.schema import Config
 from neatbots.exporting import bots
 from neatbots.exporting.neat_genome import config_text, genome_data
@@ -86,6 +88,15 @@ def test_a_network_is_drawn_whole_up_to_the_limit_and_past_it_by_its_strongest_l
     assert "strongest of 2 links" in strongest.layout.annotations[0].text
 
 
+def test_a_model_declares_its_widths_and_versions_that_older_runtimes_read():
+    model = onnx.load_from_string(as_onnx(LINEAR | {"recurrent": True}, 2, 1, {}))
+    ports = [*model.graph.input, *model.graph.output]
+    widths = {port.name: port.type.tensor_type.shape.dim[1].dim_value for port in ports}
+    assert widths == {"sensors": 2, "state": 1, "motors": 1, "next_state": 1}
+    assert (model.ir_version, model.opset_import[0].version) == (8, 17)
+    assert (model.producer_name, model.producer_version) == ("neatbots", __version__)
+
+
 def refined(inputs):
     """Its layers give -3 * max(x - 1, 0) for a first sensor x, and its base gives x / 2."""
     widths = inputs, 1, 1
@@ -94,11 +105,15 @@ def refined(inputs):
     parts.weights[0][0, 0] = 1
     parts.biases[0][0] = -1
     parts.weights[1][0, 0] = -3
-    return {"kind": "dense", "id": 1, "base": LINEAR, "hidden": [1], "weights": dense.pack(weights)}
+    return {"kind": "dense", "base": LINEAR, "hidden": [1], "weights": dense.pack(weights)}
 
 
 def test_a_refined_network_rectifies_its_hidden_layers_and_not_its_outputs():
     assert motors(refined(2), [[3, 0], [-4, 0]]) == [-6 + 1.5, 0 - 2]
+
+
+def test_fixed_layers_are_exported_though_their_file_gives_them_no_id():
+    assert motors({"kind": "layers", "hidden": [], "genes": [2.0, -1.0]}, [[3, 1]]) == [5]
 
 
 def test_a_refined_network_is_drawn_by_its_strongest_links_and_is_no_neat_genome(export):
