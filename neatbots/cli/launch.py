@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, TEAM
 from neatbots.cli import options, terminal
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def launch(
+    context: Context,
     folder: Annotated[Path, Argument(metavar="GAME_FOLDER", help="Where UT2004 is installed, with the mod.")],
     map_name: Annotated[str | None, Option("--map", metavar="MAP", help="[default: DM-Asbestos]")] = None,
     count: Annotated[int, Option(min=1, max=64, metavar="N", help="How many servers to start.")] = 1,
@@ -51,6 +52,9 @@ def launch(
     """Start a private server of the real game, with GameBots2004. It runs until Ctrl-C."""
     load_plugins(plugins or [])
     options.require_served(mode)
+    options.refuse_outside(context, mode, friendly_fire=(TEAM,))
+    if password:
+        options.refuse_given(context, "is for --no-password; other machines can reach a server that has one", "network")
     from neatbots.launching.game_server import GameServer, LaunchSettings
     from neatbots.launching.installation import find_installation
 

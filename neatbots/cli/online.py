@@ -45,6 +45,8 @@ def play(
 ) -> None:
     """Join a server with a saved bot. It stays across map changes."""
     load_plugins(plugins or [])
+    if mode:
+        options.refuse_outside(context, mode, team=(TEAM,))
     options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
     from gamebots_client.net.reconnecting_client import ReconnectingClient
@@ -53,6 +55,7 @@ def play(
     from neatbots.players.composite import CompositePlayer
     from neatbots.players.difficulty import AutoDifficulty
     from neatbots.storage.bots import load_bot
+    from neatbots.storage.home_map import home_map
 
     if map_name and server.lower() != MOCK and not is_game_folder(server):
         raise BadInput("play joins the map that a running server is on, so it takes no --map")
@@ -60,6 +63,8 @@ def play(
     (loaded,) = changes.applied_to(load_bot(bot))
     mode = mode or (TEAM if team else None)
     options.require_served(mode or loaded.mode)
+    if server.lower() == MOCK and not map_name:
+        map_name = home_map(loaded, mode)
     seats = [
         replace(seat, name=seat.name + f"-{number}" * (count > 1), native=False)
         for number, seat in enumerate(team_seats(loaded, TEAM_NAMES.index(team) if team else NO_TEAM, count), 1)
@@ -91,6 +96,7 @@ def play(
 
 
 def serve(
+    context: Context,
     maps: Annotated[
         list[str] | None, Option("--map", metavar="MAP", help="Repeatable.  [default: the built-in maps]")
     ] = None,
@@ -126,6 +132,12 @@ def serve(
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     load_plugins(plugins or [])
     options.require_served(mode)
+    if not child:
+        options.refuse_outside(context, mode, friendly_fire=(TEAM,))
+    if not page:
+        options.refuse_given(context, "is for --page", "page_port")
+    if stock:
+        options.refuse_given(context, "does not go with --stock, which takes 15 bots", "max_players")
     from gamebots_client.net import reactor_thread
     from gamebots_client.net.passwords import PASSWORD_VARIABLE
     from gamebots_sim.maps.loading import DEFAULT_MAP, builtin_maps

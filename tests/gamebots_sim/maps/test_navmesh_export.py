@@ -59,7 +59,9 @@ def test_the_mesh_floats_12_uu_over_the_floor_and_leaves_out_lava(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [*builtin_maps(), *gather_levels(), *[f"DM-Generated-{seed}" for seed in (1, 6, 9, 15)]])
+@pytest.mark.parametrize(
+    "name", [*builtin_maps(), *gather_levels(), *[f"DM-Generated-{seed}" for seed in (1, 6, 9, 15)]]
+)
 def test_pogamut_follows_every_link_across_the_mesh_without_hanging(name):
     level = load_level(name)
     outcomes = LinkTracer(*read_navmesh(navmesh_text(level))).trace_links(level)

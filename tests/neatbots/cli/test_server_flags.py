@@ -1,0 +1,23 @@
+"""`serve`, `launch` and `play` refuse a flag that would do nothing."""
+
+import pytest
+from typer.testing import CliRunner
+
+from neatbots.cli.app import app
+from neatbots.errors import BadInput
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("serve --port 0 --friendly-fire 0.5", "--friendly-fire is for --mode team"),
+        ("serve --port 0 --page-port 8000", "--page-port is for --page"),
+        ("serve --port 0 --stock --max-players 4", "--max-players does not go with --stock"),
+        ("launch game --friendly-fire 0.5", "--friendly-fire is for --mode team"),
+        ("launch game --network", "--network is for --no-password"),
+        ("play hunter --server mock --seconds 1 --mode deathmatch --team blue", "--team is for --mode team"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused_by_name(command, cause):
+    with pytest.raises(BadInput, match=cause):
+        CliRunner().invoke(app, command, catch_exceptions=False)
