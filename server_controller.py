@@ -299,8 +299,9 @@ class ServerController:
         has_told = False
         while self._changes.are_pending:
             with suppress(GameBotsError):
-                if control := await self._try_connecting():
-                    await self._changes.put_back(control, self.maps)
+                control = await self._try_connecting()
+                if control and (first_map := await self._changes.put_back(control, self.maps)):
+                    self._loading = (first_map, self._reactor.seconds())
             if not self._changes.are_pending:
                 return
             patience = self._timeouts.map_change if self._loading else min(USUAL_MAP_CHANGE, self._timeouts.map_change)
@@ -309,7 +310,7 @@ class ServerController:
                 return
             if not has_told:
                 has_told = True
-                log.info("Waiting for %s, to put its settings back. Ctrl-C leaves them as they are.", self.address)
+                log.info("Waiting for %s, to put its settings back. Ctrl-C stops waiting.", self.address)
             await deferLater(self._reactor, LAST_RETRY)
 
     def _warn_of_changes_left(self) -> None:

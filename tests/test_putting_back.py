@@ -65,6 +65,7 @@ def test_limits_map_and_speed_are_put_back(tmp_path, reset, mode, goal_score, ti
     served.network.run(controller.play(replace(MATCH, mode=mode)))
     assert (NO_LIMIT in served.server.ini.values(), served.server.game_speed) == (True, 2)
     served.network.run(controller.close())
+    assert served.wire().state == "open"  # The next command need not wait for the map.
     assert state_of(served) == before
     assert list(tmp_path.glob("state/*/*")) == []
 

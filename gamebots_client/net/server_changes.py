@@ -90,11 +90,11 @@ class ServerChanges:
         if self._notes:
             self._notes.write(mode, limits)
 
-    async def put_back(self, control: ControlConnection, maps: list[str]) -> None:
-        """Undo the changes. While some are still pending afterwards, call this again once the map has loaded."""
+    async def put_back(self, control: ControlConnection, maps: list[str]) -> str | None:
+        """Undo the changes. If that takes a map change, this returns the map: call it again once that has loaded."""
         found = self._found
         if found is None:
-            return
+            return None
         if self.speed_changed:
             control.send(commands.SetGameSpeed(speed=1))
         if any(self.limits):
@@ -104,15 +104,14 @@ class ServerChanges:
         level = (await control.handshake()).game.level
         self.speed_changed = False
         self._remember(mode_of(found.gametype), MatchLimits())
-        was_paused = found.game_paused or found.bots_paused
         first_map = next((name for name in maps if name.lower() == found.level.lower()), None)
         if first_map and level.lower() != first_map.lower():
             await control.change_map(first_map)
-            if was_paused:
-                return
-        elif was_paused:
+            return first_map
+        if found.game_paused or found.bots_paused:
             control.send(commands.Pause(pause_all=found.game_paused, pause_bots=found.bots_paused))
         self._found = None
+        return None
 
 
 def _set_limits(limits: MatchLimits) -> commands.ConfigureGame:

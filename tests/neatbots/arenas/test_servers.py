@@ -27,7 +27,7 @@ from neatbots.doctor.checks import Doctor
 from neatbots.doctor.measuring import EXPECTED
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
-from neatbots.training import trainer
+from neatbots.training import levels
 from neatbots.training.scheduling import Schedule
 from server_controller import ServerController
 from tests.neatbots.training.test_trainer import run
@@ -100,7 +100,7 @@ class AsIfServer(SimArena):
 @pytest.fixture
 def arena(monkeypatch):
     arena = AsIfServer(1)
-    monkeypatch.setattr(trainer, "open_arena", lambda *_, **__: arena)
+    monkeypatch.setattr(levels, "open_arena", lambda *_, **__: arena)
     return arena
 
 
