@@ -52,6 +52,7 @@ def state_of(served):
     return dict(server.ini), server.host.level.name, server.game_speed, pause, players, server.has_ended
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reset", ["changemap", "restart"])
 @pytest.mark.parametrize(
     ("mode", "goal_score", "time_limit"),
@@ -70,6 +71,7 @@ def test_limits_map_and_speed_are_put_back(tmp_path, reset, mode, goal_score, ti
     assert list(tmp_path.glob("state/*/*")) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("map_name", ["DM-Range", "DM-Cloister"])
 @pytest.mark.parametrize("pause", ["PauseAll", "PauseBots"])
 def test_a_paused_server_is_paused_again(map_name, pause):
@@ -91,6 +93,7 @@ def test_a_match_longer_than_the_time_limit_does_not_end_the_game_when_the_limit
     assert (state_of(served)[-1], served.wire().state) == (False, "open")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds", [0.015, 0.07, 0.095, 0.105, 2, 7, 9.5, 10.2])
 def test_an_interrupt_at_any_moment_puts_everything_back(seconds):
     served = stock_server()
