@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -62,14 +61,18 @@ def is_whole(folder):
 
 @pytest.mark.slow
 def test_closing_the_terminal_saves_the_match_whatever_signals_follow(tmp_path):
+    os.mkfifo(pipe := tmp_path / "it.recording.json.gz")  # Saving cannot finish until this is opened.
     with running(tmp_path, *FIGHT, on_terminal=True) as (process, address, output), client_of(address) as ann:
         play_a_second(ann)
         output.close()
         process.send_signal(signal.SIGHUP)
-        while process.poll() is None:
-            process.send_signal(signal.SIGINT)
-            process.send_signal(signal.SIGTERM)
-            time.sleep(0.002)
+        wait_for((tmp_path / "it.replay.json.gz").exists)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            process.send_signal(number)
+        with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as recording:
+            assert process.wait(60) == 130
+            pipe.unlink()
+            pipe.write_bytes(recording.read())
     assert is_whole(tmp_path)
 
 
