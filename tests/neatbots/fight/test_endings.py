@@ -5,11 +5,13 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
 
 from neatbots.cli.interrupts import interrupts_sent_to
+from neatbots.cli.signals import REPEAT_SECONDS
 from neatbots.imitation.recordings import load_recording
 from neatbots.people.votes import read_votes
 from neatbots.views.replay import load_replay
@@ -67,6 +69,7 @@ def test_closing_the_terminal_saves_the_match_whatever_signals_follow(tmp_path):
         output.close()
         process.send_signal(signal.SIGHUP)
         wait_for((tmp_path / "it.replay.json.gz").exists)
+        time.sleep(REPEAT_SECONDS)  # Any command takes signals closer together than this for one.
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             process.send_signal(number)
         with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as recording:

@@ -4,22 +4,31 @@ import pytest
 from twisted.internet.task import Clock
 
 from gamebots_sim.maps.loading import load_level
+from neatbots.config.loading import load_config
 from neatbots.fight.blind import BlindVenue, Panel
 from neatbots.fight.match import Fixture
+from neatbots.fight.saving import MatchSaver
 from neatbots.fight.venue import MustWait
+from neatbots.imitation.recordings import load_recording
 from neatbots.people.votes import BallotBox, read_votes, standings
 from neatbots.storage.bots import load_bot
 from tests.fighting import a_game, client_of, in_reactor, shoot_verdict, wait_for
 
 
-def a_match(file, *names, bot="random"):
-    """A match of a tenth of a second. Returns it, its people, and its one bot, which the votes call "mine"."""
-    fixture = Fixture(load_level("DM-Box"), (load_bot(bot).seat(),), 0.1)
-    venue = BlindVenue(Clock(), fixture, None, lambda host: None, pytest.fail, Panel(BallotBox(file), ("mine",)))
+def a_venue(file, bot="random", copies=1, seed=0, seconds=0.1, people=1, saver=None, on_failure=pytest.fail):
+    """A blind venue that nobody has joined. The votes call its bots "mine"."""
+    fixture = Fixture(load_level("DM-Box"), (load_bot(bot).seat(),) * copies, seconds, seed=seed)
+    panel = Panel(BallotBox(file), ("mine",) * copies, people)
+    return BlindVenue(Clock(), fixture, saver, lambda host: None, on_failure, panel)
+
+
+def a_match(file, *names, **options):
+    """A match of a tenth of a second. Returns it, its people, and its one bot."""
+    venue = a_venue(file, **options)
     for name in names:
         venue.add_person(name, name)
-    (its_bot,) = [member for member in venue.host.members.values() if not member.controls]
-    return venue, [venue.seated(name) for name in names], its_bot
+    (bot,) = [member for member in venue.host.members.values() if not member.controls]
+    return venue, [venue.seated(name) for name in names], bot
 
 
 def results_of(venue):
@@ -99,6 +108,7 @@ def test_the_results_count_a_vote_as_saved_only_once_it_is(file):
     assert results_of(venue)["mine"]["all_humanness"].endswith("of 1") and venue.public_news()["unsaved"] == 0
 
 
+@pytest.mark.slow
 def test_a_page_needs_a_name_to_join_and_the_mouse_to_count_as_a_second_person(file):
     with a_game(bots=[load_bot("random").seat()], votes=file) as game, client_of(game.address) as ann:
         ann.say(type="hello")
@@ -114,3 +124,68 @@ def test_a_page_needs_a_name_to_join_and_the_mouse_to_count_as_a_second_person(f
             (judge,) = [member for member in members if member.controls and member.slot != bob.slot]
             in_reactor(lambda: shoot_verdict(game.venue, judge, bot, "bot"))
     assert [(vote.judge, vote.kept_apart) for vote in read_votes(file)] == [("Ann", "alone")]
+
+
+def test_a_bots_verdict_is_filed_as_a_bots_and_leaves_humanness_alone(file):
+    venue, (ann, _), bot = a_match(file, "Ann", "Bob")
+    shoot_verdict(venue, bot, ann, "bot")
+    rows = results_of(venue)
+    assert [vote.judge_is for vote in read_votes(file)] == ["bot"]
+    assert rows["Ann"]["all_humanness"] == "no votes" and rows["mine"]["all_accuracy"].endswith("of 1")
+
+
+def test_a_page_is_told_only_of_its_own_verdicts(file):
+    venue, (ann, bob), bot = a_match(file, "Ann", "Bob")
+    shoot_verdict(venue, ann, bot, "human")
+    shoot_verdict(venue, bob, ann, "human")
+    assert venue.private_news(ann) == {"verdicts": [[bot.slot, "human", False]], "aimed": venue.host.aimed_at(ann)}
+
+
+def test_a_match_says_that_it_is_blind_and_paused_while_it_waits(file):
+    venue = a_venue(file, people=2)
+    assert venue.add_person("Ann", "a").controls
+    venue.attend(True)
+    assert venue.status()._asdict().items() >= {"blind": True, "phase": "paused", "awaited": 1}.items()
+
+
+def test_each_sitting_draws_other_aliases(file):
+    def aliases(seed):
+        return [member.name for member in a_venue(file, copies=3, seed=seed).host.members.values()]
+
+    assert aliases(1) == aliases(1) != aliases(2)
+
+
+def test_bots_are_told_how_many_game_seconds_they_have_to_judge_in(file):
+    assert a_venue(file, seconds=100)._entrants[0].seat.player["judging"] == pytest.approx(110)
+
+
+def test_the_thirty_second_player_is_the_last_that_may_join(file):
+    venue = a_venue(file, copies=31)
+    assert venue.add_person("Ann", "a") and venue.add_person("Bob", "b") is None
+
+
+def test_somebody_who_comes_back_keeps_their_name_into_the_rematch(file):
+    venue, _, _ = a_match(file, "Ann", "Bob")
+    venue.forget_person("Bob")
+    venue.forget_person("somebody who only looked")
+    venue.add_person("Robert", "Bob")
+    results_of(venue)
+    venue.rematch()
+    assert results_of(venue).keys() == {"Ann", "Bob", "mine"}
+
+
+def test_a_failure_in_a_blind_match_is_reported(file):
+    failures = []
+    venue = a_venue(file, on_failure=failures.append)
+    venue.on_tick(lambda: 1 / 0)
+    venue._tick()
+    assert [type(failure) for failure in failures] == [ZeroDivisionError]
+
+
+def test_a_saved_blind_match_has_a_recording_of_each_person_under_their_own_name(file, tmp_path):
+    saver = MatchSaver(tmp_path / "it", load_config(preset="imitation").layout())
+    venue, _, _ = a_match(file, "Ann", "Bob", seconds=4, saver=saver)
+    results_of(venue)
+    recordings = [*map(load_recording, saver.save()[1:])]
+    assert sorted(one.teacher for one in recordings) == ["Ann", "Bob"]
+    assert {track.name for track in recordings[0].poses[0].tracks if track.kind == "person"} == {"Ann", "Bob"}

@@ -73,6 +73,15 @@ def test_what_can_never_be_written_is_kept_in_the_temporary_folder(tmp_path, mon
     assert load_replay(replay).frames and load_recording(recording).matches
 
 
+def test_a_match_waits_in_its_own_folder_since_the_temporary_one_may_be_in_memory(tmp_path, monkeypatch):
+    folders, make = [], tempfile.TemporaryFile
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **options: folders.append(options["dir"]) or make(**options))
+    venue, clock, saver = a_saved_fight(tmp_path, seconds=2)
+    play_out(venue, clock)
+    saver.save()
+    assert folders == [tmp_path, tmp_path]
+
+
 def test_somebody_who_leaves_and_comes_back_has_one_recording_and_one_track(tmp_path):
     venue, clock, saver = a_saved_fight(tmp_path, seconds=2)
     member = venue.add_person("Ann", "Ann")

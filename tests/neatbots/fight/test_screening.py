@@ -126,3 +126,10 @@ def test_a_vote_that_is_not_saved_is_not_shown_as_saved(file):
     page.vote()
     assert page.last["round"]["unsaved"] == 1
     assert page.last["results"]["judges"][0][2].endswith("of 1")
+    file.parent.unlink()
+    file.parent.with_name("away").rename(file.parent)
+    page.screening._box.save()
+    page.screening.server.close = lambda: None  # It never listened.
+    page.screening.close()
+    assert page.last["round"]["unsaved"] == 0 and page.last["results"]["judges"][0][2].endswith("of 2")
+    assert page.last["bye"] == "The server has stopped."

@@ -2,12 +2,12 @@
 
 import copy
 import json
-import subprocess
-import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from neatbots import plugins
 from neatbots.people.identity import bot_digest, is_anonymous, is_same_person
 from neatbots.players.layout import Layout
 from neatbots.storage.bots import load_bot, save_bot
@@ -58,39 +58,17 @@ def test_whatever_changes_how_a_bot_plays_changes_its_digest():
     assert len(set(map(bot_digest, players))) == len(players)
 
 
-PLUGIN = """
-from gamebots_client import ScriptedBot
-from motors import Motor
-from sensors import Sensor
+@pytest.mark.parametrize(
+    ("part", "changed"),
+    [("bot hunter", [True, False]), ("sensor constants", [False, True]), ("motor fire", [False, True])],
+)
+def test_editing_a_plugin_changes_the_digests_of_the_bots_that_use_it_and_no_other(monkeypatch, part, changed):
+    """A built-in part stands in for one that the plugin defines."""
+    players = {"type": "hunter"}, {"type": "network", "sensors": ["constants"], "motors": ["fire"], "genome": {}}
+    monkeypatch.setitem(plugins._defined_by, part, Path("mine.py"))
 
-class Spinner(ScriptedBot, name="spinner"):
-    def think(self):
-        self.turn({turn})
+    def digests(source):
+        monkeypatch.setitem(plugins.digests, Path("mine.py"), plugins.digest_of(source))
+        return [*map(bot_digest, players)]
 
-class Ears(Sensor, name="ears"):
-    def signals(self):
-        return ["ears"]
-
-class Tail(Motor, name="tail"):
-    wags: int = 1
-    def signals(self):
-        return ["tail"]
-"""
-DIGESTS = """
-from pathlib import Path
-from neatbots.people.identity import bot_digest
-from neatbots.plugins import load_plugins
-load_plugins([Path("mine.py")])
-network = {"type": "network", "sensors": ["constants"], "motors": ["fire"], "genome": {}}
-players = {"type": "spinner"}, network | {"sensors": ["ears"]}, network | {"motors": ["tail"]}, network
-print(*map(bot_digest, players))
-"""
-
-
-@pytest.mark.slow
-def test_editing_a_plugin_changes_the_digests_of_the_bots_that_use_it_and_no_other(tmp_path):
-    def digests(turn):
-        (tmp_path / "mine.py").write_text(PLUGIN.format(turn=turn))
-        return subprocess.check_output([sys.executable, "-c", DIGESTS], cwd=tmp_path, text=True).split()
-
-    assert [old == new for old, new in zip(digests(10), digests(20))] == [False, False, False, True]
+    assert [old != new for old, new in zip(digests(b"old"), digests(b"new"))] == changed

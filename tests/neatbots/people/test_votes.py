@@ -4,6 +4,9 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
+import threading
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import given
@@ -59,6 +62,53 @@ def test_an_unsaved_vote_is_not_among_the_files_until_a_later_try_saves_it_once(
     box.save()
     box.save()
     assert [vote.judge for vote in read_votes(box.path)] == ["a", "b"] and box.unsaved == []
+
+
+def test_a_vote_waits_for_another_sitting_to_let_go_of_the_file(tmp_path):
+    box = BallotBox(tmp_path / "votes.json")
+    box.unsaved.append(a_vote())
+    with ExitStack() as other:
+        other.enter_context(locked(tmp_path / ".votes.json.lock"))
+        threading.Timer(0.1, other.close).start()
+        box.save(wait=60)
+    assert len(read_votes(box.path)) == 1
+
+
+def test_only_the_unsaved_votes_are_rescued(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    box = BallotBox(tmp_path / "lab.json")
+    box.cast(a_vote(judge="saved"))
+    box.unsaved.append(a_vote(judge="unsaved"))
+    said = box.rescue_unsaved()
+    (rescued,) = tmp_path.glob("*/lab.json")
+    assert str(rescued) in said and [vote.judge for vote in read_votes(rescued)] == ["unsaved"]
+
+
+def test_a_folder_that_may_not_be_written_is_refused_before_anybody_votes(tmp_path, monkeypatch):
+    monkeypatch.setattr(votes.os, "access", lambda path, mode: False)
+    with pytest.raises(BadInput, match="may write in"):
+        BallotBox(tmp_path / "votes.json")
+
+
+def test_a_vote_with_a_wrong_value_is_refused_with_the_files_name(tmp_path):
+    (file := tmp_path / "mine.json").write_text((FIXTURES / "votes-v2.json").read_text().replace("alone", "tired"))
+    with pytest.raises(BadInput, match=r"mine\.json.*kept_apart"):
+        read_votes(file)
+
+
+def test_the_exports_have_every_field_and_the_columns_of_version_1_come_first():
+    cast = read_votes(FIXTURES / "votes-v2.json")
+    lines = as_csv(cast, {"neatbots": "9", "settings": {}, "seeds": []}).decode().splitlines()
+    assert lines[0].startswith(
+        "time,test,map,judge,judge_is,player,player_is,said,right,kept_apart,judge_digest,player_digest,clip_digest,"
+    )
+    assert lines[2].startswith(
+        "2026-12-29T12:00:05+00:00,match,DM-Box,Ann,human,mine,bot,bot,1,alone,,1111111122222222,"
+    )
+    (liked, _), (bob, _) = standings(cast)
+    figures = {"votes": 1, "share": 1, "interval": pytest.approx([0.2065, 1], abs=1e-4)}
+    assert liked.as_data() == {"name": "mine", "is": "bot", "digest": "1111111122222222"} | figures
+    assert bob.as_data() == {"name": "Bob", "is": "human", "digest": None} | figures
 
 
 def test_a_file_that_is_damaged_during_a_sitting_is_not_written_over(tmp_path):
