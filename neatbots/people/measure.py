@@ -21,6 +21,7 @@ from neatbots.humanness.reference import Sample, shipped_people
 from neatbots.imitation.simulated import track_players
 from neatbots.people.sources import People, Play, find_people, stretches_of
 from neatbots.storage.bots import Bot, load_bot
+from neatbots.storage.home_map import home_map
 from neatbots.storage.path_names import name_of
 
 FLOOR = 0.75  # People's own moves, replayed through Orders, are told from people about this often.
@@ -89,7 +90,7 @@ def _fighting(bot: Bot, plays: Sequence[Play], map_name: str | None, seed: int, 
         notes.append(f"Fighting is not judged: the recordings have under {LEAST_WINDOWS} fights of five seconds.")
         return None
     theirs = Counter(play.match.map for play in plays).most_common(1)[0][0]
-    venue = find_map(map_name or (theirs if theirs in builtin_maps() else DEFAULT_MAP))
+    venue = find_map(map_name or (theirs if theirs in builtin_maps() else home_map(bot) or DEFAULT_MAP))
     opponents = int(np.median([len(play.match.tracks) - 1 for play in plays])) or USUAL_OPPONENTS
     seats, tables = (bot.seat(), *[load_bot("hunter").seat()] * min(opponents, 15)), list[Array]()
     while len(tables) < FOLDS or (len(tables) < MOST_FIGHTS and sum(map(len, tables)) < len(people.groups)):
@@ -105,7 +106,8 @@ def _fighting(bot: Bot, plays: Sequence[Play], map_name: str | None, seed: int, 
 def measure(bot: Bot, paths: Sequence[Path] = (), map_name: str | None = None, seed: int = 0) -> Humanness:
     """With no `paths` of people's traces or recordings, the shipped statistics stand for people."""
     people, notes = find_people(paths) if paths else People(), list[str]()
-    venue, recorded = find_map(map_name or DEFAULT_MAP), [play for play in people.plays if not play.is_trace]
+    venue = find_map(map_name or home_map(bot) or DEFAULT_MAP)
+    recorded = [play for play in people.plays if not play.is_trace]
     if people.bots:
         notes.append(f"The recordings of {', '.join(people.bots)} are of bots, which here stand in for people.")
     calm = _by_recording(people.plays, [*map(_calm_features, people.plays)], notes)
