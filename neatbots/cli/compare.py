@@ -101,6 +101,12 @@ def _configurations(
     named, combinations = {}, combinations_of(sweeps, len(sources))
     if fixed := flags.keys() & combinations[0].keys():
         raise BadInput(f"--{min(fixed)} gives one value, and --vary gives it several; leave one out")
+    set_keys = {setting.partition("=")[0].strip() for setting in settings}
+    if "seed" in set_keys:
+        raise BadInput("compare gives each configuration its own seeds, so use --seeds N in place of --set seed")
+    # A key that ends in + adds to a list, so that --set and --vary can both take effect.
+    if both := {key for key in set_keys & combinations[0].keys() if not key.endswith("+")}:
+        raise BadInput(f"--set gives {min(both)} one value, and --vary gives it several; leave one out")
     for source in sources:
         is_file = source not in preset_names() and (Path(source).suffix != "" or Path(source).exists())
         file, preset = (Path(source), None) if is_file else (None, source)

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 from neatbots import __version__
 from neatbots.cli.app import app
+from neatbots.cli.compare import _configurations
 from neatbots.errors import BadInput
 from neatbots.evaluation import thresholds
 from neatbots.evaluation.comparison import run_folder
@@ -21,7 +23,7 @@ from neatbots.storage.tables import csv_bytes, latex_bytes, stamp
 from neatbots.terminal_text import harmless
 from neatbots.views.report.chart_files import as_figure
 from neatbots.views.report.curves import learning_curve
-from tests.rig import neatbots
+from tests.rig import FIXTURES, neatbots
 
 MADE_BY = stamp({"map": Path("a\nb")}, [3, 4])
 BRIEF = ("--map", "box", "--matches", 3, "--seconds", 20, "--opponents", 1, "--workers", 1)
@@ -74,6 +76,20 @@ def test_a_sweep_is_every_combination_and_its_values_may_be_lists():
 def test_a_wrong_sweep_is_explained(sweeps, said):
     with pytest.raises(BadInput, match=said):
         combinations_of(sweeps, 1)
+
+
+@pytest.mark.parametrize(("setting", "said"), [("seed=3", "use --seeds"), ("population.size=9", "leave one out")])
+def test_a_setting_that_a_comparison_would_override_is_refused(setting, said):
+    with pytest.raises(BadInput, match=said):
+        _configurations(["reflex"], ["population.size=6,8"], [setting], {})
+
+
+def test_a_sweep_over_files_of_one_name_tells_them_apart_without_their_folders(tmp_path):
+    for folder in ("a", "b"):
+        (tmp_path / folder).mkdir()
+        shutil.copy(FIXTURES / "DM-Range.yaml", tmp_path / folder / "den.yaml")
+    names = _configurations(["reflex"], [f"map={tmp_path}/a/den.yaml,{tmp_path}/b/den.yaml"], [], {})
+    assert len(names) == 2 and all(re.fullmatch(r"reflex, map=den\.yaml #\w{6}", name) for name in names)
 
 
 @given(st.text(max_size=300), st.text(max_size=300))
