@@ -76,11 +76,12 @@ class Format:
 
     def _duels(self, names: Sequence[str]) -> list[Fixture]:
         """The two change seats from one match to the next. Every pair gets the same seeds."""
+        seeds = [derive_seed("tournament", self.trial.seed, number) for number in range(self.trial.matches)]
         return [
-            Fixture(pair[:: 1 if number % 2 else -1], venue, number, derive_seed("tournament", self.trial.seed, number))
+            Fixture(pair if number % 2 else pair[::-1], map_name, number, seed)
             for pair in self._pairs(names)
-            for venue in self.maps
-            for number in range(self.trial.matches)
+            for map_name in self.maps
+            for number, seed in enumerate(seeds)
         ]
 
     def _free_for_all(self, names: Sequence[str]) -> list[Fixture]:

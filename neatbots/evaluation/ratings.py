@@ -1,64 +1,74 @@
-"""Bradley-Terry ratings on Elo's scale, with 95% intervals, by the expectation propagation of the library choix."""
+"""Bradley-Terry ratings on Elo's scale, with 95% intervals.
+
+The ratings are the most probable strengths under a normal prior. The intervals come from the curvature of the
+posterior at that point, which is Laplace's approximation. The work depends on the number of entrants, not of matches.
+"""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
+from gamebots_client.kernels.records import Array
 from neatbots.evaluation.fixtures import Outcome
 from neatbots.evaluation.statistics import NORMAL_95, Estimate
 
-MEAN_RATING, POINTS_PER_UNIT = 1500.0, 400 / math.log(10)
+MEAN_RATING = 1500.0
+POINTS_PER_UNIT = 400 / math.log(10)  # A strength is in units of log odds.
 PRIOR_DEVIATION = 350.0  # This is in points. It keeps the rating of an entrant who won every match finite.
+PRIOR_PRECISION = (POINTS_PER_UNIT / PRIOR_DEVIATION) ** 2
 
 
-def _comparisons(names: Sequence[str], outcomes: Sequence[Outcome]) -> list[tuple[int, int]]:
-    """Each is a winner and a loser. The model has no draws, so two draws count as a win for each, and so does one."""
-    place, decided, drawn = {name: number for number, name in enumerate(names)}, [], Counter[tuple[int, int]]()
+def _win_counts(names: Sequence[str], outcomes: Sequence[Outcome]) -> Array:
+    """How often each row's entrant beat each column's. A draw is half a win for each."""
+    place = {name: number for number, name in enumerate(names)}
+    wins = np.zeros((len(names), len(names)))
     for outcome in outcomes:
-        seats = [place[name] for name in outcome.fixture.names]
-        for one, other in combinations(range(len(seats)), 2):
-            pair, share = (seats[one], seats[other]), outcome.wins(one, other)
-            if share == 0.5:
-                drawn[min(pair), max(pair)] += 1
-            else:
-                decided.append(pair if share else pair[::-1])
-    for (one, other), count in drawn.items():
-        decided += [(one, other), (other, one)] * math.ceil(count / 2)
-    return sorted(decided)
+        places = [place[name] for name in outcome.fixture.names]
+        for one, other in permutations(range(len(places)), 2):
+            wins[places[one], places[other]] += outcome.wins(one, other)
+    return wins
 
 
-@contextmanager
-def _seeded() -> Iterator[None]:
-    """The library takes the comparisons in an order that it draws from NumPy's global generator."""
-    state = np.random.get_state()
-    np.random.seed(0)
-    try:
-        yield
-    finally:
-        np.random.set_state(state)
+def _fit(wins: Array) -> tuple[Array, Array]:
+    """The most probable strengths, and their covariance."""
+    from scipy.optimize import minimize
+    from scipy.special import expit, log_expit
+
+    games = wins + wins.T
+
+    def loss(strengths: Array) -> float:
+        leads = np.subtract.outer(strengths, strengths)
+        return float(PRIOR_PRECISION * strengths @ strengths / 2 - (wins * log_expit(leads)).sum())
+
+    def gradient(strengths: Array) -> Array:
+        expected_wins = games * expit(np.subtract.outer(strengths, strengths))
+        return PRIOR_PRECISION * strengths + (expected_wins - wins).sum(axis=1)
+
+    def hessian(strengths: Array) -> Array:
+        chances = expit(np.subtract.outer(strengths, strengths))
+        information = games * chances * chances.T
+        return np.diag(PRIOR_PRECISION + information.sum(axis=1)) - information
+
+    strengths = minimize(loss, np.zeros(len(wins)), method="trust-exact", jac=gradient, hess=hessian).x
+    return strengths, np.linalg.inv(hessian(strengths))
 
 
 def rate(names: Sequence[str], outcomes: Sequence[Outcome]) -> dict[str, Estimate]:
-    """The mean rating is 1500, and an interval is of the distance from that mean."""
-    import choix
-
+    """Rate these entrants by their matches. The mean rating is 1500, and an interval is of the distance from it."""
     if not outcomes:
         return {}
     names = sorted(names)
-    with _seeded():
-        means, covariance = choix.ep_pairwise(
-            len(names), _comparisons(names, outcomes), (POINTS_PER_UNIT / PRIOR_DEVIATION) ** 2
-        )
+    strengths, covariance = _fit(_win_counts(names, outcomes))
     centring = np.eye(len(names)) - 1 / len(names)
     # One player's comparisons in a match of n all rest on its one score. Among equals their sum has (n + 1) / 3 times
     # the variance that it would have if they were independent.
     overlap = (len(outcomes[0].scores) + 1) / 3
     deviations = np.sqrt(np.diag(centring @ covariance @ centring) * overlap)
+    ratings = MEAN_RATING + POINTS_PER_UNIT * (centring @ strengths)
+    margins = NORMAL_95 * POINTS_PER_UNIT * deviations
     return {
-        name: Estimate(round(MEAN_RATING + POINTS_PER_UNIT * mean, 1), round(NORMAL_95 * POINTS_PER_UNIT * spread, 1))
-        for name, mean, spread in zip(names, (centring @ means).tolist(), deviations.tolist())
+        name: Estimate(round(rating, 1), round(margin, 1))
+        for name, rating, margin in zip(names, ratings.tolist(), margins.tolist())
     }

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import permutations
 from pathlib import PurePath
 from statistics import fmean
 from typing import Any
@@ -12,13 +11,14 @@ from gamebots_client.kernels.records import Array
 from neatbots.arenas.arena import Arena
 from neatbots.evaluation.fixtures import Fixture, Format, Outcome
 from neatbots.evaluation.ratings import rate
-from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of
+from neatbots.evaluation.statistics import NOT_NEGATIVE, UNLIMITED, Estimate, Limits, mean_of, share_of, within
 from neatbots.evaluation.trials import Trial
 from neatbots.storage.bots import Bot
 
 __all__ = ["Standing", "run_tournament"]
 
 NOTHING = Estimate(0.0, None)
+TIE_DECIMALS = 12  # Means that agree this far differ only by the order in which they were added up.
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Standing:
     rating: Estimate | None = None
     matches: int = 0
     forfeit: str | None = None  # This is the cause, if it forfeited.
-    rank: int | None = None  # Entrants that nothing parts share a rank, and one that forfeited has none.
+    rank: int | None = None  # Tied entrants share a rank, and one that forfeited has none.
 
     def as_data(self) -> dict[str, Any]:
         means = {key: getattr(self, key).mean for key in ("wins", "score", "deaths")}
@@ -67,9 +67,36 @@ def run_tournament(
     return standings_of([bot.name for bot in bots], play_fixtures(bots, rules, arena, on_match), rules, {})
 
 
-def _win_share(outcome: Outcome, seat: int) -> float:
-    """In a free-for-all this is the share of the others whom it outscored."""
-    return fmean(outcome.wins(seat, other) for other in range(len(outcome.scores)) if other != seat)
+def _mean_by_round(rounds: Mapping[int, list[int]], limits: Limits) -> Estimate:
+    """The mean of all matches. A round is one sample for the interval, so that unequal opponents do not widen it."""
+    mean = fmean(value for values in rounds.values() for value in values)
+    return within(limits, mean, mean_of([fmean(values) for values in rounds.values()]).margin)
+
+
+class _Tally:
+    """One entrant's results."""
+
+    def __init__(self) -> None:
+        self.wins: list[float] = []
+        self.scores: dict[int, list[int]] = defaultdict(list)  # This and the next are by round.
+        self.deaths: dict[int, list[int]] = defaultdict(list)
+        self.against: dict[str, list[float]] = defaultdict(list)
+
+    def add(self, outcome: Outcome, seat: int) -> None:
+        """In a free-for-all, a match is won by the share of the others whom it outscored."""
+        names = outcome.fixture.names
+        shares = {name: outcome.wins(seat, other) for other, name in enumerate(names) if other != seat}
+        for name, share in shares.items():
+            self.against[name].append(share)
+        self.wins.append(sum(shares.values()) / len(shares))
+        self.scores[outcome.fixture.number].append(outcome.scores[seat])
+        self.deaths[outcome.fixture.number].append(outcome.deaths[seat])
+
+    def estimates(self) -> tuple[Estimate, Estimate, Estimate]:
+        """Its share of wins, its score and its deaths."""
+        if not self.wins:  # All the others forfeited.
+            return Estimate(1.0, None), NOTHING, NOTHING
+        return share_of(self.wins), _mean_by_round(self.scores, UNLIMITED), _mean_by_round(self.deaths, NOT_NEGATIVE)
 
 
 def standings_of(
@@ -77,31 +104,25 @@ def standings_of(
 ) -> list[Standing]:
     """The best come first, and those who forfeited last. The outcomes are of the matches between the rest."""
     sound = [name for name in names if name not in forfeits]
-    rounds: dict[str, dict[int, list[tuple[float, int, int]]]] = {name: defaultdict(list) for name in sound}
-    met: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in sound}
+    tallies = {name: _Tally() for name in sound}
     for outcome in outcomes:
-        seated = outcome.fixture.names
-        for seat, name in enumerate(seated):
-            figures = _win_share(outcome, seat), outcome.scores[seat], outcome.deaths[seat]
-            rounds[name][outcome.fixture.number].append(figures)
-        for one, other in permutations(range(len(seated)), 2):
-            met[seated[one]][seated[other]].append(outcome.wins(one, other))
-    ratings, figures_of = rate(sound, outcomes), {}
-    for name in sound:
-        # One round against all opponents is a sample, so that their different strengths do not widen the interval.
-        samples = zip(*[map(fmean, zip(*played)) for played in rounds[name].values()])
-        means = [mean_of(column, limits) for column, limits in zip(samples, (SHARE, UNLIMITED, NOT_NEGATIVE))]
-        figures_of[name] = means or [Estimate(1.0, None), NOTHING, NOTHING]  # It has none if all the rest forfeited.
+        for seat, name in enumerate(outcome.fixture.names):
+            tallies[name].add(outcome, seat)
+    ratings = rate(sound, outcomes)
+    figures_of = {name: tally.estimates() for name, tally in tallies.items()}
 
     def merit(name: str) -> tuple[float, ...]:
         """Where not all meet all, the share of wins depends on the draw, and the rating allows for that."""
         rating = ratings[name].mean if ratings and not rules.is_round_robin else 0.0
-        return rating, round(figures_of[name][0].mean, 12), round(figures_of[name][1].mean, 12)
+        wins, score, _ = figures_of[name]
+        return rating, round(wins.mean, TIE_DECIMALS), round(score.mean, TIE_DECIMALS)
 
     standings, merits = [], sorted(map(merit, sound), reverse=True)
     for name in sorted(sound, key=merit, reverse=True):
-        against = {other: fmean(met[name][other]) for other in sound if other in met[name]}
-        played, rank = sum(map(len, rounds[name].values())), merits.index(merit(name)) + 1
+        met = tallies[name].against
+        against = {other: fmean(met[other]) for other in sound if other in met}
+        played = len(tallies[name].wins)
+        rank = merits.index(merit(name)) + 1
         won, score, died = figures_of[name]
         walkovers = dict.fromkeys(forfeits, 1.0)
         standings.append(Standing(name, won, score, died, against | walkovers, ratings.get(name), played, rank=rank))

@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from neatbots.errors import BadInput
 from neatbots.evaluation.fixtures import Fixture, Outcome
 from neatbots.evaluation.ratings import rate
-from neatbots.evaluation.tournament import match_rows, standings_of
+from neatbots.evaluation.tournament import match_rows, outcome_of, standings_of
+from neatbots.storage.bots import load_bot
 from tests.classes import rules
 
 NAMES = st.lists(st.text("abcdef", min_size=1, max_size=3), min_size=4, max_size=14, unique=True)
@@ -67,11 +69,107 @@ def test_the_intervals_hold_about_95_in_100_of_the_true_ratings(format):
     assert np.mean(held) >= 0.88
 
 
-def test_ratings_are_finite_after_a_clean_sweep_and_leave_numpys_generator_alone():
-    np.random.seed(3)
+def test_ratings_are_finite_after_a_clean_sweep():
     ratings = rate("abc", [duel("a", "b", 1, 0), duel("b", "c", 1, 0), duel("a", "c", 1, 0)] * 40)
     assert 2500 > ratings["a"].mean > ratings["b"].mean > ratings["c"].mean > 500
-    assert np.random.rand() == np.random.RandomState(3).rand()
+
+
+def test_two_draws_count_as_one_win_and_one_loss():
+    wins = [duel("a", "b", 1, 0)] * 3
+    assert rate("ab", wins + [duel("a", "b", 2, 2)] * 2) == rate(
+        "ab", [*wins, duel("a", "b", 1, 0), duel("b", "a", 1, 0)]
+    )
+
+
+def test_one_win_moves_a_rating_as_far_as_the_prior_allows():
+    # With a lead of d in log odds, the prior pulls by d / 2 / (350 ln 10 / 400)^2, and the win by 1 / (1 + e^d).
+    # They balance at d = 1.4899, where the posterior's curvature in d is 0.1232 + 0.1501.
+    ratings = rate("ab", [duel("b", "a", 0, 1)])
+    assert ratings["a"].mean == pytest.approx(1500 + 1.4899 / 2 * 173.72, abs=0.2)
+    assert ratings["a"].margin == pytest.approx(1.96 * 173.72 / 2 / math.sqrt(0.2733), abs=0.3)
+
+
+def test_in_a_free_for_all_of_five_the_intervals_are_wider_by_the_root_of_two():
+    names, scores = "abcde", [3, 1, 4, 1, 5]
+    together = rate(names, [Outcome(Fixture(tuple(names), "x", 0, 0), scores, [])])
+    apart = rate(names, [duel(names[i], names[j], scores[i], scores[j]) for i in range(5) for j in range(i)])
+    for name in names:
+        assert together[name].mean == apart[name].mean
+        assert together[name].margin == pytest.approx(apart[name].margin * math.sqrt(2), abs=0.2)
+
+
+def test_two_wins_of_two_have_wilsons_interval():
+    winner, loser = standings_of("ab", [duel("a", "b", 1, 0), duel("b", "a", 0, 1, number=1)], rules(), {})
+    assert winner.as_data()["wins_interval"] == pytest.approx([2 / (2 + 1.96**2), 1], abs=1e-4)
+    assert loser.as_data()["wins_interval"] == pytest.approx([0, 1.96**2 / (2 + 1.96**2)], abs=1e-4)
+
+
+def test_a_teams_score_and_deaths_are_the_sums_of_its_seats():
+    outcome = outcome_of(Fixture(("a", "b"), "x", 0, 0), np.array([3, 3, 5, 0]), np.array([1, 4, 2, 4]))
+    assert (outcome.scores, outcome.deaths, outcome.wins(0, 1)) == ([6, 5], [5, 6], 1.0)
+
+
+def test_a_mean_score_is_over_all_matches_even_if_rounds_differ_in_size():
+    outcomes = [duel("a", "b", 9, 0), duel("a", "c", 9, 0), duel("a", "b", 0, 1, number=1)]
+    first = next(one for one in standings_of("abc", outcomes, rules(rounds=1), {}) if one.name == "a")
+    assert (first.score.mean, first.deaths.mean, first.matches, first.against) == (6, 1 / 3, 3, {"b": 0.5, "c": 1.0})
+
+
+def test_a_round_robin_is_ranked_by_wins_and_then_by_score():
+    outcomes = [duel("a", "b", 1, 0), duel("b", "c", 5, 0), duel("c", "a", 3, 0)]
+    outcomes += [duel(name, "d", 9, 8) for name in "abc"]
+    assert [(one.name, one.rank) for one in standings_of("abcd", outcomes, rules(1), {})] == list(
+        zip("bcad", range(1, 5))
+    )
+
+
+def test_those_who_forfeited_come_last_and_lose_to_everybody():
+    left, out = standings_of("ab", [], rules(), {"a": "it hung"})
+    assert (left.name, left.rank, left.wins.mean, left.score.mean, left.against) == ("b", 1, 1.0, 0.0, {"a": 1.0})
+    assert (out.rank, out.matches, out.wins.mean, out.forfeit, out.against) == (None, 0, 0.0, "it hung", {"b": 0.0})
+
+
+def test_a_drawn_match_has_no_winner_and_a_row_has_only_the_maps_name():
+    (row,) = match_rows([Outcome(Fixture(("a", "b"), "/maps/x.yaml", 3, 7), [2, 2], [1, 0])])
+    assert (row["winner"], row["map"], row["match"], row["entrant_1"], row["score_2"]) == ("", "x.yaml", 3, "a", 2)
+
+
+def test_every_pair_gets_the_same_seeds_and_each_of_its_matches_another():
+    seeds = {(one.number, one.seed) for one in rules(3).fixtures("abcd")}
+    assert [number for number, _ in sorted(seeds)] == [0, 1, 2] and len({seed for _, seed in seeds}) == 3
+    assert rules(3).fixtures("a") == rules(free_for_all=3).fixtures("a") == []
+
+
+@pytest.mark.parametrize(("size", "seats"), [(3, 3), (4, 4), (20, 7)])
+def test_in_a_free_for_all_each_hosts_its_matches_among_changing_guests_and_seats(size, seats):
+    fixtures = rules(6, free_for_all=size).fixtures("abcdefg")
+    assert len({one.seed for one in fixtures}) == len(fixtures) == 42
+    assert {len(set(one.names)) for one in fixtures} == {len(one.names) for one in fixtures} == {seats}
+    hosted = [one.names for one in fixtures[:6]]
+    assert all("a" in names for names in hosted) and len({names.index("a") for names in hosted}) > 1
+    assert len({name for names in hosted for name in names}) > min(seats, 6)
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 4])
+def test_with_rounds_each_meets_those_with_whom_it_drew_the_lowest_lots(rounds):
+    format, names = rules(1, rounds=rounds), "abcdefghij"
+    nearest = {one: sorted(set(names) - {one}, key=lambda other: format._draw(*sorted((one, other)))) for one in names}
+    expected = {frozenset((one, other)) for one in names for other in nearest[one][:rounds]}
+    assert {frozenset(fixture.names) for fixture in format.fixtures(names)} == expected
+
+
+@pytest.mark.parametrize(("mode", "types"), [("deathmatch", "rh"), ("team", "rrhh")])
+def test_a_fixtures_match_seats_its_entrants_in_order(mode, types):
+    bots = {name: load_bot(name) for name in ("hunter", "random")}
+    match = rules(seconds=7, mode=mode).match(Fixture(("random", "hunter"), "DM-Box", 0, 5), bots)
+    assert "".join(seat.player["type"][0] for seat in match.seats) == types
+    assert (match.map, match.seed, match.seconds, match.mode) == ("DM-Box", 5, 7, mode)
+
+
+@pytest.mark.parametrize("options", [{"mode": "gather"}, {"rounds": 2, "free_for_all": 3}])
+def test_a_format_that_cannot_be_played_is_refused(options):
+    with pytest.raises(BadInput):
+        rules(**options)
 
 
 def test_where_not_all_meet_all_beating_the_strong_counts_for_more():
