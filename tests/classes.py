@@ -1,7 +1,10 @@
 """Submissions and tournaments of them, for tests."""
 
+import io
+import json
 import re
 import textwrap
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -9,7 +12,9 @@ from neatbots.arenas.workers import WorkerPool
 from neatbots.classroom.contest import Contest
 from neatbots.classroom.entry_list import entry_list
 from neatbots.classroom.folder import TournamentFolder
+from neatbots.classroom.grade_book import logs_of
 from neatbots.classroom.limits import Limits
+from neatbots.classroom.submissions import read_class
 from neatbots.evaluation.fixtures import Format
 from neatbots.evaluation.trials import Trial
 
@@ -25,6 +30,12 @@ def script(think="pass", top="", name="mybot"):
     return f"{head}    def think(self):\n{textwrap.indent(think, ' ' * 8)}\n"
 
 
+def notebook(*sources):
+    """Its first cell is text, so the code begins in cell 2."""
+    cells = [{"cell_type": "code", "source": source.splitlines(keepends=True)} for source in sources]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# My bot, at last"}, *cells], "nbformat": 4})
+
+
 def hand_in(folder, **entries):
     """Each entry is a bot.py, or files by their paths."""
     for name, entry in entries.items():
@@ -33,6 +44,18 @@ def hand_in(folder, **entries):
             (file := folder / name / path).parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def entrants_of(tmp_path, place, commands=None):
+    (scratch := tmp_path / "scratch").mkdir(exist_ok=True)
+    return {entrant.name: entrant for entrant in read_class(place, scratch, commands or {})}
 
 
 def rules(matches=2, seconds=10, maps=("DM-Box",), mode="deathmatch", **format):
@@ -44,6 +67,10 @@ def play(out, *named, format=None, plugins=(), commands=None, retry=False, limit
         contest = Contest(folder, pool, limits or Limits(), **options)
         entrants = entry_list([*map(str, named)], plugins, commands or {}, folder.scratch, contest.survey)
         return contest.run(entrants, format or rules(), lambda *_: None, retry)
+
+
+def log_of(name, results):
+    return logs_of(results)[name]
 
 
 def causes(results):

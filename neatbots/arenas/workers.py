@@ -35,8 +35,10 @@ POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait.
 
 
 def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else min(os.cpu_count() or 1, WINDOWS_LIMIT)
+    """The cores that this process may use, which a container's CPU quota or a cluster's scheduler may limit."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Runs a tournament of entrants to its end, on every core, going on from what its folder holds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -21,9 +21,10 @@ from neatbots.evaluation.tournament import Standing, standings_of
 from neatbots.storage.inputs import content_of
 
 T = TypeVar("T")
-WAVE = 100  # Each worker is given this many matches at a time, after which the fixtures are drawn again.
+WAVE = 100  # Each worker is given this many matches at a time, after which we look for new forfeits.
+FORFEIT_RULES = 2  # This is a part of a forfeit's key, so that one under rules that charged wall time is tried again.
 
-Progress = Callable[[int, int, str], None]  # It is given the matches done, their total, and a word on forfeits.
+Progress = Callable[[int, int | None, str], None]  # It is given the matches done, their total if known, and a status.
 
 
 @dataclass(frozen=True)
@@ -61,55 +62,113 @@ class Contest:
             script_process.compile_kernels()
         return [survey((entrant, self.limits, self.folder.scratch)) for entrant in entrants]
 
-    def _failed_at_start(self, entrants: Sequence[Entrant]) -> dict[str, Forfeited]:
+    def _failed_at_start(self, entrants: Sequence[Entrant], progress: Progress) -> dict[str, Forfeited]:
         """These are found anew each time, since a missing package may have been installed meanwhile."""
         failed = {one.name: Forfeited(name=one.name, cause=one.forfeit) for one in entrants if one.forfeit}
         scripts = [one for one in entrants if one.script and one.folder and not one.forfeit]
         if scripts:
             script_process.compile_kernels()
-        for place, seen in self._map(survey, [(one, self.limits, self.folder.scratch) for one in scripts]):
+        surveys = self._map(survey, [(one, self.limits, self.folder.scratch) for one in scripts])
+        for count, (place, seen) in enumerate(surveys, 1):
+            progress(0, None, f"{count} of {len(scripts)} scripts imported")
             if seen.forfeit:
                 name = scripts[place].name
                 failed[name] = Forfeited(name=name, cause=seen.forfeit, printed=seen.printed)
         return failed
 
     def run(self, entrants: Sequence[Entrant], rules: Format, progress: Progress, retry: bool = False) -> Results:
-        """A forfeit stands until the entry or the rules change, or `retry` is given."""
-        by_name, keys = {entrant.name: entrant for entrant in entrants}, _Keys(self, entrants, rules)
-        for name in by_name if retry else ():
-            self.folder.forget_forfeit(keys.of_forfeit(name))
-        forfeits, found, fresh = self._failed_at_start(entrants), dict[str, Played](), set[str]()
-        while True:
-            saved = {name: self.folder.forfeited(keys.of_forfeit(name)) for name in by_name if name not in forfeits}
-            forfeits |= {name: forfeited for name, forfeited in saved.items() if forfeited}
-            fixtures = {keys.of_match(one): one for one in rules.fixtures([n for n in by_name if n not in forfeits])}
-            for key, fixture in fixtures.items():
-                played = None if key in found else self.folder.played(key)
-                is_whole = played and len(played.scores) == len(played.deaths) == len(fixture.names)
-                if played and is_whole and (fixture.number >= self.replays or self.folder.has_replay(key)):
-                    found[key] = played
-            left = [key for key in fixtures if key not in found]
-            done, status = len(fixtures) - len(left), f"{len(forfeits)} forfeited" * bool(forfeits)
-            if not left:
-                progress(done, done, status)
-                matches = [(key, fixture, found[key]) for key, fixture in fixtures.items()]
-                in_order = {name: forfeits[name] for name in by_name if name in forfeits}
-                return Results(rules, list(entrants), matches, in_order, len(fresh & fixtures.keys()))
-            # Keys are as good as random, so every entrant plays early, and a faulty one is soon found.
-            wave = sorted(left)[: WAVE * self.pool.size]
-            jobs = [self._job(key, fixtures[key], by_name, keys, rules) for key in wave]
+        """Play every match that the folder lacks. A forfeit stands until the entry or the rules change, or `retry`."""
+        by_name = {entrant.name: entrant for entrant in entrants}
+        keys = _Keys(self, entrants, rules)
+        if retry:
+            for name in by_name:
+                self.folder.forget_forfeit(keys.of_forfeit(name))
+        forfeits = self._failed_at_start(entrants, progress)
+        forfeits |= self._saved_forfeits(by_name.keys() - forfeits.keys(), keys)
+        schedule = _Schedule(rules, keys, self._saved_match)
+        schedule.draw([name for name in by_name if name not in forfeits])
+        fresh: set[str] = set()
+        while wave := schedule.next_wave(WAVE * self.pool.size):
+            jobs = [self._job(key, schedule.fixtures[key], by_name, keys, rules) for key in wave]
             if not fresh:
                 _compile(jobs[0])
-            progress(done, len(fixtures), status)
-            fresh |= set(wave)
-            for _, was_played in self._map(referee, jobs):
-                done += was_played
-                progress(min(done, len(fixtures) - 1), len(fixtures), status)
+            fresh.update(wave)
+            self._play_wave(jobs, schedule.done, len(schedule.fixtures), _status(forfeits), progress)
+            schedule.collect(wave)
+            if failed := self._saved_forfeits({name for job in jobs for name in job.fixture.names}, keys):
+                forfeits |= failed
+                schedule.draw([name for name in by_name if name not in forfeits])
+        progress(schedule.done, schedule.done, _status(forfeits))
+        matches = [(key, fixture, schedule.played[key]) for key, fixture in schedule.fixtures.items()]
+        in_order = {name: forfeits[name] for name in by_name if name in forfeits}
+        return Results(rules, list(entrants), matches, in_order, len(fresh & schedule.fixtures.keys()))
+
+    def _play_wave(self, jobs: Sequence[Job], done: int, total: int, status: str, progress: Progress) -> None:
+        progress(done, total, status)
+        for _, was_played in self._map(referee, jobs):
+            if was_played:
+                done += 1
+            progress(min(done, total - 1), total, status)  # A forfeit may yet change the total.
+
+    def _saved_forfeits(self, names: Iterable[str], keys: "_Keys") -> dict[str, Forfeited]:
+        saved = {name: self.folder.forfeited(keys.of_forfeit(name)) for name in names}
+        return {name: forfeited for name, forfeited in saved.items() if forfeited}
+
+    def _saved_match(self, key: str, fixture: Fixture) -> Played | None:
+        played = self.folder.played(key)
+        if played is None or not len(played.scores) == len(played.deaths) == len(fixture.names):
+            return None
+        lacks_replay = fixture.number < self.replays and not self.folder.has_replay(key)
+        return None if lacks_replay else played
 
     def _job(self, key: str, fixture: Fixture, by_name: dict[str, Entrant], keys: "_Keys", rules: Format) -> Job:
         entrants = tuple(by_name[name] for name in fixture.names)
         forfeit_keys = tuple(map(keys.of_forfeit, fixture.names))
         return Job(key, fixture, entrants, forfeit_keys, rules, self.limits, self.speed, self.replays, self.folder)
+
+
+def _status(forfeits: Mapping[str, Forfeited]) -> str:
+    return f"{len(forfeits)} forfeited" if forfeits else ""
+
+
+class _Schedule:
+    """The fixtures of those who are still in, and which of them have been played. Each is looked up only once."""
+
+    def __init__(self, rules: Format, keys: "_Keys", look_up: Callable[[str, Fixture], Played | None]) -> None:
+        self._rules = rules
+        self._keys = keys
+        self._look_up = look_up
+        self._known: dict[Fixture, str] = {}
+        self._waiting: list[str] = []
+        self.fixtures: dict[str, Fixture] = {}
+        self.played: dict[str, Played] = {}
+
+    def draw(self, names: Sequence[str]) -> None:
+        self.fixtures = {}
+        for fixture in self._rules.fixtures(names):
+            if fixture not in self._known:
+                self._known[fixture] = self._keys.of_match(fixture)
+                self._find(self._known[fixture], fixture)
+            self.fixtures[self._known[fixture]] = fixture
+        # Keys are as good as random, so every entrant plays early, and a faulty one is soon found.
+        self._waiting = sorted(self.fixtures.keys() - self.played.keys(), reverse=True)
+
+    @property
+    def done(self) -> int:
+        return len(self.fixtures) - len(self._waiting)
+
+    def next_wave(self, size: int) -> list[str]:
+        return self._waiting[-size:][::-1]
+
+    def collect(self, wave: Sequence[str]) -> None:
+        """Read the results of the wave that was just played. A match that has none is still waiting."""
+        for key in wave:
+            self._find(key, self.fixtures[key])
+        self._waiting[-len(wave) :] = [key for key in reversed(wave) if key not in self.played]
+
+    def _find(self, key: str, fixture: Fixture) -> None:
+        if played := self._look_up(key, fixture):
+            self.played[key] = played
 
 
 def _compile(job: Job) -> None:
@@ -135,15 +194,18 @@ class _Keys:
         ]
         contents = {name: content_of(Reference("map", "map", name)) for name in rules.maps}
         self._maps = {name: one.record.digest if one else PurePath(name).name for name, one in contents.items()}
-        self._entrants = {
-            one.name: [one.name, one.digest, asdict(contest.limits) if one.script or one.command else None]
-            + [contest.speed] * bool(one.command)
-            for one in entrants
-        }
+        self._entrants: dict[str, list[object]] = {}
+        for one in entrants:
+            limits = asdict(contest.limits) if one.script or one.command else None
+            self._entrants[one.name] = [one.name, one.digest, limits]
+            if one.command:
+                self._entrants[one.name].append(contest.speed)
+        maps = sorted(self._maps.values())
+        self._forfeits = {name: key_of(self._rules, maps, own, FORFEIT_RULES) for name, own in self._entrants.items()}
 
     def of_match(self, fixture: Fixture) -> str:
         entrants = [self._entrants[name] for name in fixture.names]
         return key_of(self._rules, self._maps[fixture.map], fixture.seed, entrants)
 
     def of_forfeit(self, name: str) -> str:
-        return key_of(self._rules, sorted(self._maps.values()), self._entrants[name])
+        return self._forfeits[name]

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -11,9 +12,10 @@ from pathlib import Path
 from neatbots import plugins
 from neatbots.classroom import submissions
 from neatbots.classroom.archives import is_archive
+from neatbots.classroom.commands import ANY_ENTRANT, Commands
 from neatbots.classroom.entrant import Entrant, Script
 from neatbots.classroom.referee import Survey
-from neatbots.classroom.submissions import Commands
+from neatbots.classroom.scripts import is_script
 from neatbots.errors import BadInput
 from neatbots.storage.bot_files import built_in_bots
 from neatbots.storage.bots import load_bot
@@ -28,7 +30,7 @@ def is_handed_in(reference: str, plugin_paths: Sequence[Path] = ()) -> bool:
         return False
     if os.path.isdir(path):
         return not any(os.path.exists(path / name) for name in ("champion.json", "generations"))
-    return os.path.isfile(path) and (is_archive(path) or path.suffix.lower() == ".py")
+    return os.path.isfile(path) and (is_archive(path.name) or is_script(path.name) or path.suffix.lower() == ".jar")
 
 
 def _seems_to_define(file: Path, name: str) -> bool:
@@ -50,7 +52,8 @@ def _plugins_bots(paths: Sequence[Path], wanted: Sequence[str], survey: Surveyor
         plugins.claim([f"bot {name}" for name in seen.found["bots"]], file, owners)
         digest = submissions.digest_of_files([file, *map(Path, seen.found["files"])], file.parent)
         bots |= {name: Entrant(name, digest, script=Script(file, name)) for name in seen.found["bots"]}
-        with_parts += [file] * seen.found["has_parts"]
+        if seen.found["has_parts"]:
+            with_parts.append(file)
     with redirect_stdout(sys.stderr):
         plugins.load_plugins(with_parts)
     for file, cause in failed:
@@ -96,11 +99,12 @@ def entry_list(
             entrants += submissions.read_class(path, scratch, commands)
     if len({entrant.name for entrant in entrants}) < len(entrants):
         entrants = [replace(one, name=named.get(place, one.name)) for place, one in enumerate(entrants)]
-    names = [entrant.name for entrant in entrants]
-    if twice := [name for name in names if names.count(name) > 1]:
+    names = Counter(entrant.name for entrant in entrants)
+    if twice := [name for name, count in names.items() if count > 1]:
         raise BadInput(f"two entrants are called {twice[0]!r}; rename one")
+    taken = {ANY_ENTRANT, *names, *[entrant.command_name for entrant in entrants]}
     return entrants + [
         Entrant(name, _digest_of_command(command), command=command)
         for name, command in commands.items()
-        if name and name not in names
+        if name not in taken
     ]

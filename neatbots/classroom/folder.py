@@ -1,5 +1,6 @@
 """A tournament's folder. Each match is saved as it ends, under a key made of all that decides it."""
 
+import gzip
 import hashlib
 import json
 import logging
@@ -7,22 +8,25 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-import filelock
 from pydantic import BaseModel, Field, StrictStr
 
 from evolution.schemas import Count, Whole
-from neatbots.classroom.archives import MARKER
-from neatbots.errors import BadInput
+from neatbots.classroom.file_tree import MARKER
+from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
 from neatbots.storage.files import Damaged, packed, read_json, validated, write_atomically, write_json
+from neatbots.storage.locks import Locked, locked
 from neatbots.views.page_data import compact, frame_as_data
 from neatbots.views.replay import ENDING, Replay, save_replay
 
 MATCH_FORMAT, FORFEIT_FORMAT, VERSION = "neatbots match", "neatbots forfeit", 1
 LONGEST_NAME = 40
+LOCK = ".lock"
+# In compact JSON, this is a frame's list of seats and lines. Inside a string, its quotes would be escaped.
+LOGS_OF_A_FRAME = re.compile(rb',"logs":\[(?:\[\d+,"(?:[^"\\]|\\.)*"\],?)*\]')
 Key = Annotated[StrictStr, Field(pattern=r"^[0-9a-f]{24}$")]
 
 
@@ -68,8 +72,20 @@ class TournamentFolder:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        """The operating system drops the lock when the process ends, however it ends."""
-        lock = filelock.FileLock(self.path / ".lock", timeout=0)
+        """Lock the folder, and give it an empty scratch folder until the block ends."""
+        with ExitStack() as held:
+            self._lock(held)
+            try:
+                shutil.rmtree(self.scratch, ignore_errors=True)
+                self.scratch.mkdir(exist_ok=True)
+                yield
+            finally:
+                shutil.rmtree(self.scratch, ignore_errors=True)
+                held.close()
+                if {path.name for path in self.path.iterdir()} <= {MARKER, LOCK}:  # It failed before it began.
+                    shutil.rmtree(self.path, ignore_errors=True)
+
+    def _lock(self, held: ExitStack) -> None:
         try:
             marker = self.path / MARKER
             is_ours = marker.is_file() and marker.read_bytes() in (b"", self._purpose.encode())
@@ -77,20 +93,12 @@ class TournamentFolder:
                 raise BadInput(f"{self.path} has other things in it than a {self._purpose}; choose another --out")
             self.path.mkdir(parents=True, exist_ok=True)
             marker.write_text(self._purpose)
-            lock.acquire()
-        except filelock.Timeout:
-            raise BadInput(f"another neatbots is playing in {self.path}; stop it, or choose another --out") from None
+            held.enter_context(locked(self.path / LOCK))
+        except Locked as error:
+            raise BadInput(f"another neatbots is playing in {self.path}: {error}. Or choose another --out") from None
         except OSError as error:
-            raise BadInput(f"cannot use {self.path} for the results: {error.strerror}") from None
-        try:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            self.scratch.mkdir(exist_ok=True)
-            yield
-        finally:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            lock.release()
-            if {path.name for path in self.path.iterdir()} <= {MARKER, ".lock"}:  # It failed before it began.
-                shutil.rmtree(self.path, ignore_errors=True)
+            kind = BadInput if error.errno in WRONG_PATH else NeatbotsError
+            raise kind(f"cannot use {self.path} for the results: {error.strerror}") from None
 
     def _read(self, file: Path, kind: str, schema: type[Saved]) -> Saved | None:
         try:
@@ -102,9 +110,7 @@ class TournamentFolder:
 
     def _write(self, file: Path, kind: str, saved: BaseModel) -> None:
         file.parent.mkdir(exist_ok=True)
-        # Two workers may save the same forfeit at once.
-        with filelock.FileLock(self.scratch / "saving.lock"):
-            write_json(file, kind, VERSION, saved.model_dump())
+        write_json(file, kind, VERSION, saved.model_dump())
 
     def played(self, key: str) -> Played | None:
         return self._read(self._matches / f"{key}.json", MATCH_FORMAT, Played)
@@ -146,6 +152,12 @@ class TournamentFolder:
 
     def packed_frames(self, key: str) -> bytes:
         return self._frames_file(key).read_bytes()
+
+    def public_frames(self, key: str) -> bytes:
+        """The packed frames without what the bots logged, which is for the teacher alone."""
+        frames = gzip.decompress(self.packed_frames(key))
+        public = LOGS_OF_A_FRAME.sub(b"", frames)
+        return self.packed_frames(key) if len(public) == len(frames) else packed(public)
 
     def log_file(self, name: str) -> Path:
         return self.path / "logs" / f"{file_name(name)}.log"

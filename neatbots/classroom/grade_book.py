@@ -1,10 +1,13 @@
 """Writes what a teacher keeps of a tournament: the grade book's rows, a row for each match, and the logs."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
 from neatbots.classroom.contest import Results
+from neatbots.classroom.course_sites import Student
+from neatbots.classroom.entrant import Entrant
 from neatbots.classroom.folder import Forfeited, TournamentFolder
 from neatbots.evaluation.tournament import Standing, match_rows
 from neatbots.storage.files import write_atomically
@@ -14,14 +17,32 @@ from neatbots.terminal_text import harmless
 GRADES, MATCHES = "grades.csv", "matches.csv"
 
 
-def grade_row(standing: Standing) -> dict[str, Any]:
+def roll_rows(entrant: Entrant) -> list[dict[str, Any]]:
+    """Who an entrant is and what plays for it, with a row for each student of a group."""
+    notes = list(entrant.notes)
+    if len(entrant.students) > 1:
+        notes.insert(0, f"plays as {entrant.name}")
+    handed_in = {"forfeit": entrant.forfeit, "id": "", "file": entrant.file, "note": "; ".join(notes)}
+    return [{"name": one.name} | handed_in | {"id": one.id} for one in entrant.students or [Student(entrant.name)]]
+
+
+def _figures(standing: Standing) -> dict[str, Any]:
     """An entrant that forfeited has no figures, so that a spreadsheet does not take them for results."""
-    rating, played = standing.rating, standing.matches > 0
-    low, high = (rating and rating.interval) or (None, None)
-    row = {"name": standing.name, "rank": standing.rank, "rating": rating and rating.mean}
-    row |= {"rating_low": low, "rating_high": high, "matches": standing.matches}
-    row |= {key: getattr(standing, key).mean if played else None for key in ("wins", "score", "deaths")}
-    return row | {"forfeit": standing.forfeit}
+    rating = standing.rating
+    low, high = rating.interval if rating and rating.interval else (None, None)
+    row = {"rank": standing.rank, "rating": rating.mean if rating else None, "rating_low": low, "rating_high": high}
+    row["matches"] = standing.matches
+    for key in ("wins", "score", "deaths"):
+        row[key] = getattr(standing, key).mean if standing.matches else None
+    return row
+
+
+def grade_rows(results: Results) -> Iterator[dict[str, Any]]:
+    """A row for each student, the best first."""
+    by_name = {entrant.name: entrant for entrant in results.entrants}
+    for standing in results.standings:
+        for row in roll_rows(by_name[standing.name]):
+            yield {"name": row["name"]} | _figures(standing) | row | {"forfeit": standing.forfeit}
 
 
 def occasion_of(forfeited: Forfeited) -> str:
@@ -29,22 +50,21 @@ def occasion_of(forfeited: Forfeited) -> str:
     return f"against {', '.join(others)} on {PurePath(forfeited.map).name}" if others else "before any match"
 
 
-def _log_parts(name: str, results: Results) -> Iterator[str]:
-    if forfeited := results.forfeits.get(name):
-        yield f"== It forfeited {occasion_of(forfeited)}: {forfeited.cause}\n{forfeited.printed}"
+def logs_of(results: Results) -> dict[str, str]:
+    """Each entrant's forfeit, and what it printed in each match. One that did neither has an empty log."""
+    parts: dict[str, list[str]] = defaultdict(list)
+    for name, forfeited in results.forfeits.items():
+        parts[name].append(f"== It forfeited {occasion_of(forfeited)}: {forfeited.cause}\n{forfeited.printed}")
     for _, fixture, played in results.matches:
-        if name in played.printed:
+        for name, printed in played.printed.items():
             others = ", ".join(other for other in fixture.names if other != name)
-            yield f"== Against {others} on {played.map}, match {fixture.number + 1}\n{played.printed[name]}"
-
-
-def log_of(name: str, results: Results) -> str:
-    return harmless("\n".join(_log_parts(name, results)).replace("\r\n", "\n"))
+            parts[name].append(f"== Against {others} on {played.map}, match {fixture.number + 1}\n{printed}")
+    return {one.name: harmless("\n".join(parts[one.name]).replace("\r\n", "\n")) for one in results.entrants}
 
 
 def write_logs(results: Results, folder: TournamentFolder) -> int:
     """Each entrant that printed or forfeited gets a log. Returns how many did."""
-    logs = {entrant.name: log_of(entrant.name, results) for entrant in results.entrants}
+    logs = logs_of(results)
     for name, text in logs.items():
         file = folder.log_file(name)
         if text:
@@ -56,5 +76,5 @@ def write_logs(results: Results, folder: TournamentFolder) -> int:
 
 
 def write_grades(results: Results, folder: TournamentFolder, made_by: Stamp) -> None:
-    write_csv(folder.path / GRADES, map(grade_row, results.standings), made_by)
+    write_csv(folder.path / GRADES, grade_rows(results), made_by)
     write_csv(folder.path / MATCHES, match_rows(results.outcomes), made_by, ["map"])

@@ -1,17 +1,11 @@
 """Plays a match on the mock server, so that programs which speak GameBots can be in it."""
 
-import os
 import queue
-import shlex
-import subprocess
-import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import psutil
 from twisted.internet.protocol import Factory
 
 from gamebots_client.level.catalogue import BATCH_PERIOD
@@ -24,12 +18,10 @@ from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.mock_server.warm_up import compile_mock_kernels
 from gamebots_sim.state.rules import MOMENT
-from neatbots.classroom.archives import copy_files
+from neatbots.classroom.faults import Forfeit
 from neatbots.classroom.limits import JOIN_SECONDS
-from neatbots.classroom.script_process import ending, kept_output
-from neatbots.classroom.seating import Seating
-from neatbots.errors import BadInput
-from neatbots.launching import keeper
+from neatbots.classroom.program_process import ProgramProcess
+from neatbots.classroom.seating import FAULTS, Seating
 from neatbots.players.composite import CompositePlayer
 from neatbots.views.frames import frame_of
 from neatbots.views.replay import Replay
@@ -37,20 +29,8 @@ from neatbots.views.replay_capture import provenance_of_match
 
 LOOPBACK = "127.0.0.1"
 POLL_SECONDS = 0.2
-MOST_PRINTED = 64 << 20  # A program that has printed this many bytes in one match is taken to be out of control.
-
-
-def parse_command(text: str) -> tuple[str, tuple[str, ...]]:
-    """Takes [NAME=]COMMAND apart. No shell sees the command, and nothing of a submission is put into it."""
-    try:
-        words, name = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text), ""
-    except ValueError as error:
-        raise BadInput(f"--program {text!r} cannot be read: {error}") from None
-    if words and "=" in words[0]:
-        name, _, words[0] = words[0].partition("=")
-    if not any("{port}" in word for word in words):
-        raise BadInput(f"--program {text!r} must have {{port}} in it, where the program is told the server's port")
-    return name, tuple(words)
+EXIT_SECONDS = 2.0  # A program that has left the server is given this long to exit, since its status says more.
+SEVERAL_BOTS = "it started more than one bot, and an entrant has one; in Pogamut, call startAgent() or startAgents(1)"
 
 
 class _EntrantConnection(MockBotConnection):
@@ -84,48 +64,10 @@ class _EntrantConnection(MockBotConnection):
         """It keeps its entrant's name."""
 
 
-class _Program:
-    def __init__(self, seating: Seating, row: int, ports: dict[str, object]) -> None:
-        entrant, scratch = seating.by_seat[row], seating.new_folder()
-        if entrant.folder:
-            copy_files(entrant.folder, scratch / "submission")
-        words, self._output, self._memory_mb = list(entrant.command), scratch / "output", seating.limits.memory_mb
-        for name, value in ports.items():
-            words = [word.replace(f"{{{name}}}", str(value)) for word in words]
-        with self._output.open("ab") as output:
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-I", keeper.__file__, *words],
-                cwd=scratch / "submission" if entrant.folder else None,
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-        seating.cleanup.callback(lambda: seating.keep_output(row, self._close()))
-
-    def fault(self) -> str | None:
-        if (status := self._keeper.poll()) is not None:
-            with self._output.open("rb") as file:
-                file.seek(max(self._output.stat().st_size - 2000, 0))
-                last = file.read().decode(errors="replace").strip().splitlines()[-1:]
-            # The keeper reports a signal as a shell does.
-            cause = ending(128 - status if 128 < status < 160 else status)
-            return cause + "".join(f", and its last line was: {line.strip()[:200]}" for line in last)
-        with suppress(psutil.Error):
-            used = sum(part.memory_info().rss for part in psutil.Process(self._keeper.pid).children(recursive=True))
-            if used > self._memory_mb << 20:
-                return f"it needed more memory than the limit of {self._memory_mb} MB"
-        return f"it printed over {MOST_PRINTED >> 20} MB" if self._output.stat().st_size > MOST_PRINTED else None
-
-    def _close(self) -> str:
-        self._keeper.communicate()
-        return kept_output(self._output)
-
-
 class _HostedMatch:
     """Each program has a port of its own, which says whose bot is joining. The game begins once all have asked to.
 
-    Its methods are called in the reactor's thread.
+    Its methods but `is_connected` are called in the reactor's thread.
     """
 
     def __init__(self, match: Match, seating: Seating, speed: float) -> None:
@@ -148,6 +90,7 @@ class _HostedMatch:
         self.replay = Replay(self._server.host.level, provenance=provenance_of_match(match))
         self.rows = [row for row, entrant in enumerate(seating.by_seat) if entrant.command]
         self.joined: dict[int, _EntrantConnection] = {}
+        self.with_extra_bots: set[int] = set()
         self.endings = queue.SimpleQueue[BaseException | None]()
         self._listeners, self._effects_seen, self.has_begun = list[Any](), 0, False
 
@@ -165,11 +108,16 @@ class _HostedMatch:
             told[row] = {"host": LOOPBACK, **ports}
         return told
 
+    def is_connected(self, row: int) -> bool:
+        return row in self.joined and self.joined[row].open
+
     def _note_asking(self, row: int, connection: _EntrantConnection) -> None:
         earlier = self.joined.get(row)
         if self.has_begun or (earlier and earlier.open):
             if earlier is not connection:
                 connection.hang_up()  # A seat has one bot.
+                if earlier and earlier.open:
+                    self.with_extra_bots.add(row)
             return
         self.joined[row] = connection
         if len(self.joined) == len(self.rows) and all(one.open for one in self.joined.values()):
@@ -195,7 +143,7 @@ class _HostedMatch:
             logs = tuple((row, line) for row in range(len(names)) for line in self._seating.take_log(row))
             frames.append(frame_of(seen, names[: len(seen.poses)], self._effects_seen)._replace(logs=logs))
             self._effects_seen = seen.effect_count
-        if is_over or self._seating.failure or not all(one.open for one in self.joined.values()):
+        if is_over or self._seating.has_failed or not all(one.open for one in self.joined.values()):
             self._server.clock.stop()
             self.endings.put(None)
 
@@ -205,23 +153,84 @@ class _HostedMatch:
             listener.stopListening()
 
 
-def _wait(hosted: _HostedMatch, programs: dict[int, _Program], seating: Seating) -> None:
-    for polls in range(sys.maxsize):
+class _Programs:
+    """Starts the programs of a match, and watches them until it ends. The first fault is given to the seating."""
+
+    def __init__(self, hosted: _HostedMatch, seating: Seating, told: dict[int, dict[str, object]]) -> None:
+        self._hosted = hosted
+        self._seating = seating
+        self._told = told
+        self._running: dict[int, ProgramProcess] = {}
+        self._gave_up: set[int] = set()  # These ended while they were kept waiting for another program.
+        self._restarted: set[int] = set()
+        self._has_begun = False
+
+    def run(self) -> None:
+        for row in self._told:
+            self._guarded(row, self._start)
+        while not self._seating.has_failed and not self._has_ended():
+            if self._hosted.has_begun and not self._has_begun:
+                self._has_begun = True
+                for program in self._running.values():
+                    program.note_match_began()
+            for row in sorted(self._running.keys() - self._gave_up):
+                self._guarded(row, self._check)
+            self._restart_those_who_gave_up()
+        for row in self._running:
+            if self._hosted.has_begun and not self._seating.has_failed and not self._hosted.is_connected(row):
+                self._guarded(row, self._explain_leaving)
+        for program in self._running.values():
+            program.note_match_ended()
+
+    def _has_ended(self) -> bool:
         with suppress(queue.Empty):
-            if error := hosted.endings.get(timeout=POLL_SECONDS):
+            if error := self._hosted.endings.get(timeout=POLL_SECONDS):
                 raise error
-            break
-        for row, program in programs.items():
-            is_waiting = row in hosted.joined and hosted.joined[row].open
-            if not (hosted.has_begun or is_waiting) and polls * POLL_SECONDS > JOIN_SECONDS:
-                seating.fail(row, f"it did not join the server within {JOIN_SECONDS:g} s")
-            if cause := program.fault():
-                seating.fail(row, cause)
-        if seating.failure:
-            return
-    for row in [row for row, connection in hosted.joined.items() if not connection.open]:
-        time.sleep(5 * POLL_SECONDS)  # If it is exiting, its status and its last line say more.
-        seating.fail(row, programs[row].fault() or "it left the server before the match was over")
+            return True
+        return False
+
+    def _guarded(self, row: int, step: Callable[[int], None]) -> None:
+        try:
+            step(row)
+        except FAULTS as fault:
+            if row in self._hosted.with_extra_bots and type(fault) is Forfeit:
+                fault = Forfeit(f"{SEVERAL_BOTS}. When the second was turned away, {fault}")
+            self._seating.fail(row, fault)
+
+    def _start(self, row: int) -> None:
+        seating = self._seating
+        program = ProgramProcess(
+            seating.by_seat[row], seating.new_folder(row), self._told[row], seating.limits.memory_mb
+        )
+        seating.cleanup.callback(lambda: seating.keep_output(row, program.close()))
+        self._running[row] = program
+
+    def _check(self, row: int) -> None:
+        program, hosted = self._running[row], self._hosted
+        if not hosted.has_begun and not hosted.is_connected(row):
+            # One that asked to join and gave up may only have been kept waiting too long, which is not its fault.
+            if row in hosted.joined and row not in self._restarted:
+                self._gave_up.add(row)
+                return
+            program.stopwatch.sample()
+            if max(program.stopwatch.computed, program.stopwatch.slept) > JOIN_SECONDS:
+                raise Forfeit(f"it did not join the server within {JOIN_SECONDS:g} s")
+        program.check()
+
+    def _restart_those_who_gave_up(self) -> None:
+        """They get one more try, once the others are there."""
+        if all(map(self._hosted.is_connected, self._running.keys() - self._gave_up)):
+            while self._gave_up:
+                row = self._gave_up.pop()
+                if not self._hosted.is_connected(row):  # It may have come back by itself.
+                    self._restarted.add(row)
+                    self._running[row].close()
+                    self._guarded(row, self._start)
+
+    def _explain_leaving(self, row: int) -> None:
+        self._running[row].wait_for_exit(EXIT_SECONDS)
+        self._running[row].check()
+        raise Forfeit("it left the server before the match was over")
 
 
 def play_hosted(match: Match, seating: Seating, speed: float) -> Replay:
@@ -229,8 +238,7 @@ def play_hosted(match: Match, seating: Seating, speed: float) -> Replay:
     compile_mock_kernels(match.map, CompositePlayer)
     hosted = _HostedMatch(match, seating, speed)
     try:
-        told = reactor_thread.run(hosted.open())
-        _wait(hosted, {row: _Program(seating, row, ports) for row, ports in told.items()}, seating)
+        _Programs(hosted, seating, reactor_thread.run(hosted.open())).run()
     finally:
         reactor_thread.run(hosted.close())
     return hosted.replay

@@ -1,4 +1,8 @@
-"""A tournament's page: its standings, the table of pairs, its forfeits and its replays, in one file."""
+"""A tournament's two pages. Each has the standings, the table of pairs and the replays in one file.
+
+The page for the class has no text that came from a submission. The teacher's also has the causes of forfeits, the
+files that played, and the bots' logs in the replays.
+"""
 
 import base64
 from collections.abc import Iterable, Sequence
@@ -10,15 +14,16 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level
 from neatbots.classroom.contest import Results
 from neatbots.classroom.folder import TournamentFolder
-from neatbots.classroom.grade_book import occasion_of
+from neatbots.classroom.grade_book import occasion_of, roll_rows
 from neatbots.evaluation.tournament import Standing
 from neatbots.storage.files import packed, write_atomically
 from neatbots.storage.tables import Stamp, stamp_text
+from neatbots.terminal_text import harmless
 from neatbots.views import palette
 from neatbots.views.offline_viewer import offline_viewer, static_text
 from neatbots.views.page_data import level_json
 
-PAGE = "index.html"
+CLASS_PAGE, TEACHERS_PAGE = "index.html", "teacher.html"
 MOST_REPLAY_BYTES = 30 << 20  # Packed replays beyond this stay in their files, so that the page opens quickly.
 MOST_IN_PAIRS = 150
 OPENING = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
@@ -39,9 +44,18 @@ def _table(headings: str, rows: Iterable[str]) -> str:
     return f"<table><tr>{headings}</tr>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
+def _text_headings(*headings: str) -> str:
+    return "".join(f'<th class="text">{heading}</th>' for heading in headings)
+
+
+def _text_cells(*cells: str) -> str:
+    return "".join(f'<td class="text">{cell}</td>' for cell in cells)
+
+
 class _Page:
-    def __init__(self, results: Results, folder: TournamentFolder) -> None:
+    def __init__(self, results: Results, folder: TournamentFolder, *, for_teacher: bool) -> None:
         self._results, self._folder = results, folder
+        self._for_teacher = for_teacher
         self._ranked = [one for one in results.standings if one.forfeit is None]
         self._films = [
             _Film(key, played.names, fixture.map, f"{self._score_line(played.names, played.scores)}, on {played.map}")
@@ -51,7 +65,7 @@ class _Page:
         self._last_moments = {
             name: _Film(one.match, one.names, one.map, f"{name} {occasion_of(one)}, until it forfeited")
             for name, one in results.forfeits.items()
-            if one.match and folder.has_replay(one.match)
+            if for_teacher and one.match and folder.has_replay(one.match)
         }
         self._levels: dict[str, str] = {}  # Each map has the id of the element that holds it.
         self.data: dict[str, bytes] = {}  # These are the packed levels and replays, by their elements' ids.
@@ -80,7 +94,7 @@ class _Page:
                     continue
                 self._levels[film.map] = f"level-{len(self._levels)}"
                 self.data[self._levels[film.map]] = level
-            self.data[film.key] = frames
+            self.data[film.key] = frames if self._for_teacher else self._folder.public_frames(film.key)
 
     def _button(self, film: _Film | None, label: str) -> str:
         if film is None or film.key not in self.data:
@@ -127,27 +141,42 @@ class _Page:
             for one in shown
         )
         about = "The percentage of their matches in which the row beat the column. Click one to see a replay."
-        about += f" Only the first {MOST_IN_PAIRS} are here." * (len(shown) < len(self._ranked))
+        if len(shown) < len(self._ranked):
+            about += f" Only the first {MOST_IN_PAIRS} are here."
         return f'<h2>Pairs</h2><p>{about}</p><div id="pairs">{_table(headings, rows)}</div>'
 
     def forfeits(self) -> str:
-        rows = [
-            f'<td class="text">{_tag(name)}</td><td class="text">{escape(one.cause)}</td>'
-            f'<td class="text">{self._button(self._last_moments.get(name), escape(occasion_of(one)))}</td>'
-            for name, one in self._results.forfeits.items()
-        ]
-        if not rows:
+        forfeits = self._results.forfeits
+        if not forfeits:
             return "<h2>Forfeits</h2><p>Nobody forfeited.</p>"
-        headings = "".join(f'<th class="text">{word}</th>' for word in ("Entrant", "Cause", "When"))
+        if not self._for_teacher:
+            names = ", ".join(map(_tag, forfeits))
+            about = "These entrants forfeited, so their matches count for nobody. The teacher has each one's cause."
+            return f'<h2>Forfeits</h2><p>{about}</p><p id="forfeits">{names}</p>'
+        rows = [
+            _text_cells(
+                _tag(name), escape(one.cause), self._button(self._last_moments.get(name), escape(occasion_of(one)))
+            )
+            for name, one in forfeits.items()
+        ]
         about = "Their matches count for nobody. The folder logs, beside this page, has what each printed."
-        return f'<h2>Forfeits</h2><p>{about}</p><div id="forfeits">{_table(headings, rows)}</div>'
+        table = _table(_text_headings("Entrant", "Cause", "When"), rows)
+        return f'<h2>Forfeits</h2><p>{about}</p><div id="forfeits">{table}</div>'
+
+    def submissions(self) -> str:
+        entries = [row for entrant in self._results.entrants if entrant.students for row in roll_rows(entrant)]
+        if not entries or not self._for_teacher:
+            return ""
+        rows = [_text_cells(*[_tag(entry[key]) for key in ("name", "id", "file", "note")]) for entry in entries]
+        table = _table(_text_headings("Student", "Id", "File that played", "Note"), rows)
+        return f'<h2>Submissions</h2><div id="submissions">{table}</div>'
 
     def replays(self) -> str:
         lines: dict[str, list[str]] = {one.name: [] for one in self._ranked}
         for film in self._films:
-            line = self._button(film, escape(film.title))
             if film.key not in self.data:
-                line += f" <code>{escape(self._folder.replay_file(film.key, list(film.names)).name)}</code>"
+                continue
+            line = self._button(film, escape(film.title))
             for name in film.names:
                 lines[name].append(f"<li>{line}</li>")
         lists = [
@@ -155,14 +184,21 @@ class _Page:
             for name, own in lines.items()
             if own
         ]
-        about = "Each is also a file in the folder replays, for neatbots watch." if lists else "None were kept."
-        if any(film.key not in self.data for film in self._films):
-            about += " Those with a file's name after them did not fit in this page."
+        about = "Open an entrant to see its matches." if lists else "None were kept."
+        if left_out := sum(film.key not in self.data for film in self._films):
+            about += f" {left_out:,} more did not fit in this page."
+        if self._films and self._for_teacher:
+            about += " All are files in the folder replays, for neatbots watch."
         return f'<h2>Replays</h2><p>{about}</p><div id="replays">{"".join(lists)}</div>'
 
 
-def write_page(results: Results, folder: TournamentFolder, title: str, about: str, made_by: Stamp) -> Path:
-    page, file = _Page(results, folder), folder.path / PAGE
+def write_pages(results: Results, folder: TournamentFolder, title: str, about: str, made_by: Stamp) -> None:
+    _write(_Page(results, folder, for_teacher=False), folder.path / CLASS_PAGE, title, about, made_by)
+    about += f" This page has the students' own messages. The one to pass on to the class is {CLASS_PAGE}."
+    _write(_Page(results, folder, for_teacher=True), folder.path / TEACHERS_PAGE, title, about, made_by)
+
+
+def _write(page: _Page, file: Path, title: str, about: str, made_by: Stamp) -> None:
     data = [
         f'<script type="text/plain" id="{name}">{base64.b64encode(content).decode()}</script>'
         for name, content in page.data.items()
@@ -170,11 +206,10 @@ def write_page(results: Results, folder: TournamentFolder, title: str, about: st
     text = (
         f'{OPENING}<title>{escape(title)} - neatbots</title><link rel="icon" href="data:,">'
         f"<style>{static_text('tournament.css')}</style><h1>{_tag(title)}</h1><p>{escape(about)}</p>"
-        f"{page.standings()}{page.forfeits()}{page.pairs()}{page.replays()}"
+        f"{page.standings()}{page.forfeits()}{page.submissions()}{page.pairs()}{page.replays()}"
         f"<footer><p>Made by <code>{escape(stamp_text(made_by))}</code></p></footer>"
         '<dialog><form method="dialog"><h2></h2><button>Close</button></form></dialog>'
         f'<template id="viewer">{escape(offline_viewer())}</template>{"".join(data)}'
         f'<script type="module">{static_text("tournament.js")}</script></html>'
     )
-    write_atomically(file, text.encode(errors="replace"))
-    return file
+    write_atomically(file, harmless(text).encode())

@@ -1,10 +1,12 @@
 """Plays one match between entrants, or tries one entrant's import. Both are done in a worker process."""
 
 import math
+import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,36 +16,64 @@ from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession, UnwatchedSession
 from neatbots.arenas.lineups import numbered
 from neatbots.classroom.entrant import Entrant
+from neatbots.classroom.faults import MachineFault, out_of_memory_kills
 from neatbots.classroom.folder import Forfeited, Played, TournamentFolder
 from neatbots.classroom.limits import Limits
-from neatbots.classroom.script_process import Forfeit
-from neatbots.classroom.seating import Seating
-from neatbots.errors import BadInput
+from neatbots.classroom.seating import FAULTS, Seating
 from neatbots.evaluation.fixtures import Fixture, Format
 from neatbots.evaluation.tournament import outcome_of
 from neatbots.views.replay import Replay
 from neatbots.views.replay_capture import film
 
+T = TypeVar("T")
 USUAL = Seat({})
+ATTEMPTS = 3
+PAUSE_SECONDS = 1.0  # This gives another match time to free the disk or the memory.
 
 
 class Survey(NamedTuple):
     forfeit: str | None
     printed: str
-    found: dict[
-        str, Any
-    ]  # For a plugin, this has the `bots` that it defines, the `files` that it imports, and `has_parts`.
+    # For a plugin, this has the `bots` that it defines, the `files` that it imports, and `has_parts`.
+    found: dict[str, Any]
+
+
+def _tried_fairly(attempt: Callable[[], tuple[Seating, T]]) -> tuple[Seating, T]:
+    """Try again while the machine may be at fault. Raises MachineFault if it stays so.
+
+    A process that is killed every time, while the machine has memory, has brought that on itself.
+    """
+    kills_before = out_of_memory_kills()
+    for number in range(ATTEMPTS):
+        if number:
+            time.sleep(PAUSE_SECONDS)
+        seating, result = attempt()
+        if not seating.machine_fault and not (seating.failure and seating.failure.was_killed):
+            return seating, result
+    if seating.machine_fault:
+        raise seating.machine_fault
+    if seating.failure and out_of_memory_kills() > kills_before:
+        raise MachineFault(
+            f"the machine keeps running out of memory while {seating.failure.name} plays; use fewer --workers, or a "
+            "--memory that the machine can give"
+        )
+    return seating, result
 
 
 def survey(job: tuple[Entrant, Limits, Path]) -> Survey:
+    """Import an entrant's script, without playing."""
     entrant, limits, scratch = job
-    cause, found = None, {}
-    with closing(Seating([entrant], limits, scratch)) as seating:
-        try:
-            found = seating.start(0, None, 0).greeting()
-        except (Forfeit, BadInput) as error:
-            cause = str(error)
-    return Survey(cause, seating.printed.get(entrant.name, ""), found)
+
+    def attempt() -> tuple[Seating, dict[str, Any]]:
+        with closing(Seating([entrant], limits, scratch)) as seating:
+            try:
+                return seating, seating.start(0, None, 0).greeting()
+            except FAULTS as fault:
+                seating.fail(0, fault)
+                return seating, {}
+
+    seating, found = _tried_fairly(attempt)
+    return Survey(seating.failure.cause if seating.failure else None, seating.printed.get(entrant.name, ""), found)
 
 
 @dataclass(frozen=True)
@@ -76,21 +106,25 @@ class Job:
         return [entrant for entrant in self.entrants for _ in range(len(match.seats) // len(self.entrants))]
 
 
-def _play(job: Job, filmed: bool) -> tuple[Seating, Replay | None, Array]:
-    """The array has each seat's score and deaths."""
+class _Record(NamedTuple):
+    replay: Replay | None
+    figures: Array  # This has each seat's score and deaths.
+
+
+def _play(job: Job, filmed: bool) -> tuple[Seating, _Record]:
     match = job.match()
     with closing(Seating(job.by_seat(match), job.limits, job.folder.scratch)) as seating:
         if any(entrant.command for entrant in job.entrants):
-            from neatbots.classroom.programs import play_hosted
+            from neatbots.classroom.hosted_match import play_hosted
 
             hosted = play_hosted(match, seating, job.speed)
-            return seating, hosted, hosted.frames[-1].poses if hosted.frames else np.zeros(0)
+            return seating, _Record(hosted, hosted.frames[-1].poses if hosted.frames else np.zeros(0))
         session = (SimSession if filmed else UnwatchedSession)(load_level(match.map), [match], seating.players())
         replay = film(session) if filmed else None
         for _ in range(math.ceil(match.seconds)):
-            if not seating.failure:
+            if not seating.has_failed:
                 session.advance(1.0)
-        return seating, replay, session.result().tallies
+        return seating, _Record(replay, session.result().tallies)
 
 
 def referee(job: Job) -> bool:
@@ -98,10 +132,10 @@ def referee(job: Job) -> bool:
     folder, names, venue = job.folder, list(job.fixture.names), PurePath(job.fixture.map).name
     if any(map(folder.forfeited, job.forfeit_keys)):
         return False
-    seating, replay, figures = _play(job, job.filmed)
+    seating, (replay, figures) = _tried_fairly(lambda: _play(job, job.filmed))
     if failure := seating.failure:
         if job.replays and not replay:  # A script fails in the same way again, and this time the match is filmed.
-            replay = _play(job, True)[1]
+            replay = _play(job, True)[1].replay
         printed = seating.printed.get(failure.name, "")
         forfeited = Forfeited(name=failure.name, cause=failure.cause, printed=printed, names=names, map=job.fixture.map)
         if replay and replay.frames:

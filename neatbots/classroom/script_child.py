@@ -3,18 +3,19 @@
 It imports neither `sensors`, `motors` nor `evolution`, so a submission may have files of those names.
 """
 
+import errno
 import faulthandler
 import io
 import json
-import multiprocessing
+import linecache
 import os
 import random
-import signal
 import sys
 import sysconfig
-import threading
+import tempfile
 import traceback
 import types
+from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -28,15 +29,18 @@ from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.orders import new_orders
 from gamebots_client.play.percepts import PERCEPT, new_percepts
 from gamebots_client.scripting import ScriptedBot, compile_kernels
-from neatbots.classroom.limits import KEPT_OUTPUT
+from neatbots.classroom import notebooks
+from neatbots.classroom.faults import DISK_FULL_ERRORS
+from neatbots.classroom.limits import KEPT_OUTPUT, MOST_WRITTEN_MB, WROTE_TOO_MUCH, needs_more_memory
+from neatbots.classroom.supervisor import supervise
+from neatbots.plugins import source_text
 from neatbots.shadowing import PACKAGES
 
 if sys.platform != "win32":
-    import fcntl
     import resource
 
 # A message to the parent begins with one of these.
-STARTED, READY, ORDER, FAILED = b"s", b"r", b"o", b"f"
+STARTED, READY, ORDER, FAILED, MACHINE_FAILED = b"s", b"r", b"o", b"f", b"m"
 OUTPUT, STACK = "output", "stack"  # These files take what the bot prints, and where it was when it died.
 LONGEST_CAUSE = 300
 PART_MODULES = ("sensors.bank", "motors.bank", "neatbots.fitness")
@@ -47,7 +51,7 @@ OURS = tuple(Path(__file__).parents[2] / name for name in ("neatbots", *PACKAGES
 class Task(NamedTuple):
     file: Path
     bot_name: str
-    work_in: Path | None
+    folder: Path  # This holds all of the entrant's own files.
     scratch: Path
     memory_mb: int
     graph: NavGraph | None  # With none, the file is only imported, and what it defines is reported.
@@ -80,42 +84,22 @@ class _Output(io.TextIOWrapper):
 
     def write(self, text: str) -> int:
         for line in text[: KEPT_OUTPUT + 1].splitlines(keepends=True) if self._written <= KEPT_OUTPUT else ():
-            self._written += super().write(self.stamp * self._at_start + line)
+            self._written += super().write(self.stamp + line if self._at_start else line)
             self._at_start = line.endswith("\n")
         return len(text)
-
-
-def _end_with_parent() -> None:
-    """A pipe closes when the parent ends, however it ends."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    if sys.platform == "linux":
-        # The kernel then kills our whole group. A thread could not, while one long calculation held Python's lock.
-        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(parent.sentinel, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
-
-    def wait() -> None:
-        parent.join()
-        if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)
-        _exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
 
 
 _exit = os._exit
 
 
-def _confine(task: Task) -> _Output:
-    if sys.platform != "win32":
-        os.setsid()  # It loses the terminal, and whatever it starts can be ended with it.
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _end_with_parent()
+def _confine(task: Task, printed: int) -> _Output:
+    """Make this process the entrant's own. `printed` is the descriptor that takes its output."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    printed = os.open(task.scratch / OUTPUT, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     for stream in (1, 2):
         os.dup2(printed, stream)
+    if sys.platform != "win32":
+        _lower_limit(resource.RLIMIT_FSIZE, MOST_WRITTEN_MB << 20)
+    os.environ["TMPDIR"] = tempfile.tempdir = str(task.scratch)  # Entrants then cannot trip over each other's.
     sys.stdin = _NoInput()
     sys.stdout = sys.stderr = output = _Output()
     faulthandler.enable(stack := os.open(task.scratch / STACK, os.O_WRONLY | os.O_CREAT))
@@ -128,8 +112,8 @@ def _confine(task: Task) -> _Output:
         raise PlayerError('it calls play(), which joins a server; put that under `if __name__ == "__main__":`')
 
     os._exit, ScriptedBot.play = exit_with_stack, refuse_to_play  # type: ignore[method-assign]
-    if task.work_in:
-        os.chdir(task.work_in)
+    if not task.is_plugin:
+        os.chdir(task.file.parent)
     sys.path.insert(0, str(task.file.parent))
     sys.argv, sys.dont_write_bytecode = [task.file.name], True
     random.seed(task.seed)
@@ -137,23 +121,53 @@ def _confine(task: Task) -> _Output:
     return output
 
 
-def _limit_memory(megabytes: int | None) -> None:
-    """Only Linux enforces this, and there a bot that asks for too much gets a MemoryError at that line."""
+def _lower_limit(kind: int, wanted: int) -> None:
+    most = resource.getrlimit(kind)[1]
+    resource.setrlimit(kind, (wanted if most < 0 else min(wanted, most), most))
+
+
+def _limit_memory(megabytes: int) -> bool:
+    """Only Linux enforces this, and there a bot that asks for too much gets a MemoryError at that line.
+
+    Returns False if the limits that we were started with, as by `ulimit`, leave the bot less than this.
+    """
+    if sys.platform != "linux":
+        return True
+    used = psutil.Process().memory_info()
+    _lower_limit(resource.RLIMIT_DATA, used.data + (megabytes << 20))
+    limits = (
+        (resource.getrlimit(resource.RLIMIT_DATA)[0], used.data),
+        (resource.getrlimit(resource.RLIMIT_AS)[0], used.vms),
+    )
+    return all(limit < 0 or limit - taken >= megabytes << 20 for limit, taken in limits)
+
+
+def _lift_memory_limit() -> None:
     if sys.platform == "linux":
         most = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        wanted = most if megabytes is None else psutil.Process().memory_info().data + (megabytes << 20)
-        resource.setrlimit(resource.RLIMIT_DATA, (wanted if most < 0 else min(wanted, most), most))
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+
+
+def _code_of(file: Path) -> dict[str, str]:
+    """The texts to run, by the names that a traceback gives them. Each cell of a notebook is one."""
+    if not notebooks.is_notebook(file.name):
+        return {str(file): source_text(file.read_bytes())}
+    try:
+        return {f"{file}, cell {number}": code for number, code in notebooks.code_cells(file.read_bytes()).items()}
+    except ValueError as error:
+        raise PlayerError(f"{file.name} cannot be read: {error}") from None
 
 
 def _import(file: Path) -> types.ModuleType:
-    """The module is called `bot`, so that a file beside it may import it."""
-    module = types.ModuleType("bot")
+    """A file beside it may import the module by its own name, or as `bot` unless another file is called so."""
+    module = types.ModuleType("bot" if file.stem.lower() == "bot" or not file.with_name("bot.py").exists() else "entry")
     module.__file__ = str(file)
-    sys.modules.setdefault("bot", module)
-    source = file.read_bytes()
-    if b"\0" in source:
-        raise PlayerError(f"{file.name} is not plain text; if it was saved as UTF-16, save it as UTF-8")
-    exec(compile(source, file, "exec"), module.__dict__)
+    sys.modules.setdefault(module.__name__, module)
+    if file.stem not in sys.stdlib_module_names:
+        sys.modules.setdefault(file.stem, module)
+    for name, code in _code_of(file).items():
+        linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+        exec(compile(code, name, "exec"), module.__dict__)
     return module
 
 
@@ -214,13 +228,13 @@ def _is_own(file: str, task: Task) -> bool:
     """A plugin may lie in a folder that also holds a virtual environment, or neatbots itself."""
     path = Path(file)
     is_library = any(path.is_relative_to(folder) for folder in (*OURS, *LIBRARIES))
-    return path.is_relative_to(task.file.parent) and not is_library
+    return path.is_relative_to(task.folder) and not is_library
 
 
-def place_among(frames: list[tuple[str, int | None]], task: Task) -> str:
+def place_among(frames: Sequence[tuple[str, int | None]], task: Task) -> str:
     """Names the last of these files and lines that is the entrant's own, as the start of a cause."""
     own = [(Path(file), line) for file, line in frames if _is_own(file, task)]
-    return f"{own[-1][0].relative_to(task.file.parent).as_posix()}, line {own[-1][1]}: " if own else ""
+    return f"{own[-1][0].relative_to(task.folder).as_posix()}, line {own[-1][1]}: " if own else ""
 
 
 def _cause(error: BaseException, task: Task) -> str:
@@ -234,10 +248,12 @@ def _cause(error: BaseException, task: Task) -> str:
     elif isinstance(error, _ReadsInput):
         what = "it tried to read input, and nobody can type during a match"
     elif isinstance(error, MemoryError):
-        what = f"it needed more memory than the limit of {task.memory_mb} MB"
+        what = needs_more_memory(task.memory_mb)
+    elif isinstance(error, OSError) and error.errno == errno.EFBIG:
+        what = WROTE_TOO_MUCH
     elif isinstance(error, PlayerError):
         what = str(error)
-    return place_among(frames, task) + what.replace(f"{task.file.parent}{os.sep}", "")[:LONGEST_CAUSE]
+    return place_among(frames, task) + what.replace(f"{task.folder}{os.sep}", "")[:LONGEST_CAUSE]
 
 
 def _print_traceback(error: BaseException, task: Task) -> None:
@@ -249,19 +265,32 @@ def _print_traceback(error: BaseException, task: Task) -> None:
     (task.scratch / STACK).write_text(text, "utf-8", "replace")
 
 
+def _last_message(error: BaseException, task: Task, had_its_memory: bool) -> bytes:
+    if isinstance(error, OSError) and error.errno in DISK_FULL_ERRORS:
+        return MACHINE_FAILED + b"the disk is full"
+    if isinstance(error, MemoryError) and not had_its_memory:
+        reason = (
+            f"this machine's limits leave an entrant less than its {task.memory_mb} MB; raise them, or lower --memory"
+        )
+        return MACHINE_FAILED + reason.encode()
+    return FAILED + _cause(error, task).encode(errors="replace")
+
+
 def main(task: Task, parent: Connection) -> None:
     compile_kernels()
-    output = _confine(task)
-    _limit_memory(task.memory_mb)
-    parent.send_bytes(STARTED)
+    output = _confine(task, supervise(task.scratch / OUTPUT, parent))
+    had_its_memory = _limit_memory(task.memory_mb)
+    parent.send_bytes(STARTED + str(os.getpid()).encode())
+    parent.recv_bytes()  # The parent answers once it has begun to watch this process.
     try:
         if task.graph is None:
             parent.send_bytes(READY + json.dumps(_survey(task)).encode())
         else:
             _play(task, task.graph, parent, output)
     except BaseException as error:
-        _limit_memory(None)
+        _lift_memory_limit()
         with suppress(OSError):
             _print_traceback(error, task)
-            parent.send_bytes(FAILED + _cause(error, task).encode(errors="replace"))
+        with suppress(OSError):
+            parent.send_bytes(_last_message(error, task, had_its_memory))
     _exit(0)

@@ -6,9 +6,9 @@ import os
 import re
 import signal
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
@@ -24,21 +24,33 @@ from gamebots_client.play.guards import FINE, first_fault, order_refusal
 from gamebots_client.play.orders import ORDER, new_orders
 from gamebots_client.play.percepts import Needs, Ray
 from neatbots.classroom import script_child as child
-from neatbots.classroom.archives import copy_files
 from neatbots.classroom.entrant import Entrant
-from neatbots.classroom.limits import KEPT_OUTPUT, SPARE_SECONDS, START_SECONDS, Limits
-from neatbots.errors import NeatbotsError
+from neatbots.classroom.faults import Forfeit, MachineFault, forfeit_by_exit
+from neatbots.classroom.limits import KEPT_OUTPUT, SLEEP_FACTOR, SPARE_SECONDS, START_SECONDS, Limits, needs_more_memory
+from neatbots.classroom.stopwatch import Stopwatch
+from neatbots.classroom.work_folder import WorkFolder
 
 PRELOADED = ["neatbots.cli.app", "neatbots.classroom.preloaded"]
 # A fixed hash seed makes a bot that loops over a set of strings play the same match each time.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 SLICE = 0.05  # An answer is waited for in slices of this many seconds.
-MEMORY_EVERY = 40  # The memory is looked at after this many decisions, and whenever one is slow.
+CHECK_EVERY = 40  # The limits are checked after this many decisions, and whenever one is slow.
+ENDING_SECONDS = 30.0  # A process that must end is waited for this long, which only a very busy machine needs.
 ONLY_ROW = np.zeros(1, np.int64)
 
 
-class Forfeit(Exception):
-    """Its text is the cause."""
+@dataclass
+class _Allowance:
+    """The time that a script has left, of one kind."""
+
+    left: float
+    most: float  # It can save up no more than this.
+    used: float  # This is the stopwatch's reading when it was last charged.
+    cause: str
+
+    def charge(self, used: float) -> None:
+        self.left = min(self.left - (used - self.used), self.most)
+        self.used = used
 
 
 @contextmanager
@@ -49,7 +61,10 @@ def _environment() -> Iterator[None]:
         yield
     finally:
         for name, value in before.items():
-            os.environ.pop(name) if value is None else os.environ.update({name: value})
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
 
 
 def _context() -> Any:
@@ -61,63 +76,86 @@ def _context() -> Any:
 
 
 def kept_output(file: Path) -> str:
+    data = b""
     with suppress(OSError), file.open("rb") as opened:
         data = opened.read(KEPT_OUTPUT + 1)
-        text = data[:KEPT_OUTPUT].decode(errors="replace").rstrip("\n") + "\n" * bool(data)
-        return text + f"(Only the first {KEPT_OUTPUT:,} bytes of a match are kept.)\n" * (len(data) > KEPT_OUTPUT)
-    return ""
-
-
-def ending(status: int | None) -> str:
-    """A negative status is a signal's number."""
-    if status is not None and status < 0:
-        return f"it crashed: {signal.strsignal(-status) or -status}"
-    return f"it exited with status {status}"
+    if not data:
+        return ""
+    text = data[:KEPT_OUTPUT].decode(errors="replace").rstrip("\n") + "\n"
+    if len(data) > KEPT_OUTPUT:
+        text += f"(Only the first {KEPT_OUTPUT:,} bytes of a match are kept.)\n"
+    return text
 
 
 class ScriptProcess:
-    """A new process plays each match, in a fresh copy of the submission, so nothing carries over between matches."""
+    """A new process plays each match, in a fresh copy of the submission, so nothing carries over between matches.
 
-    def __init__(self, entrant: Entrant, scratch: Path, limits: Limits, graph: NavGraph | None, seed: int) -> None:
+    Its methods raise Forfeit if the script is at fault, and MachineFault if the machine is.
+    """
+
+    def __init__(self, entrant: Entrant, work: WorkFolder, limits: Limits, graph: NavGraph | None, seed: int) -> None:
         assert entrant.script is not None
-        file, copy = entrant.script.file, entrant.folder and scratch / "submission"
-        if entrant.folder and copy:
-            copy_files(entrant.folder, copy)
-            file = copy / file.name
-        self._name, self._limits, self._clock, self._decisions = entrant.name, limits, SPARE_SECONDS, 0
-        self._task = child.Task(file, entrant.script.bot_name, copy, scratch, limits.memory_mb, graph, seed, not copy)
-        self._order, self._lines, context = new_orders(1), list[str](), _context()
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=child.main, args=(self._task, theirs))
-        with _environment(), theirs:
-            self._process.start()
+        self._name = entrant.name
+        self._work = work
+        self._limits = limits
+        self._decisions = 0
+        self._order = new_orders(1)
+        self._lines: list[str] = []
+        file, folder = entrant.script.file, entrant.script.file.parent
+        if entrant.folder and work.submission:
+            file, folder = work.submission / file.relative_to(entrant.folder), work.submission
+        is_plugin = entrant.folder is None
+        self._task = child.Task(
+            file, entrant.script.bot_name, folder, work.path, limits.memory_mb, graph, seed, is_plugin
+        )
+        self._start()
+        late = f"it took over {START_SECONDS:g} s to start"
+        self._computing = _Allowance(START_SECONDS, START_SECONDS, 0.0, late)
+        self._sleeping = _Allowance(START_SECONDS, START_SECONDS, 0.0, late)
+
+    def _start(self) -> None:
+        """None of the entrant's code has run by the end of this, so a failure here is the machine's."""
         try:
-            self._pipe.recv_bytes()
-            self._watched = psutil.Process(self._process.pid)
-            self._own_memory = self._watched.memory_info().rss
-        except EOFError:
-            raise NeatbotsError(f"no process could be started for {entrant.name}; its own message is above") from None
-        except psutil.NoSuchProcess:  # It has failed already, and `greeting` will say how.
-            self._own_memory = 0
+            context = _context()
+            self._pipe, theirs = context.Pipe()
+            self._process = context.Process(target=child.main, args=(self._task, theirs))
+            with _environment(), theirs:
+                self._process.start()
+            self._bot = psutil.Process(int(self._pipe.recv_bytes().removeprefix(child.STARTED)))
+            self._own_memory = self._bot.memory_info().rss
+            self._stopwatch = Stopwatch(self._process.pid, self._bot.pid)
+            self._pipe.send_bytes(child.STARTED)
+        except (EOFError, OSError, psutil.Error) as error:
+            reason = getattr(error, "strerror", None) or "it ended at once"
+            raise MachineFault(f"no process could be started for {self._name}: {reason}") from None
 
     def greeting(self) -> dict[str, Any]:
         """Wait until the bot has been imported and made."""
-        late = f"it took over {START_SECONDS:g} s to start"
-        return dict(json.loads(self._receive(START_SECONDS, late)[0]))
+        return dict(json.loads(self._receive()))
 
     def needs(self) -> Needs:
-        return Needs(tuple(Ray(*ray) for ray in self.greeting()["rays"]), items=True, projectiles=True, noises=True)
+        """Wait until the bot is ready to play, and start the time that it has for its decisions."""
+        rays = tuple(Ray(*ray) for ray in self.greeting()["rays"])
+        self._stopwatch.read_main()
+        think_ms = self._limits.think_ms
+        most = SPARE_SECONDS + think_ms / 1000
+        slow = f"it hung, or took over {think_ms:g} ms a decision for too long"
+        sleepy = f"it hung, or slept for over {SLEEP_FACTOR * think_ms:g} ms a decision for too long"
+        self._computing = _Allowance(SPARE_SECONDS, most, self._stopwatch.computed, slow)
+        self._sleeping = _Allowance(SLEEP_FACTOR * SPARE_SECONDS, SLEEP_FACTOR * most, self._stopwatch.slept, sleepy)
+        return Needs(rays, items=True, projectiles=True, noises=True)
 
     def decide(self, percept: Array, order: Array) -> None:
         """Both are arrays of one row."""
-        self._clock = min(self._clock, SPARE_SECONDS) + self._limits.think_ms / 1000
+        self._computing.left += self._limits.think_ms / 1000
+        self._sleeping.left += SLEEP_FACTOR * self._limits.think_ms / 1000
         with suppress(OSError):  # If it has died, its answer says why.
             self._pipe.send_bytes(percept.tobytes() + order.tobytes())
-        late = f"it hung, or took over {self._limits.think_ms:g} ms a decision for too long"
-        answer, spent = self._receive(self._clock, late)
-        self._clock, self._decisions = self._clock - spent, self._decisions + 1
-        if self._decisions % MEMORY_EVERY == 0:
-            self._check_memory()
+        answer = self._receive()
+        self._decisions += 1
+        if self._decisions % CHECK_EVERY == 0:
+            self._stopwatch.read_main()
+            self._check_limits()
         self._order.view(np.uint8)[:] = np.frombuffer(answer, np.uint8, ORDER.itemsize)
         self._lines = json.loads(answer[ORDER.itemsize :])
         if (field := _first_fault(self._order, ONLY_ROW)[1]) != FINE:
@@ -128,65 +166,78 @@ class ScriptProcess:
         lines, self._lines = self._lines, []
         return lines
 
-    def _receive(self, allowed: float, late: str) -> tuple[bytes, float]:
-        """Also returns the seconds that it took. A pause of the whole machine counts for no more than two slices."""
-        spent = 0.0
-        while True:
-            began = time.monotonic()
-            ready = wait([self._pipe, self._process.sentinel], min(SLICE, max(allowed - spent, 0.0)))
-            spent += min(time.monotonic() - began, 2 * SLICE)
-            if ready:
-                break
-            self._check_memory()
-            if spent >= allowed:
-                raise self._stopped(late)
+    def _receive(self) -> bytes:
+        self._stopwatch.begin_wait()
+        while not wait([self._pipe, self._process.sentinel], SLICE):
+            slept_before = self._stopwatch.slept
+            self._stopwatch.sample()
+            if wait([self._pipe], 0):  # It answered meanwhile, and was only waiting for us.
+                self._stopwatch.slept = slept_before
+            self._check_limits()
         try:
-            message = self._pipe.recv_bytes() if self._pipe in ready or self._pipe.poll() else b""
+            message = self._pipe.recv_bytes() if self._pipe.poll() else b""
         except (EOFError, OSError):
             message = b""
-        if not message:
-            self._process.join(1.0)
-            raise Forfeit(self._place() + ending(self._process.exitcode))
-        if message[:1] == child.FAILED:
-            raise Forfeit(message[1:].decode(errors="replace"))
-        return message[1:], spent
+        kind, content = message[:1], message[1:]
+        if kind in (child.READY, child.ORDER):
+            return content
+        if kind == child.FAILED:
+            raise Forfeit(content.decode(errors="replace"))
+        if kind == child.MACHINE_FAILED:
+            self._work.check_written()
+            raise MachineFault(content.decode(errors="replace"))
+        self._process.join(ENDING_SECONDS)
+        if self._process.exitcode is None:
+            raise Forfeit("it closed its connection to the game")
+        raise forfeit_by_exit(self._process.exitcode, before=self._place())
 
-    def _check_memory(self) -> None:
+    def _check_limits(self) -> None:
+        self._computing.charge(self._stopwatch.computed)
+        self._sleeping.charge(self._stopwatch.slept)
+        for allowance in (self._computing, self._sleeping):
+            if allowance.left < 0:
+                raise self._stopped(allowance.cause)
         with suppress(psutil.Error):
-            if self._own_memory and self._watched.memory_info().rss - self._own_memory > self._limits.memory_mb << 20:
-                raise self._stopped(f"it needed more memory than the limit of {self._limits.memory_mb} MB")
+            if self._bot.memory_info().rss - self._own_memory > self._limits.memory_mb << 20:
+                raise self._stopped(needs_more_memory(self._limits.memory_mb))
+        self._work.check_written()
 
     def _stopped(self, cause: str) -> Forfeit:
         """On this signal Python writes down where it was. Windows has no such thing, so there a cause has no line."""
         if sys.platform != "win32":
-            with suppress(OSError):
-                os.kill(self._process.pid, signal.SIGABRT)
-            self._process.join(1.0)
+            with suppress(psutil.Error):
+                self._bot.send_signal(signal.SIGABRT)
+                self._bot.resume()
+            self._process.join(ENDING_SECONDS)
         return Forfeit(self._place() + cause)
 
     def _place(self) -> str:
         """A dump has the innermost frame first, and writes other characters than ASCII as escapes."""
         dump = kept_output(self._task.scratch / child.STACK)
         frames = re.findall(r'File "(.+)", line (\d+)', dump)
-        folder = str(self._task.file.parent)
-        escaped = folder.encode("ascii", "backslashreplace").decode()
-        return child.place_among(
-            [(file.replace(escaped, folder), int(line)) for file, line in frames[::-1]], self._task
-        )
+        file, folder = str(self._task.file), str(self._task.folder)
+        restored = [(_unescaped(_unescaped(name, file), folder), int(line)) for name, line in reversed(frames)]
+        return child.place_among(restored, self._task)
 
     def close(self) -> str:
         """End it, with whatever it started. Returns what it printed, and its traceback."""
+        self._process.terminate()
+        self._process.join(ENDING_SECONDS)
         if sys.platform != "win32":
-            with suppress(OSError):
+            with suppress(OSError):  # The supervisor has left nothing, unless it was killed itself.
                 os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
         self._process.join()
         self._process.close()
         self._pipe.close()
-        printed, stack = (kept_output(self._task.scratch / name) for name in (child.OUTPUT, child.STACK))
-        return (printed + stack * stack.startswith(("Traceback", "  File"))).replace(
-            f"{self._task.file.parent}{os.sep}", ""
-        )
+        printed = kept_output(self._task.scratch / child.OUTPUT)
+        stack = kept_output(self._task.scratch / child.STACK)
+        if stack.startswith(("Traceback", "  File")):
+            printed += stack
+        return printed.replace(f"{self._task.folder}{os.sep}", "")
+
+
+def _unescaped(text: str, path: str) -> str:
+    return text.replace(path.encode("ascii", "backslashreplace").decode(), path)
 
 
 def compile_kernels() -> None:

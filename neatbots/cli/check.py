@@ -22,7 +22,7 @@ SHOWN_LINES = 12
 def check(
     context: Context,
     submission: Annotated[
-        Path, Argument(metavar="[SUBMISSION]", help="A folder with a bot.py or a bot file, an archive, or the file.")
+        Path, Argument(metavar="[SUBMISSION]", help="A folder, an archive, a script, a notebook or a bot file.")
     ] = Path(),
     against: options.Against = "hunter",
     matches: Annotated[int, Option(min=1, max=1000, metavar="N", help="On each map.")] = 4,
@@ -45,25 +45,24 @@ def check(
     from neatbots.arenas.simulator import playable_map
     from neatbots.classroom.entry_list import entry_list
     from neatbots.classroom.folder import TournamentFolder
-    from neatbots.classroom.submissions import SCRIPT_NAME, read_submission
+    from neatbots.classroom.submissions import read_submission
 
     if not os.path.exists(submission):
         raise BadInput(f"there is no {submission}; neatbots init --bot writes a starter")
-    if submission.name.lower() == SCRIPT_NAME:  # The files beside it are a part of it.
-        submission = submission.parent
     with entering.open_contest(context, folder := TournamentFolder(out, "check"), 1, 1) as contest:
         folder.forget_matches()
         entrant = read_submission(submission, folder.scratch, entering.commands_of(programs))
         rival, *more = entry_list([against], [], {}, folder.scratch, contest.survey)
         if more:
             raise BadInput(f"--against takes one bot or submission, and {against} has {len(more) + 1}")
-        rival = replace(rival, name=rival.name + " (opponent)" * (rival.name == entrant.name))
+        if rival.name == entrant.name:
+            rival = replace(rival, name=f"{rival.name} (opponent)")
         rules = entering.rules_of(context, [entrant.bot, rival.bot]).on(map(playable_map, entering.maps_of(context)))
         _conclude(context, contest.run([entrant, rival], rules, lambda *_: None), folder)
 
 
 def _conclude(context: Context, results: "Results", folder: "TournamentFolder") -> None:
-    from neatbots.classroom.grade_book import log_of, occasion_of, write_logs
+    from neatbots.classroom.grade_book import logs_of, occasion_of, write_logs
 
     (name, rival), trial = (entrant.name for entrant in results.entrants), results.rules.trial
     standing = next(one for one in results.standings if one.name == name)
@@ -72,7 +71,12 @@ def _conclude(context: Context, results: "Results", folder: "TournamentFolder") 
     filmed += [(forfeited.match, forfeited.names)] if forfeited and forfeited.match else []
     replay = str(folder.replay_file(*filmed[0])) if filmed else None
     write_logs(results, folder)
-    if lines := log_of(name, results).splitlines()[1 if standing.forfeit else 0 :]:
+    entrant = results.entrants[0]
+    if entrant.file:
+        terminal.say(f"The file that plays is {entrant.file}.")
+    for note in entrant.notes:
+        terminal.say(f"Note: {note}.")
+    if lines := logs_of(results)[name].splitlines()[1 if standing.forfeit else 0 :]:
         terminal.say(f"The end of its log, {folder.log_file(name)}:")
         terminal.say("".join(f"  {line}\n" for line in lines[-SHOWN_LINES:]))
     if not forfeited:
@@ -81,6 +85,6 @@ def _conclude(context: Context, results: "Results", folder: "TournamentFolder") 
         terminal.say(f"It won {standing.wins.mean:.0%} of them, with {means}.")
     if replay:
         terminal.say(f"To watch it:\n  {terminal.command_line('watch', replay)}")
-    reporting.Reporter(context, [trial.seed]).finish(standing.as_data() | {"replay": replay})
+    reporting.Reporter(context, [trial.seed]).finish(standing.as_data() | {"replay": replay, "file": entrant.file})
     if forfeited:
         raise BadInput(f"{forfeited.name} would forfeit, {occasion_of(forfeited)}: {forfeited.cause}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, TEAM, ModeName
+from neatbots.classroom.commands import Commands, parse_command, require_installed
 from neatbots.classroom.limits import Limits
 from neatbots.cli import options
 from neatbots.errors import BadInput
@@ -14,7 +15,6 @@ from neatbots.errors import BadInput
 if TYPE_CHECKING:
     from neatbots.classroom.contest import Contest
     from neatbots.classroom.folder import TournamentFolder
-    from neatbots.classroom.submissions import Commands
     from neatbots.evaluation.fixtures import Format
     from neatbots.storage.bots import Bot
 
@@ -30,7 +30,7 @@ Programs = Annotated[
         "--program",
         metavar="[NAME=]COMMAND",
         help="Starts an entrant that speaks GameBots at {host} and {port}. With no name, it starts each submission "
-        "that has neither a bot.py nor a bot file. Repeatable.",
+        "that has no hand-written bot and no bot file. Repeatable.",
     ),
 ]
 Speed = Annotated[
@@ -43,21 +43,21 @@ ThinkTime = Annotated[
         max=60_000,
         callback=options.a_number,
         metavar="MS",
-        help="A script's mean time for a decision.  [default: 25 where there are submissions, or else 250]",
+        help="A script's mean CPU time for a decision.  [default: 25 where there are submissions, or else 250]",
     ),
 ]
 Memory = Annotated[int, Option(min=16, max=1 << 20, metavar="MB", help="For each entrant's process.")]
 USUAL = Limits()
 
 
-def commands_of(programs: Sequence[str] | None) -> "Commands":
+def commands_of(programs: Sequence[str] | None) -> Commands:
     if not programs:
         return {}
-    from neatbots.classroom.programs import parse_command
-
     commands = dict(map(parse_command, programs))
     if len(commands) < len(programs):
         raise BadInput("--program is given twice for the same name, or twice with none")
+    for command in commands.values():
+        require_installed(command)
     return commands
 
 

@@ -27,6 +27,7 @@ NOT_SETTINGS = (
     "figure_format",
     "report",
     "retry",
+    "list_only",
 )
 # A result under one of these keys says where the command has written.
 OUTPUTS = ("champion", "figures", "file", "files", "folder", "page", "replay", "run")

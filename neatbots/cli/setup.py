@@ -2,7 +2,6 @@
 
 import os
 from contextlib import ExitStack
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,6 +49,7 @@ def init(
 
 
 def _write_starter(place: Path) -> None:
+    from neatbots.classroom.scripts import starter_bytes
     from neatbots.storage.files import write_atomically
 
     file = place if place.suffix.lower() == ".py" else place / "bot.py"
@@ -58,7 +58,7 @@ def _write_starter(place: Path) -> None:
     if os.path.isfile(file.parent):
         raise BadInput(f"{file.parent} is a file; name a folder for the bot")
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(file, files("neatbots.classroom").joinpath("starter.py.txt").read_bytes())
+    write_atomically(file, starter_bytes())
     submission = file.parent if file.name == "bot.py" else file
     terminal.say(f"Wrote {file}. Edit it, then:\n  {terminal.command_line('check', submission)}")
 

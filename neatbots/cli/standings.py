@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from gamebots_client.play.modes import TEAM
+from neatbots.classroom.entrant import Entrant
+from neatbots.classroom.grade_book import roll_rows
 from neatbots.cli import terminal
 from neatbots.cli.reporting import Reporter
 from neatbots.evaluation.fixtures import Format
@@ -11,7 +13,7 @@ from neatbots.evaluation.statistics import Estimate
 from neatbots.evaluation.tournament import Standing
 
 MOST_IN_PAIRS = 8  # With more entrants, a column for each would not fit a terminal.
-FEWEST_SAMPLES = 5  # With fewer matches for each pair, only the rating has an interval that says anything.
+FEWEST_SAMPLES = 5  # With fewer matches for each pair, scores and deaths have no interval that says anything.
 
 
 def describe(rules: Format) -> str:
@@ -24,11 +26,30 @@ def describe(rules: Format) -> str:
     return f"{who} {trial.matches} {what} {where}."
 
 
+def show_roll(reporter: Reporter, entrants: Sequence[Entrant]) -> None:
+    """Show who has entered, and what would play for each."""
+    rows = [row for entrant in entrants for row in roll_rows(entrant)]
+    for row in rows:
+        if row["forfeit"]:
+            row["note"] = "; ".join(filter(None, [f"forfeits: {row['forfeit']}", row["note"]]))
+    columns = ["name", "id", "file", "note"]
+    reporter.table(columns, [[row[column] for column in columns] for row in rows], numbers=False)
+    unable = sum(entrant.forfeit is not None for entrant in entrants)
+    terminal.say(f"\n{len(entrants) - unable} of the {len(entrants)} entrants have something to play. Nothing was run.")
+
+
+def show_notes(entrants: Sequence[Entrant]) -> None:
+    """Show what was assumed about any submission, so that the teacher can check it."""
+    if rows := [[entrant.name, entrant.file, "; ".join(entrant.notes)] for entrant in entrants if entrant.notes]:
+        terminal.say("\nCheck these submissions:\n")
+        terminal.table(["entrant", "file", "note"], rows, numbers=False)
+
+
 def show_standings(reporter: Reporter, standings: Sequence[Standing], rules: Format) -> None:
-    def shown(estimate: Estimate, decimals: int, scale: float = 1.0) -> str:
-        return (estimate if rules.trial.matches >= FEWEST_SAMPLES else Estimate(estimate.mean, None)).show(
-            decimals, scale
-        )
+    def shown(estimate: Estimate) -> str:
+        if rules.trial.matches < FEWEST_SAMPLES:
+            estimate = Estimate(estimate.mean, None)
+        return estimate.show(1)
 
     ranked = [one for one in standings if one.forfeit is None]
     columns = ranked if len(ranked) <= MOST_IN_PAIRS else []
@@ -38,7 +59,7 @@ def show_standings(reporter: Reporter, standings: Sequence[Standing], rules: For
         [
             [f"{one.rank}. {one.name}"]
             + (
-                [one.rating.show(0), shown(one.wins, 0, 100), shown(one.score, 1), shown(one.deaths, 1)]
+                [one.rating.show(0), one.wins.show(0, 100), shown(one.score), shown(one.deaths)]
                 if one.rating
                 else [""] * 4
             )

@@ -57,6 +57,9 @@ def tournament(
     memory: entering.Memory = entering.USUAL.memory_mb,
     keep_replays: Annotated[int, Option(min=0, metavar="N", help="Of each pair's matches on a map.")] = 1,
     retry: Annotated[bool, Option("--retry", help="Give those who forfeited in a match another try.")] = False,
+    list_only: Annotated[
+        bool, Option("--list", help="Show who the students are and which file would play for each, and play nothing.")
+    ] = False,
     csv: reporting.MatchRows = None,
     table_file: reporting.TableFile = None,
 ) -> None:
@@ -66,19 +69,23 @@ def tournament(
     sandbox: run only code that you would trust with your account.
     """
     from neatbots.classroom.entry_list import is_handed_in
+    from neatbots.classroom.file_tree import DiskEntry
     from neatbots.classroom.folder import TournamentFolder
-    from neatbots.classroom.submissions import name_of
+    from neatbots.classroom.roll import submission_of
 
     options.check_server_settings(delay, 0.0, servers)
     if len(set(bots)) < len(bots):
         raise BadInput("a tournament takes two or more bots, each given once")
-    titles = [name_of(Path(one)) for one in bots if is_handed_in(one, plugins or [])]
+    handed_in = [Path(one).expanduser() for one in bots if is_handed_in(one, plugins or [])]
+    titles = [submission_of(DiskEntry(path)).name for path in handed_in]
     if len(bots) == 1 and not (titles or programs):
         raise BadInput(f"{bots[0]} is no folder or archive of submissions; give one, or two or more bots")
     stem = re.sub(r"[^\w.-]", "_", "-".join([*titles[:1], "tournament"]))
     folder, is_elsewhere = TournamentFolder(out or Path("runs", stem)), bool(servers or cluster or record)
     think_ms = entering.USUAL.think_ms if titles else WHOLE_TICK_MS
-    if titles or programs or out:
+    if list_only:
+        _list_entrants(context, bots, plugins)
+    elif titles or programs or out:
         if is_elsewhere:
             raise BadInput("submissions, --program and --out are for this machine, and not --server or --cluster")
         with entering.open_contest(context, folder, workers, keep_replays, think_ms) as contest:
@@ -96,6 +103,25 @@ def tournament(
         load_plugins(plugins or [])
         options.start_recording(record, servers)
         _play_in_arena(context, bots, servers or [], cluster, workers)
+
+
+def _list_entrants(context: Context, references: Sequence[str], plugins: Sequence[Path] | None) -> None:
+    from neatbots.classroom.entry_list import entry_list
+    from neatbots.classroom.folder import TournamentFolder
+    from neatbots.classroom.grade_book import roll_rows
+    from neatbots.cli.standings import show_roll
+
+    if context.params["csv"]:
+        raise BadInput("--csv writes a row for each match, and --list plays none; --table FILE.csv saves the list")
+    commands = entering.commands_of(context.params["programs"])
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        entering.open_contest(context, TournamentFolder(Path(scratch, "list")), 1, 0) as contest,
+    ):
+        entrants = entry_list(references, plugins or [], commands, contest.folder.scratch, contest.survey)
+    reporter = reporting.Reporter(context)
+    show_roll(reporter, entrants)
+    reporter.finish({"entrants": [row for entrant in entrants for row in roll_rows(entrant)]})
 
 
 def _play_in_arena(
@@ -129,8 +155,9 @@ def _play(context: Context, contest: "Contest", references: Sequence[str], plugi
     rules = entering.rules_of(context, [entrant.bot for entrant in entrants]).on(maps)
     with terminal.meter("match", None) as meter:
 
-        def show(done: int, total: int, status: str) -> None:
-            meter.aim_at(done, total)
+        def show(done: int, total: int | None, status: str) -> None:
+            if total is not None:
+                meter.aim_at(done, total)
             meter.update(done, status)
 
         try:
@@ -152,11 +179,8 @@ def _report(
     from neatbots.cli.standings import show_standings
     from neatbots.evaluation.tournament import match_rows
 
-    maps, think_time, csv = (
-        [Path(one).name for one in rules.maps],
-        contest and contest.limits.think_ms,
-        context.params["csv"],
-    )
+    maps, csv = list(rules.maps), context.params["csv"]
+    think_time = contest.limits.think_ms if contest else None
     reporter = reporting.Reporter(context, [rules.trial.seed], mode=rules.trial.mode, maps=maps, think_time=think_time)
     show_standings(reporter, standings, rules)
     reporter.save_rows(csv and Path(csv), match_rows(outcomes))
@@ -165,24 +189,29 @@ def _report(
 
 def _report_and_keep(context: Context, contest: "Contest", results: "Results", title: str) -> None:
     from neatbots.classroom import grade_book
-    from neatbots.classroom.page import write_page
-    from neatbots.cli.standings import describe
+    from neatbots.classroom.page import CLASS_PAGE, TEACHERS_PAGE, write_pages
+    from neatbots.cli.standings import describe, show_notes
 
     folder = contest.folder
     reporter, data = _report(context, results.standings, results.outcomes, results.rules, contest)
     grade_book.write_logs(results, folder)
     grade_book.write_grades(results, folder, reporter.made_by)
-    page = write_page(results, folder, title, describe(results.rules), reporter.made_by)
-    terminal.say(f"\n{results.played_now} of the {data['matches']} matches were played now. Open {page} in a browser.")
-    terminal.say(f"Beside it are {grade_book.GRADES}, {grade_book.MATCHES}, and the entrants' logs.")
-    reporter.finish(data | {"played": results.played_now, "folder": str(folder.path)})
+    write_pages(results, folder, title, describe(results.rules), reporter.made_by)
+    show_notes(results.entrants)
+    terminal.say(f"\n{results.played_now} of the {data['matches']} matches were played now.")
+    terminal.say(f"For the class, open or pass on {folder.path / CLASS_PAGE}.")
+    terminal.say(
+        f"For you alone, beside it: {TEACHERS_PAGE}, {grade_book.GRADES}, {grade_book.MATCHES}, logs and replays."
+    )
+    roll = [row for entrant in results.entrants for row in grade_book.roll_rows(entrant)]
+    reporter.finish(data | {"entrants": roll, "played": results.played_now, "folder": str(folder.path)})
 
 
 def _keep_logs(results: "Results", folder: "TournamentFolder") -> None:
     """A tournament that keeps nothing else still keeps what its entrants printed."""
-    from neatbots.classroom.grade_book import log_of, write_logs
+    from neatbots.classroom.grade_book import logs_of, write_logs
 
-    if any(log_of(entrant.name, results) for entrant in results.entrants):
+    if any(logs_of(results).values()):
         try:
             with folder.opened():
                 write_logs(results, folder)

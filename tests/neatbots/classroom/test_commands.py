@@ -38,6 +38,25 @@ def test_a_student_checks_the_starter_and_is_told_the_line_of_a_fault(tmp_path):
     assert "1 / 0" in file.read_text()
 
 
+def test_the_list_shows_who_has_entered_with_what_and_runs_nothing(tmp_path):
+    entries = {
+        "Pat One_11_assignsubmission_file": {"fighter.py": script(top=f"open({str(tmp_path / 'ran')!r}, 'w')")},
+        "Zoë Two_12_assignsubmission_file": {"report.pdf": ""},
+    }
+    words = ("tournament", hand_in(tmp_path / "class", **entries), "--list")
+    assert json.loads(neatbots(*words, "--json", cwd=tmp_path).stdout)["entrants"] == [
+        {"name": "Pat One", "id": "11", "file": "fighter.py", "note": "", "forfeit": None},
+        {
+            "name": "Zoë Two",
+            "id": "12",
+            "file": "",
+            "note": "",
+            "forfeit": "it has no bot.py and no bot file, only report.pdf",
+        },
+    ]
+    assert [path.name for path in tmp_path.iterdir()] == ["class"]
+
+
 @pytest.mark.slow
 def test_each_step_of_the_tutorial_plays_and_the_last_beats_the_first(tmp_path):
     folder = hand_in(tmp_path / "steps", **{f"step{number}": source for number, source in enumerate(TUTORIAL, 1)})
@@ -76,7 +95,9 @@ def test_a_killed_tournament_leaves_no_process_and_loses_no_finished_match(tmp_p
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a process that holds Python's lock")
 def test_an_entrant_that_hangs_does_not_outlive_a_killed_tournament(tmp_path):
-    stuck = script(f"open({str(tmp_path / 'stuck')!r}, 'w'); 10 ** 10 ** 10")
+    stuck = script(
+        f"__import__('os').system('setsid sleep 600 &'); open({str(tmp_path / 'stuck')!r}, 'w'); 10 ** 10 ** 10"
+    )
     words = ["tournament", hand_in(tmp_path / "class", stuck=stuck), "random", "--think-time", 60_000, *BRIEF]
     with psutil.Popen([*PROGRAM, *map(str, words)], cwd=tmp_path, stderr=subprocess.DEVNULL) as running:
         while not (tmp_path / "stuck").exists():
@@ -97,7 +118,12 @@ def test_the_grade_book_and_the_offline_page_keep_names_as_text_and_the_page_pla
         ("fails", "", ""),
     ]
     assert rows[2]["forfeit"] == "bot.py, line 5: AssertionError" and json.loads(rows[0]["settings"])["seconds"] == 20
-    with page_at((out / "index.html").rename(tmp_path / "alone.html").as_uri(), 900, 600) as page:
+    with page_at((out / "index.html").rename(tmp_path / "public.html").as_uri(), 900, 600) as page:
+        assert page.inner_text("#forfeits") == "fails"
+        page.click("#pairs button")
+        page.frame_locator("iframe").locator("#scoreboard", has_text="Zoë").wait_for()
+        assert page.errors == page.abroad == []
+    with page_at((out / "teacher.html").rename(tmp_path / "alone.html").as_uri(), 900, 600) as page:
         assert MARKUP in page.inner_text("#standings") and "AssertionError" in page.inner_text("#forfeits")
         assert page.locator("#pairs button").all_inner_texts() == ["100", "0"]
         page.click("#pairs button")

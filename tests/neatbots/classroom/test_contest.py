@@ -1,19 +1,29 @@
 """A tournament goes on from its folder, and plays what the same bots would play in process."""
 
+import base64
+import csv
+import gzip
+import json
+import re
 import shutil
 import sys
 from contextlib import closing
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from neatbots import plugins
 from neatbots.arenas.simulator import SimArena
-from neatbots.classroom.folder import TournamentFolder
+from neatbots.classroom import contest, grade_book, page
+from neatbots.classroom.folder import LOGS_OF_A_FRAME, TournamentFolder
 from neatbots.errors import BadInput
 from neatbots.evaluation.tournament import play_fixtures
 from neatbots.storage.bot_files import bot_file_bytes
 from neatbots.storage.bots import load_bot
+from neatbots.storage.tables import stamp
+from neatbots.views.page_data import compact
 from neatbots.views.replay import load_replay
 from tests.classes import FIGHTER, TUTORIAL, causes, hand_in, play, rules, script
 from tests.rig import FIXTURES
@@ -34,6 +44,50 @@ def test_a_late_or_changed_entry_plays_only_its_own_matches(tmp_path, folder):
     assert play(out, folder, format=rules(matches=3)).played_now == 6
     assert play(out, folder, format=rules(maps=("DM-Box", "DM-Cloister"))).played_now == 12
     assert play(out, folder, format=rules(seconds=2)).played_now == 12
+
+
+def test_each_match_is_looked_up_twice_at_most_however_many_waves_it_takes(tmp_path, monkeypatch):
+    looked_up, played = [], TournamentFolder.played
+    monkeypatch.setattr(contest, "WAVE", 1)
+    monkeypatch.setattr(TournamentFolder, "played", lambda self, key: looked_up.append(key) or played(self, key))
+    results = play(tmp_path / "out", "random", "hunter", "native1", "native2", format=rules(2, 1), replays=0)
+    assert (results.played_now, len(looked_up)) == (12, 24)
+
+
+def test_the_classs_page_has_no_text_from_a_submission_and_the_teachers_files_have_it(tmp_path):
+    entries = {
+        "logs": {"secret_file.py": script("self.log('secret line'); print('secret print')")},
+        "raises": script("assert self.me.time < 1, 'secret cause'"),
+        "empty": {"secret_report.pdf": ""},
+    }
+    results = play(tmp_path / "out", hand_in(tmp_path / "class", **entries), "random", format=rules(1, 3))
+    out = TournamentFolder(tmp_path / "out")
+    page.write_pages(results, out, "Class", "Duels.", stamp({}, [0]))
+    grade_book.write_grades(results, out, stamp({}, [0]))
+
+    def secrets_in(name):
+        text = (out.path / name).read_text("utf-8")
+        packed = re.findall(r'<script type="text/plain" id="[^"]+">([^<]+)', text)
+        unpacked = [json.loads(gzip.decompress(base64.b64decode(one))) for one in packed]
+        assert len(unpacked) >= 2
+        return set(re.findall(r"secret[ _](\w+)", text + repr(unpacked)))
+
+    assert secrets_in("index.html") == set()
+    assert secrets_in("teacher.html") == {"line", "cause", "file", "report"}
+    rows = list(csv.DictReader((out.path / "grades.csv").read_text("utf-8").splitlines()))
+    assert {row["name"]: row["file"] for row in rows} == {
+        "logs": "secret_file.py",
+        "raises": "bot.py",
+        "empty": "",
+        "random": "",
+    }
+
+
+@given(st.lists(st.text(',"logs:[]\\0é'), min_size=1))
+def test_logs_are_cut_from_frames_whatever_they_and_the_names_hold(lines):
+    frame = {"time": 1, "names": [*lines, ',"logs":[[0,"x"]]']}
+    frames = compact([frame | {"logs": list(enumerate(lines))}, frame]).encode()
+    assert json.loads(LOGS_OF_A_FRAME.sub(b"", frames)) == [frame, frame]
 
 
 def test_a_damaged_result_is_played_again(tmp_path, folder, caplog):

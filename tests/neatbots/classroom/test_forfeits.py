@@ -5,17 +5,16 @@ import sys
 import pytest
 
 from neatbots.classroom import script_process
-from neatbots.classroom.grade_book import log_of
 from neatbots.classroom.limits import Limits
-from tests.classes import FIGHTER, causes, hand_in, play, rules, script
+from tests.classes import FIGHTER, causes, hand_in, log_of, notebook, play, rules, script
 
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="signals and memory limits differ by system")
 
 
 @pytest.fixture(autouse=True)
 def short_clocks(monkeypatch):
-    monkeypatch.setattr(script_process, "SPARE_SECONDS", 1.0)
-    monkeypatch.setattr(script_process, "START_SECONDS", 4.0)
+    monkeypatch.setattr(script_process, "SPARE_SECONDS", 0.4)
+    monkeypatch.setattr(script_process, "START_SECONDS", 1.5)
 
 
 def cause_of(tmp_path, entry, **options):
@@ -45,17 +44,19 @@ def cause_of(tmp_path, entry, **options):
         (script().replace("think", "Think"), "bot.py: the class MyBot has no method think"),
         (script() + "    def __init__(self, graph, seed): pass", "the __init__ of MyBot must call super()"),
         ("print('hello')", "bot.py defines no subclass of ScriptedBot"),
-        ({"bot.py": script().encode("utf-16")}, "bot.py is not plain text; if it was saved as UTF-16"),
         (
             {"bot.py": script("aim.run()", "from ai import aim"), "ai/aim.py": "def run():\n    1 / 0"},
             "ai/aim.py, line 2",
         ),
-        ({"bot.py.txt": script()}, "it has no bot.py and no bot file, only bot.py.txt"),
+        ({"bot.ipynb": notebook(script(), "x = 1\n1 / 0")}, "bot.ipynb, cell 3, line 2: ZeroDivisionError"),
+        ({"bot.ipynb": script()}, "bot.ipynb cannot be read: it is damaged, or is not a Jupyter notebook"),
+        ({"mine.py": "import gamebots_client as g\nclass B(g.Scriptedbot): pass"}, "mine.py, line 2: AttributeError"),
+        (script("raise ValueError('\\x1b[2J\\u202eevil')"), "bot.py, line 5: ValueError: ?[2J?evil"),
         ({"champion.json": '{"format": "neatbots bot"'}, "champion.json is damaged"),
         pytest.param(script("import ctypes; ctypes.string_at(0)"), "bot.py, line 5: it crashed: Seg", marks=only_linux),
         pytest.param(script("while True: pass"), "bot.py, line 5: it hung", marks=only_linux),
-        pytest.param(script("import time; time.sleep(0.2)"), "bot.py, line 5: it hung, or took", marks=only_linux),
-        pytest.param(script(top="while True: pass"), "bot.py, line 2: it took over 4 s to start", marks=only_linux),
+        pytest.param(script("import time; time.sleep(0.2)"), "bot.py, line 5: it hung, or slept", marks=only_linux),
+        pytest.param(script(top="while True: pass"), "bot.py, line 2: it took over 1.5 s to start", marks=only_linux),
         pytest.param(script("b'x' * 2**31"), "bot.py, line 5: it needed more memory than the limit", marks=only_linux),
     ],
     ids=lambda value: value[-40:] if isinstance(value, str) else "files",
@@ -87,6 +88,13 @@ def test_the_limits_can_be_raised(tmp_path):
         {"bot.py": "from brain import MyBot", "brain.py": script()},
         {"bot.py": "from base import *\nclass Mine(MyBot): pass", "base.py": script(name="hunter")},
         {"bot.py": b"\xef\xbb\xbf" + script("'é'").replace("\n", "\r\n").encode()},
+        {"bot.py": script("assert len('é') == 1").encode("utf-16")},
+        {"bot.py": script("assert '€é' == '\\u20ac\\xe9'").encode("cp1252")},
+        {"bot.py": ("# coding: koi8-r\n" + script("assert 'ж' == '\\u0436'")).encode("koi8-r")},
+        {"bot.py.txt": script()},
+        {"my bot (2).py": script("aim.run()", "import aim"), "aim.py": "def run(): pass"},
+        {"mine.ipynb": notebook("%pip install x\n!ls", "%%bash\nls -l /", script("1 / 0"), script())},
+        {"code/bot.py": script("assert open('../data/gain.txt').read() == '3'"), "data/gain.txt": "3"},
         {"bot.py": script() + "if __name__ == '__main__':\n    MyBot.play()"},
     ],
 )

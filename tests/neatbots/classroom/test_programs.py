@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from neatbots.classroom import programs
-from neatbots.classroom.grade_book import log_of
-from tests.classes import FIGHTER, causes, hand_in, play, rules
+from neatbots.classroom import hosted_match
+from tests.classes import FIGHTER, causes, hand_in, log_of, play, rules
 
 pytestmark = pytest.mark.slow
 COMMANDS = {"": (sys.executable, "main.py", "{host}:{port}", "1000")}
@@ -25,6 +24,10 @@ for line in link.makefile():
         print(line, flush=True)
     %s
 """
+SECOND_BOT = (
+    "more = socket.create_connection((host, port)); more.sendall(b'READY\\r\\nINIT\\r\\n'); "
+    "more.makefile().read(); sys.exit(1)"
+)
 
 
 def test_programs_play_scripts_and_one_another(tmp_path):
@@ -49,18 +52,46 @@ def test_a_team_of_programs_has_a_process_for_each_seat(tmp_path):
     assert all(f"{{Name plain {number}}}" in log_of("plain", results) for number in (1, 2))
 
 
+def test_a_jar_of_another_name_plays_and_is_told_pogamuts_ports(tmp_path):
+    source = "import os; print(os.environ['JAVA_TOOL_OPTIONS'], __import__('sys').argv[2])" + PLAIN % "pass"
+    folder = hand_in(tmp_path, handed={"pat_11_51_Fighter-1.jar": source}) / "handed"
+    commands = {"": (sys.executable, "-u", "bot.jar", "{host}:{port}", "{control_port}")}
+    results = play(tmp_path / "out", folder, "random", commands=commands, speed=10, format=rules(1, 3))
+    *options, control_port = log_of("pat", results).splitlines()[1].split()
+    assert causes(results)["pat"] is None and f"-Dpogamut.ut2004.server.port={control_port}" in options
+
+
+def test_a_long_start_up_leaves_room_in_the_log_for_the_match(tmp_path):
+    source = "print('loading\\n' * 900_000, flush=True)" + PLAIN % "if line.startswith('END'): print(line, flush=True)"
+    folder = hand_in(tmp_path / "class", entry={"main.py": source})
+    log = log_of("entry", play(tmp_path / "out", folder, "random", commands=COMMANDS, speed=5, format=rules(1, 10)))
+    assert log.count("END") > 20 and "bytes are left out" in log and len(log) < 21_000
+
+
+def test_a_program_that_gives_up_while_another_keeps_it_waiting_does_not_forfeit(tmp_path, monkeypatch):
+    monkeypatch.setattr(hosted_match, "JOIN_SECONDS", 4.0)
+    impatient = PLAIN.replace("(host, port))", "(host, port), timeout=1.5)") % "pass"
+    late = "import time; time.sleep(3)" + PLAIN % "pass"
+    entries = {"impatient": impatient, "late": late, "never": "import time; time.sleep(60)"}
+    folder = hand_in(tmp_path / "class", **{name: {"main.py": source} for name, source in entries.items()})
+    found = causes(play(tmp_path / "out", folder, commands=COMMANDS, speed=10, format=rules(1, 3)))
+    assert found == {"impatient": None, "late": None, "never": "it did not join the server within 4 s"}
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
         ("raise SystemExit('no class')", "it exited with status 1, and its last line was: no class"),
         (PLAIN % "if line.startswith('END'): sys.exit(3)", "it exited with status 3"),
         (PLAIN % "if line.startswith('END'): link.shutdown(2); __import__('time').sleep(60)", "it left the server"),
+        (PLAIN % f"if line.startswith('INITED'): {SECOND_BOT}", "it started more than one bot"),
+        (PLAIN.partition("for line")[0] + "sys.exit(4)", "it exited with status 4"),
         ("import time; time.sleep(60)", "it did not join the server within 3 s"),
         ("import time; kept = b'x' * 1200_000_000; time.sleep(60)", "it needed more memory"),
     ],
 )
 def test_a_program_that_fails_forfeits(tmp_path, monkeypatch, source, cause):
-    monkeypatch.setattr(programs, "JOIN_SECONDS", 30.0 if "memory" in cause else 3.0)
+    monkeypatch.setattr(hosted_match, "JOIN_SECONDS", 30.0 if "memory" in cause else 3.0)
     results = play(
         tmp_path / "out", hand_in(tmp_path / "class", entry={"main.py": source}), "hunter", commands=COMMANDS
     )

@@ -1,0 +1,46 @@
+"""The commands with which a teacher starts entrants that are programs."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from neatbots.errors import BadInput
+
+Commands = Mapping[str, tuple[str, ...]]  # The keys are entrants' names.
+ANY_ENTRANT = ""  # The command under this key starts each submission that has no bot of another kind.
+
+
+def parse_command(text: str) -> tuple[str, tuple[str, ...]]:
+    """Take [NAME=]COMMAND apart. No shell sees the command, and nothing of a submission is put into it."""
+    try:
+        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    except ValueError as error:
+        raise BadInput(f"--program {text!r} cannot be read: {error}") from None
+    name = ANY_ENTRANT
+    if words and "=" in words[0]:
+        name, _, words[0] = words[0].partition("=")
+    if not any("{port}" in word for word in words):
+        raise BadInput(f"--program {text!r} must have {{port}} in it, where the program is told the server's port")
+    return name, tuple(words)
+
+
+def require_installed(command: Sequence[str]) -> None:
+    """Refuse a command whose program this machine lacks, for which every entrant would otherwise forfeit."""
+    program = command[0]
+    is_in_submission = not os.path.isabs(program) and os.path.dirname(program)
+    if not is_in_submission and shutil.which(program) is None:
+        raise BadInput(f"--program starts {program}, which is not installed or is not on the PATH")
+
+
+def files_named(command: Sequence[str]) -> list[PurePosixPath]:
+    """The words of a command that may be files of a submission, such as bot.jar in `java -jar bot.jar`."""
+    files = []
+    for place, word in enumerate(command):
+        path = PurePosixPath(word.replace("\\", "/"))
+        if word.startswith("-") or "{" in word or os.path.isabs(word) or ".." in path.parts:
+            continue
+        if os.path.dirname(word) or (place > 0 and path.suffix[1:].isalpha()):
+            files.append(path)
+    return files
