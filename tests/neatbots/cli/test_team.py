@@ -25,7 +25,7 @@ def test_each_role_gets_its_own_bot_and_the_file_says_where_each_came_from(tmp_p
     assert members(bot) == [("lead", 1, "hunter"), ("wing", 1, "random")]
     roles = {"lead": {"bot": "lr=3", "seed": 4}, "wing": {"bot": "random"}}
     assert bot.origin == {"neatbots": __version__, "roles": roles}
-    assert "neatbots eval" in capsys.readouterr().out
+    assert "mixed.json" in capsys.readouterr().out.partition("neatbots eval")[2].replace("\n", "")
 
 
 def test_a_collector_and_a_protector_make_a_team_for_defend_and_gather_unless_told_otherwise(tmp_path):

@@ -35,7 +35,12 @@ LINEAR = genome_of([[0, 0.0, "identity", "sum"]], [[-1, 0, 0.5, 1], [-2, 0, 2.0,
 def export(tmp_path, monkeypatch):
     """Exports a genome into a new folder. Returns that, and the chart that would have been drawn."""
     charts = []
-    monkeypatch.setattr(bots, "save_chart", lambda chart, *_, **options: charts.append(chart))
+
+    def keep_chart(chart, file, title, made_by, wide=False):
+        assert (title, made_by, wide) == ("it", MADE_BY, True)
+        charts.append(chart)
+
+    monkeypatch.setattr(bots, "save_chart", keep_chart)
 
     def export_genome(genome, config=None):
         folder = tmp_path / "new" / "export"

@@ -79,6 +79,11 @@ def test_a_seat_that_changes_hands_between_two_frames_is_the_newcomers_from_its_
     ]
 
 
+def test_a_shot_before_the_newcomers_only_spawn_is_the_leavers():
+    found = credits(frame(0, ["Bo"]), frame(1, ["Cy"], effect(SHOT, 0), effect(ARRIVAL, 0)))
+    assert [row[2] for row in found] == ["Bo", "Cy"]
+
+
 @pytest.mark.parametrize(("dead", "shooter"), [((0,), "Bo"), ((), "Cy")])
 def test_a_newcomer_who_never_spawned_is_credited_only_if_it_took_over_the_body(dead, shooter):
     assert credits(frame(0, ["Bo"]), frame(1, ["Cy"], effect(SHOT, 0), dead=dead)) == [("shot", 0, shooter, None, None)]

@@ -159,8 +159,19 @@ def test_in_defend_and_gather_ten_enemies_killed_are_worth_a_win_and_the_levels_
     play(run, 1, [0], [0])
     saved = play(run, 4, [1, 2], [0])
     assert [match.map for match in run.arena.matches[:4]] == ["DG-1", "DG-2", "DG-3", "DG-4"]
+    assert [seat.role for seat in run.arena.matches[0].seats[4:]] == ["protector", "patroller", "patroller"]
     assert champion(saved) == ([winner, 0], 4)
     assert saved[0].stats == {"own": 1, "test_win_rate": 0.5 if winner == 1 else 0, "champion_generation": 4}
+
+
+def test_in_defend_and_gather_a_holder_gains_nothing_by_having_played_more_games():
+    def outcome(match):
+        kills = [ids_in(match)[0]] + [0] * (len(match.seats) - 1)
+        return Result(a_result(frags=kills).tallies, 1, teams=match.teams)
+
+    run = setting_up(preset="gather", outcome=outcome)
+    play(run, 1, [2], [0])
+    assert champion(play(run, 4, [3], [0])) == ([3, 0], 4)
 
 
 def test_a_team_has_members_only_if_the_run_has_roles():
