@@ -156,4 +156,4 @@ class Stage(Section):
     signals: Names = []
     """The sensors' and motors' signals that come in with this stage, by name or by a pattern such as target.*. If any
     stage has some, a signal gets links only from its stage on, and one that no stage names after the last.
-    One that you add to a preset comes in with the first stage, unless you name it in another."""
+    A part that you add to a preset comes in with the first two stages, unless you name its signals in one."""

@@ -12,14 +12,20 @@ import yaml
 from pydantic import BaseModel
 
 from evolution.rewiring import Names
+from gamebots_client.play.parts import Part
+from motors import Motor
 from neatbots.config.fields import Motors, Sensors
 from neatbots.config.schema import Config
 from neatbots.config.sections import Role, Stage
 from neatbots.players.layout import Layout
+from sensors import Sensor
 
 log = logging.getLogger(__name__)
 
 PRESETS = Path(__file__).with_name("presets")
+# A first stage finds aiming because it has few links to choose from. With 27 more rays in it, the default had not
+# learnt to hit after 40 generations. So most of an added part waits for a first stage that is no longer than this.
+LONGEST_WAIT = 20
 
 
 class _Staging(BaseModel):
@@ -35,6 +41,14 @@ class _Staging(BaseModel):
         roles = self.roles.values() or [Role()]
         return [Layout(role.sensors or self.sensors, role.motors or self.motors).names() for role in roles]
 
+    def parts(self) -> list[list[str]]:
+        """The signals of each sensor and motor, of any population."""
+        found: list[Part] = []
+        for role in self.roles.values() or [Role()]:
+            found += map(Sensor.named, role.sensors or self.sensors)
+            found += map(Motor.named, role.motors or self.motors)
+        return [part.signals() for part in found]
+
     def signals(self) -> list[str]:
         return list(dict.fromkeys(name for names in self.names() for side in names for name in side))
 
@@ -49,8 +63,8 @@ def _any_match(signals: Iterable[str], patterns: Iterable[str]) -> bool:
 def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     """Returns a configuration's data with its stages fitted to what has changed since `before`.
 
-    Every stage stays, without the signals that are gone. A new signal comes in with the first stage, unless the user
-    has named it in another. Data that is not valid is returned as it is, for the validation to explain.
+    Every stage stays, without the signals that are gone. A new part comes in at the start, unless the user has named
+    its signals in a stage. Data that is not valid is returned as it is, for the validation to explain.
     """
     if all(data[key] == before[key] for key in _Staging.model_fields):
         return data
@@ -66,14 +80,24 @@ def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     inherited = written_for.patterns()
     gone = {one for one in inherited if _any_match(known, [one]) and not _any_match(signals, [one])}
     own = staging.patterns() - inherited
-    added = [name for name in signals if name not in known and not _any_match([name], own)]
     for stage in staging.stages:
         stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
-    first = staging.stages[0]
-    first.signals += [glob.escape(name) for name in added if not _any_match([name], first.signals)]
+    for part in staging.parts():
+        _bring_in([name for name in part if name not in known and not _any_match([name], own)], staging.stages)
     if gone:
-        _open_empty_sides(first, staging.names())
+        _open_empty_sides(staging.stages[0], staging.names())
     return data | {"stages": [stage.model_dump(mode="json") for stage in staging.stages]}
+
+
+def _bring_in(added: Sequence[str], stages: Sequence[Stage]) -> None:
+    """Put a part's first new signal in the first stage, and its others in the second."""
+    first = stages[0]
+    for place, name in enumerate(added):
+        can_wait = place > 0 and first.generations <= LONGEST_WAIT
+        # After the last stage every signal comes in, so a lone stage has no second to name it.
+        for stage in stages[1:2] if can_wait else [first]:
+            if not _any_match([name], stage.signals):
+                stage.signals.append(glob.escape(name))
 
 
 def _open_empty_sides(first: Stage, populations: Sequence[Names]) -> None:
@@ -96,12 +120,15 @@ def _staged_presets() -> dict[str, _Staging]:
 
 
 def _are_fitted_from(stages: Sequence[Stage], preset: Sequence[Stage]) -> bool:
-    """Whether these are the preset's stages, perhaps with signals left out, and with more in the first."""
+    """Whether these are the preset's stages, perhaps with signals left out, and with more in the first two."""
     if [stage.generations for stage in stages] != [stage.generations for stage in preset]:
         return False
     if any(stage.map or stage.session or stage.fitness for stage in stages):
         return False
-    return all(set(stage.signals) <= set(own.signals) for stage, own in zip(stages[1:], preset[1:]))
+    pairs = [(set(stage.signals), set(own.signals)) for stage, own in zip(stages, preset)]
+    shared = {pattern for signals, own in pairs for pattern in signals & own}
+    # Every preset has the constant, which therefore says nothing of where the stages came from.
+    return bool(shared - {"one"}) and all(signals <= own for signals, own in pairs[2:])
 
 
 def _preset_behind(staging: _Staging) -> _Staging | None:
@@ -119,16 +146,16 @@ def are_the_defaults(stages: Sequence[Stage]) -> bool:
 def unfitted_stages(config: Config) -> list[Stage]:
     """The stages that earlier releases gave this configuration, which its stored runs have.
 
-    They brought no added signal into a preset's first stage, and left the default's out if the first lost a signal.
+    They brought no added signal into a preset's stages, and left the default's out if the first lost a signal.
     """
     preset = _preset_behind(_Staging.model_validate(config.model_dump(mode="json")))
     if preset is None:
         return config.stages
-    first, *later = config.stages
-    kept = [pattern for pattern in first.signals if pattern in preset.stages[0].signals]
-    if kept != preset.stages[0].signals:
-        return []
-    return [first.model_copy(update={"signals": kept}), *later]
+    kept = [
+        stage.model_copy(update={"signals": [pattern for pattern in stage.signals if pattern in own.signals]})
+        for stage, own in zip(config.stages, preset.stages)
+    ]
+    return kept if kept[0] == preset.stages[0] else []
 
 
 def for_branching(config: Config) -> Config:

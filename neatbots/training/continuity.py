@@ -60,7 +60,7 @@ def _with_saved_stages(folder: RunFolder, config: Config, saved: Config) -> Conf
     if kept.layout().names() == saved.layout().names():
         warn_once(
             f"{folder.path} goes on with the stages that it saved. A new run keeps every stage, and has the sensors "
-            "and motors that you added from its first generation"
+            "and motors that you added from its start"
         )
     return kept
 

@@ -15,7 +15,8 @@ from neatbots.training.trainer import train
 from tests.neatbots.training.test_default_preset import TINY, linked
 
 FIRST = {"one", "target.seen", "target.bearing", "target.elevation", "way.bearing", "forward", "turn", "pitch", "fire"}
-VITALS = set(load_config(preset="reflex", settings=["sensors=[vitals]"]).layout().names().inputs)
+HEALTH, *ARMORS = load_config(preset="reflex", settings=["sensors=[vitals]"]).layout().names().inputs
+VITALS = {HEALTH, *ARMORS}
 
 
 def open_at(config, generation):
@@ -28,7 +29,7 @@ def from_file(tmp_path, text, *settings):
     return load_config(tmp_path / "mine.yaml", None, settings)
 
 
-def test_every_way_to_add_a_sensor_brings_it_in_with_the_first_stage(tmp_path):
+def test_every_way_to_add_a_sensor_brings_one_signal_into_the_first_stage_and_the_rest_into_the_second(tmp_path):
     default = load_config()
     ways = [
         load_config(settings=["sensors+=vitals"]),
@@ -40,15 +41,17 @@ def test_every_way_to_add_a_sensor_brings_it_in_with_the_first_stage(tmp_path):
         from_file(tmp_path, dump_config(default).replace("- foe\n", "- foe\n- vitals\n", 1)),
     ]
     for config in ways:
-        assert open_at(config, 1) == FIRST | VITALS
-        assert config.stages[1:] == default.stages[1:]
+        assert open_at(config, 1) == FIRST | {HEALTH}
+        assert open_at(config, 13) == open_at(default, 13) | VITALS
+        assert config.stages[2:] == default.stages[2:]
     assert load_config(settings=["sensors+=[]"]) == default
 
 
 @pytest.mark.parametrize("preset", ["league", "humanlike", "teams", "gather"])
 def test_a_presets_own_signals_keep_their_stages_beside_added_ones(preset):
     own, more = load_config(preset=preset), load_config(preset=preset, settings=["sensors+=vitals", "motors+=crouch"])
-    for generation in (1, 25, 50):
+    assert open_at(more, 1) == open_at(own, 1) | {HEALTH, "crouch"}
+    for generation in (21, 50):
         assert open_at(more, generation) == open_at(own, generation) | VITALS | {"crouch"}
 
 
@@ -65,14 +68,19 @@ def test_a_stage_of_the_users_own_may_hold_an_added_part_back():
     assert (open_at(config, 2), open_at(config, 3)) == ({"one", "turn", "jump"}, {"one", "turn", "jump", "crouch"})
 
 
-def test_a_part_added_to_a_file_with_its_own_stages_comes_in_first(tmp_path):
-    text = "stages: [{generations: 9, signals: [one, turn]}]\n"
+def test_a_part_added_to_a_file_with_its_own_stages_does_not_wait_for_a_long_one(tmp_path):
+    text = "stages: [{generations: 21, signals: [one, turn]}]\n"
     assert open_at(from_file(tmp_path, text, "sensors+=vitals"), 1) == {"one", "turn"} | VITALS
+
+
+def test_a_files_own_stages_are_not_taken_for_a_presets_of_the_same_lengths(tmp_path):
+    text = "stages: [{generations: 20, signals: [one, turn]}, {generations: 30, signals: [fire]}]\n"
+    assert open_at(from_file(tmp_path, text), 50) == {"one", "turn", "fire"}
 
 
 def test_a_part_may_be_added_to_one_role():
     collector, protector = load_config(preset="gather", settings=["roles.protector.sensors+=vitals"]).populations()
-    assert open_at(protector, 1) - open_at(collector, 1) == VITALS
+    assert open_at(protector, 21) - open_at(collector, 21) == VITALS
 
 
 @settings(max_examples=8)
@@ -83,7 +91,7 @@ def test_any_list_of_sensors_keeps_every_stage(sensors):
     config = load_config(settings=[f"sensors={sensors}", "motors=[move, turn, fire]"])
     assert [stage.generations for stage in config.stages] == [12, 16, 17, 50]
     assert "strafe" in open_at(config, 29) - open_at(config, 28)
-    assert ("vitals" in sensors) == (open_at(config, 1) >= VITALS)
+    assert ("vitals" in sensors) == (open_at(config, 13) >= VITALS)
 
 
 def test_an_added_term_counts_in_stages_and_roles_that_have_their_own_fitness():
@@ -120,7 +128,7 @@ def test_an_addition_that_could_do_nothing_is_refused(preset, setting, named):
 def test_first_genomes_link_an_added_sensor_and_the_same_settings_resume_the_run(tmp_path):
     added = [*TINY, "map=box", "sensors+=vitals", "neat.first_links=0.5"]
     train(load_config(settings=[*added, "generations=1"]), tmp_path, workers=1)
-    assert linked(tmp_path, 1) >= VITALS
+    assert HEALTH in linked(tmp_path, 1)
     again = load_config(tmp_path / "config.yaml", None, [*added, "generations=2"])
     assert len(train(again, tmp_path, workers=1).stats) == 2
 
