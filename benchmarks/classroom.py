@@ -1,10 +1,12 @@
-"""A class of thirty, a third of them faulty, and the strength of the tutorial's bots.
+"""A class of thirty with faulty entrants, the bookkeeping of a class of 300, and the strength of the tutorial's bots.
 
 python -m benchmarks.classroom tournament
+python -m benchmarks.classroom bookkeeping
 python -m benchmarks.classroom tutorial
 """
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -12,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 HERE = Path(__file__).resolve().parents[1]
 PROGRAM = (sys.executable, "-m", "neatbots")
@@ -76,6 +79,28 @@ def tournament(scratch: Path) -> None:
     )
 
 
+def bookkeeping(scratch: Path) -> None:
+    """Time all but the matches of a round robin of 300 scripts. Each match gives a made-up score at once."""
+    from neatbots.classroom import contest
+    from neatbots.classroom.folder import Played, TournamentFolder
+    from neatbots.cli.app import app
+
+    saved: dict[str, Played] = {}
+    scores = random.Random(0)
+
+    def made_up(job: contest.Job) -> bool:
+        names, pair = list(job.fixture.names), [scores.randrange(9), scores.randrange(9)]
+        saved[job.key] = Played(names=names, map="", seed=0, scores=pair, deaths=pair, printed={names[0]: "hello"})
+        return True
+
+    folder = hand_in(scratch / "class", {f"student{number}": tutorial_bots()[1] for number in range(300)})
+    words = ["tournament", str(folder), "--out", str(scratch / "out"), "--workers", "1", "--keep-replays", "0"]
+    began = time.process_time()
+    with patch.object(contest, "referee", made_up), patch.object(TournamentFolder, "played", staticmethod(saved.get)):
+        app([*words, "--matches", "2"], standalone_mode=False)
+    print(f"{len(saved):,} matches took {time.process_time() - began:.1f} CPU seconds of bookkeeping.")
+
+
 def tutorial(scratch: Path) -> None:
     for number, source in enumerate(tutorial_bots(), 1):
         (file := scratch / f"bot{number}.py").write_text(source)
@@ -86,4 +111,4 @@ def tutorial(scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as place:
-        {"tournament": tournament, "tutorial": tutorial}[sys.argv[1]](Path(place))
+        {"tournament": tournament, "bookkeeping": bookkeeping, "tutorial": tutorial}[sys.argv[1]](Path(place))

@@ -4,12 +4,13 @@ import os
 import shlex
 import shutil
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 
 from neatbots.errors import BadInput
 
 Commands = Mapping[str, tuple[str, ...]]  # The keys are entrants' names.
 ANY_ENTRANT = ""  # The command under this key starts each submission that has no bot of another kind.
+JAVA_LAUNCHERS = ("java", "javaw", "mvn")  # These are given Pogamut's ports in their environment.
 
 
 def parse_command(text: str) -> tuple[str, tuple[str, ...]]:
@@ -21,7 +22,8 @@ def parse_command(text: str) -> tuple[str, tuple[str, ...]]:
     name = ANY_ENTRANT
     if words and "=" in words[0]:
         name, _, words[0] = words[0].partition("=")
-    if not any("{port}" in word for word in words):
+    is_java = bool(words) and PureWindowsPath(words[0]).stem.lower() in JAVA_LAUNCHERS
+    if not is_java and not any("{port}" in word for word in words):
         raise BadInput(f"--program {text!r} must have {{port}} in it, where the program is told the server's port")
     return name, tuple(words)
 

@@ -15,9 +15,11 @@ from neatbots.classroom.entrant import PROGRAM, SCRIPT, Entrant
 from neatbots.classroom.folder import Forfeited, Played, TournamentFolder, key_of
 from neatbots.classroom.limits import Limits
 from neatbots.classroom.referee import Job, Survey, referee, survey
+from neatbots.classroom.submissions import bot_entrant
 from neatbots.config.references import Reference
 from neatbots.evaluation.fixtures import Fixture, Format, Outcome
 from neatbots.evaluation.tournament import Standing, standings_of
+from neatbots.storage.bots import load_bot
 from neatbots.storage.inputs import content_of
 
 T = TypeVar("T")
@@ -98,10 +100,20 @@ class Contest:
             if failed := self._saved_forfeits({name for job in jobs for name in job.fixture.names}, keys):
                 forfeits |= failed
                 schedule.draw([name for name in by_name if name not in forfeits])
+        if not schedule.fixtures:
+            forfeits |= self._try_last_entrant([one for one in entrants if one.name not in forfeits], rules)
         progress(schedule.done, schedule.done, _status(forfeits))
         matches = [(key, fixture, schedule.played[key]) for key, fixture in schedule.fixtures.items()]
         in_order = {name: forfeits[name] for name in by_name if name in forfeits}
         return Results(rules, list(entrants), matches, in_order, len(fresh & schedule.fixtures.keys()))
+
+    def _try_last_entrant(self, left: Sequence[Entrant], rules: Format) -> dict[str, Forfeited]:
+        """One whose opponents all forfeited may be broken too, so it plays a match that counts for nothing else."""
+        if not any(entrant.script or entrant.command for entrant in left):
+            return {}
+        partner = replace(bot_entrant(load_bot("random")), name=f"{left[0].name}'s stand-in opponent")
+        trial = replace(rules, trial=replace(rules.trial, matches=1))
+        return self.run([*left, partner], trial, lambda *_: None).forfeits
 
     def _play_wave(self, jobs: Sequence[Job], done: int, total: int, status: str, progress: Progress) -> None:
         progress(done, total, status)

@@ -130,11 +130,9 @@ class RollTaker:
         holders = self._holders(entries)
         packed = [entry for entry in holders if _is_container(entry)]
         if any(map(self._is_main_file, entries)):
-            is_class = len(packed) > 1
-        else:
-            # Two scripts side by side may be one student's versions, so it takes three.
-            is_class = len(holders) > (1 if packed else 2)
-        if is_class:
+            if len(packed) > 1:
+                return [folder]
+        elif len(holders) > (1 if packed else 2):  # Two scripts side by side may be one student's versions.
             return [folder]
         inner = self._readable_folder(packed[0]) if packed and len(holders) == 1 else None
         way = self._way_to_class(inner, depth + 1) if inner and depth < DEEPEST_WRAPPING else []

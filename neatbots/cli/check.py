@@ -63,6 +63,7 @@ def check(
 
 def _conclude(context: Context, results: "Results", folder: "TournamentFolder") -> None:
     from neatbots.classroom.grade_book import logs_of, occasion_of, write_logs
+    from neatbots.cli.standings import count_matches
 
     (name, rival), trial = (entrant.name for entrant in results.entrants), results.rules.trial
     standing = next(one for one in results.standings if one.name == name)
@@ -81,7 +82,9 @@ def _conclude(context: Context, results: "Results", folder: "TournamentFolder") 
         terminal.say("".join(f"  {line}\n" for line in lines[-SHOWN_LINES:]))
     if not forfeited:
         means = f"a mean score of {standing.score.mean:.1f} and {standing.deaths.mean:.1f} deaths"
-        terminal.say(f"{name} passes: it played {standing.matches} matches of {trial.seconds:g} s against {rival}.")
+        terminal.say(
+            f"{name} passes: it played {count_matches(standing.matches)} of {trial.seconds:g} s against {rival}."
+        )
         terminal.say(f"It won {standing.wins.mean:.0%} of them, with {means}.")
     if replay:
         terminal.say(f"To watch it:\n  {terminal.command_line('watch', replay)}")

@@ -50,14 +50,15 @@ Memory = Annotated[int, Option(min=16, max=1 << 20, metavar="MB", help="For each
 USUAL = Limits()
 
 
-def commands_of(programs: Sequence[str] | None) -> Commands:
+def commands_of(programs: Sequence[str] | None, *, to_run: bool = True) -> Commands:
     if not programs:
         return {}
     commands = dict(map(parse_command, programs))
     if len(commands) < len(programs):
         raise BadInput("--program is given twice for the same name, or twice with none")
-    for command in commands.values():
-        require_installed(command)
+    if to_run:
+        for command in commands.values():
+            require_installed(command)
     return commands
 
 

@@ -18,12 +18,19 @@ FEWEST_SAMPLES = 5  # With fewer matches for each pair, scores and deaths have n
 
 def describe(rules: Format) -> str:
     trial, maps = rules.trial, [PurePath(name).name for name in rules.maps]
-    where = f"of {trial.seconds:g} s on " + "each of " * (len(maps) > 1) + ", ".join(maps)
+    on = "on each of" if len(maps) > 1 else "on"
+    where = f"of {trial.seconds:g} s {on} {', '.join(maps)}"
+    matches = count_matches(trial.matches)
     if rules.free_for_all:
-        return f"Each entrant hosts {trial.matches} matches of up to {rules.free_for_all} players, {where}."
-    what = f"matches between teams of {trial.team_size}" if trial.mode == TEAM else "duels"
+        return f"Each entrant hosts {matches} of up to {rules.free_for_all} players, {where}."
+    duels = "1 duel" if trial.matches == 1 else f"{trial.matches} duels"
+    what = f"{matches} between teams of {trial.team_size}" if trial.mode == TEAM else duels
     who = f"Each entrant meets at least {rules.rounds} others, in" if rules.rounds else "Each pair plays"
-    return f"{who} {trial.matches} {what} {where}."
+    return f"{who} {what} {where}."
+
+
+def count_matches(count: int) -> str:
+    return "1 match" if count == 1 else f"{count} matches"
 
 
 def show_roll(reporter: Reporter, entrants: Sequence[Entrant]) -> None:

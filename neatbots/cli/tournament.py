@@ -113,7 +113,7 @@ def _list_entrants(context: Context, references: Sequence[str], plugins: Sequenc
 
     if context.params["csv"]:
         raise BadInput("--csv writes a row for each match, and --list plays none; --table FILE.csv saves the list")
-    commands = entering.commands_of(context.params["programs"])
+    commands = entering.commands_of(context.params["programs"], to_run=False)
     with (
         tempfile.TemporaryDirectory() as scratch,
         entering.open_contest(context, TournamentFolder(Path(scratch, "list")), 1, 0) as contest,

@@ -138,7 +138,7 @@ def test_a_full_disk_while_unpacking_is_nobodys_forfeit(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(shutil, "copyfileobj", fail)
-    with pytest.raises(MachineFault, match="No space left on device. Nobody forfeits"):
+    with pytest.raises(MachineFault, match=r"No space left on device\. Nobody forfeits"):
         causes_in_zip(tmp_path, {"pat/bot.py": BOT, "zoe/bot.py": BOT})
 
 

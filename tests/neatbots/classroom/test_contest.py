@@ -90,6 +90,13 @@ def test_logs_are_cut_from_frames_whatever_they_and_the_names_hold(lines):
     assert json.loads(LOGS_OF_A_FRAME.sub(b"", frames)) == [frame, frame]
 
 
+def test_the_last_entrant_left_is_not_ranked_first_if_it_fails_too(tmp_path):
+    folder = hand_in(tmp_path / "class", ann=script("1 / 0"), bob=script("1 / 0"))
+    assert all(causes(play(tmp_path / "out", folder, format=rules(1, 1))).values())
+    results = play(tmp_path / "out", hand_in(folder, bob=script()), format=rules(1, 1))
+    assert [(one.name, one.rank, one.matches) for one in results.standings] == [("bob", 1, 0), ("ann", None, 0)]
+
+
 def test_a_damaged_result_is_played_again(tmp_path, folder, caplog):
     first = play(tmp_path / "out", folder)
     next((tmp_path / "out" / "matches").glob("*.json")).write_text('{"format": "neatbots match", "version": 1}')

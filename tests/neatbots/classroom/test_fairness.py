@@ -103,7 +103,7 @@ def test_a_bot_that_writes_too_much_forfeits(tmp_path, monkeypatch):
 def test_a_full_disk_stops_the_tournament_and_it_goes_on_with_no_forfeit_once_there_is_room(tmp_path, where):
     (full := tmp_path / "full").touch()
     entry = script(**{where: f"if __import__('os').path.exists({str(full)!r}): raise OSError({errno.ENOSPC}, 'full')"})
-    with pytest.raises(MachineFault, match="the disk is full. Nobody forfeits"):
+    with pytest.raises(MachineFault, match=r"the disk is full\. Nobody forfeits"):
         duel(tmp_path, entry)
     full.unlink()
     assert causes(duel(tmp_path, entry))["entry"] is None

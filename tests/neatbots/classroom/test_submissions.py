@@ -106,6 +106,7 @@ def test_a_command_is_found_by_the_students_name_or_by_the_folders(tmp_path):
     [
         ("java -Dport={port} -jar 'my bot.jar'", ("", ("java", "-Dport={port}", "-jar", "my bot.jar"))),
         ("'team red'=./bot {port}; rm x", ("team red", ("./bot", "{port};", "rm", "x"))),
+        ("java -jar bot.jar", ("", ("java", "-jar", "bot.jar"))),
         ("env PORT={port} ./bot", ("", ("env", "PORT={port}", "./bot"))),
     ],
 )
