@@ -161,7 +161,9 @@ def test_bots_are_told_how_many_game_seconds_they_have_to_judge_in(file):
 
 def test_the_thirty_second_player_is_the_last_that_may_join(file):
     venue = a_venue(file, copies=31)
-    assert venue.add_person("Ann", "a") and venue.add_person("Bob", "b") is None
+    ann = venue.add_person("Ann", "a")
+    assert ann and venue.add_person("Bob", "b") is None
+    assert venue.seated("a") is ann  # The match has not started again.
 
 
 def test_somebody_who_comes_back_keeps_their_name_into_the_rematch(file):
