@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gamebots_client.play.match import Conditions
 from neatbots.errors import BadInput
-from neatbots.evaluation.fixtures import Fixture, Outcome
+from neatbots.evaluation.fixtures import Fixture, Format, Outcome
 from neatbots.evaluation.ratings import rate
-from neatbots.evaluation.tournament import match_rows, outcome_of, standings_of
+from neatbots.evaluation.tournament import match_rows, outcome_of, run_tournament, standings_of
+from neatbots.evaluation.trials import Trial
 from neatbots.storage.bots import load_bot
 from tests.classes import rules
+from tests.staged import StagedArena
 
 NAMES = st.lists(st.text("abcdef", min_size=1, max_size=3), min_size=4, max_size=14, unique=True)
 FORMATS = st.sampled_from([rules(), rules(rounds=1), rules(rounds=3), rules(free_for_all=3), rules(free_for_all=20)])
@@ -166,10 +169,81 @@ def test_a_fixtures_match_seats_its_entrants_in_order(mode, types):
     assert (match.map, match.seed, match.seconds, match.mode) == ("DM-Box", 5, 7, mode)
 
 
-@pytest.mark.parametrize("options", [{"mode": "gather"}, {"rounds": 2, "free_for_all": 3}])
-def test_a_format_that_cannot_be_played_is_refused(options):
-    with pytest.raises(BadInput):
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"mode": "gather"}, "Defend and Gather has its own enemies"), ({"rounds": 2, "free_for_all": 3}, "is for pairs")],
+)
+def test_a_format_that_cannot_be_played_is_refused(options, cause):
+    with pytest.raises(BadInput, match=cause):
         rules(**options)
+
+
+def test_a_match_has_the_tournaments_conditions():
+    format = Format(Trial(None, 1, mode="team", order_delay=0.1, friendly_fire=0.5), ("DM-Box",))
+    match = format.match(Fixture(("a", "b"), "DM-Box", 0, 5), dict.fromkeys("ab", load_bot("random")))
+    assert match.conditions == Conditions(order_delay=0.1, weapon_stay=True, friendly_fire=0.5)
+
+
+def test_a_tournament_is_played_on_the_trials_map_and_a_map_given_twice_counts_once():
+    arena = StagedArena(lambda match: {"score": [1, 0]})
+    run_tournament([load_bot("random"), load_bot("hunter")], Trial("DM-Cloister", 1, 2), arena)
+    assert [match.map for match in arena.matches] == ["DM-Cloister"] * 2
+    assert rules().on("yxy").maps == ("y", "x")
+
+
+def test_a_pair_changes_seats_in_every_match():
+    assert ["".join(one.names) for one in rules(4).fixtures("ab")] == ["ba", "ab", "ba", "ab"]
+
+
+def test_a_seed_draws_the_fixtures_under_which_stored_tournaments_have_their_matches():
+    """The figures are those of the first format of a tournament's folder."""
+    trial = Trial(None, 1, 1, 10, seed=5)
+    duels = Format(trial, ("x",), rounds=1).fixtures("abcde")
+    assert duels == [Fixture((name, "a"), "x", 0, 5467869806397640887) for name in "bcde"]
+    hosted = Format(trial, ("x",), free_for_all=3).fixtures("abcde")
+    assert ["".join(one.names) for one in hosted] == ["abe", "eab", "eca", "eda", "bce"]
+    assert hosted[0] == Fixture(("a", "b", "e"), "x", 0, 3975018282877849967)
+
+
+def test_a_small_lead_in_wins_beats_a_large_one_in_score_and_a_small_one_in_score_breaks_a_tie():
+    def order(*outcomes):
+        return [(one.name, one.rank) for one in standings_of("ab", outcomes, rules(), {})]
+
+    assert order(*[duel("a", "b", 0, 1), duel("a", "b", 9, 0)] * 2, duel("a", "b", 0, 1)) == [("b", 1), ("a", 2)]
+    assert order(duel("a", "b", 2, 1), duel("a", "b", 1, 3), *[duel("a", "b", 1, 1)] * 4) == [("b", 1), ("a", 2)]
+    close = [duel("a", "c", 9, 0)] * 9 + [duel("a", "c", 0, 1)] + [duel("b", "c", 1, 0)] * 10
+    assert [one.name for one in standings_of("abc", close, rules(), {})] == ["b", "a", "c"]
+
+
+def test_the_interval_of_a_score_is_over_rounds_and_that_of_deaths_stops_at_zero():
+    outcomes = [
+        duel("a", "b", 1, 0),
+        duel("a", "c", 5, 0),
+        duel("a", "b", 3, 2, number=1),
+        duel("a", "c", 7, 0, number=1),
+    ]
+    first = standings_of("abc", outcomes, rules(), {})[0]
+    # Its rounds have mean scores of 3 and 5, and deaths of 0 and 1. Student's t for one degree of freedom is 12.706.
+    assert first.score.interval == pytest.approx([4 - 12.706, 4 + 12.706], abs=0.001)
+    assert first.deaths.interval == pytest.approx([0, 0.5 + 12.706 / 2], abs=0.001)
+
+
+def test_a_standing_as_data_has_every_documented_figure():
+    outcomes = [duel("a", "b", 3, 1)]
+    first, _, out = (one.as_data() for one in standings_of("abc", outcomes, rules(), {"c": "it hung"}))
+    rating = rate("ab", outcomes)["a"]
+    assert first.pop("wins_interval") == pytest.approx([1 / (1 + 1.96**2), 1], abs=1e-4)
+    assert first == {"name": "a", "wins": 1, "score": 3, "deaths": 1, "against": {"b": 1, "c": 1}, "rank": 1} | {
+        "rating": rating.mean,
+        "rating_interval": rating.interval,
+        "matches": 1,
+        "forfeit": None,
+    }
+    assert [out[key] for key in ("name", "score", "deaths", "rating", "forfeit")] == ["c", 0, 0, None, "it hung"]
+
+
+def test_one_entrant_left_in_a_tournament_of_rounds_is_first():
+    assert standings_of("ab", [], rules(rounds=1), {"a": "it hung"})[0].rank == 1
 
 
 def test_where_not_all_meet_all_beating_the_strong_counts_for_more():
