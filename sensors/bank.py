@@ -53,7 +53,7 @@ class SensorBank(Workspace):
             self._readers.append((self._reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
         for reader, _ in self._readers:
             if isinstance(reader, GuardedReader):
-                reader.check_needs(self.needs)
+                self.needs = reader.complete(self.needs)
 
     def _reader_of(self, sensor: Sensor) -> Reader:
         reader = sensor.reader(self)

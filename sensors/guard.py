@@ -1,6 +1,7 @@
 """Runs a sensor that a user wrote, so that it can neither change the percepts nor mislead a search in silence."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from types import CodeType
 from typing import Any
@@ -12,7 +13,7 @@ from gamebots_client.play.guards import ScratchCopy, warn_once
 from gamebots_client.play.percepts import Needs
 
 # The simulator fills each of these percepts only for a player that has the need beside it.
-NEED_OF = {"noises": "noises", "projectiles": "projectiles", "drops": "items", "item_back_at": "items", "rays": "rays"}
+NEED_OF = {"noises": "noises", "projectiles": "projectiles", "drops": "items", "item_back_at": "items"}
 
 
 class GuardedReader:
@@ -26,12 +27,18 @@ class GuardedReader:
             warn_once(f"{self._label} gave NaN or infinity as its signal {name!r}; the network gets 0 in its place")
             out[~finite] = 0.0
 
-    def check_needs(self, needs: Needs) -> None:
-        """Warn if the reader's code names a percept that nobody has asked for."""
-        for field in sorted(NEED_OF.keys() & set(_words(self._reader, set()))):
-            if not getattr(needs, need := NEED_OF[field]):
-                call = "bank.need_rays(...)" if need == "rays" else f"bank.need({need}=True)"
-                warn_once(f"{self._label} reads the percepts' {field}, which stay empty unless its reader calls {call}")
+    def complete(self, needs: Needs) -> Needs:
+        """Add each percept that the reader's code names and nobody has asked for, which would otherwise stay empty.
+
+        Only the sensor can say which rays it wants, so one that reads rays and has asked for none is warned of.
+        """
+        named = set(_words(self._reader, set()))
+        if "rays" in named and not needs.rays:
+            warn_once(
+                f"{self._label} reads the percepts' rays, which stay empty unless its reader calls bank.need_rays(...)"
+            )
+        wanted: dict[str, Any] = {need: True for field, need in NEED_OF.items() if field in named}
+        return replace(needs, **wanted)
 
 
 def _words(function: Any, seen: set[int]) -> Iterator[str]:

@@ -130,13 +130,20 @@ def count_shots(percepts):
     return percepts["projectiles"]["count"]
 
 
-@pytest.mark.parametrize("asks", [False, True])
-def test_a_sensor_that_reads_what_it_did_not_ask_for_is_warned_of(caplog, asks):
-    def read(percepts, rows, out):
-        out[rows, 0] = count_shots(percepts)[rows]
+def test_a_sensor_gets_the_percepts_that_it_reads_without_asking_for_them():
+    def shots_seen(ask):
+        seen = []
+        player = sensor(lambda percepts, rows, out: seen.append(int(count_shots(percepts)[rows].sum())), ask)
+        play_batch([Match("DM-Box", 1, 20, (Seat(player), Seat({"type": "hunter"}, loadout=("rocket_launcher",))))])
+        return seen
 
-    play(sensor(read, lambda bank: bank.need(projectiles=asks)))
-    assert ("bank.need(projectiles=True)" in caplog.text) != asks
+    asked = shots_seen(lambda bank: bank.need(projectiles=True))
+    assert any(asked) and shots_seen(lambda bank: None) == asked
+
+
+def test_a_sensor_that_reads_rays_and_asks_for_none_is_warned_of(caplog):
+    play(sensor(lambda percepts, rows, out: percepts["rays"]))
+    assert "bank.need_rays(...)" in caplog.text
 
 
 def test_a_ray_that_is_no_number_is_refused():
