@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from neatbots import plugins
 from neatbots.classroom import notebooks
+from neatbots.classroom.archives import without_archive_ending
 from neatbots.classroom.file_tree import DiskEntry, Entry, walk
 from neatbots.classroom.scripts import SCRIPT_NAME, Source, is_script, read_source, without_script_ending
 from neatbots.classroom.unpacking import Root
@@ -19,12 +20,13 @@ from neatbots.storage.bot_files import FORMAT
 CHAMPION = "champion.json"
 LISTED = 5  # A message names this many files.
 LOOKED_AT_BYTES = 1 << 20
-# Browsers and file managers name a second copy `bot (1).py`, and some course sites `bot-1.py`.
-COPY_NUMBER = re.compile(r"(?: ?\((\d+)\)|-(\d+))$")
+# Browsers name a second copy `bot (1).py`, some course sites `bot-1.py`, and students `bot_v2.py` or `v2/`.
+COPY_NUMBER = re.compile(r"(?: ?\(|-|(?:^|[_ -])v)(\d+)\)?$", re.IGNORECASE)
 SET_ASIDE = re.compile(
     r"(.*[-_ ])?(old|older|backups?|bak|copy|starter|template|skeleton)\d*"
     r"|(old|backup|test|example|starter)[-_ ].*"
-    r"|archived?|previous|drafts?|examples?|samples?|tests?|experiments?|tutorial|v\d+",
+    r"|archived?|previous|drafts?|examples?|samples?|tests?|experiments?|tutorial|v\d+"
+    r"|(dummy|sparring|opponents?|enemy|enemies|baselines?)([-_ ]?(bot|partner)s?)?",
     re.IGNORECASE,
 )
 
@@ -62,7 +64,7 @@ class Candidate:
 
     @property
     def is_set_aside(self) -> bool:
-        """Whether its name or its folder's says that it is an old copy, a test or an example."""
+        """Whether its name or its folder's says that it is an old copy, a test, an example or an opponent."""
         folders = self.path.parts[:-1]
         return any(map(is_set_aside, (*folders, without_script_ending(self.path.name))))
 
@@ -73,9 +75,9 @@ class Choice(NamedTuple):
     doubt: str  # This names the other files that the student may have meant, if there are any.
 
 
-def listed(names: Sequence[object]) -> str:
-    shown = ", ".join(map(str, names[:LISTED]))
-    return f"{shown} and {len(names) - LISTED} more" if len(names) > LISTED else shown
+def listed(names: Sequence[object], most: int = LISTED) -> str:
+    shown = ", ".join(map(str, names[:most]))
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 def is_set_aside(name: str) -> bool:
@@ -135,11 +137,13 @@ def _is_module(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     )
 
 
-def _copy_number(candidate: Candidate) -> tuple[PurePosixPath, int]:
-    """Its label without any copy number, and that number."""
-    stem = without_script_ending(candidate.path.name).removesuffix(".json")
-    found = COPY_NUMBER.search(stem)
-    return candidate.label.parent / COPY_NUMBER.sub("", stem), int(found[1] or found[2]) if found else 0
+def _copy_number(candidate: Candidate) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The parts of its label without their copy numbers, and those numbers."""
+    parts = [
+        without_archive_ending(without_script_ending(part)).removesuffix(".json") for part in candidate.label.parts
+    ]
+    numbers = [int(found[1]) if (found := COPY_NUMBER.search(part)) else 0 for part in parts]
+    return tuple(COPY_NUMBER.sub("", part) for part in parts), tuple(numbers)
 
 
 def choose(candidates: Sequence[Candidate], starters: Collection[str], shared_by: Mapping[str, int]) -> Choice:
@@ -164,7 +168,9 @@ def choose(candidates: Sequence[Candidate], starters: Collection[str], shared_by
     entries = [one for one in own if not _is_module(one, own)] or own
     strongest = min(map(claim, entries))
     best = _break_tie([one for one in entries if claim(one) == strongest])
-    others = [one for one in entries if one.content != best.content and (best.is_set_aside or not one.is_set_aside)]
+    # An old copy raises no doubt, unless it is the only bot.py, or the chosen file is no better.
+    rivals = [one for one in entries if best.is_set_aside or not one.is_set_aside or one.kind < best.kind]
+    others = [one for one in rivals if one.content != best.content]
     doubt = f"doubtful: it also has {listed([one.label for one in others])}" if others else ""
     return Choice(best, is_starter(best), doubt)
 

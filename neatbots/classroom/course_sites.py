@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -13,21 +14,24 @@ import yaml
 from gamebots_client.documents.text import decode
 from neatbots.classroom.archives import is_archive, reading
 from neatbots.classroom.file_tree import Entry, contents
-from neatbots.classroom.scripts import is_script
+from neatbots.classroom.scripts import is_script, read_source
 from neatbots.errors import BadInput
 from neatbots.terminal_text import harmless
 
 # Ann Lee_101_assignsubmission_file, as a folder, or followed by _ and the name of a file.
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assign(?P<part>(?:submission|feedback)_[a-z]+)_?(?P<file>.*)", re.S)
-# leeann_LATE_11_901_bot-1.py has the student's id, the upload's id and the file. Typed text has no upload.
+# leeann_LATE_11_901_bot-1.py has the student's id, the upload's id and the file. Typed text has no upload. With
+# anonymous marking there is no name, and the id may be one such as anon_aB3x9.
 CANVAS = re.compile(
-    r"(?P<name>.+?)_(?:(?P<late>LATE|late)_)?(?P<id>\d+)_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+    r"(?:(?P<name>.+?)_)??(?:(?P<late>LATE|late)_)?(?P<id>\d+|anon_[A-Za-z0-9]{5})_"
+    r"(?:(?P<upload>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 )
 # Bots_alee_attempt_2026-10-01-12-00-00_bot.py, beside a receipt that ends in .txt. The word "attempt" is translated.
 BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 GRADESCOPE_EXPORT = re.compile(r"assignment_\d+_export")
 GRADESCOPE_SUBMISSION = re.compile(r"submission_(\d+)")
 GRADESCOPE_METADATA = "submission_metadata.yml"
+STARTER_NAME = re.compile(r"(.*[-_ ])?(starter|template|skeleton)([-_ ](bot|code))?", re.IGNORECASE)
 MOST_METADATA_MB = 200  # It also holds every run of an autograder.
 RECEIPT_BYTES = 1000
 LONGEST_NAME = 200
@@ -46,6 +50,7 @@ class Submission:
     files: Mapping[str, Entry]  # These are by the names that the student gave them. An empty name is the whole folder.
     label: str = ""  # This tells two students of one name apart, and may be shown to the class.
     notes: tuple[str, ...] = ()
+    found_in: str = ""  # This is the name of the folder or archive that holds it.
 
     @property
     def name(self) -> str:
@@ -82,13 +87,11 @@ def _moodle(folder: Entry, entries: Sequence[Entry]) -> Export:
 
 def _canvas(folder: Entry, entries: Sequence[Entry]) -> Export:
     """Canvas puts all students' files in one folder, and numbers a name that the student has uploaded before."""
-    named = [(found, entry) for entry in entries if (found := CANVAS.fullmatch(entry.name))]
-    if not any(_may_be_work(entry) for _, entry in named):  # They are files such as scores_2026_10_01.csv.
-        return Export([], list(entries))
+    named = _from_canvas([(found, entry) for entry in entries if (found := CANVAS.fullmatch(entry.name))])
     files: dict[Student, dict[str, Entry]] = defaultdict(dict)
     notes: dict[Student, list[str]] = defaultdict(list)
     for found, entry in sorted(named, key=lambda pair: int(pair[0]["upload"] or 0)):
-        student = Student(plain_name(found["name"]), found["id"])
+        student = Student(plain_name(found["name"] or found["id"]), found["id"])
         uploaded = found["file"] or found["typed"]
         original = re.sub(r"-\d+(?=\.\w+$)", "", uploaded)
         if original in files[student] and _may_be_work(entry):
@@ -99,7 +102,32 @@ def _canvas(folder: Entry, entries: Sequence[Entry]) -> Export:
         if found["late"] and "Canvas marks it late" not in notes[student]:
             notes[student].append("Canvas marks it late")
     submissions = [Submission((student,), own, student.id, tuple(notes[student])) for student, own in files.items()]
-    return Export(submissions, [entry for entry in entries if not CANVAS.fullmatch(entry.name)])
+    taken = {entry for _, entry in named}
+    return Export(submissions, [entry for entry in entries if entry not in taken])
+
+
+def _from_canvas(named: Sequence[tuple[re.Match[str], Entry]]) -> list[tuple[re.Match[str], Entry]]:
+    """Leave out the other files with two numbers in their names, such as scores_2026_10_01.csv and lab_3_1001_bot.py.
+
+    Read as Canvas's, the first kind would be students without work, and the second one student with a class's bots.
+    """
+    by_student: dict[tuple[str, str], list[tuple[re.Match[str], Entry]]] = defaultdict(list)
+    for found, entry in named:
+        by_student[found["name"], found["id"]].append((found, entry))
+    kept = []
+    for own in by_student.values():
+        work = [(found, entry) for found, entry in own if _may_be_work(entry)]
+        bots = [found["file"] for found, entry in work if len(work) > 1 and _may_be_bot(entry)]
+        has_repeats = len(bots) > 2 and len(set(bots)) < len(bots)  # Canvas would have numbered those.
+        if not has_repeats and not (len(bots) > 1 and len(by_student) == 1):
+            kept += own
+    return kept if any(_may_be_work(entry) for _, entry in kept) else []
+
+
+def _may_be_bot(file: Entry) -> bool:
+    with suppress(BadInput), reading(file.name):
+        return read_source(file).defines_bot if is_script(file.name) else not file.name.endswith(".json")
+    return True
 
 
 def _may_be_work(entry: Entry) -> bool:
@@ -200,7 +228,8 @@ def _github_classroom(folder: Entry, entries: Sequence[Entry]) -> Export:
     prefix = folder.name.removesuffix("submissions")
     if prefix == folder.name or not prefix.endswith("-"):
         return Export([], list(entries))
-    repositories = [entry for entry in entries if entry.is_folder and entry.name.startswith(prefix)]
+    folders = [entry for entry in entries if entry.is_folder and not STARTER_NAME.fullmatch(entry.name)]
+    repositories = [entry for entry in folders if entry.name.startswith(prefix)]
     submissions = [
         Submission((Student(plain_name(entry.name.removeprefix(prefix)), plain_name(entry.name)),), {"": entry})
         for entry in repositories

@@ -99,6 +99,10 @@ def entry_list(
             entrants += submissions.read_class(path, scratch, commands)
     if len({entrant.name for entrant in entrants}) < len(entrants):
         entrants = [replace(one, name=named.get(place, one.name)) for place, one in enumerate(entrants)]
+    students = {entrant.name for entrant in entrants if entrant.students}
+    for place in named:
+        if entrants[place].name in students:
+            entrants[place] = replace(entrants[place], name=f"{entrants[place].name} (yardstick)")
     names = Counter(entrant.name for entrant in entrants)
     if twice := [name for name, count in names.items() if count > 1]:
         raise BadInput(f"two entrants are called {twice[0]!r}; rename one")

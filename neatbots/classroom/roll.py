@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from neatbots.classroom.archives import is_archive, open_archive, reading, without_archive_ending
 from neatbots.classroom.candidates import is_bot_file, is_set_aside, listed
-from neatbots.classroom.course_sites import Student, Submission, plain_name, read_export
+from neatbots.classroom.course_sites import STARTER_NAME, Student, Submission, plain_name, read_export
 from neatbots.classroom.file_tree import DiskEntry, Entry, contents, holds_only_results, walk
 from neatbots.classroom.scripts import SCRIPT_NAME, Source, is_script, our_starter, read_source, without_script_ending
 from neatbots.classroom.unpacking import on_disk
@@ -21,8 +21,17 @@ log = logging.getLogger(__name__)
 MOST_ENTRANTS = 1000
 DEEPEST_WRAPPING = 6  # A class is looked for through this many folders and archives that only wrap it.
 SOURCE_FOLDERS = ("src", "source", "code", "bot", "mybot")  # These are parts of one project, and not students.
+BUILD_FOLDERS = (*SOURCE_FOLDERS, "build", "dist", "gradle", "lib", "libs", "out", "target")
 TEACHERS_SCRIPT = re.compile(r"(auto)?grad(e|er|ing)(_.*)?|run(_.*)?|setup|conftest|tests?(_.*)?|__\w+__", re.I)
-STARTER_NAME = re.compile(r"(bot[-_ ])?(starter|template|skeleton)([-_ ](bot|code))?", re.I)
+TEACHERS_FOLDER = re.compile(r"(auto)?grad(es?|er|ing)|feedback|moss|maps|docs?|results|marks|tests?", re.I)
+# A folder of such a name holds several students, unless it has a bot.py of its own.
+GROUP_FOLDER = re.compile(
+    r"(.*[-_ ])?((re)?submissions|students|late|extensions?|(section|class|period)([-_ ]?\w{1,3})?)", re.I
+)
+# A browser numbers a second download, and GitHub names its archives after their branch.
+SECOND_DOWNLOAD = re.compile(r"( ?\(\d+\)|-main|-master)+$")
+LATER_VERSION = re.compile(r"[-_ ](v?\d+|late|final|new|fixed)$", re.I)
+MOST_NAMED = 50  # So many of the files that are left out are named.
 
 
 @dataclass
@@ -81,8 +90,8 @@ class RollTaker:
                 f"{source.name} has {len(self._roll.submissions):,} entrants; the limit is {MOST_ENTRANTS:,}"
             )
         if self._roll.others:
-            log.warning("these files in %s are not entrants: %s", source.name, listed(self._roll.others))
-        return replace(self._roll, submissions=_with_distinct_names(self._roll.submissions))
+            log.warning("these files in %s are not entrants: %s", source.name, listed(self._roll.others, MOST_NAMED))
+        return replace(self._roll, submissions=_noting_look_alikes(_with_distinct_names(self._roll.submissions)))
 
     def _as_folder(self, entry: Entry) -> Entry:
         if entry.is_folder:
@@ -187,13 +196,13 @@ class RollTaker:
             beside = [entry for entry in contents(wrapper) if without_archive_ending(entry.name) != inner.name]
             self._roll.others += [entry.name for entry in self._without_starters(beside)]
         submissions, rest = read_export(folder)
-        plain = []
-        for entry in self._without_starters(rest):
-            if inner_export := self._export_in(entry):  # Each section of a course has an export of its own.
-                self._read_class([inner_export])
-            else:
-                plain.append(entry)
-        self._roll.submissions += submissions + self._plain_submissions(plain, len(submissions))
+        rest = self._without_starters(rest)
+        # Each section of a course may have an export or a folder of its own.
+        groups = {entry: group for entry in rest if (group := self._group_in(entry, len(rest) + len(submissions)))}
+        for group in groups.values():
+            self._read_class([group])
+        submissions += self._plain_submissions([entry for entry in rest if entry not in groups], len(submissions))
+        self._roll.submissions += [replace(submission, found_in=folder.name) for submission in submissions]
 
     def _without_starters(self, entries: Sequence[Entry]) -> list[Entry]:
         """Take the teacher's starters out of these entries, and remember them."""
@@ -208,9 +217,10 @@ class RollTaker:
                 self._roll.starters += [read_source(file) for _, file in walk(tops) if is_script(file.name)]
         return [entry for entry in kept if not _has_only_results(entry)]
 
-    def _export_in(self, entry: Entry) -> Entry | None:
+    def _group_in(self, entry: Entry, siblings: int) -> Entry | None:
+        """This entry as a folder, if it holds several students and is not one."""
         if entry.is_folder:
-            return entry if self._readable_folder(entry) and len(read_export(entry).submissions) > 1 else None
+            return entry if self._readable_folder(entry) and self._is_group(entry, siblings) else None
         if not entry.name.lower().endswith(".zip"):
             return None
         with ExitStack() as opened:  # A class has too many zips for all to stay open.
@@ -218,12 +228,25 @@ class RollTaker:
                 folder = opened.enter_context(open_archive(entry))
             except BadInput:
                 return None
-            return self._as_folder(entry) if len(read_export(folder).submissions) > 1 else None
+            return self._as_folder(entry) if self._is_group(folder, siblings) else None
+
+    def _is_group(self, folder: Entry, siblings: int) -> bool:
+        """With no telling name, it must have more bots in folders of their own than one student would."""
+        if len(read_export(folder).submissions) > 1:
+            return True
+        entries = contents(folder)
+        if any(map(self._is_main_file, entries)):
+            return False
+        if GROUP_FOLDER.fullmatch(folder.name):
+            return any(one.name.lower() not in SOURCE_FOLDERS for one in self._holders(entries))
+        inner = [one for one in entries if _is_container(one) and one.name.lower() not in BUILD_FOLDERS]
+        least = max(3, siblings)
+        return len(inner) >= least and len(self._holders(inner)) >= least
 
     def _plain_submissions(self, entries: Sequence[Entry], exported: int) -> list[Submission]:
         """Each folder, archive and loose bot is a student's. `exported` students are known from a course site."""
         modules = _imported_scripts(entries)
-        sure = [one for one in entries if one not in modules and (_is_container(one) or self._holds_work(one))]
+        sure = [one for one in entries if one not in modules and self._is_students(one)]
         # Where the class hands in loose scripts, one that is empty or broken is a student's too.
         hands_in_scripts = 2 * sum(is_script(one.name) for one in sure) >= len(sure) + exported > 0
         by_name: dict[str, list[Entry]] = defaultdict(list)
@@ -231,10 +254,14 @@ class RollTaker:
             is_loose_script = is_script(entry.name) and entry not in modules
             is_students = is_loose_script and not TEACHERS_SCRIPT.fullmatch(name_of(entry))
             if entry in sure or (is_students and (hands_in_scripts or entry.size == 0)):
-                by_name[name_of(entry)].append(entry)
+                by_name[SECOND_DOWNLOAD.sub("", name_of(entry)) or name_of(entry)].append(entry)
             else:
                 self._roll.others.append(entry.name)
         return [submission_of(own[0]) if len(own) == 1 else _merged(name, own) for name, own in by_name.items()]
+
+    def _is_students(self, entry: Entry) -> bool:
+        """A folder or an archive is a student's even with no bot in it, unless its name is that of a teacher's."""
+        return (_is_container(entry) and not TEACHERS_FOLDER.fullmatch(name_of(entry))) or self._holds_work(entry)
 
 
 def _merged(name: str, entries: Sequence[Entry]) -> Submission:
@@ -274,15 +301,34 @@ def _imported_scripts(entries: Sequence[Entry]) -> list[Entry]:
 
 def _with_distinct_names(submissions: Sequence[Submission]) -> list[Submission]:
     """Namesakes get the course site's label after their name. Raises BadInput if that does not tell them apart."""
-    count = Counter(submission.name for submission in submissions)
-    renamed = []
+    by_name: dict[str, list[Submission]] = defaultdict(list)
     for submission in submissions:
-        if count[submission.name] > 1 and submission.label:
-            students = tuple(one._replace(name=f"{one.name} ({submission.label})") for one in submission.students)
-            submission = replace(submission, students=students)
-        renamed.append(submission)
-    for name, times in Counter(submission.name for submission in renamed).items():
-        if times > 1:
-            files = [entry.name for one in renamed if one.name == name for entry in one.files.values()]
-            raise BadInput(f"{name} would be entered twice, by {listed(files)}; keep one")
-    return sorted(renamed, key=lambda submission: submission.name)
+        by_name[submission.name].append(submission)
+    distinct: list[Submission] = []
+    for name, namesakes in by_name.items():
+        labels = {one.label for one in namesakes if one.label}
+        if len(namesakes) > max(len(labels), 1):
+            raise BadInput(f"{name} would be entered twice, by {' and by '.join(map(_place_of, namesakes))}; keep one")
+        distinct += namesakes if len(namesakes) == 1 else map(_labelled, namesakes)
+    return sorted(distinct, key=lambda submission: submission.name)
+
+
+def _place_of(submission: Submission) -> str:
+    return f"{listed([entry.name for entry in submission.files.values()])} in {submission.found_in}"
+
+
+def _labelled(submission: Submission) -> Submission:
+    students = tuple(one._replace(name=f"{one.name} ({submission.label})") for one in submission.students)
+    return replace(submission, students=students)
+
+
+def _noting_look_alikes(submissions: Sequence[Submission]) -> list[Submission]:
+    """Note each entry that the teacher added by hand, and whose name looks like another student's, as cy_v2 does."""
+    known = {key.casefold(): one.name for one in submissions for student in one.students for key in student if key}
+    noted = []
+    for submission in submissions:
+        other = known.get(LATER_VERSION.sub("", SECOND_DOWNLOAD.sub("", submission.name)).casefold())
+        if other not in (None, submission.name) and not submission.students[0].id:
+            submission = replace(submission, notes=(*submission.notes, f"doubtful: this may be {other} again"))
+        noted.append(submission)
+    return noted

@@ -13,14 +13,17 @@ from neatbots.classroom.archives import is_archive, reading
 from neatbots.classroom.candidates import Candidate, Kind, listed
 from neatbots.classroom.commands import ANY_ENTRANT, Commands, files_named
 from neatbots.classroom.course_sites import Submission
-from neatbots.classroom.entrant import Entrant, Renaming, Script
-from neatbots.classroom.file_tree import DiskEntry, files_under, unwrapped
+from neatbots.classroom.entrant import Entrant, Script
+from neatbots.classroom.file_tree import DiskEntry, unwrapped
+from neatbots.classroom.program_files import has_file_for, place_of_program
 from neatbots.classroom.roll import Roll, RollTaker, name_of, submission_of
 from neatbots.classroom.scripts import SCRIPT_NAME, our_starter
-from neatbots.classroom.unpacking import Root, Unpacked, Unpacker, checked_files
+from neatbots.classroom.unpacking import Unpacked, Unpacker, checked_files
 from neatbots.errors import BadInput
 from neatbots.storage.bot_files import Bot, bot_file_bytes, read_bot
 from neatbots.terminal_text import harmless
+
+DOCUMENTS = (".md", ".pdf", ".docx")
 
 
 def read_class(path: Path, scratch: Path, commands: Commands) -> list[Entrant]:
@@ -74,7 +77,8 @@ def _entrants_of(roll: Roll, unpacker: Unpacker, commands: Commands) -> list[Ent
         command_name = _command_name(submission, commands)
         try:
             with reading("it"):
-                if command := commands[command_name] if command_name else _usual_command(commands, files, own):
+                command = commands[command_name] if command_name else _usual_command(commands, files, own, starters)
+                if command:
                     entrant = _program(files, command)
                 else:
                     entrant = _script_or_bot_file(submission.name, files, own, starters, shared_by)
@@ -106,6 +110,8 @@ def _script_or_bot_file(
     notes += [f"doubtful: {problem}" for problem in files.problems]
     if choice.is_starter:
         notes.append("it is the unchanged starter")
+        if others := [label for label in _labels(files) if label != chosen.label and label.suffix not in DOCUMENTS]:
+            notes.append(f"it also has {listed(others)}")
     entrant = _saved_bot(name, chosen) if chosen.source is None else _script(chosen)
     return replace(entrant, file=str(chosen.label), notes=tuple(notes))
 
@@ -117,7 +123,7 @@ def _only_script(files: Unpacked) -> Candidate:
     scripts = [script for root in files.roots for script in candidates.scripts_in(root)]
     if len(scripts) == 1:
         return scripts[0]
-    labels = [label for _, _, label in _all_files(files) if not is_archive(label.name)]
+    labels = _labels(files)
     cause = f"it has no {SCRIPT_NAME} and no bot file"
     if labels:
         cause += f", only {listed(labels)}"
@@ -145,65 +151,22 @@ def _saved_bot(name: str, chosen: Candidate) -> Entrant:
     return replace(entrant, digest=f"{entrant.digest}, handed in", has_usual_body=True)
 
 
-def _all_files(files: Unpacked) -> list[tuple[Root, PurePosixPath, PurePosixPath]]:
-    """Each file's root, its path in that root, and its path in the submission."""
-    found = []
-    for root in files.roots:
-        paths = [PurePosixPath(file.relative_to(root.folder).as_posix()) for file in files_under(root.folder)]
-        found += [(root, path, root.label / path) for path in paths]
-    return found
+def _labels(files: Unpacked) -> list[PurePosixPath]:
+    return [one.label for one in files.all_files() if not is_archive(one.label.name)]
 
 
-def _usual_command(commands: Commands, files: Unpacked, own: Sequence[Candidate]) -> tuple[str, ...] | None:
+def _usual_command(
+    commands: Commands, files: Unpacked, own: Sequence[Candidate], starters: Collection[str]
+) -> tuple[str, ...] | None:
     """The command for any entrant, unless this one has a bot of another kind."""
     command = commands.get(ANY_ENTRANT)
-    if command is None or any(one.kind <= Kind.BOT_FILE for one in own):
+    work = [one for one in own if one.source is None or one.source.fingerprint not in starters]
+    if command is None or any(one.kind <= Kind.BOT_FILE for one in work):
         return None
-    if own and not any(_places_of(named, files) for named in files_named(command)):
-        return None
-    return command
-
-
-def _places_of(named: PurePosixPath, files: Unpacked) -> list[tuple[Path, PurePosixPath]]:
-    """Each folder from which this relative path leads to a file, with that file's path in the submission."""
-    depth = len(named.parts)
-    return [
-        (root.folder.joinpath(*path.parts[:-depth]), label)
-        for root, path, label in _all_files(files)
-        if path.parts[-depth:] == named.parts
-    ]
+    return command if not own or has_file_for(command, files) else None
 
 
 def _program(files: Unpacked, command: tuple[str, ...]) -> Entrant:
-    """It runs in the folder where the command finds its file. A lone jar of another name is given the right one."""
-    entrant = _program_by_its_file(files, command)
-    if entrant is None:
-        if files.problems:
-            raise BadInput(files.problems[0])
-        # A lone archive is unpacked to the last root, and is all that the roots before it hold.
-        root = next((root for root in files.roots if not _holds_one_archive(root.folder)), files.roots[-1])
-        entrant = Entrant("", folder=unwrapped(root.folder) if root.label.parts else root.folder)
-    assert entrant.folder is not None
-    digest = digest_of_files(checked_files(entrant.folder), entrant.folder, *command)
-    return replace(entrant, digest=digest, command=command)
-
-
-def _holds_one_archive(folder: Path) -> bool:
-    inside = files_under(folder)
-    return len(inside) == 1 and is_archive(inside[0].name)
-
-
-def _program_by_its_file(files: Unpacked, command: Sequence[str]) -> Entrant | None:
-    for named in files_named(command):
-        if places := _places_of(named, files):
-            (folder, label), *more = places
-            notes = (f"doubtful: it also has {listed([other for _, other in more])}",) if more else ()
-            return Entrant("", folder=folder, file=str(label), notes=notes)
-    for named in files_named(command):
-        alike = [found for found in _all_files(files) if named.suffix and found[1].suffix.lower() == named.suffix]
-        if len(alike) == 1:
-            root, path, label = alike[0]
-            folder = unwrapped(root.folder)
-            handed_in = PurePosixPath((root.folder / path).relative_to(folder).as_posix())
-            return Entrant("", folder=folder, file=str(label), renaming=Renaming(handed_in, named))
-    return None
+    place = place_of_program(command, files)
+    digest = digest_of_files(checked_files(place.folder), place.folder, *command)
+    return Entrant("", digest, command=command, **place._asdict())

@@ -54,6 +54,11 @@ class _Archive(NamedTuple):
     label: PurePosixPath
 
 
+class SubmittedFile(NamedTuple):
+    file: Path
+    label: PurePosixPath  # This is its path in the submission, through any archives.
+
+
 @dataclass
 class Unpacked:
     """One submission on disk."""
@@ -61,6 +66,13 @@ class Unpacked:
     roots: list[Root] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # Each says why the submission, or an archive in it, is missing.
     size: Size = NOTHING
+
+    def all_files(self) -> list[SubmittedFile]:
+        return [
+            SubmittedFile(file, root.label / file.relative_to(root.folder).as_posix())
+            for root in self.roots
+            for file in files_under(root.folder)
+        ]
 
 
 def _size_of(listing: Listing) -> Size:

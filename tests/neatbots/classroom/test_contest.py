@@ -97,6 +97,11 @@ def test_the_last_entrant_left_is_not_ranked_first_if_it_fails_too(tmp_path):
     assert [(one.name, one.rank, one.matches) for one in results.standings] == [("bob", 1, 0), ("ann", None, 0)]
 
 
+def test_a_student_may_have_the_name_of_a_built_in_bot(tmp_path):
+    results = play(tmp_path / "out", hand_in(tmp_path / "class", hunter="?"), "hunter", format=rules(1, 1))
+    assert list(causes(results)) == ["hunter (yardstick)", "hunter"]
+
+
 def test_a_damaged_result_is_played_again(tmp_path, folder, caplog):
     first = play(tmp_path / "out", folder)
     next((tmp_path / "out" / "matches").glob("*.json")).write_text('{"format": "neatbots match", "version": 1}')

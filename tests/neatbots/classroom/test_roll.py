@@ -172,6 +172,45 @@ def test_the_exports_of_two_sections_make_one_class(read):
     assert list(read({"friday.zip": zipped(first), "late/bot.py": BOT} | second)) == ["Al", "Bo", "late", "pat", "zoe"]
 
 
+def test_folders_of_sections_and_of_late_work_hold_students_and_are_none(read, caplog):
+    files = {"section A/pat/bot.py": BOT, "section A/zoe.zip": zipped({"bot.py": BOT}), "late/lee.py": BOT}
+    files |= {f"thursday/{name}/bot.py": BOT for name in "abcde"}
+    found = read(files | {"solution/bot.py": BOT, "feedback/pat.txt": ""})
+    assert list(found) == [*"abcde", "lee", "pat", "solution", "zoe"] and "feedback" in caplog.text
+
+
+def test_canvas_with_anonymous_marking_gives_a_row_for_each_id(read):
+    files = {"LATE_anon_aB3x9_501_bot.py": BOT, "LATE_anon_aB3x9_502_aim.py": "", "anon_Zz000_503_report.pdf": ""}
+    assert list(read(files | {"LATE_14_504_bot.py": BOT, "15_text.html": ""})) == [
+        "14",
+        "15",
+        "anon_Zz000",
+        "anon_aB3x9",
+    ]
+
+
+def test_plain_names_with_two_numbers_in_them_are_not_one_canvas_student(read):
+    files = {f"lab_3_100{number}_bot.py": bot(number) for number in range(3)}
+    assert len(read(files | {"pat_4_2001_bot.py": BOT})) == 4
+
+
+def test_plain_names_that_all_begin_alike_are_not_one_canvas_student(read):
+    assert len(read({f"lab_2027_100{number}_{name}.py": BOT for number, name in enumerate(("pat", "zoe"))})) == 2
+
+
+def test_a_second_download_takes_the_place_of_the_first_and_a_look_alike_is_named(read):
+    files = {"pat.zip": zipped({"bot.py": bot(9)}), "pat (1).zip": zipped({"bot.py": bot(1)})}
+    found = read(files | {"zoe/bot.py": bot(2), "zoe_v2/bot.py": bot(3)})
+    assert played(found) == {"pat": bot(1), "zoe": bot(2), "zoe_v2": bot(3)}
+    assert found["zoe_v2"].notes == ("doubtful: this may be zoe again",)
+
+
+def test_a_student_who_is_there_by_the_site_and_by_hand_stops_the_class_with_both_places(read):
+    files = {f"{name}_1{len(name)}_assignsubmission_file/bot.py": BOT for name in ("Pat", "Jo")}
+    with pytest.raises(BadInput, match="Pat would be entered twice, by Pat in late and by Pat_13_assignsub"):
+        read(files | {"late/Pat/bot.py": BOT})
+
+
 def test_each_loose_jar_is_an_entrant_and_gets_the_name_that_the_command_has(read):
     found = read({"pat_11_51_bot-1.jar": "1", "zoe_12_52_Fighter-1.0.jar": "2", "lee.jar": "3"}, JAVA)
     assert [(name, one.command, one.file) for name, one in found.items()] == [

@@ -47,6 +47,10 @@ def read(tmp_path, files, commands=None):
         ({"bot.py": BOT, "work/bot.py": LONGER}, "work/bot.py", "bot.py"),
         ({"bot.py": LONGER, "work/bot.py": BOT}, "bot.py", "work/bot.py"),
         ({"bot.py": BOT, "fighter.py": LONGER}, "bot.py", "fighter.py"),
+        ({"bot.py": BOT, "sparring/bot.py": LONGER}, "bot.py", None),
+        ({"starter/bot.py": BOT, "dummy.py": LONGER}, "starter/bot.py", "dummy.py"),
+        ({"old/bot.py": BOT, "fighter.py": OTHER}, "fighter.py", "old/bot.py"),
+        ({"v2/bot.py": BOT, "v1/bot.py": LONGER}, "v2/bot.py", "v1/bot.py"),
         ({"bot (9).py": LONGER, "bot (10).py": BOT}, "bot (10).py", "bot (9).py"),
         ({"mine.py": BOT, "mine.ipynb": notebook(LONGER)}, "mine.py", "mine.ipynb"),
         ({"bot.py": BOT, "champion.json": SAVED}, "bot.py", "champion.json"),
@@ -93,6 +97,26 @@ def test_a_program_runs_in_the_folder_where_its_command_finds_it(tmp_path):
     files = {"notes.txt": "", "work.zip": zipped({"project/target/bot.jar": "", "project/lib/a.jar": "", "x.txt": ""})}
     entrant = read(tmp_path, files, {"": ("java", "-jar", "target/bot.jar", "{port}")})
     assert (entrant.folder.name, entrant.file) == ("project", "work.zip/project/target/bot.jar")
+
+
+@pytest.mark.parametrize(
+    ("names", "outcome"),
+    [
+        (["bot.py", "mine.jar"], "mine.jar"),
+        (["build/libs/mine.jar", "gradle/wrapper/gradle-wrapper.jar", "lib/pogamut.jar"], "build/libs/mine.jar"),
+        (["target/m.jar", "target/m.one-jar.jar", "target/original-m.jar"], "target/m.one-jar.jar"),
+        (["a.jar", "b.jar"], "it has no bot.jar, and several other jars: a.jar, b.jar"),
+        (["Bot.java"], "it has no bot.jar, and no other jar"),
+    ],
+)
+def test_the_students_own_jar_plays_or_the_forfeit_names_the_jars(tmp_path, names, outcome):
+    entrant = read(tmp_path, dict.fromkeys(names, STARTER), {"": ("java", "-jar", "bot.jar")})
+    assert (entrant.forfeit or entrant.file) == outcome
+
+
+def test_where_the_starter_plays_the_other_files_are_named(tmp_path):
+    entrant = read(tmp_path, {"bot.py": STARTER, "mybot": BOT, "report.pdf": ""})
+    assert entrant.notes == ("it is the unchanged starter", "it also has mybot")
 
 
 def test_a_command_is_found_by_the_students_name_or_by_the_folders(tmp_path):
