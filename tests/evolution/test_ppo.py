@@ -54,6 +54,7 @@ def a_learner(weights=None):
     return Learner(settings, WIDTHS, weights, EXPLORATION, COLUMNS, 0)
 
 
+@pytest.mark.slow
 def test_it_learns_what_no_direct_link_can_and_goes_on_exactly_from_its_state():
     learner, dice = a_learner(), np.random.default_rng(0)
     for _ in range(80):

@@ -31,6 +31,7 @@ def a_bot(motors, sensors=("constants", "way"), **signals):
     return Bot("it", layout.describe({"kind": "neat", "recurrent": False, "nodes": nodes, "links": links}))
 
 
+@pytest.mark.slow
 def test_with_an_empty_network_the_gait_roams_and_is_far_harder_to_tell_from_people_than_hunter():
     bot = a_bot(["gait"])
     (result,) = play_batch([Match("DM-Foundry", 0, 240, (bot.seat(),))])

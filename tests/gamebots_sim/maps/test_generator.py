@@ -13,6 +13,7 @@ from gamebots_sim.maps.playability import stranded_starts, unreachable_items
 
 @settings(max_examples=12)
 @given(st.integers(0, 10**9 - 1))
+@pytest.mark.slow
 def test_every_generated_level_is_connected_and_has_lifts_pads_and_jumps(seed):
     level = build_level(generate_blueprint(seed))
     assert (stranded_starts(level), unreachable_items(level).tolist()) == ([], [])

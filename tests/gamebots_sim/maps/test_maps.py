@@ -56,6 +56,7 @@ def test_no_body_falls_out_of_a_built_in_map_or_sticks_in_it(name):
 
 
 @pytest.mark.parametrize("name", ["DM-TrainingDay", "DM-Asbestos"])
+@pytest.mark.slow
 def test_no_body_falls_out_of_a_real_level_or_sticks_in_it(shared, name):
     stays_inside(str(shared / "maps" / name))
 

@@ -46,6 +46,7 @@ def test_a_blueprints_pit_is_left_as_its_author_made_it(tmp_path):
     assert pawn.deaths == 0
 
 
+@pytest.mark.slow
 def test_training_days_pit_is_named_at_import_and_holds_nobody(shared, tmp_path):
     said = neatbots("map", "import", shared / "maps" / "DM-TrainingDay.obj", "--out", tmp_path / "x.map").stdout
     assert "it has 1 place with no way out, where a body dies after 5 s" in said

@@ -111,6 +111,7 @@ def test_workers_are_sent_a_map_and_a_plugin_that_they_have_no_file_of(dask, tmp
     assert (files(tmp_path / "there"), len(sent)) == (files(tmp_path / "here"), 1)
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_refused(dask, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "fingerprint", lambda: "9.9")
     with pytest.raises(NeatbotsError, match=r"worker tcp://127\.0\.0\.1:\d+ has neatbots .*, and this is 9\.9"):

@@ -111,6 +111,7 @@ def test_a_full_server_means_smaller_matches_with_a_warning(arena, tmp_path, cap
     assert (arena.played, caplog.text.count("matches have 2 genomes")) == (8, 1)
 
 
+@pytest.mark.slow
 def test_finished_matches_of_an_unfinished_generation_are_not_played_again(arena, tmp_path):
     arena.stop_after = 5
     with pytest.raises(KeyboardInterrupt):

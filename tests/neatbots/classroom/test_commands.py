@@ -26,6 +26,7 @@ def survivors_of_killing(running):
     return left
 
 
+@pytest.mark.slow
 def test_a_student_checks_the_starter_and_is_told_the_line_of_a_fault(tmp_path):
     neatbots("init", "--bot", "mine", cwd=tmp_path)
     passed = json.loads(neatbots("check", *BRIEF, "--json", cwd=tmp_path / "mine").stdout)
@@ -38,6 +39,7 @@ def test_a_student_checks_the_starter_and_is_told_the_line_of_a_fault(tmp_path):
     assert "1 / 0" in file.read_text()
 
 
+@pytest.mark.slow
 def test_the_list_shows_who_has_entered_with_what_and_runs_nothing(tmp_path):
     entries = {
         "Pat One_11_assignsubmission_file": {"fighter.py": script(top=f"open({str(tmp_path / 'ran')!r}, 'w')")},

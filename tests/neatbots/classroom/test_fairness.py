@@ -61,6 +61,7 @@ def test_a_bot_within_its_cpu_time_does_not_forfeit_on_a_crowded_core(tmp_path):
     ],
     ids=["in itself", "in a child"],
 )
+@pytest.mark.slow
 def test_a_bot_over_its_cpu_time_forfeits(tmp_path, think):
     assert "took over 25 ms a decision" in causes(duel(tmp_path, script(think), seconds=11))["entry"]
 

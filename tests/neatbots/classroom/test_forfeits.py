@@ -54,9 +54,17 @@ def cause_of(tmp_path, entry, **options):
         (script("raise ValueError('\\x1b[2J\\u202eevil')"), "bot.py, line 5: ValueError: ?[2J?evil"),
         ({"champion.json": '{"format": "neatbots bot"'}, "champion.json is damaged"),
         pytest.param(script("import ctypes; ctypes.string_at(0)"), "bot.py, line 5: it crashed: Seg", marks=only_linux),
-        pytest.param(script("while True: pass"), "bot.py, line 5: it hung", marks=only_linux),
-        pytest.param(script("import time; time.sleep(0.2)"), "bot.py, line 5: it hung, or slept", marks=only_linux),
-        pytest.param(script(top="while True: pass"), "bot.py, line 2: it took over 1.5 s to start", marks=only_linux),
+        pytest.param(script("while True: pass"), "bot.py, line 5: it hung", marks=[only_linux, pytest.mark.slow]),
+        pytest.param(
+            script("import time; time.sleep(0.2)"),
+            "bot.py, line 5: it hung, or slept",
+            marks=[only_linux, pytest.mark.slow],
+        ),
+        pytest.param(
+            script(top="while True: pass"),
+            "bot.py, line 2: it took over 1.5 s to start",
+            marks=[only_linux, pytest.mark.slow],
+        ),
         pytest.param(script("b'x' * 2**31"), "bot.py, line 5: it needed more memory than the limit", marks=only_linux),
     ],
     ids=lambda value: value[-40:] if isinstance(value, str) else "files",
@@ -70,6 +78,7 @@ def test_a_hang_has_its_line_under_a_folder_whose_name_is_not_ascii(tmp_path):
     assert cause_of(tmp_path / "Zoë 李", script("while True: pass")).startswith("bot.py, line 5: it hung")
 
 
+@pytest.mark.slow
 def test_the_limits_can_be_raised(tmp_path):
     greedy = script("import time; time.sleep(0.1); self.kept = b'x' * 2**26")
     assert "memory" in cause_of(tmp_path, greedy, limits=Limits(500, 32), format=rules(1, 1))
@@ -102,6 +111,7 @@ def test_a_submission_as_students_really_write_one_plays(tmp_path, entry):
     assert cause_of(tmp_path, entry, format=rules(1, 2)) is None
 
 
+@pytest.mark.slow
 def test_the_rest_are_ranked_as_if_the_faulty_had_not_entered(tmp_path):
     sound = {"ann": FIGHTER, "cy": FIGHTER.replace("60", "30"), "eve": script("self.turn(40)")}
     faulty = {"bob": script("assert self.me.time < 8"), "dee": "?"}

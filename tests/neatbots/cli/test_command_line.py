@@ -11,7 +11,11 @@ from contextlib import contextmanager
 
 import pytest
 
+from gamebots_client.net import reactor_thread
+from gamebots_sim.mock_server.server import MockServer
+from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.cli import terminal
+from neatbots.players.composite import CompositePlayer
 from neatbots.storage.run_folder import RunFolder
 from tests.neatbots.training.test_trainer import SMALL, files
 from tests.rig import PROGRAM, neatbots
@@ -43,6 +47,20 @@ def wait_for(condition, process):
 def server():
     with started("serve", "--port", 0, "--speed", 4) as process:
         yield re.search(r"--server (\S+)", process.stdout.readline())[1]
+
+
+@pytest.fixture
+def fast_ticking_server():
+    """A mock that ticks often enough for game speed 2, which would otherwise be lowered."""
+    settings = MockSettings(("DM-Foundry",), port=0, speed=4, tick=0.025)
+    mock = MockServer(reactor_thread.get_reactor(), settings, CompositePlayer)
+
+    async def call(method):
+        method()
+
+    reactor_thread.run(call(mock.start))
+    yield mock.address.spelled_out()
+    reactor_thread.run(call(mock.stop))
 
 
 @contextmanager
@@ -131,6 +149,7 @@ def test_eval_prints_one_json_object_with_the_promised_keys():
         assert all(isinstance(data[side][name], float) for name in ("frags", "deaths", "accuracy", "distance"))
 
 
+@pytest.mark.slow
 def test_bench_shows_the_speed_and_that_the_bots_played():
     data = json.loads(neatbots("bench", "--generations", 1, "--json").stdout)
     assert (data["game_seconds"], data["shots"] > 0, data["deaths"] > 0) == (288, True, True)
@@ -167,13 +186,16 @@ def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
         (["play", "hunter", "--server", "host:port"], "HOST:PORT"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_is_one_message_and_status_2(tmp_path, words, complaint):
     done = neatbots(*words, cwd=tmp_path, expect=2)
     assert (complaint in done.stderr, done.stderr.count("\n"), done.stdout) == (True, 1, "")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signals that a process can catch from another")
-def test_an_interrupt_removes_our_bots_and_restores_the_game_speed(tmp_path, server):
+@pytest.mark.slow
+def test_an_interrupt_removes_our_bots_and_restores_the_game_speed(tmp_path, fast_ticking_server):
+    server = fast_ticking_server
     session = "session={seconds: 9999, reset: restart, game_speed: 2, opponents: native1}"
     words = ["train", "--set", session, "--server", server, "--run", tmp_path / "run", "--record", tmp_path / "traffic"]
     with control_port(server) as (connection, lines), started(*words) as process:

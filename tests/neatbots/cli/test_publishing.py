@@ -117,6 +117,7 @@ def test_a_wrong_threshold_is_refused_before_anything_is_played(text, said):
         thresholds.parse([text], "deathmatch")
 
 
+@pytest.mark.slow
 def test_eval_saves_its_table_and_rows_and_exits_with_3_below_a_threshold(tmp_path):
     saving = ("--table", "t.csv", "--csv", "m.csv", "--replays", "r", "--seed", 9, "--json")
     floors = ("--fail-below", "frags=0", "--fail-below", "1e6")

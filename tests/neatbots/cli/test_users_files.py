@@ -13,6 +13,7 @@ from neatbots.storage.files import write_keeping
 from tests.rig import FIXTURES, neatbots
 
 
+@pytest.mark.slow
 def test_a_replay_or_a_picture_of_the_same_name_is_kept(tmp_path):
     for file, words in (
         ("k.replay.json.gz", ["watch", "hunter", "--map=box", "--seconds=1", "--save=k"]),

@@ -64,6 +64,7 @@ def test_a_saved_match_has_every_kill_and_everyones_poses_and_can_be_imitated(sa
     assert teach(recording.matches, None, 5, 0).rows["held_out"] > 0
 
 
+@pytest.mark.slow
 def test_a_rematch_gets_its_own_replay_and_adds_to_the_recording_and_no_old_file_is_lost(saved, tmp_path):
     venue, clock, saver = saved
     (tmp_path / "it.recording.json.gz").write_bytes(b"yesterday")

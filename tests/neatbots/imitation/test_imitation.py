@@ -70,6 +70,7 @@ def observed(seconds, name="hunter", stay=math.inf):
     return served, recording, record_trajectories(observed, recording, 2, seconds, lambda: None)
 
 
+@pytest.mark.slow
 def test_the_observer_port_gives_four_rows_a_second_much_like_the_simulators():
     served, recording, work = observed(40)
     served.network.run(work)
@@ -144,6 +145,7 @@ def test_a_recording_of_format_1_opens_whole():
     ] * 2
 
 
+@pytest.mark.slow
 def test_record_and_imitate_give_a_bot_that_can_seed_neat(tmp_path):
     record = ["record", FIXTURES / "run-v1", "--out", "it.json.gz", "--matches", 3, "--seconds", 30]
     neatbots(*record, cwd=tmp_path)
@@ -155,6 +157,7 @@ def test_record_and_imitate_give_a_bot_that_can_seed_neat(tmp_path):
     assert first["links"] == load_bot(str(tmp_path / "pupil.json")).player["genome"]["links"]
 
 
+@pytest.mark.slow
 def test_motors_that_cannot_be_seen_at_work_are_refused(tmp_path):
     done = neatbots("record", "hunter", "--preset", "ut2", "--out", tmp_path / "it.json.gz", expect=2)
     assert "cannot be inferred" in done.stderr

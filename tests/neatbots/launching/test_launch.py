@@ -161,6 +161,7 @@ def test_a_server_that_dies_is_started_again_as_it_was_until_it_keeps_dying(game
         assert "keeps dying" in str(server.failure)
 
 
+@pytest.mark.slow
 def test_a_server_that_cannot_start_is_reported_with_its_log_but_not_its_password(game):
     (game / "System/broken").touch()
     said = neatbots("launch", game, "--port", PORT, expect=1).stderr

@@ -133,6 +133,7 @@ def test_a_navmesh_level_is_playable_and_near_a_real_servers_line_of_sight(share
     assert arrivals(level, 1).mean() >= 0.9
 
 
+@pytest.mark.slow
 def test_a_scan_is_paced_resumes_without_asking_twice_and_gives_a_playable_level(tmp_path):
     served = Served(maps=("DM-Cloister",))
     first = Scanner(served.network, served.address, {}, rate=1000)

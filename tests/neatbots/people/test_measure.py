@@ -15,6 +15,7 @@ from tests.rig import FIXTURES, neatbots
 
 
 @pytest.mark.parametrize("name", ["hunter", "reflex-champion"])
+@pytest.mark.slow
 def test_it_catches_a_plain_bot_and_says_that_its_view_trails(name):
     found = separate(shipped_people(), sample_alone(load_bot(name), "DM-Foundry", 0, matches=15), MOVING)
     assert 0.95 < found.interval[0] <= found.accuracy <= found.interval[1] <= 1
@@ -22,6 +23,7 @@ def test_it_catches_a_plain_bot_and_says_that_its_view_trails(name):
 
 
 @pytest.mark.parametrize("seed", [0, *[pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3)]])
+@pytest.mark.slow
 def test_it_does_not_tell_random_halves_of_the_peoples_recordings_apart(seed):
     people = shipped_people()
     first = np.isin(people.groups, np.random.default_rng(seed).permutation(people.groups.max() + 1)[::2])
@@ -35,6 +37,7 @@ def test_no_window_is_judged_by_a_forest_that_saw_its_recording():
     assert separate(*sides, MOVING).accuracy < 0.7
 
 
+@pytest.mark.slow
 def test_the_shipped_statistics_are_those_of_the_traces_with_a_fifth_of_the_recordings_held_out(shared):
     plays, shipped = find_people([shared / "human"]).plays, {*map(tuple, shipped_people().features.tolist())}
     kept = {}

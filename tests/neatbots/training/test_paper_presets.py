@@ -53,6 +53,7 @@ def test_a_duelist_takes_its_character_to_every_match(runs):
 
 
 @pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.slow
 def test_nsga2_is_available_to_every_preset(preset, tmp_path):
     settings = ("population={optimiser: nsga2, diversity: true, size: 3}", "session.seconds=2", "validation.every=0")
     run(tmp_path, 2, *BRIEF, *settings, *["map=DG-1"] * preset.startswith("gather"), preset=preset)

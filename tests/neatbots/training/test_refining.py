@@ -71,6 +71,7 @@ def test_neither_stopping_nor_the_number_of_workers_changes_a_league(finished, t
     assert (tmp_path / "run" / "champion.json").read_bytes() == (finished / "champion.json").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_dashboard_and_the_report_show_the_payoffs_and_what_the_outputs_depend_on(finished):
     console = Console(width=100, record=True)
     console.print(dashboard(Monitor.read(RunFolder(finished)), console))
