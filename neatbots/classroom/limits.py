@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 START_SECONDS = 20.0  # A script may compute for this long, and sleep for as long, while it is imported and made.
-SPARE_SECONDS = 5.0  # It starts with this much CPU time in reserve, and can save up no more.
-SLEEP_FACTOR = 4.0  # It may sleep or wait this many times as long as it may compute.
+SPARE_SECONDS = 5.0  # It starts with this much CPU time in reserve, and as much sleep. It can save up no more.
+SLEEP_FACTOR = 4.0  # In a decision, it may sleep or wait this many times as long as it may compute.
 WHOLE_TICK_MS = 250.0  # A server would give it this long for each decision.
 JOIN_SECONDS = 60.0  # A program may compute for this long, and sleep for as long, before it joins the server.
 KEPT_OUTPUT = 20_000  # This many bytes of what it prints are kept from each match.

@@ -139,10 +139,11 @@ class ScriptProcess:
         self._stopwatch.read_main()
         think_ms = self._limits.think_ms
         most = SPARE_SECONDS + think_ms / 1000
+        most_asleep = SPARE_SECONDS + SLEEP_FACTOR * think_ms / 1000
         slow = f"it hung, or took over {think_ms:g} ms a decision for too long"
         sleepy = f"it hung, or slept for over {SLEEP_FACTOR * think_ms:g} ms a decision for too long"
         self._computing = _Allowance(SPARE_SECONDS, most, self._stopwatch.computed, slow)
-        self._sleeping = _Allowance(SLEEP_FACTOR * SPARE_SECONDS, SLEEP_FACTOR * most, self._stopwatch.slept, sleepy)
+        self._sleeping = _Allowance(SPARE_SECONDS, most_asleep, self._stopwatch.slept, sleepy)
         return Needs(rays, items=True, projectiles=True, noises=True)
 
     def decide(self, percept: Array, order: Array) -> None:

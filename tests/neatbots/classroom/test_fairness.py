@@ -117,6 +117,14 @@ def test_no_failure_is_a_forfeit_while_the_disk_is_full(tmp_path, monkeypatch):
     assert not (tmp_path / "out" / "forfeits").exists()
 
 
+@pytest.mark.slow
+def test_a_bot_that_sleeps_in_every_decision_cannot_drag_out_all_its_matches(tmp_path, monkeypatch):
+    """The real reserve must run out within one short match, since each match gives it a new one."""
+    monkeypatch.undo()
+    entry = hand_in(tmp_path / "class", entry=script("import time; time.sleep(0.2)"))
+    assert "slept for over 100 ms" in causes(play(tmp_path / "out", entry, "random", format=rules(1, 40)))["entry"]
+
+
 def test_a_match_in_which_a_process_was_killed_from_outside_is_played_again(tmp_path):
     note = tmp_path / "pid"
     think = f"if not os.path.lexists({str(note)!r}):\n    os.symlink(str(os.getpid()), {str(note)!r}); time.sleep(9)"

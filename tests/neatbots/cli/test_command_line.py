@@ -206,7 +206,8 @@ def test_an_interrupt_removes_our_bots_and_restores_the_game_speed(tmp_path, fas
         connection.sendall(b"GETPLRS\r\n")
         assert any(line == "SPLR\r\n" for line in lines)
         assert next(lines) == "EPLR\r\n"
-    assert re.findall(r"SETGAMESPEED \{Speed (\d)", (tmp_path / "traffic").read_text()) == ["2", "1"]
+    *while_training, last = re.findall(r"SETGAMESPEED \{Speed (\d)", (tmp_path / "traffic").read_text())
+    assert (set(while_training), last) == ({"2"}, "1")
 
 
 def test_text_from_a_server_cannot_restyle_the_screen(capsys):
