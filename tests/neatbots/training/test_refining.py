@@ -193,7 +193,9 @@ def test_a_damaged_file_of_format_2_is_used_or_refused_by_name(tmp_path_factory,
 
 @pytest.mark.slow
 def test_refine_makes_a_bot_that_plays_at_both_ends_without_jax_and_keeps_to_its_source(tmp_path):
-    flags = [word for setting in TINY for word in ("--set", setting)]
+    flags = [word for setting in TINY if not setting.startswith("population") for word in ("--set", setting)]
+    refused = neatbots("refine", "reflex-champion", "--set", "population.size=4", cwd=tmp_path, expect=2)
+    assert "no use for --set population" in refused.stderr
     done = neatbots("refine", "reflex-champion", "--generations", 1, *flags, cwd=tmp_path)
     assert "Refining by gradients for 1 generations" in done.stderr and "--suite" in done.stdout
     run = tmp_path / "runs" / "reflex-champion-refined"
