@@ -17,6 +17,7 @@ from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.cli import terminal
 from neatbots.players.composite import CompositePlayer
 from neatbots.storage.run_folder import RunFolder
+from tests.fighting import in_reactor
 from tests.neatbots.training.test_trainer import SMALL, files
 from tests.rig import PROGRAM, neatbots
 
@@ -54,13 +55,9 @@ def fast_ticking_server():
     """A mock that ticks often enough for game speed 2, which would otherwise be lowered."""
     settings = MockSettings(("DM-Foundry",), port=0, speed=4, tick=0.025)
     mock = MockServer(reactor_thread.get_reactor(), settings, CompositePlayer)
-
-    async def call(method):
-        method()
-
-    reactor_thread.run(call(mock.start))
+    in_reactor(mock.start)
     yield mock.address.spelled_out()
-    reactor_thread.run(call(mock.stop))
+    in_reactor(mock.stop)
 
 
 @contextmanager
@@ -206,8 +203,8 @@ def test_an_interrupt_removes_our_bots_and_restores_the_game_speed(tmp_path, fas
         connection.sendall(b"GETPLRS\r\n")
         assert any(line == "SPLR\r\n" for line in lines)
         assert next(lines) == "EPLR\r\n"
-    *while_training, last = re.findall(r"SETGAMESPEED \{Speed (\d)", (tmp_path / "traffic").read_text())
-    assert (set(while_training), last) == ({"2"}, "1")
+    # The speed is set for the trial of the tick rate, again for the match, and is then put back.
+    assert re.findall(r"SETGAMESPEED \{Speed (\d)", (tmp_path / "traffic").read_text()) == ["2", "2", "1"]
 
 
 def test_text_from_a_server_cannot_restyle_the_screen(capsys):

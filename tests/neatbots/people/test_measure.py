@@ -22,7 +22,7 @@ def test_it_catches_a_plain_bot_and_says_that_its_view_trails(name):
     assert "lets its view trail its path" in [tell.words for tell in found.tells]
 
 
-@pytest.mark.parametrize("seed", [0, *[pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3)]])
+@pytest.mark.parametrize("seed", [0, 1, 2, 3])
 @pytest.mark.slow
 def test_it_does_not_tell_random_halves_of_the_peoples_recordings_apart(seed):
     people = shipped_people()
