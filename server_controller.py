@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from twisted.internet.task import deferLater
 
+from gamebots_client.documents.problems import suggest
 from gamebots_client.errors import ConnectionLost, GameBotsError, Refused, TimedOut, Unreachable, WrongPort
 from gamebots_client.kernels.records import Array
 from gamebots_client.net.address import Address
@@ -19,12 +20,9 @@ from gamebots_client.net.moved_ports import find_moved_ports
 from gamebots_client.net.server_changes import LimitNotes, ServerChanges
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
-from gamebots_client.play.modes import DEATHMATCH, GAME_TYPES, NO_SUCH_SERVER, TITLES, mode_of
-from gamebots_client.play.parts import suggest
+from gamebots_client.play.modes import DEATHMATCH, MODES, mode_of
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import commands, messages
-
-__all__ = ["ServerController", "ServerSession"]
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +92,8 @@ class ServerSession:
             now, first = scores.get(native, messages.Score()), self._first_scores.get(native, messages.Score())
             tallies["score"][seat], tallies["deaths"][seat] = now.score - first.score, now.deaths - first.deaths
         result = Result(tallies, len(self.squad.roster.graph.points), self.squad.late_ticks)
-        self._result = result.with_teams(self.match.teams)
+        teams = self.match.teams
+        self._result = result.with_teams(teams, result.totals_by_team(teams)) if teams else result
 
     def result(self) -> Result:
         """The result is as of the end of the last `advance`."""
@@ -150,7 +149,7 @@ class ServerController:
         self._control = control = await ControlConnection.open(self._reactor, self.address, self._timeouts)
         try:
             game = (await control.handshake()).game
-            self.level, self.mode, self.maps = game.level, mode_of(game.gametype), await control.list_maps()
+            self.level, self.mode, self.maps = game.level, mode_of(game.gametype).name, await control.list_maps()
         except BaseException:
             control.abort()
             raise
@@ -172,14 +171,13 @@ class ServerController:
         """Reset the game and start the match. Only one session is open at a time."""
         if all(seat.native for seat in match.seats):
             raise Refused("on a server a match needs a bot of ours, which keeps the time; these are all native bots")
-        if match.mode not in GAME_TYPES:
-            raise Refused(NO_SUCH_SERVER)
+        game_type = MODES[match.mode].server_game_type()
         await self._end_session()
         control = await self.connect()
         if match.mode != self.mode:
             raise Refused(
-                f"{self.address} runs {TITLES[self.mode]}, and this is a match of {TITLES[match.mode]}. Start the "
-                f"server with ?game=GameBots2004.{GAME_TYPES[match.mode]}, or give --mode {self.mode}"
+                f"{self.address} runs {MODES[self.mode].title}, and this is a match of {MODES[match.mode].title}. "
+                f"Start the server with ?game=GameBots2004.{game_type}, or give --mode {self.mode}"
             )
         name = self.find_map(match.map)
         if match.seconds > LONGEST_MATCH:

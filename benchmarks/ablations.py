@@ -19,8 +19,9 @@ from benchmarks.playing import ALONE, DUEL, RUNS, Judge, judge_in, runs_of
 from benchmarks.results import neatbots
 from evolution import dense
 from neatbots.arenas.simulator import SimArena
+from neatbots.players.bot_files import Bot, save_bot
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot, load_bot, save_bot
+from neatbots.runs.bot_lookup import find_bot
 
 SEEDS = 3
 SHORT = 8  # Each variant of refinement gets this many generations.
@@ -68,7 +69,7 @@ def default(levels: str) -> None:
     with closing(SimArena()) as arena:
         judge = judge_in(arena)
         for name, runs in groups.items():
-            bots = [load_bot(str(run)) for run in runs]
+            bots = [find_bot(str(run)) for run in runs]
             ratios = [[judge(bot, map=level, matches=20)["frag_ratio"] for bot in bots] for level in (None, asbestos)]
             trapped = [
                 [judge(bot, map=level, **ALONE)["bot"]["trapped"] for bot in bots]
@@ -89,7 +90,7 @@ def _print_strength(name: str, bots: list[Bot], judge: Judge) -> None:
 
 
 def refinement() -> None:
-    source = load_bot(str(runs_of("default")[0]))
+    source = find_bot(str(runs_of("default")[0]))
     save_bot(
         unlinked := RUNS / "unlinked.json", Bot("", source.player | {"genome": source.player["genome"] | {"links": []}})
     )
@@ -101,7 +102,7 @@ def refinement() -> None:
     )
     print(STRENGTH)
     with closing(SimArena()) as arena:
-        for name, bot in {"No refinement": source, **{name: load_bot(str(_folder(name))) for name in variants}}.items():
+        for name, bot in {"No refinement": source, **{name: find_bot(str(_folder(name))) for name in variants}}.items():
             _print_strength(name, [bot], judge_in(arena))
 
 
@@ -123,7 +124,7 @@ def _unrefined(*prefixes: str) -> Callable[[dense.Parts, list[str]], None]:
 
 
 def outputs() -> None:
-    bots = [load_bot(str(run)) for run in runs_of("league")]
+    bots = [find_bot(str(run)) for run in runs_of("league")]
     cuts = {
         "Nothing": (),
         "Moving": ("forward", "strafe"),

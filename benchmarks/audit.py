@@ -16,11 +16,11 @@ from gamebots_sim.maps.sight_lines import lines_clear
 from gamebots_sim.session import SimSession
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.bots import load_bot
+from neatbots.runs.bot_lookup import find_bot
 
 
 def audit(name: str, against: str = "hunter", count: str = "5", map_name: str = "DM-Foundry") -> None:
-    level, seats = load_level(map_name), (load_bot(name).seat(), *[load_bot(against).seat()] * int(count))
+    level, seats = load_level(map_name), (find_bot(name).seat(), *[find_bot(against).seat()] * int(count))
     matches = [Match(level.name, seed, 300, seats) for seed in range(10)]
     session = SimSession(level, matches, CompositePlayer)
     kills: dict[str, list[tuple[str, float, float, bool]]] = {"bot": [], against: []}

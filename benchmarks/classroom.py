@@ -81,16 +81,16 @@ def tournament(scratch: Path) -> None:
 
 def bookkeeping(scratch: Path) -> None:
     """Time all but the matches of a round robin of 300 scripts. Each match gives a made-up score at once."""
-    from neatbots.classroom import contest
-    from neatbots.classroom.folder import Played, TournamentFolder
     from neatbots.cli.app import app
+    from neatbots.tournaments import runner as contest
+    from neatbots.tournaments.folder import SavedMatch, TournamentFolder
 
-    saved: dict[str, Played] = {}
+    saved: dict[str, SavedMatch] = {}
     scores = random.Random(0)
 
     def made_up(job: contest.Job) -> bool:
         names, pair = list(job.fixture.names), [scores.randrange(9), scores.randrange(9)]
-        saved[job.key] = Played(names=names, map="", seed=0, scores=pair, deaths=pair, printed={names[0]: "hello"})
+        saved[job.key] = SavedMatch(names=names, map="", seed=0, scores=pair, deaths=pair, printed={names[0]: "hello"})
         return True
 
     folder = hand_in(scratch / "class", {f"student{number}": tutorial_bots()[1] for number in range(300)})

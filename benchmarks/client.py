@@ -24,8 +24,8 @@ from gamebots_client.protocol import messages
 from gamebots_client.protocol.codec import ENCODING, LineBuffer
 from gamebots_client.world.view import WorldView
 from neatbots.arenas.server import compile_players
-from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
+from neatbots.runs.config.loading import load_config
 
 BOTS, SECONDS, PASSES = 31, 30, 9
 

@@ -15,7 +15,7 @@ import psutil
 
 
 def training(preset: str, *settings: str) -> Callable[[], float]:
-    from neatbots.config.loading import load_config
+    from neatbots.runs.config.loading import load_config
     from neatbots.training.trainer import train
 
     def play(*more: str) -> float:

@@ -18,17 +18,17 @@ from twisted.internet.task import Clock
 from benchmarks.results import neatbots
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import TIME_DILATION
-from gamebots_sim.host.controls import Input, Key
+from gamebots_sim.host.controls import Key, PersonInput
 from gamebots_sim.host.host import Host, HostedPlayer
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.maps.sight_lines import lines_clear
-from neatbots.config.loading import load_config
-from neatbots.fight.match import Fixture, LocalVenue
-from neatbots.fight.saving import MatchSaver
-from neatbots.fight.venue import STEP
-from neatbots.imitation.recordings import load_recording
-from neatbots.imitation.tracks import Track
-from neatbots.storage.bots import load_bot
+from neatbots.pages.fight.hosted_game import STEP
+from neatbots.pages.fight.match import FightSettings, LocalGame
+from neatbots.pages.fight.saving import MatchSaver
+from neatbots.recordings.demonstrations.recording_file import load_recording
+from neatbots.recordings.demonstrations.tracks import Track
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.loading import load_config
 
 SEED = 0
 HALF_VIEW = math.radians(50)
@@ -83,13 +83,13 @@ class Teacher:
         turn = math.remainder(math.atan2(line[1], line[0]) - pose["yaw"], math.tau)
         tilt = math.atan2(line[2], math.hypot(*line[:2])) - pose["pitch"]
         yaw = pose["yaw"] + TURN_SHARE * turn + self._chance.gauss(0, 0.004)
-        controls.give(Input(keys, yaw, pose["pitch"] + TURN_SHARE * tilt, view=controls.view))
+        controls.give(PersonInput(keys, yaw, pose["pitch"] + TURN_SHARE * tilt, view=controls.view))
 
 
 def demonstrate(style: Style, seed: int, name: Path) -> Path:
     clock, saver = Clock(), MatchSaver(name, load_config(preset="imitation").layout())
-    fixture = Fixture(load_level(DEFAULT_MAP), (load_bot("hunter").seat(),) * 3, 300, seed=seed)
-    venue = LocalVenue(clock, fixture, saver, lambda host: None, print)
+    fixture = FightSettings(load_level(DEFAULT_MAP), (find_bot("hunter").seat(),) * 3, 300, seed=seed)
+    venue = LocalGame(clock, fixture, saver, lambda host: None, print)
     member = venue.add_person("Teacher", "teacher")
     assert member
     teacher = Teacher(venue.host, member, style, seed)

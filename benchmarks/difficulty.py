@@ -16,14 +16,15 @@ from gamebots_client.play.match import Match
 from gamebots_sim.host.host import Control, Host
 from gamebots_sim.maps.loading import load_level
 from neatbots.arenas.simulator import SimArena
-from neatbots.cli.adjusting import Adjustments
+from neatbots.cli.bot_options import Adjustments
+from neatbots.estimates import mean_of, share_of
 from neatbots.evaluation import trials
-from neatbots.evaluation.statistics import mean_of, share_of
-from neatbots.humanness.features import windows_of
-from neatbots.humanness.sampling import sample_matches
+from neatbots.players.bot_files import Bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.difficulty import AutoDifficulty
-from neatbots.storage.bots import Bot, load_bot
+from neatbots.recordings.humanness.features import windows_of
+from neatbots.recordings.humanness.sampling import sample_matches
+from neatbots.runs.bot_lookup import find_bot
 
 LEVELS = ("0", "0.25", "0.5", "0.75", "1")
 STAND_INS = (
@@ -41,8 +42,11 @@ def steps(*names: str) -> None:
     print(f"| Difficulty | {' | '.join(LEVELS)} |")
     with closing(SimArena()) as arena:
         for name in names:
-            bots = [Adjustments(level).applied_to(load_bot(name))[0] for level in LEVELS]
-            ratios = [trials.evaluate(bot, load_bot("hunter"), trials.Trial(), arena).frag_ratio.show() for bot in bots]
+            bots = [Adjustments(level).applied_to(find_bot(name))[0] for level in LEVELS]
+            ratios = [
+                trials.evaluate(bot, find_bot("hunter"), trials.MatchSettings(), arena).frag_ratio.show()
+                for bot in bots
+            ]
             print(f"| {name} | {' | '.join(ratios)} |", flush=True)
 
 
@@ -63,10 +67,10 @@ def duel(bot: Bot, stand_in: Bot, seed: int) -> tuple[float, float]:
 def auto(*names: str) -> None:
     print("| Bot | Stand-in | Share at difficulty 1 | Share with auto | Duels within 40 to 60% | Last difficulty |")
     for name in names:
-        full, adapting = load_bot(name), Adjustments("auto", live=True).applied_to(load_bot(name))[0]
+        full, adapting = find_bot(name), Adjustments("auto", live=True).applied_to(find_bot(name))[0]
         for other, level in STAND_INS:
             changes = Adjustments(level)
-            (stand_in,) = changes.applied_to(load_bot(other))
+            (stand_in,) = changes.applied_to(find_bot(other))
             plain = np.mean([duel(full, stand_in, seed)[0] for seed in range(DUELS // 2)])
             shares, ends = np.array([duel(adapting, stand_in, seed) for seed in range(DUELS)]).T
             close = np.sum(np.abs(shares - 0.5) <= 0.1 + 1e-9)
@@ -84,12 +88,14 @@ def escapes(bot: Bot, venue: str) -> str:
 
 
 def traces(folder: str, asbestos: str) -> None:
-    plain = load_bot("ut2-champion")
+    plain = find_bot("ut2-champion")
     with closing(SimArena()) as arena:
         for label, bot in {"rule": plain, "traces": Adjustments(traces=[Path(folder)]).applied_to(plain)[0]}.items():
             print(f"{label}: {escapes(bot, asbestos)}")
             for opponents in (0, 5):
-                result = trials.evaluate(bot, load_bot("hunter"), trials.Trial(asbestos, opponents, 300), arena)
+                result = trials.evaluate(
+                    bot, find_bot("hunter"), trials.MatchSettings(map=asbestos, opponents=opponents, matches=300), arena
+                )
                 found = result.estimates(result.bot)
                 shares = [f"{name} {found[name].show(1, 100)}%" for name in ("trapped", "still", "map_visited")]
                 counts = [f"{name} {found[name].show(1)}" for name in ("wall_bumps", "pickups", "suicides", "frags")]

@@ -22,13 +22,13 @@ from neatbots.rl import deathmatch_v0
 
 count = int(sys.argv[1])
 env = deathmatch_v0.vector_env(count) if count else deathmatch_v0.single_env()
-dice = np.random.default_rng(0)
-actions = dice.uniform(-1, 1, (1000, *env.action_space.shape)).astype(np.float32)
+rng = np.random.default_rng(0)
+actions = rng.uniform(-1, 1, (1000, *env.action_space.shape)).astype(np.float32)
 env.reset(seed=0)
 for _ in sys.stdin:
     steps, began = 0, time.process_time()
     while time.process_time() - began < 1:
-        for action in actions[dice.integers(10) :: 10]:
+        for action in actions[rng.integers(10) :: 10]:
             if env.step(action)[3] is True:
                 env.reset()
         steps += 100 * max(count, 1)

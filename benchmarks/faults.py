@@ -22,9 +22,9 @@ from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.mock_server.warm_up import compile_mock_kernels
 from neatbots.arenas.server import ServerArena
-from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.config.loading import load_config
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.trainer import Trainer, load_opponents
 from server_controller import ServerController
 
@@ -51,7 +51,7 @@ class FaultyServer(MockServer):
         times = {"travel_pause": 0.01, "load_time": 0.02, "end_pause": 0.2}
         super().__init__(reactor, MockSettings(("DM-Cloister", "DM-Caldera"), **times, **settings), CompositePlayer)
         self.plan, self.suffered, self.spoiled = list(plan), Counter[str](), False
-        self._players, self._dice = players, random.Random(0)
+        self._players, self._rng = players, random.Random(0)
         self._first_bot: object = None
         self._fault: tuple[float, str] | None = None
 
@@ -61,12 +61,12 @@ class FaultyServer(MockServer):
         if len(bots) == self._players and bots[0] is not self._first_bot:
             fault = self.plan.pop(0) if self.plan else None
             self._first_bot, self.spoiled = bots[0], False
-            self._fault = (self.host.time + self._dice.uniform(1, 4), fault) if fault else None
+            self._fault = (self.host.time + self._rng.uniform(1, 4), fault) if fault else None
         if self._fault and bots and self.host.time >= self._fault[0]:
             fault, self._fault = self._fault[1], None
             self.suffered[fault] += 1
             self.spoiled = fault in SPOILING
-            getattr(self, f"suffer_{fault}")(self._dice.choice(bots))
+            getattr(self, f"suffer_{fault}")(self._rng.choice(bots))
 
     def suffer_restart(self, _: Any) -> None:
         self.stop()
@@ -125,7 +125,7 @@ class FaultyServer(MockServer):
         write = bot.transport.write
 
         def in_pieces(data: bytes) -> None:
-            cut = self._dice.randrange(len(data))
+            cut = self._rng.randrange(len(data))
             write(self._rest + data[:cut])
             self._rest = data[cut:]
             self.reactor.callLater(0.001, lambda: (write(self._rest), setattr(self, "_rest", b"")))
@@ -137,10 +137,10 @@ def main() -> None:
     import psutil  # It is imported here because the tests use FaultyServer, and need not have psutil.
 
     logging.disable(logging.WARNING)
-    dice = random.Random(0)
-    plan: list[str | None] = [dice.choice(SPOILING + HARMLESS) for _ in range(FAULTS)]
+    rng = random.Random(0)
+    plan: list[str | None] = [rng.choice(SPOILING + HARMLESS) for _ in range(FAULTS)]
     plan += [None] * (SESSIONS - sum(fault in HARMLESS for fault in plan))
-    dice.shuffle(plan)
+    rng.shuffle(plan)
     server = FaultyServer(reactor_thread.get_reactor(), plan, PLAYERS, port=0, lockstep=True)
     compile_mock_kernels("DM-Cloister", CompositePlayer)
     scored: list[tuple[bool, float]] = []

@@ -25,11 +25,11 @@ from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_sim.host.controls import Key
 from gamebots_sim.maps.loading import load_level
 from neatbots.arenas.simulator import SimArena
+from neatbots.estimates import mean_of, ratio_of
 from neatbots.evaluation import trials
-from neatbots.evaluation.statistics import mean_of, ratio_of
-from neatbots.fight.match import Fixture, new_host
-from neatbots.fight.venue import STEP
-from neatbots.storage.bots import load_bot
+from neatbots.pages.fight.hosted_game import STEP
+from neatbots.pages.fight.match import FightSettings, new_host
+from neatbots.runs.bot_lookup import find_bot
 
 PEOPLE, BOTS, SECONDS = 8, 8, 60
 INPUTS_PER_SECOND = 60
@@ -113,7 +113,7 @@ def server(bot: str = "hunter7", map_name: str = "DM-Foundry") -> None:
 
 def page(bot: str, map_name: str) -> None:
     """With no graphics card, drawing fills every core and interrupts the script, so a second round leaves it out."""
-    from tests.browser import Pilot, page_at
+    from tests.support.browser import Pilot, page_at
 
     def script_seconds(tools: Any) -> float:
         metrics = tools.send("Performance.getMetrics")["metrics"]
@@ -142,8 +142,8 @@ def page(bot: str, map_name: str) -> None:
 
 
 def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> None:
-    own, hunter, tables = load_bot(bot), load_bot("hunter"), []
-    fixture = Fixture(load_level(map_name), (own.seat(), *[hunter.seat()] * 5), 300)
+    own, hunter, tables = find_bot(bot), find_bot("hunter"), []
+    fixture = FightSettings(load_level(map_name), (own.seat(), *[hunter.seat()] * 5), 300)
     for number in range(MATCHES):
         host = new_host(fixture, number)
         for _ in range(round(300 / STEP)):
@@ -151,7 +151,7 @@ def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> Non
         tables.append(host.snapshot().poses)
     scores, deaths = np.array(tables)["score"], np.array(tables)["deaths"]
     with closing(SimArena()) as arena:
-        found = trials.evaluate(own, hunter, trials.Trial(map_name, matches=MATCHES), arena)
+        found = trials.evaluate(own, hunter, trials.MatchSettings(map=map_name, matches=MATCHES), arena)
     hosted = mean_of(scores[:, 0]), mean_of(deaths[:, 0]), ratio_of(scores[:, 0], scores[:, 1:].mean(axis=1))
     judged = *[found.estimates(found.bot)[name] for name in ("score", "deaths")], found.score_ratio
     print(f"| {bot} | Score | Deaths | Over the mean Hunter's score |")

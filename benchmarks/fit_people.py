@@ -1,4 +1,4 @@
-"""Fits what neatbots ships of people's movement: `motors/gait.json` and `neatbots/humanness/people.json.gz`.
+"""Fits what neatbots ships of people's movement: the gait's `gait.json` and the classifier's `people.json.gz`.
 
     python benchmarks/fit_people.py FOLDER_OF_TRACES
 
@@ -21,11 +21,22 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.behaviour_stats import STILL_SPEED
-from motors import gait_model
-from motors.gait_model import LEAPS, MOTION, PACES, REACHES, SLANTS, TURNS, add_pace, add_turn, fill_inputs, note_stride
-from neatbots.humanness import reference
-from neatbots.humanness.features import describe, windows_of, wrapped
-from neatbots.people.sources import Play, find_people, lives_of, resampled, stretches_of
+from motors.humanlike import gait_model
+from motors.humanlike.gait_model import (
+    LEAPS,
+    MOTION,
+    PACES,
+    REACHES,
+    SLANTS,
+    TURNS,
+    add_pace,
+    add_turn,
+    fill_inputs,
+    note_stride,
+)
+from neatbots.recordings.humanness import reference
+from neatbots.recordings.humanness.features import describe, windows_of, wrapped
+from neatbots.recordings.people.sources import PersonsPlay, find_people, lives_of, resampled, stretches_of
 
 ROOT = Path(__file__).parent.parent
 CREDIT = (
@@ -44,7 +55,7 @@ EPOCHS = 12
 JUMPY_STYLES, JUMPY = 30, (20 * BATCH_PERIOD / 60) ** 0.5
 
 
-def split(plays: list[Play]) -> tuple[list[Play], list[Play]]:
+def split(plays: list[PersonsPlay]) -> tuple[list[PersonsPlay], list[PersonsPlay]]:
     """Returns those to fit to, and those that are held out."""
     held_out = set(sorted({play.recording for play in plays})[2::5])
     return [one for one in plays if one.recording not in held_out], [one for one in plays if one.recording in held_out]
@@ -63,11 +74,11 @@ def corners_of(places: Array, tolerance: float) -> list[int]:
     return sorted(corners)
 
 
-def bearings_of(poses: Array, rows: Array, tolerance: float, dice: np.random.Generator) -> Array:
+def bearings_of(poses: Array, rows: Array, tolerance: float, rng: np.random.Generator) -> Array:
     """In hindsight, the person's route is the corners of the path, as a bot's is its nav points."""
     places = poses["location"][:, 0] + 1j * poses["location"][:, 1]
     corners = np.array(corners_of(places, tolerance))
-    points = places[corners] + CORNER_NOISE * (dice.normal(size=len(corners)) + 1j * dice.normal(size=len(corners)))
+    points = places[corners] + CORNER_NOISE * (rng.normal(size=len(corners)) + 1j * rng.normal(size=len(corners)))
     far = np.concatenate([[0.0], np.cumsum(np.abs(np.diff(points)))])
     following = np.minimum(np.searchsorted(corners, rows + 2), len(corners) - 1)
     gap = points[following] - places[rows]
@@ -118,7 +129,7 @@ def bin_of(values: Array, edges: Array) -> Array:
     return np.searchsorted(edges[1:-1], values)
 
 
-def examples_of(life: Array, dice: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+def examples_of(life: Array, rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
     """Yields the networks' inputs, their classes and the styles, for each phase of a life and of its mirror image."""
     poses = resampled(life, np.arange(life["time"][0], life["time"][-1], STEP))
     if len(poses) < 20 * PHASES:
@@ -135,7 +146,7 @@ def examples_of(life: Array, dice: np.random.Generator) -> Iterator[tuple[Array,
         leap = np.max([leaps[rows + late] for late in range(PHASES)], axis=0)
         habits = np.column_stack([np.abs(slants) > np.pi / 8, leap > 0, paces < STILL_SPEED]).astype(float)
         styles = np.sqrt(uniform_filter1d(habits, round(STYLE_SECONDS / BATCH_PERIOD), axis=0).clip(0))
-        given = np.column_stack([bearings_of(poses, rows, dice.choice(TOLERANCES), dice), styles])
+        given = np.column_stack([bearings_of(poses, rows, rng.choice(TOLERANCES), rng), styles])
         moves = np.column_stack([bin_of(paces, PACES), leap, turns.clip(TURNS[0], TURNS[-1])])
         inputs = np.zeros((len(rows), 3, gait_model.INPUTS), np.float32)
         _inputs(np.zeros(1, MOTION), now, airborne[rows], given, moves, inputs)
@@ -144,13 +155,13 @@ def examples_of(life: Array, dice: np.random.Generator) -> Iterator[tuple[Array,
         yield inputs[usable], classes[usable], styles[usable]
 
 
-def examples(plays: list[Play]) -> list[Array]:
-    dice = np.random.default_rng(0)
-    parts = [part for play in plays for life in lives_of(play.track.poses) for part in examples_of(life, dice)]
+def examples(plays: list[PersonsPlay]) -> list[Array]:
+    rng = np.random.default_rng(0)
+    parts = [part for play in plays for life in lives_of(play.track.poses) for part in examples_of(life, rng)]
     return [np.concatenate(column) for column in zip(*parts)]
 
 
-def fit_gait(fitted: list[Play], held_out: list[Play]) -> dict[str, object]:
+def fit_gait(fitted: list[PersonsPlay], held_out: list[PersonsPlay]) -> dict[str, object]:
     (inputs, classes, styles), (test_inputs, test_classes, _) = examples(fitted), examples(held_out)
     model: dict[str, object] = {"credit": CREDIT}
     counts = (len(PACES) - 1) * LEAPS, len(TURNS) - 1, len(SLANTS) - 1

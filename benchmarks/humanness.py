@@ -25,17 +25,18 @@ from gamebots_client.play.match import EXTERNAL, Match, Seat
 from gamebots_client.play.orders import Focus, Movement, new_orders
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
-from motors.gait import FAR_FOCUS, HUMAN_JUMP_DELAY, HUMAN_JUMP_FORCE
+from motors.humanlike.gait import FAR_FOCUS, HUMAN_JUMP_DELAY, HUMAN_JUMP_FORCE
 from motors.limits import PERSON
 from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import trials
-from neatbots.humanness.classifier import separate
-from neatbots.humanness.features import MOVING, SAMPLE, WINDOW, describe, windows_of, wrapped
-from neatbots.humanness.reference import Sample
-from neatbots.humanness.sampling import sample_matches
-from neatbots.people.sources import Play, find_people, lives_of, resampled, stretches_of
+from neatbots.players.bot_files import Bot
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.bots import Bot, load_bot
+from neatbots.recordings.humanness.classifier import separate
+from neatbots.recordings.humanness.features import MOVING, SAMPLE, WINDOW, describe, windows_of, wrapped
+from neatbots.recordings.humanness.reference import Sample
+from neatbots.recordings.humanness.sampling import sample_matches
+from neatbots.recordings.people.sources import PersonsPlay, find_people, lives_of, resampled, stretches_of
+from neatbots.runs.bot_lookup import find_bot
 
 RUNS, SEEDS = Path("runs", "humanness"), 2
 # Each is a preset and its settings.
@@ -69,7 +70,7 @@ def ablations() -> None:
     )
 
 
-def by_recording(plays: list[Play]) -> list[Array]:
+def by_recording(plays: list[PersonsPlay]) -> list[Array]:
     recordings: dict[str, list[Array]] = {}
     for play in plays:
         recordings.setdefault(play.recording, []).extend(stretches_of(play.track.poses))
@@ -110,7 +111,7 @@ def entrants() -> dict[str, Bot]:
     named |= {name: f"runs/playing/{name}-seed0" for name in ("default", "league")}
     named |= {"humanlike, before refinement": f"{RUNS}/humanlike-seed0@96"}
     named |= {run.name: str(run) for run in sorted(RUNS.iterdir())}
-    bots = {name: load_bot(reference) for name, reference in named.items()}
+    bots = {name: find_bot(reference) for name, reference in named.items()}
     limited = replace(bots["default"], player={**bots["default"].player, "limits": PERSON.model_dump()})
     return bots | {"default, with a person's limits": limited}
 
@@ -123,7 +124,9 @@ def bots(traces: Path, asbestos: str) -> None:
         for name, bot in entrants().items():
             for venue in ("DM-Foundry", asbestos):
                 alone = [*map(windows_of, sample_matches([Match(venue, n, 121, (bot.seat(),)) for n in range(115)]))]
-                skill = trials.evaluate(bot, load_bot("hunter"), trials.Trial(venue, matches=60), arena).frag_ratio
+                skill = trials.evaluate(
+                    bot, find_bot("hunter"), trials.MatchSettings(map=venue, matches=60), arena
+                ).frag_ratio
                 found = told_apart(everyone, alone), by_other_classifier(everyone, alone), told_apart(held_out, alone)
                 shares = " | ".join(f"{share:.1%}" for share in found)
                 print(f"| {name} | {Path(venue).stem} | {skill.show()} | {shares} |", flush=True)

@@ -23,12 +23,13 @@ from gamebots_sim.maps.sight_lines import lines_clear
 from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
+from neatbots.arenas.mapping.files import save_map
+from neatbots.arenas.mapping.scanner import Scanner
 from neatbots.arenas.simulator import SimArena
-from neatbots.config.loading import load_config
-from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.mapping.files import save_map
-from neatbots.mapping.scanner import Scanner
-from neatbots.storage.bots import load_bot
+from neatbots.evaluation.trials import evaluate
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.loading import load_config
 from neatbots.training.trainer import train
 
 RAISED = (0, 0, 50)  # A pair counts as visible if either its own line or one this much higher is clear.
@@ -77,7 +78,8 @@ def transfer(exact: str, scanned: Level, seeds: int = 3) -> None:
             champion = train(config.model_copy(update={"map": str(file)}), Path(folder, str(seed))).champion
             with closing(SimArena()) as arena:
                 home, away = (
-                    evaluate(champion, load_bot("hunter"), Trial(name), arena).as_data() for name in (str(file), exact)
+                    evaluate(champion, find_bot("hunter"), MatchSettings(map=name), arena).as_data()
+                    for name in (str(file), exact)
                 )
             frags = home["bot"]["frags"], away["bot"]["frags"]
             print(

@@ -20,12 +20,14 @@ from benchmarks.results import neatbots, table
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena
+from neatbots.estimates import NOT_NEGATIVE, SHARE, Bounds, contrast, mean_of, within
 from neatbots.evaluation import fronts
-from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, Limits, contrast, mean_of, within
-from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.imitation.simulated import tap_network
-from neatbots.storage.bots import Bot, load_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.evaluation.trials import evaluate
+from neatbots.players.bot_files import Bot
+from neatbots.players.match_settings import MatchSettings
+from neatbots.recordings.demonstrations.simulated import tap_network
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.evaluators import score_in_matches
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
@@ -62,7 +64,7 @@ def control(bot: Bot, motor: str, **options: bool) -> Bot:
 def ut2(arena: SimArena) -> str:
     runs = ("ut2", "ut2-seed1", "ut2-seed2")  # Three runs are pooled, because a front of 20 is noisy.
     took, *_ = [trained(run, "--preset", "ut2", "--seed", seed) for seed, run in enumerate(runs)]
-    bot = load_bot(str(RUNS / runs[0]))
+    bot = find_bot(str(RUNS / runs[0]))
     fronts_, scores, rises, wins = [], [], [], []
     for name in OUR_MAPS:
         for seed, run in enumerate(runs):
@@ -71,7 +73,10 @@ def ut2(arena: SimArena) -> str:
             fronts_.append([f"{name}, seed {seed}", *[f"{first[key]:.2f} → {last[key]:.2f}" for key in keys]])
             rises.append(last["hypervolume"] > first["hypervolume"])
         evolved, random = (
-            [match["score"] for match in evaluate(one, load_bot("hunter"), Trial(name, seconds=500), arena).bot]
+            [
+                match["score"]
+                for match in evaluate(one, find_bot("hunter"), MatchSettings(map=name, seconds=500), arena).bot
+            ]
             for one in (bot, control(bot, "ut2", random=True))
         )
         test = contrast(evolved, random)
@@ -95,8 +100,8 @@ five Hunters for 30 matches of 500 s; p is by Welch's t-test.
 
 
 def dodge(arena: SimArena, levels: str) -> str:
-    took, bot = trained("dodge", "--preset", "dodge"), load_bot(str(RUNS / "dodge"))
-    seats = (bot.seat(), control(bot, "dodger", dodging=False).seat(), load_bot("hunter").seat())
+    took, bot = trained("dodge", "--preset", "dodge"), find_bot(str(RUNS / "dodge"))
+    seats = (bot.seat(), control(bot, "dodger", dodging=False).seat(), find_bot("hunter").seat())
     rows, every, wins = [], [], []
     for name in DODGE_MAPS:
         venue = arena.find_map(str(Path(levels, name)))
@@ -183,7 +188,7 @@ def imitation() -> str:
             observe_hunter(recording) if "observed" in name else neatbots("record", teacher, "--out", recording)
         if not policy.exists():
             neatbots("imitate", recording, "--out", policy)
-        origin, trials = load_bot(str(policy)).origin, [results.evaluate(bot) for bot in (policy, teacher)]
+        origin, trials = find_bot(str(policy)).origin, [results.evaluate(bot) for bot in (policy, teacher)]
         frags = [shown(one["bot"]["frags"], one["intervals"]["bot"]["frags"], NOT_NEGATIVE, 1) for one in trials]
         rows.append([label, *[f"{origin[key]:.2g}" for key in ("held_out_error", "error_of_the_mean")], *frags])
     return f"""## Imitation
@@ -196,7 +201,7 @@ in 30 matches of 300 s.
 {table(["Teacher", "Held-out error", "Error of always the mean", "Imitator's frags", "Teacher's frags"], rows)}"""
 
 
-def shown(mean: float, interval: list[float], limits: Limits, decimals: int, scale: float = 1.0) -> str:
+def shown(mean: float, interval: list[float], limits: Bounds, decimals: int, scale: float = 1.0) -> str:
     return within(limits, mean, max(mean - interval[0], interval[1] - mean)).show(decimals, scale)
 
 

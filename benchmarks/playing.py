@@ -22,8 +22,9 @@ from benchmarks.results import evaluate as evaluate_by_command
 from benchmarks.results import neatbots
 from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import trials
-from neatbots.storage.bots import Bot, load_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.players.bot_files import Bot
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.run_folder import RunFolder
 
 RUNS = Path("runs", "playing")
 SEEDS = {"default": 10, "league": 3}
@@ -61,7 +62,7 @@ def bot_after(run: Path, minutes: int) -> str:
 
 def judge_in(arena: SimArena) -> Judge:
     def judge(bot: Bot, against: str = "hunter", **trial: Any) -> dict[str, Any]:
-        return trials.evaluate(bot, load_bot(against), trials.Trial(**trial), arena).as_data()
+        return trials.evaluate(bot, find_bot(against), trials.MatchSettings(**trial), arena).as_data()
 
     return judge
 
@@ -84,7 +85,7 @@ def on_real_levels(bots: Sequence[Bot], folder: str, judge: Judge) -> None:
     )
     at_home = np.ones(len(bots), dtype=bool)
     for file in sorted(Path(folder).glob("*.nav.json")):
-        hunter = judge(load_bot("hunter"), map=str(file), **ALONE)["bot"]
+        hunter = judge(find_bot("hunter"), map=str(file), **ALONE)["bot"]
         alone = [judge(bot, map=str(file), **ALONE)["bot"] for bot in bots]
         frags = np.array([judge(bot, map=str(file), matches=10)["frag_ratio"] for bot in bots])
         trapped = np.array([100 * one["trapped"] for one in alone])
@@ -100,7 +101,7 @@ def default(folder: str) -> None:
     with closing(SimArena()) as arena:
         judge, columns = judge_in(arena), []
         for run in runs_of("default"):
-            bot, tests = load_bot(str(run)), [row for row in RunFolder(run).read_stats() if "test_frag_ratio" in row]
+            bot, tests = find_bot(str(run)), [row for row in RunFolder(run).read_stats() if "test_frag_ratio" in row]
             home = judge(bot)
             columns.append(
                 {
@@ -114,14 +115,14 @@ def default(folder: str) -> None:
                 }
             )
         print_table("Ten seeds", columns)
-        on_real_levels([load_bot(str(run)) for run in runs_of("default")], folder, judge)
+        on_real_levels([find_bot(str(run)) for run in runs_of("default")], folder, judge)
 
 
 def league(folder: str) -> None:
     with closing(SimArena()) as arena:
         judge, columns = judge_in(arena), []
         for run in runs_of("league"):
-            bot, early = load_bot(bot_after(run, 15)), bot_after(run, 5)
+            bot, early = find_bot(bot_after(run, 15)), bot_after(run, 5)
             column = {
                 "Seconds to train": timing(run)["seconds"],
                 "Generations in fifteen minutes, of 200": timing(run)["at_15_minutes"],
@@ -140,7 +141,7 @@ def league(folder: str) -> None:
                 column[f"Score over the mean `native7`'s on {name}"] = judge(bot, "native7", map=name)["score_ratio"]
             columns.append(column)
         print_table("Three seeds", columns)
-        on_real_levels([load_bot(bot_after(run, 15)) for run in runs_of("league")], folder, judge)
+        on_real_levels([find_bot(bot_after(run, 15)) for run in runs_of("league")], folder, judge)
 
 
 def tcp() -> None:

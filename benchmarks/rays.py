@@ -28,11 +28,11 @@ FAN = len(SENSOR.signals())
 
 def fans(level: Level) -> tuple[Array, Array]:
     """Each fan starts at a random place on a link of the nav graph, and faces a random way."""
-    dice, places = np.random.default_rng(0), np.array([point.location for point in level.points])
-    start, end = places[dice.choice([link[:2] for link in level.links], FANS)].transpose(1, 0, 2)
+    rng, places = np.random.default_rng(0), np.array([point.location for point in level.points])
+    start, end = places[rng.choice([link[:2] for link in level.links], FANS)].transpose(1, 0, 2)
     angles = np.radians([group[0] for group in SENSOR.groups()])
-    directions = [facing(turn + yaw, pitch) for turn in dice.uniform(0, 2 * np.pi, FANS) for yaw, pitch in angles]
-    return np.repeat(start + dice.random((FANS, 1)) * (end - start), len(angles), axis=0), np.array(directions)
+    directions = [facing(turn + yaw, pitch) for turn in rng.uniform(0, 2 * np.pi, FANS) for yaw, pitch in angles]
+    return np.repeat(start + rng.random((FANS, 1)) * (end - start), len(angles), axis=0), np.array(directions)
 
 
 @kernel

@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 
 from benchmarks.side_by_side import HERE, released_code
-from neatbots.config.loading import load_config
+from neatbots.runs.config.loading import load_config
 from neatbots.training.trainer import train
 
 ROUNDS, WORKER_ROUNDS = 3, 10

@@ -18,11 +18,12 @@ from benchmarks.results import neatbots, table
 from gamebots_client.play.match import Match
 from gamebots_sim.modes.gather import ENDINGS
 from neatbots.arenas.simulator import SimArena
-from neatbots.evaluation.trials import Evaluation, Trial, evaluate
-from neatbots.imitation.simulated import tap_network
+from neatbots.evaluation.trials import Evaluation, evaluate
+from neatbots.players.bot_files import Bot, Member
 from neatbots.players.layout import Layout
-from neatbots.storage.bot_files import Member
-from neatbots.storage.bots import Bot, load_bot
+from neatbots.players.match_settings import MatchSettings
+from neatbots.recordings.demonstrations.simulated import tap_network
+from neatbots.runs.bot_lookup import find_bot
 
 RUNS = Path("runs", "teams")
 TEAM_SIGNALS = ("teammate.", "team.", "call.", "goal.teammate", "goal.call")
@@ -35,7 +36,7 @@ def trained(preset: str, seed: int) -> tuple[Bot, float]:
         began = time.time()
         neatbots("train", "--preset", preset, "--seed", seed, "--run", run)
         timing.write_text(json.dumps(time.time() - began))
-    return load_bot(str(run)), json.loads(timing.read_text()) / 60
+    return find_bot(str(run)), json.loads(timing.read_text()) / 60
 
 
 def cut_off(bot: Bot) -> Bot:
@@ -51,10 +52,13 @@ def cut_off(bot: Bot) -> Bot:
 
 
 def teams(arena: SimArena, seeds: int) -> str:
-    hunter, default = load_bot("hunter"), load_bot("runs/playing/default-seed0")
+    hunter, default = find_bot("hunter"), find_bot("runs/playing/default-seed0")
 
     def cells(bot: Bot) -> list[str]:
-        found = [evaluate(bot, other, Trial(None, 4, 100, mode="team"), arena) for other in (hunter, default)]
+        found = [
+            evaluate(bot, other, MatchSettings(map=None, opponents=4, matches=100, mode="team"), arena)
+            for other in (hunter, default)
+        ]
         return [cell for one in found for cell in (won(one), one.score_ratio.show())]
 
     rows = [["`default`, seed 0", "", *cells(default)]]
@@ -81,12 +85,12 @@ def imitators() -> tuple[Bot, list[str]]:
         if not pupil.exists():
             neatbots("record", "gather-script", "--role", role, "--matches", 60, "--out", recording)
             neatbots("imitate", recording, "--hidden", 15, 6, "--out", pupil)
-        origin = load_bot(str(pupil)).origin
+        origin = find_bot(str(pupil)).origin
         errors = f"{origin['held_out_error']:.2f}, where always the mean has {origin['error_of_the_mean']:.2f}"
         notes.append(f"The {role} learned from {origin['rows']['taught']:,} rows, and its held-out error is {errors}.")
     if not (team := RUNS / "imitators.json").exists():
         neatbots("team", *[f"{role}={RUNS / role}.json" for role in ("collector", "protector")], "--out", team)
-    return load_bot(str(team)), notes
+    return find_bot(str(team)), notes
 
 
 def gather(arena: SimArena, seeds: int = 2) -> str:
@@ -95,19 +99,19 @@ def gather(arena: SimArena, seeds: int = 2) -> str:
     first = evolved[0][0]
     entrants = {f"`gather`, seed {seed}": bot for seed, (bot, _) in enumerate(evolved)}
     entrants["Seed 0, its protector idle"] = replace(
-        first, members=(first.members[0], Member("protector", 1, load_bot("gather-idle").player))
+        first, members=(first.members[0], Member("protector", 1, find_bot("gather-idle").player))
     )
     entrants |= {
-        "`gather-script`": load_bot("gather-script"),
+        "`gather-script`": find_bot("gather-script"),
         "Its imitators": pupils,
-        "Random agents": load_bot("random"),
+        "Random agents": find_bot("random"),
     }
     rows = [
         ["The paper's networks", "", "", "", "50", "76", "over half of the wins", "", "", "", ""],
         ["The paper's people", "95", "60", "30", "under 3", "", "", "", "", "", ""],
     ]
     for name, bot in entrants.items():
-        few, many = (evaluate(bot, bot, Trial(matches=games, mode="gather"), arena) for games in (80, 800))
+        few, many = (evaluate(bot, bot, MatchSettings(matches=games, mode="gather"), arena) for games in (80, 800))
         levels = [f"{100 * level['win_rate']:.0f}" for level in few.by_level().values()]
         endings = [few.endings.count(ending) for ending in (*ENDINGS[1:], ENDINGS[0])]
         rows.append([name, *levels, won(few), *endings, won(many)])

@@ -46,11 +46,11 @@ def forward(parts: Parts, inputs: Any, relu: Callable[[Any], Any] = lambda sums:
     return values @ parts.weights[-1] + parts.biases[-1] + inputs @ parts.direct
 
 
-def silent_weights(widths: Sequence[int], dice: np.random.Generator) -> Vector:
+def silent_weights(widths: Sequence[int], rng: np.random.Generator) -> Vector:
     """The hidden layers are random, with He's scale, and nothing reaches the outputs yet."""
     vector = np.zeros(weight_count(widths), np.float32)
     for weights in split(vector, widths).weights[:-1]:
-        weights[:] = dice.normal(0.0, (2 / len(weights)) ** 0.5, weights.shape)
+        weights[:] = rng.normal(0.0, (2 / len(weights)) ** 0.5, weights.shape)
     return vector
 
 

@@ -32,12 +32,12 @@ class Exploration(NamedTuple):
     def cooled(self, share: float) -> "Exploration":
         return self._replace(scales=self.scales * share)
 
-    def draw_noise(self, steps: int, dice: np.random.Generator) -> Table:
+    def draw_noise(self, steps: int, rng: np.random.Generator) -> Table:
         """Returns noise of scale 1, as [step, output]."""
-        noise = dice.standard_normal((steps, len(self.keeping)))
-        fresh = dice.random(noise.shape) >= self.keeping
+        noise = rng.standard_normal((steps, len(self.keeping)))
+        fresh = rng.random(noise.shape) >= self.keeping
         for outputs, _, threshold in self.choices:
-            draws = dice.gumbel(size=(steps, len(outputs) + 1))
+            draws = rng.gumbel(size=(steps, len(outputs) + 1))
             noise[:, outputs] = draws[:, 1:] - draws[:, :1] * (threshold is not None)
             fresh[:, outputs] = fresh[:, outputs[:1]]
         drawn_at = np.maximum.accumulate(np.where(fresh, np.arange(steps)[:, None], 0))

@@ -12,8 +12,6 @@ from evolution import dense
 from evolution.genome import FIRST_HIDDEN, KIND
 from evolution.optimiser import Genome
 
-__all__ = ["as_graph", "layered"]
-
 TABLE, LAYERS = "table", "layers"
 MOST_TABLE_INPUTS = 8
 

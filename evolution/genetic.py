@@ -10,8 +10,6 @@ from evolution.optimiser import Genome, Scores, Summary
 from evolution.randomness import own_randomness
 from evolution.settings import GeneticSettings
 
-__all__ = ["GeneticAlgorithm"]
-
 TOURNAMENT_SIZE = 4
 
 

@@ -15,8 +15,6 @@ from evolution.optimiser import Genome, Scores, Summary
 from evolution.randomness import own_randomness
 from evolution.settings import NeatSettings
 
-__all__ = ["NeatOptimiser"]
-
 THRESHOLD_STEP = 1.1
 THRESHOLD_RANGE = (0.01, 100.0)
 

@@ -12,8 +12,6 @@ from evolution.genome import FIRST_HIDDEN
 from evolution.optimiser import Genome
 from evolution.settings import Activation, Aggregation
 
-__all__ = ["ACTIVATIONS", "AGGREGATIONS", "LINK", "NODE", "Network", "compile_network"]
-
 ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 AGGREGATIONS: tuple[str, ...] = get_args(Aggregation)
 

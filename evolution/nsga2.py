@@ -11,8 +11,6 @@ from evolution.breeders import Breeder
 from evolution.genetic import Generational
 from evolution.optimiser import Genome, Scores, Summary
 
-__all__ = ["Nsga2"]
-
 # Given genomes and a seed, a row for each: its outputs for a run of random inputs that the seed picks.
 Behaviour = Callable[[Sequence[Genome], int], pareto.Points]
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
-__all__ = ["Genome", "Optimiser", "Scores"]
-
 Genome: TypeAlias = dict[str, Any]  # A genome is JSON data, with a "kind" and an "id".
 Scores: TypeAlias = Mapping[str, float]  # The name "fitness" is always among them.
 

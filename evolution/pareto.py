@@ -7,8 +7,6 @@ import numpy as np
 
 from evolution.optimiser import Scores
 
-__all__ = ["Indicators", "best_first", "indicators", "objectives_of", "on_front"]
-
 Points: TypeAlias = np.ndarray[Any, Any]
 NADIR = 0.9  # This is the hypervolume's reference on every axis, just below the worst normalised value.
 

@@ -127,14 +127,14 @@ class Learner:
         self.updates, self.samples = self.updates + 1, self.samples + count
 
     def _learn(self, steps: Table, targets: Table, lengths: list[int], share: Any) -> None:
-        settings, dice = self._settings, np.random.default_rng([self._seed, self.updates])
+        settings, rng = self._settings, np.random.default_rng([self._seed, self.updates])
         usable = np.delete(np.arange(len(steps)), np.cumsum(lengths) - 1)
         rate = settings.learning_rate * (1.0 + (LAST_RATE - 1.0) * self._coolness())
         rates = np.array([rate * min(self.updates / WARM_UP, 1.0), rate * CRITIC_RATE], np.float32)
         curiosity = np.float32(settings.curiosity * (1.0 - self._coolness()))
         shape = max(round(len(usable) / settings.minibatch), 1), settings.minibatch
         for _ in range(settings.epochs):
-            for chosen in np.resize(dice.permutation(usable), shape):
+            for chosen in np.resize(rng.permutation(usable), shape):
                 self._vectors, self._moments = self._descend(
                     self._vectors, self._moments, steps[chosen], targets[chosen], (share, curiosity), rates
                 )

@@ -12,8 +12,6 @@ from evolution.genome import FIRST_HIDDEN
 from evolution.optimiser import Genome
 from evolution.settings import NeatSettings
 
-__all__ = ["Names", "rewire"]
-
 
 class Names(NamedTuple):
     inputs: Sequence[str]
@@ -35,7 +33,7 @@ def rewire(genome: Genome, old: Names, new: Names, settings: NeatSettings) -> Ge
     return genome | {"nodes": nodes, "links": links}
 
 
-def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], dice: np.random.Generator) -> Genome:
+def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], rng: np.random.Generator) -> Genome:
     """A genome of any kind as a dense one for `new`, which has all the old signals. The old outputs stay the same.
 
     One that is dense already keeps its layers.
@@ -44,7 +42,7 @@ def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], dice: n
     base = as_graph(genome["base"] if is_dense else genome, *sizes)
     base = rewire({key: base[key] for key in ("kind", "recurrent", "nodes", "links")}, old, new, NeatSettings())
     widths = (len(new.inputs), *(genome["hidden"] if is_dense else hidden), len(new.outputs))
-    vector = np.zeros(dense.weight_count(widths), np.float32) if is_dense else dense.silent_weights(widths, dice)
+    vector = np.zeros(dense.weight_count(widths), np.float32) if is_dense else dense.silent_weights(widths, rng)
     if is_dense:
         before = dense.split(dense.weights_of(genome, *sizes), dense.widths_of(genome, *sizes))
         after = dense.split(vector, widths)

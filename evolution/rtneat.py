@@ -9,8 +9,6 @@ from evolution.genome import NeatGenome
 from evolution.neat_optimiser import NeatOptimiser
 from evolution.optimiser import Genome
 
-__all__ = ["RealTimeNeat"]
-
 
 class RealTimeNeat(NeatOptimiser):
     """Between `ask` and `tell`, call `replace_worst` as often as wanted. `ask` itself breeds nothing."""

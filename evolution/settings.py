@@ -6,8 +6,6 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evolution import neat_python
 
-__all__ = ["GeneticSettings", "NeatSettings"]
-
 Chance = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[float, Field(ge=0)]
 Activation = Literal[

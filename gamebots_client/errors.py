@@ -1,19 +1,5 @@
 """What can go wrong between a client and a server."""
 
-__all__ = [
-    "ConnectionLost",
-    "GameBotsError",
-    "Locked",
-    "PasswordNeeded",
-    "PlayerError",
-    "ProtocolError",
-    "Refused",
-    "ServerFull",
-    "TimedOut",
-    "Unreachable",
-    "WrongPort",
-]
-
 
 class GameBotsError(Exception):
     """Base of every error of this package. The text is meant for the user."""

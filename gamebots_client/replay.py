@@ -13,8 +13,6 @@ from gamebots_client.protocol.codec import ENCODING, LineBuffer
 from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import WorldView
 
-__all__ = ["replay"]
-
 
 def replay(
     path: Path, on_batch: Callable[[int, Record], None] = lambda connection, percept: None

@@ -23,8 +23,6 @@ from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.play.percepts import CALL_SIGNALS, MAX_RAYS, NOBODY, Needs, Ray, is_loaded, nearest_player
 from gamebots_client.play.roster import Roster
 
-__all__ = ["ScriptedBot"]
-
 Place = Any  # This is three coordinates, or anything that has a `location`, such as an item, a player or a sound.
 DIRECTIONS = {"forward": 0.0, "right": 90.0, "back": 180.0, "left": -90.0}
 STRIDE = 300.0  # A step aims at a point this many UU away, which is further than a bot runs in one tick.

@@ -1,7 +1,5 @@
 """What can go wrong with the simulator's input."""
 
-__all__ = ["MapError"]
-
 
 class MapError(ValueError):
     """A map cannot be found, read or played. The text is meant for the user."""

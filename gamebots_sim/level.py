@@ -13,8 +13,6 @@ from gamebots_sim.geometry.faces import has_area
 from gamebots_sim.geometry.tree import Geometry, build_geometry
 from gamebots_sim.state.rules import GRAVITY
 
-__all__ = ["Level"]
-
 BUILT = "built from a blueprint"
 POINT_HEIGHT = 47.0  # A nav point is this high over the floor.
 ITEM_HEIGHT = 16.0

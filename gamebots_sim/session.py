@@ -8,7 +8,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result, Signals
-from gamebots_client.play.modes import GATHER
+from gamebots_client.play.modes import MODES
 from gamebots_client.play.orders import ORDER
 from gamebots_client.play.percepts import MAX_PLAYERS, Needs
 from gamebots_client.play.roster import Roster
@@ -20,8 +20,6 @@ from gamebots_sim.snapshot import Snapshot, take_snapshot
 from gamebots_sim.state.rules import MOMENT
 from gamebots_sim.stepping.setup import seat_pawn, set_conditions
 from gamebots_sim.worlds import Worlds, take_worlds
-
-__all__ = ["SimSession"]
 
 
 class Observation(NamedTuple):
@@ -62,7 +60,7 @@ class SimSession:
         self._ticks, self._elapsed = np.zeros(len(matches), int), np.zeros(len(matches))
         self._usual_timing = self._timing(np.ones(len(matches), bool))
         self._undecided: Array | None = None  # These rows have been observed, and have not yet given their orders.
-        self._may_end_early = any(match.mode == GATHER for match in matches)
+        self._may_end_early = any(MODES[match.mode].ends_early for match in matches)
         self._first_rows = np.cumsum([0, *[len(match.seats) for match in matches]]).tolist()
         for number, match in enumerate(matches):
             self._seat(number, match)
@@ -91,7 +89,7 @@ class SimSession:
         self._usual_timing[0][number] = delay, period - delay
         self._last_ticks[number] = min(match.seconds / period + MOMENT, 2.0**62) // 1
         self._ticks[number] = self._elapsed[number] = 0
-        self._may_end_early |= match.mode == GATHER
+        self._may_end_early |= MODES[match.mode].ends_early
         if self._undecided is not None:
             self._undecided = self._undecided[self._match_of_row[self._undecided] != number]
         self._seat(number, match)

@@ -13,7 +13,7 @@ from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.modes.gather import ENDINGS
 from gamebots_sim.state.effects import KEPT_EFFECTS
 from gamebots_sim.state.game import KEPT_KILLS, NO_MODE, eye
-from gamebots_sim.weapons.tables import LOCK_SECONDS, MODES, Firing
+from gamebots_sim.weapons.tables import FIRE_MODES, LOCK_SECONDS, Firing
 
 BEAM_LENGTH = 5000.0  # This is in UU.
 _OF_PAWN = {
@@ -46,7 +46,7 @@ class Snapshot(NamedTuple):
     lifts: Array  # This is the height of each lift's platform.
     effects: Array  # These are the newest EFFECT records, in a ring.
     effect_count: int
-    contest: "Contest | None" = None  # Deathmatch has none.
+    contest: "GameStatus | None" = None  # Deathmatch has none.
 
     def effects_since(self, count: int) -> Array:
         """`count` is an earlier snapshot's `effect_count`."""
@@ -56,7 +56,7 @@ class Snapshot(NamedTuple):
         return self.kills[max(len(self.kills) - (self.kill_count - earlier.kill_count), 0) :]
 
 
-class Contest(NamedTuple):
+class GameStatus(NamedTuple):
     """How a game with teams stands. The last three belong to Defend and Gather."""
 
     teams: list[int]  # This and the next are by seat.
@@ -67,13 +67,13 @@ class Contest(NamedTuple):
     ending: str  # This is empty until the game has ended.
 
 
-def take_contest(game: Record) -> Contest | None:
+def take_contest(game: Record) -> GameStatus | None:
     if not game["mode"]:
         return None
     pawns, state = game["pawns"][: game["pawn_count"]], game["contest"]
     left = state["resources"]["left"][: state["resource_count"]].tolist()
     sides = pawns["team"].tolist(), pawns["role"].tolist(), state["team_scores"].tolist()
-    return Contest(*sides, int(state["energy"]), left, ENDINGS[state["ending"]] if game["over"] else "")
+    return GameStatus(*sides, int(state["energy"]), left, ENDINGS[state["ending"]] if game["over"] else "")
 
 
 class Kit(NamedTuple):
@@ -140,7 +140,7 @@ def _narrowed(rows: Array, kind: np.dtype[Any]) -> Array:
 
 
 def _is_hitscan(pawn: Record) -> bool:
-    return bool(MODES["firing"][pawn["arms"]["weapon"], max(pawn["arms"]["trigger"], 0)] == Firing.HITSCAN)
+    return bool(FIRE_MODES["firing"][pawn["arms"]["weapon"], max(pawn["arms"]["trigger"], 0)] == Firing.HITSCAN)
 
 
 def probe_ahead(game: Record, geometry: Geometry, pawn: Record, yaw: float) -> Record:

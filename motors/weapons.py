@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from pydantic import Field, field_validator
 
+from gamebots_client.documents.problems import suggest
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play.orders import Trigger
-from gamebots_client.play.parts import suggest
 from gamebots_client.play.units import RANGE_SPAN, USUAL_RANGE
 from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
 

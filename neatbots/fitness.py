@@ -13,8 +13,6 @@ from gamebots_client.play import tallies
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Result
 
-__all__ = ["TERMS", "fitness_term", "score"]
-
 Term = Callable[[Result], Array]
 
 HUMANNESS = "humanness"

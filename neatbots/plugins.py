@@ -77,7 +77,7 @@ def claim(parts: Iterable[str], path: Path, owners: dict[str, Path]) -> None:
             raise BadInput(f"the plugins {other} and {path} both define a {family} called {name!r}; rename one")
 
 
-def load_plugins(paths: Iterable[Path]) -> None:
+def load_plugins(paths: Iterable[str | os.PathLike[str]]) -> None:
     """A plugin may import the files that lie beside it."""
     owners: dict[str, Path] = {}
     for path in (Path(os.path.realpath(path)) for path in paths):

@@ -8,9 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from gamebots_client.documents.problems import suggest
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.parts import Part, Workspace, signal_names, suggest
+from gamebots_client.play.parts import Part, Workspace, signal_names
 from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
 from sensors.guard import GuardedReader
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.neatbots.cli.test_command_line import SETTINGS, started
-from tests.rig import neatbots
+from tests.support.rig import neatbots
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HAND_WRITTEN = EXAMPLES / "hand_written.py"

@@ -13,12 +13,12 @@ from gamebots_client.play.orders import Leap
 from gamebots_client.play.tallies import pickups
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
-from neatbots.config import refinement
-from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.layout import Layout
+from neatbots.runs.config import refinement
 from sensors import Sensor, SensorBank
-from tests.rig import Served
+from tests.support.configs import load_config
+from tests.support.rig import Served
 
 SECONDS = 45
 THESIS = load_config(preset="thesis")
@@ -51,7 +51,7 @@ class Witness:
 class Recorder(Witness):
     def __init__(self, graph, size):
         super().__init__(graph, size)
-        self.players, self.orders, self.dice = CompositePlayer(graph, size), {}, random.Random(1)
+        self.players, self.orders, self.rng = CompositePlayer(graph, size), {}, random.Random(1)
 
     def seat(self, row, description, seed):
         self.players.seat(row, description, seed)
@@ -61,11 +61,11 @@ class Recorder(Witness):
         self.watch(percepts, rows)
         self.players.act(percepts, orders, rows)
         for row in rows:
-            if self.dice.random() < 0.02:
-                orders[row].dodge, orders[row].dodge_angle = Leap.DOUBLE, self.dice.randrange(-30, 30) / 10
-            if self.dice.random() < 0.3:
+            if self.rng.random() < 0.02:
+                orders[row].dodge, orders[row].dodge_angle = Leap.DOUBLE, self.rng.randrange(-30, 30) / 10
+            if self.rng.random() < 0.3:
                 orders[row].call, orders[row].call_place = True, percepts[row].location
-                orders[row].call_signals = [self.dice.uniform(-1, 1) for _ in range(4)]
+                orders[row].call_signals = [self.rng.uniform(-1, 1) for _ in range(4)]
             seen = percepts[row].players["id"][: percepts[row].player_count].tolist()
             self.orders[row, percepts["time"][row]] = orders[row : row + 1].copy(), seen
 

@@ -10,7 +10,7 @@ from gamebots_client.net.address import Address
 from gamebots_client.play.match import Match, Seat
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
-from tests.rig import RANGE, Served
+from tests.support.rig import RANGE, Served
 
 HUNTER = Seat({"type": "hunter"}, skill=5)
 MATCH = Match("cloister", 1, 20, (HUNTER,) * 3)

@@ -12,8 +12,6 @@ from numba.extending import register_jitable
 from gamebots_client.kernels.cache import KernelCache
 from gamebots_client.kernels.linking import InnerCompiler
 
-__all__ = ["inner", "kernel"]
-
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

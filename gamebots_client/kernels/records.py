@@ -4,8 +4,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-__all__ = ["Array", "Record", "record", "table"]
-
 Array: TypeAlias = np.ndarray[Any, Any]
 Record: TypeAlias = Any  # A record is one row of a structured array, whose dtype says which attributes it has.
 

@@ -11,8 +11,6 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record, table
 from gamebots_client.kernels.vectors import Vec, length, sub, vec
 
-__all__ = ["Nav", "NavGraph", "NavItem", "NavLink", "NavPoint", "PointKind"]
-
 MAX_NAV_POINTS = 4096
 MAX_ITEMS = 512
 NO_POINT = -1

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-__all__ = ["Address"]
-
 DEFAULT_PORT = 3000
 
 

@@ -14,8 +14,6 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import ray_id
 
-__all__ = ["BotConnection"]
-
 
 class BotConnection(Connection):
     greeting = messages.HelloBot

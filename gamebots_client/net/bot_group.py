@@ -17,14 +17,12 @@ from gamebots_client.net.address import Address
 from gamebots_client.net.bot import BotConnection
 from gamebots_client.net.connection import Timeouts, close_all
 from gamebots_client.play.match import PlayerFactory, Seat
-from gamebots_client.play.modes import BLUE, NO_TEAM, RED, TEAM, mode_of
+from gamebots_client.play.modes import BLUE, NO_TEAM, RED, mode_of
 from gamebots_client.play.order_writer import write_order
 from gamebots_client.play.roster import Roster
 from gamebots_client.protocol import commands, messages
 from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import WorldView
-
-__all__ = ["BotGroup"]
 
 AT_ONCE = 4  # This many bots connect at once, since the server's listen backlog is 5.
 MAX_UNANSWERED = 64
@@ -90,7 +88,7 @@ class BotGroup:
             connection.listeners.append(partial(self._hear, member))
             connection.on_drained, connection.on_lost = partial(self._answer_soon, member), self.fail
             self._ids.add(bot_id := await connection.enter(seat, rays, vision_time))
-            if mode_of(self.info.game.gametype) == TEAM and seat.team in (RED, BLUE, NO_TEAM):
+            if mode_of(self.info.game.gametype).has_teams and seat.team in (RED, BLUE, NO_TEAM):
                 self._teams[bot_id] = BLUE if seat.team == BLUE else RED
 
         async def enter_in_turn() -> None:

@@ -30,8 +30,6 @@ from gamebots_client.protocol.commands import Command
 from gamebots_client.protocol.messages import Message, parse_message
 from gamebots_client.world.level_info import LevelInfo
 
-__all__ = ["Connection", "Patience", "Timeouts"]
-
 M = TypeVar("M", bound=Message)
 MAX_LISTED = 200_000  # One handshake or list may have this many lines. A large map's has a few thousand.
 GREETINGS = {messages.HelloBot: "bot", messages.HelloControl: "control", messages.HelloObserver: "observer"}

@@ -10,9 +10,6 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.fields import Vector
 from gamebots_client.world.level_info import LevelInfo
 
-__all__ = ["ControlConnection"]
-
-
 # A level's clock is a 32-bit float, which grows coarse. Up to this many game seconds, a tick is right within 1%.
 OLDEST_LEVEL = 2 * 3600.0
 

@@ -19,8 +19,6 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.world.observed_view import ObservedBatch, ObservedView, add_player, eye_of_player
 from gamebots_client.world.view import ray_id
 
-__all__ = ["ObservedPlayer"]
-
 ABSENCE = 300.0  # The game may be paused, so this many real seconds may pass without a batch.
 MOST_WAITING = 1000  # This many batches may wait for their rays to be cast. Older ones are lost.
 

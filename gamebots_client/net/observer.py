@@ -5,8 +5,6 @@ from gamebots_client.net.address import Address
 from gamebots_client.net.connection import Connection
 from gamebots_client.protocol import commands, messages
 
-__all__ = ["ObserverConnection"]
-
 FAILURES = ("UNKNOWN", "ERROR")  # These are the first words of the server's bare text.
 
 

@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
-__all__ = ["get_reactor", "run", "start"]
-
 T = TypeVar("T")
 POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait, which rules out blockingCallFromThread.
 

@@ -11,7 +11,7 @@ from gamebots_client.errors import GameBotsError, Refused, ServerFull
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot_group import BotGroup
 from gamebots_client.play.match import PlayerFactory, Seat
-from gamebots_client.play.modes import TITLES, ModeName, mode_of
+from gamebots_client.play.modes import MODES, ModeName, mode_of
 from gamebots_client.play.tallies import new_tallies
 
 log = logging.getLogger(__name__)
@@ -46,8 +46,8 @@ class ReconnectingClient:
             self._group = group = BotGroup(self._reactor, self._address, self._players)
             try:
                 await group.join(self._seats, visits)
-                if self._mode and (found := mode_of(group.info.game.gametype)) != self._mode:
-                    raise Refused(f"{self._address} runs {TITLES[found]}, and not {TITLES[self._mode]}")
+                if self._mode and (found := mode_of(group.info.game.gametype)).name != self._mode:
+                    raise Refused(f"{self._address} runs {found.title}, and not {MODES[self._mode].title}")
             except GameBotsError as fault:
                 await self.leave()
                 hopeless = (

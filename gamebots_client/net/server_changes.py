@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple, Protocol
 
 from gamebots_client.net.control import ControlConnection
-from gamebots_client.play.modes import TEAM, ModeName, mode_of
+from gamebots_client.play.modes import MODES, ModeName, mode_of
 from gamebots_client.protocol import commands, messages
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class ServerChanges:
 
         Returns whether a limit was raised, which takes effect only when the game is next restarted or reloaded.
         """
-        mode = mode_of(game.gametype)
+        mode = mode_of(game.gametype).name
         if self._found is None:
             self.limits = self._left_raised(game)
             self._found = game
@@ -66,7 +66,9 @@ class ServerChanges:
         present = MatchLimits.of(game)
         if not any(present):
             return False
-        if mode == TEAM and present.minutes:  # A team game tells only the time left, which a restart makes whole.
+        if (
+            MODES[mode].has_teams and present.minutes
+        ):  # A team game tells only the time left, which a restart makes whole.
             await control.restart()
             present = MatchLimits.of((await control.handshake()).game)
         own = MatchLimits(present.goal_score or self.limits.goal_score, present.minutes or self.limits.minutes)
@@ -79,7 +81,7 @@ class ServerChanges:
 
     def _left_raised(self, game: messages.GameInfo) -> MatchLimits:
         """The limits that an earlier process noted and never put back, unless the owner has set others since."""
-        noted = self._notes.read(mode_of(game.gametype)) if self._notes else MatchLimits()
+        noted = self._notes.read(mode_of(game.gametype).name) if self._notes else MatchLimits()
         return MatchLimits(
             noted.goal_score if game.goal_score >= NO_LIMIT / 2 else 0,
             noted.minutes if game.minutes >= NO_LIMIT / 2 else 0,
@@ -103,7 +105,7 @@ class ServerChanges:
         # The answer also shows that the server has read all that was sent.
         level = (await control.handshake()).game.level
         self.speed_changed = False
-        self._remember(mode_of(found.gametype), MatchLimits())
+        self._remember(mode_of(found.gametype).name, MatchLimits())
         first_map = next((name for name in maps if name.lower() == found.level.lower()), None)
         if first_map and level.lower() != first_map.lower():
             await control.change_map(first_map)

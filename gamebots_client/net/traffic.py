@@ -17,8 +17,6 @@ from gamebots_client.errors import ProtocolError
 from gamebots_client.protocol.codec import ENCODING, encode
 from gamebots_client.protocol.commands import Command
 
-__all__ = ["Piece", "read_traffic", "start_recording", "stop_recording"]
-
 HEADER = {"format": "neatbots traffic", "version": 1}
 SECRET_WORDS = ("PASSWORD", "SETPASS")
 MAX_LINE = 2**22

@@ -1,16 +1,14 @@
 """A match as plain data, and the contracts of those who play it and those who host it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import BATCH_PERIOD, FULL_HEALTH, YAW_RATE
 from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.modes import BLUE, DEATHMATCH, NO_TEAM, RED, ModeName, leader
+from gamebots_client.play.modes import BLUE, DEATHMATCH, MODES, NO_TEAM, RED, ModeName, leader
 from gamebots_client.play.percepts import Needs
-
-__all__ = ["Conditions", "Description", "Match", "Player", "PlayerFactory", "Result", "Seat", "Session"]
 
 Description = Mapping[str, Any]  # This describes a player. Only the factory of players looks inside it.
 EXTERNAL: Description = {"type": None}  # No player takes such a seat: its orders come from the session's caller.
@@ -59,7 +57,9 @@ class Match:
     @property
     def teams(self) -> tuple[int, ...]:
         """Each seat's team. It is empty in deathmatch."""
-        return () if self.mode == DEATHMATCH else tuple(BLUE if seat.team == BLUE else RED for seat in self.seats)
+        if not MODES[self.mode].has_teams:
+            return ()
+        return tuple(BLUE if seat.team == BLUE else RED for seat in self.seats)
 
 
 @dataclass(frozen=True)
@@ -71,16 +71,16 @@ class Result:
     teams: tuple[int, ...] = ()  # This is each seat's team, and is empty in deathmatch.
     winner: int | None = None  # This is a team, or None for a draw.
     ending: str = ""  # This says how a game of Defend and Gather ended.
+    team_scores: tuple[int, ...] = ()  # The game gives these, for red and blue. They need not be sums of the seats'.
 
-    @property
-    def team_scores(self) -> list[int]:
+    def with_teams(self, teams: Sequence[int], team_scores: Sequence[int]) -> "Result":
+        """Return the result with its sides and their scores. The team with the higher score is the winner."""
+        return replace(self, teams=tuple(teams), team_scores=tuple(team_scores), winner=leader(team_scores))
+
+    def totals_by_team(self, teams: Sequence[int]) -> list[int]:
+        """Return the sums of the red seats' and of the blue seats' own scores."""
         scores = self.tallies["score"].tolist()
-        return [sum(score for score, own in zip(scores, self.teams) if own == team) for team in (RED, BLUE)]
-
-    def with_teams(self, teams: tuple[int, ...]) -> "Result":
-        """The team whose seats scored more is the winner."""
-        sided = replace(self, teams=teams)
-        return replace(sided, winner=leader(sided.team_scores))
+        return [sum(score for score, own in zip(scores, teams) if own == team) for team in (RED, BLUE)]
 
 
 class Player(Protocol):

@@ -1,24 +1,64 @@
-"""The games that can be played, and their sides and roles."""
+"""The games that can be played, each as a record of traits, and their sides and roles.
 
-from collections.abc import Sequence
+Code asks for a trait, as in `MODES[match.mode].has_teams`, and never compares a mode's name. A new game then takes the
+right branch everywhere by declaring its traits here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
-__all__ = ["BLUE", "NO_TEAM", "RED", "Role"]
+from gamebots_client.errors import Refused
 
 ModeName = Literal["deathmatch", "team", "gather"]
 DEATHMATCH: ModeName = "deathmatch"
 TEAM: ModeName = "team"
 GATHER: ModeName = "gather"
-MODES = (DEATHMATCH, TEAM, GATHER)
-TITLES = {DEATHMATCH: "deathmatch", TEAM: "team deathmatch", GATHER: "Defend and Gather"}
-# A server calls its games by these names. It has no Defend and Gather.
-GAME_TYPES = {DEATHMATCH: "BotDeathMatch", TEAM: "BotTeamGame"}
-NO_SUCH_SERVER = "no server has Defend and Gather; it is played only in the simulator"
 
 RED, BLUE, NO_TEAM = 0, 1, 255
 TEAM_NAMES = ("red", "blue")
 USUAL_TEAM_SIZE = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mode:
+    """The traits of one game."""
+
+    name: ModeName
+    title: str
+    game_type: str | None  # A server calls the game this. It is None if only the simulator has the game.
+    has_teams: bool = False
+    weapon_stay: bool = False  # Whether ordinary weapons stay when taken, in the game as it is shipped.
+    roles: Mapping[str, int] = field(default_factory=dict)  # If the game fixes the team: how many play each role.
+    has_own_enemies: bool = False  # The game brings the other side, so bots cannot meet in it.
+    ends_early: bool = False  # A match may be decided before its time is up.
+
+    @property
+    def has_rival_teams(self) -> bool:
+        """Whether users' bots make up both of two teams."""
+        return self.has_teams and not self.has_own_enemies
+
+    def server_game_type(self) -> str:
+        """Return the server's name for the game. Raises Refused if no server has it."""
+        if self.game_type is None:
+            raise Refused(f"no server has {self.title}; it is played only in the simulator")
+        return self.game_type
+
+
+MODES: dict[ModeName, Mode] = {
+    DEATHMATCH: Mode(name=DEATHMATCH, title="deathmatch", game_type="BotDeathMatch"),
+    TEAM: Mode(name=TEAM, title="team deathmatch", game_type="BotTeamGame", has_teams=True, weapon_stay=True),
+    GATHER: Mode(
+        name=GATHER,
+        title="Defend and Gather",
+        game_type=None,
+        has_teams=True,
+        roles={"collector": 4, "protector": 1},
+        has_own_enemies=True,
+        ends_early=True,
+    ),
+}
 
 
 class Role(IntEnum):
@@ -32,14 +72,19 @@ class Role(IntEnum):
 
 
 ROLES = {role.name.lower(): role for role in Role if role}
-GATHERING_TEAM = {"collector": 4, "protector": 1}
 
 
-def mode_of(game_type: str) -> ModeName:
-    """A game type that we do not know is played as deathmatch."""
-    return TEAM if game_type.lower().endswith(GAME_TYPES[TEAM].lower()) else DEATHMATCH
+def mode_of(game_type: str) -> Mode:
+    """Return the game that a server runs. A game type that we do not know is played as deathmatch."""
+    for mode in MODES.values():
+        if mode.game_type and game_type.lower().endswith(mode.game_type.lower()):
+            return mode
+    return MODES[DEATHMATCH]
 
 
 def leader(team_scores: Sequence[float]) -> int | None:
+    """Return the team with the higher score, or None if they are level."""
     red, blue = team_scores
-    return None if red == blue else RED if red > blue else BLUE
+    if red == blue:
+        return None
+    return RED if red > blue else BLUE

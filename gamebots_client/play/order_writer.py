@@ -11,8 +11,6 @@ from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trig
 from gamebots_client.protocol import commands
 from gamebots_client.protocol.commands import Command
 
-__all__ = ["write_order"]
-
 PlayerIds = Callable[[int], str | None]
 
 

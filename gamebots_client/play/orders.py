@@ -9,8 +9,6 @@ from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Reco
 from gamebots_client.kernels.vectors import Vec, put
 from gamebots_client.play.percepts import CALL_SIGNALS
 
-__all__ = ["ORDER", "Aim", "Focus", "Leap", "Movement", "Switch", "Trigger", "new_orders"]
-
 SWITCH_TIMEOUT = 1.25  # After this many seconds even the slowest weapon has been lowered.
 
 

@@ -12,8 +12,6 @@ from gamebots_client.documents.problems import suggest
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 
-__all__ = ["Part", "PartSpec", "Workspace", "suggest"]
-
 PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # A part is given by a name, or by one name with its options.
 SEEDED_FIELDS = {"rng_state", "chance"}  # Plugins written for release 0.1.0 use the second name.
 
@@ -36,10 +34,14 @@ class Part(BaseModel):
         return cls.__module__.partition(".")[0] in ("sensors", "motors")
 
     @classmethod
+    def registered_name(cls) -> str:
+        """Return the name under which it is in the catalogue, or else that of its class."""
+        return next((name for name, kind in cls.catalogue.items() if kind is cls), cls.__name__)
+
+    @classmethod
     def label(cls) -> str:
-        """Returns what messages call it, such as "the sensor 'target'"."""
-        name = next((name for name, kind in cls.catalogue.items() if kind is cls), cls.__name__)
-        return f"the {cls.family} {name!r}"
+        """Return what messages call it, such as "the sensor 'target'"."""
+        return f"the {cls.family} {cls.registered_name()!r}"
 
     @classmethod
     def named(cls, spec: PartSpec) -> Self:

@@ -19,8 +19,6 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.level.navgraph import MAX_ITEMS
 from gamebots_client.play.modes import NO_TEAM
 
-__all__ = ["PERCEPT", "Needs", "Ray", "new_percepts"]
-
 MAX_PLAYERS = 32
 MAX_RAYS = 64
 MAX_SEEN = 16  # This many projectiles, dropped weapons and noises are kept, and those are the nearest.

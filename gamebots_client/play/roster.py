@@ -15,8 +15,6 @@ from gamebots_client.play.orders import ORDER, clear_order, new_orders
 from gamebots_client.play.percepts import PERCEPT, Needs, new_percepts
 from gamebots_client.play.tallies import BY_WEAPON, HISTORY, new_tallies
 
-__all__ = ["Roster"]
-
 _NEW_PERCEPT = new_percepts(1).view(np.uint8)  # Bytes copy much faster than fields.
 _WHOLE_ORDER = np.dtype((np.void, ORDER.itemsize))
 

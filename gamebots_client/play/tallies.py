@@ -6,8 +6,6 @@ from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Arra
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.level.navgraph import MAX_NAV_POINTS
 
-__all__ = ["TALLY", "new_tallies"]
-
 EVENT_COUNTS = (
     "score",  # The score is frags less suicides and team kills. Of a native bot only it and the deaths are known.
     "frags",

@@ -4,8 +4,6 @@ import re
 
 from gamebots_client.errors import ProtocolError
 
-__all__ = ["MAX_LINE_BYTES", "LineBuffer", "encode", "join_line", "split_command", "split_message"]
-
 MAX_LINE_BYTES = 65536  # The longest real line, a weapon's ITC, is under 3,000 bytes.
 MAX_COMMAND_ARGUMENTS = 32
 ENCODING = "latin-1"

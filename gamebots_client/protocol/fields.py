@@ -7,8 +7,6 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from gamebots_client.protocol.codec import join_line
 
-__all__ = ["Field", "Line", "Rotator", "Vector", "flag", "integer", "real", "rotator", "text", "vector"]
-
 Vector = tuple[float, float, float]
 Rotator = tuple[int, int, int]  # These are pitch, yaw and roll, with 65536 to a turn.
 T = TypeVar("T")

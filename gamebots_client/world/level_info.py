@@ -10,8 +10,6 @@ from gamebots_client.level.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, pickup_o
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from gamebots_client.protocol import messages
 
-__all__ = ["LevelInfo"]
-
 # Bits of a link's Flags.
 REACH_WALK, REACH_FLY, REACH_SWIM, REACH_JUMP, REACH_SPECIAL, REACH_LADDER, REACH_PROSCRIBED = 1, 2, 4, 8, 32, 64, 128
 REACH_IMPOSSIBLE = REACH_FLY | REACH_PROSCRIBED

@@ -26,8 +26,6 @@ from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import read_vector
 from gamebots_client.world.level_info import note_limits
 
-__all__ = ["WorldView"]
-
 MAX_PLAYER_IDS = 63  # The news of deaths has this many bits.
 MAX_KNOWN_TEAMS = 256
 

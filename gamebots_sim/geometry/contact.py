@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.lanes import first_lane
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, flat, length, sub, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_sim.geometry.faces import is_on_face, may_meet_cylinder
+from gamebots_sim.geometry.lanes import first_lane
 from gamebots_sim.geometry.shortcuts import REACH, overlapping
 from gamebots_sim.geometry.tree import Geometry
 

@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.lanes import (
+from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.vectors import Vec, put, vec
+from gamebots_client.play.percepts import MAX_RAYS
+from gamebots_sim.geometry.lanes import (
     LANES,
     Lanes,
     append_lanes,
@@ -21,9 +24,6 @@ from gamebots_client.kernels.lanes import (
     spread,
     times,
 )
-from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import Vec, put, vec
-from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.rays import REACH_SLACK, intersect_face, per_unit
 from gamebots_sim.geometry.tree import WAVE, Geometry
 

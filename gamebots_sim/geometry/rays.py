@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
-from gamebots_client.kernels.lanes import Lanes, at_most, first_lane, greater, lesser, load, minus, spread, store, times
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, sub, vec
 from gamebots_sim.geometry.faces import is_on_face
+from gamebots_sim.geometry.lanes import Lanes, at_most, first_lane, greater, lesser, load, minus, spread, store, times
 from gamebots_sim.geometry.tree import Geometry
 
 NO_FACE = -1

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.lanes import LANES, at_most, first_lane, load, spread
 from gamebots_client.kernels.records import INT, Array, Record
 from gamebots_client.kernels.vectors import Vec, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
+from gamebots_sim.geometry.lanes import LANES, at_most, first_lane, load, spread
 
 REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
 LEAST_CELL, MOST_CELLS = 128.0, 20_000

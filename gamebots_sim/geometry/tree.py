@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.lanes import LANE, LANE_FIELD, LANES
 from gamebots_client.kernels.records import FLAGS, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.faces import make_faces
+from gamebots_sim.geometry.lanes import LANE, LANE_FIELD, LANES
 from gamebots_sim.geometry.shortcuts import UNUSED, find_shortcuts
 
 # The boxes only rule faces out, and have single precision. They are wider by this many UU, and by this share of the

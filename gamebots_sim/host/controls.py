@@ -31,7 +31,7 @@ TRIGGERS = Key.FIRE | Key.ALT_FIRE
 DODGE_ANGLES = {Key.FORWARD: 0.0, Key.BACK: math.pi, Key.LEFT: -math.pi / 2, Key.RIGHT: math.pi / 2}
 
 
-class Input(NamedTuple):
+class PersonInput(NamedTuple):
     keys: Key = Key(0)  # These are held.
     yaw: float = 0.0
     pitch: float = 0.0
@@ -47,14 +47,14 @@ class Controls:
     def __init__(self, game: Record, pawn: Record, trail: Trail) -> None:
         self._game, self._pawn, self._command, self._trail = game, pawn, pawn["command"], trail
         self.view = 0  # This counts the times that the game has turned the view, at a spawn or a teleporter.
-        self.last = Input()  # This is the newest input that a step has carried out.
-        self._waiting = deque[Input](maxlen=MOST_WAITING)
+        self.last = PersonInput()  # This is the newest input that a step has carried out.
+        self._waiting = deque[PersonInput](maxlen=MOST_WAITING)
         self._lags = (0.0, 0.0)
         self._tap, self._tapped_at = Key(0), -math.inf
         self._spent = Key(0)  # These triggers have been held since before a death or a spawn, and do nothing.
         self._alive, self._yaw = False, 0.0
 
-    def give(self, given: Input) -> None:
+    def give(self, given: PersonInput) -> None:
         """Each press and release gets a step of its own, with its own aim. A mere turn gives way to a newer input."""
         if self._waiting and self._waiting[-1].weapon == NO_WEAPON:
             before = self._waiting[-2] if len(self._waiting) > 1 else self.last
@@ -64,7 +64,7 @@ class Controls:
 
     def let_go(self) -> None:
         self._waiting.clear()
-        self.give(Input(number=self.last.number))
+        self.give(PersonInput(number=self.last.number))
 
     def before_step(self) -> None:
         command, time = self._command, float(self._game["time"])
@@ -82,7 +82,7 @@ class Controls:
             seen[slot] = self._trail.places_at(time - self._lags[1])[slot]
             command["seen_at"] = min(time - self._lags[0], time)
 
-    def _take(self, given: Input, time: float) -> None:
+    def _take(self, given: PersonInput, time: float) -> None:
         command, pressed = self._command, given.keys & ~self.last.keys
         self.last, self._spent = given, self._spent & given.keys
         self._lags = (min(time - given.others_at, MOST_LAG), min(time - given.self_at, MOST_LAG))

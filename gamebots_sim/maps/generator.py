@@ -39,76 +39,76 @@ def generated_seed(name: str) -> int | None:
 
 def generate_blueprint(seed: int) -> Blueprint:
     """Runs and bots name these levels by their seeds, so a change here needs a new name for them."""
-    dice = random.Random(seed)
-    floors, joins = _join_cells(dice)
-    rooms = {cell: _draw_room(cell, floor, dice) for cell, floor in floors.items()}
+    rng = random.Random(seed)
+    floors, joins = _join_cells(rng)
+    rooms = {cell: _draw_room(cell, floor, rng) for cell, floor in floors.items()}
     plan: Plan = {"version": 1, "name": NAME.format(seed), "about": ABOUT, "jumps": True, "items": {}}
     plan |= {"starts": [], "nodes": [], "pads": []}
-    guns = _shuffled([*GUNS, *dice.sample(RARE_GUNS, len(rooms) - len(GUNS))], dice)
-    furniture = _shuffled([*FURNITURE, *dice.choices(FURNITURE, k=len(rooms) - len(FURNITURE))], dice)
-    for (cell, room), gun, prize, piece in zip(rooms.items(), guns, _shuffled(PRIZES, dice), furniture):
+    guns = _shuffled([*GUNS, *rng.sample(RARE_GUNS, len(rooms) - len(GUNS))], rng)
+    furniture = _shuffled([*FURNITURE, *rng.choices(FURNITURE, k=len(rooms) - len(FURNITURE))], rng)
+    for (cell, room), gun, prize, piece in zip(rooms.items(), guns, _shuffled(PRIZES, rng), furniture):
         add_part(plan, "rooms", {"x": room.x, "y": room.y, "z": (room.floor, room.floor + room.height)})
-        _fill_corners(plan, room, gun, dice)
-        plan["items"].setdefault(prize, []).append(_furnish(plan, cell, room, piece, dice))
+        _fill_corners(plan, room, gun, rng)
+        plan["items"].setdefault(prize, []).append(_furnish(plan, cell, room, piece, rng))
     for one, other, kind in joins:
         low, high = sorted((one, other), key=floors.__getitem__)
         axis = int(low[0] == high[0])
         sign = high[axis] - low[axis]
         start, end = rooms[low][axis][sign > 0], rooms[high][axis][sign < 0]  # type: ignore[index]
-        middle = low[1 - axis] * PITCH + dice.randint(-140, 140)
+        middle = low[1 - axis] * PITCH + rng.randint(-140, 140)
         corridor = Corridor(plan, axis, sign, start, abs(end - start), middle, floors[low], floors[high] - floors[low])
-        build_passage(corridor, kind, dice)
+        build_passage(corridor, kind, rng)
     return Blueprint.model_validate(plan)
 
 
-def _shuffled(things: Any, dice: random.Random) -> list[Any]:
-    return dice.sample(list(things), len(things))
+def _shuffled(things: Any, rng: random.Random) -> list[Any]:
+    return rng.sample(list(things), len(things))
 
 
-def _join_cells(dice: random.Random) -> tuple[dict[Cell, int], list[tuple[Cell, Cell, str]]]:
+def _join_cells(rng: random.Random) -> tuple[dict[Cell, int], list[tuple[Cell, Cell, str]]]:
     """A tree with every kind of passage settles the floors' heights. Loops are then added where some kind fits."""
     cells = list(product(range(SIDE), range(SIDE)))
-    pairs = _shuffled([(a, b) for a, b in product(cells, cells) if a < b and b[0] - a[0] + abs(b[1] - a[1]) == 1], dice)
-    floors, joins = {dice.choice(cells): 0}, []
-    for kind in _shuffled([*RISES, *dice.choices(["doorway", "stairs"], k=len(cells) - 1 - len(RISES))], dice):
+    pairs = _shuffled([(a, b) for a, b in product(cells, cells) if a < b and b[0] - a[0] + abs(b[1] - a[1]) == 1], rng)
+    floors, joins = {rng.choice(cells): 0}, []
+    for kind in _shuffled([*RISES, *rng.choices(["doorway", "stairs"], k=len(cells) - 1 - len(RISES))], rng):
         pair = next(pair for pair in pairs if (pair[0] in floors) != (pair[1] in floors))
         pairs.remove(pair)
         old, new = pair if pair[0] in floors else pair[::-1]
         # Going back towards the first floor's height keeps neighbours near enough in height for loops.
-        floors[new] = floors[old] + dice.randint(*RISES[kind]) * (-1 if floors[old] > 0 else 1)
+        floors[new] = floors[old] + rng.randint(*RISES[kind]) * (-1 if floors[old] > 0 else 1)
         joins.append((old, new, kind))
     for one, other in pairs:
-        if (kinds := kinds_for(abs(floors[one] - floors[other]))) and dice.random() < LOOP_CHANCE:
-            joins.append((one, other, dice.choice(kinds)))
+        if (kinds := kinds_for(abs(floors[one] - floors[other]))) and rng.random() < LOOP_CHANCE:
+            joins.append((one, other, rng.choice(kinds)))
     return floors, joins
 
 
-def _draw_room(cell: Cell, floor: int, dice: random.Random) -> _Room:
-    x, y = ((part * PITCH - dice.randint(*HALF_WIDTHS), part * PITCH + dice.randint(*HALF_WIDTHS)) for part in cell)
-    return _Room(x, y, floor, dice.randint(*HEIGHTS))
+def _draw_room(cell: Cell, floor: int, rng: random.Random) -> _Room:
+    x, y = ((part * PITCH - rng.randint(*HALF_WIDTHS), part * PITCH + rng.randint(*HALF_WIDTHS)) for part in cell)
+    return _Room(x, y, floor, rng.randint(*HEIGHTS))
 
 
-def _fill_corners(plan: Plan, room: _Room, gun: str, dice: random.Random) -> None:
+def _fill_corners(plan: Plan, room: _Room, gun: str, rng: random.Random) -> None:
     xs, ys = ((low + CORNER_INSET, high - CORNER_INSET) for low, high in (room.x, room.y))
-    (x, y), health, *starts = _shuffled(list(product(xs, ys)), dice)
+    (x, y), health, *starts = _shuffled(list(product(xs, ys)), rng)
     beside = x + (CORNER_INSET if x == xs[0] else -CORNER_INSET), y
     for name, spot in ((gun, (x, y)), (gun.split("_")[0] + "_ammo", beside), ("health", health)):
         plan["items"].setdefault(name, []).append((*spot, room.floor))
-    plan["starts"] += [(*start, room.floor, dice.randrange(360)) for start in starts]
+    plan["starts"] += [(*start, room.floor, rng.randrange(360)) for start in starts]
 
 
-def _furnish(plan: Plan, cell: Cell, room: _Room, piece: str, dice: random.Random) -> tuple[int, int, int]:
+def _furnish(plan: Plan, cell: Cell, room: _Room, piece: str, rng: random.Random) -> tuple[int, int, int]:
     """Put something in the middle of a room. Returns a spot for an item, which is on it or in it where that can be."""
     x, y, floor = cell[0] * PITCH, cell[1] * PITCH, room.floor
     least = 185 if piece == "pit" else 100  # A body that runs into a narrower pit overshoots its middle.
-    halves = _shuffled([20, 190], dice) if piece == "screen" else [dice.randint(least, least + 70) for _ in range(2)]
+    halves = _shuffled([20, 190], rng) if piece == "screen" else [rng.randint(least, least + 70) for _ in range(2)]
     outline = {"x": (x - halves[0], x + halves[0]), "y": (y - halves[1], y + halves[1])}
     if piece == "nothing":
         return x, y, floor
     if piece == "pit":
-        depth = dice.randint(50, 110)
+        depth = rng.randint(50, 110)
         add_part(plan, "rooms", outline | {"z": (floor - depth, floor)})
         return x, y, floor - depth
-    height = {"platform": dice.randint(70, 110), "crate": dice.randint(40, 60)}.get(piece, room.height)
+    height = {"platform": rng.randint(70, 110), "crate": rng.randint(40, 60)}.get(piece, room.height)
     add_part(plan, "blocks", outline | {"z": (floor, floor + height)})
     return (x, y, floor + height) if height < room.height else (x + halves[0] + CORNER_INSET, y, floor)

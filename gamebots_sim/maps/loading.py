@@ -21,8 +21,6 @@ from gamebots_sim.maps.map_text import read_map_text
 from gamebots_sim.maps.real_level import load_exported
 from gamebots_sim.stepping.setup import check_limits
 
-__all__ = ["DEFAULT_MAP", "builtin_maps", "find_map", "load_level"]
-
 DEFAULT_MAP = "DM-Foundry"
 GATHER_MAP = "DG-2"  # Qualls and Russomanno recorded their players on this level, since it has both kinds of enemy.
 EXPORT_SUFFIXES = (".nav.json", ".obj", ".navmesh", ".scale", ".centre")

@@ -36,7 +36,7 @@ Seconds = Annotated[float, Field(ge=0, le=3600)]
 Number = NonNegativeInt
 
 
-class Content(BaseModel):
+class MapContent(BaseModel):
     """Kinds and pickups go by name. Everything else refers to vertices and points by their places in the lists."""
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -84,7 +84,7 @@ def level_as_data(level: Level) -> dict[str, Any]:
         items=[(item.id, PICKUP_NAMES[item.pickup], item.location, item.point) for item in level.items],
         **{name: getattr(level, name) for name in ("links", "lifts", "pads", "teleporters", "volumes", *OF_GATHER)},
     )
-    return Content(**content).model_dump(mode="json", exclude=set() if level.resources else set(OF_GATHER))
+    return MapContent(**content).model_dump(mode="json", exclude=set() if level.resources else set(OF_GATHER))
 
 
 def is_map_file(path: Path) -> bool:
@@ -117,7 +117,7 @@ def read_map_file(path: Path) -> Level:
 
 
 def level_from_data(data: dict[str, Any]) -> Level:
-    content = Content.model_validate(data)
+    content = MapContent.model_validate(data)
     return Level(
         content.name,
         np.array(content.vertices)[np.array(content.triangles)],

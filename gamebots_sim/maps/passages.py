@@ -52,19 +52,19 @@ def kinds_for(rise: int) -> list[str]:
     return [kind for kind, (least, most) in RISES.items() if least <= rise <= most]
 
 
-def build_passage(corridor: Corridor, kind: str, dice: random.Random) -> None:
+def build_passage(corridor: Corridor, kind: str, rng: random.Random) -> None:
     plan, length, rise = corridor.plan, corridor.length, corridor.rise
-    half = {"lift": PLATFORM // 2, "pad": 200}.get(kind) or dice.randint(90, 190)
+    half = {"lift": PLATFORM // 2, "pad": 200}.get(kind) or rng.randint(90, 190)
     across, middle = (-half, half), length // 2
     add_part(plan, "rooms", corridor.box((0, length), across, (0, rise + HEADROOM)))
     plan["nodes"] += [corridor.spot(-MOUTH, 0), corridor.spot(length + MOUTH, rise)]
     if kind == "doorway":
-        door = dice.randint(56, 80)
+        door = rng.randint(56, 80)
         for side, bottom in (((-half, -door), 0), ((door, half), 0), (across, 150)):
             add_part(plan, "blocks", corridor.box((middle - 16, middle + 16), side, (bottom, HEADROOM)))
     elif kind == "gap":
-        reach = dice.randint(70, 105)
-        add_part(plan, "rooms", corridor.box((middle - reach, middle + reach), across, (-dice.randint(80, 115), 0)))
+        reach = rng.randint(70, 105)
+        add_part(plan, "rooms", corridor.box((middle - reach, middle + reach), across, (-rng.randint(80, 115), 0)))
         plan["nodes"] += [corridor.spot(middle + side * (reach + 40), 0) for side in (-1, 1)]
     elif kind == "stairs":
         count = math.ceil(rise / STEP)

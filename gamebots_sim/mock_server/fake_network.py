@@ -10,8 +10,6 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
-__all__ = ["FakeNetwork"]
-
 T = TypeVar("T")
 FIRST_FREE_PORT = 40000
 

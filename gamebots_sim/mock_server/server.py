@@ -4,14 +4,13 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gamebots_client.errors import Refused
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.catalogue import MAX_HEALTH, TIME_DILATION
 from gamebots_client.net.address import Address
 from gamebots_client.play.match import PlayerFactory, Seat
-from gamebots_client.play.modes import GAME_TYPES, NO_SUCH_SERVER, TEAM
+from gamebots_client.play.modes import MODES
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_client.protocol import commands, messages
 from gamebots_sim import probes
@@ -28,8 +27,6 @@ from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.state.game import EventKind
 from gamebots_sim.state.rules import MAX_ADRENALINE, MAX_STEP
 
-__all__ = ["MockServer"]
-
 MOST_CONNECTIONS: dict[type[MockConnection], int] = {MockControlConnection: 10, MockObserverConnection: 16}
 LOCKSTEP_TIMEOUT = 1.0  # A bot may take this many real seconds over a batch before the game goes on without it.
 
@@ -38,8 +35,7 @@ class MockServer:
     """Runs on the reactor that it is given, which may be a `FakeNetwork`. `natives` plays the bots that ADDBOT adds."""
 
     def __init__(self, reactor: Any, settings: MockSettings, natives: PlayerFactory | None = None) -> None:
-        if settings.mode not in GAME_TYPES:
-            raise Refused(NO_SUCH_SERVER)
+        self._game_type = MODES[settings.mode].server_game_type()
         self.reactor, self.settings, self._natives = reactor, settings, natives
         self.levels = {level.name: level for level in map(load_level, settings.maps)}
         self.ini: dict[str, int] = {
@@ -191,11 +187,11 @@ class MockServer:
     def game_info(self) -> messages.GameInfo:
         goal, minutes = self.ini["goal_score"], self.ini["time_limit"]
         limits = {"frag_limit": goal, "time_limit": minutes}
-        if self.settings.mode == TEAM:
+        if MODES[self.settings.mode].has_teams:
             left = max(math.ceil(60 * minutes - self._played), 0)
             limits = {"goal_team_score": goal, "time_limit": left, "max_teams": 2, "max_team_size": MAX_PLAYERS}
         return messages.GameInfo(
-            gametype=GAME_TYPES[self.settings.mode],
+            gametype=self._game_type,
             weapon_stay=self.ini["weapon_stay"],
             game_paused=self.paused,
             bots_paused=self.bots_paused,

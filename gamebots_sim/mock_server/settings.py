@@ -5,8 +5,6 @@ from typing import Any
 
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 
-__all__ = ["MockSettings"]
-
 
 @dataclass(frozen=True)
 class MockSettings:

@@ -91,7 +91,9 @@ standings = team.standings
 
 def conclude(game: Record, result: Result) -> Result:
     ending = Ending(game["contest"]["ending"])
-    return replace(team.conclude(game, result), winner=WINNERS.get(ending), ending=ENDINGS[ending])
+    teams = game["pawns"]["team"][: len(result.tallies)].tolist()
+    sided = result.with_teams(teams, result.totals_by_team(teams))
+    return replace(sided, winner=WINNERS.get(ending), ending=ENDINGS[ending])
 
 
 @inner

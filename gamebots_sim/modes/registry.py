@@ -1,4 +1,4 @@
-"""The list of games. A new one needs a name in MODES, a module like `Rules`, and a line in each of the two below."""
+"""The list of games. A new one needs its traits in MODES, a module like `Rules`, and a line in the two below."""
 
 from typing import Protocol
 
@@ -26,7 +26,7 @@ class Rules(Protocol):
 
 
 RULES: dict[ModeName, Rules] = {DEATHMATCH: deathmatch, TEAM: team, GATHER: gather}
-_TEAM, _GATHER = MODES.index(TEAM), MODES.index(GATHER)
+_TEAM, _GATHER = list(MODES).index(TEAM), list(MODES).index(GATHER)
 
 
 @inner
@@ -41,6 +41,6 @@ def apply_rules(game: Record, geometry: Geometry) -> None:
 def begin_game(game: Record, level: Level, mode: ModeName) -> Rules:
     if mode not in RULES:
         raise ValueError(f"there is no mode {mode!r}; the modes are {', '.join(MODES)}")
-    game["mode"] = MODES.index(mode)
+    game["mode"] = list(MODES).index(mode)
     RULES[mode].begin(game, level)
     return RULES[mode]

@@ -34,7 +34,7 @@ def standings(game: Record) -> list[int]:
 
 
 def conclude(game: Record, result: Result) -> Result:
-    return result.with_teams(tuple(game["pawns"]["team"][: len(result.tallies)].tolist()))
+    return result.with_teams(game["pawns"]["team"][: len(result.tallies)].tolist(), standings(game))
 
 
 @inner

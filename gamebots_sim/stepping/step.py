@@ -23,7 +23,7 @@ from gamebots_sim.stepping.pickups import collect, move_drops
 from gamebots_sim.stepping.spawning import grant_loadout, spawn
 from gamebots_sim.stepping.traps import kill_trapped
 from gamebots_sim.weapons.damage import fall_damage, hurt
-from gamebots_sim.weapons.handling import discharge, mode_of, work_shield, work_weapon
+from gamebots_sim.weapons.handling import discharge, fire_mode_of, work_shield, work_weapon
 from gamebots_sim.weapons.homing import work_lock
 from gamebots_sim.weapons.projectiles import move_projectiles
 from gamebots_sim.weapons.rewinding import BACK, FORTH, rewind
@@ -101,7 +101,7 @@ def _use_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
         work_lock(game, geometry, pawn)
     number, due_at = work_weapon(game, geometry, pawn)
     if number != NO_MODE:
-        mode = mode_of(game, pawn.arms.weapon, number)
+        mode = fire_mode_of(game, pawn.arms.weapon, number)
         if pawn.profile.takes_orders:
             aim_shot(game, geometry, pawn, mode)
         show(game, EffectKind.SHOT, pawn.slot, pawn.arms.weapon, eye(pawn)).amount = number

@@ -10,13 +10,13 @@ from gamebots_sim.state.game import NO_MODE, EventKind, is_due, log
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.judging_gun import fire_verdict
 from gamebots_sim.weapons.shots import fire_hitscan, fire_projectiles, is_pawn_in_reach, strike
-from gamebots_sim.weapons.tables import HANDLING, MODES, SECONDARY, DamageType, Firing
+from gamebots_sim.weapons.tables import FIRE_MODES, HANDLING, SECONDARY, DamageType, Firing
 
 
 @inner
 def reported_ammo(arms: Record, weapon: int) -> tuple[int, int]:
     """Where both modes share a pool, the wire repeats it."""
-    return arms.ammo[weapon, 0], arms.ammo[weapon, MODES[weapon, SECONDARY].pool]
+    return arms.ammo[weapon, 0], arms.ammo[weapon, FIRE_MODES[weapon, SECONDARY].pool]
 
 
 @inner
@@ -27,10 +27,10 @@ def log_weapon(game: Record, kind: EventKind, pawn: Record) -> None:
 
 
 @inner
-def mode_of(game: Record, weapon: int, number: int) -> Record:
+def fire_mode_of(game: Record, weapon: int, number: int) -> Record:
     if game.judging and weapon == LINK_GUN:
         return tables.JUDGING_MODES[number]
-    return MODES[weapon, number]
+    return FIRE_MODES[weapon, number]
 
 
 @inner
@@ -84,7 +84,7 @@ def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
     arms = pawn.arms
     if arms.trigger != mode:
         arms.trigger = mode if is_due(game, arms.refire_at) and arms.charging == NO_MODE else NO_MODE
-        spin_up = MODES[arms.weapon, mode].spin_up if arms.trigger == mode else 0.0
+        spin_up = FIRE_MODES[arms.weapon, mode].spin_up if arms.trigger == mode else 0.0
         arms.ready_at = max(arms.ready_at, game.time + spin_up)
 
 
@@ -116,7 +116,7 @@ def _raise_next(game: Record, pawn: Record) -> None:
 @inner
 def _pull(game: Record, pawn: Record, due_at: float) -> int:
     arms = pawn.arms
-    mode = mode_of(game, arms.weapon, arms.trigger)
+    mode = fire_mode_of(game, arms.weapon, arms.trigger)
     if mode.firing == Firing.NOTHING or arms.shield_up:
         return NO_MODE
     if arms.ammo[arms.weapon, mode.pool] < mode.cost:
@@ -144,7 +144,7 @@ def _run_dry(game: Record, pawn: Record) -> None:
 @inner
 def _hold_charge(game: Record, geometry: Geometry, pawn: Record) -> int:
     arms = pawn.arms
-    mode = MODES[arms.weapon, arms.charging]
+    mode = FIRE_MODES[arms.weapon, arms.charging]
     can_load = arms.load < mode.max_load and arms.ammo[arms.weapon, mode.pool] > 0
     if can_load and is_due(game, arms.charging_since + arms.load * mode.load_time):
         arms.load += 1

@@ -86,7 +86,7 @@ def _launch(projectile: int, interval: float, count: int = 1, **rest: Any) -> di
 _IDLE = _mode(Firing.NOTHING, 0.0, cost=0)
 # The axes are [weapon, mode], in the catalogue's order.
 # fmt: off
-MODES = table(MODE, [
+FIRE_MODES = table(MODE, [
     _mode(Firing.HAMMER, 0.6, cost=0, charged=True, reach=112),
     _mode(Firing.SHIELD, 0.0, cost=15),
     _hitscan(DamageType.AssaultBullet, 7, 0.16, 10000, spread=0.02, spread_growth=0.02, spread_limit=0.12,
@@ -137,7 +137,7 @@ FLIGHTS = np.array([
 # fmt: on
 
 # Seconds to lower and to raise each weapon, and the share of its last shot's interval that must pass first.
-HANDLING = table(record(down=REAL, up=REAL, settle=REAL), [{"down": 0.33, "up": 0.33, "settle": 0.5}] * len(MODES))
+HANDLING = table(record(down=REAL, up=REAL, settle=REAL), [{"down": 0.33, "up": 0.33, "settle": 0.5}] * len(FIRE_MODES))
 HANDLING[catalogue.LIGHTNING_GUN] = (0.33, 0.36, 0.25)
 HANDLING[catalogue.SNIPER_RIFLE] = (0.58, 0.6, 0.5)
 HANDLING[catalogue.REDEEMER] = (0.45, 0.675, 0.5)

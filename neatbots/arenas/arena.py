@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from gamebots_client.play.match import Match, Result, Session
-from gamebots_client.play.modes import DEATHMATCH, GATHER, NO_SUCH_SERVER, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from neatbots.arenas.simulator import SimArena
-from neatbots.config.sections import SessionSettings, usual_session
 from neatbots.errors import BadInput, NeatbotsError
-
-__all__ = ["Arena", "open_arena"]
+from neatbots.runs.config.sections import SessionSettings, usual_session
 
 
 class Arena(Protocol):
@@ -42,8 +40,10 @@ def open_arena(
     """A server that this starts gets `maps` and `mode`. `session` says how servers are reset and how fast they run."""
     if servers and cluster:
         raise BadInput("matches are played on --server or on --cluster, not on both")
-    if servers and mode == GATHER:
-        raise BadInput(f"{NO_SUCH_SERVER}, so leave out --server")
+    if servers and MODES[mode].game_type is None:
+        raise BadInput(
+            f"no server has {MODES[mode].title}; it is played only in the simulator, so leave out `servers=`"
+        )
     if servers:
         from neatbots.arenas.server import ServerArena
 

@@ -21,8 +21,6 @@ from neatbots import __version__, plugins
 from neatbots.arenas.simulator import SimArena, play_batch, split_into_batches
 from neatbots.errors import NeatbotsError
 
-__all__ = ["ClusterArena"]
-
 log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 20

@@ -11,7 +11,7 @@ from gamebots_client.net.passwords import THIS_MACHINE
 from gamebots_client.net.server_changes import MatchLimits
 from gamebots_client.play.modes import ModeName
 from neatbots.errors import NeatbotsError
-from neatbots.storage.files import read_json, write_json
+from neatbots.files.writing import read_json, write_json
 
 log = logging.getLogger(__name__)
 

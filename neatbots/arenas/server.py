@@ -20,17 +20,15 @@ from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.roster import Roster
+from neatbots.arenas.launching.game_server import GameServer, LaunchSettings
+from neatbots.arenas.launching.installation import entry, find_installation
 from neatbots.arenas.limit_notes import LimitNoteFiles
 from neatbots.arenas.mock_child import MockChild
 from neatbots.arenas.server_pool import ServerPool
-from neatbots.config.sections import SessionSettings, usual_session
 from neatbots.errors import BadInput
-from neatbots.launching.game_server import GameServer, LaunchSettings
-from neatbots.launching.installation import entry, find_installation
 from neatbots.players.composite import CompositePlayer
+from neatbots.runs.config.sections import SessionSettings, usual_session
 from server_controller import ServerController, ServerSession
-
-__all__ = ["ServerArena"]
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,6 @@ from gamebots_sim.session import SimSession, UnwatchedSession
 from neatbots.arenas.workers import WorkerPool, usable_cores
 from neatbots.players.composite import CompositePlayer
 
-__all__ = ["SimArena"]
-
 # This many bots play side by side, enough to hide Python's share of a tick and few enough to stay in the cache.
 BATCH_ROWS = 120
 # Below this many bot seconds, which are some 0.1 s of work, workers cost more than they save.

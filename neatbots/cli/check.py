@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
-from neatbots.cli import entering, options, reporting, terminal
+from neatbots.cli import options, reporting, terminal, tournament_options
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from neatbots.classroom.contest import Results
-    from neatbots.classroom.folder import TournamentFolder
+    from neatbots.tournaments.folder import TournamentFolder
+    from neatbots.tournaments.runner import TournamentResults
 
 SHOWN_LINES = 12
 
@@ -28,14 +28,14 @@ def check(
     matches: Annotated[int, Option(min=1, max=1000, metavar="N", help="On each map.")] = 4,
     seconds: options.Seconds = 60.0,
     seed: options.Seed = 0,
-    maps: entering.Maps = None,
+    maps: tournament_options.Maps = None,
     delay: options.Delay = 0.0,
-    mode: entering.TwoSided = None,
+    mode: tournament_options.TwoSided = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
-    programs: entering.Programs = None,
-    speed: entering.Speed = 1.0,
-    think_time: entering.ThinkTime = None,
-    memory: entering.Memory = entering.USUAL.memory_mb,
+    programs: tournament_options.Programs = None,
+    speed: tournament_options.Speed = 1.0,
+    think_time: tournament_options.ThinkTime = None,
+    memory: tournament_options.Memory = tournament_options.USUAL.memory_mb,
     out: Annotated[Path, Option(metavar="DIR", help="For its log and its replay.")] = Path("runs", "check"),
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
@@ -43,27 +43,29 @@ def check(
     """Play a submission under the tournament's own rules. Exits with 2 if it would forfeit."""
     load_plugins(plugins or [])
     from neatbots.arenas.simulator import playable_map
-    from neatbots.classroom.entry_list import entry_list
-    from neatbots.classroom.folder import TournamentFolder
-    from neatbots.classroom.submissions import read_submission
+    from neatbots.tournaments.entry_list import entry_list
+    from neatbots.tournaments.folder import TournamentFolder
+    from neatbots.tournaments.submissions.reading import read_submission
 
     if not os.path.exists(submission):
         raise BadInput(f"there is no {submission}; neatbots init --bot writes a starter")
-    with entering.open_contest(context, folder := TournamentFolder(out, "check"), 1, 1) as contest:
+    with tournament_options.open_contest(context, folder := TournamentFolder(out, "check"), 1, 1) as contest:
         folder.forget_matches()
-        entrant = read_submission(submission, folder.scratch, entering.commands_of(programs))
+        entrant = read_submission(submission, folder.scratch, tournament_options.commands_of(programs))
         rival, *more = entry_list([against], [], {}, folder.scratch, contest.survey)
         if more:
             raise BadInput(f"--against takes one bot or submission, and {against} has {len(more) + 1}")
         if rival.name == entrant.name:
             rival = replace(rival, name=f"{rival.name} (opponent)")
-        rules = entering.rules_of(context, [entrant.bot, rival.bot]).on(map(playable_map, entering.maps_of(context)))
+        rules = tournament_options.rules_of(context, [entrant.bot, rival.bot]).on(
+            map(playable_map, tournament_options.maps_of(context))
+        )
         _conclude(context, contest.run([entrant, rival], rules, lambda *_: None), folder)
 
 
-def _conclude(context: Context, results: "Results", folder: "TournamentFolder") -> None:
-    from neatbots.classroom.grade_book import logs_of, occasion_of, write_logs
+def _conclude(context: Context, results: "TournamentResults", folder: "TournamentFolder") -> None:
     from neatbots.cli.standings import count_matches
+    from neatbots.reports.grade_book import logs_of, occasion_of, write_logs
 
     (name, rival), trial = (entrant.name for entrant in results.entrants), results.rules.trial
     standing = next(one for one in results.standings if one.name == name)

@@ -12,10 +12,11 @@ from neatbots.cli import options, reporting, terminal
 from neatbots.cli.train import configure
 from neatbots.errors import BadInput
 from neatbots.plugins import digest_of, load_plugins
+from neatbots.progress import progress_meter
 
 if TYPE_CHECKING:
-    from neatbots.config.schema import Config
-    from neatbots.storage.tables import Stamp
+    from neatbots.files.tables import Stamp
+    from neatbots.runs.config.schema import Config
 
 
 def compare(
@@ -51,13 +52,13 @@ def compare(
         raise BadInput("give presets or files to compare, or a setting to sweep, as in --vary population.size=30,60")
     load_plugins(plugins or [])
     from neatbots.evaluation import comparison
-    from neatbots.evaluation.trials import Trial
-    from neatbots.storage.bots import load_bot
+    from neatbots.players.match_settings import MatchSettings
+    from neatbots.runs.bot_lookup import find_bot
 
     flags = {key: value for key, value in (("generations", generations), ("map", map_name)) if value is not None}
     named = _configurations(configs or ["default"], vary or [], settings or [], flags)
-    trial = Trial(None, opponents, matches, seconds)
-    with terminal.meter("run", len(named) * seeds) as meter:
+    trial = MatchSettings(map=None, opponents=opponents, matches=matches, seconds=seconds)
+    with progress_meter("run", len(named) * seeds) as meter:
         summaries = comparison.compare(named, range(seeds), out, against, trial, workers, meter.advance, cluster)
     reporter = reporting.Reporter(context)
     reporter.made_by = comparison.stamp_of(named, range(seeds), against, trial)
@@ -82,7 +83,7 @@ def compare(
     terminal.say(
         f"\nDifferences are in frag ratio, from {summaries[0].name}; p is by Welch's test, with Holm's correction."
     )
-    if load_bot(against).seat().native:
+    if find_bot(against).seat().native:
         terminal.say("A native bot's frags are unknown, so the frag ratio here is the score ratio.")
     figures = _save_curves(named, seeds, out, figure_format, reporter.made_by)
     terminal.say(f"Every match is in {out / 'matches.csv'}, and this table in {out / 'summary.csv'}.")
@@ -95,8 +96,8 @@ def compare(
 def _configurations(
     sources: Sequence[str], sweeps: Sequence[str], settings: Sequence[str], flags: Mapping[str, object]
 ) -> dict[str, "Config"]:
-    from neatbots.config.loading import as_settings, preset_names
     from neatbots.evaluation.sweeps import combinations_of
+    from neatbots.runs.config.loading import preset_names
 
     named, combinations = {}, combinations_of(sweeps, len(sources))
     if fixed := flags.keys() & combinations[0].keys():
@@ -117,7 +118,7 @@ def _configurations(
             name = ", ".join(stem + [_label(key, value, combinations) for key, value in values.items()])
             if name in named:
                 raise BadInput(f"two configurations are called {name!r}; rename one")
-            named[name] = configure(file, preset, [*settings, *as_settings(values)], **flags)
+            named[name] = configure(file, preset, [*settings], **values, **flags)
             if named[name].mode != DEATHMATCH:
                 raise BadInput(f"compare measures deathmatch, and {name} has another mode; train it, and run eval")
     return named
@@ -126,7 +127,7 @@ def _configurations(
 def _label(key: str, value: object, combinations: Sequence[Mapping[str, object]]) -> str:
     """Name one value of a sweep. A path goes by its last part, with a mark if another in the sweep ends the same."""
     from neatbots.evaluation.sweeps import label_of
-    from neatbots.storage.path_names import without_paths
+    from neatbots.files.path_names import without_paths
 
     def shortened(one: object) -> str:
         return label_of(without_paths(one, tuple(key.split("."))))
@@ -139,11 +140,11 @@ def _label(key: str, value: object, combinations: Sequence[Mapping[str, object]]
 
 def _save_curves(configs: Mapping[str, "Config"], seeds: int, out: Path, form: str, made_by: "Stamp") -> list[Path]:
     from neatbots.evaluation.comparison import run_folder
-    from neatbots.storage.run_folder import RunFolder
-    from neatbots.storage.tables import write_csv
-    from neatbots.views.report.curves import game_hours
-    from neatbots.views.report.page import learning_sections
-    from neatbots.views.report.section import save_charts
+    from neatbots.files.tables import write_csv
+    from neatbots.reports.charts.curves import game_hours
+    from neatbots.reports.run_report import learning_sections
+    from neatbots.reports.section import save_charts
+    from neatbots.runs.run_folder import RunFolder
 
     groups = {name: [RunFolder(run_folder(out, name, seed)).read_stats() for seed in range(seeds)] for name in configs}
     rows = (

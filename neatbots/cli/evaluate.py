@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, GATHER, TEAM, USUAL_TEAM_SIZE
-from neatbots.cli import adjusting, options, reporting, terminal
+from neatbots.cli import bot_options, options, reporting, terminal
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
+from neatbots.progress import progress_meter
 
 if TYPE_CHECKING:
     from gamebots_client.play.match import Match
-    from neatbots.evaluation.trials import Evaluation, Trial
-    from neatbots.storage.bots import Bot
+    from neatbots.evaluation.trials import Evaluation
+    from neatbots.players.bot_files import Bot
+    from neatbots.players.match_settings import MatchSettings
 
 # Each measure's label, decimals and scale.
 ROWS = {
@@ -68,9 +70,9 @@ def evaluate(
     suite: Annotated[
         bool, Option("--suite", help="Play a fixed gauntlet of opponents, duels and levels, and --map after it.")
     ] = False,
-    difficulty: adjusting.Difficulty = None,
-    limits: adjusting.Limits = None,
-    traces: adjusting.Traces = None,
+    difficulty: bot_options.Difficulty = None,
+    limits: bot_options.Limits = None,
+    traces: bot_options.Traces = None,
     mode: options.Mode = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
     friendly_fire: options.FriendlyFire = 0.0,
@@ -90,13 +92,13 @@ def evaluate(
     options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
     from neatbots.cli.suite import show_suite
-    from neatbots.config.sections import usual_session
     from neatbots.evaluation import thresholds, trials
     from neatbots.evaluation.home_arena import arena_and_map
-    from neatbots.storage.bots import load_bot
+    from neatbots.runs.bot_lookup import find_bot
+    from neatbots.runs.config.sections import usual_session
 
-    changes = adjusting.Adjustments(difficulty, limits, traces)
-    (player,) = changes.applied_to(load_bot(bot))
+    changes = bot_options.Adjustments(difficulty, limits, traces)
+    (player,) = changes.applied_to(find_bot(bot))
     player = replace(player, name=changes.label(player.name))
     mode = mode or (DEATHMATCH if suite else player.mode)
     options.check_server_settings(delay, friendly_fire, servers)
@@ -106,7 +108,17 @@ def evaluate(
         opponents = team_size
     if opponents == 0:
         options.refuse_given(context, "names the opponents, and --opponents 0 has none", "against")
-    trial = trials.Trial(map_name, opponents, matches, seconds, seed, delay, mode, team_size, friendly_fire)
+    trial = trials.MatchSettings(
+        map=map_name,
+        opponents=opponents,
+        matches=matches,
+        seconds=seconds,
+        seed=seed,
+        order_delay=delay,
+        mode=mode,
+        team_size=team_size,
+        friendly_fire=friendly_fire,
+    )
     floors = thresholds.parse(fail_below or [], mode)
     if replays and (servers or suite):
         raise BadInput("--replays is for one opponent in the simulator, so it goes with neither --server nor --suite")
@@ -120,10 +132,10 @@ def evaluate(
             raise BadInput("--suite has its own opponents, so it takes neither --against nor --opponents")
         thresholds.enforce(floors, show_suite(reporter, player, bot, trial, arena_for, csv))
         return
-    bots = player, load_bot(against)
+    bots = player, find_bot(against)
     with (
         arena_and_map(arena_for, servers or [], player, map_name, mode) as (arena, map_name),
-        terminal.meter("match", matches) as meter,
+        progress_meter("match", matches) as meter,
     ):
         trial = replace(trial, map=map_name)
         result = trials.evaluate(*bots, trial, arena, meter.advance)
@@ -140,19 +152,21 @@ def evaluate(
 
 def _save_replays(matches: Sequence["Match"], folder: Path) -> None:
     """A match in the simulator is the same each time, so it is played again to be filmed."""
-    from neatbots.arenas.lineups import numbered
-    from neatbots.views.replay import ENDING, save_replay
-    from neatbots.views.replay_capture import record_match
+    from neatbots.players.lineups import numbered
+    from neatbots.recordings.replays.filming import record_match
+    from neatbots.recordings.replays.replay import ENDING, save_replay
 
     folder.mkdir(parents=True, exist_ok=True)
-    with terminal.meter("replay", len(matches)) as meter:
+    with progress_meter("replay", len(matches)) as meter:
         for number, match in enumerate(matches):
             replay = record_match(replace(match, seats=numbered(match.seats)))[0]
             save_replay(folder / f"match{number}{ENDING}", replay, keep_old=True)
             meter.advance()
 
 
-def _show(reporter: reporting.Reporter, result: "Evaluation", bots: tuple["Bot", "Bot"], trial: "Trial") -> None:
+def _show(
+    reporter: reporting.Reporter, result: "Evaluation", bots: tuple["Bot", "Bot"], trial: "MatchSettings"
+) -> None:
     from neatbots.cli import team_results
     from neatbots.evaluation import trials
 

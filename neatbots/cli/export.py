@@ -31,17 +31,17 @@ def export(
     reporter = reporting.Reporter(context)
     if subject.lower().endswith(REPLAY_ENDING):
         options.refuse_given(context, "is for a network's drawing, and a replay is exported as tables", "figure_format")
-        from neatbots.exporting.matches import export_match
-        from neatbots.views.replay import load_replay
+        from neatbots.recordings.replays.replay import load_replay
+        from neatbots.reports.exporting.matches import export_match
 
         files = export_match(load_replay(Path(subject)), out or _folder_for(Path(subject).name[: -len(REPLAY_ENDING)]))
     else:
-        from neatbots.config.schema import Config
-        from neatbots.exporting.bots import export_bot
-        from neatbots.storage.bots import load_bot, split_generation, split_role
-        from neatbots.storage.run_folder import RunFolder
+        from neatbots.reports.exporting.bots import export_bot
+        from neatbots.runs.bot_lookup import find_bot, split_generation, split_role
+        from neatbots.runs.config.schema import Config
+        from neatbots.runs.run_folder import RunFolder
 
-        bot, place = load_bot(subject), split_generation(split_role(subject)[0])[0]
+        bot, place = find_bot(subject), split_generation(split_role(subject)[0])[0]
         run = RunFolder(place.parent if place.name == "champion.json" else place)
         config = run.read_config() if run.config_file.exists() else None
         seeds = [config.seed] if config else [bot.origin["seed"]] if "seed" in bot.origin else []

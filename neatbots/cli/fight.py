@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import BLUE, DEATHMATCH, GATHER, RED, TEAM, TEAM_NAMES, USUAL_TEAM_SIZE, ModeName
-from neatbots.cli import adjusting, options, terminal
+from neatbots.cli import bot_options, options, terminal
 from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.pages import open_page
 from neatbots.cli.saving import RETRY_SECONDS, Saving, stop_serving
@@ -21,9 +21,9 @@ from neatbots.plugins import load_plugins
 if TYPE_CHECKING:
     from gamebots_client.play.match import Seat
     from gamebots_sim.host.host import Host
-    from neatbots.fight.saving import MatchSaver
-    from neatbots.people.votes import BallotBox
-    from neatbots.storage.bots import Bot
+    from neatbots.pages.fight.saving import MatchSaver
+    from neatbots.players.bot_files import Bot
+    from neatbots.recordings.people.votes import VoteFile
 
 MOST_BOTS = 31
 
@@ -48,9 +48,9 @@ def fight(
     port: options.PagePort = 8080,
     no_browser: options.NoBrowser = False,
     plugins: options.Plugins = None,
-    difficulty: adjusting.LiveDifficulty = None,
-    limits: adjusting.Limits = None,
-    traces: adjusting.Traces = None,
+    difficulty: bot_options.LiveDifficulty = None,
+    limits: bot_options.Limits = None,
+    traces: bot_options.Traces = None,
     blind: Annotated[
         bool, Option("--blind", help="Play under aliases by BotPrize's rules, and judge who is human.")
     ] = False,
@@ -77,18 +77,19 @@ def fight(
     from gamebots_client.net import reactor_thread
     from gamebots_sim.host.clock import Clock
     from gamebots_sim.maps.loading import DEFAULT_MAP, GATHER_MAP, load_level
-    from neatbots.arenas.lineups import line_up, numbered
-    from neatbots.fight.blind import LEAST_PEOPLE, BlindVenue, Panel
-    from neatbots.fight.match import Fixture, LocalVenue, compile_fight
-    from neatbots.fight.room import Room
-    from neatbots.people.votes import BallotBox
+    from neatbots.pages.fight.blind import LEAST_PEOPLE, BlindGame, Panel
+    from neatbots.pages.fight.match import FightSettings, LocalGame, compile_fight
+    from neatbots.pages.fight.room import Room
+    from neatbots.pages.page_data import level_json
     from neatbots.players.difficulty import AutoDifficulty
-    from neatbots.storage.bots import load_bot
-    from neatbots.storage.home_map import home_map
-    from neatbots.views.page_data import level_json
+    from neatbots.players.games import GAMES
+    from neatbots.players.lineups import numbered
+    from neatbots.recordings.people.votes import VoteFile
+    from neatbots.runs.bot_lookup import find_bot
+    from neatbots.runs.home_map import home_map
 
-    changes = adjusting.Adjustments(difficulty, limits, traces, live=True)
-    loaded = changes.applied_to(*map(load_bot, bots))
+    changes = bot_options.Adjustments(difficulty, limits, traces, live=True)
+    loaded = changes.applied_to(*map(find_bot, bots))
     mode = mode or (DEATHMATCH if blind else loaded[0].mode)
     options.refuse_outside(context, mode, blind=(DEATHMATCH,), allies=(TEAM,), friendly_fire=(TEAM,), role=(GATHER,))
     options.refuse_outside(context, mode, count=(DEATHMATCH, TEAM), frags=(DEATHMATCH, TEAM))
@@ -97,15 +98,17 @@ def fight(
     if mode == GATHER:
         if len(loaded) > 1:
             raise BadInput("in Defend and Gather one bot plays all your teammates; neatbots team joins two into one")
-        seats = line_up(mode, loaded[0], loaded[0], 0, 0, venue_name := map_name or GATHER_MAP)
+        seats = GAMES[mode].line_up(loaded[0], loaded[0], 0, 0, venue_name := map_name or GATHER_MAP)
     elif mode == TEAM:
         alone = len(loaded) == 1 and not options.is_given(context, "count")
         seats = _team_seats(loaded, USUAL_TEAM_SIZE if alone else count, allies)
     else:
         seats = tuple(bot.seat() for bot in players)
     level, auto = load_level(venue_name), AutoDifficulty() if changes.is_auto else None
-    fixture = Fixture(level, numbered(seats), seconds, frags, secrets.randbits(63), auto, mode, role, friendly_fire)
-    panel = Panel(BallotBox(votes_file), tuple(changes.label(bot.name) for bot in players), people) if blind else None
+    fixture = FightSettings(
+        level, numbered(seats), seconds, frags, secrets.randbits(63), auto, mode, role, friendly_fire
+    )
+    panel = Panel(VoteFile(votes_file), tuple(changes.label(bot.name) for bot in players), people) if blind else None
     saver = None if save is None else _saver(save, mode)
     compile_fight(fixture)
     level_json(fixture.level)
@@ -114,8 +117,8 @@ def fight(
 
     def end(game: "Host") -> None:
         with terminal.if_open():
-            _show_results(game, venue.unmasked() if isinstance(venue, BlindVenue) else [])
-            if panel and isinstance(venue, BlindVenue):
+            _show_results(game, venue.unmasked() if isinstance(venue, BlindGame) else [])
+            if panel and isinstance(venue, BlindGame):
                 _show_votes(panel.box, venue.kept_apart())
             if auto:
                 terminal.say(f"The difficulty ended at {auto():.2f}.")
@@ -123,7 +126,7 @@ def fight(
 
     endings, reactor = queue.SimpleQueue[BaseException](), reactor_thread.get_reactor()
     parts = reactor, fixture, saver, end, endings.put
-    venue = BlindVenue(*parts, panel) if panel else LocalVenue(*parts)
+    venue = BlindGame(*parts, panel) if panel else LocalGame(*parts)
     room = Room(reactor, venue, host)
 
     def retry() -> None:
@@ -156,7 +159,7 @@ def fight(
 
 
 def _team_seats(bots: list["Bot"], count: int, allies: int | None) -> tuple["Seat", ...]:
-    from neatbots.arenas.lineups import team_seats
+    from neatbots.players.lineups import team_seats
 
     blue = [seat for bot in bots for seat in team_seats(bot, BLUE, count)]
     red = team_seats(bots[0], RED, len(blue) - 1 if allies is None else allies)
@@ -166,8 +169,8 @@ def _team_seats(bots: list["Bot"], count: int, allies: int | None) -> tuple["Sea
 
 
 def _saver(name: str, mode: ModeName) -> "MatchSaver":
-    from neatbots.fight.saving import RECORDING_ENDING, MatchSaver
-    from neatbots.views.replay import ENDING
+    from neatbots.pages.fight.saving import RECORDING_ENDING, MatchSaver
+    from neatbots.recordings.replays.replay import ENDING
 
     path = Path(os.path.expanduser(name.removesuffix(ENDING).removesuffix(RECORDING_ENDING)))
     if not path.name or name.endswith(("/", os.sep)):
@@ -190,8 +193,8 @@ def _show_results(game: "Host", unmasked: list[dict[str, object]]) -> None:
         terminal.say(", ".join(f"{name} {score}" for name, score in zip(TEAM_NAMES, contest.team_scores)).capitalize())
 
 
-def _show_votes(box: "BallotBox", kept_apart: list[str]) -> None:
-    from neatbots.people.votes import count_of
+def _show_votes(box: "VoteFile", kept_apart: list[str]) -> None:
+    from neatbots.recordings.people.votes import count_of
 
     for sentence in kept_apart:
         terminal.say(sentence)

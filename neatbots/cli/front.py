@@ -37,8 +37,8 @@ def front(
     options.start_recording(record, servers)
     from neatbots.arenas.arena import open_arena
     from neatbots.evaluation import fronts
-    from neatbots.storage.bots import whole_run
-    from neatbots.storage.home_map import map_as_trained
+    from neatbots.runs.bot_lookup import whole_run
+    from neatbots.runs.home_map import map_as_trained
 
     folder = whole_run(run, "front")
     config = fronts.last_conditions(folder, map_name, matches, seconds)
@@ -83,8 +83,8 @@ def front(
 
 
 def _pick(run: Path, wanted: int, out: Path) -> None:
-    from neatbots.storage.bots import Bot, save_bot
-    from neatbots.storage.run_folder import RunFolder
+    from neatbots.players.bot_files import Bot, save_bot
+    from neatbots.runs.run_folder import RunFolder
 
     folder = RunFolder(run)
     saved = folder.read_generation(folder.generation_numbers()[-1])

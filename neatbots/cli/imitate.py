@@ -13,9 +13,10 @@ from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.train import configure, imitation_preset
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.plugins import load_plugins
+from neatbots.progress import progress_meter
 
 if TYPE_CHECKING:
-    from neatbots.imitation.recordings import Recording
+    from neatbots.recordings.demonstrations.recording_file import Recording
 
 
 def record(
@@ -53,16 +54,16 @@ def record(
         raise BadInput("--server is where the player is already playing, so it cannot be mock and takes no --map")
     options.start_recording(traffic, [server] if server else [])
     from gamebots_client.kernels.rng import derive_seed
-    from neatbots.imitation import simulated
-    from neatbots.imitation.demo_recorder import check_inferable
-    from neatbots.imitation.observed import observe
-    from neatbots.imitation.recordings import Recording
     from neatbots.players.layout import Layout
-    from neatbots.storage.bots import load_bot
-    from neatbots.storage.home_map import home_map
-    from neatbots.views.replay_capture import fresh_match
+    from neatbots.recordings.demonstrations import simulated
+    from neatbots.recordings.demonstrations.demo_recorder import check_inferable
+    from neatbots.recordings.demonstrations.observed import observe
+    from neatbots.recordings.demonstrations.recording_file import Recording
+    from neatbots.recordings.replays.filming import fresh_match
+    from neatbots.runs.bot_lookup import find_bot
+    from neatbots.runs.home_map import home_map
 
-    bot = None if server else load_bot(player)
+    bot = None if server else find_bot(player)
     mode = mode or (bot.mode if bot else DEATHMATCH)
     options.refuse_outside(context, mode, role=(GATHER,), server=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM))
     options.refuse_outside(context, mode, against=(DEATHMATCH, TEAM))
@@ -75,12 +76,12 @@ def record(
         check_inferable(layout)
     recording = Recording(bot.name if bot else player, layout)
     try:
-        with terminal.meter("match", matches) as meter:
+        with progress_meter("match", matches) as meter:
             if bot is None:
                 observe(str(server), recording, matches, seconds, meter.advance)
             else:
                 map_name = map_name or home_map(bot, mode)
-                match = fresh_match(bot, load_bot(against), opponents, map_name, seconds, seed, mode)
+                match = fresh_match(bot, find_bot(against), opponents, map_name, seconds, seed, mode)
                 if mode == GATHER:  # The first seat is the one that is recorded.
                     match = replace(match, seats=tuple(sorted(match.seats, key=lambda seat: seat.role != role)))
                 for number in range(matches):
@@ -100,8 +101,8 @@ def record(
 
 def _save(out: Path, recording: "Recording") -> None:
     """A person's play cannot be had again, so neither a second Ctrl-C nor a full disk may lose it."""
-    from neatbots.imitation.recordings import save_recording
-    from neatbots.storage.rescue import rescue
+    from neatbots.files.rescue import rescue
+    from neatbots.recordings.demonstrations.recording_file import save_recording
 
     with interrupts_sent_to(lambda interrupt: None):
         try:
@@ -128,9 +129,9 @@ def imitate(
     """Teach a network what was recorded, by back-propagation. 30% of the matches are held out to test it."""
     load_plugins(plugins or [])
     options.refuse_to_overwrite(out)
-    from neatbots.imitation.cloning import teach
-    from neatbots.imitation.recordings import load_recording
-    from neatbots.storage.bots import Bot, save_bot
+    from neatbots.players.bot_files import Bot, save_bot
+    from neatbots.recordings.demonstrations.recording_file import load_recording
+    from neatbots.training.cloning import teach
 
     recordings = [*map(load_recording, files)]
     layout, teachers = recordings[0].layout, list(dict.fromkeys(recording.teacher for recording in recordings))

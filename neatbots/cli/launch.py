@@ -13,7 +13,7 @@ from neatbots.cli import options, terminal
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from neatbots.launching.game_server import GameServer
+    from neatbots.arenas.launching.game_server import GameServer
 
 
 def launch(
@@ -55,8 +55,8 @@ def launch(
     options.refuse_outside(context, mode, friendly_fire=(TEAM,))
     if password:
         options.refuse_given(context, "is for --no-password; other machines can reach a server that has one", "network")
-    from neatbots.launching.game_server import GameServer, LaunchSettings
-    from neatbots.launching.installation import find_installation
+    from neatbots.arenas.launching.game_server import GameServer, LaunchSettings
+    from neatbots.arenas.launching.installation import find_installation
 
     game = find_installation(folder)
     stays = options.has_weapon_stay(mode, weapon_stay, no_weapon_stay)

@@ -11,6 +11,7 @@ from typer import Argument, Context, Option
 from neatbots.cli import options, reporting, terminal
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
+from neatbots.progress import progress_meter
 
 if TYPE_CHECKING:
     from gamebots_sim.level import Level
@@ -81,7 +82,7 @@ def _describe(context: Context, level: "Level", file: Path) -> None:
 
 
 def _save(context: Context, level: "Level", out: Path) -> None:
-    from neatbots.mapping.files import save_map
+    from neatbots.arenas.mapping.files import save_map
 
     save_map(out, level)
     _describe(context, level, out)
@@ -100,7 +101,7 @@ def show(
     """Draw a map's floors, links, starts and items, and list what cannot be reached."""
     load_plugins(plugins or [])
     from gamebots_sim.maps.loading import load_level
-    from neatbots.views.map_picture import draw
+    from neatbots.reports.map_picture import draw
 
     if out and out.suffix.lower() not in PICTURE_ENDINGS:
         raise BadInput(f"--out must end in {', '.join(PICTURE_ENDINGS)}")
@@ -128,9 +129,9 @@ def import_map(
     from gamebots_client.net import reactor_thread
     from gamebots_sim.maps.loading import find_map, is_built_in, load_level
     from gamebots_sim.maps.real_level import load_exported
+    from neatbots.arenas.mapping.files import check_target
+    from neatbots.arenas.mapping.scanner import read_outline
     from neatbots.arenas.server import reach
-    from neatbots.mapping.files import check_target
-    from neatbots.mapping.scanner import read_outline
 
     check_target(out)
     options.start_recording(record, [server] if server else [])
@@ -157,7 +158,7 @@ def export(
     load_plugins(plugins or [])
     from gamebots_sim.maps.loading import load_level
     from gamebots_sim.maps.navmesh_export import navmesh_text
-    from neatbots.storage.files import write_keeping
+    from neatbots.files.writing import write_keeping
 
     if out and out.suffix.lower() != ".navmesh":
         raise BadInput("--out must end in .navmesh")
@@ -181,9 +182,9 @@ def scan(
     """Rebuild the level that a server is on, by asking it for traces. The same command resumes."""
     load_plugins(plugins or [])
     from gamebots_client.net import reactor_thread
+    from neatbots.arenas.mapping import files
+    from neatbots.arenas.mapping.scanner import Scanner
     from neatbots.arenas.server import reach
-    from neatbots.mapping import files
-    from neatbots.mapping.scanner import Scanner
 
     files.check_target(out)
     options.start_recording(record, [server])
@@ -192,7 +193,7 @@ def scan(
         scanner = Scanner(
             reactor_thread.get_reactor(), reach(server, [None], cleanup), files.read_replies(progress), rate
         )
-        meter = cleanup.enter_context(terminal.meter("trace", None))
+        meter = cleanup.enter_context(progress_meter("trace", None))
 
         def keep_progress() -> None:
             if scanner.replies:

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal
 from typer import Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, NO_TEAM, TEAM, TEAM_NAMES, ModeName
-from neatbots.cli import adjusting, options, reporting, terminal
+from neatbots.cli import bot_options, options, reporting, terminal
 from neatbots.cli.pages import open_page
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
@@ -33,9 +33,9 @@ def play(
     map_name: Annotated[
         str | None, Option("--map", metavar="MAP", help="For a server that this command starts.")
     ] = None,
-    difficulty: adjusting.LiveDifficulty = None,
-    limits: adjusting.Limits = None,
-    traces: adjusting.Traces = None,
+    difficulty: bot_options.LiveDifficulty = None,
+    limits: bot_options.Limits = None,
+    traces: bot_options.Traces = None,
     mode: Annotated[
         ModeName | None,
         Option(metavar="deathmatch|team", help="[default: a running server's, or for a new one the bot's own]"),
@@ -50,17 +50,17 @@ def play(
     options.start_recording(record, [server])
     from gamebots_client.net import reactor_thread
     from gamebots_client.net.reconnecting_client import ReconnectingClient
-    from neatbots.arenas.lineups import team_seats
     from neatbots.arenas.server import MOCK, compile_players, is_game_folder, reach
     from neatbots.players.composite import CompositePlayer
     from neatbots.players.difficulty import AutoDifficulty
-    from neatbots.storage.bots import load_bot
-    from neatbots.storage.home_map import home_map
+    from neatbots.players.lineups import team_seats
+    from neatbots.runs.bot_lookup import find_bot
+    from neatbots.runs.home_map import home_map
 
     if map_name and server.lower() != MOCK and not is_game_folder(server):
         raise BadInput("play joins the map that a running server is on, so it takes no --map")
-    changes, auto = adjusting.Adjustments(difficulty, limits, traces, live=True), AutoDifficulty()
-    (loaded,) = changes.applied_to(load_bot(bot))
+    changes, auto = bot_options.Adjustments(difficulty, limits, traces, live=True), AutoDifficulty()
+    (loaded,) = changes.applied_to(find_bot(bot))
     mode = mode or (TEAM if team else None)
     options.require_served(mode or loaded.mode)
     if server.lower() == MOCK and not map_name:
@@ -155,7 +155,7 @@ def serve(
     settings = replace(settings, weapon_stay=stays, mode=mode, friendly_fire=friendly_fire)
     settings = replace(settings, cheats=not classroom, bot_port_only=classroom, drawing_port=classroom)
     if page and not stock:
-        from neatbots.fight.venue import STEP
+        from neatbots.pages.fight.hosted_game import STEP
 
         settings = replace(settings, tick=STEP)
     if not (classroom or password or host.startswith("127.") or host == "localhost"):
@@ -181,10 +181,10 @@ def serve(
 
 
 def _page_of(server: Any, host: str) -> Any:
-    from neatbots.fight.room import Room
-    from neatbots.fight.venue import MockVenue
-    from neatbots.views.page_data import level_json
+    from neatbots.pages.fight.hosted_game import MockServerGame
+    from neatbots.pages.fight.room import Room
+    from neatbots.pages.page_data import level_json
 
     for level in server.levels.values():
         level_json(level)
-    return Room(server.reactor, MockVenue(server), host).server
+    return Room(server.reactor, MockServerGame(server), host).server

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Context, Option
 
-from gamebots_client.play.modes import GAME_TYPES, NO_SUCH_SERVER, TEAM, ModeName
+from gamebots_client.play.modes import MODES, TEAM, ModeName
 from neatbots.errors import BadInput
 
 
@@ -129,8 +129,7 @@ def has_weapon_stay(mode: ModeName, asked: bool, refused: bool) -> bool:
 
 
 def require_served(mode: ModeName) -> None:
-    if mode not in GAME_TYPES:
-        raise BadInput(NO_SUCH_SERVER)
+    MODES[mode].server_game_type()
 
 
 def check_server_settings(delay: float, friendly_fire: float, servers: list[str] | None) -> None:

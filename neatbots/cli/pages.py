@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from neatbots.cli import terminal
 
 if TYPE_CHECKING:
-    from neatbots.web.site import PageServer
+    from neatbots.pages.site import PageServer
 
 
 def open_page(server: "PageServer", port: int, *, in_browser: bool = False) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
-from neatbots.cli import adjusting, options, reporting, terminal
+from neatbots.cli import bot_options, options, reporting, terminal
 from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.pages import open_page
 from neatbots.cli.saving import RETRY_SECONDS, Saving, stop_serving
@@ -17,7 +17,7 @@ from neatbots.errors import BadInput, NeatbotsError
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from neatbots.people.votes import BallotBox, Vote
+    from neatbots.recordings.people.votes import Vote, VoteFile
 
 People = Annotated[
     list[Path] | None,
@@ -37,8 +37,8 @@ def humanness(
         Path | None,
         Option(metavar="FILE", help="The page of distributions.  [default: humanness.html; none with --json]"),
     ] = None,
-    difficulty: adjusting.Difficulty = None,
-    limits: adjusting.Limits = None,
+    difficulty: bot_options.Difficulty = None,
+    limits: bot_options.Limits = None,
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
     figures: options.Figures = None,
@@ -46,17 +46,17 @@ def humanness(
 ) -> None:
     """Measure how often a classifier tells a bot from people. Says what gives it away."""
     load_plugins(plugins or [])
-    from neatbots.people.measure import FLOOR, measure
-    from neatbots.storage.bots import load_bot
-    from neatbots.views.report.humanness import sentence_of, verdict_of
-    from neatbots.views.report.page import humanness_sections, write_humanness
+    from neatbots.evaluation.humanness import FLOOR, measure
+    from neatbots.reports.charts.humanness import sentence_of, verdict_of
+    from neatbots.reports.run_report import humanness_sections, write_humanness
+    from neatbots.runs.bot_lookup import find_bot
 
     if figures is None:
         options.refuse_given(context, "is for the charts that --figures saves", "figure_format")
     if report and not report.parent.is_dir():
         raise BadInput(f"there is no folder {report.parent}")
-    changes = adjusting.Adjustments(difficulty, limits)
-    (player,) = changes.applied_to(load_bot(bot))
+    changes = bot_options.Adjustments(difficulty, limits)
+    (player,) = changes.applied_to(find_bot(bot))
     found = measure(replace(player, name=changes.label(player.name)), people or [], map_name, seed)
     reporter = reporting.Reporter(context, [seed])
     reporter.finish(found.as_data())
@@ -91,8 +91,8 @@ def judge(
     ] = None,
     map_name: options.Map = None,
     votes_file: options.Votes = options.VOTES,
-    difficulty: adjusting.Difficulty = None,
-    limits: adjusting.Limits = None,
+    difficulty: bot_options.Difficulty = None,
+    limits: bot_options.Limits = None,
     port: options.PagePort = 8080,
     no_browser: options.NoBrowser = False,
     plugins: options.Plugins = None,
@@ -105,29 +105,29 @@ def judge(
     load_plugins(plugins or [])
     from gamebots_client.net import reactor_thread
     from gamebots_sim.host.clock import Clock
-    from neatbots.fight.saving import RECORDING_ENDING
-    from neatbots.fight.screening import Screening
-    from neatbots.people.clips import Reel
-    from neatbots.people.sources import HOW_TO_RECORD, find_people
-    from neatbots.people.votes import BallotBox
-    from neatbots.storage.bots import load_bot
+    from neatbots.pages.fight.clip_judging import ClipJudging
+    from neatbots.pages.fight.saving import RECORDING_ENDING
+    from neatbots.recordings.people.clips import ClipPool
+    from neatbots.recordings.people.sources import HOW_TO_RECORD, find_people
+    from neatbots.recordings.people.votes import VoteFile
+    from neatbots.runs.bot_lookup import find_bot
 
     recordings = people or sorted(Path().glob(f"*{RECORDING_ENDING}"))
     if not recordings:
         raise BadInput(f"there is no recording of a person in this folder, and no --people. {HOW_TO_RECORD}")
-    changes, box = adjusting.Adjustments(difficulty, limits), BallotBox(votes_file)
+    changes, box = bot_options.Adjustments(difficulty, limits), VoteFile(votes_file)
     players = [
-        replace(bot, name=changes.label(bot.name)) for bot in changes.applied_to(*map(load_bot, bots or ["hunter"]))
+        replace(bot, name=changes.label(bot.name)) for bot in changes.applied_to(*map(find_bot, bots or ["hunter"]))
     ]
-    opponent = load_bot(against) if against else None
-    reel = Reel(find_people(recordings), players, opponent, map_name, seconds, secrets.randbits(63))
+    opponent = find_bot(against) if against else None
+    reel = ClipPool(find_people(recordings), players, opponent, map_name, seconds, secrets.randbits(63))
     if reel.most_clips < clips:
         terminal.note(f"The recordings have enough for a round of {reel.most_clips} clips.")
     if not people:
         terminal.note("This round is practice. For votes that count, give somebody else's recordings with --people.")
     endings = queue.SimpleQueue[list["Vote"] | KeyboardInterrupt]()
     reactor = reactor_thread.get_reactor()
-    screening = Screening(
+    screening = ClipJudging(
         reactor, reel.level, reel.draw(clips), box, endings.put, recorded_names=reel.recorded_names, are_own=not people
     )
     saving = Saving(box)
@@ -154,7 +154,7 @@ def judge(
         raise ending
 
 
-def _show_round(cast: list["Vote"], box: "BallotBox") -> None:
+def _show_round(cast: list["Vote"], box: "VoteFile") -> None:
     terminal.say(f"\n{sum(vote.is_right for vote in cast)} of {len(cast)} right.")
     if box.votes:
         terminal.say(f"With all the votes in {box.path}:\n")
@@ -162,7 +162,7 @@ def _show_round(cast: list["Vote"], box: "BallotBox") -> None:
 
 
 def show_standings(cast: Sequence["Vote"], table: Callable[..., None] = terminal.table) -> None:
-    from neatbots.people.votes import explain_kept_apart, standings, table_rows
+    from neatbots.recordings.people.votes import explain_kept_apart, standings, table_rows
 
     for side, headings in zip(standings(cast), (("player", "called human"), ("judge", "right"))):
         table([headings[0], "is", f"{headings[1]}, with 95% interval"], table_rows(side))
@@ -180,8 +180,8 @@ def votes(
     table_file: reporting.TableFile = None,
 ) -> None:
     """Add up the votes of fight --blind and judge."""
-    from neatbots.people.votes import as_csv, count_kept_apart, count_of, counted, read_pooled, standings
-    from neatbots.storage.files import write_keeping
+    from neatbots.files.writing import write_keeping
+    from neatbots.recordings.people.votes import as_csv, count_kept_apart, count_of, counted, read_pooled, standings
 
     files = [file, *(more_files or [])]
     for one in files:

@@ -52,7 +52,7 @@ def _keep_output_for_json(context: Context, wanted: bool) -> bool:
 
 
 def _check_table(file: Path | None) -> Path | None:
-    from neatbots.storage.tables import TABLE_ENDINGS, check_target
+    from neatbots.files.tables import TABLE_ENDINGS, check_target
 
     if file:
         check_target(file, "--table", TABLE_ENDINGS)
@@ -60,7 +60,7 @@ def _check_table(file: Path | None) -> Path | None:
 
 
 def _check_rows(file: Path | None) -> Path | None:
-    from neatbots.storage.tables import check_target
+    from neatbots.files.tables import check_target
 
     if file:
         check_target(file, "--csv", (".csv",))
@@ -79,15 +79,15 @@ MatchRows = Annotated[
 def _columns(heading: str, cell: str, is_estimated: bool) -> dict[str, Any]:
     if not is_estimated:
         return {heading: cell}
-    low, high = getattr(cell, "interval", None) or (None, None)
-    return {heading: getattr(cell, "mean", cell), f"{heading} (low)": low, f"{heading} (high)": high}
+    mean, low, high = getattr(cell, "estimate", (cell, None, None))
+    return {heading: mean, f"{heading} (low)": low, f"{heading} (high)": high}
 
 
 def save_figures(sections: Sequence[Any], folder: Path | None, form: str, made_by: dict[str, Any]) -> list[str]:
     """With --figures, save the charts of these sections of a page. Returns their files."""
     if folder is None:
         return []
-    from neatbots.views.report.section import save_charts
+    from neatbots.reports.section import save_charts
 
     files = save_charts(sections, folder, form, made_by)
     terminal.note(f"Wrote {len(files)} chart{'s' * (len(files) != 1)} to {folder}.")
@@ -95,7 +95,7 @@ def save_figures(sections: Sequence[Any], folder: Path | None, form: str, made_b
 
 
 def _as_shown(key: str, result: Any) -> Any:
-    from neatbots.storage.path_names import output_place, without_paths
+    from neatbots.files.path_names import output_place, without_paths
 
     if key in OUTPUTS and isinstance(result, str):
         return output_place(result)
@@ -104,15 +104,11 @@ def _as_shown(key: str, result: Any) -> Any:
     return harmless_data(without_paths(result, (key,)))
 
 
-class Reporter:
-    """Its stamp has the command's own arguments, and `settings` for what was settled from them."""
+class Output:
+    """Prints a command's result, and saves its tables, with the stamp that the API gave it."""
 
-    def __init__(self, context: Context, seeds: Iterable[int] = (), **settings: Any) -> None:
-        from neatbots.storage.tables import stamp
-
-        given = {name: value for name, value in context.params.items() if name not in NOT_SETTINGS}
-        command = context.command_path.partition(" ")[2]
-        self.made_by = stamp({"command": command} | given | settings, seeds)
+    def __init__(self, context: Context, provenance: dict[str, Any]) -> None:
+        self.made_by = provenance
         self._json, self._tables = context.meta.get(JSON_STREAM), 0
         self._file = Path(file) if (file := context.params.get("table_file")) else None
 
@@ -123,7 +119,8 @@ class Reporter:
 
     def save_table(self, headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = True) -> None:
         """With --table. A command's second table gets a 2 in its name, and in a CSV an estimate gets three columns."""
-        from neatbots.storage import files, tables
+        from neatbots.files import tables
+        from neatbots.files import writing as files
 
         if not self._file:
             return
@@ -133,7 +130,7 @@ class Reporter:
             files.write_keeping(file, tables.latex_bytes(headings, rows, self.made_by, numbers))
         else:
             names = [heading or ("notes" if place else "name") for place, heading in enumerate(headings)]
-            estimated = [any(hasattr(row[place], "interval") for row in rows) for place in range(len(names))]
+            estimated = [any(hasattr(row[place], "estimate") for row in rows) for place in range(len(names))]
             lines = [
                 {k: v for column in zip(names, row, estimated) for k, v in _columns(*column).items()} for row in rows
             ]
@@ -141,7 +138,7 @@ class Reporter:
         terminal.note(f"Wrote {file}.")
 
     def save_rows(self, file: Path | None, rows: Iterable[Mapping[str, Any]]) -> None:
-        from neatbots.storage.tables import write_csv
+        from neatbots.files.tables import write_csv
 
         if file:
             write_csv(file, rows, self.made_by)
@@ -156,3 +153,13 @@ class Reporter:
         if self._json:
             shown = {key: _as_shown(key, value) for key, value in data.items()}
             print(json.dumps(shown), file=self._json, flush=True)
+
+
+class Reporter(Output):
+    """For the commands that do not go through the API yet."""
+
+    def __init__(self, context: Context, seeds: Iterable[int] = (), **settings: Any) -> None:
+        from neatbots.runs.stamps import stamp
+
+        given = {name: value for name, value in context.params.items() if name not in NOT_SETTINGS}
+        super().__init__(context, stamp({"command": context.command_path.partition(" ")[2]} | given | settings, seeds))

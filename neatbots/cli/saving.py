@@ -11,8 +11,8 @@ from neatbots.cli import terminal
 from neatbots.errors import NeatbotsError
 
 if TYPE_CHECKING:
-    from neatbots.fight.saving import MatchSaver
-    from neatbots.people.votes import BallotBox
+    from neatbots.pages.fight.saving import MatchSaver
+    from neatbots.recordings.people.votes import VoteFile
 
 RETRY_SECONDS = 2.0
 LAST_LOCK_SECONDS = 5.0  # The last try waits this long for another sitting to finish with the votes.
@@ -32,7 +32,7 @@ def stop_serving(closing: Coroutine[Any, Any, None]) -> None:
 class Saving:
     """Saves, tries again after a failure, and tells the terminal. Either thread may call it."""
 
-    def __init__(self, box: "BallotBox | None", saver: "MatchSaver | None" = None) -> None:
+    def __init__(self, box: "VoteFile | None", saver: "MatchSaver | None" = None) -> None:
         self._box = box
         self._saver = saver
         self._lock = threading.Lock()
@@ -86,7 +86,7 @@ class Saving:
 
 
 def _announce(files: list[Path]) -> None:
-    from neatbots.fight.saving import RECORDING_ENDING
+    from neatbots.pages.fight.saving import RECORDING_ENDING
 
     if not files:
         return

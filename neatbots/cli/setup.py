@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 from neatbots.cli import options, reporting, terminal
+from neatbots.cli.flags import parse_settings
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from neatbots.doctor.checks import Finding
+    from neatbots.arenas.doctor.checks import Finding
 
 UNITS = {"run_speed": "UU/s", "turn_rate": "units/s", "jump_height": "UU", "fire_rate": "shots/s"}
 MEASURED_HEADING = "# Measured by neatbots doctor. Train with this file, or copy these keys into your own.\n"
@@ -38,19 +39,21 @@ def init(
         _write_starter(file if options.is_given(context, "file") else Path())
         return
     load_plugins(plugins or [])
-    from neatbots.config.loading import DEFAULT, load_config
-    from neatbots.config.template import commented
-    from neatbots.storage.files import write_atomically
+    from neatbots.files.writing import write_atomically
+    from neatbots.runs.config.loading import DEFAULT, load_config
+    from neatbots.runs.config.template import commented
 
     if file.exists():
         raise BadInput(f"{file} exists, and is left as it is; name another file")
-    write_atomically(file, commented(load_config(None, preset, settings or []), preset or DEFAULT).encode())
+    write_atomically(
+        file, commented(load_config(None, preset, parse_settings(settings or [])), preset or DEFAULT).encode()
+    )
     terminal.say(f"Wrote {file}. Edit it, then:\n  {terminal.command_line('train', file)}")
 
 
 def _write_starter(place: Path) -> None:
-    from neatbots.classroom.scripts import starter_bytes
-    from neatbots.storage.files import write_atomically
+    from neatbots.files.writing import write_atomically
+    from neatbots.tournaments.submissions.scripts import starter_bytes
 
     file = place if place.suffix.lower() == ".py" else place / "bot.py"
     if os.path.lexists(file):
@@ -79,10 +82,10 @@ def doctor(
     import yaml
 
     from gamebots_client.net import reactor_thread
+    from neatbots.arenas.doctor.checks import Doctor
+    from neatbots.arenas.doctor.measuring import EXPECTED
     from neatbots.arenas.server import reach
-    from neatbots.doctor.checks import Doctor
-    from neatbots.doctor.measuring import EXPECTED
-    from neatbots.storage.files import write_keeping
+    from neatbots.files.writing import write_keeping
 
     if out.exists() and not (out.is_file() and out.read_bytes().startswith(MEASURED_HEADING.encode())):
         raise BadInput(f"{out} exists and is not an earlier measurement; choose another --out")

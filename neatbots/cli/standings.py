@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from gamebots_client.play.modes import TEAM
-from neatbots.classroom.entrant import Entrant
-from neatbots.classroom.grade_book import roll_rows
 from neatbots.cli import terminal
 from neatbots.cli.reporting import Reporter
-from neatbots.evaluation.fixtures import Format
-from neatbots.evaluation.statistics import Estimate
-from neatbots.evaluation.tournament import Standing
+from neatbots.estimates import Estimate
+from neatbots.reports.grade_book import roll_rows
+from neatbots.tournaments.entrant import Entrant
+from neatbots.tournaments.fixtures import TournamentFormat
+from neatbots.tournaments.standings import Standing
 
 MOST_IN_PAIRS = 8  # With more entrants, a column for each would not fit a terminal.
 FEWEST_SAMPLES = 5  # With fewer matches for each pair, scores and deaths have no interval that says anything.
 
 
-def describe(rules: Format) -> str:
+def describe(rules: TournamentFormat) -> str:
     trial, maps = rules.trial, [PurePath(name).name for name in rules.maps]
     on = "on each of" if len(maps) > 1 else "on"
     where = f"of {trial.seconds:g} s {on} {', '.join(maps)}"
@@ -52,7 +52,7 @@ def show_notes(entrants: Sequence[Entrant]) -> None:
         terminal.table(["entrant", "file", "note"], rows, numbers=False)
 
 
-def show_standings(reporter: Reporter, standings: Sequence[Standing], rules: Format) -> None:
+def show_standings(reporter: Reporter, standings: Sequence[Standing], rules: TournamentFormat) -> None:
     def shown(estimate: Estimate) -> str:
         if rules.trial.matches < FEWEST_SAMPLES:
             estimate = Estimate(estimate.mean, None)

@@ -10,15 +10,17 @@ from neatbots.arenas.arena import Arena
 from neatbots.cli import terminal
 from neatbots.cli.reporting import Reporter
 from neatbots.evaluation import suite
-from neatbots.evaluation.trials import Evaluation, Trial
-from neatbots.storage.bots import Bot
+from neatbots.evaluation.trials import Evaluation
+from neatbots.players.bot_files import Bot
+from neatbots.players.match_settings import MatchSettings
+from neatbots.progress import progress_meter
 
 
 def show_suite(
     reporter: Reporter,
     bot: Bot,
     reference: str,
-    trial: Trial,
+    trial: MatchSettings,
     open_arena: Callable[[list[Any]], Arena],
     csv: Path | None,
 ) -> dict[str, Evaluation]:
@@ -26,7 +28,7 @@ def show_suite(
     events = suite.events_with(trial.map)
     with (
         closing(open_arena(list(dict.fromkeys(event.map for event in events)))) as arena,
-        terminal.meter("match", len(events) * trial.matches) as meter,
+        progress_meter("match", len(events) * trial.matches) as meter,
     ):
         results = suite.run_suite(bot, trial, arena, meter.advance)
     terminal.say(f"{bot.name}, in {trial.matches} matches of {trial.seconds:g} s for each row, with 95% intervals.\n")

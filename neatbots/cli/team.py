@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gamebots_client.play.modes import GATHER, GATHERING_TEAM, TEAM, ModeName
+from gamebots_client.play.modes import GATHER, MODES, TEAM, ModeName
 from neatbots import __version__
 from neatbots.cli import options, terminal
 from neatbots.errors import BadInput
@@ -24,9 +24,8 @@ def team(
     """Put bots together as one team, in one bot file."""
     load_plugins(plugins or [])
     options.refuse_to_overwrite(out)
-    from neatbots.config.sections import MOST_ROLES, ROLE_NAME, check_roles
-    from neatbots.storage.bot_files import Member
-    from neatbots.storage.bots import Bot, load_bot, save_bot
+    from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, Bot, Member, check_roles, save_bot
+    from neatbots.runs.bot_lookup import find_bot
 
     pairs = [word.partition("=")[::2] for word in roles]
     for word, (role, reference) in zip(roles, pairs):
@@ -34,14 +33,14 @@ def team(
             raise BadInput(f"give ROLE=BOT, where ROLE is a word of up to 16 letters and digits, not {word!r}")
     if len(pairs) > MOST_ROLES:
         raise BadInput(f"that makes {len(pairs)} roles; the limit is {MOST_ROLES}")
-    mode = mode or (GATHER if any(role in GATHERING_TEAM for role, _ in pairs) else TEAM)
+    mode = mode or (GATHER if any(role in MODES[GATHER].roles for role, _ in pairs) else TEAM)
     try:
         check_roles(mode, [role for role, _ in pairs])
     except ValueError as error:
         raise BadInput(str(error)) from None
-    bots = {role: load_bot(reference) for role, reference in pairs}
+    bots = {role: find_bot(reference) for role, reference in pairs}
     members = tuple(
-        Member(role, GATHERING_TEAM[role] if mode == GATHER else 1, bot.in_role(role).player)
+        Member(role, MODES[GATHER].roles[role] if mode == GATHER else 1, bot.in_role(role).player)
         for role, bot in bots.items()
     )
     origin = {"neatbots": __version__, "roles": {role: {"bot": bot.name} | bot.origin for role, bot in bots.items()}}

@@ -6,10 +6,8 @@ import os
 import shlex
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +15,13 @@ from rich.console import Console
 from rich.text import Text
 
 from neatbots import plugins
+from neatbots.cli.flags import with_flags
+from neatbots.progress import notices
 from neatbots.terminal_text import harmless
 
 # Markup is off: names from users and servers stay text.
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
-LINE_INTERVAL = 5.0  # Where there is no terminal, a progress line comes once in this many seconds.
 PLAIN_WIDTH = 200
 
 
@@ -32,11 +30,11 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    notices.print(harmless(text))
+    notices.print(harmless(with_flags(text)))
 
 
 def complain(text: str, style: str = "red") -> None:
-    notices.print(harmless(text), style=style)
+    notices.print(harmless(with_flags(text)), style=style)
 
 
 @contextmanager
@@ -88,58 +86,6 @@ def set_up() -> None:
     for package in ("neatbots", "gamebots_client", "gamebots_sim", "server_controller"):
         logging.getLogger(package).addHandler(_Notices())
         logging.getLogger(package).setLevel(logging.INFO)
-
-
-class Meter:
-    """Progress with the time left: a live bar on a terminal, and otherwise a plain line now and then."""
-
-    def __init__(self, unit: str, total: int | None, bar: Any) -> None:
-        self._unit, self._total, self._bar = unit, total, bar
-        self._task = bar.add_task(unit, total=total, left="", status="") if bar else None
-        self._done, self._printed_at = 0, -LINE_INTERVAL
-        self._began, self._done_before = time.monotonic(), 0
-
-    def aim_at(self, done: int, total: int) -> None:
-        """Have another total. What was done before the first call does not count towards the pace."""
-        if self._total is None:
-            self._began, self._done_before = time.monotonic(), done
-        self._total = total
-        if self._bar:
-            self._bar.update(self._task, total=total)
-
-    def advance(self) -> None:
-        self.update(self._done + 1)
-
-    def update(self, done: int, status: str = "") -> None:
-        now, self._done = time.monotonic(), done
-        pace = (now - self._began) / (done - self._done_before) if done > self._done_before else None
-        left = (
-            ""
-            if pace is None or self._total is None or done == self._total
-            else f"{timedelta(seconds=round(pace * (self._total - done)))} left"
-        )
-        if self._bar:
-            self._bar.update(self._task, completed=done, left=left, status=harmless(status))
-        elif now - self._printed_at >= LINE_INTERVAL or done == self._total:
-            self._printed_at = now
-            note(
-                "  ".join(filter(None, (f"{self._unit} {done}" + f"/{self._total}" * bool(self._total), status, left)))
-            )
-
-
-@contextmanager
-def meter(unit: str, total: int | None) -> Iterator[Meter]:
-    if not notices.is_terminal:
-        yield Meter(unit, total, None)
-        return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
-
-    texts = [
-        TextColumn(f"{{task.{field}}}", markup=False) for field in ("description", "fields[left]", "fields[status]")
-    ]
-    columns = (SpinnerColumn(), texts[0], MofNCompleteColumn(), BarColumn(14), *texts[1:])
-    with Progress(*columns, console=notices, transient=True, refresh_per_second=4) as bar:
-        yield Meter(unit, total, bar)
 
 
 @contextmanager

@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
-from neatbots.classroom.limits import WHOLE_TICK_MS
-from neatbots.cli import entering, options, reporting, terminal
+from neatbots.cli import options, reporting, terminal, tournament_options
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
+from neatbots.progress import progress_meter
+from neatbots.tournaments.processes.limits import WHOLE_TICK_MS
 
 if TYPE_CHECKING:
-    from neatbots.classroom.contest import Contest, Results
-    from neatbots.classroom.folder import TournamentFolder
-    from neatbots.evaluation.fixtures import Format, Outcome
-    from neatbots.evaluation.tournament import Standing
+    from neatbots.tournaments.fixtures import MatchOutcome, TournamentFormat
+    from neatbots.tournaments.folder import TournamentFolder
+    from neatbots.tournaments.runner import TournamentResults, TournamentRunner
+    from neatbots.tournaments.standings import Standing
 
 
 def tournament(
@@ -32,7 +33,7 @@ def tournament(
     matches: Annotated[int, Option(min=1, max=100_000, metavar="N", help="For each pair, on each map.")] = 20,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
-    maps: entering.Maps = None,
+    maps: tournament_options.Maps = None,
     delay: options.Delay = 0.0,
     workers: options.Workers = None,
     servers: options.Servers = None,
@@ -40,7 +41,7 @@ def tournament(
     as_json: reporting.Json = False,
     record: options.Record = None,
     plugins: options.Plugins = None,
-    mode: entering.TwoSided = None,
+    mode: tournament_options.TwoSided = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
     free_for_all: Annotated[
         int | None, Option(min=3, max=32, metavar="N", help="Put N entrants in a match. Each hosts --matches.")
@@ -51,10 +52,10 @@ def tournament(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="For the results, to go on from.  [default: runs/FOLDER-tournament]")
     ] = None,
-    programs: entering.Programs = None,
-    speed: entering.Speed = 1.0,
-    think_time: entering.ThinkTime = None,
-    memory: entering.Memory = entering.USUAL.memory_mb,
+    programs: tournament_options.Programs = None,
+    speed: tournament_options.Speed = 1.0,
+    think_time: tournament_options.ThinkTime = None,
+    memory: tournament_options.Memory = tournament_options.USUAL.memory_mb,
     keep_replays: Annotated[int, Option(min=0, metavar="N", help="Of each pair's matches on a map.")] = 1,
     retry: Annotated[bool, Option("--retry", help="Give those who forfeited in a match another try.")] = False,
     list_only: Annotated[
@@ -68,10 +69,10 @@ def tournament(
     Each entrant's code runs in its own process, and one that fails forfeits. That guards against accidents. It is no
     sandbox: run only code that you would trust with your account.
     """
-    from neatbots.classroom.entry_list import is_handed_in
-    from neatbots.classroom.file_tree import DiskEntry
-    from neatbots.classroom.folder import TournamentFolder
-    from neatbots.classroom.roll import submission_of
+    from neatbots.tournaments.entry_list import is_handed_in
+    from neatbots.tournaments.folder import TournamentFolder
+    from neatbots.tournaments.submissions.file_tree import DiskEntry
+    from neatbots.tournaments.submissions.roll import submission_of
 
     options.check_server_settings(delay, 0.0, servers)
     if len(set(bots)) < len(bots):
@@ -82,18 +83,18 @@ def tournament(
         raise BadInput(f"{bots[0]} is no folder or archive of submissions; give one, or two or more bots")
     stem = re.sub(r"[^\w.-]", "_", "-".join([*titles[:1], "tournament"]))
     folder, is_elsewhere = TournamentFolder(out or Path("runs", stem)), bool(servers or cluster or record)
-    think_ms = entering.USUAL.think_ms if titles else WHOLE_TICK_MS
+    think_ms = tournament_options.USUAL.think_ms if titles else WHOLE_TICK_MS
     if list_only:
         _list_entrants(context, bots, plugins)
     elif titles or programs or out:
         if is_elsewhere:
             raise BadInput("submissions, --program and --out are for this machine, and not --server or --cluster")
-        with entering.open_contest(context, folder, workers, keep_replays, think_ms) as contest:
+        with tournament_options.open_contest(context, folder, workers, keep_replays, think_ms) as contest:
             _report_and_keep(context, contest, _play(context, contest, bots, plugins), [*titles, "Tournament"][0])
     elif plugins and not is_elsewhere:
         with (
             tempfile.TemporaryDirectory() as scratch,
-            entering.open_contest(context, TournamentFolder(Path(scratch)), workers, 0, think_ms) as contest,
+            tournament_options.open_contest(context, TournamentFolder(Path(scratch)), workers, 0, think_ms) as contest,
         ):
             results = _play(context, contest, bots, plugins)
         reporter, data = _report(context, results.standings, results.outcomes, results.rules, contest)
@@ -106,17 +107,17 @@ def tournament(
 
 
 def _list_entrants(context: Context, references: Sequence[str], plugins: Sequence[Path] | None) -> None:
-    from neatbots.classroom.entry_list import entry_list
-    from neatbots.classroom.folder import TournamentFolder
-    from neatbots.classroom.grade_book import roll_rows
     from neatbots.cli.standings import show_roll
+    from neatbots.reports.grade_book import roll_rows
+    from neatbots.tournaments.entry_list import entry_list
+    from neatbots.tournaments.folder import TournamentFolder
 
     if context.params["csv"]:
         raise BadInput("--csv writes a row for each match, and --list plays none; --table FILE.csv saves the list")
-    commands = entering.commands_of(context.params["programs"], to_run=False)
+    commands = tournament_options.commands_of(context.params["programs"], to_run=False)
     with (
         tempfile.TemporaryDirectory() as scratch,
-        entering.open_contest(context, TournamentFolder(Path(scratch, "list")), 1, 0) as contest,
+        tournament_options.open_contest(context, TournamentFolder(Path(scratch, "list")), 1, 0) as contest,
     ):
         entrants = entry_list(references, plugins or [], commands, contest.folder.scratch, contest.survey)
     reporter = reporting.Reporter(context)
@@ -129,35 +130,40 @@ def _play_in_arena(
 ) -> None:
     """With no code to keep apart and nothing to resume, the matches are played side by side, which is faster."""
     from neatbots.arenas.arena import open_arena
-    from neatbots.evaluation.tournament import play_fixtures, standings_of
-    from neatbots.storage.bots import load_bot
+    from neatbots.runs.bot_lookup import find_bot
+    from neatbots.tournaments.standings import play_fixtures, standings_of
 
-    bots, maps = [load_bot(name) for name in references], entering.maps_of(context)
+    bots, maps = [find_bot(name) for name in references], tournament_options.maps_of(context)
     if len({bot.name for bot in bots}) < len(bots):
         bots = [replace(bot, name=name) for bot, name in zip(bots, references)]
-    rules, names = entering.rules_of(context, bots), [bot.name for bot in bots]
+    rules, names = tournament_options.rules_of(context, bots), [bot.name for bot in bots]
     with closing(
         open_arena(servers, maps, workers, cluster=cluster, mock_delay=rules.trial.order_delay, mode=rules.trial.mode)
     ) as arena:
         rules = rules.on(map(arena.find_map, maps))
-        with terminal.meter("match", len(rules.fixtures(names))) as meter:
+        with progress_meter("match", len(rules.fixtures(names))) as meter:
             outcomes = play_fixtures(bots, rules, arena, meter.advance)
     reporter, data = _report(context, standings_of(names, outcomes, rules, {}), outcomes, rules)
     reporter.finish(data)
 
 
-def _play(context: Context, contest: "Contest", references: Sequence[str], plugins: Sequence[Path] | None) -> "Results":
+def _play(
+    context: Context, contest: "TournamentRunner", references: Sequence[str], plugins: Sequence[Path] | None
+) -> "TournamentResults":
     from neatbots.arenas.simulator import playable_map
-    from neatbots.classroom.entry_list import entry_list
+    from neatbots.tournaments.entry_list import entry_list
 
-    maps, commands = [*map(playable_map, entering.maps_of(context))], entering.commands_of(context.params["programs"])
+    maps, commands = (
+        [*map(playable_map, tournament_options.maps_of(context))],
+        tournament_options.commands_of(context.params["programs"]),
+    )
     entrants = entry_list(references, plugins or [], commands, contest.folder.scratch, contest.survey)
-    rules = entering.rules_of(context, [entrant.bot for entrant in entrants]).on(maps)
-    with terminal.meter("match", None) as meter:
+    rules = tournament_options.rules_of(context, [entrant.bot for entrant in entrants]).on(maps)
+    with progress_meter("match", None) as meter:
 
         def show(done: int, total: int | None, status: str) -> None:
             if total is not None:
-                meter.aim_at(done, total)
+                meter.set_total(done, total)
             meter.update(done, status)
 
         try:
@@ -171,13 +177,13 @@ def _play(context: Context, contest: "Contest", references: Sequence[str], plugi
 def _report(
     context: Context,
     standings: Sequence["Standing"],
-    outcomes: Sequence["Outcome"],
-    rules: "Format",
-    contest: "Contest | None" = None,
+    outcomes: Sequence["MatchOutcome"],
+    rules: "TournamentFormat",
+    contest: "TournamentRunner | None" = None,
 ) -> tuple[reporting.Reporter, dict[str, Any]]:
     """Show the standings. Also returns what --json prints."""
     from neatbots.cli.standings import show_standings
-    from neatbots.evaluation.tournament import match_rows
+    from neatbots.tournaments.standings import match_rows
 
     maps, csv = list(rules.maps), context.params["csv"]
     think_time = contest.limits.think_ms if contest else None
@@ -187,10 +193,10 @@ def _report(
     return reporter, {"standings": [one.as_data() for one in standings], "matches": len(outcomes)}
 
 
-def _report_and_keep(context: Context, contest: "Contest", results: "Results", title: str) -> None:
-    from neatbots.classroom import grade_book
-    from neatbots.classroom.page import CLASS_PAGE, TEACHERS_PAGE, write_pages
+def _report_and_keep(context: Context, contest: "TournamentRunner", results: "TournamentResults", title: str) -> None:
     from neatbots.cli.standings import describe, show_notes
+    from neatbots.reports import grade_book
+    from neatbots.reports.standings_page import CLASS_PAGE, TEACHERS_PAGE, write_pages
 
     folder = contest.folder
     reporter, data = _report(context, results.standings, results.outcomes, results.rules, contest)
@@ -207,9 +213,9 @@ def _report_and_keep(context: Context, contest: "Contest", results: "Results", t
     reporter.finish(data | {"entrants": roll, "played": results.played_now, "folder": str(folder.path)})
 
 
-def _keep_logs(results: "Results", folder: "TournamentFolder") -> None:
+def _keep_logs(results: "TournamentResults", folder: "TournamentFolder") -> None:
     """A tournament that keeps nothing else still keeps what its entrants printed."""
-    from neatbots.classroom.grade_book import logs_of, write_logs
+    from neatbots.reports.grade_book import logs_of, write_logs
 
     if any(logs_of(results).values()):
         try:

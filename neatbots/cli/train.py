@@ -13,8 +13,8 @@ from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:
-    from neatbots.config.schema import Config
-    from neatbots.storage.run_folder import RunFolder
+    from neatbots.runs.config.schema import Config
+    from neatbots.runs.run_folder import RunFolder
 
 
 PRESET_OF: dict[str | None, str] = {TEAM: "teams", GATHER: "gather"}
@@ -27,11 +27,10 @@ def configure(
 
     `usual` is the preset where neither `preset` nor the file names one. `flags` are keys that override the settings.
     """
-    from neatbots.config.loading import as_settings, load_config
-    from neatbots.storage.paths import with_absolute_paths
+    from neatbots.cli.flags import parse_settings
+    from neatbots.runs.paths import resolve_config
 
-    given = as_settings({key: value for key, value in flags.items() if value is not None})
-    return with_absolute_paths(load_config(file, preset, [*(settings or []), *given], usual=usual), file)
+    return resolve_config(file, preset, parse_settings(settings or []), usual, **flags)
 
 
 def imitation_preset(mode: ModeName) -> str:
@@ -82,9 +81,9 @@ def train(
     """Evolve a population. The same command again resumes it."""
     load_plugins(plugins or [])
     options.start_recording(record, servers)
-    from neatbots.storage.bots import split_generation, whole_run
-    from neatbots.storage.provenance import read_provenance
-    from neatbots.storage.run_folder import RunFolder
+    from neatbots.runs.bot_lookup import split_generation, whole_run
+    from neatbots.runs.provenance import read_provenance
+    from neatbots.runs.run_folder import RunFolder
 
     usual = preset or (None if config_file else PRESET_OF.get(mode))
     folder = whole_run(run or _default_run(config_file, usual, map_name, seed, start_from, mode), "--run")
@@ -112,11 +111,11 @@ def _train(
     cluster: str | None = None,
 ) -> None:
     from neatbots.cli import training_report
-    from neatbots.config.staging import for_branching
+    from neatbots.cli.dashboard import dashboard
+    from neatbots.runs.config.staging import for_branching
     from neatbots.training import trainer
     from neatbots.training.continuity import continued
     from neatbots.training.monitor import Monitor
-    from neatbots.views.dashboard import dashboard
 
     monitor, config = Monitor(), continued(folder, for_branching(config) if start_from else config)
     try:
@@ -162,8 +161,8 @@ def refine(
 ) -> None:
     """Improve a bot by gradients, in a league of opponents. The same command again resumes it."""
     load_plugins(plugins or [])
-    from neatbots.storage.bots import whole_run
-    from neatbots.storage.home_map import home_map
+    from neatbots.runs.bot_lookup import whole_run
+    from neatbots.runs.home_map import home_map
     from neatbots.training.refining import starting
 
     source = starting.network_bot(bot)

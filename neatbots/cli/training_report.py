@@ -11,17 +11,19 @@ from gamebots_client.play.modes import DEATHMATCH, GATHER
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.simulator import SimArena
 from neatbots.cli import terminal
-from neatbots.config.references import Reference
-from neatbots.config.schema import Config
-from neatbots.evaluation.trials import Evaluation, Trial, evaluate
-from neatbots.storage.bot_files import built_in_bots
-from neatbots.storage.bots import Bot, load_bot
-from neatbots.storage.generations import Stats
-from neatbots.storage.provenance import is_there
-from neatbots.storage.run_folder import RunFolder
+from neatbots.cli.dashboard import headline, payoff_table
+from neatbots.evaluation.trials import Evaluation, evaluate
+from neatbots.players.bot_files import Bot, built_in_bots
+from neatbots.players.match_settings import MatchSettings
+from neatbots.progress import LINE_INTERVAL
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.references import Reference
+from neatbots.runs.config.schema import Config
+from neatbots.runs.generations import Stats
+from neatbots.runs.provenance import is_there
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
-from neatbots.training.trainer import Outcome
-from neatbots.views.dashboard import headline, payoff_table
+from neatbots.training.trainer import TrainingResult
 
 BAR_WIDTH = 30
 FULL_BAR = 2.5  # A full bar stands for this frag ratio.
@@ -62,7 +64,7 @@ class Progress:
 
     def __init__(self, config: Config, run: Path, monitor: Monitor) -> None:
         self._config, self._run, self._monitor = config, run, monitor
-        self._begun, self._charting, self._printed_at = False, False, -terminal.LINE_INTERVAL
+        self._begun, self._charting, self._printed_at = False, False, -LINE_INTERVAL
 
     def __call__(self, stats: list[Stats]) -> None:
         if not self._begun:
@@ -70,7 +72,7 @@ class Progress:
         elif not terminal.notices.is_terminal:
             self._chart(stats[-1:])
             if (
-                time.monotonic() - self._printed_at >= terminal.LINE_INTERVAL
+                time.monotonic() - self._printed_at >= LINE_INTERVAL
                 or stats[-1]["generation"] >= self._config.generations
             ):
                 self._printed_at = time.monotonic()
@@ -103,7 +105,7 @@ class Progress:
             terminal.note(wins_line(row))
         for row in (row for row in rows if "test_frag_ratio" in row):
             if not self._charting:
-                self._measure = "score" if load_bot(self._config.validation.against).seat().native else "frags"
+                self._measure = "score" if find_bot(self._config.validation.against).seat().native else "frags"
                 rules, self._charting = self._config.validation, True
                 against = f"{rules.opponents} x {Path(rules.against).name}"
                 terminal.note(f"The best genome against {against} (| is their mean {self._measure}):")
@@ -112,10 +114,12 @@ class Progress:
 
 def _try_team(config: Config, champion: Bot, workers: int | None) -> Evaluation:
     size, against, is_gather = config.team_size, config.validation.against, config.mode == GATHER
-    trial = Trial(config.test_map, size, 80 if is_gather else 20, mode=config.mode, team_size=size)
+    trial = MatchSettings(
+        map=config.test_map, opponents=size, matches=80 if is_gather else 20, mode=config.mode, team_size=size
+    )
     with closing(SimArena(workers)) as arena:
         result = evaluate(
-            champion, load_bot(against), replace(trial, friendly_fire=config.session.friendly_fire), arena
+            champion, find_bot(against), replace(trial, friendly_fire=config.session.friendly_fire), arena
         )
     where = f"games on {result.map}" if is_gather else f"matches against {size} x {Path(against).name}"
     terminal.say(f"It won {sum(result.wins):g} of {trial.matches} new {where}.")
@@ -123,7 +127,7 @@ def _try_team(config: Config, champion: Bot, workers: int | None) -> Evaluation:
 
 
 def conclude(
-    config: Config, run: Path, outcome: Outcome, servers: Sequence[str], workers: int | None
+    config: Config, run: Path, outcome: TrainingResult, servers: Sequence[str], workers: int | None
 ) -> Evaluation | None:
     """Returns how the champion did in new matches, if it played any."""
     result = None
@@ -132,9 +136,12 @@ def conclude(
         result = _try_team(config, outcome.champion, workers)
     elif not servers and config.validation.every:
         # The record that won it the title is flattered by luck, so it plays new matches.
-        rules, trial = config.validation, Trial(config.test_map, config.validation.opponents, 10, 300.0)
+        rules, trial = (
+            config.validation,
+            MatchSettings(map=config.test_map, opponents=config.validation.opponents, matches=10, seconds=300.0),
+        )
         with closing(SimArena(workers)) as arena:
-            result = evaluate(outcome.champion, load_bot(rules.against), trial, arena)
+            result = evaluate(outcome.champion, find_bot(rules.against), trial, arena)
         terminal.say(
             f"In {trial.matches} new matches against {rules.opponents} x {Path(rules.against).name}: "
             f"{result.verdict()}."

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, TEAM, USUAL_TEAM_SIZE, ModeName
-from neatbots.cli import adjusting, options, reporting, terminal
+from neatbots.cli import bot_options, options, reporting, terminal
 from neatbots.cli.pages import open_page
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
@@ -28,9 +28,9 @@ def status(
 ) -> None:
     """Show how a run is getting on. It may be training meanwhile."""
     load_plugins(plugins or [])
-    from neatbots.storage.bots import whole_run
+    from neatbots.cli.dashboard import dashboard
+    from neatbots.runs.bot_lookup import whole_run
     from neatbots.training.monitor import Monitor
-    from neatbots.views.dashboard import dashboard
 
     folder = whole_run(run, "status")
     monitor = Monitor.read(folder)
@@ -67,9 +67,9 @@ def report(
     load_plugins(plugins or [])
     if figures is None:
         options.refuse_given(context, "is for the charts that --figures saves", "figure_format")
-    from neatbots.storage.bots import whole_run
-    from neatbots.storage.home_map import home_map
-    from neatbots.views.report.page import write_report
+    from neatbots.reports.run_report import write_report
+    from neatbots.runs.bot_lookup import whole_run
+    from neatbots.runs.home_map import home_map
 
     first, *_ = [whole_run(run, "report") for run in runs]
     if map_name is None and first.generation_numbers():
@@ -100,9 +100,9 @@ def watch(
     ] = 8080,
     record: options.Record = None,
     plugins: options.Plugins = None,
-    difficulty: adjusting.Difficulty = None,
-    limits: adjusting.Limits = None,
-    traces: adjusting.Traces = None,
+    difficulty: bot_options.Difficulty = None,
+    limits: bot_options.Limits = None,
+    traces: bot_options.Traces = None,
     mode: options.Mode = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
 ) -> None:
@@ -110,7 +110,7 @@ def watch(
     load_plugins(plugins or [])
     if (subject is None) == (server is None) or (save and server):
         raise BadInput("give a bot or a replay, or else --server; a live server cannot be saved")
-    changes = adjusting.Adjustments(difficulty, limits, traces)
+    changes = bot_options.Adjustments(difficulty, limits, traces)
     if any(changes) and (subject is None or subject.lower().endswith(REPLAY_ENDING)):
         raise BadInput("--difficulty, --limits and --traces change a bot, and not a replay or a server")
     if subject is None or subject.lower().endswith(REPLAY_ENDING):
@@ -122,10 +122,10 @@ def watch(
         options.refuse_given(context, "is for the page, and --save shows none", "port")
     options.start_recording(record, [server] if server else [])
 
-    from neatbots.storage.bots import load_bot
-    from neatbots.storage.home_map import home_map
-    from neatbots.views.replay import load_replay, save_replay
-    from neatbots.views.replay_capture import fresh_match, record_match
+    from neatbots.recordings.replays.filming import fresh_match, record_match
+    from neatbots.recordings.replays.replay import load_replay, save_replay
+    from neatbots.runs.bot_lookup import find_bot
+    from neatbots.runs.home_map import home_map
 
     failures = queue.SimpleQueue[Any]()
     with ExitStack() as cleanup:
@@ -135,14 +135,14 @@ def watch(
             if subject.lower().endswith(REPLAY_ENDING):
                 replay = load_replay(Path(subject))
             else:
-                (bot,) = changes.applied_to(load_bot(subject))
+                (bot,) = changes.applied_to(find_bot(subject))
                 mode = mode or bot.mode
                 options.refuse_outside(
                     context, mode, team_size=(TEAM,), against=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM)
                 )
                 others = team_size if mode == TEAM and not options.is_given(context, "opponents") else opponents
                 map_name = map_name or home_map(bot, mode)
-                match = fresh_match(bot, load_bot(against), others, map_name, seconds, seed, mode, team_size)
+                match = fresh_match(bot, find_bot(against), others, map_name, seconds, seed, mode, team_size)
                 replay = record_match(match)[0]
             source = lambda: replay  # noqa: E731
         if save:
@@ -150,7 +150,7 @@ def watch(
             terminal.say(f"Wrote {file}. To watch it:\n  {terminal.command_line('watch', file)}")
             return
         from gamebots_client.net import reactor_thread
-        from neatbots.views.viewer import Viewer
+        from neatbots.pages.viewer import Viewer
 
         open_page(Viewer(reactor_thread.get_reactor(), source, live=subject is None).server, port)
         reactor_thread.take(failures).raiseException()
@@ -162,7 +162,7 @@ def _follow(
     from gamebots_client.net import reactor_thread
     from gamebots_sim.maps.loading import load_level
     from neatbots.arenas.server import reach
-    from neatbots.views.live import LiveFeed
+    from neatbots.recordings.replays.live import LiveFeed
 
     options.require_served(mode)
     feed = LiveFeed(

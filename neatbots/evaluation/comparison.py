@@ -15,40 +15,40 @@ from evolution.schemas import Number
 from neatbots import __version__, plugins
 from neatbots.arenas.arena import open_arena
 from neatbots.arenas.workers import WorkerPool
-from neatbots.config.loading import settings_of
-from neatbots.config.references import Reference
-from neatbots.config.schema import Config
-from neatbots.evaluation.statistics import NOT_NEGATIVE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
-from neatbots.evaluation.trials import KNOWN_OF_NATIVES, MEASURES, Evaluation, Trial, evaluate
-from neatbots.storage.bot_files import bot_as_data
-from neatbots.storage.bots import load_bot
-from neatbots.storage.files import Damaged, read_json, validated, write_json
-from neatbots.storage.inputs import content_of
-from neatbots.storage.provenance import read_provenance
-from neatbots.storage.run_folder import RunFolder
-from neatbots.storage.tables import Stamp, stamp, write_csv
+from neatbots.estimates import NOT_NEGATIVE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
+from neatbots.evaluation.trials import KNOWN_OF_NATIVES, MEASURES, Evaluation, evaluate
+from neatbots.files.tables import Stamp, write_csv
+from neatbots.files.writing import DamagedFile, read_json, validated, write_json
+from neatbots.players.bot_files import bot_as_data
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.loading import settings_of
+from neatbots.runs.config.references import Reference
+from neatbots.runs.config.schema import Config
+from neatbots.runs.inputs import content_of
+from neatbots.runs.provenance import read_provenance
+from neatbots.runs.run_folder import RunFolder
+from neatbots.runs.stamps import stamp
 from neatbots.training.continuity import continued
 from neatbots.training.refining.starting import check_refinement
 from neatbots.training.trainer import train
-
-__all__ = ["Summary", "compare"]
 
 FORMAT, VERSION = "neatbots evaluation", 1
 LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     name: str
     config: Config
     run: Path
     against: str
-    trial: Trial
+    trial: MatchSettings
     cluster: str | None = None
 
 
 @dataclass(frozen=True)
-class Summary:
+class ConfigSummary:
     """Each training seed is one sample, since the matches of one champion are not independent trials of a method."""
 
     name: str
@@ -78,7 +78,7 @@ def run_folder(folder: Path, name: str, seed: int) -> Path:
     return folder / f"{plain}{mark}-seed{seed}"
 
 
-def stamp_of(configs: Mapping[str, Config], seeds: Sequence[int], against: str, trial: Trial) -> Stamp:
+def stamp_of(configs: Mapping[str, Config], seeds: Sequence[int], against: str, trial: MatchSettings) -> Stamp:
     return stamp({"against": against, "trial": asdict(trial), "configurations": settings_of(configs)}, seeds)
 
 
@@ -87,21 +87,23 @@ def compare(
     seeds: Sequence[int],
     folder: Path,
     against: str,
-    trial: Trial,
+    trial: MatchSettings,
     workers: int | None = None,
     on_run: Callable[[], None] = lambda: None,
     cluster: str | None = None,
-) -> list[Summary]:
+) -> list[ConfigSummary]:
     """What `folder` already holds is not done again. Writes matches.csv and summary.csv there.
 
     With a `cluster`, the matches are played there, and `workers` runs share it at a time.
     """
     jobs = [
-        Job(name, config.model_copy(update={"seed": seed}), run_folder(folder, name, seed), against, trial, cluster)
+        TrainingJob(
+            name, config.model_copy(update={"seed": seed}), run_folder(folder, name, seed), against, trial, cluster
+        )
         for seed in seeds
         for name, config in configs.items()
     ]
-    load_bot(against)
+    find_bot(against)
     for job in jobs:
         folder_of_run = RunFolder(job.run)
         if continued(folder_of_run, job.config).stages != job.config.stages and read_provenance(job.run):
@@ -144,10 +146,10 @@ class _EvaluationFile(BaseModel):
     answer: _Answer
 
 
-def _run_job(job: Job) -> Evaluation:
+def _run_job(job: TrainingJob) -> Evaluation:
     champion = train(job.config, job.run, workers=1, cluster=job.cluster).champion
     trial = replace(job.trial, map=job.trial.map or RunFolder(job.run).read_config().test_map)
-    against, file = load_bot(job.against), job.run / "evaluation.json"
+    against, file = find_bot(job.against), job.run / "evaluation.json"
     venue = content_of(Reference("map", "map", trial.map)) if trial.map else None
     # An evaluation is used again only if nothing that decides its matches has changed.
     decides = [
@@ -157,7 +159,7 @@ def _run_job(job: Job) -> Evaluation:
         sorted(plugins.digests.values()),
     ]
     question = hashlib.sha256(json.dumps(decides, sort_keys=True).encode()).hexdigest()
-    with suppress(Damaged):
+    with suppress(DamagedFile):
         saved = validated(file, _EvaluationFile, read_json(file, FORMAT, VERSION)) if file.exists() else None
         if saved and saved.question == question and len(saved.answer.bot) == trial.matches:
             return Evaluation(**saved.answer.model_dump())
@@ -167,7 +169,7 @@ def _run_job(job: Job) -> Evaluation:
     return evaluation
 
 
-def _summarise(names: list[str], done: list[tuple[Job, Evaluation]]) -> list[Summary]:
+def _summarise(names: list[str], done: list[tuple[TrainingJob, Evaluation]]) -> list[ConfigSummary]:
     groups = [[evaluation for job, evaluation in done if job.name == name] for name in names]
     ratios = [[evaluation.frag_ratio.mean for evaluation in group] for group in groups]
     contrasts = [contrast(samples, ratios[0]) for samples in ratios[1:]]
@@ -175,7 +177,7 @@ def _summarise(names: list[str], done: list[tuple[Job, Evaluation]]) -> list[Sum
         one._replace(p_value=p_value) for one, p_value in zip(contrasts, holm([one.p_value for one in contrasts]))
     ]
     return [
-        Summary(
+        ConfigSummary(
             name,
             samples,
             mean_of(samples, UNLIMITED if group[0].by_score else NOT_NEGATIVE),
@@ -187,7 +189,7 @@ def _summarise(names: list[str], done: list[tuple[Job, Evaluation]]) -> list[Sum
     ]
 
 
-def _match_rows(job: Job, evaluation: Evaluation) -> Iterable[dict[str, Any]]:
+def _match_rows(job: TrainingJob, evaluation: Evaluation) -> Iterable[dict[str, Any]]:
     for number, (bot, opponents) in enumerate(zip(evaluation.bot, evaluation.opponents)):
         sides = bot | {f"opponent_{name}": value for name, value in opponents.items()}
         yield {"configuration": job.name, "training_seed": job.config.seed, "match": number} | sides

@@ -17,8 +17,8 @@ def dependence(genome: Genome, seen: Array, outputs: int) -> Array:
 
     A recurrent network is asked twice from rest, so what it remembers for longer does not show.
     """
-    dice, inputs = np.random.default_rng(0), seen.shape[1]
-    sample, others = (seen[dice.integers(len(seen), size=SITUATIONS)].astype(float) for _ in range(2))
+    rng, inputs = np.random.default_rng(0), seen.shape[1]
+    sample, others = (seen[rng.integers(len(seen), size=SITUATIONS)].astype(float) for _ in range(2))
     network = compile_network(genome["base"] if genome["kind"] == DENSE else genome, inputs, outputs)
     networks, layers, rows = (
         Networks(SITUATIONS, inputs, outputs),

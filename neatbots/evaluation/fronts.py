@@ -6,14 +6,12 @@ from evolution import pareto
 from evolution.optimiser import Genome
 from gamebots_client.kernels.rng import derive_seed
 from neatbots.arenas.arena import Arena
-from neatbots.config.schema import ARCHIVE, Config
 from neatbots.errors import BadInput
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.config.schema import ARCHIVE, Config
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.evaluators import score_in_matches
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
-
-__all__ = ["Front", "retest"]
 
 
 @dataclass(frozen=True)

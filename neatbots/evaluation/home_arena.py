@@ -11,8 +11,8 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level
 from neatbots.arenas.arena import Arena
 from neatbots.errors import BadInput
-from neatbots.storage.bots import Bot
-from neatbots.storage.home_map import home_map, home_map_name
+from neatbots.players.bot_files import Bot
+from neatbots.runs.home_map import home_map, home_map_name
 
 
 @contextmanager

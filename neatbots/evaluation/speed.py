@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from neatbots.config.schema import Config
 from neatbots.evaluation.stage_timer import StageTimer
+from neatbots.runs.config.schema import Config
 from neatbots.training.trainer import train
 
 

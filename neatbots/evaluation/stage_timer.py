@@ -19,7 +19,7 @@ from gamebots_sim import profiling, simulation
 from motors import MotorBank
 from neatbots.players.activation import Networks
 from neatbots.players.hunter import Hunter
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.run_folder import RunFolder
 from sensors import SensorBank
 
 SAMPLE_EVERY = 101  # One call in this many is sampled.

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from neatbots.arenas.arena import Arena
-from neatbots.evaluation.trials import Evaluation, Trial, evaluate
-from neatbots.storage.bots import Bot, load_bot
+from neatbots.evaluation.trials import Evaluation, evaluate
+from neatbots.players.bot_files import Bot
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.bot_lookup import find_bot
 
 CROWD, DUEL, ALONE = 5, 1, 0
 
@@ -37,7 +39,9 @@ def events_with(map_name: str | None) -> list[Event]:
     return [*EVENTS, *[event._replace(held_out=False) for event in (_on_new_level(map_name) if map_name else [])]]
 
 
-def run_suite(bot: Bot, trial: Trial, arena: Arena, on_match: Callable[[], None]) -> list[tuple[Event, Evaluation]]:
+def run_suite(
+    bot: Bot, trial: MatchSettings, arena: Arena, on_match: Callable[[], None]
+) -> list[tuple[Event, Evaluation]]:
     events = events_with(trial.map)
     for event in events:  # A mistake in a level's name is found before anything is played.
         arena.find_map(event.map)
@@ -45,7 +49,7 @@ def run_suite(bot: Bot, trial: Trial, arena: Arena, on_match: Callable[[], None]
         (
             event,
             evaluate(
-                bot, load_bot(event.against), replace(trial, map=event.map, opponents=event.opponents), arena, on_match
+                bot, find_bot(event.against), replace(trial, map=event.map, opponents=event.opponents), arena, on_match
             ),
         )
         for event in events

@@ -13,16 +13,13 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Match, Result
-from gamebots_client.play.modes import DEATHMATCH, GATHER, RED, USUAL_TEAM_SIZE, ModeName
+from gamebots_client.play.modes import GATHER, RED
 from gamebots_client.play.tallies import WEAPON_TICKS
-from gamebots_sim.maps.loading import gather_levels
 from gamebots_sim.modes.gather import ENDINGS
 from neatbots.arenas.arena import Arena
-from neatbots.arenas.lineups import line_up, usual_conditions
-from neatbots.evaluation.statistics import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
-from neatbots.storage.bots import Bot
-
-__all__ = ["Evaluation", "Trial", "evaluate"]
+from neatbots.estimates import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
+from neatbots.players.bot_files import Bot
+from neatbots.players.match_settings import MatchSettings
 
 COUNTS = ("frags", "deaths", "score", "suicides", "damage_dealt", "damage_taken", "shots", "distance", "wall_bumps")
 TIME_SHARES = {
@@ -74,23 +71,6 @@ def win_of(result: Result) -> float:
         return 0.5 if result.winner is None and not result.ending else float(result.winner == result.teams[0])
     scores = result.tallies["score"]
     return float((scores[0] == scores.max()) / np.count_nonzero(scores == scores.max()))
-
-
-@dataclass(frozen=True)
-class Trial:
-    map: str | None = None
-    opponents: int = 5
-    matches: int = 30
-    seconds: float = 300.0
-    seed: int = 0
-    order_delay: float = 0.0
-    mode: ModeName = DEATHMATCH
-    team_size: int = USUAL_TEAM_SIZE  # In team deathmatch the bot's team has this many, and the other `opponents`.
-    friendly_fire: float = 0.0
-
-    def maps(self) -> list[str | None]:
-        """The matches take these in turn."""
-        return [*gather_levels()] if self.mode == GATHER and self.map is None else [self.map]
 
 
 @dataclass(frozen=True)
@@ -185,18 +165,17 @@ def _seed_of(seed: int, number: int) -> int:
     return derive_seed("evaluation", seed, number)
 
 
-def matches_of(bot: Bot, against: Bot, trial: Trial, arena: Arena) -> list[Match]:
-    venues, mode = [arena.find_map(name) for name in trial.maps()], trial.mode
-    conditions = usual_conditions(mode, trial.order_delay, trial.friendly_fire)
-    fixtures = [(venue, line_up(mode, bot, against, trial.team_size, trial.opponents, venue)) for venue in venues]
+def matches_of(bot: Bot, against: Bot, trial: MatchSettings, arena: Arena) -> list[Match]:
+    maps = [arena.find_map(name) for name in trial.maps()]
+    line_ups = [(name, trial.line_up(bot, against, name)) for name in maps]
     return [
-        Match(venue, _seed_of(trial.seed, number), trial.seconds, seats, conditions, mode)
-        for number, (venue, seats) in zip(range(trial.matches), cycle(fixtures))
+        trial.match(seats, name, _seed_of(trial.seed, number))
+        for number, (name, seats) in zip(range(trial.matches), cycle(line_ups))
     ]
 
 
 def evaluate(
-    bot: Bot, against: Bot, trial: Trial, arena: Arena, on_match: Callable[[], None] = lambda: None
+    bot: Bot, against: Bot, trial: MatchSettings, arena: Arena, on_match: Callable[[], None] = lambda: None
 ) -> Evaluation:
     matches, mode = matches_of(bot, against, trial, arena), trial.mode
     venues = [arena.find_map(name) for name in trial.maps()]
@@ -213,7 +192,7 @@ def evaluate(
         [measures(result, slice(0, own), natives[0]) for result in ordered],
         [measures(result, slice(own, None), natives[1]) for result in ordered if len(seats) > own],
         [*map(win_of, ordered)],
-        [result.team_scores for result in ordered if result.teams and not is_gather],
+        [list(result.team_scores) for result in ordered if result.teams and not is_gather],
         [PurePath(match.map).name for match in matches if is_gather],
         [result.ending for result in ordered if is_gather],
     )

@@ -9,7 +9,7 @@ from gamebots_client.play.orders import WEAPON_REQUEST, Trigger, ask_for_weapon
 from gamebots_client.play.parts import Workspace
 from gamebots_client.play.percepts import NOBODY, Needs, nearest_player
 from motors.bank import SCRIPTED_SKILL
-from motors.pilots.moves import PRIMARY, look_round, shoot_at_player
+from motors.papers.scripted_orders import PRIMARY, look_round, shoot_at_player
 
 OUTFIT = {"skill": SCRIPTED_SKILL, "loadout": ("rocket_launcher", "rocket_ammo", "rocket_ammo")}
 

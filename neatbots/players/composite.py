@@ -17,8 +17,6 @@ from neatbots.players.native import Native
 from neatbots.players.network import NetworkPlayer
 from neatbots.players.random_player import RandomPlayer
 
-__all__ = ["CompositePlayer"]
-
 PlayerType = Callable[[NavGraph, int, Description], Player]
 
 PLAYER_TYPES: dict[str, PlayerType] = {

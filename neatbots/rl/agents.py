@@ -20,7 +20,7 @@ from neatbots.rl.episodes import Episodes
 SIGNAL_LIMIT = 5.0  # Observations are clipped to this. Built-in sensors stay well within it.
 
 
-class Standing(NamedTuple):
+class RunningTotals(NamedTuple):
     """Each agent's figures so far."""
 
     fitness: Array
@@ -93,7 +93,7 @@ class Agents:
         signals = self._body.sensors.signals[self._rows, :-1].astype(np.float32)
         return np.minimum(np.maximum(signals, -SIGNAL_LIMIT, out=signals), SIGNAL_LIMIT, out=signals)
 
-    def standing(self) -> Standing:
+    def standing(self) -> RunningTotals:
         session, tallies = self.session, self._tallies
         if self._scores_at_once:
             together, fitness = Result(tallies, len(session.level.points)), np.zeros(tallies.shape)
@@ -102,4 +102,6 @@ class Agents:
         else:
             results = map(session.result, range(len(session.matches)))
             fitness = np.array([score(one, self._weights)["fitness"][: self._episodes.agents] for one in results])
-        return Standing(fitness.ravel(), tallies["frags"].astype(int).ravel(), tallies["deaths"].astype(int).ravel())
+        return RunningTotals(
+            fitness.ravel(), tallies["frags"].astype(int).ravel(), tallies["deaths"].astype(int).ravel()
+        )

@@ -19,7 +19,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.play.match import Match
 from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.loading import load_level
-from neatbots.rl.agents import SIGNAL_LIMIT, Agents, Standing
+from neatbots.rl.agents import SIGNAL_LIMIT, Agents, RunningTotals
 from neatbots.rl.checks import as_seed, as_step_limit, signals_by_agent
 from neatbots.rl.episodes import Episodes
 from neatbots.rl.policies import save_policy
@@ -106,7 +106,7 @@ class parallel_env(Described, ParallelEnv):
             self.agents = []
         return outcome
 
-    def _infos(self, before: Standing) -> dict[str, dict[str, Any]]:
+    def _infos(self, before: RunningTotals) -> dict[str, dict[str, Any]]:
         counts = zip(self._standing.frags.tolist(), self._standing.deaths.tolist(), before.deaths.tolist())
         return {
             agent: {"frags": frags, "deaths": deaths, "died": deaths > earlier}

@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamebots_client.play.match import EXTERNAL, Match
-from gamebots_client.play.modes import GATHER, ModeName
+from gamebots_client.play.modes import ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import DEFAULT_MAP
-from neatbots.config.loading import DEFAULT, RELEASED, as_settings, load_config
-from neatbots.config.schema import ARCHIVE
 from neatbots.errors import BadInput
 from neatbots.rl.checks import is_whole_number
-from neatbots.storage.paths import with_absolute_paths
+from neatbots.runs.config.schema import ARCHIVE
+from neatbots.runs.paths import resolve_config
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
+
+SPACES_PRESET = "reflex"  # With no preset or file, the environments have the spaces of this one. They are versioned.
 
 
 class Episode(NamedTuple):
@@ -38,12 +39,9 @@ class Episodes:
         if not is_whole_number(agents):
             raise BadInput(f"agents is a whole number, not {agents!r}")
         self._step_limit = step_limit
-        file = None if config is None else Path(config)
-        # This version's spaces are those of the release, whose default is now called `reflex`.
-        preset = RELEASED if preset == DEFAULT or not (preset or file) else preset
-        changes = as_settings({**(settings or {}), **({"mode": mode} if mode else {})})
-        self.config = with_absolute_paths(load_config(file, preset, changes), file)
-        if self.config.mode == GATHER or self.config.roles:
+        usual = SPACES_PRESET if config is None else None
+        self.config = resolve_config(config, preset, settings, usual, mode=mode)
+        if self.config.game.has_own_enemies or self.config.roles:
             raise BadInput("this environment plays deathmatch and team deathmatch, and its agents have no roles")
         others = [*self.config.session.allies, *self.config.session.opponents]
         if not 1 <= agents <= MAX_PLAYERS - len(others) or ARCHIVE in others:
@@ -62,9 +60,9 @@ class Episodes:
         seats = [replace(seat, player=EXTERNAL) for seat in match.seats[: self.agents]]
         return replace(match, seats=(*seats, *match.seats[self.agents :]))
 
-    def draw(self, dice: np.random.Generator, map_number: int | None = None) -> Episode:
-        run_seed = int(dice.integers(2**62))
-        map_number = int(dice.integers(len(self.maps))) if map_number is None else map_number
+    def draw(self, rng: np.random.Generator, map_number: int | None = None) -> Episode:
+        run_seed = int(rng.integers(2**62))
+        map_number = int(rng.integers(len(self.maps))) if map_number is None else map_number
         plan, (seed, conditions) = self._plans[map_number], self._schedule.chances(run_seed, map_number)
         period = conditions.batch_period
         match = Match(plan.map, seed, plan.seconds + 2 * period, plan.seats, conditions, plan.mode)

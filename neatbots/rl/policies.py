@@ -12,9 +12,9 @@ from evolution.fixed import layered
 from gamebots_client.documents.problems import unknown
 from neatbots import __version__
 from neatbots.errors import BadInput
+from neatbots.files.writing import packed, write_keeping
+from neatbots.players.bot_files import Bot, bot_file_bytes
 from neatbots.rl.wrappers import episodes_behind
-from neatbots.storage.bot_files import Bot, bot_file_bytes
-from neatbots.storage.files import packed, write_keeping
 
 # neat-python's functions scale their argument by these, which the weights into them must undo.
 SCALES = {"relu": 1.0, "tanh": 2.5, "sigmoid": 5.0, "elu": 1.0, "identity": 1.0}

@@ -55,7 +55,7 @@ class vector_env(Described, VectorEnv):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         # Environment n is match n // stride of session n % stride.
         self._stride, self._sessions = min(len(self.episodes.maps), self.num_envs), list[Agents]()
-        self._dice = [seeding.np_random()[0] for _ in range(self.num_envs)]
+        self._rng = [seeding.np_random()[0] for _ in range(self.num_envs)]
         self._drawn: dict[int, Episode] = {}
         self._steps_left, self._everyone = np.zeros(self.num_envs, int), np.ones(self.num_envs, bool)
         self._fitness, self._deaths = np.zeros(self.num_envs), np.zeros(self.num_envs, int)
@@ -78,8 +78,8 @@ class vector_env(Described, VectorEnv):
         """Every environment's next episode is drawn at once, since Python is much quicker at work that it repeats."""
         for other in range(self.num_envs) if number not in self._drawn else ():
             if other not in self._drawn:
-                dice = np.random.default_rng(int(self._dice[other].integers(2**62)))
-                self._drawn[other] = self.episodes.draw(dice, other % self._stride)
+                rng = np.random.default_rng(int(self._rng[other].integers(2**62)))
+                self._drawn[other] = self.episodes.draw(rng, other % self._stride)
         match, self._steps_left[number] = self._drawn.pop(number)
         return match
 
@@ -92,7 +92,7 @@ class vector_env(Described, VectorEnv):
         super().reset(seed=seeds[0])
         for number, own in enumerate(seeds):
             if own is not None and chosen[number]:
-                self._dice[number] = seeding.np_random(own)[0]
+                self._rng[number] = seeding.np_random(own)[0]
                 self._drawn.pop(number, None)
 
     def reset(self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:

@@ -6,11 +6,11 @@ from evolution.dense import DENSE
 from evolution.fixed import as_graph
 from evolution.optimiser import Genome
 from evolution.rewiring import rewire
-from neatbots.config.schema import Config
 from neatbots.errors import BadInput
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import load_bot, split_generation
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.bot_lookup import find_bot, split_generation
+from neatbots.runs.config.schema import Config
+from neatbots.runs.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def _source(reference: str, role: str) -> tuple[Layout, list[Genome]]:
             raise BadInput(f"{path} has no saved generation to start from")
         saved = next((one for one in saved.populations() if one.role == role), saved)
         return saved.layout, saved.ranked()
-    bot = load_bot(reference)
+    bot = find_bot(reference)
     player = next((member.player for member in bot.members if member.role == role), bot.player)
     if player["type"] != "network":
         raise BadInput(f"{reference} is scripted, and has no genome to start from")

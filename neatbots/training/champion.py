@@ -7,9 +7,9 @@ from evolution.optimiser import Genome
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Conditions, Match
 from neatbots.arenas.arena import Arena
-from neatbots.config.schema import Config
-from neatbots.storage.bots import Bot
-from neatbots.storage.generations import Stats
+from neatbots.players.bot_files import Bot
+from neatbots.runs.config.schema import Config
+from neatbots.runs.generations import Stats
 
 # It has a "genome", a "generation" and a "record", which totals all its tests and is None before the first.
 Champion = dict[str, Any]

@@ -4,17 +4,17 @@ import os
 from typing import Any
 
 from gamebots_client.play.guards import warn_once
-from neatbots.config.centring import centred, without_centres
-from neatbots.config.loading import as_plain_data, differences, load_config
-from neatbots.config.references import Reference, references, renamed
-from neatbots.config.schema import Config
-from neatbots.config.staging import are_the_defaults, unfitted_stages
 from neatbots.errors import BadInput
 from neatbots.fitness import ALWAYS_SCORED
-from neatbots.storage.generations import Generation
-from neatbots.storage.inputs import content_of, plugins_of
-from neatbots.storage.provenance import Provenance, base_name, read_provenance
-from neatbots.storage.run_folder import RunFolder, listed
+from neatbots.runs.config.centring import centred, without_centres
+from neatbots.runs.config.loading import as_plain_data, differences, load_config
+from neatbots.runs.config.references import Reference, references, renamed
+from neatbots.runs.config.schema import Config
+from neatbots.runs.config.staging import are_the_defaults, unfitted_stages
+from neatbots.runs.generations import Generation
+from neatbots.runs.inputs import content_of, plugins_of
+from neatbots.runs.provenance import Provenance, base_name, read_provenance
+from neatbots.runs.run_folder import RunFolder, listed
 
 ROUNDING = 1e-4  # Saved scores have four decimals.
 

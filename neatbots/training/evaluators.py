@@ -16,8 +16,8 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match, Result
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.arenas.arena import Arena
-from neatbots.config.schema import Config
 from neatbots.fitness import HUMANNESS, measure_terms, weigh
+from neatbots.runs.config.schema import Config
 from neatbots.training.judged_alone import humanness_of
 from neatbots.training.scheduling import Schedule
 

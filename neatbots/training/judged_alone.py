@@ -12,7 +12,7 @@ from gamebots_client.play.match import Match
 from gamebots_sim.maps.loading import find_map
 from neatbots.arenas.arena import Arena
 from neatbots.arenas.simulator import BATCH_ROWS, SimArena
-from neatbots.humanness.objective import features_alone, judge_windows
+from neatbots.recordings.humanness.objective import features_alone, judge_windows
 from neatbots.training.scheduling import Schedule, genome_seat
 
 

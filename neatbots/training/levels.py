@@ -8,9 +8,9 @@ from gamebots_client.play.modes import GATHER
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena, open_arena
-from neatbots.config.schema import Config
 from neatbots.errors import BadInput
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.config.schema import Config
+from neatbots.runs.run_folder import RunFolder
 
 
 def has_simulators_levels(config: Config) -> bool:

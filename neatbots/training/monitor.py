@@ -11,12 +11,12 @@ from pydantic import BaseModel, Field
 
 from evolution.optimiser import Genome
 from evolution.schemas import Count, Number
-from neatbots.config.schema import Config
 from neatbots.errors import NeatbotsError
-from neatbots.storage.files import read_json, validated, write_json
-from neatbots.storage.generations import Stats
-from neatbots.storage.run_folder import RunFolder
-from neatbots.storage.stats_file import SHORT_WAIT
+from neatbots.files.writing import read_json, validated, write_json
+from neatbots.runs.config.schema import Config
+from neatbots.runs.generations import Stats
+from neatbots.runs.run_folder import RunFolder
+from neatbots.runs.stats_file import SHORT_WAIT
 
 FORMAT, VERSION, FILE = "neatbots status", 1, "status.json"
 SCOREBOARD = 5

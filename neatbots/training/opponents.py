@@ -7,9 +7,10 @@ from typing import Any, Self
 
 from evolution.optimiser import Genome
 from gamebots_client.play.match import Match, Result
-from neatbots.config.schema import ARCHIVE, Config
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot, load_bot
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.schema import ARCHIVE, Config
 
 
 class OpponentPool:
@@ -22,16 +23,16 @@ class OpponentPool:
     @classmethod
     def of(cls, names: Iterable[str]) -> Self:
         """Load the bots that these names stand for."""
-        return cls({name: load_bot(name) for name in dict.fromkeys(names) if name != ARCHIVE})
+        return cls({name: find_bot(name) for name in dict.fromkeys(names) if name != ARCHIVE})
 
     def is_native(self, name: str) -> bool:
         return name != ARCHIVE and self.fixed[name].seat().native
 
-    def choose(self, name: str, layout: Layout, playing: Sequence[Genome], dice: random.Random) -> Bot:
+    def choose(self, name: str, layout: Layout, playing: Sequence[Genome], rng: random.Random) -> Bot:
         """The bot for a seat. Until there are past genomes, those that are `playing` stand in for them."""
         if name != ARCHIVE:
             return self.fixed[name]
-        chosen = dice.choice(self.past or playing)
+        chosen = rng.choice(self.past or playing)
         return Bot(ARCHIVE, layout.describe({key: value for key, value in chosen.items() if key != "scores"}))
 
     def note_match(self, match: Match, result: Result, genomes: int) -> None:

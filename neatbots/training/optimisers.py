@@ -11,8 +11,8 @@ from evolution.optimiser import Genome, Optimiser
 from evolution.registry import Search
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from neatbots.config.schema import Config
 from neatbots.players.activation import Networks
+from neatbots.runs.config.schema import Config
 
 PROBES = 10  # A behaviour is the answer to this many random input vectors.
 

@@ -12,9 +12,9 @@ from gamebots_client.play.modes import DEATHMATCH, GATHER
 from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.modes.gather import require_plan
 from neatbots.arenas.arena import Arena
-from neatbots.config.schema import Config
 from neatbots.fitness import ALWAYS_SCORED
-from neatbots.storage.generations import Generation, Stats
+from neatbots.runs.config.schema import Config
+from neatbots.runs.generations import Generation, Stats
 from neatbots.training.champion import ChampionTest
 from neatbots.training.evaluators import Scored, make_evaluator
 from neatbots.training.opponents import OpponentPool

@@ -11,12 +11,12 @@ from evolution.optimiser import Genome
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import FULL_HEALTH
 from gamebots_client.play.match import Conditions, Match, Seat
-from gamebots_client.play.modes import BLUE, DEATHMATCH, GATHER, GATHERING_TEAM, NO_TEAM, RED
+from gamebots_client.play.modes import BLUE, DEATHMATCH, GATHER, MODES, NO_TEAM, RED
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.modes.gather import enemy_seats
-from neatbots.config.schema import Config, SessionSettings
 from neatbots.players.layout import Layout
+from neatbots.runs.config.schema import Config, SessionSettings
 from neatbots.training.opponents import OpponentPool
 
 
@@ -27,8 +27,8 @@ def genome_seat(layout: Layout, session: SessionSettings) -> Seat:
     return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
 
 
-def draw_conditions(config: Config, dice: random.Random) -> Conditions:
-    drawn = {name: dice.uniform(*ends) for name, ends in config.variation}
+def draw_conditions(config: Config, rng: random.Random) -> Conditions:
+    drawn = {name: rng.uniform(*ends) for name, ends in config.variation}
     return Conditions(**drawn, weapon_stay=config.session.weapon_stay, friendly_fire=config.session.friendly_fire)
 
 
@@ -66,7 +66,7 @@ class Schedule:
         if config.roles:
             return [config.role] * config.roles[config.role].copies
         if config.mode == GATHER:
-            return [role for role, copies in GATHERING_TEAM.items() for _ in range(copies)]
+            return [role for role, copies in MODES[GATHER].roles.items() for _ in range(copies)]
         return [""] * config.session.team_size
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
@@ -88,7 +88,7 @@ class Schedule:
                 fixtures.append((places, self.match([genomes[place] for place in places], round_number, first)))
         return fixtures
 
-    def _dice(self, seed: int, round_number: int) -> random.Random:
+    def _rng(self, seed: int, round_number: int) -> random.Random:
         """Every match of a round has the same conditions, so that they favour no genome."""
         return random.Random(derive_seed(seed, "conditions", self.generation, round_number))
 
@@ -97,11 +97,11 @@ class Schedule:
 
     def chances(self, seed: int, round_number: int) -> tuple[int, Conditions]:
         """Returns the seed and the conditions that a round's first match would have in a run with this seed."""
-        return self._game_seed(seed, round_number, 0), draw_conditions(self.config, self._dice(seed, round_number))
+        return self._game_seed(seed, round_number, 0), draw_conditions(self.config, self._rng(seed, round_number))
 
     def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
-        config, session, dice = self.config, self.config.session, self._dice(self.config.seed, round_number)
-        conditions, layout = draw_conditions(config, dice), config.layout()
+        config, session, rng = self.config, self.config.session, self._rng(self.config.seed, round_number)
+        conditions, layout = draw_conditions(config, rng), config.layout()
         seats = [
             replace(self._seat, player=layout.describe(genome), name=f"genome{genome['id']}") for genome in genomes
         ]
@@ -109,9 +109,9 @@ class Schedule:
         if has_teams:
             seats = [replace(seat, team=RED, role=role) for seat, role in zip(seats, cycle(self._own_roles))]
         seats += self._partner_seats(round_number)
-        seats += [self.opponents.choose(name, layout, genomes, dice).seat(team=RED) for name in session.allies]
+        seats += [self.opponents.choose(name, layout, genomes, rng).seat(team=RED) for name in session.allies]
         for name in session.opponents if config.mode != GATHER else ():
-            seat = self.opponents.choose(name, layout, genomes, dice).seat(team=BLUE if has_teams else NO_TEAM)
+            seat = self.opponents.choose(name, layout, genomes, rng).seat(team=BLUE if has_teams else NO_TEAM)
             seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
         maps: Sequence[str] = [self.maps[name] for name in config.round_maps()]
         turn = (self.generation - 1) * session.matches + round_number

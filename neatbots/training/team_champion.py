@@ -10,9 +10,9 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match, Result
 from gamebots_client.play.modes import GATHER, RED
 from neatbots.arenas.arena import Arena
-from neatbots.arenas.lineups import line_up
-from neatbots.storage.bot_files import Bot, Member
-from neatbots.storage.generations import Generation, Stats
+from neatbots.players.bot_files import Bot, Member
+from neatbots.players.games import GAMES
+from neatbots.runs.generations import Generation, Stats
 from neatbots.training.champion import NO_RECORD, Record, middle_conditions, score_ratio, untested
 from neatbots.training.population import Population
 
@@ -88,7 +88,7 @@ class TeamTest:
         config, rules, names = self._config, self._config.validation, self._config.test_maps()
         venue, size = self._first.maps[names[number % len(names)]], config.team_size
         bot, against = team_of(self._populations, team, "candidate"), self._first.opponents.fixed[rules.against]
-        seats = line_up(config.mode, bot, against, size, size, venue)
+        seats = GAMES[config.mode].line_up(bot, against, size, size, venue)
         seed = derive_seed(config.seed, "validation", generation, number)
         return Match(venue, seed, rules.seconds, seats, middle_conditions(config), config.mode, cut_short=True)
 

@@ -10,20 +10,20 @@ from gamebots_client.play.guards import warn_once
 from gamebots_client.play.modes import DEATHMATCH
 from neatbots import __version__
 from neatbots.arenas.arena import Arena
-from neatbots.arenas.journal import Journal
+from neatbots.arenas.caching import CachingArena
 from neatbots.arenas.simulator import SimArena
 from neatbots.arenas.workers import collecting_rarely, stop_unguarded_script
-from neatbots.config.schema import Config
-from neatbots.config.staging import for_branching
 from neatbots.errors import NeatbotsError
-from neatbots.storage.bots import Bot
-from neatbots.storage.files import checking
-from neatbots.storage.generations import Generation, Stats
-from neatbots.storage.inputs import keep_inputs
-from neatbots.storage.path_names import name_of
-from neatbots.storage.provenance import read_provenance, write_provenance
-from neatbots.storage.run_folder import RunFolder
-from neatbots.storage.run_start import write_start
+from neatbots.files.path_names import name_of
+from neatbots.files.writing import checking
+from neatbots.players.bot_files import Bot
+from neatbots.runs.config.schema import Config
+from neatbots.runs.config.staging import for_branching
+from neatbots.runs.generations import Generation, Stats
+from neatbots.runs.inputs import keep_inputs
+from neatbots.runs.provenance import read_provenance, write_provenance
+from neatbots.runs.run_folder import RunFolder
+from neatbots.runs.run_start import write_start
 from neatbots.training.branching import inherit
 from neatbots.training.continuity import check_source, continued, source_name
 from neatbots.training.levels import arena_for_run, has_simulators_levels
@@ -36,10 +36,8 @@ from neatbots.training.team_champion import TeamTest, team_of
 if TYPE_CHECKING:
     from neatbots.training.refining.refiner import Refiner
 
-__all__ = ["Outcome", "train"]
 
-
-class Outcome(NamedTuple):
+class TrainingResult(NamedTuple):
     champion: Bot
     stats: list[Stats]
 
@@ -54,7 +52,7 @@ def train(
     cluster: str | None = None,
     monitor: Monitor | None = None,
     on_progress: Callable[[list[Stats]], None] = lambda stats: None,
-) -> Outcome:
+) -> TrainingResult:
     """Train until `config.generations`, going on from what `run` holds.
 
     `on_progress` gets all rows of statistics so far: once before the first match, and after each generation.
@@ -91,7 +89,7 @@ def train(
             monitor.payoffs = trainer.league_payoffs
             monitor.save(run)
             on_progress(trainer.stats)
-        return Outcome(trainer.champion_bot(), trainer.stats)
+        return TrainingResult(trainer.champion_bot(), trainer.stats)
 
 
 def _ancestors(start_from: str | None, config: Config) -> list[list[Genome]] | Bot:
@@ -117,7 +115,7 @@ class Trainer:
 
     def __init__(self, config: Config, folder: RunFolder, arena: Arena, opponents: Sequence[OpponentPool]) -> None:
         self._config, self._folder, self._arena = config, folder, arena
-        self._journal = Journal(arena, folder.path / "unfinished.json")
+        self._journal = CachingArena(arena, folder.path / "unfinished.json")
         if not arena.simulated:  # In the simulator, playing a match again costs less than keeping its result.
             arena = self._journal
         self.populations = [Population(one, pool, arena) for one, pool in zip(config.populations(), opponents)]

@@ -59,11 +59,11 @@ def test_the_global_random_state_is_neither_used_nor_changed():
 
 @given(st.integers(2, 20), st.integers(0, 25), st.sampled_from([0.01, 0.3, 3.0]), st.integers(0, 99))
 def test_no_mix_of_species_and_noise_raises_or_changes_the_populations_size(size, elites, threshold, seed):
-    neat, dice = (
+    neat, rng = (
         optimiser(size, seed, elites=elites, threshold=threshold, target_species=0, stagnation=1, first_links=0.5),
         random.Random(seed),
     )
-    assert len(evolve(neat, 8, lambda genome: dice.choice([0, -5, dice.random()])).ask()) == size
+    assert len(evolve(neat, 8, lambda genome: rng.choice([0, -5, rng.random()])).ask()) == size
 
 
 def test_an_allocation_that_neat_python_gives_up_on_is_made_to_fit():

@@ -10,8 +10,8 @@ from neatbots.players.activation import Networks
 
 @pytest.mark.parametrize("hidden", [[], [1], [5, 2]])
 def test_layers_compiled_directly_give_exactly_the_outputs_of_their_graph(hidden):
-    dice, networks, outputs = random.Random(0), Networks(2, 4, 3), np.zeros((2, 3))
-    genes = [dice.choice([0, 1, 1]) * dice.gauss(0, 1) for _ in range(gene_count("layers", 4, 3, hidden))]
+    rng, networks, outputs = random.Random(0), Networks(2, 4, 3), np.zeros((2, 3))
+    genes = [rng.choice([0, 1, 1]) * rng.gauss(0, 1) for _ in range(gene_count("layers", 4, 3, hidden))]
     genome = {"kind": "layers", "id": 1, "hidden": hidden, "genes": genes}
     for row, form in enumerate([genome, as_graph(genome, 4, 3)]):
         networks.load(row, compile_network(form, 4, 3))

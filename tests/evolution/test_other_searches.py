@@ -17,7 +17,7 @@ from evolution.nsga2 import Nsga2
 from evolution.settings import GeneticSettings, NeatSettings
 from neatbots.players.activation import Networks
 from neatbots.training.optimisers import behaviours
-from tests.rig import ROW
+from tests.support.rig import ROW
 
 SETTINGS = GeneticSettings(mutate_rate=0.02, hidden=[3])
 BREEDERS = {

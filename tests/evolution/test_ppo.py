@@ -38,12 +38,12 @@ def test_a_bid_that_is_never_chosen_is_neglected_in_proportion_to_how_far_behind
     assert np.asarray(losses) == pytest.approx([np.log(2), 20, 0], abs=1e-4)
 
 
-def played(learner, dice):
+def played(learner, rng):
     """The reward is for matching |x| with the first output, and for taking the second bid only where x is positive."""
     steps = np.zeros((1024, COLUMNS.action.stop), np.float32)
-    steps[:, 0], steps[:, 1] = dice.uniform(-1, 1, len(steps)), 1
+    steps[:, 0], steps[:, 1] = rng.uniform(-1, 1, len(steps)), 1
     mean = steps[:, COLUMNS.mean] = dense.forward(dense.split(learner.weights, WIDTHS), steps[:, :2])
-    action = steps[:, COLUMNS.action] = mean + 0.5 * EXPLORATION.draw_noise(len(steps), dice)
+    action = steps[:, COLUMNS.action] = mean + 0.5 * EXPLORATION.draw_noise(len(steps), rng)
     rewards = -abs(action[:, 0] - abs(steps[:, 0])) + ((action[:, 2] > action[:, 1]) == (steps[:, 0] > 0))
     return Experience(steps, rewards, [len(steps)])
 
@@ -56,14 +56,14 @@ def a_learner(weights=None):
 
 @pytest.mark.slow
 def test_it_learns_what_no_direct_link_can_and_goes_on_exactly_from_its_state():
-    learner, dice = a_learner(), np.random.default_rng(0)
+    learner, rng = a_learner(), np.random.default_rng(0)
     for _ in range(80):
-        learner.update(played(learner, dice), 1.0)
+        learner.update(played(learner, rng), 1.0)
     answers = dense.forward(dense.split(learner.weights, WIDTHS), np.float32([[-0.8, 1], [0, 1], [0.8, 1]]))
     assert answers[:, 0] == pytest.approx([0.8, 0, 0.8], abs=0.2)
     assert (answers[0, 1] > answers[0, 2] + 1) and (answers[2, 2] > answers[2, 1] + 1)
     (twin := a_learner(learner.weights)).restore(learner.state())
-    experience = played(learner, dice)
+    experience = played(learner, rng)
     for one in (learner, twin):
         one.update(experience, 1.0)
     assert (twin.weights.tobytes(), twin.state()) == (learner.weights.tobytes(), learner.state())

@@ -10,7 +10,7 @@ from gamebots_client.behaviours.recollection import SHOT_NAMES
 from gamebots_client.level.catalogue import PICKUP_NAMES, PROJECTILE_CLASSES
 from gamebots_client.play import event_handlers
 from gamebots_sim import SimSession, load_level
-from tests.rig import RANGE, a_percept, show_enemy, show_shot
+from tests.support.rig import RANGE, a_percept, show_enemy, show_shot
 
 ROCKET = PROJECTILE_CLASSES.index("XWeapons.RocketProj")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rig import Range
+from tests.support.rig import Range
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from gamebots_client.level.catalogue import SHOCK_RIFLE
 from gamebots_client.play.match import Seat
 from gamebots_sim.host.host import Control
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from gamebots_client.play.percepts import Needs
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.bots import load_bot
-from tests.rig import FIXTURES, RANGE
+from neatbots.runs.bot_lookup import find_bot
+from tests.support.rig import FIXTURES, RANGE
 
 HUNTERS = (Seat({"type": "hunter"}, skill=5),) * 3
 
@@ -71,7 +71,7 @@ def test_a_bot_sees_a_player_up_to_107_degrees_to_the_side_and_not_through_a_wal
     assert not sees((200, 800, 44), (-200, 800, 44))
 
 
-MIXED = (load_bot(str(FIXTURES / "run-v1")).seat(), load_bot("native5").seat(), load_bot("random").seat(), *HUNTERS)
+MIXED = (find_bot(str(FIXTURES / "run-v1")).seat(), find_bot("native5").seat(), find_bot("random").seat(), *HUNTERS)
 
 
 def test_a_session_that_is_reset_plays_as_a_new_one_in_the_same_arrays():

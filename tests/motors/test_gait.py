@@ -9,17 +9,17 @@ from gamebots_client.play.match import Match
 from gamebots_client.play.orders import Leap, Movement, Trigger, new_orders
 from gamebots_sim.maps.loading import load_level
 from neatbots.arenas.simulator import play_batch
-from neatbots.config.loading import load_config
 from neatbots.errors import BadInput
-from neatbots.humanness.classifier import separate
-from neatbots.humanness.features import MOVING
-from neatbots.humanness.reference import shipped_people
-from neatbots.people.measure import sample_alone
+from neatbots.evaluation.humanness import sample_alone
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
 from neatbots.players.network import NetworkPlayer
-from neatbots.storage.bots import Bot
+from neatbots.recordings.humanness.classifier import separate
+from neatbots.recordings.humanness.features import MOVING
+from neatbots.recordings.humanness.reference import shipped_people
 from tests.motors.test_motors import Body
-from tests.rig import ROW, a_percept, show_enemy
+from tests.support.configs import load_config
+from tests.support.rig import ROW, a_percept, show_enemy
 
 
 def a_bot(motors, sensors=("constants", "way"), **signals):

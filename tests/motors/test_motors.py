@@ -9,9 +9,9 @@ from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, MINIGUN
 from gamebots_client.play.order_writer import write_order
 from gamebots_client.play.orders import Leap, Movement, Switch, Trigger, new_orders
 from motors import Motor, MotorBank
-from neatbots.config.loading import load_config
-from tests.rig import ROW, a_percept, show_enemy
 from tests.sensors.test_sensors import GRAPH
+from tests.support.configs import load_config
+from tests.support.rig import ROW, a_percept, show_enemy
 
 THESIS = load_config(preset="thesis").motors
 FULL_TURN = 60000 / 65536 * math.tau / 4

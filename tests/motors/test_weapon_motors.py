@@ -4,7 +4,7 @@ import pytest
 
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON
 from tests.motors.test_motors import Body
-from tests.rig import a_percept
+from tests.support.rig import a_percept
 
 
 @pytest.mark.parametrize("signal", [-1, 0.5, 1])

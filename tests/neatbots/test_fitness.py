@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neatbots.config.loading import load_config
 from neatbots.fitness import TERMS, score
 from neatbots.training.evaluators import _rates
 from neatbots.training.population import Population
 from neatbots.training.trainer import load_opponents
-from tests.staged import StagedArena, a_result
+from tests.support.configs import load_config
+from tests.support.staged import StagedArena, a_result
 
 
 def term(name, **counts):

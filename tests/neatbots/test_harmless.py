@@ -6,14 +6,15 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neatbots.storage.tables import csv_bytes, latex_bytes, stamp
+from neatbots.files.tables import csv_bytes, latex_bytes
+from neatbots.pages.page_data import frame_as_data
+from neatbots.recordings.replays.replay import load_replay
+from neatbots.reports.charts.chart_files import save_chart
+from neatbots.reports.charts.curves import learning_curve
+from neatbots.reports.section import Section
+from neatbots.runs.stamps import stamp
 from neatbots.terminal_text import harmless
-from neatbots.views.page_data import frame_as_data
-from neatbots.views.replay import load_replay
-from neatbots.views.report.chart_files import save_chart
-from neatbots.views.report.curves import learning_curve
-from neatbots.views.report.section import Section
-from tests.rig import FIXTURES
+from tests.support.rig import FIXTURES
 
 NAME, CLEANED = "a\x1b[2Jb\u202ec\udc80d\uffffe", "a?[2Jb?c?d?e"
 BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")

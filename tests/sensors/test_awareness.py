@@ -4,8 +4,8 @@ import pytest
 
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, MINIGUN, ROCKET, ROCKET_LAUNCHER
 from gamebots_client.play import event_handlers
-from tests.rig import a_percept, show_enemy, show_shot
 from tests.sensors.test_sensors import FULL_TURN_DEGREES, Senses
+from tests.support.rig import a_percept, show_enemy, show_shot
 
 
 def lit(signals):

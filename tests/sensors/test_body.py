@@ -1,8 +1,8 @@
 import pytest
 
 from gamebots_client.level.catalogue import FLAK_CANNON
-from tests.rig import a_percept
 from tests.sensors.test_sensors import Senses
+from tests.support.rig import a_percept
 
 
 @pytest.mark.parametrize(("armor", "wounded"), [(0, 0.6), (50, 0.35), (150, 0)])

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from tests.rig import a_percept, show_enemy
 from tests.sensors.test_sensors import FULL_TURN_DEGREES, Senses
+from tests.support.rig import a_percept, show_enemy
 
 EYE = 38
 

@@ -1,5 +1,5 @@
-from tests.rig import a_percept
 from tests.sensors.test_sensors import Senses
+from tests.support.rig import a_percept
 
 
 def test_an_item_that_was_seen_gone_is_not_the_nearest():

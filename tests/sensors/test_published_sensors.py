@@ -4,10 +4,10 @@ import pytest
 from gamebots_client.behaviours import threats
 from gamebots_client.level.catalogue import FLAK_CHUNK, LIGHTNING_GUN, MINIGUN, ROCKET
 from gamebots_client.level.weapon_traits import SPLASH_RADII, TRAITS
-from gamebots_sim.weapons.tables import FLIGHTS, MODES, Firing
-from neatbots.config.loading import load_config
-from tests.rig import a_percept, show_enemy, show_shot
+from gamebots_sim.weapons.tables import FIRE_MODES, FLIGHTS, Firing
 from tests.sensors.test_sensors import Senses
+from tests.support.configs import load_config
+from tests.support.rig import a_percept, show_enemy, show_shot
 
 
 @pytest.mark.parametrize(("preset", "inputs", "outputs"), [("ut2", 57, 9), ("dodge", 3, 6), ("duel", 9, 11)])
@@ -16,8 +16,8 @@ def test_each_bot_has_its_papers_inputs_and_outputs(preset, inputs, outputs):
 
 
 def test_what_players_know_of_weapons_is_what_the_simulator_does():
-    launched, flights = MODES["firing"] == Firing.LAUNCH, FLIGHTS[MODES["projectile"]]
-    assert (TRAITS["interval"] == MODES["interval"]).all() and (TRAITS["charged"] == MODES["charged"]).all()
+    launched, flights = FIRE_MODES["firing"] == Firing.LAUNCH, FLIGHTS[FIRE_MODES["projectile"]]
+    assert (TRAITS["interval"] == FIRE_MODES["interval"]).all() and (TRAITS["charged"] == FIRE_MODES["charged"]).all()
     for name in ("speed", "lobbed", "splash"):
         assert (TRAITS[name] == (flights[name] * launched).astype(TRAITS[name].dtype)).all()
     assert (FLIGHTS["splash"] == SPLASH_RADII).all()

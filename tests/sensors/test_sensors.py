@@ -5,9 +5,9 @@ import pytest
 
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, HEALTH_PACK
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
-from neatbots.config.loading import load_config
 from sensors import Sensor, SensorBank
-from tests.rig import ROW, a_percept, show_enemy
+from tests.support.configs import load_config
+from tests.support.rig import ROW, a_percept, show_enemy
 
 FULL_TURN_DEGREES = 60000 / 65536 * 360 / 4
 # A flak cannon lies round a corner to the right, and a health pack straight ahead.

@@ -8,7 +8,7 @@ from gamebots_client.play.calls import note_call, read_call
 from gamebots_client.play.orders import new_orders
 from motors import Motor, MotorBank
 from sensors import Sensor, SensorBank
-from tests.rig import ROW, a_percept, show_enemy
+from tests.support.rig import ROW, a_percept, show_enemy
 
 
 def read(name, percepts):

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from tests.rig import a_percept
 from tests.sensors.test_sensors import Senses
+from tests.support.rig import a_percept
 
 
 @pytest.mark.parametrize(("degrees", "side"), [(-90, "wall.left"), (90, "wall.right"), (180, "wall.back")])

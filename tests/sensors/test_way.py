@@ -8,11 +8,12 @@ from gamebots_client.level.catalogue import FLAK_CANNON, MINIGUN
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import play_batch
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot, load_bot
+from neatbots.runs.bot_lookup import find_bot
 from sensors import Sensor, SensorBank
-from tests.rig import ROW, a_percept, show_enemy
 from tests.sensors.test_sensors import FULL_TURN_DEGREES
+from tests.support.rig import ROW, a_percept, show_enemy
 
 WAY = {"way": {"to": ["weapon"], "details": True}}
 
@@ -121,11 +122,11 @@ def alone(bot, level):
 
 
 def test_the_compass_leads_out_of_the_pits_and_gaps_that_hold_a_bot_with_no_jump():
-    assert alone(follower(), "generated-1")[0] <= 0.02 < 0.1 < alone(load_bot("reflex-champion"), "generated-1")[0]
+    assert alone(follower(), "generated-1")[0] <= 0.02 < 0.1 < alone(find_bot("reflex-champion"), "generated-1")[0]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["DM-1on1-Albatross", "DM-Asbestos", "DM-Corrugation"])
 def test_the_compass_leads_round_real_levels(shared, name):
-    (trapped, visited), hunter = (alone(bot, str(shared / "maps" / name)) for bot in (follower(), load_bot("hunter")))
+    (trapped, visited), hunter = (alone(bot, str(shared / "maps" / name)) for bot in (follower(), find_bot("hunter")))
     assert trapped <= 0.05 and visited >= hunter[1] / 2

@@ -14,11 +14,11 @@ from gamebots_client.play.orders import Aim, Focus, Movement, Trigger
 from gamebots_client.play.percepts import Needs, Ray
 from gamebots_client.play.tallies import pickups
 from gamebots_sim.mock_server.settings import STOCK
-from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
 from tests.gamebots_client.world.test_world_view import Bot, batch, written
-from tests.rig import RANGE, Served
+from tests.support.configs import load_config
+from tests.support.rig import RANGE, Served
 
 HUNTER, RANDOM = Seat({"type": "hunter"}, skill=5), Seat({"type": "random"})
 THESIS = load_config(preset="thesis")
@@ -291,8 +291,8 @@ def test_28_the_control_stream_is_turned_off(thesis):
 
 
 def test_29_split_and_bunched_batches_lose_no_event_and_only_the_newest_is_answered():
-    game, dice = Game(), random.Random(0)
-    game.network.split = lambda data: [data[: (cut := dice.randrange(len(data)))], data[cut:]]
+    game, rng = Game(), random.Random(0)
+    game.network.split = lambda data: [data[: (cut := rng.randrange(len(data)))], data[cut:]]
     session = game.open(HUNTER, HUNTER)
     link, decisions = game.server.bots()[0], []
     flush, link.flush = link.flush, lambda: round(game.server.host.time / 0.05) % 20 or flush()

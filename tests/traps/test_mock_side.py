@@ -7,7 +7,7 @@ import pytest
 
 from gamebots_client.protocol.codec import split_message
 from gamebots_sim.mock_server.settings import STOCK
-from tests.rig import Served, Wire
+from tests.support.rig import Served, Wire
 
 ALL_RAYS = [f"ADDRAY {{Id r{n}}} {{Direction 1,{n - 13},0}} {{Length 1000}}" for n in range(27)]
 

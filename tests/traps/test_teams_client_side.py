@@ -11,9 +11,9 @@ from gamebots_client.play.modes import BLUE, NO_TEAM, RED
 from gamebots_client.play.order_writer import write_order
 from gamebots_client.play.orders import new_orders
 from gamebots_client.protocol.messages import parse_message
-from neatbots.doctor.checks import Doctor
+from neatbots.arenas.doctor.checks import Doctor
 from tests.gamebots_client.world.test_world_view import Bot, batch
-from tests.rig import Served
+from tests.support.rig import Served
 from tests.traps.test_client_side import Game
 
 MATE = "PLR {Id DM-X.Mate} {Location 100,0,44} {Team 1}"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rig import Served
+from tests.support.rig import Served
 
 
 @pytest.fixture

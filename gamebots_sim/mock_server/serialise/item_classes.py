@@ -7,7 +7,7 @@ from gamebots_client.level import catalogue
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUPS, PROJECTILE_CLASSES, SHIELD_GUN, WEAPONS, Category
 from gamebots_client.protocol import messages
 from gamebots_sim.weapons import tables
-from gamebots_sim.weapons.tables import FLIGHTS, MODES, PRIMARY, SECONDARY, DamageType, Firing, damage_class
+from gamebots_sim.weapons.tables import FIRE_MODES, FLIGHTS, PRIMARY, SECONDARY, DamageType, Firing, damage_class
 
 CATEGORY_NAMES = {kind: kind.name.title() for kind in Category} | {Category.UDAMAGE: "Other"}
 
@@ -26,14 +26,14 @@ def item_class(pickup: int) -> messages.ItemClass:
     if facts.category == Category.WEAPON:
         values |= {
             "melee": pickup == SHIELD_GUN,
-            "sniping": MODES["head_damage"][pickup, PRIMARY] > 0,
+            "sniping": FIRE_MODES["head_damage"][pickup, PRIMARY] > 0,
             "uses_alt_ammo": pickup == ASSAULT_RIFLE,
         }
         for prefix, number in (("pri", PRIMARY), ("sec", SECONDARY)):
-            mode = MODES[pickup, number]
+            mode = FIRE_MODES[pickup, number]
             values |= _prefixed(prefix, _firing(mode) | _ammo(pickup, mode) | _projectile(mode))
     elif facts.category == Category.AMMO:
-        mode = MODES[facts.weapon, PRIMARY]
+        mode = FIRE_MODES[facts.weapon, PRIMARY]
         values |= {"amount": facts.amount} | _prefixed("pri", _ammo(facts.weapon, mode) | _projectile(mode))
     elif facts.category != Category.UDAMAGE:
         super_heal = facts.ceiling > catalogue.FULL_HEALTH if facts.category == Category.HEALTH else None

@@ -7,9 +7,9 @@ from typing import Any
 
 from evolution.optimiser import Genome
 from gamebots_client.play.match import Result
-from neatbots.config.refinement import SELF
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot
+from neatbots.runs.config.refinement import SELF
 
 LEAST_WEIGHT = 0.02  # An opponent who is always beaten is still played now and then, so that it is not forgotten.
 RECENT_GAMES = 150  # The share won is a mean over about this many of the latest games.
@@ -44,9 +44,9 @@ class League:
         }
         return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
-    def choose(self, fixture: str, dice: random.Random) -> str:
+    def choose(self, fixture: str, rng: random.Random) -> str:
         chances = self.chances(fixture)
-        return dice.choices(list(chances), list(chances.values()))[0]
+        return rng.choices(list(chances), list(chances.values()))[0]
 
     def note_match(self, name: str, fixture: str, result: Result, learners: int) -> None:
         """A game is won if the learners' mean score is over that opponent's, and a draw is half won."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.exploration import ALWAYS, Choice, Exploration
-from motors import Motor, gait, internal, movement, weapons
+from motors import Motor, internal, movement, weapons
 from motors.bank import Button
+from motors.humanlike import gait
 from neatbots.players.layout import Layout
 
 

@@ -21,12 +21,12 @@ from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.match import Conditions, Match, Result
 from gamebots_sim.maps.loading import find_map
 from neatbots.arenas.simulator import SimArena
-from neatbots.config.refinement import GENERATED, Fixture
-from neatbots.config.schema import Config
 from neatbots.fitness import ALWAYS_SCORED, HUMANNESS, score
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot
-from neatbots.storage.generations import Generation
+from neatbots.runs.config.refinement import GENERATED, MatchBatch
+from neatbots.runs.config.schema import Config
+from neatbots.runs.generations import Generation
 from neatbots.training.champion import ChampionTest
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.refining.league import League
@@ -65,8 +65,8 @@ class Refiner:
 
     def start_from(self, bot: Bot) -> None:
         old, new = Layout(bot.player["sensors"], bot.player["motors"]).names(), self.layout.names()
-        dice = np.random.default_rng(derive_seed(self.config.seed, "layers"))
-        genome = widen(bot.player["genome"], old, new, self.config.refinement.ppo.hidden, dice)
+        rng = np.random.default_rng(derive_seed(self.config.seed, "layers"))
+        genome = widen(bot.player["genome"], old, new, self.config.refinement.ppo.hidden, rng)
         weights = dense.weights_of(genome, *self._sizes)
         biases = dense.split(weights, dense.widths_of(genome, *self._sizes)).biases[-1]
         biases[[name.startswith("bid.") and name not in old.outputs for name in new.outputs]] = NEW_BID
@@ -130,18 +130,18 @@ class Refiner:
 
     def _begin_round(self, update: int) -> _Round:
         rules, share = self.config.refinement, self._learner.noise_share()
-        dice = random.Random(derive_seed(self.config.seed, "league", self.generation, update))
+        rng = random.Random(derive_seed(self.config.seed, "league", self.generation, update))
         seat = replace(genome_seat(self.layout, self.config.session), player=self.layout.describe(self._newest()))
         members, exploration, batches = self._league.members(), self._exploration.cooled(share), []
         # A batch is cut up if there are workers to spare. That changes no match, nor their order.
         pieces = -(-self._arena.workers // (AHEAD * sum(fixture.batches for fixture in rules.fixtures().values())))
         for kind, fixture in rules.fixtures().items():
             for _ in range(fixture.batches):
-                name, venue = self._league.choose(kind, dice), self._draw_map(fixture, dice)
+                name, venue = self._league.choose(kind, rng), self._draw_map(fixture, rng)
                 seats = (seat,) * fixture.learners + (members[name].seat(),) * fixture.opponents
-                conditions = self._draw_conditions(dice)
+                conditions = self._draw_conditions(rng)
                 matches = [
-                    Match(venue, dice.getrandbits(63), rules.seconds, seats, conditions) for _ in range(fixture.matches)
+                    Match(venue, rng.getrandbits(63), rules.seconds, seats, conditions) for _ in range(fixture.matches)
                 ]
                 hints, size = [float(kind == "duels"), *self._league.identify(name)], -(-len(matches) // pieces)
                 for first in range(0, len(matches), size):
@@ -150,24 +150,24 @@ class Refiner:
         if HUMANNESS in rules.reward:  # This batch is never cut up, since its judge learns from all of it.
             venue = find_map(self.config.map_alone(self.generation * rules.updates + update))
             matches = [
-                Match(venue, dice.getrandbits(63), rules.seconds, (seat,)) for _ in range(self.config.humanness.matches)
+                Match(venue, rng.getrandbits(63), rules.seconds, (seat,)) for _ in range(self.config.humanness.matches)
             ]
             batches.append(("", "", Batch(matches, 1, [-1.0, *self._league.identify("")], exploration, rules.reward)))
         if not self._compiled:
             self._compile(batches[0][2])
         return _Round(batches, share, self._arena.begin(roll_out, [batch for _, _, batch in batches]))
 
-    def _draw_conditions(self, dice: random.Random) -> Conditions:
+    def _draw_conditions(self, rng: random.Random) -> Conditions:
         """Gradients tune the aim to the length of a tick, so that strays less from the usual than under evolution."""
         drawn, usual = (
-            draw_conditions(self.config, dice),
+            draw_conditions(self.config, rng),
             float(np.clip(BATCH_PERIOD, *self.config.variation.batch_period)),
         )
         return replace(drawn, batch_period=usual + PERIOD_SPREAD * (drawn.batch_period - usual))
 
-    def _draw_map(self, fixture: Fixture, dice: random.Random) -> str:
-        name = self.config.map or dice.choice(fixture.maps)
-        return dice.choice(self.config.generated_maps(least=1)) if name == GENERATED else self.maps[name]
+    def _draw_map(self, fixture: MatchBatch, rng: random.Random) -> str:
+        name = self.config.map or rng.choice(fixture.maps)
+        return rng.choice(self.config.generated_maps(least=1)) if name == GENERATED else self.maps[name]
 
     def _compile(self, batch: Batch) -> None:
         """A moment's match with every member has the kernels compiled here and once, not in every worker."""

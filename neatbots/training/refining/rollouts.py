@@ -18,11 +18,11 @@ from gamebots_client.play.tallies import TALLY
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import UnwatchedSession
 from neatbots.fitness import HUMANNESS
-from neatbots.humanness.features import SAMPLE
-from neatbots.humanness.objective import judge_ticks
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.limiter import Limiter
 from neatbots.players.network import NetworkPlayer
+from neatbots.recordings.humanness.features import SAMPLE
+from neatbots.recordings.humanness.objective import judge_ticks
 
 # The critic is told whether an enemy is in view, that enemy's health and armor, the time, and the length of a tick.
 OWN_HINTS = 4

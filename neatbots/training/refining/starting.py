@@ -5,12 +5,13 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 from gamebots_client.play.modes import GATHER
-from neatbots.config.schema import ARCHIVE, Config
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
 from neatbots.plugins import digest_of
-from neatbots.storage.bots import Bot, load_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.schema import ARCHIVE, Config
+from neatbots.runs.run_folder import RunFolder
 
 
 def check_refinement(config: Config, elsewhere: bool) -> None:
@@ -28,7 +29,7 @@ def check_refinement(config: Config, elsewhere: bool) -> None:
 
 
 def network_bot(reference: str) -> Bot:
-    bot = load_bot(reference)
+    bot = find_bot(reference)
     if bot.player["type"] != "network":
         raise BadInput(f"{reference} is scripted, and has no network to refine")
     if bot.mode == GATHER or bot.members:

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamebots_client.kernels import lanes, progress
+from gamebots_client.kernels import progress
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.linking import PRIVATE
 from gamebots_client.kernels.vectors import arc_tangent
+from gamebots_sim.geometry import lanes
 
 EIGHT = st.lists(st.floats(-1e6, 1e6, width=32), min_size=8, max_size=8)
 

@@ -4,7 +4,7 @@ import pytest
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
 from gamebots_client.play.orders import Leap, Trigger, new_orders
 from gamebots_client.play.tallies import BY_WEAPON, HISTORY, WEAPON_TICKS, accuracy, new_tallies
-from tests.rig import ROW, a_percept, show_enemy
+from tests.support.rig import ROW, a_percept, show_enemy
 
 
 def watched(change, ticks=41):

@@ -4,7 +4,7 @@ from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, HEALTH_P
 from gamebots_client.play import event_handlers
 from gamebots_client.play.tallies import new_tallies
 from tests.gamebots_client.play.test_behaviour_stats import watched
-from tests.rig import a_percept
+from tests.support.rig import a_percept
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from gamebots_client.play.orders import Aim, Focus, Trigger
-from tests.rig import STEP, Range
+from tests.support.rig import STEP, Range
 
 
 def yaw_of_a_shot(field, shooter, victim):

@@ -19,11 +19,11 @@ from gamebots_sim.geometry.tree import build_geometry
 REACH, RAYS = 900.0, 64
 
 
-def clutter(dice, count, centre=0.0):
+def clutter(rng, count, centre=0.0):
     """Triangles of all sizes, and as many rectangles along the axes."""
-    places = dice.uniform(-400, 400, (2, count, 1, 3))
-    loose = places[0] + dice.normal(size=(count, 3, 3)) * dice.choice([5, 40, 300], (count, 1, 1))
-    axes = np.eye(3)[dice.permuted(np.tile([0, 1, 2], (count, 1)), axis=1)] * dice.integers(5, 300, (count, 3, 1))
+    places = rng.uniform(-400, 400, (2, count, 1, 3))
+    loose = places[0] + rng.normal(size=(count, 3, 3)) * rng.choice([5, 40, 300], (count, 1, 1))
+    axes = np.eye(3)[rng.permuted(np.tile([0, 1, 2], (count, 1)), axis=1)] * rng.integers(5, 300, (count, 3, 1))
     a = places[1, :, 0].round()
     b, c, d = a + axes[:, 0], a + axes[:, 0] + axes[:, 1], a + axes[:, 1]
     return np.concatenate([loose, np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3, 3)]) + centre
@@ -50,9 +50,9 @@ def cast(geometry, start, directions, found):
 @settings(max_examples=25)
 @given(st.integers(0, 999), st.sampled_from([1, 3, 40, 900]), st.sampled_from([0.0, 90_000.0]))
 def test_a_fan_and_a_lone_ray_find_the_nearest_triangle(seed, count, centre):
-    dice = np.random.default_rng(seed)
-    triangles, start = clutter(dice, count, centre), dice.uniform(-300, 300, 3) + centre
-    directions = np.concatenate([np.eye(3), -np.eye(3), dice.normal(size=(RAYS - 6, 3))])
+    rng = np.random.default_rng(seed)
+    triangles, start = clutter(rng, count, centre), rng.uniform(-300, 300, 3) + centre
+    directions = np.concatenate([np.eye(3), -np.eye(3), rng.normal(size=(RAYS - 6, 3))])
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
     found = np.zeros((2, RAYS))
     cast(build_geometry(triangles), tuple(start), directions, found)
@@ -92,10 +92,10 @@ def touch_every_face(faces, centre):
 
 @pytest.mark.parametrize("count", [10, 120])
 def test_a_body_meets_the_same_floor_ceiling_and_wall_through_the_shortcuts(count):
-    dice = np.random.default_rng(count)
-    geometry, touched = build_geometry(clutter(dice, count)), 0
+    rng = np.random.default_rng(count)
+    geometry, touched = build_geometry(clutter(rng, count)), 0
     faces = geometry.faces
-    for place in faces["corners"][dice.integers(len(faces), size=150), 1] + dice.normal(0, 30, (150, 3)):
+    for place in faces["corners"][rng.integers(len(faces), size=150), 1] + rng.normal(0, 30, (150, 3)):
         near = ((faces["low"] < place + 200) & (faces["high"] > place - 200)).all(axis=1)
         *heights, gap = touch_every_face(faces[near], tuple(place))
         found, wall = touch(geometry, tuple(place))

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.play.match import EXTERNAL, Seat
 from gamebots_sim import probes
-from gamebots_sim.host.controls import Input, Key
+from gamebots_sim.host.controls import Key, PersonInput
 from gamebots_sim.host.host import Control, Host
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.perception.perceiving import is_hit_reported
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.state.game import EventKind
-from tests.rig import RANGE
+from tests.support.rig import RANGE
 
 STEP = 1 / 60
 NOTHING = Key(0)
@@ -31,7 +31,7 @@ class Person:
         self.hold(NOTHING, 3 * STEP)
 
     def press(self, keys, **more):
-        self.controls.give(Input(keys, *self.aim, view=self.controls.view, **more))
+        self.controls.give(PersonInput(keys, *self.aim, view=self.controls.view, **more))
         self.host.step(STEP)
 
     def hold(self, keys, seconds):
@@ -267,7 +267,7 @@ def test_a_click_between_two_steps_still_fires(person):
     person.arm("shock_rifle")
     target = person.dummy(500, 0)
     for keys, yaw in [(NOTHING, 1.0), (Key.FIRE, 0.0), (NOTHING, 2.0), (NOTHING, 2.5)]:
-        person.controls.give(Input(keys, yaw, view=person.controls.view))
+        person.controls.give(PersonInput(keys, yaw, view=person.controls.view))
     for _ in range(3):
         person.host.step(STEP)
     assert target.health == 55 and person.pawn.yaw == pytest.approx(2.5)
@@ -278,7 +278,7 @@ def test_the_view_is_the_teleporters_until_the_page_has_heard_of_it():
     view = person.controls.view
     person.aim = 0.1, 0.0
     person.until(lambda: person.pawn.location[0] < 0, Key.FORWARD)
-    person.controls.give(Input(NOTHING, 2.0, view=view))
+    person.controls.give(PersonInput(NOTHING, 2.0, view=view))
     person.host.step(STEP)
     assert person.controls.view == view + 1 and person.pawn.yaw == pytest.approx(0)
 
@@ -303,7 +303,7 @@ def test_no_stream_of_inputs_moves_a_player_faster_than_a_running_dodge(bursts):
     person = Person()
     for burst in bursts:
         for keys, yaw, pitch, time in burst:
-            person.controls.give(Input(keys, yaw, pitch, view=person.controls.view, others_at=time, self_at=time))
+            person.controls.give(PersonInput(keys, yaw, pitch, view=person.controls.view, others_at=time, self_at=time))
         before = person.pawn.location.copy()
         person.host.step(STEP)
         assert math.dist(before[:2], person.pawn.location[:2]) <= 1.01 * math.hypot(660, 440) * STEP

@@ -15,7 +15,7 @@ from gamebots_sim.maps.loading import builtin_maps, find_map, load_level
 from gamebots_sim.maps.playability import unreachable_items
 from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
-from tests.rig import FIXTURES, Range
+from tests.support.rig import FIXTURES, Range
 
 
 def trace(field, start, end):

@@ -13,7 +13,7 @@ from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from gamebots_sim.maps.navmesh_export import SHIFT, navmesh_text
 from gamebots_sim.maps.sight_lines import lines_clear
 from tests.gamebots_sim.maps.link_tracer import LinkTracer, read_navmesh
-from tests.rig import neatbots
+from tests.support.rig import neatbots
 
 
 def polygon_under(vertices, polygons, place):

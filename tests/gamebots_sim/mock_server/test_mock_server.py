@@ -10,7 +10,7 @@ from gamebots_client.errors import Refused
 from gamebots_client.net.observer import ObserverConnection
 from gamebots_client.protocol.commands import Command
 from gamebots_sim.mock_server.connections.connection import MAX_BACKLOG
-from tests.rig import Served
+from tests.support.rig import Served
 
 # What Pogamut's lexer can read.
 REAL = r"-?\d+\.?\d*"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.rig import Served
+from tests.support.rig import Served
 
 
 @pytest.fixture

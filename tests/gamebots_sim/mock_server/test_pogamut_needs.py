@@ -15,7 +15,7 @@ from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from gamebots_sim.mock_server.serialise import handshake
 from gamebots_sim.mock_server.settings import STOCK
 from tests.gamebots_sim.mock_server.test_mock_server import assert_pogamut_can_read
-from tests.rig import Served
+from tests.support.rig import Served
 
 
 def line_with(wire, word, text):

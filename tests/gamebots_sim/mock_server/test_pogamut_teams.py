@@ -4,7 +4,7 @@ import pytest
 
 from gamebots_client.protocol.messages import split_message
 from tests.gamebots_sim.mock_server.test_mock_server import assert_pogamut_can_read
-from tests.rig import Served
+from tests.support.rig import Served
 
 
 @pytest.fixture

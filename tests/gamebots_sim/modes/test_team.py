@@ -8,8 +8,8 @@ from gamebots_client.scripting import ScriptedBot
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.bots import load_bot
-from tests.rig import Range
+from neatbots.runs.bot_lookup import find_bot
+from tests.support.rig import Range
 
 
 def shock(team, friendly_fire):
@@ -77,7 +77,7 @@ def test_a_link_adds_one_and_a_half_to_the_beam_and_doubles_the_plasma(beam, pla
 @pytest.mark.parametrize("name", ["hunter", "native7", "reflex-champion", "ut2-champion", "dodge-champion"])
 def test_a_released_bot_takes_no_teammate_for_an_enemy(name):
     def play(last_team):
-        seats = (*[load_bot(name).seat(team=RED, native=False)] * 3, Seat({"type": "random"}, team=last_team))
+        seats = (*[find_bot(name).seat(team=RED, native=False)] * 3, Seat({"type": "random"}, team=last_team))
         match = Match("DM-Cloister", 1, 60, seats, Conditions(friendly_fire=1.0), "team")
         session = SimSession(load_level(match.map), [match], CompositePlayer)
         session.advance(60)

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from gamebots_client.play.orders import Leap, Switch
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 
 def test_steering_in_the_air_has_35_percent_of_the_acceleration(field):

@@ -5,7 +5,7 @@ import pytest
 
 from gamebots_client.play.orders import Focus, Leap, Movement, Switch
 from gamebots_sim.weapons.damage import fall_damage
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 ONE_STEP = 1.01 * STEP
 

@@ -7,7 +7,7 @@ import pytest
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Leap
 from gamebots_sim.host.host import Control
-from tests.rig import Range
+from tests.support.rig import Range
 
 FINE = 0.005  # The recordings have about this many seconds between two rows.
 

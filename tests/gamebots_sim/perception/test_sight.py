@@ -3,7 +3,7 @@ import math
 import pytest
 
 from gamebots_sim.perception import sight
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 AHEAD = (1.0, 0.0, 0.0)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gamebots_client.level.catalogue import FLAK_CANNON
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 
 def test_a_health_pack_is_left_lying_at_exactly_100_health(field):

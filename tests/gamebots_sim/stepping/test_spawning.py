@@ -1,5 +1,5 @@
 from gamebots_sim import probes
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 
 def respawn(field, pawn):

@@ -5,8 +5,8 @@ import pytest
 from gamebots_sim.maps.blueprint import build_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
 from gamebots_sim.maps.playability import find_traps
-from neatbots.mapping.files import save_map
-from tests.rig import Range, neatbots
+from neatbots.arenas.mapping.files import save_map
+from tests.support.rig import Range, neatbots
 
 
 def level_with_a_pit(folder, depth, steps=(), method="imported exactly, from its triangles"):

@@ -4,7 +4,7 @@ import pytest
 
 from gamebots_sim import probes
 from gamebots_sim.weapons.damage import knock
-from tests.rig import STEP
+from tests.support.rig import STEP
 
 LAVA = (500, 1200, 44)
 

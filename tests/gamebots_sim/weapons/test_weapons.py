@@ -6,7 +6,7 @@ import pytest
 from gamebots_client.level import catalogue
 from gamebots_client.play.orders import Aim, Trigger
 from gamebots_sim.weapons.damage import absorb
-from tests.rig import STEP, Range
+from tests.support.rig import STEP, Range
 
 ONE_STEP = 1.01 * STEP
 ARMORS = ((), ("shield",), ("super_shield",), ("shield", "super_shield"))

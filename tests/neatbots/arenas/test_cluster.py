@@ -12,7 +12,7 @@ import pytest
 from neatbots import plugins
 from neatbots.errors import NeatbotsError
 from tests.neatbots.training.test_trainer import files, run
-from tests.rig import RANGE, neatbots
+from tests.support.rig import RANGE, neatbots
 
 cluster = pytest.importorskip("neatbots.arenas.cluster", reason="the extra `cluster` is not installed")
 

@@ -19,19 +19,19 @@ from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.settings import STOCK
 from gamebots_sim.session import SimSession
-from neatbots.arenas.journal import read_results, write_results
+from neatbots.arenas.caching import read_results, write_results
+from neatbots.arenas.doctor.checks import Doctor
+from neatbots.arenas.doctor.measuring import EXPECTED
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.arenas.simulator import SimArena
-from neatbots.config.schema import Config
-from neatbots.doctor.checks import Doctor
-from neatbots.doctor.measuring import EXPECTED
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
+from neatbots.runs.config.schema import Config
 from neatbots.training import levels
 from neatbots.training.scheduling import Schedule
 from server_controller import ServerController
 from tests.neatbots.training.test_trainer import run
-from tests.rig import FIXTURES, RANGE, Served
+from tests.support.rig import FIXTURES, RANGE, Served
 
 MATCH = Match("DM-Cloister", 1, 10, (Seat({"type": "hunter"}, skill=5),) * 3)
 

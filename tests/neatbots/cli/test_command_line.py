@@ -16,10 +16,10 @@ from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.cli import terminal
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.run_folder import RunFolder
-from tests.fighting import in_reactor
+from neatbots.runs.run_folder import RunFolder
 from tests.neatbots.training.test_trainer import SMALL, files
-from tests.rig import PROGRAM, neatbots
+from tests.support.fighting import in_reactor
+from tests.support.rig import PROGRAM, neatbots
 
 SETTINGS = [word for setting in SMALL for word in ("--set", setting)]
 THESIS = ["--preset", "thesis", "--set", "session.seconds=4", "--generations", 2]

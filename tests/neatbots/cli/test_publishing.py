@@ -19,11 +19,12 @@ from neatbots.errors import BadInput
 from neatbots.evaluation import thresholds
 from neatbots.evaluation.comparison import run_folder
 from neatbots.evaluation.sweeps import combinations_of
-from neatbots.storage.tables import csv_bytes, latex_bytes, stamp
+from neatbots.files.tables import csv_bytes, latex_bytes
+from neatbots.reports.charts.chart_files import as_figure
+from neatbots.reports.charts.curves import learning_curve
+from neatbots.runs.stamps import stamp
 from neatbots.terminal_text import harmless
-from neatbots.views.report.chart_files import as_figure
-from neatbots.views.report.curves import learning_curve
-from tests.rig import FIXTURES, neatbots
+from tests.support.rig import FIXTURES, neatbots
 
 MADE_BY = stamp({"map": Path("a\nb")}, [3, 4])
 BRIEF = ("--map", "box", "--matches", 3, "--seconds", 20, "--opponents", 1, "--workers", 1)

@@ -5,12 +5,13 @@ import pytest
 from neatbots import __version__
 from neatbots.cli.team import team
 from neatbots.errors import BadInput
-from neatbots.storage.bots import Bot, load_bot, save_bot
+from neatbots.players.bot_files import Bot, save_bot
+from neatbots.runs.bot_lookup import find_bot
 
 
 def made(file, *roles, **options):
     team(list(roles), file, **options)
-    return load_bot(str(file))
+    return find_bot(str(file))
 
 
 def members(bot):

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from neatbots.cli.app import app
-from neatbots.config.loading import load_config
 from neatbots.errors import BadInput
-from tests.rig import FIXTURES
+from tests.support.configs import load_config
+from tests.support.rig import FIXTURES
 
 
 @pytest.mark.parametrize(

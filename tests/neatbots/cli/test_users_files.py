@@ -9,8 +9,8 @@ import pytest
 
 from neatbots import load_bot
 from neatbots.errors import BadInput
-from neatbots.storage.files import write_keeping
-from tests.rig import FIXTURES, neatbots
+from neatbots.files.writing import write_keeping
+from tests.support.rig import FIXTURES, neatbots
 
 
 @pytest.mark.slow

@@ -3,16 +3,17 @@ import csv
 import pytest
 
 from neatbots.arenas.simulator import SimArena
-from neatbots.config.loading import load_config
+from neatbots.estimates import contrast, holm, mean_of, ratio_of
 from neatbots.evaluation import comparison
-from neatbots.evaluation.statistics import contrast, holm, mean_of, ratio_of
-from neatbots.evaluation.tournament import run_tournament
-from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.storage.bots import load_bot
+from neatbots.evaluation.trials import evaluate
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.tournaments.standings import run_tournament
 from neatbots.training.trainer import train
 from tests.neatbots.training.test_trainer import SMALL
+from tests.support.configs import load_config
 
-SHORT = Trial("cloister", opponents=2, matches=4, seconds=60)
+SHORT = MatchSettings(map="cloister", opponents=2, matches=4, seconds=60)
 
 
 def test_intervals_are_students():
@@ -29,7 +30,7 @@ def test_a_contrast_has_welchs_p_and_hedges_g_and_holm_corrects_several():
 
 
 def test_evaluation_tells_a_hunter_from_a_random_bot_by_results_and_habits():
-    data = evaluate(load_bot("hunter"), load_bot("random"), SHORT, SimArena(1)).as_data()
+    data = evaluate(find_bot("hunter"), find_bot("random"), SHORT, SimArena(1)).as_data()
     hunter, random = data["bot"], data["opponents"]
     assert hunter["frags"] > 3 > random["frags"]
     assert hunter["accuracy"] > 5 * random["accuracy"]
@@ -39,7 +40,7 @@ def test_evaluation_tells_a_hunter_from_a_random_bot_by_results_and_habits():
 
 
 def test_what_a_server_would_not_tell_of_a_native_bot_is_null():
-    opponents = evaluate(load_bot("random"), load_bot("native7"), SHORT, SimArena(1)).as_data()["opponents"]
+    opponents = evaluate(find_bot("random"), find_bot("native7"), SHORT, SimArena(1)).as_data()["opponents"]
     assert (opponents["accuracy"], opponents["distance"], opponents["frags"] > 0) == (None, None, True)
 
 
@@ -50,12 +51,17 @@ def test_training_and_its_tests_never_play_a_seed_of_an_evaluation(tmp_path, mon
     )
     train(load_config(settings=[*SMALL, "generations=2"]), tmp_path, workers=1)
     trained, seeds[:] = set(seeds), []
-    evaluate(load_bot("random"), load_bot("random"), Trial("cloister", 1, 30, 1), SimArena(1))
+    evaluate(
+        find_bot("random"),
+        find_bot("random"),
+        MatchSettings(map="cloister", opponents=1, matches=30, seconds=1),
+        SimArena(1),
+    )
     assert (len(set(seeds)), trained & set(seeds)) == (30, set())
 
 
 def test_a_tournament_ranks_by_duels_won():
-    standings = run_tournament([load_bot(name) for name in ("random", "native7", "native1")], SHORT, SimArena(1))
+    standings = run_tournament([find_bot(name) for name in ("random", "native7", "native1")], SHORT, SimArena(1))
     assert [standing.name for standing in standings] == ["native7", "native1", "random"]
     assert standings[0].against["native1"] + standings[1].against["native7"] == 1
     assert sum(standing.wins.mean for standing in standings) == 1.5

@@ -2,13 +2,15 @@
 
 import pytest
 
-from neatbots.evaluation.tournament import run_tournament
-from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.storage.bots import Bot, load_bot
-from tests.staged import StagedArena
+from neatbots.evaluation.trials import evaluate
+from neatbots.players.bot_files import Bot
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.tournaments.standings import run_tournament
+from tests.support.staged import StagedArena
 
 ONE, TWO = Bot("one", {"type": "random"}), Bot("two", {"type": "random"})
-TRIAL = Trial("box", opponents=2, matches=4, order_delay=0.1)
+TRIAL = MatchSettings(map="box", opponents=2, matches=4, order_delay=0.1)
 
 
 def melee():
@@ -49,7 +51,7 @@ def test_a_standing_has_the_bots_own_deaths():
 
 def test_against_native_bots_a_score_is_compared_with_a_score():
     arena = StagedArena(lambda match: {"frags": [12, 0, 0], "score": [9, 16, 20], "deaths": [4, 1, 1]})
-    figures = evaluate(ONE, load_bot("native7"), TRIAL, arena).as_data()
+    figures = evaluate(ONE, find_bot("native7"), TRIAL, arena).as_data()
     assert (figures["frag_ratio"], figures["score_ratio"], figures["frags_per_death"]) == (9 / 18, 9 / 18, 12 / 4)
 
 
@@ -78,5 +80,5 @@ def test_no_interval_goes_outside_what_is_possible():
 
 @pytest.mark.parametrize(("name", "skill"), [("hunter", 5), ("hunter1", 1), ("hunter7", 7)])
 def test_a_hunters_number_is_its_skill(name, skill):
-    seat = load_bot(name).seat()
+    seat = find_bot(name).seat()
     assert (seat.player["type"], seat.skill, seat.native) == ("hunter", skill, False)

@@ -2,20 +2,21 @@ import json
 
 import pytest
 
-from neatbots.config.loading import load_config
+from neatbots.estimates import share_of
 from neatbots.evaluation import suite
-from neatbots.evaluation.statistics import share_of
-from neatbots.evaluation.trials import Trial, evaluate
-from neatbots.storage.bot_files import shipped_champions
-from neatbots.storage.bots import load_bot, save_bot
-from tests.rig import neatbots
-from tests.staged import StagedArena
+from neatbots.evaluation.trials import evaluate
+from neatbots.players.bot_files import save_bot, shipped_champions
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.bot_lookup import find_bot
+from tests.support.configs import load_config
+from tests.support.rig import neatbots
+from tests.support.staged import StagedArena
 
 
 def test_the_highest_score_wins_and_equal_ones_share_the_win():
     scores = iter([[5, 4, 1], [5, 5, 1], [4, 5, 1], [2, 2, 2]])
     arena = StagedArena(lambda match: {"score": next(scores)})
-    result = evaluate(load_bot("random"), load_bot("hunter"), Trial("box", 2, 4), arena)
+    result = evaluate(find_bot("random"), find_bot("hunter"), MatchSettings(map="box", opponents=2, matches=4), arena)
     assert result.wins == pytest.approx([1, 1 / 2, 0, 1 / 3])
     assert result.as_data()["win_rate"] == pytest.approx(11 / 24)
 
@@ -30,7 +31,10 @@ def test_the_new_habits_are_shares_and_means_of_the_tallies():
     columns = {"windows": [8], "trapped_windows": [2], "seconds": [80], "strafing_seconds": [8], "firing_ticks": [4]}
     columns |= {"fighting_seconds": [5], "range_seconds": [3500], "assault_rifle_ticks": [1], "shock_rifle_ticks": [3]}
     data = evaluate(
-        load_bot("random"), load_bot("hunter"), Trial("box", 0, 2), StagedArena(lambda _: columns)
+        find_bot("random"),
+        find_bot("hunter"),
+        MatchSettings(map="box", opponents=0, matches=2),
+        StagedArena(lambda _: columns),
     ).as_data()
     expected = {"trapped": 0.25, "strafing": 0.1, "fighting_range": 700, "use_shock_rifle": 0.75, "use_minigun": 0}
     assert {name: data["bot"][name] for name in expected} == expected
@@ -48,10 +52,10 @@ def test_what_the_suite_calls_held_out_is_in_no_training_of_the_league():
 @pytest.mark.parametrize("name", shipped_champions())
 def test_a_shipped_champion_is_a_sound_bot_file_and_a_file_of_its_name_comes_first(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    save_bot(tmp_path / "copy.json", load_bot(name))
-    assert load_bot("copy.json").player["genome"] == load_bot(name).player["genome"]
-    save_bot(tmp_path / name, load_bot("random"))
-    assert load_bot(name).player == {"type": "random"}
+    save_bot(tmp_path / "copy.json", find_bot(name))
+    assert find_bot("copy.json").player["genome"] == find_bot(name).player["genome"]
+    save_bot(tmp_path / name, find_bot("random"))
+    assert find_bot(name).player == {"type": "random"}
 
 
 @pytest.mark.slow

@@ -9,14 +9,15 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Conditions, Result
 from gamebots_client.play.modes import BLUE, RED
 from neatbots.cli import team_results
-from neatbots.evaluation.trials import Evaluation, Trial, evaluate, matches_of, measures, win_of
+from neatbots.evaluation.trials import Evaluation, evaluate, matches_of, measures, win_of
 from neatbots.fitness import score
-from neatbots.storage.bots import load_bot
-from neatbots.views.replay_capture import fresh_match, record_match
-from tests.staged import StagedArena, a_result
+from neatbots.players.match_settings import MatchSettings
+from neatbots.recordings.replays.filming import fresh_match, record_match
+from neatbots.runs.bot_lookup import find_bot
+from tests.support.staged import StagedArena, a_result
 
-HUNTER, RANDOM, NATIVE = map(load_bot, ("hunter", "random", "native3"))
-TEAMS = Trial("levels/den.map", opponents=2, matches=2, seconds=7, seed=5, mode="team", team_size=3)
+HUNTER, RANDOM, NATIVE = map(find_bot, ("hunter", "random", "native3"))
+TEAMS = MatchSettings(map="levels/den.map", opponents=2, matches=2, seconds=7, seed=5, mode="team", team_size=3)
 
 
 class TeamArena(StagedArena):
@@ -43,7 +44,7 @@ def two_team_matches():
 
 def five_games():
     endings = "energy_spent", "time", "agents_killed", "enemies_killed", "time"
-    return evaluate(HUNTER, RANDOM, Trial(matches=5, mode="gather"), TeamArena(endings=endings))
+    return evaluate(HUNTER, RANDOM, MatchSettings(matches=5, mode="gather"), TeamArena(endings=endings))
 
 
 def test_the_team_with_the_greater_sum_wins_though_the_other_has_the_best_player():
@@ -91,7 +92,7 @@ def test_a_trials_matches_have_its_seed_and_conditions():
 
 @pytest.mark.parametrize(("mode", "name", "maps"), [("gather", "DG-2", ["DG-2"]), ("team", None, [None])])
 def test_only_defend_and_gather_with_no_map_plays_all_its_levels(mode, name, maps):
-    assert Trial(name, mode=mode).maps() == maps
+    assert MatchSettings(map=name, mode=mode).maps() == maps
 
 
 def test_games_of_defend_and_gather_are_counted_by_level_and_by_ending():
@@ -148,7 +149,7 @@ def test_shares_are_each_seats_own_and_range_and_weapons_are_of_the_seats_togeth
 
 @pytest.mark.parametrize("sides", [(NATIVE, HUNTER), (HUNTER, NATIVE)])
 def test_with_a_native_bot_on_either_side_score_is_compared_with_score(sides):
-    found = evaluate(*sides, Trial("box", opponents=1, matches=1), TeamArena([6, 3]))
+    found = evaluate(*sides, MatchSettings(map="box", opponents=1, matches=1), TeamArena([6, 3]))
     native = found.bot if sides[0] is NATIVE else found.opponents
     assert native == [{"frags": native[0]["score"], "deaths": 2, "score": native[0]["score"]}]
     assert found.frag_ratio.mean == 2
@@ -157,7 +158,7 @@ def test_with_a_native_bot_on_either_side_score_is_compared_with_score(sides):
 
 
 def test_the_verdict_has_frags_score_and_frags_per_death():
-    found = evaluate(HUNTER, RANDOM, Trial("box", opponents=1, matches=1), TeamArena([6, 3]))
+    found = evaluate(HUNTER, RANDOM, MatchSettings(map="box", opponents=1, matches=1), TeamArena([6, 3]))
     assert found.verdict() == "1.75 times the mean opponent's frags, 2.00 times its score, 3.50 frags per death"
 
 
@@ -170,6 +171,6 @@ def test_a_score_can_be_negative_so_its_intervals_may_pass_zero():
 
 
 def test_a_bot_that_played_alone_has_no_ratios_and_no_wins():
-    found = evaluate(HUNTER, RANDOM, Trial("box", opponents=0, matches=1), TeamArena([2]))
+    found = evaluate(HUNTER, RANDOM, MatchSettings(map="box", opponents=0, matches=1), TeamArena([2]))
     assert (found.opponents, found.win_rate, found.as_data()["frags_per_death"]) == ([], None, None)
     assert [name for name in found.match_rows(0)[0] if name.startswith(("won", "opponent", "ending"))] == []

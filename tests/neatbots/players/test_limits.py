@@ -13,13 +13,14 @@ from gamebots_client.net.reconnecting_client import ReconnectingClient
 from gamebots_client.play.match import Match
 from gamebots_client.play.orders import Aim, Focus, Trigger, new_orders
 from neatbots.arenas.simulator import play_batch
-from neatbots.cli.adjusting import Adjustments
+from neatbots.cli.bot_options import Adjustments
 from neatbots.errors import BadInput
+from neatbots.players.bot_files import save_bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.difficulty import AutoDifficulty
 from neatbots.players.limiter import Limiter, limits_of
-from neatbots.storage.bots import load_bot, save_bot
-from tests.rig import ROW, Served, a_percept, neatbots, show_enemy
+from neatbots.runs.bot_lookup import find_bot
+from tests.support.rig import ROW, Served, a_percept, neatbots, show_enemy
 
 
 def limiter_with(seed=0, **limits):
@@ -35,7 +36,7 @@ def facing_enemy(degrees=0, time=1.0, velocity=(0, 0, 0)):
 
 
 def adjusted(name, *changes):
-    return Adjustments(*changes).applied_to(load_bot(name))[0]
+    return Adjustments(*changes).applied_to(find_bot(name))[0]
 
 
 @pytest.mark.parametrize(("degrees", "seen"), [(49, 1), (-49, 1), (51, 0), (-100, 0)])
@@ -90,13 +91,13 @@ def test_with_its_own_aim_it_never_names_a_player_to_the_server():
 
 
 def frags(bot, matches=6):
-    seats = (bot.seat(), *[load_bot("hunter").seat()] * 3)
+    seats = (bot.seat(), *[find_bot("hunter").seat()] * 3)
     return [result.tallies for result in play_batch([Match("DM-Cloister", n, 150, seats) for n in range(matches)])]
 
 
 @pytest.mark.parametrize("name", ["hunter", "reflex-champion"])
 def test_difficulty_1_is_the_bot_as_it_is_and_less_is_weaker_but_still_plays(name):
-    assert np.array_equal(frags(adjusted(name, "1"), 1), frags(load_bot(name), 1))
+    assert np.array_equal(frags(adjusted(name, "1"), 1), frags(find_bot(name), 1))
     weak, middling, full = (np.array(frags(adjusted(name, level)))[:, 0] for level in ("0", "0.5", "1"))
     assert 0 < weak["frags"].sum() < middling["frags"].sum() < full["frags"].sum()
     assert weak["distance"].sum() > 0.7 * full["distance"].sum()
@@ -112,16 +113,16 @@ def test_difficulty_lowers_the_servers_skill_only_where_the_server_aims():
 
 def test_a_bot_file_keeps_limits_and_says_that_it_needs_a_newer_reader(tmp_path):
     save_bot(file := tmp_path / "bot.json", adjusted("hunter", "0.5", "person,fov=90"))
-    content, again = json.loads(file.read_text()), load_bot(str(file))
+    content, again = json.loads(file.read_text()), find_bot(str(file))
     assert (content["version"], again.seat().skill, limits_of(again.player).fov) == (2, 3, 90)
     content["player"]["limits"]["fov"] = -1
     file.write_text(json.dumps(content))
     with pytest.raises(BadInput, match=r"bot\.json.*fov"):
-        load_bot(str(file))
+        find_bot(str(file))
 
 
 def test_limits_on_the_command_line_replace_those_among_a_bots_motors():
-    bot = load_bot("reflex-champion")
+    bot = find_bot("reflex-champion")
     bot = replace(bot, player=bot.player | {"motors": [*bot.player["motors"], {"limits": {"drift": 3}}]})
     assert [limits_of(Adjustments(None, one).applied_to(bot)[0].player).drift for one in (None, "none")] == [3, 0]
 
@@ -147,10 +148,10 @@ def test_a_bad_option_is_refused_with_its_cause(changes, cause):
 @pytest.mark.parametrize("even", [0.1, 0.35, 0.9])
 def test_auto_moves_slowly_to_where_the_score_stays_close(even):
     """The bot's share of the points is one half at the difficulty `even`."""
-    auto, dice, scores, levels = AutoDifficulty(), np.random.default_rng(0), [0, 0], []
+    auto, rng, scores, levels = AutoDifficulty(), np.random.default_rng(0), [0, 0], []
     for second in range(1200):
-        if dice.random() < 0.08:
-            scores[int(dice.random() > 1 / (1 + math.exp(6 * (even - auto()))))] += 1
+        if rng.random() < 0.08:
+            scores[int(rng.random() > 1 / (1 + math.exp(6 * (even - auto()))))] += 1
         auto.note(second, scores[:1], scores[1:])
         levels.append(auto())
     assert 0.43 < scores[0] / sum(scores) < 0.57 and np.mean(levels[400:]) == pytest.approx(even, abs=0.15)
@@ -180,8 +181,8 @@ def test_eval_and_watch_take_a_difficulty(tmp_path):
 @pytest.mark.slow
 def test_on_a_server_auto_reads_the_scores_and_eases_off_against_a_weak_player():
     served, auto = Served(maps=("DM-Cloister",)), AutoDifficulty()
-    (bot,) = Adjustments("auto", live=True).applied_to(load_bot("hunter7"))
-    weak = ReconnectingClient(served.network, served.address, [load_bot("random").seat()], CompositePlayer)
+    (bot,) = Adjustments("auto", live=True).applied_to(find_bot("hunter7"))
+    weak = ReconnectingClient(served.network, served.address, [find_bot("random").seat()], CompositePlayer)
     own = ReconnectingClient(
         served.network, served.address, [bot.seat()], partial(CompositePlayer, auto=auto), auto.note
     )

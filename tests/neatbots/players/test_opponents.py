@@ -13,9 +13,9 @@ from gamebots_client.play.tallies import pickups
 from gamebots_sim.maps.loading import builtin_maps, load_level
 from neatbots.arenas.simulator import play_batch
 from neatbots.players.hunter import Hunter
-from neatbots.storage.bots import load_bot
-from tests.rig import ROW, a_percept, show_enemy
+from neatbots.runs.bot_lookup import find_bot
 from tests.sensors.test_sensors import GRAPH, PLACES
+from tests.support.rig import ROW, a_percept, show_enemy
 
 
 def armed(*weapons, **fields):
@@ -95,7 +95,7 @@ def test_hunter_reaches_every_item_of_a_built_in_map(name):
 
 
 def tallies_of(names, matches=8, map_name="DM-Foundry"):
-    seats = tuple(load_bot(name).seat() for name in names)
+    seats = tuple(find_bot(name).seat() for name in names)
     return np.stack(
         [result.tallies for result in play_batch([Match(map_name, seed, 300, seats) for seed in range(matches)])]
     )

@@ -16,7 +16,7 @@ from neatbots.errors import BadInput
 from neatbots.fitness import TERMS, score
 from neatbots.players.layout import Layout
 from sensors import Sensor
-from tests.staged import a_result
+from tests.support.staged import a_result
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,10 @@ from gamebots_client.play.match import Match, Seat
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession, UnwatchedSession
 from motors import Motor
-from neatbots.config.loading import load_config
 from neatbots.players.composite import CompositePlayer
 from neatbots.training.optimisers import make_optimiser
 from sensors import Sensor
+from tests.support.configs import load_config
 
 THREE = {"terrain_rays": {"yaws": [-90, 0, 90], "pitches": [0], "length": 300}}
 

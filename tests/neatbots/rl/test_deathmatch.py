@@ -15,8 +15,8 @@ SHORT = {"map": "DM-Cloister", "session.seconds": 20}
 
 
 def play(env, steps=20, seed=0):
-    dice = np.random.default_rng(seed)
-    outcomes = [env.step(dice.uniform(-1, 1, env.action_space.shape)) for _ in range(steps)]
+    rng = np.random.default_rng(seed)
+    outcomes = [env.step(rng.uniform(-1, 1, env.action_space.shape)) for _ in range(steps)]
     return [(observation.tolist(), reward) for observation, reward, *_ in outcomes]
 
 

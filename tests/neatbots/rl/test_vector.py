@@ -8,7 +8,7 @@ import pytest
 from gamebots_client.level.navgraph import NavGraph
 from neatbots.errors import BadInput
 from neatbots.players.network import NetworkPlayer
-from neatbots.storage.bots import load_bot
+from neatbots.runs.bot_lookup import find_bot
 
 deathmatch = pytest.importorskip("neatbots.rl.deathmatch_v0")
 gymnasium = pytest.importorskip("gymnasium")
@@ -140,12 +140,12 @@ def test_mistakes_are_named():
     ],
 )
 def test_a_saved_policy_answers_as_the_policy_does(tmp_path, activation, function, output, last):
-    env, dice = deathmatch.vector_env(1), np.random.default_rng(0)
-    layers = [(dice.normal(0, 0.4, shape), dice.normal(0, 0.4, shape[0])) for shape in ((7, 18), (19, 7))]
+    env, rng = deathmatch.vector_env(1), np.random.default_rng(0)
+    layers = [(rng.normal(0, 0.4, shape), rng.normal(0, 0.4, shape[0])) for shape in ((7, 18), (19, 7))]
     deathmatch.save_policy(tmp_path / "policy.json", env, layers, activation, output)
-    player = NetworkPlayer(NavGraph.empty(), 1, description := load_bot(str(tmp_path / "policy.json")).player)
+    player = NetworkPlayer(NavGraph.empty(), 1, description := find_bot(str(tmp_path / "policy.json")).player)
     player.seat(0, description, 0)
-    inputs, outputs = dice.normal(size=(1, 18)), np.zeros((1, 19))
+    inputs, outputs = rng.normal(size=(1, 18)), np.zeros((1, 19))
     player.networks.activate(inputs, outputs, np.arange(1))
     assert outputs[0] == pytest.approx(
         last(layers[1][0] @ function(layers[0][0] @ inputs[0] + layers[0][1]) + layers[1][1])

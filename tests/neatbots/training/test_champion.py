@@ -1,9 +1,9 @@
 import pytest
 
-from neatbots.config.loading import load_config
-from neatbots.storage.bots import load_bot
+from neatbots.runs.bot_lookup import find_bot
 from neatbots.training.champion import ChampionTest, rating, untested
-from tests.staged import StagedArena
+from tests.support.configs import load_config
+from tests.support.staged import StagedArena
 
 RECORD = {"matches": 10, "frags": 100.0, "deaths": 20.0, "opponent_frags": 20.0}
 
@@ -17,7 +17,7 @@ def outcome(match):
 
 def contested(holder, ids, against="hunter"):
     config = load_config(settings=["validation={matches: 2, opponents: 2, every: 7}"])
-    test = ChampionTest(config, load_bot(against), "box", StagedArena(outcome))
+    test = ChampionTest(config, find_bot(against), "box", StagedArena(outcome))
     test.champion = holder
     stats = test.update([{"id": number} for number in ids], 7)
     return test.champion, stats

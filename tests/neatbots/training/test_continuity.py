@@ -9,14 +9,15 @@ import pytest
 
 import neatbots
 from gamebots_client.play.match import Conditions, Match, Seat
-from neatbots.arenas.journal import Journal
-from neatbots.config.loading import dump_config, load_config
+from neatbots.arenas.caching import CachingArena
 from neatbots.errors import BadInput
-from neatbots.storage import files as storage_files
-from neatbots.storage.run_folder import RunFolder
-from tests import rig
+from neatbots.files import writing as storage_files
+from neatbots.runs.config.loading import dump_config
+from neatbots.runs.run_folder import RunFolder
 from tests.neatbots.training.test_trainer import files
-from tests.staged import StagedArena
+from tests.support import rig
+from tests.support.configs import load_config
+from tests.support.staged import StagedArena
 
 ROOM = (
     "version: 1\nname: DM-Den\nrooms:\n  den: {x: [0, 900], y: [0, 900], z: [0, 300]}\n"
@@ -227,8 +228,8 @@ MATCH = Match("box", 1, 10, (network(0.5),))
     ],
 )
 def test_a_saved_result_is_given_only_to_the_very_same_match(tmp_path, change, context, played):
-    list(Journal(StagedArena(lambda match: {"frags": [3]}), tmp_path / "unfinished.json").play([MATCH]))
-    journal = Journal(arena := StagedArena(lambda match: {"frags": [8]}), tmp_path / "unfinished.json")
+    list(CachingArena(StagedArena(lambda match: {"frags": [3]}), tmp_path / "unfinished.json").play([MATCH]))
+    journal = CachingArena(arena := StagedArena(lambda match: {"frags": [8]}), tmp_path / "unfinished.json")
     journal.context = context
     ((_, result),) = journal.play([replace(MATCH, **change)])
     assert (len(arena.matches), result.tallies["frags"][0]) == (played, 8 if played else 3)

@@ -7,16 +7,17 @@ import shutil
 import pytest
 
 import neatbots
-from neatbots.config.loading import as_plain_data, load_config
-from neatbots.config.schema import Config
 from neatbots.errors import BadInput
 from neatbots.rl import deathmatch_v0
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.config.loading import as_plain_data
+from neatbots.runs.config.schema import Config
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.population import Population
 from neatbots.training.trainer import load_opponents, train
 from tests.neatbots.training.test_trainer import files
-from tests.rig import FIXTURES
-from tests.staged import StagedArena
+from tests.support.configs import load_config
+from tests.support.rig import FIXTURES
+from tests.support.staged import StagedArena
 
 TINY = ["population.size=12", "session.seconds=1", "validation.every=0"]
 STAGES = "stages=[{generations: 2, signals: [one, forward, turn]}, {generations: 2, signals: [target.*, fire]}]"

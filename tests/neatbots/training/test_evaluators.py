@@ -1,11 +1,11 @@
 import pytest
 
 from evolution.rtneat import RealTimeNeat
-from neatbots.config.loading import load_config
 from neatbots.training.evaluators import ContinuousMatch, score_in_matches
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
-from tests.staged import StagedArena, a_result
+from tests.support.configs import load_config
+from tests.support.staged import StagedArena, a_result
 
 GENOMES = [{"id": number} for number in range(4)]
 

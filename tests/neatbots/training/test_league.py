@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from neatbots.config.schema import ARCHIVE
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import Bot
+from neatbots.runs.config.schema import ARCHIVE
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.refining.league import League
-from tests.staged import a_result
+from tests.support.staged import a_result
 
 LAYOUT = Layout([], [])
 

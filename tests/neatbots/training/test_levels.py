@@ -13,13 +13,13 @@ from neatbots.arenas.simulator import SimArena
 from neatbots.cli.app import app
 from neatbots.errors import BadInput
 from neatbots.evaluation.home_arena import arena_and_map
-from neatbots.storage.home_map import home_map
-from neatbots.storage.run_folder import RunFolder
+from neatbots.recordings.replays.replay import load_replay
+from neatbots.runs.home_map import home_map
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training import levels
-from neatbots.views.replay import load_replay
 from tests.neatbots.training.test_continuity import ROOM, contents
-from tests.rig import FIXTURES
-from tests.staged import StagedArena
+from tests.support.rig import FIXTURES
+from tests.support.staged import StagedArena
 
 TINY = {"population.size": 4, "session.seconds": 1, "validation.every": 0}
 

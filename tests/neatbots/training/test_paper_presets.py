@@ -9,16 +9,17 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match, Result
 from gamebots_client.play.tallies import new_tallies
 from neatbots.arenas.simulator import play_batch
-from neatbots.config.loading import load_config, preset_names
 from neatbots.errors import BadInput
 from neatbots.fitness import score
 from neatbots.players.composite import CompositePlayer
-from neatbots.storage.bots import load_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.config.loading import preset_names
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.trainer import train
 from server_controller import ServerController
 from tests.neatbots.training.test_trainer import files, run
-from tests.rig import FIXTURES, Served, neatbots
+from tests.support.configs import load_config
+from tests.support.rig import FIXTURES, Served, neatbots
 
 PAPERS = ("ut2", "dodge", "duel")
 BRIEF = ("stages=[]", "session.matches=1")
@@ -42,13 +43,13 @@ def test_a_resumed_run_equals_one_left_alone(preset, runs, tmp_path):
 @pytest.mark.parametrize("preset", PAPERS)
 def test_a_champion_fights_on_a_server(preset, runs):
     served = Served(maps=("DM-Cloister",))
-    match = Match("cloister", 1, 40, (load_bot(str(runs / preset)).seat(), load_bot("random").seat()))
+    match = Match("cloister", 1, 40, (find_bot(str(runs / preset)).seat(), find_bot("random").seat()))
     ours, _ = served.network.run(ServerController(served.network, served.address, CompositePlayer).play(match)).tallies
     assert ours["distance"] > 3000 and ours["contact_seconds"] > 1 and ours["hits"] > 0
 
 
 def test_a_duelist_takes_its_character_to_every_match(runs):
-    seat = load_bot(f"{runs / 'duel'}@1").seat()
+    seat = find_bot(f"{runs / 'duel'}@1").seat()
     assert (seat.speed, seat.health, seat.loadout, seat.skill) == (0.7, 199, ("flak_cannon",), 5)
 
 
@@ -76,7 +77,7 @@ def test_the_front_is_tested_again_and_a_bot_can_be_picked_from_it(runs):
     assert last["hypervolume"] > 0 and last["epsilon_additive"] >= 0 and last["epsilon_multiplicative"] >= 1
     pick = ["front", runs / "ut2", "--pick", chosen := last["front"][-1]["id"]]
     neatbots(*pick)
-    assert load_bot(str(runs / "ut2" / f"genome-{chosen}.json")).player["genome"]["id"] == chosen
+    assert find_bot(str(runs / "ut2" / f"genome-{chosen}.json")).player["genome"]["id"] == chosen
     assert "exists" in neatbots(*pick, expect=2).stderr
 
 
@@ -84,7 +85,7 @@ def test_a_fixed_genome_can_seed_its_own_kind_or_neat_but_not_another_shape(runs
     source = {"preset": "duel", "start_from": str(runs / "duel" / "champion.json")}
     run(tmp_path / "same", 1, *BRIEF, **source)
     genes = RunFolder(tmp_path / "same").read_generation(1).optimiser["genomes"][0]["genes"]
-    assert genes == load_bot(str(runs / "duel")).player["genome"]["genes"]
+    assert genes == find_bot(str(runs / "duel")).player["genome"]["genes"]
     grown = run(tmp_path / "neat", 1, *BRIEF, "population={optimiser: neat, genome: neat}", **source)
     assert grown.stats[0]["best_links"] == pytest.approx(9 * 9 * 5 + 9 * 11, abs=3)
     with pytest.raises(BadInput, match="their shape is fixed"):
@@ -117,7 +118,7 @@ def test_the_papers_scores_are_as_they_define_them():
 
 
 def test_a_fight_is_scored_at_its_first_death_whatever_follows():
-    seats = (load_bot("hunter").seat(),) * 2
+    seats = (find_bot("hunter").seat(),) * 2
     short, long = (result.tallies for result in play_batch([Match("box", 3, seconds, seats) for seconds in (15, 60)]))
     assert short["deaths"].sum() < long["deaths"].sum()
     assert short["fight_health"].tolist() == long["fight_health"].tolist()

@@ -9,13 +9,13 @@ import pytest
 from evolution.genetic import Generational
 from evolution.registry import OPTIMISERS
 from gamebots_client.play.match import Match, Seat
-from neatbots.config.loading import load_config
-from neatbots.config.schema import Config
 from neatbots.errors import BadInput
-from neatbots.storage.run_folder import RunFolder
+from neatbots.runs.config.schema import Config
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.trainer import train
-from tests.staged import a_result
+from tests.support.configs import load_config
+from tests.support.staged import a_result
 
 TINY = ["map=DM-Cloister", "population.size=4", "session.seconds=5", "validation.every=0"]
 SELF_PLAY = ["session.opponents=[archive]", "neat.archive_size=2"]

@@ -15,23 +15,23 @@ from rich.console import Console
 from evolution.exploration import Columns
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena, play_batch
-from neatbots.config.loading import as_settings, load_config
+from neatbots.cli.dashboard import dashboard, headline
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.players.layout import Layout
-from neatbots.storage.bots import load_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.reports.run_report import write_report
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
 from neatbots.training.refining import starting
 from neatbots.training.refining.league import League
 from neatbots.training.refining.refiner import Refiner
 from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
 from neatbots.training.trainer import load_opponents, train
-from neatbots.views.dashboard import dashboard, headline
-from neatbots.views.report.page import write_report
-from tests.damage import damaged
 from tests.neatbots.training.test_trainer import files
-from tests.rig import FIXTURES, neatbots
-from tests.staged import a_result
+from tests.support.configs import load_config
+from tests.support.damage import damaged
+from tests.support.rig import FIXTURES, neatbots
+from tests.support.staged import a_result
 
 REFINEMENT = (
     "refinement={updates: 3, seconds: 6, past_interval: 2, opponents: [hunter7, native7],"
@@ -52,7 +52,7 @@ def finished(tmp_path_factory):
 
 
 def test_a_leagues_champion_is_a_bot_file_that_says_how_it_was_made(finished):
-    champion = load_bot(str(finished / "champion.json"))
+    champion = find_bot(str(finished / "champion.json"))
     assert (champion.player["genome"]["kind"], champion.origin["generation"], champion.origin["updates"]) == (
         "dense",
         4,
@@ -60,7 +60,7 @@ def test_a_leagues_champion_is_a_bot_file_that_says_how_it_was_made(finished):
     )
     assert "gradients (PPO)" in champion.origin["method"] and champion.origin["base"]["method"] == "evolved by neat"
     assert champion.origin["league"] == ["hunter7", "native7", "past self 4", "past self 2"]
-    assert load_bot(f"{finished}@2").player["genome"]["weights"] != champion.player["genome"]["weights"]
+    assert find_bot(f"{finished}@2").player["genome"]["weights"] != champion.player["genome"]["weights"]
 
 
 @pytest.mark.slow
@@ -84,7 +84,7 @@ def test_the_dashboard_and_the_report_show_the_payoffs_and_what_the_outputs_depe
 
 
 def refiner_of(bot, *more):
-    own = as_settings({key: bot.player[key] for key in ("sensors", "motors")})
+    own = [f"{key}={json.dumps(bot.player[key])}" for key in ("sensors", "motors")]
     config = load_config(None, "league", [*TINY, *own, "refinement.after=0", "stages=[]", *more])
     refiner = Refiner(config, load_opponents(config)[0], SimArena(1))
     refiner.start_from(bot)
@@ -94,18 +94,18 @@ def refiner_of(bot, *more):
 @pytest.mark.parametrize("name", ["reflex-champion", "dodge-champion", "ut2-champion", "duel-champion"])
 def test_before_any_update_a_bot_of_any_kind_plays_exactly_as_it_did(name):
     """It keeps its own compass here, since one that hears and tells details also points a little differently."""
-    bot = load_bot(name)
+    bot = find_bot(name)
     refiner = refiner_of(bot, "refinement.sensors=[motion, ledges, foe, arsenal]")
     seats = bot.seat(), bot.seat(player=refiner.layout.describe(refiner._newest()))
-    before, after = play_batch([Match("DM-Cloister", 1, 20, (seat, load_bot("hunter").seat())) for seat in seats])
+    before, after = play_batch([Match("DM-Cloister", 1, 20, (seat, find_bot("hunter").seat())) for seat in seats])
     assert "foe.lead" in refiner.layout.names().inputs and before.tallies["distance"][0] > 500
     assert after.tallies.tobytes() == before.tallies.tobytes()
 
 
 def test_an_episodes_rewards_add_up_to_its_tallies_and_its_noise_is_of_the_stated_size():
-    refiner, reward = refiner_of(load_bot("reflex-champion")), {"damage_dealt": 0.5, "deaths": -2.0}
-    seat = load_bot("reflex-champion").seat(player=refiner.layout.describe(refiner._newest()))
-    matches = [Match("DM-Box", seed, 30, (seat, seat, load_bot("hunter").seat())) for seed in (1, 2)]
+    refiner, reward = refiner_of(find_bot("reflex-champion")), {"damage_dealt": 0.5, "deaths": -2.0}
+    seat = find_bot("reflex-champion").seat(player=refiner.layout.describe(refiner._newest()))
+    matches = [Match("DM-Box", seed, 30, (seat, seat, find_bot("hunter").seat())) for seed in (1, 2)]
     experience, results = roll_out(Batch(matches, 2, [], refiner._exploration, reward))
     tallies = np.concatenate([result.tallies[:2] for result in results])
     episodes = np.split(experience.rewards, np.cumsum(experience.lengths)[:-1])
@@ -120,14 +120,14 @@ def test_an_episodes_rewards_add_up_to_its_tallies_and_its_noise_is_of_the_state
 
 
 def test_the_league_plays_most_those_whom_it_beats_least():
-    pool = League({name: load_bot(name) for name in ("hunter", "native7", "random")}, Layout([], []), 0)
+    pool = League({name: find_bot(name) for name in ("hunter", "native7", "random")}, Layout([], []), 0)
     for name, scores in (("hunter", [5, 3, 5, 6, 5]), ("native7", [1, 2, 2, 2, 2]), ("random", [9, 0, 0, 0, 0])):
         pool.note_match(name, "crowds", a_result(score=scores), 1)
     assert {key: payoff["won"] for key, payoff in pool.payoffs.items()} == pytest.approx(
         {"hunter, crowds": 0.5, "native7, crowds": 0, "random, crowds": 1}, abs=1e-3
     )
-    dice = random.Random(0)
-    chosen = Counter(pool.choose("crowds", dice) for _ in range(2000))
+    rng = random.Random(0)
+    chosen = Counter(pool.choose("crowds", rng) for _ in range(2000))
     assert chosen["native7"] > 3 * chosen["hunter"] > 9 * chosen["random"] > 0
     assert pool.chances("duels") == pytest.approx(dict.fromkeys(chosen, 1 / 3))
 
@@ -171,7 +171,7 @@ def test_without_jax_a_league_says_what_to_install_before_it_evolves(tmp_path, m
 
 def test_a_run_of_format_2_opens_and_goes_on(tmp_path):
     run = shutil.copytree(FIXTURES / "league-v2", tmp_path / "run")
-    assert [json.loads((run / "champion.json").read_text())["version"], load_bot(str(run)).origin["updates"]] == [2, 3]
+    assert [json.loads((run / "champion.json").read_text())["version"], find_bot(str(run)).origin["updates"]] == [2, 3]
     config = RunFolder(run).read_config().model_copy(update={"generations": 3})
     assert train(config, run, workers=1).champion.origin["updates"] == 6
 
@@ -183,7 +183,7 @@ def test_a_damaged_file_of_format_2_is_used_or_refused_by_name(tmp_path_factory,
     run = shutil.copytree(FIXTURES / "league-v2", tmp_path_factory.mktemp("damaged") / "run")
     (run / file).write_bytes(data.draw(damaged((run / file).read_bytes())))
     try:
-        bot = load_bot(str(run) if file == "champion.json" else f"{run}@2")
+        bot = find_bot(str(run) if file == "champion.json" else f"{run}@2")
     except BadInput as error:
         assert file.rpartition("/")[2] in str(error)
     else:
@@ -199,7 +199,7 @@ def test_refine_makes_a_bot_that_plays_at_both_ends_without_jax_and_keeps_to_its
     done = neatbots("refine", "reflex-champion", "--generations", 1, *flags, cwd=tmp_path)
     assert "Refining by gradients for 1 generations" in done.stderr and "--suite" in done.stdout
     run = tmp_path / "runs" / "reflex-champion-refined"
-    assert load_bot(str(run)).origin["base"]["run"] == "default-seed0"
+    assert find_bot(str(run)).origin["base"]["run"] == "default-seed0"
     refused = neatbots("refine", "dodge-champion", "--run", run, *flags, expect=2)
     assert "did not start from dodge-champion" in refused.stderr
     neatbots("refine", run, "--generations", 1, *flags, cwd=tmp_path)

@@ -7,12 +7,12 @@ import pytest
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Result
 from gamebots_client.play.modes import BLUE, RED
-from neatbots.config.loading import load_config
-from neatbots.storage.generations import Generation
+from neatbots.runs.generations import Generation
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
 from neatbots.training.team_champion import TeamTest, team_of
-from tests.staged import StagedArena, a_result
+from tests.support.configs import load_config
+from tests.support.staged import StagedArena, a_result
 
 ROLES = "roles={lead: {copies: 1}, wing: {copies: 2}}"
 RULES = "validation={every: 4, candidates: 2, matches: 2, seconds: 9, against: random}"

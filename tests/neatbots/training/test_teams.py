@@ -11,21 +11,22 @@ import neatbots
 from gamebots_client.play.match import Result
 from gamebots_client.play.modes import BLUE, RED
 from gamebots_client.play.tallies import new_tallies
-from neatbots.arenas.lineups import team_seats
 from neatbots.arenas.simulator import SimArena
-from neatbots.config.loading import load_config
 from neatbots.errors import BadInput
-from neatbots.evaluation.tournament import run_tournament
-from neatbots.evaluation.trials import Trial, win_of
+from neatbots.evaluation.trials import win_of
 from neatbots.fitness import score
-from neatbots.storage.bot_files import Member
-from neatbots.storage.bots import Bot, load_bot, save_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.players.bot_files import Bot, Member, save_bot
+from neatbots.players.lineups import team_seats
+from neatbots.players.match_settings import MatchSettings
+from neatbots.recordings.replays.replay import load_replay, save_replay
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.run_folder import RunFolder
+from neatbots.tournaments.standings import run_tournament
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Partner, Schedule
-from neatbots.views.replay import load_replay, save_replay
-from tests import rig
 from tests.neatbots.training.test_trainer import files
+from tests.support import rig
+from tests.support.configs import load_config
 
 SMALL = {"population.size": 6, "session.seconds": 8, "session.matches": 2, "generations": 3, "generated_levels": 0}
 SMALL |= {"validation": {"every": 2, "candidates": 1, "matches": 2, "seconds": 8}}
@@ -42,10 +43,10 @@ def test_a_run_with_roles_resumes_to_the_same_bytes_and_saves_the_whole_team(tmp
     for generations in (1, 3):
         neatbots.train(parts, preset=preset, settings=settings | {"generations": generations})
     assert files(whole) == files(parts)
-    roles, saved = list(RunFolder(whole).read_config().roles), load_bot(str(whole))
-    assert [one.role for one in saved.members] == [one.role for one in load_bot(f"{whole}@2").members] == roles
+    roles, saved = list(RunFolder(whole).read_config().roles), find_bot(str(whole))
+    assert [one.role for one in saved.members] == [one.role for one in find_bot(f"{whole}@2").members] == roles
     assert saved.mode == champion.mode and saved.members[0].player["genome"] != saved.members[1].player["genome"]
-    assert load_bot(f"{whole}:{roles[1]}").player["genome"] == champion.members[1].player["genome"]
+    assert find_bot(f"{whole}:{roles[1]}").player["genome"] == champion.members[1].player["genome"]
 
 
 def seats_of(preset, *settings, partners=()):
@@ -100,7 +101,7 @@ def test_a_configuration_that_cannot_work_is_refused_with_the_cause(preset, sett
 def test_a_teams_terms_are_its_totals_and_time_running_out_is_no_win():
     tallies = new_tallies(3)
     tallies["score"] = 4, -1, 5
-    result = Result(tallies, 1).with_teams((RED, RED, BLUE))
+    result = Result(tallies, 1).with_teams((RED, RED, BLUE), Result(tallies, 1).totals_by_team((RED, RED, BLUE)))
     terms = score(result, {"team_score": 1, "team_lead": 1, "team_won": 1})
     assert [terms[f"team_{name}"].tolist() for name in ("score", "lead", "won")] == [[3, 3, 5], [-2, -2, 2], [0, 0, 1]]
     assert [win_of(Result(tallies, 1, teams=result.teams, ending=ending)) for ending in ("", "time")] == [0.5, 0]
@@ -120,25 +121,29 @@ def test_a_difficulty_reaches_every_role():
 )
 def test_a_team_file_keeps_its_members_and_names_what_is_wrong_with_one(tmp_path, damage, words):
     save_bot(file := tmp_path / "it.json", SQUAD)
-    assert load_bot(str(file)) == SQUAD
+    assert find_bot(str(file)) == SQUAD
     content = json.loads(file.read_text())
     content["members"][1] |= damage
     file.write_text(json.dumps(content))
     with pytest.raises(BadInput, match=words):
-        load_bot(str(file))
+        find_bot(str(file))
 
 
 def test_hunters_beat_random_players_in_an_evaluation_and_in_a_tournament():
     found = neatbots.evaluate("hunter", "random", mode="team", matches=2, seconds=40)
     assert found["win_rate"] == 1 and found["team_scores"][0] == 4 * found["bot"]["score"] > 0
     with closing(SimArena(1)) as arena:
-        first, _ = run_tournament([*map(load_bot, ("random", "hunter"))], Trial(None, 1, 2, 40, mode="team"), arena)
+        first, _ = run_tournament(
+            [*map(find_bot, ("random", "hunter"))],
+            MatchSettings(map=None, opponents=1, matches=2, seconds=40, mode="team"),
+            arena,
+        )
     assert (first.name, first.wins.mean) == ("hunter", 1)
 
 
 def test_a_stored_run_and_replay_of_version_three_open_whole(tmp_path):
     run = shutil.copytree(rig.FIXTURES / "gather-v3", tmp_path / "run")
-    assert [(one.role, one.copies) for one in load_bot(str(run)).members] == [("collector", 4), ("protector", 1)]
+    assert [(one.role, one.copies) for one in find_bot(str(run)).members] == [("collector", 4), ("protector", 1)]
     assert len(neatbots.train(run, config=run / "config.yaml", settings={"generations": 2}).stats) == 2
     replay = load_replay(rig.FIXTURES / "gather-v3.replay.json.gz")
     save_replay(tmp_path / "again.json.gz", replay)

@@ -11,15 +11,16 @@ from hypothesis import strategies as st
 
 from gamebots_client.play.match import Result
 from gamebots_client.play.tallies import new_tallies
-from neatbots.config.loading import load_config
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.fitness import score
-from neatbots.storage.bots import load_bot, save_bot
-from neatbots.storage.run_folder import RunFolder
+from neatbots.players.bot_files import save_bot
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.run_folder import RunFolder
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 from neatbots.training.trainer import train
-from tests.rig import FIXTURES
+from tests.support.configs import load_config
+from tests.support.rig import FIXTURES
 
 SMALL = ["map=DM-Cloister", "population.size=8", "session.seconds=10", "validation={every: 2, matches: 1, seconds: 10}"]
 
@@ -170,15 +171,15 @@ def test_any_generation_can_be_branched_and_what_was_cut_is_said(finished, tmp_p
     assert "these motor signals are gone, with their links: pitch" in caplog.text
     assert "links of the inherited genomes were cut" in caplog.text
     with pytest.raises(BadInput, match="no generation 9; it has 1 to 4"):
-        load_bot(f"{finished}@9")
+        find_bot(f"{finished}@9")
 
 
 def test_the_champion_is_the_best_by_its_tests_and_a_bot_file_stands_alone(finished, tmp_path):
-    champion = load_bot(str(finished))
+    champion = find_bot(str(finished))
     assert champion.origin["record"]["matches"] >= 1
     assert champion.origin["generation"] in (1, 2, 4)
     save_bot(tmp_path / "alone.json", champion)
-    assert load_bot(str(tmp_path / "alone.json")).player == champion.player
+    assert find_bot(str(tmp_path / "alone.json")).player == champion.player
 
 
 JSON = st.recursive(
@@ -197,7 +198,7 @@ def test_a_bot_file_with_any_part_replaced_loads_or_is_refused_by_name(finished,
     node[key] = junk
     (tmp_path / "bot.json").write_text(json.dumps(content))
     try:
-        assert load_bot(str(tmp_path / "bot.json")).player["type"] == "network"
+        assert find_bot(str(tmp_path / "bot.json")).player["type"] == "network"
     except BadInput as error:
         assert "bot.json" in str(error)
 
@@ -206,7 +207,7 @@ def test_a_run_saved_in_format_1_opens_whole_and_goes_on(tmp_path):
     folder = shutil.copytree(FIXTURES / "run-v1", tmp_path / "run")
     config = load_config(folder / "config.yaml", None, ["generations=3"])
     assert (config.population.size, len(RunFolder(folder).read_generation(2).ranked())) == (4, 4)
-    assert load_bot(str(folder)).player["genome"]["links"]
+    assert find_bot(str(folder)).player["genome"]["links"]
     assert [row["generation"] for row in train(config, folder, workers=1).stats] == [1, 2, 3]
 
 

@@ -1,0 +1,1 @@
+"""Motors that move as people do."""

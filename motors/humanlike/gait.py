@@ -1,0 +1,236 @@
+"""The motor `gait`: with no enemy about, it runs along the `way` sensor's route as the model of people would."""
+
+import math
+from enum import IntEnum
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from gamebots_client.behaviours import compass, goals, pathing, setbacks
+from gamebots_client.behaviours.pathing import STOREY, next_point, path_length, place_of
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import INT, REAL, Array, Record, record
+from gamebots_client.kernels.rng import draw
+from gamebots_client.kernels.vectors import DEGREE, along, clamp, dot, flat, flat_length, put, sub, vec, wrap, yaw_of
+from gamebots_client.level.catalogue import BATCH_PERIOD, RUN_SPEED
+from gamebots_client.level.navgraph import Nav, PointKind
+from gamebots_client.play.orders import Leap, Trigger
+from gamebots_client.play.percepts import bearing_to
+from motors.bank import Driver, Motor, MotorBank
+from motors.humanlike import gait_model
+from motors.humanlike.gait_model import LEAPS, MOTION, PACES, REACHES, SLANTS, STYLES, TURNS, GaitModel
+
+ALERT_SECONDS = 0.9  # The other motors have the body for this long after the bot has seen an enemy or been hurt.
+STYLE_SECONDS = 20.0
+STYLE_SPANS = np.array([0.2, 0.15, 0.15])  # A signal of 1 adds this much to a style.
+USUAL_LEEWAY, CAREFUL_LEEWAY = 55 * DEGREE, 17 * DEGREE  # The path may be this far off the way to the route.
+TURNING_BACK = 100 * DEGREE  # While the route is further than this from the view, the model has a free hand.
+CAREFUL_REACH = 220.0  # Within this many UU of an item, a lift, a pad or a jump, the bot makes straight for it.
+PASSED = 100.0  # A nav point that is behind the bot has been passed if it is within this many UU.
+PLANNING_REACH = 700.0  # The next busy place is chosen this many UU before the last.
+PLANS, BUSY_DRAWS = 6, 3  # It is the least awkward of this many, each the busiest of this many points.
+RUNNING = len(PACES) - 2
+HIGH_JUMP, HIGH_JUMP_COST = 125.0, 10.0
+FAR_FOCUS = 50_000.0  # At this many UU, the bot's own motion does not swing its view.
+# In a tick, the mean velocity covers this share of the way from the old one to the push, on the ground and in the air.
+GRIP, AIR_GRIP = 0.8, 0.2
+HUMAN_JUMP_FORCE, HUMAN_JUMP_DELAY = 705.0, 0.38  # With these, a double jump is as people's were measured to be.
+
+WALKER = record(life=INT, time=REAL, calm_at=REAL, restyle_at=REAL, style=INT, planned=INT, motion=MOTION)
+
+
+class Signal(IntEnum):
+    DIAGONALS = 0  # These three are added to the style.
+    JUMPS = 1
+    PAUSES = 2
+    FORESIGHT = 3  # This stretches how far along the route the model looks.
+    LEEWAY = 4
+
+
+class Gait(Motor, name="gait"):
+    """It replaces what the others want of moving, turning, leaping and firing.
+
+    At zero its signals leave the model as it was fitted.
+    """
+
+    overrules: ClassVar[bool] = True
+
+    def signals(self) -> list[str]:
+        return [f"gait.{signal.name.lower()}" for signal in Signal]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        if "way" not in bank.shared:
+            raise ValueError("the motor 'gait' follows the route of the sensor 'way'; add that sensor")
+        walkers, seeds = bank.memory(WALKER), bank.memory(record(rng_state=np.int64))
+        memories, courses = bank.shared["way"]
+        return partial(_drive, bank.nav, gait_model.fitted_model(), memories, courses, walkers, seeds)
+
+
+@kernel
+def _drive(
+    nav: Nav,
+    model: GaitModel,
+    memories: Array,
+    courses: Array,
+    walkers: Array,
+    seeds: Array,
+    percepts: Array,
+    rows: Array,
+    signals: Array,
+    intents: Array,
+) -> None:
+    for row in rows:
+        walker, percept, course = walkers[row], percepts[row], courses[row]
+        _remember(walker, seeds[row], percept, len(model.styles))
+        if percept.time < walker.calm_at or not (course.active or course.sweeping):
+            continue
+        for number in range(STYLES):
+            change = STYLE_SPANS[number] * math.tanh(signals[row, number])
+            walker.motion.style[number] = max(model.styles[walker.style, number] + change, 0.0)
+        _pass_points(nav, course, percept)
+        if not course.sweeping:
+            _plan(nav, walker, memories[row], course, percept)
+        _look_ahead(nav, course, percept, 1.6 ** math.tanh(signals[row, Signal.FORESIGHT.value]), walker.motion)
+        leeway = USUAL_LEEWAY * 2.0 ** math.tanh(signals[row, Signal.LEEWAY.value])
+        _stride(nav, model, course, percept, walker.motion, leeway, intents[row])
+
+
+@inner
+def _remember(walker: Record, seed: Record, percept: Record, styles: int) -> None:
+    motion = walker.motion
+    if walker.life != percept.life:
+        walker.life, walker.time, walker.calm_at = percept.life, percept.time - BATCH_PERIOD, 0.0
+        motion.rng_state, motion.yaw = int(draw(seed) * 2**40), percept.yaw
+        put(motion.location, vec(percept.location))
+    seconds = max(percept.time - walker.time, 0.01)
+    gait_model.note_stride(motion, vec(percept.location), percept.yaw, percept.velocity[2] != 0, seconds)
+    walker.time = percept.time
+    if percept.player_count > 0 or percept.news.hurt:
+        walker.calm_at = percept.time + ALERT_SECONDS
+    if percept.time >= walker.restyle_at:
+        walker.style, walker.restyle_at = int(draw(seed) * styles), percept.time + STYLE_SECONDS
+
+
+@inner
+def _is_plain(nav: Nav, course: Record) -> bool:
+    """Whether the point ahead is only a corner, which the bot need not touch."""
+    following = next_point(nav, course.ahead, course.goal)
+    special = nav.points[course.ahead].kind > PointKind.ITEM or nav.trips[course.ahead, following].jump
+    return not special and course.ahead != course.goal
+
+
+@inner
+def _pass_points(nav: Nav, course: Record, percept: Record) -> None:
+    """A person does not turn back for a corner that was missed."""
+    while not course.sweeping and _is_plain(nav, course):
+        gap = sub(place_of(nav, course.ahead), vec(percept.location))
+        if flat_length(gap) > PASSED or abs(gap[2]) > STOREY or dot(flat(gap), vec(percept.velocity)) >= 0:
+            return
+        pathing.make_for(course, percept, course.ahead, next_point(nav, course.ahead, course.goal))
+
+
+@inner
+def _plan(nav: Nav, walker: Record, memory: Record, course: Record, percept: Record) -> None:
+    """A person who roams knows where to go next before arriving, and seldom turns back or takes an awkward way."""
+    roaming, is_new = course.goal == memory.busy_place, walker.planned != course.goal + 1
+    if not roaming and is_new and _awkwardness(nav, course.ahead, course.goal) >= HIGH_JUMP_COST:
+        setbacks.note(course.setbacks, setbacks.GOAL, course.goal, percept.time)
+    elif roaming and (is_new or path_length(nav, course.ahead, course.goal) < PLANNING_REACH):
+        least = np.inf
+        for _ in range(PLANS):
+            goal = goals.draw_busy_place(nav, memory, course.ahead, BUSY_DRAWS)
+            if path_length(nav, course.ahead, goal) > 2 * PLANNING_REACH and nav.points[goal].connected and least > 0:
+                onward = sub(place_of(nav, next_point(nav, course.ahead, goal)), place_of(nav, course.ahead))
+                cost = _awkwardness(nav, course.ahead, goal) + (abs(bearing_to(percept, onward)) > TURNING_BACK)
+                if cost < least:
+                    course.goal, least = goal, cost
+        memory.busy_place = course.goal
+    walker.planned = course.goal + 1
+
+
+@inner
+def _awkwardness(nav: Nav, point: int, goal: int) -> float:
+    """Each jump up on the route counts 1, and one that is higher than a person's double jump counts much more."""
+    cost = 0.0
+    while point != goal and path_length(nav, point, goal) < np.inf:
+        following = next_point(nav, point, goal)
+        rise = nav.points[following].location[2] - nav.points[point].location[2]
+        if nav.trips[point, following].jump and rise > 0:
+            cost += HIGH_JUMP_COST if rise > HIGH_JUMP else 1.0
+        point = following
+    return cost
+
+
+@inner
+def _look_ahead(nav: Nav, course: Record, percept: Record, stretch: float, motion: Record) -> None:
+    here = vec(percept.location)
+    if course.sweeping:
+        motion.bearings[:] = wrap(course.heading - percept.yaw)
+        return
+    start, point, gone = here, int(course.ahead), 0.0
+    for number in range(len(REACHES)):
+        reach = REACHES[number] * stretch
+        leg = sub(place_of(nav, point), start)
+        while (
+            gone + flat_length(leg) < reach and point != course.goal and nav.points[point].kind != PointKind.TELEPORTER
+        ):
+            start, point, gone = place_of(nav, point), next_point(nav, point, course.goal), gone + flat_length(leg)
+            leg = sub(place_of(nav, point), start)
+        place = along(start, leg, (reach - gone) / max(flat_length(leg), 1.0))
+        motion.bearings[number] = bearing_to(percept, sub(place, here))
+
+
+@inner
+def _stride(
+    nav: Nav, model: GaitModel, course: Record, percept: Record, motion: Record, leeway: float, intent: Record
+) -> None:
+    """The view is always the model's. The path is too, unless the route needs care."""
+    gait_model.fill_inputs(motion)
+    pace_bin, leap = divmod(gait_model.draw_class(model.pace, (len(PACES) - 1) * LEAPS, motion), LEAPS)
+    # Walls and corners slow a bot down as they do a person, so of the model's paces only a stop is ordered.
+    # It would also take being held up for the start of a pause.
+    held_up = motion.strides[0].pace < PACES[RUNNING] and not motion.pausing
+    pace_bin = RUNNING if pace_bin > 1 or held_up or (pace_bin == 1 and motion.pausing) else pace_bin
+    here, stalled = vec(percept.location), compass.is_stalled(nav, course, percept)
+    line = sub(compass.waypoint(nav, course, percept, course.goal), here)
+    gap, jumping = sub(place_of(nav, course.ahead), here), compass.needs_jump(nav, course)
+    near = flat_length(gap) < CAREFUL_REACH and not _is_plain(nav, course)
+    turning_back = abs(bearing_to(percept, line)) > TURNING_BACK and not near
+    careful = (near or jumping or stalled or course.sweeping or percept.news.hit_wall) and not turning_back
+    if careful:
+        pace_bin, leap = RUNNING, Leap.NONE.value
+        if jumping and gap[2] > -STOREY:
+            leap = pathing.leap_for(gap).value
+        elif stalled:
+            leap = Leap.DOUBLE.value if course.sweeping else Leap.SINGLE.value
+    if compass.is_waiting(nav, course, percept) and line[2] > STOREY:
+        pace_bin = 0
+    if (pace_bin < RUNNING or turning_back) and not careful:  # A pause is no failure to get on.
+        course.progress_at, course.anchored_at = course.progress_at + BATCH_PERIOD, course.anchored_at + BATCH_PERIOD
+    motion.pausing = pace_bin < RUNNING
+    gait_model.add_pace(motion, pace_bin, leap)
+    turn = gait_model.draw_angle(model.turn, TURNS, motion)
+    gait_model.add_turn(motion, turn)
+    heading, way = turn / 2 + gait_model.draw_angle(model.slant, SLANTS, motion), bearing_to(percept, line)
+    if careful:
+        leeway = CAREFUL_LEEWAY
+    heading = heading if turning_back else way + clamp(wrap(heading - way), -leeway, leeway)
+    intent.turn, intent.range, intent.trigger = turn, FAR_FOCUS, Trigger.RELEASE.value
+    intent.jump, intent.dodge, intent.crouch = leap, Leap.NONE.value, False
+    if leap == Leap.DOUBLE and not careful:
+        intent.jump_force, intent.jump_delay = HUMAN_JUMP_FORCE, HUMAN_JUMP_DELAY
+    intent.forward = intent.right = 0.0
+    if pace_bin == RUNNING:
+        _push(percept, heading, intent)
+
+
+@inner
+def _push(percept: Record, heading: float, intent: Record) -> None:
+    """Push so that the tick's run, which begins with the old velocity, goes along `heading`."""
+    speed, grip = flat_length(vec(percept.velocity)), GRIP if percept.velocity[2] == 0 else AIR_GRIP
+    swerve = wrap(heading - wrap(yaw_of(vec(percept.velocity)) - percept.yaw))
+    extra = swerve * (1 / grip - 1) * min(speed / RUN_SPEED, 1.0)
+    room = max(math.pi / 2 - abs(swerve), 0.0)
+    push = heading + clamp(extra, -room, room) - intent.turn
+    intent.forward, intent.right = math.cos(push), math.sin(push)

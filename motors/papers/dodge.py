@@ -1,0 +1,97 @@
+"""Cuadrado and Saez's bot: six bits say which way, and how far, the four-state bot dodges a shot."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from gamebots_client.behaviours import goals, item_trips, threats
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
+from gamebots_client.kernels.vectors import facing, vec, wrap, yaw_of
+from gamebots_client.level.navgraph import Nav
+from gamebots_client.play.orders import WEAPON_REQUEST, Leap, Switch, Trigger
+from motors.bank import Driver, MotorBank, Pilot
+from motors.papers import four_states
+from motors.papers.scripted_orders import run_along
+
+BITS = 3  # The direction has this many bits, and then so has the length.
+# DODGE takes no distance, so each length is a leap, and a run that lasts at least as long. The longest is first.
+LENGTHS = np.array(
+    [
+        (Leap.DOUBLE, 1.25, False),
+        (Leap.DOUBLE, 0.75, False),
+        (Leap.SINGLE, 0.75, False),
+        (Leap.SINGLE, 0.5, False),
+        (Leap.NONE, 0.75, False),
+        (Leap.NONE, 0.5, False),
+        (Leap.NONE, 0.25, False),
+        (Leap.NONE, 0.25, True),
+    ],
+    record(leap=INT, seconds=REAL, walk=BOOL),
+)
+SLACK = 0.05  # Batches do not come exactly on time, so this many seconds are allowed.
+
+BOT_STATE = record(
+    life=INT,
+    dodging_until=REAL,
+    heading=REAL,
+    walking=BOOL,
+    foe=threats.FOE,
+    trip=item_trips.ITEM_TRIP,
+    request=WEAPON_REQUEST,
+)
+
+
+class Dodger(Pilot, name="dodger"):
+    """A signal over a half is a 1, and the highest bit is first. Directions are eighths of a turn from the shot's."""
+
+    dodging: bool = True  # Without dodging it is the paper's control.
+
+    def signals(self) -> list[str]:
+        return [f"dodge.{part}.{2**bit}" for part in ("direction", "length") for bit in reversed(range(BITS))]
+
+    def driver(self, bank: MotorBank) -> Driver:
+        bank.needs_items = bank.needs_projectiles = True
+        return partial(_drive, bank.nav, bank.memory(BOT_STATE), bank.memory(goals.GOALS), self.dodging)
+
+
+@kernel
+def _drive(
+    nav: Nav, states: Array, memories: Array, dodging: bool, percepts: Array, rows: Array, signals: Array, orders: Array
+) -> None:
+    for row in rows:
+        state, percept, order = states[row], percepts[row], orders[row]
+        if state.life != percept.life:
+            state.life, state.dodging_until = percept.life, 0.0
+        goals.remember(nav, memories[row], percept, False)
+        order.trigger = Trigger.RELEASE.value
+        four_states.behave(nav, state, memories[row], percept, order)
+        if dodging:
+            _dodge(state, percept, signals[row], order)
+
+
+@inner
+def _number(bits: Array) -> int:
+    number = 0
+    for bit in bits:
+        number = 2 * number + (bit > 0.5)
+    return number
+
+
+@inner
+def _dodge(state: Record, percept: Record, signals: Array, order: Record) -> None:
+    """A dodge takes over the legs until it is done. The bot goes on shooting."""
+    shot = threats.incoming_shot(percept)
+    if percept.time >= state.dodging_until and shot != threats.NO_SHOT:
+        move = LENGTHS[_number(signals[BITS:])]
+        course = yaw_of(vec(percept.projectiles.nearest[shot].velocity))
+        state.heading, state.walking = course + _number(signals[:BITS]) * math.tau / 2**BITS, move.walk
+        state.dodging_until = percept.time + move.seconds - SLACK
+        order.dodge, order.dodge_angle = move.leap, wrap(state.heading - percept.yaw)
+    dodging = percept.time < state.dodging_until
+    if dodging:
+        order.jump, state.trip.route.active = Leap.NONE.value, False
+        run_along(percept, order, facing(state.heading, 0.0))
+    if percept.walking != (dodging and state.walking):
+        order.walk = Switch.OFF.value if percept.walking else Switch.ON.value

@@ -1,0 +1,134 @@
+"""Uman, Clowdus and Weeks's fighter: the highest of eleven signals picks an action, which a character carries out."""
+
+import math
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from gamebots_client.behaviours import goals, item_trips, threats
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
+from gamebots_client.kernels.vectors import length, offset, turned
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, FLAK_CANNON, LINK_GUN, ROCKET_LAUNCHER, SHIELD_GUN
+from gamebots_client.level.navgraph import Nav
+from gamebots_client.play.orders import WEAPON_REQUEST, Leap, Movement, Switch, Trigger, ask_for_weapon
+from gamebots_client.play.percepts import NOBODY, is_loaded, nearest_player
+from motors.bank import Driver, MotorBank, Pilot
+from motors.papers.scripted_orders import PRIMARY, SECONDARY, look_round, run_along, shoot_at_player, watch
+
+NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # The first four are places in a character's arms.
+NEAR_REACH = 450.0  # This is in UU.
+STAND = np.inf
+
+
+class Character(NamedTuple):
+    speed: float
+    health: int
+    loadout: tuple[str, ...]
+    arms: tuple[tuple[int, int], ...]  # These are the weapon and mode of its near, far and special attacks.
+    lunges: bool = False  # Its special attack is made with a dodge forward.
+
+
+CHARACTERS = {
+    "ogre": Character(
+        0.7, 199, ("flak_cannon",), ((FLAK_CANNON, PRIMARY), (ASSAULT_RIFLE, PRIMARY), (FLAK_CANNON, SECONDARY))
+    ),
+    "wizard": Character(
+        1.0,
+        100,
+        ("rocket_launcher", "link_gun"),
+        ((LINK_GUN, SECONDARY), (ROCKET_LAUNCHER, PRIMARY), (ROCKET_LAUNCHER, SECONDARY)),
+    ),
+    "bird": Character(1.6, 100, (), ((SHIELD_GUN, PRIMARY),) * 3, lunges=True),
+}
+
+# Each action's heading from the line to the foe, whether it is walked, and what the hands do. NEAR attacks by range.
+_ACTIONS = {
+    "choose": (STAND, False, NOTHING),
+    "close": (0.0, True, NEAR),
+    "charge": (0.0, False, NEAR),
+    "backup": (math.pi, True, NEAR),
+    "retreat": (math.pi, False, NEAR),
+    "check": (0.0, False, SHIELD),
+    "special": (STAND, False, SPECIAL),
+    "hold": (STAND, False, SHIELD),
+    "ignore": (STAND, False, NOTHING),
+    "zig": (math.pi / 4, False, NEAR),
+    "zag": (-math.pi / 4, False, NEAR),
+}
+ACTIONS = np.array(list(_ACTIONS.values()), record(heading=REAL, walk=BOOL, hands=INT))
+IGNORE = list(_ACTIONS).index("ignore")
+
+BOT_STATE = record(saw_foe=BOOL, trip=item_trips.ITEM_TRIP, request=WEAPON_REQUEST)
+
+
+class Duelist(Pilot, name="duelist"):
+    """The server aims for it. With nobody in view it looks for someone, by script."""
+
+    character: Literal["ogre", "wizard", "bird"] = "ogre"
+
+    def signals(self) -> list[str]:
+        return [f"action.{name}" for name in _ACTIONS]
+
+    def outfit(self) -> dict[str, Any]:
+        character = CHARACTERS[self.character]
+        return super().outfit() | {"speed": character.speed, "health": character.health, "loadout": character.loadout}
+
+    def driver(self, bank: MotorBank) -> Driver:
+        character = CHARACTERS[self.character]
+        arms = np.array([*character.arms, (SHIELD_GUN, SECONDARY)], np.int64)
+        return partial(_drive, bank.nav, (bank.memory(BOT_STATE), bank.memory(goals.GOALS)), arms, character.lunges)
+
+
+@kernel
+def _drive(
+    nav: Nav,
+    state: tuple[Array, Array],
+    arms: Array,
+    lunges: bool,
+    percepts: Array,
+    rows: Array,
+    signals: Array,
+    orders: Array,
+) -> None:
+    states, memories = state
+    for row in rows:
+        state, percept, order, action = states[row], percepts[row], orders[row], 0
+        for option in range(len(ACTIONS)):
+            action = option if signals[row, option] > signals[row, action] else action
+        goals.remember(nav, memories[row], percept, False)
+        foe, walk, order.trigger = nearest_player(percept), False, Trigger.RELEASE.value
+        if foe != NOBODY and action != IGNORE:
+            state.trip.route.active, walk = False, ACTIONS[action].walk
+            _act(state, percept, percept.players[foe], ACTIONS[action], arms, lunges, order)
+        elif foe == NOBODY and (percept.news.hurt or state.saw_foe):
+            look_round(percept, order)
+        elif foe != NOBODY or not item_trips.chase(nav, state.trip, memories[row], percept, order):
+            item_trips.roam(nav, state.trip, memories[row], percept, order)
+        state.saw_foe = foe != NOBODY and threats.distance_to(percept, foe) < NEAR_REACH
+        if percept.walking != walk:
+            order.walk = Switch.ON.value if walk else Switch.OFF.value
+
+
+@inner
+def _act(
+    state: Record, percept: Record, enemy: Record, action: Record, arms: Array, lunges: bool, order: Record
+) -> None:
+    line = offset(percept.location, enemy.location)
+    watch(order, enemy)
+    if action.heading != STAND:
+        run_along(percept, order, turned(line, action.heading))
+    elif lunges and action.hands == SPECIAL:
+        run_along(percept, order, line)
+        order.dodge, order.dodge_angle = Leap.SINGLE.value, 0.0
+    else:
+        order.movement = Movement.STOP.value
+    if action.hands != NOTHING:
+        hands = FAR if action.hands == NEAR and length(line) > NEAR_REACH else action.hands
+        weapon, mode = arms[hands, 0], arms[hands, 1]
+        if weapon != SHIELD_GUN and not is_loaded(percept, weapon):
+            weapon, mode = ASSAULT_RIFLE if is_loaded(percept, ASSAULT_RIFLE) else SHIELD_GUN, PRIMARY
+        ask_for_weapon(state.request, percept, order, weapon)
+        if percept.weapon == weapon:
+            shoot_at_player(order, mode, enemy)

@@ -1,0 +1,55 @@
+"""UT^2's battle controller: nine signals become a movement relative to the foe, a jump and a shot."""
+
+import math
+from enum import IntEnum
+
+import numpy as np
+
+from gamebots_client.behaviours import item_trips
+from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Array, Record
+from gamebots_client.kernels.vectors import length, offset, turned
+from gamebots_client.level.catalogue import ROCKET_LAUNCHER
+from gamebots_client.level.navgraph import Nav
+from gamebots_client.level.weapon_traits import is_sniping
+from gamebots_client.play.orders import Leap, Movement
+from motors.papers.scripted_orders import run_along
+from motors.papers.ut2 import gunnery
+
+CLOSE_ENOUGH = 700.0  # This many UU are close enough with a sniping weapon or rockets.
+
+
+class Signal(IntEnum):
+    """The first six are movements, and the highest wins. Each of the rest acts when above zero."""
+
+    ADVANCE = 0
+    STRAFE_RIGHT = 1
+    RETREAT = 2
+    STRAFE_LEFT = 3
+    GOTO_ITEM = 4
+    STAND_STILL = 5
+    SHOOT = 6
+    ALT_MODE = 7
+    JUMP = 8
+
+
+@inner
+def fight(nav: Nav, state: Record, percept: Record, enemy: Record, signals: Array, order: Record) -> None:
+    line, item = offset(percept.location, enemy.location), item_trips.NO_ITEM
+    wary = (is_sniping(percept.weapon) or percept.weapon == ROCKET_LAUNCHER) and length(line) < CLOSE_ENOUGH
+    move, highest = Signal.STAND_STILL.value, -np.inf
+    for option in range(Signal.STAND_STILL.value + 1):
+        if signals[option] > highest and not (option == Signal.ADVANCE and wary):
+            if option == Signal.GOTO_ITEM:
+                item = item_trips.nearest_wanted(nav, state.trip, percept, item_trips.ANYTHING, False)
+            if option != Signal.GOTO_ITEM or item != item_trips.NO_ITEM:
+                move, highest = option, signals[option]
+    if move < Signal.GOTO_ITEM:
+        state.trip.route.active = False
+        run_along(percept, order, turned(line, move * math.pi / 2))
+    elif move == Signal.STAND_STILL or not item_trips.fetch(nav, state.trip, percept, item, order):
+        order.movement = Movement.STOP.value
+    if signals[Signal.JUMP.value] > 0 and order.movement != Movement.STOP:
+        order.jump = max(order.jump, Leap.SINGLE.value)
+    wanted, mode = signals[Signal.SHOOT.value] > 0, int(signals[Signal.ALT_MODE.value] > 0)
+    gunnery.shoot(state.gunner, percept, order, enemy, wanted, mode)

@@ -1,0 +1,1 @@
+"""One function for each job. The top of `neatbots` offers them, and each command calls one."""

@@ -1,0 +1,136 @@
+"""Finds the bot that a user means, and changes how it plays."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from motors import Motor
+from motors.limits import PERSON, Limits
+from motors.papers.ut2.pilot import UT2
+from motors.papers.ut2.traces import pack_traces
+from neatbots.api.arguments import BotLike, PathList, checked
+from neatbots.errors import BadInput
+from neatbots.players.bot_files import Bot
+from neatbots.players.limiter import AUTO
+from neatbots.plugins import load_plugins
+from neatbots.recordings.people.sources import find_people, stretches_of
+from neatbots.runs.bot_lookup import find_bot
+
+Difficulty = float | str
+LimitsLike = str | Mapping[str, Any]
+
+
+@checked
+def load_bot(
+    bot: BotLike,
+    *,
+    difficulty: Difficulty | None = None,
+    limits: LimitsLike | None = None,
+    traces: PathList = (),
+    plugins: PathList = (),
+) -> Bot:
+    """Load a bot. Every function that takes a bot also takes whatever this does.
+
+    Args:
+        bot: A built-in bot's name, a bot file, a run folder for its champion, or "RUN@GENERATION" for that
+            generation's best. "BOT:ROLE" is one member of a team.
+        difficulty: From 0 for a beginner to 1 for the bot as it is.
+        limits: "person", "none", or values such as `{"reaction": 0.3, "fov": 90}`, in place of the bot's own.
+        traces: People's traces or recordings, which UT^2 replays to get unstuck.
+        plugins: Python files that define the bot or its parts.
+
+    Raises:
+        BadInput: If there is no such bot, or its file cannot be used.
+    """
+    load_plugins(plugins)
+    return load_changed([bot], difficulty, limits, traces, rename=False)[0]
+
+
+def load_changed(
+    bots: Sequence[BotLike],
+    difficulty: Difficulty | None = None,
+    limits: LimitsLike | None = None,
+    traces: Sequence[str | os.PathLike[str]] = (),
+    *,
+    live: bool = False,
+    rename: bool = True,
+) -> list[Bot]:
+    """Load bots, and give them a difficulty, limits and traces. Only in a `live` game can the difficulty be "auto".
+
+    A bot that was changed is not the same player, so with `rename` its votes and results go by another name.
+    """
+    changes: dict[str, Any] = {}
+    if difficulty is not None:
+        changes["difficulty"] = _difficulty(difficulty, live)
+    if limits is not None:
+        changes["limits"] = _limits(limits)
+    loaded = [find_bot(bot).changed(**changes) for bot in bots]
+    if traces:
+        loaded = _with_traces(loaded, [Path(one) for one in traces])
+    if rename:
+        loaded = [replace(bot, name=changed_name(bot, limits)) if changes else bot for bot in loaded]
+    return loaded
+
+
+def changed_name(bot: Bot, limits: LimitsLike | None) -> str:
+    """Return a bot's name with its difficulty and the limits that it was given, such as "hunter (difficulty 0.5)"."""
+    notes = []
+    if bot.player.get("difficulty", 1.0) != 1.0:
+        notes.append(f"difficulty {bot.player['difficulty']}")
+    if isinstance(limits, Mapping):
+        limits = ",".join(f"{key}={value}" for key, value in limits.items())
+    if limits is not None:
+        notes.append(f"limits {limits}")
+    return f"{bot.name} ({', '.join(notes)})" if notes else bot.name
+
+
+def _difficulty(difficulty: Difficulty, live: bool) -> Difficulty:
+    if str(difficulty).strip().lower() == AUTO:
+        if not live:
+            raise BadInput("`difficulty=auto` follows the score in fight and play; here, give a number from 0 to 1")
+        return AUTO
+    allowed = "a number from 0 to 1, or auto" if live else "a number from 0 to 1"
+    refusal = BadInput(f"`difficulty=` takes {allowed}, not {difficulty!r}")
+    try:
+        number = float(difficulty)
+    except ValueError:
+        raise refusal from None
+    if not 0 <= number <= 1:
+        raise refusal
+    return number
+
+
+def _limits(limits: LimitsLike) -> dict[str, Any]:
+    values = _named_limits(limits) if isinstance(limits, str) else dict(limits)
+    try:
+        return Limits.named({"limits": values}).model_dump()
+    except ValueError as error:
+        raise BadInput(str(error).replace("motor 'limits'", "`limits=`")) from None
+
+
+def _named_limits(text: str) -> dict[str, Any]:
+    """Read a list such as "person,fov=90"."""
+    values: dict[str, Any] = {}
+    for word in text.lower().split(","):
+        key, equals, value = word.strip().partition("=")
+        if equals:
+            values[key.strip()] = value
+        elif key == "person":
+            values |= PERSON.model_dump()
+        elif key != "none":
+            raise BadInput(f"`limits=` takes person, none or values such as reaction=0.3,fov=90, not {key!r}")
+    return values
+
+
+def _with_traces(bots: list[Bot], folders: list[Path]) -> list[Bot]:
+    if not any(map(_replays_traces, bots)):
+        raise BadInput("only UT^2 replays `traces=`; play ut2-champion, or a bot that was trained by `preset=ut2`")
+    plays = find_people(folders).plays
+    packed = pack_traces(stretch["location"] for play in plays for stretch in stretches_of(play.track.poses))
+    return [bot.changed(traces=packed) if _replays_traces(bot) else bot for bot in bots]
+
+
+def _replays_traces(bot: Bot) -> bool:
+    return any(isinstance(Motor.named(spec), UT2) for spec in bot.player.get("motors", ()))

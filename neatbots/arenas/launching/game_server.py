@@ -1,0 +1,178 @@
+"""A real server that we started: its URL, its ports and its password. It is started again if it dies."""
+
+import logging
+import os
+import re
+import secrets
+import threading
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from gamebots_client.errors import GameBotsError
+from gamebots_client.net import reactor_thread
+from gamebots_client.net.address import DEFAULT_PORT, Address
+from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
+from gamebots_client.net.passwords import PASSWORD_VARIABLE, noting_password
+from gamebots_client.play.modes import DEATHMATCH, MODES, TEAM, ModeName
+from neatbots.arenas.launching.free_ports import LOOPBACK, find_free_ports
+from neatbots.arenas.launching.game_ini import server_ini, temporary_ini
+from neatbots.arenas.launching.installation import Installation
+from neatbots.arenas.launching.process import Ports, ServerProcess
+from neatbots.errors import BadInput, NeatbotsError
+
+log = logging.getLogger(__name__)
+
+START_SECONDS = 180.0
+RESTART_PAUSES = (0.5, 2.0, 5.0, 15.0)  # After this many deaths in a row, it is given up.
+STEADY_SECONDS = 60.0  # A server that has lived this long has ended the row.
+CLOCK_CHECK_SECONDS = 600.0
+# Training reloads an old level between matches. One that gets this old all the same is reloaded from here.
+RELOAD_AGE = 5 * OLDEST_LEVEL
+
+
+@dataclass(frozen=True)
+class LaunchSettings:
+    map: str | None = None
+    port: int = DEFAULT_PORT  # The first free ports from here on are taken.
+    password: bool = True  # This guards the three ports of GameBots.
+    weapon_stay: bool = False
+    mode: ModeName = DEATHMATCH
+    friendly_fire: float = 0.0
+    game_speed: float = 1.0  # The tick rate is raised to suit this.
+    public: bool = False  # The game's own settings decide whether it is listed and who may join.
+    network: bool = False  # Other machines may reach it even when GameBots has no password.
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it listens on this machine only, since its control port would otherwise be open to anyone."""
+        return not (self.password or self.network or self.public)
+
+
+def choose_password() -> str:
+    """The user's own, if the environment has one. It goes into a URL, whose syntax has no escaping."""
+    password = os.environ.get(PASSWORD_VARIABLE) or secrets.token_hex(12)
+    if not re.fullmatch(r"[\w-]+", password, re.ASCII):
+        raise BadInput(f"{PASSWORD_VARIABLE} goes into the server's URL, so it takes only A to Z, digits, - and _")
+    return password
+
+
+class GameServer:
+    def __init__(self, game: Installation, settings: LaunchSettings) -> None:
+        """Returns once the server is ready."""
+        self.map = game.find_map(settings.map)
+        self.failure: NeatbotsError | None = None  # This is set if it has been given up.
+        self._game, self._settings = game, settings
+        self._password = choose_password() if settings.password else ""
+        # People are given this one, so it must not open the control port. The game takes up to 16 characters.
+        self._game_password = "" if settings.public else secrets.token_hex(6)
+        ini = server_ini(game, self._game_password, settings.game_speed)
+        port, self.players_port = find_free_ports(settings.port)
+        self.address = Address(LOOPBACK, port, port + 1, port + 2, self._password)
+        self._cleanup = ExitStack()
+        self._noted_ports: set[int] = set()
+        self._closing = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        try:
+            self._note_password()  # This also keeps other launches off these ports.
+            self._ini = self._cleanup.enter_context(temporary_ini(game, port, ini))
+            self._process = self._spawn()
+            self._cleanup.callback(lambda: self._process.stop())
+            self._process.wait_until_ready(START_SECONDS, self._closing)
+            self._watcher.start()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def join_command(self) -> str:
+        """What a person types in the game's console to join."""
+        command = f"open {LOOPBACK}:{self.players_port}"
+        if self._game_password:
+            command += f"?Password={self._game_password}"
+        return command
+
+    def _url(self) -> str:
+        address = self.address
+        options = {
+            "game": f"GameBots2004.{MODES[self._settings.mode].server_game_type()}",
+            "MaxPlayers": 32,
+            "GoalScore": 0,
+            "TimeLimit": 0,
+            "BotServerPort": address.port,
+            "ControlServerPort": address.control_port or address.port + 1,
+            "ObservingServerPort": address.observer_port or address.port + 2,
+            "WeaponStay": self._settings.weapon_stay,
+        }
+        if self._game_password:
+            options["GameStats"] = False
+            options["GamePassword"] = self._game_password
+        if self._password:
+            options["Password"] = self._password
+        if self._settings.mode == TEAM:
+            options["FriendlyFireScale"] = self._settings.friendly_fire
+        return "?".join([self.map, *[f"{name}={value}" for name, value in options.items()]])
+
+    def _spawn(self) -> ServerProcess:
+        switches = [f"-port={self.players_port}", f"-ini={self._ini.name}", *self._game.switches]
+        if self._settings.is_local:
+            switches.append(f"-multihome={LOOPBACK}")
+        command = [str(self._game.program), "server", self._url(), *switches]
+        return ServerProcess(command, self._game.base, [self._password, self._game_password], self._take_ports)
+
+    def _take_ports(self, ports: Ports) -> None:
+        before, self.address = self.address, Address(LOOPBACK, *ports, self._password)
+        if self._watcher.is_alive() and self.address != before:
+            log.warning("the server at %s has moved to %s", before, self.address.spelled_out())
+        self._note_password()
+
+    def _note_password(self) -> None:
+        if self.address.port not in self._noted_ports:
+            self._cleanup.enter_context(noting_password(self.address.port, self._password))
+            self._noted_ports.add(self.address.port)
+
+    def _watch(self) -> None:
+        deaths, started_at, checked_at = 0, time.monotonic(), time.monotonic()
+        while not self._closing.wait(0.2):
+            if self._process.status is None:
+                if time.monotonic() - checked_at > CLOCK_CHECK_SECONDS:
+                    checked_at = time.monotonic()
+                    reactor_thread.start(reload_if_old(reactor_thread.get_reactor(), self.address), lambda _: None)
+                continue
+            self._process.stop()
+            deaths = 0 if time.monotonic() - started_at > STEADY_SECONDS else deaths
+            if deaths == len(RESTART_PAUSES):
+                self.failure = NeatbotsError(f"the server at {self.address} keeps dying. {self._process.last_words()}")
+                return
+            log.warning(
+                "the server at %s ended with status %s, and is started again", self.address, self._process.status
+            )
+            if self._closing.wait(RESTART_PAUSES[deaths]):
+                return
+            deaths, self._process = deaths + 1, self._spawn()
+            with suppress(NeatbotsError):  # One that fails to start has ended too, which the next round sees.
+                self._process.wait_until_ready(START_SECONDS, self._closing)
+            started_at = time.monotonic()
+
+    def close(self) -> None:
+        self._closing.set()
+        with self._cleanup:
+            if self._watcher.is_alive():
+                self._watcher.join()
+
+
+async def reload_if_old(reactor: Any, address: Address) -> None:
+    """Load the map again if the level's clock has grown coarse. A server that is busy is asked again later."""
+    with suppress(GameBotsError):
+        control = await ControlConnection.open(reactor, address)
+        try:
+            level = (await control.handshake()).game.level.lower()
+            if await control.read_clock() > RELOAD_AGE:
+                for name in [name for name in await control.list_maps() if name.lower() == level][:1]:
+                    log.info(
+                        "%s has been on %s so long that its clock is coarse, so it is loaded again.", address, name
+                    )
+                    await control.change_map(name)
+        finally:
+            await control.close()

@@ -1,0 +1,69 @@
+"""Rebuilds the level that a server is on, from its handshake and its answers to TRACE."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from twisted.internet.task import deferLater
+
+from gamebots_client.errors import ConnectionLost
+from gamebots_client.net.address import Address
+from gamebots_client.net.bot import read_level_info
+from gamebots_client.net.control import ControlConnection
+from gamebots_client.protocol import messages
+from gamebots_sim.level import Level
+from gamebots_sim.maps.outline import Outline, outline_from_server
+from gamebots_sim.maps.real_level import finish, guess_features
+from neatbots.arenas.mapping.files import Replies
+from neatbots.arenas.mapping.lattice import Lattice, Probe
+
+WINDOW = 50  # This many traces are asked for at once, and a server answers them all within one of its ticks.
+
+
+async def read_outline(reactor: Any, address: Address) -> Outline:
+    return outline_from_server(await read_level_info(reactor, address))
+
+
+class Scanner:
+    def __init__(self, reactor: Any, address: Address, earlier: dict[str, Replies], rate: float) -> None:
+        """`earlier` has the replies of an interrupted scan, by level. `rate` is in traces per real second."""
+        self._reactor, self._address, self._earlier, self._rate = reactor, address, earlier, rate
+        self.level_name, self.replies = "", Replies()
+        self.on_progress: Callable[[int, int], None] = lambda done, known: None
+
+    async def scan(self) -> Level:
+        outline = await read_outline(self._reactor, self._address)
+        level, control = outline.level, await ControlConnection.open(self._reactor, self._address)
+        self.level_name, self.replies = level.name, dict(self._earlier.get(level.name, {}))
+        lattice = Lattice(np.array([point.location for point in level.points]))
+        try:
+            await control.handshake()
+            changed = ConnectionLost(f"{self._address} changed its map during the scan")
+            control.listeners.append(lambda line: control.abort(changed) if type(line) is messages.MapChange else None)
+            waves = lattice.explore()
+            wave = next(waves)
+            with suppress(StopIteration):
+                while True:
+                    wave = waves.send(await self._trace(control, wave))
+        finally:
+            await control.close()
+        level.method, level.triangles = f"scanned from a server, in {len(self.replies)} traces", lattice.triangles()
+        level.guesses.append("its surfaces are right only to within 16 units, and it has no lava or water")
+        guess_features(outline)
+        return finish(outline, exact=False)
+
+    async def _trace(self, control: ControlConnection, probes: list[Probe]) -> list[float]:
+        keys = [" ".join(f"{part:.2f}" for part in (*probe.start, *probe.end)) for probe in probes]
+        unknown = [number for number, key in enumerate(keys) if key not in self.replies]
+        for first in range(0, len(unknown), WINDOW):
+            window, began = unknown[first : first + WINDOW], self._reactor.seconds()
+            lines = {f"t{number}": (probes[number].start, probes[number].end) for number in window}
+            for number, answer in zip(window, await control.trace(lines, "it cannot be scanned")):
+                self.replies[keys[number]] = round(
+                    math.dist(answer.start, answer.hit_location if answer.result else answer.end), 2
+                )
+            self.on_progress(len(self.replies), len(self.replies) + len(unknown) - first - len(window))
+            await deferLater(self._reactor, max(began + len(window) / self._rate - self._reactor.seconds(), 0.0))
+        return [self.replies[key] for key in keys]

@@ -1,0 +1,119 @@
+"""Means and ratios with 95% intervals, and the comparison of two samples."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Bounds = tuple[float, float]
+UNLIMITED, NOT_NEGATIVE, SHARE = (-math.inf, math.inf), (0.0, math.inf), (0.0, 1.0)
+NORMAL_95 = 1.959964  # A normal variable is within this many deviations of its mean 95% of the time.
+NO_SPREAD = 1e-12  # Samples that differ by less than this share of their size differ only by rounding.
+
+
+class Estimate(NamedTuple):
+    """A mean, with the ends of its 95% interval. A single sample gives no interval, and the ends are then None."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def interval(self) -> list[float] | None:
+        return None if self.low is None or self.high is None else [self.low, self.high]
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of the interval."""
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+
+    def show(self, decimals: int = 2, scale: float = 1.0) -> "EstimateText":
+        """Return it as text, such as "1.25 ± 0.10". An interval that is not symmetric is shown by its ends."""
+        scaled = Estimate(self.mean * scale, *[end * scale for end in self.interval or ()])
+        text = f"{scaled.mean:.{decimals}f}"
+        if scaled.interval and math.isclose(sum(scaled.interval) / 2, scaled.mean, abs_tol=NO_SPREAD):
+            text += f" ± {scaled.margin:.{decimals}f}"
+        elif scaled.interval:
+            text += f" ({scaled.low:.{decimals}f} to {scaled.high:.{decimals}f})"
+        shown = EstimateText(text)
+        shown.estimate = scaled
+        return shown
+
+
+class EstimateText(str):
+    """An estimate as a table's cell. It keeps its figures, so that the table can be saved with a column for each."""
+
+    estimate: Estimate
+
+
+def within(limits: Bounds, mean: float, margin: float | None) -> Estimate:
+    """Return the estimate `mean` ± `margin`, with its interval stopped at the limits of what is possible."""
+    if margin is None:
+        return Estimate(mean)
+    return Estimate(mean, max(mean - margin, limits[0]), min(mean + margin, limits[1]))
+
+
+def mean_of(samples: ArrayLike, limits: Bounds = UNLIMITED) -> Estimate:
+    """The interval is from Student's t, and stays within the `limits` of what is possible."""
+    from scipy.special import stdtrit
+
+    values = np.asarray(samples, float)
+    if len(values) < 2:
+        return Estimate(float(values.mean()))
+    margin = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values))
+    return within(limits, float(values.mean()), float(margin))
+
+
+def share_of(outcomes: ArrayLike) -> Estimate:
+    """The share of trials won, with Wilson's interval, which has a width even if all were won or none."""
+    values = np.asarray(outcomes, float)
+    share = float(values.mean())
+    weight = NORMAL_95**2 / len(values)
+    middle = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return Estimate(share, max(middle - margin, 0.0), min(middle + margin, 1.0))
+
+
+def ratio_of(tops: ArrayLike, bottoms: ArrayLike, limits: Bounds | None = None) -> Estimate:
+    """The ratio of the totals of paired samples, by the delta method. A total under 1 below the line counts as 1.
+
+    Unless `limits` says otherwise, samples of which none is negative are taken for counts, whose ratio cannot be.
+    """
+    top, bottom = np.asarray(tops, float), np.asarray(bottoms, float)
+    usual = max(float(bottom.sum()), 1.0) / len(bottom)
+    ratio = float(top.mean()) / usual
+    limits = limits or (NOT_NEGATIVE if top.min() >= 0 else UNLIMITED)
+    return within(limits, ratio, mean_of((top - ratio * bottom) / usual).margin)
+
+
+class Contrast(NamedTuple):
+    difference: float
+    # This is from Welch's two-sided test. It is None with under two samples a side, or with no spread.
+    p_value: float | None
+    effect_size: float | None  # This is Hedges' g.
+
+
+def contrast(samples: ArrayLike, baseline: ArrayLike) -> Contrast:
+    from scipy.stats import ttest_ind_from_stats
+
+    one, other = np.asarray(samples, float), np.asarray(baseline, float)
+    difference = float(one.mean() - other.mean())
+    if min(len(one), len(other)) < 2 or all(np.ptp(side) <= NO_SPREAD * np.abs(side).max() for side in (one, other)):
+        return Contrast(difference, None, None)
+    freedom = len(one) + len(other) - 2
+    pooled = math.sqrt((len(one) * one.var() + len(other) * other.var()) / freedom)
+    summaries = [part for side in (one, other) for part in (side.mean(), side.std(ddof=1), len(side))]
+    p_value = float(ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
+    return Contrast(difference, p_value, difference / pooled * (1 - 3 / (4 * freedom - 1)))
+
+
+def holm(p_values: list[float | None]) -> list[float | None]:
+    """Corrects for making several comparisons."""
+    order = sorted((value, place) for place, value in enumerate(p_values) if value is not None)
+    corrected = list(p_values)
+    highest = 0.0
+    for rank, (value, place) in enumerate(order):
+        highest = max(highest, min(1.0, value * (len(order) - rank)))
+        corrected[place] = highest
+    return corrected

@@ -1,0 +1,1 @@
+"""Reads and writes files safely. Nothing here knows what a run, a bot or a match is."""

@@ -1,0 +1,93 @@
+"""Tables as CSV and LaTeX files, with the stamp that says what made them."""
+
+import csv
+import hashlib
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+from neatbots.errors import BadInput
+from neatbots.files.writing import write_keeping
+from neatbots.terminal_text import harmless
+
+Stamp = dict[str, Any]
+Row = Mapping[str, Any]
+TABLE_ENDINGS = (".csv", ".tex")
+STAMP_COLUMNS = ("neatbots_version", "settings", "seeds_used")
+
+
+def stamp_text(made_by: Stamp) -> str:
+    """One line of ASCII, which fits a comment or a picture's description."""
+    return json.dumps(made_by)
+
+
+def check_target(path: Path, flag: str, endings: Sequence[str]) -> None:
+    """Call it before the work, so that none is done for a file that cannot be written."""
+    if path.suffix.lower() not in endings:
+        raise BadInput(f"{flag} must end in {' or '.join(endings)}, and {path} does not")
+    if os.path.isdir(path):
+        raise BadInput(f"{path} is a folder; give {flag} the name of a file")
+    if not os.path.isdir(path.parent):
+        raise BadInput(f"there is no folder {path.parent}")
+
+
+def _is_number(text: str) -> bool:
+    return re.fullmatch(r"[+-]?\d+(\.\d*)?%?", text) is not None
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if not isinstance(value, str):
+        return value
+    text = harmless(value)
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not _is_number(text):
+        return "'" + text  # A spreadsheet would otherwise run it as a formula.
+    return text
+
+
+def _stamp_cells(made_by: Stamp) -> Iterator[list[str]]:
+    """Yield the stamp's cells for each row in turn. Settings run to kilobytes, so later rows have only their digest."""
+    version, settings = made_by["neatbots"], json.dumps(made_by["settings"])
+    seeds = " ".join(map(str, made_by["seeds"]))
+    yield [version, settings, seeds]
+    digest = hashlib.sha256(settings.encode()).hexdigest()[:16]
+    yield from repeat([version, json.dumps({"digest": digest}), seeds])
+
+
+def csv_bytes(rows: Iterable[Row], made_by: Stamp | None, columns: Sequence[str] = ()) -> bytes:
+    """Write rows as CSV. The stamp fills the last three columns, so that it stays with them when tables are joined.
+
+    A file that is not all ASCII begins with a byte order mark, without which Excel would garble it.
+    """
+    table = list(rows)
+    names = list(dict.fromkeys([*columns, *[name for row in table for name in row]]))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, [*names, *STAMP_COLUMNS] if made_by else names))
+    stamps: Iterator[list[str]] = _stamp_cells(made_by) if made_by else repeat([])
+    for row, stamped in zip(table, stamps):
+        writer.writerow(map(_cell, [*map(row.get, names), *stamped]))
+    content = text.getvalue()
+    return content.encode("ascii" if content.isascii() else "utf-8-sig")
+
+
+def latex_bytes(headings: Sequence[str], rows: Iterable[Sequence[str]], made_by: Stamp, numbers: bool = True) -> bytes:
+    """A `tabular` for the booktabs package."""
+    from tabulate import tabulate
+
+    cells = [[" ".join(harmless(cell).split()) for cell in row] for row in (headings, *rows)]
+    aligned = ["left"] + ["right" if numbers else "left"] * (len(headings) - 1) if cells[1:] else None
+    text = tabulate(cells[1:], cells[0], "latex_booktabs", disable_numparse=True, colalign=aligned)
+    # LaTeX would take a row's first bracket or star for an option of the line break before it.
+    text = re.sub(r"(?m)^ +(?=[\[*])", " {}", text).replace("±", r"$\pm$").replace("|", r"\textbar{}")
+    return f"% {stamp_text(made_by)}\n{text}\n".encode()
+
+
+def write_csv(path: Path, rows: Iterable[Row], made_by: Stamp, columns: Sequence[str] = ()) -> None:
+    write_keeping(path, csv_bytes(rows, made_by, columns))

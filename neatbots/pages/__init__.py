@@ -1,0 +1,1 @@
+"""The pages that are served to a browser: the viewer, the game and the judging of clips."""

@@ -1,0 +1,177 @@
+"""Records one hosted match as it is played, into spools, so that its length does not show in the memory."""
+
+import math
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import BATCH_PERIOD
+from gamebots_sim.host.host import Host, HostedPlayer
+from gamebots_sim.snapshot import Snapshot
+from neatbots.files.spool import Block, Spool
+from neatbots.pages.fight.filming import Film
+from neatbots.pages.fight.hosted_game import STEP
+from neatbots.players.layout import Layout
+from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder
+from neatbots.recordings.demonstrations.recording_file import Trajectory, trajectory_as_json
+from neatbots.recordings.demonstrations.tracks import POSE, Kind, Track, Tracker
+from neatbots.recordings.replays.replay import frame_as_json, write_replay
+
+STEPS_PER_FRAME, STEPS_PER_POSE = 5, round(BATCH_PERIOD / STEP)
+STRETCH = 40  # `imitate` holds out whole matches, so a person's play is cut into ones of at most this many ticks.
+FRAMES_PER_BLOCK, POSES_PER_BLOCK = 24, 60  # A block of either takes a few milliseconds to pack.
+
+
+class ReplayCapture:
+    """The frames of a match. It keeps them in `folder` until it is closed."""
+
+    def __init__(self, host: Host, folder: Path) -> None:
+        self._film = Film(host)
+        self._level = host.level
+        self._spool = Spool(folder)
+        self._blocks: list[Block] = []
+        self._frames: list[bytes] = []
+        self._last_time = -math.inf
+        self._has_teams = False
+
+    def note(self, seen: Snapshot) -> None:
+        frame = self._film.frame(seen)
+        if frame.time <= self._last_time:
+            return
+        self._last_time = frame.time
+        self._has_teams = frame.contest is not None
+        self._frames.append(frame_as_json(frame))
+        if len(self._frames) == FRAMES_PER_BLOCK:
+            self._blocks.append(self._spool.add(b"\n".join(self._frames)))
+            self._frames = []
+
+    def write(self, path: Path) -> None:
+        write_replay(path, self._level, self._all_frames(), has_teams=self._has_teams, keep_old=True)
+
+    def _all_frames(self) -> Iterator[bytes]:
+        for block in self._blocks:
+            yield from self._spool.read(block).splitlines()
+        yield from self._frames
+
+    def close(self) -> None:
+        self._spool.close()
+
+
+@dataclass
+class _SpooledTrack:
+    name: str
+    kind: Kind
+    blocks: list[Block] = field(default_factory=list)
+
+
+class PoseCapture:
+    """Every player's poses through a match."""
+
+    def __init__(self, map_name: str, spool: Spool) -> None:
+        self.map = map_name
+        self._spool = spool
+        self._tracker = Tracker(map_name)
+        self._tracks: dict[Hashable, _SpooledTrack] = {}
+        self._people: dict[str, tuple[str, str]] = {}  # Each person's key and name are under their id in the game.
+        self._count = 0
+
+    def add_person(self, member: HostedPlayer, key: str, name: str) -> None:
+        """A person who comes back has the same `key`. In a blind match, `name` is not the one that the game knows."""
+        self._people[member.id] = key, name
+
+    def note(self, host: Host, seen: Snapshot) -> None:
+        players = []
+        for slot, member in host.members.items():
+            key, name = self._people.get(member.id, (member.id, member.name))
+            kind: Kind = "person" if member.controls else "bot"
+            players.append((key, name, kind, seen.poses[slot]))
+        self._tracker.note(seen.time, players)
+        self._count += 1
+        if self._count % POSES_PER_BLOCK == 0:
+            self.flush()
+
+    def flush(self) -> None:
+        for key, track in self._tracker.take_tracks().items():
+            spooled = self._tracks.setdefault(key, _SpooledTrack(track.name, track.kind))
+            spooled.blocks.append(self._spool.add(track.poses.tobytes()))
+
+    def tracks(self) -> Iterator[Track]:
+        """Yields what has been flushed, reading one player's poses at a time."""
+        for track in self._tracks.values():
+            poses = np.frombuffer(b"".join(map(self._spool.read, track.blocks)), POSE)
+            yield Track(track.name, track.kind, poses)
+
+
+class PlayCapture:
+    """What a bot in one person's place would have sensed, and what the person did, from joining until leaving.
+
+    Each of `stretches` is a trajectory as JSON.
+    """
+
+    def __init__(self, host: Host, member: HostedPlayer, layout: Layout, spool: Spool) -> None:
+        self.stretches: list[Block] = []
+        self._spool = spool
+        self._recorder = DemoRecorder(layout, host.level.graph, 0)
+        self._pending = self._recorder.take_trajectory()
+        self._ticks = 0
+        host.follow(member, self._recorder.needs, self._note)
+
+    def _note(self, percepts: Array) -> None:
+        # A click is often over before the next tick, where a bot's trigger would still be held.
+        percepts["shooting"] |= percepts["news"]["fired"]
+        self._recorder.note(percepts)
+        self._ticks += 1
+        if self._ticks % STRETCH == 0:
+            self._collect()
+            if len(self._pending.idle) >= 2 * STRETCH:  # A stretch is held back, so that the last is never a stub.
+                self._spool_stretch(STRETCH)
+
+    def _collect(self) -> None:
+        latest = self._recorder.take_trajectory(goes_on=True)
+        self._pending = Trajectory(*[np.concatenate(tables) for tables in zip(self._pending, latest)])
+
+    def _spool_stretch(self, ticks: int) -> None:
+        stretch = Trajectory(*[table[:ticks] for table in self._pending])
+        self._pending = Trajectory(*[table[ticks:] for table in self._pending])
+        self.stretches.append(self._spool.add(trajectory_as_json(stretch)))
+
+    def flush(self) -> None:
+        """Cut the rest of the play into stretches of about equal length."""
+        self._collect()
+        for stretches_left in range(math.ceil(len(self._pending.idle) / STRETCH), 0, -1):
+            self._spool_stretch(math.ceil(len(self._pending.idle) / stretches_left))
+
+
+class MatchCapture:
+    """All that is recorded of one match. What goes into people's recordings is put in `spool`."""
+
+    def __init__(self, host: Host, layout: Layout, folder: Path, spool: Spool) -> None:
+        self.replay = ReplayCapture(host, folder)
+        self.poses = PoseCapture(host.level.name, spool)
+        self.plays: list[tuple[str, str, PlayCapture]] = []  # Each has its person's key and name.
+        self.steps = 0
+        self._host = host
+        self._layout = layout
+        self._spool = spool
+
+    def add_person(self, member: HostedPlayer, key: str, name: str) -> None:
+        self.poses.add_person(member, key, name)
+        self.plays.append((key, name, PlayCapture(self._host, member, self._layout, self._spool)))
+
+    def note_step(self) -> None:
+        if self.steps % STEPS_PER_FRAME == 0:
+            seen = self._host.snapshot()
+            self.replay.note(seen)
+            if self.steps % STEPS_PER_POSE == 0:
+                self.poses.note(self._host, seen)
+        self.steps += 1
+
+    def finish(self) -> None:
+        """Take the last frame, and spool what the recordings still hold."""
+        self.replay.note(self._host.snapshot())
+        self.poses.flush()
+        for _, _, play in self.plays:
+            play.flush()

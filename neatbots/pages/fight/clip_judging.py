@@ -1,0 +1,147 @@
+"""Serves the page of `judge`: one round of clips, a vote on each, and the answers only after the last."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from gamebots_sim.level import Level
+from neatbots.errors import NeatbotsError
+from neatbots.pages.fight import messages
+from neatbots.pages.page_data import compact, frame_as_data, level_json
+from neatbots.pages.site import PageServer
+from neatbots.pages.sockets import PageSocket
+from neatbots.recordings.people.clips import Clip
+from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous, is_same_person
+from neatbots.recordings.people.votes import (
+    Identity,
+    Kind,
+    Unfairness,
+    Vote,
+    VoteFile,
+    accuracy_of,
+    explain_kept_apart,
+    standings,
+    table_rows,
+)
+from neatbots.recordings.replays.clip_frames import frames_of
+
+log = logging.getLogger(__name__)
+
+
+class ClipJudging:
+    """There is one judge, whose first vote settles their name. A page that is opened again goes on at the same clip.
+
+    `recorded_names` are those of the people in the recordings. With `are_own`, the recordings are taken for the
+    judge's own whatever the names. `on_end` gets the round's votes.
+    """
+
+    def __init__(
+        self,
+        reactor: Any,
+        level: Level,
+        clips: Sequence[Clip],
+        box: VoteFile,
+        on_end: Callable[[list[Vote]], None],
+        *,
+        recorded_names: Collection[str],
+        are_own: bool,
+    ) -> None:
+        self._level, self._clips, self._box, self._on_end = level, clips, box, on_end
+        self._recorded_names = recorded_names
+        self._are_own = are_own
+        self._judge = ""
+        self._frames = [[*map(frame_as_data, frames_of(clip.poses, level))] for clip in clips]
+        self._votes: list[Vote] = []
+        self._pages: list[PageSocket] = []
+        self.server = PageServer(reactor, "judge.html")
+        self.server.add_route("level.json", lambda query: level_json(level, cutaway=True))
+        self.server.add_socket(self)
+        level_json(level, cutaway=True)
+
+    def opened(self, socket: PageSocket) -> None:
+        self._pages.append(socket)
+        self._tell(socket)
+
+    def closed(self, socket: PageSocket) -> None:
+        self._pages.remove(socket)
+
+    def heard(self, socket: PageSocket, text: str) -> None:
+        try:
+            ballot = messages.Ballot.model_validate_json(text)
+        except ValidationError:
+            return socket.drop("This page sent a message that the server does not know.")
+        if ballot.clip != len(self._votes) or ballot.clip == len(self._clips):  # A double click votes once.
+            return
+        if not self._judge:
+            name = messages.cleaned(ballot.name)
+            if is_anonymous(name):
+                return socket.send(compact({"type": "notice", "text": NAME_NEEDED}))
+            self._judge = name
+            self._are_own |= ballot.played or any(is_same_person(name, one) for one in self._recorded_names)
+        self._cast(self._clips[ballot.clip], ballot.said)
+        for page in list(self._pages):
+            self._tell(page)
+        if len(self._votes) == len(self._clips):
+            self._on_end(self._votes)
+
+    def _cast(self, clip: Clip, said: Kind) -> None:
+        vote = Vote(
+            test="clip",
+            map=self._level.name,
+            judge=self._judge,
+            player=clip.player.name,
+            player_is=clip.player.kind,
+            player_digest=clip.player.digest,
+            clip_digest=clip.digest,
+            said=said,
+            kept_apart=self._unfairness(clip),
+        )
+        self._votes.append(vote)
+        try:
+            self._box.cast(vote)
+        except NeatbotsError as failure:
+            log.warning("%s. It will be tried again.", failure)
+
+    def _unfairness(self, clip: Clip) -> Unfairness | None:
+        if self._are_own:
+            return "own recordings"
+        digest = clip.digest
+        if any(vote.clip_digest == digest and vote.judge == self._judge for vote in self._box.votes):
+            return "seen before"  # The judge was told its answer at the end of that round.
+        return None
+
+    def _tell(self, page: PageSocket) -> None:
+        """Send the state of the round, and then the next clip or the results."""
+        state = {
+            "type": "round",
+            "judge": self._judge,
+            "own": self._are_own,
+            "anonymous": any(map(is_anonymous, self._recorded_names)),
+            "unsaved": len(self._box.unsaved),
+        }
+        page.send(compact(state))
+        number = len(self._votes)
+        if number < len(self._clips):
+            clip = {"type": "clip", "number": number, "count": len(self._clips), "frames": self._frames[number]}
+            page.send(compact(clip))
+        else:
+            page.send(compact(self._results()))
+
+    def _results(self) -> dict[str, object]:
+        players, judges = standings(self._box.votes)
+        return {
+            "type": "results",
+            "answers": [[vote.player, vote.player_is, vote.said] for vote in self._votes],
+            "round": table_rows([accuracy_of(Identity(self._judge, "human"), self._votes)]),
+            "notes": explain_kept_apart(self._votes),
+            "players": table_rows(players),
+            "judges": table_rows(judges),
+        }
+
+    def close(self) -> None:
+        for page in list(self._pages):
+            self._tell(page)  # Votes may have been saved since the page last heard.
+            page.drop("The server has stopped.")
+        self.server.close()

@@ -1,0 +1,45 @@
+"""What hides who is who in a blind match: aliases, and one way of turning for every body that a page is shown."""
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import BATCH_PERIOD, LINK_GUN
+from gamebots_client.play.units import FULL_TURN
+from gamebots_sim.state.effects import EffectKind
+from gamebots_sim.state.rules import MOMENT
+from neatbots.recordings.humanness.features import wrapped
+from neatbots.recordings.replays.frames import Frame
+
+ALIASES = (
+    *("Aspen", "Basalt", "Cobalt", "Dune", "Ember", "Fjord", "Garnet", "Heron", "Indigo", "Juniper", "Kestrel", "Lynx"),
+    *("Maple", "Nickel", "Onyx", "Pike", "Quartz", "Raven", "Slate", "Talon", "Umber", "Vole", "Willow", "Xenon"),
+    *("Yarrow", "Zinc", "Alder", "Birch", "Cinder", "Delta", "Egret", "Flint", "Gale", "Hazel", "Ibis", "Jade"),
+    *("Kelp", "Larch", "Mica", "Newt", "Otter", "Plover", "Quince", "Rowan", "Sable", "Tern", "Vetch", "Wren"),
+)
+LEAP = 150.0  # A body that moves this many UU between two frames has spawned or teleported.
+
+
+class Disguise:
+    """A hand turns smoothly and at any speed, and a bot in steps. Both are shown by their views four times a second.
+
+    What is shown is therefore a tick late. A page turns its own view itself, and reads it only at a spawn or a
+    teleport, where the true one is shown.
+    """
+
+    def __init__(self) -> None:
+        self._last: Array | None = None
+        self._sampled_at = -np.inf
+
+    def apply(self, frame: Frame) -> None:
+        poses, last = frame.poses, self._last
+        views = np.column_stack([poses["yaw"], poses["pitch"]])
+        if last is None or len(last) != len(poses):
+            last, self._start, self._turn = poses, views.copy(), np.zeros_like(views)
+        if frame.time + MOMENT >= self._sampled_at + BATCH_PERIOD:
+            self._start, self._sampled_at = wrapped(self._start + self._turn), frame.time
+            self._turn = wrapped(views - self._start).clip(-FULL_TURN, FULL_TURN)
+        arrived = (poses["alive"] & ~last["alive"]) | (np.abs(poses["location"] - last["location"]).max(axis=1) > LEAP)
+        self._start[arrived], self._turn[arrived], self._last = views[arrived], 0.0, poses
+        poses["yaw"], poses["pitch"] = (self._start + self._turn * (frame.time - self._sampled_at) / BATCH_PERIOD).T
+        effects = frame.effects  # An onlooker cannot tell one verdict from the other.
+        effects["amount"][(effects["kind"] == EffectKind.SHOT) & (effects["what"] == LINK_GUN)] = 0

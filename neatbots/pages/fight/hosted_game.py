@@ -1,0 +1,87 @@
+"""Where people play: what a room needs of a game, and the mock server as such a place."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, Protocol
+
+from gamebots_client.level.catalogue import TIME_DILATION
+from gamebots_client.play.match import EXTERNAL, Seat
+from gamebots_sim.host.host import Control, Host, HostedPlayer
+from gamebots_sim.mock_server.server import MockServer
+
+STEP = 1 / 60  # A game with people in it moves in steps of this many game seconds. Fifteen make a bot's tick.
+SMALLER_TEAM = 2  # As on a server, asking for a team that does not exist gives the smaller one.
+
+
+class Status(NamedTuple):
+    phase: Literal["running", "paused", "over"]
+    step: float  # This is in game seconds.
+    rate: float  # This many game seconds pass in a real one.
+    frags: int  # This is the limit, or zero.
+    rematch: bool  # People may start the next match.
+    blind: bool = False
+    awaited: int = 0  # The match starts when this many more people have joined.
+    practice: bool = False  # A blind match has too few people for its votes to count.
+
+
+class MustWait(Exception):
+    """A person cannot come in now, for the reason given, and keeps a place for the next match."""
+
+
+class HostedGame(Protocol):
+    @property
+    def host(self) -> Host:
+        """Each match has a new one."""
+
+    def on_tick(self, listener: Callable[[], None]) -> None: ...
+
+    def status(self) -> Status: ...
+
+    def seconds_left(self) -> float | None:
+        """These are real seconds, as on the game's own clock."""
+
+    def add_person(self, name: str, key: str) -> HostedPlayer | None:
+        """`key` is the same whenever this person comes back. Returns None if there is no room."""
+
+    def remove_person(self, member: HostedPlayer) -> None: ...
+
+    def attend(self, is_anyone_playing: bool) -> None: ...
+
+    def rematch(self) -> None: ...
+
+
+class MockServerGame:
+    """The server has other clients, so people can neither pause it nor start it again."""
+
+    def __init__(self, server: MockServer) -> None:
+        self._server = server
+
+    @property
+    def host(self) -> Host:
+        return self._server.host
+
+    def on_tick(self, listener: Callable[[], None]) -> None:
+        self._server.tick_listeners.append(listener)
+
+    def status(self) -> Status:
+        server, settings = self._server, self._server.settings
+        phase: Literal["running", "paused", "over"] = (
+            "over" if server.has_ended else "paused" if server.paused else "running"
+        )
+        rate = TIME_DILATION * settings.speed * server.game_speed
+        return Status(phase, settings.tick * server.game_speed, rate, server.ini["goal_score"], rematch=False)
+
+    def seconds_left(self) -> float | None:
+        limit = 60 * self._server.ini["time_limit"]
+        return max(limit - self._server.seconds_played, 0.0) / self._server.settings.speed if limit else None
+
+    def add_person(self, name: str, key: str) -> HostedPlayer | None:
+        return self._server.add_player(Seat(EXTERNAL, name, team=SMALLER_TEAM), Control.PERSON)
+
+    def remove_person(self, member: HostedPlayer) -> None:
+        self._server.remove_player(member)
+
+    def attend(self, is_anyone_playing: bool) -> None:
+        """The game goes on either way."""
+
+    def rematch(self) -> None:
+        """The server goes to its next map by itself."""

@@ -1,0 +1,189 @@
+"""The people at a venue: who may come in, what their pages ask for, and what each page is told."""
+
+import logging
+import secrets
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from pydantic import ValidationError
+
+from gamebots_client.play.modes import GATHER
+from gamebots_client.play.percepts import MAX_PLAYERS
+from gamebots_sim.host.host import HostedPlayer
+from neatbots.pages.fight import messages
+from neatbots.pages.fight.blind import BlindGame
+from neatbots.pages.fight.disguise import Disguise
+from neatbots.pages.fight.filming import Film, hide_unseen
+from neatbots.pages.fight.hosted_game import HostedGame, MustWait
+from neatbots.pages.page_data import compact, frame_as_data, level_json
+from neatbots.pages.site import PageServer
+from neatbots.pages.sockets import PageSocket
+from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous
+from neatbots.recordings.replays.frames import UNKNOWN
+
+log = logging.getLogger(__name__)
+
+HELLO_SECONDS = 10.0
+MOST_REMEMBERED = 1000
+
+
+@dataclass(eq=False)
+class Person:
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    name: str = ""
+    page: PageSocket | None = None
+    member: HostedPlayer | None = None
+    playing: bool = False  # Its page has the mouse.
+    standing: tuple[int, int] | None = None  # It left this match with this score and these deaths.
+
+
+class Room:
+    def __init__(self, reactor: Any, venue: HostedGame, host: str) -> None:
+        self._reactor, self._venue, self._film = reactor, venue, Film(venue.host)
+        self._blind, self._disguise = venue if isinstance(venue, BlindGame) else None, Disguise()
+        self.server = PageServer(reactor, "fight.html", host)
+        self.server.add_route("level.json", lambda query: level_json(self._film.host.level))
+        self.server.add_socket(self)
+        self._people: dict[str, Person] = {}
+        self._present: dict[PageSocket, Person] = {}
+        self._deadlines: dict[PageSocket, Any] = {}  # These have not yet said hello.
+        self._match = 0
+        self._status = ""
+        self._shown: tuple[object, ...] = ()
+        venue.on_tick(self._tick)
+
+    def opened(self, socket: PageSocket) -> None:
+        self._deadlines[socket] = self._reactor.callLater(HELLO_SECONDS, socket.drop, "This page did not say hello.")
+
+    def closed(self, socket: PageSocket) -> None:
+        self._forget_deadline(socket)
+        if person := self._present.pop(socket, None):
+            if member := self._member_of(person):
+                person.standing = int(member.pawn["score"]), int(member.pawn["deaths"])
+                if self._venue.status().phase != "over":  # The results keep everyone who was there at the end.
+                    self._venue.remove_person(member)
+                    log.info("%s left.", person.name)
+            if self._blind:
+                self._blind.forget_person(person.token)
+            person.page, person.member, person.playing = None, None, False
+
+    def _forget_deadline(self, socket: PageSocket) -> None:
+        if (deadline := self._deadlines.pop(socket, None)) and deadline.active():
+            deadline.cancel()
+
+    def heard(self, socket: PageSocket, text: str) -> None:
+        try:
+            message = messages.MESSAGE.validate_json(text)
+        except ValidationError:
+            return socket.drop("This page sent a message that the server does not know.")
+        person = self._present.get(socket)
+        if isinstance(message, messages.Hello) and person is None:
+            return self._greet(socket, message)
+        if isinstance(message, messages.Hello) or person is None:
+            return socket.drop("This page sent a message out of turn.")
+        member = self._member_of(person)
+        match message:
+            case messages.Move() if member and member.controls and person.playing:
+                member.controls.give(message.as_input())
+            case messages.Play() if self._venue.status().phase != "over":
+                self._seat(person, socket, message.clean_name())
+            case messages.Pause():
+                person.playing = False
+                if member and member.controls:
+                    member.controls.let_go()
+            case messages.Rematch():
+                self._venue.rematch()
+                self._follow_venue()
+
+    def _greet(self, socket: PageSocket, hello: messages.Hello) -> None:
+        if not self.server.admits(hello.code):
+            return socket.drop("That is not this game's code." if hello.code else "This game needs a code.", code=True)
+        person = self._people.get(hello.token) or Person()
+        if person.page:
+            person.page.drop("You have joined from another page.")
+        if len(self._present) >= MAX_PLAYERS:
+            return socket.drop("The game is full.")
+        self._forget_deadline(socket)
+        person.page, self._present[socket], self._people[person.token] = socket, person, person
+        if len(self._people) > MOST_REMEMBERED:
+            del self._people[next(token for token, other in self._people.items() if other.page is None)]
+        socket.send(compact({"type": "welcome", "token": person.token}))
+        self._status, self._shown = "", ()
+
+    def _seat(self, person: Person, socket: PageSocket, name: str) -> None:
+        if self._member_of(person) is None:
+            if self._blind and is_anonymous(name) and not self._blind.seated(person.token):
+                return socket.send(compact({"type": "notice", "text": NAME_NEEDED}))
+            taken = {member.name.casefold() for member in self._venue.host.members.values() if not self._blind}
+            names = (name if number == 1 else f"{name} {number}" for number in count(1))
+            person.name = next(one for one in names if one.casefold() not in taken)
+            try:
+                member = self._venue.add_person(person.name, person.token)
+            except MustWait as reason:
+                return socket.send(compact({"type": "notice", "text": str(reason)}))
+            if member is None:
+                return socket.drop("The game is full.")
+            self._follow_venue()
+            if person.standing and not self._blind and self._venue.host.mode != GATHER:
+                self._venue.host.come_back(member, *person.standing)
+            person.member = member
+            self._shown = ()
+            log.info("%s joined.", person.name)
+        person.playing = True
+
+    def _member_of(self, person: Person) -> HostedPlayer | None:
+        """A server's controller may have kicked the person, or changed the map."""
+        self._follow_venue()
+        member = person.member
+        return member if member and self._venue.host.members.get(member.slot) is member else None
+
+    def _follow_venue(self) -> None:
+        if self._venue.host is not self._film.host:
+            self._film, self._match = Film(self._venue.host), self._match + 1
+            self._disguise = Disguise()
+            for person in self._people.values():
+                person.member = self._blind.seated(person.token) if self._blind and person.page else None
+                person.playing, person.standing = person.playing and person.member is not None, None
+
+    def _tick(self) -> None:
+        self._follow_venue()
+        for socket, person in list(self._present.items()):
+            if person.member and not self._member_of(person):
+                socket.drop("The server has removed you from the game.")
+        self._venue.attend(any(person.playing for person in self._present.values()))
+        host, status = self._film.host, self._venue.status()
+        votes: dict[str, object] = {}
+        if self._blind:
+            self._blind.note_away(person.token for person in self._present.values() if not person.playing)
+            votes = self._blind.public_news()
+        told = compact({"type": "status", "match": self._match, "map": host.level.name} | status._asdict() | votes)
+        if told != self._status:
+            self._status = told
+            for socket in list(self._present):
+                socket.send(told)
+        if (shown := (self._match, host.time, *host.members)) != self._shown:
+            self._shown = shown
+            self._send_frame()
+
+    def _send_frame(self) -> None:
+        host = self._film.host
+        frame = self._film.frame(host.snapshot())
+        frame.poses["health"] = UNKNOWN
+        if self._blind:
+            self._disguise.apply(frame)
+        if host.mode == GATHER:
+            hide_unseen(frame, host)
+        left = self._venue.seconds_left()
+        shared = compact({"type": "frame", "frame": frame_as_data(frame), "left": left and round(left, 1)})
+        for socket, person in list(self._present.items()):
+            own: dict[str, object] | None = None
+            if (member := person.member) and (controls := member.controls):
+                own = {"slot": member.slot, "view": controls.view, "answered": controls.last.number}
+                own |= host.kit_of(member)._asdict() | (self._blind.private_news(member) if self._blind else {})
+            socket.send(f'{shared[:-1]},"own":{compact(own)}}}')
+
+    def close(self) -> None:
+        for socket in [*self._present, *self._deadlines]:
+            socket.drop("The server has stopped.")
+        self.server.close()

@@ -1,0 +1,127 @@
+"""Levels and frames as the 3D pages take them. `web/static/types.d.ts` describes the same shapes."""
+
+import base64
+import functools
+import json
+import math
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPON_NAMES
+from gamebots_client.level.navgraph import PointKind
+from gamebots_client.play.modes import Role
+from gamebots_sim.geometry.faces import has_area
+from gamebots_sim.level import POINT_HEIGHT, Level
+from gamebots_sim.snapshot import GameStatus
+from gamebots_sim.state.effects import EffectKind
+from gamebots_sim.weapons.tables import FIRE_MODES, DamageType
+from neatbots.arenas.mapping.surfaces import floors_of, walls_of
+from neatbots.pages import palette
+from neatbots.pages.lighting import LightGrid, bake_light
+from neatbots.recordings.replays.causes import CAUSES
+from neatbots.recordings.replays.frames import Frame
+from neatbots.terminal_text import harmless, harmless_data
+
+FLAGS = ("alive", "firing", "crouched", "grounded", "shielding", "amplified", "protected")
+FACTS = {
+    "flags": FLAGS,
+    "colours": palette.PLAYERS,
+    "weapons": WEAPON_NAMES,
+    "secondPools": FIRE_MODES["pool"][:, 1].tolist(),
+    "pickups": [{"name": one.name, "category": one.category.name.lower(), "weapon": one.weapon} for one in PICKUPS],
+    "projectiles": [name.partition(".")[2] for name in PROJECTILE_CLASSES],
+    "damageTypes": [kind.name for kind in DamageType],
+    "causes": CAUSES,
+    "effects": [kind.name.lower() for kind in EffectKind],
+}
+
+
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), check_circular=False)
+
+
+def _packed(array: Array, kind: str) -> str:
+    return base64.b64encode(np.ascontiguousarray(array, kind).tobytes()).decode()
+
+
+def _cutaway(level: Level) -> Array:
+    """The floors and walls that players see, each wound to face them."""
+    floors = floors_of(level).copy()
+    downward = np.cross(floors[:, 1] - floors[:, 0], floors[:, 2] - floors[:, 0])[:, 2] < 0
+    floors[downward] = floors[downward, ::-1]
+    return np.concatenate([floors, walls_of(level)])
+
+
+@functools.lru_cache(maxsize=16)
+def level_json(level: Level, *, cutaway: bool = False) -> str:
+    """A level that is known only by its nav graph has links in place of triangles."""
+    places, solid = level.graph.arrays.points["location"], len(level.triangles) > 0
+    grid = bake_light(level) if solid else LightGrid(np.zeros(3), 1.0, np.full((1, 1, 1, 3), 0.6))
+    starts = level.points_of(PointKind.START) or [0]
+    return compact(
+        {
+            "name": harmless(level.name),
+            "facts": FACTS,
+            "triangles": _packed(level.triangles[has_area(level.triangles)] if solid else np.zeros(0), "<f4"),
+            "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
+            "links": [] if solid else (places[[link[:2] for link in level.links]] - (0, 0, POINT_HEIGHT)).tolist(),
+            "light": {
+                "low": grid.low.tolist(),
+                "cell": grid.cell,
+                "size": grid.light.shape[:3],
+                "values": _packed(np.rint(255 * grid.light.transpose(2, 1, 0, 3)), "u1"),
+            },
+            "low": places.min(axis=0).tolist(),
+            "high": places.max(axis=0).tolist(),
+            "start": {"place": places[starts[0]].tolist(), "yaw": level.yaws.get(starts[0], 0.0)},
+            "items": [{"pickup": item.pickup, "place": item.location} for item in level.items],
+            "lifts": [{"low": lift.low, "high": lift.high} for lift in level.lifts],
+            "pads": [{"place": places[pad.point].tolist(), "velocity": level.pad_velocity(pad)} for pad in level.pads],
+            "teleporters": [
+                {"place": places[point].tolist(), "yaw": _facing_of(level, point)} for point, _ in level.teleporters
+            ],
+            "volumes": [volume._asdict() for volume in level.volumes],
+            "resources": level.resources,
+        }
+    )
+
+
+def _facing_of(level: Level, point: int) -> float:
+    """A teleporter that is no exit has no facing of its own, and is turned towards the middle of the level."""
+    places = level.graph.arrays.points["location"]
+    x, y, _ = places.mean(axis=0) - places[point]
+    return level.yaws.get(point, math.atan2(y, x))
+
+
+def _rows(table: Array, *names: str) -> list[Any]:
+    """A row of plain numbers for each record."""
+    if not len(table):
+        return []
+    return list(np.column_stack([table[name] for name in names]).astype(float).round(3).tolist())
+
+
+def _contest_as_data(contest: GameStatus) -> dict[str, Any]:
+    colours = [palette.player_colour(slot, contest) for slot in range(len(contest.teams))]
+    roles = [Role(role).name.lower() if role else "" for role in contest.roles]
+    return contest._asdict() | {"roles": roles, "colours": colours}
+
+
+def frame_as_data(frame: Frame) -> dict[str, Any]:
+    poses = frame.poses
+    rare: dict[str, Any] = {"contest": _contest_as_data(frame.contest)} if frame.contest else {}
+    rare |= {"logs": harmless_data(frame.logs)} if frame.logs else {}
+    flags = sum(poses[name].astype(int) << bit for bit, name in enumerate(FLAGS))
+    counts = np.column_stack([flags, poses["weapon"], poses["health"], poses["score"], poses["deaths"]]).tolist()
+    places = np.column_stack([poses["location"].round(1), poses["yaw"].round(4), poses["pitch"].round(4)]).tolist()
+    return {
+        "time": round(frame.time, 4),
+        "names": harmless_data(frame.names),
+        "poses": [place + count for place, count in zip(places, counts)],
+        "flights": _rows(frame.flights, "serial", "kind", "owner", "load", "location"),
+        "drops": _rows(frame.drops, "weapon", "location"),
+        "items": (frame.items.astype(np.uint8) + ord("0")).tobytes().decode(),
+        "lifts": frame.lifts.round(1).tolist(),
+        "effects": _rows(frame.effects, "time", "kind", "slot", "other", "what", "amount", "place", "end"),
+    } | rare

@@ -1,0 +1,162 @@
+"""Serves a page and its data over HTTP, to that page alone."""
+
+import errno
+import ipaddress
+import secrets
+import socket
+from collections.abc import Callable, Mapping
+from importlib.resources import files
+from typing import Any
+
+from twisted.internet.error import CannotListenError
+from twisted.internet.task import deferLater
+from twisted.web import pages, server, static
+from twisted.web.resource import Resource
+from twisted.web.websocket import WebSocketResource
+
+from neatbots.errors import BadInput
+from neatbots.pages.metering import MeteringFactory
+from neatbots.pages.sockets import CLOSING_SECONDS, Listener, PageSocket
+
+LOOPBACK = "127.0.0.1"
+MOST_SHIFTS = 20
+IDLE_SECONDS = 20
+CODE_LETTERS, CODE_LENGTH = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 8  # These are too many codes to guess over a network.
+TYPES = {"html": "text/html; charset=utf-8", "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+    "Connection": "close",
+}
+
+Route = Callable[[Mapping[str, str]], str]  # It is given the query and returns JSON. A ValueError is a bad request.
+
+
+def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = _as_address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+class PageServer(server.Site):
+    """Beyond loopback it has a `code`, without which it gives out nothing but the page's own files."""
+
+    noisy = displayTracebacks = False
+
+    def __init__(self, reactor: Any, page: str, host: str = LOOPBACK) -> None:
+        super().__init__(root := Resource(), timeout=IDLE_SECONDS, reactor=reactor)
+        self._root, self._host, self._port = root, host or "0.0.0.0", 0
+        self.code = "" if is_loopback(host) else "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        for file in files("neatbots.pages").joinpath("static").iterdir():
+            ending = file.name.rpartition(".")[2]
+            if file.name == page or ending in ("js", "css"):
+                self._put("" if file.name == page else file.name, static.Data(file.read_bytes(), TYPES[ending]))
+
+    def _put(self, name: str, child: Any) -> None:
+        self._root.putChild(name.encode(), child)
+
+    def add_route(self, name: str, route: Route) -> None:
+        self._put(name, _Data(route, self.admits))
+
+    def add_socket(self, listener: Listener) -> None:
+        self._put("socket", WebSocketResource(_Sockets(self.reactor, listener)))
+
+    def admits(self, code: str) -> bool:
+        given = code.strip().upper().encode(errors="replace")
+        return not self.code or secrets.compare_digest(given, self.code.encode())
+
+    def listen(self, port: int) -> None:
+        """Takes the next free port if this one is busy. Call it in the reactor's thread."""
+        self._connections = MeteringFactory(self.reactor, self)
+        interface = LOOPBACK if self._host.lower() == "localhost" else self._host.strip("[]")
+        for tried in range(port, min(port + MOST_SHIFTS, 2**16)):
+            try:
+                self._listening = self.reactor.listenTCP(tried, self._connections, interface=interface)
+                self._port = self._listening.getHost().port
+                return
+            except CannotListenError as error:
+                cause = error.socketError
+                if getattr(cause, "errno", None) != errno.EADDRINUSE:
+                    break
+        reason = getattr(cause, "strerror", cause)
+        raise BadInput(f"cannot listen on {self._host}:{port}: {reason}. Choose another --port or --host")
+
+    def close(self) -> None:
+        self._listening.stopListening()
+        for connection in list(self._connections.protocols):
+            connection.loseConnection()
+
+    async def wait_closed(self) -> None:
+        """After `close`, wait briefly for the pages' last messages to be sent. They are lost if the process ends."""
+        reactor = self._connections.reactor
+        deadline = reactor.seconds() + CLOSING_SECONDS
+        while self._connections.protocols and reactor.seconds() < deadline:
+            await deferLater(reactor, 0.01)
+
+    @property
+    def address(self) -> str:
+        """The page's address on this machine."""
+        return self._address_at(LOOPBACK if self._host == "0.0.0.0" else "::1" if self._host == "::" else self._host)
+
+    @property
+    def public_address(self) -> str:
+        return self._address_at(socket.gethostname() if self._host in ("0.0.0.0", "::") else self._host)
+
+    def _address_at(self, host: str) -> str:
+        name = f"[{host.strip('[]')}]" if ":" in host else host
+        return f"http://{name}:{self._port}/" + f"#{self.code}" * bool(self.code)
+
+    def getResourceFor(self, request: Any) -> Any:
+        request.channel.persistent = False  # Requests could otherwise be piled up faster than their answers are read.
+        for name, value in HEADERS.items():
+            request.setHeader(name, value)
+        host, origin = ((request.getHeader(name.encode()) or b"").decode("latin-1") for name in ("Host", "Origin"))
+        if not self._is_our_name(host.lower() if host.endswith("]") else host.lower().rsplit(":", 1)[0]):
+            return pages.forbidden(message="This server does not go by that name. Use its IP address.")
+        if origin and origin.lower() != f"http://{host}".lower():
+            return pages.forbidden(message="This server answers only its own page.")
+        return super().getResourceFor(request)
+
+    def _is_our_name(self, name: str) -> bool:
+        """Another site can have its own name lead here, but cannot be served from an IP address of ours."""
+        if not self.code:
+            return is_loopback(name)
+        machine = socket.gethostname().lower()
+        return _as_address(name) is not None or name in ("localhost", self._host.lower(), machine, f"{machine}.local")
+
+
+class _Data(Resource):
+    isLeaf = True
+
+    def __init__(self, route: Route, admits: Callable[[str], bool]) -> None:
+        super().__init__()
+        self._route, self._admits = route, admits
+
+    def render_GET(self, request: Any) -> Any:
+        query = {key.decode("latin-1"): values[0].decode("latin-1") for key, values in request.args.items()}
+        if not self._admits(query.get("code", "")):
+            request.setResponseCode(403)
+            return b"That is not this game's code."
+        try:
+            body = self._route(query).encode()
+        except ValueError:
+            request.setResponseCode(400)
+            return b"The query is not one that the page makes."
+        request.setHeader("Content-Type", "application/json")
+        return body
+
+
+class _Sockets:
+    def __init__(self, reactor: Any, listener: Listener) -> None:
+        self._reactor, self._listener = reactor, listener
+
+    def buildProtocol(self, request: Any) -> PageSocket:
+        return PageSocket(self._reactor, request.channel.transport, self._listener)

@@ -1,0 +1,98 @@
+"""One page's WebSocket. Whatever the page does wrong ends this socket, and nothing else."""
+
+import json
+import secrets
+from typing import Any, Protocol
+
+from twisted.internet.task import LoopingCall
+from wsproto.utilities import ProtocolError
+
+from neatbots.pages.metering import Allowance, MeteredConnection
+
+LONGEST_MESSAGE = 1024
+MESSAGES_PER_SECOND = 300
+PING_INTERVAL, MOST_MISSED_PINGS = 2.0, 4
+CLOSING_SECONDS = 1.0  # A page has this long to read why it was dropped.
+
+
+class Listener(Protocol):
+    def opened(self, socket: "PageSocket") -> None: ...
+
+    def heard(self, socket: "PageSocket", message: str) -> None: ...
+
+    def closed(self, socket: "PageSocket") -> None: ...
+
+
+class PageSocket:
+    """Its methods in camel case are called by `twisted.web.websocket`."""
+
+    def __init__(self, reactor: Any, connection: MeteredConnection, listener: Listener) -> None:
+        self._reactor, self._connection, self._listener = reactor, connection, listener
+        self._allowance, self._is_open = Allowance(reactor.seconds, MESSAGES_PER_SECOND), False
+        self._pinger, self._ping, self._missed_pings = LoopingCall(self._check_reading), b"", 0
+        self._pinger.clock = reactor
+        self._aborter: Any = None
+
+    def negotiationStarted(self, transport: Any) -> None:
+        self._transport = transport
+
+    def negotiationFinished(self) -> None:
+        self._is_open = True
+        self._connection.setTcpNoDelay(True)
+        self._pinger.start(PING_INTERVAL, now=False)
+        self._listener.opened(self)
+
+    def textMessageReceived(self, message: str) -> None:
+        self._connection.unread = 0
+        if len(message) > LONGEST_MESSAGE:
+            self.drop("This page sent a message that was too long.")
+        elif not self._allowance.covers(1):
+            self.drop("This page sent too many messages.")
+        elif self._is_open:
+            self._listener.heard(self, message)
+
+    def bytesMessageReceived(self, data: bytes | bytearray) -> None:
+        self.drop("This page sent a message that was not text.")
+
+    def pongReceived(self, payload: bytes) -> None:
+        """A ping is random, so only a page that has read all that came before it can answer."""
+        if self._ping and payload == self._ping:
+            self._ping, self._missed_pings = b"", 0
+            self._connection.unread -= 2 * len(payload)
+
+    def _check_reading(self) -> None:
+        if not self._ping:
+            self._ping = secrets.token_bytes(8)
+            self._write(self._transport.ping, self._ping)
+        elif (missed := self._missed_pings + 1) < MOST_MISSED_PINGS:
+            self._missed_pings = missed
+        else:
+            self.drop("This page stopped reading.")
+
+    def send(self, text: str) -> None:
+        if self._is_open:
+            self._write(self._transport.sendTextMessage, text)
+
+    def _write(self, method: Any, *arguments: object) -> None:
+        try:
+            method(*arguments)
+        except ProtocolError:  # The page has closed its end, and is not reading ours.
+            self._connection.abortConnection()
+
+    def drop(self, reason: str, **details: object) -> None:
+        if self._is_open:
+            self.send(json.dumps({"type": "bye", "reason": reason} | details))
+            self._write(self._transport.loseConnection)
+            self._aborter = self._reactor.callLater(CLOSING_SECONDS, self._connection.abortConnection)
+            self._close()
+
+    def connectionLost(self, reason: object) -> None:
+        if self._aborter is not None and self._aborter.active():
+            self._aborter.cancel()
+        self._close()
+
+    def _close(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            self._pinger.stop()
+            self._listener.closed(self)

@@ -1,0 +1,196 @@
+"""A bot, the built-in scripted bots, and the bot file."""
+
+import functools
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, Field, StrictStr
+
+from evolution.dense import DENSE
+from evolution.schemas import AnyGenome, Number, Whole
+from gamebots_client.documents.problems import unknown
+from gamebots_client.play.match import Description, Seat
+from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, ModeName
+from gamebots_client.play.percepts import MAX_PLAYERS
+from motors.bank import SCRIPTED_SKILL, Motor, Pilot
+from neatbots.errors import BadInput
+from neatbots.files.writing import as_json, checking, packed, read_json, validated, write_atomically
+from neatbots.players import coach
+from neatbots.players.composite import player_types
+from neatbots.players.layout import Layout
+from neatbots.players.limiter import AUTO, limits_of
+from neatbots.players.saved_layout import SavedLayout
+
+# A file has the lowest version that can hold its bot: 2 for a dense genome, limits or a difficulty, and 3 for a team.
+FORMAT, VERSION = "neatbots bot", 3
+MOST_BYTES = 32 * 2**20  # The largest network that the settings allow takes about half of this.
+ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
+MOST_ROLES = 8
+SKILLS = range(1, 8)
+LEAST_SKILL = 1.0  # Difficulty 0 lowers the skill to this. A server would take a skill of 0 for 7.
+GRADED_HUNTERS = {f"hunter{skill}": skill for skill in SKILLS}
+SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
+
+
+def check_roles(mode: ModeName, roles: list[str]) -> None:
+    """Raise ValueError unless a team of these roles can play the game."""
+    if len(set(roles)) < len(roles):
+        raise ValueError("a role is given twice")
+    game = MODES[mode]
+    if game.roles and roles and set(roles) != game.roles.keys():
+        raise ValueError(f"the roles of {game.title} are {' and '.join(game.roles)}, not {' and '.join(roles)}")
+
+
+class Member(NamedTuple):
+    """One role of a team, and how many play it."""
+
+    role: str
+    copies: int
+    player: Description
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    player: Description
+    origin: dict[str, Any] = field(default_factory=dict)
+    mode: ModeName = DEATHMATCH  # It was made for this game.
+    members: tuple[Member, ...] = ()  # A bot with several roles has them here, and `player` is the first one's.
+    run: Path | None = field(default=None, compare=False)  # It was loaded from this run's folder. This is never saved.
+
+    def in_role(self, role: str) -> "Bot":
+        """One member, as a bot of its own. A bot with no roles plays any."""
+        players = {member.role: member.player for member in self.members} or {role: self.player}
+        if role not in players:
+            raise BadInput(f"{self.name} has no role {role!r}; it has {', '.join(players)}")
+        return replace(self, player=players[role], members=())
+
+    def changed(self, **changes: Any) -> "Bot":
+        """The same bot, with these keys in the description of each of its players."""
+        members = tuple(member._replace(player={**member.player, **changes}) for member in self.members)
+        return replace(self, player={**self.player, **changes}, members=members)
+
+    def seat(self, **changes: Any) -> Seat:
+        seat, difficulty = replace(Seat(self.player, self.name), **self._outfit()), self.player.get("difficulty", 1.0)
+        if difficulty not in (1.0, AUTO) and self._lets_server_aim():
+            lowest = min(LEAST_SKILL, seat.skill)
+            seat = replace(seat, skill=round(lowest + difficulty * (seat.skill - lowest), 2))
+        return replace(seat, **changes)
+
+    def _lets_server_aim(self) -> bool:
+        """Only a network under direct control is known never to name a player to the server."""
+        motors = map(Motor.named, self.player.get("motors", ()))
+        return self.player["type"] != "network" or any(isinstance(motor, Pilot) for motor in motors)
+
+    def _outfit(self) -> dict[str, Any]:
+        player = self.player
+        if player["type"] == "network":
+            return Layout(player["sensors"], player["motors"]).outfit()
+        if player["type"] == "native":
+            return {"skill": player["skill"], "native": True}
+        if player["type"] == "hunter" and "skill" in player:
+            return {"skill": player["skill"]}
+        return SCRIPTED_OUTFITS.get(player["type"], {})
+
+
+def scripted_bots() -> dict[str, Bot]:
+    plain = {name: Bot(name, {"type": name}) for name in player_types() if name not in ("network", "native")}
+    plain |= {name: replace(plain[name], mode=GATHER) for name in ("gather-script", "gather-idle")}
+    hunters = {name: Bot(name, {"type": "hunter", "skill": float(skill)}) for name, skill in GRADED_HUNTERS.items()}
+    return (
+        hunters
+        | plain
+        | {f"native{skill}": Bot(f"native{skill}", {"type": "native", "skill": skill}) for skill in SKILLS}
+    )
+
+
+@functools.cache
+def shipped_champions() -> dict[str, Bot]:
+    """These were trained by the presets of release 0.1.0 from seed 0, and stay as they are to serve as yardsticks."""
+    files = sorted(Path(__file__).with_name("champions").glob("*.json"))
+    saved = {file.stem: read_json(file, FORMAT, VERSION) for file in files}
+    return {name: Bot(name, content["player"], content["origin"]) for name, content in saved.items()}
+
+
+def built_in_bots() -> dict[str, Bot]:
+    return shipped_champions() | scripted_bots()
+
+
+class _Player(BaseModel):
+    type: StrictStr
+    limits: dict[str, Any] = {}
+    difficulty: Annotated[Number, Field(ge=0, le=1)] = 1.0
+    traces: None = None  # Only the command line gives a bot traces, and only a blind match tells it of judging.
+    judging: None = None
+    route: None = None  # Only a level gives a patroller its route.
+
+
+class _Skilled(_Player):
+    skill: Annotated[Number, Field(ge=0, le=7)]
+
+
+class _Network(_Player, SavedLayout):
+    genome: AnyGenome
+
+
+class _Member(BaseModel):
+    role: Annotated[StrictStr, Field(pattern=ROLE_NAME)]
+    copies: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)]
+    player: _Player
+
+
+class _BotFile(BaseModel):
+    player: _Player
+    origin: dict[str, Any]
+    mode: ModeName = DEATHMATCH
+    members: list[_Member] = Field([], max_length=MAX_PLAYERS)
+
+
+def _player_as_data(description: Description) -> dict[str, Any]:
+    player = {key: value for key, value in description.items() if key != "traces"}
+    return player | (Layout(player["sensors"], player["motors"]).as_data() if player["type"] == "network" else {})
+
+
+def bot_as_data(bot: Bot) -> dict[str, Any]:
+    data: dict[str, Any] = {"player": _player_as_data(bot.player), "origin": bot.origin}
+    if bot.members or bot.mode != DEATHMATCH:
+        members = [member._replace(player=_player_as_data(member.player))._asdict() for member in bot.members]
+        data |= {"mode": bot.mode, "members": members}
+    return data
+
+
+def bot_file_bytes(bot: Bot) -> bytes:
+    data = bot_as_data(bot)
+    needs_second = bot.player.get("genome", {}).get("kind") == DENSE or {"limits", "difficulty"} & bot.player.keys()
+    return as_json(FORMAT, VERSION if "mode" in data else 2 if needs_second else 1, data)
+
+
+def save_bot(path: Path, bot: Bot) -> None:
+    data = bot_file_bytes(bot)
+    write_atomically(path, packed(data) if path.suffix == ".gz" else data)
+
+
+def read_bot(path: Path, name: str) -> Bot:
+    content = read_json(path, FORMAT, VERSION, MOST_BYTES)
+    saved = validated(path, _BotFile, content)
+    members = [Member(one["role"], one["copies"], one["player"]) for one in content.get("members", [])]
+    _check_player(path, content["player"], "player")
+    for number, member in enumerate(members):
+        _check_player(path, member.player, "members", number, "player")
+    with checking(path):
+        check_roles(saved.mode, [member.role for member in members])
+    return Bot(name, content["player"], saved.origin, saved.mode, tuple(members))
+
+
+def _check_player(path: Path, player: Description, *place: str | int) -> None:
+    kind = player["type"]
+    with checking(path):
+        if kind not in player_types():
+            raise ValueError(unknown("player type", kind, player_types()))
+    if kind == "network":
+        validated(path, _Network, player, *place).usable(path, [player["genome"]])
+    elif kind == "native" or (kind == "hunter" and "skill" in player):
+        validated(path, _Skilled, player, *place)
+    with checking(path):
+        limits_of(player if kind == "network" else {**player, "motors": ()})

@@ -1,0 +1,59 @@
+"""Who takes which seat, in each game."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+
+from gamebots_client.play.match import Seat
+from gamebots_client.play.modes import BLUE, GATHER, MODES, RED
+from gamebots_client.play.percepts import MAX_PLAYERS
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.modes.gather import enemy_seats
+from neatbots.errors import BadInput
+from neatbots.players.bot_files import Bot
+
+# A line-up takes the bot, its opponent, the size of its team, the number of opponents and the map's name.
+LineUp = Callable[[Bot, Bot, int, int, str], tuple[Seat, ...]]
+
+
+def team_seats(bot: Bot, team: int, size: int) -> list[Seat]:
+    """A team is copies of the bot. One with roles has each once, then the rest of their copies, and so round again."""
+    if not bot.members:
+        return [bot.seat(team=team)] * size
+    turns = range(max(member.copies for member in bot.members))
+    roles = [member.role for turn in turns for member in bot.members if turn < member.copies]
+    return [bot.in_role(role).seat(name=role, team=team, role=role) for role in islice(cycle(roles), size)]
+
+
+def one_against_all(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
+    return (bot.seat(), *[against.seat()] * opponents)
+
+
+def two_teams(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
+    players = team_size + opponents
+    if players > MAX_PLAYERS:
+        raise BadInput(f"teams of {team_size} and {opponents} make {players} players; the limit is {MAX_PLAYERS}")
+    return (*team_seats(bot, RED, team_size), *team_seats(against, BLUE, opponents))
+
+
+def gatherers_and_enemies(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
+    """Defend and Gather has its own sizes and enemies. It has no native bots, so their stand-in plays as any other."""
+    team = [
+        bot.in_role(role).seat(name=role, team=RED, role=role, native=False)
+        for role, copies in MODES[GATHER].roles.items()
+        for _ in range(copies)
+    ]
+    return (*team, *enemy_seats(load_level(map_name)))
+
+
+def numbered(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    """Seats that share a name get numbers after it."""
+    copies = Counter(seat.name for seat in seats)
+    numbers = Counter[str]()
+    named = []
+    for seat in seats:
+        numbers[seat.name] += 1
+        suffix = f" {numbers[seat.name]}" if copies[seat.name] > 1 else ""
+        named.append(replace(seat, name=(seat.name or "bot") + suffix))
+    return tuple(named)

@@ -1,0 +1,1 @@
+"""Records what a player senses and does, for a network to imitate."""

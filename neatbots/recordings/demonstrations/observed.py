@@ -1,0 +1,51 @@
+"""Records a player on a server, through the observer port."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.vectors import vec
+from gamebots_client.level.navgraph import NavGraph, nearest_point
+from gamebots_client.net import reactor_thread
+from gamebots_client.net.observed_player import ObservedPlayer
+from neatbots.arenas.server import reach
+from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder
+from neatbots.recordings.demonstrations.recording_file import Recording
+from neatbots.recordings.demonstrations.tracks import Tracker
+
+SEEN = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "weapon")
+
+
+def observe(server: str, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]) -> None:
+    """Each stretch of `seconds` counts as a match. However this ends, `recording` has all that was seen."""
+    DemoRecorder(recording.layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
+    with ExitStack() as cleanup:
+        observed = ObservedPlayer(reactor_thread.get_reactor(), reach(server, [], cleanup))
+        cleanup.callback(lambda: reactor_thread.run(observed.close()))
+        reactor_thread.run(record_trajectories(observed, recording, matches, seconds, on_match))
+
+
+async def record_trajectories(
+    observed: ObservedPlayer, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]
+) -> None:
+    await observed.connect(recording.teacher)
+    recorder, nav = DemoRecorder(recording.layout, observed.graph, 0), observed.graph.arrays
+
+    def note(percepts: Array) -> None:
+        percepts["nav_point"] = nearest_point(nav, vec(percepts["location"][0]), 0)
+        recorder.note(percepts)
+        seen = {name: percepts[name][0] for name in SEEN} | {"firing": percepts["shooting"][0]}
+        seen["deaths"] = np.maximum(percepts["life"][0] - 1, 0)
+        tracker.note(float(percepts["time"][0]), [(0, recording.teacher, "observed", seen)])
+
+    for _ in range(matches):
+        tracker = Tracker(observed.level_name)
+        try:
+            await observed.watch(seconds, recorder.needs.rays, note)
+        finally:
+            if len((trajectory := recorder.take_trajectory()).idle):
+                recording.matches.append(trajectory)
+                recording.poses.append(tracker.tracks())
+        on_match()

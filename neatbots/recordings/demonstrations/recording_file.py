@@ -1,0 +1,138 @@
+"""A recording of a player: for each match, a row per tick of what it sensed and what it did, and everyone's poses."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, StrictStr, model_validator
+
+from evolution.schemas import Number, Whole
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import NO_WEAPON, WEAPON_COUNT
+from neatbots.files.json_stream import encoded, stream_json
+from neatbots.files.writing import DamagedFile, read_json, validated
+from neatbots.players.layout import Layout
+from neatbots.players.saved_layout import SavedLayout
+from neatbots.recordings.demonstrations.tracks import POSE, Kind, MatchTracks, Track
+
+FORMAT, VERSION = "neatbots recording", 2
+DECIMALS = 3
+ROWS_AT_ONCE = 1000
+
+
+class Trajectory(NamedTuple):
+    signals: Array  # The axes are [tick, sensor signal].
+    actions: Array  # The axes are [tick, motor signal].
+    idle: Array  # In these ticks it saw no enemy and did not move, turn or fire.
+
+
+@dataclass
+class Recording:
+    teacher: str
+    layout: Layout
+    matches: list[Trajectory] = field(default_factory=list)
+    # A long match may be several of `matches`, but is one of these. A recording of version 1 has none.
+    poses: list[MatchTracks] = field(default_factory=list)
+
+
+def _column(values: Array) -> Iterator[bytes]:
+    """Yields a column's values as JSON, some at a time and without the brackets round them."""
+    for start in range(0, len(values), ROWS_AT_ONCE):
+        part = values[start : start + ROWS_AT_ONCE]
+        part = part.round(DECIMALS if part.ndim == 1 else 1) if part.dtype.kind == "f" else part.astype(int)
+        yield encoded(part.tolist())[1:-1]
+
+
+def _track_as_data(track: Track) -> dict[str, Any]:
+    return {"name": track.name, "kind": track.kind} | {name: _column(track.poses[name]) for name in POSE.names or ()}
+
+
+def trajectory_as_json(trajectory: Trajectory) -> bytes:
+    """A trajectory as a recording's file has it."""
+    tables = {name: np.round(getattr(trajectory, name), DECIMALS).tolist() for name in ("signals", "actions")}
+    return encoded(tables | {"idle": trajectory.idle.astype(int).tolist()})
+
+
+def write_recording(
+    path: Path,
+    teacher: str,
+    layout: Layout,
+    matches: Iterator[bytes],
+    poses: Iterable[tuple[str, Iterable[Track]]],
+    *,
+    keep_old: bool = False,
+) -> None:
+    """Write a recording, holding only one trajectory or one track at a time.
+
+    `matches` are what `trajectory_as_json` made. Each of `poses` is a map's name, and the tracks of one match on it.
+    """
+    tracks = ({"map": map_name, "players": map(_track_as_data, players)} for map_name, players in poses)
+    content = {"teacher": teacher, "layout": layout.as_data(), "matches": matches, "poses": tracks}
+    stream_json(path, FORMAT, VERSION, content, keep_old=keep_old)
+
+
+def save_recording(path: Path, recording: Recording, *, keep_old: bool = False) -> None:
+    matches = map(trajectory_as_json, recording.matches)
+    write_recording(path, recording.teacher, recording.layout, matches, recording.poses, keep_old=keep_old)
+
+
+class _Match(BaseModel):
+    signals: list[list[Number]]
+    actions: list[list[Number]]
+    idle: list[Literal[0, 1]]
+
+
+class _Track(BaseModel):
+    name: StrictStr
+    kind: Kind
+    time: list[Number]
+    location: list[tuple[Number, Number, Number]]
+    velocity: list[tuple[Number, Number, Number]]
+    yaw: list[Number]
+    pitch: list[Number]
+    alive: list[Literal[0, 1]]
+    crouched: list[Literal[0, 1]]
+    firing: list[Literal[0, 1]]
+    weapon: list[Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]]
+    deaths: list[Annotated[Whole, Field(ge=0, lt=2**31)]]
+
+    @model_validator(mode="after")
+    def _columns_fit(self) -> Self:
+        if any(len(getattr(self, name)) != len(self.time) for name in POSE.names or ()):
+            raise ValueError("each column should have a value for each time")
+        return self
+
+    def as_track(self) -> Track:
+        return Track(self.name, self.kind, np.array([*zip(*[getattr(self, name) for name in POSE.names or ()])], POSE))
+
+
+class _MatchTracks(BaseModel):
+    map: StrictStr
+    players: list[_Track]
+
+
+class _RecordingFile(BaseModel):
+    teacher: StrictStr
+    layout: SavedLayout
+    matches: list[_Match]
+    poses: list[_MatchTracks] = []
+
+
+def load_recording(path: Path) -> Recording:
+    saved = validated(path, _RecordingFile, read_json(path, FORMAT, VERSION))
+    recording = Recording(saved.teacher, saved.layout.usable(path))
+    recording.poses = [MatchTracks(match.map, [one.as_track() for one in match.players]) for match in saved.poses]
+    widths = dict(zip(("signals", "actions"), map(len, recording.layout.names())))
+    for number, match in enumerate(saved.matches):
+        tables = []
+        for name, width in widths.items():
+            rows = getattr(match, name)
+            if len(rows) != len(match.idle) or any(len(row) != width for row in rows):
+                raise DamagedFile(
+                    f"{path} is damaged: matches.{number}.{name}: it should be {len(match.idle)} rows of {width}"
+                )
+            tables.append(np.array(rows, float).reshape(len(rows), width))
+        recording.matches.append(Trajectory(tables[0], tables[1], np.array(match.idle, bool)))
+    return recording

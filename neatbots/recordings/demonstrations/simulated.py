@@ -1,0 +1,52 @@
+"""Records the first seat of a match in the simulator. It only reads, so the match is the same as without it."""
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.play.match import Match
+from gamebots_sim.maps.loading import load_level
+from gamebots_sim.session import SimSession
+from neatbots.players.composite import CompositePlayer
+from neatbots.players.layout import Layout
+from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder, trajectory_of
+from neatbots.recordings.demonstrations.recording_file import Trajectory
+from neatbots.recordings.demonstrations.tracks import MatchTracks, Tracker
+
+
+def watch_player(match: Match, layout: Layout) -> Trajectory:
+    """Record any player through the sensors and motors of `layout`."""
+    session = SimSession(load_level(match.map), [match], CompositePlayer)
+    recorder = DemoRecorder(layout, session.level.graph, derive_seed(match.seed, 0), session.needs(0))
+    session.set_needs(0, recorder.needs)
+    session.listen(lambda percepts, orders, rows: recorder.note(percepts) if 0 in rows else None)
+    session.advance(match.seconds)
+    return recorder.take_trajectory()
+
+
+def tap_network(match: Match) -> Trajectory:
+    """Record an evolved player's own signals and its own outputs."""
+    session, ticks = SimSession(load_level(match.map), [match], CompositePlayer), []
+
+    def note(percepts: Array, orders: Array, rows: Array) -> None:
+        if 0 in rows and (last := session.signals(0)):
+            ticks.append((percepts[:1].copy(), last.sensors[None], last.motors[None]))
+
+    session.listen(note)
+    session.advance(match.seconds)
+    percepts, signals, actions = map(np.concatenate, zip(*ticks))
+    return trajectory_of(percepts, signals, actions[:-1])
+
+
+def track_players(match: Match) -> MatchTracks:
+    """A match is the same whenever it is played, so these poses go with either kind of trajectory."""
+    session = SimSession(load_level(match.map), [match], CompositePlayer)
+    tracker = Tracker(session.level.name)
+
+    def note(percepts: Array, orders: Array, rows: Array) -> None:
+        seen = session.snapshot()
+        tracker.note(seen.time, [(slot, seat.name, "bot", seen.poses[slot]) for slot, seat in enumerate(match.seats)])
+
+    session.listen(note)
+    session.advance(match.seconds)
+    return tracker.tracks()

@@ -1,0 +1,114 @@
+"""Finds people's play in the files and folders that a user names, as stretches of four samples a second."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import ASSAULT_RIFLE, BATCH_PERIOD
+from neatbots.errors import BadInput
+from neatbots.recordings.demonstrations.recording_file import load_recording
+from neatbots.recordings.demonstrations.tracks import POSE, MatchTracks, Track
+from neatbots.recordings.humanness.features import SAMPLE, wrapped
+from neatbots.recordings.people.traces import MovementTrace, is_trace, read_traces
+
+LONGEST_GAP = 0.6  # A stretch ends where no pose is known for this many seconds.
+FASTEST = 2600.0  # It also ends where the body goes faster than this many UU/s, which only a teleport or a spawn does.
+NOT_RECORDINGS = (".replay.json.gz", ".replay.json", "votes.json", "champion.json")
+HOW_TO_RECORD = "To record a person, play a match with: neatbots fight hunter --count 3 --save me"
+
+
+class PersonsPlay(NamedTuple):
+    """One person in one match, or in one file of traces."""
+
+    recording: str  # What has the same value here is kept on one side of any split.
+    track: Track
+    match: MatchTracks  # It has the track itself, and any others.
+    is_trace: bool = False  # A trace tells nothing of pitch, weapons or other players.
+
+
+@dataclass
+class People:
+    plays: list[PersonsPlay] = field(default_factory=list)
+    bots: list[str] = field(default_factory=list)  # These were recorded, and stand in for people.
+
+
+def lives_of(poses: Array) -> Iterator[Array]:
+    """Yields the parts of a track in which the body is alive and moves without a break."""
+    gaps, moves = np.diff(poses["time"]), np.linalg.norm(np.diff(poses["location"], axis=0), axis=1)
+    breaks = (gaps > LONGEST_GAP) | (gaps < 0) | (moves > FASTEST * np.maximum(gaps, BATCH_PERIOD / 2))
+    breaks |= (np.diff(poses["deaths"]) != 0) | (poses["alive"][1:] != poses["alive"][:-1])
+    for part in np.split(poses, np.flatnonzero(breaks) + 1):
+        if len(part) > 1 and part["alive"][0]:
+            yield part
+
+
+def resampled(poses: Array, times: Array) -> Array:
+    """Places and angles are interpolated, and the rest is that of the pose before."""
+    taken = poses[np.maximum(np.searchsorted(poses["time"], times + 1e-6) - 1, 0)]
+    taken["time"], taken["pitch"] = times, np.interp(times, poses["time"], poses["pitch"])
+    taken["yaw"] = wrapped(np.interp(times, poses["time"], np.unwrap(poses["yaw"])))
+    taken["location"] = np.column_stack([np.interp(times, poses["time"], axis) for axis in poses["location"].T])
+    return taken
+
+
+def stretches_of(poses: Array) -> list[Array]:
+    stretches = []
+    for life in lives_of(poses):
+        ticks = resampled(life, np.arange(life["time"][0], life["time"][-1] + 1e-3, BATCH_PERIOD))
+        stretches.append(np.zeros(len(ticks), SAMPLE))
+        for name in SAMPLE.names or ():
+            stretches[-1][name] = ticks[name]
+    return stretches
+
+
+def _play_of(trace: MovementTrace) -> PersonsPlay:
+    poses = np.zeros(len(trace.rows), POSE)
+    poses["time"], poses["location"], poses["yaw"] = trace.rows[:, 0], trace.rows[:, 1:4], trace.rows[:, 4]
+    poses["alive"], poses["weapon"] = True, ASSAULT_RIFLE
+    track = Track(trace.player, "person", poses)
+    return PersonsPlay(trace.recording, track, MatchTracks(trace.map, [track]), is_trace=True)
+
+
+def _add_recording(people: People, file: Path, seen: set[bytes]) -> None:
+    recording = load_recording(file)
+    if not recording.poses:
+        raise BadInput(
+            f"{file} has no poses, since release 0.1.0 recorded only signals; record the player again. {HOW_TO_RECORD}"
+        )
+    for number, match in enumerate(recording.poses):
+        tracks = [track for track in match.tracks if track.kind != "bot"]
+        if not tracks and match.tracks:  # In what `record` writes, the player that was recorded comes first.
+            tracks = match.tracks[:1]
+            people.bots += [recording.teacher] * (recording.teacher not in people.bots)
+        for track in tracks:
+            # Those who played together each have a file, and each file has all their poses.
+            if (content := track.poses["location"].tobytes()) not in seen:
+                seen.add(content)
+                people.plays.append(PersonsPlay(f"{file} {number}", track, match))
+
+
+def _is_recording(path: Path) -> bool:
+    name = path.name.lower()
+    return name.endswith((".json.gz", ".recording.json")) and not name.endswith(NOT_RECORDINGS) and name[0] != "."
+
+
+def find_people(paths: Sequence[Path]) -> People:
+    """Each path is a file of traces, a recording, or a folder of either."""
+    files = []
+    for path in (path.expanduser() for path in paths):
+        if not path.exists():
+            raise BadInput(f"there is no file or folder {path}")
+        inside = [one for one in sorted(path.iterdir()) if is_trace(one) or _is_recording(one)] if path.is_dir() else []
+        if path.is_dir() and not inside:
+            raise BadInput(f"{path} has no traces (.csv or .csv.gz) and no recordings (.json.gz). {HOW_TO_RECORD}")
+        files += inside or [path]
+    files = list(dict.fromkeys(files))
+    people, seen = People([*map(_play_of, read_traces([*filter(is_trace, files)]))]), set[bytes]()
+    for file in files:
+        if not is_trace(file):
+            _add_recording(people, file, seen)
+    return people

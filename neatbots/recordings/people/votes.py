@@ -1,0 +1,228 @@
+"""People's verdicts on who is human: the file that keeps them, what they add up to, and their export."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gamebots_client.documents.locks import Locked, locked
+from neatbots.errors import BadInput, NeatbotsError
+from neatbots.estimates import Estimate, share_of
+from neatbots.files.rescue import rescue
+from neatbots.files.tables import Stamp, csv_bytes
+from neatbots.files.writing import read_json, validated, write_json
+
+FORMAT, VERSION = "neatbots votes", 2  # Version 2 brought the digests, and the votes that are kept apart.
+LOCK_SECONDS = 2.0
+SHOWN_DIGITS = 8  # A table shows this much of a digest.
+Kind = Literal["human", "bot"]
+
+Unfairness = Literal["alone", "idle target", "own recordings", "seen before"]
+UNFAIRNESS: dict[Unfairness, str] = {
+    "alone": "fewer than two people were playing",
+    "idle target": "the person who was judged was not playing",
+    "own recordings": "the recordings may be the judge's own",
+    "seen before": "the judge had seen the clip before",
+}
+
+
+class Identity(NamedTuple):
+    """A player or a judge. One with a digest is known by that, whatever it is called, and any other by its name."""
+
+    name: str
+    kind: Kind
+    digest: str = ""
+
+    @property
+    def key(self) -> tuple[Kind, str, str]:
+        """This is equal for two that are the same player."""
+        return self.kind, self.digest, "" if self.digest else self.name
+
+
+class Vote(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+    time: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    test: Literal["match", "clip"]
+    map: str
+    judge: str
+    judge_is: Kind = "human"
+    player: str
+    player_is: Kind
+    said: Kind
+    judge_digest: str = ""
+    player_digest: str = ""
+    clip_digest: str = ""
+    kept_apart: Unfairness | None = None  # A vote from an unfair test is saved, but counts towards no figure.
+
+    @property
+    def is_right(self) -> bool:
+        return self.said == self.player_is
+
+    @property
+    def judge_identity(self) -> Identity:
+        return Identity(self.judge, self.judge_is, self.judge_digest)
+
+    @property
+    def player_identity(self) -> Identity:
+        return Identity(self.player, self.player_is, self.player_digest)
+
+
+class _VotesFile(BaseModel):
+    votes: list[Vote]
+
+
+def read_votes(path: Path) -> list[Vote]:
+    return validated(path, _VotesFile, read_json(path, FORMAT, VERSION)).votes
+
+
+def read_pooled(paths: Iterable[Path]) -> list[Vote]:
+    """The votes of several files. What is in more than one, as when a file began as a copy of another, comes once."""
+    pooled: list[Vote] = []
+    for path in paths:
+        earlier = Counter(pooled)
+        for vote in read_votes(path):
+            earlier[vote] -= 1
+            if earlier[vote] < 0:
+                pooled.append(vote)
+    return pooled
+
+
+def write_votes(path: Path, votes: Iterable[Vote]) -> None:
+    write_json(path, FORMAT, VERSION, {"votes": [vote.model_dump() for vote in votes]})
+
+
+class VoteFile:
+    """Adds votes to a file as they are cast. Several sittings may share the file, even at once and through links.
+
+    `votes` has what the file held when it was last read or written. `unsaved` has the votes that are not in it yet.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser()
+        self._file = Path(os.path.realpath(self.path))
+        folder = self._file.parent
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise BadInput(f"votes cannot be saved in {folder}, which is not a folder that you may write in")
+        self.votes = self._read()
+        self.unsaved: list[Vote] = []
+
+    def _read(self) -> list[Vote]:
+        return read_votes(self._file) if os.path.lexists(self._file) else []
+
+    def cast(self, vote: Vote) -> None:
+        """Save a vote. If that raises `NeatbotsError`, the vote stays in `unsaved` for the next `cast` or `save`."""
+        self.unsaved.append(vote)
+        self.save()
+
+    def save(self, wait: float = LOCK_SECONDS) -> None:
+        """Add the unsaved votes to the file, waiting up to `wait` seconds for another sitting to finish with it."""
+        if not self.unsaved:
+            return
+        try:
+            with locked(self._file.with_name(f".{self._file.name}.lock"), wait=wait):
+                votes = self._read() + self.unsaved
+                write_votes(self._file, votes)
+                self.votes = votes
+                self.unsaved = []
+        except (Locked, NeatbotsError, OSError) as error:
+            raise NeatbotsError(f"{count_of(len(self.unsaved))} could not be saved: {error}") from None
+
+    def rescue_unsaved(self) -> str:
+        """Write the unsaved votes in a temporary folder. Returns a sentence on how that went."""
+        return rescue(self.path.name, lambda path: write_votes(path, self.unsaved))
+
+
+def count_of(votes: int) -> str:
+    """Such as "1 vote" or "3 votes"."""
+    return "1 vote" if votes == 1 else f"{votes} votes"
+
+
+def counted(votes: Iterable[Vote]) -> list[Vote]:
+    """The votes that came from a fair test."""
+    return [vote for vote in votes if vote.kept_apart is None]
+
+
+def count_kept_apart(votes: Iterable[Vote]) -> Counter[Unfairness]:
+    return Counter(vote.kept_apart for vote in votes if vote.kept_apart)
+
+
+def explain_kept_apart(votes: Iterable[Vote]) -> list[str]:
+    """A sentence for each reason why some of these votes do not count."""
+    counts = count_kept_apart(votes)
+    return [f"Not counted: {count_of(count)}, since {UNFAIRNESS[reason]}." for reason, count in counts.items()]
+
+
+class VoteTotals(NamedTuple):
+    name: str
+    kind: Kind
+    votes: int
+    share: Estimate | None  # This is None with no votes.
+    digest: str = ""
+
+    def shown(self) -> str:
+        if self.share is None or self.share.interval is None:
+            return "no votes"
+        return "{:.0%} ({:.0%} to {:.0%}) of {}".format(self.share.mean, *self.share.interval, self.votes)
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "is": self.kind,
+            "digest": self.digest or None,
+            "votes": self.votes,
+            "share": self.share.mean if self.share else None,
+            "interval": self.share.interval if self.share else None,
+        }
+
+
+def _standing(who: Identity, outcomes: list[bool]) -> VoteTotals:
+    return VoteTotals(who.name, who.kind, len(outcomes), share_of(outcomes) if outcomes else None, who.digest)
+
+
+def humanness_of(player: Identity, votes: Sequence[Vote]) -> VoteTotals:
+    """The share of people's verdicts on a player that said "human". What bots said of it does not count."""
+    on_it = [vote for vote in votes if vote.player_identity.key == player.key and vote.judge_is == "human"]
+    return _standing(player, [vote.said == "human" for vote in on_it])
+
+
+def accuracy_of(judge: Identity, votes: Sequence[Vote]) -> VoteTotals:
+    """The share of a judge's verdicts that were right."""
+    return _standing(judge, [vote.is_right for vote in votes if vote.judge_identity.key == judge.key])
+
+
+def standings(votes: Sequence[Vote]) -> tuple[list[VoteTotals], list[VoteTotals]]:
+    """Every player's humanness and every judge's accuracy, from the votes that count, each with the highest first."""
+    fair = counted(votes)
+    players = [humanness_of(player, fair) for player in _distinct(vote.player_identity for vote in fair)]
+    judges = [accuracy_of(judge, fair) for judge in _distinct(vote.judge_identity for vote in fair)]
+    for side in (players, judges):
+        side.sort(key=lambda one: -one.share.mean if one.share else 1.0)
+    return players, judges
+
+
+def _distinct(identities: Iterable[Identity]) -> list[Identity]:
+    """Each player once, under the last name that it had."""
+    return list({one.key: one for one in identities}.values())
+
+
+def table_rows(side: Sequence[VoteTotals]) -> list[list[str]]:
+    """A name, a kind and a figure for each. Those that share a name are told apart by their digests."""
+    namesakes = Counter((one.name, one.kind) for one in side)
+    rows = []
+    for one in side:
+        name = one.name
+        if one.digest and namesakes[one.name, one.kind] > 1:
+            name += f" #{one.digest[:SHOWN_DIGITS]}"
+        rows.append([name, one.kind, one.shown()])
+    return rows
+
+
+def as_csv(votes: Sequence[Vote], made_by: Stamp | None = None) -> bytes:
+    """Every vote, with the reason in `kept_apart` for one that does not count."""
+    rows = (vote.model_dump() | {"right": int(vote.is_right)} for vote in votes)
+    columns = ["time", "test", "map", "judge", "judge_is", "player", "player_is", "said", "right", "kept_apart"]
+    return csv_bytes(rows, made_by, [*columns, "judge_digest", "player_digest", "clip_digest"])

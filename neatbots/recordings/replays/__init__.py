@@ -1,0 +1,1 @@
+"""Films a match, and saves its frames as a replay."""

@@ -1,0 +1,263 @@
+"""A match as it can be watched again: its frames, with what each network sensed and did."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, StrictStr, model_validator
+
+from evolution.schemas import Number, Whole
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import NO_WEAPON, PICKUPS, PROJECTILE_CLASSES, WEAPON_COUNT
+from gamebots_client.play.modes import Role
+from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY, Ray
+from gamebots_sim.level import Level
+from gamebots_sim.maps.map_file import MapContent, level_as_data, level_from_data
+from gamebots_sim.snapshot import DROPPED, FLIGHT, GameStatus
+from gamebots_sim.state.effects import EFFECT, EffectKind
+from gamebots_sim.weapons.tables import DamageType
+from neatbots.files.json_stream import encoded, stream_json
+from neatbots.files.writing import read_json, validated
+from neatbots.recordings.replays.frames import POSE, UNKNOWN, Frame
+from neatbots.recordings.replays.inference import with_inferred_effects
+
+FORMAT, VERSION = "neatbots replay", 3  # Only a game with teams needs version 3, and the rest are saved as 2.
+ENDING = ".replay.json.gz"
+TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 brought these, and the lifts.
+
+
+class SignalNames(NamedTuple):
+    sensors: list[str]
+    motors: list[str]
+    rays: list[Ray]
+
+
+@dataclass(eq=False)
+class Replay:
+    level: Level
+    minds: dict[int, SignalNames] = field(default_factory=dict)
+    frames: list[Frame] = field(default_factory=list)
+    provenance: dict[str, Any] = field(default_factory=dict)  # This says what made the match, where that is known.
+
+
+def _rounded(array: Array) -> Any:
+    if array.dtype.kind != "f":
+        return array.astype(int).tolist()
+    return np.round(array.astype(float), 3 if array.ndim == 1 else 1).tolist()
+
+
+def _columns(table: Array) -> dict[str, Any]:
+    return {name: _rounded(table[name]) for name in table.dtype.names or ()}
+
+
+def frame_as_json(frame: Frame) -> bytes:
+    """A frame as a replay's file has it."""
+    data = {"time": frame.time, "names": frame.names, "poses": _columns(frame.poses)}
+    data |= {name: _rounded(getattr(frame, name)) for name in ("beams", "projectiles", "items", "lifts")}
+    data |= {name: _columns(getattr(frame, name)) for name in TABLES if len(getattr(frame, name))}
+    data["signals"] = {seat: _rounded(values) for seat, values in frame.signals.items()}
+    if frame.contest:
+        data["contest"] = frame.contest._asdict()
+    if frame.logs:
+        data["logs"] = frame.logs
+    return encoded(data)
+
+
+def write_replay(
+    path: Path,
+    level: Level,
+    frames: Iterator[bytes],
+    *,
+    has_teams: bool,
+    minds: dict[int, SignalNames] | None = None,
+    provenance: dict[str, Any] | None = None,
+    keep_old: bool = False,
+) -> None:
+    """Write a replay from what `frame_as_json` made of its frames, holding only one of them at a time."""
+    content = {"level": level_as_data(level), "minds": minds or {}, "frames": frames}
+    if provenance:
+        content["provenance"] = provenance
+    stream_json(path, FORMAT, VERSION if has_teams else 2, content, keep_old=keep_old)
+
+
+def save_replay(path: Path, replay: Replay, *, keep_old: bool = False) -> None:
+    write_replay(
+        path,
+        replay.level,
+        map(frame_as_json, replay.frames),
+        has_teams=any(frame.contest for frame in replay.frames),
+        minds=replay.minds,
+        provenance=replay.provenance,
+        keep_old=keep_old,
+    )
+
+
+Length = Annotated[Number, Field(gt=-1e9, lt=1e9)]
+Point = tuple[Length, Length, Length]
+Tally = Annotated[Whole, Field(gt=-(2**31), lt=2**31)]
+
+
+Flag = Literal[0, 1]
+Slot = Annotated[Whole, Field(ge=NOBODY, lt=MAX_PLAYERS)]
+Weapon = Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]
+# An effect's `what` is a number below this.
+KINDS = dict.fromkeys(EffectKind, len(DamageType)) | {EffectKind.SHOT: WEAPON_COUNT, EffectKind.PICKUP: len(PICKUPS)}
+KINDS |= dict.fromkeys((EffectKind.LAUNCH, EffectKind.IMPACT), len(PROJECTILE_CLASSES))
+
+
+class _Table(BaseModel):
+    @model_validator(mode="after")
+    def _columns_fit(self) -> Self:
+        if len({len(column) for _, column in self if column is not None}) > 1:
+            raise ValueError("each column should have as many values as the others")
+        return self
+
+    def as_array(self, kind: np.dtype[Any]) -> Array:
+        columns = {name: column for name, column in self if column is not None}
+        table = np.zeros(len(next(iter(columns.values()))), kind)
+        for name, column in columns.items():
+            table[name] = np.reshape(column, table[name].shape)
+        return table
+
+
+class _Poses(_Table):
+    location: list[Point]
+    yaw: list[Length]
+    alive: list[Flag]
+    firing: list[Flag]
+    health: list[Tally]
+    weapon: list[Weapon]
+    score: list[Tally]
+    deaths: list[Tally]
+    pitch: list[Length] | None = None
+    crouched: list[Flag] | None = None
+    grounded: list[Flag] | None = None
+    shielding: list[Flag] | None = None
+    amplified: list[Flag] | None = None
+    protected: list[Flag] | None = None
+
+
+class _Flights(_Table):
+    serial: list[Tally]
+    kind: list[Annotated[Whole, Field(ge=UNKNOWN, lt=len(PROJECTILE_CLASSES))]]
+    owner: list[Slot]
+    load: list[Tally]
+    location: list[Point]
+
+
+class _Drops(_Table):
+    weapon: list[Weapon]
+    location: list[Point]
+
+
+class _Effects(_Table):
+    time: list[Length]
+    kind: list[EffectKind]
+    slot: list[Slot]
+    other: list[Tally]
+    what: list[Tally]
+    amount: list[Tally]
+    place: list[Point]
+    end: list[Point]
+
+    @model_validator(mode="after")
+    def _are_known(self) -> Self:
+        if not all(UNKNOWN <= what < KINDS[kind] for kind, what in zip(self.kind, self.what)):
+            raise ValueError("an effect is of a weapon, pickup, projectile or damage type that does not exist")
+        return self
+
+
+class _Contest(BaseModel):
+    teams: list[Literal[0, 1, 255]]
+    roles: list[Annotated[Whole, Field(ge=0, lt=len(Role))]]
+    team_scores: Annotated[list[Tally], Field(min_length=2, max_length=2)]
+    energy: Tally
+    resources: list[Tally]
+    ending: Literal["", "enemies_killed", "energy_spent", "agents_killed"]
+
+
+class _Frame(BaseModel):
+    time: Length
+    names: list[StrictStr]
+    poses: _Poses
+    beams: list[tuple[Point, Point]]
+    projectiles: list[Point]
+    items: list[Literal[0, 1]]
+    signals: dict[int, list[Number]]
+    lifts: list[Length] = []
+    flights: _Flights | None = None
+    drops: _Drops | None = None
+    effects: _Effects | None = None
+    contest: _Contest | None = None
+    logs: list[tuple[Annotated[Whole, Field(ge=0)], StrictStr]] = []
+
+
+class _Stamp(BaseModel):
+    neatbots: StrictStr
+    settings: dict[str, Any]
+    seeds: list[int]
+
+
+class _ReplayFile(BaseModel):
+    level: MapContent
+    minds: dict[int, tuple[list[StrictStr], list[StrictStr], list[tuple[Length, Length, Length]]]]
+    frames: list[_Frame]
+    provenance: _Stamp | None = None
+
+    @model_validator(mode="after")
+    def _frames_fit(self) -> Self:
+        if not self.frames:
+            raise ValueError("it has no frames")
+        widths = {seat: len(sensors) + len(motors) + len(rays) for seat, (sensors, motors, rays) in self.minds.items()}
+        for number, frame in enumerate(self.frames):
+            if len(frame.poses.yaw) != len(frame.names):
+                raise ValueError(f"frames.{number}.poses: each column should have a value for each of the names")
+            if len(frame.items) != len(self.level.items):
+                raise ValueError(f"frames.{number}.items: it should have a value for each of the level's items")
+            if (contest := frame.contest) and (
+                {len(contest.teams), len(contest.roles)} != {len(frame.names)}
+                or len(contest.resources) not in (0, len(self.level.resources))
+            ):
+                raise ValueError(f"frames.{number}.contest: it should have a value for each player and each resource")
+            if any(seat >= len(frame.names) for seat, _ in frame.logs):
+                raise ValueError(f"frames.{number}.logs: each line should be of one of the seats")
+            seated = all(0 <= seat < len(frame.names) for seat in widths)
+            if not seated or {seat: len(values) for seat, values in frame.signals.items()} != widths:
+                raise ValueError(f"frames.{number}.signals: it should have every signal of each of the minds' seats")
+        return self
+
+
+def load_replay(path: Path) -> Replay:
+    content = read_json(path, FORMAT, VERSION)
+    saved = validated(path, _ReplayFile, content)
+    minds = {
+        seat: SignalNames(sensors, motors, [Ray(*ray) for ray in rays])
+        for seat, (sensors, motors, rays) in saved.minds.items()
+    }
+    frames = [_frame(frame) for frame in saved.frames]
+    if content["version"] == 1:
+        frames = [with_inferred_effects(frame, previous) for frame, previous in zip(frames, [None, *frames])]
+    return Replay(
+        level_from_data(content["level"]), minds, frames, saved.provenance.model_dump() if saved.provenance else {}
+    )
+
+
+def _frame(saved: _Frame) -> Frame:
+    poses = saved.poses.as_array(POSE)
+    poses["grounded"] |= saved.poses.grounded is None
+    tables = {name: getattr(saved, name).as_array(kind) for name, kind in TABLES.items() if getattr(saved, name)}
+    return Frame(
+        saved.time,
+        saved.names,
+        poses,
+        np.array(saved.beams, float).reshape(-1, 2, 3),
+        np.array(saved.projectiles, float).reshape(-1, 3),
+        np.array(saved.items, bool),
+        {seat: np.array(values, float) for seat, values in saved.signals.items()},
+        lifts=np.array(saved.lifts, float),
+        contest=GameStatus(**saved.contest.model_dump()) if saved.contest else None,
+        logs=tuple(saved.logs),
+        **tables,
+    )

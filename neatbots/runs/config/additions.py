@@ -1,0 +1,124 @@
+"""Adds a user's parts to a preset's: the keys `sensors+`, `motors+` and `fitness+`, and what inherits from them."""
+
+import copy
+from typing import Any
+
+from gamebots_client.play.parts import Part
+from motors import Motor
+from neatbots.runs.config.fields import part_of
+from neatbots.runs.config.refinement import Refinement
+from neatbots.runs.config.schema import Config
+from neatbots.errors import BadInput, with_plugin_hint
+from neatbots.players.layout import Layout
+from sensors import Sensor
+
+FAMILIES: dict[str, type[Part]] = {"sensors": Sensor, "motors": Motor}
+WEIGHTS = ("fitness", "reward")
+
+
+def with_additions(data: dict[str, Any], source: str, *, again: bool) -> dict[str, Any]:
+    """Returns the data with each key such as `sensors+` added to its list. `source` is where those keys came from.
+
+    With `again`, the data is a run's own, and so has the parts already if the same command began it.
+    """
+    data = copy.deepcopy(data)
+    roles = data["roles"] if isinstance(data["roles"], dict) else {}
+    for section in (data, data["refinement"], *roles.values()):
+        if not isinstance(section, dict):
+            continue
+        for key in [key for key in section if str(key).endswith("+")]:
+            name, more = key.removesuffix("+"), section.pop(key)
+            if name not in (*FAMILIES, *WEIGHTS):
+                raise BadInput(f"{source}: {key}: only sensors, motors, fitness and reward can be added to")
+            takers = [section]
+            if section is data and name in FAMILIES:
+                takers += [role for role in roles.values() if isinstance(role, dict) and role.get(name)]
+            for taker in takers:
+                try:
+                    taker[name] = _extended(name, taker.get(name) or data.get(name), more, again)
+                except ValueError as error:
+                    reason = with_plugin_hint(str(error)) if str(error).startswith("there is no") else error
+                    raise BadInput(f"{source}: {key}: {reason}") from None
+    return data
+
+
+def _extended(name: str, own: Any, more: Any, again: bool) -> Any:
+    if more is None or more == []:
+        return own
+    if name in WEIGHTS:
+        if not isinstance(more, dict):
+            raise ValueError(f"give each term with its weight, as in {{hits: 0.5}}, not {more!r:.60}")
+        return own | more if isinstance(own, dict) else own
+    if not isinstance(own, list):
+        return own
+    family, parts = FAMILIES[name], list(own)
+    for spec in more if isinstance(more, list) else [more]:
+        added = part_of(family, spec)
+        if not any(_is_same(part_of(family, one), added) for one in own):
+            parts.append(spec)
+        elif not again:
+            raise ValueError(f"{added.label()} is there already")
+    return parts
+
+
+def _is_same(present: Part, added: Part) -> bool:
+    """Whether a part has the other's signals, and every option that was stated for that."""
+    if type(present) is not type(added) or present.signals() != added.signals():
+        return False
+    return all(getattr(present, option) == getattr(added, option) for option in added.model_fields_set)
+
+
+def hand_down(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    """Returns the data with each fitness term that is new since `before` in the stages and roles that it inherited.
+
+    Those may have a fitness of their own, which would leave the term out. Raises BadInput for a change that nothing
+    would use, since every role has its own.
+    """
+    if not all(isinstance(one["fitness"], dict) for one in (data, before)):
+        return data
+    added = {name: weight for name, weight in data["fitness"].items() if name not in before["fitness"]}
+    data = copy.deepcopy(data)
+    roles, earlier_roles = _sections(data["roles"]), _sections(before["roles"])
+    _refuse_unused(data, before, added)
+    earlier = [one["fitness"] for one in (*earlier_roles, *_sections(before["stages"])) if one.get("fitness")]
+    for section in (*roles, *_sections(data["stages"])):
+        if section.get("fitness") in earlier and isinstance(section["fitness"], dict):
+            section["fitness"] |= {name: weight for name, weight in added.items() if name not in section["fitness"]}
+    return data
+
+
+def _sections(collection: Any) -> list[dict[str, Any]]:
+    """The stages or the roles, as far as they are well formed."""
+    if isinstance(collection, dict):
+        collection = list(collection.values())
+    return [one for one in collection if isinstance(one, dict)] if isinstance(collection, list) else []
+
+
+def _refuse_unused(data: dict[str, Any], before: dict[str, Any], added: dict[str, Any]) -> None:
+    roles, earlier_roles = _sections(data["roles"]), _sections(before["roles"])
+    reweighted = any(before["fitness"][name] != data["fitness"][name] for name in data["fitness"].keys() - added.keys())
+    changed = {"fitness": reweighted} | {key: data[key] != before[key] for key in FAMILIES}
+    for key in (key for key in changed if changed[key]):
+        own = [role.get(key) for role in roles]
+        if own and all(own) and own == [role.get(key) for role in earlier_roles] and isinstance(data["roles"], dict):
+            raise BadInput(
+                f"every role has its own {key}, so a change to the configuration's would do nothing; set "
+                + " or ".join(f"roles.{name}.{key}" for name in data["roles"])
+            )
+
+
+def check_refined_parts(config: Config) -> None:
+    """Refinement passes over those of its usual parts that do not go with the bot's. Refuse such a part of a user's."""
+    if config.refinement.after is None:
+        return
+    usual, asked = Refinement(), config.refinement
+    usual_labels = {Sensor.named(spec).label() for spec in usual.sensors}
+    usual_labels |= {Motor.named(spec).label() for spec in usual.motors}
+    parts = [*map(Sensor.named, asked.sensors), *map(Motor.named, asked.motors)]
+    own = [part for part in parts if part.label() not in usual_labels]
+    if not own:
+        return
+    inputs, outputs = config.layout().extended(Layout(asked.sensors, asked.motors)).names()
+    for part in own:
+        if not set(part.signals()) <= {*inputs, *outputs}:
+            raise BadInput(f"refinement cannot add {part.label()}, which does not go with the bot's other parts")

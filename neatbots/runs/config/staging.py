@@ -1,0 +1,167 @@
+"""Fits stages that bring in signals to the sensors and motors that a user has added or removed."""
+
+import functools
+import glob
+import logging
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel
+
+from evolution.rewiring import Names
+from gamebots_client.play.parts import Part
+from motors import Motor
+from neatbots.runs.config.fields import Motors, Sensors
+from neatbots.runs.config.schema import Config
+from neatbots.runs.config.sections import RoleSettings
+from neatbots.runs.config.sections import Stage
+from neatbots.players.layout import Layout
+from sensors import Sensor
+
+log = logging.getLogger(__name__)
+
+PRESETS = Path(__file__).with_name("presets")
+# A first stage finds aiming because it has few links to choose from. With 27 more rays in it, the default had not
+# learnt to hit after 40 generations. So most of an added part waits for a first stage that is no longer than this.
+LONGEST_WAIT = 20
+
+
+class _Staging(BaseModel):
+    """The keys of a configuration that decide when each signal comes in."""
+
+    sensors: Sensors
+    motors: Motors
+    roles: dict[str, RoleSettings] = {}
+    stages: list[Stage] = []
+
+    def names(self) -> list[Names]:
+        """The signals of each population."""
+        roles = self.roles.values() or [RoleSettings()]
+        return [Layout(role.sensors or self.sensors, role.motors or self.motors).names() for role in roles]
+
+    def parts(self) -> list[list[str]]:
+        """The signals of each sensor and motor, of any population."""
+        found: list[Part] = []
+        for role in self.roles.values() or [RoleSettings()]:
+            found += map(Sensor.named, role.sensors or self.sensors)
+            found += map(Motor.named, role.motors or self.motors)
+        return [part.signals() for part in found]
+
+    def signals(self) -> list[str]:
+        return list(dict.fromkeys(name for names in self.names() for side in names for name in side))
+
+    def patterns(self) -> set[str]:
+        return {pattern for stage in self.stages for pattern in stage.signals}
+
+
+def _any_match(signals: Iterable[str], patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for name in signals for pattern in patterns)
+
+
+def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    """Returns a configuration's data with its stages fitted to what has changed since `before`.
+
+    Every stage stays, without the signals that are gone. A new part comes in at the start, unless the user has named
+    its signals in a stage. Data that is not valid is returned as it is, for the validation to explain.
+    """
+    if all(data[key] == before[key] for key in _Staging.model_fields):
+        return data
+    try:
+        staging, base = _Staging.model_validate(data), _Staging.model_validate(before)
+        signals = staging.signals()
+        written_for = base if base.patterns() else _preset_behind(staging)
+        if written_for is None or not staging.patterns():
+            return data
+        known = written_for.signals()
+    except ValueError:
+        return data
+    inherited = written_for.patterns()
+    gone = {one for one in inherited if _any_match(known, [one]) and not _any_match(signals, [one])}
+    own = staging.patterns() - inherited
+    for stage in staging.stages:
+        stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
+    for part in staging.parts():
+        _bring_in([name for name in part if name not in known and not _any_match([name], own)], staging.stages)
+    if gone:
+        _open_empty_sides(staging.stages[0], staging.names())
+    return data | {"stages": [stage.model_dump(mode="json") for stage in staging.stages]}
+
+
+def _bring_in(added: Sequence[str], stages: Sequence[Stage]) -> None:
+    """Put a part's first new signal in the first stage, and its others in the second."""
+    first = stages[0]
+    for place, name in enumerate(added):
+        can_wait = place > 0 and first.generations <= LONGEST_WAIT
+        # After the last stage every signal comes in, so a lone stage has no second to name it.
+        for stage in stages[1:2] if can_wait else [first]:
+            if not _any_match([name], stage.signals):
+                stage.signals.append(glob.escape(name))
+
+
+def _open_empty_sides(first: Stage, populations: Sequence[Names]) -> None:
+    """A first genome needs a sensor and a motor to link."""
+    for names in populations:
+        for family, side in zip(("sensors", "motors"), names):
+            if not _any_match(side, first.signals):
+                log.info("The first stage's %s are gone, so all your %s come in with it.", family, family)
+                first.signals += map(glob.escape, side)
+
+
+def _preset_data(name: str) -> dict[str, Any]:
+    data: dict[str, Any] = yaml.safe_load((PRESETS / f"{name}.yaml").read_bytes())
+    return _preset_data(data["preset"]) | data if "preset" in data else data
+
+
+@functools.cache
+def _staged_presets() -> dict[str, _Staging]:
+    return {name: _Staging.model_validate(_preset_data(name)) for name in ("default", "humanlike", "teams", "gather")}
+
+
+def _are_fitted_from(stages: Sequence[Stage], preset: Sequence[Stage]) -> bool:
+    """Whether these are the preset's stages, perhaps with signals left out, and with more in the first two."""
+    if [stage.generations for stage in stages] != [stage.generations for stage in preset]:
+        return False
+    if any(stage.map or stage.session or stage.fitness for stage in stages):
+        return False
+    pairs = [(set(stage.signals), set(own.signals)) for stage, own in zip(stages, preset)]
+    shared = {pattern for signals, own in pairs for pattern in signals & own}
+    # Every preset has the constant, which therefore says nothing of where the stages came from.
+    return bool(shared - {"one"}) and all(signals <= own for signals, own in pairs[2:])
+
+
+def _preset_behind(staging: _Staging) -> _Staging | None:
+    """The preset whose stages these are, as in an edited copy of a run's config.yaml. Of two, it is the nearer."""
+    found = [one for one in _staged_presets().values() if _are_fitted_from(staging.stages, one.stages)]
+    signals = set(staging.signals())
+    return min(found, key=lambda one: len(signals ^ set(one.signals())), default=None)
+
+
+def are_the_defaults(stages: Sequence[Stage]) -> bool:
+    """Whether these are the default preset's stages, fitted to any sensors and motors."""
+    return _are_fitted_from(stages, _staged_presets()["default"].stages)
+
+
+def unfitted_stages(config: Config) -> list[Stage]:
+    """The stages that earlier releases gave this configuration, which its stored runs have.
+
+    They brought no added signal into a preset's stages, and left the default's out if the first lost a signal.
+    """
+    preset = _preset_behind(_Staging.model_validate(config.model_dump(mode="json")))
+    if preset is None:
+        return config.stages
+    kept = [
+        stage.model_copy(update={"signals": [pattern for pattern in stage.signals if pattern in own.signals]})
+        for stage, own in zip(config.stages, preset.stages)
+    ]
+    return kept if kept[0] == preset.stages[0] else []
+
+
+def for_branching(config: Config) -> Config:
+    """A population that has grown already needs no stages, and they would hold back the signals that it uses."""
+    if not are_the_defaults(config.stages):
+        return config
+    log.info("A branch has every signal from the start, so the default's stages are left out.")
+    return config.model_copy(update={"stages": []})

@@ -1,0 +1,230 @@
+"""A run's folder: its configuration, generations, champion and statistics."""
+
+import logging
+import operator
+import os
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gamebots_client.documents.text import decode
+from neatbots.runs.config.loading import differences, dump_config, load_config, read_plain_data
+from neatbots.runs.config.schema import Config
+from neatbots.errors import BadInput
+from neatbots.players.bot_files import Bot, read_bot, save_bot
+from neatbots.files.writing import PARTIAL, DamagedFile, keep_aside, write_atomically
+from neatbots.runs.generations import Generation, Runner, Stats, read_generation, write_generation
+from gamebots_client.documents.locks import Locked, locked
+from neatbots.runs.provenance import read_provenance
+from neatbots.runs.run_start import Start, read_start, server_map_of_champion
+from neatbots.runs.stats_file import StatsFile
+
+log = logging.getLogger(__name__)
+
+
+WORKING_FILES = ("config.yaml", "provenance.json", "start.json", "status.json", "unfinished.json")
+
+
+def listed(found: list[str]) -> str:
+    return "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = Path(os.path.realpath(path)).name
+        self.config_file = path / "config.yaml"
+        self._champion_file, self._stats = path / "champion.json", StatsFile(path / "stats.csv")
+        self._generations = path / "generations"
+
+    def generation_file(self, number: int) -> Path:
+        return self._generations / f"{number:06}.json.gz"
+
+    def generation_numbers(self) -> list[int]:
+        try:
+            names = os.listdir(self._generations)
+        except (FileNotFoundError, NotADirectoryError):
+            names = []
+        except OSError as error:
+            raise BadInput(f"cannot read {self.path}: {error.strerror}") from None
+        return sorted(int(name[:6]) for name in names if re.fullmatch(r"\d{6}\.json\.gz", name))
+
+    def read_generation(self, number: int) -> Generation:
+        if not self.generation_file(number).exists():
+            numbers = self.generation_numbers()
+            has = f"it has {numbers[0]} to {numbers[-1]}" if numbers else "it is not a run, or has saved none yet"
+            raise BadInput(f"{self.path} has no generation {number}; {has}")
+        with self._naming_plugins():
+            saved = read_generation(self.generation_file(number))
+        if saved.generation != number:
+            raise DamagedFile(f"{self.generation_file(number)} is damaged: it holds generation {saved.generation}")
+        return saved
+
+    @contextmanager
+    def _naming_plugins(self) -> Iterator[None]:
+        """If a file cannot be used because a plugin is not loaded, the run's record knows which one."""
+        try:
+            yield
+        except DamagedFile:
+            raise
+        except BadInput:
+            if record := read_provenance(self.path):
+                record.require_plugins(self.path)
+            raise
+
+    def champion(self) -> Bot:
+        if not self._champion_file.exists():
+            raise BadInput(f"{self.path} has no champion.json: it is not a run, or has not finished a generation")
+        with self._naming_plugins():
+            bot = read_bot(self._champion_file, self.name)
+        return replace(bot, run=self.path) if self.has_settings() else bot
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep every other neatbots from training in this folder, and clear away half-written files."""
+        is_new = not self.path.exists()
+        lock = ExitStack()
+        try:
+            self._generations.mkdir(parents=True, exist_ok=True)
+            lock.enter_context(locked(self.path / ".lock"))
+        except Locked as error:
+            raise BadInput(
+                f"another neatbots is training in {self.path}, or left it locked: {error}. "
+                "To train beside it, choose another --run"
+            ) from None
+        except OSError as error:
+            raise BadInput(f"cannot use {self.path} as a run folder: {error.strerror}") from None
+        try:
+            for leftover in [*self.path.glob(f"*.json{PARTIAL}"), *self._generations.glob(f"*.json.gz{PARTIAL}")]:
+                leftover.unlink()
+            yield
+        finally:
+            lock.close()
+            if is_new and not self.config_file.exists():  # It failed before it began, and leaves no empty run behind.
+                with suppress(OSError):
+                    (self.path / ".lock").unlink(missing_ok=True)
+                    self._generations.rmdir()
+                    self.path.rmdir()
+
+    def check_config(self, config: Config) -> None:
+        """Raises unless this configuration continues what is saved. A run that has saved nothing takes any."""
+        if not self.generation_numbers():
+            taken = [name for name in WORKING_FILES if (self.path / name).exists()]
+            if taken and not self._generations.is_dir():
+                raise BadInput(f"{self.path} has a {taken[0]} but is not a run; choose another --run")
+            results = [name for name in ("champion.json", "stats.csv") if (self.path / name).exists()]
+            if results and not any(self._generations.glob("*.damaged*")):
+                branch = f", or start from its champion with --from {self._champion_file} --run NEW"
+                raise BadInput(
+                    f"{self.path} has a {results[0]} but no generations to go on from, and training would overwrite "
+                    f"it. Nothing was changed. Choose another --run{branch * self._champion_file.exists()}"
+                )
+        elif not self.config_file.exists():
+            raise BadInput(f"{self.config_file} is missing. Branch the run with --from {self.path} --run NEW")
+        elif found := differences(self.on_its_level(load_config(self.config_file)), config):
+            raise self.conflict(found)
+
+    def conflict(self, found: list[str]) -> BadInput:
+        return BadInput(
+            f"{self.path} holds a run with another configuration: {listed(found)}. Nothing was changed. Resume it with "
+            f"just --run {self.path}, start afresh with --run NEW, or branch it with --from {self.path} --run NEW"
+        )
+
+    def read_config(self) -> Config:
+        """A map or an opponent that is no longer where it was is taken from the run's own copies."""
+        record = read_provenance(self.path) if self.generation_numbers() else None
+        if record and not self.config_file.exists():
+            return self.relocated(record.config(self.path))
+        if not (self.config_file.is_file() and self._generations.is_dir()):
+            raise BadInput(f"{self.path} is not a run folder")
+        with self._naming_plugins():
+            config = load_config(self.config_file)
+        return self.relocated(config) if self.generation_numbers() else config
+
+    def relocated(self, config: Config) -> Config:
+        """Returns the configuration on the run's level, and with the run's copies of the files that are gone."""
+        record = read_provenance(self.path)
+        return self.on_its_level(record.relocated(config, self.path) if record else config)
+
+    def has_settings(self) -> bool:
+        """Whether this is a run, and not just a folder with a bot in it."""
+        return (self.config_file.is_file() and self._generations.is_dir()) or (self.path / "provenance.json").is_file()
+
+    def saved_settings(self) -> dict[str, Any]:
+        """The configuration as plain data, unchecked, so that reading it needs none of the run's plugins."""
+        record = read_provenance(self.path)
+        return record.settings if record else read_plain_data(self.config_file)
+
+    def start(self) -> Start:
+        """What the run began with. It has nothing until a generation is saved."""
+        if not self.generation_numbers():
+            return Start()
+        if start := read_start(self.path):
+            return start
+        if not self.has_settings():
+            return Start()
+        return Start(server_map=server_map_of_champion(self.path, self.saved_settings()))
+
+    def on_its_level(self, config: Config) -> Config:
+        """Where a server chose the run's level, a configuration that names none means that one."""
+        if config.map is not None:
+            return config
+        return config.model_copy(update={"map": self.start().server_map})
+
+    def write_config(self, config: Config) -> None:
+        """We write no comments, so a file that has some is the user's work, and is kept."""
+        commented = self.config_file.is_file() and re.search(r"(^|\s)#", decode(self.config_file.read_bytes()))
+        if not (commented and self._holds(config)):
+            write_atomically(self.config_file, dump_config(config).encode(), keep_old=bool(commented))
+
+    def _holds(self, config: Config) -> bool:
+        try:
+            return dump_config(self.on_its_level(load_config(self.config_file))) == dump_config(config)
+        except BadInput:
+            return False
+
+    def newest_generation(self, *, repair: bool, quiet: bool = False) -> Generation | None:
+        """Returns the newest that is whole. With `repair`, damaged ones after it are set aside."""
+        for number in reversed(self.generation_numbers()):
+            try:
+                return self.read_generation(number)
+            except DamagedFile as error:
+                outcome = self._set_aside(number) if repair else "using the one before it"
+                if not quiet:
+                    log.warning("%s; %s", error, outcome)
+        return None
+
+    def _set_aside(self, number: int) -> str:
+        file, copy = self.generation_file(number), 0
+        while (aside := file.with_name(f"{file.name}.damaged{copy or ''}")).exists():
+            copy += 1
+        file.rename(aside)
+        return f"it is set aside as {aside.name}, and the one before it is used"
+
+    def write_generation(self, saved: Generation, run: Runner = operator.call) -> None:
+        write_generation(self.generation_file(saved.generation), saved, run)
+
+    def write_champion(self, bot: Bot) -> None:
+        save_bot(self._champion_file, bot)
+
+    def keep_champion(self) -> None:
+        """Keep champion.json under a numbered name."""
+        keep_aside(self._champion_file)
+
+    def protect_champion(self, generation: int, seed: int) -> None:
+        """Keep champion.json under another name, unless the run wrote it by this generation and so can again."""
+        with suppress(BadInput):
+            origin = read_bot(self._champion_file, self.name).origin
+            if origin.get("seed") == seed and origin.get("generation") in range(generation + 1):
+                return
+        keep_aside(self._champion_file)
+
+    def read_stats(self) -> list[Stats]:
+        """Returns a row per generation. If stats.csv is not as we wrote it, the rows come from the generations."""
+        return self._stats.read({number: self.generation_file(number) for number in self.generation_numbers()})
+
+    def write_stats(self, stats: list[Stats]) -> None:
+        self._stats.write(stats)

@@ -1,1 +1,0 @@
-"""What users keep: run folders, generations and bot files."""

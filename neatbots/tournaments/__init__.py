@@ -1,0 +1,1 @@
+"""Ranks bots and students' submissions by their matches with one another."""

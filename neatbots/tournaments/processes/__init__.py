@@ -1,0 +1,1 @@
+"""Runs an entrant's code in a process of its own, within limits."""

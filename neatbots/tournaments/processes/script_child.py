@@ -1,0 +1,296 @@
+"""The process in which one hand-written bot plays one match. It is told that bot's percepts, and nothing else.
+
+It imports neither `sensors`, `motors` nor `evolution`, so a submission may have files of those names.
+"""
+
+import errno
+import faulthandler
+import io
+import json
+import linecache
+import os
+import random
+import sys
+import sysconfig
+import tempfile
+import traceback
+import types
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+import psutil
+
+from gamebots_client.errors import PlayerError
+from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play.orders import new_orders
+from gamebots_client.play.percepts import PERCEPT, new_percepts
+from gamebots_client.scripting import ScriptedBot, compile_kernels
+from neatbots.plugins import source_text
+from neatbots.shadowing import PACKAGES
+from neatbots.tournaments.processes.faults import DISK_FULL_ERRORS
+from neatbots.tournaments.processes.limits import KEPT_OUTPUT, MOST_WRITTEN_MB, WROTE_TOO_MUCH, needs_more_memory
+from neatbots.tournaments.processes.supervisor import supervise
+from neatbots.tournaments.submissions import notebooks
+
+if sys.platform != "win32":
+    import resource
+
+# A message to the parent begins with one of these.
+STARTED, READY, ORDER, FAILED, MACHINE_FAILED = b"s", b"r", b"o", b"f", b"m"
+OUTPUT, STACK = "output", "stack"  # These files take what the bot prints, and where it was when it died.
+LONGEST_CAUSE = 300
+PART_MODULES = ("sensors.bank", "motors.bank", "neatbots.fitness")
+LIBRARIES = tuple(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
+OURS = tuple(Path(__file__).parents[3] / name for name in ("neatbots", *PACKAGES))
+
+
+class Task(NamedTuple):
+    file: Path
+    bot_name: str
+    folder: Path  # This holds all of the entrant's own files.
+    scratch: Path
+    memory_mb: int
+    graph: NavGraph | None  # With none, the file is only imported, and what it defines is reported.
+    seed: int
+    is_plugin: bool
+
+
+class _ReadsInput(BaseException):
+    """This is no Exception, so that a loop which asks again after an error does not catch it."""
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise _ReadsInput
+
+    def readline(self, size: int = -1, /) -> NoReturn:  # type: ignore[override]
+        raise _ReadsInput
+
+    @property
+    def buffer(self) -> "_NoInput":
+        return self
+
+
+class _Output(io.TextIOWrapper):
+    """Begins each line with the game's time, and stops writing once nothing more would be kept."""
+
+    def __init__(self) -> None:
+        super().__init__(io.FileIO(1, "w", closefd=False), "utf-8", "replace", write_through=True)
+        self.stamp, self._at_start, self._written = "", True, 0
+
+    def write(self, text: str) -> int:
+        for line in text[: KEPT_OUTPUT + 1].splitlines(keepends=True) if self._written <= KEPT_OUTPUT else ():
+            self._written += super().write(self.stamp + line if self._at_start else line)
+            self._at_start = line.endswith("\n")
+        return len(text)
+
+
+_exit = os._exit
+
+
+def _confine(task: Task, printed: int) -> _Output:
+    """Make this process the entrant's own. `printed` is the descriptor that takes its output."""
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    for stream in (1, 2):
+        os.dup2(printed, stream)
+    if sys.platform != "win32":
+        _lower_limit(resource.RLIMIT_FSIZE, MOST_WRITTEN_MB << 20)
+    os.environ["TMPDIR"] = tempfile.tempdir = str(task.scratch)  # Entrants then cannot trip over each other's.
+    sys.stdin = _NoInput()
+    sys.stdout = sys.stderr = output = _Output()
+    faulthandler.enable(stack := os.open(task.scratch / STACK, os.O_WRONLY | os.O_CREAT))
+
+    def exit_with_stack(status: int) -> NoReturn:
+        faulthandler.dump_traceback(stack)
+        _exit(status)
+
+    def refuse_to_play(*_: object, **__: object) -> NoReturn:
+        raise PlayerError('it calls play(), which joins a server; put that under `if __name__ == "__main__":`')
+
+    os._exit, ScriptedBot.play = exit_with_stack, refuse_to_play  # type: ignore[method-assign]
+    if not task.is_plugin:
+        os.chdir(task.file.parent)
+    sys.path.insert(0, str(task.file.parent))
+    sys.argv, sys.dont_write_bytecode = [task.file.name], True
+    random.seed(task.seed)
+    np.random.seed(task.seed % 2**32)
+    return output
+
+
+def _lower_limit(kind: int, wanted: int) -> None:
+    most = resource.getrlimit(kind)[1]
+    resource.setrlimit(kind, (wanted if most < 0 else min(wanted, most), most))
+
+
+def _limit_memory(megabytes: int) -> bool:
+    """Only Linux enforces this, and there a bot that asks for too much gets a MemoryError at that line.
+
+    Returns False if the limits that we were started with, as by `ulimit`, leave the bot less than this.
+    """
+    if sys.platform != "linux":
+        return True
+    used = psutil.Process().memory_info()
+    _lower_limit(resource.RLIMIT_DATA, used.data + (megabytes << 20))
+    limits = (
+        (resource.getrlimit(resource.RLIMIT_DATA)[0], used.data),
+        (resource.getrlimit(resource.RLIMIT_AS)[0], used.vms),
+    )
+    return all(limit < 0 or limit - taken >= megabytes << 20 for limit, taken in limits)
+
+
+def _lift_memory_limit() -> None:
+    if sys.platform == "linux":
+        most = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+
+
+def _code_of(file: Path) -> dict[str, str]:
+    """The texts to run, by the names that a traceback gives them. Each cell of a notebook is one."""
+    if not notebooks.is_notebook(file.name):
+        return {str(file): source_text(file.read_bytes())}
+    try:
+        return {f"{file}, cell {number}": code for number, code in notebooks.code_cells(file.read_bytes()).items()}
+    except ValueError as error:
+        raise PlayerError(f"{file.name} cannot be read: {error}") from None
+
+
+def _import(file: Path) -> types.ModuleType:
+    """A file beside it may import the module by its own name, or as `bot` unless another file is called so."""
+    module = types.ModuleType("bot" if file.stem.lower() == "bot" or not file.with_name("bot.py").exists() else "entry")
+    module.__file__ = str(file)
+    sys.modules.setdefault(module.__name__, module)
+    if file.stem not in sys.stdlib_module_names:
+        sys.modules.setdefault(file.stem, module)
+    for name, code in _code_of(file).items():
+        linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+        exec(compile(code, name, "exec"), module.__dict__)
+    return module
+
+
+def _the_bot(module: types.ModuleType, file: Path) -> type[ScriptedBot]:
+    """A class that the file defines comes before one that it imports, and neither counts if another extends it."""
+    kinds = [one for one in vars(module).values() if isinstance(one, type) and issubclass(one, ScriptedBot)]
+    kinds = [kind for kind in dict.fromkeys(kinds) if kind is not ScriptedBot]
+    kinds = [kind for kind in kinds if kind.__module__ == module.__name__] or kinds
+    kinds = [kind for kind in kinds if not any(other is not kind and issubclass(other, kind) for other in kinds)]
+    if not kinds:
+        raise PlayerError(f"{file.name} defines no subclass of ScriptedBot")
+    if len(kinds) > 1:
+        raise PlayerError(
+            f"{file.name} defines several bots, and should keep one: {', '.join(k.__name__ for k in kinds)}"
+        )
+    if kinds[0].think is ScriptedBot.think and kinds[0].decide is ScriptedBot.decide:
+        raise PlayerError(f"{file.name}: the class {kinds[0].__name__} has no method think")
+    return kinds[0]
+
+
+def _survey(task: Task) -> dict[str, Any]:
+    """Returns the bots that a plugin defines, the files beside it that it imports, and whether it may have parts."""
+    known = set(sys.modules)
+    module = _import(task.file)
+    if not task.is_plugin:
+        _the_bot(module, task.file)
+        return {}
+    files = {name: str(getattr(sys.modules[name], "__file__", "")) for name in sys.modules.keys() - known}
+    own = sorted(file for file in files.values() if _is_own(file, task))
+    has_parts = any(name in files for name in PART_MODULES)
+    return {"bots": list(ScriptedBot.catalogue), "files": own, "has_parts": has_parts}
+
+
+def _play(task: Task, graph: NavGraph, parent: Connection, output: _Output) -> None:
+    for array in graph.arrays:  # They arrive writable, and the kernels were compiled for arrays that are not.
+        array.flags.writeable = False
+    module = _import(task.file)
+    kind = ScriptedBot.catalogue[task.bot_name] if task.bot_name else _the_bot(module, task.file)
+    player, percepts, orders, row = kind.player(graph, 1), new_percepts(1), new_orders(1), np.zeros(1, np.int64)
+    needs = player.seat(0, {}, task.seed)
+    parent.send_bytes(READY + json.dumps({"rays": needs.rays}).encode())
+    while True:
+        try:
+            told = np.frombuffer(parent.recv_bytes(), np.uint8)
+        except EOFError:
+            return
+        percepts.view(np.uint8)[:], orders.view(np.uint8)[:] = told[: PERCEPT.itemsize], told[PERCEPT.itemsize :]
+        output.stamp = f"[{percepts['time'][0]:7.2f}] "
+        try:
+            player.act(percepts, orders, row)
+        finally:  # What it logged just before it failed is what its author most wants to read.
+            lines = player.take_log(0)
+            output.writelines(line + "\n" for line in lines)
+        parent.send_bytes(ORDER + orders.tobytes() + json.dumps(lines).encode())
+
+
+def _is_own(file: str, task: Task) -> bool:
+    """A plugin may lie in a folder that also holds a virtual environment, or neatbots itself."""
+    path = Path(file)
+    is_library = any(path.is_relative_to(folder) for folder in (*OURS, *LIBRARIES))
+    return path.is_relative_to(task.folder) and not is_library
+
+
+def place_among(frames: Sequence[tuple[str, int | None]], task: Task) -> str:
+    """Names the last of these files and lines that is the entrant's own, as the start of a cause."""
+    own = [(Path(file), line) for file, line in frames if _is_own(file, task)]
+    return f"{own[-1][0].relative_to(task.folder).as_posix()}, line {own[-1][1]}: " if own else ""
+
+
+def _cause(error: BaseException, task: Task) -> str:
+    frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    what = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, SyntaxError):
+        frames.append((error.filename or "", error.lineno))
+        what = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, SystemExit):
+        what = "it called exit()"
+    elif isinstance(error, _ReadsInput):
+        what = "it tried to read input, and nobody can type during a match"
+    elif isinstance(error, MemoryError):
+        what = needs_more_memory(task.memory_mb)
+    elif isinstance(error, OSError) and error.errno == errno.EFBIG:
+        what = WROTE_TOO_MUCH
+    elif isinstance(error, PlayerError):
+        what = str(error)
+    return place_among(frames, task) + what.replace(f"{task.folder}{os.sep}", "")[:LONGEST_CAUSE]
+
+
+def _print_traceback(error: BaseException, task: Task) -> None:
+    """It begins at the entrant's own code, and goes to a file of its own, which no amount of printing can fill."""
+    trace = error.__traceback__
+    while trace and not _is_own(trace.tb_frame.f_code.co_filename, task):
+        trace = trace.tb_next
+    text = "".join(traceback.format_exception(type(error), error, trace, limit=-20))
+    (task.scratch / STACK).write_text(text, "utf-8", "replace")
+
+
+def _last_message(error: BaseException, task: Task, had_its_memory: bool) -> bytes:
+    if isinstance(error, OSError) and error.errno in DISK_FULL_ERRORS:
+        return MACHINE_FAILED + b"the disk is full"
+    if isinstance(error, MemoryError) and not had_its_memory:
+        reason = (
+            f"this machine's limits leave an entrant less than its {task.memory_mb} MB; raise them, or lower --memory"
+        )
+        return MACHINE_FAILED + reason.encode()
+    return FAILED + _cause(error, task).encode(errors="replace")
+
+
+def main(task: Task, parent: Connection) -> None:
+    compile_kernels()
+    output = _confine(task, supervise(task.scratch / OUTPUT, parent))
+    had_its_memory = _limit_memory(task.memory_mb)
+    parent.send_bytes(STARTED + str(os.getpid()).encode())
+    parent.recv_bytes()  # The parent answers once it has begun to watch this process.
+    try:
+        if task.graph is None:
+            parent.send_bytes(READY + json.dumps(_survey(task)).encode())
+        else:
+            _play(task, task.graph, parent, output)
+    except BaseException as error:
+        _lift_memory_limit()
+        with suppress(OSError):
+            _print_traceback(error, task)
+        with suppress(OSError):
+            parent.send_bytes(_last_message(error, task, had_its_memory))
+    _exit(0)

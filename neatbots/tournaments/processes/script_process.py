@@ -1,0 +1,261 @@
+"""Starts a hand-written bot in a process of its own, asks it for orders, and says why if it fails."""
+
+import json
+import multiprocessing
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from gamebots_client import scripting
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play.guards import FINE, first_fault, order_refusal
+from gamebots_client.play.orders import ORDER, new_orders
+from gamebots_client.play.percepts import Needs, Ray
+from neatbots.tournaments.entrant import Entrant
+from neatbots.tournaments.processes import script_child as child
+from neatbots.tournaments.processes.faults import Forfeit, MachineFault, forfeit_by_exit
+from neatbots.tournaments.processes.limits import (
+    KEPT_OUTPUT,
+    SLEEP_FACTOR,
+    SPARE_SECONDS,
+    START_SECONDS,
+    ProcessLimits,
+    needs_more_memory,
+)
+from neatbots.tournaments.processes.stopwatch import Stopwatch
+from neatbots.tournaments.processes.work_folder import WorkFolder
+
+PRELOADED = ["neatbots.cli.app", "neatbots.tournaments.processes.preloaded"]
+# A fixed hash seed makes a bot that loops over a set of strings play the same match each time.
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+SLICE = 0.05  # An answer is waited for in slices of this many seconds.
+CHECK_EVERY = 40  # The limits are checked after this many decisions, and whenever one is slow.
+ENDING_SECONDS = 30.0  # A process that must end is waited for this long, which only a very busy machine needs.
+ONLY_ROW = np.zeros(1, np.int64)
+
+
+@dataclass
+class _Allowance:
+    """The time that a script has left, of one kind."""
+
+    left: float
+    most: float  # It can save up no more than this.
+    used: float  # This is the stopwatch's reading when it was last charged.
+    cause: str
+
+    def charge(self, used: float) -> None:
+        self.left = min(self.left - (used - self.used), self.most)
+        self.used = used
+
+
+@contextmanager
+def _environment() -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in ENVIRONMENT}
+    os.environ.update(ENVIRONMENT)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+
+
+def _context() -> Any:
+    if sys.platform == "win32":
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    return context
+
+
+def kept_output(file: Path) -> str:
+    data = b""
+    with suppress(OSError), file.open("rb") as opened:
+        data = opened.read(KEPT_OUTPUT + 1)
+    if not data:
+        return ""
+    text = data[:KEPT_OUTPUT].decode(errors="replace").rstrip("\n") + "\n"
+    if len(data) > KEPT_OUTPUT:
+        text += f"(Only the first {KEPT_OUTPUT:,} bytes of a match are kept.)\n"
+    return text
+
+
+class ScriptProcess:
+    """A new process plays each match, in a fresh copy of the submission, so nothing carries over between matches.
+
+    Its methods raise Forfeit if the script is at fault, and MachineFault if the machine is.
+    """
+
+    def __init__(
+        self, entrant: Entrant, work: WorkFolder, limits: ProcessLimits, graph: NavGraph | None, seed: int
+    ) -> None:
+        assert entrant.script is not None
+        self._name = entrant.name
+        self._work = work
+        self._limits = limits
+        self._decisions = 0
+        self._order = new_orders(1)
+        self._lines: list[str] = []
+        file, folder = entrant.script.file, entrant.script.file.parent
+        if entrant.folder and work.submission:
+            file, folder = work.submission / file.relative_to(entrant.folder), work.submission
+        is_plugin = entrant.folder is None
+        self._task = child.Task(
+            file, entrant.script.bot_name, folder, work.path, limits.memory_mb, graph, seed, is_plugin
+        )
+        self._start()
+        late = f"it took over {START_SECONDS:g} s to start"
+        self._computing = _Allowance(START_SECONDS, START_SECONDS, 0.0, late)
+        self._sleeping = _Allowance(START_SECONDS, START_SECONDS, 0.0, late)
+
+    def _start(self) -> None:
+        """None of the entrant's code has run by the end of this, so a failure here is the machine's."""
+        try:
+            context = _context()
+            self._pipe, theirs = context.Pipe()
+            self._process = context.Process(target=child.main, args=(self._task, theirs))
+            with _environment(), theirs:
+                self._process.start()
+            self._bot = psutil.Process(int(self._pipe.recv_bytes().removeprefix(child.STARTED)))
+            self._own_memory = self._bot.memory_info().rss
+            self._stopwatch = Stopwatch(self._process.pid, self._bot.pid)
+            self._pipe.send_bytes(child.STARTED)
+        except (EOFError, OSError, psutil.Error) as error:
+            reason = getattr(error, "strerror", None) or "it ended at once"
+            raise MachineFault(f"no process could be started for {self._name}: {reason}") from None
+
+    def greeting(self) -> dict[str, Any]:
+        """Wait until the bot has been imported and made."""
+        return dict(json.loads(self._receive()))
+
+    def needs(self) -> Needs:
+        """Wait until the bot is ready to play, and start the time that it has for its decisions."""
+        rays = tuple(Ray(*ray) for ray in self.greeting()["rays"])
+        self._stopwatch.read_main()
+        think_ms = self._limits.think_ms
+        most = SPARE_SECONDS + think_ms / 1000
+        most_asleep = SPARE_SECONDS + SLEEP_FACTOR * think_ms / 1000
+        slow = f"it hung, or took over {think_ms:g} ms a decision for too long"
+        sleepy = f"it hung, or slept for over {SLEEP_FACTOR * think_ms:g} ms a decision for too long"
+        self._computing = _Allowance(SPARE_SECONDS, most, self._stopwatch.computed, slow)
+        self._sleeping = _Allowance(SPARE_SECONDS, most_asleep, self._stopwatch.slept, sleepy)
+        return Needs(rays, items=True, projectiles=True, noises=True)
+
+    def decide(self, percept: Array, order: Array) -> None:
+        """Both are arrays of one row."""
+        self._computing.left += self._limits.think_ms / 1000
+        self._sleeping.left += SLEEP_FACTOR * self._limits.think_ms / 1000
+        with suppress(OSError):  # If it has died, its answer says why.
+            self._pipe.send_bytes(percept.tobytes() + order.tobytes())
+        answer = self._receive()
+        self._decisions += 1
+        if self._decisions % CHECK_EVERY == 0:
+            self._stopwatch.read_main()
+            self._check_limits()
+        self._order.view(np.uint8)[:] = np.frombuffer(answer, np.uint8, ORDER.itemsize)
+        self._lines = json.loads(answer[ORDER.itemsize :])
+        if (field := _first_fault(self._order, ONLY_ROW)[1]) != FINE:
+            raise Forfeit(str(order_refusal(self._order, 0, field, self._name)))
+        order.view(np.uint8)[:] = self._order.view(np.uint8)
+
+    def take_log(self) -> list[str]:
+        lines, self._lines = self._lines, []
+        return lines
+
+    def _receive(self) -> bytes:
+        self._stopwatch.begin_wait()
+        while not wait([self._pipe, self._process.sentinel], SLICE):
+            slept_before = self._stopwatch.slept
+            self._stopwatch.sample()
+            if wait([self._pipe], 0):  # It answered meanwhile, and was only waiting for us.
+                self._stopwatch.slept = slept_before
+            self._check_limits()
+        try:
+            message = self._pipe.recv_bytes() if self._pipe.poll() else b""
+        except (EOFError, OSError):
+            message = b""
+        kind, content = message[:1], message[1:]
+        if kind in (child.READY, child.ORDER):
+            return content
+        if kind == child.FAILED:
+            raise Forfeit(content.decode(errors="replace"))
+        if kind == child.MACHINE_FAILED:
+            self._work.check_written()
+            raise MachineFault(content.decode(errors="replace"))
+        self._process.join(ENDING_SECONDS)
+        if self._process.exitcode is None:
+            raise Forfeit("it closed its connection to the game")
+        raise forfeit_by_exit(self._process.exitcode, before=self._place())
+
+    def _check_limits(self) -> None:
+        self._computing.charge(self._stopwatch.computed)
+        self._sleeping.charge(self._stopwatch.slept)
+        for allowance in (self._computing, self._sleeping):
+            if allowance.left < 0:
+                raise self._stopped(allowance.cause)
+        with suppress(psutil.Error):
+            if self._bot.memory_info().rss - self._own_memory > self._limits.memory_mb << 20:
+                raise self._stopped(needs_more_memory(self._limits.memory_mb))
+        self._work.check_written()
+
+    def _stopped(self, cause: str) -> Forfeit:
+        """On this signal Python writes down where it was. Windows has no such thing, so there a cause has no line."""
+        if sys.platform != "win32":
+            with suppress(psutil.Error):
+                self._bot.send_signal(signal.SIGABRT)
+                self._bot.resume()
+            self._process.join(ENDING_SECONDS)
+        return Forfeit(self._place() + cause)
+
+    def _place(self) -> str:
+        """A dump has the innermost frame first, and writes other characters than ASCII as escapes."""
+        dump = kept_output(self._task.scratch / child.STACK)
+        frames = re.findall(r'File "(.+)", line (\d+)', dump)
+        file, folder = str(self._task.file), str(self._task.folder)
+        restored = [(_unescaped(_unescaped(name, file), folder), int(line)) for name, line in reversed(frames)]
+        return child.place_among(restored, self._task)
+
+    def close(self) -> str:
+        """End it, with whatever it started. Returns what it printed, and its traceback."""
+        self._process.terminate()
+        self._process.join(ENDING_SECONDS)
+        if sys.platform != "win32":
+            with suppress(OSError):  # The supervisor has left nothing, unless it was killed itself.
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.join()
+        self._process.close()
+        self._pipe.close()
+        printed = kept_output(self._task.scratch / child.OUTPUT)
+        stack = kept_output(self._task.scratch / child.STACK)
+        if stack.startswith(("Traceback", "  File")):
+            printed += stack
+        return printed.replace(f"{self._task.folder}{os.sep}", "")
+
+
+def _unescaped(text: str, path: str) -> str:
+    return text.replace(path.encode("ascii", "backslashreplace").decode(), path)
+
+
+def compile_kernels() -> None:
+    """Have what either side of the pipe needs compiled here and once, and not on an entrant's clock."""
+    scripting.compile_kernels()
+    _first_fault(new_orders(1), ONLY_ROW)
+
+
+@kernel
+def _first_fault(orders: Array, rows: Array) -> tuple[int, int]:
+    return first_fault(orders, rows)

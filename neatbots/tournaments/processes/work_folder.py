@@ -1,0 +1,40 @@
+"""The folder in which one entrant plays one match."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from neatbots.tournaments.entrant import Entrant
+from neatbots.tournaments.processes.faults import Forfeit
+from neatbots.tournaments.processes.limits import MOST_WRITTEN_MB, WROTE_TOO_MUCH
+from neatbots.tournaments.submissions.unpacking import copy_files
+
+
+class WorkFolder:
+    """It has a fresh copy of the submission, and takes the entrant's temporary files."""
+
+    def __init__(self, path: Path, entrant: Entrant) -> None:
+        self.path = path
+        self.submission = path / "submission" if entrant.folder else None
+        if entrant.folder and self.submission:
+            copy_files(entrant.folder, self.submission)
+        self._size_at_start = self._size()
+
+    def written(self) -> int:
+        """How many bytes the entrant has added to it."""
+        return self._size() - self._size_at_start
+
+    def check_written(self) -> None:
+        if self.written() >= MOST_WRITTEN_MB << 20:
+            raise Forfeit(WROTE_TOO_MUCH)
+
+    def _size(self) -> int:
+        size, waiting = 0, [str(self.path)]
+        while waiting:
+            with suppress(OSError), os.scandir(waiting.pop()) as listing:
+                for entry in listing:
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+                    else:
+                        size += entry.stat(follow_symlinks=False).st_size
+        return size

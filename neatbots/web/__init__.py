@@ -1,1 +1,0 @@
-"""The server behind `fight` and `watch`, and in `static/` the pages that it serves."""

@@ -1,0 +1,1 @@
+"""The sensors that belong to one published bot."""
