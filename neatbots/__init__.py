@@ -7,7 +7,7 @@ import lazy_loader
 
 from neatbots.shadowing import check_packages
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __getattr__, __dir__, _functions = lazy_loader.attach_stub(__name__, __file__)
 __all__ = ["__version__", *_functions]
 

@@ -12,7 +12,6 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.neatbots.launching.test_launch import wait_for
 from twisted.internet.defer import CancelledError, Deferred
 
 from gamebots_client.errors import GameBotsError, Refused
@@ -24,6 +23,7 @@ from neatbots.arenas.limit_notes import LimitNoteFiles
 from neatbots.cli.signals import REPEAT_SECONDS
 from neatbots.players.composite import CompositePlayer
 from server_controller import ServerController
+from tests.neatbots.arenas.launching.test_launch import wait_for
 from tests.support.rig import PROGRAM, RANGE, Served
 
 MATCH = Match("DM-Cloister", 1, 2, (Seat({"type": "random"}),))

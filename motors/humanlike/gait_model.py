@@ -61,7 +61,7 @@ class GaitModel(NamedTuple):
 
 @functools.cache
 def fitted_model() -> GaitModel:
-    fitted = json.loads(files("motors").joinpath("gait.json").read_text("utf-8"))
+    fitted = json.loads(files("motors.humanlike").joinpath("gait.json").read_text("utf-8"))
     return GaitModel(*[np.array(fitted[name], np.float32) for name in GaitModel._fields])
 
 

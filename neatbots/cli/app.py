@@ -15,21 +15,26 @@ from neatbots import __version__, plugins
 from neatbots.cli import (
     check,
     compare,
+    doctor,
     evaluate,
     export,
     fight,
     front,
+    humanness,
     imitate,
+    init,
+    judge,
     launch,
     maps,
     online,
-    people,
-    setup,
+    report,
+    status,
     team,
     terminal,
     tournament,
     train,
-    viewing,
+    votes,
+    watch,
 )
 from neatbots.cli.signals import endings_as_interrupts
 from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, ThresholdMissed
@@ -38,12 +43,12 @@ from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, ThresholdMissed
 COMMANDS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
     "For players": {
         "fight": fight.fight,
-        "watch": viewing.watch,
-        "judge": people.judge,
-        "votes": people.votes,
+        "watch": watch.watch,
+        "judge": judge.judge,
+        "votes": votes.votes,
     },
     "For teachers and students": {
-        "init": setup.init,
+        "init": init.init,
         "check": check.check,
         "tournament": tournament.tournament,
         "serve": online.serve,
@@ -54,19 +59,19 @@ COMMANDS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
         "record": imitate.record,
         "imitate": imitate.imitate,
         "team": team.team,
-        "status": viewing.status,
+        "status": status.status,
         "map": maps.app,
     },
     "For researchers: measuring and publishing": {
         "eval": evaluate.evaluate,
         "compare": compare.compare,
-        "humanness": people.humanness,
+        "humanness": humanness.humanness,
         "front": front.front,
-        "report": viewing.report,
+        "report": report.report,
         "export": export.export,
         "bench": train.bench,
     },
-    "With the real game": {"launch": launch.launch, "play": online.play, "doctor": setup.doctor},
+    "With the real game": {"launch": launch.launch, "play": online.play, "doctor": doctor.doctor},
 }
 
 

@@ -7,8 +7,9 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from neatbots.cli import options, reporting, terminal
-from neatbots.cli.viewing import REPLAY_ENDING
 from neatbots.plugins import load_plugins
+
+REPLAY_ENDING = ".replay.json.gz"
 
 
 def export(

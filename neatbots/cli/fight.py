@@ -11,11 +11,11 @@ from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import BLUE, DEATHMATCH, GATHER, RED, TEAM, TEAM_NAMES, USUAL_TEAM_SIZE, ModeName
 from neatbots.cli import bot_options, options, terminal
-from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.pages import open_page
 from neatbots.cli.saving import RETRY_SECONDS, Saving, stop_serving
 from neatbots.cli.train import configure, imitation_preset
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.interrupts import interrupts_sent_to
 from neatbots.plugins import load_plugins
 
 if TYPE_CHECKING:

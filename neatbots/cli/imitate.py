@@ -9,9 +9,9 @@ from typer import Argument, Context, Option
 from gamebots_client.play.modes import DEATHMATCH, GATHER, TEAM, USUAL_TEAM_SIZE
 from neatbots import __version__
 from neatbots.cli import options, reporting, terminal
-from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.train import configure, imitation_preset
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.interrupts import interrupts_sent_to
 from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 

@@ -4,7 +4,7 @@ import base64
 import re
 from importlib.resources import files
 
-from neatbots.pages.page_data import compact
+from neatbots.recordings.replays.frame_data import compact
 
 STATIC = files("neatbots.pages").joinpath("static")
 IMPORT = re.compile(r'from "\./(\w+\.js)"')

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from gamebots_client.level.catalogue import PLAYER_SIGHT_COSINE
-from neatbots.pages.page_data import compact, frame_as_data, level_json
+from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
+from neatbots.recordings.replays.frame_data import compact, frame_as_data
 from neatbots.recordings.replays.replay import Replay
 from sensors.enemies import ARCS
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 from gamebots_client.kernels.records import Record
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.state.effects import EffectKind
-from neatbots.pages.palette import player_colour
 from neatbots.recordings.replays.causes import CAUSES
 from neatbots.recordings.replays.frames import Frame
+from neatbots.recordings.replays.palette import player_colour
 
 STYLE = """
 .beside { display: flex; gap: 1em } .beside > div { flex: 1; min-width: 0 }

@@ -13,7 +13,7 @@ from gamebots_client.level.navgraph import PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
 from neatbots.arenas.mapping.surfaces import floors_of
 from neatbots.files.writing import write_keeping
-from neatbots.pages import palette
+from neatbots.recordings.replays import palette
 from neatbots.reports.charts.chart_files import picture_metadata
 from neatbots.runs.stamps import stamp
 from neatbots.terminal_text import harmless

@@ -14,9 +14,9 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level
 from neatbots.files.tables import Stamp, stamp_text
 from neatbots.files.writing import packed, write_atomically
-from neatbots.pages import palette
 from neatbots.pages.offline_viewer import offline_viewer, static_text
 from neatbots.pages.page_data import level_json
+from neatbots.recordings.replays import palette
 from neatbots.reports.grade_book import occasion_of, roll_rows
 from neatbots.terminal_text import harmless
 from neatbots.tournaments.folder import TournamentFolder

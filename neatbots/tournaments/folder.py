@@ -18,7 +18,7 @@ from evolution.schemas import Count, Whole
 from gamebots_client.documents.locks import Locked, locked
 from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError
 from neatbots.files.writing import DamagedFile, packed, read_json, validated, write_atomically, write_json
-from neatbots.pages.page_data import compact, frame_as_data
+from neatbots.recordings.replays.frame_data import compact, frame_as_data
 from neatbots.recordings.replays.replay import ENDING, Replay, save_replay
 from neatbots.tournaments.submissions.file_tree import MARKER
 

@@ -7,7 +7,8 @@ from neatbots.estimates import SHARE, Estimate, contrast, holm, mean_of, ratio_o
 
 def test_a_ratios_margin_is_that_of_its_residuals_over_the_mean_below_the_line():
     # The ratio is 2, so the residuals are -2, 0 and 2. Student's t for 2 degrees of freedom is 4.303.
-    assert ratio_of([6, 10, 14], [4, 5, 6]) == pytest.approx((2, 4.303 * 2 / math.sqrt(3) / 5), abs=1e-3)
+    margin = 4.303 * 2 / math.sqrt(3) / 5
+    assert ratio_of([6, 10, 14], [4, 5, 6]) == pytest.approx((2, 2 - margin, 2 + margin), abs=1e-3)
 
 
 @pytest.mark.parametrize(("deaths", "ratio"), [([1, 0, 1, 0], 6), ([0, 0, 0, 0], 12)])
@@ -25,7 +26,7 @@ def test_a_corrected_p_value_is_at_most_1():
 
 
 def test_a_scale_applies_to_the_margin_as_to_the_mean():
-    assert Estimate(0.25, 0.05).show(0, 100) == "25 ± 5"
+    assert Estimate(0.25, 0.2, 0.3).show(0, 100) == "25 ± 5"
 
 
 def test_an_interval_that_is_cut_short_is_shown_by_its_ends():

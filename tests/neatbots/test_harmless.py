@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neatbots.files.tables import csv_bytes, latex_bytes
-from neatbots.pages.page_data import frame_as_data
+from neatbots.recordings.replays.frame_data import frame_as_data
 from neatbots.recordings.replays.replay import load_replay
 from neatbots.reports.charts.chart_files import save_chart
 from neatbots.reports.charts.curves import learning_curve

@@ -26,3 +26,8 @@ class StagedArena:
     def play(self, matches):
         self.matches += matches
         return reversed([(place, a_result(**self.outcome(match))) for place, match in enumerate(matches)])
+
+
+def in_teams(result, teams):
+    """The result of a game in which each team's score is the sum of its seats'."""
+    return result.with_teams(teams, result.totals_by_team(teams))

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from gamebots_sim.level import Level
 from neatbots.errors import NeatbotsError
 from neatbots.pages.fight import messages
-from neatbots.pages.page_data import compact, frame_as_data, level_json
+from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
 from neatbots.recordings.people.clips import Clip
@@ -26,6 +26,7 @@ from neatbots.recordings.people.votes import (
     table_rows,
 )
 from neatbots.recordings.replays.clip_frames import frames_of
+from neatbots.recordings.replays.frame_data import compact, frame_as_data
 
 log = logging.getLogger(__name__)
 

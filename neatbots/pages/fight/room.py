@@ -16,10 +16,11 @@ from neatbots.pages.fight.blind import BlindGame
 from neatbots.pages.fight.disguise import Disguise
 from neatbots.pages.fight.filming import Film, hide_unseen
 from neatbots.pages.fight.hosted_game import HostedGame, MustWait
-from neatbots.pages.page_data import compact, frame_as_data, level_json
+from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
 from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous
+from neatbots.recordings.replays.frame_data import compact, frame_as_data
 from neatbots.recordings.replays.frames import UNKNOWN
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gamebots_client.kernels.records import Array
-from neatbots.pages import palette
+from neatbots.recordings.replays import palette
 from neatbots.runs.config.refinement import SELF
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation, Stats

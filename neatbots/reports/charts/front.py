@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from evolution.pareto import objectives_of, signs_of
 from neatbots.evaluation.fronts import front_of
-from neatbots.pages import palette
+from neatbots.recordings.replays import palette
 from neatbots.runs.generations import Generation
 
 

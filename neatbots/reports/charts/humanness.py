@@ -4,9 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from neatbots.pages import palette
 from neatbots.recordings.humanness.classifier import Separation, Tell, tells_of
 from neatbots.recordings.humanness.features import FIGHTING, Feature
+from neatbots.recordings.replays import palette
 
 COLUMNS, BINS, ROW_HEIGHT = 3, 16, 190
 

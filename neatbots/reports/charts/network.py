@@ -11,7 +11,7 @@ from evolution.fixed import as_graph
 from evolution.optimiser import Genome
 from evolution.rewiring import Names
 from gamebots_client.kernels.records import Array
-from neatbots.pages import palette
+from neatbots.recordings.replays import palette
 
 ROW_PIXELS = 20
 MOST_DRAWN_LINKS = 250

@@ -16,7 +16,7 @@ from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play.modes import TEAM_NAMES
 from gamebots_sim.level import Level
 from neatbots.arenas.mapping.surfaces import floors_of
-from neatbots.pages import palette
+from neatbots.recordings.replays import palette
 from neatbots.recordings.replays.frames import Frame
 from neatbots.recordings.replays.replay import Replay
 from neatbots.reports.kills import frame_name

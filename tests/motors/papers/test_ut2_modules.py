@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from tests.motors.pilots.test_pilots import armed, heading
 
 from gamebots_client.level.catalogue import LINK_GUN, MINIGUN
 from gamebots_client.play.orders import Trigger
@@ -12,6 +11,7 @@ from motors import Motor, MotorBank
 from motors.papers.ut2 import judging
 from motors.papers.ut2.judging import BOT, HUMAN, JUDGE
 from motors.papers.ut2.traces import pack_traces, steps_on
+from tests.motors.papers.test_pilots import armed, heading
 from tests.motors.test_motors import Body
 from tests.sensors.test_sensors import GRAPH
 from tests.support.rig import a_percept

@@ -35,7 +35,9 @@ def test_each_different_earlier_file_gets_its_own_name(tmp_path):
     }
 
 
-@pytest.mark.parametrize(("name", "plays", "advice"), [("coach", "coach", "./coach"), ("hunter3", "network", "rename")])
+@pytest.mark.parametrize(
+    ("name", "plays", "advice"), [("coach", "coach", "./coach"), ("hunter3", "hunter", "./hunter3")]
+)
 def test_a_run_named_like_a_scripted_bot_is_told_apart(tmp_path, monkeypatch, caplog, name, plays, advice):
     shutil.copytree(FIXTURES / "run-v1", tmp_path / name)
     monkeypatch.chdir(tmp_path)

@@ -17,9 +17,9 @@ SHORT = MatchSettings(map="cloister", opponents=2, matches=4, seconds=60)
 
 
 def test_intervals_are_students():
-    assert mean_of([1, 2, 3, 4, 5]) == pytest.approx((3, 2.776 * 0.7071), abs=1e-3)
-    assert mean_of([7]) == (7, None)
-    assert ratio_of([2, 4, 6], [1, 2, 3]) == (2, 0)
+    assert mean_of([1, 2, 3, 4, 5]) == pytest.approx((3, 3 - 2.776 * 0.7071, 3 + 2.776 * 0.7071), abs=1e-3)
+    assert mean_of([7]) == (7, None, None)
+    assert ratio_of([2, 4, 6], [1, 2, 3]) == (2, 2, 2)
 
 
 def test_a_contrast_has_welchs_p_and_hedges_g_and_holm_corrects_several():

@@ -14,7 +14,7 @@ from neatbots.fitness import score
 from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.runs.bot_lookup import find_bot
-from tests.support.staged import StagedArena, a_result
+from tests.support.staged import StagedArena, a_result, in_teams
 
 HUNTER, RANDOM, NATIVE = map(find_bot, ("hunter", "random", "native3"))
 TEAMS = MatchSettings(map="levels/den.map", opponents=2, matches=2, seconds=7, seed=5, mode="team", team_size=3)
@@ -30,7 +30,7 @@ class TeamArena(StagedArena):
         for number, match in reversed(list(enumerate(matches))):
             scores = self.scores[number] if self.scores else [0] * len(match.seats)
             result = a_result(score=scores, frags=[one + 1 for one in scores], deaths=[2] * len(scores))
-            result = result.with_teams(match.teams)
+            result = in_teams(result, match.teams)
             if self.endings:
                 ending = self.endings[number]
                 result = replace(result, ending=ending, winner={"time": None, "agents_killed": BLUE}.get(ending, RED))
@@ -48,8 +48,8 @@ def five_games():
 
 
 def test_the_team_with_the_greater_sum_wins_though_the_other_has_the_best_player():
-    result = a_result(score=[3, 8, 2, -1, 4]).with_teams((RED, BLUE, RED, BLUE, RED))
-    assert (result.team_scores, result.winner) == ([9, 7], RED)
+    result = in_teams(a_result(score=[3, 8, 2, -1, 4]), (RED, BLUE, RED, BLUE, RED))
+    assert (result.team_scores, result.winner) == ((9, 7), RED)
     terms = score(result, {"team_score": 1, "team_lead": 1, "team_won": 1})
     assert terms["team_score"].tolist() == [9, 7, 9, 7, 9]
     assert terms["team_lead"].tolist() == [2, -2, 2, -2, 2]
@@ -130,7 +130,7 @@ def test_in_deathmatch_the_best_score_wins_and_equals_share_the_win(scores, shar
 
 
 def test_a_win_belongs_to_the_first_seats_team():
-    assert win_of(a_result(score=[2, 1]).with_teams((BLUE, RED))) == 1
+    assert win_of(in_teams(a_result(score=[2, 1]), (BLUE, RED))) == 1
 
 
 def test_shares_are_each_seats_own_and_range_and_weapons_are_of_the_seats_together():

@@ -17,8 +17,8 @@ from gamebots_client.level.catalogue import WEAPON_NAMES
 from neatbots import plugins
 from neatbots.arenas.simulator import SimArena
 from neatbots.errors import BadInput
-from neatbots.pages.page_data import compact
 from neatbots.players.bot_files import bot_file_bytes
+from neatbots.recordings.replays.frame_data import compact
 from neatbots.recordings.replays.replay import load_replay
 from neatbots.reports import grade_book
 from neatbots.reports import standings_page as page

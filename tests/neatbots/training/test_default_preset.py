@@ -81,13 +81,21 @@ def test_generated_levels_are_taken_in_turn_unless_there_is_a_map():
     assert venues("map=box") == ["box"]
 
 
-def test_reflex_a_file_for_the_release_and_the_environments_keep_the_releases_values(tmp_path):
-    (file := tmp_path / "old.yaml").write_text("seed: 0\n")
-    assert load_config(preset="reflex") == load_config(file) == Config() != load_config()
-    assert load_config(preset="curriculum").sensors == Config().sensors
-    for preset in (None, "default"):
-        environment = deathmatch_v0.single_env(preset=preset)
-        assert (len(environment.observation_names), len(environment.action_names)) == (18, 19)
+def test_default_means_one_bot_for_a_file_a_command_and_an_environment(tmp_path):
+    (file := tmp_path / "short.yaml").write_text("seed: 0\n")
+    assert load_config(file) == load_config() == load_config(preset="default") != load_config(preset="reflex")
+    assert deathmatch_v0.single_env(preset="default").observation_names == load_config().layout().names().inputs
+    assert deathmatch_v0.single_env(config=file).observation_names == load_config().layout().names().inputs
+
+
+def test_an_environment_with_no_preset_keeps_the_spaces_of_its_version():
+    environment = deathmatch_v0.single_env()
+    assert (len(environment.observation_names), len(environment.action_names)) == (18, 19)
+
+
+def test_a_configuration_that_was_written_out_in_full_gets_nothing_from_the_default_preset(tmp_path):
+    (file := tmp_path / "copy.yaml").write_text((FIXTURES / "run-v1" / "config.yaml").read_text())
+    assert load_config(file) == load_config(file, "reflex") != load_config(file, "default")
 
 
 def test_a_file_may_name_its_preset_and_the_command_line_overrides_that(tmp_path):

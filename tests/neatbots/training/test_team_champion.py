@@ -12,7 +12,7 @@ from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
 from neatbots.training.team_champion import TeamTest, team_of
 from tests.support.configs import load_config
-from tests.support.staged import StagedArena, a_result
+from tests.support.staged import StagedArena, a_result, in_teams
 
 ROLES = "roles={lead: {copies: 1}, wing: {copies: 2}}"
 RULES = "validation={every: 4, candidates: 2, matches: 2, seconds: 9, against: random}"
@@ -34,7 +34,7 @@ def by_ids(match):
     """Each of our seats scores its genome's id, with one suicide. The other team scores 5, 1 and 0."""
     scores = [*ids_in(match), 5, 1, 0]
     frags = [score + 1 for score in scores]
-    return a_result(score=scores, frags=frags, deaths=[1, 2, 3, 9, 9, 9]).with_teams(match.teams)
+    return in_teams(a_result(score=scores, frags=frags, deaths=[1, 2, 3, 9, 9, 9]), match.teams)
 
 
 def setting_up(*settings, preset="teams", outcome=by_ids, simulated=True):
@@ -93,7 +93,7 @@ def test_the_greater_lead_wins_and_not_the_higher_score():
     scores = {0: [0, 0, 0, 0], 1: [9, 9, 8, 8], 2: [3, 3, 1, 1]}
 
     def outcome(match):
-        return a_result(score=scores[ids_in(match)[0]]).with_teams(match.teams)
+        return in_teams(a_result(score=scores[ids_in(match)[0]]), match.teams)
 
     run = setting_up("session.team_size=2", outcome=outcome)
     play(run, 1, [0])

@@ -3,12 +3,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.neatbots.launching.test_installation import MOD, install
 
 from gamebots_client.net.passwords import noting_password
 from neatbots.arenas.launching.game_ini import GameIni, server_ini, temporary_ini
 from neatbots.arenas.launching.installation import find_installation
 from neatbots.errors import BadInput
+from tests.neatbots.arenas.launching.test_installation import MOD, install
 
 STOCK_INI = """\
 [Engine.GameEngine]

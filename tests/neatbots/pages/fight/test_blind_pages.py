@@ -7,7 +7,6 @@ import subprocess
 
 import numpy as np
 import pytest
-from tests.neatbots.fight.test_command import play_out
 from twisted.internet.task import Clock
 
 from gamebots_client.level.catalogue import LINK_GUN
@@ -17,6 +16,7 @@ from neatbots.pages.fight.match import FightSettings, LocalGame
 from neatbots.pages.fight.saving import MatchSaver
 from neatbots.recordings.people.votes import read_votes
 from neatbots.runs.bot_lookup import find_bot
+from tests.neatbots.pages.fight.test_command import play_out
 from tests.support.browser import Pilot, page_at, pages_at
 from tests.support.configs import load_config
 from tests.support.fighting import HOSTILE, a_game, in_reactor

@@ -9,14 +9,14 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from tests.neatbots.fight.test_command import play_out
-from tests.neatbots.fight.test_saving import a_saved_fight
 
-from neatbots.cli.interrupts import interrupts_sent_to
 from neatbots.cli.signals import REPEAT_SECONDS
+from neatbots.interrupts import interrupts_sent_to
 from neatbots.recordings.demonstrations.recording_file import load_recording
 from neatbots.recordings.people.votes import read_votes
 from neatbots.recordings.replays.replay import load_replay
+from tests.neatbots.pages.fight.test_command import play_out
+from tests.neatbots.pages.fight.test_saving import a_saved_fight
 from tests.support.fighting import client_of, wait_for
 from tests.support.rig import PROGRAM, neatbots
 

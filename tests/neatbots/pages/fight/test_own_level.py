@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from tests.neatbots.fight.test_command import serving
 
 from neatbots.players.bot_files import save_bot
 from neatbots.recordings.demonstrations.recording_file import load_recording
 from neatbots.runs.bot_lookup import find_bot
+from tests.neatbots.pages.fight.test_command import serving
 from tests.support.fighting import client_of
 from tests.support.rig import neatbots
 

@@ -5,7 +5,6 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from tests.neatbots.fight.test_command import play_out
 from twisted.internet.task import Clock
 
 from gamebots_sim.maps.loading import load_level
@@ -15,6 +14,7 @@ from neatbots.pages.fight.saving import MatchSaver
 from neatbots.recordings.demonstrations.recording_file import load_recording
 from neatbots.recordings.replays.replay import load_replay
 from neatbots.runs.bot_lookup import find_bot
+from tests.neatbots.pages.fight.test_command import play_out
 from tests.support.configs import load_config
 
 

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from tests.neatbots.people.test_clips import a_run
 from twisted.internet.task import Clock
 
 from gamebots_sim.maps.loading import load_level
 from neatbots.pages.fight.clip_judging import ClipJudging
 from neatbots.recordings.people.clips import Clip
 from neatbots.recordings.people.votes import Identity, VoteFile, read_votes
+from tests.neatbots.recordings.people.test_clips import a_run
 
 ANN, BOT = Identity("Ann", "human"), Identity("mine", "bot", "abc")
 

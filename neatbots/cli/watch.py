@@ -1,84 +1,20 @@
-"""The commands `status`, `report` and `watch`."""
+"""The command `watch`."""
 
 import queue
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
 from gamebots_client.play.modes import DEATHMATCH, TEAM, USUAL_TEAM_SIZE, ModeName
-from neatbots.cli import bot_options, options, reporting, terminal
+from neatbots.cli import bot_options, options, terminal
 from neatbots.cli.pages import open_page
 from neatbots.errors import BadInput
 from neatbots.plugins import load_plugins
 
 REPLAY_ENDING = ".replay.json.gz"
-
-
-def status(
-    context: Context,
-    run: Annotated[Path, Argument(metavar="RUN")],
-    plugins: options.Plugins = None,
-    as_json: reporting.Json = False,
-    table_file: reporting.TableFile = None,
-) -> None:
-    """Show how a run is getting on. It may be training meanwhile."""
-    load_plugins(plugins or [])
-    from neatbots.cli.dashboard import dashboard
-    from neatbots.runs.bot_lookup import whole_run
-    from neatbots.training.monitor import Monitor
-
-    folder = whole_run(run, "status")
-    monitor = Monitor.read(folder)
-    config = folder.read_config()
-    reporter = reporting.Reporter(context, [config.seed], configuration=config.model_dump(mode="json"))
-    columns = list(dict.fromkeys(name for row in monitor.stats for name in row)) or ["generation"]
-    reporter.save_table(
-        columns, [[f"{row[name]:.6g}" if name in row else "" for name in columns] for row in monitor.stats]
-    )
-    progress = {name: getattr(monitor, name) for name in ("generation", "target", "seconds_per_generation", "saved_at")}
-    reporter.finish(
-        progress
-        | {"stats": monitor.stats, "best": monitor.scoreboard, "league": monitor.payoffs, "servers": monitor.health()}
-    )
-    terminal.results.print(dashboard(monitor, terminal.results), soft_wrap=False)
-    if monitor.saved_at:
-        terminal.say(
-            f"\nIts last generation was saved {timedelta(seconds=max(round(time.time() - monitor.saved_at), 0))} ago."
-        )
-
-
-def report(
-    context: Context,
-    runs: Annotated[
-        list[Path], Argument(metavar="RUN...", help="Several are compared; the details are the first one's.")
-    ],
-    map_name: options.BotsMap = None,
-    plugins: options.Plugins = None,
-    figures: options.Figures = None,
-    figure_format: options.FigureFormat = "pdf",
-    as_json: reporting.Json = False,
-) -> None:
-    """Chart a run, in RUN/report.html. It has the run's curves, its champion's network and habits, and a replay."""
-    load_plugins(plugins or [])
-    if figures is None:
-        options.refuse_given(context, "is for the charts that --figures saves", "figure_format")
-    from neatbots.reports.run_report import write_report
-    from neatbots.runs.bot_lookup import whole_run
-    from neatbots.runs.home_map import home_map
-
-    first, *_ = [whole_run(run, "report") for run in runs]
-    if map_name is None and first.generation_numbers():
-        map_name = home_map(first.champion())
-    sections, made_by = write_report(runs, runs[0] / "report.html", map_name)
-    saved, reporter = reporting.save_figures(sections, figures, figure_format, made_by), reporting.Reporter(context)
-    reporter.made_by = made_by
-    reporter.finish({"page": str(runs[0] / "report.html"), "figures": saved})
-    terminal.say(f"Wrote {runs[0] / 'report.html'}; open it in a browser.")
 
 
 def watch(

@@ -1,0 +1,1 @@
+"""The fixtures that neatbots gives to every pytest run."""

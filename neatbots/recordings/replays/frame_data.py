@@ -1,0 +1,51 @@
+"""Frames as the 3D pages take them. `pages/static/types.d.ts` describes the same shapes."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.modes import Role
+from gamebots_sim.snapshot import GameStatus
+from neatbots.recordings.replays import palette
+from neatbots.recordings.replays.frames import Frame
+from neatbots.terminal_text import harmless_data
+
+FLAGS = ("alive", "firing", "crouched", "grounded", "shielding", "amplified", "protected")
+
+
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), check_circular=False)
+
+
+def _rows(table: Array, *names: str) -> list[Any]:
+    """A row of plain numbers for each record."""
+    if not len(table):
+        return []
+    return list(np.column_stack([table[name] for name in names]).astype(float).round(3).tolist())
+
+
+def _contest_as_data(contest: GameStatus) -> dict[str, Any]:
+    colours = [palette.player_colour(slot, contest) for slot in range(len(contest.teams))]
+    roles = [Role(role).name.lower() if role else "" for role in contest.roles]
+    return contest._asdict() | {"roles": roles, "colours": colours}
+
+
+def frame_as_data(frame: Frame) -> dict[str, Any]:
+    poses = frame.poses
+    rare: dict[str, Any] = {"contest": _contest_as_data(frame.contest)} if frame.contest else {}
+    rare |= {"logs": harmless_data(frame.logs)} if frame.logs else {}
+    flags = sum(poses[name].astype(int) << bit for bit, name in enumerate(FLAGS))
+    counts = np.column_stack([flags, poses["weapon"], poses["health"], poses["score"], poses["deaths"]]).tolist()
+    places = np.column_stack([poses["location"].round(1), poses["yaw"].round(4), poses["pitch"].round(4)]).tolist()
+    return {
+        "time": round(frame.time, 4),
+        "names": harmless_data(frame.names),
+        "poses": [place + count for place, count in zip(places, counts)],
+        "flights": _rows(frame.flights, "serial", "kind", "owner", "load", "location"),
+        "drops": _rows(frame.drops, "weapon", "location"),
+        "items": (frame.items.astype(np.uint8) + ord("0")).tobytes().decode(),
+        "lifts": frame.lifts.round(1).tolist(),
+        "effects": _rows(frame.effects, "time", "kind", "slot", "other", "what", "amount", "place", "end"),
+    } | rare
