@@ -6,11 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from gamebots_client.play.guards import warn_once
-from neatbots.players.bot_files import ROLE_NAME
 from neatbots.errors import BadInput
-from neatbots.players.bot_files import GRADED_HUNTERS, Bot, built_in_bots, read_bot, save_bot, shipped_champions
+from neatbots.players.bot_files import (
+    ROLE_NAME,
+    Bot,
+    built_in_bots,
+    read_bot,
+    shipped_champions,
+)
 from neatbots.runs.run_folder import RunFolder
-
 
 
 def split_generation(reference: str) -> tuple[Path, int | None]:

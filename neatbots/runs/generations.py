@@ -16,11 +16,10 @@ from evolution.schemas import AnyGenome, Count, Number
 from gamebots_client.documents.problems import one_of
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
-from neatbots.players.bot_files import ROLE_NAME
-from neatbots.fitness import ALWAYS_SCORED
-from neatbots.players.layout import Layout
-from neatbots.players.bot_files import Bot, Member
 from neatbots.files.writing import DamagedFile, as_json, read_json, validated, write_atomically
+from neatbots.fitness import ALWAYS_SCORED
+from neatbots.players.bot_files import ROLE_NAME, Bot, Member
+from neatbots.players.layout import Layout
 from neatbots.players.saved_layout import SavedLayout
 
 # A file has the lowest version that can hold it: 2 for a refined generation, and 3 for one with a mode or roles.

@@ -6,9 +6,9 @@ from typing import Any
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.modes import GATHER, ModeName
 from gamebots_sim.maps.loading import DEFAULT_MAP, is_built_in
-from neatbots.runs.config.references import Reference
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot, shipped_champions
+from neatbots.runs.config.references import Reference
 from neatbots.runs.inputs import content_of
 from neatbots.runs.provenance import COPIES, base_name, is_there, read_provenance
 from neatbots.runs.run_folder import RunFolder

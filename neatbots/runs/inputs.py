@@ -8,14 +8,14 @@ from gamebots_client.play.match import Description
 from gamebots_sim.maps.loading import find_map, source_files
 from motors import Motor
 from neatbots import plugins
+from neatbots.errors import NeatbotsError
+from neatbots.files.writing import write_atomically
+from neatbots.players import bot_files
+from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import as_plain_data
 from neatbots.runs.config.references import Reference, references
 from neatbots.runs.config.schema import ARCHIVE, Config
-from neatbots.errors import NeatbotsError
-from neatbots.players import bot_files
-from neatbots.runs.bot_lookup import find_bot
-from neatbots.files.writing import write_atomically
-from neatbots.runs.provenance import COPIES, RecordedInput, Plugin, Provenance, is_built_in_bot, is_there
+from neatbots.runs.provenance import COPIES, Plugin, Provenance, RecordedInput, is_built_in_bot, is_there
 from sensors import Sensor
 
 

@@ -6,13 +6,10 @@ from pathlib import Path
 
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import find_map
-from neatbots.runs.config.references import renamed
-import os
+from neatbots.runs.bot_lookup import scripted_bot, split_generation, split_role
 from neatbots.runs.config.loading import Settings, load_config, plain_settings
+from neatbots.runs.config.references import renamed
 from neatbots.runs.config.schema import ARCHIVE, Config
-from neatbots.runs.bot_lookup import scripted_bot
-from neatbots.runs.bot_lookup import split_generation
-from neatbots.runs.bot_lookup import split_role
 
 
 def resolve_config(
@@ -28,7 +25,9 @@ def resolve_config(
     """
     path = None if file is None else Path(file)
     overrides = [(key, value) for key, value in keys.items() if value is not None]
-    return with_absolute_paths(load_config(path, preset, [*plain_settings(settings or {}), *overrides], usual=usual), path)
+    return with_absolute_paths(
+        load_config(path, preset, [*plain_settings(settings or {}), *overrides], usual=usual), path
+    )
 
 
 def with_absolute_paths(config: Config, file: Path | None) -> Config:

@@ -10,11 +10,11 @@ from gamebots_client.documents.problems import first_problem
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import find_map
 from neatbots import plugins
+from neatbots.errors import BadInput
+from neatbots.files.writing import DamagedFile, checking, read_json, validated, write_json
+from neatbots.players.bot_files import built_in_bots
 from neatbots.runs.config.references import Reference, renamed
 from neatbots.runs.config.schema import ARCHIVE, Config
-from neatbots.errors import BadInput
-from neatbots.players.bot_files import built_in_bots
-from neatbots.files.writing import DamagedFile, checking, read_json, validated, write_json
 
 FORMAT, VERSION, FILE, COPIES = "neatbots provenance", 1, "provenance.json", "inputs"
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]

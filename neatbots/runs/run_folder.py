@@ -10,14 +10,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from gamebots_client.documents.locks import Locked, locked
 from gamebots_client.documents.text import decode
+from neatbots.errors import BadInput
+from neatbots.files.writing import PARTIAL, DamagedFile, keep_aside, write_atomically
+from neatbots.players.bot_files import Bot, read_bot, save_bot
 from neatbots.runs.config.loading import differences, dump_config, load_config, read_plain_data
 from neatbots.runs.config.schema import Config
-from neatbots.errors import BadInput
-from neatbots.players.bot_files import Bot, read_bot, save_bot
-from neatbots.files.writing import PARTIAL, DamagedFile, keep_aside, write_atomically
 from neatbots.runs.generations import Generation, Runner, Stats, read_generation, write_generation
-from gamebots_client.documents.locks import Locked, locked
 from neatbots.runs.provenance import read_provenance
 from neatbots.runs.run_start import Start, read_start, server_map_of_champion
 from neatbots.runs.stats_file import StatsFile

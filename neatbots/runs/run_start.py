@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from gamebots_client.play.modes import GATHER
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.errors import BadInput
-from neatbots.players import bot_files
 from neatbots.files.writing import DamagedFile, read_json, validated, write_json
+from neatbots.players import bot_files
 
 FORMAT, VERSION, FILE = "neatbots start", 1, "start.json"
 

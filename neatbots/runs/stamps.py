@@ -2,26 +2,22 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from typing import Any
-from neatbots import __version__
-from neatbots.files.path_names import without_paths
-from neatbots.files.tables import Stamp
-from neatbots.terminal_text import harmless_data
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from gamebots_sim.errors import MapError
-from neatbots import plugins
+from neatbots import __version__, plugins
+from neatbots.errors import NeatbotsError
+from neatbots.files.path_names import BOT_KEYS, FILE_KEYS, MAP_KEYS, name_of, without_paths
+from neatbots.files.tables import Stamp
+from neatbots.runs.bot_lookup import split_generation, split_role
 from neatbots.runs.config.loading import nested, plain_settings
 from neatbots.runs.config.references import Reference
-from neatbots.errors import NeatbotsError
-from neatbots.runs.bot_lookup import split_generation
-from neatbots.runs.bot_lookup import split_role
 from neatbots.runs.inputs import content_of
-from neatbots.files.path_names import BOT_KEYS, FILE_KEYS, MAP_KEYS, name_of
 from neatbots.runs.provenance import Provenance, read_provenance
+from neatbots.terminal_text import harmless_data
 
 # These arguments say where results go or how the work is shared out, and have no part in what the results are.
 NOT_SETTINGS = (

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from gamebots_client.documents.text import decode
 from neatbots.errors import NeatbotsError
-from neatbots.runs import generations
 from neatbots.files.writing import DamagedFile, write_atomically
+from neatbots.runs import generations
 from neatbots.runs.generations import Stats
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,11 @@ from typing import Any
 
 from gamebots_client.play.parts import Part
 from motors import Motor
+from neatbots.errors import BadInput, with_plugin_hint
+from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import part_of
 from neatbots.runs.config.refinement import Refinement
 from neatbots.runs.config.schema import Config
-from neatbots.errors import BadInput, with_plugin_hint
-from neatbots.players.layout import Layout
 from sensors import Sensor
 
 FAMILIES: dict[str, type[Part]] = {"sensors": Sensor, "motors": Motor}

@@ -5,24 +5,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
+import numpy as np
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from gamebots_client.documents import yaml_text
-from gamebots_client.documents.problems import first_problem
+from gamebots_client.documents.problems import first_problem, suggest
 from gamebots_client.documents.text import DocumentError, read_text
 from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.modes import MODES
-from gamebots_client.documents.problems import suggest
 from gamebots_client.play.parts import Part
-import numpy as np
+from neatbots.errors import BadInput, with_plugin_hint
 from neatbots.runs.config.additions import check_refined_parts, hand_down, with_additions
 from neatbots.runs.config.centring import centred
 from neatbots.runs.config.neat_ini import read_neat_ini
 from neatbots.runs.config.schema import VERSION, Config
 from neatbots.runs.config.staging import PRESETS, fit_stages
 from neatbots.runs.config.units import check_units
-from neatbots.errors import BadInput, with_plugin_hint
 
 WHOLE = ("fitness", "roles")  # A file that lists terms or roles means just those, and not the preset's as well.
 
@@ -127,7 +126,9 @@ def plain_settings(settings: Settings) -> list[tuple[str, Any]]:
     try:
         return [(key.strip(), _plain(value)) for key, value in pairs]
     except (TypeError, ValueError, AttributeError):
-        raise BadInput(f'`settings=` takes values by their keys, as in {{"generations": 5}}, not {settings!r}') from None
+        raise BadInput(
+            f'`settings=` takes values by their keys, as in {{"generations": 5}}, not {settings!r}'
+        ) from None
 
 
 def _plain(value: Any) -> Any:

@@ -13,8 +13,8 @@ from evolution.settings import NeatSettings
 from gamebots_client.documents.problems import first_problem
 from gamebots_client.documents.text import read_text
 from gamebots_client.documents.yaml_text import MAX_FILE_BYTES
-from neatbots.runs.config.schema import PopulationSettings
 from neatbots.errors import BadInput
+from neatbots.runs.config.schema import PopulationSettings
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play.parts import PartSpec
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_client.play.tallies import AMOUNTS, EVENT_COUNTS
-from neatbots.runs.config.fields import GOALS, Motors, Names, ConfigSection, Sensors
 from neatbots.fitness import HUMANNESS
+from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Names, Sensors
 
 GENERATED = "generated"  # Among a fixture's maps, this name stands for one of the run's generated levels.
 SELF = "past self"  # Its earlier selves go by this name and their generations.

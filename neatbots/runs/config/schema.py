@@ -8,30 +8,29 @@ from pydantic import Field, ValidationError, model_validator
 from evolution.fixed import gene_count
 from evolution.registry import OPTIMISERS
 from evolution.settings import GeneticSettings, NeatSettings
-from gamebots_client.documents.problems import first_problem
+from gamebots_client.documents.problems import first_problem, suggest
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.modes import DEATHMATCH, GATHER, GATHER, MODES, TEAM, ModeName
+from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, TEAM, ModeName
 from gamebots_client.play.parts import PartSpec
-from gamebots_client.documents.problems import suggest
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps import generator
 from gamebots_sim.maps.loading import gather_levels
-from neatbots.runs.config.fields import GOALS, Motors, ConfigSection, Sensors
-from neatbots.runs.config.refinement import GENERATED, Refinement
-from neatbots.players.bot_files import MOST_ROLES
-from neatbots.players.bot_files import ROLE_NAME
-from neatbots.runs.config.sections import HumannessSettings
-from neatbots.runs.config.sections import PopulationSettings
-from neatbots.runs.config.sections import RoleSettings
-from neatbots.runs.config.sections import SessionSettings
-from neatbots.runs.config.sections import Stage
-from neatbots.runs.config.sections import Validation
-from neatbots.runs.config.sections import Variation
-from neatbots.runs.config.sections import Weights
-from neatbots.players.bot_files import check_roles
 from neatbots.fitness import HUMANNESS
+from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, check_roles
 from neatbots.players.games import GAMES, Game
 from neatbots.players.layout import Layout
+from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Sensors
+from neatbots.runs.config.refinement import GENERATED, Refinement
+from neatbots.runs.config.sections import (
+    HumannessSettings,
+    PopulationSettings,
+    RoleSettings,
+    SessionSettings,
+    Stage,
+    Validation,
+    Variation,
+    Weights,
+)
 
 VERSION = 1
 

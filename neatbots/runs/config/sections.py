@@ -7,11 +7,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from evolution.registry import OPTIMISERS, OptimiserKind
 from gamebots_client.documents.problems import one_of
 from gamebots_client.level.catalogue import PICKUP_NAMES
-from gamebots_client.play.modes import GATHER, GATHER, MODES, TEAM, USUAL_TEAM_SIZE, ModeName
+from gamebots_client.play.modes import TEAM, USUAL_TEAM_SIZE, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
-from neatbots.runs.config.fields import LISTED, Motors, Names, ConfigSection, Sensors
-from neatbots.runs.config.refinement import GENERATED
 from neatbots.fitness import TERMS
+from neatbots.runs.config.fields import LISTED, ConfigSection, Motors, Names, Sensors
+from neatbots.runs.config.refinement import GENERATED
+
 
 def _span(low: float, high: float) -> Any:
     """A number, or the two ends of a range."""

@@ -14,11 +14,10 @@ from pydantic import BaseModel
 from evolution.rewiring import Names
 from gamebots_client.play.parts import Part
 from motors import Motor
+from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import Motors, Sensors
 from neatbots.runs.config.schema import Config
-from neatbots.runs.config.sections import RoleSettings
-from neatbots.runs.config.sections import Stage
-from neatbots.players.layout import Layout
+from neatbots.runs.config.sections import RoleSettings, Stage
 from sensors import Sensor
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from gamebots_client.documents.angles import are_radians
 from gamebots_client.play.parts import PartSpec
-from neatbots.runs.config.schema import Config
 from neatbots.errors import BadInput
+from neatbots.runs.config.schema import Config
 from sensors import Sensor
 
 BODY_RADIUS = 25.0  # This is in UU. A ray that is no longer never leaves the body.

@@ -13,18 +13,18 @@ import neatbots
 from gamebots_client.play.match import Match, Seat
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level
+from neatbots.arenas.mapping.files import read_replies, save_replies
 from neatbots.arenas.simulator import play_batch
-from tests.support.configs import load_config
+from neatbots.cli.dashboard import dashboard
 from neatbots.errors import BadInput
 from neatbots.evaluation.comparison import compare
 from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.demonstrations.recording_file import load_recording
-from neatbots.arenas.mapping.files import read_replies, save_replies
+from neatbots.recordings.replays.replay import load_replay, save_replay
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
 from neatbots.training.trainer import train
-from neatbots.cli.dashboard import dashboard
-from neatbots.recordings.replays.replay import load_replay, save_replay
+from tests.support.configs import load_config
 from tests.support.damage import damaged, mistyped
 from tests.support.rig import FIXTURES
 
@@ -162,7 +162,12 @@ def test_a_damaged_scan_is_refused_or_has_only_distances(tmp_path, data):
 def test_a_comparison_survives_a_damaged_evaluation(tmp_path, data):
     def compared():
         return compare(
-            {"a": load_config(settings=[*TINY, "generations=1"])}, [0], tmp_path, "hunter", MatchSettings(map=None, opponents=1, matches=2, seconds=2), 1
+            {"a": load_config(settings=[*TINY, "generations=1"])},
+            [0],
+            tmp_path,
+            "hunter",
+            MatchSettings(map=None, opponents=1, matches=2, seconds=2),
+            1,
         )
 
     compared()

@@ -9,9 +9,9 @@ import pytest
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.map_file import read_map_file
+from neatbots.arenas.mapping.files import save_map
 from neatbots.errors import BadInput
 from neatbots.recordings.demonstrations.recording_file import load_recording, save_recording
-from neatbots.arenas.mapping.files import save_map
 from neatbots.recordings.replays.replay import load_replay, save_replay
 from tests.support.rig import FIXTURES, RANGE
 

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neatbots.plugins import digest_of
 from neatbots.files.path_names import output_place, without_paths
-from neatbots.runs.provenance import read_provenance
 from neatbots.files.tables import csv_bytes
+from neatbots.plugins import digest_of
+from neatbots.runs.provenance import read_provenance
 from neatbots.runs.stamps import stamp
 from tests.support.rig import FIXTURES, neatbots
 

@@ -6,16 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neatbots.runs.config import loading
-from neatbots.runs.config.loading import dump_config
-from tests.support.configs import load_config
-from neatbots.runs.config.loading import preset_names
-from neatbots.runs.config.template import commented
 from neatbots.errors import BadInput
 from neatbots.evaluation.sweeps import combinations_of
+from neatbots.runs.config import loading
+from neatbots.runs.config.loading import dump_config, preset_names
+from neatbots.runs.config.template import commented
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.trainer import train
 from tests.neatbots.training.test_default_preset import TINY, linked
+from tests.support.configs import load_config
 
 FIRST = {"one", "target.seen", "target.bearing", "target.elevation", "way.bearing", "forward", "turn", "pitch", "fire"}
 HEALTH, *ARMORS = load_config(preset="reflex", settings=["sensors=[vitals]"]).layout().names().inputs

@@ -2,13 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neatbots.runs.config.loading import differences
-from neatbots.runs.config.loading import dump_config
-from tests.support.configs import load_config
-from neatbots.runs.config.loading import preset_names
-from neatbots.runs.config.template import commented
 from neatbots.errors import BadInput
+from neatbots.runs.config.loading import differences, dump_config, preset_names
+from neatbots.runs.config.template import commented
 from neatbots.runs.paths import with_absolute_paths
+from tests.support.configs import load_config
 from tests.support.rig import FIXTURES
 
 

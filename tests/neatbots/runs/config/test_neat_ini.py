@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from evolution.neat_optimiser import NeatOptimiser
 from gamebots_client.play.guards import warn_once
-from neatbots.runs.config.loading import dump_config
-from tests.support.configs import load_config
 from neatbots.errors import BadInput
 from neatbots.players.layout import Layout
-from tests.support.damage import mistyped
+from neatbots.runs.config.loading import dump_config
 from tests.motors.test_motors import Body
+from tests.support.configs import load_config
+from tests.support.damage import mistyped
 
 
 @pytest.fixture

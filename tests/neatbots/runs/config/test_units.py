@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from gamebots_client.documents.angles import are_radians
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import load_level, read_blueprint
-from tests.support.configs import load_config
 from neatbots.errors import BadInput
+from tests.support.configs import load_config
 
 
 @given(st.lists(st.integers(-720, 720).map(lambda halves: halves / 2)))

@@ -1,0 +1,1 @@
+"""A run's configuration and folder: its generations, champion, inputs and provenance."""
