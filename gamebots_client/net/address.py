@@ -1,5 +1,6 @@
 """Where a server listens."""
 
+import os
 from dataclasses import dataclass, field
 
 DEFAULT_PORT = 3000
@@ -37,3 +38,21 @@ class Address:
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
+
+
+class AddressText(str):
+    """An address as text. The password comes along in `address`, so that it is never printed or saved with the text."""
+
+    address: Address
+
+
+ServerName = str | os.PathLike[str] | Address
+
+
+def server_text(server: ServerName) -> str:
+    """Return the text that names a server, however it was given."""
+    if not isinstance(server, Address):
+        return os.fspath(server)
+    text = AddressText(server.spelled_out())
+    text.address = server
+    return text

@@ -8,9 +8,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, SkipValidation, ValidationError, validate_call
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    SkipValidation,
+    ValidationError,
+    validate_call,
+)
 
 from gamebots_client.net import traffic
+from gamebots_client.net.address import Address, server_text
 from gamebots_client.play.modes import MODES, USUAL_TEAM_SIZE, Mode, ModeName
 from gamebots_client.scripting import ScriptedBot
 from neatbots.errors import BadInput
@@ -22,13 +32,22 @@ Returned = TypeVar("Returned")
 
 
 def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str | os.PathLike) else value
+    return [value] if isinstance(value, str | os.PathLike | Address) else value
+
+
+def _as_server(value: object) -> str:
+    if not isinstance(value, str | os.PathLike | Address):
+        raise ValueError('should be an Address, "HOST:PORT", the game\'s folder or "mock"')
+    return server_text(value)
 
 
 ONE_OR_MORE = BeforeValidator(_as_list)  # A single name or path stands for a list of one.
 
 PathLike = Annotated[str | os.PathLike[str], AfterValidator(os.fspath)]
 PathList = Annotated[Sequence[PathLike], ONE_OR_MORE]
+# A server is an Address, "HOST[:PORT]", the game's folder to start one in, or "mock". It arrives as text.
+ServerLike = Annotated[str | os.PathLike[str] | Address, PlainValidator(_as_server)]
+ServerList = Annotated[Sequence[ServerLike], ONE_OR_MORE]
 BotLike = SkipValidation[Bot | ScriptedBot | type[ScriptedBot] | str | os.PathLike[str]]
 Settings = SkipValidation[ConfigSettings]
 Matches = Annotated[int, Field(ge=1, le=100_000)]
@@ -107,7 +126,7 @@ def side_sizes(mode: ModeName, team_size: int | None, opponents: int | None) -> 
     return {"team_size": team_size, "opponents": opponents}
 
 
-def refuse_server_settings(servers: Sequence[str | os.PathLike[str]], **arguments: float | None) -> None:
+def refuse_server_settings(servers: ServerList, **arguments: float | None) -> None:
     """Refuse settings of the simulator where matches are played on a server that we cannot give them to."""
     if any(str(server).lower() != "mock" for server in servers):
         reason = "is for the simulator and `servers=mock`; another server has its own"

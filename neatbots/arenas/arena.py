@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
+from gamebots_client.net.address import ServerName
 from gamebots_client.play.match import Match, Result, Session
 from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from neatbots.arenas.simulator import SimArena
@@ -28,7 +29,7 @@ class Arena(Protocol):
 
 
 def open_arena(
-    servers: Sequence[str],
+    servers: Sequence[ServerName],
     maps: Sequence[str | None],
     workers: int | None,
     *,

@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
-from gamebots_client.net.address import Address
+from gamebots_client.net.address import Address, AddressText, ServerName, server_text
 from gamebots_client.net.connection import Timeouts
 from gamebots_client.net.passwords import with_password
 from gamebots_client.play.guards import warn_once
@@ -55,7 +55,7 @@ def is_started_by_us(server: str) -> bool:
 
 
 def reach(
-    server: str,
+    server: ServerName,
     maps: Sequence[str | None],
     cleanup: ExitStack,
     mock_delay: float = 0.0,
@@ -63,6 +63,9 @@ def reach(
     mode: ModeName = DEATHMATCH,
 ) -> Address:
     """The address of a server. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
+    server = server_text(server)
+    if isinstance(server, AddressText):
+        return server.address if server.address.password else with_password(server.address)
     session = session or usual_session(mode)
     if server.lower() == MOCK:
         from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
@@ -101,15 +104,16 @@ class ServerArena:
 
     def __init__(
         self,
-        servers: Sequence[str],
+        servers: Sequence[ServerName],
         maps: Sequence[str | None],
         session: SessionSettings,
         mock_delay: float = 0.0,
         patience: Timeouts = USUAL_TIMEOUTS,
         mode: ModeName = DEATHMATCH,
     ) -> None:
+        names = [server_text(server) for server in servers]
         with ExitStack() as cleanup:
-            addresses = [reach(server, maps, cleanup, mock_delay, session, mode) for server in servers]
+            addresses = [reach(name, maps, cleanup, mock_delay, session, mode) for name in names]
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()
@@ -124,12 +128,12 @@ class ServerArena:
                     notes=LimitNoteFiles(address),
                     disposable=is_started_by_us(server),
                 )
-                for server, address in zip(servers, addresses)
+                for server, address in zip(names, addresses)
             ]
             self._pool = ServerPool(reactor, controllers)
             cleanup.callback(lambda: reactor_thread.run(self._pool.close()))
             self._first = reactor_thread.run(self._pool.connect())
-            self._default_map, self._mocked = self._first.level, MOCK in map(str.lower, servers)
+            self._default_map, self._mocked = self._first.level, MOCK in map(str.lower, names)
             self._cleanup = cleanup.pop_all()
 
     def find_map(self, name: str | None) -> str:
