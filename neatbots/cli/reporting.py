@@ -109,7 +109,8 @@ class Output:
 
     def __init__(self, context: Context, provenance: dict[str, Any]) -> None:
         self.made_by = provenance
-        self._json, self._tables = context.meta.get(JSON_STREAM), 0
+        self._json = context.meta.get(JSON_STREAM)
+        self._tables = 0
         self._file = Path(file) if (file := context.params.get("table_file")) else None
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers: bool = True) -> None:
@@ -125,7 +126,7 @@ class Output:
         if not self._file:
             return
         self._tables += 1
-        file = self._file.with_stem(self._file.stem + f".{self._tables}" * (self._tables > 1))
+        file = self._file if self._tables == 1 else self._file.with_stem(f"{self._file.stem}.{self._tables}")
         if file.suffix.lower() == ".tex":
             files.write_keeping(file, tables.latex_bytes(headings, rows, self.made_by, numbers))
         else:

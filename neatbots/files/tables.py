@@ -53,7 +53,8 @@ def _cell(value: Any) -> Any:
 
 def _stamp_cells(made_by: Stamp) -> Iterator[list[str]]:
     """Yield the stamp's cells for each row in turn. Settings run to kilobytes, so later rows have only their digest."""
-    version, settings = made_by["neatbots"], json.dumps(made_by["settings"])
+    version = made_by["neatbots"]
+    settings = json.dumps(made_by["settings"])
     seeds = " ".join(map(str, made_by["seeds"]))
     yield [version, settings, seeds]
     digest = hashlib.sha256(settings.encode()).hexdigest()[:16]

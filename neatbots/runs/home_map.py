@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from gamebots_client.play.guards import warn_once
-from gamebots_client.play.modes import GATHER, ModeName
+from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.loading import DEFAULT_MAP, is_built_in
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot, shipped_champions
+from neatbots.players.games import GAMES
 from neatbots.runs.config.references import Reference
 from neatbots.runs.inputs import content_of
 from neatbots.runs.provenance import COPIES, base_name, is_there, read_provenance
@@ -27,18 +28,19 @@ def home_map(bot: Bot, mode: ModeName | None = None) -> str | None:
         return map_as_trained(bot.run, name)
     if is_built_in(name):
         return name
-    warn_once(f"{bot.name} was trained on {name}, which a bot file does not hold; it plays {DEFAULT_MAP}, or --map")
+    warn_once(f"{bot.name} was trained on {name}, which a bot file does not hold; it plays {DEFAULT_MAP}, or `map=`")
     return None
 
 
 def home_map_name(bot: Bot, mode: ModeName | None = None) -> str | None:
     """What the bot's run or file calls its level, which need not be on this machine."""
-    if ((mode or bot.mode) == GATHER) != (bot.mode == GATHER):  # These games share no levels.
+    own_maps = GAMES[bot.mode].own_maps
+    if GAMES[mode or bot.mode].own_maps != own_maps:  # These games share no levels.
         return None
     if bot.run:
         return level_of(RunFolder(bot.run))
-    if bot.mode == GATHER or any(bot.origin is one.origin for one in shipped_champions().values()):
-        return None  # The origin has only the first of gather's levels, and the yardsticks stay where they are.
+    if own_maps or any(bot.origin is one.origin for one in shipped_champions().values()):
+        return None  # The origin has only the first of a game's own maps, and the yardsticks stay where they are.
     name = bot.origin.get("tested_on") or bot.origin.get("map")
     return name if isinstance(name, str) and name != DEFAULT_MAP else None
 
@@ -68,5 +70,5 @@ def map_as_trained(run: Path, name: str) -> str:
             return place
     raise BadInput(
         f"{run} was trained on {base_name(name)}, and neither that level nor a copy of it is here. Name the level to "
-        "play with --map; neatbots map scan makes a map file of one that a server has"
+        "play with `map=`; neatbots map scan makes a map file of one that a server has"
     )

@@ -5,14 +5,15 @@ import operator
 import os
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from gamebots_client.documents.locks import Locked, locked
 from gamebots_client.documents.text import decode
 from neatbots.errors import BadInput
+from neatbots.files.folders import LOCK_FILE, locked_folder
 from neatbots.files.writing import PARTIAL, DamagedFile, keep_aside, write_atomically
 from neatbots.players.bot_files import Bot, read_bot, save_bot
 from neatbots.runs.config.loading import differences, dump_config, load_config, read_plain_data
@@ -25,11 +26,14 @@ from neatbots.runs.stats_file import StatsFile
 log = logging.getLogger(__name__)
 
 
+MOST_LISTED = 5
 WORKING_FILES = ("config.yaml", "provenance.json", "start.json", "status.json", "unfinished.json")
 
 
 def listed(found: list[str]) -> str:
-    return "; ".join(found[:5]) + (f"; and {len(found) - 5} more" if len(found) > 5 else "")
+    """Join the first few of some findings, for a message."""
+    shown = "; ".join(found[:MOST_LISTED])
+    return f"{shown}; and {len(found) - MOST_LISTED} more" if len(found) > MOST_LISTED else shown
 
 
 class RunFolder:
@@ -37,7 +41,8 @@ class RunFolder:
         self.path = path
         self.name = Path(os.path.realpath(path)).name
         self.config_file = path / "config.yaml"
-        self._champion_file, self._stats = path / "champion.json", StatsFile(path / "stats.csv")
+        self._champion_file = path / "champion.json"
+        self._stats = StatsFile(path / "stats.csv")
         self._generations = path / "generations"
 
     def generation_file(self, number: int) -> Path:
@@ -86,26 +91,16 @@ class RunFolder:
     def locked(self) -> Iterator[None]:
         """Keep every other neatbots from training in this folder, and clear away half-written files."""
         is_new = not self.path.exists()
-        lock = ExitStack()
         try:
-            self._generations.mkdir(parents=True, exist_ok=True)
-            lock.enter_context(locked(self.path / ".lock"))
-        except Locked as error:
-            raise BadInput(
-                f"another neatbots is training in {self.path}, or left it locked: {error}. "
-                "To train beside it, choose another --run"
-            ) from None
-        except OSError as error:
-            raise BadInput(f"cannot use {self.path} as a run folder: {error.strerror}") from None
-        try:
-            for leftover in [*self.path.glob(f"*.json{PARTIAL}"), *self._generations.glob(f"*.json.gz{PARTIAL}")]:
-                leftover.unlink()
-            yield
+            with locked_folder(self.path, "training", "run"):
+                self._generations.mkdir(exist_ok=True)
+                for leftover in [*self.path.glob(f"*.json{PARTIAL}"), *self._generations.glob(f"*.json.gz{PARTIAL}")]:
+                    leftover.unlink()
+                yield
         finally:
-            lock.close()
             if is_new and not self.config_file.exists():  # It failed before it began, and leaves no empty run behind.
                 with suppress(OSError):
-                    (self.path / ".lock").unlink(missing_ok=True)
+                    (self.path / LOCK_FILE).unlink(missing_ok=True)
                     self._generations.rmdir()
                     self.path.rmdir()
 
@@ -114,23 +109,26 @@ class RunFolder:
         if not self.generation_numbers():
             taken = [name for name in WORKING_FILES if (self.path / name).exists()]
             if taken and not self._generations.is_dir():
-                raise BadInput(f"{self.path} has a {taken[0]} but is not a run; choose another --run")
+                raise BadInput(f"{self.path} has a {taken[0]} but is not a run; choose another `run=`")
             results = [name for name in ("champion.json", "stats.csv") if (self.path / name).exists()]
             if results and not any(self._generations.glob("*.damaged*")):
-                branch = f", or start from its champion with --from {self._champion_file} --run NEW"
+                fix = "Choose another `run=`"
+                if self._champion_file.exists():
+                    fix += f", or start from its champion with `start_from={self._champion_file}` `run=NEW`"
                 raise BadInput(
                     f"{self.path} has a {results[0]} but no generations to go on from, and training would overwrite "
-                    f"it. Nothing was changed. Choose another --run{branch * self._champion_file.exists()}"
+                    f"it. Nothing was changed. {fix}"
                 )
         elif not self.config_file.exists():
-            raise BadInput(f"{self.config_file} is missing. Branch the run with --from {self.path} --run NEW")
+            raise BadInput(f"{self.config_file} is missing. Branch the run with `start_from={self.path}` `run=NEW`")
         elif found := differences(self.on_its_level(load_config(self.config_file)), config):
             raise self.conflict(found)
 
     def conflict(self, found: list[str]) -> BadInput:
         return BadInput(
             f"{self.path} holds a run with another configuration: {listed(found)}. Nothing was changed. Resume it with "
-            f"just --run {self.path}, start afresh with --run NEW, or branch it with --from {self.path} --run NEW"
+            f"just `run={self.path}`, start afresh with `run=NEW`, or branch it with "
+            f"`start_from={self.path}` `run=NEW`"
         )
 
     def read_config(self) -> Config:
@@ -198,9 +196,9 @@ class RunFolder:
         return None
 
     def _set_aside(self, number: int) -> str:
-        file, copy = self.generation_file(number), 0
-        while (aside := file.with_name(f"{file.name}.damaged{copy or ''}")).exists():
-            copy += 1
+        file = self.generation_file(number)
+        names = (file.with_name(f"{file.name}.damaged{copy or ''}") for copy in count())
+        aside = next(name for name in names if not name.exists())
         file.rename(aside)
         return f"it is set aside as {aside.name}, and the one before it is used"
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from gamebots_client.play.modes import GATHER
+from gamebots_client.play.modes import MODES
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.errors import BadInput
 from neatbots.files.writing import DamagedFile, read_json, validated, write_json
 from neatbots.players import bot_files
 
 FORMAT, VERSION, FILE = "neatbots start", 1, "start.json"
+SIMULATOR_ONLY = [mode.name for mode in MODES.values() if mode.game_type is None]
 
 
 class Start(BaseModel):
@@ -27,7 +28,7 @@ def write_start(run: Path, start: Start) -> None:
 
 
 def read_start(run: Path) -> Start | None:
-    """Returns None for a run of an earlier release, which has no such record."""
+    """Returns None for a run that has no such record."""
     if not (run / FILE).exists():
         return None
     try:
@@ -38,7 +39,7 @@ def read_start(run: Path) -> Start | None:
 
 def server_map_of_champion(run: Path, settings: dict[str, Any]) -> str | None:
     """Returns the level that a server chose for a run with no record of its start. Its champion's origin shows it."""
-    if settings.get("map") or settings.get("mode") == GATHER:
+    if settings.get("map") or settings.get("mode") in SIMULATOR_ONLY:
         return None
     origin = None
     with suppress(BadInput):

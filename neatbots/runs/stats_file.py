@@ -27,8 +27,10 @@ SHORT_WAIT = 0.2  # A spreadsheet may hold the file for hours, so it is waited f
 
 class StatsFile:
     def __init__(self, path: Path) -> None:
-        self._path, self._digest_file = path, path.with_name(".stats.sha256")
-        self._warned = self._keep_old = False
+        self._path = path
+        self._digest_file = path.with_name(".stats.sha256")
+        self._warned = False
+        self._keep_old = False
 
     def read(self, files: Mapping[int, Path]) -> list[Stats]:
         """`files` has the generations by number. Rows of earlier ones that were cleared away exist only here."""
@@ -36,7 +38,8 @@ class StatsFile:
         with suppress(OSError):
             text = self._path.read_bytes()
             digest = self._digest_file.read_bytes()
-        rows, intact = _parse(text), digest == _digest(text)
+        rows = _parse(text)
+        intact = digest == _digest(text)
         # Rebuilding would lose for good any row that cannot be read and whose generation is gone.
         self._keep_old = bool(text) and not intact and len({*rows, *files}) < max(files, default=0)
         stats = {number: row for number, row in rows.items() if number < max(files, default=0)}

@@ -27,15 +27,16 @@ def with_additions(data: dict[str, Any], source: str, *, again: bool) -> dict[st
         if not isinstance(section, dict):
             continue
         for key in [key for key in section if str(key).endswith("+")]:
-            name, more = key.removesuffix("+"), section.pop(key)
+            name = key.removesuffix("+")
+            more = section.pop(key)
             if name not in (*FAMILIES, *WEIGHTS):
                 raise BadInput(f"{source}: {key}: only sensors, motors, fitness and reward can be added to")
-            takers = [section]
+            targets = [section]
             if section is data and name in FAMILIES:
-                takers += [role for role in roles.values() if isinstance(role, dict) and role.get(name)]
-            for taker in takers:
+                targets += [role for role in roles.values() if isinstance(role, dict) and role.get(name)]
+            for target in targets:
                 try:
-                    taker[name] = _extended(name, taker.get(name) or data.get(name), more, again)
+                    target[name] = _extended(name, target.get(name) or data.get(name), more, again)
                 except ValueError as error:
                     reason = with_plugin_hint(str(error)) if str(error).startswith("there is no") else error
                     raise BadInput(f"{source}: {key}: {reason}") from None
@@ -51,7 +52,8 @@ def _extended(name: str, own: Any, more: Any, again: bool) -> Any:
         return own | more if isinstance(own, dict) else own
     if not isinstance(own, list):
         return own
-    family, parts = FAMILIES[name], list(own)
+    family = FAMILIES[name]
+    parts = list(own)
     for spec in more if isinstance(more, list) else [more]:
         added = part_of(family, spec)
         if not any(_is_same(part_of(family, one), added) for one in own):
@@ -68,7 +70,7 @@ def _is_same(present: Part, added: Part) -> bool:
     return all(getattr(present, option) == getattr(added, option) for option in added.model_fields_set)
 
 
-def hand_down(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+def pass_on_new_terms(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     """Returns the data with each fitness term that is new since `before` in the stages and roles that it inherited.
 
     Those may have a fitness of their own, which would leave the term out. Raises BadInput for a change that nothing
@@ -78,13 +80,16 @@ def hand_down(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
         return data
     added = {name: weight for name, weight in data["fitness"].items() if name not in before["fitness"]}
     data = copy.deepcopy(data)
-    roles, earlier_roles = _sections(data["roles"]), _sections(before["roles"])
     _refuse_unused(data, before, added)
-    earlier = [one["fitness"] for one in (*earlier_roles, *_sections(before["stages"])) if one.get("fitness")]
-    for section in (*roles, *_sections(data["stages"])):
+    earlier = [one["fitness"] for one in _roles_and_stages(before) if one.get("fitness")]
+    for section in _roles_and_stages(data):
         if section.get("fitness") in earlier and isinstance(section["fitness"], dict):
             section["fitness"] |= {name: weight for name, weight in added.items() if name not in section["fitness"]}
     return data
+
+
+def _roles_and_stages(data: dict[str, Any]) -> list[dict[str, Any]]:
+    return _sections(data["roles"]) + _sections(data["stages"])
 
 
 def _sections(collection: Any) -> list[dict[str, Any]]:
@@ -95,7 +100,8 @@ def _sections(collection: Any) -> list[dict[str, Any]]:
 
 
 def _refuse_unused(data: dict[str, Any], before: dict[str, Any], added: dict[str, Any]) -> None:
-    roles, earlier_roles = _sections(data["roles"]), _sections(before["roles"])
+    roles = _sections(data["roles"])
+    earlier_roles = _sections(before["roles"])
     reweighted = any(before["fitness"][name] != data["fitness"][name] for name in data["fitness"].keys() - added.keys())
     changed = {"fitness": reweighted} | {key: data[key] != before[key] for key in FAMILIES}
     for key in (key for key in changed if changed[key]):
@@ -111,7 +117,8 @@ def check_refined_parts(config: Config) -> None:
     """Refinement passes over those of its usual parts that do not go with the bot's. Refuse such a part of a user's."""
     if config.refinement.after is None:
         return
-    usual, asked = Refinement(), config.refinement
+    usual = Refinement()
+    asked = config.refinement
     usual_labels = {Sensor.named(spec).label() for spec in usual.sensors}
     usual_labels |= {Motor.named(spec).label() for spec in usual.motors}
     parts = [*map(Sensor.named, asked.sensors), *map(Motor.named, asked.motors)]

@@ -31,7 +31,14 @@ def _part(family: type[Part]) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else [] if value is None else value)
+def _as_list(value: Any) -> Any:
+    """One name stands for a list of one, and a key with nothing after it for an empty list."""
+    if value is None:
+        return []
+    return [value] if isinstance(value, str) else value
+
+
+LISTED = BeforeValidator(_as_list)
 Names = Annotated[list[str], LISTED]
 Sensors = list[Annotated[PartSpec, _part(Sensor)]]
 Motors = list[Annotated[PartSpec, _part(Motor)]]

@@ -16,7 +16,7 @@ from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.modes import MODES
 from gamebots_client.play.parts import Part
 from neatbots.errors import BadInput, with_plugin_hint
-from neatbots.runs.config.additions import check_refined_parts, hand_down, with_additions
+from neatbots.runs.config.additions import check_refined_parts, pass_on_new_terms, with_additions
 from neatbots.runs.config.centring import centred
 from neatbots.runs.config.neat_ini import read_neat_ini
 from neatbots.runs.config.schema import VERSION, Config
@@ -64,12 +64,12 @@ def load_config(
         from_settings = [_setting(key, value) for key, value in plain_settings(settings or {})]
     except DocumentError as error:
         raise BadInput(str(error)) from None
-    is_a_runs = file is not None and file.name == "config.yaml" and file.with_name("generations").is_dir()
+    is_runs_own = file is not None and file.name == "config.yaml" and file.with_name("generations").is_dir()
     of_presets = _layered(Config().model_dump(mode="json"), presets, whole=WHOLE)
     of_file = _layered(of_presets, from_file, whole=WHOLE)
-    if not is_a_runs:
+    if not is_runs_own:
         of_file = _fitted(of_file, of_presets)
-    data = _fitted(_layered(of_file, from_settings, again=is_a_runs), of_file)
+    data = _fitted(_layered(of_file, from_settings, again=is_runs_own), of_file)
     layers = presets + from_file + from_settings
     if not any(_depth(layer.data, ("session", "weapon_stay")) == 2 for layer in layers):
         data = _with_usual_weapon_stay(data)
@@ -77,7 +77,7 @@ def load_config(
         config = Config.model_validate(data)
     except ValidationError as error:
         raise BadInput(_explain(error, layers)) from None
-    if not is_a_runs or any(data[key] != of_file[key] for key in ("sensors", "roles", "refinement")):
+    if not is_runs_own or any(data[key] != of_file[key] for key in ("sensors", "roles", "refinement")):
         check_units(config)
         check_refined_parts(config)
     return centred(config)
@@ -106,7 +106,7 @@ def _layered(
 
 def _fitted(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     """Returns the data with its stages and roles fitted to the parts that have changed since `before`."""
-    return fit_stages(hand_down(data, before), before)
+    return fit_stages(pass_on_new_terms(data, before), before)
 
 
 def _no_preset(name: str) -> str:
@@ -205,16 +205,19 @@ def _explain(error: ValidationError, layers: list[Layer]) -> str:
         reversed(layers), key=lambda layer: _depth(layer.data, path), default=Layer("the configuration", {}, {})
     )
     line = layer.lines.get(path[: _depth(layer.data, path)])
-    return f"{layer.source}{f', line {line}' if line else ''}: {'.'.join(map(str, path))}: {reason}"
+    place = f"{layer.source}, line {line}" if line else layer.source
+    return f"{place}: {'.'.join(map(str, path))}: {reason}"
 
 
 def _where_it_belongs(path: KeyPath) -> str:
     """A key that exists under another heading was more likely misplaced than misspelt."""
-    key, sections = str(path[-1]), [(), *[(name,) for name in Config.model_fields]]
+    key = str(path[-1])
+    sections = [(), *[(name,) for name in Config.model_fields]]
     homes = [".".join([*section, key]) for section in sections if key in _keys_at(section)]
     if not homes:
         return suggest(key, _keys_at(path[:-1]))
-    return f"did you mean {' or '.join(home if '.' in home else f'{home}, with no indent' for home in homes)}?"
+    choices = [home if "." in home else f"{home}, with no indent" for home in homes]
+    return f"did you mean {' or '.join(choices)}?"
 
 
 def _depth(data: Any, path: KeyPath) -> int:

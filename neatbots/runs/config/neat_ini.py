@@ -14,7 +14,7 @@ from gamebots_client.documents.problems import first_problem
 from gamebots_client.documents.text import read_text
 from gamebots_client.documents.yaml_text import MAX_FILE_BYTES
 from neatbots.errors import BadInput
-from neatbots.runs.config.schema import PopulationSettings
+from neatbots.runs.config.sections import PopulationSettings
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ IMPLIED = {
 # Where the file lacks one of these, neat-python has a default that is not ours.
 DEFAULTED = ("initial_connection", "survival_threshold", "elitism", "max_stagnation", "species_fitness_func")
 # These come from the sensors and motors, or have no place in a run of fixed length.
-BESIDE_THE_POINT = (
+IGNORED_KEYS = (
     "num_inputs",
     "num_outputs",
     "fitness_criterion",
@@ -90,7 +90,7 @@ def read_neat_ini(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path}: {problem._replace(place=place)}") from None
     except ValueError as error:
         raise BadInput(f"{path}: {error}") from None
-    if unused := sorted(given.keys() - known - set(BESIDE_THE_POINT)):
+    if unused := sorted(given.keys() - known - set(IGNORED_KEYS)):
         log.info("Not taken from %s: %s.", path, ", ".join(unused))
     return {"neat": neat} | ({"population": size} if size else {})
 
@@ -159,8 +159,9 @@ def _first_links(text: str, hidden: int) -> tuple[float, str | None]:
     """Returns the share of possible links that a first genome has, and the wiring where ours is not that one."""
     kind, *share = text.split() or [""]
     partial = kind.startswith("partial")
-    if kind not in DefaultGenomeConfig.allowed_connectivity or len(share) != partial:
-        forms = [name + " SHARE" * name.startswith("partial") for name in DefaultGenomeConfig.allowed_connectivity]
+    wirings = DefaultGenomeConfig.allowed_connectivity
+    if kind not in wirings or len(share) != (1 if partial else 0):
+        forms = [f"{name} SHARE" if name.startswith("partial") else name for name in wirings]
         raise ValueError(f"initial_connection should be one of {', '.join(forms)}, not {text!r:.60}")
     if kind == "unconnected" or kind.startswith("fs_neat"):
         return 0.0, None if kind == "unconnected" else kind
@@ -175,7 +176,8 @@ def _first_links(text: str, hidden: int) -> tuple[float, str | None]:
 
 def _take_function(name: str, neat: dict[str, Any], passed_on: dict[str, Any]) -> None:
     """A function that never varies becomes our own key. One that is drawn or mutates is left to neat-python."""
-    default, rate = passed_on.pop(f"{name}_default", "random"), passed_on.pop(f"{name}_mutate_rate", 0.0)
+    default = passed_on.pop(f"{name}_default", "random")
+    rate = passed_on.pop(f"{name}_mutate_rate", 0.0)
     drawn = default in ("random", "none")
     options = [one for one in passed_on.pop(f"{name}_options", []) if one] or ([] if drawn else [default])
     if not drawn and default not in options:

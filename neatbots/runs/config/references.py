@@ -30,8 +30,8 @@ def renamed(config: Config, rename: Callable[[Reference], str]) -> Config:
             visit(phase["session"], f"{prefix}session.", key, kind)  # type: ignore[arg-type]
     if config.refinement.after is not None:
         visit(data["refinement"], "refinement.", "opponents", "bot")
-        for fixture in ("duels", "crowds"):
-            visit(data["refinement"][fixture], f"refinement.{fixture}.", "maps", "map")
+        for kind_of_match in ("duels", "crowds"):
+            visit(data["refinement"][kind_of_match], f"refinement.{kind_of_match}.", "maps", "map")
     if config.judges_humanness:
         visit(data["humanness"], "humanness.", "maps", "map")
     visit(data["validation"], "validation.", "map", "map")

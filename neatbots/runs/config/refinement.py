@@ -13,7 +13,7 @@ from gamebots_client.play.tallies import AMOUNTS, EVENT_COUNTS
 from neatbots.fitness import HUMANNESS
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Names, Sensors
 
-GENERATED = "generated"  # Among a fixture's maps, this name stands for one of the run's generated levels.
+GENERATED = "generated"  # Among the maps of a kind of match, this name stands for one of the run's generated levels.
 SELF = "past self"  # Its earlier selves go by this name and their generations.
 
 SENSORS: list[PartSpec] = [

@@ -1,4 +1,4 @@
-"""The configuration as a whole. Its defaults are the `reflex` preset, which is release 0.1.0's default."""
+"""The configuration as a whole. The presets are laid over its defaults, and `reflex` changes none of them."""
 
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
@@ -10,11 +10,10 @@ from evolution.registry import OPTIMISERS
 from evolution.settings import GeneticSettings, NeatSettings
 from gamebots_client.documents.problems import first_problem, suggest
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, TEAM, ModeName
+from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.parts import PartSpec
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps import generator
-from gamebots_sim.maps.loading import gather_levels
 from neatbots.fitness import HUMANNESS
 from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, check_roles
 from neatbots.players.games import GAMES, Game
@@ -117,9 +116,10 @@ class Config(ConfigSection):
             except ValidationError as error:
                 raise ValueError(f"stage {number} has session.{first_problem(error)}") from None
         for session in [self.session, *[self._staged(stage).session for stage in self.stages]]:
-            if session.allies and self.mode != TEAM:
+            if session.allies and not self.game.has_rival_teams:
                 raise ValueError("session.allies are for mode: team")
-            if self.mode != GATHER and (players := self._players_in(session)) > MAX_PLAYERS:
+            players = self._players_in(session)
+            if players > MAX_PLAYERS and not self.game.has_own_enemies:
                 raise ValueError(f"a match would have {players} players, and the game takes {MAX_PLAYERS}")
             if ARCHIVE in (*session.opponents, *session.allies) and not self.neat.archive_size:
                 raise ValueError("to play against the archive, set neat.archive_size")
@@ -127,9 +127,11 @@ class Config(ConfigSection):
 
     def _check_mode(self) -> None:
         check_roles(self.mode, list(self.roles))
-        if self.mode == GATHER and any(role.copies != MODES[GATHER].roles[name] for name, role in self.roles.items()):
-            raise ValueError("Defend and Gather has 4 copies of the collector and 1 of the protector")
-        if self.mode == DEATHMATCH and not self.roles:
+        fixed = self.game.roles
+        if fixed and any(role.copies != fixed[name] for name, role in self.roles.items()):
+            copies = " and ".join(f"{count} {'copy' if count == 1 else 'copies'} of the {name}" for name, count in fixed.items())
+            raise ValueError(f"{self.game.title} has {copies}")
+        if not (self.game.has_teams or self.roles):
             return
         if self.refinement.after is not None:
             raise ValueError("refinement is for one bot in deathmatch, so it takes no other mode and no roles")
@@ -138,9 +140,10 @@ class Config(ConfigSection):
 
     def _players_in(self, session: SessionSettings) -> int:
         copies = [role.copies for role in self.roles.values()]
-        if self.mode == DEATHMATCH:
-            return self.genomes_per_match(session) + max(copies, default=0) * (len(copies) > 1) + len(session.opponents)
-        return (sum(copies) or session.team_size) + len(session.allies) + len(session.opponents)
+        if self.game.has_teams:
+            return (sum(copies) or session.team_size) + len(session.allies) + len(session.opponents)
+        rivals = max(copies) if len(copies) > 1 else 0
+        return self.genomes_per_match(session) + rivals + len(session.opponents)
 
     def _check_search(self) -> None:
         rules = self.population
@@ -173,9 +176,12 @@ class Config(ConfigSection):
 
     def closed_at(self, generation: int) -> tuple[set[int], set[int]]:
         """The places of the sensors' and of the motors' signals that have not come in by this generation."""
+        if not any(stage.signals for stage in self.stages):
+            return set(), set()
         patterns: list[str] = []
-        for stage in self.stages if any(stage.signals for stage in self.stages) else []:
-            patterns, generation = patterns + stage.signals, generation - stage.generations
+        for stage in self.stages:
+            patterns += stage.signals
+            generation -= stage.generations
             if generation <= 0:
                 inputs, outputs = (
                     {place for place, name in enumerate(names) if not any(fnmatchcase(name, one) for one in patterns)}
@@ -190,16 +196,15 @@ class Config(ConfigSection):
 
     @property
     def judges_humanness(self) -> bool:
-        rewards = [self.refinement.reward] * (self.refinement.after is not None)
-        return any(
-            HUMANNESS in weights
-            for weights in [*[one.fitness for role in self.populations() for one in role.phases()], *rewards]
-        )
+        if self.refinement.after is not None and HUMANNESS in self.refinement.reward:
+            return True
+        return any(HUMANNESS in phase.fitness for population in self.populations() for phase in population.phases())
 
     def map_alone(self, turn: int) -> str:
         """Where bots play alone to be judged, in the generation or the update with this number."""
         rounds, place = divmod(turn, len(self.humanness.maps))
-        name, levels = self.humanness.maps[place], self.generated_maps(least=1)
+        name = self.humanness.maps[place]
+        levels = self.generated_maps(least=1)
         return levels[rounds % len(levels)] if name == GENERATED else name
 
     @property
@@ -237,12 +242,10 @@ class Config(ConfigSection):
 
     def round_maps(self) -> list[str | None]:
         """A genome's matches take these in turn."""
-        if self.mode == GATHER and self.map is None:
-            return [*gather_levels(), *self.session.other_maps]
-        return [self.map, *self.session.other_maps]
+        return [*self.game.maps(self.map), *self.session.other_maps]
 
     def test_maps(self) -> list[str | None]:
-        return [*gather_levels()] if self.mode == GATHER and not self.test_map else [self.test_map]
+        return self.game.maps(self.test_map)
 
     def _staged(self, stage: Stage) -> Self:
         session = SessionSettings.model_validate(self.session.model_dump() | stage.session)
@@ -271,4 +274,6 @@ class Config(ConfigSection):
         played = [name for phase in self.phases() for name in phase.round_maps()]
         if self.refinement.after is not None and self.map is None:
             played += [name for one in self.refinement.fixtures().values() for name in one.maps if name != GENERATED]
-        return list(dict.fromkeys(played + self.test_maps() * bool(self.validation.every)))
+        if self.validation.every:
+            played += self.test_maps()
+        return list(dict.fromkeys(played))

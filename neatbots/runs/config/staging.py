@@ -69,7 +69,8 @@ def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     if all(data[key] == before[key] for key in _Staging.model_fields):
         return data
     try:
-        staging, base = _Staging.model_validate(data), _Staging.model_validate(before)
+        staging = _Staging.model_validate(data)
+        base = _Staging.model_validate(before)
         signals = staging.signals()
         written_for = base if base.patterns() else _preset_behind(staging)
         if written_for is None or not staging.patterns():
@@ -144,9 +145,9 @@ def are_the_defaults(stages: Sequence[Stage]) -> bool:
 
 
 def unfitted_stages(config: Config) -> list[Stage]:
-    """The stages that earlier releases gave this configuration, which its stored runs have.
+    """Return the stages that a stored run of this configuration has if it has no start.json.
 
-    They brought no added signal into a preset's stages, and left the default's out if the first lost a signal.
+    Those have no added signal in a preset's stages, and lack the default's if the first lost a signal.
     """
     preset = _preset_behind(_Staging.model_validate(config.model_dump(mode="json")))
     if preset is None:

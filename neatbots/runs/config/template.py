@@ -15,7 +15,7 @@ preset: {}
 """
 
 
-def commented(config: Config, preset: str = "reflex") -> str:
+def commented(config: Config, preset: str) -> str:
     return HEADING.format(preset) + "\n".join(_section(config, "")) + "\n"
 
 

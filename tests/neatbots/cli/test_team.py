@@ -55,7 +55,7 @@ def test_eight_roles_are_the_most_and_no_file_is_replaced(tmp_path):
     ("roles", "words"),
     [
         (["hunter"], "give ROLE=BOT, .* not 'hunter'"),
-        (["../up=hunter"], "give ROLE=BOT"),
+        (["../up=hunter"], "a role is a word"),
         (["lead=hunter", "lead=random"], "given twice"),
         (["collector=hunter"], "are collector and protector"),
     ],

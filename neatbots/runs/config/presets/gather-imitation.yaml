@@ -1,4 +1,4 @@
-# Qualls and Russomanno's eight inputs and four outputs, which `record` and `fight --save` note in Defend and Gather.
+# Qualls and Russomanno's eight inputs and four outputs, which recordings of Defend and Gather hold.
 preset: gather
 sensors: [four_sides]
 motors: [thrusters]

@@ -145,7 +145,7 @@ def test_a_map_beside_the_file_is_found_and_a_built_in_one_gets_one_spelling():
 
 @pytest.mark.parametrize("preset", preset_names())
 def test_the_commented_file_is_its_preset_and_explains_its_keys(load, preset):
-    text = commented(load_config(preset=preset))
+    text = commented(load_config(preset=preset), preset)
     assert differences(load(text), load_config(preset=preset)) == []
     assert "  # Game seconds in a match.\n  seconds: " in text
 

@@ -1,0 +1,67 @@
+"""Puts bots together as a team."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from pydantic import SkipValidation
+
+from gamebots_client.play.modes import MODES, TEAM, ModeName
+from neatbots import __version__
+from neatbots.api.arguments import BotLike, PathLike, PathList, checked, refuse_to_overwrite
+from neatbots.errors import BadInput
+from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, Bot, Member, check_roles, save_bot
+from neatbots.plugins import load_plugins
+from neatbots.runs.bot_lookup import find_bot
+
+
+@checked
+def team(
+    roles: SkipValidation[Mapping[str, BotLike] | Iterable[tuple[str, BotLike]]],
+    *,
+    out: PathLike | None = None,
+    mode: ModeName | None = None,
+    plugins: PathList = (),
+) -> Bot:
+    """Put bots together as one team.
+
+    Args:
+        roles: The bot that plays each role, as in `{"collector": "pupil.json", "protector": "gather-script"}`.
+        out: A bot file to save the team in. It must not exist yet.
+        mode: The game. Left out, it is the one that has these roles, or else team deathmatch.
+        plugins: Python files that define the bots or their parts.
+
+    Returns:
+        The team, which goes wherever a bot does.
+
+    Raises:
+        BadInput: If a bot cannot be found, or the roles do not suit the game.
+    """
+    load_plugins(plugins)
+    if out is not None:
+        refuse_to_overwrite(Path(out))
+    pairs = list(roles.items() if isinstance(roles, Mapping) else roles)
+    names = [role for role, _ in pairs]
+    mode = mode or next((game.name for game in MODES.values() if game.roles.keys() & names), TEAM)
+    _check_names(mode, names)
+    bots = {role: find_bot(bot) for role, bot in pairs}
+    members = tuple(
+        Member(role, MODES[mode].roles.get(role, 1), bot.in_role(role).player) for role, bot in bots.items()
+    )
+    origin = {"neatbots": __version__, "roles": {role: {"bot": bot.name} | bot.origin for role, bot in bots.items()}}
+    joined = Bot("team" if out is None else Path(out).stem, members[0].player, origin, mode, members)
+    if out is not None:
+        save_bot(Path(out), joined)
+    return joined
+
+
+def _check_names(mode: ModeName, roles: list[str]) -> None:
+    if not 1 <= len(roles) <= MOST_ROLES:
+        raise BadInput(f"that makes {len(roles)} roles; the limit is {MOST_ROLES}, and a team needs one")
+    for role in roles:
+        if not (isinstance(role, str) and re.fullmatch(ROLE_NAME, role)):
+            raise BadInput(f"a role is a word of up to 16 letters and digits, not {role!r}")
+    try:
+        check_roles(mode, roles)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
