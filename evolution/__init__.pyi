@@ -1,9 +1,10 @@
+from .custom import Optimiser as Optimiser
 from .genetic import GeneticAlgorithm as GeneticAlgorithm
 from .neat_optimiser import NeatOptimiser as NeatOptimiser
 from .network import compile_network as compile_network
 from .nsga2 import Nsga2 as Nsga2
 from .optimiser import Genome as Genome
-from .optimiser import Optimiser as Optimiser
+from .optimiser import GenomeOptimiser as GenomeOptimiser
 from .optimiser import Scores as Scores
 from .rtneat import RealTimeNeat as RealTimeNeat
 from .settings import GeneticSettings as GeneticSettings

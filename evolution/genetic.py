@@ -52,9 +52,6 @@ class Generational:
         self._scores = [dict(score) for _, score in zip(self._genomes, scores, strict=True)]
         self.generation += 1
 
-    def archived(self) -> list[Genome]:
-        return []
-
     def state(self) -> dict[str, Any]:
         genomes = [genome | {"scores": score} for genome, score in zip(self._genomes, self._scores, strict=True)]
         return {"kind": self.kind, "generation": self.generation, "next": {"genome": self._next_id}, "genomes": genomes}

@@ -8,6 +8,7 @@ FIRST_HIDDEN, so adding an output renumbers none.
 import random
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import neat
@@ -210,6 +211,18 @@ class NeatGenome(neat.DefaultGenome):
         genome.nodes = {node[0]: _node(*node) for node in data["nodes"]}
         genome.connections = {(a, b): _link((a, b), weight, bool(enabled)) for a, b, weight, enabled in data["links"]}
         return genome
+
+
+def from_neat_python(genome: Any, outputs: int, recurrent: bool) -> Genome:
+    """Return any of neat-python's genomes as data. Its hidden nodes, whose keys follow the outputs', get new keys."""
+    hidden = sorted(key for key in genome.nodes if key >= outputs)
+    new_key = dict(zip(hidden, count(FIRST_HIDDEN)))
+    data = NeatGenome.to_data(genome, recurrent)
+    for node in data["nodes"]:
+        node[0] = new_key.get(node[0], node[0])
+    for link in data["links"]:
+        link[:2] = [new_key.get(key, key) for key in link[:2]]
+    return data
 
 
 def genome_config(settings: NeatSettings, inputs: int, outputs: int, closed: Closed | None = None) -> Any:

@@ -1,4 +1,4 @@
-"""What every optimiser offers."""
+"""What training asks of an optimiser. Users write the narrower `evolution.custom.Optimiser`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
@@ -19,7 +19,7 @@ class Summary(NamedTuple):
         return sorted(self.genomes, key=lambda genome: -genome["scores"]["fitness"])
 
 
-class Optimiser(Protocol):
+class GenomeOptimiser(Protocol):
     generation: int  # This many generations have been scored.
 
     def ask(self) -> list[Genome]:
@@ -31,16 +31,16 @@ class Optimiser(Protocol):
     def start_from(self, genomes: Sequence[Genome]) -> None:
         """Begin with these, the best first, in place of random ones. Mutated copies make up any shortfall."""
 
-    def archived(self) -> list[Genome]:
-        """The best of earlier generations, if it keeps them for breeding."""
-
     def restore(self, state: dict[str, Any]) -> None: ...
 
     def state(self) -> dict[str, Any]:
         """After `tell`, all that is needed to go on, as JSON data. Only its "kind" is for others to read."""
 
 
-class ContinuousOptimiser(Optimiser, Protocol):
+Optimiser = GenomeOptimiser
+
+
+class ContinuousOptimiser(GenomeOptimiser, Protocol):
     """An optimiser whose population plays one long match, during which its members are replaced one at a time."""
 
     def replace_worst(self, fitness: Mapping[int, float]) -> tuple[int, Genome]:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_GLOBAL_RANDOM = threading.Lock()
+_GLOBAL_RANDOM = threading.RLock()  # A user's optimiser may itself call one of ours.
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The optimisers by name. A new one needs its own module and an entry here, and nothing elsewhere."""
+"""The optimisers by name. A built-in one has an entry here, and a user's adds itself when its class is defined."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ from pydantic import BaseModel
 
 from evolution.breeders import Breeder, FlatBreeder, NeatBreeder
 from evolution.fixed import LAYERS, TABLE
-from evolution.genetic import GeneticAlgorithm
+from evolution.genetic import Generational, GeneticAlgorithm
 from evolution.genome import KIND, Closed
 from evolution.neat_optimiser import NeatOptimiser
 from evolution.nsga2 import Behaviour, Nsga2
-from evolution.optimiser import Optimiser, Summary
+from evolution.optimiser import GenomeOptimiser, Summary
 from evolution.rtneat import RealTimeNeat
-from evolution.schemas import NeatState, Nsga2State, PpoState, State
+from evolution.schemas import CustomState, NeatState, Nsga2State, PopulationState, PpoState
 from evolution.settings import GeneticSettings, NeatSettings
 
 ANY_GENOME = (KIND, TABLE, LAYERS)
@@ -40,62 +40,59 @@ class Search:
         return FlatBreeder(self.genome, self.genetic, self.inputs, self.outputs)
 
 
-@dataclass(frozen=True)
-class OptimiserKind:
-    build: Callable[[Search], Optimiser]
-    summarise: Callable[[dict[str, Any]], Summary]
-    genomes: tuple[str, ...] = (KIND,)  # It can evolve these kinds of genome.
-    continuous: bool = False  # What it builds is a ContinuousOptimiser.
+@dataclass(frozen=True, kw_only=True)
+class OptimiserTraits:
+    """What the configuration, training and the readers of saved generations need to know of an optimiser."""
+
+    summarise: Callable[[dict[str, Any]], Summary] = Generational.summarise
+    genomes: tuple[str, ...] = ANY_GENOME  # It can evolve these kinds of genome.
+    continuous: bool = False  # It is a ContinuousOptimiser.
     multi_objective: bool = False  # Its parents are a front of trade-offs between the fitness terms.
     breeds_with_archive: bool = False
-    state_schema: type[State] = State
+    state_schema: type[BaseModel] = PopulationState
 
 
-OPTIMISERS = {
-    NeatOptimiser.kind: OptimiserKind(
-        lambda search: NeatOptimiser(
-            search.neat, search.inputs, search.outputs, search.size, search.seed, search.closed
-        ),
-        NeatOptimiser.summarise,
+@dataclass(frozen=True, kw_only=True)
+class BuiltInOptimiser(OptimiserTraits):
+    build: Callable[[Search], GenomeOptimiser]
+
+
+def _neat_entry(kind: type[NeatOptimiser], *, continuous: bool) -> BuiltInOptimiser:
+    return BuiltInOptimiser(
+        build=lambda search: kind(search.neat, search.inputs, search.outputs, search.size, search.seed, search.closed),
+        summarise=kind.summarise,
+        genomes=(KIND,),
+        continuous=continuous,
         breeds_with_archive=True,
         state_schema=NeatState,
-    ),
-    RealTimeNeat.kind: OptimiserKind(
-        lambda search: RealTimeNeat(
-            search.neat, search.inputs, search.outputs, search.size, search.seed, search.closed
-        ),
-        RealTimeNeat.summarise,
-        continuous=True,
-        breeds_with_archive=True,
-        state_schema=NeatState,
-    ),
-    Nsga2.kind: OptimiserKind(
-        lambda search: Nsga2(search.breeder(), search.size, search.seed, search.behaviour),
-        Nsga2.summarise,
-        ANY_GENOME,
+    )
+
+
+# A value is a BuiltInOptimiser, or a user's subclass of `evolution.Optimiser`.
+OPTIMISERS: dict[str, Any] = {
+    NeatOptimiser.kind: _neat_entry(NeatOptimiser, continuous=False),
+    RealTimeNeat.kind: _neat_entry(RealTimeNeat, continuous=True),
+    Nsga2.kind: BuiltInOptimiser(
+        build=lambda search: Nsga2(search.breeder(), search.size, search.seed, search.behaviour),
+        summarise=Nsga2.summarise,
         multi_objective=True,
         state_schema=Nsga2State,
     ),
-    GeneticAlgorithm.kind: OptimiserKind(
-        lambda search: GeneticAlgorithm(search.genetic, search.breeder(), search.size, search.seed),
-        GeneticAlgorithm.summarise,
-        ANY_GENOME,
+    GeneticAlgorithm.kind: BuiltInOptimiser(
+        build=lambda search: GeneticAlgorithm(search.genetic, search.breeder(), search.size, search.seed)
     ),
 }
 
-
 # A run's last generations may be refined by gradients. No population can choose that, but its state is saved alike.
 PPO = "ppo"
+BUILT_IN_NAMES = (*OPTIMISERS, PPO)
 
 
-def state_schema(kind: str) -> type[BaseModel]:
-    return PpoState if kind == PPO else OPTIMISERS[kind].state_schema
-
-
-def summarise(state: dict[str, Any]) -> Summary:
-    """Have a saved state read by the kind of optimiser that wrote it."""
-    if state["kind"] == PPO:
-        return Summary(state["genomes"], {1: 1}, state["genomes"])
-    if state["kind"] not in OPTIMISERS:
-        raise ValueError(f"there is no optimiser {state['kind']!r}")
-    return OPTIMISERS[state["kind"]].summarise(state)
+def traits_of(name: str) -> OptimiserTraits:
+    """Return an optimiser's traits. A user's need not be defined, so that what it saved can be read without it."""
+    entry = OPTIMISERS.get(name)
+    if isinstance(entry, OptimiserTraits):
+        return entry
+    if name == PPO:
+        return OptimiserTraits(state_schema=PpoState)
+    return OptimiserTraits(genomes=entry.genomes if entry else ANY_GENOME, state_schema=CustomState)

@@ -1,7 +1,6 @@
 """A generation file: every genome with its scores, and all that is needed to go on."""
 
 import operator
-from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,9 +10,9 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, model_validator
 
 from evolution.optimiser import Genome, Summary
-from evolution.registry import OPTIMISERS, PPO, state_schema, summarise
+from evolution.registry import BUILT_IN_NAMES, OPTIMISERS, PPO, traits_of
 from evolution.schemas import AnyGenome, Count, Number
-from gamebots_client.documents.problems import one_of
+from gamebots_client.documents.problems import suggest
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.files.writing import DamagedFile, as_json, read_json, validated, write_atomically
@@ -62,7 +61,7 @@ class Generation:
         return [self, *self.others]
 
     def summary(self) -> Summary:
-        return summarise(self.optimiser)
+        return traits_of(self.optimiser["kind"]).summarise(self.optimiser)
 
     def ranked(self) -> list[Genome]:
         return self.summary().ranked()
@@ -115,8 +114,15 @@ def missing_stats(stats: Stats) -> list[str]:
 
 
 class _Optimiser(BaseModel):
-    kind: Annotated[str, one_of("optimiser", ChainMap[str, Any](OPTIMISERS, {PPO: None}))]
+    kind: str
     generation: Count
+    custom: Any = None  # Only a user's optimiser saves this. Its generations are read without it.
+
+    @model_validator(mode="after")
+    def _is_known(self) -> Self:
+        if self.custom is None and self.kind not in (*OPTIMISERS, PPO):
+            raise ValueError(f"there is no optimiser {self.kind!r}; {suggest(self.kind, [*BUILT_IN_NAMES])}")
+        return self
 
 
 class _Record(BaseModel):
@@ -180,8 +186,9 @@ def read_generation(path: Path) -> Generation:
 
 def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Generation:
     checked, state = validated(path, _Population, content, *place), content["optimiser"]
-    validated(path, state_schema(checked.optimiser.kind), state, *place, "optimiser")
-    genomes = summarise(state).genomes
+    traits = traits_of(checked.optimiser.kind)
+    validated(path, traits.state_schema, state, *place, "optimiser")
+    genomes = traits.summarise(state).genomes
     if checked.optimiser.generation != checked.generation or not genomes[0]["scores"].keys() >= {*ALWAYS_SCORED}:
         raise DamagedFile(
             f"{path} is damaged: its optimiser's state is not that of a scored generation {checked.generation}"

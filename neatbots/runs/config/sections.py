@@ -1,11 +1,12 @@
 """The sections of the configuration, each with its keys and their limits."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, field_serializer, model_validator
 
-from evolution.registry import OPTIMISERS, OptimiserKind
-from gamebots_client.documents.problems import one_of
+from evolution.registry import OPTIMISERS, PPO, BuiltInOptimiser, OptimiserTraits, traits_of
+from gamebots_client.documents.problems import first_problem, one_of, suggest
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.play.modes import TEAM, USUAL_TEAM_SIZE, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
@@ -28,9 +29,43 @@ Delays, Periods, Frictions, TurnRates = _span(0, 0.25), _span(0.05, 2), _span(0.
 Factors = _span(0.5, 1.5)
 
 
+def _chosen_optimiser(spec: Any) -> tuple[Any, dict[str, Any] | None]:
+    """Return the name of an optimiser that is given as a sensor is, and all its options if it is a user's.
+
+    A run's config.yaml names a user's optimiser with its options. That form is taken even if there is no such
+    optimiser, so that the run can be read without it.
+    """
+    has_options = isinstance(spec, dict) and bool(spec)
+    # Of several names the last counts, since a setting that chooses another optimiser is merged into the file's.
+    name, options = list(spec.items())[-1] if has_options else (spec, None)
+    if not isinstance(name, str):
+        return name, None
+    if not isinstance(options, dict | None):
+        raise ValueError(f"the optimiser {name!r} takes options with their values, not {options!r:.60}")
+    if name not in OPTIMISERS:
+        if name == PPO or not has_options:
+            raise ValueError(f"there is no optimiser {name!r}; {suggest(name, list(OPTIMISERS))}")
+        return name, options or {}
+    kind = OPTIMISERS[name]
+    if isinstance(kind, BuiltInOptimiser):
+        if options:
+            raise ValueError(f"the optimiser {name!r} takes no options; its settings are under neat and genetic")
+        return name, None
+    try:
+        return name, kind.model_validate(options or {}).model_dump(mode="json")
+    except ValidationError as error:
+        place, reason = first_problem(error)
+        option = ".".join(map(str, place))
+        if error.errors()[0]["type"] == "extra_forbidden":
+            known = list(kind.model_fields)
+            reason = f"no such option; {suggest(option, known)}" if known else "it takes no options"
+        where = f", option {option!r}" if option else ""
+        raise ValueError(f"the optimiser {name!r}{where}: {reason}") from None
+
+
 class PopulationSettings(ConfigSection):
     size: int = Field(default=240, ge=2, le=100_000)
-    optimiser: Annotated[str, one_of("optimiser", OPTIMISERS)] = "neat"
+    optimiser: Annotated[str, BeforeValidator(lambda spec: _chosen_optimiser(spec)[0])] = "neat"
     """With rtneat the whole population plays one continuous match, and a generation is one session of it. With nsga2
     each fitness term is an objective, and `size` parents play beside as many children. ga is a plain genetic
     algorithm."""
@@ -43,9 +78,31 @@ class PopulationSettings(ConfigSection):
     least_age: Seconds = 60.0
     """rtneat: game seconds that a genome plays before it is judged."""
 
+    _options: dict[str, Any] | None = None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_options(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        """A user's optimiser also brings its own kind of genome, in place of the default kind."""
+        settings = validate(data)
+        if isinstance(data, dict) and "optimiser" in data:
+            settings._options = _chosen_optimiser(data["optimiser"])[1]
+        if settings.genome == "neat" and "neat" not in settings.kind.genomes:
+            settings.genome = settings.kind.genomes[0]  # type: ignore[assignment]
+        return settings
+
+    @field_serializer("optimiser")
+    def _with_options(self, name: str) -> str | dict[str, dict[str, Any]]:
+        return name if self._options is None else {name: self._options}
+
     @property
-    def kind(self) -> OptimiserKind:
-        return OPTIMISERS[self.optimiser]
+    def options(self) -> dict[str, Any]:
+        """The options of a user's optimiser."""
+        return self._options or {}
+
+    @property
+    def kind(self) -> OptimiserTraits:
+        return traits_of(self.optimiser)
 
 
 class SessionSettings(ConfigSection):
