@@ -1,0 +1,195 @@
+"""Scores a user's genomes in the matches that training would play, and measures how each behaved."""
+
+import atexit
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evolution.optimiser import Genome
+from gamebots_client.kernels.records import Array
+from gamebots_client.level.catalogue import FULL_HEALTH, WEAPON_NAMES
+from gamebots_client.play import tallies
+from gamebots_client.play.match import Match, Seat
+from gamebots_sim.maps.loading import DEFAULT_MAP
+from neatbots import plugins
+from neatbots.arenas.simulator import SimArena
+from neatbots.arenas.workers import collecting_rarely
+from neatbots.errors import BadInput
+from neatbots.fitness import HUMANNESS
+from neatbots.players.bot_files import Bot
+from neatbots.players.layout import Layout
+from neatbots.runs.config.schema import ARCHIVE, Config
+from neatbots.training.evaluators import score_in_matches
+from neatbots.training.genome_shape import GenomeShape
+from neatbots.training.opponents import OpponentPool
+from neatbots.training.scheduling import Partner, Schedule
+
+# Each measure of behaviour is one total over a genome's matches divided by another. The names are an evaluation's.
+BEHAVIOUR = {
+    **{name: (name, "matches") for name in ("distance", "pickups", "jumps", "dodges", "wall_bumps")},
+    "accuracy": ("hitting_ticks", "firing_ticks"),
+    "fighting_range": ("range_seconds", "fighting_seconds"),
+    "map_visited": ("points_visited", "nav_points"),
+    "still": ("still_seconds", "seconds"),
+    "strafing": ("strafing_seconds", "seconds"),
+    "spinning": ("spinning_seconds", "seconds"),
+    "enemy_in_view": ("contact_seconds", "seconds"),
+    "out_of_ammo": ("empty_seconds", "seconds"),
+    **{f"use_{name}": (ticks, "firing_ticks") for name, ticks in zip(WEAPON_NAMES, tallies.WEAPON_TICKS)},
+}
+
+
+class BatchOutcome(NamedTuple):
+    scores: dict[str, Array]  # These are the fitness and its terms.
+    behaviour: dict[str, Array]
+    game_seconds: float
+
+
+class _KeptArena:
+    """Keeps the simulator's worker processes from one batch to the next, since starting them takes seconds."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._arena: SimArena | None = None
+        self._made_for: object = None
+        atexit.register(self.close)
+
+    @contextmanager
+    def borrowed(self, workers: int | None) -> Iterator[SimArena]:
+        with self._lock:
+            # Workers know only the parts that were defined when they started.
+            wanted = workers, plugins.all_parts()
+            if self._arena is None or wanted != self._made_for:
+                self.close()
+                self._arena = SimArena(workers)
+                self._made_for = wanted
+            try:
+                yield self._arena
+            except BaseException:
+                self.close()  # Otherwise the workers would go on with matches that nobody waits for.
+                raise
+
+    def close(self) -> None:
+        if self._arena is not None:
+            self._arena.close()
+            self._arena = None
+
+
+_KEPT_ARENA = _KeptArena()
+
+
+@dataclass(frozen=True)
+class _BatchSchedule(Schedule):
+    """Also seats bots that are more than a genome for the configuration's sensors and motors."""
+
+    bots: Mapping[int, Bot] = field(default_factory=dict)  # The keys are the ids of the genomes that stand for them.
+
+    def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
+        match = super().match(genomes, round_number, number)
+        seats = list(match.seats)
+        for place, genome in enumerate(genomes):
+            if genome["id"] in self.bots:
+                seats[place] = self._bot_seat(self.bots[genome["id"]], seats[place])
+        return replace(match, seats=tuple(seats))
+
+    def _bot_seat(self, bot: Bot, seat: Seat) -> Seat:
+        session = self.config.session
+        own = (bot.in_role(seat.role) if seat.role else bot).seat(name=seat.name, team=seat.team, role=seat.role)
+        health = own.health if session.health == FULL_HEALTH else session.health
+        return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
+
+
+def population_of(config: Config, role: str | None) -> Config:
+    """Return the configuration of the population that plays this role, or of the only one if there are no roles."""
+    populations = {one.role: one for one in config.populations()}
+    if (role or "") in populations:
+        return populations[role or ""]
+    if not config.roles:
+        raise BadInput("`role=` is for a configuration that has roles, and this has none")
+    raise BadInput(f"this configuration has a network for each role, so give `role={' or '.join(config.roles)}`")
+
+
+def partners_of(config: Config, role: str | None, team: Bot | None) -> list[Partner]:
+    """Return the other roles of the configuration, as the members of `team` play them."""
+    others = {name: settings for name, settings in config.roles.items() if name != role}
+    if team is None:
+        if others:
+            raise BadInput(f"give `partners=` a bot or a run that plays the other roles: {', '.join(others)}")
+        return []
+    if not others:
+        raise BadInput("`partners=` play the other roles, and this configuration has none")
+    partners = []
+    for name, settings in others.items():
+        player = team.in_role(name).player
+        if player["type"] != "network":
+            raise BadInput(f"`partners=` must be evolved networks, and {team.name} is scripted")
+        partners.append(Partner(name, settings.copies, Layout(player["sensors"], player["motors"]), [player["genome"]]))
+    return partners
+
+
+def score_batch(
+    candidates: Sequence[Any], config: Config, generation: int, partners: Sequence[Partner], workers: int | None
+) -> BatchOutcome:
+    """Play the matches of one generation. A candidate is a `Bot`, or whatever `GenomeShape.genome` takes."""
+    genomes, bots = _genomes_and_bots(candidates, config)
+    opponents = OpponentPool.of([*config.session.opponents, *config.session.allies])
+    generated = [] if config.game.own_maps else config.generated_maps()
+    with collecting_rarely(), _KEPT_ARENA.borrowed(workers) as arena:
+        maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.round_maps()}
+        schedule = _BatchSchedule(config, generation, maps, opponents, generated=generated, partners=partners, bots=bots)
+        scored = score_in_matches(genomes, schedule, arena)
+    scores = {name: np.array([one[name] for one in scored.scores]) for name in scored.scores[0]}
+    return BatchOutcome(scores, _behaviour(scored.played), scored.game_seconds)
+
+
+def _genomes_and_bots(candidates: Sequence[Any], config: Config) -> tuple[list[Genome], dict[int, Bot]]:
+    """Each genome's id is its index. A bot that is more than a genome of this shape has an empty one stand for it."""
+    shape = GenomeShape.of(config)
+    genomes = []
+    bots = {}
+    for index, candidate in enumerate(candidates):
+        if isinstance(candidate, Bot):
+            genome = _genome_of(candidate, shape.layout)
+            if genome is None:
+                _check_bot(candidate, config)
+                bots[index] = candidate
+        else:
+            genome = shape.genome(candidate, f"genome {index}")
+        genomes.append((genome or {}) | {"id": index})
+    return genomes, bots
+
+
+def _genome_of(bot: Bot, layout: Layout) -> Genome | None:
+    """Return the bot's genome, if it plays as that would with these sensors and motors."""
+    player = bot.player
+    if bot.members or player.keys() - {"inputs", "outputs"} != layout.describe({}).keys():
+        return None
+    own = Layout(player["sensors"], player["motors"])
+    return player["genome"] if own == layout or own.spelled_out() == layout.spelled_out() else None
+
+
+def _check_bot(bot: Bot, config: Config) -> None:
+    if bot.seat().native:
+        raise BadInput(f"{bot.name} cannot be scored: of a native bot only the score and the deaths are known")
+    if HUMANNESS in config.fitness or ARCHIVE in (*config.session.opponents, *config.session.allies):
+        raise BadInput(
+            f"{bot.name} cannot be scored: with {HUMANNESS} in the fitness or {ARCHIVE} in the session, a bot must be "
+            "a plain network with the configuration's sensors and motors"
+        )
+
+
+def _behaviour(played: Sequence[Any]) -> dict[str, Array]:
+    """A genome's seats are named after its id. A ratio is 0 where there is nothing to divide by."""
+    rows = np.concatenate([one.result.tallies[: one.genomes] for one in played], dtype=tallies.TALLY)
+    owners = [int(seat.name.removeprefix("genome")) for one in played for seat in one.match.seats[: one.genomes]]
+    columns = {name: rows[name] for name in rows.dtype.names or ()}
+    columns["matches"] = np.ones(len(rows))
+    columns["pickups"] = tallies.pickups(rows)
+    columns["nav_points"] = np.repeat([one.result.nav_points for one in played], [one.genomes for one in played])
+    owner_of_row = np.array(owners)
+    totals = {name: np.bincount(owner_of_row, column) for name, column in columns.items()}
+    return {name: totals[top] / np.maximum(totals[bottom], 1e-9) for name, (top, bottom) in BEHAVIOUR.items()}
