@@ -7,6 +7,7 @@ import numpy as np
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import along, facing
 from gamebots_client.level.catalogue import NO_WEAPON
+from gamebots_client.play.modes import MODES
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim import probes
 from gamebots_sim.geometry.tree import Geometry
@@ -16,26 +17,34 @@ from gamebots_sim.state.game import KEPT_KILLS, NO_MODE, eye
 from gamebots_sim.weapons.tables import FIRE_MODES, LOCK_SECONDS, Firing
 
 BEAM_LENGTH = 5000.0  # This is in UU.
-_OF_PAWN = {
+_POSE_FIELDS = {
     "location": VECTOR,
-    "velocity": VECTOR,
     "yaw": REAL,
-    "pitch": REAL,
     "alive": BOOL,
-    "crouched": BOOL,
-    "grounded": BOOL,
+    "firing": BOOL,
     "health": INT,
+    "weapon": INT,
     "score": INT,
     "deaths": INT,
+    "pitch": REAL,
+    "crouched": BOOL,
+    "grounded": BOOL,
+    "shielding": BOOL,
+    "amplified": BOOL,  # It has double damage.
+    "protected": BOOL,  # It has spawn protection.
 }
-POSE = record(**_OF_PAWN, weapon=INT, firing=BOOL, shielding=BOOL, amplified=BOOL, protected=BOOL)
+POSE = record(**_POSE_FIELDS)  # One player at one moment. A replay's file has these columns, in this order.
+POSE_WITH_VELOCITY = record(**_POSE_FIELDS, velocity=VECTOR)
+_OF_PAWN = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "grounded", "health", "score", "deaths")
 FLIGHT = record(serial=INT, kind=INT, owner=INT, load=INT, location=VECTOR)
 DROPPED = record(weapon=INT, location=VECTOR)
 
 
 class Snapshot(NamedTuple):
+    """What a spectator would see of a game at one moment."""
+
     time: float
-    poses: Array  # There is a POSE for each seat.
+    poses: Array  # There is a POSE_WITH_VELOCITY for each seat.
     beams: Array  # These are the hitscan shots, as [shot, end, axis].
     projectiles: Array  # These are locations, as [shot, axis].
     items: Array  # This says of each item of the level whether it is there.
@@ -46,10 +55,10 @@ class Snapshot(NamedTuple):
     lifts: Array  # This is the height of each lift's platform.
     effects: Array  # These are the newest EFFECT records, in a ring.
     effect_count: int
-    contest: "GameStatus | None" = None  # Deathmatch has none.
+    game_status: "GameStatus | None" = None  # Only a game with teams has one.
 
     def effects_since(self, count: int) -> Array:
-        """`count` is an earlier snapshot's `effect_count`."""
+        """Return the effects since the snapshot whose `effect_count` was `count`."""
         return self.effects[np.arange(max(count, self.effect_count - KEPT_EFFECTS), self.effect_count) % KEPT_EFFECTS]
 
     def kills_since(self, earlier: "Snapshot") -> Array:
@@ -67,13 +76,19 @@ class GameStatus(NamedTuple):
     ending: str  # This is empty until the game has ended.
 
 
-def take_contest(game: Record) -> GameStatus | None:
-    if not game["mode"]:
+def _game_status(game: Record) -> GameStatus | None:
+    if not list(MODES.values())[game["mode"]].has_teams:
         return None
-    pawns, state = game["pawns"][: game["pawn_count"]], game["contest"]
-    left = state["resources"]["left"][: state["resource_count"]].tolist()
-    sides = pawns["team"].tolist(), pawns["role"].tolist(), state["team_scores"].tolist()
-    return GameStatus(*sides, int(state["energy"]), left, ENDINGS[state["ending"]] if game["over"] else "")
+    pawns = game["pawns"][: game["pawn_count"]]
+    state = game["contest"]
+    return GameStatus(
+        teams=pawns["team"].tolist(),
+        roles=pawns["role"].tolist(),
+        team_scores=state["team_scores"].tolist(),
+        energy=int(state["energy"]),
+        resources=state["resources"]["left"][: state["resource_count"]].tolist(),
+        ending=ENDINGS[state["ending"]] if game["over"] else "",
+    )
 
 
 class Kit(NamedTuple):
@@ -90,7 +105,8 @@ class Kit(NamedTuple):
 
 
 def take_kit(game: Record, pawn: Record) -> Kit:
-    arms, time = pawn["arms"], float(game["time"])
+    arms = pawn["arms"]
+    time = float(game["time"])
     return Kit(
         max(int(pawn["health"]), 0),
         int(pawn["armor"]),
@@ -104,16 +120,20 @@ def take_kit(game: Record, pawn: Record) -> Kit:
 
 
 def take_snapshot(game: Record, geometry: Geometry, period: float) -> Snapshot:
-    """A player counts as firing if it fired within the last `period` seconds."""
-    pawns, time, kill_count = game["pawns"][: game["pawn_count"]], float(game["time"]), int(game["kill_count"])
-    poses = np.zeros(len(pawns), POSE)
+    """Copy what can be seen of a game. A player counts as firing if it fired within the last `period` seconds."""
+    pawns = game["pawns"][: game["pawn_count"]]
+    time = float(game["time"])
+    kill_count = int(game["kill_count"])
+    poses = np.zeros(len(pawns), POSE_WITH_VELOCITY)
     for name in _OF_PAWN:
         poses[name] = pawns[name]
-    poses["weapon"], poses["firing"] = pawns["arms"]["weapon"], pawns["arms"]["fired_at"] > time - period
-    poses["weapon"][pawns["rules"]["unarmed"]] = NO_WEAPON
-    poses["shielding"], poses["amplified"] = pawns["arms"]["shield_up"], pawns["udamage_until"] > time
+    poses["weapon"] = np.where(pawns["rules"]["unarmed"], NO_WEAPON, pawns["arms"]["weapon"])
+    poses["firing"] = pawns["arms"]["fired_at"] > time - period
+    poses["shielding"] = pawns["arms"]["shield_up"]
+    poses["amplified"] = pawns["udamage_until"] > time
     poses["protected"] = pawns["protected_until"] > time
-    flights, drops = game["projectiles"][: game["projectile_count"]], game["drops"][: game["drop_count"]]
+    flights = game["projectiles"][: game["projectile_count"]]
+    drops = game["drops"][: game["drop_count"]]
     beams = [_beam(game, geometry, pawn) for pawn in pawns[poses["firing"] & poses["alive"]] if _is_hitscan(pawn)]
     return Snapshot(
         time,
@@ -123,16 +143,17 @@ def take_snapshot(game: Record, geometry: Geometry, period: float) -> Snapshot:
         game["items"]["back_at"][: game["item_count"]] <= time,
         game["kills"][np.arange(max(kill_count - KEPT_KILLS, 0), kill_count) % KEPT_KILLS],
         kill_count,
-        _narrowed(flights, FLIGHT),
-        _narrowed(drops[drops["ends_at"] > time], DROPPED),
+        narrowed(flights, FLIGHT),
+        narrowed(drops[drops["ends_at"] > time], DROPPED),
         game["lifts"]["high"][: game["lift_count"], 2].copy(),
         game["effects"].view(np.uint8).copy().view(game["effects"].dtype),  # Bytes copy much faster than fields.
         int(game["effect_count"]),
-        take_contest(game),
+        _game_status(game),
     )
 
 
-def _narrowed(rows: Array, kind: np.dtype[Any]) -> Array:
+def narrowed(rows: Array, kind: np.dtype[Any]) -> Array:
+    """Return a copy of the rows with only the fields of `kind`."""
     narrow = np.zeros(len(rows), kind)
     for name in kind.names or ():
         narrow[name] = rows[name]
@@ -144,9 +165,10 @@ def _is_hitscan(pawn: Record) -> bool:
 
 
 def probe_ahead(game: Record, geometry: Geometry, pawn: Record, yaw: float) -> Record:
-    """Returns the PROBE of a line from the player's eye, at its pitch."""
+    """Return the PROBE of a line from the player's eye, at its pitch."""
     probe = np.zeros(1, probes.PROBE)[0]
-    probe["start"], probe["actors"] = eye(pawn), True
+    probe["actors"] = True
+    probe["start"] = eye(pawn)
     probe["end"] = along(eye(pawn), facing(yaw, pawn["pitch"]), BEAM_LENGTH)
     probes.probe_line(game, geometry, probe, int(pawn["slot"]))
     return probe

@@ -111,7 +111,7 @@ def fight(
     panel = Panel(VoteFile(votes_file), tuple(changes.label(bot.name) for bot in players), people) if blind else None
     saver = None if save is None else _saver(save, mode)
     compile_fight(fixture)
-    level_json(fixture.level)
+    level_json(fixture.level, mode)
 
     saving = Saving(panel.box if panel else None, saver)
 
@@ -187,7 +187,7 @@ def _show_results(game: "Host", unmasked: list[dict[str, object]]) -> None:
     for row, member in zip(rows, members):
         row += [str(unmasked[member.slot][key]) for key in more]
     terminal.table([game.level.name, "score", "deaths", *more.values()], rows)
-    if (contest := game.snapshot().contest) and game.mode == GATHER:
+    if (contest := game.snapshot().game_status) and game.mode == GATHER:
         terminal.say(f"It ended: {(contest.ending or 'out of time').replace('_', ' ')}.")
     elif contest:
         terminal.say(", ".join(f"{name} {score}" for name, score in zip(TEAM_NAMES, contest.team_scores)).capitalize())

@@ -1,4 +1,4 @@
-"""Levels as the 3D pages take them. `static/types.d.ts` describes the same shapes."""
+"""Levels, modes and networks' signals as the 3D pages take them. `static/types.d.ts` describes the same shapes."""
 
 import base64
 import functools
@@ -7,8 +7,9 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPON_NAMES
+from gamebots_client.level.catalogue import PICKUPS, PLAYER_SIGHT_COSINE, PROJECTILE_CLASSES, WEAPON_NAMES
 from gamebots_client.level.navgraph import PointKind
+from gamebots_client.play.modes import DEATHMATCH, MODES, Mode, ModeName
 from gamebots_sim.geometry.faces import has_area
 from gamebots_sim.level import POINT_HEIGHT, Level
 from gamebots_sim.state.effects import EffectKind
@@ -18,7 +19,9 @@ from neatbots.pages.lighting import LightGrid, bake_light
 from neatbots.recordings.replays import palette
 from neatbots.recordings.replays.causes import CAUSES
 from neatbots.recordings.replays.frame_data import FLAGS, compact
+from neatbots.recordings.replays.replay import Replay, SignalNames
 from neatbots.terminal_text import harmless
+from sensors.enemies import ARCS
 
 FACTS = {
     "flags": FLAGS,
@@ -38,23 +41,40 @@ def _packed(array: Array, kind: str) -> str:
 
 
 def _cutaway(level: Level) -> Array:
-    """The floors and walls that players see, each wound to face them."""
+    """Return the floors and walls that players see, each wound to face them."""
     floors = floors_of(level).copy()
     downward = np.cross(floors[:, 1] - floors[:, 0], floors[:, 2] - floors[:, 0])[:, 2] < 0
     floors[downward] = floors[downward, ::-1]
     return np.concatenate([floors, walls_of(level)])
 
 
+def _traits_of(mode: Mode) -> dict[str, object]:
+    """Return what a page asks of a game. Players with roles have abilities in place of weapons, and one life."""
+    return {
+        "name": mode.name,
+        "title": mode.title,
+        "hasRivalTeams": mode.has_rival_teams,
+        "hasOwnEnemies": mode.has_own_enemies,
+        "hasEnergy": bool(mode.roles),
+        "hasWeapons": not mode.roles,
+        "hasRespawns": not mode.roles,
+    }
+
+
 @functools.lru_cache(maxsize=16)
-def level_json(level: Level, *, cutaway: bool = False) -> str:
-    """A level that is known only by its nav graph has links in place of triangles."""
-    places, solid = level.graph.arrays.points["location"], len(level.triangles) > 0
+def level_json(level: Level, mode: ModeName = DEATHMATCH, *, cutaway: bool = False) -> str:
+    """Return a level, and the traits of the game that is played on it. This is slow, and is therefore cached.
+
+    A level that is known only by its nav graph has links in place of triangles.
+    """
+    places = level.graph.arrays.points["location"]
+    solid = len(level.triangles) > 0
     grid = bake_light(level) if solid else LightGrid(np.zeros(3), 1.0, np.full((1, 1, 1, 3), 0.6))
     starts = level.points_of(PointKind.START) or [0]
     return compact(
         {
             "name": harmless(level.name),
-            "facts": FACTS,
+            "facts": {**FACTS, "mode": _traits_of(MODES[mode])},
             "triangles": _packed(level.triangles[has_area(level.triangles)] if solid else np.zeros(0), "<f4"),
             "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
             "links": [] if solid else (places[[link[:2] for link in level.links]] - (0, 0, POINT_HEIGHT)).tolist(),
@@ -80,7 +100,23 @@ def level_json(level: Level, *, cutaway: bool = False) -> str:
 
 
 def _facing_of(level: Level, point: int) -> float:
-    """A teleporter that is no exit has no facing of its own, and is turned towards the middle of the level."""
+    """Return a teleporter's yaw. One that is no exit has none of its own, and faces the middle of the level."""
     places = level.graph.arrays.points["location"]
     x, y, _ = places.mean(axis=0) - places[point]
     return level.yaws.get(point, math.atan2(y, x))
+
+
+def signals_json(replay: Replay, seat: int) -> str:
+    """Return what one seat's network sensed and did in each frame, and where its senses point, in degrees."""
+    names = replay.signal_names.get(seat, SignalNames([], [], []))
+    arc_names = [name.removeprefix("arc.") for name in names.sensors]
+    return compact(
+        {
+            "sight": math.degrees(math.acos(PLAYER_SIGHT_COSINE)),
+            "sensors": names.sensors,
+            "motors": names.motors,
+            "rays": [[math.degrees(ray.yaw), math.degrees(ray.pitch)] for ray in names.rays],
+            "arcs": [[place, *ARCS[name]] for place, name in enumerate(arc_names) if name in ARCS],
+            "signals": [frame.signals[seat].round(2).tolist() for frame in replay.frames if seat in frame.signals],
+        }
+    )

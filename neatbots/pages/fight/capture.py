@@ -12,15 +12,17 @@ from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_sim.host.host import Host, HostedPlayer
 from gamebots_sim.snapshot import Snapshot
 from neatbots.files.spool import Block, Spool
-from neatbots.pages.fight.filming import Film
 from neatbots.pages.fight.hosted_game import STEP
 from neatbots.players.layout import Layout
 from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder
 from neatbots.recordings.demonstrations.recording_file import Trajectory, trajectory_as_json
 from neatbots.recordings.demonstrations.tracks import POSE, Kind, Track, Tracker
-from neatbots.recordings.replays.replay import frame_as_json, write_replay
+from neatbots.recordings.replays.frames import Camera
+from neatbots.recordings.replays.replay import Replay, frame_as_json, save_replay
+from neatbots.runs.stamps import stamp
 
-STEPS_PER_FRAME, STEPS_PER_POSE = 5, round(BATCH_PERIOD / STEP)
+STEPS_PER_FRAME = 5
+STEPS_PER_POSE = round(BATCH_PERIOD / STEP)
 STRETCH = 40  # `imitate` holds out whole matches, so a person's play is cut into ones of at most this many ticks.
 FRAMES_PER_BLOCK, POSES_PER_BLOCK = 24, 60  # A block of either takes a few milliseconds to pack.
 
@@ -29,27 +31,26 @@ class ReplayCapture:
     """The frames of a match. It keeps them in `folder` until it is closed."""
 
     def __init__(self, host: Host, folder: Path) -> None:
-        self._film = Film(host)
-        self._level = host.level
+        self._camera = Camera()
+        provenance = stamp({"command": "fight", "mode": host.mode}, [])
+        self._replay = Replay(host.level, provenance=provenance, mode=host.mode)
         self._spool = Spool(folder)
         self._blocks: list[Block] = []
         self._frames: list[bytes] = []
         self._last_time = -math.inf
-        self._has_teams = False
 
-    def note(self, seen: Snapshot) -> None:
-        frame = self._film.frame(seen)
+    def note(self, host: Host, snapshot: Snapshot) -> None:
+        frame = self._camera.take(snapshot, host.members)
         if frame.time <= self._last_time:
             return
         self._last_time = frame.time
-        self._has_teams = frame.contest is not None
         self._frames.append(frame_as_json(frame))
         if len(self._frames) == FRAMES_PER_BLOCK:
             self._blocks.append(self._spool.add(b"\n".join(self._frames)))
             self._frames = []
 
     def write(self, path: Path) -> None:
-        write_replay(path, self._level, self._all_frames(), has_teams=self._has_teams, keep_old=True)
+        save_replay(path, self._replay, keep_old=True, encoded_frames=self._all_frames())
 
     def _all_frames(self) -> Iterator[bytes]:
         for block in self._blocks:
@@ -79,16 +80,16 @@ class PoseCapture:
         self._count = 0
 
     def add_person(self, member: HostedPlayer, key: str, name: str) -> None:
-        """A person who comes back has the same `key`. In a blind match, `name` is not the one that the game knows."""
+        """Name a person. One who comes back has the same `key`. In a blind match, `name` is not their alias."""
         self._people[member.id] = key, name
 
-    def note(self, host: Host, seen: Snapshot) -> None:
+    def note(self, host: Host, snapshot: Snapshot) -> None:
         players = []
         for slot, member in host.members.items():
             key, name = self._people.get(member.id, (member.id, member.name))
             kind: Kind = "person" if member.controls else "bot"
-            players.append((key, name, kind, seen.poses[slot]))
-        self._tracker.note(seen.time, players)
+            players.append((key, name, kind, snapshot.poses[slot]))
+        self._tracker.note(snapshot.time, players)
         self._count += 1
         if self._count % POSES_PER_BLOCK == 0:
             self.flush()
@@ -99,7 +100,7 @@ class PoseCapture:
             spooled.blocks.append(self._spool.add(track.poses.tobytes()))
 
     def tracks(self) -> Iterator[Track]:
-        """Yields what has been flushed, reading one player's poses at a time."""
+        """Yield what has been flushed, reading one player's poses at a time."""
         for track in self._tracks.values():
             poses = np.frombuffer(b"".join(map(self._spool.read, track.blocks)), POSE)
             yield Track(track.name, track.kind, poses)
@@ -163,15 +164,15 @@ class MatchCapture:
 
     def note_step(self) -> None:
         if self.steps % STEPS_PER_FRAME == 0:
-            seen = self._host.snapshot()
-            self.replay.note(seen)
+            snapshot = self._host.snapshot()
+            self.replay.note(self._host, snapshot)
             if self.steps % STEPS_PER_POSE == 0:
-                self.poses.note(self._host, seen)
+                self.poses.note(self._host, snapshot)
         self.steps += 1
 
     def finish(self) -> None:
         """Take the last frame, and spool what the recordings still hold."""
-        self.replay.note(self._host.snapshot())
+        self.replay.note(self._host, self._host.snapshot())
         self.poses.flush()
         for _, _, play in self.plays:
             play.flush()

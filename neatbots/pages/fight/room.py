@@ -6,22 +6,23 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+import numpy as np
 from pydantic import ValidationError
 
-from gamebots_client.play.modes import GATHER
+from gamebots_client.play.modes import BLUE, MODES
 from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_sim.host.host import HostedPlayer
+from gamebots_sim.host.host import Host, HostedPlayer
+from gamebots_sim.modes.gather import SIGHT_RANGE
 from neatbots.pages.fight import messages
 from neatbots.pages.fight.blind import BlindGame
 from neatbots.pages.fight.disguise import Disguise
-from neatbots.pages.fight.filming import Film, hide_unseen
 from neatbots.pages.fight.hosted_game import HostedGame, MustWait
 from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
 from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous
 from neatbots.recordings.replays.frame_data import compact, frame_as_data
-from neatbots.recordings.replays.frames import UNKNOWN
+from neatbots.recordings.replays.frames import UNKNOWN, Camera, Frame
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +42,13 @@ class Person:
 
 class Room:
     def __init__(self, reactor: Any, venue: HostedGame, host: str) -> None:
-        self._reactor, self._venue, self._film = reactor, venue, Film(venue.host)
+        self._reactor = reactor
+        self._venue = venue
+        self._host = venue.host
+        self._camera = Camera()
         self._blind, self._disguise = venue if isinstance(venue, BlindGame) else None, Disguise()
         self.server = PageServer(reactor, "fight.html", host)
-        self.server.add_route("level.json", lambda query: level_json(self._film.host.level))
+        self.server.add_route("level.json", lambda query: level_json(self._host.level, self._host.mode))
         self.server.add_socket(self)
         self._people: dict[str, Person] = {}
         self._present: dict[PageSocket, Person] = {}
@@ -126,7 +130,7 @@ class Room:
             if member is None:
                 return socket.drop("The game is full.")
             self._follow_venue()
-            if person.standing and not self._blind and self._venue.host.mode != GATHER:
+            if person.standing and not self._blind and not MODES[self._host.mode].roles:
                 self._venue.host.come_back(member, *person.standing)
             person.member = member
             self._shown = ()
@@ -140,8 +144,10 @@ class Room:
         return member if member and self._venue.host.members.get(member.slot) is member else None
 
     def _follow_venue(self) -> None:
-        if self._venue.host is not self._film.host:
-            self._film, self._match = Film(self._venue.host), self._match + 1
+        if self._venue.host is not self._host:
+            self._host = self._venue.host
+            self._match += 1
+            self._camera = Camera()
             self._disguise = Disguise()
             for person in self._people.values():
                 person.member = self._blind.seated(person.token) if self._blind and person.page else None
@@ -153,7 +159,7 @@ class Room:
             if person.member and not self._member_of(person):
                 socket.drop("The server has removed you from the game.")
         self._venue.attend(any(person.playing for person in self._present.values()))
-        host, status = self._film.host, self._venue.status()
+        host, status = self._host, self._venue.status()
         votes: dict[str, object] = {}
         if self._blind:
             self._blind.note_away(person.token for person in self._present.values() if not person.playing)
@@ -168,13 +174,13 @@ class Room:
             self._send_frame()
 
     def _send_frame(self) -> None:
-        host = self._film.host
-        frame = self._film.frame(host.snapshot())
+        host = self._host
+        frame = self._camera.take(host.snapshot(), host.members)
         frame.poses["health"] = UNKNOWN
         if self._blind:
             self._disguise.apply(frame)
-        if host.mode == GATHER:
-            hide_unseen(frame, host)
+        if MODES[host.mode].has_own_enemies:
+            _hide_far_enemies(frame, host)
         left = self._venue.seconds_left()
         shared = compact({"type": "frame", "frame": frame_as_data(frame), "left": left and round(left, 1)})
         for socket, person in list(self._present.items()):
@@ -188,3 +194,13 @@ class Room:
         for socket in [*self._present, *self._deadlines]:
             socket.drop("The server has stopped.")
         self.server.close()
+
+
+def _hide_far_enemies(frame: Frame, host: Host) -> None:
+    """Show people a game's own enemies only as far as bots see them. Once no person is alive, all are shown."""
+    eyes = [member.pawn["location"] for member in host.members.values() if member.controls and member.pawn["alive"]]
+    if eyes and frame.game_status:
+        gaps = np.linalg.norm(frame.poses["location"][:, None] - np.array(eyes), axis=2).min(axis=1)
+        hidden = (gaps > SIGHT_RANGE) & (np.array(frame.game_status.teams) == BLUE)
+        frame.poses["alive"][hidden] = False
+        frame.poses["location"][hidden] = 0.0

@@ -42,7 +42,7 @@ export const asClock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.f
 
 /** @type {(facts: Facts, slot: number) => string} */
 export const colourOf = (facts, slot) =>
-  facts.contest?.colours[slot] ?? facts.colours[slot % facts.colours.length] ?? "#ffe89a";
+  facts.gameStatus?.colours[slot] ?? facts.colours[slot % facts.colours.length] ?? "#ffe89a";
 
 /** @type {(facts: Facts, slot: number, name: string) => HTMLElement} */
 export function nameTag(facts, slot, name) {

@@ -190,7 +190,7 @@ class Game {
     this.shown = { others_at: moment.time, self_at: clock.time };
     if (performance.now() > this.sent.at + SEND_PAUSE) this.sendInput();
 
-    showMenu(status, frame, newest.left, own !== null, input.isLocked);
+    showMenu(level.facts.mode, status, frame, newest.left, own !== null, input.isLocked);
     setText(byId("waiting"), status.awaited ? `Waiting for ${status.awaited} more to join` : "");
     setShown(byId("hud"), (player !== null || status.awaited > 0) && input.isLocked);
     if (!player) setShown(byId("living"), false);
@@ -199,7 +199,7 @@ class Game {
     if (own && player) {
       this.hud.show(level.facts, frame.players[own.slot], own, view.camera, clock.time);
       this.hud.showVerdicts(level.facts, frame, own);
-      this.hud.showStanding(frame, own.slot, newest.left, status);
+      this.hud.showStanding(level.facts.mode, frame, own.slot, newest.left, status);
     }
   }
 }

@@ -1,8 +1,8 @@
 // What is written over the view while a person plays.
 
 import { GROUPS, isUsable } from "./arsenal.js";
-import { isGather, sideOf, standingOf } from "./contest.js";
 import { asClock, byId, make, nameTag, setShown, setText, spaced } from "./dom.js";
+import { sideOf, standingOf } from "./game_status.js";
 import { causeOf, killLine, ranked } from "./scores.js";
 import { keyFor } from "./settings.js";
 import { sub, wrap, yawOf } from "./vectors.js";
@@ -61,7 +61,7 @@ export class Hud {
         : [effect.slot < 0 ? "You died" : isVerdict ? "You judged wrongly" : "You killed yourself"];
       byId("killer").replaceChildren(...words);
       setText(byId("cause"), causeOf(facts, effect));
-      setText(byId("respawn"), this.blind || isGather(frame.contest) ? "" : `${keyFor("fire")} to respawn`);
+      setText(byId("respawn"), this.blind || !facts.mode.hasRespawns ? "" : `${keyFor("fire")} to respawn`);
     } else if (isOwn) {
       byId("frag").replaceChildren(
         isVerdict ? "You were right about " : "You fragged ",
@@ -88,7 +88,7 @@ export class Hud {
     setText(byId("armor"), own.armor);
     const rounds = name === JUDGING_GUN ? "∞" : facts.secondPools[player.weapon] ? ammo.join(" | ") : ammo?.[0];
     setText(byId("weapon"), ammo ? spaced(name) : "energy");
-    setText(byId("ammo"), rounds ?? facts.contest?.energy);
+    setText(byId("ammo"), rounds ?? facts.gameStatus?.energy);
     const notes = [own.load > 1 && `${own.load} loaded`, own.quarry >= 0 && "locked on"];
     notes.push(
       name === JUDGING_GUN && `${keyFor("fire")}: bot · ${keyFor("altFire")}: human`,
@@ -152,15 +152,15 @@ export class Hud {
     );
   }
 
-  /** @type {(frame: Frame, slot: number, left: number | null, status: Status) => void} */
-  showStanding(frame, slot, left, status) {
+  /** @type {(mode: Mode, frame: Frame, slot: number, left: number | null, status: Status) => void} */
+  showStanding(mode, frame, slot, left, status) {
     const [players, self] = [ranked(frame.players), frame.players[slot]];
     const place = players.filter((other) => other.score > self.score).length + 1;
     setText(byId("clock"), asClock(left === null ? frame.time / status.rate : Math.ceil(left)));
     const limit = status.frags ? ` of ${status.frags}` : "";
     const pause = status.phase === "paused" ? " · paused" : "";
-    const standing = frame.contest
-      ? `${standingOf(frame.contest)} · you: ${sideOf(frame.contest, slot)}${limit && ` · first to ${status.frags}`}`
+    const standing = frame.gameStatus
+      ? `${standingOf(mode, frame.gameStatus)} · you: ${sideOf(frame.gameStatus, slot)}${limit && ` · first to ${status.frags}`}`
       : `score ${self.score}${limit} · place ${place} of ${players.length}`;
     setText(byId("standing"), standing + pause);
   }

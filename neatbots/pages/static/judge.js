@@ -24,7 +24,7 @@ function askForName(hint) {
   field("name").select();
 }
 
-/** @type {(round: ScreeningMessage & { type: "round" }) => void} The first vote settles who the judge is. */
+/** @type {(round: JudgingMessage & { type: "round" }) => void} The first vote settles who the judge is. */
 function showRound({ judge, own, anonymous, unsaved }) {
   if (judge) field("name").value = judge;
   field("name").readOnly = judge !== "";
@@ -36,7 +36,7 @@ function showRound({ judge, own, anonymous, unsaved }) {
   setShown(byId("warning"), own || unsaved > 0);
 }
 
-/** @type {(results: ScreeningMessage & { type: "results" }, unsaved: number) => void} */
+/** @type {(results: JudgingMessage & { type: "results" }, unsaved: number) => void} */
 function showResults({ answers, round, notes, players, judges }, unsaved) {
   setText(byId("notes"), [...notes, unsavedWarning(unsaved)].join(" ").trim());
   const right = answers.filter(([, kind, said]) => kind === said).length;
@@ -53,7 +53,7 @@ function showResults({ answers, round, notes, players, judges }, unsaved) {
   for (const id of ["menu", "ballot", "results"]) setShown(byId(id), id === "results");
 }
 
-class Screening {
+class JudgingRound {
   /** @type {{ number: number, timeline: Timeline, shown: number } | null} */
   clip = null;
   drawnAt = 0;
@@ -90,7 +90,7 @@ class Screening {
     requestAnimationFrame((time) => this.draw(time));
   }
 
-  /** @param {ScreeningMessage} message */
+  /** @param {JudgingMessage} message */
   hear(message) {
     if (message.type === "clip") {
       this.clip = { number: message.number, timeline: new Timeline(this.level.facts), shown: 0 };
@@ -145,6 +145,6 @@ const renderer = openRenderer(/** @type {HTMLCanvasElement} */ (byId("view")));
 /** @type {Promise<Level>} */
 const loading = fetchData("level.json");
 loading.then(
-  (level) => renderer && new Screening(renderer, level),
+  (level) => renderer && new JudgingRound(renderer, level),
   () => showTrouble("The server has gone", "Start neatbots judge again, and then reload this page."),
 );

@@ -1,7 +1,7 @@
 // The screens of `fight` that are not the game: the first one, the pause, the scores and the results.
 
-import { isGather, outcomeOf } from "./contest.js";
 import { asClock, byId, field, setShown, setText, showTrouble } from "./dom.js";
+import { outcomeOf } from "./game_status.js";
 import { fillScoreboard, fillUnmasked, ranked } from "./scores.js";
 import { unsavedWarning } from "./votes.js";
 
@@ -16,8 +16,8 @@ function verdict(players, slot) {
 
 /** @type {(facts: Facts, status: Status, frame: Frame, slot: number) => void} */
 export function showResults(facts, status, frame, slot) {
-  const { players, contest } = frame;
-  setText(byId("verdict"), contest ? outcomeOf(contest, slot) : verdict(players, slot));
+  const { players, gameStatus } = frame;
+  setText(byId("verdict"), gameStatus ? outcomeOf(facts.mode, gameStatus, slot) : verdict(players, slot));
   if (status.unmasked?.length) fillUnmasked(byId("final"), facts, players, slot, status.unmasked);
   else fillScoreboard(byId("final"), facts, frame, slot);
   setShown(byId("intervals"), status.blind);
@@ -35,8 +35,8 @@ export function showVoteNotes({ blind, practice, notes = [], unsaved = 0 }) {
   field("name").placeholder = blind ? "" : "Player";
 }
 
-/** @type {(status: Status, frame: Frame, left: number | null, hasJoined: boolean, isLocked: boolean) => void} */
-export function showMenu(status, frame, left, hasJoined, isLocked) {
+/** @type {(mode: Mode, status: Status, frame: Frame, left: number | null, hasJoined: boolean, isLocked: boolean) => void} */
+export function showMenu(mode, status, frame, left, hasJoined, isLocked) {
   field("rematch").disabled = status.phase === "over" && !status.rematch;
   setShown(byId("menu"), !isLocked && byId("results").hidden === true && byId("trouble").hidden === true);
   if (byId("menu").hidden) return;
@@ -46,11 +46,10 @@ export function showMenu(status, frame, left, hasJoined, isLocked) {
     left !== null && `${asClock(Math.ceil(left))} left`,
   ];
   setShown(byId("rules"), status.blind);
-  setShown(byId("gather-rules"), isGather(frame.contest));
-  for (const row of document.querySelectorAll(".armed"))
-    setShown(/** @type {HTMLElement} */ (row), !isGather(frame.contest));
+  setShown(byId("gather-rules"), mode.hasEnergy);
+  for (const row of document.querySelectorAll(".armed")) setShown(/** @type {HTMLElement} */ (row), mode.hasWeapons);
   terms.push(
-    frame.contest !== undefined && !isGather(frame.contest) && "red against blue",
+    mode.hasRivalTeams && "red against blue",
     status.awaited > 0 && `waiting for ${status.awaited} more`,
     status.frags > 0 && `first to ${status.frags}`,
   );

@@ -1,7 +1,7 @@
 // Puts one moment of a match on a stage, for `fight` and `watch` alike.
 
-import { drawFixtures } from "./fixtures.js";
 import { drawHeld, drawPlayer } from "./players.js";
+import { drawProps } from "./props.js";
 import { drawEffect, drawFlight, LONGEST_EFFECT } from "./shots.js";
 
 /**
@@ -14,7 +14,7 @@ export function setStage(stage, level, timeline, moment, camera, holder) {
   /** @type {Record<string, Map<number, number>>} These are the seconds since each player last fired or was hit. */
   const since = { shot: new Map(), hit: new Map() };
   stage.clear();
-  drawFixtures(stage, level, moment);
+  drawProps(stage, level, moment);
   for (const effect of timeline.effects(moment.time - LONGEST_EFFECT, Math.max(holder?.time ?? 0, moment.time))) {
     const isOwn = holder && effect.slot === holder.player.slot && (effect.kind === "shot" || effect.kind === "beam");
     const age = (isOwn ? holder.time : moment.time) - effect.time;

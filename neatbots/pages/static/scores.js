@@ -1,11 +1,10 @@
 // The scoreboard and the lines of the kill list, for `fight` and `watch` alike.
 
-import { isGather, sideOf, standingOf } from "./contest.js";
 import { fillTable, make, nameTag, spaced } from "./dom.js";
+import { sideOf, standingOf } from "./game_status.js";
 
 /** @type {(facts: Facts, effect: Effect) => string} It is empty if the source does not tell. */
-export const causeOf = (facts, effect) =>
-  isGather(facts.contest) ? "laser shield" : (facts.causes[effect.what] ?? "");
+export const causeOf = (facts, effect) => (facts.mode.hasWeapons ? (facts.causes[effect.what] ?? "") : "laser shield");
 
 /** @type {(facts: Facts, kill: Kill) => (Node | string)[]} */
 export function killLine(facts, { effect, killer, victim }) {
@@ -26,15 +25,20 @@ export const ranked = (players) =>
  * A game with teams has one team after the other, under how it stands.
  * @type {(table: HTMLElement, facts: Facts, frame: Frame, marked: number, details?: boolean) => void}
  */
-export function fillScoreboard(table, facts, { players, contest }, marked, details = false) {
-  const inOrder = ranked(players).sort((a, b) => (contest ? contest.teams[a.slot] - contest.teams[b.slot] : 0));
-  const extras = details ? ["health", "weapon"].slice(0, isGather(contest) ? 1 : 2) : contest ? [""] : [];
+export function fillScoreboard(table, facts, { players, gameStatus }, marked, details = false) {
+  const inOrder = ranked(players).sort((a, b) =>
+    gameStatus ? gameStatus.teams[a.slot] - gameStatus.teams[b.slot] : 0,
+  );
+  const extras = [];
+  if (details) extras.push("health");
+  if (details && facts.mode.hasWeapons) extras.push("weapon");
+  if (gameStatus && !details) extras.push("");
   const rows = inOrder.map(({ slot, name, score, deaths, alive, health, weapon }) => {
     const state = [alive && health >= 0 ? health : "", spaced(facts.weapons[weapon] ?? "")];
-    const more = contest && !details ? [sideOf(contest, slot)] : state.slice(0, extras.length);
+    const more = gameStatus && !details ? [sideOf(gameStatus, slot)] : state.slice(0, extras.length);
     return { slot, name, cells: [score, deaths, ...more].map(String) };
   });
-  const content = JSON.stringify([rows, marked, contest]);
+  const content = JSON.stringify([rows, marked, gameStatus]);
   if (table.dataset.content === content) return;
   table.dataset.content = content;
   const cells = rows.map(({ slot, name, cells }) => [nameTag(facts, slot, name), ...cells]);
@@ -44,7 +48,7 @@ export function fillScoreboard(table, facts, { players, contest }, marked, detai
     cells,
     rows.findIndex(({ slot }) => slot === marked),
   );
-  if (contest) table.prepend(make("caption", "", standingOf(contest)));
+  if (gameStatus) table.prepend(make("caption", "", standingOf(facts.mode, gameStatus)));
 }
 
 /** @type {(table: HTMLElement, facts: Facts, players: Player[], marked: number, unmasked: NonNullable<Status["unmasked"]>) => void} */

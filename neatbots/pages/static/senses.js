@@ -7,8 +7,8 @@ import { along, clamp, DEGREE, facing, length, sub } from "./vectors.js";
 const REACH = 260;
 const PIECES = 12;
 
-/** @type {(stage: import("./batch.js").Stage, mind: Mind, signals: number[], player: Player, camera: Camera) => void} */
-export function drawSenses(stage, mind, signals, player, camera) {
+/** @type {(stage: import("./batch.js").Stage, network: NetworkSignals, signals: number[], player: Player, camera: Camera) => void} */
+export function drawSenses(stage, network, signals, player, camera) {
   const [eye, width] = [eyeOf(player), Math.max(length(sub(player.place, camera.eye)) / 900, 0.5)];
   /** @type {(yaw: number, pitch: number) => Vec} */
   const way = (yaw, pitch) => facing(player.yaw + yaw * DEGREE, pitch * DEGREE);
@@ -19,12 +19,12 @@ export function drawSenses(stage, mind, signals, player, camera) {
     );
     for (const [piece, to] of [...rim, eye].entries()) stage.glows.line(rim[piece - 1] ?? eye, to, width, colour);
   };
-  fan(-mind.sight, mind.sight, 0, [0.22, 0.22, 0.22]);
-  for (const [signal, left, right, ...pitches] of mind.arcs) {
+  fan(-network.sight, network.sight, 0, [0.22, 0.22, 0.22]);
+  for (const [signal, left, right, ...pitches] of network.arcs) {
     for (const pitch of signals[signal] > 0 ? pitches : []) fan(left, right, pitch, [0.9, 0.08, 0.08]);
   }
-  for (const [ray, [yaw, pitch]] of mind.rays.entries()) {
-    const distance = signals[mind.sensors.length + mind.motors.length + ray] ?? 0;
+  for (const [ray, [yaw, pitch]] of network.rays.entries()) {
+    const distance = signals[network.sensors.length + network.motors.length + ray] ?? 0;
     stage.glows.line(player.place, along(player.place, way(yaw, pitch), distance), width, [0.08, 0.32, 0.45]);
   }
 }
@@ -35,8 +35,8 @@ export class SignalBars {
   /** @type {number[]} */
   #shown = [];
 
-  /** @param {Mind | null} mind */
-  open(mind) {
+  /** @param {NetworkSignals | null} network */
+  open(network) {
     this.#values = [];
     /** @type {(title: string, names: string[]) => HTMLElement} */
     const column = (title, names) => {
@@ -47,7 +47,7 @@ export class SignalBars {
       return make("section", "", make("small", "", title), ...rows);
     };
     byId("signals").replaceChildren(
-      ...(mind?.sensors.length ? [column("Sensors", mind.sensors), column("Motors", mind.motors)] : []),
+      ...(network?.sensors.length ? [column("Sensors", network.sensors), column("Motors", network.motors)] : []),
     );
     this.#shown = [];
   }

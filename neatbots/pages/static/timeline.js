@@ -15,6 +15,7 @@ function decode(sent, facts) {
   const has = (values, name) => Boolean((values[5] >> facts.flags.indexOf(name)) & 1);
   return {
     ...sent,
+    gameStatus: sent.contest,
     players: sent.poses.map((values, slot) => ({
       slot,
       name: sent.names[slot],
@@ -63,7 +64,7 @@ function flightsBetween(before, after, time) {
       starts.set(serial, { flight: { serial, kind, owner, load: 1, place, velocity: [0, 0, 0] }, since: effect.time });
     }
   }
-  // A released replay does not say which projectile is which.
+  // A replay of version 1 does not say which projectile is which.
   const flights = before.flights.filter((flight) => flight.serial < 0);
   for (const [serial, { flight, since }] of starts) {
     const end = ends.get(serial);
@@ -99,7 +100,7 @@ export class Timeline {
   add(sent) {
     const frame = decode(sent, this.facts);
     const last = this.frames.at(-1);
-    this.facts.contest = frame.contest;
+    this.facts.gameStatus = frame.gameStatus;
     // A frame may come again when a player joins a paused game.
     if (last && last.time >= frame.time) this.frames.pop();
     this.frames.push(

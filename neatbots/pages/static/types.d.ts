@@ -4,11 +4,26 @@
 type Vec = [number, number, number];
 type Colour = Vec;
 
+/** The game that is played. Ask for a trait, and never compare the name. */
+interface Mode {
+  name: string;
+  title: string;
+  /** Red plays blue, and the higher score wins. */
+  hasRivalTeams: boolean;
+  /** The game brings the other side, and its ending says who has won. */
+  hasOwnEnemies: boolean;
+  /** The team gathers energy and spends it, in place of a score. */
+  hasEnergy: boolean;
+  hasWeapons: boolean;
+  hasRespawns: boolean;
+}
+
 interface Facts {
+  mode: Mode;
   flags: string[];
   colours: string[];
   /** The page keeps that of the frame that it shows here, since it decides the players' colours. */
-  contest?: Contest;
+  gameStatus?: GameStatus;
   weapons: string[];
   secondPools: number[];
   pickups: { name: string; category: string; weapon: number }[];
@@ -38,7 +53,7 @@ interface Level {
 }
 
 /** How a game with teams stands. Only Defend and Gather has resources. */
-interface Contest {
+interface GameStatus {
   /** This and the next two are by slot. */
   teams: number[];
   roles: string[];
@@ -58,7 +73,8 @@ interface SentFrame {
   items: string;
   lifts: number[];
   effects: number[][];
-  contest?: Contest;
+  /** Stored frames have the game's status under this key. */
+  contest?: GameStatus;
   /** Each is a slot, and a line that its bot logged. */
   logs?: [number, string][];
 }
@@ -116,7 +132,7 @@ interface Frame {
   items: string;
   lifts: number[];
   effects: Effect[];
-  contest?: Contest;
+  gameStatus?: GameStatus;
 }
 
 interface Kill {
@@ -165,7 +181,7 @@ interface Status {
   unmasked?: Record<"name" | "kind" | "humanness" | "accuracy" | "all_humanness" | "all_accuracy", string>[];
 }
 
-type ScreeningMessage =
+type JudgingMessage =
   | { type: "clip"; number: number; count: number; frames: SentFrame[] }
   | { type: "round"; judge: string; own: boolean; anonymous: boolean; unsaved: number }
   | { type: "notice"; text: string }
@@ -179,7 +195,7 @@ type ServerMessage =
   | { type: "frame"; frame: SentFrame; left: number | null; own: Own | null }
   | { type: "bye"; reason: string; code?: boolean };
 
-interface Mind {
+interface NetworkSignals {
   /** This and the other angles here are in degrees. */
   sight: number;
   sensors: string[];

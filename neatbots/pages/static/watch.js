@@ -10,7 +10,7 @@ import { drawSenses, SignalBars } from "./senses.js";
 import { Sounds } from "./sounds.js";
 import { Timeline } from "./timeline.js";
 import { clamp, easing } from "./vectors.js";
-import { Panel } from "./watch_panel.js";
+import { Sidebar } from "./watch_sidebar.js";
 
 const [LIVE_PAUSE, IDLE_PAUSE] = [150, 2000];
 const LIVE_DELAY = 0.5;
@@ -21,8 +21,8 @@ const LEAD_IN = 2;
 class Viewer {
   /** @type {{ serial: number, level: Level, timeline: Timeline, live: boolean } | null} */
   replay = null;
-  /** @type {Mind | null} */
-  mind = null;
+  /** @type {NetworkSignals | null} */
+  network = null;
   time = 0;
   playing = true;
   /** A live view stays with the newest frames until somebody moves it back. */
@@ -31,7 +31,7 @@ class Viewer {
   stage = new Stage();
   sounds = new Sounds();
   bars = new SignalBars();
-  panel = new Panel((kill) => this.jumpTo(kill));
+  sidebar = new Sidebar((kill) => this.jumpTo(kill));
 
   /** @param {import("./renderer.js").Renderer} renderer */
   constructor(renderer) {
@@ -103,16 +103,16 @@ class Viewer {
   follow(slot) {
     field("follow").value = String(slot);
     if (slot < 0 || field("camera").value === "free") field("camera").value = slot < 0 ? "free" : "chase";
-    this.mind = null;
+    this.network = null;
     this.bars.open(null);
     if (slot < 0) return;
-    /** @type {Promise<Mind>} */
+    /** @type {Promise<NetworkSignals>} */
     const asked = fetchData("mind.json", { seat: String(slot) });
-    /** @type {(mind: Mind) => void} */
-    const show = (mind) => {
+    /** @type {(network: NetworkSignals) => void} */
+    const show = (network) => {
       if (field("follow").value !== String(slot)) return;
-      this.mind = mind;
-      this.bars.open(mind);
+      this.network = network;
+      this.bars.open(network);
     };
     // If the server has gone, the fetching of frames says so.
     asked.then(show, () => {});
@@ -140,8 +140,8 @@ class Viewer {
     const { level, timeline, live } = this.replay;
     this.advance(timeline, live, seconds);
     const moment = timeline.at(this.time);
-    level.facts.contest = moment.contest;
-    this.panel.listPlayers(level.facts, moment.players);
+    level.facts.gameStatus = moment.gameStatus;
+    this.sidebar.listPlayers(level.facts, moment.players);
     const player = moment.players[Number(field("follow").value)];
     const camera = this.cameras.camera(field("camera").value, player, seconds);
     setStage(
@@ -152,16 +152,16 @@ class Viewer {
       camera,
       camera.cutaway ? undefined : { player, time: this.time, lowered: 0 },
     );
-    const signals = this.mind?.signals[timeline.indexAt(this.time)] ?? [];
-    if (this.mind && player?.alive && camera.cutaway && field("senses").checked)
-      drawSenses(this.stage, this.mind, signals, player, camera);
+    const signals = this.network?.signals[timeline.indexAt(this.time)] ?? [];
+    if (this.network && player?.alive && camera.cutaway && field("senses").checked)
+      drawSenses(this.stage, this.network, signals, player, camera);
     this.renderer.draw(camera, this.stage, this.time);
     if (this.time < before + 1) this.sounds.playEffects(level.facts, timeline.effects(before, this.time), camera);
     this.sounds.playFeet(moment, camera);
     this.bars.show(signals);
-    this.panel.placeLabels(moment.players, camera, this.renderer);
-    this.panel.listKills(timeline, this.time);
-    this.panel.listLog(timeline, this.time, player?.slot ?? -1);
+    this.sidebar.placeLabels(moment.players, camera, this.renderer);
+    this.sidebar.listKills(timeline, this.time);
+    this.sidebar.listLog(timeline, this.time, player?.slot ?? -1);
     fillScoreboard(byId("scoreboard"), level.facts, moment, player?.slot ?? -1, true);
     setShown(byId("crosshair"), !camera.cutaway);
   }

@@ -9,13 +9,14 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match, Result
 from gamebots_client.play.modes import DEATHMATCH, USUAL_TEAM_SIZE, ModeName
+from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.players.bot_files import Bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.lineups import numbered
 from neatbots.players.match_settings import MatchSettings
-from neatbots.recordings.replays.frames import frame_of
+from neatbots.recordings.replays.frames import Camera
 from neatbots.recordings.replays.replay import Replay, SignalNames
 from neatbots.runs.stamps import stamp
 
@@ -30,12 +31,14 @@ def fresh_match(
     mode: ModeName = DEATHMATCH,
     team_size: int = USUAL_TEAM_SIZE,
 ) -> Match:
+    """Make a match to watch, which is none that training or an evaluation plays."""
     settings = MatchSettings(opponents=opponents, seconds=seconds, mode=mode, team_size=team_size)
     map_name = map_name or settings.game.default_map
     return settings.match(numbered(settings.line_up(bot, against, map_name)), map_name, derive_seed("watching", seed))
 
 
 def record_match(match: Match) -> tuple[Replay, Result]:
+    """Play a match in the simulator, and return its replay and its result."""
     session = SimSession(load_level(match.map), [match], CompositePlayer)
     replay = film(session)
     session.advance(match.seconds)
@@ -48,27 +51,29 @@ def provenance_of_match(match: Match) -> dict[str, Any]:
     return stamp(settings | seats | asdict(match.conditions), [match.seed])
 
 
-def film(session: SimSession) -> Replay:
-    """The replay grows as the session's one match is played."""
-    (match,) = session.matches
-    replay, names = Replay(session.level, provenance=provenance_of_match(match)), [seat.name for seat in match.seats]
-    for seat in range(len(names)):
-        if signals := session.signals(seat):
-            replay.minds[seat] = SignalNames(signals.sensor_names, signals.motor_names, list(session.needs(seat).rays))
+def empty_replay(match: Match, level: Level) -> Replay:
+    """Return the replay of a match that has not begun."""
+    return Replay(level, provenance=provenance_of_match(match), mode=match.mode)
 
-    effects_seen = 0
+
+def film(session: SimSession) -> Replay:
+    """Return a replay that grows as the session's one match is played."""
+    (match,) = session.matches
+    seats = dict(enumerate(match.seats))
+    camera = Camera()
+    replay = empty_replay(match, session.level)
+    for seat in seats:
+        if signals := session.signals(seat):
+            rays = list(session.needs(seat).rays)
+            replay.signal_names[seat] = SignalNames(signals.sensor_names, signals.motor_names, rays)
 
     def take_frame(percepts: Array, orders: Array, rows: Array) -> None:
-        nonlocal effects_seen
-        seen = session.snapshot()
-        signals = {
-            seat: np.concatenate([last.sensors, last.motors, percepts["rays"][seat, : len(mind.rays)]])
-            for seat, mind in replay.minds.items()
-            if (last := session.signals(seat))
-        }
+        signals = {}
+        for seat, names in replay.signal_names.items():
+            if last := session.signals(seat):
+                signals[seat] = np.concatenate([last.sensors, last.motors, percepts["rays"][seat, : len(names.rays)]])
         logs = tuple((seat, line) for seat in rows.tolist() for line in session.roster.take_log(seat))
-        replay.frames.append(frame_of(seen, names, effects_seen)._replace(signals=signals, logs=logs))
-        effects_seen = seen.effect_count
+        replay.frames.append(camera.take(session.snapshot(), seats)._replace(signals=signals, logs=logs))
 
     session.listen(take_frame)
     return replay

@@ -16,30 +16,30 @@ FLAGS = ("alive", "firing", "crouched", "grounded", "shielding", "amplified", "p
 
 
 def compact(data: object) -> str:
+    """Encode data as JSON without spaces."""
     return json.dumps(data, separators=(",", ":"), check_circular=False)
 
 
 def _rows(table: Array, *names: str) -> list[Any]:
-    """A row of plain numbers for each record."""
+    """Return a row of plain numbers for each record."""
     if not len(table):
         return []
     return list(np.column_stack([table[name] for name in names]).astype(float).round(3).tolist())
 
 
-def _contest_as_data(contest: GameStatus) -> dict[str, Any]:
-    colours = [palette.player_colour(slot, contest) for slot in range(len(contest.teams))]
-    roles = [Role(role).name.lower() if role else "" for role in contest.roles]
-    return contest._asdict() | {"roles": roles, "colours": colours}
+def _status_as_data(status: GameStatus) -> dict[str, Any]:
+    colours = [palette.player_colour(slot, status) for slot in range(len(status.teams))]
+    roles = [Role(role).name.lower() if role else "" for role in status.roles]
+    return status._asdict() | {"roles": roles, "colours": colours}
 
 
 def frame_as_data(frame: Frame) -> dict[str, Any]:
+    """Return a frame as a page takes it. A tournament's folder stores these, so their keys must stay."""
     poses = frame.poses
-    rare: dict[str, Any] = {"contest": _contest_as_data(frame.contest)} if frame.contest else {}
-    rare |= {"logs": harmless_data(frame.logs)} if frame.logs else {}
     flags = sum(poses[name].astype(int) << bit for bit, name in enumerate(FLAGS))
     counts = np.column_stack([flags, poses["weapon"], poses["health"], poses["score"], poses["deaths"]]).tolist()
     places = np.column_stack([poses["location"].round(1), poses["yaw"].round(4), poses["pitch"].round(4)]).tolist()
-    return {
+    data = {
         "time": round(frame.time, 4),
         "names": harmless_data(frame.names),
         "poses": [place + count for place, count in zip(places, counts)],
@@ -48,4 +48,9 @@ def frame_as_data(frame: Frame) -> dict[str, Any]:
         "items": (frame.items.astype(np.uint8) + ord("0")).tobytes().decode(),
         "lifts": frame.lifts.round(1).tolist(),
         "effects": _rows(frame.effects, "time", "kind", "slot", "other", "what", "amount", "place", "end"),
-    } | rare
+    }
+    if frame.game_status:
+        data["contest"] = _status_as_data(frame.game_status)
+    if frame.logs:
+        data["logs"] = harmless_data(frame.logs)
+    return data

@@ -1,52 +1,68 @@
-"""One moment of a match, as a replay keeps it and a page draws it."""
+"""One moment of a match, as a replay keeps it and a page draws it, and the camera that takes it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record
-from gamebots_sim.snapshot import DROPPED, FLIGHT, GameStatus, Snapshot
+from gamebots_client.kernels.records import Array
+from gamebots_client.play.match import Seat
+from gamebots_sim.host.host import HostedPlayer
+from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus, Snapshot, narrowed
 from gamebots_sim.state.effects import EFFECT
 
-POSE = record(
-    location=VECTOR,
-    yaw=REAL,
-    alive=BOOL,
-    firing=BOOL,
-    health=INT,
-    weapon=INT,
-    score=INT,
-    deaths=INT,
-    pitch=REAL,
-    crouched=BOOL,
-    grounded=BOOL,
-    shielding=BOOL,
-    amplified=BOOL,  # It has double damage.
-    protected=BOOL,  # It has spawn protection.
-)
 UNKNOWN = -1  # This stands for a health or a damage type that the source does not tell.
 
 
 class Frame(NamedTuple):
+    """One moment of a match."""
+
     time: float
     names: list[str]  # A slot that a player has left has an empty name.
-    poses: Array
-    beams: Array  # The axes are [shot, end, axis].
-    projectiles: Array  # The axes are [shot, axis].
-    items: Array  # This says of each item whether it is there.
-    signals: dict[int, Array]  # Each seat has its sensors, then its motors, then its rays' distances.
+    poses: Array  # There is a POSE for each slot.
+    beams: Array = np.zeros((0, 2, 3))  # The axes are [shot, end, axis].
+    projectiles: Array = np.zeros((0, 3))  # The axes are [shot, axis].
+    items: Array = np.zeros(0, bool)  # This says of each item whether it is there.
+    signals: Mapping[int, Array] = {}  # Each seat has its sensors, then its motors, then its rays' distances.
     flights: Array = np.zeros(0, FLIGHT)
     drops: Array = np.zeros(0, DROPPED)
     lifts: Array = np.zeros(0)  # These are the heights of the platforms. With none, all are at the bottom.
     effects: Array = np.zeros(0, EFFECT)  # These have happened since the frame before.
-    contest: GameStatus | None = None
+    game_status: GameStatus | None = None  # Only a game with teams has one.
     logs: tuple[tuple[int, str], ...] = ()  # Each is a seat, and a line that its bot logged at this moment.
 
+    @property
+    def contest(self) -> GameStatus | None:
+        """The `game_status`, under the key that files give it."""
+        return self.game_status
 
-def frame_of(seen: Snapshot, names: list[str], effects_before: int) -> Frame:
-    """`effects_before` is the `effect_count` of the snapshot of the frame before."""
-    poses = np.zeros(len(seen.poses), POSE)
-    for name in POSE.names or ():
-        poses[name] = seen.poses[name]
-    moving = seen.flights, seen.drops, seen.lifts, seen.effects_since(effects_before)
-    return Frame(round(seen.time, 4), names, poses, seen.beams, seen.projectiles, seen.items, {}, *moving, seen.contest)
+
+def frame_of(snapshot: Snapshot, names: list[str], effects_before: int) -> Frame:
+    """Turn a snapshot into a frame. `effects_before` is the `effect_count` of the snapshot of the frame before."""
+    return Frame(
+        time=round(snapshot.time, 4),
+        names=names,
+        poses=narrowed(snapshot.poses, POSE),
+        beams=snapshot.beams,
+        projectiles=snapshot.projectiles,
+        items=snapshot.items,
+        flights=snapshot.flights,
+        drops=snapshot.drops,
+        lifts=snapshot.lifts,
+        effects=snapshot.effects_since(effects_before),
+        game_status=snapshot.game_status,
+    )
+
+
+class Camera:
+    """Takes the frames of one match, however it is stepped. Each has the effects since the one before."""
+
+    def __init__(self) -> None:
+        self._effects_seen = 0
+
+    def take(self, snapshot: Snapshot, players: Mapping[int, Seat | HostedPlayer]) -> Frame:
+        """Take the next frame. `players` are those who are in the match now, by slot."""
+        names = [players[slot].name if slot in players else "" for slot in range(len(snapshot.poses))]
+        frame = frame_of(snapshot, names, self._effects_seen)
+        self._effects_seen = snapshot.effect_count
+        return frame

@@ -1,4 +1,4 @@
-"""Works out shots, hits and kills for a source that tells only states: a released replay, or a control port."""
+"""Works out shots, hits and kills for a source that tells only states: a replay of version 1, or a control port."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from neatbots.recordings.replays.frames import UNKNOWN, Frame
 
 BEAM_SLACK = 70.0  # A beam that ends within this many UU of a player's centre may have hit it.
 BEAM_TYPES = [
-    max(modes["damage_type"] * (modes["firing"] == Firing.HITSCAN)) for modes in FIRE_MODES[: len(WEAPON_NAMES)]
+    max(modes["damage_type"][modes["firing"] == Firing.HITSCAN], default=0) for modes in FIRE_MODES[: len(WEAPON_NAMES)]
 ]
 
 
@@ -21,7 +21,7 @@ def _nearest(places: Array, place: Array) -> int:
 
 
 def _killer(gains: Array, losses: Array, victim: int) -> int:
-    """Scores tell who it was only if one player gained, or the victim lost a point."""
+    """Return who killed the victim. Scores tell that only if one player gained, or the victim lost a point."""
     if losses[victim]:
         return victim
     killers = [slot for slot in np.flatnonzero(gains).tolist() if slot != victim]
@@ -29,17 +29,24 @@ def _killer(gains: Array, losses: Array, victim: int) -> int:
 
 
 def with_inferred_effects(frame: Frame, previous: Frame | None) -> Frame:
-    poses, places, found = frame.poses, frame.poses["location"], []
+    """Return the frame with the beams, hits and kills that would explain how it differs from the one before."""
+    poses = frame.poses
+    places = poses["location"]
+    found: list[tuple[object, ...]] = []
     shooters = {}
     for start, end in frame.beams if len(poses) else ():
-        shooter, weapon = _nearest(places, start), poses["weapon"][_nearest(places, start)]
-        found.append((frame.time, EffectKind.BEAM, shooter, NOBODY, BEAM_TYPES[weapon], 0, start, end))
-        if np.linalg.norm(places[victim := _nearest(places, end)] - end) < BEAM_SLACK:
+        shooter = _nearest(places, start)
+        victim = _nearest(places, end)
+        damage_type = BEAM_TYPES[poses["weapon"][shooter]]
+        found.append((frame.time, EffectKind.BEAM, shooter, NOBODY, damage_type, 0, start, end))
+        if np.linalg.norm(places[victim] - end) < BEAM_SLACK:
             shooters[victim] = shooter
     if previous is not None and previous.names == frame.names:
-        before, change = previous.poses, poses["score"] - previous.poses["score"]
+        before = previous.poses
+        change = poses["score"] - before["score"]
         for slot in range(len(poses)):
-            place, lost = before["location"][slot], before["health"][slot] - poses["health"][slot]
+            place = before["location"][slot]
+            lost = before["health"][slot] - poses["health"][slot]
             if poses["deaths"][slot] > before["deaths"][slot]:
                 killer = _killer(change > 0, change < 0, slot)
                 found.append((frame.time, EffectKind.KILL, killer, slot, UNKNOWN, 0, place, place))

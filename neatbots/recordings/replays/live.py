@@ -11,14 +11,14 @@ from gamebots_client.kernels.vectors import from_rotator_units, wrap
 from gamebots_client.level.catalogue import weapon_of
 from gamebots_client.net.address import Address
 from gamebots_client.net.control import ControlConnection
-from gamebots_client.play.modes import BLUE, NO_TEAM, RED
+from gamebots_client.play.modes import BLUE, NO_TEAM, RED, mode_of
 from gamebots_client.protocol import commands, messages
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import builtin_maps, load_level
-from gamebots_sim.snapshot import GameStatus
+from gamebots_sim.snapshot import POSE, GameStatus
 from neatbots.arenas.mapping.scanner import read_outline
-from neatbots.recordings.replays.frames import POSE, UNKNOWN, Frame
+from neatbots.recordings.replays.frames import UNKNOWN, Frame
 from neatbots.recordings.replays.inference import with_inferred_effects
 from neatbots.recordings.replays.replay import Replay
 
@@ -29,12 +29,13 @@ RETRY_PAUSE = 1.0
 
 
 class LiveFeed:
-    """`replay` grows as batches come, and is replaced when the map changes."""
+    """Films a server. `replay` grows as batches come, and is replaced when the map changes."""
 
     replay: Replay
 
     def __init__(self, reactor: Any, address: Address, levels: list[Level]) -> None:
-        self._reactor, self._address = reactor, address
+        self._reactor = reactor
+        self._address = address
         self._levels = {level.name.lower(): level for level in (*map(load_level, builtin_maps()), *levels)}
         self._batch: list[messages.Message] = []
         self._control: ControlConnection | None = None
@@ -42,28 +43,33 @@ class LiveFeed:
     async def connect(self) -> None:
         control = await ControlConnection.open(self._reactor, self._address)
         try:
-            name = (await control.handshake()).game.level
-            if (level := self._levels.get(name.lower())) is None:
-                log.info("Only the nav graph of %s is shown; give its map file with --map.", name)
+            game = (await control.handshake()).game
+            level = self._levels.get(game.level.lower())
+            if level is None:
+                log.info("Only the nav graph of %s is shown; give its map file with `map=`.", game.level)
                 outline = await read_outline(self._reactor, self._address)
-                level, level.links = outline.level, outline.links
+                level = outline.level
+                level.links = outline.links
         except BaseException:
             control.abort()
             raise
-        self.replay, self._control = Replay(level), control
+        self.replay = Replay(level, mode=mode_of(game.gametype).name)
+        self._control = control
         control.listeners.append(self._hear)
         control.send(commands.StartPlayers())
 
     async def follow(self) -> None:
+        """Connect again whenever the connection is lost, until this is cancelled or the server refuses."""
         try:
             while True:
                 await deferLater(self._reactor, RETRY_PAUSE)
                 try:
                     if self._control is None or self._control.lost:
                         await self.connect()
-                except (GameBotsError, MapError) as fault:
-                    if isinstance(fault, Refused):
-                        raise
+                except Refused:
+                    raise
+                except (GameBotsError, MapError):
+                    continue
         finally:
             if self._control:
                 self._control.abort()
@@ -72,22 +78,32 @@ class LiveFeed:
         if isinstance(message, messages.Player | messages.Score | messages.TeamScore):
             self._batch.append(message)
         elif isinstance(message, messages.BatchEnd):
-            batch, self._batch = self._batch, []
-            scores = {line.id: line for line in batch if isinstance(line, messages.Score)}
-            players = [line for line in batch if isinstance(line, messages.Player) and not line.spectator]
-            poses = np.zeros(len(players), POSE)
-            for pose, one in zip(poses, players):
-                score = scores.get(one.id, messages.Score())
-                pose["location"], pose["alive"], pose["weapon"] = one.location, one.has("weapon"), weapon_of(one.weapon)
-                pose["pitch"], pose["yaw"] = (wrap(from_rotator_units(angle)) for angle in one.rotation[:2])
-                pose["health"], pose["score"], pose["deaths"] = UNKNOWN, score.score, score.deaths
-                pose["crouched"], pose["grounded"], pose["firing"] = one.crouched, True, one.firing > 0
-            nothing, items = np.zeros((0, 2, 3)), np.ones(len(self.replay.level.items), bool)
-            frame = Frame(message.time, [one.name for one in players], poses, nothing, nothing[:, 0], items, {})
-            if totals := {line.team: line.score for line in batch if isinstance(line, messages.TeamScore)}:
-                teams = [one.team if one.team in (RED, BLUE) else NO_TEAM for one in players]
-                standing = [totals.get(RED, 0), totals.get(BLUE, 0)]
-                frame = frame._replace(contest=GameStatus(teams, [0] * len(teams), standing, 0, [], ""))
+            frame = _frame_of_batch(self._batch, message.time, self.replay.level)
+            self._batch = []
             frames = self.replay.frames
             frames.append(with_inferred_effects(frame, frames[-1] if frames else None))
             del frames[:-KEPT_FRAMES]
+
+
+def _frame_of_batch(batch: list[messages.Message], time: float, level: Level) -> Frame:
+    scores = {line.id: line for line in batch if isinstance(line, messages.Score)}
+    team_scores = {line.team: line.score for line in batch if isinstance(line, messages.TeamScore)}
+    players = [line for line in batch if isinstance(line, messages.Player) and not line.spectator]
+    poses = np.zeros(len(players), POSE)
+    poses["health"] = UNKNOWN
+    poses["grounded"] = True
+    for pose, player in zip(poses, players):
+        score = scores.get(player.id, messages.Score())
+        pose["location"] = player.location
+        pose["pitch"], pose["yaw"] = (wrap(from_rotator_units(angle)) for angle in player.rotation[:2])
+        pose["alive"] = player.has("weapon")
+        pose["weapon"] = weapon_of(player.weapon)
+        pose["crouched"] = player.crouched
+        pose["firing"] = player.firing > 0
+        pose["score"], pose["deaths"] = score.score, score.deaths
+    status = None
+    if team_scores:
+        teams = [player.team if player.team in (RED, BLUE) else NO_TEAM for player in players]
+        status = GameStatus(teams, [0] * len(teams), [team_scores.get(RED, 0), team_scores.get(BLUE, 0)], 0, [], "")
+    names = [player.name for player in players]
+    return Frame(time, names, poses, items=np.ones(len(level.items), bool), game_status=status)

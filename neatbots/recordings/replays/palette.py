@@ -22,8 +22,8 @@ RESOURCE = "#17c47a"
 POSITIVE, NEGATIVE = "#2e86de", "#e4572e"
 
 
-def player_colour(number: int, contest: GameStatus | None = None) -> str:
-    """In a game with teams, a player has the colour of its role or its side."""
-    if contest and contest.teams[number] < len(TEAMS):
-        return ROLES.get(Role(contest.roles[number]), TEAMS[contest.teams[number]])
+def player_colour(number: int, status: GameStatus | None = None) -> str:
+    """Return a player's colour, which in a game with teams is that of its role or its side."""
+    if status and status.teams[number] < len(TEAMS):
+        return ROLES.get(Role(status.roles[number]), TEAMS[status.teams[number]])
     return PLAYERS[number % len(PLAYERS)]

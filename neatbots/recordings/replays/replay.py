@@ -11,24 +11,27 @@ from pydantic import BaseModel, Field, StrictStr, model_validator
 from evolution.schemas import Number, Whole
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import NO_WEAPON, PICKUPS, PROJECTILE_CLASSES, WEAPON_COUNT
-from gamebots_client.play.modes import Role
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName, Role
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY, Ray
 from gamebots_sim.level import Level
 from gamebots_sim.maps.map_file import MapContent, level_as_data, level_from_data
-from gamebots_sim.snapshot import DROPPED, FLIGHT, GameStatus
+from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus
 from gamebots_sim.state.effects import EFFECT, EffectKind
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.files.json_stream import encoded, stream_json
 from neatbots.files.writing import read_json, validated
-from neatbots.recordings.replays.frames import POSE, UNKNOWN, Frame
+from neatbots.recordings.replays.frames import UNKNOWN, Frame
 from neatbots.recordings.replays.inference import with_inferred_effects
 
-FORMAT, VERSION = "neatbots replay", 3  # Only a game with teams needs version 3, and the rest are saved as 2.
+FORMAT = "neatbots replay"
+VERSION = 3  # Only a game with teams needs version 3, and the rest are saved as 2.
 ENDING = ".replay.json.gz"
 TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 brought these, and the lifts.
 
 
 class SignalNames(NamedTuple):
+    """What the signals of one seat's network are."""
+
     sensors: list[str]
     motors: list[str]
     rays: list[Ray]
@@ -36,10 +39,13 @@ class SignalNames(NamedTuple):
 
 @dataclass(eq=False)
 class Replay:
+    """A match as it can be watched again."""
+
     level: Level
-    minds: dict[int, SignalNames] = field(default_factory=dict)
+    signal_names: dict[int, SignalNames] = field(default_factory=dict)  # Only a seat with a network has any.
     frames: list[Frame] = field(default_factory=list)
     provenance: dict[str, Any] = field(default_factory=dict)  # This says what made the match, where that is known.
+    mode: ModeName = DEATHMATCH
 
 
 def _rounded(array: Array) -> Any:
@@ -53,61 +59,50 @@ def _columns(table: Array) -> dict[str, Any]:
 
 
 def frame_as_json(frame: Frame) -> bytes:
-    """A frame as a replay's file has it."""
+    """Encode a frame as a replay's file has it."""
     data = {"time": frame.time, "names": frame.names, "poses": _columns(frame.poses)}
-    data |= {name: _rounded(getattr(frame, name)) for name in ("beams", "projectiles", "items", "lifts")}
-    data |= {name: _columns(getattr(frame, name)) for name in TABLES if len(getattr(frame, name))}
+    for name in ("beams", "projectiles", "items", "lifts"):
+        data[name] = _rounded(getattr(frame, name))
+    for name in TABLES:
+        if len(getattr(frame, name)):
+            data[name] = _columns(getattr(frame, name))
     data["signals"] = {seat: _rounded(values) for seat, values in frame.signals.items()}
-    if frame.contest:
-        data["contest"] = frame.contest._asdict()
+    if frame.game_status:
+        data["contest"] = frame.game_status._asdict()
     if frame.logs:
         data["logs"] = frame.logs
     return encoded(data)
 
 
-def write_replay(
-    path: Path,
-    level: Level,
-    frames: Iterator[bytes],
-    *,
-    has_teams: bool,
-    minds: dict[int, SignalNames] | None = None,
-    provenance: dict[str, Any] | None = None,
-    keep_old: bool = False,
+def save_replay(
+    path: Path, replay: Replay, *, keep_old: bool = False, encoded_frames: Iterator[bytes] | None = None
 ) -> None:
-    """Write a replay from what `frame_as_json` made of its frames, holding only one of them at a time."""
-    content = {"level": level_as_data(level), "minds": minds or {}, "frames": frames}
-    if provenance:
-        content["provenance"] = provenance
+    """Write a replay. One that is too long for the memory gives what `frame_as_json` made of its frames instead."""
+    frames = encoded_frames or map(frame_as_json, replay.frames)
+    content = {"level": level_as_data(replay.level), "minds": replay.signal_names, "frames": frames}
+    if replay.provenance:
+        content["provenance"] = replay.provenance
+    has_teams = MODES[replay.mode].has_teams or any(frame.game_status for frame in replay.frames)
     stream_json(path, FORMAT, VERSION if has_teams else 2, content, keep_old=keep_old)
-
-
-def save_replay(path: Path, replay: Replay, *, keep_old: bool = False) -> None:
-    write_replay(
-        path,
-        replay.level,
-        map(frame_as_json, replay.frames),
-        has_teams=any(frame.contest for frame in replay.frames),
-        minds=replay.minds,
-        provenance=replay.provenance,
-        keep_old=keep_old,
-    )
 
 
 Length = Annotated[Number, Field(gt=-1e9, lt=1e9)]
 Point = tuple[Length, Length, Length]
 Tally = Annotated[Whole, Field(gt=-(2**31), lt=2**31)]
-
-
 Flag = Literal[0, 1]
 Slot = Annotated[Whole, Field(ge=NOBODY, lt=MAX_PLAYERS)]
 Weapon = Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]
 # An effect's `what` is a number below this.
-KINDS = dict.fromkeys(EffectKind, len(DamageType)) | {EffectKind.SHOT: WEAPON_COUNT, EffectKind.PICKUP: len(PICKUPS)}
-KINDS |= dict.fromkeys((EffectKind.LAUNCH, EffectKind.IMPACT), len(PROJECTILE_CLASSES))
+WHAT_LIMITS = {
+    **dict.fromkeys(EffectKind, len(DamageType)),
+    EffectKind.SHOT: WEAPON_COUNT,
+    EffectKind.PICKUP: len(PICKUPS),
+    EffectKind.LAUNCH: len(PROJECTILE_CLASSES),
+    EffectKind.IMPACT: len(PROJECTILE_CLASSES),
+}
 
 
-class _Table(BaseModel):
+class _Columns(BaseModel):
     @model_validator(mode="after")
     def _columns_fit(self) -> Self:
         if len({len(column) for _, column in self if column is not None}) > 1:
@@ -122,7 +117,7 @@ class _Table(BaseModel):
         return table
 
 
-class _Poses(_Table):
+class _Poses(_Columns):
     location: list[Point]
     yaw: list[Length]
     alive: list[Flag]
@@ -139,7 +134,7 @@ class _Poses(_Table):
     protected: list[Flag] | None = None
 
 
-class _Flights(_Table):
+class _Flights(_Columns):
     serial: list[Tally]
     kind: list[Annotated[Whole, Field(ge=UNKNOWN, lt=len(PROJECTILE_CLASSES))]]
     owner: list[Slot]
@@ -147,12 +142,12 @@ class _Flights(_Table):
     location: list[Point]
 
 
-class _Drops(_Table):
+class _Drops(_Columns):
     weapon: list[Weapon]
     location: list[Point]
 
 
-class _Effects(_Table):
+class _Effects(_Columns):
     time: list[Length]
     kind: list[EffectKind]
     slot: list[Slot]
@@ -164,12 +159,12 @@ class _Effects(_Table):
 
     @model_validator(mode="after")
     def _are_known(self) -> Self:
-        if not all(UNKNOWN <= what < KINDS[kind] for kind, what in zip(self.kind, self.what)):
+        if not all(UNKNOWN <= what < WHAT_LIMITS[kind] for kind, what in zip(self.kind, self.what)):
             raise ValueError("an effect is of a weapon, pickup, projectile or damage type that does not exist")
         return self
 
 
-class _Contest(BaseModel):
+class _GameStatus(BaseModel):
     teams: list[Literal[0, 1, 255]]
     roles: list[Annotated[Whole, Field(ge=0, lt=len(Role))]]
     team_scores: Annotated[list[Tally], Field(min_length=2, max_length=2)]
@@ -190,7 +185,7 @@ class _Frame(BaseModel):
     flights: _Flights | None = None
     drops: _Drops | None = None
     effects: _Effects | None = None
-    contest: _Contest | None = None
+    contest: _GameStatus | None = None
     logs: list[tuple[Annotated[Whole, Field(ge=0)], StrictStr]] = []
 
 
@@ -216,9 +211,10 @@ class _ReplayFile(BaseModel):
                 raise ValueError(f"frames.{number}.poses: each column should have a value for each of the names")
             if len(frame.items) != len(self.level.items):
                 raise ValueError(f"frames.{number}.items: it should have a value for each of the level's items")
-            if (contest := frame.contest) and (
-                {len(contest.teams), len(contest.roles)} != {len(frame.names)}
-                or len(contest.resources) not in (0, len(self.level.resources))
+            status = frame.contest
+            if status and (
+                {len(status.teams), len(status.roles)} != {len(frame.names)}
+                or len(status.resources) not in (0, len(self.level.resources))
             ):
                 raise ValueError(f"frames.{number}.contest: it should have a value for each player and each resource")
             if any(seat >= len(frame.names) for seat, _ in frame.logs):
@@ -230,23 +226,35 @@ class _ReplayFile(BaseModel):
 
 
 def load_replay(path: Path) -> Replay:
+    """Read a replay of any version. Raises BadInput if the file is no replay, or is damaged."""
     content = read_json(path, FORMAT, VERSION)
     saved = validated(path, _ReplayFile, content)
-    minds = {
+    signal_names = {
         seat: SignalNames(sensors, motors, [Ray(*ray) for ray in rays])
         for seat, (sensors, motors, rays) in saved.minds.items()
     }
     frames = [_frame(frame) for frame in saved.frames]
     if content["version"] == 1:
         frames = [with_inferred_effects(frame, previous) for frame, previous in zip(frames, [None, *frames])]
-    return Replay(
-        level_from_data(content["level"]), minds, frames, saved.provenance.model_dump() if saved.provenance else {}
-    )
+    provenance = saved.provenance.model_dump() if saved.provenance else {}
+    return Replay(level_from_data(content["level"]), signal_names, frames, provenance, _mode_of(saved))
+
+
+def _mode_of(saved: _ReplayFile) -> ModeName:
+    """Return the mode that a replay's stamp names. One without a stamp is of the first game that fits its frames."""
+    status = saved.frames[-1].contest
+    fitting = [mode for mode in MODES.values() if mode.has_teams == (status is not None)]
+    for mode in fitting:
+        if saved.provenance and saved.provenance.settings.get("mode") == mode.name:
+            return mode.name
+    has_roles = status is not None and any(status.roles)
+    return next(mode.name for mode in fitting if bool(mode.roles) == has_roles)
 
 
 def _frame(saved: _Frame) -> Frame:
     poses = saved.poses.as_array(POSE)
-    poses["grounded"] |= saved.poses.grounded is None
+    if saved.poses.grounded is None:
+        poses["grounded"] = True
     tables = {name: getattr(saved, name).as_array(kind) for name, kind in TABLES.items() if getattr(saved, name)}
     return Frame(
         saved.time,
@@ -257,7 +265,7 @@ def _frame(saved: _Frame) -> Frame:
         np.array(saved.items, bool),
         {seat: np.array(values, float) for seat, values in saved.signals.items()},
         lifts=np.array(saved.lifts, float),
-        contest=GameStatus(**saved.contest.model_dump()) if saved.contest else None,
+        game_status=GameStatus(**saved.contest.model_dump()) if saved.contest else None,
         logs=tuple(saved.logs),
         **tables,
     )

@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from neatbots.pages.fight.filming import Film
 from twisted.internet.task import Clock
 
 from gamebots_client.level.catalogue import LINK_GUN, PICKUP_TABLE
@@ -18,7 +19,6 @@ from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.state.game import EventKind
 from neatbots.pages.fight.blind import BlindGame, Panel
 from neatbots.pages.fight.disguise import ALIASES, Disguise
-from neatbots.pages.fight.filming import Film
 from neatbots.pages.fight.hosted_game import MustWait
 from neatbots.pages.fight.match import FightSettings, LocalGame
 from neatbots.players.composite import CompositePlayer

@@ -6,7 +6,7 @@ import { raised } from "./vectors.js";
 
 const SHOWN_LINES = 50;
 
-export class Panel {
+export class Sidebar {
   #logged = "";
   #names = "";
   /** @type {Map<Kill, { line: HTMLElement, mark: HTMLElement }>} */
@@ -23,7 +23,7 @@ export class Panel {
   /** @type {(facts: Facts, players: Player[]) => void} */
   listPlayers(facts, players) {
     const [names, follow] = [
-      JSON.stringify([players.map(({ name }) => name), facts.contest?.colours]),
+      JSON.stringify([players.map(({ name }) => name), facts.gameStatus?.colours]),
       /** @type {HTMLSelectElement} */ (byId("follow")),
     ];
     if (names === this.#names) return;

@@ -151,9 +151,9 @@ function drawTeleporter(stage, { place, yaw }, time) {
 }
 
 /** @type {(stage: import("./batch.js").Stage, level: Level, moment: Frame) => void} */
-export function drawFixtures(stage, level, moment) {
+export function drawProps(stage, level, moment) {
   drawItems(stage, level, moment);
-  for (const [number, left] of (moment.contest?.resources ?? []).entries())
+  for (const [number, left] of (moment.gameStatus?.resources ?? []).entries())
     drawResource(stage, level.resources[number], left, moment.time);
   for (const [number, lift] of level.lifts.entries()) drawLift(stage, lift, moment.lifts[number] ?? lift.low[2]);
   for (const pad of level.pads) drawPad(stage, pad, moment.time);
