@@ -1,24 +1,20 @@
 """The command `eval`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
-from functools import partial
+import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
 
-from gamebots_client.play.modes import DEATHMATCH, GATHER, TEAM, USUAL_TEAM_SIZE
+import neatbots
+from gamebots_client.play.modes import USUAL_TEAM_SIZE
 from neatbots.cli import bot_options, options, reporting, terminal
+from neatbots.cli.flags import given
 from neatbots.errors import BadInput
-from neatbots.plugins import load_plugins
-from neatbots.progress import progress_meter
 
 if TYPE_CHECKING:
-    from gamebots_client.play.match import Match
-    from neatbots.evaluation.trials import Evaluation
-    from neatbots.players.bot_files import Bot
-    from neatbots.players.match_settings import MatchSettings
+    from neatbots.api.evaluation import EvaluationResult, SuiteResult
 
 # Each measure's label, decimals and scale.
 ROWS = {
@@ -43,8 +39,6 @@ ROWS = {
     "fighting_range": ("fighting range, UU", 0, 1),
 }
 
-TEAM_ROWS = {"friendly_damage": ("damage to teammates", 0, 1), "calls": ("calls to teammates", 0, 1)}
-
 LEAST_USE = 0.005  # A weapon gets a row if either side has it in at least this share of its firing.
 
 
@@ -59,7 +53,7 @@ def evaluate(
     matches: options.Matches = 30,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
-    map_name: options.BotsMap = None,
+    map: options.BotsMap = None,
     delay: options.Delay = 0.0,
     workers: options.Workers = None,
     servers: options.Servers = None,
@@ -88,111 +82,105 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure a bot against copies of another. Reports its results and its habits."""
-    load_plugins(plugins or [])
-    options.start_recording(record, servers)
-    from neatbots.arenas.arena import open_arena
-    from neatbots.cli.suite import show_suite
-    from neatbots.evaluation import thresholds, trials
-    from neatbots.evaluation.home_arena import arena_and_map
-    from neatbots.runs.bot_lookup import find_bot
-    from neatbots.runs.config.sections import usual_session
+    from neatbots.api.evaluation import BelowThreshold
 
-    changes = bot_options.Adjustments(difficulty, limits, traces)
-    (player,) = changes.applied_to(find_bot(bot))
-    player = replace(player, name=changes.label(player.name))
-    mode = mode or (DEATHMATCH if suite else player.mode)
-    options.check_server_settings(delay, friendly_fire, servers)
-    options.refuse_outside(context, mode, suite=(DEATHMATCH,), team_size=(TEAM,), friendly_fire=(TEAM,))
-    options.refuse_outside(context, mode, against=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM))
-    if mode == TEAM and not options.is_given(context, "opponents"):
-        opponents = team_size
-    if opponents == 0:
-        options.refuse_given(context, "names the opponents, and --opponents 0 has none", "against")
-    trial = trials.MatchSettings(
-        map=map_name,
-        opponents=opponents,
-        matches=matches,
-        seconds=seconds,
-        seed=seed,
-        order_delay=delay,
-        mode=mode,
-        team_size=team_size,
-        friendly_fire=friendly_fire,
-    )
-    floors = thresholds.parse(fail_below or [], mode)
-    if replays and (servers or suite):
-        raise BadInput("--replays is for one opponent in the simulator, so it goes with neither --server nor --suite")
-    reporter = reporting.Reporter(context, [seed], mode=mode, opponents=opponents)
-    session = usual_session(mode, friendly_fire)
-    arena_for = partial(
-        open_arena, servers or [], workers=workers, cluster=cluster, session=session, mock_delay=delay, mode=mode
-    )
-    if suite:
-        if options.is_given(context, "against") or options.is_given(context, "opponents"):
-            raise BadInput("--suite has its own opponents, so it takes neither --against nor --opponents")
-        thresholds.enforce(floors, show_suite(reporter, player, bot, trial, arena_for, csv))
+    arguments = given(context) | {"workers": workers, "fail_below": parse_thresholds(fail_below or [])}
+    try:
+        _report(context, neatbots.evaluate(**arguments), csv)
+    except BelowThreshold as missed:
+        _report(context, missed.result, csv)
+        raise
+
+
+def parse_thresholds(texts: Iterable[str]) -> dict[str, float] | None:
+    """Read each KEY=NUMBER of --fail-below. A bare number is for the game's main figure."""
+    thresholds: dict[str, float] = {}
+    for text in texts:
+        key, _, number = text.rpartition("=")
+        try:
+            least = float(number)
+        except ValueError:
+            least = math.nan
+        if not math.isfinite(least):
+            raise BadInput(f"--fail-below takes KEY=NUMBER, such as frag_ratio=1.5 or win_rate=0.8, not {text!r}")
+        key = key.strip() or "headline"
+        thresholds[key] = max(least, thresholds.get(key, least))
+    return thresholds or None
+
+
+def _report(context: Context, result: "EvaluationResult | SuiteResult", csv: Path | None) -> None:
+    output = reporting.Output(context, result.provenance)
+    if not isinstance(result, dict):
+        _show_suite(output, result)
+    elif result.settings.game.endings:
+        show_endings(output, result)
+    else:
+        show_measures(output, result)
+    output.save_rows(csv, result.rows)
+    output.finish(result.as_data())
+
+
+def show_measures(output: reporting.Output, result: "EvaluationResult") -> None:
+    """Show a table of both sides' measures, and then how they compare."""
+    settings = result.settings
+    name = result.players[0].name
+    headings = ["", f"{settings.team_size} x {name}" if settings.game.has_teams else name]
+    sides = [result.bot]
+    if result.opponents:
+        headings.append(result.opposition)
+        sides.append(result.opponents)
+
+    formats = dict(ROWS)
+    for measure in result.bot | result.opponents:
+        if measure.startswith("use_") and any(measure in side and side[measure].mean >= LEAST_USE for side in sides):
+            formats[measure] = (f"{measure.removeprefix('use_').replace('_', ' ')}, % of firing", 0, 100)
+    for measure, label in settings.game.report_rows.items():
+        formats[measure] = (label, 0, 1)
+    rows = [
+        [label, *[side[measure].show(decimals, scale) if measure in side else "unknown" for side in sides]]
+        for measure, (label, decimals, scale) in formats.items()
+    ]
+    played = f"{settings.matches} matches of {settings.seconds:g} s on {result.map}"
+    terminal.say(f"{played}. Means per player and match, with 95% intervals.\n")
+    output.table(headings, rows)
+
+    if result.win_rate is None:
         return
-    bots = player, find_bot(against)
-    with (
-        arena_and_map(arena_for, servers or [], player, map_name, mode) as (arena, map_name),
-        progress_meter("match", matches) as meter,
-    ):
-        trial = replace(trial, map=map_name)
-        result = trials.evaluate(*bots, trial, arena, meter.advance)
-        if replays:
-            _save_replays(trials.matches_of(*bots, trial, arena), replays)
-    reporter.made_by["settings"]["map_name"] = venue = Path(result.map).name
-    _show(reporter, result, bots, trial)
-    reporter.save_rows(csv, result.match_rows(seed))
-    asked = {"map": venue, "bot": bot, "against": against}
-    asked |= {key: player.player[key] for key in ("difficulty", "limits") if key in player.player}
-    reporter.finish(result.as_data() | {"trial": asdict(trial) | asked})
-    thresholds.enforce(floors, {"": result})
+    terminal.say(f"\n{result.evaluation.verdict()}")
+    if "team_scores" in result:
+        terminal.say("The teams' mean scores are {:.1f} and {:.1f}.".format(*result["team_scores"]))
+    terminal.say(f"Matches won, %: {result.win_rate.show(0, 100)}")
+    own_skill, other_skill = (player.seat().skill for player in result.players)
+    if own_skill != other_skill:
+        terminal.say(f"The server's skill setting is {own_skill:g} for the bot and {other_skill:g} for its opponents.")
 
 
-def _save_replays(matches: Sequence["Match"], folder: Path) -> None:
-    """A match in the simulator is the same each time, so it is played again to be filmed."""
-    from neatbots.players.lineups import numbered
-    from neatbots.recordings.replays.filming import record_match
-    from neatbots.recordings.replays.replay import ENDING, save_replay
-
-    folder.mkdir(parents=True, exist_ok=True)
-    with progress_meter("replay", len(matches)) as meter:
-        for number, match in enumerate(matches):
-            replay = record_match(replace(match, seats=numbered(match.seats)))[0]
-            save_replay(folder / f"match{number}{ENDING}", replay, keep_old=True)
-            meter.advance()
-
-
-def _show(
-    reporter: reporting.Reporter, result: "Evaluation", bots: tuple["Bot", "Bot"], trial: "MatchSettings"
-) -> None:
-    from neatbots.cli import team_results
-    from neatbots.evaluation import trials
-
-    mode, matches, seconds, venue = trial.mode, trial.matches, trial.seconds, Path(result.map).name
-    if mode == GATHER:
-        team_results.show_gather(reporter, result, seconds)
-        return
-    terminal.say(f"{matches} matches of {seconds:g} s on {venue}. Means per player and match, with 95% intervals.\n")
-    sides = [result.estimates(side) for side in (result.bot, result.opponents) if side]
-    used = [name for name in trials.WEAPON_USE if any(name in side and side[name].mean >= LEAST_USE for side in sides)]
-    rows = ROWS | {name: (f"{name.removeprefix('use_').replace('_', ' ')}, % of firing", 0, 100) for name in used}
-    rows |= TEAM_ROWS if mode == TEAM else {}
-    reporter.table(
-        ["", f"{trial.team_size} x " * (mode == TEAM) + bots[0].name, f"{trial.opponents} x {bots[1].name}"][
-            : 1 + len(sides)
-        ],
-        [
-            [label, *[side[name].show(decimals, scale) if name in side else "unknown" for side in sides]]
-            for name, (label, decimals, scale) in rows.items()
-        ],
-    )
+def show_endings(output: reporting.Output, result: "EvaluationResult") -> None:
+    """Show how the games on each level ended."""
+    game = result.settings.game
+    rows = [
+        [name, str(level["games"]), f"{level['win_rate']:.0%}", *[str(level[ending]) for ending in game.endings]]
+        for name, level in result["levels"].items()
+    ]
+    terminal.say(f"{len(result.rows)} games of {game.title}, of at most {result.settings.seconds:g} s each.\n")
+    output.table(["", "games", "won", *game.endings.values()], rows)
     if result.win_rate:
-        terminal.say(f"\n{result.verdict()}")
-        if result.team_scores:
-            terminal.say(team_results.team_scores(result))
-        terminal.say(f"Matches won, %: {result.win_rate.show(0, 100)}")
-        skills = [one.seat().skill for one in bots]
-        if skills[0] != skills[1]:
-            terminal.say("The server's skill setting is {:g} for the bot and {:g} for its opponents.".format(*skills))
+        terminal.say(f"\nGames won, %, with a 95% interval: {result.win_rate.show(0, 100)}")
+
+
+def _show_suite(output: reporting.Output, suite: "SuiteResult") -> None:
+    rows = [
+        [
+            f"{result.opposition} *" if result.held_out else result.opposition,
+            result.map,
+            result.score_ratio.show() if result.score_ratio else "",
+            result.win_rate.show(0, 100) if result.win_rate else "",
+            f"{100 * result.bot['trapped'].mean:.0f}" if "trapped" in result.bot else "unknown",
+        ]
+        for result in suite.results
+    ]
+    first = suite.results[0]
+    played = f"{first.settings.matches} matches of {first.settings.seconds:g} s"
+    terminal.say(f"{first.players[0].name}, in {played} for each row, with 95% intervals.\n")
+    output.table(["against", "on", "score ratio", "won, %", "trapped, %"], rows)
+    terminal.say("\n* The default and league presets never train with this opponent, or on this level.")

@@ -1,1 +1,1 @@
-"""How good a bot is: trials against other bots, tournaments, and comparisons of training runs."""
+"""Measures how good a bot is: in matches against others, beside people, and across training runs."""

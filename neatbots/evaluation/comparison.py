@@ -16,7 +16,7 @@ from neatbots import __version__, plugins
 from neatbots.arenas.arena import open_arena
 from neatbots.arenas.workers import WorkerPool
 from neatbots.estimates import NOT_NEGATIVE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
-from neatbots.evaluation.trials import KNOWN_OF_NATIVES, MEASURES, Evaluation, evaluate
+from neatbots.evaluation.trials import MEASURES, NATIVE_MEASURES, Evaluation, evaluate
 from neatbots.files.tables import Stamp, write_csv
 from neatbots.files.writing import DamagedFile, read_json, validated, write_json
 from neatbots.players.bot_files import bot_as_data
@@ -134,7 +134,7 @@ class _Answer(BaseModel):
     def _is_a_table(self) -> Self:
         for side in (self.bot, self.opponents):
             if len(side) != len(self.bot) or any(
-                set(match) not in (set(MEASURES), set(KNOWN_OF_NATIVES)) or match.keys() != side[0].keys()
+                set(match) not in (set(MEASURES), set(NATIVE_MEASURES)) or match.keys() != side[0].keys()
                 for match in side
             ):
                 raise ValueError("it does not have every measure of every match")

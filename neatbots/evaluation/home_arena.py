@@ -23,17 +23,18 @@ def arena_and_map(
     map_name: str | None,
     mode: ModeName,
 ) -> Iterator[tuple[Arena, str | None]]:
-    """Yields the arena and the map to play. A game's server plays the bot's own level if it has that."""
+    """Open an arena, and yield it with the map to play. A game's server plays the bot's own level if it has that."""
     has_own_levels = any(server.lower() != "mock" for server in servers)
     if map_name is None and not has_own_levels:
         map_name = home_map(bot, mode)
     with closing(open_arena([map_name])) as arena:
         if map_name is None and has_own_levels:
-            map_name = _on_server(arena, bot, mode)
+            map_name = _own_level_on_server(arena, bot, mode)
         yield arena, map_name
 
 
-def _on_server(arena: Arena, bot: Bot, mode: ModeName) -> str | None:
+def _own_level_on_server(arena: Arena, bot: Bot, mode: ModeName) -> str | None:
+    """Return the server's name for the bot's level, or None for the server's current one."""
     name = home_map_name(bot, mode)
     if name is None:
         return None

@@ -1,42 +1,42 @@
-"""The least that a user's own CI accepts of an evaluation's figures."""
+"""Thresholds on an evaluation's figures, by which a user's own CI can fail."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from gamebots_client.documents.problems import suggest
-from gamebots_client.play.modes import DEATHMATCH, ModeName
-from neatbots.errors import BadInput, ThresholdMissed
-from neatbots.evaluation.trials import MEASURES, OF_TEAMS, RATIOS, Evaluation
+from neatbots.errors import BadInput
+from neatbots.evaluation.trials import MEASURES, RATIOS, TEAM_MEASURES, Evaluation
+from neatbots.players.match_settings import MatchSettings
+
+HEADLINE = "headline"  # This key stands for the figure that matters most in the game.
+
+Thresholds = list[tuple[str, float]]
 
 
-def parse(texts: Sequence[str], mode: ModeName) -> list[tuple[str, float]]:
-    """Each is KEY=VALUE. A bare number is for `frag_ratio` in deathmatch, and for `win_rate` in the other games."""
-    known, floors = [*RATIOS, *MEASURES, *OF_TEAMS * (mode != DEATHMATCH)], []
-    for text in texts:
-        key, _, number = text.rpartition("=")
-        key = key.strip().removeprefix("bot.") or ("frag_ratio" if mode == DEATHMATCH else "win_rate")
-        if key not in known:
-            raise BadInput(f"--fail-below knows no figure {key!r}; {suggest(key, known)}")
-        try:
-            floor = float(number)
-        except ValueError:
-            floor = math.nan
-        if not math.isfinite(floor):
-            raise BadInput(f"--fail-below takes KEY=NUMBER, such as frag_ratio=1.5 or win_rate=0.8, not {text!r}")
-        floors.append((key, floor))
-    return floors
+def resolve_thresholds(fail_below: float | Mapping[str, float], settings: MatchSettings) -> Thresholds:
+    """Return each figure's name with its least value, or refuse a figure that these matches will not give."""
+    known = [*RATIOS, *MEASURES]
+    if settings.game.has_teams:
+        known.extend(TEAM_MEASURES)
+    given = fail_below if isinstance(fail_below, Mapping) else {HEADLINE: fail_below}
+    thresholds = []
+    for key, least in given.items():
+        figure = settings.game.headline if key == HEADLINE else key.removeprefix("bot.")
+        if figure not in known:
+            raise BadInput(f"`fail_below=` knows no figure {figure!r}; {suggest(figure, known)}")
+        if figure in RATIOS and settings.opponents == 0:
+            raise BadInput(f"these matches give no {figure}, since the bot plays alone")
+        thresholds.append((figure, least))
+    return thresholds
 
 
-def enforce(floors: Sequence[tuple[str, float]], results: Mapping[str, Evaluation]) -> None:
-    """The keys of `results` are words that say which each is. A mean is compared, whatever its interval."""
+def missed_thresholds(thresholds: Thresholds, evaluation: Evaluation, where: str = "") -> list[str]:
+    """Return a clause on each figure that is too low. A mean is compared, whatever its interval."""
+    estimates = evaluation.ratios() | evaluation.estimates(evaluation.bot)
     missed = []
-    for where, result in results.items() if floors else ():
-        data = result.as_data()
-        for key, floor in floors:
-            value = data[key] if key in RATIOS else data["bot"].get(key)
-            if value is None:
-                raise BadInput(f"these matches give no {key}, since the bot played alone or is a native one")
-            if value < floor:
-                missed.append(f"{key}{where} is {value:.4g}, which is below {floor:g}")
-    if missed:
-        raise ThresholdMissed("; ".join(missed))
+    for figure, least in thresholds:
+        estimate = estimates.get(figure)
+        if estimate is None:
+            raise BadInput(f"these matches give no {figure}, since the bot is a native one")
+        if estimate.mean < least:
+            missed.append(f"{figure}{where} is {estimate.mean:.4g}, which is below {least:g}")
+    return missed

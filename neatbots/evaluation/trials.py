@@ -1,4 +1,4 @@
-"""Plays one bot against copies of another, on seeds that no training uses."""
+"""Plays one bot against copies of another, on seeds that no training uses, and measures both sides."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,9 +13,7 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Match, Result
-from gamebots_client.play.modes import GATHER, RED
-from gamebots_client.play.tallies import WEAPON_TICKS
-from gamebots_sim.modes.gather import ENDINGS
+from gamebots_client.play.modes import RED
 from neatbots.arenas.arena import Arena
 from neatbots.estimates import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
 from neatbots.players.bot_files import Bot
@@ -28,171 +26,215 @@ TIME_SHARES = {
     "out_of_ammo": "empty_seconds",
     "enemy_in_view": "contact_seconds",
 }
-OF_TEAMS = ("friendly_damage", "team_kills", "calls", "gathered", "spent")
-RATIOS = ("frag_ratio", "frags_per_death", "score_ratio", "win_rate")
-KNOWN_OF_NATIVES = ("frags", "deaths", "score")
-
 WEAPON_USE = tuple(f"use_{name}" for name in WEAPON_NAMES)
 SHARES = ("accuracy", "map_visited", *TIME_SHARES, "trapped", "strafing", *WEAPON_USE)
 MEASURES = (*COUNTS, *SHARES, "pickups", "jumps", "dodges", "fighting_range")
+TEAM_MEASURES = ("friendly_damage", "team_kills", "calls", "gathered", "spent")
+NATIVE_MEASURES = ("frags", "deaths", "score")
+RATIOS = ("frag_ratio", "frags_per_death", "score_ratio", "win_rate")
 
-
-def _is_native(side: list[dict[str, float]]) -> bool:
-    return bool(side) and side[0].keys() == set(KNOWN_OF_NATIVES)
+Side = list[dict[str, float]]  # These are the measures of the bot, or of its mean opponent, in each match.
 
 
 def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str, float]:
-    """The means over these seats. A native bot's score stands in for its frags, and little else is known of it."""
+    """Return each measure's mean over these seats.
+
+    A server tells only the score and the deaths of a native bot, so its score stands in for its frags.
+    """
     rows = result.tallies[seats]
-    columns: dict[str, Array] = {name: rows[name] for name in COUNTS}
-    columns |= {"accuracy": tallies.accuracy(rows), "pickups": tallies.pickups(rows)}
-    columns |= {name: rows[seconds] / np.maximum(rows["seconds"], 1e-9) for name, seconds in TIME_SHARES.items()}
-    columns["map_visited"] = rows["points_visited"] / result.nav_points
-    columns["trapped"] = rows["trapped_windows"] / np.maximum(rows["windows"], 1)
-    columns["strafing"] = rows["strafing_seconds"] / np.maximum(rows["seconds"], 1e-9)
-    columns |= {"jumps": rows["jumps"], "dodges": rows["dodges"]}
-    # These two are taken over the seats together, so that a seat which never fired does not count.
-    columns["fighting_range"] = rows["range_seconds"].sum() / np.maximum(rows["fighting_seconds"].sum(), 1e-9)
-    columns |= {
-        use: rows[ticks].sum() / max(rows["firing_ticks"].sum(), 1) for use, ticks in zip(WEAPON_USE, WEAPON_TICKS)
-    }
-    columns |= {name: rows[name] for name in OF_TEAMS if result.teams}
     if native:
-        columns = {name: columns["score" if name == "frags" else name] for name in KNOWN_OF_NATIVES}
+        score = float(rows["score"].mean())
+        return {"frags": score, "deaths": float(rows["deaths"].mean()), "score": score}
+    seconds = np.maximum(rows["seconds"], 1e-9)
+    columns: dict[str, Array] = {
+        **{name: rows[name] for name in COUNTS},
+        "accuracy": tallies.accuracy(rows),
+        "pickups": tallies.pickups(rows),
+        **{name: rows[tally] / seconds for name, tally in TIME_SHARES.items()},
+        "map_visited": rows["points_visited"] / result.nav_points,
+        "trapped": rows["trapped_windows"] / np.maximum(rows["windows"], 1),
+        "strafing": rows["strafing_seconds"] / seconds,
+        "jumps": rows["jumps"],
+        "dodges": rows["dodges"],
+        # Range and weapons are taken over the seats together, so that a seat which never fired does not count.
+        "fighting_range": rows["range_seconds"].sum() / np.maximum(rows["fighting_seconds"].sum(), 1e-9),
+    }
+    for name, tally in zip(WEAPON_USE, tallies.WEAPON_TICKS):
+        columns[name] = rows[tally].sum() / max(rows["firing_ticks"].sum(), 1)
+    if result.teams:
+        columns.update({name: rows[name] for name in TEAM_MEASURES})
     return {name: float(column.mean()) for name, column in columns.items()}
 
 
 def win_of(result: Result) -> float:
-    """The first seat wins with the highest score, and shares the win with any that equal it.
+    """Return the first seat's share of the win. Without teams, the highest scores share it.
 
-    A draw between teams is half a win, but running out of time in Defend and Gather is none.
+    A draw between teams is half a win. In a game with endings of its own, such as running out of time, it is none.
     """
-    if result.teams:
-        return 0.5 if result.winner is None and not result.ending else float(result.winner == result.teams[0])
-    scores = result.tallies["score"]
-    return float((scores[0] == scores.max()) / np.count_nonzero(scores == scores.max()))
+    if not result.teams:
+        scores = result.tallies["score"]
+        best = scores == scores.max()
+        return float(best[0] / np.count_nonzero(best))
+    if result.winner is None and not result.ending:
+        return 0.5
+    return float(result.winner == result.teams[0])
+
+
+def _is_native(side: Side) -> bool:
+    return bool(side) and side[0].keys() == set(NATIVE_MEASURES)
+
+
+def _column(side: Side, measure: str) -> list[float]:
+    return [match[measure] for match in side]
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    map: str
-    bot: list[dict[str, float]]  # There is an entry for each match.
-    opponents: list[dict[str, float]]  # This is empty if the bot played alone.
-    wins: list[float] = field(default_factory=list)
-    # Each match has an entry in the first of these in team deathmatch, and in the other two in Defend and Gather.
-    team_scores: list[list[int]] = field(default_factory=list)
-    levels: list[str] = field(default_factory=list)
-    endings: list[str] = field(default_factory=list)
+    """The measures of a series of matches. Each list has an entry for each match, unless it is empty."""
 
-    def by_level(self) -> dict[str, dict[str, Any]]:
-        """For each level of Defend and Gather: its `games`, its `win_rate`, and how many ended in each way."""
-        rows = {}
-        for level in dict.fromkeys(self.levels):
-            games = [number for number, name in enumerate(self.levels) if name == level]
-            endings = [self.endings[number] for number in games]
-            rows[level] = {"games": len(games), "win_rate": float(np.mean([self.wins[number] for number in games]))}
-            rows[level] |= {ending: endings.count(ending) for ending in ENDINGS}
-        return rows
+    map: str
+    bot: Side
+    opponents: Side  # This is empty if the bot played alone.
+    wins: list[float] = field(default_factory=list)
+    team_scores: list[list[int]] = field(default_factory=list)  # Only a game of rival teams has these.
+    levels: list[str] = field(default_factory=list)
+    endings: list[str] = field(default_factory=list)  # Only a game that can end in several ways has these.
+    settings: MatchSettings = field(default_factory=MatchSettings)
+
+    @staticmethod
+    def estimates(side: Side) -> dict[str, Estimate]:
+        """Estimate the mean of each measure of `bot` or of `opponents`."""
+        if not side:
+            return {}
+        limits = dict.fromkeys(SHARES, SHARE) | {"score": UNLIMITED}
+        if _is_native(side):
+            limits["frags"] = UNLIMITED
+        return {name: mean_of(_column(side, name), limits.get(name, NOT_NEGATIVE)) for name in side[0]}
+
+    @property
+    def by_score(self) -> bool:
+        """Whether a side is native. Its frags are then unknown, so a score is compared with a score."""
+        return _is_native(self.bot) or _is_native(self.opponents)
 
     @property
     def win_rate(self) -> Estimate | None:
         return share_of(self.wins) if self.wins and self.opponents else None
 
-    def estimates(self, side: list[dict[str, float]]) -> dict[str, Estimate]:
-        if not side:
-            return {}
-        limits = dict.fromkeys(SHARES, SHARE) | dict.fromkeys(["score", *["frags"] * _is_native(side)], UNLIMITED)
-        return {name: mean_of([match[name] for match in side], limits.get(name, NOT_NEGATIVE)) for name in side[0]}
-
-    @property
-    def by_score(self) -> bool:
-        """A native bot's frags are unknown. Its score counts suicides too, so it is compared only with a score."""
-        return _is_native(self.bot) or _is_native(self.opponents)
-
     @property
     def score_ratio(self) -> Estimate:
-        return ratio_of([match["score"] for match in self.bot], [match["score"] for match in self.opponents], UNLIMITED)
+        return ratio_of(_column(self.bot, "score"), _column(self.opponents, "score"), UNLIMITED)
 
     @property
     def frag_ratio(self) -> Estimate:
         if self.by_score:
             return self.score_ratio
-        return ratio_of([match["frags"] for match in self.bot], [match["frags"] for match in self.opponents])
+        return ratio_of(_column(self.bot, "frags"), _column(self.opponents, "frags"))
 
     @property
     def frags_per_death(self) -> Estimate:
-        return ratio_of([match["frags"] for match in self.bot], [match["deaths"] for match in self.bot])
+        return ratio_of(_column(self.bot, "frags"), _column(self.bot, "deaths"))
+
+    def ratios(self) -> dict[str, Estimate | None]:
+        """Return each of RATIOS. A bot that played alone has None for all."""
+        return {name: getattr(self, name) if self.opponents else None for name in RATIOS}
 
     def verdict(self) -> str:
-        """Returns the ratios as the end of a sentence."""
+        """Return the ratios as the end of a sentence."""
         ratios = f"{self.frag_ratio.show()} times the mean opponent's frags, {self.score_ratio.show()} times its score"
         if self.by_score:
             ratios = f"{self.score_ratio.show()} times the mean opponent's score"
         return f"{ratios}, {self.frags_per_death.show()} {'points' if _is_native(self.bot) else 'frags'} per death"
 
-    def match_rows(self, seed: int) -> list[dict[str, Any]]:
-        """A row for each match, with the bot's measures and the mean opponent's. `seed` is the trial's."""
-        rows = []
-        for number, own in enumerate(self.bot):
-            row: dict[str, Any] = {"match": number, "match_seed": _seed_of(seed, number)}
-            row["map"] = self.levels[number] if self.levels else PurePath(self.map).name
-            row |= {"won": self.wins[number]} if self.wins and self.opponents else {}
-            row |= {"ending": self.endings[number]} if self.endings else {}
-            row |= dict(
-                zip(("team_score", "opponent_team_score"), self.team_scores[number] if self.team_scores else ())
-            )
-            others = self.opponents[number] if self.opponents else {}
-            rows.append(row | own | {f"opponent_{name}": value for name, value in others.items()})
+    def by_level(self) -> dict[str, dict[str, Any]]:
+        """Return each level's number of `games`, its `win_rate`, and how many games ended in each way."""
+        rows = {}
+        for level in dict.fromkeys(self.levels):
+            games = [number for number, name in enumerate(self.levels) if name == level]
+            win_rate = float(np.mean([self.wins[number] for number in games]))
+            endings = self._count_endings([self.endings[number] for number in games])
+            rows[level] = {"games": len(games), "win_rate": win_rate, **endings}
         return rows
 
+    def _count_endings(self, endings: list[str]) -> dict[str, int]:
+        return {ending: endings.count(ending) for ending in self.settings.game.endings}
+
+    def match_rows(self) -> list[dict[str, Any]]:
+        """Return a row for each match, with its seed, its outcome and the measures of both sides."""
+        rows = []
+        for number, level in enumerate(self.levels):
+            row: dict[str, Any] = {"match": number, "match_seed": _match_seed(self.settings, number), "map": level}
+            if self.opponents:
+                row["won"] = self.wins[number]
+            if self.endings:
+                row["ending"] = self.endings[number]
+            if self.team_scores:
+                row["team_score"], row["opponent_team_score"] = self.team_scores[number]
+            rows.append(row | self.measures_in(number))
+        return rows
+
+    def measures_in(self, number: int) -> dict[str, float]:
+        """Return the bot's measures in one match, and then the mean opponent's, whose names begin with opponent_."""
+        others = self.opponents[number] if self.opponents else {}
+        return self.bot[number] | {f"opponent_{name}": value for name, value in others.items()}
+
     def as_data(self) -> dict[str, Any]:
-        sides = {"bot": self.estimates(self.bot), "opponents": self.estimates(self.opponents)}
-        ratios = {name: getattr(self, name) if self.opponents else None for name in RATIOS}
+        """Return the means as plain data. Their intervals are under the key `intervals`, in the same shape."""
+        data: dict[str, Any] = {}
+        intervals: dict[str, Any] = {}
         unknown = dict.fromkeys(("accuracy", "distance"))  # These are null for native bots.
-        data: dict[str, Any] = {
-            side: unknown | {name: e.mean for name, e in found.items()} for side, found in sides.items()
-        }
-        intervals = {side: {name: e.interval for name, e in found.items()} for side, found in sides.items()}
-        data |= {name: estimate and estimate.mean for name, estimate in ratios.items()}
+        for key, side in (("bot", self.bot), ("opponents", self.opponents)):
+            estimates = self.estimates(side)
+            data[key] = unknown | {name: estimate.mean for name, estimate in estimates.items()}
+            intervals[key] = {name: estimate.interval for name, estimate in estimates.items()}
+        for name, ratio in self.ratios().items():
+            data[name] = ratio.mean if ratio else None
+            intervals[name] = ratio.interval if ratio else None
         if self.team_scores:
             data["team_scores"] = np.mean(self.team_scores, axis=0).tolist()
         if self.endings:
-            data |= {"levels": self.by_level(), "endings": {one: self.endings.count(one) for one in ENDINGS}}
-        return data | {"intervals": intervals | {name: one and one.interval for name, one in ratios.items()}}
+            data["levels"] = self.by_level()
+            data["endings"] = self._count_endings(self.endings)
+        return data | {"intervals": intervals}
 
 
-def _seed_of(seed: int, number: int) -> int:
-    return derive_seed("evaluation", seed, number)
+def _match_seed(settings: MatchSettings, number: int) -> int:
+    return derive_seed("evaluation", settings.seed, number)
 
 
-def matches_of(bot: Bot, against: Bot, trial: MatchSettings, arena: Arena) -> list[Match]:
-    maps = [arena.find_map(name) for name in trial.maps()]
-    line_ups = [(name, trial.line_up(bot, against, name)) for name in maps]
+def matches_of(bot: Bot, against: Bot, settings: MatchSettings, arena: Arena) -> list[Match]:
+    """Return the matches of an evaluation, which take its maps in turn."""
+    maps = [arena.find_map(name) for name in settings.maps()]
+    line_ups = [(name, settings.line_up(bot, against, name)) for name in maps]
     return [
-        trial.match(seats, name, _seed_of(trial.seed, number))
-        for number, (name, seats) in zip(range(trial.matches), cycle(line_ups))
+        settings.match(seats, name, _match_seed(settings, number))
+        for number, (name, seats) in zip(range(settings.matches), cycle(line_ups))
     ]
 
 
 def evaluate(
-    bot: Bot, against: Bot, trial: MatchSettings, arena: Arena, on_match: Callable[[], None] = lambda: None
+    bot: Bot, against: Bot, settings: MatchSettings, arena: Arena, on_match: Callable[[], None] = lambda: None
 ) -> Evaluation:
-    matches, mode = matches_of(bot, against, trial, arena), trial.mode
-    venues = [arena.find_map(name) for name in trial.maps()]
-    results = {}
+    """Play the matches that `settings` describes. `on_match` is called as each ends."""
+    matches = matches_of(bot, against, settings, arena)
+    finished = {}
     for number, result in arena.play(matches):
-        results[number] = result
+        finished[number] = result
         on_match()
-    ordered = [results[number] for number in range(trial.matches)]
-    seats, is_gather = matches[0].seats, mode == GATHER
-    own = matches[0].teams.count(RED) or 1
-    natives = [any(seat.native for seat in side) for side in (seats[:own], seats[own:])]
+    results = [finished[number] for number in range(len(matches))]
+
+    def measure_side(seats: slice) -> Side:
+        players = matches[0].seats[seats]
+        is_native = any(player.native for player in players)
+        return [measures(result, seats, is_native) for result in results] if players else []
+
+    own_seats = matches[0].teams.count(RED) or 1
     return Evaluation(
-        ", ".join(venues),
-        [measures(result, slice(0, own), natives[0]) for result in ordered],
-        [measures(result, slice(own, None), natives[1]) for result in ordered if len(seats) > own],
-        [*map(win_of, ordered)],
-        [list(result.team_scores) for result in ordered if result.teams and not is_gather],
-        [PurePath(match.map).name for match in matches if is_gather],
-        [result.ending for result in ordered if is_gather],
+        map=", ".join(arena.find_map(name) for name in settings.maps()),
+        bot=measure_side(slice(own_seats)),
+        opponents=measure_side(slice(own_seats, None)),
+        wins=[win_of(result) for result in results],
+        team_scores=[list(result.team_scores) for result in results if result.teams and settings.game.has_rival_teams],
+        levels=[PurePath(match.map).name for match in matches],
+        endings=[result.ending for result in results] if settings.game.endings else [],
+        settings=settings,
     )

@@ -45,8 +45,8 @@ def test_what_the_suite_calls_held_out_is_in_no_training_of_the_league():
     config = load_config(preset="league")
     opponents = {*config.session.opponents, *config.refinement.opponents, config.validation.against}
     levels = {"DM-Foundry", *config.maps(), *config.generated_maps()}
-    for event in suite.EVENTS:
-        assert event.held_out == (event.against not in opponents or event.map not in levels)
+    for matchup in suite.MATCHUPS:
+        assert matchup.held_out == (matchup.against not in opponents or matchup.map not in levels)
 
 
 @pytest.mark.parametrize("name", shipped_champions())
@@ -63,7 +63,7 @@ def test_a_shipped_champion_is_a_sound_bot_file_and_a_file_of_its_name_is_given_
 def test_the_suite_prints_one_table_or_its_json_and_takes_no_other_opponent():
     quick = ("eval", "reflex-champion", "--suite", "--matches", 2, "--seconds", 12)
     lines = neatbots(*quick).stdout.splitlines()
-    assert sum(" x " in line or "nobody" in line for line in lines) == len(suite.EVENTS)
+    assert sum(" x " in line or "nobody" in line for line in lines) == len(suite.MATCHUPS)
     rows = json.loads(neatbots(*quick, "--json", "--map", "box").stdout)["suite"]
     assert [(row["trial"]["map"], row["trial"]["against"]) for row in rows[-2:]] == [
         ("DM-Box", "native7"),

@@ -1,4 +1,4 @@
-"""What a trial makes of its matches, against arithmetic. A team's score is the sum of its members'."""
+"""What an evaluation makes of its matches, against arithmetic. A team's score is the sum of its members'."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -8,7 +8,8 @@ import pytest
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Conditions, Result
 from gamebots_client.play.modes import BLUE, RED
-from neatbots.cli import team_results
+from neatbots.api.evaluation import result_of
+from neatbots.cli.evaluate import show_endings, show_measures
 from neatbots.evaluation.trials import Evaluation, evaluate, matches_of, measures, win_of
 from neatbots.fitness import score
 from neatbots.players.match_settings import MatchSettings
@@ -44,7 +45,7 @@ def two_team_matches():
 
 def five_games():
     endings = "energy_spent", "time", "agents_killed", "enemies_killed", "time"
-    return evaluate(HUNTER, RANDOM, MatchSettings(matches=5, mode="gather"), TeamArena(endings=endings))
+    return evaluate(HUNTER, RANDOM, MatchSettings(matches=5, seconds=90, mode="gather"), TeamArena(endings=endings))
 
 
 def test_the_team_with_the_greater_sum_wins_though_the_other_has_the_best_player():
@@ -63,7 +64,7 @@ def test_the_games_own_team_scores_are_the_sums_of_their_members_too():
     assert last.contest.team_scores == [red.sum(), blue.sum()] != [red.max(), blue.max()]
 
 
-def test_a_team_trial_has_the_teams_sums_and_the_mean_members_measures():
+def test_an_evaluation_of_teams_has_the_teams_sums_and_the_mean_members_measures(capsys):
     found = two_team_matches()
     assert (found.map, found.team_scores, found.wins) == ("levels/den.map", [[9, 7], [3, 3]], [1, 0.5])
     data = found.as_data()
@@ -72,18 +73,19 @@ def test_a_team_trial_has_the_teams_sums_and_the_mean_members_measures():
     assert [data["score_ratio"], data["frag_ratio"], data["frags_per_death"]] == pytest.approx([2 / 2.5, 3 / 3.5, 1.5])
     assert data["intervals"]["win_rate"] == found.win_rate.interval
     assert "levels" not in data and "team_kills" in data["bot"]
-    assert team_results.team_scores(found) == "The teams' mean scores are 6.0 and 5.0."
+    show_measures(SimpleNamespace(table=lambda *table: None), result_of(found, (HUNTER, RANDOM), {}))
+    assert "The teams' mean scores are 6.0 and 5.0." in capsys.readouterr().out.splitlines()
 
 
 def test_each_match_has_a_row_with_its_own_seed_and_outcome():
     columns = "match", "match_seed", "map", "won", "team_score", "opponent_team_score", "score", "opponent_score"
-    assert [[row[name] for name in columns] for row in two_team_matches().match_rows(5)] == [
+    assert [[row[name] for name in columns] for row in two_team_matches().match_rows()] == [
         [0, derive_seed("evaluation", 5, 0), "den.map", 1, 9, 7, 3, 3.5],
         [1, derive_seed("evaluation", 5, 1), "den.map", 0.5, 3, 3, 1, 1.5],
     ]
 
 
-def test_a_trials_matches_have_its_seed_and_conditions():
+def test_an_evaluations_matches_have_its_seed_and_conditions():
     matches = matches_of(HUNTER, RANDOM, replace(TEAMS, order_delay=0.1, friendly_fire=0.5), TeamArena())
     assert [match.seed for match in matches] == [derive_seed("evaluation", 5, number) for number in (0, 1)]
     assert matches[0].conditions == Conditions(order_delay=0.1, weapon_stay=True, friendly_fire=0.5)
@@ -102,13 +104,14 @@ def test_games_of_defend_and_gather_are_counted_by_level_and_by_ending():
     assert data["endings"] == {"time": 2, "enemies_killed": 1, "energy_spent": 1, "agents_killed": 1}
     first = {"games": 2, "win_rate": 0.5, "time": 1, "enemies_killed": 0, "energy_spent": 1, "agents_killed": 0}
     assert data["levels"]["DG-1"] == first
-    rows = [(row["map"], row["ending"], row["won"]) for row in found.match_rows(0)]
+    rows = [(row["map"], row["ending"], row["won"]) for row in found.match_rows()]
     assert rows[2:4] == [("DG-3", "agents_killed", 0), ("DG-4", "enemies_killed", 1)]
 
 
 def test_the_table_of_defend_and_gather_has_each_ending_under_its_heading(capsys):
     tables = []
-    team_results.show_gather(SimpleNamespace(table=lambda *table: tables.append(table)), five_games(), 90.0)
+    output = SimpleNamespace(table=lambda *table: tables.append(table))
+    show_endings(output, result_of(five_games(), (HUNTER, RANDOM), {}))
     ((headings, rows),) = tables
     assert dict(zip(headings, rows[0], strict=True)) == {
         "": "DG-1",
@@ -173,4 +176,4 @@ def test_a_score_can_be_negative_so_its_intervals_may_pass_zero():
 def test_a_bot_that_played_alone_has_no_ratios_and_no_wins():
     found = evaluate(HUNTER, RANDOM, MatchSettings(map="box", opponents=0, matches=1), TeamArena([2]))
     assert (found.opponents, found.win_rate, found.as_data()["frags_per_death"]) == ([], None, None)
-    assert [name for name in found.match_rows(0)[0] if name.startswith(("won", "opponent", "ending"))] == []
+    assert [name for name in found.match_rows()[0] if name.startswith(("won", "opponent", "ending"))] == []
