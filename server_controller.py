@@ -37,8 +37,8 @@ LONGEST_MATCH = 4 * OLDEST_LEVEL
 class ServerSession:
     """One match. The game goes on between calls, as a server waits for nobody."""
 
-    def __init__(self, match: Match, control: ControlConnection, squad: BotGroup) -> None:
-        self.match, self.squad, self._control = match, squad, control
+    def __init__(self, match: Match, control: ControlConnection, group: BotGroup) -> None:
+        self.match, self.group, self._control = match, group, control
         self._remote = [seat for seat, taken in enumerate(match.seats) if not taken.native]
         self._natives: dict[int, str] = {}
         self._first_scores: dict[str, messages.Score] = {}
@@ -50,8 +50,8 @@ class ServerSession:
         for seat, taken in enumerate(self.match.seats):
             if taken.native:
                 self._natives[seat] = await self._control.add_native(taken.name, taken.skill, taken.team)
-        await self.squad.join(self.match.seats, self.match.seed, vision_time, self._remote)
-        if self.match.conditions.weapon_stay and not self.squad.info.game.weapon_stay:
+        await self.group.join(self.match.seats, self.match.seed, vision_time, self._remote)
+        if self.match.conditions.weapon_stay and not self.group.info.game.weapon_stay:
             warn_once(
                 f"session.weapon_stay is on, but {self._control.address} has it off; add ?WeaponStay=True to its URL"
             )
@@ -60,38 +60,38 @@ class ServerSession:
         if self._natives:
             self._first_scores = await self._control.read_scores()
         self._control.listeners.append(self._watch)
-        self.squad.roster.start_counting()
-        self.squad.playing, self._start = True, self.squad.time
+        self.group.roster.start_counting()
+        self.group.playing, self._start = True, self.group.time
 
     def _watch(self, message: messages.Message) -> None:
         if isinstance(message, messages.Left) and message.id in self._natives.values():
-            self.squad.fail(ConnectionLost(f"{self._control.address} removed a native bot during the match"))
+            self.group.fail(ConnectionLost(f"{self._control.address} removed a native bot during the match"))
         elif isinstance(message, messages.GameRestart):
-            self.squad.fail(ConnectionLost(f"someone restarted the game on {self._control.address} during the match"))
+            self.group.fail(ConnectionLost(f"someone restarted the game on {self._control.address} during the match"))
 
     @property
     def percepts(self) -> Array:
         """There is a row for each seat. A native bot's stays blank, since a server does not tell what it perceives."""
-        return self.squad.roster.percepts
+        return self.group.roster.percepts
 
     def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
-        self.squad.roster.listeners.append(listener)
+        self.group.roster.listeners.append(listener)
 
     def replace(self, seat: int, description: Description, seed: int) -> None:
         if seat not in self._remote:
             raise ValueError(f"seat {seat} is not one of our bots, so it cannot be handed to another player")
-        self.squad.roster.seat(seat, description, seed)
+        self.group.roster.seat(seat, description, seed)
 
     async def advance(self, seconds: float) -> None:
         self._elapsed = min(self._elapsed + seconds, self.match.seconds)
-        await self.squad.wait_until(self._start + self._elapsed)
+        await self.group.wait_until(self._start + self._elapsed)
         self.on_advanced()
-        tallies = self.squad.roster.tallies.copy()
+        tallies = self.group.roster.tallies.copy()
         scores = await self._control.read_scores() if self._natives else {}
         for seat, native in self._natives.items():
             now, first = scores.get(native, messages.Score()), self._first_scores.get(native, messages.Score())
             tallies["score"][seat], tallies["deaths"][seat] = now.score - first.score, now.deaths - first.deaths
-        result = Result(tallies, len(self.squad.roster.graph.points), self.squad.late_ticks)
+        result = Result(tallies, len(self.group.roster.graph.points), self.group.late_ticks)
         teams = self.match.teams
         self._result = result.with_teams(teams, result.totals_by_team(teams)) if teams else result
 
@@ -108,7 +108,7 @@ class ServerSession:
             self._control.listeners.remove(self._watch)
         self._control.send(*[commands.Kick(id=native) for native in self._natives.values()])
         self._natives = {}
-        await self.squad.leave()
+        await self.group.leave()
 
 
 class ServerController:
@@ -125,14 +125,14 @@ class ServerController:
         players: PlayerFactory,
         reset: Reset = "changemap",
         game_speed: float = 1.0,
-        patience: Timeouts = Timeouts(),  # noqa: B008 - it is frozen
+        timeouts: Timeouts = Timeouts(),  # noqa: B008 - it is frozen
         *,
         notes: LimitNotes | None = None,
         disposable: bool = False,
     ) -> None:
         self.address, self.level, self.maps = address, "", list[str]()
         self.mode = DEATHMATCH  # This is the server's game, once it has been connected to.
-        self._reactor, self._players, self._reset, self._timeouts = reactor, players, reset, patience
+        self._reactor, self._players, self._reset, self._timeouts = reactor, players, reset, timeouts
         self._pace = BatchRate(game_speed)
         self._control: ControlConnection | None = None
         self._session: ServerSession | None = None
@@ -269,7 +269,7 @@ class ServerController:
     async def _end_session(self) -> None:
         session, self._session = self._session, None
         if session is not None:
-            self._pace.measure(self.address, session.squad.batches, session.squad.batch_gaps)
+            self._pace.measure(self.address, session.group.batches, session.group.batch_gaps)
             if self._control is not None and self._control.lost is not None:
                 self._stray_natives += session.native_ids
             await session.close()
@@ -302,8 +302,8 @@ class ServerController:
                     self._loading = (first_map, self._reactor.seconds())
             if not self._changes.are_pending:
                 return
-            patience = self._timeouts.map_change if self._loading else min(USUAL_MAP_CHANGE, self._timeouts.map_change)
-            if self._reactor.seconds() > began + patience:
+            longest = self._timeouts.map_change if self._loading else min(USUAL_MAP_CHANGE, self._timeouts.map_change)
+            if self._reactor.seconds() > began + longest:
                 self._warn_of_changes_left()
                 return
             if not has_told:

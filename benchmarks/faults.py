@@ -165,7 +165,7 @@ def main() -> None:
     ]
     config, process, began = load_config(None, "reflex", sizes), psutil.Process(), time.monotonic()
     address = f"127.0.0.1:{server.address.port},{server.address.control_port}"
-    arena = ServerArena([address], [], config.session, patience=TIMEOUTS)
+    arena = ServerArena([address], [], config.session, timeouts=TIMEOUTS)
     with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():
         trainer = Trainer(config, folder, arena, load_opponents(config))
         print("| Sessions scored | Faults so far | Memory, MB | Open sockets |\n|--:|--:|--:|--:|")

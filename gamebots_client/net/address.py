@@ -8,6 +8,8 @@ DEFAULT_PORT = 3000
 
 @dataclass(frozen=True)
 class Address:
+    """A server's host and its three ports. As text it is what every `server=` takes, less the password."""
+
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT  # This is the port for bots.
     control_port: int = DEFAULT_PORT + 1
@@ -16,7 +18,7 @@ class Address:
 
     @classmethod
     def parse(cls, text: str, password: str = "") -> "Address":
-        """HOST[:BOT[,CONTROL[,OBSERVER]]]. A port that is left out follows the one before it."""
+        """Read HOST[:BOT[,CONTROL[,OBSERVER]]]. A port that is left out follows the one before it."""
         host, colon, listed = text.strip().partition(":")
         try:
             ports = [int(port) for port in listed.split(",")] if colon else [DEFAULT_PORT]
@@ -29,15 +31,14 @@ class Address:
             raise ValueError(f"{text!r} is not a server's address; give HOST or HOST:PORT, such as 127.0.0.1:3000")
         return cls(host, ports[0], ports[1], ports[2], password)
 
-    def spelled_out(self) -> str:
-        """The shortest text that `parse` reads as this address. A port that is not open is 0, and is left out."""
+    def __str__(self) -> str:
+        """Return the shortest text that `parse` reads as this address. A port that is not open is 0, and left out."""
         ports = [port for port in (self.port, self.control_port, self.observer_port) if port]
         while len(ports) > 1 and ports[-1] == ports[-2] + 1:
             ports.pop()
         return f"{self.host}:{','.join(map(str, ports))}"
 
-    def __str__(self) -> str:
-        return f"{self.host}:{self.port}"
+    spelled_out = __str__
 
 
 class AddressText(str):
@@ -53,6 +54,6 @@ def server_text(server: ServerName) -> str:
     """Return the text that names a server, however it was given."""
     if not isinstance(server, Address):
         return os.fspath(server)
-    text = AddressText(server.spelled_out())
+    text = AddressText(server)
     text.address = server
     return text

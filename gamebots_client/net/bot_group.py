@@ -47,14 +47,14 @@ class BotGroup:
     roster: Roster
     info: LevelInfo
 
-    def __init__(self, reactor: Any, address: Address, players: PlayerFactory, patience: Timeouts = Timeouts()) -> None:  # noqa: B008
+    def __init__(self, reactor: Any, address: Address, players: PlayerFactory, timeouts: Timeouts = Timeouts()) -> None:  # noqa: B008
         self.time = 0.0  # This is the newest game time that any bot has heard.
         self.playing = False  # The bots stand still until this is set.
         self.late_ticks = 0
         # These count the batches that followed another in one life, and the game time between them.
         self.batches, self.batch_gaps = 0, 0.0
         self.failure: BaseException | None = None
-        self._reactor, self._address, self._players, self._timeouts = reactor, address, players, patience
+        self._reactor, self._address, self._players, self._timeouts = reactor, address, players, timeouts
         self._connections: list[BotConnection] = []
         self._members: list[_ConnectedBot] = []
         self._ids: set[str] = set()
@@ -159,8 +159,8 @@ class BotGroup:
         try:
             if acting:
                 self.roster.decide(np.array(sorted(acting), np.int64))
-        except Exception as fault:
-            # It may be a plugin's fault, which whoever is waiting should see instead of Twisted's log.
+        except BaseException as fault:
+            # It may be a user's, such as pytest.fail, which whoever is waiting should see instead of Twisted's log.
             self.fail(fault)
             return
         for member in due:

@@ -45,9 +45,6 @@ class Timeouts:
     farewell: float = 2.0
 
 
-Patience = Timeouts  # This is its name in release 0.1.0.
-
-
 @dataclass(eq=False)
 class _Wait:
     kind: type[Message]
@@ -62,8 +59,8 @@ class Connection(Protocol):
     greeting: ClassVar[type[Message]]
     transport: Any
 
-    def __init__(self, clock: Any, address: Address, patience: Timeouts) -> None:
-        self.clock, self.address, self.patience = clock, address, patience
+    def __init__(self, clock: Any, address: Address, timeouts: Timeouts) -> None:
+        self.clock, self.address, self.timeouts = clock, address, timeouts
         self.label = f"{address.host}:{self.port_of(address)}"
         self.listeners: list[Callable[[Message], None]] = []
         # This is called when all that has arrived has been passed on.
@@ -80,12 +77,12 @@ class Connection(Protocol):
         raise NotImplementedError
 
     @classmethod
-    async def open(cls, reactor: Any, address: Address, patience: Timeouts = Timeouts()) -> Self:
+    async def open(cls, reactor: Any, address: Address, timeouts: Timeouts = Timeouts()) -> Self:
         """Connect, and check that the greeting is this port's."""
-        connection = cls(reactor, address, patience)
+        connection = cls(reactor, address, timeouts)
         try:
             await connectProtocol(
-                TCP4ClientEndpoint(reactor, address.host, cls.port_of(address), patience.reply), connection
+                TCP4ClientEndpoint(reactor, address.host, cls.port_of(address), timeouts.reply), connection
             )
         except (error.ConnectError, error.DNSLookupError) as reason:
             why = "the host name is unknown" if isinstance(reason, error.DNSLookupError) else "nothing answers"
@@ -159,7 +156,7 @@ class Connection(Protocol):
         """The next message of this kind that is accepted. `stage` names it in errors."""
         if self.lost is not None:
             raise self._loss(stage)
-        wait, seconds = _Wait(kind, accept, stage, Deferred()), seconds or self.patience.reply
+        wait, seconds = _Wait(kind, accept, stage, Deferred()), seconds or self.timeouts.reply
         late = TimedOut(f"{self.label} did not send {stage} within {seconds:g} s. Is the server paused or overloaded?")
         timer = self.clock.callLater(seconds, wait.result.errback, late)
         self._waits.append(wait)
@@ -218,7 +215,7 @@ class Connection(Protocol):
         self.on_lost = lambda reason: None
         self.send(commands.Quit())
         try:
-            await self.expect(Message, "its farewell", lambda _: False, self.patience.farewell)
+            await self.expect(Message, "its farewell", lambda _: False, self.timeouts.farewell)
         except GameBotsError:
             pass
         finally:

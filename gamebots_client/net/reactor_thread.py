@@ -13,8 +13,17 @@ T = TypeVar("T")
 POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait, which rules out blockingCallFromThread.
 
 
-@functools.cache
+_starting = threading.Lock()
+
+
 def get_reactor() -> Any:
+    """Return the reactor, which is running."""
+    with _starting:
+        return _start_reactor()
+
+
+@functools.cache
+def _start_reactor() -> Any:
     from twisted.internet import reactor
 
     running: Any = reactor
@@ -45,7 +54,17 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     return outcome
 
 
+def call(function: Callable[..., T], *arguments: object) -> T:
+    """Call a function in the reactor's thread, and wait for it."""
+
+    async def work() -> T:
+        return function(*arguments)
+
+    return run(work())
+
+
 def take(source: "queue.SimpleQueue[T]") -> T:
+    """Wait for the next item of a queue, in a way that Ctrl-C can break."""
     while True:
         try:
             return source.get(timeout=POLL_SECONDS)

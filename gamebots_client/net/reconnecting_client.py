@@ -21,6 +21,8 @@ RECONNECT_TIMEOUT = 180.0
 
 
 class ReconnectingClient:
+    """Keeps a bot for each seat in a server's game, and adds up their tallies."""
+
     def __init__(
         self,
         reactor: Any,
@@ -38,22 +40,23 @@ class ReconnectingClient:
         self._reactor, self._address, self._seats = reactor, address, seats
         self.tallies = new_tallies(len(seats))  # These add up over all maps.
         self.played = 0.0  # This is in game seconds.
+        self.on_progress: Callable[[float], None] = lambda played: None
         self._group: BotGroup | None = None
 
     async def play(self, seconds: float = math.inf) -> None:
-        visits, last_seen = 0, self._reactor.seconds()
+        visits = 0
+        last_seen = self._reactor.seconds()
         while self.played < seconds - 1e-6:
             self._group = group = BotGroup(self._reactor, self._address, self._players)
             try:
                 await group.join(self._seats, visits)
-                if self._mode and (found := mode_of(group.info.game.gametype)).name != self._mode:
+                found = mode_of(group.info.game.gametype)
+                if self._mode and found is not MODES[self._mode]:
                     raise Refused(f"{self._address} runs {found.title}, and not {MODES[self._mode].title}")
             except GameBotsError as fault:
                 await self.leave()
-                hopeless = (
-                    isinstance(fault, Refused | ServerFull) or self._reactor.seconds() - last_seen > RECONNECT_TIMEOUT
-                )
-                if visits == 0 or hopeless:
+                is_gone = self._reactor.seconds() - last_seen > RECONNECT_TIMEOUT
+                if visits == 0 or is_gone or isinstance(fault, Refused | ServerFull):
                     raise
                 await deferLater(self._reactor, RETRY_PAUSE)
                 continue
@@ -64,9 +67,15 @@ class ReconnectingClient:
     async def _visit(self, group: BotGroup, seconds: float) -> None:
         log.info("Playing on %s at %s.", group.info.game.level, self._address)
         group.roster.start_counting()
-        if on_scores := self._on_scores:
-            group.roster.listeners.append(lambda percepts, orders, rows: on_scores(group.time, *group.scores()))
-        group.playing, start = True, group.time
+        start = group.time
+
+        def after_decision(*_: object) -> None:
+            self.on_progress(self.played + group.time - start)
+            if self._on_scores:
+                self._on_scores(group.time, *group.scores())
+
+        group.roster.listeners.append(after_decision)
+        group.playing = True
         try:
             await group.wait_until(start + seconds)
         except GameBotsError as fault:

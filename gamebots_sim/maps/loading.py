@@ -3,6 +3,7 @@
 import functools
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -32,6 +33,13 @@ def builtin_maps() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
 
 
+def served_maps(names: Sequence[str | os.PathLike[str] | None]) -> tuple[str, ...]:
+    """Return a mock server's maps. None stands for the default one, and no names at all for the built-in ones."""
+    if not names:
+        return tuple(dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
+    return tuple(find_map(os.fspath(name or DEFAULT_MAP)) for name in names)
+
+
 def gather_levels() -> dict[str, Path]:
     """The four levels of Defend and Gather, from the easiest."""
     return {path.stem: path for path in sorted(Path(__file__).with_name("gather").glob("*.yaml"))}
@@ -44,22 +52,20 @@ def _shipped() -> dict[str, Path]:
 
 def find_map(name: str) -> str:
     """Returns the one spelling of a map, which is a built-in or generated one's own name, or an absolute path."""
-    if (seed := generator.generated_seed(name)) is not None and not _has_files(name):
-        return generator.NAME.format(seed)
-    for builtin in builtin_maps() if _has_files(name) else _shipped():
-        if name.lower() in (builtin.lower(), builtin.lower().removeprefix("dm-")):
-            if os.path.isfile(name):
-                warn_once(f"{name} is taken for the built-in map {builtin}; for the file of that name, write ./{name}")
-            return builtin
+    if builtin := _built_in_name(name):
+        if os.path.isfile(name):
+            warn_once(f"{name} is taken for the built-in map {builtin}; for the file of that name, write ./{name}")
+        return builtin
     try:
         return _find_files(name)
     except OSError as error:
         raise MapError(f"cannot look for the map {name!r}: {error.strerror}") from None
 
 
-def _has_files(name: str) -> bool:
-    """Release 0.1.0 took the names of generated levels for paths, so a user's files come first."""
-    return any(os.path.isfile(name + ending) for ending in ("", ".nav.json"))
+def _built_in_name(name: str) -> str | None:
+    if (seed := generator.generated_seed(name)) is not None:
+        return generator.NAME.format(seed)
+    return next((one for one in _shipped() if name.lower() in (one.lower(), one.lower().removeprefix("dm-"))), None)
 
 
 def _find_files(name: str) -> str:

@@ -60,7 +60,9 @@ class Ports:
             except CannotListenError as error:
                 reason = error.socketError
         self.close()
-        raise GameBotsError(f"cannot listen on {self._settings.host}:{port}: {reason}. Choose another --port or --host")
+        raise GameBotsError(
+            f"cannot listen on {self._settings.host}:{port}: {reason}. Choose another `port=` or `host=`"
+        )
 
     def close(self) -> None:
         while self._listeners:

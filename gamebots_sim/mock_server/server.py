@@ -1,7 +1,7 @@
 """The mock server: its ports, its clock, map changes and the end of a match."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from gamebots_client.kernels.records import Array
@@ -32,11 +32,16 @@ LOCKSTEP_TIMEOUT = 1.0  # A bot may take this many real seconds over a batch bef
 
 
 class MockServer:
-    """Runs on the reactor that it is given, which may be a `FakeNetwork`. `natives` plays the bots that ADDBOT adds."""
+    """The simulator behind the GameBots2004 protocol, on a reactor that may be a `FakeNetwork`.
 
-    def __init__(self, reactor: Any, settings: MockSettings, natives: PlayerFactory | None = None) -> None:
+    `natives` plays the bots that ADDBOT adds, and the `residents`, who are in the game on every map.
+    """
+
+    def __init__(
+        self, reactor: Any, settings: MockSettings, natives: PlayerFactory | None = None, residents: Sequence[Seat] = ()
+    ) -> None:
         self._game_type = MODES[settings.mode].server_game_type()
-        self.reactor, self.settings, self._natives = reactor, settings, natives
+        self.reactor, self.settings, self._natives, self._residents = reactor, settings, natives, residents
         self.levels = {level.name: level for level in map(load_level, settings.maps)}
         self.ini: dict[str, int] = {
             name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")
@@ -53,24 +58,20 @@ class MockServer:
     def address(self) -> Address:
         return self._ports.address
 
-    @property
-    def has_ended(self) -> bool:
-        return self._ended
-
-    @property
-    def seconds_played(self) -> float:
-        return self._played
-
     def _load(self, name: str) -> None:
         seed = derive_seed(self.settings.seed + self.loads, "game")
         self.host = Host(self.levels[name], seed, self._natives, self.settings.mode)
         self.host.game["friendly_fire"] = min(self.settings.friendly_fire, 1.0)
         self.host.game["weapon_stay"] = self.ini["weapon_stay"]
         self.host.listeners.append(self._tell_events)
+        for seat in self._residents:
+            self.host.join(seat, Control.PLAYER)
         self.loads += 1
-        self.game_speed, self.paused, self.bots_paused, self._ended = 1.0, False, False, False
-        self.password, self.locked = self.settings.password, set[type[MockConnection]]()
-        self._played = 0.0  # This match has lasted this many real seconds.
+        self.game_speed = 1.0
+        self.paused = self.bots_paused = self.has_ended = False
+        self.password = self.settings.password
+        self.locked: set[type[MockConnection]] = set()
+        self.seconds_played = 0.0  # This match has lasted this many real seconds.
 
     def start(self) -> None:
         self._ports.open()
@@ -85,28 +86,38 @@ class MockServer:
         for connection in list(self.connections):
             connection.drop()
 
+    def _is_running(self) -> bool:
+        """Whether game time passes."""
+        is_idle = self.settings.on_demand and not any(connection.subscribed for connection in self.connections)
+        return not (self.paused or self.has_ended or is_idle)
+
+    def _is_in_lockstep(self) -> bool:
+        if self.settings.on_demand:
+            return self._is_running() and all(bot.answers_batches for bot in self.bots())
+        return self.settings.lockstep and self._is_running()
+
     def _lockstep_wait(self) -> float | None:
         """In lockstep a tick comes as soon as every batch has been answered, and otherwise at its time."""
-        if not self.settings.lockstep or not self.bots() or self.paused or self._ended:
+        if not self._is_in_lockstep() or not self.bots():
             return None
         return LOCKSTEP_TIMEOUT if any(bot.owes_answer for bot in self.bots()) else 0.0
 
     def note_answer(self) -> None:
-        waiting = self.settings.lockstep and not (self.paused or self._ended)
-        if waiting and not any(bot.owes_answer for bot in self.bots()):
+        if self._is_in_lockstep() and not any(bot.owes_answer for bot in self.bots()):
             self.clock.hurry()
 
     def _tick(self) -> None:
         seconds = self.settings.tick * self.game_speed
         self.host.game["engine_tick"] = seconds if self.settings.drops_shots else 0.0
         for bot in self.bots():
-            bot.owes_answer = False
-        if not (self.paused or self._ended):
+            if bot.owes_answer:
+                bot.owes_answer = bot.answers_batches = False
+        if self._is_running():
             self.host.step(seconds, ask_players=not self.bots_paused)
-            self._played += self.settings.tick / TIME_DILATION
+            self.seconds_played += self.settings.tick / TIME_DILATION
             self._check_limits()
         for connection in list(self.connections):
-            if isinstance(connection, MockControlConnection) or not (self.paused or self._ended):
+            if isinstance(connection, MockControlConnection) or self._is_running():
                 connection.tick(seconds)
             connection.flush()
         for listener in self.tick_listeners:
@@ -149,18 +160,21 @@ class MockServer:
             if connection.subscribed:
                 connection.send(*lines)
 
-    def admit(self, link: MockConnection) -> bool:
-        limit = MOST_CONNECTIONS.get(type(link), self.settings.max_bots)
-        room = type(link) not in self.locked and sum(type(other) is type(link) for other in self.connections) < limit
+    def admit(self, connection: MockConnection) -> bool:
+        limit = MOST_CONNECTIONS.get(type(connection), self.settings.max_bots)
+        room = (
+            type(connection) not in self.locked
+            and sum(type(other) is type(connection) for other in self.connections) < limit
+        )
         if room:
-            self.connections.append(link)
+            self.connections.append(connection)
         return room
 
-    def release(self, link: MockConnection) -> None:
-        if link in self.connections:
-            self.connections.remove(link)
-            if isinstance(link, MockBotConnection) and link.member:
-                self.remove_player(link.member)
+    def release(self, connection: MockConnection) -> None:
+        if connection in self.connections:
+            self.connections.remove(connection)
+            if isinstance(connection, MockBotConnection) and connection.member:
+                self.remove_player(connection.member)
                 self.note_answer()
 
     def add_player(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
@@ -188,7 +202,7 @@ class MockServer:
         goal, minutes = self.ini["goal_score"], self.ini["time_limit"]
         limits = {"frag_limit": goal, "time_limit": minutes}
         if MODES[self.settings.mode].has_teams:
-            left = max(math.ceil(60 * minutes - self._played), 0)
+            left = max(math.ceil(60 * minutes - self.seconds_played), 0)
             limits = {"goal_team_score": goal, "time_limit": left, "max_teams": 2, "max_team_size": MAX_PLAYERS}
         return messages.GameInfo(
             gametype=self._game_type,
@@ -217,7 +231,7 @@ class MockServer:
         self.deliver_events()
         probes.restart(self.host.game)
         self.host.step(MAX_STEP, ask_players=False)
-        self._played = 0.0
+        self.seconds_played = 0.0
         self.broadcast(messages.GameRestart(finished=True))
 
     def _check_limits(self) -> None:
@@ -225,12 +239,12 @@ class MockServer:
         if not self.ini["goal_score"] and not self.ini["time_limit"]:
             return
         scores = sorted(self.host.rules.standings(self.host.game), reverse=True) or [0]
-        reached = 0 < self.ini["goal_score"] <= scores[0] or 0 < 60 * self.ini["time_limit"] <= self._played
+        reached = 0 < self.ini["goal_score"] <= scores[0] or 0 < 60 * self.ini["time_limit"] <= self.seconds_played
         if not reached or self._next_level is not None:
             return
         self._ports.close()
         if scores[1:2] != scores[:1]:
-            self._ended = True
+            self.has_ended = True
             for bot in self.bots():
                 bot.send(messages.Finished())
             names = list(self.levels)
@@ -265,14 +279,3 @@ class MockServer:
         self._next_level = None
         self._load(name)
         self.start()
-
-    # Release 0.1.0 has these three under other names.
-    link_of = connection_of
-
-    @property
-    def links(self) -> list[MockConnection]:
-        return self.connections
-
-    @property
-    def world(self) -> Host:
-        return self.host

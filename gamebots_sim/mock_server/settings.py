@@ -1,9 +1,9 @@
 """What a real server's launch URL and ini would set."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gamebots_client.play.modes import DEATHMATCH, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,9 @@ class MockSettings:
     seed: int = 0
     speed: float = 1.0  # This speeds up the whole clock, and keeps four batches to the game second.
     lockstep: bool = False  # The game runs on as soon as every bot that was sent a batch has sent a PING.
+    # The game stands still while no client is in it. It is in lockstep while every bot answers its batches, and
+    # otherwise in real time.
+    on_demand: bool = False
     in_phase: bool = False  # All bots get their batches together, as in process. A real server does not do that.
     order_delay: float = 0.0  # A bot's motor commands are held for this many game seconds, rounded up to whole ticks.
     tick: float = 0.05  # The engine ticks once in this many game seconds, at game speed 1.
@@ -50,4 +53,9 @@ STOCK: dict[str, Any] = {
     "load_time": 5.0,
     "end_pause": 34.0,
 }
-STOCK_TEAM_LIMITS: dict[str, Any] = {"goal_score": 60, "time_limit": 20}
+
+
+def as_stock(settings: MockSettings) -> MockSettings:
+    """Return the settings with the limits and timing of a server as it is installed."""
+    settings = replace(settings, **STOCK)
+    return replace(settings, goal_score=60, time_limit=20) if MODES[settings.mode].has_teams else settings

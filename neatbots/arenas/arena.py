@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from gamebots_client.net.address import ServerName
 from gamebots_client.play.match import Match, Result, Session
-from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
+from gamebots_client.play.modes import DEATHMATCH, ModeName
 from neatbots.arenas.simulator import SimArena
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.runs.config.sections import SessionSettings, usual_session
@@ -40,19 +40,16 @@ def open_arena(
 ) -> Arena:
     """A server that this starts gets `maps` and `mode`. `session` says how servers are reset and how fast they run."""
     if servers and cluster:
-        raise BadInput("matches are played on --server or on --cluster, not on both")
-    if servers and MODES[mode].game_type is None:
-        raise BadInput(
-            f"no server has {MODES[mode].title}; it is played only in the simulator, so leave out `servers=`"
-        )
+        raise BadInput("matches are played on `servers=` or on `cluster=`, not on both")
     if servers:
-        from neatbots.arenas.server import ServerArena
+        from neatbots.arenas.server import ServerArena, require_served
 
+        require_served(mode, ", so leave out `servers=`")
         return ServerArena(servers, maps, session or usual_session(mode), mock_delay, mode=mode)
     if cluster:
         try:
             from neatbots.arenas.cluster import ClusterArena
         except ModuleNotFoundError:
-            raise NeatbotsError('--cluster needs Dask: in the neatbots folder, run pip install ".[cluster]"') from None
+            raise NeatbotsError('`cluster=` needs Dask: in the neatbots folder, run pip install ".[cluster]"') from None
         return ClusterArena(cluster)
     return SimArena(workers)

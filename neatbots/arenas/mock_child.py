@@ -1,61 +1,78 @@
-"""The mock server as a child process, on free ports and as fast as the client keeps up."""
+"""The mock server as a child process, which gives it a core of its own.
 
-import re
+The parent writes the settings as a line of JSON, and the child answers with a line that has its address or an error.
+The child stops when its standard input closes, which happens even if the parent is killed.
+"""
+
+import json
+import logging
+import os
+import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from gamebots_client.errors import GameBotsError
 from gamebots_client.net.address import Address
-from gamebots_client.play.modes import DEATHMATCH
+from gamebots_sim.errors import MapError
+from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.errors import NeatbotsError
 
 EXIT_TIMEOUT = 10.0  # This is in seconds.
-
 ROOT = Path(__file__).parents[2]
+PROGRAM = f"import sys; sys.path.append({str(ROOT)!r}); from {__name__} import main; main()"
 
 
-class MockChild:
-    def __init__(
-        self,
-        maps: Sequence[str],
-        delay: float,
-        weapon_stay: bool = False,
-        mode: str = DEATHMATCH,
-        friendly_fire: float = 0.0,
-    ) -> None:
-        command = [
-            sys.executable,
-            # The working folder is kept off the path, where a user's file could take the place of a package.
-            *("-P", "-c", f"import sys; sys.path.append({str(ROOT)!r}); from neatbots.cli.app import main; main()"),
-            "serve",
-            "--port",
-            "0",
-            "--child",
-            f"--delay={delay}",
-            f"--mode={mode}",
-            f"--friendly-fire={friendly_fire}",
-            "--weapon-stay" if weapon_stay else "--no-weapon-stay",
-            *[f"--map={name}" for name in maps],
-        ]
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, errors="replace"
-        )
-        assert self._process.stdout is not None
+@contextmanager
+def mock_child(settings: MockSettings) -> Iterator[Address]:
+    """Serve from a child process during this block."""
+    child = subprocess.Popen(
+        # -P keeps the working folder off the path, where a user's file could take the place of a package.
+        [sys.executable, "-P", "-c", PROGRAM],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env={"OPENBLAS_NUM_THREADS": "1"} | os.environ,
+    )
+    try:
+        yield _start(child, settings)
+    finally:
         try:
-            announced = re.search(r"--server (\S+)", self._process.stdout.readline())
-        except BaseException:
-            self._process.kill()
-            raise
-        if announced is None:
-            self.close()
-            raise NeatbotsError("the mock server did not start; its own message is above")
-        self.address = Address.parse(announced[1])
-
-    def close(self) -> None:
-        """The child stops when its standard input closes, which happens even if this process is killed."""
-        try:
-            self._process.communicate(timeout=EXIT_TIMEOUT)
+            child.communicate(timeout=EXIT_TIMEOUT)
         except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.communicate()
+            child.kill()
+            child.communicate()
+
+
+def _start(child: "subprocess.Popen[str]", settings: MockSettings) -> Address:
+    assert child.stdout is not None
+    try:
+        print(json.dumps(asdict(settings)), file=child.stdin, flush=True)
+        line = child.stdout.readline()
+    except BaseException:
+        child.kill()
+        raise
+    answer = json.loads(line) if line else {"error": "its own message is above"}
+    if "error" in answer:
+        raise NeatbotsError(f"the mock server did not start: {answer['error']}")
+    return Address(**answer)
+
+
+def main() -> None:
+    """Run as the child."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent's bots must leave before the server stops.
+    logging.basicConfig(format="warning: %(message)s")
+    from neatbots.arenas.running_mock import running_mock
+
+    settings = TypeAdapter(MockSettings).validate_json(sys.stdin.readline())
+    try:
+        with running_mock(settings) as server:
+            print(json.dumps(asdict(server.address)), flush=True)
+            sys.stdin.read()
+    except (GameBotsError, MapError) as error:
+        print(json.dumps({"error": str(error)}), flush=True)

@@ -1,15 +1,17 @@
 """Plays matches on GameBots2004 servers, for callers that know nothing of Twisted."""
 
 import logging
+import os
 import queue
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from twisted.python.failure import Failure
 
+from gamebots_client.errors import Refused
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
@@ -18,12 +20,15 @@ from gamebots_client.net.connection import Timeouts
 from gamebots_client.net.passwords import with_password
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
-from gamebots_client.play.modes import DEATHMATCH, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from gamebots_client.play.roster import Roster
+from gamebots_sim.maps.loading import load_level, served_maps
+from gamebots_sim.maps.playability import cut_off_warning
+from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.arenas.launching.game_server import GameServer, LaunchSettings
 from neatbots.arenas.launching.installation import entry, find_installation
 from neatbots.arenas.limit_notes import LimitNoteFiles
-from neatbots.arenas.mock_child import MockChild
+from neatbots.arenas.mock_child import mock_child
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
@@ -45,53 +50,50 @@ def compile_players(seats: Sequence[Seat]) -> None:
 
 
 def is_game_folder(server: str) -> bool:
-    """A host's name has no slash. A folder of the same name counts only if it has the game's System folder."""
+    """Whether this names a folder. Without a slash it could be a host, so it must then have the System folder."""
     return any(sign in server for sign in "/\\~") or (bool(server) and entry(Path(server), "System") is not None)
+
+
+def is_mock(server: str) -> bool:
+    return server.lower() == MOCK
 
 
 def is_started_by_us(server: str) -> bool:
     """Whether `reach` starts this server, and ends it afterwards."""
-    return server.lower() == MOCK or ("://" not in server and is_game_folder(server))
+    return is_mock(server) or ("://" not in server and is_game_folder(server))
+
+
+def require_served(mode: ModeName, advice: str = "") -> None:
+    """Refuse a game that only the simulator has."""
+    try:
+        MODES[mode].server_game_type()
+    except Refused as refusal:
+        raise BadInput(f"{refusal}{advice}") from None
 
 
 def reach(
     server: ServerName,
-    maps: Sequence[str | None],
+    maps: Sequence[str | os.PathLike[str] | None],
     cleanup: ExitStack,
     mock_delay: float = 0.0,
     session: SessionSettings | None = None,
     mode: ModeName = DEATHMATCH,
 ) -> Address:
-    """The address of a server. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
+    """Return a server's address. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
     server = server_text(server)
     if isinstance(server, AddressText):
         return server.address if server.address.password else with_password(server.address)
     session = session or usual_session(mode)
-    if server.lower() == MOCK:
-        from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
-
-        names = [find_map(name or DEFAULT_MAP) for name in maps]
-        child = MockChild(names, mock_delay, session.weapon_stay, mode, session.friendly_fire)
-        cleanup.callback(child.close)
-        return child.address
+    rules: dict[str, Any] = {"mode": mode, "weapon_stay": session.weapon_stay, "friendly_fire": session.friendly_fire}
+    if is_mock(server):
+        settings = MockSettings(served_maps(maps), port=0, lockstep=True, order_delay=mock_delay, **rules)
+        return cleanup.enter_context(mock_child(settings))
     if is_started_by_us(server):
         game = find_installation(Path(server))
-        first, *_ = map(game.find_map, maps or [None])  # Every map is checked before anything is started.
-        log.info("Starting %s on %s.", game.program, first)
-        settings = LaunchSettings(
-            first,
-            weapon_stay=session.weapon_stay,
-            mode=mode,
-            friendly_fire=session.friendly_fire,
-            game_speed=session.game_speed,
-        )
-        launched = GameServer(game, settings)
+        names = [game.find_map(os.fspath(name) if name else None) for name in maps or [None]]  # All are checked.
+        launched = GameServer(game, LaunchSettings(map=names[0], game_speed=session.game_speed, **rules))
         cleanup.callback(launched.close)
-        log.info(
-            "Its address is %s. People can join it in the game with: %s",
-            launched.address.spelled_out(),
-            launched.join_command,
-        )
+        log.info("Its address is %s. People can join it in the game with: %s", launched.address, launched.join_command)
         return launched.address
     try:
         return with_password(Address.parse(server))
@@ -100,6 +102,8 @@ def reach(
 
 
 class ServerArena:
+    """An arena of one or more servers, each of which plays one match at a time."""
+
     simulated = False
 
     def __init__(
@@ -108,7 +112,7 @@ class ServerArena:
         maps: Sequence[str | None],
         session: SessionSettings,
         mock_delay: float = 0.0,
-        patience: Timeouts = USUAL_TIMEOUTS,
+        timeouts: Timeouts = USUAL_TIMEOUTS,
         mode: ModeName = DEATHMATCH,
     ) -> None:
         names = [server_text(server) for server in servers]
@@ -124,7 +128,7 @@ class ServerArena:
                     CompositePlayer,
                     session.reset,
                     session.game_speed,
-                    patience,
+                    timeouts,
                     notes=LimitNoteFiles(address),
                     disposable=is_started_by_us(server),
                 )
@@ -133,15 +137,14 @@ class ServerArena:
             self._pool = ServerPool(reactor, controllers)
             cleanup.callback(lambda: reactor_thread.run(self._pool.close()))
             self._first = reactor_thread.run(self._pool.connect())
-            self._default_map, self._mocked = self._first.level, MOCK in map(str.lower, names)
+            self._default_map = self._first.level
+            self._has_mock = any(map(is_mock, names))
             self._cleanup = cleanup.pop_all()
 
     def find_map(self, name: str | None) -> str:
-        if name and self._mocked:  # A map file's name need not be that of the level in it.
-            from gamebots_sim.maps.loading import load_level
-            from gamebots_sim.maps.playability import cut_off_warning
-
-            if warning := cut_off_warning(level := load_level(name)):
+        if name and self._has_mock:  # A map file's name need not be that of the level in it.
+            level = load_level(name)
+            if warning := cut_off_warning(level):
                 warn_once(warning)
             name = level.name
         return self._first.find_map(name or self._default_map)
@@ -170,28 +173,24 @@ class ServerArena:
 
 
 class _BlockingSession:
+    """A server's session, for a caller outside the reactor's thread."""
+
     def __init__(self, session: ServerSession) -> None:
         self._session = session
 
-    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        async def in_reactor() -> Any:
-            return function(*arguments)
-
-        return reactor_thread.run(in_reactor())
-
     @property
     def percepts(self) -> Array:
-        return cast(Array, self._call(self._session.percepts.copy))
+        return reactor_thread.call(self._session.percepts.copy)
 
     def advance(self, seconds: float) -> None:
         reactor_thread.run(self._session.advance(seconds))
 
     def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
         """The listener is called in the reactor's thread."""
-        self._call(self._session.listen, listener)
+        reactor_thread.call(self._session.listen, listener)
 
     def replace(self, seat: int, description: Description, seed: int) -> None:
-        self._call(self._session.replace, seat, description, seed)
+        reactor_thread.call(self._session.replace, seat, description, seed)
 
     def result(self) -> Result:
         return self._session.result()

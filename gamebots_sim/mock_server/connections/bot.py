@@ -48,6 +48,7 @@ class MockBotConnection(GameCommandConnection):
         super().__init__(server)
         self.member: HostedPlayer | None = None
         self.owes_answer = False  # It was sent a batch, and has not sent a PING since.
+        self.answers_batches = False  # It answered its last batch before the next tick.
         self._switches = dict.fromkeys(SWITCHES, False)
         self._vision_time = catalogue.BATCH_PERIOD
         self._held: deque[tuple[float, Command]] = deque(maxlen=MAX_HELD)
@@ -223,7 +224,9 @@ class MockBotConnection(GameCommandConnection):
 
     def on_ping(self, _: Command) -> None:
         self.send(messages.Pong(time=self.host.time))
-        self.owes_answer = False
+        if self.owes_answer:
+            self.owes_answer = False
+            self.answers_batches = True
         self.server.note_answer()
 
     def on_getpath(self, command: commands.GetPath) -> None:

@@ -32,8 +32,9 @@ class Finding(NamedTuple):
 
 
 class Doctor:
-    def __init__(self, reactor: Any, address: Address, report: Callable[[Finding], None]) -> None:
-        self._reactor, self._address, self._report = reactor, address, report
+    def __init__(self, reactor: Any, address: Address, on_finding: Callable[[Finding], None] | None = None) -> None:
+        self._reactor, self._address, self._on_finding = reactor, address, on_finding
+        self.findings: list[Finding] = []
         self._connections: list[Connection] = []
 
     async def examine(self) -> Measurements | None:
@@ -50,6 +51,11 @@ class Doctor:
             return await self._measure(reached[0], reached[1].game.weapon_stay)
         finally:
             await self._hang_up()
+
+    def _report(self, finding: Finding) -> None:
+        self.findings.append(finding)
+        if self._on_finding:
+            self._on_finding(finding)
 
     async def _reach(self, kind: Any, subject: str, fatal: bool = True) -> tuple[Any, LevelInfo] | None:
         try:

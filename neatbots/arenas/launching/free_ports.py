@@ -44,4 +44,4 @@ def find_free_ports(first: int) -> tuple[int, int]:
         # A launched server's ports are closed while it changes its map.
         if all(is_free(number, kind) for number, kind in needed) and not is_launched(port):
             return port, players_port
-    raise NeatbotsError(f"there are no free ports from {first} to {LAST_PORT}; choose a lower --port")
+    raise NeatbotsError(f"there are no free ports from {first} to {LAST_PORT}; choose a lower `port=`")

@@ -15,7 +15,7 @@ from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import DEFAULT_PORT, Address
 from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.passwords import PASSWORD_VARIABLE, noting_password
-from gamebots_client.play.modes import DEATHMATCH, MODES, TEAM, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from neatbots.arenas.launching.free_ports import LOOPBACK, find_free_ports
 from neatbots.arenas.launching.game_ini import server_ini, temporary_ini
 from neatbots.arenas.launching.installation import Installation
@@ -32,8 +32,10 @@ CLOCK_CHECK_SECONDS = 600.0
 RELOAD_AGE = 5 * OLDEST_LEVEL
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class LaunchSettings:
+    """How a real server is started."""
+
     map: str | None = None
     port: int = DEFAULT_PORT  # The first free ports from here on are taken.
     password: bool = True  # This guards the three ports of GameBots.
@@ -62,6 +64,7 @@ class GameServer:
     def __init__(self, game: Installation, settings: LaunchSettings) -> None:
         """Returns once the server is ready."""
         self.map = game.find_map(settings.map)
+        log.info("Starting %s on %s.", game.program, self.map)
         self.failure: NeatbotsError | None = None  # This is set if it has been given up.
         self._game, self._settings = game, settings
         self._password = choose_password() if settings.password else ""
@@ -84,6 +87,9 @@ class GameServer:
         except BaseException:
             self.close()
             raise
+
+    def __repr__(self) -> str:
+        return f"<GameServer on {self.map} at {self.address}>"
 
     @property
     def join_command(self) -> str:
@@ -110,7 +116,7 @@ class GameServer:
             options["GamePassword"] = self._game_password
         if self._password:
             options["Password"] = self._password
-        if self._settings.mode == TEAM:
+        if MODES[self._settings.mode].has_teams:
             options["FriendlyFireScale"] = self._settings.friendly_fire
         return "?".join([self.map, *[f"{name}={value}" for name, value in options.items()]])
 
@@ -124,7 +130,7 @@ class GameServer:
     def _take_ports(self, ports: Ports) -> None:
         before, self.address = self.address, Address(LOOPBACK, *ports, self._password)
         if self._watcher.is_alive() and self.address != before:
-            log.warning("the server at %s has moved to %s", before, self.address.spelled_out())
+            log.warning("the server at %s has moved to %s", before, self.address)
         self._note_password()
 
     def _note_password(self) -> None:

@@ -19,7 +19,7 @@ Replies = dict[str, float]  # This maps a trace's description to the distance th
 def check_target(path: Path) -> None:
     """Check this before the work begins. An earlier map file is kept under another name, and any other is refused."""
     if path.exists() and not (path.is_file() and _is_map(path)):
-        raise BadInput(f"{path} exists and is not a map file; choose another --out")
+        raise BadInput(f"{path} exists and is not a map file; choose another `out=`")
     if not path.parent.is_dir():
         raise BadInput(f"there is no folder {path.parent}")
 

@@ -1,14 +1,17 @@
 """Rebuilds the level that a server is on, from its handshake and its answers to TRACE."""
 
 import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from twisted.internet.task import deferLater
 
 from gamebots_client.errors import ConnectionLost
+from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot import read_level_info
 from gamebots_client.net.control import ControlConnection
@@ -16,10 +19,13 @@ from gamebots_client.protocol import messages
 from gamebots_sim.level import Level
 from gamebots_sim.maps.outline import Outline, outline_from_server
 from gamebots_sim.maps.real_level import finish, guess_features
+from neatbots.arenas.mapping import files
 from neatbots.arenas.mapping.files import Replies
 from neatbots.arenas.mapping.lattice import Lattice, Probe
+from neatbots.progress import Meter
 
 WINDOW = 50  # This many traces are asked for at once, and a server answers them all within one of its ticks.
+SAVE_INTERVAL = 10.0  # A scan's replies are saved once in this many real seconds.
 
 
 async def read_outline(reactor: Any, address: Address) -> Outline:
@@ -27,16 +33,21 @@ async def read_outline(reactor: Any, address: Address) -> Outline:
 
 
 class Scanner:
+    """Asks a server for the traces that a `Lattice` wants, and makes a level of the answers."""
+
     def __init__(self, reactor: Any, address: Address, earlier: dict[str, Replies], rate: float) -> None:
         """`earlier` has the replies of an interrupted scan, by level. `rate` is in traces per real second."""
         self._reactor, self._address, self._earlier, self._rate = reactor, address, earlier, rate
-        self.level_name, self.replies = "", Replies()
+        self.level_name = ""
+        self.replies = Replies()
         self.on_progress: Callable[[int, int], None] = lambda done, known: None
 
     async def scan(self) -> Level:
         outline = await read_outline(self._reactor, self._address)
-        level, control = outline.level, await ControlConnection.open(self._reactor, self._address)
-        self.level_name, self.replies = level.name, dict(self._earlier.get(level.name, {}))
+        control = await ControlConnection.open(self._reactor, self._address)
+        level = outline.level
+        self.level_name = level.name
+        self.replies = dict(self._earlier.get(level.name, {}))
         lattice = Lattice(np.array([point.location for point in level.points]))
         try:
             await control.handshake()
@@ -49,7 +60,8 @@ class Scanner:
                     wave = waves.send(await self._trace(control, wave))
         finally:
             await control.close()
-        level.method, level.triangles = f"scanned from a server, in {len(self.replies)} traces", lattice.triangles()
+        level.method = f"scanned from a server, in {len(self.replies)} traces"
+        level.triangles = lattice.triangles()
         level.guesses.append("its surfaces are right only to within 16 units, and it has no lava or water")
         guess_features(outline)
         return finish(outline, exact=False)
@@ -58,7 +70,8 @@ class Scanner:
         keys = [" ".join(f"{part:.2f}" for part in (*probe.start, *probe.end)) for probe in probes]
         unknown = [number for number, key in enumerate(keys) if key not in self.replies]
         for first in range(0, len(unknown), WINDOW):
-            window, began = unknown[first : first + WINDOW], self._reactor.seconds()
+            window = unknown[first : first + WINDOW]
+            began = self._reactor.seconds()
             lines = {f"t{number}": (probes[number].start, probes[number].end) for number in window}
             for number, answer in zip(window, await control.trace(lines, "it cannot be scanned")):
                 self.replies[keys[number]] = round(
@@ -67,3 +80,30 @@ class Scanner:
             self.on_progress(len(self.replies), len(self.replies) + len(unknown) - first - len(window))
             await deferLater(self._reactor, max(began + len(window) / self._rate - self._reactor.seconds(), 0.0))
         return [self.replies[key] for key in keys]
+
+
+def scan_to_file(address: Address, out: Path, rate: float, meter: Meter) -> Level:
+    """Scan a server's level into a map file. Until that is written, the replies are kept beside it for a resume."""
+    progress = files.progress_file(out)
+    scanner = Scanner(reactor_thread.get_reactor(), address, files.read_replies(progress), rate)
+    saved_at = time.monotonic()
+
+    def save_replies() -> None:
+        if scanner.replies:
+            files.save_replies(progress, scanner.level_name, dict(scanner.replies))
+
+    def on_progress(done: int, known: int) -> None:
+        nonlocal saved_at
+        meter.update(done, f"{known - done} more are known to be needed")
+        if time.monotonic() - saved_at > SAVE_INTERVAL:
+            saved_at = time.monotonic()
+            save_replies()
+
+    scanner.on_progress = on_progress
+    try:
+        level = reactor_thread.run(scanner.scan())
+    finally:
+        save_replies()
+    files.save_map(out, level)
+    progress.unlink(missing_ok=True)
+    return level

@@ -38,7 +38,7 @@ MATCH = Match("DM-Cloister", 1, 10, (Seat({"type": "hunter"}, skill=5),) * 3)
 
 def pool_of(network, *servers):
     return ServerPool(
-        network, [ServerController(network, server.address, CompositePlayer, patience=TIMEOUTS) for server in servers]
+        network, [ServerController(network, server.address, CompositePlayer, timeouts=TIMEOUTS) for server in servers]
     )
 
 
