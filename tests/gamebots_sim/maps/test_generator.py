@@ -35,10 +35,11 @@ def test_a_generated_level_has_one_name_and_no_files(name):
     assert (find_map(name), load_level(name).name, source_files(find_map(name))) == (*["DM-Generated-7"] * 2, [])
 
 
-def test_a_users_file_of_such_a_name_comes_first_and_a_name_with_no_number_is_explained(tmp_path, monkeypatch):
+def test_a_users_file_of_such_a_name_needs_its_path_and_a_name_with_no_number_is_explained(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "generated-3").write_text("")
-    assert find_map("generated-3") == str((tmp_path / "generated-3").resolve())
+    assert find_map("generated-3") == "DM-Generated-3"
+    assert find_map("./generated-3") == str((tmp_path / "generated-3").resolve())
     with pytest.raises(MapError, match="generated-N for any number N"):
         find_map("generated")
 
