@@ -22,7 +22,7 @@ def listings(page):
 
 def commands(page):
     """The lines that start with neatbots, in a block or between backticks, as lists of words."""
-    text = page.read_text("utf-8")
+    text = page.read_text("utf-8").replace("\\\n", " ")
     lines = re.findall(r"(?m)^    +neatbots (.+)$", text) + re.findall(r"`neatbots ([^`]+)`", text)
     return [shlex.split(line, comments=True) for line in lines]
 
