@@ -55,7 +55,7 @@ def within(limits: Bounds, mean: float, margin: float | None) -> Estimate:
 
 
 def mean_of(samples: ArrayLike, limits: Bounds = UNLIMITED) -> Estimate:
-    """The interval is from Student's t, and stays within the `limits` of what is possible."""
+    """Estimate a mean. The interval is from Student's t, and stays within the `limits` of what is possible."""
     from scipy.special import stdtrit
 
     values = np.asarray(samples, float)
@@ -66,7 +66,7 @@ def mean_of(samples: ArrayLike, limits: Bounds = UNLIMITED) -> Estimate:
 
 
 def share_of(outcomes: ArrayLike) -> Estimate:
-    """The share of trials won, with Wilson's interval, which has a width even if all were won or none."""
+    """Estimate the share of trials won, with Wilson's interval, which has a width even if all were won or none."""
     values = np.asarray(outcomes, float)
     share = float(values.mean())
     weight = NORMAL_95**2 / len(values)
@@ -76,18 +76,21 @@ def share_of(outcomes: ArrayLike) -> Estimate:
 
 
 def ratio_of(tops: ArrayLike, bottoms: ArrayLike, limits: Bounds | None = None) -> Estimate:
-    """The ratio of the totals of paired samples, by the delta method. A total under 1 below the line counts as 1.
+    """Estimate the ratio of the totals of paired samples, by the delta method.
 
-    Unless `limits` says otherwise, samples of which none is negative are taken for counts, whose ratio cannot be.
+    A denominator under 1 counts as 1. Unless `limits` says otherwise, samples of which none is negative are taken
+    for counts, whose ratio cannot be negative.
     """
     top, bottom = np.asarray(tops, float), np.asarray(bottoms, float)
-    usual = max(float(bottom.sum()), 1.0) / len(bottom)
-    ratio = float(top.mean()) / usual
+    mean_bottom = max(float(bottom.sum()), 1.0) / len(bottom)
+    ratio = float(top.mean()) / mean_bottom
     limits = limits or (NOT_NEGATIVE if top.min() >= 0 else UNLIMITED)
-    return within(limits, ratio, mean_of((top - ratio * bottom) / usual).margin)
+    return within(limits, ratio, mean_of((top - ratio * bottom) / mean_bottom).margin)
 
 
 class Contrast(NamedTuple):
+    """How the mean of one sample differs from that of a baseline."""
+
     difference: float
     # This is from Welch's two-sided test. It is None with under two samples a side, or with no spread.
     p_value: float | None
@@ -95,6 +98,7 @@ class Contrast(NamedTuple):
 
 
 def contrast(samples: ArrayLike, baseline: ArrayLike) -> Contrast:
+    """Compare two independent samples, which need not be alike in size or in spread."""
     from scipy.stats import ttest_ind_from_stats
 
     one, other = np.asarray(samples, float), np.asarray(baseline, float)
@@ -109,7 +113,7 @@ def contrast(samples: ArrayLike, baseline: ArrayLike) -> Contrast:
 
 
 def holm(p_values: list[float | None]) -> list[float | None]:
-    """Corrects for making several comparisons."""
+    """Correct p-values for making several comparisons, by Holm's method. One that is None stays so."""
     order = sorted((value, place) for place, value in enumerate(p_values) if value is not None)
     corrected = list(p_values)
     highest = 0.0

@@ -1,17 +1,13 @@
 """The command `humanness`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Context, Option
 
+import neatbots
 from neatbots.cli import bot_options, options, reporting, terminal
-from neatbots.errors import BadInput
-from neatbots.plugins import load_plugins
-
-if TYPE_CHECKING:
-    pass
+from neatbots.cli.flags import given
 
 People = Annotated[
     list[Path] | None,
@@ -25,7 +21,7 @@ def humanness(
     context: Context,
     bot: options.BotName,
     people: People = None,
-    map_name: options.BotsMap = None,
+    map: options.BotsMap = None,
     seed: options.Seed = 0,
     report: Annotated[
         Path | None,
@@ -39,34 +35,27 @@ def humanness(
     figure_format: options.FigureFormat = "pdf",
 ) -> None:
     """Measure how often a classifier tells a bot from people. Says what gives it away."""
-    load_plugins(plugins or [])
-    from neatbots.evaluation.humanness import FLOOR, measure
-    from neatbots.reports.charts.humanness import sentence_of, verdict_of
-    from neatbots.reports.run_report import humanness_sections, write_humanness
-    from neatbots.runs.bot_lookup import find_bot
-
-    if figures is None:
-        options.refuse_given(context, "is for the charts that --figures saves", "figure_format")
-    if report and not report.parent.is_dir():
-        raise BadInput(f"there is no folder {report.parent}")
-    changes = bot_options.Adjustments(difficulty, limits)
-    (player,) = changes.applied_to(find_bot(bot))
-    found = measure(replace(player, name=changes.label(player.name)), people or [], map_name, seed)
-    reporter = reporting.Reporter(context, [seed])
-    reporter.finish(found.as_data())
-    terminal.say(f"{found.bot}, alone on {found.map}, beside {found.reference}.")
-    floor = f"\n50% is a guess. No bot that plays through GameBots can get much under the floor of {FLOOR:.0%}."
-    for title, part, more in (("Moving, for ten", found.moving, floor), ("Fighting, for five", found.fighting, "")):
-        if part:
-            terminal.say(f"\n{title} seconds: {verdict_of(part)}{more}")
-            terminal.say("What gives it away:" if part.tells else "No one habit gives it away.")
-            for tell in part.tells:
-                terminal.say(f"  {sentence_of(tell)}")
+    arguments = given(context)
+    if not as_json:
+        arguments.setdefault("report", "humanness.html")
+    result = neatbots.humanness(**arguments)
+    reporting.Output(context, result.provenance).finish(result.as_data())
+    terminal.say(f"{result.bot}, alone on {result.map}, beside {result.reference}.")
+    for title, part in (("Moving, for ten", result.moving), ("Fighting, for five", result.fighting)):
+        if part is None:
+            continue
+        terminal.say(f"\n{title} seconds: {part.verdict()}")
+        if part is result.moving:
+            floor = f"the floor of {result.floor:.0%}"
+            terminal.say(f"50% is a guess. No bot that plays through GameBots can get much under {floor}.")
+        terminal.say("What gives it away:" if part.tells else "No one habit gives it away.")
+        for tell in part.tells:
+            terminal.say(f"  {tell.sentence()}")
     if not people:
         terminal.say("\nThose people were not fighting, so this says nothing of how it fights; see --people.")
-    if found.notes:
-        terminal.say("\n" + "\n".join(found.notes))
-    reporting.save_figures(humanness_sections(found), figures, figure_format, reporter.made_by)
-    if report or not as_json:
-        write_humanness(found, report := report or Path("humanness.html"), reporter.made_by)
-        terminal.note(f"Wrote {report}, which has both sides' distributions.")
+    if result.notes:
+        terminal.say("\n" + "\n".join(result.notes))
+    if result.figures:
+        terminal.note(f"Wrote {len(result.figures)} {'chart' if len(result.figures) == 1 else 'charts'} to {figures}.")
+    if result.page:
+        terminal.note(f"Wrote {result.page}, which has both sides' distributions.")

@@ -1,29 +1,20 @@
 """The commands `record` and `imitate`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from gamebots_client.play.modes import DEATHMATCH, GATHER, TEAM, USUAL_TEAM_SIZE
-from neatbots import __version__
+import neatbots
 from neatbots.cli import options, reporting, terminal
-from neatbots.cli.train import configure, imitation_preset
-from neatbots.errors import BadInput, NeatbotsError
-from neatbots.interrupts import interrupts_sent_to
-from neatbots.plugins import load_plugins
-from neatbots.progress import progress_meter
-
-if TYPE_CHECKING:
-    from neatbots.recordings.demonstrations.recording_file import Recording
+from neatbots.cli.flags import given
 
 
 def record(
     context: Context,
     player: Annotated[str, Argument(metavar="PLAYER", help="A bot; or with --server, a player's name there.")],
     out: Annotated[Path, Option(metavar="FILE", help="Such as hunter.json.gz.")],
-    config_file: Annotated[
+    config: Annotated[
         Path | None, Option("--config", metavar="FILE", help="Its sensors and motors are the ones recorded.")
     ] = None,
     preset: Annotated[
@@ -37,8 +28,8 @@ def record(
     against: options.Against = "hunter",
     opponents: options.Opponents = 5,
     seed: options.Seed = 0,
-    map_name: options.BotsMap = None,
-    traffic: Annotated[
+    map: options.BotsMap = None,
+    record: Annotated[
         Path | None, Option("--record", metavar="FILE", help="Also save the raw traffic, without the password.")
     ] = None,
     plugins: options.Plugins = None,
@@ -46,75 +37,14 @@ def record(
     role: options.GatherRole = "collector",
 ) -> None:
     """Record what a player senses and does, for `imitate`. Ctrl-C keeps what has been recorded."""
-    load_plugins(plugins or [])
-    options.refuse_to_overwrite(out)
-    if server:
-        options.refuse_given(context, "sets up new matches, and --server only observes", "against", "opponents", "seed")
-    if server and (server.lower() == "mock" or map_name):
-        raise BadInput("--server is where the player is already playing, so it cannot be mock and takes no --map")
-    options.start_recording(traffic, [server] if server else [])
-    from gamebots_client.kernels.rng import derive_seed
-    from neatbots.players.layout import Layout
-    from neatbots.recordings.demonstrations import simulated
-    from neatbots.recordings.demonstrations.demo_recorder import check_inferable
-    from neatbots.recordings.demonstrations.observed import observe
-    from neatbots.recordings.demonstrations.recording_file import Recording
-    from neatbots.recordings.replays.filming import fresh_match
-    from neatbots.runs.bot_lookup import find_bot
-    from neatbots.runs.home_map import home_map
-
-    bot = None if server else find_bot(player)
-    mode = mode or (bot.mode if bot else DEATHMATCH)
-    options.refuse_outside(context, mode, role=(GATHER,), server=(DEATHMATCH, TEAM), opponents=(DEATHMATCH, TEAM))
-    options.refuse_outside(context, mode, against=(DEATHMATCH, TEAM))
-    opponents = USUAL_TEAM_SIZE if mode == TEAM and not options.is_given(context, "opponents") else opponents
-    subject = bot.in_role(role) if bot and mode == GATHER else bot
-    if subject and subject.player["type"] == "network" and not (config_file or preset):
-        own, layout = True, Layout(subject.player["sensors"], subject.player["motors"])
-    else:
-        own, layout = False, configure(config_file, preset, None, imitation_preset(mode)).layout()
-        check_inferable(layout)
-    recording = Recording(bot.name if bot else player, layout)
-    try:
-        with progress_meter("match", matches) as meter:
-            if bot is None:
-                observe(str(server), recording, matches, seconds, meter.advance)
-            else:
-                map_name = map_name or home_map(bot, mode)
-                match = fresh_match(bot, find_bot(against), opponents, map_name, seconds, seed, mode)
-                if mode == GATHER:  # The first seat is the one that is recorded.
-                    match = replace(match, seats=tuple(sorted(match.seats, key=lambda seat: seat.role != role)))
-                for number in range(matches):
-                    match = replace(match, seed=derive_seed("recording", seed, number))
-                    recording.matches.append(
-                        simulated.tap_network(match) if own else simulated.watch_player(match, layout)
-                    )
-                    recording.poses.append(simulated.track_players(match))
-                    meter.advance()
-    finally:
-        if recording.matches:
-            _save(out, recording)
-            ticks = sum(len(trajectory.idle) for trajectory in recording.matches)
-            terminal.say(f"Wrote {ticks:,} ticks of {len(recording.matches)} matches to {out}. Next:")
-            terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('pupil.json'))}")
-
-
-def _save(out: Path, recording: "Recording") -> None:
-    """A person's play cannot be had again, so neither a second Ctrl-C nor a full disk may lose it."""
-    from neatbots.files.rescue import rescue
-    from neatbots.recordings.demonstrations.recording_file import save_recording
-
-    with interrupts_sent_to(lambda interrupt: None):
-        try:
-            save_recording(out, recording)
-        except NeatbotsError as failure:
-            outcome = rescue(out.name, lambda path: save_recording(path, recording))
-            raise type(failure)(f"{failure}\n{outcome}") from None
+    result = neatbots.record(**given(context))
+    terminal.say(f"Wrote {result.ticks:,} ticks of {len(result.rows)} matches to {out}. Next:")
+    terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('pupil.json'))}")
 
 
 def imitate(
     context: Context,
-    files: Annotated[list[Path], Argument(metavar="RECORDING...")],
+    recordings: Annotated[list[Path], Argument(metavar="RECORDING...")],
     out: Annotated[Path, Option(metavar="FILE", help="The bot file to write.")],
     hidden: Annotated[
         tuple[int, int] | None,
@@ -127,35 +57,17 @@ def imitate(
     table_file: reporting.TableFile = None,
 ) -> None:
     """Teach a network what was recorded, by back-propagation. 30% of the matches are held out to test it."""
-    load_plugins(plugins or [])
-    options.refuse_to_overwrite(out)
-    from neatbots.players.bot_files import Bot, save_bot
-    from neatbots.recordings.demonstrations.recording_file import load_recording
-    from neatbots.training.cloning import teach
-
-    recordings = [*map(load_recording, files)]
-    layout, teachers = recordings[0].layout, list(dict.fromkeys(recording.teacher for recording in recordings))
-    for file, recording in zip(files, recordings):
-        if recording.layout != layout:
-            raise BadInput(f"{file} was recorded with other sensors or motors than {files[0]}")
-    terminal.note(f"Learning from {', '.join(teachers)}.")
-    matches = [trajectory for recording in recordings for trajectory in recording.matches]
-    policy = teach(matches, hidden, epochs, seed, layout.buttons())
-    summary: dict[str, object] = {"rows": policy.rows, "hidden": policy.hidden}
-    summary |= {"held_out_error": float(policy.errors.mean()), "error_of_the_mean": float(policy.baseline.mean())}
-    origin = {"neatbots": __version__, "imitates": teachers, "seed": seed} | summary
-    save_bot(out, Bot(out.stem, layout.describe(policy.genome), origin))
-    (reporter := reporting.Reporter(context, [seed])).finish(summary)
-    terminal.say("{taught:,} ticks taught, {held_out:,} held out, {idle:,} dropped as idle.\n".format(**policy.rows))
-    rows = [
-        *zip(layout.names().outputs, policy.errors, policy.baseline),
-        ("all", policy.errors.mean(), policy.baseline.mean()),
-    ]
-    reporter.table(
+    result = neatbots.imitate(**given(context))
+    output = reporting.Output(context, result.provenance)
+    output.finish(result.as_data())
+    terminal.say("{taught:,} ticks taught, {held_out:,} held out, {idle:,} dropped as idle.\n".format(**result.ticks))
+    errors = {row["signal"]: (row["held_out_error"], row["error_of_the_mean"]) for row in result.rows}
+    rows = [*errors.items(), ("all", (result.held_out_error, result.error_of_the_mean))]
+    output.table(
         ["mean squared error, held out", "the network", "always the mean"],
-        [[name, f"{error:.5f}", f"{plain:.5f}"] for name, error, plain in rows],
+        [[name, f"{error:.5f}", f"{baseline:.5f}"] for name, (error, baseline) in rows],
     )
-    if "thrust.up" in layout.names().outputs:
+    if "thrust.up" in errors:  # This motor moves a member of a team with roles.
         both = "collector=FILE", "protector=FILE", "--out", "imitators.json"
         terminal.say(f"\nWrote {out}. With a file for each role:\n  {terminal.command_line('team', *both)}")
         return

@@ -13,18 +13,17 @@ SITUATIONS = 400
 
 
 def dependence(genome: Genome, seen: Array, outputs: int) -> Array:
-    """Returns [input, output]: the output's mean change when the input is taken from another moment of `seen`.
+    """Return [input, output]: the output's mean change when the input is taken from another moment of `seen`.
 
     A recurrent network is asked twice from rest, so what it remembers for longer does not show.
     """
-    rng, inputs = np.random.default_rng(0), seen.shape[1]
+    rng = np.random.default_rng(0)
+    inputs = seen.shape[1]
     sample, others = (seen[rng.integers(len(seen), size=SITUATIONS)].astype(float) for _ in range(2))
     network = compile_network(genome["base"] if genome["kind"] == DENSE else genome, inputs, outputs)
-    networks, layers, rows = (
-        Networks(SITUATIONS, inputs, outputs),
-        DenseLayers(SITUATIONS, inputs, outputs),
-        np.arange(SITUATIONS),
-    )
+    networks = Networks(SITUATIONS, inputs, outputs)
+    layers = DenseLayers(SITUATIONS, inputs, outputs)
+    rows = np.arange(SITUATIONS)
 
     def load() -> None:
         for row in range(SITUATIONS):

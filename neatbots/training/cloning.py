@@ -1,9 +1,9 @@
-"""Teaches a fixed network with two hidden layers what was recorded, by back-propagation."""
+"""Behavioural cloning: fits a fixed network with two hidden layers to what was recorded, by back-propagation."""
 
 import math
 import warnings
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -21,11 +21,24 @@ LEAST_ROWS = 20
 
 
 class ClonedPolicy(NamedTuple):
+    """A fitted network, and how well it does."""
+
     genome: Genome
     hidden: tuple[int, int]
     rows: dict[str, int]  # The keys are "taught", "held_out" and "idle".
     errors: Array  # These are the mean squared errors of the motor signals, on the matches held out.
     baseline: Array  # These are the errors of always giving the mean.
+
+
+class _Regressor(MLPRegressor):  # type: ignore[misc]
+    """Reports each epoch. Scikit-learn has no callback for that, but counts them in `n_iter_` as it goes."""
+
+    on_epoch: Callable[[int], None]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name == "n_iter_" and value:
+            self.on_epoch(value)
 
 
 def teach(
@@ -34,25 +47,28 @@ def teach(
     epochs: int,
     seed: int,
     buttons: Mapping[int, float] | None = None,
+    on_epoch: Callable[[int], None] = lambda epoch: None,
 ) -> ClonedPolicy:
-    """The split is by match, since one tick is much like the next and would give the answers away.
+    """Fit a network to some of the matches, and test it on the rest.
 
+    The split is by match, since one tick is much like the next and would give the answers away.
     `buttons` has the thresholds of the outputs that are to be pressed as often as the teacher pressed them. The
     errors are measured before their biases are shifted to that end.
     """
     busy = [trajectory for trajectory in matches if not trajectory.idle.all()]
     if len(busy) < 2:
         raise BadInput(f"it takes two matches in which the player did something, one to test on; there are {len(busy)}")
-    order, held = np.random.default_rng(seed).permutation(len(busy)), max(round(HELD_OUT * len(busy)), 1)
-    (signals, actions), (new_signals, new_actions) = (
-        _rows([busy[n] for n in part]) for part in (order[held:], order[:held])
-    )
+    shuffled = [busy[number] for number in np.random.default_rng(seed).permutation(len(busy))]
+    held_out = max(round(HELD_OUT * len(busy)), 1)
+    signals, actions = _busy_ticks(shuffled[held_out:])
+    test_signals, test_actions = _busy_ticks(shuffled[:held_out])
     if len(signals) < LEAST_ROWS:
         raise BadInput(f"only {len(signals)} ticks are left to learn from; record for longer")
     hidden = hidden or (2 * signals.shape[1], math.ceil(1.5 * actions.shape[1]))
-    model = MLPRegressor(
+    model = _Regressor(
         hidden_layer_sizes=hidden, learning_rate_init=0.003, max_iter=epochs, tol=1e-6, random_state=seed
     )
+    model.on_epoch = on_epoch
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # The number of epochs is the user's to choose.
         warnings.filterwarnings("error", "Training interrupted")  # Ctrl-C would otherwise pass for the end of training.
@@ -60,25 +76,25 @@ def teach(
             model.fit(signals, actions.squeeze(axis=1) if actions.shape[1] == 1 else actions)
         except UserWarning:
             raise KeyboardInterrupt from None
-    guesses = model.predict(new_signals).reshape(new_actions.shape)
+    guesses = model.predict(test_signals).reshape(test_actions.shape)
     fitted = model.predict(signals).reshape(actions.shape)
     for output, threshold in (buttons or {}).items():
         # Least squares answers with the chance of a press, which for a jump stays under the threshold at all times.
-        if 0 < (pressed := np.mean(actions[:, output] > threshold)) < 1:
+        pressed = np.mean(actions[:, output] > threshold)
+        if 0 < pressed < 1:
             model.intercepts_[-1][output] += threshold - np.quantile(fitted[:, output], 1 - pressed)
-    weights, biases = (
-        [np.round(layer.T, DECIMALS).tolist() for layer in part] for part in (model.coefs_, model.intercepts_)
-    )
+    weights = [np.round(layer.T, DECIMALS).tolist() for layer in model.coefs_]
+    biases = [np.round(layer, DECIMALS).tolist() for layer in model.intercepts_]
     return ClonedPolicy(
         layered(weights, biases, ["relu", "relu", "identity"]),
         hidden,
-        {"taught": len(signals), "held_out": len(new_signals), "idle": sum(int(one.idle.sum()) for one in matches)},
-        ((guesses - new_actions) ** 2).mean(axis=0),
-        ((actions.mean(axis=0) - new_actions) ** 2).mean(axis=0),
+        {"taught": len(signals), "held_out": len(test_signals), "idle": sum(int(one.idle.sum()) for one in matches)},
+        ((guesses - test_actions) ** 2).mean(axis=0),
+        ((actions.mean(axis=0) - test_actions) ** 2).mean(axis=0),
     )
 
 
-def _rows(trajectories: Sequence[Trajectory]) -> tuple[Array, Array]:
+def _busy_ticks(trajectories: Sequence[Trajectory]) -> tuple[Array, Array]:
     return (
         np.concatenate([trajectory.signals[~trajectory.idle] for trajectory in trajectories]),
         np.concatenate([trajectory.actions[~trajectory.idle] for trajectory in trajectories]),

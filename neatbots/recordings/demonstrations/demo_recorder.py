@@ -20,15 +20,16 @@ LONGEST_STEP = 600.0  # Moving more than this many UU in a tick is a teleport.
 
 
 def check_inferable(layout: Layout) -> None:
+    """Refuse motors whose signals cannot be worked out from how a player is seen to move."""
     try:
         for spec in layout.motors:
             Motor.named(spec).infer(new_percepts(0), new_percepts(0))
     except ValueError as error:
-        raise BadInput(f"{error}; record with other motors, such as those of --preset imitation") from None
+        raise BadInput(f"{error}; record with other motors, such as those of `preset=imitation`") from None
 
 
 def trajectory_of(percepts: Array, signals: Array, actions: Array) -> Trajectory:
-    """There is a row of actions for each percept but the last. Ticks that end in a death or a teleport are left out."""
+    """Join a match's ticks, but for those that end in a death or a teleport. The last percept has no actions."""
     before, after = percepts[:-1], percepts[1:]
     step = np.linalg.norm(after["location"] - before["location"], axis=1)
     whole = (after["life"] == before["life"]) & (after["time"] - before["time"] <= LONGEST_TICK) & (step < LONGEST_STEP)
@@ -40,11 +41,12 @@ def trajectory_of(percepts: Array, signals: Array, actions: Array) -> Trajectory
 
 
 class DemoRecorder:
-    """The player is in the first row of the percepts. What it did is inferred from its next state."""
+    """Records the player in the first row of the percepts. What it did is inferred from its next state."""
 
     def __init__(self, layout: Layout, graph: NavGraph, seed: int, besides: Needs | None = None) -> None:
-        self._motors = [*map(Motor.named, layout.motors)]
-        self._sensors = SensorBank([*map(Sensor.named, layout.sensors)], graph, 1, signal_names(self._motors), besides)
+        self._motors = [Motor.named(spec) for spec in layout.motors]
+        sensors = [Sensor.named(spec) for spec in layout.sensors]
+        self._sensors = SensorBank(sensors, graph, 1, signal_names(self._motors), besides)
         self._sensors.reset(0, seed)
         self._sensors.read(new_percepts(1), ROW[:0])  # This compiles the sensors.
         self.needs = self._sensors.needs
@@ -62,9 +64,9 @@ class DemoRecorder:
         return np.hstack([motor.infer(before, after) for motor in self._motors])
 
     def take_trajectory(self, *, goes_on: bool = False) -> Trajectory:
-        """Returns the ticks since the last trajectory was taken. With `goes_on`, the next begins where it ends."""
-        percepts, signals = np.concatenate([new_percepts(0), *self._percepts]), np.array(self._signals)
+        """Return the ticks since the last trajectory was taken. With `goes_on`, the next begins where it ends."""
+        percepts = np.concatenate([new_percepts(0), *self._percepts])
+        signals = np.array(self._signals).reshape(len(percepts), len(self._sensors.names))
         self._percepts = self._percepts[-1:] if goes_on else []
         self._signals = self._signals[-1:] if goes_on else []
-        signals = signals.reshape(len(percepts), len(self._sensors.names))
         return trajectory_of(percepts, signals, self._infer(percepts[:-1], percepts[1:]))

@@ -19,7 +19,7 @@ SEEN = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "weapon")
 
 
 def observe(server: str, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]) -> None:
-    """Each stretch of `seconds` counts as a match. However this ends, `recording` has all that was seen."""
+    """Add what a player does on a server to `recording`, which has all that was seen however this ends."""
     DemoRecorder(recording.layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
     with ExitStack() as cleanup:
         observed = ObservedPlayer(reactor_thread.get_reactor(), reach(server, [], cleanup))
@@ -30,13 +30,16 @@ def observe(server: str, recording: Recording, matches: int, seconds: float, on_
 async def record_trajectories(
     observed: ObservedPlayer, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]
 ) -> None:
+    """Follow the recording's player. Each stretch of `seconds` counts as a match."""
     await observed.connect(recording.teacher)
-    recorder, nav = DemoRecorder(recording.layout, observed.graph, 0), observed.graph.arrays
+    recorder = DemoRecorder(recording.layout, observed.graph, 0)
+    nav = observed.graph.arrays
 
     def note(percepts: Array) -> None:
         percepts["nav_point"] = nearest_point(nav, vec(percepts["location"][0]), 0)
         recorder.note(percepts)
-        seen = {name: percepts[name][0] for name in SEEN} | {"firing": percepts["shooting"][0]}
+        seen = {name: percepts[name][0] for name in SEEN}
+        seen["firing"] = percepts["shooting"][0]
         seen["deaths"] = np.maximum(percepts["life"][0] - 1, 0)
         tracker.note(float(percepts["time"][0]), [(0, recording.teacher, "observed", seen)])
 
@@ -45,7 +48,8 @@ async def record_trajectories(
         try:
             await observed.watch(seconds, recorder.needs.rays, note)
         finally:
-            if len((trajectory := recorder.take_trajectory()).idle):
+            trajectory = recorder.take_trajectory()
+            if len(trajectory.idle):
                 recording.matches.append(trajectory)
                 recording.poses.append(tracker.tracks())
         on_match()

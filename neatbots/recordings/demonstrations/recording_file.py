@@ -1,7 +1,7 @@
 """A recording of a player: for each match, a row per tick of what it sensed and what it did, and everyone's poses."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -15,44 +15,63 @@ from neatbots.files.json_stream import encoded, stream_json
 from neatbots.files.writing import DamagedFile, read_json, validated
 from neatbots.players.layout import Layout
 from neatbots.players.saved_layout import SavedLayout
-from neatbots.recordings.demonstrations.tracks import POSE, Kind, MatchTracks, Track
+from neatbots.recordings.demonstrations.tracks import POSE, POSE_FIELDS, Kind, MatchTracks, Track
 
 FORMAT, VERSION = "neatbots recording", 2
 DECIMALS = 3
+VECTOR_DECIMALS = 1  # Places and velocities are in UU.
 ROWS_AT_ONCE = 1000
 
 
 class Trajectory(NamedTuple):
+    """What a player sensed and did in each tick of a match."""
+
     signals: Array  # The axes are [tick, sensor signal].
     actions: Array  # The axes are [tick, motor signal].
     idle: Array  # In these ticks it saw no enemy and did not move, turn or fire.
 
+    def rounded(self) -> "Trajectory":
+        """Return it with the precision that a file keeps."""
+        signals, actions = (np.round(table, DECIMALS).astype(float) for table in (self.signals, self.actions))
+        return Trajectory(signals, actions, self.idle)
+
 
 @dataclass
 class Recording:
-    teacher: str
+    """A player's trajectories through one layout of sensors and motors, with everyone's poses."""
+
+    teacher: str  # This is the player's name.
     layout: Layout
     matches: list[Trajectory] = field(default_factory=list)
     # A long match may be several of `matches`, but is one of these. A recording of version 1 has none.
     poses: list[MatchTracks] = field(default_factory=list)
 
+    @property
+    def ticks(self) -> int:
+        return sum(len(trajectory.idle) for trajectory in self.matches)
+
+    def as_saved(self) -> "Recording":
+        """Return it with its layout and trajectories as they would be read back from its file."""
+        return replace(self, layout=self.layout.spelled_out(), matches=[one.rounded() for one in self.matches])
+
 
 def _column(values: Array) -> Iterator[bytes]:
-    """Yields a column's values as JSON, some at a time and without the brackets round them."""
+    """Yield a column's values as JSON, some at a time and without the brackets round them."""
     for start in range(0, len(values), ROWS_AT_ONCE):
         part = values[start : start + ROWS_AT_ONCE]
-        part = part.round(DECIMALS if part.ndim == 1 else 1) if part.dtype.kind == "f" else part.astype(int)
+        decimals = DECIMALS if part.ndim == 1 else VECTOR_DECIMALS
+        part = part.round(decimals) if part.dtype.kind == "f" else part.astype(int)
         yield encoded(part.tolist())[1:-1]
 
 
 def _track_as_data(track: Track) -> dict[str, Any]:
-    return {"name": track.name, "kind": track.kind} | {name: _column(track.poses[name]) for name in POSE.names or ()}
+    return {"name": track.name, "kind": track.kind} | {name: _column(track.poses[name]) for name in POSE_FIELDS}
 
 
 def trajectory_as_json(trajectory: Trajectory) -> bytes:
-    """A trajectory as a recording's file has it."""
-    tables = {name: np.round(getattr(trajectory, name), DECIMALS).tolist() for name in ("signals", "actions")}
-    return encoded(tables | {"idle": trajectory.idle.astype(int).tolist()})
+    """Encode a trajectory as a recording's file has it."""
+    signals, actions, idle = trajectory.rounded()
+    return encoded({"signals": signals.tolist(), "actions": actions.tolist(), "idle": idle.astype(int).tolist()})
 
 
 def write_recording(
@@ -100,12 +119,13 @@ class _Track(BaseModel):
 
     @model_validator(mode="after")
     def _columns_fit(self) -> Self:
-        if any(len(getattr(self, name)) != len(self.time) for name in POSE.names or ()):
+        if any(len(getattr(self, name)) != len(self.time) for name in POSE_FIELDS):
             raise ValueError("each column should have a value for each time")
         return self
 
     def as_track(self) -> Track:
-        return Track(self.name, self.kind, np.array([*zip(*[getattr(self, name) for name in POSE.names or ()])], POSE))
+        columns = [getattr(self, name) for name in POSE_FIELDS]
+        return Track(self.name, self.kind, np.array(list(zip(*columns)), POSE))
 
 
 class _MatchTracks(BaseModel):
@@ -121,6 +141,7 @@ class _RecordingFile(BaseModel):
 
 
 def load_recording(path: Path) -> Recording:
+    """Read a recording of any version. Raises DamagedFile if its tables do not fit its layout."""
     saved = validated(path, _RecordingFile, read_json(path, FORMAT, VERSION))
     recording = Recording(saved.teacher, saved.layout.usable(path))
     recording.poses = [MatchTracks(match.map, [one.as_track() for one in match.players]) for match in saved.poses]

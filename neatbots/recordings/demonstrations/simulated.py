@@ -1,5 +1,8 @@
 """Records the first seat of a match in the simulator. It only reads, so the match is the same as without it."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from gamebots_client.kernels.records import Array
@@ -10,13 +13,31 @@ from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.layout import Layout
 from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder, trajectory_of
-from neatbots.recordings.demonstrations.recording_file import Trajectory
+from neatbots.recordings.demonstrations.recording_file import Recording, Trajectory
 from neatbots.recordings.demonstrations.tracks import MatchTracks, Tracker
+
+
+def record_matches(
+    recording: Recording, match: Match, count: int, seed: int, is_own_layout: bool, on_match: Callable[[], None]
+) -> None:
+    """Add `count` matches like this one to a recording, each with a seed of its own.
+
+    With `is_own_layout`, the first seat is a network whose own sensors and motors are the recording's.
+    """
+    for number in range(count):
+        seeded = replace(match, seed=derive_seed("recording", seed, number))
+        recording.matches.append(tap_network(seeded) if is_own_layout else watch_player(seeded, recording.layout))
+        recording.poses.append(track_players(seeded))
+        on_match()
+
+
+def _session_of(match: Match) -> SimSession:
+    return SimSession(load_level(match.map), [match], CompositePlayer)
 
 
 def watch_player(match: Match, layout: Layout) -> Trajectory:
     """Record any player through the sensors and motors of `layout`."""
-    session = SimSession(load_level(match.map), [match], CompositePlayer)
+    session = _session_of(match)
     recorder = DemoRecorder(layout, session.level.graph, derive_seed(match.seed, 0), session.needs(0))
     session.set_needs(0, recorder.needs)
     session.listen(lambda percepts, orders, rows: recorder.note(percepts) if 0 in rows else None)
@@ -26,10 +47,12 @@ def watch_player(match: Match, layout: Layout) -> Trajectory:
 
 def tap_network(match: Match) -> Trajectory:
     """Record an evolved player's own signals and its own outputs."""
-    session, ticks = SimSession(load_level(match.map), [match], CompositePlayer), []
+    session = _session_of(match)
+    ticks = []
 
     def note(percepts: Array, orders: Array, rows: Array) -> None:
-        if 0 in rows and (last := session.signals(0)):
+        last = session.signals(0) if 0 in rows else None
+        if last:
             ticks.append((percepts[:1].copy(), last.sensors[None], last.motors[None]))
 
     session.listen(note)
@@ -39,8 +62,8 @@ def tap_network(match: Match) -> Trajectory:
 
 
 def track_players(match: Match) -> MatchTracks:
-    """A match is the same whenever it is played, so these poses go with either kind of trajectory."""
-    session = SimSession(load_level(match.map), [match], CompositePlayer)
+    """Play a match and keep everyone's poses. It is the same each time, so they go with either kind of trajectory."""
+    session = _session_of(match)
     tracker = Tracker(session.level.name)
 
     def note(percepts: Array, orders: Array, rows: Array) -> None:

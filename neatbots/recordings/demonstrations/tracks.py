@@ -19,37 +19,43 @@ POSE = record(
     weapon=INT,
     deaths=INT,
 )
+POSE_FIELDS = POSE.names or ()
 Kind = Literal["person", "bot", "observed"]  # An observer cannot be sure which of the other two it follows.
 
 
 class Track(NamedTuple):
+    """One player's poses through a match."""
+
     name: str
     kind: Kind
     poses: Array
 
 
 class MatchTracks(NamedTuple):
+    """Every player's track through a match."""
+
     map: str
     tracks: list[Track]
 
 
 class Tracker:
+    """Collects the players' poses, tick by tick."""
+
     def __init__(self, map_name: str) -> None:
         self._map = map_name
         self._players: dict[Hashable, tuple[str, Kind, list[tuple[object, ...]]]] = {}
 
     def note(self, time: float, players: Iterable[tuple[Hashable, str, Kind, Record]]) -> None:
-        """Each player comes as a key, a name, a kind, and a record with the other fields of a POSE."""
-        fields = (POSE.names or ())[1:]
+        """Add a tick. Each player comes as a key, a name, a kind, and a record with the other fields of a POSE."""
         for key, name, kind, pose in players:
             rows = self._players.setdefault(key, (name, kind, []))[2]
-            rows.append((time, *[pose[field].tolist() for field in fields]))
+            rows.append((time, *[pose[field].tolist() for field in POSE_FIELDS[1:]]))
 
     def tracks(self) -> MatchTracks:
         return MatchTracks(self._map, list(self._by_key().values()))
 
     def take_tracks(self) -> dict[Hashable, Track]:
-        """Returns each player's poses since they were last taken, by the player's key, and forgets them."""
+        """Return each player's poses since they were last taken, by the player's key, and forget them."""
         tracks = self._by_key()
         self._players = {}
         return tracks

@@ -30,6 +30,8 @@ TAKE_OFF = 15.0  # A jump has risen by this many UU in the tick before it is see
 
 
 class Feature(NamedTuple):
+    """How one feature is named and shown."""
+
     label: str
     more: str  # These two say how a player with more of it, or with less, differs from people.
     less: str
@@ -80,7 +82,7 @@ FIGHTING = MOVING | {
 
 
 def windows_of(stretches: Iterable[Array], ticks: int = WINDOW, stride: int | None = None) -> Array:
-    """Returns the samples as [window, tick]. Unless a `stride` is given, the windows do not overlap."""
+    """Return the samples as [window, tick]. Unless a `stride` is given, the windows do not overlap."""
     found = [sliding_window_view(one, ticks + 1)[:: stride or ticks] for one in stretches if len(one) > ticks]
     return np.concatenate([np.zeros((0, ticks + 1), SAMPLE), *found])
 
@@ -103,6 +105,7 @@ def _likeness(one: Array, other: Array) -> Array:
 
 
 def _gain(places: Array, run: Array, ticks: int) -> Array:
+    """The ground gained in this many ticks, as a share of the ground that was run."""
     gained = np.abs(places[:, ticks:] - places[:, :-ticks]).sum(axis=1)
     share: Array = gained / (sliding_window_view(run, ticks, axis=1).sum(axis=(1, 2)) + 1.0)
     return share
@@ -127,11 +130,12 @@ def _of_turns(turns: Array) -> dict[str, Array]:
 
 def _of_path(places: Array, yaws: Array, turns: Array) -> dict[str, Array]:
     steps = np.diff(places)
-    speeds, headings = np.abs(steps) / BATCH_PERIOD, np.angle(steps)
+    speeds = np.abs(steps) / BATCH_PERIOD
+    headings = np.angle(steps)
     moving = speeds >= STILL_SPEED
-    slants = wrapped(headings - yaws[:, :-1] - wrapped(np.diff(yaws)) / 2) * moving
+    slants = np.where(moving, wrapped(headings - yaws[:, :-1] - wrapped(np.diff(yaws)) / 2), 0.0)
     keys = np.rint(slants / (np.pi / 4))
-    bends = wrapped(np.diff(headings)) * (moving[:, 1:] & moving[:, :-1])
+    bends = np.where(moving[:, 1:] & moving[:, :-1], wrapped(np.diff(headings)), 0.0)
     usual, sharp = np.percentile(np.maximum(np.abs(bends), LEAST_TURN), (50, 90), axis=1)
     bends = bends.clip(-FULL_TURN, FULL_TURN)
     return {
@@ -174,12 +178,13 @@ def _of_weapons(windows: Array) -> dict[str, Array]:
 
 
 def describe(windows: Array, features: dict[str, Feature] = MOVING) -> Array:
-    """Returns a table of [window, feature]. What is worked out tick by tick is averaged over the window."""
+    """Return a table of [window, feature]. What is worked out tick by tick is averaged over the window."""
     if not len(windows):
         return np.zeros((0, len(features)))
-    location, yaws = windows["location"], windows["yaw"]
+    location = windows["location"]
+    yaws = windows["yaw"]
     turns = wrapped(np.diff(yaws)).clip(-FULL_TURN, FULL_TURN)
-    turns *= np.abs(turns) >= LEAST_TURN
-    columns = _of_turns(turns) | _of_path(location[..., 0] + 1j * location[..., 1], yaws, turns)
-    columns |= _of_heights(location[..., 2]) | _of_weapons(windows)
+    turns[np.abs(turns) < LEAST_TURN] = 0.0
+    places = location[..., 0] + 1j * location[..., 1]
+    columns = _of_turns(turns) | _of_path(places, yaws, turns) | _of_heights(location[..., 2]) | _of_weapons(windows)
     return np.column_stack([columns[name].reshape(len(windows), -1).mean(axis=1) for name in features])

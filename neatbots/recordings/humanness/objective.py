@@ -1,4 +1,4 @@
-"""Humanness as a term of fitness or of reward. Its judge is trained afresh on the very bots that it scores."""
+"""Humanness as a term of fitness or of reward. Its classifier is trained afresh on the very bots that it scores."""
 
 from collections.abc import Sequence
 
@@ -13,55 +13,62 @@ from neatbots.recordings.humanness.sampling import sample_matches
 FOLDS = 2
 TREES, LEAST_LEAF = 40, 4
 STRIDE = 4  # For a reward, windows overlap and begin this many ticks apart.
-SOFTNESS = 3.0  # The linear judge's certainty is divided by this, so that even a poor bot has a slope to climb.
+SOFTNESS = 3.0  # The linear model's certainty is divided by this, so that even a poor bot has a slope to climb.
 
 
 def features_alone(matches: Sequence[Match]) -> list[Array]:
-    """A table of features for each match. This is a job for a worker."""
+    """Play these matches, and return a table of the first seat's features for each. This is a job for a worker."""
     return [describe(windows_of(stretches)) for stretches in sample_matches(matches)]
 
 
 def _chances(bots: Array, judged: Array, seed: int) -> Array:
-    """The mean of two judges. Trees notice any odd mixture of habits, and a line still ranks bots that are far off."""
+    """Return each judged window's chance of being a person's, as the mean of two classifiers.
+
+    Trees notice any odd mixture of habits, and a linear model still ranks bots that are far off.
+    """
     from scipy.special import expit
     from sklearn.ensemble import ExtraTreesClassifier
     from sklearn.linear_model import LogisticRegression
 
     people = shipped_people().features
-    table, is_person = np.concatenate([people, bots]), np.arange(len(people) + len(bots)) < len(people)
+    table = np.concatenate([people, bots])
+    is_person = np.arange(len(table)) < len(people)
     trees = ExtraTreesClassifier(TREES, min_samples_leaf=LEAST_LEAF, class_weight="balanced", random_state=seed % 2**32)
 
-    def spread(rows: Array) -> Array:
+    def expanded(rows: Array) -> Array:
         standard = np.arcsinh((rows - people.mean(axis=0)) / people.std(axis=0))
         return np.column_stack([standard, standard**2])
 
-    line = LogisticRegression(C=0.1, class_weight="balanced", solver="newton-cholesky").fit(spread(table), is_person)
+    linear = LogisticRegression(C=0.1, class_weight="balanced", solver="newton-cholesky")
+    linear.fit(expanded(table), is_person)
     by_trees = trees.fit(table, is_person).predict_proba(judged)[:, 1]
-    chances: Array = (by_trees + expit(line.decision_function(spread(judged)) / SOFTNESS)) / 2
+    chances: Array = (by_trees + expit(linear.decision_function(expanded(judged)) / SOFTNESS)) / 2
     return chances
 
 
 def judge_windows(tables: Sequence[Array], seed: int, thinning: int = 1) -> list[Array]:
-    """Each window's chance of being a person's, which is near one half if it cannot be told from them.
+    """Return each window's chance of being a person's, which is near one half if it cannot be told from them.
 
-    A table is scored by a judge that learned from the other tables, and from one row in `thinning` of those.
+    A table is scored by a classifier that learned from the other tables, and from one row in `thinning` of those.
     """
     tables = [table.round(DECIMALS) for table in tables]
     chances = [np.zeros(len(table)) for table in tables]
     for fold in range(FOLDS):
         own = range(fold, len(tables), FOLDS)
         taught = [table[::thinning] for place, table in enumerate(tables) if place not in own or len(tables) == 1]
-        if sum(map(len, taught)) and sum(len(tables[place]) for place in own):
-            scores = _chances(np.concatenate(taught), np.concatenate([tables[place] for place in own]), seed)
-            for place, part in zip(own, np.split(scores, np.cumsum([len(tables[place]) for place in own]))):
+        judged = tables[fold::FOLDS]
+        if any(map(len, taught)) and any(map(len, judged)):
+            scores = _chances(np.concatenate(taught), np.concatenate(judged), seed)
+            for place, part in zip(own, np.split(scores, np.cumsum([len(table) for table in judged]))):
                 chances[place] = part
     return chances
 
 
 def judge_ticks(stretches: Sequence[Array], seed: int) -> list[Array]:
-    """Gives each tick the score of the last window that has ended by the next tick, and the first ticks the first's."""
+    """Give each tick the score of the last window that has ended by the next tick, and the first ticks the first's."""
     tables = [describe(windows_of([stretch], stride=STRIDE)) for stretch in stretches]
-    return [
-        np.append(own, 0.0)[((np.arange(len(stretch)) + 1 - WINDOW) // STRIDE).clip(0, max(len(own) - 1, 0))]
-        for stretch, own in zip(stretches, judge_windows(tables, seed, WINDOW // STRIDE // 2))
-    ]
+    by_tick = []
+    for stretch, chances in zip(stretches, judge_windows(tables, seed, WINDOW // STRIDE // 2)):
+        windows = (np.arange(len(stretch)) + 1 - WINDOW) // STRIDE
+        by_tick.append(chances.take(windows, mode="clip") if len(chances) else np.zeros(len(stretch)))
+    return by_tick

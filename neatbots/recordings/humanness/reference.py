@@ -16,12 +16,14 @@ DECIMALS = 4  # Both sides are rounded alike, or a classifier could tell them ap
 
 
 class Sample(NamedTuple):
+    """The features of many windows of play."""
+
     features: Array  # The axes are [window, feature].
     groups: Array  # This gives the number of each window's recording or match.
 
     @classmethod
     def of(cls, tables: Sequence[Array]) -> "Sample":
-        """There is a table for each recording."""
+        """Join tables, of which each recording has one."""
         groups = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
         return cls(np.concatenate(tables).round(DECIMALS), groups)
 
@@ -30,7 +32,7 @@ class Sample(NamedTuple):
 
 
 def save_statistics(path: Path, tables: Sequence[Array], credit: str) -> None:
-    """A recording's windows are sorted, so that not even their order is kept."""
+    """Write the file that is shipped. A recording's windows are sorted, so that not even their order is kept."""
     recordings = [sorted(table.round(DECIMALS).tolist()) for table in tables]
     write_json(path, FORMAT, VERSION, {"credit": credit, "features": list(MOVING), "recordings": recordings})
 

@@ -18,16 +18,19 @@ class Sampler:
     """Keeps the places and yaws of some rows, tick by tick. Their ticks must be a quarter of a second long."""
 
     def __init__(self, rows: Array) -> None:
-        self._rows, self._ticks, self._lives = rows, list[Array](), list[Array]()
+        self._rows = rows
+        self._ticks: list[Array] = []
+        self._lives: list[Array] = []  # These number each row's life, and are 0 while it is dead.
 
     def note(self, percepts: Array) -> None:
         samples = np.zeros(len(self._rows), SAMPLE)
-        samples["location"], samples["yaw"] = percepts["location"][self._rows], percepts["yaw"][self._rows]
+        samples["location"] = percepts["location"][self._rows]
+        samples["yaw"] = percepts["yaw"][self._rows]
         self._ticks.append(samples)
-        self._lives.append(percepts["life"][self._rows] * percepts["alive"][self._rows])
+        self._lives.append(np.where(percepts["alive"], percepts["life"], 0)[self._rows])
 
     def stretches(self) -> list[list[Array]]:
-        """Each row has a stretch for each unbroken part of a life."""
+        """Return each row's stretches: one for each unbroken part of a life."""
         found = []
         for samples, lives in zip(np.array(self._ticks).T, np.array(self._lives).T):
             leaps = np.linalg.norm(np.diff(samples["location"], axis=0), axis=1) > TELEPORT
@@ -37,7 +40,7 @@ class Sampler:
 
 
 def sample_matches(matches: Sequence[Match]) -> list[list[Array]]:
-    """The matches are on one level, and are alike in length and in their number of seats."""
+    """Return the first seat's stretches in each match. All have the same level, length and number of seats."""
     session = UnwatchedSession(load_level(matches[0].map), matches, CompositePlayer)
     sampler = Sampler(np.arange(len(matches)) * len(matches[0].seats))
     session.listen(lambda percepts, orders, rows: sampler.note(percepts))

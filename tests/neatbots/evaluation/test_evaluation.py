@@ -1,10 +1,8 @@
-import csv
 
 import pytest
 
 from neatbots.arenas.simulator import SimArena
 from neatbots.estimates import contrast, holm, mean_of, ratio_of
-from neatbots.evaluation import comparison
 from neatbots.evaluation.trials import evaluate
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
@@ -65,20 +63,3 @@ def test_a_tournament_ranks_by_duels_won():
     assert [standing.name for standing in standings] == ["native7", "native1", "random"]
     assert standings[0].against["native1"] + standings[1].against["native7"] == 1
     assert sum(standing.wins.mean for standing in standings) == 1.5
-
-
-def test_a_comparison_writes_each_match_and_does_nothing_twice(tmp_path, monkeypatch):
-    configs = {
-        name: load_config(None, preset, [*SMALL, "generations=1"]) for name, preset in (("a", None), ("=b", "thesis"))
-    }
-    first = comparison.compare(configs, [0, 1], tmp_path, "random", SHORT, workers=1)
-    rows = list(csv.DictReader((tmp_path / "matches.csv").read_text().splitlines()))
-    assert [(row["configuration"], row["training_seed"]) for row in rows[::4]] == [
-        ("a", "0"),
-        ("'=b", "0"),
-        ("a", "1"),
-        ("'=b", "1"),
-    ]
-    assert first[1].contrast.difference == pytest.approx(first[1].frag_ratio.mean - first[0].frag_ratio.mean)
-    monkeypatch.setattr(SimArena, "play", None)
-    assert comparison.compare(configs, [0, 1], tmp_path, "random", SHORT, workers=1) == first

@@ -99,7 +99,7 @@ def trajectories(count):
     return [Trajectory(rows, np.where(idle[:, None], 9, np.abs(rows[:, :2]) - rows[:, 2:]), idle) for rows in signals]
 
 
-def test_a_pupil_learns_from_seven_of_ten_matches_and_its_genome_is_what_was_tested():
+def test_an_imitator_learns_from_seven_of_ten_matches_and_its_genome_is_what_was_tested():
     policy = teach(trajectories(10), (12, 8), 150, 0)
     assert policy.rows == {"taught": 1400, "held_out": 600, "idle": 1000}
     assert (policy.errors < policy.baseline / 20).all()
@@ -108,7 +108,7 @@ def test_a_pupil_learns_from_seven_of_ten_matches_and_its_genome_is_what_was_tes
         teach(trajectories(1), None, 1, 0)
 
 
-def test_a_pupil_presses_a_button_as_often_as_its_teacher_and_when_it_did():
+def test_an_imitator_presses_a_button_as_often_as_the_player_and_when_it_did():
     rng = np.random.default_rng(0)
     signals = rng.uniform(-1, 1, (6, 300, 2))
     jumps = (signals[..., :1] > 0) & (rng.random((6, 300, 1)) < 0.3)
@@ -150,11 +150,11 @@ def test_record_and_imitate_give_a_bot_that_can_seed_neat(tmp_path):
     record = ["record", FIXTURES / "run-v1", "--out", "it.json.gz", "--matches", 3, "--seconds", 30]
     neatbots(*record, cwd=tmp_path)
     assert "exists" in neatbots(*record, cwd=tmp_path, expect=2).stderr
-    summary = json.loads(neatbots("imitate", "it.json.gz", "--out", "pupil.json", "--json", cwd=tmp_path).stdout)
+    summary = json.loads(neatbots("imitate", "it.json.gz", "--out", "imitator.json", "--json", cwd=tmp_path).stdout)
     assert summary["held_out_error"] < summary["error_of_the_mean"]
-    run(tmp_path / "run", 1, preset="reflex", start_from=str(tmp_path / "pupil.json"))
+    run(tmp_path / "run", 1, preset="reflex", start_from=str(tmp_path / "imitator.json"))
     first = RunFolder(tmp_path / "run").read_generation(1).optimiser["genomes"][0]
-    assert first["links"] == find_bot(str(tmp_path / "pupil.json")).player["genome"]["links"]
+    assert first["links"] == find_bot(str(tmp_path / "imitator.json")).player["genome"]["links"]
 
 
 @pytest.mark.slow
