@@ -17,4 +17,11 @@ from .play.orders import Trigger as Trigger
 from .play.orders import new_orders as new_orders
 from .play.percepts import Needs as Needs
 from .play.percepts import Ray as Ray
+from .play.typed_records import Order as Order
+from .play.typed_records import Percept as Percept
+from .play.typed_records import PickupName as PickupName
+from .play.typed_records import SeenPlayer as SeenPlayer
+from .play.typed_records import WeaponName as WeaponName
+from .scripting import Direction as Direction
+from .scripting import Place as Place
 from .scripting import ScriptedBot as ScriptedBot

@@ -1,22 +1,39 @@
-"""Loads a user's file of sensors, motors, fitness terms and players. Nothing else imports a user's code."""
+"""Keeps track of a user's sensors, motors, fitness terms, bots and optimisers, and gets them to worker processes.
+
+Such a part is named by its family and its name, as "sensor ears". It comes from a plugin, which is a file that
+`load_plugins` runs, or from the user's own program. Nothing but `load_plugins` imports a user's code.
+"""
 
 import hashlib
 import importlib.util
+import inspect
 import os
+import pickle
 import re
 import sys
 import traceback
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NoReturn
 
 from gamebots_client.documents.text import decode
+from gamebots_client.play.match import Description
+from gamebots_client.play.parts import Part, name_in
+from gamebots_client.scripting import ScriptedBot
 from neatbots.errors import BadInput
+from neatbots.players.code_digest import definition_digest, state_digest
+from neatbots.players.given_bots import cannot_send, class_of, is_given_bot, type_name
+from neatbots.players.user_code import is_ours, pickled
 
 DECLARES_ENCODING = re.compile(rb"([ \t\f]*(#.*)?\r?\n)?[ \t\f]*#.*coding[:=]")  # This is the rule of PEP 263.
 
 loaded: list[Path] = []
 digests: dict[Path, str] = {}  # Each is of the file as it was when it was loaded.
-_defined_by: dict[str, Path] = {}  # The keys are parts, such as "sensor ears".
+_sources: dict[Path, bytes] = {}
+_parts_in: dict[Path, dict[str, object]] = {}
+_defined_by: dict[str, Path] = {}
+_received_digests: dict[str, str] = {}  # In a worker, these are of the parts that its parent's program defined.
 
 
 def digest_of(*texts: bytes) -> str:
@@ -29,35 +46,110 @@ def source_text(data: bytes) -> str:
     return importlib.util.decode_source(data) if DECLARES_ENCODING.match(data) else decode(data)
 
 
-def all_parts() -> dict[str, object]:
-    from gamebots_client.scripting import ScriptedBot
+def catalogues() -> dict[str, dict[str, Any]]:
+    """Return each family's parts by their names."""
+    # A student's script, whose process imports this module, may have files of these packages' names.
+    from evolution.registry import OPTIMISERS
     from motors import Motor
     from neatbots.fitness import TERMS
     from sensors import Sensor
 
-    families: dict[str, Mapping[str, object]] = {
+    return {
         "sensor": Sensor.catalogue,
         "motor": Motor.catalogue,
         "term": TERMS,
         "bot": ScriptedBot.catalogue,
+        "optimiser": OPTIMISERS,
     }
-    return {f"{family} {name}": part for family, parts in families.items() for name, part in parts.items()}
+
+
+def all_parts() -> dict[str, object]:
+    return {f"{family} {name}": part for family, parts in catalogues().items() for name, part in parts.items()}
+
+
+def _define(parts: Mapping[str, object]) -> None:
+    for part, definition in parts.items():
+        family, _, name = part.partition(" ")
+        catalogues()[family][name] = definition
 
 
 def is_defined(part: str) -> bool:
     return part in all_parts()
 
 
+def label_of(part: str) -> str:
+    """Return what messages call a part, such as "the sensor 'ears'"."""
+    family, _, name = part.partition(" ")
+    return f"the {family} {name!r}"
+
+
+def listed_name(definition: Any) -> str:
+    """Return the name by which a configuration calls a part's class, a term's function, or a bot's class or object.
+
+    It is put in its catalogue under that name, so the very thing that was given is used, even if it had no name.
+    """
+    if is_given_bot(definition):
+        definition = class_of(definition)
+        part = f"bot {type_name(definition)}"
+    elif hasattr(definition, "registered_name"):
+        family = definition.family if issubclass(definition, Part) else "optimiser"
+        part = f"{family} {definition.registered_name()}"
+    elif inspect.isfunction(definition) and definition.__name__.isidentifier():
+        part = f"term {definition.__name__}"
+    else:
+        raise BadInput(f"{definition!r} is not a sensor, a motor, a bot, an optimiser or a term's function with a name")
+    present = all_parts().get(part, definition)
+    if present is not definition and is_built_in(present):
+        raise BadInput(f"{label_of(part)} is built in, so give yours another name")
+    _define({part: definition})
+    return part.partition(" ")[2]
+
+
+def is_built_in(definition: object) -> bool:
+    return is_ours(getattr(getattr(definition, "func", definition), "__module__", None) or "")
+
+
 def plugin_of(part: str) -> Path | None:
-    """Returns the plugin that defines a part, such as "sensor ears", if one does."""
-    return _defined_by.get(part)
+    """Return the plugin that defines a part, unless none does or the program has defined it again since."""
+    path = _defined_by.get(part)
+    if path is None:
+        return None
+    present = all_parts().get(part)
+    return path if _parts_in.get(path, {}).get(part, present) is present else None
+
+
+def program_parts() -> dict[str, object]:
+    """Return the parts that the user's program has defined, in a script, a notebook or a module that it imports."""
+    return {part: one for part, one in all_parts().items() if not is_built_in(one) and not plugin_of(part)}
+
+
+def program_digest(part: str) -> str:
+    """Return the digest of one of `program_parts`. It changes only if the part's definition does."""
+    return _received_digests.get(part) or definition_digest(all_parts()[part])
+
+
+def parts_of(player: Description) -> list[str]:
+    """Return the parts that a player is made of."""
+    sensors = [f"sensor {name_in(spec)}" for spec in player.get("sensors", ())]
+    motors = [f"motor {name_in(spec)}" for spec in player.get("motors", ())]
+    return [f"bot {player['type']}", *sensors, *motors]
+
+
+def digests_for(*players: Description) -> list[str]:
+    """Return digests of the user's code that may decide how these players play, for the key of a cached result."""
+    own = program_parts()
+    used = {part for player in players if "code" not in player for part in parts_of(player) if part in own}
+    return sorted([*digests.values(), *[state_digest(own[part]) for part in used]])
 
 
 def explain_failure(error: BaseException) -> str | None:
-    """Returns one line on an error that was raised under a plugin's code, in this process or in a worker."""
+    """Return one line on an error that was raised under a plugin's code, in this process or in a worker."""
     places = re.findall(r'File "(.+)", line (\d+)', "".join(traceback.format_exception(error)))
-    ours = [(file, line) for file, line in places if Path(file) in loaded]
-    return f"the plugin {ours[-1][0]}, line {ours[-1][1]} failed: {type(error).__name__}: {error}" if ours else None
+    in_plugins = [(file, line) for file, line in places if Path(file) in loaded]
+    if not in_plugins:
+        return None
+    file, line = in_plugins[-1]
+    return f"the plugin {file}, line {line} failed: {type(error).__name__}: {error}"
 
 
 def require_python_file(path: Path) -> None:
@@ -73,32 +165,119 @@ def claim(parts: Iterable[str], path: Path, owners: dict[str, Path]) -> None:
         family, _, name = part.partition(" ")
         if family == "bot" and (name in PLAYER_TYPES or re.fullmatch("native[1-7]", name)):
             raise BadInput(f"the plugin {path} calls a bot {name!r}, which is a built-in bot's name; choose another")
-        if (other := owners.setdefault(part, path)) != path:
-            raise BadInput(f"the plugins {other} and {path} both define a {family} called {name!r}; rename one")
+        owner = owners.setdefault(part, path)
+        if owner != path:
+            raise BadInput(f"the plugins {owner} and {path} both define a {family} called {name!r}; rename one")
 
 
 def load_plugins(paths: Iterable[str | os.PathLike[str]]) -> None:
-    """A plugin may import the files that lie beside it."""
+    """Run Python files that define parts. Each may import the files beside it, and is run again only if it changes."""
     owners: dict[str, Path] = {}
     for path in (Path(os.path.realpath(path)) for path in paths):
-        if path in loaded:
-            continue
         require_python_file(path)
-        spec = importlib.util.spec_from_file_location(f"neatbots_plugin_{len(loaded)}", path)
-        assert spec is not None
-        # The folder comes last, so that no file in it can take the place of an installed package.
-        sys.path += [str(path.parent)] * (str(path.parent) not in sys.path)
-        sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-        before = all_parts()
         try:
-            digests[path] = digest_of(source := path.read_bytes())
-            # The source is run as it was read. Python's cache of bytecode can miss an edit that keeps the file's size.
-            exec(compile(source_text(source), path, "exec"), module.__dict__)
-        except (Exception, SystemExit) as error:
-            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-            where = f", line {lines[-1]}" if lines else ""
-            raise BadInput(f"the plugin {path}{where} failed: {type(error).__name__}: {error}") from error
-        defined = [name for name, part in all_parts().items() if part is not before.get(name)]
+            source = path.read_bytes()
+        except OSError as error:
+            raise BadInput(f"cannot read the plugin {path}: {error.strerror}") from None
+        _load(path, source, owners)
+
+
+def _load(path: Path, source: bytes, owners: dict[str, Path]) -> None:
+    if path not in loaded or source != _sources[path]:
+        before = all_parts()
+        _run(path, source)
+        defined = {name: part for name, part in all_parts().items() if part is not before.get(name)}
+        # What it imports from the files beside it is not defined again when it is run again.
+        kept = {name: part for name, part in _parts_in.get(path, {}).items() if part.__module__ != _module_name(path)}
         claim(defined, path, owners)
-        loaded.append(path)
-        _defined_by.update(dict.fromkeys(defined, path))
+        _parts_in[path] = kept | defined
+        _sources[path] = source
+        digests[path] = digest_of(source)
+    if path in loaded:
+        loaded.remove(path)
+    loaded.append(path)  # Of two plugins that were loaded in different calls, the later one's parts count.
+    _define(_parts_in[path])
+    _defined_by.update(dict.fromkeys(_parts_in[path], path))
+
+
+def _module_name(path: Path) -> str:
+    return f"neatbots_plugin_{digest_of(os.fsencode(path))}"
+
+
+def _run(path: Path, source: bytes) -> None:
+    spec = importlib.util.spec_from_file_location(_module_name(path), path)
+    assert spec is not None
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # It comes last, so that no file in it can hide an installed package.
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module
+    try:
+        # The source is run as it was read. Python's cache of bytecode can miss an edit that keeps the file's size.
+        exec(compile(source_text(source), path, "exec"), module.__dict__)
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        where = f", line {lines[-1]}" if lines else ""
+        raise BadInput(f"the plugin {path}{where} failed: {type(error).__name__}: {error}") from error
+
+
+class _UnsentPart:
+    """Stands in a worker for a part that could not be sent, so that only work that needs the part fails."""
+
+    def __init__(self, part: str, reason: str) -> None:
+        self._error = cannot_send(label_of(part), reason)
+
+    def __call__(self, *_: object) -> NoReturn:
+        raise self._error
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name == "func" or name.startswith("_"):
+            raise AttributeError(name)
+        raise self._error
+
+
+@dataclass(frozen=True)
+class UserParts:
+    """All of a user's parts as they are at one moment, in a form that another process can install."""
+
+    sources: dict[Path, bytes]  # These are the plugins.
+    digests: dict[str, str]
+    together: bytes  # Parts that are unpickled together go on sharing their global variables.
+    singly: dict[str, bytes]
+    unsent: dict[str, str]  # For each part that cannot be pickled, this has the reason.
+
+    @classmethod
+    def collect(cls) -> "UserParts":
+        parts = program_parts()
+        singly = {}
+        unsent = {}
+        for part, definition in parts.items():
+            try:
+                singly[part] = pickled(definition)
+            except Exception as error:  # A user's object can raise anything when it is pickled.
+                unsent[part] = str(error)
+        return cls(
+            sources={path: _sources[path] for path in loaded},
+            digests={part: program_digest(part) for part in parts},
+            together=pickled({part: parts[part] for part in singly}),
+            singly=singly,
+            unsent=unsent,
+        )
+
+    def install(self) -> None:
+        """Define the parts in this process."""
+        for path, source in self.sources.items():
+            _load(path, source, {})
+        _received_digests.update(self.digests)
+        unsent = dict(self.unsent)
+        try:
+            _define(pickle.loads(self.together))
+        except Exception:
+            for part, data in self.singly.items():
+                try:
+                    _define({part: pickle.loads(data)})
+                except Exception as error:
+                    unsent[part] = f"{type(error).__name__}: {error}"
+        for part, reason in unsent.items():
+            # A worker process imports its parent's script, and may have got the same definition that way.
+            if not is_defined(part) or definition_digest(all_parts()[part]) != self.digests[part]:
+                _define({part: _UnsentPart(part, reason)})

@@ -13,7 +13,11 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 
 PartSpec: TypeAlias = str | dict[str, dict[str, Any]]  # A part is given by a name, or by one name with its options.
-SEEDED_FIELDS = {"rng_state", "chance"}  # Plugins written for release 0.1.0 use the second name.
+SEEDED_FIELD = "rng_state"
+
+
+def name_in(spec: PartSpec) -> str:
+    return spec if isinstance(spec, str) else next(iter(spec))
 
 
 class Part(BaseModel):
@@ -22,9 +26,11 @@ class Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, validate_default=True)
     family: ClassVar[str]
     catalogue: ClassVar[dict[str, Any]]
+    _listed_as: ClassVar[str]
 
     def __init_subclass__(cls, name: str = "") -> None:
         super().__init_subclass__()
+        cls._listed_as = name or cls.__name__
         if name:
             cls.catalogue[name] = cls
 
@@ -35,8 +41,8 @@ class Part(BaseModel):
 
     @classmethod
     def registered_name(cls) -> str:
-        """Return the name under which it is in the catalogue, or else that of its class."""
-        return next((name for name, kind in cls.catalogue.items() if kind is cls), cls.__name__)
+        """Return the name that its class line gives it, or else that of its class."""
+        return cls._listed_as
 
     @classmethod
     def label(cls) -> str:
@@ -45,27 +51,30 @@ class Part(BaseModel):
 
     @classmethod
     def named(cls, spec: PartSpec) -> Self:
+        """Make the part that a configuration lists. Raises ValueError for a wrong name or option."""
         if not isinstance(spec, str) and len(spec) != 1:
             raise ValueError(f"each {cls.family} is a name, or one name with its options; indent the options under it")
-        name, options = (spec, {}) if isinstance(spec, str) else next(iter(spec.items()))
+        name = name_in(spec)
         if name not in cls.catalogue:
             raise ValueError(f"there is no {cls.family} {name!r}; {suggest(name, list(cls.catalogue))}")
         try:
-            part: Self = cls.catalogue[name].model_validate(options)
+            part: Self = cls.catalogue[name].model_validate({} if isinstance(spec, str) else spec[name])
         except ValidationError as error:
             problem = error.errors()[0]
-            option, known = ".".join(map(str, problem["loc"])), list(cls.catalogue[name].model_fields)
+            option = ".".join(map(str, problem["loc"]))
+            known = list(cls.catalogue[name].model_fields)
             reason = problem["msg"].removeprefix("Value error, ")
             if problem["type"] == "extra_forbidden":
                 reason = f"no such option; {suggest(option, known)}" if known else "it takes no options"
-            raise ValueError(f"{cls.family} {name!r}{option and f', option {option!r}'}: {reason}") from None
+            where = f", option {option!r}" if option else ""
+            raise ValueError(f"{cls.family} {name!r}{where}: {reason}") from None
         return part
 
     @classmethod
     def spell_out(cls, spec: PartSpec) -> PartSpec:
         """The same part, with its default options stated too."""
-        name, options = spec if isinstance(spec, str) else next(iter(spec)), cls.named(spec).model_dump(mode="json")
-        return {name: options} if options else name
+        options = cls.named(spec).model_dump(mode="json")
+        return {name_in(spec): options} if options else name_in(spec)
 
     def signals(self) -> list[str]:
         """The names of its signals. Saved networks are matched to them, so a name keeps its meaning for good."""
@@ -80,10 +89,11 @@ class Workspace:
         self.size = size
         self.shared: dict[str, Any] = {}  # A part leaves here, by name, what a later part may use.
         self._memories: list[Array] = []  # Each is seen as a row of bytes for each bot.
-        self._seeds: list[tuple[int, Array]] = []  # Each is a memory's number and one of its seeded fields.
+        self._seeds: list[tuple[int, Array]] = []  # Each is a memory's number and its seeded field.
 
     def _keep(self, memory: Array) -> Array:
-        self._seeds += [(len(self._memories), memory[name]) for name in SEEDED_FIELDS & {*(memory.dtype.names or ())}]
+        if SEEDED_FIELD in (memory.dtype.names or ()):
+            self._seeds.append((len(self._memories), memory[SEEDED_FIELD]))
         self._memories.append(memory.reshape(len(memory), math.prod(memory.shape[1:])).view(np.uint8))
         return memory
 
@@ -104,6 +114,7 @@ class Workspace:
 
 def signal_names(parts: Sequence[Part]) -> list[str]:
     names = [name for part in parts for name in part.signals()]
-    if repeated := sorted(name for name, count in Counter(names).items() if count > 1):
+    repeated = sorted(name for name, count in Counter(names).items() if count > 1)
+    if repeated:
         raise ValueError(f"the signal {repeated[0]!r} is listed twice")
     return names

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import logging
-import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -39,17 +38,15 @@ def fingerprint() -> str:
 
 
 class WorkerAssets(distributed.WorkerPlugin):
-    """A level with the plugins. The scheduler hands it once to each worker, also to those that join later."""
+    """A level with the user's parts. The scheduler hands it once to each worker, also to those that join later."""
 
     def __init__(self, level: Level) -> None:
-        self._data, self._sources = level_as_data(level), [path.read_bytes() for path in plugins.loaded]
+        self._data = level_as_data(level)
+        self._parts = plugins.UserParts.collect()
 
     @functools.cached_property
     def level(self) -> Level:
-        with tempfile.TemporaryDirectory() as folder:
-            for number, source in enumerate(self._sources):
-                (file := Path(folder, f"plugin{number}.py")).write_bytes(source)
-                plugins.load_plugins([file])
+        self._parts.install()
         return level_from_data(self._data)
 
 
@@ -67,7 +64,9 @@ class ClusterArena(SimArena):
 
     def __init__(self, address: str) -> None:
         super().__init__(workers=1)
-        self._address, self._assets = address, dict[str, str]()
+        self._address = address
+        self._assets: dict[str, str] = {}  # For each map, this has the name under which the workers keep it.
+        self._parts = plugins.all_parts()
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:
@@ -76,6 +75,9 @@ class ClusterArena(SimArena):
             ) from None
 
     def _assets_for(self, map_name: str) -> str:
+        if plugins.all_parts() != self._parts:  # One has been defined since, as in a notebook.
+            self._withdraw_assets()
+            self._parts = plugins.all_parts()
         if map_name not in self._assets:
             self._assets[map_name] = f"neatbots-{uuid.uuid4()}"
             self._client.register_plugin(WorkerAssets(load_level(map_name)), name=self._assets[map_name])
@@ -84,13 +86,13 @@ class ClusterArena(SimArena):
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         waiting: dict[Any, list[int]] = {}
         try:
-            if not (workers := len(self._client.nthreads())):
+            workers = len(self._client.nthreads())
+            if not workers:
                 log.warning("%s has no workers yet; start some with: dask worker %s", self._address, self._address)
             for batch in split_into_batches(matches, max(workers, 1)):
                 job = [matches[number] for number in batch]
-                waiting[self._client.submit(_play, job, self._assets_for(job[0].map), fingerprint(), pure=False)] = (
-                    batch
-                )
+                future = self._client.submit(_play, job, self._assets_for(job[0].map), fingerprint(), pure=False)
+                waiting[future] = batch
             while waiting:
                 with suppress(TimeoutError):
                     for future in distributed.wait(list(waiting), POLL_SECONDS, "FIRST_COMPLETED").done:
@@ -104,8 +106,11 @@ class ClusterArena(SimArena):
                 f"the cluster at {self._address} failed ({error}); the same command goes on from here"
             ) from None
 
+    def _withdraw_assets(self) -> None:
+        while self._assets and self._client.status == "running":
+            self._client.unregister_worker_plugin(self._assets.popitem()[1])
+
     def close(self) -> None:
         with suppress(OSError):
-            for name in self._assets.values() if self._client.status == "running" else ():
-                self._client.unregister_worker_plugin(name)
+            self._withdraw_assets()
         self._client.close()

@@ -23,7 +23,6 @@ BATCH_ROWS = 120
 # Below this many bot seconds, which are some 0.1 s of work, workers cost more than they save.
 LEAST_SHARED_WORK = 4000.0
 
-
 T = TypeVar("T")
 
 
@@ -34,7 +33,7 @@ def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Res
 
 
 def compile_kernels(match: Match, helpers: Precompiler) -> None:
-    """Put whatever these players need in the cache. What the helpers may be compiling is left until last."""
+    """Put whatever these players need in the cache. What the precompiler may be working on is left until last."""
     session = SimSession(load_level(match.map), [match], CompositePlayer)
     session.roster.decide(np.arange(0))
     helpers.wait_for("perceive")
@@ -44,7 +43,7 @@ def compile_kernels(match: Match, helpers: Precompiler) -> None:
 
 
 def playable_map(name: str | None) -> str:
-    """Returns what a match should call this map, or the default one, and warns if a part of it is cut off."""
+    """Return what a match should call this map, or the default one, and warn if a part of it is cut off."""
     found = find_map(name or DEFAULT_MAP)
     if warning := cut_off_warning(load_level(found, fresh=True)):
         warn_once(warning)
@@ -52,6 +51,8 @@ def playable_map(name: str | None) -> str:
 
 
 class SimArena:
+    """Plays matches in the simulator. Workers are started only once there is enough work for them."""
+
     simulated = True
 
     def __init__(self, workers: int | None = None) -> None:
@@ -89,7 +90,9 @@ class SimArena:
 
     def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
         """As `WorkerPool.begin`. With one worker, the jobs are done here, once their results are asked for."""
-        return self._pool.begin(function, jobs) if self.workers > 1 else lambda: [*map(function, jobs)]
+        if self.workers > 1:
+            return self._pool.begin(function, jobs)
+        return lambda: [function(job) for job in jobs]
 
     def compile(self, match: Match) -> None:
         """Have the kernels of these players compiled here and once, not in every worker."""

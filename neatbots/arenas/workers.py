@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from neatbots import plugins
@@ -67,6 +66,7 @@ class WorkerPool:
         self._started: Any = None
         self._executor: ProcessPoolExecutor | None = None
         self._stop: Any = None
+        self._parts: dict[str, object] = {}  # These were defined when the workers were started.
 
     @property
     def started(self) -> bool:
@@ -75,18 +75,19 @@ class WorkerPool:
     def map(
         self, function: Callable[[Any], T], jobs: Sequence[Any], meanwhile: Callable[[], None] | None = None
     ) -> Iterator[tuple[int, T]]:
-        """Yields each job's place in the list and its result, as it ends. `meanwhile` is called as the jobs begin."""
+        """Yield each job's place in the list and its result, as it ends. `meanwhile` is called as the jobs begin."""
         left = set(range(len(jobs)))
         for _ in range(ATTEMPTS):
             try:
-                executor = self._executor or self._start()
+                executor = self._current_executor()
                 waiting = {executor.submit(function, jobs[number]): number for number in sorted(left)}
                 if meanwhile:
                     time.sleep(HANDOVER_SECONDS)
                     meanwhile()
                 while waiting:
                     for future in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
-                        result, number = future.result(), waiting.pop(future)
+                        result = future.result()
+                        number = waiting.pop(future)
                         left.remove(number)
                         yield number, result
                 return
@@ -96,13 +97,13 @@ class WorkerPool:
                 if not started:
                     raise BadInput(NO_MAIN_GUARD) from None
                 log.warning("a worker process died; what it was doing is done again")
-        raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try --workers 1")
+        raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try `workers=1`")
 
     def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
         """Queue these jobs behind any others. Returns the function that waits for their results, in their order."""
         futures = []
         with suppress(BrokenProcessPool):
-            futures = [(self._executor or self._start()).submit(function, job) for job in jobs]
+            futures = [self._current_executor().submit(function, job) for job in jobs]
 
         def results() -> list[T]:
             with suppress(BrokenProcessPool, CancelledError):
@@ -115,12 +116,20 @@ class WorkerPool:
 
         return results
 
+    def _current_executor(self) -> ProcessPoolExecutor:
+        """Workers are started afresh if a part has been defined since, as in a notebook."""
+        parts = plugins.all_parts()
+        if parts != self._parts:
+            self.close()
+            self._parts = parts
+        return self._executor or self._start()
+
     def _start(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context("spawn")
         # Nothing is ever sent: the workers see the pipe close, which it does even if this process is killed.
         lifeline, self._stop = context.Pipe(duplex=False)
         self._started, self._report_start = context.Pipe(duplex=False)
-        arguments = (lifeline, self._report_start, list(plugins.loaded), sys.stdout is sys.stderr)
+        arguments = (lifeline, self._report_start, plugins.UserParts.collect(), sys.stdout is sys.stderr)
         try:
             self._executor = ProcessPoolExecutor(self.size, context, _start_worker, arguments)
         except ValueError:  # Only Windows has such a limit.
@@ -136,7 +145,7 @@ class WorkerPool:
             self._executor = None
 
 
-def _start_worker(lifeline: Any, report_start: Any, plugin_paths: list[Path], prints_aside: bool) -> None:
+def _start_worker(lifeline: Any, report_start: Any, parts: plugins.UserParts, prints_aside: bool) -> None:
     report_start.send_bytes(b"")
     logging.basicConfig(format="warning: %(message)s")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle.
@@ -144,7 +153,7 @@ def _start_worker(lifeline: Any, report_start: Any, plugin_paths: list[Path], pr
     gc.set_threshold(COLLECT_AFTER)
     if prints_aside:  # The parent keeps standard output for its JSON, and a plugin may print.
         sys.stdout = sys.stderr
-    plugins.load_plugins(plugin_paths)
+    parts.install()
 
 
 def _exit_when_closed(lifeline: Any) -> None:

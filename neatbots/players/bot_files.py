@@ -22,7 +22,6 @@ from neatbots.players.layout import Layout
 from neatbots.players.limiter import AUTO, limits_of
 from neatbots.players.saved_layout import SavedLayout
 
-# A file has the lowest version that can hold its bot: 2 for a dense genome, limits or a difficulty, and 3 for a team.
 FORMAT, VERSION = "neatbots bot", 3
 MOST_BYTES = 32 * 2**20  # The largest network that the settings allow takes about half of this.
 ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
@@ -30,6 +29,7 @@ MOST_ROLES = 8
 SKILLS = range(1, 8)
 LEAST_SKILL = 1.0  # Difficulty 0 lowers the skill to this. A server would take a skill of 0 for 7.
 GRADED_HUNTERS = {f"hunter{skill}": skill for skill in SKILLS}
+GATHER_PLAYERS = ("gather-script", "gather-idle")
 SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
 
 
@@ -49,12 +49,17 @@ class Member(NamedTuple):
     copies: int
     player: Description
 
+    def __repr__(self) -> str:
+        return f"Member(role={self.role!r}, copies={self.copies})"
+
 
 @dataclass(frozen=True)
 class Bot:
+    """A player with a name. Its `player` is plain data that says what plays: a network, or a script by its type."""
+
     name: str
-    player: Description
-    origin: dict[str, Any] = field(default_factory=dict)
+    player: Description = field(repr=False)
+    origin: dict[str, Any] = field(default_factory=dict, repr=False)  # This says how it was made.
     mode: ModeName = DEATHMATCH  # It was made for this game.
     members: tuple[Member, ...] = ()  # A bot with several roles has them here, and `player` is the first one's.
     run: Path | None = field(default=None, compare=False)  # It was loaded from this run's folder. This is never saved.
@@ -72,7 +77,9 @@ class Bot:
         return replace(self, player={**self.player, **changes}, members=members)
 
     def seat(self, **changes: Any) -> Seat:
-        seat, difficulty = replace(Seat(self.player, self.name), **self._outfit()), self.player.get("difficulty", 1.0)
+        """Return the bot's seat in a match. `changes` are fields of `Seat`, such as `name` or `team`."""
+        seat = replace(Seat(self.player, self.name), **self._outfit())
+        difficulty = self.player.get("difficulty", 1.0)
         if difficulty not in (1.0, AUTO) and self._lets_server_aim():
             lowest = min(LEAST_SKILL, seat.skill)
             seat = replace(seat, skill=round(lowest + difficulty * (seat.skill - lowest), 2))
@@ -94,34 +101,32 @@ class Bot:
         return SCRIPTED_OUTFITS.get(player["type"], {})
 
 
-def scripted_bots() -> dict[str, Bot]:
-    plain = {name: Bot(name, {"type": name}) for name in player_types() if name not in ("network", "native")}
-    plain |= {name: replace(plain[name], mode=GATHER) for name in ("gather-script", "gather-idle")}
-    hunters = {name: Bot(name, {"type": "hunter", "skill": float(skill)}) for name, skill in GRADED_HUNTERS.items()}
-    return (
-        hunters
-        | plain
-        | {f"native{skill}": Bot(f"native{skill}", {"type": "native", "skill": skill}) for skill in SKILLS}
-    )
-
-
 @functools.cache
 def shipped_champions() -> dict[str, Bot]:
-    """These were trained by the presets of release 0.1.0 from seed 0, and stay as they are to serve as yardsticks."""
+    """Return the trained bots that come with neatbots. Their files never change, so they serve as yardsticks."""
     files = sorted(Path(__file__).with_name("champions").glob("*.json"))
     saved = {file.stem: read_json(file, FORMAT, VERSION) for file in files}
     return {name: Bot(name, content["player"], content["origin"]) for name, content in saved.items()}
 
 
 def built_in_bots() -> dict[str, Bot]:
-    return shipped_champions() | scripted_bots()
+    """Return every bot that goes by a name, with the hand-written ones that have been defined."""
+    bots = dict(shipped_champions())
+    for name, skill in GRADED_HUNTERS.items():
+        bots[name] = Bot(name, {"type": "hunter", "skill": float(skill)})
+    for name in player_types():
+        if name not in ("network", "native"):
+            bots[name] = Bot(name, {"type": name}, mode=GATHER if name in GATHER_PLAYERS else DEATHMATCH)
+    for skill in SKILLS:
+        bots[f"native{skill}"] = Bot(f"native{skill}", {"type": "native", "skill": skill})
+    return bots
 
 
 class _Player(BaseModel):
     type: StrictStr
     limits: dict[str, Any] = {}
     difficulty: Annotated[Number, Field(ge=0, le=1)] = 1.0
-    traces: None = None  # Only the command line gives a bot traces, and only a blind match tells it of judging.
+    traces: None = None  # Only `traces=` gives a bot traces, and only a blind match tells it of judging.
     judging: None = None
     route: None = None  # Only a level gives a patroller its route.
 
@@ -149,21 +154,35 @@ class _BotFile(BaseModel):
 
 def _player_as_data(description: Description) -> dict[str, Any]:
     player = {key: value for key, value in description.items() if key != "traces"}
-    return player | (Layout(player["sensors"], player["motors"]).as_data() if player["type"] == "network" else {})
+    if player["type"] == "network":
+        player.update(Layout(player["sensors"], player["motors"]).as_data())
+    return player
 
 
 def bot_as_data(bot: Bot) -> dict[str, Any]:
     data: dict[str, Any] = {"player": _player_as_data(bot.player), "origin": bot.origin}
-    if bot.members or bot.mode != DEATHMATCH:
-        members = [member._replace(player=_player_as_data(member.player))._asdict() for member in bot.members]
-        data |= {"mode": bot.mode, "members": members}
+    if _states_mode(bot):
+        data["mode"] = bot.mode
+        data["members"] = [member._replace(player=_player_as_data(member.player))._asdict() for member in bot.members]
     return data
 
 
+def _states_mode(bot: Bot) -> bool:
+    """A file leaves out the default mode, unless it has members."""
+    return bool(bot.members) or bot.mode != Bot.mode
+
+
+def _lowest_version(bot: Bot) -> int:
+    """A file has the lowest version of the format that can hold its bot."""
+    if _states_mode(bot):
+        return 3
+    if bot.player.get("genome", {}).get("kind") == DENSE or "limits" in bot.player or "difficulty" in bot.player:
+        return 2
+    return 1
+
+
 def bot_file_bytes(bot: Bot) -> bytes:
-    data = bot_as_data(bot)
-    needs_second = bot.player.get("genome", {}).get("kind") == DENSE or {"limits", "difficulty"} & bot.player.keys()
-    return as_json(FORMAT, VERSION if "mode" in data else 2 if needs_second else 1, data)
+    return as_json(FORMAT, _lowest_version(bot), bot_as_data(bot))
 
 
 def save_bot(path: Path, bot: Bot) -> None:

@@ -11,6 +11,7 @@ from gamebots_client.play.percepts import Needs
 from gamebots_client.scripting import ScriptedBot
 from neatbots.players.coach import Coach
 from neatbots.players.gather_scripts import GatherScript, Idle
+from neatbots.players.given_bots import BotCode
 from neatbots.players.hunter import Hunter
 from neatbots.players.limiter import Limiter
 from neatbots.players.native import Native
@@ -30,9 +31,9 @@ PLAYER_TYPES: dict[str, PlayerType] = {
 }
 
 
-def player_types() -> dict[str, PlayerType]:
-    """Ours, and the hand-written bots of any plugins."""
-    return {name: kind.player for name, kind in ScriptedBot.catalogue.items()} | PLAYER_TYPES
+def player_types() -> list[str]:
+    """Return the names of our players, and of the hand-written bots that have one."""
+    return list(ScriptedBot.catalogue | PLAYER_TYPES)
 
 
 class CompositePlayer:
@@ -46,22 +47,35 @@ class CompositePlayer:
         more_types: Mapping[str, PlayerType] | None = None,
     ) -> None:
         """`auto` gives the present difficulty of the players whose difficulty follows the score."""
-        self._more_types = dict(more_types or {})
-        self._graph, self._size, self._limiter, self._any_limited = graph, size, Limiter(size, auto), False
+        self._types = {**PLAYER_TYPES, **(more_types or {})}
+        self._graph = graph
+        self._size = size
+        self._limiter = Limiter(size, auto)
+        self._any_limited = False
         self._kinds: list[list[object]] = []  # Each player's type, sensors and motors are at its place in this list.
         self._players: list[Player] = []
         self._player_of_row = np.zeros(size, np.int32)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         kind = [description.get(key) for key in ("type", "sensors", "motors", "traces", "judging")]
+        if isinstance(description.get("code"), BotCode):
+            kind.append(description["code"].token)
         if kind not in self._kinds:
-            make = (player_types() | self._more_types)[description["type"]]
-            self._players.append(make(self._graph, self._size, description))
+            self._players.append(self._type_of(description)(self._graph, self._size, description))
             self._kinds.append(kind)
-        self._player_of_row[row] = number = self._kinds.index(kind)
+        number = self._kinds.index(kind)
+        self._player_of_row[row] = number
         self._limiter.seat(row, description, seed)
-        self._any_limited |= bool(self._limiter.limited[row])
+        if self._limiter.limited[row]:
+            self._any_limited = True
         return self._players[number].seat(row, description, seed)
+
+    def _type_of(self, description: Description) -> PlayerType:
+        """The `code` of a description that was read from a file is only text, so that bot goes by its type."""
+        code = description.get("code")
+        if isinstance(code, BotCode):
+            return code.kind.player
+        return self._types.get(description["type"]) or ScriptedBot.catalogue[description["type"]].player
 
     def signals(self, row: int) -> Signals | None:
         return signals_of(self._players[self._player_of_row[row]], row)
@@ -84,5 +98,6 @@ class CompositePlayer:
             return
         owners = self._player_of_row[rows]
         for number, player in enumerate(self._players):
-            if len(own := rows[owners == number]) or not len(rows):  # With no rows, the call compiles the kernels.
+            own = rows[owners == number]
+            if len(own) or not len(rows):  # With no rows, the call compiles the kernels.
                 player.act(percepts, orders, own)

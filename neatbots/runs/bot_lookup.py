@@ -1,4 +1,4 @@
-"""Finds a bot by what the user calls it: a name, a file, or a run."""
+"""Finds a bot by what the user gives: a name, a file, a run, or a hand-written bot's class or object."""
 
 import os
 import re
@@ -6,61 +6,76 @@ from dataclasses import replace
 from pathlib import Path
 
 from gamebots_client.play.guards import warn_once
+from gamebots_client.scripting import ScriptedBot
+from neatbots import plugins
 from neatbots.errors import BadInput
-from neatbots.players.bot_files import (
-    ROLE_NAME,
-    Bot,
-    built_in_bots,
-    read_bot,
-    shipped_champions,
-)
+from neatbots.players.bot_files import ROLE_NAME, Bot, built_in_bots, read_bot, shipped_champions
+from neatbots.players.composite import PLAYER_TYPES
+from neatbots.players.given_bots import BotCode, class_of, display_name, is_given_bot, type_name
 from neatbots.runs.run_folder import RunFolder
 
 
 def split_generation(reference: str) -> tuple[Path, int | None]:
-    """Takes RUN@GENERATION apart, unless a file or folder really has that name."""
+    """Take RUN@GENERATION apart, unless a file or folder really has that name."""
     name = os.path.expanduser(reference)
     parts = re.fullmatch(r"(.+)@(\d{1,9})", name)
-    return (Path(parts[1]), int(parts[2])) if parts and not os.path.exists(name) else (Path(name), None)
+    if not parts or os.path.exists(name):
+        return Path(name), None
+    return Path(parts[1]), int(parts[2])
 
 
 def split_role(reference: str) -> tuple[str, str]:
-    """Takes BOT:ROLE apart, unless a file or folder really has that name."""
+    """Take BOT:ROLE apart, unless a file or folder really has that name."""
     whole, _, role = reference.rpartition(":")
     is_split = whole and re.fullmatch(ROLE_NAME, role) and not os.path.exists(os.path.expanduser(reference))
-    return (whole, role) if is_split and os.path.exists(split_generation(whole)[0]) else (reference, "")
+    if is_split and os.path.exists(split_generation(whole)[0]):
+        return whole, role
+    return reference, ""
 
 
 def scripted_bot(reference: str) -> Bot | None:
-    """Returns the built-in bot that this name stands for, and says so if a file or folder has the name too."""
+    """Return the built-in bot that this name stands for, and warn if a file or folder has the name too."""
     bot = built_in_bots().get(reference.lower())
-    if bot is None or not (os.path.isfile(reference) or os.path.isfile(os.path.join(reference, "champion.json"))):
-        return bot
-    warn_once(f"{reference} is taken for the built-in bot; for the file or folder of that name, write ./{reference}")
+    if bot and (os.path.isfile(reference) or os.path.isfile(os.path.join(reference, "champion.json"))):
+        warn_once(
+            f"{reference} is taken for the built-in bot; for the file or folder of that name, write ./{reference}"
+        )
     return bot
 
 
 def find_bot(reference: object) -> Bot:
-    """A scripted player's name, a bot file, a run folder for its champion, or RUN@GENERATION for that one's best.
+    """Return the bot that a user means.
 
-    BOT:ROLE is one member of a bot that has roles.
+    That is a built-in bot's name, a bot file, a run folder for its champion, RUN@GENERATION for that generation's
+    best, BOT:ROLE for one member of a bot that has roles, or a `ScriptedBot` class or object.
     """
     if isinstance(reference, Bot):
         return reference
+    if is_given_bot(reference):
+        kind = class_of(reference)
+        return Bot(display_name(kind), {"type": type_name(kind), "code": BotCode.of(kind)})
     if not isinstance(reference, str | os.PathLike):
-        raise BadInput(f"a bot is given as a name, a path or a Bot, not as {type(reference).__name__}")
-    reference = os.fspath(reference)
-    assert isinstance(reference, str)
+        given = f"the class {reference.__name__}" if isinstance(reference, type) else type(reference).__name__
+        raise BadInput(f"a bot is given as a name, a path, a Bot, or a ScriptedBot class or object, not as {given}")
+    name = os.fsdecode(reference)
     try:
-        whole, role = split_role(reference)
-        if role:
-            team = _load_saved(whole)
-            if not team.members:
-                raise BadInput(f"{whole} has no roles, so leave out :{role}")
-            return replace(team.in_role(role), name=role)
-        return scripted_bot(reference) or _load_saved(reference)
+        whole, role = split_role(name)
+        if not role:
+            return _with_code(scripted_bot(name) or _load_saved(name))
+        team = _load_saved(whole)
     except OSError as error:
-        raise BadInput(f"cannot read the bot {reference}: {error.strerror}") from None
+        raise BadInput(f"cannot read the bot {name}: {error.strerror}") from None
+    if not team.members:
+        raise BadInput(f"{whole} has no roles, so leave out :{role}")
+    return _with_code(replace(team.in_role(role), name=role))
+
+
+def _with_code(bot: Bot) -> Bot:
+    """A bot that the program has defined takes its class along, so no cached result outlives a change to that."""
+    name = bot.player["type"]
+    if bot.members or name in PLAYER_TYPES or plugins.plugin_of(f"bot {name}"):
+        return bot
+    return bot.changed(code=BotCode.of(ScriptedBot.catalogue[name]))
 
 
 def _load_saved(reference: str) -> Bot:
@@ -73,7 +88,7 @@ def _load_saved(reference: str) -> Bot:
         raise BadInput(
             f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, "
             f"hunter1 to hunter7, native1 to native7, or one of {', '.join(shipped_champions())}. A hand-written bot "
-            "goes by its name, with --plugin FILE"
+            "goes by its name, with `plugins=FILE`"
         )
     run = RunFolder(path)
     if generation is None:
@@ -96,6 +111,6 @@ def whole_run(path: Path, command: str) -> RunFolder:
     if generation is not None and RunFolder(run).has_settings():
         raise BadInput(
             f"{command} takes a whole run, so leave out @{generation}. One generation is a bot: give {path} to eval, "
-            "watch, export or train --from"
+            "watch or export, or to train as `start_from=`"
         )
     return RunFolder(path)

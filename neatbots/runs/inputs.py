@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description
 from gamebots_sim.maps.loading import find_map, source_files
 from motors import Motor
@@ -25,28 +26,32 @@ class InputContent(NamedTuple):
 
 
 def content_of(reference: Reference) -> InputContent | None:
-    """Returns None for what is built in, and for a map that only a server has."""
+    """Return None for what is built in, and for a map that only a server has."""
     if reference.kind == "map":
-        files = source_files(found := find_map(reference.name)) if is_there(reference) else []
-        if not files:
-            return None
-        data = {file.name: file.read_bytes() for file in files}
-        return InputContent(RecordedInput(digest=plugins.digest_of(*data.values()), name=Path(found).name), data)
-    if is_built_in_bot(reference.name):
+        return _map_content(find_map(reference.name)) if is_there(reference) else None
+    return None if is_built_in_bot(reference.name) else _bot_content(find_bot(reference.name))
+
+
+def _map_content(name: str) -> InputContent | None:
+    files = {file.name: file.read_bytes() for file in source_files(name)}
+    if not files:
         return None
-    bot = find_bot(reference.name)
+    return InputContent(RecordedInput(digest=plugins.digest_of(*files.values()), name=Path(name).name), files)
+
+
+def _bot_content(bot: bot_files.Bot) -> InputContent:
     saved = bot_files.bot_as_data(bot)
     # The copy's name is the bot's. A file named champion.json would be called after its folder.
-    name = bot.name + ".json" * (bot.name != "champion")
+    name = bot.name if bot.name == "champion" else f"{bot.name}.json"
     players = [_what_plays(one["player"]) for one in saved.get("members") or [saved]]
     digest = plugins.digest_of(json.dumps(players if bot.members else players[0], sort_keys=True).encode())
     return InputContent(RecordedInput(digest=digest, name=name), {name: bot_files.bot_file_bytes(bot)})
 
 
 def _what_plays(player: Description) -> Description:
-    """A later release may give a part more options, which must not make the same bot look like another."""
+    """A later version may give a part more options, which must not make the same bot look like another."""
     if player["type"] != "network":
-        return player
+        return {key: value for key, value in player.items() if key != "code"}  # `changed_parts` looks at that.
     genome = {key: value for key, value in player["genome"].items() if key not in ("id", "scores")}
     chosen = [
         [type(part).label(), part.model_dump(mode="json", exclude_defaults=True)]
@@ -55,40 +60,49 @@ def _what_plays(player: Description) -> Description:
     return {"genome": genome, "parts": chosen}
 
 
-def _parts_of(player: Description) -> list[str]:
-    names = [
-        f"{family} {spec if isinstance(spec, str) else next(iter(spec))}"
-        for family in ("sensor", "motor")
-        for spec in player.get(family + "s", [])
-    ]
-    return [f"bot {player['type']}", *names]
-
-
 def plugins_of(config: Config) -> dict[str, Plugin]:
-    """Returns the loaded plugin behind each part that the run's genomes, fitness or opponents use."""
+    """Return the record of each user's part that the run's genomes, opponents, fitness or search use."""
     bots = {one.name for one in references(config) if one.kind == "bot" and one.name != ARCHIVE}
     players = [one.layout().describe({}) for one in config.populations()]
     players += [one.player for bot in map(find_bot, sorted(bots)) for one in bot.members or [bot]]
-    parts = [part for player in players for part in _parts_of(player)]
-    parts += [f"term {name}" for one in config.populations() for phase in one.phases() for name in phase.fitness]
-    return {
-        part: Plugin(path=str(path), digest=plugins.digests[path])
-        for part in parts
-        if (path := plugins.plugin_of(part))
-    }
+    parts = [part for player in players for part in plugins.parts_of(player)]
+    phases = [phase for one in config.populations() for phase in one.phases()]
+    parts += [f"term {name}" for phase in phases for name in phase.fitness]
+    parts += [f"optimiser {phase.population.optimiser}" for phase in phases]
+    records = {part: Plugin.of(part) for part in dict.fromkeys(parts)}
+    return {part: record for part, record in records.items() if record}
+
+
+def changed_parts(record: Provenance, config: Config) -> list[str]:
+    """Name the user's plugins and parts that are not as the run recorded them. One that cannot be compared passes."""
+    changed = []
+    for part, now in plugins_of(config).items():
+        before = record.plugins.get(part, now)
+        if not before.is_comparable(now):
+            warn_once(
+                f"cannot tell whether {plugins.label_of(part)} has changed: it came from {before.path}, and now comes "
+                f"from {now.path}"
+            )
+        elif before.digest != now.digest:
+            changed.append(f"the plugin {now.path}" if now.is_file else plugins.label_of(part))
+    return changed
 
 
 def keep_inputs(config: Config, run: Path) -> Provenance:
     """Copy the user's maps and opponents into the run's folder, and return the record of all that it is made from."""
     inputs = {}
     for reference in {one.name: one for one in references(config)}.values():
-        if content := content_of(reference):
-            inputs[reference.name], folder = content.record, run / COPIES / content.record.digest
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise NeatbotsError(f"cannot make the folder {folder}: {error.strerror}") from None
-            for name, data in content.files.items():
-                if not ((copy := folder / name).is_file() and copy.read_bytes() == data):
-                    write_atomically(copy, data)
+        content = content_of(reference)
+        if content is None:
+            continue
+        inputs[reference.name] = content.record
+        folder = run / COPIES / content.record.digest
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise NeatbotsError(f"cannot make the folder {folder}: {error.strerror}") from None
+        for name, data in content.files.items():
+            copy = folder / name
+            if not copy.is_file() or copy.read_bytes() != data:
+                write_atomically(copy, data)
     return Provenance(settings=as_plain_data(config), inputs=inputs, plugins=plugins_of(config))

@@ -1,6 +1,7 @@
 """The record of what a run was made from: its settings, and the maps, opponents and plugins that a user brought."""
 
 import os
+import platform
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
@@ -28,15 +29,34 @@ class RecordedInput(BaseModel):
 
 
 class Plugin(BaseModel):
+    """Where a user's part came from: a plugin's file, or the program, for which the path is in angle brackets."""
+
     path: str
     digest: Digest
+
+    @classmethod
+    def of(cls, part: str) -> "Plugin | None":
+        """Return the record of a part as it is defined now, or None if it is built in."""
+        if path := plugins.plugin_of(part):
+            return cls(path=str(path), digest=plugins.digests[path])
+        if part in plugins.program_parts():
+            return cls(path=f"<{part}, Python {platform.python_version()}>", digest=plugins.program_digest(part))
+        return None
+
+    @property
+    def is_file(self) -> bool:
+        return not self.path.startswith("<")
+
+    def is_comparable(self, other: "Plugin") -> bool:
+        """A file's digest is of its text. That of a program's part is of the code that one Python made of it."""
+        return (self.is_file and other.is_file) or self.path == other.path
 
 
 class Provenance(BaseModel):
     settings: dict[str, Any]
     inputs: dict[str, RecordedInput]  # The keys are the names that the settings use.
     plugins: dict[str, Plugin]  # The keys are the parts that they define, such as "sensor ears".
-    from_release: bool = False  # The run was begun by release 0.1.0, and this record was made when it was resumed.
+    from_release: bool = False  # The run was begun with no such record, and this one was made when it was resumed.
 
     def config(self, run: Path) -> Config:
         self.require_plugins(run)
@@ -47,14 +67,22 @@ class Provenance(BaseModel):
                 raise ValueError(f"settings.{first_problem(error)}") from None
 
     def require_plugins(self, run: Path) -> None:
-        lacking = dict.fromkeys(plugin.path for part, plugin in self.plugins.items() if not plugins.is_defined(part))
+        """Raise BadInput, with what to do, unless every part that the user brought to the run is defined."""
+        lacking = {part: one for part, one in self.plugins.items() if not plugins.is_defined(part)}
+        files = list(dict.fromkeys(one.path for one in lacking.values() if one.is_file))
+        if files:
+            names = " and ".join(map(base_name, files))
+            arguments = " ".join(f"`plugins={path if os.path.exists(path) else base_name(path)}`" for path in files)
+            raise BadInput(f"{run} was trained with {names}, which it needs again; add {arguments}")
         if lacking:
-            names = " and ".join(map(base_name, lacking))
-            flags = " ".join(f"--plugin {path if os.path.exists(path) else base_name(path)}" for path in lacking)
-            raise BadInput(f"{run} was trained with {names}, which it needs again; add {flags}")
+            raise BadInput(
+                f"{run} was trained with {' and '.join(map(plugins.label_of, lacking))}, which a program defined. "
+                "Define or import that first, or add `plugins=FILE`. What was given as an object, or has no name of "
+                "its own, must be given in `settings=` again"
+            )
 
     def relocated(self, config: Config, run: Path) -> Config:
-        """Returns the configuration with the run's own copies in place of the files that are no longer there."""
+        """Return the configuration with the run's own copies in place of the files that are no longer there."""
 
         def locate(reference: Reference) -> str:
             named = [
@@ -62,9 +90,11 @@ class Provenance(BaseModel):
             ]
             # A path into inputs/ has its copy's digest, which tells two files of one name apart.
             exact = [name for name in named if name == reference.name or self.inputs[name].digest in reference.name]
-            if len(found := exact or named) != 1 or is_there(reference):
+            found = exact or named
+            if len(found) != 1 or is_there(reference):
                 return reference.name
-            return os.path.realpath(run / COPIES / self.inputs[found[0]].digest / self.inputs[found[0]].name)
+            copy = self.inputs[found[0]]
+            return os.path.realpath(run / COPIES / copy.digest / copy.name)
 
         return renamed(config, locate)
 
@@ -92,7 +122,7 @@ def is_there(reference: Reference) -> bool:
 
 
 def read_provenance(run: Path) -> Provenance | None:
-    """Returns None for a run from release 0.1.0, which has no such record."""
+    """Return None for a run that is older than this format."""
     if not (run / FILE).exists():
         return None
     try:

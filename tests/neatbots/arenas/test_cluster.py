@@ -11,7 +11,9 @@ import pytest
 
 from neatbots import plugins
 from neatbots.errors import NeatbotsError
+from tests.neatbots.test_program_parts import PARTS, USING_THEM
 from tests.neatbots.training.test_trainer import files, run
+from tests.support.parts import notebook, parts_restored
 from tests.support.rig import RANGE, neatbots
 
 cluster = pytest.importorskip("neatbots.arenas.cluster", reason="the extra `cluster` is not installed")
@@ -109,6 +111,19 @@ def test_workers_are_sent_a_map_and_a_plugin_that_they_have_no_file_of(dask, tmp
     )
     run(tmp_path / "there", 2, *settings, cluster=dask[0])
     assert (files(tmp_path / "there"), len(sent)) == (files(tmp_path / "here"), 1)
+
+
+@pytest.mark.slow
+def test_workers_are_sent_what_a_notebook_or_its_modules_define_each_time_anew(dask, tmp_path, monkeypatch):
+    (tmp_path / "my_sides.py").write_text("def side(): return 'left'")
+    monkeypatch.syspath_prepend(tmp_path)
+    with parts_restored():
+        for name, period in (("first", "2.0"), ("second", "0.6")):
+            notebook("import my_sides\n" + PARTS.replace('"left"', "my_sides.side()").replace("2.0", period))
+            run(tmp_path / f"{name} here", 1, *USING_THEM)
+            run(tmp_path / f"{name} there", 1, *USING_THEM, cluster=dask[0])
+            assert files(tmp_path / f"{name} there") == files(tmp_path / f"{name} here")
+    assert files(tmp_path / "first here") != files(tmp_path / "second here")
 
 
 @pytest.mark.slow

@@ -7,7 +7,6 @@ import pytest
 
 import neatbots
 from gamebots_client import PlayerError, ScriptedBot
-from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Match, Seat
 from gamebots_client.play.percepts import Ray
 from motors import Motor
@@ -16,18 +15,14 @@ from neatbots.errors import BadInput
 from neatbots.fitness import TERMS, score
 from neatbots.players.layout import Layout
 from sensors import Sensor
+from tests.support.parts import parts_restored
 from tests.support.staged import a_result
 
 
 @pytest.fixture(autouse=True)
 def catalogues_restored():
-    tables = [ScriptedBot.catalogue, Sensor.catalogue, Motor.catalogue, TERMS]
-    before = [dict(table) for table in tables]
-    warn_once.cache_clear()
-    yield
-    for table, content in zip(tables, before):
-        table.clear()
-        table.update(content)
+    with parts_restored():
+        yield
 
 
 def play(player):

@@ -1,0 +1,125 @@
+"""Hand-written bots that a program gives as a class or an object, and not by a plugin's name."""
+
+import pickle
+import re
+import uuid
+import weakref
+from typing import Any, ClassVar, Self, TypeGuard
+
+from gamebots_client.scripting import ScriptedBot, class_of_copies
+from neatbots.errors import BadInput
+from neatbots.players.code_digest import definition_digest, state_digest
+from neatbots.players.user_code import pickled
+
+GivenBot = ScriptedBot | type[ScriptedBot]
+LONGEST_NAME = 40
+RESERVED_NAMES = r"(hunter|native)[1-7]?|network|random|coach|archive|gather-(script|idle)|\w+-champion"
+
+
+class BotCode(str):
+    """The digest of a hand-written bot's class, which carries the class along.
+
+    A player's description holds one under `code`. A file or a cache's key gets only the text. A worker process gets
+    the class too, so each match is played by the very class that was given, whatever has been defined since.
+    """
+
+    token: str  # This tells apart two classes that have one digest.
+    _kind: type[ScriptedBot] | bytes
+    _alive: ClassVar["weakref.WeakValueDictionary[str, BotCode]"] = weakref.WeakValueDictionary()
+
+    @classmethod
+    def of(cls, kind: type[ScriptedBot]) -> "BotCode":
+        code = cls._make(state_digest(kind), uuid.uuid4().hex, kind)
+        cls._alive[code.token] = code
+        return code
+
+    @classmethod
+    def _make(cls, digest: str, token: str, kind: type[ScriptedBot] | bytes) -> "BotCode":
+        # Unpickling a class in the process that defined it would replace its methods with copies.
+        if token in cls._alive:
+            return cls._alive[token]
+        code = cls(digest)
+        code.token = token
+        code._kind = kind
+        return code
+
+    @property
+    def kind(self) -> type[ScriptedBot]:
+        """It is unpickled only when it is needed, so that a failure is the match's and not the worker's."""
+        if isinstance(self._kind, bytes):
+            self._kind = pickle.loads(self._kind)
+        assert isinstance(self._kind, type)
+        return self._kind
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self._kind, bytes):
+            return self._make, (str(self), self.token, self._kind)
+        try:
+            return self._make, (str(self), self.token, pickled(self._kind))
+        except Exception as error:
+            raise cannot_send(f"the bot {self._kind.__name__}", error) from error
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def cannot_send(what: str, reason: object) -> BadInput:
+    return BadInput(
+        f"{what} cannot be sent to another process ({reason}). Make that thing inside a method, or put the code in a "
+        "file for `plugins=`, or use `workers=1`"
+    )
+
+
+def is_given_bot(value: object) -> TypeGuard[GivenBot]:
+    return isinstance(value, ScriptedBot) or (isinstance(value, type) and issubclass(value, ScriptedBot))
+
+
+def class_of(bot: GivenBot) -> type[ScriptedBot]:
+    """Return the class that plays a bot. That of an object plays copies of it."""
+    kind = bot if isinstance(bot, type) else type(bot)
+    if kind._original is None and kind.think is ScriptedBot.think and kind.decide is ScriptedBot.decide:
+        raise BadInput(f"the class {kind.__name__} has no method think")
+    if isinstance(bot, type):
+        return bot
+    try:
+        return class_of_copies(bot)
+    except Exception as error:  # A user's object can raise anything when it is copied.
+        raise BadInput(
+            f"each seat gets a copy of the {kind.__name__} that was given, and it cannot be copied ({error}). Make "
+            "that thing in on_spawn, or keep it outside the object"
+        ) from error
+
+
+def _class_name(kind: type[ScriptedBot]) -> str:
+    """A subclass does not go by the name of its base, and no class by that of a built-in bot."""
+    name = str(vars(kind).get("name", kind.__name__)).lower()
+    return f"my-{name}" if re.fullmatch(RESERVED_NAMES, name) else name
+
+
+def _state_of(kind: type[ScriptedBot]) -> dict[str, Any]:
+    return {} if kind._original is None else vars(kind._original)
+
+
+def type_name(kind: type[ScriptedBot]) -> str:
+    """Return a name for configurations, which is the same in every process, and differs between unlike objects."""
+    own = kind if kind._original is None else type(kind._original)
+    differences = []
+    if _state_of(kind):
+        differences.append(state_digest(_state_of(kind)))
+    if "<locals>" in own.__qualname__ and "name" not in vars(own):  # A function may make many such classes.
+        differences.append(definition_digest(own))
+    return f"{_class_name(own)}-{state_digest(differences)[:6]}" if differences else _class_name(own)
+
+
+def display_name(kind: type[ScriptedBot]) -> str:
+    """Return what results call a bot: the `name` that an object has, or else one such as "camper(radius=300)"."""
+    if kind._original is None:
+        return _class_name(kind)
+    state = _state_of(kind)
+    if isinstance(state.get("name"), str):
+        return str(state["name"])
+    if not state or not all(isinstance(value, int | float | str | None) for value in state.values()):
+        return type_name(kind)
+    arguments = ", ".join(f"{name}={value}" for name, value in state.items())
+    name = f"{_class_name(type(kind._original))}({arguments})"
+    return name if len(name) <= LONGEST_NAME else type_name(kind)
