@@ -18,7 +18,6 @@ from neatbots.api.arguments import (
     PathLike,
     PathList,
     Seconds,
-    ServerLike,
     ServerList,
     Share,
     TeamSize,
@@ -167,20 +166,20 @@ def evaluate(
     delay: float = 0.0,
     difficulty: Difficulty | None = None,
     limits: LimitsLike | None = None,
-    traces: PathLike | PathList = (),
+    traces: PathList = (),
     suite: Literal[False] = False,
     fail_below: float | Mapping[str, float] | None = None,
     replays: PathLike | None = None,
     workers: int | None = 1,
-    servers: ServerLike | ServerList = (),
+    servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
-    plugins: PathLike | PathList = (),
+    plugins: PathList = (),
     progress: bool = True,
 ) -> EvaluationResult: ...
 @overload
 def evaluate(bot: BotLike, *, suite: Literal[True], **options: object) -> SuiteResult: ...
-@checked
+@checked  # type: ignore[misc]  # The second overload does not repeat the options.
 def evaluate(
     bot: BotLike,
     against: BotLike | None = None,
@@ -305,6 +304,7 @@ def result_of(
     evaluation: trials.Evaluation, players: tuple[Bot, Bot], provenance: Stamp, **fields: Any
 ) -> EvaluationResult:
     """Present an evaluation's measures as the API returns them."""
+    fields.update(evaluation.ratios())
     return EvaluationResult(
         bot=evaluation.estimates(evaluation.bot),
         opponents=evaluation.estimates(evaluation.opponents),
@@ -314,7 +314,7 @@ def result_of(
         settings=evaluation.settings,
         evaluation=evaluation,
         provenance=provenance,
-        **(evaluation.ratios() | fields),
+        **fields,
     )
 
 

@@ -46,7 +46,8 @@ def compare(
 
     It trains each from several seeds, and draws their learning curves. The same command resumes.
     """
-    arguments = given(context) | {"workers": workers, "vary": parse_sweeps(vary or [])}
+    arguments = given(context)
+    arguments.update(workers=workers, vary=parse_sweeps(vary or []))
     result = neatbots.compare(**arguments)
     output = reporting.Output(context, result.provenance)
     terminal.say(f"Champions against {opponents} x {against}. Means over {seeds} training seeds, with 95% intervals.\n")

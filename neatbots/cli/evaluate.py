@@ -84,7 +84,8 @@ def evaluate(
     """Measure a bot against copies of another. Reports its results and its habits."""
     from neatbots.api.evaluation import BelowThreshold
 
-    arguments = given(context) | {"workers": workers, "fail_below": parse_thresholds(fail_below or [])}
+    arguments = given(context)
+    arguments.update(workers=workers, fail_below=parse_thresholds(fail_below or []))
     try:
         _report(context, neatbots.evaluate(**arguments), csv)
     except BelowThreshold as missed:

@@ -30,12 +30,13 @@ def front(
     table_file: reporting.TableFile = None,
 ) -> None:
     """Show a run's Pareto front, and how far it has moved. Its first and last parents are tested again."""
+    from neatbots.api.fronts import FrontResult, PickedGenome
+
     if pick is not None and table_file:
         raise BadInput("--table is for testing the front, and --pick plays nothing")
-    arguments = given(context) | {"workers": workers}
-    result = neatbots.front(**arguments)
+    result: FrontResult | PickedGenome = neatbots.front(**given(context, "workers"), workers=workers)
     output = reporting.Output(context, result.provenance)
-    if pick is not None:
+    if isinstance(result, PickedGenome):
         terminal.say(f"Wrote {result.file}.")
         output.finish(result.as_data())
         return

@@ -1,4 +1,3 @@
-
 import pytest
 
 from neatbots.arenas.simulator import SimArena
