@@ -14,35 +14,30 @@ from neatbots.recordings.humanness.features import SAMPLE
 TELEPORT = 650.0  # Only a teleporter moves a body this many UU in a tick.
 
 
-class Sampler:
-    """Keeps the places and yaws of some rows, tick by tick. Their ticks must be a quarter of a second long."""
-
-    def __init__(self, rows: Array) -> None:
-        self._rows = rows
-        self._ticks: list[Array] = []
-        self._lives: list[Array] = []  # These number each row's life, and are 0 while it is dead.
-
-    def note(self, percepts: Array) -> None:
-        samples = np.zeros(len(self._rows), SAMPLE)
-        samples["location"] = percepts["location"][self._rows]
-        samples["yaw"] = percepts["yaw"][self._rows]
-        self._ticks.append(samples)
-        self._lives.append(np.where(percepts["alive"], percepts["life"], 0)[self._rows])
-
-    def stretches(self) -> list[list[Array]]:
-        """Return each row's stretches: one for each unbroken part of a life."""
-        found = []
-        for samples, lives in zip(np.array(self._ticks).T, np.array(self._lives).T):
-            leaps = np.linalg.norm(np.diff(samples["location"], axis=0), axis=1) > TELEPORT
-            cuts = np.flatnonzero((np.diff(lives) != 0) | leaps) + 1
-            found.append([part for part, life in zip(np.split(samples, cuts), np.split(lives, cuts)) if life[0]])
-        return found
-
-
 def sample_matches(matches: Sequence[Match]) -> list[list[Array]]:
-    """Return the first seat's stretches in each match. All have the same level, length and number of seats."""
+    """Return the first seat's stretches in each match. All have the same level, length and number of seats.
+
+    Their ticks must be a quarter of a second long.
+    """
+    first_seats = np.arange(len(matches)) * len(matches[0].seats)
+    ticks = []
+    lives = []  # These number each seat's life, and are 0 while it is dead.
+
+    def note(percepts: Array, orders: Array, rows: Array) -> None:
+        samples = np.zeros(len(matches), SAMPLE)
+        samples["location"] = percepts["location"][first_seats]
+        samples["yaw"] = percepts["yaw"][first_seats]
+        ticks.append(samples)
+        lives.append(np.where(percepts["alive"], percepts["life"], 0)[first_seats])
+
     session = UnwatchedSession(load_level(matches[0].map), matches, CompositePlayer)
-    sampler = Sampler(np.arange(len(matches)) * len(matches[0].seats))
-    session.listen(lambda percepts, orders, rows: sampler.note(percepts))
+    session.listen(note)
     session.advance(matches[0].seconds)
-    return sampler.stretches()
+    return [_stretches(samples, own_lives) for samples, own_lives in zip(np.array(ticks).T, np.array(lives).T)]
+
+
+def _stretches(samples: Array, lives: Array) -> list[Array]:
+    """Cut one seat's samples into the unbroken parts of its lives."""
+    teleports = np.linalg.norm(np.diff(samples["location"], axis=0), axis=1) > TELEPORT
+    cuts = np.flatnonzero((np.diff(lives) != 0) | teleports) + 1
+    return [part for part, life in zip(np.split(samples, cuts), np.split(lives, cuts)) if life[0]]
