@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -18,12 +17,9 @@ from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot
 from neatbots.plugins import load_plugins
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.runs.config.schema import Config
-from neatbots.runs.paths import resolve_config
-from neatbots.runs.run_folder import RunFolder
 from neatbots.runs.stamps import stamp_call
 from neatbots.training.genome_shape import GenomeShape
-from neatbots.training.scoring import partners_of, population_of, score_batch
+from neatbots.training.scoring import cached_config, partners_of, population_of, score_batch
 
 Column = NDArray[np.float64]
 
@@ -51,7 +47,8 @@ class BatchScores:
         return len(self.fitness)
 
     def __repr__(self) -> str:
-        return f"<BatchScores: {len(self)} genomes, fitness best {self.fitness.max():.4g}, mean {self.fitness.mean():.4g}>"
+        fitness = f"best {self.fitness.max():.4g}, mean {self.fitness.mean():.4g}"
+        return f"<BatchScores: {len(self)} genomes, fitness {fitness}>"
 
     def descriptors(self, *names: str) -> Column:
         """Return these measures of behaviour or terms as the columns of one array, which has a row for each genome."""
@@ -115,7 +112,9 @@ def score(
     """
     arguments = {name: value for name, value in locals().items() if name != "genomes"}
     load_plugins(plugins)
-    whole = _resolve(config, preset, settings, seed)
+    whole = cached_config(config, preset, settings)
+    if seed is not None:
+        whole = whole.model_copy(update={"seed": seed})
     own = population_of(whole, role)
     other_roles = partners_of(whole, role, None if partners is None else find_bot(partners))
     if generation is not None:
@@ -145,13 +144,7 @@ def genome_shape(
         BadInput: If the configuration is wrong.
     """
     load_plugins(plugins)
-    return GenomeShape.of(population_of(_resolve(config, preset, settings, None), role))
-
-
-def _resolve(config: PathLike | None, preset: str | None, settings: Settings | None, seed: int | None) -> Config:
-    if config is not None and os.path.isdir(config):
-        config = RunFolder(Path(config)).config_file
-    return resolve_config(config, preset, settings, seed=seed)
+    return GenomeShape.of(population_of(cached_config(config, preset, settings), role))
 
 
 def _candidates(genomes: Iterable[Any]) -> list[Any]:

@@ -1,10 +1,12 @@
 """Scores a user's genomes in the matches that training would play, and measures how each behaved."""
 
 import atexit
+import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,8 +24,11 @@ from neatbots.errors import BadInput
 from neatbots.fitness import HUMANNESS
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
+from neatbots.runs.config.loading import Settings, plain_settings
 from neatbots.runs.config.schema import ARCHIVE, Config
-from neatbots.training.evaluators import score_in_matches
+from neatbots.runs.paths import resolve_config
+from neatbots.runs.run_folder import RunFolder
+from neatbots.training.evaluators import Played, score_in_matches
 from neatbots.training.genome_shape import GenomeShape
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Partner, Schedule
@@ -103,6 +108,28 @@ class _BatchSchedule(Schedule):
         return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
 
 
+_last_config: list[tuple[object, Config]] = []  # This holds what decided it, and the configuration.
+
+
+def cached_config(file: str | os.PathLike[str] | None, preset: str | None, settings: Settings | None) -> Config:
+    """Resolve a configuration, unless it was the last one. Reading it takes as long as playing a small batch.
+
+    A run's folder stands for its config.yaml.
+    """
+    path = None if file is None else Path(file)
+    if path and os.path.isdir(path):
+        path = RunFolder(path).config_file
+    pairs = plain_settings(settings or {})
+    content = path.read_bytes() if path and os.path.isfile(path) and os.access(path, os.R_OK) else None
+    key = path, content, preset, repr(pairs), os.getcwd(), plugins.all_parts()
+    if _last_config and _last_config[0][0] == key:
+        return _last_config[0][1]
+    config = resolve_config(path, preset, pairs)
+    if not config.neat.neat_python:  # Otherwise it may come from a neat-python file, which the key does not cover.
+        _last_config[:] = [(key, config)]
+    return config
+
+
 def population_of(config: Config, role: str | None) -> Config:
     """Return the configuration of the population that plays this role, or of the only one if there are no roles."""
     populations = {one.role: one for one in config.populations()}
@@ -140,7 +167,9 @@ def score_batch(
     generated = [] if config.game.own_maps else config.generated_maps()
     with collecting_rarely(), _KEPT_ARENA.borrowed(workers) as arena:
         maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.round_maps()}
-        schedule = _BatchSchedule(config, generation, maps, opponents, generated=generated, partners=partners, bots=bots)
+        schedule = _BatchSchedule(
+            config, generation, maps, opponents, generated=generated, partners=partners, bots=bots
+        )
         scored = score_in_matches(genomes, schedule, arena)
     scores = {name: np.array([one[name] for one in scored.scores]) for name in scored.scores[0]}
     return BatchOutcome(scores, _behaviour(scored.played), scored.game_seconds)
@@ -182,14 +211,14 @@ def _check_bot(bot: Bot, config: Config) -> None:
         )
 
 
-def _behaviour(played: Sequence[Any]) -> dict[str, Array]:
+def _behaviour(played: Sequence[Played]) -> dict[str, Array]:
     """A genome's seats are named after its id. A ratio is 0 where there is nothing to divide by."""
     rows = np.concatenate([one.result.tallies[: one.genomes] for one in played], dtype=tallies.TALLY)
-    owners = [int(seat.name.removeprefix("genome")) for one in played for seat in one.match.seats[: one.genomes]]
+    seats = [seat for one in played for seat in one.match.seats[: one.genomes]]
+    owners = np.array([int(seat.name.removeprefix("genome")) for seat in seats])
     columns = {name: rows[name] for name in rows.dtype.names or ()}
     columns["matches"] = np.ones(len(rows))
     columns["pickups"] = tallies.pickups(rows)
     columns["nav_points"] = np.repeat([one.result.nav_points for one in played], [one.genomes for one in played])
-    owner_of_row = np.array(owners)
-    totals = {name: np.bincount(owner_of_row, column) for name, column in columns.items()}
+    totals = {name: np.bincount(owners, column) for name, column in columns.items()}
     return {name: totals[top] / np.maximum(totals[bottom], 1e-9) for name, (top, bottom) in BEHAVIOUR.items()}
