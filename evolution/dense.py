@@ -17,7 +17,7 @@ DENSE = "dense"
 Vector = np.ndarray[Any, Any]
 
 
-class Parts(NamedTuple):
+class LayerWeights(NamedTuple):
     """These are views of one vector, which has each layer's biases and then its weights, and last the direct links."""
 
     biases: list[Any]
@@ -30,15 +30,19 @@ def weight_count(widths: Sequence[int]) -> int:
     return sum((one + 1) * other for one, other in pairwise(widths)) + widths[0] * widths[-1]
 
 
-def split(vector: Any, widths: Sequence[int]) -> Parts:
-    biases, weights, start = [], [], 0
+def split(vector: Any, widths: Sequence[int]) -> LayerWeights:
+    biases = []
+    weights = []
+    start = 0
     for one, other in pairwise(widths):
+        end = start + (one + 1) * other
         biases.append(vector[start : start + other])
-        weights.append(vector[start + other : (start := start + (one + 1) * other)].reshape(one, other))
-    return Parts(biases, weights, vector[start:].reshape(widths[0], widths[-1]))
+        weights.append(vector[start + other : end].reshape(one, other))
+        start = end
+    return LayerWeights(biases, weights, vector[start:].reshape(widths[0], widths[-1]))
 
 
-def forward(parts: Parts, inputs: Any, relu: Callable[[Any], Any] = lambda sums: np.maximum(sums, 0)) -> Any:
+def forward(parts: LayerWeights, inputs: Any, relu: Callable[[Any], Any] = lambda sums: np.maximum(sums, 0)) -> Any:
     """What the layers add to the base's outputs, for each row of inputs."""
     values = inputs
     for biases, weights in zip(parts.biases[:-1], parts.weights[:-1]):

@@ -38,7 +38,9 @@ class Exploration(NamedTuple):
         fresh = rng.random(noise.shape) >= self.keeping
         for outputs, _, threshold in self.choices:
             draws = rng.gumbel(size=(steps, len(outputs) + 1))
-            noise[:, outputs] = draws[:, 1:] - draws[:, :1] * (threshold is not None)
+            noise[:, outputs] = draws[:, 1:]
+            if threshold is not None:  # The first draw is the threshold's own.
+                noise[:, outputs] -= draws[:, :1]
             fresh[:, outputs] = fresh[:, outputs[:1]]
         drawn_at = np.maximum.accumulate(np.where(fresh, np.arange(steps)[:, None], 0))
         return np.take_along_axis(noise, drawn_at, axis=0)

@@ -25,12 +25,13 @@ def gene_count(kind: str, inputs: int, outputs: int, hidden: Sequence[int]) -> i
 
 
 def check_length(genome: Genome, inputs: int, outputs: int) -> None:
-    if len(genome["genes"]) != (wanted := gene_count(genome["kind"], inputs, outputs, genome.get("hidden", []))):
+    wanted = gene_count(genome["kind"], inputs, outputs, genome.get("hidden", []))
+    if len(genome["genes"]) != wanted:
         raise ValueError(f"the genome does not have the {wanted} genes that its sensors and motors need")
 
 
 def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
-    """A genome of any kind as a NEAT genome with the same outputs. Raises ValueError if it is not of this size."""
+    """Return a genome of any kind as a NEAT genome with the same outputs. Raises ValueError if its size is wrong."""
     if genome["kind"] == KIND:
         return genome
     if genome["kind"] == dense.DENSE:
@@ -38,7 +39,8 @@ def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
     if genome["kind"] not in (TABLE, LAYERS):
         raise ValueError(f"a genome of the kind {genome['kind']!r} is not a network")
     check_length(genome, inputs, outputs)
-    hidden, genes = genome.get("hidden", []), iter(genome["genes"])
+    hidden = genome.get("hidden", [])
+    genes = iter(genome["genes"])
     if genome["kind"] == TABLE:
         # A hidden node for each row is 1 in that row's state, and 0 in every other.
         states = list(product((0, 1), repeat=inputs))
@@ -63,8 +65,8 @@ def _dense_as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
     graph["nodes"] += [[key[node[0]], *node[1:]] for node in genome["base"]["nodes"]]
     graph["links"] += [[key.get(one, one), key[other], *rest] for one, other, *rest in genome["base"]["links"]]
     graph["links"] += [[key[output], output, 1.0, 1] for output in range(outputs)]
-    direct = parts.direct.tolist()
-    graph["links"] += [[-1 - a, b, weight, 1] for a, row in enumerate(direct) for b, weight in enumerate(row) if weight]
+    for place, row in enumerate(parts.direct.tolist()):
+        graph["links"] += [[-1 - place, output, weight, 1] for output, weight in enumerate(row) if weight]
     return graph | {"id": genome.get("id", 0)}
 
 
@@ -72,7 +74,9 @@ def layered(
     weights: Sequence[Sequence[Sequence[float]]], biases: Sequence[Sequence[float]], activations: Sequence[str]
 ) -> Genome:
     """The NEAT genome of a network given by layer. A layer's weights are [node, source]."""
-    nodes, links, hidden_keys = [], [], count(FIRST_HIDDEN)
+    nodes = []
+    links = []
+    hidden_keys = count(FIRST_HIDDEN)
     sources = [-1 - place for place in range(len(weights[0][0]))]
     for layer, (rows, offsets, activation) in enumerate(zip(weights, biases, activations), 1):
         keys = list(range(len(rows)) if layer == len(weights) else islice(hidden_keys, len(rows)))

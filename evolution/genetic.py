@@ -14,13 +14,16 @@ TOURNAMENT_SIZE = 4
 
 
 class Generational:
-    """What is the same however parents are chosen. A subclass writes `_select`."""
+    """An optimiser that breeds a whole generation at a time. A subclass chooses the parents, in `_select`."""
 
     kind: str
 
     def __init__(self, breeder: Breeder, size: int, seed: int) -> None:
-        self._breeder, self.size, self._seed = breeder, size, seed
-        self.generation, self._next_id = 0, 1
+        self._breeder = breeder
+        self.size = size
+        self._seed = seed
+        self.generation = 0
+        self._next_id = 1
         self._genomes: list[Genome] = []
         self._scores: list[dict[str, float]] = []
 
@@ -28,25 +31,28 @@ class Generational:
         """Returns the places of those that go on unchanged, and of the couples that breed, with the better first."""
         raise NotImplementedError
 
-    def _named(self, genomes: Sequence[Genome]) -> list[Genome]:
-        first, self._next_id = self._next_id, self._next_id + len(genomes)
+    def _numbered(self, genomes: Sequence[Genome]) -> list[Genome]:
+        first = self._next_id
+        self._next_id += len(genomes)
         return [genome | {"id": number} for number, genome in enumerate(genomes, first)]
 
     def ask(self) -> list[Genome]:
         with own_randomness(self._seed, self.generation):
             if not self._genomes:
-                self._genomes = self._named([self._breeder.create() for _ in range(self.size)])
+                self._genomes = self._numbered([self._breeder.create() for _ in range(self.size)])
             elif self._scores:
-                (kept, couples), old = self._select(), self._genomes
+                old = self._genomes
+                kept, couples = self._select()
                 children = self._breeder.breed([(old[one], old[other]) for one, other in couples], old)
-                self._genomes, self._scores = [old[place] for place in kept] + self._named(children), []
+                self._genomes = [old[place] for place in kept] + self._numbered(children)
+                self._scores = []
         return list(self._genomes)
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
         given = [_unscored(genome) for genome in genomes[: self.size]]
         couples = [(genome, genome) for genome in islice(cycle(given), self.size - len(given))]
         with own_randomness(self._seed, "start"):
-            self._genomes = self._named(given + self._breeder.breed(couples, given))
+            self._genomes = self._numbered(given + self._breeder.breed(couples, given))
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
         self._scores = [dict(score) for _, score in zip(self._genomes, scores, strict=True)]
@@ -61,8 +67,9 @@ class Generational:
         return Summary(state["genomes"], {1: len(state["genomes"])}, state["genomes"])
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.generation, self._next_id = state["generation"], state["next"]["genome"]
-        self._genomes = [*map(_unscored, state["genomes"])]
+        self.generation = state["generation"]
+        self._next_id = state["next"]["genome"]
+        self._genomes = list(map(_unscored, state["genomes"]))
         self._scores = [genome["scores"] for genome in state["genomes"]]
 
 
@@ -78,8 +85,9 @@ class GeneticAlgorithm(Generational):
         self._settings = settings
 
     def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
-        fitness, places = [score["fitness"] for score in self._scores], range(len(self._scores))
-        floor = min(*fitness, 0.0)  # A wheel has no room for a negative share.
+        fitness = [score["fitness"] for score in self._scores]
+        places = range(len(self._scores))
+        floor = min(*fitness, 0.0)  # A roulette wheel has no room for a negative share.
         shares = [value - floor + 1e-9 for value in fitness]
 
         def parent() -> int:

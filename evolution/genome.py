@@ -52,7 +52,9 @@ class Weight(FloatAttribute):
         if chance < settings.mutate_rate:
             scale = abs(value) + LEAST_SCALE if settings.proportional else 1.0
             return float(self.clamp(value + random.gauss(0.0, settings.mutate_power * scale), config))
-        return float(self.init_value(config)) if chance < settings.mutate_rate + settings.replace_rate else value
+        if chance < settings.mutate_rate + settings.replace_rate:
+            return float(self.init_value(config))
+        return value
 
 
 class LinkGene(DefaultConnectionGene):
@@ -78,8 +80,11 @@ class NodeGene(DefaultNodeGene):
 
 def _node(key: int, bias: float, activation: str, aggregation: str, response: float = 1.0) -> Any:
     node = NodeGene(key)
-    node.bias, node.activation, node.aggregation = bias, activation, aggregation
-    node.response, node.time_constant = response, 1.0
+    node.bias = bias
+    node.activation = activation
+    node.aggregation = aggregation
+    node.response = response
+    node.time_constant = 1.0
     return node
 
 
@@ -90,7 +95,10 @@ def _node_data(node: Any) -> list[Any]:
 
 def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
     link = object.__new__(LinkGene)  # neat-python's constructor only checks and stores the key and the innovation.
-    link.key, link.innovation, link.weight, link.enabled = key, 0, weight, enabled
+    link.key = key
+    link.innovation = 0
+    link.weight = weight
+    link.enabled = enabled
     return link
 
 
@@ -134,7 +142,9 @@ class NeatGenome(neat.DefaultGenome):
         blend = random.random() < settings.blend_rate
 
         def inherit(mine: float, theirs: float) -> float:
-            return (mine + theirs) / 2 if blend else mine if random.random() < 0.5 else theirs
+            if blend:
+                return (mine + theirs) / 2
+            return mine if random.random() < 0.5 else theirs
 
         nodes_are_fixed = not _nodes_can_change(settings)
         for key, node in fitter.nodes.items():
@@ -144,8 +154,9 @@ class NeatGenome(neat.DefaultGenome):
                 self.nodes[key] = node  # Nothing will change it, so parent and child can share it.
                 continue
             child = self.nodes[key] = _node(key, bias, node.activation, node.aggregation, node.response)
-            for name in ("activation", "aggregation", "response") if settings.neat_python else ():
-                setattr(child, name, getattr(random.choice((node, twin)), name))
+            if settings.neat_python:
+                for name in ("activation", "aggregation", "response"):
+                    setattr(child, name, getattr(random.choice((node, twin)), name))
         for key, link in fitter.connections.items():
             if key not in weaker.connections and settings.mixing and random.random() < settings.mixing:
                 continue
@@ -180,19 +191,22 @@ class NeatGenome(neat.DefaultGenome):
         """neat-python chooses the ends, and is shown only those that are open."""
         if 0 < config.settings.max_links <= len(self.connections):
             return
-        nodes, inputs = self.nodes, config.input_keys
+        nodes = self.nodes
+        inputs = config.input_keys
         if config.closed.inputs or config.closed.outputs:
             self.nodes = {key: node for key, node in nodes.items() if key not in config.closed.outputs}
             config.input_keys = _open_inputs(config)
         try:
             super().mutate_add_connection(config)
         finally:
-            self.nodes, config.input_keys = nodes, inputs
+            self.nodes = nodes
+            config.input_keys = inputs
 
     def _round(self) -> None:
         for node in self.nodes.values():
             if node.bias != 0 or node.response != 1:  # Rounding is slow, and most nodes have nothing to round.
-                node.bias, node.response = round(node.bias, DECIMALS), round(node.response, DECIMALS)
+                node.bias = round(node.bias, DECIMALS)
+                node.response = round(node.response, DECIMALS)
         for link in self.connections.values():
             link.weight = round(link.weight, DECIMALS)
 
@@ -227,6 +241,9 @@ def from_neat_python(genome: Any, outputs: int, recurrent: bool) -> Genome:
 
 def genome_config(settings: NeatSettings, inputs: int, outputs: int, closed: Closed | None = None) -> Any:
     config = NeatGenome.parse_config(settings.genome_parameters(inputs, outputs))
-    config.settings, config.archive, config.closed = settings, [], closed or Closed()
-    config.node_indexer, config.innovation_tracker = Counter(FIRST_HIDDEN), InnovationTracker()
+    config.settings = settings
+    config.archive = []
+    config.closed = closed or Closed()
+    config.node_indexer = Counter(FIRST_HIDDEN)
+    config.innovation_tracker = InnovationTracker()
     return config

@@ -37,7 +37,7 @@ class Network(NamedTuple):
 
 
 def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
-    """Raises ValueError for a genome that is not a network of this size."""
+    """Return a genome's arrays. Raises ValueError if it is not a network of this size."""
     if genome["kind"] == LAYERS:
         return _compile_layers(genome, inputs, outputs)
     genome = as_graph(genome, inputs, outputs)
@@ -50,12 +50,14 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
             raise ValueError(f"the genome links {source} to {target}, and has no such node or sensor")
         if enabled:
             sources[target][source] = weight
-    used, flat = list(range(outputs)), True
+    used = list(range(outputs))
+    flat = True
     for key in used:
         for source in sources[key]:
             if source >= 0:
                 flat = False
-                used += [source] * (source not in used)
+                if source not in used:
+                    used.append(source)
     value = dict(zip([*range(-1, -1 - inputs, -1), *used], count()))
     if genome["recurrent"]:
         order = [key for key in used if sources[key]]
@@ -66,13 +68,16 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
             order = [key for key in TopologicalSorter({key: sources[key] for key in used}).static_order() if key >= 0]
         except CycleError:
             raise ValueError("the genome has a loop but is not marked as recurrent") from None
-    nodes, links = [], []
+    nodes = []
+    links = []
     for key in order:
         gene = genes[key]
         for source, weight in sources[key].items():
             links.append((weight, value[source]))
-        activation, aggregation = ACTIVATIONS.index(gene[2]), AGGREGATIONS.index(gene[3])
-        nodes.append((gene[1], value[key], len(links), activation, aggregation, gene[4] if len(gene) > 4 else 1.0))
+        activation = ACTIVATIONS.index(gene[2])
+        aggregation = AGGREGATIONS.index(gene[3])
+        response = gene[4] if len(gene) > 4 else 1.0
+        nodes.append((gene[1], value[key], len(links), activation, aggregation, response))
     return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))
 
 
@@ -80,7 +85,8 @@ def check_network(genome: Genome, inputs: int, outputs: int) -> None:
     """As `compile_network`, but without making a graph of a dense genome's layers."""
     if genome["kind"] == DENSE:
         weights_of(genome, inputs, outputs)
-    compile_network(genome["base"] if genome["kind"] == DENSE else genome, inputs, outputs)
+        genome = genome["base"]
+    compile_network(genome, inputs, outputs)
 
 
 def _compile_layers(genome: Genome, inputs: int, outputs: int) -> Network:
@@ -90,11 +96,14 @@ def _compile_layers(genome: Genome, inputs: int, outputs: int) -> Network:
     ends = np.cumsum([inputs + outputs, *hidden])
     layers = [np.arange(inputs), *map(np.arange, ends[:-1], ends[1:]), np.arange(inputs, inputs + outputs)]
     pairs = list(pairwise(layers))
-    nodes, links = np.zeros(sum(hidden) + outputs, NODE), np.zeros(len(genome["genes"]), LINK)
-    links["weight"] = [*map(float, genome["genes"])]
+    nodes = np.zeros(sum(hidden) + outputs, NODE)
+    links = np.zeros(len(genome["genes"]), LINK)
+    links["weight"] = genome["genes"]
     links["source"] = np.concatenate([np.tile(sources, len(targets)) for sources, targets in pairs])
-    nodes["value"], nodes["response"] = np.concatenate(layers[1:]), 1.0
+    nodes["value"] = np.concatenate(layers[1:])
+    nodes["response"] = 1.0
     nodes["links_end"] = np.concatenate([np.full(len(targets), len(sources)) for sources, targets in pairs]).cumsum()
-    nodes["activation"], nodes["aggregation"] = ACTIVATIONS.index("tanh"), AGGREGATIONS.index("sum")
+    nodes["activation"] = ACTIVATIONS.index("tanh")
+    nodes["aggregation"] = AGGREGATIONS.index("sum")
     nodes["activation"][-outputs:] = ACTIVATIONS.index("identity")
     return Network(nodes, links, int(ends[-1]), False)

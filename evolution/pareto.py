@@ -46,7 +46,8 @@ def crowding(points: Points) -> Points:
 
 def best_first(points: Points) -> list[int]:
     """NSGA-II's order: by front, and within a front the least crowded first."""
-    ranks, distances = _ranks(points), np.zeros(len(points))
+    ranks = _ranks(points)
+    distances = np.zeros(len(points))
     for rank in np.unique(ranks):
         distances[ranks == rank] = crowding(points[ranks == rank])
     return [int(place) for place in np.lexsort((-distances, ranks))]
@@ -63,8 +64,10 @@ def indicators(sets: Sequence[Points]) -> list[Indicators]:
     import moocore
 
     joint = np.concatenate(sets)
-    low, span = joint.min(axis=0), np.maximum(np.ptp(joint, axis=0), 1e-12)
-    *scaled, joint = (1 + (points - low) / span for points in (*sets, joint))
+    low = joint.min(axis=0)
+    span = np.maximum(np.ptp(joint, axis=0), 1e-12)
+    scaled = [1 + (points - low) / span for points in sets]
+    joint = np.concatenate(scaled)
     if joint.shape[1] == 1:
         best = [float(points.max()) for points in scaled]
         return [Indicators(value - NADIR, max(best) - value, max(best) / value) for value in best]

@@ -5,6 +5,7 @@ import os
 # One thread gives the same sums on any number of cores, and leaves the others to play. JAX reads this as it starts.
 os.environ.setdefault("PJRT_NPROC", "1")
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ CRITIC_RATE = 2.0  # The critic learns this many times as fast.
 DIRECT_STEP = 3.0  # So do the direct links, which are few beside the layers' many.
 LARGEST_GRADIENT = 1.0
 LARGEST_IMPORTANCE = 2.0
-SHUT = -1e4  # This logit takes an output out of a choice.
+MASKED = -1e4  # This logit takes an output out of a choice.
 
 
 def advantages_of(rewards: Table, values: Table, lengths: Sequence[int], discount: float, decay: float) -> Table:
@@ -38,7 +39,8 @@ def advantages_of(rewards: Table, values: Table, lengths: Sequence[int], discoun
 
 def log_chance(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
     """How likely each step's action is from these outputs, but for a constant. `share` has cooled the noise."""
-    actions, gaussian = steps[:, columns.action], np.zeros(len(exploration.keeping), np.float32)
+    actions = steps[:, columns.action]
+    gaussian = np.zeros(len(exploration.keeping), np.float32)
     gaussian[exploration.gaussian_outputs()] = 1.0
     scales = _scales(exploration, columns, steps, share)
     total = -0.5 * (gaussian * ((actions - mean) / scales) ** 2).sum(axis=1)
@@ -49,12 +51,15 @@ def log_chance(exploration: Exploration, columns: Columns, steps: Any, mean: Any
     return total
 
 
-def neglect(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
+def choice_cross_entropy(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
     """The cross-entropy of each choice among bids from an even one. Unlike entropy, it has a slope at a tiny chance."""
-    total, scales = 0.0, _scales(exploration, columns, steps, share)
-    for choice in (choice for choice in exploration.choices if choice.threshold is None):
+    total = 0.0
+    scales = _scales(exploration, columns, steps, share)
+    for choice in exploration.choices:
+        if choice.threshold is not None:
+            continue
         logits = _options(choice, steps, mean, scales)
-        is_open = logits > SHUT
+        is_open = logits > MASKED
         total -= (is_open * jax.nn.log_softmax(logits)).sum(axis=1) / jnp.maximum(is_open.sum(axis=1), 1)
     return total
 
@@ -64,9 +69,10 @@ def _scales(exploration: Exploration, columns: Columns, steps: Any, share: Any) 
 
 
 def _options(choice: Choice, steps: Any, values: Any, scales: Any) -> Any:
-    outputs, gates = np.array(choice.outputs), np.array(choice.gates)
+    outputs = np.array(choice.outputs)
+    gates = np.array(choice.gates)
     logits = (values[:, outputs] - (choice.threshold or 0.0)) / scales[:, outputs]
-    logits = jnp.where((steps[:, gates] > 0) | (gates == ALWAYS), logits, SHUT)
+    logits = jnp.where((steps[:, gates] > 0) | (gates == ALWAYS), logits, MASKED)
     return logits if choice.threshold is None else jnp.pad(logits, ((0, 0), (1, 0)))
 
 
@@ -86,7 +92,10 @@ class Learner:
         columns: Columns,
         seed: int,
     ) -> None:
-        self._settings, self._exploration, self._columns, self._seed = settings, exploration, columns, seed
+        self._settings = settings
+        self._exploration = exploration
+        self._columns = columns
+        self._seed = seed
         self._widths = widths, (columns.hints.stop, *settings.hidden, 1)
         critic = dense.silent_weights(self._widths[1], np.random.default_rng(seed))
         self._vectors = jax.device_put((weights, critic), jax.devices("cpu")[0])
@@ -98,68 +107,82 @@ class Learner:
         parts.biases[-1][:] = parts.weights[-1][:] = exploration.step_sizes
         parts.direct[:] = DIRECT_STEP * exploration.step_sizes
         self._step_sizes = step_sizes, np.float32(1.0)
-        self._appraise, self._descend = jax.jit(self._appraisal), jax.jit(self._descent)
+        self._jitted_evaluate = jax.jit(self._evaluate)
+        self._jitted_step = jax.jit(self._gradient_step)
 
     @property
     def weights(self) -> Table:
         return np.asarray(self._vectors[0])
 
     def noise_share(self) -> float:
-        return 1.0 + (self._settings.last_noise - 1.0) * self._coolness()
+        return 1.0 + (self._settings.last_noise - 1.0) * self._cooling_progress()
 
-    def _coolness(self) -> float:
+    def _cooling_progress(self) -> float:
         return min(self.updates / self._settings.cooling, 1.0)
 
     def update(self, experience: Experience, noise_share: float) -> None:
         """`noise_share` is what it was when the experience began."""
-        settings, steps, size = self._settings, experience.steps, self._settings.minibatch
-        count, share = len(steps), np.float32(noise_share)
+        settings = self._settings
+        steps = experience.steps
+        size = self._settings.minibatch
+        count = len(steps)
+        share = np.float32(noise_share)
         if count > len(experience.lengths):
-            chunks = np.resize(np.arange(count), (-(-count // size), size))
-            answers = [self._appraise(self._vectors, steps[chunk], share) for chunk in chunks]
+            chunks = np.resize(np.arange(count), (math.ceil(count / size), size))
+            answers = [self._jitted_evaluate(self._vectors, steps[chunk], share) for chunk in chunks]
             values, chances, played = (np.concatenate(column)[:count] for column in zip(*answers))
-            gains = advantages_of(
+            advantages = advantages_of(
                 experience.rewards, values, experience.lengths, settings.discount, settings.trace_decay
             )
             importance = np.exp(np.minimum(chances - played, np.log(LARGEST_IMPORTANCE)))
-            targets = [(gains - gains.mean()) / (gains.std() + 1e-8) * importance, gains + values, chances]
+            targets = [
+                (advantages - advantages.mean()) / (advantages.std() + 1e-8) * importance,
+                advantages + values,
+                chances,
+            ]
             self._learn(steps, np.column_stack(targets).astype(np.float32), experience.lengths, share)
-        self.updates, self.samples = self.updates + 1, self.samples + count
+        self.updates += 1
+        self.samples += count
 
     def _learn(self, steps: Table, targets: Table, lengths: list[int], share: Any) -> None:
-        settings, rng = self._settings, np.random.default_rng([self._seed, self.updates])
+        settings = self._settings
+        rng = np.random.default_rng([self._seed, self.updates])
         usable = np.delete(np.arange(len(steps)), np.cumsum(lengths) - 1)
-        rate = settings.learning_rate * (1.0 + (LAST_RATE - 1.0) * self._coolness())
+        rate = settings.learning_rate * (1.0 + (LAST_RATE - 1.0) * self._cooling_progress())
         rates = np.array([rate * min(self.updates / WARM_UP, 1.0), rate * CRITIC_RATE], np.float32)
-        curiosity = np.float32(settings.curiosity * (1.0 - self._coolness()))
+        curiosity = np.float32(settings.curiosity * (1.0 - self._cooling_progress()))
         shape = max(round(len(usable) / settings.minibatch), 1), settings.minibatch
         for _ in range(settings.epochs):
             for chosen in np.resize(rng.permutation(usable), shape):
-                self._vectors, self._moments = self._descend(
+                self._vectors, self._moments = self._jitted_step(
                     self._vectors, self._moments, steps[chosen], targets[chosen], (share, curiosity), rates
                 )
 
-    def _answers(self, vectors: Any, steps: Any) -> tuple[Any, Any]:
+    def _forward(self, vectors: Any, steps: Any) -> tuple[Any, Any]:
         """Returns the critic's value of each step, and the network's outputs."""
-        (network, critic), columns = map(dense.split, vectors, self._widths), self._columns
+        columns = self._columns
+        network, critic = map(dense.split, vectors, self._widths)
         mean = steps[:, columns.base] + dense.forward(network, steps[:, columns.inputs], jax.nn.relu)
         return dense.forward(critic, steps[:, : columns.hints.stop], jax.nn.relu)[:, 0], mean
 
-    def _appraisal(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, ...]:
+    def _evaluate(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, ...]:
         """Returns the values, and the chances of the actions by the present weights and by those that played."""
-        values, mean = self._answers(vectors, steps)
+        values, mean = self._forward(vectors, steps)
         means = mean, steps[:, self._columns.mean]
         return values, *[log_chance(self._exploration, self._columns, steps, one, share) for one in means]
 
     def _loss(self, vectors: Any, steps: Any, targets: Any, share: Any, curiosity: Any) -> Any:
-        (gains, returns, before), (values, mean) = targets.T, self._answers(vectors, steps)
-        played, clip = (self._exploration, self._columns, steps, mean, share), self._settings.clip
+        advantages, returns, before = targets.T
+        values, mean = self._forward(vectors, steps)
+        played = (self._exploration, self._columns, steps, mean, share)
+        clip = self._settings.clip
         ratios = jnp.exp(jnp.minimum(log_chance(*played) - before, 2.0))
-        surrogate = jnp.minimum(ratios * gains, jnp.clip(ratios, 1 - clip, 1 + clip) * gains)
-        return (optax.l2_loss(values, returns) - surrogate + curiosity * neglect(*played)).mean()
+        surrogate = jnp.minimum(ratios * advantages, jnp.clip(ratios, 1 - clip, 1 + clip) * advantages)
+        return (optax.l2_loss(values, returns) - surrogate + curiosity * choice_cross_entropy(*played)).mean()
 
-    def _descent(self, vectors: Any, moments: Any, steps: Any, targets: Any, cooled: Any, rates: Any) -> Any:
-        gradients, stepped = jax.grad(self._loss)(vectors, steps, targets, *cooled), []
+    def _gradient_step(self, vectors: Any, moments: Any, steps: Any, targets: Any, cooled: Any, rates: Any) -> Any:
+        gradients = jax.grad(self._loss)(vectors, steps, targets, *cooled)
+        stepped = []
         for vector, gradient, moment, sizes, rate in zip(vectors, gradients, moments, self._step_sizes, rates):
             clipped, _ = optax.clip_by_global_norm(LARGEST_GRADIENT).update(gradient * sizes, optax.EmptyState())
             change, moment = self._adam.update(clipped, moment)
@@ -182,4 +205,5 @@ class Learner:
             for one in state["adam"]
         )
         self._vectors, self._moments = jax.device_put(((self.weights, critic), moments), jax.devices("cpu")[0])
-        self.updates, self.samples = state["updates"], state["samples"]
+        self.updates = state["updates"]
+        self.samples = state["samples"]

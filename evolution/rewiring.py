@@ -38,12 +38,13 @@ def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], rng: np
 
     One that is dense already keeps its layers.
     """
-    sizes, is_dense = (len(old.inputs), len(old.outputs)), genome["kind"] == dense.DENSE
+    sizes = (len(old.inputs), len(old.outputs))
+    is_dense = genome["kind"] == dense.DENSE
     base = as_graph(genome["base"] if is_dense else genome, *sizes)
     base = rewire({key: base[key] for key in ("kind", "recurrent", "nodes", "links")}, old, new, NeatSettings())
     widths = (len(new.inputs), *(genome["hidden"] if is_dense else hidden), len(new.outputs))
-    vector = np.zeros(dense.weight_count(widths), np.float32) if is_dense else dense.silent_weights(widths, rng)
     if is_dense:
+        vector = np.zeros(dense.weight_count(widths), np.float32)
         before = dense.split(dense.weights_of(genome, *sizes), dense.widths_of(genome, *sizes))
         after = dense.split(vector, widths)
         places = [[new.inputs.index(name) for name in old.inputs], *map(range, widths[1:-1])]
@@ -52,4 +53,6 @@ def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], rng: np
         for layer, (sources, nodes) in enumerate(pairwise(places)):
             after.biases[layer][nodes] = before.biases[layer]
             after.weights[layer][np.ix_(sources, nodes)] = before.weights[layer]
+    else:
+        vector = dense.silent_weights(widths, rng)
     return {"kind": dense.DENSE, "id": 0, "base": base, "hidden": list(widths[1:-1]), "weights": dense.pack(vector)}

@@ -126,7 +126,8 @@ class NeatSettings(BaseModel):
             values |= {"mutate_rate": rate, "mutate_power": power, "replace_rate": replace}
             parameters |= {f"{name}_{key}": value for key, value in values.items()}
         parameters |= self.neat_python
-        if (wiring := self.neat_python.get("initial_connection")) in ("partial", "partial_nodirect"):
+        wiring = self.neat_python.get("initial_connection")
+        if wiring in ("partial", "partial_nodirect"):
             parameters["initial_connection"] = f"partial_nodirect {self.first_links}"
         elif wiring == "fs_neat":  # This is what neat-python takes it for, with a warning for every genome.
             parameters["initial_connection"] = "fs_neat_nohidden"

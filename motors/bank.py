@@ -20,12 +20,14 @@ SCRIPTED_SKILL = 5.0  # This is Hunter's skill, so that the server aims no bette
 
 
 class Motor(Part):
+    """Turns some of a network's outputs into what the bot does. A subclass writes `signals` and `driver`."""
+
     family: ClassVar[str] = "motor"
     catalogue: ClassVar[dict[str, Any]] = {}
     overrules: ClassVar[bool] = False  # Such a motor acts after all the others, and may replace what they want.
 
     def driver(self, bank: "MotorBank") -> Driver | None:
-        """A motor that only sensors read returns None."""
+        """Return the function that acts on the signals, or None if only sensors read them."""
         raise NotImplementedError
 
     def infer(self, before: Array, after: Array) -> Array:
@@ -50,7 +52,7 @@ class Signed(Motor):
     centre: float = Field(0.0, ge=0, lt=1)
 
     def meaning(self, *axes: Array) -> Array:
-        """The inverse of `signed`."""
+        """Return the signals that `signed` turns into these values."""
         return self.centre + (1.0 - self.centre) * np.clip(np.column_stack(axes), -1.0, 1.0)
 
 
@@ -65,10 +67,13 @@ class Button(Motor):
     threshold: float = 0.7
 
     def pressed(self, *states: Array) -> Array:
+        """Return signals that lie a half above the threshold where a state is true, and a half below it elsewhere."""
         return self.threshold + np.column_stack(states) - 0.5
 
 
 class MotorBank(Workspace):
+    """All the motors of one player, for all its rows."""
+
     def __init__(
         self, motors: Sequence[Motor], graph: NavGraph, size: int, signals: Array, shared: dict[str, Any] | None = None
     ) -> None:
@@ -78,16 +83,17 @@ class MotorBank(Workspace):
         self.names = signal_names(motors)
         self.is_built_in = all(motor.is_built_in() for motor in motors)
         self.needs_items = self.needs_projectiles = False
-        self._intents, self._requests = self.memory(INTENT), self.memory(REQUESTS)
+        self._intents = self.memory(INTENT)
+        self._requests = self.memory(REQUESTS)
         ends = np.cumsum([len(motor.signals()) for motor in motors])
-        self._drivers = [
-            (
-                driver if motor.is_built_in() else GuardedDriver(motor.label(), driver),
-                signals[:, end - len(motor.signals()) : end],
-            )
-            for motor, end in sorted(zip(motors, ends), key=lambda pair: pair[0].overrules)
-            if (driver := motor.driver(self))
-        ]
+        self._drivers: list[tuple[Driver, Array]] = []  # Each comes with its own columns of the signals.
+        for motor, end in sorted(zip(motors, ends), key=lambda pair: pair[0].overrules):
+            driver = motor.driver(self)
+            if driver is None:
+                continue
+            if not motor.is_built_in():
+                driver = GuardedDriver(motor.label(), driver)
+            self._drivers.append((driver, signals[:, end - len(motor.signals()) : end]))
         self._piloted = any(isinstance(motor, Pilot) for motor in motors)
         if self._piloted and len(self._drivers) > 1:
             raise ValueError("a motor that is a whole scripted bot cannot be combined with others that act")

@@ -12,7 +12,7 @@ from motors.bank import Driver, Motor, MotorBank
 SLACK = 0.05  # A batch may come this many seconds early.
 
 
-class Say(Motor, name="say"):
+class SayMotor(Motor, name="say"):
     """Tells the teammates its place and its signals by team chat, which the `calls` sensor hears."""
 
     count: int = Field(2, ge=1, le=CALL_SIGNALS)
@@ -22,7 +22,7 @@ class Say(Motor, name="say"):
         return [f"say.{number}" for number in range(self.count)]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive, self.count, float(self.every), bank.memory(REAL))
+        return partial(_drive, self.count, self.every, bank.memory(REAL))
 
 
 @kernel
@@ -31,6 +31,7 @@ def _drive(
 ) -> None:
     for row in rows:
         if percepts[row].time + SLACK >= due_at[row]:
-            due_at[row], intents[row].call = percepts[row].time + every, True
+            due_at[row] = percepts[row].time + every
+            intents[row].call = True
             for signal in range(count):
                 intents[row].call_signals[signal] = signals[row, signal]

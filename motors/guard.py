@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from gamebots_client.kernels.records import Array
 from gamebots_client.play.guards import CHOICES, ScratchCopy, refusal
 from gamebots_client.protocol.fields import LARGEST
@@ -12,8 +10,10 @@ from motors.intent import INTENT
 
 class GuardedDriver:
     def __init__(self, label: str, driver: Callable[[Array, Array, Array, Array], None]) -> None:
-        self._label, self._driver = label, driver
-        self._percepts, self._written = ScratchCopy(), ScratchCopy()
+        self._label = label
+        self._driver = driver
+        self._percepts = ScratchCopy()
+        self._written = ScratchCopy()
 
     def __call__(self, percepts: Array, rows: Array, signals: Array, out: Array) -> None:
         """`out` has the intents, or for a pilot the orders, which the roster checks."""
@@ -26,6 +26,7 @@ class GuardedDriver:
     def _check(self, intents: Array) -> None:
         for field in INTENT.names or ():
             column = intents[field]
-            fine = (column >= 0) & (column < len(CHOICES[field])) if field in CHOICES else np.abs(column) <= LARGEST
+            lowest, highest = (0, len(CHOICES[field]) - 1) if field in CHOICES else (-LARGEST, LARGEST)
+            fine = (column >= lowest) & (column <= highest)
             if not fine.all():
                 raise refusal(self._label, field, column[~fine][0])

@@ -5,7 +5,7 @@ Only points are ever named, never a player, so the server does none of the aimin
 
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
-from gamebots_client.kernels.vectors import along, clamp, facing, length, put, scale, turned, vec
+from gamebots_client.kernels.vectors import Vec, along, clamp, facing, length, put, scale, turned, vec
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, BIO_RIFLE, FLAK_CANNON, NO_WEAPON
 from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger, ask_for_weapon, face, run_to
 from gamebots_client.play.percepts import CALL_SIGNALS, eye_of
@@ -42,8 +42,12 @@ def clear_intents(intents: Array, rows: Array) -> None:
     for row in rows:
         intent = intents[row]
         intent.forward = intent.right = intent.turn = intent.pitch = intent.range = 0.0
-        intent.trigger, intent.jump, intent.dodge = Trigger.RELEASE.value, Leap.NONE.value, Leap.NONE.value
-        intent.crouch, intent.call, intent.weapon = False, False, NO_WEAPON
+        intent.trigger = Trigger.RELEASE.value
+        intent.jump = Leap.NONE.value
+        intent.dodge = Leap.NONE.value
+        intent.crouch = False
+        intent.call = False
+        intent.weapon = NO_WEAPON
         intent.jump_force = intent.jump_delay = 0.0
 
 
@@ -60,14 +64,19 @@ def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array
             run_to(order, destination, destination)
         else:
             order.movement = Movement.STOP.value
-        order.trigger, order.aim = intent.trigger, Aim.POINT.value
+        order.trigger = intent.trigger
+        order.aim = Aim.POINT.value
         put(order.aim_point, focus)
-        order.jump, order.dodge, order.dodge_angle = intent.jump, intent.dodge, intent.dodge_angle
-        order.jump_force, order.jump_delay = intent.jump_force, intent.jump_delay
+        order.jump = intent.jump
+        order.dodge = intent.dodge
+        order.dodge_angle = intent.dodge_angle
+        order.jump_force = intent.jump_force
+        order.jump_delay = intent.jump_delay
         crouch = intent.crouch and intent.jump == Leap.NONE
         if crouch != requests[row].crouching or requests[row].life != percept.life:
             order.crouch = Switch.ON.value if crouch else Switch.OFF.value
-            requests[row].crouching, requests[row].life = crouch, percept.life
+            requests[row].crouching = crouch
+            requests[row].life = percept.life
         if intent.weapon != NO_WEAPON:
             ask_for_weapon(requests[row], percept, order, intent.weapon)
         if intent.call:
@@ -75,6 +84,14 @@ def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array
             put(order.call_place, vec(percept.location))
             for signal in range(CALL_SIGNALS):
                 order.call_signals[signal] = intent.call_signals[signal]
+
+
+@inner
+def push_along(percept: Record, intent: Record, direction: Vec) -> None:
+    """Add a direction in the level's axes to the movement, which is relative to the facing after the turn."""
+    forward, right, _ = turned(direction, -percept.yaw - intent.turn)
+    intent.forward += forward
+    intent.right += right
 
 
 @inner

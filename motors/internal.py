@@ -6,7 +6,7 @@ from gamebots_client.behaviours.goals import GoalName
 from motors.bank import Motor, MotorBank
 
 
-class State(Motor, name="state"):
+class StateMotor(Motor, name="state"):
     """Raises the levels that the `state` sensor reads."""
 
     count: int = Field(2, ge=1, le=64)

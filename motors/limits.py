@@ -33,7 +33,8 @@ class Limits(Motor, name="limits"):
         """At 1 they are as they stand, and at 0 none is looser than a beginner's."""
         if difficulty >= 1:
             return self
-        own, ease = self.model_dump() | {"fov": min(self.fov, SERVER_VIEW)}, 1.0 - difficulty
+        own = self.model_dump() | {"fov": min(self.fov, SERVER_VIEW)}
+        ease = 1.0 - difficulty
         tightened = {}
         for name, worst in BEGINNER.model_dump().items():
             worst = min(worst, own[name]) if name == "fov" else max(worst, own[name])

@@ -16,10 +16,10 @@ from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
 JUMP_RISE = 100.0  # This many UU/s are left of a jump's speed after a tick.
 
 
-def _heading(after: Array) -> tuple[Array, Array]:
-    """The forward and rightward parts of the direction of travel; both zero when standing."""
-    velocity = (after["velocity"][:, 0] + 1j * after["velocity"][:, 1]) * np.exp(-1j * after["yaw"])
-    direction = np.exp(1j * np.angle(velocity)) * (np.abs(velocity) > STILL_SPEED)
+def travel_direction(percepts: Array, yaws: Array) -> tuple[Array, Array]:
+    """Return the forward and rightward parts of the direction of travel, from these yaws. Both are 0 when standing."""
+    velocity = (percepts["velocity"][:, 0] + 1j * percepts["velocity"][:, 1]) * np.exp(-1j * yaws)
+    direction = np.where(np.abs(velocity) > STILL_SPEED, np.exp(1j * np.angle(velocity)), 0)
     return direction.real, direction.imag
 
 
@@ -37,7 +37,7 @@ class OpposingMove(Motor, name="opposing_move"):
         return _drive_opposing_move
 
     def infer(self, before: Array, after: Array) -> Array:
-        forward, right = _heading(after)
+        forward, right = travel_direction(after, after["yaw"])
         return np.column_stack([forward, -forward, -right, right]).clip(0.0, 1.0)
 
 
@@ -65,15 +65,15 @@ def _drive_opposing_turn(percepts: Array, rows: Array, signals: Array, intents: 
         intents[row].turn += clamp(signals[row, 1] - signals[row, 0], -1.0, 1.0) * FULL_TURN
 
 
-class Move(Signed, name="move"):
+class MoveMotor(Signed, name="move"):
     def signals(self) -> list[str]:
         return ["forward", "strafe"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_move, float(self.centre))
+        return partial(_drive_move, self.centre)
 
     def infer(self, before: Array, after: Array) -> Array:
-        return self.meaning(*_heading(after))
+        return self.meaning(*travel_direction(after, after["yaw"]))
 
 
 @kernel
@@ -88,7 +88,7 @@ class Turn(Signed, name="turn"):
         return ["turn"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_turn, float(self.centre))
+        return partial(_drive_turn, self.centre)
 
     def infer(self, before: Array, after: Array) -> Array:
         return self.meaning(_turn(before, after))
@@ -107,7 +107,7 @@ class Pitch(Signed, name="pitch"):
         return ["pitch"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_pitch, float(self.centre))
+        return partial(_drive_pitch, self.centre)
 
     def infer(self, before: Array, after: Array) -> Array:
         return self.meaning(after["pitch"] / FULL_TURN)
@@ -119,12 +119,12 @@ def _drive_pitch(centre: float, percepts: Array, rows: Array, signals: Array, in
         intents[row].pitch += signed(signals[row, 0], centre) * FULL_TURN
 
 
-class Jump(Button, name="jump"):
+class JumpMotor(Button, name="jump"):
     def signals(self) -> list[str]:
         return ["jump"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_jump, float(self.threshold), Leap.SINGLE.value)
+        return partial(_drive_jump, self.threshold, Leap.SINGLE.value)
 
     def infer(self, before: Array, after: Array) -> Array:
         return self.pressed((before["velocity"][:, 2] == 0) & (after["velocity"][:, 2] > JUMP_RISE))
@@ -135,7 +135,7 @@ class DoubleJump(Button, name="double_jump"):
         return ["double_jump"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_jump, float(self.threshold), Leap.DOUBLE.value)
+        return partial(_drive_jump, self.threshold, Leap.DOUBLE.value)
 
 
 @kernel
@@ -152,7 +152,7 @@ class Crouch(Button, name="crouch"):
         return ["crouch"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_crouch, float(self.threshold))
+        return partial(_drive_crouch, self.threshold)
 
     def infer(self, before: Array, after: Array) -> Array:
         return self.pressed(after["crouched"])
@@ -164,14 +164,14 @@ def _drive_crouch(threshold: float, percepts: Array, rows: Array, signals: Array
         intents[row].crouch = signals[row, 0] > threshold
 
 
-class Dodge(Button, name="dodge"):
+class DodgeMotor(Button, name="dodge"):
     """Along the movement that the motors listed before it want; straight ahead if they want none."""
 
     def signals(self) -> list[str]:
         return ["dodge"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_dodge, float(self.threshold))
+        return partial(_drive_dodge, self.threshold)
 
 
 @kernel
@@ -179,4 +179,5 @@ def _drive_dodge(threshold: float, percepts: Array, rows: Array, signals: Array,
     for row in rows:
         intent = intents[row]
         if signals[row, 0] > threshold:
-            intent.dodge, intent.dodge_angle = Leap.SINGLE.value, intent.turn + math.atan2(intent.right, intent.forward)
+            intent.dodge = Leap.SINGLE.value
+            intent.dodge_angle = intent.turn + math.atan2(intent.right, intent.forward)

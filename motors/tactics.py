@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from gamebots_client.behaviours import goals, pathing
-from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import Vec, flat, length, pitch_of, sub, turned, unit, vec
+from gamebots_client.kernels.jit import kernel
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.vectors import flat, length, pitch_of, sub, turned, unit, vec
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.orders import Leap
 from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, nearest_player
 from motors.bank import Driver, Motor, MotorBank
+from motors.intent import push_along
 
 EVADE = goals.Goal.ENEMY + 1  # This signal comes after those of the goals, of which a team's are left out.
 EVADE_ANGLE = 2.2  # It evades this many radians from the enemy, which is away and to one side.
@@ -45,21 +46,16 @@ def _drive(
         heading = (0.0, 0.0, 0.0)
         if pathing.track(nav, route, percept, chosen) != pathing.Progress.FAILED:
             heading = sub(pathing.place_of(nav, route.ahead), vec(percept.location))
-            intent.jump = max(intent.jump, Leap.SINGLE.value if route.blocked else Leap.NONE.value)
-        view, enemy = flat(heading), nearest_player(percept)
+            if route.blocked:
+                intent.jump = max(intent.jump, Leap.SINGLE.value)
+        view = flat(heading)
+        enemy = nearest_player(percept)
         if enemy != NOBODY:
             view = sub(vec(percept.players[enemy].location), eye_of(percept))
             intent.range = length(view)
             if signals[row, EVADE] > highest:
                 heading = turned(view, math.copysign(EVADE_ANGLE, math.sin(percept.time * math.tau / WEAVE_PERIOD)))
-        _steer(percept, intent, view, heading)
-
-
-@inner
-def _steer(percept: Record, intent: Record, view: Vec, heading: Vec) -> None:
-    if length(view) > 0:
-        intent.turn += bearing_to(percept, view)
-        intent.pitch += pitch_of(view)
-    forward, right, _ = turned(unit(flat(heading)), -percept.yaw - intent.turn)
-    intent.forward += forward
-    intent.right += right
+        if length(view) > 0:
+            intent.turn += bearing_to(percept, view)
+            intent.pitch += pitch_of(view)
+        push_along(percept, intent, unit(flat(heading)))

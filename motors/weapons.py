@@ -1,11 +1,12 @@
 """Motors that fire, set the range and choose the weapon."""
 
 from functools import partial
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from gamebots_client.documents.problems import suggest
+from gamebots_client.documents.problems import one_of
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import WEAPON_NAMES
@@ -21,7 +22,7 @@ class Fire(Button, name="fire"):
         return ["fire", "alt_fire"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_fire, float(self.threshold))
+        return partial(_drive_fire, self.threshold)
 
     def infer(self, before: Array, after: Array) -> Array:
         return self.pressed(after["shooting"] & ~after["alt_firing"], after["alt_firing"])
@@ -31,9 +32,8 @@ class Fire(Button, name="fire"):
 def _drive_fire(threshold: float, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
     for row in rows:
         if max(signals[row, 0], signals[row, 1]) > threshold:
-            intents[row].trigger = (
-                Trigger.PRIMARY.value if signals[row, 0] >= signals[row, 1] else Trigger.SECONDARY.value
-            )
+            is_primary = signals[row, 0] >= signals[row, 1]
+            intents[row].trigger = Trigger.PRIMARY.value if is_primary else Trigger.SECONDARY.value
 
 
 class Range(Signed, name="range"):
@@ -43,7 +43,7 @@ class Range(Signed, name="range"):
         return ["range"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive_range, float(self.centre))
+        return partial(_drive_range, self.centre)
 
 
 @kernel
@@ -55,17 +55,9 @@ def _drive_range(centre: float, percepts: Array, rows: Array, signals: Array, in
 class WeaponBids(Motor, name="weapon_bids"):
     """The highest bid among the weapons that the bot owns is taken up; the one in its hands wins a tie."""
 
-    weapons: tuple[str, ...] = Field(WEAPON_NAMES, min_length=1)
+    weapons: tuple[Annotated[str, one_of("weapon", WEAPON_NAMES)], ...] = Field(WEAPON_NAMES, min_length=1)
     loaded_only: bool = False  # With this, a weapon with no ammo is passed over.
     loyalty: float = Field(0.0, ge=0)  # This is added to the bid for the weapon in its hands.
-
-    @field_validator("weapons")
-    @classmethod
-    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        for name in names:
-            if name not in WEAPON_NAMES:
-                raise ValueError(f"there is no weapon {name!r}; {suggest(name, list(WEAPON_NAMES))}")
-        return names
 
     def signals(self) -> list[str]:
         return [f"bid.{name}" for name in self.weapons]
@@ -83,8 +75,10 @@ def _drive_bids(
     weapons: Array, loaded_only: bool, loyalty: float, percepts: Array, rows: Array, signals: Array, intents: Array
 ) -> None:
     for row in rows:
-        percept, highest = percepts[row], -np.inf
+        percept = percepts[row]
+        highest = -np.inf
         for signal, weapon in enumerate(weapons):
             bid = signals[row, signal] + (loyalty if weapon == percept.weapon else 0.0)
             if percept.owned[weapon] and bid > highest and (percept.ammo[weapon, 0] > 0 or not loaded_only):
-                intents[row].weapon, highest = weapon, bid
+                intents[row].weapon = weapon
+                highest = bid

@@ -32,7 +32,7 @@ TERMS: dict[str, Term] = {name: partial(_tally, name) for name in (*tallies.EVEN
 
 
 def fitness_term(term: Term) -> Term:
-    """Lists a function of a match's result under its own name."""
+    """Register a function as a fitness term, under its own name. It takes a match's result, and rates each seat."""
     TERMS[term.__name__] = term
     return term
 
@@ -101,31 +101,36 @@ def humanness(result: Result) -> Array:
 
 
 def _team_total(name: str, result: Result) -> Array:
-    """In deathmatch each player is a team of its own."""
-    teams, column = np.array(result.teams or range(len(result.tallies))), result.tallies[name]
+    """Return the sum of a tally over each seat's team. In deathmatch each player is a team of its own."""
+    teams = np.array(result.teams or range(len(result.tallies)))
+    column = result.tallies[name]
     totals: Array = np.bincount(teams, column)[teams]
     return totals
 
 
-TERMS |= {
-    f"team_{name}": partial(_team_total, name)
-    for name in ("score", "frags", "deaths", "damage_dealt", "gathered", "spent")
-}
+for _name in ("frags", "deaths", "damage_dealt", "gathered", "spent"):
+    TERMS[f"team_{_name}"] = partial(_team_total, _name)
+
+
+@fitness_term
+def team_score(result: Result) -> Array:
+    """The score that the game gives its team. In deathmatch it is its own."""
+    return np.take(result.team_scores, result.teams) if result.teams else _tally("score", result)
 
 
 @fitness_term
 def team_lead(result: Result) -> Array:
     """Its team's score less the other team's."""
-    return (
-        2 * _team_total("score", result) - result.tallies["score"].sum()
-        if result.teams
-        else np.zeros(len(result.tallies))
-    )
+    if not result.teams:
+        return np.zeros(len(result.tallies))
+    return 2 * team_score(result) - sum(result.team_scores)
 
 
 @fitness_term
 def team_won(result: Result) -> Array:
-    return np.array([team == result.winner for team in result.teams] or [False] * len(result.tallies))
+    if not result.teams:
+        return np.zeros(len(result.tallies))
+    return np.array([team == result.winner for team in result.teams])
 
 
 _BUILT_IN = dict(TERMS)

@@ -58,9 +58,13 @@ def _read_foe(memories: Array, percepts: Array, rows: Array, out: Array) -> None
         enemy = percept.players[index]
         line = offset(percept.location, enemy.location)
         away, across, up = turned(vec(enemy.velocity), -yaw_of(line))
-        signals[0], signals[1] = _lead(percept, line, vec(enemy.velocity)), _nearness(length(line))
-        signals[2], signals[3], signals[4] = _speed(-away), _speed(across), _speed(up)
-        signals[5], signals[6] = -math.cos(enemy.yaw - yaw_of(line)), enemy.firing > 0
+        signals[0] = _lead(percept, line, vec(enemy.velocity))
+        signals[1] = _nearness(length(line))
+        signals[2] = _speed(-away)
+        signals[3] = _speed(across)
+        signals[4] = _speed(up)
+        signals[5] = -math.cos(enemy.yaw - yaw_of(line))
+        signals[6] = enemy.firing > 0
         signals[7] = enemy.weapon <= ASSAULT_RIFLE
         signals[8] = TRAITS[max(enemy.weapon, 0), max(enemy.firing - 1, 0)].splash
         signals[9] = percept.news.hit_enemy
@@ -110,33 +114,37 @@ def _read_traces(memories: Array, percepts: Array, rows: Array, out: Array) -> N
     for row in rows:
         percept, memory = percepts[row], memories[row]
         if memory.life != percept.life:
-            memory.life, memory.seen.strength, memory.heard.strength, memory.hurt.strength = percept.life, 0.0, 0.0, 0.0
+            memory.life = percept.life
+            memory.seen.strength = memory.heard.strength = memory.hurt.strength = 0.0
         index = nearest_player(percept)
         if index != NOBODY:
             memory.enemy = percept.players[index].id
-            _leave(memory.seen, vec(percept.players[index].location), percept.time, 1.0)
+            _set_trace(memory.seen, vec(percept.players[index].location), percept.time, 1.0)
         elif has_died(percept, memory.enemy):
             memory.seen.strength = 0.0
         if percept.noises.count > 0:
             noise = percept.noises.nearest[0]
-            _leave(memory.heard, vec(noise.location), percept.time, max(1.0 - noise.distance / HEARING_RANGE, 0.1))
+            _set_trace(memory.heard, vec(noise.location), percept.time, max(1.0 - noise.distance / HEARING_RANGE, 0.1))
         if percept.news.hurt:
-            _leave(memory.hurt, vec(percept.location), percept.time, 1.0)
+            _set_trace(memory.hurt, vec(percept.location), percept.time, 1.0)
         for number, trace in enumerate((memory.seen, memory.heard)):
-            left = _left_of(trace, percept.time)
+            strength = _strength_of(trace, percept.time)
             bearing = clamp(bearing_to(percept, offset(percept.location, trace.place)) / FULL_TURN, -2.0, 2.0)
-            out[row, 2 * number], out[row, 2 * number + 1] = left * bearing * (index == NOBODY), left
-        out[row, 4], out[row, 5] = _left_of(memory.hurt, percept.time), percept.news.hurt and index == NOBODY
+            out[row, 2 * number] = strength * bearing if index == NOBODY else 0.0
+            out[row, 2 * number + 1] = strength
+        out[row, 4] = _strength_of(memory.hurt, percept.time)
+        out[row, 5] = percept.news.hurt and index == NOBODY
 
 
 @inner
-def _leave(trace: Record, place: Vec, time: float, strength: float) -> None:
+def _set_trace(trace: Record, place: Vec, time: float, strength: float) -> None:
     put(trace.place, place)
-    trace.time, trace.strength = time, strength
+    trace.time = time
+    trace.strength = strength
 
 
 @inner
-def _left_of(trace: Record, time: float) -> float:
+def _strength_of(trace: Record, time: float) -> float:
     return float(trace.strength * 0.5 ** ((time - trace.time) / HALF_LIFE))
 
 
@@ -159,7 +167,8 @@ def _read_incoming(percepts: Array, rows: Array, out: Array) -> None:
         number = threats.incoming_shot(percept)
         if number != threats.NO_SHOT:
             shot = percept.projectiles.nearest[number]
-            gap, course = flat(offset(percept.location, shot.location)), unit(flat(vec(shot.velocity)))
+            gap = flat(offset(percept.location, shot.location))
+            course = unit(flat(vec(shot.velocity)))
             seconds = flat_length(gap) / max(flat_length(vec(shot.velocity)), 1.0)
             out[row, 0] = max(1.0 - seconds / threats.WARNING_SECONDS, 0.0)
             out[row, 1] = math.copysign(out[row, 0], turned(along(gap, course, -dot(gap, course)), -percept.yaw)[1])

@@ -20,6 +20,8 @@ Reader = Callable[[Array, Array, Array], None]
 
 
 class Sensor(Part):
+    """Turns percepts into some of a network's inputs. A subclass writes `signals` and `reader`."""
+
     family: ClassVar[str] = "sensor"
     catalogue: ClassVar[dict[str, Any]] = {}
 
@@ -29,6 +31,8 @@ class Sensor(Part):
 
 
 class SensorBank(Workspace):
+    """All the sensors of one player, for all its rows."""
+
     def __init__(
         self,
         sensors: Sequence[Sensor],
@@ -48,7 +52,8 @@ class SensorBank(Workspace):
         # There is a row for each ray, which says what signals depend on it.
         self._ray_signals = np.zeros((MAX_RAYS, len(self.names)), bool)
         self.rays_are_known = besides is None and all(sensor.is_built_in() for sensor in sensors)
-        self._readers, self._columns = [], np.arange(0)
+        self._readers = []
+        self._columns = np.arange(0)
         for sensor, end in zip(sensors, ends):
             self._columns = np.arange(end - len(sensor.signals()), end)  # These belong to the sensor being set up.
             self._readers.append((self._reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
@@ -82,7 +87,8 @@ class SensorBank(Workspace):
     def need_ray_groups(self, groups: Sequence[Sequence[Ray]]) -> Array:
         """`need_rays` for a sensor each of whose signals reads one of these groups. Their places come in rows."""
         self.need(rays=tuple(dict.fromkeys(chain(self.needs.rays, *groups))))
-        columns, places = self._columns, []
+        columns = self._columns
+        places = []
         for number, group in enumerate(groups):
             self._columns = columns[number : number + 1]
             places.append(self.need_rays(group))

@@ -78,7 +78,8 @@ def _read_ammo(percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:
         percept = percepts[row]
         for weapon in range(WEAPON_COUNT):
-            for mode, pool in enumerate((0, int(weapon == ASSAULT_RIFLE))):
+            secondary_pool = 1 if weapon == ASSAULT_RIFLE else 0
+            for mode, pool in enumerate((0, secondary_pool)):
                 share = min(percept.ammo[weapon, pool] / percept.ammo_limit[weapon, pool], 1.0)
                 out[row, mode * WEAPON_COUNT + weapon] = share if percept.owned[weapon] else 0.0
 
@@ -118,10 +119,12 @@ def _read_condition(percepts: Array, rows: Array, out: Array) -> None:
         percept = percepts[row]
         guns = 0
         for weapon in range(ASSAULT_RIFLE + 1, REDEEMER):
-            guns += is_loaded(percept, weapon)
+            if is_loaded(percept, weapon):
+                guns += 1
         out[row, 0] = max(1.0 - (percept.health + percept.armor / 2) / FULL_HEALTH, 0.0)
         out[row, 1] = 1.0 / (1 + guns) ** 2
-        out[row, 2], out[row, 3] = percept.news.hurt, percept.news.hit_wall
+        out[row, 2] = percept.news.hurt
+        out[row, 3] = percept.news.hit_wall
 
 
 class Arsenal(Sensor, name="arsenal"):

@@ -39,7 +39,7 @@ class EnemyArcs(Sensor, name="enemy_arcs"):
 
     def reader(self, bank: SensorBank) -> Reader:
         arcs = table(ARC, [dict(zip(("left", "right", "low", "high"), bounds)) for bounds in ARCS.values()])
-        return partial(_read_arcs, arcs, float(self.reach), float(self.bleed))
+        return partial(_read_arcs, arcs, self.reach, self.bleed)
 
 
 @kernel
@@ -49,7 +49,8 @@ def _read_arcs(arcs: Array, reach: float, bleed: float, percepts: Array, rows: A
         out[row, :] = 0.0
         for enemy in percept.players[: percept.player_count]:
             line = offset(percept.location, enemy.location)
-            yaw, pitch = bearing_to(percept, line) / DEGREE, pitch_of(line) / DEGREE
+            yaw = bearing_to(percept, line) / DEGREE
+            pitch = pitch_of(line) / DEGREE
             nearness = 1.0 - dot(line, line) / reach**2
             for number in range(len(arcs)):
                 arc = arcs[number]
@@ -72,7 +73,8 @@ class Target(Sensor, name="target"):
 
 @inner
 def keep_target(percept: Record, memory: Record) -> int:
-    nearest, kept = nearest_player(percept), find_player(percept, memory.target - 1)
+    nearest = nearest_player(percept)
+    kept = find_player(percept, memory.target - 1)
     if nearest != NOBODY and kept != NOBODY:
         to_kept = length(offset(percept.location, percept.players[kept].location))
         if length(offset(percept.location, percept.players[nearest].location)) > SWITCH_MARGIN * to_kept:

@@ -18,11 +18,15 @@ NEED_OF = {"noises": "noises", "projectiles": "projectiles", "drops": "items", "
 
 class GuardedReader:
     def __init__(self, label: str, names: list[str], reader: Callable[[Array, Array, Array], None]) -> None:
-        self._label, self._names, self._reader, self._percepts = label, names, reader, ScratchCopy()
+        self._label = label
+        self._names = names
+        self._reader = reader
+        self._percepts = ScratchCopy()
 
     def __call__(self, percepts: Array, rows: Array, out: Array) -> None:
         self._reader(self._percepts.of(percepts, rows), rows.copy(), out)
-        if not (finite := np.isfinite(out)).all():
+        finite = np.isfinite(out)
+        if not finite.all():
             name = self._names[int(finite.all(axis=0).argmin())]
             warn_once(f"{self._label} gave NaN or infinity as its signal {name!r}; the network gets 0 in its place")
             out[~finite] = 0.0

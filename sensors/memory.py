@@ -34,11 +34,13 @@ class Smoothed(Sensor, name="smoothed"):
         return [f"{self.prefix}.{name}" for name in Sensor.named(self.of).signals()]
 
     def reader(self, bank: SensorBank) -> Reader:
-        read_source = Sensor.named(self.of).reader(bank)
-        bank.rays_are_known &= Sensor.named(self.of).is_built_in()
+        sensor = Sensor.named(self.of)
+        read_source = sensor.reader(bank)
+        if not sensor.is_built_in():
+            bank.rays_are_known = False
         columns = np.arange(len(self.signals()))
         source = bank.signal_table(self.signals())
-        follow = partial(_follow, source, columns, bank.memory(CLOCK), float(self.half_life), self.prefix == "decaying")
+        follow = partial(_follow, source, columns, bank.memory(CLOCK), self.half_life, self.prefix == "decaying")
 
         def read(percepts: Array, rows: Array, out: Array) -> None:
             read_source(percepts, rows, source[:, :-1])
@@ -65,10 +67,10 @@ class Feedback(Sensor, name="feedback"):
 
     def reader(self, bank: SensorBank) -> Reader:
         columns = bank.motor_columns(self.motors)
-        return partial(_follow, bank.motor_signals, columns, bank.memory(CLOCK), float(self.half_life), False)
+        return partial(_follow, bank.motor_signals, columns, bank.memory(CLOCK), self.half_life, False)
 
 
-class State(Sensor, name="state"):
+class StateSensor(Sensor, name="state"):
     """Levels that the network raises through the `state` motor, and that then fade."""
 
     count: int = Field(2, ge=1, le=64)
@@ -79,14 +81,15 @@ class State(Sensor, name="state"):
 
     def reader(self, bank: SensorBank) -> Reader:
         columns = bank.motor_columns(self.signals())
-        return partial(_follow, bank.motor_signals, columns, bank.memory(CLOCK), float(self.half_life), True)
+        return partial(_follow, bank.motor_signals, columns, bank.memory(CLOCK), self.half_life, True)
 
 
 @inner
 def _share_kept(clock: Record, percept: Record, half_life: float) -> float:
     """Returns the share that is kept of the last tick's memory. Nothing outlasts a death."""
     kept = 0.5 ** ((percept.time - clock.time) / half_life) if clock.life == percept.life and half_life > 0 else 0.0
-    clock.time, clock.life = percept.time, percept.life
+    clock.time = percept.time
+    clock.life = percept.life
     return kept
 
 
@@ -104,7 +107,8 @@ def _follow(
     for row in rows:
         kept = _share_kept(clocks[row], percepts[row], half_life)
         for signal in range(len(columns)):
-            old, new = out[row, signal] * kept, source[row, columns[signal]]
+            old = out[row, signal] * kept
+            new = source[row, columns[signal]]
             if holds_peaks:
                 out[row, signal] = new if abs(new) >= abs(old) else old
             else:
@@ -120,7 +124,7 @@ class Scent(Sensor, name="scent"):
         return ["scent.ahead", "scent.left", "scent.right"]
 
     def reader(self, bank: SensorBank) -> Reader:
-        return partial(_read_scent, bank.nav, bank.memory(REAL, len(bank.nav.points)), float(self.half_life))
+        return partial(_read_scent, bank.nav, bank.memory(REAL, len(bank.nav.points)), self.half_life)
 
 
 @kernel

@@ -1,14 +1,14 @@
 """Sensors of the way to each kind of pickup, along the nav graph, as in the thesis."""
 
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from gamebots_client.behaviours.nearest_items import NEAREST_ITEMS, find_nearest_items, point_of_rank
 from gamebots_client.behaviours.pathing import next_point, path_length
-from gamebots_client.documents.problems import suggest
+from gamebots_client.documents.problems import one_of
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import TURN, clamp, length, offset
@@ -32,18 +32,10 @@ class PickupPaths(Sensor, name="pickup_paths"):
     """For the nearest of each kind that is believed to be there: the direction of the path's second point, and
     1 - (path length / reach)². Both are zero where there is none."""
 
-    pickups: tuple[str, ...] = Field(THESIS_PICKUPS, min_length=1)
+    pickups: tuple[Annotated[str, one_of("pickup", NUMBERS)], ...] = Field(THESIS_PICKUPS, min_length=1)
     # A bearing runs from 0 to 1 clockwise from ahead, or is signed and in the turn motor's units.
     bearing: Literal["circle", "signed"] = "circle"
     reach: float = Field(10000.0, gt=0)
-
-    @field_validator("pickups")
-    @classmethod
-    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        for name in names:
-            if name not in NUMBERS:
-                raise ValueError(f"there is no pickup {name!r}; {suggest(name, list(NUMBERS))}")
-        return names
 
     def signals(self) -> list[str]:
         angle = "direction" if self.bearing == "circle" else "bearing"
@@ -53,7 +45,7 @@ class PickupPaths(Sensor, name="pickup_paths"):
         bank.need(items=True)
         kinds = np.array([NUMBERS[name] for name in self.pickups], np.int64)
         ranks = np.zeros(1, NEAREST_ITEMS)
-        return partial(_read, bank.nav, kinds, ranks, self.bearing == "signed", float(self.reach))
+        return partial(_read, bank.nav, kinds, ranks, self.bearing == "signed", self.reach)
 
 
 @kernel
@@ -64,11 +56,14 @@ def _read(
         percept = percepts[row]
         find_nearest_items(nav, percept, ranks[0])
         for signal in range(len(kinds)):
-            goal, angle, nearness = point_of_rank(nav, ranks[0, kinds[signal]]), 0.0, 0.0
+            goal = point_of_rank(nav, ranks[0, kinds[signal]])
+            angle = 0.0
+            nearness = 0.0
             if goal != NO_POINT:
                 second = next_point(nav, percept.nav_point, goal)
                 line = offset(percept.location, nav.points[second].location)
                 angle = bearing_to(percept, line)
-                angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else angle / TURN + (angle < 0)
+                angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else (angle / TURN) % 1.0
                 nearness = max(1.0 - ((length(line) + path_length(nav, second, goal)) / reach) ** 2, 0.0)
-            out[row, signal], out[row, len(kinds) + signal] = angle, nearness
+            out[row, signal] = angle
+            out[row, len(kinds) + signal] = nearness

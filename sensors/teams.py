@@ -44,7 +44,8 @@ def _read_teammates(percepts: Array, rows: Array, out: Array) -> None:
         line = offset(percept.location, percept.teammates[nearest].location)
         out[row, 0] = min(percept.teammate_count / FULL_COMPANY, 1.0)
         out[row, 1] = clamp(bearing_to(percept, line) / FULL_TURN, -2.0, 2.0)
-        out[row, 2], out[row, 3] = USUAL_RANGE / (USUAL_RANGE + length(line)), percept.teammates[nearest].firing > 0
+        out[row, 2] = USUAL_RANGE / (USUAL_RANGE + length(line))
+        out[row, 3] = percept.teammates[nearest].firing > 0
         for teammate in percept.teammates[: percept.teammate_count]:
             line = offset(percept.location, teammate.location)
             if abs(bearing_to(percept, line)) * length(line) < LINE_OF_FIRE:

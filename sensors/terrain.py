@@ -34,7 +34,7 @@ class TerrainRays(Sensor, name="terrain_rays"):
             [Ray(math.radians(yaw), math.radians(pitch), self.length) for yaw, pitch in group]
             for group in self.groups()
         ]
-        return partial(_read, bank.need_ray_groups(groups), float(self.length))
+        return partial(_read, bank.need_ray_groups(groups), self.length)
 
 
 class RearRays(TerrainRays, name="rear_rays"):

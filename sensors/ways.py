@@ -39,9 +39,9 @@ class Way(Sensor, name="way"):
     def reader(self, bank: SensorBank) -> Reader:
         bank.need(items=True, noises=bank.needs.noises or self.hearing)
         # With one goal the bid decides nothing, so any column will do.
-        columns = (
-            bank.motor_columns([f"wish.{goal}" for goal in self.to]) if len(self.to) > 1 else np.zeros(1, np.int64)
-        )
+        columns = np.zeros(1, np.int64)
+        if len(self.to) > 1:
+            columns = bank.motor_columns([f"wish.{goal}" for goal in self.to])
         options = np.stack([goals.goal_numbers(self.to), columns], axis=1)
         memories = bank.memory(goals.GOALS), bank.memory(compass.COURSE)
         bank.shared.setdefault("way", memories)
@@ -66,13 +66,19 @@ def _read(
         percept, course = percepts[row], courses[row]
         compass.look_further(nav, course, memories[row], percept)
         goals.remember(nav, memories[row], percept, hearing)
-        chosen, highest, wish, signal = NO_POINT, -np.inf, -1, 1
+        chosen = NO_POINT
+        highest = -np.inf
+        wish = -1
+        signal = 1
         for option in range(len(options)):
-            goal, bid = options[option, 0], bids[row, options[option, 1]]
+            goal = options[option, 0]
+            bid = bids[row, options[option, 1]]
             point = setbacks.find_open_goal(nav, course.setbacks, memories[row], percept, goal)
             bid = compass.heeded_bid(course, percept, goal, bid)
             if point != NO_POINT and bid > highest:
-                chosen, highest, wish = point, bid, goal
+                chosen = point
+                highest = bid
+                wish = goal
             if goal != goals.Goal.BUSY_PLACE:
                 far = np.inf if point == NO_POINT else pathing.path_length(nav, percept.nav_point, point)
                 out[row, signal] = NEAR_GOAL / (NEAR_GOAL + far)
@@ -96,7 +102,10 @@ def _read(
 @inner
 def _read_details(nav: Nav, course: Record, percept: Record, line: Vec, heeded: bool, out: Array) -> None:
     if heeded:
-        out[0], out[1] = compass.needs_jump(nav, course), compass.is_stalled(nav, course, percept)
+        out[0] = compass.needs_jump(nav, course)
+        out[1] = compass.is_stalled(nav, course, percept)
         out[2] = compass.is_waiting(nav, course, percept)
     bearing = bearing_to(percept, line)
-    out[3], out[4], out[5] = clamp(line[2] / RISE_SCALE, -1.0, 1.0), math.cos(bearing), math.sin(bearing)
+    out[3] = clamp(line[2] / RISE_SCALE, -1.0, 1.0)
+    out[4] = math.cos(bearing)
+    out[5] = math.sin(bearing)

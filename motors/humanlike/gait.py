@@ -29,9 +29,11 @@ TURNING_BACK = 100 * DEGREE  # While the route is further than this from the vie
 CAREFUL_REACH = 220.0  # Within this many UU of an item, a lift, a pad or a jump, the bot makes straight for it.
 PASSED = 100.0  # A nav point that is behind the bot has been passed if it is within this many UU.
 PLANNING_REACH = 700.0  # The next busy place is chosen this many UU before the last.
-PLANS, BUSY_DRAWS = 6, 3  # It is the least awkward of this many, each the busiest of this many points.
+PLANS = 6  # That place is the least awkward of this many.
+BUSY_DRAWS = 3  # Each of those is the busiest of this many points.
 RUNNING = len(PACES) - 2
-HIGH_JUMP, HIGH_JUMP_COST = 125.0, 10.0
+HIGH_JUMP = 125.0  # This many UU are more than a person's double jump rises.
+HIGH_JUMP_COST = 10.0
 FAR_FOCUS = 50_000.0  # At this many UU, the bot's own motion does not swing its view.
 # In a tick, the mean velocity covers this share of the way from the old one to the push, on the ground and in the air.
 GRIP, AIR_GRIP = 0.8, 0.2
@@ -40,7 +42,7 @@ HUMAN_JUMP_FORCE, HUMAN_JUMP_DELAY = 705.0, 0.38  # With these, a double jump is
 WALKER = record(life=INT, time=REAL, calm_at=REAL, restyle_at=REAL, style=INT, planned=INT, motion=MOTION)
 
 
-class Signal(IntEnum):
+class GaitSignal(IntEnum):
     DIAGONALS = 0  # These three are added to the style.
     JUMPS = 1
     PAUSES = 2
@@ -57,12 +59,13 @@ class Gait(Motor, name="gait"):
     overrules: ClassVar[bool] = True
 
     def signals(self) -> list[str]:
-        return [f"gait.{signal.name.lower()}" for signal in Signal]
+        return [f"gait.{signal.name.lower()}" for signal in GaitSignal]
 
     def driver(self, bank: MotorBank) -> Driver:
         if "way" not in bank.shared:
             raise ValueError("the motor 'gait' follows the route of the sensor 'way'; add that sensor")
-        walkers, seeds = bank.memory(WALKER), bank.memory(record(rng_state=np.int64))
+        walkers = bank.memory(WALKER)
+        seeds = bank.memory(record(rng_state=np.int64))
         memories, courses = bank.shared["way"]
         return partial(_drive, bank.nav, gait_model.fitted_model(), memories, courses, walkers, seeds)
 
@@ -91,8 +94,8 @@ def _drive(
         _pass_points(nav, course, percept)
         if not course.sweeping:
             _plan(nav, walker, memories[row], course, percept)
-        _look_ahead(nav, course, percept, 1.6 ** math.tanh(signals[row, Signal.FORESIGHT.value]), walker.motion)
-        leeway = USUAL_LEEWAY * 2.0 ** math.tanh(signals[row, Signal.LEEWAY.value])
+        _look_ahead(nav, course, percept, 1.6 ** math.tanh(signals[row, GaitSignal.FORESIGHT.value]), walker.motion)
+        leeway = USUAL_LEEWAY * 2.0 ** math.tanh(signals[row, GaitSignal.LEEWAY.value])
         _stride(nav, model, course, percept, walker.motion, leeway, intents[row])
 
 
@@ -100,8 +103,11 @@ def _drive(
 def _remember(walker: Record, seed: Record, percept: Record, styles: int) -> None:
     motion = walker.motion
     if walker.life != percept.life:
-        walker.life, walker.time, walker.calm_at = percept.life, percept.time - BATCH_PERIOD, 0.0
-        motion.rng_state, motion.yaw = int(draw(seed) * 2**40), percept.yaw
+        walker.life = percept.life
+        walker.time = percept.time - BATCH_PERIOD
+        walker.calm_at = 0.0
+        motion.rng_state = int(draw(seed) * 2**40)
+        motion.yaw = percept.yaw
         put(motion.location, vec(percept.location))
     seconds = max(percept.time - walker.time, 0.01)
     gait_model.note_stride(motion, vec(percept.location), percept.yaw, percept.velocity[2] != 0, seconds)
@@ -109,7 +115,8 @@ def _remember(walker: Record, seed: Record, percept: Record, styles: int) -> Non
     if percept.player_count > 0 or percept.news.hurt:
         walker.calm_at = percept.time + ALERT_SECONDS
     if percept.time >= walker.restyle_at:
-        walker.style, walker.restyle_at = int(draw(seed) * styles), percept.time + STYLE_SECONDS
+        walker.style = int(draw(seed) * styles)
+        walker.restyle_at = percept.time + STYLE_SECONDS
 
 
 @inner
@@ -133,7 +140,8 @@ def _pass_points(nav: Nav, course: Record, percept: Record) -> None:
 @inner
 def _plan(nav: Nav, walker: Record, memory: Record, course: Record, percept: Record) -> None:
     """A person who roams knows where to go next before arriving, and seldom turns back or takes an awkward way."""
-    roaming, is_new = course.goal == memory.busy_place, walker.planned != course.goal + 1
+    roaming = course.goal == memory.busy_place
+    is_new = walker.planned != course.goal + 1
     if not roaming and is_new and _awkwardness(nav, course.ahead, course.goal) >= HIGH_JUMP_COST:
         setbacks.note(course.setbacks, setbacks.GOAL, course.goal, percept.time)
     elif roaming and (is_new or path_length(nav, course.ahead, course.goal) < PLANNING_REACH):
@@ -142,9 +150,12 @@ def _plan(nav: Nav, walker: Record, memory: Record, course: Record, percept: Rec
             goal = goals.draw_busy_place(nav, memory, course.ahead, BUSY_DRAWS)
             if path_length(nav, course.ahead, goal) > 2 * PLANNING_REACH and nav.points[goal].connected and least > 0:
                 onward = sub(place_of(nav, next_point(nav, course.ahead, goal)), place_of(nav, course.ahead))
-                cost = _awkwardness(nav, course.ahead, goal) + (abs(bearing_to(percept, onward)) > TURNING_BACK)
+                cost = _awkwardness(nav, course.ahead, goal)
+                if abs(bearing_to(percept, onward)) > TURNING_BACK:
+                    cost += 1.0
                 if cost < least:
-                    course.goal, least = goal, cost
+                    course.goal = goal
+                    least = cost
         memory.busy_place = course.goal
     walker.planned = course.goal + 1
 
@@ -168,14 +179,18 @@ def _look_ahead(nav: Nav, course: Record, percept: Record, stretch: float, motio
     if course.sweeping:
         motion.bearings[:] = wrap(course.heading - percept.yaw)
         return
-    start, point, gone = here, int(course.ahead), 0.0
+    start = here
+    point = int(course.ahead)
+    gone = 0.0
     for number in range(len(REACHES)):
         reach = REACHES[number] * stretch
         leg = sub(place_of(nav, point), start)
         while (
             gone + flat_length(leg) < reach and point != course.goal and nav.points[point].kind != PointKind.TELEPORTER
         ):
-            start, point, gone = place_of(nav, point), next_point(nav, point, course.goal), gone + flat_length(leg)
+            gone += flat_length(leg)
+            start = place_of(nav, point)
+            point = next_point(nav, point, course.goal)
             leg = sub(place_of(nav, point), start)
         place = along(start, leg, (reach - gone) / max(flat_length(leg), 1.0))
         motion.bearings[number] = bearing_to(percept, sub(place, here))
@@ -191,15 +206,19 @@ def _stride(
     # Walls and corners slow a bot down as they do a person, so of the model's paces only a stop is ordered.
     # It would also take being held up for the start of a pause.
     held_up = motion.strides[0].pace < PACES[RUNNING] and not motion.pausing
-    pace_bin = RUNNING if pace_bin > 1 or held_up or (pace_bin == 1 and motion.pausing) else pace_bin
-    here, stalled = vec(percept.location), compass.is_stalled(nav, course, percept)
+    if pace_bin > 1 or held_up or (pace_bin == 1 and motion.pausing):
+        pace_bin = RUNNING
+    here = vec(percept.location)
+    stalled = compass.is_stalled(nav, course, percept)
     line = sub(compass.waypoint(nav, course, percept, course.goal), here)
-    gap, jumping = sub(place_of(nav, course.ahead), here), compass.needs_jump(nav, course)
+    gap = sub(place_of(nav, course.ahead), here)
+    jumping = compass.needs_jump(nav, course)
     near = flat_length(gap) < CAREFUL_REACH and not _is_plain(nav, course)
     turning_back = abs(bearing_to(percept, line)) > TURNING_BACK and not near
     careful = (near or jumping or stalled or course.sweeping or percept.news.hit_wall) and not turning_back
     if careful:
-        pace_bin, leap = RUNNING, Leap.NONE.value
+        pace_bin = RUNNING
+        leap = Leap.NONE.value
         if jumping and gap[2] > -STOREY:
             leap = pathing.leap_for(gap).value
         elif stalled:
@@ -207,19 +226,27 @@ def _stride(
     if compass.is_waiting(nav, course, percept) and line[2] > STOREY:
         pace_bin = 0
     if (pace_bin < RUNNING or turning_back) and not careful:  # A pause is no failure to get on.
-        course.progress_at, course.anchored_at = course.progress_at + BATCH_PERIOD, course.anchored_at + BATCH_PERIOD
+        course.progress_at += BATCH_PERIOD
+        course.anchored_at += BATCH_PERIOD
     motion.pausing = pace_bin < RUNNING
     gait_model.add_pace(motion, pace_bin, leap)
     turn = gait_model.draw_angle(model.turn, TURNS, motion)
     gait_model.add_turn(motion, turn)
-    heading, way = turn / 2 + gait_model.draw_angle(model.slant, SLANTS, motion), bearing_to(percept, line)
+    heading = turn / 2 + gait_model.draw_angle(model.slant, SLANTS, motion)
+    way = bearing_to(percept, line)
     if careful:
         leeway = CAREFUL_LEEWAY
-    heading = heading if turning_back else way + clamp(wrap(heading - way), -leeway, leeway)
-    intent.turn, intent.range, intent.trigger = turn, FAR_FOCUS, Trigger.RELEASE.value
-    intent.jump, intent.dodge, intent.crouch = leap, Leap.NONE.value, False
+    if not turning_back:
+        heading = way + clamp(wrap(heading - way), -leeway, leeway)
+    intent.turn = turn
+    intent.range = FAR_FOCUS
+    intent.trigger = Trigger.RELEASE.value
+    intent.jump = leap
+    intent.dodge = Leap.NONE.value
+    intent.crouch = False
     if leap == Leap.DOUBLE and not careful:
-        intent.jump_force, intent.jump_delay = HUMAN_JUMP_FORCE, HUMAN_JUMP_DELAY
+        intent.jump_force = HUMAN_JUMP_FORCE
+        intent.jump_delay = HUMAN_JUMP_DELAY
     intent.forward = intent.right = 0.0
     if pace_bin == RUNNING:
         _push(percept, heading, intent)
@@ -228,9 +255,11 @@ def _stride(
 @inner
 def _push(percept: Record, heading: float, intent: Record) -> None:
     """Push so that the tick's run, which begins with the old velocity, goes along `heading`."""
-    speed, grip = flat_length(vec(percept.velocity)), GRIP if percept.velocity[2] == 0 else AIR_GRIP
+    speed = flat_length(vec(percept.velocity))
+    grip = GRIP if percept.velocity[2] == 0 else AIR_GRIP
     swerve = wrap(heading - wrap(yaw_of(vec(percept.velocity)) - percept.yaw))
     extra = swerve * (1 / grip - 1) * min(speed / RUN_SPEED, 1.0)
     room = max(math.pi / 2 - abs(swerve), 0.0)
     push = heading + clamp(extra, -room, room) - intent.turn
-    intent.forward, intent.right = math.cos(push), math.sin(push)
+    intent.forward = math.cos(push)
+    intent.right = math.sin(push)

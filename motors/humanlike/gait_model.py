@@ -33,7 +33,8 @@ LEAPS = 3  # The first network's classes count through the Leaps for each pace.
 REACHES = np.array([260.0, 500.0, 850.0])  # The model is told where the route is after this many UU.
 STYLES = 3  # A style is the shares of ticks spent moving diagonally, jumping and standing still, each as a square root.
 REMEMBERED = 3
-INPUTS, HIDDEN = 3 * len(REACHES) + 5 * REMEMBERED + 2 + STYLES + 5, 48
+INPUTS = 3 * len(REACHES) + 5 * REMEMBERED + 2 + STYLES + 5
+HIDDEN = 48
 FINE_TURN = 4 * DEGREE  # Angles are also given on this scale, at which people hold a course or do not.
 
 STRIDE = record(turn=REAL, pace=REAL, slant=REAL)  # This is what the body did in one tick.
@@ -70,27 +71,37 @@ def note_stride(motion: Record, location: Vec, yaw: float, airborne: bool, secon
     """Bring the memory up to date with a pose that came `seconds` after the last."""
     for age in range(REMEMBERED - 1, 0, -1):
         motion.strides[age] = motion.strides[age - 1]
-    stride, step, turn = motion.strides[0], sub(location, vec(motion.location)), wrap(yaw - motion.yaw)
+    stride = motion.strides[0]
+    step = sub(location, vec(motion.location))
+    turn = wrap(yaw - motion.yaw)
     stride.turn = clamp(turn * BATCH_PERIOD / seconds, -FULL_TURN, FULL_TURN)
     stride.pace = min(flat_length(step) / seconds, 0.9 * RUN_SPEED)  # Any more would tell only of jitter.
     stride.slant = wrap(yaw_of(step) - motion.yaw - turn / 2) if stride.pace >= STILL_SPEED else 0.0
     put(motion.location, location)
-    motion.yaw, motion.airborne, motion.landed = yaw, airborne, 1.0 if airborne else motion.landed / 2
+    motion.yaw = yaw
+    motion.airborne = airborne
+    motion.landed = 1.0 if airborne else motion.landed / 2
 
 
 @inner
 def fill_inputs(motion: Record) -> None:
     """The last five inputs are left at zero for `add_pace` and `add_turn`."""
-    inputs, at = motion.inputs, 0
+    inputs = motion.inputs
+    at = 0
     for bearing in motion.bearings:
-        inputs[at], inputs[at + 1], inputs[at + 2] = bearing, math.cos(bearing), math.tanh(3 * bearing)
+        inputs[at] = bearing
+        inputs[at + 1] = math.cos(bearing)
+        inputs[at + 2] = math.tanh(3 * bearing)
         at += 3
     for stride in motion.strides:
-        inputs[at], inputs[at + 1] = 2 * stride.turn, math.tanh(stride.turn / FINE_TURN)
-        inputs[at + 2], inputs[at + 3] = 2 * (1 - stride.pace / RUN_SPEED), stride.slant
+        inputs[at] = 2 * stride.turn
+        inputs[at + 1] = math.tanh(stride.turn / FINE_TURN)
+        inputs[at + 2] = 2 * (1 - stride.pace / RUN_SPEED)
+        inputs[at + 3] = stride.slant
         inputs[at + 4] = math.tanh(stride.slant / (2 * FINE_TURN))
         at += 5
-    inputs[at], inputs[at + 1] = motion.airborne, motion.landed
+    inputs[at] = motion.airborne
+    inputs[at + 1] = motion.landed
     for number in range(STYLES):
         inputs[at + 2 + number] = 4 * motion.style[number]
     inputs[INPUTS - 5 :] = 0.0
@@ -98,12 +109,14 @@ def fill_inputs(motion: Record) -> None:
 
 @inner
 def add_pace(motion: Record, pace_bin: int, leap: int) -> None:
-    motion.inputs[INPUTS - 5], motion.inputs[INPUTS - 4] = (len(PACES) - 2 - pace_bin) / 2, leap > 0
+    motion.inputs[INPUTS - 5] = (len(PACES) - 2 - pace_bin) / 2
+    motion.inputs[INPUTS - 4] = leap > 0
 
 
 @inner
 def add_turn(motion: Record, turn: float) -> None:
-    motion.inputs[INPUTS - 3], motion.inputs[INPUTS - 2] = 2 * turn, math.tanh(turn / FINE_TURN)
+    motion.inputs[INPUTS - 3] = 2 * turn
+    motion.inputs[INPUTS - 2] = math.tanh(turn / FINE_TURN)
     motion.inputs[INPUTS - 1] = math.tanh(2 * wrap(motion.bearings[0] - turn / 2))
 
 
@@ -114,7 +127,8 @@ def _layer(weights: Array, start: int, sources: Array, sums: Array) -> int:
     for node in range(width):
         sums[node] = weights[start + node]
     for source in range(len(sources)):
-        value, links = sources[source], weights[start + (source + 1) * width :]
+        value = sources[source]
+        links = weights[start + (source + 1) * width :]
         for node in range(width):
             sums[node] += value * links[node]
     return start + (len(sources) + 1) * width
@@ -122,7 +136,9 @@ def _layer(weights: Array, start: int, sources: Array, sums: Array) -> int:
 
 @inner
 def draw_class(weights: Array, classes: int, motion: Record) -> int:
-    first, second, logits = motion.values[0], motion.values[1], motion.values[2, :classes]
+    first = motion.values[0]
+    second = motion.values[1]
+    logits = motion.values[2, :classes]
     start = _layer(weights, 0, motion.inputs, first)
     for node in range(HIDDEN):
         first[node] = max(first[node], 0.0)
@@ -130,7 +146,8 @@ def draw_class(weights: Array, classes: int, motion: Record) -> int:
     for node in range(HIDDEN):
         second[node] = max(second[node], 0.0)
     _layer(weights, start, second, logits)
-    highest, total = -np.inf, 0.0
+    highest = -np.inf
+    total = 0.0
     for logit in logits:
         highest = max(highest, logit)
     for number in range(classes):

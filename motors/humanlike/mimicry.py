@@ -26,19 +26,23 @@ class Mimic(Button, name="mimic"):
         return ["mimic.copy", "mimic.mirror"]
 
     def driver(self, bank: MotorBank) -> Driver:
-        return partial(_drive, float(self.threshold))
+        return partial(_drive, self.threshold)
 
 
 @kernel
 def _drive(threshold: float, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
     for row in rows:
-        percept, intent, index = percepts[row], intents[row], nearest_player(percepts[row])
+        percept, intent = percepts[row], intents[row]
+        index = nearest_player(percept)
         if index == NOBODY or max(signals[row, 0], signals[row, 1]) <= threshold:
             continue
         enemy = percept.players[index]
         bearing = yaw_of(offset(percept.location, enemy.location))
         away, aside, _ = turned(unit(flat(vec(enemy.velocity))), -bearing)
-        sign = (-1.0 if signals[row, 0] >= signals[row, 1] else 1.0) * (flat_length(vec(enemy.velocity)) > STILL_SPEED)
+        sign = -1.0 if signals[row, 0] >= signals[row, 1] else 1.0
+        if flat_length(vec(enemy.velocity)) <= STILL_SPEED:
+            sign = 0.0
         intent.forward, intent.right, _ = turned((sign * away, sign * aside, 0.0), bearing - percept.yaw - intent.turn)
         intent.jump = Leap.SINGLE.value if enemy.velocity[2] > JUMP_RISE else Leap.NONE.value
-        intent.dodge, intent.crouch = Leap.NONE.value, enemy.crouched
+        intent.dodge = Leap.NONE.value
+        intent.crouch = enemy.crouched

@@ -6,12 +6,13 @@ import numpy as np
 
 from gamebots_client.behaviours.gathering import PULL_NAMES, WAYS, Pull, blend, is_about_enemy, nearest_resource
 from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import Vec, clamp, length, turned
+from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.vectors import clamp, length
 from gamebots_client.level.navgraph import Nav
-from gamebots_client.play.behaviour_stats import STILL_SPEED
 from gamebots_client.play.percepts import NOBODY
 from motors.bank import Driver, Motor, MotorBank
+from motors.intent import push_along
+from motors.movement import travel_direction
 
 DIAGONAL = 0.38  # A direction of travel has a part in a thruster's direction if its cosine with it is above this.
 LEAST_PULL = 0.3  # A body waits while the pulls add up to less, so that a stray link does not keep it moving.
@@ -33,18 +34,12 @@ class Steer(Motor, name="steer"):
 def _drive_steer(nav: Nav, memories: Array, percepts: Array, rows: Array, signals: Array, intents: Array) -> None:
     for row in rows:
         for pull in range(len(PULL_NAMES)):
-            signal = clamp(signals[row, pull], -1.0 if pull == Pull.ENEMY or pull == Pull.AROUND else 0.0, 1.0)
+            lowest = -1.0 if pull == Pull.ENEMY or pull == Pull.AROUND else 0.0
+            signal = clamp(signals[row, pull], lowest, 1.0)
             memories[row].weights[pull] = URGENCY * signal if is_about_enemy(pull) else signal
         direction = blend(nav, memories[row], percepts[row])
         if length(direction) > LEAST_PULL:
-            _push(percepts[row], intents[row], direction)
-
-
-@inner
-def _push(percept: Record, intent: Record, direction: Vec) -> None:
-    forward, right, _ = turned(direction, -percept.yaw - intent.turn)
-    intent.forward += forward
-    intent.right += right
+            push_along(percepts[row], intents[row], direction)
 
 
 class Thrusters(Motor, name="thrusters"):
@@ -58,11 +53,10 @@ class Thrusters(Motor, name="thrusters"):
 
     def infer(self, before: Array, after: Array) -> Array:
         """As in the paper, a move is 1 beside a wall and 2 with an enemy in view."""
-        velocity = (after["velocity"][:, 0] + 1j * after["velocity"][:, 1]) * np.exp(-1j * before["yaw"])
-        way = np.exp(1j * np.angle(velocity)) * (np.abs(velocity) > STILL_SPEED)
-        firing = np.column_stack([way.real, -way.real, -way.imag, way.imag]) > DIAGONAL
-        strengths: Array = firing * (1.0 + (before["player_count"] > 0))[:, None]
-        return strengths
+        forward, right = travel_direction(after, before["yaw"])
+        firing = np.column_stack([forward, -forward, -right, right]) > DIAGONAL
+        strength = np.where(before["player_count"] > 0, 2.0, 1.0)
+        return np.where(firing, strength[:, None], 0.0)
 
 
 @kernel
@@ -70,8 +64,9 @@ def _drive_thrusters(nav: Nav, memories: Array, percepts: Array, rows: Array, si
     for row in rows:
         ways, percept, intent = memories[row], percepts[row], intents[row]
         used_up = nearest_resource(nav, percept)[0] == NOBODY
-        ways.weights[Pull.RESOURCE.value], ways.weights[Pull.ROAM.value] = not used_up, used_up
-        _push(percept, intent, blend(nav, ways, percept))
+        ways.weights[Pull.RESOURCE.value] = not used_up
+        ways.weights[Pull.ROAM.value] = used_up
+        push_along(percept, intent, blend(nav, ways, percept))
         intent.forward += THRUST * (_level(signals[row, 0]) - _level(signals[row, 1]))
         intent.right += THRUST * (_level(signals[row, 3]) - _level(signals[row, 2]))
 

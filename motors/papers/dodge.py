@@ -63,7 +63,8 @@ def _drive(
     for row in rows:
         state, percept, order = states[row], percepts[row], orders[row]
         if state.life != percept.life:
-            state.life, state.dodging_until = percept.life, 0.0
+            state.life = percept.life
+            state.dodging_until = 0.0
         goals.remember(nav, memories[row], percept, False)
         order.trigger = Trigger.RELEASE.value
         four_states.behave(nav, state, memories[row], percept, order)
@@ -86,12 +87,15 @@ def _dodge(state: Record, percept: Record, signals: Array, order: Record) -> Non
     if percept.time >= state.dodging_until and shot != threats.NO_SHOT:
         move = LENGTHS[_number(signals[BITS:])]
         course = yaw_of(vec(percept.projectiles.nearest[shot].velocity))
-        state.heading, state.walking = course + _number(signals[:BITS]) * math.tau / 2**BITS, move.walk
+        state.heading = course + _number(signals[:BITS]) * math.tau / 2**BITS
+        state.walking = move.walk
         state.dodging_until = percept.time + move.seconds - SLACK
-        order.dodge, order.dodge_angle = move.leap, wrap(state.heading - percept.yaw)
+        order.dodge = move.leap
+        order.dodge_angle = wrap(state.heading - percept.yaw)
     dodging = percept.time < state.dodging_until
     if dodging:
-        order.jump, state.trip.route.active = Leap.NONE.value, False
+        order.jump = Leap.NONE.value
+        state.trip.route.active = False
         run_along(percept, order, facing(state.heading, 0.0))
     if percept.walking != (dodging and state.walking):
         order.walk = Switch.OFF.value if percept.walking else Switch.ON.value

@@ -17,7 +17,7 @@ from gamebots_client.play.percepts import NOBODY, is_loaded, nearest_player
 from motors.bank import Driver, MotorBank, Pilot
 from motors.papers.scripted_orders import PRIMARY, SECONDARY, look_round, run_along, shoot_at_player, watch
 
-NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # The first four are places in a character's arms.
+NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # The first four are places in a character's attacks.
 NEAR_REACH = 450.0  # This is in UU.
 STAND = np.inf
 
@@ -26,7 +26,7 @@ class Character(NamedTuple):
     speed: float
     health: int
     loadout: tuple[str, ...]
-    arms: tuple[tuple[int, int], ...]  # These are the weapon and mode of its near, far and special attacks.
+    attacks: tuple[tuple[int, int], ...]  # These are the weapon and mode of its near, far and special attacks.
     lunges: bool = False  # Its special attack is made with a dodge forward.
 
 
@@ -77,31 +77,38 @@ class Duelist(Pilot, name="duelist"):
 
     def driver(self, bank: MotorBank) -> Driver:
         character = CHARACTERS[self.character]
-        arms = np.array([*character.arms, (SHIELD_GUN, SECONDARY)], np.int64)
-        return partial(_drive, bank.nav, (bank.memory(BOT_STATE), bank.memory(goals.GOALS)), arms, character.lunges)
+        attacks = np.array([*character.attacks, (SHIELD_GUN, SECONDARY)], np.int64)
+        return partial(_drive, bank.nav, bank.memory(BOT_STATE), bank.memory(goals.GOALS), attacks, character.lunges)
 
 
 @kernel
 def _drive(
     nav: Nav,
-    state: tuple[Array, Array],
-    arms: Array,
+    states: Array,
+    memories: Array,
+    attacks: Array,
     lunges: bool,
     percepts: Array,
     rows: Array,
     signals: Array,
     orders: Array,
 ) -> None:
-    states, memories = state
     for row in rows:
-        state, percept, order, action = states[row], percepts[row], orders[row], 0
+        state = states[row]
+        percept = percepts[row]
+        order = orders[row]
+        action = 0
         for option in range(len(ACTIONS)):
-            action = option if signals[row, option] > signals[row, action] else action
+            if signals[row, option] > signals[row, action]:
+                action = option
         goals.remember(nav, memories[row], percept, False)
-        foe, walk, order.trigger = nearest_player(percept), False, Trigger.RELEASE.value
+        foe = nearest_player(percept)
+        walk = False
+        order.trigger = Trigger.RELEASE.value
         if foe != NOBODY and action != IGNORE:
-            state.trip.route.active, walk = False, ACTIONS[action].walk
-            _act(state, percept, percept.players[foe], ACTIONS[action], arms, lunges, order)
+            state.trip.route.active = False
+            walk = ACTIONS[action].walk
+            _act(state, percept, percept.players[foe], ACTIONS[action], attacks, lunges, order)
         elif foe == NOBODY and (percept.news.hurt or state.saw_foe):
             look_round(percept, order)
         elif foe != NOBODY or not item_trips.chase(nav, state.trip, memories[row], percept, order):
@@ -113,7 +120,7 @@ def _drive(
 
 @inner
 def _act(
-    state: Record, percept: Record, enemy: Record, action: Record, arms: Array, lunges: bool, order: Record
+    state: Record, percept: Record, enemy: Record, action: Record, attacks: Array, lunges: bool, order: Record
 ) -> None:
     line = offset(percept.location, enemy.location)
     watch(order, enemy)
@@ -121,14 +128,17 @@ def _act(
         run_along(percept, order, turned(line, action.heading))
     elif lunges and action.hands == SPECIAL:
         run_along(percept, order, line)
-        order.dodge, order.dodge_angle = Leap.SINGLE.value, 0.0
+        order.dodge = Leap.SINGLE.value
+        order.dodge_angle = 0.0
     else:
         order.movement = Movement.STOP.value
     if action.hands != NOTHING:
         hands = FAR if action.hands == NEAR and length(line) > NEAR_REACH else action.hands
-        weapon, mode = arms[hands, 0], arms[hands, 1]
+        weapon = attacks[hands, 0]
+        mode = attacks[hands, 1]
         if weapon != SHIELD_GUN and not is_loaded(percept, weapon):
-            weapon, mode = ASSAULT_RIFLE if is_loaded(percept, ASSAULT_RIFLE) else SHIELD_GUN, PRIMARY
+            weapon = ASSAULT_RIFLE if is_loaded(percept, ASSAULT_RIFLE) else SHIELD_GUN
+            mode = PRIMARY
         ask_for_weapon(state.request, percept, order, weapon)
         if percept.weapon == weapon:
             shoot_at_player(order, mode, enemy)

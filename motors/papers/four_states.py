@@ -23,10 +23,8 @@ from motors.papers.scripted_orders import PRIMARY, look_round, run_along, shoot_
 
 _MELEE = ("flak_cannon", "link_gun", "bio_rifle")
 _RANGE = ("minigun", "lightning_gun", "sniper_rifle", "shock_rifle", "rocket_launcher")
-MELEE_FIRST, RANGE_FIRST = (
-    np.array([WEAPON_NAMES.index(name) for name in (*names, "assault_rifle")])
-    for names in (_MELEE[:2] + _RANGE + _MELEE[2:], _RANGE + _MELEE)
-)
+MELEE_FIRST = np.array([WEAPON_NAMES.index(name) for name in (*_MELEE[:2], *_RANGE, *_MELEE[2:], "assault_rifle")])
+RANGE_FIRST = np.array([WEAPON_NAMES.index(name) for name in (*_RANGE, *_MELEE, "assault_rifle")])
 IS_MELEE = np.array([name in (*_MELEE, "shield_gun") for name in WEAPON_NAMES])
 MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # These are in UU.
 LOW_HEALTH = 40
@@ -34,12 +32,14 @@ LOW_HEALTH = 40
 
 @inner
 def behave(nav: Nav, state: Record, memory: Record, percept: Record, order: Record) -> None:
-    foe, equipped = threats.choose_foe(state.foe, percept), False
+    foe = threats.choose_foe(state.foe, percept)
+    equipped = False
     if not _has_guns(nav):
         _stand_by(percept, foe, order)
         return
     for weapon in RANGE_FIRST[:-1]:
-        equipped |= is_loaded(percept, weapon)
+        if is_loaded(percept, weapon):
+            equipped = True
     near = foe != NOBODY and threats.distance_to(percept, foe) < MELEE_REACH
     take_up(state.request, percept, order, MELEE_FIRST[:] if near else RANGE_FIRST[:])
     if foe != NOBODY:
@@ -62,9 +62,9 @@ def _pursue(nav: Nav, trip: Record, memory: Record, percept: Record, order: Reco
 
 @inner
 def _search(nav: Nav, trip: Record, memory: Record, percept: Record, equipped: bool, order: Record) -> None:
-    wants = (
-        item_trips.HEALTH if percept.health < LOW_HEALTH else item_trips.ANYTHING if equipped else item_trips.WEAPONS
-    )
+    wants = item_trips.ANYTHING if equipped else item_trips.WEAPONS
+    if percept.health < LOW_HEALTH:
+        wants = item_trips.HEALTH
     if not item_trips.fetch(nav, trip, percept, item_trips.nearest_wanted(nav, trip, percept, wants, True), order):
         item_trips.roam(nav, trip, memory, percept, order)
 
@@ -104,9 +104,11 @@ def _run_away(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_poin
 
 @inner
 def _attack(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
-    line, weapon = offset(percept.location, enemy.location), max(percept.weapon, 0)
+    line = offset(percept.location, enemy.location)
+    weapon = max(percept.weapon, 0)
     wants = item_trips.HEALTH if percept.health < LOW_HEALTH else 0
-    wants |= 0 if weapon > 0 and is_loaded(percept, weapon) else item_trips.AMMO | item_trips.WEAPONS
+    if weapon == 0 or not is_loaded(percept, weapon):
+        wants |= item_trips.AMMO | item_trips.WEAPONS
     shoot_at_point(order, PRIMARY, lead(percept, enemy))
     if item_trips.fetch(nav, trip, percept, item_trips.nearest_wanted(nav, trip, percept, wants, True), order):
         return

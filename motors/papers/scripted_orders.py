@@ -27,19 +27,23 @@ def look_round(percept: Record, order: Record) -> None:
 
 @inner
 def watch(order: Record, enemy: Record) -> None:
-    order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
+    order.focus = Focus.PLAYER.value
+    order.focus_player = enemy.id
 
 
 @inner
 def shoot_at_point(order: Record, mode: int, point: Vec) -> None:
-    order.trigger, order.aim = Trigger.PRIMARY.value + mode, Aim.POINT.value
+    order.trigger = Trigger.PRIMARY.value + mode
+    order.aim = Aim.POINT.value
     put(order.aim_point, point)
 
 
 @inner
 def shoot_at_player(order: Record, mode: int, enemy: Record) -> None:
     """The server aims."""
-    order.trigger, order.aim, order.aim_player = Trigger.PRIMARY.value + mode, Aim.PLAYER.value, enemy.id
+    order.trigger = Trigger.PRIMARY.value + mode
+    order.aim = Aim.PLAYER.value
+    order.aim_player = enemy.id
     put(order.aim_point, vec(enemy.location))
 
 

@@ -32,12 +32,16 @@ class Agents:
     """Its arrays have a row for each agent, counting through the first match's and then the second's."""
 
     def __init__(self, episodes: Episodes, matches: Sequence[Match]) -> None:
-        level, size = load_level(matches[0].map), len(matches) * episodes.seats
-        self._episodes, self._description = episodes, episodes.layout._asdict()
-        self._body, self._limiter = Body(level.graph, size, self._description), Limiter(size)
+        level = load_level(matches[0].map)
+        size = len(matches) * episodes.seats
+        self._episodes = episodes
+        self._description = episodes.layout._asdict()
+        self._body = Body(level.graph, size, self._description)
+        self._limiter = Limiter(size)
         self.session: SimSession = UnwatchedSession(level, matches, CompositePlayer)
         self._is_agent = np.arange(size) % episodes.seats < episodes.agents
-        self._rows, self._orders = np.flatnonzero(self._is_agent), new_orders(size)
+        self._rows = np.flatnonzero(self._is_agent)
+        self._orders = new_orders(size)
         self._due: Array = self._rows[:0]  # These rows of the session are the living agents.
         self._restarted: list[int] = []
         self._tallies = self.session.roster.tallies.reshape(len(matches), -1)[:, : episodes.agents]  # This is a view.
@@ -56,7 +60,8 @@ class Agents:
 
     def _seat(self, number: int, match: Match) -> None:
         for slot in range(self._episodes.agents):
-            row, seed = number * self._episodes.seats + slot, derive_seed(match.seed, slot)
+            row = number * self._episodes.seats + slot
+            seed = derive_seed(match.seed, slot)
             self.session.set_needs(row, self._body.reset(row, seed))
             self._limiter.seat(row, self._description, seed)
 
@@ -75,7 +80,8 @@ class Agents:
     def step(self, signals: Array) -> None:
         """The signals of a match that was just restarted are ignored."""
         self._body.sensors.motor_signals[self._rows, :-1] = signals
-        for first in (number * self._episodes.seats for number in self._restarted):
+        for number in self._restarted:
+            first = number * self._episodes.seats
             self._body.sensors.motor_signals[first : first + self._episodes.agents] = 0.0
         self._orders.view(np.uint8).fill(0)
         self._body.motors.drive(self._percepts, self._orders, self._due)
@@ -84,7 +90,8 @@ class Agents:
         self._sense(self.session.step(self._orders))
 
     def _sense(self, seen: Observation) -> None:
-        self._due, self._restarted = seen.rows[self._is_agent[seen.rows]], list[int]()
+        self._due = seen.rows[self._is_agent[seen.rows]]
+        self._restarted = []
         self._percepts = self._limiter.narrow(seen.percepts, self._due) if self._limiter.limited[0] else seen.percepts
         self._body.sensors.read(self._percepts, self._due)
 
@@ -93,10 +100,12 @@ class Agents:
         signals = self._body.sensors.signals[self._rows, :-1].astype(np.float32)
         return np.minimum(np.maximum(signals, -SIGNAL_LIMIT, out=signals), SIGNAL_LIMIT, out=signals)
 
-    def standing(self) -> RunningTotals:
-        session, tallies = self.session, self._tallies
+    def totals(self) -> RunningTotals:
+        session = self.session
+        tallies = self._tallies
         if self._scores_at_once:
-            together, fitness = Result(tallies, len(session.level.points)), np.zeros(tallies.shape)
+            together = Result(tallies, len(session.level.points))
+            fitness = np.zeros(tallies.shape)
             for name, weight in self._weights.items():
                 fitness += float(weight) * TERMS[name](together)
         else:

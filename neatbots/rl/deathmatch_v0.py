@@ -23,13 +23,15 @@ from neatbots.rl.agents import SIGNAL_LIMIT, Agents, RunningTotals
 from neatbots.rl.checks import as_seed, as_step_limit, signals_by_agent
 from neatbots.rl.episodes import Episodes
 from neatbots.rl.policies import save_policy
-from neatbots.rl.spaces import METADATA, Described, box
+from neatbots.rl.spaces import METADATA, EnvironmentBase, box
 from neatbots.rl.vector import vector_env
 
 __all__ = ["parallel_env", "save_policy", "single_env", "vector_env"]
 
 
-class parallel_env(Described, ParallelEnv):
+class parallel_env(EnvironmentBase, ParallelEnv):
+    """Several agents in one match, beside the configuration's opponents."""
+
     metadata: ClassVar[dict[str, Any]] = METADATA
 
     def __init__(
@@ -44,7 +46,8 @@ class parallel_env(Described, ParallelEnv):
     ) -> None:
         step_limit = as_step_limit(max_cycles, "max_cycles")
         super().__init__(Episodes(agents, config, preset, settings, mode, step_limit), render_mode)
-        self.possible_agents, self.agents = [f"bot_{number}" for number in range(agents)], list[str]()
+        self.possible_agents = [f"bot_{number}" for number in range(agents)]
+        self.agents: list[str] = []
         self.observation_spaces = {
             agent: box(SIGNAL_LIMIT, len(self.observation_names)) for agent in self.possible_agents
         }
@@ -60,7 +63,8 @@ class parallel_env(Described, ParallelEnv):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        self._actions, self.np_random = list(self._actions), deepcopy(self.np_random)
+        self._actions = list(self._actions)
+        self.np_random = deepcopy(self.np_random)
         if self._match is not None:
             self._seated = Agents(self.episodes, [self._match])
             for signals in self._actions:
@@ -79,14 +83,15 @@ class parallel_env(Described, ParallelEnv):
     def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Array], dict[str, Any]]:
         if seed is not None:
             self.np_random = np.random.default_rng(as_seed(seed))
-        (self._match, self._steps_left), self._actions = self.episodes.draw(self.np_random), []
+        self._match, self._steps_left = self.episodes.draw(self.np_random)
+        self._actions = []
         if self._seated is None or self._seated.session.level is not load_level(self._match.map):
             self._seated = Agents(self.episodes, [self._match])
         else:
             self._seated.reset([self._match])
         self.agents = list(self.possible_agents)
-        self._standing = self._seated.standing()
-        return dict(zip(self.agents, self._seated.observations())), self._infos(self._standing)
+        self._totals = self._seated.totals()
+        return dict(zip(self.agents, self._seated.observations())), self._infos(self._totals)
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         """Play one tick. `actions` has an action for every agent, or is empty if they all idle."""
@@ -96,18 +101,20 @@ class parallel_env(Described, ParallelEnv):
             return {}, {}, {}, {}, {}
         self._actions.append(signals_by_agent(actions, self.agents, len(self.action_names)))
         self._seated.step(self._actions[-1])
-        before, self._standing = self._standing, self._seated.standing()
+        before = self._totals
+        self._totals = self._seated.totals()
         self._steps_left -= 1
         observations = dict(zip(self.agents, self._seated.observations()))
-        rewards = dict(zip(self.agents, (self._standing.fitness - before.fitness).tolist()))
-        ends = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, self._steps_left <= 0)
-        outcome = observations, rewards, *ends, self._infos(before)
+        rewards = dict(zip(self.agents, (self._totals.fitness - before.fitness).tolist()))
+        terminations = dict.fromkeys(self.agents, False)
+        truncations = dict.fromkeys(self.agents, self._steps_left <= 0)
+        infos = self._infos(before)
         if self._steps_left <= 0:
             self.agents = []
-        return outcome
+        return observations, rewards, terminations, truncations, infos
 
     def _infos(self, before: RunningTotals) -> dict[str, dict[str, Any]]:
-        counts = zip(self._standing.frags.tolist(), self._standing.deaths.tolist(), before.deaths.tolist())
+        counts = zip(self._totals.frags.tolist(), self._totals.deaths.tolist(), before.deaths.tolist())
         return {
             agent: {"frags": frags, "deaths": deaths, "died": deaths > earlier}
             for agent, (frags, deaths, earlier) in zip(self.agents, counts)
@@ -142,13 +149,13 @@ class single_env(gymnasium.Env):
         step_limit = as_step_limit(max_episode_steps, "max_episode_steps")
         self._game = parallel_env(1, config, preset, settings, render_mode, mode, step_limit)
         self.episodes = self._game.episodes
-        self.render_mode, self._first_seed = render_mode, self._game.first_seed
+        self.render_mode = render_mode
+        self._first_seed = self._game.first_seed
         (self._agent,) = self._game.possible_agents
-        self.observation_names, self.action_names = self._game.observation_names, self._game.action_names
-        self.observation_space, self.action_space = (
-            self._game.observation_space(self._agent),
-            self._game.action_space(self._agent),
-        )
+        self.observation_names = self._game.observation_names
+        self.action_names = self._game.action_names
+        self.observation_space = self._game.observation_space(self._agent)
+        self.action_space = self._game.action_space(self._agent)
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, ...]:
         super().reset(seed=self._first_seed if seed is None else as_seed(seed))

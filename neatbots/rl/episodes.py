@@ -27,6 +27,8 @@ class Episode(NamedTuple):
 
 
 class Episodes:
+    """An environment's configuration, from which it draws the match of each episode."""
+
     def __init__(
         self,
         agents: int,
@@ -46,7 +48,9 @@ class Episodes:
         others = [*self.config.session.allies, *self.config.session.opponents]
         if not 1 <= agents <= MAX_PLAYERS - len(others) or ARCHIVE in others:
             raise BadInput(f"a match takes from one agent to {MAX_PLAYERS} players in all, and has no archive to play")
-        self.agents, self.seats, self.layout = agents, agents + len(others), self.config.layout()
+        self.agents = agents
+        self.seats = agents + len(others)
+        self.layout = self.config.layout()
         # Like other environments, it is unseeded unless the configuration or `reset` gives it a seed.
         self.first_seed = self.config.seed if self.config.seed or "seed" in (settings or {}) else None
         maps = {name: name or DEFAULT_MAP for name in self.config.maps()}
@@ -62,10 +66,12 @@ class Episodes:
 
     def draw(self, rng: np.random.Generator, map_number: int | None = None) -> Episode:
         run_seed = int(rng.integers(2**62))
-        map_number = int(rng.integers(len(self.maps))) if map_number is None else map_number
-        plan, (seed, conditions) = self._plans[map_number], self._schedule.chances(run_seed, map_number)
+        if map_number is None:
+            map_number = int(rng.integers(len(self.maps)))
+        plan = self._plans[map_number]
+        seed, conditions = self._schedule.chances(run_seed, map_number)
         period = conditions.batch_period
-        match = Match(plan.map, seed, plan.seconds + 2 * period, plan.seats, conditions, plan.mode)
+        match = replace(plan, seed=seed, seconds=plan.seconds + 2 * period, conditions=conditions, cut_short=False)
         steps = int(plan.seconds / period)
         if self._step_limit is not None:
             steps = min(steps, self._step_limit)

@@ -45,7 +45,8 @@ def save_policy(
     episodes = episodes_behind(env)
     width, outputs = map(len, episodes.layout.names())
     kinds = [(activation, SCALES[activation])] * (len(layers) - 1) + [OUTPUTS[output]]
-    weights, biases = [], []
+    weights = []
+    biases = []
     for number, (layer, (_, scale)) in enumerate(zip(layers, kinds), 1):
         matrix, offsets = (np.asarray(part, float) for part in layer)
         wanted = outputs if number == len(layers) else offsets.size, width
@@ -61,8 +62,10 @@ def save_policy(
         width = len(offsets)
     if not weights:
         raise BadInput("a policy needs at least one layer")
-    genome, path = layered(weights, biases, [kind for kind, _ in kinds]), Path(file)
+    genome = layered(weights, biases, [kind for kind, _ in kinds])
+    path = Path(file)
     about = {"neatbots": __version__, "method": "reinforcement learning", **(origin or {})}
     bot = Bot(path.name.partition(".")[0], episodes.layout.describe(genome), about, episodes.config.mode)
-    write_keeping(path, packed(bot_file_bytes(bot)) if path.suffix == ".gz" else bot_file_bytes(bot))
+    data = bot_file_bytes(bot)
+    write_keeping(path, packed(data) if path.suffix == ".gz" else data)
     return bot

@@ -21,10 +21,14 @@ class TopView:
         places = np.array([point.location for point in level.points])
         floors = floors_and_walls(level.triangles)[0]
         floors = floors[floors[:, :, 2].min(axis=1) < places[:, 2].max()]
-        low, high = places[:, :2].min(axis=0) - 300, places[:, :2].max(axis=0) + 300
-        self._level, self._centre, self._scale = level, (low + high) / 2, (SIZE - 2 * BORDER) / (high - low).max()
+        low = places[:, :2].min(axis=0) - 300
+        high = places[:, :2].max(axis=0) + 300
+        self._level = level
+        self._centre = (low + high) / 2
+        self._scale = (SIZE - 2 * BORDER) / (high - low).max()
         self._ground = Image.new("RGB", (SIZE, SIZE), ROCK)
-        pen, heights = ImageDraw.Draw(self._ground), floors[:, :, 2].mean(axis=1)
+        pen = ImageDraw.Draw(self._ground)
+        heights = floors[:, :, 2].mean(axis=1)
         for number in heights.argsort():
             grey = round(np.interp(heights[number], (heights.min(), heights.max() + 1), (LOWEST_GREY, HIGHEST_GREY)))
             pen.polygon([self._pixel(corner) for corner in floors[number]], (grey, grey, grey))
@@ -46,11 +50,11 @@ class TopView:
             pen.circle(self._pixel(place), 2, SHOT)
         for seat, pose in enumerate(seen.poses):
             if pose["alive"]:
-                (x, y), colour = self._pixel(pose["location"]), AGENT if seat < agents else OPPONENT
+                x, y = self._pixel(pose["location"])
+                colour = AGENT if seat < agents else OPPONENT
                 pen.circle((x, y), BODY, colour)
-                pen.line(
-                    [(x, y), (x + 2 * BODY * math.cos(pose["yaw"]), y + 2 * BODY * math.sin(pose["yaw"]))], colour, 3
-                )
+                tip = x + 2 * BODY * math.cos(pose["yaw"]), y + 2 * BODY * math.sin(pose["yaw"])
+                pen.line([(x, y), tip], colour, 3)
         return np.array(picture)
 
 

@@ -21,13 +21,15 @@ def box(limit: float, size: int) -> Any:
     return gymnasium.spaces.Box(-limit, limit, (size,), np.float32)
 
 
-class Described:
+class EnvironmentBase:
     """The part that the PettingZoo environment and the vector environment have in common."""
 
     def __init__(self, episodes: Episodes, render_mode: str | None) -> None:
         if render_mode not in (None, "rgb_array"):
             raise BadInput(f"render_mode is 'rgb_array' or None, not {render_mode!r}")
-        self.render_mode, self.episodes, self.first_seed = render_mode, episodes, episodes.first_seed
+        self.render_mode = render_mode
+        self.episodes = episodes
+        self.first_seed = episodes.first_seed
         self.observation_names, self.action_names = episodes.layout.names()
 
     @cached_property

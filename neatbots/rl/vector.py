@@ -17,14 +17,14 @@ from neatbots.errors import BadInput
 from neatbots.rl.agents import SIGNAL_LIMIT, Agents
 from neatbots.rl.checks import as_seeds, as_signals, as_step_limit, is_whole_number
 from neatbots.rl.episodes import Episode, Episodes
-from neatbots.rl.spaces import METADATA, Described, box
+from neatbots.rl.spaces import METADATA, EnvironmentBase, box
 
 MOST_ENVIRONMENTS = 4096
 
 Seeds = int | Sequence[int | None] | Array | None
 
 
-class vector_env(Described, VectorEnv):
+class vector_env(EnvironmentBase, VectorEnv):
     """With one map, it gives what `SyncVectorEnv` would of as many `single_env`s, and it is many times faster.
 
     A session has one level, so with several maps there is one for each, and an environment stays on its map.
@@ -47,18 +47,22 @@ class vector_env(Described, VectorEnv):
             raise BadInput(f"a vector environment has from 1 to {MOST_ENVIRONMENTS} environments, not {num_envs!r}")
         step_limit = as_step_limit(max_episode_steps, "max_episode_steps")
         super().__init__(Episodes(1, config, preset, settings, mode, step_limit), render_mode)
-        self.num_envs, self.autoreset_mode = int(num_envs), AutoresetMode(autoreset_mode)
+        self.num_envs = int(num_envs)
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = box(SIGNAL_LIMIT, len(self.observation_names))
         self.single_action_space = box(1.0, len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         # Environment n is match n // stride of session n % stride.
-        self._stride, self._sessions = min(len(self.episodes.maps), self.num_envs), list[Agents]()
+        self._stride = min(len(self.episodes.maps), self.num_envs)
+        self._sessions: list[Agents] = []
         self._rng = [seeding.np_random()[0] for _ in range(self.num_envs)]
         self._drawn: dict[int, Episode] = {}
-        self._steps_left, self._everyone = np.zeros(self.num_envs, int), np.ones(self.num_envs, bool)
-        self._fitness, self._deaths = np.zeros(self.num_envs), np.zeros(self.num_envs, int)
+        self._steps_left = np.zeros(self.num_envs, int)
+        self._everyone = np.ones(self.num_envs, bool)
+        self._fitness = np.zeros(self.num_envs)
+        self._deaths = np.zeros(self.num_envs, int)
 
     def __getstate__(self) -> dict[str, Any]:
         """A session's arrays are views of one another, which a copy would part without a word."""
@@ -76,10 +80,11 @@ class vector_env(Described, VectorEnv):
 
     def _draw(self, number: int) -> Match:
         """Every environment's next episode is drawn at once, since Python is much quicker at work that it repeats."""
-        for other in range(self.num_envs) if number not in self._drawn else ():
-            if other not in self._drawn:
-                rng = np.random.default_rng(int(self._rng[other].integers(2**62)))
-                self._drawn[other] = self.episodes.draw(rng, other % self._stride)
+        if number not in self._drawn:
+            for other in range(self.num_envs):
+                if other not in self._drawn:
+                    rng = np.random.default_rng(int(self._rng[other].integers(2**62)))
+                    self._drawn[other] = self.episodes.draw(rng, other % self._stride)
         match, self._steps_left[number] = self._drawn.pop(number)
         return match
 
@@ -104,16 +109,17 @@ class vector_env(Described, VectorEnv):
         if self._sessions:
             self._restart(chosen, catch_up=True)
         else:
-            matches = [*map(self._draw, range(self.num_envs))]
+            matches = [self._draw(number) for number in range(self.num_envs)]
             self._sessions = [Agents(self.episodes, matches[first :: self._stride]) for first in range(self._stride)]
-        return self._observations(), self._take_stock(chosen, chosen)[1]
+        return self._observations(), self._rewards_and_infos(chosen, chosen)[1]
 
     def _restart(self, chosen: Array, catch_up: bool) -> None:
         numbers = np.flatnonzero(chosen).tolist()
         for number in numbers:
             self._sessions[number % self._stride].restart(number // self._stride, self._draw(number))
-        for first in {number % self._stride for number in numbers} if catch_up else ():
-            self._sessions[first].catch_up()
+        if catch_up:
+            for first in {number % self._stride for number in numbers}:
+                self._sessions[first].catch_up()
 
     def _joined(self, parts: Sequence[Array]) -> Array:
         if len(parts) == 1:
@@ -126,11 +132,13 @@ class vector_env(Described, VectorEnv):
     def _observations(self) -> Array:
         return self._joined([agents.observations() for agents in self._sessions])
 
-    def _take_stock(self, new: Array, told: Array) -> tuple[Array, dict[str, Any]]:
+    def _rewards_and_infos(self, new: Array, told: Array) -> tuple[Array, dict[str, Any]]:
         """Returns the rewards since the last call, which are none in a `new` match, and the infos of those `told`."""
-        fitness, frags, deaths = map(self._joined, zip(*[agents.standing() for agents in self._sessions]))
-        rewards, died = np.where(new, 0.0, fitness - self._fitness), (deaths > self._deaths) & ~new
-        self._fitness, self._deaths = fitness, deaths.copy()
+        fitness, frags, deaths = map(self._joined, zip(*[agents.totals() for agents in self._sessions]))
+        rewards = np.where(new, 0.0, fitness - self._fitness)
+        died = (deaths > self._deaths) & ~new
+        self._fitness = fitness
+        self._deaths = deaths.copy()
         infos = {"frags": frags, "deaths": deaths, "died": died}
         return rewards, infos | {f"_{name}": told.copy() for name in infos}
 
@@ -144,20 +152,22 @@ class vector_env(Described, VectorEnv):
             self._restart(ended, catch_up=False)
         for first, agents in enumerate(self._sessions):
             agents.step(signals[first :: self._stride])
-        observations, truncations = self._observations(), self._steps_left <= 0
-        rewards, infos = self._take_stock(ended, self._everyone)
+        observations = self._observations()
+        truncations = self._steps_left <= 0
+        rewards, infos = self._rewards_and_infos(ended, self._everyone)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and truncations.any():
-            observations, infos = self._begin_again(observations, infos, truncations)
+            observations, infos = self._autoreset(observations, infos, truncations)
         return observations, rewards, np.zeros(self.num_envs, bool), truncations, infos
 
-    def _begin_again(self, last: Array, infos: dict[str, Any], ended: Array) -> tuple[Array, dict[str, Any]]:
+    def _autoreset(self, last: Array, infos: dict[str, Any], ended: Array) -> tuple[Array, dict[str, Any]]:
         """What the ended matches last gave moves to `final_obs` and `final_info`."""
         final = np.full(self.num_envs, None, object)
         for number in np.flatnonzero(ended):
             final[number] = last[number]
         self._restart(ended, catch_up=True)
-        now = self._take_stock(ended, self._everyone)[1] | {"died": infos["died"] & ~ended}
-        finals = {"final_obs": final, "final_info": {name: column * ended for name, column in infos.items()}}
+        now = self._rewards_and_infos(ended, self._everyone)[1] | {"died": infos["died"] & ~ended}
+        final_info = {name: np.where(ended, column, np.zeros_like(column)) for name, column in infos.items()}
+        finals = {"final_obs": final, "final_info": final_info}
         return self._observations(), now | finals | {f"_{name}": ended.copy() for name in finals}
 
     def state(self) -> Array:

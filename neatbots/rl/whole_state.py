@@ -22,8 +22,10 @@ class WholeState:
 
     def __init__(self, episodes: Episodes) -> None:
         levels = [load_level(name) for name in episodes.maps]
-        self._seats, self._seconds = episodes.seats, episodes.config.session.seconds
-        self._items, self._lifts = max(len(one.items) for one in levels), max(len(one.lifts) for one in levels)
+        self._seats = episodes.seats
+        self._seconds = episodes.config.session.seconds
+        self._items = max(len(one.items) for one in levels)
+        self._lifts = max(len(one.lifts) for one in levels)
         of_seat = (*OF_SEAT, *OF_SEAT_LAST, *[f"{what}.{name}" for what in ("holds", "ammo") for name in WEAPON_NAMES])
         self.names = [
             "time",
@@ -35,17 +37,26 @@ class WholeState:
 
     def of(self, session: SimSession) -> Array:
         """There is a row for each match. Places are from the level's middle, in halves of its longest side."""
-        world, places = session.worlds(self._seats, SHOTS), session.level.graph.arrays.points["location"]
-        middle, reach = (places.min(axis=0) + places.max(axis=0)) / 2, max(np.ptp(places, axis=0).max() / 2, 1.0)
-        seats, count = world.seats, len(world.times)
+        world = session.worlds(self._seats, SHOTS)
+        places = session.level.graph.arrays.points["location"]
+        middle = (places.min(axis=0) + places.max(axis=0)) / 2
+        reach = max(np.ptp(places, axis=0).max() / 2, 1.0)
+        seats = world.seats
+        count = len(world.times)
         of_seats = np.dstack(
             [
                 seats["alive"],
                 (seats["location"] - middle) / reach,
                 seats["velocity"] / RUN_SPEED,
-                *(np.cos(seats["yaw"]), np.sin(seats["yaw"]), seats["pitch"]),
-                *(np.maximum(seats["health"], 0) / FULL_HEALTH, seats["armor"] / FULL_HEALTH),
-                *(seats["udamage"] / WAIT_UNIT, seats["firing"], seats["score"] / SCORE_UNIT, seats["team"] == BLUE),
+                np.cos(seats["yaw"]),
+                np.sin(seats["yaw"]),
+                seats["pitch"],
+                np.maximum(seats["health"], 0) / FULL_HEALTH,
+                seats["armor"] / FULL_HEALTH,
+                seats["udamage"] / WAIT_UNIT,
+                seats["firing"],
+                seats["score"] / SCORE_UNIT,
+                seats["team"] == BLUE,
                 seats["weapon"][..., None] == np.arange(WEAPON_COUNT),
                 seats["ammo"],
             ]
@@ -56,7 +67,7 @@ class WholeState:
         parts = [
             world.times[:, None] / self._seconds,
             of_seats.reshape(count, -1),
-            (shots * world.has_shot[..., None]).reshape(count, -1),
+            np.where(world.has_shot[..., None], shots, 0.0).reshape(count, -1),
             np.pad(world.item_waits / WAIT_UNIT, ((0, 0), (0, self._items - world.item_waits.shape[1]))),
             np.pad(world.lift_heights / LIFT_UNIT, ((0, 0), (0, self._lifts - world.lift_heights.shape[1]))),
         ]

@@ -23,9 +23,8 @@ class Gathering(Sensor, name="gathering"):
     """The team's energy, the nearest resource, the enemies in view, and its own wounds."""
 
     def signals(self) -> list[str]:
-        energy, resources = ("energy.any", "energy.level"), ("resource.any", "resource.near")
-        threats = "threat.seen", "threat.near", "threat.several", "threat.chasing"
-        return [*energy, *resources, *threats, "wounds"]
+        threats = [f"threat.{name}" for name in ("seen", "near", "several", "chasing")]
+        return ["energy.any", "energy.level", "resource.any", "resource.near", *threats, "wounds"]
 
     def reader(self, bank: SensorBank) -> Reader:
         return partial(_read_gathering, bank.nav)
@@ -35,21 +34,29 @@ class Gathering(Sensor, name="gathering"):
 def _read_gathering(nav: Nav, percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:
         percept = percepts[row]
-        (resource, far), enemy = nearest_resource(nav, percept), nearest_player(percept)
-        out[row, 0], out[row, 1] = percept.energy > 0, min(percept.energy / AMPLE_ENERGY, 1.0)
-        out[row, 2], out[row, 3] = resource != NOBODY, NEAR / (NEAR + far)
+        resource, far = nearest_resource(nav, percept)
+        enemy = nearest_player(percept)
+        out[row, 0] = percept.energy > 0
+        out[row, 1] = min(percept.energy / AMPLE_ENERGY, 1.0)
+        out[row, 2] = resource != NOBODY
+        out[row, 3] = NEAR / (NEAR + far)
         far = math.inf if enemy == NOBODY else length(offset(percept.location, percept.players[enemy].location))
-        out[row, 4], out[row, 5], out[row, 6] = enemy != NOBODY, NEAR / (NEAR + far), percept.player_count > 1
-        out[row, 7], out[row, 8] = _is_chased(percept), 1.0 - percept.health / FULL_HEALTH
+        out[row, 4] = enemy != NOBODY
+        out[row, 5] = NEAR / (NEAR + far)
+        out[row, 6] = percept.player_count > 1
+        out[row, 7] = _is_chased(percept)
+        out[row, 8] = 1.0 - percept.health / FULL_HEALTH
 
 
 @inner
 def _is_chased(percept: Record) -> bool:
     """An enemy goes for the nearest agent, so this is so if no teammate in view is nearer to one of them."""
     for enemy in percept.players[: percept.player_count]:
-        own, is_nearest = length(offset(enemy.location, percept.location)), True
+        own = length(offset(enemy.location, percept.location))
+        is_nearest = True
         for teammate in percept.teammates[: percept.teammate_count]:
-            is_nearest &= own <= length(offset(enemy.location, teammate.location))
+            if length(offset(enemy.location, teammate.location)) < own:
+                is_nearest = False
         if is_nearest:
             return True
     return False
@@ -70,10 +77,12 @@ def _read_four_sides(rays: Array, percepts: Array, rows: Array, out: Array) -> N
     for row in rows:
         percept = percepts[row]
         for side in range(len(rays)):
-            out[row, side], out[row, 4 + side] = percept.rays[rays[side]] < WALL_RANGE - 1, 0.0
+            out[row, side] = percept.rays[rays[side]] < WALL_RANGE - 1
+            out[row, 4 + side] = 0.0
         for enemy in percept.players[: percept.player_count]:
             bearing = bearing_to(percept, offset(percept.location, enemy.location))
-            ahead, aside = math.cos(bearing), math.sin(bearing)
+            ahead = math.cos(bearing)
+            aside = math.sin(bearing)
             for side, part in enumerate((ahead, -ahead, -aside, aside)):
                 if part > DIAGONAL:
                     out[row, 4 + side] = 1.0

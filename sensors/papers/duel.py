@@ -15,45 +15,43 @@ REACH = 1500.0  # A distance reads 1 at this many UU, as it does for what is not
 TOUCHING = 3 * BODY_RADIUS
 RECENT = 0.75  # This is in seconds.
 
-BLOWS = record(dealt_until=REAL, taken_until=REAL)
+SIGNALS = ("distance", "foe_hit", "hurt", "health", "shielding", "shot_distance", "touching", "last_action", "bias")
+RECENT_HITS = record(dealt_until=REAL, taken_until=REAL)
 
 
 class Duel(Sensor, name="duel"):
     """The last action is the place of the highest motor signal, from 0 for the first to 1 for the last."""
 
     def signals(self) -> list[str]:
-        names = (
-            "distance",
-            "foe_hit",
-            "hurt",
-            "health",
-            "shielding",
-            "shot_distance",
-            "touching",
-            "last_action",
-            "bias",
-        )
-        return [f"duel.{name}" for name in names]
+        return [f"duel.{name}" for name in SIGNALS]
 
     def reader(self, bank: SensorBank) -> Reader:
         bank.need(projectiles=True)
-        return partial(_read, bank.memory(BLOWS), bank.motor_signals[:, : max(len(bank.motor_names), 1)])
+        return partial(_read, bank.memory(RECENT_HITS), bank.motor_signals[:, : max(len(bank.motor_names), 1)])
 
 
 @kernel
 def _read(memories: Array, actions: Array, percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:
-        percept, blows, last = percepts[row], memories[row], 0
+        percept = percepts[row]
+        hits = memories[row]
+        last = 0
         if percept.news.hit_enemy:
-            blows.dealt_until = percept.time + RECENT
+            hits.dealt_until = percept.time + RECENT
         if percept.news.hurt:
-            blows.taken_until = percept.time + RECENT
-        foe, shot = nearest_player(percept), threats.incoming_shot(percept)
+            hits.taken_until = percept.time + RECENT
+        foe = nearest_player(percept)
+        shot = threats.incoming_shot(percept)
         distance = np.inf if foe == NOBODY else threats.distance_to(percept, foe)
         for action in range(actions.shape[1]):
-            last = action if actions[row, action] > actions[row, last] else last
+            if actions[row, action] > actions[row, last]:
+                last = action
         out[row, 0] = min(distance / REACH, 1.0)
-        out[row, 1], out[row, 2] = percept.time < blows.dealt_until, percept.time < blows.taken_until
-        out[row, 3], out[row, 4] = percept.health / MAX_HEALTH, percept.weapon == SHIELD_GUN and percept.alt_firing
+        out[row, 1] = percept.time < hits.dealt_until
+        out[row, 2] = percept.time < hits.taken_until
+        out[row, 3] = percept.health / MAX_HEALTH
+        out[row, 4] = percept.weapon == SHIELD_GUN and percept.alt_firing
         out[row, 5] = 1.0 if shot == threats.NO_SHOT else min(percept.projectiles.nearest[shot].distance / REACH, 1.0)
-        out[row, 6], out[row, 7], out[row, 8] = distance < TOUCHING, last / max(actions.shape[1] - 1, 1), 1.0
+        out[row, 6] = distance < TOUCHING
+        out[row, 7] = last / max(actions.shape[1] - 1, 1)
+        out[row, 8] = 1.0

@@ -39,10 +39,12 @@ def _read_slices(percepts: Array, rows: Array, out: Array) -> None:
         out[row, :] = 0.0
         for enemy in percept.players[: percept.player_count]:
             line = offset(percept.location, enemy.location)
-            bearing, number = bearing_to(percept, line) / DEGREE, 0
+            bearing = bearing_to(percept, line) / DEGREE
+            number = 0
             while number < per_side - 1 and abs(bearing) > SLICE_EDGES[number + 1]:
                 number += 1
-            number += per_side * (bearing >= 0)
+            if bearing >= 0:
+                number += per_side
             out[row, number] = max(out[row, number], 1.0 - length(line) / SLICE_REACH)
 
 
@@ -59,19 +61,25 @@ class Battle(Sensor, name="battle"):
 @kernel
 def _read_battle(foes: Array, ledge_rays: Array, percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:
-        percept, on_ledge = percepts[row], False
+        percept = percepts[row]
+        on_ledge = False
         foe = threats.choose_foe(foes[row], percept)
         for ray in ledge_rays:
-            on_ledge |= percept.rays[ray] > LEDGE_DEPTH
-        out[row, 0], out[row, 1] = _has_in_crosshair(percept), percept.news.hurt
-        out[row, 2], out[row, 3] = length(vec(percept.velocity)) > STILL_SPEED, percept.shooting
-        out[row, 4], out[row, 5] = percept.news.hit_enemy, on_ledge
+            if percept.rays[ray] > LEDGE_DEPTH:
+                on_ledge = True
+        out[row, 0] = _has_in_crosshair(percept)
+        out[row, 1] = percept.news.hurt
+        out[row, 2] = length(vec(percept.velocity)) > STILL_SPEED
+        out[row, 3] = percept.shooting
+        out[row, 4] = percept.news.hit_enemy
+        out[row, 5] = on_ledge
         out[row, 6] = foe != NOBODY and percept.players[foe].firing > 0
 
 
 @inner
 def _has_in_crosshair(percept: Record) -> bool:
-    eye, view = eye_of(percept), facing(percept.yaw, percept.pitch)
+    eye = eye_of(percept)
+    view = facing(percept.yaw, percept.pitch)
     for enemy in percept.players[: percept.player_count]:
         ahead = dot(sub(vec(enemy.location), eye), view)
         miss = sub(along(eye, view, ahead), vec(enemy.location))

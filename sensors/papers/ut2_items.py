@@ -22,9 +22,8 @@ def _nearest(nav: Nav, percept: Record, health_only: bool) -> int:
     best, least = NO_ITEM, np.inf
     for number in range(len(nav.items)):
         item = nav.items[number]
-        if item_is_there(percept, number) and (
-            not health_only or PICKUP_TABLE[item.pickup].category == Category.HEALTH
-        ):
+        is_wanted = not health_only or PICKUP_TABLE[item.pickup].category == Category.HEALTH
+        if is_wanted and item_is_there(percept, number):
             distance = length(offset(percept.location, item.location))
             if distance < least:
                 best, least = number, distance
@@ -50,9 +49,12 @@ def _read_item(nav: Nav, percepts: Array, rows: Array, out: Array) -> None:
         if number != NO_ITEM:
             pickup = nav.items[number].pickup
             category = PICKUP_TABLE[pickup].category
-            out[row, 0], out[row, 1] = seems_in_view(nav, percepts[row], number), category == Category.HEALTH
-            out[row, 2], out[row, 3] = category == Category.ARMOR, pickup == SUPER_SHIELD
-            out[row, 4], out[row, 5] = category == Category.WEAPON, category == Category.UDAMAGE
+            out[row, 0] = seems_in_view(nav, percepts[row], number)
+            out[row, 1] = category == Category.HEALTH
+            out[row, 2] = category == Category.ARMOR
+            out[row, 3] = pickup == SUPER_SHIELD
+            out[row, 4] = category == Category.WEAPON
+            out[row, 5] = category == Category.UDAMAGE
 
 
 class NearestHealth(Sensor, name="nearest_health"):
@@ -69,7 +71,9 @@ class NearestHealth(Sensor, name="nearest_health"):
 @kernel
 def _read_health(nav: Nav, percepts: Array, rows: Array, out: Array) -> None:
     for row in rows:
-        percept, line, distance = percepts[row], (0.0, 0.0, 0.0), HEALTH_REACH
+        percept = percepts[row]
+        line = (0.0, 0.0, 0.0)
+        distance = HEALTH_REACH
         number = _nearest(nav, percept, True)
         if number != NO_ITEM:
             line = turned(offset(percept.location, nav.items[number].location), -percept.yaw)

@@ -3,7 +3,7 @@ import pytest
 
 from evolution import dense
 from evolution.exploration import ALWAYS, Choice, Columns, Experience, Exploration
-from evolution.ppo import Learner, advantages_of, log_chance, neglect
+from evolution.ppo import Learner, advantages_of, choice_cross_entropy, log_chance
 from evolution.settings import PpoSettings
 
 # The first output is Gaussian. The other two are bids, of which the second counts only while input 1 is positive.
@@ -34,7 +34,7 @@ def test_the_chance_of_an_action_leaves_out_a_bid_that_cannot_count():
 def test_a_bid_that_is_never_chosen_is_neglected_in_proportion_to_how_far_behind_it_is():
     steps = np.zeros((3, COLUMNS.action.stop), np.float32)
     steps[:2, 1] = 1
-    losses = neglect(EXPLORATION, COLUMNS, steps, np.float32([[0, 0, 0], [0, 20, 0], [0, 20, 0]]), 1.0)
+    losses = choice_cross_entropy(EXPLORATION, COLUMNS, steps, np.float32([[0, 0, 0], [0, 20, 0], [0, 20, 0]]), 1.0)
     assert np.asarray(losses) == pytest.approx([np.log(2), 20, 0], abs=1e-4)
 
 

@@ -19,7 +19,7 @@ from motors.papers.ut2 import gunnery
 CLOSE_ENOUGH = 700.0  # This many UU are close enough with a sniping weapon or rockets.
 
 
-class Signal(IntEnum):
+class BattleSignal(IntEnum):
     """The first six are movements, and the highest wins. Each of the rest acts when above zero."""
 
     ADVANCE = 0
@@ -35,21 +35,23 @@ class Signal(IntEnum):
 
 @inner
 def fight(nav: Nav, state: Record, percept: Record, enemy: Record, signals: Array, order: Record) -> None:
-    line, item = offset(percept.location, enemy.location), item_trips.NO_ITEM
+    line = offset(percept.location, enemy.location)
+    item = item_trips.NO_ITEM
     wary = (is_sniping(percept.weapon) or percept.weapon == ROCKET_LAUNCHER) and length(line) < CLOSE_ENOUGH
-    move, highest = Signal.STAND_STILL.value, -np.inf
-    for option in range(Signal.STAND_STILL.value + 1):
-        if signals[option] > highest and not (option == Signal.ADVANCE and wary):
-            if option == Signal.GOTO_ITEM:
+    move, highest = BattleSignal.STAND_STILL.value, -np.inf
+    for option in range(BattleSignal.STAND_STILL.value + 1):
+        if signals[option] > highest and not (option == BattleSignal.ADVANCE and wary):
+            if option == BattleSignal.GOTO_ITEM:
                 item = item_trips.nearest_wanted(nav, state.trip, percept, item_trips.ANYTHING, False)
-            if option != Signal.GOTO_ITEM or item != item_trips.NO_ITEM:
+            if option != BattleSignal.GOTO_ITEM or item != item_trips.NO_ITEM:
                 move, highest = option, signals[option]
-    if move < Signal.GOTO_ITEM:
+    if move < BattleSignal.GOTO_ITEM:
         state.trip.route.active = False
         run_along(percept, order, turned(line, move * math.pi / 2))
-    elif move == Signal.STAND_STILL or not item_trips.fetch(nav, state.trip, percept, item, order):
+    elif move == BattleSignal.STAND_STILL or not item_trips.fetch(nav, state.trip, percept, item, order):
         order.movement = Movement.STOP.value
-    if signals[Signal.JUMP.value] > 0 and order.movement != Movement.STOP:
+    if signals[BattleSignal.JUMP.value] > 0 and order.movement != Movement.STOP:
         order.jump = max(order.jump, Leap.SINGLE.value)
-    wanted, mode = signals[Signal.SHOOT.value] > 0, int(signals[Signal.ALT_MODE.value] > 0)
+    wanted = signals[BattleSignal.SHOOT.value] > 0
+    mode = int(signals[BattleSignal.ALT_MODE.value] > 0)
     gunnery.shoot(state.gunner, percept, order, enemy, wanted, mode)

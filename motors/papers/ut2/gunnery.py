@@ -21,7 +21,7 @@ from gamebots_client.play.orders import WEAPON_REQUEST, Trigger
 from motors.papers.scripted_orders import PRIMARY, SECONDARY, shoot_at_player, shoot_at_point, take_up
 
 CLOSE, LONG = 100.0, 2000.0  # These are in UU.
-_LIKED = (
+_LIKED = (  # These are the weapons that it prefers at close, middle and long range.
     "minigun link_gun flak_cannon assault_rifle shock_rifle bio_rifle rocket_launcher lightning_gun sniper_rifle",
     "flak_cannon minigun link_gun rocket_launcher shock_rifle lightning_gun sniper_rifle bio_rifle assault_rifle",
     "lightning_gun sniper_rifle shock_rifle rocket_launcher minigun link_gun assault_rifle flak_cannon bio_rifle",
@@ -44,7 +44,12 @@ GUNNER = record(rng_state=np.int64, request=WEAPON_REQUEST, held=INT, held_weapo
 
 @inner
 def choose_weapon(gunner: Record, percept: Record, order: Record, distance: float) -> None:
-    take_up(gunner.request, percept, order, WEAPON_TABLE[(distance >= CLOSE) + (distance > LONG)])
+    band = 1
+    if distance < CLOSE:
+        band = 0
+    elif distance > LONG:
+        band = 2
+    take_up(gunner.request, percept, order, WEAPON_TABLE[band])
 
 
 @inner
@@ -54,15 +59,16 @@ def shoot(gunner: Record, percept: Record, order: Record, enemy: Record, wanted:
     if gunner.held >= Trigger.PRIMARY and gunner.held_weapon == weapon and gunner.held_at == enemy.id:
         held = gunner.held - Trigger.PRIMARY.value
         if TRAITS[weapon, held].charged:
-            wanted, mode = (
-                draw(gunner) >= (ROCKET_RELEASE_CHANCE if weapon == ROCKET_LAUNCHER else RELEASE_CHANCE),
-                held,
-            )
+            release_chance = ROCKET_RELEASE_CHANCE if weapon == ROCKET_LAUNCHER else RELEASE_CHANCE
+            wanted = draw(gunner) >= release_chance
+            mode = held
         elif TRAITS[weapon, held].interval <= AUTOMATIC_INTERVAL:
-            wanted, mode = True, held
+            wanted = True
+            mode = held
     if is_sniping(weapon):
         mode = PRIMARY  # The other mode is a zoom.
-    line, trait = offset(percept.location, enemy.location), TRAITS[weapon, mode]
+    line = offset(percept.location, enemy.location)
+    trait = TRAITS[weapon, mode]
     if not wanted or length(line) > RANGE_LIMITS[weapon, mode]:
         order.trigger = Trigger.RELEASE.value
     elif trait.lobbed:
@@ -73,12 +79,14 @@ def shoot(gunner: Record, percept: Record, order: Record, enemy: Record, wanted:
         shoot_at_point(order, mode, noisy_aim(gunner, percept, enemy))
     else:
         shoot_at_player(order, mode, enemy)
-    gunner.held_weapon, gunner.held_at = weapon, enemy.id
+    gunner.held_weapon = weapon
+    gunner.held_at = enemy.id
 
 
 @inner
 def _ahead_of(gunner: Record, enemy: Record) -> Vec:
-    (x, y, z), (east, south, up) = vec(enemy.location), vec(enemy.velocity)
+    x, y, z = vec(enemy.location)
+    east, south, up = vec(enemy.velocity)
     return (
         x + east * LEAD_SECONDS * draw(gunner),
         y + south * LEAD_SECONDS * draw(gunner),
@@ -90,7 +98,8 @@ def _ahead_of(gunner: Record, enemy: Record) -> Vec:
 def noisy_aim(gunner: Record, percept: Record, enemy: Record) -> Vec:
     """Exact when the two move alike."""
     most = NOISE * length(offset(percept.location, enemy.location))
-    (x, y, z), (east, south, up) = vec(enemy.location), offset(percept.velocity, enemy.velocity)
+    x, y, z = vec(enemy.location)
+    east, south, up = offset(percept.velocity, enemy.velocity)
     return (
         x + east * draw_between(gunner, -most, most),
         y + south * draw_between(gunner, -most, most),

@@ -32,14 +32,16 @@ JUDGE = record(
 @inner
 def learn(judge: Record, percept: Record) -> None:
     """A right verdict kills its target, and a wrong one kills the judge with no damage. Either shows who it was."""
-    suspect, died = judge.suspect - 1, judge.life != percept.life
+    suspect = judge.suspect - 1
+    died = judge.life != percept.life
     if judge.fired and percept.news.hit_enemy and has_died(percept, suspect):
         judge.known[suspect] = judge.guess
     elif judge.fired and died and not percept.news.hurt:
         judge.known[suspect] = BOT + HUMAN - judge.guess
     if died or percept.time > judge.until or has_died(percept, suspect):
         judge.suspect = 0
-    judge.life, judge.fired = percept.life, False
+    judge.life = percept.life
+    judge.fired = False
     for player in percept.players[: percept.player_count]:
         judge.contact[player.id] += BATCH_PERIOD
 
@@ -47,7 +49,9 @@ def learn(judge: Record, percept: Record) -> None:
 @inner
 def chance_of_human(judge: Record) -> float:
     """Half of the players that it has met, itself among them, are taken to be people."""
-    players, humans, bots = 1, 0, 1
+    players = 1
+    humans = 0
+    bots = 1
     for other in range(MAX_PLAYERS):
         players += judge.contact[other] > 0
         humans += judge.known[other] == HUMAN
@@ -59,10 +63,12 @@ def chance_of_human(judge: Record) -> float:
 def is_judging(judge: Record, percept: Record, foe: int, match_seconds: float) -> bool:
     if foe == NOBODY or match_seconds == 0:
         return False
-    other, late = percept.players[foe].id, min(percept.time / match_seconds, 1.0)
+    other = percept.players[foe].id
+    late = min(percept.time / match_seconds, 1.0)
     rate = judge.contact[other] * (EARLY_RATE + (LATE_RATE - EARLY_RATE) * late**2)
     if judge.suspect == 0 and judge.known[other] == UNKNOWN and draw(judge) < rate * BATCH_PERIOD:
-        judge.suspect, judge.until = other + 1, percept.time + TRYING_SECONDS
+        judge.suspect = other + 1
+        judge.until = percept.time + TRYING_SECONDS
         judge.guess = HUMAN if draw(judge) < chance_of_human(judge) else BOT
     return bool(judge.suspect == other + 1)
 
@@ -70,6 +76,7 @@ def is_judging(judge: Record, percept: Record, foe: int, match_seconds: float) -
 @inner
 def use_judging_gun(judge: Record, request: Record, percept: Record, enemy: Record, order: Record) -> None:
     ask_for_weapon(request, percept, order, LINK_GUN)
-    order.trigger, judge.fired = Trigger.RELEASE.value, percept.weapon == LINK_GUN
+    order.trigger = Trigger.RELEASE.value
+    judge.fired = percept.weapon == LINK_GUN
     if judge.fired:
         shoot_at_player(order, SECONDARY if judge.guess == HUMAN else PRIMARY, enemy)

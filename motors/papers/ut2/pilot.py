@@ -19,8 +19,7 @@ from gamebots_client.play.orders import Leap, Movement, Trigger, ask_for_weapon,
 from gamebots_client.play.percepts import NOBODY, has_loaded_gun, is_loaded
 from motors.bank import Driver, MotorBank, Pilot
 from motors.papers.scripted_orders import PRIMARY, SECONDARY, run_along, shoot_at_player, watch
-from motors.papers.ut2 import battle, gunnery, traces
-from motors.papers.ut2 import judging as ut2_judging
+from motors.papers.ut2 import battle, gunnery, judging, traces
 
 HEADWAY = 40.0  # A body that is told to run is stalled if it gets no further than this many UU.
 STALLED_AT_WALL, STALLED, ESCAPE_SECONDS = 0.75, 1.5, 0.5  # These are in seconds.
@@ -61,13 +60,13 @@ class UT2(Pilot, name="ut2"):
     random: bool = False  # In the paper's control the signals are drawn afresh in each tick.
 
     def signals(self) -> list[str]:
-        return [f"battle.{signal.name.lower()}" for signal in battle.Signal]
+        return [f"battle.{signal.name.lower()}" for signal in battle.BattleSignal]
 
     def driver(self, bank: MotorBank) -> Driver:
         bank.needs_items = True
-        memories = tuple(map(bank.memory, (BOT_STATE, goals.GOALS, ut2_judging.JUDGE, traces.REPLAY)))
+        memories = tuple(map(bank.memory, (BOT_STATE, goals.GOALS, judging.JUDGE, traces.REPLAY)))
         steps = traces.steps_on(bank.nav, bank.shared.get("traces", ()))
-        return partial(_drive, bank.nav, memories, steps, (self.random, float(bank.shared.get("judging", 0))))
+        return partial(_drive, bank.nav, memories, steps, self.random, float(bank.shared.get("judging", 0)))
 
 
 @kernel
@@ -75,37 +74,42 @@ def _drive(
     nav: Nav,
     memories: tuple[Array, ...],
     steps: Array,
-    options: tuple[bool, float],
+    is_random: bool,
+    judged_seconds: float,
     percepts: Array,
     rows: Array,
     signals: Array,
     orders: Array,
 ) -> None:
-    """The second option is the length of a match that has the judging gun, or zero."""
-    (states, goal_memories, judges, replays), (random, judging) = memories, options
+    """`judged_seconds` is the length of a match that has the judging gun, or zero."""
+    states, goal_memories, judges, replays = memories
     for row in rows:
         state, percept, order, judge, replay = states[row], percepts[row], orders[row], judges[row], replays[row]
         if state.life != percept.life:
-            state.life, state.escape_until, state.gunner.rng_state = percept.life, 0.0, int(draw(state) * 2**40)
+            state.life = percept.life
+            state.escape_until = 0.0
+            state.gunner.rng_state = int(draw(state) * 2**40)
             replay.end = 0
             _anchor(state, percept)
-        for signal in range(signals.shape[1] * random):
-            signals[row, signal] = draw_between(state, -1.0, 1.0)
+        if is_random:
+            for signal in range(signals.shape[1]):
+                signals[row, signal] = draw_between(state, -1.0, 1.0)
         goals.remember(nav, goal_memories[row], percept, False)
-        if judging:
-            ut2_judging.learn(judge, percept)
-        foe, order.trigger = threats.choose_foe(state.foe, percept), Trigger.RELEASE.value
+        if judged_seconds:
+            judging.learn(judge, percept)
+        foe = threats.choose_foe(state.foe, percept)
+        order.trigger = Trigger.RELEASE.value
         if _get_unstuck(nav, state, steps, replay, percept, order):
             state.module = Module.UNSTUCK.value
         else:
-            due = ut2_judging.is_judging(judge, percept, foe, judging)
+            due = judging.is_judging(judge, percept, foe, judged_seconds)
             state.module = _run_stack(nav, state, goal_memories[row], percept, foe, due, signals[row], order).value
         if state.module == Module.JUDGE:
             watch(order, percept.players[foe])
-            ut2_judging.use_judging_gun(judge, state.gunner.request, percept, percept.players[foe], order)
+            judging.use_judging_gun(judge, state.gunner.request, percept, percept.players[foe], order)
         else:
             _use_gun(state, percept, foe, order)
-            if judging and percept.weapon == LINK_GUN:  # It has yet to put the judging gun away.
+            if judged_seconds and percept.weapon == LINK_GUN:  # It has yet to put the judging gun away.
                 order.trigger = Trigger.RELEASE.value
         if order.movement == Movement.TO:
             put(state.heading, offset(percept.location, order.first))
@@ -115,14 +119,15 @@ def _drive(
 
 @inner
 def _run_stack(
-    nav: Nav, state: Record, memory: Record, percept: Record, foe: int, judging: bool, signals: Array, order: Record
+    nav: Nav, state: Record, memory: Record, percept: Record, foe: int, is_judging: bool, signals: Array, order: Record
 ) -> Module:
-    trip, armed = state.trip, has_loaded_gun(percept)
+    trip = state.trip
+    armed = has_loaded_gun(percept)
     if _take_dropped_weapon(state, percept, order):
         return Module.DROPPED_WEAPON
     if item_trips.fetch(nav, trip, percept, _important_item(nav, trip, percept), order):
         return Module.IMPORTANT_ITEM
-    if judging:
+    if is_judging:
         battle.fight(nav, state, percept, percept.players[foe], signals, order)
         return Module.JUDGE
     if foe != NOBODY and not armed:
@@ -170,14 +175,16 @@ def _get_unstuck(nav: Nav, state: Record, steps: Array, replay: Record, percept:
     replaying = replay.step < replay.end
     if (replaying and not stuck) or (stuck and not replaying and traces.begin_replay(steps, replay, percept)):
         if stuck:
-            route.active, state.drops_after = False, percept.time + item_trips.SHUN_SECONDS
+            route.active = False
+            state.drops_after = percept.time + item_trips.SHUN_SECONDS
             _anchor(state, percept)
         if traces.go_on(steps, replay, percept, order):
             return True
         stuck = replay.step < replay.end
     replay.end = 0
     if stuck:
-        state.escape_until, state.drops_after = percept.time + ESCAPE_SECONDS, percept.time + item_trips.SHUN_SECONDS
+        state.escape_until = percept.time + ESCAPE_SECONDS
+        state.drops_after = percept.time + item_trips.SHUN_SECONDS
         _anchor(state, percept)
         if percept.news.hit_wall:
             put(state.heading, scale(vec(state.heading), -1.0))
@@ -202,13 +209,17 @@ def _take_dropped_weapon(state: Record, percept: Record, order: Record) -> bool:
 
 @inner
 def _important_item(nav: Nav, trip: Record, percept: Record) -> int:
-    wants, basic = item_trips.HEALTH if percept.health < LOW_HEALTH else 0, True
+    wants = item_trips.HEALTH if percept.health < LOW_HEALTH else 0
+    basic = True
     for weapon in range(ASSAULT_RIFLE + 1, WEAPON_COUNT):
-        basic = basic and not is_loaded(percept, weapon)
-    wants |= (item_trips.WEAPONS | item_trips.AMMO) if basic else 0
+        if is_loaded(percept, weapon):
+            basic = False
+    if basic:
+        wants |= item_trips.WEAPONS | item_trips.AMMO
     best, shortest = NO_ITEM, IMPORTANT_REACH
     for item in range(len(nav.items)):
-        distance, prize = item_trips.path_to(nav, percept, item), nav.items[item].pickup in PRIZES
+        distance = item_trips.path_to(nav, percept, item)
+        prize = nav.items[item].pickup in PRIZES
         if (
             distance < shortest
             and item_trips.is_wanted(nav, trip, percept, item, item_trips.ANYTHING if prize else wants, False)

@@ -20,7 +20,8 @@ LEAST_GAIN = 500.0  # A part of a trace is of use if it ends this many UU from w
 REACHED = 70.0
 MOST_DELAY = 1.25  # The replay is given up once the bot is this many seconds behind the person.
 RISE = 40.0  # A trace that climbs more than this many UU in a sample is followed with a jump.
-ON_LEVEL, LEAST_SHARE = 300.0, 0.9  # A trace is of this level if this share of it is this many UU from nav points.
+ON_LEVEL = 300.0  # A place within this many UU of a nav point is on the level.
+LEAST_SHARE = 0.9  # A trace is of this level if this share of it is.
 
 STEP = record(location=VECTOR, leads_away=BOOL)
 REPLAY = record(rng_state=np.int64, step=INT, end=INT, due_at=REAL)  # It is replaying while `step` is under `end`.
@@ -37,15 +38,16 @@ def steps_on(nav: Nav, packed: Sequence[str]) -> Array:
         return np.zeros(0, STEP)
     from scipy.spatial import KDTree
 
-    points, parts = KDTree(nav.points["location"] * (1, 1, 2)), [np.zeros(0, STEP)]
+    points = KDTree(nav.points["location"] * (1, 1, 2))
+    parts = [np.zeros(0, STEP)]
     for text in packed:
         places = np.frombuffer(base64.b64decode(text), "<f4").reshape(-1, 3)
         if len(places) > PLAYBACK and (points.query(places[::4] * (1, 1, 2))[0] < ON_LEVEL).mean() >= LEAST_SHARE:
-            parts.append(steps := np.zeros(len(places), STEP))
+            gains = np.linalg.norm(places[PLAYBACK:] - places[:-PLAYBACK], axis=1)
+            steps = np.zeros(len(places), STEP)
             steps["location"] = places
-            steps["leads_away"][:-PLAYBACK] = (
-                np.linalg.norm(places[PLAYBACK:] - places[:-PLAYBACK], axis=1) > LEAST_GAIN
-            )
+            steps["leads_away"][:-PLAYBACK] = gains > LEAST_GAIN
+            parts.append(steps)
     if len(parts) == 1:
         warn_once("none of the traces is of this level, so UT^2 gets unstuck by its own rule")
     return np.concatenate(parts, dtype=STEP)
@@ -62,7 +64,9 @@ def begin_replay(steps: Array, replay: Record, percept: Record) -> bool:
             if cost < least:
                 best, least = number, cost
     if best >= 0:
-        replay.step, replay.end, replay.due_at = best, best + PLAYBACK, percept.time + BATCH_PERIOD
+        replay.step = best
+        replay.end = best + PLAYBACK
+        replay.due_at = percept.time + BATCH_PERIOD
     return best >= 0
 
 
@@ -73,7 +77,8 @@ def go_on(steps: Array, replay: Record, percept: Record, order: Record) -> bool:
         if replay.step < replay.end:
             gap = offset(percept.location, steps[replay.step].location)
             if flat_length(gap) < REACHED and gap[2] < SAME_FLOOR:
-                replay.step, replay.due_at = replay.step + 1, max(replay.due_at + BATCH_PERIOD, percept.time)
+                replay.step += 1
+                replay.due_at = max(replay.due_at + BATCH_PERIOD, percept.time)
     if replay.step >= replay.end or percept.time > replay.due_at + MOST_DELAY:
         return False
     place = steps[replay.step].location
