@@ -88,14 +88,14 @@ class Teacher:
 
 def demonstrate(style: Style, seed: int, name: Path) -> Path:
     clock, saver = Clock(), MatchSaver(name, load_config(preset="imitation").layout())
-    fixture = FightSettings(load_level(DEFAULT_MAP), (find_bot("hunter").seat(),) * 3, 300, seed=seed)
-    venue = LocalGame(clock, fixture, saver, lambda host: None, print)
-    member = venue.add_person("Teacher", "teacher")
+    settings = FightSettings(load_level(DEFAULT_MAP), (find_bot("hunter").seat(),) * 3, 300, seed=seed)
+    local_game = LocalGame(clock, settings, saver, lambda host: None, print)
+    member = local_game.add_person("Teacher", "teacher")
     assert member
-    teacher = Teacher(venue.host, member, style, seed)
-    venue.attend(True)
-    venue.clock.start()
-    while venue.status().phase != "over":
+    teacher = Teacher(local_game.host, member, style, seed)
+    local_game.attend(True)
+    local_game.clock.start()
+    while local_game.status().phase != "over":
         teacher.play()
         clock.advance(STEP / TIME_DILATION)
     return saver.save()[1]

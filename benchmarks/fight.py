@@ -143,9 +143,9 @@ def page(bot: str, map_name: str) -> None:
 
 def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> None:
     own, hunter, tables = find_bot(bot), find_bot("hunter"), []
-    fixture = FightSettings(load_level(map_name), (own.seat(), *[hunter.seat()] * 5), 300)
+    settings = FightSettings(load_level(map_name), (own.seat(), *[hunter.seat()] * 5), 300)
     for number in range(MATCHES):
-        host = new_host(fixture, number)
+        host = new_host(settings, number)
         for _ in range(round(300 / STEP)):
             host.step(STEP)
         tables.append(host.snapshot().poses)

@@ -9,10 +9,13 @@ from gamebots_client.kernels.records import Array
 from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
-LAMP_SPACING, LAMP_REACH, LAMP_FALLOFF = 560.0, 1100.0, 420.0  # These are in UU.
+LAMP_SPACING = 560.0  # This and the other lengths are in UU.
+LAMP_REACH = 1100.0
+LAMP_FALLOFF = 420.0
 LAMP_HEIGHTS = (60.0, 130.0, 220.0)  # A lamp hangs at the greatest of these that is under the ceiling.
 MOST_LAMPS = 120
-LEAST_CELL, MOST_CELLS = 56.0, 250_000
+LEAST_CELL = 56.0
+MOST_CELLS = 250_000
 MARGIN = np.array([500.0, 500.0, 350.0])  # The grid reaches this far beyond the nav points.
 # Each quarter of a level has lamps of its own colour, by which a player can tell where it is.
 TINTS = np.array([(1.0, 0.74, 0.46), (0.52, 0.76, 1.0), (0.62, 1.0, 0.78), (0.9, 0.7, 1.0)])
@@ -27,8 +30,9 @@ class LightGrid(NamedTuple):
 
 
 def _spread(points: Array) -> Array:
-    """Each next point is the farthest from those before it."""
-    chosen, gaps = [0], np.linalg.norm(points - points[0], axis=1)
+    """Choose points that lie well apart. Each next one is the farthest from those before it."""
+    chosen = [0]
+    gaps = np.linalg.norm(points - points[0], axis=1)
     while gaps.max() > LAMP_SPACING and len(chosen) < MOST_LAMPS:
         chosen.append(int(gaps.argmax()))
         gaps = np.minimum(gaps, np.linalg.norm(points - points[chosen[-1]], axis=1))
@@ -36,13 +40,14 @@ def _spread(points: Array) -> Array:
 
 
 def _lamps(level: Level, points: Array) -> list[tuple[Array, Array]]:
-    """Returns each lamp's place and colour."""
+    """Return each lamp's place and colour."""
     feet = _spread(points)
     places = feet.copy()
     for height in LAMP_HEIGHTS:
         has_room = lines_clear(level, feet, feet + (0, 0, height + 40))
         places[has_room] = feet[has_room] + (0, 0, height)
-    east, south = ((feet - (points.min(axis=0) + points.max(axis=0)) / 2) / (np.ptp(points, axis=0) / 2 + 1)).T[:2]
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    east, south = ((feet - middle) / (np.ptp(points, axis=0) / 2 + 1)).T[:2]
     whiteness = np.where(np.hypot(east, south) < WHITE_RADIUS, 0.8, 0.0)[:, None]
     colours = TINTS[2 * (south > 0) + (east > 0)] * (1 - whiteness) + whiteness
     lamps = list(zip(places, colours))
@@ -54,7 +59,8 @@ def _lamps(level: Level, points: Array) -> list[tuple[Array, Array]]:
 
 def bake_light(level: Level) -> LightGrid:
     points = level.graph.arrays.points["location"]
-    low, size = points.min(axis=0) - MARGIN, np.ptp(points, axis=0) + 2 * MARGIN
+    low = points.min(axis=0) - MARGIN
+    size = np.ptp(points, axis=0) + 2 * MARGIN
     cell = max(LEAST_CELL, float(size.prod() / MOST_CELLS) ** (1 / 3))
     shape = tuple(np.ceil(size / cell).astype(int))
     centres = low + cell * np.indices(shape).reshape(3, -1).T

@@ -8,7 +8,8 @@ from wsproto.utilities import ProtocolError
 
 BYTES_PER_SECOND = 2**17
 MOST_UNREAD = 2**17  # This many bytes may come without making up a whole message. One read can bring half as many.
-MOST_CONNECTIONS, MOST_FROM_ONE_ADDRESS = 480, 160  # Windows can wait on no more than 512 sockets.
+MOST_CONNECTIONS = 480  # Windows can wait on no more than 512 sockets.
+MOST_FROM_ONE_ADDRESS = 160
 BURST_SECONDS = 3.0  # An allowance can be saved up for this long, since a network may hold messages back.
 
 
@@ -16,22 +17,26 @@ class Allowance:
     """A token bucket."""
 
     def __init__(self, seconds: Callable[[], float], per_second: float) -> None:
-        self._seconds, self._per_second = seconds, per_second
-        self._left, self._counted_at = BURST_SECONDS * per_second, seconds()
+        self._seconds = seconds
+        self._per_second = per_second
+        self._left = BURST_SECONDS * per_second
+        self._counted_at = seconds()
 
     def covers(self, amount: float) -> bool:
         now = self._seconds()
         earned = max(now - self._counted_at, 0.0) * self._per_second
-        self._left, self._counted_at = min(self._left + earned, BURST_SECONDS * self._per_second) - amount, now
+        self._left = min(self._left + earned, BURST_SECONDS * self._per_second) - amount
+        self._counted_at = now
         return self._left >= 0
 
 
 class MeteredConnection(ProtocolWrapper):
-    """Twisted keeps a request's body or a WebSocket's message until it is whole, whatever its size."""
+    """Ends a connection that sends too much. Twisted would keep a body or a message of any size until it is whole."""
 
     def __init__(self, factory: "MeteringFactory", wrappedProtocol: Any) -> None:
         super().__init__(factory, wrappedProtocol)
-        self.unread, self._allowance = 0, Allowance(factory.reactor.seconds, BYTES_PER_SECOND)
+        self.unread = 0
+        self._allowance = Allowance(factory.reactor.seconds, BYTES_PER_SECOND)
 
     def dataReceived(self, data: bytes) -> None:
         self.unread += len(data)

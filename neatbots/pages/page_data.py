@@ -61,42 +61,41 @@ def _traits_of(mode: Mode) -> dict[str, object]:
     }
 
 
-@functools.lru_cache(maxsize=16)
 def level_json(level: Level, mode: ModeName = DEATHMATCH, *, cutaway: bool = False) -> str:
-    """Return a level, and the traits of the game that is played on it. This is slow, and is therefore cached.
+    """Return a level, and the traits of the game that is played on it. The first call for a level is slow."""
+    return compact({**_level_as_data(level, cutaway), "facts": {**FACTS, "mode": _traits_of(MODES[mode])}})
 
-    A level that is known only by its nav graph has links in place of triangles.
-    """
+
+@functools.lru_cache(maxsize=16)
+def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
+    """Describe and light a level. One that is known only by its nav graph has links in place of triangles."""
     places = level.graph.arrays.points["location"]
     solid = len(level.triangles) > 0
     grid = bake_light(level) if solid else LightGrid(np.zeros(3), 1.0, np.full((1, 1, 1, 3), 0.6))
     starts = level.points_of(PointKind.START) or [0]
-    return compact(
-        {
-            "name": harmless(level.name),
-            "facts": {**FACTS, "mode": _traits_of(MODES[mode])},
-            "triangles": _packed(level.triangles[has_area(level.triangles)] if solid else np.zeros(0), "<f4"),
-            "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
-            "links": [] if solid else (places[[link[:2] for link in level.links]] - (0, 0, POINT_HEIGHT)).tolist(),
-            "light": {
-                "low": grid.low.tolist(),
-                "cell": grid.cell,
-                "size": grid.light.shape[:3],
-                "values": _packed(np.rint(255 * grid.light.transpose(2, 1, 0, 3)), "u1"),
-            },
-            "low": places.min(axis=0).tolist(),
-            "high": places.max(axis=0).tolist(),
-            "start": {"place": places[starts[0]].tolist(), "yaw": level.yaws.get(starts[0], 0.0)},
-            "items": [{"pickup": item.pickup, "place": item.location} for item in level.items],
-            "lifts": [{"low": lift.low, "high": lift.high} for lift in level.lifts],
-            "pads": [{"place": places[pad.point].tolist(), "velocity": level.pad_velocity(pad)} for pad in level.pads],
-            "teleporters": [
-                {"place": places[point].tolist(), "yaw": _facing_of(level, point)} for point, _ in level.teleporters
-            ],
-            "volumes": [volume._asdict() for volume in level.volumes],
-            "resources": level.resources,
-        }
-    )
+    return {
+        "name": harmless(level.name),
+        "triangles": _packed(level.triangles[has_area(level.triangles)] if solid else np.zeros(0), "<f4"),
+        "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
+        "links": [] if solid else (places[[link[:2] for link in level.links]] - (0, 0, POINT_HEIGHT)).tolist(),
+        "light": {
+            "low": grid.low.tolist(),
+            "cell": grid.cell,
+            "size": grid.light.shape[:3],
+            "values": _packed(np.rint(255 * grid.light.transpose(2, 1, 0, 3)), "u1"),
+        },
+        "low": places.min(axis=0).tolist(),
+        "high": places.max(axis=0).tolist(),
+        "start": {"place": places[starts[0]].tolist(), "yaw": level.yaws.get(starts[0], 0.0)},
+        "items": [{"pickup": item.pickup, "place": item.location} for item in level.items],
+        "lifts": [{"low": lift.low, "high": lift.high} for lift in level.lifts],
+        "pads": [{"place": places[pad.point].tolist(), "velocity": level.pad_velocity(pad)} for pad in level.pads],
+        "teleporters": [
+            {"place": places[point].tolist(), "yaw": _facing_of(level, point)} for point, _ in level.teleporters
+        ],
+        "volumes": [volume._asdict() for volume in level.volumes],
+        "resources": level.resources,
+    }
 
 
 def _facing_of(level: Level, point: int) -> float:

@@ -19,9 +19,11 @@ from neatbots.pages.metering import MeteringFactory
 from neatbots.pages.sockets import CLOSING_SECONDS, Listener, PageSocket
 
 LOOPBACK = "127.0.0.1"
+LOOPBACK_OF_WILDCARD = {"0.0.0.0": LOOPBACK, "::": "::1"}
 MOST_SHIFTS = 20
 IDLE_SECONDS = 20
-CODE_LETTERS, CODE_LENGTH = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 8  # These are too many codes to guess over a network.
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+CODE_LENGTH = 8  # That makes too many codes to guess over a network.
 TYPES = {"html": "text/html; charset=utf-8", "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
@@ -47,13 +49,15 @@ def is_loopback(host: str) -> bool:
 
 
 class PageServer(server.Site):
-    """Beyond loopback it has a `code`, without which it gives out nothing but the page's own files."""
+    """One page's server. Beyond loopback it has a `code`, without which it gives out only the page's own files."""
 
     noisy = displayTracebacks = False
 
     def __init__(self, reactor: Any, page: str, host: str = LOOPBACK) -> None:
-        super().__init__(root := Resource(), timeout=IDLE_SECONDS, reactor=reactor)
-        self._root, self._host, self._port = root, host or "0.0.0.0", 0
+        self._root = Resource()
+        super().__init__(self._root, timeout=IDLE_SECONDS, reactor=reactor)
+        self._host = host or "0.0.0.0"
+        self._port = 0
         self.code = "" if is_loopback(host) else "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         for file in files("neatbots.pages").joinpath("static").iterdir():
             ending = file.name.rpartition(".")[2]
@@ -74,7 +78,7 @@ class PageServer(server.Site):
         return not self.code or secrets.compare_digest(given, self.code.encode())
 
     def listen(self, port: int) -> None:
-        """Takes the next free port if this one is busy. Call it in the reactor's thread."""
+        """Listen on this port, or on the next free one if it is busy. Call it in the reactor's thread."""
         self._connections = MeteringFactory(self.reactor, self)
         interface = LOOPBACK if self._host.lower() == "localhost" else self._host.strip("[]")
         for tried in range(port, min(port + MOST_SHIFTS, 2**16)):
@@ -87,7 +91,7 @@ class PageServer(server.Site):
                 if getattr(cause, "errno", None) != errno.EADDRINUSE:
                     break
         reason = getattr(cause, "strerror", cause)
-        raise BadInput(f"cannot listen on {self._host}:{port}: {reason}. Choose another --port or --host")
+        raise BadInput(f"cannot listen on {self._host}:{port}: {reason}. Choose another `port=` or `host=`")
 
     def close(self) -> None:
         self._listening.stopListening()
@@ -104,15 +108,16 @@ class PageServer(server.Site):
     @property
     def address(self) -> str:
         """The page's address on this machine."""
-        return self._address_at(LOOPBACK if self._host == "0.0.0.0" else "::1" if self._host == "::" else self._host)
+        return self._address_at(LOOPBACK_OF_WILDCARD.get(self._host, self._host))
 
     @property
     def public_address(self) -> str:
-        return self._address_at(socket.gethostname() if self._host in ("0.0.0.0", "::") else self._host)
+        return self._address_at(socket.gethostname() if self._host in LOOPBACK_OF_WILDCARD else self._host)
 
     def _address_at(self, host: str) -> str:
         name = f"[{host.strip('[]')}]" if ":" in host else host
-        return f"http://{name}:{self._port}/" + f"#{self.code}" * bool(self.code)
+        fragment = f"#{self.code}" if self.code else ""
+        return f"http://{name}:{self._port}/{fragment}"
 
     def getResourceFor(self, request: Any) -> Any:
         request.channel.persistent = False  # Requests could otherwise be piled up faster than their answers are read.
@@ -138,7 +143,8 @@ class _Data(Resource):
 
     def __init__(self, route: Route, admits: Callable[[str], bool]) -> None:
         super().__init__()
-        self._route, self._admits = route, admits
+        self._route = route
+        self._admits = admits
 
     def render_GET(self, request: Any) -> Any:
         query = {key.decode("latin-1"): values[0].decode("latin-1") for key, values in request.args.items()}
@@ -156,7 +162,8 @@ class _Data(Resource):
 
 class _Sockets:
     def __init__(self, reactor: Any, listener: Listener) -> None:
-        self._reactor, self._listener = reactor, listener
+        self._reactor = reactor
+        self._listener = listener
 
     def buildProtocol(self, request: Any) -> PageSocket:
         return PageSocket(self._reactor, request.channel.transport, self._listener)

@@ -11,7 +11,8 @@ from neatbots.pages.metering import Allowance, MeteredConnection
 
 LONGEST_MESSAGE = 1024
 MESSAGES_PER_SECOND = 300
-PING_INTERVAL, MOST_MISSED_PINGS = 2.0, 4
+PING_INTERVAL = 2.0
+MOST_MISSED_PINGS = 4
 CLOSING_SECONDS = 1.0  # A page has this long to read why it was dropped.
 
 
@@ -24,12 +25,17 @@ class Listener(Protocol):
 
 
 class PageSocket:
-    """Its methods in camel case are called by `twisted.web.websocket`."""
+    """A page's WebSocket. Its methods in camel case are called by `twisted.web.websocket`."""
 
     def __init__(self, reactor: Any, connection: MeteredConnection, listener: Listener) -> None:
-        self._reactor, self._connection, self._listener = reactor, connection, listener
-        self._allowance, self._is_open = Allowance(reactor.seconds, MESSAGES_PER_SECOND), False
-        self._pinger, self._ping, self._missed_pings = LoopingCall(self._check_reading), b"", 0
+        self._reactor = reactor
+        self._connection = connection
+        self._listener = listener
+        self._allowance = Allowance(reactor.seconds, MESSAGES_PER_SECOND)
+        self._is_open = False
+        self._ping = b""
+        self._missed_pings = 0
+        self._pinger = LoopingCall(self._check_reading)
         self._pinger.clock = reactor
         self._aborter: Any = None
 
@@ -57,15 +63,16 @@ class PageSocket:
     def pongReceived(self, payload: bytes) -> None:
         """A ping is random, so only a page that has read all that came before it can answer."""
         if self._ping and payload == self._ping:
-            self._ping, self._missed_pings = b"", 0
+            self._ping = b""
+            self._missed_pings = 0
             self._connection.unread -= 2 * len(payload)
 
     def _check_reading(self) -> None:
         if not self._ping:
             self._ping = secrets.token_bytes(8)
             self._write(self._transport.ping, self._ping)
-        elif (missed := self._missed_pings + 1) < MOST_MISSED_PINGS:
-            self._missed_pings = missed
+        elif self._missed_pings + 1 < MOST_MISSED_PINGS:
+            self._missed_pings += 1
         else:
             self.drop("This page stopped reading.")
 
@@ -90,6 +97,10 @@ class PageSocket:
         if self._aborter is not None and self._aborter.active():
             self._aborter.cancel()
         self._close()
+
+    def notify(self, text: str) -> None:
+        """Have the page show a notice."""
+        self.send(json.dumps({"type": "notice", "text": text}))
 
     def _close(self) -> None:
         if self._is_open:

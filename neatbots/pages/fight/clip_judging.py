@@ -1,13 +1,11 @@
 """Serves the page of `judge`: one round of clips, a vote on each, and the answers only after the last."""
 
-import logging
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
 from gamebots_sim.level import Level
-from neatbots.errors import NeatbotsError
 from neatbots.pages.fight import messages
 from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
@@ -21,21 +19,19 @@ from neatbots.recordings.people.votes import (
     Vote,
     VoteFile,
     accuracy_of,
+    add_up,
     explain_kept_apart,
-    standings,
     table_rows,
 )
 from neatbots.recordings.replays.clip_frames import frames_of
 from neatbots.recordings.replays.frame_data import compact, frame_as_data
 
-log = logging.getLogger(__name__)
-
 
 class ClipJudging:
-    """There is one judge, whose first vote settles their name. A page that is opened again goes on at the same clip.
+    """A round of one judge, whose first vote settles their name. A page that is opened again goes on where it was.
 
     `recorded_names` are those of the people in the recordings. With `are_own`, the recordings are taken for the
-    judge's own whatever the names. `on_end` gets the round's votes.
+    judge's own whatever the names. `on_end` is called after the last vote.
     """
 
     def __init__(
@@ -43,13 +39,16 @@ class ClipJudging:
         reactor: Any,
         level: Level,
         clips: Sequence[Clip],
-        box: VoteFile,
-        on_end: Callable[[list[Vote]], None],
+        vote_file: VoteFile,
+        on_end: Callable[[], None],
         *,
         recorded_names: Collection[str],
         are_own: bool,
     ) -> None:
-        self._level, self._clips, self._box, self._on_end = level, clips, box, on_end
+        self._level = level
+        self._clips = clips
+        self._vote_file = vote_file
+        self._on_end = on_end
         self._recorded_names = recorded_names
         self._are_own = are_own
         self._judge = ""
@@ -78,14 +77,15 @@ class ClipJudging:
         if not self._judge:
             name = messages.cleaned(ballot.name)
             if is_anonymous(name):
-                return socket.send(compact({"type": "notice", "text": NAME_NEEDED}))
+                return socket.notify(NAME_NEEDED)
             self._judge = name
-            self._are_own |= ballot.played or any(is_same_person(name, one) for one in self._recorded_names)
+            if ballot.played or any(is_same_person(name, one) for one in self._recorded_names):
+                self._are_own = True
         self._cast(self._clips[ballot.clip], ballot.said)
         for page in list(self._pages):
             self._tell(page)
         if len(self._votes) == len(self._clips):
-            self._on_end(self._votes)
+            self._on_end()
 
     def _cast(self, clip: Clip, said: Kind) -> None:
         vote = Vote(
@@ -100,16 +100,13 @@ class ClipJudging:
             kept_apart=self._unfairness(clip),
         )
         self._votes.append(vote)
-        try:
-            self._box.cast(vote)
-        except NeatbotsError as failure:
-            log.warning("%s. It will be tried again.", failure)
+        self._vote_file.cast_or_warn(vote)
 
     def _unfairness(self, clip: Clip) -> Unfairness | None:
         if self._are_own:
             return "own recordings"
         digest = clip.digest
-        if any(vote.clip_digest == digest and vote.judge == self._judge for vote in self._box.votes):
+        if any(vote.clip_digest == digest and vote.judge == self._judge for vote in self._vote_file.votes):
             return "seen before"  # The judge was told its answer at the end of that round.
         return None
 
@@ -120,7 +117,7 @@ class ClipJudging:
             "judge": self._judge,
             "own": self._are_own,
             "anonymous": any(map(is_anonymous, self._recorded_names)),
-            "unsaved": len(self._box.unsaved),
+            "unsaved": len(self._vote_file.unsaved),
         }
         page.send(compact(state))
         number = len(self._votes)
@@ -131,7 +128,7 @@ class ClipJudging:
             page.send(compact(self._results()))
 
     def _results(self) -> dict[str, object]:
-        players, judges = standings(self._box.votes)
+        players, judges = add_up(self._vote_file.votes)
         return {
             "type": "results",
             "answers": [[vote.player, vote.player_is, vote.said] for vote in self._votes],

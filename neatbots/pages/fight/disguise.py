@@ -20,7 +20,7 @@ LEAP = 150.0  # A body that moves this many UU between two frames has spawned or
 
 
 class Disguise:
-    """A hand turns smoothly and at any speed, and a bot in steps. Both are shown by their views four times a second.
+    """Shows every body by its view four times a second, since a hand turns smoothly and a bot in steps.
 
     What is shown is therefore a tick late. A page turns its own view itself, and reads it only at a spawn or a
     teleport, where the true one is shown.
@@ -31,15 +31,21 @@ class Disguise:
         self._sampled_at = -np.inf
 
     def apply(self, frame: Frame) -> None:
-        poses, last = frame.poses, self._last
+        poses = frame.poses
+        last = self._last
         views = np.column_stack([poses["yaw"], poses["pitch"]])
         if last is None or len(last) != len(poses):
-            last, self._start, self._turn = poses, views.copy(), np.zeros_like(views)
+            last = poses
+            self._start = views.copy()
+            self._turn = np.zeros_like(views)
         if frame.time + MOMENT >= self._sampled_at + BATCH_PERIOD:
-            self._start, self._sampled_at = wrapped(self._start + self._turn), frame.time
+            self._sampled_at = frame.time
+            self._start = wrapped(self._start + self._turn)
             self._turn = wrapped(views - self._start).clip(-FULL_TURN, FULL_TURN)
         arrived = (poses["alive"] & ~last["alive"]) | (np.abs(poses["location"] - last["location"]).max(axis=1) > LEAP)
-        self._start[arrived], self._turn[arrived], self._last = views[arrived], 0.0, poses
+        self._start[arrived] = views[arrived]
+        self._turn[arrived] = 0.0
+        self._last = poses
         poses["yaw"], poses["pitch"] = (self._start + self._turn * (frame.time - self._sampled_at) / BATCH_PERIOD).T
         effects = frame.effects  # An onlooker cannot tell one verdict from the other.
         effects["amount"][(effects["kind"] == EffectKind.SHOT) & (effects["what"] == LINK_GUN)] = 0

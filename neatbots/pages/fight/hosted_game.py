@@ -11,13 +11,18 @@ from gamebots_sim.mock_server.server import MockServer
 STEP = 1 / 60  # A game with people in it moves in steps of this many game seconds. Fifteen make a bot's tick.
 SMALLER_TEAM = 2  # As on a server, asking for a team that does not exist gives the smaller one.
 
+Phase = Literal["running", "paused", "over"]
+
 
 class Status(NamedTuple):
-    phase: Literal["running", "paused", "over"]
+    """What every page is told of the match."""
+
+    phase: Phase
     step: float  # This is in game seconds.
     rate: float  # This many game seconds pass in a real one.
     frags: int  # This is the limit, or zero.
     rematch: bool  # People may start the next match.
+    last: bool = False  # The match is over, and the server is about to stop.
     blind: bool = False
     awaited: int = 0  # The match starts when this many more people have joined.
     practice: bool = False  # A blind match has too few people for its votes to count.
@@ -28,19 +33,21 @@ class MustWait(Exception):
 
 
 class HostedGame(Protocol):
+    """A game that people can join through a `Room`."""
+
     @property
     def host(self) -> Host:
-        """Each match has a new one."""
+        """The match that is being played. Each has a new host."""
 
     def on_tick(self, listener: Callable[[], None]) -> None: ...
 
     def status(self) -> Status: ...
 
     def seconds_left(self) -> float | None:
-        """These are real seconds, as on the game's own clock."""
+        """Return the real seconds that are left, or None if there is no limit."""
 
     def add_person(self, name: str, key: str) -> HostedPlayer | None:
-        """`key` is the same whenever this person comes back. Returns None if there is no room."""
+        """Seat a person, whose `key` is the same whenever they come back. Returns None if there is no room."""
 
     def remove_person(self, member: HostedPlayer) -> None: ...
 
@@ -50,7 +57,7 @@ class HostedGame(Protocol):
 
 
 class MockServerGame:
-    """The server has other clients, so people can neither pause it nor start it again."""
+    """The game of a mock server. It has other clients, so people can neither pause it nor start it again."""
 
     def __init__(self, server: MockServer) -> None:
         self._server = server
@@ -63,10 +70,11 @@ class MockServerGame:
         self._server.tick_listeners.append(listener)
 
     def status(self) -> Status:
-        server, settings = self._server, self._server.settings
-        phase: Literal["running", "paused", "over"] = (
-            "over" if server.has_ended else "paused" if server.paused else "running"
-        )
+        server = self._server
+        settings = server.settings
+        phase: Phase = "paused" if server.paused else "running"
+        if server.has_ended:
+            phase = "over"
         rate = TIME_DILATION * settings.speed * server.game_speed
         return Status(phase, settings.tick * server.game_speed, rate, server.ini["goal_score"], rematch=False)
 

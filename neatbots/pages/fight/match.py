@@ -1,33 +1,38 @@
 """The matches of `neatbots fight`: bots, limits and a clock that runs only while someone is playing."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_client.play.match import EXTERNAL, Conditions, PlayerFactory, Seat
-from gamebots_client.play.modes import DEATHMATCH, GATHER, RED, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, RED, ModeName
 from gamebots_sim.host.clock import Clock
 from gamebots_sim.host.host import Control, Host, HostedPlayer
 from gamebots_sim.level import Level
 from gamebots_sim.state.rules import MOMENT
-from neatbots.pages.fight.hosted_game import STEP, MustWait, Status
+from neatbots.pages.fight.hosted_game import STEP, MustWait, Phase, Status
 from neatbots.pages.fight.saving import MatchSaver
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.difficulty import AutoDifficulty
-from neatbots.players.games import GAMES
 
 
-class FightSettings(NamedTuple):
+@dataclass(frozen=True)
+class FightSettings:
+    """The level, the bots and the rules of a series of matches."""
+
     level: Level
     bots: tuple[Seat, ...]
     seconds: float  # These are real seconds.
+    _: KW_ONLY
     frags: int = 0  # Zero means no limit.
+    matches: int | None = None  # There is no rematch after this many.
     seed: int = 0
     auto: AutoDifficulty | None = None  # It steers the bots whose difficulty is left to it.
     mode: ModeName = DEATHMATCH
-    role: str = ""  # In Defend and Gather, a person takes the place of a bot with this role.
+    role: str = ""  # In a game with roles, a person takes the place of a bot with this one.
     friendly_fire: float = 0.0
 
     def players(self) -> PlayerFactory:
@@ -35,28 +40,38 @@ class FightSettings(NamedTuple):
 
 
 class LocalGame:
-    """`on_end` hears of each finished match, and `on_failure` of whatever stops the game, such as a plugin's fault."""
+    """Plays one match after another in this process.
+
+    `on_end` hears of each finished match, and `on_failure` of whatever stops the game, such as a plugin's fault.
+    """
 
     def __init__(
         self,
         reactor: Any,
-        fixture: FightSettings,
+        settings: FightSettings,
         saver: MatchSaver | None,
         on_end: Callable[[Host], None],
         on_failure: Callable[[Exception], None],
     ) -> None:
-        self._fixture, self._saver, self._on_end, self._on_failure = fixture, saver, on_end, on_failure
+        self._settings = settings
+        self._mode = MODES[settings.mode]
+        self._saver = saver
+        self._on_end = on_end
+        self._on_failure = on_failure
         self._listeners: list[Callable[[], None]] = []
-        self._matches = 0
+        self._begun = 0
+        self._finished = 0
         self.clock = Clock(reactor, STEP / TIME_DILATION, self._tick)
         self._begin()
 
     def _new_host(self) -> Host:
-        return new_host(self._fixture, self._matches)
+        return new_host(self._settings, self._begun)
 
     def _begin(self) -> None:
-        self.host, self._over, self._attended = self._new_host(), False, False
-        self._matches += 1
+        self.host = self._new_host()
+        self._over = False
+        self._attended = False
+        self._begun += 1
         if self._saver:
             self._saver.begin(self.host)
 
@@ -74,51 +89,55 @@ class LocalGame:
         self.host.step(STEP)
         if self._saver:
             self._saver.note_step()
-        scores: tuple[list[int], list[int]] = [], []  # These are the bots' and the people's.
-        for member in self.host.members.values():
-            scores[member.controls is not None].append(int(member.pawn["score"]))
         standings = self.host.rules.standings(self.host.game)
-        if self._fixture.mode != DEATHMATCH:  # The people are all on red.
-            scores = standings[1:], standings[:1]
-        if self._fixture.auto:
-            self._fixture.auto.note(self.host.time, *scores)
-        if (
-            self.seconds_left() < MOMENT
-            or 0 < self._fixture.frags <= max(standings, default=0)
-            or self.host.game["over"]
-        ):
+        if self._settings.auto:
+            self._settings.auto.note(self.host.time, *self._scores_of_sides(standings))
+        has_reached_limit = 0 < self._settings.frags <= max(standings, default=0)
+        if self.seconds_left() < MOMENT or has_reached_limit or self.host.game["over"]:
             self._over = True
+            self._finished += 1
             for listener in self._listeners:  # The pages hear of the end before the files are written.
                 listener()
             self._on_end(self.host)
+
+    def _scores_of_sides(self, standings: list[int]) -> tuple[list[int], list[int]]:
+        """Return the scores of the bots and of the people. With teams, the people are all on red."""
+        if self._mode.has_teams:
+            return standings[1:], standings[:1]
+        members = self.host.members.values()
+        bots = [int(member.pawn["score"]) for member in members if not member.controls]
+        return bots, [int(member.pawn["score"]) for member in members if member.controls]
 
     def on_tick(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
 
     def status(self) -> Status:
-        status = Status("running" if self._attended else "paused", STEP, TIME_DILATION, self._fixture.frags, True)
-        return status._replace(phase="over") if self._over else status
+        phase: Phase = "running" if self._attended else "paused"
+        if self._over:
+            phase = "over"
+        is_last = self._finished == self._settings.matches
+        return Status(phase, STEP, TIME_DILATION, self._settings.frags, rematch=not is_last, last=is_last)
 
     def seconds_left(self) -> float:
-        return max(self._fixture.seconds - self.host.time / TIME_DILATION, 0.0)
+        return max(self._settings.seconds - self.host.time / TIME_DILATION, 0.0)
 
     def add_person(self, name: str, key: str) -> HostedPlayer | None:
         seat = Seat(EXTERNAL, name, team=RED)
-        member = self._take_over(name) if self._fixture.mode == GATHER else self.host.join(seat, Control.PERSON)
+        member = self._take_over(name) if self._mode.roles else self.host.join(seat, Control.PERSON)
         if member and self._saver:
             self._saver.add_person(member, key, name)
         return member
 
     def _take_over(self, name: str) -> HostedPlayer:
-        for member, seat in zip(self.host.members.values(), self._fixture.bots):
-            if seat.role == self._fixture.role and not member.controls and not member.pawn["deaths"]:
+        for member, seat in zip(self.host.members.values(), self._settings.bots):
+            if seat.role == self._settings.role and not member.controls and not member.pawn["deaths"]:
                 self.host.hand_over(member, name)
                 return member
-        raise MustWait(f"No {self._fixture.role} is free in this game.")
+        raise MustWait(f"No {self._settings.role} is free in this game.")
 
     def remove_person(self, member: HostedPlayer) -> None:
-        if self._fixture.mode == GATHER:
-            self.host.take_back(member, self._fixture.bots[member.slot])
+        if self._mode.roles:
+            self.host.take_back(member, self._settings.bots[member.slot])
         else:
             self.host.leave(member)
 
@@ -126,22 +145,23 @@ class LocalGame:
         self._attended = is_anyone_playing
 
     def rematch(self) -> None:
-        if self._over:
+        if self._over and self.status().rematch:
             self._begin()
 
 
-def new_host(fixture: FightSettings, number: int = 0) -> Host:
-    host = Host(fixture.level, derive_seed("fight", fixture.seed, number), fixture.players(), fixture.mode)
-    host.set_conditions(Conditions(weapon_stay=GAMES[fixture.mode].weapon_stay, friendly_fire=fixture.friendly_fire))
-    for seat in fixture.bots:
+def new_host(settings: FightSettings, number: int = 0) -> Host:
+    """Make the host of the match with this number, with the bots in it."""
+    host = Host(settings.level, derive_seed("fight", settings.seed, number), settings.players(), settings.mode)
+    host.set_conditions(Conditions(weapon_stay=MODES[settings.mode].weapon_stay, friendly_fire=settings.friendly_fire))
+    for seat in settings.bots:
         host.join(seat, Control.PLAYER)
     return host
 
 
-def compile_fight(fixture: FightSettings) -> None:
+def compile_fight(settings: FightSettings) -> None:
     """Play a second of a match that nobody sees, so that no person waits for the compiler."""
-    host = new_host(fixture)
-    person = host.join(Seat(EXTERNAL, role=fixture.role), Control.PERSON)
+    host = new_host(settings)
+    person = host.join(Seat(EXTERNAL, role=settings.role), Control.PERSON)
     for _ in range(round(1 / STEP)):
         host.step(STEP)
     host.compile_snapshots()

@@ -14,7 +14,7 @@ Real = Annotated[float, Field(gt=-1e9, lt=1e9)]
 
 
 def cleaned(name: str) -> str:
-    """Control characters, and those that change the direction of the text around them, become spaces."""
+    """Return a name that is safe to show. Control characters, and those that turn text around, become spaces."""
     shown = "".join(" " if unicodedata.category(letter).startswith("C") else letter for letter in name)
     return " ".join(shown.split())[:LONGEST_NAME].strip() or "Player"
 
@@ -29,23 +29,20 @@ class Hello(_Message):
     token: str = ""  # A page that comes back gives the token of its welcome.
 
 
-class Play(_Message):
+class PlayRequest(_Message):
     type: Literal["play"]
     name: str = ""
 
-    def clean_name(self) -> str:
-        return cleaned(self.name)
 
-
-class Pause(_Message):
+class PauseRequest(_Message):
     type: Literal["pause"]
 
 
-class Rematch(_Message):
+class RematchRequest(_Message):
     type: Literal["rematch"]
 
 
-class Move(_Message):
+class InputMessage(_Message):
     type: Literal["input"]
     keys: Annotated[int, Field(ge=0, le=sum(Key))]
     yaw: Real
@@ -71,5 +68,5 @@ class Ballot(_Message):
     played: bool = False  # The judge is one of the people in the recordings.
 
 
-Message = Hello | Play | Pause | Rematch | Move
-MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+PageMessage = Hello | PlayRequest | PauseRequest | RematchRequest | InputMessage
+MESSAGE: TypeAdapter[PageMessage] = TypeAdapter(Annotated[PageMessage, Field(discriminator="type")])

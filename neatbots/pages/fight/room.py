@@ -1,4 +1,4 @@
-"""The people at a venue: who may come in, what their pages ask for, and what each page is told."""
+"""The people in a game: who may come in, what their pages ask for, and what each page is told."""
 
 import logging
 import secrets
@@ -32,21 +32,26 @@ MOST_REMEMBERED = 1000
 
 @dataclass(eq=False)
 class Person:
+    """Somebody who has opened the page. They are remembered after they leave, since they may come back."""
+
     token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     name: str = ""
     page: PageSocket | None = None
     member: HostedPlayer | None = None
     playing: bool = False  # Its page has the mouse.
-    standing: tuple[int, int] | None = None  # It left this match with this score and these deaths.
+    score_and_deaths: tuple[int, int] | None = None  # It had these when it left this match.
 
 
 class Room:
-    def __init__(self, reactor: Any, venue: HostedGame, host: str) -> None:
+    """Serves the page of `fight` for a game. Only the reactor's thread may call its methods."""
+
+    def __init__(self, reactor: Any, game: HostedGame, host: str) -> None:
         self._reactor = reactor
-        self._venue = venue
-        self._host = venue.host
+        self._game = game
+        self._host = game.host
         self._camera = Camera()
-        self._blind, self._disguise = venue if isinstance(venue, BlindGame) else None, Disguise()
+        self._disguise = Disguise()
+        self._blind = game if isinstance(game, BlindGame) else None
         self.server = PageServer(reactor, "fight.html", host)
         self.server.add_route("level.json", lambda query: level_json(self._host.level, self._host.mode))
         self.server.add_socket(self)
@@ -56,7 +61,8 @@ class Room:
         self._match = 0
         self._status = ""
         self._shown: tuple[object, ...] = ()
-        venue.on_tick(self._tick)
+        game.on_tick(self._tick)
+        level_json(self._host.level)  # The level is lit now, since that would hold the game up.
 
     def opened(self, socket: PageSocket) -> None:
         self._deadlines[socket] = self._reactor.callLater(HELLO_SECONDS, socket.drop, "This page did not say hello.")
@@ -65,16 +71,19 @@ class Room:
         self._forget_deadline(socket)
         if person := self._present.pop(socket, None):
             if member := self._member_of(person):
-                person.standing = int(member.pawn["score"]), int(member.pawn["deaths"])
-                if self._venue.status().phase != "over":  # The results keep everyone who was there at the end.
-                    self._venue.remove_person(member)
+                person.score_and_deaths = int(member.pawn["score"]), int(member.pawn["deaths"])
+                if self._game.status().phase != "over":  # The results keep everyone who was there at the end.
+                    self._game.remove_person(member)
                     log.info("%s left.", person.name)
             if self._blind:
                 self._blind.forget_person(person.token)
-            person.page, person.member, person.playing = None, None, False
+            person.page = None
+            person.member = None
+            person.playing = False
 
     def _forget_deadline(self, socket: PageSocket) -> None:
-        if (deadline := self._deadlines.pop(socket, None)) and deadline.active():
+        deadline = self._deadlines.pop(socket, None)
+        if deadline and deadline.active():
             deadline.cancel()
 
     def heard(self, socket: PageSocket, text: str) -> None:
@@ -89,17 +98,17 @@ class Room:
             return socket.drop("This page sent a message out of turn.")
         member = self._member_of(person)
         match message:
-            case messages.Move() if member and member.controls and person.playing:
+            case messages.InputMessage() if member and member.controls and person.playing:
                 member.controls.give(message.as_input())
-            case messages.Play() if self._venue.status().phase != "over":
-                self._seat(person, socket, message.clean_name())
-            case messages.Pause():
+            case messages.PlayRequest() if self._game.status().phase != "over":
+                self._seat(person, socket, messages.cleaned(message.name))
+            case messages.PauseRequest():
                 person.playing = False
                 if member and member.controls:
                     member.controls.let_go()
-            case messages.Rematch():
-                self._venue.rematch()
-                self._follow_venue()
+            case messages.RematchRequest():
+                self._game.rematch()
+                self._follow_game()
 
     def _greet(self, socket: PageSocket, hello: messages.Hello) -> None:
         if not self.server.admits(hello.code):
@@ -110,56 +119,61 @@ class Room:
         if len(self._present) >= MAX_PLAYERS:
             return socket.drop("The game is full.")
         self._forget_deadline(socket)
-        person.page, self._present[socket], self._people[person.token] = socket, person, person
+        person.page = socket
+        self._present[socket] = person
+        self._people[person.token] = person
         if len(self._people) > MOST_REMEMBERED:
             del self._people[next(token for token, other in self._people.items() if other.page is None)]
         socket.send(compact({"type": "welcome", "token": person.token}))
-        self._status, self._shown = "", ()
+        self._status = ""
+        self._shown = ()
 
     def _seat(self, person: Person, socket: PageSocket, name: str) -> None:
         if self._member_of(person) is None:
             if self._blind and is_anonymous(name) and not self._blind.seated(person.token):
-                return socket.send(compact({"type": "notice", "text": NAME_NEEDED}))
-            taken = {member.name.casefold() for member in self._venue.host.members.values() if not self._blind}
+                return socket.notify(NAME_NEEDED)
+            taken = {member.name.casefold() for member in self._game.host.members.values() if not self._blind}
             names = (name if number == 1 else f"{name} {number}" for number in count(1))
             person.name = next(one for one in names if one.casefold() not in taken)
             try:
-                member = self._venue.add_person(person.name, person.token)
+                member = self._game.add_person(person.name, person.token)
             except MustWait as reason:
-                return socket.send(compact({"type": "notice", "text": str(reason)}))
+                return socket.notify(str(reason))
             if member is None:
                 return socket.drop("The game is full.")
-            self._follow_venue()
-            if person.standing and not self._blind and not MODES[self._host.mode].roles:
-                self._venue.host.come_back(member, *person.standing)
+            self._follow_game()
+            if person.score_and_deaths and not self._blind and not MODES[self._host.mode].roles:
+                self._game.host.come_back(member, *person.score_and_deaths)
             person.member = member
             self._shown = ()
             log.info("%s joined.", person.name)
         person.playing = True
 
     def _member_of(self, person: Person) -> HostedPlayer | None:
-        """A server's controller may have kicked the person, or changed the map."""
-        self._follow_venue()
+        """Return the person's player, unless a server's controller has kicked it or changed the map."""
+        self._follow_game()
         member = person.member
-        return member if member and self._venue.host.members.get(member.slot) is member else None
+        return member if member and self._game.host.members.get(member.slot) is member else None
 
-    def _follow_venue(self) -> None:
-        if self._venue.host is not self._host:
-            self._host = self._venue.host
+    def _follow_game(self) -> None:
+        if self._game.host is not self._host:
+            self._host = self._game.host
             self._match += 1
             self._camera = Camera()
             self._disguise = Disguise()
             for person in self._people.values():
                 person.member = self._blind.seated(person.token) if self._blind and person.page else None
-                person.playing, person.standing = person.playing and person.member is not None, None
+                person.playing = person.playing and person.member is not None
+                person.score_and_deaths = None
 
     def _tick(self) -> None:
-        self._follow_venue()
+        self._follow_game()
         for socket, person in list(self._present.items()):
             if person.member and not self._member_of(person):
                 socket.drop("The server has removed you from the game.")
-        self._venue.attend(any(person.playing for person in self._present.values()))
-        host, status = self._host, self._venue.status()
+        self._game.attend(any(person.playing for person in self._present.values()))
+        host = self._host
+        status = self._game.status()
         votes: dict[str, object] = {}
         if self._blind:
             self._blind.note_away(person.token for person in self._present.values() if not person.playing)
@@ -169,7 +183,8 @@ class Room:
             self._status = told
             for socket in list(self._present):
                 socket.send(told)
-        if (shown := (self._match, host.time, *host.members)) != self._shown:
+        shown = (self._match, host.time, *host.members)
+        if shown != self._shown:
             self._shown = shown
             self._send_frame()
 
@@ -181,14 +196,22 @@ class Room:
             self._disguise.apply(frame)
         if MODES[host.mode].has_own_enemies:
             _hide_far_enemies(frame, host)
-        left = self._venue.seconds_left()
+        left = self._game.seconds_left()
         shared = compact({"type": "frame", "frame": frame_as_data(frame), "left": left and round(left, 1)})
         for socket, person in list(self._present.items()):
-            own: dict[str, object] | None = None
-            if (member := person.member) and (controls := member.controls):
-                own = {"slot": member.slot, "view": controls.view, "answered": controls.last.number}
-                own |= host.kit_of(member)._asdict() | (self._blind.private_news(member) if self._blind else {})
-            socket.send(f'{shared[:-1]},"own":{compact(own)}}}')
+            socket.send(f'{shared[:-1]},"own":{compact(self._own_news(person.member))}}}')
+
+    def _own_news(self, member: HostedPlayer | None) -> dict[str, object] | None:
+        """Return what only this player's own page is told."""
+        if member is None or member.controls is None:
+            return None
+        return {
+            "slot": member.slot,
+            "view": member.controls.view,
+            "answered": member.controls.last.number,
+            **self._host.kit_of(member)._asdict(),
+            **(self._blind.private_news(member) if self._blind else {}),
+        }
 
     def close(self) -> None:
         for socket in [*self._present, *self._deadlines]:

@@ -1,19 +1,22 @@
-"""What `fight --save` keeps: a replay of each match, and a recording of each person."""
+"""What `fight` saves: a replay of each match, and a recording of each person."""
 
+import os
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_sim.host.host import Host, HostedPlayer
-from neatbots.errors import NeatbotsError
+from neatbots.errors import BadInput, NeatbotsError
 from neatbots.files.rescue import rescue
 from neatbots.files.spool import Block, Spool
 from neatbots.pages.fight.capture import MatchCapture, PoseCapture, ReplayCapture
+from neatbots.players.games import Game
 from neatbots.players.layout import Layout
 from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder
 from neatbots.recordings.demonstrations.recording_file import write_recording
 from neatbots.recordings.replays.replay import ENDING
+from neatbots.runs.paths import resolve_config
 
 RECORDING_ENDING = ".recording.json.gz"
 
@@ -34,9 +37,9 @@ class _Recording:
 
 
 class MatchSaver:
-    """The first match is NAME and the next NAME.2. A person's recording, numbered alike, grows with each rematch.
+    """Records matches and writes their files. The first is NAME and the next NAME.2, and so are people's recordings.
 
-    A file that cannot be written stays due, through any number of rematches, until a later try writes it.
+    A recording grows with each rematch. A file that cannot be written stays due until a later try writes it.
     """
 
     def __init__(self, name: Path, layout: Layout) -> None:
@@ -128,3 +131,13 @@ class MatchSaver:
     def _file(self, number: int, ending: str) -> Path:
         numbering = f".{number}" if number > 1 else ""
         return self._name.with_name(self._name.name + numbering + ending)
+
+
+def saver_named(name: str, game: Game) -> MatchSaver:
+    """Make a saver for the name that a user gave. Raises BadInput now if its files could not be written."""
+    path = Path(os.path.expanduser(name.removesuffix(ENDING).removesuffix(RECORDING_ENDING)))
+    if not path.name or name.endswith(("/", os.sep)):
+        raise BadInput("`save=` takes a name for the files, such as first-match")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise BadInput(f"`save=` cannot write in {path.parent}, which is not a folder that you may write in")
+    return MatchSaver(path, resolve_config(preset=game.imitation_preset).layout())

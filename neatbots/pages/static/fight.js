@@ -100,8 +100,10 @@ class Game {
 
   /** @param {ServerMessage} message */
   hear(message) {
-    if (message.type === "bye") showFarewell(message.reason, Boolean(message.code));
-    else if (message.type === "notice") {
+    if (message.type === "bye") {
+      // The results of the last match stay on the screen.
+      if (!this.status?.last) showFarewell(message.reason, Boolean(message.code));
+    } else if (message.type === "notice") {
       setText(byId("hint"), message.text);
       document.exitPointerLock();
     } else if (message.type === "status") this.hearStatus(message);

@@ -22,6 +22,7 @@ export function showResults(facts, status, frame, slot) {
   else fillScoreboard(byId("final"), facts, frame, slot);
   setShown(byId("intervals"), status.blind);
   setText(byId("rematch"), status.rematch ? "Rematch" : "Next match");
+  setShown(byId("rematch"), !status.last);
   setShown(byId("results"), true);
   document.exitPointerLock();
 }

@@ -169,6 +169,8 @@ interface Status {
   rate: number;
   frags: number;
   rematch: boolean;
+  /** The match is over, and the server is about to stop. */
+  last: boolean;
   blind: boolean;
   awaited: number;
   /** A blind match has too few people for its votes to count. */

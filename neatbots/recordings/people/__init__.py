@@ -1,1 +1,1 @@
-"""Bots beside people: people's traces and recordings, the measure of humanness, clips to judge, and votes."""
+"""Bots beside people: people's traces and recordings, clips to judge, and votes."""

@@ -2,7 +2,9 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, BATCH_PERIOD
 from gamebots_client.play.match import Match
-from gamebots_client.play.modes import DEATHMATCH
+from gamebots_client.play.modes import MODES
 from gamebots_client.play.units import FULL_TURN
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
@@ -23,10 +25,11 @@ from neatbots.recordings.demonstrations.tracks import MatchTracks, Track
 from neatbots.recordings.humanness.features import wrapped
 from neatbots.recordings.people.fitting import fitted_parts
 from neatbots.recordings.people.identity import bot_digest, is_anonymous, without_number
-from neatbots.recordings.people.sources import HOW_TO_RECORD, People, PersonsPlay, lives_of, resampled
+from neatbots.recordings.people.sources import HOW_TO_RECORD, People, PersonsPlay, lives_by_tick, resampled
 from neatbots.recordings.people.votes import Identity
 
-BOT_SECONDS, TRIES = 90.0, 8
+BOT_SECONDS = 90.0  # A bot plays at least this long for a clip.
+TRIES = 8
 LEAST_TRAVEL = 300.0  # A clip in which the player goes fewer UU than this, as when somebody is away, is not shown.
 MOST_OTHERS = 15
 
@@ -46,13 +49,18 @@ def _is_bare(play: PersonsPlay) -> bool:
     return play.is_trace or play.track.kind == "observed"
 
 
-def _cuts(player: Identity, track: Track, match: MatchTracks, level: Level, seconds: float, bare: bool) -> list[Clip]:
-    """The player is alive throughout, since respawning differs. A `bare` clip shows no more than a trace tells."""
+def _others(track: Track, match: MatchTracks) -> list[Track]:
+    return [one for one in match.tracks if one is not track and len(one.poses)][:MOST_OTHERS]
+
+
+def _cut_clips(
+    player: Identity, track: Track, match: MatchTracks, level: Level, seconds: float, bare: bool
+) -> list[Clip]:
+    """Cut clips in which the player stays alive, since respawning differs. A `bare` one shows only what a trace has."""
     ticks = math.floor(seconds / BATCH_PERIOD + 1e-6)
-    others = [one for one in match.tracks if one is not track and len(one.poses)][:MOST_OTHERS]
+    others = _others(track, match)
     clips = []
-    for life in lives_of(track.poses):
-        poses = resampled(life, np.arange(life["time"][0], life["time"][-1] + 1e-3, BATCH_PERIOD))
+    for poses in lives_by_tick(track.poses):
         if len(poses) <= ticks:
             continue
         if bare:
@@ -74,7 +82,7 @@ def _strip(poses: Array) -> None:
 
 
 def _scene(own: Array, others: Sequence[Track]) -> Array:
-    """A player's poses beside the others' at the same times, which then count from zero."""
+    """Put a player's poses beside the others' at the same times, which then count from zero."""
     times = own["time"]
     columns = [own]
     for other in others:
@@ -90,32 +98,32 @@ def _scene(own: Array, others: Sequence[Track]) -> Array:
 
 
 def _person_in(play: PersonsPlay) -> Identity:
-    """People who gave no name are told apart by their play, since nothing says that two of them are one."""
+    """Return who played. People who gave no name are told apart by their play, since they may not be one."""
     name = play.track.name
     return Identity(name, "human", digest_of(play.track.poses["location"].tobytes()) if is_anonymous(name) else "")
 
 
 def level_for(people: People, map_name: str | None) -> tuple[str, Level]:
-    """Returns the map that was asked for, or else the one with the most play among those that are at hand."""
-    poses: dict[str, int] = {}
+    """Return the map that was asked for, or else the one with the most play among those that are at hand."""
+    poses = Counter[str]()
     for play in people.plays:
-        poses[play.match.map] = poses.get(play.match.map, 0) + len(play.track.poses)
-    names = sorted(poses, key=lambda name: -poses[name])
+        poses[play.match.map] += len(play.track.poses)
+    names = [name for name, _ in poses.most_common()]
     if map_name:
-        if (level := load_level(map_name)).name not in names:
+        level = load_level(map_name)
+        if level.name not in names:
             raise BadInput(f"nobody was recorded on {level.name}; the people played on {', '.join(names)}")
         return map_name, level
     for name in names:
-        try:
-            if (level := load_level(name)).name == name:
+        with suppress(MapError):
+            level = load_level(name)
+            if level.name == name:
                 return name, level
-        except MapError:
-            continue
-    raise BadInput(f"the people played on {', '.join(names)}, which neatbots does not have; give the level with --map")
+    raise BadInput(f"the people played on {', '.join(names)}, which neatbots does not have; give the level with `map=`")
 
 
 class ClipPool:
-    """Each clip is a person's or a bot's by the toss of a coin, so that the answers so far say nothing of the next.
+    """Draws clips. Each is a person's or a bot's at random, so that the answers so far say nothing of the next.
 
     The others in a bot's clip are copies of `against`. Without it they are the bots that the person met, as far as
     those are built in or among `bots`, and otherwise Hunters.
@@ -126,41 +134,44 @@ class ClipPool:
     ) -> None:
         if people.bots:
             raise BadInput(f"{people.bots[0]} was recorded, and is a bot and not a person. {HOW_TO_RECORD}")
-        self._venue, self.level = level_for(people, map_name)
-        self._bots, self._against, self._seconds, self._dice = bots, against, seconds, random.Random(seed)
+        self._map_name, self.level = level_for(people, map_name)
+        self._bots = bots
+        self._against = against
+        self._seconds = seconds
+        self._rng = random.Random(seed)
         plays = [play for play in people.plays if play.match.map == self.level.name]
         self.recorded_names = {play.track.name for play in plays}
         self._people = [
             (play, clip)
             for play in plays
-            for clip in _cuts(_person_in(play), play.track, play.match, self.level, seconds, _is_bare(play))
+            for clip in _cut_clips(_person_in(play), play.track, play.match, self.level, seconds, _is_bare(play))
         ]
         if not self._people:
             raise BadInput(
                 f"nobody in the recordings moves about for {seconds:g} s without dying, or passing through the walls "
-                f"and floors of this {self.level.name}; try fewer --seconds"
+                f"and floors of this {self.level.name}; try fewer `seconds=`"
             )
-        self._dice.shuffle(self._people)
+        self._rng.shuffle(self._people)
 
     @property
     def most_clips(self) -> int:
-        """No clip is shown twice, since it would be known for a person's."""
+        """How many clips a round can have. None is shown twice, since it would be known for a person's."""
         return len(self._people)
 
     def draw(self, count: int) -> list[Clip]:
-        return [clip if self._dice.random() < 0.5 else self._of_a_bot(play) for play, clip in self._people[:count]]
+        return [clip if self._rng.random() < 0.5 else self._of_a_bot(play) for play, clip in self._people[:count]]
 
     def _of_a_bot(self, like: PersonsPlay) -> Clip:
-        """The bot has as many others about as this person had."""
-        bot = self._dice.choice(self._bots)
+        """Make a clip of a bot, with as many others about as this person had."""
+        bot = self._rng.choice(self._bots)
         player = Identity(bot.name, "bot", bot_digest(bot.player))
-        others = [one for one in like.match.tracks if one is not like.track and len(one.poses)][:MOST_OTHERS]
+        others = _others(like.track, like.match)
         seats = (bot.seat(), *[self._opponent_for(other).seat() for other in others])
         for _ in range(TRIES):
             length = math.ceil(max(BOT_SECONDS, 3 * self._seconds))
-            match = track_players(Match(self._venue, self._dice.getrandbits(63), length, seats))
-            if clips := _cuts(player, match.tracks[0], match, self.level, self._seconds, _is_bare(like)):
-                return self._dice.choice(clips)
+            match = track_players(Match(self._map_name, self._rng.getrandbits(63), length, seats))
+            if clips := _cut_clips(player, match.tracks[0], match, self.level, self._seconds, _is_bare(like)):
+                return self._rng.choice(clips)
         raise BadInput(f"{bot.name} never moves about for {self._seconds:g} s without dying, so it has no clips")
 
     def _opponent_for(self, met: Track) -> Bot:
@@ -168,4 +179,4 @@ class ClipPool:
             return self._against
         known = built_in_bots() | {bot.name: bot for bot in self._bots}
         bot = known.get(met.name) or known.get(without_number(met.name))
-        return bot if bot and met.kind == "bot" and bot.mode == DEATHMATCH else built_in_bots()["hunter"]
+        return bot if bot and met.kind == "bot" and not MODES[bot.mode].has_teams else built_in_bots()["hunter"]

@@ -20,7 +20,7 @@ HELD_UP = 20.0
 
 
 def fitted_parts(poses: Array, level: Level) -> list[Array]:
-    """The unbroken parts of one life, at four poses a second, that can be shown in this level.
+    """Return the unbroken parts of one life, at four poses a second, that can be shown in this level.
 
     The body is set on the floor where it is within a step of it, and pushed out of walls that it overlaps. What
     would still pass through the level, or stand on air, is left out.

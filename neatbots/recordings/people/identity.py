@@ -21,12 +21,12 @@ def is_same_person(name: str, recorded: str) -> bool:
 
 
 def without_number(name: str) -> str:
-    """A match numbers the players that share a name, as in "hunter 2"."""
+    """Drop the number that a match gives to players who share a name, as in "hunter 2"."""
     return re.sub(r" \d+$", "", name)
 
 
 def bot_digest(player: Description) -> str:
-    """A digest of all that decides how a bot plays, with the source of any plugin that it uses.
+    """Return a digest of all that decides how a bot plays, with the source of any plugin that it uses.
 
     The bot's name, its file and the run that it came from have no part in it.
     """
@@ -34,7 +34,7 @@ def bot_digest(player: Description) -> str:
     parts = [f"bot {player['type']}"]
     if player["type"] == "network":
         layout = Layout(player["sensors"], player["motors"])
-        content |= layout.as_data()
+        content.update(layout.as_data())
         parts += [f"sensor {name}" for spec in content["sensors"] for name in _names_in(spec)]
         parts += [f"motor {name}" for spec in content["motors"] for name in _names_in(spec)]
     sources = [plugins.digests[plugin] for part in parts if (plugin := plugins.plugin_of(part))]

@@ -9,6 +9,7 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, BATCH_PERIOD
+from gamebots_sim.snapshot import narrowed
 from neatbots.errors import BadInput
 from neatbots.recordings.demonstrations.recording_file import load_recording
 from neatbots.recordings.demonstrations.tracks import POSE, MatchTracks, Track
@@ -18,7 +19,7 @@ from neatbots.recordings.people.traces import MovementTrace, is_trace, read_trac
 LONGEST_GAP = 0.6  # A stretch ends where no pose is known for this many seconds.
 FASTEST = 2600.0  # It also ends where the body goes faster than this many UU/s, which only a teleport or a spawn does.
 NOT_RECORDINGS = (".replay.json.gz", ".replay.json", "votes.json", "champion.json")
-HOW_TO_RECORD = "To record a person, play a match with: neatbots fight hunter --count 3 --save me"
+HOW_TO_RECORD = "To record a person, play a match with: neatbots fight hunter `count=3` `save=me`"
 
 
 class PersonsPlay(NamedTuple):
@@ -37,8 +38,9 @@ class People:
 
 
 def lives_of(poses: Array) -> Iterator[Array]:
-    """Yields the parts of a track in which the body is alive and moves without a break."""
-    gaps, moves = np.diff(poses["time"]), np.linalg.norm(np.diff(poses["location"], axis=0), axis=1)
+    """Yield the parts of a track in which the body is alive and moves without a break."""
+    gaps = np.diff(poses["time"])
+    moves = np.linalg.norm(np.diff(poses["location"], axis=0), axis=1)
     breaks = (gaps > LONGEST_GAP) | (gaps < 0) | (moves > FASTEST * np.maximum(gaps, BATCH_PERIOD / 2))
     breaks |= (np.diff(poses["deaths"]) != 0) | (poses["alive"][1:] != poses["alive"][:-1])
     for part in np.split(poses, np.flatnonzero(breaks) + 1):
@@ -47,28 +49,31 @@ def lives_of(poses: Array) -> Iterator[Array]:
 
 
 def resampled(poses: Array, times: Array) -> Array:
-    """Places and angles are interpolated, and the rest is that of the pose before."""
+    """Return poses at these times. Places and angles are interpolated, and the rest is that of the pose before."""
     taken = poses[np.maximum(np.searchsorted(poses["time"], times + 1e-6) - 1, 0)]
-    taken["time"], taken["pitch"] = times, np.interp(times, poses["time"], poses["pitch"])
+    taken["time"] = times
+    taken["pitch"] = np.interp(times, poses["time"], poses["pitch"])
     taken["yaw"] = wrapped(np.interp(times, poses["time"], np.unwrap(poses["yaw"])))
     taken["location"] = np.column_stack([np.interp(times, poses["time"], axis) for axis in poses["location"].T])
     return taken
 
 
-def stretches_of(poses: Array) -> list[Array]:
-    stretches = []
+def lives_by_tick(poses: Array) -> Iterator[Array]:
+    """Yield each life in a track, at four poses a second."""
     for life in lives_of(poses):
-        ticks = resampled(life, np.arange(life["time"][0], life["time"][-1] + 1e-3, BATCH_PERIOD))
-        stretches.append(np.zeros(len(ticks), SAMPLE))
-        for name in SAMPLE.names or ():
-            stretches[-1][name] = ticks[name]
-    return stretches
+        yield resampled(life, np.arange(life["time"][0], life["time"][-1] + 1e-3, BATCH_PERIOD))
+
+
+def stretches_of(poses: Array) -> list[Array]:
+    """Return each life in a track as the samples from which humanness is measured."""
+    return [narrowed(life, SAMPLE) for life in lives_by_tick(poses)]
 
 
 def _play_of(trace: MovementTrace) -> PersonsPlay:
     poses = np.zeros(len(trace.rows), POSE)
     poses["time"], poses["location"], poses["yaw"] = trace.rows[:, 0], trace.rows[:, 1:4], trace.rows[:, 4]
-    poses["alive"], poses["weapon"] = True, ASSAULT_RIFLE
+    poses["alive"] = True
+    poses["weapon"] = ASSAULT_RIFLE
     track = Track(trace.player, "person", poses)
     return PersonsPlay(trace.recording, track, MatchTracks(trace.map, [track]), is_trace=True)
 
@@ -77,16 +82,19 @@ def _add_recording(people: People, file: Path, seen: set[bytes]) -> None:
     recording = load_recording(file)
     if not recording.poses:
         raise BadInput(
-            f"{file} has no poses, since release 0.1.0 recorded only signals; record the player again. {HOW_TO_RECORD}"
+            f"{file} has no poses, since version 1 of the format kept only signals; record the player again. "
+            f"{HOW_TO_RECORD}"
         )
     for number, match in enumerate(recording.poses):
         tracks = [track for track in match.tracks if track.kind != "bot"]
         if not tracks and match.tracks:  # In what `record` writes, the player that was recorded comes first.
             tracks = match.tracks[:1]
-            people.bots += [recording.teacher] * (recording.teacher not in people.bots)
+            if recording.teacher not in people.bots:
+                people.bots.append(recording.teacher)
         for track in tracks:
             # Those who played together each have a file, and each file has all their poses.
-            if (content := track.poses["location"].tobytes()) not in seen:
+            content = track.poses["location"].tobytes()
+            if content not in seen:
                 seen.add(content)
                 people.plays.append(PersonsPlay(f"{file} {number}", track, match))
 
@@ -97,7 +105,7 @@ def _is_recording(path: Path) -> bool:
 
 
 def find_people(paths: Sequence[Path]) -> People:
-    """Each path is a file of traces, a recording, or a folder of either."""
+    """Read people's play. Each path is a file of traces, a recording, or a folder of either."""
     files = []
     for path in (path.expanduser() for path in paths):
         if not path.exists():
@@ -107,7 +115,9 @@ def find_people(paths: Sequence[Path]) -> People:
             raise BadInput(f"{path} has no traces (.csv or .csv.gz) and no recordings (.json.gz). {HOW_TO_RECORD}")
         files += inside or [path]
     files = list(dict.fromkeys(files))
-    people, seen = People([*map(_play_of, read_traces([*filter(is_trace, files)]))]), set[bytes]()
+    traces = read_traces([file for file in files if is_trace(file)])
+    people = People([_play_of(trace) for trace in traces])
+    seen: set[bytes] = set()
     for file in files:
         if not is_trace(file):
             _add_recording(people, file, seen)

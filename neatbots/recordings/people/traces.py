@@ -13,7 +13,8 @@ from neatbots.errors import BadInput
 from neatbots.files.csv_reading import CsvRow, read_rows
 from neatbots.recordings.people.trace_units import wrong_units
 
-ENDINGS, INDEX = (".csv", ".csv.gz"), "index.csv"
+ENDINGS = (".csv", ".csv.gz")
+INDEX = "index.csv"
 COLUMNS = ("t", "x", "y", "z", "yaw")
 MOST_ROWS = 1_000_000  # This is the limit for one file, which is 14 hours at 20 rows a second.
 LARGEST = 1e9
@@ -91,7 +92,7 @@ def _read_trace(path: Path) -> Array:
 
 
 def read_traces(files: list[Path]) -> list[MovementTrace]:
-    """A file that no index lists is taken for a part of one recording for each player and level in the files' names."""
+    """Read traces. Files that no index lists make one recording for each player and level in their names."""
     listed = {
         folder / row.cells["file"]: row.cells
         for folder in dict.fromkeys(file.parent for file in files)
@@ -101,8 +102,10 @@ def read_traces(files: list[Path]) -> list[MovementTrace]:
     traces = []
     for file in files:
         stem = re.sub(r"\.csv(\.gz)?$", "", file.name, flags=re.IGNORECASE)
-        named = match.groupdict() if (match := NAME.fullmatch(stem)) else {"player": stem, "map": ""}
-        entry = next((listed[key] for end in ENDINGS if (key := file.with_name(stem + end)) in listed), {})
+        match = NAME.fullmatch(stem)
+        named = match.groupdict() if match else {"player": stem, "map": ""}
+        spellings = [file.with_name(stem + ending) for ending in ENDINGS]
+        entry = next((listed[spelling] for spelling in spellings if spelling in listed), {})
         facts = named | {key: entry[key] for key in ("recording", "player", "map") if entry.get(key)}
         recording = facts.get("recording", f"{facts['player']}-{facts['map']}")
         traces.append(MovementTrace(str(file.parent / recording), facts["player"], facts["map"], _read_trace(file)))

@@ -1,5 +1,6 @@
 """People's verdicts on who is human: the file that keeps them, what they add up to, and their export."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,7 +17,11 @@ from neatbots.files.rescue import rescue
 from neatbots.files.tables import Stamp, csv_bytes
 from neatbots.files.writing import read_json, validated, write_json
 
-FORMAT, VERSION = "neatbots votes", 2  # Version 2 brought the digests, and the votes that are kept apart.
+log = logging.getLogger(__name__)
+
+FORMAT = "neatbots votes"
+VERSION = 2  # Version 2 brought the digests, and the votes that are kept apart.
+USUAL_FILE = "votes.json"
 LOCK_SECONDS = 2.0
 SHOWN_DIGITS = 8  # A table shows this much of a digest.
 Kind = Literal["human", "bot"]
@@ -44,6 +49,8 @@ class Identity(NamedTuple):
 
 
 class Vote(BaseModel):
+    """One judge's verdict on one player, in a blind match or on a clip."""
+
     model_config = ConfigDict(strict=True, frozen=True)
     time: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     test: Literal["match", "clip"]
@@ -61,6 +68,9 @@ class Vote(BaseModel):
     @property
     def is_right(self) -> bool:
         return self.said == self.player_is
+
+    def as_row(self) -> dict[str, object]:
+        return self.model_dump() | {"right": int(self.is_right)}
 
     @property
     def judge_identity(self) -> Identity:
@@ -80,7 +90,7 @@ def read_votes(path: Path) -> list[Vote]:
 
 
 def read_pooled(paths: Iterable[Path]) -> list[Vote]:
-    """The votes of several files. What is in more than one, as when a file began as a copy of another, comes once."""
+    """Read several files of votes. What is in more than one, as when a file began as a copy, comes once."""
     pooled: list[Vote] = []
     for path in paths:
         earlier = Counter(pooled)
@@ -96,9 +106,10 @@ def write_votes(path: Path, votes: Iterable[Vote]) -> None:
 
 
 class VoteFile:
-    """Adds votes to a file as they are cast. Several sittings may share the file, even at once and through links.
+    """Adds votes to a file as they are cast. Several processes may share it, even at once and through links.
 
-    `votes` has what the file held when it was last read or written. `unsaved` has the votes that are not in it yet.
+    `votes` has what the file held when it was last read or written. `unsaved` has the votes that are not in it yet,
+    and `new_votes` all that were cast through this object.
     """
 
     def __init__(self, path: Path) -> None:
@@ -109,17 +120,26 @@ class VoteFile:
             raise BadInput(f"votes cannot be saved in {folder}, which is not a folder that you may write in")
         self.votes = self._read()
         self.unsaved: list[Vote] = []
+        self.new_votes: list[Vote] = []
 
     def _read(self) -> list[Vote]:
         return read_votes(self._file) if os.path.lexists(self._file) else []
 
     def cast(self, vote: Vote) -> None:
         """Save a vote. If that raises `NeatbotsError`, the vote stays in `unsaved` for the next `cast` or `save`."""
+        self.new_votes.append(vote)
         self.unsaved.append(vote)
         self.save()
 
+    def cast_or_warn(self, vote: Vote) -> None:
+        """Save a vote, and only warn if that fails, since a full disk must not end a game."""
+        try:
+            self.cast(vote)
+        except NeatbotsError as failure:
+            log.warning("%s. It will be tried again.", failure)
+
     def save(self, wait: float = LOCK_SECONDS) -> None:
-        """Add the unsaved votes to the file, waiting up to `wait` seconds for another sitting to finish with it."""
+        """Add the unsaved votes to the file, waiting up to `wait` seconds for another process to finish with it."""
         if not self.unsaved:
             return
         try:
@@ -137,12 +157,12 @@ class VoteFile:
 
 
 def count_of(votes: int) -> str:
-    """Such as "1 vote" or "3 votes"."""
+    """Return words such as "1 vote" or "3 votes"."""
     return "1 vote" if votes == 1 else f"{votes} votes"
 
 
 def counted(votes: Iterable[Vote]) -> list[Vote]:
-    """The votes that came from a fair test."""
+    """Return the votes that came from a fair test."""
     return [vote for vote in votes if vote.kept_apart is None]
 
 
@@ -151,12 +171,14 @@ def count_kept_apart(votes: Iterable[Vote]) -> Counter[Unfairness]:
 
 
 def explain_kept_apart(votes: Iterable[Vote]) -> list[str]:
-    """A sentence for each reason why some of these votes do not count."""
+    """Return a sentence for each reason why some of these votes do not count."""
     counts = count_kept_apart(votes)
     return [f"Not counted: {count_of(count)}, since {UNFAIRNESS[reason]}." for reason, count in counts.items()]
 
 
 class VoteTotals(NamedTuple):
+    """The share of the votes on a player that said "human", or of a judge's votes that were right."""
+
     name: str
     kind: Kind
     votes: int
@@ -179,23 +201,23 @@ class VoteTotals(NamedTuple):
         }
 
 
-def _standing(who: Identity, outcomes: list[bool]) -> VoteTotals:
+def _totals(who: Identity, outcomes: list[bool]) -> VoteTotals:
     return VoteTotals(who.name, who.kind, len(outcomes), share_of(outcomes) if outcomes else None, who.digest)
 
 
 def humanness_of(player: Identity, votes: Sequence[Vote]) -> VoteTotals:
-    """The share of people's verdicts on a player that said "human". What bots said of it does not count."""
+    """Return the share of people's verdicts on a player that said "human". What bots said of it does not count."""
     on_it = [vote for vote in votes if vote.player_identity.key == player.key and vote.judge_is == "human"]
-    return _standing(player, [vote.said == "human" for vote in on_it])
+    return _totals(player, [vote.said == "human" for vote in on_it])
 
 
 def accuracy_of(judge: Identity, votes: Sequence[Vote]) -> VoteTotals:
-    """The share of a judge's verdicts that were right."""
-    return _standing(judge, [vote.is_right for vote in votes if vote.judge_identity.key == judge.key])
+    """Return the share of a judge's verdicts that were right."""
+    return _totals(judge, [vote.is_right for vote in votes if vote.judge_identity.key == judge.key])
 
 
-def standings(votes: Sequence[Vote]) -> tuple[list[VoteTotals], list[VoteTotals]]:
-    """Every player's humanness and every judge's accuracy, from the votes that count, each with the highest first."""
+def add_up(votes: Sequence[Vote]) -> tuple[list[VoteTotals], list[VoteTotals]]:
+    """Return every player's humanness and every judge's accuracy, from the votes that count, the highest first."""
     fair = counted(votes)
     players = [humanness_of(player, fair) for player in _distinct(vote.player_identity for vote in fair)]
     judges = [accuracy_of(judge, fair) for judge in _distinct(vote.judge_identity for vote in fair)]
@@ -205,12 +227,12 @@ def standings(votes: Sequence[Vote]) -> tuple[list[VoteTotals], list[VoteTotals]
 
 
 def _distinct(identities: Iterable[Identity]) -> list[Identity]:
-    """Each player once, under the last name that it had."""
+    """Return each player once, under the last name that it had."""
     return list({one.key: one for one in identities}.values())
 
 
 def table_rows(side: Sequence[VoteTotals]) -> list[list[str]]:
-    """A name, a kind and a figure for each. Those that share a name are told apart by their digests."""
+    """Return a name, a kind and a figure for each. Those that share a name are told apart by their digests."""
     namesakes = Counter((one.name, one.kind) for one in side)
     rows = []
     for one in side:
@@ -222,7 +244,6 @@ def table_rows(side: Sequence[VoteTotals]) -> list[list[str]]:
 
 
 def as_csv(votes: Sequence[Vote], made_by: Stamp | None = None) -> bytes:
-    """Every vote, with the reason in `kept_apart` for one that does not count."""
-    rows = (vote.model_dump() | {"right": int(vote.is_right)} for vote in votes)
+    """Return every vote as CSV, with the reason in `kept_apart` for one that does not count."""
     columns = ["time", "test", "map", "judge", "judge_is", "player", "player_is", "said", "right", "kept_apart"]
-    return csv_bytes(rows, made_by, [*columns, "judge_digest", "player_digest", "clip_digest"])
+    return csv_bytes(map(Vote.as_row, votes), made_by, [*columns, "judge_digest", "player_digest", "clip_digest"])

@@ -6,7 +6,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from neatbots.pages.fight.filming import Film
 from twisted.internet.task import Clock
 
 from gamebots_client.level.catalogue import LINK_GUN, PICKUP_TABLE
@@ -17,13 +16,14 @@ from gamebots_sim.host.host import Control
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.state.game import EventKind
-from neatbots.pages.fight.blind import BlindGame, Panel
+from neatbots.pages.fight.blind import BlindGame, BlindSettings
 from neatbots.pages.fight.disguise import ALIASES, Disguise
 from neatbots.pages.fight.hosted_game import MustWait
 from neatbots.pages.fight.match import FightSettings, LocalGame
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.difficulty import AutoDifficulty
 from neatbots.recordings.people.votes import VoteFile, read_votes
+from neatbots.recordings.replays.frames import Camera
 from neatbots.runs.bot_lookup import find_bot
 from tests.gamebots_sim.host.test_people import NOTHING, STEP, Person
 from tests.support.fighting import a_game, client_of
@@ -84,10 +84,10 @@ def test_other_weapons_do_40_percent_and_an_empty_one_does_not_give_way_to_the_j
 def test_onlookers_are_not_shown_which_verdict_was_fired():
     def shown(key):
         judge, _ = a_judge_and_a_target(Control.ORDERS)
-        judge.aim, film = (1.0, 0.0), Film(judge.host)
-        film.frame(judge.host.snapshot())
+        judge.aim, camera = (1.0, 0.0), Camera()
+        camera.take(judge.host.snapshot(), judge.host.members)
         judge.hold(key, 2.5)
-        Disguise().apply(frame := film.frame(judge.host.snapshot()))
+        Disguise().apply(frame := camera.take(judge.host.snapshot(), judge.host.members))
         assert (frame.effects["kind"] == EffectKind.SHOT).sum() == 3
         return frame.effects.tobytes(), frame.poses.tobytes()
 
@@ -138,11 +138,11 @@ def test_bots_do_not_decide_on_a_beat():
 def test_a_smooth_turn_and_a_turn_in_jerks_are_shown_alike():
     def shown(yaw_at):
         person, disguise, yaws = Person(), Disguise(), []
-        film = Film(person.host)
+        camera = Camera()
         for step in range(120):
             person.aim = (yaw_at(step), 0.0)
             person.press(NOTHING)
-            disguise.apply(frame := film.frame(person.host.snapshot()))
+            disguise.apply(frame := camera.take(person.host.snapshot(), person.host.members))
             yaws.append(frame.poses["yaw"][0])
         return yaws
 
@@ -150,53 +150,53 @@ def test_a_smooth_turn_and_a_turn_in_jerks_are_shown_alike():
     assert np.abs(np.diff(shown(lambda step: 3.0 * (step > 20)))).max() <= math.radians(332) / 60
 
 
-def a_venue(tmp_path, bots=("hunter",) * 3, seed=0, seconds=60, people=1, level="DM-Cloister"):
-    fixture = FightSettings(load_level(level), tuple(find_bot(name).seat() for name in bots), seconds, seed=seed)
-    panel, clock = Panel(VoteFile(tmp_path / "votes.json"), bots, people), Clock()
-    venue = BlindGame(clock, fixture, None, lambda host: None, pytest.fail, panel)
-    venue.clock.start()
-    return venue, clock
+def a_blind_game(tmp_path, bots=("hunter",) * 3, seed=0, seconds=60, people=1, level="DM-Cloister"):
+    settings = FightSettings(load_level(level), tuple(find_bot(name).seat() for name in bots), seconds, seed=seed)
+    blind, clock = BlindSettings(VoteFile(tmp_path / "votes.json"), bots, people), Clock()
+    local_game = BlindGame(clock, settings, None, lambda host: None, pytest.fail, blind)
+    local_game.clock.start()
+    return local_game, clock
 
 
-def run(venue, clock, seconds):
-    venue.attend(True)
+def run(local_game, clock, seconds):
+    local_game.attend(True)
     clock.pump([1 / 66] * round(66 * seconds))
 
 
 def test_neither_a_slot_nor_an_alias_follows_from_who_joined_when(tmp_path):
-    venue, _ = a_venue(tmp_path)
+    local_game, _ = a_blind_game(tmp_path)
     slots, aliases = Counter(), set()
     for number in range(60):
-        venue.add_person("Ann", "a"), venue.add_person("Bob", f"b{number}")
-        venue.forget_person(f"b{number}")
-        slots[venue.seated("a").slot] += 1
-        aliases.add(venue.seated("a").name)
-        assert len({member.name for member in venue.host.members.values()} & {*ALIASES}) == 5
+        local_game.add_person("Ann", "a"), local_game.add_person("Bob", f"b{number}")
+        local_game.forget_person(f"b{number}")
+        slots[local_game.seated("a").slot] += 1
+        aliases.add(local_game.seated("a").name)
+        assert len({member.name for member in local_game.host.members.values()} & {*ALIASES}) == 5
     assert len(slots) == 5 and len(aliases) > 25
 
 
 def test_a_match_waits_for_its_people_keeps_a_leaver_and_lets_a_latecomer_into_the_next(tmp_path):
-    venue, clock = a_venue(tmp_path, people=2, seconds=32)
-    venue.add_person("Ann", "a")
-    run(venue, clock, 1)
-    assert (venue.host.time, venue.status().awaited) == (0, 1)
-    venue.remove_person(venue.add_person("Ann", "b"))
-    run(venue, clock, 29)
+    local_game, clock = a_blind_game(tmp_path, people=2, seconds=32)
+    local_game.add_person("Ann", "a")
+    run(local_game, clock, 1)
+    assert (local_game.host.time, local_game.status().awaited) == (0, 1)
+    local_game.remove_person(local_game.add_person("Ann", "b"))
+    run(local_game, clock, 29)
     with pytest.raises(MustWait):
-        venue.add_person("Cat", "c")
-    assert len(venue.host.members) == 5 and venue.unmasked() == []
-    run(venue, clock, 4)
-    assert sorted(row["name"] for row in venue.unmasked() if row["kind"] == "human") == ["Ann", "Ann 2"]
-    venue.rematch()
-    assert venue.seated("c") and len(venue.host.members) == 6
+        local_game.add_person("Cat", "c")
+    assert len(local_game.host.members) == 5 and local_game.unmasked() == []
+    run(local_game, clock, 4)
+    assert sorted(row["name"] for row in local_game.unmasked() if row["kind"] == "human") == ["Ann", "Ann 2"]
+    local_game.rematch()
+    assert local_game.seated("c") and len(local_game.host.members) == 6
 
 
 @pytest.mark.slow
 def test_ut2_judges_each_opponent_at_most_once_and_other_bots_never_do(tmp_path):
-    venue, clock = a_venue(tmp_path, ("ut2-champion", "reflex-champion", "hunter", "native7"), seconds=240)
-    person = venue.add_person("Ann", "a")
+    local_game, clock = a_blind_game(tmp_path, ("ut2-champion", "reflex-champion", "hunter", "native7"), seconds=240)
+    person = local_game.add_person("Ann", "a")
     person.controls.give(PersonInput())
-    run(venue, clock, 241)
+    run(local_game, clock, 241)
     cast = read_votes(tmp_path / "votes.json")
     assert {vote.judge for vote in cast} == {"ut2-champion"}
     assert len({vote.player for vote in cast}) == len(cast) >= 2
@@ -205,15 +205,15 @@ def test_ut2_judges_each_opponent_at_most_once_and_other_bots_never_do(tmp_path)
 def test_auto_eases_off_against_a_person_who_only_dies():
     bot, auto, clock = find_bot("hunter7").seat(), AutoDifficulty(), Clock()
     bot = Seat(bot.player | {"difficulty": "auto"})
-    venue = LocalGame(
+    local_game = LocalGame(
         clock, FightSettings(load_level("DM-Box"), (bot,), 60, auto=auto), None, lambda host: None, pytest.fail
     )
-    venue.clock.start()
-    venue.host.set_rules(venue.add_person("Ann", "a"), fire_to_respawn=False)
+    local_game.clock.start()
+    local_game.host.set_rules(local_game.add_person("Ann", "a"), fire_to_respawn=False)
     hits = []
-    venue.host.listeners.append(lambda events: hits.extend(events["kind"] == EventKind.DAMAGE))
-    run(venue, clock, 55)
-    hand = venue.host._simulation.roster.player._limiter._hands[0]
+    local_game.host.listeners.append(lambda events: hits.extend(events["kind"] == EventKind.DAMAGE))
+    run(local_game, clock, 55)
+    hand = local_game.host._simulation.roster.player._limiter._hands[0]
     assert any(hits) and auto() < 0.4 and hand.reaction == pytest.approx(1.2 * (1 - auto()), abs=0.02)
 
 

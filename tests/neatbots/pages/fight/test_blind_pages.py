@@ -50,11 +50,13 @@ def test_a_blind_match_is_played_to_its_results_and_its_traffic_gives_nobody_awa
         ann.sees("#waiting", "Waiting for 1 more")
         bob.join(HOSTILE)
         ann.sees("#standing", "of 4")
-        members = game.venue.host.members
-        me, friend = (members[[who.name for who in game.venue._entrants].index(name)] for name in ("Ann", HOSTILE))
+        members = game.local_game.host.members
+        me, friend = (
+            members[[who.name for who in game.local_game._participants].index(name)] for name in ("Ann", HOSTILE)
+        )
         bot = next(member for member in members.values() if not member.controls)
         for member in members.values():
-            in_reactor(lambda member=member: game.venue.host.set_rules(member, invulnerable=True))
+            in_reactor(lambda member=member: game.local_game.host.set_rules(member, invulnerable=True))
         one.keyboard.press("5")
         ann.sees("#weapon", "judging gun")
         assert me.pawn.arms.weapon == LINK_GUN
@@ -67,12 +69,12 @@ def test_a_blind_match_is_played_to_its_results_and_its_traffic_gives_nobody_awa
                     place = {me: (-1000, 0), target: (-850, 0)}.get(member, (1000, 300 * member.slot - 600))
                     member.pawn.location, member.pawn.velocity = (*place, 44), (0, 0, 0)
 
-            game.venue.on_tick(hold)
+            game.local_game.on_tick(hold)
             ann.face(me.pawn, 0)
             ann.sees("#aimed", target.name)
             with ann.firing(button):
                 ann.wait(lambda: target.pawn.deaths)
-            game.venue._listeners.remove(hold)
+            game.local_game._listeners.remove(hold)
 
         judge(bot, "left")
         ann.sees("#verdicts", f"{bot.name} is a bot")
@@ -111,9 +113,9 @@ def test_a_blind_match_is_played_to_its_results_and_its_traffic_gives_nobody_awa
 def test_a_round_of_clips_is_voted_on_to_its_results_and_no_clip_says_whose_it_is(tmp_path):
     assert "neatbots fight" in neatbots("judge", cwd=tmp_path, expect=2).stderr
     clock, saver = Clock(), MatchSaver(tmp_path / "me", load_config(preset="imitation").layout())
-    fixture = FightSettings(load_level("DM-Cloister"), (find_bot("random").seat(),), 90)
-    (venue := LocalGame(clock, fixture, saver, lambda host: None, pytest.fail)).clock.start()
-    play_out(venue, clock)
+    settings = FightSettings(load_level("DM-Cloister"), (find_bot("random").seat(),), 90)
+    (local_game := LocalGame(clock, settings, saver, lambda host: None, pytest.fail)).clock.start()
+    play_out(local_game, clock)
     saver.save()
     words = "judge", "hunter", "--people", ".", "--clips", "12", "--seconds", "3", "--port", "0", "--no-browser"
     with subprocess.Popen([*PROGRAM, *words], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:

@@ -25,11 +25,11 @@ from tests.support.fighting import INPUT, client_of
 from tests.support.rig import PROGRAM, neatbots
 
 
-def play_out(venue, clock, name="Ann"):
+def play_out(local_game, clock, name="Ann"):
     """A script circles to the right, and clicks twice a second. Returns its pawn."""
-    member, step = venue.add_person(name, name), 0
-    venue.attend(True)
-    while venue.status().phase != "over":
+    member, step = local_game.add_person(name, name), 0
+    local_game.attend(True)
+    while local_game.status().phase != "over":
         keys = Key.FORWARD | Key.RIGHT | (Key.FIRE if step % 30 < 3 else Key(0))
         member.controls.give(PersonInput(keys, member.pawn["yaw"] + 0.02, view=member.controls.view))
         clock.advance(1 / 66)
@@ -40,15 +40,15 @@ def play_out(venue, clock, name="Ann"):
 @pytest.fixture
 def saved(tmp_path):
     clock, saver = Clock(), MatchSaver(tmp_path / "it", load_config(preset="imitation").layout())
-    fixture = FightSettings(load_level("cloister"), (find_bot("hunter7").seat(),) * 3, 40)
-    venue = LocalGame(clock, fixture, saver, lambda host: None, pytest.fail)
-    venue.clock.start()
-    return venue, clock, saver
+    settings = FightSettings(load_level("cloister"), (find_bot("hunter7").seat(),) * 3, 40)
+    local_game = LocalGame(clock, settings, saver, lambda host: None, pytest.fail)
+    local_game.clock.start()
+    return local_game, clock, saver
 
 
 def test_a_saved_match_has_every_kill_and_everyones_poses_and_can_be_imitated(saved, tmp_path):
-    venue, clock, saver = saved
-    pawn = play_out(venue, clock)
+    local_game, clock, saver = saved
+    pawn = play_out(local_game, clock)
     replay_file, recording_file = saver.save()
     assert (replay_file.name, recording_file.name) == ("it.replay.json.gz", "it.recording.json.gz")
     replay, recording = load_replay(replay_file), load_recording(recording_file)
@@ -66,12 +66,12 @@ def test_a_saved_match_has_every_kill_and_everyones_poses_and_can_be_imitated(sa
 
 @pytest.mark.slow
 def test_a_rematch_gets_its_own_replay_and_adds_to_the_recording_and_no_old_file_is_lost(saved, tmp_path):
-    venue, clock, saver = saved
+    local_game, clock, saver = saved
     (tmp_path / "it.recording.json.gz").write_bytes(b"yesterday")
     for _ in range(2):
-        play_out(venue, clock)
+        play_out(local_game, clock)
         files = saver.save()
-        venue.rematch()
+        local_game.rematch()
     assert files[0].name == "it.2.replay.json.gz" and len(load_recording(files[1]).poses) == 2
     assert b"yesterday" in [file.read_bytes() for file in tmp_path.iterdir()] and saver.save() == []
 

@@ -17,7 +17,7 @@ from neatbots.recordings.people.votes import read_votes
 from neatbots.recordings.replays.replay import load_replay
 from tests.neatbots.pages.fight.test_command import play_out
 from tests.neatbots.pages.fight.test_saving import a_saved_fight
-from tests.support.fighting import client_of, wait_for
+from tests.support.fighting import client_of, wait_for, write_trace
 from tests.support.rig import PROGRAM, neatbots
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals to one process")
@@ -35,13 +35,25 @@ def test_interrupts_are_only_noted_while_they_are_sent_elsewhere():
         signal.raise_signal(signal.SIGINT)
 
 
+def test_a_signal_that_would_kill_the_process_waits_for_the_end_of_the_block():
+    noted = []
+    usual = signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    try:
+        with pytest.raises(SystemExit, match="143"), interrupts_sent_to(noted.append):
+            signal.raise_signal(signal.SIGTERM)
+            noted.append("went on")
+        assert noted[1:] == ["went on"] and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
 @contextmanager
-def running(folder, *words, on_terminal=False):
+def running(folder, *words, on_terminal=False, program=PROGRAM):
     """Gives the process, its page's address, and the stream of all that it prints."""
     reading, writing = os.openpty() if on_terminal else os.pipe()
     environment = os.environ | {"TMPDIR": str(folder)}
     with (
-        subprocess.Popen([*PROGRAM, *words], stdout=writing, stderr=writing, cwd=folder, env=environment) as process,
+        subprocess.Popen([*program, *words], stdout=writing, stderr=writing, cwd=folder, env=environment) as process,
         open(reading) as output,
     ):
         os.close(writing)
@@ -112,9 +124,33 @@ def test_a_failed_write_is_tried_again_unasked_and_one_that_never_works_ends_wit
     assert str(rescued) in said and load_replay(rescued).frames
 
 
-def write_trace(folder):
-    rows = [f"{tick / 4},{-450 + 50 * tick},-300,44,0" for tick in range(18)]
-    (folder / "p1-DM-Box-1.csv").write_text("\n".join(["t,x,y,z,yaw", *rows]))
+SCRIPT = """
+import neatbots
+page = neatbots.fight("random", map="DM-Box", save="it", port=0)
+print(page.address, flush=True)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("number", "status"), [("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_script_that_waits_for_its_page_saves_before_a_signal_ends_it(tmp_path, number, status):
+    program = sys.executable, "-c", SCRIPT + "page.wait()"
+    with running(tmp_path, program=program) as (process, address, _), client_of(address) as ann:
+        play_a_second(ann)
+        process.send_signal(getattr(signal, number))
+        assert process.wait(60) == status
+    assert is_whole(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_page_that_a_script_never_closes_is_saved_when_python_exits(tmp_path):
+    program = sys.executable, "-c", SCRIPT + "open('go').read()"
+    os.mkfifo(tmp_path / "go")
+    with running(tmp_path, program=program) as (process, address, _), client_of(address) as ann:
+        play_a_second(ann)
+        (tmp_path / "go").write_text("")
+        assert process.wait(60) == 0
+    assert is_whole(tmp_path)
 
 
 @contextmanager
@@ -157,8 +193,8 @@ def test_votes_that_never_can_be_saved_are_reported_with_status_1_and_kept_elsew
 
 @pytest.mark.slow
 def test_without_people_the_recordings_in_the_folder_are_the_judges_own(tmp_path):
-    venue, clock, saver = a_saved_fight(tmp_path, seconds=5)
-    play_out(venue, clock, "Ann")
+    local_game, clock, saver = a_saved_fight(tmp_path, seconds=5)
+    play_out(local_game, clock, "Ann")
     saver.save()
     words = "judge", "--seconds", "2", "--clips", "1", "--no-browser", "--port", "0"
     with running(tmp_path, *words) as (process, address, output), client_of(address) as page:

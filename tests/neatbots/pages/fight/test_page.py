@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+import neatbots
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from tests.support.browser import Pilot, page_at, pages_at
 from tests.support.fighting import HOSTILE, a_game
@@ -101,7 +102,7 @@ def test_settings_are_used_and_remembered_and_letting_go_of_the_mouse_pauses():
             me.wait(lambda: pawn.velocity.any())
         page.evaluate("document.exitPointerLock()")
         me.sees("#title", "Paused")
-        assert game.venue.status().phase == "paused"
+        assert game.local_game.status().phase == "paused"
 
 
 def test_the_page_asks_for_the_code_and_says_when_the_server_has_gone():
@@ -147,3 +148,12 @@ def test_the_picture_follows_the_size_of_the_window():
             page.set_viewport_size({"width": width, "height": height})
             page.wait_for_selector(f"#view[width='{width}'][height='{height}']", state="attached")
         assert not page.errors
+
+
+def test_the_results_of_the_last_match_stay_when_the_server_stops():
+    served = neatbots.fight("random", map="DM-Box", seconds=2, matches=1, port=0)
+    with served, page_at(served.address, 480, 300) as page:
+        Pilot(page).join("Ann", shown="#results")
+        served.wait(60)
+        page.wait_for_timeout(300)
+        assert page.is_visible("#final") and not page.is_visible("#trouble") and not page.is_visible("#rematch")

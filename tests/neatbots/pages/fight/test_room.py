@@ -155,7 +155,7 @@ def test_an_allowance_is_earned_by_the_second_and_saved_for_three():
 def test_the_game_waits_while_nobody_plays_but_not_for_one_of_two(game, ann):
     ann.say(type="pause")
     assert ann.next("status", lambda status: status["phase"] == "paused")
-    stopped_at = game.venue.host.time
+    stopped_at = game.local_game.host.time
     with client_of(game.address) as bob:
         bob.say(type="hello")
         assert bob.next("frame")["frame"]["time"] == pytest.approx(stopped_at, abs=1e-3)
@@ -213,7 +213,7 @@ def test_the_33rd_player_is_told_that_the_game_is_full(game):
 
 @given(st.text(max_size=60))
 def test_any_name_becomes_a_short_line_of_text(name):
-    clean = messages.Play(type="play", name=name).clean_name()
+    clean = messages.cleaned(name)
     assert 0 < len(clean) <= 20 and clean.isprintable() and clean == clean.strip()
 
 

@@ -20,17 +20,17 @@ from tests.support.configs import load_config
 
 def a_saved_fight(folder, seconds=1, bots=0):
     clock, saver = Clock(), MatchSaver(folder / "it", load_config(preset="imitation").layout())
-    fixture = FightSettings(load_level("DM-Box"), (find_bot("hunter").seat(),) * bots, seconds)
-    compile_fight(fixture)
-    venue = LocalGame(clock, fixture, saver, lambda host: None, pytest.fail)
-    venue.clock.start()
-    return venue, clock, saver
+    settings = FightSettings(load_level("DM-Box"), (find_bot("hunter").seat(),) * bots, seconds)
+    compile_fight(settings)
+    local_game = LocalGame(clock, settings, saver, lambda host: None, pytest.fail)
+    local_game.clock.start()
+    return local_game, clock, saver
 
 
 @pytest.mark.parametrize("blocked", ["it.replay.json.gz", "it.recording.json.gz"])
 def test_a_file_that_could_not_be_written_is_written_later_and_holds_no_other_up(tmp_path, blocked):
-    venue, clock, saver = a_saved_fight(tmp_path)
-    play_out(venue, clock)
+    local_game, clock, saver = a_saved_fight(tmp_path)
+    play_out(local_game, clock)
     (tmp_path / blocked).mkdir()
     with pytest.raises(NeatbotsError, match=blocked):
         saver.save()
@@ -45,13 +45,13 @@ def test_a_file_that_could_not_be_written_is_written_later_and_holds_no_other_up
 def test_a_match_that_is_not_saved_yet_outlasts_a_rematch(tmp_path):
     folder = tmp_path / "stick"
     folder.mkdir()
-    venue, clock, saver = a_saved_fight(folder)
+    local_game, clock, saver = a_saved_fight(folder)
     folder.rmdir()
-    play_out(venue, clock, "Ann")
+    play_out(local_game, clock, "Ann")
     with pytest.raises(NeatbotsError):
         saver.save()
-    venue.rematch()
-    play_out(venue, clock, "Bob")
+    local_game.rematch()
+    play_out(local_game, clock, "Bob")
     folder.mkdir()
     first, second, anns, bobs = saver.save()
     assert [load_replay(file).frames[0].names for file in (first, second)] == [["Ann"], ["Bob"]]
@@ -60,8 +60,8 @@ def test_a_match_that_is_not_saved_yet_outlasts_a_rematch(tmp_path):
 
 
 def test_what_can_never_be_written_is_kept_in_the_temporary_folder(tmp_path, monkeypatch):
-    venue, clock, saver = a_saved_fight(tmp_path / "gone")
-    play_out(venue, clock)
+    local_game, clock, saver = a_saved_fight(tmp_path / "gone")
+    play_out(local_game, clock)
     with pytest.raises(NeatbotsError):
         saver.save()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone too"))
@@ -76,19 +76,19 @@ def test_what_can_never_be_written_is_kept_in_the_temporary_folder(tmp_path, mon
 def test_a_match_waits_in_its_own_folder_since_the_temporary_one_may_be_in_memory(tmp_path, monkeypatch):
     folders, make = [], tempfile.TemporaryFile
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **options: folders.append(options["dir"]) or make(**options))
-    venue, clock, saver = a_saved_fight(tmp_path, seconds=2)
-    play_out(venue, clock)
+    local_game, clock, saver = a_saved_fight(tmp_path, seconds=2)
+    play_out(local_game, clock)
     saver.save()
     assert folders == [tmp_path, tmp_path]
 
 
 def test_somebody_who_leaves_and_comes_back_has_one_recording_and_one_track(tmp_path):
-    venue, clock, saver = a_saved_fight(tmp_path, seconds=2)
-    member = venue.add_person("Ann", "Ann")
-    venue.attend(True)
+    local_game, clock, saver = a_saved_fight(tmp_path, seconds=2)
+    member = local_game.add_person("Ann", "Ann")
+    local_game.attend(True)
     clock.pump([1 / 66] * 66)
-    venue.remove_person(member)
-    play_out(venue, clock, "Ann")
+    local_game.remove_person(member)
+    play_out(local_game, clock, "Ann")
     recording = load_recording(saver.save()[1])
     ((_, (track,)),) = recording.poses
     assert len(recording.matches) == 2 and len(track.poses) == 9
@@ -96,8 +96,8 @@ def test_somebody_who_leaves_and_comes_back_has_one_recording_and_one_track(tmp_
 
 @pytest.mark.slow
 def test_no_frame_pose_or_tick_is_lost_between_blocks(tmp_path):
-    venue, clock, saver = a_saved_fight(tmp_path, seconds=30)
-    play_out(venue, clock)
+    local_game, clock, saver = a_saved_fight(tmp_path, seconds=30)
+    play_out(local_game, clock)
     replay_file, recording_file = saver.save()
     recording = load_recording(recording_file)
     # 33 game seconds are 1,980 steps. A frame is taken in every fifth and at the end, and a pose in every fifteenth.
@@ -111,10 +111,10 @@ def test_no_frame_pose_or_tick_is_lost_between_blocks(tmp_path):
 @pytest.mark.slow
 def test_a_longer_match_takes_no_more_memory_to_record_and_to_save(tmp_path):
     def peak_bytes(seconds):
-        venue, clock, saver = a_saved_fight(tmp_path, seconds, bots=3)
+        local_game, clock, saver = a_saved_fight(tmp_path, seconds, bots=3)
         tracemalloc.start()
         try:
-            play_out(venue, clock)
+            play_out(local_game, clock)
             saver.save()
             return tracemalloc.get_traced_memory()[1]
         finally:

@@ -34,7 +34,7 @@ def test_a_person_takes_the_protectors_place_sees_no_far_enemy_and_hands_it_back
             second.say(type="play", name="Bob")
             assert second.next("notice")["text"] == "No protector is free in this game."
         wait_for(lambda: game.names()[4] == "protector")
-        assert game.venue.host.members[4].pawn.profile.takes_orders
+        assert game.local_game.host.members[4].pawn.profile.takes_orders
 
 
 def test_a_collectors_play_is_recorded_through_the_papers_inputs(tmp_path):
@@ -78,8 +78,10 @@ def test_the_page_shows_the_energy_and_the_ending():
 
 def test_a_match_with_a_score_limit_takes_a_step_after_its_last_player_has_left():
     failures, clock = [], Clock()
-    venue = LocalGame(clock, FightSettings(load_level(RANGE), (), 60, frags=2), None, failures.append, failures.append)
-    venue.attend(True)
-    venue.clock.start()
+    local_game = LocalGame(
+        clock, FightSettings(load_level(RANGE), (), 60, frags=2), None, failures.append, failures.append
+    )
+    local_game.attend(True)
+    local_game.clock.start()
     clock.pump([0.02] * 3)
-    assert venue.host.time > 0 and not failures
+    assert local_game.host.time > 0 and not failures

@@ -70,44 +70,44 @@ def test_only_a_crouching_body_passes_under_a_low_lintel():
     assert [len(part) for part in fitted(a_run([-1900] * 5, y=ys))] == [2, 2]
 
 
-def a_reel(poses, others=(), name="Ann", kind="person", bots=("hunter",), against=None, seconds=2):
+def a_pool(poses, others=(), name="Ann", kind="person", bots=("hunter",), against=None, seconds=2):
     track = Track(name, kind, poses)
     people = People([PersonsPlay("one", track, MatchTracks("DM-Range", [track, *others]))])
     return ClipPool(people, [*map(find_bot, bots)], against and find_bot(against), str(RANGE), seconds, 0)
 
 
-def peoples_clips(reel):
-    return [clip for _, clip in reel._people]
+def peoples_clips(pool):
+    return [clip for _, clip in pool._people]
 
 
 def test_clips_are_cut_from_either_side_of_a_wall_and_never_through_it():
-    reel = a_reel(a_run(np.arange(-1050, 1000, 100), y=800))
-    spans = sorted(clip.poses["location"][[0, -1], 0, 0].tolist() for clip in peoples_clips(reel))
+    pool = a_pool(a_run(np.arange(-1050, 1000, 100), y=800))
+    spans = sorted(clip.poses["location"][[0, -1], 0, 0].tolist() for clip in peoples_clips(pool))
     assert spans == [[-1050, -250], [50, 850]]
 
 
 def test_recordings_that_fit_nowhere_in_the_level_are_refused():
     with pytest.raises(BadInput, match="walls and floors of this DM-Range"):
-        a_reel(a_run(np.arange(30) * 50, z=300))
+        a_pool(a_run(np.arange(30) * 50, z=300))
 
 
 def test_people_who_gave_no_name_are_not_taken_for_one_person():
     def key(name, y):
-        return peoples_clips(a_reel(a_run(np.arange(9) * 100, y=y), name=name))[0].player.key
+        return peoples_clips(a_pool(a_run(np.arange(9) * 100, y=y), name=name))[0].player.key
 
     assert key("Ann", 0) == key("Ann", 100) and key("Player", 0) != key("Player", 100)
 
 
 def test_a_clip_has_the_same_digest_in_every_round_and_no_other_clip_has_it():
     def digests():
-        return {clip.digest for clip in peoples_clips(a_reel(a_run(np.arange(25) * 100)))}
+        return {clip.digest for clip in peoples_clips(a_pool(a_run(np.arange(25) * 100)))}
 
     assert digests() == digests() and len(digests()) == 3
 
 
 def test_an_observed_player_whose_opponents_were_not_recorded_is_not_shown_firing_at_nobody():
     poses = a_run(np.arange(9) * 100, firing=True, pitch=0.3)
-    (observed,), (recorded,) = (peoples_clips(a_reel(poses, kind=kind)) for kind in ("observed", "person"))
+    (observed,), (recorded,) = (peoples_clips(a_pool(poses, kind=kind)) for kind in ("observed", "person"))
     assert recorded.poses["firing"].all() and not observed.poses["firing"].any() and not observed.poses["pitch"].any()
 
 
@@ -123,8 +123,8 @@ def test_a_bot_meets_the_bots_that_the_person_met(monkeypatch, against, expected
 
     monkeypatch.setattr(clips, "track_players", play)
     met = [("random 2", "bot"), ("hunter3", "bot"), ("my-run", "bot"), ("random", "person")]
-    reel = a_reel(poses, [Track(name, kind, poses) for name, kind in met], bots=["coach"], against=against)
-    clip = reel._of_a_bot(reel._people[0][0])
+    pool = a_pool(poses, [Track(name, kind, poses) for name, kind in met], bots=["coach"], against=against)
+    clip = pool._of_a_bot(pool._people[0][0])
     assert [seat.name for seat in matches[0].seats] == ["coach", *expected]
     assert clip.player == ("coach", "bot", bot_digest(find_bot("coach").player))
 
@@ -132,6 +132,6 @@ def test_a_bot_meets_the_bots_that_the_person_met(monkeypatch, against, expected
 @pytest.mark.slow
 def test_no_clip_of_real_people_passes_through_a_level_rebuilt_from_its_navmesh(shared):
     people = find_people(sorted((shared / "human").glob("*-DM-Asbestos-*")))
-    reel = ClipPool(people, [find_bot("hunter")], None, str(shared / "maps" / "DM-Asbestos"), 8, 0)
-    paths = [clip.poses["location"][:, 0] for clip in peoples_clips(reel)]
-    assert len(paths) > 80 and all(lines_clear(reel.level, path[:-1], path[1:]).all() for path in paths)
+    pool = ClipPool(people, [find_bot("hunter")], None, str(shared / "maps" / "DM-Asbestos"), 8, 0)
+    paths = [clip.poses["location"][:, 0] for clip in peoples_clips(pool)]
+    assert len(paths) > 80 and all(lines_clear(pool.level, path[:-1], path[1:]).all() for path in paths)

@@ -97,5 +97,5 @@ def test_a_released_recording_is_refused_because_it_has_no_poses():
 
 
 def test_a_folder_with_nothing_of_people_says_how_to_record_one(tmp_path):
-    with pytest.raises(BadInput, match=r"no traces.*--save"):
+    with pytest.raises(BadInput, match=r"no traces.*`save=me`"):
         find_people([tmp_path])

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from gamebots_client.documents.locks import locked
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.recordings.people import votes
-from neatbots.recordings.people.votes import Vote, VoteFile, as_csv, read_pooled, read_votes, standings, table_rows
+from neatbots.recordings.people.votes import Vote, VoteFile, add_up, as_csv, read_pooled, read_votes, table_rows
 from tests.support.rig import FIXTURES, neatbots
 
 
@@ -34,8 +34,8 @@ def a_vote(player="hunter", player_is="bot", said="bot", judge="Ann", judge_is="
 
 def test_two_sittings_that_share_a_file_lose_none_of_each_others_votes(tmp_path):
     one, other = VoteFile(tmp_path / "votes.json"), VoteFile(tmp_path / "votes.json")
-    for box, judge in ((one, "a"), (other, "b"), (one, "c")):
-        box.cast(a_vote(judge=judge))
+    for vote_file, judge in ((one, "a"), (other, "b"), (one, "c")):
+        vote_file.cast(a_vote(judge=judge))
     assert [vote.judge for vote in read_votes(tmp_path / "votes.json")] == ["a", "b", "c"]
 
 
@@ -43,43 +43,43 @@ def test_a_vote_that_could_not_be_saved_is_saved_with_the_next(tmp_path, monkeyp
     def full_disk(*arguments):
         raise NeatbotsError("the disk is full")
 
-    box = VoteFile(tmp_path / "votes.json")
+    vote_file = VoteFile(tmp_path / "votes.json")
     with monkeypatch.context() as patch, pytest.raises(NeatbotsError):
         patch.setattr(votes, "write_json", full_disk)
-        box.cast(a_vote(judge="a"))
-    box.cast(a_vote(judge="b"))
-    assert [vote.judge for vote in read_votes(box.path)] == ["a", "b"]
+        vote_file.cast(a_vote(judge="a"))
+    vote_file.cast(a_vote(judge="b"))
+    assert [vote.judge for vote in read_votes(vote_file.path)] == ["a", "b"]
 
 
 def test_an_unsaved_vote_is_not_among_the_files_until_a_later_try_saves_it_once(tmp_path):
-    box = VoteFile(tmp_path / "votes.json")
-    box.cast(a_vote(judge="a"))
+    vote_file = VoteFile(tmp_path / "votes.json")
+    vote_file.cast(a_vote(judge="a"))
     with locked(tmp_path / ".votes.json.lock"):
-        box.unsaved.append(a_vote(judge="b"))
+        vote_file.unsaved.append(a_vote(judge="b"))
         with pytest.raises(NeatbotsError, match="1 vote could not be saved"):
-            box.save(wait=0)
-    assert ([vote.judge for vote in box.votes], len(box.unsaved)) == (["a"], 1)
-    box.save()
-    box.save()
-    assert [vote.judge for vote in read_votes(box.path)] == ["a", "b"] and box.unsaved == []
+            vote_file.save(wait=0)
+    assert ([vote.judge for vote in vote_file.votes], len(vote_file.unsaved)) == (["a"], 1)
+    vote_file.save()
+    vote_file.save()
+    assert [vote.judge for vote in read_votes(vote_file.path)] == ["a", "b"] and vote_file.unsaved == []
 
 
 def test_a_vote_waits_for_another_sitting_to_let_go_of_the_file(tmp_path):
-    box = VoteFile(tmp_path / "votes.json")
-    box.unsaved.append(a_vote())
+    vote_file = VoteFile(tmp_path / "votes.json")
+    vote_file.unsaved.append(a_vote())
     with ExitStack() as other:
         other.enter_context(locked(tmp_path / ".votes.json.lock"))
         threading.Timer(0.1, other.close).start()
-        box.save(wait=60)
-    assert len(read_votes(box.path)) == 1
+        vote_file.save(wait=60)
+    assert len(read_votes(vote_file.path)) == 1
 
 
 def test_only_the_unsaved_votes_are_rescued(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    box = VoteFile(tmp_path / "lab.json")
-    box.cast(a_vote(judge="saved"))
-    box.unsaved.append(a_vote(judge="unsaved"))
-    said = box.rescue_unsaved()
+    vote_file = VoteFile(tmp_path / "lab.json")
+    vote_file.cast(a_vote(judge="saved"))
+    vote_file.unsaved.append(a_vote(judge="unsaved"))
+    said = vote_file.rescue_unsaved()
     (rescued,) = tmp_path.glob("*/lab.json")
     assert str(rescued) in said and [vote.judge for vote in read_votes(rescued)] == ["unsaved"]
 
@@ -105,31 +105,31 @@ def test_the_exports_have_every_field_and_the_columns_of_version_1_come_first():
     assert lines[2].startswith(
         "2026-12-29T12:00:05+00:00,match,DM-Box,Ann,human,mine,bot,bot,1,alone,,1111111122222222,"
     )
-    (liked, _), (bob, _) = standings(cast)
+    (liked, _), (bob, _) = add_up(cast)
     figures = {"votes": 1, "share": 1, "interval": pytest.approx([0.2065, 1], abs=1e-4)}
     assert liked.as_data() == {"name": "mine", "is": "bot", "digest": "1111111122222222"} | figures
     assert bob.as_data() == {"name": "Bob", "is": "human", "digest": None} | figures
 
 
 def test_a_file_that_is_damaged_during_a_sitting_is_not_written_over(tmp_path):
-    box = VoteFile(tmp_path / "votes.json")
-    box.path.write_text('{"format": "neatbots votes", "ver')
+    vote_file = VoteFile(tmp_path / "votes.json")
+    vote_file.path.write_text('{"format": "neatbots votes", "ver')
     with pytest.raises(NeatbotsError, match="damaged"):
-        box.cast(a_vote())
-    assert box.path.read_text().endswith('"ver') and len(box.unsaved) == 1
+        vote_file.cast(a_vote())
+    assert vote_file.path.read_text().endswith('"ver') and len(vote_file.unsaved) == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege there")
 def test_a_vote_goes_through_a_link_to_the_shared_file_under_that_files_lock(tmp_path):
     (tmp_path / "lab").mkdir()
     (link := tmp_path / "votes.json").symlink_to("lab/all.json")
-    box = VoteFile(link)
-    box.cast(a_vote(judge="a"))
+    vote_file = VoteFile(link)
+    vote_file.cast(a_vote(judge="a"))
     VoteFile(tmp_path / "lab/all.json").cast(a_vote(judge="b"))
-    box.unsaved.append(a_vote(judge="c"))
+    vote_file.unsaved.append(a_vote(judge="c"))
     with locked(tmp_path / "lab/.all.json.lock"), pytest.raises(NeatbotsError):
-        box.save(wait=0)
-    box.save()
+        vote_file.save(wait=0)
+    vote_file.save()
     assert link.is_symlink() and [vote.judge for vote in read_votes(tmp_path / "lab/all.json")] == ["a", "b", "c"]
     (tmp_path / "broken.json").symlink_to("unmounted/all.json")
     with pytest.raises(BadInput, match="unmounted"):
@@ -139,15 +139,15 @@ def test_a_vote_goes_through_a_link_to_the_shared_file_under_that_files_lock(tmp
 CAST_ELSEWHERE = """
 from pathlib import Path
 from neatbots.errors import NeatbotsError
-from neatbots.recordings.people.votes import BallotBox, Vote
-box = BallotBox(Path("votes.json"))
-box.unsaved.append(Vote(test="clip", map="m", judge="there", player="p", player_is="bot", said="bot"))
+from neatbots.recordings.people.votes import VoteFile, Vote
+vote_file = VoteFile(Path("votes.json"))
+vote_file.unsaved.append(Vote(test="clip", map="m", judge="there", player="p", player_is="bot", said="bot"))
 try:
-    box.save(wait=0)
+    vote_file.save(wait=0)
     print("saved", flush=True)
 except NeatbotsError:
     print("waiting", flush=True)
-    box.save(wait=60)
+    vote_file.save(wait=60)
 """
 
 
@@ -173,13 +173,13 @@ def test_a_file_of_version_1_keeps_every_vote_when_another_is_added(tmp_path):
     saved = json.loads(file.read_text())
     assert saved["version"] == 2 and len(saved["votes"]) == 4
     assert all(before.items() <= after.items() for before, after in zip(old, saved["votes"]))
-    assert [row[0] for row in table_rows(standings(read_votes(file))[0])] == ["Bob", "hunter", "hunter #abcdef01"]
+    assert [row[0] for row in table_rows(add_up(read_votes(file))[0])] == ["Bob", "hunter", "hunter #abcdef01"]
 
 
 def test_one_bot_under_two_names_is_one_player_and_a_person_with_a_bots_name_is_not():
     cast = [a_vote("old name", player_digest="aa"), a_vote("new name", player_digest="aa", said="human")]
     cast += [a_vote("new name", player_is="human")]
-    assert table_rows(standings(cast)[0]) == [
+    assert table_rows(add_up(cast)[0]) == [
         ["new name", "bot", "50% (9% to 91%) of 2"],
         ["new name", "human", "0% (0% to 79%) of 1"],
     ]
@@ -201,18 +201,18 @@ def test_a_file_that_is_not_of_votes_is_refused_and_left_alone(tmp_path):
 
 def test_humanness_is_the_share_of_peoples_verdicts_that_said_human_with_wilsons_interval():
     cast = [a_vote(said="human")] * 3 + [a_vote()] * 7 + [a_vote(said="human", judge="ut2", judge_is="bot")]
-    (player,), (ann, ut2) = standings(cast)
+    (player,), (ann, ut2) = add_up(cast)
     assert player.shown() == "30% (11% to 60%) of 10"
     assert (ann.share.mean, ut2.share.mean) == (0.7, 0)
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), max_size=8), min_size=1, max_size=3))
 def test_any_name_is_kept_in_the_file_and_stays_text_in_the_csv(tmp_path_factory, names):
-    box = VoteFile(tmp_path_factory.mktemp("votes") / "votes.json")
+    vote_file = VoteFile(tmp_path_factory.mktemp("votes") / "votes.json")
     for name in [*names, "=1+1"]:
-        box.cast(a_vote(judge=name))
-    assert [vote.judge for vote in read_votes(box.path)] == [*names, "=1+1"]
-    cells = [row["judge"] for row in csv.DictReader(io.StringIO(as_csv(box.votes).decode("utf-8-sig")))]
+        vote_file.cast(a_vote(judge=name))
+    assert [vote.judge for vote in read_votes(vote_file.path)] == [*names, "=1+1"]
+    cells = [row["judge"] for row in csv.DictReader(io.StringIO(as_csv(vote_file.votes).decode("utf-8-sig")))]
     assert cells[-1] == "'=1+1" and all(cell in (name, "'" + name) for cell, name in zip(cells, names))
 
 

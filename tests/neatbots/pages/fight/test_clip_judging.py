@@ -17,26 +17,29 @@ ANN, BOT = Identity("Ann", "human"), Identity("mine", "bot", "abc")
 class Page:
     """Stands in for a page's socket, and keeps the last message of each type."""
 
-    def __init__(self, screening):
-        self.screening, self.last = screening, {}
-        screening.opened(self)
+    def __init__(self, judging):
+        self.judging, self.last = judging, {}
+        judging.opened(self)
 
     def send(self, text):
         message = json.loads(text)
         self.last[message["type"]] = message
+
+    def notify(self, text):
+        self.last["notice"] = {"text": text}
 
     def drop(self, reason):
         self.last["bye"] = reason
 
     def vote(self, said="bot", **more):
         ballot = {"type": "vote", "clip": self.last["clip"]["number"], "said": said} | more
-        self.screening.heard(self, json.dumps(ballot))
+        self.judging.heard(self, json.dumps(ballot))
 
 
-def a_round(file, are_own=False, recorded=("Ann",), places=(0, 100), ended=lambda votes: None):
+def a_round(file, are_own=False, recorded=("Ann",), places=(0, 100), ended=lambda: None):
     clips = [Clip(who, a_run([0, 100, 200], y=y)[:, None]) for who, y in zip((ANN, BOT), places)]
-    level, box = load_level("DM-Box"), VoteFile(file)
-    return ClipJudging(Clock(), level, clips, box, ended, recorded_names=recorded, are_own=are_own)
+    level, vote_file = load_level("DM-Box"), VoteFile(file)
+    return ClipJudging(Clock(), level, clips, vote_file, ended, recorded_names=recorded, are_own=are_own)
 
 
 @pytest.fixture
@@ -47,12 +50,12 @@ def file(tmp_path):
 
 def test_a_fair_round_is_saved_counted_and_answered_only_at_its_end(file):
     rounds = []
-    page = Page(a_round(file, ended=rounds.append))
+    page = Page(a_round(file, ended=lambda: rounds.append(read_votes(file))))
     page.vote("bot", name="Bob")
     assert "results" not in page.last and not rounds
     assert (page.last["clip"]["number"], page.last["clip"]["count"], len(page.last["clip"]["frames"])) == (1, 2, 3)
     page.vote("bot", name="Bob")
-    page.screening.heard(page, json.dumps({"type": "vote", "clip": 2, "said": "bot"}))
+    page.judging.heard(page, json.dumps({"type": "vote", "clip": 2, "said": "bot"}))
     assert rounds == [read_votes(file)]
     assert [(vote.player_identity, vote.test, vote.map) for vote in rounds[0]] == [
         (ANN, "clip", "DM-Box"),
@@ -67,7 +70,7 @@ def test_a_fair_round_is_saved_counted_and_answered_only_at_its_end(file):
 def test_a_second_click_on_one_clip_is_no_vote_and_a_malformed_message_drops_the_page(file):
     page = Page(a_round(file))
     page.vote(name="Bob")
-    page.screening.heard(page, json.dumps({"type": "vote", "clip": 0, "said": "human"}))
+    page.judging.heard(page, json.dumps({"type": "vote", "clip": 0, "said": "human"}))
     assert len(read_votes(file)) == 1 and "bye" not in page.last
     page.vote("maybe")
     assert len(read_votes(file)) == 1 and "bye" in page.last
@@ -81,11 +84,11 @@ def test_no_vote_is_taken_without_a_name(file, name):
 
 
 def test_the_judge_stays_the_same_when_the_page_is_opened_again(file):
-    screening = a_round(file)
-    first = Page(screening)
+    judging = a_round(file)
+    first = Page(judging)
     first.vote(name="Bob")
-    screening.closed(first)
-    reloaded = Page(screening)
+    judging.closed(first)
+    reloaded = Page(judging)
     assert reloaded.last["round"]["judge"] == "Bob"
     reloaded.vote(name="Player")
     assert [vote.judge for vote in read_votes(file)] == ["Bob", "Bob"]
@@ -128,8 +131,8 @@ def test_a_vote_that_is_not_saved_is_not_shown_as_saved(file):
     assert page.last["results"]["judges"][0][2].endswith("of 1")
     file.parent.unlink()
     file.parent.with_name("away").rename(file.parent)
-    page.screening._box.save()
-    page.screening.server.close = lambda: None  # It never listened.
-    page.screening.close()
+    page.judging._vote_file.save()
+    page.judging.server.close = lambda: None  # It never listened.
+    page.judging.close()
     assert page.last["round"]["unsaved"] == 0 and page.last["results"]["judges"][0][2].endswith("of 2")
     assert page.last["bye"] == "The server has stopped."

@@ -1,0 +1,102 @@
+"""Adds up people's votes on who is human."""
+
+import logging
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from neatbots.api.arguments import PathList, checked
+from neatbots.errors import BadInput
+from neatbots.files.tables import Stamp
+from neatbots.files.writing import write_keeping
+from neatbots.recordings.people import votes as voting
+from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteTotals
+from neatbots.runs.stamps import stamp_call
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class VoteSummary:
+    """What some votes add up to. Only those from a fair test count towards a figure.
+
+    Attributes:
+        files: The files of votes.
+        votes: Every vote, whether it counts or not.
+        players: Each player's share of people's verdicts that said "human", the highest first.
+        judges: Each judge's share of verdicts that were right, the highest first.
+        provenance: The version and the settings that made this.
+    """
+
+    files: list[Path]
+    votes: list[Vote] = field(repr=False)
+    players: list[VoteTotals] = field(repr=False)
+    judges: list[VoteTotals] = field(repr=False)
+    provenance: Stamp = field(repr=False)
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each player's humanness, and then for each judge's accuracy, with its 95% interval."""
+        rows = []
+        for measure, side in (("humanness", self.players), ("accuracy", self.judges)):
+            for totals in side:
+                row: dict[str, Any] = {"measure": measure, **totals.as_data()}
+                row["low"], row["high"] = row.pop("interval") or (None, None)
+                rows.append(row)
+        return rows
+
+    @property
+    def vote_rows(self) -> list[dict[str, Any]]:
+        """A row for each vote."""
+        return [vote.as_row() for vote in self.votes]
+
+    @property
+    def notes(self) -> list[str]:
+        """A sentence for each reason why some votes do not count."""
+        return voting.explain_kept_apart(self.votes)
+
+    def tables(self) -> tuple[list[list[str]], list[list[str]]]:
+        """Return the players and the judges as text: a name, a kind and a figure for each."""
+        return voting.table_rows(self.players), voting.table_rows(self.judges)
+
+    def as_data(self) -> dict[str, Any]:
+        """Return the figures as plain data."""
+        return {
+            "votes": len(voting.counted(self.votes)),
+            "kept_apart": voting.count_kept_apart(self.votes),
+            "players": [totals.as_data() for totals in self.players],
+            "judges": [totals.as_data() for totals in self.judges],
+        }
+
+    def save_csv(self, file: str | os.PathLike[str]) -> None:
+        """Write every vote to a CSV file. Raises BadInput if that is one of the files of votes."""
+        path = Path(file)
+        if path.exists() and any(one.exists() and path.samefile(one) for one in self.files):
+            raise BadInput(f"{path} is the file of votes itself; choose another for the CSV")
+        write_keeping(path, voting.as_csv(self.votes, self.provenance))
+        log.info("Wrote %s to %s.", voting.count_of(len(self.votes)), path)
+
+
+@checked
+def votes(files: PathList = USUAL_FILE) -> VoteSummary:
+    """Add up the votes that were cast in blind matches of `fight`, and in `judge`.
+
+    Args:
+        files: One file of votes, or several. A vote that is in more than one counts once.
+
+    Returns:
+        Each player's humanness and each judge's accuracy, with the votes themselves.
+
+    Raises:
+        BadInput: If a file is missing or damaged.
+    """
+    arguments = dict(locals())
+    paths = [Path(file).expanduser() for file in files]
+    for path in paths:
+        if not path.exists():
+            raise BadInput(
+                f"there are no votes in {path} yet; cast some with neatbots fight `blind=True` or neatbots judge"
+            )
+    cast = voting.read_pooled(paths)
+    return VoteSummary(paths, cast, *voting.add_up(cast), stamp_call("votes", arguments))

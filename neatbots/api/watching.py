@@ -1,0 +1,227 @@
+"""Shows a match in 3D: a bot in a new match, a saved replay, or a live server."""
+
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, TypedDict, Unpack, overload
+
+from pydantic import Field
+
+from gamebots_client.net import reactor_thread
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
+from gamebots_sim.maps.loading import load_level
+from neatbots.api.arguments import (
+    BotLike,
+    Opponents,
+    PathLike,
+    PathList,
+    Port,
+    ServerLike,
+    TeamSize,
+    checked,
+    recording_traffic,
+    refuse_given,
+    refuse_unsuited,
+    side_sizes,
+)
+from neatbots.api.bots import Difficulty, LimitsLike, load_changed
+from neatbots.api.served_page import ServedPage
+from neatbots.arenas.server import reach
+from neatbots.errors import BadInput
+from neatbots.files.tables import Stamp
+from neatbots.pages.serving import PageRunner
+from neatbots.pages.viewer import Viewer
+from neatbots.plugins import load_plugins
+from neatbots.recordings.replays.filming import fresh_match, record_match
+from neatbots.recordings.replays.live import LiveFeed
+from neatbots.recordings.replays.replay import ENDING, Replay, load_replay, save_replay
+from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.home_map import home_map
+from neatbots.runs.stamps import stamp_call
+
+USUAL_PORT = 8080
+USUAL_SECONDS = 120.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class WatchResult:
+    """A match that was watched or saved. For a live server it is the present one, as far as it has come.
+
+    Attributes:
+        map: The level's name.
+        mode: The game.
+        seconds: The game time of the last frame.
+        file: The replay that `save` wrote.
+        rows: Each player's name, score and deaths in the last frame.
+        provenance: The version and the settings that made this.
+    """
+
+    map: str
+    mode: ModeName
+    seconds: float
+    file: Path | None
+    rows: list[dict[str, Any]] = field(repr=False)
+    provenance: Stamp = field(repr=False)
+
+    def as_data(self) -> dict[str, Any]:
+        """Return the match as plain data."""
+        file = self.file and str(self.file)
+        return {"map": self.map, "mode": self.mode, "seconds": self.seconds, "file": file, "players": self.rows}
+
+
+class _MatchOptions(TypedDict, total=False):
+    against: BotLike | None
+    opponents: int | None
+    team_size: int | None
+    seconds: float | None
+    seed: int | None
+    map: PathLike | None
+    mode: ModeName | None
+    difficulty: Difficulty | None
+    limits: LimitsLike | None
+    traces: PathList
+    plugins: PathList
+
+
+@overload
+def watch(subject: BotLike, *, save: PathLike, **options: Unpack[_MatchOptions]) -> WatchResult: ...
+
+
+@overload
+def watch(
+    subject: BotLike | None = None,
+    *,
+    server: ServerLike | None = None,
+    port: int | None = None,
+    record: PathLike | None = None,
+    **options: Unpack[_MatchOptions],
+) -> ServedPage[WatchResult]: ...
+
+
+@checked
+def watch(
+    subject: BotLike | None = None,
+    *,
+    server: ServerLike | None = None,
+    against: BotLike | None = None,
+    opponents: Opponents | None = None,
+    team_size: TeamSize | None = None,
+    seconds: Annotated[float, Field(ge=1, le=3600)] | None = None,
+    seed: int | None = None,
+    map: PathLike | None = None,
+    mode: ModeName | None = None,
+    difficulty: Difficulty | None = None,
+    limits: LimitsLike | None = None,
+    traces: PathList = (),
+    save: PathLike | None = None,
+    port: Port | None = None,
+    record: PathLike | None = None,
+    plugins: PathList = (),
+) -> ServedPage[WatchResult] | WatchResult:
+    """Serve a match in 3D, or with `save` only write its replay.
+
+    Args:
+        subject: A bot, which plays a new match, or a file ending in .replay.json.gz.
+        server: A server to watch live, in place of a subject.
+        against: The opponent in a new match. By default Hunter.
+        opponents: How many of them. By default five, or as many as the bot's team has.
+        team_size: The size of the bot's team, with rival teams. By default four.
+        seconds: Game seconds in a new match. By default 120.
+        seed: Picks the new match. By default 0.
+        map: By default the bot's own level. For a server, a map file of a level that is not built in.
+        mode: By default the bot's own game. For a server, it says which game to start, if this starts one.
+        difficulty: As in `load_bot`.
+        limits: As in `load_bot`.
+        traces: As in `load_bot`.
+        save: Write the match to NAME.replay.json.gz, and serve nothing.
+        port: On loopback, by default 8080. If it is busy the next free one is taken, and 0 takes any.
+        record: Save the raw traffic with the server in this file.
+        plugins: Python files that define the bots or their parts.
+
+    Returns:
+        The page, which stays open until it is closed. With `save`, the result itself.
+
+    Raises:
+        BadInput: If the subject cannot be loaded, or an option means nothing for it.
+        GameBotsError: If the server cannot be reached.
+    """
+    arguments = dict(locals())
+    load_plugins(plugins)
+    is_replay = isinstance(subject, str | os.PathLike) and str(subject).lower().endswith(ENDING)
+    if subject is None or is_replay:
+        reason = "changes a bot, and not a replay or a server"
+        refuse_given(reason, difficulty=difficulty, limits=limits, traces=traces or None)
+        reason = "sets up a bot's new match, and not a replay or a server"
+        refuse_given(reason, against=against, opponents=opponents, seconds=seconds, seed=seed, team_size=team_size)
+    if save is not None:
+        refuse_given("is for the page, and `save=` shows none", port=port)
+    if server is None:
+        refuse_given("saves the traffic with a server, so it needs `server=`", record=record)
+    map_name = None if map is None else str(map)
+    port = USUAL_PORT if port is None else port
+    if server is not None and subject is None and save is None:
+        return _serve_live(server, map_name, mode or DEATHMATCH, record, port, stamp_call("watch", arguments))
+    if server is not None or subject is None:
+        raise BadInput("give a bot or a replay, or else `server=`; a live server cannot be saved")
+
+    if is_replay:
+        refuse_given("cannot change a replay, which has its own", map=map, mode=mode)
+        replay = load_replay(Path(str(subject)))
+    else:
+        (bot,) = load_changed([subject], difficulty, limits, traces, rename=False)
+        mode = mode or bot.mode
+        refuse_unsuited(mode, against=against)
+        match = fresh_match(
+            bot,
+            find_bot("hunter" if against is None else against),
+            map_name=map_name or home_map(bot, mode),
+            seconds=seconds or USUAL_SECONDS,
+            seed=seed or 0,
+            mode=mode,
+            **side_sizes(mode, team_size, opponents),
+        )
+        replay, _ = record_match(match)
+    provenance = stamp_call("watch", arguments, replay.provenance.get("seeds", ()))
+    if save is not None:
+        file = Path(str(save).removesuffix(ENDING) + ENDING)
+        save_replay(file, replay, keep_old=True)
+        return _result_of(replay, provenance, file)
+    runner = PageRunner()
+    runner.start(Viewer(reactor_thread.get_reactor(), lambda: replay), port, ExitStack())
+    return ServedPage(runner, lambda: _result_of(replay, provenance))
+
+
+def _serve_live(
+    server: ServerLike, map_name: str | None, mode: ModeName, record: PathLike | None, port: int, provenance: Stamp
+) -> ServedPage[WatchResult]:
+    MODES[mode].server_game_type()
+    reactor = reactor_thread.get_reactor()
+    runner = PageRunner()
+
+    def note_failure(failure: Any) -> None:
+        if not runner.is_stopping:  # Otherwise it is only that the feed was cancelled.
+            runner.stop(failure.value)
+
+    with ExitStack() as cleanup:
+        cleanup.enter_context(recording_traffic(record, has_server=True))
+        address = reach(server, [map_name], cleanup, mode=mode)
+        feed = LiveFeed(reactor, address, [load_level(map_name)] if map_name else [])
+        reactor_thread.run(feed.connect())
+        cleanup.callback(reactor_thread.start(feed.follow(), note_failure))
+        runner.start(Viewer(reactor, lambda: feed.replay, live=True), port, cleanup)
+    return ServedPage(runner, lambda: _result_of(feed.replay, provenance))
+
+
+def _result_of(replay: Replay, provenance: Stamp, file: Path | None = None) -> WatchResult:
+    rows = []
+    seconds = 0.0
+    if replay.frames:
+        last = replay.frames[-1]
+        seconds = last.time
+        for name, pose in zip(last.names, last.poses):
+            if name:
+                rows.append({"name": name, "score": int(pose["score"]), "deaths": int(pose["deaths"])})
+    return WatchResult(
+        map=replay.level.name, mode=replay.mode, seconds=seconds, file=file, rows=rows, provenance=provenance
+    )

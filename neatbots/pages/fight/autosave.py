@@ -1,0 +1,76 @@
+"""Sees that the votes and matches of `fight` and `judge` reach the disk, however the page ends."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from neatbots.errors import NeatbotsError
+from neatbots.pages.fight.saving import MatchSaver
+from neatbots.recordings.people.votes import VoteFile, count_of
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2.0
+LAST_LOCK_SECONDS = 5.0  # The last try waits this long for another process to finish with the votes.
+
+
+class Autosave:
+    """Saves, and tries again after a failure. Any thread may call it. `on_saved` hears of the matches' files."""
+
+    def __init__(
+        self,
+        vote_file: VoteFile | None = None,
+        saver: MatchSaver | None = None,
+        on_saved: Callable[[list[Path]], None] = lambda files: None,
+    ) -> None:
+        self._vote_file = vote_file
+        self._saver = saver
+        self._on_saved = on_saved
+        self._lock = threading.Lock()
+
+    def save_match(self) -> None:
+        """Save the match that has just ended. A full disk does not end the game."""
+        with self._lock:
+            if self._vote_file and self._vote_file.unsaved:
+                unsaved = count_of(len(self._vote_file.unsaved))
+                log.warning("Not saved yet: %s. Keep the game running, and it tries again.", unsaved)
+            try:
+                self._write(MatchSaver.save)
+            except NeatbotsError as failure:
+                log.error("%s\nIt will be tried again, so keep the game running.", failure)
+
+    def retry_votes(self) -> None:
+        with self._lock, suppress(NeatbotsError):
+            if self._vote_file and self._vote_file.unsaved:
+                self._vote_file.save(wait=0.0)
+                log.info("All the votes are saved in %s.", self._vote_file.path)
+
+    def retry_matches(self) -> None:
+        with self._lock, suppress(NeatbotsError):
+            self._write(MatchSaver.write_due)
+
+    def finish(self) -> str:
+        """Try everything once more, and put what still fails in a temporary folder.
+
+        Returns the text of the error to report, which is empty if all is saved where it was meant to be.
+        """
+        lines = []
+        with self._lock:
+            if self._vote_file:
+                try:
+                    self._vote_file.save(wait=LAST_LOCK_SECONDS)
+                except NeatbotsError as failure:
+                    lines += [str(failure), self._vote_file.rescue_unsaved()]
+            if self._saver:
+                try:
+                    self._write(MatchSaver.save)
+                except NeatbotsError as failure:
+                    lines += [str(failure), *self._saver.rescue_due()]
+        return "\n".join(lines)
+
+    def _write(self, write: Callable[[MatchSaver], list[Path]]) -> None:
+        files = write(self._saver) if self._saver else []
+        if files:
+            self._on_saved(files)
