@@ -1,9 +1,10 @@
 """Draws a level from above: its floors by height, links, starts and items, and what cannot be reached."""
 
-import io
 from pathlib import Path
 
+import matplotlib.style
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
@@ -12,9 +13,8 @@ from gamebots_client.level.catalogue import PICKUPS, Category
 from gamebots_client.level.navgraph import PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
 from neatbots.arenas.mapping.surfaces import floors_of
-from neatbots.files.writing import write_keeping
 from neatbots.recordings.replays import palette
-from neatbots.reports.charts.chart_files import picture_metadata
+from neatbots.reports.charts.chart import save_chart
 from neatbots.runs.stamps import stamp
 from neatbots.terminal_text import harmless
 
@@ -30,50 +30,49 @@ FEATURE_MARKERS = {
     "jump pad": (PointKind.JUMP_PAD, "$J$"),
     "teleporter": (PointKind.TELEPORTER, "$T$"),
 }
+LAVA_STYLE = {"facecolor": "#ffb09c", "edgecolor": "#d41159", "hatch": "//", "linewidth": 0, "zorder": 0.5}
 
 
+@matplotlib.style.context("default")
 def draw(level: Level, file: Path) -> None:
-    nav = level.graph.arrays
-    places, floors = nav.points["location"], floors_of(level)
+    """Save a level's picture, in the format that the file's ending names."""
+    places = level.graph.arrays.points["location"]
+    floors = floors_of(level)
     width, height = np.ptp(np.concatenate([places, floors.reshape(-1, 3)]), axis=0)[:2] + 400
     figure = Figure(figsize=(12, float(np.clip(9.5 * height / width + 1.5, 6, 13))), layout="constrained")
     axes = figure.subplots()
-    tiles = PolyCollection(
-        list(floors[:, :, :2]), array=floors[:, :, 2].mean(axis=1), cmap="summer", edgecolors="face", linewidths=0.3
-    )
+    heights = floors[:, :, 2].mean(axis=1)
+    tiles = PolyCollection(list(floors[:, :, :2]), array=heights, cmap="summer", edgecolors="face", linewidths=0.3)
     tiles.set_clim(places[:, 2].min() - POINT_HEIGHT - 40, places[:, 2].max() - POINT_HEIGHT + 40)
     axes.add_collection(tiles)
     figure.colorbar(tiles, ax=axes, shrink=0.5, label="floor height, UU")
     for volume in level.volumes:
-        (x0, y0, _), (x1, y1, _) = volume.low, volume.high
-        axes.fill(
-            [x0, x1, x1, x0],
-            [y0, y0, y1, y1],
-            facecolor="#ffb09c",
-            edgecolor="#d41159",
-            hatch="//",
-            linewidth=0,
-            label="lava",
-            zorder=0.5,
-        )
-    for jump, label, colour in ((False, "link", "#00000050"), (True, "jump", "#d41159")):
-        if lines := [places[[link.start, link.end], :2] for link in level.links if link.jump == jump]:
-            axes.add_collection(LineCollection(lines, colors=colour, linewidths=0.6 + jump, label=label))
+        x0, y0, _ = volume.low
+        x1, y1, _ = volume.high
+        axes.fill([x0, x1, x1, x0], [y0, y0, y1, y1], label="lava", **LAVA_STYLE)
+    for jump, label, colour, thickness in ((False, "link", "#00000050", 0.6), (True, "jump", "#d41159", 1.6)):
+        lines = [places[[link.start, link.end], :2] for link in level.links if link.jump == jump]
+        if lines:
+            axes.add_collection(LineCollection(lines, colors=colour, linewidths=thickness, label=label))
+    _mark_points(axes, level)
+    axes.set(aspect="equal", facecolor="#d9d9d9", xlabel="x, UU", ylabel="y, UU")
+    axes.set_title(harmless(f"{level.name}: {level.method}"), parse_math=False)
+    axes.autoscale_view()
+    axes.invert_yaxis()  # The game's axes are left-handed.
+    figure.legend(loc="outside lower center", ncols=6, frameon=False)
+    save_chart(figure, file, level.name, stamp({"command": "map show", "map": level.name}, []), dpi=100)
 
-    def mark(label: str, chosen: Array, marker: str, colour: str, size: int = 45) -> None:
-        if len(chosen):
-            axes.scatter(
-                chosen[:, 0],
-                chosen[:, 1],
-                s=size,
-                c=colour,
-                marker=marker,
-                edgecolors="black",
-                linewidths=0.5,
-                label=label,
-                zorder=3,
-            )
 
+def _mark_points(axes: Axes, level: Level) -> None:
+    """Mark the starts, items, lifts, jump pads and teleporters, and the nav points that cannot be reached."""
+
+    def mark(label: str, places: Array, marker: str, colour: str, size: int = 45) -> None:
+        if len(places):
+            xs, ys, _ = places.T
+            axes.scatter(xs, ys, size, colour, marker=marker, edgecolors="black", lw=0.5, label=label, zorder=3)
+
+    nav = level.graph.arrays
+    places = nav.points["location"]
     mark("start", places[nav.points["kind"] == PointKind.START], "^", "black")
     categories = np.array([PICKUPS[item.pickup].category for item in level.items], int)
     for label, (kinds, marker) in ITEM_STYLES.items():
@@ -81,12 +80,3 @@ def draw(level: Level, file: Path) -> None:
     for label, (kind, marker) in FEATURE_MARKERS.items():
         mark(label, places[nav.points["kind"] == kind], marker, "black", 120)
     mark("cannot be reached", places[~nav.points["connected"]], "X", "red", 70)
-    axes.set(aspect="equal", facecolor="#d9d9d9", xlabel="x, UU", ylabel="y, UU")
-    axes.set_title(harmless(f"{level.name}: {level.method}"), parse_math=False)
-    axes.autoscale_view()
-    axes.invert_yaxis()  # The game's axes are left-handed.
-    figure.legend(loc="outside lower center", ncols=6, frameon=False)
-    form = file.suffix[1:].lower()
-    about = picture_metadata(form, level.name, stamp({"command": "map show", "map": level.name}, []))
-    figure.savefig(picture := io.BytesIO(), format=form, dpi=100, metadata=about)
-    write_keeping(file, picture.getvalue())

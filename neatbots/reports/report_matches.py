@@ -1,86 +1,86 @@
 """The sections of the report for which the champion plays new matches."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from gamebots_client.level.catalogue import BATCH_PERIOD
-from gamebots_client.play.modes import DEATHMATCH, GATHER, RED
+from gamebots_client.play.match import Result
+from gamebots_client.play.modes import RED
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 from neatbots.players.bot_files import Bot
+from neatbots.progress import progress_meter
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.replay import Replay
-from neatbots.reports import kills
-from neatbots.reports.charts import play
+from neatbots.reports.charts.play import heat_map, score_chart, weapons_chart
 from neatbots.reports.section import Section
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.schema import Config
 
-MATCHES, SECONDS, OPPONENTS = 5, 300.0, 5
+MATCHES, TEAM_MATCHES, SECONDS, OPPONENTS = 5, 4, 300.0, 5
+DEATH_CELLS = 22  # Deaths are few, so they are counted in larger cells.
 
 
-def _venue(name: str | None, map_name: str | None) -> str:
-    return find_map(map_name or name or DEFAULT_MAP)
+class ReportMatches(NamedTuple):
+    """What the champion's new matches showed."""
+
+    summary: str
+    sections: list[Section]
+    replays: Sequence[Replay]
+    shown: Replay  # The page plays this one.
 
 
-def _replay_section(plan: play.Plan, replay: Replay) -> Section:
-    return Section(
-        "Replay",
-        "The first minute of one match, at twice its speed, with scores. Click a kill to see it.",
-        play.replay_chart(plan, replay),
-        wide=True,
-        beside=kills.kill_list(replay.frames[: play.REPLAY_FRAMES]),
-    )
+def play_matches(champion: Bot, config: Config, map_name: str | None, progress: bool) -> ReportMatches:
+    """Play the champion against Hunters, or against the game's own enemies, on `map_name` or where it was tested."""
+    maps = [find_map(map_name or name or DEFAULT_MAP) for name in config.test_maps()]
+    has_teams = config.game.has_teams
+    count = max(len(maps), TEAM_MATCHES if has_teams else MATCHES)
+    opponents = config.team_size if has_teams else OPPONENTS
+    hunter = find_bot("hunter")
+    played = []
+    with progress_meter("match", count, progress) as meter:
+        for seed in range(count):
+            place = maps[seed % len(maps)]
+            match = fresh_match(champion, hunter, opponents, place, SECONDS, seed, config.mode, config.team_size)
+            played.append(record_match(match))
+            meter.advance()
+    replays, results = zip(*played)
+    if has_teams:
+        return _describe_team(replays, results, config, shown=len(maps) // 2)
+    return _describe_player(replays, results)
 
 
-def _team_sections(champion: Bot, config: Config, map_name: str | None) -> tuple[str, list[Section], Sequence[Replay]]:
-    is_gather, size, hunter = config.mode == GATHER, config.team_size, find_bot("hunter")
-    venues = [_venue(name, map_name) for name in config.test_maps()]
-    matches = [
-        fresh_match(champion, hunter, size, venues[seed % len(venues)], SECONDS, seed, config.mode, size)
-        for seed in range(max(len(venues), MATCHES - 1))
-    ]
-    replays, results = zip(*map(record_match, matches))
-    shown = replays[len(venues) // 2]
-    plan, own = play.Plan(shown.level), np.array(results[len(venues) // 2].teams) == RED
-    poses = np.concatenate([frame.poses[own] for frame in shown.frames])
-    where = "games of Defend and Gather" if is_gather else f"matches on {shown.level.name} against {size} Hunters"
-    summary = f"The champion won {sum(result.winner == RED for result in results)} of {len(results)} new {where}."
-    heat = plan.heat_map(poses["location"][poses["alive"]], BATCH_PERIOD, "s")
+def _describe_team(replays: Sequence[Replay], results: Sequence[Result], config: Config, shown: int) -> ReportMatches:
+    level = replays[shown].level
+    matches = f"matches on {level.name} against {config.team_size} Hunters"
+    if config.game.has_own_enemies:
+        matches = f"games of {config.game.title}"
+    summary = f"The champion won {sum(result.winner == RED for result in results)} of {len(results)} new {matches}."
+    is_own = np.array(results[shown].teams) == RED
+    poses = np.concatenate([frame.poses[is_own] for frame in replays[shown].frames])
+    visits = heat_map(level, poses["location"][poses["alive"]], BATCH_PERIOD, "seconds")
     sections = [
-        Section("Where the team goes", f"Time spent in one match on {shown.level.name}.", heat),
-        Section("Energy" if is_gather else "The teams' scores", "In those matches.", play.contest_chart(replays)),
-        _replay_section(plan, shown),
+        Section("Where the team goes", f"Time spent in one match on {level.name}.", visits),
+        Section(config.game.score_title, "In those matches.", score_chart(replays)),
     ]
-    return summary, sections, replays
+    return ReportMatches(summary, sections, replays, replays[shown])
 
 
-def play_sections(champion: Bot, config: Config, map_name: str | None) -> tuple[str, list[Section], Sequence[Replay]]:
-    if config.mode != DEATHMATCH:
-        return _team_sections(champion, config, map_name)
-    venue = _venue(config.test_map, map_name)
-    matches = [fresh_match(champion, find_bot("hunter"), OPPONENTS, venue, SECONDS, seed) for seed in range(MATCHES)]
-    replays, results = zip(*map(record_match, matches))
-    plan, poses, tallies = (
-        play.Plan(replays[0].level),
-        play.own_poses(replays),
-        np.array([result.tallies for result in results]),
-    )
+def _describe_player(replays: Sequence[Replay], results: Sequence[Result]) -> ReportMatches:
+    level = replays[0].level
+    tallies = np.array([result.tallies for result in results])
     summary = (
-        f"In {MATCHES} new matches of {SECONDS:g} s on {replays[0].level.name}, the champion had "
+        f"In {len(results)} new matches of {SECONDS:g} s on {level.name}, the champion had "
         f"{tallies['frags'][:, 0].mean():.1f} frags and {tallies['deaths'][:, 0].mean():.1f} deaths a match, "
         f"and each of {OPPONENTS} Hunters {tallies['frags'][:, 1:].mean():.1f} frags."
     )
+    poses = np.array([[frame.poses[0] for frame in replay.frames] for replay in replays])  # The axes are [match, tick].
+    visits = heat_map(level, poses["location"][poses["alive"]], BATCH_PERIOD, "seconds")
+    deaths = heat_map(level, poses["location"][:, :-1][np.diff(poses["deaths"]) > 0], 1, "deaths", DEATH_CELLS)
     sections = [
-        Section(
-            "Where it goes",
-            "Time spent in those matches.",
-            plan.heat_map(poses["location"][poses["alive"]], BATCH_PERIOD, "s"),
-        ),
-        Section(
-            "Where it dies", "Its deaths in those matches.", plan.heat_map(play.death_places(poses), 1, "deaths", 22)
-        ),
-        Section("Weapon use", "What it has in its hands.", play.weapons_chart(poses)),
-        _replay_section(plan, replays[0]),
+        Section("Where it goes", "Time spent in those matches.", visits),
+        Section("Where it dies", "Its deaths in those matches.", deaths),
+        Section("Weapon use", "What it has in its hands.", weapons_chart(poses)),
     ]
-    return summary, sections, replays
+    return ReportMatches(summary, sections, replays, replays[0])

@@ -1,24 +1,27 @@
-// Stands in for the server of `watch` inside a tournament's page, which holds its levels and replays, packed.
+// Stands in for the server of `watch` inside a frame. The page round the frame holds the levels and replays, packed, and
+// the frame's attributes say which to show.
 
-/** @type {(id: string | undefined) => Promise<unknown>} */
-async function unpacked(id) {
-  const bytes = Uint8Array.from(atob(parent.document.getElementById(id ?? "")?.textContent ?? ""), (letter) =>
-    letter.charCodeAt(0),
-  );
+const frame = /** @type {HTMLElement} */ (frameElement);
+const dialog = frame.closest("dialog");
+const NO_SIGNALS = { sight: 0, sensors: [], motors: [], rays: [], arcs: [], signals: [] };
+
+/** @type {(attribute: string) => Promise<unknown>} */
+async function unpacked(attribute) {
+  const text = parent.document.getElementById(frame.dataset[attribute] ?? "")?.textContent;
+  if (!text) return null;
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-const { level, frames } = /** @type {HTMLElement} */ (frameElement).dataset;
-
 /** @type {Record<string, (query: URLSearchParams) => Promise<unknown>>} */
 const ROUTES = {
-  "level.json": () => unpacked(level),
-  "mind.json": async () => ({ sight: 0, sensors: [], motors: [], rays: [], arcs: [], signals: [] }),
+  "level.json": () => unpacked("level"),
+  "mind.json": async (query) => (await unpacked(`signals${query.get("seat")}`)) ?? NO_SIGNALS,
   "frames.json": async (query) => ({
     replay: 0,
     live: false,
     more: false,
-    frames: query.get("after") === "-inf" ? await unpacked(frames) : [],
+    frames: query.get("after") === "-inf" ? await unpacked("frames") : [],
   }),
 };
 
@@ -27,13 +30,44 @@ globalThis.fetch = async (address) => {
   return Response.json(await ROUTES[name](new URLSearchParams(query)));
 };
 
-// The page round the frame holds no network's signals, so there are no senses to draw.
-const senses = /** @type {HTMLInputElement} */ (document.getElementById("senses"));
-senses.checked = false;
-senses.parentElement?.style.setProperty("display", "none");
+// A tournament keeps no signals, so there are no senses to draw.
+if (!Object.keys(frame.dataset).some((name) => name.startsWith("signals"))) {
+  const senses = /** @type {HTMLInputElement} */ (document.getElementById("senses"));
+  senses.checked = false;
+  senses.parentElement?.style.setProperty("display", "none");
+}
+
+// A report follows its champion, as soon as the viewer has listed the players.
+const follow = /** @type {HTMLSelectElement} */ (document.getElementById("follow"));
+new MutationObserver((_, observer) => {
+  observer.disconnect();
+  if (frame.dataset.follow === undefined) return;
+  follow.value = frame.dataset.follow;
+  follow.dispatchEvent(new Event("change"));
+}).observe(follow, { childList: true });
+
+// Nothing is drawn, and no time passes, while the frame is scrolled out of sight.
+const requestFrame = requestAnimationFrame;
+globalThis.requestAnimationFrame = (draw) =>
+  requestFrame((time) => {
+    const { top, bottom } = frame.getBoundingClientRect();
+    if (bottom > 0 && top < parent.innerHeight) draw(time);
+    else requestAnimationFrame(draw);
+  });
+
+// The wheel scrolls the page past the viewer, until the reader has clicked in it.
+addEventListener(
+  "wheel",
+  (event) => {
+    if (!dialog && !document.hasFocus()) event.stopPropagation();
+  },
+  { capture: true },
+);
 
 addEventListener("keydown", (event) => {
-  if (event.code === "Escape") frameElement?.closest("dialog")?.close();
+  if (event.code === "Escape") dialog?.close();
+  // The space bar pauses, and would also scroll the page round the frame.
+  if (event.code === "Space" && event.target === document.body) event.preventDefault();
 });
 
 export {};

@@ -1,49 +1,60 @@
 """The people's and a bot's distributions of each feature, side by side, and what they show in words."""
 
-import numpy as np
-import plotly.graph_objects as go
-from plotly.subplots import make_subplots
+import math
 
+import numpy as np
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from gamebots_client.kernels.records import Array
 from neatbots.recordings.humanness.classifier import Separation, Tell, tells_of
 from neatbots.recordings.humanness.features import FIGHTING, Feature
 from neatbots.recordings.replays import palette
+from neatbots.reports.charts.chart import WIDE, Chart, styled
 
-COLUMNS, BINS, ROW_HEIGHT = 3, 16, 190
+COLUMNS, BINS = 3, 16
+ROW_HEIGHT = 1.8  # This is in inches.
 
 
 def verdict_of(found: Separation) -> str:
+    """Say how well a classifier tells the bot from people."""
     low, high = found.interval
     return f"A fresh classifier tells it from people {found.accuracy:.0%} of the time ({low:.0%} to {high:.0%})."
 
 
 def sentence_of(tell: Tell) -> str:
-    bot, people = (
-        f"{round(value, 1 if FIGHTING[tell.feature].scale > 1 else 2):g}" for value in (tell.bot, tell.people)
-    )
-    return f"It {tell.words} ({FIGHTING[tell.feature].label}: {bot}, and people {people})."
+    """Say how one habit gives the bot away."""
+    feature = FIGHTING[tell.feature]
+    decimals = 1 if feature.scale > 1 else 2
+    bot, people = round(tell.bot, decimals), round(tell.people, decimals)
+    return f"It {tell.words} ({feature.label}: {bot:g}, and people {people:g})."
 
 
-def distributions(found: Separation, features: dict[str, Feature], most: int | None = None) -> go.Figure:
-    """The most telling feature comes first."""
+def _bin_edges(values: Array) -> Array:
+    """Return bins for all but the outliers. A count takes few values, and bins out of step with them show a comb."""
+    distinct = np.unique(values.round(2))
+    spacing = float(np.median(np.diff(distinct))) if len(distinct) > 1 else 1.0
+    low, high = np.percentile(values, (0.5, 99.5))
+    width = spacing * max(np.ceil((high - low) / BINS / spacing), 1)
+    return np.arange(low - spacing / 2, high + width, width)
+
+
+@styled
+def distributions(found: Separation, features: dict[str, Feature], most: int | None = None) -> Chart:
+    """Draw a histogram for each feature. The most telling comes first."""
     names = [tell.feature for tell in tells_of(found.people, found.bot, features)][:most]
-    rows = -(-len(names) // COLUMNS)
-    titles = [features[name].label for name in names]
-    figure = make_subplots(rows, COLUMNS, subplot_titles=titles, vertical_spacing=0.4 / rows, horizontal_spacing=0.05)
-    for place, name in enumerate(names):
-        column, scale = list(features).index(name), features[name].scale
-        sides = [side.features[:, column] * scale for side in (found.people, found.bot)]
-        values = np.unique(np.concatenate(sides).round(2))
-        low, high = np.percentile(np.concatenate(sides), (0.5, 99.5))
-        # A count takes few values, and bins that did not fit their spacing would show a comb.
-        spacing = float(np.median(np.diff(values))) if len(values) > 1 else 1.0
-        width = spacing * max(np.ceil((high - low) / BINS / spacing), 1)
-        edges = np.arange(low - spacing / 2, high + width, width)
-        for label, side, colour in zip(("people", "the bot"), sides, (palette.POSITIVE, palette.NEGATIVE)):
-            shares = np.histogram(side.clip(low, high), edges)[0] / len(side)
-            bar = go.Bar(
-                x=edges[:-1] + width / 2, y=shares.round(3), name=label, marker_color=colour, legendgroup=label
-            )
-            figure.add_trace(bar.update(showlegend=place == 0), place // COLUMNS + 1, place % COLUMNS + 1)
-    figure.update_yaxes(tickformat=".0%").update_annotations(font_size=13)
-    legend = {"orientation": "h", "y": 1 + 30 / (ROW_HEIGHT * rows), "yanchor": "bottom"}
-    return figure.update_layout(height=ROW_HEIGHT * rows + 100, bargap=0.15, legend=legend, margin={"t": 60})
+    rows = math.ceil(len(names) / COLUMNS)
+    chart = Chart(WIDE, ROW_HEIGHT * rows)
+    chart.set_layout_engine("constrained", h_pad=0.1, w_pad=0.08)
+    for place, name in enumerate(names, 1):
+        column = list(features).index(name)
+        people, bot = (side.features[:, column] * features[name].scale for side in (found.people, found.bot))
+        edges = _bin_edges(np.concatenate([people, bot]))
+        axes = chart.add_subplot(rows, COLUMNS, place, title=features[name].label)
+        for label, values, colour in (("people", people, palette.POSITIVE), ("the bot", bot, palette.NEGATIVE)):
+            shares = np.histogram(values.clip(edges[0], edges[-1]), edges)[0] / len(values)
+            axes.stairs(shares, edges, label=label, fill=True, facecolor=(colour, 0.35), edgecolor=colour, linewidth=1)
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1.0, decimals=0))
+    chart.add_legend(chart.axes[0].patches, above=True)
+    return chart

@@ -1,10 +1,7 @@
 """Pictures of a network: a drawing of its links if they are few, and otherwise what its outputs depend on."""
 
-from html import escape
-from typing import Any
-
 import numpy as np
-import plotly.graph_objects as go
+from matplotlib.ticker import PercentFormatter
 
 from evolution.dense import DENSE
 from evolution.fixed import as_graph
@@ -12,95 +9,110 @@ from evolution.optimiser import Genome
 from evolution.rewiring import Names
 from gamebots_client.kernels.records import Array
 from neatbots.recordings.replays import palette
+from neatbots.reports.charts.chart import HEIGHT, WIDE, WIDTH, Chart, styled
+from neatbots.terminal_text import harmless
 
-ROW_PIXELS = 20
+ROW_HEIGHT = 0.19  # This is in inches.
+MOST_NARROW_ROWS, MOST_NARROW_COLUMNS = 32, 5  # A drawing with more of either is wide.
 MOST_DRAWN_LINKS = 250
 SHOWN_INPUTS = 40
+COLOUR_KEY = "Blue links excite, and red ones inhibit."
+
+WeightedLink = tuple[int, int, float]  # These are a link's source, target and weight. Inputs have negative keys.
 
 
-def network_chart(genome: Genome, names: Names) -> Any:
-    """Sensors that nothing reads are left out."""
-    links = [(source, target, weight) for source, target, weight, enabled in genome["links"] if enabled]
+def _enabled_links(genome: Genome, names: Names) -> list[WeightedLink]:
+    """Return the enabled links of any kind of genome."""
+    if genome["kind"] == DENSE:
+        # Only the links are drawn, so it does not matter that a recurrent base is not worked out as a graph would be.
+        genome = genome | {"base": genome["base"] | {"recurrent": False}}
+    graph = as_graph(genome, len(names.inputs), len(names.outputs))
+    return [(source, target, weight) for source, target, weight, enabled in graph["links"] if enabled]
+
+
+def can_draw_whole(genome: Genome, names: Names) -> bool:
+    """Return whether a network has few enough links to tell them apart."""
+    return genome["kind"] != DENSE and len(_enabled_links(genome, names)) <= MOST_DRAWN_LINKS
+
+
+def _columns(links: list[WeightedLink], outputs: int) -> list[list[int]]:
+    """Return the nodes from left to right: the inputs that are read, each layer of hidden nodes, and the outputs."""
     used = {end for link in links for end in link[:2]}
-    hidden = sorted(key for key in used if key >= len(names.outputs))
+    hidden = sorted(key for key in used if key >= outputs)
     depth = dict.fromkeys(hidden, 1)
-    inner = [(source, target) for source, target, _ in links if source in depth and target in depth]
+    inner = [(source, target) for source, target, _ in links if source != target and {source, target} <= depth.keys()]
     for _ in hidden:  # The passes are bounded, since a recurrent network has loops.
         for source, target in inner:
-            if source != target:
-                depth[target] = min(max(depth[target], depth[source] + 1), len(hidden))
-    layers = sorted(set(depth.values()))
-    depth = {key: 1 + layers.index(layer) for key, layer in depth.items()}
-    last = max(depth.values(), default=0) + 1
-    columns = [sorted((key for key in used if key < 0), reverse=True)]
-    columns += [[key for key in hidden if depth[key] == layer] for layer in range(1, last)] + [
-        list(range(len(names.outputs)))
-    ]
-    place = {key: (x, -(row + 0.5) / len(column)) for x, column in enumerate(columns) for row, key in enumerate(column)}
-    figure = go.Figure(layout={"showlegend": False, "height": max(ROW_PIXELS * max(map(len, columns)) + 60, 300)})
+            depth[target] = min(max(depth[target], depth[source] + 1), len(hidden))
+    layers = [[key for key in hidden if depth[key] == layer] for layer in sorted(set(depth.values()))]
+    return [sorted((key for key in used if key < 0), reverse=True), *layers, list(range(outputs))]
 
-    def name_of(key: int) -> str:
-        return escape(names.inputs[-1 - key] if key < 0 else names.outputs[key]) if key not in depth else f"node {key}"
 
+@styled
+def network_chart(genome: Genome, names: Names) -> Chart:
+    """Draw a network. A large one has only its strongest links, scaled to the largest, and unnamed hidden nodes."""
+    every_link = _enabled_links(genome, names)
+    is_whole = can_draw_whole(genome, names)
+    links = every_link
+    full_weight = 1.0
+    if not is_whole:
+        links = sorted(every_link, key=lambda link: -abs(link[2]))[:MOST_DRAWN_LINKS]
+        full_weight = max((abs(link[2]) for link in links), default=0.0) or 1.0
+    columns = _columns(links, len(names.outputs))
+    inputs, outputs = columns[0], columns[-1]
+    rows = max(map(len, columns if is_whole else (inputs, outputs)))
+    is_wide = not is_whole or rows > MOST_NARROW_ROWS or len(columns) > MOST_NARROW_COLUMNS
+    chart = Chart(WIDE if is_wide else WIDTH, max(ROW_HEIGHT * (rows + 2), HEIGHT))
+    axes = chart.add_subplot(ylim=(1, 0))
+    axes.set_axis_off()
+    if not is_whole:
+        axes.set_title(f"The {len(links)} strongest of {len(every_link):,} links. {COLOUR_KEY}")
+
+    place = {key: (x, (row + 0.5) / len(column)) for x, column in enumerate(columns) for row, key in enumerate(column)}
+    labels = {key: harmless(names.inputs[-1 - key]) for key in inputs}
+    labels.update({key: harmless(names.outputs[key]) for key in outputs})
     for source, target, weight in links:
-        (x0, y0), (x1, y1) = place[source], place[target]
-        line = {"color": palette.POSITIVE if weight > 0 else palette.NEGATIVE, "width": min(0.5 + 2 * abs(weight), 5)}
-        about = f"{name_of(source)} to {name_of(target)}: {weight:+.2f}"
-        figure.add_scatter(
-            x=[x0, (x0 + x1) / 2, x1],
-            y=[y0, (y0 + y1) / 2, y1],
-            mode="lines",
-            line=line,
-            opacity=0.6,
-            hovertext=about,
-            hoverinfo="text",
+        (line,) = axes.plot(
+            *zip(place[source], place[target]),
+            color=palette.POSITIVE if weight > 0 else palette.NEGATIVE,
+            linestyle="-",
+            linewidth=min(0.4 + 1.4 * abs(weight) / full_weight, 3.6),
+            alpha=0.6,
         )
-    for keys, side in ((columns[0], "middle left"), (hidden, "top center"), (columns[-1], "middle right")):
-        xs, ys, labels = [place[key][0] for key in keys], [place[key][1] for key in keys], [*map(name_of, keys)]
-        figure.add_scatter(
-            x=xs,
-            y=ys,
-            text=labels,
-            mode="markers+text",
-            textposition=side,
-            marker={"size": 9, "color": "#333"},
-            hoverinfo="skip",
-            cliponaxis=False,
-        )
-    return figure.update_xaxes(visible=False, range=[-0.42 * last, 1.55 * last]).update_yaxes(
-        visible=False, range=[-1, 0]
-    )
+        if source == target:  # A link from a node to itself is a ring round it.
+            line.set(marker="o", markersize=12, fillstyle="none", markeredgewidth=line.get_linewidth())
+        ends = [labels.get(key, f"node {key}") for key in (source, target)]
+        chart.add_tooltip(line, f"{ends[0]} to {ends[1]}: {weight:+.2f}")
+    sizes = [36 if is_whole or key in labels else 8 for key in place]
+    axes.scatter(*zip(*place.values()), s=sizes, color="#333", linewidths=0, zorder=3, clip_on=False)
+
+    def write(keys: list[int], offset: tuple[int, int], side: str) -> None:
+        for key in keys:
+            text = labels.get(key, f"node {key}")
+            axes.annotate(text, place[key], offset, textcoords="offset points", ha=side, va="center", size=8)
+
+    write(inputs, (-7, 0), "right")
+    write(outputs, (7, 0), "left")
+    if is_whole:
+        write([key for key in place if key not in labels], (0, 8), "center")
+    return chart
 
 
-def layers_chart(genome: Genome, names: Names) -> Any:
-    """A large network's strongest links. Its hidden nodes get no names, and the weights are scaled to the largest."""
-    # Only the links are drawn, so it does not matter that a recurrent base is not worked out as a graph would be.
-    plain = genome | {"base": genome["base"] | {"recurrent": False}} if genome["kind"] == DENSE else genome
-    graph = as_graph(plain, *map(len, names))
-    links = sorted((link for link in graph["links"] if link[3]), key=lambda link: -abs(link[2]))
-    shown, largest = links[:MOST_DRAWN_LINKS], max((abs(link[2]) for link in links), default=0.0) or 1.0
-    figure = network_chart(graph | {"links": [[a, b, weight / largest, 1] for a, b, weight, _ in shown]}, names)
-    figure.data[-2].update(text=None, marker_size=4)
-    rows = max(len(figure.data[-1].x), len(figure.data[-3].x))
-    about = f"The {len(shown)} strongest of {len(links):,} links. Blue ones excite, and red ones inhibit."
-    return figure.add_annotation(text=about).update_layout(height=max(ROW_PIXELS * rows + 80, 500))
+@styled
+def dependence_chart(changes: Array, names: Names) -> Chart:
+    """Shade how far each output moves with each input. `changes` is [input, output].
 
-
-def dependence_chart(changes: Array, names: Names) -> Any:
-    """`changes` is [input, output]. Each output's row is scaled to the input that moves it most."""
+    Each output's row is scaled to the input that moves it most.
+    """
     shares = changes / np.maximum(changes.max(axis=0), 1e-12)
     shown = np.sort(np.argsort(-(shares**2).sum(axis=1), kind="stable")[:SHOWN_INPUTS])
-    figure = go.Figure(layout={"height": ROW_PIXELS * len(names.outputs) + 200})
-    figure.add_heatmap(
-        x=[escape(names.inputs[place]) for place in shown],
-        y=[*map(escape, names.outputs)],
-        z=np.round(shares[shown].T, 2).tolist(),
-        colorscale="Blues",
-        xgap=1,
-        ygap=1,
-        colorbar={"thickness": 12, "len": 0.7, "tickformat": ".0%"},
-        hovertemplate="%{y} depends on %{x}: %{z:.0%}<extra></extra>",
-    )
-    return figure.update_xaxes(tickangle=-50, dtick=1, automargin=True).update_yaxes(
-        autorange="reversed", dtick=1, automargin=True
-    )
+    chart = Chart(WIDE, ROW_HEIGHT * len(names.outputs) + 1.6)
+    axes = chart.add_subplot(frame_on=False)
+    cells = axes.pcolormesh(shares[shown].T, cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5, rasterized=True)
+    input_labels = [harmless(names.inputs[place]) for place in shown]
+    axes.set_xticks(np.arange(len(shown)) + 0.5, input_labels, rotation=50, ha="right", rotation_mode="anchor")
+    axes.set_yticks(np.arange(len(names.outputs)) + 0.5, [*map(harmless, names.outputs)])
+    axes.tick_params(length=0, labelsize=8)
+    axes.invert_yaxis()
+    chart.colorbar(cells, shrink=0.7, pad=0.02, format=PercentFormatter(1.0))
+    return chart

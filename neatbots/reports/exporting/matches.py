@@ -1,6 +1,6 @@
 """A replay as two tidy tables: what happened, and where everybody was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,18 +10,19 @@ from gamebots_client.behaviours.recollection import SHOT_NAMES
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.play.modes import TEAM_NAMES
 from gamebots_client.play.percepts import NOBODY
+from gamebots_sim.snapshot import POSE
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.files.tables import Stamp, write_csv
-from neatbots.recordings.replays.frames import POSE, Frame
+from neatbots.recordings.replays.frames import Frame
 from neatbots.recordings.replays.replay import Replay
 from neatbots.runs.stamps import stamp
 
 Table = dict[str, list[Any]]  # The keys are the names of its columns.
 
 EVENT_COLUMNS = ("time", "event", "seat", "player", "other_seat", "other", "what", "amount", "x", "y", "z")
-OF_POSES = tuple(name for name in POSE.names or () if name not in ("location", "weapon"))
-TRAJECTORY_COLUMNS = ("time", "seat", "player", "team", "x", "y", "z", "weapon", *OF_POSES)
+POSE_COLUMNS = tuple(name for name in POSE.names or () if name not in ("location", "weapon"))
+TRAJECTORY_COLUMNS = ("time", "seat", "player", "team", "x", "y", "z", "weapon", *POSE_COLUMNS)
 DAMAGE_NAMES = tuple(kind.name for kind in DamageType)
 # Each kind of effect that is an event has its word, and the names for its `what`.
 EVENTS = {
@@ -35,9 +36,20 @@ EVENTS = {
 
 
 class MatchTables(NamedTuple):
+    """A match as tables. Each is a dictionary of columns, which pandas and Polars take as it is.
+
+    Attributes:
+        events: A row for each arrival, shot, impact, hit, kill, pickup and line of a log.
+        trajectories: A row for each player and tick.
+        provenance: The version, settings and seed that made the match, as far as its replay says.
+    """
+
     events: Table
     trajectories: Table
     provenance: Stamp
+
+    def __repr__(self) -> str:
+        return f"<MatchTables: {len(self.events['time']):,} events, {len(self.trajectories['time']):,} positions>"
 
 
 class PlayerRow(NamedTuple):
@@ -48,7 +60,7 @@ class PlayerRow(NamedTuple):
 NO_PLAYER = PlayerRow(None, None)
 
 
-def _named(names: Any, number: int) -> str | None:
+def _name_at(names: Sequence[str], number: int) -> str | None:
     return names[number] if 0 <= number < len(names) else None
 
 
@@ -66,8 +78,8 @@ def _holder(frame: Frame, earlier_names: list[str], seat: int, number: int) -> P
 
     A frame's effects happened since the frame before, and in that time a player may have left and another have come.
     """
-    earlier_name = _named(earlier_names, seat)
-    name = _named(frame.names, seat)
+    earlier_name = _name_at(earlier_names, seat)
+    name = _name_at(frame.names, seat)
     if not name or (earlier_name and earlier_name != name and _is_before_spawn(frame, seat, number)):
         name = earlier_name
     return PlayerRow(seat, name) if name else NO_PLAYER
@@ -88,9 +100,9 @@ def _events(frame: Frame, earlier_names: list[str]) -> Iterator[tuple[Any, ...]]
         word, names = EVENTS[kind]
         amount = int(effect["amount"]) if kind in (EffectKind.HIT, EffectKind.SHOT) else None
         place = [round(value, 1) for value in effect["place"].tolist()]
-        yield float(effect["time"]), word, *player, *victim, _named(names, effect["what"]), amount, *place
+        yield float(effect["time"]), word, *player, *victim, _name_at(names, effect["what"]), amount, *place
     for seat, text in frame.logs:
-        name = frame.names[seat] or _named(earlier_names, seat)
+        name = frame.names[seat] or _name_at(earlier_names, seat)
         if name:
             yield frame.time, "log", seat, name, *NO_PLAYER, text, None, *frame.poses["location"][seat].tolist()
 
@@ -100,8 +112,9 @@ def _poses(frame: Frame) -> Iterator[tuple[Any, ...]]:
     for seat, (name, pose) in enumerate(zip(frame.names, frame.poses)):
         if not name:
             continue
-        team = _named(TEAM_NAMES, frame.contest.teams[seat]) if frame.contest else None
-        weapon, figures = _named(WEAPON_NAMES, pose["weapon"]), [pose[field].item() for field in OF_POSES]
+        team = _name_at(TEAM_NAMES, frame.game_status.teams[seat]) if frame.game_status else None
+        weapon = _name_at(WEAPON_NAMES, pose["weapon"])
+        figures = [pose[field].item() for field in POSE_COLUMNS]
         yield frame.time, seat, name, team, *pose["location"].tolist(), weapon, *figures
 
 
@@ -110,7 +123,7 @@ def _table(columns: tuple[str, ...], rows: list[tuple[Any, ...]]) -> Table:
 
 
 def tables_of(replay: Replay) -> MatchTables:
-    """Return a replay's events and trajectories. The stamp of a replay of release 0.1.0 has only its map."""
+    """Return a replay's events and trajectories. A replay that has no stamp gets one with only its map."""
     events: list[tuple[Any, ...]] = []
     poses: list[tuple[Any, ...]] = []
     earlier_names: list[str] = []
@@ -124,6 +137,7 @@ def tables_of(replay: Replay) -> MatchTables:
 
 
 def export_match(replay: Replay, folder: Path) -> list[Path]:
+    """Write a replay's tables as CSV. Returns the files."""
     tables = tables_of(replay)
     folder.mkdir(parents=True, exist_ok=True)
     files = {folder / "events.csv": tables.events, folder / "trajectories.csv": tables.trajectories}

@@ -17,14 +17,14 @@ SECTIONS = {
 
 
 def genome_data(genome: Genome, names: Names) -> dict[str, Any]:
-    """The fields of its nodes and connections are the attributes of the library's genes."""
+    """Return a genome whose nodes and connections have the attributes of the library's genes as their keys."""
     nodes = [
         {
             "key": key,
             "bias": bias,
             "activation": activation,
             "aggregation": aggregation,
-            "response": [*response, 1.0][0],
+            "response": response[0] if response else 1.0,
         }
         for key, bias, activation, aggregation, *response in genome["nodes"]
     ]
@@ -32,23 +32,36 @@ def genome_data(genome: Genome, names: Names) -> dict[str, Any]:
         {"key": [source, target], "weight": weight, "enabled": bool(enabled), "innovation": number}
         for number, (source, target, weight, enabled) in enumerate(genome["links"], 1)
     ]
-    return {"key": genome.get("id", 0), "nodes": nodes, "connections": connections} | names._asdict()
+    return {"key": genome.get("id", 0), "nodes": nodes, "connections": connections, **names._asdict()}
 
 
 def config_text(genome: Genome, names: Names, settings: NeatSettings, size: int) -> str:
-    """The rates are those of `settings`. The library has no key for our own changes, such as `link_cost`."""
-    keys = {key: one.default for key, one in neat_python.parameters().items() if one.default is not None}
-    keys |= {"compatibility_threshold": settings.threshold, "species_fitness_func": "max", "species_elitism": 1}
-    keys |= {"max_stagnation": settings.stagnation, "elitism": settings.elites, "survival_threshold": settings.survival}
-    keys |= settings.genome_parameters(*map(len, names)) | {"feed_forward": not genome["recurrent"]}
-    # We may add or delete several links in one child, and the library at most one.
-    keys |= {"conn_add_prob": min(settings.add_link_rate, 1), "conn_delete_prob": min(settings.delete_link_rate, 1)}
-    file = configparser.ConfigParser(interpolation=None)
-    # The library asks for a threshold even where it is told to use none.
-    ending = {"fitness_criterion": "max", "fitness_threshold": 0, "no_fitness_termination": True}
-    sections = {"NEAT": ending | {"pop_size": size, "reset_on_extinction": False}}
-    sections |= {section: {key: keys.pop(key) for key in own} for section, own in SECTIONS.items()}
-    known = neat_python.genome_keys()
-    file.read_dict(sections | {"DefaultGenome": {key: value for key, value in keys.items() if key in known}})
-    file.write(text := io.StringIO())
+    """Return the library's configuration file. It has no key for our own changes, such as `link_cost`."""
+    values = {
+        **{key: one.default for key, one in neat_python.parameters().items() if one.default is not None},
+        "compatibility_threshold": settings.threshold,
+        "species_fitness_func": "max",
+        "species_elitism": 1,
+        "max_stagnation": settings.stagnation,
+        "elitism": settings.elites,
+        "survival_threshold": settings.survival,
+        **settings.genome_parameters(len(names.inputs), len(names.outputs)),
+        "feed_forward": not genome["recurrent"],
+        # We may add or delete several links in one child, and the library at most one.
+        "conn_add_prob": min(settings.add_link_rate, 1),
+        "conn_delete_prob": min(settings.delete_link_rate, 1),
+    }
+    parser = configparser.ConfigParser(interpolation=None)
+    parser["NEAT"] = {
+        "fitness_criterion": "max",
+        "fitness_threshold": "0",  # The library asks for a threshold even where it is told to use none.
+        "no_fitness_termination": "True",
+        "pop_size": str(size),
+        "reset_on_extinction": "False",
+    }
+    for section, keys in SECTIONS.items():
+        parser[section] = {key: values.pop(key) for key in keys}
+    parser["DefaultGenome"] = {key: value for key, value in values.items() if key in neat_python.genome_keys()}
+    text = io.StringIO()
+    parser.write(text)
     return text.getvalue()

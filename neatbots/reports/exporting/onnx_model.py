@@ -1,6 +1,7 @@
 """A network as an ONNX model in single precision, with one row for each bot."""
 
-from itertools import count, groupby
+from collections import defaultdict
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -9,23 +10,31 @@ from onnx import TensorProto, helper, numpy_helper
 from evolution import dense
 from evolution.network import ACTIVATIONS, AGGREGATIONS, Network, compile_network
 from evolution.optimiser import Genome
-from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.records import Array, Record
 from neatbots import __version__
 
 OPSET, IR_VERSION = 17, 8  # Runtimes have read these since 2022.
 REDUCTIONS = {"product": "ReduceProd", "max": "ReduceMax", "min": "ReduceMin", "mean": "ReduceMean"}
 
+LinkedNode = tuple[Record, Array]  # This is a node, and the links into it.
+
 
 class _Graph:
-    """Calling it adds an operator, and returns the name of its output. A number or an array becomes a constant."""
+    """An ONNX graph that is being built. Calling it adds an operator, and returns the name of the operator's output.
+
+    An input is such a name, or else a number or an array, which becomes a constant.
+    """
 
     def __init__(self) -> None:
-        self.nodes, self.constants, self._numbers = list[Any](), list[Any](), count()
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self._numbers = count()
 
     def __call__(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
         names = [one if isinstance(one, str) else self._constant(np.asarray(one)) for one in inputs]
         outputs = [output or f"{operator.lower()}{next(self._numbers)}"]
-        outputs += [f"{outputs[0]}_places"] * (operator == "TopK")
+        if operator == "TopK":
+            outputs.append(f"{outputs[0]}_places")
         self.nodes.append(helper.make_node(operator, names, outputs, **attributes))
         return outputs[0]
 
@@ -38,7 +47,7 @@ class _Graph:
         return self("Gather", table, np.array(places, np.int64), axis=1)
 
     def activate(self, kind: str, z: str) -> str:
-        """These are neat-python's functions, with its scales and limits."""
+        """Apply one of neat-python's activation functions, with its scales and limits."""
 
         def scaled(factor: float) -> str:
             return self("Clip", self("Mul", z, factor), -60.0, 60.0)
@@ -65,7 +74,7 @@ class _Graph:
         }[kind]()
 
     def aggregate(self, kind: str, terms: str, number: int) -> str:
-        """`terms` has this many columns, and at least one."""
+        """Reduce the `number` columns of `terms`, of which there is at least one, to one column."""
         if kind == "maxabs":
             return self("GatherElements", terms, self("ArgMax", self("Abs", terms), axis=1), axis=1)
         if kind == "median":
@@ -74,90 +83,94 @@ class _Graph:
         return self(REDUCTIONS[kind], terms, axes=[1])
 
 
-def _stages(network: Network) -> list[list[tuple[Any, Array]]]:
-    """Each stage has nodes with their links, and they read only the inputs and earlier stages."""
-    depth, stages, first = dict[int, int](), dict[int, list[tuple[Any, Array]]](), 0
+def _layers(network: Network) -> list[list[LinkedNode]]:
+    """Sort the nodes into layers, each of which reads only the inputs and earlier layers."""
+    depth_of: dict[int, int] = {}
+    layers = defaultdict(list)
+    first_link = 0
     for node in network.nodes:
-        links, first = network.links[first : node["links_end"]], node["links_end"]
-        level = (
-            0 if network.recurrent else max((depth.get(source, 0) for source in links["source"].tolist()), default=0)
-        )
-        depth[int(node["value"])] = level + 1
-        stages.setdefault(level, []).append((node, links))
-    return [stages[level] for level in sorted(stages)]
+        links = network.links[first_link : node["links_end"]]
+        first_link = node["links_end"]
+        depth = 0
+        if not network.recurrent:
+            depth = max((depth_of.get(source, 0) for source in links["source"].tolist()), default=0)
+        depth_of[int(node["value"])] = depth + 1
+        layers[depth].append((node, links))
+    return [layers[depth] for depth in sorted(layers)]
 
 
-def _kind_of(node: Any, links: Array) -> tuple[str, str, int]:
-    """Summing nodes of one activation are worked out together, and any other node by itself."""
-    aggregation = AGGREGATIONS[node["aggregation"]] if len(links) else "sum"
-    return ACTIVATIONS[node["activation"]], aggregation, -1 if aggregation == "sum" else int(node["value"])
+def _batches(layer: list[LinkedNode]) -> list[tuple[str, str, list[LinkedNode]]]:
+    """Group the summing nodes by activation. Any other node is alone. Each batch has its activation and aggregation."""
+    batches = defaultdict(list)
+    for node, links in layer:
+        aggregation = AGGREGATIONS[node["aggregation"]] if len(links) else "sum"
+        alone = -1 if aggregation == "sum" else int(node["value"])
+        batches[ACTIVATIONS[node["activation"]], aggregation, alone].append((node, links))
+    return [(key[0], key[1], batches[key]) for key in sorted(batches)]
 
 
 def _add_network(graph: _Graph, network: Network, inputs: int) -> tuple[str, list[int]]:
-    """Returns a table, and the column in it of each of the network's values."""
+    """Add a NEAT network. Returns a table, and the column in it of each of the network's values."""
     table = graph("Concat", "sensors", "state", axis=1) if network.recurrent else "sensors"
     width = network.values if network.recurrent else inputs
-    column = list(range(network.values))
-    for stage in _stages(network):
-        blocks, read, known = [table], list(column), width
-        for (activation, aggregation, _), alike in groupby(
-            sorted(stage, key=lambda one: _kind_of(*one)), lambda one: _kind_of(*one)
-        ):
-            members = list(alike)
+    column_of = np.arange(network.values)
+    for layer in _layers(network):
+        blocks = [table]
+        new_values: list[int] = []
+        for activation, aggregation, members in _batches(layer):
             nodes = np.array([node for node, _ in members])
             if aggregation == "sum":
-                weights = np.zeros((known, len(members)))
+                weights = np.zeros((width, len(members)))
                 for place, (node, links) in enumerate(members):
-                    weights[[read[source] for source in links["source"]], place] = links["weight"]
-                    # The product of no terms is one.
-                    nodes["bias"][place] += node["response"] * (AGGREGATIONS[node["aggregation"]] == "product")
+                    weights[column_of[links["source"]], place] = links["weight"]
+                    if AGGREGATIONS[node["aggregation"]] == "product":  # The product of no terms is one.
+                        nodes["bias"][place] += node["response"]
                 totals = graph("MatMul", table, weights)
             else:
-                links = members[0][1]
-                terms = graph(
-                    "Mul", graph.columns(table, [read[source] for source in links["source"]]), links["weight"]
-                )
+                ((_, links),) = members
+                terms = graph("Mul", graph.columns(table, column_of[links["source"]]), links["weight"])
                 totals = graph.aggregate(aggregation, terms, len(links))
-            blocks.append(
-                graph.activate(activation, graph("Add", graph("Mul", totals, nodes["response"]), nodes["bias"]))
-            )
-            for value in nodes["value"].tolist():
-                column[value], width = width, width + 1
+            biased = graph("Add", graph("Mul", totals, nodes["response"]), nodes["bias"])
+            blocks.append(graph.activate(activation, biased))
+            new_values += nodes["value"].tolist()
+        column_of[new_values] = width + np.arange(len(new_values))
+        width += len(new_values)
         table = graph("Concat", *blocks, axis=1)
-    return table, column
+    return table, column_of.tolist()
 
 
-def _add_layers(graph: _Graph, genome: Genome, inputs: int, outputs: int) -> str:
+def _add_dense_layers(graph: _Graph, genome: Genome, inputs: int, outputs: int) -> str:
     parts = dense.split(dense.weights_of(genome, inputs, outputs), dense.widths_of(genome, inputs, outputs))
     values = "sensors"
     for number, (weights, biases) in enumerate(zip(parts.weights, parts.biases), 1):
         values = graph("Add", graph("MatMul", values, weights), biases)
-        values = graph("Relu", values) if number < len(parts.weights) else values
+        if number < len(parts.weights):
+            values = graph("Relu", values)
     return graph("Add", values, graph("MatMul", "sensors", parts.direct))
 
 
 def as_onnx(genome: Genome, inputs: int, outputs: int, notes: dict[str, str]) -> bytes:
-    """It takes `sensors` and gives `motors`. A recurrent one also takes `state`, and gives `next_state`."""
+    """Return a model that takes `sensors` and gives `motors`. A recurrent one also has `state` and `next_state`."""
 
     def port(name: str, width: int) -> Any:
         return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["bots", width])
 
-    is_dense, graph = genome["kind"] == dense.DENSE, _Graph()
+    is_dense = genome["kind"] == dense.DENSE
     network = compile_network(genome["base"] if is_dense else genome, inputs, outputs)
-    table, column = _add_network(graph, network, inputs)
-    answer = graph.columns(table, column[inputs : inputs + outputs])
-    graph(
-        "Identity",
-        graph("Add", answer, _add_layers(graph, genome, inputs, outputs)) if is_dense else answer,
-        output="motors",
-    )
-    ports = [port("sensors", inputs)], [port("motors", outputs)]
+    graph = _Graph()
+    table, column_of = _add_network(graph, network, inputs)
+    motors = graph.columns(table, column_of[inputs : inputs + outputs])
+    if is_dense:
+        motors = graph("Add", motors, _add_dense_layers(graph, genome, inputs, outputs))
+    graph("Identity", motors, output="motors")
+    in_ports = [port("sensors", inputs)]
+    out_ports = [port("motors", outputs)]
     if network.recurrent:
-        graph("Identity", graph.columns(table, column[inputs:]), output="next_state")
-        for side, name in zip(ports, ("state", "next_state")):
-            side.append(port(name, network.values - inputs))
+        graph("Identity", graph.columns(table, column_of[inputs:]), output="next_state")
+        in_ports.append(port("state", network.values - inputs))
+        out_ports.append(port("next_state", network.values - inputs))
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "bot", *ports, graph.constants),
+        helper.make_graph(graph.nodes, "bot", in_ports, out_ports, graph.constants),
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="neatbots",

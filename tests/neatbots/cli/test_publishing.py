@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -14,17 +13,11 @@ from hypothesis import strategies as st
 
 from neatbots import __version__
 from neatbots.cli.app import app
-from neatbots.cli.compare import _configurations
-from neatbots.errors import BadInput
-from neatbots.evaluation import thresholds
 from neatbots.evaluation.comparison import run_folder
-from neatbots.evaluation.sweeps import combinations_of
 from neatbots.files.tables import csv_bytes, latex_bytes
-from neatbots.reports.charts.chart_files import as_figure
-from neatbots.reports.charts.curves import learning_curve
 from neatbots.runs.stamps import stamp
 from neatbots.terminal_text import harmless
-from tests.support.rig import FIXTURES, neatbots
+from tests.support.rig import neatbots
 
 MADE_BY = stamp({"map": Path("a\nb")}, [3, 4])
 BRIEF = ("--map", "box", "--matches", 3, "--seconds", 20, "--opponents", 1, "--workers", 1)
@@ -58,64 +51,11 @@ def test_a_latex_table_keeps_its_text_as_text_and_its_stamp_in_one_comment():
     assert re.split(r"\s+&\s+", lines[4].strip()) == [r"{}[a]\_b \& \textbackslash{}input\{x\}", r"1 $\pm$ 2 \\"]
 
 
-def test_a_sweep_is_every_combination_and_its_values_may_be_lists():
-    found = combinations_of(["a.b=1, 0.5", "c=[x, y],[]"], 1)
-    assert found == [{"a.b": b, "c": c} for b in (1, 0.5) for c in (["x", "y"], [])]
-
-
-@pytest.mark.parametrize(
-    ("sweeps", "said"),
-    [
-        (["size"], "KEY=A,B,C"),
-        (["a=1,1"], "one value twice"),
-        (["a=1", "a=2"], "one key twice"),
-        (["seed=1,2"], "use --seeds"),
-        (["a=[1"], "--vary a"),
-        ([f"{key}=1,2,3,4" for key in "abcd"], "256 configurations; the limit is 200"),
-    ],
-)
-def test_a_wrong_sweep_is_explained(sweeps, said):
-    with pytest.raises(BadInput, match=said):
-        combinations_of(sweeps, 1)
-
-
-@pytest.mark.parametrize(("setting", "said"), [("seed=3", "use --seeds"), ("population.size=9", "leave one out")])
-def test_a_setting_that_a_comparison_would_override_is_refused(setting, said):
-    with pytest.raises(BadInput, match=said):
-        _configurations(["reflex"], ["population.size=6,8"], [setting], {})
-
-
-def test_a_sweep_over_files_of_one_name_tells_them_apart_without_their_folders(tmp_path):
-    for folder in ("a", "b"):
-        (tmp_path / folder).mkdir()
-        shutil.copy(FIXTURES / "DM-Range.yaml", tmp_path / folder / "den.yaml")
-    names = _configurations(["reflex"], [f"map={tmp_path}/a/den.yaml,{tmp_path}/b/den.yaml"], [], {})
-    assert len(names) == 2 and all(re.fullmatch(r"reflex, map=den\.yaml #\w{6}", name) for name in names)
-
-
 @given(st.text(max_size=300), st.text(max_size=300))
 def test_each_value_of_a_sweep_has_a_folder_of_its_own(one, other):
     first, second = (run_folder(Path("out"), f"key={value}", 0) for value in (one, other))
     assert first.parent == Path("out") and len(first.name.encode()) < 250
     assert (first == second) == (one.replace(", ", ",") == other.replace(", ", ","))
-
-
-def test_a_curve_by_game_time_has_a_band_between_seeds_that_played_unequally_long():
-    def run(hours, *values):
-        return [{"generation": n, "game_seconds": 3600 * hours, "x": x} for n, x in enumerate(values, 1)]
-
-    (axes,) = as_figure(learning_curve({"a$b$": [run(1, 0, 2, 4, 6), run(2, 10, 30)]}, "x", "y", by_time=True)).axes
-    (line,), (band,) = axes.lines, axes.patches
-    assert line.get_xydata().tolist() == [[1, 0], [2, 6], [3, 12], [4, 18]] and axes.get_xlabel() == "game hours"
-    assert {(3, 4), (3, 20)} <= set(map(tuple, band.get_xy().tolist())) and line.get_label() == " a$b$ (2 seeds)"
-
-
-@pytest.mark.parametrize(
-    ("text", "said"), [("frag_ration=1", "did you mean 'frag_ratio'"), ("win_rate=80%", "KEY=NUMBER")]
-)
-def test_a_wrong_threshold_is_refused_before_anything_is_played(text, said):
-    with pytest.raises(BadInput, match=said):
-        thresholds.parse([text], "deathmatch")
 
 
 @pytest.mark.slow

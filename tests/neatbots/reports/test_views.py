@@ -18,13 +18,10 @@ from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.inference import with_inferred_effects
 from neatbots.recordings.replays.live import LiveFeed
 from neatbots.recordings.replays.replay import load_replay, save_replay
-from neatbots.reports.kills import kill_list
-from neatbots.reports.run_report import write_report
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.monitor import Monitor
 from tests.neatbots.training.test_trainer import run
-from tests.support.browser import page_at
 from tests.support.rig import FIXTURES, Served, neatbots
 
 HOSTILE = "<img src=x onerror=alert(1)>[red]"
@@ -74,7 +71,7 @@ def test_a_replay_is_read_back(tmp_path, replay, number, name):
 
 def test_a_replay_of_format_1_opens_whole_and_a_damaged_one_is_named(tmp_path):
     replay = load_replay(FIXTURES / "box-v1.replay.json.gz")
-    assert (replay.level.name, len(replay.frames), len(replay.minds[0].sensors)) == ("DM-Box", 8, 18)
+    assert (replay.level.name, len(replay.frames), len(replay.signal_names[0].sensors)) == ("DM-Box", 8, 18)
     content = json.loads(gzip.decompress((FIXTURES / "box-v1.replay.json.gz").read_bytes()))
     content["frames"][3]["poses"]["yaw"] = [1, 2, 3, 4]
     (file := tmp_path / "odd.replay.json.gz").write_bytes(gzip.compress(json.dumps(content).encode()))
@@ -99,28 +96,6 @@ def test_the_dashboard_shows_each_servers_health_as_text(runs):
     assert ["host:3000", "7", "2", "[red]down?[2J"] in [line.split() for line in console.export_text().splitlines()]
 
 
-@pytest.mark.slow
-def test_the_report_draws_every_chart_offline_and_its_replay_plays(runs):
-    write_report(runs, file := runs[0] / "report.html")
-    with page_at(file.as_uri()) as page:
-        page.wait_for_selector("#replay .point")
-        assert page.locator("section .js-plotly-plot").count() == page.locator("section").count() == 11
-        assert page.inner_text("h1") == "a&b-seed0" and "a&b (2 seeds)" in page.text_content("#mean-fitness")
-        assert "move_forward" in page.text_content("#the-network")
-        page.locator("#replay .updatemenu-button", has_text="Play").click()
-        page.wait_for_function("document.querySelector('#replay').layout.sliders[0].active > 2")
-        page.locator("#replay .updatemenu-button", has_text="Pause").click()
-        (kill := page.locator("#kills button").last).click()
-        page.locator("#replay .slider-label", has_text=f"{kill.get_attribute('value')} s").wait_for()
-        assert (page.errors, page.abroad) == ([], [])
-
-
-@pytest.mark.slow
-def test_the_report_of_an_nsga2_run_has_its_front(tmp_path):
-    write_report([FIXTURES / "ut2-v1"], tmp_path / "report.html", "box")
-    assert 'id="the-front"' in (tmp_path / "report.html").read_text(encoding="utf-8")
-
-
 def test_a_live_server_is_followed_through_its_control_port_across_a_map_change():
     served = Served(maps=("DM-Cloister", "DM-Box"))
     feed, control = LiveFeed(served.network, served.address, []), served.control()
@@ -140,8 +115,6 @@ def test_a_replay_tells_who_killed_whom(replay):
     scores = np.bincount(kills["slot"][~own_doing], minlength=4) - np.bincount(kills["other"][own_doing], minlength=4)
     assert np.bincount(kills["other"], minlength=4).tolist() == last["deaths"].tolist()
     assert scores.tolist() == last["score"].tolist()
-    listed = kill_list(replay.frames)
-    assert listed.count("<button") == len(kills) and "&lt;img" in listed and "<img" not in listed
 
 
 def test_the_kills_of_a_source_that_tells_only_scores_are_worked_out(replay):

@@ -13,6 +13,7 @@ from evolution.settings import NeatSettings
 from neatbots import __version__
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
+from neatbots.reports.charts import network
 from neatbots.reports.exporting import bots
 from neatbots.reports.exporting.neat_genome import config_text, genome_data
 from neatbots.reports.exporting.onnx_model import as_onnx
@@ -36,8 +37,8 @@ def export(tmp_path, monkeypatch):
     """Exports a genome into a new folder. Returns that, and the chart that would have been drawn."""
     charts = []
 
-    def keep_chart(chart, file, title, made_by, wide=False):
-        assert (title, made_by, wide) == ("it", MADE_BY, True)
+    def keep_chart(chart, file, title, made_by):
+        assert (title, made_by) == ("it", MADE_BY)
         charts.append(chart)
 
     monkeypatch.setattr(bots, "save_chart", keep_chart)
@@ -86,11 +87,12 @@ def test_a_genomes_file_has_its_format_its_key_and_what_made_it(export):
 
 
 def test_a_network_is_drawn_whole_up_to_the_limit_and_past_it_by_its_strongest_links(export, monkeypatch):
-    monkeypatch.setattr(bots, "MOST_DRAWN_LINKS", 1)
+    monkeypatch.setattr(network, "MOST_DRAWN_LINKS", 1)
     _, whole = export(LINEAR)
-    assert not whole.layout.annotations and whole.data[0].hovertext.endswith("+0.50")
+    assert not whole.axes[0].get_title() and "+0.50</title>" in whole.as_svg()
     _, strongest = export(LINEAR | {"links": [[-1, 0, 0.5, 1], [-2, 0, 2.0, 1]]})
-    assert "strongest of 2 links" in strongest.layout.annotations[0].text
+    assert "The 1 strongest of 2 links" in strongest.axes[0].get_title()
+    assert "+2.00</title>" in strongest.as_svg() and "+0.50" not in strongest.as_svg()
 
 
 def test_a_model_declares_its_widths_and_versions_that_older_runtimes_read():
@@ -123,7 +125,7 @@ def test_fixed_layers_are_exported_though_their_file_gives_them_no_id():
 
 def test_a_refined_network_is_drawn_by_its_strongest_links_and_is_no_neat_genome(export):
     folder, chart = export(refined(len(LAYOUT.names().inputs)))
-    assert "strongest" in chart.layout.annotations[0].text
+    assert "strongest" in chart.axes[0].get_title()
     assert [file.name for file in folder.iterdir()] == ["network.onnx"]
 
 

@@ -115,7 +115,7 @@ def test_people_who_come_and_go_in_a_hosted_match_each_get_their_own_arrival():
 
 def test_each_row_has_its_own_seats_team_at_that_moment():
     def with_teams(time, teams):
-        return frame(time, ["Ann", "", "Bo", "Cy"], contest=GameStatus(teams, [0] * 4, [0, 0], 0, [], ""))
+        return frame(time, ["Ann", "", "Bo", "Cy"], game_status=GameStatus(teams, [0] * 4, [0, 0], 0, [], ""))
 
     replay = replay_of(with_teams(0, [BLUE, BLUE, RED, NO_TEAM]), with_teams(1, [RED, RED, RED, BLUE]))
     assert tables_of(replay).trajectories["team"] == ["blue", "red", None, "red", "red", "blue"]
