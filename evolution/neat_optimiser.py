@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from copy import copy
 from types import SimpleNamespace
 from typing import Any
 
 import neat
-from neat.reporting import ReporterSet
+from neat.reporting import BaseReporter, ReporterSet
 from neat.species import Species
 
 from evolution.breeding import Reproduction, Stagnation
@@ -20,19 +21,23 @@ THRESHOLD_RANGE = (0.01, 100.0)
 
 
 class NeatOptimiser:
+    """Breeds a whole new population from each scored one."""
+
     kind = "neat"
 
     def __init__(
         self, settings: NeatSettings, inputs: int, outputs: int, size: int, seed: int, closed: Closed | None = None
     ) -> None:
-        self.settings, self.size, self._seed = settings, size, seed
+        self.settings = settings
+        self.size = size
+        self._seed = seed
         self.generation = 0  # This many generations have been scored.
         self.archive: list[Any] = []
         self._population: dict[int, Any] = {}
         self._scores: list[dict[str, float]] | None = None
         config = genome_config(settings, inputs, outputs, closed)
         config.archive = self.archive
-        self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=config)
+        self._config = SimpleNamespace(genome_type=NeatGenome, genome_config=config, pop_size=size)
         elites = min(settings.elites, size - 1)  # One place is left free, so that something new is always tried.
         reporters = ReporterSet()
         asked: dict[str, Any] = settings.neat_python
@@ -60,17 +65,15 @@ class NeatOptimiser:
     def breed(self) -> None:
         if not self._population or self._scores is not None:
             with self._own_randomness():
-                self._population, self._scores = self._next_population(), None
+                self._population = self._next_population()
+                self._scores = None
                 self._speciate()
             self._reproduction.ancestors.clear()
 
     def _next_population(self) -> dict[int, Any]:
-        population: dict[int, Any]
         if self._population:
-            population = self._reproduction.reproduce(self._config, self._species, self.size, self.generation)
-        else:
-            population = self._reproduction.create_new(NeatGenome, self._config.genome_config, self.size)
-        return population
+            return self._reproduction.reproduce(self._config, self._species, self.size, self.generation)
+        return self._reproduction.create_new(NeatGenome, self._config.genome_config, self.size)
 
     def _speciate(self) -> None:
         if self.settings.target_species == 1:  # With one species, measuring the distances would be wasted.
@@ -79,25 +82,21 @@ class NeatOptimiser:
             self._species.genome_to_species = dict.fromkeys(self._population, 1)
             return
         self._species.speciate(self._config, self._population, self.generation)
-        rules, target, count = (
-            self._species.species_set_config,
-            self.settings.target_species,
-            len(self._species.species),
-        )
+        rules = self._species.species_set_config
+        target = self.settings.target_species
+        count = len(self._species.species)
         if target and count != target:
             steered = rules.compatibility_threshold * (THRESHOLD_STEP if count > target else 1 / THRESHOLD_STEP)
             rules.compatibility_threshold = min(max(steered, THRESHOLD_RANGE[0]), THRESHOLD_RANGE[1])
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
         config = self._config.genome_config
-        config.node_indexer = Counter(
-            max(FIRST_HIDDEN, *[node[0] + 1 for genome in genomes for node in genome["nodes"]])
-        )
+        last_node = max(node[0] for genome in genomes for node in genome["nodes"])
+        config.node_indexer = Counter(max(FIRST_HIDDEN, last_node + 1))
         with self._own_randomness("start"):
             for number in range(self.size):
-                genome = NeatGenome.from_data(
-                    genomes[number % len(genomes)] | {"id": next(self._reproduction.genome_indexer)}
-                )
+                key = next(self._reproduction.genome_indexer)
+                genome = NeatGenome.from_data(genomes[number % len(genomes)] | {"id": key})
                 if number >= len(genomes):
                     genome.mutate(config)
                 self._population[genome.key] = genome
@@ -118,14 +117,14 @@ class NeatOptimiser:
             self.archive[:] = [entry, *others[: self.settings.archive_size - 1]]
 
     def _rate(self, genome: Any, fitness: float) -> None:
-        genome.earned, genome.fitness = fitness, fitness - self.settings.link_cost * len(genome.connections)
+        genome.earned = fitness
+        genome.fitness = fitness - self.settings.link_cost * len(genome.connections)
 
     def archived(self) -> list[Genome]:
         return [self._data(genome) for genome in self.archive]
 
     def _data(self, genome: Any) -> Genome:
-        data: Genome = genome.to_data(self.settings.recurrent)
-        return data
+        return genome.to_data(self.settings.recurrent)
 
     def _counters(self) -> dict[str, Counter]:
         nodes = self._config.genome_config.node_indexer
@@ -144,7 +143,7 @@ class NeatOptimiser:
                     "id": key,
                     "created": species.created,
                     "last_improved": species.last_improved,
-                    "best": species.fitness_history,
+                    "best": list(species.fitness_history),  # Breeding adds to the list itself.
                     "members": list(species.members),  # The first member represents the species.
                 }
                 for key, species in sorted(self._species.species.items())
@@ -175,8 +174,28 @@ class NeatOptimiser:
         self.archive[:] = map(scored, state["archive"])
         self._species.species = {}
         for saved in state["species"]:
-            species = self._species.species[saved["id"]] = Species(saved["id"], saved["created"])
-            species.last_improved, species.fitness_history = saved["last_improved"], list(saved["best"])
-            species.update(
-                self._population[saved["members"][0]], {key: self._population[key] for key in saved["members"]}
-            )
+            species = Species(saved["id"], saved["created"])
+            species.last_improved = saved["last_improved"]
+            species.fitness_history = list(saved["best"])
+            members = {key: self._population[key] for key in saved["members"]}
+            species.update(members[saved["members"][0]], members)
+            self._species.species[species.key] = species
+            self._species.genome_to_species.update(dict.fromkeys(members, species.key))
+
+    def call_reporters(self, reporters: Sequence[BaseReporter], state: dict[str, Any]) -> None:
+        """Make the calls that neat-python makes from `post_evaluate` to `end_generation`.
+
+        They come from a twin, which breeds just as this optimiser does. So nothing that a reporter does to its genomes
+        or species, or to the random generator, reaches the run.
+        """
+        config = self._config.genome_config
+        twin = type(self)(
+            self.settings, config.num_inputs, config.num_outputs, self.size, self._seed, copy(config.closed)
+        )
+        twin.restore(state)
+        attached = twin._species.reporters
+        attached.reporters.extend(reporters)
+        best = max(twin._population.values(), key=lambda genome: genome.fitness)
+        attached.post_evaluate(twin._config, twin._population, twin._species, best)
+        twin.breed()
+        attached.end_generation(twin._config, twin._population, twin._species)

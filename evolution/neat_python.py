@@ -1,11 +1,12 @@
-"""neat-python's own table of its configuration keys, and its own reading of their values."""
+"""What users know from neat-python: its configuration keys, its reading of their values, and its reporters."""
 
 import functools
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
 
 import neat
 from neat.config import ConfigParameter
+from neat.reporting import BaseReporter
 
 from evolution.randomness import own_randomness
 
@@ -25,6 +26,14 @@ PASSED_ON = (
 )
 
 ENABLED_DEFAULTS = ("1", "on", "yes", "true", "0", "off", "no", "false", "random", "none")
+
+
+@runtime_checkable
+class CallsReporters(Protocol):
+    """An optimiser that has neat-python's genomes and species to show to its reporters."""
+
+    def call_reporters(self, reporters: Sequence[BaseReporter], state: dict[str, Any]) -> None:
+        """Tell the reporters of the scored generation in `state`, and of the one that is bred from it."""
 
 
 def _blank_genome_config() -> Any:

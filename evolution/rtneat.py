@@ -37,7 +37,8 @@ class RealTimeNeat(NeatOptimiser):
         families: dict[int, list[Any]] = {}
         for place in sorted(fitness.keys() - {worst} or {worst}):
             families.setdefault(self._species.get_species_id(members[place].key), []).append(members[place])
-        child = members[worst] = NeatGenome(next(self._reproduction.genome_indexer))
+        child = NeatGenome(next(self._reproduction.genome_indexer))
+        members[worst] = child
         with self._own_randomness(child.key):
             means = [
                 sum(genome.fitness - floor for genome in family) / len(family) + 1e-9 for family in families.values()

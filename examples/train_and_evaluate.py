@@ -1,13 +1,29 @@
-"""Training, loading a bot and evaluating it, as function calls. It works the same in a notebook."""
+"""Training, following a run and evaluating its champion, as function calls. It works the same in a notebook."""
+
+import neat
 
 import neatbots
+from neatbots.runs.generations import Generation
 
-SHORT = {"generations": 3, "population.size": 30, "session.seconds": 20, "validation.every": 0}
+SHORT = {"population.size": 30, "session.seconds": 20, "validation.every": 0}
+
+
+def is_good_enough(generation: Generation) -> bool:
+    """This is called after each generation is saved. Returning True stops the run."""
+    best = generation.ranked()[0]
+    print(f"generation {generation.generation}: genome {best['id']} has a fitness of {best['scores']['fitness']:.0f}")
+    return best["scores"]["frags"] >= 3
+
 
 for seed in (0, 1):
-    outcome = neatbots.train(f"runs/example-{seed}", settings=SHORT | {"seed": seed})
-    print("best fitness by generation:", [round(row["best_fitness"]) for row in outcome.stats])
+    run = f"runs/example-{seed}"
+    result = neatbots.train(run, settings=SHORT, seed=seed, generations=3, on_generation=is_good_enough)
+    print("best fitness by generation:", [round(row["best_fitness"]) for row in result.stats])
 
-    bot = neatbots.load_bot(f"runs/example-{seed}")
-    result = neatbots.evaluate(bot, against="random", matches=4, seconds=60)
-    print(f"{result['bot']['frags']:.1f} frags and {result['bot']['deaths']:.1f} deaths a match")
+    evaluation = neatbots.evaluate(result.champion, against="random", matches=4, seconds=60)
+    print(f"{evaluation.bot['frags'].mean:.1f} frags and {evaluation.bot['deaths'].mean:.1f} deaths a match")
+
+# A run resumes with its own configuration. neat-python's reporters can be attached to it.
+statistics = neat.StatisticsReporter()
+neatbots.train("runs/example-0", generations=5, reporters=[neat.StdOutReporter(True), statistics])
+print("mean fitness of the new generations:", statistics.get_fitness_mean())

@@ -1,6 +1,7 @@
 """The dashboard of a run, for a terminal."""
 
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rich.console import Console, Group, RenderableType
@@ -9,40 +10,66 @@ from rich.table import Table
 from rich.text import Text
 
 from neatbots.terminal_text import harmless
-from neatbots.training.monitor import Monitor
+
+if TYPE_CHECKING:
+    from neatbots.api.training import Monitor
 
 CHART_HEIGHT = 5
 LABEL_WIDTH = 7
-LEVELS, PLAIN_LEVELS = " ▁▂▃▄▅▆▇█", " ...::::#"
+MOST_WIDTH = 100
+BLOCKS = " ▁▂▃▄▅▆▇█"  # These fill a cell by eighths.
+PLAIN_BLOCKS = " ...::::#"
 
 
-def headline(monitor: Monitor) -> str:
-    parts, pace = [f"generation {monitor.generation}/{monitor.target}"], monitor.seconds_per_generation
+def headline(monitor: "Monitor") -> str:
+    """Say which generation a run is in, how fast it goes and how long it has left."""
+    parts = [f"generation {monitor.generation}/{monitor.target}"]
+    pace = monitor.seconds_per_generation
     if pace and monitor.stats:
         parts.append(f"{monitor.stats[-1]['game_seconds'] / pace:,.0f}x real time")
-    end, what = monitor.target, "left"
-    if monitor.refined_after is not None and monitor.generation <= monitor.refined_after < end:
-        end, what = monitor.refined_after, "until refinement"
-    if pace and monitor.generation < end:
-        parts.append(f"{timedelta(seconds=round(pace * (end - monitor.generation)))} {what}")
+    refined_after = monitor.config.refinement.after
+    is_before_refinement = refined_after is not None and monitor.generation <= refined_after < monitor.target
+    end = refined_after if is_before_refinement else monitor.target
+    if pace and end and monitor.generation < end:
+        left = timedelta(seconds=round(pace * (end - monitor.generation)))
+        parts.append(f"{left} until refinement" if is_before_refinement else f"{left} left")
     return ", ".join(parts)
 
 
-def _chart(title: str, values: list[float], width: int, style: str, levels: str) -> Text:
-    """Columns from the oldest value to the newest."""
+def _chart(title: str, values: list[float], style: str, console: Console) -> Text:
+    """Draw columns from the oldest value to the newest, in half of the console's width."""
     text = Text(f"{title}\n", no_wrap=True)
-    if values:
-        pieces = np.array_split(
-            np.repeat(values, max(width // len(values), 1)), min(width, len(values) * max(width // len(values), 1))
-        )
-        columns = np.array([piece.mean() for piece in pieces])
-        low, high = min(columns.min(), 0.0), max(columns.max(), 1.0)
-        eighths = np.rint((columns - low) / (high - low) * 8 * CHART_HEIGHT).astype(int)
-        for row in reversed(range(CHART_HEIGHT)):
-            label = {CHART_HEIGHT - 1: f"{high:.3g}", 0: f"{low:.3g}"}.get(row, "")
-            text.append(f"{label:>{LABEL_WIDTH - 1}} ", "dim")
-            text.append("".join(levels[step] for step in np.clip(eighths - 8 * row, 0, 8)) + "\n", style)
+    if not values:
+        return text
+    width = max(min(console.width, MOST_WIDTH) // 2 - LABEL_WIDTH - 2, 8)
+    blocks = BLOCKS if console.encoding.startswith("utf") else PLAIN_BLOCKS
+    stretched = np.repeat(values, max(width // len(values), 1))
+    columns = np.array([piece.mean() for piece in np.array_split(stretched, min(width, len(stretched)))])
+    low = min(columns.min(), 0.0)
+    high = max(columns.max(), 1.0)
+    eighths = np.rint((columns - low) / (high - low) * 8 * CHART_HEIGHT).astype(int)
+    for row in reversed(range(CHART_HEIGHT)):
+        label = {CHART_HEIGHT - 1: f"{high:.3g}", 0: f"{low:.3g}"}.get(row, "")
+        text.append(f"{label:>{LABEL_WIDTH - 1}} ", "dim")
+        text.append("".join(blocks[step] for step in np.clip(eighths - 8 * row, 0, 8)) + "\n", style)
     return text
+
+
+def _charts(stats: list[dict[str, float]], console: Console) -> Table:
+    """Draw the mean fitness beside the results of the champion's tests."""
+    wins = [row["test_win_rate"] for row in stats if "test_win_rate" in row]
+    ratios = [row["test_frag_ratio"] for row in stats if "test_frag_ratio" in row]
+    if wins:
+        tests_title = f"Won in tests: {wins[-1]:.0%}"
+    elif ratios:
+        tests_title = f"Ratio to the fixed opponents: {ratios[-1]:.2f}"
+    else:
+        tests_title = "No tests against fixed opponents"
+    means = [row["mean_fitness"] for row in stats]
+    fitness_title = f"Mean fitness {means[-1]:.0f}, best {stats[-1]['best_fitness']:.0f}"
+    charts = Table.grid(padding=(0, 2))
+    charts.add_row(_chart(fitness_title, means, "cyan", console), _chart(tests_title, wins or ratios, "green", console))
+    return charts
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> Table:
@@ -56,71 +83,32 @@ def payoff_table(payoffs: dict[str, dict[str, float]]) -> Table:
     """The share of its latest games that a league's bot has won against each member."""
     shares: dict[str, dict[str, str]] = {}
     for key, payoff in sorted(payoffs.items()):
-        name, _, fixture = key.rpartition(", ")
-        shares.setdefault(name, {})[fixture] = f"{payoff.get('won', 0.5):>4.0%} ({payoff['games']:,} games in all)"
+        name, _, kind = key.rpartition(", ")
+        shares.setdefault(name, {})[kind] = f"{payoff.get('won', 0.5):>4.0%} ({payoff['games']:,} games in all)"
     rows = [[name, own.get("duels", ""), own.get("crowds", "")] for name, own in shares.items()]
     return _table(["opponent", "lately won in duels", "in crowds"], rows)
 
 
-def dashboard(monitor: Monitor, console: Console) -> RenderableType:
-    if not monitor.target:
-        return Text("")
-    stats = list(monitor.stats)
+def dashboard(monitor: "Monitor", console: Console) -> RenderableType:
+    """Draw a run's progress, its charts, its best genomes or its league, and its servers."""
+    stats = list(monitor.stats)  # Training adds to them while this is drawn in another thread.
     parts: list[RenderableType] = [
         Text(headline(monitor), "bold"),
-        ProgressBar(monitor.target, monitor.generation, min(console.width, 100)),
+        ProgressBar(monitor.target, monitor.generation, min(console.width, MOST_WIDTH)),
         Text(""),
     ]
     if stats:
-        last, tests = stats[-1], [row["test_frag_ratio"] for row in stats if "test_frag_ratio" in row]
-        verdict = f"Ratio to the fixed opponents: {tests[-1]:.2f}" if tests else "No tests against fixed opponents"
-        if wins := [row["test_win_rate"] for row in stats if "test_win_rate" in row]:
-            verdict, tests = f"Won in tests: {wins[-1]:.0%}", wins
-        width, levels = (
-            max(min(console.width, 100) // 2 - LABEL_WIDTH - 2, 8),
-            LEVELS if console.encoding.startswith("utf") else PLAIN_LEVELS,
-        )
-        charts = Table.grid(padding=(0, 2))
-        charts.add_row(
-            _chart(
-                f"Mean fitness {last['mean_fitness']:.0f}, best {last['best_fitness']:.0f}",
-                [row["mean_fitness"] for row in stats],
-                width,
-                "cyan",
-                levels,
-            ),
-            _chart(
-                verdict,
-                tests,
-                width,
-                "green",
-                levels,
-            ),
-        )
-        search = "Refining by gradients" if monitor.payoffs else f"{last['species']:.0f} species"
-        parts += [
-            charts,
-            Text(f"{search}. The champion is from generation {last['champion_generation']:.0f}.\n"),
-        ]
+        search = "Refining by gradients" if monitor.payoffs else f"{stats[-1]['species']:.0f} species"
+        parts.append(_charts(stats, console))
+        parts.append(Text(f"{search}. The champion is from generation {stats[-1]['champion_generation']:.0f}.\n"))
     if monitor.payoffs:
         parts.append(payoff_table(monitor.payoffs))
     elif monitor.scoreboard:
-        rows = [
-            [
-                f"{one['id']}",
-                f"{one['fitness']:.0f}",
-                f"{one['frags']:.1f}",
-                f"{one['deaths']:.1f}",
-                f"{one['accuracy']:.0%}",
-            ]
-            for one in monitor.scoreboard
-        ]
+        formats = {"id": "", "fitness": ".0f", "frags": ".1f", "deaths": ".1f", "accuracy": ".0%"}
+        rows = [[format(one[name], spec) for name, spec in formats.items()] for one in monitor.scoreboard]
         parts.append(_table(["genome", "fitness", "frags", "deaths", "accuracy"], rows))
     if servers := monitor.health():
-        columns = ["address", "played", "spoiled", "state"]
-        parts += [
-            Text(""),
-            _table(["server", *columns[1:]], [[str(server[key]) for key in columns] for server in servers]),
-        ]
+        rows = [[str(server[key]) for key in ("address", "played", "spoiled", "state")] for server in servers]
+        parts += [Text(""), _table(["server", "played", "spoiled", "state"], rows)]
         parts.append(Text(f"{sum(row.get('late_ticks', 0) for row in stats):.0f} late ticks in all."))
     return Group(*parts)

@@ -1,174 +1,139 @@
-"""What `train` shows while it runs, and when it is done."""
+"""What `train` and `refine` show while they run, and when they are done."""
 
-import os
 import time
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gamebots_client.play.modes import DEATHMATCH, GATHER
-from gamebots_sim.maps.loading import DEFAULT_MAP
-from neatbots.arenas.simulator import SimArena
+from rich.console import RenderableType
+
 from neatbots.cli import terminal
-from neatbots.cli.dashboard import headline, payoff_table
-from neatbots.evaluation.trials import Evaluation, evaluate
-from neatbots.players.bot_files import Bot, built_in_bots
-from neatbots.players.match_settings import MatchSettings
+from neatbots.cli.dashboard import dashboard, headline, payoff_table
 from neatbots.progress import LINE_INTERVAL
-from neatbots.runs.bot_lookup import find_bot
-from neatbots.runs.config.references import Reference
-from neatbots.runs.config.schema import Config
-from neatbots.runs.generations import Stats
-from neatbots.runs.provenance import is_there
-from neatbots.runs.run_folder import RunFolder
-from neatbots.training.monitor import Monitor
-from neatbots.training.trainer import TrainingResult
+
+if TYPE_CHECKING:
+    from neatbots.api.training import Monitor, Stats, TrainingResult
 
 BAR_WIDTH = 30
 FULL_BAR = 2.5  # A full bar stands for this frag ratio.
-CHART_ROWS = 12
+CHART_ROWS = 12  # A resumed run shows about this many of its earlier tests.
 
 
-def _bar(filled: int) -> str:
-    return (("█" if terminal.notices.encoding.startswith("utf") else "#") * filled).ljust(BAR_WIDTH)
+def _bar(share: float) -> str:
+    block = "█" if terminal.notices.encoding.startswith("utf") else "#"
+    return (block * round(BAR_WIDTH * share)).ljust(BAR_WIDTH)
 
 
-def chart_line(row: Stats, measure: str = "frags") -> str:
+def _ratio_bar(row: "Stats", measure: str) -> str:
     """A bar, with a mark where the bot is level with its opponents."""
-    filled, level = round(BAR_WIDTH * min(max(row["test_frag_ratio"], 0) / FULL_BAR, 1)), round(BAR_WIDTH / FULL_BAR)
-    bar = _bar(filled)
+    bar = _bar(min(max(row["test_frag_ratio"], 0) / FULL_BAR, 1))
+    level = round(BAR_WIDTH / FULL_BAR)
     figures = f"{row['test_frag_ratio']:.2f}x {measure}, {row['test_frags_per_death']:.2f} per death"
-    return f"generation {row['generation']:>4.0f}  {bar[:level]}|{bar[level:]} {figures}"
+    return f"{bar[:level]}|{bar[level:]} {figures}"
 
 
-def wins_line(row: Stats) -> str:
-    bar = _bar(round(BAR_WIDTH * row["test_win_rate"]))
-    return f"generation {row['generation']:>4.0f}  {bar} the best team wins {row['test_win_rate']:.0%}"
+def _opening_line(monitor: "Monitor") -> str:
+    config = monitor.config
+    done = monitor.generation
+    levels = f"It plays on {' and '.join(monitor.levels)}."
+    if done >= monitor.target:
+        return f"{monitor.run} already has {done} generations; raise --generations to go on."
+    if done:
+        return f"Resuming {monitor.run} after generation {done}, up to {monitor.target}. {levels}"
+    evolved = config.refinement.after if config.is_refined_at(monitor.target) else monitor.target
+    plan = []
+    if evolved:
+        of_roles = f" of each of {len(config.roles)} roles" if len(config.roles) > 1 else ""
+        plan.append(f"evolving {config.population.size} genomes{of_roles} for {evolved} generations")
+    if evolved != monitor.target:
+        plan.append(f"refining by gradients for {monitor.target - (evolved or 0)} generations")
+    return f"{', then '.join(plan).capitalize()} in {monitor.run}. {levels}"
 
 
-def _levels_of(config: Config) -> str:
-    """A sentence that names every level that the run trains on."""
-    played = [name for phase in config.phases() for name in phase.round_maps()]
-    names = list(dict.fromkeys(Path(name or DEFAULT_MAP).name for name in played))
-    if config.generated_levels and None in played:
-        names.append(f"{config.generated_levels} generated levels")
-    if config.refinement.after == 0 and config.map is None:
-        fixtures = config.refinement.fixtures().values()
-        names = list(dict.fromkeys(Path(name).name for fixture in fixtures for name in fixture.maps))
-    return f"It plays on {' and '.join(names)}."
+class TrainingDisplay:
+    """Follows a run. A terminal gets the dashboard, and a log gets a line for each test and some headlines."""
 
+    def __init__(self) -> None:
+        self._monitor: Monitor | None = None
+        self._has_chart_title = False
+        self._printed_at = -LINE_INTERVAL
 
-class Progress:
-    """On a terminal the dashboard shows all this, and only the opening line is printed."""
+    def dashboard(self) -> RenderableType:
+        return dashboard(self._monitor, terminal.notices) if self._monitor else ""
 
-    def __init__(self, config: Config, run: Path, monitor: Monitor) -> None:
-        self._config, self._run, self._monitor = config, run, monitor
-        self._begun, self._charting, self._printed_at = False, False, -LINE_INTERVAL
+    def update(self, monitor: "Monitor") -> None:
+        is_first = self._monitor is None
+        self._monitor = monitor
+        if is_first:
+            terminal.note(_opening_line(monitor))
+        if terminal.notices.is_terminal:
+            return
+        if is_first:
+            tested = [row for row in monitor.stats if "test_frag_ratio" in row or "test_win_rate" in row]
+            for row in reversed(tested[:: -max(len(tested) // CHART_ROWS, 1)]):
+                self._chart(monitor, row)
+            return
+        self._chart(monitor, monitor.stats[-1])
+        is_last = monitor.generation >= monitor.target
+        if is_last or time.monotonic() - self._printed_at >= LINE_INTERVAL:
+            self._printed_at = time.monotonic()
+            terminal.note(f"{headline(monitor)}, fitness {monitor.stats[-1]['best_fitness']:.0f}")
+        if is_last and monitor.payoffs:
+            terminal.notices.print(payoff_table(monitor.payoffs))
 
-    def __call__(self, stats: list[Stats]) -> None:
-        if not self._begun:
-            self._begin(stats)
-        elif not terminal.notices.is_terminal:
-            self._chart(stats[-1:])
-            if (
-                time.monotonic() - self._printed_at >= LINE_INTERVAL
-                or stats[-1]["generation"] >= self._config.generations
-            ):
-                self._printed_at = time.monotonic()
-                terminal.note(f"{headline(self._monitor)}, fitness {stats[-1]['best_fitness']:.0f}")
-            if self._monitor.payoffs and stats[-1]["generation"] >= self._config.generations:
-                terminal.notices.print(payoff_table(self._monitor.payoffs))
-
-    def _begin(self, stats: list[Stats]) -> None:
-        self._begun, config, done = True, self._config, int(stats[-1]["generation"]) if stats else 0
-        levels = _levels_of(RunFolder(self._run).read_config())
-        if done >= config.generations:
-            terminal.note(f"{self._run} already has {done} generations; raise --generations to go on.")
-        elif done:
-            terminal.note(f"Resuming {self._run} after generation {done}, up to {config.generations}. {levels}")
-        else:
-            after = config.refinement.after
-            evolved = config.generations if after is None else min(after, config.generations)
-            of_roles = f" of each of {len(config.roles)} roles" * (len(config.roles) > 1)
-            plan = [f"evolving {config.population.size} genomes{of_roles} for {evolved} generations"] * (evolved > 0)
-            plan += [f"refining by gradients for {config.generations - evolved} generations"] * (
-                evolved < config.generations
-            )
-            terminal.note(f"{', then '.join(plan).capitalize()} in {self._run}. {levels}")
-        if not terminal.notices.is_terminal:
-            tested = [row for row in stats if "test_frag_ratio" in row or "test_win_rate" in row]
-            self._chart(tested[:: -max(len(tested) // CHART_ROWS, 1)][::-1])
-
-    def _chart(self, rows: list[Stats]) -> None:
-        for row in (row for row in rows if "test_win_rate" in row):
-            terminal.note(wins_line(row))
-        for row in (row for row in rows if "test_frag_ratio" in row):
-            if not self._charting:
-                self._measure = "score" if find_bot(self._config.validation.against).seat().native else "frags"
-                rules, self._charting = self._config.validation, True
+    def _chart(self, monitor: "Monitor", row: "Stats") -> None:
+        """Print a bar for this generation's test, if it had one."""
+        label = f"generation {row['generation']:>4.0f}"
+        if "test_win_rate" in row:
+            terminal.note(f"{label}  {_bar(row['test_win_rate'])} the best team wins {row['test_win_rate']:.0%}")
+        elif "test_frag_ratio" in row:
+            measure = "score" if monitor.compares_scores else "frags"
+            if not self._has_chart_title:
+                self._has_chart_title = True
+                rules = monitor.config.validation
                 against = f"{rules.opponents} x {Path(rules.against).name}"
-                terminal.note(f"The best genome against {against} (| is their mean {self._measure}):")
-            terminal.note(chart_line(row, self._measure))
+                terminal.note(f"The best genome against {against} (| is their mean {measure}):")
+            terminal.note(f"{label}  {_ratio_bar(row, measure)}")
 
 
-def _try_team(config: Config, champion: Bot, workers: int | None) -> Evaluation:
-    size, against, is_gather = config.team_size, config.validation.against, config.mode == GATHER
-    trial = MatchSettings(
-        map=config.test_map, opponents=size, matches=80 if is_gather else 20, mode=config.mode, team_size=size
-    )
-    with closing(SimArena(workers)) as arena:
-        result = evaluate(
-            champion, find_bot(against), replace(trial, friendly_fire=config.session.friendly_fire), arena
-        )
-    where = f"games on {result.map}" if is_gather else f"matches against {size} x {Path(against).name}"
-    terminal.say(f"It won {sum(result.wins):g} of {trial.matches} new {where}.")
-    return result
-
-
-def conclude(
-    config: Config, run: Path, outcome: TrainingResult, servers: Sequence[str], workers: int | None
-) -> Evaluation | None:
-    """Returns how the champion did in new matches, if it played any."""
-    result = None
-    terminal.say(f"\nThe champion is from generation {outcome.champion.origin['generation']}: {run / 'champion.json'}")
-    if not servers and config.validation.every and config.mode != DEATHMATCH:
-        result = _try_team(config, outcome.champion, workers)
-    elif not servers and config.validation.every:
-        # The record that won it the title is flattered by luck, so it plays new matches.
-        rules, trial = (
-            config.validation,
-            MatchSettings(map=config.test_map, opponents=config.validation.opponents, matches=10, seconds=300.0),
-        )
-        with closing(SimArena(workers)) as arena:
-            result = evaluate(outcome.champion, find_bot(rules.against), trial, arena)
-        terminal.say(
-            f"In {trial.matches} new matches against {rules.opponents} x {Path(rules.against).name}: "
-            f"{result.verdict()}."
-        )
-    # These commands play the run's own level, unless only a server has it.
-    is_here = config.test_map is None or is_there(Reference("map", "map", config.test_map))
-    on_map = [] if is_here else ["--map", DEFAULT_MAP]
-    # A bare name such as "random" would be taken for the built-in bot.
-    bot = os.path.join(".", run) if str(run).lower() in built_in_bots() else str(run)
+def print_conclusion(result: "TrainingResult") -> None:
+    """Say where the champion is, how it does in new matches, and what to do next."""
+    generation = result.champion.origin["generation"]
+    terminal.say(f"\nThe champion is from generation {generation}: {result.run / 'champion.json'}")
+    if played := result.evaluation:
+        game = played.settings.game
+        matches = played.settings.matches
+        if game.has_teams:
+            where = f"games on {played.map}" if game.has_own_enemies else f"matches against {played.opposition}"
+            terminal.say(f"It won {sum(played.evaluation.wins):g} of {matches} new {where}.")
+        else:
+            terminal.say(f"In {matches} new matches against {played.opposition}: {played.evaluation.verdict()}.")
     terminal.say("\nNext:")
-    where = [word for one in servers for word in ("--server", one)]
-    steps: list[list[object]] = [
-        ["report", run, *on_map],
-        ["watch", bot, *on_map],
-        ["eval", bot, *([] if is_here else where)],
-        ["train", "--run", run, "--generations", 2 * int(outcome.stats[-1]["generation"]), *where],
-        ["play", bot, "--server", servers[0] if servers and servers[0] != "mock" else "HOST"],
-    ]
-    if config.is_refined_at(config.generations):
-        steps[2] = ["eval", bot, "--suite"]
-    elif config.mode == GATHER:
-        steps[2:] = [[*steps[2], "--matches", 80], steps[3]]
-    elif not servers and config.mode == DEATHMATCH and not config.roles:
-        steps.insert(4, ["refine", bot])
-    if config.population.kind.multi_objective:
-        steps.insert(1, ["front", run, *([] if is_here else where)])
-    steps.insert(0, ["fight", bot, *on_map])
-    for words in steps:
+    for words in _next_commands(result):
         terminal.say(f"  {terminal.command_line(*words)}")
-    return result
+
+
+def _next_commands(result: "TrainingResult") -> list[list[object]]:
+    """These play the run's own level, unless only a server has it."""
+    config = result.config
+    bot = result.bot_name
+    on_servers = [word for server in result.servers for word in ("--server", server)]
+    on_map = ["--map", result.substitute_map] if result.substitute_map else []
+    on_own_map = on_servers if result.substitute_map else []
+    is_refined = config.is_refined_at(config.generations)
+    commands: list[list[object]] = [["fight", bot, *on_map], ["report", result.run, *on_map]]
+    if config.population.kind.multi_objective:
+        commands.append(["front", result.run, *on_own_map])
+    commands.append(["watch", bot, *on_map])
+    if is_refined:
+        commands.append(["eval", bot, "--suite"])
+    elif config.game.has_own_enemies:
+        commands.append(["eval", bot, *on_own_map, "--matches", config.game.final_matches])
+    else:
+        commands.append(["eval", bot, *on_own_map])
+    commands.append(["train", "--run", result.run, "--generations", 2 * result.generations, *on_servers])
+    if not (is_refined or result.servers or config.game.has_teams or config.roles):
+        commands.append(["refine", bot])
+    if config.game.game_type:
+        host = result.servers[0] if result.servers and result.servers[0] != "mock" else "HOST"
+        commands.append(["play", bot, "--server", host])
+    return commands

@@ -3,16 +3,20 @@
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from neatbots.evaluation.stage_timer import StageTimer
 from neatbots.runs.config.schema import Config
+from neatbots.training.monitor import Monitor
 from neatbots.training.trainer import train
 
 
 @dataclass(frozen=True)
 class Speed:
+    """How fast a run trained, and where the time went."""
+
     generations: int
     game_seconds: float  # This counts training matches. The tests against fixed opponents are left out of the run.
     cpu_seconds: float
@@ -24,19 +28,19 @@ class Speed:
     microseconds_per_bot_tick: dict[str, float]  # The keys are the stages.
 
 
-def measure_speed(config: Config) -> Speed:
+def measure_speed(config: Config, on_progress: Callable[[Monitor], object] = lambda monitor: None) -> Speed:
     """A first short run compiles the kernels and loads the map; then a whole run is timed, from its first genome."""
     config = config.model_copy(update={"validation": config.validation.model_copy(update={"every": 0})})
     warm_up = {"generations": 1, "session": config.session.model_copy(update={"seconds": 1.0, "matches": 1})}
     with tempfile.TemporaryDirectory(prefix="neatbots-") as folder:
         train(config.model_copy(update=warm_up), Path(folder, "warm-up"), workers=1)
-        with StageTimer() as watch:
+        with StageTimer() as timer:
             start = time.process_time()
-            stats = train(config, Path(folder, "run"), workers=1).stats
-            spent = max(time.process_time() - start - watch.own_seconds, 1e-3)
+            stats = train(config, Path(folder, "run"), workers=1, on_progress=on_progress).stats
+            spent = max(time.process_time() - start - timer.own_seconds, 1e-3)
     played = sum(row["game_seconds"] for row in stats)
     shots, frags, deaths = (sum(row[name] for row in stats) / len(stats) for name in ("shots", "frags", "deaths"))
-    return Speed(len(stats), played, spent, played / spent, shots, frags, deaths, _peak_memory_mb(), watch.costs(spent))
+    return Speed(len(stats), played, spent, played / spent, shots, frags, deaths, _peak_memory_mb(), timer.costs(spent))
 
 
 def _peak_memory_mb() -> float | None:

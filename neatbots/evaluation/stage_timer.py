@@ -5,7 +5,7 @@ time is divided in that proportion.
 """
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, Self
@@ -45,9 +45,15 @@ ORDER = ("rays", "sight", "physics", "weapons", "sensors", "networks", "motors",
 
 
 class StageTimer(ExitStack):
+    """Within its block, the functions in TIMED are replaced by ones that time them."""
+
     def __enter__(self) -> Self:
-        self.own_seconds, self._ticks, self._calls = 0.0, 0, defaultdict[str, int](int)
-        self._seconds, self._with, self._without = (defaultdict[str, float](float) for _ in range(3))
+        self.own_seconds = 0.0  # The samples took this long, which is no part of training.
+        self._ticks = 0
+        self._calls = Counter[str]()
+        self._seconds = defaultdict[str, float](float)
+        self._with = defaultdict[str, float](float)
+        self._without = defaultdict[str, float](float)
         for stage, places in TIMED.items():
             for owner, name in places:
                 self._replace(owner, name, self._timed(stage, name, getattr(owner, name)))
@@ -90,8 +96,8 @@ class StageTimer(ExitStack):
         seconds = dict(self._seconds)
         for part, whole in PART_OF.items():
             share = float(np.clip(1 - self._without[part] / self._with[part], 0, 1)) if self._with[part] else 0.0
-            seconds[part], seconds[whole] = share * seconds[whole], (1 - share) * seconds[whole]
-        costs = {stage: seconds.get(stage, 0.0) for stage in ORDER} | {
-            "other": max(total_seconds - sum(seconds.values()), 0.0)
-        }
+            seconds[part] = share * seconds[whole]
+            seconds[whole] *= 1 - share
+        costs = {stage: seconds.get(stage, 0.0) for stage in ORDER}
+        costs["other"] = max(total_seconds - sum(seconds.values()), 0.0)
         return {stage: 1e6 * cost / max(self._ticks, 1) for stage, cost in costs.items()}

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from gamebots_client.play.match import Seat
 from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, TEAM, Mode, ModeName
-from gamebots_sim.maps.loading import DEFAULT_MAP, GATHER_MAP, gather_levels
+from gamebots_sim.maps.loading import DEFAULT_MAP, GATHER_MAP, gather_levels, load_level
+from gamebots_sim.modes.gather import enemy_seats
 from neatbots.players import lineups
 
-# A champion's totals over its tests: matches, wins, frags, deaths, score, opponent_frags and opponent_score.
-TestTotals = Mapping[str, float]
+# A candidate's totals over its tests (matches, frags, deaths, score, opponent_frags, opponent_score, and with teams
+# wins), and the ratios made of them (frag_ratio, frags_per_death, score_ratio and win_rate).
+TestFigures = Mapping[str, float]
 
 FRAG_WORTH = 0.1  # In Defend and Gather an enemy killed counts as this much of a win, so that a near miss shows.
 
@@ -18,11 +21,13 @@ class Game(Mode):
     """A mode, with its line-up, maps, presets, rating and rows of the report."""
 
     line_up: lineups.LineUp
+    own_enemies: Callable[[str], list[Seat]] = lambda map_name: []  # The game brings these to a match on this map.
     default_map: str = DEFAULT_MAP
     own_maps: tuple[str, ...] = ()  # A game that has these plays them in turn, and shares no map with other games.
     preset: str  # This trains a bot for the game.
     imitation_preset: str = "imitation"  # A player with no signals of its own is recorded through this preset's.
-    rating: Callable[[TestTotals], float]  # The candidate with the highest becomes the champion.
+    rating: Callable[[TestFigures], float]  # The candidate with the highest becomes the champion.
+    test_figures: tuple[str, ...]  # These ratios of a test go into a run's statistics.
     headline: str = "win_rate"  # This is the figure of an evaluation that matters most.
     final_matches: int  # A new champion is shown in this many new matches.
     report_rows: Mapping[str, str] = field(default_factory=dict)  # These are the labels of the game's own measures.
@@ -36,18 +41,18 @@ class Game(Mode):
         return [chosen]
 
 
-def _frags_and_survival(totals: TestTotals) -> float:
+def _frags_and_survival(figures: TestFigures) -> float:
     """The lesser of two ratios, so that neither hiding nor charging blindly makes a champion."""
-    return totals["frags"] / max(totals["opponent_frags"], totals["deaths"], 1.0)
+    return min(figures["frag_ratio"], figures["frags_per_death"])
 
 
-def _mean_lead(totals: TestTotals) -> float:
+def _mean_lead(figures: TestFigures) -> float:
     """A good team soon wins every team deathmatch, so its lead counts, and not its wins."""
-    return (totals["score"] - totals["opponent_score"]) / totals["matches"]
+    return (figures["score"] - figures["opponent_score"]) / figures["matches"]
 
 
-def _wins_and_near_misses(totals: TestTotals) -> float:
-    return (totals["wins"] + FRAG_WORTH * totals["frags"]) / totals["matches"]
+def _wins_and_near_misses(figures: TestFigures) -> float:
+    return (figures["wins"] + FRAG_WORTH * figures["frags"]) / figures["matches"]
 
 
 GAMES: dict[ModeName, Game] = {
@@ -56,6 +61,7 @@ GAMES: dict[ModeName, Game] = {
         line_up=lineups.one_against_all,
         preset="default",
         rating=_frags_and_survival,
+        test_figures=("frag_ratio", "frags_per_death", "score_ratio"),
         headline="frag_ratio",
         final_matches=10,
     ),
@@ -64,17 +70,20 @@ GAMES: dict[ModeName, Game] = {
         line_up=lineups.two_teams,
         preset="teams",
         rating=_mean_lead,
+        test_figures=("win_rate", "score_ratio"),
         final_matches=20,
         report_rows={"friendly_damage": "damage to teammates", "calls": "calls to teammates"},
     ),
     GATHER: Game(
         **vars(MODES[GATHER]),
         line_up=lineups.gatherers_and_enemies,
+        own_enemies=lambda map_name: enemy_seats(load_level(map_name)),
         default_map=GATHER_MAP,
         own_maps=tuple(gather_levels()),
         preset="gather",
         imitation_preset="gather-imitation",
         rating=_wins_and_near_misses,
+        test_figures=("win_rate",),
         final_matches=80,
         endings={
             "enemies_killed": "won: enemies killed",

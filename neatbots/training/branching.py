@@ -1,4 +1,4 @@
-"""The genomes that `--from` starts a run with, carried over to the new run's sensors and motors."""
+"""The genomes that a branch starts with, carried over to the new run's sensors and motors."""
 
 import logging
 
@@ -7,6 +7,7 @@ from evolution.fixed import as_graph
 from evolution.optimiser import Genome
 from evolution.rewiring import rewire
 from neatbots.errors import BadInput
+from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
 from neatbots.runs.bot_lookup import find_bot, split_generation
 from neatbots.runs.config.schema import Config
@@ -14,21 +15,28 @@ from neatbots.runs.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
+Source = str | Bot  # A run starts from this: a bot, or the name of a bot or of a run.
 
-def _source(reference: str, role: str) -> tuple[Layout, list[Genome]]:
+
+def label(source: Source) -> str:
+    return source.name if isinstance(source, Bot) else source
+
+
+def _genomes_of(source: Source, role: str) -> tuple[Layout, list[Genome]]:
     """A source that has this role gives that, and any other its first."""
-    path, number = split_generation(reference)
-    if path.is_dir():
-        run = RunFolder(path)
-        saved = run.newest_generation(repair=False) if number is None else run.read_generation(number)
-        if saved is None:
-            raise BadInput(f"{path} has no saved generation to start from")
-        saved = next((one for one in saved.populations() if one.role == role), saved)
-        return saved.layout, saved.ranked()
-    bot = find_bot(reference)
+    if isinstance(source, str):
+        path, number = split_generation(source)
+        if path.is_dir():
+            run = RunFolder(path)
+            saved = run.newest_generation(repair=False) if number is None else run.read_generation(number)
+            if saved is None:
+                raise BadInput(f"{path} has no saved generation to start from")
+            saved = next((one for one in saved.populations() if one.role == role), saved)
+            return saved.layout, saved.ranked()
+    bot = find_bot(source)
     player = next((member.player for member in bot.members if member.role == role), bot.player)
     if player["type"] != "network":
-        raise BadInput(f"{reference} is scripted, and has no genome to start from")
+        raise BadInput(f"{label(source)} is scripted, and has no genome to start from")
     return Layout(player["sensors"], player["motors"]), [player["genome"]]
 
 
@@ -36,16 +44,19 @@ def _listed(names: list[str]) -> str:
     return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
 
 
-def inherit(reference: str, config: Config) -> list[Genome]:
-    """A run gives its whole population, the best first; a bot file gives its one genome."""
-    layout, genomes = _source(reference, config.role)
+def inherit(source: Source, config: Config) -> list[Genome]:
+    """A run gives its whole population, the best first; a bot gives its one genome."""
+    reference = label(source)
+    layout, genomes = _genomes_of(source, config.role)
     if genomes[0]["kind"] == DENSE:
         raise BadInput(
             f"{reference} was refined by gradients, and has too many weights to evolve. Go on with neatbots refine, or "
             "start from RUN@GENERATION for a generation before refinement"
         )
-    old, new = layout.names(), config.layout().names()
-    if (kind := config.population.genome) != "neat":
+    old = layout.names()
+    new = config.layout().names()
+    kind = config.population.genome
+    if kind != "neat":
         hidden = config.genetic.hidden
         if (genomes[0]["kind"], genomes[0].get("hidden", hidden), old) != (kind, hidden, new):
             raise BadInput(
@@ -58,7 +69,7 @@ def inherit(reference: str, config: Config) -> list[Genome]:
         raise BadInput(f"{reference} was evolved with neat.recurrent={genomes[0]['recurrent']}; set the same")
     if not set(old.inputs) & set(new.inputs) or not set(old.outputs) & set(new.outputs):
         raise BadInput(
-            f"{reference} shares no sensors or no motors with this configuration; give its --preset or file too"
+            f"{reference} shares no sensors or no motors with this configuration; give its `preset=` or file too"
         )
     rewired = [rewire(genome, old, new, config.neat) for genome in genomes]
     for what, before, after in (("sensor", old.inputs, new.inputs), ("motor", old.outputs, new.outputs)):

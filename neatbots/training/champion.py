@@ -1,102 +1,161 @@
 """Keeps the champion by tests against fixed opponents, since fitness won among changing rivals is only relative."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
+
+import numpy as np
 
 from evolution.optimiser import Genome
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.match import Conditions, Match
+from gamebots_client.play.match import Match, Result
+from gamebots_client.play.modes import BLUE, RED
 from neatbots.arenas.arena import Arena
-from neatbots.players.bot_files import Bot
+from neatbots.players.bot_files import Bot, Member
+from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Stats
+from neatbots.training.population import Trainee
+from neatbots.training.scheduling import conditions_of
 
-# It has a "genome", a "generation" and a "record", which totals all its tests and is None before the first.
-Champion = dict[str, Any]
-Record = dict[str, float]
-NO_RECORD = {"matches": 0, "frags": 0.0, "deaths": 0.0, "opponent_frags": 0.0, "score": 0.0, "opponent_score": 0.0}
-
-
-def untested(genome: Genome, generation: int) -> Champion:
-    return {"genome": genome, "generation": generation, "record": None}
+Totals = dict[str, float]  # These are sums over all of a candidate's tests. Files call them its "record".
+NO_TOTALS = {"matches": 0, "frags": 0.0, "deaths": 0.0, "opponent_frags": 0.0, "score": 0.0, "opponent_score": 0.0}
 
 
-def score_ratio(record: Record) -> float:
-    return record["score"] / max(record["opponent_score"], 1.0)
+class _Candidate(NamedTuple):
+    genomes: Sequence[Genome]  # There is one for each trainee.
+    generation: int
+    totals: Totals
 
 
-def frag_ratio(record: Record, by_score: bool = False) -> float:
-    """A native bot's frags are unknown. Its score counts suicides too, so it is compared only with a score."""
-    return score_ratio(record) if by_score else record["frags"] / max(record["opponent_frags"], 1.0)
+def validation_settings(config: Config) -> MatchSettings:
+    """Return the settings of the matches in which a run's champion is tested."""
+    rules = config.validation
+    return MatchSettings(
+        map=config.test_map,
+        opponents=config.team_size if config.game.has_teams else rules.opponents,
+        matches=rules.matches,
+        seconds=rules.seconds,
+        mode=config.mode,
+        team_size=config.team_size,
+        friendly_fire=config.session.friendly_fire,
+    )
 
 
-def frags_per_death(record: Record) -> float:
-    return record["frags"] / max(record["deaths"], 1.0)
-
-
-def rating(record: Record, by_score: bool = False) -> float:
-    """The lesser of the two, so that neither hiding nor charging blindly makes a champion."""
-    return min(frag_ratio(record, by_score), frags_per_death(record))
-
-
-def middle_conditions(config: Config) -> Conditions:
-    middles = {name: sum(ends) / 2 for name, ends in config.variation}
-    return Conditions(**middles, weapon_stay=config.session.weapon_stay, friendly_fire=config.session.friendly_fire)
+def bot_of(trainees: Sequence[Trainee], genomes: Sequence[Genome], name: str) -> Bot:
+    """Make one bot from a genome of each trainee. It has members only if the run has roles."""
+    config = trainees[0].config
+    members = tuple(
+        Member(one.config.role, one.copies, one.layout.describe(genome)) for one, genome in zip(trainees, genomes)
+    )
+    return Bot(name, members[0].player, mode=config.mode, members=members if config.roles else ())
 
 
 class ChampionTest:
-    def __init__(self, config: Config, opponent: Bot, map_name: str | None, arena: Arena) -> None:
-        """`map_name` is the arena's name for the map of the tests, which there need not be if there are no tests."""
-        self.champion: Champion = {"record": None}
-        self._config, self._opponent, self._map, self._arena = config, opponent, map_name, arena
-        self._by_score = opponent.seat().native
+    """Tests the best genomes of some trainees together, and keeps their champions.
 
-    def update(self, ranked: Sequence[Genome], generation: int) -> Stats:
-        """Let a generation's best genomes challenge the champion, if a test is due."""
-        rules, stats = self._config.validation, {}
-        testing = rules.every and (self._arena.simulated or rules.on_server)
-        if testing and (generation % rules.every == 0 or generation == 1):
-            stats = self._stats(self._contest(ranked[: rules.candidates], generation))
-        elif not testing or generation < rules.every or self.champion["record"] is None:
-            self.champion = untested(ranked[0], generation)
-        return stats | {"champion_generation": self.champion["generation"]}
+    In a game with teams the trainees are all the roles. Otherwise each trainee has a test of its own.
+    """
 
-    def measure(self, genome: Genome, generation: int) -> Stats:
-        """Make this genome the champion, and test it unless the tests are off."""
-        self.champion = untested(genome, generation)
-        stats = self._stats(self._contest([genome], generation)) if self._config.validation.every else {}
+    def __init__(self, trainees: Sequence[Trainee], arena: Arena) -> None:
+        self._trainees = trainees
+        self._first = trainees[0]
+        self._config = self._first.config
+        self._arena = arena
+        self._settings = validation_settings(self._config)
+        self._opponent = self._first.opponents.fixed[self._config.validation.against]
+        # A native bot's frags are unknown. Its score counts suicides too, so it is compared only with a score.
+        self.compares_scores = self._opponent.seat().native
+
+    def update(self, generation: int) -> Stats:
+        """Let the generation's best challenge the champion, if a test is due. Returns the statistics of the test."""
+        rules = self._config.validation
+        has_tests = rules.every and (self._arena.simulated or rules.on_server)
+        stats: Stats = {}
+        if has_tests and (generation % rules.every == 0 or generation == 1):
+            stats = self._play(self._challengers(), generation)
+        elif not has_tests or generation < rules.every or self._first.champion["record"] is None:
+            self._promote(self._best(), generation)
+        return stats | {"champion_generation": self._first.champion["generation"]}
+
+    def promote_best(self, generation: int) -> Stats:
+        """Make the generation's best the champion whatever its result, and test it unless the tests are off."""
+        self._promote(self._best(), generation)
+        stats = self._play([self._best()], generation) if self._config.validation.every else {}
         return stats | {"champion_generation": generation}
 
-    def _stats(self, record: Record) -> Stats:
-        return {
-            "test_frag_ratio": frag_ratio(record, self._by_score),
-            "test_frags_per_death": frags_per_death(record),
-            "test_score_ratio": score_ratio(record),
+    def _best(self) -> list[Genome]:
+        return [one.ranked[0] for one in self._trainees]
+
+    def _challengers(self) -> list[list[Genome]]:
+        """Each trainee's best genomes, with the other roles' champions, beside which they earned their scores."""
+        if self._config.game.has_teams and "genome" not in self._first.champion:
+            return [self._best()]
+        return [
+            [genome if other is trainee else other.champion["genome"] for other in self._trainees]
+            for trainee in self._trainees
+            for genome in trainee.ranked[: self._config.validation.candidates]
+        ]
+
+    def _promote(self, genomes: Sequence[Genome], generation: int, totals: Totals | None = None) -> None:
+        for trainee, genome in zip(self._trainees, genomes):
+            trainee.champion = {"genome": genome, "generation": generation, "record": totals}
+
+    def _play(self, challengers: Sequence[Sequence[Genome]], generation: int) -> Stats:
+        """Returns the best challenger's statistics. The champion plays again, so that its luck wears off."""
+        blank = NO_TOTALS | {"wins": 0.0} if self._config.game.has_teams else NO_TOTALS
+        candidates = [_Candidate(genomes, generation, dict(blank)) for genomes in challengers]
+        champion = self._first.champion
+        if champion["record"] is not None:
+            genomes = [one.champion["genome"] for one in self._trainees]
+            candidates.append(_Candidate(genomes, champion["generation"], blank | champion["record"]))
+        count = self._settings.matches
+        matches = [self._match(one.genomes, generation, number) for one in candidates for number in range(count)]
+        for number, result in sorted(self._arena.play(matches), key=lambda done: done[0]):
+            totals = candidates[number // count].totals
+            for name, amount in self._amounts(result).items():
+                totals[name] += amount
+        self._promote(*max(candidates, key=self._rating))
+        figures = self._figures(max(candidates[: len(challengers)], key=self._rating).totals)
+        return {f"test_{name}": round(figures[name], 4) for name in self._config.game.test_figures}
+
+    def _match(self, genomes: Sequence[Genome], generation: int, number: int) -> Match:
+        config = self._config
+        names = self._settings.maps()
+        map_name = self._first.maps[names[number % len(names)]]
+        seats = self._settings.line_up(bot_of(self._trainees, genomes, "candidate"), self._opponent, map_name)
+        seed = derive_seed(config.seed, "validation", generation, number)
+        conditions = conditions_of(config, lambda low, high: (low + high) / 2)
+        return self._settings.match(seats, map_name, seed, conditions, cut_short=config.game.ends_early)
+
+    def _amounts(self, result: Result) -> Totals:
+        """What a match adds to the totals. A team meets the whole other team, and a lone bot the mean opponent."""
+        tallies = result.tallies
+        if result.teams:
+            is_own = np.array(result.teams) == RED
+            return {
+                "matches": 1,
+                "wins": result.winner == RED,
+                "frags": int(tallies["frags"][is_own].sum()),
+                "deaths": int(tallies["deaths"][is_own].sum()),
+                "score": result.team_scores[RED],
+                "opponent_frags": int(tallies["frags"][~is_own].sum()),
+                "opponent_score": result.team_scores[BLUE],
+            }
+        return {name: int(tallies[name][0]) for name in ("frags", "deaths", "score")} | {
+            "matches": 1,
+            "opponent_frags": float(tallies["score" if self.compares_scores else "frags"][1:].mean()),
+            "opponent_score": float(tallies["score"][1:].mean()),
         }
 
-    def _contest(self, challengers: Sequence[Genome], generation: int) -> Record:
-        """Returns the record of the best challenger. The holder plays again, so that its luck wears off."""
-        count, entrants = self._config.validation.matches, [untested(genome, generation) for genome in challengers]
-        if self.champion["record"] is not None:
-            entrants.append(self.champion)
-        matches = [self._match(one["genome"], generation, number) for one in entrants for number in range(count)]
-        records = [NO_RECORD | (entrant["record"] or {}) for entrant in entrants]
-        opponent_frags = "score" if self._by_score else "frags"  # A native bot shows only its score.
-        for number, result in sorted(self._arena.play(matches), key=lambda done: done[0]):
-            record, tallies = records[number // count], result.tallies
-            record["matches"] += 1
-            record["score"] += int(tallies["score"][0])
-            record["opponent_score"] += float(tallies["score"][1:].mean())
-            record["frags"] += int(tallies["frags"][0])
-            record["deaths"] += int(tallies["deaths"][0])
-            record["opponent_frags"] += float(tallies[opponent_frags][1:].mean())
-        winner = max(range(len(entrants)), key=lambda place: rating(records[place], self._by_score))
-        self.champion = entrants[winner] | {"record": records[winner]}
-        return max(records[: len(challengers)], key=lambda record: rating(record, self._by_score))
+    def _figures(self, totals: Totals) -> dict[str, float]:
+        score_ratio = totals["score"] / max(totals["opponent_score"], 1.0)
+        frag_ratio = totals["frags"] / max(totals["opponent_frags"], 1.0)
+        return totals | {
+            "score_ratio": score_ratio,
+            "frag_ratio": score_ratio if self.compares_scores else frag_ratio,
+            "frags_per_death": totals["frags"] / max(totals["deaths"], 1.0),
+            "win_rate": totals.get("wins", 0.0) / totals["matches"],
+        }
 
-    def _match(self, genome: Genome, generation: int, number: int) -> Match:
-        config, rules = self._config, self._config.validation
-        assert self._map is not None
-        seats = (Bot("candidate", config.layout().describe(genome)).seat(), *[self._opponent.seat()] * rules.opponents)
-        seed = derive_seed(config.seed, "validation", generation, number)
-        return Match(self._map, seed, rules.seconds, seats, middle_conditions(config))
+    def _rating(self, candidate: _Candidate) -> float:
+        return self._config.game.rating(self._figures(candidate.totals))

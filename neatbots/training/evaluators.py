@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from evolution.optimiser import ContinuousOptimiser, Genome, Optimiser, Scores
+from evolution.optimiser import ContinuousOptimiser, Genome, GenomeOptimiser, Scores
 from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
@@ -47,18 +47,14 @@ class Scored(NamedTuple):
         return sum(one.result.late_ticks for one in self.played)
 
 
-class Evaluator(Protocol):
-    def score(self, optimiser: Optimiser, schedule: Schedule) -> Scored:
-        """Score the genomes that the optimiser asks for, in its order."""
-
-
 class SeparateMatches:
     """The arena itself plays a spoiled match again. If a server proves too small, the matches are made smaller."""
 
     def __init__(self, arena: Arena) -> None:
-        self._arena, self._room = arena, MAX_PLAYERS
+        self._arena = arena
+        self._room = MAX_PLAYERS
 
-    def score(self, optimiser: Optimiser, schedule: Schedule) -> Scored:
+    def score(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
         while True:
             try:
                 return score_in_matches(optimiser.ask(), replace(schedule, room=self._room), self._arena)
@@ -76,7 +72,7 @@ class ContinuousMatch:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
 
-    def score(self, optimiser: Optimiser, schedule: Schedule) -> Scored:
+    def score(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
         continuous = cast(ContinuousOptimiser, optimiser)
         for _ in range(MOST_SPOILED):
             try:
@@ -86,7 +82,8 @@ class ContinuousMatch:
         return _score_continuously(continuous, schedule, self._arena)
 
 
-def make_evaluator(config: Config, arena: Arena) -> Evaluator:
+def make_evaluator(config: Config, arena: Arena) -> ContinuousMatch | SeparateMatches:
+    """Either kind scores the genomes that an optimiser asks for, in the optimiser's order."""
     return ContinuousMatch(arena) if config.population.kind.continuous else SeparateMatches(arena)
 
 
@@ -96,18 +93,16 @@ def _per_genome(columns: dict[str, Array]) -> list[Scores]:
 
 
 def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Scored:
-    fixtures = schedule.rounds(genomes)
-    results = dict(arena.play([match for _, match in fixtures]))
+    """Play a generation's matches, and return each genome's mean scores."""
+    places, matches = zip(*schedule.rounds(genomes))
+    results = [result for _, result in sorted(arena.play(matches), key=lambda done: done[0])]
     if HUMANNESS in schedule.config.fitness:
         humanness = humanness_of(genomes, schedule, arena)
-        for number, (places, match) in enumerate(fixtures):
-            seats = np.pad(humanness[places], (0, len(match.seats) - len(places)))
-            results[number] = replace(results[number], humanness=seats)
-    ordered = [(places, results[number]) for number, (places, _) in enumerate(fixtures)]
-    scores = _mean_scores(ordered, schedule.config.fitness)
-    return Scored(
-        scores, [Played(match, results[number], len(places)) for number, (places, match) in enumerate(fixtures)]
-    )
+        for number, own in enumerate(places):
+            by_seat = np.pad(humanness[own], (0, len(matches[number].seats) - len(own)))
+            results[number] = replace(results[number], humanness=by_seat)
+    scores = _mean_scores(list(zip(places, results)), schedule.config.fitness)
+    return Scored(scores, [Played(match, result, len(own)) for match, result, own in zip(matches, results, places)])
 
 
 def _mean_scores(matches: Sequence[tuple[list[int], Result]], weights: dict[str, float]) -> list[Scores]:
@@ -126,9 +121,11 @@ def _mean_scores(matches: Sequence[tuple[list[int], Result]], weights: dict[str,
 
 
 def _score_continuously(optimiser: ContinuousOptimiser, schedule: Schedule, arena: Arena) -> Scored:
-    config, rules = schedule.config, schedule.config.population
+    config = schedule.config
+    rules = config.population
     match = schedule.match(optimiser.ask())
-    born_at, now = np.zeros(rules.size), 0.0
+    born_at = np.zeros(rules.size)
+    now = 0.0
     with closing(arena.open(match)) as session:
         at_birth = np.zeros_like(session.result().tallies)
         while True:
@@ -147,7 +144,8 @@ def _score_continuously(optimiser: ContinuousOptimiser, schedule: Schedule, aren
             if len(judged) > rules.size // 2:
                 place, child = optimiser.replace_worst(judged)
                 session.replace(place, config.layout().describe(child), derive_seed(match.seed, child["id"]))
-                born_at[place], at_birth[place] = now, result.tallies[place]
+                born_at[place] = now
+                at_birth[place] = result.tallies[place]
 
 
 def _rates(result: Result, at_birth: Array, ages: Array, weights: dict[str, float]) -> dict[str, Array]:

@@ -8,21 +8,24 @@ import numpy as np
 from evolution.optimiser import Genome
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.match import Match
 from gamebots_sim.maps.loading import find_map
 from neatbots.arenas.arena import Arena
 from neatbots.arenas.simulator import BATCH_ROWS, SimArena
+from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.humanness.objective import features_alone, judge_windows
 from neatbots.training.scheduling import Schedule, genome_seat
 
 
 def humanness_of(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Array:
     """These matches are in this machine's simulator, wherever the others are. A bot with no whole window gets 0."""
-    config, layout = schedule.config, schedule.config.layout()
-    seat, venue = genome_seat(layout, config.session), find_map(config.map_alone(schedule.generation))
+    config = schedule.config
+    layout = config.layout()
+    seat = genome_seat(layout, config.session)
+    map_name = find_map(config.map_alone(schedule.generation))
+    settings = MatchSettings(seconds=config.humanness.seconds)
     seed = derive_seed(config.seed, "alone", schedule.generation)
     matches = [
-        Match(venue, derive_seed(seed, place), config.humanness.seconds, (replace(seat, player=layout.describe(one)),))
+        settings.match([replace(seat, player=layout.describe(one))], map_name, derive_seed(seed, place))
         for place, one in enumerate(genomes)
     ]
     jobs = [matches[first : first + BATCH_ROWS // 2] for first in range(0, len(matches), BATCH_ROWS // 2)]

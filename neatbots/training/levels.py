@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from gamebots_client.errors import Refused
-from gamebots_client.play.modes import GATHER
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena, open_arena
@@ -15,7 +15,19 @@ from neatbots.runs.run_folder import RunFolder
 
 def has_simulators_levels(config: Config) -> bool:
     """Whether the configuration leaves its level open, which in the simulator is DM-Foundry and any generated ones."""
-    return config.map is None and config.mode != GATHER
+    return config.map is None and not config.game.own_maps
+
+
+def level_names(config: Config) -> list[str]:
+    """Name every level that a run trains on."""
+    if config.refinement.after == 0 and config.map is None:
+        played = [name for batch in config.refinement.fixtures().values() for name in batch.maps]
+        return list(dict.fromkeys(Path(name).name for name in played))
+    maps = [name for phase in config.phases() for name in phase.round_maps()]
+    names = list(dict.fromkeys(Path(name or DEFAULT_MAP).name for name in maps))
+    if config.generated_levels and None in maps:
+        names.append(f"{config.generated_levels} generated levels")
+    return names
 
 
 @contextmanager
@@ -54,6 +66,6 @@ def _explaining_absence(folder: RunFolder, has_begun: bool, *kinds: type[Excepti
             raise
         raise BadInput(
             f"{folder.path} keeps the levels that it began on, and one cannot be played here. Nothing was changed. Go "
-            f"on where it was trained, or take it to another level with --from {folder.path} --run NEW --map MAP. "
-            f"The cause: {error}"
+            f"on where it was trained, or take it to another level with `start_from={folder.path}` `run=NEW` "
+            f"`map=MAP`. The cause: {error}"
         ) from None

@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import Any, Self
 
 from evolution.optimiser import Genome
-from gamebots_client.play.match import Match, Result
+from gamebots_client.play.match import Result
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
 from neatbots.runs.bot_lookup import find_bot
@@ -14,9 +14,11 @@ from neatbots.runs.config.schema import ARCHIVE, Config
 
 
 class OpponentPool:
-    def __init__(self, fixed: Mapping[str, Bot]) -> None:
+    """Fixed bots and past genomes, with the payoffs of the games against them."""
+
+    def __init__(self, fixed: dict[str, Bot]) -> None:
         self.fixed = fixed
-        self.past: list[Genome] = []  # The newest comes first, and then the others by their fitness.
+        self.past: list[Genome] = []  # The newest comes first.
         # By each opponent's name, the totals over all its seats: "games", "score" and the genomes' "score_against".
         self.payoffs: dict[str, dict[str, float]] = {}
 
@@ -35,14 +37,17 @@ class OpponentPool:
         chosen = rng.choice(self.past or playing)
         return Bot(ARCHIVE, layout.describe({key: value for key, value in chosen.items() if key != "scores"}))
 
-    def note_match(self, match: Match, result: Result, genomes: int) -> None:
-        """The match's first seats are those of this many genomes, and the rest are opponents'."""
+    def note_match(self, result: Result, own_seats: int, keys: Sequence[str]) -> None:
+        """Count a game for each opponent, under its key, against the mean score of the match's first few seats."""
         scores = result.tallies["score"].tolist()
-        for seat, score in zip(match.seats[genomes:], scores[genomes:]):
-            payoff = self.payoffs.setdefault(seat.name, {"games": 0, "score": 0, "score_against": 0.0})
-            payoff["games"] += 1
-            payoff["score"] += score
-            payoff["score_against"] = round(payoff["score_against"] + sum(scores[:genomes]) / genomes, 4)
+        for key, score in zip(keys, scores[own_seats:]):
+            self._note_game(key, sum(scores[:own_seats]) / own_seats, score)
+
+    def _note_game(self, key: str, own_score: float, score: float) -> None:
+        payoff = self.payoffs.setdefault(key, {"games": 0, "score": 0, "score_against": 0.0})
+        payoff["games"] += 1
+        payoff["score"] += score
+        payoff["score_against"] = round(payoff["score_against"] + own_score, 4)
 
     def note_generation(self, genomes: Sequence[Genome], config: Config) -> None:
         """Keep the best of these scored genomes. It always gets in, since old scores flatter as opponents improve."""
@@ -56,7 +61,8 @@ class OpponentPool:
             self.past = [best, *others[: config.neat.archive_size - 1]]
 
     def state(self) -> dict[str, Any]:
-        return {"past": self.past, "payoffs": deepcopy(self.payoffs)}
+        return {"past": list(self.past), "payoffs": deepcopy(self.payoffs)}
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        self.past, self.payoffs = list(state["past"]), deepcopy(state["payoffs"])
+        self.past = list(state["past"])
+        self.payoffs = deepcopy(state["payoffs"])

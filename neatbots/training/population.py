@@ -1,4 +1,4 @@
-"""One population of a run. Each generation it asks its optimiser, plays, tells the scores and tests its champion."""
+"""One population of a run. Each generation it asks its optimiser for genomes, plays them and tells their scores."""
 
 import logging
 from collections.abc import Sequence
@@ -8,14 +8,11 @@ from typing import Any
 from evolution.fixed import as_graph
 from evolution.genome import Closed
 from evolution.optimiser import Genome, SlowBreeder, Summary
-from gamebots_client.play.modes import DEATHMATCH, GATHER
-from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
-from gamebots_sim.modes.gather import require_plan
+from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation, Stats
-from neatbots.training.champion import ChampionTest
 from neatbots.training.evaluators import Scored, make_evaluator
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.optimisers import make_optimiser
@@ -23,25 +20,34 @@ from neatbots.training.scheduling import Partner, Schedule
 
 log = logging.getLogger(__name__)
 
-RIVALS = 5  # In deathmatch, the other roles meet this many of a population's best.
+RIVALS = 5  # In a game without teams, the other roles meet this many of a population's best.
 
 
-class Population:
+class Trainee:
+    """What a run trains and tests: one role's population, or the one network that is being refined."""
+
     def __init__(self, config: Config, opponents: OpponentPool, arena: Arena) -> None:
-        self.config, self.opponents, self.layout = config, opponents, config.layout()
-        self.maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.maps()}
-        for name in self.maps.values() if config.mode == GATHER else ():
-            require_plan(load_level(name))
-        self._closed = Closed(*config.closed_at(1))
-        self.optimiser = make_optimiser(config, self._closed)
-        self._generated = config.generated_maps() if config.mode != GATHER else []
-        self._evaluator = make_evaluator(config, arena)
-        self.test = ChampionTest(
-            config, opponents.fixed[config.validation.against], self.maps.get(config.test_map), arena
-        )
-        self._sizes = [len(names) for names in config.layout().names()]
+        self.config = config
+        self.opponents = opponents
+        self.layout = config.layout()
+        self.maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.maps()}  # By the config's names.
         self.copies = config.roles[config.role].copies if config.roles else 1
         self.ranked: list[Genome] = []  # These are the genomes that it scored last, the best first.
+        # This gets a "genome" and a "generation". Its "record" totals all its tests, and is None before the first.
+        self.champion: dict[str, Any] = {"record": None}
+
+
+class Population(Trainee):
+    """The genomes of one role, or of a run that has no roles."""
+
+    def __init__(self, config: Config, opponents: OpponentPool, arena: Arena) -> None:
+        super().__init__(config, opponents, arena)
+        for name in self.maps.values():
+            config.game.own_enemies(name)  # This refuses a level that the game cannot be played on.
+        self._closed = Closed(*config.closed_at(1))
+        self.optimiser = make_optimiser(config, self._closed)
+        self._generated = [] if config.game.own_maps else config.generated_maps()
+        self._evaluator = make_evaluator(config, arena)
 
     @property
     def generation(self) -> int:
@@ -49,44 +55,44 @@ class Population:
 
     def origin(self) -> dict[str, Any]:
         """What a bot file says of how the champion was made."""
-        levels = self._generated if self.config.map is None else []
-        return {"method": f"evolved by {self.config.population.optimiser}"} | (
-            {"generated_levels": levels} if levels else {}
-        )
+        origin: dict[str, Any] = {"method": f"evolved by {self.config.population.optimiser}"}
+        if self._generated and self.config.map is None:
+            origin["generated_levels"] = self._generated
+        return origin
 
     def restore(self, saved: Generation) -> None:
-        if saved.layout.names() != self.config.layout().names():
-            raise ValueError("its sensors or motors are not those of config.yaml; to change them, branch with --from")
+        advice = "are not those of config.yaml; to change them, branch with `start_from=`"
+        if saved.layout.names() != self.layout.names():
+            raise ValueError(f"its sensors or motors {advice}")
         if (saved.mode, saved.role) != (self.config.mode, self.config.role):
-            raise ValueError("its mode or roles are not those of config.yaml; to change them, branch with --from")
+            raise ValueError(f"its mode or roles {advice}")
         self.optimiser.restore(saved.optimiser)
         self.ranked = saved.ranked()
         self.opponents.restore(saved.opponents)
-        self.test.champion = saved.champion
+        self.champion = saved.champion
         self._enter_next_stage()
 
     def _enter_next_stage(self) -> None:
-        self._closed.inputs, self._closed.outputs = self.config.closed_at(self.optimiser.generation + 1)
+        self._closed.inputs, self._closed.outputs = self.config.closed_at(self.generation + 1)
 
     def breed_ahead(self) -> None:
         """Do now what the next generation would begin with."""
         if isinstance(self.optimiser, SlowBreeder):
             self.optimiser.breed()
 
-    @property
-    def teammate(self) -> Genome:
-        """The other roles play beside its champion, since one generation's best may only have been lucky."""
-        genome: Genome = self.test.champion.get("genome") or self.optimiser.ask()[0]
-        return genome
-
     def as_partner(self) -> Partner:
-        genomes = (self.ranked or self.optimiser.ask())[:RIVALS] if self.config.mode == DEATHMATCH else [self.teammate]
+        """Teammates play beside its champion, since one generation's best may only have been lucky."""
+        if self.config.game.has_teams:
+            genomes = [self.champion.get("genome") or self.optimiser.ask()[0]]
+        else:
+            genomes = (self.ranked or self.optimiser.ask())[:RIVALS]
         return Partner(self.config.role, self.copies, self.layout, genomes)
 
-    def play_generation(self, partners: Sequence[Partner] = ()) -> Generation:
-        """In a game with teams it tests no champion, since that takes every role."""
-        number = self.optimiser.generation + 1
+    def play_generation(self, roles: Sequence[Partner] = ()) -> Generation:
+        """Play beside or against the other `roles`. The champion in what it returns has yet to be tested."""
+        number = self.generation + 1
         config = self.config.at_generation(number)
+        partners = [one for one in roles if one.role != config.role]
         schedule = Schedule(config, number, self.maps, self.opponents, generated=self._generated, partners=partners)
         scored = self._evaluator.score(self.optimiser, schedule)
         if scored.late_ticks:
@@ -95,23 +101,32 @@ class Population:
         self._enter_next_stage()
         state = self.optimiser.state()
         summary = config.population.kind.summarise(state)
-        for played in scored.played:
-            self.opponents.note_match(*played)
+        for match, result, genomes in scored.played:
+            self.opponents.note_match(result, genomes, [seat.name for seat in match.seats[genomes:]])
         self.opponents.note_generation(summary.genomes, config)
         self.ranked = summary.ranked()
-        stats = {"generation": number} | self._stats(summary, scored)
-        stats |= self.test.update(self.ranked, number) if config.mode == DEATHMATCH else {}
-        stats = {name: round(value, 4) for name, value in stats.items()}
-        team = config.mode, config.role, self.copies
-        return Generation(number, config.layout(), state, stats, self.test.champion, self.opponents.state(), (), *team)
+        return Generation(
+            number,
+            self.layout,
+            state,
+            self._stats(summary, scored),
+            self.champion,
+            self.opponents.state(),
+            mode=config.mode,
+            role=config.role,
+            copies=self.copies,
+        )
 
     def _stats(self, summary: Summary, scored: Scored) -> Stats:
-        best = summary.ranked()[0]
-        return {
+        best = self.ranked[0]
+        links = as_graph(best, *map(len, self.layout.names()))["links"]
+        stats = {
+            "generation": self.generation,
             "best_fitness": best["scores"]["fitness"],
             "mean_fitness": fmean(scores["fitness"] for scores in scored.scores),
             "species": len(summary.species_sizes),
-            "best_links": sum(link[3] for link in as_graph(best, *self._sizes)["links"]),
+            "best_links": sum(enabled for *_, enabled in links),
             "game_seconds": scored.game_seconds,
             "late_ticks": scored.late_ticks,
         } | {name: fmean(scores[name] for scores in scored.scores) for name in ALWAYS_SCORED}
+        return {name: round(value, 4) for name, value in stats.items()}

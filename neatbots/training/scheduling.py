@@ -1,7 +1,7 @@
 """Who plays whom, where and under which conditions, in one generation."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle
@@ -11,12 +11,12 @@ from evolution.optimiser import Genome
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import FULL_HEALTH
 from gamebots_client.play.match import Conditions, Match, Seat
-from gamebots_client.play.modes import BLUE, DEATHMATCH, GATHER, MODES, NO_TEAM, RED
+from gamebots_client.play.modes import BLUE, NO_TEAM, RED
 from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_sim.maps.loading import load_level
-from gamebots_sim.modes.gather import enemy_seats
 from neatbots.players.layout import Layout
-from neatbots.runs.config.schema import Config, SessionSettings
+from neatbots.players.match_settings import MatchSettings
+from neatbots.runs.config.schema import Config
+from neatbots.runs.config.sections import SessionSettings
 from neatbots.training.opponents import OpponentPool
 
 
@@ -27,9 +27,10 @@ def genome_seat(layout: Layout, session: SessionSettings) -> Seat:
     return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
 
 
-def draw_conditions(config: Config, rng: random.Random) -> Conditions:
-    drawn = {name: rng.uniform(*ends) for name, ends in config.variation}
-    return Conditions(**drawn, weapon_stay=config.session.weapon_stay, friendly_fire=config.session.friendly_fire)
+def conditions_of(config: Config, choose: Callable[[float, float], float]) -> Conditions:
+    """Return a match's conditions. `choose` is given the two ends of each range of the variation, and picks a value."""
+    chosen = {name: choose(*ends) for name, ends in config.variation}
+    return Conditions(**chosen, weapon_stay=config.session.weapon_stay, friendly_fire=config.session.friendly_fire)
 
 
 class Partner(NamedTuple):
@@ -43,6 +44,8 @@ class Partner(NamedTuple):
 
 @dataclass(frozen=True)
 class Schedule:
+    """Makes the matches of one population in one generation."""
+
     config: Config  # The generation's stage has been applied to it.
     generation: int
     maps: Mapping[str | None, str]  # This maps the configuration's names to the arena's.
@@ -65,28 +68,28 @@ class Schedule:
         config = self.config
         if config.roles:
             return [config.role] * config.roles[config.role].copies
-        if config.mode == GATHER:
-            return [role for role, copies in MODES[GATHER].roles.items() for _ in range(copies)]
+        if config.game.roles:
+            return [role for role, copies in config.game.roles.items() for _ in range(copies)]
         return [""] * config.session.team_size
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
         """Returns each match, with the places in `genomes` of those in its first seats."""
-        if self.config.mode != DEATHMATCH:
-            copies = len(self._own_roles)
-            return [
-                ([place] * copies, self.match([genome] * copies, round_number))
-                for round_number in range(self.config.session.matches)
-                for place, genome in enumerate(genomes)
-            ]
-        per_match, fixtures = min(self.config.session.genomes, self.config.population.size, self.room_for_genomes), []
-        for round_number in range(self.config.session.matches):
-            order = list(range(len(genomes)))
-            random.Random(derive_seed(self.config.seed, "seats", self.generation, round_number)).shuffle(order)
-            order += order[: -len(order) % per_match]  # Some play twice, so that no match is short of players.
-            for first in range(0, len(order), per_match):
-                places = order[first : first + per_match]
-                fixtures.append((places, self.match([genomes[place] for place in places], round_number, first)))
-        return fixtures
+        return [
+            (places, self.match([genomes[place] for place in places], round_number, number))
+            for round_number in range(self.config.session.matches)
+            for number, places in self._groups(len(genomes), round_number)
+        ]
+
+    def _groups(self, count: int, round_number: int) -> list[tuple[int, list[int]]]:
+        """Split the genomes' places among a round's matches. Each group has a number, which decides its seed."""
+        config = self.config
+        if config.game.has_teams:  # A team is copies of one genome, and every team gets the same seed.
+            return [(0, [place] * len(self._own_roles)) for place in range(count)]
+        size = min(config.session.genomes, config.population.size, self.room_for_genomes)
+        order = list(range(count))
+        random.Random(derive_seed(config.seed, "seats", self.generation, round_number)).shuffle(order)
+        order += order[: -count % size]  # Some play twice, so that no match is short of players.
+        return [(first, order[first : first + size]) for first in range(0, len(order), size)]
 
     def _rng(self, seed: int, round_number: int) -> random.Random:
         """Every match of a round has the same conditions, so that they favour no genome."""
@@ -97,41 +100,52 @@ class Schedule:
 
     def chances(self, seed: int, round_number: int) -> tuple[int, Conditions]:
         """Returns the seed and the conditions that a round's first match would have in a run with this seed."""
-        return self._game_seed(seed, round_number, 0), draw_conditions(self.config, self._rng(seed, round_number))
+        return self._game_seed(seed, round_number, 0), conditions_of(self.config, self._rng(seed, round_number).uniform)
 
     def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
-        config, session, rng = self.config, self.config.session, self._rng(self.config.seed, round_number)
-        conditions, layout = draw_conditions(config, rng), config.layout()
-        seats = [
-            replace(self._seat, player=layout.describe(genome), name=f"genome{genome['id']}") for genome in genomes
-        ]
-        has_teams = config.mode != DEATHMATCH
-        if has_teams:
+        """Make a match whose first seats are these genomes'."""
+        config = self.config
+        session = config.session
+        game = config.game
+        layout = config.layout()
+        rng = self._rng(config.seed, round_number)
+        conditions = conditions_of(config, rng.uniform)
+        map_name = self._map(round_number)
+        seats = [replace(self._seat, player=layout.describe(one), name=f"genome{one['id']}") for one in genomes]
+        if game.has_teams:
             seats = [replace(seat, team=RED, role=role) for seat, role in zip(seats, cycle(self._own_roles))]
         seats += self._partner_seats(round_number)
         seats += [self.opponents.choose(name, layout, genomes, rng).seat(team=RED) for name in session.allies]
-        for name in session.opponents if config.mode != GATHER else ():
-            seat = self.opponents.choose(name, layout, genomes, rng).seat(team=BLUE if has_teams else NO_TEAM)
-            seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
-        maps: Sequence[str] = [self.maps[name] for name in config.round_maps()]
-        turn = (self.generation - 1) * session.matches + round_number
-        if self.generated and config.round_maps()[0] is None:  # One round in three is on the named maps.
-            maps, turn = (self.generated, turn - turn // 3 - 1) if turn % 3 else (maps, turn // 3)
-        venue = maps[turn % len(maps)]
+        if game.has_own_enemies:
+            seats += game.own_enemies(map_name)
+        else:
+            for name in session.opponents:
+                seat = self.opponents.choose(name, layout, genomes, rng).seat(team=BLUE if game.has_teams else NO_TEAM)
+                seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
+        settings = MatchSettings(seconds=session.seconds, mode=config.mode)
         seed = self._game_seed(config.seed, round_number, number)
-        seats += enemy_seats(load_level(venue)) if config.mode == GATHER else []
-        return Match(
-            venue, seed, session.seconds, tuple(seats), conditions, config.mode, cut_short=config.mode == GATHER
-        )
+        return settings.match(seats, map_name, seed, conditions, cut_short=game.ends_early)
+
+    def _map(self, round_number: int) -> str:
+        names = self.config.round_maps()
+        turn = (self.generation - 1) * self.config.session.matches + round_number
+        if self.generated and names[0] is None:  # Two rounds in three are on generated levels.
+            if turn % 3:
+                return self.generated[(turn - turn // 3 - 1) % len(self.generated)]
+            turn //= 3
+        return self.maps[names[turn % len(names)]]
 
     def _partner_seats(self, round_number: int) -> list[Seat]:
         """Every other role is in the team, but rivals come one role at a time."""
-        partners, rank, team = self.partners, 0, RED
-        if self.config.mode == DEATHMATCH and partners:
+        has_teams = self.config.game.has_teams
+        partners = self.partners
+        rank = 0
+        if partners and not has_teams:
             rank, turn = divmod(round_number, len(partners))
-            partners, team = [partners[turn]], NO_TEAM
+            partners = [partners[turn]]
         seats = []
         for role, copies, layout, genomes in partners:
-            seat, player = genome_seat(layout, self.config.session), layout.describe(genomes[rank % len(genomes)])
-            seats += [replace(seat, player=player, name=role, team=team, role=role)] * copies
+            player = layout.describe(genomes[rank % len(genomes)])
+            seat = replace(genome_seat(layout, self.config.session), player=player, name=role, role=role)
+            seats += [replace(seat, team=RED if has_teams else NO_TEAM)] * copies
         return seats

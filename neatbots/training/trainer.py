@@ -3,17 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from neat.reporting import BaseReporter
+
+from evolution.neat_python import CallsReporters
 from evolution.optimiser import Genome
 from gamebots_client.play.guards import warn_once
-from gamebots_client.play.modes import DEATHMATCH
 from neatbots import __version__
 from neatbots.arenas.arena import Arena
 from neatbots.arenas.caching import CachingArena
 from neatbots.arenas.simulator import SimArena
 from neatbots.arenas.workers import collecting_rarely, stop_unguarded_script
-from neatbots.errors import NeatbotsError
+from neatbots.errors import BadInput, NeatbotsError
 from neatbots.files.path_names import name_of
 from neatbots.files.writing import checking
 from neatbots.players.bot_files import Bot
@@ -24,20 +26,22 @@ from neatbots.runs.inputs import keep_inputs
 from neatbots.runs.provenance import read_provenance, write_provenance
 from neatbots.runs.run_folder import RunFolder
 from neatbots.runs.run_start import write_start
-from neatbots.training.branching import inherit
+from neatbots.training.branching import Source, inherit
+from neatbots.training.champion import ChampionTest, bot_of
 from neatbots.training.continuity import check_source, continued, source_name
 from neatbots.training.levels import arena_for_run, has_simulators_levels
 from neatbots.training.monitor import Monitor
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
 from neatbots.training.refining.starting import check_refinement, source_bot
-from neatbots.training.team_champion import TeamTest, team_of
 
 if TYPE_CHECKING:
     from neatbots.training.refining.refiner import Refiner
 
+UNFINISHED = "unfinished-matches"  # On a server, this folder keeps the results of the generation in play.
 
-class TrainingResult(NamedTuple):
+
+class Trained(NamedTuple):
     champion: Bot
     stats: list[Stats]
 
@@ -46,16 +50,18 @@ def train(
     config: Config,
     run: Path,
     *,
-    start_from: str | None = None,
+    start_from: Source | None = None,
     workers: int | None = None,
     servers: Sequence[str] = (),
     cluster: str | None = None,
-    monitor: Monitor | None = None,
-    on_progress: Callable[[list[Stats]], None] = lambda stats: None,
-) -> TrainingResult:
+    reporters: Sequence[BaseReporter] = (),
+    on_progress: Callable[[Monitor], object] = lambda monitor: None,
+    should_stop: Callable[[int], bool] = lambda generation: False,
+) -> Trained:
     """Train until `config.generations`, going on from what `run` holds.
 
-    `on_progress` gets all rows of statistics so far: once before the first match, and after each generation.
+    `on_progress` is called before the first match and after each generation. `should_stop` is then given that
+    generation's number. By then everything is saved, so nothing is lost if either raises.
     """
     stop_unguarded_script(workers)
     folder = RunFolder(run)
@@ -74,25 +80,22 @@ def train(
             if has_simulators_levels(config) and not arena.simulated:
                 start.server_map = arena.find_map(None)
                 config = config.model_copy(update={"map": start.server_map})
-        trainer = Trainer(config, folder, arena, opponents)
+        trainer = Trainer(config, folder, arena, opponents, reporters)
         if not trainer.resume():
             trainer.start_from(ancestors or _ancestors(start_from, config))
         write_start(run, start)
         folder.write_config(config)
         trainer.record_inputs()
-        monitor = monitor or Monitor()
-        monitor.begin(trainer.stats, config, arena.health)
-        monitor.payoffs = trainer.league_payoffs
-        on_progress(trainer.stats)
+        on_progress(trainer.monitor)
         while trainer.generation < config.generations:
-            monitor.note(trainer.play_generation())
-            monitor.payoffs = trainer.league_payoffs
-            monitor.save(run)
-            on_progress(trainer.stats)
-        return TrainingResult(trainer.champion_bot(), trainer.stats)
+            trainer.play_generation()
+            on_progress(trainer.monitor)
+            if should_stop(trainer.generation):
+                break
+        return Trained(trainer.champion_bot(), trainer.stats)
 
 
-def _ancestors(start_from: str | None, config: Config) -> list[list[Genome]] | Bot:
+def _ancestors(start_from: Source | None, config: Config) -> list[list[Genome]] | Bot:
     if config.refinement.after == 0:
         return source_bot(start_from, config)
     return [inherit(start_from, one) for one in config.populations()] if start_from else []
@@ -100,105 +103,145 @@ def _ancestors(start_from: str | None, config: Config) -> list[list[Genome]] | B
 
 def load_opponents(config: Config) -> list[OpponentPool]:
     """A pool for each population, with every bot that its stages, its league or its champion's test will play."""
-    league = config.refinement.opponents * (config.refinement.after is not None)
-    return [
-        OpponentPool.of(
-            [name for phase in one.phases() for name in (*phase.session.opponents, *phase.session.allies)]
-            + [*league, one.validation.against]
-        )
-        for one in config.populations()
-    ]
+    league = [] if config.refinement.after is None else config.refinement.opponents
+    pools = []
+    for one in config.populations():
+        names = [name for phase in one.phases() for name in (*phase.session.opponents, *phase.session.allies)]
+        pools.append(OpponentPool.of([*names, *league, one.validation.against]))
+    return pools
 
 
 class Trainer:
-    """The run's statistics and its champion are those of its first population."""
+    """Plays and saves a run's generations. The statistics, and what the reporters hear, are its first population's."""
 
-    def __init__(self, config: Config, folder: RunFolder, arena: Arena, opponents: Sequence[OpponentPool]) -> None:
-        self._config, self._folder, self._arena = config, folder, arena
-        self._journal = CachingArena(arena, folder.path / "unfinished.json")
+    def __init__(
+        self,
+        config: Config,
+        folder: RunFolder,
+        arena: Arena,
+        opponents: Sequence[OpponentPool],
+        reporters: Sequence[BaseReporter] = (),
+    ) -> None:
+        self._config = config
+        self._folder = folder
+        self._arena = arena
+        self._cache = CachingArena(arena, folder.path / UNFINISHED)
         if not arena.simulated:  # In the simulator, playing a match again costs less than keeping its result.
-            arena = self._journal
-        self.populations = [Population(one, pool, arena) for one, pool in zip(config.populations(), opponents)]
-        self._team_test = None if config.mode == DEATHMATCH else TeamTest(self.populations, arena)
+            arena = self._cache
+        self._populations = [Population(one, pool, arena) for one, pool in zip(config.populations(), opponents)]
+        self._teams = [self._populations] if config.game.has_teams else [[one] for one in self._populations]
+        self._tests = [ChampionTest(team, arena) for team in self._teams]
         self._refiner: Refiner | None = None  # Once there is one, it has taken the populations' place.
         self.stats: list[Stats] = []
-        self.league_payoffs: dict[str, dict[str, float]] = {}
+        self.monitor = Monitor(folder.path, config, [])
+        self.monitor.health = arena.health
+        self.monitor.compares_scores = self._tests[0].compares_scores
+        self._reporters = reporters
+        if reporters:
+            self._reporting_optimiser()
+
+    def _reporting_optimiser(self) -> CallsReporters:
+        optimiser = self._populations[0].optimiser
+        is_refining = self._config.is_refined_at(self.generation + 1)
+        if is_refining or not isinstance(optimiser, CallsReporters):
+            method = "gradients" if is_refining else self._config.population.optimiser
+            raise BadInput(
+                f"`reporters=` are neat-python's, so they need the optimiser neat or rtneat, and this run uses "
+                f"{method}. `on_generation=` works with any"
+            )
+        return optimiser
+
+    @property
+    def _trainees(self) -> "Sequence[Population | Refiner]":
+        return [self._refiner] if self._refiner else self._populations
+
+    @property
+    def generation(self) -> int:
+        return self._trainees[0].generation
 
     def _begin_refining(self) -> "Refiner":
         from neatbots.training.refining.refiner import Refiner  # It loads JAX.
 
         assert isinstance(self._arena, SimArena)
-        self._refiner = Refiner(self._config, self.populations[0].opponents, self._arena)
+        self._refiner = Refiner(self._config, self._populations[0].opponents, self._arena)
         return self._refiner
 
     def start_from(self, ancestors: list[list[Genome]] | Bot) -> None:
         if isinstance(ancestors, Bot):
             self._begin_refining().start_from(ancestors)
         else:
-            for population, genomes in zip(self.populations, ancestors):
+            for population, genomes in zip(self._populations, ancestors):
                 population.optimiser.start_from(genomes)
 
-    @property
-    def generation(self) -> int:
-        return (self._refiner or self.populations[0]).generation
-
     def resume(self) -> bool:
+        """Take up the newest whole generation. Returns False if there is none."""
         saved = self._folder.newest_generation(repair=True)
         self._folder.protect_champion(saved.generation if saved else -1, self._config.seed)
         if saved is None:
             return False
         with checking(self._folder.generation_file(saved.generation)):
-            if len(saved.populations()) != len(self.populations):
+            if len(saved.populations()) != len(self._populations):
                 raise ValueError("it does not have as many populations as config.yaml")
             if saved.is_refined != self._config.is_refined_at(saved.generation):
                 raise ValueError("config.yaml has refinement begin in another generation")
-            searches: list[Any] = [self._begin_refining()] if saved.is_refined else self.populations
-            for search, part in zip(searches, saved.populations()):
-                search.restore(part)
-        self.stats, self.league_payoffs = self._folder.read_stats(), saved.league_payoffs
+            if saved.is_refined:
+                self._begin_refining()
+            for trainee, part in zip(self._trainees, saved.populations()):
+                trainee.restore(part)
+        self.stats = self._folder.read_stats()
+        self.monitor.stats = [dict(row) for row in self.stats]
+        self.monitor.show(saved)
         self._write_summaries()
         return True
 
     def record_inputs(self) -> None:
         """Write down what the run is made from, with copies of the user's maps and opponents."""
-        run, record = self._folder.path, keep_inputs(self._config, self._folder.path)
+        run = self._folder.path
+        record = keep_inputs(self._config, run)
         if self.generation:
             earlier = read_provenance(run)
             record.from_release = earlier is None or earlier.from_release
             record.plugins = (earlier.plugins if earlier else {}) | record.plugins
         write_provenance(run, record)
-        digests = sorted(
-            [one.digest for one in record.inputs.values()] + [one.digest for one in record.plugins.values()]
-        )
-        self._journal.context = " ".join([__version__, *digests])
+        digests = [one.digest for one in record.inputs.values()] + [one.digest for one in record.plugins.values()]
+        self._cache.context = " ".join([__version__, *sorted(digests)])
 
-    def play_generation(self) -> list[Genome]:
-        """Returns the first population's scored genomes, the best first."""
+    def play_generation(self) -> None:
+        """Play the next generation, and save it."""
         if self._refiner is None and self._config.is_refined_at(self.generation + 1):
             evolved = self.champion_bot()
-            origin = {key: value for key, value in evolved.origin.items() if key != "run"}
-            self._begin_refining().start_from(replace(evolved, origin=origin))
-        was_tested = self.populations[0].test.champion["record"] is not None
-        first, *others = [self._refiner.play_generation()] if self._refiner else self._evolve()
-        self.league_payoffs = first.league_payoffs
-        self._folder.write_generation(replace(first, others=tuple(others)), self._run_while_breeding)
-        self._journal.clear()
-        self.stats.append(first.stats)
+            del evolved.origin["run"]
+            self._begin_refining().start_from(evolved)
+        reporting = self._reporting_optimiser() if self._reporters and not self._refiner else None
+        if reporting:
+            for reporter in self._reporters:
+                reporter.start_generation(self.generation + 1)
+        was_tested = self._populations[0].champion["record"] is not None
+        played = self._refiner.play_generation() if self._refiner else self._evolve()
+        self._folder.write_generation(played, self._run_while_breeding)
+        self._cache.clear()
+        self.stats.append(played.stats)
         if was_tested and not (self._arena.simulated or self._config.validation.on_server):
             self._folder.keep_champion()  # With no tests on a server, a genome that may only be lucky takes its place.
         self._write_summaries()
-        ranked: list[Genome] = first.ranked()
-        return ranked
+        self.monitor.stats.append(dict(played.stats))
+        self.monitor.show(played)
+        self.monitor.time_generation()
+        self.monitor.save()
+        if reporting:
+            reporting.call_reporters(self._reporters, played.optimiser)
 
-    def _evolve(self) -> list[Generation]:
-        partners = [population.as_partner() for population in self.populations if self._config.roles]
-        played = [
-            population.play_generation(partners[:number] + partners[number + 1 :])
-            for number, population in enumerate(self.populations)
-        ]
-        played = self._team_test.crown(played) if self._team_test else played
-        totals = {name: sum(one.stats[name] for one in played) for name in ("game_seconds", "late_ticks")}
-        return [replace(played[0], stats=played[0].stats | totals), *played[1:]]
+    def _evolve(self) -> Generation:
+        roles = [population.as_partner() for population in self._populations] if self._config.roles else []
+        tested = []
+        for team, test in zip(self._teams, self._tests):
+            played = [population.play_generation(roles) for population in team]
+            test_stats = test.update(played[0].generation)
+            for population, one in zip(team, played):
+                tested.append(replace(one, stats=one.stats | test_stats, champion=population.champion))
+        totals = {name: sum(one.stats[name] for one in tested) for name in ("game_seconds", "late_ticks")}
+        first, *others = tested
+        return replace(first, stats=first.stats | totals, others=tuple(others))
 
     def _run_while_breeding(self, job: Callable[[], bytes]) -> bytes:
         breeds = self.generation < self._config.generations and not self._config.is_refined_at(self.generation + 1)
@@ -207,28 +250,29 @@ class Trainer:
         return job()
 
     def _breed(self) -> None:
-        for population in self.populations:
+        for population in self._populations:
             population.breed_ahead()
 
     def champion_bot(self) -> Bot:
-        first = self._refiner or self.populations[0]
-        config, champion = first.config, first.test.champion
-        origin = {"neatbots": __version__, "run": self._folder.name, "seed": config.seed}
-        origin |= {"map": PurePath(first.maps[config.round_maps()[0]]).name, "generation": champion["generation"]}
-        origin |= {"tested_against": name_of(config.validation.against), "record": champion["record"]}
+        first = self._trainees[0]
+        config = first.config
+        origin = {
+            "neatbots": __version__,
+            "run": self._folder.name,
+            "seed": config.seed,
+            "map": PurePath(first.maps[config.round_maps()[0]]).name,
+            "generation": first.champion["generation"],
+            "tested_against": name_of(config.validation.against),
+            "record": first.champion["record"],
+        }
         if config.validation.map:
             origin["tested_on"] = PurePath(config.validation.map).name
-        run = self._folder.path
-        if self._refiner:
-            return Bot(self._folder.name, first.layout.describe(champion["genome"]), origin | first.origin(), run=run)
-        team = team_of(self.populations, [one.test.champion["genome"] for one in self.populations], self._folder.name)
-        return replace(team, origin=origin | first.origin(), run=run)
+        bot = bot_of(self._trainees, [one.champion["genome"] for one in self._trainees], self._folder.name)
+        return replace(bot, origin=origin | first.origin(), run=self._folder.path)
 
     def _write_summaries(self) -> None:
         try:
             self._folder.write_champion(self.champion_bot())
         except NeatbotsError as error:
-            warn_once(
-                f"{error}. Training goes on; if the file is still out of date at the end, run the same command again"
-            )
+            warn_once(f"{error}. Training goes on; if the file is still out of date at the end, resume the run")
         self._folder.write_stats(self.stats)

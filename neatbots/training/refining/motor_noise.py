@@ -40,7 +40,10 @@ GATES: dict[type[Motor], tuple[str, str]] = {
 
 
 def exploration_of(layout: Layout) -> Exploration:
-    inputs, noises, choices = list(layout.names().inputs), list[_Noise](), []
+    """Return the noise of each of these motors' signals, and the choices that some of them make together."""
+    inputs = list(layout.names().inputs)
+    noises: list[_Noise] = []
+    choices = []
     for motor in map(Motor.named, layout.motors):
         outputs = tuple(range(len(noises), len(noises) + len(motor.signals())))
         noises += [NOISES.get(type(motor), BUTTON if isinstance(motor, Button) else USUAL)] * len(outputs)

@@ -1,5 +1,6 @@
 """The generations of a run that are refined: each is some updates of one network, from matches against its league."""
 
+import math
 import random
 from collections import deque
 from collections.abc import Callable
@@ -18,53 +19,57 @@ from evolution.registry import PPO
 from evolution.rewiring import widen
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import BATCH_PERIOD
-from gamebots_client.play.match import Conditions, Match, Result
+from gamebots_client.play.match import Conditions, Result
 from gamebots_sim.maps.loading import find_map
 from neatbots.arenas.simulator import SimArena
 from neatbots.fitness import ALWAYS_SCORED, HUMANNESS, score
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
+from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.config.refinement import GENERATED, MatchBatch
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation
 from neatbots.training.champion import ChampionTest
 from neatbots.training.opponents import OpponentPool
-from neatbots.training.refining.league import League
+from neatbots.training.population import Trainee
+from neatbots.training.refining.league import League, payoff_key
 from neatbots.training.refining.motor_noise import exploration_of
 from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
-from neatbots.training.scheduling import draw_conditions, genome_seat
+from neatbots.training.scheduling import conditions_of, genome_seat
 
 AHEAD = 2  # The matches of this many updates are under way at once, so that no worker waits for the learner.
-PERIOD_SPREAD = 0.45
+PERIOD_SPREAD = 0.45  # The length of a tick strays this share as far from the usual as under evolution.
 NEW_BID = -1.5  # A weapon that the bot could not ask for before starts with this bid.
 
 
 class _Round(NamedTuple):
     """The matches of one update."""
 
-    batches: list[tuple[str, str, Batch]]  # Each comes after its opponent's and its fixture's names.
+    batches: list[tuple[str, Batch]]  # Each comes after the key of its payoff in the league.
     noise_share: float
     results: Callable[[], list[tuple[Experience, list[Result]]]]
 
 
-class Refiner:
-    """It takes the place of a population. Its champion is always its newest network."""
+class Refiner(Trainee):
+    """One network that learns by gradients, in the place of a population. Its champion is always its newest self."""
 
     def __init__(self, config: Config, opponents: OpponentPool, arena: SimArena) -> None:
+        super().__init__(config, opponents, arena)
         rules = config.refinement
-        self.config, self._arena, self.generation = config, arena, rules.after or 0
-        self.layout = config.layout().extended(Layout(rules.sensors, rules.motors))
-        self.maps = {name: arena.find_map(name) for name in config.maps()}
-        self._league = League({name: opponents.fixed[name] for name in rules.opponents}, self.layout, rules.past_selves)
-        tested = config.model_copy(update=self.layout._asdict())
-        self.test = ChampionTest(
-            tested, opponents.fixed[config.validation.against], self.maps.get(config.test_map), arena
-        )
-        self._exploration, self._sizes = exploration_of(self.layout), tuple(map(len, self.layout.names()))
+        self.generation = rules.after or 0
+        self.layout = self.layout.extended(Layout(rules.sensors, rules.motors))
+        self._arena = arena
+        bots = [opponents.fixed[name] for name in dict.fromkeys(rules.opponents)]
+        self._league = League(bots, self.layout, rules.past_selves)
+        self._test = ChampionTest([self], arena)
+        self._match_settings = MatchSettings(seconds=rules.seconds)
+        self._exploration = exploration_of(self.layout)
+        self._sizes = tuple(map(len, self.layout.names()))
         self._compiled = False
 
     def start_from(self, bot: Bot) -> None:
-        old, new = Layout(bot.player["sensors"], bot.player["motors"]).names(), self.layout.names()
+        old = Layout(bot.player["sensors"], bot.player["motors"]).names()
+        new = self.layout.names()
         rng = np.random.default_rng(derive_seed(self.config.seed, "layers"))
         genome = widen(bot.player["genome"], old, new, self.config.refinement.ppo.hidden, rng)
         weights = dense.weights_of(genome, *self._sizes)
@@ -78,11 +83,13 @@ class Refiner:
         self._take(saved.ranked()[0], saved.champion.get("base", {}))
         self._learner.restore(saved.optimiser)
         self._league.restore(saved.opponents)
-        self.generation, self.test.champion = saved.generation, saved.champion
+        self.generation = saved.generation
+        self.champion = saved.champion
 
     def _take(self, genome: Genome, base_origin: dict[str, Any]) -> None:
-        self._genome, self._base_origin = {key: genome[key] for key in ("kind", "base", "hidden")}, base_origin
-        hints = OWN_HINTS + 1 + len(self._league.identify(""))
+        self._genome = {key: genome[key] for key in ("kind", "base", "hidden")}
+        self._base_origin = base_origin
+        hints = OWN_HINTS + 1 + len(self._league.fixed)
         self._learner = Learner(
             self.config.refinement.ppo,
             dense.widths_of(genome, *self._sizes),
@@ -96,92 +103,107 @@ class Refiner:
         return self._genome | {"id": self.generation, "weights": dense.pack(self._learner.weights)}
 
     def play_generation(self) -> Generation:
-        rules, scores, game_seconds = self.config.refinement, [], 0.0
+        rules = self.config.refinement
+        means, match_count = self._learn()
+        self.generation += 1
+        genome = self._newest() | {"scores": means}
+        self.ranked = [genome]
+        if (self.generation - (rules.after or 0) - 1) % rules.past_interval == 0:
+            self._league.admit(genome)
+        stats = {
+            "generation": self.generation,
+            "best_fitness": means["fitness"],
+            "mean_fitness": means["fitness"],
+            "species": 1,
+            "best_links": len(self._learner.weights),
+            "game_seconds": round(match_count * rules.seconds, 4),
+            "late_ticks": 0,
+            **{name: means[name] for name in ALWAYS_SCORED},
+            **self._test.promote_best(self.generation),
+        }
+        self.champion["base"] = self._base_origin
+        state = {"kind": PPO, "generation": self.generation, "genomes": [genome]} | self._learner.state()
+        return Generation(self.generation, self.layout, state, stats, self.champion, self._league.state())
+
+    def _learn(self) -> tuple[dict[str, float], int]:
+        """Make a generation's updates. Returns the learner's mean scores, and how many matches were played."""
+        rules = self.config.refinement
+        own_tallies = []
         humanness: list[float] = []
+        match_count = 0
         rounds = deque(self._begin_round(update) for update in range(min(AHEAD, rules.updates)))
         for update in range(rules.updates):
             batches, noise_share, wait = rounds.popleft()
             experiences, results = zip(*wait())
             self._learner.update(Experience.joined(experiences), noise_share)
-            for (name, fixture, batch), played in zip(batches, results):
-                game_seconds += len(played) * rules.seconds
+            for (key, batch), played in zip(batches, results):
+                match_count += len(played)
                 for result in played:
                     if result.humanness is None:
-                        self._league.note_match(name, fixture, result, batch.learners)
-                        scores.append(result.tallies[: batch.learners])
+                        self._league.note_match(result, batch.learners, [key] * (len(result.tallies) - batch.learners))
+                        own_tallies.append(result.tallies[: batch.learners])
                     else:
                         humanness += result.humanness.tolist()
             if update + AHEAD < rules.updates:
                 rounds.append(self._begin_round(update + AHEAD))
-        self.generation += 1
-        tallies = np.concatenate(scores)
+        tallies = np.concatenate(own_tallies)
         terms = score(Result(tallies, 1, humanness=np.full(len(tallies), fmean(humanness or [0.0]))), rules.reward)
-        means = {name: round(fmean(column), 4) for name, column in terms.items()}
-        genome = self._newest() | {"scores": means}
-        if (self.generation - (rules.after or 0) - 1) % rules.past_interval == 0:
-            self._league.admit(genome)
-        stats = {"generation": self.generation, "best_fitness": means["fitness"], "mean_fitness": means["fitness"]}
-        stats |= {"species": 1, "best_links": len(self._learner.weights), "game_seconds": game_seconds, "late_ticks": 0}
-        stats |= {name: means[name] for name in ALWAYS_SCORED} | self.test.measure(genome, self.generation)
-        self.test.champion["base"] = self._base_origin
-        state = {"kind": PPO, "generation": self.generation, "genomes": [genome]} | self._learner.state()
-        stats = {name: round(value, 4) for name, value in stats.items()}
-        return Generation(self.generation, self.layout, state, stats, self.test.champion, self._league.state())
+        return {name: round(fmean(column), 4) for name, column in terms.items()}, match_count
 
     def _begin_round(self, update: int) -> _Round:
-        rules, share = self.config.refinement, self._learner.noise_share()
+        rules = self.config.refinement
+        noise_share = self._learner.noise_share()
+        exploration = self._exploration.cooled(noise_share)
         rng = random.Random(derive_seed(self.config.seed, "league", self.generation, update))
         seat = replace(genome_seat(self.layout, self.config.session), player=self.layout.describe(self._newest()))
-        members, exploration, batches = self._league.members(), self._exploration.cooled(share), []
+        members = self._league.members()
+        new_match = self._match_settings.match
         # A batch is cut up if there are workers to spare. That changes no match, nor their order.
-        pieces = -(-self._arena.workers // (AHEAD * sum(fixture.batches for fixture in rules.fixtures().values())))
-        for kind, fixture in rules.fixtures().items():
-            for _ in range(fixture.batches):
-                name, venue = self._league.choose(kind, rng), self._draw_map(fixture, rng)
-                seats = (seat,) * fixture.learners + (members[name].seat(),) * fixture.opponents
+        pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in rules.fixtures().values())))
+        batches = []
+        for kind, plan in rules.fixtures().items():
+            for _ in range(plan.batches):
+                name = self._league.draw(kind, rng)
+                map_name = self._draw_map(plan, rng)
                 conditions = self._draw_conditions(rng)
-                matches = [
-                    Match(venue, rng.getrandbits(63), rules.seconds, seats, conditions) for _ in range(fixture.matches)
-                ]
-                hints, size = [float(kind == "duels"), *self._league.identify(name)], -(-len(matches) // pieces)
+                seats = [seat] * plan.learners + [members[name].seat()] * plan.opponents
+                matches = [new_match(seats, map_name, rng.getrandbits(63), conditions) for _ in range(plan.matches)]
+                hints = [float(kind == "duels"), *self._league.one_hot(name)]
+                size = math.ceil(len(matches) / pieces)
                 for first in range(0, len(matches), size):
-                    batch = Batch(matches[first : first + size], fixture.learners, hints, exploration, rules.reward)
-                    batches.append((name, kind, batch))
+                    batch = Batch(matches[first : first + size], plan.learners, hints, exploration, rules.reward)
+                    batches.append((payoff_key(name, kind), batch))
         if HUMANNESS in rules.reward:  # This batch is never cut up, since its judge learns from all of it.
-            venue = find_map(self.config.map_alone(self.generation * rules.updates + update))
-            matches = [
-                Match(venue, rng.getrandbits(63), rules.seconds, (seat,)) for _ in range(self.config.humanness.matches)
-            ]
-            batches.append(("", "", Batch(matches, 1, [-1.0, *self._league.identify("")], exploration, rules.reward)))
+            map_name = find_map(self.config.map_alone(self.generation * rules.updates + update))
+            matches = [new_match([seat], map_name, rng.getrandbits(63)) for _ in range(self.config.humanness.matches)]
+            batches.append(("", Batch(matches, 1, [-1.0, *self._league.one_hot("")], exploration, rules.reward)))
+        jobs = [batch for _, batch in batches]
         if not self._compiled:
-            self._compile(batches[0][2])
-        return _Round(batches, share, self._arena.begin(roll_out, [batch for _, _, batch in batches]))
+            self._compile(jobs[0])
+        return _Round(batches, noise_share, self._arena.begin(roll_out, jobs))
 
     def _draw_conditions(self, rng: random.Random) -> Conditions:
         """Gradients tune the aim to the length of a tick, so that strays less from the usual than under evolution."""
-        drawn, usual = (
-            draw_conditions(self.config, rng),
-            float(np.clip(BATCH_PERIOD, *self.config.variation.batch_period)),
-        )
+        drawn = conditions_of(self.config, rng.uniform)
+        usual = float(np.clip(BATCH_PERIOD, *self.config.variation.batch_period))
         return replace(drawn, batch_period=usual + PERIOD_SPREAD * (drawn.batch_period - usual))
 
-    def _draw_map(self, fixture: MatchBatch, rng: random.Random) -> str:
-        name = self.config.map or rng.choice(fixture.maps)
+    def _draw_map(self, plan: MatchBatch, rng: random.Random) -> str:
+        name = self.config.map or rng.choice(plan.maps)
         return rng.choice(self.config.generated_maps(least=1)) if name == GENERATED else self.maps[name]
 
     def _compile(self, batch: Batch) -> None:
         """A moment's match with every member has the kernels compiled here and once, not in every worker."""
-        match, self._compiled = batch.matches[0], True
+        match = batch.matches[0]
         for bot in self._league.members().values():
-            self._arena.compile(match := replace(match, seats=(match.seats[0], bot.seat()), seconds=1.0))
+            match = replace(match, seats=(match.seats[0], bot.seat()), seconds=1.0)
+            self._arena.compile(match)
         roll_out(batch._replace(matches=[match], learners=1))
+        self._compiled = True
 
     def origin(self) -> dict[str, Any]:
         """What a bot file says of how the champion was made."""
-        rules = self.config.refinement
-        maps = (
-            [self.config.map] if self.config.map else [name for one in rules.fixtures().values() for name in one.maps]
-        )
+        maps = [self.config.map or name for plan in self.config.refinement.fixtures().values() for name in plan.maps]
         return {
             "method": "refined by gradients (PPO), from the bot whose origin is under 'base'",
             "base": self._base_origin,

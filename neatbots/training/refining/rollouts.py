@@ -42,66 +42,69 @@ class Batch(NamedTuple):
     reward: Mapping[str, float]
 
 
+def _most_ticks(match: Match) -> int:
+    return int(match.seconds / match.conditions.batch_period) + 1
+
+
 def roll_out(batch: Batch) -> tuple[Experience, list[Result]]:
-    matches, learners, seats = batch.matches, batch.learners, len(batch.matches[0].seats)
-    level, learner = load_level(matches[0].map), matches[0].seats[0]
-    external = (replace(learner, player=EXTERNAL),) * learners
-    session = UnwatchedSession(
-        level, [replace(match, seats=external + match.seats[learners:]) for match in matches], CompositePlayer
-    )
-    size, ticks = (
-        len(session.percepts),
-        int(max(match.seconds / match.conditions.batch_period for match in matches)) + 1,
-    )
-    player, orders, is_learner = (
-        NetworkPlayer(level.graph, size, learner.player),
-        new_orders(size),
-        np.arange(size) % seats < learners,
-    )
-    inputs, outputs = player.sensors.signals, player.sensors.motor_signals
+    """Play a batch. An episode is one learner's seat in one match."""
+    matches = batch.matches
+    seats = len(matches[0].seats)
+    learner = matches[0].seats[0]
+    level = load_level(matches[0].map)
+    external = (replace(learner, player=EXTERNAL),) * batch.learners
+    hosted = [replace(match, seats=external + match.seats[batch.learners :]) for match in matches]
+    session = UnwatchedSession(level, hosted, CompositePlayer)
+    size = len(session.percepts)
+    player = NetworkPlayer(level.graph, size, learner.player)
+    limiter = Limiter(size)
+    orders = new_orders(size)
+    inputs = player.sensors.signals
+    outputs = player.sensors.motor_signals
+    base = outputs.copy()  # These are the outputs of the evolved network, before the layers add to them.
     columns = Columns.of(len(player.sensors.names), OWN_HINTS + len(batch.hints), len(player.motors.names))
-    steps = np.empty((is_learner.sum(), ticks, columns.action.stop), np.float32)
-    tallies, counts = np.empty(steps.shape[:2], TALLY), np.zeros(len(steps), np.int64)
-    noise, episode_of = np.empty((*steps.shape[:2], len(player.motors.names))), np.cumsum(is_learner) - 1
+    starts = tuple(part.start for part in columns[1:])
+
+    is_learner = np.arange(size) % seats < batch.learners
+    shape = is_learner.sum(), max(map(_most_ticks, matches))  # The tables have episodes and ticks.
+    steps = np.empty((*shape, columns.action.stop), np.float32)
+    tallies = np.empty(shape, TALLY)
+    noise = np.empty((*shape, len(player.motors.names)))
+    counts = np.zeros(len(steps), np.int64)
+    record = steps, tallies, counts, np.cumsum(is_learner) - 1
+    is_alone = seats == 1
+    samples = np.zeros(shape if is_alone else 0, SAMPLE)
     for episode, row in enumerate(np.flatnonzero(is_learner).tolist()):
         match = matches[row // seats]
-        seed, own_ticks = derive_seed(match.seed, row % seats), int(match.seconds / match.conditions.batch_period) + 1
+        seed = derive_seed(match.seed, row % seats)
+        ticks = _most_ticks(match)
         session.set_needs(row, player.seat(row, learner.player, seed))
-        noise[episode, :own_ticks] = batch.exploration.draw_noise(own_ticks, np.random.default_rng(seed))
+        limiter.seat(row, learner.player, seed)
+        noise[episode, :ticks] = batch.exploration.draw_noise(ticks, np.random.default_rng(seed))
         steps[episode, :, columns.hints][:, OWN_HINTS - 1 :] = (4 * match.conditions.batch_period - 1, *batch.hints)
-    limiter, samples = Limiter(size), np.zeros(steps.shape[:2] if seats == 1 else 0, SAMPLE)
-    for row in np.flatnonzero(is_learner).tolist():
-        limiter.seat(row, learner.player, derive_seed(matches[row // seats].seed, row % seats))
+
     is_limited = limiter.limited.any()
-    starts, base = tuple(part.start for part in columns[1:]), outputs.copy()
+    scales = batch.exploration.scales
+    signals = inputs, base, outputs
     seen = session.observe()
     while not session.finished:
         rows = seen.rows[is_learner[seen.rows]]
         percepts = limiter.narrow(seen.percepts, rows) if is_limited else seen.percepts
-        for name in ("location", "yaw") if len(samples) else ():
-            samples[name][rows, counts[rows]] = percepts[name][rows]
+        if is_alone:
+            for name in ("location", "yaw"):
+                samples[name][rows, counts[rows]] = percepts[name][rows]
         player.sensors.read(percepts, rows)
         player.networks.activate(inputs, outputs, rows)
         np.copyto(base, outputs)
         player.layers.add_to(inputs, outputs, rows)
-        record = steps, tallies, counts, episode_of
-        _explore(
-            record,
-            starts,
-            noise,
-            batch.exploration.scales,
-            (inputs, base, outputs),
-            seen.percepts,
-            session.roster.tallies,
-            seats,
-            rows,
-        )
+        _explore(record, starts, noise, scales, signals, seen.percepts, session.roster.tallies, seats, rows)
         player.motors.drive(percepts, orders, rows)
         if is_limited:
             limiter.shake(orders, rows)
         seen = session.step(orders)
+
     results = [session.result(number) for number in range(len(matches))]
-    if not len(samples):
+    if not is_alone:
         return _experience(batch, steps, tallies, counts, 0.0), results
     chances = judge_ticks([own[:count] for own, count in zip(samples, counts)], matches[0].seed)
     results = [replace(result, humanness=own.mean(keepdims=True)) for result, own in zip(results, chances)]
@@ -110,7 +113,8 @@ def roll_out(batch: Batch) -> tuple[Experience, list[Result]]:
 
 def _experience(batch: Batch, steps: Array, tallies: Array, counts: Array, humanness: Array | float) -> Experience:
     """Rewards are scaled so that the heaviest term has a weight of 1."""
-    kept, heaviest = np.arange(steps.shape[1]) < counts[:, None], max(map(abs, batch.reward.values())) or 1.0
+    kept = np.arange(steps.shape[1]) < counts[:, None]
+    heaviest = max(map(abs, batch.reward.values())) or 1.0
     tallied = (weight / heaviest * tallies[name][kept] for name, weight in batch.reward.items() if name != HUMANNESS)
     rewards = np.diff(sum(tallied, np.zeros(counts.sum())), append=0.0)[: counts.sum()]
     rewards += batch.reward.get(HUMANNESS, 0.0) / heaviest * humanness
@@ -131,18 +135,25 @@ def _explore(
 ) -> None:
     """Add the noise to the outputs, and write the step down."""
     steps, step_tallies, counts, episode_of = record
-    (hints, at_base, at_mean, at_action), (inputs, base, outputs) = starts, signals
+    hints, at_base, at_mean, at_action = starts
+    inputs, base, outputs = signals
     for row in rows:
-        episode, percept = episode_of[row], percepts[row]
-        tick, enemy = counts[episode], nearest_player(percept)
-        step, mode = steps[episode, tick], int(enemy != NOBODY)
-        step_tallies[episode, tick], counts[episode] = tallies[row], tick + 1
+        episode = episode_of[row]
+        tick = counts[episode]
+        step = steps[episode, tick]
+        step_tallies[episode, tick] = tallies[row]
+        counts[episode] += 1
+        percept = percepts[row]
+        enemy = nearest_player(percept)
+        fighting = int(enemy != NOBODY)
         for number in range(hints):
             step[number] = min(max(inputs[row, number], -LONGEST_SIGNAL), LONGEST_SIGNAL)
         foe = percepts[row - row % seats + percept.players[max(enemy, 0)].id]
-        step[hints], step[hints + 1] = mode, mode * (foe.health + foe.armor) / FULL_HEALTH
+        step[hints] = fighting
+        step[hints + 1] = fighting * (foe.health + foe.armor) / FULL_HEALTH
         step[hints + 2] = min(percept.time / 60.0, 2.0)
         for number in range(at_mean - at_base):
-            step[at_base + number], step[at_mean + number] = base[row, number], outputs[row, number]
-            outputs[row, number] += scales[mode, number] * noise[episode, tick, number]
+            step[at_base + number] = base[row, number]
+            step[at_mean + number] = outputs[row, number]
+            outputs[row, number] += scales[fighting, number] * noise[episode, tick, number]
             step[at_action + number] = outputs[row, number]

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from importlib.util import find_spec
 
-from gamebots_client.play.modes import GATHER
+from gamebots_client.play.modes import MODES
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
@@ -12,6 +12,7 @@ from neatbots.plugins import digest_of
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.schema import ARCHIVE, Config
 from neatbots.runs.run_folder import RunFolder
+from neatbots.training.branching import Source, label
 
 
 def check_refinement(config: Config, elsewhere: bool) -> None:
@@ -20,7 +21,7 @@ def check_refinement(config: Config, elsewhere: bool) -> None:
     if elsewhere:
         raise BadInput(
             "refinement learns from every tick of millions, so it plays only in this machine's simulator; leave out "
-            "--server and --cluster"
+            "`servers=` and `cluster=`"
         )
     if ARCHIVE in config.refinement.opponents:
         raise BadInput(f"a league has no {ARCHIVE}; its earlier bests are set by refinement.past_selves")
@@ -28,30 +29,31 @@ def check_refinement(config: Config, elsewhere: bool) -> None:
         raise NeatbotsError('refinement needs JAX: in the neatbots folder, run pip install -e ".[refine]"')
 
 
-def network_bot(reference: str) -> Bot:
-    bot = find_bot(reference)
+def network_bot(source: Source) -> Bot:
+    """Load a bot that can be refined, and add the digest of its genome to its origin."""
+    bot = find_bot(source)
     if bot.player["type"] != "network":
-        raise BadInput(f"{reference} is scripted, and has no network to refine")
-    if bot.mode == GATHER or bot.members:
-        raise BadInput(f"refinement is for one bot in deathmatch, and {reference} has roles or is for another game")
+        raise BadInput(f"{label(source)} is scripted, and has no network to refine")
+    if MODES[bot.mode].has_own_enemies or bot.members:
+        raise BadInput(f"refinement is for one bot in deathmatch, and {label(source)} has roles or is for another game")
     genome = json.dumps(bot.player["genome"], sort_keys=True).encode()
     return replace(bot, origin=bot.origin | {"digest": digest_of(genome)})
 
 
-def check_same_source(folder: RunFolder, bot: Bot, reference: str) -> None:
+def check_same_source(folder: RunFolder, bot: Bot, source: Source) -> None:
     saved = folder.newest_generation(repair=False, quiet=True)
     if saved and saved.champion.get("base", {}).get("digest") != bot.origin["digest"]:
         raise BadInput(
-            f"{folder.path} holds a run that did not start from {reference} as it is now. Nothing was changed. "
-            f"Resume it with neatbots train --run {folder.path}, or choose another --run"
+            f"{folder.path} holds a run that did not start from {label(source)} as it is now. Nothing was changed. "
+            f"To resume it, use train with just `run={folder.path}`; or choose another `run=`"
         )
 
 
-def source_bot(reference: str | None, config: Config) -> Bot:
+def source_bot(source: Source | None, config: Config) -> Bot:
     """The bot that a run with no evolution refines."""
-    if reference is None:
+    if source is None:
         raise BadInput("with refinement.after at 0 nothing is evolved, so name the bot to refine: neatbots refine BOT")
-    bot = network_bot(reference)
+    bot = network_bot(source)
     if Layout(bot.player["sensors"], bot.player["motors"]).names() != config.layout().names():
-        raise BadInput(f"{reference} does not have the configuration's sensors and motors; neatbots refine sets those")
+        raise BadInput(f"{label(source)} does not have the configuration's sensors and motors; refine sets those")
     return bot

@@ -1,9 +1,9 @@
 """A run knows what it was made from, and no resuming or restarting destroys what its folder holds."""
 
-import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +17,7 @@ from neatbots.runs.run_folder import RunFolder
 from tests.neatbots.training.test_trainer import files
 from tests.support import rig
 from tests.support.configs import load_config
-from tests.support.staged import StagedArena
+from tests.support.staged import StagedArena, a_result
 
 ROOM = (
     "version: 1\nname: DM-Den\nrooms:\n  den: {x: [0, 900], y: [0, 900], z: [0, 300]}\n"
@@ -114,14 +114,14 @@ def test_a_released_run_has_no_record_but_its_generations_show_an_edit(tmp_path,
         resume(run, 3)
 
 
-def test_a_released_run_from_a_neat_python_file_goes_on_with_what_it_saved(tmp_path):
+def test_a_run_of_format_1_goes_on_with_what_it_saved_by_its_folder_alone(tmp_path):
     run = shutil.copytree(rig.FIXTURES / "run-v1", tmp_path / "run")
-    (ini := tmp_path / "neat.ini").write_text("[DefaultGenome]\nactivation_default = sigmoid\n")
+    edit(run / "config.yaml", "activation: clamped", "activation: sigmoid")  # A new run would centre its motors.
     saved = RunFolder(run).read_config()
     for generations in (3, 4):
-        settings = {"neat": ini, "motors": load_config(preset="reflex").motors, "generations": generations}
-        neatbots.train(run, config=run / "config.yaml", settings=settings)
+        neatbots.train(run, generations=generations)
     assert dump_config(RunFolder(run).read_config()) == dump_config(saved.model_copy(update={"generations": 4}))
+    assert saved.motors[0] == {"move": {"centre": 0.0}}
 
 
 def test_a_run_of_format_1_with_a_record_and_its_own_copies_goes_on(tmp_path):
@@ -137,7 +137,7 @@ def test_a_run_whose_generations_were_cleared_away_keeps_its_champion(project):
     assert contents(project) == before
 
 
-@pytest.mark.parametrize("name", ["champion.json", "stats.csv", "provenance.json", "status.json", "unfinished.json"])
+@pytest.mark.parametrize("name", ["champion.json", "stats.csv", "provenance.json", "status.json"])
 def test_a_folder_that_is_no_run_keeps_a_file_that_a_run_would_write(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(BadInput, match=f"has a {name}"):
@@ -228,9 +228,25 @@ MATCH = Match("box", 1, 10, (network(0.5),))
     ],
 )
 def test_a_saved_result_is_given_only_to_the_very_same_match(tmp_path, change, context, played):
-    list(CachingArena(StagedArena(lambda match: {"frags": [3]}), tmp_path / "unfinished.json").play([MATCH]))
-    journal = CachingArena(arena := StagedArena(lambda match: {"frags": [8]}), tmp_path / "unfinished.json")
-    journal.context = context
-    ((_, result),) = journal.play([replace(MATCH, **change)])
+    list(CachingArena(StagedArena(lambda match: {"frags": [3]}), tmp_path).play([MATCH]))
+    cache = CachingArena(arena := StagedArena(lambda match: {"frags": [8]}), tmp_path)
+    cache.context = context
+    ((_, result),) = cache.play([replace(MATCH, **change)])
     assert (len(arena.matches), result.tallies["frags"][0]) == (played, 8 if played else 3)
-    assert json.loads((tmp_path / "unfinished.json").read_text())["matches"]
+
+
+def test_a_saved_result_keeps_the_games_own_team_scores(tmp_path):
+    match = Match("box", 1, 10, (Seat({}, team=0), Seat({}, team=1)), mode="team")
+    played = replace(a_result(score=[9, -1], distance=[0.1, 1e9]), late_ticks=2).with_teams((0, 1), (1, 3))
+    list(CachingArena(SimpleNamespace(simulated=False, play=lambda matches: [(0, played)]), tmp_path).play([match]))
+    ((_, saved),) = CachingArena(StagedArena(None), tmp_path).play([match])
+    assert saved.tallies.tobytes() == played.tallies.tobytes()
+    assert replace(saved, tallies=None) == replace(played, tallies=None)
+
+
+@pytest.mark.parametrize(("old", "new"), [("}", ""), ('"frags":[3]', '"frags":[3,3]'), ('"deaths":[0],', "")])
+def test_a_damaged_result_is_played_again(tmp_path, caplog, old, new):
+    list(CachingArena(StagedArena(lambda match: {"frags": [3]}), tmp_path).play([MATCH]))
+    edit(next(tmp_path.iterdir()), old, new)
+    ((_, result),) = CachingArena(StagedArena(lambda match: {"frags": [8]}), tmp_path).play([MATCH])
+    assert result.tallies["frags"][0] == 8 and "played again" in caplog.text

@@ -1,4 +1,4 @@
-"""The default's stages and levels, and what was made with the default of release 0.1.0."""
+"""The default's stages and levels, and stored runs that were made when the default was `reflex`."""
 
 import gzip
 import json
@@ -107,12 +107,12 @@ def test_a_file_may_name_its_preset_and_the_command_line_overrides_that(tmp_path
         load_config(file)
 
 
-# The fixture was made by release 0.1.0, with `--preset default` and these settings.
+# The fixture was made with these settings, when the default was what is now `reflex`.
 RELEASED = {"map": "DM-Box", "population.size": 4, "session.seconds": 2, "session.genomes": 2, "fitness.frags": 7}
 
 
-@pytest.mark.parametrize("preset", [None, "default", "reflex"])
-def test_the_command_that_made_a_released_run_resumes_it_again_and_again(tmp_path, preset):
+@pytest.mark.parametrize("preset", [None, "reflex"])
+def test_a_run_of_the_former_default_resumes_again_and_again(tmp_path, preset):
     run = shutil.copytree(FIXTURES / "default-v1", tmp_path / "run")
     before = as_plain_data(RunFolder(run).read_config())
     for generations in (2, 3):
@@ -125,10 +125,17 @@ def test_the_command_that_made_a_released_run_resumes_it_again_and_again(tmp_pat
 
 def test_a_new_run_of_reflex_is_not_taken_for_the_default(tmp_path):
     neatbots.train(tmp_path, preset="reflex", settings=RELEASED | {"generations": 1, "validation.every": 0})
-    with pytest.raises(BadInput, match="the sensors differ"):
-        neatbots.train(tmp_path, settings=RELEASED | {"generations": 2, "validation.every": 0})
+    with pytest.raises(BadInput, match=r"the sensors differ.*Resume it with just"):
+        neatbots.train(
+            tmp_path, preset="default", seed=1, settings=RELEASED | {"generations": 2, "validation.every": 0}
+        )
 
 
-def test_a_released_run_with_its_own_sensors_resumes_too(tmp_path):
+@pytest.mark.parametrize("arguments", [{"preset": "default"}, {"config": "short.yaml"}])
+def test_repeating_the_call_that_made_a_run_of_the_former_default_says_how_to_go_on(tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
     run = shutil.copytree(FIXTURES / "default-v1", tmp_path / "run")
-    assert len(neatbots.train(run, settings=RELEASED | {"sensors": Config().sensors, "generations": 2}).stats) == 2
+    (tmp_path / "short.yaml").write_text("generations: 2\n")
+    with pytest.raises(BadInput, match="Go on with `preset=reflex`, or with just `run=run`"):
+        neatbots.train("run", settings=RELEASED, **arguments)
+    assert len(neatbots.train(run, settings=RELEASED, generations=2, **arguments | {"preset": "reflex"}).stats) == 2

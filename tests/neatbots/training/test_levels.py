@@ -89,10 +89,10 @@ def test_a_run_on_a_level_that_only_its_server_has_is_refused_elsewhere_and_unha
     train(1, Server("DM-Rankin"))
     before = contents(tmp_path)
     for elsewhere in (None, Server("DM-Deck17")):
-        with pytest.raises(BadInput, match=r"keeps the levels that it began on.*--from.*DM-Rankin"):
+        with pytest.raises(BadInput, match=r"keeps the levels that it began on.*`start_from=.*DM-Rankin"):
             train(2, elsewhere)
     assert contents(tmp_path) == before
-    with pytest.raises(BadInput, match=r"trained on DM-Rankin.*--map"):
+    with pytest.raises(BadInput, match=r"trained on DM-Rankin.*`map=`"):
         neatbots.evaluate(tmp_path / "run")
 
 

@@ -8,7 +8,6 @@ import pytest
 
 from evolution.genetic import Generational
 from evolution.registry import OPTIMISERS
-from gamebots_client.play.match import Match, Seat
 from neatbots.errors import BadInput
 from neatbots.runs.config.schema import Config
 from neatbots.runs.run_folder import RunFolder
@@ -36,8 +35,8 @@ def test_the_pool_keeps_the_newest_best_and_then_the_fittest_of_the_earlier_ones
 
 
 def test_payoffs_add_up_by_opponent_against_the_mean_of_the_genomes():
-    pool, seats = OpponentPool({}), tuple(Seat({}, name) for name in ("one", "two", "hunter", "hunter", "random"))
-    pool.note_match(Match("box", 0, 1, seats), a_result(score=[1, 4, 3, 5, -1]), 2)
+    pool = OpponentPool({})
+    pool.note_match(a_result(score=[1, 4, 3, 5, -1]), 2, ["hunter", "hunter", "random"])
     assert pool.payoffs == {
         "hunter": {"games": 2, "score": 8, "score_against": 5},
         "random": {"games": 1, "score": -1, "score_against": 2.5},

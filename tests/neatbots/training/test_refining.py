@@ -27,11 +27,11 @@ from neatbots.training.refining.league import League
 from neatbots.training.refining.refiner import Refiner
 from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
 from neatbots.training.trainer import load_opponents, train
+from tests.neatbots.training.test_league import note
 from tests.neatbots.training.test_trainer import files
 from tests.support.configs import load_config
 from tests.support.damage import damaged
 from tests.support.rig import FIXTURES, neatbots
-from tests.support.staged import a_result
 
 REFINEMENT = (
     "refinement={updates: 3, seconds: 6, past_interval: 2, opponents: [hunter7, native7],"
@@ -120,23 +120,23 @@ def test_an_episodes_rewards_add_up_to_its_tallies_and_its_noise_is_of_the_state
 
 
 def test_the_league_plays_most_those_whom_it_beats_least():
-    pool = League({name: find_bot(name) for name in ("hunter", "native7", "random")}, Layout([], []), 0)
+    pool = League([find_bot(name) for name in ("hunter", "native7", "random")], Layout([], []), 0)
     for name, scores in (("hunter", [5, 3, 5, 6, 5]), ("native7", [1, 2, 2, 2, 2]), ("random", [9, 0, 0, 0, 0])):
-        pool.note_match(name, "crowds", a_result(score=scores), 1)
+        note(pool, name, "crowds", scores, 1)
     assert {key: payoff["won"] for key, payoff in pool.payoffs.items()} == pytest.approx(
         {"hunter, crowds": 0.5, "native7, crowds": 0, "random, crowds": 1}, abs=1e-3
     )
     rng = random.Random(0)
-    chosen = Counter(pool.choose("crowds", rng) for _ in range(2000))
+    chosen = Counter(pool.draw("crowds", rng) for _ in range(2000))
     assert chosen["native7"] > 3 * chosen["hunter"] > 9 * chosen["random"] > 0
     assert pool.chances("duels") == pytest.approx(dict.fromkeys(chosen, 1 / 3))
 
 
 def test_the_oldest_past_self_makes_room_and_its_payoffs_go_with_it():
-    pool = League({}, Layout([], []), 2)
+    pool = League([], Layout([], []), 2)
     for generation in (1, 11, 12):
         pool.admit({"id": generation})
-        pool.note_match(f"past self {generation}", "duels", a_result(score=[1, 0]), 1)
+        note(pool, f"past self {generation}", "duels", [1, 0], 1)
     assert (list(pool.members()), len(pool.payoffs)) == (["past self 12", "past self 11"], 2)
 
 
@@ -211,13 +211,13 @@ def test_refine_makes_a_bot_that_plays_at_both_ends_without_jax_and_keeps_to_its
 
 
 def test_the_time_left_is_never_judged_across_the_change_from_evolution_to_refinement(monkeypatch):
-    monitor, lines, clock = Monitor(), [], SimpleNamespace(now=0)
+    config = load_config(None, "league", ["generations=8", "refinement.after=4"])
+    monitor, lines, clock = Monitor(None, config, []), [], SimpleNamespace(now=0)
     monkeypatch.setattr("neatbots.training.monitor.time", SimpleNamespace(monotonic=lambda: clock.now))
-    monitor.target, monitor.refined_after = 8, 4
     for generation in range(1, 7):
         clock.now += 1 if generation <= 4 else 10
         monitor.stats.append({"generation": generation, "game_seconds": 10})
-        monitor.note([])
+        monitor.time_generation()
         lines.append(headline(monitor))
     assert lines[1].endswith("0:00:02 until refinement") and lines[5].endswith("0:00:20 left")
     assert lines[3:5] == ["generation 4/8, 10x real time", "generation 5/8"]

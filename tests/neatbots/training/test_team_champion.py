@@ -7,10 +7,9 @@ import pytest
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Result
 from gamebots_client.play.modes import BLUE, RED
-from neatbots.runs.generations import Generation
+from neatbots.training.champion import ChampionTest, bot_of
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
-from neatbots.training.team_champion import TeamTest, team_of
 from tests.support.configs import load_config
 from tests.support.staged import StagedArena, a_result, in_teams
 
@@ -43,15 +42,16 @@ def setting_up(*settings, preset="teams", outcome=by_ids, simulated=True):
     arena.simulated = simulated
     arena.find_map = lambda name: name or "DM-Box"
     populations = [Population(one, OpponentPool.of(["random"]), arena) for one in config.populations()]
-    return SimpleNamespace(test=TeamTest(populations, arena), populations=populations, arena=arena)
+    return SimpleNamespace(test=ChampionTest(populations, arena), populations=populations, arena=arena)
 
 
 def play(run, generation, *ranked):
-    """Gives each population its genomes' ids, the best first. Returns the generations as they would be saved."""
+    """Gives each population its genomes' ids, the best first. Returns each one's champion, with the statistics."""
     run.arena.matches.clear()
     for population, ids in zip(run.populations, ranked, strict=True):
         population.ranked = [{"id": number} for number in ids]
-    return run.test.crown([Generation(generation, one.layout, {}, {"own": 1}, {}) for one in run.populations])
+    stats = run.test.update(generation)
+    return [SimpleNamespace(champion=one.champion, stats=stats) for one in run.populations]
 
 
 def champion(saved):
@@ -65,7 +65,7 @@ def test_the_first_test_is_of_each_roles_best_and_its_record_has_the_teams_total
     assert [one.champion for one in saved] == [
         {"genome": {"id": number}, "generation": 1, "record": record | {"opponent_frags": 18}} for number in (4, 2)
     ]
-    stats = {"own": 1, "test_win_rate": 1, "test_score_ratio": 1.3333, "champion_generation": 1}
+    stats = {"test_win_rate": 1, "test_score_ratio": 1.3333, "champion_generation": 1}
     assert [one.stats for one in saved] == [stats, stats]
 
 
@@ -84,7 +84,7 @@ def test_the_holder_is_rated_by_its_lead_in_each_of_all_its_matches_and_the_chal
     saved = play(run, 4, [1], [0])
     assert champion(saved) == ([4, 2], 1)
     assert [saved[0].champion["record"][name] for name in ("matches", "wins", "score")] == [4, 4, 32]
-    assert saved[0].stats == {"own": 1, "test_win_rate": 0, "test_score_ratio": 0.8333, "champion_generation": 1}
+    assert saved[0].stats == {"test_win_rate": 0, "test_score_ratio": 0.8333, "champion_generation": 1}
     # Its lead of 12 in six matches is less in each than a challenger's 6 in two.
     assert champion(play(run, 8, [5], [0])) == ([5, 2], 8)
 
@@ -98,6 +98,16 @@ def test_the_greater_lead_wins_and_not_the_higher_score():
     run = setting_up("session.team_size=2", outcome=outcome)
     play(run, 1, [0])
     assert champion(play(run, 4, [1, 2])) == ([2], 4)
+
+
+def test_a_teams_score_is_the_games_and_not_the_sum_of_its_seats():
+    def outcome(match):
+        own = ids_in(match)[0]
+        return a_result(score=[own, own, 0, 0]).with_teams(match.teams, (5 - own, 0))
+
+    run = setting_up("session.team_size=2", outcome=outcome)
+    play(run, 1, [4])
+    assert champion(play(run, 4, [3, 1])) == ([1], 4)
 
 
 def test_tests_are_held_first_and_then_at_intervals_and_until_the_second_the_newest_best_is_champion():
@@ -119,7 +129,7 @@ def test_with_no_tests_the_champion_is_each_generations_best(setting, simulated,
     play(run, 1, [4], [2])
     later = setting_up(ROLES, setting, simulated=simulated)
     for population, earlier in zip(later.populations, run.populations):
-        population.test.champion = earlier.test.champion
+        population.champion = earlier.champion
     assert champion(play(later, 8, [1, 0], [0, 1])) == (([4, 2], 1) if is_tested else ([1, 0], 8))
     assert bool(later.arena.matches) == is_tested
 
@@ -139,7 +149,7 @@ def test_every_entrant_plays_the_same_new_matches_against_a_team_as_large():
         derive_seed(6, "validation", 4, 1),
     ] * 3
     match = run.arena.matches[0]
-    assert (match.map, match.mode, match.seconds, match.cut_short) == ("DM-Cloister", "team", 9, True)
+    assert (match.map, match.mode, match.seconds) == ("DM-Cloister", "team", 9)
     assert (match.conditions.friendly_fire, match.conditions.weapon_stay) == (0.5, True)
     assert [(seat.name, seat.team) for seat in match.seats[2:]] == [("wing", RED), *[("random", BLUE)] * 3]
 
@@ -153,21 +163,24 @@ def test_in_defend_and_gather_ten_enemies_killed_are_worth_a_win_and_the_levels_
         if collector == 2:
             kills[4] = frags
         won = collector == 1 and match.map in ("DG-1", "DG-2")
-        return Result(a_result(frags=kills).tallies, 1, teams=match.teams, winner=RED if won else None)
+        return Result(
+            a_result(frags=kills).tallies, 1, teams=match.teams, team_scores=(0, 0), winner=RED if won else None
+        )
 
     run = setting_up("validation.matches=4", preset="gather", outcome=outcome)
     play(run, 1, [0], [0])
     saved = play(run, 4, [1, 2], [0])
     assert [match.map for match in run.arena.matches[:4]] == ["DG-1", "DG-2", "DG-3", "DG-4"]
     assert [seat.role for seat in run.arena.matches[0].seats[4:]] == ["protector", "patroller", "patroller"]
+    assert all(match.cut_short for match in run.arena.matches)
     assert champion(saved) == ([winner, 0], 4)
-    assert saved[0].stats == {"own": 1, "test_win_rate": 0.5 if winner == 1 else 0, "champion_generation": 4}
+    assert saved[0].stats == {"test_win_rate": 0.5 if winner == 1 else 0, "champion_generation": 4}
 
 
 def test_in_defend_and_gather_a_holder_gains_nothing_by_having_played_more_games():
     def outcome(match):
         kills = [ids_in(match)[0]] + [0] * (len(match.seats) - 1)
-        return Result(a_result(frags=kills).tallies, 1, teams=match.teams)
+        return Result(a_result(frags=kills).tallies, 1, teams=match.teams, team_scores=(0, 0))
 
     run = setting_up(preset="gather", outcome=outcome)
     play(run, 1, [2], [0])
@@ -175,10 +188,10 @@ def test_in_defend_and_gather_a_holder_gains_nothing_by_having_played_more_games
 
 
 def test_a_team_has_members_only_if_the_run_has_roles():
-    team = team_of(setting_up(ROLES).populations, [{"id": 1}, {"id": 2}], "best")
+    team = bot_of(setting_up(ROLES).populations, [{"id": 1}, {"id": 2}], "best")
     assert (team.name, team.mode, team.player["genome"]) == ("best", "team", {"id": 1})
     assert [(one.role, one.copies, one.player["genome"]["id"]) for one in team.members] == [
         ("lead", 1, 1),
         ("wing", 2, 2),
     ]
-    assert team_of(setting_up().populations, [{"id": 1}], "best").members == ()
+    assert bot_of(setting_up().populations, [{"id": 1}], "best").members == ()

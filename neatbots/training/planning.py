@@ -1,0 +1,132 @@
+"""Works out the folder and the configuration of a run from what a user asks for."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gamebots_client.play.modes import ModeName
+from neatbots.errors import BadInput
+from neatbots.files.folders import safe_file_name
+from neatbots.players.games import GAMES
+from neatbots.runs.bot_lookup import split_generation, whole_run
+from neatbots.runs.config.loading import DEFAULT
+from neatbots.runs.config.schema import Config
+from neatbots.runs.config.staging import for_branching
+from neatbots.runs.home_map import home_map
+from neatbots.runs.paths import resolve_config
+from neatbots.runs.provenance import read_provenance
+from neatbots.runs.run_folder import RunFolder
+from neatbots.training.branching import Source
+from neatbots.training.continuity import continued, source_name
+from neatbots.training.refining import starting
+
+LEAGUE = "league"  # Refinement starts from this preset.
+FORMER_DEFAULT = "reflex"  # Stored runs whose file named no preset were trained with this one.
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRequest:
+    """What a user has said of a run. What is None was left out."""
+
+    run: str | os.PathLike[str] | None = None
+    file: str | os.PathLike[str] | None = None
+    preset: str | None = None
+    settings: list[tuple[str, Any]]
+    source: Source | None = None
+    generations: int | None = None
+    seed: int | None = None
+    map: str | os.PathLike[str] | None = None
+    mode: ModeName | None = None
+
+    def config(self, **keys: object) -> Config:
+        given = {"generations": self.generations, "seed": self.seed, "map": self.map, "mode": self.mode}
+        return resolve_config(self.file, self.preset, self.settings, None, **given, **keys)
+
+    def folder(self) -> RunFolder:
+        return whole_run(Path(self.run) if self.run else Path("runs", safe_file_name(self._usual_name())), "`run=`")
+
+    def _usual_name(self) -> str:
+        parts = [self.preset, Path(self.file).stem] if self.file else [self.preset or DEFAULT]
+        if self.mode and GAMES[self.mode].preset not in (DEFAULT, self.preset):
+            parts.append(self.mode)
+        if self.map:
+            parts.append(Path(self.map).name.lower())
+        if self.seed is not None:
+            parts.append(f"seed{self.seed}")
+        if self.source:
+            parts.append(f"from-{Path(source_name(self.source)).stem}")
+        return "-".join(filter(None, parts))
+
+
+def plan_training(asked: RunRequest) -> tuple[RunFolder, Config]:
+    """With no file or preset, the configuration is the run's own, or else the mode's, or else its source's."""
+    is_open = asked.file is None and asked.preset is None
+    if is_open and asked.mode and GAMES[asked.mode].preset != DEFAULT:
+        asked = replace(asked, preset=GAMES[asked.mode].preset)
+    folder = asked.folder()
+    bases = [folder] if is_open else []
+    if is_open and asked.preset is None and isinstance(asked.source, str):
+        bases.append(RunFolder(split_generation(asked.source)[0]))
+    base = next((one for one in bases if one.generation_numbers()), None)
+    config = _as_stored(base, asked) if base else asked.config()
+    try:
+        return folder, continued(folder, for_branching(config) if asked.source else config)
+    except BadInput as error:
+        if asked.preset in (None, DEFAULT) and not is_open and _goes_on(folder, replace(asked, preset=FORMER_DEFAULT)):
+            raise BadInput(
+                f"{folder.path} was trained with the preset {FORMER_DEFAULT}, which is not the default. Nothing was "
+                f"changed. Go on with `preset={FORMER_DEFAULT}`, or with just `run={folder.path}`"
+            ) from error
+        raise
+
+
+def _as_stored(base: RunFolder, asked: RunRequest) -> Config:
+    """Return the configuration that a stored run has, with the user's settings over it."""
+    if base.config_file.exists() or read_provenance(base.path):
+        saved = base.read_config()  # This names any plugin that is missing.
+        if not base.config_file.exists():
+            base.write_config(saved)
+        asked = replace(asked, file=base.config_file, preset=None)
+    return base.relocated(asked.config())
+
+
+def _goes_on(folder: RunFolder, asked: RunRequest) -> bool:
+    try:
+        continued(folder, asked.config())
+    except BadInput:
+        return False
+    return True
+
+
+def plan_refinement(asked: RunRequest, source: Source) -> tuple[RunFolder, Config]:
+    """The configuration is the league's, with the bot's own parts and level, and without the league's evolution."""
+    bot = starting.network_bot(source)
+    folder = replace(asked, file=None, preset=f"{bot.name}-refined").folder()
+    starting.check_same_source(folder, bot, source)
+    asked = replace(asked, preset=LEAGUE)
+    own = {"sensors": bot.player["sensors"], "motors": bot.player["motors"], "stages": [], "refinement.after": 0}
+    config = asked.config(**own)
+    league = resolve_config(preset=LEAGUE)
+    _refuse_evolution_settings(asked, league, config)
+    if config.map is None:
+        level = folder.read_config().map if folder.generation_numbers() else home_map(bot)
+        config = config.model_copy(update={"map": level})
+    if asked.generations is None and config.generations == league.generations:
+        config = config.model_copy(update={"generations": league.generations - (league.refinement.after or 0)})
+    return folder, continued(folder, config)
+
+
+def _refuse_evolution_settings(asked: RunRequest, league: Config, config: Config) -> None:
+    """Refinement has keys of its own for parts and terms. Refuse those of evolution, which it would pass over."""
+    names = [one.layout().names() for one in (asked.config(), league, config)]
+    for family, wanted, usual, own in zip(("sensors", "motors"), *names):
+        if set(wanted) - set(usual) - set(own):
+            raise BadInput(f"refine keeps the bot's own {family}; to add some, set refinement.{family}+")
+    for key, _ in asked.settings:
+        section = re.split(r"[.+]", key)[0]
+        if section == "fitness":
+            raise BadInput("refine has no fitness; set the terms of refinement.reward")
+        if section in ("population", "neat", "genetic", "stages"):
+            raise BadInput(f"refine evolves nothing, so it has no use for `settings={section}`")
