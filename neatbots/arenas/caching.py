@@ -16,6 +16,7 @@ from neatbots.files.result_cache import ResultCache, key_of
 
 FORMAT, VERSION = "neatbots results", 2  # Version 1 was one file with every result, and is not read.
 
+TALLY_NAMES = TALLY.names or ()
 Tally = Annotated[Number, Field(gt=-(2**31), lt=2**31)]
 
 
@@ -32,14 +33,14 @@ class _SavedResult(BaseModel):
     def _is_a_table(self) -> Self:
         blank = new_tallies(len(self.tallies.get("frags", ())))
         shapes = {name: np.shape(column) for name, column in self.tallies.items()}
-        if shapes != {name: blank[name].shape for name in TALLY.names}:
+        if shapes != {name: blank[name].shape for name in TALLY_NAMES}:
             raise ValueError("its tallies do not have every column for every seat")
         return self
 
     @classmethod
     def of(cls, result: Result) -> Self:
-        tallies = {name: result.tallies[name].tolist() for name in TALLY.names}
-        return cls.model_validate(**vars(result) | {"tallies": tallies, "late_ticks": int(result.late_ticks)})
+        tallies = {name: result.tallies[name].tolist() for name in TALLY_NAMES}
+        return cls.model_validate(vars(result) | {"tallies": tallies, "late_ticks": int(result.late_ticks)})
 
     def result(self) -> Result:
         tallies = new_tallies(len(self.tallies["frags"]))

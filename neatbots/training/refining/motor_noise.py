@@ -25,7 +25,7 @@ NOISES: dict[type[Motor], _Noise] = {
     movement.Turn: _Noise(0.12, 0.03, 0.04),
     movement.OpposingTurn: _Noise(0.1, 0.025, 0.04),
     movement.Pitch: _Noise(0.05, 0.025, 0.02),
-    movement.Move: _Noise(0.2, 0.45, 0.6, 0.5),
+    movement.MoveMotor: _Noise(0.2, 0.45, 0.6, 0.5),
     weapons.Range: _Noise(0.15, 0.15, 0.15),
     weapons.Fire: _Noise(0.02, 0.12, 0.1, 0.5),
     weapons.WeaponBids: _Noise(0.18, 0.18, 0.5, 0.92),
