@@ -1,14 +1,14 @@
 """A bot written by hand, on gamebots_client alone.
 
-python examples/hand_written.py HOST[:PORT]
+python examples/hand_written.py HOST[:PORT] [SECONDS]
 neatbots eval scavenger --plugin examples/hand_written.py
 """
 
 import sys
 
-from gamebots_client import ScriptedBot
+from gamebots_client import PickupName, ScriptedBot, WeaponName
 
-GUNS = ("minigun", "flak_cannon", "link_gun", "shock_rifle")  # The best gun comes first.
+GUNS: list[WeaponName] = ["minigun", "flak_cannon", "link_gun", "shock_rifle"]  # The best gun comes first.
 
 
 class Scavenger(ScriptedBot, name="scavenger"):
@@ -20,7 +20,9 @@ class Scavenger(ScriptedBot, name="scavenger"):
 
     def think(self) -> None:
         self.use(next(filter(self.has, GUNS), "assault_rifle"))
-        wanted = ["health"] if self.me.health < 60 else [gun for gun in GUNS if not self.has(gun)]
+        wanted: list[PickupName] = [gun for gun in GUNS if not self.has(gun)]
+        if self.me.health < 60:
+            wanted = ["health"]
         if self.enemy is not None:
             self.go_to(self.enemy.location)
             self.shoot_at(self.enemy)
@@ -31,5 +33,7 @@ class Scavenger(ScriptedBot, name="scavenger"):
 
 
 if __name__ == "__main__":
-    tally = Scavenger.play(*sys.argv[1:2], seconds=float(sys.argv[2]) if sys.argv[2:] else 300)
+    server = sys.argv[1] if len(sys.argv) > 1 else "127.0.0.1"
+    seconds = float(sys.argv[2]) if len(sys.argv) > 2 else 300
+    tally = Scavenger.play(server, seconds)
     print(f"{tally.frags} frags, {tally.deaths} deaths, {tally.distance:.0f} units run")

@@ -1,6 +1,8 @@
 """A sensor, a motor and a fitness term of your own, in plain NumPy.
 
 neatbots train examples/own_parts.yaml --plugin examples/own_parts.py
+
+In a script or a notebook they need no file of their own: define or import them, and then call `neatbots.train`.
 """
 
 import numpy as np
@@ -32,7 +34,8 @@ class AboutTurn(Motor, name="about_turn"):
 
     def driver(self, bank: MotorBank) -> Driver:
         def drive(percepts: np.ndarray, rows: np.ndarray, signals: np.ndarray, intents: np.ndarray) -> None:
-            intents["turn"][rows] += 3.0 * (signals[rows, 0] > 0.8)
+            turning = rows[signals[rows, 0] > 0.8]
+            intents["turn"][turning] += 3.0
 
         return drive
 

@@ -77,11 +77,14 @@ class CompositePlayer:
             return code.kind.player
         return self._types.get(description["type"]) or ScriptedBot.catalogue[description["type"]].player
 
+    def player_of(self, row: int) -> Player:
+        return self._players[self._player_of_row[row]]
+
     def signals(self, row: int) -> Signals | None:
-        return signals_of(self._players[self._player_of_row[row]], row)
+        return signals_of(self.player_of(row), row)
 
     def take_log(self, row: int) -> list[str]:
-        return log_of(self._players[self._player_of_row[row]], row)
+        return log_of(self.player_of(row), row)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         if not self._any_limited:
