@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SkipValidation
 
 from neatbots.api.arguments import (
-    ONE_OR_MORE,
     BotLike,
     Matches,
     PathLike,
@@ -77,7 +76,7 @@ class ComparisonResult:
 
 @checked
 def compare(
-    configs: Annotated[Sources, ONE_OR_MORE] = (),
+    configs: SkipValidation[Sources] = (),
     *,
     vary: Mapping[str, SkipValidation[Iterable[object]]] | None = None,
     seeds: int | Sequence[int] = 5,

@@ -1,5 +1,6 @@
 """Measures a bot in matches against copies of another, or against the standard suite."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
@@ -254,6 +255,7 @@ def evaluate(
     if servers or suite:
         reason = "is for one opponent in the simulator, so it goes with neither `servers=` nor `suite=True`"
         refuse_given(reason, replays=replays)
+    refuse_file_as_folder(replays=replays)
     sizes = side_sizes(mode, team_size, opponents)
     settings = MatchSettings(
         map=None if map is None else str(map),
@@ -298,6 +300,14 @@ def evaluate(
         error.result = result
         raise error
     return result
+
+
+def refuse_file_as_folder(**folders: str | os.PathLike[str] | None) -> None:
+    """Call this before the work, so that none is done for a folder that cannot be made."""
+    for name, folder in folders.items():
+        for path in [Path(folder), *Path(folder).parents] if folder else []:
+            if os.path.isfile(path):
+                raise BadInput(f"`{name}=` takes a folder, and {path} is a file")
 
 
 def result_of(

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from neatbots.api.arguments import BotLike, PathLike, PathList, checked, refuse_given
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
+from neatbots.api.evaluation import refuse_file_as_folder
 from neatbots.errors import BadInput
 from neatbots.estimates import Estimate
 from neatbots.evaluation.humanness import STEPS, HumannessMeasure, measure
@@ -92,6 +93,7 @@ def humanness(
     load_plugins(plugins)
     if figures is None:
         refuse_given("is for the charts that `figures=` saves", figure_format=figure_format)
+    refuse_file_as_folder(figures=figures)
     page = None if report is None else Path(report)
     if page and not page.parent.is_dir():
         raise BadInput(f"there is no folder {page.parent}")

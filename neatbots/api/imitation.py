@@ -201,6 +201,7 @@ def record(
         match = fresh_match(bot, opponent, count, map_name, seconds, seed, game.name)
         if role:  # The first seat is the one that is recorded.
             match = replace(match, seats=tuple(sorted(match.seats, key=lambda seat: seat.role != role)))
+        arguments.update(against=against or opponent.name, opponents=count, map=match.map, seed=seed)
         recording = Recording(bot.name, layout)
         fill = partial(record_matches, recording, match, matches, seed, is_own_layout)
     else:

@@ -170,7 +170,7 @@ def _digest_of_matches(bot: Bot, against: Bot, settings: MatchSettings) -> str:
     if own_map:
         settings = replace(settings, map=own_map.record.digest)
     players = [bot_as_data(one)["player"] for one in (bot, against)]
-    return key_of(__version__, asdict(settings), players, sorted(plugins.digests.values()))
+    return key_of(__version__, asdict(settings), players, plugins.digests_for(bot.player, against.player))
 
 
 def summarise(jobs: Sequence[TrainingJob], evaluations: Sequence[Evaluation]) -> list[ConfigSummary]:

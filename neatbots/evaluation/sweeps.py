@@ -20,7 +20,7 @@ MOST_CONFIGURATIONS = 200
 OWN_SEEDS = "compare gives each configuration its own seeds, so use `seeds=N` in place of a seed in {}"
 
 Source = str | os.PathLike[str]  # This is a preset's name, or a file.
-Sources = Sequence[Source] | Mapping[str, Source | Mapping[str, Any]]
+Sources = Source | Sequence[Source] | Mapping[str, Source | Mapping[str, Any]]
 
 
 class _Base(NamedTuple):
@@ -62,14 +62,20 @@ def configurations_of(
 def _bases(sources: Sources) -> list[_Base]:
     if isinstance(sources, Mapping):
         return [_base(name, source) for name, source in sources.items()]
-    return [_base(safe_file_name(Path(source).stem), source) for source in sources]
+    listed = sources if isinstance(sources, Sequence) and not isinstance(sources, str) else [sources]
+    return [_base(None, source) for source in listed]
 
 
-def _base(name: str, source: Source | Mapping[str, Any]) -> _Base:
-    if isinstance(source, Mapping):
+def _base(name: object, source: object) -> _Base:
+    """A preset or a file that has no `name` goes by its own."""
+    if isinstance(source, Mapping) and name is not None:
         settings = dict(source)
         preset = settings.pop("preset", None)
-        return _Base(name, preset=preset, settings=plain_settings(settings))
+        return _Base(str(name), preset=preset, settings=plain_settings(settings))
+    if not isinstance(source, str | os.PathLike):
+        example = '{"small": {"population.size": 30}}'
+        raise BadInput(f"a configuration is a preset, a file, or named settings such as {example}, not {source!r}")
+    name = safe_file_name(Path(source).stem) if name is None else str(name)
     if source not in preset_names() and (Path(source).suffix or Path(source).exists()):
         return _Base(name, file=source)
     return _Base(name, preset=str(source))

@@ -1,14 +1,18 @@
 """`neatbots.compare`, and the configurations that its arguments stand for."""
 
 import csv
+import json
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import neatbots
+from gamebots_client import ScriptedBot
 from neatbots.arenas.simulator import SimArena
 from neatbots.cli.compare import parse_sweeps
 from neatbots.errors import BadInput
@@ -93,6 +97,82 @@ def test_a_damaged_evaluation_is_played_again(study, again, tmp_path):
     assert (result.matches, played) == (study.matches, 2)
 
 
+OWN_PARTS = """
+import json
+import numpy as np
+import neatbots
+from evolution import Optimiser
+from gamebots_client import ScriptedBot
+from neatbots.fitness import fitness_term
+from sensors import Sensor
+
+class Crowd(Sensor, name="crowd"):
+    def signals(self):
+        return ["crowd"]
+
+    def reader(self, bank):
+        def read(percepts, rows, out):
+            out[rows, 0] = percepts["player_count"][rows]
+        return read
+
+@fitness_term
+def roaming(result):
+    return result.tallies["distance"]
+
+class Climber(Optimiser, name="climber"):
+    def start(self):
+        self.best = np.zeros(self.task.length)
+
+    def ask(self):
+        return self.task.rng.normal(self.best, 1.0, (self.task.size, self.task.length))
+
+    def tell(self, genomes, scores):
+        self.best = genomes[scores["fitness"].argmax()]
+
+class Statue(ScriptedBot):
+    def think(self):
+        pass
+
+if __name__ == "__main__":
+    settings = {"population.size": 4, "session.seconds": 3, "validation.every": 0, "fitness": {roaming: 1}}
+    configs = {"neat": {}, "mine": {"population.optimiser": "climber", "population.genome": "layers"}}
+    results = [
+        neatbots.compare(
+            configs, vary={"sensors+": [[], Crowd]}, preset="reflex", settings=settings, seeds=1, generations=2,
+            map="box", against=Statue, matches=1, seconds=5, workers=workers, out=f"by{workers}", figure_format="svg",
+        )
+        for workers in (1, 2)
+    ]
+    print(json.dumps([[result.curves, result.matches] for result in results]))
+"""
+
+
+@pytest.mark.slow
+def test_a_scripts_own_sensor_term_optimiser_and_bot_give_the_same_in_worker_processes(tmp_path):
+    (tmp_path / "study.py").write_text(OWN_PARTS)
+    done = subprocess.run([sys.executable, "study.py"], cwd=tmp_path, capture_output=True, text=True, timeout=280)
+    assert done.returncode == 0, done.stderr
+    (curves, matches), (parallel_curves, parallel_matches) = json.loads(done.stdout)
+    names = [f"{base}, sensors+={added}" for base in ("neat", "mine") for added in ("[]", "crowd")]
+    assert [row["configuration"] for row in matches] == names and matches == parallel_matches
+    assert [row["best_fitness"] for row in curves] == [row["best_fitness"] for row in parallel_curves]
+    player = json.loads((tmp_path / "by2" / "mine,sensors+=crowd-seed0" / "champion.json").read_text())["player"]
+    assert "crowd" in player["inputs"] and player["genome"]["scores"]["roaming"] > 0
+
+
+@pytest.mark.slow
+def test_an_opponent_whose_class_was_edited_is_played_again(again):
+    def opponent(weapon):
+        class Rival(ScriptedBot):
+            def think(self):
+                self.use(weapon)
+
+        return Rival
+
+    counts = [again(against=opponent(weapon))[1] for weapon in ("shield_gun", "shield_gun", "assault_rifle")]
+    assert counts == [8, 8, 16]
+
+
 def test_a_configuration_may_be_a_preset_a_file_or_settings_with_a_name(tmp_path):
     (file := tmp_path / "mine.yaml").write_text("generations: 7\n")
     named = {"old": "thesis", "file": file, "few": {"generations": 3}, "other": {"preset": "duel", "generations": 4}}
@@ -151,6 +231,8 @@ def test_a_sweep_over_files_of_one_name_tells_them_apart_without_their_folders(t
         ({"configs": []}, "give presets or files"),
         ({"configs": ["reflex", "reflex"]}, "two configurations are called 'reflex'"),
         ({"configs": {"a, b": "reflex", "a,b": "reflex"}}, "would share a folder"),
+        ({"configs": {"population.size": 30}}, "a configuration is a preset, a file, or named settings"),
+        ({"configs": [{"population.size": 30}]}, "a configuration is a preset, a file, or named settings"),
         ({"configs": "teams"}, "compare measures deathmatch"),
         ({"configs": {"a": {"seed": 1}}}, "use `seeds=N` in place of a seed in 'a'"),
         ({"configs": {"a": {"map": "box"}}, "map": "cloister"}, "`map=` would override what 'a' sets"),
