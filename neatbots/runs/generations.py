@@ -13,8 +13,9 @@ from evolution.optimiser import Genome, Summary
 from evolution.registry import BUILT_IN_NAMES, OPTIMISERS, PPO, traits_of
 from evolution.schemas import AnyGenome, Count, Number
 from gamebots_client.documents.problems import suggest
-from gamebots_client.play.modes import DEATHMATCH, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
+from neatbots.errors import BadInput
 from neatbots.files.writing import DamagedFile, as_json, read_json, validated, write_atomically
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.players.bot_files import ROLE_NAME, Bot, Member
@@ -34,9 +35,13 @@ ALWAYS_IN_STATS = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Generation:
-    """One population's generation. It holds no clock time, host, path or target, so equal runs give equal bytes."""
+    """One population's generation: its `genomes` with their scores, its `stats`, and all that is needed to go on.
+
+    A run with roles has a population for each, which `populations` lists. A generation holds no clock time, host, path
+    or target, so equal runs give equal bytes.
+    """
 
     generation: int
     layout: Layout
@@ -57,7 +62,45 @@ class Generation:
     def league_payoffs(self) -> dict[str, dict[str, float]]:
         return self.opponents["payoffs"] if self.is_refined else {}
 
+    @property
+    def genomes(self) -> list[Genome]:
+        """The genomes, with the fittest first. Each is plain data, with its "id" and its "scores" by term."""
+        return self.ranked()
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each genome of every role, with its id and its scores."""
+        rows = []
+        for population in self.populations():
+            role = {"role": population.role} if population.role else {}
+            for genome in population.genomes:
+                rows.append({"generation": self.generation, **role, "id": genome["id"], **genome["scores"]})
+        return rows
+
+    def bot(self, genome: Genome | int | None = None, *, role: str | None = None) -> Bot:
+        """Make a bot of one of the `genomes`, which may be given by its id. Left out, it is the fittest.
+
+        In a run with roles, the genome is one of this `role`, and plays beside the fittest of each other role.
+        """
+        by_role = {population.role: population for population in self.populations()}
+        role = self.role if role is None else role
+        if role not in by_role:
+            raise BadInput(f"generation {self.generation} has no role {role!r}")
+        chosen = {name: population.genomes[0] for name, population in by_role.items()}
+        if genome is not None:
+            chosen[role] = genome if isinstance(genome, dict) else by_role[role]._genome_with_id(genome)
+        members = tuple(Member(name, one.copies, one.layout.describe(chosen[name])) for name, one in by_role.items())
+        name = f"genome-{chosen[role]['id']}"
+        return Bot(name, members[0].player, {"generation": self.generation}, self.mode, members if self.role else ())
+
+    def _genome_with_id(self, wanted: int) -> Genome:
+        for genome in self.genomes:
+            if genome["id"] == wanted:
+                return genome
+        raise BadInput(f"generation {self.generation} has no genome {wanted}")
+
     def populations(self) -> list["Generation"]:
+        """Return this generation of each role's population."""
         return [self, *self.others]
 
     def summary(self) -> Summary:
@@ -77,13 +120,21 @@ class Generation:
 
     @property
     def is_plain(self) -> bool:
-        return self.mode == DEATHMATCH and not self.role
+        """Whether a file of version 1 or 2, which has neither modes nor roles, can hold it."""
+        return not (MODES[self.mode].has_teams or self.role)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Generation {self.generation}: {len(self.genomes)} genomes, best fitness {self.stats['best_fitness']:g}>"
+        )
 
 
 def write_generation(path: Path, saved: Generation, run: Runner = operator.call) -> None:
     """`run` is given the job of making the file's bytes, which it may have another process do."""
     others = {"others": [*map(_as_data, saved.others)]} if saved.others else {}
-    version = VERSION if not saved.is_plain else 2 if saved.is_refined else 1
+    version = VERSION
+    if saved.is_plain:
+        version = 2 if saved.is_refined else 1
     write_atomically(path, run(partial(as_json, FORMAT, version, _as_data(saved) | others, pack=path.suffix == ".gz")))
 
 
@@ -185,7 +236,8 @@ def read_generation(path: Path) -> Generation:
 
 
 def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Generation:
-    checked, state = validated(path, _Population, content, *place), content["optimiser"]
+    checked = validated(path, _Population, content, *place)
+    state = content["optimiser"]
     traits = traits_of(checked.optimiser.kind)
     validated(path, traits.state_schema, state, *place, "optimiser")
     genomes = traits.summarise(state).genomes
@@ -195,7 +247,7 @@ def _from_data(path: Path, content: dict[str, Any], *place: str | int) -> Genera
         )
     if checked.opponents:
         opponents = content["opponents"]
-    else:  # A file from release 0.1.0 has no opponent pool, and keeps its past opponents in NEAT's archive.
+    else:  # A file of version 1 may have no opponent pool. It then keeps its past opponents in NEAT's archive.
         opponents = {"past": state.get("archive", []), "payoffs": {}}
         validated(path, _Opponents, opponents, *place, "opponents")
     layout = checked.layout.usable(path, [*genomes, *opponents["past"], content["champion"]["genome"]])

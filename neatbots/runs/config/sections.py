@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, fi
 from evolution.registry import OPTIMISERS, PPO, BuiltInOptimiser, OptimiserTraits, traits_of
 from gamebots_client.documents.problems import first_problem, one_of, suggest
 from gamebots_client.level.catalogue import PICKUP_NAMES
-from gamebots_client.play.modes import TEAM, USUAL_TEAM_SIZE, ModeName
+from gamebots_client.play.modes import MODES, USUAL_TEAM_SIZE, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.fitness import TERMS
 from neatbots.runs.config.fields import LISTED, ConfigSection, Motors, Names, Sensors
@@ -139,7 +139,7 @@ class SessionSettings(ConfigSection):
 
 
 def usual_session(mode: ModeName, friendly_fire: float = 0.0) -> SessionSettings:
-    return SessionSettings(weapon_stay=mode == TEAM, friendly_fire=friendly_fire)
+    return SessionSettings(weapon_stay=MODES[mode].weapon_stay, friendly_fire=friendly_fire)
 
 
 class RoleSettings(ConfigSection):
