@@ -14,13 +14,13 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.net.address import Address
 from gamebots_client.net.batch_rate import BatchRate
 from gamebots_client.net.bot_group import BotGroup
-from gamebots_client.net.connection import Timeouts
-from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
+from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts
+from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection, ServerScores
 from gamebots_client.net.moved_ports import find_moved_ports
 from gamebots_client.net.server_changes import LimitNotes, ServerChanges
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
-from gamebots_client.play.modes import DEATHMATCH, MODES, mode_of
+from gamebots_client.play.modes import BLUE, DEATHMATCH, MODES, RED, mode_of
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import commands, messages
 
@@ -41,7 +41,9 @@ class ServerSession:
         self.match, self.group, self._control = match, group, control
         self._remote = [seat for seat, taken in enumerate(match.seats) if not taken.native]
         self._natives: dict[int, str] = {}
-        self._first_scores: dict[str, messages.Score] = {}
+        self._first_scores = (
+            ServerScores()
+        )  # Only native bots can score between the game's reset and the match's start.
         self._start = self._elapsed = 0.0
         self.on_advanced: Callable[[], None] = lambda: None
         self._result = Result(new_tallies(len(match.seats)), 1)
@@ -61,7 +63,8 @@ class ServerSession:
             self._first_scores = await self._control.read_scores()
         self._control.listeners.append(self._watch)
         self.group.roster.start_counting()
-        self.group.playing, self._start = True, self.group.time
+        self.group.playing = True
+        self._start = self.group.time
 
     def _watch(self, message: messages.Message) -> None:
         if isinstance(message, messages.Left) and message.id in self._natives.values():
@@ -87,16 +90,36 @@ class ServerSession:
         await self.group.wait_until(self._start + self._elapsed)
         self.on_advanced()
         tallies = self.group.roster.tallies.copy()
-        scores = await self._control.read_scores() if self._natives else {}
-        for seat, native in self._natives.items():
-            now, first = scores.get(native, messages.Score()), self._first_scores.get(native, messages.Score())
-            tallies["score"][seat], tallies["deaths"][seat] = now.score - first.score, now.deaths - first.deaths
-        result = Result(tallies, len(self.group.roster.graph.points), self.group.late_ticks)
         teams = self.match.teams
-        self._result = result.with_teams(teams, result.totals_by_team(teams)) if teams else result
+        scores = await self._control.read_scores() if self._natives or teams else ServerScores()
+        for seat, native in self._natives.items():
+            tallies["score"][seat], tallies["deaths"][seat] = self._gains(scores, native)
+        result = Result(tallies, len(self.group.roster.graph.points), self.group.late_ticks)
+        if teams:
+            result = result.with_teams(teams, [self._team_score(scores, result, team) for team in (RED, BLUE)])
+        self._result = result
+
+    def _gains(self, scores: ServerScores, player_id: str) -> tuple[int, int]:
+        """Return the points and the deaths of a player since the match began, by the server's count."""
+        now = scores.players.get(player_id, messages.Score())
+        first = self._first_scores.players.get(player_id, messages.Score())
+        return now.score - first.score, now.deaths - first.deaths
+
+    def _team_score(self, scores: ServerScores, result: Result, team: int) -> int:
+        """Return the score that the server gives a team for this match.
+
+        The scores are read a moment after the tallies, and a frag may fall in between. So where they show that the
+        team's score is just its seats' points, the tallies say what it was at the match's very end.
+        """
+        score = scores.teams.get(team, 0) - self._first_scores.teams.get(team, 0)
+        ids = self.group.ids | self._natives
+        seats = [seat for seat, own in enumerate(self.match.teams) if own == team]
+        if score == sum(self._gains(scores, ids[seat])[0] for seat in seats):
+            return int(result.tallies["score"][seats].sum())
+        return score
 
     def result(self) -> Result:
-        """The result is as of the end of the last `advance`."""
+        """Return the result as of the end of the last `advance`."""
         return self._result
 
     @property
@@ -125,12 +148,14 @@ class ServerController:
         players: PlayerFactory,
         reset: Reset = "changemap",
         game_speed: float = 1.0,
-        timeouts: Timeouts = Timeouts(),  # noqa: B008 - it is frozen
+        timeouts: Timeouts = USUAL_TIMEOUTS,
         *,
         notes: LimitNotes | None = None,
         disposable: bool = False,
     ) -> None:
-        self.address, self.level, self.maps = address, "", list[str]()
+        self.address = address
+        self.level = ""
+        self.maps: list[str] = []
         self.mode = DEATHMATCH  # This is the server's game, once it has been connected to.
         self._reactor, self._players, self._reset, self._timeouts = reactor, players, reset, timeouts
         self._pace = BatchRate(game_speed)
@@ -143,16 +168,18 @@ class ServerController:
         self._stray_natives: list[str] = []  # These could not be kicked, since the control connection was lost.
 
     async def connect(self) -> ControlConnection:
-        """Does nothing while the control connection is alive. It changes no setting of the server."""
+        """Open the control connection, unless it is alive. This changes no setting of the server."""
         if self._control is not None and self._control.lost is None:
             return self._control
         self._control = control = await ControlConnection.open(self._reactor, self.address, self._timeouts)
         try:
             game = (await control.handshake()).game
-            self.level, self.mode, self.maps = game.level, mode_of(game.gametype).name, await control.list_maps()
+            self.maps = await control.list_maps()
         except BaseException:
             control.abort()
             raise
+        self.level = game.level
+        self.mode = mode_of(game.gametype).name
         self._unprepared = game
         while self._stray_natives:
             control.send(commands.Kick(id=self._stray_natives.pop()))
@@ -160,7 +187,7 @@ class ServerController:
         return control
 
     def find_map(self, name: str | None) -> str:
-        """The server's own spelling, which CHANGEMAP insists on. None is the map that it is on."""
+        """Return the server's own spelling of a map, which CHANGEMAP insists on. None is the map that it is on."""
         wanted = PurePath((name or self.level).replace("\\", "/")).name.lower().split(".")[0]
         for known in self.maps:
             if known.lower() in (wanted, f"dm-{wanted}"):
@@ -177,7 +204,7 @@ class ServerController:
         if match.mode != self.mode:
             raise Refused(
                 f"{self.address} runs {MODES[self.mode].title}, and this is a match of {MODES[match.mode].title}. "
-                f"Start the server with ?game=GameBots2004.{game_type}, or give --mode {self.mode}"
+                f"Start the server with ?game=GameBots2004.{game_type}, or give `mode={self.mode}`"
             )
         name = self.find_map(match.map)
         if match.seconds > LONGEST_MATCH:
@@ -221,13 +248,13 @@ class ServerController:
         try:
             await group.join([seat], match.seed, self._pace.vision_time)
             group.playing = True
-            await group.wait_until(group.time + self._pace.trial_seconds)
+            await group.wait_until(group.time + self._pace.test_seconds)
         finally:
             await group.leave()
         self._pace.fit_speed(self.address, group.batches, group.batch_gaps)
 
     async def _try_connecting(self) -> ControlConnection | None:
-        """Returns None if the server is not there. One that has been loading a map is looked for on other ports."""
+        """Connect, or return None. A server that has been loading a map is also looked for on other ports."""
         try:
             return await self.connect()
         except (Unreachable, ConnectionLost, WrongPort) as fault:
@@ -241,7 +268,8 @@ class ServerController:
             return None
 
     async def _reconnect(self, name: str) -> ControlConnection:
-        began, pause = self._reactor.seconds(), FIRST_RETRY
+        began = self._reactor.seconds()
+        pause = FIRST_RETRY
         while self._reactor.seconds() < began + self._timeouts.map_change:
             await deferLater(self._reactor, pause)
             pause = min(1.5 * pause, LAST_RETRY)
@@ -256,7 +284,7 @@ class ServerController:
         )
 
     async def play(self, match: Match) -> Result:
-        """A match that is spoiled raises, and the next one starts from a new control connection."""
+        """Play a whole match. One that is spoiled raises, and the next one starts from a new control connection."""
         try:
             session = await self.open(match)
             await session.advance(match.seconds)

@@ -39,6 +39,8 @@ def _lost_percent(tick: float) -> float:
 
 
 class BatchRate:
+    """Learns how long a server's ticks are, and chooses the game speed and the VisionTime that suit them."""
+
     def __init__(self, speed: float) -> None:
         self.speed = speed
         self._pass_seconds = max(USUAL_TICK * speed, SHORTEST_SLEEP)
@@ -54,12 +56,12 @@ class BatchRate:
         return None if self._passes == MOST_PASSES else self._passes * SHORTEST_SLEEP
 
     @property
-    def trial_seconds(self) -> float:
+    def test_seconds(self) -> float:
         """A bot gets enough batches in this many game seconds to tell how long a tick is."""
         return 2 * LEAST_SAMPLE * max(BATCH_PERIOD, self._pass_seconds)
 
     def fit_speed(self, server: object, batches: int, seconds: float) -> None:
-        """Learn from a trial at the present speed, and lower it if the server's weapons would lose shots at it."""
+        """Learn from a test at the present speed, and lower it if the server's weapons would lose shots at it."""
         tick = seconds / max(batches, 1) / self._passes
         if tick <= LONGEST_TICK:
             self.is_tried = True
@@ -90,7 +92,7 @@ class BatchRate:
             )
 
     def check_tick(self, server: object, batches: int, seconds: float) -> None:
-        """Warn once if a server that passed its trial has since fallen behind, so that its weapons lose shots."""
+        """Warn once if a server that passed its test has since fallen behind, so that its weapons lose shots."""
         tick = seconds / max(batches, 1) / self._passes
         if self.speed > 1 and batches >= LEAST_SAMPLE and tick > LONGEST_TICK and not self._warned_of_shots:
             self._warned_of_shots = True

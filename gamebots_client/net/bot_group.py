@@ -15,7 +15,7 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import BATCH_PERIOD, PICKUP_NAMES
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot import BotConnection
-from gamebots_client.net.connection import Timeouts, close_all
+from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts, close_all
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.play.modes import BLUE, NO_TEAM, RED, mode_of
 from gamebots_client.play.order_writer import write_order
@@ -42,22 +42,28 @@ class _ConnectedBot:
 
 
 class BotGroup:
-    """Every answer ends in a PING. Its PONG tells how late the orders arrived, in game time."""
+    """Connects a bot for each seat, and answers each of their batches with its player's orders.
+
+    Every answer ends in a PING. Its PONG tells how late the orders arrived, in game time.
+    """
 
     roster: Roster
     info: LevelInfo
 
-    def __init__(self, reactor: Any, address: Address, players: PlayerFactory, timeouts: Timeouts = Timeouts()) -> None:  # noqa: B008
+    def __init__(
+        self, reactor: Any, address: Address, players: PlayerFactory, timeouts: Timeouts = USUAL_TIMEOUTS
+    ) -> None:
         self.time = 0.0  # This is the newest game time that any bot has heard.
         self.playing = False  # The bots stand still until this is set.
         self.late_ticks = 0
+        self.ids: dict[int, str] = {}  # The server's id of each row's bot.
         # These count the batches that followed another in one life, and the game time between them.
-        self.batches, self.batch_gaps = 0, 0.0
+        self.batches = 0
+        self.batch_gaps = 0.0
         self.failure: BaseException | None = None
         self._reactor, self._address, self._players, self._timeouts = reactor, address, players, timeouts
         self._connections: list[BotConnection] = []
         self._members: list[_ConnectedBot] = []
-        self._ids: set[str] = set()
         self._teams: dict[str, int] = {}  # All the bots share this table of each known player's team.
         self._scores: dict[str, tuple[int, float]] = {}  # Each comes with the time at which it was told.
         self._answering: Any = None
@@ -66,7 +72,7 @@ class BotGroup:
     async def join(
         self, seats: Sequence[Seat], seed: int, vision_time: float | None = None, rows: Sequence[int] | None = None
     ) -> None:
-        """Returns at the first batch after all are in. Some may not have spawned yet: others stand on the starts.
+        """Connect the bots, and wait for the next batch. Some may not have spawned, if others stand on the starts.
 
         The roster has a row for each seat, but only those in `rows` connect, if it is given. ServerFull says, as
         `room`, how many got in.
@@ -77,17 +83,18 @@ class BotGroup:
         waiting = deque(range(len(seats)) if rows is None else rows)
 
         async def enter(row: int, connection: BotConnection) -> None:
-            seat, roster = seats[row], self.roster
+            seat = seats[row]
+            roster = self.roster
             rays = roster.seat(row, seat.player, derive_seed(seed, row)).rays
             loadout = [PICKUP_NAMES.index(name) for name in seat.loadout]
-            member = _ConnectedBot(
-                row, connection, WorldView(roster.graph, roster.percepts[row], roster.tallies[row], rays, loadout)
-            )
-            member.view.teams = self._teams
+            view = WorldView(roster.graph, roster.percepts[row], roster.tallies[row], rays, loadout)
+            view.teams = self._teams
+            member = _ConnectedBot(row, connection, view)
             self._members.append(member)
             connection.listeners.append(partial(self._hear, member))
-            connection.on_drained, connection.on_lost = partial(self._answer_soon, member), self.fail
-            self._ids.add(bot_id := await connection.enter(seat, rays, vision_time))
+            connection.on_drained = partial(self._answer_soon, member)
+            connection.on_lost = self.fail
+            self.ids[row] = bot_id = await connection.enter(seat, rays, vision_time)
             if mode_of(self.info.game.gametype).has_teams and seat.team in (RED, BLUE, NO_TEAM):
                 self._teams[bot_id] = BLUE if seat.team == BLUE else RED
 
@@ -123,17 +130,16 @@ class BotGroup:
         if type(message) is messages.Score:
             self._scores[message.id] = message.score, self.time
         elif type(message) is messages.Pong and member.pinged:
-            self.late_ticks += message.time - member.pinged.popleft() > BATCH_PERIOD and self.playing
+            delay = message.time - member.pinged.popleft()
+            if delay > BATCH_PERIOD and self.playing:
+                self.late_ticks += 1
         elif type(message) is messages.GameInfo and message.bots_paused:
             self.fail(ConnectionLost(f"someone froze the bots on {self._address} during the match"))
         elif type(message) is messages.MapChange:
             self.fail(ConnectionLost(f"{self._address} changed its map during the match"))
         elif type(message) is messages.Finished:
-            self.fail(
-                ConnectionLost(
-                    f"{self._address} ended the match or removed a bot; start it with ?GoalScore=0?TimeLimit=0"
-                )
-            )
+            advice = "start it with ?GoalScore=0?TimeLimit=0"
+            self.fail(ConnectionLost(f"{self._address} ended the match or removed a bot; {advice}"))
 
     def scores(self) -> tuple[list[int], list[int]]:
         """Returns these bots' scores and the other players', as the server last listed them.
@@ -144,8 +150,9 @@ class BotGroup:
         if self._members and (view := self._members[0].view).team in (RED, BLUE):
             totals = view.percept["team_scores"].tolist()
             return [totals[view.team]], [totals[1 - view.team]]
-        own = [score for player, (score, _) in self._scores.items() if player in self._ids]
-        return own, [score for player, (score, _) in self._scores.items() if player not in self._ids]
+        ours = self.ids.values()
+        own = [score for player, (score, _) in self._scores.items() if player in ours]
+        return own, [score for player, (score, _) in self._scores.items() if player not in ours]
 
     def _answer_soon(self, member: _ConnectedBot) -> None:
         """Answer once the reactor has read every ready socket, so that those bots share one call of the player."""
@@ -165,20 +172,19 @@ class BotGroup:
             return
         for member in due:
             view = member.view
-            lines = (
-                write_order(self.roster.orders[member.row], view.player_id, view.weapon_ids, view.team)
-                if member.row in acting
-                else []
-            )
+            lines = []
+            if member.row in acting:
+                lines = write_order(self.roster.orders[member.row], view.player_id, view.weapon_ids, view.team)
             member.connection.send(*lines, commands.Ping())
             member.pinged.append(float(view.percept["time"]))
-            self.time, view.fresh = max(self.time, member.pinged[-1]), False
+            self.time = max(self.time, member.pinged[-1])
+            view.fresh = False
         self._check_silences(due)
         if self._waiting is not None and self.time >= self._waiting[0] - 1e-6:
             self._waiting[1].callback(None)
 
     def _check_silences(self, due: list[_ConnectedBot]) -> None:
-        """A living bot's connection stalled, or all did, while the game went on: its tallies would be unfair."""
+        """Fail if a living bot heard nothing while the game went on, since its tallies would be unfair."""
         for member in self._members:
             if self.playing and self.time - member.heard_at > LONGEST_SILENCE:
                 self.fail(TimedOut(f"a bot on {self._address} heard nothing for {LONGEST_SILENCE:g} game seconds"))
@@ -189,7 +195,8 @@ class BotGroup:
         """Wait until this game time. Raises if a bot is lost, or if that time stands still."""
         while self.failure is None and self.time < time - 1e-6:
             reached: Deferred[None] = Deferred()
-            before, self._waiting = self.time, (time, reached)
+            before = self.time
+            self._waiting = time, reached
             timer = self._reactor.callLater(self._timeouts.stall, reached.callback, None)
             try:
                 await reached
@@ -205,7 +212,8 @@ class BotGroup:
 
     def fail(self, reason: BaseException) -> None:
         if self.failure is None:
-            self.failure, self.playing = reason, False
+            self.failure = reason
+            self.playing = False
             if self._waiting is not None:
                 self._waiting[1].callback(None)
 

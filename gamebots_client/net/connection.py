@@ -32,17 +32,21 @@ from gamebots_client.world.level_info import LevelInfo
 
 M = TypeVar("M", bound=Message)
 MAX_LISTED = 200_000  # One handshake or list may have this many lines. A large map's has a few thousand.
+PASSWORD_ADVICE = f"put it in the environment variable {PASSWORD_VARIABLE}"
 GREETINGS = {messages.HelloBot: "bot", messages.HelloControl: "control", messages.HelloObserver: "observer"}
 
 
 @dataclass(frozen=True)
 class Timeouts:
-    """In real seconds."""
+    """How long to wait for a server, in real seconds."""
 
     reply: float = 20.0
     map_change: float = 90.0
     stall: float = 30.0  # This long may go by without game time passing.
     farewell: float = 2.0
+
+
+USUAL_TIMEOUTS = Timeouts()
 
 
 @dataclass(eq=False)
@@ -54,7 +58,7 @@ class _Wait:
 
 
 class Connection(Protocol):
-    """Listeners get every message, in order, before any wait for it ends."""
+    """A connection to one port. Listeners get every message, in order, before any wait for it ends."""
 
     greeting: ClassVar[type[Message]]
     transport: Any
@@ -77,7 +81,7 @@ class Connection(Protocol):
         raise NotImplementedError
 
     @classmethod
-    async def open(cls, reactor: Any, address: Address, timeouts: Timeouts = Timeouts()) -> Self:
+    async def open(cls, reactor: Any, address: Address, timeouts: Timeouts = USUAL_TIMEOUTS) -> Self:
         """Connect, and check that the greeting is this port's."""
         connection = cls(reactor, address, timeouts)
         try:
@@ -119,13 +123,14 @@ class Connection(Protocol):
         return LevelInfo(listed)
 
     def _answer_password(self, message: Message) -> None:
-        self.asked_for_password |= isinstance(message, messages.PasswordWanted)
-        if isinstance(message, messages.PasswordWanted) and self.address.password:
-            self.send(commands.Password(password=self.address.password))
-        elif isinstance(message, messages.PasswordWanted | messages.PasswordWrong):
-            problem = "refused the password" if self.address.password else "wants a password"
-            kind = Refused if self.address.password else PasswordNeeded
-            self.abort(kind(f"{self.label} {problem}; put it in the environment variable {PASSWORD_VARIABLE}"))
+        if isinstance(message, messages.PasswordWrong):
+            self.abort(Refused(f"{self.label} refused the password; {PASSWORD_ADVICE}"))
+        elif isinstance(message, messages.PasswordWanted):
+            self.asked_for_password = True
+            if self.address.password:
+                self.send(commands.Password(password=self.address.password))
+            else:
+                self.abort(PasswordNeeded(f"{self.label} wants a password; {PASSWORD_ADVICE}"))
 
     async def collect(self, request: Command, last: type[Message], stage: str) -> list[Message]:
         """Send a request, and return every message up to the one that ends its answer."""
@@ -153,10 +158,11 @@ class Connection(Protocol):
     async def expect(
         self, kind: type[M], stage: str, accept: Callable[[M], bool] = lambda _: True, seconds: float = 0
     ) -> M:
-        """The next message of this kind that is accepted. `stage` names it in errors."""
+        """Wait for the next message of this kind that is accepted. `stage` names it in errors."""
         if self.lost is not None:
             raise self._loss(stage)
-        wait, seconds = _Wait(kind, accept, stage, Deferred()), seconds or self.timeouts.reply
+        wait = _Wait(kind, accept, stage, Deferred())
+        seconds = seconds or self.timeouts.reply
         late = TimedOut(f"{self.label} did not send {stage} within {seconds:g} s. Is the server paused or overloaded?")
         timer = self.clock.callLater(seconds, wait.result.errback, late)
         self._waits.append(wait)

@@ -1,6 +1,7 @@
 """The control connection: maps, native bots, scores and restarts."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from gamebots_client.errors import TimedOut
 from gamebots_client.net.address import Address
@@ -12,6 +13,13 @@ from gamebots_client.world.level_info import LevelInfo
 
 # A level's clock is a 32-bit float, which grows coarse. Up to this many game seconds, a tick is right within 1%.
 OLDEST_LEVEL = 2 * 3600.0
+
+
+class ServerScores(NamedTuple):
+    """The scores of one batch, which are all of the same moment."""
+
+    players: Mapping[str, messages.Score] = {}  # The keys are the players' ids.
+    teams: Mapping[int, int] = {}  # This is empty in a game without teams.
 
 
 class ControlConnection(Connection):
@@ -31,7 +39,7 @@ class ControlConnection(Connection):
         return [entry.name for entry in listed if isinstance(entry, messages.MapName)]
 
     async def change_map(self, name: str) -> None:
-        """`name` must be exactly as listed. This connection is then closed, as the server closes all."""
+        """Load a map, named exactly as listed. This connection is then closed, as the server closes all."""
         self.send(commands.ChangeMap(map_name=name))
         await self.expect(messages.MapChange, f"word of the change to {name}")
         self.abort()
@@ -41,7 +49,7 @@ class ControlConnection(Connection):
         await self.expect(messages.GameRestart, "the end of the restart", lambda message: message.finished)
 
     async def add_native(self, name: str, skill: float, team: int = NO_TEAM) -> str:
-        """Returns its id. The server may change the name, so no other player should be joining meanwhile."""
+        """Add a native bot, and return its id. Its name may change, so nobody else should be joining meanwhile."""
         self.send(commands.AddBot(name=name, skill=skill, team=None if team == NO_TEAM else team))
         try:
             return (await self.expect(messages.Joined, "word of the native bot that was added")).id
@@ -59,13 +67,16 @@ class ControlConnection(Connection):
             raise TimedOut(f"{self.label} does not answer TRACE, so {or_else}")
         return [answers[name] for name in lines]
 
-    async def read_scores(self) -> dict[str, messages.Score]:
-        """Returns the scores by player id. Bots' own batches seldom carry them."""
+    async def read_scores(self) -> ServerScores:
+        """Read the present scores. Only every fifth batch of a bot has them, so those are up to five batches old."""
         # After the answer, no older batch is still on its way.
         await self.collect(commands.Ping(), messages.Pong, "a PONG")
         batch = await self.collect(commands.StartPlayers(), messages.BatchEnd, "the scores")
         self.send(commands.EndPlayers())
-        return {score.id: score for score in batch if isinstance(score, messages.Score)}
+        return ServerScores(
+            players={line.id: line for line in batch if isinstance(line, messages.Score)},
+            teams={line.team: line.score for line in batch if isinstance(line, messages.TeamScore)},
+        )
 
     async def read_clock(self) -> float:
         """Returns the game seconds since the map was loaded."""

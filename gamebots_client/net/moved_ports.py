@@ -16,7 +16,10 @@ CLOCK_SLACK = 1.2  # A map that has just loaded runs at most this many game seco
 
 
 async def find_moved_ports(reactor: Any, old: Address, level: str, changed_at: float) -> Address | None:
-    """Another server may listen close by, so only one counts that is empty and loaded `level` since `changed_at`."""
+    """Return the server's new address, if it can be found.
+
+    Another server may listen close by, so only one counts that is empty and has loaded `level` since `changed_at`.
+    """
     ports = (old.port, old.control_port, old.observer_port)
     if max(ports) - min(ports) > 2 * SHIFT:
         return None

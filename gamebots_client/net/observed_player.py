@@ -34,7 +34,9 @@ class ObservedPlayer:
 
     async def connect(self, name: str) -> None:
         info = await read_level_info(self._reactor, self._address)
-        self.graph, self.level_name, self._view = info.graph, info.game.level, ObservedView(info)
+        self.graph = info.graph
+        self.level_name = info.game.level
+        self._view = ObservedView(info)
         self._control = await ControlConnection.open(self._reactor, self._address)
         self._connections.append(self._control)
         await self._control.handshake()
@@ -69,7 +71,7 @@ class ObservedPlayer:
                 return
 
     async def _cast(self, percepts: Array, rays: tuple[Ray, ...], aside: list[tuple[int, messages.Player]]) -> None:
-        """The level stands still, so it does not matter that the answers come later than the batch."""
+        """Trace the rays and the lines of sight. The level stands still, so late answers are as good."""
         start, yaw = vec(percepts["location"][0]), percepts["yaw"][0]
         ends = [along(start, facing(yaw + ray.yaw, ray.pitch), ray.length) for ray in rays]
         lines = {ray_id(index): (start, end) for index, end in enumerate(ends)}

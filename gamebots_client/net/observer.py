@@ -16,7 +16,7 @@ class ObserverConnection(Connection):
         return address.observer_port
 
     async def follow(self, name: str, period: float = 0.25) -> None:
-        """Call this after the handshake. Batches about the player then come to the listeners."""
+        """Follow a player, after the handshake. Batches about the player then come to the listeners."""
         self.send(commands.Init(name=name), commands.Configure(update_time=period))
         # A player who is dead or spectating has batches too, though with no SLF.
         answers = (*FAILURES, "SLF", "BEG")

@@ -25,7 +25,7 @@ def _lock_of(port: int) -> Path:
 
 
 def is_launched(port: int) -> bool:
-    """A note counts only while its writer lives, so one that a killed process left behind does no harm."""
+    """Whether a server that we launched has this port. A note that a killed process left behind does not count."""
     if not _note_of(port).exists():
         return False
     try:
@@ -50,6 +50,9 @@ def noting_password(port: int, password: str) -> Iterator[None]:
 
 
 def with_password(address: Address) -> Address:
+    """Return the address with a password: its own, that of a server that we launched, or the environment's."""
+    if address.password:
+        return address
     with suppress(OSError):
         if address.host.lower() in THIS_MACHINE and is_launched(address.port):
             return replace(address, password=_note_of(address.port).read_text(encoding="utf-8"))

@@ -21,7 +21,7 @@ class MatchLimits(NamedTuple):
 
     @classmethod
     def of(cls, game: messages.GameInfo) -> "MatchLimits":
-        """A limit that has been raised counts as none. A team game counts even that one down, hence the half."""
+        """Read a game's limits. A raised one counts as none; a team game counts even that down, hence the half."""
         limits = (game.goal_score, math.ceil(game.minutes))
         return cls(*[limit if 0 < limit < NO_LIMIT / 2 else 0 for limit in limits])
 
@@ -66,9 +66,8 @@ class ServerChanges:
         present = MatchLimits.of(game)
         if not any(present):
             return False
-        if (
-            MODES[mode].has_teams and present.minutes
-        ):  # A team game tells only the time left, which a restart makes whole.
+        if MODES[mode].has_teams and present.minutes:
+            # A team game tells only the time left, which a restart makes whole.
             await control.restart()
             present = MatchLimits.of((await control.handshake()).game)
         own = MatchLimits(present.goal_score or self.limits.goal_score, present.minutes or self.limits.minutes)

@@ -32,7 +32,9 @@ class Piece(NamedTuple):
 
 class _Recorder:
     def __init__(self, path: Path) -> None:
-        self.path, self.numbers, self._start = path, count(), time.monotonic()
+        self.path = path
+        self.numbers = count()
+        self._start = time.monotonic()
         self.file = path.open("x", encoding="ascii", buffering=1)
         self.file.write(json.dumps(HEADER) + "\n")
 
@@ -47,13 +49,15 @@ class _Recorder:
 
 
 class Tap:
+    """Records one connection."""
+
     def __init__(self, recorder: _Recorder, port: str) -> None:
-        self._recorder, self._source = recorder, (next(recorder.numbers), port)
+        self._recorder = recorder
+        self._source = next(recorder.numbers), port
 
     def sent(self, lines: Sequence[Command]) -> None:
-        self._recorder.write(
-            *self._source, ">", encode([line.word if line.word in SECRET_WORDS else str(line) for line in lines])
-        )
+        shown = [line.word if line.word in SECRET_WORDS else str(line) for line in lines]
+        self._recorder.write(*self._source, ">", encode(shown))
 
     def received(self, data: bytes) -> None:
         self._recorder.write(*self._source, "<", data)
@@ -83,7 +87,7 @@ def tap(port: str) -> Tap | None:
 
 
 def read_traffic(path: Path) -> Iterator[Piece]:
-    """A last line that is cut short, as a killed recording leaves it, is passed over."""
+    """Read a recording. A last line that is cut short, as a killed process leaves it, is passed over."""
     with path.open(encoding="ascii", errors="replace") as file:
         if file.readline(MAX_LINE).strip() != json.dumps(HEADER):
             raise ProtocolError(f"{path} is not a recording of traffic that this neatbots can read")

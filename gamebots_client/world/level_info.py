@@ -26,7 +26,7 @@ KIND_FLAGS = {
 
 
 class LevelInfo:
-    """Any block of a handshake can be switched off in the server's ini, so all may be empty."""
+    """The game, players and nav graph of a handshake. The server's ini can switch off any, so all may be empty."""
 
     def __init__(self, handshake: Iterable[messages.Message]) -> None:
         self.game = messages.GameInfo()
@@ -52,6 +52,8 @@ class LevelInfo:
 
     @cached_property
     def graph(self) -> NavGraph:
+        if not self._points:
+            return NavGraph([], [], [])
         points = [NavPoint(point.id, _kind_of(point), point.location) for point in self._points]
         number = {point.id: index for index, point in enumerate(points)}
         links = [
@@ -61,7 +63,7 @@ class LevelInfo:
         ]
         places = np.array([point.location for point in points])
         items = []
-        for item in self._items if points else []:
+        for item in self._items:
             spot = number.get(item.nav_point_id)
             if spot is None:
                 spot = int(np.linalg.norm(places - item.location, axis=1).argmin())

@@ -44,10 +44,10 @@ class ObservedView:
         self._inventory: list[messages.Inventory] = []
         self._sounds: dict[str, messages.Noise] = {}
         self._heard_at: dict[str, float] = {}
-        self._has_self, self._absent = False, False
+        self._has_self = self._absent = False
 
     def take_control(self, message: messages.Message) -> None:
-        """A control batch names a weapon only for a living player."""
+        """Take in a message of the control port, which names a weapon only for a living player."""
         if isinstance(message, messages.Player) and message.has("weapon") and len(self._arriving) < MAX_PLAYERS:
             self._arriving[message.id] = message
         elif isinstance(message, messages.BatchEnd):
@@ -55,7 +55,7 @@ class ObservedView:
             self._view.teams = {player.id: player.team for player in self._players.values()}
 
     def take(self, message: messages.Message) -> ObservedBatch | None:
-        """Returns a batch at its END, unless the player is dead or spectating."""
+        """Take in an observer's message. Returns a batch at its END, unless the player is dead or spectating."""
         view = self._view
         if isinstance(message, messages.Noise):
             if len(self._sounds) < MOST_SOURCES:
@@ -64,7 +64,8 @@ class ObservedView:
         if isinstance(message, messages.Self):
             if not message.has("health"):  # Only a spectator has none.
                 return None
-            view.bot_id, self._has_self = message.bot_id, True
+            view.bot_id = message.bot_id
+            self._has_self = True
         elif isinstance(message, messages.Inventory):
             self._inventory.append(message)
         elif isinstance(message, messages.PickedUp) and len(self._heard_at) < MOST_SOURCES:
@@ -77,13 +78,17 @@ class ObservedView:
         return None
 
     def _end_batch(self, end: messages.BatchEnd) -> ObservedBatch | None:
-        percept, present = self._percepts[0], self._has_self
+        percept = self._percepts[0]
+        present = self._has_self
         if present:
-            percept["life"] += self._absent  # It has a new body, though no SPW said so.
+            if self._absent:  # It has a new body, though no SPW said so.
+                percept["life"] += 1
             self._take_inventory()
         self._view.take(end)
-        sounds, self._sounds, self._inventory = self._sounds, {}, []
-        self._has_self, self._absent, self._view.fresh = False, not present, False
+        sounds, self._sounds = self._sounds, {}
+        self._inventory = []
+        self._has_self = self._view.fresh = False
+        self._absent = not present
         if not present:
             return None
         self._hear(sounds)
@@ -97,12 +102,14 @@ class ObservedView:
         percept["owned"], percept["ammo"] = False, 0
         for item in self._inventory:
             if (weapon := weapon_of(item.type)) != NO_WEAPON:
-                self._view.weapon_ids[weapon], percept["owned"][weapon] = item.id, True
+                self._view.weapon_ids[weapon] = item.id
+                percept["owned"][weapon] = True
                 counts = (item.current_ammo, item.current_alt_ammo)
                 percept["ammo"][weapon] = np.minimum(counts, percept["ammo_limit"][weapon])
 
     def _hear(self, sounds: dict[str, messages.Noise]) -> None:
-        percept, now = self._percepts[0], float(self._percepts["time"][0])
+        percept = self._percepts[0]
+        now = float(percept["time"])
         self._heard_at = {name: at for name, at in self._heard_at.items() if at + catalogue.NOISE_INTERVAL > now + 1e-6}
         for source, sound in sounds.items():
             ignored = source in (self._view.bot_id, *self._heard_at) or self._view.is_teammate(source)
@@ -123,21 +130,19 @@ class ObservedView:
         return x, y, z
 
     def _players_aside(self) -> list[tuple[int, messages.Player]]:
-        percept, aside = self._percepts[0], []
-        shown, view = percept.players["id"][: percept.player_count], facing(percept.yaw, percept.pitch)
+        percept = self._percepts[0]
+        shown = percept.players["id"][: percept.player_count]
+        view = facing(percept.yaw, percept.pitch)
+        aside = []
         for player in self._players.values():
+            if player.id == self._view.bot_id or self._view.is_teammate(player.id):
+                continue
             line = sub(player.location, vec(percept.location))
             distance = length(line)
-            in_view = (
-                distance < catalogue.PLAYER_SIGHT_RANGE and dot(line, view) >= catalogue.PLAYER_SIGHT_COSINE * distance
-            )
-            if (
-                in_view
-                and player.id != self._view.bot_id
-                and not self._view.is_teammate(player.id)
-                and (number := self._view.player_number(player.id)) not in shown
-            ):
-                aside.append((number, player))
+            if distance < catalogue.PLAYER_SIGHT_RANGE and dot(line, view) >= catalogue.PLAYER_SIGHT_COSINE * distance:
+                number = self._view.player_number(player.id)
+                if number not in shown:
+                    aside.append((number, player))
         return aside
 
 
@@ -146,11 +151,13 @@ def eye_of_player(player: messages.Player) -> Vec:
 
 
 def add_player(percepts: Array, number: int, player: messages.Player) -> None:
-    """The control port does not say whether a player is firing or crouching, so it counts as doing neither."""
+    """Add a player to those seen. The control port does not say if it fires or crouches, so it does neither."""
     percept = percepts[0]
     if percept.player_count < MAX_PLAYERS:
         seen = percept.players[percept.player_count]
-        seen.id, seen.weapon, seen.firing, seen.crouched = number, weapon_named(player.weapon), 0, False
+        seen.id = number
+        seen.weapon = weapon_named(player.weapon)
+        seen.firing = seen.crouched = False
         seen.location, seen.velocity = player.location, player.velocity
         seen.pitch, seen.yaw = map(from_rotator_units, player.rotation[:2])
         percept.player_count += 1

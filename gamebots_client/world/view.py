@@ -35,6 +35,8 @@ def ray_id(index: int) -> str:
 
 
 class WorldView:
+    """Writes what one bot's messages tell into its percept and its tally."""
+
     def __init__(
         self, graph: NavGraph, percept: Record, tally: Record, rays: Sequence[Ray] = (), loadout: Sequence[int] = ()
     ) -> None:
@@ -56,9 +58,8 @@ class WorldView:
         self._ray_start: tuple[str, Vec] = "", ZERO
         self._loadout = tuple(loadout)
         self._grants: list[int] = []
-        self._taken: set[str] = (
-            set()
-        )  # The bot hears its own pickups too, and these are their ids since the last batch.
+        # The bot hears its own pickups too, and these are their ids since the last batch.
+        self._taken: set[str] = set()
         self._restarting = False
         self._player_ids: list[str | None] = []
         self._items = {item.id: index for index, item in enumerate(graph.items)}
@@ -66,7 +67,7 @@ class WorldView:
         self._batch: list[messages.Message] | None = None
 
     def take(self, message: messages.Message) -> None:
-        """A batch takes effect at its END, so the percepts never show half of one."""
+        """Take in one message. A batch takes effect at its END, so the percepts never show half of one."""
         kind = type(message)
         if self._batch is not None and kind in _IN_BATCH:
             self._batch.append(message)
@@ -92,7 +93,8 @@ class WorldView:
         self._batch = []
 
     def _on_end(self, end: messages.BatchEnd) -> None:
-        batch, self._batch = self._batch or [], None
+        batch = self._batch or []
+        self._batch = None
         if not any(type(message) is messages.Self for message in batch):
             return
         percept = self._fields
@@ -118,7 +120,8 @@ class WorldView:
         percept["team"] = self.team = _team_of(me)
         percept["weapon"] = weapon = self._weapon_with_id(me.weapon)
         primary, secondary = me.primary_ammo, me.secondary_ammo
-        if weapon != NO_WEAPON and percept["ammo"][weapon].tolist() != [primary, secondary * (weapon == ASSAULT_RIFLE)]:
+        grenades = secondary if weapon == ASSAULT_RIFLE else 0  # No other weapon has a second kind of ammo.
+        if weapon != NO_WEAPON and percept["ammo"][weapon].tolist() != [primary, grenades]:
             event_handlers.note_ammo(self.percept, self.tally, weapon, primary, secondary)
 
     def _weapon_with_id(self, inventory_id: str) -> int:
@@ -134,7 +137,8 @@ class WorldView:
         count = self._fields[counter]
         if count < room and player.has("location") and not player.spectator and player.id != self.bot_id:
             seen = rows[count]
-            seen["id"], seen["weapon"] = self.player_number(player.id), weapon_named(player.weapon)
+            seen["id"] = self.player_number(player.id)
+            seen["weapon"] = weapon_named(player.weapon)
             seen["firing"], seen["crouched"] = player.firing, player.crouched
             seen["location"], seen["velocity"] = player.location, player.velocity
             seen["pitch"], seen["yaw"] = map(from_rotator_units, player.rotation[:2])
@@ -157,7 +161,8 @@ class WorldView:
 
     def _on_nav_point(self, point: messages.NavPoint) -> None:
         if point.id in self._spots and point.has("item_spawned"):
-            (item, pickup), spawned = self._spots[point.id], point.item_spawned
+            item, pickup = self._spots[point.id]
+            spawned = point.item_spawned
             # The event handler is slow to call from Python, so it is called only for news.
             if spawned != (self._fields["item_back_at"][item] <= self._fields["time"]):
                 event_handlers.note_item(self.percept, item, pickup, spawned)
@@ -229,7 +234,8 @@ class WorldView:
 
     def _on_killed(self, killed: messages.Killed) -> None:
         if killed.id != self.bot_id and not self._restarting:
-            own, friendly = killed.killer == self.bot_id, self.is_teammate(killed.id)
+            own = killed.killer == self.bot_id
+            friendly = self.is_teammate(killed.id)
             event_handlers.note_kill(self.percept, self.tally, self.player_number(killed.id), own and not friendly)
             if own and friendly:
                 event_handlers.note_team_kill(self.tally)

@@ -54,7 +54,7 @@ def build_level(plan: Blueprint) -> Level:
 
 
 def _add_gather(level: Level, plan: Blueprint) -> None:
-    """Each of its places is a nav point too, so that players find their way to it."""
+    """Add the places of Defend and Gather. Each is a nav point too, so that players find their way to it."""
     if gather := plan.gather:
         level.resources, level.patrols, level.hunter_starts = gather.resources, gather.patrols, gather.hunters
         first = len(level.points)
@@ -64,7 +64,7 @@ def _add_gather(level: Level, plan: Blueprint) -> None:
 
 
 def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_node: str = "pad's target") -> None:
-    """Faces are two-sided, so a body could also stand on the outside of a room. Its centre must be in the air."""
+    """Refuse a point where no body can stand. Faces are two-sided, so its centre must also be inside a room."""
 
     def holds(box: Box, place: Vec) -> bool:
         return all(low <= part <= high for low, part, high in zip(box.low, place, box.high))
@@ -80,12 +80,12 @@ def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_n
         else:
             continue
         x, y, z = raised(place, -POINT_HEIGHT)
-        what = {PointKind.PATH: path_node}.get(point.kind, point.kind.name.lower().replace("_", " "))
+        what = path_node if point.kind == PointKind.PATH else point.kind.name.lower().replace("_", " ")
         raise MapError(f"{plan.name}: no player can stand at the {what} at [{x:g}, {y:g}, {z:g}]: {reason}")
 
 
 def _drop_stray_nodes(level: Level, first: int) -> None:
-    """Some path nodes land where nobody can go, such as inside a ramp or on top of a pillar."""
+    """Remove the path nodes that landed where nobody can go, such as inside a ramp or on top of a pillar."""
     reaches = np.isfinite(NavGraph(level.points, level.links, []).arrays.trips["distance"])
     keep = (reaches & reaches.T)[:first].any(axis=0)
     number = (np.cumsum(keep) - 1).tolist()
@@ -111,7 +111,8 @@ def _ramp_edges(ramp: Ramp) -> tuple[Array, Array]:
     """The two corners of its foot, and the two of its top."""
     axis = "xy".index(ramp.rises[1])
     foot, top = np.array([ramp.low, ramp.high]), np.array([ramp.low, ramp.high])
-    foot[:, axis], top[:, axis] = (ramp.low[axis], ramp.high[axis])[:: 1 if ramp.rises[0] == "+" else -1]
+    start, end = (ramp.low, ramp.high) if ramp.rises[0] == "+" else (ramp.high, ramp.low)
+    foot[:, axis], top[:, axis] = start[axis], end[axis]
     foot[:, 2], top[:, 2] = ramp.z
     return foot, top
 
@@ -171,9 +172,8 @@ def _node_spots(plan: Blueprint) -> Iterator[Array]:
         foot, top = (edge.mean(axis=0) for edge in _ramp_edges(ramp))
         onward = (top - foot) * (1, 1, 0) * NODE_INSET / math.dist(top[:2], foot[:2])
         yield from (foot - onward, top + onward, *np.linspace(foot, top, 5)[1::2])
-    floors = [(room, room.z[0]) for room in plan.rooms.values()] + [
-        (block, block.z[1]) for block in plan.blocks.values()
-    ]
+    floors = [(room, room.z[0]) for room in plan.rooms.values()]
+    floors += [(block, block.z[1]) for block in plan.blocks.values()]
     for box, height in floors:
         xs, ys = _lattice(box.x), _lattice(box.y)
         if len(xs) == 1:

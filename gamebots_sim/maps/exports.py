@@ -68,12 +68,13 @@ def _read_numbers(path: Path, count: int) -> Array:
         refuse_decimal_comma(text, str(path))
         numbers = np.zeros(0)
     if len(numbers) != count or not np.isfinite(numbers).all():
-        raise MapError(f"{path} should hold {count} number{'s' * (count > 1)}, not {text.strip()[:60]!r}")
+        wanted = "1 number" if count == 1 else f"{count} numbers"
+        raise MapError(f"{path} should hold {wanted}, not {text.strip()[:60]!r}")
     return numbers
 
 
 def read_triangles(stem: Path) -> Array:
-    """The .obj is y-up, centred and shrunk; .scale and .centre undo that."""
+    """Read a level's triangles. The .obj is y-up, centred and shrunk; .scale and .centre undo that."""
     scale, centre = _read_numbers(sibling(stem, ".scale"), 1), _read_numbers(sibling(stem, ".centre"), 3)
     if not 0 < scale[0] < MAX_COORDINATE**2:
         raise MapError(

@@ -38,7 +38,7 @@ def generated_seed(name: str) -> int | None:
 
 
 def generate_blueprint(seed: int) -> Blueprint:
-    """Runs and bots name these levels by their seeds, so a change here needs a new name for them."""
+    """Make a level's blueprint. Runs and bots name levels by their seeds, so a change here needs a new name."""
     rng = random.Random(seed)
     floors, joins = _join_cells(rng)
     rooms = {cell: _draw_room(cell, floor, rng) for cell, floor in floors.items()}
@@ -54,7 +54,8 @@ def generate_blueprint(seed: int) -> Blueprint:
         low, high = sorted((one, other), key=floors.__getitem__)
         axis = int(low[0] == high[0])
         sign = high[axis] - low[axis]
-        start, end = rooms[low][axis][sign > 0], rooms[high][axis][sign < 0]  # type: ignore[index]
+        near, far = (rooms[cell].y if axis else rooms[cell].x for cell in (low, high))
+        start, end = (near[1], far[0]) if sign > 0 else (near[0], far[1])
         middle = low[1 - axis] * PITCH + rng.randint(-140, 140)
         corridor = Corridor(plan, axis, sign, start, abs(end - start), middle, floors[low], floors[high] - floors[low])
         build_passage(corridor, kind, rng)
@@ -69,7 +70,8 @@ def _join_cells(rng: random.Random) -> tuple[dict[Cell, int], list[tuple[Cell, C
     """A tree with every kind of passage settles the floors' heights. Loops are then added where some kind fits."""
     cells = list(product(range(SIDE), range(SIDE)))
     pairs = _shuffled([(a, b) for a, b in product(cells, cells) if a < b and b[0] - a[0] + abs(b[1] - a[1]) == 1], rng)
-    floors, joins = {rng.choice(cells): 0}, []
+    floors = {rng.choice(cells): 0}
+    joins = []
     for kind in _shuffled([*RISES, *rng.choices(["doorway", "stairs"], k=len(cells) - 1 - len(RISES))], rng):
         pair = next(pair for pair in pairs if (pair[0] in floors) != (pair[1] in floors))
         pairs.remove(pair)
@@ -78,7 +80,8 @@ def _join_cells(rng: random.Random) -> tuple[dict[Cell, int], list[tuple[Cell, C
         floors[new] = floors[old] + rng.randint(*RISES[kind]) * (-1 if floors[old] > 0 else 1)
         joins.append((old, new, kind))
     for one, other in pairs:
-        if (kinds := kinds_for(abs(floors[one] - floors[other]))) and rng.random() < LOOP_CHANCE:
+        kinds = kinds_for(abs(floors[one] - floors[other]))
+        if kinds and rng.random() < LOOP_CHANCE:
             joins.append((one, other, rng.choice(kinds)))
     return floors, joins
 

@@ -97,7 +97,7 @@ def source_files(found: str) -> list[Path]:
 
 
 def load_level(name: str, *, fresh: bool = False) -> Level:
-    """A map is read once, so editing it does not change a run that is under way. `fresh` reads it again if edited."""
+    """Load a map. It is read once, so that editing it does not change a run; `fresh` reads an edited one again."""
     found = find_map(name)
     if fresh or found not in _stamps:
         _stamps[found] = tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in source_files(found))
@@ -131,12 +131,12 @@ def read_blueprint(path: Path) -> Blueprint:
         return Blueprint.model_validate(data)
     except ValidationError as error:
         problem = first_problem(error)
-        line, stray = (
-            yaml_text.line_of(problem.place, lines),
-            [key for key in data if key not in Blueprint.model_fields],
-        )
+        line = yaml_text.line_of(problem.place, lines)
         hint = ""
-        if stray:  # A misspelt key is the cause of whatever is then found missing.
-            problem = problem._replace(place=(str(stray[0]),), reason="there is no such key")
-            line, hint = lines.get(problem.place), f"; {suggest(str(stray[0]), list(Blueprint.model_fields))}"
-        raise MapError(f"{path}{f', line {line}' if line else ''}: {problem}{hint}") from None
+        # A misspelt key is the cause of whatever is then found missing.
+        if stray := [str(key) for key in data if key not in Blueprint.model_fields]:
+            problem = problem._replace(place=(stray[0],), reason="there is no such key")
+            line = lines.get(problem.place)
+            hint = f"; {suggest(stray[0], list(Blueprint.model_fields))}"
+        where = f"{path}, line {line}" if line else path
+        raise MapError(f"{where}: {problem}{hint}") from None

@@ -5,15 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeInt,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
 from gamebots_client.documents.problems import first_problem, one_of
 from gamebots_client.documents.text import DocumentError, read_bytes
@@ -61,11 +53,8 @@ class MapContent(BaseModel):
     @model_validator(mode="after")
     def _references_hold(self) -> Self:
         pairs = [*[link[:2] for link in self.links], *self.pads, *self.teleporters]
-        points = [
-            *[end for pair in pairs for end in pair],
-            *[item[3] for item in self.items],
-            *[lift[0] for lift in self.lifts],
-        ]
+        points = [end for pair in pairs for end in pair]
+        points += [item[3] for item in self.items] + [lift[0] for lift in self.lifts]
         if max(points, default=0) >= len(self.points) or max(map(max, self.triangles)) >= len(self.vertices):
             raise ValueError("it refers to a nav point or a vertex that it does not have")
         return self

@@ -27,7 +27,7 @@ Ring = list[int]  # These are the footholds round a polygon.
 
 
 def navmesh_text(level: Level) -> str:
-    """Neighbouring polygons share whole edges, and each is wound as Pogamut's own tools wind them."""
+    """Return the file's text. Neighbouring polygons share whole edges, and are wound as by Pogamut's own tools."""
     found = find_footholds(level)
     east, south = _neighbours(found, _usable(level, found))
     rings = list(_rectangles(found.places, east, south))
@@ -93,7 +93,8 @@ def _neighbours(found: Footholds, usable: Array) -> tuple[Array, Array]:
     """Returns the foothold that a body walks to in the next column along X, and along Y, or -1."""
     start, end, way = found.moves.T
     gentle = np.abs(found.places[end, 2] - found.places[start, 2]) <= STEP_HEIGHT
-    walks, steps = usable[start] & usable[end] & (way == WALK) & gentle, found.columns[end] - found.columns[start]
+    walks = usable[start] & usable[end] & (way == WALK) & gentle
+    steps = found.columns[end] - found.columns[start]
     east, south = np.full((2, len(usable) + 1), -1)  # The extra place makes the neighbour of none be none.
     for table, step in ((east, (1, 0)), (south, (0, 1))):
         chosen = walks & (steps == step).all(axis=1)
@@ -121,7 +122,6 @@ def _fits(places: Array, free: Array, grid: Array) -> bool:
     if not free[grid[:-1, :-1]].all():
         return False
     heights = places[grid, 2]
-    plane = np.linspace(heights[0, 0], heights[-1, 0], len(grid))[:, None] + np.linspace(
-        0, heights[0, -1] - heights[0, 0], grid.shape[1]
-    )
+    down = np.linspace(heights[0, 0], heights[-1, 0], len(grid))
+    plane = down[:, None] + np.linspace(0, heights[0, -1] - heights[0, 0], grid.shape[1])
     return bool(np.abs(heights - plane).max() <= FLATNESS)

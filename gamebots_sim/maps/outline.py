@@ -51,7 +51,8 @@ def _object_name(wire_id: str) -> str:
 
 
 def outline_from_server(info: LevelInfo) -> Outline:
-    level, graph = _new_level(info.game.level), info.graph
+    level = _new_level(info.game.level)
+    graph = info.graph
     for point in graph.points:
         level.add_point(_object_name(point.id), point.kind, point.location)
     level.items = [item._replace(id=f"{level.name}.{_object_name(item.id)}") for item in graph.items]
@@ -65,22 +66,25 @@ def outline_from_file(stem: Path) -> Outline:
     if not file.exists():
         raise MapError(
             f"{stem.name} has no nav points: a level's geometry does not hold them, and there is no {file.name} beside "
-            f"it. Take them from a server that is on the level, with: neatbots map import {stem} --server HOST "
-            "--out FILE. Or write that file, as docs/maps.md describes"
+            "it. To take them from a server that is on the level, import the map with `server=HOST` (neatbots map "
+            "import). Or write that file, as docs/maps.md describes"
         )
-    nav, level = exports.read_nav(file), _new_level(stem.name)
+    nav = exports.read_nav(file)
+    level = _new_level(stem.name)
     number = {
         point.id: level.add_point(point.id, KINDS.get(point.kind.lower(), PointKind.PATH), point.location)
         for point in nav.nav_points
     }
     others = sorted({repr(point.kind) for point in nav.nav_points if point.kind.lower() not in KINDS})
     if not level.points_of(PointKind.START):
-        raise MapError(f"{file} lists no PlayerStart" + f", though it has {', '.join(others[:5])}" * bool(others))
+        hint = f", though it has {', '.join(others[:5])}" if others else ""
+        raise MapError(f"{file} lists no PlayerStart{hint}")
     if others:
         level.guesses.append(f"its nav points of the kinds {', '.join(others)} are taken for path nodes")
     unknown = set()
     for item in nav.items:
-        if (pickup := _pickup_named(item.weapon + "Pickup" if item.weapon else item.actor_class)) >= 0:
+        pickup = _pickup_named(item.weapon + "Pickup" if item.weapon else item.actor_class)
+        if pickup >= 0:
             level.add_item(pickup, number[item.nav_point])
         else:
             unknown.add(item.weapon or item.actor_class)
@@ -118,7 +122,7 @@ def _name_items(level: Level, item_ids: list[str]) -> None:
 def _guess_items(level: Level, item_ids: list[str]) -> None:
     """Weapons go far apart and are those whose ammo the map has. Ammo goes beside them, and the rest in turn."""
     classes = [*map(_class_in, item_ids)]
-    others = [pickup for name in classes if (pickup := _pickup_named(name)) >= 0]
+    others = [pickup for pickup in map(_pickup_named, classes) if pickup >= 0]
     weapons = sorted({PICKUPS[pickup].weapon for pickup in others if PICKUPS[pickup].category == Category.AMMO})
     free = level.points_of(PointKind.ITEM)
     bases: dict[int, int] = {}

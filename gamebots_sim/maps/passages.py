@@ -55,7 +55,8 @@ def kinds_for(rise: int) -> list[str]:
 def build_passage(corridor: Corridor, kind: str, rng: random.Random) -> None:
     plan, length, rise = corridor.plan, corridor.length, corridor.rise
     half = {"lift": PLATFORM // 2, "pad": 200}.get(kind) or rng.randint(90, 190)
-    across, middle = (-half, half), length // 2
+    across = -half, half
+    middle = length // 2
     add_part(plan, "rooms", corridor.box((0, length), across, (0, rise + HEADROOM)))
     plan["nodes"] += [corridor.spot(-MOUTH, 0), corridor.spot(length + MOUTH, rise)]
     if kind == "doorway":
@@ -73,7 +74,7 @@ def build_passage(corridor: Corridor, kind: str, rng: random.Random) -> None:
             add_part(plan, "blocks", corridor.box((length * stair // count, length), across, (0, height)))
         plan["nodes"].append(corridor.spot(middle, rise * (count // 2 + 1) // count))
     elif kind == "ramp":
-        rises = "+-"[corridor.sign < 0] + "xy"[corridor.axis]
+        rises = ("+" if corridor.sign > 0 else "-") + "xy"[corridor.axis]
         add_part(plan, "ramps", corridor.box((0, length), across, (0, rise)) | {"rises": rises})
     else:
         _build_cliff(corridor, kind, across, middle + 60)

@@ -27,7 +27,8 @@ def stranded_starts(level: Level) -> list[int]:
 
 def cut_off_warning(level: Level) -> str | None:
     """Returns a sentence on a level where some players would spawn out of reach of the others."""
-    starts, nav = stranded_starts(level), level.graph.arrays
+    starts = stranded_starts(level)
+    nav = level.graph.arrays
     if not starts:
         return None
     apart = np.isfinite(nav.trips["distance"][starts]).any(axis=0).sum()
@@ -47,7 +48,8 @@ def find_traps(level: Level) -> list[Vec]:
     trapped = found.has_way_in & ~found.has_way_out
     within = found.moves[trapped[found.moves[:, :2]].all(axis=1)]
     parts = csgraph.connected_components(graph_of(within, len(trapped)))[1]
-    sizes, traps = np.bincount(parts[trapped]), []
+    sizes = np.bincount(parts[trapped])
+    traps = []
     for part in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= LEAST_TRAP)]:
         places = found.places[parts == part]
         traps.append(vec(places[np.linalg.norm(places - np.median(places, axis=0), axis=1).argmin()].tolist()))

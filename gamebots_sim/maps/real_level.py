@@ -22,13 +22,15 @@ LIFT_EXIT_RANGE = 400.0
 
 
 def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh: bool = False) -> Level:
-    """The level comes from the triangles where there is an .obj, and otherwise from the navmesh."""
+    """Load a level from its triangles where there is an .obj, and otherwise from its navmesh."""
     outline = outline or outline_from_file(stem)
-    level, mesh = outline.level, exports.sibling(stem, ".navmesh")
+    level = outline.level
+    mesh = exports.sibling(stem, ".navmesh")
     guess_features(outline)
     check_limits(level)
     if exports.sibling(stem, ".obj").exists() and not prefer_navmesh:
-        level.method, level.triangles = "imported exactly, from its triangles", exports.read_triangles(stem)
+        level.method = "imported exactly, from its triangles"
+        level.triangles = exports.read_triangles(stem)
         return finish(outline, exact=True)
     if not mesh.exists():
         raise MapError(f"{stem} has neither an .obj nor a .navmesh file")
@@ -39,7 +41,7 @@ def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh:
 
 
 def guess_features(outline: Outline) -> None:
-    """A nav graph says where lifts, pads and teleporters are, but not how they move."""
+    """Add lifts, pads and teleporters. A nav graph says where they are, but not how they move."""
     level = outline.level
     _guess_lifts(level)
     _guess_pads(level, outline.links)
@@ -50,21 +52,15 @@ def guess_features(outline: Outline) -> None:
 
 def finish(outline: Outline, *, exact: bool) -> Level:
     """Check that the level's triangles fit its nav points, and link those."""
-    level, reach_tester = outline.level, ReachTester(outline.level)
+    level = outline.level
+    reach_tester = ReachTester(level)
     floored = sum(reach_tester.can_stand(point.location) for point in level.points)
     if floored < (LEAST_FLOORED if exact else LEAST_FLOORED / 2) * len(level.points):
         raise MapError(
             f"only {floored} of the {len(level.points)} nav points of {level.name} have a floor: its files are "
             "truncated, or not of one level"
         )
-    special, lost = {link[:2] for link in level.links}, 0
-    for start, end, jump in outline.links if outline.complete else []:
-        ends = level.points[start].location, level.points[end].location
-        ways = [leap for leap in (False, True) if reach_tester.can_travel(*ends, leap)]
-        if (start, end) not in special and (ways or exact):
-            level.links.append(NavLink(start, end, ways[0] if ways else jump))
-        lost += (start, end) not in special and not ways and not exact
-    if lost or not outline.complete:
+    if not outline.complete or not _keep_known_links(outline, reach_tester, exact):
         complete_links(level, jumps=True)
         level.guesses.append("its links are those that the simulator's body can travel")
     _settle_starts(level)
@@ -74,6 +70,23 @@ def finish(outline: Outline, *, exact: bool) -> Level:
             f"it has {len(traps)} {places} with no way out, where a body dies after {FATAL_CHECKS * CHECK_INTERVAL:g} s"
         )
     return level
+
+
+def _keep_known_links(outline: Outline, reach_tester: ReachTester, exact: bool) -> bool:
+    """Add the real level's links, and return whether all were kept. An inexact level loses those that it blocks."""
+    level = outline.level
+    special = {link[:2] for link in level.links}
+    kept_all = True
+    for start, end, jump in outline.links:
+        if (start, end) in special:
+            continue
+        ends = level.points[start].location, level.points[end].location
+        ways = [leap for leap in (False, True) if reach_tester.can_travel(*ends, leap)]
+        if ways or exact:
+            level.links.append(NavLink(start, end, ways[0] if ways else jump))
+        else:
+            kept_all = False
+    return kept_all
 
 
 def _guess_lifts(level: Level) -> None:

@@ -89,12 +89,15 @@ class PipeEnd:
 
     def __init__(self, network: FakeNetwork, protocol: Any) -> None:
         self.protocol, self._network = protocol, network
-        self._closing, self._clear_at = False, 0.0
+        self._closing = False
+        self._clear_at = 0.0
 
     def _after_latency(self, action: Callable[..., None], *arguments: Any) -> None:
-        """Never ahead of what was sent before, even if the latency has fallen since."""
+        """Do something later, but never ahead of what was sent before, even if the latency has fallen since."""
         now = self._network.seconds()
-        self._clear_at = max(now + self._network.latency, self._clear_at + 1e-9 * (self._clear_at > now))
+        if self._clear_at > now:
+            self._clear_at += 1e-9
+        self._clear_at = max(now + self._network.latency, self._clear_at)
         self._network.callLater(self._clear_at - now, action, *arguments)
 
     def write(self, data: bytes) -> None:

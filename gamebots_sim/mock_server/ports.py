@@ -26,6 +26,8 @@ OFFSETS: dict[type[MockConnection], int] = {
 
 
 class Ports:
+    """Opens and closes the ports that the settings ask for."""
+
     def __init__(self, server: Server) -> None:
         self._server, self._settings = server, server.settings
         kinds = [kind for kind in OFFSETS if kind is not MockDrawingConnection]

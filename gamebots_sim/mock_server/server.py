@@ -80,9 +80,7 @@ class MockServer:
     def stop(self) -> None:
         self._ports.close()
         self.clock.stop()
-        if self._next_level is not None and self._next_level.active():
-            self._next_level.cancel()
-        self._next_level = None
+        self._cancel_next_level()
         for connection in list(self.connections):
             connection.drop()
 
@@ -139,18 +137,10 @@ class MockServer:
 
     def bots(self) -> list[MockBotConnection]:
         """Returns the bot connections that are past INIT."""
-        return [
-            connection
-            for connection in self.connections
-            if isinstance(connection, MockBotConnection) and connection.member
-        ]
+        return [one for one in self.connections if isinstance(one, MockBotConnection) and one.member]
 
     def controls(self) -> list[MockControlConnection]:
-        return [
-            connection
-            for connection in self.connections
-            if isinstance(connection, MockControlConnection) and connection.subscribed
-        ]
+        return [one for one in self.connections if isinstance(one, MockControlConnection) and one.subscribed]
 
     def connection_of(self, player_id: str) -> MockBotConnection | None:
         return next((bot for bot in self.bots() if bot.member and bot.member.id == player_id), None)
@@ -161,14 +151,12 @@ class MockServer:
                 connection.send(*lines)
 
     def admit(self, connection: MockConnection) -> bool:
-        limit = MOST_CONNECTIONS.get(type(connection), self.settings.max_bots)
-        room = (
-            type(connection) not in self.locked
-            and sum(type(other) is type(connection) for other in self.connections) < limit
-        )
-        if room:
-            self.connections.append(connection)
-        return room
+        kind = type(connection)
+        present = sum(type(other) is kind for other in self.connections)
+        if kind in self.locked or present >= MOST_CONNECTIONS.get(kind, self.settings.max_bots):
+            return False
+        self.connections.append(connection)
+        return True
 
     def release(self, connection: MockConnection) -> None:
         if connection in self.connections:
@@ -187,11 +175,12 @@ class MockServer:
         self.broadcast(messages.Left(id=member.id, name=member.name))
 
     def respawn(self, member: HostedPlayer, location: Vec, yaw: float) -> None:
-        """A location at the origin means a start of the game's choosing."""
+        """Kill a player and spawn it again. A location at the origin means a start of the game's choosing."""
         probes.execute(self.host.game, member.slot)
         member.pawn["respawn_at"] = 0.0
         if any(location):
-            member.pawn["has_start"], member.pawn["location"], member.pawn["yaw"] = True, location, yaw
+            member.pawn["has_start"] = True
+            member.pawn["location"], member.pawn["yaw"] = location, yaw
 
     def change_attributes(self, member: HostedPlayer, command: commands.ChangeAttribute) -> None:
         for name, most in (("health", MAX_HEALTH), ("adrenaline", MAX_ADRENALINE)):
@@ -235,7 +224,7 @@ class MockServer:
         self.broadcast(messages.GameRestart(finished=True))
 
     def _check_limits(self) -> None:
-        """With a tie at the top play goes on, but nobody else can join."""
+        """End the match if a limit is reached. With a tie at the top play goes on, but nobody else can join."""
         if not self.ini["goal_score"] and not self.ini["time_limit"]:
             return
         scores = sorted(self.host.rules.standings(self.host.game), reverse=True) or [0]
@@ -248,28 +237,29 @@ class MockServer:
             for bot in self.bots():
                 bot.send(messages.Finished())
             names = list(self.levels)
-            self._later(
-                self.settings.end_pause, self._unload, names[(names.index(self.host.level.name) + 1) % len(names)]
-            )
+            following = names[(names.index(self.host.level.name) + 1) % len(names)]
+            self._later(self.settings.end_pause, self._unload, following)
 
     def change_map(self, name: str) -> None:
-        """The old level runs on for a while, and only then do the sockets drop."""
+        """Go to another map. The old level runs on for a while, and only then do the sockets drop."""
         if name not in self.levels or self.host.game["peaceful"]:
             return
         self._ports.close()
         self.host.game["peaceful"] = True
-        for connection in (
-            *self.bots(),
-            *[connection for connection in self.connections if isinstance(connection, MockControlConnection)],
-        ):
+        controls = [one for one in self.connections if isinstance(one, MockControlConnection)]
+        for connection in (*self.bots(), *controls):
             connection.send(messages.MapChange(map_name=name), messages.Finished())
             connection.flush()
         self._later(self.settings.travel_pause, self._unload, name)
 
     def _later(self, seconds: float, action: Callable[[str], None], name: str) -> None:
+        self._cancel_next_level()
+        self._next_level = self.reactor.callLater(seconds / self.settings.speed, action, name)
+
+    def _cancel_next_level(self) -> None:
         if self._next_level is not None and self._next_level.active():
             self._next_level.cancel()
-        self._next_level = self.reactor.callLater(seconds / self.settings.speed, action, name)
+        self._next_level = None
 
     def _unload(self, name: str) -> None:
         self.stop()

@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -114,7 +115,7 @@ def mock_server(
     opponents: Opponents | None = None,
     speed: ClockSpeed | None = None,
     seed: int = 0,
-    password: Annotated[str, Field(pattern=r"^[!-z]*$")] = "",
+    password: str = "",
     stock: bool = False,
     classroom: bool = False,
     max_players: MaxPlayers | None = None,
@@ -153,6 +154,8 @@ def mock_server(
         MapError: If a map cannot be found or read.
     """
     load_plugins(plugins)
+    if not re.fullmatch(r"[!-z|~]*", password):
+        raise BadInput("`password=` should have no spaces or braces, and only ASCII, since it goes over the wire")
     if map is not None and maps:
         raise BadInput("give `map=` or `maps=`, not both")
     settings = MockSettings(

@@ -16,7 +16,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address, AddressText, ServerName, server_text
-from gamebots_client.net.connection import Timeouts
+from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts
 from gamebots_client.net.passwords import with_password
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, Result, Seat, Session
@@ -38,7 +38,6 @@ from server_controller import ServerController, ServerSession
 log = logging.getLogger(__name__)
 
 MOCK = "mock"
-USUAL_TIMEOUTS = Timeouts()
 
 
 def compile_players(seats: Sequence[Seat]) -> None:
@@ -82,7 +81,7 @@ def reach(
     """Return a server's address. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
     server = server_text(server)
     if isinstance(server, AddressText):
-        return server.address if server.address.password else with_password(server.address)
+        return with_password(server.address)
     session = session or usual_session(mode)
     rules: dict[str, Any] = {"mode": mode, "weapon_stay": session.weapon_stay, "friendly_fire": session.friendly_fire}
     if is_mock(server):

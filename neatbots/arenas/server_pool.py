@@ -23,6 +23,8 @@ FULL_RETRIES = 1  # Bots that were dropped may still hold their places for a mom
 
 
 class ServerPool:
+    """Plays matches on several servers at once, and keeps count of how each fares."""
+
     def __init__(self, reactor: Any, controllers: Sequence[ServerController]) -> None:
         self._reactor, self.controllers = reactor, list(controllers)
         self.health: dict[ServerController, dict[str, Any]] = {
@@ -30,7 +32,7 @@ class ServerPool:
         }
 
     async def connect(self) -> ServerController:
-        """Returns one that answered. The others are tried again whenever there are matches to play."""
+        """Connect to all, and return one that answered. The others are tried again when there are matches."""
         attempts = [
             Deferred.fromCoroutine(self._persist(one.connect, FIRST_CONTACT_PAUSES)) for one in self.controllers
         ]
@@ -61,46 +63,51 @@ class ServerPool:
         await deferLater(self._reactor, pause)
 
     async def play(self, matches: Sequence[Match], deliver: Callable[[int, Result], None]) -> None:
-        """Raises only when no server is left that can play."""
-        waiting, unplayed = deque(range(len(matches))), set(range(len(matches)))
+        """Play the matches, and `deliver` each result. Raises only when no server is left that can play."""
+        if not matches:
+            return
+        waiting = deque(range(len(matches)))
+        unplayed = set(waiting)
         done: Deferred[None] = Deferred()
 
         async def lane(controller: ServerController) -> None:
-            failures, health = 0, self.health[controller]
+            failures = 0
+            health = self.health[controller]
             while unplayed:
                 if not waiting:  # Another server has the last match, and may yet drop it.
                     await deferLater(self._reactor, PAUSES[0])
                     continue
-                number, health["state"] = waiting.popleft(), "playing"
+                number = waiting.popleft()
+                health["state"] = "playing"
                 try:
                     result = await controller.play(matches[number])
                 except GameBotsError as fault:
                     waiting.appendleft(number)
-                    health |= {"state": f"failing: {str(fault).partition('. ')[0]}", "spoiled": health["spoiled"] + 1}
+                    health["state"] = f"failing: {str(fault).partition('. ')[0]}"
+                    health["spoiled"] += 1
                     if failures == len(PAUSES):
                         raise
                     await self._recover(fault, failures, PAUSES[failures])
                     failures += 1
                 else:
                     failures = 0
-                    health |= {"state": "ready", "played": health["played"] + 1}
+                    health["state"] = "ready"
+                    health["played"] += 1
                     unplayed.remove(number)
                     deliver(number, result)
             done.callback(None)
 
         def ended(failure: Any, gone: Deferred[None]) -> None:
             lanes.remove(gone)
-            if not done.called and (
-                not lanes or not failure.check(GameBotsError) or failure.check(Refused, ServerFull)
-            ):
+            is_fatal = not failure.check(GameBotsError) or failure.check(Refused, ServerFull)
+            if not done.called and (is_fatal or not lanes):
                 done.errback(failure)
 
-        lanes = [Deferred.fromCoroutine(lane(controller)) for controller in self.controllers if matches]
+        lanes = [Deferred.fromCoroutine(lane(controller)) for controller in self.controllers]
         for one in list(lanes):
             one.addErrback(ended, one)
         try:
-            if matches:
-                await done
+            await done
         finally:
             for one in list(lanes):
                 one.cancel()

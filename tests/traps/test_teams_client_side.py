@@ -10,6 +10,7 @@ from gamebots_client.play.match import Match, Seat
 from gamebots_client.play.modes import BLUE, NO_TEAM, RED
 from gamebots_client.play.order_writer import write_order
 from gamebots_client.play.orders import new_orders
+from gamebots_client.protocol import commands
 from gamebots_client.protocol.messages import parse_message
 from neatbots.arenas.doctor.checks import Doctor
 from tests.gamebots_client.world.test_world_view import Bot, batch
@@ -138,3 +139,27 @@ def test_the_doctor_knows_a_team_game_and_reads_its_limits():
     found = {one.subject: one for one in findings}
     assert (found["game"].seen, found["game"].advice) == ("BotTeamGame on DM-Range, for --mode team", "")
     assert (found["score limit"].seen, found["time limit"].seen) == ("60 frags for a team", "20 minutes left")
+
+
+def team_match(game, seconds=60):
+    seats = (Seat(HUNTER, team=RED), Seat(HUNTER, team=BLUE))
+    return game.run(game.controller.open(Match("DM-Cloister", 1, seconds, seats, mode="team")))
+
+
+def test_a_teams_score_is_the_servers_even_with_points_that_no_seat_of_ours_made():
+    game = Game(mode="team")
+    session = team_match(game)
+    game.server.add_player(Seat({"type": "native", "skill": 7}, "stranger", native=True, team=BLUE))
+    game.run(session.advance(60))
+    result = session.result()
+    assert list(result.team_scores) == game.server.host.rules.standings(game.server.host.game)
+    assert result.team_scores[BLUE] > result.tallies["score"][1]
+
+
+def test_a_point_that_falls_after_the_end_and_before_the_scores_are_read_does_not_count():
+    game = Game(mode="team")
+    session = team_match(game, seconds=1)
+    session.on_advanced = lambda: game.network.callLater(0, game.server.bots()[0].on_respawn, commands.Respawn())
+    game.run(session.advance(1))
+    assert game.server.host.rules.standings(game.server.host.game) == [-1, 0]
+    assert session.result().team_scores == (0, 0)

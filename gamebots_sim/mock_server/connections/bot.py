@@ -8,7 +8,7 @@ import numpy as np
 from gamebots_client.kernels.vectors import ROTATOR_UNIT, Vec, from_rotator_units, unit, vec
 from gamebots_client.level import catalogue
 from gamebots_client.play.match import Seat
-from gamebots_client.play.modes import NO_TEAM, TEAM
+from gamebots_client.play.modes import MODES, NO_TEAM
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
 from gamebots_sim import probes
@@ -61,9 +61,9 @@ class MockBotConnection(GameCommandConnection):
         self._seconds_blocked = 0.0
 
     def origin(self) -> tuple[Vec, int] | None:
-        return (
-            (vec(self.member.pawn["location"]), self.member.slot) if self.member and self.member.pawn["alive"] else None
-        )
+        if self.member and self.member.pawn["alive"]:
+            return vec(self.member.pawn["location"]), self.member.slot
+        return None
 
     def on_ready(self, _: Command) -> None:
         if self.member is None:
@@ -81,12 +81,14 @@ class MockBotConnection(GameCommandConnection):
             return
         allowed = member.pawn["rules"]
         member.pawn["profile"]["accuracy"] = command.desired_accuracy if 0 < command.desired_accuracy <= 1 else 1.0
-        allowed["manual_spawn"], allowed["no_pickups"] = command.manual_spawn, command.auto_pickup_off
+        allowed["manual_spawn"] = command.manual_spawn
+        allowed["no_pickups"] = command.auto_pickup_off
         if command.has("location") or command.has("rotation"):
             self.server.respawn(member, command.location, from_rotator_units(command.rotation[1]))
         elif command.manual_spawn:
             member.pawn["respawn_at"] = NEVER
-        self._switches["auto_trace"], self.subscribed = command.auto_trace, True
+        self._switches["auto_trace"] = command.auto_trace
+        self.subscribed = True
         if command.auto_trace and not self._ray_ids:
             self._add_default_rays()
         self._report_settings(member)
@@ -97,13 +99,12 @@ class MockBotConnection(GameCommandConnection):
             return
         allowed = self.member.pawn["rules"]
         self._switches |= {name: getattr(command, name) for name in SWITCHES if command.has(name)}
-        for name, field in (
-            ("manual_spawn", "manual_spawn"),
-            ("auto_pickup_off", "no_pickups"),
-            ("invulnerable", "invulnerable"),
-        ):
-            if command.has(name) and (name != "invulnerable" or self.server.settings.cheats):
-                allowed[field] = getattr(command, name)
+        if command.has("manual_spawn"):
+            allowed["manual_spawn"] = command.manual_spawn
+        if command.has("auto_pickup_off"):
+            allowed["no_pickups"] = command.auto_pickup_off
+        if command.has("invulnerable") and self.server.settings.cheats:
+            allowed["invulnerable"] = command.invulnerable
         if command.has("name"):
             self.member.name = command.name[:MAX_NAME]
         if 0.1 <= command.speed_multiplier <= 2:
@@ -115,29 +116,24 @@ class MockBotConnection(GameCommandConnection):
         self._report_settings(self.member)
 
     def _report_settings(self, member: HostedPlayer) -> None:
-        allowed, switches = member.pawn["rules"], self._switches
+        allowed = member.pawn["rules"]
+        switches = dict(self._switches)
+        nav_points_off = switches.pop("sync_nav_points_off")
+        pitch_rate, yaw_rate = (round(allowed[name] / ROTATOR_UNIT) for name in ("pitch_rate", "yaw_rate"))
         report = messages.Configured(
             id=f"{member.id}_CONFCH",
             bot_id=member.id,
             manual_spawn=allowed["manual_spawn"],
-            auto_trace=switches["auto_trace"],
             invulnerable=allowed["invulnerable"],
             name=member.name,
             speed_multiplier=allowed["speed"],
-            rotation_rate=(
-                round(allowed["pitch_rate"] / ROTATOR_UNIT),
-                round(allowed["yaw_rate"] / ROTATOR_UNIT),
-                2048,
-            ),
+            rotation_rate=(pitch_rate, yaw_rate, 2048),
             vision_time=self._vision_time,
             loc_update_multiplier=UPDATES_PER_BATCH,
-            **{
-                name: switches[name]
-                for name in ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")
-            },
             auto_pickup_off=allowed["no_pickups"],
-            sync_navpoints=not switches["sync_nav_points_off"],
+            sync_navpoints=not nav_points_off,
             vision_fov=85,
+            **switches,
         )
         for connection in (self, *self.server.controls()):
             connection.send(report)
@@ -149,11 +145,9 @@ class MockBotConnection(GameCommandConnection):
             self._remove_ray(command.id)
             ray = np.zeros(1, probes.PROBE)
             ray["direction"], ray["length"] = unit(command.direction), command.length
-            ray["fast"], ray["actors"], ray["floor_correction"] = (
-                command.fast_trace,
-                command.trace_actors,
-                command.floor_correction,
-            )
+            ray["fast"] = command.fast_trace
+            ray["actors"] = command.trace_actors
+            ray["floor_correction"] = command.floor_correction
             self._ray_ids.append(command.id[:MAX_NAME].replace("{", "_"))
             self._rays = np.concatenate([self._rays, ray], dtype=probes.PROBE)
 
@@ -193,8 +187,9 @@ class MockBotConnection(GameCommandConnection):
     def grant(self, class_name: str) -> None:
         pickup = catalogue.pickup_of(class_name)
         if self.member is not None and self.member.pawn["alive"] and pickup >= 0:
-            self.send(*[item_class(pickup)] * (pickup not in self._classes))
-            self._classes.add(pickup)
+            if pickup not in self._classes:
+                self.send(item_class(pickup))
+                self._classes.add(pickup)
             probes.grant(self.host.game, self.member.slot, pickup)
 
     def on_chattr(self, command: commands.ChangeAttribute) -> None:
@@ -215,7 +210,7 @@ class MockBotConnection(GameCommandConnection):
 
     def on_changeteam(self, command: commands.ChangeTeam) -> bool | None:
         """Returns whether the bot changed sides, or None if the command is ignored."""
-        if self.member is None or self.host.mode != TEAM:
+        if self.member is None or not MODES[self.host.mode].has_teams:
             return None
         before = self.team
         self.member.pawn["team"] = choose_team(self.host.game, command.team)
@@ -253,17 +248,20 @@ class MockBotConnection(GameCommandConnection):
             probes.pick_up(self.host.game, self.host.geometry, own[1])
 
     def on_throw(self, _: Command) -> None:
-        if (own := self.origin()) and (weapon := probes.throw(self.host.game, self.host.geometry, own[1])) >= 0:
-            self.send(messages.Thrown(id=self.host.inventory_id(weapon)))
+        if own := self.origin():
+            weapon = probes.throw(self.host.game, self.host.geometry, own[1])
+            if weapon >= 0:
+                self.send(messages.Thrown(id=self.host.inventory_id(weapon)))
 
     def on_disconnect(self, command: Command) -> None:
         self.on_quit(command)
 
     def note_spawn(self) -> None:
-        self._slept, self._passes_left = None, 0
+        self._slept = None
+        self._passes_left = 0
 
     def _watch_blocked_spawn(self, seconds: float) -> None:
-        """A bot that cannot spawn hears nothing at all, so the server's log says why, as a real one's does."""
+        """Log why a bot cannot spawn, as a real server does, since the bot itself hears nothing at all."""
         member = self.member
         if member is None or member.pawn["alive"] or member.pawn["respawn_at"] > self.host.time + LONG_WAIT:
             self._seconds_blocked = 0.0
@@ -291,14 +289,17 @@ class MockBotConnection(GameCommandConnection):
         if self.server.settings.in_phase:
             self._passes_left = round(self.host.time / sleep) % passes
         if self._passes_left == 0:
-            self._passes_left, self.owes_answer = passes, True
+            self._passes_left = passes
+            self.owes_answer = True
             self.send(*self.batch(self.member))
         # A sleep ends on a tick of the engine, and what it overran is made up in the next.
-        self._slept, self._passes_left = min(self._slept - sleep, sleep - rules.MOMENT * 2), self._passes_left - 1
+        self._slept = min(self._slept - sleep, sleep - rules.MOMENT * 2)
+        self._passes_left -= 1
         self.send(batches.update(self.member.pawn))
 
     def batch(self, member: HostedPlayer) -> list[object]:
-        host, found, tracing = self.host, self._survey, self._switches["auto_trace"]
+        host, found = self.host, self._survey
+        tracing = self._switches["auto_trace"]
         probes.survey(host.game, host.geometry, member.slot, found, self._rays if tracing else self._rays[:0], True)
         self._batches += 1
         return [

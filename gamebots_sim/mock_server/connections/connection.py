@@ -21,7 +21,7 @@ MAX_NAME = 100
 
 
 class MockConnection(Protocol):
-    """The method `on_<word>` carries out a command. One that has none is ignored, as on a real server."""
+    """One client. The method `on_<word>` carries out a command; any other is ignored, as on a real server."""
 
     greeting: ClassVar[type[messages.Message]]
     transport: Any
@@ -31,7 +31,9 @@ class MockConnection(Protocol):
         self.subscribed = False  # A subscribed connection gets the broadcasts.
         self.open = True
         self._authorised = not server.password
-        self._lines, self._unread, self._outgoing = LineBuffer(), deque[str](), list[str]()
+        self._lines = LineBuffer()
+        self._unread: deque[str] = deque()
+        self._outgoing: list[str] = []
         self._backlog: int | None = None  # This many bytes were written since the socket stopped taking them.
         self._resuming: Any = None
 
@@ -122,7 +124,8 @@ class MockConnection(Protocol):
             self._depart()
 
     def _depart(self) -> None:
-        self.open, self._outgoing = False, []
+        self.open = False
+        self._outgoing = []
         self.server.release(self)
 
     def tick(self, seconds: float) -> None:

@@ -21,27 +21,21 @@ class MockControlConnection(GameCommandConnection):
 
     def __init__(self, server: Server) -> None:
         super().__init__(server)
-        self._streaming, self._slept = False, 0.0
+        self._streaming = False
+        self._slept = 0.0
         self._shown = {False: True, True: True}  # The key is whether a player is native.
 
     def tick(self, seconds: float) -> None:
         self._slept += seconds
         if not self.subscribed or self._slept + MOMENT < (UPDATE_TIME if self._streaming else ALIVE_TIME):
             return
-        self._slept, host = 0.0, self.host
+        self._slept = 0.0
+        host = self.host
         self.send(messages.Alive(time=host.time))
         if self._streaming:
-            players = [
-                batches.describe_player(one)
-                for one in host.members.values()
-                if self._shown[one.pawn["profile"]["native"]]
-            ]
-            self.send(
-                messages.BatchBegin(time=host.time),
-                *batches.all_scores(host),
-                *players,
-                messages.BatchEnd(time=host.time),
-            )
+            shown = [one for one in host.members.values() if self._shown[one.pawn["profile"]["native"]]]
+            self.send(messages.BatchBegin(time=host.time), *batches.all_scores(host))
+            self.send(*map(batches.describe_player, shown), messages.BatchEnd(time=host.time))
 
     def on_ready(self, _: Command) -> None:
         self.send(*self.level_blocks(nav_points=False, long_players=True))
@@ -54,7 +48,8 @@ class MockControlConnection(GameCommandConnection):
         self.subscribed = self._streaming = True
 
     def on_endplrs(self, _: Command) -> None:
-        self.subscribed, self._streaming = True, False
+        self.subscribed = True
+        self._streaming = False
 
     def on_getplrs(self, _: Command) -> None:
         self.send(*handshake.players(self.host, long=True))
@@ -70,9 +65,9 @@ class MockControlConnection(GameCommandConnection):
             self.server.restart()
         if command.has("weapon_stay"):
             self.host.game["weapon_stay"] = self.server.ini["weapon_stay"] = command.weapon_stay
-        self.server.ini |= {
-            name: getattr(command, name) for name in ("goal_score", "time_limit") if getattr(command, name) >= 1
-        }
+        for name in ("goal_score", "time_limit"):
+            if getattr(command, name) >= 1:
+                self.server.ini[name] = getattr(command, name)
 
     def on_setgamespeed(self, command: commands.SetGameSpeed) -> None:
         if 0.01 <= command.speed <= 50:
@@ -92,7 +87,8 @@ class MockControlConnection(GameCommandConnection):
 
     def on_changeteam(self, command: commands.ChangeTeam) -> None:
         bot = self.server.connection_of(command.id)
-        if bot and (changed := bot.on_changeteam(command)) is not None:
+        changed = bot.on_changeteam(command) if bot else None
+        if changed is not None:
             for control in self.server.controls():
                 control.send(messages.TeamChanged(id=command.id, success=changed, desired_team=command.team))
 
@@ -130,8 +126,10 @@ class MockControlConnection(GameCommandConnection):
 
     def on_setlock(self, command: commands.SetLock) -> None:
         for kind, name in ((MockBotConnection, "bot_server"), (MockControlConnection, "control_server")):
-            if command.has(name):
-                (self.server.locked.add if getattr(command, name) else self.server.locked.discard)(kind)
+            if getattr(command, name):
+                self.server.locked.add(kind)
+            elif command.has(name):
+                self.server.locked.discard(kind)
 
     def on_clear(self, _: Command) -> None:
         for bot in self.server.bots():

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gamebots_client.kernels.vectors import ZERO, Vec
-from gamebots_client.play.modes import TEAM
+from gamebots_client.play.modes import MODES
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
 from gamebots_sim import probes
@@ -42,7 +42,8 @@ class GameCommandConnection(MockConnection):
         if not command.has("end") or not (command.has("start") or own):
             return None
         probe = np.zeros(1, probes.PROBE)[0]
-        probe["start"], probe["end"] = command.start if command.has("start") or not own else own[0], command.end
+        probe["start"] = own[0] if own and not command.has("start") else command.start
+        probe["end"] = command.end
         probe["actors"] = actors
         probes.probe_line(self.host.game, self.host.geometry, probe, own[1] if own else -1)
         return probe
@@ -66,14 +67,15 @@ class GameCommandConnection(MockConnection):
                 connection.send(message)
 
     def say(self, command: commands.Say, speaker: str, name: str) -> None:
-        """What is neither global nor for one player goes to the team that it names, whoever said it."""
+        """Pass on chat. What is neither global nor for one player goes to the team that it names, whoever said it."""
         sender = {"id": speaker, "name": name, "control_server": not speaker}
+        others = [connection for connection in self.server.bots() if connection is not self]
         if listener := self.server.connection_of(command.id):
             listener.send(messages.PrivateChat(**sender, text=f"Private:{command.text}"))
         elif command.to_all:
-            for connection in self.server.bots():
-                connection.send(*[messages.Chat(**sender, text=command.text)] * (connection is not self))
-        else:
-            for connection in self.server.bots():
-                if self.host.mode == TEAM and connection is not self and connection.team == command.team_index:
+            for connection in others:
+                connection.send(messages.Chat(**sender, text=command.text))
+        elif MODES[self.host.mode].has_teams:
+            for connection in others:
+                if connection.team == command.team_index:
                     connection.send(messages.PrivateChat(**sender, text=command.text))

@@ -39,10 +39,8 @@ def fill_order(host: Host, member: HostedPlayer, command: Command, order: Record
             elif command.has("focus_location"):
                 face(order, command.focus_location)
         case commands.Shoot():
-            order["trigger"], order["aim_point"] = (
-                Trigger.SECONDARY if command.alt else Trigger.PRIMARY,
-                command.location,
-            )
+            order["trigger"] = Trigger.SECONDARY if command.alt else Trigger.PRIMARY
+            order["aim_point"] = command.location
             if target := host.find(command.target):
                 order["aim"], order["aim_player"] = Aim.PLAYER, target.slot
             elif command.has("location"):
@@ -55,11 +53,10 @@ def fill_order(host: Host, member: HostedPlayer, command: Command, order: Record
             order["movement"] = Movement.FORWARD
         case commands.TurnTo():
             _turn_to(host, member, command, order)
+        case commands.Rotate() if command.axis == "Vertical":
+            _face_along(member, order, member.pawn["yaw"], member.pawn["pitch"] + command.amount * ROTATOR_UNIT)
         case commands.Rotate():
-            angle, vertical = command.amount * ROTATOR_UNIT, command.axis == "Vertical"
-            _face_along(
-                member, order, member.pawn["yaw"] + angle * (not vertical), member.pawn["pitch"] + angle * vertical
-            )
+            _face_along(member, order, member.pawn["yaw"] + command.amount * ROTATOR_UNIT, member.pawn["pitch"])
         case commands.Jump():
             order["jump"] = Leap.DOUBLE if command.double_jump else Leap.SINGLE
             order["jump_force"], order["jump_delay"] = command.force, command.delay

@@ -22,8 +22,10 @@ class MockObserverConnection(MockConnection):
     def __init__(self, server: Server) -> None:
         super().__init__(server)
         self._followed: HostedPlayer | None = None
-        self._period, self._slept = 1.0, 0.0
-        self._parts, self._events = set(PARTS), True
+        self._period = 1.0
+        self._slept = 0.0
+        self._parts = set(PARTS)
+        self._events = True
         self._heard_until = 0.0
 
     def follows(self, slot: int) -> bool:
@@ -34,7 +36,8 @@ class MockObserverConnection(MockConnection):
         self.subscribed = True
 
     def on_init(self, command: commands.Init) -> None:
-        wanted, players = (command.id or command.name).lower(), self.host.members.values()
+        wanted = (command.id or command.name).lower()
+        players = self.host.members.values()
         named = next((one for one in players if (one.id if command.id else one.name).lower() == wanted), None)
         self._followed = None if named is None or named.pawn["profile"]["native"] else named
         if self._followed is None:
@@ -46,9 +49,11 @@ class MockObserverConnection(MockConnection):
         if command.update_time > 0:
             self._period = command.update_time
         for part in PARTS:
-            if command.has(part) or command.has("observe_all"):
-                wanted = getattr(command, part if command.has(part) else "observe_all")
-                (self._parts.add if wanted else self._parts.discard)(part)
+            switch = part if command.has(part) else "observe_all"
+            if command.has(switch) and getattr(command, switch):
+                self._parts.add(part)
+            elif command.has(switch):
+                self._parts.discard(part)
         if command.has("observe_events"):
             self._events = command.observe_events
 
@@ -100,7 +105,8 @@ class MockObserverConnection(MockConnection):
             self.send(self.server.game_info())
         if member is None or not member.pawn["alive"]:
             return
-        found, arms = np.zeros(1, probes.SURVEY)[0], member.pawn["arms"]
+        found = np.zeros(1, probes.SURVEY)[0]
+        arms = member.pawn["arms"]
         probes.survey(host.game, host.geometry, member.slot, found, np.zeros(0, probes.PROBE), False)
         if "observe_self" in parts:
             self.send(batches.describe_self(host, member, found))

@@ -12,7 +12,7 @@ from gamebots_sim.mock_server.settings import MockSettings
 
 
 class Server(Protocol):
-    """Connections are typed as Any here, since their classes are built on this contract."""
+    """The mock server as its connections see it. They are typed as Any, since their classes build on this."""
 
     reactor: Any
     settings: MockSettings

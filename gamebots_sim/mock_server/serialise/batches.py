@@ -7,7 +7,8 @@ import numpy as np
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_units, unit, wire_vec, yaw_of
 from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPONS
-from gamebots_client.play.modes import TEAM
+from gamebots_client.level.navgraph import NavItem
+from gamebots_client.play.modes import MODES
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import Rotator
 from gamebots_sim import probes
@@ -58,6 +59,13 @@ def describe_lift(host: Host, number: int, visible: bool | None) -> messages.Mov
     )
 
 
+def describe_item(item: NavItem, visible: bool | None) -> messages.Item:
+    facts = PICKUPS[item.pickup]
+    return messages.Item(
+        id=item.id, location=item.location, amount=facts.amount, visible=visible, dropped=False, type=facts.class_name
+    )
+
+
 def describe_self(host: Host, member: HostedPlayer, found: Record) -> messages.Self:
     pawn = member.pawn
     weapon, trigger = pawn["arms"]["weapon"], pawn["arms"]["trigger"]
@@ -101,7 +109,7 @@ def scores(host: Host) -> list[messages.Score]:
 
 def all_scores(host: Host) -> list[messages.Message]:
     """The players' scores, and after them the teams', which an observer is not told."""
-    totals = enumerate(host.rules.standings(host.game) if host.mode == TEAM else [])
+    totals = enumerate(host.rules.standings(host.game) if MODES[host.mode].has_teams else [])
     return [*scores(host), *[messages.TeamScore(id=str(team), team=team, score=score) for team, score in totals]]
 
 
@@ -121,17 +129,7 @@ def surroundings(
         if observed:
             lines[-1].raw["Weapon"] = host.inventory_id(other.pawn["arms"]["weapon"])
     for item in (level.items[number] for number in marked("items", "item_count")):
-        facts = PICKUPS[item.pickup]
-        lines.append(
-            messages.Item(
-                id=item.id,
-                location=item.location,
-                amount=facts.amount,
-                visible=True,
-                dropped=False,
-                type=facts.class_name,
-            )
-        )
+        lines.append(describe_item(item, visible=True))
     lines += [_describe_drop(host, game["drops"][number]) for number in marked("drops", "drop_count")]
     centres = [probes.lift_centre(lift) for lift in game["lifts"][: game["lift_count"]]]
     for number, centre in enumerate(centres):
@@ -144,11 +142,8 @@ def surroundings(
     if nav_points:
         spawned = game["items"]["back_at"] <= host.time + MOMENT
         for number in marked("spots", "item_count"):
-            lines.append(
-                messages.NavPoint(
-                    id=level.points[level.items[number].point].id, visible=True, item_spawned=spawned[number]
-                )
-            )
+            spot = level.points[level.items[number].point]
+            lines.append(messages.NavPoint(id=spot.id, visible=True, item_spawned=spawned[number]))
         for number, (lift, centre) in enumerate(zip(level.lifts, centres)):
             if found["lifts"][number] or math.dist(member.pawn["location"], centre) <= LIFT_SPOT_RANGE:
                 lines.append(messages.NavPoint(id=level.points[lift.point].id, location=centre, visible=True))
@@ -185,14 +180,17 @@ def pickup_id(host: Host, pickup: int, place: int, serial: int) -> str:
 
 
 def _describe_drop(host: Host, drop: Record) -> messages.Item:
-    kind, name = PICKUPS[drop["weapon"]].class_name, pickup_id(host, drop["weapon"], -1, drop["serial"])
+    kind = PICKUPS[drop["weapon"]].class_name
+    name = pickup_id(host, drop["weapon"], -1, drop["serial"])
     return messages.Item(
         id=name, location=wire_vec(drop["location"]), amount=drop["ammo"][0], visible=True, dropped=True, type=kind
     )
 
 
 def _describe_shot(host: Host, member: HostedPlayer, shot: Record) -> messages.Projectile:
-    flight, kind, velocity = FLIGHTS[shot["kind"]], PROJECTILE_CLASSES[shot["kind"]], _wire(shot["velocity"])
+    flight = FLIGHTS[shot["kind"]]
+    kind = PROJECTILE_CLASSES[shot["kind"]]
+    velocity = _wire(shot["velocity"])
     return messages.Projectile(
         id=host.object_id(f"{kind.partition('.')[2]}ProID{shot['serial']}"),
         impact_time=math.dist(shot["location"], member.pawn["location"]) / flight["speed"],
@@ -207,12 +205,15 @@ def _describe_shot(host: Host, member: HostedPlayer, shot: Record) -> messages.P
 
 
 def hit_id(host: Host, hit: bool, slot: int) -> str:
-    return "None" if not hit else host.id_of(slot) if slot >= 0 else host.object_id("LevelInfo0")
+    if not hit:
+        return "None"
+    return host.id_of(slot) if slot >= 0 else host.object_id("LevelInfo0")
 
 
 def ray_results(host: Host, ids: list[str], rays: Array) -> list[str]:
-    """Most of a batch is these, so they are formatted directly. A FastTrace shows what the ray before it hit."""
-    lines, location, normal = [], ZERO, ZERO
+    """Format the ATR lines, directly since they are most of a batch. A FastTrace shows what the ray before hit."""
+    lines = []
+    location = normal = ZERO
     columns = (
         rays[name].tolist()
         for name in ("fast", "actors", "floor_correction", "start", "end", "hit", "location", "normal", "slot")
@@ -220,21 +221,8 @@ def ray_results(host: Host, ids: list[str], rays: Array) -> list[str]:
     for ray_id, fast, actors, corrected, start, end, hit, place, side, slot in zip(ids, *columns):
         if not fast:
             location, normal = (place, side) if hit else (ZERO, ZERO)
-        lines.append(
-            _RAY_RESULT
-            % (
-                ray_id,
-                *start,
-                *end,
-                fast,
-                corrected,
-                hit,
-                *normal,
-                *location,
-                actors,
-                hit_id(host, hit and not fast, slot),
-            )
-        )
+        struck = hit_id(host, hit and not fast, slot)
+        lines.append(_RAY_RESULT % (ray_id, *start, *end, fast, corrected, hit, *normal, *location, actors, struck))
     return lines
 
 

@@ -72,7 +72,8 @@ def _death(host: Host, event: Record) -> Addressed:
 def _pickup(host: Host, event: Record) -> Iterator[Message]:
     pickup, place = int(event["what"]), int(event["place"])
     facts = PICKUPS[pickup]
-    is_weapon, granted = facts.category == Category.WEAPON, event["kind"] == EventKind.GRANT
+    is_weapon = facts.category == Category.WEAPON
+    granted = event["kind"] == EventKind.GRANT
     inventory_id = None
     if event["first"]:
         inventory_id = host.object_id(inventory_class(pickup).partition(".")[2])

@@ -5,17 +5,13 @@ from collections.abc import Iterable
 
 from gamebots_client.behaviours.pathing import leap_for
 from gamebots_client.kernels.vectors import ZERO, Vec, flat, flat_length, raised, scale, sub, unit
-from gamebots_client.level.catalogue import (
-    PICKUPS,
-    RUN_SPEED,
-    STARTING_WEAPONS,
-)
+from gamebots_client.level.catalogue import PICKUPS, RUN_SPEED, STARTING_WEAPONS
 from gamebots_client.level.navgraph import PointKind
 from gamebots_client.play.orders import Leap
 from gamebots_client.protocol import messages
 from gamebots_client.world.level_info import KIND_FLAGS, REACH_JUMP, REACH_SPECIAL, REACH_WALK
 from gamebots_sim.host.host import Host
-from gamebots_sim.mock_server.serialise.batches import describe_lift, describe_player
+from gamebots_sim.mock_server.serialise.batches import describe_item, describe_lift, describe_player
 from gamebots_sim.state.rules import GRAVITY
 
 CARRYING = (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD)
@@ -31,7 +27,8 @@ def pickups_on(host: Host) -> list[int]:
 
 
 def nav_points(host: Host) -> list[str]:
-    level, lines = host.level, []
+    level = host.level
+    lines = []
     on_spot = {item.point: number for number, item in enumerate(level.items)}
     centres = {lift.point: host.object_id(f"Mover{number}") for number, lift in enumerate(level.lifts)}
     mover_at = {end: centres[start] for start, end, _ in level.links if start in centres} | centres
@@ -40,8 +37,11 @@ def nav_points(host: Host) -> list[str]:
     for start, end, jump in level.links:
         kinds = level.points[start].kind, level.points[end].kind
         special = kinds[0] in CARRYING or kinds[1] == PointKind.LIFT_CENTRE or set(kinds) == {PointKind.TELEPORTER}
-        flags = REACH_SPECIAL if special else REACH_WALK | REACH_JUMP * jump
-        leap = _leap(sub(level.points[end].location, level.points[start].location)) if jump and not special else {}
+        flags = REACH_SPECIAL if special else REACH_WALK
+        leap = {}
+        if jump and not special:
+            flags |= REACH_JUMP
+            leap = _leap(sub(level.points[end].location, level.points[start].location))
         link = messages.NavLink(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100, **leap)
         outgoing[start].append(link)
     for number, point in enumerate(level.points):
@@ -92,11 +92,8 @@ def movers(host: Host) -> list[str]:
 def items(host: Host) -> list[str]:
     found = []
     for item in host.level.items:
-        facts, spot = PICKUPS[item.pickup], host.level.points[item.point].id
-        message = messages.Item(
-            id=item.id, location=item.location, amount=facts.amount, dropped=False, type=facts.class_name
-        )
-        message.raw |= {"Visible": "false", "NavPointId": spot}
+        message = describe_item(item, visible=None)
+        message.raw |= {"Visible": "false", "NavPointId": host.level.points[item.point].id}
         found.append(message)
     return listed("INV", found)
 
@@ -105,13 +102,8 @@ def players(host: Host, *, long: bool) -> list[str]:
     members = host.members.values()
     if long:
         return listed("PLR", [describe_player(member) for member in members])
-    return listed(
-        "PLR",
-        [
-            messages.Player(id=member.id, spectator=False, name=member.name, team=member.pawn["team"])
-            for member in members
-        ],
-    )
+    brief = [messages.Player(id=one.id, spectator=False, name=one.name, team=one.pawn["team"]) for one in members]
+    return listed("PLR", brief)
 
 
 def maps(names: Iterable[str]) -> list[str]:

@@ -67,15 +67,18 @@ def _firing(mode: Record) -> dict[str, Any]:
 
 def _ammo(weapon: int, mode: Record) -> dict[str, Any]:
     facts, flight = WEAPONS[weapon], FLIGHTS[mode.projectile]
-    reach, damage_type = mode.reach, {Firing.HITSCAN: mode.damage_type, Firing.HAMMER: DamageType.ShieldImpact}
-    if mode.firing == Firing.LAUNCH:
-        reach, damage_type = _top_speed(mode.projectile) * flight["life"], {Firing.LAUNCH: flight["damage_type"]}
+    reach = _top_speed(mode.projectile) * flight["life"] if mode.firing == Firing.LAUNCH else mode.reach
+    damage_types = {
+        Firing.HITSCAN: mode.damage_type,
+        Firing.HAMMER: DamageType.ShieldImpact,
+        Firing.LAUNCH: flight["damage_type"],
+    }
     return {
         "ammo_type": "XWeapons.GrenadeAmmo" if mode.pool else facts.ammo_class,
         "initial_amount": facts.initial[mode.pool],
         "max_amount": facts.limit[mode.pool],
         "max_range": reach,
-        "damage_type": damage_class(damage_type[mode.firing]) if mode.firing in damage_type else None,
+        "damage_type": damage_class(damage_types[mode.firing]) if mode.firing in damage_types else None,
     }
 
 

@@ -21,14 +21,12 @@ def _destination(host: Host, command: commands.GetPath | commands.CheckReach) ->
 
 
 def path(host: Host, start: Vec, command: commands.GetPath) -> list[messages.Message]:
-    graph, end = host.level.graph, _destination(host, command)
-    numbers = (
-        [] if end is None else graph.path(nearest_point(graph.arrays, start, 0), nearest_point(graph.arrays, end, 0))
-    )
-    points = [
-        messages.PathPoint(route_id=graph.points[n].id, location=graph.points[n].location)
-        for n in numbers[:LONGEST_PATH]
-    ]
+    graph = host.level.graph
+    points = []
+    if (end := _destination(host, command)) is not None:
+        numbers = graph.path(nearest_point(graph.arrays, start, 0), nearest_point(graph.arrays, end, 0))
+        for point in (graph.points[number] for number in numbers[:LONGEST_PATH]):
+            points.append(messages.PathPoint(route_id=point.id, location=point.location))
     return [messages.PathStart(message_id=command.id), *points, messages.PathEnd()]
 
 

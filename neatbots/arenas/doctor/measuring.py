@@ -1,4 +1,4 @@
-"""Puts one bot through its paces, and measures what the simulator only assumes."""
+"""Has one bot run, turn, jump and fire, to measure what the simulator only assumes."""
 
 import math
 from collections import deque
@@ -65,13 +65,16 @@ class MeasuringBot:
         self._connection = connection
         self._lines: list[messages.Message] = []
         self._pinged_after: deque[float] = deque()
-        self._time, self._delays = 0.0, list[float]()
+        self._time = 0.0
+        self._delays: list[float] = []
         connection.listeners.append(self._hear)
 
     def _hear(self, message: messages.Message) -> None:
         self._lines.append(message)
-        if isinstance(message, messages.Pong) and self._pinged_after and (asked := self._pinged_after.popleft()):
-            self._delays.append(message.time - asked)
+        if isinstance(message, messages.Pong) and self._pinged_after:
+            asked_at = self._pinged_after.popleft()
+            if asked_at:
+                self._delays.append(message.time - asked_at)
 
     async def _batch(self) -> PoseSample:
         while True:
@@ -81,9 +84,8 @@ class MeasuringBot:
             end = await self._connection.expect(messages.BatchEnd, "a batch")
             self._time = end.time
             if me := [line for line in self._lines if isinstance(line, messages.Self)]:
-                return PoseSample(
-                    end.time, me[-1], [line for line in self._lines if isinstance(line, messages.RayResult)]
-                )
+                rays = [line for line in self._lines if isinstance(line, messages.RayResult)]
+                return PoseSample(end.time, me[-1], rays)
 
     async def _watch(
         self, seconds: float, answer: Callable[[PoseSample], Sequence[Command]] = lambda _: ()
@@ -102,14 +104,16 @@ class MeasuringBot:
         delay = fmean(self._delays or [0.0])
         connection.send(commands.Configure(vision_time=FINEST_VISION))
         await self._watch(0.5)
-        began, fine = connection.clock.seconds(), await self._watch(3)
+        began = connection.clock.seconds()
+        fine = await self._watch(3)
         lasted = fine[-1].time - fine[0].time
         speed = lasted / TIME_DILATION / max(connection.clock.seconds() - began, 1e-6) * len(fine) / (len(fine) - 1)
-        trials = {"run_speed": self._run, "turn_rate": self._turn, "jump_height": self._jump, "fire_rate": self._fire}
+        tests = {"run_speed": self._run, "turn_rate": self._turn, "jump_height": self._jump, "fire_rate": self._fire}
         values = {}
-        for name, trial in trials.items():
-            values[name] = max([await trial() for _ in range(TRIES)])
-        tick = min(median(gaps := [later.time - earlier.time for earlier, later in pairwise(fine)]), fmean(gaps))
+        for name, test in tests.items():
+            values[name] = max([await test() for _ in range(TRIES)])
+        gaps = [later.time - earlier.time for earlier, later in pairwise(fine)]
+        tick = min(median(gaps), fmean(gaps))
         periods = [round(later.time - earlier.time, 2) for earlier, later in pairwise(calm)]
         return Measurements(periods, delay, len(calm[-1].rays), values, tick, speed, weapon_stay)
 
@@ -147,8 +151,6 @@ class MeasuringBot:
             4, lambda _: [commands.Shoot(location=along(start.me.location, (0.1, 0, 1), 3000.0))]
         )
         shots = [later for earlier, later in pairwise(samples) if later.me.primary_ammo < earlier.me.primary_ammo]
-        return (
-            (shots[0].me.primary_ammo - shots[-1].me.primary_ammo) / (shots[-1].time - shots[0].time)
-            if shots[1:]
-            else 0.0
-        )
+        if len(shots) < 2:
+            return 0.0
+        return (shots[0].me.primary_ammo - shots[-1].me.primary_ammo) / (shots[-1].time - shots[0].time)

@@ -19,7 +19,7 @@ from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from neatbots.arenas.launching.free_ports import LOOPBACK, find_free_ports
 from neatbots.arenas.launching.game_ini import server_ini, temporary_ini
 from neatbots.arenas.launching.installation import Installation
-from neatbots.arenas.launching.process import Ports, ServerProcess
+from neatbots.arenas.launching.process import PortNumbers, ServerProcess
 from neatbots.errors import BadInput, NeatbotsError
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class LaunchSettings:
 
 
 def choose_password() -> str:
-    """The user's own, if the environment has one. It goes into a URL, whose syntax has no escaping."""
+    """Return the environment's password, or a random one. It goes into a URL, whose syntax has no escaping."""
     password = os.environ.get(PASSWORD_VARIABLE) or secrets.token_hex(12)
     if not re.fullmatch(r"[\w-]+", password, re.ASCII):
         raise BadInput(f"{PASSWORD_VARIABLE} goes into the server's URL, so it takes only A to Z, digits, - and _")
@@ -61,8 +61,9 @@ def choose_password() -> str:
 
 
 class GameServer:
+    """Starts a server of the real game, waits until it is ready, and keeps it running until `close`."""
+
     def __init__(self, game: Installation, settings: LaunchSettings) -> None:
-        """Returns once the server is ready."""
         self.map = game.find_map(settings.map)
         log.info("Starting %s on %s.", game.program, self.map)
         self.failure: NeatbotsError | None = None  # This is set if it has been given up.
@@ -127,8 +128,9 @@ class GameServer:
         command = [str(self._game.program), "server", self._url(), *switches]
         return ServerProcess(command, self._game.base, [self._password, self._game_password], self._take_ports)
 
-    def _take_ports(self, ports: Ports) -> None:
-        before, self.address = self.address, Address(LOOPBACK, *ports, self._password)
+    def _take_ports(self, ports: PortNumbers) -> None:
+        before = self.address
+        self.address = Address(LOOPBACK, *ports, self._password)
         if self._watcher.is_alive() and self.address != before:
             log.warning("the server at %s has moved to %s", before, self.address)
         self._note_password()
@@ -139,7 +141,8 @@ class GameServer:
             self._noted_ports.add(self.address.port)
 
     def _watch(self) -> None:
-        deaths, started_at, checked_at = 0, time.monotonic(), time.monotonic()
+        deaths = 0
+        started_at = checked_at = time.monotonic()
         while not self._closing.wait(0.2):
             if self._process.status is None:
                 if time.monotonic() - checked_at > CLOCK_CHECK_SECONDS:
@@ -147,16 +150,18 @@ class GameServer:
                     reactor_thread.start(reload_if_old(reactor_thread.get_reactor(), self.address), lambda _: None)
                 continue
             self._process.stop()
-            deaths = 0 if time.monotonic() - started_at > STEADY_SECONDS else deaths
+            if time.monotonic() - started_at > STEADY_SECONDS:
+                deaths = 0
             if deaths == len(RESTART_PAUSES):
-                self.failure = NeatbotsError(f"the server at {self.address} keeps dying. {self._process.last_words()}")
+                self.failure = NeatbotsError(f"the server at {self.address} keeps dying. {self._process.log_tail()}")
                 return
             log.warning(
                 "the server at %s ended with status %s, and is started again", self.address, self._process.status
             )
             if self._closing.wait(RESTART_PAUSES[deaths]):
                 return
-            deaths, self._process = deaths + 1, self._spawn()
+            deaths += 1
+            self._process = self._spawn()
             with suppress(NeatbotsError):  # One that fails to start has ended too, which the next round sees.
                 self._process.wait_until_ready(START_SECONDS, self._closing)
             started_at = time.monotonic()
@@ -175,7 +180,8 @@ async def reload_if_old(reactor: Any, address: Address) -> None:
         try:
             level = (await control.handshake()).game.level.lower()
             if await control.read_clock() > RELOAD_AGE:
-                for name in [name for name in await control.list_maps() if name.lower() == level][:1]:
+                spellings = {name.lower(): name for name in await control.list_maps()}
+                if name := spellings.get(level):
                     log.info(
                         "%s has been on %s so long that its clock is coarse, so it is loaded again.", address, name
                     )

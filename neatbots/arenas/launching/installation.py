@@ -37,7 +37,8 @@ class Installation:
         stem = re.sub(r"(?i)\.ut2$", "", Path(name.replace("\\", "/")).name)
         found = next((one for one in self.maps if one.lower() in (stem.lower(), f"dm-{stem.lower()}")), None)
         if found is None and (self.maps or not _is_plain(stem)):
-            raise BadInput(f"the game has no map {name!r}" + f"; {suggest(stem, list(self.maps))}" * bool(self.maps))
+            hint = f"; {suggest(stem, list(self.maps))}" if self.maps else ""
+            raise BadInput(f"the game has no map {name!r}{hint}")
         return found or stem
 
 
@@ -60,8 +61,9 @@ def _existing(folders: list[Path], *relatives: str) -> list[Path]:
 
 
 def find_installation(given: Path, system: str | None = None, machine: str | None = None) -> Installation:
-    """`given` is the game's folder or its System folder. On macOS it is the app, or the folder that has the app."""
-    system, machine = system or platform.system(), (machine or platform.machine()).lower()
+    """Find the game in its folder or its System folder. On macOS, `given` is the app or the folder that has it."""
+    system = system or platform.system()
+    machine = (machine or platform.machine()).lower()
     root = Path(os.path.abspath(given.expanduser()))
     if not root.is_dir():
         raise BadInput(f"there is no folder {given}; give the one where UT2004 is installed")
@@ -72,12 +74,10 @@ def find_installation(given: Path, system: str | None = None, machine: str | Non
         roots += [app for app in sorted(root.glob("*.app")) if "2004" in app.name]
         data = [Path(MAC_DATA).expanduser(), *_existing(roots, "Contents/Resources"), *roots]
         folders = _existing(roots, *MAC_PROGRAM_FOLDERS)
+    elif system == "Linux" and machine in OWN_SYSTEM_FOLDERS:
+        folders = _existing(roots, OWN_SYSTEM_FOLDERS[machine], "System")
     else:
-        folders = _existing(
-            roots,
-            *([OWN_SYSTEM_FOLDERS[machine]] if system == "Linux" and machine in OWN_SYSTEM_FOLDERS else []),
-            "System",
-        )
+        folders = _existing(roots, "System")
     names = PROGRAMS.get(system, PROGRAMS["Linux"])
     program = next((one for one in _existing(folders, *names) if one.is_file()), None)
     if program is None:

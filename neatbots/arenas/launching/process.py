@@ -18,17 +18,18 @@ TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 PORT = re.compile(r"(Bot|Control|Observing)ServerPort: ?(\d{1,5})\b")
 READY = "START MATCH"
 
-Ports = tuple[int, int, int]  # These are for bots, control and observers. One that is switched off is 0.
+PortNumbers = tuple[int, int, int]  # These are for bots, control and observers. One that is switched off is 0.
 
 
 class ServerProcess:
-    """`on_ready` is given the ports each time that a map has loaded. It is called in another thread.
+    """Runs the server's program under a keeper, and reads its log.
 
-    The `passwords` are left out of what is kept of the log.
+    `on_ready` is given the ports each time that a map has loaded, in another thread. The `passwords` are left out of
+    what is kept of the log.
     """
 
     def __init__(
-        self, command: Sequence[str], folder: Path, passwords: Sequence[str], on_ready: Callable[[Ports], None]
+        self, command: Sequence[str], folder: Path, passwords: Sequence[str], on_ready: Callable[[PortNumbers], None]
     ) -> None:
         self._passwords = [password for password in passwords if password]
         self._on_ready = on_ready
@@ -51,7 +52,8 @@ class ServerProcess:
         self._reader.start()
 
     def _read_log(self) -> None:
-        log, ports = self._keeper.stdout, dict[str, int]()
+        log = self._keeper.stdout
+        ports: dict[str, int] = {}
         assert log is not None
         with log:
             while line := log.readline(LONGEST_LINE):
@@ -68,7 +70,7 @@ class ServerProcess:
             line = line.replace(password, "...")
         self._lines.append(line.rstrip())
 
-    def _announce(self, ports: Ports) -> None:
+    def _announce(self, ports: PortNumbers) -> None:
         try:
             self._on_ready(ports)
         except Exception as failure:  # The log must go on being read, and whoever is waiting raises this.
@@ -89,14 +91,12 @@ class ServerProcess:
         if not self._ready.is_set():
             ended = not self._reader.is_alive()
             self.stop()
-            cause = (
-                f"ended with status {self.status}"
-                if ended
-                else f"did not name its ports and start its match in {seconds:g} s"
-            )
-            raise NeatbotsError(f"the server {cause}. {self.last_words()}")
+            cause = f"did not name its ports and start its match in {seconds:g} s"
+            if ended:
+                cause = f"ended with status {self.status}"
+            raise NeatbotsError(f"the server {cause}. {self.log_tail()}")
 
-    def last_words(self) -> str:
+    def log_tail(self) -> str:
         lines = [line for line in list(self._lines) if line]
         return "Its log ends:\n" + "\n".join(f"  {line}" for line in lines) if lines else "It logged nothing"
 

@@ -34,9 +34,8 @@ class Probe(NamedTuple):
 class Lattice:
     def __init__(self, seeds: Array) -> None:
         self._origin = np.floor((seeds.min(axis=0) + MARGINS[0]) / SPACING) * SPACING
-        self._origin[Z] += (
-            np.median(seeds[:, Z] - self._origin[Z]) % SPACING[Z] - SPACING[Z] / 2
-        )  # This layer lies at chest height.
+        # One layer lies at chest height.
+        self._origin[Z] += np.median(seeds[:, Z] - self._origin[Z]) % SPACING[Z] - SPACING[Z] / 2
         self._origin[Z] -= self._origin[Z] % HEIGHT_STEP
         self._shape = np.ceil((seeds.max(axis=0) + MARGINS[1] - self._origin) / SPACING).astype(int)
         self._seeds = seeds
@@ -82,20 +81,20 @@ class Lattice:
         return bool(upright[0] > self._origin[Z] + 1)
 
     def _both_ways(self, cell: Cell, axis: int) -> list[Probe]:
-        start, ends = self._place(cell), np.array([self._place(cell)] * 2)
+        start = self._place(cell)
+        ends = np.array([start, start])
         ends[:, axis] = self._origin[axis], self._origin[axis] + self._shape[axis] * SPACING[axis]
         return [Probe(tuple(start), tuple(end)) for end in ends]
 
     def _note(self, cell: Cell, axis: int, back: float, forth: float) -> Iterable[Cell]:
-        """Returns the lattice points on the stretch."""
+        """Note an empty stretch, and return the lattice points on it."""
         at = self._place(cell)[axis]
         self._stretches[_line(cell, axis)].append((at - back - 1e-6, at + forth + 1e-6))
-        first, last = cell[axis] - int((back - 0.5) // SPACING[axis]), cell[axis] + int((forth - 0.5) // SPACING[axis])
-        steps = (
-            range(max(first, 0), min(last + 1, self._shape[axis]))
-            if axis != Z or self._has_floor((at - back, at))
-            else ()
-        )
+        if axis == Z and not self._has_floor((at - back, at)):
+            return []
+        first = cell[axis] - int((back - 0.5) // SPACING[axis])
+        last = cell[axis] + int((forth - 0.5) // SPACING[axis])
+        steps = range(max(first, 0), min(last + 1, self._shape[axis]))
         return [_cell([*cell[:axis], step, *cell[axis + 1 :]]) for step in steps]
 
     def triangles(self) -> Array:
@@ -103,7 +102,9 @@ class Lattice:
         heights = round(self._shape[Z] * SPACING[Z] / HEIGHT_STEP)
         air = np.zeros((self._shape[X], self._shape[Y], heights), bool)
         for (axis, x, y), stretches in self._stretches.items():
-            for ends in sorted(filter(self._has_floor, stretches)) if axis == Z else ():
+            if axis != Z:
+                continue
+            for ends in sorted(filter(self._has_floor, stretches)):
                 floor, ceiling = (round((end - self._origin[Z]) / HEIGHT_STEP) for end in ends)
                 air[x, y, floor:ceiling] = True
                 air[x, y, max(floor - 1, 0)] = False  # A grating may be thinner than a step.
@@ -113,12 +114,14 @@ class Lattice:
 
     def _panels(self) -> Iterable[Array]:
         for (axis, across, layer), stretches in self._stretches.items():
-            for _, end in stretches if axis != Z else ():
+            if axis == Z:
+                continue
+            for _, end in stretches:
                 step = int((end - OFF_ROUND - self._origin[axis]) / SPACING[axis] - 0.5)
                 near, far = (_cell([n, across, layer] if axis == X else [across, n, layer]) for n in (step, step + 1))
                 if self._stretch_at(far, axis) is not None:
                     middle = (self._place(near) + self._place(far)) / 2 - OFF_ROUND
-                    aside, up = np.eye(3)[1 - axis] * SPACING / 2, np.eye(3)[Z] * SPACING / 2
+                    aside, up = np.eye(3)[[1 - axis, Z]] * SPACING / 2
                     yield middle + np.array([-aside - up, aside - up, aside + up, -aside + up])
 
 

@@ -9,7 +9,7 @@ from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
 TILE = 120.0  # This is in UU.
-WITNESSES = 12  # This many of the nearest nav points are asked.
+VIEWPOINTS = 12  # This many of the nearest nav points are asked.
 STANDOFF = 3.0  # This is in UU.
 HEADROOM = 110.0  # What is more than this many UU above the highest nav point would only hide the game.
 
@@ -20,7 +20,8 @@ def _roof_of(level: Level) -> float:
 
 def _tiles(corners: Array) -> tuple[Array, Array]:
     """The triangles cut small enough to shade a slope, and the one that each piece came from."""
-    sources, done = np.arange(len(corners)), []
+    sources = np.arange(len(corners))
+    done = []
     while len(corners):
         edges = np.linalg.norm(corners - np.roll(corners, -1, axis=1), axis=2)
         small = edges.max(axis=1) < TILE
@@ -33,12 +34,13 @@ def _tiles(corners: Array) -> tuple[Array, Array]:
 
 
 def _are_seen(level: Level, corners: Array, sides: Array) -> Array:
-    points, seen = level.graph.arrays.points["location"], np.zeros(len(corners), bool)
+    points = level.graph.arrays.points["location"]
+    seen = np.zeros(len(corners), bool)
     tiles, sources = _tiles(corners)
     spots = tiles.mean(axis=1) + STANDOFF * sides[sources]
-    for nearest in KDTree(points).query(spots, range(1, min(WITNESSES, len(points)) + 1))[1].T:
-        open_ = ~seen[sources]
-        seen[sources[open_][lines_clear(level, points[nearest[open_]], spots[open_])]] = True
+    for nearest in KDTree(points).query(spots, range(1, min(VIEWPOINTS, len(points)) + 1))[1].T:
+        unseen = ~seen[sources]
+        seen[sources[unseen][lines_clear(level, points[nearest[unseen]], spots[unseen])]] = True
     return seen
 
 

@@ -1,1 +1,0 @@
-"""The fixtures that neatbots gives to every pytest run."""
