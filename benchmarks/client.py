@@ -1,11 +1,8 @@
-"""The client's cost: 31 thesis bots at real time against `neatbots serve` on loopback, and its raw speed at reading.
+"""The client's cost: 31 thesis bots at real time against the mock server on loopback, and its raw speed at reading.
 
 python -m benchmarks.client
 """
 
-import re
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,6 +20,8 @@ from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.codec import ENCODING, LineBuffer
 from gamebots_client.world.view import WorldView
+from gamebots_sim.mock_server.settings import MockSettings
+from neatbots.arenas.mock_child import mock_child
 from neatbots.arenas.server import compile_players
 from neatbots.players.composite import CompositePlayer
 from neatbots.runs.config.loading import load_config
@@ -32,10 +31,13 @@ BOTS, SECONDS, PASSES = 31, 30, 9
 
 async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[float, list[float], NavGraph]:
     """The share of a core used, and each batch's time from the reactor's waking with it to its answer's writing."""
-    reactor, waits, woke = reactor_thread.get_reactor(), list[float](), [0.0]
+    reactor = reactor_thread.get_reactor()
+    waits: list[float] = []
+    woke = [0.0]
     group = BotGroup(reactor, address, CompositePlayer)
     await group.join(seats, 0)
-    group.playing, read = True, reactor._doReadOrWrite
+    group.playing = True
+    read = reactor._doReadOrWrite
     iterate = reactor.doIteration
 
     def note_waking(*event: object) -> None:
@@ -56,10 +58,11 @@ async def play(address: Address, seats: list[Seat], seconds: float) -> tuple[flo
         member.connection.send = send  # type: ignore[method-assign]
     cpu, wall = time.process_time(), time.perf_counter()
     await group.wait_until(group.time + 1.1 * seconds)
-    share, waits = (time.process_time() - cpu) / (time.perf_counter() - wall), list(waits)
+    share = (time.process_time() - cpu) / (time.perf_counter() - wall)
+    timed = list(waits)
     del reactor._doReadOrWrite, reactor.doIteration
     await group.leave()
-    return share, waits, group.roster.graph
+    return share, timed, group.roster.graph
 
 
 def lines_per_second(recording: Path, graph: NavGraph) -> tuple[float, float]:
@@ -77,7 +80,8 @@ def lines_per_second(recording: Path, graph: NavGraph) -> tuple[float, float]:
             for line in buffer.feed(piece):
                 view.take(messages.parse_message(line))
         spent += time.process_time() - start
-        lines, batches = lines + b"".join(pieces).count(b"\r"), batches + b"".join(pieces).count(b"END {")
+        lines += b"".join(pieces).count(b"\r")
+        batches += b"".join(pieces).count(b"END {")
     return lines / spent, lines / batches
 
 
@@ -85,29 +89,19 @@ def main() -> None:
     thesis = load_config(preset="thesis")
     seats = [Seat(thesis.layout().describe(genome)) for genome in NeatOptimiser(thesis.neat, 151, 22, BOTS, 0).ask()]
     compile_players(seats)
-    command = [sys.executable, "-m", "neatbots", "serve", "--port", "0"]
-    with (
-        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        try:
-            address = Address.parse(re.findall(r"--server (\S+)", server.stdout.readline())[0])  # type: ignore[union-attr]
+    with tempfile.TemporaryDirectory() as folder:
+        recording = Path(folder, "traffic")
+        with mock_child(MockSettings(port=0)) as address:  # Its time is then not counted as the client's.
             share, waits, graph = reactor_thread.run(play(address, seats, SECONDS))
-            traffic.start_recording(Path(folder, "traffic"))
+            traffic.start_recording(recording)
             reactor_thread.run(play(address, seats, SECONDS / 4))
             traffic.stop_recording()
-        finally:
-            server.terminate()
-        print(
-            f"{BOTS} bots with 27 rays: {share:.1%} of one core. Of {len(waits)} batches, 99% were answered within",
-            end=" ",
-        )
-        print(f"{1000 * np.quantile(waits, 0.99):.1f} ms, and all within {1000 * max(waits):.1f} ms.")
-        print(
-            "{:,.0f} lines a second into percepts, at {:.0f} lines a batch.".format(
-                *np.median([lines_per_second(Path(folder, "traffic"), graph) for _ in range(PASSES)], axis=0)
-            )
-        )
+        rate, per_batch = np.median([lines_per_second(recording, graph) for _ in range(PASSES)], axis=0)
+    print(
+        f"{BOTS} bots with 27 rays: {share:.1%} of one core. Of {len(waits)} batches, 99% were answered within "
+        f"{1000 * np.quantile(waits, 0.99):.1f} ms, and all within {1000 * max(waits):.1f} ms."
+    )
+    print(f"{rate:,.0f} lines a second into percepts, at {per_batch:.0f} lines a batch.")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.connection import Timeouts
 from gamebots_client.play.match import Match, Result
@@ -134,8 +136,6 @@ class FaultyServer(MockServer):
 
 
 def main() -> None:
-    import psutil  # It is imported here because the tests use FaultyServer, and need not have psutil.
-
     logging.disable(logging.WARNING)
     rng = random.Random(0)
     plan: list[str | None] = [rng.choice(SPOILING + HARMLESS) for _ in range(FAULTS)]
@@ -164,8 +164,7 @@ def main() -> None:
         "map=DM-Cloister",
     ]
     config, process, began = load_config(None, "reflex", sizes), psutil.Process(), time.monotonic()
-    address = f"127.0.0.1:{server.address.port},{server.address.control_port}"
-    arena = ServerArena([address], [], config.session, timeouts=TIMEOUTS)
+    arena = ServerArena([server.address], [], config.session, timeouts=TIMEOUTS)
     with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():
         trainer = Trainer(config, folder, arena, load_opponents(config))
         print("| Sessions scored | Faults so far | Memory, MB | Open sockets |\n|--:|--:|--:|--:|")

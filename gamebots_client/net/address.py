@@ -17,8 +17,15 @@ class Address:
     password: str = field(default="", repr=False)
 
     @classmethod
-    def parse(cls, text: str, password: str = "") -> "Address":
-        """Read HOST[:BOT[,CONTROL[,OBSERVER]]]. A port that is left out follows the one before it."""
+    def parse(cls, text: "str | Address", password: str = "") -> "Address":
+        """Read HOST[:BOT[,CONTROL[,OBSERVER]]]. A port that is left out follows the one before it.
+
+        What is an address already stays as it is.
+        """
+        if isinstance(text, Address):
+            return text
+        if isinstance(text, AddressText):
+            return text.address
         host, colon, listed = text.strip().partition(":")
         try:
             ports = [int(port) for port in listed.split(",")] if colon else [DEFAULT_PORT]

@@ -1,5 +1,6 @@
 """Starts mock and real servers, checks a server, and lets a bot play on one."""
 
+import atexit
 import logging
 import math
 import os
@@ -81,28 +82,42 @@ class PageAddress:
 
 
 @dataclass(frozen=True, eq=False)
-class RunningMock:
-    """A mock server that runs in this process. In a `with` statement it gives its address, and stops at the end."""
+class _Running:
+    """Servers that run until they are closed, or else until the program ends."""
+
+    _cleanup: ExitStack = field(repr=False)
+
+    def __post_init__(self) -> None:
+        # This also keeps the garbage collector from stopping a server of which only the address is held.
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        """Stop serving, and free the ports. A second call does nothing."""
+        atexit.unregister(self.close)
+        self._cleanup.close()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@dataclass(frozen=True, eq=False)
+class RunningMock(_Running):
+    """A mock server in this process. In a `with` statement it gives its address, and stops at the end.
+
+    If one of its own bots raises an error, they all stop thinking, and `close` raises that error.
+    """
 
     address: Address
     map: str  # It started on this map.
-    page: PageAddress | None
-    _cleanup: ExitStack = field(repr=False)
+    page: PageAddress | None = None
 
     def wait(self) -> None:
         """Wait for Ctrl-C, which raises KeyboardInterrupt."""
         while True:
             time.sleep(POLL_SECONDS)
 
-    def close(self) -> None:
-        """Drop every client, and free the ports. This raises any error that a bot of the server's own has raised."""
-        self._cleanup.close()
-
     def __enter__(self) -> Address:
         return self.address
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 @checked
@@ -174,7 +189,7 @@ def mock_server(
     compile_players(residents)
     cleanup = ExitStack()
     server = cleanup.enter_context(running_mock(settings, residents))
-    return RunningMock(server.address, server.host.level.name, None, cleanup)
+    return RunningMock(cleanup, server.address, server.host.level.name)
 
 
 def _with_rules(
@@ -277,7 +292,7 @@ def serve(
         page_address = None
         if page:
             page_address = cleanup.enter_context(_page_of(server, USUAL_PAGE_PORT if page_port is None else page_port))
-        return RunningMock(server.address, server.host.level.name, page_address, cleanup.pop_all())
+        return RunningMock(cleanup.pop_all(), server.address, server.host.level.name, page_address)
 
 
 @contextmanager
@@ -297,12 +312,11 @@ def _page_of(server: MockServer, port: int) -> Iterator[PageAddress]:
 
 
 @dataclass(frozen=True, eq=False)
-class LaunchedServers:
+class LaunchedServers(_Running):
     """Servers of the real game. In a `with` statement this gives their addresses, and ends them at the end."""
 
     servers: tuple[GameServer, ...]  # Each has its `address`, its `map`, and the `join_command` that people type.
     preset: str  # This preset suits training on them.
-    _cleanup: ExitStack = field(repr=False)
 
     @property
     def addresses(self) -> list[Address]:
@@ -321,15 +335,8 @@ class LaunchedServers:
                         raise server.failure
                     log.warning("%s", server.failure)
 
-    def close(self) -> None:
-        """End the servers, and put the game's settings back."""
-        self._cleanup.close()
-
     def __enter__(self) -> list[Address]:
         return self.addresses
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 @checked
@@ -398,7 +405,7 @@ def launch(
     with ExitStack() as cleanup:
         servers = tuple(cleanup.enter_context(closing(GameServer(game, settings))) for _ in range(count))
         preset = GAMES[mode].preset if MODES[mode].has_teams else "thesis"
-        return LaunchedServers(servers, preset, cleanup.pop_all())
+        return LaunchedServers(cleanup.pop_all(), servers, preset)
 
 
 @dataclass(frozen=True)
@@ -522,7 +529,7 @@ def play(
             reactor_thread.run(client.leave())
             played = [PlayerTally.of(seat.name, row) for seat, row in zip(seats, client.tallies) if client.played]
             ended_at = auto() if loaded.player.get("difficulty") == AUTO else None
-            result = PlayResult(client.played, tuple(played), ended_at, provenance)
+            result = PlayResult(round(client.played, 6), tuple(played), ended_at, provenance)
             if on_leave:
                 on_leave(result)
     return result

@@ -15,7 +15,7 @@ from gamebots_client.errors import Refused
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
-from gamebots_client.net.address import Address, AddressText, ServerName, server_text
+from gamebots_client.net.address import Address, ServerName, server_text
 from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts
 from gamebots_client.net.passwords import with_password
 from gamebots_client.play.guards import warn_once
@@ -80,8 +80,6 @@ def reach(
 ) -> Address:
     """Return a server's address. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
     server = server_text(server)
-    if isinstance(server, AddressText):
-        return with_password(server.address)
     session = session or usual_session(mode)
     rules: dict[str, Any] = {"mode": mode, "weapon_stay": session.weapon_stay, "friendly_fire": session.friendly_fire}
     if is_mock(server):

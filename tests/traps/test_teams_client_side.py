@@ -67,7 +67,7 @@ def test_every_bot_names_its_team_since_one_with_none_would_be_red():
 @pytest.mark.parametrize(("served", "wanted"), [("team", "deathmatch"), ("deathmatch", "team"), ("team", "gather")])
 def test_a_server_that_runs_another_game_is_refused_before_any_bot_joins(served, wanted):
     game = Game(mode=served)
-    with pytest.raises(Refused, match="only in the simulator" if wanted == "gather" else f"give --mode {served}"):
+    with pytest.raises(Refused, match="only in the simulator" if wanted == "gather" else f"give `mode={served}`"):
         game.run(game.controller.play(Match("DM-Cloister", 1, 2, (Seat(HUNTER),), mode=wanted)))
     assert not game.lines("INIT")
 
@@ -137,7 +137,7 @@ def test_the_doctor_knows_a_team_game_and_reads_its_limits():
     served, findings = Served(mode="team", goal_score=60, time_limit=20, weapon_stay=True), []
     served.network.run(Doctor(served.network, served.address, findings.append).examine())
     found = {one.subject: one for one in findings}
-    assert (found["game"].seen, found["game"].advice) == ("BotTeamGame on DM-Range, for --mode team", "")
+    assert (found["game"].seen, found["game"].advice) == ("BotTeamGame on DM-Range, for `mode=team`", "")
     assert (found["score limit"].seen, found["time limit"].seen) == ("60 frags for a team", "20 minutes left")
 
 

@@ -117,23 +117,24 @@ class MockBotConnection(GameCommandConnection):
 
     def _report_settings(self, member: HostedPlayer) -> None:
         allowed = member.pawn["rules"]
-        switches = dict(self._switches)
-        nav_points_off = switches.pop("sync_nav_points_off")
+        switches = self._switches
+        shown = ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")
         pitch_rate, yaw_rate = (round(allowed[name] / ROTATOR_UNIT) for name in ("pitch_rate", "yaw_rate"))
         report = messages.Configured(
             id=f"{member.id}_CONFCH",
             bot_id=member.id,
             manual_spawn=allowed["manual_spawn"],
+            auto_trace=switches["auto_trace"],
             invulnerable=allowed["invulnerable"],
             name=member.name,
             speed_multiplier=allowed["speed"],
             rotation_rate=(pitch_rate, yaw_rate, 2048),
             vision_time=self._vision_time,
             loc_update_multiplier=UPDATES_PER_BATCH,
+            **{name: switches[name] for name in shown},
             auto_pickup_off=allowed["no_pickups"],
-            sync_navpoints=not nav_points_off,
+            sync_navpoints=not switches["sync_nav_points_off"],
             vision_fov=85,
-            **switches,
         )
         for connection in (self, *self.server.controls()):
             connection.send(report)

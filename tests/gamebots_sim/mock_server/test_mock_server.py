@@ -51,6 +51,7 @@ def test_a_bots_handshake_has_all_that_pogamut_needs_and_nothing_between_ehs_and
     points = {line.split()[2] for line in wire.lines("NAV")}
     assert {line.split()[2] for line in wire.lines("INGP")} <= points
     assert wire.last("CONFCH")["Id"] == wire.last("INITED")["BotId"] + "_CONFCH"
+    assert list(wire.last("CONFCH"))[:6] == ["Id", "BotId", "ManualSpawn", "AutoTrace", "Invulnerable", "Name"]
     assert wire.last("SLF")["Weapon"] == wire.last("CWP")["Id"]
     assert all("{PickupType " in line and "{ItemCategory " in line for line in wire.lines("ITC"))
     assert_pogamut_can_read(wire)

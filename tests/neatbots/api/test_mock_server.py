@@ -23,10 +23,13 @@ from tests.support import rig
 
 
 class BrokenOpponent(ScriptedBot):
-    name = "broken-opponent"
-
     def think(self):
         raise ZeroDivisionError
+
+
+class Idler(ScriptedBot):
+    def think(self):
+        pass
 
 
 class PlainClient:
@@ -162,10 +165,15 @@ def test_an_arena_plays_on_it_across_a_map_change_and_the_opponents_stay():
 
 
 def test_an_opponents_error_stops_neither_the_game_nor_the_cleaning_up_and_is_raised_at_the_end():
-    server = neatbots.mock_server("box", against="broken-opponent")
+    server = neatbots.mock_server("box", against=BrokenOpponent)
     assert neatbots.play("hunter", server.address, seconds=2).seconds >= 2
     with pytest.raises(ZeroDivisionError):
         server.close()
+
+
+def test_a_hand_written_bots_own_play_takes_the_address():
+    with neatbots.mock_server("box", password="s3cret") as address:
+        assert Idler.play(address, seconds=3)["seconds"] > 2
 
 
 def test_the_address_carries_the_password_and_never_shows_it(monkeypatch):
@@ -226,4 +234,4 @@ def test_a_script_needs_no_main_guard_and_exits_without_closing_it(tmp_path):
         "import neatbots\nprint(neatbots.play('hunter', neatbots.mock_server().address, seconds=1).seconds)"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=200)
-    assert (done.returncode, float(done.stdout)) == (0, pytest.approx(1, abs=0.3))
+    assert (done.returncode, float(done.stdout)) == (0, 1)

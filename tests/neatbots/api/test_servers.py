@@ -18,8 +18,6 @@ pytestmark = pytest.mark.gamebots_server("box")
 
 
 class Failing(ScriptedBot):
-    name = "failing-in-think"
-
     def think(self):
         pytest.fail("it thought")
 
@@ -27,7 +25,6 @@ class Failing(ScriptedBot):
 class Interrupting(ScriptedBot):
     """Presses Ctrl-C in its third decision."""
 
-    name = "interrupting"
     decisions = 0
 
     def think(self):
@@ -52,17 +49,17 @@ def test_a_difficulty_that_follows_the_score_is_reported(gamebots_server):
 
 def test_a_test_that_fails_inside_a_bot_fails_at_once(gamebots_server):
     with pytest.raises(pytest.fail.Exception, match="it thought"):
-        neatbots.play("failing-in-think", gamebots_server, seconds=5)
+        neatbots.play(Failing, gamebots_server, seconds=5)
 
 
 def test_ctrl_c_is_the_usual_end_of_endless_play(gamebots_server):
-    assert neatbots.play("interrupting", gamebots_server).seconds > 0
+    assert neatbots.play(Interrupting, gamebots_server).seconds > 0
 
 
 def test_ctrl_c_breaks_off_timed_play_and_the_tallies_are_still_handed_over(gamebots_server):
     results = []
     with pytest.raises(KeyboardInterrupt):
-        neatbots.play("interrupting", gamebots_server, seconds=1e5, on_leave=results.append)
+        neatbots.play(Interrupting, gamebots_server, seconds=1e5, on_leave=results.append)
     assert results[0].seconds > 0
 
 
