@@ -158,15 +158,15 @@ def main() -> None:
 
     ServerController.play = checked_play  # type: ignore[method-assign, assignment]
     reactor_thread.run(start_late())
-    sizes = [
-        f"population.size={5 * (PLAYERS - 1)}",
-        f"session={{seconds: {SECONDS}, opponents: hunter}}",
-        "map=DM-Cloister",
-    ]
-    config, process, began = load_config(None, "reflex", sizes), psutil.Process(), time.monotonic()
+    session = {"seconds": SECONDS, "opponents": "hunter"}
+    config = load_config(
+        None, "reflex", {"population.size": 5 * (PLAYERS - 1), "session": session, "map": "DM-Cloister"}
+    )
+    process = psutil.Process()
+    began = time.monotonic()
     arena = ServerArena([server.address], [], config.session, timeouts=TIMEOUTS)
-    with tempfile.TemporaryDirectory() as run, closing(arena), (folder := RunFolder(Path(run))).locked():
-        trainer = Trainer(config, folder, arena, load_opponents(config))
+    with tempfile.TemporaryDirectory() as run, closing(arena), RunFolder(Path(run)).locked():
+        trainer = Trainer(config, RunFolder(Path(run)), arena, load_opponents(config))
         print("| Sessions scored | Faults so far | Memory, MB | Open sockets |\n|--:|--:|--:|--:|")
         while len(scored) < SESSIONS or any(server.plan):
             trainer.play_generation()

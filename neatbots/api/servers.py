@@ -76,8 +76,8 @@ MEASURED_HEADING = "# Measured by neatbots doctor. Train with this file, or copy
 class PageAddress:
     """Where people can join a mock server in a browser."""
 
-    url: str  # This is for this machine.
-    public_url: str  # This is for other machines.
+    address: str  # This is for this machine.
+    public_address: str  # This is for other machines.
     code: str  # Others may type this in instead. It is empty if only this machine can reach the page.
 
 

@@ -90,9 +90,9 @@ def serve(
     with server as address:
         terminal.say(f"Serving {server.map}. Connect with --server {address}")
         if server.page:
-            terminal.say(f"Open {server.page.url} in a browser. Ctrl-C stops.")
+            terminal.say(f"Open {server.page.address} in a browser. Ctrl-C stops.")
             if server.page.code:
-                terminal.say(f"Others join at {server.page.public_url}, or with the code {server.page.code}.")
+                terminal.say(f"Others join at {server.page.public_address}, or with the code {server.page.code}.")
         sys.stdout.flush()
         server.wait()
 

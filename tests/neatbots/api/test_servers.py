@@ -80,10 +80,10 @@ def test_play_refuses_what_it_cannot_do(gamebots_server, options, error, cause):
 def test_a_served_page_answers_until_the_server_is_closed():
     fetch = build_opener(ProxyHandler({})).open
     server = neatbots.serve(maps="box", port=0, page=True, page_port=0)
-    with server, fetch(f"{server.page.url}level.json") as answer:
+    with server, fetch(f"{server.page.address}level.json") as answer:
         assert b"DM-Box" in answer.read()
     with pytest.raises(OSError):
-        fetch(server.page.url)
+        fetch(server.page.address)
 
 
 def test_serve_names_a_port_that_is_taken():

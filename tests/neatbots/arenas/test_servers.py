@@ -1,7 +1,10 @@
 """Faults, several servers, the doctor and recordings, on a fake clock."""
 
 import json
+import tempfile
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -19,16 +22,16 @@ from gamebots_sim.mock_server.connections.bot import MockBotConnection
 from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.settings import STOCK
 from gamebots_sim.session import SimSession
-from neatbots.arenas.caching import read_results, write_results
+from neatbots.arenas.caching import CachingArena
 from neatbots.arenas.doctor.checks import Doctor
 from neatbots.arenas.doctor.measuring import EXPECTED
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.arenas.simulator import SimArena
-from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
 from neatbots.runs.config.schema import Config
 from neatbots.training import levels
 from neatbots.training.scheduling import Schedule
+from neatbots.training.trainer import UNFINISHED
 from server_controller import ServerController
 from tests.neatbots.training.test_trainer import run
 from tests.support.rig import FIXTURES, RANGE, Served
@@ -118,19 +121,25 @@ def test_finished_matches_of_an_unfinished_generation_are_not_played_again(arena
         run(tmp_path / "stopped", 2, "session.genomes=2")
     arena.stop_after = None
     resumed = run(tmp_path / "stopped", 2, "session.genomes=2")
-    assert (arena.played, (tmp_path / "stopped" / "unfinished.json").exists()) == (8, False)
+    assert (arena.played, (tmp_path / "stopped" / UNFINISHED).exists()) == (8, False)
     assert resumed.stats == run(tmp_path / "whole", 2, "session.genomes=2").stats
 
 
 @given(st.lists(st.tuples(st.integers(-99, 2**31 - 1), st.floats(0, 1e9)), min_size=1, max_size=4), st.integers(0, 400))
-def test_saved_results_come_back_exactly_or_are_refused(tmp_path, rows, cut):
-    tallies, file = new_tallies(len(rows)), tmp_path / "unfinished.json"
-    tallies["score"], tallies["distance"] = zip(*rows)
-    write_results(file, {"key": Result(tallies, 7, 2)})
-    assert read_results(file)["key"].tallies.tolist() == tallies.tolist()
+def test_saved_results_come_back_exactly_or_are_played_again(tmp_path, rows, cut):
+    def through_cache(tallies):
+        server = SimpleNamespace(simulated=False, play=lambda matches: [(0, Result(tallies, 7, 2))])
+        ((_, result),) = CachingArena(server, folder).play([replace(MATCH, seats=MATCH.seats[:1] * len(rows))])
+        return result.tallies.tolist()
+
+    folder = Path(tempfile.mkdtemp(dir=tmp_path))
+    first, second = new_tallies(len(rows)), new_tallies(len(rows))
+    first["score"], first["distance"] = zip(*rows)
+    second["deaths"] = 1
+    assert through_cache(first) == through_cache(second) == first.tolist()
+    (file,) = folder.iterdir()
     file.write_bytes(file.read_bytes()[:cut])
-    with pytest.raises(BadInput, match="damaged"):
-        read_results(file)
+    assert through_cache(second) == second.tolist()
 
 
 def examine(served, address=None):
