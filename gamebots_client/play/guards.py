@@ -12,11 +12,13 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Switch, Trigger
 from gamebots_client.protocol.fields import LARGEST
 
-CHOICES = {"movement": Movement, "focus": Focus, "trigger": Trigger, "aim": Aim, "jump": Leap, "dodge": Leap}
-CHOICES |= {"crouch": Switch, "walk": Switch}
+CHOICES = {
+    "movement": Movement, "focus": Focus, "trigger": Trigger, "aim": Aim,
+    "jump": Leap, "dodge": Leap, "crouch": Switch, "walk": Switch,
+}  # fmt: skip
+POINTS = ("first", "second", "focus_point", "aim_point")
 # `_check` returns a place in this list.
-CHECKED = (*CHOICES, "first", "second", "focus_point", "aim_point", "jump_force", "jump_delay", "dodge_angle")
-CHECKED += ("call_place", "call_signals")
+CHECKED = (*CHOICES, *POINTS, "jump_force", "jump_delay", "dodge_angle", "call_place", "call_signals")
 _CHOICE_COUNTS = tuple(len(kind) for kind in CHOICES.values())
 FINE = -1
 
@@ -42,12 +44,9 @@ class ScratchCopy:
 
 
 def refusal(who: str, field: str, value: object) -> PlayerError:
-    kind = CHOICES.get(field)
-    allowed = (
-        "one of " + ", ".join(f"{kind.__name__}.{choice.name}" for choice in kind)
-        if kind
-        else f"finite, and within {LARGEST:g} of zero"
-    )
+    allowed = f"finite, and within {LARGEST:g} of zero"
+    if kind := CHOICES.get(field):
+        allowed = "one of " + ", ".join(f"{kind.__name__}.{choice.name}" for choice in kind)
     return PlayerError(f"{who} set {field} to {value}; it must be {allowed}")
 
 
@@ -57,7 +56,7 @@ def order_refusal(orders: Array, row: int, field: int, name: str) -> PlayerError
 
 @inner
 def first_fault(orders: Array, rows: Array) -> tuple[int, int]:
-    """Returns the row and the field of the first order that no command could say. The field is FINE if none is so."""
+    """Return the row and the field of the first order that no command could say. The field is FINE if none is so."""
     for row in rows:
         field = _check(orders[row])
         if field != FINE:

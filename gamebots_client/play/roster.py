@@ -20,6 +20,8 @@ _WHOLE_ORDER = np.dtype((np.void, ORDER.itemsize))
 
 
 class Roster:
+    """The percepts, orders and tallies of a session's bots, a row for each, with the player that decides for them."""
+
     def __init__(self, graph: NavGraph, size: int, players: PlayerFactory) -> None:
         self.graph = graph
         self.player = players(graph, size)
@@ -35,10 +37,13 @@ class Roster:
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Start this player afresh in this row. The row's percepts and tallies go on."""
-        self._external[row] = external = description == EXTERNAL
-        self._any_external |= external
-        self._names[row] = "external" if external else str(description.get("type", "bot"))
-        return Needs() if external else self.player.seat(row, description, seed)
+        self._external[row] = description == EXTERNAL
+        if self._external[row]:
+            self._any_external = True
+            self._names[row] = "external"
+            return Needs()
+        self._names[row] = str(description.get("type", "bot"))
+        return self.player.seat(row, description, seed)
 
     def signals(self, row: int) -> Signals | None:
         return None if self._external[row] else signals_of(self.player, row)
@@ -65,8 +70,9 @@ class Roster:
         """The second half asks the player. External seats get their rows of `external_orders`, or no orders."""
         played = rows
         if self._any_external:
-            played, given = rows[~self._external[rows]], rows[self._external[rows]]
+            played = rows[~self._external[rows]]
             if external_orders is not None:
+                given = rows[self._external[rows]]
                 self.orders.view(_WHOLE_ORDER)[given] = np.ascontiguousarray(external_orders).view(_WHOLE_ORDER)[given]
         self.player.act(self.percepts, self.orders, played)
         for listener in self.listeners:

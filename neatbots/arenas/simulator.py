@@ -32,13 +32,13 @@ def play_batch(matches: Sequence[Match], level: Level | None = None) -> list[Res
     return [session.result(number) for number in range(len(matches))]
 
 
-def compile_kernels(match: Match, helpers: Precompiler) -> None:
+def compile_kernels(match: Match, precompiler: Precompiler) -> None:
     """Put whatever these players need in the cache. What the precompiler may be working on is left until last."""
     session = SimSession(load_level(match.map), [match], CompositePlayer)
     session.roster.decide(np.arange(0))
-    helpers.wait_for("perceive")
+    precompiler.wait_for("perceive")
     session.compile_perception()
-    helpers.wait_for("run_games")
+    precompiler.wait_for("run_games")
     session.advance(match.conditions.batch_period)
 
 
@@ -57,14 +57,14 @@ class SimArena:
 
     def __init__(self, workers: int | None = None) -> None:
         self._pool = WorkerPool(workers)
-        self._helpers = Precompiler(usable_cores() - 1)
+        self._precompiler = Precompiler(usable_cores() - 1)
 
     def find_map(self, name: str | None) -> str:
         return playable_map(name)
 
     def open(self, match: Match) -> Session:
-        if self._helpers.is_at_work:
-            compile_kernels(match, self._helpers)
+        if self._precompiler.is_at_work:
+            compile_kernels(match, self._precompiler)
         return SimSession(load_level(match.map), [match], CompositePlayer)
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
@@ -72,8 +72,8 @@ class SimArena:
         workers = min(self._pool.size, len(matches)) if work > LEAST_SHARED_WORK else 1
         batches = split_into_batches(matches, workers)
         jobs = [[matches[number] for number in batch] for batch in batches]
-        if matches and (self._helpers.is_at_work or (workers > 1 and not self._pool.started)):
-            compile_kernels(matches[0], self._helpers)  # They are compiled here and once, not in every worker.
+        if matches and (self._precompiler.is_at_work or (workers > 1 and not self._pool.started)):
+            compile_kernels(matches[0], self._precompiler)  # They are compiled here and once, not in every worker.
         done = self._pool.map(play_batch, jobs) if workers > 1 else enumerate(map(play_batch, jobs))
         for job, results in done:
             yield from zip(batches[job], results)
@@ -96,13 +96,13 @@ class SimArena:
 
     def compile(self, match: Match) -> None:
         """Have the kernels of these players compiled here and once, not in every worker."""
-        compile_kernels(match, self._helpers)
+        compile_kernels(match, self._precompiler)
 
     def health(self) -> list[dict[str, Any]]:
         return []
 
     def close(self) -> None:
-        self._helpers.close()
+        self._precompiler.close()
         self._pool.close()
 
 

@@ -1,4 +1,4 @@
-"""Works out a network per row, with the same results as neat-python's own networks."""
+"""Activates a network per row, with the same results as neat-python's own networks."""
 
 import math
 
@@ -23,8 +23,10 @@ class Networks:
     def __init__(self, size: int, inputs: int, outputs: int) -> None:
         self._counts = inputs, outputs
         self._shapes = np.zeros(size, SHAPE)
-        self._nodes, self._links = np.zeros((size, 1), NODE), np.zeros((size, 1), LINK)
-        self._values, self._before = np.zeros((size, inputs + outputs)), np.zeros(inputs + outputs)
+        self._nodes = np.zeros((size, 1), NODE)
+        self._links = np.zeros((size, 1), LINK)
+        self._values = np.zeros((size, inputs + outputs))
+        self._before = np.zeros(inputs + outputs)
 
     def load(self, row: int, network: Network) -> None:
         self._nodes = _widened(self._nodes, len(network.nodes))
@@ -37,9 +39,8 @@ class Networks:
         self._shapes[row] = len(network.nodes), network.values, network.recurrent
 
     def activate(self, inputs: Array, outputs: Array, rows: Array) -> None:
-        _activate(
-            (self._shapes, self._nodes, self._links, self._values, self._before), self._counts, inputs, outputs, rows
-        )
+        tables = (self._shapes, self._nodes, self._links, self._values, self._before)
+        _activate(tables, self._counts, inputs, outputs, rows)
 
 
 def _widened(table: Array, width: int) -> Array:
@@ -55,13 +56,15 @@ def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array,
     shapes, nodes, links, all_values, before = tables
     input_count, output_count = counts
     for row in rows:
-        shape, values = shapes[row], all_values[row]
+        shape = shapes[row]
+        values = all_values[row]
         for number in range(input_count):
             values[number] = inputs[row, number]
         if shape.recurrent:
             for number in range(shape.values):
                 before[number] = values[number]
-        sources, first = before if shape.recurrent else values, 0
+        sources = before if shape.recurrent else values
+        first = 0
         for number in range(shape.nodes):
             node = nodes[row, number]
             total = 0.0
@@ -70,7 +73,8 @@ def _activate(tables: tuple[Array, ...], counts: tuple[int, int], inputs: Array,
                 total += link.weight * sources[np.uint32(link.source)]
             if node.aggregation != SUM:
                 total = _aggregate(node.aggregation, links[row][first : node.links_end], sources, total)
-            values[node.value], first = _squash(node.activation, node.bias + node.response * total), node.links_end
+            values[node.value] = _squash(node.activation, node.bias + node.response * total)
+            first = node.links_end
         for number in range(output_count):
             value = values[input_count + number]
             # An unbounded loop can overflow.
@@ -97,9 +101,11 @@ def _aggregate(kind: int, links: Array, values: Array, total: float) -> float:
 
 @inner
 def _ranked(links: Array, values: Array, rank: int) -> float:
-    """Returns the term that would be at this place if they were sorted. A kernel has no room to sort them in."""
+    """Return the term that would be at this place if they were sorted. A kernel has no room to sort them in."""
     for link in links:
-        term, below, equal = link.weight * values[link.source], 0, 0
+        term = link.weight * values[link.source]
+        below = 0
+        equal = 0
         for other in links:
             below += other.weight * values[other.source] < term
             equal += other.weight * values[other.source] == term
@@ -128,7 +134,9 @@ def _squash(kind: int, z: float) -> float:
         return max(0.0, 1.0 - abs(z))
     if kind > CUBE:
         return _squash_rare(kind, z)
-    return z if kind == IDENTITY else z * z if kind == SQUARE else z * z * z
+    if kind == IDENTITY:
+        return z
+    return z * z if kind == SQUARE else z * z * z
 
 
 @inner

@@ -30,7 +30,9 @@ class Coach(Workspace):
 @kernel
 def _act(requests: Array, percepts: Array, orders: Array, rows: Array) -> None:
     for row in rows:
-        percept, order, target = percepts[row], orders[row], nearest_player(percepts[row])
+        percept = percepts[row]
+        order = orders[row]
+        target = nearest_player(percepts[row])
         order.trigger = Trigger.RELEASE.value
         if percept.owned[ROCKET_LAUNCHER]:
             ask_for_weapon(requests[row], percept, order, ROCKET_LAUNCHER)

@@ -1,4 +1,4 @@
-"""Works out the layers of dense genomes, row by row, so that no row's answer depends on which others are asked."""
+"""Activates the layers of dense genomes, row by row, so that no row's answer depends on which others are asked."""
 
 from typing import NamedTuple
 
@@ -23,21 +23,23 @@ class DenseLayers:
     """Rows that play the same genome share its weights, which then stay in the processor's cache."""
 
     def __init__(self, size: int, inputs: int, outputs: int) -> None:
-        self._size, self._counts = size, (inputs, outputs)
+        self._size = size
+        self._counts = (inputs, outputs)
         self._by_weights: dict[str, _Layers] = {}
 
     def load(self, row: int, genome: Genome) -> None:
         """A genome of another kind leaves the row with no layers."""
         for layers in self._by_weights.values():
             layers.members[row] = False
-        if genome["kind"] == dense.DENSE:
-            if genome["weights"] not in self._by_weights:
-                self._by_weights = {key: one for key, one in self._by_weights.items() if one.members.any()}
-                widths = np.array(dense.widths_of(genome, *self._counts))
-                values = np.zeros((len(widths), widths.max()), np.float32)
-                weights, members = dense.weights_of(genome, *self._counts), np.zeros(self._size, bool)
-                self._by_weights[genome["weights"]] = _Layers(weights, widths, members, values)
-            self._by_weights[genome["weights"]].members[row] = True
+        if genome["kind"] != dense.DENSE:
+            return
+        if genome["weights"] not in self._by_weights:
+            self._by_weights = {key: one for key, one in self._by_weights.items() if one.members.any()}
+            widths = np.array(dense.widths_of(genome, *self._counts))
+            values = np.zeros((len(widths), widths.max()), np.float32)
+            weights = dense.weights_of(genome, *self._counts)
+            self._by_weights[genome["weights"]] = _Layers(weights, widths, np.zeros(self._size, bool), values)
+        self._by_weights[genome["weights"]].members[row] = True
 
     def add_to(self, inputs: Array, outputs: Array, rows: Array) -> None:
         for layers in self._by_weights.values():
@@ -61,8 +63,9 @@ def _add_layers(
                 sums[node] = weights[start + node]
             _accumulate(weights[start + len(sums) :], sources, sums)
             start += (len(sources) + 1) * len(sums)
-            for node in range(len(sums) if layer + 1 < last else 0):
-                sums[node] = max(sums[node], np.float32(0))
+            if layer + 1 < last:
+                for node in range(len(sums)):
+                    sums[node] = max(sums[node], np.float32(0))
         _accumulate(weights[start:], values[0, : widths[0]], values[last, : widths[last]])
         for number in range(widths[last]):
             if np.isfinite(values[last, number]):
@@ -72,19 +75,19 @@ def _add_layers(
 @inner
 def _accumulate(weights: Array, sources: Array, sums: Array) -> None:
     """Four sources are taken at once, so that each sum is loaded and stored a quarter as often."""
-    width, whole = len(sums), len(sources) // 4 * 4
+    width = len(sums)
+    whole = len(sources) // 4 * 4
     for source in range(0, whole, 4):
         a, b, c, d = sources[source], sources[source + 1], sources[source + 2], sources[source + 3]
         at = source * width
-        of_a, of_b, of_c, of_d = (
-            weights[at:],
-            weights[at + width :],
-            weights[at + 2 * width :],
-            weights[at + 3 * width :],
-        )
+        of_a = weights[at:]
+        of_b = weights[at + width :]
+        of_c = weights[at + 2 * width :]
+        of_d = weights[at + 3 * width :]
         for node in range(width):
             sums[node] += (a * of_a[node] + b * of_b[node]) + (c * of_c[node] + d * of_d[node])
     for source in range(whole, len(sources)):
-        a, of_a = sources[source], weights[source * width :]
+        a = sources[source]
+        of_a = weights[source * width :]
         for node in range(width):
             sums[node] += a * of_a[node]

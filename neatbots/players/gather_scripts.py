@@ -29,7 +29,8 @@ class GatherScript(Workspace):
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size)
-        self._ways, self._patrols = self.memory(WAYS), self.memory(PATROL)
+        self._ways = self.memory(WAYS)
+        self._patrols = self.memory(PATROL)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         self.reset(row, seed)
@@ -59,7 +60,8 @@ def _act(nav: Nav, memories: Array, patrols: Array, percepts: Array, orders: Arr
     for row in rows:
         ways, percept, order = memories[row], percepts[row], orders[row]
         clear_weights(ways)
-        is_enemy, in_contact = percept.role >= Role.PATROLLER, percept.player_count > 0
+        is_enemy = percept.role >= Role.PATROLLER
+        in_contact = percept.player_count > 0
         order.walk = Switch.ON.value if is_enemy and not in_contact else Switch.OFF.value
         if percept.role == Role.PATROLLER and not in_contact:
             _go(percept, order, _patrol(nav, ways, patrols[row], percept))
@@ -104,7 +106,8 @@ def _collect(nav: Nav, ways: Record, percept: Record) -> None:
         and enemy != NOBODY
         and length(offset(percept.location, percept.players[enemy].location)) < FLIGHT_RANGE
     ):
-        ways.weights[Pull.ENEMY.value], ways.weights[Pull.AROUND.value] = -1.0, 0.6
+        ways.weights[Pull.ENEMY.value] = -1.0
+        ways.weights[Pull.AROUND.value] = 0.6
         ways.weights[Pull.SECOND_CALL.value] = 0.6
     elif nearest_resource(nav, percept)[0] != NOBODY:
         ways.weights[Pull.RESOURCE.value] = 1.0

@@ -47,18 +47,19 @@ WEAK_HEALTH = 75
 SHUN_SECONDS = 10.0
 WEAPON_CHANGE_INTERVAL = 1.1  # This is one real second.
 
-_ONE, _TWO = Trigger.PRIMARY.value, Trigger.SECONDARY.value
+PRIMARY = Trigger.PRIMARY.value
+SECONDARY = Trigger.SECONDARY.value
 RANGE_LIMITS = (500.0, 1000.0)
 _FALLBACK = [
-    *[(LIGHTNING_GUN, _ONE), (SHOCK_RIFLE, _ONE), (MINIGUN, _TWO), (FLAK_CANNON, _ONE)],
-    *[(ROCKET_LAUNCHER, _ONE), (LINK_GUN, _ONE), (ASSAULT_RIFLE, _ONE), (BIO_RIFLE, _ONE)],
-]
+    (LIGHTNING_GUN, PRIMARY), (SHOCK_RIFLE, PRIMARY), (MINIGUN, SECONDARY), (FLAK_CANNON, PRIMARY),
+    (ROCKET_LAUNCHER, PRIMARY), (LINK_GUN, PRIMARY), (ASSAULT_RIFLE, PRIMARY), (BIO_RIFLE, PRIMARY),
+]  # fmt: skip
 # Weapons and triggers, the best first, for each range.
 PREFERENCES = np.array(
     [
-        [(FLAK_CANNON, _ONE), (LINK_GUN, _ONE), *_FALLBACK],
-        [(LINK_GUN, _TWO), (MINIGUN, _ONE), *_FALLBACK],
-        [(LIGHTNING_GUN, _ONE), (SHOCK_RIFLE, _ONE), *_FALLBACK],
+        [(FLAK_CANNON, PRIMARY), (LINK_GUN, PRIMARY), *_FALLBACK],
+        [(LINK_GUN, SECONDARY), (MINIGUN, PRIMARY), *_FALLBACK],
+        [(LIGHTNING_GUN, PRIMARY), (SHOCK_RIFLE, PRIMARY), *_FALLBACK],
     ]
 )
 
@@ -101,7 +102,8 @@ def _act(nav: Nav, states: Array, percepts: Array, orders: Array, rows: Array) -
 @inner
 def hunt(nav: Nav, state: Record, percept: Record, order: Record) -> None:
     if state.life != percept.life:
-        state.life, state.hurt_at = percept.life, -np.inf
+        state.life = percept.life
+        state.hurt_at = -np.inf
         _give_up(state)
     elif percept.news.hurt:
         state.hurt_at = percept.time
@@ -120,14 +122,24 @@ def hunt(nav: Nav, state: Record, percept: Record, order: Record) -> None:
 
 @inner
 def _give_up(state: Record) -> None:
-    state.enemy, state.item, state.goal, state.route.active = NOBODY, NO_ITEM, NO_POINT, False
+    state.enemy = NOBODY
+    _drop_trip(state)
+    state.route.active = False
+
+
+@inner
+def _drop_trip(state: Record) -> None:
+    state.item = NO_ITEM
+    state.goal = NO_POINT
 
 
 @inner
 def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
     index = find_player(percept, state.enemy)
     enemy = percept.players[nearest_player(percept) if index == NOBODY else index]
-    state.enemy, state.item, state.goal, state.pursuing_for = enemy.id, NO_ITEM, NO_POINT, 0.0
+    state.enemy = enemy.id
+    state.pursuing_for = 0.0
+    _drop_trip(state)
     state.enemy_point = nearest_point(nav, vec(enemy.location), state.enemy_point)
     distance = length(offset(percept.location, enemy.location))
     _shoot(state, percept, order, distance)
@@ -135,7 +147,8 @@ def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
     put(order.aim_point, vec(enemy.location))
     order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
     if distance <= draw_between(state, *STAND_OFF):
-        order.movement, state.route.active = Movement.STOP.value, False
+        order.movement = Movement.STOP.value
+        state.route.active = False
     elif not pathing.travel(nav, state.route, percept, state.enemy_point, order):
         run_to(order, vec(enemy.location), vec(enemy.location))
 
@@ -143,8 +156,10 @@ def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
 @inner
 def _shoot(state: Record, percept: Record, order: Record, distance: float) -> None:
     """It fires the weapon in its hands, in the mode that it likes that one for, until the better one is up."""
-    liked = PREFERENCES[(distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])]
-    order.trigger, wanted = _ONE, -1
+    limits_passed = (distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])
+    liked = PREFERENCES[limits_passed]
+    order.trigger = PRIMARY
+    wanted = -1
     for place in range(len(liked) - 1, -1, -1):
         if is_loaded(percept, liked[place, 0]):
             wanted = liked[place, 0]
@@ -158,7 +173,9 @@ def _shoot(state: Record, percept: Record, order: Record, distance: float) -> No
 
 @inner
 def _turn_round(state: Record, percept: Record, order: Record) -> None:
-    order.movement, state.item, state.goal, state.route.active = Movement.STOP.value, NO_ITEM, NO_POINT, False
+    order.movement = Movement.STOP.value
+    _drop_trip(state)
+    state.route.active = False
     face(order, along(eye_of(percept), facing(percept.yaw + PAIN_TURN, 0.0), TURN_FOCUS_DISTANCE))
 
 
@@ -220,7 +237,9 @@ def _is_wanted(percept: Record, pickup: int) -> bool:
 @inner
 def _choose_trip(nav: Nav, state: Record, percept: Record) -> None:
     """Choose one of the wanted items, all equally likely. If there is none, choose any nav point."""
-    state.item, state.goal, wanted = NO_ITEM, int(draw(state) * len(nav.points)), 0
+    state.item = NO_ITEM
+    state.goal = int(draw(state) * len(nav.points))
+    wanted = 0
     for number in range(len(nav.items)):
         item = nav.items[number]
         if _is_wanted(percept, item.pickup) and _is_open(state, percept, number):

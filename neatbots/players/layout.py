@@ -1,6 +1,6 @@
 """A network's sensors and motors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -11,7 +11,7 @@ from gamebots_client.documents.problems import first_problem, one_of
 from gamebots_client.level.catalogue import MAX_HEALTH, PICKUP_NAMES
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
-from gamebots_client.play.parts import PartSpec, signal_names
+from gamebots_client.play.parts import Part, PartSpec, signal_names
 from motors import Motor
 from motors.bank import Button
 from neatbots.players.network import NetworkPlayer
@@ -31,6 +31,8 @@ class _Outfit(BaseModel):
 
 
 class Layout(NamedTuple):
+    """The parts whose signals are a network's inputs and outputs, in their order."""
+
     sensors: Sequence[PartSpec]
     motors: Sequence[PartSpec]
 
@@ -43,7 +45,7 @@ class Layout(NamedTuple):
         return {place: motor.threshold for place, motor in enumerate(owners) if isinstance(motor, Button)}
 
     def check(self) -> None:
-        """Raises ValueError if the parts do not go together."""
+        """Raise ValueError if the parts do not go together."""
         NetworkPlayer(NavGraph.empty(), 1, self._asdict())
         for motor in map(Motor.named, self.motors):
             try:
@@ -60,31 +62,35 @@ class Layout(NamedTuple):
         layout = self
         for field, family in (("motors", Motor), ("sensors", Sensor)):  # Some sensors read motors.
             for spec in getattr(more, field):
-                own = list(getattr(layout, field))
-                trials = [
-                    [*own[:n], wider, *own[n + 1 :]]
-                    for n, one in enumerate(own)
-                    if (wider := _widened(family, one, spec))
-                ]
-                candidates = (layout._replace(**{field: parts}) for parts in (*trials, [*own, spec]))
+                ways = _ways_to_add(family, list(getattr(layout, field)), spec)
+                candidates = (layout._replace(**{field: parts}) for parts in ways)
                 layout = next(filter(_works, candidates), layout)
         return layout
 
     def spelled_out(self) -> "Layout":
-        """State every option, so that a saved bot does not depend on the defaults of a later release."""
+        """State every option, so that a saved bot does not depend on the defaults of a later version."""
         return Layout(
             [Sensor.spell_out(spec) for spec in self.sensors], [Motor.spell_out(spec) for spec in self.motors]
         )
 
     def as_data(self) -> dict[str, Any]:
-        """Returns the layout as files hold it, spelled out and with the names of its signals."""
+        """Return the layout as files hold it, spelled out and with the names of its signals."""
         return self.spelled_out()._asdict() | self.names()._asdict()
 
     def describe(self, genome: Genome) -> Description:
         return {"type": "network", "sensors": self.sensors, "motors": self.motors, "genome": genome}
 
 
-def _widened(family: Any, own: PartSpec, other: PartSpec) -> PartSpec | None:
+def _ways_to_add(family: type[Part], own: list[PartSpec], spec: PartSpec) -> Iterator[list[PartSpec]]:
+    """Yield the lists in which one of these parts is widened to `spec`, and then that in which it is appended."""
+    for place, one in enumerate(own):
+        wider = _widened(family, one, spec)
+        if wider:
+            yield [*own[:place], wider, *own[place + 1 :]]
+    yield [*own, spec]
+
+
+def _widened(family: type[Part], own: PartSpec, other: PartSpec) -> PartSpec | None:
     """`own` with the options of `other`, if they are the same part and that gives it all its signals and more."""
     part = family.named(own)
     if isinstance(other, str) or type(family.named(other)) is not type(part):

@@ -33,8 +33,8 @@ FORGETTING = 1.0  # An enemy that has been out of view for this many seconds mus
 DRIFT_SECONDS = 0.6  # The drift of the aim has mostly changed after this long.
 PITCH_DRIFT = 0.5  # It drifts up and down by this share of what it does from side to side.
 
-GLIMPSE = record(seen_at=REAL, noticed_at=REAL, velocity=VECTOR)  # The velocity is what the bot takes it to be.
-HAND = record(
+NOTICED_ENEMY = record(seen_at=REAL, noticed_at=REAL, velocity=VECTOR)  # The velocity is what the bot takes it to be.
+LIMITED_PLAYER = record(
     rng_state=np.int64,
     **dict.fromkeys(Limits.model_fields, REAL),
     hides_judging_gun=BOOL,
@@ -42,7 +42,7 @@ HAND = record(
     time=REAL,
     yaw_error=REAL,  # These two have a standard deviation of 1.
     pitch_error=REAL,
-    glimpses=(GLIMPSE, MAX_PLAYERS),
+    enemies=(NOTICED_ENEMY, MAX_PLAYERS),
 )
 NO_LIMITS = Limits()
 
@@ -56,132 +56,139 @@ def limits_of(description: Description) -> Limits:
 
 
 class Limiter:
-    """`auto` gives the present difficulty of the rows whose description leaves it to that."""
+    """The limits of each row. `auto` gives the present difficulty of the rows whose description leaves it to that."""
 
     def __init__(self, size: int, auto: Callable[[], float] = lambda: 1.0) -> None:
-        self.limited, self._size, self._auto = np.zeros(size, bool), size, auto
+        self.limited = np.zeros(size, bool)
+        self._size = size
+        self._auto = auto
         # Most players have no limits, so these get their rows only when they are first needed.
-        self._hands: Array = np.zeros(0, HAND)
+        self._states: Array = np.zeros(0, LIMITED_PLAYER)
         self._percepts: Array = np.zeros(0, PERCEPT)
         self._adapting: dict[int, Limits] = {}
         self._difficulty = -1.0
 
     def seat(self, row: int, description: Description, seed: int) -> None:
-        limits, difficulty = limits_of(description), description.get("difficulty", 1.0)
-        hides = (
-            "judging" in description
-        )  # A bot would take the judging gun for a Link Gun, and give verdicts at random.
+        limits = limits_of(description)
+        difficulty = description.get("difficulty", 1.0)
+        # A bot would take the judging gun for a Link Gun, and give verdicts at random.
+        hides = "judging" in description
         self._adapting.pop(row, None)
         self.limited[row] = hides or difficulty != 1.0 or (limits is not NO_LIMITS and limits != NO_LIMITS)
         if not self.limited[row]:
             return
-        if not len(self._hands):
-            self._hands, self._percepts = np.zeros(self._size, HAND), np.zeros(self._size, PERCEPT)
-        self._hands[row : row + 1].view(np.uint8).fill(0)
-        self._hands["rng_state"][row], self._hands["hides_judging_gun"][row] = derive_seed(seed, "limits"), hides
+        if not len(self._states):
+            self._states = np.zeros(self._size, LIMITED_PLAYER)
+            self._percepts = np.zeros(self._size, PERCEPT)
+        self._states[row : row + 1].view(np.uint8).fill(0)
+        self._states["rng_state"][row] = derive_seed(seed, "limits")
+        self._states["hides_judging_gun"][row] = hides
         if difficulty == AUTO:
-            self._adapting[row], difficulty = limits, self._auto()
+            self._adapting[row] = limits
+            difficulty = self._auto()
         self._set(row, limits.at_difficulty(difficulty))
 
     def _set(self, row: int, limits: Limits) -> None:
         for name, value in limits:
-            self._hands[name][row] = value
+            self._states[name][row] = value
 
     def narrow(self, percepts: Array, rows: Array) -> Array:
-        """Returns percepts in which these rows, which must be limited ones, have only what they would notice."""
-        if self._adapting and (difficulty := self._auto()) != self._difficulty:
-            self._difficulty = difficulty
+        """Return percepts in which these rows, which must be limited ones, have only what they would notice."""
+        if self._adapting and self._auto() != self._difficulty:
+            self._difficulty = self._auto()
             for row, limits in self._adapting.items():
-                self._set(row, limits.at_difficulty(difficulty))
-        _narrow(self._hands, percepts, self._percepts, rows)
+                self._set(row, limits.at_difficulty(self._difficulty))
+        _narrow(self._states, percepts, self._percepts, rows)
         return self._percepts
 
     def shake(self, orders: Array, rows: Array) -> None:
-        _shake(self._hands, self._percepts, orders, rows)
+        _shake(self._states, self._percepts, orders, rows)
 
 
 @kernel
-def _narrow(hands: Array, percepts: Array, narrowed: Array, rows: Array) -> None:
+def _narrow(states: Array, percepts: Array, narrowed: Array, rows: Array) -> None:
     for row in rows:
         narrowed[row] = percepts[row]
-        hand, percept = hands[row], narrowed[row]
-        if hand.life != percept.life:
-            hand.life = percept.life
-            for glimpse in hand.glimpses:
-                glimpse.seen_at = -np.inf
+        state, percept = states[row], narrowed[row]
+        if state.life != percept.life:
+            state.life = percept.life
+            for known in state.enemies:
+                known.seen_at = -np.inf
         kept = 0
         for index in range(percept.player_count):
             player = percept.players[index]
-            if _is_in_view(hand, percept, player.location) and _has_noticed(hand, percept.time, player):
+            if _is_in_view(state, percept, player.location) and _has_noticed(state, percept.time, player):
                 percept.players[kept] = percept.players[index]
                 kept += 1
         percept.player_count = kept
-        _narrow_sightings(hand, percept, percept.projectiles)
-        _narrow_sightings(hand, percept, percept.drops)
-        if hand.hides_judging_gun:
+        _narrow_sightings(state, percept, percept.projectiles)
+        _narrow_sightings(state, percept, percept.drops)
+        if state.hides_judging_gun:
             percept.owned[LINK_GUN] = percept.ammo[LINK_GUN, 0] = 0
 
 
 @inner
-def _is_in_view(hand: Record, percept: Record, location: Array) -> bool:
-    return bool(abs(bearing_to(percept, offset(percept.location, location))) <= hand.fov * DEGREE / 2)
+def _is_in_view(state: Record, percept: Record, location: Array) -> bool:
+    return bool(abs(bearing_to(percept, offset(percept.location, location))) <= state.fov * DEGREE / 2)
 
 
 @inner
-def _narrow_sightings(hand: Record, percept: Record, sightings: Record) -> None:
+def _narrow_sightings(state: Record, percept: Record, sightings: Record) -> None:
     kept = 0
     for index in range(sightings.count):
-        if _is_in_view(hand, percept, sightings.nearest[index].location):
+        if _is_in_view(state, percept, sightings.nearest[index].location):
             sightings.nearest[kept] = sightings.nearest[index]
             kept += 1
     sightings.count = kept
 
 
 @inner
-def _has_noticed(hand: Record, time: float, player: Record) -> bool:
+def _has_noticed(state: Record, time: float, player: Record) -> bool:
     """This also moves the player to where it would be had it kept the course that the bot believes in."""
-    glimpse, velocity = hand.glimpses[player.id], vec(player.velocity)
-    if time - glimpse.seen_at > FORGETTING:
+    known = state.enemies[player.id]
+    velocity = vec(player.velocity)
+    if time - known.seen_at > FORGETTING:
         # A bot looks only once a tick, so half a tick is taken off, to leave the mean delay as it is asked for.
-        delay = draw_between(hand, 0.5, 1.5) * hand.reaction + draw_between(hand, -BATCH_PERIOD, 0.0)
-        glimpse.noticed_at = time + delay
-        put(glimpse.velocity, velocity)
-    if hand.reaction > 0:
-        lag = sub(vec(glimpse.velocity), velocity)
-        stale = math.exp(-(time - max(glimpse.seen_at, 0.0)) / hand.reaction)
-        put(glimpse.velocity, along(velocity, lag, stale))
-        put(player.velocity, vec(glimpse.velocity))
-        put(player.location, along(vec(player.location), lag, stale * hand.reaction / 2))
-    glimpse.seen_at = time
-    return bool(time >= glimpse.noticed_at)
+        delay = draw_between(state, 0.5, 1.5) * state.reaction + draw_between(state, -BATCH_PERIOD, 0.0)
+        known.noticed_at = time + delay
+        put(known.velocity, velocity)
+    if state.reaction > 0:
+        lag = sub(vec(known.velocity), velocity)
+        stale = math.exp(-(time - max(known.seen_at, 0.0)) / state.reaction)
+        put(known.velocity, along(velocity, lag, stale))
+        put(player.velocity, vec(known.velocity))
+        put(player.location, along(vec(player.location), lag, stale * state.reaction / 2))
+    known.seen_at = time
+    return bool(time >= known.noticed_at)
 
 
 @kernel
-def _shake(hands: Array, percepts: Array, orders: Array, rows: Array) -> None:
+def _shake(states: Array, percepts: Array, orders: Array, rows: Array) -> None:
     for row in rows:
-        hand, percept, order = hands[row], percepts[row], orders[row]
-        kept = math.exp(-max(percept.time - hand.time, 0.0) / DRIFT_SECONDS)
-        hand.time, fresh = percept.time, math.sqrt(1.0 - kept**2)
-        hand.yaw_error = kept * hand.yaw_error + fresh * _draw_normal(hand)
-        hand.pitch_error = kept * hand.pitch_error + fresh * _draw_normal(hand)
-        if draw(hand) < hand.own_aim:
-            _aim_by_hand(percept, order)
-        if percept.player_count == 0 or hand.drift + hand.overshoot == 0:
+        state, percept, order = states[row], percepts[row], orders[row]
+        kept = math.exp(-max(percept.time - state.time, 0.0) / DRIFT_SECONDS)
+        state.time = percept.time
+        fresh = math.sqrt(1.0 - kept**2)
+        state.yaw_error = kept * state.yaw_error + fresh * _draw_normal(state)
+        state.pitch_error = kept * state.pitch_error + fresh * _draw_normal(state)
+        if draw(state) < state.own_aim:
+            _aim_at_point(percept, order)
+        if percept.player_count == 0 or state.drift + state.overshoot == 0:
             continue
-        overshoot = 2 * draw(hand) * hand.overshoot
+        overshoot = 2 * draw(state) * state.overshoot
         if order.focus == Focus.POINT:
-            _swing(hand, percept, overshoot, order.focus_point)
+            _swing(state, percept, overshoot, order.focus_point)
         if order.aim == Aim.POINT:
-            _swing(hand, percept, overshoot, order.aim_point)
+            _swing(state, percept, overshoot, order.aim_point)
 
 
 @inner
-def _draw_normal(hand: Record) -> float:
-    return math.sqrt(-2 * math.log(1.0 - draw(hand))) * math.cos(math.tau * draw(hand))
+def _draw_normal(state: Record) -> float:
+    return math.sqrt(-2 * math.log(1.0 - draw(state))) * math.cos(math.tau * draw(state))
 
 
 @inner
-def _aim_by_hand(percept: Record, order: Record) -> None:
+def _aim_at_point(percept: Record, order: Record) -> None:
     """In place of a player, the order names where that player should be halfway through the tick."""
     shooting = order.aim == Aim.PLAYER and order.trigger >= Trigger.PRIMARY
     if not shooting and order.focus != Focus.PLAYER:
@@ -196,10 +203,9 @@ def _aim_by_hand(percept: Record, order: Record) -> None:
 
 
 @inner
-def _swing(hand: Record, percept: Record, overshoot: float, point: Array) -> None:
-    line, drift = sub(vec(point), eye_of(percept)), hand.drift * DEGREE
-    yaw = yaw_of(line) + drift * hand.yaw_error + overshoot * clamp(bearing_to(percept, line), -FULL_TURN, FULL_TURN)
-    put(
-        point,
-        along(eye_of(percept), facing(yaw, pitch_of(line) + PITCH_DRIFT * drift * hand.pitch_error), length(line)),
-    )
+def _swing(state: Record, percept: Record, overshoot: float, point: Array) -> None:
+    line = sub(vec(point), eye_of(percept))
+    drift = state.drift * DEGREE
+    yaw = yaw_of(line) + drift * state.yaw_error + overshoot * clamp(bearing_to(percept, line), -FULL_TURN, FULL_TURN)
+    pitch = pitch_of(line) + PITCH_DRIFT * drift * state.pitch_error
+    put(point, along(eye_of(percept), facing(yaw, pitch), length(line)))

@@ -50,7 +50,10 @@ def _add_footwork(footwork: Array, percepts: Array, orders: Array, rows: Array) 
 @inner
 def _circle(feet: Record, percept: Record, order: Record) -> None:
     if percept.time >= feet.rethink_at or percept.news.hit_wall:
-        feet.side = -feet.side if percept.news.hit_wall and feet.side else math.copysign(math.pi / 2, draw(feet) - 0.5)
+        if percept.news.hit_wall and feet.side:
+            feet.side = -feet.side
+        else:
+            feet.side = math.copysign(math.pi / 2, draw(feet) - 0.5)
         feet.rethink_at = percept.time + 1.2 - 0.09 * feet.skill
         if feet.skill >= DODGING_SKILL and draw(feet) < DODGE_CHANCE_PER_SKILL * feet.skill:
             order.dodge, order.dodge_angle = Leap.SINGLE.value, feet.side

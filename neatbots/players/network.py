@@ -27,10 +27,9 @@ class Body:
         )
         shared = self.sensors.shared | {key: description[key] for key in ("traces", "judging") if key in description}
         self.motors = MotorBank(motors, graph, size, self.sensors.motor_signals, shared)
-        needs, bank = self.sensors.needs, self.motors
-        self._needs = replace(
-            needs, items=needs.items or bank.needs_items, projectiles=needs.projectiles or bank.needs_projectiles
-        )
+        needs = self.sensors.needs
+        items = needs.items or self.motors.needs_items
+        self._needs = replace(needs, items=items, projectiles=needs.projectiles or self.motors.needs_projectiles)
 
     def reset(self, row: int, seed: int) -> Needs:
         self.sensors.reset(row, seed)

@@ -1,4 +1,4 @@
-"""The player called `random`: it runs, turns, jumps and fires at random. The floor against which learning shows."""
+"""The player called `random`: it runs, turns, jumps and fires at random, as a baseline for learning."""
 
 import math
 
@@ -40,15 +40,14 @@ def _act(actions: Array, percepts: Array, orders: Array, rows: Array) -> None:
         action, percept, order = actions[row], percepts[row], orders[row]
         if percept.time >= action.until:
             action.until = percept.time + draw_between(action, *ACTION_SECONDS)
-            action.heading, action.yaw = (
-                draw_between(action, -math.pi, math.pi),
-                draw_between(action, -math.pi, math.pi),
-            )
+            action.heading = draw_between(action, -math.pi, math.pi)
+            action.yaw = draw_between(action, -math.pi, math.pi)
             action.firing = draw(action) < FIRE_CHANCE
             order.jump = Leap.SINGLE.value if draw(action) < JUMP_CHANCE else Leap.NONE.value
         place = along(vec(percept.location), facing(action.heading, 0.0), MOVE_DISTANCE)
         focus = along(eye_of(percept), facing(action.yaw, 0.0), FOCUS_DISTANCE)
         run_to(order, place, place)
         face(order, focus)
-        order.trigger, order.aim = Trigger.PRIMARY.value if action.firing else Trigger.RELEASE.value, Aim.POINT.value
+        order.trigger = Trigger.PRIMARY.value if action.firing else Trigger.RELEASE.value
+        order.aim = Aim.POINT.value
         put(order.aim_point, focus)

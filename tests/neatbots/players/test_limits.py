@@ -12,8 +12,8 @@ from twisted.internet.defer import Deferred
 from gamebots_client.net.reconnecting_client import ReconnectingClient
 from gamebots_client.play.match import Match
 from gamebots_client.play.orders import Aim, Focus, Trigger, new_orders
+from neatbots.api.bots import load_changed
 from neatbots.arenas.simulator import play_batch
-from neatbots.cli.bot_options import Adjustments
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import save_bot
 from neatbots.players.composite import CompositePlayer
@@ -36,7 +36,7 @@ def facing_enemy(degrees=0, time=1.0, velocity=(0, 0, 0)):
 
 
 def adjusted(name, *changes):
-    return Adjustments(*changes).applied_to(find_bot(name))[0]
+    return load_changed([name], *changes)[0]
 
 
 @pytest.mark.parametrize(("degrees", "seen"), [(49, 1), (-49, 1), (51, 0), (-100, 0)])
@@ -124,7 +124,7 @@ def test_a_bot_file_keeps_limits_and_says_that_it_needs_a_newer_reader(tmp_path)
 def test_limits_on_the_command_line_replace_those_among_a_bots_motors():
     bot = find_bot("reflex-champion")
     bot = replace(bot, player=bot.player | {"motors": [*bot.player["motors"], {"limits": {"drift": 3}}]})
-    assert [limits_of(Adjustments(None, one).applied_to(bot)[0].player).drift for one in (None, "none")] == [3, 0]
+    assert [limits_of(adjusted(bot, None, one).player).drift for one in (None, "none")] == [3, 0]
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_eval_and_watch_take_a_difficulty(tmp_path):
 @pytest.mark.slow
 def test_on_a_server_auto_reads_the_scores_and_eases_off_against_a_weak_player():
     served, auto = Served(maps=("DM-Cloister",)), AutoDifficulty()
-    (bot,) = Adjustments("auto", live=True).applied_to(find_bot("hunter7"))
+    (bot,) = load_changed(["hunter7"], "auto", live=True)
     weak = ReconnectingClient(served.network, served.address, [find_bot("random").seat()], CompositePlayer)
     own = ReconnectingClient(
         served.network, served.address, [bot.seat()], partial(CompositePlayer, auto=auto), auto.note
