@@ -15,7 +15,7 @@ from evolution.optimiser import Genome
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import FULL_HEALTH, WEAPON_NAMES
 from gamebots_client.play import tallies
-from gamebots_client.play.match import Match, Seat
+from gamebots_client.play.match import Description, Match, Seat
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots import plugins
 from neatbots.arenas.simulator import SimArena
@@ -64,10 +64,10 @@ class _KeptArena:
         atexit.register(self.close)
 
     @contextmanager
-    def borrowed(self, workers: int | None) -> Iterator[SimArena]:
+    def borrowed(self, workers: int | None, players: Sequence[Description]) -> Iterator[SimArena]:
+        """Workers have a copy of the user's code, so they start afresh if what these players use has changed."""
         with self._lock:
-            # Workers know only the parts that were defined when they started.
-            wanted = workers, plugins.all_parts()
+            wanted = workers, None if workers == 1 else plugins.digests_for(*players)
             if self._arena is None or wanted != self._made_for:
                 self.close()
                 self._arena = SimArena(workers)
@@ -165,7 +165,9 @@ def score_batch(
     genomes, bots = _genomes_and_bots(candidates, config)
     opponents = OpponentPool.of([*config.session.opponents, *config.session.allies])
     generated = [] if config.game.own_maps else config.generated_maps()
-    with collecting_rarely(), _KEPT_ARENA.borrowed(workers) as arena:
+    players = [one.layout.describe({}) for one in partners]
+    players += [config.layout().describe({}), *[bot.player for bot in (*bots.values(), *opponents.fixed.values())]]
+    with collecting_rarely(), _KEPT_ARENA.borrowed(workers, players) as arena:
         maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.round_maps()}
         schedule = _BatchSchedule(
             config, generation, maps, opponents, generated=generated, partners=partners, bots=bots

@@ -2,6 +2,8 @@
 
 import json
 import multiprocessing
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import neat
@@ -206,3 +208,25 @@ def test_workers_give_the_same_scores_and_stay_until_a_part_is_defined(tmp_path)
     assert not workers() & first
     score(vectors[:1])
     assert not workers()
+
+
+@pytest.mark.slow
+def test_workers_see_a_change_to_a_variable_that_the_programs_sensor_reads(tmp_path):
+    script = tmp_path / "study.py"
+    script.write_text(
+        "import numpy as np, neatbots\n"
+        "from sensors import Sensor\n"
+        "LEVEL = 0\n"
+        "class Dial(Sensor, name='dial'):\n"
+        "    def signals(self): return ['dial']\n"
+        "    def reader(self, bank): return lambda percepts, rows, out: out.fill(LEVEL)\n"
+        "settings = {'sensors': ['dial'], 'motors': ['move'], 'genetic.hidden': []}\n"
+        "if __name__ == '__main__':\n"
+        "    for LEVEL in (0, 1):\n"
+        "        scores = neatbots.score(np.ones((60, 2)), preset='reflex', settings=settings, workers=2)\n"
+        "        print(scores.behaviour['distance'].mean())\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=280)
+    assert done.returncode == 0, done.stderr
+    standing, running = map(float, done.stdout.split())
+    assert running > 2 * standing

@@ -128,7 +128,7 @@ def test_what_it_wrote_loads_without_it_and_only_training_asks_for_it(tmp_path):
     assert [genome["id"] for genome in run.read_generation(2).summary().genomes] == [5, 6, 7, 8]
     assert neatbots.load_bot(tmp_path).origin["method"] == "evolved by mine"
     assert neatbots.load_bot(f"{tmp_path}@1").player["genome"]["kind"] == "layers"
-    with pytest.raises(BadInput, match=r"there is no optimiser 'mine'.*plugins="):
+    with pytest.raises(BadInput, match=r"optimiser 'mine'.*plugins="):
         train(run.read_config(), tmp_path, workers=1)
 
 
@@ -234,3 +234,26 @@ def test_a_history_with_a_generation_missing_is_damage(tmp_path):
     RunFolder(tmp_path).generation_file(2).write_bytes(gzip.compress(json.dumps(content).encode()))
     with pytest.raises(BadInput, match="its history does not have"):
         RunFolder(tmp_path).read_generation(2)
+
+
+def test_an_unknown_name_with_options_is_refused_when_the_search_begins():
+    register(Climber)
+    with pytest.raises(BadInput, match="no optimiser 'mien'; did you mean 'mine'"):
+        make_optimiser(configured(**{"population.optimiser": {"mien": {"step": 1}}}))
+
+
+@pytest.mark.slow
+def test_one_that_the_program_defines_joins_a_sweep_in_worker_processes(tmp_path):
+    class Local(Optimiser, name="mine"):
+        step: float = 0.1
+
+        def ask(self):
+            return np.full((self.task.size, self.task.length), self.step)
+
+        def tell(self, genomes, scores):
+            pass
+
+    brief = {"preset": "reflex", "settings": TINY, "generations": 2, "seeds": 2, "matches": 1, "seconds": 5}
+    neatbots.compare(vary={"population.optimiser.mine.step": [0.25, 0.5]}, out=tmp_path, workers=2, **brief)
+    genes = [neatbots.load_bot(run).player["genome"]["genes"][0] for run in tmp_path.glob("*-seed?")]
+    assert sorted(genes) == [0.25, 0.25, 0.5, 0.5]
