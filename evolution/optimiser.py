@@ -37,9 +37,6 @@ class GenomeOptimiser(Protocol):
         """After `tell`, all that is needed to go on, as JSON data. Only its "kind" is for others to read."""
 
 
-Optimiser = GenomeOptimiser
-
-
 class ContinuousOptimiser(GenomeOptimiser, Protocol):
     """An optimiser whose population plays one long match, during which its members are replaced one at a time."""
 
