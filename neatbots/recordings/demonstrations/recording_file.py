@@ -42,9 +42,9 @@ class Recording:
 
     teacher: str  # This is the player's name.
     layout: Layout
-    matches: list[Trajectory] = field(default_factory=list)
+    matches: list[Trajectory] = field(default_factory=list, repr=False)
     # A long match may be several of `matches`, but is one of these. A recording of version 1 has none.
-    poses: list[MatchTracks] = field(default_factory=list)
+    poses: list[MatchTracks] = field(default_factory=list, repr=False)
 
     @property
     def ticks(self) -> int:
