@@ -518,8 +518,8 @@ def play(
         address = reach(server, [map], cleanup, mode=mode or loaded.mode)
         players = partial(CompositePlayer, auto=auto)
         client = ReconnectingClient(reactor_thread.get_reactor(), address, seats, players, auto.note, mode)
-        meter = cleanup.enter_context(progress_meter("second", int(limit) if limit < math.inf else None, progress))
-        client.on_progress = lambda played: meter.update(int(played))
+        meter = cleanup.enter_context(progress_meter("second", round(limit) if limit < math.inf else None, progress))
+        client.on_progress = lambda played: meter.update(round(min(played, limit)))
         try:
             reactor_thread.run(client.play(limit))
         except KeyboardInterrupt:
