@@ -16,6 +16,12 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
+import neatbots
+from neatbots.files.result_cache import ResultCache
+from neatbots.tournaments import runner
+from neatbots.tournaments.folder import SavedMatch
+from neatbots.tournaments.referee import MatchJob
+
 HERE = Path(__file__).resolve().parents[1]
 PROGRAM = (sys.executable, "-m", "neatbots")
 RULES = ("--matches", "2", "--seconds", "60", "--json")
@@ -61,9 +67,10 @@ def tournament(scratch: Path) -> None:
         f"student{number:02}": bots[number % len(bots)].replace("< 60", f"< {30 + 3 * number}") for number in range(30)
     }
     faulty = {name: f"{bots[0]}{line}\n" for name, line in AT_IMPORT.items()}
-    faulty |= {name: f"{bots[0]}        {line}\n" for name, line in IN_THINK.items()}
+    faulty.update({name: f"{bots[0]}        {line}\n" for name, line in IN_THINK.items()})
     twenty = dict(list(sound.items())[:SOUND])
-    mixed = timed("20 sound and 10 faulty", folder := hand_in(scratch / "mixed", twenty | faulty), scratch / "a")
+    folder = hand_in(scratch / "mixed", twenty | faulty)
+    mixed = timed("20 sound and 10 faulty", folder, scratch / "a")
     for row in mixed["standings"][SOUND:]:
         print(f"  {row['name']}: {row['forfeit']}")
     print(f"  The page has {(scratch / 'a' / 'index.html').stat().st_size / 1e6:.1f} MB.")
@@ -81,29 +88,26 @@ def tournament(scratch: Path) -> None:
 
 def bookkeeping(scratch: Path) -> None:
     """Time all but the matches of a round robin of 300 scripts. Each match gives a made-up score at once."""
-    from neatbots.cli.app import app
-    from neatbots.tournaments import runner as contest
-    from neatbots.tournaments.folder import SavedMatch, TournamentFolder
-
     saved: dict[str, SavedMatch] = {}
     scores = random.Random(0)
 
-    def made_up(job: contest.Job) -> bool:
-        names, pair = list(job.fixture.names), [scores.randrange(9), scores.randrange(9)]
+    def made_up(job: MatchJob) -> bool:
+        names = list(job.fixture.names)
+        pair = [scores.randrange(9), scores.randrange(9)]
         saved[job.key] = SavedMatch(names=names, map="", seed=0, scores=pair, deaths=pair, printed={names[0]: "hello"})
         return True
 
     folder = hand_in(scratch / "class", {f"student{number}": tutorial_bots()[1] for number in range(300)})
-    words = ["tournament", str(folder), "--out", str(scratch / "out"), "--workers", "1", "--keep-replays", "0"]
     began = time.process_time()
-    with patch.object(contest, "referee", made_up), patch.object(TournamentFolder, "played", staticmethod(saved.get)):
-        app([*words, "--matches", "2"], standalone_mode=False)
+    with patch.object(runner, "referee", made_up), patch.object(ResultCache, "get", staticmethod(saved.get)):
+        neatbots.tournament(folder, out=scratch / "out", matches=2, keep_replays=0, progress=False)
     print(f"{len(saved):,} matches took {time.process_time() - began:.1f} CPU seconds of bookkeeping.")
 
 
 def tutorial(scratch: Path) -> None:
     for number, source in enumerate(tutorial_bots(), 1):
-        (file := scratch / f"bot{number}.py").write_text(source)
+        file = scratch / f"bot{number}.py"
+        file.write_text(source)
         found = run("eval", "mybot", "--plugin", file, "--opponents", 1, "--matches", 400, "--seconds", 60, "--json")
         low, high = found["intervals"]["win_rate"]
         print(f"step {number}: {found['win_rate']:.0%} ({low:.0%} to {high:.0%})")

@@ -1,27 +1,21 @@
 """The command `tournament`."""
 
-import re
-import tempfile
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
+import neatbots
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
 from neatbots.cli import options, reporting, terminal, tournament_options
+from neatbots.cli.flags import given
 from neatbots.errors import BadInput
-from neatbots.plugins import load_plugins
-from neatbots.progress import progress_meter
-from neatbots.tournaments.processes.limits import WHOLE_TICK_MS
 
 if TYPE_CHECKING:
-    from neatbots.tournaments.fixtures import MatchOutcome, TournamentFormat
-    from neatbots.tournaments.folder import TournamentFolder
-    from neatbots.tournaments.runner import TournamentResults, TournamentRunner
-    from neatbots.tournaments.standings import Standing
+    from neatbots.api.tournament_results import Tournament
+
+MOST_IN_PAIRS = 8  # With more entrants, a column for each would not fit a terminal.
+FEWEST_SAMPLES = 5  # With fewer matches for each pair, scores and deaths have no interval that says anything.
 
 
 def tournament(
@@ -55,7 +49,7 @@ def tournament(
     programs: tournament_options.Programs = None,
     speed: tournament_options.Speed = 1.0,
     think_time: tournament_options.ThinkTime = None,
-    memory: tournament_options.Memory = tournament_options.USUAL.memory_mb,
+    memory: tournament_options.Memory = tournament_options.USUAL_MEMORY,
     keep_replays: Annotated[int, Option(min=0, metavar="N", help="Of each pair's matches on a map.")] = 1,
     retry: Annotated[bool, Option("--retry", help="Give those who forfeited in a match another try.")] = False,
     list_only: Annotated[
@@ -69,158 +63,56 @@ def tournament(
     Each entrant's code runs in its own process, and one that fails forfeits. That guards against accidents. It is no
     sandbox: run only code that you would trust with your account.
     """
-    from neatbots.tournaments.entry_list import is_handed_in
-    from neatbots.tournaments.folder import TournamentFolder
-    from neatbots.tournaments.submissions.file_tree import DiskEntry
-    from neatbots.tournaments.submissions.roll import submission_of
-
-    options.check_server_settings(delay, 0.0, servers)
-    if len(set(bots)) < len(bots):
-        raise BadInput("a tournament takes two or more bots, each given once")
-    handed_in = [Path(one).expanduser() for one in bots if is_handed_in(one, plugins or [])]
-    titles = [submission_of(DiskEntry(path)).name for path in handed_in]
-    if len(bots) == 1 and not (titles or programs):
-        raise BadInput(f"{bots[0]} is no folder or archive of submissions; give one, or two or more bots")
-    stem = re.sub(r"[^\w.-]", "_", "-".join([*titles[:1], "tournament"]))
-    folder, is_elsewhere = TournamentFolder(out or Path("runs", stem)), bool(servers or cluster or record)
-    think_ms = tournament_options.USUAL.think_ms if titles else WHOLE_TICK_MS
-    if list_only:
-        _list_entrants(context, bots, plugins)
-    elif titles or programs or out:
-        if is_elsewhere:
-            raise BadInput("submissions, --program and --out are for this machine, and not --server or --cluster")
-        with tournament_options.open_contest(context, folder, workers, keep_replays, think_ms) as contest:
-            _report_and_keep(context, contest, _play(context, contest, bots, plugins), [*titles, "Tournament"][0])
-    elif plugins and not is_elsewhere:
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            tournament_options.open_contest(context, TournamentFolder(Path(scratch)), workers, 0, think_ms) as contest,
-        ):
-            results = _play(context, contest, bots, plugins)
-        reporter, data = _report(context, results.standings, results.outcomes, results.rules, contest)
-        _keep_logs(results, folder)
-        reporter.finish(data)
-    else:
-        load_plugins(plugins or [])
-        options.start_recording(record, servers)
-        _play_in_arena(context, bots, servers or [], cluster, workers)
-
-
-def _list_entrants(context: Context, references: Sequence[str], plugins: Sequence[Path] | None) -> None:
-    from neatbots.cli.standings import show_roll
-    from neatbots.reports.grade_book import roll_rows
-    from neatbots.tournaments.entry_list import entry_list
-    from neatbots.tournaments.folder import TournamentFolder
-
-    if context.params["csv"]:
+    if list_only and csv:
         raise BadInput("--csv writes a row for each match, and --list plays none; --table FILE.csv saves the list")
-    commands = tournament_options.commands_of(context.params["programs"], to_run=False)
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        tournament_options.open_contest(context, TournamentFolder(Path(scratch, "list")), 1, 0) as contest,
-    ):
-        entrants = entry_list(references, plugins or [], commands, contest.folder.scratch, contest.survey)
-    reporter = reporting.Reporter(context)
-    show_roll(reporter, entrants)
-    reporter.finish({"entrants": [row for entrant in entrants for row in roll_rows(entrant)]})
+    result = neatbots.tournament(**given(context, "workers"), workers=workers)
+    output = reporting.Output(context, result.provenance)
+    if list_only:
+        _show_entrants(output, result)
+    else:
+        _show_standings(output, result, with_intervals=matches >= FEWEST_SAMPLES)
+        output.save_rows(csv, result.matches)
+    if result.folder:
+        _show_notes(result)
+        terminal.say(f"\n{result.played} of the {len(result.matches)} matches were played now.")
+        terminal.say(f"For the class, open or pass on {result.folder / 'index.html'}.")
+        terminal.say("For you alone, beside it: teacher.html, grades.csv, matches.csv, logs and replays.")
+    output.finish(result.as_data())
 
 
-def _play_in_arena(
-    context: Context, references: Sequence[str], servers: Sequence[str], cluster: str | None, workers: int | None
-) -> None:
-    """With no code to keep apart and nothing to resume, the matches are played side by side, which is faster."""
-    from neatbots.arenas.arena import open_arena
-    from neatbots.runs.bot_lookup import find_bot
-    from neatbots.tournaments.standings import play_fixtures, standings_of
-
-    bots, maps = [find_bot(name) for name in references], tournament_options.maps_of(context)
-    if len({bot.name for bot in bots}) < len(bots):
-        bots = [replace(bot, name=name) for bot, name in zip(bots, references)]
-    rules, names = tournament_options.rules_of(context, bots), [bot.name for bot in bots]
-    with closing(
-        open_arena(servers, maps, workers, cluster=cluster, mock_delay=rules.trial.order_delay, mode=rules.trial.mode)
-    ) as arena:
-        rules = rules.on(map(arena.find_map, maps))
-        with progress_meter("match", len(rules.fixtures(names))) as meter:
-            outcomes = play_fixtures(bots, rules, arena, meter.advance)
-    reporter, data = _report(context, standings_of(names, outcomes, rules, {}), outcomes, rules)
-    reporter.finish(data)
+def _show_entrants(output: reporting.Output, result: "Tournament") -> None:
+    rows = []
+    for row in result.entrants:
+        forfeit = f"forfeits: {row['forfeit']}" if row["forfeit"] else ""
+        rows.append([row["name"], row["id"], row["file"], "; ".join(filter(None, [forfeit, row["note"]]))])
+    output.table(["name", "id", "file", "note"], rows, numbers=False)
+    able = sum(entrant.forfeit is None for entrant in result.entry_list)
+    terminal.say(f"\n{able} of the {len(result.entry_list)} entrants have something to play. Nothing was run.")
 
 
-def _play(
-    context: Context, contest: "TournamentRunner", references: Sequence[str], plugins: Sequence[Path] | None
-) -> "TournamentResults":
-    from neatbots.arenas.simulator import playable_map
-    from neatbots.tournaments.entry_list import entry_list
-
-    maps, commands = (
-        [*map(playable_map, tournament_options.maps_of(context))],
-        tournament_options.commands_of(context.params["programs"]),
-    )
-    entrants = entry_list(references, plugins or [], commands, contest.folder.scratch, contest.survey)
-    rules = tournament_options.rules_of(context, [entrant.bot for entrant in entrants]).on(maps)
-    with progress_meter("match", None) as meter:
-
-        def show(done: int, total: int | None, status: str) -> None:
-            if total is not None:
-                meter.set_total(done, total)
-            meter.update(done, status)
-
-        try:
-            return contest.run(entrants, rules, show, context.params["retry"])
-        except KeyboardInterrupt:
-            if contest.replays or context.params["out"]:
-                terminal.note(f"Stopped. {contest.folder.path} has the finished matches; the same command goes on.")
-            raise
+def _show_notes(result: "Tournament") -> None:
+    """Show what was assumed about any submission, so that the teacher can check it."""
+    rows = [[entrant.name, entrant.file, "; ".join(entrant.notes)] for entrant in result.entry_list if entrant.notes]
+    if rows:
+        terminal.say("\nCheck these submissions:\n")
+        terminal.table(["entrant", "file", "note"], rows, numbers=False)
 
 
-def _report(
-    context: Context,
-    standings: Sequence["Standing"],
-    outcomes: Sequence["MatchOutcome"],
-    rules: "TournamentFormat",
-    contest: "TournamentRunner | None" = None,
-) -> tuple[reporting.Reporter, dict[str, Any]]:
-    """Show the standings. Also returns what --json prints."""
-    from neatbots.cli.standings import show_standings
-    from neatbots.tournaments.standings import match_rows
-
-    maps, csv = list(rules.maps), context.params["csv"]
-    think_time = contest.limits.think_ms if contest else None
-    reporter = reporting.Reporter(context, [rules.trial.seed], mode=rules.trial.mode, maps=maps, think_time=think_time)
-    show_standings(reporter, standings, rules)
-    reporter.save_rows(csv and Path(csv), match_rows(outcomes))
-    return reporter, {"standings": [one.as_data() for one in standings], "matches": len(outcomes)}
-
-
-def _report_and_keep(context: Context, contest: "TournamentRunner", results: "TournamentResults", title: str) -> None:
-    from neatbots.cli.standings import describe, show_notes
-    from neatbots.reports import grade_book
-    from neatbots.reports.standings_page import CLASS_PAGE, TEACHERS_PAGE, write_pages
-
-    folder = contest.folder
-    reporter, data = _report(context, results.standings, results.outcomes, results.rules, contest)
-    grade_book.write_logs(results, folder)
-    grade_book.write_grades(results, folder, reporter.made_by)
-    write_pages(results, folder, title, describe(results.rules), reporter.made_by)
-    show_notes(results.entrants)
-    terminal.say(f"\n{results.played_now} of the {data['matches']} matches were played now.")
-    terminal.say(f"For the class, open or pass on {folder.path / CLASS_PAGE}.")
-    terminal.say(
-        f"For you alone, beside it: {TEACHERS_PAGE}, {grade_book.GRADES}, {grade_book.MATCHES}, logs and replays."
-    )
-    roll = [row for entrant in results.entrants for row in grade_book.roll_rows(entrant)]
-    reporter.finish(data | {"entrants": roll, "played": results.played_now, "folder": str(folder.path)})
-
-
-def _keep_logs(results: "TournamentResults", folder: "TournamentFolder") -> None:
-    """A tournament that keeps nothing else still keeps what its entrants printed."""
-    from neatbots.reports.grade_book import logs_of, write_logs
-
-    if any(logs_of(results).values()):
-        try:
-            with folder.opened():
-                write_logs(results, folder)
-            terminal.note(f"The entrants' logs are in {folder.path / 'logs'}.")
-        except BadInput as error:
-            terminal.complain(f"warning: the entrants' logs are not kept: {error}", "yellow")
+def _show_standings(output: reporting.Output, result: "Tournament", with_intervals: bool) -> None:
+    ranked = [one for one in result.ranking if one.forfeit is None]
+    columns = [one.name for one in ranked] if len(ranked) <= MOST_IN_PAIRS else []
+    rows = []
+    for one in ranked:
+        means = [mean if with_intervals else mean._replace(low=None, high=None) for mean in (one.score, one.deaths)]
+        figures = [""] * 4
+        if one.rating:
+            figures = [one.rating.show(0), one.wins.show(0, 100), *[mean.show(1) for mean in means]]
+        shares = [f"{one.against[other]:.0%}" if other in one.against else "" for other in columns]
+        rows.append([f"{one.rank}. {one.name}", *figures, *shares])
+    terminal.say(f"{result.description} Intervals are 95%, and a draw is half a win.\n")
+    opponents = [f"v {place}" for place in range(1, len(columns) + 1)]
+    output.table(["", "rating", "wins, %", "score", "deaths", *opponents], rows)
+    forfeits = [[one.name, one.forfeit] for one in result.ranking if one.forfeit is not None]
+    if forfeits:
+        terminal.say("\nThese forfeited, and their matches count for nobody:\n")
+        output.table(["entrant", "cause"], forfeits, numbers=False)

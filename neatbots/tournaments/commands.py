@@ -13,27 +13,43 @@ ANY_ENTRANT = ""  # The command under this key starts each submission that has n
 JAVA_LAUNCHERS = ("java", "javaw", "mvn")  # These are given Pogamut's ports in their environment.
 
 
-def parse_command(text: str) -> tuple[str, tuple[str, ...]]:
-    """Take [NAME=]COMMAND apart. No shell sees the command, and nothing of a submission is put into it."""
+def parse_commands(programs: Sequence[str] | Mapping[str, str]) -> Commands:
+    """Split commands into words. They are given by their entrants' names, or each as [NAME=]COMMAND."""
+    if isinstance(programs, Mapping):
+        return {name: _checked(_words(text), text) for name, text in programs.items()}
+    commands = {}
+    for text in programs:
+        name = ANY_ENTRANT
+        words = _words(text)
+        if words and "=" in words[0]:
+            name, _, words[0] = words[0].partition("=")
+        if name in commands:
+            raise BadInput("`programs=` is given twice for the same name, or twice with none")
+        commands[name] = _checked(words, text)
+    return commands
+
+
+def _words(text: str) -> list[str]:
+    """No shell sees a command, and nothing of a submission is put into it."""
     try:
-        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+        return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
     except ValueError as error:
-        raise BadInput(f"--program {text!r} cannot be read: {error}") from None
-    name = ANY_ENTRANT
-    if words and "=" in words[0]:
-        name, _, words[0] = words[0].partition("=")
+        raise BadInput(f"`programs=` {text!r} cannot be read: {error}") from None
+
+
+def _checked(words: Sequence[str], text: str) -> tuple[str, ...]:
     is_java = bool(words) and PureWindowsPath(words[0]).stem.lower() in JAVA_LAUNCHERS
     if not is_java and not any("{port}" in word for word in words):
-        raise BadInput(f"--program {text!r} must have {{port}} in it, where the program is told the server's port")
-    return name, tuple(words)
+        raise BadInput(f"`programs=` {text!r} must have {{port}} in it, where the program is told the server's port")
+    return tuple(words)
 
 
-def require_installed(command: Sequence[str]) -> None:
+def require_installed(commands: Commands) -> None:
     """Refuse a command whose program this machine lacks, for which every entrant would otherwise forfeit."""
-    program = command[0]
-    is_in_submission = not os.path.isabs(program) and os.path.dirname(program)
-    if not is_in_submission and shutil.which(program) is None:
-        raise BadInput(f"--program starts {program}, which is not installed or is not on the PATH")
+    for program, *_ in commands.values():
+        is_in_submission = not os.path.isabs(program) and os.path.dirname(program)
+        if not is_in_submission and shutil.which(program) is None:
+            raise BadInput(f"`programs=` starts {program}, which is not installed or is not on the PATH")
 
 
 def files_named(command: Sequence[str]) -> list[PurePosixPath]:

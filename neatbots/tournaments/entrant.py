@@ -5,16 +5,21 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from neatbots.players.bot_files import Bot
-from neatbots.tournaments.submissions.course_sites import Student
 
 SCRIPT = "entrant's script"  # This type of player is a hand-written bot in a process of its own.
 PROGRAM = "entrant's program"
 NO_PLAYER = Bot("", {"type": PROGRAM})
 
 
+class Student(NamedTuple):
+    name: str
+    id: str = ""  # The course site knows the student by this.
+
+
 class Script(NamedTuple):
     file: Path
     bot_name: str = ""  # A plugin's bots go by their names. A submission has one bot, whatever it is called.
+    may_debug: bool = False  # Whether its breakpoint() opens a debugger on our terminal.
 
 
 class Renaming(NamedTuple):
@@ -26,7 +31,7 @@ class Renaming(NamedTuple):
 
 @dataclass(frozen=True)
 class Entrant:
-    """It is a script, a program, or else the `bot`. One with a `forfeit` cannot play at all."""
+    """One competitor: a script, a program, or else the `bot`. One with a `forfeit` cannot play at all."""
 
     name: str
     digest: str = ""  # This changes with anything that may change how it plays.
@@ -41,6 +46,10 @@ class Entrant:
     students: tuple[Student, ...] = ()  # These handed it in. A built-in or saved bot has none.
     file: str = ""  # This is the file of the submission that plays.
     notes: tuple[str, ...] = ()  # These tell the teacher what was assumed about the submission.
+
+    @property
+    def has_own_process(self) -> bool:
+        return bool(self.script or self.command)
 
     def as_bot(self) -> Bot:
         return Bot(self.name, {"type": SCRIPT} if self.script else self.bot.player, members=self.bot.members)

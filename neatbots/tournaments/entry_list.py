@@ -1,31 +1,70 @@
-"""Turns what the command line names into entrants: classes, submissions, plugins' bots, programs and saved bots."""
+"""Turns what the user names into entrants: classes, submissions, plugins' bots, programs and other bots."""
 
 import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from neatbots import plugins
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import built_in_bots
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.tournaments.commands import ANY_ENTRANT, Commands
-from neatbots.tournaments.entrant import Entrant, Script
-from neatbots.tournaments.referee import Survey
+from neatbots.tournaments.entrant import Entrant, Script, Student
+from neatbots.tournaments.referee import ImportResult
 from neatbots.tournaments.submissions import reading as submissions
 from neatbots.tournaments.submissions.archives import is_archive
+from neatbots.tournaments.submissions.class_list import submission_of
+from neatbots.tournaments.submissions.file_tree import DiskEntry
 from neatbots.tournaments.submissions.scripts import is_script
 
-Surveyor = Callable[[Sequence[Entrant]], list[Survey]]
+Importer = Callable[[Entrant], ImportResult]
 
 
-def is_handed_in(reference: str, plugin_paths: Sequence[Path] = ()) -> bool:
-    """Whether this names a class or a submission, and not a bot that `load_bot` would find."""
-    path, name = Path(os.path.expanduser(reference)), reference.lower()
+class Nomination(NamedTuple):
+    """One thing that the user entered."""
+
+    given: object  # This is a name or a path as text, or else whatever `find_bot` takes.
+    name: str | None = None  # The user chose this for its entrant.
+
+
+def nominations_of(bots: object) -> list[Nomination]:
+    """Take apart one bot or class, a list of them, or a mapping from names to them."""
+    if isinstance(bots, Mapping):
+        if not all(isinstance(name, str) and name.strip() for name in bots):
+            raise BadInput("a mapping of bots takes their names as its keys")
+        return [Nomination(_path_as_text(bot), name) for name, bot in bots.items()]
+    several = bots if isinstance(bots, Iterable) and not isinstance(bots, str) else [bots]
+    given = [_path_as_text(bot) for bot in several]
+    texts = [one for one in given if isinstance(one, str)]
+    if len(set(texts)) < len(texts):
+        raise BadInput("a tournament takes two or more bots, each given once")
+    return [Nomination(one) for one in given]
+
+
+def _path_as_text(bot: object) -> object:
+    return os.fspath(bot) if isinstance(bot, os.PathLike) else bot
+
+
+def title_of_class(nominations: Sequence[Nomination], plugin_paths: Sequence[Path]) -> str:
+    """Return the name of the first class or submission, which is empty if there is none."""
+    for given, _ in nominations:
+        if _is_handed_in(given, plugin_paths):
+            return submission_of(DiskEntry(Path(str(given)).expanduser())).name
+    return ""
+
+
+def _is_handed_in(reference: object, plugin_paths: Sequence[Path] = ()) -> bool:
+    """Whether this names a class or a submission, and not a bot that `find_bot` would find."""
+    if not isinstance(reference, str):
+        return False
+    path = Path(os.path.expanduser(reference))
+    name = reference.lower()
     if name in built_in_bots() or any(os.path.isfile(file) and _seems_to_define(file, name) for file in plugin_paths):
         return False
     if os.path.isdir(path):
@@ -39,38 +78,44 @@ def _seems_to_define(file: Path, name: str) -> bool:
     return name in [one.lower() for one in stated or (file.stem, file.parent.name)]
 
 
-def _plugins_bots(paths: Sequence[Path], wanted: Sequence[str], survey: Surveyor) -> dict[str, Entrant]:
+def _plugins_bots(paths: Sequence[Path], wanted: Sequence[str], try_import: Importer) -> dict[str, Entrant]:
     """Each plugin is imported in a process of its own. Only one that has sensors or motors is imported here too."""
     files = list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))
     for file in files:
         plugins.require_python_file(file)
-    bots, owners, failed, with_parts = dict[str, Entrant](), dict[str, Path](), [], list[Path]()
-    for file, seen in zip(files, survey([Entrant(file.name, script=Script(file)) for file in files])):
-        if seen.forfeit:
-            failed.append((file, seen.forfeit))
+    bots = {}
+    owners: dict[str, Path] = {}
+    failed = {}
+    with_parts = []
+    for file in files:
+        forfeit, _, found = try_import(Entrant(file.name, script=Script(file)))
+        if forfeit:
+            failed[file] = forfeit
             continue
-        plugins.claim([f"bot {name}" for name in seen.found["bots"]], file, owners)
-        digest = submissions.digest_of_files([file, *map(Path, seen.found["files"])], file.parent)
-        bots |= {name: Entrant(name, digest, script=Script(file, name)) for name in seen.found["bots"]}
-        if seen.found["has_parts"]:
+        plugins.claim([f"bot {name}" for name in found["bots"]], file, owners)
+        digest = submissions.digest_of_files([file, *map(Path, found["files"])], file.parent)
+        for name in found["bots"]:
+            bots[name] = Entrant(name, digest, script=Script(file, name))
+        if found["has_parts"]:
             with_parts.append(file)
     with redirect_stdout(sys.stderr):
         plugins.load_plugins(with_parts)
-    for file, cause in failed:
+    for file, cause in failed.items():
         lost = [name for name in wanted if name not in bots and _seems_to_define(file, name)]
         if not lost:
             raise BadInput(f"the plugin {file} failed: {cause}")
-        bots |= {name: Entrant(name, script=Script(file, name), forfeit=cause) for name in lost}
+        for name in lost:
+            bots[name] = Entrant(name, script=Script(file, name), forfeit=cause)
     return bots
 
 
-def _saved_bot(reference: str, plugin_paths: Sequence[Path]) -> Entrant:
+def _plain_bot(reference: object, plugin_paths: Sequence[Path]) -> Entrant:
     try:
         return submissions.bot_entrant(find_bot(reference))
-    except BadInput as error:
-        if "there is no player type" not in str(error) or not plugin_paths:
+    except BadInput:
+        if not (plugin_paths and isinstance(reference, str) and os.path.exists(reference)):
             raise
-    with redirect_stdout(sys.stderr):  # The file is only another name for a plugin's bot, which then plays in process.
+    with redirect_stdout(sys.stderr):  # A bot file may be another name for a plugin's bot, which then plays in process.
         plugins.load_plugins(plugin_paths)
     return submissions.bot_entrant(find_bot(reference))
 
@@ -81,32 +126,54 @@ def _digest_of_command(command: Sequence[str]) -> str:
     return plugins.digest_of(repr(command).encode(), *[file.read_bytes() for file in files])
 
 
-def entry_list(
-    references: Sequence[str], plugin_paths: Sequence[Path], commands: Commands, scratch: Path, survey: Surveyor
-) -> list[Entrant]:
-    scripted = _plugins_bots(plugin_paths, [reference.lower() for reference in references], survey)
-    entrants, named = list[Entrant](), dict[int, str]()
-    for reference in references:
-        path = Path(os.path.expanduser(reference))
-        if reference.lower() in scripted:
-            entrants.append(scripted[reference.lower()])
-        elif reference in commands and not os.path.exists(path):
-            continue
-        elif not is_handed_in(reference):
-            named[len(entrants)] = reference
-            entrants.append(_saved_bot(reference, plugin_paths))
-        else:
-            entrants += submissions.read_class(path, scratch, commands)
-    if len({entrant.name for entrant in entrants}) < len(entrants):
-        entrants = [replace(one, name=named.get(place, one.name)) for place, one in enumerate(entrants)]
+def _entered_as(name: str, found: Sequence[Entrant]) -> Entrant:
+    if len(found) > 1:
+        raise BadInput(f"the name {name!r} is for one entrant, and its submissions make {len(found)}")
+    entrant = found[0]
+    return replace(entrant, name=name, students=(Student(name),) if entrant.students else ())
+
+
+def _with_distinct_names(entrants: list[Entrant], references: dict[int, str]) -> list[Entrant]:
+    """If any names clash, the bots at the places in `references` go by the texts that named them."""
+    if len({entrant.name for entrant in entrants}) == len(entrants):
+        return entrants
     students = {entrant.name for entrant in entrants if entrant.students}
-    for place in named:
-        if entrants[place].name in students:
-            entrants[place] = replace(entrants[place], name=f"{entrants[place].name} (yardstick)")
-    names = Counter(entrant.name for entrant in entrants)
-    if twice := [name for name, count in names.items() if count > 1]:
-        raise BadInput(f"two entrants are called {twice[0]!r}; rename one")
-    taken = {ANY_ENTRANT, *names, *[entrant.command_name for entrant in entrants]}
+    renamed = list(entrants)
+    for place, name in references.items():
+        renamed[place] = replace(entrants[place], name=f"{name} (yardstick)" if name in students else name)
+    name, count = Counter(entrant.name for entrant in renamed).most_common(1)[0]
+    if count > 1:
+        raise BadInput(f"two entrants are called {name!r}; rename one")
+    return renamed
+
+
+def entry_list(
+    nominations: Sequence[Nomination],
+    plugin_paths: Sequence[Path],
+    commands: Commands,
+    scratch: Path,
+    try_import: Importer,
+) -> list[Entrant]:
+    """Find the entrants. Archives are unpacked under `scratch`. A named command that no submission takes is one too."""
+    wanted = [given.lower() for given, _ in nominations if isinstance(given, str)]
+    scripted = _plugins_bots(plugin_paths, wanted, try_import)
+    entrants: list[Entrant] = []
+    references = {}
+    for given, name in nominations:
+        text = given if isinstance(given, str) else None
+        if text and text.lower() in scripted:
+            found = [scripted[text.lower()]]
+        elif text and text in commands and not os.path.exists(os.path.expanduser(text)):
+            continue
+        elif text and _is_handed_in(text):
+            found = submissions.read_class(Path(os.path.expanduser(text)), scratch, commands)
+        else:
+            found = [_plain_bot(given, plugin_paths)]
+            if name is None:
+                references[len(entrants)] = text or found[0].name
+        entrants += found if name is None else [_entered_as(name, found)]
+    entrants = _with_distinct_names(entrants, references)
+    taken = {ANY_ENTRANT, *[entrant.name for entrant in entrants], *[entrant.command_name for entrant in entrants]}
     return entrants + [
         Entrant(name, _digest_of_command(command), command=command)
         for name, command in commands.items()

@@ -3,20 +3,23 @@
 A match depends only on who is in it, and an entrant who is added brings no match in which it does not play.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from pathlib import PurePath
 from typing import NamedTuple
 
+from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match
-from gamebots_client.play.modes import GATHER
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
 
 
 class Fixture(NamedTuple):
+    """One match of the schedule."""
+
     names: tuple[str, ...]  # These are in the order of their seats.
     map: str
     number: int  # This counts a pair's matches on one map, or in a free-for-all those that one entrant hosts.
@@ -25,7 +28,7 @@ class Fixture(NamedTuple):
 
 class MatchOutcome(NamedTuple):
     fixture: Fixture
-    scores: list[int]  # This and the next are by entrant, so a team's are its totals.
+    scores: list[int]  # This and the next are by entrant.
     deaths: list[int]
 
     def wins(self, one: int, other: int) -> float:
@@ -33,21 +36,53 @@ class MatchOutcome(NamedTuple):
         return 0.5 if self.scores[one] == self.scores[other] else float(self.scores[one] > self.scores[other])
 
 
+def outcome_of(fixture: Fixture, tallies: Array, team_scores: Sequence[int]) -> MatchOutcome:
+    """Total the seats' `tallies` by entrant. In a game of teams the game gives the scores, and the first is red."""
+    deaths = tallies["deaths"].reshape(len(fixture.names), -1).sum(axis=1)
+    return MatchOutcome(fixture, list(team_scores) or tallies["score"].tolist(), deaths.tolist())
+
+
+def counted(count: int, singular: str, plural: str) -> str:
+    return f"{count} {singular if count == 1 else plural}"
+
+
 @dataclass(frozen=True)
 class TournamentFormat:
-    trial: MatchSettings  # Each pair plays its `matches` on each of the maps.
-    maps: tuple[str, ...]
+    """Who plays whom, how often and where."""
+
+    settings: MatchSettings  # Each pair plays its `matches` on each of the maps.
+    maps: tuple[str, ...]  # Until `with_maps_found`, these are as the user gave them, and none means the default.
     free_for_all: int | None = None  # A match has this many entrants, or all if they are fewer.
     rounds: int | None = None  # Each entrant meets at least this many others, in place of all of them.
 
     def __post_init__(self) -> None:
-        if self.trial.mode == GATHER:
-            raise BadInput("Defend and Gather has its own enemies, so bots cannot meet in it; run eval on each")
+        game = self.settings.game
+        if game.has_own_enemies:
+            raise BadInput(f"{game.title} has its own enemies, so bots cannot meet in it; evaluate each by itself")
         if self.free_for_all and self.rounds:
-            raise BadInput("--rounds is for pairs; in a free-for-all, --matches says how many each entrant hosts")
+            raise BadInput("`rounds=` is for pairs; in a free-for-all, `matches=` says how many each entrant hosts")
 
-    def on(self, maps: Iterable[str]) -> "TournamentFormat":
-        return replace(self, maps=tuple(dict.fromkeys(maps)))
+    def with_maps_found(self, find_map: Callable[[str | None], str]) -> "TournamentFormat":
+        """Return the format with its maps as an arena calls them. A map that is given twice counts once."""
+        found = [find_map(name) for name in self.maps] or [find_map(None)]
+        return replace(self, maps=tuple(dict.fromkeys(found)))
+
+    def describe(self) -> str:
+        settings = self.settings
+        maps = ", ".join(PurePath(name).name for name in self.maps)
+        where = f"of {settings.seconds:g} s {'on each of' if len(self.maps) > 1 else 'on'} {maps}"
+        matches = counted(settings.matches, "match", "matches")
+        if self.free_for_all:
+            return f"Each entrant hosts {matches} of up to {self.free_for_all} players, {where}."
+        who = f"Each entrant meets at least {self.rounds} others, in" if self.rounds else "Each pair plays"
+        if settings.game.has_teams:
+            return f"{who} {matches} between teams of {settings.team_size} {where}."
+        return f"{who} {counted(settings.matches, 'duel', 'duels')} {where}."
+
+    @property
+    def trial(self) -> MatchSettings:
+        """The `settings`, under the name by which the standings page reads them."""
+        return self.settings
 
     @property
     def is_round_robin(self) -> bool:
@@ -56,26 +91,28 @@ class TournamentFormat:
     def fixtures(self, names: Sequence[str]) -> list[Fixture]:
         if len(names) < 2:
             return []
-        return self._free_for_all(names) if self.free_for_all else self._duels(names)
+        return self._free_for_all(names, self.free_for_all) if self.free_for_all else self._duels(names)
 
     def _draw(self, *purpose: object) -> int:
-        return derive_seed("draw", self.trial.seed, *purpose)
+        return derive_seed("draw", self.settings.seed, *purpose)
 
     def _pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
-        """Every pair draws a lot, and each entrant meets the others with whom it drew the lowest."""
+        """Every pair draws a random number, and each entrant meets the others with whom it drew the lowest."""
         pairs = list(combinations(names, 2))
         if self.rounds is None:
             return pairs
-        met, chosen = dict.fromkeys(names, 0), set()
+        met = dict.fromkeys(names, 0)
+        chosen = set()
         for one, other in sorted(pairs, key=lambda pair: self._draw(*sorted(pair))):
             if min(met[one], met[other]) < self.rounds:
                 chosen.add((one, other))
-            met[one], met[other] = met[one] + 1, met[other] + 1
+            met[one] += 1
+            met[other] += 1
         return [pair for pair in pairs if pair in chosen]
 
     def _duels(self, names: Sequence[str]) -> list[Fixture]:
         """The two change seats from one match to the next. Every pair gets the same seeds."""
-        seeds = [derive_seed("tournament", self.trial.seed, number) for number in range(self.trial.matches)]
+        seeds = [derive_seed("tournament", self.settings.seed, number) for number in range(self.settings.matches)]
         return [
             Fixture(pair if number % 2 else pair[::-1], map_name, number, seed)
             for pair in self._pairs(names)
@@ -83,21 +120,23 @@ class TournamentFormat:
             for number, seed in enumerate(seeds)
         ]
 
-    def _free_for_all(self, names: Sequence[str]) -> list[Fixture]:
+    def _free_for_all(self, names: Sequence[str], size: int) -> list[Fixture]:
         fixtures = []
         for host in names:
-            for number in range(self.trial.matches):
-                lots = {name: self._draw(host, number, name) for name in names}
-                guests = sorted(set(names) - {host}, key=lots.__getitem__)[: (self.free_for_all or 0) - 1]
-                seated = tuple(sorted([host, *guests], key=lambda name: self._draw("seat", lots[name])))
-                seed = derive_seed("tournament", self.trial.seed, host, number)
-                fixtures += [Fixture(seated, venue, number, seed) for venue in self.maps]
+            for number in range(self.settings.matches):
+                draws = {name: self._draw(host, number, name) for name in names}
+                guests = sorted(set(names) - {host}, key=draws.__getitem__)[: size - 1]
+                seated = tuple(sorted([host, *guests], key=lambda name: self._draw("seat", draws[name])))
+                seed = derive_seed("tournament", self.settings.seed, host, number)
+                fixtures += [Fixture(seated, map_name, number, seed) for map_name in self.maps]
         return fixtures
 
     def match(self, fixture: Fixture, bots: Mapping[str, Bot]) -> Match:
         """Each entrant has as many seats as the others, and its seats are next to one another."""
-        trial, players = self.trial, [bots[name] for name in fixture.names]
-        seats = tuple(bot.seat() for bot in players)
-        if trial.game.has_teams:
-            seats = replace(trial, opponents=trial.team_size).line_up(players[0], players[1], fixture.map)
-        return trial.match(seats, fixture.map, fixture.seed)
+        players = [bots[name] for name in fixture.names]
+        if self.settings.game.has_teams:
+            settings = replace(self.settings, opponents=self.settings.team_size)
+            seats = settings.line_up(players[0], players[1], fixture.map)
+        else:
+            seats = tuple(bot.seat() for bot in players)
+        return self.settings.match(seats, fixture.map, fixture.seed)

@@ -2,7 +2,6 @@
 
 import queue
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -19,10 +18,10 @@ from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.mock_server.warm_up import compile_mock_kernels
 from gamebots_sim.state.rules import MOMENT
 from neatbots.players.composite import CompositePlayer
-from neatbots.recordings.replays.filming import provenance_of_match
-from neatbots.recordings.replays.frames import frame_of
+from neatbots.recordings.replays.filming import empty_replay
+from neatbots.recordings.replays.frames import Camera
 from neatbots.recordings.replays.replay import Replay
-from neatbots.tournaments.processes.faults import Forfeit
+from neatbots.tournaments.faults import Forfeit
 from neatbots.tournaments.processes.limits import JOIN_SECONDS
 from neatbots.tournaments.processes.program_process import ProgramProcess
 from neatbots.tournaments.seating import FAULTS, Seating
@@ -38,7 +37,8 @@ class _EntrantConnection(MockBotConnection):
 
     def __init__(self, server: MockServer, on_asking: Callable[["_EntrantConnection"], None]) -> None:
         super().__init__(server)
-        self._on_asking, self._auto_trace = on_asking, False
+        self._on_asking = on_asking
+        self._auto_trace = False
 
     def on_init(self, command: commands.Init) -> None:
         self._auto_trace = command.auto_trace
@@ -71,7 +71,8 @@ class _HostedMatch:
     """
 
     def __init__(self, match: Match, seating: Seating, speed: float) -> None:
-        self._match, self._seating, conditions = match, seating, match.conditions
+        self._match = match
+        self._seating = seating
         settings = MockSettings(
             (match.map,),
             LOOPBACK,
@@ -80,23 +81,26 @@ class _HostedMatch:
             seed=match.seed,
             speed=speed,
             mode=match.mode,
-            order_delay=conditions.order_delay,
-            weapon_stay=conditions.weapon_stay,
+            order_delay=match.conditions.order_delay,
+            weapon_stay=match.conditions.weapon_stay,
             cheats=False,
             bot_port_only=True,
             drawing_port=True,
         )
         self._server = MockServer(reactor_thread.get_reactor(), settings, seating.players())
-        self.replay = Replay(self._server.host.level, provenance=provenance_of_match(match))
+        self.replay = empty_replay(match, self._server.host.level)
         self.rows = [row for row, entrant in enumerate(seating.by_seat) if entrant.command]
         self.joined: dict[int, _EntrantConnection] = {}
         self.with_extra_bots: set[int] = set()
         self.endings = queue.SimpleQueue[BaseException | None]()
-        self._listeners, self._effects_seen, self.has_begun = list[Any](), 0, False
+        self.has_begun = False
+        self._listeners: list[Any] = []
+        self._camera = Camera()
 
     async def open(self) -> dict[int, dict[str, object]]:
         """Returns what each program's command is told."""
-        server, told = self._server, {}
+        server = self._server
+        told = {}
         server.start()
         server.clock.stop()
         server.locked.add(MockBotConnection)
@@ -136,13 +140,13 @@ class _HostedMatch:
         self._server.clock.start()
 
     def _after_tick(self) -> None:
-        host, frames = self._server.host, self.replay.frames
+        host = self._server.host
+        frames = self.replay.frames
         is_over = host.time + MOMENT >= self._match.seconds
         if is_over or not frames or host.time + MOMENT >= frames[-1].time + BATCH_PERIOD:
-            seen, names = host.snapshot(), [seat.name for seat in self._match.seats]
-            logs = tuple((row, line) for row in range(len(names)) for line in self._seating.take_log(row))
-            frames.append(frame_of(seen, names[: len(seen.poses)], self._effects_seen)._replace(logs=logs))
-            self._effects_seen = seen.effect_count
+            seats = dict(enumerate(self._match.seats))
+            logs = tuple((row, line) for row in seats for line in self._seating.take_log(row))
+            frames.append(self._camera.take(host.snapshot(), seats)._replace(logs=logs))
         if is_over or self._seating.has_failed or not all(one.open for one in self.joined.values()):
             self._server.clock.stop()
             self.endings.put(None)
@@ -183,11 +187,13 @@ class _Programs:
             program.note_match_ended()
 
     def _has_ended(self) -> bool:
-        with suppress(queue.Empty):
-            if error := self._hosted.endings.get(timeout=POLL_SECONDS):
-                raise error
-            return True
-        return False
+        try:
+            error = self._hosted.endings.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            return False
+        if error:
+            raise error
+        return True
 
     def _guarded(self, row: int, step: Callable[[int], None]) -> None:
         try:
@@ -206,7 +212,8 @@ class _Programs:
         self._running[row] = program
 
     def _check(self, row: int) -> None:
-        program, hosted = self._running[row], self._hosted
+        program = self._running[row]
+        hosted = self._hosted
         if not hosted.has_begun and not hosted.is_connected(row):
             # One that asked to join and gave up may only have been kept waiting too long, which is not its fault.
             if row in hosted.joined and row not in self._restarted:
@@ -234,7 +241,7 @@ class _Programs:
 
 
 def play_hosted(match: Match, seating: Seating, speed: float) -> Replay:
-    """The scores are those of the replay's last frame."""
+    """Play a match on a mock server of its own, and return its replay. The last frame has the scores."""
     compile_mock_kernels(match.map, CompositePlayer)
     hosted = _HostedMatch(match, seating, speed)
     try:

@@ -15,7 +15,7 @@ from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
 from neatbots.terminal_text import harmless
 from neatbots.tournaments.entrant import SCRIPT, Entrant
-from neatbots.tournaments.processes.faults import (
+from neatbots.tournaments.faults import (
     Forfeit,
     MachineFault,
     ProcessKilled,
@@ -39,7 +39,9 @@ class Seating:
     """A Player for the seats that have scripts. It raises nothing: the first fault is kept, and ends the match."""
 
     def __init__(self, by_seat: Sequence[Entrant], limits: ProcessLimits, scratch: Path) -> None:
-        self.by_seat, self.limits, self._scratch = by_seat, limits, scratch
+        self.by_seat = by_seat
+        self.limits = limits
+        self._scratch = scratch
         self.failure: Failure | None = None
         self.machine_fault: MachineFault | None = None
         self.printed: dict[str, str] = {}  # This is by entrant, and is whole once the seating is closed.
@@ -81,9 +83,10 @@ class Seating:
     def _full_disk(self) -> str:
         message = f"the disk that holds {self._scratch.parent} is full"
         for row, folder in self._folders.items():
-            if megabytes := max(folder.written(), 0) >> 20:
+            megabytes = folder.written() >> 20
+            if megabytes > 0:
                 message += f", and {self.by_seat[row].name} had written {megabytes} MB"
-        return f"{message}; make room, or choose another --out"
+        return f"{message}; make room, or choose another `out=`"
 
     def keep_output(self, row: int, text: str) -> None:
         name = self.by_seat[row].name
@@ -116,4 +119,7 @@ class Seating:
         return self._processes[row].take_log() if row in self._processes else []
 
     def close(self) -> None:
+        for row, process in self._processes.items():
+            if process.breakpoint_forfeit:  # It played on under the debugger, as no tournament would let it.
+                self.fail(row, process.breakpoint_forfeit)
         self.cleanup.close()

@@ -1,26 +1,24 @@
 """Ranks bots by their matches with one another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from statistics import fmean
 from typing import Any
 
-from gamebots_client.kernels.records import Array
-from neatbots.arenas.arena import Arena
 from neatbots.estimates import NOT_NEGATIVE, UNLIMITED, Bounds, Estimate, mean_of, share_of, within
-from neatbots.players.bot_files import Bot
-from neatbots.players.match_settings import MatchSettings
-from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat
+from neatbots.tournaments.fixtures import MatchOutcome, TournamentFormat
 from neatbots.tournaments.ratings import rate
 
-NOTHING = Estimate(0.0, None)
+NOTHING = Estimate(0.0)
 TIE_DECIMALS = 12  # Means that agree this far differ only by the order in which they were added up.
 
 
 @dataclass(frozen=True)
 class Standing:
+    """One entrant's place in a tournament, and its figures with their 95% intervals."""
+
     name: str
     wins: Estimate  # This is the share of its duels that it won, with a draw as a half.
     score: Estimate  # The score is per duel.
@@ -32,39 +30,28 @@ class Standing:
     rank: int | None = None  # Tied entrants share a rank, and one that forfeited has none.
 
     def as_data(self) -> dict[str, Any]:
-        means = {key: getattr(self, key).mean for key in ("wins", "score", "deaths")}
-        rating = {"rating": self.rating and self.rating.mean, "rating_interval": self.rating and self.rating.interval}
-        more = {"rank": self.rank, **rating, "matches": self.matches, "forfeit": self.forfeit}
-        return {"name": self.name, **means, "wins_interval": self.wins.interval, "against": self.against, **more}
+        return {
+            "name": self.name,
+            "wins": self.wins.mean,
+            "score": self.score.mean,
+            "deaths": self.deaths.mean,
+            "wins_interval": self.wins.interval,
+            "against": self.against,
+            "rank": self.rank,
+            "rating": self.rating and self.rating.mean,
+            "rating_interval": self.rating and self.rating.interval,
+            "matches": self.matches,
+            "forfeit": self.forfeit,
+        }
 
-
-def outcome_of(fixture: Fixture, scores: Array, deaths: Array) -> MatchOutcome:
-    """The arrays are by seat."""
-    return MatchOutcome(
-        fixture, *[column.reshape(len(fixture.names), -1).sum(axis=1).tolist() for column in (scores, deaths)]
-    )
-
-
-def play_fixtures(
-    bots: Sequence[Bot], rules: TournamentFormat, arena: Arena, on_match: Callable[[], None]
-) -> list[MatchOutcome]:
-    by_name = {bot.name: bot for bot in bots}
-    fixtures, outcomes = rules.fixtures(list(by_name)), {}
-    for place, result in arena.play([rules.match(fixture, by_name) for fixture in fixtures]):
-        outcomes[place] = outcome_of(fixtures[place], result.tallies["score"], result.tallies["deaths"])
-        on_match()
-    return [outcomes[place] for place in range(len(fixtures))]
-
-
-def run_tournament(
-    bots: Sequence[Bot], trial: MatchSettings, arena: Arena, on_match: Callable[[], None] = lambda: None
-) -> list[Standing]:
-    """The best first. Each pair plays `trial.matches` duels, and the higher score wins. Names must differ.
-
-    In team deathmatch each bot makes a team, and the scores and deaths are its teams'.
-    """
-    rules = TournamentFormat(trial, (arena.find_map(trial.map),))
-    return standings_of([bot.name for bot in bots], play_fixtures(bots, rules, arena, on_match), rules, {})
+    def as_row(self) -> dict[str, Any]:
+        """An entrant that played no match has no figures, so that a spreadsheet does not take them for results."""
+        row: dict[str, Any] = {"name": self.name, "rank": self.rank}
+        row.update(zip(("rating", "rating_low", "rating_high"), self.rating or (None, None, None)))
+        row["matches"] = self.matches
+        for key in ("wins", "score", "deaths"):
+            row[key] = getattr(self, key).mean if self.matches else None
+        return row | {"forfeit": self.forfeit}
 
 
 def _mean_by_round(rounds: Mapping[int, list[int]], limits: Bounds) -> Estimate:
@@ -95,7 +82,7 @@ class _Tally:
     def estimates(self) -> tuple[Estimate, Estimate, Estimate]:
         """Its share of wins, its score and its deaths."""
         if not self.wins:  # All the others forfeited.
-            return Estimate(1.0, None), NOTHING, NOTHING
+            return Estimate(1.0), NOTHING, NOTHING
         return share_of(self.wins), _mean_by_round(self.scores, UNLIMITED), _mean_by_round(self.deaths, NOT_NEGATIVE)
 
 
@@ -117,29 +104,29 @@ def standings_of(
         wins, score, _ = figures_of[name]
         return rating, round(wins.mean, TIE_DECIMALS), round(score.mean, TIE_DECIMALS)
 
-    standings, merits = [], sorted(map(merit, sound), reverse=True)
+    standings = []
+    merits = sorted(map(merit, sound), reverse=True)
     for name in sorted(sound, key=merit, reverse=True):
-        met = tallies[name].against
-        against = {other: fmean(met[other]) for other in sound if other in met}
-        played = len(tallies[name].wins)
+        tally = tallies[name]
+        against = {other: fmean(tally.against[other]) for other in sound if other in tally.against}
+        against.update(dict.fromkeys(forfeits, 1.0))
         rank = merits.index(merit(name)) + 1
-        won, score, died = figures_of[name]
-        walkovers = dict.fromkeys(forfeits, 1.0)
-        standings.append(Standing(name, won, score, died, against | walkovers, ratings.get(name), played, rank=rank))
-    return standings + [
-        Standing(
-            name, NOTHING, NOTHING, NOTHING, {other: 0.0 for other in names if other != name}, forfeit=forfeits[name]
-        )
-        for name in names
-        if name in forfeits
-    ]
+        standings.append(Standing(name, *figures_of[name], against, ratings.get(name), len(tally.wins), rank=rank))
+    for name in names:
+        if name in forfeits:
+            against = {other: 0.0 for other in names if other != name}
+            standings.append(Standing(name, NOTHING, NOTHING, NOTHING, against, forfeit=forfeits[name]))
+    return standings
 
 
-def match_rows(outcomes: Sequence[MatchOutcome]) -> Iterator[dict[str, Any]]:
-    """A row for each match, with columns for each of its entrants in the order of their seats."""
+def match_rows(outcomes: Sequence[MatchOutcome]) -> list[dict[str, Any]]:
+    """Return a row for each match, with columns for each of its entrants in the order of their seats."""
+    rows = []
     for fixture, scores, deaths in outcomes:
-        best = [name for name, score in zip(fixture.names, scores) if score == max(scores)]
         row = {"map": PurePath(fixture.map).name, "match": fixture.number, "match_seed": fixture.seed}
         for seat, figures in enumerate(zip(fixture.names, scores, deaths), 1):
-            row |= dict(zip((f"entrant_{seat}", f"score_{seat}", f"deaths_{seat}"), figures))
-        yield row | {"winner": best[0] if len(best) == 1 else ""}
+            row.update(zip((f"entrant_{seat}", f"score_{seat}", f"deaths_{seat}"), figures))
+        best = [name for name, score in zip(fixture.names, scores) if score == max(scores)]
+        row["winner"] = best[0] if len(best) == 1 else ""
+        rows.append(row)
+    return rows

@@ -5,17 +5,16 @@ import json
 import re
 import textwrap
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
-from neatbots.arenas.workers import WorkerPool
 from neatbots.players.match_settings import MatchSettings
 from neatbots.reports.grade_book import logs_of
-from neatbots.tournaments.entry_list import entry_list
+from neatbots.tournaments.entry_list import entry_list, nominations_of
 from neatbots.tournaments.fixtures import TournamentFormat
 from neatbots.tournaments.folder import TournamentFolder
+from neatbots.tournaments.options import TournamentOptions
 from neatbots.tournaments.processes.limits import ProcessLimits
-from neatbots.tournaments.runner import TournamentRunner
+from neatbots.tournaments.runner import open_runner, silent_meter
 from neatbots.tournaments.submissions.reading import read_class
 
 TUTORIAL = re.findall(
@@ -41,34 +40,36 @@ def hand_in(folder, **entries):
     for name, entry in entries.items():
         (folder / name).mkdir(parents=True, exist_ok=True)
         for path, content in ({"bot.py": entry} if isinstance(entry, str) else entry).items():
-            (file := folder / name / path).parent.mkdir(parents=True, exist_ok=True)
+            file = folder / name / path
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
 
 
 def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return data.getvalue()
 
 
 def entrants_of(tmp_path, place, commands=None):
-    (scratch := tmp_path / "scratch").mkdir(exist_ok=True)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir(exist_ok=True)
     return {entrant.name: entrant for entrant in read_class(place, scratch, commands or {})}
 
 
 def rules(matches=2, seconds=10, maps=("DM-Box",), mode="deathmatch", **format):
-    return TournamentFormat(
-        MatchSettings(map=None, opponents=1, matches=matches, seconds=seconds, mode=mode, team_size=2), maps, **format
-    )
+    return TournamentFormat(MatchSettings(matches=matches, seconds=seconds, mode=mode, team_size=2), maps, **format)
 
 
-def play(out, *named, format=None, plugins=(), commands=None, retry=False, limits=None, **options):
-    with (folder := TournamentFolder(out)).opened(), closing(WorkerPool(1)) as pool:
-        contest = TournamentRunner(folder, pool, limits or ProcessLimits(), **options)
-        entrants = entry_list([*map(str, named)], plugins, commands or {}, folder.scratch, contest.survey)
-        return contest.run(entrants, format or rules(), lambda *_: None, retry)
+def play(out, *named, format=None, plugins=(), commands=None, limits=None, **options):
+    """Run a tournament without writing its pages. With no folder `out`, nothing is kept."""
+    options = TournamentOptions(limits=limits or ProcessLimits(), **options)
+    with open_runner(out and TournamentFolder(out), options) as runner:
+        entrants = entry_list(nominations_of(named), plugins, commands or {}, runner.folder.scratch, runner.try_import)
+        return runner.run(entrants, format or rules(), silent_meter())
 
 
 def log_of(name, results):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 START_SECONDS = 20.0  # A script may compute for this long, and sleep for as long, while it is imported and made.
 SPARE_SECONDS = 5.0  # It starts with this much CPU time in reserve, and as much sleep. It can save up no more.
 SLEEP_FACTOR = 4.0  # In a decision, it may sleep or wait this many times as long as it may compute.
+THINK_MS = 25.0  # A submission gets this much CPU time for a decision, unless the teacher says otherwise.
+MEMORY_MB = 1024
 WHOLE_TICK_MS = 250.0  # A server would give it this long for each decision.
 JOIN_SECONDS = 60.0  # A program may compute for this long, and sleep for as long, before it joins the server.
 KEPT_OUTPUT = 20_000  # This many bytes of what it prints are kept from each match.
@@ -14,8 +16,8 @@ WROTE_TOO_MUCH = f"it wrote over {MOST_WRITTEN_MB} MB to files, which is the lim
 
 @dataclass(frozen=True)
 class ProcessLimits:
-    think_ms: float = 25.0  # A script may use this much CPU time for a decision, on average.
-    memory_mb: int = 1024  # For a script this is beyond what neatbots itself takes.
+    think_ms: float = THINK_MS  # A script may use this much CPU time for a decision, on average.
+    memory_mb: int = MEMORY_MB  # For a script this is beyond what neatbots itself takes.
 
 
 def needs_more_memory(megabytes: int) -> str:

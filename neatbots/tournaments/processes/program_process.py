@@ -13,7 +13,7 @@ import psutil
 
 from neatbots.arenas.launching import keeper
 from neatbots.tournaments.entrant import Entrant
-from neatbots.tournaments.processes.faults import Forfeit, MachineFault, forfeit_by_exit
+from neatbots.tournaments.faults import Forfeit, MachineFault, forfeit_by_exit
 from neatbots.tournaments.processes.limits import KEPT_OUTPUT, needs_more_memory
 from neatbots.tournaments.processes.stopwatch import Stopwatch
 from neatbots.tournaments.processes.work_folder import WorkFolder
@@ -50,6 +50,8 @@ class _Excerpt:
 
 
 class ProgramProcess:
+    """One run of an entrant's command, under a keeper that ends whatever it starts."""
+
     def __init__(self, entrant: Entrant, work: WorkFolder, told: Mapping[str, object], memory_mb: int) -> None:
         """`told` has the values of {host}, {port} and {control_port} in the entrant's command."""
         self._work = work
@@ -98,7 +100,8 @@ class ProgramProcess:
     def check(self) -> None:
         """Raise Forfeit if it has ended, or has passed a limit."""
         self._work.check_written()
-        if (status := self._keeper.poll()) is not None:
+        status = self._keeper.poll()
+        if status is not None:
             self._reader.join(keeper.GRACE)
             lines = self._printed().strip().splitlines()
             last = f", and its last line was: {lines[-1].strip()[:LONGEST_LAST_LINE]}" if lines else ""

@@ -31,24 +31,27 @@ from gamebots_client.play.percepts import PERCEPT, new_percepts
 from gamebots_client.scripting import ScriptedBot, compile_kernels
 from neatbots.plugins import source_text
 from neatbots.shadowing import PACKAGES
-from neatbots.tournaments.processes.faults import DISK_FULL_ERRORS
+from neatbots.tournaments.faults import DISK_FULL_ERRORS
 from neatbots.tournaments.processes.limits import KEPT_OUTPUT, MOST_WRITTEN_MB, WROTE_TOO_MUCH, needs_more_memory
+from neatbots.tournaments.processes.messages import FAILED, MACHINE_FAILED, ORDER, PAUSED, READY, STARTED
 from neatbots.tournaments.processes.supervisor import supervise
 from neatbots.tournaments.submissions import notebooks
 
 if sys.platform != "win32":
     import resource
 
-# A message to the parent begins with one of these.
-STARTED, READY, ORDER, FAILED, MACHINE_FAILED = b"s", b"r", b"o", b"f", b"m"
-OUTPUT, STACK = "output", "stack"  # These files take what the bot prints, and where it was when it died.
+OUTPUT = "output"  # This file takes what the bot prints.
+STACK = "stack"  # This file says where it was when it died.
 LONGEST_CAUSE = 300
+ONLY_ROW = np.zeros(1, np.int64)
 PART_MODULES = ("sensors.bank", "motors.bank", "neatbots.fitness")
 LIBRARIES = tuple(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
 OURS = tuple(Path(__file__).parents[3] / name for name in ("neatbots", *PACKAGES))
 
 
-class Task(NamedTuple):
+class ScriptTask(NamedTuple):
+    """What the process is to do."""
+
     file: Path
     bot_name: str
     folder: Path  # This holds all of the entrant's own files.
@@ -57,10 +60,15 @@ class Task(NamedTuple):
     graph: NavGraph | None  # With none, the file is only imported, and what it defines is reported.
     seed: int
     is_plugin: bool
+    may_debug: bool
 
 
 class _ReadsInput(BaseException):
     """This is no Exception, so that a loop which asks again after an error does not catch it."""
+
+
+class _CalledBreakpoint(BaseException):
+    """This is no Exception either, so that the bot cannot catch it by accident."""
 
 
 class _NoInput(io.TextIOBase):
@@ -80,11 +88,15 @@ class _Output(io.TextIOWrapper):
 
     def __init__(self) -> None:
         super().__init__(io.FileIO(1, "w", closefd=False), "utf-8", "replace", write_through=True)
-        self.stamp, self._at_start, self._written = "", True, 0
+        self.prefix = ""
+        self._at_start = True
+        self._written = 0
 
     def write(self, text: str) -> int:
-        for line in text[: KEPT_OUTPUT + 1].splitlines(keepends=True) if self._written <= KEPT_OUTPUT else ():
-            self._written += super().write(self.stamp + line if self._at_start else line)
+        if self._written > KEPT_OUTPUT:
+            return len(text)
+        for line in text[: KEPT_OUTPUT + 1].splitlines(keepends=True):
+            self._written += super().write(self.prefix + line if self._at_start else line)
             self._at_start = line.endswith("\n")
         return len(text)
 
@@ -92,7 +104,7 @@ class _Output(io.TextIOWrapper):
 _exit = os._exit
 
 
-def _confine(task: Task, printed: int) -> _Output:
+def _confine(task: ScriptTask, printed: int) -> _Output:
     """Make this process the entrant's own. `printed` is the descriptor that takes its output."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for stream in (1, 2):
@@ -102,7 +114,8 @@ def _confine(task: Task, printed: int) -> _Output:
     os.environ["TMPDIR"] = tempfile.tempdir = str(task.scratch)  # Entrants then cannot trip over each other's.
     sys.stdin = _NoInput()
     sys.stdout = sys.stderr = output = _Output()
-    faulthandler.enable(stack := os.open(task.scratch / STACK, os.O_WRONLY | os.O_CREAT))
+    stack = os.open(task.scratch / STACK, os.O_WRONLY | os.O_CREAT)
+    faulthandler.enable(stack)
 
     def exit_with_stack(status: int) -> NoReturn:
         faulthandler.dump_traceback(stack)
@@ -111,14 +124,35 @@ def _confine(task: Task, printed: int) -> _Output:
     def refuse_to_play(*_: object, **__: object) -> NoReturn:
         raise PlayerError('it calls play(), which joins a server; put that under `if __name__ == "__main__":`')
 
-    os._exit, ScriptedBot.play = exit_with_stack, refuse_to_play  # type: ignore[method-assign]
+    os._exit = exit_with_stack
+    ScriptedBot.play = refuse_to_play  # type: ignore[method-assign]
     if not task.is_plugin:
         os.chdir(task.file.parent)
     sys.path.insert(0, str(task.file.parent))
-    sys.argv, sys.dont_write_bytecode = [task.file.name], True
+    sys.argv = [task.file.name]
+    sys.dont_write_bytecode = True
     random.seed(task.seed)
     np.random.seed(task.seed % 2**32)
     return output
+
+
+def _handle_breakpoints(task: ScriptTask, parent: Connection) -> None:
+    """Make breakpoint() open a debugger if the task allows one, and otherwise be a forfeit."""
+
+    def on_breakpoint(*_: object, **__: object) -> None:
+        if not task.may_debug:
+            raise _CalledBreakpoint
+        if task.graph is None:  # The match imports the file again, and stops here then.
+            return
+        # This is imported late, since pdb's own imports would hide a submission's code.py or cmd.py.
+        from neatbots.tournaments.processes.debugger import debugger_on
+
+        frames = [(frame.filename, frame.lineno) for frame in traceback.extract_stack()]
+        parent.send_bytes(PAUSED + place_among(frames, task).encode(errors="replace"))
+        debugger_on(parent).set_trace(sys._getframe(1))
+
+    if os.environ.get("PYTHONBREAKPOINT") != "0":
+        sys.breakpointhook = on_breakpoint
 
 
 def _lower_limit(kind: int, wanted: int) -> None:
@@ -188,7 +222,7 @@ def _the_bot(module: types.ModuleType, file: Path) -> type[ScriptedBot]:
     return kinds[0]
 
 
-def _survey(task: Task) -> dict[str, Any]:
+def _inspect(task: ScriptTask) -> dict[str, Any]:
     """Returns the bots that a plugin defines, the files beside it that it imports, and whether it may have parts."""
     known = set(sys.modules)
     module = _import(task.file)
@@ -201,12 +235,14 @@ def _survey(task: Task) -> dict[str, Any]:
     return {"bots": list(ScriptedBot.catalogue), "files": own, "has_parts": has_parts}
 
 
-def _play(task: Task, graph: NavGraph, parent: Connection, output: _Output) -> None:
+def _play(task: ScriptTask, graph: NavGraph, parent: Connection, output: _Output) -> None:
     for array in graph.arrays:  # They arrive writable, and the kernels were compiled for arrays that are not.
         array.flags.writeable = False
     module = _import(task.file)
     kind = ScriptedBot.catalogue[task.bot_name] if task.bot_name else _the_bot(module, task.file)
-    player, percepts, orders, row = kind.player(graph, 1), new_percepts(1), new_orders(1), np.zeros(1, np.int64)
+    player = kind.player(graph, 1)
+    percepts = new_percepts(1)
+    orders = new_orders(1)
     needs = player.seat(0, {}, task.seed)
     parent.send_bytes(READY + json.dumps({"rays": needs.rays}).encode())
     while True:
@@ -214,30 +250,31 @@ def _play(task: Task, graph: NavGraph, parent: Connection, output: _Output) -> N
             told = np.frombuffer(parent.recv_bytes(), np.uint8)
         except EOFError:
             return
-        percepts.view(np.uint8)[:], orders.view(np.uint8)[:] = told[: PERCEPT.itemsize], told[PERCEPT.itemsize :]
-        output.stamp = f"[{percepts['time'][0]:7.2f}] "
+        percepts.view(np.uint8)[:] = told[: PERCEPT.itemsize]
+        orders.view(np.uint8)[:] = told[PERCEPT.itemsize :]
+        output.prefix = f"[{percepts['time'][0]:7.2f}] "
         try:
-            player.act(percepts, orders, row)
+            player.act(percepts, orders, ONLY_ROW)
         finally:  # What it logged just before it failed is what its author most wants to read.
             lines = player.take_log(0)
             output.writelines(line + "\n" for line in lines)
         parent.send_bytes(ORDER + orders.tobytes() + json.dumps(lines).encode())
 
 
-def _is_own(file: str, task: Task) -> bool:
+def _is_own(file: str, task: ScriptTask) -> bool:
     """A plugin may lie in a folder that also holds a virtual environment, or neatbots itself."""
     path = Path(file)
     is_library = any(path.is_relative_to(folder) for folder in (*OURS, *LIBRARIES))
     return path.is_relative_to(task.folder) and not is_library
 
 
-def place_among(frames: Sequence[tuple[str, int | None]], task: Task) -> str:
+def place_among(frames: Sequence[tuple[str, int | None]], task: ScriptTask) -> str:
     """Names the last of these files and lines that is the entrant's own, as the start of a cause."""
     own = [(Path(file), line) for file, line in frames if _is_own(file, task)]
     return f"{own[-1][0].relative_to(task.folder).as_posix()}, line {own[-1][1]}: " if own else ""
 
 
-def _cause(error: BaseException, task: Task) -> str:
+def _cause(error: BaseException, task: ScriptTask) -> str:
     frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, SyntaxError):
@@ -247,6 +284,8 @@ def _cause(error: BaseException, task: Task) -> str:
         what = "it called exit()"
     elif isinstance(error, _ReadsInput):
         what = "it tried to read input, and nobody can type during a match"
+    elif isinstance(error, _CalledBreakpoint):
+        what = "it called breakpoint(), which opens a debugger only when neatbots check is run on a terminal"
     elif isinstance(error, MemoryError):
         what = needs_more_memory(task.memory_mb)
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
@@ -256,7 +295,7 @@ def _cause(error: BaseException, task: Task) -> str:
     return place_among(frames, task) + what.replace(f"{task.folder}{os.sep}", "")[:LONGEST_CAUSE]
 
 
-def _print_traceback(error: BaseException, task: Task) -> None:
+def _print_traceback(error: BaseException, task: ScriptTask) -> None:
     """It begins at the entrant's own code, and goes to a file of its own, which no amount of printing can fill."""
     trace = error.__traceback__
     while trace and not _is_own(trace.tb_frame.f_code.co_filename, task):
@@ -265,26 +304,25 @@ def _print_traceback(error: BaseException, task: Task) -> None:
     (task.scratch / STACK).write_text(text, "utf-8", "replace")
 
 
-def _last_message(error: BaseException, task: Task, had_its_memory: bool) -> bytes:
+def _last_message(error: BaseException, task: ScriptTask, had_its_memory: bool) -> bytes:
     if isinstance(error, OSError) and error.errno in DISK_FULL_ERRORS:
         return MACHINE_FAILED + b"the disk is full"
     if isinstance(error, MemoryError) and not had_its_memory:
-        reason = (
-            f"this machine's limits leave an entrant less than its {task.memory_mb} MB; raise them, or lower --memory"
-        )
-        return MACHINE_FAILED + reason.encode()
+        reason = f"this machine's limits leave an entrant less than its {task.memory_mb} MB"
+        return MACHINE_FAILED + f"{reason}; raise them, or lower `memory=`".encode()
     return FAILED + _cause(error, task).encode(errors="replace")
 
 
-def main(task: Task, parent: Connection) -> None:
+def main(task: ScriptTask, parent: Connection) -> None:
     compile_kernels()
     output = _confine(task, supervise(task.scratch / OUTPUT, parent))
+    _handle_breakpoints(task, parent)
     had_its_memory = _limit_memory(task.memory_mb)
     parent.send_bytes(STARTED + str(os.getpid()).encode())
     parent.recv_bytes()  # The parent answers once it has begun to watch this process.
     try:
         if task.graph is None:
-            parent.send_bytes(READY + json.dumps(_survey(task)).encode())
+            parent.send_bytes(READY + json.dumps(_inspect(task)).encode())
         else:
             _play(task, task.graph, parent, output)
     except BaseException as error:

@@ -6,8 +6,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -23,9 +22,11 @@ from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.guards import FINE, first_fault, order_refusal
 from gamebots_client.play.orders import ORDER, new_orders
 from gamebots_client.play.percepts import Needs, Ray
+from neatbots.terminal_text import harmless
 from neatbots.tournaments.entrant import Entrant
+from neatbots.tournaments.faults import Forfeit, MachineFault, forfeit_by_exit
+from neatbots.tournaments.processes import messages
 from neatbots.tournaments.processes import script_child as child
-from neatbots.tournaments.processes.faults import Forfeit, MachineFault, forfeit_by_exit
 from neatbots.tournaments.processes.limits import (
     KEPT_OUTPUT,
     SLEEP_FACTOR,
@@ -34,16 +35,13 @@ from neatbots.tournaments.processes.limits import (
     ProcessLimits,
     needs_more_memory,
 )
+from neatbots.tournaments.processes.starting import start_process
 from neatbots.tournaments.processes.stopwatch import Stopwatch
 from neatbots.tournaments.processes.work_folder import WorkFolder
 
-PRELOADED = ["neatbots.cli.app", "neatbots.tournaments.processes.preloaded"]
-# A fixed hash seed makes a bot that loops over a set of strings play the same match each time.
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 SLICE = 0.05  # An answer is waited for in slices of this many seconds.
 CHECK_EVERY = 40  # The limits are checked after this many decisions, and whenever one is slow.
 ENDING_SECONDS = 30.0  # A process that must end is waited for this long, which only a very busy machine needs.
-ONLY_ROW = np.zeros(1, np.int64)
 
 
 @dataclass
@@ -54,32 +52,6 @@ class _Allowance:
     most: float  # It can save up no more than this.
     used: float  # This is the stopwatch's reading when it was last charged.
     cause: str
-
-    def charge(self, used: float) -> None:
-        self.left = min(self.left - (used - self.used), self.most)
-        self.used = used
-
-
-@contextmanager
-def _environment() -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in ENVIRONMENT}
-    os.environ.update(ENVIRONMENT)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
-
-
-def _context() -> Any:
-    if sys.platform == "win32":
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(PRELOADED)
-    return context
 
 
 def kept_output(file: Path) -> str:
@@ -110,12 +82,16 @@ class ScriptProcess:
         self._decisions = 0
         self._order = new_orders(1)
         self._lines: list[str] = []
-        file, folder = entrant.script.file, entrant.script.file.parent
+        self._is_timed = True
+        self.breakpoint_forfeit: Forfeit | None = None  # A tournament would have given it this.
+        file, bot_name, may_debug = entrant.script
+        folder = file.parent
         if entrant.folder and work.submission:
-            file, folder = work.submission / file.relative_to(entrant.folder), work.submission
+            file = work.submission / file.relative_to(entrant.folder)
+            folder = work.submission
         is_plugin = entrant.folder is None
-        self._task = child.Task(
-            file, entrant.script.bot_name, folder, work.path, limits.memory_mb, graph, seed, is_plugin
+        self._task = child.ScriptTask(
+            file, bot_name, folder, work.path, limits.memory_mb, graph, seed, is_plugin, may_debug
         )
         self._start()
         late = f"it took over {START_SECONDS:g} s to start"
@@ -125,15 +101,13 @@ class ScriptProcess:
     def _start(self) -> None:
         """None of the entrant's code has run by the end of this, so a failure here is the machine's."""
         try:
-            context = _context()
-            self._pipe, theirs = context.Pipe()
-            self._process = context.Process(target=child.main, args=(self._task, theirs))
-            with _environment(), theirs:
-                self._process.start()
-            self._bot = psutil.Process(int(self._pipe.recv_bytes().removeprefix(child.STARTED)))
+            self._pipe, theirs = multiprocessing.Pipe()
+            with theirs:
+                self._process = start_process(child.main, self._task, theirs)
+            self._bot = psutil.Process(int(self._pipe.recv_bytes().removeprefix(messages.STARTED)))
             self._own_memory = self._bot.memory_info().rss
             self._stopwatch = Stopwatch(self._process.pid, self._bot.pid)
-            self._pipe.send_bytes(child.STARTED)
+            self._pipe.send_bytes(messages.STARTED)
         except (EOFError, OSError, psutil.Error) as error:
             reason = getattr(error, "strerror", None) or "it ended at once"
             raise MachineFault(f"no process could be started for {self._name}: {reason}") from None
@@ -168,15 +142,18 @@ class ScriptProcess:
             self._check_limits()
         self._order.view(np.uint8)[:] = np.frombuffer(answer, np.uint8, ORDER.itemsize)
         self._lines = json.loads(answer[ORDER.itemsize :])
-        if (field := _first_fault(self._order, ONLY_ROW)[1]) != FINE:
+        _, field = _first_fault(self._order, child.ONLY_ROW)
+        if field != FINE:
             raise Forfeit(str(order_refusal(self._order, 0, field, self._name)))
         order.view(np.uint8)[:] = self._order.view(np.uint8)
 
     def take_log(self) -> list[str]:
-        lines, self._lines = self._lines, []
+        lines = self._lines
+        self._lines = []
         return lines
 
-    def _receive(self) -> bytes:
+    def _next_message(self) -> tuple[bytes, bytes]:
+        """Wait within the limits for a message, and return its kind and content. Both are empty if the process died."""
         self._stopwatch.begin_wait()
         while not wait([self._pipe, self._process.sentinel], SLICE):
             slept_before = self._stopwatch.slept
@@ -188,12 +165,19 @@ class ScriptProcess:
             message = self._pipe.recv_bytes() if self._pipe.poll() else b""
         except (EOFError, OSError):
             message = b""
-        kind, content = message[:1], message[1:]
-        if kind in (child.READY, child.ORDER):
+        return message[:1], message[1:]
+
+    def _receive(self) -> bytes:
+        """Return the script's answer."""
+        kind, content = self._next_message()
+        while kind in messages.FROM_DEBUGGER:
+            self._serve_debugger(kind, content.decode(errors="replace"))
+            kind, content = self._next_message()
+        if kind in (messages.READY, messages.ORDER):
             return content
-        if kind == child.FAILED:
+        if kind == messages.FAILED:
             raise Forfeit(content.decode(errors="replace"))
-        if kind == child.MACHINE_FAILED:
+        if kind == messages.MACHINE_FAILED:
             self._work.check_written()
             raise MachineFault(content.decode(errors="replace"))
         self._process.join(ENDING_SECONDS)
@@ -201,10 +185,30 @@ class ScriptProcess:
             raise Forfeit("it closed its connection to the game")
         raise forfeit_by_exit(self._process.exitcode, before=self._place())
 
+    def _serve_debugger(self, kind: bytes, text: str) -> None:
+        """The bot is not timed from a breakpoint until the debugger lets go, since tracing also slows it down."""
+        text = text.replace(f"{self._task.folder}{os.sep}", "")
+        if kind == messages.PAUSED:
+            self._is_timed = False
+            self.breakpoint_forfeit = Forfeit(f"{text}it called breakpoint(); take that out before you hand it in")
+        elif kind == messages.DETACHED:
+            self._stopwatch.sample()
+            self._check_limits()  # This writes off the time that it has used until now.
+            self._is_timed = True
+        elif kind == messages.TEXT:
+            print(harmless(text), end="", flush=True)
+        elif kind == messages.PROMPT:
+            with suppress(OSError):  # If it has died, its next message says why.
+                self._pipe.send_bytes(_typed_line(text).encode(errors="replace"))
+        elif self.breakpoint_forfeit:  # The user has quit.
+            raise self.breakpoint_forfeit
+
     def _check_limits(self) -> None:
-        self._computing.charge(self._stopwatch.computed)
-        self._sleeping.charge(self._stopwatch.slept)
-        for allowance in (self._computing, self._sleeping):
+        for allowance, used in ((self._computing, self._stopwatch.computed), (self._sleeping, self._stopwatch.slept)):
+            if self._is_timed:
+                allowance.left -= used - allowance.used
+            allowance.left = min(allowance.left, allowance.most)
+            allowance.used = used
             if allowance.left < 0:
                 raise self._stopped(allowance.cause)
         with suppress(psutil.Error):
@@ -225,7 +229,8 @@ class ScriptProcess:
         """A dump has the innermost frame first, and writes other characters than ASCII as escapes."""
         dump = kept_output(self._task.scratch / child.STACK)
         frames = re.findall(r'File "(.+)", line (\d+)', dump)
-        file, folder = str(self._task.file), str(self._task.folder)
+        file = str(self._task.file)
+        folder = str(self._task.folder)
         restored = [(_unescaped(_unescaped(name, file), folder), int(line)) for name, line in reversed(frames)]
         return child.place_among(restored, self._task)
 
@@ -246,6 +251,13 @@ class ScriptProcess:
         return printed.replace(f"{self._task.folder}{os.sep}", "")
 
 
+def _typed_line(prompt: str) -> str:
+    try:
+        return input(prompt) + "\n"
+    except EOFError:
+        return ""
+
+
 def _unescaped(text: str, path: str) -> str:
     return text.replace(path.encode("ascii", "backslashreplace").decode(), path)
 
@@ -253,7 +265,7 @@ def _unescaped(text: str, path: str) -> str:
 def compile_kernels() -> None:
     """Have what either side of the pipe needs compiled here and once, and not on an entrant's clock."""
     scripting.compile_kernels()
-    _first_fault(new_orders(1), ONLY_ROW)
+    _first_fault(new_orders(1), child.ONLY_ROW)
 
 
 @kernel

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import psutil
 
-from neatbots.tournaments.processes.faults import MachineFault
+from neatbots.tournaments.faults import MachineFault
 
 BUSY_STATES = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 LONGEST_SAMPLE = 0.5  # A longer gap between two samples is a pause of the whole machine.

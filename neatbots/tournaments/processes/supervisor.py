@@ -1,4 +1,4 @@
-"""Stands over the process of a hand-written bot: it caps what that prints, and ends whatever that started.
+"""Supervises the process of a hand-written bot: it caps what that prints, and ends whatever that started.
 
 It runs none of the entrant's code, so it can act when the bot hangs or crashes, and when the tournament is killed.
 """
@@ -111,7 +111,8 @@ if sys.platform != "win32":
         def _copy_output(self) -> bool:
             """Returns False at the end of the output. What there is no room for, here or on the disk, is dropped."""
             data = os.read(self._printed, READ_BYTES)
-            if kept := data[: self._room]:
+            kept = data[: self._room]
+            if kept:
                 self._room -= len(kept)
                 with suppress(OSError):
                     os.write(self._output, kept)
@@ -120,12 +121,14 @@ if sys.platform != "win32":
         def _reap(self) -> bool:
             """Collect the children that have ended. Returns whether any are left."""
             try:
-                while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                    if ended[0] == self._bot:
-                        self._status = os.waitstatus_to_exitcode(ended[1])
+                while True:
+                    child, status = os.waitpid(-1, os.WNOHANG)
+                    if not child:
+                        return True
+                    if child == self._bot:
+                        self._status = os.waitstatus_to_exitcode(status)
             except ChildProcessError:
                 return False
-            return True
 
         def _end_all(self) -> None:
             """Where orphans become our children, the usual bot leaves none, and no list of processes need be read."""

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from neatbots.tournaments.entrant import Entrant
-from neatbots.tournaments.processes.faults import Forfeit
+from neatbots.tournaments.faults import Forfeit
 from neatbots.tournaments.processes.limits import MOST_WRITTEN_MB, WROTE_TOO_MUCH
 from neatbots.tournaments.submissions.unpacking import copy_files
 
 
 class WorkFolder:
-    """It has a fresh copy of the submission, and takes the entrant's temporary files."""
+    """Holds a fresh copy of the submission, and takes the entrant's temporary files."""
 
     def __init__(self, path: Path, entrant: Entrant) -> None:
         self.path = path
@@ -29,7 +29,8 @@ class WorkFolder:
             raise Forfeit(WROTE_TOO_MUCH)
 
     def _size(self) -> int:
-        size, waiting = 0, [str(self.path)]
+        size = 0
+        waiting = [str(self.path)]
         while waiting:
             with suppress(OSError), os.scandir(waiting.pop()) as listing:
                 for entry in listing:

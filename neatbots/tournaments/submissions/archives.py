@@ -13,7 +13,7 @@ from pathlib import PureWindowsPath
 from typing import IO, NamedTuple
 
 from neatbots.errors import BadInput
-from neatbots.tournaments.processes.faults import raise_if_machine_fault
+from neatbots.tournaments.faults import raise_if_machine_fault
 from neatbots.tournaments.submissions.file_tree import DEEPEST, Entry, is_clutter
 
 # Browsers and course sites number a repeated name before its last ending, which gives `.tar (1).gz` and `.tar-1.gz`.
@@ -34,7 +34,7 @@ UNREADABLE = (
 ZIP_IS_ENCRYPTED, ZIP_NAME_IS_UTF8 = 0x1, 0x800
 
 
-class _Member(NamedTuple):
+class _ArchiveMember(NamedTuple):
     name: str
     size: int = 0
     mode: int = 0
@@ -43,7 +43,7 @@ class _Member(NamedTuple):
 
 
 class ArchiveEntry(Entry):
-    def __init__(self, name: str, member: _Member, position: int) -> None:
+    def __init__(self, name: str, member: _ArchiveMember, position: int) -> None:
         self.name = name
         self.is_folder = member.open is None
         self.position = position
@@ -112,14 +112,14 @@ def open_archive(file: Entry, name: str | None = None) -> Iterator[Entry]:
         yield root
 
 
-def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[_Member]:
+def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[_ArchiveMember]:
     for info in archive.infolist():
         mode = info.external_attr >> 16
         if info.filename.endswith(("/", "\\")):
-            yield _Member(_zip_name(info))
+            yield _ArchiveMember(_zip_name(info))
         elif not stat.S_ISLNK(mode):
             problem = f"{name} cannot be unpacked: it needs a password" if info.flag_bits & ZIP_IS_ENCRYPTED else ""
-            yield _Member(_zip_name(info), info.file_size, mode, partial(archive.open, info), problem)
+            yield _ArchiveMember(_zip_name(info), info.file_size, mode, partial(archive.open, info), problem)
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
@@ -130,18 +130,18 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return info.filename
 
 
-def _tar_members(archive: tarfile.TarFile, name: str) -> Iterator[_Member]:
+def _tar_members(archive: tarfile.TarFile, name: str) -> Iterator[_ArchiveMember]:
     for info in archive:
         if info.offset_data + info.size > MOST_SCANNED_MB << 20:
             raise BadInput(f"{name} holds over {MOST_SCANNED_MB:,} MB, which is the limit")
         if info.isdir():
-            yield _Member(info.name)
+            yield _ArchiveMember(info.name)
         elif info.isfile():
-            yield _Member(info.name, info.size, info.mode, partial(archive.extractfile, info))
+            yield _ArchiveMember(info.name, info.size, info.mode, partial(archive.extractfile, info))
 
 
-def _tree_of(members: Iterator[_Member], name: str) -> ArchiveEntry:
-    root = ArchiveEntry(without_archive_ending(name), _Member(""), 0)
+def _tree_of(members: Iterator[_ArchiveMember], name: str) -> ArchiveEntry:
+    root = ArchiveEntry(without_archive_ending(name), _ArchiveMember(""), 0)
     for position, member in enumerate(members):
         if position == MOST_LISTED:
             raise BadInput(f"{name} lists over {MOST_LISTED:,} things, which is the limit")
@@ -151,19 +151,19 @@ def _tree_of(members: Iterator[_Member], name: str) -> ArchiveEntry:
             if path.anchor or path.parts[0] == "..":
                 raise BadInput(problem)
             # In a class's archive, this is the fault of the student in whose folder the path begins.
-            _add(root, path.parts[: path.parts.index("..")], _Member(""), position).problem = problem
+            _add(root, path.parts[: path.parts.index("..")], _ArchiveMember(""), position).problem = problem
         elif path.parts:
             _add(root, path.parts, member, position)
     return root
 
 
-def _add(root: ArchiveEntry, parts: tuple[str, ...], member: _Member, position: int) -> ArchiveEntry:
+def _add(root: ArchiveEntry, parts: tuple[str, ...], member: _ArchiveMember, position: int) -> ArchiveEntry:
     """Put a member in the tree, and return it. What lies in clutter, or far too deep to be unpacked, is not kept."""
     folder_names = parts if member.open is None else parts[:-1]
     folder = root
     for depth, name in enumerate(folder_names):
         if name not in folder.inside or not folder.inside[name].is_folder:
-            folder.inside[name] = ArchiveEntry(name, _Member(name), position)
+            folder.inside[name] = ArchiveEntry(name, _ArchiveMember(name), position)
         folder = folder.inside[name]
         if is_clutter(name) or depth > 2 * DEEPEST:
             return folder

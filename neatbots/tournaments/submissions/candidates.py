@@ -31,7 +31,7 @@ SET_ASIDE = re.compile(
 )
 
 
-class Kind(IntEnum):
+class FileKind(IntEnum):
     """The kinds of file that can play. An earlier kind is chosen before a later one."""
 
     MAIN_SCRIPT = 0
@@ -43,9 +43,11 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """A file of a submission that could play."""
+
     root: Root
     path: PurePosixPath  # This is relative to the root.
-    kind: Kind
+    kind: FileKind
     source: Source | None = None  # A bot file has none.
 
     @property
@@ -100,10 +102,10 @@ def scripts_in(root: Root) -> list[Candidate]:
     return [Candidate(root, path, _kind_of(path), read_source(file)) for path, file in files if is_script(path.name)]
 
 
-def _kind_of(script: PurePosixPath) -> Kind:
+def _kind_of(script: PurePosixPath) -> FileKind:
     if script.name.lower() == SCRIPT_NAME:
-        return Kind.MAIN_SCRIPT
-    return Kind.NOTEBOOK if notebooks.is_notebook(script.name) else Kind.OTHER_SCRIPT
+        return FileKind.MAIN_SCRIPT
+    return FileKind.NOTEBOOK if notebooks.is_notebook(script.name) else FileKind.OTHER_SCRIPT
 
 
 def candidates_in(root: Root) -> list[Candidate]:
@@ -113,11 +115,11 @@ def candidates_in(root: Root) -> list[Candidate]:
     found = [
         script
         for script, source in scripts
-        if script.kind == Kind.MAIN_SCRIPT or source.defines_bot or source.extends(bot_classes)
+        if script.kind == FileKind.MAIN_SCRIPT or source.defines_bot or source.extends(bot_classes)
     ]
     for path, file in walk({"": DiskEntry(root.folder)}):
         if is_bot_file(file):
-            found.append(Candidate(root, path, Kind.CHAMPION if path.name == CHAMPION else Kind.BOT_FILE))
+            found.append(Candidate(root, path, FileKind.CHAMPION if path.name == CHAMPION else FileKind.BOT_FILE))
     return found
 
 
@@ -142,7 +144,7 @@ def _copy_number(candidate: Candidate) -> tuple[tuple[str, ...], tuple[int, ...]
     parts = [
         without_archive_ending(without_script_ending(part)).removesuffix(".json") for part in candidate.label.parts
     ]
-    numbers = [int(found[1]) if (found := COPY_NUMBER.search(part)) else 0 for part in parts]
+    numbers = [int(found[1]) if found else 0 for found in map(COPY_NUMBER.search, parts)]
     return tuple(COPY_NUMBER.sub("", part) for part in parts), tuple(numbers)
 
 

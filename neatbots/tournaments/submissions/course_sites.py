@@ -14,6 +14,7 @@ import yaml
 from gamebots_client.documents.text import decode
 from neatbots.errors import BadInput
 from neatbots.terminal_text import harmless
+from neatbots.tournaments.entrant import Student
 from neatbots.tournaments.submissions.archives import is_archive, reading
 from neatbots.tournaments.submissions.file_tree import Entry, contents
 from neatbots.tournaments.submissions.scripts import is_script, read_source
@@ -37,11 +38,6 @@ RECEIPT_BYTES = 1000
 LONGEST_NAME = 200
 
 
-class Student(NamedTuple):
-    name: str
-    id: str = ""  # The course site knows the student by this.
-
-
 @dataclass(frozen=True)
 class Submission:
     """What one student, or one group, handed in."""
@@ -57,7 +53,7 @@ class Submission:
         return " & ".join(student.name for student in self.students)[:LONGEST_NAME]
 
 
-class Export(NamedTuple):
+class SiteExport(NamedTuple):
     submissions: list[Submission]
     rest: list[Entry]  # The site did not write these.
 
@@ -68,12 +64,13 @@ def plain_name(name: str) -> str:
     return " ".join(harmless(text).split())[:LONGEST_NAME] or "?"
 
 
-def _moodle(folder: Entry, entries: Sequence[Entry]) -> Export:
+def _moodle(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     """Moodle has a folder or a prefix for each way of handing in. Only files can hold a bot."""
     parts: dict[Student, list[tuple[re.Match[str], Entry]]] = defaultdict(list)
     rest = []
     for entry in entries:
-        if found := MOODLE.fullmatch(entry.name):
+        found = MOODLE.fullmatch(entry.name)
+        if found:
             parts[Student(plain_name(found["name"]), found["id"])].append((found, entry))
         else:
             rest.append(entry)
@@ -82,12 +79,12 @@ def _moodle(folder: Entry, entries: Sequence[Entry]) -> Export:
         files = {found["file"]: entry for found, entry in own if found["part"] == "submission_file"}
         typed = {found["file"]: entry for found, entry in own if found["part"] == "submission_onlinetext"}
         submissions.append(Submission((student,), files or typed, student.id))
-    return Export(submissions, rest)
+    return SiteExport(submissions, rest)
 
 
-def _canvas(folder: Entry, entries: Sequence[Entry]) -> Export:
+def _canvas(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     """Canvas puts all students' files in one folder, and numbers a name that the student has uploaded before."""
-    named = _from_canvas([(found, entry) for entry in entries if (found := CANVAS.fullmatch(entry.name))])
+    named = _canvas_files(entries)
     files: dict[Student, dict[str, Entry]] = defaultdict(dict)
     notes: dict[Student, list[str]] = defaultdict(list)
     for found, entry in sorted(named, key=lambda pair: int(pair[0]["upload"] or 0)):
@@ -103,17 +100,19 @@ def _canvas(folder: Entry, entries: Sequence[Entry]) -> Export:
             notes[student].append("Canvas marks it late")
     submissions = [Submission((student,), own, student.id, tuple(notes[student])) for student, own in files.items()]
     taken = {entry for _, entry in named}
-    return Export(submissions, [entry for entry in entries if entry not in taken])
+    return SiteExport(submissions, [entry for entry in entries if entry not in taken])
 
 
-def _from_canvas(named: Sequence[tuple[re.Match[str], Entry]]) -> list[tuple[re.Match[str], Entry]]:
-    """Leave out the other files with two numbers in their names, such as scores_2026_10_01.csv and lab_3_1001_bot.py.
+def _canvas_files(entries: Sequence[Entry]) -> list[tuple[re.Match[str], Entry]]:
+    """Parse Canvas's names, and not others with two numbers, such as scores_2026_10_01.csv and lab_3_1001_bot.py.
 
     Read as Canvas's, the first kind would be students without work, and the second one student with a class's bots.
     """
     by_student: dict[tuple[str, str], list[tuple[re.Match[str], Entry]]] = defaultdict(list)
-    for found, entry in named:
-        by_student[found["name"], found["id"]].append((found, entry))
+    for entry in entries:
+        found = CANVAS.fullmatch(entry.name)
+        if found:
+            by_student[found["name"], found["id"]].append((found, entry))
     kept = []
     for own in by_student.values():
         work = [(found, entry) for found, entry in own if _may_be_work(entry)]
@@ -135,7 +134,7 @@ def _may_be_work(entry: Entry) -> bool:
     return not entry.is_folder and (is_script(name) or is_archive(name) or name.endswith((".jar", ".json", ".json.gz")))
 
 
-def _blackboard(folder: Entry, entries: Sequence[Entry]) -> Export:
+def _blackboard(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     """Blackboard puts every attempt in one folder. A student is named by the user name, as in its grade centre."""
     attempts: dict[str, dict[str, dict[str, Entry]]] = defaultdict(lambda: defaultdict(dict))
     receipts: dict[str, Entry] = {}
@@ -158,7 +157,7 @@ def _blackboard(folder: Entry, entries: Sequence[Entry]) -> Export:
         latest = max(own)
         notes = (f"the latest of {len(own)} attempts counts, from {latest[:10]}",) if len(own) > 1 else ()
         submissions.append(Submission((Student(user, user),), own[latest], notes=notes))
-    return Export(submissions, rest)
+    return SiteExport(submissions, rest)
 
 
 def _shared_title(heads: Sequence[str]) -> str:
@@ -177,12 +176,12 @@ def _user_on_receipt(receipt: Entry | None, head: str) -> str | None:
     return found[1] if found and head.endswith(f"_{found[1]}") else None
 
 
-def _gradescope(folder: Entry, entries: Sequence[Entry]) -> Export:
+def _gradescope(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     """Gradescope numbers its folders, and one file says who handed in each."""
     metadata = next((entry for entry in entries if entry.name == GRADESCOPE_METADATA), None)
     folders = {entry.name: entry for entry in entries if GRADESCOPE_SUBMISSION.fullmatch(entry.name)}
     if not folders or (metadata is None and not GRADESCOPE_EXPORT.fullmatch(folder.name)):
-        return Export([], list(entries))
+        return SiteExport([], list(entries))
     submitters = _read_submitters(metadata) if metadata else {}
     latest: dict[tuple[Student, ...], Submission] = {}
     for name in sorted(folders.keys() | submitters.keys(), key=lambda name: int(name.partition("_")[2])):
@@ -192,7 +191,7 @@ def _gradescope(folder: Entry, entries: Sequence[Entry]) -> Export:
         # Without ids, two students of one name cannot be told from one student who handed in twice.
         latest[students if all(student.id for student in students) else (Student(name),)] = submission
     rest = [entry for entry in entries if entry is not metadata and entry.name not in folders]
-    return Export(list(latest.values()), rest)
+    return SiteExport(list(latest.values()), rest)
 
 
 def _read_submitters(metadata: Entry) -> dict[str, tuple[Student, ...]]:
@@ -223,21 +222,21 @@ def _submitter(record: Mapping[str, Any]) -> Student:
     return Student(plain_name(name or email or sid or ""), sid or email or "")
 
 
-def _github_classroom(folder: Entry, entries: Sequence[Entry]) -> Export:
+def _github_classroom(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     """The command `gh classroom clone` makes ASSIGNMENT-submissions, with a repository ASSIGNMENT-USER for each."""
     prefix = folder.name.removesuffix("submissions")
     if prefix == folder.name or not prefix.endswith("-"):
-        return Export([], list(entries))
+        return SiteExport([], list(entries))
     folders = [entry for entry in entries if entry.is_folder and not STARTER_NAME.fullmatch(entry.name)]
     repositories = [entry for entry in folders if entry.name.startswith(prefix)]
     submissions = [
         Submission((Student(plain_name(entry.name.removeprefix(prefix)), plain_name(entry.name)),), {"": entry})
         for entry in repositories
     ]
-    return Export(submissions, [entry for entry in entries if entry not in repositories])
+    return SiteExport(submissions, [entry for entry in entries if entry not in repositories])
 
 
-SITES: tuple[Callable[[Entry, Sequence[Entry]], Export], ...] = (
+SITES: tuple[Callable[[Entry, Sequence[Entry]], SiteExport], ...] = (
     _moodle,
     _blackboard,
     _gradescope,
@@ -246,11 +245,11 @@ SITES: tuple[Callable[[Entry, Sequence[Entry]], Export], ...] = (
 )
 
 
-def read_export(folder: Entry) -> Export:
+def read_export(folder: Entry) -> SiteExport:
     """The submissions that course sites have written in a folder, and whatever else is there."""
     submissions: list[Submission] = []
     rest = contents(folder)
     for site in SITES:
         found, rest = site(folder, rest)
         submissions += found
-    return Export(submissions, rest)
+    return SiteExport(submissions, rest)

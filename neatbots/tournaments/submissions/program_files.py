@@ -36,12 +36,14 @@ def has_file_for(command: Sequence[str], files: Unpacked) -> bool:
 def place_of_program(command: Sequence[str], files: Unpacked) -> ProgramPlace:
     """Raises BadInput if the submission could not be unpacked, or lacks the one jar that the command needs."""
     for named in files_named(command):
-        if matches := _matches(named, files):
+        matches = _matches(named, files)
+        if matches:
             first, *more = matches
             notes = (f"doubtful: it also has {listed([one.label for one in more])}",) if more else ()
             return ProgramPlace(first.file.parents[len(named.parts) - 1], str(first.label), notes=notes)
     for named in files_named(command):
-        if len(alike := _alike(named, files)) == 1:
+        alike = _alike(named, files)
+        if len(alike) == 1:
             renaming = Renaming(PurePosixPath(alike[0].file.name), named)
             return ProgramPlace(alike[0].file.parent, str(alike[0].label), renaming)
     if files.problems:
@@ -49,9 +51,8 @@ def place_of_program(command: Sequence[str], files: Unpacked) -> ProgramPlace:
     for named in files_named(command):
         if ("-jar", str(named)) in pairwise(command):
             jars = [one.label for one in _alike(named, files)]
-            raise BadInput(
-                f"it has no {named}, and " + (f"several other jars: {listed(jars)}" if jars else "no other jar")
-            )
+            others = f"several other jars: {listed(jars)}" if jars else "no other jar"
+            raise BadInput(f"it has no {named}, and {others}")
     # A lone archive is all that its root holds, and is unpacked to the next.
     root = next((root for root in files.roots if not _holds_one_archive(root.folder)), files.roots[-1])
     return ProgramPlace(unwrapped(root.folder) if root.label.parts else root.folder)

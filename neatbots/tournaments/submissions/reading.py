@@ -1,6 +1,7 @@
 """Turns the submissions of a class into entrants. Nothing in a submission is run here."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -15,15 +16,18 @@ from neatbots.tournaments.commands import ANY_ENTRANT, Commands, files_named
 from neatbots.tournaments.entrant import Entrant, Script
 from neatbots.tournaments.submissions import candidates
 from neatbots.tournaments.submissions.archives import is_archive, reading
-from neatbots.tournaments.submissions.candidates import Candidate, Kind, listed
+from neatbots.tournaments.submissions.candidates import Candidate, FileKind, listed
+from neatbots.tournaments.submissions.class_list import ClassList, ClassReader, name_of, submission_of
 from neatbots.tournaments.submissions.course_sites import Submission
 from neatbots.tournaments.submissions.file_tree import DiskEntry, unwrapped
 from neatbots.tournaments.submissions.program_files import has_file_for, place_of_program
-from neatbots.tournaments.submissions.roll import Roll, RollTaker, name_of, submission_of
 from neatbots.tournaments.submissions.scripts import SCRIPT_NAME, our_starter
 from neatbots.tournaments.submissions.unpacking import Unpacked, Unpacker, checked_files
 
+log = logging.getLogger(__name__)
+
 DOCUMENTS = (".md", ".pdf", ".docx")
+JAR_NEEDS_COMMAND = "a jar plays only if the tournament has a command that starts it"
 
 
 def read_class(path: Path, scratch: Path, commands: Commands) -> list[Entrant]:
@@ -37,13 +41,13 @@ def read_class(path: Path, scratch: Path, commands: Commands) -> list[Entrant]:
         return [read_submission(path, scratch, commands)]
     program_files = [file for command in commands.values() for file in files_named(command)]
     with ExitStack() as opened:
-        roll = RollTaker(opened, scratch, program_files).take(source)
-        return _entrants_of(roll, Unpacker(scratch, None if source.is_folder else source.name), commands)
+        class_list = ClassReader(opened, scratch, program_files).read(source)
+        return _entrants_of(class_list, Unpacker(scratch, None if source.is_folder else source.name), commands)
 
 
 def read_submission(path: Path, scratch: Path, commands: Commands) -> Entrant:
     """One submission, read as it would be in a class."""
-    return _entrants_of(Roll([submission_of(DiskEntry(path))]), Unpacker(scratch, None), commands)[0]
+    return _entrants_of(ClassList([submission_of(DiskEntry(path))]), Unpacker(scratch, None), commands)[0]
 
 
 def digest_of_files(files: Iterable[Path], folder: Path, *more: str) -> str:
@@ -55,7 +59,9 @@ def digest_of_files(files: Iterable[Path], folder: Path, *more: str) -> str:
 
 
 def bot_entrant(bot: Bot) -> Entrant:
-    sources = sorted(digest.encode() for digest in plugins.digests.values())
+    """Enter a bot that needs no process of its own. Its digest also covers the user's code that it may be made of."""
+    players = [bot.player, *[member.player for member in bot.members]]
+    sources = [digest.encode() for digest in plugins.digests_for(*players)]
     return Entrant(bot.name, plugins.digest_of(bot_file_bytes(replace(bot, origin={})), *sources), bot)
 
 
@@ -67,13 +73,13 @@ def _command_name(submission: Submission, commands: Commands) -> str:
     return next((name for name in names if name in commands), ANY_ENTRANT)
 
 
-def _entrants_of(roll: Roll, unpacker: Unpacker, commands: Commands) -> list[Entrant]:
-    unpacked = unpacker.unpack([submission.files for submission in roll.submissions])
+def _entrants_of(class_list: ClassList, unpacker: Unpacker, commands: Commands) -> list[Entrant]:
+    unpacked = unpacker.unpack([submission.files for submission in class_list.submissions])
     found = [_candidates_of(one) for one in unpacked]
     shared_by = Counter(mark for own in found for mark in {one.source.fingerprint for one in own if one.source})
-    starters = {source.fingerprint for source in (our_starter(), *roll.starters)}
+    starters = {source.fingerprint for source in (our_starter(), *class_list.starters)}
     entrants = []
-    for submission, files, own in zip(roll.submissions, unpacked, found):
+    for submission, files, own in zip(class_list.submissions, unpacked, found):
         command_name = _command_name(submission, commands)
         try:
             with reading("it"):
@@ -87,16 +93,15 @@ def _entrants_of(roll: Roll, unpacker: Unpacker, commands: Commands) -> list[Ent
         entrant = replace(entrant, name=submission.name, students=submission.students, command_name=command_name)
         notes = tuple(harmless(note) for note in (*submission.notes, *entrant.notes))
         entrants.append(replace(entrant, file=harmless(entrant.file), notes=notes))
+    if any(JAR_NEEDS_COMMAND in entrant.forfeit for entrant in entrants if entrant.forfeit):
+        log.warning("a jar was handed in; to play it, give the command that starts it by `programs=`")
     return entrants
 
 
 def _candidates_of(files: Unpacked) -> list[Candidate]:
-    try:
-        with reading("it"):
-            return [candidate for root in files.roots for candidate in candidates.candidates_in(root)]
-    except BadInput as error:
-        files.problems.append(str(error))
-        return []
+    with files.noting_problems(), reading("it"):
+        return [candidate for root in files.roots for candidate in candidates.candidates_in(root)]
+    return []
 
 
 def _script_or_bot_file(
@@ -110,7 +115,8 @@ def _script_or_bot_file(
     notes += [f"doubtful: {problem}" for problem in files.problems]
     if choice.is_starter:
         notes.append("it is the unchanged starter")
-        if others := [label for label in _labels(files) if label != chosen.label and label.suffix not in DOCUMENTS]:
+        others = [label for label in _labels(files) if label != chosen.label and label.suffix not in DOCUMENTS]
+        if others:
             notes.append(f"it also has {listed(others)}")
     entrant = _saved_bot(name, chosen) if chosen.source is None else _script(chosen)
     return replace(entrant, file=str(chosen.label), notes=tuple(notes))
@@ -128,7 +134,7 @@ def _only_script(files: Unpacked) -> Candidate:
     if labels:
         cause += f", only {listed(labels)}"
     if any(label.suffix.lower() == ".jar" for label in labels):
-        cause += "; a jar is started by --program"
+        cause += f"; {JAR_NEEDS_COMMAND}"
     raise BadInput(cause)
 
 
@@ -161,7 +167,7 @@ def _usual_command(
     """The command for any entrant, unless this one has a bot of another kind."""
     command = commands.get(ANY_ENTRANT)
     work = [one for one in own if one.source is None or one.source.fingerprint not in starters]
-    if command is None or any(one.kind <= Kind.BOT_FILE for one in work):
+    if command is None or any(one.kind <= FileKind.BOT_FILE for one in work):
         return None
     return command if not own or has_file_for(command, files) else None
 

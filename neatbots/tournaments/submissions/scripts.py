@@ -76,7 +76,8 @@ class Source:
     @cached_property
     def does_nothing(self) -> bool:
         """Whether its only `think` is left to be filled in, as in many a starter."""
-        methods = [think for node in self._nodes if isinstance(node, ast.ClassDef) and (think := _think_of(node))]
+        classes = [node for node in self._nodes if isinstance(node, ast.ClassDef)]
+        methods = list(filter(None, map(_think_of, classes)))
         return len(methods) == 1 and all(_is_placeholder(statement) for statement in methods[0].body)
 
     @property
@@ -121,7 +122,7 @@ def read_source(file: Entry) -> Source:
 
 
 def starter_bytes() -> bytes:
-    """What `neatbots init --bot` writes."""
+    """Return the script with which a student starts."""
     return files("neatbots.tournaments.submissions").joinpath("starter.py.txt").read_bytes()
 
 

@@ -2,7 +2,8 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -66,6 +67,14 @@ class Unpacked:
     roots: list[Root] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # Each says why the submission, or an archive in it, is missing.
     size: Size = NOTHING
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        """End the block at a fault of the submission, and add that to its `problems`."""
+        try:
+            yield
+        except BadInput as error:
+            self.problems.append(str(error))
 
     def all_files(self) -> list[SubmittedFile]:
         return [
@@ -161,36 +170,31 @@ class Unpacker:
             CLASS.check(f"{self._class_archive}, with the archives in it,", self._class_size)
 
     def _list(self, files: Mapping[str, Entry], result: Unpacked) -> Listing:
-        try:
-            with reading("it"):
-                listing = list(walk(files))
-                result.size = _counted_size(listing, "it")
+        with result.noting_problems(), reading("it"):
+            listing = list(walk(files))
+            result.size = _counted_size(listing, "it")
             SUBMISSION.check("it", result.size)
-        except BadInput as error:
-            result.problems.append(str(error))
-            return []
-        return listing
+            return listing
+        return []
 
     def _place(self, files: Mapping[str, Entry], listing: Listing, result: Unpacked) -> list[_Archive]:
         """Give a submission its first root. A folder or a lone archive that is on disk already is not copied."""
-        (name, entry), *more = files.items() or [("", None)]
-        if entry is not None and entry.path is not None and not more:
+        name, entry = next(iter(files.items()), ("", None))
+        if len(files) == 1 and entry and entry.path:
             if not name:
                 return _add_root(Root(entry.path, PurePosixPath()), listing, result)
             if is_archive(name):
                 return [_Archive(entry, PurePosixPath(name))]
         root = Root(_new_folder(self._scratch), PurePosixPath())
-        try:
+        with result.noting_problems():
             _copy(listing, root.folder, "")
-        except BadInput as error:
-            result.problems.append(str(error))
-            return []
-        return _add_root(root, listing, result)
+            return _add_root(root, listing, result)
+        return []
 
     def _measure(self, archive: _Archive, result: Unpacked) -> Size | None:
         """What unpacking it would write, or None if it cannot be unpacked within the submission's limit."""
         name = archive.label.name
-        try:
+        with result.noting_problems():
             with open_archive(archive.file, name) as folder:
                 listing = list(walk({"": folder}))
             counted = _counted_size(listing, name)
@@ -198,22 +202,17 @@ class Unpacker:
             SUBMISSION.check(f"with {name} it", result.size.plus(counted))
             # Archives in it count here, or else layers of them could fill the disk.
             SizeLimit(SUBMISSION.files, MOST_ARCHIVES_MB).check(name, result.size.plus(_size_of(listing)))
-        except BadInput as error:
-            result.problems.append(str(error))
-            return None
-        result.size = result.size.plus(_size_of(listing))
-        return _size_of(listing)
+            result.size = result.size.plus(_size_of(listing))
+            return _size_of(listing)
+        return None
 
     def _extract(self, archive: _Archive, result: Unpacked) -> list[_Archive]:
         root = Root(_new_folder(self._scratch), archive.label)
-        try:
-            with open_archive(archive.file, archive.label.name) as folder:
-                listing = list(walk({"": folder}))
-                _copy(listing, root.folder, archive.label.name)
-        except BadInput as error:
-            result.problems.append(str(error))
-            return []
-        return _add_root(root, listing, result)
+        with result.noting_problems(), open_archive(archive.file, archive.label.name) as folder:
+            listing = list(walk({"": folder}))
+            _copy(listing, root.folder, archive.label.name)
+            return _add_root(root, listing, result)
+        return []
 
 
 def _first_position(listing: Listing) -> int:

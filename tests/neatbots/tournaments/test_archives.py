@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neatbots.errors import BadInput
-from neatbots.tournaments.processes.faults import MachineFault
+from neatbots.tournaments.faults import MachineFault
 from neatbots.tournaments.submissions import unpacking
 from neatbots.tournaments.submissions.file_tree import files_under
 from neatbots.tournaments.submissions.reading import read_submission

@@ -14,8 +14,8 @@ import psutil
 import pytest
 
 from neatbots.tournaments import referee
+from neatbots.tournaments.faults import MachineFault
 from neatbots.tournaments.processes import script_process, work_folder
-from neatbots.tournaments.processes.faults import MachineFault
 from neatbots.tournaments.processes.limits import ProcessLimits
 from neatbots.tournaments.processes.stopwatch import Stopwatch
 from tests.support.classes import causes, hand_in, log_of, play, rules, script

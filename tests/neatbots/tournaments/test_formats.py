@@ -12,11 +12,11 @@ from gamebots_client.play.match import Conditions
 from neatbots.errors import BadInput
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat
+from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat, outcome_of
 from neatbots.tournaments.ratings import rate
-from neatbots.tournaments.standings import match_rows, outcome_of, run_tournament, standings_of
+from neatbots.tournaments.standings import match_rows, standings_of
 from tests.support.classes import rules
-from tests.support.staged import StagedArena
+from tests.support.staged import a_result
 
 NAMES = st.lists(st.text("abcdef", min_size=1, max_size=3), min_size=4, max_size=14, unique=True)
 FORMATS = st.sampled_from([rules(), rules(rounds=1), rules(rounds=3), rules(free_for_all=3), rules(free_for_all=20)])
@@ -107,9 +107,10 @@ def test_two_wins_of_two_have_wilsons_interval():
     assert loser.as_data()["wins_interval"] == pytest.approx([0, 1.96**2 / (2 + 1.96**2)], abs=1e-4)
 
 
-def test_a_teams_score_and_deaths_are_the_sums_of_its_seats():
-    outcome = outcome_of(Fixture(("a", "b"), "x", 0, 0), np.array([3, 3, 5, 0]), np.array([1, 4, 2, 4]))
-    assert (outcome.scores, outcome.deaths, outcome.wins(0, 1)) == ([6, 5], [5, 6], 1.0)
+def test_a_teams_score_is_the_games_and_its_deaths_are_the_sum_of_its_seats():
+    tallies = a_result(score=[3, 3, 5, 0], deaths=[1, 4, 2, 4]).tallies
+    outcome = outcome_of(Fixture(("a", "b"), "x", 0, 0), tallies, (1, 2))
+    assert (outcome.scores, outcome.deaths, outcome.wins(0, 1)) == ([1, 2], [5, 6], 0.0)
 
 
 def test_a_mean_score_is_over_all_matches_even_if_rounds_differ_in_size():
@@ -154,7 +155,7 @@ def test_in_a_free_for_all_each_hosts_its_matches_among_changing_guests_and_seat
 
 
 @pytest.mark.parametrize("rounds", [1, 2, 4])
-def test_with_rounds_each_meets_those_with_whom_it_drew_the_lowest_lots(rounds):
+def test_with_rounds_each_meets_those_with_whom_it_drew_the_lowest_numbers(rounds):
     format, names = rules(1, rounds=rounds), "abcdefghij"
     nearest = {one: sorted(set(names) - {one}, key=lambda other: format._draw(*sorted((one, other)))) for one in names}
     expected = {frozenset((one, other)) for one in names for other in nearest[one][:rounds]}
@@ -186,13 +187,9 @@ def test_a_match_has_the_tournaments_conditions():
     assert match.conditions == Conditions(order_delay=0.1, weapon_stay=True, friendly_fire=0.5)
 
 
-def test_a_tournament_is_played_on_the_trials_map_and_a_map_given_twice_counts_once():
-    arena = StagedArena(lambda match: {"score": [1, 0]})
-    run_tournament(
-        [find_bot("random"), find_bot("hunter")], MatchSettings(map="DM-Cloister", opponents=1, matches=2), arena
-    )
-    assert [match.map for match in arena.matches] == ["DM-Cloister"] * 2
-    assert rules().on("yxy").maps == ("y", "x")
+def test_a_map_given_twice_counts_once_and_none_means_the_arenas_default():
+    assert rules(maps="yxY").with_maps_found(str.lower).maps == ("y", "x")
+    assert rules(maps=()).with_maps_found(lambda name: name or "usual").maps == ("usual",)
 
 
 def test_a_pair_changes_seats_in_every_match():
@@ -201,10 +198,10 @@ def test_a_pair_changes_seats_in_every_match():
 
 def test_a_seed_draws_the_fixtures_under_which_stored_tournaments_have_their_matches():
     """The figures are those of the first format of a tournament's folder."""
-    trial = MatchSettings(map=None, opponents=1, matches=1, seconds=10, seed=5)
-    duels = TournamentFormat(trial, ("x",), rounds=1).fixtures("abcde")
+    settings = MatchSettings(map=None, opponents=1, matches=1, seconds=10, seed=5)
+    duels = TournamentFormat(settings, ("x",), rounds=1).fixtures("abcde")
     assert duels == [Fixture((name, "a"), "x", 0, 5467869806397640887) for name in "bcde"]
-    hosted = TournamentFormat(trial, ("x",), free_for_all=3).fixtures("abcde")
+    hosted = TournamentFormat(settings, ("x",), free_for_all=3).fixtures("abcde")
     assert ["".join(one.names) for one in hosted] == ["abe", "eab", "eca", "eda", "bce"]
     assert hosted[0] == Fixture(("a", "b", "e"), "x", 0, 3975018282877849967)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import bot_file_bytes
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.tournaments.commands import files_named, parse_command, require_installed
+from neatbots.tournaments.commands import files_named, parse_commands, require_installed
 from neatbots.tournaments.folder import file_name
 from neatbots.tournaments.submissions.reading import read_submission
 from neatbots.tournaments.submissions.scripts import starter_bytes
@@ -135,7 +135,7 @@ def test_a_command_is_found_by_the_students_name_or_by_the_folders(tmp_path):
     ],
 )
 def test_a_programs_command_is_split_without_a_shell(text, parsed):
-    assert parse_command(text) == parsed
+    assert parse_commands([text]) == dict([parsed])
 
 
 def test_only_relative_paths_in_a_command_are_a_submissions_files():
@@ -144,9 +144,9 @@ def test_only_relative_paths_in_a_command_are_a_submissions_files():
 
 
 def test_a_program_that_the_machine_lacks_is_refused_before_anybody_forfeits_for_it():
-    require_installed(("./bot", "{port}"))
+    require_installed({"": ("./bot", "{port}")})
     with pytest.raises(BadInput, match="no-such-java, which is not installed"):
-        require_installed(("no-such-java", "{port}"))
+        require_installed({"": ("no-such-java", "{port}")})
 
 
 @given(st.text(min_size=1, max_size=300), st.text(min_size=1, max_size=300))

@@ -28,7 +28,7 @@ class MachineFault(NeatbotsError):
     """The machine could not give the entrants what the rules promise them, so nobody forfeits."""
 
     def __str__(self) -> str:
-        return f"{self.args[0]}. Nobody forfeits for this, and the same command goes on with the tournament"
+        return f"{self.args[0]}. Nobody forfeits for this, and running it again goes on with the tournament"
 
 
 def forfeit_by_exit(status: int, before: str = "", after: str = "") -> Forfeit:
@@ -50,6 +50,7 @@ def is_disk_full(folder: Path) -> bool:
 def out_of_memory_kills() -> int:
     """How many processes Linux has killed for lack of memory, in containers too. Other systems give 0."""
     with suppress(OSError):
-        if found := re.search(r"(?m)^oom_kill (\d+)", Path("/proc/vmstat").read_text()):
+        found = re.search(r"(?m)^oom_kill (\d+)", Path("/proc/vmstat").read_text())
+        if found:
             return int(found[1])
     return 0

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from neatbots.errors import BadInput
 from neatbots.reports.grade_book import roll_rows
-from neatbots.tournaments.submissions.course_sites import Student
+from neatbots.tournaments.entrant import Student
 from neatbots.tournaments.submissions.scripts import starter_bytes
 from tests.support.classes import entrants_of, hand_in, notebook, script, zipped
 
@@ -221,8 +221,9 @@ def test_each_loose_jar_is_an_entrant_and_gets_the_name_that_the_command_has(rea
     assert [*map(str, found["zoe"].renaming)] == ["Fighter-1.0.jar", "bot.jar"] and found["pat"].renaming is None
 
 
-def test_without_a_command_a_jar_forfeits_and_the_flag_is_named(read):
-    assert all("--program" in one.forfeit for one in read({"pat.jar": "1", "zoe/bot.jar": "2"}).values())
+def test_without_a_command_a_jar_forfeits_and_the_argument_is_named_once(read, caplog):
+    assert all("a command that starts it" in one.forfeit for one in read({"pat.jar": "1", "zoe/bot.jar": "2"}).values())
+    assert caplog.text.count("`programs=`") == 1
 
 
 def test_a_zip_and_the_folder_it_was_unpacked_to_are_one_student(read):

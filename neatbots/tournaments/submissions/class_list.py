@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from neatbots.errors import BadInput
+from neatbots.tournaments.entrant import Student
 from neatbots.tournaments.submissions.archives import is_archive, open_archive, reading, without_archive_ending
 from neatbots.tournaments.submissions.candidates import is_bot_file, is_set_aside, listed
-from neatbots.tournaments.submissions.course_sites import STARTER_NAME, Student, Submission, plain_name, read_export
+from neatbots.tournaments.submissions.course_sites import STARTER_NAME, Submission, plain_name, read_export
 from neatbots.tournaments.submissions.file_tree import DiskEntry, Entry, contents, holds_only_results, walk
 from neatbots.tournaments.submissions.scripts import (
     SCRIPT_NAME,
@@ -42,7 +43,7 @@ MOST_NAMED = 50  # So many of the files that are left out are named.
 
 
 @dataclass
-class Roll:
+class ClassList:
     submissions: list[Submission] = field(default_factory=list)
     starters: list[Source] = field(default_factory=list)  # The teacher left these beside the submissions.
     others: list[str] = field(default_factory=list)  # These files are nobody's.
@@ -66,7 +67,7 @@ def submission_of(entry: Entry) -> Submission:
     return Submission((Student(name_of(entry)),), {"" if entry.is_folder else entry.name: entry})
 
 
-class RollTaker:
+class ClassReader:
     """Reads one folder or archive that the user named."""
 
     def __init__(self, opened: ExitStack, scratch: Path, program_files: Iterable[PurePosixPath]) -> None:
@@ -76,29 +77,29 @@ class RollTaker:
         self._main_files = {SCRIPT_NAME, *[path.name.lower() for path in program_files]}
         endings = {".jar", *[PurePosixPath(name).suffix for name in self._main_files]}
         self._program_endings = tuple(endings - {"", ".py"})
-        self._roll = Roll()
+        self._found = ClassList()
 
-    def take(self, source: Entry) -> Roll:
+    def read(self, source: Entry) -> ClassList:
         """Raises BadInput if there is no student, or if it is unclear who they are."""
         if not (source.is_folder or is_archive(source.name)):
-            return Roll([submission_of(source)])
+            return ClassList([submission_of(source)])
         with reading(source.name):
             top = self._as_folder(source)
             wrappers = self._way_to_class(top)
             if not wrappers and self._is_one_submission(top):
-                return Roll([submission_of(source)])
+                return ClassList([submission_of(source)])
             self._read_class(wrappers or self._way_to_students(top))
-        if not self._roll.submissions:
+        if not self._found.submissions:
             raise BadInput(
                 f"{source.name} has no entrants. Each is a subfolder or an archive, with a {SCRIPT_NAME} or a bot file"
             )
-        if len(self._roll.submissions) > MOST_ENTRANTS:
+        if len(self._found.submissions) > MOST_ENTRANTS:
             raise BadInput(
-                f"{source.name} has {len(self._roll.submissions):,} entrants; the limit is {MOST_ENTRANTS:,}"
+                f"{source.name} has {len(self._found.submissions):,} entrants; the limit is {MOST_ENTRANTS:,}"
             )
-        if self._roll.others:
-            log.warning("these files in %s are not entrants: %s", source.name, listed(self._roll.others, MOST_NAMED))
-        return replace(self._roll, submissions=_noting_look_alikes(_with_distinct_names(self._roll.submissions)))
+        if self._found.others:
+            log.warning("these files in %s are not entrants: %s", source.name, listed(self._found.others, MOST_NAMED))
+        return replace(self._found, submissions=_noting_look_alikes(_with_distinct_names(self._found.submissions)))
 
     def _as_folder(self, entry: Entry) -> Entry:
         if entry.is_folder:
@@ -161,7 +162,8 @@ class RollTaker:
     def _is_one_submission(self, folder: Entry) -> bool:
         entries = contents(folder)
         holders = self._holders(entries)
-        if main := next(filter(self._is_main_file, entries), None):
+        main = next(filter(self._is_main_file, entries), None)
+        if main:
             scripts = [entry for entry in holders if is_script(entry.name)]
             if len(scripts) < 2:
                 return True
@@ -176,9 +178,9 @@ class RollTaker:
             return False
         if holders[0].name.lower() in SOURCE_FOLDERS:
             return True
-        is_alone = not any(_is_container(entry) for entry in entries if entry is not holders[0])
         if folder.path is not None:
             return False
+        is_alone = not any(_is_container(entry) for entry in entries if entry is not holders[0])
         # An archive of one thing is named after the archive, as it would be in a class.
         return is_alone and (not holders[0].is_folder or self._is_project(holders[0]))
 
@@ -201,15 +203,20 @@ class RollTaker:
         *wrappers, folder = way
         for wrapper, inner in zip(wrappers, way[1:]):
             beside = [entry for entry in contents(wrapper) if without_archive_ending(entry.name) != inner.name]
-            self._roll.others += [entry.name for entry in self._without_starters(beside)]
+            self._found.others += [entry.name for entry in self._without_starters(beside)]
         submissions, rest = read_export(folder)
         rest = self._without_starters(rest)
         # Each section of a course may have an export or a folder of its own.
-        groups = {entry: group for entry in rest if (group := self._group_in(entry, len(rest) + len(submissions)))}
-        for group in groups.values():
-            self._read_class([group])
-        submissions += self._plain_submissions([entry for entry in rest if entry not in groups], len(submissions))
-        self._roll.submissions += [replace(submission, found_in=folder.name) for submission in submissions]
+        siblings = len(rest) + len(submissions)
+        ungrouped = []
+        for entry in rest:
+            group = self._group_in(entry, siblings)
+            if group:
+                self._read_class([group])
+            else:
+                ungrouped.append(entry)
+        submissions += self._plain_submissions(ungrouped, len(submissions))
+        self._found.submissions += [replace(submission, found_in=folder.name) for submission in submissions]
 
     def _without_starters(self, entries: Sequence[Entry]) -> list[Entry]:
         """Take the teacher's starters out of these entries, and remember them."""
@@ -218,10 +225,10 @@ class RollTaker:
             if not (self._is_main_file(entry) or STARTER_NAME.fullmatch(name_of(entry))):
                 kept.append(entry)
                 continue
-            self._roll.others.append(entry.name)
+            self._found.others.append(entry.name)
             with suppress(BadInput), reading(entry.name):
                 tops = {"": self._as_folder(entry)} if _is_container(entry) else {entry.name: entry}
-                self._roll.starters += [read_source(file) for _, file in walk(tops) if is_script(file.name)]
+                self._found.starters += [read_source(file) for _, file in walk(tops) if is_script(file.name)]
         return [entry for entry in kept if not _has_only_results(entry)]
 
     def _group_in(self, entry: Entry, siblings: int) -> Entry | None:
@@ -263,7 +270,7 @@ class RollTaker:
             if entry in sure or (is_students and (hands_in_scripts or entry.size == 0)):
                 by_name[SECOND_DOWNLOAD.sub("", name_of(entry)) or name_of(entry)].append(entry)
             else:
-                self._roll.others.append(entry.name)
+                self._found.others.append(entry.name)
         return [submission_of(own[0]) if len(own) == 1 else _merged(name, own) for name, own in by_name.items()]
 
     def _is_students(self, entry: Entry) -> bool:

@@ -7,7 +7,6 @@ import json
 import re
 import shutil
 import sys
-from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -15,8 +14,8 @@ from hypothesis import strategies as st
 
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from neatbots import plugins
-from neatbots.arenas.simulator import SimArena
 from neatbots.errors import BadInput
+from neatbots.files.result_cache import ResultCache
 from neatbots.players.bot_files import bot_file_bytes
 from neatbots.recordings.replays.frame_data import compact
 from neatbots.recordings.replays.replay import load_replay
@@ -24,9 +23,8 @@ from neatbots.reports import grade_book
 from neatbots.reports import standings_page as page
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.stamps import stamp
-from neatbots.tournaments import runner as contest
+from neatbots.tournaments import runner
 from neatbots.tournaments.folder import LOGS_OF_A_FRAME, TournamentFolder
-from neatbots.tournaments.standings import play_fixtures
 from tests.support.classes import FIGHTER, TUTORIAL, causes, hand_in, play, rules, script
 from tests.support.rig import FIXTURES
 
@@ -49,9 +47,16 @@ def test_a_late_or_changed_entry_plays_only_its_own_matches(tmp_path, folder):
 
 
 def test_each_match_is_looked_up_twice_at_most_however_many_waves_it_takes(tmp_path, monkeypatch):
-    looked_up, played = [], TournamentFolder.played
-    monkeypatch.setattr(contest, "WAVE", 1)
-    monkeypatch.setattr(TournamentFolder, "played", lambda self, key: looked_up.append(key) or played(self, key))
+    looked_up = []
+    get = ResultCache.get
+
+    def noting_get(cache, key):
+        if cache.folder.name == "matches":
+            looked_up.append(key)
+        return get(cache, key)
+
+    monkeypatch.setattr(runner, "WAVE", 1)
+    monkeypatch.setattr(ResultCache, "get", noting_get)
     results = play(tmp_path / "out", "random", "hunter", "native1", "native2", format=rules(2, 1), replays=0)
     assert (results.played_now, len(looked_up)) == (12, 24)
 
@@ -129,8 +134,7 @@ def test_a_script_in_its_own_process_plays_the_match_that_it_would_in_ours(tmp_p
     apart = play(tmp_path / "out", "mybot", "hunter", "native3", format=format, plugins=[file])
     assert "mybot" not in ScriptedBot.catalogue
     exec(TUTORIAL[-1], {})
-    with closing(SimArena(1)) as arena:
-        together = play_fixtures([*map(find_bot, ("mybot", "hunter", "native3"))], format, arena, lambda: None)
+    together = play(None, "mybot", "hunter", "native3", format=format).outcomes
     assert apart.outcomes == together and any(max(one.scores) > 0 for one in together)
 
 
@@ -201,8 +205,9 @@ def test_results_inside_the_classs_folder_are_no_entrant(folder):
 
 def test_the_first_formats_of_a_match_and_a_forfeit_still_open(tmp_path):
     stored = TournamentFolder(shutil.copytree(FIXTURES / "tournament-1", tmp_path / "copy"))
-    assert stored.played("match").scores == [3, -1] and stored.played("match").printed == {"one": "[   0.25] hello\n"}
-    assert stored.forfeited("forfeit").cause == "bot.py, line 5: it called exit()"
+    match = stored.matches.get("match")
+    assert match.scores == [3, -1] and match.printed == {"one": "[   0.25] hello\n"}
+    assert stored.forfeits.get("forfeit").cause == "bot.py, line 5: it called exit()"
 
 
 def test_a_check_does_not_take_a_tournaments_folder(tmp_path, folder):
