@@ -282,8 +282,11 @@ class ScriptedBot:
 
     def decide(self, percept: Record, order: Record) -> None:
         """Take a percept, call the events' methods and then `think`, which writes the order."""
-        self.me = me = percept if isinstance(percept, Percept) else typed(percept)
-        self.order = order if isinstance(order, Order) else typed(order)
+        # An editor infers the attributes' types from these two variables.
+        me: Percept = percept if isinstance(percept, Percept) else typed(percept)
+        own_order: Order = order if isinstance(order, Order) else typed(order)
+        self.me = me
+        self.order = own_order
         self.order.trigger = orders.Trigger.RELEASE
         recollection.remember(self.__seen, me)
         if me.life != self.__life:

@@ -1,39 +1,32 @@
-"""Keeps track of a user's sensors, motors, fitness terms, bots and optimisers, and gets them to worker processes.
+"""Keeps track of a user's sensors, motors, fitness terms, bots and optimisers, and loads plugins.
 
 Such a part is named by its family and its name, as "sensor ears". It comes from a plugin, which is a file that
 `load_plugins` runs, or from the user's own program. Nothing but `load_plugins` imports a user's code.
+
+The command line's help and a student's process import this module, so it imports the catalogues only on demand.
 """
 
 import hashlib
 import importlib.util
-import inspect
 import os
-import pickle
 import re
 import sys
 import traceback
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from gamebots_client.documents.text import decode
-from gamebots_client.play.match import Description
-from gamebots_client.play.parts import Part, name_in
-from gamebots_client.scripting import ScriptedBot
 from neatbots.errors import BadInput
-from neatbots.players.code_digest import definition_digest, state_digest
-from neatbots.players.given_bots import cannot_send, class_of, is_given_bot, type_name
-from neatbots.players.user_code import is_ours, pickled
+from neatbots.shadowing import PACKAGES
 
 DECLARES_ENCODING = re.compile(rb"([ \t\f]*(#.*)?\r?\n)?[ \t\f]*#.*coding[:=]")  # This is the rule of PEP 263.
 
 loaded: list[Path] = []
 digests: dict[Path, str] = {}  # Each is of the file as it was when it was loaded.
-_sources: dict[Path, bytes] = {}
+sources: dict[Path, bytes] = {}
 _parts_in: dict[Path, dict[str, object]] = {}
 _defined_by: dict[str, Path] = {}
-_received_digests: dict[str, str] = {}  # In a worker, these are of the parts that its parent's program defined.
 
 
 def digest_of(*texts: bytes) -> str:
@@ -48,8 +41,8 @@ def source_text(data: bytes) -> str:
 
 def catalogues() -> dict[str, dict[str, Any]]:
     """Return each family's parts by their names."""
-    # A student's script, whose process imports this module, may have files of these packages' names.
     from evolution.registry import OPTIMISERS
+    from gamebots_client.scripting import ScriptedBot
     from motors import Motor
     from neatbots.fitness import TERMS
     from sensors import Sensor
@@ -67,7 +60,8 @@ def all_parts() -> dict[str, object]:
     return {f"{family} {name}": part for family, parts in catalogues().items() for name, part in parts.items()}
 
 
-def _define(parts: Mapping[str, object]) -> None:
+def define(parts: Mapping[str, object]) -> None:
+    """Put these parts in their catalogues."""
     for part, definition in parts.items():
         family, _, name = part.partition(" ")
         catalogues()[family][name] = definition
@@ -77,36 +71,9 @@ def is_defined(part: str) -> bool:
     return part in all_parts()
 
 
-def label_of(part: str) -> str:
-    """Return what messages call a part, such as "the sensor 'ears'"."""
-    family, _, name = part.partition(" ")
-    return f"the {family} {name!r}"
-
-
-def listed_name(definition: Any) -> str:
-    """Return the name by which a configuration calls a part's class, a term's function, or a bot's class or object.
-
-    It is put in its catalogue under that name, so the very thing that was given is used, even if it had no name.
-    """
-    if is_given_bot(definition):
-        definition = class_of(definition)
-        part = f"bot {type_name(definition)}"
-    elif hasattr(definition, "registered_name"):
-        family = definition.family if issubclass(definition, Part) else "optimiser"
-        part = f"{family} {definition.registered_name()}"
-    elif inspect.isfunction(definition) and definition.__name__.isidentifier():
-        part = f"term {definition.__name__}"
-    else:
-        raise BadInput(f"{definition!r} is not a sensor, a motor, a bot, an optimiser or a term's function with a name")
-    present = all_parts().get(part, definition)
-    if present is not definition and is_built_in(present):
-        raise BadInput(f"{label_of(part)} is built in, so give yours another name")
-    _define({part: definition})
-    return part.partition(" ")[2]
-
-
 def is_built_in(definition: object) -> bool:
-    return is_ours(getattr(getattr(definition, "func", definition), "__module__", None) or "")
+    module = getattr(getattr(definition, "func", definition), "__module__", None) or ""
+    return module.partition(".")[0] in ("neatbots", *PACKAGES)
 
 
 def plugin_of(part: str) -> Path | None:
@@ -123,20 +90,19 @@ def program_parts() -> dict[str, object]:
     return {part: one for part, one in all_parts().items() if not is_built_in(one) and not plugin_of(part)}
 
 
-def program_digest(part: str) -> str:
-    """Return the digest of one of `program_parts`. It changes only if the part's definition does."""
-    return _received_digests.get(part) or definition_digest(all_parts()[part])
-
-
-def parts_of(player: Description) -> list[str]:
+def parts_of(player: Mapping[str, Any]) -> list[str]:
     """Return the parts that a player is made of."""
+    from gamebots_client.play.parts import name_in
+
     sensors = [f"sensor {name_in(spec)}" for spec in player.get("sensors", ())]
     motors = [f"motor {name_in(spec)}" for spec in player.get("motors", ())]
     return [f"bot {player['type']}", *sensors, *motors]
 
 
-def digests_for(*players: Description) -> list[str]:
+def digests_for(*players: Mapping[str, Any]) -> list[str]:
     """Return digests of the user's code that may decide how these players play, for the key of a cached result."""
+    from neatbots.players.code_digest import state_digest
+
     own = program_parts()
     used = {part for player in players if "code" not in player for part in parts_of(player) if part in own}
     return sorted([*digests.values(), *[state_digest(own[part]) for part in used]])
@@ -179,11 +145,12 @@ def load_plugins(paths: Iterable[str | os.PathLike[str]]) -> None:
             source = path.read_bytes()
         except OSError as error:
             raise BadInput(f"cannot read the plugin {path}: {error.strerror}") from None
-        _load(path, source, owners)
+        load_source(path, source, owners)
 
 
-def _load(path: Path, source: bytes, owners: dict[str, Path]) -> None:
-    if path not in loaded or source != _sources[path]:
+def load_source(path: Path, source: bytes, owners: dict[str, Path]) -> None:
+    """Load a plugin from its text, which need not be on this machine's disk. `owners` is as for `claim`."""
+    if path not in loaded or source != sources[path]:
         before = all_parts()
         _run(path, source)
         defined = {name: part for name, part in all_parts().items() if part is not before.get(name)}
@@ -191,12 +158,12 @@ def _load(path: Path, source: bytes, owners: dict[str, Path]) -> None:
         kept = {name: part for name, part in _parts_in.get(path, {}).items() if part.__module__ != _module_name(path)}
         claim(defined, path, owners)
         _parts_in[path] = kept | defined
-        _sources[path] = source
+        sources[path] = source
         digests[path] = digest_of(source)
     if path in loaded:
         loaded.remove(path)
     loaded.append(path)  # Of two plugins that were loaded in different calls, the later one's parts count.
-    _define(_parts_in[path])
+    define(_parts_in[path])
     _defined_by.update(dict.fromkeys(_parts_in[path], path))
 
 
@@ -218,66 +185,3 @@ def _run(path: Path, source: bytes) -> None:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f", line {lines[-1]}" if lines else ""
         raise BadInput(f"the plugin {path}{where} failed: {type(error).__name__}: {error}") from error
-
-
-class _UnsentPart:
-    """Stands in a worker for a part that could not be sent, so that only work that needs the part fails."""
-
-    def __init__(self, part: str, reason: str) -> None:
-        self._error = cannot_send(label_of(part), reason)
-
-    def __call__(self, *_: object) -> NoReturn:
-        raise self._error
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name == "func" or name.startswith("_"):
-            raise AttributeError(name)
-        raise self._error
-
-
-@dataclass(frozen=True)
-class UserParts:
-    """All of a user's parts as they are at one moment, in a form that another process can install."""
-
-    sources: dict[Path, bytes]  # These are the plugins.
-    digests: dict[str, str]
-    together: bytes  # Parts that are unpickled together go on sharing their global variables.
-    singly: dict[str, bytes]
-    unsent: dict[str, str]  # For each part that cannot be pickled, this has the reason.
-
-    @classmethod
-    def collect(cls) -> "UserParts":
-        parts = program_parts()
-        singly = {}
-        unsent = {}
-        for part, definition in parts.items():
-            try:
-                singly[part] = pickled(definition)
-            except Exception as error:  # A user's object can raise anything when it is pickled.
-                unsent[part] = str(error)
-        return cls(
-            sources={path: _sources[path] for path in loaded},
-            digests={part: program_digest(part) for part in parts},
-            together=pickled({part: parts[part] for part in singly}),
-            singly=singly,
-            unsent=unsent,
-        )
-
-    def install(self) -> None:
-        """Define the parts in this process."""
-        for path, source in self.sources.items():
-            _load(path, source, {})
-        _received_digests.update(self.digests)
-        unsent = dict(self.unsent)
-        try:
-            _define(pickle.loads(self.together))
-        except Exception:
-            for part, data in self.singly.items():
-                try:
-                    _define({part: pickle.loads(data)})
-                except Exception as error:
-                    unsent[part] = f"{type(error).__name__}: {error}"
-        for part, reason in unsent.items():
-            # A worker process imports its parent's script, and may have got the same definition that way.
-            if not is_defined(part) or definition_digest(all_parts()[part]) != self.digests[part]:
-                _define({part: _UnsentPart(part, reason)})

@@ -19,6 +19,7 @@ from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from neatbots import __version__, plugins
 from neatbots.arenas.simulator import SimArena, play_batch, split_into_batches
 from neatbots.errors import NeatbotsError
+from neatbots.runs.user_parts import UserParts
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ class WorkerAssets(distributed.WorkerPlugin):
 
     def __init__(self, level: Level) -> None:
         self._data = level_as_data(level)
-        self._parts = plugins.UserParts.collect()
+        self._parts = UserParts.collect()
 
     @functools.cached_property
     def level(self) -> Level:

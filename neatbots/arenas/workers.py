@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from neatbots import plugins
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.runs.user_parts import UserParts
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +130,7 @@ class WorkerPool:
         # Nothing is ever sent: the workers see the pipe close, which it does even if this process is killed.
         lifeline, self._stop = context.Pipe(duplex=False)
         self._started, self._report_start = context.Pipe(duplex=False)
-        arguments = (lifeline, self._report_start, plugins.UserParts.collect(), sys.stdout is sys.stderr)
+        arguments = (lifeline, self._report_start, UserParts.collect(), sys.stdout is sys.stderr)
         try:
             self._executor = ProcessPoolExecutor(self.size, context, _start_worker, arguments)
         except ValueError:  # Only Windows has such a limit.
@@ -145,7 +146,7 @@ class WorkerPool:
             self._executor = None
 
 
-def _start_worker(lifeline: Any, report_start: Any, parts: plugins.UserParts, prints_aside: bool) -> None:
+def _start_worker(lifeline: Any, report_start: Any, parts: UserParts, prints_aside: bool) -> None:
     report_start.send_bytes(b"")
     logging.basicConfig(format="warning: %(message)s")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle.

@@ -6,13 +6,15 @@ import uuid
 import weakref
 from typing import Any, ClassVar, Self, TypeGuard
 
+import numpy as np
+
 from gamebots_client.scripting import ScriptedBot, class_of_copies
 from neatbots.errors import BadInput
 from neatbots.players.code_digest import definition_digest, state_digest
 from neatbots.players.user_code import pickled
 
 GivenBot = ScriptedBot | type[ScriptedBot]
-LONGEST_NAME = 40
+LONGEST_ATTRIBUTES = 40
 RESERVED_NAMES = r"(hunter|native)[1-7]?|network|random|coach|archive|gather-(script|idle)|\w+-champion"
 
 
@@ -90,36 +92,45 @@ def class_of(bot: GivenBot) -> type[ScriptedBot]:
         ) from error
 
 
+def type_name(kind: type[ScriptedBot]) -> str:
+    """Return a name for configurations, which is the same in every process, and differs between unlike bots."""
+    own = _users_class(kind)
+    name = _class_name(own)
+    if "<locals>" in own.__qualname__ and "name" not in vars(own):  # A function may make many such classes.
+        name += f"-{definition_digest(own)[:6]}"
+    return name + _attributes_of(kind)
+
+
+def display_name(kind: type[ScriptedBot]) -> str:
+    """Return what results call a bot: the `name` that an object has, or else one such as "camper(radius=300)"."""
+    if kind._original is not None and "name" in vars(kind._original):
+        return str(kind._original.name)
+    return _class_name(_users_class(kind)) + _attributes_of(kind)
+
+
+def _users_class(kind: type[ScriptedBot]) -> type[ScriptedBot]:
+    return kind if kind._original is None else type(kind._original)
+
+
 def _class_name(kind: type[ScriptedBot]) -> str:
     """A subclass does not go by the name of its base, and no class by that of a built-in bot."""
     name = str(vars(kind).get("name", kind.__name__)).lower()
     return f"my-{name}" if re.fullmatch(RESERVED_NAMES, name) else name
 
 
-def _state_of(kind: type[ScriptedBot]) -> dict[str, Any]:
-    return {} if kind._original is None else vars(kind._original)
+def _attributes_of(kind: type[ScriptedBot]) -> str:
+    """Return the end of an object's name: its attributes if they are few and plain, or else a digest of them."""
+    attributes = {} if kind._original is None else vars(kind._original)
+    if not attributes:
+        return ""
+    text = ", ".join(f"{name}={value}" for name, value in attributes.items() if _is_plain(value)).lower()
+    if all(map(_is_plain, attributes.values())) and len(text) <= LONGEST_ATTRIBUTES:
+        return f"({text})"
+    return f"-{state_digest(attributes)[:6]}"
 
 
-def type_name(kind: type[ScriptedBot]) -> str:
-    """Return a name for configurations, which is the same in every process, and differs between unlike objects."""
-    own = kind if kind._original is None else type(kind._original)
-    differences = []
-    if _state_of(kind):
-        differences.append(state_digest(_state_of(kind)))
-    if "<locals>" in own.__qualname__ and "name" not in vars(own):  # A function may make many such classes.
-        differences.append(definition_digest(own))
-    return f"{_class_name(own)}-{state_digest(differences)[:6]}" if differences else _class_name(own)
-
-
-def display_name(kind: type[ScriptedBot]) -> str:
-    """Return what results call a bot: the `name` that an object has, or else one such as "camper(radius=300)"."""
-    if kind._original is None:
-        return _class_name(kind)
-    state = _state_of(kind)
-    if isinstance(state.get("name"), str):
-        return str(state["name"])
-    if not state or not all(isinstance(value, int | float | str | None) for value in state.values()):
-        return type_name(kind)
-    arguments = ", ".join(f"{name}={value}" for name, value in state.items())
-    name = f"{_class_name(type(kind._original))}({arguments})"
-    return name if len(name) <= LONGEST_NAME else type_name(kind)
+def _is_plain(value: object) -> bool:
+    """Bots' names ignore case, so text with capitals would not tell two of them apart."""
+    if isinstance(value, str):
+        return value.isidentifier() and value.islower()
+    return isinstance(value, int | float | np.number | None)

@@ -17,6 +17,7 @@ from neatbots.runs.config.loading import as_plain_data
 from neatbots.runs.config.references import Reference, references
 from neatbots.runs.config.schema import ARCHIVE, Config
 from neatbots.runs.provenance import COPIES, Plugin, Provenance, RecordedInput, is_built_in_bot, is_there
+from neatbots.runs.user_parts import label_of
 from sensors import Sensor
 
 
@@ -80,11 +81,11 @@ def changed_parts(record: Provenance, config: Config) -> list[str]:
         before = record.plugins.get(part, now)
         if not before.is_comparable(now):
             warn_once(
-                f"cannot tell whether {plugins.label_of(part)} has changed: it came from {before.path}, and now comes "
+                f"cannot tell whether {label_of(part)} has changed: it came from {before.path}, and now comes "
                 f"from {now.path}"
             )
         elif before.digest != now.digest:
-            changed.append(f"the plugin {now.path}" if now.is_file else plugins.label_of(part))
+            changed.append(f"the plugin {now.path}" if now.is_file else label_of(part))
     return changed
 
 

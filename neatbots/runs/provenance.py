@@ -16,6 +16,7 @@ from neatbots.files.writing import DamagedFile, checking, read_json, validated, 
 from neatbots.players.bot_files import built_in_bots
 from neatbots.runs.config.references import Reference, renamed
 from neatbots.runs.config.schema import ARCHIVE, Config
+from neatbots.runs.user_parts import label_of, program_digest
 
 FORMAT, VERSION, FILE, COPIES = "neatbots provenance", 1, "provenance.json", "inputs"
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
@@ -40,7 +41,7 @@ class Plugin(BaseModel):
         if path := plugins.plugin_of(part):
             return cls(path=str(path), digest=plugins.digests[path])
         if part in plugins.program_parts():
-            return cls(path=f"<{part}, Python {platform.python_version()}>", digest=plugins.program_digest(part))
+            return cls(path=f"<{part}, Python {platform.python_version()}>", digest=program_digest(part))
         return None
 
     @property
@@ -76,7 +77,7 @@ class Provenance(BaseModel):
             raise BadInput(f"{run} was trained with {names}, which it needs again; add {arguments}")
         if lacking:
             raise BadInput(
-                f"{run} was trained with {' and '.join(map(plugins.label_of, lacking))}, which a program defined. "
+                f"{run} was trained with {' and '.join(map(label_of, lacking))}, which a program defined. "
                 "Define or import that first, or add `plugins=FILE`. What was given as an object, or has no name of "
                 "its own, must be given in `settings=` again"
             )

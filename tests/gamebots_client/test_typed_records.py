@@ -116,3 +116,13 @@ def test_mypy_passes_the_tutorial_the_starter_and_the_examples_and_finds_each_mi
     )
     wrong = {f"mistakes.py:{number}" for number, line in enumerate(MISTAKES.split("\n"), 1) if "# wrong" in line}
     assert set(re.findall(r"(?m)^(\S+:\d+): error", said.stdout)) == wrong, said.stdout + said.stderr
+
+
+@pytest.mark.slow
+def test_an_editor_completes_the_fields_and_none_of_numpys_methods():
+    jedi = pytest.importorskip("jedi")
+    start = "from gamebots_client import ScriptedBot\nclass Mine(ScriptedBot):\n    def think(self):\n        self."
+    fields = {"me": "health", "enemy": "firing", "order": "crouch", "me.news": "hurt", "me.players[0]": "firing"}
+    for typed_so_far, field in fields.items():
+        offered = {one.name for one in jedi.Script(f"{start}{typed_so_far}.", project=jedi.Project(ROOT)).complete()}
+        assert field in offered and "argmax" not in offered, typed_so_far

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import subprocess
 import sys
 import threading
 from contextlib import closing
@@ -16,6 +17,7 @@ from neatbots.fitness import TERMS
 from neatbots.runs.inputs import changed_parts
 from neatbots.runs.provenance import read_provenance
 from neatbots.runs.run_folder import RunFolder
+from neatbots.runs.user_parts import UserParts, listed_name
 from sensors import Sensor
 from tests.neatbots.training.test_trainer import files, run
 from tests.support.parts import notebook, parts_restored
@@ -148,12 +150,12 @@ def test_the_latest_of_a_plugin_and_a_program_defines_a_part(tmp_path):
 
 def test_a_part_with_no_name_is_listed_when_it_is_given_but_cannot_hide_a_built_in_one():
     names = notebook(PARTS.replace(', name="clock"', "").replace("@fitness_term", ""), "def frags(result): pass")
-    assert Sensor.catalogue[plugins.listed_name(names["Clock"])] is names["Clock"]
-    assert TERMS[plugins.listed_name(names["travel"])] is names["travel"]
+    assert Sensor.catalogue[listed_name(names["Clock"])] is names["Clock"]
+    assert TERMS[listed_name(names["travel"])] is names["travel"]
     with pytest.raises(BadInput, match="the term 'frags' is built in"):
-        plugins.listed_name(names["frags"])
+        listed_name(names["frags"])
     with pytest.raises(BadInput, match="a term's function with a name"):
-        plugins.listed_name(lambda result: 0)
+        listed_name(lambda result: 0)
 
 
 def test_the_key_of_a_cached_result_changes_with_a_sensor_that_the_player_uses():
@@ -171,7 +173,7 @@ def test_a_sensor_that_a_function_defines_is_sent_without_the_functions_other_va
     class Local(Sensor, name="local"):
         many: int = 4
 
-    assert "sensor local" in plugins.UserParts.collect().singly and not lock.locked()
+    assert "sensor local" in UserParts.collect().singly and not lock.locked()
 
 
 def term_of(name):
@@ -204,3 +206,9 @@ def test_a_run_with_a_notebooks_parts_is_the_same_with_two_workers(tmp_path, mon
     for workers in (1, 2):
         run(tmp_path / str(workers), 2, *USING_THEM, workers=workers)
     assert files(tmp_path / "1") == files(tmp_path / "2")
+
+
+@pytest.mark.slow
+def test_keeping_track_of_plugins_loads_nothing_that_the_help_would_wait_for():
+    check = "import sys, neatbots.plugins; assert not {'numpy', 'pydantic', 'cloudpickle'} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", check], check=True)

@@ -1,5 +1,10 @@
 """A test puts a bot in a situation, and reads its order."""
 
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -222,3 +227,10 @@ def test_a_mistake_is_refused_with_its_cause(mistake, message):
 def test_a_misspelt_field_cannot_be_set():
     with pytest.raises(AttributeError):
         Situation(Obliging).me.helth = 3
+
+
+@pytest.mark.slow
+def test_the_example_of_a_bots_suite_passes_outside_the_checkout(tmp_path):
+    shutil.copy(Path(__file__).parents[3] / "examples" / "test_my_bot.py", tmp_path)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and "8 passed" in done.stdout, done.stdout + done.stderr

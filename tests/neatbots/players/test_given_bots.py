@@ -11,11 +11,11 @@ import pytest
 import neatbots
 from gamebots_client import Match, PlayerError, ScriptedBot
 from gamebots_sim import SimSession, load_level
-from neatbots import plugins
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import bot_file_bytes, save_bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.runs.bot_lookup import find_bot
+from neatbots.runs.user_parts import listed_name
 from tests.support.parts import notebook, parts_restored
 
 SPEAKER = """
@@ -178,9 +178,9 @@ def test_configurations_tell_objects_apart_and_classes_from_one_function():
 
         return Speaker
 
-    names = [plugins.listed_name(bot) for bot in (Counter(2), Counter(3), speaker("a"), speaker("b"))]
+    names = [listed_name(bot) for bot in (Counter(2), Counter(3), speaker("a"), speaker("b"))]
     assert [lines[0] for lines in logs(*names)] == ["2", "3", "a", "b"]
-    assert plugins.listed_name(Counter(2)) == names[0]
+    assert listed_name(Counter(2)) == names[0]
 
 
 @pytest.mark.slow
