@@ -137,16 +137,15 @@ class Trainer:
         self.monitor.health = arena.health
         self.monitor.compares_scores = self._tests[0].compares_scores
         self._reporters = reporters
-        if reporters:
-            self._reporting_optimiser()
+        self._reporting = self._optimiser_for_reporters() if reporters else None
 
-    def _reporting_optimiser(self) -> CallsReporters:
+    def _optimiser_for_reporters(self) -> CallsReporters:
         optimiser = self._populations[0].optimiser
-        is_refining = self._config.is_refined_at(self.generation + 1)
-        if is_refining or not isinstance(optimiser, CallsReporters):
-            method = "gradients" if is_refining else self._config.population.optimiser
+        only_refines = self._config.is_refined_at(1)
+        if only_refines or not isinstance(optimiser, CallsReporters):
+            method = "gradients" if only_refines else self._config.population.optimiser
             raise BadInput(
-                f"`reporters=` are neat-python's, so they need the optimiser neat or rtneat, and this run uses "
+                "`reporters=` are neat-python's, so they need the optimiser neat or rtneat, and this run uses "
                 f"{method}. `on_generation=` works with any"
             )
         return optimiser
@@ -212,7 +211,7 @@ class Trainer:
             evolved = self.champion_bot()
             del evolved.origin["run"]
             self._begin_refining().start_from(evolved)
-        reporting = self._reporting_optimiser() if self._reporters and not self._refiner else None
+        reporting = None if self._refiner else self._reporting
         if reporting:
             for reporter in self._reporters:
                 reporter.start_generation(self.generation + 1)

@@ -17,6 +17,7 @@ from neatbots.players.bot_files import save_bot
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.opponents import OpponentPool
+from neatbots.training.optimisers import make_optimiser
 from neatbots.training.scheduling import Schedule
 from neatbots.training.trainer import train
 from tests.support.configs import load_config
@@ -124,6 +125,15 @@ def test_stats_that_cannot_be_written_stop_nothing_and_are_rebuilt(copy, caplog)
     (copy / "stats.csv").write_text("generation;best_fitness\n1;2,5\n")
     run(copy, 6)
     assert (copy / "stats.csv").read_text().startswith(expected)
+
+
+def test_breeding_ahead_leaves_the_state_that_is_being_saved_as_it_was():
+    optimiser = make_optimiser(small(2))
+    optimiser.tell([{"fitness": 1.0} for _ in optimiser.ask()])
+    state = optimiser.state()
+    before = json.dumps(state)
+    optimiser.breed()
+    assert json.dumps(state) == before
 
 
 def test_a_second_trainer_is_refused(copy):
