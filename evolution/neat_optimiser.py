@@ -120,9 +120,6 @@ class NeatOptimiser:
         genome.earned = fitness
         genome.fitness = fitness - self.settings.link_cost * len(genome.connections)
 
-    def archived(self) -> list[Genome]:
-        return [self._data(genome) for genome in self.archive]
-
     def _data(self, genome: Any) -> Genome:
         return genome.to_data(self.settings.recurrent)
 

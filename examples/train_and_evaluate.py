@@ -10,7 +10,7 @@ SHORT = {"population.size": 30, "session.seconds": 20, "validation.every": 0}
 
 def is_good_enough(generation: Generation) -> bool:
     """This is called after each generation is saved. Returning True stops the run."""
-    best = generation.ranked()[0]
+    best = generation.genomes[0]
     print(f"generation {generation.generation}: genome {best['id']} has a fitness of {best['scores']['fitness']:.0f}")
     return best["scores"]["frags"] >= 3
 

@@ -110,7 +110,7 @@ class TrainingResult:
         return None if own is None or is_there(Reference("map", "map", own)) else DEFAULT_MAP
 
     def as_data(self) -> dict[str, Any]:
-        """Return what `neatbots train --json` prints. That includes the `evaluation`."""
+        """Return what `neatbots train` prints as JSON. That includes the `evaluation`."""
         return {
             "run": str(self.run),
             "champion": str(self.run / "champion.json"),
@@ -191,9 +191,11 @@ def train(
         record: A file for the raw traffic with the servers.
         plugins: Python files that define sensors, motors, fitness terms or optimisers.
         on_generation: It is called with each new generation once that is saved, and stops the run by returning True.
-            It gets a copy of its own. A run that it stops, even by raising, resumes as if it had never stopped.
+            It gets a copy of its own, with the `genomes`, their scores as `rows`, the `stats`, and the best as `bot()`.
+            A run that it stops, even by raising, resumes as if it had never stopped.
         reporters: neat-python's reporters, such as `neat.StdOutReporter(True)`. They hear of the first population's
-            evolved generations, which are counted from 1, and they cannot change the run.
+            evolved generations, which are counted from 1, and they cannot change the run. The fitness that they see
+            is the one that selection uses, which is less `neat.link_cost` for each link.
         on_progress: For a display of your own. It is called with the run's state at first and after each generation.
         progress: Whether to show the progress.
 

@@ -138,7 +138,8 @@ def test_the_callback_sees_every_roles_population():
     seen = []
     settings = BOX | {"roles": {"lead": {}, "wing": {"copies": 2}}}
     neatbots.train("run", preset="teams", settings=settings, generations=1, on_generation=seen.append)
-    assert [(one.role, len(one.ranked())) for one in seen[0].populations()] == [("lead", 6), ("wing", 6)]
+    assert [row["role"] for row in seen[0].rows] == ["lead"] * 6 + ["wing"] * 6
+    assert seen[0].bot().members == neatbots.load_bot("run@1").members
 
 
 @pytest.mark.parametrize("yes", [True, np.True_])
