@@ -30,7 +30,6 @@ FEATURE_MARKERS = {
     "jump pad": (PointKind.JUMP_PAD, "$J$"),
     "teleporter": (PointKind.TELEPORTER, "$T$"),
 }
-LAVA_STYLE = {"facecolor": "#ffb09c", "edgecolor": "#d41159", "hatch": "//", "linewidth": 0, "zorder": 0.5}
 
 
 @matplotlib.style.context("default")
@@ -49,7 +48,8 @@ def draw(level: Level, file: Path) -> None:
     for volume in level.volumes:
         x0, y0, _ = volume.low
         x1, y1, _ = volume.high
-        axes.fill([x0, x1, x1, x0], [y0, y0, y1, y1], label="lava", **LAVA_STYLE)
+        xs, ys = [x0, x1, x1, x0], [y0, y0, y1, y1]
+        axes.fill(xs, ys, facecolor="#ffb09c", edgecolor="#d41159", hatch="//", linewidth=0, label="lava", zorder=0.5)
     for jump, label, colour, thickness in ((False, "link", "#00000050", 0.6), (True, "jump", "#d41159", 1.6)):
         lines = [places[[link.start, link.end], :2] for link in level.links if link.jump == jump]
         if lines:

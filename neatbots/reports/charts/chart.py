@@ -18,6 +18,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
 from neatbots.files.tables import Stamp, stamp_text
@@ -39,7 +40,7 @@ STYLE = {
     "axes.axisbelow": True,
     "axes.titlesize": 9,
     "axes.xmargin": 0.02,
-    "axes.prop_cycle": matplotlib.cycler(linestyle=["-", "--", ":"]) * matplotlib.cycler(color=palette.PLAYERS),
+    "axes.prop_cycle": cycler(linestyle=["-", "--", ":"]) * cycler(color=palette.PLAYERS),
     "grid.color": "#e4e7eb",
     "lines.markersize": 3.5,
 }
@@ -77,9 +78,15 @@ class Chart(Figure):
         labels = [textwrap.fill(harmless(artist.get_label()), most_letters) for artist in artists]
         column_width = LEGEND_KEY + LETTER * max(map(len, labels))
         columns = min(max(int(self.get_figwidth() / column_width), 1), len(labels))
-        place = "outside upper center" if above else "outside lower center"
         # Matplotlib leaves out a label that begins with an underscore, so the texts are put in afterwards.
-        legend = self.legend(artists, [""] * len(labels), loc=place, ncols=columns, frameon=False, columnspacing=1)
+        legend = self.legend(
+            artists,
+            [""] * len(labels),
+            loc="outside upper center" if above else "outside lower center",
+            ncols=columns,
+            frameon=False,
+            columnspacing=1,
+        )
         for text, label in zip(legend.get_texts(), labels):
             text.set_text(label)
         lines = sum(label.count("\n") + 1 for label in labels)

@@ -84,7 +84,8 @@ def network_chart(genome: Genome, names: Names) -> Chart:
         ends = [labels.get(key, f"node {key}") for key in (source, target)]
         chart.add_tooltip(line, f"{ends[0]} to {ends[1]}: {weight:+.2f}")
     sizes = [36 if is_whole or key in labels else 8 for key in place]
-    axes.scatter(*zip(*place.values()), s=sizes, color="#333", linewidths=0, zorder=3, clip_on=False)
+    xs, ys = zip(*place.values())
+    axes.scatter(xs, ys, s=sizes, color="#333", linewidths=0, zorder=3, clip_on=False)
 
     def write(keys: list[int], offset: tuple[int, int], side: str) -> None:
         for key in keys:
