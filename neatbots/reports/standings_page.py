@@ -57,7 +57,7 @@ def _content(results: TournamentResults, folder: TournamentFolder, *, for_teache
     }
     viewer = OfflineViewer()
     wanted = [*forfeit_replays.values(), *_closest_first(replays, ranked)]
-    embedded = _embed(wanted, folder, viewer, results.rules.trial.mode, for_teacher)
+    embedded = _embed(wanted, folder, viewer, results.rules.settings.mode, for_teacher)
     shown = [replay for replay in replays if replay.key in embedded]
     replays_of = defaultdict(list)
     replay_of_pair: dict[tuple[str, ...], _KeptReplay] = {}

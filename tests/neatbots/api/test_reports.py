@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 import neatbots
 from neatbots.errors import BadInput
 from neatbots.reports import report_matches
-from tests.neatbots.training.test_trainer import run
 from tests.support.browser import page_at
 from tests.support.rig import FIXTURES
 
 NAME = "a&b$x$"
+BRIEF = {"population.size": 6, "session.seconds": 10, "validation.matches": 1, "validation.seconds": 10}
 LEARNING = [
     "against-fixed-opponents",
     "against-fixed-opponents-by-game-time",
@@ -36,7 +36,8 @@ def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reported")
     runs = [folder / f"{NAME}-seed{seed}" for seed in (0, 1)]
     for seed, path in enumerate(runs):
-        run(path, 3, f"seed={seed}", "population.size=6", "session.genomes=6", preset="thesis")
+        settings = {**BRIEF, "generations": 3, "seed": seed, "map": "cloister", "session.genomes": 6}
+        neatbots.train(path, preset="thesis", settings=settings)
     return neatbots.report(runs, map="cloister", figures=folder / "charts", figure_format="svg", progress=False)
 
 
@@ -110,7 +111,7 @@ def test_the_report_of_an_nsga2_run_has_its_front_and_can_go_elsewhere(tmp_path)
     ],
 )
 def test_a_team_s_report_has_its_game_s_own_charts(tmp_path, preset, rest):
-    run(tmp_path / "run", 1, "population.size=8", "session.matches=1", preset=preset)
+    neatbots.train(tmp_path / "run", preset=preset, settings={**BRIEF, "generations": 1, "session.matches": 1})
     figures = neatbots.report(tmp_path / "run", progress=False).figures
     assert list(figures) == [*LEARNING, "fitness-by-term", "species", "where-the-team-goes", *rest]
     assert figures["against-fixed-opponents"].axes[0].get_ylabel() == "won"
