@@ -5,7 +5,6 @@ from neatbots.estimates import contrast, holm, mean_of, ratio_of
 from neatbots.evaluation.trials import evaluate
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.tournaments.standings import run_tournament
 from neatbots.training.trainer import train
 from tests.neatbots.training.test_trainer import SMALL
 from tests.support.configs import load_config
@@ -55,10 +54,3 @@ def test_training_and_its_tests_never_play_a_seed_of_an_evaluation(tmp_path, mon
         SimArena(1),
     )
     assert (len(set(seeds)), trained & set(seeds)) == (30, set())
-
-
-def test_a_tournament_ranks_by_duels_won():
-    standings = run_tournament([find_bot(name) for name in ("random", "native7", "native1")], SHORT, SimArena(1))
-    assert [standing.name for standing in standings] == ["native7", "native1", "random"]
-    assert standings[0].against["native1"] + standings[1].against["native7"] == 1
-    assert sum(standing.wins.mean for standing in standings) == 1.5

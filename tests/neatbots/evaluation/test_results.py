@@ -1,4 +1,4 @@
-"""What an evaluation and a tournament make of given results."""
+"""What an evaluation makes of given results."""
 
 import pytest
 
@@ -6,11 +6,10 @@ from neatbots.evaluation.trials import evaluate
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.tournaments.standings import run_tournament
 from tests.support.staged import StagedArena
 
 ONE, TWO = Bot("one", {"type": "random"}), Bot("two", {"type": "random"})
-TRIAL = MatchSettings(map="box", opponents=2, matches=4, order_delay=0.1)
+SETTINGS = MatchSettings(map="box", opponents=2, matches=4, order_delay=0.1)
 
 
 def melee():
@@ -18,45 +17,28 @@ def melee():
 
 
 def test_the_frag_ratio_is_against_the_mean_of_all_opponents():
-    assert evaluate(ONE, TWO, TRIAL, melee()).frag_ratio.mean == 12 / 4
+    assert evaluate(ONE, TWO, SETTINGS, melee()).frag_ratio.mean == 12 / 4
 
 
 def test_frags_per_death_are_by_the_bots_own_deaths():
-    assert evaluate(ONE, TWO, TRIAL, melee()).frags_per_death.mean == 12 / 2
+    assert evaluate(ONE, TWO, SETTINGS, melee()).frags_per_death.mean == 12 / 2
 
 
 def test_every_match_of_an_evaluation_has_its_order_delay():
-    evaluate(ONE, TWO, TRIAL, arena := melee())
+    evaluate(ONE, TWO, SETTINGS, arena := melee())
     assert [match.conditions.order_delay for match in arena.matches] == [0.1] * 4
-
-
-def test_an_advantage_of_the_first_seat_cancels_out_in_a_tournament():
-    standings = run_tournament([ONE, TWO], TRIAL, StagedArena(lambda match: {"score": [1, 0]}))
-    assert [standing.wins.mean for standing in standings] == [0.5, 0.5]
-
-
-def test_equal_wins_are_ranked_by_score():
-    def outcome(match):
-        """The first seat wins, and the second bot wins by more."""
-        return {"score": [5 if match.seats[0].name == "two" else 1, 0]}
-
-    assert [standing.name for standing in run_tournament([ONE, TWO], TRIAL, StagedArena(outcome))] == ["two", "one"]
-
-
-def test_a_standing_has_the_bots_own_deaths():
-    arena = StagedArena(lambda match: {"deaths": [{"one": 3, "two": 7}[seat.name] for seat in match.seats]})
-    deaths = {standing.name: standing.deaths.mean for standing in run_tournament([ONE, TWO], TRIAL, arena)}
-    assert deaths == {"one": 3, "two": 7}
 
 
 def test_against_native_bots_a_score_is_compared_with_a_score():
     arena = StagedArena(lambda match: {"frags": [12, 0, 0], "score": [9, 16, 20], "deaths": [4, 1, 1]})
-    figures = evaluate(ONE, find_bot("native7"), TRIAL, arena).as_data()
+    figures = evaluate(ONE, find_bot("native7"), SETTINGS, arena).as_data()
     assert (figures["frag_ratio"], figures["score_ratio"], figures["frags_per_death"]) == (9 / 18, 9 / 18, 12 / 4)
 
 
 def test_against_our_own_bots_frags_and_scores_each_have_their_ratio():
-    figures = evaluate(ONE, TWO, TRIAL, StagedArena(lambda match: {"frags": [12, 4, 4], "score": [-1, 3, 1]})).as_data()
+    figures = evaluate(
+        ONE, TWO, SETTINGS, StagedArena(lambda match: {"frags": [12, 4, 4], "score": [-1, 3, 1]})
+    ).as_data()
     assert (figures["frag_ratio"], figures["score_ratio"]) == (3, -0.5)
 
 
@@ -70,12 +52,9 @@ def test_no_interval_goes_outside_what_is_possible():
             "score": [n, 1, 1],
         }
     )
-    intervals = evaluate(ONE, TWO, TRIAL, arena).as_data()["intervals"]
+    intervals = evaluate(ONE, TWO, SETTINGS, arena).as_data()["intervals"]
     assert (intervals["bot"]["accuracy"], intervals["bot"]["frags"][0], intervals["frag_ratio"][0]) == ([0, 1], 0, 0)
     assert intervals["bot"]["score"][0] < 0  # Suicides can make a score negative.
-    wins = iter([1, 1, 1, -1])
-    standings = run_tournament([ONE, TWO], TRIAL, StagedArena(lambda match: {"score": [next(wins), 0]}))
-    assert all(0 <= end <= 1 for standing in standings for end in standing.wins.interval)
 
 
 @pytest.mark.parametrize(("name", "skill"), [("hunter", 5), ("hunter1", 1), ("hunter7", 7)])
