@@ -167,7 +167,7 @@ def test_copying_a_bot_leaves_its_class_with_its_own_global_variables():
     bot = find_bot(names["Speaker"])
     copies = [pickle.loads(pickle.dumps(bot)), copy.deepcopy(bot)]
     names["WORD"] = "after"
-    assert [lines[0] for lines in logs(bot, *copies)] == ["after"] * 3
+    assert [lines[0] for lines in logs(*copies, bot)] == ["after"] * 3
 
 
 def test_configurations_tell_objects_apart_and_classes_from_one_function():
@@ -202,3 +202,19 @@ def test_workers_play_the_same_as_one_process_and_say_what_cannot_be_sent():
     notebook("Gunner.on_spawn = lambda self: LOCK.locked()", names=names)
     with pytest.raises(BadInput, match=r"the bot Gunner cannot be sent to another process .*lock"):
         frags(2)
+
+
+class Sentry(ScriptedBot):
+    def __init__(self, fires):
+        self.fires = fires
+
+    def think(self):
+        if self.fires and self.enemy is not None:
+            self.shoot_at(self.enemy)
+
+
+@pytest.mark.slow
+def test_two_objects_of_one_class_are_two_entrants_of_a_tournament(tmp_path):
+    result = neatbots.tournament([Sentry(False), Sentry(True)], maps="box", matches=2, seconds=30, out=tmp_path / "cup")
+    assert [row["name"] for row in result.rows] == ["sentry(fires=true)", "sentry(fires=false)"]
+    assert result.rows[0]["rating"] > result.rows[1]["rating"]
