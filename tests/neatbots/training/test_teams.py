@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -11,17 +10,14 @@ import neatbots
 from gamebots_client.play.match import Result
 from gamebots_client.play.modes import BLUE, RED
 from gamebots_client.play.tallies import new_tallies
-from neatbots.arenas.simulator import SimArena
 from neatbots.errors import BadInput
 from neatbots.evaluation.trials import win_of
 from neatbots.fitness import score
 from neatbots.players.bot_files import Bot, Member, save_bot
 from neatbots.players.lineups import team_seats
-from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.replays.replay import load_replay, save_replay
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.run_folder import RunFolder
-from neatbots.tournaments.standings import run_tournament
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Partner, Schedule
 from tests.neatbots.training.test_trainer import files
@@ -132,12 +128,7 @@ def test_a_team_file_keeps_its_members_and_names_what_is_wrong_with_one(tmp_path
 def test_hunters_beat_random_players_in_an_evaluation_and_in_a_tournament():
     found = neatbots.evaluate("hunter", "random", mode="team", matches=2, seconds=40)
     assert found["win_rate"] == 1 and found["team_scores"][0] == 4 * found["bot"]["score"] > 0
-    with closing(SimArena(1)) as arena:
-        first, _ = run_tournament(
-            [*map(find_bot, ("random", "hunter"))],
-            MatchSettings(map=None, opponents=1, matches=2, seconds=40, mode="team"),
-            arena,
-        )
+    first, _ = neatbots.tournament(["random", "hunter"], mode="team", matches=2, seconds=40).ranking
     assert (first.name, first.wins.mean) == ("hunter", 1)
 
 
@@ -160,7 +151,7 @@ def test_agents_of_the_rl_environment_are_one_team():
     for _ in range(20):
         environment.step({agent: np.full(len(environment.action_names), 0.2) for agent in environment.agents})
     assert environment._seated.session.result().teams == (RED,) * 4 + (BLUE,)
-    assert environment._standing.fitness.sum() > 0
+    assert environment._totals.fitness.sum() > 0
 
 
 @pytest.mark.slow
