@@ -68,9 +68,10 @@ class Source:
         modules = set()
         for node in self._nodes:
             if isinstance(node, ast.Import):
-                modules |= {alias.name for alias in node.names}
+                modules.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module:
-                modules |= {node.module, *[f"{node.module}.{alias.name}" for alias in node.names]}
+                modules.add(node.module)
+                modules.update(f"{node.module}.{alias.name}" for alias in node.names)
         return modules
 
     @cached_property
