@@ -17,10 +17,7 @@ from gamebots_client.world.view import ray_id
 
 class BotConnection(Connection):
     greeting = messages.HelloBot
-
-    @classmethod
-    def port_of(cls, address: Address) -> int:
-        return address.port
+    port_field = "port"
 
     async def enter(self, seat: Seat, rays: Sequence[Ray] = (), vision_time: float | None = None) -> str:
         """Create the bot after the handshake, and return its id. Its loadout is granted at each spawn."""

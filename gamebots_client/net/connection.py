@@ -61,11 +61,13 @@ class Connection(Protocol):
     """A connection to one port. Listeners get every message, in order, before any wait for it ends."""
 
     greeting: ClassVar[type[Message]]
+    port_field: ClassVar[str]  # This field of an Address has the port.
     transport: Any
 
     def __init__(self, clock: Any, address: Address, timeouts: Timeouts) -> None:
         self.clock, self.address, self.timeouts = clock, address, timeouts
-        self.label = f"{address.host}:{self.port_of(address)}"
+        self.port: int = getattr(address, self.port_field)
+        self.label = f"{address.host}:{self.port}"
         self.listeners: list[Callable[[Message], None]] = []
         # This is called when all that has arrived has been passed on.
         self.on_drained: Callable[[], None] = lambda: None
@@ -77,16 +79,12 @@ class Connection(Protocol):
         self._tap = traffic.tap(GREETINGS[self.greeting])
 
     @classmethod
-    def port_of(cls, address: Address) -> int:
-        raise NotImplementedError
-
-    @classmethod
     async def open(cls, reactor: Any, address: Address, timeouts: Timeouts = USUAL_TIMEOUTS) -> Self:
         """Connect, and check that the greeting is this port's."""
         connection = cls(reactor, address, timeouts)
         try:
             await connectProtocol(
-                TCP4ClientEndpoint(reactor, address.host, cls.port_of(address), timeouts.reply), connection
+                TCP4ClientEndpoint(reactor, address.host, connection.port, timeouts.reply), connection
             )
         except (error.ConnectError, error.DNSLookupError) as reason:
             why = "the host name is unknown" if isinstance(reason, error.DNSLookupError) else "nothing answers"

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gamebots_client.errors import TimedOut
-from gamebots_client.net.address import Address
 from gamebots_client.net.connection import Connection
 from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.protocol import commands, messages
@@ -18,16 +17,14 @@ OLDEST_LEVEL = 2 * 3600.0
 class ServerScores(NamedTuple):
     """The scores of one batch, which are all of the same moment."""
 
+    time: float = 0.0  # These game seconds have passed since the map was loaded.
     players: Mapping[str, messages.Score] = {}  # The keys are the players' ids.
     teams: Mapping[int, int] = {}  # This is empty in a game without teams.
 
 
 class ControlConnection(Connection):
     greeting = messages.HelloControl
-
-    @classmethod
-    def port_of(cls, address: Address) -> int:
-        return address.control_port
+    port_field = "control_port"
 
     async def handshake(self) -> LevelInfo:
         info = await super().handshake()
@@ -74,14 +71,11 @@ class ControlConnection(Connection):
         batch = await self.collect(commands.StartPlayers(), messages.BatchEnd, "the scores")
         self.send(commands.EndPlayers())
         return ServerScores(
+            time=next(line.time for line in batch if isinstance(line, messages.BatchEnd)),
             players={line.id: line for line in batch if isinstance(line, messages.Score)},
             teams={line.team: line.score for line in batch if isinstance(line, messages.TeamScore)},
         )
 
     async def read_clock(self) -> float:
         """Returns the game seconds since the map was loaded."""
-        await self.collect(commands.Ping(), messages.Pong, "a PONG")
-        self.send(commands.StartPlayers())
-        time = (await self.expect(messages.BatchEnd, "the time")).time
-        self.send(commands.EndPlayers())
-        return time
+        return (await self.read_scores()).time

@@ -1,7 +1,6 @@
 """An observer's connection, which reports what one remote bot or human does and sees."""
 
 from gamebots_client.errors import Refused
-from gamebots_client.net.address import Address
 from gamebots_client.net.connection import Connection
 from gamebots_client.protocol import commands, messages
 
@@ -10,10 +9,7 @@ FAILURES = ("UNKNOWN", "ERROR")  # These are the first words of the server's bar
 
 class ObserverConnection(Connection):
     greeting = messages.HelloObserver
-
-    @classmethod
-    def port_of(cls, address: Address) -> int:
-        return address.observer_port
+    port_field = "observer_port"
 
     async def follow(self, name: str, period: float = 0.25) -> None:
         """Follow a player, after the handshake. Batches about the player then come to the listeners."""

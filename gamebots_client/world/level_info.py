@@ -11,7 +11,7 @@ from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint,
 from gamebots_client.protocol import messages
 
 # Bits of a link's Flags.
-REACH_WALK, REACH_FLY, REACH_SWIM, REACH_JUMP, REACH_SPECIAL, REACH_LADDER, REACH_PROSCRIBED = 1, 2, 4, 8, 32, 64, 128
+REACH_WALK, REACH_FLY, REACH_JUMP, REACH_SPECIAL, REACH_PROSCRIBED = 1, 2, 8, 32, 128
 REACH_IMPOSSIBLE = REACH_FLY | REACH_PROSCRIBED
 
 KIND_FLAGS = {
