@@ -17,12 +17,36 @@ from gamebots_sim.weapons.tables import FIRE_MODES, DamageType
 from neatbots.arenas.mapping.surfaces import floors_of, walls_of
 from neatbots.pages.lighting import LightGrid, bake_light
 from neatbots.recordings.replays import palette
-from neatbots.recordings.replays.causes import CAUSES
 from neatbots.recordings.replays.frame_data import FLAGS, compact
 from neatbots.recordings.replays.replay import Replay, SignalNames
 from neatbots.terminal_text import harmless
 from sensors.enemies import ARCS
 
+# A kill list names a damage type by the first of these with which its name begins.
+CAUSE_BY_START = {
+    "ShieldImpact": "shield gun",
+    "AssaultGrenade": "grenade",
+    "Assault": "assault rifle",
+    "Bio": "bio rifle",
+    "ShockCombo": "shock combo",
+    "Shock": "shock rifle",
+    "Link": "link gun",
+    "Minigun": "minigun",
+    "Flak": "flak cannon",
+    "Rocket": "rocket",
+    "SniperHeadShot": "lightning headshot",
+    "Sniper": "lightning gun",
+    "ClassicHeadshot": "sniper headshot",
+    "Classic": "sniper rifle",
+    "Redeemer": "redeemer",
+    "FellLava": "lava",
+    "Fell": "fall",
+    "Crushed": "stomp",
+    "Verdict": "verdict",
+}
+CAUSES = [
+    next((cause for start, cause in CAUSE_BY_START.items() if kind.name.startswith(start)), "") for kind in DamageType
+]
 FACTS = {
     "flags": FLAGS,
     "colours": palette.PLAYERS,

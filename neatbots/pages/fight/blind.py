@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import chain, count
 from typing import Any, NamedTuple
 
 from gamebots_client.kernels.records import Array
@@ -18,7 +17,7 @@ from neatbots.pages.fight.disguise import ALIASES
 from neatbots.pages.fight.hosted_game import MustWait, Status
 from neatbots.pages.fight.match import FightSettings, LocalGame
 from neatbots.pages.fight.saving import MatchSaver
-from neatbots.recordings.people.identity import bot_digest
+from neatbots.recordings.people.identity import bot_digest, with_number
 from neatbots.recordings.people.votes import (
     Identity,
     Kind,
@@ -158,8 +157,7 @@ class BlindGame(LocalGame):
         if len(self._settings.bots) + len(self._people.keys() - {key}) >= MAX_PLAYERS:
             return None
         taken = {other for other_key, other in self._people.items() if other_key != key}
-        names = chain([name], (f"{name} {number}" for number in count(2)))
-        self._people[key] = next(one for one in names if one not in taken)
+        self._people[key] = with_number(name, lambda one: one in taken)
         if self._votes or self.host.time > GRACE:
             raise MustWait("A blind match cannot be joined once it is under way. You will play in the next.")
         self._begin()

@@ -53,7 +53,7 @@ class ClipJudging:
         self._are_own = are_own
         self._judge = ""
         self._frames = [[*map(frame_as_data, frames_of(clip.poses, level))] for clip in clips]
-        self._votes: list[Vote] = []
+        self._votes = vote_file.new_votes  # These are the round's.
         self._pages: list[PageSocket] = []
         self.server = PageServer(reactor, "judge.html")
         self.server.add_route("level.json", lambda query: level_json(level, cutaway=True))
@@ -99,7 +99,6 @@ class ClipJudging:
             said=said,
             kept_apart=self._unfairness(clip),
         )
-        self._votes.append(vote)
         self._vote_file.cast_or_warn(vote)
 
     def _unfairness(self, clip: Clip) -> Unfairness | None:

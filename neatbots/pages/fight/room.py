@@ -3,7 +3,6 @@
 import logging
 import secrets
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from neatbots.pages.fight.hosted_game import HostedGame, MustWait
 from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
-from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous
+from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous, with_number
 from neatbots.recordings.replays.frame_data import compact, frame_as_data
 from neatbots.recordings.replays.frames import UNKNOWN, Camera, Frame
 
@@ -133,8 +132,7 @@ class Room:
             if self._blind and is_anonymous(name) and not self._blind.seated(person.token):
                 return socket.notify(NAME_NEEDED)
             taken = {member.name.casefold() for member in self._game.host.members.values() if not self._blind}
-            names = (name if number == 1 else f"{name} {number}" for number in count(1))
-            person.name = next(one for one in names if one.casefold() not in taken)
+            person.name = with_number(name, lambda one: one.casefold() in taken)
             try:
                 member = self._game.add_person(person.name, person.token)
             except MustWait as reason:

@@ -32,9 +32,7 @@ export function beside(own, current, way) {
 
 /** @type {(facts: Facts, before: Own, own: Own, current: number) => number} */
 export function upgrade(facts, before, own, current) {
-  const [gained, rank] = [
-    own.owned.findIndex((has, weapon) => has && !before.owned[weapon]),
-    PREFERRED.indexOf(facts.weapons[current]),
-  ];
+  const gained = own.owned.findIndex((has, weapon) => has && !before.owned[weapon]);
+  const rank = PREFERRED.indexOf(facts.weapons[current]);
   return rank >= 0 && PREFERRED.indexOf(facts.weapons[gained]) > rank ? gained : -1;
 }

@@ -38,7 +38,8 @@ function box() {
   const corners = [];
   for (let face = 0; face < 6; face++) {
     for (const corner of [0, 1, 2, 2, 1, 3]) {
-      const [axis, values] = [face >> 1, [0, 0, 0, 0, 0, 0]];
+      const axis = face >> 1;
+      const values = [0, 0, 0, 0, 0, 0];
       values[axis] = values[axis + 3] = face & 1 ? 1 : -1;
       values[(axis + 1) % 3] = corner & 1 ? 1 : -1;
       values[(axis + 2) % 3] = corner & 2 ? 1 : -1;
@@ -80,7 +81,8 @@ export class Batch {
     for (const part of parts) {
       const list = this.#byShape[part[0]];
       if (list.count === MOST_INSTANCES) continue;
-      const [values, first] = [list.values, FLOATS_PER_INSTANCE * list.count++];
+      const values = list.values;
+      const first = FLOATS_PER_INSTANCE * list.count++;
       for (let axis = 0; axis < 3; axis++) {
         values[first + axis] = origin[axis] + x[axis] * part[1] + y[axis] * part[2] + z[axis] * part[3];
         values[first + 3 + axis] = x[axis] * part[4];

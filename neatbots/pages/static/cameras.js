@@ -50,7 +50,8 @@ export class Cameras {
       orbit.yaw += movementX * TURN_PER_PIXEL;
       orbit.pitch = clamp(orbit.pitch - movementY * TURN_PER_PIXEL, -1.55, 0.6);
     } else if (buttons) {
-      const [view, reach] = [axesAt(orbit.centre, orbit.yaw, orbit.pitch), orbit.distance / 800];
+      const view = axesAt(orbit.centre, orbit.yaw, orbit.pitch);
+      const reach = orbit.distance / 800;
       orbit.centre = along(along(orbit.centre, view.y, -movementX * reach), view.z, movementY * reach);
     }
   }
@@ -68,10 +69,8 @@ export class Cameras {
       orbit.centre = mix(orbit.centre, raised(player.place, 30), easing(seconds, 0.08));
     }
     for (const key of isChase ? [] : this.#down) {
-      const [[ahead, right, up], view] = [
-        KEYS[key] ?? [0, 0, 0],
-        axesAt(orbit.centre, orbit.yaw, 0, seconds * (400 + orbit.distance / 2)),
-      ];
+      const [ahead, right, up] = KEYS[key] ?? [0, 0, 0];
+      const view = axesAt(orbit.centre, orbit.yaw, 0, seconds * (400 + orbit.distance / 2));
       orbit.centre = along(along(along(orbit.centre, view.x, ahead), view.y, right), view.z, up);
     }
     const yaw = orbit.yaw + (isChase ? this.#heading : 0);

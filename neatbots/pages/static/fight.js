@@ -93,7 +93,8 @@ class Game {
 
   sendInput(weapon = -1) {
     if (!this.own || !this.input.isLocked) return;
-    const [{ keys, yaw, pitch }, number] = [this.input, this.sent.number + 1];
+    const { keys, yaw, pitch } = this.input;
+    const number = this.sent.number + 1;
     Object.assign(this.sent, { number, at: performance.now() }, weapon >= 0 && { weapon, weaponNumber: number });
     this.connection.send({ type: "input", keys, yaw, pitch, weapon, view: this.own.view, number, ...this.shown });
   }
@@ -120,7 +121,9 @@ class Game {
     this.hud.blind = status.blind;
     showVoteNotes(status);
     if (!isNew) return;
-    [this.timeline, this.own, this.newest] = [null, null, null];
+    this.timeline = null;
+    this.own = null;
+    this.newest = null;
     this.hud.clear();
     this.openMatch(status).catch(() => showFarewell("The level could not be loaded.", false));
   }
@@ -142,7 +145,8 @@ class Game {
   hearFrame() {
     const { level, timeline, status, newest, own: before } = this;
     if (!level || !timeline || !status || !newest) return;
-    const [frame, own] = [timeline.add(newest.frame), newest.own];
+    const frame = timeline.add(newest.frame);
+    const own = newest.own;
     timeline.forgetBefore(frame.time - KEPT_SECONDS);
     this.clock.noteFrame(frame.time, status.rate);
     this.own = own;
@@ -166,7 +170,8 @@ class Game {
   draw(milliseconds) {
     requestAnimationFrame((time) => this.draw(time));
     const { level, timeline, status, newest, own, view, input, clock } = this;
-    const [seconds, frame] = [(milliseconds - this.drawnAt) / 1000, timeline?.frames.at(-1)];
+    const seconds = (milliseconds - this.drawnAt) / 1000;
+    const frame = timeline?.frames.at(-1);
     this.drawnAt = milliseconds;
     if (!level || !timeline || !status || !newest || !frame) return;
     clock.advance(seconds, status);

@@ -35,7 +35,8 @@ export class Hud {
   /** @type {(facts: Facts, frame: Frame, slot: number) => void} Call it once for each frame that comes. */
   announce(facts, frame, slot) {
     for (const effect of frame.effects) {
-      const [isOwn, isVictim] = [slot >= 0 && effect.slot === slot, effect.other === slot];
+      const isOwn = slot >= 0 && effect.slot === slot;
+      const isVictim = effect.other === slot;
       if (effect.kind === "kill") this.#announceKill(facts, frame, effect, slot);
       else if (effect.kind === "hit" && isVictim) this.#markDamage(frame, effect);
       else if (effect.kind === "hit" && isOwn && effect.amount > 0) flash("hit-marker", 220);
@@ -55,10 +56,10 @@ export class Hud {
     byId("kills").replaceChildren(...[...byId("kills").children, line].slice(-KILL_LINES));
     line.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => line.remove();
     if (effect.other === slot) {
-      const byOther = effect.slot >= 0 && effect.slot !== slot;
-      const words = byOther
-        ? [isVerdict ? "Rightly judged by " : "Killed by ", nameTag(facts, effect.slot, killer)]
-        : [effect.slot < 0 ? "You died" : isVerdict ? "You judged wrongly" : "You killed yourself"];
+      /** @type {(Node | string)[]} */
+      let words = [isVerdict ? "Rightly judged by " : "Killed by ", nameTag(facts, effect.slot, killer)];
+      if (effect.slot < 0) words = ["You died"];
+      else if (effect.slot === slot) words = [isVerdict ? "You judged wrongly" : "You killed yourself"];
       byId("killer").replaceChildren(...words);
       setText(byId("cause"), causeOf(facts, effect));
       setText(byId("respawn"), this.blind || !facts.mode.hasRespawns ? "" : `${keyFor("fire")} to respawn`);
@@ -82,11 +83,13 @@ export class Hud {
 
   /** @type {(facts: Facts, player: Player, own: Own, camera: Camera, time: number) => void} */
   show(facts, player, own, camera, time) {
-    const [name, ammo] = [this.#nameOf(facts, player.weapon), own.ammo[player.weapon]];
+    const name = this.#nameOf(facts, player.weapon);
+    const ammo = own.ammo[player.weapon];
     setText(byId("health"), own.health);
     byId("health").classList.toggle("low", own.health <= LOW_HEALTH);
     setText(byId("armor"), own.armor);
-    const rounds = name === JUDGING_GUN ? "∞" : facts.secondPools[player.weapon] ? ammo.join(" | ") : ammo?.[0];
+    let rounds = facts.secondPools[player.weapon] ? ammo.join(" | ") : ammo?.[0];
+    if (name === JUDGING_GUN) rounds = "∞";
     setText(byId("weapon"), ammo ? spaced(name) : "energy");
     setText(byId("ammo"), rounds ?? facts.gameStatus?.energy);
     const notes = [own.load > 1 && `${own.load} loaded`, own.quarry >= 0 && "locked on"];
@@ -140,9 +143,10 @@ export class Hud {
     this.#weapons = content;
     byId("weapons").replaceChildren(
       ...slots.map(({ weapon, key, usable }) => {
+        const look = usable ? "" : "empty";
         const slot = make(
           "li",
-          weapon === chosen ? "chosen" : usable ? "" : "empty",
+          weapon === chosen ? "chosen" : look,
           make("b", "", key),
           this.#nameOf(facts, weapon).split("_")[0],
         );
@@ -154,7 +158,8 @@ export class Hud {
 
   /** @type {(mode: Mode, frame: Frame, slot: number, left: number | null, status: Status) => void} */
   showStanding(mode, frame, slot, left, status) {
-    const [players, self] = [ranked(frame.players), frame.players[slot]];
+    const players = ranked(frame.players);
+    const self = frame.players[slot];
     const place = players.filter((other) => other.score > self.score).length + 1;
     setText(byId("clock"), asClock(left === null ? frame.time / status.rate : Math.ceil(left)));
     const limit = status.frags ? ` of ${status.frags}` : "";

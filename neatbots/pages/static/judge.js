@@ -122,7 +122,8 @@ class JudgingRound {
   /** @param {number} milliseconds */
   draw(milliseconds) {
     requestAnimationFrame((time) => this.draw(time));
-    const [seconds, clip] = [Math.min((milliseconds - this.drawnAt) / 1000, 0.5), this.clip];
+    const seconds = Math.min((milliseconds - this.drawnAt) / 1000, 0.5);
+    const clip = this.clip;
     this.drawnAt = milliseconds;
     if (!clip || byId("ballot").hidden) return;
     const before = clip.shown % clip.timeline.end;

@@ -54,7 +54,8 @@ export function showMenu(mode, status, frame, left, hasJoined, isLocked) {
     status.awaited > 0 && `waiting for ${status.awaited} more`,
     status.frags > 0 && `first to ${status.frags}`,
   );
-  setText(byId("title"), !hasJoined ? status.map : status.phase === "paused" ? "Paused" : "The match goes on");
+  const state = status.phase === "paused" ? "Paused" : "The match goes on";
+  setText(byId("title"), hasJoined ? state : status.map);
   setText(byId("terms"), terms.filter(Boolean).join(" · "));
   setText(byId("play"), hasJoined ? "Resume" : "Play");
   field("play").disabled = status.phase === "over";

@@ -25,7 +25,8 @@ export class GameClock {
   /** @type {(seconds: number, status: Status) => void} */
   advance(seconds, { phase, rate, step }) {
     const since = phase === "running" ? (performance.now() / 1000 - this.#newest.at) * rate : 0;
-    const [target, next] = [this.#newest.time + Math.min(since, 2 * step), this.time + seconds * rate];
+    const target = this.#newest.time + Math.min(since, 2 * step);
+    const next = this.time + seconds * rate;
     const follows = phase === "running" && Math.abs(target - next) < MOST_DRIFT;
     this.time = follows ? Math.min(next + (target - next) * easing(seconds, 0.15), target + step) : target;
   }
@@ -41,7 +42,8 @@ export class OwnView {
 
   /** @type {(player: Player, own: Own, aim: { yaw: number, pitch: number }, fov: number, seconds: number) => void} */
   live(player, own, { yaw, pitch }, fov, seconds) {
-    const [eye, last] = [eyeOf(player), this.camera.eye];
+    const eye = eyeOf(player);
+    const last = this.camera.eye;
     // Stairs and crouching move the body in one step, and the eye follows a little later.
     if (player.grounded && Math.abs(eye[2] - last[2]) < STAIR && length(sub(eye, last)) < 2 * STAIR) {
       eye[2] = last[2] + (eye[2] - last[2]) * easing(seconds, 0.04);
@@ -52,9 +54,11 @@ export class OwnView {
 
   /** @type {(moment: Frame, fov: number, seconds: number) => void} The dead look at their killers. */
   lie(moment, fov, seconds) {
-    const [{ eye, yaw, pitch, inside }, killer] = [this.camera, moment.players[this.killer]];
+    const { eye, yaw, pitch, inside } = this.camera;
+    const killer = moment.players[this.killer];
     if (!killer?.alive || killer.slot === inside) return;
-    const [line, share] = [sub(killer.place, eye), easing(seconds, 0.2)];
+    const line = sub(killer.place, eye);
+    const share = easing(seconds, 0.2);
     this.camera = {
       eye,
       inside,

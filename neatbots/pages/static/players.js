@@ -23,13 +23,12 @@ function drawLegs(stage, player, colour, time) {
   const [hip, sole] = player.crouched ? [-14, -29] : [-2, player.grounded ? -44 : -34];
   for (const side of [-1, 1]) {
     const phase = 2 * Math.PI * STRIDES_PER_SECOND * time + side * 1.57 + player.slot;
-    const [reach, lift] = [22 * Math.sin(phase) * paceOf(player), 11 * Math.max(Math.cos(phase), 0) * paceOf(player)];
+    const reach = 22 * Math.sin(phase) * paceOf(player);
+    const lift = 11 * Math.max(Math.cos(phase), 0) * paceOf(player);
     const [x, y] = [reach * heading[0] - (player.grounded ? 0 : 8 + 5 * side), 9 * side + 0.6 * reach * heading[1]];
     const bend = player.crouched ? 19 : 4 + lift + (player.grounded ? 0 : 14);
-    const [foot, knee] = [
-      pointIn(body, x, y, sole + 5 + lift),
-      pointIn(body, x / 2 + bend, (y + 9 * side) / 2, (hip + sole) / 2 + 3),
-    ];
+    const foot = pointIn(body, x, y, sole + 5 + lift);
+    const knee = pointIn(body, x / 2 + bend, (y + 9 * side) / 2, (hip + sole) / 2 + 3);
     stage.solids.line(pointIn(body, 0, 8 * side, hip), knee, 6.4, colour, 0.25);
     stage.solids.line(knee, foot, 5, SUIT);
     stage.solids.ball(knee, 6.4, PLATE);
@@ -88,8 +87,10 @@ export function drawPlayer(stage, facts, player, time, sinceShot, sinceHit) {
  */
 export function drawHeld(stage, facts, player, camera, time, sinceShot, lowered) {
   const view = axesAt(camera.eye, camera.yaw, camera.pitch);
-  const [kick, phase] = [Math.exp(-sinceShot / 0.09), 2 * Math.PI * STRIDES_PER_SECOND * time];
-  const [sway, bob] = [0.7 * Math.sin(phase / 2) * paceOf(player), 0.4 * Math.sin(phase) * paceOf(player)];
+  const kick = Math.exp(-sinceShot / 0.09);
+  const phase = 2 * Math.PI * STRIDES_PER_SECOND * time;
+  const sway = 0.7 * Math.sin(phase / 2) * paceOf(player);
+  const bob = 0.4 * Math.sin(phase) * paceOf(player);
   const grip = pointIn(view, 33 - 3.5 * kick, 14 + sway, -12.5 + bob - 14 * lowered);
   const gun = axesAt(grip, camera.yaw, camera.pitch + 0.03 + 0.05 * kick - 0.5 * lowered, 0.66);
   stage.held.add(gun, WEAPON_MODELS[facts.weapons[player.weapon]] ?? []);

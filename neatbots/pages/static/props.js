@@ -64,8 +64,10 @@ function drawWeapon(stage, facts, weapon, place, yaw) {
 function drawItems(stage, { items, facts }, { time, items: present, drops }) {
   for (const [number, { pickup, place }] of items.entries()) {
     const { name, category, weapon } = facts.pickups[pickup];
-    const [isThere, tint] = [present[number] !== "0", SUPPLIES[name]?.tint ?? tintOf(facts, weapon)];
-    const [floor, spin] = [axesAt(raised(place, -ITEM_HEIGHT), 0, UP), 1.6 * time + number];
+    const isThere = present[number] !== "0";
+    const tint = SUPPLIES[name]?.tint ?? tintOf(facts, weapon);
+    const floor = axesAt(raised(place, -ITEM_HEIGHT), 0, UP);
+    const spin = 1.6 * time + number;
     const isMinor = category === "ammo" || name === "mini_health" || name === "adrenaline";
     if (!isMinor) {
       stage.solids.add(floor, [
@@ -94,7 +96,8 @@ function drawItems(stage, { items, facts }, { time, items: present, drops }) {
 
 /** @type {(stage: import("./batch.js").Stage, place: Vec, left: number, time: number) => void} */
 function drawResource(stage, place, left, time) {
-  const [floor, size] = [axesAt(place, time, UP), 6 * Math.sqrt(left)];
+  const floor = axesAt(place, time, UP);
+  const size = 6 * Math.sqrt(left);
   stage.solids.add(floor, [["ring", 2, 0, 0, 1.5, 110, 110, scale(GREEN, left ? 1 : 0.25), 1]]);
   if (!left) return;
   stage.solids.add(floor, [["spike", 20 + size, 0, 0, size, 0.7 * size, 0.7 * size, GREEN, 0.7]]);
@@ -103,8 +106,10 @@ function drawResource(stage, place, left, time) {
 
 /** @type {(stage: import("./batch.js").Stage, lift: Level["lifts"][0], top: number) => void} */
 function drawLift(stage, { low, high }, top) {
-  const [[x, y], middle] = [scale(sub(high, low), 0.5), mix(low, high, 0.5)];
-  const [platform, risen] = [axesAt([middle[0], middle[1], top + 1.5]), top - low[2]];
+  const [x, y] = scale(sub(high, low), 0.5);
+  const middle = mix(low, high, 0.5);
+  const platform = axesAt([middle[0], middle[1], top + 1.5]);
+  const risen = top - low[2];
   stage.solids.add(platform, [
     ["box", 0, 0, -8, x, y, 8, YELLOW, STRIPES],
     ["box", 0, 0, 0, 0.76 * x, 0.76 * y, 0.8, STEEL],
@@ -115,7 +120,8 @@ function drawLift(stage, { low, high }, top) {
   stage.solids.add(axesAt(platform.origin, 0, UP), [["ring", 1, 0, 0, 1, 0.5 * y, 0.5 * x, GREEN, 1]]);
   const rail = (high[2] - low[2]) / 2;
   for (const corner of [0, 1, 2, 3]) {
-    const [across, ahead] = [corner & 1 ? x - 3 : 3 - x, corner & 2 ? y - 3 : 3 - y];
+    const across = corner & 1 ? x - 3 : 3 - x;
+    const ahead = corner & 2 ? y - 3 : 3 - y;
     stage.glows.add(axesAt(middle), [["box", across, ahead, 0, 1.5, 1.5, rail + 0.1, scale(GREEN, 0.3)]]);
   }
 }
@@ -159,7 +165,8 @@ export function drawProps(stage, level, moment) {
   for (const pad of level.pads) drawPad(stage, pad, moment.time);
   for (const teleporter of level.teleporters) drawTeleporter(stage, teleporter, moment.time);
   for (const { low, high, damage } of level.volumes) {
-    const [axes, [x, y, z]] = [axesAt(mix(low, high, 0.5)), scale(sub(high, low), 0.5)];
+    const axes = axesAt(mix(low, high, 0.5));
+    const [x, y, z] = scale(sub(high, low), 0.5);
     // The surface is below the volume's top, so that a player who stands in it can see out.
     if (damage > 0) stage.solids.add(axes, [["box", 0, 0, Math.min(z, 60 - z), x, y, 1, [1, 0.33, 0.04], LAVA]]);
     else stage.glows.add(axes, [["box", 0, 0, 0, x, y, z, scale(GREEN, 0.05)]]);

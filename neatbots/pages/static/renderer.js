@@ -23,7 +23,8 @@ function withNormals(triangles) {
   for (let first = 0; first < triangles.length; first += 9) {
     /** @type {(corner: number) => Vec} */
     const at = (corner) => [triangles[first + corner], triangles[first + corner + 1], triangles[first + corner + 2]];
-    const [a, b] = [sub(at(3), at(0)), sub(at(6), at(0))];
+    const a = sub(at(3), at(0));
+    const b = sub(at(6), at(0));
     const cross = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
     const size = Math.hypot(...cross) || 1;
     for (const corner of [0, 3, 6]) {
@@ -90,7 +91,8 @@ export class Renderer {
 
   /** @type {(vertex: string, fragment: string) => Program} */
   #link(vertex, fragment) {
-    const [gl, program] = [this.gl, this.gl.createProgram()];
+    const gl = this.gl;
+    const program = this.gl.createProgram();
     const logs = [vertex, fragment].map((source, place) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(place ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
       gl.shaderSource(shader, source);
@@ -110,7 +112,8 @@ export class Renderer {
 
   /** @type {(unit: number, kind: number, filter: number) => WebGLTexture} */
   #texture(unit, kind, filter) {
-    const [gl, texture] = [this.gl, this.gl.createTexture()];
+    const gl = this.gl;
+    const texture = this.gl.createTexture();
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(kind, texture);
     for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(kind, name, filter);
@@ -122,7 +125,9 @@ export class Renderer {
 
   /** @type {(corners: Float32Array) => Mesh} */
   #mesh(corners) {
-    const [gl, array, buffer] = [this.gl, this.gl.createVertexArray(), this.gl.createBuffer()];
+    const gl = this.gl;
+    const array = this.gl.createVertexArray();
+    const buffer = this.gl.createBuffer();
     gl.bindVertexArray(array);
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
     gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
@@ -135,7 +140,8 @@ export class Renderer {
 
   /** @type {(mesh: Mesh) => Mesh} The result's buffer is that of the instances. */
   #instanced(mesh) {
-    const [gl, buffer] = [this.gl, this.gl.createBuffer()];
+    const gl = this.gl;
+    const buffer = this.gl.createBuffer();
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
     for (let place = 0; place < 5; place++) {
       gl.enableVertexAttribArray(2 + place);
@@ -199,7 +205,8 @@ export class Renderer {
 
   /** @type {(program: Program, batch: import("./batch.js").Batch) => void} */
   #drawBatch(program, batch) {
-    const [gl, glows] = [this.gl, program === this.programs.glow];
+    const gl = this.gl;
+    const glows = program === this.programs.glow;
     this.#use(program);
     gl[glows ? "enable" : "disable"](gl.BLEND);
     gl.depthMask(!glows);
@@ -225,11 +232,9 @@ export class Renderer {
    * @type {(camera: Camera, place: Vec) => [number, number] | null}
    */
   locate(camera, place) {
-    const [view, line, lens] = [
-      axesAt(camera.eye, camera.yaw, camera.pitch),
-      sub(place, camera.eye),
-      this.#lens(camera.fov),
-    ];
+    const view = axesAt(camera.eye, camera.yaw, camera.pitch);
+    const line = sub(place, camera.eye);
+    const lens = this.#lens(camera.fov);
     const depth = dot(line, view.x);
     const [x, y] = [(dot(line, view.y) * lens[0]) / depth, (dot(line, view.z) * lens[1]) / depth];
     return depth > 1 && Math.abs(x) < 1 && Math.abs(y) < 1 ? [(1 + x) / 2, (1 - y) / 2] : null;
@@ -239,7 +244,8 @@ export class Renderer {
   draw(camera, stage, time) {
     this.#resize();
     const { gl, programs } = this;
-    const [view, level] = [axesAt(camera.eye, camera.yaw, camera.pitch), this.#level[camera.cutaway ? 1 : 0]];
+    const view = axesAt(camera.eye, camera.yaw, camera.pitch);
+    const level = this.#level[camera.cutaway ? 1 : 0];
     const flares = stage.flares.sort((a, b) => length(sub(a.place, camera.eye)) - length(sub(b.place, camera.eye)));
     const nearest = Array.from({ length: shaders.MOST_FLARES }, (_, place) => flares[place]);
     Object.assign(this.#values, {

@@ -8,7 +8,8 @@ export const causeOf = (facts, effect) => (facts.mode.hasWeapons ? (facts.causes
 
 /** @type {(facts: Facts, kill: Kill) => (Node | string)[]} */
 export function killLine(facts, { effect, killer, victim }) {
-  const [cause, fallen] = [causeOf(facts, effect), nameTag(facts, effect.other, victim)];
+  const cause = causeOf(facts, effect);
+  const fallen = nameTag(facts, effect.other, victim);
   if (effect.slot === effect.other && cause === "verdict") return [fallen, make("span", "cause", "judged wrongly")];
   if (effect.slot < 0 || effect.slot === effect.other) {
     return [fallen, make("span", "cause", effect.slot < 0 ? `died${cause && `: ${cause}`}` : `own ${cause || "goal"}`)];

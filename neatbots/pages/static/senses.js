@@ -9,7 +9,8 @@ const PIECES = 12;
 
 /** @type {(stage: import("./batch.js").Stage, network: NetworkSignals, signals: number[], player: Player, camera: Camera) => void} */
 export function drawSenses(stage, network, signals, player, camera) {
-  const [eye, width] = [eyeOf(player), Math.max(length(sub(player.place, camera.eye)) / 900, 0.5)];
+  const eye = eyeOf(player);
+  const width = Math.max(length(sub(player.place, camera.eye)) / 900, 0.5);
   /** @type {(yaw: number, pitch: number) => Vec} */
   const way = (yaw, pitch) => facing(player.yaw + yaw * DEGREE, pitch * DEGREE);
   /** @type {(left: number, right: number, pitch: number, colour: Colour) => void} */
@@ -55,7 +56,8 @@ export class SignalBars {
   /** @param {number[]} signals Each is a bar from the middle: right and blue if positive, left and red if negative. */
   show(signals) {
     for (const [place, element] of this.#values.entries()) {
-      const [value, row] = [signals[place] ?? 0, element.parentElement];
+      const value = signals[place] ?? 0;
+      const row = element.parentElement;
       if (value === this.#shown[place] || !row) continue;
       const [from, to] = [Math.min(value, 0), Math.max(value, 0)].map((edge) => 50 + 50 * clamp(edge, -1, 1));
       row.style.background = `linear-gradient(90deg, #0000 ${from}%, ${value > 0 ? "#2e86de99" : "#e4572e99"} 0 ${to}%, #0000 0)`;

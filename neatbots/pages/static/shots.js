@@ -84,7 +84,8 @@ export function drawFlight(stage, facts, { kind, owner, load, place, velocity },
   const distance = length(sub(place, camera.eye));
   if (owner === camera.inside && distance < 70) return;
   const look = PROJECTILES[facts.projectiles[kind]] ?? PROJECTILES.FlakShell;
-  const [colour, size] = [rgb(colourOf(facts, owner)), Math.sqrt(Math.max(load, 1))];
+  const colour = rgb(colourOf(facts, owner));
+  const size = Math.sqrt(Math.max(load, 1));
   const axes = axesAt(place, yawOf(velocity), pitchOf(velocity), size);
   stage.solids.add(axes, look.solid);
   stage.glows.ball(place, size * Math.max(look.halo, distance / 250), scale(colour, 0.55), 1.5);
@@ -108,10 +109,12 @@ function drawBeam(stage, facts, { what, slot, place, end, time }, age, camera) {
   // From afar a beam is drawn wider and for longer, so that one can tell who shot whom.
   const fade = 1 - age / Math.max(look.seconds, camera.cutaway ? 0.3 : 0);
   if (fade <= 0) return;
-  const [colour, line] = [scale(rgb(colourOf(facts, slot)), fade), sub(end, place)];
+  const colour = scale(rgb(colourOf(facts, slot)), fade);
+  const line = sub(end, place);
   const start = pointIn(axesAt(place, yawOf(line), pitchOf(line)), Math.min(50, length(line)), 12, -12);
   const radius = Math.max(look.radius, camera.cutaway ? length(sub(place, camera.eye)) / 650 : 0);
-  const [span, pieces] = [sub(end, start), look.form === "bolt" ? 12 : 1];
+  const span = sub(end, start);
+  const pieces = look.form === "bolt" ? 12 : 1;
   for (let piece = 0, from = start; piece < pieces; piece++) {
     const to = along(mix(start, end, (piece + 1) / pieces), anyWay(time + piece), piece + 1 < pieces ? 13 : 0);
     stage.glows.line(from, to, radius, scale(colour, 0.7));
@@ -130,7 +133,8 @@ function drawBeam(stage, facts, { what, slot, place, end, time }, age, camera) {
 function drawBlast(stage, facts, { what, slot, place, amount, time }, age) {
   const share = age / 0.5;
   if (share >= 1) return;
-  const [fire, radius] = [BLASTS[facts.damageTypes[what]] ?? FIRE, amount * (0.2 + 0.55 * Math.sqrt(share))];
+  const fire = BLASTS[facts.damageTypes[what]] ?? FIRE;
+  const radius = amount * (0.2 + 0.55 * Math.sqrt(share));
   stage.glows.ball(place, radius, scale(rgb(colourOf(facts, slot)), 0.5 * (1 - share)), -2.5);
   stage.glows.ball(place, 0.45 * radius, scale(WHITE, 0.6 * (1 - share) ** 3), 1.5);
   for (let puff = 0; puff < 5; puff++) {
@@ -148,7 +152,8 @@ function drawBlast(stage, facts, { what, slot, place, amount, time }, age) {
 function drawWreck(stage, colour, place, age, seed) {
   const size = Math.min(3 * (1 - age / LONGEST_EFFECT), 1) + 0.01;
   for (let piece = 0; piece < 14; piece++) {
-    const [way, flown] = [anyWay(seed + piece), Math.min(age, 0.75)];
+    const way = anyWay(seed + piece);
+    const flown = Math.min(age, 0.75);
     const height = Math.max(30 * way[2] + (200 + 110 * way[2]) * age - (GRAVITY * age * age) / 2, -39);
     const axes = axesAt(
       along(place, [170 * way[0] * flown, 170 * way[1] * flown, height]),
@@ -169,7 +174,8 @@ export function drawEffect(stage, facts, effect, age, camera) {
   else if (kind === "impact" && !isAtEye(place, camera)) drawSparks(stage, place, [1, 0.8, 0.4], 3, age / 0.2, other);
   else if (kind === "kill") drawWreck(stage, rgb(colourOf(facts, other)), place, age, time);
   else if (kind === "hit" && other !== camera.inside && age < 0.3) {
-    const [colour, size] = [rgb(colourOf(facts, slot)), 26 + Math.min(effect.amount, 60) / 2 + 60 * age];
+    const colour = rgb(colourOf(facts, slot));
+    const size = 26 + Math.min(effect.amount, 60) / 2 + 60 * age;
     drawSparks(stage, raised(place, 12), colour, 7, age / 0.3, time);
     if (camera.cutaway) stage.glows.ball(place, 1.5 * size, scale(colour, 1 - age / 0.3), -2);
   } else if ((kind === "arrival" || kind === "pickup") && slot !== camera.inside && age < 0.6) {

@@ -116,7 +116,8 @@ export class Sounds {
     this.#last = moment;
     if (!last || Math.abs(moment.time - last.time) > STEP_SECONDS) return;
     for (const { slot, alive, grounded, velocity, place } of moment.players) {
-      const [was, where] = [last.players[slot], slot === camera.inside ? undefined : place];
+      const was = last.players[slot];
+      const where = slot === camera.inside ? undefined : place;
       /** @type {(time: number) => number} */
       const steps = (time) => Math.floor(time / STEP_SECONDS + slot * 0.37);
       if (!alive || !was?.alive) continue;

@@ -128,7 +128,8 @@ export class Timeline {
     let [low, high] = [0, this.frames.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      [low, high] = this.frames[middle].time <= time ? [middle, high] : [low, middle - 1];
+      if (this.frames[middle].time <= time) low = middle;
+      else high = middle - 1;
     }
     return low;
   }
@@ -174,7 +175,8 @@ export class Timeline {
    */
   #placeOf(index, slot, share) {
     const [earlier, from, to, later] = [-1, 0, 1, 2].map((step) => this.frames[index + step]?.players[slot]);
-    const [straight, move] = [mix(from.place, to.place, share), sub(to.place, from.place)];
+    const straight = mix(from.place, to.place, share);
+    const move = sub(to.place, from.place);
     const seconds = this.frames[index + 1].time - this.frames[index].time;
     if (share >= 1 || !isOneMove(earlier, from, seconds) || !isOneMove(to, later, seconds)) return straight;
     const bend = mix(sub(sub(from.place, earlier.place), move), sub(move, sub(later.place, to.place)), share);

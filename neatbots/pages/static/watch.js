@@ -12,7 +12,8 @@ import { Timeline } from "./timeline.js";
 import { clamp, easing } from "./vectors.js";
 import { Sidebar } from "./watch_sidebar.js";
 
-const [LIVE_PAUSE, IDLE_PAUSE] = [150, 2000];
+const LIVE_PAUSE = 150;
+const IDLE_PAUSE = 2000;
 const LIVE_DELAY = 0.5;
 const KEPT_LIVE_SECONDS = 600;
 /** A click on a kill goes to this many seconds before it. */
@@ -68,11 +69,9 @@ class Viewer {
         this.renderer.load(level);
         this.cameras.survey(level);
         setText(byId("title"), level.name + (live ? ", live" : ""));
-        [this.replay, this.time, this.keepsUp] = [
-          { serial, level, live, timeline: new Timeline(level.facts) },
-          0,
-          true,
-        ];
+        this.replay = { serial, level, live, timeline: new Timeline(level.facts) };
+        this.time = 0;
+        this.keepsUp = true;
         if (after !== "-inf") continue;
       }
       for (const frame of frames) this.replay.timeline.add(frame);
@@ -84,13 +83,14 @@ class Viewer {
   /** @param {boolean} playing */
   setPlaying(playing) {
     this.playing = playing;
-    this.keepsUp &&= playing;
+    if (!playing) this.keepsUp = false;
     setText(byId("playing"), playing ? "Pause" : "Play");
   }
 
   /** @param {number} time */
   goTo(time) {
-    [this.time, this.keepsUp] = [time, false];
+    this.time = time;
+    this.keepsUp = false;
   }
 
   /** @param {Kill} kill */
@@ -121,7 +121,7 @@ class Viewer {
   /** @type {(timeline: Timeline, live: boolean, seconds: number) => void} */
   advance({ start, end }, live, seconds) {
     if (this.playing) this.time += seconds * Number(field("speed").value);
-    this.keepsUp ||= this.playing && this.time > end - LIVE_DELAY;
+    if (this.playing && this.time > end - LIVE_DELAY) this.keepsUp = true;
     if (live && this.keepsUp) {
       const behind = end - LIVE_DELAY - this.time;
       this.time += behind * (behind > 5 ? 1 : easing(seconds, 0.5));
@@ -134,7 +134,8 @@ class Viewer {
   /** @param {number} milliseconds */
   draw(milliseconds) {
     requestAnimationFrame((time) => this.draw(time));
-    const [seconds, before] = [Math.min((milliseconds - this.drawnAt) / 1000, 0.5), this.time];
+    const seconds = Math.min((milliseconds - this.drawnAt) / 1000, 0.5);
+    const before = this.time;
     this.drawnAt = milliseconds;
     if (!this.replay?.timeline.frames.length) return;
     const { level, timeline, live } = this.replay;

@@ -22,13 +22,12 @@ export class Sidebar {
 
   /** @type {(facts: Facts, players: Player[]) => void} */
   listPlayers(facts, players) {
-    const [names, follow] = [
-      JSON.stringify([players.map(({ name }) => name), facts.gameStatus?.colours]),
-      /** @type {HTMLSelectElement} */ (byId("follow")),
-    ];
+    const names = JSON.stringify([players.map(({ name }) => name), facts.gameStatus?.colours]);
+    const follow = /** @type {HTMLSelectElement} */ (byId("follow"));
     if (names === this.#names) return;
     this.#names = names;
-    const [chosen, present] = [follow.value, players.filter(({ name }) => name)];
+    const chosen = follow.value;
+    const present = players.filter(({ name }) => name);
     follow.replaceChildren(
       new Option("nobody", "-1"),
       ...present.map(({ slot, name }) => new Option(name, String(slot))),
@@ -60,7 +59,8 @@ export class Sidebar {
       this.#kills = kept;
     }
     const last = kills.findLast(({ effect }) => effect.time <= time);
-    const [current, list] = [last && this.#kills.get(last)?.line, byId("kills")];
+    const current = last && this.#kills.get(last)?.line;
+    const list = byId("kills");
     if (current === this.#current) return;
     this.#current?.classList.remove("marked");
     current?.classList.add("marked");

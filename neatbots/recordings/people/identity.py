@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable
+from itertools import chain, count
 
 from gamebots_client.play.match import Description
 from neatbots import plugins
@@ -23,6 +25,12 @@ def is_same_person(name: str, recorded: str) -> bool:
 def without_number(name: str) -> str:
     """Drop the number that a match gives to players who share a name, as in "hunter 2"."""
     return re.sub(r" \d+$", "", name)
+
+
+def with_number(name: str, is_taken: Callable[[str], bool]) -> str:
+    """Return a name, with the lowest number after it that makes it free if it is taken."""
+    names = chain([name], (f"{name} {number}" for number in count(2)))
+    return next(one for one in names if not is_taken(one))
 
 
 def bot_digest(player: Description) -> str:

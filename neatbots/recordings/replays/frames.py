@@ -31,11 +31,6 @@ class Frame(NamedTuple):
     game_status: GameStatus | None = None  # Only a game with teams has one.
     logs: tuple[tuple[int, str], ...] = ()  # Each is a seat, and a line that its bot logged at this moment.
 
-    @property
-    def contest(self) -> GameStatus | None:
-        """The `game_status`, under the key that files give it."""
-        return self.game_status
-
 
 def frame_of(snapshot: Snapshot, names: list[str], effects_before: int) -> Frame:
     """Turn a snapshot into a frame. `effects_before` is the `effect_count` of the snapshot of the frame before."""
