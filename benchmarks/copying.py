@@ -51,9 +51,14 @@ class Teacher:
     """Wanders along the level's links, and fights the nearest player on its screen."""
 
     def __init__(self, host: Host, member: HostedPlayer, style: Style, seed: int) -> None:
-        self._host, self._member, self._style, self._chance = host, member, style, random.Random(seed)
+        self._host = host
+        self._member = member
+        self._style = style
+        self._rng = random.Random(seed)
         self._places = host.level.graph.arrays.points["location"]
-        self._point, self._given_up_at, self._steps = 0, 0.0, 0
+        self._point = 0
+        self._given_up_at = 0.0
+        self._steps = 0
 
     def _waypoint(self, pose: Array) -> Array:
         place, gaps = pose["location"], np.linalg.norm(self._places - pose["location"], axis=1)
@@ -61,12 +66,14 @@ class Teacher:
             ends = [end for start, end, jump in self._host.level.links if start == gaps.argmin() and not jump]
             ahead = np.array([math.cos(pose["yaw"]), math.sin(pose["yaw"]), 0])
             weights = [math.exp(3 * ahead @ (self._places[end] - place) / (gaps[end] + 1)) for end in ends]
-            self._point = self._chance.choices(ends, weights)[0] if ends else int(gaps.argmin())
+            self._point = self._rng.choices(ends, weights)[0] if ends else int(gaps.argmin())
             self._given_up_at = self._host.time + 2
         return self._places[self._point] - place
 
     def play(self) -> None:
-        poses, controls, self._steps = self._host.snapshot().poses, self._member.controls, self._steps + 1
+        self._steps += 1
+        poses = self._host.snapshot().poses
+        controls = self._member.controls
         assert controls
         pose, others = poses[self._member.slot], np.delete(poses, self._member.slot)
         lines = others["location"] - pose["location"]
@@ -74,20 +81,24 @@ class Teacher:
         eyes = np.broadcast_to(pose["location"] + (0, 0, 38), lines.shape).copy()
         seen = lines[others["alive"] & (abs(bearings) < HALF_VIEW) & lines_clear(self._host.level, eyes, eyes + lines)]
         if len(seen):
-            line, keys = seen[np.linalg.norm(seen, axis=1).argmin()] - (0, 0, 30), self._style.fighting | Key.FIRE
-            keys |= Key.JUMP if self._style.hops and self._steps % 50 == 0 else Key(0)
+            line = seen[np.linalg.norm(seen, axis=1).argmin()] - (0, 0, 30)
+            keys = self._style.fighting | Key.FIRE
+            if self._style.hops and self._steps % 50 == 0:
+                keys |= Key.JUMP
         else:
-            line, keys = self._waypoint(pose) * (1, 1, 0), Key.FORWARD
+            line = self._waypoint(pose) * (1, 1, 0)
+            keys = Key.FORWARD
         if not pose["alive"]:
             keys = Key.FIRE if self._steps % 20 < 10 else Key(0)
         turn = math.remainder(math.atan2(line[1], line[0]) - pose["yaw"], math.tau)
         tilt = math.atan2(line[2], math.hypot(*line[:2])) - pose["pitch"]
-        yaw = pose["yaw"] + TURN_SHARE * turn + self._chance.gauss(0, 0.004)
+        yaw = pose["yaw"] + TURN_SHARE * turn + self._rng.gauss(0, 0.004)
         controls.give(PersonInput(keys, yaw, pose["pitch"] + TURN_SHARE * tilt, view=controls.view))
 
 
 def demonstrate(style: Style, seed: int, name: Path) -> Path:
-    clock, saver = Clock(), MatchSaver(name, load_config(preset="imitation").layout())
+    clock = Clock()
+    saver = MatchSaver(name, load_config(preset="imitation").layout())
     settings = FightSettings(load_level(DEFAULT_MAP), (find_bot("hunter").seat(),) * 3, 300, seed=seed)
     local_game = LocalGame(clock, settings, saver, lambda host: None, print)
     member = local_game.add_person("Teacher", "teacher")
@@ -104,7 +115,9 @@ def demonstrate(style: Style, seed: int, name: Path) -> Path:
 def habits(tracks: list[Track]) -> list[float]:
     """Its speed ahead and to the right and its time in the air while firing, its speed otherwise, and its firing."""
     poses = np.concatenate([track.poses[track.poses["alive"]] for track in tracks])
-    (x, y, z), cos, sin, firing = poses["velocity"].T, np.cos(poses["yaw"]), np.sin(poses["yaw"]), poses["firing"]
+    x, y, z = poses["velocity"].T
+    cos, sin = np.cos(poses["yaw"]), np.sin(poses["yaw"])
+    firing = poses["firing"]
     fights = [values[firing].mean() for values in (x * cos + y * sin, y * cos - x * sin, 100 * (abs(z) > 1))]
     return [*fights, np.hypot(x, y)[~firing].mean(), 100 * firing.mean()]
 

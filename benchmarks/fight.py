@@ -31,7 +31,9 @@ from neatbots.pages.fight.hosted_game import STEP
 from neatbots.pages.fight.match import FightSettings, new_host
 from neatbots.runs.bot_lookup import find_bot
 
-PEOPLE, BOTS, SECONDS = 8, 8, 60
+PEOPLE = 8
+BOTS = 8
+SECONDS = 60
 INPUTS_PER_SECOND = 60
 MATCHES = 30
 # This times every call that the browser makes into the page for a picture or a message.
@@ -71,14 +73,18 @@ def fight(bot: str, count: int, map_name: str) -> Iterator[tuple[psutil.Process,
 
 async def play(address: str, seed: int) -> tuple[list[float], float]:
     """Runs, turns and fires at random. Returns each input's wait for the frame that shows it, and the game's rate."""
-    chance, sent, waits = random.Random(seed), dict[int, float](), list[float]()
+    rng = random.Random(seed)
+    sent: dict[int, float] = {}
+    waits: list[float] = []
     seen: list[tuple[float, float, int]] = []  # Each has the real time, the game's time and the view.
     async with connect(f"ws{address.removeprefix('http')}socket", proxy=None) as socket:
 
         async def listen() -> None:
             async for text in socket:
-                if own := (message := json.loads(text)).get("own"):
-                    seen.append((now := time.perf_counter(), message["frame"]["time"], own["view"]))
+                message = json.loads(text)
+                if own := message.get("own"):
+                    now = time.perf_counter()
+                    seen.append((now, message["frame"]["time"], own["view"]))
                     waits.extend(now - sent.pop(number) for number in list(sent) if number <= own["answered"])
 
         listener = asyncio.create_task(listen())
@@ -86,11 +92,15 @@ async def play(address: str, seed: int) -> tuple[list[float], float]:
             await socket.send(json.dumps({"type": kind}))
         while not seen:
             await asyncio.sleep(0.01)
-        keys, yaw, began = 0, 0.0, time.perf_counter()
+        keys = 0
+        yaw = 0.0
+        began = time.perf_counter()
         for number in range(1, SECONDS * INPUTS_PER_SECOND):
-            if chance.random() < 0.1:
-                keys ^= chance.choice([Key.FORWARD, Key.LEFT, Key.RIGHT, Key.JUMP, Key.FIRE, Key.FIRE])
-            yaw, (_, shown, view), sent[number] = yaw + chance.gauss(0, 0.05), seen[-1], time.perf_counter()
+            if rng.random() < 0.1:
+                keys ^= rng.choice([Key.FORWARD, Key.LEFT, Key.RIGHT, Key.JUMP, Key.FIRE, Key.FIRE])
+            yaw += rng.gauss(0, 0.05)
+            _, shown, view = seen[-1]
+            sent[number] = time.perf_counter()
             aim = {"yaw": yaw, "pitch": 0, "view": view, "others_at": shown - 0.03, "self_at": shown}
             await socket.send(json.dumps({"type": "input", "keys": int(keys), "weapon": -1, "number": number} | aim))
             await asyncio.sleep(began + number / INPUTS_PER_SECOND - time.perf_counter())
@@ -105,7 +115,8 @@ def server(bot: str = "hunter7", map_name: str = "DM-Foundry") -> None:
     with fight(bot, BOTS, map_name) as (process, address):
         process.cpu_percent()
         waits, rates = zip(*asyncio.run(play_all(address)))
-        share, milliseconds = process.cpu_percent(), 1000 * np.concatenate(waits)
+        share = process.cpu_percent()
+        milliseconds = 1000 * np.concatenate(waits)
     print(f"{PEOPLE} people and {BOTS} x {bot}: {min(rates):.3f} of real time, on {share:.0f}% of a core.")
     print(f"{len(milliseconds):,} inputs were answered in a median of {np.median(milliseconds):.1f} ms, 99%", end=" ")
     print(f"within {np.quantile(milliseconds, 0.99):.1f} ms and all within {milliseconds.max():.1f} ms.")
@@ -126,7 +137,8 @@ def page(bot: str, map_name: str) -> None:
         with fight(bot, PEOPLE + BOTS - 1, map_name) as (_, address), page_at("data:,", 320, 200) as tab:
             tab.add_init_script(script)
             tab.goto(address)
-            me, tools = Pilot(tab).join(), tab.context.new_cdp_session(tab)
+            me = Pilot(tab).join()
+            tools = tab.context.new_cdp_session(tab)
             tools.send("Performance.enable", {"timeDomain": "threadTicks"})
             before = script_seconds(tools)
             began = tab.evaluate("spent.draw.length = spent.hear.length = 0, performance.now()")
@@ -142,7 +154,9 @@ def page(bot: str, map_name: str) -> None:
 
 
 def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> None:
-    own, hunter, tables = find_bot(bot), find_bot("hunter"), []
+    own = find_bot(bot)
+    hunter = find_bot("hunter")
+    tables = []
     settings = FightSettings(load_level(map_name), (own.seat(), *[hunter.seat()] * 5), 300)
     for number in range(MATCHES):
         host = new_host(settings, number)

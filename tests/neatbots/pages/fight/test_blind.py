@@ -213,8 +213,8 @@ def test_auto_eases_off_against_a_person_who_only_dies():
     hits = []
     local_game.host.listeners.append(lambda events: hits.extend(events["kind"] == EventKind.DAMAGE))
     run(local_game, clock, 55)
-    hand = local_game.host._simulation.roster.player._limiter._hands[0]
-    assert any(hits) and auto() < 0.4 and hand.reaction == pytest.approx(1.2 * (1 - auto()), abs=0.02)
+    limited = local_game.host._simulation.roster.player._limiter._states[0]
+    assert any(hits) and auto() < 0.4 and limited.reaction == pytest.approx(1.2 * (1 - auto()), abs=0.02)
 
 
 def test_a_page_keeps_its_body_when_another_joins_and_is_told_nothing_of_who_is_who(tmp_path):
