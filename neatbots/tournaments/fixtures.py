@@ -80,11 +80,6 @@ class TournamentFormat:
         return f"{who} {counted(settings.matches, 'duel', 'duels')} {where}."
 
     @property
-    def trial(self) -> MatchSettings:
-        """The `settings`, under the name by which the standings page reads them."""
-        return self.settings
-
-    @property
     def is_round_robin(self) -> bool:
         return not (self.free_for_all or self.rounds)
 
