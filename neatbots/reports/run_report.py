@@ -19,7 +19,7 @@ from neatbots.recordings.humanness.features import FIGHTING, MOVING
 from neatbots.recordings.replays.replay import Replay
 from neatbots.reports.charts import curves
 from neatbots.reports.charts.front import front_chart
-from neatbots.reports.charts.humanness import distributions, sentence_of, verdict_of
+from neatbots.reports.charts.humanness import distributions
 from neatbots.reports.charts.network import COLOUR_KEY, can_draw_whole, dependence_chart, network_chart
 from neatbots.reports.html_page import write_page
 from neatbots.reports.report_matches import play_matches
@@ -183,7 +183,7 @@ def humanness_sections(found: HumannessMeasure, most: int | None = None) -> list
     sections = []
     for title, about, part, features in parts:
         if part:
-            sentences = [about, verdict_of(part), *map(sentence_of, part.tells)]
+            sentences = [about, part.verdict(), *[tell.sentence() for tell in part.tells]]
             sections.append(Section(title, " ".join(sentences), distributions(part, features, most)))
     return sections
 

@@ -12,6 +12,7 @@ from neatbots import __version__, plugins
 from neatbots.errors import NeatbotsError
 from neatbots.files.path_names import BOT_KEYS, FILE_KEYS, MAP_KEYS, name_of, without_paths
 from neatbots.files.tables import Stamp
+from neatbots.players.given_bots import class_of, display_name, is_given_bot
 from neatbots.runs.bot_lookup import split_generation, split_role
 from neatbots.runs.config.loading import nested, plain_settings
 from neatbots.runs.config.references import Reference
@@ -39,6 +40,8 @@ def _as_text(value: object) -> str:
     """Name a value that JSON has no form for. A bot, a class or a function goes by its name, and not its address."""
     if isinstance(value, os.PathLike):
         return str(value)
+    if is_given_bot(value):
+        return display_name(class_of(value))
     return str(getattr(value, "__name__", None) or getattr(value, "name", None) or type(value).__name__)
 
 

@@ -9,7 +9,7 @@ from neatbots.runs.config.loading import differences, load_config
 from neatbots.runs.config.references import Reference, references, renamed
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation
-from neatbots.runs.inputs import content_of, plugins_of
+from neatbots.runs.inputs import changed_parts, content_of
 from neatbots.runs.provenance import Provenance, base_name, read_provenance
 from neatbots.runs.run_folder import RunFolder, listed
 from neatbots.training.branching import Source
@@ -35,9 +35,7 @@ def continued(folder: RunFolder, config: Config) -> Config:
     comparable, changed = _in_recorded_names(config, saved, record)
     if found := differences(saved, comparable):
         raise folder.conflict(found)
-    for part, plugin in plugins_of(config).items():
-        if part in record.plugins and plugin.digest != record.plugins[part].digest:
-            changed.append(f"the plugin {plugin.path}")
+    changed += changed_parts(record, config)
     if changed:
         raise BadInput(
             f"{listed(list(dict.fromkeys(changed)))} is not as it was when {folder.path} began. Nothing was changed. "

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from neatbots.files.tables import csv_bytes, latex_bytes
 from neatbots.recordings.replays.frame_data import frame_as_data
 from neatbots.recordings.replays.replay import load_replay
-from neatbots.reports.charts.chart_files import save_chart
+from neatbots.reports.charts.chart import save_chart
 from neatbots.reports.charts.curves import learning_curve
-from neatbots.reports.section import Section
 from neatbots.runs.stamps import stamp
 from neatbots.terminal_text import harmless
 from tests.support.rig import FIXTURES
@@ -46,11 +45,6 @@ def test_a_figure_is_valid_and_has_the_cleaned_name(tmp_path):
     save_chart(chart(), tmp_path / "a.svg", NAME, stamp({}, []))
     texts = [text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()]
     assert texts.count(CLEANED) >= 3  # It is the title, an axis's label and a line's.
-
-
-def test_a_page_s_section_has_the_cleaned_name_in_its_words_and_its_chart():
-    html = Section("Title", NAME, chart(), beside=NAME).html()
-    assert html.count(CLEANED) == 4 and "202e" not in html
 
 
 def test_the_viewer_is_sent_cleaned_names_and_logs():

@@ -1,4 +1,4 @@
-"""The people's and a bot's distributions of each feature, side by side, and what they show in words."""
+"""The people's and a bot's distributions of each feature, side by side."""
 
 import math
 
@@ -6,27 +6,13 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gamebots_client.kernels.records import Array
-from neatbots.recordings.humanness.classifier import Separation, Tell, tells_of
-from neatbots.recordings.humanness.features import FIGHTING, Feature
+from neatbots.recordings.humanness.classifier import Separation, tells_of
+from neatbots.recordings.humanness.features import Feature
 from neatbots.recordings.replays import palette
 from neatbots.reports.charts.chart import WIDE, Chart, styled
 
 COLUMNS, BINS = 3, 16
 ROW_HEIGHT = 1.8  # This is in inches.
-
-
-def verdict_of(found: Separation) -> str:
-    """Say how well a classifier tells the bot from people."""
-    low, high = found.interval
-    return f"A fresh classifier tells it from people {found.accuracy:.0%} of the time ({low:.0%} to {high:.0%})."
-
-
-def sentence_of(tell: Tell) -> str:
-    """Say how one habit gives the bot away."""
-    feature = FIGHTING[tell.feature]
-    decimals = 1 if feature.scale > 1 else 2
-    bot, people = round(tell.bot, decimals), round(tell.people, decimals)
-    return f"It {tell.words} ({feature.label}: {bot:g}, and people {people:g})."
 
 
 def _bin_edges(values: Array) -> Array:

@@ -15,6 +15,7 @@ from gamebots_client.documents.text import DocumentError, read_text
 from gamebots_client.documents.yaml_text import KeyPath
 from gamebots_client.play.modes import MODES
 from gamebots_client.play.parts import Part
+from gamebots_client.scripting import ScriptedBot
 from neatbots.errors import BadInput, with_plugin_hint
 from neatbots.runs.config.additions import check_refined_parts, pass_on_new_terms, with_additions
 from neatbots.runs.config.centring import centred
@@ -22,6 +23,7 @@ from neatbots.runs.config.neat_ini import read_neat_ini
 from neatbots.runs.config.schema import VERSION, Config
 from neatbots.runs.config.staging import PRESETS, fit_stages
 from neatbots.runs.config.units import check_units
+from neatbots.runs.user_parts import listed_name
 
 WHOLE = ("fitness", "roles")  # A file that lists terms or roles means just those, and not the preset's as well.
 
@@ -132,7 +134,7 @@ def plain_settings(settings: Settings) -> list[tuple[str, Any]]:
 
 
 def _plain(value: Any) -> Any:
-    """A sensor or a motor may be given as its class or an object, and a fitness term as its function."""
+    """A part or a bot may be given as its class or an object, and a fitness term as its function."""
     if isinstance(value, Mapping):
         return {_plain(key): _plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple | range):
@@ -142,10 +144,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Part):
-        return {value.registered_name(): value.model_dump(mode="json")}
-    if isinstance(value, type) and issubclass(value, Part):
-        return value.registered_name()
-    return getattr(value, "__name__", value) if callable(value) else value
+        return {listed_name(type(value)): value.model_dump(mode="json")}
+    return listed_name(value) if callable(value) or isinstance(value, ScriptedBot) else value
 
 
 def nested(key: str, value: Any) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from neatbots.arenas.mapping.files import read_replies, save_replies
 from neatbots.arenas.simulator import play_batch
 from neatbots.cli.dashboard import dashboard
 from neatbots.errors import BadInput
-from neatbots.evaluation.comparison import compare
+from neatbots.evaluation.comparison import plan_jobs, run_jobs, summarise
 from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.demonstrations.recording_file import load_recording
 from neatbots.recordings.replays.replay import load_replay, save_replay
@@ -161,14 +161,10 @@ def test_a_damaged_scan_is_refused_or_has_only_distances(tmp_path, data):
 @pytest.mark.slow
 def test_a_comparison_survives_a_damaged_evaluation(tmp_path, data):
     def compared():
-        return compare(
-            {"a": load_config(settings=[*TINY, "generations=1"])},
-            [0],
-            tmp_path,
-            "hunter",
-            MatchSettings(map=None, opponents=1, matches=2, seconds=2),
-            1,
-        )
+        config = load_config(settings=[*TINY, "generations=1"])
+        settings = MatchSettings(opponents=1, matches=2, seconds=2)
+        jobs = plan_jobs({"a": config}, [0], tmp_path, neatbots.load_bot("hunter"), settings)
+        return summarise(jobs, run_jobs(jobs, 1, lambda: None))
 
     compared()
     whole = (file := tmp_path / "a-seed0" / "evaluation.json").read_bytes()

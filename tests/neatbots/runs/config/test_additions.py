@@ -37,7 +37,7 @@ def test_every_way_to_add_a_sensor_brings_one_signal_into_the_first_stage_and_th
         load_config(settings=["sensors+=vitals"]),
         load_config(settings=[f"sensors={json.dumps([*default.sensors, 'vitals'])}"]),
         loading.load_config(settings={"sensors+": ["vitals"]}),
-        loading.load_config(settings=combinations_of(["sensors+=[],vitals"], 1)[1]),
+        loading.load_config(settings=combinations_of({"sensors+": [[], "vitals"]}, 1)[1]),
         from_file(tmp_path, "preset: default\nsensors+: [vitals]\n"),
         from_file(tmp_path, commented(default, "default").replace("- foe\n", "- foe\n  - vitals\n")),
         from_file(tmp_path, dump_config(default).replace("- foe\n", "- foe\n- vitals\n", 1)),
