@@ -10,15 +10,15 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from neatbots.cli.bot_options import Adjustments
 
 from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_client.play.match import Match
 from gamebots_sim.host.host import Control, Host
 from gamebots_sim.maps.loading import load_level
 from neatbots.arenas.simulator import SimArena
-from neatbots.cli.bot_options import Adjustments
 from neatbots.estimates import mean_of, share_of
-from neatbots.evaluation import trials
+from neatbots.evaluation import playing
 from neatbots.players.bot_files import Bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.difficulty import AutoDifficulty
@@ -44,7 +44,7 @@ def steps(*names: str) -> None:
         for name in names:
             bots = [Adjustments(level).applied_to(find_bot(name))[0] for level in LEVELS]
             ratios = [
-                trials.evaluate(bot, find_bot("hunter"), trials.MatchSettings(), arena).frag_ratio.show()
+                playing.evaluate(bot, find_bot("hunter"), playing.MatchSettings(), arena).frag_ratio.show()
                 for bot in bots
             ]
             print(f"| {name} | {' | '.join(ratios)} |", flush=True)
@@ -93,8 +93,11 @@ def traces(folder: str, asbestos: str) -> None:
         for label, bot in {"rule": plain, "traces": Adjustments(traces=[Path(folder)]).applied_to(plain)[0]}.items():
             print(f"{label}: {escapes(bot, asbestos)}")
             for opponents in (0, 5):
-                result = trials.evaluate(
-                    bot, find_bot("hunter"), trials.MatchSettings(map=asbestos, opponents=opponents, matches=300), arena
+                result = playing.evaluate(
+                    bot,
+                    find_bot("hunter"),
+                    playing.MatchSettings(map=asbestos, opponents=opponents, matches=300),
+                    arena,
                 )
                 found = result.estimates(result.bot)
                 shares = [f"{name} {found[name].show(1, 100)}%" for name in ("trapped", "still", "map_visited")]

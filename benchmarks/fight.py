@@ -26,7 +26,7 @@ from gamebots_sim.host.controls import Key
 from gamebots_sim.maps.loading import load_level
 from neatbots.arenas.simulator import SimArena
 from neatbots.estimates import mean_of, ratio_of
-from neatbots.evaluation import trials
+from neatbots.evaluation import playing
 from neatbots.pages.fight.hosted_game import STEP
 from neatbots.pages.fight.match import FightSettings, new_host
 from neatbots.runs.bot_lookup import find_bot
@@ -165,7 +165,7 @@ def agreement(bot: str = "reflex-champion", map_name: str = "DM-Foundry") -> Non
         tables.append(host.snapshot().poses)
     scores, deaths = np.array(tables)["score"], np.array(tables)["deaths"]
     with closing(SimArena()) as arena:
-        found = trials.evaluate(own, hunter, trials.MatchSettings(map=map_name, matches=MATCHES), arena)
+        found = playing.evaluate(own, hunter, playing.MatchSettings(map=map_name, matches=MATCHES), arena)
     hosted = mean_of(scores[:, 0]), mean_of(deaths[:, 0]), ratio_of(scores[:, 0], scores[:, 1:].mean(axis=1))
     judged = *[found.estimates(found.bot)[name] for name in ("score", "deaths")], found.score_ratio
     print(f"| {bot} | Score | Deaths | Over the mean Hunter's score |")

@@ -28,7 +28,7 @@ from gamebots_sim.session import SimSession
 from motors.humanlike.gait import FAR_FOCUS, HUMAN_JUMP_DELAY, HUMAN_JUMP_FORCE
 from motors.limits import PERSON
 from neatbots.arenas.simulator import SimArena
-from neatbots.evaluation import trials
+from neatbots.evaluation import playing
 from neatbots.players.bot_files import Bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.recordings.humanness.classifier import separate
@@ -124,8 +124,8 @@ def bots(traces: Path, asbestos: str) -> None:
         for name, bot in entrants().items():
             for venue in ("DM-Foundry", asbestos):
                 alone = [*map(windows_of, sample_matches([Match(venue, n, 121, (bot.seat(),)) for n in range(115)]))]
-                skill = trials.evaluate(
-                    bot, find_bot("hunter"), trials.MatchSettings(map=venue, matches=60), arena
+                skill = playing.evaluate(
+                    bot, find_bot("hunter"), playing.MatchSettings(map=venue, matches=60), arena
                 ).frag_ratio
                 found = told_apart(everyone, alone), by_other_classifier(everyone, alone), told_apart(held_out, alone)
                 shares = " | ".join(f"{share:.1%}" for share in found)

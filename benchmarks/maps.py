@@ -26,7 +26,7 @@ from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.arenas.mapping.files import save_map
 from neatbots.arenas.mapping.scanner import Scanner
 from neatbots.arenas.simulator import SimArena
-from neatbots.evaluation.trials import evaluate
+from neatbots.evaluation.playing import evaluate
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import load_config

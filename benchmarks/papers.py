@@ -22,7 +22,7 @@ from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena
 from neatbots.estimates import NOT_NEGATIVE, SHARE, Bounds, contrast, mean_of, within
 from neatbots.evaluation import fronts
-from neatbots.evaluation.trials import evaluate
+from neatbots.evaluation.playing import evaluate
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.demonstrations.simulated import tap_network
@@ -206,7 +206,7 @@ def shown(mean: float, interval: list[float], limits: Bounds, decimals: int, sca
 
 
 def round_robin() -> str:
-    ours = [RUNS / name for name in ("ut2", "dodge", *CHARACTERS, "reflex-pupil.json", "hunter-pupil.json")]
+    ours = [RUNS / name for name in ("ut2", "dodge", *CHARACTERS, "reflex-imitator.json", "hunter-imitator.json")]
     columns = []
     for name in ("DM-Foundry", "DM-Cloister"):
         standings = json.loads(neatbots("tournament", *ours, THESIS, DEFAULT, "hunter", "--map", name, "--json"))

@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks.results import evaluate as evaluate_by_command
 from benchmarks.results import neatbots
 from neatbots.arenas.simulator import SimArena
-from neatbots.evaluation import trials
+from neatbots.evaluation import playing
 from neatbots.players.bot_files import Bot
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.run_folder import RunFolder
@@ -62,7 +62,7 @@ def bot_after(run: Path, minutes: int) -> str:
 
 def judge_in(arena: SimArena) -> Judge:
     def judge(bot: Bot, against: str = "hunter", **trial: Any) -> dict[str, Any]:
-        return trials.evaluate(bot, find_bot(against), trials.MatchSettings(**trial), arena).as_data()
+        return playing.evaluate(bot, find_bot(against), playing.MatchSettings(**trial), arena).as_data()
 
     return judge
 

@@ -18,7 +18,7 @@ from benchmarks.results import neatbots, table
 from gamebots_client.play.match import Match
 from gamebots_sim.modes.gather import ENDINGS
 from neatbots.arenas.simulator import SimArena
-from neatbots.evaluation.trials import Evaluation, evaluate
+from neatbots.evaluation.playing import Evaluation, evaluate
 from neatbots.players.bot_files import Bot, Member
 from neatbots.players.layout import Layout
 from neatbots.players.match_settings import MatchSettings

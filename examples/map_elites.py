@@ -14,7 +14,6 @@ from ribs.emitters import IsoLineEmitter
 from ribs.schedulers import Scheduler
 
 import neatbots
-from neatbots.api.scoring import genome_shape
 
 SETTINGS = {
     "sensors": ["constants", "target"],
@@ -28,7 +27,7 @@ CELLS = (12, 12)
 RANGES = [(0, 1), (0, 1800)]  # These are the share of the time spent strafing, and the fighting range in UU.
 
 rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 100
-shape = genome_shape(preset="reflex", settings=SETTINGS)
+shape = neatbots.genome_shape(preset="reflex", settings=SETTINGS)
 archive = GridArchive(solution_dim=shape.length, dims=CELLS, ranges=RANGES, seed=0)
 emitter = IsoLineEmitter(archive, x0=np.zeros(shape.length), iso_sigma=0.15, line_sigma=0.3, batch_size=48, seed=0)
 scheduler = Scheduler(archive, [emitter])

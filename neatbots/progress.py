@@ -115,7 +115,9 @@ def _bar(unit: str, total: int | None) -> Iterator[Display]:
         TextColumn("{task.fields[time_left]}", markup=False),
         TextColumn("{task.fields[status]}", markup=False),
     )
-    with Progress(*columns, console=notices, transient=True, refresh_per_second=4) as bar:
+    # What a user's code prints meanwhile goes above the bar, unless it was meant for a file or a pipe.
+    redirect = sys.stdout.isatty()
+    with Progress(*columns, console=notices, transient=True, refresh_per_second=4, redirect_stdout=redirect) as bar:
         task = bar.add_task(unit, total=total, time_left="", status="")
         yield lambda state: bar.update(
             task, completed=state.done, total=state.total, time_left=state.time_left, status=state.status

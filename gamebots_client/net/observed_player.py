@@ -70,7 +70,9 @@ class ObservedPlayer:
             if percepts["time"][0] >= end:
                 return
 
-    async def _cast(self, percepts: Array, rays: tuple[Ray, ...], aside: list[tuple[int, messages.Player]]) -> None:
+    async def _cast(
+        self, percepts: Array, rays: tuple[Ray, ...], aside: list[tuple[int, messages.PlayerInView]]
+    ) -> None:
         """Trace the rays and the lines of sight. The level stands still, so late answers are as good."""
         start, yaw = vec(percepts["location"][0]), percepts["yaw"][0]
         ends = [along(start, facing(yaw + ray.yaw, ray.pitch), ray.length) for ray in rays]

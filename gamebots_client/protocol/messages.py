@@ -136,7 +136,7 @@ class ItemClass(Message, word="ITC"):
     pri_toss_z, sec_toss_z = real("PriTossZ"), real("SecTossZ")
 
 
-class NavPoint(Message, word="NAV"):
+class NavPointInfo(Message, word="NAV"):
     """In a batch an item spot has only its id and whether the item is there."""
 
     id = text("Id")
@@ -159,7 +159,7 @@ class NavPoint(Message, word="NAV"):
     teleporter = flag("Teleporter")
 
 
-class NavLink(Message, word="INGP"):
+class NavLinkInfo(Message, word="INGP"):
     """A link from the NAV before it."""
 
     id = text("Id")
@@ -199,7 +199,7 @@ class Item(Message, word="INV"):
     nav_point_id = text("NavPointId")
 
 
-class Player(Message, word="PLR"):
+class PlayerInView(Message, word="PLR"):
     """Weapon is a class here, where SLF has an inventory id."""
 
     id = text("Id")

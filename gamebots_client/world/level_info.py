@@ -31,21 +31,21 @@ class LevelInfo:
     def __init__(self, handshake: Iterable[messages.Message]) -> None:
         self.game = messages.GameInfo()
         self.ammo_limits: Array = AMMO_LIMITS.copy()
-        self.players: list[messages.Player] = []
-        self._points: list[messages.NavPoint] = []
-        self._links: list[tuple[int, messages.NavLink]] = []
+        self.players: list[messages.PlayerInView] = []
+        self._points: list[messages.NavPointInfo] = []
+        self._links: list[tuple[int, messages.NavLinkInfo]] = []
         self._items: list[messages.Item] = []
         for message in handshake:
             match message:
-                case messages.NavLink() if self._points:
+                case messages.NavLinkInfo() if self._points:
                     self._links.append((len(self._points) - 1, message))
-                case messages.NavPoint():
+                case messages.NavPointInfo():
                     self._points.append(message)
                 case messages.Item() if not message.dropped and pickup_of(message.type) >= 0:
                     self._items.append(message)
                 case messages.ItemClass():
                     note_limits(self.ammo_limits, message)
-                case messages.Player():
+                case messages.PlayerInView():
                     self.players.append(message)
                 case messages.GameInfo():
                     self.game = message
@@ -79,5 +79,5 @@ def note_limits(limits: Array, item_class: messages.ItemClass) -> None:
         limits[weapon, 1] = item_class.sec_max_amount
 
 
-def _kind_of(point: messages.NavPoint) -> PointKind:
+def _kind_of(point: messages.NavPointInfo) -> PointKind:
     return next((kind for flag, kind in KIND_FLAGS.items() if getattr(point, flag)), PointKind.PATH)

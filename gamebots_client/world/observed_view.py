@@ -30,7 +30,7 @@ MOST_SOURCES = 256  # This many sources of sound are remembered.
 class ObservedBatch(NamedTuple):
     percepts: Array  # There is one row.
     # These are the players outside the observer's cone that a bot would see, if nothing stands between.
-    aside: list[tuple[int, messages.Player]]
+    aside: list[tuple[int, messages.PlayerInView]]
 
 
 class ObservedView:
@@ -39,8 +39,8 @@ class ObservedView:
         self._percepts["ammo_limit"] = info.ammo_limits
         self._view = WorldView(info.graph, self._percepts[0], new_tallies(1)[0])
         self._items = {item.id: item.location for item in info.graph.items}
-        self._players: dict[str, messages.Player] = {}
-        self._arriving: dict[str, messages.Player] = {}
+        self._players: dict[str, messages.PlayerInView] = {}
+        self._arriving: dict[str, messages.PlayerInView] = {}
         self._inventory: list[messages.Inventory] = []
         self._sounds: dict[str, messages.Noise] = {}
         self._heard_at: dict[str, float] = {}
@@ -48,7 +48,7 @@ class ObservedView:
 
     def take_control(self, message: messages.Message) -> None:
         """Take in a message of the control port, which names a weapon only for a living player."""
-        if isinstance(message, messages.Player) and message.has("weapon") and len(self._arriving) < MAX_PLAYERS:
+        if isinstance(message, messages.PlayerInView) and message.has("weapon") and len(self._arriving) < MAX_PLAYERS:
             self._arriving[message.id] = message
         elif isinstance(message, messages.BatchEnd):
             self._players, self._arriving = self._arriving, {}
@@ -129,7 +129,7 @@ class ObservedView:
         x, y, z = np.multiply(facing(yaw, pitch), ASSUMED_DISTANCE) + self._percepts["location"][0]
         return x, y, z
 
-    def _players_aside(self) -> list[tuple[int, messages.Player]]:
+    def _players_aside(self) -> list[tuple[int, messages.PlayerInView]]:
         percept = self._percepts[0]
         shown = percept.players["id"][: percept.player_count]
         view = facing(percept.yaw, percept.pitch)
@@ -146,11 +146,11 @@ class ObservedView:
         return aside
 
 
-def eye_of_player(player: messages.Player) -> Vec:
+def eye_of_player(player: messages.PlayerInView) -> Vec:
     return raised(player.location, catalogue.EYE_HEIGHT)
 
 
-def add_player(percepts: Array, number: int, player: messages.Player) -> None:
+def add_player(percepts: Array, number: int, player: messages.PlayerInView) -> None:
     """Add a player to those seen. The control port does not say if it fires or crouches, so it does neither."""
     percept = percepts[0]
     if percept.player_count < MAX_PLAYERS:

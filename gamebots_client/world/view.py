@@ -127,7 +127,7 @@ class WorldView:
     def _weapon_with_id(self, inventory_id: str) -> int:
         return next((weapon for weapon, known in self.weapon_ids.items() if known == inventory_id), NO_WEAPON)
 
-    def _on_player(self, player: messages.Player) -> None:
+    def _on_player(self, player: messages.PlayerInView) -> None:
         counter, room, rows = "player_count", MAX_PLAYERS, self._players
         if self.team != NO_TEAM:
             if len(self.teams) < MAX_KNOWN_TEAMS or player.id in self.teams:
@@ -159,7 +159,7 @@ class WorldView:
         if item.dropped and pickup >= 0:
             event_handlers.note_sighting(self.percept, self.percept["drops"], pickup, item.location, ZERO)
 
-    def _on_nav_point(self, point: messages.NavPoint) -> None:
+    def _on_nav_point(self, point: messages.NavPointInfo) -> None:
         if point.id in self._spots and point.has("item_spawned"):
             item, pickup = self._spots[point.id]
             spawned = point.item_spawned
@@ -264,17 +264,17 @@ class WorldView:
             event_handlers.note_kill(self.percept, self.tally, number, False)
 
 
-def _team_of(player: messages.Self | messages.Player) -> int:
+def _team_of(player: messages.Self | messages.PlayerInView) -> int:
     return {"0": RED, "1": BLUE}.get(player.raw.get("Team"), NO_TEAM)
 
 
 _Handlers = dict[type[messages.Message], Callable[[WorldView, Any], None]]
 _IN_BATCH: _Handlers = {
     messages.Self: WorldView._on_self,
-    messages.Player: WorldView._on_player,
+    messages.PlayerInView: WorldView._on_player,
     messages.TeamScore: WorldView._on_team_score,
     messages.Item: WorldView._on_item,
-    messages.NavPoint: WorldView._on_nav_point,
+    messages.NavPointInfo: WorldView._on_nav_point,
     messages.Projectile: WorldView._on_projectile,
     messages.Noise: WorldView._on_noise,
     messages.PickupNoise: WorldView._on_noise,

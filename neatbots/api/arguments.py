@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any, Literal, ParamSpec, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -57,6 +57,7 @@ TeamSize = Annotated[int, Field(ge=1, le=16)]
 Workers = Annotated[int, Field(ge=1, le=1024)]
 Delay = Annotated[float, Field(ge=0, le=0.25)]
 Share = Annotated[float, Field(ge=0, le=1)]
+FigureFormat = Literal["pdf", "svg"]
 Port = Annotated[int, Field(ge=0, le=65535)]
 
 # Each of these arguments means something only in a game that has a certain trait.
@@ -131,6 +132,14 @@ def refuse_server_settings(servers: ServerList, **arguments: float | None) -> No
     if any(str(server).lower() != "mock" for server in servers):
         reason = "is for the simulator and `servers=mock`; another server has its own"
         refuse_given(reason, **{name: value or None for name, value in arguments.items()})
+
+
+def check_folder(**folders: str | os.PathLike[str] | None) -> None:
+    """Call this before the work, so that none is done for a folder that cannot be made. It need not exist yet."""
+    for name, folder in folders.items():
+        for path in [Path(folder), *Path(folder).parents] if folder else []:
+            if os.path.isfile(path):
+                raise BadInput(f"{path} is a file, and `{name}=` takes a folder")
 
 
 def refuse_to_overwrite(file: Path) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, SkipValidation
 
 from neatbots.api.arguments import (
     BotLike,
+    FigureFormat,
     Matches,
     PathLike,
     PathList,
@@ -89,7 +90,7 @@ def compare(
     opponents: Annotated[int, Field(ge=1, le=31)] = 5,
     matches: Matches = 30,
     seconds: Seconds = 300.0,
-    figure_format: Literal["pdf", "svg"] = "pdf",
+    figure_format: FigureFormat = "pdf",
     workers: Workers | None = 1,
     cluster: str | None = None,
     plugins: PathList = (),

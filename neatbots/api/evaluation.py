@@ -1,6 +1,5 @@
 """Measures a bot in matches against copies of another, or against the standard suite."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
@@ -23,6 +22,7 @@ from neatbots.api.arguments import (
     Share,
     TeamSize,
     Workers,
+    check_folder,
     checked,
     recording_traffic,
     refuse_given,
@@ -34,7 +34,7 @@ from neatbots.api.bots import Difficulty, LimitsLike, load_changed
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.errors import BadInput, ThresholdMissed
 from neatbots.estimates import Estimate
-from neatbots.evaluation import trials
+from neatbots.evaluation import playing
 from neatbots.evaluation.home_arena import arena_and_map
 from neatbots.evaluation.suite import matchups_with
 from neatbots.evaluation.thresholds import missed_thresholds, resolve_thresholds
@@ -87,7 +87,7 @@ class EvaluationResult(dict[str, Any]):
     settings: MatchSettings
     held_out: bool = False
     replays: Sequence[Path] = ()
-    evaluation: trials.Evaluation
+    evaluation: playing.Evaluation
     provenance: Stamp
 
     def __post_init__(self) -> None:
@@ -255,7 +255,7 @@ def evaluate(
     if servers or suite:
         reason = "is for one opponent in the simulator, so it goes with neither `servers=` nor `suite=True`"
         refuse_given(reason, replays=replays)
-    refuse_file_as_folder(replays=replays)
+    check_folder(replays=replays)
     sizes = side_sizes(mode, team_size, opponents)
     settings = MatchSettings(
         map=None if map is None else str(map),
@@ -287,10 +287,10 @@ def evaluate(
             with arena_and_map(arena_for, addresses, player, settings.map, mode) as (arena, map_name):
                 settings = replace(settings, map=map_name)
                 with progress_meter("match", matches, progress) as meter:
-                    evaluation = trials.evaluate(*players, settings, arena, meter.advance)
+                    evaluation = playing.evaluate(*players, settings, arena, meter.advance)
                 files = []
                 if replays is not None:
-                    files = _save_replays(trials.matches_of(*players, settings, arena), Path(replays), progress)
+                    files = _save_replays(playing.matches_of(*players, settings, arena), Path(replays), progress)
             result = result_of(evaluation, players, stamp(map=evaluation.map), replays=files)
             compared = [(result, "")]
 
@@ -302,16 +302,8 @@ def evaluate(
     return result
 
 
-def refuse_file_as_folder(**folders: str | os.PathLike[str] | None) -> None:
-    """Call this before the work, so that none is done for a folder that cannot be made."""
-    for name, folder in folders.items():
-        for path in [Path(folder), *Path(folder).parents] if folder else []:
-            if os.path.isfile(path):
-                raise BadInput(f"`{name}=` takes a folder, and {path} is a file")
-
-
 def result_of(
-    evaluation: trials.Evaluation, players: tuple[Bot, Bot], provenance: Stamp, **fields: Any
+    evaluation: playing.Evaluation, players: tuple[Bot, Bot], provenance: Stamp, **fields: Any
 ) -> EvaluationResult:
     """Present an evaluation's measures as the API returns them."""
     fields.update(evaluation.ratios())
@@ -343,7 +335,7 @@ def _play_suite(
         for matchup in matchups:
             players = bot, find_bot(matchup.against)
             own_settings = replace(settings, map=matchup.map, opponents=matchup.opponents)
-            evaluation = trials.evaluate(*players, own_settings, arena, meter.advance)
+            evaluation = playing.evaluate(*players, own_settings, arena, meter.advance)
             results.append(result_of(evaluation, players, provenance, held_out=matchup.held_out))
     return SuiteResult(results=results, provenance=provenance)
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neatbots.api.arguments import BotLike, PathLike, PathList, checked, refuse_given
-from neatbots.api.outputs import FigureFormat, output_folder
+from neatbots.api.arguments import BotLike, FigureFormat, PathLike, PathList, check_folder, checked, refuse_given
 from neatbots.files.folders import safe_file_name
 from neatbots.files.tables import Stamp
 from neatbots.plugins import load_plugins
@@ -96,7 +95,9 @@ def export(
 
 
 def _folder_for(name: str, out: PathLike | None) -> Path:
-    return output_folder("out", safe_file_name(name, ".@-") + "-export" if out is None else out)
+    folder = Path(safe_file_name(name, ".@-") + "-export" if out is None else out)
+    check_folder(out=folder)
+    return folder
 
 
 @checked

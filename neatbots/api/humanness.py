@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from neatbots.api.arguments import BotLike, PathLike, PathList, checked, refuse_given
+from neatbots.api.arguments import BotLike, FigureFormat, PathLike, PathList, check_folder, checked, refuse_given
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
-from neatbots.api.evaluation import refuse_file_as_folder
 from neatbots.errors import BadInput
 from neatbots.estimates import Estimate
 from neatbots.evaluation.humanness import STEPS, HumannessMeasure, measure
@@ -63,7 +62,7 @@ def humanness(
     limits: LimitsLike | None = None,
     report: PathLike | None = None,
     figures: PathLike | None = None,
-    figure_format: Literal["pdf", "svg"] | None = None,
+    figure_format: FigureFormat | None = None,
     plugins: PathList = (),
     progress: bool = True,
 ) -> HumannessResult:
@@ -93,7 +92,7 @@ def humanness(
     load_plugins(plugins)
     if figures is None:
         refuse_given("is for the charts that `figures=` saves", figure_format=figure_format)
-    refuse_file_as_folder(figures=figures)
+    check_folder(figures=figures)
     page = None if report is None else Path(report)
     if page and not page.parent.is_dir():
         raise BadInput(f"there is no folder {page.parent}")

@@ -279,7 +279,7 @@ def imitate(
     Raises:
         BadInput: If `out` exists, or the recordings differ in their parts or have too little to learn from.
     """
-    from neatbots.training.cloning import teach  # It loads scikit-learn, which `record` should not wait for.
+    from neatbots.training.cloning import clone_behaviour  # It loads scikit-learn, which `record` should not wait for.
 
     load_plugins(plugins)
     file = _new_file(out)
@@ -295,7 +295,7 @@ def imitate(
     log.info("Learning from %s.", ", ".join(players))
     trajectories = [trajectory for recording in loaded for trajectory in recording.matches]
     with progress_meter("epoch", epochs, progress) as meter:
-        policy = teach(trajectories, hidden, epochs, seed, layout.buttons(), meter.update)
+        policy = clone_behaviour(trajectories, hidden, epochs, seed, layout.buttons(), meter.update)
 
     error = float(policy.errors.mean())
     baseline = float(policy.baseline.mean())

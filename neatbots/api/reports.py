@@ -6,8 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from neatbots.api.arguments import PathLike, PathList, checked, refuse_given
-from neatbots.api.outputs import FigureFormat, output_folder
+from neatbots.api.arguments import FigureFormat, PathLike, PathList, check_folder, checked, refuse_given
 from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
 from neatbots.plugins import load_plugins
@@ -76,7 +75,8 @@ def report(
         raise BadInput("a report needs at least one run")
     if figures is None:
         refuse_given("is for the charts that `figures=` saves", figure_format=figure_format)
-    figures_folder = None if figures is None else output_folder("figures", figures)
+    check_folder(figures=figures)
+    figures_folder = None if figures is None else Path(figures)
     folders = [whole_run(Path(run), "report") for run in runs]
     first = folders[0]
     page = first.path / "report.html" if out is None else Path(out)

@@ -26,7 +26,7 @@ def team(
     """Put bots together as one team.
 
     Args:
-        roles: The bot that plays each role, as in `{"collector": "pupil.json", "protector": "gather-script"}`.
+        roles: The bot that plays each role, as in `{"collector": "imitator.json", "protector": "gather-script"}`.
         out: A bot file to save the team in. It must not exist yet.
         mode: The game. Left out, it is the one that has these roles, or else team deathmatch.
         plugins: Python files that define the bots or their parts.

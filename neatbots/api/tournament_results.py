@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from neatbots.files.tables import Stamp
-from neatbots.reports.grade_book import roll_rows
+from neatbots.reports.grade_book import entrant_rows
 from neatbots.tournaments.entrant import Entrant
 from neatbots.tournaments.standings import Standing
 
@@ -47,7 +47,7 @@ class Tournament:
     @property
     def entrants(self) -> Table:
         """A row for each student or bot: its `name` and `id`, the `file` that plays, a `note` and any `forfeit`."""
-        return [row for entrant in self.entry_list for row in roll_rows(entrant)]
+        return [row for entrant in self.entry_list for row in entrant_rows(entrant)]
 
     @property
     def rows(self) -> Table:

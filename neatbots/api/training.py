@@ -26,7 +26,7 @@ from neatbots.api.arguments import (
 )
 from neatbots.api.evaluation import EvaluationResult, result_of
 from neatbots.arenas.simulator import SimArena
-from neatbots.evaluation import trials
+from neatbots.evaluation import playing
 from neatbots.evaluation.speed import Speed, measure_speed
 from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot, built_in_bots
@@ -95,7 +95,7 @@ class TrainingResult:
         names = {"bot": self.bot_name, "against": self.config.validation.against}
         players = self.champion, find_bot(names["against"])
         with closing(SimArena(self._workers)) as arena:
-            evaluation = trials.evaluate(*players, settings, arena)
+            evaluation = playing.evaluate(*players, settings, arena)
         return result_of(evaluation, players, stamp_call("eval", names | asdict(settings), [settings.seed]))
 
     @property

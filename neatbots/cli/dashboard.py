@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-import numpy as np
 from rich.console import Console, Group, RenderableType
 from rich.progress_bar import ProgressBar
 from rich.table import Table
@@ -43,6 +42,8 @@ def _chart(title: str, values: list[float], style: str, console: Console) -> Tex
         return text
     width = max(min(console.width, MOST_WIDTH) // 2 - LABEL_WIDTH - 2, 8)
     blocks = BLOCKS if console.encoding.startswith("utf") else PLAIN_BLOCKS
+    import numpy as np  # The help lists this module's command, and should not wait for NumPy.
+
     stretched = np.repeat(values, max(width // len(values), 1))
     columns = np.array([piece.mean() for piece in np.array_split(stretched, min(width, len(stretched)))])
     low = min(columns.min(), 0.0)

@@ -9,7 +9,7 @@ from typer import Context, Option
 
 import neatbots
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
-from neatbots.cli import bot_options, options, reporting, terminal
+from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.errors import BadInput
 
@@ -64,9 +64,9 @@ def evaluate(
     suite: Annotated[
         bool, Option("--suite", help="Play a fixed gauntlet of opponents, duels and levels, and --map after it.")
     ] = False,
-    difficulty: bot_options.Difficulty = None,
-    limits: bot_options.Limits = None,
-    traces: bot_options.Traces = None,
+    difficulty: options.Difficulty = None,
+    limits: options.Limits = None,
+    traces: options.Traces = None,
     mode: options.Mode = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
     friendly_fire: options.FriendlyFire = 0.0,

@@ -8,7 +8,7 @@ from typer import Argument, Context, Option
 
 import neatbots
 from gamebots_client.play.modes import TEAM_NAMES
-from neatbots.cli import bot_options, options, terminal
+from neatbots.cli import options, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.pages import show_page
 
@@ -38,9 +38,9 @@ def fight(
     port: options.PagePort = 8080,
     no_browser: options.NoBrowser = False,
     plugins: options.Plugins = None,
-    difficulty: bot_options.LiveDifficulty = None,
-    limits: bot_options.Limits = None,
-    traces: bot_options.Traces = None,
+    difficulty: options.LiveDifficulty = None,
+    limits: options.Limits = None,
+    traces: options.Traces = None,
     blind: Annotated[
         bool, Option("--blind", help="Play under aliases by BotPrize's rules, and judge who is human.")
     ] = False,

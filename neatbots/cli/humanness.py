@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Context, Option
 
 import neatbots
-from neatbots.cli import bot_options, options, reporting, terminal
+from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 
 People = Annotated[
@@ -27,8 +27,8 @@ def humanness(
         Path | None,
         Option(metavar="FILE", help="The page of distributions.  [default: humanness.html; none with --json]"),
     ] = None,
-    difficulty: bot_options.Difficulty = None,
-    limits: bot_options.Limits = None,
+    difficulty: options.Difficulty = None,
+    limits: options.Limits = None,
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
     figures: options.Figures = None,

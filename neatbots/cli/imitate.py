@@ -39,7 +39,7 @@ def record(
     """Record what a player senses and does, for `imitate`. Ctrl-C keeps what has been recorded."""
     result = neatbots.record(**given(context))
     terminal.say(f"Wrote {result.ticks:,} ticks of {len(result.rows)} matches to {out}. Next:")
-    terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('pupil.json'))}")
+    terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('imitator.json'))}")
 
 
 def imitate(

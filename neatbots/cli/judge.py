@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 import neatbots
-from neatbots.cli import bot_options, options, terminal
+from neatbots.cli import options, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.pages import show_page
 from neatbots.cli.votes import show_totals
@@ -33,8 +33,8 @@ def judge(
     ] = None,
     map: options.Map = None,
     votes: options.Votes = options.VOTES,
-    difficulty: bot_options.Difficulty = None,
-    limits: bot_options.Limits = None,
+    difficulty: options.Difficulty = None,
+    limits: options.Limits = None,
     port: options.PagePort = 8080,
     no_browser: options.NoBrowser = False,
     plugins: options.Plugins = None,

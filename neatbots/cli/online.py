@@ -8,7 +8,7 @@ from typer import Context, Option
 
 import neatbots
 from gamebots_client.play.modes import DEATHMATCH, ModeName
-from neatbots.cli import bot_options, options, reporting, terminal
+from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.errors import BadInput
 
@@ -28,9 +28,9 @@ def play(
     record: options.Record = None,
     plugins: options.Plugins = None,
     map: Annotated[str | None, Option("--map", metavar="MAP", help="For a server that this command starts.")] = None,
-    difficulty: bot_options.LiveDifficulty = None,
-    limits: bot_options.Limits = None,
-    traces: bot_options.Traces = None,
+    difficulty: options.LiveDifficulty = None,
+    limits: options.Limits = None,
+    traces: options.Traces = None,
     mode: Annotated[
         ModeName | None,
         Option(metavar="deathmatch|team", help="[default: a running server's, or for a new one the bot's own]"),

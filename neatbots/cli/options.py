@@ -5,10 +5,9 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, BadParameter, Option
 
-from gamebots_client.play.modes import MODES, TEAM, ModeName
-from neatbots.errors import BadInput
+from gamebots_client.play.modes import ModeName
 
 
 def a_number(value: float | None) -> float | None:
@@ -101,59 +100,15 @@ Figures = Annotated[
     Path | None, Option(metavar="DIR", callback=a_folder, help="Also save each chart there, for a paper.")
 ]
 FigureFormat = Annotated[Literal["pdf", "svg"], Option("--format", help="Of the saved charts.")]
-
-
-def is_given(context: Context, name: str) -> bool:
-    source = context.get_parameter_source(name)
-    return source is not None and source.name == "COMMANDLINE"
-
-
-def refuse_given(context: Context, reason: str, *names: str) -> None:
-    """Refuse any of these parameters that is on the command line. The message is its flag, and then the reason."""
-    for parameter in context.command.params:
-        if parameter.name in names and is_given(context, parameter.name):
-            raise BadInput(f"{parameter.opts[0]} {reason}")
-
-
-def refuse_outside(context: Context, mode: ModeName, **modes: tuple[ModeName, ...]) -> None:
-    """Each keyword is a parameter, with the modes in which it means something."""
-    for name, allowed in modes.items():
-        if mode not in allowed:
-            refuse_given(context, f"is for --mode {' or '.join(allowed)}, and this is {mode}", name)
-
-
-def has_weapon_stay(mode: ModeName, asked: bool, refused: bool) -> bool:
-    if asked and refused:
-        raise BadInput("give --weapon-stay or --no-weapon-stay, not both")
-    return (asked or mode == TEAM) and not refused
-
-
-def require_served(mode: ModeName) -> None:
-    MODES[mode].server_game_type()
-
-
-def check_server_settings(delay: float, friendly_fire: float, servers: list[str] | None) -> None:
-    for flag, value in (("--delay", delay), ("--friendly-fire", friendly_fire)):
-        if value and any(server.lower() != "mock" for server in servers or []):
-            raise BadInput(f"{flag} is for the simulator and --server mock; another server has its own")
-
-
-def start_recording(file: Path | None, servers: list[str] | None) -> None:
-    if file is None:
-        return
-    if not servers:
-        raise BadInput("--record saves the traffic with a server, so it needs --server")
-    from gamebots_client.net import traffic
-
-    try:
-        traffic.start_recording(file)
-    except OSError as error:
-        raise BadInput(f"cannot record to {file}: {error.strerror}") from None
-
-
-def refuse_to_overwrite(file: Path) -> None:
-    """Call it before the work, so that none is done for a file that cannot be kept."""
-    if file.exists():
-        raise BadInput(f"{file} exists; delete it, or choose another --out")
-    if not file.parent.is_dir():
-        raise BadInput(f"there is no folder {file.parent}")
+Difficulty = Annotated[str | None, Option(metavar="0..1", help="0 is a beginner, and 1 the bot as it is.")]
+LiveDifficulty = Annotated[
+    str | None, Option(metavar="0..1|auto", help="0 is a beginner, and 1 the bot as it is. auto keeps the score close.")
+]
+Limits = Annotated[
+    str | None,
+    Option(metavar="WHICH", help="person, none, or values such as reaction=0.3,fov=90, in place of the bot's own."),
+]
+Traces = Annotated[
+    list[Path] | None,
+    Option(metavar="FOLDER", help="People's traces or recordings, which UT^2 replays to get unstuck. Repeatable."),
+]

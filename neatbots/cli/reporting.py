@@ -13,22 +13,6 @@ from neatbots.cli import terminal
 from neatbots.terminal_text import harmless_data
 
 JSON_STREAM = "neatbots.json_stream"
-# These say where results go or how the work is shared out, and have no part in what the results are.
-NOT_SETTINGS = (
-    "as_json",
-    "table_file",
-    "csv",
-    "out",
-    "workers",
-    "cluster",
-    "record",
-    "replays",
-    "figures",
-    "figure_format",
-    "report",
-    "retry",
-    "list_only",
-)
 # A result under one of these keys says where the command has written.
 OUTPUTS = ("champion", "figures", "file", "files", "folder", "page", "replay", "run")
 
@@ -81,17 +65,6 @@ def _columns(heading: str, cell: str, is_estimated: bool) -> dict[str, Any]:
         return {heading: cell}
     mean, low, high = getattr(cell, "estimate", (cell, None, None))
     return {heading: mean, f"{heading} (low)": low, f"{heading} (high)": high}
-
-
-def save_figures(sections: Sequence[Any], folder: Path | None, form: str, made_by: dict[str, Any]) -> list[str]:
-    """With --figures, save the charts of these sections of a page. Returns their files."""
-    if folder is None:
-        return []
-    from neatbots.reports.section import save_charts
-
-    files = save_charts(sections, folder, form, made_by)
-    terminal.note(f"Wrote {len(files)} chart{'s' * (len(files) != 1)} to {folder}.")
-    return [*map(str, files)]
 
 
 def _as_shown(key: str, result: Any) -> Any:
@@ -154,13 +127,3 @@ class Output:
         if self._json:
             shown = {key: _as_shown(key, value) for key, value in data.items()}
             print(json.dumps(shown), file=self._json, flush=True)
-
-
-class Reporter(Output):
-    """For the commands that do not go through the API yet."""
-
-    def __init__(self, context: Context, seeds: Iterable[int] = (), **settings: Any) -> None:
-        from neatbots.runs.stamps import stamp
-
-        given = {name: value for name, value in context.params.items() if name not in NOT_SETTINGS}
-        super().__init__(context, stamp({"command": context.command_path.partition(" ")[2]} | given | settings, seeds))

@@ -12,7 +12,7 @@ from neatbots.errors import BadInput
 
 
 def team(
-    roles: Annotated[list[str], Argument(metavar="ROLE=BOT...", help="Such as collector=pupil.json.")],
+    roles: Annotated[list[str], Argument(metavar="ROLE=BOT...", help="Such as collector=imitator.json.")],
     out: Annotated[Path, Option(metavar="FILE", help="The bot file to write.")],
     mode: Annotated[
         ModeName | None, Option(help="[default: gather for a collector and a protector, or else team]")
@@ -24,7 +24,7 @@ def team(
     for word in roles:
         role, _, bot = word.partition("=")
         if not bot:
-            raise BadInput(f"give ROLE=BOT, such as collector=pupil.json, not {word!r}")
+            raise BadInput(f"give ROLE=BOT, such as collector=imitator.json, not {word!r}")
         pairs.append((role, bot))
     neatbots.team(pairs, out=out, mode=mode, plugins=plugins or [])
     terminal.say(f"Wrote {out}. Next:\n  {terminal.command_line('eval', out)}")

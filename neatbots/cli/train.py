@@ -7,32 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option
 
 import neatbots
-from gamebots_client.play.modes import GATHER, ModeName
+from gamebots_client.play.modes import ModeName
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 
 if TYPE_CHECKING:
-    from neatbots.api.training import Config, TrainingResult
+    from neatbots.api.training import TrainingResult
 
 Seed = Annotated[int | None, Option(metavar="N", help="All randomness derives from it.")]
-
-
-def configure(
-    file: Path | None, preset: str | None, settings: list[str] | None, usual: str | None = None, /, **flags: object
-) -> "Config":
-    """Load a configuration as a command gives it. Paths are made absolute, so that a run resumes from any folder.
-
-    `usual` is the preset where neither `preset` nor the file names one. `flags` are keys that override the settings.
-    """
-    from neatbots.cli.flags import parse_settings
-    from neatbots.runs.paths import resolve_config
-
-    return resolve_config(file, preset, parse_settings(settings or []), usual, **flags)
-
-
-def imitation_preset(mode: ModeName) -> str:
-    """A player that has no signals of its own is recorded through this preset's."""
-    return "gather-imitation" if mode == GATHER else "imitation"
 
 
 def train(

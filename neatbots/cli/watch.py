@@ -6,7 +6,7 @@ from typer import Argument, Context, Option
 
 import neatbots
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
-from neatbots.cli import bot_options, options, terminal
+from neatbots.cli import options, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.pages import show_page
 
@@ -32,9 +32,9 @@ def watch(
     ] = 8080,
     record: options.Record = None,
     plugins: options.Plugins = None,
-    difficulty: bot_options.Difficulty = None,
-    limits: bot_options.Limits = None,
-    traces: bot_options.Traces = None,
+    difficulty: options.Difficulty = None,
+    limits: options.Limits = None,
+    traces: options.Traces = None,
     mode: options.Mode = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
 ) -> None:

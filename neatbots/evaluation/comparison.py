@@ -14,7 +14,7 @@ from neatbots.arenas.arena import open_arena
 from neatbots.arenas.workers import WorkerPool
 from neatbots.errors import BadInput
 from neatbots.estimates import NOT_NEGATIVE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
-from neatbots.evaluation.trials import MEASURES, NATIVE_MEASURES, Evaluation, evaluate
+from neatbots.evaluation.playing import MEASURES, NATIVE_MEASURES, Evaluation, evaluate
 from neatbots.files.folders import safe_file_name
 from neatbots.files.result_cache import ResultCache, key_of
 from neatbots.players.bot_files import Bot, bot_as_data

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from gamebots_client.documents.problems import suggest
 from neatbots.errors import BadInput
-from neatbots.evaluation.trials import MEASURES, RATIOS, TEAM_MEASURES, Evaluation
+from neatbots.evaluation.playing import MEASURES, RATIOS, TEAM_MEASURES, Evaluation
 from neatbots.players.match_settings import MatchSettings
 
 HEADLINE = "headline"  # This key stands for the figure that matters most in the game.

@@ -10,9 +10,12 @@ from gamebots_client.documents import yaml_text
 from gamebots_client.documents.text import DocumentError
 
 # Text under these keys names a map, a bot or another file, whether or not that is on this machine.
-MAP_KEYS = ("map", "maps", "map_name", "other_maps", "source")
-BOT_KEYS = ("bot", "bots", "against", "tested_against", "opponents", "allies", "start_from", "subject", "run", "runs")
-FILE_KEYS = ("file", "files", "config_file", "configs", "neat", "people", "plugins", "submission", "traces")
+MAP_KEYS = ("map", "maps", "other_maps", "source")
+BOT_KEYS = (
+    *("bot", "bots", "player", "partners", "against", "tested_against", "opponents", "allies"),
+    *("start_from", "subject", "run", "runs"),
+)
+FILE_KEYS = ("file", "files", "config", "configs", "neat", "people", "plugins", "submission", "traces")
 ASSIGNMENT_KEYS = ("settings", "vary")  # Their texts are KEY=VALUE.
 COMMAND_KEYS = ("programs",)  # Their texts are command lines.
 SEPARATOR = re.compile(r"[/\\]")

@@ -17,7 +17,7 @@ from neatbots.players.dense_layers import DenseLayers
 from sensors import Sensor, SensorBank
 
 
-class Body:
+class SensorsAndMotors:
     """Sensors and motors, with nothing yet between them."""
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
@@ -43,7 +43,7 @@ class Body:
         )
 
 
-class NetworkPlayer(Body):
+class NetworkPlayer(SensorsAndMotors):
     """All its rows have the sensors and motors of the description that it is made with."""
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:

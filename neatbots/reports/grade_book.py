@@ -16,7 +16,7 @@ GRADES = "grades.csv"
 MATCHES = "matches.csv"
 
 
-def roll_rows(entrant: Entrant) -> list[dict[str, Any]]:
+def entrant_rows(entrant: Entrant) -> list[dict[str, Any]]:
     """Say who an entrant is and what plays for it, with a row for each student of a group."""
     notes = list(entrant.notes)
     if len(entrant.students) > 1:
@@ -31,7 +31,7 @@ def grade_rows(results: TournamentResults) -> list[dict[str, Any]]:
     return [
         standing.as_row() | row | {"forfeit": standing.forfeit}
         for standing in results.standings
-        for row in roll_rows(by_name[standing.name])
+        for row in entrant_rows(by_name[standing.name])
     ]
 
 

@@ -15,7 +15,7 @@ from gamebots_sim.maps.loading import load_level
 from neatbots.files.tables import Stamp
 from neatbots.pages.offline_viewer import OfflineViewer
 from neatbots.recordings.replays import palette
-from neatbots.reports.grade_book import occasion_of, roll_rows
+from neatbots.reports.grade_book import entrant_rows, occasion_of
 from neatbots.reports.html_page import write_page
 from neatbots.tournaments.folder import TournamentFolder
 from neatbots.tournaments.runner import TournamentResults
@@ -73,7 +73,7 @@ def _content(results: TournamentResults, folder: TournamentFolder, *, for_teache
         "forfeits": results.forfeits,
         "forfeit_replays": forfeit_replays,
         "occasion_of": occasion_of,
-        "students": [row for entrant in results.entrants if entrant.students for row in roll_rows(entrant)],
+        "students": [row for entrant in results.entrants if entrant.students for row in entrant_rows(entrant)],
         "most_in_pairs": MOST_IN_PAIRS,
         "colour_of": _colour_of,
         "replay_of_pair": replay_of_pair,

@@ -14,7 +14,7 @@ from gamebots_sim.session import Observation, SimSession, UnwatchedSession
 from neatbots.fitness import TERMS, is_of_one_seat, score
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.limiter import Limiter
-from neatbots.players.network import Body
+from neatbots.players.network import SensorsAndMotors
 from neatbots.rl.episodes import Episodes
 
 SIGNAL_LIMIT = 5.0  # Observations are clipped to this. Built-in sensors stay well within it.
@@ -36,7 +36,7 @@ class Agents:
         size = len(matches) * episodes.seats
         self._episodes = episodes
         self._description = episodes.layout._asdict()
-        self._body = Body(level.graph, size, self._description)
+        self._body = SensorsAndMotors(level.graph, size, self._description)
         self._limiter = Limiter(size)
         self.session: SimSession = UnwatchedSession(level, matches, CompositePlayer)
         self._is_agent = np.arange(size) % episodes.seats < episodes.agents

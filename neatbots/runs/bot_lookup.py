@@ -93,7 +93,7 @@ def _load_saved(reference: str) -> Bot:
     run = RunFolder(path)
     if generation is None:
         return run.champion()
-    bot = run.read_generation(generation).best_bot(f"{run.name}@{generation}")
+    bot = replace(run.read_generation(generation).bot(), name=f"{run.name}@{generation}")
     return replace(bot, run=path) if run.has_settings() else bot
 
 

@@ -112,12 +112,6 @@ class Generation:
     def parents(self) -> list[Genome]:
         return self.summary().parents
 
-    def best_bot(self, name: str) -> Bot:
-        members = tuple(
-            Member(one.role, one.copies, one.layout.describe(one.ranked()[0])) for one in self.populations()
-        )
-        return Bot(name, members[0].player, {"generation": self.generation}, self.mode, members if self.role else ())
-
     @property
     def is_plain(self) -> bool:
         """Whether a file of version 1 or 2, which has neither modes nor roles, can hold it."""

@@ -57,7 +57,6 @@ class Provenance(BaseModel):
     settings: dict[str, Any]
     inputs: dict[str, RecordedInput]  # The keys are the names that the settings use.
     plugins: dict[str, Plugin]  # The keys are the parts that they define, such as "sensor ears".
-    from_release: bool = False  # The run was begun with no such record, and this one was made when it was resumed.
 
     def config(self, run: Path) -> Config:
         self.require_plugins(run)
@@ -69,7 +68,9 @@ class Provenance(BaseModel):
 
     def require_plugins(self, run: Path) -> None:
         """Raise BadInput, with what to do, unless every part that the user brought to the run is defined."""
-        lacking = {part: one for part, one in self.plugins.items() if not plugins.is_defined(part)}
+        # Only training needs the optimiser, and it says so itself.
+        needed = {part: one for part, one in self.plugins.items() if not part.startswith("optimiser ")}
+        lacking = {part: one for part, one in needed.items() if not plugins.is_defined(part)}
         files = list(dict.fromkeys(one.path for one in lacking.values() if one.is_file))
         if files:
             names = " and ".join(map(base_name, files))

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 MOST_LISTED = 5
-WORKING_FILES = ("config.yaml", "provenance.json", "start.json", "status.json", "unfinished.json")
+WORKING_FILES = ("config.yaml", "provenance.json", "start.json", "status.json", "unfinished-matches")
 
 
 def listed(found: list[str]) -> str:

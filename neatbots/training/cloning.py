@@ -41,7 +41,7 @@ class _Regressor(MLPRegressor):  # type: ignore[misc]
             self.on_epoch(value)
 
 
-def teach(
+def clone_behaviour(
     matches: Sequence[Trajectory],
     hidden: tuple[int, int] | None,
     epochs: int,

@@ -199,7 +199,6 @@ class Trainer:
         record = keep_inputs(self._config, run)
         if self.generation:
             earlier = read_provenance(run)
-            record.from_release = earlier is None or earlier.from_release
             record.plugins = (earlier.plugins if earlier else {}) | record.plugins
         write_provenance(run, record)
         digests = [one.digest for one in record.inputs.values()] + [one.digest for one in record.plugins.values()]

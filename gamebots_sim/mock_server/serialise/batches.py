@@ -30,9 +30,9 @@ def _wire(field: Array) -> list[float]:
     return rounded
 
 
-def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.Player:
+def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.PlayerInView:
     pawn = member.pawn
-    return messages.Player(
+    return messages.PlayerInView(
         id=member.id,
         spectator=False,
         rotation=rotation_of(pawn),
@@ -143,10 +143,10 @@ def surroundings(
         spawned = game["items"]["back_at"] <= host.time + MOMENT
         for number in marked("spots", "item_count"):
             spot = level.points[level.items[number].point]
-            lines.append(messages.NavPoint(id=spot.id, visible=True, item_spawned=spawned[number]))
+            lines.append(messages.NavPointInfo(id=spot.id, visible=True, item_spawned=spawned[number]))
         for number, (lift, centre) in enumerate(zip(level.lifts, centres)):
             if found["lifts"][number] or math.dist(member.pawn["location"], centre) <= LIFT_SPOT_RANGE:
-                lines.append(messages.NavPoint(id=level.points[lift.point].id, location=centre, visible=True))
+                lines.append(messages.NavPointInfo(id=level.points[lift.point].id, location=centre, visible=True))
     lines += [describe_gunfire(member, host.members[slot]) for slot in marked("noises", "pawn_count")]
     sounds = range(max(game["sound_count"] - KEPT_SOUNDS, 0), game["sound_count"]) if found["sounds"].any() else ()
     heard = [game["sounds"][number % KEPT_SOUNDS] for number in sounds if found["sounds"][number % KEPT_SOUNDS]]

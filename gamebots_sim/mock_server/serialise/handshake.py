@@ -33,7 +33,7 @@ def nav_points(host: Host) -> list[str]:
     centres = {lift.point: host.object_id(f"Mover{number}") for number, lift in enumerate(level.lifts)}
     mover_at = {end: centres[start] for start, end, _ in level.links if start in centres} | centres
     flag_of = {kind: flag for flag, kind in KIND_FLAGS.items()}
-    outgoing: list[list[messages.NavLink]] = [[] for _ in level.points]
+    outgoing: list[list[messages.NavLinkInfo]] = [[] for _ in level.points]
     for start, end, jump in level.links:
         kinds = level.points[start].kind, level.points[end].kind
         special = kinds[0] in CARRYING or kinds[1] == PointKind.LIFT_CENTRE or set(kinds) == {PointKind.TELEPORTER}
@@ -42,7 +42,7 @@ def nav_points(host: Host) -> list[str]:
         if jump and not special:
             flags |= REACH_JUMP
             leap = _leap(sub(level.points[end].location, level.points[start].location))
-        link = messages.NavLink(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100, **leap)
+        link = messages.NavLinkInfo(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100, **leap)
         outgoing[start].append(link)
     for number, point in enumerate(level.points):
         details: dict[str, object] = {flag_of[point.kind]: True} if point.kind in flag_of else {}
@@ -56,7 +56,7 @@ def nav_points(host: Host) -> list[str]:
             details |= {"mover": mover_at.get(number, "None"), "lift_offset": ZERO}
         elif point.kind == PointKind.LIFT_EXIT:
             details |= {"mover": mover_at.get(number, "None"), "lift_jump_exit": False, "no_double_jump": False}
-        message = messages.NavPoint(id=point.id, location=point.location, visible=False, **details)
+        message = messages.NavPointInfo(id=point.id, location=point.location, visible=False, **details)
         message.raw["Visible"] = "false"  # The real server writes this literal, unlike its other booleans.
         lines += [str(message), *listed("NGP", outgoing[number])]
     return listed("NAV", lines)
@@ -102,7 +102,7 @@ def players(host: Host, *, long: bool) -> list[str]:
     members = host.members.values()
     if long:
         return listed("PLR", [describe_player(member) for member in members])
-    brief = [messages.Player(id=one.id, spectator=False, name=one.name, team=one.pawn["team"]) for one in members]
+    brief = [messages.PlayerInView(id=one.id, spectator=False, name=one.name, team=one.pawn["team"]) for one in members]
     return listed("PLR", brief)
 
 

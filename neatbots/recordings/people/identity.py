@@ -8,6 +8,7 @@ from itertools import chain, count
 from gamebots_client.play.match import Description
 from neatbots import plugins
 from neatbots.players.layout import Layout
+from neatbots.runs.user_parts import program_digest
 
 NAME_NEEDED = "Give a name of your own first, since your votes are saved under it."
 
@@ -39,16 +40,12 @@ def bot_digest(player: Description) -> str:
     The bot's name, its file and the run that it came from have no part in it.
     """
     content = {"difficulty": 1.0, **player}
-    parts = [f"bot {player['type']}"]
     if player["type"] == "network":
-        layout = Layout(player["sensors"], player["motors"])
-        content.update(layout.as_data())
-        parts += [f"sensor {name}" for spec in content["sensors"] for name in _names_in(spec)]
-        parts += [f"motor {name}" for spec in content["motors"] for name in _names_in(spec)]
-    sources = [plugins.digests[plugin] for part in parts if (plugin := plugins.plugin_of(part))]
+        content.update(Layout(player["sensors"], player["motors"]).as_data())
+    sources = []
+    for part in plugins.parts_of(player):
+        if plugin := plugins.plugin_of(part):
+            sources.append(plugins.digests[plugin])
+        elif part in plugins.program_parts() and "code" not in player:
+            sources.append(program_digest(part))
     return plugins.digest_of(json.dumps([content, sources], sort_keys=True).encode())
-
-
-def _names_in(spec: str | dict[str, object]) -> list[str]:
-    """A part is given by its name alone, or by a mapping from its name to its options."""
-    return [spec] if isinstance(spec, str) else list(spec)

@@ -75,7 +75,7 @@ class LiveFeed:
                 self._control.abort()
 
     def _hear(self, message: messages.Message) -> None:
-        if isinstance(message, messages.Player | messages.Score | messages.TeamScore):
+        if isinstance(message, messages.PlayerInView | messages.Score | messages.TeamScore):
             self._batch.append(message)
         elif isinstance(message, messages.BatchEnd):
             frame = _frame_of_batch(self._batch, message.time, self.replay.level)
@@ -88,7 +88,7 @@ class LiveFeed:
 def _frame_of_batch(batch: list[messages.Message], time: float, level: Level) -> Frame:
     scores = {line.id: line for line in batch if isinstance(line, messages.Score)}
     team_scores = {line.team: line.score for line in batch if isinstance(line, messages.TeamScore)}
-    players = [line for line in batch if isinstance(line, messages.Player) and not line.spectator]
+    players = [line for line in batch if isinstance(line, messages.PlayerInView) and not line.spectator]
     poses = np.zeros(len(players), POSE)
     poses["health"] = UNKNOWN
     poses["grounded"] = True

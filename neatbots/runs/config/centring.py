@@ -34,8 +34,3 @@ def centred(config: Config) -> Config:
 def _centred_on_half(spec: PartSpec) -> PartSpec:
     name, options = (spec, {}) if isinstance(spec, str) else next(iter(spec.items()))
     return {name: {"centre": 0.5} | options} if isinstance(Motor.named(spec), Signed) else spec
-
-
-def without_centres(config: Config) -> list[dict[str, object]]:
-    """Returns the motors with every option but their centres, to tell whether two differ in nothing else."""
-    return [{"type": type(motor), **motor.model_dump(exclude={"centre"})} for motor in map(Motor.named, config.motors)]

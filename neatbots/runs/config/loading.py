@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from evolution.custom import Optimiser
 from gamebots_client.documents import yaml_text
 from gamebots_client.documents.problems import first_problem, suggest
 from gamebots_client.documents.text import DocumentError, read_text
@@ -134,7 +135,7 @@ def plain_settings(settings: Settings) -> list[tuple[str, Any]]:
 
 
 def _plain(value: Any) -> Any:
-    """A part or a bot may be given as its class or an object, and a fitness term as its function."""
+    """A part, an optimiser or a bot may be given as its class or an object, and a fitness term as its function."""
     if isinstance(value, Mapping):
         return {_plain(key): _plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple | range):
@@ -143,7 +144,7 @@ def _plain(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, Part):
+    if isinstance(value, Part | Optimiser):
         return {listed_name(type(value)): value.model_dump(mode="json")}
     return listed_name(value) if callable(value) or isinstance(value, ScriptedBot) else value
 

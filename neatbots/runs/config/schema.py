@@ -129,7 +129,9 @@ class Config(ConfigSection):
         check_roles(self.mode, list(self.roles))
         fixed = self.game.roles
         if fixed and any(role.copies != fixed[name] for name, role in self.roles.items()):
-            copies = " and ".join(f"{count} {'copy' if count == 1 else 'copies'} of the {name}" for name, count in fixed.items())
+            copies = " and ".join(
+                f"{count} {'copy' if count == 1 else 'copies'} of the {name}" for name, count in fixed.items()
+            )
             raise ValueError(f"{self.game.title} has {copies}")
         if not (self.game.has_teams or self.roles):
             return

@@ -144,21 +144,6 @@ def are_the_defaults(stages: Sequence[Stage]) -> bool:
     return _are_fitted_from(stages, _staged_presets()["default"].stages)
 
 
-def unfitted_stages(config: Config) -> list[Stage]:
-    """Return the stages that a stored run of this configuration has if it has no start.json.
-
-    Those have no added signal in a preset's stages, and lack the default's if the first lost a signal.
-    """
-    preset = _preset_behind(_Staging.model_validate(config.model_dump(mode="json")))
-    if preset is None:
-        return config.stages
-    kept = [
-        stage.model_copy(update={"signals": [pattern for pattern in stage.signals if pattern in own.signals]})
-        for stage, own in zip(config.stages, preset.stages)
-    ]
-    return kept if kept[0] == preset.stages[0] else []
-
-
 def for_branching(config: Config) -> Config:
     """A population that has grown already needs no stages, and they would hold back the signals that it uses."""
     if not are_the_defaults(config.stages):

@@ -9,7 +9,7 @@ from neatbots.errors import BadInput
 from neatbots.players.bot_files import bot_file_bytes
 from neatbots.recordings.demonstrations import simulated
 from neatbots.recordings.demonstrations.recording_file import load_recording
-from neatbots.training.cloning import teach
+from neatbots.training.cloning import clone_behaviour
 from tests.support.rig import FIXTURES
 
 BRIEF = {"map": "box", "opponents": 1, "matches": 2, "seconds": 10}
@@ -43,7 +43,7 @@ def test_the_chain_needs_no_file(tmp_path, monkeypatch):
 
 def test_each_epoch_is_reported(recorded):
     epochs = []
-    teach(recorded.recording.matches, (4, 3), 3, 0, on_epoch=epochs.append)
+    clone_behaviour(recorded.recording.matches, (4, 3), 3, 0, on_epoch=epochs.append)
     assert epochs == [1, 2, 3]
 
 

@@ -1,11 +1,13 @@
 """A flag or a generation that a command would pass over is refused by name."""
 
+import re
 import shutil
 
 import pytest
 from typer.testing import CliRunner
 
 from neatbots.cli.app import app
+from neatbots.cli.flags import with_flags
 from neatbots.errors import BadInput
 from tests.support.configs import load_config
 from tests.support.rig import FIXTURES
@@ -37,8 +39,9 @@ from tests.support.rig import FIXTURES
 def test_what_a_command_would_ignore_is_refused_by_name(tmp_path, monkeypatch, command, named):
     shutil.copytree(FIXTURES / "run-v1", tmp_path / "run")
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(BadInput, match=named):
+    with pytest.raises(BadInput) as refusal:
         CliRunner().invoke(app, command.split(), catch_exceptions=False)
+    assert re.search(named, with_flags(str(refusal.value)))
     assert [path.name for path in tmp_path.iterdir()] == ["run"]
 
 

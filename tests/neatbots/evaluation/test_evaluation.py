@@ -2,7 +2,7 @@ import pytest
 
 from neatbots.arenas.simulator import SimArena
 from neatbots.estimates import contrast, holm, mean_of, ratio_of
-from neatbots.evaluation.trials import evaluate
+from neatbots.evaluation.playing import evaluate
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.training.trainer import train

@@ -2,7 +2,7 @@
 
 import pytest
 
-from neatbots.evaluation.trials import evaluate
+from neatbots.evaluation.playing import evaluate
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot

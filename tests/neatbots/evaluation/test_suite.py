@@ -4,7 +4,7 @@ import pytest
 
 from neatbots.estimates import share_of
 from neatbots.evaluation import suite
-from neatbots.evaluation.trials import evaluate
+from neatbots.evaluation.playing import evaluate
 from neatbots.players.bot_files import save_bot, shipped_champions
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot

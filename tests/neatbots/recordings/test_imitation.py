@@ -24,7 +24,7 @@ from neatbots.recordings.demonstrations.recording_file import Recording, Traject
 from neatbots.recordings.demonstrations.simulated import watch_player
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.run_folder import RunFolder
-from neatbots.training.cloning import teach
+from neatbots.training.cloning import clone_behaviour
 from tests.evolution.test_other_searches import outputs_of
 from tests.neatbots.training.test_trainer import run
 from tests.support.configs import load_config
@@ -100,12 +100,12 @@ def trajectories(count):
 
 
 def test_an_imitator_learns_from_seven_of_ten_matches_and_its_genome_is_what_was_tested():
-    policy = teach(trajectories(10), (12, 8), 150, 0)
+    policy = clone_behaviour(trajectories(10), (12, 8), 150, 0)
     assert policy.rows == {"taught": 1400, "held_out": 600, "idle": 1000}
     assert (policy.errors < policy.baseline / 20).all()
     assert outputs_of(policy.genome, [-0.5, 0.2, 0.4], 2) == pytest.approx([0.1, -0.2], abs=0.12)
     with pytest.raises(BadInput, match="two matches"):
-        teach(trajectories(1), None, 1, 0)
+        clone_behaviour(trajectories(1), None, 1, 0)
 
 
 def test_an_imitator_presses_a_button_as_often_as_the_player_and_when_it_did():
@@ -114,7 +114,9 @@ def test_an_imitator_presses_a_button_as_often_as_the_player_and_when_it_did():
     jumps = (signals[..., :1] > 0) & (rng.random((6, 300, 1)) < 0.3)
     buttons = Layout([], ["move", {"jump": {"threshold": 0.5}}]).buttons()
     actions = np.concatenate([signals, jumps], axis=2)
-    policy = teach([Trajectory(*tables, np.zeros(300, bool)) for tables in zip(signals, actions)], None, 99, 0, buttons)
+    policy = clone_behaviour(
+        [Trajectory(*tables, np.zeros(300, bool)) for tables in zip(signals, actions)], None, 99, 0, buttons
+    )
     pressed = np.array([outputs_of(policy.genome, list(row), 3)[2] > 0.5 for row in signals[0]])
     assert buttons == {2: 0.5} and pressed.mean() == pytest.approx(0.15, abs=0.05) and signals[0, pressed, 0].min() > 0
 

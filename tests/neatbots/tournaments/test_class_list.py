@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neatbots.errors import BadInput
-from neatbots.reports.grade_book import roll_rows
+from neatbots.reports.grade_book import entrant_rows
 from neatbots.tournaments.entrant import Student
 from neatbots.tournaments.submissions.scripts import starter_bytes
 from tests.support.classes import entrants_of, hand_in, notebook, script, zipped
@@ -133,7 +133,7 @@ def test_gradescope_names_students_by_its_metadata_and_gives_each_of_a_group_a_r
         "Max Four": "it has no bot.py and no bot file",
         "submission_74": bot(74),
     }
-    rows = [(row["name"], row["id"]) for entrant in found.values() for row in roll_rows(entrant)]
+    rows = [(row["name"], row["id"]) for entrant in found.values() for row in entrant_rows(entrant)]
     assert rows == [("Max Four", "4"), ("Pat One", "007"), ("Zoë Two", "2"), ("Lee Three", "3"), ("submission_74", "")]
 
 

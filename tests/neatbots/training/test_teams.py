@@ -11,7 +11,7 @@ from gamebots_client.play.match import Result
 from gamebots_client.play.modes import BLUE, RED
 from gamebots_client.play.tallies import new_tallies
 from neatbots.errors import BadInput
-from neatbots.evaluation.trials import win_of
+from neatbots.evaluation.playing import win_of
 from neatbots.fitness import score
 from neatbots.players.bot_files import Bot, Member, save_bot
 from neatbots.players.lineups import team_seats

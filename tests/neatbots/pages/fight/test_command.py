@@ -19,7 +19,7 @@ from neatbots.pages.fight.saving import MatchSaver
 from neatbots.recordings.demonstrations.recording_file import load_recording
 from neatbots.recordings.replays.replay import load_replay
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.training.cloning import teach
+from neatbots.training.cloning import clone_behaviour
 from tests.support.configs import load_config
 from tests.support.fighting import INPUT, client_of
 from tests.support.rig import PROGRAM, neatbots
@@ -61,7 +61,7 @@ def test_a_saved_match_has_every_kill_and_everyones_poses_and_can_be_imitated(sa
     assert match.tracks[3].poses["deaths"][-1] == pawn["deaths"]
     actions = dict(zip(recording.layout.names().outputs, np.concatenate([one.actions for one in recording.matches]).T))
     assert np.median(actions["turn"]) > 0.1 and 0.1 < actions["fire"].mean() < 0.8
-    assert teach(recording.matches, None, 5, 0).rows["held_out"] > 0
+    assert clone_behaviour(recording.matches, None, 5, 0).rows["held_out"] > 0
 
 
 @pytest.mark.slow

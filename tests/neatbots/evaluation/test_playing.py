@@ -10,7 +10,7 @@ from gamebots_client.play.match import Conditions, Result
 from gamebots_client.play.modes import BLUE, RED
 from neatbots.api.evaluation import result_of
 from neatbots.cli.evaluate import show_endings, show_measures
-from neatbots.evaluation.trials import Evaluation, evaluate, matches_of, measures, win_of
+from neatbots.evaluation.playing import Evaluation, evaluate, matches_of, measures, win_of
 from neatbots.fitness import score
 from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.replays.filming import fresh_match, record_match
