@@ -3,12 +3,11 @@
 import neat
 
 import neatbots
-from neatbots.runs.generations import Generation
 
 SHORT = {"population.size": 30, "session.seconds": 20, "validation.every": 0}
 
 
-def is_good_enough(generation: Generation) -> bool:
+def is_good_enough(generation: neatbots.Generation) -> bool:
     """This is called after each generation is saved. Returning True stops the run."""
     best = generation.genomes[0]
     print(f"generation {generation.generation}: genome {best['id']} has a fitness of {best['scores']['fitness']:.0f}")

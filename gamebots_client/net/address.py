@@ -45,8 +45,6 @@ class Address:
             ports.pop()
         return f"{self.host}:{','.join(map(str, ports))}"
 
-    spelled_out = __str__
-
 
 class AddressText(str):
     """An address as text. The password comes along in `address`, so that it is never printed or saved with the text."""

@@ -37,7 +37,7 @@ class ExportedFiles:
         return [{"file": str(file)} for file in self.files]
 
     def as_data(self) -> dict[str, Any]:
-        """Return what `neatbots export --json` prints."""
+        """Return what `neatbots export` prints as JSON."""
         return {"files": [str(file) for file in self.files]}
 
     def __repr__(self) -> str:

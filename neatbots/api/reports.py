@@ -35,7 +35,7 @@ class Report:
     provenance: Stamp
 
     def as_data(self) -> dict[str, Any]:
-        """Return what `neatbots report --json` prints."""
+        """Return what `neatbots report` prints as JSON."""
         return {"page": str(self.page), "figures": [str(file) for file in self.files]}
 
     def __repr__(self) -> str:

@@ -303,12 +303,13 @@ def _page_of(server: MockServer, port: int) -> Iterator[PageAddress]:
 
     for level in server.levels.values():
         level_json(level)  # This is cached now, since the game would stand still while it is made.
-    site = reactor_thread.call(Room, server.reactor, MockServerGame(server), server.settings.host).server
+    room = reactor_thread.call(Room, server.reactor, MockServerGame(server), server.settings.host)
+    site = room.server
     reactor_thread.call(site.listen, port)
     try:
         yield PageAddress(site.address, site.public_address, site.code)
     finally:
-        reactor_thread.call(site.close)
+        reactor_thread.call(room.close)
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ class Viewer:
         self.server = PageServer(reactor, "watch.html")
         self.server.add_route("level.json", self._level)
         self.server.add_route("frames.json", self._frames)
-        self.server.add_route("mind.json", lambda query: signals_json(source(), int(query.get("seat", ""))))
+        self.server.add_route("signals.json", lambda query: signals_json(source(), int(query.get("seat", ""))))
         self._level({})  # The level is lit now, so that the page does not wait for that.
 
     def _level(self, query: Mapping[str, str]) -> str:

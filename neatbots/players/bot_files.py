@@ -1,6 +1,8 @@
 """A bot, the built-in scripted bots, and the bot file."""
 
 import functools
+import json
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -185,7 +187,9 @@ def bot_file_bytes(bot: Bot) -> bytes:
     return as_json(FORMAT, _lowest_version(bot), bot_as_data(bot))
 
 
-def save_bot(path: Path, bot: Bot) -> None:
+def save_bot(path: str | os.PathLike[str], bot: Bot) -> None:
+    """Write a bot file, which stands alone. A name that ends in .gz is compressed."""
+    path = Path(path)
     data = bot_file_bytes(bot)
     write_atomically(path, packed(data) if path.suffix == ".gz" else data)
 
@@ -199,6 +203,7 @@ def read_bot(path: Path, name: str) -> Bot:
         _check_player(path, member.player, "members", number, "player")
     with checking(path):
         check_roles(saved.mode, [member.role for member in members])
+        json.dumps(content, allow_nan=False)  # A NaN where nothing looks would fail later, when the bot is copied.
     return Bot(name, content["player"], saved.origin, saved.mode, tuple(members))
 
 

@@ -31,18 +31,8 @@ class BotCode(str):
 
     @classmethod
     def of(cls, kind: type[ScriptedBot]) -> "BotCode":
-        code = cls._make(state_digest(kind), uuid.uuid4().hex, kind)
+        code = _bot_code(state_digest(kind), uuid.uuid4().hex, kind)
         cls._alive[code.token] = code
-        return code
-
-    @classmethod
-    def _make(cls, digest: str, token: str, kind: type[ScriptedBot] | bytes) -> "BotCode":
-        # Unpickling a class in the process that defined it would replace its methods with copies.
-        if token in cls._alive:
-            return cls._alive[token]
-        code = cls(digest)
-        code.token = token
-        code._kind = kind
         return code
 
     @property
@@ -55,14 +45,25 @@ class BotCode(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._kind, bytes):
-            return self._make, (str(self), self.token, self._kind)
+            return _bot_code, (str(self), self.token, self._kind)
         try:
-            return self._make, (str(self), self.token, pickled(self._kind))
+            return _bot_code, (str(self), self.token, pickled(self._kind))
         except Exception as error:
             raise cannot_send(f"the bot {self._kind.__name__}", error) from error
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+def _bot_code(digest: str, token: str, kind: type[ScriptedBot] | bytes) -> BotCode:
+    """This is not a class method, since Twisted changes how methods are pickled, and breaks those of classes."""
+    # Unpickling a class in the process that defined it would replace its methods with copies.
+    if token in BotCode._alive:
+        return BotCode._alive[token]
+    code = BotCode(digest)
+    code.token = token
+    code._kind = kind
+    return code
 
 
 def cannot_send(what: str, reason: object) -> BadInput:

@@ -30,7 +30,7 @@ class ClonedPolicy(NamedTuple):
     baseline: Array  # These are the errors of always giving the mean.
 
 
-class _Regressor(MLPRegressor):  # type: ignore[misc]
+class _Regressor(MLPRegressor):
     """Reports each epoch. Scikit-learn has no callback for that, but counts them in `n_iter_` as it goes."""
 
     on_epoch: Callable[[int], None]

@@ -103,7 +103,9 @@ class CustomOptimiser:
         return genomes
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
-        scored = [genome | {"scores": dict(score)} for genome, score in zip(self._genomes, scores, strict=True)]
+        scored: list[Genome] = [
+            genome | {"scores": dict(score)} for genome, score in zip(self._genomes, scores, strict=True)
+        ]
         self._tell_columns({name: [score[name] for score in scores] for name in scores[0]})
         if self._writes("state"):
             custom = {"state": self._as_json(self._call("state", self._optimiser.state), "has a state")}

@@ -16,7 +16,7 @@ from neatbots.pages.fight.hosted_game import STEP
 from neatbots.players.layout import Layout
 from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder
 from neatbots.recordings.demonstrations.recording_file import Trajectory, trajectory_as_json
-from neatbots.recordings.demonstrations.tracks import POSE, Kind, Track, Tracker
+from neatbots.recordings.demonstrations.tracks import TRACKED_POSE, Kind, Track, Tracker
 from neatbots.recordings.replays.frames import Camera
 from neatbots.recordings.replays.replay import Replay, frame_as_json, save_replay
 from neatbots.runs.stamps import stamp
@@ -102,7 +102,7 @@ class PoseCapture:
     def tracks(self) -> Iterator[Track]:
         """Yield what has been flushed, reading one player's poses at a time."""
         for track in self._tracks.values():
-            poses = np.frombuffer(b"".join(map(self._spool.read, track.blocks)), POSE)
+            poses = np.frombuffer(b"".join(map(self._spool.read, track.blocks)), TRACKED_POSE)
             yield Track(track.name, track.kind, poses)
 
 

@@ -16,7 +16,7 @@ async function unpacked(attribute) {
 /** @type {Record<string, (query: URLSearchParams) => Promise<unknown>>} */
 const ROUTES = {
   "level.json": () => unpacked("level"),
-  "mind.json": async (query) => (await unpacked(`signals${query.get("seat")}`)) ?? NO_SIGNALS,
+  "signals.json": async (query) => (await unpacked(`signals${query.get("seat")}`)) ?? NO_SIGNALS,
   "frames.json": async (query) => ({
     replay: 0,
     live: false,

@@ -107,7 +107,7 @@ class Viewer {
     this.bars.open(null);
     if (slot < 0) return;
     /** @type {Promise<NetworkSignals>} */
-    const asked = fetchData("mind.json", { seat: String(slot) });
+    const asked = fetchData("signals.json", { seat: String(slot) });
     /** @type {(network: NetworkSignals) => void} */
     const show = (network) => {
       if (field("follow").value !== String(slot)) return;

@@ -15,7 +15,7 @@ from neatbots.files.json_stream import encoded, stream_json
 from neatbots.files.writing import DamagedFile, read_json, validated
 from neatbots.players.layout import Layout
 from neatbots.players.saved_layout import SavedLayout
-from neatbots.recordings.demonstrations.tracks import POSE, POSE_FIELDS, Kind, MatchTracks, Track
+from neatbots.recordings.demonstrations.tracks import POSE_FIELDS, TRACKED_POSE, Kind, MatchTracks, Track
 
 FORMAT, VERSION = "neatbots recording", 2
 DECIMALS = 3
@@ -125,7 +125,7 @@ class _Track(BaseModel):
 
     def as_track(self) -> Track:
         columns = [getattr(self, name) for name in POSE_FIELDS]
-        return Track(self.name, self.kind, np.array(list(zip(*columns)), POSE))
+        return Track(self.name, self.kind, np.array(list(zip(*columns)), TRACKED_POSE))
 
 
 class _MatchTracks(BaseModel):

@@ -5,21 +5,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.records import REAL, Array, Record, record
+from gamebots_sim.snapshot import POSE_WITH_VELOCITY
 
-POSE = record(
-    time=REAL,
-    location=VECTOR,
-    velocity=VECTOR,
-    yaw=REAL,
-    pitch=REAL,
-    alive=BOOL,
-    crouched=BOOL,
-    firing=BOOL,
-    weapon=INT,
-    deaths=INT,
-)
-POSE_FIELDS = POSE.names or ()
+_TRACKED = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "firing", "weapon", "deaths")
+TRACKED_POSE = record(time=REAL, **{name: POSE_WITH_VELOCITY[name] for name in _TRACKED})
+POSE_FIELDS = TRACKED_POSE.names or ()
 Kind = Literal["person", "bot", "observed"]  # An observer cannot be sure which of the other two it follows.
 
 
@@ -61,4 +52,6 @@ class Tracker:
         return tracks
 
     def _by_key(self) -> dict[Hashable, Track]:
-        return {key: Track(name, kind, np.array(rows, POSE)) for key, (name, kind, rows) in self._players.items()}
+        return {
+            key: Track(name, kind, np.array(rows, TRACKED_POSE)) for key, (name, kind, rows) in self._players.items()
+        }

@@ -12,7 +12,7 @@ from gamebots_client.level.catalogue import ASSAULT_RIFLE, BATCH_PERIOD
 from gamebots_sim.snapshot import narrowed
 from neatbots.errors import BadInput
 from neatbots.recordings.demonstrations.recording_file import load_recording
-from neatbots.recordings.demonstrations.tracks import POSE, MatchTracks, Track
+from neatbots.recordings.demonstrations.tracks import TRACKED_POSE, MatchTracks, Track
 from neatbots.recordings.humanness.features import SAMPLE, wrapped
 from neatbots.recordings.people.traces import MovementTrace, is_trace, read_traces
 
@@ -70,7 +70,7 @@ def stretches_of(poses: Array) -> list[Array]:
 
 
 def _play_of(trace: MovementTrace) -> PersonsPlay:
-    poses = np.zeros(len(trace.rows), POSE)
+    poses = np.zeros(len(trace.rows), TRACKED_POSE)
     poses["time"], poses["location"], poses["yaw"] = trace.rows[:, 0], trace.rows[:, 1:4], trace.rows[:, 4]
     poses["alive"] = True
     poses["weapon"] = ASSAULT_RIFLE

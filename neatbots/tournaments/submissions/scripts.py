@@ -65,7 +65,7 @@ class Source:
     @cached_property
     def imported_modules(self) -> set[str]:
         """The dotted names of all that it imports. In `from ai import aim`, both ai and ai.aim may be modules."""
-        modules = set()
+        modules: set[str] = set()
         for node in self._nodes:
             if isinstance(node, ast.Import):
                 modules.update(alias.name for alias in node.names)

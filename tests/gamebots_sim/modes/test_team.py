@@ -45,7 +45,7 @@ def test_a_team_kill_costs_a_point_and_five_adrenaline():
     game.shoot(killer, (150, 0, 44))
     game.until(lambda: victim.deaths)
     assert (killer.score, killer.adrenaline, victim.score) == (-1, 15, 0)
-    assert game.host.snapshot().contest.team_scores == [-1, 0]
+    assert game.host.snapshot().game_status.team_scores == [-1, 0]
 
 
 @pytest.mark.parametrize(("mode", "is_left"), [("team", True), ("deathmatch", False)])

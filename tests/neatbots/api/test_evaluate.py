@@ -121,7 +121,7 @@ def test_a_threshold_applies_to_each_row_of_the_suite_that_has_opponents(staged)
         ({"fail_below": {"frag_ration": 1}}, "did you mean 'frag_ratio'"),
         ({"fail_below": {"team_kills": 1}}, "knows no figure"),
         ({"fail_below": float("nan")}, "`fail_below=`"),
-        ({"replays": f"{__file__}/replays"}, "`replays=` takes a folder, and .*test_evaluate.py is a file"),
+        ({"replays": f"{__file__}/replays"}, "test_evaluate.py is a file, and `replays=` takes a folder"),
         ({"record": "traffic.jsonl"}, "needs `servers=`"),
     ],
 )

@@ -56,7 +56,7 @@ def fast_ticking_server():
     settings = MockSettings(("DM-Foundry",), port=0, speed=4, tick=0.025)
     mock = MockServer(reactor_thread.get_reactor(), settings, CompositePlayer)
     in_reactor(mock.start)
-    yield mock.address.spelled_out()
+    yield str(mock.address)
     in_reactor(mock.stop)
 
 
@@ -157,7 +157,7 @@ def test_bench_shows_the_speed_and_that_the_bots_played():
 @pytest.mark.slow
 def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
     (tmp_path / "mine.py").write_text(
-        "from neatbots.training.fitness import fitness_term\n"
+        "from neatbots.fitness import fitness_term\n"
         "from sensors import Sensor\n"
         "class Height(Sensor, name='height'):\n"
         "    def signals(self): return ['height']\n"

@@ -61,7 +61,7 @@ def test_the_games_own_team_scores_are_the_sums_of_their_members_too():
     replay, _ = record_match(fresh_match(HUNTER, HUNTER, 3, "DM-Box", 40, 0, "team", 3))
     last = replay.frames[-1]
     red, blue = last.poses["score"][:3], last.poses["score"][3:]
-    assert last.contest.team_scores == [red.sum(), blue.sum()] != [red.max(), blue.max()]
+    assert last.game_status.team_scores == [red.sum(), blue.sum()] != [red.max(), blue.max()]
 
 
 def test_an_evaluation_of_teams_has_the_teams_sums_and_the_mean_members_measures(capsys):

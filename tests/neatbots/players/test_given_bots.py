@@ -1,6 +1,7 @@
 """A hand-written bot may be given as a class or an object."""
 
 import copy
+import importlib
 import json
 import pickle
 import threading
@@ -163,6 +164,7 @@ def test_a_saved_bot_is_only_a_name_and_a_digest(tmp_path):
 
 
 def test_copying_a_bot_leaves_its_class_with_its_own_global_variables():
+    importlib.import_module("twisted.persisted.styles")  # A server loads this. It changes how methods are pickled.
     names = notebook(SPEAKER.replace("{!r}", "WORD"), "WORD = 'before'")
     bot = find_bot(names["Speaker"])
     copies = [pickle.loads(pickle.dumps(bot)), copy.deepcopy(bot)]

@@ -138,7 +138,7 @@ def test_a_stored_run_and_replay_of_version_three_open_whole(tmp_path):
     assert len(neatbots.train(run, config=run / "config.yaml", settings={"generations": 2}).stats) == 2
     replay = load_replay(rig.FIXTURES / "gather-v3.replay.json.gz")
     save_replay(tmp_path / "again.json.gz", replay)
-    contest = load_replay(tmp_path / "again.json.gz").frames[-1].contest
+    contest = load_replay(tmp_path / "again.json.gz").frames[-1].game_status
     assert contest == ([0] * 5 + [1] * 2, [1, 1, 1, 1, 2, 3, 3], [0, 0], 0, [50, 50], "")
 
 

@@ -6,7 +6,7 @@ import pytest
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.sight_lines import lines_clear
 from neatbots.errors import BadInput
-from neatbots.recordings.demonstrations.tracks import POSE, MatchTracks, Track
+from neatbots.recordings.demonstrations.tracks import TRACKED_POSE, MatchTracks, Track
 from neatbots.recordings.people import clips
 from neatbots.recordings.people.clips import ClipPool
 from neatbots.recordings.people.fitting import fitted_parts
@@ -20,7 +20,7 @@ STANDING = 44
 
 
 def a_run(xs, y=0, z=STANDING, **fields):
-    poses = np.zeros(len(xs), POSE)
+    poses = np.zeros(len(xs), TRACKED_POSE)
     poses["time"], poses["alive"] = np.arange(len(xs)) / 4, True
     poses["location"][:, 0], poses["location"][:, 1], poses["location"][:, 2] = xs, y, z
     for name, value in fields.items():

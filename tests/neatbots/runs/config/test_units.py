@@ -59,5 +59,5 @@ def test_a_blueprint_in_other_units_is_refused_by_name(tmp_path, yaw, named):
 
 def test_geometry_with_no_nav_points_says_where_they_come_from(tmp_path):
     (tmp_path / "DM-Slab.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
-    with pytest.raises(MapError, match=r"no nav points.*DM-Slab\.nav\.json.*--server HOST"):
+    with pytest.raises(MapError, match=r"no nav points.*DM-Slab\.nav\.json.*`server=HOST"):
         load_level(str(tmp_path / "DM-Slab.obj"))
