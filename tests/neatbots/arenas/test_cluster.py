@@ -83,7 +83,7 @@ def test_one_worker_two_workers_and_dask_give_identical_files_even_when_workers_
     address, workers = dask
 
     def after_first(kill):
-        return lambda stats: kill() if len(stats) == 1 else None
+        return lambda monitor: kill() if len(monitor.stats) == 1 else None
 
     run(tmp_path / "one", 3, *LONG)
     run(

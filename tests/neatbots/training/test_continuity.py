@@ -137,7 +137,7 @@ def test_a_run_whose_generations_were_cleared_away_keeps_its_champion(project):
     assert contents(project) == before
 
 
-@pytest.mark.parametrize("name", ["champion.json", "stats.csv", "provenance.json", "status.json"])
+@pytest.mark.parametrize("name", ["champion.json", "stats.csv", "provenance.json", "status.json", "unfinished-matches"])
 def test_a_folder_that_is_no_run_keeps_a_file_that_a_run_would_write(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(BadInput, match=f"has a {name}"):

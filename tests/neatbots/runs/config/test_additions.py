@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import neatbots
 from neatbots.errors import BadInput
 from neatbots.evaluation.sweeps import combinations_of
 from neatbots.runs.config import loading
@@ -141,5 +142,5 @@ def test_a_run_stored_with_unfitted_stages_goes_on_with_those(tmp_path, change):
     config = load_config(settings=[*TINY, "map=box", change, "generations=2"])
     stages = load_config().stages if "+" in change else []
     train(config.model_copy(update={"stages": stages, "generations": 1}), tmp_path, workers=1)
-    assert len(train(config, tmp_path, workers=1).stats) == 2
+    assert len(neatbots.train(tmp_path, generations=2).stats) == 2
     assert RunFolder(tmp_path).read_config().stages == stages
