@@ -106,17 +106,17 @@ def refinement() -> None:
             _print_strength(name, [bot], judge_in(arena))
 
 
-def _altered(bot: Bot, change: Callable[[dense.Parts, list[str]], None]) -> Bot:
+def _altered(bot: Bot, change: Callable[[dense.LayerWeights, list[str]], None]) -> Bot:
     genome, names = bot.player["genome"], Layout(bot.player["sensors"], bot.player["motors"]).names()
     weights = dense.weights_of(genome, *map(len, names))
     change(dense.split(weights, dense.widths_of(genome, *map(len, names))), list(names.outputs))
     return replace(bot, player=dict(bot.player) | {"genome": genome | {"weights": dense.pack(weights)}})
 
 
-def _unrefined(*prefixes: str) -> Callable[[dense.Parts, list[str]], None]:
+def _unrefined(*prefixes: str) -> Callable[[dense.LayerWeights, list[str]], None]:
     """These outputs go back to what the evolved network gives."""
 
-    def change(parts: dense.Parts, outputs: list[str]) -> None:
+    def change(parts: dense.LayerWeights, outputs: list[str]) -> None:
         chosen = np.char.startswith(np.array(outputs)[:, None], prefixes).any(axis=1)
         parts.direct[:, chosen] = parts.weights[-1][:, chosen] = parts.biases[-1][chosen] = 0.0
 

@@ -1,6 +1,6 @@
 """One side of a comparison. It warms up, waits for a line, then does its work over and over and prints each speed.
 
-It is run as a script with another commit's code too, so it uses only what release 0.1.0 has.
+It is run as a script with another commit's code too, so it uses only the top of the package.
 """
 
 import os
@@ -9,21 +9,23 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import psutil
+import yaml
 
 
 def training(preset: str, *settings: str) -> Callable[[], float]:
-    from neatbots.runs.config.loading import load_config
-    from neatbots.training.trainer import train
+    import neatbots
 
-    def play(*more: str) -> float:
-        config = load_config(None, preset, [*settings, "validation.every=0", *more])
-        return sum(row["game_seconds"] for row in train(config, Path(tempfile.mkdtemp(dir=".")), workers=1).stats)
+    def play(more: dict[str, object]) -> float:
+        values = {key: yaml.safe_load(value) for key, _, value in (setting.partition("=") for setting in settings)}
+        outcome = neatbots.train(
+            tempfile.mkdtemp(dir="."), preset=preset, settings=values | {"validation.every": 0} | more
+        )
+        return sum(row["game_seconds"] for row in outcome.stats)
 
-    play("generations=1", "session.seconds=1")
-    return play
+    play({"generations": 1, "session.seconds": 1})
+    return partial(play, {})
 
 
 def doom() -> Callable[[], float]:

@@ -7,15 +7,14 @@ python -m benchmarks.difficulty traces FOLDER_OF_TRACES DM-Asbestos.navmesh
 import sys
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-from neatbots.cli.bot_options import Adjustments
 
 from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_client.play.match import Match
 from gamebots_sim.host.host import Control, Host
 from gamebots_sim.maps.loading import load_level
+from neatbots.api.bots import load_changed
 from neatbots.arenas.simulator import SimArena
 from neatbots.estimates import mean_of, share_of
 from neatbots.evaluation import playing
@@ -42,7 +41,7 @@ def steps(*names: str) -> None:
     print(f"| Difficulty | {' | '.join(LEVELS)} |")
     with closing(SimArena()) as arena:
         for name in names:
-            bots = [Adjustments(level).applied_to(find_bot(name))[0] for level in LEVELS]
+            bots = [load_changed([name], level)[0] for level in LEVELS]
             ratios = [
                 playing.evaluate(bot, find_bot("hunter"), playing.MatchSettings(), arena).frag_ratio.show()
                 for bot in bots
@@ -67,15 +66,14 @@ def duel(bot: Bot, stand_in: Bot, seed: int) -> tuple[float, float]:
 def auto(*names: str) -> None:
     print("| Bot | Stand-in | Share at difficulty 1 | Share with auto | Duels within 40 to 60% | Last difficulty |")
     for name in names:
-        full, adapting = find_bot(name), Adjustments("auto", live=True).applied_to(find_bot(name))[0]
+        full, adapting = find_bot(name), load_changed([name], "auto", live=True)[0]
         for other, level in STAND_INS:
-            changes = Adjustments(level)
-            (stand_in,) = changes.applied_to(find_bot(other))
+            (stand_in,) = load_changed([other], level)
             plain = np.mean([duel(full, stand_in, seed)[0] for seed in range(DUELS // 2)])
             shares, ends = np.array([duel(adapting, stand_in, seed) for seed in range(DUELS)]).T
             close = np.sum(np.abs(shares - 0.5) <= 0.1 + 1e-9)
             cells = f"{plain:.0%} | {mean_of(shares).show(0, 100)}% | {close} of {DUELS} | {ends.mean():.2f}"
-            print(f"| {name} | {changes.label(other)} | {cells} |", flush=True)
+            print(f"| {name} | {stand_in.name} | {cells} |", flush=True)
 
 
 def escapes(bot: Bot, venue: str) -> str:
@@ -90,7 +88,7 @@ def escapes(bot: Bot, venue: str) -> str:
 def traces(folder: str, asbestos: str) -> None:
     plain = find_bot("ut2-champion")
     with closing(SimArena()) as arena:
-        for label, bot in {"rule": plain, "traces": Adjustments(traces=[Path(folder)]).applied_to(plain)[0]}.items():
+        for label, bot in {"rule": plain, "traces": load_changed([plain], traces=[folder])[0]}.items():
             print(f"{label}: {escapes(bot, asbestos)}")
             for opponents in (0, 5):
                 result = playing.evaluate(

@@ -73,7 +73,7 @@ def transfer(exact: str, scanned: Level, seeds: int = 3) -> None:
         save_map(file := Path(folder, "scanned.map"), scanned)
         for seed in range(seeds):
             config = load_config(
-                None, "reflex", [f"seed={seed}", "generations=40", "session.seconds=30", "validation.every=20"]
+                None, "reflex", {"seed": seed, "generations": 40, "session.seconds": 30, "validation.every": 20}
             )
             champion = train(config.model_copy(update={"map": str(file)}), Path(folder, str(seed))).champion
             with closing(SimArena()) as arena:

@@ -19,6 +19,7 @@ from typing import Any
 import psutil
 
 from benchmarks.side_by_side import HERE, released_code
+from neatbots.cli.flags import parse_settings
 from neatbots.runs.config.loading import load_config
 from neatbots.training.trainer import train
 
@@ -53,7 +54,7 @@ def timed_run(folder: Path, workers: int, *settings: str) -> list[tuple[float, f
     def mark(_: object) -> None:
         marks.append((time.perf_counter(), time.process_time(), psutil.Process().memory_info().rss))
 
-    train(load_config(None, "reflex", settings), folder, workers=workers, on_progress=mark)
+    train(load_config(None, "reflex", parse_settings(settings)), folder, workers=workers, on_progress=mark)
     return marks[1:]
 
 
