@@ -20,7 +20,6 @@ from gamebots_client.protocol import commands, messages
 from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.sight_lines import lines_clear
-from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.arenas.mapping.files import save_map
@@ -31,6 +30,7 @@ from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import load_config
 from neatbots.training.trainer import train
+from tests.support.fake_network import FakeNetwork
 
 RAISED = (0, 0, 50)  # A pair counts as visible if either its own line or one this much higher is clear.
 

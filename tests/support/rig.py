@@ -17,11 +17,11 @@ from gamebots_client.protocol.messages import split_message
 from gamebots_sim import probes
 from gamebots_sim.host.host import Host
 from gamebots_sim.maps.loading import load_level
-from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.state.game import EventKind
 from neatbots.players.composite import CompositePlayer
+from tests.support.fake_network import FakeNetwork
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RANGE = str(FIXTURES / "DM-Range.yaml")

@@ -19,7 +19,6 @@ from gamebots_client.play.tallies import new_tallies
 from gamebots_client.replay import replay
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
-from gamebots_sim.mock_server.fake_network import FakeNetwork
 from gamebots_sim.mock_server.settings import STOCK
 from gamebots_sim.session import SimSession
 from neatbots.arenas.caching import CachingArena
@@ -34,6 +33,7 @@ from neatbots.training.scheduling import Schedule
 from neatbots.training.trainer import UNFINISHED
 from server_controller import ServerController
 from tests.neatbots.training.test_trainer import run
+from tests.support.fake_network import FakeNetwork
 from tests.support.rig import FIXTURES, RANGE, Served
 
 MATCH = Match("DM-Cloister", 1, 10, (Seat({"type": "hunter"}, skill=5),) * 3)
