@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -39,11 +40,10 @@ class ServerSession:
 
     def __init__(self, match: Match, control: ControlConnection, group: BotGroup) -> None:
         self.match, self.group, self._control = match, group, control
+        self.natives: dict[int, str] = {}  # The server's id of each native bot, by its seat.
         self._remote = [seat for seat, taken in enumerate(match.seats) if not taken.native]
-        self._natives: dict[int, str] = {}
-        self._first_scores = (
-            ServerScores()
-        )  # Only native bots can score between the game's reset and the match's start.
+        # Only native bots can score between the game's reset and the match's start.
+        self._first_scores = ServerScores()
         self._start = self._elapsed = 0.0
         self.on_advanced: Callable[[], None] = lambda: None
         self._result = Result(new_tallies(len(match.seats)), 1)
@@ -51,7 +51,7 @@ class ServerSession:
     async def start(self, restart: bool, vision_time: float | None) -> None:
         for seat, taken in enumerate(self.match.seats):
             if taken.native:
-                self._natives[seat] = await self._control.add_native(taken.name, taken.skill, taken.team)
+                self.natives[seat] = await self._control.add_native(taken.name, taken.skill, taken.team)
         await self.group.join(self.match.seats, self.match.seed, vision_time, self._remote)
         if self.match.conditions.weapon_stay and not self.group.info.game.weapon_stay:
             warn_once(
@@ -59,7 +59,7 @@ class ServerSession:
             )
         if restart:
             await self._control.restart()
-        if self._natives:
+        if self.natives:
             self._first_scores = await self._control.read_scores()
         self._control.listeners.append(self._watch)
         self.group.roster.start_counting()
@@ -67,7 +67,7 @@ class ServerSession:
         self._start = self.group.time
 
     def _watch(self, message: messages.Message) -> None:
-        if isinstance(message, messages.Left) and message.id in self._natives.values():
+        if isinstance(message, messages.Left) and message.id in self.natives.values():
             self.group.fail(ConnectionLost(f"{self._control.address} removed a native bot during the match"))
         elif isinstance(message, messages.GameRestart):
             self.group.fail(ConnectionLost(f"someone restarted the game on {self._control.address} during the match"))
@@ -91,8 +91,8 @@ class ServerSession:
         self.on_advanced()
         tallies = self.group.roster.tallies.copy()
         teams = self.match.teams
-        scores = await self._control.read_scores() if self._natives or teams else ServerScores()
-        for seat, native in self._natives.items():
+        scores = await self._control.read_scores() if self.natives or teams else ServerScores()
+        for seat, native in self.natives.items():
             tallies["score"][seat], tallies["deaths"][seat] = self._gains(scores, native)
         result = Result(tallies, len(self.group.roster.graph.points), self.group.late_ticks)
         if teams:
@@ -112,7 +112,7 @@ class ServerSession:
         team's score is just its seats' points, the tallies say what it was at the match's very end.
         """
         score = scores.teams.get(team, 0) - self._first_scores.teams.get(team, 0)
-        ids = self.group.ids | self._natives
+        ids = self.group.ids | self.natives
         seats = [seat for seat, own in enumerate(self.match.teams) if own == team]
         if score == sum(self._gains(scores, ids[seat])[0] for seat in seats):
             return int(result.tallies["score"][seats].sum())
@@ -122,18 +122,15 @@ class ServerSession:
         """Return the result as of the end of the last `advance`."""
         return self._result
 
-    @property
-    def native_ids(self) -> list[str]:
-        return list(self._natives.values())
-
     async def close(self) -> None:
         if self._watch in self._control.listeners:
             self._control.listeners.remove(self._watch)
-        self._control.send(*[commands.Kick(id=native) for native in self._natives.values()])
-        self._natives = {}
+        self._control.send(*[commands.Kick(id=native) for native in self.natives.values()])
+        self.natives = {}
         await self.group.leave()
 
 
+@dataclass(eq=False)
 class ServerController:
     """Plays matches on one server, and on `close` leaves it as it was found.
 
@@ -141,28 +138,23 @@ class ServerController:
     caller, so nothing is put back on it.
     """
 
-    def __init__(
-        self,
-        reactor: Any,
-        address: Address,
-        players: PlayerFactory,
-        reset: Reset = "changemap",
-        game_speed: float = 1.0,
-        timeouts: Timeouts = USUAL_TIMEOUTS,
-        *,
-        notes: LimitNotes | None = None,
-        disposable: bool = False,
-    ) -> None:
-        self.address = address
+    reactor: Any
+    address: Address
+    players: PlayerFactory
+    reset: Reset = "changemap"
+    game_speed: float = 1.0
+    timeouts: Timeouts = USUAL_TIMEOUTS
+    notes: LimitNotes | None = None
+    disposable: bool = False
+
+    def __post_init__(self) -> None:
         self.level = ""
         self.maps: list[str] = []
         self.mode = DEATHMATCH  # This is the server's game, once it has been connected to.
-        self._reactor, self._players, self._reset, self._timeouts = reactor, players, reset, timeouts
-        self._pace = BatchRate(game_speed)
+        self._pace = BatchRate(self.game_speed)
         self._control: ControlConnection | None = None
         self._session: ServerSession | None = None
-        self._changes = ServerChanges(notes)
-        self._disposable = disposable
+        self._changes = ServerChanges(self.notes)
         self._unprepared: messages.GameInfo | None = None  # This is a new connection's game, until its first match.
         self._loading: tuple[str, float] | None = None  # This has the map that was asked for and when, until it is up.
         self._stray_natives: list[str] = []  # These could not be kicked, since the control connection was lost.
@@ -171,7 +163,7 @@ class ServerController:
         """Open the control connection, unless it is alive. This changes no setting of the server."""
         if self._control is not None and self._control.lost is None:
             return self._control
-        self._control = control = await ControlConnection.open(self._reactor, self.address, self._timeouts)
+        self._control = control = await ControlConnection.open(self.reactor, self.address, self.timeouts)
         try:
             game = (await control.handshake()).game
             self.maps = await control.list_maps()
@@ -188,11 +180,12 @@ class ServerController:
 
     def find_map(self, name: str | None) -> str:
         """Return the server's own spelling of a map, which CHANGEMAP insists on. None is the map that it is on."""
-        wanted = PurePath((name or self.level).replace("\\", "/")).name.lower().split(".")[0]
+        name = name or self.level
+        wanted = PurePath(name.replace("\\", "/")).name.lower().split(".")[0]
         for known in self.maps:
             if known.lower() in (wanted, f"dm-{wanted}"):
                 return known
-        raise Refused(f"{self.address} has no map {name or self.level!r}; {suggest(name or self.level, self.maps)}")
+        raise Refused(f"{self.address} has no map {name!r}; {suggest(name, self.maps)}")
 
     async def open(self, match: Match) -> ServerSession:
         """Reset the game and start the match. Only one session is open at a time."""
@@ -212,17 +205,17 @@ class ServerController:
         await self._prepare(control)
         if not self._pace.is_tried:
             await self._try_speed(control, match)
-        reloading = self._reset == "changemap" or name.lower() != self.level.lower()
+        reloading = self.reset == "changemap" or name.lower() != self.level.lower()
         reloading = reloading or await control.read_clock() > OLDEST_LEVEL
         restarting = not reloading
         if reloading:
-            self._loading = (name, self._reactor.seconds())
+            self._loading = (name, self.reactor.seconds())
             await control.change_map(name)
             control = await self._reconnect(name)
             restarting = await self._prepare(control)  # Limits in the server's URL come back with each map.
-        group = BotGroup(self._reactor, self.address, self._players, self._timeouts)
+        group = BotGroup(self.reactor, self.address, self.players, self.timeouts)
         self._session = ServerSession(match, control, group)
-        self._session.on_advanced = lambda: self._pace.check_tick(self.address, group.batches, group.batch_gaps)
+        self._session.on_advanced = lambda: self._pace.check_tick(group)
         self._set_speed(control)  # A map change forgets the speed.
         await self._session.start(restart=restarting, vision_time=self._pace.vision_time)
         return self._session
@@ -243,7 +236,7 @@ class ServerController:
     async def _try_speed(self, control: ControlConnection, match: Match) -> None:
         """Have one bot play for a moment, so that no match is scored at a speed that costs weapons their shots."""
         self._set_speed(control)
-        group = BotGroup(self._reactor, self.address, self._players, self._timeouts)
+        group = BotGroup(self.reactor, self.address, self.players, self.timeouts)
         seat = next(seat for seat in match.seats if not seat.native)
         try:
             await group.join([seat], match.seed, self._pace.vision_time)
@@ -251,7 +244,7 @@ class ServerController:
             await group.wait_until(group.time + self._pace.test_seconds)
         finally:
             await group.leave()
-        self._pace.fit_speed(self.address, group.batches, group.batch_gaps)
+        self._pace.fit_speed(group)
 
     async def _try_connecting(self) -> ControlConnection | None:
         """Connect, or return None. A server that has been loading a map is also looked for on other ports."""
@@ -261,17 +254,17 @@ class ServerController:
             if self._loading is None:
                 return None
             name, began = self._loading
-            overdue = isinstance(fault, WrongPort) or self._reactor.seconds() - began > USUAL_MAP_CHANGE
-            if overdue and (moved := await find_moved_ports(self._reactor, self.address, name, began)):
+            overdue = isinstance(fault, WrongPort) or self.reactor.seconds() - began > USUAL_MAP_CHANGE
+            if overdue and (moved := await find_moved_ports(self.reactor, self.address, name, began)):
                 log.warning("%s came back on other ports, and is now %s", self.address, moved)
                 self.address = moved
             return None
 
     async def _reconnect(self, name: str) -> ControlConnection:
-        began = self._reactor.seconds()
+        began = self.reactor.seconds()
         pause = FIRST_RETRY
-        while self._reactor.seconds() < began + self._timeouts.map_change:
-            await deferLater(self._reactor, pause)
+        while self.reactor.seconds() < began + self.timeouts.map_change:
+            await deferLater(self.reactor, pause)
             pause = min(1.5 * pause, LAST_RETRY)
             if control := await self._try_connecting():
                 if self.level.lower() == name.lower():
@@ -280,7 +273,7 @@ class ServerController:
                 control.abort()
         self._loading = None
         raise TimedOut(
-            f"{self.address} was not back on {name} {self._timeouts.map_change:g} s after the map change; see its log"
+            f"{self.address} was not back on {name} {self.timeouts.map_change:g} s after the map change; see its log"
         )
 
     async def play(self, match: Match) -> Result:
@@ -297,9 +290,9 @@ class ServerController:
     async def _end_session(self) -> None:
         session, self._session = self._session, None
         if session is not None:
-            self._pace.measure(self.address, session.group.batches, session.group.batch_gaps)
+            self._pace.measure(session.group)
             if self._control is not None and self._control.lost is not None:
-                self._stray_natives += session.native_ids
+                self._stray_natives += session.natives.values()
             await session.close()
 
     async def _disconnect(self) -> None:
@@ -315,35 +308,34 @@ class ServerController:
         """
         try:
             await self._end_session()
-            if not self._disposable:
+            if not self.disposable:
                 await self._put_back()
         finally:
             await self._disconnect()
 
     async def _put_back(self) -> None:
-        began = self._reactor.seconds()
+        began = self.reactor.seconds()
         has_told = False
         while self._changes.are_pending:
             with suppress(GameBotsError):
                 control = await self._try_connecting()
                 if control and (first_map := await self._changes.put_back(control, self.maps)):
-                    self._loading = (first_map, self._reactor.seconds())
+                    self._loading = (first_map, self.reactor.seconds())
             if not self._changes.are_pending:
                 return
-            longest = self._timeouts.map_change if self._loading else min(USUAL_MAP_CHANGE, self._timeouts.map_change)
-            if self._reactor.seconds() > began + longest:
+            longest = self.timeouts.map_change if self._loading else min(USUAL_MAP_CHANGE, self.timeouts.map_change)
+            if self.reactor.seconds() > began + longest:
                 self._warn_of_changes_left()
                 return
             if not has_told:
                 has_told = True
                 log.info("Waiting for %s, to put its settings back. Ctrl-C stops waiting.", self.address)
-            await deferLater(self._reactor, LAST_RETRY)
+            await deferLater(self.reactor, LAST_RETRY)
 
     def _warn_of_changes_left(self) -> None:
-        if any(self._changes.limits):
-            log.warning(
-                "%s does not answer, so its limits are still raised. It should end a match at %s",
-                *(self.address, self._changes.limits),
-            )
+        limits = self._changes.limits
+        if any(limits):
+            advice = f"It should end a match at {limits}"
+            log.warning("%s does not answer, so its limits are still raised. %s", self.address, advice)
         else:
             log.warning("%s does not answer, so it may be left on another map or at another speed", self.address)

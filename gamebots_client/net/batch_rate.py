@@ -8,6 +8,7 @@ import logging
 import math
 
 from gamebots_client.level.catalogue import BATCH_PERIOD, TIME_DILATION
+from gamebots_client.net.bot_group import BotGroup
 
 log = logging.getLogger(__name__)
 
@@ -60,44 +61,43 @@ class BatchRate:
         """A bot gets enough batches in this many game seconds to tell how long a tick is."""
         return 2 * LEAST_SAMPLE * max(BATCH_PERIOD, self._pass_seconds)
 
-    def fit_speed(self, server: object, batches: int, seconds: float) -> None:
+    def fit_speed(self, group: BotGroup) -> None:
         """Learn from a test at the present speed, and lower it if the server's weapons would lose shots at it."""
-        tick = seconds / max(batches, 1) / self._passes
+        self.is_tried = True
+        tick = group.batch_period / self._passes
         if tick <= LONGEST_TICK:
-            self.is_tried = True
             return
         fitting = max(math.floor(10 * self.speed * USUAL_TICK / tick) / 10, 1.0)
         log.warning(
             "at game speed %g a tick of %s lasts %.2f game seconds, in which a real server's minigun would lose %.0f%% "
             "of its shots, so the speed is lowered to %g. For more, set NetServerMaxTickRate=%d under "
             "[IpDrv.TcpNetDriver] in the server's UT2004.ini",
-            *(self.speed, server, tick, _lost_percent(tick), fitting, needed_tick_rate(self.speed)),
+            *(self.speed, group.address, tick, _lost_percent(tick), fitting, needed_tick_rate(self.speed)),
         )
         self.speed = fitting
         self._pass_seconds = USUAL_TICK
-        self.is_tried = True
 
-    def measure(self, server: object, batches: int, seconds: float) -> None:
-        """Learn from a session in which this many batches took this much game time."""
-        if batches < LEAST_SAMPLE:
+    def measure(self, group: BotGroup) -> None:
+        """Learn from the batches that a session's bots got."""
+        if group.batches < LEAST_SAMPLE:
             return
-        period = seconds / batches
+        period = group.batch_period
         if self.speed > 1 or period > TOO_SLOW:
             self._pass_seconds = max(period / self._passes, SHORTEST_SLEEP)
         if self._pass_seconds > TOO_SLOW and not self._warned:
             self._warned = True
             log.warning(
                 "%s sends a batch only every %.2f game seconds, not %g, so bots react late. %s",
-                *(server, period, BATCH_PERIOD, tick_advice(self.speed)),
+                *(group.address, period, BATCH_PERIOD, tick_advice(self.speed)),
             )
 
-    def check_tick(self, server: object, batches: int, seconds: float) -> None:
+    def check_tick(self, group: BotGroup) -> None:
         """Warn once if a server that passed its test has since fallen behind, so that its weapons lose shots."""
-        tick = seconds / max(batches, 1) / self._passes
-        if self.speed > 1 and batches >= LEAST_SAMPLE and tick > LONGEST_TICK and not self._warned_of_shots:
+        tick = group.batch_period / self._passes
+        if self.speed > 1 and group.batches >= LEAST_SAMPLE and tick > LONGEST_TICK and not self._warned_of_shots:
             self._warned_of_shots = True
             log.warning(
                 "at game speed %g a tick of %s lasts %.2f game seconds, and a real server's minigun then loses %.0f%% "
                 "of its shots. %s",
-                *(self.speed, server, tick, _lost_percent(tick), tick_advice(self.speed)),
+                *(self.speed, group.address, tick, _lost_percent(tick), tick_advice(self.speed)),
             )

@@ -29,11 +29,9 @@ class BotConnection(Connection):
         if grants:
             self.listeners.append(lambda message: self.send(*grants) if type(message) is messages.Spawned else None)
         # Rays go first: INIT with AutoTrace on would add three of its own to a bot that has none.
-        for number, ray in enumerate(rays):
-            plain = {"fast_trace": False, "trace_actors": False, "floor_correction": False}
-            self.send(
-                commands.AddRay(id=ray_id(number), direction=facing(ray.yaw, ray.pitch), length=ray.length, **plain)
-            )
+        plain = {"fast_trace": False, "trace_actors": False, "floor_correction": False}
+        for number, (yaw, pitch, length) in enumerate(rays):
+            self.send(commands.AddRay(id=ray_id(number), direction=facing(yaw, pitch), length=length, **plain))
         self.send(
             commands.Init(
                 name=seat.name.encode("ascii", "replace").decode(),
@@ -51,8 +49,5 @@ class BotConnection(Connection):
 
 async def read_level_info(reactor: Any, address: Address) -> LevelInfo:
     """Read the level without joining the game. Only the bot port tells the nav graph."""
-    connection = await BotConnection.open(reactor, address)
-    try:
+    async with await BotConnection.open(reactor, address) as connection:
         return await connection.handshake()
-    finally:
-        await connection.close()

@@ -8,14 +8,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from twisted.internet.defer import Deferred, DeferredList
+from twisted.internet.defer import Deferred
 
 from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import BATCH_PERIOD, PICKUP_NAMES
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot import BotConnection
-from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts, close_all
+from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts, run_all
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.play.modes import BLUE, NO_TEAM, RED, mode_of
 from gamebots_client.play.order_writer import write_order
@@ -41,18 +41,19 @@ class _ConnectedBot:
     pinged: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_UNANSWERED))
 
 
+@dataclass(eq=False)
 class BotGroup:
     """Connects a bot for each seat, and answers each of their batches with its player's orders.
 
     Every answer ends in a PING. Its PONG tells how late the orders arrived, in game time.
     """
 
-    roster: Roster
-    info: LevelInfo
+    reactor: Any
+    address: Address
+    players: PlayerFactory
+    timeouts: Timeouts = USUAL_TIMEOUTS
 
-    def __init__(
-        self, reactor: Any, address: Address, players: PlayerFactory, timeouts: Timeouts = USUAL_TIMEOUTS
-    ) -> None:
+    def __post_init__(self) -> None:
         self.time = 0.0  # This is the newest game time that any bot has heard.
         self.playing = False  # The bots stand still until this is set.
         self.late_ticks = 0
@@ -61,13 +62,17 @@ class BotGroup:
         self.batches = 0
         self.batch_gaps = 0.0
         self.failure: BaseException | None = None
-        self._reactor, self._address, self._players, self._timeouts = reactor, address, players, timeouts
         self._connections: list[BotConnection] = []
         self._members: list[_ConnectedBot] = []
         self._teams: dict[str, int] = {}  # All the bots share this table of each known player's team.
         self._scores: dict[str, tuple[int, float]] = {}  # Each comes with the time at which it was told.
         self._answering: Any = None
         self._waiting: tuple[float, Deferred[None]] | None = None
+
+    @property
+    def batch_period(self) -> float:
+        """The mean of the game seconds between two batches of one bot."""
+        return self.batch_gaps / max(self.batches, 1)
 
     async def join(
         self, seats: Sequence[Seat], seed: int, vision_time: float | None = None, rows: Sequence[int] | None = None
@@ -78,7 +83,7 @@ class BotGroup:
         `room`, how many got in.
         """
         first, self.info = await self._connect()
-        self.roster = Roster(self.info.graph, len(seats), self._players)
+        self.roster = Roster(self.info.graph, len(seats), self.players)
         self.roster.percepts["ammo_limit"] = self.info.ammo_limits
         waiting = deque(range(len(seats)) if rows is None else rows)
 
@@ -103,17 +108,15 @@ class BotGroup:
                 await enter(waiting.popleft(), (await self._connect())[0])
 
         await enter(waiting.popleft(), first)
-        lanes = [Deferred.fromCoroutine(enter_in_turn()) for _ in range(AT_ONCE)]
-        outcomes: list[tuple[bool, Any]] = await DeferredList(lanes, consumeErrors=True)
-        for succeeded, outcome in outcomes:
-            if not succeeded:
-                if isinstance(outcome.value, ServerFull):
-                    outcome.value.room = len(self._members)
-                outcome.raiseException()
+        try:
+            await run_all(enter_in_turn() for _ in range(AT_ONCE))
+        except ServerFull as full:
+            full.room = len(self._members)
+            raise
         await self.wait_until(self.time + 0.01)
 
     async def _connect(self) -> tuple[BotConnection, LevelInfo]:
-        connection = await BotConnection.open(self._reactor, self._address, self._timeouts)
+        connection = await BotConnection.open(self.reactor, self.address, self.timeouts)
         self._connections.append(connection)
         info = await connection.handshake()
         self._teams |= {player.id: player.team for player in info.players if player.has("team")}
@@ -134,12 +137,12 @@ class BotGroup:
             if delay > BATCH_PERIOD and self.playing:
                 self.late_ticks += 1
         elif type(message) is messages.GameInfo and message.bots_paused:
-            self.fail(ConnectionLost(f"someone froze the bots on {self._address} during the match"))
+            self.fail(ConnectionLost(f"someone froze the bots on {self.address} during the match"))
         elif type(message) is messages.MapChange:
-            self.fail(ConnectionLost(f"{self._address} changed its map during the match"))
+            self.fail(ConnectionLost(f"{self.address} changed its map during the match"))
         elif type(message) is messages.Finished:
             advice = "start it with ?GoalScore=0?TimeLimit=0"
-            self.fail(ConnectionLost(f"{self._address} ended the match or removed a bot; {advice}"))
+            self.fail(ConnectionLost(f"{self.address} ended the match or removed a bot; {advice}"))
 
     def scores(self) -> tuple[list[int], list[int]]:
         """Returns these bots' scores and the other players', as the server last listed them.
@@ -157,7 +160,7 @@ class BotGroup:
     def _answer_soon(self, member: _ConnectedBot) -> None:
         """Answer once the reactor has read every ready socket, so that those bots share one call of the player."""
         if member.view.fresh and self._answering is None and self.failure is None:
-            self._answering = self._reactor.callLater(0, self._answer)
+            self._answering = self.reactor.callLater(0, self._answer)
 
     def _answer(self) -> None:
         self._answering = None
@@ -187,7 +190,7 @@ class BotGroup:
         """Fail if a living bot heard nothing while the game went on, since its tallies would be unfair."""
         for member in self._members:
             if self.playing and self.time - member.heard_at > LONGEST_SILENCE:
-                self.fail(TimedOut(f"a bot on {self._address} heard nothing for {LONGEST_SILENCE:g} game seconds"))
+                self.fail(TimedOut(f"a bot on {self.address} heard nothing for {LONGEST_SILENCE:g} game seconds"))
             if member in due or not self.playing or not member.view.percept["alive"]:
                 member.heard_at = self.time
 
@@ -197,7 +200,7 @@ class BotGroup:
             reached: Deferred[None] = Deferred()
             before = self.time
             self._waiting = time, reached
-            timer = self._reactor.callLater(self._timeouts.stall, reached.callback, None)
+            timer = self.reactor.callLater(self.timeouts.stall, reached.callback, None)
             try:
                 await reached
             finally:
@@ -205,7 +208,7 @@ class BotGroup:
                 if timer.active():
                     timer.cancel()
             if self.time == before:
-                stalled = f"{self._address} sent our bots no batch for {self._timeouts.stall:g} s. Is it paused?"
+                stalled = f"{self.address} sent our bots no batch for {self.timeouts.stall:g} s. Is it paused?"
                 self.fail(TimedOut(stalled))
         if self.failure is not None:
             raise self.failure
@@ -222,4 +225,4 @@ class BotGroup:
         if self._answering is not None:
             self._answering.cancel()
             self._answering = None
-        await close_all(self._connections)
+        await run_all(connection.close() for connection in self._connections)

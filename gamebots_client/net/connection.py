@@ -1,6 +1,6 @@
 """A connection to one of a server's ports. The server reports no errors, so every wait has a time limit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -82,10 +82,9 @@ class Connection(Protocol):
     async def open(cls, reactor: Any, address: Address, timeouts: Timeouts = USUAL_TIMEOUTS) -> Self:
         """Connect, and check that the greeting is this port's."""
         connection = cls(reactor, address, timeouts)
+        endpoint = TCP4ClientEndpoint(reactor, address.host, connection.port, timeouts.reply)
         try:
-            await connectProtocol(
-                TCP4ClientEndpoint(reactor, address.host, connection.port, timeouts.reply), connection
-            )
+            await connectProtocol(endpoint, connection)
         except (error.ConnectError, error.DNSLookupError) as reason:
             why = "the host name is unknown" if isinstance(reason, error.DNSLookupError) else "nothing answers"
             raise Unreachable(
@@ -115,10 +114,9 @@ class Connection(Protocol):
         """Send READY, give the password if it is asked for, and read up to the end of the handshake."""
         self.listeners.append(self._answer_password)
         try:
-            listed = await self.collect(commands.Ready(), messages.HandshakeEnd, "the handshake")
+            return LevelInfo(await self.collect(commands.Ready(), messages.HandshakeEnd, "the handshake"))
         finally:
             self.listeners.remove(self._answer_password)
-        return LevelInfo(listed)
 
     def _answer_password(self, message: Message) -> None:
         if isinstance(message, messages.PasswordWrong):
@@ -165,8 +163,7 @@ class Connection(Protocol):
         timer = self.clock.callLater(seconds, wait.result.errback, late)
         self._waits.append(wait)
         try:
-            message: M = await wait.result
-            return message
+            return await wait.result
         finally:
             self._waits.remove(wait)
             if timer.active():
@@ -176,6 +173,12 @@ class Connection(Protocol):
         if self.lost is None or isinstance(self.lost, ConnectionLost):
             return ConnectionLost(f"{self.label} closed the connection before {stage}. Was the server stopped?")
         return self.lost
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
@@ -226,10 +229,13 @@ class Connection(Protocol):
             self.abort()
 
 
-async def close_all(connections: Iterable[Connection]) -> None:
-    """Close connections side by side. If this is cancelled, they are all dropped, and the caller is cancelled too."""
-    closings = [Deferred.fromCoroutine(connection.close()) for connection in connections]
-    outcomes: list[tuple[bool, Any]] = await DeferredList(closings, consumeErrors=True)
-    for succeeded, outcome in outcomes:
+async def outcomes_of(works: Iterable[Coroutine[Any, Any, Any]]) -> list[tuple[bool, Any]]:
+    """Run coroutines side by side. Returns whether each succeeded, with its result or its Failure."""
+    return await DeferredList(map(Deferred.fromCoroutine, works), consumeErrors=True)
+
+
+async def run_all(works: Iterable[Coroutine[Any, Any, Any]]) -> None:
+    """Wait until all have ended, and raise the first error. If this is cancelled, they all are, and the caller too."""
+    for succeeded, outcome in await outcomes_of(works):
         if not succeeded:
             outcome.raiseException()

@@ -1,5 +1,6 @@
 """The control connection: maps, native bots, scores and restarts."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ class ServerScores(NamedTuple):
     time: float = 0.0  # These game seconds have passed since the map was loaded.
     players: Mapping[str, messages.Score] = {}  # The keys are the players' ids.
     teams: Mapping[int, int] = {}  # This is empty in a game without teams.
+
+
+def distance_gone(line: messages.TraceResult | messages.RayResult) -> float:
+    """How far a trace or a ray went, up to what it hit or to its end."""
+    return math.dist(line.start, line.hit_location if line.result else line.end)
 
 
 class ControlConnection(Connection):

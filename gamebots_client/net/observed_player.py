@@ -16,7 +16,7 @@ from gamebots_client.net.control import ControlConnection
 from gamebots_client.net.observer import ObserverConnection
 from gamebots_client.play.percepts import Ray, eye_of
 from gamebots_client.protocol import commands, messages
-from gamebots_client.world.observed_view import ObservedBatch, ObservedView, add_player, eye_of_player
+from gamebots_client.world.observed_view import ObservedBatch, ObservedView, PlayersAside, add_player, eye_of_player
 from gamebots_client.world.view import ray_id
 
 ABSENCE = 300.0  # The game may be paused, so this many real seconds may pass without a batch.
@@ -70,9 +70,7 @@ class ObservedPlayer:
             if percepts["time"][0] >= end:
                 return
 
-    async def _cast(
-        self, percepts: Array, rays: tuple[Ray, ...], aside: list[tuple[int, messages.PlayerInView]]
-    ) -> None:
+    async def _cast(self, percepts: Array, rays: tuple[Ray, ...], aside: PlayersAside) -> None:
         """Trace the rays and the lines of sight. The level stands still, so late answers are as good."""
         start, yaw = vec(percepts["location"][0]), percepts["yaw"][0]
         ends = [along(start, facing(yaw + ray.yaw, ray.pitch), ray.length) for ray in rays]

@@ -4,6 +4,7 @@ import functools
 import queue
 import threading
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -66,7 +67,5 @@ def call(function: Callable[..., T], *arguments: object) -> T:
 def take(source: "queue.SimpleQueue[T]") -> T:
     """Wait for the next item of a queue, in a way that Ctrl-C can break."""
     while True:
-        try:
+        with suppress(queue.Empty):
             return source.get(timeout=POLL_SECONDS)
-        except queue.Empty:
-            continue

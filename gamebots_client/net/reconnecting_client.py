@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from twisted.internet.task import deferLater
@@ -20,59 +21,54 @@ RETRY_PAUSE = 1.0  # This is in real seconds.
 RECONNECT_TIMEOUT = 180.0
 
 
+@dataclass(eq=False)
 class ReconnectingClient:
     """Keeps a bot for each seat in a server's game, and adds up their tallies."""
 
-    def __init__(
-        self,
-        reactor: Any,
-        address: Address,
-        seats: Sequence[Seat],
-        players: PlayerFactory,
-        on_scores: Callable[[float, list[int], list[int]], None] | None = None,
-        mode: ModeName | None = None,
-    ) -> None:
-        """After each decision, `on_scores` is given the game time, its bots' scores and the other players'.
+    reactor: Any
+    address: Address
+    seats: Sequence[Seat]
+    players: PlayerFactory
+    # After each decision, this is given the game time, its bots' scores and the other players'.
+    on_scores: Callable[[float, list[int], list[int]], None] | None = None
+    mode: ModeName | None = None  # With a mode, it refuses a server that runs another game.
 
-        With a `mode`, it refuses a server that runs another game.
-        """
-        self._players, self._on_scores, self._mode = players, on_scores, mode
-        self._reactor, self._address, self._seats = reactor, address, seats
-        self.tallies = new_tallies(len(seats))  # These add up over all maps.
+    def __post_init__(self) -> None:
+        self.tallies = new_tallies(len(self.seats))  # These add up over all maps.
         self.played = 0.0  # This is in game seconds.
         self.on_progress: Callable[[float], None] = lambda played: None
         self._group: BotGroup | None = None
 
     async def play(self, seconds: float = math.inf) -> None:
         visits = 0
-        last_seen = self._reactor.seconds()
+        last_seen = self.reactor.seconds()
         while self.played < seconds - 1e-6:
-            self._group = group = BotGroup(self._reactor, self._address, self._players)
+            self._group = group = BotGroup(self.reactor, self.address, self.players)
             try:
-                await group.join(self._seats, visits)
+                await group.join(self.seats, visits)
                 found = mode_of(group.info.game.gametype)
-                if self._mode and found is not MODES[self._mode]:
-                    raise Refused(f"{self._address} runs {found.title}, and not {MODES[self._mode].title}")
+                if self.mode and found is not MODES[self.mode]:
+                    raise Refused(f"{self.address} runs {found.title}, and not {MODES[self.mode].title}")
             except GameBotsError as fault:
                 await self.leave()
-                is_gone = self._reactor.seconds() - last_seen > RECONNECT_TIMEOUT
+                is_gone = self.reactor.seconds() - last_seen > RECONNECT_TIMEOUT
                 if visits == 0 or is_gone or isinstance(fault, Refused | ServerFull):
                     raise
-                await deferLater(self._reactor, RETRY_PAUSE)
+                await deferLater(self.reactor, RETRY_PAUSE)
                 continue
             visits += 1
             await self._visit(group, seconds - self.played)
-            last_seen = self._reactor.seconds()
+            last_seen = self.reactor.seconds()
 
     async def _visit(self, group: BotGroup, seconds: float) -> None:
-        log.info("Playing on %s at %s.", group.info.game.level, self._address)
+        log.info("Playing on %s at %s.", group.info.game.level, self.address)
         group.roster.start_counting()
         start = group.time
 
         def after_decision(*_: object) -> None:
             self.on_progress(self.played + group.time - start)
-            if self._on_scores:
-                self._on_scores(group.time, *group.scores())
+            if self.on_scores:
+                self.on_scores(group.time, *group.scores())
 
         group.roster.listeners.append(after_decision)
         group.playing = True

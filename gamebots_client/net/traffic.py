@@ -96,9 +96,8 @@ def read_traffic(path: Path) -> Iterator[Piece]:
                 return
             try:
                 seconds, connection, port, direction, text = json.loads(line)
-                piece = Piece(
-                    float(seconds), int(connection), str(port), str(direction), text.encode(ENCODING).decode(ENCODING)
-                )
+                text.encode(ENCODING)  # This raises for what no server can have sent.
+                piece = Piece(float(seconds), int(connection), str(port), str(direction), text)
             except (ValueError, TypeError, AttributeError):
                 raise ProtocolError(f"{path}, line {number}, is damaged") from None
             yield piece

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.kernels.vectors import Vec, dot, facing, from_rotator_units, length, raised, sub, vec
+from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, facing, from_rotator_units, length, offset, raised
 from gamebots_client.level import catalogue
-from gamebots_client.level.catalogue import NO_WEAPON, pickup_of, weapon_named, weapon_of
+from gamebots_client.level.catalogue import NO_WEAPON, pickup_of, weapon_of
 from gamebots_client.play import event_handlers
 from gamebots_client.play.behaviour_stats import clear_news
 from gamebots_client.play.percepts import MAX_PLAYERS, new_percepts
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import messages
 from gamebots_client.world.level_info import LevelInfo
-from gamebots_client.world.view import WorldView
+from gamebots_client.world.view import WorldView, write_seen
 
 # A sound whose source cannot be found is taken to be this many UU away.
 ASSUMED_DISTANCE = catalogue.HEARING_RANGE / 2
@@ -27,10 +27,13 @@ HUMAN = "ObservedPlayer"  # A human's id has this in it.
 MOST_SOURCES = 256  # This many sources of sound are remembered.
 
 
+# These are the players outside the observer's cone that a bot would see, if nothing stands between, with their numbers.
+PlayersAside = list[tuple[int, messages.PlayerInView]]
+
+
 class ObservedBatch(NamedTuple):
     percepts: Array  # There is one row.
-    # These are the players outside the observer's cone that a bot would see, if nothing stands between.
-    aside: list[tuple[int, messages.PlayerInView]]
+    aside: PlayersAside
 
 
 class ObservedView:
@@ -116,7 +119,7 @@ class ObservedView:
             place = None if ignored else self._place_of(sound)
             if place is not None and math.dist(place, percept.location) > event_handlers.OWN_NOISE_DISTANCE:
                 self._heard_at[source] = now
-                event_handlers.note_sighting(percept, percept.noises, pickup_of(sound.type), place, (0.0, 0.0, 0.0))
+                event_handlers.note_sighting(percept, percept.noises, pickup_of(sound.type), place, ZERO)
 
     def _place_of(self, sound: messages.Noise) -> Vec | None:
         if sound.source in self._players:
@@ -126,10 +129,9 @@ class ObservedView:
         if HUMAN in self._view.bot_id and not isinstance(sound, messages.PickupNoise):
             return None  # Its direction is from the world's origin, and says nothing of where the player is.
         pitch, yaw = map(from_rotator_units, sound.rotation[:2])
-        x, y, z = np.multiply(facing(yaw, pitch), ASSUMED_DISTANCE) + self._percepts["location"][0]
-        return x, y, z
+        return along(self._percepts["location"][0], facing(yaw, pitch), ASSUMED_DISTANCE)
 
-    def _players_aside(self) -> list[tuple[int, messages.PlayerInView]]:
+    def _players_aside(self) -> PlayersAside:
         percept = self._percepts[0]
         shown = percept.players["id"][: percept.player_count]
         view = facing(percept.yaw, percept.pitch)
@@ -137,7 +139,7 @@ class ObservedView:
         for player in self._players.values():
             if player.id == self._view.bot_id or self._view.is_teammate(player.id):
                 continue
-            line = sub(player.location, vec(percept.location))
+            line = offset(percept.location, player.location)
             distance = length(line)
             if distance < catalogue.PLAYER_SIGHT_RANGE and dot(line, view) >= catalogue.PLAYER_SIGHT_COSINE * distance:
                 number = self._view.player_number(player.id)
@@ -154,10 +156,5 @@ def add_player(percepts: Array, number: int, player: messages.PlayerInView) -> N
     """Add a player to those seen. The control port does not say if it fires or crouches, so it does neither."""
     percept = percepts[0]
     if percept.player_count < MAX_PLAYERS:
-        seen = percept.players[percept.player_count]
-        seen.id = number
-        seen.weapon = weapon_named(player.weapon)
-        seen.firing = seen.crouched = False
-        seen.location, seen.velocity = player.location, player.velocity
-        seen.pitch, seen.yaw = map(from_rotator_units, player.rotation[:2])
+        write_seen(percept.players[percept.player_count], number, player)
         percept.player_count += 1

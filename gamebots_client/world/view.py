@@ -136,12 +136,7 @@ class WorldView:
                 counter, room, rows = "teammate_count", MAX_SEEN, self._teammates
         count = self._fields[counter]
         if count < room and player.has("location") and not player.spectator and player.id != self.bot_id:
-            seen = rows[count]
-            seen["id"] = self.player_number(player.id)
-            seen["weapon"] = weapon_named(player.weapon)
-            seen["firing"], seen["crouched"] = player.firing, player.crouched
-            seen["location"], seen["velocity"] = player.location, player.velocity
-            seen["pitch"], seen["yaw"] = map(from_rotator_units, player.rotation[:2])
+            write_seen(rows[count], self.player_number(player.id), player)
             self._fields[counter] = count + 1
 
     def _on_team_score(self, told: messages.TeamScore) -> None:
@@ -262,6 +257,15 @@ class WorldView:
             self._player_ids[number] = None
             # A player who left counts as dead, so that nobody goes on hunting it.
             event_handlers.note_kill(self.percept, self.tally, number, False)
+
+
+def write_seen(seen: Record, number: int, player: messages.PlayerInView) -> None:
+    """Fill a row of a percept's players or teammates."""
+    seen["id"] = number
+    seen["weapon"] = weapon_named(player.weapon)
+    seen["firing"], seen["crouched"] = player.firing, player.crouched
+    seen["location"], seen["velocity"] = player.location, player.velocity
+    seen["pitch"], seen["yaw"] = map(from_rotator_units, player.rotation[:2])
 
 
 def _team_of(player: messages.Self | messages.PlayerInView) -> int:

@@ -21,15 +21,17 @@ class BlindHost(Host):
         self.game["judging"] = True
         items = self.game["items"][: self.game["item_count"]]
         items["back_at"][PICKUP_TABLE["weapon"][items["pickup"]] == LINK_GUN] = NEVER
-        self._dice = random.Random(seed)
-        self._due_at = [self._dice.uniform(0, BATCH_PERIOD) for _ in range(MAX_PLAYERS)]
+        self._rng = random.Random(seed)
+        self._due_at = [self._rng.uniform(0, BATCH_PERIOD) for _ in range(MAX_PLAYERS)]
 
     def join(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
         """Nobody brings a loadout, more health or more speed. A bot keeps the limit on its turning."""
         member = super().join(seat, control)
         if member:
-            profile, turning = member.pawn["profile"], float(member.pawn["rules"]["yaw_rate"])
-            profile["person"], profile["loadout_count"], profile["health"] = control is Control.PERSON, 0, FULL_HEALTH
+            profile = member.pawn["profile"]
+            profile["person"] = control is Control.PERSON
+            profile["loadout_count"], profile["health"] = 0, FULL_HEALTH
+            turning = float(member.pawn["rules"]["yaw_rate"])
             self.set_rules(member, **BLIND | {"yaw_rate": turning, "pitch_rate": turning})
         return member
 
@@ -38,7 +40,8 @@ class BlindHost(Host):
         due = super()._due_rows() & ~self._played_rows
         for slot in self.members:
             if self._played_rows[slot] and self.time + MOMENT >= self._due_at[slot]:
-                due[slot], self._due_at[slot] = True, self.time + self._dice.uniform(*RHYTHM)
+                due[slot] = True
+                self._due_at[slot] = self.time + self._rng.uniform(*RHYTHM)
         return due
 
     def verdicts_in(self, events: Array) -> list[tuple[HostedPlayer, HostedPlayer, bool]]:

@@ -100,7 +100,8 @@ class Controls:
 
     def _note_tap(self, key: Key, time: float) -> None:
         if key == self._tap and time <= self._tapped_at + DOUBLE_TAP + MOMENT:
-            self._command["dodge"], self._command["dodge_angle"], key = True, DODGE_ANGLES[key], Key(0)
+            self._command["dodge"], self._command["dodge_angle"] = True, DODGE_ANGLES[key]
+            key = Key(0)  # A third tap begins another pair.
         self._tap, self._tapped_at = key, time
 
     def after_step(self) -> None:

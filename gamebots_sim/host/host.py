@@ -33,7 +33,7 @@ class Control(Enum):
 
     PLAYER = auto()  # The host asks the seat's own player, four times a second.
     ORDERS = auto()  # The caller gives orders, as a GameBots connection does.
-    COMMANDS = auto()  # The caller writes the Command.
+    COMMANDS = auto()  # The caller writes the pawn's Command.
     PERSON = auto()  # The caller gives keys and a view to the player's `controls`, and it has a human's rule values.
 
 
@@ -58,17 +58,21 @@ class HostedPlayer:
 
 class Host:
     def __init__(self, level: Level, seed: int, players: PlayerFactory | None, mode: ModeName = DEATHMATCH) -> None:
-        self.level, self.geometry, self.members = level, level.geometry, dict[int, HostedPlayer]()
+        self.level, self.geometry = level, level.geometry
+        self.members: dict[int, HostedPlayer] = {}
         self._simulation = Simulation(level, [seed], MAX_PLAYERS, players or (lambda graph, size: _NoPlayer()))
         self.game: Record = self._simulation.games[0]
         self.mode, self.rules = mode, begin_game(self.game, level, mode)
         self.serials = Counter[str]()
         self.listeners: list[Callable[[Array], None]] = []  # Each is given every new stretch of the log of events.
-        self._has_players, self._played_rows = players is not None, np.zeros(MAX_PLAYERS, bool)
-        self._next_decision_at, self._trail = 0.0, Trail()
+        self._has_players = players is not None
+        self._next_decision_at = 0.0
+        self._trail = Trail()
+        self._played_rows = np.zeros(MAX_PLAYERS, bool)
         self._followers: dict[int, Callable[[Array], None]] = {}
         self._perceived_rows = np.zeros(MAX_PLAYERS, bool)  # These are played or followed.
-        self._orders, self._one_row = new_orders(MAX_PLAYERS), np.eye(MAX_PLAYERS, dtype=bool)
+        self._orders = new_orders(MAX_PLAYERS)
+        self._one_row = np.eye(MAX_PLAYERS, dtype=bool)
 
     @property
     def time(self) -> float:
@@ -106,10 +110,9 @@ class Host:
         self._played_rows[slot] = self._perceived_rows[slot] = control is Control.PLAYER
         pawn = seat_pawn(self.game, slot, seat)
         pawn["profile"]["takes_orders"] = control in (Control.PLAYER, Control.ORDERS)
-        kind = "GBxPlayer" if control is Control.PERSON else "GBxBot" if seat.native else "ObservedRemoteBot"
-        member = self.members[slot] = HostedPlayer(
-            slot, self.object_id(f"{kind}{self.serials['player']}"), seat.name, pawn
-        )
+        bot_kind = "GBxBot" if seat.native else "ObservedRemoteBot"
+        player_id = self.object_id(f"{'GBxPlayer' if control is Control.PERSON else bot_kind}{self.serials['player']}")
+        member = self.members[slot] = HostedPlayer(slot, player_id, seat.name, pawn)
         self.serials["player"] += 1
         if control is Control.PERSON:
             self.set_rules(member, **dict.fromkeys(PLAYER_RULES.names or (), 0) | HUMAN)
@@ -119,9 +122,7 @@ class Host:
 
     def hand_over(self, member: HostedPlayer, name: str) -> None:
         """Let a person steer a body that one of the host's own players has steered. Its rule values stay."""
-        self._played_rows[member.slot] = self._perceived_rows[member.slot] = False
-        member.pawn["profile"]["takes_orders"] = False
-        member.pawn["command"] = np.zeros((), member.pawn["command"].dtype)
+        self._set_played(member, played=False)
         self.set_rules(member, yaw_rate=HUMAN["yaw_rate"], pitch_rate=HUMAN["pitch_rate"])
         member.name, member.controls = name, Controls(self.game, member.pawn, self._trail)
 
@@ -129,10 +130,13 @@ class Host:
         """Undo `hand_over`."""
         self._followers.pop(member.slot, None)
         self._simulation.seat_player(member.slot, seat.player, derive_seed(int(self.game["rng_state"]), member.slot))
-        self._played_rows[member.slot] = self._perceived_rows[member.slot] = True
-        member.pawn["profile"]["takes_orders"] = True
-        member.pawn["command"] = np.zeros((), member.pawn["command"].dtype)
+        self._set_played(member, played=True)
         member.name, member.controls = seat.name, None
+
+    def _set_played(self, member: HostedPlayer, *, played: bool) -> None:
+        self._played_rows[member.slot] = self._perceived_rows[member.slot] = played
+        member.pawn["profile"]["takes_orders"] = played
+        member.pawn["command"] = np.zeros((), member.pawn["command"].dtype)
 
     def follow(self, member: HostedPlayer, needs: Needs, listener: Callable[[Array], None]) -> None:
         """Give `listener` what a bot would perceive in the place of this new player, as one row, at each tick."""
@@ -153,10 +157,6 @@ class Host:
 
     def obey(self, member: HostedPlayer) -> None:
         self._simulation.obey(self._orders, self._one_row[member.slot])
-
-    def command_of(self, member: HostedPlayer) -> Record:
-        """The Command that the next steps carry out, to be written by whoever joined with `Control.COMMANDS`."""
-        return member.pawn["command"]
 
     def set_rules(self, member: HostedPlayer, **values: object) -> None:
         """Change some of the player's rule values, by their names in PLAYER_RULES."""

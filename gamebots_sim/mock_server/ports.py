@@ -17,12 +17,7 @@ from gamebots_sim.mock_server.connections.server_contract import Server
 
 BACKLOG = 5
 MOST_SHIFTS = 20
-OFFSETS: dict[type[MockConnection], int] = {
-    MockControlConnection: 1,
-    MockDrawingConnection: 1,
-    MockObserverConnection: 2,
-    MockBotConnection: 0,
-}  # A real server binds its ports in this order.
+BOT, CONTROL, OBSERVER = range(3)  # Each port is this far after the one for bots.
 
 
 class Ports:
@@ -30,28 +25,26 @@ class Ports:
 
     def __init__(self, server: Server) -> None:
         self._server, self._settings = server, server.settings
-        kinds = [kind for kind in OFFSETS if kind is not MockDrawingConnection]
-        if self._settings.bot_port_only:
-            kinds = [MockDrawingConnection, MockBotConnection] if self._settings.drawing_port else [MockBotConnection]
-        self._wanted: dict[type[MockConnection], int] = {
-            kind: self._settings.port and self._settings.port + OFFSETS[kind] for kind in kinds
-        }
+        self._kinds: dict[int, type[MockConnection]] = {}  # A real server binds its ports in this order.
+        if not self._settings.bot_port_only:
+            self._kinds = {CONTROL: MockControlConnection, OBSERVER: MockObserverConnection}
+        elif self._settings.drawing_port:
+            self._kinds = {CONTROL: MockDrawingConnection}
+        self._kinds[BOT] = MockBotConnection
+        self._wanted = {offset: self._settings.port and self._settings.port + offset for offset in self._kinds}
         self._taken = dict(self._wanted)
         self._listeners: list[Any] = []
 
     @property
     def address(self) -> Address:
-        bot, control, observer = (
-            self._taken.get(kind, 0) for kind in (MockBotConnection, MockControlConnection, MockObserverConnection)
-        )
-        control = control or self._taken.get(MockDrawingConnection, 0)
+        bot, control, observer = (self._taken.get(offset, 0) for offset in (BOT, CONTROL, OBSERVER))
         return Address(self._settings.host, bot, control, observer, self._settings.password)
 
     def open(self) -> None:
-        for kind, port in self._wanted.items():
-            self._listeners.append(self._listen(kind, port))
-            self._taken[kind] = self._listeners[-1].getHost().port
-            self._wanted[kind] = port or self._taken[kind]  # A free port, once found, is kept across map changes.
+        for offset, port in self._wanted.items():
+            self._listeners.append(self._listen(self._kinds[offset], port))
+            self._taken[offset] = self._listeners[-1].getHost().port
+            self._wanted[offset] = port or self._taken[offset]  # A free port, once found, is kept across map changes.
 
     def _listen(self, kind: type[MockConnection], port: int) -> Any:
         factory = Factory.forProtocol(partial(kind, self._server))

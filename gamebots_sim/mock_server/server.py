@@ -6,8 +6,7 @@ from typing import Any
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.kernels.vectors import Vec
-from gamebots_client.level.catalogue import MAX_HEALTH, TIME_DILATION
+from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_client.net.address import Address
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.play.modes import MODES
@@ -25,14 +24,14 @@ from gamebots_sim.mock_server.ports import Ports
 from gamebots_sim.mock_server.serialise import events
 from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.state.game import EventKind
-from gamebots_sim.state.rules import MAX_ADRENALINE, MAX_STEP
+from gamebots_sim.state.rules import MAX_STEP
 
 MOST_CONNECTIONS: dict[type[MockConnection], int] = {MockControlConnection: 10, MockObserverConnection: 16}
 LOCKSTEP_TIMEOUT = 1.0  # A bot may take this many real seconds over a batch before the game goes on without it.
 
 
 class MockServer:
-    """The simulator behind the GameBots2004 protocol, on a reactor that may be a `FakeNetwork`.
+    """The simulator behind the GameBots2004 protocol, on any Twisted reactor.
 
     `natives` plays the bots that ADDBOT adds, and the `residents`, who are in the game on every map.
     """
@@ -43,9 +42,7 @@ class MockServer:
         self._game_type = MODES[settings.mode].server_game_type()
         self.reactor, self.settings, self._natives, self._residents = reactor, settings, natives, residents
         self.levels = {level.name: level for level in map(load_level, settings.maps)}
-        self.ini: dict[str, int] = {
-            name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")
-        }
+        self.ini = {name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")}
         self.connections: list[MockConnection] = []
         self.tick_listeners: list[Callable[[], None]] = []
         self.loads = 0
@@ -121,9 +118,6 @@ class MockServer:
         for listener in self.tick_listeners:
             listener()
 
-    def deliver_events(self) -> None:
-        self.host.deliver_events()
-
     def _tell_events(self, happened: Array) -> None:
         by_slot = {bot.member.slot: bot for bot in self.bots() if bot.member}
         observers = [connection for connection in self.connections if isinstance(connection, MockObserverConnection)]
@@ -174,19 +168,6 @@ class MockServer:
         self.host.leave(member)
         self.broadcast(messages.Left(id=member.id, name=member.name))
 
-    def respawn(self, member: HostedPlayer, location: Vec, yaw: float) -> None:
-        """Kill a player and spawn it again. A location at the origin means a start of the game's choosing."""
-        probes.execute(self.host.game, member.slot)
-        member.pawn["respawn_at"] = 0.0
-        if any(location):
-            member.pawn["has_start"] = True
-            member.pawn["location"], member.pawn["yaw"] = location, yaw
-
-    def change_attributes(self, member: HostedPlayer, command: commands.ChangeAttribute) -> None:
-        for name, most in (("health", MAX_HEALTH), ("adrenaline", MAX_ADRENALINE)):
-            if member.pawn["alive"] and 1 <= getattr(command, name) <= most:
-                member.pawn[name] = getattr(command, name)
-
     def game_info(self) -> messages.GameInfo:
         goal, minutes = self.ini["goal_score"], self.ini["time_limit"]
         limits = {"frag_limit": goal, "time_limit": minutes}
@@ -207,9 +188,8 @@ class MockServer:
         self.paused = command.pause_all if command.has("pause_all") else self.paused
         self.bots_paused = command.pause_bots if command.has("pause_bots") else self.bots_paused
         if before != (self.paused, self.bots_paused):
-            self.broadcast(
-                messages.Paused() if self.paused or self.bots_paused else messages.Resumed(), self.game_info()
-            )
+            news = messages.Paused() if self.paused or self.bots_paused else messages.Resumed()
+            self.broadcast(news, self.game_info())
         if self.bots_paused and not before[1]:
             self.host.freeze()
 
@@ -217,7 +197,7 @@ class MockServer:
         self.broadcast(messages.GameRestart(started=True))
         for slot in self.host.members:
             probes.execute(self.host.game, slot)
-        self.deliver_events()
+        self.host.deliver_events()
         probes.restart(self.host.game)
         self.host.step(MAX_STEP, ask_players=False)
         self.seconds_played = 0.0

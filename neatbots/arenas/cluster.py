@@ -32,9 +32,7 @@ PLAYING_CODE = ("gamebots_client", "gamebots_sim", "sensors", "motors", "evoluti
 def fingerprint() -> str:
     """The version, and a digest of the code that plays: two checkouts can share a number and differ."""
     root = Path(__file__).parents[2]
-    texts = sorted(
-        file.read_text(encoding="utf-8") for folder in PLAYING_CODE for file in (root / folder).rglob("*.py")
-    )
+    texts = sorted(file.read_text("utf-8") for folder in PLAYING_CODE for file in (root / folder).rglob("*.py"))
     return f"{__version__} ({hashlib.sha256(''.join(texts).encode()).hexdigest()[:8]})"
 
 

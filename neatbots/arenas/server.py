@@ -5,6 +5,7 @@ import os
 import queue
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,18 +49,16 @@ def compile_players(seats: Sequence[Seat]) -> None:
     roster.decide(np.zeros(0, np.int64))
 
 
-def is_game_folder(server: str) -> bool:
-    """Whether this names a folder. Without a slash it could be a host, so it must then have the System folder."""
-    return any(sign in server for sign in "/\\~") or (bool(server) and entry(Path(server), "System") is not None)
-
-
 def is_mock(server: str) -> bool:
     return server.lower() == MOCK
 
 
 def is_started_by_us(server: str) -> bool:
-    """Whether `reach` starts this server, and ends it afterwards."""
-    return is_mock(server) or ("://" not in server and is_game_folder(server))
+    """Whether `reach` starts this server, and ends it afterwards. That is so for the mock and for a game's folder."""
+    if "://" in server or not server:
+        return False
+    # A name without a slash could be a host's, so it must then have the System folder.
+    return is_mock(server) or any(sign in server for sign in "/\\~") or entry(Path(server), "System") is not None
 
 
 def require_served(mode: ModeName, advice: str = "") -> None:
@@ -118,18 +117,11 @@ class ServerArena:
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()
+            options: dict[str, Any] = {"reset": session.reset, "game_speed": session.game_speed, "timeouts": timeouts}
+            controller = partial(ServerController, reactor, players=CompositePlayer, **options)
             controllers = [
-                ServerController(
-                    reactor,
-                    address,
-                    CompositePlayer,
-                    session.reset,
-                    session.game_speed,
-                    timeouts,
-                    notes=LimitNoteFiles(address),
-                    disposable=is_started_by_us(server),
-                )
-                for server, address in zip(names, addresses)
+                controller(address, notes=LimitNoteFiles(address), disposable=is_started_by_us(name))
+                for name, address in zip(names, addresses)
             ]
             self._pool = ServerPool(reactor, controllers)
             cleanup.callback(lambda: reactor_thread.run(self._pool.close()))
@@ -151,6 +143,8 @@ class ServerArena:
         return _BlockingSession(reactor_thread.run(self._pool.open(match)))
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        if not matches:
+            return
         compile_players(matches[0].seats)
         news: queue.SimpleQueue[tuple[int, Result] | Failure | None] = queue.SimpleQueue()
         cancel = reactor_thread.start(self._pool.play(matches, lambda *done: news.put(done)), news.put)

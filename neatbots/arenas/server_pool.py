@@ -6,10 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import cycle
 from typing import Any, TypeVar
 
-from twisted.internet.defer import Deferred, DeferredList
+from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from gamebots_client.errors import GameBotsError, Refused, ServerFull
+from gamebots_client.net.connection import outcomes_of
 from gamebots_client.play.match import Match, Result
 from server_controller import ServerController, ServerSession
 
@@ -33,10 +34,7 @@ class ServerPool:
 
     async def connect(self) -> ServerController:
         """Connect to all, and return one that answered. The others are tried again when there are matches."""
-        attempts = [
-            Deferred.fromCoroutine(self._persist(one.connect, FIRST_CONTACT_PAUSES)) for one in self.controllers
-        ]
-        outcomes: list[tuple[bool, Any]] = await DeferredList(attempts, consumeErrors=True)
+        outcomes = await outcomes_of(self._persist(one.connect, FIRST_CONTACT_PAUSES) for one in self.controllers)
         for answered, failure in outcomes:
             if not answered and (not any(ok for ok, _ in outcomes) or isinstance(failure.value, Refused)):
                 failure.raiseException()
@@ -63,9 +61,7 @@ class ServerPool:
         await deferLater(self._reactor, pause)
 
     async def play(self, matches: Sequence[Match], deliver: Callable[[int, Result], None]) -> None:
-        """Play the matches, and `deliver` each result. Raises only when no server is left that can play."""
-        if not matches:
-            return
+        """Play one or more matches, and `deliver` each result. Raises only when no server is left that can play."""
         waiting = deque(range(len(matches)))
         unplayed = set(waiting)
         done: Deferred[None] = Deferred()
@@ -113,4 +109,4 @@ class ServerPool:
                 one.cancel()
 
     async def close(self) -> None:
-        await DeferredList([Deferred.fromCoroutine(one.close()) for one in self.controllers], consumeErrors=True)
+        await outcomes_of(one.close() for one in self.controllers)

@@ -20,7 +20,7 @@ def member(field):
 
 @pytest.mark.parametrize(("forward", "right", "velocity"), [(1, 0, (0, 440)), (0, 1, (-440, 0)), (-5, 0, (0, -440))])
 def test_the_move_axes_follow_the_view_at_running_speed(field, member, forward, right, velocity):
-    command = field.host.command_of(member)
+    command = member.pawn.command
     command.yaw, command.turn = math.pi / 2, 1
     field.run(0.5)
     command.forward, command.right = forward, right
@@ -30,14 +30,14 @@ def test_the_move_axes_follow_the_view_at_running_speed(field, member, forward, 
 
 def test_the_view_turns_no_faster_than_the_players_rules_allow(field, member):
     field.host.set_rules(member, yaw_rate=1.0)
-    command = field.host.command_of(member)
+    command = member.pawn.command
     command.yaw, command.turn = 2.0, 1
     field.run(0.5)
     assert member.pawn.yaw == pytest.approx(0.5)
 
 
 def test_a_jump_acts_once_and_is_then_let_go(field, member):
-    field.host.command_of(member).jump = True
+    member.pawn.command.jump = True
     field.run(STEP)
     assert field.until(lambda: member.pawn.grounded) == pytest.approx(2 * 340 / 950 - STEP, abs=STEP)
     field.run(0.25)
@@ -45,7 +45,7 @@ def test_a_jump_acts_once_and_is_then_let_go(field, member):
 
 
 def test_a_chosen_weapon_fires_along_the_view_for_as_long_as_the_button_is_held(field, member):
-    victim, bystander, command = field.put(0, 500), field.put(500, 0), field.host.command_of(member)
+    victim, bystander, command = field.put(0, 500), field.put(500, 0), member.pawn.command
     field.give(member.pawn, "shock_rifle")
     command.change_weapon, command.weapon, command.yaw, command.turn = True, SHOCK_RIFLE, math.pi / 2, 1
     field.run(1.5)

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from gamebots_client.kernels.vectors import ROTATOR_UNIT, Vec, from_rotator_units, unit, vec
+from gamebots_client.kernels.vectors import ROTATOR_UNIT, Vec, unit, vec
 from gamebots_client.level import catalogue
 from gamebots_client.play.match import Seat
 from gamebots_client.play.modes import MODES, NO_TEAM
@@ -15,7 +15,7 @@ from gamebots_sim import probes
 from gamebots_sim.host.host import HostedPlayer
 from gamebots_sim.mock_server.connections import motor_commands
 from gamebots_sim.mock_server.connections.connection import MAX_NAME
-from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
+from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection, change_attributes
 from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import batches, handshake, paths
 from gamebots_sim.mock_server.serialise.item_classes import item_class
@@ -31,14 +31,8 @@ SHORTEST_SLEEP = 0.05
 MAX_HELD = 256
 MAX_RAYS = 1024  # A real server has no limit.
 DEFAULT_RAYS = {"StraightAhead": ((1, 0, 0), 250), "45toLeft": ((1, -1, 0), 200), "45toRight": ((1, 1, 0), 200)}
-SWITCHES = (
-    "auto_trace",
-    "synchronous_off",
-    "sync_nav_points_off",
-    "draw_trace_lines",
-    "show_focal_point",
-    "show_debug",
-)
+PLAIN_SWITCHES = ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")  # CONFCH has these in a row.
+SWITCHES = ("auto_trace", "sync_nav_points_off", *PLAIN_SWITCHES)
 
 
 class MockBotConnection(GameCommandConnection):
@@ -84,7 +78,7 @@ class MockBotConnection(GameCommandConnection):
         allowed["manual_spawn"] = command.manual_spawn
         allowed["no_pickups"] = command.auto_pickup_off
         if command.has("location") or command.has("rotation"):
-            self.server.respawn(member, command.location, from_rotator_units(command.rotation[1]))
+            self.respawn(member, command.location, command.rotation)
         elif command.manual_spawn:
             member.pawn["respawn_at"] = NEVER
         self._switches["auto_trace"] = command.auto_trace
@@ -118,7 +112,6 @@ class MockBotConnection(GameCommandConnection):
     def _report_settings(self, member: HostedPlayer) -> None:
         allowed = member.pawn["rules"]
         switches = self._switches
-        shown = ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")
         pitch_rate, yaw_rate = (round(allowed[name] / ROTATOR_UNIT) for name in ("pitch_rate", "yaw_rate"))
         report = messages.Configured(
             id=f"{member.id}_CONFCH",
@@ -131,7 +124,7 @@ class MockBotConnection(GameCommandConnection):
             rotation_rate=(pitch_rate, yaw_rate, 2048),
             vision_time=self._vision_time,
             loc_update_multiplier=UPDATES_PER_BATCH,
-            **{name: switches[name] for name in shown},
+            **{name: switches[name] for name in PLAIN_SWITCHES},
             auto_pickup_off=allowed["no_pickups"],
             sync_navpoints=not switches["sync_nav_points_off"],
             vision_fov=85,
@@ -166,9 +159,13 @@ class MockBotConnection(GameCommandConnection):
         self._rays = self._rays[np.array([known != name for known in self._ray_ids], bool)]
         self._ray_ids = [known for known in self._ray_ids if known != name]
 
-    def on_motor_command(self, command: Command) -> None:
+    def _hold(self, command: Command) -> None:
+        """Take a motor command, which is obeyed once the order delay is over."""
         self._held.append((self.host.time + self.server.settings.order_delay, command))
         self._obey_held()
+
+    on_move = on_cmove = on_stop = on_turnto = on_rotate = on_jump = on_dodge = on_setcrouch = on_setwalk = _hold
+    on_shoot = on_stopshoot = on_changeweapon = _hold
 
     def _obey_held(self) -> None:
         while self._held and self._held[0][0] <= self.host.time + rules.MOMENT:
@@ -179,7 +176,7 @@ class MockBotConnection(GameCommandConnection):
 
     def on_respawn(self, command: commands.Respawn) -> None:
         if self.member is not None:
-            self.server.respawn(self.member, command.start_location, from_rotator_units(command.start_rotation[1]))
+            self.respawn(self.member, command.start_location, command.start_rotation)
 
     def on_addinv(self, command: commands.AddInventory) -> None:
         if self.server.settings.cheats:
@@ -195,7 +192,7 @@ class MockBotConnection(GameCommandConnection):
 
     def on_chattr(self, command: commands.ChangeAttribute) -> None:
         if self.member is not None and self.server.settings.cheats:
-            self.server.change_attributes(self.member, command)
+            change_attributes(self.member, command)
 
     def on_pause(self, command: commands.Pause) -> None:
         if self.server.settings.cheats:
@@ -311,10 +308,6 @@ class MockBotConnection(GameCommandConnection):
             *(batches.ray_results(host, self._ray_ids, self._rays) if tracing else []),
             messages.BatchEnd(time=host.time),
         ]
-
-
-for _word in motor_commands.WORDS:
-    setattr(MockBotConnection, f"on_{_word.lower()}", MockBotConnection.on_motor_command)
 
 
 def _inited(bot_id: str) -> messages.Inited:

@@ -72,7 +72,7 @@ class MockConnection(Protocol):
     def _carry_out(self, command: Command) -> None:
         if self._authorised:
             getattr(self, f"on_{command.word.lower()}", lambda _: None)(command)
-            self.server.deliver_events()
+            self.host.deliver_events()
         elif isinstance(command, commands.Ready):
             self.send(messages.PasswordWanted(blocked_by_ip=f"{self.server.settings.host}:7777"))
         elif isinstance(command, commands.Password) and command.password == self.server.password:

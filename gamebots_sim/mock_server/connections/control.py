@@ -1,12 +1,11 @@
 """A control connection."""
 
-from gamebots_client.kernels.vectors import from_rotator_units
 from gamebots_client.play.match import Seat
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
 from gamebots_sim import probes
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
-from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection
+from gamebots_sim.mock_server.connections.game_commands import GameCommandConnection, change_attributes
 from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import batches, handshake
 from gamebots_sim.state.rules import MOMENT
@@ -83,7 +82,7 @@ class MockControlConnection(GameCommandConnection):
             name = f"Bot{self.host.serials['player']}"
         seat = Seat({"type": "native", "skill": skill}, name, skill, native=True, team=command.team)
         if member := self.server.add_player(seat):
-            self.server.respawn(member, command.start_location, from_rotator_units(command.start_rotation[1]))
+            self.respawn(member, command.start_location, command.start_rotation)
 
     def on_changeteam(self, command: commands.ChangeTeam) -> None:
         bot = self.server.connection_of(command.id)
@@ -104,7 +103,7 @@ class MockControlConnection(GameCommandConnection):
 
     def on_respawn(self, command: commands.Respawn) -> None:
         if member := self.host.find(command.id):
-            self.server.respawn(member, command.start_location, from_rotator_units(command.start_rotation[1]))
+            self.respawn(member, command.start_location, command.start_rotation)
 
     def on_addinv(self, command: commands.AddInventory) -> None:
         if connection := self.server.connection_of(command.id):
@@ -116,7 +115,7 @@ class MockControlConnection(GameCommandConnection):
 
     def on_chatrr(self, command: commands.ChangePlayerAttribute) -> None:
         if member := self.host.find(command.id):
-            self.server.change_attributes(member, command)
+            change_attributes(member, command)
 
     def on_message(self, command: commands.Say) -> None:
         self.say(command, "", "ControlServer")

@@ -3,7 +3,6 @@
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.commands import Command
 from gamebots_sim.mock_server.connections.connection import MockConnection
-from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import handshake
 from gamebots_sim.state.rules import MOMENT
 
@@ -15,9 +14,7 @@ class MockDrawingConnection(MockConnection):
 
     greeting = messages.HelloControl
 
-    def __init__(self, server: Server) -> None:
-        super().__init__(server)
-        self._slept = 0.0
+    _slept = 0.0
 
     def on_ready(self, _: Command) -> None:
         self.send(*handshake.listed("HS", [self.server.game_info(), *handshake.players(self.host, long=False)]))

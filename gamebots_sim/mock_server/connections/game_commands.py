@@ -4,19 +4,41 @@ from typing import Any
 
 import numpy as np
 
-from gamebots_client.kernels.vectors import ZERO, Vec
+from gamebots_client.kernels.vectors import ZERO, Vec, from_rotator_units
+from gamebots_client.level.catalogue import MAX_HEALTH
 from gamebots_client.play.modes import MODES
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
+from gamebots_client.protocol.fields import Rotator
 from gamebots_sim import probes
+from gamebots_sim.host.host import HostedPlayer
 from gamebots_sim.mock_server.connections.connection import MockConnection
 from gamebots_sim.mock_server.serialise import batches, handshake
+from gamebots_sim.state.rules import MAX_ADRENALINE
+
+
+def _ends(command: commands.Trace | commands.FastTrace, probe: Any) -> dict[str, Any]:
+    return {"id": command.id, "start": probe["start"], "end": probe["end"], "result": probe["hit"]}
+
+
+def change_attributes(member: HostedPlayer, command: commands.ChangeAttribute) -> None:
+    for name, most in (("health", MAX_HEALTH), ("adrenaline", MAX_ADRENALINE)):
+        if member.pawn["alive"] and 1 <= getattr(command, name) <= most:
+            member.pawn[name] = getattr(command, name)
 
 
 class GameCommandConnection(MockConnection):
     def origin(self) -> tuple[Vec, int] | None:
         """Where a trace with no From starts, and the slot that it spares."""
         return None
+
+    def respawn(self, member: HostedPlayer, location: Vec, rotation: Rotator) -> None:
+        """Kill a player and spawn it again. A location at the origin means a start of the game's choosing."""
+        probes.execute(self.host.game, member.slot)
+        member.pawn["respawn_at"] = 0.0
+        if any(location):
+            member.pawn["has_start"] = True
+            member.pawn["location"], member.pawn["yaw"] = location, from_rotator_units(rotation[1])
 
     def on_getnavs(self, _: Command) -> None:
         self.send(*handshake.nav_points(self.host))
@@ -27,15 +49,13 @@ class GameCommandConnection(MockConnection):
     def on_trace(self, command: commands.Trace) -> None:
         if (probe := self._probe(command, command.trace_actors)) is not None:
             place, normal = (probe["location"], probe["normal"]) if probe["hit"] else (ZERO, ZERO)
-            ends = {"id": command.id, "start": probe["start"], "end": probe["end"], "result": probe["hit"]}
             hit_id = batches.hit_id(self.host, probe["hit"], int(probe["slot"]))
+            ends = _ends(command, probe)
             self.send(messages.TraceResult(**ends, hit_id=hit_id, hit_location=place, hit_normal=normal))
 
     def on_ftrace(self, command: commands.FastTrace) -> None:
         if (probe := self._probe(command, False)) is not None:
-            self.send(
-                messages.FastTraceResult(id=command.id, start=probe["start"], end=probe["end"], result=probe["hit"])
-            )
+            self.send(messages.FastTraceResult(**_ends(command, probe)))
 
     def _probe(self, command: commands.Trace | commands.FastTrace, actors: bool) -> Any:
         own = self.origin()
@@ -55,12 +75,9 @@ class GameCommandConnection(MockConnection):
         self.send("RECEND")
 
     def on_sendctrlmsg(self, command: commands.SendControlMessage) -> None:
-        kept = {
-            name: getattr(command, name)
-            for name in command.fields
-            if command.has(name) and name not in ("send_all", "bot_id")
-        }
-        message = messages.ControlMessage.from_raw(commands.SendControlMessage(**kept).raw)
+        names = [name for name in command.fields if command.has(name) and name not in ("send_all", "bot_id")]
+        kept = commands.SendControlMessage(**{name: getattr(command, name) for name in names})
+        message = messages.ControlMessage.from_raw(kept.raw)
         listeners = self.server.bots() if command.send_all else [self.server.connection_of(command.bot_id)]
         for connection in (*listeners, *self.server.controls()):
             if connection:

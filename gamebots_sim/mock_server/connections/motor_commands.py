@@ -13,21 +13,6 @@ from gamebots_sim.state.command import BEST_WEAPON
 from gamebots_sim.state.game import eye
 from gamebots_sim.state.rules import TURN_FOCUS_DISTANCE
 
-WORDS = (
-    "MOVE",
-    "CMOVE",
-    "STOP",
-    "TURNTO",
-    "ROTATE",
-    "JUMP",
-    "DODGE",
-    "SETCROUCH",
-    "SETWALK",
-    "SHOOT",
-    "STOPSHOOT",
-    "CHANGEWEAPON",
-)
-
 
 def fill_order(host: Host, member: HostedPlayer, command: Command, order: Record) -> None:
     match command:

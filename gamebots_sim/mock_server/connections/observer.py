@@ -91,9 +91,8 @@ class MockObserverConnection(MockConnection):
         host, since = self.host, self._heard_until
         shooters = [one for one in host.members.values() if one is not member and one.pawn["arms"]["fired_at"] > since]
         noises = [batches.describe_gunfire(member, shooter) for shooter in shooters]
-        noises += [
-            batches.describe_pickup_sound(host, member, one) for one in host.game["sounds"] if one["time"] > since
-        ]
+        sounds = [one for one in host.game["sounds"] if one["time"] > since]
+        noises += [batches.describe_pickup_sound(host, member, sound) for sound in sounds]
         for noise in noises:
             if noise.distance <= HEARING_RANGE:
                 del noise.raw["Distance"]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_units, unit, wire_vec, yaw_of
+from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_units, unit, vec, wire_vec, yaw_of
 from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPONS
 from gamebots_client.level.navgraph import NavItem
 from gamebots_client.play.modes import MODES
@@ -26,8 +26,7 @@ def rotation_of(pawn: Record) -> Rotator:
 
 def _wire(field: Array) -> list[float]:
     """Rounded as in process, since printing alone would break a tie the other way."""
-    rounded: list[float] = (np.rint(field * 100.0) / 100.0).tolist()
-    return rounded
+    return (np.rint(field * 100.0) / 100.0).tolist()
 
 
 def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.PlayerInView:
@@ -103,14 +102,11 @@ def update(pawn: Record) -> messages.Update:
     )
 
 
-def scores(host: Host) -> list[messages.Score]:
-    return [messages.Score(id=m.id, score=m.pawn["score"], deaths=m.pawn["deaths"]) for m in host.members.values()]
-
-
 def all_scores(host: Host) -> list[messages.Message]:
     """The players' scores, and after them the teams', which an observer is not told."""
     totals = enumerate(host.rules.standings(host.game) if MODES[host.mode].has_teams else [])
-    return [*scores(host), *[messages.TeamScore(id=str(team), team=team, score=score) for team, score in totals]]
+    own = [messages.Score(id=m.id, score=m.pawn["score"], deaths=m.pawn["deaths"]) for m in host.members.values()]
+    return [*own, *[messages.TeamScore(id=str(team), team=team, score=score) for team, score in totals]]
 
 
 def surroundings(
@@ -120,25 +116,21 @@ def surroundings(
     game, level = host.game, host.level
 
     def marked(name: str, count: str) -> list[int]:
-        numbers: list[int] = np.flatnonzero(found[name][: game[count]]).tolist()
-        return numbers
+        return np.flatnonzero(found[name][: game[count]]).tolist()
 
     lines: list[messages.Message] = []
     for other in (host.members[slot] for slot in marked("players", "pawn_count")):
         lines.append(describe_player(other, seen=True))
         if observed:
             lines[-1].raw["Weapon"] = host.inventory_id(other.pawn["arms"]["weapon"])
-    for item in (level.items[number] for number in marked("items", "item_count")):
-        lines.append(describe_item(item, visible=True))
+    lines += [describe_item(level.items[number], visible=True) for number in marked("items", "item_count")]
     lines += [_describe_drop(host, game["drops"][number]) for number in marked("drops", "drop_count")]
     centres = [probes.lift_centre(lift) for lift in game["lifts"][: game["lift_count"]]]
     for number, centre in enumerate(centres):
         if found["lifts"][number] or max(map(abs, offset(member.pawn["location"], centre))) <= ALL_ROUND_RANGE:
             lines.append(describe_lift(host, number, visible=True))
-    lines += [
-        _describe_shot(host, member, game["projectiles"][number])
-        for number in marked("projectiles", "projectile_count")
-    ]
+    for number in marked("projectiles", "projectile_count"):
+        lines.append(_describe_shot(host, member, game["projectiles"][number]))
     if nav_points:
         spawned = game["items"]["back_at"] <= host.time + MOMENT
         for number in marked("spots", "item_count"):
@@ -153,23 +145,19 @@ def surroundings(
     return lines + [describe_pickup_sound(host, member, sound) for sound in heard]
 
 
-def _heard_from(listener: HostedPlayer, place: Array) -> dict[str, object]:
-    line = offset(listener.pawn["location"], place)
+def _heard_from(listener: HostedPlayer, source: Record) -> dict[str, object]:
+    line = offset(listener.pawn["location"], source["location"])
     rotation = to_rotator_units(pitch_of(line)), to_rotator_units(yaw_of(line)), 0
     return {"rotation": rotation, "distance": math.hypot(*line)}
 
 
 def describe_gunfire(listener: HostedPlayer, shooter: HostedPlayer) -> messages.Noise:
-    return messages.Noise(
-        source=shooter.id, type="GameBots2004.GBxPawn", **_heard_from(listener, shooter.pawn["location"])
-    )
+    return messages.Noise(source=shooter.id, type="GameBots2004.GBxPawn", **_heard_from(listener, shooter.pawn))
 
 
 def describe_pickup_sound(host: Host, listener: HostedPlayer, sound: Record) -> messages.Noise:
     source = pickup_id(host, sound["pickup"], sound["place"], sound["serial"])
-    return messages.PickupNoise(
-        source=source, type=PICKUPS[sound["pickup"]].class_name, **_heard_from(listener, sound["location"])
-    )
+    return messages.PickupNoise(source=source, type=PICKUPS[sound["pickup"]].class_name, **_heard_from(listener, sound))
 
 
 def pickup_id(host: Host, pickup: int, place: int, serial: int) -> str:
@@ -194,7 +182,7 @@ def _describe_shot(host: Host, member: HostedPlayer, shot: Record) -> messages.P
     return messages.Projectile(
         id=host.object_id(f"{kind.partition('.')[2]}ProID{shot['serial']}"),
         impact_time=math.dist(shot["location"], member.pawn["location"]) / flight["speed"],
-        direction=unit((velocity[0], velocity[1], velocity[2])),
+        direction=unit(vec(velocity)),
         speed=flight["speed"],
         velocity=velocity,
         location=_wire(shot["location"]),
@@ -214,10 +202,8 @@ def ray_results(host: Host, ids: list[str], rays: Array) -> list[str]:
     """Format the ATR lines, directly since they are most of a batch. A FastTrace shows what the ray before hit."""
     lines = []
     location = normal = ZERO
-    columns = (
-        rays[name].tolist()
-        for name in ("fast", "actors", "floor_correction", "start", "end", "hit", "location", "normal", "slot")
-    )
+    names = ("fast", "actors", "floor_correction", "start", "end", "hit", "location", "normal", "slot")
+    columns = [rays[name].tolist() for name in names]
     for ray_id, fast, actors, corrected, start, end, hit, place, side, slot in zip(ids, *columns):
         if not fast:
             location, normal = (place, side) if hit else (ZERO, ZERO)

@@ -16,13 +16,7 @@ from gamebots_sim.state.game import EventKind
 from gamebots_sim.weapons.tables import DamageType, damage_class
 
 Addressed = Iterator[tuple[int, Message]]  # Each message comes with the slot that it is for.
-BULLETS = (
-    DamageType.AssaultBullet,
-    DamageType.MinigunBullet,
-    DamageType.MinigunAlt,
-    DamageType.FlakChunk,
-    DamageType.ClassicSniper,
-)
+BULLETS = [DamageType[name] for name in ("AssaultBullet", "MinigunBullet", "MinigunAlt", "FlakChunk", "ClassicSniper")]
 FLAMES = (DamageType.Rocket, DamageType.FlakShell, DamageType.Redeemer, DamageType.FellLava)
 
 
@@ -52,9 +46,8 @@ def _damage(host: Host, event: Record) -> Addressed:
     slot, attacker, damage_type = int(event["slot"]), int(event["other"]), int(event["what"])
     blow = {"damage": event["amount"], "damage_type": damage_class(damage_type)}
     victim = host.game["pawns"][slot]
-    noticed = attacker in host.members and is_in_cone(
-        victim, facing(victim["yaw"], victim["pitch"]), vec(host.members[attacker].pawn["location"])
-    )
+    view = facing(victim["yaw"], victim["pitch"])
+    noticed = attacker in host.members and is_in_cone(victim, view, vec(host.members[attacker].pawn["location"]))
     yield slot, messages.Damaged(**blow, **_flags(damage_type), instigator=host.id_of(attacker) if noticed else None)
     if is_hit_reported(host.game, event):
         yield attacker, messages.Hit(id=host.id_of(slot), **blow, weapon_name="", **_flags(damage_type, of_world=False))

@@ -76,15 +76,10 @@ def _leap(gap: Vec) -> dict[str, object]:
 def movers(host: Host) -> list[str]:
     found = []
     for number, lift in enumerate(host.level.lifts):
-        resting = {
-            "move_time": lift.travel,
-            "open_time": lift.wait,
-            "state": "StandOpenTimed",
-            "base_pos": lift.low,
-            "base_rot": ZERO,
-        }
         mover = describe_lift(host, number, visible=None)
-        mover.raw |= messages.Mover(**resting, delay_time=0, nav_point_marker=host.level.points[lift.point].id).raw
+        resting = {"move_time": lift.travel, "open_time": lift.wait, "state": "StandOpenTimed", "base_pos": lift.low}
+        marker = host.level.points[lift.point].id
+        mover.raw |= messages.Mover(**resting, base_rot=ZERO, delay_time=0, nav_point_marker=marker).raw
         found.append(mover)
     return listed("MOV", found)
 

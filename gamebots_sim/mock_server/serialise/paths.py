@@ -32,7 +32,7 @@ def path(host: Host, start: Vec, command: commands.GetPath) -> list[messages.Mes
 
 def reach(host: Host, start: Vec, command: commands.CheckReach) -> messages.Reachable:
     end = _destination(host, command)
-    reachable = (
-        end is not None and math.dist(start, end) < FURTHEST_REACH and host.reach_tester.can_travel(start, end, False)
-    )
+    reachable = False
+    if end is not None and math.dist(start, end) < FURTHEST_REACH:
+        reachable = host.reach_tester.can_travel(start, end, False)
     return messages.Reachable(id=command.id, reachable=reachable, start=start, end=end)

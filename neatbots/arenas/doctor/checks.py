@@ -1,17 +1,17 @@
 """Looks a server over, and says what to change. It changes no setting of the server."""
 
-import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gamebots_client.errors import GameBotsError, PasswordNeeded, ServerFull, TimedOut, Unreachable
 from gamebots_client.net.address import Address
 from gamebots_client.net.batch_rate import LONGEST_TICK, TOO_SLOW, tick_advice
 from gamebots_client.net.bot import BotConnection
-from gamebots_client.net.connection import Connection, close_all
+from gamebots_client.net.connection import Connection, run_all
 from gamebots_client.net.control import OLDEST_LEVEL, ControlConnection
 from gamebots_client.net.observer import ObserverConnection
-from gamebots_client.net.server_changes import NO_LIMIT
+from gamebots_client.net.server_changes import MatchLimits
 from gamebots_client.play.match import Seat
 from gamebots_client.play.modes import mode_of
 from gamebots_client.protocol import commands, messages
@@ -113,13 +113,13 @@ class Doctor:
             seen += f", for `mode={mode.name}`"
         advice = "Start it with game=GameBots2004.BotDeathMatch, or BotTeamGame for teams"
         self._report("game", seen, advice, wrong=not mode.has_teams and "DeathMatch" not in game.gametype)
+        limits = MatchLimits.of(game)
         for subject, limit, unit, option in (
-            ("score limit", game.goal_score, "frags for a team" if mode.has_teams else "frags", "GoalScore"),
-            ("time limit", math.ceil(game.minutes), "minutes left" if mode.has_teams else "minutes", "TimeLimit"),
+            ("score limit", limits.goal_score, "frags for a team" if mode.has_teams else "frags", "GoalScore"),
+            ("time limit", limits.minutes, "minutes left" if mode.has_teams else "minutes", "TimeLimit"),
         ):
-            limited = 0 < limit < NO_LIMIT / 2
             advice = f"Add ?{option}=0 to the server's URL; otherwise training lifts it while it runs"
-            self._report(subject, f"{limit} {unit}" if limited else "none", advice, wrong=limited)
+            self._report(subject, f"{limit} {unit}" if limit else "none", advice, wrong=limit > 0)
         self._report("weapon stay", "on" if game.weapon_stay else "off")
         if game.game_paused or game.bots_paused:
             self._report("pause", "the game is paused", "Resume it")
@@ -156,11 +156,9 @@ class Doctor:
 
     async def _count_places(self) -> None:
         """Count the places for bots. A connection takes one from its greeting on, so no bot has to enter."""
-        try:
+        with suppress(ServerFull, Unreachable):
             while len(self._connections) < MOST_BOTS:
                 self._connections.append(await BotConnection.open(self._reactor, self._address))
-        except (ServerFull, Unreachable):
-            pass
         places = len(self._connections)
         advice = f"Add ?MaxPlayers=32 to the server's URL; the thesis preset wants {THESIS_BOTS}"
         self._report("player limit", f"room for {places} bots", advice, wrong=places < THESIS_BOTS)
@@ -178,10 +176,8 @@ class Doctor:
         self._report("batch rate", seen, advice, wrong=found.mean_period > TOO_SLOW)
         if found.tick > LONGEST_TICK:
             speed = round(found.game_speed, 1)
-            seen = (
-                f"too low for game speed {speed:g}: a tick lasts {found.tick:.2f} game seconds, so weapons lose shots"
-            )
-            self._report("tick rate", seen, tick_advice(speed))
+            effect = f"a tick lasts {found.tick:.2f} game seconds, so weapons lose shots"
+            self._report("tick rate", f"too low for game speed {speed:g}: {effect}", tick_advice(speed))
         else:
             self._report("tick rate", "high enough for the game speed")
         advice = "Train on the server's own machine or network"
@@ -192,4 +188,4 @@ class Doctor:
 
     async def _hang_up(self, keep: int = 0) -> None:
         closing, self._connections = self._connections[keep:], self._connections[:keep]
-        await close_all(closing)
+        await run_all(connection.close() for connection in closing)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from gamebots_client.kernels.vectors import along, facing, flat_length
 from gamebots_client.level.catalogue import RUN_SPEED, TIME_DILATION, YAW_RATE
 from gamebots_client.net.bot import BotConnection
+from gamebots_client.net.control import distance_gone
 from gamebots_client.play.match import Seat
 from gamebots_client.play.percepts import Ray
 from gamebots_client.protocol import commands, messages
@@ -53,11 +54,9 @@ class Measurements:
             "batch_period": [within(pick(self.periods), 0.05, 2) for pick in (min, max)],
             "turn_rate": within(self.values["turn_rate"], 1000, 1e6),
         }
-        factors = {
-            name: within(self.values[name] / EXPECTED[name], 0.5, 1.5)
-            for name in ("run_speed", "jump_height", "fire_rate")
-        }
-        return {"session": {"weapon_stay": self.weapon_stay}, "variation": variation | factors}
+        for name in ("run_speed", "jump_height", "fire_rate"):
+            variation[name] = within(self.values[name] / EXPECTED[name], 0.5, 1.5)
+        return {"session": {"weapon_stay": self.weapon_stay}, "variation": variation}
 
 
 class MeasuringBot:
@@ -123,9 +122,7 @@ class MeasuringBot:
 
     async def _run(self) -> float:
         start = await self._rest()
-        clearest = max(
-            start.rays, key=lambda ray: math.dist(ray.start, ray.hit_location if ray.result else ray.end), default=None
-        )
+        clearest = max(start.rays, key=distance_gone, default=None)
         self._connection.send(commands.Move(first_location=clearest.end) if clearest else commands.MoveForward())
         return max(flat_length(sample.me.velocity) for sample in await self._watch(0.8))
 
@@ -147,9 +144,8 @@ class MeasuringBot:
     async def _fire(self) -> float:
         """Fire at the ceiling, and measure from the first shot seen to the last."""
         start = await self._rest()
-        samples = await self._watch(
-            4, lambda _: [commands.Shoot(location=along(start.me.location, (0.1, 0, 1), 3000.0))]
-        )
+        shoot = commands.Shoot(location=along(start.me.location, (0.1, 0, 1), 3000.0))
+        samples = await self._watch(4, lambda _: [shoot])
         shots = [later for earlier, later in pairwise(samples) if later.me.primary_ammo < earlier.me.primary_ammo]
         if len(shots) < 2:
             return 0.0

@@ -155,9 +155,8 @@ class GameServer:
             if deaths == len(RESTART_PAUSES):
                 self.failure = NeatbotsError(f"the server at {self.address} keeps dying. {self._process.log_tail()}")
                 return
-            log.warning(
-                "the server at %s ended with status %s, and is started again", self.address, self._process.status
-            )
+            status = self._process.status
+            log.warning("the server at %s ended with status %s, and is started again", self.address, status)
             if self._closing.wait(RESTART_PAUSES[deaths]):
                 return
             deaths += 1
@@ -176,15 +175,11 @@ class GameServer:
 async def reload_if_old(reactor: Any, address: Address) -> None:
     """Load the map again if the level's clock has grown coarse. A server that is busy is asked again later."""
     with suppress(GameBotsError):
-        control = await ControlConnection.open(reactor, address)
-        try:
+        async with await ControlConnection.open(reactor, address) as control:
             level = (await control.handshake()).game.level.lower()
-            if await control.read_clock() > RELOAD_AGE:
-                spellings = {name.lower(): name for name in await control.list_maps()}
-                if name := spellings.get(level):
-                    log.info(
-                        "%s has been on %s so long that its clock is coarse, so it is loaded again.", address, name
-                    )
-                    await control.change_map(name)
-        finally:
-            await control.close()
+            if await control.read_clock() <= RELOAD_AGE:
+                return
+            spellings = {name.lower(): name for name in await control.list_maps()}
+            if name := spellings.get(level):
+                log.info("%s has been on %s so long that its clock is coarse, so it is loaded again.", address, name)
+                await control.change_map(name)

@@ -55,9 +55,8 @@ def hold_orphans() -> bool:
         kernel.GetCurrentProcess.restype = ctypes.c_void_p
         job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
         limits = _JobLimits(flags=JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
-        if not kernel.SetInformationJobObject(
-            job, JOB_OBJECT_EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
-        ):
+        size = ctypes.sizeof(limits)
+        if not kernel.SetInformationJobObject(job, JOB_OBJECT_EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), size):
             return False
         return bool(kernel.AssignProcessToJobObject(job, ctypes.c_void_p(kernel.GetCurrentProcess())))
     if sys.platform == "linux":

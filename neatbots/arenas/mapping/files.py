@@ -35,10 +35,6 @@ def save_map(path: Path, level: Level) -> None:
     write_keeping(path, as_json(map_file.FORMAT, map_file.VERSION, map_file.level_as_data(level), pack=True))
 
 
-def progress_file(out: Path) -> Path:
-    return out.with_name(out.name + ".scan.json")
-
-
 def save_replies(path: Path, level: str, replies: Replies) -> None:
     write_json(path, SCAN_FORMAT, SCAN_VERSION, {"level": level, "replies": replies})
 

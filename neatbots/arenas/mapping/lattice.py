@@ -42,8 +42,7 @@ class Lattice:
         self._stretches: dict[Line, list[tuple[float, float]]] = defaultdict(list)
 
     def _place(self, cell: Cell) -> Array:
-        place: Array = self._origin + (np.array(cell) + 0.5) * SPACING + OFF_ROUND
-        return place
+        return self._origin + (np.array(cell) + 0.5) * SPACING + OFF_ROUND
 
     def _stretch_at(self, cell: Cell, axis: int) -> tuple[float, float] | None:
         at = self._origin[axis] + (cell[axis] + 0.5) * SPACING[axis] + OFF_ROUND

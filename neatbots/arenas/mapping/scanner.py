@@ -1,6 +1,5 @@
 """Rebuilds the level that a server is on, from its handshake and its answers to TRACE."""
 
-import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +13,7 @@ from gamebots_client.errors import ConnectionLost
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
 from gamebots_client.net.bot import read_level_info
-from gamebots_client.net.control import ControlConnection
+from gamebots_client.net.control import ControlConnection, distance_gone
 from gamebots_client.protocol import messages
 from gamebots_sim.level import Level
 from gamebots_sim.maps.outline import Outline, outline_from_server
@@ -44,12 +43,11 @@ class Scanner:
 
     async def scan(self) -> Level:
         outline = await read_outline(self._reactor, self._address)
-        control = await ControlConnection.open(self._reactor, self._address)
         level = outline.level
         self.level_name = level.name
         self.replies = dict(self._earlier.get(level.name, {}))
         lattice = Lattice(np.array([point.location for point in level.points]))
-        try:
+        async with await ControlConnection.open(self._reactor, self._address) as control:
             await control.handshake()
             changed = ConnectionLost(f"{self._address} changed its map during the scan")
             control.listeners.append(lambda line: control.abort(changed) if type(line) is messages.MapChange else None)
@@ -58,8 +56,6 @@ class Scanner:
             with suppress(StopIteration):
                 while True:
                     wave = waves.send(await self._trace(control, wave))
-        finally:
-            await control.close()
         level.method = f"scanned from a server, in {len(self.replies)} traces"
         level.triangles = lattice.triangles()
         level.guesses.append("its surfaces are right only to within 16 units, and it has no lava or water")
@@ -74,9 +70,7 @@ class Scanner:
             began = self._reactor.seconds()
             lines = {f"t{number}": (probes[number].start, probes[number].end) for number in window}
             for number, answer in zip(window, await control.trace(lines, "it cannot be scanned")):
-                self.replies[keys[number]] = round(
-                    math.dist(answer.start, answer.hit_location if answer.result else answer.end), 2
-                )
+                self.replies[keys[number]] = round(distance_gone(answer), 2)
             self.on_progress(len(self.replies), len(self.replies) + len(unknown) - first - len(window))
             await deferLater(self._reactor, max(began + len(window) / self._rate - self._reactor.seconds(), 0.0))
         return [self.replies[key] for key in keys]
@@ -84,7 +78,7 @@ class Scanner:
 
 def scan_to_file(address: Address, out: Path, rate: float, meter: Meter) -> Level:
     """Scan a server's level into a map file. Until that is written, the replies are kept beside it for a resume."""
-    progress = files.progress_file(out)
+    progress = out.with_name(out.name + ".scan.json")
     scanner = Scanner(reactor_thread.get_reactor(), address, files.read_replies(progress), rate)
     saved_at = time.monotonic()
 
