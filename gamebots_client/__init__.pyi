@@ -21,6 +21,7 @@ from .play.typed_records import Order as Order
 from .play.typed_records import Percept as Percept
 from .play.typed_records import PickupName as PickupName
 from .play.typed_records import SeenPlayer as SeenPlayer
+from .play.typed_records import Tally as Tally
 from .play.typed_records import WeaponName as WeaponName
 from .scripting import Direction as Direction
 from .scripting import Place as Place

@@ -17,6 +17,7 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, vec, wrap
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.level.navgraph import Nav, NavGraph, NavItem, nearest_point
+from gamebots_client.net.address import Address
 from gamebots_client.play import orders
 from gamebots_client.play.calls import is_fresh
 from gamebots_client.play.guards import ScratchCopy
@@ -30,6 +31,7 @@ from gamebots_client.play.typed_records import (
     Percept,
     PickupName,
     SeenPlayer,
+    Tally,
     TeamCall,
     WeaponName,
     typed,
@@ -184,9 +186,9 @@ class ScriptedBot:
             raise PlayerError(f"the bot {self.name!r} asks for a {what}, but {unknown(what, name, known)}")
         return known.index(name)
 
-    def has(self, weapon: WeaponName) -> bool:
-        """Whether it owns this weapon, with ammo."""
-        return bool(is_loaded(self.me, self.__number_of("weapon", weapon, WEAPON_NAMES)))
+    def has(self, weapon: WeaponName | Literal[""]) -> bool:
+        """Whether it owns this weapon, with ammo. It never has the unknown one, whose name in `last_seen` is empty."""
+        return weapon != "" and bool(is_loaded(self.me, self.__number_of("weapon", weapon, WEAPON_NAMES)))
 
     def items(self, *names: PickupName) -> list[NavItem]:
         """The items of these kinds, or of any, that it can reach and believes to be there, nearest first."""
@@ -261,7 +263,7 @@ class ScriptedBot:
         order.aim_player = player.id
         order.aim_point = player.location
 
-    def use(self, weapon: WeaponName) -> None:
+    def use(self, weapon: WeaponName | Literal[""]) -> None:
         """Take up a weapon, if it has it."""
         if self.has(weapon):
             orders.ask_for_weapon(self.__request, self.me, self.order, WEAPON_NAMES.index(weapon))
@@ -304,10 +306,9 @@ class ScriptedBot:
         return ScriptedPlayer(cls, graph)
 
     @classmethod
-    def play(cls, server: str = "127.0.0.1", seconds: float = math.inf, team: int = NO_TEAM) -> Record:
-        """Join a server, HOST or HOST:PORT, for this many game seconds or until Ctrl-C. Returns its tallies."""
+    def play(cls, server: str | Address = "127.0.0.1", seconds: float = math.inf, team: int = NO_TEAM) -> Tally:
+        """Join a server, HOST[:PORT] or an Address, for this many game seconds or until Ctrl-C. Returns what it did."""
         from gamebots_client.net import reactor_thread
-        from gamebots_client.net.address import Address
         from gamebots_client.net.passwords import with_password
         from gamebots_client.net.reconnecting_client import ReconnectingClient
 
@@ -321,7 +322,7 @@ class ScriptedBot:
             pass
         finally:
             reactor_thread.run(client.leave())
-        return client.tallies[0]
+        return typed(client.tallies)[0]
 
 
 class ScriptedPlayer:

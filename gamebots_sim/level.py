@@ -86,10 +86,10 @@ class Level:
         self.points.append(NavPoint(f"{self.name}.{name}", kind, as_on_wire(location)))
         return len(self.points) - 1
 
-    def add_item(self, pickup: int, point: int, name: str = "") -> None:
+    def add_item(self, pickup: int, point: int) -> None:
         x, y, z = self.points[point].location
         place = as_on_wire((x, y, z - POINT_HEIGHT + ITEM_HEIGHT))
-        self.items.append(NavItem(f"{self.name}.{name or f'Pickup{len(self.items)}'}", pickup, place, point))
+        self.items.append(NavItem(f"{self.name}.Pickup{len(self.items)}", pickup, place, point))
 
     def pad_velocity(self, pad: Pad) -> Vec:
         start, end = self.points[pad.point].location, self.points[pad.target].location

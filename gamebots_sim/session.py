@@ -181,8 +181,7 @@ class SimSession:
         self._simulation.open_tick(np.zeros(len(self.percepts), bool))
 
     def _ticks_in(self, seconds: Array) -> Array:
-        ticks: Array = np.floor(np.minimum(seconds / self._periods + MOMENT, 2.0**62)).astype(int)
-        return ticks
+        return np.floor(np.minimum(seconds / self._periods + MOMENT, 2.0**62)).astype(int)
 
     def _timing(self, running: Array) -> tuple[Array, Array]:
         """The seconds of each match before and after its orders take effect, and which rows are due."""

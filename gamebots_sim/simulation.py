@@ -64,9 +64,8 @@ class Simulation:
     def set_needs(self, row: int, needs: Needs) -> None:
         unread = () if self._watched else needs.unread_rays
         self.needs[row] = needs
-        self._senses.view(np.uint8).reshape(len(self.needs), -1)[row] = _senses_of(
-            tuple(needs.rays), unread, needs.items, needs.projectiles, needs.noises
-        )
+        senses = _senses_of(tuple(needs.rays), unread, needs.items, needs.projectiles, needs.noises)
+        self._senses.view(np.uint8).reshape(len(self.needs), -1)[row] = senses
 
     def play(self, seconds: Array, orders: Array, due: Array) -> None:
         """Move each game on by its row of `seconds`: the time before the due rows' orders take effect, and after."""
@@ -105,11 +104,7 @@ def _senses_of(rays: tuple[Ray, ...], unread: tuple[int, ...], items: bool, proj
     """The bytes of a row of SENSES, which are much quicker to copy than to fill."""
     cast = [(facing(ray.yaw, ray.pitch), ray.length, place) for place, ray in enumerate(rays) if place not in unread]
     senses = np.zeros(1, SENSES)
-    senses["items"], senses["projectiles"], senses["noises"], senses["ray_count"] = (
-        items,
-        projectiles,
-        noises,
-        len(cast),
-    )
+    senses["items"], senses["projectiles"], senses["noises"] = items, projectiles, noises
+    senses["ray_count"] = len(cast)
     senses["rays"][0, : len(cast)] = np.array(cast, RAY)
     return senses.view(np.uint8)

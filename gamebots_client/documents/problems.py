@@ -50,9 +50,6 @@ def first_problem(error: ValidationError) -> Problem:
     if problem["type"] in ("model_type", "model_attributes_type", "dict_type"):
         reason = "It should hold keys and values"
     reason = reason.replace("Input should", "It should").replace(" after validation", "")
-    shown = (
-        ""
-        if problem["type"] in ("json_invalid", "too_long", "too_short")
-        else f", not {reprlib.repr(problem['input'])}"
-    )
-    return Problem(place, reason[0].lower() + reason[1:] + shown)
+    if problem["type"] not in ("json_invalid", "too_long", "too_short"):
+        reason += f", not {reprlib.repr(problem['input'])}"
+    return Problem(place, reason[0].lower() + reason[1:])

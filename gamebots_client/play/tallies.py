@@ -59,9 +59,8 @@ AMOUNTS = (
     "mimicry_seconds",  # These are the contact seconds, weighted by how well it copied or mirrored the nearest enemy.
     "company_seconds",  # It had a teammate in view.
 )
-WEAPON_TICKS = tuple(
-    f"{name}_ticks" for name in WEAPON_NAMES
-)  # These are the firing ticks, by the weapon in its hands.
+# These are the firing ticks, by the weapon in its hands.
+WEAPON_TICKS = tuple(f"{name}_ticks" for name in WEAPON_NAMES)
 TALLY = record(**dict.fromkeys(EVENT_COUNTS, INT), **dict.fromkeys(AMOUNTS, REAL), **dict.fromkeys(WEAPON_TICKS, INT))
 # A tally's fields are plain numbers, so that it fits a table. A kernel finds a weapon's by number through this view.
 BY_WEAPON = record(counts=(INT, len(EVENT_COUNTS)), amounts=(REAL, len(AMOUNTS)), ticks=(INT, len(WEAPON_TICKS)))

@@ -1,4 +1,4 @@
-"""A percept and an order as a hand-written bot sees them: the same bytes, with fields that editors and mypy know.
+"""A hand-written bot's percept, order and tally: the same bytes, with fields that editors and mypy know.
 
 Each class is a NumPy record, so `me["health"]` works as `me.health` does, and kernels take it as it is. Its numbers are
 NumPy's, which stand in for `int`, `float` and `bool`.
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.level.catalogue import WEAPON_NAMES
-from gamebots_client.play import orders, percepts
+from gamebots_client.play import orders, percepts, tallies
 
 WeaponName: TypeAlias = Literal[
     "shield_gun", "assault_rifle", "bio_rifle", "shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher",
@@ -111,7 +111,7 @@ def _as_text(value: Any) -> str:
 
 
 def typed(records: Record) -> Any:
-    """Return a view of percepts or orders, or of one of them, whose records are of the classes below."""
+    """Return a view of percepts, orders or tallies, or of one of them, whose records are of the classes below."""
     return records.view(_ROW_TYPES[records.dtype])
 
 
@@ -175,12 +175,7 @@ class News(TypedRecord, of=percepts.NEWS):
     """There is a bit for the id of each player that died."""
 
 
-_COUNTS = {
-    "players": "player_count",
-    "teammates": "teammate_count",
-    "calls": "call_count",
-    "resources": "resource_count",
-}
+_COUNTS = {f"{one}s": f"{one}_count" for one in ("player", "teammate", "call", "resource")}
 
 
 class Percept(TypedRecord, of=percepts.PERCEPT, counts=_COUNTS):
@@ -279,3 +274,69 @@ class Order(TypedRecord, of=orders.ORDER):
     """Whether it tells its teammates `call_place` and `call_signals`."""
     call_place: Numbers
     call_signals: Numbers
+
+
+class Tally(TypedRecord, of=tallies.TALLY):
+    """What a bot did in a match, as its own messages show. `tallies.py` says how each field is counted."""
+
+    score: int
+    frags: int
+    deaths: int
+    suicides: int
+    hits: int
+    damage_dealt: int
+    times_hurt: int
+    damage_taken: int
+    weapon_pickups: int
+    ammo_pickups: int
+    health_pickups: int
+    armor_pickups: int
+    other_pickups: int
+    firing_ticks: int
+    hitting_ticks: int
+    wall_bumps: int
+    bumps: int
+    deaths_seen: int
+    damage_since_frag: int
+    health: int
+    fight_health: int
+    points_visited: int
+    jumps: int
+    dodges: int
+    windows: int
+    trapped_windows: int
+    friendly_hits: int
+    friendly_damage: int
+    team_kills: int
+    calls: int
+    gathered: int
+    spent: int
+    shots: float
+    needed_pickups: float
+    seconds: float
+    distance: float
+    still_seconds: float
+    spinning_seconds: float
+    empty_seconds: float
+    dry_firing_seconds: float
+    contact_seconds: float
+    facing_seconds: float
+    inventory_seconds: float
+    bored_seconds: float
+    strafing_seconds: float
+    fighting_seconds: float
+    range_seconds: float
+    mimicry_seconds: float
+    company_seconds: float
+    shield_gun_ticks: int
+    assault_rifle_ticks: int
+    bio_rifle_ticks: int
+    shock_rifle_ticks: int
+    link_gun_ticks: int
+    minigun_ticks: int
+    flak_cannon_ticks: int
+    rocket_launcher_ticks: int
+    lightning_gun_ticks: int
+    sniper_rifle_ticks: int
+    redeemer_ticks: int
+    ion_painter_ticks: int

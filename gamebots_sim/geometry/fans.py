@@ -12,18 +12,7 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, put, vec
 from gamebots_client.play.percepts import MAX_RAYS
-from gamebots_sim.geometry.lanes import (
-    LANES,
-    Lanes,
-    append_lanes,
-    at_most,
-    greater,
-    lesser,
-    load,
-    minus,
-    spread,
-    times,
-)
+from gamebots_sim.geometry.lanes import LANES, Lanes, append_lanes, at_most, greater, lesser, load, minus, spread, times
 from gamebots_sim.geometry.rays import REACH_SLACK, intersect_face, per_unit
 from gamebots_sim.geometry.tree import WAVE, Geometry
 

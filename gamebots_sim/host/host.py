@@ -25,7 +25,7 @@ from gamebots_sim.simulation import Simulation
 from gamebots_sim.snapshot import Kit, Snapshot, probe_ahead, take_kit, take_snapshot
 from gamebots_sim.state.player_rules import HUMAN, PLAYER_RULES
 from gamebots_sim.state.rules import MOMENT
-from gamebots_sim.stepping.setup import seat_pawn, set_conditions
+from gamebots_sim.stepping.setup import fill, seat_pawn, set_conditions
 
 
 class Control(Enum):
@@ -160,8 +160,7 @@ class Host:
 
     def set_rules(self, member: HostedPlayer, **values: object) -> None:
         """Change some of the player's rule values, by their names in PLAYER_RULES."""
-        for name, value in values.items():
-            member.pawn["rules"][name] = value
+        fill(member.pawn["rules"], values)
 
     def come_back(self, member: HostedPlayer, score: int, deaths: int) -> None:
         """Give a new player the standing that it had when it left. It waits for its spawn as if it had died."""

@@ -90,9 +90,8 @@ def _drop_stray_nodes(level: Level, first: int) -> None:
     keep = (reaches & reaches.T)[:first].any(axis=0)
     number = (np.cumsum(keep) - 1).tolist()
     level.points = [point for point, kept in zip(level.points, keep) if kept]
-    level.links = [
-        NavLink(number[start], number[end], jump) for start, end, jump in level.links if keep[start] and keep[end]
-    ]
+    links = [link for link in level.links if keep[link.start] and keep[link.end]]
+    level.links = [NavLink(number[start], number[end], jump) for start, end, jump in links]
 
 
 def _carve(plan: Blueprint) -> Array:

@@ -75,11 +75,10 @@ def _read_numbers(path: Path, count: int) -> Array:
 
 def read_triangles(stem: Path) -> Array:
     """Read a level's triangles. The .obj is y-up, centred and shrunk; .scale and .centre undo that."""
-    scale, centre = _read_numbers(sibling(stem, ".scale"), 1), _read_numbers(sibling(stem, ".centre"), 3)
+    scale_file = sibling(stem, ".scale")
+    scale, centre = _read_numbers(scale_file, 1), _read_numbers(sibling(stem, ".centre"), 3)
     if not 0 < scale[0] < MAX_COORDINATE**2:
-        raise MapError(
-            f"{sibling(stem, '.scale')} gives a scale of {scale[0]:g}, which leaves no level; it is usually 100"
-        )
+        raise MapError(f"{scale_file} gives a scale of {scale[0]:g}, which leaves no level; it is usually 100")
     vertices, corners = read_mesh(sibling(stem, ".obj"), "f", 1)
     triangles: Array = (vertices[:, [0, 2, 1]] * scale + centre)[corners]
     if (furthest := np.abs(triangles).max()) >= MAX_COORDINATE:

@@ -35,8 +35,7 @@ class ReachTester:
 
     def __init__(self, level: Level) -> None:
         self._geometry = level.geometry
-        self._games = new_games(level, [0])
-        self._game = self._games[0]
+        self._game = new_games(level, [0])[0]
         seat_pawn(self._game, 0, Seat({}))
 
     def can_stand(self, place: Vec) -> bool:
@@ -54,9 +53,8 @@ def complete_links(level: Level, *, jumps: bool) -> None:
     reach_tester = ReachTester(level)
     places = np.array([point.location for point in level.points])
     apart, rise = cdist(places, places), places[None, :, 2] - places[:, None, 2]
-    possible = (
-        (cdist(places[:, :2], places[:, :2]) < LONGEST_LINK) & (rise > -HIGHEST_DROP) & (rise < apart * 0.75 + 100)
-    )
+    near = cdist(places[:, :2], places[:, :2]) < LONGEST_LINK
+    possible = near & (rise > -HIGHEST_DROP) & (rise < apart * 0.75 + 100)
     np.fill_diagonal(possible, False)
     possible[[pad.point for pad in level.pads] + [lift.point for lift in level.lifts]] = False
     possible[:, [lift.point for lift in level.lifts]] = False

@@ -62,18 +62,15 @@ class MapContent(BaseModel):
 
 def level_as_data(level: Level) -> dict[str, Any]:
     vertices, corners = np.unique(level.triangles.reshape(-1, 3), axis=0, return_inverse=True)
-    content: dict[str, Any] = dict(
-        name=level.name,
-        method=level.method,
-        guesses=level.guesses,
+    content = vars(level) | dict(
         vertices=vertices.tolist(),
         triangles=corners.reshape(-1, 3).tolist(),
         points=[(point.id, point.kind.name.lower(), point.location) for point in level.points],
         yaws=list(level.yaws.items()),
         items=[(item.id, PICKUP_NAMES[item.pickup], item.location, item.point) for item in level.items],
-        **{name: getattr(level, name) for name in ("links", "lifts", "pads", "teleporters", "volumes", *OF_GATHER)},
     )
-    return MapContent(**content).model_dump(mode="json", exclude=set() if level.resources else set(OF_GATHER))
+    left_out = set() if level.resources else set(OF_GATHER)
+    return MapContent.model_validate(content).model_dump(mode="json", exclude=left_out)
 
 
 def is_map_file(path: Path) -> bool:
@@ -93,11 +90,10 @@ def read_map_file(path: Path) -> Level:
         raise MapError(f"{path} is truncated or damaged ({error})") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise MapError(f"{path} is not a map file")
-    if type(data.get("version")) is not int or data["version"] < 1:
-        raise MapError(
-            f"{path} is damaged: version: it should be a whole number from 1, not {data.get('version')!r:.60}"
-        )
-    if data["version"] > VERSION:
+    version = data.get("version")
+    if type(version) is not int or version < 1:
+        raise MapError(f"{path} is damaged: version: it should be a whole number from 1, not {version!r:.60}")
+    if version > VERSION:
         raise MapError(f"{path} was written by a newer neatbots; upgrade to read it")
     try:
         return level_from_data(data)
@@ -118,7 +114,5 @@ def level_from_data(data: dict[str, Any]) -> Level:
         pads=[Pad(*pad) for pad in content.pads],
         teleporters=[Teleporter(*pair) for pair in content.teleporters],
         volumes=[Volume(*volume) for volume in content.volumes],
-        method=content.method,
-        guesses=content.guesses,
-        **{name: getattr(content, name) for name in OF_GATHER},
+        **{name: getattr(content, name) for name in ("method", "guesses", *OF_GATHER)},
     )

@@ -13,13 +13,8 @@ from gamebots_sim.stepping.setup import new_games
 
 def lines_clear(level: Level, starts: Array, ends: Array) -> Array:
     clear = np.zeros(len(starts), bool)
-    _trace(
-        new_games(level, [0])[0],
-        level.geometry,
-        np.ascontiguousarray(starts, float),
-        np.ascontiguousarray(ends, float),
-        clear,
-    )
+    starts, ends = np.ascontiguousarray(starts, float), np.ascontiguousarray(ends, float)
+    _trace(new_games(level, [0])[0], level.geometry, starts, ends, clear)
     return clear
 
 

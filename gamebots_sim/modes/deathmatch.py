@@ -15,8 +15,7 @@ def admit(game: Record, level: Level, pawn: Record, seat: Seat) -> None:
 
 def standings(game: Record) -> list[int]:
     pawns = game["pawns"][: game["pawn_count"]]
-    scores: list[int] = pawns["score"][pawns["present"]].tolist()
-    return scores
+    return pawns["score"][pawns["present"]].tolist()
 
 
 def conclude(game: Record, result: Result) -> Result:

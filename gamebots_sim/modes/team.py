@@ -29,8 +29,7 @@ def choose_team(game: Record, wanted: int) -> int:
 
 
 def standings(game: Record) -> list[int]:
-    scores: list[int] = game["contest"]["team_scores"].tolist()
-    return scores
+    return game["contest"]["team_scores"].tolist()
 
 
 def conclude(game: Record, result: Result) -> Result:

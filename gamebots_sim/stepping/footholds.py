@@ -44,10 +44,8 @@ class Footholds(NamedTuple):
 def find_footholds(level: Level) -> Footholds:
     game = new_games(level, [0])[0]
     game["lift_count"] = 0  # A lift is not always there, and the nav graph knows where it leads.
-    columns, heights = (
-        _columns_near(level),
-        (float(level.triangles[..., 2].min()), float(level.triangles[..., 2].max())),
-    )
+    columns = _columns_near(level)
+    heights = float(level.triangles[..., 2].min()), float(level.triangles[..., 2].max())
     firsts, places = np.zeros(len(columns) + 1, np.int64), np.zeros((0, 3))
     for _ in range(2):  # The first round only counts.
         places = np.zeros((firsts[-1], 3))
@@ -67,8 +65,7 @@ def _columns_near(level: Level) -> Array:
     reach = int(np.ceil(SURROUNDINGS / SPACING / TILE))
     own = np.unique(_along_links(level)[:, :2] // (SPACING * TILE), axis=0).astype(np.int64)
     tiles = np.unique((own[:, None] + _square(-reach, reach + 1)).reshape(-1, 2), axis=0)
-    columns: Array = (TILE * tiles[:, None] + _square(0, TILE)).reshape(-1, 2)
-    return columns
+    return (TILE * tiles[:, None] + _square(0, TILE)).reshape(-1, 2)
 
 
 def _square(low: int, high: int) -> Array:
@@ -90,8 +87,7 @@ def _along_links(level: Level) -> Array:
 def _near_graph(level: Level, places: Array) -> Array:
     from scipy.spatial import KDTree
 
-    near: Array = KDTree(_along_links(level)).query(places, distance_upper_bound=NEAR_LINK)[0] < NEAR_LINK
-    return near
+    return KDTree(_along_links(level)).query(places, distance_upper_bound=NEAR_LINK)[0] < NEAR_LINK
 
 
 def graph_of(moves: Array, count: int) -> object:
@@ -107,8 +103,7 @@ def _jumps_from(starts: Array, moves: Array) -> Array:
 
     if not starts.any():
         return np.full(len(starts), np.inf)
-    jumps: Array = csgraph.dijkstra(graph_of(moves, len(starts)), indices=np.flatnonzero(starts), min_only=True)
-    return jumps
+    return csgraph.dijkstra(graph_of(moves, len(starts)), indices=np.flatnonzero(starts), min_only=True)
 
 
 @kernel

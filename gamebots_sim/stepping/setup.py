@@ -1,7 +1,6 @@
 """Lays a level out as a new match, and seats its players."""
 
 import functools
-from collections.abc import Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,21 +36,11 @@ def check_limits(level: Level) -> None:
     starts = level.points_of(PointKind.START)
     if not starts:
         raise MapError(f"{level.name} has no player start")
-    features: dict[str, Sized] = {
-        "starts": starts,
-        "lifts": level.lifts,
-        "pads": level.pads,
-        "teleporters": level.teleporters,
-        "volumes": level.volumes,
-    }
-    counts = [(kind, len(rows), MAX_FEATURES) for kind, rows in features.items()]
-    for kind, count, most in [
-        *counts,
-        ("items", len(level.items), MAX_ITEMS),
-        ("nav points", len(level.points), MAX_NAV_POINTS),
-    ]:
-        if count > most:
-            raise MapError(f"{level.name} has {count} {kind}; the simulator takes {most}")
+    features = {kind: getattr(level, kind) for kind in ("lifts", "pads", "teleporters", "volumes")}
+    for kind, rows in {"starts": starts, **features, "items": level.items, "nav points": level.points}.items():
+        most = {"items": MAX_ITEMS, "nav points": MAX_NAV_POINTS}.get(kind, MAX_FEATURES)
+        if len(rows) > most:
+            raise MapError(f"{level.name} has {len(rows)} {kind}; the simulator takes {most}")
 
 
 def new_games(level: Level, seeds: list[int]) -> Array:
@@ -63,7 +52,9 @@ def new_games(level: Level, seeds: list[int]) -> Array:
 def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
     """Make each of these games, which must be all zeros, a new match with nobody in it."""
     check_limits(level)
-    games["rng_state"], games["friction"], games["last_start"] = seeds, USUAL.friction, -1
+    games["rng_state"] = seeds
+    games["friction"] = USUAL.friction
+    games["last_start"] = -1
     games["jump_boost"] = games["fire_rate"] = 1.0
     places = [point.location for point in level.points]
     starts = [(places[point], level.yaws.get(point, 0.0)) for point in level.points_of(PointKind.START)]
@@ -71,15 +62,14 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
         ((*low[:2], low[2] - LIFT_DEPTH), (*high[:2], low[2]), low[2], high[2], travel, wait, -1e9, 0.0)
         for _, low, high, travel, wait in level.lifts
     ]
+    items = [(pickup, place, places[point], PICKUP_TABLE["first"][pickup]) for _, pickup, place, point in level.items]
     features: dict[str, list[Any]] = {
         "start": starts,
         "lift": lifts,
         "pad": [(places[pad.point], level.pad_velocity(pad), places[pad.target]) for pad in level.pads],
         "teleporter": [(places[point], places[end], level.yaws.get(end, 0.0)) for point, end in level.teleporters],
         "volume": [tuple(volume) for volume in level.volumes],
-        "item": [
-            (item.pickup, item.location, places[item.point], PICKUP_TABLE["first"][item.pickup]) for item in level.items
-        ],
+        "item": items,
     }
     for kind, rows in features.items():
         column = games[kind + "s"]
@@ -98,7 +88,8 @@ def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUA
     pawn = game["pawns"][slot : slot + 1]
     body = _Body(seat.native, seat.skill, seat.health, seat.leads, seat.speed, tuple(seat.loadout))
     pawn.view(np.uint8)[:] = _new_pawn(body, conditions.run_speed)
-    pawn["slot"], game["pawn_count"] = slot, max(game["pawn_count"], slot + 1)
+    pawn["slot"] = slot
+    game["pawn_count"] = max(game["pawn_count"], slot + 1)
     if not seat.native:
         pawn["rules"]["yaw_rate"] = conditions.turn_rate * ROTATOR_UNIT
     return pawn[0]
@@ -108,20 +99,20 @@ def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUA
 def _new_pawn(body: _Body, run_speed: float) -> Array:
     """The bytes of a pawn, which are much quicker to copy than to fill."""
     pawn = np.zeros(1, PAWN)
-    pawn["present"], pawn["controller"]["acquired_at"] = True, -NEVER
-    pawn["team"], pawn["profile"]["sight_range"] = NO_TEAM, PLAYER_SIGHT_RANGE
-    _fill(pawn["profile"], _profile_of(body))
-    _fill(
-        pawn["rules"],
-        player_rules.native_bot(body.skill) if body.native else player_rules.REMOTE_BOT | {"speed": body.speed},
-    )
+    pawn["present"] = True
+    pawn["team"] = NO_TEAM
+    pawn["controller"]["acquired_at"] = -NEVER
+    rules = player_rules.native_bot(body.skill) if body.native else player_rules.REMOTE_BOT | {"speed": body.speed}
+    fill(pawn["rules"], rules)
+    fill(pawn["profile"], _profile_of(body) | {"sight_range": PLAYER_SIGHT_RANGE})
     pawn["rules"]["speed"] *= run_speed
     loadout = [PICKUP_NAMES.index(name) for name in body.loadout[:MAX_LOADOUT]]
     pawn["profile"]["loadout"][0, : len(loadout)], pawn["profile"]["loadout_count"] = loadout, len(loadout)
     return pawn.view(np.uint8)
 
 
-def _fill(target: Record, values: dict[str, Any]) -> None:
+def fill(target: Record, values: dict[str, Any]) -> None:
+    """Set these fields of a record."""
     for name, value in values.items():
         target[name] = value
 

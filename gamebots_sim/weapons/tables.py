@@ -65,14 +65,8 @@ MODE = record(
 
 
 def _mode(firing: Firing, interval: float, **rest: Any) -> dict[str, Any]:
-    return {
-        "firing": firing,
-        "interval": interval,
-        "cost": 1,
-        "aim_error": 600,
-        "max_hold": np.inf,
-        "max_load": 1,
-    } | rest
+    usual = {"cost": 1, "aim_error": 600, "max_hold": np.inf, "max_load": 1}
+    return {"firing": firing, "interval": interval, **usual, **rest}
 
 
 def _hitscan(damage_type: DamageType, damage: int, interval: float, reach: float, **rest: Any) -> dict[str, Any]:

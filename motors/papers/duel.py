@@ -30,16 +30,11 @@ class Character(NamedTuple):
     lunges: bool = False  # Its special attack is made with a dodge forward.
 
 
+_OGRE_ATTACKS = (FLAK_CANNON, PRIMARY), (ASSAULT_RIFLE, PRIMARY), (FLAK_CANNON, SECONDARY)
+_WIZARD_ATTACKS = (LINK_GUN, SECONDARY), (ROCKET_LAUNCHER, PRIMARY), (ROCKET_LAUNCHER, SECONDARY)
 CHARACTERS = {
-    "ogre": Character(
-        0.7, 199, ("flak_cannon",), ((FLAK_CANNON, PRIMARY), (ASSAULT_RIFLE, PRIMARY), (FLAK_CANNON, SECONDARY))
-    ),
-    "wizard": Character(
-        1.0,
-        100,
-        ("rocket_launcher", "link_gun"),
-        ((LINK_GUN, SECONDARY), (ROCKET_LAUNCHER, PRIMARY), (ROCKET_LAUNCHER, SECONDARY)),
-    ),
+    "ogre": Character(0.7, 199, ("flak_cannon",), _OGRE_ATTACKS),
+    "wizard": Character(1.0, 100, ("rocket_launcher", "link_gun"), _WIZARD_ATTACKS),
     "bird": Character(1.6, 100, (), ((SHIELD_GUN, PRIMARY),) * 3, lunges=True),
 }
 

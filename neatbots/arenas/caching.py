@@ -17,11 +17,11 @@ from neatbots.files.result_cache import ResultCache, key_of
 FORMAT, VERSION = "neatbots results", 2  # Version 1 was one file with every result, and is not read.
 
 TALLY_NAMES = TALLY.names or ()
-Tally = Annotated[Number, Field(gt=-(2**31), lt=2**31)]
+_TallyValue = Annotated[Number, Field(gt=-(2**31), lt=2**31)]
 
 
 class _SavedResult(BaseModel):
-    tallies: dict[str, list[Tally] | list[list[Tally]]]
+    tallies: dict[str, list[_TallyValue] | list[list[_TallyValue]]]
     nav_points: Annotated[Count, Field(ge=1)]
     late_ticks: Count
     teams: tuple[Count, ...]

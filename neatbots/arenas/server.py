@@ -5,7 +5,6 @@ import os
 import queue
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -117,10 +116,9 @@ class ServerArena:
             if len(set(addresses)) < len(addresses):
                 raise BadInput("a server is given twice, but can play only one match at a time")
             reactor = reactor_thread.get_reactor()
-            options: dict[str, Any] = {"reset": session.reset, "game_speed": session.game_speed, "timeouts": timeouts}
-            controller = partial(ServerController, reactor, players=CompositePlayer, **options)
+            shared = (CompositePlayer, session.reset, session.game_speed, timeouts)
             controllers = [
-                controller(address, notes=LimitNoteFiles(address), disposable=is_started_by_us(name))
+                ServerController(reactor, address, *shared, LimitNoteFiles(address), disposable=is_started_by_us(name))
                 for name, address in zip(names, addresses)
             ]
             self._pool = ServerPool(reactor, controllers)

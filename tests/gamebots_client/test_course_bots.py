@@ -5,11 +5,13 @@ import math
 import numpy as np
 import pytest
 
-from gamebots_client import Leap, Match, PlayerError, ScriptedBot, Seat, new_orders
+from gamebots_client import Leap, Match, PlayerError, ScriptedBot, Seat, Tally, new_orders
 from gamebots_client.behaviours.recollection import SHOT_NAMES
 from gamebots_client.level.catalogue import PICKUP_NAMES, PROJECTILE_CLASSES
 from gamebots_client.play import event_handlers
 from gamebots_sim import SimSession, load_level
+from gamebots_sim.mock_server.settings import MockSettings
+from neatbots.arenas.running_mock import running_mock
 from tests.support.rig import RANGE, a_percept, show_enemy, show_shot
 
 ROCKET = PROJECTILE_CLASSES.index("XWeapons.RocketProj")
@@ -45,6 +47,23 @@ def test_a_player_is_remembered_where_it_was_last_seen_until_it_dies():
     )
     (last := a_percept(time=10.0))["news"]["deaths"] = 1
     assert told(last, bot).last_seen() == []
+
+
+@pytest.mark.parametrize(("held", "name", "changes"), [(5, "minigun", True), (-1, "", False)])
+def test_a_bot_can_ask_for_whatever_it_saw_in_an_enemys_hands(held, name, changes):
+    show_enemy(percepts := a_percept(owned=1, ammo=10), (100, 200, 0))
+    percepts["players"]["weapon"] = held
+    bot = told(percepts)
+    (seen,) = bot.last_seen()
+    bot.use(seen.weapon)
+    assert (seen.weapon, bot.order.change_weapon) == (name, changes)
+
+
+def test_playing_on_a_server_returns_a_typed_tally():
+    with running_mock(MockSettings((RANGE,), port=0, on_demand=True)) as server:
+        tally = Still.play(server.address, seconds=2)
+    assert isinstance(tally, Tally) and tally.seconds == tally["seconds"] > 1
+    assert repr(tally).startswith("Tally(score=0, frags=0, ")
 
 
 def test_sounds_come_nearest_first_and_say_what_was_taken():

@@ -19,7 +19,7 @@ from tests.support.rig import a_percept, show_enemy
 
 ROOT = Path(__file__).parents[2]
 MISTAKES = """
-from gamebots_client import Aim, ScriptedBot
+from gamebots_client import Address, Aim, ScriptedBot
 
 class Careless(ScriptedBot, name="careless"):
     def think(self) -> None:
@@ -30,6 +30,15 @@ class Careless(ScriptedBot, name="careless"):
         for player in self.me.players[: self.me.player_count]:
             self.shoot_at(player)
             player.speed  # wrong
+        for seen in self.last_seen():
+            self.use(seen.weapon)
+            seen.weapon == "minigunn"  # wrong
+        for sound in self.sounds():
+            if sound.pickup:
+                self.items(sound.pickup)
+        self.shots()[0].kind == "rockt"  # wrong
+        print(self.play(Address()).frags, self.play("localhost").distance)
+        self.play().frgs  # wrong
         self.me.helth  # wrong
         self.me.news.hrt  # wrong
         self.me.health.upper()  # wrong

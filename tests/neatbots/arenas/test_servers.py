@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,11 +20,13 @@ from gamebots_client.play.tallies import new_tallies
 from gamebots_client.replay import replay
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.mock_server.connections.bot import MockBotConnection
-from gamebots_sim.mock_server.settings import STOCK
+from gamebots_sim.mock_server.settings import STOCK, MockSettings
 from gamebots_sim.session import SimSession
+from neatbots.arenas.arena import open_arena
 from neatbots.arenas.caching import CachingArena
 from neatbots.arenas.doctor.checks import Doctor
 from neatbots.arenas.doctor.measuring import EXPECTED
+from neatbots.arenas.running_mock import running_mock
 from neatbots.arenas.server_pool import ServerPool
 from neatbots.arenas.simulator import SimArena
 from neatbots.players.composite import CompositePlayer
@@ -269,3 +272,8 @@ def test_any_line_of_a_recording_is_read_or_refused(tmp_path, line):
         assert all(isinstance(piece.text, str) for piece in traffic.read_traffic(tmp_path / "t"))
     except ProtocolError as error:
         assert "line" in str(error)
+
+
+def test_an_arena_of_servers_plays_an_empty_list_of_matches():
+    with running_mock(MockSettings((RANGE,), port=0)) as server, closing(open_arena([server.address], [], 1)) as arena:
+        assert list(arena.play([])) == []
