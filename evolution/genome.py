@@ -26,11 +26,11 @@ LEAST_SCALE = 0.05  # This lets a proportional nudge move a weight off zero.
 DECIMALS = 5  # Weights with this many decimals are fine enough to aim with, and keep generation files small.
 
 
+@dataclass
 class Counter:
     """Stands in for neat-python's itertools.count, whose position cannot be read without moving it."""
 
-    def __init__(self, start: int) -> None:
-        self.next = start
+    next: int
 
     def __next__(self) -> int:
         self.next += 1
@@ -113,9 +113,8 @@ class NeatGenome(neat.DefaultGenome):
 
     @classmethod
     def parse_config(cls, parameters: dict[str, Any]) -> Any:
-        return neat.genome.DefaultGenomeConfig(
-            parameters | {"node_gene_type": NodeGene, "connection_gene_type": LinkGene}
-        )
+        genes = {"node_gene_type": NodeGene, "connection_gene_type": LinkGene}
+        return neat.genome.DefaultGenomeConfig(parameters | genes)
 
     def configure_new(self, config: Any) -> None:
         super().configure_new(config)

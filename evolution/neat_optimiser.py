@@ -109,8 +109,7 @@ class NeatOptimiser:
         self.generation += 1
         if self.settings.archive_size:
             best = max(self._population.values(), key=lambda genome: genome.fitness)
-            entry = NeatGenome.from_data(self._data(best))
-            self._rate(entry, best.earned)
+            entry = self._scored(self._data(best) | {"scores": {"fitness": best.earned}})
             others = [genome for genome in self.archive if genome.key != best.key]
             # The newest always gets in: against opponents that improve, old scores flatter.
             others.sort(key=lambda genome: -genome.fitness)
@@ -119,6 +118,11 @@ class NeatOptimiser:
     def _rate(self, genome: Any, fitness: float) -> None:
         genome.earned = fitness
         genome.fitness = fitness - self.settings.link_cost * len(genome.connections)
+
+    def _scored(self, data: Genome) -> Any:
+        genome = NeatGenome.from_data(data)
+        self._rate(genome, data["scores"]["fitness"])
+        return genome
 
     def _data(self, genome: Any) -> Genome:
         return genome.to_data(self.settings.recurrent)
@@ -130,6 +134,7 @@ class NeatOptimiser:
     def state(self) -> dict[str, Any]:
         if self._scores is None:
             raise RuntimeError("an optimiser has a state to save only after tell")
+        scored = zip(self._population.values(), self._scores)
         return {
             "kind": self.kind,
             "generation": self.generation,
@@ -146,9 +151,7 @@ class NeatOptimiser:
                 for key, species in sorted(self._species.species.items())
             ],
             "archive": [self._data(genome) | {"scores": {"fitness": genome.earned}} for genome in self.archive],
-            "genomes": [
-                self._data(genome) | {"scores": score} for genome, score in zip(self._population.values(), self._scores)
-            ],
+            "genomes": [self._data(genome) | {"scores": score} for genome, score in scored],
         }
 
     @staticmethod
@@ -157,18 +160,14 @@ class NeatOptimiser:
         return Summary(state["genomes"], sizes, state["genomes"])
 
     def restore(self, state: dict[str, Any]) -> None:
-        def scored(data: Genome) -> Any:
-            genome = NeatGenome.from_data(data)
-            self._rate(genome, data["scores"]["fitness"])
-            return genome
 
         self.generation = state["generation"]
         for name, counter in self._counters().items():
             counter.next = state["next"][name]
         self._species.species_set_config.compatibility_threshold = state["threshold"]
-        self._population = {data["id"]: scored(data) for data in state["genomes"]}
+        self._population = {data["id"]: self._scored(data) for data in state["genomes"]}
         self._scores = [data["scores"] for data in state["genomes"]]
-        self.archive[:] = map(scored, state["archive"])
+        self.archive[:] = map(self._scored, state["archive"])
         self._species.species = {}
         for saved in state["species"]:
             species = Species(saved["id"], saved["created"])
@@ -186,9 +185,8 @@ class NeatOptimiser:
         or species, or to the random generator, reaches the run.
         """
         config = self._config.genome_config
-        twin = type(self)(
-            self.settings, config.num_inputs, config.num_outputs, self.size, self._seed, copy(config.closed)
-        )
+        closed = copy(config.closed)
+        twin = type(self)(self.settings, config.num_inputs, config.num_outputs, self.size, self._seed, closed)
         twin.restore(state)
         attached = twin._species.reporters
         attached.reporters.extend(reporters)

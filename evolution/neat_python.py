@@ -11,20 +11,21 @@ from neat.reporting import BaseReporter
 from evolution.randomness import own_randomness
 
 _GENES = {"node_gene_type": neat.genes.DefaultNodeGene, "connection_gene_type": neat.genes.DefaultConnectionGene}
+_MUTATION_KEYS = ("max_value", "mutate_rate", "mutate_power", "replace_rate")
 # Our settings have no key for these, so they travel in `NeatSettings.neat_python`.
 PASSED_ON = (
     *[f"{name}_{key}" for name in ("activation", "aggregation") for key in ("default", "options", "mutate_rate")],
     *[f"{name}_{key}" for name in ("weight", "bias", "response") for key in ("init_mean", "init_type", "min_value")],
-    *[
-        f"{name}_{key}"
-        for name in ("bias", "response")
-        for key in ("max_value", "mutate_rate", "mutate_power", "replace_rate")
-    ],
+    *[f"{name}_{key}" for name in ("bias", "response") for key in _MUTATION_KEYS],
     *("response_init_stdev", "enabled_default", "enabled_rate_to_true_add", "enabled_rate_to_false_add"),
     *("initial_connection", "single_structural_mutation", "structural_mutation_surer"),
     *("species_fitness_func", "species_elitism", "min_species_size"),
 )
 
+CHOICES = {
+    "species_fitness_func": list(neat.math_util.stat_functions),
+    "initial_connection": ["partial", "partial_nodirect", "fs_neat", "fs_neat_nohidden", "fs_neat_hidden"],
+}
 ENABLED_DEFAULTS = ("1", "on", "yes", "true", "0", "off", "no", "false", "random", "none")
 
 
@@ -60,9 +61,8 @@ def parameters() -> dict[str, Any]:
         neat.DefaultStagnation.parse_config({}),
         neat.DefaultSpeciesSet.parse_config({"compatibility_threshold": "1"}),
     ]
-    return {one.name: one for section in sections for one in section._params} | {
-        "pop_size": ConfigParameter("pop_size", int)
-    }
+    listed = [one for section in sections for one in section._params]
+    return {one.name: one for one in (*listed, ConfigParameter("pop_size", int))}
 
 
 def interpret(key: str, text: str) -> Any:
@@ -83,12 +83,9 @@ def check(passed_on: Mapping[str, Any], genome_parameters: dict[str, Any]) -> No
         value = interpret(key, str(given))
         if isinstance(value, float) and not abs(value) < 1e9:
             raise ValueError(f"{key} should be a number of ordinary size, not {given!r}")
-    _check_choice(passed_on, "species_fitness_func", list(neat.math_util.stat_functions))
-    _check_choice(
-        passed_on,
-        "initial_connection",
-        ["partial", "partial_nodirect", "fs_neat", "fs_neat_nohidden", "fs_neat_hidden"],
-    )
+    for key, choices in CHOICES.items():
+        if key in passed_on and passed_on[key] not in choices:
+            raise ValueError(f"{key} should be one of {', '.join(choices)}, not {passed_on[key]!r:.60}")
     for name in ("weight", "bias", "response"):
         if float(genome_parameters[f"{name}_min_value"]) > float(genome_parameters[f"{name}_max_value"]):
             raise ValueError(f"{name}_min_value is above {name}_max_value")
@@ -101,8 +98,3 @@ def check(passed_on: Mapping[str, Any], genome_parameters: dict[str, Any]) -> No
                 attribute.init_value(config)
     except RuntimeError as error:
         raise ValueError(f"neat-python refuses its settings: {error}") from None
-
-
-def _check_choice(passed_on: Mapping[str, Any], key: str, choices: list[str]) -> None:
-    if key in passed_on and passed_on[key] not in choices:
-        raise ValueError(f"{key} should be one of {', '.join(choices)}, not {passed_on[key]!r:.60}")

@@ -31,8 +31,7 @@ def _ranks(points: Points) -> Points:
 
 
 def on_front(points: Points) -> Points:
-    mask: Points = _ranks(points) == 0
-    return mask
+    return _ranks(points) == 0
 
 
 def crowding(points: Points) -> Points:
@@ -50,7 +49,7 @@ def best_first(points: Points) -> list[int]:
     distances = np.zeros(len(points))
     for rank in np.unique(ranks):
         distances[ranks == rank] = crowding(points[ranks == rank])
-    return [int(place) for place in np.lexsort((-distances, ranks))]
+    return np.lexsort((-distances, ranks)).tolist()
 
 
 class Indicators(NamedTuple):

@@ -123,24 +123,18 @@ class Learner:
     def update(self, experience: Experience, noise_share: float) -> None:
         """`noise_share` is what it was when the experience began."""
         settings = self._settings
-        steps = experience.steps
-        size = self._settings.minibatch
+        steps, rewards, lengths = experience
         count = len(steps)
         share = np.float32(noise_share)
-        if count > len(experience.lengths):
-            chunks = np.resize(np.arange(count), (math.ceil(count / size), size))
+        if count > len(lengths):
+            chunks = np.resize(np.arange(count), (math.ceil(count / settings.minibatch), settings.minibatch))
             answers = [self._jitted_evaluate(self._vectors, steps[chunk], share) for chunk in chunks]
             values, chances, played = (np.concatenate(column)[:count] for column in zip(*answers))
-            advantages = advantages_of(
-                experience.rewards, values, experience.lengths, settings.discount, settings.trace_decay
-            )
+            advantages = advantages_of(rewards, values, lengths, settings.discount, settings.trace_decay)
             importance = np.exp(np.minimum(chances - played, np.log(LARGEST_IMPORTANCE)))
-            targets = [
-                (advantages - advantages.mean()) / (advantages.std() + 1e-8) * importance,
-                advantages + values,
-                chances,
-            ]
-            self._learn(steps, np.column_stack(targets).astype(np.float32), experience.lengths, share)
+            weighted = (advantages - advantages.mean()) / (advantages.std() + 1e-8) * importance
+            targets = np.column_stack([weighted, advantages + values, chances]).astype(np.float32)
+            self._learn(steps, targets, lengths, share)
         self.updates += 1
         self.samples += count
 

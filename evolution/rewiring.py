@@ -24,11 +24,8 @@ def rewire(genome: Genome, old: Names, new: Names, settings: NeatSettings) -> Ge
     key |= {-1 - place: -1 - new.inputs.index(name) for place, name in enumerate(old.inputs) if name in new.inputs}
     key |= {place: new.outputs.index(name) for place, name in enumerate(old.outputs) if name in new.outputs}
     nodes = [[key[node[0]], *node[1:]] for node in genome["nodes"] if node[0] in key]
-    nodes += [
-        [place, 0.0, settings.activation, settings.aggregation]
-        for place, name in enumerate(new.outputs)
-        if name not in old.outputs
-    ]
+    added = [place for place, name in enumerate(new.outputs) if name not in old.outputs]
+    nodes += [[place, 0.0, settings.activation, settings.aggregation] for place in added]
     links = [[key[link[0]], key[link[1]], *link[2:]] for link in genome["links"] if link[0] in key and link[1] in key]
     return genome | {"nodes": nodes, "links": links}
 

@@ -40,9 +40,7 @@ class RealTimeNeat(NeatOptimiser):
         child = NeatGenome(next(self._reproduction.genome_indexer))
         members[worst] = child
         with self._own_randomness(child.key):
-            means = [
-                sum(genome.fitness - floor for genome in family) / len(family) + 1e-9 for family in families.values()
-            ]
+            means = [sum(genome.fitness - floor for genome in one) / len(one) + 1e-9 for one in families.values()]
             family = sorted(random.choices(list(families.values()), means)[0], key=lambda genome: -genome.fitness)
             parents = family[: math.ceil(self.settings.survival * len(family))]
             child.configure_crossover(random.choice(parents), random.choice(parents), self._config.genome_config)

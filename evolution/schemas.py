@@ -11,6 +11,7 @@ from evolution.settings import Activation, Aggregation
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
 Whole = Annotated[int, Strict(), Field(gt=-(2**62), lt=2**62)]
 Count = Annotated[int, Strict(), Field(ge=0, lt=2**62)]
+Positive = Annotated[Count, Field(ge=1)]
 
 
 def _with_response(node: Any) -> Any:
@@ -20,6 +21,9 @@ def _with_response(node: Any) -> Any:
 class _SavedGenome(BaseModel):
     id: Whole = 0
     scores: dict[str, Number] = {}
+
+    def has_id_and_fitness(self) -> bool:
+        return "id" in self.model_fields_set and "fitness" in self.scores
 
 
 class _GraphGenome(_SavedGenome):
@@ -42,14 +46,14 @@ class _TableGenome(_SavedGenome):
 
 class _LayersGenome(_SavedGenome):
     kind: Literal["layers"]
-    hidden: list[Annotated[Count, Field(ge=1)]] = []
+    hidden: list[Positive] = []
     genes: list[Number]
 
 
 class _DenseGenome(_SavedGenome):
     kind: Literal["dense"]
     base: _GraphGenome
-    hidden: list[Annotated[Count, Field(ge=1)]] = Field(min_length=1)
+    hidden: list[Positive] = Field(min_length=1)
     weights: StrictStr
 
 
@@ -59,7 +63,7 @@ AnyGenome = Annotated[_GraphGenome | _TableGenome | _LayersGenome | _DenseGenome
 class PopulationState(BaseModel):
     """Every optimiser saves this much."""
 
-    generation: Annotated[Count, Field(ge=1)]
+    generation: Positive
     next: dict[str, Count]
     genomes: list[AnyGenome] = Field(min_length=2)
 
@@ -99,11 +103,7 @@ class NeatState(PopulationState):
         if len(ids) < len(self.species) or max(ids) > self.next.get("species", -1):
             raise ValueError("its species do not each have their own id, up to next.species")
         for genome in (*self.genomes, *self.archive):
-            if (
-                not isinstance(genome, _GraphGenome)
-                or "fitness" not in genome.scores
-                or "id" not in genome.model_fields_set
-            ):
+            if not (isinstance(genome, _GraphGenome) and genome.has_id_and_fitness()):
                 raise ValueError(f"genome {genome.id} is not a scored NEAT genome with an id")
             if max([FIRST_HIDDEN - 1, *[node[0] for node in genome.nodes]]) >= self.next.get("node", 0):
                 raise ValueError(f"genome {genome.id} has a node whose key is not below next.node")

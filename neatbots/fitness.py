@@ -24,8 +24,7 @@ LEAST_GAP_MARGIN = 0.001  # Saved scores have four decimals.
 
 
 def _tally(name: str, result: Result) -> Array:
-    column: Array = result.tallies[name]
-    return column
+    return result.tallies[name]
 
 
 TERMS: dict[str, Term] = {name: partial(_tally, name) for name in (*tallies.EVENT_COUNTS, *tallies.AMOUNTS)}
@@ -39,8 +38,7 @@ def fitness_term(term: Term) -> Term:
 
 @fitness_term
 def misses(result: Result) -> Array:
-    missed: Array = result.tallies["firing_ticks"] - result.tallies["hitting_ticks"]
-    return missed
+    return result.tallies["firing_ticks"] - result.tallies["hitting_ticks"]
 
 
 @fitness_term
@@ -55,8 +53,7 @@ def pickups(result: Result) -> Array:
 
 @fitness_term
 def map_visited(result: Result) -> Array:
-    share: Array = result.tallies["points_visited"] / result.nav_points
-    return share
+    return result.tallies["points_visited"] / result.nav_points
 
 
 @fitness_term
@@ -103,9 +100,7 @@ def humanness(result: Result) -> Array:
 def _team_total(name: str, result: Result) -> Array:
     """Return the sum of a tally over each seat's team. In deathmatch each player is a team of its own."""
     teams = np.array(result.teams or range(len(result.tallies)))
-    column = result.tallies[name]
-    totals: Array = np.bincount(teams, column)[teams]
-    return totals
+    return np.bincount(teams, result.tallies[name])[teams]
 
 
 for _name in ("frags", "deaths", "damage_dealt", "gathered", "spent"):
@@ -134,11 +129,8 @@ def team_won(result: Result) -> Array:
 
 
 _BUILT_IN = dict(TERMS)
-_OF_WHOLE_MATCH = {
-    "health_margin",
-    HUMANNESS,
-    *[name for name in TERMS if name.startswith("team_") and name != "team_kills"],
-}
+_TEAM_TERMS = {name for name in TERMS if name.startswith("team_")} - {"team_kills"}
+_OF_WHOLE_MATCH = {"health_margin", HUMANNESS, *_TEAM_TERMS}
 
 
 def is_of_one_seat(name: str) -> bool:

@@ -25,6 +25,7 @@ from neatbots.runs.inputs import content_of
 from neatbots.runs.provenance import read_provenance
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.continuity import continued
+from neatbots.training.evaluators import in_order
 from neatbots.training.refining.starting import check_refinement
 from neatbots.training.trainer import train
 
@@ -33,7 +34,7 @@ CACHE_KEY = "evaluation"  # A run keeps only its champion's latest evaluation, s
 LONGEST_NAME = 200  # This is in bytes.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class TrainingJob:
     """One configuration with one seed: a run to train, and how its champion is then evaluated."""
 
@@ -70,16 +71,16 @@ class ConfigSummary:
     def as_row(self) -> dict[str, Any]:
         """Return its row of summary.csv."""
 
-        def columns(name: str, estimate: Estimate) -> dict[str, Any]:
-            return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+        def columns(name: str) -> dict[str, Any]:
+            return dict(zip((name, f"{name}_low", f"{name}_high"), getattr(self, name)))
 
         return {
             "configuration": self.name,
             "seeds": len(self.per_seed),
-            **columns("frag_ratio", self.frag_ratio),
-            **columns("frags_per_death", self.frags_per_death),
+            **columns("frag_ratio"),
+            **columns("frags_per_death"),
             **(self.contrast._asdict() if self.contrast else dict.fromkeys(Contrast._fields)),
-            **columns("score_ratio", self.score_ratio),
+            **columns("score_ratio"),
         }
 
 
@@ -111,9 +112,7 @@ def plan_jobs(
             if continued(run, config).stages != config.stages and read_provenance(run.path):
                 raise run.conflict(["the stages differ"])  # Its seeds would not be trained alike.
             check_refinement(config, bool(cluster))
-            jobs.append(
-                TrainingJob(name=name, config=config, run=run.path, against=against, settings=settings, cluster=cluster)
-            )
+            jobs.append(TrainingJob(name, config, run.path, against, settings, cluster))
     if len({job.run for job in jobs}) < len(jobs):
         raise BadInput("two configurations differ only by a space in their names, and would share a folder; rename one")
     return jobs
@@ -121,13 +120,8 @@ def plan_jobs(
 
 def run_jobs(jobs: Sequence[TrainingJob], workers: int | None, on_run: Callable[[], None]) -> list[Evaluation]:
     """Train and evaluate `workers` jobs at a time. What a run's folder already holds is not done again."""
-    evaluations = {}
     with closing(WorkerPool(workers)) as pool:
-        finished = pool.map(_run_job, jobs) if pool.size > 1 else enumerate(map(_run_job, jobs))
-        for number, evaluation in finished:
-            evaluations[number] = evaluation
-            on_run()
-    return [evaluations[number] for number in range(len(jobs))]
+        return in_order(pool.map(_run_job, jobs) if pool.size > 1 else enumerate(map(_run_job, jobs)), on_run)
 
 
 class _Measures(BaseModel):

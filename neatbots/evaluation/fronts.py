@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from evolution import pareto
@@ -42,8 +43,7 @@ class Front:
 
 def front_of(genomes: list[Genome], weights: dict[str, float]) -> list[Genome]:
     """Return the genomes that no other dominates, with the fittest first."""
-    is_on_front = pareto.on_front(_objectives(genomes, weights))
-    kept = [genome for genome, is_kept in zip(genomes, is_on_front) if is_kept]
+    kept = compress(genomes, pareto.on_front(_objectives(genomes, weights)))
     return sorted(kept, key=lambda genome: -genome["scores"]["fitness"])
 
 
@@ -96,7 +96,7 @@ def retest(
 def genome_as_bot(run: RunFolder, config: Config, genome_id: int, name: str) -> Bot:
     """Return one genome of the last generation that was evolved, which is the generation of the last front."""
     saved = run.read_generation(_evolved_generations(run, config)[-1])
-    for genome in saved.ranked():
+    for genome in saved.genomes:
         if genome["id"] == genome_id:
             return Bot(name, saved.layout.describe(genome), {"run": run.name, "generation": saved.generation})
     raise BadInput(f"generation {saved.generation} has no genome {genome_id}; without `pick=`, the front is listed")

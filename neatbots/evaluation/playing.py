@@ -18,6 +18,7 @@ from neatbots.arenas.arena import Arena
 from neatbots.estimates import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
+from neatbots.training.evaluators import in_order
 
 COUNTS = ("frags", "deaths", "score", "suicides", "damage_dealt", "damage_taken", "shots", "distance", "wall_bumps")
 TIME_SHARES = {
@@ -149,10 +150,9 @@ class Evaluation:
         """Return each level's number of `games`, its `win_rate`, and how many games ended in each way."""
         rows = {}
         for level in dict.fromkeys(self.levels):
-            games = [number for number, name in enumerate(self.levels) if name == level]
-            win_rate = float(np.mean([self.wins[number] for number in games]))
-            endings = self._count_endings([self.endings[number] for number in games])
-            rows[level] = {"games": len(games), "win_rate": win_rate, **endings}
+            wins = [won for won, name in zip(self.wins, self.levels) if name == level]
+            endings = [ending for ending, name in zip(self.endings, self.levels) if name == level]
+            rows[level] = {"games": len(wins), "win_rate": float(np.mean(wins)), **self._count_endings(endings)}
         return rows
 
     def _count_endings(self, endings: list[str]) -> dict[str, int]:
@@ -216,11 +216,7 @@ def evaluate(
 ) -> Evaluation:
     """Play the matches that `settings` describes. `on_match` is called as each ends."""
     matches = matches_of(bot, against, settings, arena)
-    finished = {}
-    for number, result in arena.play(matches):
-        finished[number] = result
-        on_match()
-    results = [finished[number] for number in range(len(matches))]
+    results = in_order(arena.play(matches), on_match)
 
     def measure_side(seats: slice) -> Side:
         players = matches[0].seats[seats]

@@ -23,6 +23,7 @@ from neatbots.runs.run_folder import RunFolder
 from sensors import SensorBank
 
 SAMPLE_EVERY = 101  # One call in this many is sampled.
+WRITERS = ("write_generation", "write_champion", "write_stats")
 TIMED: dict[str, list[tuple[Any, str]]] = {
     "sight": [(simulation, "perceive")],
     "physics": [(simulation, "run_games")],
@@ -31,16 +32,13 @@ TIMED: dict[str, list[tuple[Any, str]]] = {
     "motors": [(MotorBank, "drive")],
     "opponents": [(Hunter, "act")],
     "evolution": [(NeatOptimiser, "ask"), (NeatOptimiser, "tell")],
-    "saving": [
-        (NeatOptimiser, "state"),
-        *[(RunFolder, f"write_{what}") for what in ("generation", "champion", "stats")],
-    ],
+    "saving": [(NeatOptimiser, "state"), *[(RunFolder, name) for name in WRITERS]],
 }
+# For each stage that has another in it, this has that other, and what runs the kernel with or without it.
 SAMPLERS: dict[str, tuple[str, Callable[..., float]]] = {
-    "perceive": ("rays", profiling.time_perception),
-    "run_games": ("weapons", profiling.time_physics),
+    "sight": ("rays", profiling.time_perception),
+    "physics": ("weapons", profiling.time_physics),
 }
-PART_OF = {"rays": "sight", "weapons": "physics"}
 ORDER = ("rays", "sight", "physics", "weapons", "sensors", "networks", "motors", "opponents", "evolution", "saving")
 
 
@@ -56,7 +54,7 @@ class StageTimer(ExitStack):
         self._without = defaultdict[str, float](float)
         for stage, places in TIMED.items():
             for owner, name in places:
-                self._replace(owner, name, self._timed(stage, name, getattr(owner, name)))
+                self._replace(owner, name, self._timed(stage, getattr(owner, name)))
         open_tick = Roster.open_tick
 
         def count(roster: Roster, rows: Array) -> None:
@@ -70,14 +68,14 @@ class StageTimer(ExitStack):
         self.callback(setattr, owner, name, getattr(owner, name))
         setattr(owner, name, stand_in)
 
-    def _timed(self, stage: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def _timed(self, stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
         clock = time.process_time if stage == "saving" else time.perf_counter  # Saving also waits for the disk.
 
         def timed(*arguments: Any) -> Any:
-            self._calls[name] += 1
-            if name in SAMPLERS and self._calls[name] % SAMPLE_EVERY == 0:
+            self._calls[stage] += 1
+            if stage in SAMPLERS and self._calls[stage] % SAMPLE_EVERY == 0:
                 start = time.perf_counter()
-                self._compare(*SAMPLERS[name], arguments)
+                self._compare(*SAMPLERS[stage], arguments)
                 self.own_seconds += time.perf_counter() - start
             start = clock()
             result = function(*arguments)
@@ -94,7 +92,7 @@ class StageTimer(ExitStack):
     def costs(self, total_seconds: float) -> dict[str, float]:
         """Returns each stage's cost in microseconds per decision of one bot."""
         seconds = dict(self._seconds)
-        for part, whole in PART_OF.items():
+        for whole, (part, _) in SAMPLERS.items():
             share = float(np.clip(1 - self._without[part] / self._with[part], 0, 1)) if self._with[part] else 0.0
             seconds[part] = share * seconds[whole]
             seconds[whole] *= 1 - share

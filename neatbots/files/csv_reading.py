@@ -51,18 +51,14 @@ class _Lines:
             raise BadInput(str(error)) from None
 
     def __iter__(self) -> Iterator[str]:
-        return self
-
-    def __next__(self) -> str:
-        line = self._text.readline(LONGEST_LINE + 1)
-        if not line:
-            raise StopIteration
-        self.number += 1
-        if len(line) > LONGEST_LINE:
-            raise BadInput(f"{self.path}, line {self.number}, has over {LONGEST_LINE:,} characters, which is the limit")
-        if self.number > self._most_lines:
-            raise BadInput(f"{self.path} has over {self._most_lines:,} lines, which is the limit")
-        return line
+        while line := self._text.readline(LONGEST_LINE + 1):
+            self.number += 1
+            if len(line) > LONGEST_LINE:
+                place = f"{self.path}, line {self.number}"
+                raise BadInput(f"{place}, has over {LONGEST_LINE:,} characters, which is the limit")
+            if self.number > self._most_lines:
+                raise BadInput(f"{self.path} has over {self._most_lines:,} lines, which is the limit")
+            yield line
 
 
 def _find_header(lines: _Lines, columns: Sequence[str]) -> tuple[list[str], str]:

@@ -1,15 +1,12 @@
 """Writes a versioned JSON file a piece at a time, for content that is too large to hold in memory."""
 
 import json
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from neatbots.files.writing import write_atomically
-
-GZIP = 16 + zlib.MAX_WBITS
-SYSTEM_BYTE = 9  # This byte of a gzip header names the operating system.
+from neatbots.files.writing import packed_pieces, write_atomically
 
 
 def encoded(value: Any) -> bytes:
@@ -23,13 +20,8 @@ def stream_json(path: Path, kind: str, version: int, content: dict[str, Any], *,
     The iterator may be a value of `content`, of a dictionary in it, or of an item of another iterator. In those
     places, bytes are taken for finished JSON.
     """
-    pieces = _document({"format": kind, "version": version} | content)
-    write_atomically(path, _packed(pieces) if path.suffix == ".gz" else pieces, keep_old=keep_old)
-
-
-def _document(content: dict[str, Any]) -> Iterator[bytes]:
-    yield from _pieces(content)
-    yield b"\n"
+    pieces = chain(_pieces({"format": kind, "version": version} | content), [b"\n"])
+    write_atomically(path, packed_pieces(pieces) if path.suffix == ".gz" else pieces, keep_old=keep_old)
 
 
 def _pieces(value: Any) -> Iterator[bytes]:
@@ -52,13 +44,3 @@ def _pieces(value: Any) -> Iterator[bytes]:
         yield b"}"
     else:
         yield encoded(value)
-
-
-def _packed(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    packer = zlib.compressobj(level=4, wbits=GZIP)
-    header = bytearray(packer.compress(b""))
-    header[SYSTEM_BYTE] = 0xFF  # This means "unknown", so that every system writes the same file.
-    yield bytes(header)
-    for piece in pieces:
-        yield packer.compress(piece)
-    yield packer.flush()

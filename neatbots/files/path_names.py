@@ -78,7 +78,7 @@ def _assignment_without_paths(text: str) -> str:
         values = yaml_text.parse(f"[{listed}]", key)[0]
     except DocumentError:
         values = [listed]
-    if listed.count(",") and "[" not in listed and os.path.exists(listed):  # The commas are in the path itself.
+    if "," in listed and "[" not in listed and os.path.exists(listed):  # The commas are in the path itself.
         values = [listed]
     names = without_paths(values, tuple(key.strip().split(".")))
     return f"{key}={yaml_text.as_flow(names)[1:-1]}"

@@ -10,14 +10,10 @@ from neatbots.errors import NeatbotsError
 
 def rescue(name: str, write: Callable[[Path], None]) -> str:
     """Have `write` make a file of this name in a new temporary folder. Returns a sentence on how that went."""
-    try:
+    with contextlib.suppress(OSError):
         folder = Path(tempfile.mkdtemp(prefix="neatbots-unsaved-"))
-    except OSError:
-        return f"No copy of {name} could be kept in the temporary folder either."
-    try:
-        write(folder / name)
-    except NeatbotsError:
-        with contextlib.suppress(OSError):
-            folder.rmdir()
-        return f"No copy of {name} could be kept in the temporary folder either."
-    return f"What was not saved is in {folder / name}; move it to a safe place."
+        with contextlib.suppress(NeatbotsError):
+            write(folder / name)
+            return f"What was not saved is in {folder / name}; move it to a safe place."
+        folder.rmdir()
+    return f"No copy of {name} could be kept in the temporary folder either."

@@ -36,17 +36,13 @@ def check_target(path: Path, flag: str, endings: Sequence[str]) -> None:
         raise BadInput(f"there is no folder {path.parent}")
 
 
-def _is_number(text: str) -> bool:
-    return re.fullmatch(r"[+-]?\d+(\.\d*)?%?", text) is not None
-
-
 def _cell(value: Any) -> Any:
     if isinstance(value, float):
         return f"{value:.6g}"
     if not isinstance(value, str):
         return value
     text = harmless(value)
-    if text.lstrip().startswith(("=", "+", "-", "@")) and not _is_number(text):
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(r"[+-]?\d+(\.\d*)?%?", text):
         return "'" + text  # A spreadsheet would otherwise run it as a formula.
     return text
 

@@ -1,7 +1,6 @@
 """Versioned JSON files, written so that a crash or a full disk leaves the old file or the new one, whole."""
 
 import contextlib
-import gzip
 import json
 import logging
 import os
@@ -9,6 +8,7 @@ import secrets
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 Schema = TypeVar("Schema", bound=BaseModel)
 MAX_JSON_BYTES = 512 * 2**20  # The limit is on the unpacked size.
+GZIP = 16 + zlib.MAX_WBITS
+SYSTEM_BYTE = 9  # This last byte of a gzip header names the operating system. 0xFF is "unknown".
 PARTIAL = ".partial"
 KEPT_OF_NAME = 50  # A partial file has this many characters of the name, so that its own is never too long.
 
@@ -47,14 +49,10 @@ def write_atomically(
             with path.open("wb") as device:  # A device or a pipe must not be replaced by a file.
                 device.writelines(pieces)
         else:
-            _write_and_rename(_link_target(path), pieces, keep_old, lock_wait)
+            _write_and_rename(Path(os.path.realpath(path)) if path.is_symlink() else path, pieces, keep_old, lock_wait)
     except OSError as error:
         kind = BadInput if error.errno in WRONG_PATH else NeatbotsError
         raise kind(f"cannot write {path}: {error.strerror}. What was saved before is unharmed") from None
-
-
-def _link_target(path: Path) -> Path:
-    return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
 def _write_and_rename(path: Path, pieces: Iterable[bytes], keep_old: bool, lock_wait: float) -> None:
@@ -129,8 +127,15 @@ def as_json(kind: str, version: int, content: dict[str, Any], *, pack: bool = Fa
 
 
 def packed(data: bytes) -> bytes:
-    whole = gzip.compress(data, compresslevel=4, mtime=0)
-    return whole[:9] + b"\xff" + whole[10:]  # This sets the header's byte for the operating system to "unknown".
+    return b"".join(packed_pieces([data]))
+
+
+def packed_pieces(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Compress data with gzip. The header has no time and no operating system, so every machine writes the same."""
+    packer = zlib.compressobj(level=4, wbits=GZIP)
+    yield packer.compress(b"")[:SYSTEM_BYTE] + b"\xff"
+    yield from map(packer.compress, pieces)
+    yield packer.flush()
 
 
 def write_json(path: Path, kind: str, version: int, content: dict[str, Any], **how: Any) -> None:
@@ -139,7 +144,7 @@ def write_json(path: Path, kind: str, version: int, content: dict[str, Any], **h
 
 
 def read_json(path: Path, kind: str, newest_version: int, most_bytes: int = MAX_JSON_BYTES) -> dict[str, Any]:
-    """Read a file of this kind, which may unpack to `most_bytes`. Raises Damaged for one that is of no use."""
+    """Read a file of this kind, which may unpack to `most_bytes`. Raises DamagedFile for one that is of no use."""
     try:
         content = json.loads(decode(read_bytes(path, most_bytes, gzipped=path.suffix == ".gz")))
     except DamagedGzip as error:
@@ -164,6 +169,16 @@ def validated(path: Path, schema: type[Schema], content: Any, *place: str | int)
     except ValidationError as error:
         problem = first_problem(error)
         raise DamagedFile(f"{path} is damaged: {problem._replace(place=place + problem.place)}") from None
+
+
+def read_record(path: Path, kind: str, newest_version: int, schema: type[Schema]) -> Schema | None:
+    """Read a file that a folder can do without. Return None if it is missing."""
+    if not path.exists():
+        return None
+    try:
+        return validated(path, schema, read_json(path, kind, newest_version))
+    except DamagedFile as error:
+        raise BadInput(f"{error}. Delete it to go on without that record") from None
 
 
 @contextlib.contextmanager

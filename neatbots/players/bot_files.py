@@ -17,7 +17,7 @@ from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from motors.bank import SCRIPTED_SKILL, Motor, Pilot
 from neatbots.errors import BadInput
-from neatbots.files.writing import as_json, checking, packed, read_json, validated, write_atomically
+from neatbots.files.writing import as_json, checking, read_json, validated, write_atomically
 from neatbots.players import coach
 from neatbots.players.composite import player_types
 from neatbots.players.layout import Layout
@@ -30,7 +30,6 @@ ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
 MOST_ROLES = 8
 SKILLS = range(1, 8)
 LEAST_SKILL = 1.0  # Difficulty 0 lowers the skill to this. A server would take a skill of 0 for 7.
-GRADED_HUNTERS = {f"hunter{skill}": skill for skill in SKILLS}
 GATHER_PLAYERS = ("gather-script", "gather-idle")
 SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
 
@@ -95,7 +94,7 @@ class Bot:
     def _outfit(self) -> dict[str, Any]:
         player = self.player
         if player["type"] == "network":
-            return Layout(player["sensors"], player["motors"]).outfit()
+            return Layout.of(player).outfit()
         if player["type"] == "native":
             return {"skill": player["skill"], "native": True}
         if player["type"] == "hunter" and "skill" in player:
@@ -114,8 +113,8 @@ def shipped_champions() -> dict[str, Bot]:
 def built_in_bots() -> dict[str, Bot]:
     """Return every bot that goes by a name, with the hand-written ones that have been defined."""
     bots = dict(shipped_champions())
-    for name, skill in GRADED_HUNTERS.items():
-        bots[name] = Bot(name, {"type": "hunter", "skill": float(skill)})
+    for skill in SKILLS:
+        bots[f"hunter{skill}"] = Bot(f"hunter{skill}", {"type": "hunter", "skill": float(skill)})
     for name in player_types():
         if name not in ("network", "native"):
             bots[name] = Bot(name, {"type": name}, mode=GATHER if name in GATHER_PLAYERS else DEATHMATCH)
@@ -157,7 +156,7 @@ class _BotFile(BaseModel):
 def _player_as_data(description: Description) -> dict[str, Any]:
     player = {key: value for key, value in description.items() if key != "traces"}
     if player["type"] == "network":
-        player.update(Layout(player["sensors"], player["motors"]).as_data())
+        player.update(Layout.of(player).as_data())
     return player
 
 
@@ -183,15 +182,14 @@ def _lowest_version(bot: Bot) -> int:
     return 1
 
 
-def bot_file_bytes(bot: Bot) -> bytes:
-    return as_json(FORMAT, _lowest_version(bot), bot_as_data(bot))
+def bot_file_bytes(bot: Bot, *, pack: bool = False) -> bytes:
+    return as_json(FORMAT, _lowest_version(bot), bot_as_data(bot), pack=pack)
 
 
 def save_bot(path: str | os.PathLike[str], bot: Bot) -> None:
     """Write a bot file, which stands alone. A name that ends in .gz is compressed."""
     path = Path(path)
-    data = bot_file_bytes(bot)
-    write_atomically(path, packed(data) if path.suffix == ".gz" else data)
+    write_atomically(path, bot_file_bytes(bot, pack=path.suffix == ".gz"))
 
 
 def read_bot(path: Path, name: str) -> Bot:

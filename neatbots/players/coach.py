@@ -3,28 +3,20 @@
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import ROCKET_LAUNCHER
-from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.match import Description
 from gamebots_client.play.orders import WEAPON_REQUEST, Trigger, ask_for_weapon
-from gamebots_client.play.parts import Workspace
-from gamebots_client.play.percepts import NOBODY, Needs, nearest_player
+from gamebots_client.play.percepts import NOBODY, nearest_player
 from motors.bank import SCRIPTED_SKILL
 from motors.papers.scripted_orders import PRIMARY, look_round, shoot_at_player
+from neatbots.players.kernel_player import KernelPlayer
 
 OUTFIT = {"skill": SCRIPTED_SKILL, "loadout": ("rocket_launcher", "rocket_ammo", "rocket_ammo")}
 
 
-class Coach(Workspace):
-    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
-        super().__init__(graph, size)
-        self._requests = self.memory(WEAPON_REQUEST)
-
-    def seat(self, row: int, description: Description, seed: int) -> Needs:
-        self.reset(row, seed)
-        return Needs()
+class Coach(KernelPlayer):
+    state_record = WEAPON_REQUEST
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        _act(self._requests, percepts, orders, rows)
+        _act(self.states, percepts, orders, rows)
 
 
 @kernel

@@ -97,8 +97,7 @@ class CompositePlayer:
 
     def _ask(self, percepts: Array, orders: Array, rows: Array) -> None:
         if len(self._players) == 1:
-            self._players[0].act(percepts, orders, rows)
-            return
+            return self._players[0].act(percepts, orders, rows)
         owners = self._player_of_row[rows]
         for number, player in enumerate(self._players):
             own = rows[owners == number]

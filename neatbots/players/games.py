@@ -36,9 +36,7 @@ class Game(Mode):
 
     def maps(self, chosen: str | None) -> list[str | None]:
         """Return the maps that matches take in turn. None stands for the arena's default."""
-        if chosen is None and self.own_maps:
-            return [*self.own_maps]
-        return [chosen]
+        return [*self.own_maps] if chosen is None and self.own_maps else [chosen]
 
 
 def _frags_and_survival(figures: TestFigures) -> float:

@@ -22,10 +22,8 @@ from gamebots_client.level.catalogue import (
     SHOCK_RIFLE,
     Category,
 )
-from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
-from gamebots_client.play.match import Description
+from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, nearest_point
 from gamebots_client.play.orders import WEAPON_REQUEST, Aim, Focus, Movement, Trigger, ask_for_weapon, face, run_to
-from gamebots_client.play.parts import Workspace
 from gamebots_client.play.percepts import (
     NOBODY,
     Needs,
@@ -37,6 +35,7 @@ from gamebots_client.play.percepts import (
     item_is_there,
     nearest_player,
 )
+from neatbots.players.kernel_player import KernelPlayer
 
 STAND_OFF = (200.0, 1000.0)  # Each decision draws a distance between these UU, and runs at an enemy that is further.
 PAIN_MEMORY = 0.5  # It counts as being damaged for this many seconds.
@@ -80,14 +79,9 @@ HUNTER = record(
 )
 
 
-class Hunter(Workspace):
-    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
-        super().__init__(graph, size)
-        self.states = self.memory(HUNTER)
-
-    def seat(self, row: int, description: Description, seed: int) -> Needs:
-        self.reset(row, seed)
-        return Needs(items=True)
+class Hunter(KernelPlayer):
+    state_record = HUNTER
+    needs = Needs(items=True)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         _act(self.nav, self.states, percepts, orders, rows)

@@ -36,6 +36,15 @@ class Layout(NamedTuple):
     sensors: Sequence[PartSpec]
     motors: Sequence[PartSpec]
 
+    @classmethod
+    def of(cls, player: Description) -> "Layout":
+        """Return the layout of a network's description."""
+        return cls(player["sensors"], player["motors"])
+
+    def parts(self) -> list[Part]:
+        """Return the sensors, and then the motors."""
+        return [*map(Sensor.named, self.sensors), *map(Motor.named, self.motors)]
+
     def names(self) -> Names:
         return Names(signal_names([*map(Sensor.named, self.sensors)]), signal_names([*map(Motor.named, self.motors)]))
 
@@ -69,9 +78,7 @@ class Layout(NamedTuple):
 
     def spelled_out(self) -> "Layout":
         """State every option, so that a saved bot does not depend on the defaults of a later version."""
-        return Layout(
-            [Sensor.spell_out(spec) for spec in self.sensors], [Motor.spell_out(spec) for spec in self.motors]
-        )
+        return Layout([*map(Sensor.spell_out, self.sensors)], [*map(Motor.spell_out, self.motors)])
 
     def as_data(self) -> dict[str, Any]:
         """Return the layout as files hold it, spelled out and with the names of its signals."""

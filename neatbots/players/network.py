@@ -22,9 +22,8 @@ class SensorsAndMotors:
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         motors = [Motor.named(spec) for spec in description["motors"]]
-        self.sensors = SensorBank(
-            [Sensor.named(spec) for spec in description["sensors"]], graph, size, signal_names(motors)
-        )
+        sensors = [Sensor.named(spec) for spec in description["sensors"]]
+        self.sensors = SensorBank(sensors, graph, size, signal_names(motors))
         shared = self.sensors.shared | {key: description[key] for key in ("traces", "judging") if key in description}
         self.motors = MotorBank(motors, graph, size, self.sensors.motor_signals, shared)
         needs = self.sensors.needs
@@ -37,10 +36,9 @@ class SensorsAndMotors:
         return self._needs
 
     def signals(self, row: int) -> Signals:
-        bank = self.sensors
-        return Signals(
-            bank.names, self.motors.names, bank.signals[row, :-1].copy(), bank.motor_signals[row, :-1].copy()
-        )
+        inputs = self.sensors.signals[row, :-1].copy()
+        outputs = self.sensors.motor_signals[row, :-1].copy()
+        return Signals(self.sensors.names, self.motors.names, inputs, outputs)
 
 
 class NetworkPlayer(SensorsAndMotors):

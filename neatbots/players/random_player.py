@@ -8,12 +8,10 @@ from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import REAL, Array, record
 from gamebots_client.kernels.rng import draw, draw_between
 from gamebots_client.kernels.vectors import along, facing, put, vec
-from gamebots_client.level.navgraph import NavGraph
-from gamebots_client.play.match import Description
 from gamebots_client.play.orders import Aim, Leap, Trigger, face, run_to
-from gamebots_client.play.parts import Workspace
-from gamebots_client.play.percepts import Needs, eye_of
+from gamebots_client.play.percepts import eye_of
 from motors.intent import FOCUS_DISTANCE, MOVE_DISTANCE
+from neatbots.players.kernel_player import KernelPlayer
 
 ACTION_SECONDS = (0.25, 2.0)
 FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # These chances are per action.
@@ -21,17 +19,11 @@ FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # These chances are per action.
 RANDOM_ACTION = record(rng_state=np.int64, until=REAL, heading=REAL, yaw=REAL, firing=np.bool_)
 
 
-class RandomPlayer(Workspace):
-    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
-        super().__init__(graph, size)
-        self._actions = self.memory(RANDOM_ACTION)
-
-    def seat(self, row: int, description: Description, seed: int) -> Needs:
-        self.reset(row, seed)
-        return Needs()
+class RandomPlayer(KernelPlayer):
+    state_record = RANDOM_ACTION
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        _act(self._actions, percepts, orders, rows)
+        _act(self.states, percepts, orders, rows)
 
 
 @kernel

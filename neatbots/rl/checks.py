@@ -66,9 +66,7 @@ def as_seeds(seed: Any, count: int) -> list[int | None]:
             raise BadInput(f"there are {count} environments, and {len(seed)} seeds")
         return [as_seed(one) for one in seed]
     first = as_seed(seed)
-    if first is None:
-        return [None] * count
-    return list(range(first, first + count))
+    return [None] * count if first is None else list(range(first, first + count))
 
 
 def as_step_limit(limit: Any, name: str) -> int | None:

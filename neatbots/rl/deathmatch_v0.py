@@ -46,12 +46,10 @@ class parallel_env(EnvironmentBase, ParallelEnv):
     ) -> None:
         step_limit = as_step_limit(max_cycles, "max_cycles")
         super().__init__(Episodes(agents, config, preset, settings, mode, step_limit), render_mode)
-        self.possible_agents = [f"bot_{number}" for number in range(agents)]
+        self.possible_agents = names = [f"bot_{number}" for number in range(agents)]
         self.agents: list[str] = []
-        self.observation_spaces = {
-            agent: box(SIGNAL_LIMIT, len(self.observation_names)) for agent in self.possible_agents
-        }
-        self.action_spaces = {agent: box(1.0, len(self.action_names)) for agent in self.possible_agents}
+        self.observation_spaces = {name: box(SIGNAL_LIMIT, len(self.observation_names)) for name in names}
+        self.action_spaces = {name: box(1.0, len(self.action_names)) for name in names}
         self.np_random = np.random.default_rng(self.first_seed)  # SuperSuit's frame_skip looks for this name.
         self._seated: Agents | None = None
         self._match: Match | None = None
@@ -124,8 +122,7 @@ class parallel_env(EnvironmentBase, ParallelEnv):
         """The whole match, for a centralised critic. `state_names` has its columns."""
         if self._seated is None:
             raise RuntimeError("the match has not begun; call reset")
-        whole: Array = self._whole.of(self._seated.session)[0]
-        return whole
+        return self._whole.of(self._seated.session)[0]
 
     def render(self) -> Array | None:
         """With `render_mode="rgb_array"`, returns the match as seen from above."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,11 +19,6 @@ from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 
 SPACES_PRESET = "reflex"  # With no preset or file, the environments have the spaces of this one. They are versioned.
-
-
-class Episode(NamedTuple):
-    match: Match  # The agents have its first seats.
-    steps: int
 
 
 class Episodes:
@@ -64,15 +59,14 @@ class Episodes:
         seats = [replace(seat, player=EXTERNAL) for seat in match.seats[: self.agents]]
         return replace(match, seats=(*seats, *match.seats[self.agents :]))
 
-    def draw(self, rng: np.random.Generator, map_number: int | None = None) -> Episode:
+    def draw(self, rng: np.random.Generator, map_number: int | None = None) -> tuple[Match, int]:
+        """Return an episode's match, in which the agents have the first seats, and its number of steps."""
         run_seed = int(rng.integers(2**62))
         if map_number is None:
             map_number = int(rng.integers(len(self.maps)))
         plan = self._plans[map_number]
-        seed, conditions = self._schedule.chances(run_seed, map_number)
+        seed, conditions = self._schedule.seed_and_conditions(run_seed, map_number)
         period = conditions.batch_period
         match = replace(plan, seed=seed, seconds=plan.seconds + 2 * period, conditions=conditions, cut_short=False)
         steps = int(plan.seconds / period)
-        if self._step_limit is not None:
-            steps = min(steps, self._step_limit)
-        return Episode(match, steps)
+        return match, min(steps, self._step_limit or steps)

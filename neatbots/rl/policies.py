@@ -12,7 +12,7 @@ from evolution.fixed import layered
 from gamebots_client.documents.problems import unknown
 from neatbots import __version__
 from neatbots.errors import BadInput
-from neatbots.files.writing import packed, write_keeping
+from neatbots.files.writing import write_keeping
 from neatbots.players.bot_files import Bot, bot_file_bytes
 from neatbots.rl.wrappers import episodes_behind
 
@@ -66,6 +66,5 @@ def save_policy(
     path = Path(file)
     about = {"neatbots": __version__, "method": "reinforcement learning", **(origin or {})}
     bot = Bot(path.name.partition(".")[0], episodes.layout.describe(genome), about, episodes.config.mode)
-    data = bot_file_bytes(bot)
-    write_keeping(path, packed(data) if path.suffix == ".gz" else data)
+    write_keeping(path, bot_file_bytes(bot, pack=path.suffix == ".gz"))
     return bot

@@ -58,6 +58,4 @@ class TopView:
         return np.array(picture)
 
 
-@functools.lru_cache(maxsize=16)
-def top_view_of(level: Level) -> TopView:
-    return TopView(level)
+top_view_of = functools.lru_cache(maxsize=16)(TopView)

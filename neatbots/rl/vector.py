@@ -16,7 +16,7 @@ from gamebots_client.play.modes import ModeName
 from neatbots.errors import BadInput
 from neatbots.rl.agents import SIGNAL_LIMIT, Agents
 from neatbots.rl.checks import as_seeds, as_signals, as_step_limit, is_whole_number
-from neatbots.rl.episodes import Episode, Episodes
+from neatbots.rl.episodes import Episodes
 from neatbots.rl.spaces import METADATA, EnvironmentBase, box
 
 MOST_ENVIRONMENTS = 4096
@@ -58,7 +58,7 @@ class vector_env(EnvironmentBase, VectorEnv):
         self._stride = min(len(self.episodes.maps), self.num_envs)
         self._sessions: list[Agents] = []
         self._rng = [seeding.np_random()[0] for _ in range(self.num_envs)]
-        self._drawn: dict[int, Episode] = {}
+        self._drawn: dict[int, tuple[Match, int]] = {}
         self._steps_left = np.zeros(self.num_envs, int)
         self._everyone = np.ones(self.num_envs, bool)
         self._fitness = np.zeros(self.num_envs)

@@ -43,31 +43,27 @@ class WholeState:
         reach = max(np.ptp(places, axis=0).max() / 2, 1.0)
         seats = world.seats
         count = len(world.times)
-        of_seats = np.dstack(
-            [
-                seats["alive"],
-                (seats["location"] - middle) / reach,
-                seats["velocity"] / RUN_SPEED,
-                np.cos(seats["yaw"]),
-                np.sin(seats["yaw"]),
-                seats["pitch"],
-                np.maximum(seats["health"], 0) / FULL_HEALTH,
-                seats["armor"] / FULL_HEALTH,
-                seats["udamage"] / WAIT_UNIT,
-                seats["firing"],
-                seats["score"] / SCORE_UNIT,
-                seats["team"] == BLUE,
-                seats["weapon"][..., None] == np.arange(WEAPON_COUNT),
-                seats["ammo"],
-            ]
-        )
-        shots = np.dstack(
-            [world.has_shot, (world.shot_places - middle) / reach, world.shot_velocities / SHOT_SPEED_UNIT]
-        )
+        of_seats = [
+            seats["alive"],
+            (seats["location"] - middle) / reach,
+            seats["velocity"] / RUN_SPEED,
+            np.cos(seats["yaw"]),
+            np.sin(seats["yaw"]),
+            seats["pitch"],
+            np.maximum(seats["health"], 0) / FULL_HEALTH,
+            seats["armor"] / FULL_HEALTH,
+            seats["udamage"] / WAIT_UNIT,
+            seats["firing"],
+            seats["score"] / SCORE_UNIT,
+            seats["team"] == BLUE,
+            seats["weapon"][..., None] == np.arange(WEAPON_COUNT),
+            seats["ammo"],
+        ]
+        shots = [world.has_shot, (world.shot_places - middle) / reach, world.shot_velocities / SHOT_SPEED_UNIT]
         parts = [
             world.times[:, None] / self._seconds,
-            of_seats.reshape(count, -1),
-            np.where(world.has_shot[..., None], shots, 0.0).reshape(count, -1),
+            np.dstack(of_seats).reshape(count, -1),
+            np.where(world.has_shot[..., None], np.dstack(shots), 0.0).reshape(count, -1),
             np.pad(world.item_waits / WAIT_UNIT, ((0, 0), (0, self._items - world.item_waits.shape[1]))),
             np.pad(world.lift_heights / LIFT_UNIT, ((0, 0), (0, self._lifts - world.lift_heights.shape[1]))),
         ]

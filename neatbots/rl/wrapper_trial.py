@@ -74,9 +74,7 @@ class _StandIn:
         return self._shape.pack(np.zeros(self._shape.rows, kind))
 
     def reset(self, seed: object = None, options: object = None) -> Any:
-        if _is_stable_baselines(self._real):
-            return self._observe()
-        return self._observe(), self._infos()
+        return self._observe() if _is_stable_baselines(self._real) else (self._observe(), self._infos())
 
     def step_async(self, actions: Any) -> None:
         self.received.append(deepcopy(self._shape.unpack(actions)))

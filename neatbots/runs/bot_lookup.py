@@ -33,6 +33,11 @@ def split_role(reference: str) -> tuple[str, str]:
     return reference, ""
 
 
+def place_of(reference: str) -> Path:
+    """Return the file or folder in which a bot is kept, without its generation and its role."""
+    return split_generation(split_role(reference)[0])[0]
+
+
 def scripted_bot(reference: str) -> Bot | None:
     """Return the built-in bot that this name stands for, and warn if a file or folder has the name too."""
     bot = built_in_bots().get(reference.lower())

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from evolution.optimiser import Genome, Summary
 from evolution.registry import BUILT_IN_NAMES, OPTIMISERS, PPO, traits_of
-from evolution.schemas import AnyGenome, Count, Number
+from evolution.schemas import AnyGenome, Count, Number, Positive
 from gamebots_client.documents.problems import suggest
 from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
@@ -118,9 +118,8 @@ class Generation:
         return not (MODES[self.mode].has_teams or self.role)
 
     def __repr__(self) -> str:
-        return (
-            f"<Generation {self.generation}: {len(self.genomes)} genomes, best fitness {self.stats['best_fitness']:g}>"
-        )
+        best = self.stats["best_fitness"]
+        return f"<Generation {self.generation}: {len(self.genomes)} genomes, best fitness {best:g}>"
 
 
 def write_generation(path: Path, saved: Generation, run: Runner = operator.call) -> None:
@@ -133,15 +132,14 @@ def write_generation(path: Path, saved: Generation, run: Runner = operator.call)
 
 
 def _as_data(saved: Generation) -> dict[str, Any]:
-    content = {
-        name: getattr(saved, name) for name in ("generation", "layout", "optimiser", "stats", "champion", "opponents")
-    }
-    team = {} if saved.is_plain else {"mode": saved.mode, "role": saved.role, "copies": saved.copies}
-    return content | {"layout": saved.layout.as_data()} | team
+    names = ["generation", "layout", "optimiser", "stats", "champion", "opponents"]
+    if not saved.is_plain:
+        names += ["mode", "role", "copies"]
+    return {name: getattr(saved, name) for name in names} | {"layout": saved.layout.as_data()}
 
 
 class _WithStats(BaseModel):
-    generation: Annotated[Count, Field(ge=1)]
+    generation: Positive
     stats: dict[str, Annotated[Number, Field(gt=-1e300, lt=1e300)]]
 
     @model_validator(mode="after")
@@ -201,7 +199,7 @@ class _Opponents(BaseModel):
 
     @model_validator(mode="after")
     def _past_is_scored(self) -> Self:
-        if any("fitness" not in genome.scores or "id" not in genome.model_fields_set for genome in self.past):
+        if not all(genome.has_id_and_fitness() for genome in self.past):
             raise ValueError("a past genome has no id or no fitness")
         return self
 

@@ -11,7 +11,7 @@ from neatbots.players.bot_files import Bot, shipped_champions
 from neatbots.players.games import GAMES
 from neatbots.runs.config.references import Reference
 from neatbots.runs.inputs import content_of
-from neatbots.runs.provenance import COPIES, base_name, is_there, read_provenance
+from neatbots.runs.provenance import base_name, is_there, read_provenance
 from neatbots.runs.run_folder import RunFolder
 
 
@@ -60,7 +60,7 @@ def map_as_trained(run: Path, name: str) -> str:
     recorded = record.inputs.get(name) if record else None
     places = [name]
     if recorded:
-        places.append(str(run.resolve() / COPIES / recorded.digest / recorded.name))
+        places.append(str(recorded.copy_in(run.resolve())))
     for place in places:
         reference = Reference("map", "map", place)
         if not is_there(reference):

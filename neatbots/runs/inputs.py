@@ -7,18 +7,17 @@ from typing import NamedTuple
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description
 from gamebots_sim.maps.loading import find_map, source_files
-from motors import Motor
 from neatbots import plugins
 from neatbots.errors import NeatbotsError
 from neatbots.files.writing import write_atomically
 from neatbots.players import bot_files
+from neatbots.players.layout import Layout
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import as_plain_data
 from neatbots.runs.config.references import Reference, references
 from neatbots.runs.config.schema import ARCHIVE, Config
-from neatbots.runs.provenance import COPIES, Plugin, Provenance, RecordedInput, is_built_in_bot, is_there
+from neatbots.runs.provenance import Plugin, Provenance, RecordedInput, is_built_in_bot, is_there
 from neatbots.runs.user_parts import label_of
-from sensors import Sensor
 
 
 class InputContent(NamedTuple):
@@ -54,10 +53,8 @@ def _what_plays(player: Description) -> Description:
     if player["type"] != "network":
         return {key: value for key, value in player.items() if key != "code"}  # `changed_parts` looks at that.
     genome = {key: value for key, value in player["genome"].items() if key not in ("id", "scores")}
-    chosen = [
-        [type(part).label(), part.model_dump(mode="json", exclude_defaults=True)]
-        for part in (*map(Sensor.named, player["sensors"]), *map(Motor.named, player["motors"]))
-    ]
+    parts = Layout.of(player).parts()
+    chosen = [[part.label(), part.model_dump(mode="json", exclude_defaults=True)] for part in parts]
     return {"genome": genome, "parts": chosen}
 
 
@@ -97,7 +94,7 @@ def keep_inputs(config: Config, run: Path) -> Provenance:
         if content is None:
             continue
         inputs[reference.name] = content.record
-        folder = run / COPIES / content.record.digest
+        folder = content.record.copy_in(run).parent
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

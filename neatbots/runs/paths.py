@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import find_map
-from neatbots.runs.bot_lookup import scripted_bot, split_generation, split_role
+from neatbots.runs.bot_lookup import place_of, scripted_bot
 from neatbots.runs.config.loading import Settings, load_config, plain_settings
 from neatbots.runs.config.references import renamed
 from neatbots.runs.config.schema import ARCHIVE, Config
@@ -25,9 +25,8 @@ def resolve_config(
     """
     path = None if file is None else Path(file)
     overrides = [(key, value) for key, value in keys.items() if value is not None]
-    return with_absolute_paths(
-        load_config(path, preset, [*plain_settings(settings or {}), *overrides], usual=usual), path
-    )
+    config = load_config(path, preset, [*plain_settings(settings or {}), *overrides], usual=usual)
+    return with_absolute_paths(config, path)
 
 
 def with_absolute_paths(config: Config, file: Path | None) -> Config:
@@ -45,7 +44,7 @@ def with_absolute_paths(config: Config, file: Path | None) -> Config:
         if name.lower() == ARCHIVE or scripted_bot(name):
             return name.lower()
         places = [folder / os.path.expanduser(name) for folder in folders]
-        found = [place for place in places if os.path.exists(split_generation(split_role(str(place))[0])[0])]
+        found = [place for place in places if os.path.exists(place_of(str(place)))]
         return os.path.realpath(found[0]) if found else name
 
     return renamed(config, lambda one: map_at(one.name) if one.kind == "map" else bot_at(one.name))

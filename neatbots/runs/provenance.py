@@ -12,7 +12,7 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import find_map
 from neatbots import plugins
 from neatbots.errors import BadInput
-from neatbots.files.writing import DamagedFile, checking, read_json, validated, write_json
+from neatbots.files.writing import checking, read_record, write_json
 from neatbots.players.bot_files import built_in_bots
 from neatbots.runs.config.references import Reference, renamed
 from neatbots.runs.config.schema import ARCHIVE, Config
@@ -27,6 +27,9 @@ class RecordedInput(BaseModel):
 
     digest: Digest
     name: str = Field(pattern=r"^[^/\\\x00]+$")
+
+    def copy_in(self, run: Path) -> Path:
+        return run / COPIES / self.digest / self.name
 
 
 class Plugin(BaseModel):
@@ -87,16 +90,14 @@ class Provenance(BaseModel):
         """Return the configuration with the run's own copies in place of the files that are no longer there."""
 
         def locate(reference: Reference) -> str:
-            named = [
-                name for name in self.inputs if base_name(reference.name) in (base_name(name), self.inputs[name].name)
-            ]
+            wanted = base_name(reference.name)
+            named = [name for name, copy in self.inputs.items() if wanted in (base_name(name), copy.name)]
             # A path into inputs/ has its copy's digest, which tells two files of one name apart.
             exact = [name for name in named if name == reference.name or self.inputs[name].digest in reference.name]
             found = exact or named
             if len(found) != 1 or is_there(reference):
                 return reference.name
-            copy = self.inputs[found[0]]
-            return os.path.realpath(run / COPIES / copy.digest / copy.name)
+            return os.path.realpath(self.inputs[found[0]].copy_in(run))
 
         return renamed(config, locate)
 
@@ -113,10 +114,8 @@ def is_built_in_bot(name: str) -> bool:
 def is_there(reference: Reference) -> bool:
     if reference.kind == "bot":
         name = reference.name
-        whole = name.rpartition(":")[0]  # It may be BOT:ROLE or RUN@GENERATION.
-        return (
-            is_built_in_bot(name) or any(map(os.path.exists, (name, whole))) or os.path.isdir(name.rpartition("@")[0])
-        )
+        team, run = (name.rpartition(mark)[0] for mark in ":@")  # It may be BOT:ROLE or RUN@GENERATION.
+        return is_built_in_bot(name) or os.path.exists(name) or os.path.exists(team) or os.path.isdir(run)
     try:
         return bool(find_map(reference.name))
     except MapError:
@@ -125,12 +124,7 @@ def is_there(reference: Reference) -> bool:
 
 def read_provenance(run: Path) -> Provenance | None:
     """Return None for a run that is older than this format."""
-    if not (run / FILE).exists():
-        return None
-    try:
-        return validated(run / FILE, Provenance, read_json(run / FILE, FORMAT, VERSION))
-    except DamagedFile as error:
-        raise BadInput(f"{error}. Delete it to go on without that record") from None
+    return read_record(run / FILE, FORMAT, VERSION, Provenance)
 
 
 def write_provenance(run: Path, provenance: Provenance) -> None:

@@ -52,7 +52,7 @@ class RunFolder:
         try:
             names = os.listdir(self._generations)
         except (FileNotFoundError, NotADirectoryError):
-            names = []
+            return []
         except OSError as error:
             raise BadInput(f"cannot read {self.path}: {error.strerror}") from None
         return sorted(int(name[:6]) for name in names if re.fullmatch(r"\d{6}\.json\.gz", name))
@@ -160,17 +160,14 @@ class RunFolder:
         """What the run began with. It has nothing until a generation is saved."""
         if not self.generation_numbers():
             return Start()
-        if start := read_start(self.path):
-            return start
-        if not self.has_settings():
-            return Start()
-        return Start(server_map=server_map_of_champion(self.path, self.saved_settings()))
+        start = read_start(self.path)
+        if start is None and self.has_settings():
+            return Start(server_map=server_map_of_champion(self.path, self.saved_settings()))
+        return start or Start()
 
     def on_its_level(self, config: Config) -> Config:
         """Where a server chose the run's level, a configuration that names none means that one."""
-        if config.map is not None:
-            return config
-        return config.model_copy(update={"map": self.start().server_map})
+        return config.model_copy(update={"map": self.start().server_map}) if config.map is None else config
 
     def write_config(self, config: Config) -> None:
         """We write no comments, so a file that has some is the user's work, and is kept."""

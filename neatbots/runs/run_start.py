@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from gamebots_client.play.modes import MODES
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.errors import BadInput
-from neatbots.files.writing import DamagedFile, read_json, validated, write_json
+from neatbots.files.writing import read_json, read_record, write_json
 from neatbots.players import bot_files
 
 FORMAT, VERSION, FILE = "neatbots start", 1, "start.json"
@@ -29,12 +29,7 @@ def write_start(run: Path, start: Start) -> None:
 
 def read_start(run: Path) -> Start | None:
     """Returns None for a run that has no such record."""
-    if not (run / FILE).exists():
-        return None
-    try:
-        return validated(run / FILE, Start, read_json(run / FILE, FORMAT, VERSION))
-    except DamagedFile as error:
-        raise BadInput(f"{error}. Delete it to go on without that record") from None
+    return read_record(run / FILE, FORMAT, VERSION, Start)
 
 
 def server_map_of_champion(run: Path, settings: dict[str, Any]) -> str | None:

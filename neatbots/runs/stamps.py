@@ -13,7 +13,7 @@ from neatbots.errors import NeatbotsError
 from neatbots.files.path_names import BOT_KEYS, FILE_KEYS, MAP_KEYS, name_of, without_paths
 from neatbots.files.tables import Stamp
 from neatbots.players.given_bots import class_of, display_name, is_given_bot
-from neatbots.runs.bot_lookup import split_generation, split_role
+from neatbots.runs.bot_lookup import place_of
 from neatbots.runs.config.loading import nested, plain_settings
 from neatbots.runs.config.references import Reference
 from neatbots.runs.inputs import content_of
@@ -74,12 +74,8 @@ def digests_of(texts: Sequence[tuple[tuple[str, ...], str]]) -> list[dict[str, s
     return [{"name": name, "digest": digest} for name, digest in sorted(found)]
 
 
-def _place_of(bot: str) -> Path:
-    return split_generation(split_role(bot)[0])[0]
-
-
 def _records(bots: Iterable[str]) -> Iterable[Provenance]:
-    for place in map(_place_of, bots):
+    for place in map(place_of, bots):
         try:
             record = read_provenance(place.parent if place.name == "champion.json" else place)
         except (NeatbotsError, OSError):
@@ -93,8 +89,10 @@ def _digest(key: str, text: str) -> str | None:
     try:
         if key in MAP_KEYS:
             content = content_of(Reference(key, "map", text))
-        elif key in BOT_KEYS and os.path.exists(_place_of(text)):
-            return _bot_digest(text)
+        elif key in BOT_KEYS and _is_other_file(text):
+            return _file_digest(Path(text))
+        elif key in BOT_KEYS and os.path.exists(place_of(text)):
+            content = content_of(Reference(key, "bot", text))
         else:
             return _file_digest(Path(text).expanduser()) if key in FILE_KEYS else None
     except (NeatbotsError, MapError, OSError):
@@ -102,12 +100,9 @@ def _digest(key: str, text: str) -> str | None:
     return content.record.digest if content else None
 
 
-def _bot_digest(text: str) -> str | None:
+def _is_other_file(text: str) -> bool:
     """Where a bot may be given, so may a script, a replay or a class's archive."""
-    if os.path.isfile(text) and (text.endswith(".replay.json.gz") or not text.endswith((".json", ".json.gz"))):
-        return _file_digest(Path(text))
-    content = content_of(Reference("bot", "bot", text))
-    return content.record.digest if content else None
+    return os.path.isfile(text) and (text.endswith(".replay.json.gz") or not text.endswith((".json", ".json.gz")))
 
 
 def _file_digest(path: Path) -> str | None:

@@ -80,10 +80,7 @@ def _parse(text: bytes) -> dict[int, Stats]:
         for cells in csv.DictReader(io.StringIO(decode(text), newline="")):
             with suppress(ValueError):
                 row = {name: float(cells[name]) for name in COLUMNS if cells.get(name)}
-                if (
-                    not generations.missing_stats(row)
-                    and all(map(math.isfinite, row.values()))
-                    and row["generation"] >= 1
-                ):
+                is_whole = not generations.missing_stats(row) and all(map(math.isfinite, row.values()))
+                if is_whole and row["generation"] >= 1:
                     rows[int(row["generation"])] = row
     return rows

@@ -37,7 +37,7 @@ def _genomes_of(source: Source, role: str) -> tuple[Layout, list[Genome]]:
     player = next((member.player for member in bot.members if member.role == role), bot.player)
     if player["type"] != "network":
         raise BadInput(f"{label(source)} is scripted, and has no genome to start from")
-    return Layout(player["sensors"], player["motors"]), [player["genome"]]
+    return Layout.of(player), [player["genome"]]
 
 
 def _listed(names: list[str]) -> str:

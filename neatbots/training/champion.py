@@ -14,6 +14,7 @@ from neatbots.players.bot_files import Bot, Member
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Stats
+from neatbots.training.evaluators import in_order
 from neatbots.training.population import Trainee
 from neatbots.training.scheduling import conditions_of
 
@@ -44,10 +45,8 @@ def validation_settings(config: Config) -> MatchSettings:
 def bot_of(trainees: Sequence[Trainee], genomes: Sequence[Genome], name: str) -> Bot:
     """Make one bot from a genome of each trainee. It has members only if the run has roles."""
     config = trainees[0].config
-    members = tuple(
-        Member(one.config.role, one.copies, one.layout.describe(genome)) for one, genome in zip(trainees, genomes)
-    )
-    return Bot(name, members[0].player, mode=config.mode, members=members if config.roles else ())
+    members = [Member(one.config.role, one.copies, one.layout.describe(own)) for one, own in zip(trainees, genomes)]
+    return Bot(name, members[0].player, mode=config.mode, members=tuple(members) if config.roles else ())
 
 
 class ChampionTest:
@@ -110,8 +109,9 @@ class ChampionTest:
             candidates.append(_Candidate(genomes, champion["generation"], blank | champion["record"]))
         count = self._settings.matches
         matches = [self._match(one.genomes, generation, number) for one in candidates for number in range(count)]
-        for number, result in sorted(self._arena.play(matches), key=lambda done: done[0]):
+        for number, result in enumerate(in_order(self._arena.play(matches))):
             totals = candidates[number // count].totals
+            totals["matches"] += 1
             for name, amount in self._amounts(result).items():
                 totals[name] += amount
         self._promote(*max(candidates, key=self._rating))
@@ -133,7 +133,6 @@ class ChampionTest:
         if result.teams:
             is_own = np.array(result.teams) == RED
             return {
-                "matches": 1,
                 "wins": result.winner == RED,
                 "frags": int(tallies["frags"][is_own].sum()),
                 "deaths": int(tallies["deaths"][is_own].sum()),
@@ -142,7 +141,6 @@ class ChampionTest:
                 "opponent_score": result.team_scores[BLUE],
             }
         return {name: int(tallies[name][0]) for name in ("frags", "deaths", "score")} | {
-            "matches": 1,
             "opponent_frags": float(tallies["score" if self.compares_scores else "frags"][1:].mean()),
             "opponent_score": float(tallies["score"][1:].mean()),
         }

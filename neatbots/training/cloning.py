@@ -52,7 +52,7 @@ def clone_behaviour(
     """Fit a network to some of the matches, and test it on the rest.
 
     The split is by match, since one tick is much like the next and would give the answers away.
-    `buttons` has the thresholds of the outputs that are to be pressed as often as the teacher pressed them. The
+    `buttons` has the thresholds of the outputs that are to be pressed as often as the player pressed them. The
     errors are measured before their biases are shifted to that end.
     """
     busy = [trajectory for trajectory in matches if not trajectory.idle.all()]
@@ -95,7 +95,6 @@ def clone_behaviour(
 
 
 def _busy_ticks(trajectories: Sequence[Trajectory]) -> tuple[Array, Array]:
-    return (
-        np.concatenate([trajectory.signals[~trajectory.idle] for trajectory in trajectories]),
-        np.concatenate([trajectory.actions[~trajectory.idle] for trajectory in trajectories]),
-    )
+    signals = np.concatenate([one.signals[~one.idle] for one in trajectories])
+    actions = np.concatenate([one.actions[~one.idle] for one in trajectories])
+    return signals, actions

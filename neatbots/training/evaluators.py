@@ -2,10 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -17,12 +17,12 @@ from gamebots_client.play.match import Match, Result
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.arenas.arena import Arena
 from neatbots.fitness import HUMANNESS, measure_terms, weigh
-from neatbots.runs.config.schema import Config
 from neatbots.training.judged_alone import humanness_of
 from neatbots.training.scheduling import Schedule
 
 log = logging.getLogger(__name__)
 
+Outcome = TypeVar("Outcome")
 DECIMALS = 4
 MOST_SPOILED = 5  # Training ends when more continuous matches than this are spoiled in a row.
 RATE_SECONDS = 60.0  # In a continuous match, scores are per this much of a genome's life.
@@ -47,14 +47,15 @@ class Scored(NamedTuple):
         return sum(one.result.late_ticks for one in self.played)
 
 
-class SeparateMatches:
-    """The arena itself plays a spoiled match again. If a server proves too small, the matches are made smaller."""
+class Evaluator:
+    """Scores the genomes that an optimiser asks for, in the optimiser's order."""
 
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._room = MAX_PLAYERS
 
-    def score(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
+    def in_separate_matches(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
+        """The arena itself plays a spoiled match again. If a server proves too small, the matches are made smaller."""
         while True:
             try:
                 return score_in_matches(optimiser.ask(), replace(schedule, room=self._room), self._arena)
@@ -65,14 +66,8 @@ class SeparateMatches:
                 self._room = full.room
                 log.warning("%s. Until then, matches have %d genomes", full, genomes)
 
-
-class ContinuousMatch:
-    """A spoiled match starts over, with the genomes that it has by then."""
-
-    def __init__(self, arena: Arena) -> None:
-        self._arena = arena
-
-    def score(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
+    def in_one_match(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
+        """A spoiled match starts over, with the genomes that it has by then."""
         continuous = cast(ContinuousOptimiser, optimiser)
         for _ in range(MOST_SPOILED):
             try:
@@ -82,9 +77,13 @@ class ContinuousMatch:
         return _score_continuously(continuous, schedule, self._arena)
 
 
-def make_evaluator(config: Config, arena: Arena) -> ContinuousMatch | SeparateMatches:
-    """Either kind scores the genomes that an optimiser asks for, in the optimiser's order."""
-    return ContinuousMatch(arena) if config.population.kind.continuous else SeparateMatches(arena)
+def in_order(finished: Iterable[tuple[int, Outcome]], on_each: Callable[[], None] = lambda: None) -> list[Outcome]:
+    """Collect numbered outcomes, which come as their work ends, and return them in the order of their numbers."""
+    outcomes = {}
+    for number, outcome in finished:
+        outcomes[number] = outcome
+        on_each()
+    return [outcomes[number] for number in sorted(outcomes)]
 
 
 def _per_genome(columns: dict[str, Array]) -> list[Scores]:
@@ -95,7 +94,7 @@ def _per_genome(columns: dict[str, Array]) -> list[Scores]:
 def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Scored:
     """Play a generation's matches, and return each genome's mean scores."""
     places, matches = zip(*schedule.rounds(genomes))
-    results = [result for _, result in sorted(arena.play(matches), key=lambda done: done[0])]
+    results = in_order(arena.play(matches))
     if HUMANNESS in schedule.config.fitness:
         humanness = humanness_of(genomes, schedule, arena)
         for number, own in enumerate(places):
@@ -136,10 +135,8 @@ def _score_continuously(optimiser: ContinuousOptimiser, schedule: Schedule, aren
             rates = _rates(result, at_birth, np.maximum(now - born_at, rules.least_age), config.fitness)
             if now >= match.seconds:
                 return Scored(_per_genome(rates), [Played(match, result, rules.size)])
-            judged = {
-                place: float(rates["fitness"][place])
-                for place in np.flatnonzero(now - born_at >= rules.least_age).tolist()
-            }
+            old_enough = np.flatnonzero(now - born_at >= rules.least_age).tolist()
+            judged = {place: float(rates["fitness"][place]) for place in old_enough}
             # With few to compare, the worst of them may well be a good one.
             if len(judged) > rules.size // 2:
                 place, child = optimiser.replace_worst(judged)

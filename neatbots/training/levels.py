@@ -41,15 +41,9 @@ def arena_for_run(
         levels = [*[name or DEFAULT_MAP for name in levels], *config.generated_maps()]
     # The mock server has only the levels that it is started with. The game has its own, which are checked below.
     is_mock = all(server.lower() == "mock" for server in servers)
+    maps = levels if is_mock else config.maps()
     with _explaining_absence(folder, has_begun, MapError):
-        arena = open_arena(
-            servers,
-            levels if is_mock else config.maps(),
-            workers,
-            cluster=cluster,
-            session=config.session,
-            mode=config.mode,
-        )
+        arena = open_arena(servers, maps, workers, cluster=cluster, session=config.session, mode=config.mode)
     with closing(arena):
         with _explaining_absence(folder, has_begun, MapError, Refused):
             for name in levels:

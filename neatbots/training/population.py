@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -13,7 +14,7 @@ from neatbots.arenas.arena import Arena
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation, Stats
-from neatbots.training.evaluators import Scored, make_evaluator
+from neatbots.training.evaluators import Evaluator, Scored
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.optimisers import make_optimiser
 from neatbots.training.scheduling import Partner, Schedule
@@ -47,7 +48,8 @@ class Population(Trainee):
         self._closed = Closed(*config.closed_at(1))
         self.optimiser = make_optimiser(config, self._closed)
         self._generated = [] if config.game.own_maps else config.generated_maps()
-        self._evaluator = make_evaluator(config, arena)
+        evaluator = Evaluator(arena)
+        self._score = evaluator.in_one_match if config.population.kind.continuous else evaluator.in_separate_matches
 
     @property
     def generation(self) -> int:
@@ -94,7 +96,7 @@ class Population(Trainee):
         config = self.config.at_generation(number)
         partners = [one for one in roles if one.role != config.role]
         schedule = Schedule(config, number, self.maps, self.opponents, generated=self._generated, partners=partners)
-        scored = self._evaluator.score(self.optimiser, schedule)
+        scored = self._score(self.optimiser, schedule)
         if scored.late_ticks:
             log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
         self.optimiser.tell(scored.scores, config.fitness)
@@ -105,17 +107,9 @@ class Population(Trainee):
             self.opponents.note_match(result, genomes, [seat.name for seat in match.seats[genomes:]])
         self.opponents.note_generation(summary.genomes, config)
         self.ranked = summary.ranked()
-        return Generation(
-            number,
-            self.layout,
-            state,
-            self._stats(summary, scored),
-            self.champion,
-            self.opponents.state(),
-            mode=config.mode,
-            role=config.role,
-            copies=self.copies,
-        )
+        stats = self._stats(summary, scored)
+        played = Generation(number, self.layout, state, stats, self.champion, self.opponents.state())
+        return replace(played, mode=config.mode, role=config.role, copies=self.copies)
 
     def _stats(self, summary: Summary, scored: Scored) -> Stats:
         best = self.ranked[0]

@@ -20,11 +20,15 @@ from neatbots.runs.config.sections import SessionSettings
 from neatbots.training.opponents import OpponentPool
 
 
-def genome_seat(layout: Layout, session: SessionSettings) -> Seat:
-    """What the bot takes to every match, and what the session adds."""
-    own = Seat({}, **layout.outfit())
+def equipped(own: Seat, session: SessionSettings) -> Seat:
+    """Return a bot's seat with what the session adds to what the bot takes to every match."""
     health = own.health if session.health == FULL_HEALTH else session.health
     return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
+
+
+def genome_seat(layout: Layout, session: SessionSettings) -> Seat:
+    """Return the seat of a genome with these parts. It has no player yet."""
+    return equipped(Seat({}, **layout.outfit()), session)
 
 
 def conditions_of(config: Config, choose: Callable[[float, float], float]) -> Conditions:
@@ -98,7 +102,7 @@ class Schedule:
     def _game_seed(self, seed: int, round_number: int, number: int) -> int:
         return derive_seed(seed, "training", self.generation, round_number, number)
 
-    def chances(self, seed: int, round_number: int) -> tuple[int, Conditions]:
+    def seed_and_conditions(self, seed: int, round_number: int) -> tuple[int, Conditions]:
         """Returns the seed and the conditions that a round's first match would have in a run with this seed."""
         return self._game_seed(seed, round_number, 0), conditions_of(self.config, self._rng(seed, round_number).uniform)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from evolution.optimiser import Genome
 from gamebots_client.kernels.records import Array
-from gamebots_client.level.catalogue import FULL_HEALTH, WEAPON_NAMES
+from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Description, Match, Seat
 from gamebots_sim.maps.loading import DEFAULT_MAP
@@ -31,7 +31,7 @@ from neatbots.runs.run_folder import RunFolder
 from neatbots.training.evaluators import Played, score_in_matches
 from neatbots.training.genome_shape import GenomeShape
 from neatbots.training.opponents import OpponentPool
-from neatbots.training.scheduling import Partner, Schedule
+from neatbots.training.scheduling import Partner, Schedule, equipped
 
 # Each measure of behaviour is one total over a genome's matches divided by another. The names are an evaluation's.
 BEHAVIOUR = {
@@ -102,10 +102,8 @@ class _BatchSchedule(Schedule):
         return replace(match, seats=tuple(seats))
 
     def _bot_seat(self, bot: Bot, seat: Seat) -> Seat:
-        session = self.config.session
         own = (bot.in_role(seat.role) if seat.role else bot).seat(name=seat.name, team=seat.team, role=seat.role)
-        health = own.health if session.health == FULL_HEALTH else session.health
-        return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
+        return equipped(own, self.config.session)
 
 
 _last_config: list[tuple[object, Config]] = []  # This holds what decided it, and the configuration.
@@ -154,7 +152,7 @@ def partners_of(config: Config, role: str | None, team: Bot | None) -> list[Part
         player = team.in_role(name).player
         if player["type"] != "network":
             raise BadInput(f"`partners=` must be evolved networks, and {team.name} is scripted")
-        partners.append(Partner(name, settings.copies, Layout(player["sensors"], player["motors"]), [player["genome"]]))
+        partners.append(Partner(name, settings.copies, Layout.of(player), [player["genome"]]))
     return partners
 
 
@@ -199,7 +197,7 @@ def _genome_of(bot: Bot, layout: Layout) -> Genome | None:
     player = bot.player
     if bot.members or player.keys() - {"inputs", "outputs"} != layout.describe({}).keys():
         return None
-    own = Layout(player["sensors"], player["motors"])
+    own = Layout.of(player)
     return player["genome"] if own == layout or own.spelled_out() == layout.spelled_out() else None
 
 

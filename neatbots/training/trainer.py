@@ -243,9 +243,7 @@ class Trainer:
 
     def _run_while_breeding(self, job: Callable[[], bytes]) -> bytes:
         breeds = self.generation < self._config.generations and not self._config.is_refined_at(self.generation + 1)
-        if isinstance(self._arena, SimArena) and breeds:
-            return self._arena.run_aside(job, self._breed)
-        return job()
+        return self._arena.run_aside(job, self._breed) if breeds and isinstance(self._arena, SimArena) else job()
 
     def _breed(self) -> None:
         for population in self._populations:

@@ -6,7 +6,6 @@ from typing import Any
 from gamebots_client.play.parts import Part
 from motors import Motor
 from neatbots.errors import BadInput, with_plugin_hint
-from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import part_of
 from neatbots.runs.config.refinement import Refinement
 from neatbots.runs.config.schema import Config
@@ -117,15 +116,11 @@ def check_refined_parts(config: Config) -> None:
     """Refinement passes over those of its usual parts that do not go with the bot's. Refuse such a part of a user's."""
     if config.refinement.after is None:
         return
-    usual = Refinement()
-    asked = config.refinement
-    usual_labels = {Sensor.named(spec).label() for spec in usual.sensors}
-    usual_labels |= {Motor.named(spec).label() for spec in usual.motors}
-    parts = [*map(Sensor.named, asked.sensors), *map(Motor.named, asked.motors)]
-    own = [part for part in parts if part.label() not in usual_labels]
+    usual_labels = {part.label() for part in Refinement().layout().parts()}
+    own = [part for part in config.refinement.layout().parts() if part.label() not in usual_labels]
     if not own:
         return
-    inputs, outputs = config.layout().extended(Layout(asked.sensors, asked.motors)).names()
+    inputs, outputs = config.layout().extended(config.refinement.layout()).names()
     for part in own:
         if not set(part.signals()) <= {*inputs, *outputs}:
             raise BadInput(f"refinement cannot add {part.label()}, which does not go with the bot's other parts")

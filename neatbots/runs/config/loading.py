@@ -64,7 +64,7 @@ def load_config(
         if chosen is None and not (from_file and from_file[0].data.keys() >= FULL_FILE_KEYS):
             chosen = DEFAULT
         presets = _preset_layers(chosen) if chosen else []
-        from_settings = [_setting(key, value) for key, value in plain_settings(settings or {})]
+        from_settings = [_layer("`settings=`", nested(*pair), {}, Path()) for pair in plain_settings(settings or {})]
     except DocumentError as error:
         raise BadInput(str(error)) from None
     is_runs_own = file is not None and file.name == "config.yaml" and file.with_name("generations").is_dir()
@@ -162,7 +162,7 @@ def _read(path: Path) -> Layer:
     data = data or {}
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise BadInput(f"{path} was written by a newer neatbots; upgrade to read it")
-    return Layer(str(path), _with_ini(data, path.parent), lines, isinstance(data.get("neat"), str))
+    return _layer(str(path), data, lines, path.parent)
 
 
 def read_plain_data(file: Path) -> dict[str, Any]:
@@ -173,17 +173,11 @@ def read_plain_data(file: Path) -> dict[str, Any]:
         raise BadInput(str(error)) from None
 
 
-def _setting(key: str, value: Any) -> Layer:
-    data = nested(key, value)
-    return Layer("`settings=`", _with_ini(data, Path()), {}, isinstance(data.get("neat"), str))
-
-
-def _with_ini(data: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """`neat` may name a neat-python file in place of listing its keys."""
+def _layer(source: str, data: dict[str, Any], lines: dict[KeyPath, int], folder: Path) -> Layer:
+    """`neat` may name a neat-python file, from this folder, in place of listing its keys."""
     if not isinstance(data.get("neat"), str):
-        return data
-    merged: dict[str, Any] = _merge(read_neat_ini(folder / data["neat"]), data | {"neat": None})
-    return merged
+        return Layer(source, data, lines)
+    return Layer(source, _merge(read_neat_ini(folder / data["neat"]), data | {"neat": None}), lines, names_ini=True)
 
 
 def _merge(base: Any, over: Any) -> Any:
@@ -202,9 +196,8 @@ def _explain(error: ValidationError, layers: list[Layer]) -> str:
         reason = with_plugin_hint(reason)
     if not path:
         return f"the configuration does not work: {reason}"
-    layer = max(
-        reversed(layers), key=lambda layer: _depth(layer.data, path), default=Layer("the configuration", {}, {})
-    )
+    unnamed = Layer("the configuration", {}, {})
+    layer = max(reversed(layers), key=lambda layer: _depth(layer.data, path), default=unnamed)
     line = layer.lines.get(path[: _depth(layer.data, path)])
     place = f"{layer.source}, line {line}" if line else layer.source
     return f"{place}: {'.'.join(map(str, path))}: {reason}"
@@ -254,9 +247,8 @@ def settings_of(configs: Mapping[str, Config]) -> dict[str, Any]:
 
 
 def dump_config(config: Config) -> str:
-    return yaml.safe_dump(
-        as_plain_data(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=110
-    )
+    data = as_plain_data(config)
+    return yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
 
 
 def differences(saved: Config, wanted: Config) -> list[str]:

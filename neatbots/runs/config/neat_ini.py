@@ -52,15 +52,9 @@ IMPLIED = {
 }
 # Where the file lacks one of these, neat-python has a default that is not ours.
 DEFAULTED = ("initial_connection", "survival_threshold", "elitism", "max_stagnation", "species_fitness_func")
-# These come from the sensors and motors, or have no place in a run of fixed length.
-IGNORED_KEYS = (
-    "num_inputs",
-    "num_outputs",
-    "fitness_criterion",
-    "fitness_threshold",
-    "no_fitness_termination",
-    "reset_on_extinction",
-)
+SIZE_KEYS = ("num_inputs", "num_outputs")  # These come from the sensors and motors.
+# These have no place in a run of fixed length.
+ENDING_KEYS = ("fitness_criterion", "fitness_threshold", "no_fitness_termination", "reset_on_extinction")
 # neat-python names a section after the class that reads it: DefaultGenome, or a user's subclass such as LanderGenome.
 SECTION_KINDS = ("genome", "reproduction", "stagnation", "speciesset")
 LARGEST_CHANCE = 2.0  # To neat-python every chance from 1 up means "always". One above this is a percentage.
@@ -90,7 +84,7 @@ def read_neat_ini(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path}: {problem._replace(place=place)}") from None
     except ValueError as error:
         raise BadInput(f"{path}: {error}") from None
-    if unused := sorted(given.keys() - known - set(IGNORED_KEYS)):
+    if unused := sorted(given.keys() - known - {*SIZE_KEYS, *ENDING_KEYS}):
         log.info("Not taken from %s: %s.", path, ", ".join(unused))
     return {"neat": neat} | ({"population": size} if size else {})
 
@@ -125,8 +119,7 @@ def _own_sections(parser: configparser.ConfigParser, path: Path) -> list[str]:
     own = [name for name in names if name.lower() == "neat"]
     for kind in SECTION_KINDS:
         found = [name for name in names if name.lower() == f"default{kind}"]
-        if not found:
-            found = [name for name in names if name.lower().endswith(kind)]
+        found = found or [name for name in names if name.lower().endswith(kind)]
         if not found and kind == "genome":  # Every run has a genome's section, whatever its class is called.
             found = [name for name in names if {"num_inputs", "conn_add_prob"} <= set(parser[name])]
         if len(found) > 1:

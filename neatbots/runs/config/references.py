@@ -14,7 +14,7 @@ class Reference(NamedTuple):
 
 def renamed(config: Config, rename: Callable[[Reference], str]) -> Config:
     """Returns the configuration with each map and bot under the name that `rename` gives it."""
-    data: dict[str, Any] = config.model_dump(mode="json")
+    data = config.model_dump(mode="json")
 
     def visit(section: dict[str, Any], prefix: str, key: str, kind: Literal["map", "bot"]) -> None:
         if isinstance(value := section.get(key), list):

@@ -11,6 +11,7 @@ from gamebots_client.play.parts import PartSpec
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_client.play.tallies import AMOUNTS, EVENT_COUNTS
 from neatbots.fitness import HUMANNESS
+from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Names, Sensors
 
 GENERATED = "generated"  # Among the maps of a kind of match, this name stands for one of the run's generated levels.
@@ -39,6 +40,9 @@ REWARD = {
 }
 
 
+RewardTerm = Annotated[str, one_of("tally", (*EVENT_COUNTS, *AMOUNTS, HUMANNESS))]
+
+
 class MatchBatch(ConfigSection):
     """A kind of match. Each batch of them has one level and one opponent."""
 
@@ -63,9 +67,7 @@ class Refinement(ConfigSection):
     sensors: Sensors = SENSORS
     """These are added to the bot's own, as far as they go with them, and so are the motors."""
     motors: Motors = MOTORS
-    reward: dict[Annotated[str, one_of("tally", (*EVENT_COUNTS, *AMOUNTS, HUMANNESS))], float] = Field(
-        default=REWARD, min_length=1
-    )
+    reward: dict[RewardTerm, float] = Field(default=REWARD, min_length=1)
     """The weight of each term, which must be one that is counted tick by tick, or humanness for each second alone."""
     opponents: Names = ["hunter7", "native7", "dodge-champion", "ut2-champion"]
     """With its past selves these are the league. It plays most those whom it beats least."""
@@ -79,6 +81,9 @@ class Refinement(ConfigSection):
         batches=2, matches=16, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
     )
     ppo: PpoSettings = PpoSettings()
+
+    def layout(self) -> Layout:
+        return Layout(self.sensors, self.motors)
 
     def fixtures(self) -> dict[str, MatchBatch]:
         return {name: one for name, one in (("duels", self.duels), ("crowds", self.crowds)) if one.batches}

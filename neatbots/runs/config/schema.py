@@ -1,6 +1,8 @@
 """The configuration as a whole. The presets are laid over its defaults, and `reflex` changes none of them."""
 
+from bisect import bisect_left
 from fnmatch import fnmatchcase
+from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -106,16 +108,14 @@ class Config(ConfigSection):
         if self.refinement.after is not None and not (self.refinement.fixtures() and self.refinement.opponents):
             raise ValueError("refinement needs some opponents, and some batches of duels or of crowds")
         for number, stage in enumerate(self.stages, 1):
-            if unknown := stage.session.keys() - SessionSettings.model_fields.keys():
-                key = min(unknown)
-                raise ValueError(
-                    f"stage {number} has no key session.{key}; {suggest(key, list(SessionSettings.model_fields))}"
-                )
+            known = list(SessionSettings.model_fields)
+            if unknown := sorted(stage.session.keys() - known):
+                raise ValueError(f"stage {number} has no key session.{unknown[0]}; {suggest(unknown[0], known)}")
             try:
                 self._staged(stage)
             except ValidationError as error:
                 raise ValueError(f"stage {number} has session.{first_problem(error)}") from None
-        for session in [self.session, *[self._staged(stage).session for stage in self.stages]]:
+        for session in [phase.session for phase in self.phases()]:
             if session.allies and not self.game.has_rival_teams:
                 raise ValueError("session.allies are for mode: team")
             players = self._players_in(session)
@@ -129,10 +129,8 @@ class Config(ConfigSection):
         check_roles(self.mode, list(self.roles))
         fixed = self.game.roles
         if fixed and any(role.copies != fixed[name] for name, role in self.roles.items()):
-            copies = " and ".join(
-                f"{count} {'copy' if count == 1 else 'copies'} of the {name}" for name, count in fixed.items()
-            )
-            raise ValueError(f"{self.game.title} has {copies}")
+            copies = [f"{count} {'copy' if count == 1 else 'copies'} of the {name}" for name, count in fixed.items()]
+            raise ValueError(f"{self.game.title} has {' and '.join(copies)}")
         if not (self.game.has_teams or self.roles):
             return
         if self.refinement.after is not None:
@@ -178,19 +176,21 @@ class Config(ConfigSection):
 
     def closed_at(self, generation: int) -> tuple[set[int], set[int]]:
         """The places of the sensors' and of the motors' signals that have not come in by this generation."""
-        if not any(stage.signals for stage in self.stages):
+        reached = self._stages_up_to(generation)
+        if not reached or not any(stage.signals for stage in self.stages):
             return set(), set()
-        patterns: list[str] = []
-        for stage in self.stages:
-            patterns += stage.signals
-            generation -= stage.generations
-            if generation <= 0:
-                inputs, outputs = (
-                    {place for place, name in enumerate(names) if not any(fnmatchcase(name, one) for one in patterns)}
-                    for names in self.layout().names()
-                )
-                return inputs, outputs
-        return set(), set()
+        patterns = [pattern for stage in reached for pattern in stage.signals]
+        inputs, outputs = (
+            {place for place, name in enumerate(names) if not any(fnmatchcase(name, one) for one in patterns)}
+            for names in self.layout().names()
+        )
+        return inputs, outputs
+
+    def _stages_up_to(self, generation: int) -> list[Stage]:
+        """Return this generation's stage, after those before it. A generation after the last stage has none."""
+        ends = list(accumulate(stage.generations for stage in self.stages))
+        place = bisect_left(ends, generation)
+        return self.stages[: place + 1] if place < len(ends) else []
 
     def generated_maps(self, least: int = 0) -> list[str]:
         numbers = [derive_seed(self.seed, "level", place) % 10**6 for place in range(max(self.generated_levels, least))]
@@ -251,9 +251,8 @@ class Config(ConfigSection):
 
     def _staged(self, stage: Stage) -> Self:
         session = SessionSettings.model_validate(self.session.model_dump() | stage.session)
-        return self.model_copy(
-            update={"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
-        )
+        changes = {"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
+        return self.model_copy(update=changes)
 
     def is_refined_at(self, generation: int) -> bool:
         return self.refinement.after is not None and generation > self.refinement.after
@@ -262,11 +261,8 @@ class Config(ConfigSection):
         """Returns the configuration with the stage of this generation, counted from 1, applied."""
         if self.is_refined_at(generation):
             return self.model_copy(update={"fitness": self.refinement.reward})
-        for stage in self.stages:
-            if generation <= stage.generations:
-                return self._staged(stage)
-            generation -= stage.generations
-        return self
+        reached = self._stages_up_to(generation)
+        return self._staged(reached[-1]) if reached else self
 
     def phases(self) -> list[Self]:
         return [self, *map(self._staged, self.stages)]

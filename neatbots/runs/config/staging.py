@@ -12,13 +12,10 @@ import yaml
 from pydantic import BaseModel
 
 from evolution.rewiring import Names
-from gamebots_client.play.parts import Part
-from motors import Motor
 from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import Motors, Sensors
 from neatbots.runs.config.schema import Config
 from neatbots.runs.config.sections import RoleSettings, Stage
-from sensors import Sensor
 
 log = logging.getLogger(__name__)
 
@@ -36,18 +33,13 @@ class _Staging(BaseModel):
     roles: dict[str, RoleSettings] = {}
     stages: list[Stage] = []
 
+    def layouts(self) -> list[Layout]:
+        roles = self.roles.values() or [RoleSettings()]
+        return [Layout(role.sensors or self.sensors, role.motors or self.motors) for role in roles]
+
     def names(self) -> list[Names]:
         """The signals of each population."""
-        roles = self.roles.values() or [RoleSettings()]
-        return [Layout(role.sensors or self.sensors, role.motors or self.motors).names() for role in roles]
-
-    def parts(self) -> list[list[str]]:
-        """The signals of each sensor and motor, of any population."""
-        found: list[Part] = []
-        for role in self.roles.values() or [RoleSettings()]:
-            found += map(Sensor.named, role.sensors or self.sensors)
-            found += map(Motor.named, role.motors or self.motors)
-        return [part.signals() for part in found]
+        return [layout.names() for layout in self.layouts()]
 
     def signals(self) -> list[str]:
         return list(dict.fromkeys(name for names in self.names() for side in names for name in side))
@@ -83,8 +75,9 @@ def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     own = staging.patterns() - inherited
     for stage in staging.stages:
         stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
-    for part in staging.parts():
-        _bring_in([name for name in part if name not in known and not _any_match([name], own)], staging.stages)
+    for part in (part for layout in staging.layouts() for part in layout.parts()):
+        added = [name for name in part.signals() if name not in known and not _any_match([name], own)]
+        _bring_in(added, staging.stages)
     if gone:
         _open_empty_sides(staging.stages[0], staging.names())
     return data | {"stages": [stage.model_dump(mode="json") for stage in staging.stages]}
@@ -139,14 +132,9 @@ def _preset_behind(staging: _Staging) -> _Staging | None:
     return min(found, key=lambda one: len(signals ^ set(one.signals())), default=None)
 
 
-def are_the_defaults(stages: Sequence[Stage]) -> bool:
-    """Whether these are the default preset's stages, fitted to any sensors and motors."""
-    return _are_fitted_from(stages, _staged_presets()["default"].stages)
-
-
 def for_branching(config: Config) -> Config:
     """A population that has grown already needs no stages, and they would hold back the signals that it uses."""
-    if not are_the_defaults(config.stages):
+    if not _are_fitted_from(config.stages, _staged_presets()["default"].stages):
         return config
     log.info("A branch has every signal from the start, so the default's stages are left out.")
     return config.model_copy(update={"stages": []})

@@ -27,9 +27,7 @@ def _section(section: BaseModel, indent: str) -> Iterator[str]:
         about = field.description or (type(value).__doc__ if nested else None) or ""
         if not indent:
             yield ""
-        yield from textwrap.wrap(
-            " ".join(about.split()), WIDTH, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# "
-        )
+        yield from (f"{indent}# {line}" for line in textwrap.wrap(" ".join(about.split()), WIDTH - len(f"{indent}# ")))
         if nested:
             yield f"{indent}{key}:"
             yield from _section(value, indent + "  ")
@@ -38,16 +36,13 @@ def _section(section: BaseModel, indent: str) -> Iterator[str]:
 
 
 def _entry(key: str, value: Any, one_line: bool) -> str:
-    def inline(data: Any) -> str:
-        return yaml.safe_dump(
-            [data], default_flow_style=True, width=10**6, allow_unicode=True, sort_keys=False
-        ).strip()[1:-1]
-
     if one_line or not value or not isinstance(value, list | dict):
-        return f"{key}: {inline(value)}"
-    entries = (
-        [f"{name}: {inline(part)}" for name, part in value.items()]
-        if isinstance(value, dict)
-        else [f"- {inline(part)}" for part in value]
-    )
-    return "\n  ".join([f"{key}:", *entries])
+        return f"{key}: {_inline(value)}"
+    if isinstance(value, dict):
+        return f"{key}:" + "".join(f"\n  {name}: {_inline(part)}" for name, part in value.items())
+    return f"{key}:" + "".join(f"\n  - {_inline(part)}" for part in value)
+
+
+def _inline(data: Any) -> str:
+    listed = yaml.safe_dump([data], default_flow_style=True, width=10**6, allow_unicode=True, sort_keys=False)
+    return listed.strip()[1:-1]

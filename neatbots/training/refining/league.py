@@ -24,10 +24,8 @@ class League(OpponentPool):
 
     def __init__(self, bots: Sequence[Bot], layout: Layout, past_selves: int) -> None:
         names = [bot.name for bot in bots]
-        fixed = {}
-        for number, bot in enumerate(bots, 1):
-            fixed[bot.name if names.count(bot.name) == 1 else f"{bot.name} ({number})"] = bot
-        super().__init__(fixed)
+        unique = [name if names.count(name) == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]
+        super().__init__(dict(zip(unique, bots)))
         self._layout = layout
         self._past_selves = past_selves
 

@@ -57,18 +57,17 @@ class Refiner(Trainee):
         super().__init__(config, opponents, arena)
         rules = config.refinement
         self.generation = rules.after or 0
-        self.layout = self.layout.extended(Layout(rules.sensors, rules.motors))
+        self.layout = self.layout.extended(rules.layout())
         self._arena = arena
         bots = [opponents.fixed[name] for name in dict.fromkeys(rules.opponents)]
         self._league = League(bots, self.layout, rules.past_selves)
         self._test = ChampionTest([self], arena)
-        self._match_settings = MatchSettings(seconds=rules.seconds)
         self._exploration = exploration_of(self.layout)
         self._sizes = tuple(map(len, self.layout.names()))
         self._compiled = False
 
     def start_from(self, bot: Bot) -> None:
-        old = Layout(bot.player["sensors"], bot.player["motors"]).names()
+        old = Layout.of(bot.player).names()
         new = self.layout.names()
         rng = np.random.default_rng(derive_seed(self.config.seed, "layers"))
         genome = widen(bot.player["genome"], old, new, self.config.refinement.ppo.hidden, rng)
@@ -90,14 +89,11 @@ class Refiner(Trainee):
         self._genome = {key: genome[key] for key in ("kind", "base", "hidden")}
         self._base_origin = base_origin
         hints = OWN_HINTS + 1 + len(self._league.fixed)
-        self._learner = Learner(
-            self.config.refinement.ppo,
-            dense.widths_of(genome, *self._sizes),
-            dense.weights_of(genome, *self._sizes),
-            self._exploration,
-            Columns.of(self._sizes[0], hints, self._sizes[1]),
-            derive_seed(self.config.seed, "ppo"),
-        )
+        columns = Columns.of(self._sizes[0], hints, self._sizes[1])
+        widths = dense.widths_of(genome, *self._sizes)
+        weights = dense.weights_of(genome, *self._sizes)
+        seed = derive_seed(self.config.seed, "ppo")
+        self._learner = Learner(self.config.refinement.ppo, widths, weights, self._exploration, columns, seed)
 
     def _newest(self) -> Genome:
         return self._genome | {"id": self.generation, "weights": dense.pack(self._learner.weights)}
@@ -157,7 +153,7 @@ class Refiner(Trainee):
         rng = random.Random(derive_seed(self.config.seed, "league", self.generation, update))
         seat = replace(genome_seat(self.layout, self.config.session), player=self.layout.describe(self._newest()))
         members = self._league.members()
-        new_match = self._match_settings.match
+        new_match = MatchSettings(seconds=rules.seconds).match
         # A batch is cut up if there are workers to spare. That changes no match, nor their order.
         pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in rules.fixtures().values())))
         batches = []

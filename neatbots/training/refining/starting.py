@@ -54,6 +54,6 @@ def source_bot(source: Source | None, config: Config) -> Bot:
     if source is None:
         raise BadInput("with refinement.after at 0 nothing is evolved, so name the bot to refine: neatbots refine BOT")
     bot = network_bot(source)
-    if Layout(bot.player["sensors"], bot.player["motors"]).names() != config.layout().names():
+    if Layout.of(bot.player).names() != config.layout().names():
         raise BadInput(f"{label(source)} does not have the configuration's sensors and motors; refine sets those")
     return bot

@@ -97,6 +97,10 @@ def test_only_defend_and_gather_with_no_map_plays_all_its_levels(mode, name, map
     assert MatchSettings(map=name, mode=mode).maps() == maps
 
 
+def test_a_game_with_no_endings_of_its_own_is_counted_by_level_too():
+    assert two_team_matches().by_level() == {"den.map": {"games": 2, "win_rate": 0.75}}
+
+
 def test_games_of_defend_and_gather_are_counted_by_level_and_by_ending():
     found = five_games()
     data = found.as_data()

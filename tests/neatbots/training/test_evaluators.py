@@ -1,7 +1,7 @@
 import pytest
 
 from evolution.rtneat import RealTimeNeat
-from neatbots.training.evaluators import ContinuousMatch, score_in_matches
+from neatbots.training.evaluators import Evaluator, score_in_matches
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 from tests.support.configs import load_config
@@ -46,7 +46,8 @@ class SteadyMatch:
 def test_under_rtneat_a_genome_is_scored_per_minute_of_its_own_life():
     plan = schedule("population.optimiser=rtneat", "population.least_age=10", "session.seconds=40")
     neat, arena = RealTimeNeat(plan.config.neat, 2, 2, 4, 0), SteadyMatch()
-    assert [scores["fitness"] for scores in ContinuousMatch(arena).score(neat, plan).scores] == pytest.approx([60] * 4)
+    scored = Evaluator(arena).in_one_match(neat, plan)
+    assert [scores["fitness"] for scores in scored.scores] == pytest.approx([60] * 4)
     assert arena.replacements == 3
 
 
