@@ -1,6 +1,8 @@
 from .api.bots import load_bot as load_bot
 from .api.comparison import ComparisonResult as ComparisonResult
 from .api.comparison import compare as compare
+from .api.diagnosis import Diagnosis as Diagnosis
+from .api.diagnosis import doctor as doctor
 from .api.evaluation import EvaluationResult as EvaluationResult
 from .api.evaluation import SuiteResult as SuiteResult
 from .api.evaluation import evaluate as evaluate
@@ -27,6 +29,8 @@ from .api.maps import import_map as import_map
 from .api.maps import list_maps as list_maps
 from .api.maps import scan_map as scan_map
 from .api.maps import show_map as show_map
+from .api.remote_play import PlayResult as PlayResult
+from .api.remote_play import play as play
 from .api.reports import Report as Report
 from .api.reports import report as report
 from .api.runs import Run as Run
@@ -38,14 +42,10 @@ from .api.scoring import BatchScores as BatchScores
 from .api.scoring import genome_shape as genome_shape
 from .api.scoring import score as score
 from .api.served_page import ServedPage as ServedPage
-from .api.servers import Diagnosis as Diagnosis
 from .api.servers import LaunchedServers as LaunchedServers
-from .api.servers import PlayResult as PlayResult
 from .api.servers import RunningMock as RunningMock
-from .api.servers import doctor as doctor
 from .api.servers import launch as launch
 from .api.servers import mock_server as mock_server
-from .api.servers import play as play
 from .api.servers import serve as serve
 from .api.sessions import simulate as simulate
 from .api.situations import Decision as Decision

@@ -1,7 +1,7 @@
 """Finds the bot that a user means, and changes how it plays."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,10 @@ from motors import Motor
 from motors.limits import PERSON, Limits
 from motors.papers.ut2.pilot import UT2
 from motors.papers.ut2.traces import pack_traces
-from neatbots.api.arguments import BotLike, PathList, checked
+from neatbots.api.arguments import BotLike, Bots, PathList, Plugins, as_list, checked
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot
 from neatbots.players.limiter import AUTO
-from neatbots.plugins import load_plugins
 from neatbots.recordings.people.sources import find_people, stretches_of
 from neatbots.runs.bot_lookup import find_bot
 
@@ -29,7 +28,7 @@ def load_bot(
     difficulty: Difficulty | None = None,
     limits: LimitsLike | None = None,
     traces: PathList = (),
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> Bot:
     """Load a bot. Every function that takes a bot also takes whatever this does.
 
@@ -44,20 +43,19 @@ def load_bot(
     Raises:
         BadInput: If there is no such bot, or its file cannot be used.
     """
-    load_plugins(plugins)
     return load_changed([bot], difficulty, limits, traces, rename=False)[0]
 
 
 def load_changed(
-    bots: Sequence[BotLike],
+    bots: Bots,
     difficulty: Difficulty | None = None,
     limits: LimitsLike | None = None,
-    traces: Sequence[str | os.PathLike[str]] = (),
+    traces: PathList = (),
     *,
     live: bool = False,
     rename: bool = True,
 ) -> list[Bot]:
-    """Load bots, and give them a difficulty, limits and traces. Only in a `live` game can the difficulty be "auto".
+    """Load one bot or several, with a difficulty, limits and traces. Only a `live` game has the difficulty "auto".
 
     A bot that was changed is not the same player, so with `rename` its votes and results go by another name.
     """
@@ -66,11 +64,13 @@ def load_changed(
         changes["difficulty"] = _difficulty(difficulty, live)
     if limits is not None:
         changes["limits"] = _limits(limits)
-    loaded = [find_bot(bot).changed(**changes) for bot in bots]
+    loaded = [find_bot(bot).changed(**changes) for bot in as_list(bots)]
+    if not loaded:
+        raise BadInput("give at least one bot")
     if traces:
         loaded = _with_traces(loaded, [Path(one) for one in traces])
-    if rename:
-        loaded = [replace(bot, name=changed_name(bot, limits)) if changes else bot for bot in loaded]
+    if rename and changes:
+        return [replace(bot, name=changed_name(bot, limits)) for bot in loaded]
     return loaded
 
 
@@ -86,20 +86,20 @@ def changed_name(bot: Bot, limits: LimitsLike | None) -> str:
     return f"{bot.name} ({', '.join(notes)})" if notes else bot.name
 
 
+def is_auto(difficulty: Difficulty | None) -> bool:
+    return str(difficulty).strip().lower() == AUTO
+
+
 def _difficulty(difficulty: Difficulty, live: bool) -> Difficulty:
-    if str(difficulty).strip().lower() == AUTO:
+    if is_auto(difficulty):
         if not live:
             raise BadInput("`difficulty=auto` follows the score in fight and play; here, give a number from 0 to 1")
         return AUTO
+    with suppress(ValueError):
+        if 0 <= float(difficulty) <= 1:
+            return float(difficulty)
     allowed = "a number from 0 to 1, or auto" if live else "a number from 0 to 1"
-    refusal = BadInput(f"`difficulty=` takes {allowed}, not {difficulty!r}")
-    try:
-        number = float(difficulty)
-    except ValueError:
-        raise refusal from None
-    if not 0 <= number <= 1:
-        raise refusal
-    return number
+    raise BadInput(f"`difficulty=` takes {allowed}, not {difficulty!r}")
 
 
 def _limits(limits: LimitsLike) -> dict[str, Any]:

@@ -7,23 +7,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, SkipValidation
 
-from neatbots.api.arguments import (
-    BotLike,
-    FigureFormat,
-    Matches,
-    PathLike,
-    PathList,
-    Seconds,
-    Settings,
-    Workers,
-    checked,
-)
+from neatbots.api.arguments import BotLike, FigureFormat, PathLike, Plugins, Settings, Workers, checked
+from neatbots.api.game_options import USUAL_OPPONENT, Matches, Seconds
+from neatbots.api.results import Rows, StampedResult
 from neatbots.errors import BadInput
 from neatbots.evaluation.comparison import ConfigSummary, plan_jobs, run_jobs, summarise
 from neatbots.evaluation.sweeps import Sources, configurations_of
-from neatbots.files.tables import Stamp, write_csv
+from neatbots.files.tables import write_csv
 from neatbots.players.match_settings import MatchSettings
-from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 from neatbots.reports.charts.curves import game_hours
 from neatbots.reports.run_report import learning_sections
@@ -37,7 +28,7 @@ MOST_SEEDS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ComparisonResult:
+class ComparisonResult(StampedResult):
     """How the champions of each configuration did. The three tables are also CSV files in `folder`.
 
     Attributes:
@@ -48,20 +39,18 @@ class ComparisonResult:
         runs: The folders of each configuration's runs, in the order of the seeds. Each is also its champion.
         folder: Where all of this is kept.
         by_score: Whether the opponents were native bots. Their frags are unknown, so frag ratios are score ratios.
-        provenance: The version, settings and seeds behind the result.
     """
 
     summaries: dict[str, ConfigSummary]
-    matches: list[dict[str, Any]]
-    curves: list[dict[str, Any]]
+    matches: Rows
+    curves: Rows
     figures: list[Path]
     runs: dict[str, list[Path]]
     folder: Path
     by_score: bool
-    provenance: Stamp
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each configuration, as in summary.csv."""
         return [summary.as_row() for summary in self.summaries.values()]
 
@@ -86,14 +75,14 @@ def compare(
     settings: Settings = (),
     generations: int | None = None,
     map: PathLike | None = None,
-    against: BotLike = "hunter",
+    against: BotLike = USUAL_OPPONENT,
     opponents: Annotated[int, Field(ge=1, le=31)] = 5,
     matches: Matches = 30,
     seconds: Seconds = 300.0,
     figure_format: FigureFormat = "pdf",
     workers: Workers | None = 1,
     cluster: str | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> ComparisonResult:
     """Train each configuration from several seeds, evaluate every champion, and compare them with the first.
@@ -129,7 +118,6 @@ def compare(
     """
     if not (configs or vary):
         raise BadInput("give presets or files to compare, or a setting to sweep with `vary=`")
-    load_plugins(plugins)
     folder = Path(out)
     seed_list = _seed_list(seeds)
     named = configurations_of(configs, vary or {}, settings, preset, generations=generations, map=map)

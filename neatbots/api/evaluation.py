@@ -5,32 +5,37 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any, Literal, Protocol, cast, overload
 
 from gamebots_client.net.address import server_text
 from gamebots_client.play.match import Match
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from neatbots.api.arguments import (
     BotLike,
-    Delay,
-    Matches,
-    Opponents,
+    Parameters,
     PathLike,
     PathList,
-    Seconds,
-    ServerList,
-    Share,
-    TeamSize,
+    Plugins,
     Workers,
     check_folder,
     checked,
-    recording_traffic,
+    optional_text,
     refuse_given,
-    refuse_server_settings,
+)
+from neatbots.api.bots import Difficulty, LimitsLike, load_changed
+from neatbots.api.game_options import (
+    USUAL_OPPONENT,
+    Delay,
+    Matches,
+    Opponents,
+    Seconds,
+    Share,
+    TeamSize,
     refuse_unsuited,
     side_sizes,
 )
-from neatbots.api.bots import Difficulty, LimitsLike, load_changed
+from neatbots.api.results import Rows, StampedResult
+from neatbots.api.server_options import ServerList, recording_traffic, refuse_server_settings
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.errors import BadInput, ThresholdMissed
 from neatbots.estimates import Estimate
@@ -42,7 +47,6 @@ from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot
 from neatbots.players.lineups import numbered
 from neatbots.players.match_settings import MatchSettings
-from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 from neatbots.recordings.replays.filming import record_match
 from neatbots.recordings.replays.replay import ENDING, save_replay
@@ -52,7 +56,7 @@ from neatbots.runs.stamps import stamp_call
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class EvaluationResult(dict[str, Any]):
+class EvaluationResult(dict[str, Any], StampedResult):
     """How a bot did against one kind of opponent. An estimate has a `mean`, and the `low` and `high` of a 95% interval.
 
     It is also a dictionary of plain numbers, as in `result["frag_ratio"]` and `result["bot"]["frags"]`.
@@ -72,7 +76,6 @@ class EvaluationResult(dict[str, Any]):
         held_out: In the suite, whether the default and league presets never train with this opponent or level.
         replays: The files of the replays, if any were asked for.
         evaluation: The measures from which all these were worked out.
-        provenance: The version, settings and seeds behind the result.
     """
 
     frag_ratio: Estimate | None
@@ -81,14 +84,13 @@ class EvaluationResult(dict[str, Any]):
     win_rate: Estimate | None
     bot: dict[str, Estimate]
     opponents: dict[str, Estimate]
-    rows: list[dict[str, Any]]
+    rows: Rows
     players: tuple[Bot, Bot]
     map: str
     settings: MatchSettings
     held_out: bool = False
     replays: Sequence[Path] = ()
     evaluation: playing.Evaluation
-    provenance: Stamp
 
     def __post_init__(self) -> None:
         self.update(self.evaluation.as_data())
@@ -113,19 +115,17 @@ class EvaluationResult(dict[str, Any]):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SuiteResult:
+class SuiteResult(StampedResult):
     """How a bot did in the standard suite.
 
     Attributes:
         results: The result against each opponent on each level.
-        provenance: The version, settings and seeds behind the result.
     """
 
     results: list[EvaluationResult]
-    provenance: Stamp
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each match, which begins with whom it was `against`, and how many `opponents`."""
         rows = []
         for result in self.results:
@@ -151,36 +151,21 @@ class BelowThreshold(ThresholdMissed):
     result: EvaluationResult | SuiteResult
 
 
-@overload
-def evaluate(
-    bot: BotLike,
-    against: BotLike | None = None,
-    *,
-    opponents: int | None = None,
-    matches: int = 30,
-    seconds: float = 300.0,
-    seed: int = 0,
-    map: PathLike | None = None,
-    mode: ModeName | None = None,
-    team_size: int | None = None,
-    friendly_fire: float | None = None,
-    delay: float = 0.0,
-    difficulty: Difficulty | None = None,
-    limits: LimitsLike | None = None,
-    traces: PathList = (),
-    suite: Literal[False] = False,
-    fail_below: float | Mapping[str, float] | None = None,
-    replays: PathLike | None = None,
-    workers: int | None = 1,
-    servers: ServerList = (),
-    cluster: str | None = None,
-    record: PathLike | None = None,
-    plugins: PathList = (),
-    progress: bool = True,
-) -> EvaluationResult: ...
-@overload
-def evaluate(bot: BotLike, *, suite: Literal[True], **options: object) -> SuiteResult: ...
-@checked  # type: ignore[misc]  # The second overload does not repeat the options.
+class _Evaluate(Protocol[Parameters]):
+    """Tells a type checker which result `evaluate` returns, without a second copy of its arguments."""
+
+    @overload
+    def __call__(self, bot: BotLike, *, suite: Literal[True], **options: object) -> SuiteResult: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> EvaluationResult: ...
+
+
+def _overloaded(function: Callable[Parameters, Any]) -> _Evaluate[Parameters]:
+    return cast(_Evaluate[Parameters], function)
+
+
+@_overloaded
+@checked
 def evaluate(
     bot: BotLike,
     against: BotLike | None = None,
@@ -204,7 +189,7 @@ def evaluate(
     servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> EvaluationResult | SuiteResult:
     """Measure a bot's results and habits against copies of another, in matches that no training has played.
@@ -243,7 +228,6 @@ def evaluate(
         ThresholdMissed: If a figure is below `fail_below`. The error's `result` is what would have been returned.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     (player,) = load_changed([bot], difficulty, limits, traces)
     mode = mode or (DEATHMATCH if suite else player.mode)
     refuse_server_settings(servers, delay=delay, friendly_fire=friendly_fire)
@@ -258,32 +242,31 @@ def evaluate(
     check_folder(replays=replays)
     sizes = side_sizes(mode, team_size, opponents)
     settings = MatchSettings(
-        map=None if map is None else str(map),
-        opponents=sizes["opponents"],
+        map=optional_text(map),
         matches=matches,
         seconds=seconds,
         seed=seed,
         order_delay=delay,
         mode=mode,
-        team_size=sizes["team_size"],
         friendly_fire=friendly_fire or 0.0,
+        **sizes,
     )
     thresholds = [] if fail_below is None else resolve_thresholds(fail_below, settings)
-    against = "hunter" if against is None else against
+    against = USUAL_OPPONENT if against is None else against
     stamp = partial(stamp_call, "eval", arguments, [seed], against=against, mode=mode, **sizes)
-    addresses = [server_text(server) for server in servers]
     session = usual_session(mode, settings.friendly_fire)
     arena_for = partial(
-        open_arena, addresses, workers=workers, cluster=cluster, session=session, mock_delay=delay, mode=mode
+        open_arena, servers, workers=workers, cluster=cluster, session=session, mock_delay=delay, mode=mode
     )
 
     result: EvaluationResult | SuiteResult
-    with recording_traffic(record, bool(servers)):
+    with recording_traffic(record, servers=servers):
         if suite:
             result = _play_suite(player, settings, arena_for, stamp(), progress)
             compared = [(one, f" against {one.opposition} on {one.map}") for one in result.results if one.opponents]
         else:
             players = player, find_bot(against)
+            addresses = [server_text(server) for server in servers]
             with arena_and_map(arena_for, addresses, player, settings.map, mode) as (arena, map_name):
                 settings = replace(settings, map=map_name)
                 with progress_meter("match", matches, progress) as meter:

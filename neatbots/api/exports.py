@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neatbots.api.arguments import BotLike, FigureFormat, PathLike, PathList, check_folder, checked, refuse_given
+from neatbots.api.arguments import BotLike, FigureFormat, PathLike, Plugins, check_folder, checked, refuse_given
+from neatbots.api.results import Rows, StampedResult
 from neatbots.files.folders import safe_file_name
-from neatbots.files.tables import Stamp
-from neatbots.plugins import load_plugins
 from neatbots.recordings.replays.replay import ENDING, load_replay
 from neatbots.reports.exporting.matches import MatchTables, export_match, tables_of
 from neatbots.runs.bot_lookup import find_bot
@@ -18,7 +17,7 @@ from neatbots.runs.stamps import stamp_call
 
 
 @dataclass(frozen=True, repr=False)
-class ExportedFiles:
+class ExportedFiles(StampedResult):
     """What `export` wrote.
 
     Attributes:
@@ -29,10 +28,9 @@ class ExportedFiles:
 
     folder: Path
     files: list[Path]
-    provenance: Stamp
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each file."""
         return [{"file": str(file)} for file in self.files]
 
@@ -47,11 +45,7 @@ class ExportedFiles:
 
 @checked
 def export(
-    subject: BotLike,
-    *,
-    out: PathLike | None = None,
-    figure_format: FigureFormat | None = None,
-    plugins: PathList = (),
+    subject: BotLike, *, out: PathLike | None = None, figure_format: FigureFormat | None = None, plugins: Plugins = ()
 ) -> ExportedFiles:
     """Export a bot's network, or a match as tables.
 
@@ -71,12 +65,12 @@ def export(
         BadInput: If there is no such bot or replay, or the bot is a script and so has no network.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     if isinstance(subject, str | os.PathLike) and os.fspath(subject).lower().endswith(ENDING):
         refuse_given("is for a network's drawing, and a replay is exported as tables", figure_format=figure_format)
         file = Path(subject)
         folder = _folder_for(file.name[: -len(ENDING)], out)
-        return ExportedFiles(folder, export_match(load_replay(file), folder), stamp_call("export", arguments))
+        files = export_match(load_replay(file), folder)
+        return ExportedFiles(folder, files, provenance=stamp_call("export", arguments))
 
     # ONNX and Matplotlib take a second to load, which a match's tables need not wait for.
     from neatbots.reports.exporting.bots import export_bot
@@ -91,7 +85,8 @@ def export(
         configuration = config.model_dump(mode="json")
         seeds = [config.seed]
     provenance = stamp_call("export", arguments, seeds, origin=bot.origin, configuration=configuration)
-    return ExportedFiles(folder, export_bot(bot, config, folder, figure_format or "svg", provenance), provenance)
+    files = export_bot(bot, config, folder, figure_format or "svg", provenance)
+    return ExportedFiles(folder, files, provenance=provenance)
 
 
 def _folder_for(name: str, out: PathLike | None) -> Path:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, SkipValidation
+from pydantic import Field
 
 from gamebots_client.net import reactor_thread
 from gamebots_client.play.modes import DEATHMATCH, TEAM_NAMES, ModeName
@@ -18,8 +18,10 @@ from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.host.clock import Clock
 from gamebots_sim.host.host import Host
 from gamebots_sim.maps.loading import load_level
-from neatbots.api.arguments import BotLike, PathLike, PathList, Port, Share, checked, refuse_given, refuse_unsuited
-from neatbots.api.bots import Difficulty, LimitsLike, changed_name, load_changed
+from neatbots.api.arguments import USUAL_PAGE_PORT, Bots, PathLike, PathList, Plugins, Port, checked, refuse_given
+from neatbots.api.bots import Difficulty, LimitsLike, changed_name, is_auto, load_changed
+from neatbots.api.game_options import FilmedSeconds, Share, refuse_unsuited
+from neatbots.api.results import Rows, StampedResult
 from neatbots.api.served_page import ServedPage
 from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
@@ -33,25 +35,13 @@ from neatbots.pages.serving import PageRunner
 from neatbots.pages.site import LOOPBACK
 from neatbots.players.difficulty import AutoDifficulty
 from neatbots.players.games import GAMES
-from neatbots.players.limiter import AUTO
-from neatbots.plugins import load_plugins
 from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteFile, VoteTotals
 from neatbots.runs.home_map import home_map
 from neatbots.runs.stamps import stamp_call
 
 log = logging.getLogger(__name__)
 
-Bots = SkipValidation[BotLike | Sequence[BotLike]]
 Count = Annotated[int, Field(ge=1, le=MOST_BOTS)]
-
-
-def as_bot_list(bots: Bots) -> list[BotLike]:
-    """Return one bot, or a list of them, as a list. Raises BadInput if that is empty."""
-    if isinstance(bots, str) or not isinstance(bots, Sequence):
-        return [bots]
-    if not bots:
-        raise BadInput("give at least one bot")
-    return list(bots)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,23 +117,21 @@ class SavedFiles:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FightResult:
+class FightResult(StampedResult):
     """What has been played on a page of `fight`.
 
     Attributes:
         matches: Those that were played to their end.
         saved: The files that `save` has written. They include a match that was broken off.
         votes: The votes that were cast in blind matches.
-        provenance: The version, the settings and the seed.
     """
 
     matches: list[FightMatch]
     saved: SavedFiles
     votes: list[Vote] = field(repr=False)
-    provenance: Stamp = field(repr=False)
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each player in each match. The first match is number 1."""
         numbered = enumerate(self.matches, 1)
         return [{"match": number, **player.as_row()} for number, match in numbered for player in match.players]
@@ -164,7 +152,7 @@ def fight(
     allies: Annotated[int, Field(ge=0, le=15)] | None = None,
     role: str | None = None,
     friendly_fire: Share | None = None,
-    seconds: Annotated[float, Field(ge=1, le=3600)] = 300.0,
+    seconds: FilmedSeconds = 300.0,
     frags: Annotated[int, Field(ge=0, le=10_000)] | None = None,
     matches: Annotated[int, Field(ge=1)] | None = None,
     difficulty: Difficulty | None = None,
@@ -175,8 +163,8 @@ def fight(
     votes: PathLike | None = None,
     save: PathLike | None = None,
     host: str = LOOPBACK,
-    port: Port = 8080,
-    plugins: PathList = (),
+    port: Port = USUAL_PAGE_PORT,
+    plugins: Plugins = (),
     on_match: Callable[[FightMatch], object] | None = None,
     on_saved: Callable[[SavedFiles], object] | None = None,
 ) -> ServedPage[FightResult]:
@@ -213,10 +201,9 @@ def fight(
         BadInput: If a bot cannot be loaded, an option means nothing in this game, or a file could not be saved there.
     """
     arguments = {name: value for name, value in locals().items() if name not in ("on_match", "on_saved", "host")}
-    load_plugins(plugins)
     if not blind:
         refuse_given("is for a match that is `blind=True`", people=people, votes=votes)
-    loaded = load_changed(as_bot_list(bots), difficulty, limits, traces, live=True, rename=False)
+    loaded = load_changed(bots, difficulty, limits, traces, live=True, rename=False)
     mode = mode or (DEATHMATCH if blind else loaded[0].mode)
     refuse_unsuited(mode, blind=blind, allies=allies, friendly_fire=friendly_fire, role=role, count=count, frags=frags)
     map_name = str(map or home_map(loaded[0], mode) or GAMES[mode].default_map)
@@ -227,7 +214,7 @@ def fight(
         frags=frags or 0,
         matches=matches,
         seed=secrets.randbits(63),
-        auto=AutoDifficulty() if str(difficulty).strip().lower() == AUTO else None,
+        auto=AutoDifficulty() if is_auto(difficulty) else None,
         mode=mode,
         role=role_of_people(GAMES[mode], role),
         friendly_fire=friendly_fire or 0.0,

@@ -1,30 +1,30 @@
 """Shows a run's Pareto front, and saves a genome of it as a bot."""
 
 import logging
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, overload
+from typing import Annotated, Any, Protocol, cast, overload
 
 from pydantic import Field
 
-from gamebots_client.net.address import server_text
 from neatbots.api.arguments import (
+    Parameters,
     PathLike,
-    PathList,
-    Seconds,
-    ServerList,
+    Plugins,
     Workers,
     checked,
-    recording_traffic,
+    optional_text,
     refuse_given,
     refuse_to_overwrite,
 )
+from neatbots.api.game_options import Seconds
+from neatbots.api.results import Rows, StampedResult
+from neatbots.api.server_options import ServerList, recording_traffic
 from neatbots.arenas.arena import open_arena
 from neatbots.evaluation.fronts import Front, genome_as_bot, last_conditions, retest
-from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot, save_bot
-from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 from neatbots.runs.bot_lookup import whole_run
 from neatbots.runs.home_map import map_as_trained
@@ -36,55 +36,47 @@ USUAL_MATCHES = 10
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class FrontResult:
+class FrontResult(StampedResult):
     """A run's first and last Pareto fronts, whose indicators are normalised together.
 
     Attributes:
         first: The front of the first generation's parents.
         last: The front of the last generation's parents.
         objectives: The names of the fitness terms that are traded off.
-        provenance: The version, settings and seeds behind the result.
     """
 
     first: Front
     last: Front
     objectives: list[str]
-    provenance: Stamp
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each genome on the last front, with its `id` and its scores."""
         return self.last.rows
 
     def as_data(self) -> dict[str, Any]:
         """Return what `neatbots front` prints as JSON. Programs go through it as two fronts, so each has the stamp."""
-        return {
-            key: {
-                "generation": one.generation,
-                **one.indicators._asdict(),
-                "front": one.rows,
-                "provenance": self.provenance,
-            }
-            for key, one in (("first", self.first), ("last", self.last))
-        }
+        data = {}
+        for key, one in (("first", self.first), ("last", self.last)):
+            figures = {"generation": one.generation, **one.indicators._asdict()}
+            data[key] = figures | {"front": one.rows, "provenance": self.provenance}
+        return data
 
     def __repr__(self) -> str:
         return f"<FrontResult from {self.first} to {self.last}>"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PickedGenome:
+class PickedGenome(StampedResult):
     """A genome of the last front, as a bot.
 
     Attributes:
         bot: The bot.
         file: Where it was saved.
-        provenance: The version, settings and seeds behind the result.
     """
 
     bot: Bot
     file: Path
-    provenance: Stamp
 
     def as_data(self) -> dict[str, Any]:
         """Return what `neatbots front` prints as JSON for a genome that was picked."""
@@ -94,22 +86,20 @@ class PickedGenome:
         return f"<PickedGenome in {self.file}>"
 
 
-@overload
-def front(
-    run: PathLike,
-    *,
-    matches: int | None = None,
-    seconds: float | None = None,
-    map: PathLike | None = None,
-    workers: int | None = 1,
-    servers: ServerList = (),
-    cluster: str | None = None,
-    record: PathLike | None = None,
-    plugins: PathList = (),
-    progress: bool = True,
-) -> FrontResult: ...
-@overload
-def front(run: PathLike, *, pick: int, out: PathLike | None = None, plugins: PathList = ()) -> PickedGenome: ...
+class _Front(Protocol[Parameters]):
+    """Tells a type checker which result `front` returns, without a second copy of its arguments."""
+
+    @overload
+    def __call__(self, run: PathLike, *, pick: int, **options: object) -> PickedGenome: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> FrontResult: ...
+
+
+def _overloaded(function: Callable[Parameters, Any]) -> _Front[Parameters]:
+    return cast(_Front[Parameters], function)
+
+
+@_overloaded
 @checked
 def front(
     run: PathLike,
@@ -123,7 +113,7 @@ def front(
     servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> FrontResult | PickedGenome:
     """Find a run's Pareto front, and how far it has moved. Its first and last parents are tested again.
@@ -149,7 +139,6 @@ def front(
         BadInput: If the run has no generation of evolution or no such genome, or the bot's file exists.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     if pick is None:
         refuse_given("is for the genome that `pick=` names", out=out)
     else:
@@ -158,7 +147,7 @@ def front(
         refuse_given(reason, servers=servers or None)
     folder = whole_run(Path(run), "front")
     matches = matches or USUAL_MATCHES
-    config = last_conditions(folder, None if map is None else str(map), matches, seconds)
+    config = last_conditions(folder, optional_text(map), matches, seconds)
 
     if pick is not None:
         file = Path(out or folder.path / f"genome-{pick}.json")
@@ -169,10 +158,9 @@ def front(
 
     if config.map and not map and not servers:
         config = config.model_copy(update={"map": map_as_trained(folder.path, config.map)})
-    addresses = [server_text(server) for server in servers]
     with (
-        recording_traffic(record, bool(servers)),
-        closing(open_arena(addresses, [config.map], workers, cluster=cluster)) as arena,
+        recording_traffic(record, servers=servers),
+        closing(open_arena(servers, [config.map], workers, cluster=cluster)) as arena,
         progress_meter("front", 2, progress) as meter,
     ):
         level = Path(arena.find_map(config.map)).name

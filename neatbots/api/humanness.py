@@ -2,15 +2,23 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from neatbots.api.arguments import BotLike, FigureFormat, PathLike, PathList, check_folder, checked, refuse_given
+from neatbots.api.arguments import (
+    BotLike,
+    FigureFormat,
+    PathLike,
+    PathList,
+    Plugins,
+    check_figures,
+    check_parent,
+    checked,
+    optional_path,
+    optional_text,
+)
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
-from neatbots.errors import BadInput
+from neatbots.api.results import Rows, StampedResult
 from neatbots.estimates import Estimate
 from neatbots.evaluation.humanness import STEPS, HumannessMeasure, measure
-from neatbots.files.tables import Stamp
-from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 from neatbots.recordings.humanness.classifier import tells_of
 from neatbots.recordings.humanness.features import FIGHTING, MOVING
@@ -20,18 +28,16 @@ from neatbots.runs.stamps import stamp_call
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class HumannessResult(HumannessMeasure):
+class HumannessResult(HumannessMeasure, StampedResult):
     """How well a bot can be told from people. It has the attributes of a `HumannessMeasure`, and these.
 
     Attributes:
         page: The page of both sides' distributions, if one was written.
         figures: The files of the charts that were saved.
-        provenance: The version, settings and seeds behind the result.
     """
 
     page: Path | None
     figures: list[Path]
-    provenance: Stamp
 
     @property
     def accuracy(self) -> Estimate:
@@ -39,7 +45,7 @@ class HumannessResult(HumannessMeasure):
         return Estimate(self.moving.accuracy, *self.moving.interval)
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each feature of moving and of fighting, with both sides' means. The most telling come first."""
         rows = []
         for activity, part, features in (("moving", self.moving, MOVING), ("fighting", self.fighting, FIGHTING)):
@@ -63,7 +69,7 @@ def humanness(
     report: PathLike | None = None,
     figures: PathLike | None = None,
     figure_format: FigureFormat | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> HumannessResult:
     """Measure how often a fresh classifier tells a bot from people, and find what gives it away.
@@ -88,18 +94,13 @@ def humanness(
     Raises:
         BadInput: If the bot or a recording cannot be used, or there is too little play to learn from.
     """
-    arguments = dict(locals())
-    load_plugins(plugins)
-    if figures is None:
-        refuse_given("is for the charts that `figures=` saves", figure_format=figure_format)
-    check_folder(figures=figures)
-    page = None if report is None else Path(report)
-    if page and not page.parent.is_dir():
-        raise BadInput(f"there is no folder {page.parent}")
+    provenance = stamp_call("humanness", locals(), [seed])
+    check_figures(figures, figure_format)
+    page = optional_path(report)
+    check_parent(page)
     (player,) = load_changed([bot], difficulty, limits)
     with progress_meter("step", STEPS, progress) as meter:
-        found = measure(player, [Path(one) for one in people], None if map is None else str(map), seed, meter.advance)
-    provenance = stamp_call("humanness", arguments, [seed])
+        found = measure(player, [Path(one) for one in people], optional_text(map), seed, meter.advance)
     files = []
     if figures is not None:
         files = save_charts(humanness_sections(found), Path(figures), figure_format or "pdf", provenance)

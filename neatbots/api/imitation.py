@@ -15,26 +15,24 @@ from gamebots_client.play.modes import DEATHMATCH, ModeName
 from neatbots import __version__
 from neatbots.api.arguments import (
     BotLike,
-    Opponents,
     PathLike,
-    PathList,
-    ServerLike,
+    Plugins,
     Settings,
+    as_list,
     checked,
-    recording_traffic,
+    optional_path,
     refuse_given,
     refuse_to_overwrite,
-    refuse_unsuited,
-    side_sizes,
 )
+from neatbots.api.game_options import USUAL_OPPONENT, FilmedSeconds, Opponents, refuse_unsuited, side_sizes
+from neatbots.api.results import Rows, StampedResult
+from neatbots.api.server_options import ServerLike, recording_traffic
 from neatbots.errors import BadInput, NeatbotsError
 from neatbots.files.rescue import rescue
-from neatbots.files.tables import Stamp
 from neatbots.interrupts import interrupts_sent_to
 from neatbots.players.bot_files import Bot, save_bot
 from neatbots.players.games import GAMES
 from neatbots.players.layout import Layout
-from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 from neatbots.recordings.demonstrations.demo_recorder import check_inferable
 from neatbots.recordings.demonstrations.observed import observe
@@ -52,19 +50,17 @@ Width = Annotated[int, Field(ge=1, le=200)]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RecordResult:
+class RecordResult(StampedResult):
     """What was recorded of a player. `imitate` takes it as it is.
 
     Attributes:
         recording: Its `layout` of sensors and motors, and its `matches`. Each of those has the arrays `signals` and
             `actions`, with a row for each tick.
         file: Where it was saved, if anywhere.
-        provenance: The version, settings and seeds behind the result.
     """
 
     recording: Recording
     file: Path | None
-    provenance: Stamp
 
     @property
     def ticks(self) -> int:
@@ -72,7 +68,7 @@ class RecordResult:
         return self.recording.ticks
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each match, with its number of `ticks`, and how many of them were `idle`."""
         return [
             {"match": number, "ticks": len(trajectory.idle), "idle": int(trajectory.idle.sum())}
@@ -88,7 +84,7 @@ class RecordResult:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ImitationResult:
+class ImitationResult(StampedResult):
     """A network that was trained to imitate recordings, and how well it does on the matches that were held out.
 
     Attributes:
@@ -99,7 +95,6 @@ class ImitationResult:
         held_out_error: Its mean squared error over all the motor signals.
         error_of_the_mean: The error of always giving each signal's mean, which it should be well below.
         rows: A row for each motor `signal`, with those two errors.
-        provenance: The version, settings and seeds behind the result.
     """
 
     bot: Bot
@@ -108,8 +103,7 @@ class ImitationResult:
     ticks: dict[str, int]
     held_out_error: float
     error_of_the_mean: float
-    rows: list[dict[str, Any]]
-    provenance: Stamp
+    rows: Rows
 
     def as_data(self) -> dict[str, Any]:
         """Return what `neatbots imitate` prints as JSON. The bot's origin has the same."""
@@ -120,7 +114,7 @@ class ImitationResult:
         return f"<ImitationResult of {self.bot.name}, with a held-out error of {errors}>"
 
 
-RecordingLike = RecordResult | str | os.PathLike[str]
+RecordingLike = RecordResult | PathLike
 
 
 @checked
@@ -132,7 +126,7 @@ def record(
     preset: str | None = None,
     settings: Settings = (),
     matches: Annotated[int, Field(ge=1, le=1000)] = 20,
-    seconds: Annotated[float, Field(ge=1, le=3600)] = 300.0,
+    seconds: FilmedSeconds = 300.0,
     against: BotLike | None = None,
     opponents: Opponents | None = None,
     seed: int | None = None,
@@ -141,7 +135,7 @@ def record(
     role: str | None = None,
     server: ServerLike | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> RecordResult:
     """Record what a player senses and does, for `imitate`. If it is interrupted, `out` gets what there is so far.
@@ -175,8 +169,8 @@ def record(
         BadInput: If `out` exists, or what the motors do cannot be seen from outside the player.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
-    file = _new_file(out)
+    file = optional_path(out)
+    refuse_to_overwrite(file)
     bot = find_bot(player) if server is None else None
     game = GAMES[mode or (bot.mode if bot else DEATHMATCH)]
     refuse_unsuited(game.name, role=role, server=server, against=against)
@@ -195,7 +189,7 @@ def record(
 
     if bot:
         seed = seed or 0
-        opponent = find_bot("hunter" if against is None else against)
+        opponent = find_bot(USUAL_OPPONENT if against is None else against)
         count = side_sizes(game.name, None, opponents)["opponents"]
         map_name = str(map) if map else home_map(bot, game.name)
         match = fresh_match(bot, opponent, count, map_name, seconds, seed, game.name)
@@ -206,9 +200,8 @@ def record(
         fill = partial(record_matches, recording, match, matches, seed, is_own_layout)
     else:
         assert server is not None
-        refuse_given(
-            "sets up new matches, and `server=` only observes", against=against, opponents=opponents, seed=seed
-        )
+        reason = "sets up new matches, and `server=` only observes"
+        refuse_given(reason, against=against, opponents=opponents, seed=seed)
         if server_text(server).lower() == "mock" or map:
             raise BadInput("`server=` is where the player is already playing, so it cannot be mock and takes no `map=`")
         if not isinstance(player, str):
@@ -217,7 +210,7 @@ def record(
         fill = partial(observe, server_text(server), recording, matches, seconds)
 
     try:
-        with recording_traffic(record, server is not None), progress_meter("match", matches, progress) as meter:
+        with recording_traffic(record, server=server), progress_meter("match", matches, progress) as meter:
             fill(meter.advance)
     except BaseException:
         # A person's play cannot be had again, so it is kept even if no file was asked for.
@@ -228,13 +221,6 @@ def record(
         _save(recording, file)
     provenance = stamp_call("record", arguments, [] if seed is None else [seed], mode=game.name, role=role)
     return RecordResult(recording=recording, file=file, provenance=provenance)
-
-
-def _new_file(out: str | os.PathLike[str] | None) -> Path | None:
-    if out is None:
-        return None
-    refuse_to_overwrite(Path(out))
-    return Path(out)
 
 
 def _save(recording: Recording, file: Path | None) -> str:
@@ -258,7 +244,7 @@ def imitate(
     hidden: tuple[Width, Width] | None = None,
     epochs: Annotated[int, Field(ge=1, le=100_000)] = 200,
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> ImitationResult:
     """Train a network on recordings, by back-propagation. 30% of the matches are held out to test it.
@@ -281,9 +267,9 @@ def imitate(
     """
     from neatbots.training.cloning import clone_behaviour  # It loads scikit-learn, which `record` should not wait for.
 
-    load_plugins(plugins)
-    file = _new_file(out)
-    sources = recordings if isinstance(recordings, Sequence) and not isinstance(recordings, str) else [recordings]
+    file = optional_path(out)
+    refuse_to_overwrite(file)
+    sources = as_list(recordings)
     if not sources:
         raise BadInput("give at least one recording to imitate")
     names, loaded = zip(*[_open_recording(source) for source in sources])

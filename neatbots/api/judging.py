@@ -11,18 +11,26 @@ from pydantic import Field
 
 from gamebots_client.net import reactor_thread
 from gamebots_sim.host.clock import Clock
-from neatbots.api.arguments import BotLike, PathLike, PathList, Port, checked
+from neatbots.api.arguments import (
+    USUAL_PAGE_PORT,
+    BotLike,
+    Bots,
+    PathLike,
+    PathList,
+    Plugins,
+    Port,
+    checked,
+    optional_text,
+)
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
-from neatbots.api.fighting import Bots, as_bot_list
+from neatbots.api.results import Rows, StampedResult
 from neatbots.api.served_page import ServedPage
 from neatbots.api.votes import VoteSummary
 from neatbots.errors import BadInput
-from neatbots.files.tables import Stamp
 from neatbots.pages.fight.autosave import RETRY_SECONDS, Autosave
 from neatbots.pages.fight.clip_judging import ClipJudging
 from neatbots.pages.fight.saving import RECORDING_ENDING
 from neatbots.pages.serving import PageRunner
-from neatbots.plugins import load_plugins
 from neatbots.recordings.people.clips import ClipPool
 from neatbots.recordings.people.sources import HOW_TO_RECORD, find_people
 from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteFile, add_up
@@ -33,7 +41,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class JudgeResult:
+class JudgeResult(StampedResult):
     """One round of clips, as far as it has come.
 
     Attributes:
@@ -50,10 +58,9 @@ class JudgeResult:
     is_complete: bool
     votes: list[Vote] = field(repr=False)
     all_votes: VoteSummary = field(repr=False)
-    provenance: Stamp = field(repr=False)
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each vote of the round."""
         return [vote.as_row() for vote in self.votes]
 
@@ -74,8 +81,8 @@ def judge(
     votes: PathLike = USUAL_FILE,
     difficulty: Difficulty | None = None,
     limits: LimitsLike | None = None,
-    port: Port = 8080,
-    plugins: PathList = (),
+    port: Port = USUAL_PAGE_PORT,
+    plugins: Plugins = (),
 ) -> ServedPage[JudgeResult]:
     """Serve a round of clips, in which a person votes on who is a bot and who is a person.
 
@@ -100,16 +107,14 @@ def judge(
         BadInput: If there are no usable recordings, a bot cannot be loaded, or the votes could not be saved there.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     recordings = [Path(one) for one in people] or sorted(Path().glob(f"*{RECORDING_ENDING}"))
     if not recordings:
         raise BadInput(f"there is no recording of a person in this folder, and no `people=`. {HOW_TO_RECORD}")
     vote_file = VoteFile(Path(votes))
-    players = load_changed(as_bot_list(bots), difficulty, limits)
+    players = load_changed(bots, difficulty, limits)
     opponent = None if against is None else find_bot(against)
-    map_name = None if map is None else str(map)
     seed = secrets.randbits(63)
-    pool = ClipPool(find_people(recordings), players, opponent, map_name, seconds, seed)
+    pool = ClipPool(find_people(recordings), players, opponent, optional_text(map), seconds, seed)
     if pool.most_clips < clips:
         log.info("The recordings have enough for a round of %d clips.", pool.most_clips)
     if not people:
@@ -125,7 +130,7 @@ def judge(
             right=sum(vote.is_right for vote in cast),
             is_complete=len(cast) == len(drawn),
             votes=cast,
-            all_votes=VoteSummary([vote_file.path], saved, *add_up(saved), provenance),
+            all_votes=VoteSummary([vote_file.path], saved, *add_up(saved), provenance=provenance),
             provenance=provenance,
         )
 

@@ -18,14 +18,15 @@ from gamebots_sim.maps.navmesh_export import navmesh_text
 from gamebots_sim.maps.outline import Outline
 from gamebots_sim.maps.playability import cut_off_warning, find_traps, unreachable_items
 from gamebots_sim.maps.real_level import load_exported
-from neatbots.api.arguments import PathLike, PathList, ServerLike, checked, recording_traffic, refuse_given
+from neatbots.api.arguments import PathLike, Plugins, checked, refuse_given
+from neatbots.api.results import Rows, StampedResult
+from neatbots.api.server_options import ServerLike, recording_traffic
 from neatbots.arenas.mapping import files
 from neatbots.arenas.mapping.scanner import read_outline, scan_to_file
 from neatbots.arenas.server import reach
 from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
 from neatbots.files.writing import write_keeping
-from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
 from neatbots.runs.stamps import stamp_call
 
@@ -43,17 +44,16 @@ class ListedMap:
 
 
 @dataclass(frozen=True)
-class MapCatalogue:
+class MapCatalogue(StampedResult):
     """The built-in maps. The last stands for all the generated ones."""
 
     maps: tuple[ListedMap, ...]
-    provenance: Stamp
 
     def __repr__(self) -> str:
         return f"<MapCatalogue: {', '.join(one.name for one in self.maps)}>"
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each map."""
         return [asdict(one) for one in self.maps]
 
@@ -63,7 +63,7 @@ class MapCatalogue:
 
 
 @dataclass(frozen=True)
-class MapSummary:
+class MapSummary(StampedResult):
     """What a map has, and which parts of it bots cannot reach or leave."""
 
     map: str
@@ -78,10 +78,9 @@ class MapSummary:
     warning: str | None = field(repr=False)  # This is given if some players would spawn out of the others' reach.
     traps: tuple[Vec, ...] = field(repr=False)  # There is no way out of these places of an imported level.
     origin: tuple[str, ...] = field(repr=False)  # This says how it was made, and then what had to be guessed.
-    provenance: Stamp = field(repr=False)
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """One row, with the figures."""
         return [self.as_data()]
 
@@ -101,7 +100,7 @@ class NavmeshFile:
 
 
 @checked
-def list_maps(*, plugins: PathList = ()) -> MapCatalogue:
+def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
     """List the built-in maps.
 
     Args:
@@ -110,19 +109,18 @@ def list_maps(*, plugins: PathList = ()) -> MapCatalogue:
     Returns:
         Each map's name, size and description.
     """
-    provenance = stamp_call("map list", dict(locals()))
-    load_plugins(plugins)
+    provenance = stamp_call("map list", locals())
     plans = {plan.name: plan for plan in map(read_blueprint, (builtin_maps() | gather_levels()).values())}
     plans[generator.NAME.format("N")] = generator.generate_blueprint(0)
     maps = [
         ListedMap(name, len(plan.starts), sum(map(len, plan.items.values())), plan.about)
         for name, plan in plans.items()
     ]
-    return MapCatalogue(tuple(maps), provenance)
+    return MapCatalogue(tuple(maps), provenance=provenance)
 
 
 @checked
-def show_map(map: PathLike, *, out: PathLike | None = None, plugins: PathList = ()) -> MapSummary:
+def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = ()) -> MapSummary:
     """Draw a map's floors, links, starts and items, and find what cannot be reached.
 
     Args:
@@ -137,10 +135,9 @@ def show_map(map: PathLike, *, out: PathLike | None = None, plugins: PathList = 
         BadInput: If `out` has another ending.
         MapError: If the map cannot be found or read.
     """
-    provenance = stamp_call("map show", dict(locals()))
+    provenance = stamp_call("map show", locals())
     from neatbots.reports.map_picture import draw
 
-    load_plugins(plugins)
     if out and Path(out).suffix.lower() not in PICTURE_ENDINGS:
         raise BadInput(f"`out=` must end in {', '.join(PICTURE_ENDINGS)}")
     level = load_level(str(map), fresh=True)
@@ -156,7 +153,7 @@ def import_map(
     out: PathLike,
     server: ServerLike | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> MapSummary:
     """Make a map file from a level's exported files: exact from an .obj, approximate from a .navmesh.
 
@@ -174,11 +171,10 @@ def import_map(
         BadInput: If `out` is some other file, or the server is on another level.
         MapError: If the files cannot be found or read.
     """
-    provenance = stamp_call("map import", dict(locals()))
-    load_plugins(plugins)
+    provenance = stamp_call("map import", locals())
     files.check_target(Path(out))
     found = find_map(str(source))
-    with recording_traffic(record, has_server=bool(server)):
+    with recording_traffic(record, server=server):
         if is_built_in(found) or Path(found).is_file():
             refuse_given(f"gives nav points to exported files, and {source} has its own", server=server)
             level = load_level(found, fresh=True)
@@ -204,7 +200,7 @@ def scan_map(
     out: PathLike,
     rate: Annotated[int, Field(ge=1)] = 500,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> MapSummary:
     """Rebuild the level that a server is on, by asking it for traces. After an interruption, the same call resumes.
@@ -224,11 +220,10 @@ def scan_map(
         BadInput: If `out` is some other file.
         GameBotsError: If the server cannot be reached, does not answer traces, or changes its map.
     """
-    provenance = stamp_call("map scan", dict(locals()))
-    load_plugins(plugins)
+    provenance = stamp_call("map scan", locals())
     file = Path(out)
     files.check_target(file)
-    with recording_traffic(record, has_server=True), ExitStack() as cleanup:
+    with recording_traffic(record), ExitStack() as cleanup:
         address = reach(server, [None], cleanup)
         meter = cleanup.enter_context(progress_meter("trace", None, progress))
         level = scan_to_file(address, file, rate, meter)
@@ -236,7 +231,7 @@ def scan_map(
 
 
 @checked
-def export_map(map: PathLike, *, out: PathLike | None = None, plugins: PathList = ()) -> NavmeshFile:
+def export_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = ()) -> NavmeshFile:
     """Write a map's floors as a .navmesh, which Pogamut's navigation needs.
 
     Args:
@@ -251,7 +246,6 @@ def export_map(map: PathLike, *, out: PathLike | None = None, plugins: PathList 
         BadInput: If `out` has another ending.
         MapError: If the map cannot be found or read.
     """
-    load_plugins(plugins)
     if out and Path(out).suffix.lower() != ".navmesh":
         raise BadInput("`out=` must end in .navmesh")
     level = load_level(str(map), fresh=True)

@@ -6,10 +6,19 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from neatbots.api.arguments import FigureFormat, PathLike, PathList, check_folder, checked, refuse_given
+from neatbots.api.arguments import (
+    FigureFormat,
+    PathLike,
+    PathList,
+    Plugins,
+    check_figures,
+    check_parent,
+    checked,
+    optional_path,
+    optional_text,
+)
+from neatbots.api.results import Rows, StampedResult
 from neatbots.errors import BadInput
-from neatbots.files.tables import Stamp
-from neatbots.plugins import load_plugins
 from neatbots.reports.run_report import write_report
 from neatbots.reports.section import save_charts
 from neatbots.runs.bot_lookup import whole_run
@@ -17,7 +26,7 @@ from neatbots.runs.home_map import home_map
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(StampedResult):
     """A run's report.
 
     Attributes:
@@ -31,8 +40,7 @@ class Report:
     page: Path
     files: list[Path]
     figures: dict[str, Figure]
-    rows: list[dict[str, Any]]
-    provenance: Stamp
+    rows: Rows
 
     def as_data(self) -> dict[str, Any]:
         """Return what `neatbots report` prints as JSON."""
@@ -50,7 +58,7 @@ def report(
     out: PathLike | None = None,
     figures: PathLike | None = None,
     figure_format: FigureFormat | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> Report:
     """Write a page with a run's curves, its champion's network and habits, and a replay.
@@ -70,22 +78,16 @@ def report(
     Raises:
         BadInput: If a folder is not a run, the first run has no generation yet, or its level is not here.
     """
-    load_plugins(plugins)
     if not runs:
         raise BadInput("a report needs at least one run")
-    if figures is None:
-        refuse_given("is for the charts that `figures=` saves", figure_format=figure_format)
-    check_folder(figures=figures)
-    figures_folder = None if figures is None else Path(figures)
+    check_figures(figures, figure_format)
     folders = [whole_run(Path(run), "report") for run in runs]
     first = folders[0]
-    page = first.path / "report.html" if out is None else Path(out)
-    if out is not None and not page.parent.is_dir():
-        raise BadInput(f"there is no folder {page.parent}")
+    check_parent(optional_path(out))
+    page = optional_path(out) or first.path / "report.html"
     if map is None and first.generation_numbers():
         map = home_map(first.champion())
-    map_name = None if map is None else str(map)
-    sections, provenance = write_report([folder.path for folder in folders], page, map_name, progress)
-    files = save_charts(sections, figures_folder, figure_format or "pdf", provenance) if figures_folder else []
+    sections, provenance = write_report([folder.path for folder in folders], page, optional_text(map), progress)
+    files = save_charts(sections, Path(figures), figure_format or "pdf", provenance) if figures is not None else []
     rows = [{"run": folder.name, **row} for folder in folders for row in folder.read_stats()]
-    return Report(page, files, {section.name: section.figure for section in sections}, rows, provenance)
+    return Report(page, files, {section.name: section.figure for section in sections}, rows, provenance=provenance)

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neatbots.api.arguments import PathLike, PathList, Settings, checked
+from neatbots.api.arguments import PathLike, Plugins, Settings, checked
+from neatbots.api.results import StampedResult
 from neatbots.errors import BadInput
-from neatbots.files.tables import Stamp
 from neatbots.files.writing import write_atomically
 from neatbots.players.bot_files import Bot
-from neatbots.plugins import load_plugins
 from neatbots.runs.bot_lookup import whole_run
 from neatbots.runs.config.loading import DEFAULT, load_config
 from neatbots.runs.config.schema import Config
@@ -63,7 +62,7 @@ class Run:
 
 
 @checked
-def load_run(run: PathLike, *, plugins: PathList = ()) -> Run:
+def load_run(run: PathLike, *, plugins: Plugins = ()) -> Run:
     """Open a saved run. It may be training meanwhile, and nothing in its folder is changed.
 
     Args:
@@ -76,7 +75,6 @@ def load_run(run: PathLike, *, plugins: PathList = ()) -> Run:
     Raises:
         BadInput: If the folder holds no generation.
     """
-    load_plugins(plugins)
     folder = whole_run(Path(run).expanduser(), "load_run")
     numbers = folder.generation_numbers()
     if not numbers:
@@ -85,11 +83,10 @@ def load_run(run: PathLike, *, plugins: PathList = ()) -> Run:
 
 
 @dataclass(frozen=True, repr=False)
-class RunStatus:
+class RunStatus(StampedResult):
     """How a run is getting on. `monitor` has its `generation`, `target`, `stats`, `scoreboard` and pace."""
 
     monitor: Monitor
-    provenance: Stamp
 
     @property
     def rows(self) -> list[Stats]:
@@ -114,7 +111,7 @@ class RunStatus:
 
 
 @checked
-def status(run: PathLike, *, plugins: PathList = ()) -> RunStatus:
+def status(run: PathLike, *, plugins: Plugins = ()) -> RunStatus:
     """See how a run is getting on. Another process may be training it.
 
     Args:
@@ -125,21 +122,15 @@ def status(run: PathLike, *, plugins: PathList = ()) -> RunStatus:
         BadInput: If the folder is not a run.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     monitor = Monitor.read(whole_run(Path(run), "status"))
     config = monitor.config
-    return RunStatus(
-        monitor, stamp_call("status", arguments, [config.seed], configuration=config.model_dump(mode="json"))
-    )
+    provenance = stamp_call("status", arguments, [config.seed], configuration=config.model_dump(mode="json"))
+    return RunStatus(monitor, provenance=provenance)
 
 
 @checked
 def init_config(
-    file: PathLike = "neatbots.yaml",
-    *,
-    preset: str = DEFAULT,
-    settings: Settings | None = None,
-    plugins: PathList = (),
+    file: PathLike = "neatbots.yaml", *, preset: str = DEFAULT, settings: Settings | None = None, plugins: Plugins = ()
 ) -> Path:
     """Write a configuration to edit, with every key under what it means.
 
@@ -155,7 +146,6 @@ def init_config(
     Raises:
         BadInput: If the file exists, or the settings are wrong.
     """
-    load_plugins(plugins)
     path = Path(file)
     if path.exists():
         raise BadInput(f"{path} exists, and is left as it is; name another file")

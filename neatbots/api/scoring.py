@@ -11,11 +11,10 @@ from pydantic import Field, SkipValidation
 
 from gamebots_client.documents.problems import suggest
 from gamebots_client.scripting import ScriptedBot
-from neatbots.api.arguments import BotLike, PathLike, PathList, Settings, Workers, checked
+from neatbots.api.arguments import BotLike, PathLike, Plugins, Settings, Workers, checked
+from neatbots.api.results import StampedResult
 from neatbots.errors import BadInput
-from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot
-from neatbots.plugins import load_plugins
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.stamps import stamp_call
 from neatbots.training.genome_shape import GenomeShape
@@ -25,7 +24,7 @@ Column = NDArray[np.float64]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class BatchScores:
+class BatchScores(StampedResult):
     """What `score` found. Every array has a value for each genome, in the order in which they were given.
 
     Attributes:
@@ -34,14 +33,12 @@ class BatchScores:
         behaviour: Measures of how each played, such as distance, fighting_range, still, strafing and map_visited.
             docs/optimisers.md lists them.
         game_seconds: The length of all the matches together.
-        provenance: The version, settings and seed behind the scores.
     """
 
     fitness: Column
     terms: Mapping[str, Column]
     behaviour: Mapping[str, Column]
     game_seconds: float
-    provenance: Stamp
 
     def __len__(self) -> int:
         return len(self.fitness)
@@ -85,7 +82,7 @@ def score(
     role: str | None = None,
     partners: BotLike | None = None,
     workers: Workers | None = 1,
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> BatchScores:
     """Play a batch of genomes in the simulator as training would, and return their fitness and behaviour.
 
@@ -111,7 +108,6 @@ def score(
         BadInput: If the configuration is wrong, or a genome does not fit it.
     """
     arguments = {name: value for name, value in locals().items() if name != "genomes"}
-    load_plugins(plugins)
     whole = cached_config(config, preset, settings)
     if seed is not None:
         whole = whole.model_copy(update={"seed": seed})
@@ -122,7 +118,7 @@ def score(
     candidates = _candidates(genomes)
     scores, behaviour, game_seconds = score_batch(candidates, own, generation or 1, other_roles, workers)
     provenance = stamp_call("score", arguments, [whole.seed], genomes=len(candidates))
-    return BatchScores(scores.pop("fitness"), scores, behaviour, game_seconds, provenance)
+    return BatchScores(scores.pop("fitness"), scores, behaviour, game_seconds, provenance=provenance)
 
 
 @checked
@@ -132,7 +128,7 @@ def genome_shape(
     preset: str | None = None,
     settings: Settings | None = None,
     role: str | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> GenomeShape:
     """Describe the network that `score` plays with the same arguments.
 
@@ -143,7 +139,6 @@ def genome_shape(
     Raises:
         BadInput: If the configuration is wrong.
     """
-    load_plugins(plugins)
     return GenomeShape.of(population_of(cached_config(config, preset, settings), role))
 
 

@@ -9,14 +9,14 @@ from gamebots_client.play.modes import BLUE, RED, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
-from neatbots.api.arguments import BotLike, PathLike, PathList, Seconds, checked, refuse_given, refuse_unsuited
+from neatbots.api.arguments import BotLike, PathLike, Plugins, as_list, checked, refuse_given
+from neatbots.api.game_options import Seconds, refuse_unsuited
 from neatbots.arenas.simulator import playable_map
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.lineups import numbered, team_seats
 from neatbots.players.match_settings import MatchSettings
-from neatbots.plugins import load_plugins
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.home_map import home_map
 
@@ -32,7 +32,7 @@ def simulate(
     seed: int | None = None,
     seconds: Seconds | None = None,
     mode: ModeName | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> SimSession:
     """Set up a match in the simulator, to be played by the session's `step` or `advance`.
 
@@ -60,7 +60,6 @@ def simulate(
     Raises:
         BadInput: If there is no such bot, or the players do not fit the game.
     """
-    load_plugins(plugins)
     if isinstance(players, Match):
         refuse_given("is part of the Match", against=against, map=map, seed=seed, seconds=seconds, mode=mode)
         match = players
@@ -79,8 +78,7 @@ def simulate(
 
 
 def _bots(players: Participant | Sequence[Participant]) -> list[Bot]:
-    listed = players if isinstance(players, list | tuple) else [players]
-    return [Bot("external", EXTERNAL) if one is EXTERNAL else find_bot(one) for one in listed]
+    return [Bot("external", EXTERNAL) if one is EXTERNAL else find_bot(one) for one in as_list(players)]
 
 
 def _seats(settings: MatchSettings, own: list[Bot], others: list[Bot], map_name: str) -> Sequence[Seat]:

@@ -21,10 +21,9 @@ from gamebots_client.play.typed_records import Order, Percept, PickupName, Weapo
 from gamebots_client.scripting import Place, ScriptedBot, ScriptedPlayer
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.posing import BOT, Actor, PosedGame, open_hall
-from neatbots.api.arguments import BotLike, PathLike, PathList, checked
+from neatbots.api.arguments import BotLike, PathLike, Plugins, checked
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
-from neatbots.plugins import load_plugins
 from neatbots.runs.bot_lookup import find_bot
 
 SAME_PLACE = 50.0  # Two places within this many UU count as one. An item lies 31 UU under its nav point.
@@ -126,9 +125,8 @@ class Situation:
         weapons: Sequence[WeaponName] = (),
         mode: ModeName = DEATHMATCH,
         seed: int = 0,
-        plugins: PathList = (),
+        plugins: Plugins = (),
     ) -> None:
-        load_plugins(plugins)
         self._mode = MODES[mode]
         if self._mode.has_own_enemies:
             raise BadInput(f"a situation cannot be one of {self._mode.title}, whose enemies move by themselves")

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from pydantic import SkipValidation
 
 from gamebots_client.play.modes import MODES, TEAM, ModeName
 from neatbots import __version__
-from neatbots.api.arguments import BotLike, PathLike, PathList, checked, refuse_to_overwrite
+from neatbots.api.arguments import BotLike, PathLike, Plugins, checked, optional_path, refuse_to_overwrite
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, Bot, Member, check_roles, save_bot
-from neatbots.plugins import load_plugins
 from neatbots.runs.bot_lookup import find_bot
 
 
@@ -21,7 +19,7 @@ def team(
     *,
     out: PathLike | None = None,
     mode: ModeName | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> Bot:
     """Put bots together as one team.
 
@@ -37,9 +35,8 @@ def team(
     Raises:
         BadInput: If a bot cannot be found, or the roles do not suit the game.
     """
-    load_plugins(plugins)
-    if out is not None:
-        refuse_to_overwrite(Path(out))
+    file = optional_path(out)
+    refuse_to_overwrite(file)
     pairs = list(roles.items() if isinstance(roles, Mapping) else roles)
     names = [role for role, _ in pairs]
     mode = mode or next((game.name for game in MODES.values() if game.roles.keys() & names), TEAM)
@@ -49,9 +46,9 @@ def team(
         Member(role, MODES[mode].roles.get(role, 1), bot.in_role(role).player) for role, bot in bots.items()
     )
     origin = {"neatbots": __version__, "roles": {role: {"bot": bot.name} | bot.origin for role, bot in bots.items()}}
-    joined = Bot("team" if out is None else Path(out).stem, members[0].player, origin, mode, members)
-    if out is not None:
-        save_bot(Path(out), joined)
+    joined = Bot(file.stem if file else "team", members[0].player, origin, mode, members)
+    if file:
+        save_bot(file, joined)
     return joined
 
 

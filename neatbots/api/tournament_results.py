@@ -4,17 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neatbots.files.tables import Stamp
+from neatbots.api.results import Rows, StampedResult
 from neatbots.reports.grade_book import entrant_rows
 from neatbots.tournaments.entrant import Entrant
 from neatbots.tournaments.standings import Standing
 
-Table = list[dict[str, Any]]
 MOST_SHOWN = 5  # The repr of a tournament names this many entrants.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Tournament:
+class Tournament(StampedResult):
     """The result of a tournament. `standings`, `matches` and `entrants` are tables, which pandas takes as they are.
 
     Attributes:
@@ -27,30 +26,28 @@ class Tournament:
         played: How many of the matches were played now, and not found in the folder.
         description: A sentence that says who played whom, how often and where.
         folder: Where the pages, the grade book, the logs and the replays are, or None if they were not kept.
-        provenance: The version, settings and seed that made it.
     """
 
     ranking: list[Standing]
-    matches: Table
+    matches: Rows
     entry_list: list[Entrant]
     logs: dict[str, str]
     played: int = 0
     description: str = ""
     folder: Path | None = None
-    provenance: Stamp
 
     @property
-    def standings(self) -> Table:
+    def standings(self) -> Rows:
         """A row for each entrant, the best first, with its rank, rating, means and any forfeit."""
         return [standing.as_row() for standing in self.ranking]
 
     @property
-    def entrants(self) -> Table:
+    def entrants(self) -> Rows:
         """A row for each student or bot: its `name` and `id`, the `file` that plays, a `note` and any `forfeit`."""
         return [row for entrant in self.entry_list for row in entrant_rows(entrant)]
 
     @property
-    def rows(self) -> Table:
+    def rows(self) -> Rows:
         """The standings, or the entrants after `list_only`."""
         return self.standings or self.entrants
 
@@ -71,7 +68,7 @@ class Tournament:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class SubmissionCheck:
+class SubmissionCheck(StampedResult):
     """The result of playing one submission under a tournament's rules.
 
     Attributes:
@@ -84,7 +81,6 @@ class SubmissionCheck:
         log_file: The file that has the log, if there is anything in it.
         replay: Its first match, or else the one in which it failed.
         rows: A row for each match, as in `Tournament.matches`.
-        provenance: The version, settings and seed that made it.
     """
 
     standing: Standing
@@ -95,8 +91,7 @@ class SubmissionCheck:
     log: str
     log_file: Path
     replay: Path | None
-    rows: Table
-    provenance: Stamp
+    rows: Rows
 
     @property
     def passed(self) -> bool:

@@ -12,22 +12,9 @@ from pydantic import Field, SkipValidation
 
 from gamebots_client.net.address import server_text
 from gamebots_client.play.modes import DEATHMATCH, USUAL_TEAM_SIZE, ModeName
-from neatbots.api.arguments import (
-    ONE_OR_MORE,
-    BotLike,
-    Delay,
-    Matches,
-    PathLike,
-    PathList,
-    Seconds,
-    ServerList,
-    TeamSize,
-    Workers,
-    checked,
-    recording_traffic,
-    refuse_server_settings,
-    refuse_unsuited,
-)
+from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, PathList, Plugins, Workers, checked
+from neatbots.api.game_options import USUAL_OPPONENT, Delay, Matches, Seconds, TeamSize, refuse_unsuited
+from neatbots.api.server_options import ServerList, recording_traffic, refuse_server_settings
 from neatbots.api.tournament_results import SubmissionCheck, Tournament
 from neatbots.errors import BadInput
 from neatbots.files.folders import safe_file_name
@@ -85,7 +72,7 @@ def tournament(
     servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: PathList = (),  # These are not loaded here, since each of their bots runs in a process of its own.
     progress: bool = True,
 ) -> Tournament:
     """Rank bots, or a class's submissions, by their matches with one another.
@@ -166,7 +153,7 @@ def tournament(
     if isinstance(bots, Mapping):
         arguments["names"] = list(bots)
 
-    with recording_traffic(record, bool(servers)), open_runner(folder if is_kept else None, options) as runner:
+    with recording_traffic(record, servers=servers), open_runner(folder if is_kept else None, options) as runner:
         entrants = entry_list(nominations, plugin_files, commands, runner.folder.scratch, runner.try_import)
         if list_only:
             provenance = _stamp("tournament", arguments, [])
@@ -209,7 +196,7 @@ def tournament(
 @checked
 def check(
     submission: SkipValidation[PathLike] = ".",
-    against: BotLike = "hunter",
+    against: BotLike = USUAL_OPPONENT,
     *,
     matches: Annotated[int, Field(ge=1, le=1000)] = 4,
     seconds: Seconds = 60.0,
@@ -223,7 +210,7 @@ def check(
     think_time: ThinkTime | None = None,
     memory: Memory = MEMORY_MB,
     out: PathLike = "runs/check",
-    plugins: PathList = (),
+    plugins: Plugins = (),
     debug: bool | None = None,
 ) -> SubmissionCheck:
     """Play one submission under a tournament's own rules, to see whether it would forfeit.
@@ -247,7 +234,6 @@ def check(
     """
     arguments = dict(locals())
     del arguments["debug"]
-    load_plugins(plugins)
     if not isinstance(submission, str | os.PathLike):
         raise BadInput("`submission=` is the folder or file that you hand in; for a class or an object, use evaluate")
     if not os.path.exists(submission):

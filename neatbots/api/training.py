@@ -14,23 +14,14 @@ from neat.reporting import BaseReporter
 
 from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.loading import DEFAULT_MAP
-from neatbots.api.arguments import (
-    BotLike,
-    PathLike,
-    PathList,
-    ServerList,
-    Settings,
-    Workers,
-    checked,
-    recording_traffic,
-)
+from neatbots.api.arguments import BotLike, PathLike, Plugins, Settings, Workers, checked
 from neatbots.api.evaluation import EvaluationResult, result_of
+from neatbots.api.results import Rows, StampedResult
+from neatbots.api.server_options import ServerList, recording_traffic
 from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import playing
 from neatbots.evaluation.speed import Speed, measure_speed
-from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot, built_in_bots
-from neatbots.plugins import load_plugins
 from neatbots.progress import Meter, progress_meter
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import plain_settings
@@ -53,7 +44,7 @@ FINAL_SECONDS = 300.0  # The matches of a champion's closing evaluation are this
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TrainingResult:
+class TrainingResult(StampedResult):
     """A run as `train` or `refine` left it. It unpacks into `champion, stats`.
 
     Attributes:
@@ -62,7 +53,6 @@ class TrainingResult:
         stats: A row for each generation, with those of earlier calls, as in stats.csv.
         config: The configuration that it was trained with.
         servers: Where this call's matches were played. It is empty for the simulator.
-        provenance: What made this result.
     """
 
     run: Path
@@ -70,7 +60,6 @@ class TrainingResult:
     stats: list[Stats]
     config: Config
     servers: tuple[str, ...]
-    provenance: Stamp
     _workers: int | None = field(compare=False)
 
     @property
@@ -123,20 +112,16 @@ class TrainingResult:
         return iter((self.champion, self.stats))
 
     def __repr__(self) -> str:
-        champion = self.champion.origin["generation"]
-        return (
-            f"<TrainingResult {self.run}: {self.generations} generations, with a champion from generation {champion}>"
-        )
+        champion = f"a champion from generation {self.champion.origin['generation']}"
+        return f"<TrainingResult {self.run}: {self.generations} generations, with {champion}>"
 
 
 @dataclass(frozen=True)
-class SpeedResult(Speed):
+class SpeedResult(Speed, StampedResult):
     """The figures of `bench`, with its `provenance`."""
 
-    provenance: Stamp = field(repr=False)
-
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each stage of training, with its cost and its share of the whole."""
         total = sum(self.microseconds_per_bot_tick.values())
         return [
@@ -164,7 +149,7 @@ def train(
     servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     on_generation: Callable[[Generation], object] | None = None,
     reporters: Sequence[BaseReporter] = (),
     on_progress: Callable[[Monitor], object] | None = None,
@@ -207,7 +192,6 @@ def train(
             and the optimiser is not neat-python's.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     request = RunRequest(
         run=run,
         file=config,
@@ -220,7 +204,7 @@ def train(
         mode=mode,
     )
     folder, planned = plan_training(request)
-    with recording_traffic(record, bool(servers)):
+    with recording_traffic(record, servers=servers):
         return _run("train", arguments, folder, planned, request.source)
 
 
@@ -235,7 +219,7 @@ def refine(
     seed: int | None = None,
     map: PathLike | None = None,
     workers: Workers | None = 1,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     on_generation: Callable[[Generation], object] | None = None,
     on_progress: Callable[[Monitor], object] | None = None,
     progress: bool = True,
@@ -264,7 +248,6 @@ def refine(
         NeatbotsError: If JAX is not installed.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     source = _source(bot)
     request = RunRequest(
         run=run, file=config, settings=plain_settings(settings or {}), generations=generations, seed=seed, map=map
@@ -280,7 +263,7 @@ def bench(
     settings: Settings | None = None,
     generations: int = 20,
     map: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
     progress: bool = True,
 ) -> SpeedResult:
     """Measure the speed of training on one core. Evolution and saving are included, and compiling is not.
@@ -301,7 +284,6 @@ def bench(
         BadInput: If the configuration is wrong.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     planned = resolve_config(config, preset, settings, "thesis", generations=generations, map=map)
     log.info("Timing %d generations of %d genomes on one core.", generations, planned.population.size)
     with progress_meter("generation", generations, progress) as meter:
@@ -322,9 +304,8 @@ def _run(
 
     def show(monitor: Monitor, meter: Meter) -> None:
         meter.set_total(monitor.generation, monitor.target)
-        meter.update(
-            monitor.generation, f"best fitness {monitor.stats[-1]['best_fitness']:.0f}" if monitor.stats else ""
-        )
+        best = f"best fitness {monitor.stats[-1]['best_fitness']:.0f}" if monitor.stats else ""
+        meter.update(monitor.generation, best)
         if arguments["on_progress"]:
             arguments["on_progress"](monitor)
 

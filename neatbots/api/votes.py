@@ -1,14 +1,13 @@
 """Adds up people's votes on who is human."""
 
 import logging
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from neatbots.api.arguments import PathList, checked
+from neatbots.api.arguments import PathLike, PathList, checked
+from neatbots.api.results import Rows, StampedResult
 from neatbots.errors import BadInput
-from neatbots.files.tables import Stamp
 from neatbots.files.writing import write_keeping
 from neatbots.recordings.people import votes as voting
 from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteTotals
@@ -18,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class VoteSummary:
+class VoteSummary(StampedResult):
     """What some votes add up to. Only those from a fair test count towards a figure.
 
     Attributes:
@@ -26,17 +25,15 @@ class VoteSummary:
         votes: Every vote, whether it counts or not.
         players: Each player's share of people's verdicts that said "human", the highest first.
         judges: Each judge's share of verdicts that were right, the highest first.
-        provenance: The version and the settings that made this.
     """
 
     files: list[Path]
     votes: list[Vote] = field(repr=False)
     players: list[VoteTotals] = field(repr=False)
     judges: list[VoteTotals] = field(repr=False)
-    provenance: Stamp = field(repr=False)
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A row for each player's humanness, and then for each judge's accuracy, with its 95% interval."""
         rows = []
         for measure, side in (("humanness", self.players), ("accuracy", self.judges)):
@@ -47,7 +44,7 @@ class VoteSummary:
         return rows
 
     @property
-    def vote_rows(self) -> list[dict[str, Any]]:
+    def vote_rows(self) -> Rows:
         """A row for each vote."""
         return [vote.as_row() for vote in self.votes]
 
@@ -69,7 +66,7 @@ class VoteSummary:
             "judges": [totals.as_data() for totals in self.judges],
         }
 
-    def save_csv(self, file: str | os.PathLike[str]) -> None:
+    def save_csv(self, file: PathLike) -> None:
         """Write every vote to a CSV file. Raises BadInput if that is one of the files of votes."""
         path = Path(file)
         if path.exists() and any(one.exists() and path.samefile(one) for one in self.files):
@@ -91,7 +88,7 @@ def votes(files: PathList = USUAL_FILE) -> VoteSummary:
     Raises:
         BadInput: If a file is missing or damaged.
     """
-    arguments = dict(locals())
+    provenance = stamp_call("votes", locals())
     paths = [Path(file).expanduser() for file in files]
     for path in paths:
         if not path.exists():
@@ -99,4 +96,4 @@ def votes(files: PathList = USUAL_FILE) -> VoteSummary:
                 f"there are no votes in {path} yet; cast some with neatbots fight `blind=True` or neatbots judge"
             )
     cast = voting.read_pooled(paths)
-    return VoteSummary(paths, cast, *voting.add_up(cast), stamp_call("votes", arguments))
+    return VoteSummary(paths, cast, *voting.add_up(cast), provenance=provenance)

@@ -1,38 +1,37 @@
 """Shows a match in 3D: a bot in a new match, a saved replay, or a live server."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, TypedDict, Unpack, overload
-
-from pydantic import Field
+from typing import Any, Protocol, cast, overload
 
 from gamebots_client.net import reactor_thread
 from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from gamebots_sim.maps.loading import load_level
 from neatbots.api.arguments import (
+    USUAL_PAGE_PORT,
     BotLike,
-    Opponents,
+    Parameters,
     PathLike,
     PathList,
+    Plugins,
     Port,
-    ServerLike,
-    TeamSize,
     checked,
-    recording_traffic,
+    optional_text,
     refuse_given,
-    refuse_unsuited,
-    side_sizes,
 )
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
+from neatbots.api.game_options import USUAL_OPPONENT, FilmedSeconds, Opponents, TeamSize, refuse_unsuited, side_sizes
+from neatbots.api.results import Rows, StampedResult
 from neatbots.api.served_page import ServedPage
+from neatbots.api.server_options import ServerLike, recording_traffic
 from neatbots.arenas.server import reach
 from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
 from neatbots.pages.serving import PageRunner
 from neatbots.pages.viewer import Viewer
-from neatbots.plugins import load_plugins
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.live import LiveFeed
 from neatbots.recordings.replays.replay import ENDING, Replay, load_replay, save_replay
@@ -40,12 +39,11 @@ from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.home_map import home_map
 from neatbots.runs.stamps import stamp_call
 
-USUAL_PORT = 8080
 USUAL_SECONDS = 120.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class WatchResult:
+class WatchResult(StampedResult):
     """A match that was watched or saved. For a live server it is the present one, as far as it has come.
 
     Attributes:
@@ -54,15 +52,13 @@ class WatchResult:
         seconds: The game time of the last frame.
         file: The replay that `save` wrote.
         rows: Each player's name, score and deaths in the last frame.
-        provenance: The version and the settings that made this.
     """
 
     map: str
     mode: ModeName
     seconds: float
     file: Path | None
-    rows: list[dict[str, Any]] = field(repr=False)
-    provenance: Stamp = field(repr=False)
+    rows: Rows = field(repr=False)
 
     def as_data(self) -> dict[str, Any]:
         """Return the match as plain data."""
@@ -70,35 +66,20 @@ class WatchResult:
         return {"map": self.map, "mode": self.mode, "seconds": self.seconds, "file": file, "players": self.rows}
 
 
-class _MatchOptions(TypedDict, total=False):
-    against: BotLike | None
-    opponents: int | None
-    team_size: int | None
-    seconds: float | None
-    seed: int | None
-    map: PathLike | None
-    mode: ModeName | None
-    difficulty: Difficulty | None
-    limits: LimitsLike | None
-    traces: PathList
-    plugins: PathList
+class _Watch(Protocol[Parameters]):
+    """Tells a type checker which result `watch` returns, without a second copy of its arguments."""
+
+    @overload
+    def __call__(self, subject: BotLike, *, save: PathLike, **options: object) -> WatchResult: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> ServedPage[WatchResult]: ...
 
 
-@overload
-def watch(subject: BotLike, *, save: PathLike, **options: Unpack[_MatchOptions]) -> WatchResult: ...
+def _overloaded(function: Callable[Parameters, Any]) -> _Watch[Parameters]:
+    return cast(_Watch[Parameters], function)
 
 
-@overload
-def watch(
-    subject: BotLike | None = None,
-    *,
-    server: ServerLike | None = None,
-    port: int | None = None,
-    record: PathLike | None = None,
-    **options: Unpack[_MatchOptions],
-) -> ServedPage[WatchResult]: ...
-
-
+@_overloaded
 @checked
 def watch(
     subject: BotLike | None = None,
@@ -107,7 +88,7 @@ def watch(
     against: BotLike | None = None,
     opponents: Opponents | None = None,
     team_size: TeamSize | None = None,
-    seconds: Annotated[float, Field(ge=1, le=3600)] | None = None,
+    seconds: FilmedSeconds | None = None,
     seed: int | None = None,
     map: PathLike | None = None,
     mode: ModeName | None = None,
@@ -117,7 +98,7 @@ def watch(
     save: PathLike | None = None,
     port: Port | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),
+    plugins: Plugins = (),
 ) -> ServedPage[WatchResult] | WatchResult:
     """Serve a match in 3D, or with `save` only write its replay.
 
@@ -147,7 +128,6 @@ def watch(
         GameBotsError: If the server cannot be reached.
     """
     arguments = dict(locals())
-    load_plugins(plugins)
     is_replay = isinstance(subject, str | os.PathLike) and str(subject).lower().endswith(ENDING)
     if subject is None or is_replay:
         reason = "changes a bot, and not a replay or a server"
@@ -158,8 +138,8 @@ def watch(
         refuse_given("is for the page, and `save=` shows none", port=port)
     if server is None:
         refuse_given("saves the traffic with a server, so it needs `server=`", record=record)
-    map_name = None if map is None else str(map)
-    port = USUAL_PORT if port is None else port
+    map_name = optional_text(map)
+    port = USUAL_PAGE_PORT if port is None else port
     if server is not None and subject is None and save is None:
         return _serve_live(server, map_name, mode or DEATHMATCH, record, port, stamp_call("watch", arguments))
     if server is not None or subject is None:
@@ -174,7 +154,7 @@ def watch(
         refuse_unsuited(mode, against=against)
         match = fresh_match(
             bot,
-            find_bot("hunter" if against is None else against),
+            find_bot(USUAL_OPPONENT if against is None else against),
             map_name=map_name or home_map(bot, mode),
             seconds=seconds or USUAL_SECONDS,
             seed=seed or 0,
@@ -204,7 +184,7 @@ def _serve_live(
             runner.stop(failure.value)
 
     with ExitStack() as cleanup:
-        cleanup.enter_context(recording_traffic(record, has_server=True))
+        cleanup.enter_context(recording_traffic(record))
         address = reach(server, [map_name], cleanup, mode=mode)
         feed = LiveFeed(reactor, address, [load_level(map_name)] if map_name else [])
         reactor_thread.run(feed.connect())

@@ -11,7 +11,7 @@ from neatbots.cli.flags import given, with_flags
 from neatbots.errors import NeatbotsError
 
 if TYPE_CHECKING:
-    from neatbots.api.servers import Finding
+    from neatbots.api.diagnosis import Finding
 
 UNITS = {"run_speed": "UU/s", "turn_rate": "units/s", "jump_height": "UU", "fire_rate": "shots/s"}
 USUAL_FILE = Path("measured.yaml")

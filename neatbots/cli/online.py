@@ -13,7 +13,7 @@ from neatbots.cli.flags import given
 from neatbots.errors import BadInput
 
 if TYPE_CHECKING:
-    from neatbots.api.servers import PlayResult
+    from neatbots.api.remote_play import PlayResult
 
 
 def play(

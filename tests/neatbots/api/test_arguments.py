@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neatbots.api.arguments import Matches, PathList, Seconds, checked, refuse_unsuited, side_sizes
+from neatbots.api.arguments import PathList, checked
+from neatbots.api.game_options import Matches, Seconds, refuse_unsuited, side_sizes
 from neatbots.cli.flags import parse_settings, with_flags
 from neatbots.errors import BadInput
 from neatbots.runs.config.loading import load_config
