@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import NamedTuple
 
 from rich.console import Console
 
@@ -19,78 +18,72 @@ LINE_INTERVAL = 5.0  # Plain lines come this many seconds apart.
 NOTEBOOK_INTERVAL = 0.25
 
 
-class ProgressState(NamedTuple):
-    unit: str
-    done: int
-    total: int | None
-    status: str
-    time_left: str
-
-    def __str__(self) -> str:
-        count = f"{self.done}/{self.total}" if self.total else str(self.done)
-        return "  ".join(filter(None, (f"{self.unit} {count}", self.status, self.time_left)))
-
-
-Display = Callable[[ProgressState], None]
+Display = Callable[["Meter"], None]
 
 
 class Meter:
     """Counts units of work, and estimates the time that is left."""
 
     def __init__(self, unit: str, total: int | None, display: Display) -> None:
-        self._unit = unit
-        self._total = total
+        self.unit = unit
+        self.total = total
+        self.done = 0
+        self.status = ""
         self._display = display
-        self._done = 0
         self._done_before = 0
         self._began = time.monotonic()
 
     def set_total(self, done: int, total: int) -> None:
         """Give a total that was not known at first. What was `done` by then does not count towards the pace."""
-        if self._total is None:
+        if self.total is None:
             self._began = time.monotonic()
             self._done_before = done
-        self._total = total
+        self.total = total
 
     def advance(self) -> None:
-        self.update(self._done + 1)
+        self.update(self.done + 1)
 
     def update(self, done: int, status: str = "") -> None:
-        self._done = done
-        self._display(ProgressState(self._unit, done, self._total, harmless(status), self._time_left()))
+        self.done = done
+        self.status = harmless(status)
+        self._display(self)
 
-    def _time_left(self) -> str:
-        if self._total is None or not self._done_before < self._done < self._total:
+    def time_left(self) -> str:
+        if self.total is None or not self._done_before < self.done < self.total:
             return ""
-        seconds_each = (time.monotonic() - self._began) / (self._done - self._done_before)
-        return f"{timedelta(seconds=round(seconds_each * (self._total - self._done)))} left"
+        seconds_each = (time.monotonic() - self._began) / (self.done - self._done_before)
+        return f"{timedelta(seconds=round(seconds_each * (self.total - self.done)))} left"
+
+    def __str__(self) -> str:
+        count = f"{self.done}/{self.total}" if self.total else str(self.done)
+        return "  ".join(filter(None, (f"{self.unit} {count}", self.status, self.time_left())))
 
 
 @contextmanager
 def progress_meter(unit: str, total: int | None, shown: bool = True) -> Iterator[Meter]:
     """Show the progress of the work in this block, which is counted in `unit`s, such as "match"."""
     if not shown:
-        yield Meter(unit, total, lambda state: None)
+        yield Meter(unit, total, lambda meter: None)
     elif "ipykernel" in sys.modules:
         yield Meter(unit, total, _throttled(_notebook_line(), 0.0, NOTEBOOK_INTERVAL))
     elif notices.is_terminal:
         with _bar(unit, total) as display:
             yield Meter(unit, total, display)
     else:
-        yield Meter(unit, total, _throttled(lambda state: notices.print(str(state)), QUIET_SECONDS, LINE_INTERVAL))
+        yield Meter(unit, total, _throttled(lambda meter: notices.print(str(meter)), QUIET_SECONDS, LINE_INTERVAL))
 
 
 def _throttled(display: Display, first_after: float, interval: float) -> Display:
-    """Pass on a state only now and then. Once any has been shown, the last one is shown too."""
+    """Show the meter only now and then. Once it has been shown, its end is shown too."""
     due_at = time.monotonic() + first_after
     has_shown = False
 
-    def show(state: ProgressState) -> None:
+    def show(meter: Meter) -> None:
         nonlocal due_at, has_shown
-        if time.monotonic() >= due_at or (has_shown and state.done == state.total):
+        if time.monotonic() >= due_at or (has_shown and meter.done == meter.total):
             due_at = time.monotonic() + interval
             has_shown = True
-            display(state)
+            display(meter)
 
     return show
 
@@ -100,7 +93,7 @@ def _notebook_line() -> Display:
 
     handle = DisplayHandle()
     handle.display({"text/plain": ""}, raw=True)
-    return lambda state: handle.update({"text/plain": str(state)}, raw=True)
+    return lambda meter: handle.update({"text/plain": str(meter)}, raw=True)
 
 
 @contextmanager
@@ -119,6 +112,6 @@ def _bar(unit: str, total: int | None) -> Iterator[Display]:
     redirect = sys.stdout.isatty()
     with Progress(*columns, console=notices, transient=True, refresh_per_second=4, redirect_stdout=redirect) as bar:
         task = bar.add_task(unit, total=total, time_left="", status="")
-        yield lambda state: bar.update(
-            task, completed=state.done, total=state.total, time_left=state.time_left, status=state.status
+        yield lambda meter: bar.update(
+            task, completed=meter.done, total=meter.total, time_left=meter.time_left(), status=meter.status
         )

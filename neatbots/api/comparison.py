@@ -1,7 +1,7 @@
 """Trains several configurations from several seeds, and tests whether they differ."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,7 +27,6 @@ from neatbots.runs.stamps import stamp
 MOST_SEEDS = 10_000
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class ComparisonResult(StampedResult):
     """How the champions of each configuration did. The three tables are also CSV files in `folder`.
 

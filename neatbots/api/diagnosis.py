@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,6 @@ from neatbots.runs.stamps import stamp_call
 MEASURED_HEADING = "# Measured by neatbots doctor. Train with this file, or copy these keys into your own.\n"
 
 
-@dataclass(frozen=True)
 class Diagnosis(StampedResult):
     """What `doctor` found on a server."""
 

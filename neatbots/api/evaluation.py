@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Protocol, cast, overload
@@ -55,8 +55,7 @@ from neatbots.runs.config.sections import usual_session
 from neatbots.runs.stamps import stamp_call
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class EvaluationResult(dict[str, Any], StampedResult):
+class EvaluationResult(dict[str, Any], StampedResult, eq=False):
     """How a bot did against one kind of opponent. An estimate has a `mean`, and the `low` and `high` of a 95% interval.
 
     It is also a dictionary of plain numbers, as in `result["frag_ratio"]` and `result["bot"]["frags"]`.
@@ -114,7 +113,6 @@ class EvaluationResult(dict[str, Any], StampedResult):
         return f"<EvaluationResult of {', '.join([played, *figures])}>"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class SuiteResult(StampedResult):
     """How a bot did in the standard suite.
 

@@ -1,7 +1,6 @@
 """Takes bots and matches out of neatbots."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,6 @@ from neatbots.runs.run_folder import RunFolder
 from neatbots.runs.stamps import stamp_call
 
 
-@dataclass(frozen=True, repr=False)
 class ExportedFiles(StampedResult):
     """What `export` wrote.
 
@@ -70,7 +68,7 @@ def export(
         file = Path(subject)
         folder = _folder_for(file.name[: -len(ENDING)], out)
         files = export_match(load_replay(file), folder)
-        return ExportedFiles(folder, files, provenance=stamp_call("export", arguments))
+        return ExportedFiles(folder=folder, files=files, provenance=stamp_call("export", arguments))
 
     # ONNX and Matplotlib take a second to load, which a match's tables need not wait for.
     from neatbots.reports.exporting.bots import export_bot
@@ -86,7 +84,7 @@ def export(
         seeds = [config.seed]
     provenance = stamp_call("export", arguments, seeds, origin=bot.origin, configuration=configuration)
     files = export_bot(bot, config, folder, figure_format or "svg", provenance)
-    return ExportedFiles(folder, files, provenance=provenance)
+    return ExportedFiles(folder=folder, files=files, provenance=provenance)
 
 
 def _folder_for(name: str, out: PathLike | None) -> Path:

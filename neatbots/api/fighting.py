@@ -116,7 +116,6 @@ class SavedFiles:
         return cls([file for file in files if file not in recordings], recordings)
 
 
-@dataclass(frozen=True, kw_only=True)
 class FightResult(StampedResult):
     """What has been played on a page of `fight`.
 

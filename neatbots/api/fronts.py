@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Protocol, cast, overload
 
@@ -35,7 +34,6 @@ log = logging.getLogger(__name__)
 USUAL_MATCHES = 10
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class FrontResult(StampedResult):
     """A run's first and last Pareto fronts, whose indicators are normalised together.
 
@@ -66,7 +64,6 @@ class FrontResult(StampedResult):
         return f"<FrontResult from {self.first} to {self.last}>"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class PickedGenome(StampedResult):
     """A genome of the last front, as a bot.
 

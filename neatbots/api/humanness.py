@@ -1,6 +1,5 @@
 """Measures how often a classifier tells a bot from people."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from neatbots.api.arguments import (
@@ -27,7 +26,6 @@ from neatbots.reports.section import save_charts
 from neatbots.runs.stamps import stamp_call
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class HumannessResult(HumannessMeasure, StampedResult):
     """How well a bot can be told from people. It has the attributes of a `HumannessMeasure`, and these.
 

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -49,7 +49,6 @@ log = logging.getLogger(__name__)
 Width = Annotated[int, Field(ge=1, le=200)]
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class RecordResult(StampedResult):
     """What was recorded of a player. `imitate` takes it as it is.
 
@@ -83,7 +82,6 @@ class RecordResult(StampedResult):
         return f"<RecordResult of {self.recording.teacher}, with {self.ticks:,} ticks of {len(self.rows)} matches>"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class ImitationResult(StampedResult):
     """A network that was trained to imitate recordings, and how well it does on the matches that were held out.
 

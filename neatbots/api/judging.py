@@ -3,7 +3,7 @@
 import logging
 import secrets
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,14 +33,13 @@ from neatbots.pages.fight.saving import RECORDING_ENDING
 from neatbots.pages.serving import PageRunner
 from neatbots.recordings.people.clips import ClipPool
 from neatbots.recordings.people.sources import HOW_TO_RECORD, find_people
-from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteFile, add_up
+from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteFile
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.stamps import stamp_call
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, kw_only=True)
 class JudgeResult(StampedResult):
     """One round of clips, as far as it has come.
 
@@ -124,13 +123,12 @@ def judge(
 
     def result() -> JudgeResult:
         cast = list(vote_file.new_votes)
-        saved = vote_file.votes
         return JudgeResult(
             clips=len(drawn),
             right=sum(vote.is_right for vote in cast),
             is_complete=len(cast) == len(drawn),
             votes=cast,
-            all_votes=VoteSummary([vote_file.path], saved, *add_up(saved), provenance=provenance),
+            all_votes=VoteSummary.of([vote_file.path], vote_file.votes, provenance),
             provenance=provenance,
         )
 

@@ -30,8 +30,6 @@ from neatbots.files.writing import write_keeping
 from neatbots.progress import progress_meter
 from neatbots.runs.stamps import stamp_call
 
-PICTURE_ENDINGS = (".png", ".svg", ".pdf")
-
 
 @dataclass(frozen=True)
 class ListedMap:
@@ -43,7 +41,6 @@ class ListedMap:
     about: str
 
 
-@dataclass(frozen=True)
 class MapCatalogue(StampedResult):
     """The built-in maps. The last stands for all the generated ones."""
 
@@ -62,7 +59,6 @@ class MapCatalogue(StampedResult):
         return {"maps": self.rows}
 
 
-@dataclass(frozen=True)
 class MapSummary(StampedResult):
     """What a map has, and which parts of it bots cannot reach or leave."""
 
@@ -116,7 +112,7 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
         ListedMap(name, len(plan.starts), sum(map(len, plan.items.values())), plan.about)
         for name, plan in plans.items()
     ]
-    return MapCatalogue(tuple(maps), provenance=provenance)
+    return MapCatalogue(maps=tuple(maps), provenance=provenance)
 
 
 @checked
@@ -138,10 +134,7 @@ def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = (
     provenance = stamp_call("map show", locals())
     from neatbots.reports.map_picture import draw
 
-    if out and Path(out).suffix.lower() not in PICTURE_ENDINGS:
-        raise BadInput(f"`out=` must end in {', '.join(PICTURE_ENDINGS)}")
-    level = load_level(str(map), fresh=True)
-    file = Path(out or f"{level.name}.png")
+    level, file = _level_and_file(map, out, (".png", ".svg", ".pdf"))
     draw(level, file)
     return _summarise(level, file, provenance)
 
@@ -246,13 +239,18 @@ def export_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins =
         BadInput: If `out` has another ending.
         MapError: If the map cannot be found or read.
     """
-    if out and Path(out).suffix.lower() != ".navmesh":
-        raise BadInput("`out=` must end in .navmesh")
-    level = load_level(str(map), fresh=True)
-    file = Path(out or f"{level.name}.navmesh")
+    level, file = _level_and_file(map, out, (".navmesh",))
     text = navmesh_text(level)
     write_keeping(file, text.encode())
     return NavmeshFile(level.name, file, polygons=text.count("p"))
+
+
+def _level_and_file(map: PathLike, out: PathLike | None, endings: tuple[str, ...]) -> tuple[Level, Path]:
+    """Load a level, and name the file to make of it. By default that has the level's name and the first ending."""
+    if out and Path(out).suffix.lower() not in endings:
+        raise BadInput(f"`out=` must end in {', '.join(endings)}")
+    level = load_level(str(map), fresh=True)
+    return level, Path(out or level.name + endings[0])
 
 
 def _summarise(level: Level, file: Path, provenance: Stamp) -> MapSummary:

@@ -56,7 +56,6 @@ class PlayerTally:
         return cls(name, **shown, pickups=int(tallies.pickups(row)), accuracy=float(tallies.accuracy(row)), tally=tally)
 
 
-@dataclass(frozen=True)
 class PlayResult(StampedResult):
     """What bots did on a server, over all the maps that they played."""
 
@@ -151,7 +150,9 @@ def play(
             reactor_thread.run(client.leave())
             played = [PlayerTally.of(seat.name, row) for seat, row in zip(seats, client.tallies) if client.played]
             ended_at = auto() if loaded.player.get("difficulty") == AUTO else None
-            result = PlayResult(round(client.played, 6), tuple(played), ended_at, provenance=provenance)
+            result = PlayResult(
+                seconds=round(client.played, 6), players=tuple(played), difficulty=ended_at, provenance=provenance
+            )
             if on_leave:
                 on_leave(result)
     return result

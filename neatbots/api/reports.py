@@ -1,6 +1,6 @@
 """Charts a run."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,6 @@ from neatbots.runs.bot_lookup import whole_run
 from neatbots.runs.home_map import home_map
 
 
-@dataclass(frozen=True, repr=False)
 class Report(StampedResult):
     """A run's report.
 
@@ -39,7 +38,7 @@ class Report(StampedResult):
 
     page: Path
     files: list[Path]
-    figures: dict[str, Figure]
+    figures: Mapping[str, Figure]
     rows: Rows
 
     def as_data(self) -> dict[str, Any]:
@@ -90,4 +89,5 @@ def report(
     sections, provenance = write_report([folder.path for folder in folders], page, optional_text(map), progress)
     files = save_charts(sections, Path(figures), figure_format or "pdf", provenance) if figures is not None else []
     rows = [{"run": folder.name, **row} for folder in folders for row in folder.read_stats()]
-    return Report(page, files, {section.name: section.figure for section in sections}, rows, provenance=provenance)
+    charts = {section.name: section.figure for section in sections}
+    return Report(page=page, files=files, figures=charts, rows=rows, provenance=provenance)

@@ -82,7 +82,6 @@ def load_run(run: PathLike, *, plugins: Plugins = ()) -> Run:
     return Run(folder.path, folder.read_stats(), numbers)
 
 
-@dataclass(frozen=True, repr=False)
 class RunStatus(StampedResult):
     """How a run is getting on. `monitor` has its `generation`, `target`, `stats`, `scoreboard` and pace."""
 
@@ -125,7 +124,7 @@ def status(run: PathLike, *, plugins: Plugins = ()) -> RunStatus:
     monitor = Monitor.read(whole_run(Path(run), "status"))
     config = monitor.config
     provenance = stamp_call("status", arguments, [config.seed], configuration=config.model_dump(mode="json"))
-    return RunStatus(monitor, provenance=provenance)
+    return RunStatus(monitor=monitor, provenance=provenance)
 
 
 @checked

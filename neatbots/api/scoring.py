@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -23,8 +22,7 @@ from neatbots.training.scoring import cached_config, partners_of, population_of,
 Column = NDArray[np.float64]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class BatchScores(StampedResult):
+class BatchScores(StampedResult, eq=False):
     """What `score` found. Every array has a value for each genome, in the order in which they were given.
 
     Attributes:
@@ -116,9 +114,10 @@ def score(
     if generation is not None:
         own = own.at_generation(generation)
     candidates = _candidates(genomes)
-    scores, behaviour, game_seconds = score_batch(candidates, own, generation or 1, other_roles, workers)
+    scores, behaviour, seconds = score_batch(candidates, own, generation or 1, other_roles, workers)
     provenance = stamp_call("score", arguments, [whole.seed], genomes=len(candidates))
-    return BatchScores(scores.pop("fitness"), scores, behaviour, game_seconds, provenance=provenance)
+    fitness = scores.pop("fitness")
+    return BatchScores(fitness=fitness, terms=scores, behaviour=behaviour, game_seconds=seconds, provenance=provenance)
 
 
 @checked

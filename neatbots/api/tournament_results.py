@@ -1,6 +1,5 @@
 """What `tournament` and `check` return."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from neatbots.tournaments.standings import Standing
 MOST_SHOWN = 5  # The repr of a tournament names this many entrants.
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class Tournament(StampedResult):
     """The result of a tournament. `standings`, `matches` and `entrants` are tables, which pandas takes as they are.
 
@@ -67,7 +65,6 @@ class Tournament(StampedResult):
         return f"Tournament(entrants={len(names)}, matches={len(self.matches)}: {shown})"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class SubmissionCheck(StampedResult):
     """The result of playing one submission under a tournament's rules.
 

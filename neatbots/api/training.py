@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,6 @@ log = logging.getLogger(__name__)
 FINAL_SECONDS = 300.0  # The matches of a champion's closing evaluation are this long.
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class TrainingResult(StampedResult):
     """A run as `train` or `refine` left it. It unpacks into `champion, stats`.
 
@@ -116,7 +115,6 @@ class TrainingResult(StampedResult):
         return f"<TrainingResult {self.run}: {self.generations} generations, with {champion}>"
 
 
-@dataclass(frozen=True)
 class SpeedResult(Speed, StampedResult):
     """The figures of `bench`, with its `provenance`."""
 

@@ -1,13 +1,14 @@
 """Adds up people's votes on who is human."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from neatbots.api.arguments import PathLike, PathList, checked
 from neatbots.api.results import Rows, StampedResult
 from neatbots.errors import BadInput
+from neatbots.files.tables import Stamp
 from neatbots.files.writing import write_keeping
 from neatbots.recordings.people import votes as voting
 from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteTotals
@@ -16,7 +17,6 @@ from neatbots.runs.stamps import stamp_call
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class VoteSummary(StampedResult):
     """What some votes add up to. Only those from a fair test count towards a figure.
 
@@ -31,6 +31,11 @@ class VoteSummary(StampedResult):
     votes: list[Vote] = field(repr=False)
     players: list[VoteTotals] = field(repr=False)
     judges: list[VoteTotals] = field(repr=False)
+
+    @classmethod
+    def of(cls, files: list[Path], votes: list[Vote], provenance: Stamp) -> Self:
+        players, judges = voting.add_up(votes)
+        return cls(files=files, votes=votes, players=players, judges=judges, provenance=provenance)
 
     @property
     def rows(self) -> Rows:
@@ -95,5 +100,4 @@ def votes(files: PathList = USUAL_FILE) -> VoteSummary:
             raise BadInput(
                 f"there are no votes in {path} yet; cast some with neatbots fight `blind=True` or neatbots judge"
             )
-    cast = voting.read_pooled(paths)
-    return VoteSummary(paths, cast, *voting.add_up(cast), provenance=provenance)
+    return VoteSummary.of(paths, voting.read_pooled(paths), provenance)

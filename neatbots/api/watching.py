@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, Protocol, cast, overload
 
@@ -42,7 +42,6 @@ from neatbots.runs.stamps import stamp_call
 USUAL_SECONDS = 120.0
 
 
-@dataclass(frozen=True, kw_only=True)
 class WatchResult(StampedResult):
     """A match that was watched or saved. For a live server it is the present one, as far as it has come.
 

@@ -23,11 +23,10 @@ from neatbots.cli import (
     humanness,
     imitate,
     init,
-    judge,
-    launch,
     maps,
-    online,
+    play,
     report,
+    servers,
     status,
     team,
     terminal,
@@ -41,17 +40,12 @@ from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, ThresholdMissed
 
 # The help lists the commands under these headings, in this order.
 COMMANDS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
-    "For players": {
-        "fight": fight.fight,
-        "watch": watch.watch,
-        "judge": judge.judge,
-        "votes": votes.votes,
-    },
+    "For players": {"fight": fight.fight, "watch": watch.watch, "judge": votes.judge, "votes": votes.votes},
     "For teachers and students": {
         "init": init.init,
         "check": check.check,
         "tournament": tournament.tournament,
-        "serve": online.serve,
+        "serve": servers.serve,
     },
     "For researchers: making bots": {
         "train": train.train,
@@ -71,19 +65,18 @@ COMMANDS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
         "export": export.export,
         "bench": train.bench,
     },
-    "With the real game": {"launch": launch.launch, "play": online.play, "doctor": doctor.doctor},
+    "With the real game": {"launch": servers.launch, "play": play.play, "doctor": doctor.doctor},
 }
 
 
 class _GroupedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         widest = max(map(len, self.commands))
+        room = formatter.width - 6 - widest
         for heading, names in COMMANDS.items():
-            room = formatter.width - 6 - widest
+            rows = [(name.ljust(widest), self.commands[name].get_short_help_str(room)) for name in names]
             with formatter.section(heading):
-                formatter.write_dl(
-                    [(name.ljust(widest), self.commands[name].get_short_help_str(room)) for name in names]
-                )
+                formatter.write_dl(rows)
 
 
 app = typer.Typer(
@@ -146,19 +139,13 @@ def main() -> None:
         sys.exit(3)
     except (NeatbotsError, GameBotsError, MapError, PlayerError) as failure:
         _fail(str(failure), bad_input=isinstance(failure, BadInput | Refused | MapError | PlayerError))
-    except MemoryError as failure:
+    except (Exception, SystemExit) as failure:  # A plugin that exits must not pass for a command that succeeded.
         if explanation := plugins.explain_failure(failure):
             _fail(explanation, bad_input=True)
-        _fail("there is not enough memory for this; free some, or raise a limit such as ulimit -v", bad_input=False)
-    except Exception as failure:
-        if explanation := plugins.explain_failure(failure):
-            _fail(explanation, bad_input=True)
+        if isinstance(failure, MemoryError):
+            _fail("there is not enough memory for this; free some, or raise a limit such as ulimit -v", bad_input=False)
         if isinstance(failure, OSError) and failure.filename:
             _fail(f"cannot use {failure.filename}: {failure.strerror}", bad_input=failure.errno in WRONG_PATH)
-        raise
-    except SystemExit as leaving:  # A plugin that exits must not pass for a command that succeeded.
-        if explanation := plugins.explain_failure(leaving):
-            _fail(explanation, bad_input=True)
         raise
     except KeyboardInterrupt:
         sys.exit(130)

@@ -7,8 +7,9 @@ from typer import Argument, Context, Option
 
 import neatbots
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
-from neatbots.cli import options, reporting, terminal, tournament_options
+from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
+from neatbots.cli.options import between
 from neatbots.errors import BadInput
 
 SHOWN_LINES = 12
@@ -20,17 +21,17 @@ def check(
         Path, Argument(metavar="[SUBMISSION]", help="A folder, an archive, a script, a notebook or a bot file.")
     ] = Path(),
     against: options.Against = "hunter",
-    matches: Annotated[int, Option(min=1, max=1000, metavar="N", help="On each map.")] = 4,
+    matches: Annotated[int, between(1, 1000, "N", "On each map.")] = 4,
     seconds: options.Seconds = 60.0,
     seed: options.Seed = 0,
-    maps: tournament_options.Maps = None,
+    maps: options.Maps = None,
     delay: options.Delay = 0.0,
-    mode: tournament_options.TwoSided = None,
+    mode: options.TwoSided = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
-    programs: tournament_options.Programs = None,
-    speed: tournament_options.Speed = 1.0,
-    think_time: tournament_options.ThinkTime = None,
-    memory: tournament_options.Memory = tournament_options.USUAL_MEMORY,
+    programs: options.Programs = None,
+    speed: options.Speed = 1.0,
+    think_time: options.ThinkTime = None,
+    memory: options.Memory = 1024,
     out: Annotated[Path, Option(metavar="DIR", help="For its log and its replay.")] = Path("runs", "check"),
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
@@ -55,6 +56,6 @@ def check(
         terminal.say(f"It won {standing.wins.mean:.0%} of them, with {means}.")
     if result.replay:
         terminal.say(f"To watch it:\n  {terminal.command_line('watch', result.replay)}")
-    reporting.Output(context, result.provenance).finish(result.as_data())
+    reporting.Output(context, result).finish()
     if result.failure:
         raise BadInput(result.failure)

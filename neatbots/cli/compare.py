@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 import neatbots
-from gamebots_client.documents import yaml_text
-from gamebots_client.documents.text import DocumentError
 from neatbots.cli import options, reporting, terminal
-from neatbots.cli.flags import given
+from neatbots.cli.flags import given, parse_yaml
+from neatbots.cli.options import between
 from neatbots.errors import BadInput
 
 if TYPE_CHECKING:
@@ -26,12 +25,12 @@ def compare(
     vary: Annotated[
         list[str] | None, Option(metavar="KEY=A,B,C", help="Sweep a key of --set. Several give every combination.")
     ] = None,
-    seeds: Annotated[int, Option(min=1, max=10_000, metavar="N", help="Training runs of each.")] = 5,
+    seeds: Annotated[int, between(1, 10_000, "N", "Training runs of each.")] = 5,
     out: Annotated[Path, Option(metavar="DIR", help="For the runs, tables and curves.")] = Path("runs", "compare"),
     generations: options.Generations = None,
     against: options.Against = "hunter",
     opponents: options.Opponents = 5,
-    matches: Annotated[int, Option(min=1, max=100_000, metavar="N", help="That each champion plays.")] = 30,
+    matches: Annotated[int, between(1, 100_000, "N", "That each champion plays.")] = 30,
     seconds: options.Seconds = 300.0,
     map: options.Map = None,
     workers: options.Workers = None,
@@ -46,18 +45,14 @@ def compare(
 
     It trains each from several seeds, and draws their learning curves. The same command resumes.
     """
-    arguments = given(context)
-    arguments.update(workers=workers, vary=parse_sweeps(vary or []))
-    result = neatbots.compare(**arguments)
-    output = reporting.Output(context, result.provenance)
+    result = neatbots.compare(**given(context, vary=parse_sweeps(vary or [])))
+    output = reporting.Output(context, result)
     terminal.say(f"Champions against {opponents} x {against}. Means over {seeds} training seeds, with 95% intervals.\n")
-    output.table(
-        ["", "frag ratio", "score ratio", "frags per death", "difference", "p", "Hedges' g"],
-        [
-            [name, one.frag_ratio.show(), one.score_ratio.show(), one.frags_per_death.show(), *_cells(one.contrast)]
-            for name, one in result.summaries.items()
-        ],
-    )
+    rows = [
+        [name, one.frag_ratio.show(), one.score_ratio.show(), one.frags_per_death.show(), *_cells(one.contrast)]
+        for name, one in result.summaries.items()
+    ]
+    output.table(["", "frag ratio", "score ratio", "frags per death", "difference", "p", "Hedges' g"], rows)
     baseline = next(iter(result.summaries))
     terminal.say(f"\nDifferences are in frag ratio, from {baseline}; p is by Welch's test, with Holm's correction.")
     if result.by_score:
@@ -66,7 +61,7 @@ def compare(
     terminal.say(f"The learning curves are in {out / 'curves.csv'}, and drawn in:")
     for file in result.figures:
         terminal.say(f"  {file}")
-    output.finish(result.as_data())
+    output.finish()
 
 
 def parse_sweeps(texts: Iterable[str]) -> dict[str, Any]:
@@ -78,10 +73,7 @@ def parse_sweeps(texts: Iterable[str]) -> dict[str, Any]:
             raise BadInput(f"--vary takes KEY=A,B,C, such as population.size=30,60,120, not {text!r}")
         if key in sweeps:
             raise BadInput("--vary is given one key twice; list all its values at once")
-        try:
-            sweeps[key] = yaml_text.parse(f"[{listed}]", f"--vary {key}")[0]
-        except DocumentError as error:
-            raise BadInput(str(error)) from None
+        sweeps[key] = parse_yaml(f"[{listed}]", f"--vary {key}")
     return sweeps
 
 

@@ -27,27 +27,21 @@ def doctor(
     table_file: reporting.TableFile = None,
 ) -> None:
     """Check a server, and say what to change. Also measures its game against the simulator's, in about a minute."""
-    diagnosis = neatbots.doctor(**given(context, "out"), out=out, on_finding=_print_finding)
-    output = reporting.Output(context, diagnosis.provenance)
+    diagnosis = neatbots.doctor(**given(context, out=out), on_finding=_print_finding)
+    output = reporting.Output(context, diagnosis)
     if diagnosis.measured:
         terminal.say()
         rows = [_row(name, value, diagnosis.expected[name]) for name, value in diagnosis.measured.items()]
         output.table(["", "server", "simulator", "difference"], rows)
         terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")
-    output.finish(diagnosis.as_data())
-    if diagnosis.failed:
-        raise NeatbotsError(
-            f"training cannot work on this server until these are mended: {', '.join(diagnosis.failed)}"
-        )
+    output.finish()
+    if failed := ", ".join(diagnosis.failed):
+        raise NeatbotsError(f"training cannot work on this server until these are mended: {failed}")
 
 
 def _row(name: str, value: float, expected: float) -> list[str]:
-    return [
-        f"{name.replace('_', ' ')}, {UNITS[name]}",
-        f"{value:.5g}",
-        f"{expected:.5g}",
-        f"{value / expected - 1:+.1%}",
-    ]
+    label = f"{name.replace('_', ' ')}, {UNITS[name]}"
+    return [label, f"{value:.5g}", f"{expected:.5g}", f"{value / expected - 1:+.1%}"]
 
 
 def _print_finding(finding: "Finding") -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Context, Option
 
@@ -11,10 +11,8 @@ import neatbots
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
+from neatbots.cli.options import between
 from neatbots.errors import BadInput
-
-if TYPE_CHECKING:
-    from neatbots.api.evaluation import EvaluationResult, SuiteResult
 
 # Each measure's label, decimals and scale.
 ROWS = {
@@ -47,10 +45,9 @@ def evaluate(
     bot: options.BotName,
     against: options.Against = "hunter",
     opponents: Annotated[
-        int,
-        Option(min=0, max=31, metavar="N", help="How many of them; 0 to play alone. A team meets as many as it has."),
+        int, between(0, 31, "N", "How many of them; 0 to play alone. A team meets as many as it has.")
     ] = 5,
-    matches: options.Matches = 30,
+    matches: Annotated[int, between(1, 100_000, "N")] = 30,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
     map: options.BotsMap = None,
@@ -76,20 +73,16 @@ def evaluate(
     ] = None,
     csv: reporting.MatchRows = None,
     table_file: reporting.TableFile = None,
-    replays: Annotated[
-        Path | None,
-        Option(metavar="DIR", callback=options.a_folder, help="Save each match there, for watch and export."),
-    ] = None,
+    replays: Annotated[Path | None, Option(metavar="DIR", help="Save each match there, for watch and export.")] = None,
 ) -> None:
     """Measure a bot against copies of another. Reports its results and its habits."""
     from neatbots.api.evaluation import BelowThreshold
 
-    arguments = given(context)
-    arguments.update(workers=workers, fail_below=parse_thresholds(fail_below or []))
+    arguments = given(context, fail_below=parse_thresholds(fail_below or []))
     try:
-        _report(context, neatbots.evaluate(**arguments), csv)
+        _report(context, neatbots.evaluate(**arguments))
     except BelowThreshold as missed:
-        _report(context, missed.result, csv)
+        _report(context, missed.result)
         raise
 
 
@@ -109,19 +102,19 @@ def parse_thresholds(texts: Iterable[str]) -> dict[str, float] | None:
     return thresholds or None
 
 
-def _report(context: Context, result: "EvaluationResult | SuiteResult", csv: Path | None) -> None:
-    output = reporting.Output(context, result.provenance)
+def _report(context: Context, result: "neatbots.EvaluationResult | neatbots.SuiteResult") -> None:
+    output = reporting.Output(context, result)
     if not isinstance(result, dict):
         _show_suite(output, result)
     elif result.settings.game.endings:
         show_endings(output, result)
     else:
         show_measures(output, result)
-    output.save_rows(csv, result.rows)
-    output.finish(result.as_data())
+    output.save_rows(result.rows)
+    output.finish()
 
 
-def show_measures(output: reporting.Output, result: "EvaluationResult") -> None:
+def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult") -> None:
     """Show a table of both sides' measures, and then how they compare."""
     settings = result.settings
     name = result.players[0].name
@@ -156,7 +149,7 @@ def show_measures(output: reporting.Output, result: "EvaluationResult") -> None:
         terminal.say(f"The server's skill setting is {own_skill:g} for the bot and {other_skill:g} for its opponents.")
 
 
-def show_endings(output: reporting.Output, result: "EvaluationResult") -> None:
+def show_endings(output: reporting.Output, result: "neatbots.EvaluationResult") -> None:
     """Show how the games on each level ended."""
     game = result.settings.game
     rows = [
@@ -169,7 +162,7 @@ def show_endings(output: reporting.Output, result: "EvaluationResult") -> None:
         terminal.say(f"\nGames won, %, with a 95% interval: {result.win_rate.show(0, 100)}")
 
 
-def _show_suite(output: reporting.Output, suite: "SuiteResult") -> None:
+def _show_suite(output: reporting.Output, suite: "neatbots.SuiteResult") -> None:
     rows = [
         [
             f"{result.opposition} *" if result.held_out else result.opposition,

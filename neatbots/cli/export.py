@@ -13,10 +13,7 @@ from neatbots.cli.flags import given
 def export(
     context: Context,
     subject: Annotated[str, Argument(metavar="BOT | REPLAY", help="A bot, or a file ending in .replay.json.gz.")],
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", callback=options.a_folder, help="For the files.  [default: its name, with -export]"),
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="For the files.  [default: its name, with -export]")] = None,
     figure_format: options.FigureFormat = "svg",
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
@@ -28,4 +25,4 @@ def export(
     """
     result = neatbots.export(**given(context))
     terminal.say("Wrote:\n" + "\n".join(f"  {file}" for file in result.files))
-    reporting.Output(context, result.provenance).finish(result.as_data())
+    reporting.Output(context, result).finish()

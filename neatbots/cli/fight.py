@@ -10,6 +10,7 @@ import neatbots
 from gamebots_client.play.modes import TEAM_NAMES
 from neatbots.cli import options, terminal
 from neatbots.cli.flags import given
+from neatbots.cli.options import between
 from neatbots.cli.pages import show_page
 
 if TYPE_CHECKING:
@@ -22,13 +23,9 @@ def fight(
     context: Context,
     bots: Annotated[list[str], Argument(metavar="BOT...", help=options.BOT_HELP)],
     map: options.BotsMap = None,
-    count: Annotated[
-        int, Option(min=1, max=MOST_BOTS, metavar="N", help="Copies of each bot. One alone makes a team of four.")
-    ] = 1,
-    seconds: Annotated[
-        float, Option(min=1, max=3600, callback=options.a_number, metavar="S", help="Real seconds in a match.")
-    ] = 300.0,
-    frags: Annotated[int, Option(min=0, max=10_000, metavar="N", help="The score that ends it. 0 is no limit.")] = 0,
+    count: Annotated[int, between(1, MOST_BOTS, "N", "Copies of each bot. One alone makes a team of four.")] = 1,
+    seconds: Annotated[float, between(1, 3600, "S", "Real seconds in a match.")] = 300.0,
+    frags: Annotated[int, between(0, 10_000, "N", "The score that ends it. 0 is no limit.")] = 0,
     save: Annotated[
         str | None, Option(metavar="NAME", help="Write NAME.replay.json.gz, and NAME.recording.json.gz for imitate.")
     ] = None,
@@ -44,21 +41,18 @@ def fight(
     blind: Annotated[
         bool, Option("--blind", help="Play under aliases by BotPrize's rules, and judge who is human.")
     ] = False,
-    people: Annotated[
-        int, Option(min=1, max=MOST_BOTS, metavar="N", help="A blind match waits for this many. One alone is practice.")
-    ] = 1,
+    people: Annotated[int, between(1, MOST_BOTS, "N", "A blind match waits for this many. One alone is practice.")] = 1,
     votes: options.Votes = options.VOTES,
     mode: options.Mode = None,
     allies: Annotated[
-        int | None,
-        Option(min=0, max=15, metavar="N", help="Copies of the first bot on your team.  [default: to make it even]"),
+        int | None, between(0, 15, "N", "Copies of the first bot on your team.  [default: to make it even]")
     ] = None,
     friendly_fire: options.FriendlyFire = 0.0,
     role: options.GatherRole = "protector",
 ) -> None:
     """Play against bots, in first person, in the browser."""
     on_match = partial(_show_match, votes.expanduser())
-    page = neatbots.fight(**given(context, "no_browser"), on_match=on_match, on_saved=_show_files)
+    page = neatbots.fight(**given(context), on_match=on_match, on_saved=_show_files)
     show_page(page, in_browser=not no_browser)
 
 

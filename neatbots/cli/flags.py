@@ -22,19 +22,28 @@ FLAGS = {
 }
 NAMED_ARGUMENT = re.compile(r"`([a-z_]+)=([^`\n]*)`")
 # These options say how a result is printed, so the API does not take them.
-PRINTING_OPTIONS = ("as_json", "table_file", "csv")
+PRINTING_OPTIONS = ("as_json", "table_file", "csv", "no_browser")
 
 
-def given(context: Context, *leaving_out: str) -> dict[str, Any]:
-    """Return what the user typed, as keyword arguments for the API. It has its own defaults for the rest."""
+def given(context: Context, **settled: object) -> dict[str, Any]:
+    """Return what the user typed, as keyword arguments for the API. It has its own defaults for the rest.
+
+    What the command has parsed or `settled` itself takes the place of what was typed.
+    """
     arguments = {}
     for name, value in context.params.items():
         source = context.get_parameter_source(name)
-        if source is not None and source.name == "COMMANDLINE" and name not in (*PRINTING_OPTIONS, *leaving_out):
+        if source is not None and source.name == "COMMANDLINE" and name not in PRINTING_OPTIONS:
             arguments[name] = value
+    if "workers" in context.params:  # A command uses every core unless told otherwise, and the API uses one.
+        arguments.setdefault("workers", None)
+    if arguments.pop("no_weapon_stay", False):
+        if "weapon_stay" in arguments:
+            raise BadInput("give --weapon-stay or --no-weapon-stay, not both")
+        arguments["weapon_stay"] = False
     if "settings" in arguments:
         arguments["settings"] = parse_settings(arguments["settings"])
-    return arguments
+    return arguments | settled
 
 
 def parse_settings(texts: Iterable[str]) -> list[tuple[str, Any]]:
@@ -44,11 +53,15 @@ def parse_settings(texts: Iterable[str]) -> list[tuple[str, Any]]:
         key, equals, value = text.partition("=")
         if not equals or not key.strip():
             raise BadInput(f"--set takes KEY=VALUE, such as session.seconds=60, not {text!r}")
-        try:
-            settings.append((key.strip(), yaml_text.parse(value, f"--set {key}")[0]))
-        except DocumentError as error:
-            raise BadInput(str(error)) from None
+        settings.append((key.strip(), parse_yaml(value, f"--set {key}")))
     return settings
+
+
+def parse_yaml(text: str, flag: str) -> Any:
+    try:
+        return yaml_text.parse(text, flag)[0]
+    except DocumentError as error:
+        raise BadInput(str(error)) from None
 
 
 def with_flags(message: str) -> str:

@@ -3,21 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Context, Option
 
 import neatbots
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
+from neatbots.cli.options import between
 from neatbots.errors import BadInput
 
 
 def front(
     context: Context,
-    run: Annotated[Path, Argument(metavar="RUN")],
-    matches: Annotated[int, Option(min=1, max=1000, metavar="N", help="That each genome plays.")] = 10,
-    seconds: Annotated[
-        float | None, Option(min=1, max=1e6, callback=options.a_number, metavar="S", help="[default: as in training]")
-    ] = None,
+    run: options.Run,
+    matches: Annotated[int, between(1, 1000, "N", "That each genome plays.")] = 10,
+    seconds: Annotated[float | None, between(1, 1e6, "S", "[default: as in training]")] = None,
     map: options.Map = None,
     pick: Annotated[int | None, Option(metavar="GENOME", help="Save this one as a bot file, and play nothing.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="For --pick.  [default: RUN/genome-GENOME.json]")] = None,
@@ -30,27 +29,22 @@ def front(
     table_file: reporting.TableFile = None,
 ) -> None:
     """Show a run's Pareto front, and how far it has moved. Its first and last parents are tested again."""
-    from neatbots.api.fronts import FrontResult, PickedGenome
-
     if pick is not None and table_file:
         raise BadInput("--table is for testing the front, and --pick plays nothing")
-    result: FrontResult | PickedGenome = neatbots.front(**given(context, "workers"), workers=workers)
-    output = reporting.Output(context, result.provenance)
-    if isinstance(result, PickedGenome):
+    result = neatbots.front(**given(context))
+    output = reporting.Output(context, result)
+    if isinstance(result, neatbots.PickedGenome):
         terminal.say(f"Wrote {result.file}.")
-        output.finish(result.as_data())
+        output.finish()
         return
-    output.print_json(result.as_data())
-    output.table(
-        ["generation", "on the front", "hypervolume", "additive epsilon", "multiplicative epsilon"],
-        [
-            [str(one.generation), str(len(one.genomes)), *[f"{value:.3f}" for value in one.indicators]]
-            for one in (result.first, result.last)
-        ],
-    )
+    output.finish(stamped=False)
+    rows = [
+        [str(one.generation), str(len(one.genomes)), *[f"{value:.3f}" for value in one.indicators]]
+        for one in (result.first, result.last)
+    ]
+    output.table(["generation", "on the front", "hypervolume", "additive epsilon", "multiplicative epsilon"], rows)
     terminal.say("\nBoth are normalised together. More hypervolume is better, and less epsilon. The last front:\n")
     columns = list(dict.fromkeys([*result.objectives, "frags", "deaths"]))
-    output.table(
-        ["genome", *columns], [[str(row["id"]), *[f"{row[name]:.2f}" for name in columns]] for row in result.rows]
-    )
+    rows = [[str(row["id"]), *[f"{row[name]:.2f}" for name in columns]] for row in result.rows]
+    output.table(["genome", *columns], rows)
     terminal.say(f"\nTo save one as a bot:\n  {terminal.command_line('front', run, '--pick', result.rows[0]['id'])}")

@@ -9,18 +9,11 @@ import neatbots
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 
-People = Annotated[
-    list[Path] | None,
-    Option(
-        metavar="FOLDER", help="People's traces, or what fight --save or record wrote; a folder or a file. Repeatable."
-    ),
-]
-
 
 def humanness(
     context: Context,
     bot: options.BotName,
-    people: People = None,
+    people: options.People = None,
     map: options.BotsMap = None,
     seed: options.Seed = 0,
     report: Annotated[
@@ -35,11 +28,9 @@ def humanness(
     figure_format: options.FigureFormat = "pdf",
 ) -> None:
     """Measure how often a classifier tells a bot from people. Says what gives it away."""
-    arguments = given(context)
-    if not as_json:
-        arguments.setdefault("report", "humanness.html")
-    result = neatbots.humanness(**arguments)
-    reporting.Output(context, result.provenance).finish(result.as_data())
+    usual_report = None if as_json else "humanness.html"
+    result = neatbots.humanness(**given(context, report=report or usual_report))
+    reporting.Output(context, result).finish()
     terminal.say(f"{result.bot}, alone on {result.map}, beside {result.reference}.")
     for title, part in (("Moving, for ten", result.moving), ("Fighting, for five", result.fighting)):
         if part is None:

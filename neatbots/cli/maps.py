@@ -1,7 +1,7 @@
 """The commands under `map`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Context, Option
@@ -9,9 +9,7 @@ from typer import Argument, Context, Option
 import neatbots
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
-
-if TYPE_CHECKING:
-    from neatbots.api.maps import MapSummary
+from neatbots.cli.options import between
 
 MapName = Annotated[str, Argument(metavar="MAP")]
 Out = Annotated[Path, Option(metavar="FILE", help="The map file to write.")]
@@ -30,13 +28,13 @@ def list_maps(
 ) -> None:
     """List the built-in maps."""
     listed = neatbots.list_maps(**given(context))
-    output = reporting.Output(context, listed.provenance)
+    output = reporting.Output(context, listed)
     rows = [[one.name, str(one.starts), str(one.items), one.about] for one in listed.maps]
     output.table(["map", "starts", "items", ""], rows, numbers=False)
-    output.finish(listed.as_data())
+    output.finish()
 
 
-def _print_summary(context: Context, summary: "MapSummary") -> None:
+def _print_summary(context: Context, summary: "neatbots.MapSummary") -> None:
     terminal.say(
         f"{summary.map}: {summary.triangles:,} triangles, {summary.nav_points} nav points, {summary.links} links, "
         f"{summary.starts} starts, {summary.items} items."
@@ -52,10 +50,10 @@ def _print_summary(context: Context, summary: "MapSummary") -> None:
         terminal.complain(f"warning: {summary.warning}", "yellow")
     for name, place in summary.unreachable_items:
         terminal.say(f"  {name} at {PLACE.format(*place)}")
-    reporting.Output(context, summary.provenance).finish(summary.as_data())
+    reporting.Output(context, summary).finish()
 
 
-def _print_new_map(context: Context, summary: "MapSummary") -> None:
+def _print_new_map(context: Context, summary: "neatbots.MapSummary") -> None:
     _print_summary(context, summary)
     terminal.say(f"It is {'; '.join(summary.origin)}.\n\nNext:")
     terminal.say(f"  {terminal.command_line('map', 'show', summary.file)}")
@@ -110,7 +108,7 @@ def scan(
     context: Context,
     server: options.Server,
     out: Out,
-    rate: Annotated[int, Option(min=1, metavar="N", help="Traces a second, at most.")] = 500,
+    rate: Annotated[int, between(1, None, "N", "Traces a second, at most.")] = 500,
     record: options.Record = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,

@@ -1,27 +1,16 @@
 """The options that several commands share."""
 
-import math
-import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
 from gamebots_client.play.modes import ModeName
 
 
-def a_number(value: float | None) -> float | None:
-    """A range lets NaN through."""
-    if value is not None and math.isnan(value):
-        raise BadParameter("it is not a number")
-    return value
-
-
-def a_folder(path: Path | None) -> Path | None:
-    """It need not exist yet."""
-    if file := next((one for one in (path, *path.parents) if os.path.isfile(one)), None) if path else None:
-        raise BadParameter(f"{file} is a file, and this takes a folder")
-    return path
+def between(least: float, most: float | None, metavar: str, help: str | None = None) -> Any:
+    """Declare an option that takes a number in a range, which the help shows."""
+    return Option(min=least, max=most, metavar=metavar, help=help)
 
 
 BOT_HELP = (
@@ -45,60 +34,38 @@ Settings = Annotated[
     Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60, or sensors+=terrain_rays. Repeatable."),
 ]
 Generations = Annotated[int | None, Option(metavar="N", help="The total to reach.")]
-Map = Annotated[
-    str | None, Option("--map", metavar="MAP", help="A built-in map, a map file, or a level's exported files.")
-]
+MAP_HELP = "A built-in map, a map file, or a level's exported files."
+Map = Annotated[str | None, Option("--map", metavar="MAP", help=MAP_HELP)]
 BotsMap = Annotated[
-    str | None,
-    Option(
-        "--map",
-        metavar="MAP",
-        help="A built-in map, a map file, or a level's exported files.  [default: the bot's own level, or DM-Foundry]",
-    ),
+    str | None, Option("--map", metavar="MAP", help=f"{MAP_HELP}  [default: the bot's own level, or DM-Foundry]")
 ]
-Workers = Annotated[int | None, Option(min=1, max=1024, metavar="N", help="Processes to use.  [default: every core]")]
+Workers = Annotated[int | None, between(1, 1024, "N", "Processes to use.  [default: every core]")]
+SERVER_HELP = "HOST[:PORT], the game's folder to start one, or mock."
+Server = Annotated[str, Option("--server", metavar="SERVER", help=SERVER_HELP)]
 Servers = Annotated[
-    list[str] | None,
-    Option(
-        "--server",
-        metavar="SERVER",
-        help="HOST[:PORT], the game's folder to start one, or mock.  [default: in process]",
-    ),
+    list[str] | None, Option("--server", metavar="SERVER", help=f"{SERVER_HELP}  [default: in process]")
 ]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler, such as tcp://HOST:8786.")]
 Plugins = Annotated[
     list[Path] | None, Option("--plugin", metavar="FILE", help="Your own sensors, motors, fitness terms and players.")
 ]
-Opponents = Annotated[int, Option(min=1, max=31, metavar="N", help="How many of them.")]
-Matches = Annotated[int, Option(min=1, max=100_000, metavar="N")]
-Seconds = Annotated[float, Option(min=1, max=1e6, callback=a_number, metavar="S", help="Game seconds in a match.")]
+Opponents = Annotated[int, between(1, 31, "N", "How many of them.")]
+Seconds = Annotated[float, between(1, 1e6, "S", "Game seconds in a match.")]
 Seed = Annotated[int, Option(metavar="N", help="Picks the matches. No value gives any that training plays.")]
-Delay = Annotated[
-    float,
-    Option(
-        min=0, max=0.25, callback=a_number, metavar="S", help="Game seconds by which the simulator delays all orders."
-    ),
-]
+Delay = Annotated[float, between(0, 0.25, "S", "Game seconds by which the simulator delays all orders.")]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Save the raw traffic with servers, without the password.")]
-Server = Annotated[
-    str, Option("--server", metavar="SERVER", help="HOST[:PORT], the game's folder to start one, or mock.")
-]
 WeaponStay = Annotated[bool, Option("--weapon-stay", help="Ordinary weapons stay where they are when taken.")]
 NoWeaponStay = Annotated[bool, Option("--no-weapon-stay", help="They do not, even in team deathmatch.")]
 Mode = Annotated[ModeName | None, Option(help="The game.  [default: the bot's own]")]
 ServerMode = Annotated[ModeName, Option(metavar="deathmatch|team", help="The game.")]
-TeamSize = Annotated[int, Option(min=1, max=16, metavar="N", help="Players on each side of a team deathmatch.")]
-FriendlyFire = Annotated[
-    float, Option(min=0, max=1, callback=a_number, metavar="0..1", help="Multiplies the damage done to a teammate.")
-]
+TeamSize = Annotated[int, between(1, 16, "N", "Players on each side of a team deathmatch.")]
+FriendlyFire = Annotated[float, between(0, 1, "0..1", "Multiplies the damage done to a teammate.")]
 GatherRole = Annotated[Literal["collector", "protector"], Option(help="In Defend and Gather.")]
 VOTES = Path("votes.json")
 Votes = Annotated[Path, Option("--votes", metavar="FILE", help="Where votes are saved. They add up across sittings.")]
-PagePort = Annotated[int, Option(min=0, max=65535, metavar="P", help="The next free one if it is busy.")]
+PagePort = Annotated[int, between(0, 65535, "P", "The next free one if it is busy.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
-Figures = Annotated[
-    Path | None, Option(metavar="DIR", callback=a_folder, help="Also save each chart there, for a paper.")
-]
+Figures = Annotated[Path | None, Option(metavar="DIR", help="Also save each chart there, for a paper.")]
 FigureFormat = Annotated[Literal["pdf", "svg"], Option("--format", help="Of the saved charts.")]
 Difficulty = Annotated[str | None, Option(metavar="0..1", help="0 is a beginner, and 1 the bot as it is.")]
 LiveDifficulty = Annotated[
@@ -112,3 +79,39 @@ Traces = Annotated[
     list[Path] | None,
     Option(metavar="FOLDER", help="People's traces or recordings, which UT^2 replays to get unstuck. Repeatable."),
 ]
+People = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="FOLDER", help="People's traces, or what fight --save or record wrote; a folder or a file. Repeatable."
+    ),
+]
+Run = Annotated[Path, Argument(metavar="RUN")]
+BotFile = Annotated[Path, Option(metavar="FILE", help="The bot file to write.")]
+
+# `tournament` and `check` share these, so that both have the same rules.
+Maps = Annotated[
+    list[str] | None, Option("--map", metavar="MAP", help="A built-in map, a map file, or exported files. Repeatable.")
+]
+TwoSided = Annotated[
+    ModeName | None, Option(metavar="deathmatch|team", help="[default: team if all are teams, or else deathmatch]")
+]
+Programs = Annotated[
+    list[str] | None,
+    Option(
+        "--program",
+        metavar="[NAME=]COMMAND",
+        help="Starts an entrant that speaks GameBots at {host} and {port}. With no name, it starts each submission "
+        "that has no hand-written bot and no bot file. Repeatable.",
+    ),
+]
+Speed = Annotated[float, between(0.1, 100, "X", "Of the clock in programs' matches.")]
+ThinkTime = Annotated[
+    float | None,
+    between(
+        1,
+        60_000,
+        "MS",
+        "A script's mean CPU time for a decision.  [default: 25 where there are submissions, or else 250]",
+    ),
+]
+Memory = Annotated[int, between(16, 1 << 20, "MB", "For each entrant's process.")]

@@ -2,19 +2,23 @@
 
 from typing import TYPE_CHECKING
 
+import neatbots
 from neatbots.cli import terminal
 
 if TYPE_CHECKING:
-    from neatbots.api.served_page import ServedPage
+    from neatbots.api.servers import PageServer
 
 
-def show_page(page: "ServedPage[object]", *, in_browser: bool = False) -> None:
+def say_where(page: "neatbots.ServedPage[object] | PageServer") -> None:
+    terminal.say(f"Open {page.address} in a browser. Ctrl-C stops.")
+    if page.code:
+        terminal.say(f"Others join at {page.public_address}, or with the code {page.code}.")
+
+
+def show_page(page: "neatbots.ServedPage[object]", *, in_browser: bool = False) -> None:
     """Say where the page is, and wait for its end."""
     with page:
-        terminal.say(f"Open {page.address} in a browser. Ctrl-C stops.")
-        if page.code:
-            terminal.say(f"Others join at {page.public_address}, or with the code {page.code}.")
-        terminal.results.file.flush()
+        say_where(page)
         if in_browser:
             page.open_browser()
         page.wait()

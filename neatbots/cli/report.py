@@ -25,5 +25,5 @@ def report(
     result = neatbots.report(**given(context))
     if result.files:
         terminal.note(f"Wrote {len(result.files)} charts to {figures}.")
-    reporting.Output(context, result.provenance).finish(result.as_data())
+    reporting.Output(context, result).finish()
     terminal.say(f"Wrote {result.page}; open it in a browser.")

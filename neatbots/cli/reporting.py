@@ -5,12 +5,16 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Context, Option
+from typer import CallbackParam, Context, Option
 
 from neatbots.cli import terminal
+from neatbots.files.path_names import output_place, without_paths
 from neatbots.terminal_text import harmless_data
+
+if TYPE_CHECKING:
+    from neatbots.api.results import StampedResult
 
 JSON_STREAM = "neatbots.json_stream"
 # A result under one of these keys says where the command has written.
@@ -35,41 +39,35 @@ def _keep_output_for_json(context: Context, wanted: bool) -> bool:
     return wanted
 
 
-def _check_table(file: Path | None) -> Path | None:
-    from neatbots.files.tables import TABLE_ENDINGS, check_target
-
+def _check_file(option: CallbackParam, file: Path | None) -> Path | None:
     if file:
-        check_target(file, "--table", TABLE_ENDINGS)
-    return file
+        from neatbots.files.tables import TABLE_ENDINGS, check_target  # It loads pydantic, which the help does without.
 
-
-def _check_rows(file: Path | None) -> Path | None:
-    from neatbots.files.tables import check_target
-
-    if file:
-        check_target(file, "--csv", (".csv",))
+        check_target(file, option.opts[0], TABLE_ENDINGS if option.name == "table_file" else (".csv",))
     return file
 
 
 Json = Annotated[bool, Option("--json", callback=_keep_output_for_json, help="Print one JSON object.")]
 TableFile = Annotated[
-    Path | None, Option("--table", metavar="FILE", callback=_check_table, help="Save the table too, as .csv or .tex.")
+    Path | None, Option("--table", metavar="FILE", callback=_check_file, help="Save the table too, as .csv or .tex.")
 ]
 MatchRows = Annotated[
-    Path | None, Option("--csv", metavar="FILE", callback=_check_rows, help="Write a row for each match.")
+    Path | None, Option("--csv", metavar="FILE", callback=_check_file, help="Write a row for each match.")
 ]
 
 
-def _columns(heading: str, cell: str, is_estimated: bool) -> dict[str, Any]:
-    if not is_estimated:
-        return {heading: cell}
-    mean, low, high = getattr(cell, "estimate", (cell, None, None))
-    return {heading: mean, f"{heading} (low)": low, f"{heading} (high)": high}
+def _csv_rows(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+    """Name each cell by its column. A column with any estimate becomes three: the mean, the low and the high."""
+    lines: list[dict[str, Any]] = [{} for _ in rows]
+    for name, cells in zip(names, zip(*rows)):
+        has_estimates = any(hasattr(cell, "estimate") for cell in cells)
+        headings = [name, f"{name} (low)", f"{name} (high)"] if has_estimates else [name]
+        for line, cell in zip(lines, cells):
+            line.update(zip(headings, getattr(cell, "estimate", (cell, None, None))))
+    return lines
 
 
 def _as_shown(key: str, result: Any) -> Any:
-    from neatbots.files.path_names import output_place, without_paths
-
     if key in OUTPUTS and isinstance(result, str):
         return output_place(result)
     if key in OUTPUTS and isinstance(result, list):
@@ -80,50 +78,45 @@ def _as_shown(key: str, result: Any) -> Any:
 class Output:
     """Prints a command's result, and saves its tables, with the stamp that the API gave it."""
 
-    def __init__(self, context: Context, provenance: dict[str, Any]) -> None:
-        self.made_by = provenance
-        self._json = context.meta.get(JSON_STREAM)
+    def __init__(self, context: Context, result: "StampedResult") -> None:
+        self._context = context
+        self._result = result
         self._tables = 0
-        self._file = Path(file) if (file := context.params.get("table_file")) else None
 
-    def table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers: bool = True) -> None:
-        cells = list(rows)
-        terminal.table(headings, cells, numbers=numbers)
-        self.save_table(headings, cells, numbers=numbers)
+    def table(self, headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = True) -> None:
+        terminal.table(headings, rows, numbers=numbers)
+        self.save_table(headings, rows, numbers=numbers)
 
     def save_table(self, headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = True) -> None:
         """With --table. A command's second table gets a 2 in its name, and in a CSV an estimate gets three columns."""
-        from neatbots.files import tables
-        from neatbots.files import writing as files
+        from neatbots.files.tables import latex_bytes, write_csv
+        from neatbots.files.writing import write_keeping
 
-        if not self._file:
+        if not self._context.params.get("table_file"):
             return
+        file = Path(self._context.params["table_file"])
         self._tables += 1
-        file = self._file if self._tables == 1 else self._file.with_stem(f"{self._file.stem}.{self._tables}")
+        if self._tables > 1:
+            file = file.with_stem(f"{file.stem}.{self._tables}")
         if file.suffix.lower() == ".tex":
-            files.write_keeping(file, tables.latex_bytes(headings, rows, self.made_by, numbers))
+            write_keeping(file, latex_bytes(headings, rows, self._result.provenance, numbers))
         else:
             names = [heading or ("notes" if place else "name") for place, heading in enumerate(headings)]
-            estimated = [any(hasattr(row[place], "estimate") for row in rows) for place in range(len(names))]
-            lines = [
-                {k: v for column in zip(names, row, estimated) for k, v in _columns(*column).items()} for row in rows
-            ]
-            tables.write_csv(file, lines, self.made_by, names[:1])
+            write_csv(file, _csv_rows(names, rows), self._result.provenance, names[:1])
         terminal.note(f"Wrote {file}.")
 
-    def save_rows(self, file: Path | None, rows: Iterable[Mapping[str, Any]]) -> None:
+    def save_rows(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        """With --csv, save these rows."""
         from neatbots.files.tables import write_csv
 
-        if file:
-            write_csv(file, rows, self.made_by)
+        if file := self._context.params["csv"]:
+            write_csv(Path(file), rows, self._result.provenance)
             terminal.note(f"Wrote {file}.")
 
-    def finish(self, data: Mapping[str, Any]) -> None:
-        """With --json, print these results and the stamp."""
-        self.print_json({**data, "provenance": self.made_by})
-
-    def print_json(self, data: Mapping[str, Any]) -> None:
-        """With --json, print this. It has names in place of paths, but for the way to what the command wrote."""
-        if self._json:
-            shown = {key: _as_shown(key, value) for key, value in data.items()}
-            print(json.dumps(shown), file=self._json, flush=True)
+    def finish(self, *, stamped: bool = True) -> None:
+        """With --json, print the result. It has names in place of paths, but for the way to what the command wrote."""
+        if stream := self._context.meta.get(JSON_STREAM):
+            data = self._result.as_data()
+            if stamped:
+                data = {**data, "provenance": self._result.provenance}
+            print(json.dumps({key: _as_shown(key, value) for key, value in data.items()}), file=stream, flush=True)

@@ -30,9 +30,8 @@ class Interrupts:
 
     def hang_up(self, number: int, *_: object) -> None:
         signal.signal(number, signal.SIG_IGN)  # The shell sends one, and the kernel another.
-        for (
-            descriptor
-        ) in self._on_terminal:  # Writing to a closed terminal fails, which would break off the cleaning up.
+        # Writing to a closed terminal fails, which would break off the cleaning up.
+        for descriptor in self._on_terminal:
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         if not self._has_interrupted:  # Whoever closes the window on a command that is stopping still wants it tidy.
             self.interrupt()

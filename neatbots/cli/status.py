@@ -2,10 +2,8 @@
 
 import time
 from datetime import timedelta
-from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Context
+from typer import Context
 
 import neatbots
 from neatbots.cli import options, reporting, terminal
@@ -15,7 +13,7 @@ from neatbots.cli.flags import given
 
 def status(
     context: Context,
-    run: Annotated[Path, Argument(metavar="RUN")],
+    run: options.Run,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
     table_file: reporting.TableFile = None,
@@ -23,10 +21,10 @@ def status(
     """Show how a run is getting on. It may be training meanwhile."""
     result = neatbots.status(**given(context))
     monitor = result.monitor
-    output = reporting.Output(context, result.provenance)
+    output = reporting.Output(context, result)
     columns = list(dict.fromkeys(name for row in result.rows for name in row)) or ["generation"]
     output.save_table(columns, [[f"{row[name]:.6g}" if name in row else "" for name in columns] for row in result.rows])
-    output.finish(result.as_data())
+    output.finish()
     terminal.results.print(dashboard(monitor, terminal.results), soft_wrap=False)
     if monitor.saved_at:
         age = timedelta(seconds=max(round(time.time() - monitor.saved_at), 0))

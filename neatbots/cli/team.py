@@ -1,6 +1,5 @@
 """The command `team`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,7 +12,7 @@ from neatbots.errors import BadInput
 
 def team(
     roles: Annotated[list[str], Argument(metavar="ROLE=BOT...", help="Such as collector=imitator.json.")],
-    out: Annotated[Path, Option(metavar="FILE", help="The bot file to write.")],
+    out: options.BotFile,
     mode: Annotated[
         ModeName | None, Option(help="[default: gather for a collector and a protector, or else team]")
     ] = None,

@@ -1,18 +1,16 @@
 """The command `tournament`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
 import neatbots
 from gamebots_client.play.modes import USUAL_TEAM_SIZE
-from neatbots.cli import options, reporting, terminal, tournament_options
+from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
+from neatbots.cli.options import between
 from neatbots.errors import BadInput
-
-if TYPE_CHECKING:
-    from neatbots.api.tournament_results import Tournament
 
 MOST_IN_PAIRS = 8  # With more entrants, a column for each would not fit a terminal.
 FEWEST_SAMPLES = 5  # With fewer matches for each pair, scores and deaths have no interval that says anything.
@@ -24,10 +22,10 @@ def tournament(
         list[str],
         Argument(metavar="FOLDER | BOT...", help=f"A folder or archive of submissions, or bots. {options.BOT_HELP}"),
     ],
-    matches: Annotated[int, Option(min=1, max=100_000, metavar="N", help="For each pair, on each map.")] = 20,
+    matches: Annotated[int, between(1, 100_000, "N", "For each pair, on each map.")] = 20,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
-    maps: tournament_options.Maps = None,
+    maps: options.Maps = None,
     delay: options.Delay = 0.0,
     workers: options.Workers = None,
     servers: options.Servers = None,
@@ -35,22 +33,20 @@ def tournament(
     as_json: reporting.Json = False,
     record: options.Record = None,
     plugins: options.Plugins = None,
-    mode: tournament_options.TwoSided = None,
+    mode: options.TwoSided = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
-    free_for_all: Annotated[
-        int | None, Option(min=3, max=32, metavar="N", help="Put N entrants in a match. Each hosts --matches.")
-    ] = None,
+    free_for_all: Annotated[int | None, between(3, 32, "N", "Put N entrants in a match. Each hosts --matches.")] = None,
     rounds: Annotated[
-        int | None, Option(min=1, metavar="N", help="Each meets at least N others.  [default: all of them]")
+        int | None, between(1, None, "N", "Each meets at least N others.  [default: all of them]")
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="For the results, to go on from.  [default: runs/FOLDER-tournament]")
     ] = None,
-    programs: tournament_options.Programs = None,
-    speed: tournament_options.Speed = 1.0,
-    think_time: tournament_options.ThinkTime = None,
-    memory: tournament_options.Memory = tournament_options.USUAL_MEMORY,
-    keep_replays: Annotated[int, Option(min=0, metavar="N", help="Of each pair's matches on a map.")] = 1,
+    programs: options.Programs = None,
+    speed: options.Speed = 1.0,
+    think_time: options.ThinkTime = None,
+    memory: options.Memory = 1024,
+    keep_replays: Annotated[int, between(0, None, "N", "Of each pair's matches on a map.")] = 1,
     retry: Annotated[bool, Option("--retry", help="Give those who forfeited in a match another try.")] = False,
     list_only: Annotated[
         bool, Option("--list", help="Show who the students are and which file would play for each, and play nothing.")
@@ -65,22 +61,22 @@ def tournament(
     """
     if list_only and csv:
         raise BadInput("--csv writes a row for each match, and --list plays none; --table FILE.csv saves the list")
-    result = neatbots.tournament(**given(context, "workers"), workers=workers)
-    output = reporting.Output(context, result.provenance)
+    result = neatbots.tournament(**given(context))
+    output = reporting.Output(context, result)
     if list_only:
         _show_entrants(output, result)
     else:
         _show_standings(output, result, with_intervals=matches >= FEWEST_SAMPLES)
-        output.save_rows(csv, result.matches)
+        output.save_rows(result.matches)
     if result.folder:
         _show_notes(result)
         terminal.say(f"\n{result.played} of the {len(result.matches)} matches were played now.")
         terminal.say(f"For the class, open or pass on {result.folder / 'index.html'}.")
         terminal.say("For you alone, beside it: teacher.html, grades.csv, matches.csv, logs and replays.")
-    output.finish(result.as_data())
+    output.finish()
 
 
-def _show_entrants(output: reporting.Output, result: "Tournament") -> None:
+def _show_entrants(output: reporting.Output, result: "neatbots.Tournament") -> None:
     rows = []
     for row in result.entrants:
         forfeit = f"forfeits: {row['forfeit']}" if row["forfeit"] else ""
@@ -90,7 +86,7 @@ def _show_entrants(output: reporting.Output, result: "Tournament") -> None:
     terminal.say(f"\n{able} of the {len(result.entry_list)} entrants have something to play. Nothing was run.")
 
 
-def _show_notes(result: "Tournament") -> None:
+def _show_notes(result: "neatbots.Tournament") -> None:
     """Show what was assumed about any submission, so that the teacher can check it."""
     rows = [[entrant.name, entrant.file, "; ".join(entrant.notes)] for entrant in result.entry_list if entrant.notes]
     if rows:
@@ -98,7 +94,7 @@ def _show_notes(result: "Tournament") -> None:
         terminal.table(["entrant", "file", "note"], rows, numbers=False)
 
 
-def _show_standings(output: reporting.Output, result: "Tournament", with_intervals: bool) -> None:
+def _show_standings(output: reporting.Output, result: "neatbots.Tournament", with_intervals: bool) -> None:
     ranked = [one for one in result.ranking if one.forfeit is None]
     columns = [one.name for one in ranked] if len(ranked) <= MOST_IN_PAIRS else []
     rows = []

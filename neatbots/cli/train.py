@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
@@ -10,9 +10,7 @@ import neatbots
 from gamebots_client.play.modes import ModeName
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
-
-if TYPE_CHECKING:
-    from neatbots.api.training import TrainingResult
+from neatbots.cli.training_report import TrainingDisplay, print_conclusion
 
 Seed = Annotated[int | None, Option(metavar="N", help="All randomness derives from it.")]
 
@@ -62,14 +60,12 @@ def refine(
     _follow(context, neatbots.refine)
 
 
-def _follow(context: Context, function: Callable[..., "TrainingResult"]) -> None:
-    from neatbots.cli.training_report import TrainingDisplay, print_conclusion  # It loads NumPy.
-
+def _follow(context: Context, function: Callable[..., "neatbots.TrainingResult"]) -> None:
     display = TrainingDisplay()
     with terminal.live(display.dashboard):
-        result = function(**{"workers": None} | given(context), on_progress=display.update, progress=False)
+        result = function(**given(context), on_progress=display.update, progress=False)
     print_conclusion(result)
-    reporting.Output(context, result.provenance).finish(result.as_data())
+    reporting.Output(context, result).finish()
 
 
 def bench(
@@ -85,8 +81,8 @@ def bench(
 ) -> None:
     """Measure the speed of training on one core. Evolution and saving are included."""
     speed = neatbots.bench(**given(context), progress=False)
-    output = reporting.Output(context, speed.provenance)
-    output.finish(speed.as_data())
+    output = reporting.Output(context, speed)
+    output.finish()
     terminal.say(
         f"{speed.game_seconds_per_cpu_second:,.0f} game seconds per CPU second "
         f"({speed.game_seconds:,.0f} in {speed.cpu_seconds:.1f})"
@@ -95,7 +91,5 @@ def bench(
     if speed.peak_memory_mb:
         terminal.say(f"Peak memory: {speed.peak_memory_mb:.0f} MB")
     terminal.say()
-    output.table(
-        ["stage", "microseconds per bot-tick", "share"],
-        [[row["stage"], f"{row['microseconds_per_bot_tick']:.2f}", f"{row['share']:.0%}"] for row in speed.rows],
-    )
+    rows = [[row["stage"], f"{row['microseconds_per_bot_tick']:.2f}", f"{row['share']:.0%}"] for row in speed.rows]
+    output.table(["stage", "microseconds per bot-tick", "share"], rows)

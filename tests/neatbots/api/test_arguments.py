@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neatbots.api.arguments import PathList, checked
+from neatbots.api.arguments import PathList, Plugins, checked
 from neatbots.api.game_options import Matches, Seconds, refuse_unsuited, side_sizes
 from neatbots.cli.flags import parse_settings, with_flags
 from neatbots.errors import BadInput
@@ -41,6 +41,18 @@ def test_a_wrong_value_is_named_when_it_is_given_by_position():
 def test_an_unknown_argument_is_a_type_error_as_for_any_function():
     with pytest.raises(TypeError, match="secnds"):
         echo(secnds=3)
+
+
+def test_plugins_are_loaded_before_the_call_only_where_its_annotation_asks(monkeypatch):
+    loaded = []
+    monkeypatch.setattr("neatbots.api.arguments.load_plugins", loaded.extend)
+
+    @checked
+    def with_plugins(*, plugins: Plugins = ()):
+        return list(loaded)
+
+    echo(plugins="submission.py")
+    assert with_plugins(plugins="mine.py") == ["mine.py"]
 
 
 def test_a_team_meets_its_own_number_unless_told_otherwise():

@@ -108,3 +108,8 @@ def test_what_cannot_be_imitated_is_refused(recorded):
     ):
         with pytest.raises(BadInput, match=said):
             neatbots.imitate(recordings)
+
+
+def test_recording_traffic_without_a_server_names_the_argument_that_record_has(tmp_path):
+    with pytest.raises(BadInput, match="so it needs `server=`"):
+        neatbots.record("hunter", record=tmp_path / "traffic")

@@ -9,10 +9,8 @@ import pytest
 
 import neatbots
 from gamebots_client import ScriptedBot
-from neatbots.cli.tournament_options import USUAL_MEMORY
 from neatbots.errors import BadInput
 from neatbots.tournaments import runner
-from neatbots.tournaments.processes.limits import MEMORY_MB
 from tests.support.classes import FIGHTER, hand_in, script
 from tests.support.rig import FIXTURES
 from tests.support.staged import StagedArena, a_result
@@ -205,10 +203,6 @@ def test_a_failed_check_raises_nothing_and_has_the_cause_the_log_and_the_replay(
 def test_a_check_takes_only_what_could_be_handed_in(submission, cause):
     with pytest.raises(BadInput, match=cause):
         neatbots.check(submission)
-
-
-def test_the_help_shows_the_memory_that_an_entrant_gets():
-    assert USUAL_MEMORY == MEMORY_MB
 
 
 UNGUARDED = """
