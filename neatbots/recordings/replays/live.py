@@ -54,6 +54,7 @@ class LiveFeed:
             control.abort()
             raise
         self.replay = Replay(level, mode=mode_of(game.gametype).name)
+        self._batch = []  # A connection that was lost may have left half of one.
         self._control = control
         control.listeners.append(self._hear)
         control.send(commands.StartPlayers())

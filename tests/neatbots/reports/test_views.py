@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 from twisted.internet.defer import Deferred
 
+from gamebots_client.protocol import messages
 from gamebots_sim.state.effects import EffectKind
 from neatbots.arenas.simulator import play_batch
 from neatbots.cli.dashboard import dashboard
@@ -106,6 +107,16 @@ def test_a_live_server_is_followed_through_its_control_port_across_a_map_change(
     assert last.names == ["One", "Two"] and (last.poses["location"] != earlier.poses["location"]).any()
     control.say("CHANGEMAP {MapName DM-Box}", wait=15)
     assert feed.replay.level.name == "DM-Box" and feed.replay.frames
+
+
+def test_half_a_batch_from_a_lost_connection_is_not_shown_after_the_next_one_opens():
+    served = Served(maps=("DM-Box",))
+    feed = LiveFeed(served.network, served.address, [])
+    served.control().say("ADDBOT {Name One}", wait=1)
+    feed._hear(messages.PlayerInView(name="Stale"))
+    served.network.run(feed.connect())
+    served.network.run_for(1)
+    assert feed.replay.frames[0].names == ["One"]
 
 
 def test_a_replay_tells_who_killed_whom(replay):
