@@ -8,9 +8,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PureWindowsPath
-from typing import IO, NamedTuple
+from typing import IO
 
 from neatbots.errors import BadInput
 from neatbots.tournaments.faults import raise_if_machine_fault
@@ -21,49 +22,30 @@ READABLE_ENDING = r"\.zip|\.tar|\.tgz|\.tbz2|\.txz|\.tar(?:-\d+| ?\(\d+\))?\.(?:
 ARCHIVE_ENDING = rf"{READABLE_ENDING}|\.rar|\.7z"
 MOST_LISTED = 1_000_000  # An archive may list this many things, clutter included.
 MOST_SCANNED_MB = 4000  # Listing a tar reads all of it, clutter included.
-UNREADABLE = (
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    ValueError,
-    NotImplementedError,
-)
+DAMAGED_ARCHIVE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+UNREADABLE = (*DAMAGED_ARCHIVE, EOFError, OSError, ValueError, NotImplementedError)
 ZIP_IS_ENCRYPTED, ZIP_NAME_IS_UTF8 = 0x1, 0x800
 
 
-class _ArchiveMember(NamedTuple):
-    name: str
-    size: int = 0
-    mode: int = 0
-    open: Callable[[], IO[bytes] | None] | None = None  # A folder has nothing to open.
-    problem: str = ""
-
-
+@dataclass(eq=False)
 class ArchiveEntry(Entry):
-    def __init__(self, name: str, member: _ArchiveMember, position: int) -> None:
-        self.name = name
-        self.is_folder = member.open is None
-        self.position = position
-        self.problem = member.problem
+    """A member of an archive. Until it is put in the tree, its name is its whole path."""
+
+    name: str
+    size: int = 0  # Both libraries stop reading a member at this size, so an archive cannot understate it.
+    mode: int = 0
+    opener: Callable[[], IO[bytes] | None] | None = None  # A folder has nothing to open.
+    problem: str = ""
+    position: int = 0
+
+    def __post_init__(self) -> None:
+        self.is_folder = self.opener is None
         self.inside: dict[str, ArchiveEntry] = {}
-        self._member = member
-
-    @property
-    def size(self) -> int:
-        """Both libraries stop reading a member at this size, so an archive cannot understate it."""
-        return self._member.size
-
-    @property
-    def is_executable(self) -> bool:
-        return bool(self._member.mode & stat.S_IXUSR)
 
     def open(self) -> IO[bytes]:
         if self.problem:
             raise BadInput(self.problem)
-        file = self._member.open() if self._member.open else None
+        file = self.opener() if self.opener else None
         assert file is not None
         return file
 
@@ -112,14 +94,14 @@ def open_archive(file: Entry, name: str | None = None) -> Iterator[Entry]:
         yield root
 
 
-def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[_ArchiveMember]:
+def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[ArchiveEntry]:
     for info in archive.infolist():
         mode = info.external_attr >> 16
         if info.filename.endswith(("/", "\\")):
-            yield _ArchiveMember(_zip_name(info))
+            yield ArchiveEntry(_zip_name(info))
         elif not stat.S_ISLNK(mode):
             problem = f"{name} cannot be unpacked: it needs a password" if info.flag_bits & ZIP_IS_ENCRYPTED else ""
-            yield _ArchiveMember(_zip_name(info), info.file_size, mode, partial(archive.open, info), problem)
+            yield ArchiveEntry(_zip_name(info), info.file_size, mode, partial(archive.open, info), problem)
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
@@ -130,18 +112,18 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return info.filename
 
 
-def _tar_members(archive: tarfile.TarFile, name: str) -> Iterator[_ArchiveMember]:
+def _tar_members(archive: tarfile.TarFile, name: str) -> Iterator[ArchiveEntry]:
     for info in archive:
         if info.offset_data + info.size > MOST_SCANNED_MB << 20:
             raise BadInput(f"{name} holds over {MOST_SCANNED_MB:,} MB, which is the limit")
         if info.isdir():
-            yield _ArchiveMember(info.name)
+            yield ArchiveEntry(info.name)
         elif info.isfile():
-            yield _ArchiveMember(info.name, info.size, info.mode, partial(archive.extractfile, info))
+            yield ArchiveEntry(info.name, info.size, info.mode, partial(archive.extractfile, info))
 
 
-def _tree_of(members: Iterator[_ArchiveMember], name: str) -> ArchiveEntry:
-    root = ArchiveEntry(without_archive_ending(name), _ArchiveMember(""), 0)
+def _tree_of(members: Iterator[ArchiveEntry], name: str) -> ArchiveEntry:
+    root = ArchiveEntry(without_archive_ending(name))
     for position, member in enumerate(members):
         if position == MOST_LISTED:
             raise BadInput(f"{name} lists over {MOST_LISTED:,} things, which is the limit")
@@ -151,23 +133,23 @@ def _tree_of(members: Iterator[_ArchiveMember], name: str) -> ArchiveEntry:
             if path.anchor or path.parts[0] == "..":
                 raise BadInput(problem)
             # In a class's archive, this is the fault of the student in whose folder the path begins.
-            _add(root, path.parts[: path.parts.index("..")], _ArchiveMember(""), position).problem = problem
+            _add(root, path.parts[: path.parts.index("..")], ArchiveEntry(""), position).problem = problem
         elif path.parts:
             _add(root, path.parts, member, position)
     return root
 
 
-def _add(root: ArchiveEntry, parts: tuple[str, ...], member: _ArchiveMember, position: int) -> ArchiveEntry:
+def _add(root: ArchiveEntry, parts: tuple[str, ...], member: ArchiveEntry, position: int) -> ArchiveEntry:
     """Put a member in the tree, and return it. What lies in clutter, or far too deep to be unpacked, is not kept."""
-    folder_names = parts if member.open is None else parts[:-1]
+    folder_names = parts if member.is_folder else parts[:-1]
     folder = root
     for depth, name in enumerate(folder_names):
         if name not in folder.inside or not folder.inside[name].is_folder:
-            folder.inside[name] = ArchiveEntry(name, _ArchiveMember(name), position)
+            folder.inside[name] = ArchiveEntry(name, position=position)
         folder = folder.inside[name]
         if is_clutter(name) or depth > 2 * DEEPEST:
             return folder
-    if member.open is None:
+    if member.is_folder:
         return folder
-    folder.inside[parts[-1]] = ArchiveEntry(parts[-1], member, position)
+    folder.inside[parts[-1]] = replace(member, name=parts[-1], position=position)
     return folder.inside[parts[-1]]

@@ -134,9 +134,8 @@ def _imports(script: Candidate, module: Candidate) -> bool:
 
 def _is_module(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Whether another bot is built on it. A bot.py stays the entry even if a variant beside it imports it."""
-    return any(
-        _imports(other, candidate) and other.kind <= candidate.kind and not other.is_set_aside for other in candidates
-    )
+    importers = [other for other in candidates if _imports(other, candidate)]
+    return any(other.kind <= candidate.kind and not other.is_set_aside for other in importers)
 
 
 def _copy_number(candidate: Candidate) -> tuple[tuple[str, ...], tuple[int, ...]]:

@@ -14,14 +14,7 @@ from neatbots.tournaments.submissions.archives import is_archive, open_archive, 
 from neatbots.tournaments.submissions.candidates import is_bot_file, is_set_aside, listed
 from neatbots.tournaments.submissions.course_sites import STARTER_NAME, Submission, plain_name, read_export
 from neatbots.tournaments.submissions.file_tree import DiskEntry, Entry, contents, holds_only_results, walk
-from neatbots.tournaments.submissions.scripts import (
-    SCRIPT_NAME,
-    Source,
-    is_script,
-    our_starter,
-    read_source,
-    without_script_ending,
-)
+from neatbots.tournaments.submissions.scripts import SCRIPT_NAME, Source, is_script, read_source, without_script_ending
 from neatbots.tournaments.submissions.unpacking import on_disk
 
 log = logging.getLogger(__name__)
@@ -81,7 +74,7 @@ class ClassReader:
 
     def read(self, source: Entry) -> ClassList:
         """Raises BadInput if there is no student, or if it is unclear who they are."""
-        if not (source.is_folder or is_archive(source.name)):
+        if not _is_container(source):
             return ClassList([submission_of(source)])
         with reading(source.name):
             top = self._as_folder(source)
@@ -89,14 +82,13 @@ class ClassReader:
             if not wrappers and self._is_one_submission(top):
                 return ClassList([submission_of(source)])
             self._read_class(wrappers or self._way_to_students(top))
-        if not self._found.submissions:
+        count = len(self._found.submissions)
+        if not count:
             raise BadInput(
                 f"{source.name} has no entrants. Each is a subfolder or an archive, with a {SCRIPT_NAME} or a bot file"
             )
-        if len(self._found.submissions) > MOST_ENTRANTS:
-            raise BadInput(
-                f"{source.name} has {len(self._found.submissions):,} entrants; the limit is {MOST_ENTRANTS:,}"
-            )
+        if count > MOST_ENTRANTS:
+            raise BadInput(f"{source.name} has {count:,} entrants; the limit is {MOST_ENTRANTS:,}")
         if self._found.others:
             log.warning("these files in %s are not entrants: %s", source.name, listed(self._found.others, MOST_NAMED))
         return replace(self._found, submissions=_noting_look_alikes(_with_distinct_names(self._found.submissions)))
@@ -126,7 +118,7 @@ class ClassReader:
         """What cannot be read is taken for a student's work, since a student must never go missing."""
         try:
             with reading(entry.name), ExitStack() as opened:
-                if not entry.is_folder and not is_archive(entry.name):
+                if not _is_container(entry):
                     return self._is_work(entry)
                 folder = entry if entry.is_folder else opened.enter_context(open_archive(entry))
                 return any(is_archive(file.name) or self._is_work(file) for _, file in walk({"": folder}))
@@ -167,7 +159,7 @@ class ClassReader:
             scripts = [entry for entry in holders if is_script(entry.name)]
             if len(scripts) < 2:
                 return True
-            if is_script(main.name) and _is_starter(read_source(main)):
+            if is_script(main.name) and read_source(main).seems_a_starter:
                 return False
             raise BadInput(
                 f"{folder.name} has a {main.name} and other bots beside it ({listed([one.name for one in scripts])}), "
@@ -290,10 +282,6 @@ def _is_container(entry: Entry) -> bool:
 def _is_export(folder: Entry) -> bool:
     submissions, rest = read_export(folder)
     return len(submissions) > 1 or (len(submissions) == 1 and not rest)
-
-
-def _is_starter(source: Source) -> bool:
-    return source.does_nothing or source.fingerprint == our_starter().fingerprint
 
 
 def _has_only_results(entry: Entry) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
@@ -37,6 +37,8 @@ MOST_METADATA_MB = 200  # It also holds every run of an autograder.
 RECEIPT_BYTES = 1000
 LONGEST_NAME = 200
 
+Parsed = tuple[re.Match[str], Entry]  # This is an entry, after the parts of its name.
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -64,16 +66,18 @@ def plain_name(name: str) -> str:
     return " ".join(harmless(text).split())[:LONGEST_NAME] or "?"
 
 
-def _moodle(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
+def _parse_names(pattern: re.Pattern[str], entries: list[Entry]) -> tuple[list[Parsed], list[Entry]]:
+    """Return the entries whose names are of this pattern, and the rest."""
+    matches = [(pattern.fullmatch(entry.name), entry) for entry in entries]
+    return [(found, entry) for found, entry in matches if found], [entry for found, entry in matches if not found]
+
+
+def _moodle(folder: Entry, entries: list[Entry]) -> SiteExport:
     """Moodle has a folder or a prefix for each way of handing in. Only files can hold a bot."""
-    parts: dict[Student, list[tuple[re.Match[str], Entry]]] = defaultdict(list)
-    rest = []
-    for entry in entries:
-        found = MOODLE.fullmatch(entry.name)
-        if found:
-            parts[Student(plain_name(found["name"]), found["id"])].append((found, entry))
-        else:
-            rest.append(entry)
+    parts: dict[Student, list[Parsed]] = defaultdict(list)
+    parsed, rest = _parse_names(MOODLE, entries)
+    for found, entry in parsed:
+        parts[Student(plain_name(found["name"]), found["id"])].append((found, entry))
     submissions = []
     for student, own in parts.items():
         files = {found["file"]: entry for found, entry in own if found["part"] == "submission_file"}
@@ -82,7 +86,7 @@ def _moodle(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     return SiteExport(submissions, rest)
 
 
-def _canvas(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
+def _canvas(folder: Entry, entries: list[Entry]) -> SiteExport:
     """Canvas puts all students' files in one folder, and numbers a name that the student has uploaded before."""
     named = _canvas_files(entries)
     files: dict[Student, dict[str, Entry]] = defaultdict(dict)
@@ -103,16 +107,14 @@ def _canvas(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     return SiteExport(submissions, [entry for entry in entries if entry not in taken])
 
 
-def _canvas_files(entries: Sequence[Entry]) -> list[tuple[re.Match[str], Entry]]:
+def _canvas_files(entries: list[Entry]) -> list[Parsed]:
     """Parse Canvas's names, and not others with two numbers, such as scores_2026_10_01.csv and lab_3_1001_bot.py.
 
     Read as Canvas's, the first kind would be students without work, and the second one student with a class's bots.
     """
-    by_student: dict[tuple[str, str], list[tuple[re.Match[str], Entry]]] = defaultdict(list)
-    for entry in entries:
-        found = CANVAS.fullmatch(entry.name)
-        if found:
-            by_student[found["name"], found["id"]].append((found, entry))
+    by_student: dict[tuple[str, str], list[Parsed]] = defaultdict(list)
+    for found, entry in _parse_names(CANVAS, entries)[0]:
+        by_student[found["name"], found["id"]].append((found, entry))
     kept = []
     for own in by_student.values():
         work = [(found, entry) for found, entry in own if _may_be_work(entry)]
@@ -134,16 +136,12 @@ def _may_be_work(entry: Entry) -> bool:
     return not entry.is_folder and (is_script(name) or is_archive(name) or name.endswith((".jar", ".json", ".json.gz")))
 
 
-def _blackboard(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
+def _blackboard(folder: Entry, entries: list[Entry]) -> SiteExport:
     """Blackboard puts every attempt in one folder. A student is named by the user name, as in its grade centre."""
     attempts: dict[str, dict[str, dict[str, Entry]]] = defaultdict(lambda: defaultdict(dict))
     receipts: dict[str, Entry] = {}
-    rest = []
-    for entry in entries:
-        found = BLACKBOARD.fullmatch(entry.name)
-        if found is None:
-            rest.append(entry)
-            continue
+    parsed, rest = _parse_names(BLACKBOARD, entries)
+    for found, entry in parsed:
         files = attempts[found["head"]][found["time"]]
         if found["file"]:
             files[found["file"]] = entry
@@ -176,12 +174,12 @@ def _user_on_receipt(receipt: Entry | None, head: str) -> str | None:
     return found[1] if found and head.endswith(f"_{found[1]}") else None
 
 
-def _gradescope(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
+def _gradescope(folder: Entry, entries: list[Entry]) -> SiteExport:
     """Gradescope numbers its folders, and one file says who handed in each."""
     metadata = next((entry for entry in entries if entry.name == GRADESCOPE_METADATA), None)
     folders = {entry.name: entry for entry in entries if GRADESCOPE_SUBMISSION.fullmatch(entry.name)}
     if not folders or (metadata is None and not GRADESCOPE_EXPORT.fullmatch(folder.name)):
-        return SiteExport([], list(entries))
+        return SiteExport([], entries)
     submitters = _read_submitters(metadata) if metadata else {}
     latest: dict[tuple[Student, ...], Submission] = {}
     for name in sorted(folders.keys() | submitters.keys(), key=lambda name: int(name.partition("_")[2])):
@@ -222,11 +220,11 @@ def _submitter(record: Mapping[str, Any]) -> Student:
     return Student(plain_name(name or email or sid or ""), sid or email or "")
 
 
-def _github_classroom(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
+def _github_classroom(folder: Entry, entries: list[Entry]) -> SiteExport:
     """The command `gh classroom clone` makes ASSIGNMENT-submissions, with a repository ASSIGNMENT-USER for each."""
+    if not folder.name.endswith("-submissions"):
+        return SiteExport([], entries)
     prefix = folder.name.removesuffix("submissions")
-    if prefix == folder.name or not prefix.endswith("-"):
-        return SiteExport([], list(entries))
     folders = [entry for entry in entries if entry.is_folder and not STARTER_NAME.fullmatch(entry.name)]
     repositories = [entry for entry in folders if entry.name.startswith(prefix)]
     submissions = [
@@ -236,13 +234,8 @@ def _github_classroom(folder: Entry, entries: Sequence[Entry]) -> SiteExport:
     return SiteExport(submissions, [entry for entry in entries if entry not in repositories])
 
 
-SITES: tuple[Callable[[Entry, Sequence[Entry]], SiteExport], ...] = (
-    _moodle,
-    _blackboard,
-    _gradescope,
-    _github_classroom,
-    _canvas,  # Its names are the least distinctive, so it comes last.
-)
+# Canvas's names are the least distinctive, so it comes last.
+SITES = (_moodle, _blackboard, _gradescope, _github_classroom, _canvas)
 
 
 def read_export(folder: Entry) -> SiteExport:

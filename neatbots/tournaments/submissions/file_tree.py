@@ -33,7 +33,8 @@ class Entry(ABC):
 
     @property
     @abstractmethod
-    def is_executable(self) -> bool: ...
+    def mode(self) -> int:
+        """A file's permissions, as `stat` gives them."""
 
     @abstractmethod
     def open(self) -> IO[bytes]: ...
@@ -64,8 +65,8 @@ class DiskEntry(Entry):
         return self.path.stat().st_size
 
     @property
-    def is_executable(self) -> bool:
-        return bool(self.path.stat().st_mode & 0o100)
+    def mode(self) -> int:
+        return self.path.stat().st_mode
 
     def open(self) -> IO[bytes]:
         return self.path.open("rb")

@@ -28,9 +28,8 @@ class ProgramPlace(NamedTuple):
 
 def has_file_for(command: Sequence[str], files: Unpacked) -> bool:
     """Whether the submission has a file that the command names, or a jar for a command that starts one."""
-    return any(
-        _matches(named, files) or (named.suffix == ".jar" and _alike(named, files)) for named in files_named(command)
-    )
+    paths = files_named(command)
+    return any(_matches(named, files) or (named.suffix == ".jar" and _alike(named, files)) for named in paths)
 
 
 def place_of_program(command: Sequence[str], files: Unpacked) -> ProgramPlace:

@@ -82,6 +82,10 @@ class Source:
         return len(methods) == 1 and all(_is_placeholder(statement) for statement in methods[0].body)
 
     @property
+    def seems_a_starter(self) -> bool:
+        return self.does_nothing or self.fingerprint == our_starter().fingerprint
+
+    @property
     def length(self) -> tuple[int, int]:
         """How much was written: first of code, and then of anything."""
         return len(self._nodes), len(self.text)

@@ -1,6 +1,7 @@
 """Puts submissions on disk, with the archives in them unpacked, within the limits on a submission and a class."""
 
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -50,11 +51,6 @@ class Root(NamedTuple):
     label: PurePosixPath  # This is the archive's path in the submission, and is empty for the submission itself.
 
 
-class _Archive(NamedTuple):
-    file: Entry
-    label: PurePosixPath
-
-
 class SubmittedFile(NamedTuple):
     file: Path
     label: PurePosixPath  # This is its path in the submission, through any archives.
@@ -102,7 +98,7 @@ def _copy(listing: Listing, target: Path, what: str) -> None:
             (target / path).parent.mkdir(parents=True, exist_ok=True)
             with entry.open() as source, (target / path).open("wb") as copy:
                 shutil.copyfileobj(source, copy)
-            if entry.is_executable:
+            if entry.mode & stat.S_IXUSR:
                 (target / path).chmod(0o755)
 
 
@@ -149,7 +145,7 @@ class Unpacker:
         results = [Unpacked() for _ in submissions]
         listings = [self._list(files, result) for files, result in zip(submissions, results)]
         self._count(_size_of(listing) for listing in listings)
-        archives: list[tuple[Unpacked, _Archive]] = []
+        archives: list[tuple[Unpacked, SubmittedFile]] = []
         for place in sorted(range(len(results)), key=lambda place: _first_position(listings[place])):
             if not results[place].problems:
                 found = self._place(submissions[place], listings[place], results[place])
@@ -177,38 +173,39 @@ class Unpacker:
             return listing
         return []
 
-    def _place(self, files: Mapping[str, Entry], listing: Listing, result: Unpacked) -> list[_Archive]:
+    def _place(self, files: Mapping[str, Entry], listing: Listing, result: Unpacked) -> list[SubmittedFile]:
         """Give a submission its first root. A folder or a lone archive that is on disk already is not copied."""
         name, entry = next(iter(files.items()), ("", None))
         if len(files) == 1 and entry and entry.path:
             if not name:
                 return _add_root(Root(entry.path, PurePosixPath()), listing, result)
             if is_archive(name):
-                return [_Archive(entry, PurePosixPath(name))]
+                return [SubmittedFile(entry.path, PurePosixPath(name))]
         root = Root(_new_folder(self._scratch), PurePosixPath())
         with result.noting_problems():
             _copy(listing, root.folder, "")
             return _add_root(root, listing, result)
         return []
 
-    def _measure(self, archive: _Archive, result: Unpacked) -> Size | None:
+    def _measure(self, archive: SubmittedFile, result: Unpacked) -> Size | None:
         """What unpacking it would write, or None if it cannot be unpacked within the submission's limit."""
         name = archive.label.name
         with result.noting_problems():
-            with open_archive(archive.file, name) as folder:
+            with open_archive(DiskEntry(archive.file), name) as folder:
                 listing = list(walk({"": folder}))
             counted = _counted_size(listing, name)
             SUBMISSION.check(name, counted)
             SUBMISSION.check(f"with {name} it", result.size.plus(counted))
             # Archives in it count here, or else layers of them could fill the disk.
-            SizeLimit(SUBMISSION.files, MOST_ARCHIVES_MB).check(name, result.size.plus(_size_of(listing)))
-            result.size = result.size.plus(_size_of(listing))
-            return _size_of(listing)
+            size = _size_of(listing)
+            SizeLimit(SUBMISSION.files, MOST_ARCHIVES_MB).check(name, result.size.plus(size))
+            result.size = result.size.plus(size)
+            return size
         return None
 
-    def _extract(self, archive: _Archive, result: Unpacked) -> list[_Archive]:
+    def _extract(self, archive: SubmittedFile, result: Unpacked) -> list[SubmittedFile]:
         root = Root(_new_folder(self._scratch), archive.label)
-        with result.noting_problems(), open_archive(archive.file, archive.label.name) as folder:
+        with result.noting_problems(), open_archive(DiskEntry(archive.file), archive.label.name) as folder:
             listing = list(walk({"": folder}))
             _copy(listing, root.folder, archive.label.name)
             return _add_root(root, listing, result)
@@ -219,7 +216,7 @@ def _first_position(listing: Listing) -> int:
     return min((entry.position for _, entry in listing), default=0)
 
 
-def _add_root(root: Root, listing: Listing, result: Unpacked) -> list[_Archive]:
+def _add_root(root: Root, listing: Listing, result: Unpacked) -> list[SubmittedFile]:
     """Returns the archives that lie in this root."""
     result.roots.append(root)
-    return [_Archive(DiskEntry(root.folder / path), root.label / path) for path, _ in listing if is_archive(path.name)]
+    return [SubmittedFile(root.folder / path, root.label / path) for path, _ in listing if is_archive(path.name)]
