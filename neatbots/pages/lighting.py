@@ -69,9 +69,8 @@ def bake_light(level: Level) -> LightGrid:
         distances = np.linalg.norm(centres - place, axis=1)
         near = np.flatnonzero(distances < LAMP_REACH)
         lit = near[lines_clear(level, np.tile(place, (len(near), 1)), centres[near])]
-        light[lit] += np.outer(
-            (1 - (distances[lit] / LAMP_REACH) ** 4) / (1 + (distances[lit] / LAMP_FALLOFF) ** 2), colour
-        )
+        brightness = (1 - (distances[lit] / LAMP_REACH) ** 4) / (1 + (distances[lit] / LAMP_FALLOFF) ** 2)
+        light[lit] += np.outer(brightness, colour)
     light = light.reshape(*shape, 3)
     # Cells inside walls take their neighbours' light, or their darkness would show as blots on the walls.
     light = np.where(light.any(axis=3, keepdims=True), light, ndimage.maximum_filter(light, (3, 3, 3, 1)))

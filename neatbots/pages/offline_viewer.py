@@ -8,7 +8,7 @@ from gamebots_client.play.modes import ModeName
 from gamebots_sim.level import Level
 from neatbots.files.writing import packed
 from neatbots.pages.page_data import level_json, signals_json
-from neatbots.recordings.replays.frame_data import compact, frame_as_data
+from neatbots.recordings.replays.frame_data import packed_frames
 from neatbots.recordings.replays.replay import Replay
 
 STATIC = files("neatbots.pages").joinpath("static")
@@ -53,16 +53,15 @@ class OfflineViewer:
         self.data: dict[str, str] = {}  # This is packed JSON in base 64, by the id of the element that holds it.
         self._level_ids: dict[tuple[Level, ModeName], str] = {}
 
-    def add_frames(self, level: Level, mode: ModeName, packed_frames: bytes) -> dict[str, str]:
-        """Add a replay that is only its frames, as a tournament keeps them."""
+    def add_frames(self, level: Level, mode: ModeName, frames: bytes) -> dict[str, str]:
+        """Add a replay that is only its packed frames, as a tournament keeps them."""
         if (level, mode) not in self._level_ids:
             self._level_ids[level, mode] = self._add(packed(level_json(level, mode, cutaway=True).encode()))
-        return {"data-level": self._level_ids[level, mode], "data-frames": self._add(packed_frames)}
+        return {"data-level": self._level_ids[level, mode], "data-frames": self._add(frames)}
 
     def add_replay(self, replay: Replay) -> dict[str, str]:
         """Add a replay with the signals of its networks."""
-        frames = compact([frame_as_data(frame) for frame in replay.frames])
-        attributes = self.add_frames(replay.level, replay.mode, packed(frames.encode()))
+        attributes = self.add_frames(replay.level, replay.mode, packed_frames(replay.frames))
         for seat in replay.signal_names:
             attributes[f"data-signals{seat}"] = self._add(packed(signals_json(replay, seat).encode()))
         return attributes

@@ -133,13 +133,12 @@ def signals_json(replay: Replay, seat: int) -> str:
     """Return what one seat's network sensed and did in each frame, and where its senses point, in degrees."""
     names = replay.signal_names.get(seat, SignalNames([], [], []))
     arc_names = [name.removeprefix("arc.") for name in names.sensors]
-    return compact(
-        {
-            "sight": math.degrees(math.acos(PLAYER_SIGHT_COSINE)),
-            "sensors": names.sensors,
-            "motors": names.motors,
-            "rays": [[math.degrees(ray.yaw), math.degrees(ray.pitch)] for ray in names.rays],
-            "arcs": [[place, *ARCS[name]] for place, name in enumerate(arc_names) if name in ARCS],
-            "signals": [frame.signals[seat].round(2).tolist() for frame in replay.frames if seat in frame.signals],
-        }
-    )
+    data = {
+        "sight": math.degrees(math.acos(PLAYER_SIGHT_COSINE)),
+        "sensors": names.sensors,
+        "motors": names.motors,
+        "rays": [[math.degrees(ray.yaw), math.degrees(ray.pitch)] for ray in names.rays],
+        "arcs": [[place, *ARCS[name]] for place, name in enumerate(arc_names) if name in ARCS],
+        "signals": [frame.signals[seat].round(2).tolist() for frame in replay.frames if seat in frame.signals],
+    }
+    return compact(data)

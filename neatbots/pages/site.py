@@ -5,6 +5,7 @@ import ipaddress
 import secrets
 import socket
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
@@ -160,10 +161,10 @@ class _Data(Resource):
         return body
 
 
+@dataclass
 class _Sockets:
-    def __init__(self, reactor: Any, listener: Listener) -> None:
-        self._reactor = reactor
-        self._listener = listener
+    reactor: Any
+    listener: Listener
 
     def buildProtocol(self, request: Any) -> PageSocket:
-        return PageSocket(self._reactor, request.channel.transport, self._listener)
+        return PageSocket(self.reactor, request.channel.transport, self.listener)

@@ -21,8 +21,10 @@ def entrant_rows(entrant: Entrant) -> list[dict[str, Any]]:
     notes = list(entrant.notes)
     if len(entrant.students) > 1:
         notes.insert(0, f"plays as {entrant.name}")
-    handed_in = {"forfeit": entrant.forfeit, "id": "", "file": entrant.file, "note": "; ".join(notes)}
-    return [{"name": one.name} | handed_in | {"id": one.id} for one in entrant.students or [Student(entrant.name)]]
+    return [
+        {"name": one.name, "forfeit": entrant.forfeit, "id": one.id, "file": entrant.file, "note": "; ".join(notes)}
+        for one in entrant.students or [Student(entrant.name)]
+    ]
 
 
 def grade_rows(results: TournamentResults) -> list[dict[str, Any]]:

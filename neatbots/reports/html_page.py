@@ -9,13 +9,8 @@ from neatbots.files.writing import write_atomically
 from neatbots.pages.offline_viewer import static_text
 from neatbots.terminal_text import harmless
 
-TEMPLATES = Environment(
-    loader=PackageLoader("neatbots.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+LOADER = PackageLoader("neatbots.reports")
+TEMPLATES = Environment(loader=LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 TEMPLATES.globals.update(static_text=static_text, stamp_text=stamp_text)
 
 

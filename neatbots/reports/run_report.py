@@ -190,7 +190,6 @@ def humanness_sections(found: HumannessMeasure, most: int | None = None) -> list
 
 def write_humanness(found: HumannessMeasure, out: Path, made_by: Stamp) -> None:
     """Write the page of a bot's humanness."""
-    about = " ".join(
-        ["Each chart has the share of windows with each value. The most telling come first.", *found.notes]
-    )
+    reading = "Each chart has the share of windows with each value. The most telling come first."
+    about = " ".join([reading, *found.notes])
     write_page(out, "charts.html", f"The humanness of {found.bot}", about, made_by, sections=humanness_sections(found))

@@ -88,9 +88,9 @@ def _plugins_bots(paths: Sequence[Path], wanted: Sequence[str], try_import: Impo
     failed = {}
     with_parts = []
     for file in files:
-        forfeit, _, found = try_import(Entrant(file.name, script=Script(file)))
+        forfeit, found = try_import(Entrant(file.name, script=Script(file)))
         if forfeit:
-            failed[file] = forfeit
+            failed[file] = forfeit.cause
             continue
         plugins.claim([f"bot {name}" for name in found["bots"]], file, owners)
         digest = submissions.digest_of_files([file, *map(Path, found["files"])], file.parent)

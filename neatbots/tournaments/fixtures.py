@@ -9,7 +9,6 @@ from itertools import combinations
 from pathlib import PurePath
 from typing import NamedTuple
 
-from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match
 from neatbots.errors import BadInput
@@ -36,13 +35,7 @@ class MatchOutcome(NamedTuple):
         return 0.5 if self.scores[one] == self.scores[other] else float(self.scores[one] > self.scores[other])
 
 
-def outcome_of(fixture: Fixture, tallies: Array, team_scores: Sequence[int]) -> MatchOutcome:
-    """Total the seats' `tallies` by entrant. In a game of teams the game gives the scores, and the first is red."""
-    deaths = tallies["deaths"].reshape(len(fixture.names), -1).sum(axis=1)
-    return MatchOutcome(fixture, list(team_scores) or tallies["score"].tolist(), deaths.tolist())
-
-
-def counted(count: int, singular: str, plural: str) -> str:
+def _with_noun(count: int, singular: str, plural: str) -> str:
     return f"{count} {singular if count == 1 else plural}"
 
 
@@ -71,13 +64,13 @@ class TournamentFormat:
         settings = self.settings
         maps = ", ".join(PurePath(name).name for name in self.maps)
         where = f"of {settings.seconds:g} s {'on each of' if len(self.maps) > 1 else 'on'} {maps}"
-        matches = counted(settings.matches, "match", "matches")
+        matches = _with_noun(settings.matches, "match", "matches")
         if self.free_for_all:
             return f"Each entrant hosts {matches} of up to {self.free_for_all} players, {where}."
         who = f"Each entrant meets at least {self.rounds} others, in" if self.rounds else "Each pair plays"
         if settings.game.has_teams:
             return f"{who} {matches} between teams of {settings.team_size} {where}."
-        return f"{who} {counted(settings.matches, 'duel', 'duels')} {where}."
+        return f"{who} {_with_noun(settings.matches, 'duel', 'duels')} {where}."
 
     @property
     def is_round_robin(self) -> bool:

@@ -16,7 +16,7 @@ from neatbots.errors import BadInput
 from neatbots.files.folders import LOCK_FILE, locked_folder, safe_file_name
 from neatbots.files.result_cache import ResultCache, key_of
 from neatbots.files.writing import packed, write_atomically
-from neatbots.recordings.replays.frame_data import compact, frame_as_data
+from neatbots.recordings.replays.frame_data import packed_frames
 from neatbots.recordings.replays.replay import ENDING, Replay, save_replay
 from neatbots.tournaments.submissions.file_tree import MARKER
 
@@ -113,7 +113,7 @@ class TournamentFolder:
         for file in (self.replay_file(key, names), self._frames_file(key)):
             file.parent.mkdir(exist_ok=True)
         save_replay(self.replay_file(key, names), replay)
-        write_atomically(self._frames_file(key), packed(compact([*map(frame_as_data, replay.frames)]).encode()))
+        write_atomically(self._frames_file(key), packed_frames(replay.frames))
 
     def has_replay(self, key: str) -> bool:
         return self._frames_file(key).exists()

@@ -45,9 +45,8 @@ class _EntrantConnection(MockBotConnection):
         self._on_asking(self)
 
     def take_seat(self, seat: Seat) -> None:
-        super().on_init(
-            commands.Init(name=seat.name, team=seat.team, desired_skill=seat.skill, auto_trace=self._auto_trace)
-        )
+        init = commands.Init(name=seat.name, team=seat.team, desired_skill=seat.skill, auto_trace=self._auto_trace)
+        super().on_init(init)
         self.flush()
 
     def on_conf(self, command: commands.Configure, least_vision_time: float = 0.05) -> None:
@@ -74,10 +73,10 @@ class _HostedMatch:
         self._match = match
         self._seating = seating
         settings = MockSettings(
-            (match.map,),
-            LOOPBACK,
-            0,
-            32,
+            maps=(match.map,),
+            host=LOOPBACK,
+            port=0,
+            max_bots=32,
             seed=match.seed,
             speed=speed,
             mode=match.mode,
@@ -167,14 +166,12 @@ class _Programs:
         self._running: dict[int, ProgramProcess] = {}
         self._gave_up: set[int] = set()  # These ended while they were kept waiting for another program.
         self._restarted: set[int] = set()
-        self._has_begun = False
 
     def run(self) -> None:
         for row in self._told:
             self._guarded(row, self._start)
         while not self._seating.has_failed and not self._has_ended():
-            if self._hosted.has_begun and not self._has_begun:
-                self._has_begun = True
+            if self._hosted.has_begun:
                 for program in self._running.values():
                     program.note_match_began()
             for row in sorted(self._running.keys() - self._gave_up):
@@ -205,9 +202,7 @@ class _Programs:
 
     def _start(self, row: int) -> None:
         seating = self._seating
-        program = ProgramProcess(
-            seating.by_seat[row], seating.new_folder(row), self._told[row], seating.limits.memory_mb
-        )
+        program = ProgramProcess(seating.new_folder(row), self._told[row], seating.limits.memory_mb)
         seating.cleanup.callback(lambda: seating.keep_output(row, program.close()))
         self._running[row] = program
 

@@ -2,12 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeVar
 
+from gamebots_client.kernels.records import Array
 from gamebots_client.play.match import Match, Seat
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession, UnwatchedSession
@@ -16,7 +17,7 @@ from neatbots.recordings.replays.filming import film
 from neatbots.recordings.replays.replay import Replay
 from neatbots.tournaments.entrant import Entrant
 from neatbots.tournaments.faults import MachineFault, out_of_memory_kills
-from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat, outcome_of
+from neatbots.tournaments.fixtures import Fixture, TournamentFormat
 from neatbots.tournaments.folder import SavedForfeit, SavedMatch, TournamentFolder
 from neatbots.tournaments.options import TournamentOptions
 from neatbots.tournaments.processes.limits import ProcessLimits
@@ -31,8 +32,7 @@ PAUSE_SECONDS = 1.0  # This gives another match time to free the disk or the mem
 class ImportResult(NamedTuple):
     """What came of importing an entrant's script."""
 
-    forfeit: str | None
-    printed: str
+    forfeit: SavedForfeit | None
     # For a plugin, this has the `bots` that it defines, the `files` that it imports, and `has_parts`.
     found: dict[str, Any]
 
@@ -47,13 +47,13 @@ def _retry_machine_faults(attempt: Callable[[], tuple[Seating, T]]) -> tuple[Sea
         if number:
             time.sleep(PAUSE_SECONDS)
         seating, result = attempt()
-        if not seating.machine_fault and not (seating.failure and seating.failure.was_killed):
+        if not seating.machine_fault and not seating.was_killed:
             return seating, result
     if seating.machine_fault:
         raise seating.machine_fault
-    if seating.failure and out_of_memory_kills() > kills_before:
+    if seating.forfeit and out_of_memory_kills() > kills_before:
         raise MachineFault(
-            f"the machine keeps running out of memory while {seating.failure.name} plays; use fewer `workers=`, or a "
+            f"the machine keeps running out of memory while {seating.forfeit.name} plays; use fewer `workers=`, or a "
             "`memory=` that the machine can give"
         )
     return seating, result
@@ -71,9 +71,7 @@ def try_import(entrant: Entrant, limits: ProcessLimits, scratch: Path) -> Import
                 return seating, {}
 
     seating, found = _retry_machine_faults(attempt)
-    return ImportResult(
-        seating.failure.cause if seating.failure else None, seating.printed.get(entrant.name, ""), found
-    )
+    return ImportResult(seating.forfeit, found)
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ class MatchJob:
 
 class _Played(NamedTuple):
     replay: Replay | None
-    outcome: MatchOutcome | None  # A match that was broken off has none.
+    result: SavedMatch | None  # A match that was broken off has none.
 
 
 def _play(job: MatchJob, with_replay: bool) -> tuple[Seating, _Played]:
@@ -121,7 +119,7 @@ def _play(job: MatchJob, with_replay: bool) -> tuple[Seating, _Played]:
             if not seating.has_failed:
                 session.advance(1.0)
         result = session.result()
-        return seating, _Played(replay, outcome_of(job.fixture, result.tallies, result.team_scores))
+        return seating, _Played(replay, saved_match(job.fixture, result.tallies, result.team_scores))
 
 
 def _play_on_mock(job: MatchJob, match: Match, seating: Seating) -> _Played:
@@ -132,7 +130,7 @@ def _play_on_mock(job: MatchJob, match: Match, seating: Seating) -> _Played:
         return _Played(replay, None)
     last = replay.frames[-1]
     team_scores = last.game_status.team_scores if last.game_status else ()
-    return _Played(replay, outcome_of(job.fixture, last.poses, team_scores))
+    return _Played(replay, saved_match(job.fixture, last.poses, team_scores))
 
 
 def _without_debugger(job: MatchJob) -> MatchJob:
@@ -146,29 +144,28 @@ def referee(job: MatchJob) -> bool:
     names = list(job.fixture.names)
     if any(map(folder.forfeits.get, job.forfeit_keys)):
         return False
-    seating, (replay, outcome) = _retry_machine_faults(lambda: _play(job, job.keeps_replay))
-    failure = seating.failure
-    if failure:
+    seating, (replay, result) = _retry_machine_faults(lambda: _play(job, job.keeps_replay))
+    forfeit = seating.forfeit
+    if forfeit:
         if job.options.replays and not replay:  # A script fails in the same way again, and now that is recorded.
             replay = _play(_without_debugger(job), with_replay=True)[1].replay
-        printed = seating.printed.get(failure.name, "")
-        forfeit = SavedForfeit(
-            name=failure.name, cause=failure.cause, printed=printed, names=names, map=job.fixture.map
-        )
+        forfeit.names = names
+        forfeit.map = job.fixture.map
         if replay and replay.frames:
             folder.save_replay(job.key, names, replay)
             forfeit.match = job.key
-        folder.forfeits.put(job.forfeit_keys[names.index(failure.name)], forfeit)
-    elif outcome:
+        folder.forfeits.put(job.forfeit_keys[names.index(forfeit.name)], forfeit)
+    elif result:
         if job.keeps_replay and replay:
             folder.save_replay(job.key, names, replay)
-        folder.matches.put(job.key, saved_match(outcome, seating.printed))
+        result.printed = seating.printed
+        folder.matches.put(job.key, result)
     return True
 
 
-def saved_match(outcome: MatchOutcome, printed: dict[str, str]) -> SavedMatch:
-    fixture, scores, deaths = outcome
+def saved_match(fixture: Fixture, tallies: Array, team_scores: Sequence[int]) -> SavedMatch:
+    """Total the seats' `tallies` by entrant. In a game of teams the game gives the scores, and the first is red."""
+    scores = list(team_scores) or tallies["score"].tolist()
+    deaths = tallies["deaths"].reshape(len(fixture.names), -1).sum(axis=1).tolist()
     map_name = PurePath(fixture.map).name
-    return SavedMatch(
-        names=list(fixture.names), map=map_name, seed=fixture.seed, scores=scores, deaths=deaths, printed=printed
-    )
+    return SavedMatch(names=list(fixture.names), map=map_name, seed=fixture.seed, scores=scores, deaths=deaths)

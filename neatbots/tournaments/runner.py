@@ -15,7 +15,7 @@ from neatbots.arenas.workers import WorkerPool, usable_cores
 from neatbots.progress import Meter
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.tournaments.entrant import PROGRAM, SCRIPT, Entrant
-from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat, outcome_of
+from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat
 from neatbots.tournaments.folder import SavedForfeit, SavedMatch, TournamentFolder
 from neatbots.tournaments.keys import ResultKeys
 from neatbots.tournaments.options import TournamentOptions
@@ -83,8 +83,9 @@ class TournamentRunner:
         script_process.compile_kernels()
         return try_import(entrant, self.options.limits, self.folder.scratch)
 
-    def _map(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterator[tuple[int, T]]:
-        return self.pool.map(function, jobs) if self.pool.size > 1 else enumerate(map(function, jobs))
+    def _map(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterator[T]:
+        """Yield the results as they come, in any order."""
+        return (result for _, result in self.pool.map(function, jobs)) if self.pool.size > 1 else map(function, jobs)
 
     def _play_refereed(self, entrants: Sequence[Entrant], rules: TournamentFormat, meter: Meter) -> TournamentResults:
         by_name = {entrant.name: entrant for entrant in entrants}
@@ -131,11 +132,10 @@ class TournamentRunner:
             return failed
         script_process.compile_kernels()
         imports = self._map(partial(try_import, limits=self.options.limits, scratch=self.folder.scratch), scripts)
-        for count, (place, imported) in enumerate(imports, 1):
+        for count, (forfeit, _) in enumerate(imports, 1):
             meter.update(0, f"{count} of {len(scripts)} scripts imported")
-            if imported.forfeit:
-                name = scripts[place].name
-                failed[name] = SavedForfeit(name=name, cause=imported.forfeit, printed=imported.printed)
+            if forfeit:
+                failed[forfeit.name] = forfeit
         return failed
 
     def _try_last_entrant(self, left: Sequence[Entrant], rules: TournamentFormat) -> dict[str, SavedForfeit]:
@@ -149,7 +149,7 @@ class TournamentRunner:
     def _play_wave(self, jobs: Sequence[MatchJob], done: int, total: int, status: str, meter: Meter) -> None:
         meter.set_total(done, total)
         meter.update(done, status)
-        for _, was_played in self._map(referee, jobs):
+        for was_played in self._map(referee, jobs):
             if was_played:
                 done += 1
             meter.update(min(done, total - 1), status)  # A forfeit may yet change the total.
@@ -192,7 +192,7 @@ def _play_side_by_side(
     meter.set_total(0, len(fixtures))
     played = {}
     for place, result in arena.play([rules.match(fixture, bots) for fixture in fixtures]):
-        played[place] = saved_match(outcome_of(fixtures[place], result.tallies, result.team_scores), {})
+        played[place] = saved_match(fixtures[place], result.tallies, result.team_scores)
         meter.advance()
     matches = [("", fixture, played[place]) for place, fixture in enumerate(fixtures)]
     return TournamentResults(rules, list(entrants), matches, {}, len(matches))
@@ -202,15 +202,15 @@ def _status(forfeits: Mapping[str, SavedForfeit]) -> str:
     return f"{len(forfeits)} forfeited" if forfeits else ""
 
 
+@dataclass
 class _Schedule:
     """The fixtures of those who are still in, and which of them have been played. Each is looked up only once."""
 
-    def __init__(
-        self, rules: TournamentFormat, keys: ResultKeys, look_up: Callable[[str, Fixture], SavedMatch | None]
-    ) -> None:
-        self._rules = rules
-        self._keys = keys
-        self._look_up = look_up
+    rules: TournamentFormat
+    keys: ResultKeys
+    look_up: Callable[[str, Fixture], SavedMatch | None]
+
+    def __post_init__(self) -> None:
         self._known: dict[Fixture, str] = {}
         self._waiting: list[str] = []
         self.fixtures: dict[str, Fixture] = {}
@@ -218,29 +218,29 @@ class _Schedule:
 
     def draw(self, names: Sequence[str]) -> None:
         self.fixtures = {}
-        for fixture in self._rules.fixtures(names):
+        for fixture in self.rules.fixtures(names):
             if fixture not in self._known:
-                self._known[fixture] = self._keys.of_match(fixture)
+                self._known[fixture] = self.keys.of_match(fixture)
                 self._find(self._known[fixture], fixture)
             self.fixtures[self._known[fixture]] = fixture
         # Keys are as good as random, so every entrant plays early, and a faulty one is soon found.
-        self._waiting = sorted(self.fixtures.keys() - self.played.keys(), reverse=True)
+        self._waiting = sorted(self.fixtures.keys() - self.played.keys())
 
     @property
     def done(self) -> int:
         return len(self.fixtures) - len(self._waiting)
 
     def next_wave(self, size: int) -> list[str]:
-        return self._waiting[-size:][::-1]
+        return self._waiting[:size]
 
     def collect(self, wave: Sequence[str]) -> None:
         """Read the results of the wave that was just played. A match that has none is still waiting."""
         for key in wave:
             self._find(key, self.fixtures[key])
-        self._waiting[-len(wave) :] = [key for key in reversed(wave) if key not in self.played]
+        self._waiting[: len(wave)] = [key for key in wave if key not in self.played]
 
     def _find(self, key: str, fixture: Fixture) -> None:
-        played = self._look_up(key, fixture)
+        played = self.look_up(key, fixture)
         if played:
             self.played[key] = played
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
@@ -15,24 +14,13 @@ from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
 from neatbots.terminal_text import harmless
 from neatbots.tournaments.entrant import SCRIPT, Entrant
-from neatbots.tournaments.faults import (
-    Forfeit,
-    MachineFault,
-    ProcessKilled,
-    is_disk_full,
-    raise_if_machine_fault,
-)
+from neatbots.tournaments.faults import Forfeit, MachineFault, ProcessKilled, is_disk_full, raise_if_machine_fault
+from neatbots.tournaments.folder import SavedForfeit
 from neatbots.tournaments.processes.limits import WROTE_TOO_MUCH, ProcessLimits
 from neatbots.tournaments.processes.script_process import ScriptProcess
 from neatbots.tournaments.processes.work_folder import WorkFolder
 
 FAULTS = (Forfeit, BadInput, MachineFault)  # A submission that cannot be copied raises BadInput.
-
-
-class Failure(NamedTuple):
-    name: str
-    cause: str
-    was_killed: bool
 
 
 class Seating:
@@ -42,7 +30,8 @@ class Seating:
         self.by_seat = by_seat
         self.limits = limits
         self._scratch = scratch
-        self.failure: Failure | None = None
+        self.forfeit: SavedForfeit | None = None
+        self.was_killed = False  # The one who forfeited had its process killed.
         self.machine_fault: MachineFault | None = None
         self.printed: dict[str, str] = {}  # This is by entrant, and is whole once the seating is closed.
         self.cleanup = ExitStack()
@@ -51,7 +40,7 @@ class Seating:
 
     @property
     def has_failed(self) -> bool:
-        return self.failure is not None or self.machine_fault is not None
+        return self.forfeit is not None or self.machine_fault is not None
 
     def players(self) -> PlayerFactory:
         return partial(CompositePlayer, more_types={SCRIPT: self._on_level})
@@ -78,14 +67,15 @@ class Seating:
         elif isinstance(fault, MachineFault):
             self.machine_fault = fault
         else:
-            self.failure = Failure(self.by_seat[row].name, harmless(fault), isinstance(fault, ProcessKilled))
+            self.forfeit = SavedForfeit(name=self.by_seat[row].name, cause=harmless(fault))
+            self.was_killed = isinstance(fault, ProcessKilled)
 
     def _full_disk(self) -> str:
         message = f"the disk that holds {self._scratch.parent} is full"
-        for row, folder in self._folders.items():
+        for folder in self._folders.values():
             megabytes = folder.written() >> 20
             if megabytes > 0:
-                message += f", and {self.by_seat[row].name} had written {megabytes} MB"
+                message += f", and {folder.entrant.name} had written {megabytes} MB"
         return f"{message}; make room, or choose another `out=`"
 
     def keep_output(self, row: int, text: str) -> None:
@@ -94,7 +84,7 @@ class Seating:
             self.printed[name] = text + self.printed.get(name, "")  # Seats are closed from the last to the first.
 
     def start(self, row: int, graph: NavGraph | None, seed: int) -> ScriptProcess:
-        process = ScriptProcess(self.by_seat[row], self.new_folder(row), self.limits, graph, seed)
+        process = ScriptProcess(self.new_folder(row), self.limits, graph, seed)
         self.cleanup.callback(lambda: self.keep_output(row, process.close()))
         return process
 
@@ -123,3 +113,5 @@ class Seating:
             if process.breakpoint_forfeit:  # It played on under the debugger, as no tournament would let it.
                 self.fail(row, process.breakpoint_forfeit)
         self.cleanup.close()
+        if self.forfeit:
+            self.forfeit.printed = self.printed.get(self.forfeit.name, "")

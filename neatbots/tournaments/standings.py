@@ -90,12 +90,12 @@ def standings_of(
     names: Sequence[str], outcomes: Sequence[MatchOutcome], rules: TournamentFormat, forfeits: Mapping[str, str]
 ) -> list[Standing]:
     """The best come first, and those who forfeited last. The outcomes are of the matches between the rest."""
-    sound = [name for name in names if name not in forfeits]
-    tallies = {name: _Tally() for name in sound}
+    remaining = [name for name in names if name not in forfeits]
+    tallies = {name: _Tally() for name in remaining}
     for outcome in outcomes:
         for seat, name in enumerate(outcome.fixture.names):
             tallies[name].add(outcome, seat)
-    ratings = rate(sound, outcomes)
+    ratings = rate(remaining, outcomes)
     figures_of = {name: tally.estimates() for name, tally in tallies.items()}
 
     def merit(name: str) -> tuple[float, ...]:
@@ -105,10 +105,10 @@ def standings_of(
         return rating, round(wins.mean, TIE_DECIMALS), round(score.mean, TIE_DECIMALS)
 
     standings = []
-    merits = sorted(map(merit, sound), reverse=True)
-    for name in sorted(sound, key=merit, reverse=True):
+    merits = sorted(map(merit, remaining), reverse=True)
+    for name in sorted(remaining, key=merit, reverse=True):
         tally = tallies[name]
-        against = {other: fmean(tally.against[other]) for other in sound if other in tally.against}
+        against = {other: fmean(tally.against[other]) for other in remaining if other in tally.against}
         against.update(dict.fromkeys(forfeits, 1.0))
         rank = merits.index(merit(name)) + 1
         standings.append(Standing(name, *figures_of[name], against, ratings.get(name), len(tally.wins), rank=rank))

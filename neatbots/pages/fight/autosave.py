@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from neatbots.errors import NeatbotsError
@@ -16,25 +17,22 @@ RETRY_SECONDS = 2.0
 LAST_LOCK_SECONDS = 5.0  # The last try waits this long for another process to finish with the votes.
 
 
+@dataclass(eq=False)
 class Autosave:
     """Saves, and tries again after a failure. Any thread may call it. `on_saved` hears of the matches' files."""
 
-    def __init__(
-        self,
-        vote_file: VoteFile | None = None,
-        saver: MatchSaver | None = None,
-        on_saved: Callable[[list[Path]], None] = lambda files: None,
-    ) -> None:
-        self._vote_file = vote_file
-        self._saver = saver
-        self._on_saved = on_saved
+    vote_file: VoteFile | None = None
+    saver: MatchSaver | None = None
+    on_saved: Callable[[list[Path]], None] = lambda files: None
+
+    def __post_init__(self) -> None:
         self._lock = threading.Lock()
 
     def save_match(self) -> None:
         """Save the match that has just ended. A full disk does not end the game."""
         with self._lock:
-            if self._vote_file and self._vote_file.unsaved:
-                unsaved = count_of(len(self._vote_file.unsaved))
+            if self.vote_file and self.vote_file.unsaved:
+                unsaved = count_of(len(self.vote_file.unsaved))
                 log.warning("Not saved yet: %s. Keep the game running, and it tries again.", unsaved)
             try:
                 self._write(MatchSaver.save)
@@ -43,9 +41,9 @@ class Autosave:
 
     def retry_votes(self) -> None:
         with self._lock, suppress(NeatbotsError):
-            if self._vote_file and self._vote_file.unsaved:
-                self._vote_file.save(wait=0.0)
-                log.info("All the votes are saved in %s.", self._vote_file.path)
+            if self.vote_file and self.vote_file.unsaved:
+                self.vote_file.save(wait=0.0)
+                log.info("All the votes are saved in %s.", self.vote_file.path)
 
     def retry_matches(self) -> None:
         with self._lock, suppress(NeatbotsError):
@@ -58,19 +56,19 @@ class Autosave:
         """
         lines = []
         with self._lock:
-            if self._vote_file:
+            if self.vote_file:
                 try:
-                    self._vote_file.save(wait=LAST_LOCK_SECONDS)
+                    self.vote_file.save(wait=LAST_LOCK_SECONDS)
                 except NeatbotsError as failure:
-                    lines += [str(failure), self._vote_file.rescue_unsaved()]
-            if self._saver:
+                    lines += [str(failure), self.vote_file.rescue_unsaved()]
+            if self.saver:
                 try:
                     self._write(MatchSaver.save)
                 except NeatbotsError as failure:
-                    lines += [str(failure), *self._saver.rescue_due()]
+                    lines += [str(failure), *self.saver.rescue_due()]
         return "\n".join(lines)
 
     def _write(self, write: Callable[[MatchSaver], list[Path]]) -> None:
-        files = write(self._saver) if self._saver else []
+        files = write(self.saver) if self.saver else []
         if files:
-            self._on_saved(files)
+            self.on_saved(files)

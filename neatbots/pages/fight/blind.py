@@ -1,10 +1,10 @@
 """The blind matches of `fight`: who plays under which alias, their verdicts, and the unmasking at the end."""
 
 import random
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
@@ -15,21 +15,10 @@ from gamebots_sim.host.blind_host import BlindHost
 from gamebots_sim.host.host import Control, Host, HostedPlayer
 from neatbots.pages.fight.disguise import ALIASES
 from neatbots.pages.fight.hosted_game import MustWait, Status
-from neatbots.pages.fight.match import FightSettings, LocalGame
-from neatbots.pages.fight.saving import MatchSaver
+from neatbots.pages.fight.match import LocalGame
+from neatbots.recordings.people import votes as voting
 from neatbots.recordings.people.identity import bot_digest, with_number
-from neatbots.recordings.people.votes import (
-    Identity,
-    Kind,
-    Unfairness,
-    Vote,
-    VoteFile,
-    VoteTotals,
-    accuracy_of,
-    counted,
-    explain_kept_apart,
-    humanness_of,
-)
+from neatbots.recordings.people.votes import Identity, Unfairness, Vote, VoteFile, VoteTotals
 
 GRACE = 30.0  # For this many game seconds, and until the first verdict, a newcomer starts the match again.
 LEAST_PEOPLE = 2  # One person alone knows that all the others are bots.
@@ -44,17 +33,12 @@ class BlindSettings(NamedTuple):
 
 
 class _Participant(NamedTuple):
-    name: str
-    kind: Kind
+    identity: Identity
     seat: Seat
     key: str | None = None  # Only a person has one.
-    digest: str = ""  # Only a bot has one.
-
-    @property
-    def identity(self) -> Identity:
-        return Identity(self.name, self.kind, self.digest)
 
 
+@dataclass(eq=False)
 class BlindGame(LocalGame):
     """A game in which nobody is told who is a person.
 
@@ -62,41 +46,33 @@ class BlindGame(LocalGame):
     the same reason a person who leaves stays in the match as a body.
     """
 
-    host: BlindHost
+    blind: BlindSettings
+    host: BlindHost = field(init=False, repr=False)
 
-    def __init__(
-        self,
-        reactor: Any,
-        settings: FightSettings,
-        saver: MatchSaver | None,
-        on_end: Callable[[Host], None],
-        on_failure: Callable[[Exception], None],
-        blind: BlindSettings,
-    ) -> None:
-        self._blind = blind
+    def __post_init__(self) -> None:
         self._people: dict[str, str] = {}  # These are the names, by key, of those who are here.
         self._away: set[str] = set()
-        self._bot_digests = [bot_digest(seat.player) for seat in settings.bots]
-        super().__init__(reactor, settings, saver, on_end, on_failure)
+        self._bot_digests = [bot_digest(seat.player) for seat in self.settings.bots]
+        super().__post_init__()
 
     def _new_host(self) -> Host:
-        settings = self._settings
+        settings = self.settings
         seed = derive_seed("blind", settings.seed, self._begun)
         host = BlindHost(settings.level, seed, settings.players())
         rng = random.Random(seed)
         judging = {"judging": settings.seconds * TIME_DILATION}
         participants = [
-            _Participant(label, "bot", replace(seat, player={**seat.player, **judging}), digest=digest)
-            for label, digest, seat in zip(self._blind.labels, self._bot_digests, settings.bots)
+            _Participant(Identity(label, "bot", digest), replace(seat, player={**seat.player, **judging}))
+            for label, digest, seat in zip(self.blind.labels, self._bot_digests, settings.bots)
         ]
-        participants += [_Participant(name, "human", Seat(EXTERNAL), key) for key, name in self._people.items()]
-        participants = participants[:MAX_PLAYERS]
-        rng.shuffle(participants)
-        self._participants = participants
+        for key, name in self._people.items():
+            participants.append(_Participant(Identity(name, "human"), Seat(EXTERNAL), key))
+        self._participants = participants[:MAX_PLAYERS]
+        rng.shuffle(self._participants)
         self._votes: dict[tuple[int, int], Vote] = {}  # A vote is under its two slots.
         self._unmasked: list[dict[str, object]] = []
         self._unmasked_at = -1  # The file had this many votes when those rows were made.
-        for participant, alias in zip(participants, rng.sample(ALIASES, len(participants))):
+        for participant, alias in zip(self._participants, rng.sample(ALIASES, len(self._participants))):
             host.join(replace(participant.seat, name=alias), Control.PERSON if participant.key else Control.PLAYER)
         host.listeners.append(partial(self._note_verdicts, host))
         return host
@@ -104,26 +80,18 @@ class BlindGame(LocalGame):
     def _begin(self) -> None:
         super()._begin()
         for slot, participant in enumerate(self._participants):
-            if self._saver and participant.key:
-                self._saver.add_person(self.host.members[slot], participant.key, participant.name)
+            if self.saver and participant.key:
+                self.saver.add_person(self.host.members[slot], participant.key, participant.identity.name)
 
     def _note_verdicts(self, host: BlindHost, events: Array) -> None:
         for judge, target, says_human in host.verdicts_in(events):
-            voter, judged = self._participants[judge.slot], self._participants[target.slot]
-            vote = Vote(
-                test="match",
-                map=host.level.name,
-                judge=voter.name,
-                judge_is=voter.kind,
-                judge_digest=voter.digest,
-                player=judged.name,
-                player_is=judged.kind,
-                player_digest=judged.digest,
-                said="human" if says_human else "bot",
-                kept_apart=self._unfairness(judged),
-            )
+            voter = self._participants[judge.slot].identity
+            judged = self._participants[target.slot]
+            said = "human" if says_human else "bot"
+            unfair = self._unfairness(judged)
+            vote = Vote.by(voter, judged.identity, test="match", map=host.level.name, said=said, kept_apart=unfair)
             self._votes[judge.slot, target.slot] = vote
-            self._blind.vote_file.cast_or_warn(vote)
+            self.blind.vote_file.cast_or_warn(vote)
 
     def _unfairness(self, target: _Participant) -> Unfairness | None:
         playing = {one.key for one in self._participants if one.key in self._people} - self._away
@@ -142,7 +110,7 @@ class BlindGame(LocalGame):
 
     def status(self) -> Status:
         status = super().status()._replace(blind=True)
-        missing = max(self._blind.people - self._people_seated(), 0)
+        missing = max(self.blind.people - self._people_seated(), 0)
         if missing:
             return status._replace(phase="paused", awaited=missing)
         return status._replace(practice=self._people_seated() < LEAST_PEOPLE)
@@ -152,9 +120,9 @@ class BlindGame(LocalGame):
 
     def add_person(self, name: str, key: str) -> HostedPlayer | None:
         if member := self.seated(key):
-            self._people[key] = self._participants[member.slot].name
+            self._people[key] = self._participants[member.slot].identity.name
             return member
-        if len(self._settings.bots) + len(self._people.keys() - {key}) >= MAX_PLAYERS:
+        if len(self.settings.bots) + len(self._people.keys() - {key}) >= MAX_PLAYERS:
             return None
         taken = {other for other_key, other in self._people.items() if other_key != key}
         self._people[key] = with_number(name, lambda one: one in taken)
@@ -171,17 +139,16 @@ class BlindGame(LocalGame):
             member.controls.let_go()
 
     def private_news(self, member: HostedPlayer) -> dict[str, object]:
-        said = [
-            [target, vote.said, vote.is_right] for (judge, target), vote in self._votes.items() if judge == member.slot
-        ]
+        own = {target: vote for (judge, target), vote in self._votes.items() if judge == member.slot}
+        said = [[target, vote.said, vote.is_right] for target, vote in own.items()]
         return {"verdicts": said, "aimed": self.host.aimed_at(member)}
 
     def unmasked(self) -> list[dict[str, object]]:
         """Once the match is over, return a row for each slot, with figures of this match and of all that count."""
-        saved = self._blind.vote_file.votes
+        saved = self.blind.vote_file.votes
         if self._over and self._unmasked_at != len(saved):
             self._unmasked_at = len(saved)
-            fair = counted(saved)
+            fair = voting.counted(saved)
             self._unmasked = [self._unmask(slot, fair) for slot in range(len(self._participants))]
         return self._unmasked
 
@@ -190,7 +157,7 @@ class BlindGame(LocalGame):
         who = self._participants[slot].identity
         on_it = [vote for (_, target), vote in self._votes.items() if target == slot]
         by_it = [vote for (judge, _), vote in self._votes.items() if judge == slot]
-        return humanness_of(who, on_it), accuracy_of(who, by_it)
+        return voting.humanness_of(who, on_it), voting.accuracy_of(who, by_it)
 
     def _unmask(self, slot: int, all_votes: list[Vote]) -> dict[str, object]:
         who = self._participants[slot].identity
@@ -200,14 +167,14 @@ class BlindGame(LocalGame):
             "kind": who.kind,
             "humanness": humanness.shown(),
             "accuracy": accuracy.shown(),
-            "all_humanness": humanness_of(who, all_votes).shown(),
-            "all_accuracy": accuracy_of(who, all_votes).shown(),
+            "all_humanness": voting.humanness_of(who, all_votes).shown(),
+            "all_accuracy": voting.accuracy_of(who, all_votes).shown(),
         }
 
     def kept_apart(self) -> list[str]:
         """Once the match is over, return a sentence for each reason why some of its votes do not count."""
-        return explain_kept_apart(self._votes.values()) if self._over else []
+        return voting.explain_kept_apart(self._votes.values()) if self._over else []
 
     def public_news(self) -> dict[str, object]:
         """Return what every page is told beside the status."""
-        return {"unmasked": self.unmasked(), "notes": self.kept_apart(), "unsaved": len(self._blind.vote_file.unsaved)}
+        return {"unmasked": self.unmasked(), "notes": self.kept_apart(), "unsaved": len(self.blind.vote_file.unsaved)}

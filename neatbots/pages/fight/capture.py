@@ -16,7 +16,7 @@ from neatbots.pages.fight.hosted_game import STEP
 from neatbots.players.layout import Layout
 from neatbots.recordings.demonstrations.demo_recorder import DemoRecorder
 from neatbots.recordings.demonstrations.recording_file import Trajectory, trajectory_as_json
-from neatbots.recordings.demonstrations.tracks import TRACKED_POSE, Kind, Track, Tracker
+from neatbots.recordings.demonstrations.tracks import TRACKED_POSE, Track, Tracker, TrackKind
 from neatbots.recordings.replays.frames import Camera
 from neatbots.recordings.replays.replay import Replay, frame_as_json, save_replay
 from neatbots.runs.stamps import stamp
@@ -64,7 +64,7 @@ class ReplayCapture:
 @dataclass
 class _SpooledTrack:
     name: str
-    kind: Kind
+    kind: TrackKind
     blocks: list[Block] = field(default_factory=list)
 
 
@@ -87,7 +87,7 @@ class PoseCapture:
         players = []
         for slot, member in host.members.items():
             key, name = self._people.get(member.id, (member.id, member.name))
-            kind: Kind = "person" if member.controls else "bot"
+            kind: TrackKind = "person" if member.controls else "bot"
             players.append((key, name, kind, snapshot.poses[slot]))
         self._tracker.note(snapshot.time, players)
         self._count += 1
@@ -95,9 +95,10 @@ class PoseCapture:
             self.flush()
 
     def flush(self) -> None:
-        for key, track in self._tracker.take_tracks().items():
+        for key, track in self._tracker.by_key().items():
             spooled = self._tracks.setdefault(key, _SpooledTrack(track.name, track.kind))
             spooled.blocks.append(self._spool.add(track.poses.tobytes()))
+        self._tracker = Tracker(self.map)
 
     def tracks(self) -> Iterator[Track]:
         """Yield what has been flushed, reading one player's poses at a time."""

@@ -1,6 +1,7 @@
 """Serves the page of `judge`: one round of clips, a vote on each, and the answers only after the last."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,23 +11,15 @@ from neatbots.pages.fight import messages
 from neatbots.pages.page_data import level_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
+from neatbots.recordings.people import votes as voting
 from neatbots.recordings.people.clips import Clip
 from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous, is_same_person
-from neatbots.recordings.people.votes import (
-    Identity,
-    Kind,
-    Unfairness,
-    Vote,
-    VoteFile,
-    accuracy_of,
-    add_up,
-    explain_kept_apart,
-    table_rows,
-)
+from neatbots.recordings.people.votes import Identity, Kind, Unfairness, Vote, VoteFile
 from neatbots.recordings.replays.clip_frames import frames_of
 from neatbots.recordings.replays.frame_data import compact, frame_as_data
 
 
+@dataclass(eq=False)
 class ClipJudging:
     """A round of one judge, whose first vote settles their name. A page that is opened again goes on where it was.
 
@@ -34,31 +27,23 @@ class ClipJudging:
     judge's own whatever the names. `on_end` is called after the last vote.
     """
 
-    def __init__(
-        self,
-        reactor: Any,
-        level: Level,
-        clips: Sequence[Clip],
-        vote_file: VoteFile,
-        on_end: Callable[[], None],
-        *,
-        recorded_names: Collection[str],
-        are_own: bool,
-    ) -> None:
-        self._level = level
-        self._clips = clips
-        self._vote_file = vote_file
-        self._on_end = on_end
-        self._recorded_names = recorded_names
-        self._are_own = are_own
+    reactor: Any
+    level: Level
+    clips: Sequence[Clip]
+    vote_file: VoteFile
+    on_end: Callable[[], None]
+    recorded_names: Collection[str]
+    are_own: bool
+
+    def __post_init__(self) -> None:
         self._judge = ""
-        self._frames = [[*map(frame_as_data, frames_of(clip.poses, level))] for clip in clips]
-        self._votes = vote_file.new_votes  # These are the round's.
+        self._frames = [[*map(frame_as_data, frames_of(clip.poses, self.level))] for clip in self.clips]
+        self._votes = self.vote_file.new_votes  # These are the round's.
         self._pages: list[PageSocket] = []
-        self.server = PageServer(reactor, "judge.html")
-        self.server.add_route("level.json", lambda query: level_json(level, cutaway=True))
+        level = level_json(self.level, cutaway=True)
+        self.server = PageServer(self.reactor, "judge.html")
+        self.server.add_route("level.json", lambda query: level)
         self.server.add_socket(self)
-        level_json(level, cutaway=True)
 
     def opened(self, socket: PageSocket) -> None:
         self._pages.append(socket)
@@ -69,43 +54,35 @@ class ClipJudging:
 
     def heard(self, socket: PageSocket, text: str) -> None:
         try:
-            ballot = messages.Ballot.model_validate_json(text)
+            message = messages.VoteMessage.model_validate_json(text)
         except ValidationError:
             return socket.drop("This page sent a message that the server does not know.")
-        if ballot.clip != len(self._votes) or ballot.clip == len(self._clips):  # A double click votes once.
+        if message.clip != len(self._votes) or message.clip == len(self.clips):  # A double click votes once.
             return
         if not self._judge:
-            name = messages.cleaned(ballot.name)
+            name = messages.cleaned(message.name)
             if is_anonymous(name):
                 return socket.notify(NAME_NEEDED)
             self._judge = name
-            if ballot.played or any(is_same_person(name, one) for one in self._recorded_names):
-                self._are_own = True
-        self._cast(self._clips[ballot.clip], ballot.said)
+            if message.played or any(is_same_person(name, one) for one in self.recorded_names):
+                self.are_own = True
+        self._cast(self.clips[message.clip], message.said)
         for page in list(self._pages):
             self._tell(page)
-        if len(self._votes) == len(self._clips):
-            self._on_end()
+        if len(self._votes) == len(self.clips):
+            self.on_end()
 
     def _cast(self, clip: Clip, said: Kind) -> None:
-        vote = Vote(
-            test="clip",
-            map=self._level.name,
-            judge=self._judge,
-            player=clip.player.name,
-            player_is=clip.player.kind,
-            player_digest=clip.player.digest,
-            clip_digest=clip.digest,
-            said=said,
-            kept_apart=self._unfairness(clip),
-        )
-        self._vote_file.cast_or_warn(vote)
+        judge = Identity(self._judge, "human")
+        test = {"test": "clip", "map": self.level.name, "clip_digest": clip.digest}
+        vote = Vote.by(judge, clip.player, said=said, kept_apart=self._unfairness(clip), **test)
+        self.vote_file.cast_or_warn(vote)
 
     def _unfairness(self, clip: Clip) -> Unfairness | None:
-        if self._are_own:
+        if self.are_own:
             return "own recordings"
         digest = clip.digest
-        if any(vote.clip_digest == digest and vote.judge == self._judge for vote in self._vote_file.votes):
+        if any(vote.clip_digest == digest and vote.judge == self._judge for vote in self.vote_file.votes):
             return "seen before"  # The judge was told its answer at the end of that round.
         return None
 
@@ -114,27 +91,27 @@ class ClipJudging:
         state = {
             "type": "round",
             "judge": self._judge,
-            "own": self._are_own,
-            "anonymous": any(map(is_anonymous, self._recorded_names)),
-            "unsaved": len(self._vote_file.unsaved),
+            "own": self.are_own,
+            "anonymous": any(map(is_anonymous, self.recorded_names)),
+            "unsaved": len(self.vote_file.unsaved),
         }
         page.send(compact(state))
         number = len(self._votes)
-        if number < len(self._clips):
-            clip = {"type": "clip", "number": number, "count": len(self._clips), "frames": self._frames[number]}
+        if number < len(self.clips):
+            clip = {"type": "clip", "number": number, "count": len(self.clips), "frames": self._frames[number]}
             page.send(compact(clip))
         else:
             page.send(compact(self._results()))
 
     def _results(self) -> dict[str, object]:
-        players, judges = add_up(self._vote_file.votes)
+        players, judges = voting.add_up(self.vote_file.votes)
         return {
             "type": "results",
             "answers": [[vote.player, vote.player_is, vote.said] for vote in self._votes],
-            "round": table_rows([accuracy_of(Identity(self._judge, "human"), self._votes)]),
-            "notes": explain_kept_apart(self._votes),
-            "players": table_rows(players),
-            "judges": table_rows(judges),
+            "round": voting.table_rows([voting.accuracy_of(Identity(self._judge, "human"), self._votes)]),
+            "notes": voting.explain_kept_apart(self._votes),
+            "players": voting.table_rows(players),
+            "judges": voting.table_rows(judges),
         }
 
     def close(self) -> None:

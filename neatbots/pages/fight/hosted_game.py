@@ -35,11 +35,11 @@ class MustWait(Exception):
 class HostedGame(Protocol):
     """A game that people can join through a `Room`."""
 
+    tick_listeners: list[Callable[[], None]]
+
     @property
     def host(self) -> Host:
         """The match that is being played. Each has a new host."""
-
-    def on_tick(self, listener: Callable[[], None]) -> None: ...
 
     def status(self) -> Status: ...
 
@@ -61,13 +61,11 @@ class MockServerGame:
 
     def __init__(self, server: MockServer) -> None:
         self._server = server
+        self.tick_listeners = server.tick_listeners
 
     @property
     def host(self) -> Host:
         return self._server.host
-
-    def on_tick(self, listener: Callable[[], None]) -> None:
-        self._server.tick_listeners.append(listener)
 
     def status(self) -> Status:
         server = self._server

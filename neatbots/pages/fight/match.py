@@ -39,66 +39,62 @@ class FightSettings:
         return partial(CompositePlayer, auto=self.auto) if self.auto else CompositePlayer
 
 
+@dataclass(eq=False)
 class LocalGame:
     """Plays one match after another in this process.
 
     `on_end` hears of each finished match, and `on_failure` of whatever stops the game, such as a plugin's fault.
     """
 
-    def __init__(
-        self,
-        reactor: Any,
-        settings: FightSettings,
-        saver: MatchSaver | None,
-        on_end: Callable[[Host], None],
-        on_failure: Callable[[Exception], None],
-    ) -> None:
-        self._settings = settings
-        self._mode = MODES[settings.mode]
-        self._saver = saver
-        self._on_end = on_end
-        self._on_failure = on_failure
-        self._listeners: list[Callable[[], None]] = []
+    reactor: Any
+    settings: FightSettings
+    saver: MatchSaver | None
+    on_end: Callable[[Host], None]
+    on_failure: Callable[[Exception], None]
+
+    def __post_init__(self) -> None:
+        self._mode = MODES[self.settings.mode]
+        self.tick_listeners: list[Callable[[], None]] = []
         self._begun = 0
         self._finished = 0
-        self.clock = Clock(reactor, STEP / TIME_DILATION, self._tick)
+        self.clock = Clock(self.reactor, STEP / TIME_DILATION, self._tick)
         self._begin()
 
     def _new_host(self) -> Host:
-        return new_host(self._settings, self._begun)
+        return new_host(self.settings, self._begun)
 
     def _begin(self) -> None:
         self.host = self._new_host()
         self._over = False
         self._attended = False
         self._begun += 1
-        if self._saver:
-            self._saver.begin(self.host)
+        if self.saver:
+            self.saver.begin(self.host)
 
     def _tick(self) -> None:
         try:
             if self.status().phase == "running":
                 self._step()
-            for listener in self._listeners:
+            for listener in self.tick_listeners:
                 listener()
         except Exception as failure:
             self.clock.stop()
-            self._on_failure(failure)
+            self.on_failure(failure)
 
     def _step(self) -> None:
         self.host.step(STEP)
-        if self._saver:
-            self._saver.note_step()
+        if self.saver:
+            self.saver.note_step()
         standings = self.host.rules.standings(self.host.game)
-        if self._settings.auto:
-            self._settings.auto.note(self.host.time, *self._scores_of_sides(standings))
-        has_reached_limit = 0 < self._settings.frags <= max(standings, default=0)
+        if self.settings.auto:
+            self.settings.auto.note(self.host.time, *self._scores_of_sides(standings))
+        has_reached_limit = 0 < self.settings.frags <= max(standings, default=0)
         if self.seconds_left() < MOMENT or has_reached_limit or self.host.game["over"]:
             self._over = True
             self._finished += 1
-            for listener in self._listeners:  # The pages hear of the end before the files are written.
+            for listener in self.tick_listeners:  # The pages hear of the end before the files are written.
                 listener()
-            self._on_end(self.host)
+            self.on_end(self.host)
 
     def _scores_of_sides(self, standings: list[int]) -> tuple[list[int], list[int]]:
         """Return the scores of the bots and of the people. With teams, the people are all on red."""
@@ -108,36 +104,33 @@ class LocalGame:
         bots = [int(member.pawn["score"]) for member in members if not member.controls]
         return bots, [int(member.pawn["score"]) for member in members if member.controls]
 
-    def on_tick(self, listener: Callable[[], None]) -> None:
-        self._listeners.append(listener)
-
     def status(self) -> Status:
         phase: Phase = "running" if self._attended else "paused"
         if self._over:
             phase = "over"
-        is_last = self._finished == self._settings.matches
-        return Status(phase, STEP, TIME_DILATION, self._settings.frags, rematch=not is_last, last=is_last)
+        is_last = self._finished == self.settings.matches
+        return Status(phase, STEP, TIME_DILATION, self.settings.frags, rematch=not is_last, last=is_last)
 
     def seconds_left(self) -> float:
-        return max(self._settings.seconds - self.host.time / TIME_DILATION, 0.0)
+        return max(self.settings.seconds - self.host.time / TIME_DILATION, 0.0)
 
     def add_person(self, name: str, key: str) -> HostedPlayer | None:
         seat = Seat(EXTERNAL, name, team=RED)
         member = self._take_over(name) if self._mode.roles else self.host.join(seat, Control.PERSON)
-        if member and self._saver:
-            self._saver.add_person(member, key, name)
+        if member and self.saver:
+            self.saver.add_person(member, key, name)
         return member
 
     def _take_over(self, name: str) -> HostedPlayer:
-        for member, seat in zip(self.host.members.values(), self._settings.bots):
-            if seat.role == self._settings.role and not member.controls and not member.pawn["deaths"]:
+        for member, seat in zip(self.host.members.values(), self.settings.bots):
+            if seat.role == self.settings.role and not member.controls and not member.pawn["deaths"]:
                 self.host.hand_over(member, name)
                 return member
-        raise MustWait(f"No {self._settings.role} is free in this game.")
+        raise MustWait(f"No {self.settings.role} is free in this game.")
 
     def remove_person(self, member: HostedPlayer) -> None:
         if self._mode.roles:
-            self.host.take_back(member, self._settings.bots[member.slot])
+            self.host.take_back(member, self.settings.bots[member.slot])
         else:
             self.host.leave(member)
 

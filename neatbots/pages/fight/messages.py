@@ -58,7 +58,7 @@ class InputMessage(_Message):
         return PersonInput(Key(self.keys), *aim, self.weapon, self.view, self.others_at, self.self_at, self.number)
 
 
-class Ballot(_Message):
+class VoteMessage(_Message):
     """This is all that the page of `judge` says."""
 
     type: Literal["vote"]

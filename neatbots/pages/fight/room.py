@@ -60,7 +60,7 @@ class Room:
         self._match = 0
         self._status = ""
         self._shown: tuple[object, ...] = ()
-        game.on_tick(self._tick)
+        game.tick_listeners.append(self._tick)
         level_json(self._host.level)  # The level is lit now, since that would hold the game up.
 
     def opened(self, socket: PageSocket) -> None:

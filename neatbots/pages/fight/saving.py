@@ -1,8 +1,8 @@
 """What `fight` saves: a replay of each match, and a recording of each person."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from gamebots_client.level.navgraph import NavGraph
@@ -27,13 +27,16 @@ class _Recording:
 
     name: str
     path: Path
+    layout: Layout
+    spool: Spool
     stretches: list[Block] = field(default_factory=list)
     matches: list[PoseCapture] = field(default_factory=list)
-    saved_matches: int = 0  # The file has this many of them.
+    was_saved: bool = False  # Until then, a file at its path is somebody else's.
 
-    @property
-    def is_unsaved(self) -> bool:
-        return bool(self.stretches) and self.saved_matches < len(self.matches)
+    def write(self, path: Path) -> None:
+        stretches = map(self.spool.read, self.stretches)
+        poses = [(match.map, match.tracks()) for match in self.matches]
+        write_recording(path, self.name, self.layout, stretches, poses, keep_old=not self.was_saved)
 
 
 class MatchSaver:
@@ -48,7 +51,7 @@ class MatchSaver:
         self._spool = Spool(name.parent)
         self._match: MatchCapture | None = None
         self._matches = 0
-        self._replays: dict[Path, ReplayCapture] = {}  # These are not yet written.
+        self._due: dict[Path, ReplayCapture | _Recording] = {}  # These are not yet written.
         self._recordings: dict[str, _Recording] = {}  # These are by their people's keys.
         self._written: list[Path] = []  # No caller has been told of these yet.
         DemoRecorder(layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
@@ -77,14 +80,17 @@ class MatchSaver:
     def _finish(self, match: MatchCapture) -> None:
         match.finish()
         self._matches += 1
-        self._replays[self._file(self._matches, ENDING)] = match.replay
+        self._due[self._file(self._matches, ENDING)] = match.replay
         for key, name, play in match.plays:
             if key not in self._recordings:
-                self._recordings[key] = _Recording(name, self._file(len(self._recordings) + 1, RECORDING_ENDING))
+                path = self._file(len(self._recordings) + 1, RECORDING_ENDING)
+                self._recordings[key] = _Recording(name, path, self._layout, self._spool)
             recording = self._recordings[key]
             recording.stretches += play.stretches
             if match.poses not in recording.matches:  # Somebody who came back has two plays in one match.
                 recording.matches.append(match.poses)
+            if recording.stretches:
+                self._due[recording.path] = recording
 
     def write_due(self) -> list[Path]:
         """Write the files of the finished matches, and return those that no earlier call returned, replays first.
@@ -92,45 +98,38 @@ class MatchSaver:
         Raises `NeatbotsError` if any cannot be written, after trying them all.
         """
         failures = []
-        jobs = [partial(self._save_replay, path) for path in self._replays]
-        jobs += [partial(self._save_recording, one) for one in self._recordings.values() if one.is_unsaved]
-        for job in jobs:
+        for path in _replays_first(self._due):
             try:
-                job()
+                self._write(path)
             except NeatbotsError as failure:
                 failures.append(str(failure))
         if failures:
             raise NeatbotsError("\n".join(failures))
-        written = sorted(dict.fromkeys(self._written), key=lambda path: not path.name.endswith(ENDING))
+        written = _replays_first(dict.fromkeys(self._written))
         self._written = []
         return written
 
-    def _save_replay(self, path: Path) -> None:
-        self._replays[path].write(path)
-        self._replays.pop(path).close()
+    def _write(self, path: Path) -> None:
+        due = self._due[path]
+        due.write(path)
+        del self._due[path]
         self._written.append(path)
-
-    def _save_recording(self, recording: _Recording) -> None:
-        self._write_recording(recording, recording.path)
-        recording.saved_matches = len(recording.matches)
-        self._written.append(recording.path)
-
-    def _write_recording(self, recording: _Recording, path: Path) -> None:
-        stretches = map(self._spool.read, recording.stretches)
-        poses = [(match.map, match.tracks()) for match in recording.matches]
-        write_recording(path, recording.name, self._layout, stretches, poses, keep_old=not recording.saved_matches)
+        if isinstance(due, _Recording):
+            due.was_saved = True
+        else:
+            due.close()
 
     def rescue_due(self) -> list[str]:
         """Write the files that are still due in temporary folders. Returns a sentence on each."""
-        sentences = [rescue(path.name, replay.write) for path, replay in self._replays.items()]
-        for recording in self._recordings.values():
-            if recording.is_unsaved:
-                sentences.append(rescue(recording.path.name, partial(self._write_recording, recording)))
-        return sentences
+        return [rescue(path.name, self._due[path].write) for path in _replays_first(self._due)]
 
     def _file(self, number: int, ending: str) -> Path:
         numbering = f".{number}" if number > 1 else ""
         return self._name.with_name(self._name.name + numbering + ending)
+
+
+def _replays_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: not path.name.endswith(ENDING))
 
 
 def saver_named(name: str, game: Game) -> MatchSaver:

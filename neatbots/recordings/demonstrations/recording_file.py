@@ -15,7 +15,7 @@ from neatbots.files.json_stream import encoded, stream_json
 from neatbots.files.writing import DamagedFile, read_json, validated
 from neatbots.players.layout import Layout
 from neatbots.players.saved_layout import SavedLayout
-from neatbots.recordings.demonstrations.tracks import POSE_FIELDS, TRACKED_POSE, Kind, MatchTracks, Track
+from neatbots.recordings.demonstrations.tracks import POSE_FIELDS, TRACKED_POSE, MatchTracks, Track, TrackKind
 
 FORMAT, VERSION = "neatbots recording", 2
 DECIMALS = 3
@@ -105,7 +105,7 @@ class _Match(BaseModel):
 
 class _Track(BaseModel):
     name: StrictStr
-    kind: Kind
+    kind: TrackKind
     time: list[Number]
     location: list[tuple[Number, Number, Number]]
     velocity: list[tuple[Number, Number, Number]]

@@ -11,14 +11,14 @@ from gamebots_sim.snapshot import POSE_WITH_VELOCITY
 _TRACKED = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "firing", "weapon", "deaths")
 TRACKED_POSE = record(time=REAL, **{name: POSE_WITH_VELOCITY[name] for name in _TRACKED})
 POSE_FIELDS = TRACKED_POSE.names or ()
-Kind = Literal["person", "bot", "observed"]  # An observer cannot be sure which of the other two it follows.
+TrackKind = Literal["person", "bot", "observed"]  # An observer cannot be sure which of the other two it follows.
 
 
 class Track(NamedTuple):
     """One player's poses through a match."""
 
     name: str
-    kind: Kind
+    kind: TrackKind
     poses: Array
 
 
@@ -34,24 +34,17 @@ class Tracker:
 
     def __init__(self, map_name: str) -> None:
         self._map = map_name
-        self._players: dict[Hashable, tuple[str, Kind, list[tuple[object, ...]]]] = {}
+        self._players: dict[Hashable, tuple[str, TrackKind, list[tuple[object, ...]]]] = {}
 
-    def note(self, time: float, players: Iterable[tuple[Hashable, str, Kind, Record]]) -> None:
-        """Add a tick. Each player comes as a key, a name, a kind, and a record with the other fields of a POSE."""
+    def note(self, time: float, players: Iterable[tuple[Hashable, str, TrackKind, Record]]) -> None:
+        """Add a tick. Each player is a key, a name, a kind, and a record with the other fields of a TRACKED_POSE."""
         for key, name, kind, pose in players:
             rows = self._players.setdefault(key, (name, kind, []))[2]
             rows.append((time, *[pose[field].tolist() for field in POSE_FIELDS[1:]]))
 
     def tracks(self) -> MatchTracks:
-        return MatchTracks(self._map, list(self._by_key().values()))
+        return MatchTracks(self._map, list(self.by_key().values()))
 
-    def take_tracks(self) -> dict[Hashable, Track]:
-        """Return each player's poses since they were last taken, by the player's key, and forget them."""
-        tracks = self._by_key()
-        self._players = {}
-        return tracks
-
-    def _by_key(self) -> dict[Hashable, Track]:
-        return {
-            key: Track(name, kind, np.array(rows, TRACKED_POSE)) for key, (name, kind, rows) in self._players.items()
-        }
+    def by_key(self) -> dict[Hashable, Track]:
+        players = self._players.items()
+        return {key: Track(name, kind, np.array(rows, TRACKED_POSE)) for key, (name, kind, rows) in players}

@@ -62,8 +62,7 @@ def _resampled_rates(right: Array, groups: Array, rng: np.random.Generator) -> A
     hits = np.bincount(groups, right)
     counts = np.bincount(groups)
     drawn = rng.integers(len(counts), size=(RESAMPLES, len(counts)))
-    rates: Array = hits[drawn].sum(axis=1) / counts[drawn].sum(axis=1)
-    return rates
+    return hits[drawn].sum(axis=1) / counts[drawn].sum(axis=1)
 
 
 def tells_of(people: Sample, bot: Sample, features: dict[str, Feature]) -> list[Tell]:

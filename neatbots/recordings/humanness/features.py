@@ -88,27 +88,23 @@ def windows_of(stretches: Iterable[Array], ticks: int = WINDOW, stride: int | No
 
 
 def is_fight(windows: Array) -> Array:
-    fighting: Array = windows["firing"].mean(axis=1) >= FIGHTING_SHARE
-    return fighting
+    return windows["firing"].mean(axis=1) >= FIGHTING_SHARE
 
 
 def wrapped(angles: Array) -> Array:
-    within: Array = (angles + np.pi) % (2 * np.pi) - np.pi
-    return within
+    return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
 def _likeness(one: Array, other: Array) -> Array:
     """The cosine of two series of angles, which is near zero if either hardly moves."""
     size = np.sqrt((one**2).sum(axis=1) * (other**2).sum(axis=1))
-    cosine: Array = (one * other).sum(axis=1) / (size + BRISK_TURN**2)
-    return cosine
+    return (one * other).sum(axis=1) / (size + BRISK_TURN**2)
 
 
 def _gain(places: Array, run: Array, ticks: int) -> Array:
     """The ground gained in this many ticks, as a share of the ground that was run."""
     gained = np.abs(places[:, ticks:] - places[:, :-ticks]).sum(axis=1)
-    share: Array = gained / (sliding_window_view(run, ticks, axis=1).sum(axis=(1, 2)) + 1.0)
-    return share
+    return gained / (sliding_window_view(run, ticks, axis=1).sum(axis=(1, 2)) + 1.0)
 
 
 def _of_turns(turns: Array) -> dict[str, Array]:

@@ -42,8 +42,7 @@ def _chances(bots: Array, judged: Array, seed: int) -> Array:
     linear = LogisticRegression(C=0.1, class_weight="balanced", solver="newton-cholesky")
     linear.fit(expanded(table), is_person)
     by_trees = trees.fit(table, is_person).predict_proba(judged)[:, 1]
-    chances: Array = (by_trees + expit(linear.decision_function(expanded(judged)) / SOFTNESS)) / 2
-    return chances
+    return (by_trees + expit(linear.decision_function(expanded(judged)) / SOFTNESS)) / 2
 
 
 def judge_windows(tables: Sequence[Array], seed: int, thinning: int = 1) -> list[Array]:

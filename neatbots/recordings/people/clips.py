@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -51,26 +51,6 @@ def _is_bare(play: PersonsPlay) -> bool:
 
 def _others(track: Track, match: MatchTracks) -> list[Track]:
     return [one for one in match.tracks if one is not track and len(one.poses)][:MOST_OTHERS]
-
-
-def _cut_clips(
-    player: Identity, track: Track, match: MatchTracks, level: Level, seconds: float, bare: bool
-) -> list[Clip]:
-    """Cut clips in which the player stays alive, since respawning differs. A `bare` one shows only what a trace has."""
-    ticks = math.floor(seconds / BATCH_PERIOD + 1e-6)
-    others = _others(track, match)
-    clips = []
-    for poses in lives_by_tick(track.poses):
-        if len(poses) <= ticks:
-            continue
-        if bare:
-            _strip(poses)
-        for part in fitted_parts(poses, level):
-            for start in range(0, len(part) - ticks, ticks):
-                own = part[start : start + ticks + 1]
-                if np.linalg.norm(np.diff(own["location"], axis=0), axis=1).sum() >= LEAST_TRAVEL:
-                    clips.append(Clip(player, _scene(own, others)))
-    return clips
 
 
 def _strip(poses: Array) -> None:
@@ -144,7 +124,7 @@ class ClipPool:
         self._people = [
             (play, clip)
             for play in plays
-            for clip in _cut_clips(_person_in(play), play.track, play.match, self.level, seconds, _is_bare(play))
+            for clip in self._cut(_person_in(play), play.track, play.match, _is_bare(play))
         ]
         if not self._people:
             raise BadInput(
@@ -161,6 +141,21 @@ class ClipPool:
     def draw(self, count: int) -> list[Clip]:
         return [clip if self._rng.random() < 0.5 else self._of_a_bot(play) for play, clip in self._people[:count]]
 
+    def _cut(self, player: Identity, track: Track, match: MatchTracks, bare: bool) -> Iterator[Clip]:
+        """Cut clips in which the player stays alive, since respawning differs. A `bare` one is like a trace."""
+        ticks = math.floor(self._seconds / BATCH_PERIOD + 1e-6)
+        others = _others(track, match)
+        for poses in lives_by_tick(track.poses):
+            if len(poses) <= ticks:
+                continue
+            if bare:
+                _strip(poses)
+            for part in fitted_parts(poses, self.level):
+                for start in range(0, len(part) - ticks, ticks):
+                    own = part[start : start + ticks + 1]
+                    if np.linalg.norm(np.diff(own["location"], axis=0), axis=1).sum() >= LEAST_TRAVEL:
+                        yield Clip(player, _scene(own, others))
+
     def _of_a_bot(self, like: PersonsPlay) -> Clip:
         """Make a clip of a bot, with as many others about as this person had."""
         bot = self._rng.choice(self._bots)
@@ -170,7 +165,7 @@ class ClipPool:
         for _ in range(TRIES):
             length = math.ceil(max(BOT_SECONDS, 3 * self._seconds))
             match = track_players(Match(self._map_name, self._rng.getrandbits(63), length, seats))
-            if clips := _cut_clips(player, match.tracks[0], match, self.level, self._seconds, _is_bare(like)):
+            if clips := list(self._cut(player, match.tracks[0], match, _is_bare(like))):
                 return self._rng.choice(clips)
         raise BadInput(f"{bot.name} never moves about for {self._seconds:g} s without dying, so it has no clips")
 

@@ -28,13 +28,11 @@ class Steps(NamedTuple):
 
     @property
     def speed(self) -> Array:
-        speed: Array = np.hypot(self.velocity[:, 0], self.velocity[:, 1])
-        return speed
+        return np.hypot(self.velocity[:, 0], self.velocity[:, 1])
 
     @property
     def heading(self) -> Array:
-        heading: Array = np.arctan2(self.velocity[:, 1], self.velocity[:, 0])
-        return heading
+        return np.arctan2(self.velocity[:, 1], self.velocity[:, 0])
 
 
 def wrong_units(rows: Array) -> str | None:

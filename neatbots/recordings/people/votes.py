@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -64,6 +64,12 @@ class Vote(BaseModel):
     player_digest: str = ""
     clip_digest: str = ""
     kept_apart: Unfairness | None = None  # A vote from an unfair test is saved, but counts towards no figure.
+
+    @classmethod
+    def by(cls, judge: Identity, player: Identity, **verdict: Any) -> Self:
+        """Make a judge's vote on a player. `verdict` has the other fields."""
+        verdict.update(judge=judge.name, judge_is=judge.kind, judge_digest=judge.digest)
+        return cls(player=player.name, player_is=player.kind, player_digest=player.digest, **verdict)
 
     @property
     def is_right(self) -> bool:

@@ -1,7 +1,6 @@
 """Records a match in the simulator. It only reads, so the match is the same as when nobody watches."""
 
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
@@ -45,15 +44,11 @@ def record_match(match: Match) -> tuple[Replay, Result]:
     return replay, session.result()
 
 
-def provenance_of_match(match: Match) -> dict[str, Any]:
-    settings = {"map": match.map, "seconds": match.seconds, "mode": match.mode}
-    seats = {"players": [seat.name for seat in match.seats]}
-    return stamp(settings | seats | asdict(match.conditions), [match.seed])
-
-
 def empty_replay(match: Match, level: Level) -> Replay:
     """Return the replay of a match that has not begun."""
-    return Replay(level, provenance=provenance_of_match(match), mode=match.mode)
+    players = [seat.name for seat in match.seats]
+    settings = {"map": match.map, "seconds": match.seconds, "mode": match.mode, "players": players}
+    return Replay(level, provenance=stamp(settings | asdict(match.conditions), [match.seed]), mode=match.mode)
 
 
 def film(session: SimSession) -> Replay:

@@ -1,6 +1,7 @@
 """Frames as the 3D pages take them. `pages/static/types.d.ts` describes the same shapes."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.play.modes import Role
 from gamebots_sim.snapshot import GameStatus
+from neatbots.files.writing import packed
 from neatbots.recordings.replays import palette
 from neatbots.recordings.replays.frames import Frame
 from neatbots.terminal_text import harmless_data
@@ -24,7 +26,7 @@ def _rows(table: Array, *names: str) -> list[Any]:
     """Return a row of plain numbers for each record."""
     if not len(table):
         return []
-    return list(np.column_stack([table[name] for name in names]).astype(float).round(3).tolist())
+    return np.column_stack([table[name] for name in names]).astype(float).round(3).tolist()
 
 
 def _status_as_data(status: GameStatus) -> dict[str, Any]:
@@ -54,3 +56,8 @@ def frame_as_data(frame: Frame) -> dict[str, Any]:
     if frame.logs:
         data["logs"] = harmless_data(frame.logs)
     return data
+
+
+def packed_frames(frames: Iterable[Frame]) -> bytes:
+    """Return frames as gzipped JSON, which is how a page with no server holds them."""
+    return packed(compact([frame_as_data(frame) for frame in frames]).encode())

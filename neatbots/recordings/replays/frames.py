@@ -12,6 +12,7 @@ from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus, Snapshot, n
 from gamebots_sim.state.effects import EFFECT
 
 UNKNOWN = -1  # This stands for a health or a damage type that the source does not tell.
+AS_IN_SNAPSHOT = ("beams", "projectiles", "items", "flights", "drops", "lifts", "game_status")
 
 
 class Frame(NamedTuple):
@@ -32,23 +33,6 @@ class Frame(NamedTuple):
     logs: tuple[tuple[int, str], ...] = ()  # Each is a seat, and a line that its bot logged at this moment.
 
 
-def frame_of(snapshot: Snapshot, names: list[str], effects_before: int) -> Frame:
-    """Turn a snapshot into a frame. `effects_before` is the `effect_count` of the snapshot of the frame before."""
-    return Frame(
-        time=round(snapshot.time, 4),
-        names=names,
-        poses=narrowed(snapshot.poses, POSE),
-        beams=snapshot.beams,
-        projectiles=snapshot.projectiles,
-        items=snapshot.items,
-        flights=snapshot.flights,
-        drops=snapshot.drops,
-        lifts=snapshot.lifts,
-        effects=snapshot.effects_since(effects_before),
-        game_status=snapshot.game_status,
-    )
-
-
 class Camera:
     """Takes the frames of one match, however it is stepped. Each has the effects since the one before."""
 
@@ -57,7 +41,8 @@ class Camera:
 
     def take(self, snapshot: Snapshot, players: Mapping[int, Seat | HostedPlayer]) -> Frame:
         """Take the next frame. `players` are those who are in the match now, by slot."""
-        names = [players[slot].name if slot in players else "" for slot in range(len(snapshot.poses))]
-        frame = frame_of(snapshot, names, self._effects_seen)
+        effects = snapshot.effects_since(self._effects_seen)
         self._effects_seen = snapshot.effect_count
-        return frame
+        names = [players[slot].name if slot in players else "" for slot in range(len(snapshot.poses))]
+        unchanged = {name: getattr(snapshot, name) for name in AS_IN_SNAPSHOT}
+        return Frame(round(snapshot.time, 4), names, narrowed(snapshot.poses, POSE), effects=effects, **unchanged)

@@ -78,15 +78,9 @@ class Chart(Figure):
         labels = [textwrap.fill(harmless(artist.get_label()), most_letters) for artist in artists]
         column_width = LEGEND_KEY + LETTER * max(map(len, labels))
         columns = min(max(int(self.get_figwidth() / column_width), 1), len(labels))
+        place: Any = "outside upper center" if above else "outside lower center"
         # Matplotlib leaves out a label that begins with an underscore, so the texts are put in afterwards.
-        legend = self.legend(
-            artists,
-            [""] * len(labels),
-            loc="outside upper center" if above else "outside lower center",
-            ncols=columns,
-            frameon=False,
-            columnspacing=1,
-        )
+        legend = self.legend(artists, [""] * len(labels), loc=place, ncols=columns, frameon=False, columnspacing=1)
         for text, label in zip(legend.get_texts(), labels):
             text.set_text(label)
         lines = sum(label.count("\n") + 1 for label in labels)
@@ -127,9 +121,6 @@ def save_chart(figure: Figure, file: Path, title: str, made_by: Stamp, dpi: int 
     out, so that the same figure always gives the same file.
     """
     form = file.suffix[1:].lower()
-    metadata: dict[str, Any]
-    if form == "pdf":
-        metadata = {"Subject": stamp_text(made_by), "CreationDate": None}
-    else:
-        metadata = {"Description": stamp_text(made_by), "Date": None}
+    stamp_key, date_key = ("Subject", "CreationDate") if form == "pdf" else ("Description", "Date")
+    metadata: dict[str, Any] = {stamp_key: stamp_text(made_by), date_key: None}
     write_keeping(file, _picture(figure, form, dpi, Title=harmless(title), **metadata))

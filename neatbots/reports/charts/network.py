@@ -72,15 +72,11 @@ def network_chart(genome: Genome, names: Names) -> Chart:
     labels = {key: harmless(names.inputs[-1 - key]) for key in inputs}
     labels.update({key: harmless(names.outputs[key]) for key in outputs})
     for source, target, weight in links:
-        (line,) = axes.plot(
-            *zip(place[source], place[target]),
-            color=palette.POSITIVE if weight > 0 else palette.NEGATIVE,
-            linestyle="-",
-            linewidth=min(0.4 + 1.4 * abs(weight) / full_weight, 3.6),
-            alpha=0.6,
-        )
+        colour = palette.POSITIVE if weight > 0 else palette.NEGATIVE
+        width = min(0.4 + 1.4 * abs(weight) / full_weight, 3.6)
+        (line,) = axes.plot(*zip(place[source], place[target]), color=colour, ls="-", linewidth=width, alpha=0.6)
         if source == target:  # A link from a node to itself is a ring round it.
-            line.set(marker="o", markersize=12, fillstyle="none", markeredgewidth=line.get_linewidth())
+            line.set(marker="o", markersize=12, fillstyle="none", markeredgewidth=width)
         ends = [labels.get(key, f"node {key}") for key in (source, target)]
         chart.add_tooltip(line, f"{ends[0]} to {ends[1]}: {weight:+.2f}")
     sizes = [36 if is_whole or key in labels else 8 for key in place]

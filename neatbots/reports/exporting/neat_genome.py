@@ -9,6 +9,7 @@ from evolution.optimiser import Genome
 from evolution.rewiring import Names
 from evolution.settings import NeatSettings
 
+NODE_KEYS = ("key", "bias", "activation", "aggregation", "response")
 SECTIONS = {
     "DefaultSpeciesSet": ("compatibility_threshold",),
     "DefaultStagnation": ("species_fitness_func", "max_stagnation", "species_elitism"),
@@ -18,16 +19,8 @@ SECTIONS = {
 
 def genome_data(genome: Genome, names: Names) -> dict[str, Any]:
     """Return a genome whose nodes and connections have the attributes of the library's genes as their keys."""
-    nodes = [
-        {
-            "key": key,
-            "bias": bias,
-            "activation": activation,
-            "aggregation": aggregation,
-            "response": response[0] if response else 1.0,
-        }
-        for key, bias, activation, aggregation, *response in genome["nodes"]
-    ]
+    # A node that has no response of its own ends before that, and has the usual one.
+    nodes = [dict(zip(NODE_KEYS, (*node, 1.0))) for node in genome["nodes"]]
     connections = [
         {"key": [source, target], "weight": weight, "enabled": bool(enabled), "innovation": number}
         for number, (source, target, weight, enabled) in enumerate(genome["links"], 1)

@@ -99,14 +99,14 @@ def _layers(network: Network) -> list[list[LinkedNode]]:
     return [layers[depth] for depth in sorted(layers)]
 
 
-def _batches(layer: list[LinkedNode]) -> list[tuple[str, str, list[LinkedNode]]]:
-    """Group the summing nodes by activation. Any other node is alone. Each batch has its activation and aggregation."""
+def _batches(layer: list[LinkedNode]) -> dict[tuple[str, str, int], list[LinkedNode]]:
+    """Group the summing nodes by activation. Any other node is alone. A key begins with the two functions."""
     batches = defaultdict(list)
     for node, links in layer:
         aggregation = AGGREGATIONS[node["aggregation"]] if len(links) else "sum"
         alone = -1 if aggregation == "sum" else int(node["value"])
         batches[ACTIVATIONS[node["activation"]], aggregation, alone].append((node, links))
-    return [(key[0], key[1], batches[key]) for key in sorted(batches)]
+    return batches
 
 
 def _add_network(graph: _Graph, network: Network, inputs: int) -> tuple[str, list[int]]:
@@ -117,7 +117,7 @@ def _add_network(graph: _Graph, network: Network, inputs: int) -> tuple[str, lis
     for layer in _layers(network):
         blocks = [table]
         new_values: list[int] = []
-        for activation, aggregation, members in _batches(layer):
+        for (activation, aggregation, _), members in sorted(_batches(layer).items()):
             nodes = np.array([node for node, _ in members])
             if aggregation == "sum":
                 weights = np.zeros((width, len(members)))

@@ -19,6 +19,11 @@ class ProcessLimits:
     think_ms: float = THINK_MS  # A script may use this much CPU time for a decision, on average.
     memory_mb: int = MEMORY_MB  # For a script this is beyond what neatbots itself takes.
 
+    @property
+    def sleep_ms(self) -> float:
+        """How long a script may sleep or wait in a decision, on average."""
+        return SLEEP_FACTOR * self.think_ms
+
 
 def needs_more_memory(megabytes: int) -> str:
     return f"it needed more memory than the limit of {megabytes} MB"

@@ -52,19 +52,20 @@ class _Excerpt:
 class ProgramProcess:
     """One run of an entrant's command, under a keeper that ends whatever it starts."""
 
-    def __init__(self, entrant: Entrant, work: WorkFolder, told: Mapping[str, object], memory_mb: int) -> None:
+    def __init__(self, work: WorkFolder, told: Mapping[str, object], memory_mb: int) -> None:
         """`told` has the values of {host}, {port} and {control_port} in the entrant's command."""
         self._work = work
         self._memory_mb = memory_mb
-        self._excerpts = [_Excerpt(START_UP_OUTPUT)]
-        self._is_keeping_output = True
-        words = list(entrant.command)
+        self._at_start_up = _Excerpt(START_UP_OUTPUT)
+        self._in_match = _Excerpt(KEPT_OUTPUT - START_UP_OUTPUT)
+        self._growing: _Excerpt | None = self._at_start_up
+        words = list(work.entrant.command)
         for name, value in told.items():
             words = [word.replace(f"{{{name}}}", str(value)) for word in words]
         java_options = f"{os.environ.get('JAVA_TOOL_OPTIONS', '')} {POGAMUT_OPTIONS.format_map(told)}".strip()
         try:
             if work.submission:
-                _prepare(entrant, work.submission)
+                _prepare(work.entrant, work.submission)
             self._keeper = subprocess.Popen(
                 [sys.executable, "-I", keeper.__file__, *words],
                 cwd=work.submission,
@@ -75,7 +76,7 @@ class ProgramProcess:
                 start_new_session=True,
             )
         except OSError as error:
-            raise MachineFault(f"no process could be started for {entrant.name}: {error.strerror}") from None
+            raise MachineFault(f"no process could be started for {work.entrant.name}: {error.strerror}") from None
         self.stopwatch = Stopwatch(self._keeper.pid, self._keeper.pid)
         self._reader = threading.Thread(target=self._read, args=(self._keeper.stdout,), daemon=True)
         self._reader.start()
@@ -83,15 +84,15 @@ class ProgramProcess:
     def _read(self, output: IO[bytes]) -> None:
         with output:
             while data := os.read(output.fileno(), READ_BYTES):
-                if self._is_keeping_output:
-                    self._excerpts[-1].add(data)
+                if excerpt := self._growing:
+                    excerpt.add(data)
 
     def note_match_began(self) -> None:
-        self._excerpts.append(_Excerpt(KEPT_OUTPUT - START_UP_OUTPUT))
+        self._growing = self._in_match
 
     def note_match_ended(self) -> None:
         """What it prints as we shut it down would only push the match's last lines out of its log."""
-        self._is_keeping_output = False
+        self._growing = None
 
     def wait_for_exit(self, seconds: float) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -112,7 +113,7 @@ class ProgramProcess:
                 raise Forfeit(needs_more_memory(self._memory_mb))
 
     def _printed(self) -> str:
-        return "".join(excerpt.text() for excerpt in self._excerpts)
+        return self._at_start_up.text() + self._in_match.text()
 
     def close(self) -> str:
         """End it, with whatever it started. Returns what it printed."""

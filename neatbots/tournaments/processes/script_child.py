@@ -169,11 +169,8 @@ def _limit_memory(megabytes: int) -> bool:
         return True
     used = psutil.Process().memory_info()
     _lower_limit(resource.RLIMIT_DATA, used.data + (megabytes << 20))
-    limits = (
-        (resource.getrlimit(resource.RLIMIT_DATA)[0], used.data),
-        (resource.getrlimit(resource.RLIMIT_AS)[0], used.vms),
-    )
-    return all(limit < 0 or limit - taken >= megabytes << 20 for limit, taken in limits)
+    taken = {resource.RLIMIT_DATA: used.data, resource.RLIMIT_AS: used.vms}
+    return not any(0 <= resource.getrlimit(kind)[0] < size + (megabytes << 20) for kind, size in taken.items())
 
 
 def _lift_memory_limit() -> None:
@@ -214,9 +211,8 @@ def _the_bot(module: types.ModuleType, file: Path) -> type[ScriptedBot]:
     if not kinds:
         raise PlayerError(f"{file.name} defines no subclass of ScriptedBot")
     if len(kinds) > 1:
-        raise PlayerError(
-            f"{file.name} defines several bots, and should keep one: {', '.join(k.__name__ for k in kinds)}"
-        )
+        names = ", ".join(kind.__name__ for kind in kinds)
+        raise PlayerError(f"{file.name} defines several bots, and should keep one: {names}")
     if kinds[0].think is ScriptedBot.think and kinds[0].decide is ScriptedBot.decide:
         raise PlayerError(f"{file.name}: the class {kinds[0].__name__} has no method think")
     return kinds[0]

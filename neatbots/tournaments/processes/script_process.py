@@ -9,7 +9,6 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,18 +22,10 @@ from gamebots_client.play.guards import FINE, first_fault, order_refusal
 from gamebots_client.play.orders import ORDER, new_orders
 from gamebots_client.play.percepts import Needs, Ray
 from neatbots.terminal_text import harmless
-from neatbots.tournaments.entrant import Entrant
 from neatbots.tournaments.faults import Forfeit, MachineFault, forfeit_by_exit
 from neatbots.tournaments.processes import messages
 from neatbots.tournaments.processes import script_child as child
-from neatbots.tournaments.processes.limits import (
-    KEPT_OUTPUT,
-    SLEEP_FACTOR,
-    SPARE_SECONDS,
-    START_SECONDS,
-    ProcessLimits,
-    needs_more_memory,
-)
+from neatbots.tournaments.processes.limits import SPARE_SECONDS, START_SECONDS, ProcessLimits, needs_more_memory
 from neatbots.tournaments.processes.starting import start_process
 from neatbots.tournaments.processes.stopwatch import Stopwatch
 from neatbots.tournaments.processes.work_folder import WorkFolder
@@ -54,29 +45,15 @@ class _Allowance:
     cause: str
 
 
-def kept_output(file: Path) -> str:
-    data = b""
-    with suppress(OSError), file.open("rb") as opened:
-        data = opened.read(KEPT_OUTPUT + 1)
-    if not data:
-        return ""
-    text = data[:KEPT_OUTPUT].decode(errors="replace").rstrip("\n") + "\n"
-    if len(data) > KEPT_OUTPUT:
-        text += f"(Only the first {KEPT_OUTPUT:,} bytes of a match are kept.)\n"
-    return text
-
-
 class ScriptProcess:
     """A new process plays each match, in a fresh copy of the submission, so nothing carries over between matches.
 
     Its methods raise Forfeit if the script is at fault, and MachineFault if the machine is.
     """
 
-    def __init__(
-        self, entrant: Entrant, work: WorkFolder, limits: ProcessLimits, graph: NavGraph | None, seed: int
-    ) -> None:
+    def __init__(self, work: WorkFolder, limits: ProcessLimits, graph: NavGraph | None, seed: int) -> None:
+        entrant = work.entrant
         assert entrant.script is not None
-        self._name = entrant.name
         self._work = work
         self._limits = limits
         self._decisions = 0
@@ -110,29 +87,28 @@ class ScriptProcess:
             self._pipe.send_bytes(messages.STARTED)
         except (EOFError, OSError, psutil.Error) as error:
             reason = getattr(error, "strerror", None) or "it ended at once"
-            raise MachineFault(f"no process could be started for {self._name}: {reason}") from None
+            raise MachineFault(f"no process could be started for {self._work.entrant.name}: {reason}") from None
 
     def greeting(self) -> dict[str, Any]:
         """Wait until the bot has been imported and made."""
-        return dict(json.loads(self._receive()))
+        return json.loads(self._receive())
 
     def needs(self) -> Needs:
         """Wait until the bot is ready to play, and start the time that it has for its decisions."""
         rays = tuple(Ray(*ray) for ray in self.greeting()["rays"])
         self._stopwatch.read_main()
         think_ms = self._limits.think_ms
-        most = SPARE_SECONDS + think_ms / 1000
-        most_asleep = SPARE_SECONDS + SLEEP_FACTOR * think_ms / 1000
+        sleep_ms = self._limits.sleep_ms
         slow = f"it hung, or took over {think_ms:g} ms a decision for too long"
-        sleepy = f"it hung, or slept for over {SLEEP_FACTOR * think_ms:g} ms a decision for too long"
-        self._computing = _Allowance(SPARE_SECONDS, most, self._stopwatch.computed, slow)
-        self._sleeping = _Allowance(SPARE_SECONDS, most_asleep, self._stopwatch.slept, sleepy)
+        sleepy = f"it hung, or slept for over {sleep_ms:g} ms a decision for too long"
+        self._computing = _Allowance(SPARE_SECONDS, SPARE_SECONDS + think_ms / 1000, self._stopwatch.computed, slow)
+        self._sleeping = _Allowance(SPARE_SECONDS, SPARE_SECONDS + sleep_ms / 1000, self._stopwatch.slept, sleepy)
         return Needs(rays, items=True, projectiles=True, noises=True)
 
     def decide(self, percept: Array, order: Array) -> None:
         """Both are arrays of one row."""
         self._computing.left += self._limits.think_ms / 1000
-        self._sleeping.left += SLEEP_FACTOR * self._limits.think_ms / 1000
+        self._sleeping.left += self._limits.sleep_ms / 1000
         with suppress(OSError):  # If it has died, its answer says why.
             self._pipe.send_bytes(percept.tobytes() + order.tobytes())
         answer = self._receive()
@@ -144,7 +120,7 @@ class ScriptProcess:
         self._lines = json.loads(answer[ORDER.itemsize :])
         _, field = _first_fault(self._order, child.ONLY_ROW)
         if field != FINE:
-            raise Forfeit(str(order_refusal(self._order, 0, field, self._name)))
+            raise Forfeit(str(order_refusal(self._order, 0, field, self._work.entrant.name)))
         order.view(np.uint8)[:] = self._order.view(np.uint8)
 
     def take_log(self) -> list[str]:
@@ -227,12 +203,11 @@ class ScriptProcess:
 
     def _place(self) -> str:
         """A dump has the innermost frame first, and writes other characters than ASCII as escapes."""
-        dump = kept_output(self._task.scratch / child.STACK)
+        dump = self._work.read_output(child.STACK)
+        for path in map(str, (self._task.file, self._task.folder)):
+            dump = dump.replace(path.encode("ascii", "backslashreplace").decode(), path)
         frames = re.findall(r'File "(.+)", line (\d+)', dump)
-        file = str(self._task.file)
-        folder = str(self._task.folder)
-        restored = [(_unescaped(_unescaped(name, file), folder), int(line)) for name, line in reversed(frames)]
-        return child.place_among(restored, self._task)
+        return child.place_among([(name, int(line)) for name, line in reversed(frames)], self._task)
 
     def close(self) -> str:
         """End it, with whatever it started. Returns what it printed, and its traceback."""
@@ -244,8 +219,8 @@ class ScriptProcess:
         self._process.join()
         self._process.close()
         self._pipe.close()
-        printed = kept_output(self._task.scratch / child.OUTPUT)
-        stack = kept_output(self._task.scratch / child.STACK)
+        printed = self._work.read_output(child.OUTPUT)
+        stack = self._work.read_output(child.STACK)
         if stack.startswith(("Traceback", "  File")):
             printed += stack
         return printed.replace(f"{self._task.folder}{os.sep}", "")
@@ -256,10 +231,6 @@ def _typed_line(prompt: str) -> str:
         return input(prompt) + "\n"
     except EOFError:
         return ""
-
-
-def _unescaped(text: str, path: str) -> str:
-    return text.replace(path.encode("ascii", "backslashreplace").decode(), path)
 
 
 def compile_kernels() -> None:

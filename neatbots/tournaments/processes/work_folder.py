@@ -6,7 +6,7 @@ from pathlib import Path
 
 from neatbots.tournaments.entrant import Entrant
 from neatbots.tournaments.faults import Forfeit
-from neatbots.tournaments.processes.limits import MOST_WRITTEN_MB, WROTE_TOO_MUCH
+from neatbots.tournaments.processes.limits import KEPT_OUTPUT, MOST_WRITTEN_MB, WROTE_TOO_MUCH
 from neatbots.tournaments.submissions.unpacking import copy_files
 
 
@@ -15,6 +15,7 @@ class WorkFolder:
 
     def __init__(self, path: Path, entrant: Entrant) -> None:
         self.path = path
+        self.entrant = entrant
         self.submission = path / "submission" if entrant.folder else None
         if entrant.folder and self.submission:
             copy_files(entrant.folder, self.submission)
@@ -27,6 +28,16 @@ class WorkFolder:
     def check_written(self) -> None:
         if self.written() >= MOST_WRITTEN_MB << 20:
             raise Forfeit(WROTE_TOO_MUCH)
+
+    def read_output(self, name: str) -> str:
+        """Return as much as is kept of a file in which the entrant's process wrote."""
+        data = b""
+        with suppress(OSError), (self.path / name).open("rb") as file:
+            data = file.read(KEPT_OUTPUT + 1)
+        text = data[:KEPT_OUTPUT].decode(errors="replace").rstrip("\n") + "\n" if data else ""
+        if len(data) > KEPT_OUTPUT:
+            text += f"(Only the first {KEPT_OUTPUT:,} bytes of a match are kept.)\n"
+        return text
 
     def _size(self) -> int:
         size = 0

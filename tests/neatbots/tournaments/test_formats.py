@@ -12,8 +12,9 @@ from gamebots_client.play.match import Conditions
 from neatbots.errors import BadInput
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat, outcome_of
+from neatbots.tournaments.fixtures import Fixture, MatchOutcome, TournamentFormat
 from neatbots.tournaments.ratings import rate
+from neatbots.tournaments.referee import saved_match
 from neatbots.tournaments.standings import match_rows, standings_of
 from tests.support.classes import rules
 from tests.support.staged import a_result
@@ -109,7 +110,9 @@ def test_two_wins_of_two_have_wilsons_interval():
 
 def test_a_teams_score_is_the_games_and_its_deaths_are_the_sum_of_its_seats():
     tallies = a_result(score=[3, 3, 5, 0], deaths=[1, 4, 2, 4]).tallies
-    outcome = outcome_of(Fixture(("a", "b"), "x", 0, 0), tallies, (1, 2))
+    fixture = Fixture(("a", "b"), "x", 0, 0)
+    saved = saved_match(fixture, tallies, (1, 2))
+    outcome = MatchOutcome(fixture, saved.scores, saved.deaths)
     assert (outcome.scores, outcome.deaths, outcome.wins(0, 1)) == ([1, 2], [5, 6], 0.0)
 
 

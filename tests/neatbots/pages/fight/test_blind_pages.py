@@ -51,9 +51,8 @@ def test_a_blind_match_is_played_to_its_results_and_its_traffic_gives_nobody_awa
         bob.join(HOSTILE)
         ann.sees("#standing", "of 4")
         members = game.local_game.host.members
-        me, friend = (
-            members[[who.name for who in game.local_game._participants].index(name)] for name in ("Ann", HOSTILE)
-        )
+        names = [who.identity.name for who in game.local_game._participants]
+        me, friend = (members[names.index(name)] for name in ("Ann", HOSTILE))
         bot = next(member for member in members.values() if not member.controls)
         for member in members.values():
             in_reactor(lambda member=member: game.local_game.host.set_rules(member, invulnerable=True))
@@ -69,12 +68,12 @@ def test_a_blind_match_is_played_to_its_results_and_its_traffic_gives_nobody_awa
                     place = {me: (-1000, 0), target: (-850, 0)}.get(member, (1000, 300 * member.slot - 600))
                     member.pawn.location, member.pawn.velocity = (*place, 44), (0, 0, 0)
 
-            game.local_game.on_tick(hold)
+            game.local_game.tick_listeners.append(hold)
             ann.face(me.pawn, 0)
             ann.sees("#aimed", target.name)
             with ann.firing(button):
                 ann.wait(lambda: target.pawn.deaths)
-            game.local_game._listeners.remove(hold)
+            game.local_game.tick_listeners.remove(hold)
 
         judge(bot, "left")
         ann.sees("#verdicts", f"{bot.name} is a bot")

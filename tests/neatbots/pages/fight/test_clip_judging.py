@@ -131,7 +131,7 @@ def test_a_vote_that_is_not_saved_is_not_shown_as_saved(file):
     assert page.last["results"]["judges"][0][2].endswith("of 1")
     file.parent.unlink()
     file.parent.with_name("away").rename(file.parent)
-    page.judging._vote_file.save()
+    page.judging.vote_file.save()
     page.judging.server.close = lambda: None  # It never listened.
     page.judging.close()
     assert page.last["round"]["unsaved"] == 0 and page.last["results"]["judges"][0][2].endswith("of 2")

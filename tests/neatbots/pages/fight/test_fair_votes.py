@@ -104,7 +104,7 @@ def test_the_results_count_a_vote_as_saved_only_once_it_is(file):
     shoot_verdict(local_game, ann, bot, "bot")
     assert results_of(local_game)["mine"]["all_humanness"] == "no votes" and local_game.public_news()["unsaved"] == 1
     file.rmdir()
-    local_game._blind.vote_file.save()
+    local_game.blind.vote_file.save()
     assert results_of(local_game)["mine"]["all_humanness"].endswith("of 1") and local_game.public_news()["unsaved"] == 0
 
 
@@ -182,7 +182,7 @@ def test_somebody_who_comes_back_keeps_their_name_into_the_rematch(file):
 def test_a_failure_in_a_blind_match_is_reported(file):
     failures = []
     local_game = a_blind_game(file, on_failure=failures.append)
-    local_game.on_tick(lambda: 1 / 0)
+    local_game.tick_listeners.append(lambda: 1 / 0)
     local_game._tick()
     assert [type(failure) for failure in failures] == [ZeroDivisionError]
 

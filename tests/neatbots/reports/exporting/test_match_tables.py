@@ -13,10 +13,10 @@ from gamebots_client.play.modes import BLUE, NO_TEAM, RED
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.host.host import Control, Host
 from gamebots_sim.maps.loading import load_level
-from gamebots_sim.snapshot import GameStatus
+from gamebots_sim.snapshot import POSE, GameStatus
 from gamebots_sim.state.effects import EFFECT, EffectKind
 from gamebots_sim.weapons.tables import DamageType
-from neatbots.recordings.replays.frames import POSE, UNKNOWN, Frame, frame_of
+from neatbots.recordings.replays.frames import UNKNOWN, Camera, Frame
 from neatbots.recordings.replays.replay import Replay
 from neatbots.reports.exporting.matches import export_match, tables_of
 
@@ -95,7 +95,7 @@ def test_a_visitor_whom_no_frame_saw_has_no_rows_but_its_victim_keeps_its_own():
 
 
 def test_people_who_come_and_go_in_a_hosted_match_each_get_their_own_arrival():
-    host, frames, effects_seen = Host(load_level("DM-Box"), 0, None), [], 0
+    host, frames, camera = Host(load_level("DM-Box"), 0, None), [], Camera()
     for name in ("Ann", "Bo", "Cy", None):
         for member in list(host.members.values()):
             host.step(0.05)
@@ -103,9 +103,7 @@ def test_people_who_come_and_go_in_a_hosted_match_each_get_their_own_arrival():
         if name:
             host.join(Seat(EXTERNAL, name), Control.COMMANDS)
         host.step(0.05)
-        seen = host.snapshot()
-        frames.append(frame_of(seen, [name or ""] * len(seen.poses), effects_seen))
-        effects_seen = seen.effect_count
+        frames.append(camera.take(host.snapshot(), host.members))
     events, trajectories, _ = tables_of(replay_of(*frames))
     happened = rows(events, "event", "player")
     assert [player for event, player in happened if event == "arrival"] == ["Ann", "Bo", "Cy"]
