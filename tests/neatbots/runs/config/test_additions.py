@@ -139,7 +139,7 @@ def test_first_genomes_link_an_added_sensor_and_the_same_settings_resume_the_run
 @pytest.mark.slow
 @pytest.mark.parametrize("change", ["sensors+=vitals", "sensors=[constants, vitals]"])
 def test_a_run_stored_with_unfitted_stages_goes_on_with_those(tmp_path, change):
-    config = load_config(settings=[*TINY, "map=box", change, "generations=2"])
+    config = load_config(settings=[*TINY, "map=DM-Box", change, "generations=2"])
     stages = load_config().stages if "+" in change else []
     train(config.model_copy(update={"stages": stages, "generations": 1}), tmp_path, workers=1)
     assert len(neatbots.train(tmp_path, generations=2).stats) == 2
