@@ -226,10 +226,10 @@ class ScriptedBot:
         self.__nav_point()
         return _travel(self.graph.arrays, self.__route, self.me, self.order, goal)
 
-    def turn(self, degrees: float) -> None:
-        """Stop, and turn this far to the right."""
+    def turn(self, degrees: Direction | float) -> None:
+        """Stop, and turn this far to the right, or to a direction as for `strafe`."""
         self.order.movement = orders.Movement.STOP
-        orders.face(self.order, self.__ahead(degrees, FAR_AWAY))
+        orders.face(self.order, self.__ahead(self.__degrees(degrees), FAR_AWAY))
 
     def stop(self) -> None:
         """Stand still. With no new order, a bot runs on to where it was last sent."""
@@ -257,6 +257,8 @@ class ScriptedBot:
 
     def shoot_at(self, player: SeenPlayer, *, secondary: bool = False) -> None:
         """Shoot for this tick. The server does the aiming."""
+        if player is None:
+            raise PlayerError(f"the bot {self.name!r} shoots at None; test `self.enemy is not None` first")
         order = self.order
         order.trigger = orders.Trigger.SECONDARY if secondary else orders.Trigger.PRIMARY
         order.aim = orders.Aim.PLAYER

@@ -1,4 +1,5 @@
 from .api.bots import load_bot as load_bot
+from .api.bots import save_bot as save_bot
 from .api.comparison import ComparisonResult as ComparisonResult
 from .api.comparison import compare as compare
 from .api.diagnosis import Diagnosis as Diagnosis
@@ -71,7 +72,6 @@ from .errors import ThresholdMissed as ThresholdMissed
 from .estimates import Estimate as Estimate
 from .fitness import fitness_term as fitness_term
 from .players.bot_files import Bot as Bot
-from .players.bot_files import save_bot as save_bot
 from .plugins import load_plugins as load_plugins
 from .reports.exporting.matches import MatchTables as MatchTables
 from .runs.generations import Generation as Generation

@@ -15,7 +15,7 @@ notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, st
 
 QUIET_SECONDS = 2.0  # A call that is done sooner prints no line.
 LINE_INTERVAL = 5.0  # Plain lines come this many seconds apart.
-NOTEBOOK_INTERVAL = 0.25
+REDRAW_INTERVAL = 0.25
 
 
 Display = Callable[["Meter"], None]
@@ -65,7 +65,7 @@ def progress_meter(unit: str, total: int | None, shown: bool = True) -> Iterator
     if not shown:
         yield Meter(unit, total, lambda meter: None)
     elif "ipykernel" in sys.modules:
-        yield Meter(unit, total, _throttled(_notebook_line(), 0.0, NOTEBOOK_INTERVAL))
+        yield Meter(unit, total, _throttled(_notebook_line(), 0.0, REDRAW_INTERVAL))
     elif notices.is_terminal:
         with _bar(unit, total) as display:
             yield Meter(unit, total, display)
@@ -98,10 +98,9 @@ def _notebook_line() -> Display:
 
 @contextmanager
 def _bar(unit: str, total: int | None) -> Iterator[Display]:
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
     columns = (
-        SpinnerColumn(),
         TextColumn("{task.description}", markup=False),
         MofNCompleteColumn(),
         BarColumn(14),
@@ -110,8 +109,12 @@ def _bar(unit: str, total: int | None) -> Iterator[Display]:
     )
     # What a user's code prints meanwhile goes above the bar, unless it was meant for a file or a pipe.
     redirect = sys.stdout.isatty()
-    with Progress(*columns, console=notices, transient=True, refresh_per_second=4, redirect_stdout=redirect) as bar:
+    # It is drawn only when the work moves on, so it leaves a debugger's prompt alone.
+    with Progress(*columns, console=notices, transient=True, auto_refresh=False, redirect_stdout=redirect) as bar:
         task = bar.add_task(unit, total=total, time_left="", status="")
-        yield lambda meter: bar.update(
-            task, completed=meter.done, total=meter.total, time_left=meter.time_left(), status=meter.status
-        )
+
+        def draw(meter: Meter) -> None:
+            bar.update(task, completed=meter.done, total=meter.total, time_left=meter.time_left(), status=meter.status)
+            bar.refresh()
+
+        yield _throttled(draw, 0.0, REDRAW_INTERVAL)

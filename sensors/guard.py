@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gamebots_client.errors import PlayerError
 from gamebots_client.kernels.records import Array
 from gamebots_client.play.guards import ScratchCopy, warn_once
 from gamebots_client.play.percepts import Needs
@@ -17,14 +18,18 @@ NEED_OF = {"noises": "noises", "projectiles": "projectiles", "drops": "items", "
 
 
 class GuardedReader:
-    def __init__(self, label: str, names: list[str], reader: Callable[[Array, Array, Array], None]) -> None:
+    def __init__(self, label: str, names: list[str], reader: Callable[[Array, Array, Array], object]) -> None:
+        if not callable(reader):
+            raise PlayerError(f"the method `reader` of {label} must return the function that reads it")
         self._label = label
         self._names = names
         self._reader = reader
         self._percepts = ScratchCopy()
 
     def __call__(self, percepts: Array, rows: Array, out: Array) -> None:
-        self._reader(self._percepts.of(percepts, rows), rows.copy(), out)
+        returned = self._reader(self._percepts.of(percepts, rows), rows.copy(), out)
+        if isinstance(returned, np.ndarray) and len(returned) == len(rows) and returned.any() and not out.any():
+            raise PlayerError(f"{self._label} returns its signals; it must write them, as in out[rows, 0] = ...")
         finite = np.isfinite(out)
         if not finite.all():
             name = self._names[int(finite.all(axis=0).argmin())]

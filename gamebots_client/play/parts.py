@@ -113,6 +113,9 @@ class Workspace:
 
 
 def signal_names(parts: Sequence[Part]) -> list[str]:
+    for part in parts:
+        if isinstance(part.signals(), str):
+            raise ValueError(f"the method `signals` of {part.label()} must return a list of names")
     names = [name for part in parts for name in part.signals()]
     repeated = sorted(name for name, count in Counter(names).items() if count > 1)
     if repeated:

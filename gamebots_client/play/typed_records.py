@@ -45,6 +45,12 @@ else:
     _NumpyRecord = np.void
 
 
+def _describe(field: np.dtype[Any]) -> str:
+    """Say what a field holds, for `help`."""
+    kind = f"records of {', '.join(field.base.names)}" if field.base.names else field.base.name
+    return f"{kind}, in the shape {field.shape}" if field.shape else kind
+
+
 class Rows(Protocol[Row]):
     """An array of records. A field's name gives that field of them all."""
 
@@ -72,7 +78,7 @@ class TypedRecord(_NumpyRecord):
         cls._row_type = _ROW_TYPES[of] = np.dtype((cls, np.dtype(layout)))
         cls._counts = counts or {}
         for name in fields:
-            setattr(cls, name, property(itemgetter(name)))
+            setattr(cls, name, property(itemgetter(name), doc=_describe(of[name])))
 
     if not TYPE_CHECKING:  # A type checker would take this to allow any name.
 

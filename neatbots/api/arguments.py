@@ -3,12 +3,13 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, ParamSpec, TypeVar
+from typing import Annotated, Any, Literal, ParamSpec, TypeVar, get_type_hints
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, SkipValidation, ValidationError, validate_call
 
+from gamebots_client.documents.problems import suggest
 from gamebots_client.net.address import Address
 from gamebots_client.scripting import ScriptedBot
 from neatbots.errors import BadInput
@@ -21,14 +22,16 @@ Returned = TypeVar("Returned")
 
 
 def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | os.PathLike | Address) else value
+    return (
+        list(value) if isinstance(value, Iterable) and not isinstance(value, str | os.PathLike | Address) else [value]
+    )
 
 
-ONE_OR_MORE = BeforeValidator(_listed)  # A single name or path stands for a list of one.
+ONE_OR_MORE = BeforeValidator(_listed)  # A single value stands for a list of one.
 
 PathLike = Annotated[str | os.PathLike[str], AfterValidator(os.fspath)]
 PathList = Annotated[Sequence[PathLike], ONE_OR_MORE]
-Plugins = Annotated[PathList, "loaded by `checked`"]
+Plugins = Annotated[PathList | PathLike, ONE_OR_MORE, "loaded by `checked`"]
 BotLike = SkipValidation[Bot | ScriptedBot | type[ScriptedBot] | str | os.PathLike[str]]
 Bots = SkipValidation[BotLike | Sequence[BotLike]]
 Settings = SkipValidation[ConfigSettings]
@@ -63,6 +66,11 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
             load_plugins(valid_kwargs.get("plugins", ()))
         return function(*valid_args, **valid_kwargs)
 
+    # `help` would otherwise show each check inside the argument's type.
+    types = get_type_hints(function)
+    signature = inspect.signature(function)
+    shown = [parameter.replace(annotation=types[name]) for name, parameter in signature.parameters.items()]
+    vars(call)["__signature__"] = signature.replace(parameters=shown)
     return call
 
 
@@ -71,7 +79,13 @@ def _explain(function: Callable[..., Any], error: ValidationError) -> Exception:
     names = list(inspect.signature(function).parameters)
     place = problem["loc"][0]
     name = names[place] if isinstance(place, int) and place < len(names) else place
-    if "argument" in problem["type"]:  # One is missing, unknown or given twice.
+    if problem["type"] == "unexpected_keyword_argument":
+        return TypeError(f"{function.__name__}() has no argument {name!r}; {suggest(str(name), names)}")
+    if problem["type"] == "unexpected_positional_argument":
+        return TypeError(
+            f"{function.__name__}() was given too many arguments by position; give {problem['input']!r} by name"
+        )
+    if "argument" in problem["type"]:  # One is missing, or is given twice.
         return TypeError(f"{function.__name__}(): {problem['msg'].lower()}: {name}")
     reason = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
     return BadInput(f"`{name}=` {reason}, not {problem['input']!r}")

@@ -1,4 +1,4 @@
-"""Finds the bot that a user means, and changes how it plays."""
+"""Finds the bot that a user means, changes how it plays, and saves it."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,8 +10,10 @@ from motors import Motor
 from motors.limits import PERSON, Limits
 from motors.papers.ut2.pilot import UT2
 from motors.papers.ut2.traces import pack_traces
-from neatbots.api.arguments import BotLike, Bots, PathList, Plugins, as_list, checked
+from neatbots.api.arguments import BotLike, Bots, PathLike, PathList, Plugins, as_list, check_parent, checked
 from neatbots.errors import BadInput
+from neatbots.files.writing import keep_aside
+from neatbots.players import bot_files
 from neatbots.players.bot_files import Bot
 from neatbots.players.limiter import AUTO
 from neatbots.recordings.people.sources import find_people, stretches_of
@@ -44,6 +46,31 @@ def load_bot(
         BadInput: If there is no such bot, or its file cannot be used.
     """
     return load_changed([bot], difficulty, limits, traces, rename=False)[0]
+
+
+@checked
+def save_bot(bot: BotLike, file: PathLike) -> Path:
+    """Write a bot file. An earlier file of that name is kept under a numbered one.
+
+    Args:
+        bot: Anything that `load_bot` takes. A hand-written bot is saved by its `name`, and needs its class again.
+        file: The file to write. One whose name ends in .gz is compressed.
+
+    Raises:
+        BadInput: If it is a hand-written bot that no file could name, or the folder does not exist.
+    """
+    found = find_bot(bot)
+    for player in [found.player, *(member.player for member in found.members)]:
+        if "code" in player and not player["code"].is_known_by_name:
+            raise BadInput(
+                f"a bot file holds no code, so it cannot hold {player['type']}. Give a class that has a `name`, and "
+                "not an object"
+            )
+    path = Path(file)
+    check_parent(path)
+    keep_aside(path)
+    bot_files.save_bot(path, found)
+    return path
 
 
 def load_changed(

@@ -5,14 +5,13 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Protocol, cast, overload
+from typing import Any, Literal, overload
 
 from gamebots_client.net.address import server_text
 from gamebots_client.play.match import Match
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from neatbots.api.arguments import (
     BotLike,
-    Parameters,
     PathLike,
     PathList,
     Plugins,
@@ -77,10 +76,11 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
         evaluation: The measures from which all these were worked out.
     """
 
-    frag_ratio: Estimate | None
-    score_ratio: Estimate | None
-    frags_per_death: Estimate | None
-    win_rate: Estimate | None
+    # `Any` stands for None here, so that a type checker asks for no test where there were opponents.
+    frag_ratio: Estimate | Any
+    score_ratio: Estimate | Any
+    frags_per_death: Estimate | Any
+    win_rate: Estimate | Any
     bot: dict[str, Estimate]
     opponents: dict[str, Estimate]
     rows: Rows
@@ -149,21 +149,36 @@ class BelowThreshold(ThresholdMissed):
     result: EvaluationResult | SuiteResult
 
 
-class _Evaluate(Protocol[Parameters]):
-    """Tells a type checker which result `evaluate` returns, without a second copy of its arguments."""
-
-    @overload
-    def __call__(self, bot: BotLike, *, suite: Literal[True], **options: object) -> SuiteResult: ...  # type: ignore[overload-overlap]
-    @overload
-    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> EvaluationResult: ...
-
-
-def _overloaded(function: Callable[Parameters, Any]) -> _Evaluate[Parameters]:
-    return cast(_Evaluate[Parameters], function)
-
-
-@_overloaded
-@checked
+@overload
+def evaluate(
+    bot: BotLike,
+    against: BotLike | None = None,
+    *,
+    opponents: Opponents | None = None,
+    matches: Matches = 30,
+    seconds: Seconds = 300.0,
+    seed: int = 0,
+    map: PathLike | None = None,
+    mode: ModeName | None = None,
+    team_size: TeamSize | None = None,
+    friendly_fire: Share | None = None,
+    delay: Delay = 0.0,
+    difficulty: Difficulty | None = None,
+    limits: LimitsLike | None = None,
+    traces: PathList = (),
+    suite: Literal[False] = False,
+    fail_below: float | Mapping[str, float] | None = None,
+    replays: PathLike | None = None,
+    workers: Workers | None = 1,
+    servers: ServerList = (),
+    cluster: str | None = None,
+    record: PathLike | None = None,
+    plugins: Plugins = (),
+    progress: bool = True,
+) -> EvaluationResult: ...
+@overload
+def evaluate(bot: BotLike, *, suite: Literal[True], **options: object) -> SuiteResult: ...
+@checked  # type: ignore[misc]  # The second overload does not repeat the options.
 def evaluate(
     bot: BotLike,
     against: BotLike | None = None,

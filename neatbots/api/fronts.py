@@ -1,15 +1,13 @@
 """Shows a run's Pareto front, and saves a genome of it as a bot."""
 
 import logging
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, Protocol, cast, overload
+from typing import Annotated, Any, overload
 
 from pydantic import Field
 
 from neatbots.api.arguments import (
-    Parameters,
     PathLike,
     Plugins,
     Workers,
@@ -83,21 +81,25 @@ class PickedGenome(StampedResult):
         return f"<PickedGenome in {self.file}>"
 
 
-class _Front(Protocol[Parameters]):
-    """Tells a type checker which result `front` returns, without a second copy of its arguments."""
-
-    @overload
-    def __call__(self, run: PathLike, *, pick: int, **options: object) -> PickedGenome: ...  # type: ignore[overload-overlap]
-    @overload
-    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> FrontResult: ...
-
-
-def _overloaded(function: Callable[Parameters, Any]) -> _Front[Parameters]:
-    return cast(_Front[Parameters], function)
-
-
-@_overloaded
-@checked
+@overload
+def front(
+    run: PathLike,
+    *,
+    matches: Annotated[int, Field(ge=1, le=1000)] | None = None,
+    seconds: Seconds | None = None,
+    map: PathLike | None = None,
+    pick: None = None,
+    out: PathLike | None = None,
+    workers: Workers | None = 1,
+    servers: ServerList = (),
+    cluster: str | None = None,
+    record: PathLike | None = None,
+    plugins: Plugins = (),
+    progress: bool = True,
+) -> FrontResult: ...
+@overload
+def front(run: PathLike, *, pick: int, **options: object) -> PickedGenome: ...
+@checked  # type: ignore[misc]  # The second overload does not repeat the options.
 def front(
     run: PathLike,
     *,

@@ -11,6 +11,7 @@ from neatbots.api.arguments import (
     PathLike,
     PathList,
     Plugins,
+    as_list,
     check_figures,
     check_parent,
     checked,
@@ -51,7 +52,7 @@ class Report(StampedResult):
 
 @checked
 def report(
-    runs: PathList,
+    runs: PathList | PathLike,
     *,
     map: PathLike | None = None,
     out: PathLike | None = None,
@@ -80,7 +81,7 @@ def report(
     if not runs:
         raise BadInput("a report needs at least one run")
     check_figures(figures, figure_format)
-    folders = [whole_run(Path(run), "report") for run in runs]
+    folders = [whole_run(Path(run), "report") for run in as_list(runs)]
     first = folders[0]
     check_parent(optional_path(out))
     page = optional_path(out) or first.path / "report.html"

@@ -16,7 +16,9 @@ from neatbots.errors import BadInput
 
 def _as_server(value: object) -> str:
     if not isinstance(value, str | os.PathLike | Address):
-        raise ValueError('should be an Address, "HOST:PORT", the game\'s folder or "mock"')
+        raise ValueError(
+            'should be an Address, such as a mock\'s `address`, or "HOST:PORT", the game\'s folder or "mock"'
+        )
     return server_text(value)
 
 

@@ -8,8 +8,9 @@ from pydantic import SkipValidation
 from gamebots_client.play.modes import MODES, TEAM, ModeName
 from neatbots import __version__
 from neatbots.api.arguments import BotLike, PathLike, Plugins, checked, optional_path, refuse_to_overwrite
+from neatbots.api.bots import save_bot
 from neatbots.errors import BadInput
-from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, Bot, Member, check_roles, save_bot
+from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, Bot, Member, check_roles
 from neatbots.runs.bot_lookup import find_bot
 
 
@@ -38,6 +39,8 @@ def team(
     file = optional_path(out)
     refuse_to_overwrite(file)
     pairs = list(roles.items() if isinstance(roles, Mapping) else roles)
+    if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
+        raise BadInput('a team is given as a bot for each role, as in {"attacker": "hunter", "defender": "runs/mine"}')
     names = [role for role, _ in pairs]
     mode = mode or next((game.name for game in MODES.values() if game.roles.keys() & names), TEAM)
     _check_names(mode, names)
@@ -48,7 +51,7 @@ def team(
     origin = {"neatbots": __version__, "roles": {role: {"bot": bot.name} | bot.origin for role, bot in bots.items()}}
     joined = Bot(file.stem if file else "team", members[0].player, origin, mode, members)
     if file:
-        save_bot(file, joined)
+        save_bot(joined, file)
     return joined
 
 

@@ -7,14 +7,14 @@ from contextlib import closing
 from dataclasses import asdict, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from neat.reporting import BaseReporter
 
 from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.loading import DEFAULT_MAP
-from neatbots.api.arguments import BotLike, PathLike, Plugins, Settings, Workers, checked
+from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, Plugins, Settings, Workers, checked
 from neatbots.api.evaluation import EvaluationResult, result_of
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerList, recording_traffic
@@ -24,7 +24,7 @@ from neatbots.evaluation.speed import Speed, measure_speed
 from neatbots.players.bot_files import Bot, built_in_bots
 from neatbots.progress import Meter, progress_meter
 from neatbots.runs.bot_lookup import find_bot
-from neatbots.runs.config.loading import plain_settings
+from neatbots.runs.config.loading import plain_settings, preset_names
 from neatbots.runs.config.references import Reference
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation, Stats
@@ -107,6 +107,10 @@ class TrainingResult(StampedResult):
             "stats": self.stats,
         }
 
+    def __fspath__(self) -> str:
+        """The result goes wherever its run's folder does."""
+        return self.bot_name
+
     def __iter__(self) -> Iterator[Any]:
         return iter((self.champion, self.stats))
 
@@ -149,7 +153,7 @@ def train(
     record: PathLike | None = None,
     plugins: Plugins = (),
     on_generation: Callable[[Generation], object] | None = None,
-    reporters: Sequence[BaseReporter] = (),
+    reporters: Annotated[Sequence[BaseReporter], ONE_OR_MORE] = (),
     on_progress: Callable[[Monitor], object] | None = None,
     progress: bool = True,
 ) -> TrainingResult:
@@ -190,6 +194,8 @@ def train(
             and the optimiser is not neat-python's.
     """
     arguments = dict(locals())
+    if run in preset_names() and not (preset or config or os.path.exists(str(run))):
+        log.warning("%s is taken for the run's folder; to train that preset, give `preset=%s`", run, run)
     request = RunRequest(
         run=run,
         file=config,

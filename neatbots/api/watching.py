@@ -1,11 +1,10 @@
 """Shows a match in 3D: a bot in a new match, a saved replay, or a live server."""
 
 import os
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import field
 from pathlib import Path
-from typing import Any, Protocol, cast, overload
+from typing import Any, overload
 
 from gamebots_client.net import reactor_thread
 from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
@@ -13,7 +12,6 @@ from gamebots_sim.maps.loading import load_level
 from neatbots.api.arguments import (
     USUAL_PAGE_PORT,
     BotLike,
-    Parameters,
     PathLike,
     PathList,
     Plugins,
@@ -65,21 +63,29 @@ class WatchResult(StampedResult):
         return {"map": self.map, "mode": self.mode, "seconds": self.seconds, "file": file, "players": self.rows}
 
 
-class _Watch(Protocol[Parameters]):
-    """Tells a type checker which result `watch` returns, without a second copy of its arguments."""
-
-    @overload
-    def __call__(self, subject: BotLike, *, save: PathLike, **options: object) -> WatchResult: ...  # type: ignore[overload-overlap]
-    @overload
-    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> ServedPage[WatchResult]: ...
-
-
-def _overloaded(function: Callable[Parameters, Any]) -> _Watch[Parameters]:
-    return cast(_Watch[Parameters], function)
-
-
-@_overloaded
-@checked
+@overload
+def watch(
+    subject: BotLike | None = None,
+    *,
+    server: ServerLike | None = None,
+    against: BotLike | None = None,
+    opponents: Opponents | None = None,
+    team_size: TeamSize | None = None,
+    seconds: FilmedSeconds | None = None,
+    seed: int | None = None,
+    map: PathLike | None = None,
+    mode: ModeName | None = None,
+    difficulty: Difficulty | None = None,
+    limits: LimitsLike | None = None,
+    traces: PathList = (),
+    save: None = None,
+    port: Port | None = None,
+    record: PathLike | None = None,
+    plugins: Plugins = (),
+) -> ServedPage[WatchResult]: ...
+@overload
+def watch(subject: BotLike, *, save: PathLike, **options: object) -> WatchResult: ...
+@checked  # type: ignore[misc]  # The second overload does not repeat the options.
 def watch(
     subject: BotLike | None = None,
     *,

@@ -43,6 +43,11 @@ class BotCode(str):
         assert isinstance(self._kind, type)
         return self._kind
 
+    @property
+    def is_known_by_name(self) -> bool:
+        """Whether a program or a plugin that defines the class has this very bot under its name."""
+        return self.kind._original is None and "name" in vars(self.kind)
+
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._kind, bytes):
             return _bot_code, (str(self), self.token, self._kind)
