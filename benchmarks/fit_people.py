@@ -188,9 +188,10 @@ def main(folder: Path) -> None:
     tables: dict[str, list[Array]] = {}
     for play in fitted:
         tables.setdefault(play.recording, []).append(describe(windows_of(stretches_of(play.track.poses))))
-    statistics = ROOT / "neatbots" / "humanness" / reference.FILE
+    statistics = ROOT / "neatbots" / "recordings" / "humanness" / reference.FILE
     reference.save_statistics(statistics, [np.concatenate(parts) for parts in tables.values()], CREDIT)
-    (ROOT / "motors" / "gait.json").write_text(json.dumps(fit_gait(fitted, held_out), separators=(",", ":")) + "\n")
+    gait = json.dumps(fit_gait(fitted, held_out), separators=(",", ":"))
+    (ROOT / "motors" / "humanlike" / "gait.json").write_text(gait + "\n")
 
 
 if __name__ == "__main__":

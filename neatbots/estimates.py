@@ -28,6 +28,12 @@ class Estimate(NamedTuple):
         """Half the width of the interval."""
         return None if self.low is None or self.high is None else (self.high - self.low) / 2
 
+    def __float__(self) -> float:
+        return self.mean
+
+    def __format__(self, spec: str) -> str:
+        return format(self.mean, spec) if spec else str(self)
+
     def show(self, decimals: int = 2, scale: float = 1.0) -> "EstimateText":
         """Return it as text, such as "1.25 ± 0.10". An interval that is not symmetric is shown by its ends."""
         scaled = Estimate(self.mean * scale, *[end * scale for end in self.interval or ()])
@@ -78,12 +84,14 @@ def share_of(outcomes: ArrayLike) -> Estimate:
 def ratio_of(tops: ArrayLike, bottoms: ArrayLike, limits: Bounds | None = None) -> Estimate:
     """Estimate the ratio of the totals of paired samples, by the delta method.
 
-    A denominator under 1 counts as 1. Unless `limits` says otherwise, samples of which none is negative are taken
-    for counts, whose ratio cannot be negative.
+    A denominator under 1 counts as 1. The ratio is then only a bound, so it has no interval. Unless `limits` says
+    otherwise, samples of which none is negative are taken for counts, whose ratio cannot be negative.
     """
     top, bottom = np.asarray(tops, float), np.asarray(bottoms, float)
     mean_bottom = max(float(bottom.sum()), 1.0) / len(bottom)
     ratio = float(top.mean()) / mean_bottom
+    if bottom.sum() < 1:
+        return Estimate(ratio)
     limits = limits or (NOT_NEGATIVE if top.min() >= 0 else UNLIMITED)
     return within(limits, ratio, mean_of((top - ratio * bottom) / mean_bottom).margin)
 

@@ -125,11 +125,11 @@ def require_python_file(path: Path) -> None:
 
 def claim(parts: Iterable[str], path: Path, owners: dict[str, Path]) -> None:
     """Note in `owners` that this plugin defines these parts, unless one would hide another, or be hidden itself."""
-    from neatbots.players.composite import PLAYER_TYPES
+    from neatbots.players.given_bots import RESERVED_NAMES
 
     for part in parts:
         family, _, name = part.partition(" ")
-        if family == "bot" and (name in PLAYER_TYPES or re.fullmatch("native[1-7]", name)):
+        if family == "bot" and re.fullmatch(RESERVED_NAMES, name):
             raise BadInput(f"the plugin {path} calls a bot {name!r}, which is a built-in bot's name; choose another")
         owner = owners.setdefault(part, path)
         if owner != path:

@@ -22,9 +22,9 @@ Returned = TypeVar("Returned")
 
 
 def _listed(value: object) -> object:
-    return (
-        list(value) if isinstance(value, Iterable) and not isinstance(value, str | os.PathLike | Address) else [value]
-    )
+    if isinstance(value, str | os.PathLike | Address) or not isinstance(value, Iterable):
+        return [value]
+    return value
 
 
 ONE_OR_MORE = BeforeValidator(_listed)  # A single value stands for a list of one.
@@ -69,7 +69,7 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
     # `help` would otherwise show each check inside the argument's type.
     types = get_type_hints(function)
     signature = inspect.signature(function)
-    shown = [parameter.replace(annotation=types[name]) for name, parameter in signature.parameters.items()]
+    shown = [one.replace(annotation=types.get(name, one.empty)) for name, one in signature.parameters.items()]
     vars(call)["__signature__"] = signature.replace(parameters=shown)
     return call
 

@@ -109,7 +109,11 @@ def plan_jobs(
                 raise BadInput(f"compare measures deathmatch, and {name} has another mode; train it, and evaluate it")
             config = unseeded.model_copy(update={"seed": seed})
             run = RunFolder(run_folder(folder, name, seed))
-            if continued(run, config).stages != config.stages and read_provenance(run.path):
+            try:
+                stages = continued(run, config).stages
+            except BadInput as error:
+                raise BadInput(f"{error}. That is for training it alone; a comparison needs another `out=`") from None
+            if stages != config.stages and read_provenance(run.path):
                 raise run.conflict(["the stages differ"])  # Its seeds would not be trained alike.
             check_refinement(config, bool(cluster))
             jobs.append(TrainingJob(name, config, run.path, against, settings, cluster))

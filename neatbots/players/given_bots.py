@@ -15,7 +15,9 @@ from neatbots.players.user_code import pickled
 
 GivenBot = ScriptedBot | type[ScriptedBot]
 LONGEST_ATTRIBUTES = 40
-RESERVED_NAMES = r"(hunter|native)[1-7]?|network|random|coach|archive|gather-(script|idle)|\w+-champion"
+RESERVED_NAMES = (
+    r"(hunter|native)[1-7]?|network|random|coach|archive|gather-(script|idle)|(reflex|dodge|ut2|duel)-champion"
+)
 
 
 class BotCode(str):

@@ -152,7 +152,7 @@ def _population_sections(folder: RunFolder, config: Config) -> list[Section]:
         sections.append(Section("Species", f"In {folder.name}; each colour is one.", curves.species_chart(evolved)))
     if refined:
         about = "The share of its latest games, exploring as it played, in which it outscored each opponent."
-        for kind in config.refinement.fixtures():
+        for kind in config.refinement.match_kinds():
             sections.append(Section(f"The league in {kind}", about, curves.league_chart(refined, kind)))
     return sections
 

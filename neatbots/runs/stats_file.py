@@ -22,6 +22,7 @@ COLUMNS = (
     *("game_seconds", "test_frag_ratio", "test_frags_per_death", "champion_generation", "late_ticks"),
     *("test_score_ratio", "test_win_rate"),
 )
+COUNTS = ("generation", "champion_generation", "species", "best_links")
 SHORT_WAIT = 0.2  # A spreadsheet may hold the file for hours, so it is waited for only this many seconds.
 
 
@@ -49,7 +50,7 @@ class StatsFile:
             except DamagedFile as error:
                 if number not in stats:
                     log.warning("%s; stats.csv has no row for it", error)
-        return [stats[number] for number in sorted(stats)]
+        return [_with_whole_counts(stats[number]) for number in sorted(stats)]
 
     def write(self, stats: list[Stats]) -> None:
         text = io.StringIO()
@@ -67,6 +68,10 @@ class StatsFile:
             return
         with suppress(OSError):  # Without its digest, the file is only rebuilt.
             self._digest_file.write_bytes(_digest(data))
+
+
+def _with_whole_counts(row: Stats) -> Stats:
+    return {name: int(value) if name in COUNTS else value for name, value in row.items()}
 
 
 def _digest(data: bytes) -> bytes:

@@ -25,6 +25,14 @@ def test_a_corrected_p_value_is_at_most_1():
     assert holm([0.6, 0.7]) == [1, 1]
 
 
+def test_a_ratio_with_nothing_below_the_line_has_no_interval():
+    assert ratio_of([3, 3], [0, 0]) == (6, None, None)
+
+
+def test_an_estimate_stands_for_its_mean_where_a_number_is_wanted():
+    assert (float(Estimate(0.25, 0.2, 0.3)), f"{Estimate(0.25, 0.2, 0.3):.0%}") == (0.25, "25%")
+
+
 def test_a_scale_applies_to_the_margin_as_to_the_mean():
     assert Estimate(0.25, 0.2, 0.3).show(0, 100) == "25 ± 5"
 

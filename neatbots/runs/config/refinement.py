@@ -85,5 +85,5 @@ class Refinement(ConfigSection):
     def layout(self) -> Layout:
         return Layout(self.sensors, self.motors)
 
-    def fixtures(self) -> dict[str, MatchBatch]:
+    def match_kinds(self) -> dict[str, MatchBatch]:
         return {name: one for name, one in (("duels", self.duels), ("crowds", self.crowds)) if one.batches}

@@ -105,7 +105,7 @@ class Config(ConfigSection):
         self._check_signals()
         for one in self.populations():
             one._check_first_stage()
-        if self.refinement.after is not None and not (self.refinement.fixtures() and self.refinement.opponents):
+        if self.refinement.after is not None and not (self.refinement.match_kinds() and self.refinement.opponents):
             raise ValueError("refinement needs some opponents, and some batches of duels or of crowds")
         for number, stage in enumerate(self.stages, 1):
             known = list(SessionSettings.model_fields)
@@ -271,7 +271,7 @@ class Config(ConfigSection):
         """Returns every map that training plays on."""
         played = [name for phase in self.phases() for name in phase.round_maps()]
         if self.refinement.after is not None and self.map is None:
-            played += [name for one in self.refinement.fixtures().values() for name in one.maps if name != GENERATED]
+            played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]
         if self.validation.every:
             played += self.test_maps()
         return list(dict.fromkeys(played))

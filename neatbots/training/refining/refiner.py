@@ -155,9 +155,9 @@ class Refiner(Trainee):
         members = self._league.members()
         new_match = MatchSettings(seconds=rules.seconds).match
         # A batch is cut up if there are workers to spare. That changes no match, nor their order.
-        pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in rules.fixtures().values())))
+        pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in rules.match_kinds().values())))
         batches = []
-        for kind, plan in rules.fixtures().items():
+        for kind, plan in rules.match_kinds().items():
             for _ in range(plan.batches):
                 name = self._league.draw(kind, rng)
                 map_name = self._draw_map(plan, rng)
@@ -199,7 +199,7 @@ class Refiner(Trainee):
 
     def origin(self) -> dict[str, Any]:
         """What a bot file says of how the champion was made."""
-        maps = [self.config.map or name for plan in self.config.refinement.fixtures().values() for name in plan.maps]
+        maps = [self.config.map or name for plan in self.config.refinement.match_kinds().values() for name in plan.maps]
         return {
             "method": "refined by gradients (PPO), from the bot whose origin is under 'base'",
             "base": self._base_origin,

@@ -7,6 +7,7 @@ import pytest
 import neatbots
 from gamebots_client import PlayerError, ScriptedBot
 from sensors import Sensor
+from tests.support.classes import script
 from tests.support.rig import FIXTURES
 
 TINY = {"population.size": 4, "session.seconds": 2, "validation.every": 0, "map": "box"}
@@ -83,3 +84,11 @@ def test_a_misspelt_argument_gets_a_suggestion():
 
 def test_help_shows_plain_types():
     assert "Annotated" not in str(inspect.signature(neatbots.evaluate))
+
+
+@pytest.mark.parametrize("name", ["hunter7", "reflex-champion"])
+def test_a_plugins_bot_cannot_replace_a_yardstick(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(ScriptedBot, "catalogue", dict(ScriptedBot.catalogue))
+    (plugin := tmp_path / "mine.py").write_text(script(name=name))
+    with pytest.raises(neatbots.BadInput, match="a built-in bot's name"):
+        neatbots.load_bot("hunter", plugins=plugin)
