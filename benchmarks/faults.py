@@ -97,7 +97,7 @@ class FaultyServer(MockServer):
 
     def suffer_end_match(self, bot: Any) -> None:
         self.ini["goal_score"] = 1000
-        self.host.set_score(bot.member, 1000)
+        bot.member.pawn["score"] = 1000
 
     def suffer_long_pause(self, _: Any) -> None:
         self.pause(commands.Pause(pause_all=True))

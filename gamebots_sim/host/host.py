@@ -167,9 +167,6 @@ class Host:
         member.pawn["score"], member.pawn["deaths"] = score, deaths
         member.pawn["respawn_at"] = self.time + member.pawn["rules"]["respawn_delay"][0]
 
-    def set_score(self, member: HostedPlayer, score: int) -> None:
-        member.pawn["score"] = score
-
     def freeze(self) -> None:
         for member in self.members.values():
             order = self.order_of(member)

@@ -199,7 +199,7 @@ def fight(
     Raises:
         BadInput: If a bot cannot be loaded, an option means nothing in this game, or a file could not be saved there.
     """
-    arguments = {name: value for name, value in locals().items() if name not in ("on_match", "on_saved", "host")}
+    arguments = dict(locals())
     if not blind:
         refuse_given("is for a match that is `blind=True`", people=people, votes=votes)
     loaded = load_changed(bots, difficulty, limits, traces, live=True, rename=False)

@@ -105,7 +105,7 @@ def score(
     Raises:
         BadInput: If the configuration is wrong, or a genome does not fit it.
     """
-    arguments = {name: value for name, value in locals().items() if name != "genomes"}
+    arguments = dict(locals())
     whole = cached_config(config, preset, settings)
     if seed is not None:
         whole = whole.model_copy(update={"seed": seed})

@@ -62,7 +62,7 @@ TeamSize = Annotated[int, between(1, 16, "N", "Players on each side of a team de
 FriendlyFire = Annotated[float, between(0, 1, "0..1", "Multiplies the damage done to a teammate.")]
 GatherRole = Annotated[Literal["collector", "protector"], Option(help="In Defend and Gather.")]
 VOTES = Path("votes.json")
-Votes = Annotated[Path, Option("--votes", metavar="FILE", help="Where votes are saved. They add up across sittings.")]
+Votes = Annotated[Path, Option("--votes", metavar="FILE", help="Where votes are saved. New ones are added to it.")]
 PagePort = Annotated[int, between(0, 65535, "P", "The next free one if it is busy.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
 Figures = Annotated[Path | None, Option(metavar="DIR", help="Also save each chart there, for a paper.")]

@@ -20,10 +20,11 @@ from neatbots.runs.inputs import content_of
 from neatbots.runs.provenance import Provenance, read_provenance
 from neatbots.terminal_text import harmless_data
 
-# These arguments say where results go or how the work is shared out, and have no part in what the results are.
+# A stamp leaves these out. They say where results go or how the work is shared out, or are too large for it.
 NOT_SETTINGS = (
     *("out", "record", "replays", "figures", "figure_format", "report", "progress"),
     *("workers", "cluster", "retry", "list_only", "on_generation", "on_progress", "reporters"),
+    *("on_match", "on_saved", "host", "genomes"),
 )
 RUN_SETTINGS = ("configuration", "origin", "runs")  # What lies under these keys is as a run had it when it was trained.
 
