@@ -48,6 +48,7 @@ def test_the_mesh_is_convex_wound_as_pogamuts_and_joins_every_start_and_item(nam
     assert len(set(island[under])) <= (2 if level.lifts or level.pads else 1)
 
 
+@pytest.mark.slow
 def test_the_mesh_floats_12_uu_over_the_floor_and_leaves_out_lava(tmp_path):
     neatbots("map", "export", "DM-Caldera", cwd=tmp_path)
     vertices, polygons = read_navmesh((tmp_path / "DM-Caldera.navmesh").read_text())

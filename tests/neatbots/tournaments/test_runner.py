@@ -34,6 +34,7 @@ def folder(tmp_path):
     return hand_in(tmp_path / "class", ann=FIGHTER, bob=script("self.turn(30)"), cy=script())
 
 
+@pytest.mark.slow
 def test_a_late_or_changed_entry_plays_only_its_own_matches(tmp_path, folder):
     out = tmp_path / "out"
     first = play(out, folder)
@@ -109,6 +110,7 @@ def test_a_student_may_have_the_name_of_a_built_in_bot(tmp_path):
     assert list(causes(results)) == ["hunter (yardstick)", "hunter"]
 
 
+@pytest.mark.slow
 def test_a_damaged_result_is_played_again(tmp_path, folder, caplog):
     first = play(tmp_path / "out", folder)
     next((tmp_path / "out" / "matches").glob("*.json")).write_text('{"format": "neatbots match", "version": 1}')
@@ -126,6 +128,7 @@ def test_a_forfeit_stands_until_it_is_retried_but_a_failed_import_is_always_trie
 
 
 @pytest.mark.parametrize("format", [rules(seconds=30), rules(1, 20, mode="team"), rules(1, 20, free_for_all=3)])
+@pytest.mark.slow
 def test_a_script_in_its_own_process_plays_the_match_that_it_would_in_ours(tmp_path, format, monkeypatch):
     from gamebots_client.scripting import ScriptedBot
 

@@ -245,6 +245,7 @@ def test_a_saved_result_keeps_the_games_own_team_scores(tmp_path):
 
 
 @pytest.mark.parametrize(("old", "new"), [("}", ""), ('"frags":[3.0]', '"frags":[3,3]'), ('"deaths":[0.0],', "")])
+@pytest.mark.slow
 def test_a_damaged_result_is_played_again(tmp_path, caplog, old, new):
     list(CachingArena(StagedArena(lambda match: {"frags": [3]}), tmp_path).play([MATCH]))
     edit(next(tmp_path.iterdir()), old, new)

@@ -51,6 +51,7 @@ def finished(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_leagues_champion_is_a_bot_file_that_says_how_it_was_made(finished):
     champion = find_bot(str(finished / "champion.json"))
     assert (champion.player["genome"]["kind"], champion.origin["generation"], champion.origin["updates"]) == (

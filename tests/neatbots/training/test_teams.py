@@ -33,6 +33,7 @@ SQUAD = Bot(
 
 
 @pytest.mark.parametrize(("preset", "more"), [("teams", ROLES), ("gather", {}), ("rivals", {"session.matches": 6})])
+@pytest.mark.slow
 def test_a_run_with_roles_resumes_to_the_same_bytes_and_saves_the_whole_team(tmp_path, preset, more):
     whole, parts, settings = tmp_path / "a" / "run", tmp_path / "b" / "run", SMALL | more
     champion = neatbots.train(whole, preset=preset, settings=settings).champion

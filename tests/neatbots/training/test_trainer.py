@@ -87,6 +87,7 @@ def test_stopping_after_any_generation_and_resuming_changes_nothing(tmp_path, pr
 
 
 @given(st.data())
+@pytest.mark.slow
 def test_a_damaged_newest_generation_is_set_aside_and_played_again(finished, tmp_path_factory, caplog, data):
     folder = shutil.copytree(finished, tmp_path_factory.mktemp("damaged") / "run")
     whole = files(folder)["000004.json.gz"]
