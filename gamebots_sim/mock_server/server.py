@@ -95,13 +95,28 @@ class MockServer:
         """In lockstep a tick comes as soon as every batch has been answered, and otherwise at its time."""
         if not self._is_in_lockstep() or not self.bots():
             return None
-        return LOCKSTEP_TIMEOUT if any(bot.owes_answer for bot in self.bots()) else 0.0
+        if not any(bot.owes_answer for bot in self.bots()):
+            return 0.0
+        return None if self.settings.on_demand else LOCKSTEP_TIMEOUT
+
+    def _waits_for_answers(self) -> bool:
+        """Whether to let this tick pass, for a bot that has yet to answer.
+
+        Waits are counted and not timed, since a bot in this process holds the server up too while it thinks.
+        """
+        awaited = [bot for bot in self.bots() if bot.owes_answer and bot.waits_left]
+        for bot in awaited:
+            bot.waits_left -= 1
+        return bool(awaited)
 
     def note_answer(self) -> None:
         if self._is_in_lockstep() and not any(bot.owes_answer for bot in self.bots()):
             self.clock.hurry()
 
     def _tick(self) -> None:
+        if self.settings.on_demand and self._waits_for_answers():
+            self.clock.start()  # The time that was lost is not made up.
+            return
         seconds = self.settings.tick * self.game_speed
         self.host.game["engine_tick"] = seconds if self.settings.drops_shots else 0.0
         for bot in self.bots():

@@ -33,6 +33,9 @@ MAX_RAYS = 1024  # A real server has no limit.
 DEFAULT_RAYS = {"StraightAhead": ((1, 0, 0), 250), "45toLeft": ((1, -1, 0), 200), "45toRight": ((1, 1, 0), 200)}
 PLAIN_SWITCHES = ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")  # CONFCH has these in a row.
 SWITCHES = ("auto_trace", "sync_nav_points_off", *PLAIN_SWITCHES)
+# On demand, the game waits this many ticks for a bot's first answer, and for each later one, which is about a second.
+FIRST_WAITS = 4
+LATER_WAITS = 22
 
 
 class MockBotConnection(GameCommandConnection):
@@ -43,6 +46,7 @@ class MockBotConnection(GameCommandConnection):
         self.member: HostedPlayer | None = None
         self.owes_answer = False  # It was sent a batch, and has not sent a PING since.
         self.answers_batches = False  # It answered its last batch before the next tick.
+        self.waits_left = FIRST_WAITS
         self._switches = dict.fromkeys(SWITCHES, False)
         self._vision_time = catalogue.BATCH_PERIOD
         self._held: deque[tuple[float, Command]] = deque(maxlen=MAX_HELD)
@@ -220,6 +224,7 @@ class MockBotConnection(GameCommandConnection):
         if self.owes_answer:
             self.owes_answer = False
             self.answers_batches = True
+            self.waits_left = LATER_WAITS
         self.server.note_answer()
 
     def on_getpath(self, command: commands.GetPath) -> None:

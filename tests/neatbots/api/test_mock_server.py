@@ -1,5 +1,6 @@
 """`neatbots.mock_server`, as a user's test meets it."""
 
+import itertools
 import socket
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import neatbots
 from gamebots_client.errors import PasswordNeeded, Refused
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import Address
+from gamebots_client.net.bot_group import BotGroup
 from gamebots_client.protocol.messages import split_message
 from gamebots_client.scripting import ScriptedBot
 from gamebots_sim.errors import MapError
@@ -121,6 +123,24 @@ def test_one_seed_gives_one_game_and_another_seed_another():
             return neatbots.play("hunter", address, seconds=10).rows
 
     assert game(1) == game(1) != game(2)
+
+
+@pytest.mark.parametrize(("slow_batch", "seconds"), [(1, 0.3), (5, 1.1)])
+def test_a_hold_up_in_our_own_client_does_not_change_the_game(monkeypatch, slow_batch, seconds):
+    def game():
+        with neatbots.mock_server("box", against="hunter", seed=1) as address:
+            return neatbots.play("hunter", address, seconds=10).rows
+
+    def answer_slowly(group):
+        if next(batches) == slow_batch:
+            time.sleep(seconds)
+        answer(group)
+
+    prompt = game()
+    answer = BotGroup._answer
+    batches = itertools.count(1)
+    monkeypatch.setattr(BotGroup, "_answer", answer_slowly)
+    assert game() == prompt
 
 
 def test_several_serve_at_once_to_several_threads():
