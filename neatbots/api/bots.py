@@ -15,6 +15,7 @@ from neatbots.errors import BadInput
 from neatbots.files.writing import keep_aside
 from neatbots.players import bot_files
 from neatbots.players.bot_files import Bot
+from neatbots.players.given_bots import BotCode
 from neatbots.players.limiter import AUTO
 from neatbots.recordings.people.sources import find_people, stretches_of
 from neatbots.runs.bot_lookup import find_bot
@@ -61,7 +62,8 @@ def save_bot(bot: BotLike, file: PathLike) -> Path:
     """
     found = find_bot(bot)
     for player in [found.player, *(member.player for member in found.members)]:
-        if "code" in player and not player["code"].is_known_by_name:
+        code = player.get("code")  # One that was read from a file is only its digest.
+        if isinstance(code, BotCode) and not code.is_known_by_name:
             raise BadInput(
                 f"a bot file holds no code, so it cannot hold {player['type']}. Give a class that has a `name`, and "
                 "not an object"

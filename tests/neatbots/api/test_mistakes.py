@@ -92,3 +92,9 @@ def test_a_plugins_bot_cannot_replace_a_yardstick(tmp_path, monkeypatch, name):
     (plugin := tmp_path / "mine.py").write_text(script(name=name))
     with pytest.raises(neatbots.BadInput, match="a built-in bot's name"):
         neatbots.load_bot("hunter", plugins=plugin)
+
+
+def test_a_saved_team_with_a_hand_written_member_can_be_saved_again(tmp_path):
+    neatbots.team({"a": Sentry, "b": "hunter"}, out=tmp_path / "team.json")
+    copy = neatbots.save_bot(tmp_path / "team.json", tmp_path / "copy.json")
+    assert copy.read_bytes() == (tmp_path / "team.json").read_bytes()
