@@ -62,3 +62,8 @@ def server_text(server: ServerName) -> str:
     text = AddressText(server)
     text.address = server
     return text
+
+
+def is_mock(server: str) -> bool:
+    """Whether this asks for a mock server to be started, and is no address."""
+    return server.lower() == "mock"

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, SkipValidation
 
-from gamebots_client.net.address import server_text
+from gamebots_client.net.address import is_mock, server_text
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from neatbots import __version__
 from neatbots.api.arguments import (
@@ -179,7 +179,7 @@ def record(
     subject = bot.in_role(role) if bot and role else bot
     if subject and subject.player["type"] == "network" and not (config or preset or settings):
         is_own_layout = True
-        layout = Layout(subject.player["sensors"], subject.player["motors"])
+        layout = Layout.of(subject.player)
     else:
         is_own_layout = False
         layout = resolve_config(config, preset, settings, game.imitation_preset).layout()
@@ -200,7 +200,7 @@ def record(
         assert server is not None
         reason = "sets up new matches, and `server=` only observes"
         refuse_given(reason, against=against, opponents=opponents, seed=seed)
-        if server_text(server).lower() == "mock" or map:
+        if is_mock(server_text(server)) or map:
             raise BadInput("`server=` is where the player is already playing, so it cannot be mock and takes no `map=`")
         if not isinstance(player, str):
             raise BadInput("with `server=`, the player is given by its name there")

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from gamebots_client.kernels.records import Record
 from gamebots_client.net import reactor_thread
-from gamebots_client.net.address import server_text
+from gamebots_client.net.address import is_mock, server_text
 from gamebots_client.net.reconnecting_client import ReconnectingClient
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Seat
@@ -21,7 +21,7 @@ from neatbots.api.bots import Difficulty, LimitsLike, load_changed
 from neatbots.api.game_options import refuse_unsuited
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerLike, recording_traffic
-from neatbots.arenas.server import compile_players, is_mock, is_started_by_us, reach, require_served
+from neatbots.arenas.server import compile_players, is_started_by_us, reach, require_served
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
 from neatbots.players.difficulty import AutoDifficulty

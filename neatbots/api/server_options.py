@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import PlainValidator
 
 from gamebots_client.net import traffic
-from gamebots_client.net.address import Address, server_text
+from gamebots_client.net.address import Address, is_mock, server_text
 from neatbots.api.arguments import ONE_OR_MORE, PathLike, refuse_given
 from neatbots.errors import BadInput
 
@@ -29,7 +29,7 @@ ServerList = Annotated[Sequence[ServerLike], ONE_OR_MORE]
 
 def refuse_server_settings(servers: ServerList, **arguments: float | None) -> None:
     """Refuse settings of the simulator where matches are played on a server that we cannot give them to."""
-    if any(str(server).lower() != "mock" for server in servers):
+    if not all(is_mock(str(server)) for server in servers):
         reason = "is for the simulator and `servers=mock`; another server has its own"
         refuse_given(reason, **{name: value or None for name, value in arguments.items()})
 

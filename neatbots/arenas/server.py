@@ -15,7 +15,7 @@ from gamebots_client.errors import Refused
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.net import reactor_thread
-from gamebots_client.net.address import Address, ServerName, server_text
+from gamebots_client.net.address import Address, ServerName, is_mock, server_text
 from gamebots_client.net.connection import USUAL_TIMEOUTS, Timeouts
 from gamebots_client.net.passwords import with_password
 from gamebots_client.play.guards import warn_once
@@ -37,8 +37,6 @@ from server_controller import ServerController, ServerSession
 
 log = logging.getLogger(__name__)
 
-MOCK = "mock"
-
 
 def compile_players(seats: Sequence[Seat]) -> None:
     """Compile the players' kernels before connecting, since the game would not wait for the compiler."""
@@ -46,10 +44,6 @@ def compile_players(seats: Sequence[Seat]) -> None:
     for row, seat in enumerate(seats):
         roster.seat(row, seat.player, 0)
     roster.decide(np.zeros(0, np.int64))
-
-
-def is_mock(server: str) -> bool:
-    return server.lower() == MOCK
 
 
 def is_started_by_us(server: str) -> bool:
@@ -93,7 +87,7 @@ def reach(
     try:
         return with_password(Address.parse(server))
     except ValueError as error:
-        raise BadInput(f"{error}, or the game's folder, or {MOCK}") from None
+        raise BadInput(f"{error}, or the game's folder, or mock") from None
 
 
 class ServerArena:

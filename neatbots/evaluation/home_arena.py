@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from gamebots_client.errors import Refused
+from gamebots_client.net.address import is_mock
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.modes import ModeName
 from gamebots_sim.errors import MapError
@@ -24,7 +25,7 @@ def arena_and_map(
     mode: ModeName,
 ) -> Iterator[tuple[Arena, str | None]]:
     """Open an arena, and yield it with the map to play. A game's server plays the bot's own level if it has that."""
-    has_own_levels = any(server.lower() != "mock" for server in servers)
+    has_own_levels = not all(map(is_mock, servers))
     if map_name is None and not has_own_levels:
         map_name = home_map(bot, mode)
     with closing(open_arena([map_name])) as arena:

@@ -160,7 +160,7 @@ def _population_sections(folder: RunFolder, config: Config) -> list[Section]:
 def _network_section(champion: Bot, role: str, replays: Sequence[Replay]) -> Section:
     player = champion.in_role(role).player
     genome = player["genome"]
-    names = Layout(player["sensors"], player["motors"]).names()
+    names = Layout.of(player).names()
     title = f"The network of the {role}" if role else "The network"
     if can_draw_whole(genome, names):
         return Section(title, f"The champion's. {COLOUR_KEY}", network_chart(genome, names))

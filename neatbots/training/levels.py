@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from gamebots_client.errors import Refused
+from gamebots_client.net.address import is_mock
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena, open_arena
@@ -40,8 +41,7 @@ def arena_for_run(
     if has_begun and servers and has_simulators_levels(config):
         levels = [*[name or DEFAULT_MAP for name in levels], *config.generated_maps()]
     # The mock server has only the levels that it is started with. The game has its own, which are checked below.
-    is_mock = all(server.lower() == "mock" for server in servers)
-    maps = levels if is_mock else config.maps()
+    maps = levels if all(map(is_mock, servers)) else config.maps()
     with _explaining_absence(folder, has_begun, MapError):
         arena = open_arena(servers, maps, workers, cluster=cluster, session=config.session, mode=config.mode)
     with closing(arena):

@@ -41,7 +41,7 @@ def bot_digest(player: Description) -> str:
     """
     content = {"difficulty": 1.0, **player}
     if player["type"] == "network":
-        content.update(Layout(player["sensors"], player["motors"]).as_data())
+        content.update(Layout.of(player).as_data())
     sources = []
     for part in plugins.parts_of(player):
         if plugin := plugins.plugin_of(part):

@@ -24,7 +24,7 @@ GENOME_FORMAT, VERSION = "neatbots neat-python genome", 1
 
 def _export_network(bot: Bot, config: Config, folder: Path, form: str, made_by: Stamp) -> list[Path]:
     genome = bot.player["genome"]
-    layout = Layout(bot.player["sensors"], bot.player["motors"])
+    layout = Layout.of(bot.player)
     names = layout.names()
     notes = {key: json.dumps(value) for key, value in layout.as_data().items()}
     notes["provenance"] = stamp_text(made_by)
