@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from benchmarks.item_reachability import arrivals
-from benchmarks.maps import sight_score
+from benchmarks.old.item_reachability import arrivals
+from benchmarks.old.maps import sight_score
 from gamebots_client.errors import ConnectionLost
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import builtin_maps, load_level

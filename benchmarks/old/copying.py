@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from twisted.internet.task import Clock
 
-from benchmarks.results import neatbots
+from benchmarks.old.results import neatbots
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_sim.host.controls import Key, PersonInput

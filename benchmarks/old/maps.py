@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.item_reachability import arrivals
+from benchmarks.old.item_reachability import arrivals
 from gamebots_client.kernels.records import Array
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import commands, messages

@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.playing import ALONE, DUEL, RUNS, Judge, judge_in, runs_of
-from benchmarks.results import neatbots
+from benchmarks.old.playing import ALONE, DUEL, RUNS, Judge, judge_in, runs_of
+from benchmarks.old.results import neatbots
 from evolution import dense
 from neatbots.arenas.simulator import SimArena
 from neatbots.players.bot_files import Bot, save_bot

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from statistics import median
 
-from benchmarks.side_by_side import HERE, released_code
+from benchmarks.old.side_by_side import HERE, released_code
 
 TURNS, COUNT = 21, 64
 SIDE = """

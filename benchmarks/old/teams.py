@@ -14,7 +14,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.results import neatbots, table
+from benchmarks.old.results import neatbots, table
 from gamebots_client.play.match import Match
 from gamebots_sim.modes.gather import ENDINGS
 from neatbots.arenas.simulator import SimArena

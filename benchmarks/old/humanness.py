@@ -17,8 +17,8 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
-from benchmarks.fit_people import leaps_of, split
-from benchmarks.results import neatbots
+from benchmarks.old.fit_people import leaps_of, split
+from benchmarks.old.results import neatbots
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.match import EXTERNAL, Match, Seat

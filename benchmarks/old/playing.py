@@ -18,8 +18,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.results import evaluate as evaluate_by_command
-from benchmarks.results import neatbots
+from benchmarks.old.results import evaluate as evaluate_by_command
+from benchmarks.old.results import neatbots
 from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import playing
 from neatbots.players.bot_files import Bot

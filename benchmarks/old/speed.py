@@ -18,7 +18,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.side_by_side import HERE, released_code
+from benchmarks.old.side_by_side import HERE, released_code
 from neatbots.cli.flags import parse_settings
 from neatbots.runs.config.loading import load_config
 from neatbots.training.trainer import train

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import results, teams
-from benchmarks.results import neatbots, table
+from benchmarks.old import results, teams
+from benchmarks.old.results import neatbots, table
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match
 from neatbots.arenas.simulator import SimArena

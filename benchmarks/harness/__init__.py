@@ -1,0 +1,1 @@
+"""What all benchmarks share: their inputs, their training runs, their stored results and their tables."""

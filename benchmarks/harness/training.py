@@ -1,0 +1,92 @@
+"""Trains the bots that benchmarks measure. Each is trained once, timed, and kept in the work folder."""
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import neatbots
+from benchmarks.harness.setup import Setup
+from neatbots.runs.run_folder import RunFolder
+
+TINY_SETTINGS = {"generations": 2, "population.size": 12, "session.seconds": 5, "validation.every": 0}
+
+
+@dataclass(frozen=True)
+class TrainedRun:
+    """A finished run, with what it cost.
+
+    Attributes:
+        folder: The run's folder.
+        seconds: How long it took by the clock. That means something only if the machine was idle.
+        cpu_seconds: The CPU time of all its processes.
+        generation_ends: The seconds after its start at which each generation was saved.
+    """
+
+    folder: Path
+    seconds: float
+    cpu_seconds: float
+    generation_ends: list[float]
+
+    @property
+    def champion(self) -> neatbots.Bot:
+        """The run's best bot."""
+        return neatbots.load_bot(self.folder)
+
+    def generations_within(self, seconds: float) -> int:
+        """Return how many generations had been saved after so many seconds."""
+        return sum(end < seconds for end in self.generation_ends)
+
+
+def trained(
+    setup: Setup,
+    preset: str,
+    seed: int = 0,
+    *,
+    name: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    tiny_settings: Mapping[str, Any] | None = None,
+) -> TrainedRun:
+    """Train a preset from a seed, unless the work folder has that run.
+
+    Args:
+        setup: Gives the work folder, the workers and the size.
+        preset: The preset to train.
+        seed: The run's seed.
+        name: Names the run in place of the preset. A run with `settings` needs one.
+        settings: What differs from the preset.
+        tiny_settings: What the tiny mode must change besides `TINY_SETTINGS`.
+    """
+    chosen = dict(settings or {})
+    if setup.tiny:
+        chosen |= TINY_SETTINGS | dict(tiny_settings or {})
+
+    def train(folder: Path) -> None:
+        neatbots.train(folder, preset=preset, seed=seed, settings=chosen, workers=setup.workers, progress=False)
+
+    return timed_run(setup.work / f"{name or preset}-seed{seed}", train)
+
+
+def timed_run(folder: Path, train: Callable[[Path], object]) -> TrainedRun:
+    """Have `train` fill a run's folder, unless that is done. An unfinished run begins again, to be timed whole."""
+    timing = folder / "timing.json"
+    if not timing.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        began = time.time()
+        cpu_before = _cpu_seconds()
+        train(folder)
+        run = RunFolder(folder)
+        ends = [run.generation_file(number).stat().st_mtime - began for number in run.generation_numbers()]
+        cost = {"seconds": time.time() - began, "cpu_seconds": _cpu_seconds() - cpu_before, "generation_ends": ends}
+        timing.write_text(json.dumps(cost))
+    return TrainedRun(folder, **json.loads(timing.read_text()))
+
+
+def _cpu_seconds() -> float:
+    """Return the CPU time of this process and of the workers that it has ended."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system

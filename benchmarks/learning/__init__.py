@@ -1,0 +1,1 @@
+"""How well the bots that neatbots trains can play."""

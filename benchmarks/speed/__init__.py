@@ -1,0 +1,1 @@
+"""How fast neatbots is, and how much memory it takes."""
