@@ -113,7 +113,7 @@ def test_everything_public_of_a_bot_has_a_docstring():
 @pytest.mark.slow
 def test_mypy_passes_the_tutorial_the_starter_and_the_examples_and_finds_each_mistake(tmp_path):
     pytest.importorskip("mypy")
-    steps = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text("utf-8"))
+    steps = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "tutorials" / "write-a-bot.md").read_text("utf-8"))
     files = {f"step{number}.py": step for number, step in enumerate(steps)} | {"mistakes.py": MISTAKES}
     files["starter.py"] = next((ROOT / "neatbots").rglob("starter.py.txt")).read_text("utf-8")
     files["example.py"] = (ROOT / "examples" / "hand_written.py").read_text("utf-8")

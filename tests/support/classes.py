@@ -18,7 +18,7 @@ from neatbots.tournaments.runner import open_runner, silent_meter
 from neatbots.tournaments.submissions.reading import read_class
 
 TUTORIAL = re.findall(
-    r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text("utf-8")
+    r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "docs" / "tutorials" / "write-a-bot.md").read_text("utf-8")
 )
 FIGHTER = TUTORIAL[1]
 
