@@ -18,16 +18,24 @@ from gamebots_client.protocol.codec import ENCODING, encode
 from gamebots_client.protocol.commands import Command
 
 HEADER = {"format": "neatbots traffic", "version": 1}
+"""The first line of a file, as JSON. There is only this one version."""
 SECRET_WORDS = ("PASSWORD", "SETPASS")
 MAX_LINE = 2**22
 
 
 class Piece(NamedTuple):
+    """One piece of traffic: a line of the file, as the JSON list of these fields in this order."""
+
     seconds: float
+    """The real seconds since the recording began."""
     connection: int
+    """The connection's number, counted from 0 in the order in which they were opened."""
     port: str
+    """Which of the server's ports the connection is to: `bot`, `control` or `observer`."""
     direction: str
+    """`>` for text that the client sent, and `<` for text that it received."""
     text: str
+    """The text. Received text keeps the pieces in which it arrived. A password is left out."""
 
 
 class _Recorder:

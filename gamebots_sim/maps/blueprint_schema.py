@@ -59,42 +59,68 @@ class _Part(BaseModel):
 
 
 class Box(_Part):
+    """A box whose sides lie along the axes."""
+
     x: Span
+    """Its extent along x, as `[low, high]`."""
     y: Span
+    """Its extent along y, as `[low, high]`."""
     z: Span
+    """Its extent along z, as `[bottom, top]`."""
 
     @property
     def low(self) -> Vec:
+        """The corner with the lowest coordinates."""
         return self.x[0], self.y[0], self.z[0]
 
     @property
     def high(self) -> Vec:
+        """The corner with the highest coordinates."""
         return self.x[1], self.y[1], self.z[1]
 
 
 class Ramp(Box):
+    """A wedge that fills half of a box, sloping from the box's bottom to its top."""
+
     rises: Literal["+x", "-x", "+y", "-y"]
+    """The direction in which the ramp goes up."""
 
 
 class LiftShaft(Box):
+    """A lift. Its box is the space that its platform sweeps."""
+
     exits: list[Spot]
+    """A spot beside the lift at each end of its travel."""
 
 
 class Lava(Box):
+    """A box that hurts every player inside it."""
+
     damage: int = Field(40, ge=-100, le=10000)
+    """The damage that it does in a second."""
 
 
 class JumpPad(_Part):
+    """A pad that throws whoever steps on it to another spot."""
+
     at: Spot
+    """The spot where the pad lies."""
     to: Spot
+    """The spot where a player lands."""
 
 
 class Gather(_Part):
-    """What makes a level one of Defend and Gather."""
+    """The places that a level needs for the game Defend and Gather. Such a level also needs five starts.
+
+    At least one of `patrols` and `hunters` must be given. The built-in levels are in `gamebots_sim/maps/gather/`.
+    """
 
     resources: list[Spot] = Field(min_length=1, max_length=MAX_RESOURCES)
+    """The spots where the collectors gather energy."""
     patrols: list[tuple[Spot, Spot]] = Field([], max_length=16)
+    """For each patrolling enemy, the two spots between which it goes."""
     hunters: list[Spot] = Field([], max_length=8)
+    """For each hunting enemy, the spot where it starts."""
 
     @model_validator(mode="after")
     def _has_enemies(self) -> Self:
@@ -104,21 +130,44 @@ class Gather(_Part):
 
 
 class Blueprint(_Part):
+    """A level that is drawn by hand, as a YAML file of boxes and spots.
+
+    The rooms are carved out of solid rock, and the blocks and ramps are then put back in. Path nodes and the links
+    between them are found by trying them. Lengths are in UU, with z upwards. A spot is `[x, y, floor]`, where `floor`
+    is the height of the floor there. A yaw is in degrees. The names of rooms, blocks, ramps, lifts and lava are yours
+    to choose.
+    """
+
     version: Literal[1]
+    """The version of the format."""
     name: Annotated[str, AfterValidator(_fit_for_ids)]
+    """The level's name. It becomes a part of every id, so it takes only A to Z, a to z, digits, `-` and `_`."""
     about: str = ""
+    """A description of the level, for its readers."""
     rooms: dict[str, Box] = Field(min_length=1, max_length=MAX_BOXES)
+    """The boxes of open air, by name. Rooms that touch or overlap are joined."""
     blocks: dict[str, Box] = Field({}, max_length=MAX_BOXES)
+    """The solid boxes inside the rooms, such as ledges and pillars, by name."""
     ramps: dict[str, Ramp] = Field({}, max_length=MAX_BOXES)
+    """The ramps, by name."""
     lifts: dict[str, LiftShaft] = Field({}, max_length=MAX_FEATURES)
+    """The lifts, by name."""
     lava: dict[str, Lava] = Field({}, max_length=MAX_FEATURES)
+    """The boxes that hurt, by name."""
     pads: list[JumpPad] = Field([], max_length=MAX_FEATURES)
+    """The jump pads."""
     teleporters: list[tuple[FacingSpot, FacingSpot]] = Field([], max_length=MAX_FEATURES // 2)
-    nodes: list[Spot] = Field([], max_length=MAX_BOXES)  # These path nodes are placed before any that are found.
-    jumps: bool = False  # With this, a link may need a jump where no way on foot is near.
+    """The teleporters, each as its two ends, which are `[x, y, floor, yaw]`. They work both ways."""
+    nodes: list[Spot] = Field([], max_length=MAX_BOXES)
+    """Spots for path nodes of your own, for where too few are found. They are placed before those."""
+    jumps: bool = False
+    """Whether a link may need a jump, where no route on foot is near."""
     starts: list[FacingSpot] = Field(min_length=1, max_length=MAX_FEATURES)
+    """Where players spawn, each as `[x, y, floor, yaw]`."""
     items: dict[Annotated[str, one_of("pickup", PICKUP_NAMES)], list[Spot]] = {}
+    """The spots of the items, under the name of each pickup, such as `flak_cannon`."""
     gather: Gather | None = None
+    """The places for Defend and Gather. Leave it out for any other level."""
 
     @model_validator(mode="before")
     @classmethod

@@ -23,23 +23,50 @@ class _Exported(BaseModel):
 
 
 class ExportedPoint(_Exported):
+    """A nav point of an exported level."""
+
     id: str
+    """The point's name, such as `PathNode12`. No two points may have the same."""
     kind: str
+    """The point's class in the game, in upper or lower case.
+
+    The known classes are `PlayerStart`, `InventorySpot`, `LiftCenter`, `LiftExit`, `JumpSpot`, `JumpPad`, `UTJumpPad`,
+    `Teleporter`, `PathNode` and `AIMarker`. Any other is taken for a path node, and the import says so.
+    """
     location: Place
+    """Where the point is, as `[x, y, z]` in UU."""
 
 
 class ExportedItem(_Exported):
+    """An item of an exported level. One of an unknown class is left out, and the import says so."""
+
     nav_point: str
+    """The `id` of the nav point where the item lies."""
     actor_class: str
+    """The item's class in the game, such as `HealthCharger` or `xWeaponBase`."""
     weapon: str | None = None
+    """For a weapon base, the class of its weapon, such as `FlakCannon`."""
 
 
 class ExportedNav(_Exported):
+    """The nav points and items of a real level, in a file `DM-X.nav.json` beside its exported geometry.
+
+    `neatbots map import` reads this file, and never writes it. It has no `format` or `version`.
+    """
+
     links_complete: bool = False
+    """Whether `links` has all of the level's links. If not, the import finds more by trying them."""
     nav_points: list[ExportedPoint] = Field(max_length=MAX_NAV_POINTS)
+    """The nav points. At least one must be a `PlayerStart`."""
     links: list[dict[str, str | list[str]]] = []
+    """The one-way links. Each has `from` and `to`, which are the ids of nav points. Other keys are ignored."""
     items: list[ExportedItem] = Field([], max_length=MAX_ITEMS)
+    """The items whose places are known."""
     item_ids: list[str] = []
+    """The ids of the real level's items. Each item takes one of the ids of its kind.
+
+    If `items` is empty, these items are dealt out over the level's inventory spots.
+    """
 
 
 def sibling(stem: Path, suffix: str) -> Path:

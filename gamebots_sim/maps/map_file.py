@@ -18,7 +18,9 @@ from gamebots_sim.maps.exports import Place
 from gamebots_sim.maps.map_text import MAX_FILE_BYTES
 from gamebots_sim.state.game import MAX_FEATURES
 
-FORMAT, VERSION = "neatbots map", 1
+FORMAT = "neatbots map"
+VERSION = 1
+"""The only version."""
 OF_GATHER = ("resources", "patrols", "hunter_starts")
 GZIP_MAGIC = b"\x1f\x8b"
 
@@ -29,26 +31,52 @@ Number = NonNegativeInt
 
 
 class MapContent(BaseModel):
-    """Kinds and pickups go by name. Everything else refers to vertices and points by their places in the lists."""
+    """A whole level, as `neatbots map import` and `neatbots map scan` write it. A map file is always gzipped.
+
+    A place is `[x, y, z]` in UU, with z upwards. Kinds of point and pickups are given by name. Vertices and nav points
+    are referred to by their index in `vertices` and `points`, counted from 0.
+    """
 
     model_config = ConfigDict(allow_inf_nan=False)
 
     name: str = Field(pattern=r"^[A-Za-z0-9_-]+$")
+    """The level's name, which is also a part of every id that a server sends."""
     method: str
+    """How the level was made, in words, such as "imported exactly, from its triangles"."""
     guesses: list[str]
+    """A phrase for each thing that was guessed, because the level's source did not say."""
     vertices: list[Place]
+    """The places of the triangles' corners."""
     triangles: list[tuple[Number, Number, Number]] = Field(min_length=1)
+    """The floors, walls and ceilings, each as the indices of three vertices."""
     points: list[tuple[str, Kind, Place]] = Field(min_length=1, max_length=MAX_NAV_POINTS)
+    """The nav points, each as `[id, kind, place]`.
+
+    The kind is `path`, `start`, `item`, `lift_centre`, `lift_exit`, `jump_pad`, `teleporter` or `jump_spot`.
+    """
     yaws: list[tuple[Number, Annotated[float, Field(ge=-1000, le=1000)]]]
+    """The direction that each start and teleporter faces, as `[point, yaw in radians]`."""
     links: list[tuple[Number, Number, bool]]
+    """The one-way links between nav points, each as `[from, to, needs a jump]`."""
     items: list[tuple[str, Pickup, Place, Number]] = Field(max_length=MAX_ITEMS)
+    """The items, each as `[id, pickup, place, point]`."""
     lifts: list[tuple[Number, Place, Place, Annotated[Seconds, Field(gt=0)], Seconds]] = Field(max_length=MAX_FEATURES)
+    """The lifts, each as `[point, low corner, high corner, seconds of travel, seconds of waiting]`.
+
+    The two corners are those of the box that the platform sweeps.
+    """
     pads: list[tuple[Number, Number]]
+    """The jump pads, each as `[point, target point]`."""
     teleporters: list[tuple[Number, Number]]
+    """The teleporters, each as `[point, exit point]`."""
     volumes: list[tuple[Place, Place, Annotated[int, Field(ge=-100, le=10000)]]]
+    """The boxes that hurt, such as lava, each as `[low corner, high corner, damage a second]`."""
     resources: list[Place] = Field([], max_length=MAX_RESOURCES)
+    """The places of the energy resources. Only a level of Defend and Gather has them."""
     patrols: list[tuple[Place, Place]] = Field([], max_length=16)
+    """The two ends of each patroller's route. Only a level of Defend and Gather has them."""
     hunter_starts: list[Place] = Field([], max_length=8)
+    """The places where the hunters start. Only a level of Defend and Gather has them."""
 
     @model_validator(mode="after")
     def _references_hold(self) -> Self:

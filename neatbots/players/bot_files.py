@@ -24,7 +24,14 @@ from neatbots.players.layout import Layout
 from neatbots.players.limiter import AUTO, limits_of
 from neatbots.players.saved_layout import SavedLayout
 
-FORMAT, VERSION = "neatbots bot", 3
+FORMAT = "neatbots bot"
+VERSION = 3
+"""The newest version. A file is saved in the lowest version that can hold its bot.
+
+- Version 1 holds one player for deathmatch.
+- Version 2 may also hold a `dense` genome, or a player with `limits` or a `difficulty` of its own.
+- Version 3 holds a bot for a game with teams, or a bot with roles. It adds `mode` and `members`.
+"""
 MOST_BYTES = 32 * 2**20  # The largest network that the settings allow takes about half of this.
 ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
 MOST_ROLES = 8
@@ -124,33 +131,65 @@ def built_in_bots() -> dict[str, Bot]:
 
 
 class _Player(BaseModel):
+    """What plays: a network, or a scripted bot that is named by its type."""
+
     type: StrictStr
+    """`network` for an evolved or learnt bot, `native` for the game's own, or the name of a scripted bot."""
     limits: dict[str, Any] = {}
+    """The options of the motor `limits`. They replace those of any such motor among the player's own."""
     difficulty: Annotated[Number, Field(ge=0, le=1)] = 1.0
-    traces: None = None  # Only `traces=` gives a bot traces, and only a blind match tells it of judging.
+    """How well the bot plays. At 1 it plays at full strength, and lower values handicap it."""
+    traces: None = None
+    """Must be absent or null, because only the argument `traces=` may give a bot traces to follow."""
     judging: None = None
-    route: None = None  # Only a level gives a patroller its route.
+    """Must be absent or null, because only a blind match may tell a bot that it is being judged."""
+    route: None = None
+    """Must be absent or null, because only a level may give a patroller its route."""
 
 
 class _Skilled(_Player):
+    """A player of the type `native`, which must have a skill, or of the type `hunter`, which may."""
+
     skill: Annotated[Number, Field(ge=0, le=7)]
+    """The game's skill level, which sets how well the bot aims."""
 
 
 class _Network(_Player, SavedLayout):
+    """A player of the type `network`. Besides its genome, it has the fields of a layout."""
+
     genome: AnyGenome
+    """The network. Its `kind` says which kind of genome it is."""
 
 
 class _Member(BaseModel):
+    """One role of a team."""
+
     role: Annotated[StrictStr, Field(pattern=ROLE_NAME)]
+    """The role's name."""
     copies: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)]
+    """How many of the team's players have this role."""
     player: _Player
+    """What plays the role."""
 
 
 class _BotFile(BaseModel):
+    """A bot, with all that is needed to play it, such as a run's `champion.json`.
+
+    The file is plain data, and never holds or runs a user's code. It is gzipped if its name ends in `.gz`.
+    """
+
     player: _Player
+    """What plays. In a bot with roles, this is the player of the first role."""
     origin: dict[str, Any]
+    """How the bot was made. The keys depend on what made it.
+
+    A champion has the version of `neatbots`, its `run`, `seed`, `map`, `generation` and `method`, the opponent that it
+    was `tested_against`, and its `record` in those tests. It also has `tested_on` if its run has a `validation.map`.
+    """
     mode: ModeName = DEATHMATCH
+    """The game that the bot was made for."""
     members: list[_Member] = Field([], max_length=MAX_PLAYERS)
+    """The roles of a team. A bot with no roles has none."""
 
 
 def _player_as_data(description: Description) -> dict[str, Any]:

@@ -13,10 +13,16 @@ from neatbots.players.layout import Layout
 
 
 class SavedLayout(BaseModel):
+    """The sensors and motors of a network, whose signals are its inputs and outputs."""
+
     sensors: list[StrictStr | dict[str, dict[str, Any]]] = Field(min_length=1)
+    """The sensors in order. Each is a name, or a mapping from a name to options. Every option is saved."""
     motors: list[StrictStr | dict[str, dict[str, Any]]] = Field(min_length=1)
+    """The motors in order, in the same form as the sensors."""
     inputs: list[StrictStr] | None = None
+    """The names of the sensors' signals. The file is refused if its sensors give other signals when loaded."""
     outputs: list[StrictStr] | None = None
+    """The names of the motors' signals, which are checked in the same way."""
 
     def usable(self, path: Path, genomes: Iterable[Genome] = ()) -> Layout:
         """A part that is missing or has changed is not damage, since a plugin may be the cause. A bad genome is."""

@@ -23,6 +23,7 @@ from neatbots.tournaments.submissions.file_tree import MARKER
 MATCH_FORMAT = "neatbots match"
 FORFEIT_FORMAT = "neatbots forfeit"
 VERSION = 1
+"""The only version."""
 LONGEST_NAME = 40
 # In compact JSON, this is a frame's list of seats and lines. Inside a string, its quotes would be escaped.
 LOGS_OF_A_FRAME = re.compile(rb',"logs":\[(?:\[\d+,"(?:[^"\\]|\\.)*"\],?)*\]')
@@ -30,25 +31,41 @@ Key = Annotated[StrictStr, Field(pattern=r"^[0-9a-f]{24}$")]
 
 
 class SavedMatch(BaseModel):
-    """A match. The lists are by entrant, in the order of their seats."""
+    """A finished match of a tournament, saved in its folder as `matches/KEY.json`.
+
+    The key is a digest of the version of neatbots, the rules, the map, the seed and the entrants, so a match is played
+    again only if one of those changes.
+    """
 
     names: list[StrictStr]
+    """The entrants, in the order of their seats."""
     map: StrictStr
+    """The name of the level."""
     seed: int
+    """The seed that the match was played with."""
     scores: list[Whole]
+    """Each entrant's score, in the order of `names`."""
     deaths: list[Count]
+    """How often each entrant died, in the order of `names`."""
     printed: dict[StrictStr, StrictStr] = {}
+    """What each entrant printed during the match, by its name."""
 
 
 class SavedForfeit(BaseModel):
-    """Why an entrant is out of the tournament."""
+    """Why an entrant is out of a tournament, saved in its folder as `forfeits/KEY.json`."""
 
     name: StrictStr
+    """The entrant's name."""
     cause: StrictStr
+    """What went wrong, in words."""
     printed: StrictStr = ""
-    names: list[StrictStr] = []  # This and the rest are of the match in which it failed, if it got as far as one.
+    """What the entrant printed before it failed."""
+    names: list[StrictStr] = []
+    """The entrants of the match in which it failed. It is empty if the entrant never reached a match."""
     map: StrictStr = ""
+    """The level of that match."""
     match: Key | None = None
+    """The key of that match."""
 
 
 def file_name(name: str) -> str:

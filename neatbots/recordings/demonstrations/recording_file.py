@@ -17,7 +17,13 @@ from neatbots.players.layout import Layout
 from neatbots.players.saved_layout import SavedLayout
 from neatbots.recordings.demonstrations.tracks import POSE_FIELDS, TRACKED_POSE, MatchTracks, Track, TrackKind
 
-FORMAT, VERSION = "neatbots recording", 2
+FORMAT = "neatbots recording"
+VERSION = 2
+"""The newest version, in which every recording is saved.
+
+- Version 1 has the signals and the actions of one player.
+- Version 2 adds `poses`, which follow every player.
+"""
 DECIMALS = 3
 VECTOR_DECIMALS = 1  # Places and velocities are in UU.
 ROWS_AT_ONCE = 1000
@@ -98,24 +104,43 @@ def save_recording(path: Path, recording: Recording, *, keep_old: bool = False) 
 
 
 class _Match(BaseModel):
+    """What the recorded player sensed and did in one match, or in one part of a long match."""
+
     signals: list[list[Number]]
+    """A row for each tick, with a value for each of the sensors' signals."""
     actions: list[list[Number]]
+    """A row for each tick, with a value for each of the motors' signals."""
     idle: list[Literal[0, 1]]
+    """For each tick, whether the player saw no enemy and did not move, turn or fire."""
 
 
 class _Track(BaseModel):
+    """One player's poses through a match. Each field from `time` on is a column, with a value for each tick."""
+
     name: StrictStr
+    """The player's name."""
     kind: TrackKind
+    """Who played. `observed` is a player who was followed on a server, and may be a person or a bot."""
     time: list[Number]
+    """The game's time, in seconds."""
     location: list[tuple[Number, Number, Number]]
+    """The centre of the player's body, as `[x, y, z]` in UU."""
     velocity: list[tuple[Number, Number, Number]]
+    """The player's velocity, as `[x, y, z]` in UU a second."""
     yaw: list[Number]
+    """The direction that the player faces, in radians."""
     pitch: list[Number]
+    """How far the player looks up, in radians."""
     alive: list[Literal[0, 1]]
+    """Whether the player is alive."""
     crouched: list[Literal[0, 1]]
+    """Whether the player is crouching."""
     firing: list[Literal[0, 1]]
+    """Whether the player is firing."""
     weapon: list[Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]]
+    """The number of the weapon in hand, or -1 for none."""
     deaths: list[Annotated[Whole, Field(ge=0, lt=2**31)]]
+    """How often the player has died so far."""
 
     @model_validator(mode="after")
     def _columns_fit(self) -> Self:
@@ -129,15 +154,25 @@ class _Track(BaseModel):
 
 
 class _MatchTracks(BaseModel):
+    """The poses of every player through one match."""
+
     map: StrictStr
+    """The name of the level."""
     players: list[_Track]
+    """A track for each player."""
 
 
 class _RecordingFile(BaseModel):
+    """A player's signals and actions, tick by tick, from which `neatbots imitate` trains a bot."""
+
     teacher: StrictStr
+    """The name of the player who was recorded."""
     layout: SavedLayout
+    """The sensors and motors through which the player was recorded."""
     matches: list[_Match]
+    """What the player sensed and did, match by match."""
     poses: list[_MatchTracks] = []
+    """Where every player was, match by match."""
 
 
 def load_recording(path: Path) -> Recording:

@@ -20,7 +20,12 @@ from neatbots.files.writing import read_json, validated, write_json
 log = logging.getLogger(__name__)
 
 FORMAT = "neatbots votes"
-VERSION = 2  # Version 2 brought the digests, and the votes that are kept apart.
+VERSION = 2
+"""The newest version, in which every file of votes is saved.
+
+- Version 1 knows judges and players by their names alone.
+- Version 2 adds the three digests, and `kept_apart`.
+"""
 USUAL_FILE = "votes.json"
 LOCK_SECONDS = 2.0
 SHOWN_DIGITS = 8  # A table shows this much of a digest.
@@ -53,17 +58,29 @@ class Vote(BaseModel):
 
     model_config = ConfigDict(strict=True, frozen=True)
     time: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    """When the vote was cast, in ISO 8601 form and in UTC."""
     test: Literal["match", "clip"]
+    """Whether the judge played in a blind match, or watched a clip."""
     map: str
+    """The name of the level."""
     judge: str
+    """The judge's name."""
     judge_is: Kind = "human"
+    """Whether the judge is a person or a bot."""
     player: str
+    """The name of the player who was judged."""
     player_is: Kind
+    """What that player really is."""
     said: Kind
+    """What the judge said that the player is."""
     judge_digest: str = ""
+    """A digest that identifies the judge whatever it is called. If it is empty, the name does."""
     player_digest: str = ""
+    """A digest that identifies the player whatever it is called. If it is empty, the name does."""
     clip_digest: str = ""
-    kept_apart: Unfairness | None = None  # A vote from an unfair test is saved, but counts towards no figure.
+    """A digest that identifies the clip. It is empty for a vote in a match."""
+    kept_apart: Unfairness | None = None
+    """Why the test was unfair, or None if it was fair. An unfair vote is saved, but counts in no figure."""
 
     @classmethod
     def by(cls, judge: Identity, player: Identity, **verdict: Any) -> Self:
@@ -88,7 +105,10 @@ class Vote(BaseModel):
 
 
 class _VotesFile(BaseModel):
+    """The verdicts of judges on who is human, usually in a file named `votes.json`."""
+
     votes: list[Vote]
+    """The votes, in the order in which they were added."""
 
 
 def read_votes(path: Path) -> list[Vote]:

@@ -24,7 +24,14 @@ from neatbots.recordings.replays.frames import UNKNOWN, Frame
 from neatbots.recordings.replays.inference import with_inferred_effects
 
 FORMAT = "neatbots replay"
-VERSION = 3  # Only a game with teams needs version 3, and the rest are saved as 2.
+VERSION = 3
+"""The newest version. A game with teams is saved as version 3, and any other as version 2.
+
+- Version 1 has the level, the networks' signals, and frames with poses, shots and items. When it is loaded, its effects
+  are inferred from the changes between frames.
+- Version 2 adds pitch and stance to the poses, and `lifts`, `flights`, `drops` and `effects` to each frame.
+- Version 3 adds `contest` to each frame.
+"""
 ENDING = ".replay.json.gz"
 TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 brought these, and the lifts.
 
@@ -103,6 +110,8 @@ WHAT_LIMITS = {
 
 
 class _Columns(BaseModel):
+    """A table that is stored column by column: each field is a list, and all the lists have the same length."""
+
     @model_validator(mode="after")
     def _columns_fit(self) -> Self:
         if len({len(column) for _, column in self if column is not None}) > 1:
@@ -118,44 +127,88 @@ class _Columns(BaseModel):
 
 
 class _Poses(_Columns):
+    """The players in one frame. Each field is a column, with a value for each seat."""
+
     location: list[Point]
+    """The centre of the player's body, as `[x, y, z]` in UU."""
     yaw: list[Length]
+    """The direction that the player faces, in radians."""
     alive: list[Flag]
+    """Whether the player is alive."""
     firing: list[Flag]
+    """Whether the player has just fired."""
     health: list[Tally]
+    """The player's health, or -1 if the source of the replay does not tell it."""
     weapon: list[Weapon]
+    """The number of the weapon in hand, or -1 for none."""
     score: list[Tally]
+    """The player's score so far."""
     deaths: list[Tally]
+    """How often the player has died so far."""
     pitch: list[Length] | None = None
+    """How far the player looks up, in radians."""
     crouched: list[Flag] | None = None
+    """Whether the player is crouching."""
     grounded: list[Flag] | None = None
+    """Whether the player is on the ground. Without this column, every player is taken to be."""
     shielding: list[Flag] | None = None
+    """Whether the player holds up the Shield Gun's shield."""
     amplified: list[Flag] | None = None
+    """Whether the player has double damage."""
     protected: list[Flag] | None = None
+    """Whether the player has spawn protection."""
 
 
 class _Flights(_Columns):
+    """The projectiles in one frame. Each field is a column, with a value for each projectile."""
+
     serial: list[Tally]
+    """A number that identifies the projectile from one frame to the next."""
     kind: list[Annotated[Whole, Field(ge=UNKNOWN, lt=len(PROJECTILE_CLASSES))]]
+    """The number of the projectile's class, or -1 if it is unknown."""
     owner: list[Slot]
+    """The seat that fired it, or -1 for nobody."""
     load: list[Tally]
+    """How many shots it holds. A charged glob of the Bio Rifle holds several."""
     location: list[Point]
+    """Where it is, as `[x, y, z]` in UU."""
 
 
 class _Drops(_Columns):
+    """The dropped weapons in one frame. Each field is a column, with a value for each weapon."""
+
     weapon: list[Weapon]
+    """The weapon's number."""
     location: list[Point]
+    """Where it lies, as `[x, y, z]` in UU."""
 
 
 class _Effects(_Columns):
+    """The shots, hits, kills and pickups since the frame before. Each field is a column.
+
+    What `other`, `what` and `amount` mean depends on the effect's `kind`. `gamebots_sim/state/effects.py` defines them.
+    """
+
     time: list[Length]
+    """When it happened, in game seconds."""
     kind: list[EffectKind]
+    """What happened."""
     slot: list[Slot]
+    """The seat of the player who caused it, or -1 for nobody."""
     other: list[Tally]
+    """The victim's seat for a hit or a kill, and the projectile's serial for a launch or an impact."""
     what: list[Tally]
+    """The number of what was involved.
+
+    That is the weapon for a shot, the projectile's class for a launch or an impact, the pickup for a pickup, and
+    otherwise the damage type.
+    """
     amount: list[Tally]
+    """The fire mode for a shot, the radius in UU for a blast, and the health lost for a hit."""
     place: list[Point]
+    """Where it happened, as `[x, y, z]` in UU."""
     end: list[Point]
+    """Where a beam ended, as `[x, y, z]` in UU."""
 
     @model_validator(mode="after")
     def _are_known(self) -> Self:
@@ -165,41 +218,78 @@ class _Effects(_Columns):
 
 
 class _GameStatus(BaseModel):
+    """The state of a game with teams, in one frame."""
+
     teams: list[Literal[0, 1, 255]]
+    """Each seat's team: 0 is red, 1 is blue and 255 is none."""
     roles: list[Annotated[Whole, Field(ge=0, lt=len(Role))]]
+    """Each seat's role in Defend and Gather: 0 none, 1 collector, 2 protector, 3 patroller, 4 hunter."""
     team_scores: Annotated[list[Tally], Field(min_length=2, max_length=2)]
+    """The scores of the red team and of the blue team."""
     energy: Tally
+    """In Defend and Gather, the energy that the team has gathered and not yet spent."""
     resources: list[Tally]
+    """In Defend and Gather, the energy that is left in each of the level's resources."""
     ending: Literal["", "enemies_killed", "energy_spent", "agents_killed"]
+    """How a game of Defend and Gather ended. It is empty until then."""
 
 
 class _Frame(BaseModel):
+    """One moment of a match."""
+
     time: Length
+    """The game seconds since the match began."""
     names: list[StrictStr]
+    """The name of the player in each seat. A seat that its player has left has an empty name."""
     poses: _Poses
+    """Where each player is, and what it is doing."""
     beams: list[tuple[Point, Point]]
+    """The instant-hit shots, each as its start and its end."""
     projectiles: list[Point]
+    """The location of each projectile."""
     items: list[Literal[0, 1]]
+    """For each of the level's items, whether it is there to be picked up."""
     signals: dict[int, list[Number]]
+    """For each seat in `minds`: its sensors' signals, then its motors' signals, then its rays' distances."""
     lifts: list[Length] = []
+    """The height of each lift's platform, in UU. If the list is empty, every lift is at the bottom."""
     flights: _Flights | None = None
+    """The projectiles, with their classes and owners."""
     drops: _Drops | None = None
+    """The weapons that players have dropped."""
     effects: _Effects | None = None
+    """What has happened since the frame before."""
     contest: _GameStatus | None = None
+    """The teams, roles and team scores. Only a game with teams has them."""
     logs: list[tuple[Annotated[Whole, Field(ge=0)], StrictStr]] = []
+    """The lines that bots logged at this moment, each as `[seat, line]`. A frame of any version may have them."""
 
 
 class _Stamp(BaseModel):
+    """What made the match."""
+
     neatbots: StrictStr
+    """The version of neatbots."""
     settings: dict[str, Any]
+    """The command and its settings, with names in place of paths."""
     seeds: list[int]
+    """The seeds that were used."""
 
 
 class _ReplayFile(BaseModel):
+    """A match that can be watched again, frame by frame. Its name ends in `.replay.json.gz`."""
+
     level: MapContent
+    """The whole level, so that the replay needs no other file."""
     minds: dict[int, tuple[list[StrictStr], list[StrictStr], list[tuple[Length, Length, Length]]]]
+    """For each seat that a network plays: `[sensors' signal names, motors' signal names, rays]`.
+
+    A ray is `[yaw, pitch, length]`, with its angles in radians and its length in UU.
+    """
     frames: list[_Frame]
+    """The frames, in order. There is at least one."""
     provenance: _Stamp | None = None
+    """What made the match, if that is known. A replay of any version may have it."""
 
     @model_validator(mode="after")
     def _frames_fit(self) -> Self:
