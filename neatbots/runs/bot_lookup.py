@@ -16,7 +16,7 @@ from neatbots.runs.run_folder import RunFolder
 
 
 def split_generation(reference: str) -> tuple[Path, int | None]:
-    """Take RUN@GENERATION apart, unless a file or folder really has that name."""
+    """Split `RUN@GENERATION` into a path and a number. A path that really has that name gets None as its number."""
     name = os.path.expanduser(reference)
     parts = re.fullmatch(r"(.+)@(\d{1,9})", name)
     if not parts or os.path.exists(name):
@@ -25,7 +25,7 @@ def split_generation(reference: str) -> tuple[Path, int | None]:
 
 
 def split_role(reference: str) -> tuple[str, str]:
-    """Take BOT:ROLE apart, unless a file or folder really has that name."""
+    """Split `BOT:ROLE` into the bot and the role. A path that really has that name gets an empty role."""
     whole, _, role = reference.rpartition(":")
     is_split = whole and re.fullmatch(ROLE_NAME, role) and not os.path.exists(os.path.expanduser(reference))
     if is_split and os.path.exists(split_generation(whole)[0]):
@@ -51,8 +51,16 @@ def scripted_bot(reference: str) -> Bot | None:
 def find_bot(reference: object) -> Bot:
     """Return the bot that a user means.
 
-    That is a built-in bot's name, a bot file, a run folder for its champion, RUN@GENERATION for that generation's
-    best, BOT:ROLE for one member of a bot that has roles, or a `ScriptedBot` class or object.
+    Args:
+        reference: A built-in bot's name, a bot file, a run folder for its champion, `RUN@GENERATION` for that
+            generation's fittest genome, `BOT:ROLE` for one member of a bot with roles, a `Bot`, or a `ScriptedBot`
+            class or object.
+
+    Returns:
+        The bot.
+
+    Raises:
+        BadInput: If there is no such bot, or its file is damaged or cannot be read.
     """
     if isinstance(reference, Bot):
         return reference
@@ -76,7 +84,7 @@ def find_bot(reference: object) -> Bot:
 
 
 def _with_code(bot: Bot) -> Bot:
-    """A bot that the program has defined takes its class along, so no cached result outlives a change to that."""
+    """Attach its class to a bot that the user's program defines, so that no cached result outlives a change to it."""
     name = bot.player["type"]
     if bot.members or name in PLAYER_TYPES or plugins.plugin_of(f"bot {name}"):
         return bot
@@ -103,7 +111,7 @@ def _load_saved(reference: str) -> Bot:
 
 
 def _load_file(path: Path) -> Bot:
-    """A file that a run wrote in its own folder, such as its champion, belongs to that run."""
+    """Load a bot file. One that a run wrote in its own folder, such as its champion, is tied to that run."""
     run = RunFolder(path.resolve().parent)
     bot = read_bot(path, run.name if path.stem == "champion" else path.stem)
     is_runs_own = path.name == "champion.json" or bot.origin.get("run") == run.name
@@ -111,7 +119,7 @@ def _load_file(path: Path) -> Bot:
 
 
 def whole_run(path: Path, command: str) -> RunFolder:
-    """The run at this path, for a command that has no use for RUN@GENERATION."""
+    """Return the run at this path, and raise BadInput for `RUN@GENERATION`, which this `command` cannot use."""
     run, generation = split_generation(str(path))
     if generation is not None and RunFolder(run).has_settings():
         raise BadInput(

@@ -1,4 +1,4 @@
-"""The level that a bot plays on when the user names none: the one that it was trained and tested on."""
+"""Finds a bot's home map: the level that it was trained and tested on, which it plays when the user names none."""
 
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,17 @@ from neatbots.runs.run_folder import RunFolder
 
 
 def home_map(bot: Bot, mode: ModeName | None = None) -> str | None:
-    """Returns the map to simulate for a bot that had one named level, or None for the usual one of the game `mode`.
+    """Return the map to simulate for a bot that was trained on one named level, or None for the game's usual map.
 
-    A bot from a run plays the run's level, and BadInput is raised if that is not here. A bot file stands alone, so it
-    plays its level only if that is built in, and otherwise says so.
+    A bot from a run plays the run's level. A bot file does not hold its level, so it plays that level only if it is
+    built in, and otherwise warns that it does not.
+
+    Args:
+        bot: The bot.
+        mode: The game that will be played. None means the game that the bot was made for.
+
+    Raises:
+        BadInput: If the bot is from a run, and neither its level nor the run's copy of that is on this machine.
     """
     name = home_map_name(bot, mode)
     if name is None:
@@ -33,20 +40,22 @@ def home_map(bot: Bot, mode: ModeName | None = None) -> str | None:
 
 
 def home_map_name(bot: Bot, mode: ModeName | None = None) -> str | None:
-    """What the bot's run or file calls its level, which need not be on this machine."""
+    """Return the name that the bot's run or file gives its level, or None. The level need not be on this machine."""
     own_maps = GAMES[bot.mode].own_maps
     if GAMES[mode or bot.mode].own_maps != own_maps:  # These games share no levels.
         return None
     if bot.run:
         return level_of(RunFolder(bot.run))
     if own_maps or any(bot.origin is one.origin for one in shipped_champions().values()):
-        return None  # The origin has only the first of a game's own maps, and the yardsticks stay where they are.
+        # The origin names only the first of a game's own maps. The shipped champions are yardsticks, which are always
+        # measured on the usual map.
+        return None
     name = bot.origin.get("tested_on") or bot.origin.get("map")
     return name if isinstance(name, str) and name != DEFAULT_MAP else None
 
 
 def level_of(folder: RunFolder) -> str | None:
-    """The map that a run's champion is tested on, if the run has one named level."""
+    """Return the map that a run's champion is tested on, or None if the run names no one level."""
     settings = folder.saved_settings()
     validation: Any = settings.get("validation")
     name = validation.get("map") if isinstance(validation, dict) else None
@@ -55,7 +64,11 @@ def level_of(folder: RunFolder) -> str | None:
 
 
 def map_as_trained(run: Path, name: str) -> str:
-    """Returns where a map of the run is as it was in training: the user's file if unchanged, or else the run's copy."""
+    """Return where a run's map is, as it was in training: the user's file if it is unchanged, or else the run's copy.
+
+    Raises:
+        BadInput: If neither is there.
+    """
     record = read_provenance(run)
     recorded = record.inputs.get(name) if record else None
     places = [name]

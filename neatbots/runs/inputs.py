@@ -21,12 +21,19 @@ from neatbots.runs.user_parts import label_of
 
 
 class InputContent(NamedTuple):
+    """The content of a map or an opponent that a user brought.
+
+    Attributes:
+        record: Its digest and name, as the run's provenance records them.
+        files: The bytes of each file of its copy, by the file's name.
+    """
+
     record: RecordedInput
-    files: dict[str, bytes]  # These make up its copy, by their names.
+    files: dict[str, bytes]
 
 
 def content_of(reference: Reference) -> InputContent | None:
-    """Return None for what is built in, and for a map that only a server has."""
+    """Return the content of a map or a bot, or None if it is built in or is a map that only a server has."""
     if reference.kind == "map":
         return _map_content(find_map(reference.name)) if is_there(reference) else None
     return None if is_built_in_bot(reference.name) else _bot_content(find_bot(reference.name))
@@ -49,9 +56,13 @@ def _bot_content(bot: bot_files.Bot) -> InputContent:
 
 
 def _what_plays(player: Description) -> Description:
-    """A later version may give a part more options, which must not make the same bot look like another."""
+    """Return what decides how a player plays, for its digest.
+
+    Options at their defaults are left out, so that a part which gains an option does not make the same bot look like
+    another.
+    """
     if player["type"] != "network":
-        return {key: value for key, value in player.items() if key != "code"}  # `changed_parts` looks at that.
+        return {key: value for key, value in player.items() if key != "code"}  # `changed_parts` checks the code.
     genome = {key: value for key, value in player["genome"].items() if key not in ("id", "scores")}
     parts = Layout.of(player).parts()
     chosen = [[part.label(), part.model_dump(mode="json", exclude_defaults=True)] for part in parts]
@@ -72,7 +83,7 @@ def plugins_of(config: Config) -> dict[str, Plugin]:
 
 
 def changed_parts(record: Provenance, config: Config) -> list[str]:
-    """Name the user's plugins and parts that are not as the run recorded them. One that cannot be compared passes."""
+    """Name the user's plugins and parts that differ from the run's record, and warn of any that cannot be compared."""
     changed = []
     for part, now in plugins_of(config).items():
         before = record.plugins.get(part, now)

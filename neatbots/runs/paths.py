@@ -1,4 +1,4 @@
-"""Gives each map and opponent in a configuration one spelling, which holds in any working folder."""
+"""Makes the paths of a configuration's maps and opponents absolute, so that they hold in any working folder."""
 
 import os
 from contextlib import suppress
@@ -19,9 +19,17 @@ def resolve_config(
     usual: str | None = None,
     **keys: object,
 ) -> Config:
-    """Load a configuration as a user gives it. Paths are made absolute, so that a run resumes from any folder.
+    """Load a configuration as a user gives it, with absolute paths, so that a run resumes from any folder.
 
-    `usual` is the preset where neither `preset` nor the file names one. `keys` override the settings, unless None.
+    Args:
+        file: A YAML file, or None for no file.
+        preset: The preset to start from. None means the one that the file names, or else `usual`, or else `default`.
+        settings: Single values, by their dotted keys.
+        usual: The preset to use if neither `preset` nor the file names one.
+        **keys: More values, which override the settings. One that is None is ignored.
+
+    Raises:
+        BadInput: If the file cannot be read, or a key or value is wrong.
     """
     path = None if file is None else Path(file)
     overrides = [(key, value) for key, value in keys.items() if value is not None]
@@ -30,8 +38,11 @@ def resolve_config(
 
 
 def with_absolute_paths(config: Config, file: Path | None) -> Config:
-    """A relative path is tried from the working folder, then from the file's. What is not found is left as it is,
-    since a map may be one that only the server has."""
+    """Return the configuration with an absolute path for each map and bot that is a file.
+
+    A relative path is tried from the working folder, and then from the folder of `file`. A name that is not found is
+    left as it is, because it may be a map that only the server has.
+    """
     folders = [Path(), *([file.parent] if file else [])]
 
     def map_at(name: str) -> str:

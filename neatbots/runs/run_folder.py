@@ -31,12 +31,20 @@ WORKING_FILES = ("config.yaml", "provenance.json", "start.json", "status.json", 
 
 
 def listed(found: list[str]) -> str:
-    """Join the first few of some findings, for a message."""
+    """Join the first few of some findings into a phrase for a message, and count the rest."""
     shown = "; ".join(found[:MOST_LISTED])
     return f"{shown}; and {len(found) - MOST_LISTED} more" if len(found) > MOST_LISTED else shown
 
 
 class RunFolder:
+    """Reads and writes the files of one run. Making this object touches nothing on disk.
+
+    Attributes:
+        path: The folder, as it was given.
+        name: The folder's own name, with symbolic links resolved.
+        config_file: The path of its config.yaml.
+    """
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.name = Path(os.path.realpath(path)).name
@@ -46,9 +54,11 @@ class RunFolder:
         self._generations = path / "generations"
 
     def generation_file(self, number: int) -> Path:
+        """Return the path of a generation's file, which need not exist."""
         return self._generations / f"{number:06}.json.gz"
 
     def generation_numbers(self) -> list[int]:
+        """Return the numbers of the saved generations, in ascending order."""
         try:
             names = os.listdir(self._generations)
         except (FileNotFoundError, NotADirectoryError):
@@ -58,6 +68,12 @@ class RunFolder:
         return sorted(int(name[:6]) for name in names if re.fullmatch(r"\d{6}\.json\.gz", name))
 
     def read_generation(self, number: int) -> Generation:
+        """Read one generation.
+
+        Raises:
+            DamagedFile: If its file is damaged.
+            BadInput: If the run has no such generation, or needs a plugin that is not loaded.
+        """
         if not self.generation_file(number).exists():
             numbers = self.generation_numbers()
             has = f"it has {numbers[0]} to {numbers[-1]}" if numbers else "it is not a run, or has saved none yet"
@@ -70,7 +86,7 @@ class RunFolder:
 
     @contextmanager
     def _naming_plugins(self) -> Iterator[None]:
-        """If a file cannot be used because a plugin is not loaded, the run's record knows which one."""
+        """Name the missing plugin, from the run's provenance, if reading a file fails for want of it."""
         try:
             yield
         except DamagedFile:
@@ -81,6 +97,7 @@ class RunFolder:
             raise
 
     def champion(self) -> Bot:
+        """Read the run's champion. Raise BadInput if there is none, or if it needs a plugin that is not loaded."""
         if not self._champion_file.exists():
             raise BadInput(f"{self.path} has no champion.json: it is not a run, or has not finished a generation")
         with self._naming_plugins():
@@ -89,7 +106,7 @@ class RunFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep every other neatbots from training in this folder, and clear away half-written files."""
+        """Keep every other process from training in this folder, and clear away half-written files."""
         is_new = not self.path.exists()
         try:
             with locked_folder(self.path, "training", "run"):
@@ -98,14 +115,17 @@ class RunFolder:
                     leftover.unlink()
                 yield
         finally:
-            if is_new and not self.config_file.exists():  # It failed before it began, and leaves no empty run behind.
+            if is_new and not self.config_file.exists():  # A run that failed to start must leave no empty folder.
                 with suppress(OSError):
                     (self.path / LOCK_FILE).unlink(missing_ok=True)
                     self._generations.rmdir()
                     self.path.rmdir()
 
     def check_config(self, config: Config) -> None:
-        """Raises unless this configuration continues what is saved. A run that has saved nothing takes any."""
+        """Raise BadInput unless this configuration continues the saved run.
+
+        A run with no generations accepts any configuration, unless training would overwrite other files in its folder.
+        """
         if not self.generation_numbers():
             taken = [name for name in WORKING_FILES if (self.path / name).exists()]
             if taken and not self._generations.is_dir():
@@ -125,6 +145,7 @@ class RunFolder:
             raise self.conflict(found)
 
     def conflict(self, found: list[str]) -> BadInput:
+        """Return the error for a configuration that differs from the saved run's in the ways that were `found`."""
         return BadInput(
             f"{self.path} holds a run with another configuration: {listed(found)}. Nothing was changed. Resume it with "
             f"just `run={self.path}`, start afresh with `run=NEW`, or branch it with "
@@ -132,7 +153,11 @@ class RunFolder:
         )
 
     def read_config(self) -> Config:
-        """A map or an opponent that is no longer where it was is taken from the run's own copies."""
+        """Read the run's configuration. A map or an opponent that has gone is replaced by the run's copy of it.
+
+        Raises:
+            BadInput: If the folder is not a run, or the run needs a plugin that is not loaded.
+        """
         record = read_provenance(self.path) if self.generation_numbers() else None
         if record and not self.config_file.exists():
             return self.relocated(record.config(self.path))
@@ -143,21 +168,21 @@ class RunFolder:
         return self.relocated(config) if self.generation_numbers() else config
 
     def relocated(self, config: Config) -> Config:
-        """Returns the configuration on the run's level, and with the run's copies of the files that are gone."""
+        """Return the configuration on the run's level, and with the run's copies of the files that are gone."""
         record = read_provenance(self.path)
         return self.on_its_level(record.relocated(config, self.path) if record else config)
 
     def has_settings(self) -> bool:
-        """Whether this is a run, and not just a folder with a bot in it."""
+        """Return whether this is a run, and not just a folder with a bot in it."""
         return (self.config_file.is_file() and self._generations.is_dir()) or (self.path / "provenance.json").is_file()
 
     def saved_settings(self) -> dict[str, Any]:
-        """The configuration as plain data, unchecked, so that reading it needs none of the run's plugins."""
+        """Return the configuration as plain data, unchecked, so that reading it needs none of the run's plugins."""
         record = read_provenance(self.path)
         return record.settings if record else read_plain_data(self.config_file)
 
     def start(self) -> Start:
-        """What the run began with. It has nothing until a generation is saved."""
+        """Return the record of how the run began. The record is empty until a generation has been saved."""
         if not self.generation_numbers():
             return Start()
         start = read_start(self.path)
@@ -166,11 +191,15 @@ class RunFolder:
         return start or Start()
 
     def on_its_level(self, config: Config) -> Config:
-        """Where a server chose the run's level, a configuration that names none means that one."""
+        """Return the configuration with the level that a server chose for the run, if it names no map itself."""
         return config.model_copy(update={"map": self.start().server_map}) if config.map is None else config
 
     def write_config(self, config: Config) -> None:
-        """We write no comments, so a file that has some is the user's work, and is kept."""
+        """Write config.yaml.
+
+        We write no comments, so a file that has some was edited by the user. Such a file is left alone if it already
+        holds this configuration, and is otherwise kept under a numbered name.
+        """
         commented = self.config_file.is_file() and re.search(r"(^|\s)#", decode(self.config_file.read_bytes()))
         if not (commented and self._holds(config)):
             write_atomically(self.config_file, dump_config(config).encode(), keep_old=bool(commented))
@@ -182,7 +211,12 @@ class RunFolder:
             return False
 
     def newest_generation(self, *, repair: bool, quiet: bool = False) -> Generation | None:
-        """Returns the newest that is whole. With `repair`, damaged ones after it are set aside."""
+        """Return the newest generation that is not damaged, or None if there is none.
+
+        Args:
+            repair: Whether to rename each damaged generation after it, so that training plays that one again.
+            quiet: Whether to leave out the warning for each damaged generation.
+        """
         for number in reversed(self.generation_numbers()):
             try:
                 return self.read_generation(number)
@@ -200,9 +234,11 @@ class RunFolder:
         return f"it is set aside as {aside.name}, and the one before it is used"
 
     def write_generation(self, saved: Generation, run: Runner = operator.call) -> None:
+        """Save a generation. `run` calls the function that serialises it, and may do so in another process."""
         write_generation(self.generation_file(saved.generation), saved, run)
 
     def write_champion(self, bot: Bot) -> None:
+        """Save a bot as the run's champion.json."""
         save_bot(self._champion_file, bot)
 
     def keep_champion(self) -> None:
@@ -210,7 +246,7 @@ class RunFolder:
         keep_aside(self._champion_file)
 
     def protect_champion(self, generation: int, seed: int) -> None:
-        """Keep champion.json under another name, unless the run wrote it by this generation and so can again."""
+        """Keep champion.json under a numbered name, unless resuming from this generation would write it again."""
         with suppress(BadInput):
             origin = read_bot(self._champion_file, self.name).origin
             if origin.get("seed") == seed and origin.get("generation") in range(generation + 1):
@@ -218,8 +254,9 @@ class RunFolder:
         keep_aside(self._champion_file)
 
     def read_stats(self) -> list[Stats]:
-        """Returns a row per generation. If stats.csv is not as we wrote it, the rows come from the generations."""
+        """Return a row for each generation. If stats.csv is not as we wrote it, the rows come from the generations."""
         return self._stats.read({number: self.generation_file(number) for number in self.generation_numbers()})
 
     def write_stats(self, stats: list[Stats]) -> None:
+        """Write stats.csv, with a row for each generation."""
         self._stats.write(stats)

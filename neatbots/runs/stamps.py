@@ -30,7 +30,14 @@ RUN_SETTINGS = ("configuration", "origin", "runs")  # What lies under these keys
 
 
 def stamp_call(command: str, arguments: Mapping[str, Any], seeds: Iterable[int] = (), **settled: Any) -> Stamp:
-    """Stamp the result of a function of the API, with its `arguments` and what was `settled` from them."""
+    """Return the stamp for the result of a function of the API.
+
+    Args:
+        command: The name of the command that the function stands behind.
+        arguments: The function's arguments, by name. Those that do not affect the result are left out.
+        seeds: The seeds that were used.
+        **settled: The values that were worked out from the arguments, such as the map that was played.
+    """
     deciding = {name: value for name, value in arguments.items() if name not in NOT_SETTINGS}
     if deciding.get("settings"):
         deciding["settings"] = [nested(key, value) for key, value in plain_settings(deciding["settings"])]
@@ -38,7 +45,7 @@ def stamp_call(command: str, arguments: Mapping[str, Any], seeds: Iterable[int] 
 
 
 def _as_text(value: object) -> str:
-    """Name a value that JSON has no form for. A bot, a class or a function goes by its name, and not its address."""
+    """Name a value that JSON has no form for. A bot, class or function gets its name, not its memory address."""
     if isinstance(value, os.PathLike):
         return str(value)
     if is_given_bot(value):
@@ -86,7 +93,10 @@ def _records(bots: Iterable[str]) -> Iterable[Provenance]:
 
 
 def _digest(key: str, text: str) -> str | None:
-    """Return None for what is built in or cannot be read. A stamp never stops a command."""
+    """Return the digest of the file that a setting names, or None if it is built in or cannot be read.
+
+    Making a stamp must never stop a command, so no error is raised.
+    """
     try:
         if key in MAP_KEYS:
             content = content_of(Reference(key, "map", text))
@@ -102,12 +112,12 @@ def _digest(key: str, text: str) -> str | None:
 
 
 def _is_other_file(text: str) -> bool:
-    """Where a bot may be given, so may a script, a replay or a class's archive."""
+    """Return whether this is a file but no bot file. A script, a replay or an archive may be given for a bot."""
     return os.path.isfile(text) and (text.endswith(".replay.json.gz") or not text.endswith((".json", ".json.gz")))
 
 
 def _file_digest(path: Path) -> str | None:
-    """A folder's digest is that of the files directly in it."""
+    """Return the digest of a file, or of the files directly in a folder, or None if there are none."""
     if digest := plugins.digests.get(Path(os.path.realpath(path))):
         return digest
     if path.is_dir():

@@ -1,4 +1,4 @@
-"""A run's stats.csv. It is derived from the generations, and believed only while it is as we wrote it."""
+"""A run's stats.csv. It is derived from the generations, and is trusted only while it matches its saved digest."""
 
 import csv
 import hashlib
@@ -27,6 +27,8 @@ SHORT_WAIT = 0.2  # A spreadsheet may hold the file for hours, so it is waited f
 
 
 class StatsFile:
+    """Reads and writes a stats.csv, and the digest beside it that shows whether the file has been changed."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._digest_file = path.with_name(".stats.sha256")
@@ -34,7 +36,12 @@ class StatsFile:
         self._keep_old = False
 
     def read(self, files: Mapping[int, Path]) -> list[Stats]:
-        """`files` has the generations by number. Rows of earlier ones that were cleared away exist only here."""
+        """Return a row for each generation, rebuilt from the generations' files wherever stats.csv is not trusted.
+
+        Args:
+            files: The file of each generation, by its number. Earlier generations may have been deleted, and their rows
+                then come from stats.csv, which is the only place that still has them.
+        """
         text = digest = b""
         with suppress(OSError):
             text = self._path.read_bytes()
@@ -53,6 +60,7 @@ class StatsFile:
         return [_with_whole_counts(stats[number]) for number in sorted(stats)]
 
     def write(self, stats: list[Stats]) -> None:
+        """Write the rows. If that fails, as it may while a spreadsheet has the file open, only warn, and only once."""
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(COLUMNS)
@@ -66,7 +74,7 @@ class StatsFile:
                 log.warning("cannot write %s; is it open in a spreadsheet? It will catch up later", self._path)
             self._warned = True
             return
-        with suppress(OSError):  # Without its digest, the file is only rebuilt.
+        with suppress(OSError):  # A missing digest does no harm: the file is then rebuilt at the next read.
             self._digest_file.write_bytes(_digest(data))
 
 
@@ -79,7 +87,7 @@ def _digest(data: bytes) -> bytes:
 
 
 def _parse(text: bytes) -> dict[int, Stats]:
-    """Returns the rows that are whole, by their generations."""
+    """Return the rows that are complete and finite, by their generations."""
     rows = {}
     with suppress(csv.Error):
         for cells in csv.DictReader(io.StringIO(decode(text), newline="")):

@@ -1,4 +1,8 @@
-"""Names the parts that a user's program defines for a run's settings and record, and sends them to its workers."""
+"""Names the parts that a user's program defines, takes their digests, and sends them to worker processes.
+
+A part is a sensor, motor, fitness term, optimiser or bot. Here it is identified by its family and its name, as in
+"sensor ears".
+"""
 
 import inspect
 import pickle
@@ -13,7 +17,7 @@ from neatbots.players.code_digest import definition_digest
 from neatbots.players.given_bots import cannot_send, class_of, is_given_bot, type_name
 from neatbots.players.user_code import pickled
 
-_received_digests: dict[str, str] = {}  # In a worker, these are of the parts that its parent's program defined.
+_received_digests: dict[str, str] = {}  # In a worker, the digest of each part that its parent's program defined.
 
 
 def label_of(part: str) -> str:
@@ -23,9 +27,12 @@ def label_of(part: str) -> str:
 
 
 def listed_name(definition: Any) -> str:
-    """Return the name by which a configuration calls a part's class, a term's function, or a bot's class or object.
+    """Register a part's class, a term's function, or a bot's class or object, and return its name in a configuration.
 
-    It is put in its catalogue under that name, so the very thing that was given is used, even if it had no name.
+    It is put in its catalogue under that name, so the very thing that was given is used, even if it declared no name.
+
+    Raises:
+        BadInput: If it is none of those things, or if a built-in part has its name.
     """
     if is_given_bot(definition):
         definition = class_of(definition)
@@ -50,7 +57,7 @@ def program_digest(part: str) -> str:
 
 
 class _UnsentPart:
-    """Stands in a worker for a part that could not be sent, so that only work that needs the part fails."""
+    """A stand-in, in a worker, for a part that could not be sent, so that only work that needs the part fails."""
 
     def __init__(self, part: str, reason: str) -> None:
         self._error = cannot_send(label_of(part), reason)
@@ -66,16 +73,25 @@ class _UnsentPart:
 
 @dataclass(frozen=True)
 class UserParts:
-    """All of a user's parts as they are at one moment, in a form that another process can install."""
+    """All of a user's parts as they are at one moment, in a form that another process can install.
 
-    sources: dict[Path, bytes]  # These are the plugins.
+    Attributes:
+        sources: The source of each loaded plugin, by its path.
+        digests: The digest of each part that the program defines.
+        together: One pickle of all those parts. Parts that are unpickled together go on sharing their global variables.
+        singly: A pickle of each part alone, for when `together` cannot be unpickled.
+        unsent: For each part that cannot be pickled, the reason.
+    """
+
+    sources: dict[Path, bytes]
     digests: dict[str, str]
-    together: bytes  # Parts that are unpickled together go on sharing their global variables.
+    together: bytes
     singly: dict[str, bytes]
-    unsent: dict[str, str]  # For each part that cannot be pickled, this has the reason.
+    unsent: dict[str, str]
 
     @classmethod
     def collect(cls) -> "UserParts":
+        """Gather and pickle the plugins and parts that this process has."""
         parts = plugins.program_parts()
         singly = {}
         unsent = {}

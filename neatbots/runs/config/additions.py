@@ -1,4 +1,4 @@
-"""Adds a user's parts to a preset's: the keys `sensors+`, `motors+` and `fitness+`, and what inherits from them."""
+"""Applies the keys `sensors+`, `motors+` and `fitness+`, which add to a preset's parts and terms."""
 
 import copy
 from typing import Any
@@ -16,9 +16,19 @@ WEIGHTS = ("fitness", "reward")
 
 
 def with_additions(data: dict[str, Any], source: str, *, again: bool) -> dict[str, Any]:
-    """Returns the data with each key such as `sensors+` added to its list. `source` is where those keys came from.
+    """Return the data with each key such as `sensors+` added to the list or the weights that it names.
 
-    With `again`, the data is a run's own, and so has the parts already if the same command began it.
+    Args:
+        data: A configuration's data, not yet validated.
+        source: Where those keys came from, for error messages.
+        again: Whether the data is a run's own. If the same command began the run, the data has the parts already, and
+            adding them again is then no error.
+
+    Returns:
+        A copy of the data, with no key that ends in `+`.
+
+    Raises:
+        BadInput: If the key cannot be added to, or a part is unknown or is there already.
     """
     data = copy.deepcopy(data)
     roles = data["roles"] if isinstance(data["roles"], dict) else {}
@@ -63,17 +73,19 @@ def _extended(name: str, own: Any, more: Any, again: bool) -> Any:
 
 
 def _is_same(present: Part, added: Part) -> bool:
-    """Whether a part has the other's signals, and every option that was stated for that."""
+    """Return whether a present part has the signals of the added one, and every option that was given for that."""
     if type(present) is not type(added) or present.signals() != added.signals():
         return False
     return all(getattr(present, option) == getattr(added, option) for option in added.model_fields_set)
 
 
 def pass_on_new_terms(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
-    """Returns the data with each fitness term that is new since `before` in the stages and roles that it inherited.
+    """Return the data with each fitness term that was added since `before` also in its stages and roles.
 
-    Those may have a fitness of their own, which would leave the term out. Raises BadInput for a change that nothing
-    would use, since every role has its own.
+    A stage or a role that came from the preset may have a fitness of its own, which would otherwise leave the term out.
+
+    Raises:
+        BadInput: If the sensors, motors or weights were changed to no effect, because every role has its own.
     """
     if not all(isinstance(one["fitness"], dict) for one in (data, before)):
         return data
@@ -92,7 +104,7 @@ def _roles_and_stages(data: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _sections(collection: Any) -> list[dict[str, Any]]:
-    """The stages or the roles, as far as they are well formed."""
+    """Return the stages or the roles as a list, leaving out any that is not a mapping."""
     if isinstance(collection, dict):
         collection = list(collection.values())
     return [one for one in collection if isinstance(one, dict)] if isinstance(collection, list) else []
@@ -113,7 +125,11 @@ def _refuse_unused(data: dict[str, Any], before: dict[str, Any], added: dict[str
 
 
 def check_refined_parts(config: Config) -> None:
-    """Refinement passes over those of its usual parts that do not go with the bot's. Refuse such a part of a user's."""
+    """Raise BadInput if a user has given refinement a part that does not go with the bot's own parts.
+
+    Refinement leaves out such a part silently if it is one of its usual ones. A part that the user asked for must not
+    be dropped in that way.
+    """
     if config.refinement.after is None:
         return
     usual_labels = {part.label() for part in Refinement().layout().parts()}

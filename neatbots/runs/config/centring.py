@@ -1,4 +1,4 @@
-"""Fits the signed motors, which turn and move both ways, to the range of the network's outputs."""
+"""Centres the signed motors, which turn or move in both directions, on the middle of the network's output range."""
 
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.parts import PartSpec
@@ -7,11 +7,14 @@ from motors.bank import Signed
 from neatbots.runs.config.schema import Config
 
 FROM_0_TO_1 = {"sigmoid", "gauss", "hat"}
-FROM_0_UP = {"relu", "abs", "square", "softplus", "exp"}  # These have no middle to centre on.
+FROM_0_UP = {"relu", "abs", "square", "softplus", "exp"}  # These have no upper bound, and so no middle to centre on.
 
 
 def centred(config: Config) -> Config:
-    """A motor whose `centre` is stated keeps it. If one can then go only one way, a warning says so."""
+    """Return the configuration with its signed motors centred on 0.5, if every activation runs from 0 to 1.
+
+    A motor whose `centre` is given keeps it. If a motor can then still go in only one direction, a warning says so.
+    """
     if config.population.genome != "neat":
         return config
     activations = set(config.neat.choices("activation"))

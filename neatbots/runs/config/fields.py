@@ -1,4 +1,4 @@
-"""The kinds of value that several sections of the configuration have."""
+"""The types of value that several sections of the configuration share."""
 
 from typing import Annotated, Any
 
@@ -12,12 +12,16 @@ GOALS = ["busy_place", "weapon", "enemy", "health", "armor"]
 
 
 def _with_options(spec: Any) -> Any:
-    """A name with nothing under it has no options."""
+    """Return a part's entry with an empty mapping of options where YAML gave None, as it does for `name:`."""
     return {name: options or {} for name, options in spec.items()} if isinstance(spec, dict) else spec
 
 
 def part_of(family: type[Part], spec: Any) -> Part:
-    """The part that an entry of a user's list stands for. Raises ValueError if it stands for none."""
+    """Return the sensor or motor that an entry of a user's list stands for.
+
+    Raises:
+        ValueError: If the entry names no part of this family, or its options are wrong.
+    """
     if not isinstance(spec, str | dict):
         raise ValueError(f"a {family.family} is a name, or a name with its options")
     return family.named(_with_options(spec))
@@ -32,7 +36,7 @@ def _part(family: type[Part]) -> BeforeValidator:
 
 
 def _as_list(value: Any) -> Any:
-    """One name stands for a list of one, and a key with nothing after it for an empty list."""
+    """Return one name as a list of one, and None, which is a key with nothing after it, as an empty list."""
     if value is None:
         return []
     return [value] if isinstance(value, str) else value
@@ -45,4 +49,6 @@ Motors = list[Annotated[PartSpec, _part(Motor)]]
 
 
 class ConfigSection(BaseModel):
+    """The base of every section. It refuses unknown keys, and takes each key's description from its docstring."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)

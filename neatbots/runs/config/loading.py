@@ -26,7 +26,7 @@ from neatbots.runs.config.staging import PRESETS, fit_stages
 from neatbots.runs.config.units import check_units
 from neatbots.runs.user_parts import listed_name
 
-WHOLE = ("fitness", "roles")  # A file that lists terms or roles means just those, and not the preset's as well.
+WHOLE = ("fitness", "roles")  # A file's fitness terms or roles replace the preset's, and are not merged with them.
 
 DEFAULT = "default"
 # A file with all these keys was written out in full, as a run's config.yaml is. It needs no preset.
@@ -37,6 +37,15 @@ Settings = Mapping[str, Any] | Iterable[tuple[str, Any]]
 
 
 class Layer(NamedTuple):
+    """One source of configuration values, such as a preset, a file or a single setting.
+
+    Attributes:
+        source: What an error message calls the source.
+        data: Its keys and values, unchecked.
+        lines: The line of its file on which each key stands.
+        names_ini: Whether its `neat` section came from a neat-python file.
+    """
+
     source: str
     data: dict[str, Any]
     lines: dict[KeyPath, int]
@@ -44,6 +53,7 @@ class Layer(NamedTuple):
 
 
 def preset_names() -> list[str]:
+    """Return the names of the presets: `default` first, and the others in alphabetical order."""
     return sorted((path.stem for path in PRESETS.glob("*.yaml")), key=lambda name: (name != DEFAULT, name))
 
 
@@ -52,8 +62,20 @@ def load_config(
 ) -> Config:
     """Put a configuration together. The settings override the file, and the file overrides the preset.
 
-    With no `preset`, it is the one that the file names, or else `usual`, or else `default`. A file that was written out
-    in full, such as a run's config.yaml, gets no default preset, since that would add keys that it was not used with.
+    A file that was written out in full, such as a run's config.yaml, gets no default preset, because that would add
+    values that the file was never used with.
+
+    Args:
+        file: A YAML file, or None for no file.
+        preset: The preset to start from. None means the one that the file names, or else `usual`, or else `default`.
+        settings: Single values, by their dotted keys.
+        usual: The preset to use if neither `preset` nor the file names one.
+
+    Returns:
+        The checked configuration.
+
+    Raises:
+        BadInput: If the file cannot be read, or a key or value is wrong. The message names the source and the line.
     """
     try:
         from_file = [_read(file)] if file else []
@@ -87,7 +109,10 @@ def load_config(
 
 
 def _with_usual_weapon_stay(data: dict[str, Any]) -> dict[str, Any]:
-    """The data is not checked yet. If its mode or its session is wrong, the check that follows says so."""
+    """Return the data with weapon stay as its game usually has it.
+
+    The data is not validated yet. If its mode or its session is wrong, it is left for the validation to explain.
+    """
     mode = next((one for one in MODES.values() if one.name == data["mode"]), None)
     if mode is None or not isinstance(data["session"], dict):
         return data
@@ -97,7 +122,7 @@ def _with_usual_weapon_stay(data: dict[str, Any]) -> dict[str, Any]:
 def _layered(
     data: dict[str, Any], layers: Sequence[Layer], *, whole: Sequence[str] = (), again: bool = False
 ) -> dict[str, Any]:
-    """Returns the data with each layer laid over it. The keys in `whole` are replaced, and not merged."""
+    """Return the data with each layer laid over it. The keys in `whole` are replaced, and not merged."""
     for layer in layers:
         data = _merge(data, layer.data)
         data |= {key: layer.data[key] for key in whole if key in layer.data}
@@ -108,7 +133,7 @@ def _layered(
 
 
 def _fitted(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
-    """Returns the data with its stages and roles fitted to the parts that have changed since `before`."""
+    """Return the data with its stages and roles fitted to the parts that have changed since `before`."""
     return fit_stages(pass_on_new_terms(data, before), before)
 
 
@@ -135,7 +160,11 @@ def plain_settings(settings: Settings) -> list[tuple[str, Any]]:
 
 
 def _plain(value: Any) -> Any:
-    """A part, an optimiser or a bot may be given as its class or an object, and a fitness term as its function."""
+    """Return a setting's value as YAML could hold it.
+
+    A sensor, motor, optimiser or bot may be given as its class or as an object, and a fitness term as its function.
+    Each is replaced by its name.
+    """
     if isinstance(value, Mapping):
         return {_plain(key): _plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple | range):
@@ -166,7 +195,7 @@ def _read(path: Path) -> Layer:
 
 
 def read_plain_data(file: Path) -> dict[str, Any]:
-    """Returns a file's own keys, unchecked."""
+    """Return a file's own keys and values, with no preset and no validation. Raise BadInput if it is unreadable."""
     try:
         return _read(file).data
     except DocumentError as error:
@@ -174,7 +203,7 @@ def read_plain_data(file: Path) -> dict[str, Any]:
 
 
 def _layer(source: str, data: dict[str, Any], lines: dict[KeyPath, int], folder: Path) -> Layer:
-    """`neat` may name a neat-python file, from this folder, in place of listing its keys."""
+    """Make a layer of some data. If its `neat` is the path of a neat-python file, relative to `folder`, read that."""
     if not isinstance(data.get("neat"), str):
         return Layer(source, data, lines)
     return Layer(source, _merge(read_neat_ini(folder / data["neat"]), data | {"neat": None}), lines, names_ini=True)
@@ -204,7 +233,7 @@ def _explain(error: ValidationError, layers: list[Layer]) -> str:
 
 
 def _where_it_belongs(path: KeyPath) -> str:
-    """A key that exists under another heading was more likely misplaced than misspelt."""
+    """Return advice on an unknown key. One that exists in another section was more likely misplaced than misspelt."""
     key = str(path[-1])
     sections = [(), *[(name,) for name in Config.model_fields]]
     homes = [".".join([*section, key]) for section in sections if key in _keys_at(section)]
@@ -215,7 +244,7 @@ def _where_it_belongs(path: KeyPath) -> str:
 
 
 def _depth(data: Any, path: KeyPath) -> int:
-    """How much of the path is in the data."""
+    """Return how many of the path's keys, from the first on, are present in the data."""
     for depth, key in enumerate(path):
         if not isinstance(data, dict | list) or key not in (data if isinstance(data, dict) else range(len(data))):
             return depth
@@ -231,11 +260,12 @@ def _keys_at(path: KeyPath) -> list[str]:
 
 
 def as_plain_data(config: Config) -> dict[str, Any]:
+    """Return the configuration as JSON data, with every option of its sensors and motors spelt out."""
     return config.model_dump(mode="json") | config.layout().spelled_out()._asdict()
 
 
 def settings_of(configs: Mapping[str, Config]) -> dict[str, Any]:
-    """For a stamp: the first configuration in full, and of each other one the keys in which it differs from that."""
+    """Return named configurations for a stamp: the first in full, and of each other one only what differs from it."""
 
     def changes(old: Any, new: Any) -> Any:
         if not (isinstance(old, dict) and isinstance(new, dict)):
@@ -247,12 +277,16 @@ def settings_of(configs: Mapping[str, Config]) -> dict[str, Any]:
 
 
 def dump_config(config: Config) -> str:
+    """Return the whole configuration as YAML, as a run's config.yaml holds it."""
     data = as_plain_data(config)
     return yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
 
 
 def differences(saved: Config, wanted: Config) -> list[str]:
-    """What would make a run another run. The number of generations and the handling of a server do not."""
+    """Return a phrase for each difference that would make `wanted` another run than `saved`.
+
+    The number of generations and the handling of a server may change when a run resumes, so they are not listed.
+    """
 
     def walk(old: Any, new: Any, key: str) -> Iterator[str]:
         if isinstance(old, dict) and isinstance(new, dict):

@@ -18,7 +18,7 @@ from neatbots.runs.config.sections import PopulationSettings
 
 log = logging.getLogger(__name__)
 
-# This gives our key for each of neat-python's, whatever section it is in.
+# Maps each of neat-python's keys, in whatever section it is, to our key under `neat`.
 KEYS = {
     "num_hidden": "first_hidden",
     "weight_init_stdev": "weight_deviation",
@@ -39,7 +39,7 @@ KEYS = {
     "compatibility_weight_coefficient": "weight_coefficient",
     "max_stagnation": "stagnation",
 }
-# neat-python always works this way, where we have a choice.
+# neat-python has no keys for these settings of ours, and always behaves as these values say.
 IMPLIED = {
     "proportional": False,
     "crossover_rate": 1,
@@ -50,10 +50,10 @@ IMPLIED = {
     "target_species": 0,
     "feature_selective": False,
 }
-# Where the file lacks one of these, neat-python has a default that is not ours.
+# If the file lacks one of these keys, it takes neat-python's default, which differs from ours.
 DEFAULTED = ("initial_connection", "survival_threshold", "elitism", "max_stagnation", "species_fitness_func")
 SIZE_KEYS = ("num_inputs", "num_outputs")  # These come from the sensors and motors.
-# These have no place in a run of fixed length.
+# These keys say when neat-python stops or starts again. They are ignored, because our runs have a fixed length.
 ENDING_KEYS = ("fitness_criterion", "fitness_threshold", "no_fitness_termination", "reset_on_extinction")
 # neat-python names a section after the class that reads it: DefaultGenome, or a user's subclass such as LanderGenome.
 SECTION_KINDS = ("genome", "reproduction", "stagnation", "speciesset")
@@ -64,7 +64,12 @@ CASELESS = {"enabled_default", "structural_mutation_surer", "weight_init_type", 
 
 
 def read_neat_ini(path: Path) -> dict[str, Any]:
-    """Returns a configuration's `neat`, and its `population` if the file gives a size."""
+    """Return the section `neat` that a neat-python file stands for, and `population` if the file gives a size.
+
+    Raises:
+        BadInput: If the file is not a neat-python configuration, or one of its values is wrong.
+        DocumentError: If the file cannot be read.
+    """
     given = _read_keys(path)
     known = {*KEYS, *neat_python.PASSED_ON, "feed_forward", "pop_size"}
     if not given.keys() & known:
@@ -114,7 +119,7 @@ def _read_keys(path: Path) -> dict[str, str]:
 
 
 def _own_sections(parser: configparser.ConfigParser, path: Path) -> list[str]:
-    """Returns the sections that neat-python would read. The file may hold other tools' as well."""
+    """Return the sections that neat-python would read. The file may hold other tools' sections as well."""
     names = parser.sections()
     own = [name for name in names if name.lower() == "neat"]
     for kind in SECTION_KINDS:
@@ -149,7 +154,10 @@ def _as_settings(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _first_links(text: str, hidden: int) -> tuple[float, str | None]:
-    """Returns the share of possible links that a first genome has, and the wiring where ours is not that one."""
+    """Return the share of possible links that a first genome has, and neat-python's name for its wiring.
+
+    The name is None if our own way of wiring a first genome does the same.
+    """
     kind, *share = text.split() or [""]
     partial = kind.startswith("partial")
     wirings = DefaultGenomeConfig.allowed_connectivity
@@ -168,7 +176,10 @@ def _first_links(text: str, hidden: int) -> tuple[float, str | None]:
 
 
 def _take_function(name: str, neat: dict[str, Any], passed_on: dict[str, Any]) -> None:
-    """A function that never varies becomes our own key. One that is drawn or mutates is left to neat-python."""
+    """Move the choice of activation or aggregation into our own key, unless it is drawn at random or mutates.
+
+    A choice that varies stays in `passed_on`, for neat-python to handle.
+    """
     default = passed_on.pop(f"{name}_default", "random")
     rate = passed_on.pop(f"{name}_mutate_rate", 0.0)
     drawn = default in ("random", "none")

@@ -1,4 +1,4 @@
-"""The places where a configuration names a map or a bot."""
+"""Finds and rewrites the names of the maps and bots in a configuration."""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
@@ -7,13 +7,21 @@ from neatbots.runs.config.schema import Config
 
 
 class Reference(NamedTuple):
-    place: str  # This is a dotted key, such as session.opponents.0.
+    """One mention of a map or a bot in a configuration.
+
+    Attributes:
+        place: The dotted key of the mention, such as `session.opponents.0`.
+        kind: Whether it names a map or a bot.
+        name: The name or path that is given there.
+    """
+
+    place: str
     kind: Literal["map", "bot"]
     name: str
 
 
 def renamed(config: Config, rename: Callable[[Reference], str]) -> Config:
-    """Returns the configuration with each map and bot under the name that `rename` gives it."""
+    """Return a copy of the configuration, with each map and bot under the name that `rename` returns for it."""
     data = config.model_dump(mode="json")
 
     def visit(section: dict[str, Any], prefix: str, key: str, kind: Literal["map", "bot"]) -> None:
@@ -40,6 +48,7 @@ def renamed(config: Config, rename: Callable[[Reference], str]) -> Config:
 
 
 def references(config: Config) -> list[Reference]:
+    """Return every mention of a map or a bot that the run would use."""
     found: list[Reference] = []
 
     def note(reference: Reference) -> str:

@@ -1,4 +1,4 @@
-"""The configuration as a whole. The presets are laid over its defaults, and `reflex` changes none of them."""
+"""The schema of a whole configuration. Each preset overrides some of its defaults, and `reflex` overrides none."""
 
 from bisect import bisect_left
 from fnmatch import fnmatchcase
@@ -47,8 +47,8 @@ MOTORS: list[PartSpec] = [
     {"wishes": {"to": GOALS}},
     {"weapon_bids": {"weapons": GUNS, "loaded_only": True}},
 ]
-# Frags, damage and deaths decide in the end. Facing and roaming give the first generations,
-# which hit nothing, a slope to climb.
+# Frags, damage and deaths decide in the end. The first generations hit nothing, so facing an enemy and exploring are
+# rewarded too, which lets selection tell those genomes apart.
 FITNESS = {
     "frags": 10.0,
     "damage_dealt": 0.1,
@@ -61,40 +61,86 @@ FITNESS = {
 
 
 class Config(ConfigSection):
+    """Everything that decides a training run, with a field for each key of a configuration file."""
+
     version: Literal[1] = 1
-    """Of this file's format."""
+    """The version of the configuration's format."""
     seed: int = Field(default=0, ge=0)
-    """All randomness derives from it."""
+    """The seed from which all of the run's randomness is derived."""
     generations: int = Field(default=120, ge=1, le=999_999)
-    """The total to reach. It may be raised to go on with a run."""
+    """The total number of generations to reach. Raise it to continue a finished run."""
     mode: ModeName = DEATHMATCH
-    """The game: deathmatch, team or gather. See docs/teams.md."""
+    """The game to play: deathmatch, team deathmatch, or Defend and Gather. See docs/reference/games.md."""
     map: str | None = None
-    """Left out, it is DM-Foundry in the simulator, on a server the map that the server is on, and for gather the four
-    levels in turn."""
+    """The level to train on, as a built-in name or a path.
+
+    If it is not set, the simulator plays DM-Foundry, a server plays the level that it is on, and Defend and Gather
+    plays its four levels in turn.
+    """
     generated_levels: int = Field(default=0, ge=0, le=24)
-    """With no `map`, two rounds in three in the simulator take this many generated levels in turn."""
+    """How many generated levels to train on as well, when `map` is not set.
+
+    In the simulator, two rounds of matches in three then take these levels in turn.
+    """
     sensors: Sensors = Field(default=SENSORS, min_length=1)
-    """What a network is told, by name or as a name with options. See docs/parts.md, as for the next two. The
-    keys `sensors+`, `motors+` and `fitness+` add to the preset's."""
+    """The sensors, whose signals are the network's inputs. Each is a name, or a name with its options.
+
+    The key `sensors+` adds to the preset's list. See docs/reference/sensors.md.
+    """
     motors: Motors = Field(default=MOTORS, min_length=1)
-    """What its outputs do."""
+    """The motors, which turn the network's outputs into actions. Each is a name, or a name with its options.
+
+    The key `motors+` adds to the preset's list. See docs/reference/motors.md.
+    """
     fitness: Weights = FITNESS
-    """The weight of each term."""
+    """The weight of each fitness term. A genome's fitness is the weighted sum of its terms.
+
+    The key `fitness+` adds to the preset's terms. See docs/reference/fitness-terms.md.
+    """
     roles: dict[Annotated[str, Field(pattern=ROLE_NAME)], RoleSettings] = Field(default={}, max_length=MOST_ROLES)
-    """A population for each role, each with its `copies` in a team, and any `sensors`, `motors` and `fitness` of its
-    own. They play beside each other's champions, or in deathmatch against each other's best."""
+    """The roles, by name. Each role evolves in a population of its own.
+
+    In a game with teams, a genome plays beside the champions of the other roles. In deathmatch, it plays against their
+    best genomes.
+    """
     population: PopulationSettings = PopulationSettings()
+    """The size of the population, and the optimiser that evolves it."""
     session: SessionSettings = SessionSettings()
+    """The matches in which the genomes are scored."""
     neat: NeatSettings = NeatSettings()
-    """The search. This may instead be the path of a neat-python configuration file."""
+    """The settings of NEAT: the first genomes, mutation, crossover, selection and species.
+
+    In place of its keys, `neat` may give the path of a neat-python configuration file.
+    """
     genetic: GeneticSettings = GeneticSettings()
+    """The settings of the plain genetic algorithm `ga`, and of the genomes `table` and `layers`."""
     variation: Variation = Variation()
+    """How much the simulator's timing and physics vary between training matches.
+
+    Each simulated match draws each value from its range, so that bots do not come to depend on our guesses about the
+    real game. A single number fixes the value.
+    """
     validation: Validation = Validation()
+    """The champion's test, in which the best few genomes and the champion play fixed opponents.
+
+    The test decides which genome is the run's champion. See docs/explanation/neat.md.
+    """
     humanness: HumannessSettings = HumannessSettings()
+    """The matches in which a bot plays alone in the simulator, to be judged on how human it looks.
+
+    They are played only if the fitness, or the reward of refinement, has the term `humanness`.
+    """
     stages: list[Stage] = []
-    """Played in order from the first generation. After the last, the configuration applies as it stands."""
+    """The stages of the run, which are played in order from the first generation.
+
+    Each stage changes some settings for a number of generations. After the last stage, the rest of the configuration
+    applies as it stands.
+    """
     refinement: Refinement = Refinement()
+    """Refinement, in which gradients (PPO) take over from evolution and go on training the champion.
+
+    It needs the extra `refine`, and runs only in the simulator. See docs/explanation/refinement.md.
+    """
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
@@ -106,7 +152,10 @@ class Config(ConfigSection):
         for one in self.populations():
             one._check_first_stage()
         if self.refinement.after is not None and not (self.refinement.match_kinds() and self.refinement.opponents):
-            raise ValueError("refinement needs some opponents, and some batches of duels or of crowds")
+            raise ValueError(
+                "refinement has no matches to play; name some refinement.opponents, and set refinement.duels.batches "
+                "or refinement.crowds.batches above 0"
+            )
         for number, stage in enumerate(self.stages, 1):
             known = list(SessionSettings.model_fields)
             if unknown := sorted(stage.session.keys() - known):
@@ -117,10 +166,10 @@ class Config(ConfigSection):
                 raise ValueError(f"stage {number} has session.{first_problem(error)}") from None
         for session in [phase.session for phase in self.phases()]:
             if session.allies and not self.game.has_rival_teams:
-                raise ValueError("session.allies are for mode: team")
+                raise ValueError("session.allies are for mode: team; set that mode, or leave the allies out")
             players = self._players_in(session)
             if players > MAX_PLAYERS and not self.game.has_own_enemies:
-                raise ValueError(f"a match would have {players} players, and the game takes {MAX_PLAYERS}")
+                raise ValueError(f"a match would have {players} players, and the game takes at most {MAX_PLAYERS}")
             if ARCHIVE in (*session.opponents, *session.allies) and not self.neat.archive_size:
                 raise ValueError("to play against the archive, set neat.archive_size")
         return self
@@ -172,10 +221,10 @@ class Config(ConfigSection):
         inputs, outputs = self.layout().names()
         closed = self.closed_at(1)
         if len(closed[0]) == len(inputs) or len(closed[1]) == len(outputs):
-            raise ValueError("the first stage's signals must have at least one sensor's and one motor's")
+            raise ValueError("the first stage's signals must include at least one sensor signal and one motor signal")
 
     def closed_at(self, generation: int) -> tuple[set[int], set[int]]:
-        """The places of the sensors' and of the motors' signals that have not come in by this generation."""
+        """Return the indices of the inputs, and of the outputs, that no stage has brought in by this generation."""
         reached = self._stages_up_to(generation)
         if not reached or not any(stage.signals for stage in self.stages):
             return set(), set()
@@ -187,23 +236,25 @@ class Config(ConfigSection):
         return inputs, outputs
 
     def _stages_up_to(self, generation: int) -> list[Stage]:
-        """Return this generation's stage, after those before it. A generation after the last stage has none."""
+        """Return the stages up to and including this generation's, or none if it comes after the last stage."""
         ends = list(accumulate(stage.generations for stage in self.stages))
         place = bisect_left(ends, generation)
         return self.stages[: place + 1] if place < len(ends) else []
 
     def generated_maps(self, least: int = 0) -> list[str]:
+        """Return the names of the run's generated levels, which its seed decides. There are at least `least`."""
         numbers = [derive_seed(self.seed, "level", place) % 10**6 for place in range(max(self.generated_levels, least))]
         return [generator.NAME.format(FIRST_TRAINING_LEVEL + number) for number in numbers]
 
     @property
     def judges_humanness(self) -> bool:
+        """Whether any fitness of the run, or the reward of its refinement, has the term `humanness`."""
         if self.refinement.after is not None and HUMANNESS in self.refinement.reward:
             return True
         return any(HUMANNESS in phase.fitness for population in self.populations() for phase in population.phases())
 
     def map_alone(self, turn: int) -> str:
-        """Where bots play alone to be judged, in the generation or the update with this number."""
+        """Return the map on which bots play alone to be judged, in the generation or update numbered `turn`."""
         rounds, place = divmod(turn, len(self.humanness.maps))
         name = self.humanness.maps[place]
         levels = self.generated_maps(least=1)
@@ -211,20 +262,27 @@ class Config(ConfigSection):
 
     @property
     def game(self) -> Game:
+        """The game that `mode` names."""
         return GAMES[self.mode]
 
     @property
     def test_map(self) -> str | None:
+        """The map of the champion's test, or None for the game's usual one."""
         return self.validation.map or self.map
 
     def layout(self) -> Layout:
+        """Return the sensors and motors of the run's networks."""
         return Layout(self.sensors, self.motors)
 
     def genomes_per_match(self, session: SessionSettings) -> int:
+        """Return how many genomes share a deathmatch. Under real-time NEAT, the whole population does."""
         return self.population.size if self.population.kind.continuous else min(session.genomes, self.population.size)
 
     def populations(self) -> list[Self]:
-        """The configuration of each population of the run. The first is the one whose champion is the run's."""
+        """Return a configuration for each role's population, or just this one if there are no roles.
+
+        The first population is the one whose champion is the run's.
+        """
         return [self._for_role(name, number) for number, name in enumerate(self.roles)] or [self]
 
     def _for_role(self, name: str, number: int) -> Self:
@@ -234,19 +292,20 @@ class Config(ConfigSection):
 
     @property
     def role(self) -> str:
-        """In the configuration of a population, this is its role, if there are roles."""
+        """The role of a configuration that `populations` returned. It is empty if the run has no roles."""
         return next(iter(self.roles), "")
 
     @property
     def team_size(self) -> int:
-        """The champion is tested in a team of this many, against as many opponents."""
+        """The size of the champion's team in its test. The other team is as large."""
         return min(sum(role.copies for role in self.roles.values()) or self.session.team_size, MAX_PLAYERS // 2)
 
     def round_maps(self) -> list[str | None]:
-        """A genome's matches take these in turn."""
+        """Return the maps that a genome's matches take in turn. None stands for the usual map."""
         return [*self.game.maps(self.map), *self.session.other_maps]
 
     def test_maps(self) -> list[str | None]:
+        """Return the maps that the matches of the champion's test take in turn."""
         return self.game.maps(self.test_map)
 
     def _staged(self, stage: Stage) -> Self:
@@ -255,20 +314,22 @@ class Config(ConfigSection):
         return self.model_copy(update=changes)
 
     def is_refined_at(self, generation: int) -> bool:
+        """Return whether this generation is trained by gradients, and not by evolution."""
         return self.refinement.after is not None and generation > self.refinement.after
 
     def at_generation(self, generation: int) -> Self:
-        """Returns the configuration with the stage of this generation, counted from 1, applied."""
+        """Return the configuration as it applies in a generation, counted from 1, with its stage's changes."""
         if self.is_refined_at(generation):
             return self.model_copy(update={"fitness": self.refinement.reward})
         reached = self._stages_up_to(generation)
         return self._staged(reached[-1]) if reached else self
 
     def phases(self) -> list[Self]:
+        """Return this configuration, followed by the one that applies in each stage."""
         return [self, *map(self._staged, self.stages)]
 
     def maps(self) -> list[str | None]:
-        """Returns every map that training plays on."""
+        """Return every map that the run trains or tests on. None stands for the usual map."""
         played = [name for phase in self.phases() for name in phase.round_maps()]
         if self.refinement.after is not None and self.map is None:
             played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]

@@ -16,7 +16,7 @@ from neatbots.runs.config.refinement import GENERATED
 
 
 def _span(low: float, high: float) -> Any:
-    """A number, or the two ends of a range."""
+    """Return the type of a range within these limits, which a user gives as one number or as its two ends."""
     number = Annotated[float, Field(ge=low, le=high)]
     pair = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else (value, value))
     return Annotated[tuple[number, number], pair, AfterValidator(lambda ends: (min(ends), max(ends)))]
@@ -30,13 +30,14 @@ Factors = _span(0.5, 1.5)
 
 
 def _chosen_optimiser(spec: Any) -> tuple[Any, dict[str, Any] | None]:
-    """Return the name of an optimiser that is given as a sensor is, and all its options if it is a user's.
+    """Return an optimiser's name, and all its options if it is a user's, or else None.
 
-    A run's config.yaml names a user's optimiser with its options. That form is taken even if there is no such
-    optimiser, so that the run can be read without it.
+    Like a sensor, an optimiser is given as a name, or as a name with its options. A run's config.yaml has a user's
+    optimiser in the second form. That form is accepted even if no such optimiser is defined, so that the run can be
+    read without it.
     """
     has_options = isinstance(spec, dict) and bool(spec)
-    # Of several names the last counts, since a setting that chooses another optimiser is merged into the file's.
+    # A setting that chooses another optimiser is merged into the file's mapping, so the last name is the one meant.
     name, options = list(spec.items())[-1] if has_options else (spec, None)
     if not isinstance(name, str):
         return name, None
@@ -64,26 +65,38 @@ def _chosen_optimiser(spec: Any) -> tuple[Any, dict[str, Any] | None]:
 
 
 class PopulationSettings(ConfigSection):
+    """The section `population`: how many genomes there are, and which optimiser evolves them."""
+
     size: int = Field(default=240, ge=2, le=100_000)
+    """The number of genomes in a generation."""
     optimiser: Annotated[str, BeforeValidator(lambda spec: _chosen_optimiser(spec)[0])] = "neat"
-    """With rtneat the whole population plays one continuous match, and a generation is one session of it. With nsga2
-    each fitness term is an objective, and `size` parents play beside as many children. ga is a plain genetic
-    algorithm."""
+    """The search: `neat`, `rtneat`, `nsga2`, `ga`, or the name of your own, with any options.
+
+    With `rtneat`, which is real-time NEAT, the whole population plays one continuous match, and a generation is one
+    session of it. With `nsga2`, each fitness term is an objective of its own, and `size` parents play beside as many
+    children. `ga` is a plain genetic algorithm.
+    """
     genome: Literal["neat", "table", "layers"] = "neat"
-    """For nsga2 and ga: a growing network, a rule table of bits, or the weights of a fixed network."""
+    """The kind of genome that `nsga2` or `ga` evolves.
+
+    `neat` is a network that grows, `table` is a rule table of bits, and `layers` is the weights of a fixed network.
+    """
     diversity: bool = False
-    """nsga2: whether answering random inputs unlike the others is one more objective."""
+    """For `nsga2`, whether behavioural diversity is one more objective.
+
+    A genome is diverse if its outputs for some random inputs are unlike those of the other genomes.
+    """
     replace_every: Seconds = 10.0
-    """rtneat: game seconds between two replacements."""
+    """For `rtneat`, the game seconds between two replacements of the worst genome."""
     least_age: Seconds = 60.0
-    """rtneat: game seconds that a genome plays before it is judged."""
+    """For `rtneat`, the game seconds that a genome plays before it is judged."""
 
     _options: dict[str, Any] | None = None
 
     @model_validator(mode="wrap")
     @classmethod
     def _keep_options(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
-        """A user's optimiser also brings its own kind of genome, in place of the default kind."""
+        """Keep the options of a user's optimiser, and use its kind of genome if it cannot evolve the default."""
         settings = validate(data)
         if isinstance(data, dict) and "optimiser" in data:
             settings._options = _chosen_optimiser(data["optimiser"])[1]
@@ -102,105 +115,152 @@ class PopulationSettings(ConfigSection):
 
     @property
     def kind(self) -> OptimiserTraits:
+        """The traits of the chosen optimiser, such as the kinds of genome that it can evolve."""
         return traits_of(self.optimiser)
 
 
 class SessionSettings(ConfigSection):
+    """The section `session`: the matches in which the genomes are scored."""
+
     seconds: Seconds = 45.0
-    """Game seconds in a match."""
+    """The length of a match, in game seconds."""
     genomes: int = Field(default=3, ge=1, le=MAX_PLAYERS)
-    """Genomes in a match of deathmatch. A larger population is split over several."""
+    """The number of genomes in one deathmatch. A larger population is split over several matches."""
     matches: int = Field(default=1, ge=1, le=1000)
-    """Matches that each genome plays in a generation."""
+    """The number of matches that each genome plays in a generation."""
     opponents: Names = ["hunter"] * 3
-    """Who else plays: hunter, hunter1 to hunter7, random, coach, native1 to native7, a bot file or run, or archive for
-    an earlier best."""
+    """The other players in each match, with an entry for each.
+
+    An entry names a bot, such as `hunter`, `hunter1` to `hunter7`, `random`, `coach`, `native1` to `native7`, a bot
+    file or a run. `archive` stands for the best genome of an earlier generation, and needs `neat.archive_size`.
+    """
     other_maps: Names = []
-    """A genome's matches take `map` and these in turn."""
+    """More levels to train on. A genome's matches take `map` and then these, in turn."""
     loadout: Loadout = []
-    """Pickups granted to each genome at each spawn."""
+    """The pickups that each genome is given whenever it spawns."""
     opponent_loadout: Loadout = []
+    """The pickups that each opponent is given whenever it spawns."""
     health: int = Field(default=100, ge=1, le=199)
-    """Of a genome, at each spawn."""
+    """The health with which a genome spawns."""
     speed: float = Field(default=1.0, ge=0.1, le=2)
-    """Multiplies a genome's running speed."""
+    """The factor by which a genome's running speed is multiplied."""
     weapon_stay: bool = False
-    """Whether ordinary weapons stay where they are when taken. A server that you start yourself has its own setting."""
+    """Whether an ordinary weapon stays in place for others when a player takes it.
+
+    If no preset, file or setting gives this key, it follows the game, and is on in team deathmatch. A server that you
+    start yourself has its own setting.
+    """
     reset: Literal["changemap", "restart"] = "changemap"
-    """How a server is reset for each match: by loading the map again, or faster by restarting the game."""
+    """How a server is reset for each match.
+
+    `changemap` loads the map again. `restart` only restarts the game, which is faster.
+    """
     game_speed: float = Field(default=1.0, ge=0.1, le=50)
-    """Of a server. It needs a tick rate of 22 times this, or weapons lose shots and bots get their batches late."""
+    """How many times faster than real time a server runs.
+
+    The server needs a tick rate of 22 times this number, or weapons lose shots and bots get their batches late.
+    """
     team_size: int = Field(default=USUAL_TEAM_SIZE, ge=1, lt=MAX_PLAYERS)
-    """In team deathmatch without `roles`, the copies of a genome that make its team. The opponents are the other."""
+    """In team deathmatch without `roles`, the number of copies of a genome that make up its team.
+
+    The `opponents` are the other team.
+    """
     allies: Names = []
-    """In team deathmatch, bots that play on the genomes' side as well."""
+    """In team deathmatch, the bots that play on the genomes' side as well."""
     friendly_fire: float = Field(default=0.0, ge=0, le=1)
-    """Multiplies the damage done to a teammate. A server that you start yourself has its own setting."""
+    """The factor by which damage to a teammate is multiplied.
+
+    A server that you start yourself has its own setting.
+    """
 
 
 def usual_session(mode: ModeName, friendly_fire: float = 0.0) -> SessionSettings:
+    """Return the default session for a game, with weapon stay as that game usually has it."""
     return SessionSettings(weapon_stay=MODES[mode].weapon_stay, friendly_fire=friendly_fire)
 
 
 class RoleSettings(ConfigSection):
-    """What a role has in place of the configuration's own."""
+    """One entry of `roles`: what a role has in place of the configuration's own settings."""
 
     copies: int = Field(default=1, ge=1, lt=MAX_PLAYERS)
+    """The number of players in a team who have this role."""
     sensors: Sensors | None = Field(default=None, min_length=1)
+    """The role's sensors. If they are not set, the role has the configuration's."""
     motors: Motors | None = Field(default=None, min_length=1)
+    """The role's motors. If they are not set, the role has the configuration's."""
     fitness: Weights | None = None
+    """The weights of the role's fitness terms. If they are not set, the role has the configuration's."""
 
 
 class Variation(ConfigSection):
-    """Each simulated match draws each of these from its range, so that bots do not depend on our guesses."""
+    """The section `variation`: the ranges from which each simulated match draws its timing and physics."""
 
-    order_delay: Delays = (0.0, 0.06)  # type: ignore[valid-type]
-    """Game seconds from a batch until its orders take effect."""
-    batch_period: Periods = (0.18, 0.37)  # type: ignore[valid-type]
-    friction: Frictions = (6.0, 10.0)  # type: ignore[valid-type]
-    turn_rate: TurnRates = (50000.0, 70000.0)  # type: ignore[valid-type]
-    """Rotator units per second."""
-    run_speed: Factors = (1.0, 1.0)  # type: ignore[valid-type]
-    """This and the next two multiply the simulator's values. `neatbots doctor` measures them on a server."""
-    jump_height: Factors = (1.0, 1.0)  # type: ignore[valid-type]
-    fire_rate: Factors = (1.0, 1.0)  # type: ignore[valid-type]
+    order_delay: Delays = (0.0, 0.06)
+    """The game seconds from a batch of percepts until the bot's orders take effect."""
+    batch_period: Periods = (0.18, 0.37)
+    """The game seconds between two batches of percepts, which is the length of a tick."""
+    friction: Frictions = (6.0, 10.0)
+    """The friction of the ground, per second. It sets how quickly a running body stops or changes direction."""
+    turn_rate: TurnRates = (50000.0, 70000.0)
+    """How fast a bot can turn, in the game's rotator units a second. A full turn is 65,536 of them."""
+    run_speed: Factors = (1.0, 1.0)
+    """The factor on the simulator's running speed. `neatbots doctor` measures it on a server."""
+    jump_height: Factors = (1.0, 1.0)
+    """The factor on the simulator's jump height. `neatbots doctor` measures it on a server."""
+    fire_rate: Factors = (1.0, 1.0)
+    """The factor on the simulator's rates of fire. `neatbots doctor` measures it on a server."""
 
 
 class Validation(ConfigSection):
-    """Re-tests the best genomes against fixed opponents, and keeps the champion by that."""
+    """The section `validation`: the test against fixed opponents that decides which genome is the champion."""
 
     every: int = Field(default=10, ge=0)
-    """Generations between two tests; 0 for none, and then the champion is the last generation's best."""
+    """The number of generations between two tests.
+
+    With 0 there are no tests, and the champion is the best genome of the last generation.
+    """
     candidates: int = Field(default=3, ge=1)
+    """How many of a generation's best genomes challenge the champion."""
     map: str | None = None
-    """Where the champion is tested and shown. Left out, it is the map that it trains on."""
+    """The level on which the champion is tested and shown. If it is not set, that is the level of training."""
     against: str = "hunter"
+    """The bot that the candidates play against."""
     opponents: int = Field(default=5, ge=1, lt=MAX_PLAYERS)
+    """The number of copies of that bot in a deathmatch."""
     matches: int = Field(default=8, ge=1)
+    """The number of matches that each candidate plays in a test."""
     seconds: Seconds = 150.0
+    """The length of each of those matches, in game seconds."""
     on_server: bool = False
-    """Whether to test when training on a server, where it takes hours."""
+    """Whether to hold the tests when training on a server, where they take hours."""
 
 
 class HumannessSettings(ConfigSection):
-    """Where the fitness or the reward has the term humanness, a bot also plays alone in the simulator to be judged."""
+    """The section `humanness`: the matches in which a bot plays alone, to be judged on how human it looks."""
 
     seconds: float = Field(default=42.0, ge=11, le=600)
-    """Game seconds alone. Each ten make one window."""
+    """The game seconds for which a bot plays alone. Every ten of them are judged as one window."""
     maps: Names = Field(default=["DM-Foundry", GENERATED], min_length=1)
-    """They are taken in turn. `generated` is one of the run's generated levels."""
+    """The levels, which are taken in turn. `generated` stands for one of the run's generated levels."""
     matches: int = Field(default=24, ge=2, le=1000)
-    """In refinement, for each update."""
+    """In refinement, the number of these matches for each update."""
 
 
 class Stage(ConfigSection):
-    """What differs from the rest of the configuration, for some generations."""
+    """One entry of `stages`: what differs from the rest of the configuration, for some generations."""
 
     generations: int = Field(ge=1)
+    """The number of generations that the stage lasts."""
     map: str | None = None
+    """The level for this stage. If it is not set, the stage plays the configuration's."""
     session: dict[str, Any] = {}
+    """The keys of `session` that differ in this stage, with their values."""
     fitness: Weights | None = None
+    """The weights of the fitness terms in this stage. They replace all of the configuration's."""
     signals: Names = []
-    """The sensors' and motors' signals that come in with this stage, by name or by a pattern such as target.*. If any
-    stage has some, a signal gets links only from its stage on, and one that no stage names after the last.
-    A part that you add to a preset comes in with the first two stages, unless you name its signals in one."""
+    """The signals of sensors and motors that come in with this stage, by name or by a pattern such as `target.*`.
+
+    If any stage lists signals, mutation gives a signal no link before its stage. A signal that no stage lists comes in
+    after the last stage. A part that you add to a preset comes in with the first two stages, unless you list its
+    signals in a stage yourself.
+    """

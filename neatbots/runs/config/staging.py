@@ -1,4 +1,4 @@
-"""Fits stages that bring in signals to the sensors and motors that a user has added or removed."""
+"""Adjusts the signals that a preset's stages bring in, when a user has added or removed sensors and motors."""
 
 import functools
 import glob
@@ -20,8 +20,8 @@ from neatbots.runs.config.sections import RoleSettings, Stage
 log = logging.getLogger(__name__)
 
 PRESETS = Path(__file__).with_name("presets")
-# A first stage finds aiming because it has few links to choose from. With 27 more rays in it, the default had not
-# learnt to hit after 40 generations. So most of an added part waits for a first stage that is no longer than this.
+# A first stage finds aiming because it has few links to choose from, and a part with many signals would hide those.
+# So most of an added part's signals wait for the second stage, if the first lasts at most this many generations.
 LONGEST_WAIT = 20
 
 
@@ -34,17 +34,20 @@ class _Staging(BaseModel):
     stages: list[Stage] = []
 
     def layouts(self) -> list[Layout]:
+        """Return the sensors and motors of each population."""
         roles = self.roles.values() or [RoleSettings()]
         return [Layout(role.sensors or self.sensors, role.motors or self.motors) for role in roles]
 
     def names(self) -> list[Names]:
-        """The signals of each population."""
+        """Return the names of the inputs and outputs of each population."""
         return [layout.names() for layout in self.layouts()]
 
     def signals(self) -> list[str]:
+        """Return the name of every signal of any population, once each."""
         return list(dict.fromkeys(name for names in self.names() for side in names for name in side))
 
     def patterns(self) -> set[str]:
+        """Return every name or pattern that a stage lists under `signals`."""
         return {pattern for stage in self.stages for pattern in stage.signals}
 
 
@@ -53,9 +56,9 @@ def _any_match(signals: Iterable[str], patterns: Iterable[str]) -> bool:
 
 
 def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
-    """Returns a configuration's data with its stages fitted to what has changed since `before`.
+    """Return a configuration's data with its stages fitted to the parts that have changed since `before`.
 
-    Every stage stays, without the signals that are gone. A new part comes in at the start, unless the user has named
+    Every stage stays, without the signals that are gone. An added part comes in at the start, unless the user has named
     its signals in a stage. Data that is not valid is returned as it is, for the validation to explain.
     """
     if all(data[key] == before[key] for key in _Staging.model_fields):
@@ -88,14 +91,17 @@ def _bring_in(added: Sequence[str], stages: Sequence[Stage]) -> None:
     first = stages[0]
     for place, name in enumerate(added):
         can_wait = place > 0 and first.generations <= LONGEST_WAIT
-        # After the last stage every signal comes in, so a lone stage has no second to name it.
+        # If there is no second stage, the signal needs no entry, because every signal comes in after the last stage.
         for stage in stages[1:2] if can_wait else [first]:
             if not _any_match([name], stage.signals):
                 stage.signals.append(glob.escape(name))
 
 
 def _open_empty_sides(first: Stage, populations: Sequence[Names]) -> None:
-    """A first genome needs a sensor and a motor to link."""
+    """Put all sensor signals, or all motor signals, in the first stage if it has none of them left.
+
+    A first genome needs at least one input and one output to link.
+    """
     for names in populations:
         for family, side in zip(("sensors", "motors"), names):
             if not _any_match(side, first.signals):
@@ -114,26 +120,32 @@ def _staged_presets() -> dict[str, _Staging]:
 
 
 def _are_fitted_from(stages: Sequence[Stage], preset: Sequence[Stage]) -> bool:
-    """Whether these are the preset's stages, perhaps with signals left out, and with more in the first two."""
+    """Return whether these are the preset's stages, perhaps with signals left out or added to the first two."""
     if [stage.generations for stage in stages] != [stage.generations for stage in preset]:
         return False
     if any(stage.map or stage.session or stage.fitness for stage in stages):
         return False
     pairs = [(set(stage.signals), set(own.signals)) for stage, own in zip(stages, preset)]
     shared = {pattern for signals, own in pairs for pattern in signals & own}
-    # Every preset has the constant, which therefore says nothing of where the stages came from.
+    # Every preset's stages list the constant signal "one", so sharing it says nothing of where these came from.
     return bool(shared - {"one"}) and all(signals <= own for signals, own in pairs[2:])
 
 
 def _preset_behind(staging: _Staging) -> _Staging | None:
-    """The preset whose stages these are, as in an edited copy of a run's config.yaml. Of two, it is the nearer."""
+    """Return the preset that these stages came from, as in an edited copy of a run's config.yaml, or None.
+
+    If several presets fit, the one with the most similar signals is returned.
+    """
     found = [one for one in _staged_presets().values() if _are_fitted_from(staging.stages, one.stages)]
     signals = set(staging.signals())
     return min(found, key=lambda one: len(signals ^ set(one.signals())), default=None)
 
 
 def for_branching(config: Config) -> Config:
-    """A population that has grown already needs no stages, and they would hold back the signals that it uses."""
+    """Return the configuration of a branch, which leaves out the stages of the preset `default`.
+
+    A population that has already grown needs no stages, and they would hold back the signals that it uses.
+    """
     if not _are_fitted_from(config.stages, _staged_presets()["default"].stages):
         return config
     log.info("A branch has every signal from the start, so the default's stages are left out.")

@@ -1,4 +1,4 @@
-"""Writes a configuration as a file to edit: every key, under what it means."""
+"""Writes a configuration as a YAML file to edit, with each key under a comment that says what it means."""
 
 import textwrap
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ preset: {}
 
 
 def commented(config: Config, preset: str) -> str:
+    """Return the text that `neatbots init` writes: every key of `config`, which was made from `preset`."""
     return HEADING.format(preset) + "\n".join(_section(config, "")) + "\n"
 
 

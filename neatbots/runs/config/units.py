@@ -1,4 +1,4 @@
-"""Refuses options of sensors that are within their limits, but are plainly in other units than ours."""
+"""Refuses a sensor's option that is within its limits, but was plainly given in the wrong unit."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from neatbots.errors import BadInput
 from neatbots.runs.config.schema import Config
 from sensors import Sensor
 
-BODY_RADIUS = 25.0  # This is in UU. A ray that is no longer never leaves the body.
+BODY_RADIUS = 25.0  # In UU. A ray of this length or less ends inside the bot's own body.
 
 
 def check_units(config: Config) -> None:
-    """Raises BadInput for an angle in radians or rotator units, or a distance in metres."""
+    """Raise BadInput if a built-in sensor has an angle in radians or rotator units, or a distance in metres."""
     for population in config.populations():
         _check_sensors(population.sensors)
     _check_sensors(config.refinement.sensors)

@@ -150,7 +150,7 @@ def test_the_oldest_past_self_makes_room_and_its_payoffs_go_with_it():
         (["refinement.after=0"], {"start_from": "ut2-champion"}, "does not have the configuration's sensors"),
         (["refinement.reward={accuracy: 1}"], {}, "there is no tally 'accuracy'"),
         (["refinement.opponents=[nobody]"], {}, "there is no bot 'nobody'"),
-        (["refinement={duels: {batches: 0}, crowds: {batches: 0}}"], {}, "needs some opponents, and some batches"),
+        (["refinement={duels: {batches: 0}, crowds: {batches: 0}}"], {}, "refinement has no matches to play"),
     ],
 )
 def test_a_refinement_that_cannot_work_is_refused_before_anything_is_made(tmp_path, more, options, complaint):

@@ -1,4 +1,8 @@
-# Direct control, evolved by NEAT on DM-Foundry and on generated levels. Its signals come in by stages.
+# The usual bot: a network that moves, aims and fires by itself, evolved by NEAT from random genomes.
+#
+# The network reads 44 signals, and controls the bot directly. The signals come in by stages, so that the search starts
+# among a few links and grows. In each generation 360 genomes play matches of 40 s, two at a time with four Hunters, on
+# DM-Foundry and on eight generated levels. See docs/explanation/neat.md.
 generated_levels: 8
 sensors:
   - constants
@@ -41,9 +45,9 @@ stages:
   # Lead the target.
   - generations: 16
     signals: [target.*, range]
-  # Jump where the way asks for it, or where the bot makes no headway.
+  # Jump where the route needs it, or where the bot is stuck.
   - generations: 17
     signals: [way.jump, way.stalled, strafe, double_jump]
-  # Choose weapons and goals. After this stage all the rest comes in.
+  # Choose weapons and goals. After this stage, all the remaining signals come in.
   - generations: 50
     signals: [unarmed, wish.*, bid.*]

@@ -1,5 +1,8 @@
-# Cuadrado and Saez: a scripted bot whose 48-bit table of dodges is evolved against a coach's rockets.
-# The box has no weapons, so there the bot only dodges. docs/papers.md lists what the paper leaves open.
+# The bot of Cuadrado and Saez: a script whose table of dodges is evolved.
+#
+# The table has 48 bits, and a genetic algorithm evolves it against the rockets of the scripted bot `coach`. DM-Box has
+# no weapons, so in training the bot only dodges. For what the paper leaves open, see
+# docs/explanation/published-bots.md.
 generations: 60
 map: DM-Box
 sensors: [walls_near]

@@ -1,5 +1,8 @@
-# Uman, Clowdus and Weeks: the weights of a fixed network, evolved in fights against one fixed opponent.
-# The other characters are wizard and bird. docs/papers.md lists what the paper leaves open.
+# The bot of Uman, Clowdus and Weeks: a fixed network that chooses among a script's actions in a duel.
+#
+# A genetic algorithm evolves the network's weights, in fights against one fixed opponent. The bot plays the character
+# `ogre`, and the other characters are `wizard` and `bird`. For what the paper leaves open, see
+# docs/explanation/published-bots.md.
 generations: 100
 map: DM-Box
 sensors: [duel]

@@ -1,4 +1,7 @@
-# Defend and Gather: collectors and a protector, evolved together from random genomes on all four levels.
+# A team for the game Defend and Gather, of four collectors and one protector.
+#
+# Each of the two roles has a population of its own. They evolve together from random genomes, on all four of the game's
+# levels. See docs/how-to/train-a-team.md.
 mode: gather
 generations: 90
 sensors: [constants, gathering, calls]
@@ -10,7 +13,7 @@ roles:
   protector:
     fitness: {team_won: 60, team_gathered: 0.2, damage_dealt: 0.3, damage_taken: -0.6}
 population: {size: 96}
-# The harder levels have more of the games.
+# A genome plays the first level once, and each of the three harder levels twice.
 session: {seconds: 150, matches: 7, other_maps: [DG-2, DG-3, DG-4], opponents: []}
 variation: {order_delay: 0, batch_period: 0.25, friction: 8, turn_rate: 60000}
 validation: {every: 5, candidates: 3, matches: 160, seconds: 300}
@@ -21,6 +24,6 @@ stages:
     signals:
       [one, energy.level, resource.any, resource.near, threat.chasing, steer.resource, steer.roam, steer.enemy,
        steer.escape, steer.home]
-  # Call to each other, and mind distances.
+  # Call to each other, and take distances into account.
   - generations: 30
     signals: [threat.*, energy.any, wounds, steer.*, say.*]

@@ -1,6 +1,9 @@
-# A bot that runs as people do and fights within their limits. The motor `gait` is fitted to people's traces; the
-# network starts from random genomes, and learns the fighting, the choice of goals and the tuning of that gait, first by
-# evolution and then by gradients.
+# A bot that runs as people do, and fights within a person's limits.
+#
+# This is the default bot with three additions: the motor `gait`, a small model that is fitted to traces of people's
+# play and is not evolved; limits on its reactions, view and aim; and the fitness term `humanness`. The network starts
+# from random genomes. It learns to fight, to choose its goals and to tune that gait, first by evolution and then by
+# gradients, so it needs the extra `refine`. See docs/how-to/train-a-humanlike-bot.md.
 preset: default
 generations: 130
 sensors:

@@ -1,5 +1,8 @@
-# What `neatbots record` notes of a player that has no signals of its own: all these motors can be inferred from sight.
-# With `--from PUPIL.json`, NEAT goes on from a network that `neatbots imitate` has taught.
+# A bot whose actions can all be inferred by watching a player, for learning from recordings.
+#
+# `neatbots record` uses these sensors and motors for a player that has no signals of its own, such as a person or a
+# scripted bot. `neatbots imitate` trains a network on that recording, and this preset with `--from IMITATOR.json` goes
+# on evolving the network by NEAT. See docs/how-to/imitate.md.
 generations: 40
 sensors:
   - target

@@ -1,5 +1,7 @@
-# Real-time NEAT: the whole population plays one continuous match, and its worst bot is replaced every few seconds.
-# A generation is one session of that match, after which the run is saved.
+# The bot of the preset `reflex`, evolved by real-time NEAT.
+#
+# The whole population plays one continuous match, and its worst bot is replaced every 2 s. A generation is one session
+# of that match, after which the run is saved.
 generations: 30
 population:
   optimiser: rtneat

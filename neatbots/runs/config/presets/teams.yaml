@@ -1,4 +1,7 @@
-# A team of four copies of one genome, against four Hunters. It is the default bot, with teammates and a channel.
+# A team of four copies of one genome, evolved for team deathmatch against four Hunters.
+#
+# This is the default bot, with sensors for its teammates and a channel on which it can call to them. See
+# docs/how-to/train-a-team.md.
 preset: default
 mode: team
 generations: 210

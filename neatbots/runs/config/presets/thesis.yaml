@@ -1,5 +1,7 @@
-# Laster's system: 151 sensors, 22 motors, and 18 genomes co-evolving in one free-for-all.
-# docs/assumptions.md lists the values that the thesis does not state.
+# The system of Laster's thesis: 151 sensor signals, 22 motor signals and 18 genomes.
+#
+# In each of 1,000 generations, all 18 genomes play each other in one free-for-all of 288 s, with no other opponents.
+# For the values that the thesis does not state, see docs/reference/assumptions.md.
 generations: 1000
 sensors: [constants, terrain_rays, enemy_arcs, pickup_paths, active_weapon, ammo, vitals]
 motors: [opposing_move, opposing_turn, fire, jump, crouch, weapon_bids]

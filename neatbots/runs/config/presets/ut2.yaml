@@ -1,5 +1,7 @@
-# UT^2: a scripted stack whose battle controller, of 57 inputs and 9 outputs, is evolved by NSGA-II.
-# docs/papers.md lists what the paper leaves open.
+# UT^2, the bot of Schrum, Karpov and Miikkulainen: a script whose battle controller is evolved.
+#
+# The controller is a network with 57 inputs and 9 outputs. NSGA-II evolves it for five objectives at once. For what the
+# paper leaves open, see docs/explanation/published-bots.md.
 generations: 60
 map: DM-Foundry
 sensors:
@@ -12,7 +14,7 @@ sensors:
   - nearest_item
   - nearest_health
 motors: [ut2]
-# The five objectives. NSGA-II heeds only the signs; the sizes pick the candidates for champion.
+# NSGA-II uses only the signs of these five weights. Their sizes decide which genomes are tested for champion.
 fitness: {kill_damage: 1, hits_per_shot: 100, death_damage: -0.25, wall_bumps: -0.5, bumps: -0.5}
 population: {size: 20, optimiser: nsga2, diversity: true}
 session:
