@@ -12,7 +12,13 @@ from gamebots_sim.weapons.tables import PRIMARY, SECONDARY
 
 @inner
 def press_buttons(game: Record, geometry: Geometry, pawn: Record) -> bool:
-    """Returns whether the body dodged."""
+    """Carry out the Command's buttons: change weapon, stop, level the view, jump, dodge, and pull or release a trigger.
+
+    The buttons that act once are then cleared.
+
+    Returns:
+        Whether the body dodged.
+    """
     command = pawn.command
     if command.change_weapon:
         change_weapon(game, pawn, command.weapon)

@@ -1,5 +1,8 @@
-"""What can go wrong with the simulator's input."""
+"""The error that the simulator raises for a map that it cannot use."""
 
 
 class MapError(ValueError):
-    """A map cannot be found, read or played. The text is meant for the user."""
+    """A map cannot be found, read or played.
+
+    The message names the map and the cause, and is meant to be shown to the user.
+    """

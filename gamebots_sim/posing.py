@@ -1,4 +1,7 @@
-"""A game in which nothing moves by itself. Its caller poses the players, and one bot is told what it would perceive."""
+"""A game with no physics, for testing one decision of a bot. `neatbots.Situation` is built on it.
+
+The caller places the players and makes things happen to them, and the bot is told what it would perceive.
+"""
 
 import functools
 import math
@@ -32,28 +35,37 @@ from gamebots_sim.weapons.damage import absorb, hurt
 from gamebots_sim.weapons.projectiles import launch
 from gamebots_sim.weapons.tables import PRIMARY, DamageType
 
-BOT = 0  # The bot under test has this slot.
-HALL_REACH = 1500  # The hall's walls are this many UU from its middle.
-ITEM_REACH = 1200
+BOT = 0  # The slot of the bot under test.
+HALL_REACH = 1500  # UU from the middle of the hall to its walls.
+ITEM_REACH = 1200  # UU from the middle of the hall to its ring of items.
 
 
 @dataclass(kw_only=True, slots=True, eq=False)
 class Actor:
-    """A player in a posed game. Set its fields to change what the bot is told next."""
+    """A player in a `Situation`. Set its fields to change what the bot under test perceives next.
+
+    Attributes:
+        id: The number by which the bot knows this player.
+        location: The centre of the player's body, in UU. For a standing player that is 44 UU above the floor.
+        facing: The direction that the player faces, in degrees from the x axis towards the y axis. A larger angle is a
+            turn to the right.
+        velocity: The player's velocity, in UU per game second. The player does not move by itself.
+        health: The player's health points.
+        armor: The player's armor points.
+        weapon: The weapon in the player's hands. A player that does not own this weapon is given it, loaded.
+        ammo: The rounds left, by weapon. A weapon that is not listed has the ammo that it came with.
+        firing: Whether the player is holding the primary trigger.
+        crouched: Whether the player is crouching.
+    """
 
     id: int
-    """The bot knows it by this number."""
     location: Vec
-    """The middle of its body, which is 44 UU above the floor."""
     facing: float = 0.0
-    """In degrees, from the x axis towards the y axis, which is to the right."""
     velocity: Vec = ZERO
     health: int = FULL_HEALTH
     armor: int = 0
     weapon: WeaponName = "assault_rifle"
-    """The weapon in its hands. It is given that, loaded, if it lacks it."""
     ammo: dict[WeaponName, int] = field(default_factory=dict)
-    """A weapon that is not here has the ammo that it came with."""
     firing: bool = False
     crouched: bool = False
 
@@ -75,9 +87,10 @@ def open_hall() -> Level:
 
 
 class PosedGame:
-    """Events go through the game's own rules and log, so the bot learns of them just as it would in a match.
+    """A game whose players are placed by the caller, and in which only the bot in slot 0 makes decisions.
 
-    Those rules are kernels' code, which runs here as plain Python.
+    Events go through the simulator's own rules and event log, so the bot learns of them just as it would in a match.
+    Those rules are the inner functions of kernels, which run here as plain Python.
     """
 
     def __init__(self, level: Level, mode: ModeName, seed: int, players: PlayerFactory) -> None:
@@ -90,7 +103,7 @@ class PosedGame:
         self._rules = begin_game(self._game, level, mode)
 
     def add(self, actor: Actor, seat: Seat) -> None:
-        """Seat the next player, whose id must be its number. The first is the bot, and only that one decides."""
+        """Seat and spawn the next player. Its id must be the next free slot, and the first player is the bot."""
         pawn = seat_pawn(self._game, actor.id, seat)
         self._rules.admit(self._game, self._simulation.level, pawn, seat)
         self.actors.append(actor)
@@ -100,13 +113,13 @@ class PosedGame:
 
     def _spawn(self, pawn: Record) -> None:
         pawn.has_start = True
-        pawn.location = math.inf  # It is posed later, and may then stand anywhere, even in another's way.
+        pawn.location = math.inf  # Out of everybody's way, so that the spawn is never blocked. It is placed later.
         with np.errstate(invalid="ignore"):
             spawn(self._game, self._simulation.geometry, pawn)
         pawn.protected_until = 0.0
 
     def _posed(self, actor: Actor) -> Record:
-        """Return an actor's pawn, with all that its fields say."""
+        """Copy an actor's fields into its pawn, and return the pawn."""
         pawn = self._game.pawns[actor.id]
         pawn.location = actor.location
         pawn.velocity = actor.velocity
@@ -124,7 +137,10 @@ class PosedGame:
         return pawn
 
     def _set_ammo(self, pawn: Record, weapon: int, rounds: int) -> None:
-        """A server tells the ammo of a weapon that is not in hand only when that is put away."""
+        """Set a weapon's ammo, and log that the weapon was put away, so that the bot learns the amount.
+
+        A server reports the ammo of a weapon that is not in hand only at the moment when it is put away.
+        """
         pawn.arms.ammo[weapon, 0] = rounds
         event = log(self._game, EventKind.WEAPON_AWAY, pawn)
         event.what = weapon
@@ -138,11 +154,12 @@ class PosedGame:
             actor.ammo[name] = int(pawn.arms.ammo[WEAPON_NAMES.index(name), 0])
 
     def give(self, actor: Actor, pickup: int) -> None:
+        """Give a player one pickup, which is an index in `PICKUP_NAMES`, and update the actor's fields."""
         give_whole(self._game, self._posed(actor), EventKind.GRANT, pickup)
         self._read_back(actor)
 
     def take(self, actor: Actor, item: int) -> bool:
-        """Have a player pick up one of the level's items, without leaving its place. Returns whether it could."""
+        """Have a player pick up one of the level's items without moving, and return whether the item was taken."""
         pawn = self._posed(actor)
         back_at = self._game.items[item].back_at
         pawn.location = self._game.items[item].spot
@@ -152,7 +169,7 @@ class PosedGame:
         return bool(self._game.items[item].back_at != back_at)
 
     def hurt(self, actor: Actor, damage: int) -> bool:
-        """Hit a player, unless that would kill it. Returns whether it was hit."""
+        """Damage a player unless that would kill it, and return whether the damage was done."""
         pawn = self._posed(actor)
         if absorb(pawn.copy(), damage) >= pawn.health:
             return False
@@ -161,7 +178,7 @@ class PosedGame:
         return True
 
     def kill(self, actor: Actor) -> None:
-        """The bot begins a new life at once, with what any player starts with. Another player stays dead."""
+        """Kill a player. The bot respawns at once with the starting weapons, and any other player stays dead."""
         pawn = self._posed(actor)
         if pawn.alive:
             probes.execute(self._game, actor.id)
@@ -173,21 +190,23 @@ class PosedGame:
             self._read_back(actor)
 
     def hit_wall(self) -> None:
+        """Tell the bot that it has run into a wall."""
         log(self._game, EventKind.WALL, self._game.pawns[BOT])
 
     def call(self, actor: Actor, signals: Sequence[float]) -> None:
+        """Have a player send a team call with these signals, which its teammates receive."""
         order = new_orders(1)[0]
         order.call_signals[: len(signals)] = signals
         log(self._game, EventKind.CALL, self._posed(actor)).amount = packed_signals(order)
 
     def shoot(self, actor: Actor, projectile: int) -> None:
-        """Put a projectile at a player's eye, flying at the bot, until the bot has next decided."""
+        """Launch a projectile from a player's eye towards the bot. It is removed after the bot's next decision."""
         start = eye(self._posed(actor))
         with np.errstate(over="ignore"):  # The game's random numbers wrap around.
             launch(self._game, projectile, actor.id, start, unit(sub(vec(self.actors[BOT].location), start)))
 
     def decide(self, seconds: float) -> tuple[Record, Record]:
-        """Let this time pass, and have the bot decide. Returns copies of what it was told and of its order."""
+        """Let some game seconds pass and have the bot decide. Return copies of its percept and of its order."""
         self._game.time += seconds
         for actor in self.actors:
             pawn = self._posed(actor)

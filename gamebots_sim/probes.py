@@ -1,4 +1,4 @@
-"""The kernels through which the mock server looks into a match and reaches into it."""
+"""The kernels through which the mock server and the host query a match and change it between steps."""
 
 import numpy as np
 
@@ -27,41 +27,47 @@ from gamebots_sim.weapons.damage import drop_weapon, kill
 from gamebots_sim.weapons.handling import best_weapon, log_weapon
 from gamebots_sim.weapons.tables import DamageType
 
-FLOOR_SEARCH = 1000.0  # The floor is looked for this many UU down.
-FLOOR_CORRECTION_REACH = 100.0
+FLOOR_SEARCH = 1000.0  # UU below a body that are searched for the floor.
+FLOOR_CORRECTION_REACH = 100.0  # A ray follows the slope of the floor only if the floor is within this many UU.
 THROW_CLEARANCE = 80.0  # A thrown weapon appears this many UU ahead, beyond the thrower's own reach.
 
-# What goes into one bot's batch.
+# Everything that one bot can see and hear, from which its batch is written. Each flag says whether the thing with that
+# index is perceived.
 SURVEY = record(
     floor=VECTOR,
     floor_normal=VECTOR,
     players=(FLAGS, MAX_PLAYERS),
     noises=(FLAGS, MAX_PLAYERS),
-    sounds=(FLAGS, KEPT_SOUNDS),  # These go by their places in the game's ring of pickup sounds.
+    sounds=(FLAGS, KEPT_SOUNDS),  # Indexed like the game's ring buffer of pickup sounds.
     spots=(FLAGS, MAX_ITEMS),
     items=(FLAGS, MAX_ITEMS),
     lifts=(FLAGS, MAX_FEATURES),
     drops=(FLAGS, MAX_DROPS),
     projectiles=(FLAGS, MAX_PROJECTILES),
 )
+# One line to trace through a match, and its result.
 PROBE = record(
-    direction=VECTOR,  # Only a bot's rays have a direction, which is in the body's frame.
+    direction=VECTOR,  # In the body's frame. Only a bot's rays use it; other probes give `start` and `end`.
     length=REAL,
-    fast=BOOL,
-    actors=BOOL,
+    fast=BOOL,  # GameBots' FastTrace, which ignores players.
+    actors=BOOL,  # Whether players block the line.
     floor_correction=BOOL,
     start=VECTOR,
     end=VECTOR,
     hit=BOOL,
     location=VECTOR,
     normal=VECTOR,
-    slot=INT,  # This is the slot of the player that was hit, or NOBODY.
+    slot=INT,  # The slot of the player that was hit, or NOBODY.
 )
 
 
 @kernel
 def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Array, own: bool) -> None:
-    """An observer's survey is not the bot's `own`. It has a narrower view of players, and no sounds."""
+    """Find what the player in `slot` sees and hears, write that to `found`, and trace its `rays`.
+
+    `found` is a SURVEY record, and `rays` is an array of PROBE records. Pass `own=False` for an observer of the player,
+    which sees other players in a narrower cone and is given no sounds here.
+    """
     pawn = game.pawns[slot]
     view, here = facing(pawn.yaw, pawn.pitch), vec(pawn.location)
     sight.forget_lines(game)
@@ -106,13 +112,14 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
 
 @inner
 def _shows(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Record) -> bool:
-    """Whether the observer of `pawn` is shown this player."""
+    """Return whether an observer of `pawn` is shown the player `other`."""
     in_cone = other.alive and other.slot != pawn.slot and sight.is_in_cone(pawn, view, vec(other.location))
     return in_cone and is_clear(game, geometry, eye(pawn), eye(other))
 
 
 @inner
 def lift_centre(lift: Record) -> Vec:
+    """Return the location that is reported for a lift: 45 UU above the middle of its platform."""
     return (lift.low[0] + lift.high[0]) / 2, (lift.low[1] + lift.high[1]) / 2, lift.high[2] + 45.0
 
 
@@ -132,23 +139,29 @@ def _probe(game: Record, geometry: Geometry, probe: Record, spared: int) -> None
 
 @kernel
 def probe_line(game: Record, geometry: Geometry, probe: Record, spared: int) -> None:
+    """Trace a PROBE from its `start` to its `end`, ignoring the player in slot `spared`, and fill in its result."""
     _probe(game, geometry, probe, spared)
 
 
 @kernel
 def execute(game: Record, slot: int) -> None:
+    """Kill the player in `slot` if it is alive. The death counts as a suicide."""
     if game.pawns[slot].alive:
         kill(game, game.pawns[slot], NOBODY, DamageType.Suicided.value)
 
 
 @kernel
 def grant(game: Record, slot: int, pickup: int) -> None:
+    """Give the player in `slot` one whole pickup, as the ADDINV command does."""
     give_whole(game, game.pawns[slot], EventKind.GRANT, pickup)
 
 
 @kernel
 def remove(game: Record, slot: int) -> None:
-    """Its shots go with it, or the next player in its slot would be credited with them."""
+    """Take the player in `slot` out of the match.
+
+    Its projectiles are removed too, or the next player in that slot would be credited with their hits.
+    """
     pawn = game.pawns[slot]
     pawn.present = pawn.alive = False
     forget_player(game, pawn)
@@ -161,7 +174,7 @@ def remove(game: Record, slot: int) -> None:
 
 @kernel
 def restart(game: Record) -> None:
-    """Call this after everyone has been executed."""
+    """Reset the items and scores, and let everybody respawn at once. Call `execute` on every player first."""
     reset_items(game)
     game.first_blood = False
     game.contest.team_scores[0] = game.contest.team_scores[1] = 0
@@ -173,7 +186,7 @@ def restart(game: Record) -> None:
 
 @kernel
 def pick_up(game: Record, geometry: Geometry, slot: int) -> None:
-    """What the bot is touching, even if it does not pick things up by itself."""
+    """Have a player pick up what it is touching, as the PICK command does, even if automatic pickup is off."""
     pawn = game.pawns[slot]
     refusing, pawn.rules.no_pickups, pawn.item_clearance = pawn.rules.no_pickups, False, 0.0
     collect(game, geometry, pawn)
@@ -182,7 +195,11 @@ def pick_up(game: Record, geometry: Geometry, slot: int) -> None:
 
 @kernel
 def throw(game: Record, geometry: Geometry, slot: int) -> int:
-    """Returns the weapon thrown, or NO_WEAPON."""
+    """Throw away the weapon in a player's hands, as the THROW command does, and switch to its best other weapon.
+
+    Returns:
+        The weapon that was thrown. NO_WEAPON if a wall is in the way, or if that weapon cannot be dropped.
+    """
     pawn, drops = game.pawns[slot], game.drop_count
     arms, ahead = pawn.arms, facing(pawn.yaw, 0.0)
     if trace(game, geometry, vec(pawn.location), ahead, THROW_CLEARANCE + 1)[0] > THROW_CLEARANCE:

@@ -1,4 +1,8 @@
-"""Divides the time of two kernels that each do two jobs, by running them again on copies with and without one job."""
+"""Splits the time of the two main kernels between their jobs, for the profiler.
+
+`perceive` both casts rays and sees, and `run_games` both moves bodies and fires weapons. Each is timed on copies of its
+arguments, with and without one of its jobs, and the ratio gives that job's share.
+"""
 
 import time
 from collections.abc import Callable
@@ -13,7 +17,10 @@ from gamebots_sim.stepping.step import run_games
 
 
 def time_perception(with_rays: bool, games: Array, geometry: Geometry, due: Array, senses: Array, *out: Array) -> float:
-    """The seconds that `perceive` takes with these arguments. When nobody casts rays, both answers are one."""
+    """Return the real seconds that `perceive` takes on copies of these arguments, with or without the rays.
+
+    If nobody casts rays, the result is 1.0 either way, so that the rays get no share of the time.
+    """
     if not senses["ray_count"].any():
         return 1.0
     senses = senses.copy()
@@ -23,7 +30,7 @@ def time_perception(with_rays: bool, games: Array, geometry: Geometry, due: Arra
 
 
 def time_physics(with_weapons: bool, games: Array, geometry: Geometry, *others: Array) -> float:
-    """The seconds that `run_games` takes with these arguments."""
+    """Return the real seconds that `run_games` takes on copies of these arguments, with or without the weapons."""
     games, (safe_ground, seconds, orders, due) = games.copy(), others
     orders = orders.copy()
     if not with_weapons:

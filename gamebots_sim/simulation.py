@@ -1,6 +1,6 @@
-"""The one step loop: games on one level, the rows of their players, and the kernel calls that move them on.
+"""The step loop that sessions and the host share: matches on one level, and the kernel calls that move them on.
 
-A session runs it tick by tick as fast as it can, and the host runs it by the clock.
+A session runs it tick by tick as fast as it can, and the host runs it in real time.
 """
 
 import functools
@@ -22,10 +22,18 @@ from gamebots_sim.stepping.traps import safe_ground
 
 
 class Simulation:
-    """There is a game for each seed. Rows count through the first game's slots, then the second's."""
+    """The state of several matches on one level, with the percepts, orders and tallies of their players.
+
+    Args:
+        level: The level of all the matches.
+        seeds: A seed for each match.
+        rows: The total number of seats. Rows count through the first match's slots, then the second's.
+        players: The factory of the `Player` that decides for the rows.
+        watched: False saves time where nobody looks at the matches. They then keep no effects, and cast no ray that
+            their players ignore.
+    """
 
     def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory, watched: bool = True) -> None:
-        """Games that are not `watched` keep no effects, and cast no ray that their players ignore."""
         self.level, self.geometry, self._watched = level, level.geometry, watched
         self.games, self._safe_ground = new_games(level, seeds), safe_ground(level)
         self.games["watched"] = watched
@@ -35,6 +43,7 @@ class Simulation:
         self._due_rows = np.zeros(rows, np.int64)
 
     def fits(self, level: Level, games: int, rows: int) -> bool:
+        """Return whether these arrays can be reused for this level and these numbers of matches and rows."""
         return level is self.level and (games, rows) == (len(self.games), len(self.needs))
 
     def reset(self, seeds: list[int]) -> None:
@@ -45,7 +54,7 @@ class Simulation:
         self.roster.clear(slice(None))
 
     def reset_game(self, number: int, seed: int, rows: slice) -> None:
-        """As `reset`, for one game and its rows. Copying the bytes of a new game is quicker than laying one out."""
+        """Start one new, empty match, and clear its rows. This copies a template, which is quicker than `lay_out`."""
         game = self.games[number : number + 1].view(np.uint8)
         for span in _spans_in_use(rows.stop - rows.start):
             game[span] = self._new_game[span]
@@ -59,16 +68,21 @@ class Simulation:
         return games.view(np.uint8)
 
     def seat_player(self, row: int, description: Description, seed: int) -> None:
+        """Start a player in a row, and arrange for the percepts that it needs."""
         self.set_needs(row, self.roster.seat(row, description, seed))
 
     def set_needs(self, row: int, needs: Needs) -> None:
+        """Choose which of the costly percepts are computed for a row."""
         unread = () if self._watched else needs.unread_rays
         self.needs[row] = needs
         senses = _senses_of(tuple(needs.rays), unread, needs.items, needs.projectiles, needs.noises)
         self._senses.view(np.uint8).reshape(len(self.needs), -1)[row] = senses
 
     def play(self, seconds: Array, orders: Array, due: Array) -> None:
-        """Move each game on by its row of `seconds`: the time before the due rows' orders take effect, and after."""
+        """Move each match on, and carry out the orders of the rows that are marked in `due` on the way.
+
+        `seconds` has a row for each match: the game seconds to play before the orders take effect, and after.
+        """
         run_games(self.games, self.geometry, self._safe_ground, seconds, orders, due)
 
     def obey(self, orders: Array, due: Array) -> None:
@@ -76,6 +90,7 @@ class Simulation:
         self.play(np.zeros((len(self.games), 2)), orders, due)
 
     def run(self, seconds: float) -> None:
+        """Move every match on by this many game seconds, with no new orders."""
         self.play(np.full((len(self.games), 2), (seconds, 0.0)), self.roster.orders, np.zeros(len(self.needs), bool))
 
     def report_events(self) -> None:
@@ -92,7 +107,10 @@ class Simulation:
 
 @functools.cache
 def _spans_in_use(seats: int) -> list[slice]:
-    """The bytes of a game, but for its empty seats and for the long tables whose rows are written before being read."""
+    """Return the byte ranges of a GAME record that a reset has to overwrite.
+
+    They leave out the unused slots, and the long tables whose rows are always written before they are read.
+    """
     fields: Any = GAME.fields
     kept = {"pawns": seats * PAWN.itemsize, "projectiles": 0, "effects": 0, "events": 0}
     gaps = sorted((fields[name][1] + size, fields[name][1] + GAME[name].itemsize) for name, size in kept.items())
@@ -101,7 +119,7 @@ def _spans_in_use(seats: int) -> list[slice]:
 
 @functools.lru_cache(maxsize=64)
 def _senses_of(rays: tuple[Ray, ...], unread: tuple[int, ...], items: bool, projectiles: bool, noises: bool) -> Array:
-    """The bytes of a row of SENSES, which are much quicker to copy than to fill."""
+    """Return the bytes of a SENSES record, which are much quicker to copy than to fill in field by field."""
     cast = [(facing(ray.yaw, ray.pitch), ray.length, place) for place, ray in enumerate(rays) if place not in unread]
     senses = np.zeros(1, SENSES)
     senses["items"], senses["projectiles"], senses["noises"] = items, projectiles, noises

@@ -16,7 +16,7 @@ from gamebots_sim.state.effects import KEPT_EFFECTS
 from gamebots_sim.state.game import KEPT_KILLS, NO_MODE, eye
 from gamebots_sim.weapons.tables import FIRE_MODES, LOCK_SECONDS, Firing
 
-BEAM_LENGTH = 5000.0  # This is in UU.
+BEAM_LENGTH = 5000.0  # UU.
 _POSE_FIELDS = {
     "location": VECTOR,
     "yaw": REAL,
@@ -30,8 +30,8 @@ _POSE_FIELDS = {
     "crouched": BOOL,
     "grounded": BOOL,
     "shielding": BOOL,
-    "amplified": BOOL,  # It has double damage.
-    "protected": BOOL,  # It has spawn protection.
+    "amplified": BOOL,  # The player has double damage.
+    "protected": BOOL,  # The player has spawn protection.
 }
 POSE = record(**_POSE_FIELDS)  # One player at one moment. A replay's file has these columns, in this order.
 POSE_WITH_VELOCITY = record(**_POSE_FIELDS, velocity=VECTOR)
@@ -41,39 +41,90 @@ DROPPED = record(weapon=INT, location=VECTOR)
 
 
 class Snapshot(NamedTuple):
-    """What a spectator would see of a game at one moment."""
+    """What a spectator would see of a match at one moment. It is a copy, so it stays the same as the match goes on.
+
+    Locations are in UU, and angles in radians. Players are named by their slot, which is their seat's index in the
+    match.
+
+    Attributes:
+        time: The game seconds since the match began.
+        poses: A structured array with a row for each seat. Its fields are `location`, `velocity`, `yaw`, `pitch`,
+            `alive`, `health`, `weapon` (an index in the catalogue's `WEAPON_NAMES`, or -1), `score`, `deaths`,
+            `crouched`, `grounded`, `firing` (it fired in the last tick), `shielding` (its Shield Gun is raised),
+            `amplified` (it has double damage) and `protected` (it has spawn protection).
+        beams: The lines of the shots that hit instantly, with one for each player that is firing such a weapon. The
+            axes are shot, end (start or finish) and coordinate.
+        projectiles: The locations of the projectiles, with a row for each.
+        items: For each of the level's items, whether it is there to be picked up.
+        kills: The latest 64 kills at most, oldest first. The fields are `time`, `killer` (-1 if the level was the
+            cause), `victim`, `damage_type`, `life_seconds` (how long the victim had lived), `location` and
+            `killer_location`.
+        kill_count: The number of kills in the whole match so far.
+        flights: The projectiles in more detail, each with its `serial` number, `kind`, `owner`, `load` (the strength of
+            a charged shot) and `location`.
+        drops: The dropped weapons, each with its `weapon` and `location`.
+        lifts: The height of each lift's platform.
+        effects: The latest 1,024 shots, hits, pickups and other effects, in a ring buffer. Read them with
+            `effects_since`.
+        effect_count: The number of effects in the whole match so far.
+        game_status: The teams and their scores, or None in a game without teams.
+    """
 
     time: float
-    poses: Array  # There is a POSE_WITH_VELOCITY for each seat.
-    beams: Array  # These are the hitscan shots, as [shot, end, axis].
-    projectiles: Array  # These are locations, as [shot, axis].
-    items: Array  # This says of each item of the level whether it is there.
-    kills: Array  # These are the newest KILL records, the oldest of them first.
-    kill_count: int  # This counts all kills so far.
-    flights: Array  # There is a FLIGHT for each projectile.
-    drops: Array  # There is a DROPPED for each weapon that lies about.
-    lifts: Array  # This is the height of each lift's platform.
-    effects: Array  # These are the newest EFFECT records, in a ring.
+    poses: Array
+    beams: Array
+    projectiles: Array
+    items: Array
+    kills: Array
+    kill_count: int
+    flights: Array
+    drops: Array
+    lifts: Array
+    effects: Array
     effect_count: int
-    game_status: "GameStatus | None" = None  # Only a game with teams has one.
+    game_status: "GameStatus | None" = None
 
     def effects_since(self, count: int) -> Array:
-        """Return the effects since the snapshot whose `effect_count` was `count`."""
+        """Return the effects that have happened since an earlier snapshot.
+
+        Args:
+            count: The earlier snapshot's `effect_count`, or 0 for the start of the match.
+
+        Returns:
+            The effects, oldest first. Only the latest 1,024 are kept.
+        """
         return self.effects[np.arange(max(count, self.effect_count - KEPT_EFFECTS), self.effect_count) % KEPT_EFFECTS]
 
     def kills_since(self, earlier: "Snapshot") -> Array:
+        """Return the kills that have happened since an earlier snapshot.
+
+        Args:
+            earlier: An earlier snapshot of the same match.
+
+        Returns:
+            Rows of `kills`, oldest first. Only the latest 64 are kept.
+        """
         return self.kills[max(len(self.kills) - (self.kill_count - earlier.kill_count), 0) :]
 
 
 class GameStatus(NamedTuple):
-    """How a game with teams stands. The last three belong to Defend and Gather."""
+    """The state of a game that has teams.
 
-    teams: list[int]  # This and the next are by seat.
+    Attributes:
+        teams: Each seat's team: 0 for red and 1 for blue.
+        roles: Each seat's role in Defend and Gather, as the number of a `Role`.
+        team_scores: The scores of red and blue.
+        energy: The energy that the team has gathered and not yet spent, in Defend and Gather.
+        resources: The energy that is left in each of the level's resources, in Defend and Gather.
+        ending: How a game of Defend and Gather ended, such as `enemies_killed`. It is empty until then.
+    """
+
+    teams: list[int]
     roles: list[int]
     team_scores: list[int]
     energy: int
-    resources: list[int]  # Each of the level's resources has this much left.
-    ending: str  # This is empty until the game has ended.
+    resources: list[int]
+    ending: str
 
 
 def _game_status(game: Record) -> GameStatus | None:
@@ -92,19 +143,20 @@ def _game_status(game: Record) -> GameStatus | None:
 
 
 class Kit(NamedTuple):
-    """What a player knows of itself, and others cannot see."""
+    """The part of a player's state that only that player is shown: its health, armor, weapons and ammo."""
 
     health: int
     armor: int
-    amplified: float  # Double damage lasts this many more seconds.
-    next_weapon: int  # It is changing to this one, or to NO_WEAPON.
-    owned: list[int]
-    ammo: list[list[int]]  # The axes are [weapon, pool].
-    load: int  # A mode that is being charged holds this many shots.
-    quarry: int  # The Rocket Launcher is locked on this slot, or on NOBODY.
+    amplified: float  # Game seconds of double damage left.
+    next_weapon: int  # The weapon that it is switching to, or NO_WEAPON.
+    owned: list[int]  # For each weapon, whether the player has it.
+    ammo: list[list[int]]  # Indexed by weapon, and then by ammo pool.
+    load: int  # The shots loaded so far in a fire mode that is being charged.
+    quarry: int  # The slot that the Rocket Launcher is locked on, or NOBODY.
 
 
 def take_kit(game: Record, pawn: Record) -> Kit:
+    """Copy a player's health, armor, weapons and ammo out of the match."""
     arms = pawn["arms"]
     time = float(game["time"])
     return Kit(
@@ -165,7 +217,7 @@ def _is_hitscan(pawn: Record) -> bool:
 
 
 def probe_ahead(game: Record, geometry: Geometry, pawn: Record, yaw: float) -> Record:
-    """Return the PROBE of a line from the player's eye, at its pitch."""
+    """Trace a line from a player's eye, at this yaw and the player's own pitch, and return the PROBE."""
     probe = np.zeros(1, probes.PROBE)[0]
     probe["actors"] = True
     probe["start"] = eye(pawn)

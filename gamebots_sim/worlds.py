@@ -1,4 +1,4 @@
-"""The state of many games at once, as plain arrays whose first axis is the game. Taking it changes nothing."""
+"""Copies the state of many matches at once into plain arrays, for learners that may see the whole game."""
 
 from typing import NamedTuple
 
@@ -12,18 +12,34 @@ OF_PAWN = ("alive", "location", "velocity", "yaw", "pitch", "health", "armor", "
 
 
 class Worlds(NamedTuple):
+    """The state of all of a session's matches. The first axis of every array is the match.
+
+    Attributes:
+        times: The game seconds since each match began.
+        seats: Arrays by name, whose second axis is the seat: `alive`, `location`, `velocity`, `yaw`, `pitch`, `health`,
+            `armor`, `score`, `team`, `firing`, `weapon`, `udamage` (the game seconds of double damage left) and `ammo`
+            (each weapon's ammo as a share of its limit).
+        has_shot: For each of the first few places in the list of projectiles, whether it holds a projectile.
+        shot_places: The locations of those projectiles, in UU.
+        shot_velocities: Their velocities, in UU per game second.
+        item_waits: The game seconds until each item respawns, or 0 if it is there.
+        lift_heights: How far each lift's platform is above its lowest position, in UU.
+    """
+
     times: Array
-    # The second axis of each is the seat. `udamage` is in seconds, and `ammo` is each weapon's share of its limit.
     seats: dict[str, Array]
-    has_shot: Array  # This and the next two are of the first few projectiles.
+    has_shot: Array
     shot_places: Array
     shot_velocities: Array
-    item_waits: Array  # Each item is back in this many seconds.
-    lift_heights: Array  # Each platform is this far above its lowest.
+    item_waits: Array
+    lift_heights: Array
 
 
 def take_worlds(games: Array, level: Level, periods: Array, seats: int, shots: int) -> Worlds:
-    """A player counts as firing if it fired within its game's last period."""
+    """Copy the state of these matches, with the first `seats` players and the first `shots` projectiles of each.
+
+    `periods` has each match's tick length in game seconds. A player counts as firing if it fired within the last tick.
+    """
     pawns, times, flights = games["pawns"][:, :seats], games["time"].copy(), games["projectiles"][:, :shots]
     arms, lifts = pawns["arms"], games["lifts"][:, : len(level.lifts)]
     of_seats = {name: pawns[name].copy() for name in OF_PAWN} | {

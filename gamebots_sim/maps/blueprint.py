@@ -1,6 +1,7 @@
 """Builds a level from a blueprint: rooms carved out of solid rock, with blocks and ramps put back in.
 
-The format is in docs/maps.md. Path nodes and links are found here, so a blueprint need list neither.
+The format is in docs/how-to/draw-a-level.md. Path nodes (the nav points that only mark a route) and links are
+found here by trying them with the simulator's body, so a blueprint need not list them.
 """
 
 import math
@@ -20,15 +21,20 @@ from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.voxels import split_quads, surface_of
 from gamebots_sim.stepping.setup import check_limits
 
-MAX_CELLS = 50_000_000  # The boxes' faces may cut space into this many cells.
-NODE_SPACING = 380.0
-NODE_INSET = 130.0  # Path nodes keep this far from the edge of a floor.
-NODE_CROWDING = 130.0  # No path node is put this near another point.
-NODE_CLEARANCE = 60.0  # A path node needs this much floor all round it.
-LIFT_LIP = 2.0  # A resting lift stands this far over the floor.
+MAX_CELLS = 50_000_000  # The most cells into which the boxes' faces may divide space.
+NODE_SPACING = 380.0  # The greatest distance in UU between neighbouring path nodes on a floor.
+NODE_INSET = 130.0  # Path nodes keep this many UU from the edge of a floor.
+NODE_CROWDING = 130.0  # No path node is put within this many UU of another nav point.
+NODE_CLEARANCE = 60.0  # A path node needs this many UU of floor all round it.
+LIFT_LIP = 2.0  # A resting lift stands this many UU above the floor.
 
 
 def build_level(plan: Blueprint) -> Level:
+    """Build the triangles, items and nav graph of a blueprint.
+
+    Raises:
+        MapError: Something is placed where no body can stand, or the level exceeds the simulator's limits.
+    """
     level = Level(plan.name, np.concatenate([_carve(plan), *map(_wedge, plan.ramps.values())]))
     level.volumes = [Volume(lava.low, lava.high, lava.damage) for lava in plan.lava.values()]
     for start in plan.starts:
@@ -54,7 +60,7 @@ def build_level(plan: Blueprint) -> Level:
 
 
 def _add_gather(level: Level, plan: Blueprint) -> None:
-    """Add the places of Defend and Gather. Each is a nav point too, so that players find their way to it."""
+    """Add the places of Defend and Gather. Each also becomes a nav point, so that players can plan routes to it."""
     if gather := plan.gather:
         level.resources, level.patrols, level.hunter_starts = gather.resources, gather.patrols, gather.hunters
         first = len(level.points)
@@ -64,7 +70,11 @@ def _add_gather(level: Level, plan: Blueprint) -> None:
 
 
 def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_node: str = "pad's target") -> None:
-    """Refuse a point where no body can stand. Faces are two-sided, so its centre must also be inside a room."""
+    """Raise MapError if no body can stand at one of these points. The message calls a path node `path_node`.
+
+    The collision test alone would accept a point deep inside rock, because faces are two-sided. So the point must also
+    be inside a room and outside every block.
+    """
 
     def holds(box: Box, place: Vec) -> bool:
         return all(low <= part <= high for low, part, high in zip(box.low, place, box.high))
@@ -107,7 +117,7 @@ def _carve(plan: Blueprint) -> Array:
 
 
 def _ramp_edges(ramp: Ramp) -> tuple[Array, Array]:
-    """The two corners of its foot, and the two of its top."""
+    """Return the two corners at the foot of a ramp, and the two at its top."""
     axis = "xy".index(ramp.rises[1])
     foot, top = np.array([ramp.low, ramp.high]), np.array([ramp.low, ramp.high])
     start, end = (ramp.low, ramp.high) if ramp.rises[0] == "+" else (ramp.high, ramp.low)
@@ -166,7 +176,7 @@ def _add_path_nodes(level: Level, plan: Blueprint) -> None:
 
 
 def _node_spots(plan: Blueprint) -> Iterator[Array]:
-    """The most useful first: along each ramp and past its ends, outside each passage, then over every floor."""
+    """Yield places for path nodes, the most useful first: on and beside ramps, outside passages, then on floors."""
     for ramp in plan.ramps.values():
         foot, top = (edge.mean(axis=0) for edge in _ramp_edges(ramp))
         onward = (top - foot) * (1, 1, 0) * NODE_INSET / math.dist(top[:2], foot[:2])

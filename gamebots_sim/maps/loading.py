@@ -1,4 +1,4 @@
-"""Finds and loads a map by what the user calls it."""
+"""Finds a map by the name or path that the user gives, loads it, and caches the level."""
 
 import functools
 import logging
@@ -26,22 +26,33 @@ DEFAULT_MAP = "DM-Foundry"
 GATHER_MAP = "DG-2"  # Qualls and Russomanno recorded their players on this level, since it has both kinds of enemy.
 EXPORT_SUFFIXES = (".nav.json", ".obj", ".navmesh", ".scale", ".centre")
 
-_stamps: dict[str, object] = {}  # These are the times and sizes that each map's files had when it was read.
+_stamps: dict[str, object] = {}  # The modification times and sizes of each map's files when it was read.
 
 
 def builtin_maps() -> dict[str, Path]:
+    """List the maps that come with neatbots.
+
+    The generated levels and the four levels of Defend and Gather are not listed, though `load_level` takes their names
+    too.
+
+    Returns:
+        The path of each map's blueprint, by the map's name, in alphabetical order.
+    """
     return {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
 
 
 def served_maps(names: Sequence[str | os.PathLike[str] | None]) -> tuple[str, ...]:
-    """Return a mock server's maps. None stands for the default one, and no names at all for the built-in ones."""
+    """Resolve the names of the maps that a mock server is to play.
+
+    A name of None stands for the default map. An empty list stands for all the built-in maps, with the default first.
+    """
     if not names:
         return tuple(dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
     return tuple(find_map(os.fspath(name or DEFAULT_MAP)) for name in names)
 
 
 def gather_levels() -> dict[str, Path]:
-    """The four levels of Defend and Gather, from the easiest."""
+    """Return the blueprints of the four levels of Defend and Gather by name, easiest first."""
     return {path.stem: path for path in sorted(Path(__file__).with_name("gather").glob("*.yaml"))}
 
 
@@ -51,7 +62,15 @@ def _shipped() -> dict[str, Path]:
 
 
 def find_map(name: str) -> str:
-    """Returns the one spelling of a map, which is a built-in or generated one's own name, or an absolute path."""
+    """Resolve a name or path to the map's canonical name, so that two spellings of one map compare equal.
+
+    Returns:
+        The proper name of a built-in or generated map, or else an absolute path. For a level's exported files, the path
+        has no file extension.
+
+    Raises:
+        MapError: There is no such map.
+    """
     if builtin := _built_in_name(name):
         if os.path.isfile(name):
             warn_once(f"{name} is taken for the built-in map {builtin}; for the file of that name, write ./{name}")
@@ -85,11 +104,12 @@ def _find_files(name: str) -> str:
 
 
 def is_built_in(found: str) -> bool:
+    """Return whether a name from `find_map` is that of a shipped or generated map, and not of a user's file."""
     return found in _shipped() or generator.generated_seed(found) is not None
 
 
 def source_files(found: str) -> list[Path]:
-    """Returns the user's files that a map is made from, given what `find_map` calls it. A built-in one has none."""
+    """Return the user's files that a map is made from, given its name from `find_map`. A built-in map has none."""
     if is_built_in(found):
         return []
     files = [Path(found)] if os.path.isfile(found) else [exports.sibling(Path(found), end) for end in EXPORT_SUFFIXES]
@@ -97,7 +117,23 @@ def source_files(found: str) -> list[Path]:
 
 
 def load_level(name: str, *, fresh: bool = False) -> Level:
-    """Load a map. It is read once, so that editing it does not change a run; `fresh` reads an edited one again."""
+    """Load a level by its name or path.
+
+    Levels are cached, so that editing a map's file does not change a run that is in progress. Callers share the cached
+    level, and must not change it. If anything about an imported level was guessed, that is logged.
+
+    Args:
+        name: A built-in map such as `DM-Foundry` (in any case, with or without `DM-`), `generated-N` for the level that
+            is generated from the number N, or `DG-1` to `DG-4` for Defend and Gather. Or the path of a blueprint, of a
+            map file, or of a real level's exported files, with or without their extension.
+        fresh: Whether to read the map's files again if they have changed since they were first loaded.
+
+    Returns:
+        The level.
+
+    Raises:
+        MapError: The map cannot be found or read, is not valid, or exceeds the simulator's limits.
+    """
     found = find_map(name)
     if fresh or found not in _stamps:
         _stamps[found] = tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in source_files(found))
@@ -106,7 +142,7 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
 
 @functools.lru_cache(maxsize=32)
 def _load(name: str, stamps: object) -> Level:
-    """`stamps` only keeps the cache from answering for a file that has since been edited."""
+    """Load a level. `stamps` is only part of the cache key, so that an edited file misses the cache."""
     path = _shipped().get(name) or Path(name)
     if (seed := generator.generated_seed(name)) is not None:
         level = build_level(generator.generate_blueprint(seed))
@@ -121,6 +157,11 @@ def _load(name: str, stamps: object) -> Level:
 
 
 def read_blueprint(path: Path) -> Blueprint:
+    """Parse and validate a blueprint's YAML file.
+
+    Raises:
+        MapError: The file cannot be read or is not a valid blueprint. The message gives the line where it can.
+    """
     try:
         data, lines = yaml_text.parse(read_map_text(path, yaml_text.MAX_FILE_BYTES), str(path))
     except DocumentError as error:
@@ -133,7 +174,7 @@ def read_blueprint(path: Path) -> Blueprint:
         problem = first_problem(error)
         line = yaml_text.line_of(problem.place, lines)
         hint = ""
-        # A misspelt key is the cause of whatever is then found missing.
+        # Report an unknown key first: if it is a misspelling, it also explains why another key is missing.
         if stray := [str(key) for key in data if key not in Blueprint.model_fields]:
             problem = problem._replace(place=(stray[0],), reason="there is no such key")
             line = lines.get(problem.place)

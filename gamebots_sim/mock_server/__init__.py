@@ -1,1 +1,4 @@
-"""The simulator behind the real protocol. Start with `server.MockServer`."""
+"""The mock server: the simulator behind the GameBots2004 protocol, so that clients can be tested without the game.
+
+Start with `server.py`. `connections/` carries out the clients' commands, and `serialise/` writes the replies.
+"""

@@ -15,13 +15,13 @@ from gamebots_sim.mock_server.connections.drawing import MockDrawingConnection
 from gamebots_sim.mock_server.connections.observer import MockObserverConnection
 from gamebots_sim.mock_server.connections.server_contract import Server
 
-BACKLOG = 5
-MOST_SHIFTS = 20
-BOT, CONTROL, OBSERVER = range(3)  # Each port is this far after the one for bots.
+BACKLOG = 5  # Connections that may wait to be accepted.
+MOST_SHIFTS = 20  # With `shift_ports`, this many consecutive ports are tried.
+BOT, CONTROL, OBSERVER = range(3)  # Each port's offset from the bot port.
 
 
 class Ports:
-    """Opens and closes the ports that the settings ask for."""
+    """The listening sockets that the settings ask for, which close during a map change and open again afterwards."""
 
     def __init__(self, server: Server) -> None:
         self._server, self._settings = server, server.settings
@@ -37,10 +37,16 @@ class Ports:
 
     @property
     def address(self) -> Address:
+        """The host, the ports that were taken, and the password. A port that is not served is 0."""
         bot, control, observer = (self._taken.get(offset, 0) for offset in (BOT, CONTROL, OBSERVER))
         return Address(self._settings.host, bot, control, observer, self._settings.password)
 
     def open(self) -> None:
+        """Start listening on every port.
+
+        Raises:
+            GameBotsError: A port cannot be opened. Those that were already open are closed again.
+        """
         for offset, port in self._wanted.items():
             self._listeners.append(self._listen(self._kinds[offset], port))
             self._taken[offset] = self._listeners[-1].getHost().port
@@ -60,5 +66,6 @@ class Ports:
         )
 
     def close(self) -> None:
+        """Stop listening. Connections that are already open stay open."""
         while self._listeners:
             self._listeners.pop().stopListening()

@@ -31,9 +31,45 @@ LOCKSTEP_TIMEOUT = 1.0  # A bot may take this many real seconds over a batch bef
 
 
 class MockServer:
-    """The simulator behind the GameBots2004 protocol, on any Twisted reactor.
+    """A stand-in for a GameBots2004 server: the simulator behind the real protocol, on any Twisted reactor.
 
-    `natives` plays the bots that ADDBOT adds, and the `residents`, who are in the game on every map.
+    Like a real server, it listens on three TCP ports, for bots, control connections and observers. Most programs should
+    call `neatbots.mock_server` or `neatbots.serve`, which run the reactor for you. Use this class to run the server on
+    a reactor of your own, and call its methods only from that reactor's thread.
+
+    Call `start`, connect clients to `address`, and end with `stop`. The other methods are those by which the
+    connections carry out their clients' commands.
+
+    Args:
+        reactor: The Twisted reactor that provides the sockets and the timers.
+        settings: The maps, ports, limits and timing.
+        natives: The factory of the `Player` that plays the native bots, which a control connection adds with ADDBOT,
+            and the residents. With None, no such bot can join.
+        residents: The seats of bots that the server plays itself, and that are in the game on every map.
+
+    Attributes:
+        reactor: The reactor that was given.
+        settings: The settings that were given.
+        levels: The levels that the server can play, by name.
+        host: The current match. Each map change replaces it.
+        ini: The `goal_score`, `time_limit` and `weapon_stay` that are in force. A control connection can change them,
+            and they outlast a map change, as the values in a real server's ini file do.
+        connections: The open connections of all kinds.
+        tick_listeners: Functions that are called, with no arguments, after each engine tick.
+        loads: How many times a map has been loaded, counting the first.
+        clock: The timer that drives the engine ticks.
+        game_speed: The speed that SETGAMESPEED has set. Each map starts at 1.
+        paused: Whether the whole game is paused.
+        bots_paused: Whether the bots are paused while game time goes on.
+        has_ended: Whether the match has ended, and the server is waiting to load the next map.
+        password: The password that new connections must give. It is empty if there is none.
+        locked: The classes of connection that SETLOCK has told the server to refuse.
+        seconds_played: How long the match has lasted, in the real seconds that it would take at `speed` 1. The time
+            limit is compared with this.
+
+    Raises:
+        MapError: One of the maps cannot be found, read or played.
+        Refused: The mode is a game that no real server has, such as Defend and Gather.
     """
 
     def __init__(
@@ -53,6 +89,10 @@ class MockServer:
 
     @property
     def address(self) -> Address:
+        """Where clients connect: the host, the three ports and the password.
+
+        Read it after `start`, since free ports are chosen only then.
+        """
         return self._ports.address
 
     def _load(self, name: str) -> None:
@@ -68,13 +108,19 @@ class MockServer:
         self.paused = self.bots_paused = self.has_ended = False
         self.password = self.settings.password
         self.locked: set[type[MockConnection]] = set()
-        self.seconds_played = 0.0  # This match has lasted this many real seconds.
+        self.seconds_played = 0.0
 
     def start(self) -> None:
+        """Open the ports and start the clock.
+
+        Raises:
+            GameBotsError: A port cannot be opened, for example because it is in use.
+        """
         self._ports.open()
         self.clock.start()
 
     def stop(self) -> None:
+        """Close the ports, stop the clock, cancel any pending map change, and drop every client."""
         self._ports.close()
         self.clock.stop()
         self._cancel_next_level()
@@ -82,7 +128,7 @@ class MockServer:
             connection.drop()
 
     def _is_running(self) -> bool:
-        """Whether game time passes."""
+        """Return whether game time is passing."""
         is_idle = self.settings.on_demand and not any(connection.subscribed for connection in self.connections)
         return not (self.paused or self.has_ended or is_idle)
 
@@ -92,7 +138,10 @@ class MockServer:
         return self.settings.lockstep and self._is_running()
 
     def _lockstep_wait(self) -> float | None:
-        """In lockstep a tick comes as soon as every batch has been answered, and otherwise at its time."""
+        """Return the real seconds until the next engine tick in lockstep, or None to keep the clock's usual pace.
+
+        In lockstep the next tick comes as soon as every batch has been answered.
+        """
         if not self._is_in_lockstep() or not self.bots():
             return None
         if not any(bot.owes_answer for bot in self.bots()):
@@ -100,9 +149,10 @@ class MockServer:
         return None if self.settings.on_demand else LOCKSTEP_TIMEOUT
 
     def _waits_for_answers(self) -> bool:
-        """Whether to let this tick pass, for a bot that has yet to answer.
+        """Return whether to skip this engine tick, because a bot has yet to answer its batch.
 
-        Waits are counted and not timed, since a bot in this process holds the server up too while it thinks.
+        The wait is counted in skipped ticks and not in seconds, because a bot in this process also blocks the server
+        while it thinks.
         """
         awaited = [bot for bot in self.bots() if bot.owes_answer and bot.waits_left]
         for bot in awaited:
@@ -110,6 +160,7 @@ class MockServer:
         return bool(awaited)
 
     def note_answer(self) -> None:
+        """Run the next engine tick at once, if the game is in lockstep and every bot has answered its batch."""
         if self._is_in_lockstep() and not any(bot.owes_answer for bot in self.bots()):
             self.clock.hurry()
 
@@ -145,21 +196,43 @@ class MockServer:
                 by_slot[event["slot"]].note_spawn()
 
     def bots(self) -> list[MockBotConnection]:
-        """Returns the bot connections that are past INIT."""
+        """Return the bot connections that have sent INIT and joined the game."""
         return [one for one in self.connections if isinstance(one, MockBotConnection) and one.member]
 
     def controls(self) -> list[MockControlConnection]:
+        """Return the control connections that have subscribed to broadcasts, for example by sending READY."""
         return [one for one in self.connections if isinstance(one, MockControlConnection) and one.subscribed]
 
     def connection_of(self, player_id: str) -> MockBotConnection | None:
+        """Find a remote bot's connection.
+
+        Args:
+            player_id: The bot's id in the protocol.
+
+        Returns:
+            The connection, or None if no remote bot has that id.
+        """
         return next((bot for bot in self.bots() if bot.member and bot.member.id == player_id), None)
 
     def broadcast(self, *lines: object) -> None:
+        """Queue messages for every connection that has subscribed to broadcasts.
+
+        Args:
+            *lines: The messages, as message objects or as lines of text.
+        """
         for connection in self.connections:
             if connection.subscribed:
                 connection.send(*lines)
 
     def admit(self, connection: MockConnection) -> bool:
+        """Register a new connection, unless its port is locked or has as many connections as it may.
+
+        Args:
+            connection: The connection that has just been made.
+
+        Returns:
+            Whether the connection was accepted.
+        """
         kind = type(connection)
         present = sum(type(other) is kind for other in self.connections)
         if kind in self.locked or present >= MOST_CONNECTIONS.get(kind, self.settings.max_bots):
@@ -168,6 +241,11 @@ class MockServer:
         return True
 
     def release(self, connection: MockConnection) -> None:
+        """Forget a connection, and remove its bot from the game if it has one.
+
+        Args:
+            connection: The connection that has closed.
+        """
         if connection in self.connections:
             self.connections.remove(connection)
             if isinstance(connection, MockBotConnection) and connection.member:
@@ -175,15 +253,30 @@ class MockServer:
                 self.note_answer()
 
     def add_player(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
+        """Add a player to the match, and announce it to the clients.
+
+        Args:
+            seat: The player's name, skill and team.
+            control: Who steers the player. With None, a native bot plays itself and any other waits for orders.
+
+        Returns:
+            The player. None if the match is full, or if the server would have to play it and has no `natives`.
+        """
         if member := self.host.join(seat, control):
             self.broadcast(messages.Joined(id=member.id, name=member.name))
         return member
 
     def remove_player(self, member: HostedPlayer) -> None:
+        """Remove a player from the match, and announce that to the clients.
+
+        Args:
+            member: The player, as `add_player` returned it.
+        """
         self.host.leave(member)
         self.broadcast(messages.Left(id=member.id, name=member.name))
 
     def game_info(self) -> messages.GameInfo:
+        """Return the NFO message, which gives the game type, the level, the limits and whether the game is paused."""
         goal, minutes = self.ini["goal_score"], self.ini["time_limit"]
         limits = {"frag_limit": goal, "time_limit": minutes}
         if MODES[self.settings.mode].has_teams:
@@ -199,6 +292,11 @@ class MockServer:
         )
 
     def pause(self, command: commands.Pause) -> None:
+        """Pause or resume the whole game or only its bots, and announce any change to the clients.
+
+        Args:
+            command: The PAUSE command. A field that it leaves out keeps its current value.
+        """
         before = self.paused, self.bots_paused
         self.paused = command.pause_all if command.has("pause_all") else self.paused
         self.bots_paused = command.pause_bots if command.has("pause_bots") else self.bots_paused
@@ -209,6 +307,7 @@ class MockServer:
             self.host.freeze()
 
     def restart(self) -> None:
+        """Start the match again on the same map: kill and respawn everybody, and reset the scores, items and time."""
         self.broadcast(messages.GameRestart(started=True))
         for slot in self.host.members:
             probes.execute(self.host.game, slot)
@@ -219,7 +318,10 @@ class MockServer:
         self.broadcast(messages.GameRestart(finished=True))
 
     def _check_limits(self) -> None:
-        """End the match if a limit is reached. With a tie at the top play goes on, but nobody else can join."""
+        """End the match if the goal score or the time limit has been reached.
+
+        If the leaders are tied, play goes on, but the ports close so that nobody else can join.
+        """
         if not self.ini["goal_score"] and not self.ini["time_limit"]:
             return
         scores = sorted(self.host.rules.standings(self.host.game), reverse=True) or [0]
@@ -236,7 +338,14 @@ class MockServer:
             self._later(self.settings.end_pause, self._unload, following)
 
     def change_map(self, name: str) -> None:
-        """Go to another map. The old level runs on for a while, and only then do the sockets drop."""
+        """Begin a change of map, in the steps that a real server takes.
+
+        The ports close and the clients are told. The old level runs on for `travel_pause`, and then all connections are
+        dropped. After `load_time` more, the ports open again on the new level.
+
+        Args:
+            name: One of the keys of `levels`. Any other name is ignored, and so is a call during a map change.
+        """
         if name not in self.levels or self.host.game["peaceful"]:
             return
         self._ports.close()

@@ -1,4 +1,4 @@
-"""What a real server's launch URL and ini would set."""
+"""The mock server's settings, which stand for a real server's launch URL and ini file."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,40 +8,81 @@ from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 
 @dataclass(frozen=True)
 class MockSettings:
-    maps: tuple[str, ...] = ("DM-Foundry",)  # The server starts on the first map.
+    """The maps, ports, limits and timing of a `MockServer`.
+
+    The defaults suit tests: a match has no limits, and a map change is quick. An engine tick is one step of the
+    server's game. A batch is the group of messages that tells a bot what it perceives, four times in a game second.
+
+    Attributes:
+        maps: The maps that the server can play, each as `load_level` takes it. The server starts on the first, and goes
+            on to the next when a match ends.
+        host: The address to listen on. The default accepts only clients on this machine.
+        port: The port for bots. The next two ports are for control connections and observers. With 0, any three free
+            ports are taken.
+        max_bots: The most connections that the bot port accepts at once.
+        password: The password that clients must give. An empty string means that none is needed.
+        seed: The seed of the game's random choices, such as spawns and aim errors.
+        speed: How many times faster than a real server the whole clock runs. Unlike the SETGAMESPEED command, this
+            keeps four batches to the game second.
+        lockstep: Whether the game runs on as soon as every bot that was sent a batch has answered with a PING. It waits
+            at most one real second for an answer.
+        on_demand: Whether the game stands still while no client is in it. It then runs in lockstep for as long as every
+            bot answers its batches with a PING, and otherwise in real time.
+        in_phase: Whether all bots get their batches at the same moment, as they do in a `SimSession`. On a real server
+            each bot has its own rhythm.
+        order_delay: The game seconds for which a bot's motor commands are held back, to imitate lag. The delay is
+            rounded up to whole engine ticks.
+        tick: The length of an engine tick, in game seconds at game speed 1.
+        shift_ports: Whether to take the next port when one is busy, as a real server silently does. Otherwise a busy
+            port is an error.
+        omit_blocks: The blocks to leave out of the handshake, to test how a client copes. Each is one of `MUT`, `ITC`,
+            `NAV`, `MOV`, `INV`, `PLR` and `NFO`.
+        goal_score: The score that ends a match. Zero means no limit.
+        time_limit: The length of a match, in real minutes at `speed` 1. Zero means no limit.
+        weapon_stay: Whether an ordinary weapon stays where it is when it is picked up.
+        cheats: Whether a bot may use ADDINV, CHATTR and PAUSE, and make itself invulnerable.
+        bot_port_only: Whether to leave the control and observer ports closed.
+        travel_pause: The real seconds for which the old level runs on after a map change is announced.
+        load_time: The real seconds for which the ports then stay closed, as if the new level were loading.
+        end_pause: The real seconds between the end of a match and the change to the next map. This and the two times
+            before it are divided by `speed`.
+        drawing_port: With `bot_port_only`, whether to open a control port that can neither change the game nor reveal
+            where players are. Pogamut's bots connect to it to draw debug lines.
+        drops_shots: Whether a weapon fires at most once in an engine tick, as on a real server. Fast weapons then lose
+            shots when ticks are long.
+        mode: The game: `"deathmatch"` or `"team"`.
+        friendly_fire: The share of its damage that a shot does to a teammate, from 0 to 1.
+    """
+
+    maps: tuple[str, ...] = ("DM-Foundry",)
     host: str = "127.0.0.1"
-    # This port is for bots, and the next two are for control and observers. With 0, any free ones are taken.
     port: int = 3000
     max_bots: int = 31
     password: str = field(default="", repr=False)
     seed: int = 0
-    speed: float = 1.0  # This speeds up the whole clock, and keeps four batches to the game second.
-    lockstep: bool = False  # The game runs on as soon as every bot that was sent a batch has sent a PING.
-    # The game stands still while no client is in it. It is in lockstep while every bot answers its batches, and
-    # otherwise in real time.
+    speed: float = 1.0
+    lockstep: bool = False
     on_demand: bool = False
-    in_phase: bool = False  # All bots get their batches together, as in process. A real server does not do that.
-    order_delay: float = 0.0  # A bot's motor commands are held for this many game seconds, rounded up to whole ticks.
-    tick: float = 0.05  # The engine ticks once in this many game seconds, at game speed 1.
-    shift_ports: bool = False  # The next port is taken when one is busy, as a real server does without a word.
-    # A handshake leaves out these blocks, which are named by their words: MUT, ITC, NAV, MOV, INV, PLR or NFO.
+    in_phase: bool = False
+    order_delay: float = 0.0
+    tick: float = 0.05
+    shift_ports: bool = False
     omit_blocks: tuple[str, ...] = ()
-    goal_score: int = 0  # Zero means no limit.
-    time_limit: int = 0  # This is in real minutes.
+    goal_score: int = 0
+    time_limit: int = 0
     weapon_stay: bool = False
-    cheats: bool = True  # This allows ADDINV, CHATTR, Invulnerable and PAUSE from a bot.
+    cheats: bool = True
     bot_port_only: bool = False
-    # Real seconds: the old level runs on after a map change, the new one loads, and an ended match is shown.
     travel_pause: float = 0.1
     load_time: float = 0.2
     end_pause: float = 3.0
-    drawing_port: bool = False  # With `bot_port_only`, a control port is opened too, which takes only debug drawing.
-    drops_shots: bool = False  # A weapon fires at most once in an engine tick, as on a real server.
+    drawing_port: bool = False
+    drops_shots: bool = False
     mode: ModeName = DEATHMATCH
     friendly_fire: float = 0.0
 
 
-# A server as it is installed.
+# The limits and timing of a real server with its default installation.
 STOCK: dict[str, Any] = {
     "tick": 0.044,
     "drops_shots": True,
@@ -56,6 +97,6 @@ STOCK: dict[str, Any] = {
 
 
 def as_stock(settings: MockSettings) -> MockSettings:
-    """Return the settings with the limits and timing of a server as it is installed."""
+    """Return a copy of the settings with the limits and timing of a real server's default installation."""
     settings = replace(settings, **STOCK)
     return replace(settings, goal_score=60, time_limit=20) if MODES[settings.mode].has_teams else settings

@@ -10,6 +10,7 @@ from gamebots_sim.state.rules import MAX_STEP
 
 
 def compile_mock_kernels(map_name: str, natives: PlayerFactory) -> None:
+    """Compile the kernels that the mock server calls, by calling each of them once in a throwaway match."""
     host = Host(load_level(map_name), 0, natives)
     member = host.join(Seat({"type": "native", "skill": 1}, native=True))
     assert member is not None

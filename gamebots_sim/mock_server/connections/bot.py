@@ -1,4 +1,7 @@
-"""A bot's connection: its creation, its settings, its rays and its loop of batches."""
+"""A bot's connection to the mock server: it creates the bot, holds its settings and rays, and sends its batches.
+
+A batch is the group of messages from BEG to END that tells a bot what it perceives, four times a second by default.
+"""
 
 import logging
 from collections import deque
@@ -25,27 +28,30 @@ from gamebots_sim.state.game import NEVER
 
 log = logging.getLogger(__name__)
 
-LONG_WAIT = 5.0  # A bot that has been kept from spawning for this many game seconds is reported.
-UPDATES_PER_BATCH = 5
-SHORTEST_SLEEP = 0.05
-MAX_HELD = 256
+LONG_WAIT = 5.0  # Game seconds. A bot that has been unable to spawn for this long is reported in the log.
+UPDATES_PER_BATCH = 5  # UPD messages, which carry only the bot's location, rotation and velocity.
+SHORTEST_SLEEP = 0.05  # Game seconds between two passes of the connection's loop, at least.
+MAX_HELD = 256  # Motor commands that may wait for the order delay. Beyond this, the oldest are dropped.
 MAX_RAYS = 1024  # A real server has no limit.
 DEFAULT_RAYS = {"StraightAhead": ((1, 0, 0), 250), "45toLeft": ((1, -1, 0), 200), "45toRight": ((1, 1, 0), 200)}
-PLAIN_SWITCHES = ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")  # CONFCH has these in a row.
+PLAIN_SWITCHES = ("show_debug", "show_focal_point", "draw_trace_lines", "synchronous_off")  # In CONFCH's order.
 SWITCHES = ("auto_trace", "sync_nav_points_off", *PLAIN_SWITCHES)
-# On demand, the game waits this many ticks for a bot's first answer, and for each later one, which is about a second.
+# With `on_demand`, the game waits this many engine ticks for a bot's first answer, and for each later answer. The
+# second wait is about a second.
 FIRST_WAITS = 4
 LATER_WAITS = 22
 
 
 class MockBotConnection(GameCommandConnection):
+    """A connection on the bot port, through which a client plays one bot."""
+
     greeting = messages.HelloBot
 
     def __init__(self, server: Server) -> None:
         super().__init__(server)
         self.member: HostedPlayer | None = None
-        self.owes_answer = False  # It was sent a batch, and has not sent a PING since.
-        self.answers_batches = False  # It answered its last batch before the next tick.
+        self.owes_answer = False  # The bot was sent a batch, and has not sent a PING since.
+        self.answers_batches = False  # The bot answered its last batch before the next engine tick.
         self.waits_left = FIRST_WAITS
         self._switches = dict.fromkeys(SWITCHES, False)
         self._vision_time = catalogue.BATCH_PERIOD
@@ -54,20 +60,24 @@ class MockBotConnection(GameCommandConnection):
         self._rays = np.zeros(0, probes.PROBE)
         self._survey = np.zeros(1, probes.SURVEY)[0]
         self._classes = set(handshake.pickups_on(self.host))
-        self._slept: float | None = None  # This is None when the next pass is due at once.
+        # Game seconds since the loop's last pass. None makes the next pass due at once.
+        self._slept: float | None = None
         self._passes_left = self._batches = 0
         self._seconds_blocked = 0.0
 
     def origin(self) -> tuple[Vec, int] | None:
+        """Return the bot's location and slot, or None if it has not joined or is dead."""
         if self.member and self.member.pawn["alive"]:
             return vec(self.member.pawn["location"]), self.member.slot
         return None
 
     def on_ready(self, _: Command) -> None:
+        """Answer READY with the handshake, unless the bot has already joined."""
         if self.member is None:
             self.send(*self.level_blocks(nav_points=True, long_players=False))
 
     def on_init(self, command: commands.Init) -> None:
+        """Add the bot to the game, or close the connection if the game is full. A second INIT is ignored."""
         if self.member is not None:
             return
         skill = command.desired_skill if 0 < command.desired_skill <= 7 else 7.0
@@ -93,6 +103,11 @@ class MockBotConnection(GameCommandConnection):
         self.send(_inited(member.id))
 
     def on_conf(self, command: commands.Configure, least_vision_time: float = 0.05) -> None:
+        """Change the bot's settings, and report them in a CONFCH message. A value that is out of range is ignored.
+
+        `least_vision_time` is the shortest time between batches that may be asked for, in game seconds. It differs
+        between a bot's own CONF and one from a control connection.
+        """
         if self.member is None:
             return
         allowed = self.member.pawn["rules"]
@@ -137,6 +152,7 @@ class MockBotConnection(GameCommandConnection):
             connection.send(report)
 
     def on_addray(self, command: commands.AddRay) -> None:
+        """Add a ray, or replace the ray with the same id. The id `Default` replaces all rays by the default three."""
         if command.id == "Default":
             self._add_default_rays()
         elif command.has("id") and len(self._ray_ids) < MAX_RAYS:
@@ -155,6 +171,7 @@ class MockBotConnection(GameCommandConnection):
             self.on_addray(commands.AddRay(id=name, direction=direction, length=length))
 
     def on_removeray(self, command: commands.RemoveRay) -> None:
+        """Remove the ray with this id, or every ray if the id is `All`."""
         if self.member is not None:
             for name in list(self._ray_ids) if command.id == "All" else [command.id]:
                 self._remove_ray(name)
@@ -164,7 +181,7 @@ class MockBotConnection(GameCommandConnection):
         self._ray_ids = [known for known in self._ray_ids if known != name]
 
     def _hold(self, command: Command) -> None:
-        """Take a motor command, which is obeyed once the order delay is over."""
+        """Queue a motor command, to be carried out once the order delay is over."""
         self._held.append((self.host.time + self.server.settings.order_delay, command))
         self._obey_held()
 
@@ -179,14 +196,17 @@ class MockBotConnection(GameCommandConnection):
                 self.host.obey(self.member)
 
     def on_respawn(self, command: commands.Respawn) -> None:
+        """Kill the bot and spawn it again, at the given location if there is one."""
         if self.member is not None:
             self.respawn(self.member, command.start_location, command.start_rotation)
 
     def on_addinv(self, command: commands.AddInventory) -> None:
+        """Give the bot an item, if cheats are allowed."""
         if self.server.settings.cheats:
             self.grant(command.type)
 
     def grant(self, class_name: str) -> None:
+        """Give a living bot the pickup with this class name. An ITC message comes first if the class is new to it."""
         pickup = catalogue.pickup_of(class_name)
         if self.member is not None and self.member.pawn["alive"] and pickup >= 0:
             if pickup not in self._classes:
@@ -195,23 +215,27 @@ class MockBotConnection(GameCommandConnection):
             probes.grant(self.host.game, self.member.slot, pickup)
 
     def on_chattr(self, command: commands.ChangeAttribute) -> None:
+        """Set the bot's health or adrenaline, if cheats are allowed."""
         if self.member is not None and self.server.settings.cheats:
             change_attributes(self.member, command)
 
     def on_pause(self, command: commands.Pause) -> None:
+        """Pause or resume the game or its bots, if cheats are allowed."""
         if self.server.settings.cheats:
             self.server.pause(command)
 
     def on_message(self, command: commands.Say) -> None:
+        """Pass on a chat message from the bot."""
         if self.member is not None:
             self.say(command, self.member.id, self.member.name)
 
     @property
     def team(self) -> int:
+        """The bot's team, or NO_TEAM if it has none or has not joined."""
         return int(self.member.pawn["team"]) if self.member else NO_TEAM
 
     def on_changeteam(self, command: commands.ChangeTeam) -> bool | None:
-        """Returns whether the bot changed sides, or None if the command is ignored."""
+        """Move the bot to another team. Return whether its team changed, or None if the command is ignored."""
         if self.member is None or not MODES[self.host.mode].has_teams:
             return None
         before = self.team
@@ -220,6 +244,7 @@ class MockBotConnection(GameCommandConnection):
         return self.team != before
 
     def on_ping(self, _: Command) -> None:
+        """Answer with PONG, and count the PING as the bot's answer to its last batch, for lockstep."""
         self.send(messages.Pong(time=self.host.time))
         if self.owes_answer:
             self.owes_answer = False
@@ -228,43 +253,52 @@ class MockBotConnection(GameCommandConnection):
         self.server.note_answer()
 
     def on_getpath(self, command: commands.GetPath) -> None:
+        """Answer GETPATH with a route from the bot to a place."""
         if own := self.origin():
             self.send(*paths.path(self.host, own[0], command))
 
     def on_checkreach(self, command: commands.CheckReach) -> None:
+        """Answer CHECKREACH, which asks whether the bot can run straight to a place."""
         if own := self.origin():
             self.send(paths.reach(self.host, own[0], command))
 
     def on_getitc(self, command: commands.GetItemClass) -> None:
+        """Describe one class of item, or every class on the level if the command names none."""
         pickups = [catalogue.pickup_of(command.type)] if command.has("type") else handshake.pickups_on(self.host)
         self.send(*handshake.listed("ITC", [item_class(pickup) for pickup in pickups if pickup >= 0]))
 
     def on_setname(self, command: commands.SetName) -> None:
+        """Rename the bot."""
         if self.member is not None and command.name:
             self.member.name = command.name[:MAX_NAME]
 
     def on_setskin(self, _: Command) -> None:
+        """Respawn the bot, which is the only effect that a change of skin has here."""
         self.on_respawn(commands.Respawn())
 
     def on_pick(self, _: Command) -> None:
+        """Pick up the items that the bot is touching."""
         if own := self.origin():
             probes.pick_up(self.host.game, self.host.geometry, own[1])
 
     def on_throw(self, _: Command) -> None:
+        """Throw away the weapon in the bot's hands, and send THROWN if that succeeded."""
         if own := self.origin():
             weapon = probes.throw(self.host.game, self.host.geometry, own[1])
             if weapon >= 0:
                 self.send(messages.Thrown(id=self.host.inventory_id(weapon)))
 
     def on_disconnect(self, command: Command) -> None:
+        """Close the connection, as QUIT does."""
         self.on_quit(command)
 
     def note_spawn(self) -> None:
+        """Make a batch due in the next engine tick, because the bot has just spawned."""
         self._slept = None
         self._passes_left = 0
 
     def _watch_blocked_spawn(self, seconds: float) -> None:
-        """Log why a bot cannot spawn, as a real server does, since the bot itself hears nothing at all."""
+        """Log why a bot cannot spawn, as a real server does. The bot itself is told nothing."""
         member = self.member
         if member is None or member.pawn["alive"] or member.pawn["respawn_at"] > self.host.time + LONG_WAIT:
             self._seconds_blocked = 0.0
@@ -279,7 +313,10 @@ class MockBotConnection(GameCommandConnection):
             )
 
     def tick(self, seconds: float) -> None:
-        """Run the connection's loop once if its sleep is over. It sends an UPD, and before every fifth a batch."""
+        """Carry out the motor commands that are due, and run one pass of the connection's loop if its sleep is over.
+
+        Each pass sends an UPD message. With the default vision time, every fifth pass sends a batch before it.
+        """
         self._watch_blocked_spawn(seconds)
         self._obey_held()
         if self.member is None or not self.member.pawn["alive"] or self._switches["synchronous_off"]:
@@ -295,12 +332,13 @@ class MockBotConnection(GameCommandConnection):
             self._passes_left = passes
             self.owes_answer = True
             self.send(*self.batch(self.member))
-        # A sleep ends on a tick of the engine, and what it overran is made up in the next.
+        # A sleep can end only on an engine tick, so the time by which it overran is taken off the next sleep.
         self._slept = min(self._slept - sleep, sleep - rules.MOMENT * 2)
         self._passes_left -= 1
         self.send(batches.update(self.member.pawn))
 
     def batch(self, member: HostedPlayer) -> list[object]:
+        """Return the messages of the bot's next batch, from BEG to END."""
         host, found = self.host, self._survey
         tracing = self._switches["auto_trace"]
         probes.survey(host.game, host.geometry, member.slot, found, self._rays if tracing else self._rays[:0], True)

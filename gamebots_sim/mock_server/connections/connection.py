@@ -1,4 +1,4 @@
-"""What the three kinds of connection share: lines, the password, bounded output, and the commands open to all."""
+"""The base class of all connections, which parses lines, checks the password, and limits input and output."""
 
 from collections import deque
 from typing import Any, ClassVar
@@ -14,14 +14,19 @@ from gamebots_sim.mock_server.connections.server_contract import Server
 from gamebots_sim.mock_server.serialise import handshake
 from gamebots_sim.mock_server.serialise.item_classes import item_class
 
-MAX_BACKLOG = 4 * 2**20  # A client that leaves more bytes than this unread is dropped.
-# After this many commands, or lines in answer, the other connections and the game get their turn.
+MAX_BACKLOG = 4 * 2**20  # Bytes. A client that leaves more than this unread is dropped.
+# After this many commands from one client, or this many lines of replies, the other connections and the game get their
+# turn. So one busy client cannot stall the rest.
 COMMANDS_PER_TURN = ANSWERS_PER_TURN = 200
-MAX_NAME = 100
+MAX_NAME = 100  # Characters in a bot's name or a ray's id.
 
 
 class MockConnection(Protocol):
-    """One client. The method `on_<word>` carries out a command; any other is ignored, as on a real server."""
+    """One client's connection to the mock server.
+
+    The method `on_<word>` carries out the command with that word. A command that has no such method is ignored, as on a
+    real server.
+    """
 
     greeting: ClassVar[type[messages.Message]]
     transport: Any
@@ -34,10 +39,11 @@ class MockConnection(Protocol):
         self._lines = LineBuffer()
         self._unread: deque[str] = deque()
         self._outgoing: list[str] = []
-        self._backlog: int | None = None  # This many bytes were written since the socket stopped taking them.
+        self._backlog: int | None = None  # Bytes written since the socket's buffer filled up, or None if it has room.
         self._resuming: Any = None
 
     def connectionMade(self) -> None:
+        """Greet the client, and close the connection if the server has no room for it."""
         self.transport.setTcpNoDelay(True)
         self.transport.registerProducer(self, True)
         full = not self.server.admit(self)
@@ -47,6 +53,7 @@ class MockConnection(Protocol):
             self.hang_up()
 
     def dataReceived(self, data: bytes) -> None:
+        """Split the bytes into lines and carry out their commands. A line that is too long drops the client."""
         try:
             self._unread += self._lines.feed(data)
         except ProtocolError:
@@ -84,10 +91,12 @@ class MockConnection(Protocol):
             self.hang_up()
 
     def send(self, *lines: object) -> None:
+        """Queue messages for the client. They are written by the next `flush`."""
         if self.open:
             self._outgoing += map(str, lines)
 
     def flush(self) -> None:
+        """Write the queued messages, or drop the client if it has left too much unread."""
         if not self._outgoing:
             return
         data, self._outgoing = encode(self._outgoing), []
@@ -99,15 +108,18 @@ class MockConnection(Protocol):
             self.transport.write(data)
 
     def pauseProducing(self) -> None:
+        """Start counting unread bytes. Twisted calls this when the socket's buffer is full."""
         self._backlog = self._backlog or 0
 
     def resumeProducing(self) -> None:
+        """Stop counting unread bytes. Twisted calls this when the socket's buffer has drained."""
         self._backlog = None
 
     def stopProducing(self) -> None:
-        """The loss of the connection follows."""
+        """Do nothing. Twisted calls `connectionLost` next, which cleans up."""
 
     def hang_up(self) -> None:
+        """Send what is queued, and then close the connection in an orderly way."""
         if self.open:
             self.flush()
             self._depart()
@@ -115,11 +127,13 @@ class MockConnection(Protocol):
             self.transport.loseConnection()
 
     def drop(self) -> None:
+        """Abort the connection at once, and discard what is queued."""
         if self.open:
             self._depart()
             self.transport.abortConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        """Release the client's place on the server."""
         if self.open:
             self._depart()
 
@@ -129,12 +143,19 @@ class MockConnection(Protocol):
         self.server.release(self)
 
     def tick(self, seconds: float) -> None:
-        """The game has moved on by this much."""
+        """Send whatever has become due, after an engine tick of this many game seconds. By default nothing is sent."""
 
     def on_ready(self, _: Command) -> None:
+        """Answer READY with the handshake. Each kind of connection has its own."""
         raise NotImplementedError
 
     def level_blocks(self, *, nav_points: bool, long_players: bool) -> list[str]:
+        """Return the lines of a handshake, without the blocks that the settings omit.
+
+        Args:
+            nav_points: Whether to list the nav points and their links.
+            long_players: Whether to give each player's location and weapon, as well as its name and team.
+        """
         host = self.host
         blocks = {
             "NFO": [str(self.server.game_info())],
@@ -149,8 +170,10 @@ class MockConnection(Protocol):
         return handshake.listed("HS", [line for word, lines in blocks.items() if word not in omitted for line in lines])
 
     def on_quit(self, _: Command) -> None:
+        """Send FIN and close the connection."""
         self.send(messages.Finished())
         self.hang_up()
 
     def on_ping(self, _: Command) -> None:
+        """Answer with PONG."""
         self.send(messages.Pong())

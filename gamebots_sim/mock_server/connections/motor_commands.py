@@ -1,4 +1,4 @@
-"""A bot's motor commands, each as the order that the simulator obeys."""
+"""Turns a bot's motor commands, such as MOVE and SHOOT, back into the Orders that the simulator carries out."""
 
 import math
 
@@ -15,6 +15,7 @@ from gamebots_sim.state.rules import TURN_FOCUS_DISTANCE
 
 
 def fill_order(host: Host, member: HostedPlayer, command: Command, order: Record) -> None:
+    """Write one motor command into a blank order. A command that lacks a field that it needs leaves it blank."""
     match command:
         case commands.Move() if command.has("first_location"):
             second = command.second_location if command.has("second_location") else command.first_location

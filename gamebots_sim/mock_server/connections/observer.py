@@ -1,4 +1,7 @@
-"""An observer's connection, which follows one bot. It is shown less than the bot is, and in other forms."""
+"""An observer's connection to the mock server, which follows one remote bot.
+
+As on a real server, an observer is shown less than the bot is, and some messages have other fields.
+"""
 
 import numpy as np
 
@@ -17,6 +20,8 @@ PARTS = ("observe_game", "observe_self", "observe_sight")
 
 
 class MockObserverConnection(MockConnection):
+    """A connection on the observer port."""
+
     greeting = messages.HelloObserver
 
     def __init__(self, server: Server) -> None:
@@ -29,13 +34,16 @@ class MockObserverConnection(MockConnection):
         self._heard_until = 0.0
 
     def follows(self, slot: int) -> bool:
+        """Return whether this observer is to be sent the events of the player in this slot."""
         return self._events and self._followed is not None and self._followed.slot == slot
 
     def on_ready(self, _: Command) -> None:
+        """Answer READY with the game's settings and the players."""
         self.send(*handshake.listed("HS", [self.server.game_info(), *handshake.players(self.host, long=True)]))
         self.subscribed = True
 
     def on_init(self, command: commands.Init) -> None:
+        """Start following the player with this id or name. A native bot cannot be followed."""
         wanted = (command.id or command.name).lower()
         players = self.host.members.values()
         named = next((one for one in players if (one.id if command.id else one.name).lower() == wanted), None)
@@ -46,6 +54,7 @@ class MockObserverConnection(MockConnection):
         self._report({"observe_self"})
 
     def on_conf(self, command: commands.Configure) -> None:
+        """Set how often batches are sent, which parts they have, and whether events are sent."""
         if command.update_time > 0:
             self._period = command.update_time
         for part in PARTS:
@@ -58,21 +67,27 @@ class MockObserverConnection(MockConnection):
             self._events = command.observe_events
 
     def on_self(self, _: Command) -> None:
+        """Report the followed player's own state and weapons once."""
         self._report({"observe_self"})
 
     def on_see(self, _: Command) -> None:
+        """Report what the followed player sees once."""
         self._report({"observe_sight"})
 
     def on_game(self, _: Command) -> None:
+        """Report the game's settings once."""
         self._report({"observe_game"})
 
     def on_all(self, _: Command) -> None:
+        """Report the game's settings, the followed player's state and what it sees, once."""
         self._report(set(PARTS))
 
     def on_disc(self, _: Command) -> None:
+        """Stop following the player."""
         self._followed = None
 
     def tick(self, seconds: float) -> None:
+        """Send new sounds, and a batch when one is due. If the followed player has left, send LOST CHILD."""
         if self._followed is not None and self._followed not in self.host.members.values():
             self._followed = None
             self.send("LOST CHILD")
@@ -87,7 +102,7 @@ class MockObserverConnection(MockConnection):
             self.send(messages.BatchEnd(time=self.host.time))
 
     def _report_sounds(self, member: HostedPlayer) -> None:
-        """An observer gets every sound as it is made, with its direction alone."""
+        """Send the sounds since the last engine tick. An observer gets each one at once, without its distance."""
         host, since = self.host, self._heard_until
         shooters = [one for one in host.members.values() if one is not member and one.pawn["arms"]["fired_at"] > since]
         noises = [batches.describe_gunfire(member, shooter) for shooter in shooters]

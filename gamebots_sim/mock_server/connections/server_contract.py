@@ -1,4 +1,4 @@
-"""What a connection may ask of the mock server that accepted it."""
+"""The interface through which a connection uses the mock server, without importing `MockServer` itself."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol
@@ -11,7 +11,10 @@ from gamebots_sim.mock_server.settings import MockSettings
 
 
 class Server(Protocol):
-    """The mock server as its connections see it. They are typed as Any, since their classes build on this."""
+    """The mock server as its connections see it.
+
+    Connections are typed as `Any` here, because their modules import this one.
+    """
 
     reactor: Any
     settings: MockSettings
@@ -23,15 +26,38 @@ class Server(Protocol):
     password: str
     locked: set[Any]
 
-    def admit(self, connection: Any) -> bool: ...
-    def release(self, connection: Any) -> None: ...
-    def bots(self) -> Sequence[Any]: ...
-    def controls(self) -> Sequence[Any]: ...
-    def connection_of(self, player_id: str) -> Any: ...
-    def note_answer(self) -> None: ...
-    def add_player(self, seat: Seat) -> HostedPlayer | None: ...
-    def remove_player(self, member: HostedPlayer) -> None: ...
-    def game_info(self) -> messages.GameInfo: ...
-    def pause(self, command: commands.Pause) -> None: ...
-    def restart(self) -> None: ...
-    def change_map(self, name: str) -> None: ...
+    def admit(self, connection: Any) -> bool:
+        """Register a new connection, and return whether there was room for it."""
+
+    def release(self, connection: Any) -> None:
+        """Forget a closed connection, and remove its bot from the game."""
+
+    def bots(self) -> Sequence[Any]:
+        """Return the bot connections that have joined the game."""
+
+    def controls(self) -> Sequence[Any]:
+        """Return the control connections that receive broadcasts."""
+
+    def connection_of(self, player_id: str) -> Any:
+        """Return the connection of the remote bot with this id, or None."""
+
+    def note_answer(self) -> None:
+        """Move a lockstep game on, if every bot has answered its batch."""
+
+    def add_player(self, seat: Seat) -> HostedPlayer | None:
+        """Add a player to the game, and return it. None means that it could not be added."""
+
+    def remove_player(self, member: HostedPlayer) -> None:
+        """Remove a player from the game."""
+
+    def game_info(self) -> messages.GameInfo:
+        """Return the NFO message, which describes the match."""
+
+    def pause(self, command: commands.Pause) -> None:
+        """Pause or resume the game or its bots."""
+
+    def restart(self) -> None:
+        """Start the match again on the same map."""
+
+    def change_map(self, name: str) -> None:
+        """Begin a change to the map with this name."""

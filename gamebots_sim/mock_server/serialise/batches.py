@@ -1,4 +1,4 @@
-"""A bot's batch, and the descriptions of players and things that go into it."""
+"""Builds the messages of a bot's batch, which describe the bot, the players and things that it sees, and its rays."""
 
 import math
 
@@ -21,15 +21,17 @@ from gamebots_sim.weapons.tables import FLIGHTS, SECONDARY
 
 
 def rotation_of(pawn: Record) -> Rotator:
+    """Return a pawn's pitch, yaw and roll in rotator units, of which 65,536 make a full turn."""
     return pitch_on_wire(pawn["pitch"]), to_rotator_units(pawn["yaw"]), 0
 
 
 def _wire(field: Array) -> list[float]:
-    """Rounded as in process, since printing alone would break a tie the other way."""
+    """Round a vector to two decimals as in-process percepts are rounded. Formatting alone breaks ties differently."""
     return (np.rint(field * 100.0) / 100.0).tolist()
 
 
 def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.PlayerInView:
+    """Build a player's PLR message. Only a player that is `seen` is reported as crouching or firing."""
     pawn = member.pawn
     return messages.PlayerInView(
         id=member.id,
@@ -46,6 +48,7 @@ def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.Pla
 
 
 def describe_lift(host: Host, number: int, visible: bool | None) -> messages.Mover:
+    """Build the MOV message of the lift with this index. A `visible` of None leaves that field out."""
     lift = host.game["lifts"][number]
     return messages.Mover(
         id=host.object_id(f"Mover{number}"),
@@ -59,6 +62,7 @@ def describe_lift(host: Host, number: int, visible: bool | None) -> messages.Mov
 
 
 def describe_item(item: NavItem, visible: bool | None) -> messages.Item:
+    """Build the INV message of one of the level's items. A `visible` of None leaves that field out."""
     facts = PICKUPS[item.pickup]
     return messages.Item(
         id=item.id, location=item.location, amount=facts.amount, visible=visible, dropped=False, type=facts.class_name
@@ -66,6 +70,7 @@ def describe_item(item: NavItem, visible: bool | None) -> messages.Item:
 
 
 def describe_self(host: Host, member: HostedPlayer, found: Record) -> messages.Self:
+    """Build the SLF message, which is a bot's own state. `found` is its SURVEY, which has the floor under it."""
     pawn = member.pawn
     weapon, trigger = pawn["arms"]["weapon"], pawn["arms"]["trigger"]
     primary, secondary = reported_ammo(pawn["arms"], weapon)
@@ -97,13 +102,14 @@ def describe_self(host: Host, member: HostedPlayer, found: Record) -> messages.S
 
 
 def update(pawn: Record) -> messages.Update:
+    """Build the UPD message, which gives a bot its location, rotation and velocity between batches."""
     return messages.Update(
         location=pawn["location"].tolist(), rotation=rotation_of(pawn), velocity=pawn["velocity"].tolist()
     )
 
 
 def all_scores(host: Host) -> list[messages.Message]:
-    """The players' scores, and after them the teams', which an observer is not told."""
+    """Build the score messages of all players, followed by those of the teams. Observers are not sent these."""
     totals = enumerate(host.rules.standings(host.game) if MODES[host.mode].has_teams else [])
     own = [messages.Score(id=m.id, score=m.pawn["score"], deaths=m.pawn["deaths"]) for m in host.members.values()]
     return [*own, *[messages.TeamScore(id=str(team), team=team, score=score) for team, score in totals]]
@@ -112,7 +118,15 @@ def all_scores(host: Host) -> list[messages.Message]:
 def surroundings(
     host: Host, member: HostedPlayer, found: Record, *, nav_points: bool, observed: bool = False
 ) -> list[messages.Message]:
-    """What follows SLF, up to the rays."""
+    """Build the part of a batch between SLF and the rays: all that a player sees and hears.
+
+    Args:
+        host: The match.
+        member: The player whose batch it is.
+        found: The player's SURVEY, from `probes.survey`.
+        nav_points: Whether to report the nav points of items and lifts that are in view.
+        observed: Whether the batch is for an observer, which gets other players' weapons as inventory ids.
+    """
     game, level = host.game, host.level
 
     def marked(name: str, count: str) -> list[int]:
@@ -152,16 +166,18 @@ def _heard_from(listener: HostedPlayer, source: Record) -> dict[str, object]:
 
 
 def describe_gunfire(listener: HostedPlayer, shooter: HostedPlayer) -> messages.Noise:
+    """Build the message by which a listener hears a shot, with the direction and distance of the shooter."""
     return messages.Noise(source=shooter.id, type="GameBots2004.GBxPawn", **_heard_from(listener, shooter.pawn))
 
 
 def describe_pickup_sound(host: Host, listener: HostedPlayer, sound: Record) -> messages.Noise:
+    """Build the message by which a listener hears an item being picked up. `sound` is a PICKUP_SOUND record."""
     source = pickup_id(host, sound["pickup"], sound["place"], sound["serial"])
     return messages.PickupNoise(source=source, type=PICKUPS[sound["pickup"]].class_name, **_heard_from(listener, sound))
 
 
 def pickup_id(host: Host, pickup: int, place: int, serial: int) -> str:
-    """Returns the id of the level's item at this place, or with a place of -1, that of a dropped weapon."""
+    """Return the id of the level's item with the index `place`, or of a dropped weapon if `place` is -1."""
     if place >= 0:
         return host.level.items[place].id
     return host.object_id(f"{PICKUPS[pickup].class_name.partition('.')[2]}id{serial}")
@@ -193,13 +209,18 @@ def _describe_shot(host: Host, member: HostedPlayer, shot: Record) -> messages.P
 
 
 def hit_id(host: Host, hit: bool, slot: int) -> str:
+    """Return the id of what a trace hit: a player if `slot` names one, else the level, or "None" for a miss."""
     if not hit:
         return "None"
     return host.id_of(slot) if slot >= 0 else host.object_id("LevelInfo0")
 
 
 def ray_results(host: Host, ids: list[str], rays: Array) -> list[str]:
-    """Format the ATR lines, directly since they are most of a batch. A FastTrace shows what the ray before hit."""
+    """Format the ATR line of each of a bot's rays.
+
+    The lines are most of a batch, so for speed they are formatted directly and not through message objects. A FastTrace
+    ray has no hit location or normal of its own, and repeats those of the ray before it.
+    """
     lines = []
     location = normal = ZERO
     names = ("fast", "actors", "floor_correction", "start", "end", "hit", "location", "normal", "slot")

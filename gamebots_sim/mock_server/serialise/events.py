@@ -1,4 +1,4 @@
-"""Who is told what about an event in the match's log."""
+"""Turns each event in the match's log into the messages that report it, and says which players get them."""
 
 from collections.abc import Iterator
 
@@ -15,12 +15,13 @@ from gamebots_sim.perception.sight import is_in_cone
 from gamebots_sim.state.game import EventKind
 from gamebots_sim.weapons.tables import DamageType, damage_class
 
-Addressed = Iterator[tuple[int, Message]]  # Each message comes with the slot that it is for.
+Addressed = Iterator[tuple[int, Message]]  # Each message comes with the slot of the player who gets it.
 BULLETS = [DamageType[name] for name in ("AssaultBullet", "MinigunBullet", "MinigunAlt", "FlakChunk", "ClassicSniper")]
 FLAMES = (DamageType.Rocket, DamageType.FlakShell, DamageType.Redeemer, DamageType.FellLava)
 
 
 def tell(host: Host, event: Record) -> Addressed:
+    """Yield the messages that report one event, each with the slot of the player who gets it."""
     kind, slot = event["kind"], int(event["slot"])
     if kind == EventKind.DAMAGE:
         yield from _damage(host, event)

@@ -1,4 +1,4 @@
-"""The blocks of a handshake."""
+"""Builds the blocks of a handshake, in which a server describes its level and players to a new client."""
 
 import math
 from collections.abc import Iterable
@@ -15,18 +15,21 @@ from gamebots_sim.mock_server.serialise.batches import describe_item, describe_l
 from gamebots_sim.state.rules import GRAVITY
 
 CARRYING = (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD)
-HIGHEST_NEEDED_JUMP = 680.0  # Pogamut takes a link that needs more UU/s than this for a rocket jump, and shuns it.
+HIGHEST_NEEDED_JUMP = 680.0  # UU/s. Pogamut takes a link that needs more than this for a rocket jump, and avoids it.
 
 
 def listed(word: str, entries: Iterable[object]) -> list[str]:
+    """Return the lines of a block: the entries between a start and an end line, such as SNAV and ENAV."""
     return [f"S{word}", *map(str, entries), f"E{word}"]
 
 
 def pickups_on(host: Host) -> list[int]:
+    """Return the kinds of pickup that occur in the match: the level's items and the starting weapons."""
     return sorted({*STARTING_WEAPONS, *[item.pickup for item in host.level.items]})
 
 
 def nav_points(host: Host) -> list[str]:
+    """Return the NAV block, in which each nav point is followed by a block of its outgoing links."""
     level = host.level
     lines = []
     on_spot = {item.point: number for number, item in enumerate(level.items)}
@@ -63,7 +66,7 @@ def nav_points(host: Host) -> list[str]:
 
 
 def _leap(gap: Vec) -> dict[str, object]:
-    """The velocity with which a running body would cross this gap, and clear its far edge, in one throw."""
+    """Return the jump fields of a link, with the velocity that carries a running body across the gap in one arc."""
     seconds = max(flat_length(gap), 1.0) / RUN_SPEED
     upward = max(gap[2] / seconds + GRAVITY * seconds / 2, math.sqrt(2 * GRAVITY * max(gap[2], 0.0)))
     return {
@@ -74,6 +77,7 @@ def _leap(gap: Vec) -> dict[str, object]:
 
 
 def movers(host: Host) -> list[str]:
+    """Return the MOV block, which lists the lifts."""
     found = []
     for number, lift in enumerate(host.level.lifts):
         mover = describe_lift(host, number, visible=None)
@@ -85,6 +89,7 @@ def movers(host: Host) -> list[str]:
 
 
 def items(host: Host) -> list[str]:
+    """Return the INV block, which lists the level's items."""
     found = []
     for item in host.level.items:
         message = describe_item(item, visible=None)
@@ -94,6 +99,7 @@ def items(host: Host) -> list[str]:
 
 
 def players(host: Host, *, long: bool) -> list[str]:
+    """Return the PLR block. Its `long` form gives each player's location and weapon as well as its name and team."""
     members = host.members.values()
     if long:
         return listed("PLR", [describe_player(member) for member in members])
@@ -102,4 +108,5 @@ def players(host: Host, *, long: bool) -> list[str]:
 
 
 def maps(names: Iterable[str]) -> list[str]:
+    """Return the MAP block, which lists these map names."""
     return listed("MAP", [messages.MapName(name=name) for name in names])

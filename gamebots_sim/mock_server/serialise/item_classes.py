@@ -1,4 +1,4 @@
-"""ITC: the figures of each kind of pickup, from which some bots choose their weapons."""
+"""Builds the ITC message, which gives the figures of one kind of pickup. Some bots choose their weapons by them."""
 
 from typing import Any
 
@@ -13,10 +13,12 @@ CATEGORY_NAMES = {kind: kind.name.title() for kind in Category} | {Category.UDAM
 
 
 def inventory_class(pickup: int) -> str:
+    """Return the class name of the weapon or ammo that a pickup gives, or "None" for any other pickup."""
     return PICKUPS[pickup].class_name.removesuffix("Pickup") if PICKUPS[pickup].weapon >= 0 else "None"
 
 
 def item_class(pickup: int) -> messages.ItemClass:
+    """Build the ITC message of one kind of pickup. Figures that the simulator does not have are left out."""
     facts = PICKUPS[pickup]
     values: dict[str, Any] = {
         "inventory_type": inventory_class(pickup),

@@ -7,8 +7,8 @@ from gamebots_client.level.navgraph import nearest_point
 from gamebots_client.protocol import commands, messages
 from gamebots_sim.host.host import Host
 
-LONGEST_PATH = 16
-FURTHEST_REACH = 1200.0  # This is in UU, and is assumed.
+LONGEST_PATH = 16  # Nav points in one answer. A longer route is cut short.
+FURTHEST_REACH = 1200.0  # UU. An assumed value: CHECKREACH says no to anything further away.
 
 
 def _destination(host: Host, command: commands.GetPath | commands.CheckReach) -> Vec | None:
@@ -21,6 +21,7 @@ def _destination(host: Host, command: commands.GetPath | commands.CheckReach) ->
 
 
 def path(host: Host, start: Vec, command: commands.GetPath) -> list[messages.Message]:
+    """Answer GETPATH with the nav points on a route from `start`. An unknown destination gives an empty route."""
     graph = host.level.graph
     points = []
     if (end := _destination(host, command)) is not None:
@@ -31,6 +32,7 @@ def path(host: Host, start: Vec, command: commands.GetPath) -> list[messages.Mes
 
 
 def reach(host: Host, start: Vec, command: commands.CheckReach) -> messages.Reachable:
+    """Answer CHECKREACH by testing whether the simulator's body can run straight from `start` to the destination."""
     end = _destination(host, command)
     reachable = False
     if end is not None and math.dist(start, end) < FURTHEST_REACH:
