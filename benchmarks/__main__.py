@@ -9,9 +9,10 @@ from typing import Annotated
 import typer
 
 from benchmarks.harness.catalogue import Benchmark, all_benchmarks
+from benchmarks.harness.checkout import ROOT, current_commit
 from benchmarks.harness.manual import Manual
 from benchmarks.harness.setup import Setup
-from benchmarks.harness.stored import RESULTS, ROOT, StoredResult, current_commit
+from benchmarks.harness.stored import RESULTS, StoredResult
 from neatbots.errors import BadInput
 
 app = typer.Typer(

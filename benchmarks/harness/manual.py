@@ -16,10 +16,16 @@ from pathlib import Path
 import yaml
 
 from benchmarks.harness.catalogue import Benchmark
-from benchmarks.harness.stored import ROOT, StoredResult
+from benchmarks.harness.checkout import ROOT, UNCOMMITTED
+from benchmarks.harness.stored import StoredResult
 from neatbots.errors import BadInput
 
-BLOCK = re.compile(r"(?ms)^<!-- benchmark: (?P<name>[\w-]+)\.(?P<table>[\w-]+) -->\n.*?^<!-- end of benchmark -->$")
+# A block never reaches over the start of another. Otherwise a forgotten end would have the text between them replaced.
+BLOCK = re.compile(
+    r"(?ms)^<!-- benchmark: (?P<name>[\w-]+)\.(?P<table>[\w-]+) -->\n"
+    r"(?:(?!^<!-- benchmark: ).)*?"
+    r"^<!-- end of benchmark -->$"
+)
 
 
 class Manual:
@@ -29,43 +35,52 @@ class Manual:
         self.benchmarks = benchmarks
         self.root = root
         self.pages = [root / "README.md", *sorted((root / "docs").rglob("*.md"))]
+        files = sorted((root / "benchmarks" / "results").glob("*.json"))
+        self.results = {file.stem: StoredResult.read(file.stem, file.parent) for file in files}
 
     def write_tables(self) -> list[Path]:
-        """Bring every table up to date, and return the pages that changed."""
+        """Bring every table that has a stored result up to date, and return the pages that changed."""
         changed = self._with_new_tables()
         for page, text in changed.items():
             page.write_text(text, encoding="utf-8")
         return list(changed)
 
     def differences(self) -> list[str]:
-        """Return a sentence for each way in which the pages differ from the stored results."""
+        """Return a sentence for each way in which the pages, the stored results and the benchmarks disagree."""
         stale = [
-            f"{page.relative_to(self.root)} has a table that differs from its stored result"
+            f"{page.relative_to(self.root).as_posix()} has a table that differs from its stored result; "
+            "`python -m benchmarks docs` rewrites it"
             for page in self._with_new_tables()
         ]
-        return [*stale, *self._tables_not_shown_once(), *self._wrong_quotes()]
+        return [*self._unusable_results(), *stale, *self._tables_not_shown_once(), *self._wrong_quotes()]
 
-    def _result(self, name: str) -> StoredResult:
-        try:
-            return StoredResult.read(name, self.root / "benchmarks" / "results")
-        except FileNotFoundError:
-            raise BadInput(f"no result of {name!r} is stored; `python -m benchmarks run {name}` makes it") from None
+    def _unusable_results(self) -> Iterator[str]:
+        for name in sorted(self.benchmarks.keys() - self.results.keys()):
+            yield f"no result of {name!r} is stored; `python -m benchmarks run {name}` makes it"
+        for name, result in self.results.items():
+            if name not in self.benchmarks:
+                yield f"benchmarks/results/{name}.json belongs to no benchmark; delete it"
+            elif result.commit.endswith(UNCOMMITTED):
+                yield f"the result of {name!r} was measured with uncommitted changes; commit them, and run it again"
 
     def _with_new_tables(self) -> dict[Path, str]:
         """Return the right text of each page that does not have it."""
         changed = {}
         for page in self.pages:
             text = page.read_text("utf-8")
-            new_text = BLOCK.sub(lambda found: self._block(found["name"], found["table"]), text)
+            new_text = BLOCK.sub(self._new_block, text)
             if new_text != text:
                 changed[page] = new_text
         return changed
 
-    def _block(self, name: str, table: str) -> str:
+    def _new_block(self, block: re.Match[str]) -> str:
+        name, table = block["name"], block["table"]
         if name not in self.benchmarks:
             raise BadInput(f"a page asks for a table of {name!r}, which is no benchmark")
+        if name not in self.results:
+            return block[0]
         benchmark = self.benchmarks[name]
-        result = self._result(name)
+        result = self.results[name]
         tables = benchmark.tables(result.figures)
         if table not in tables:
             raise BadInput(f"a page asks for the table {table!r} of {name!r}, which has only {', '.join(tables)}")
@@ -81,8 +96,8 @@ class Manual:
 
     def _tables_not_shown_once(self) -> Iterator[str]:
         shown = [found.groups() for page in self.pages for found in BLOCK.finditer(page.read_text("utf-8"))]
-        for name, benchmark in self.benchmarks.items():
-            for table in benchmark.tables(self._result(name).figures):
+        for name in sorted(self.benchmarks.keys() & self.results.keys()):
+            for table in self.benchmarks[name].tables(self.results[name].figures):
                 if (count := shown.count((name, table))) != 1:
                     yield f"the table {name}.{table} should be in the manual once, and is there {count} times"
 
@@ -91,7 +106,15 @@ class Manual:
         for page, by_benchmark in quotes.items():
             text = " ".join((self.root / page).read_text("utf-8").split())
             for name, templates in by_benchmark.items():
+                if name not in self.results:
+                    yield f"{page} quotes {name!r}, which has no stored result"
+                    continue
                 for template in templates:
-                    phrase = template.format_map(self._result(name).figures)
-                    if phrase not in text:
+                    try:
+                        phrase = template.format_map(self.results[name].figures)
+                    except LookupError:
+                        yield f"the quote {template!r} names a figure that the result of {name!r} does not have"
+                        continue
+                    # Without the guards, a page that says "12 times" would pass for a result of "2 times".
+                    if not re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(phrase)}(?![.,]?\d)", text):
                         yield f"{page} should say {phrase!r}, by the result of {name!r}"

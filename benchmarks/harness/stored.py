@@ -3,7 +3,6 @@
 import json
 import platform
 import re
-import subprocess
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,10 @@ import psutil
 from pydantic import BaseModel, ConfigDict
 
 from benchmarks.harness.catalogue import Figures
+from benchmarks.harness.checkout import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "benchmarks" / "results"
 SIGNIFICANT_DIGITS = 6
-UNCOMMITTED = "+changes"  # Follows the commit of a checkout whose code has been edited.
 
 
 class Machine(BaseModel):
@@ -72,17 +70,6 @@ class StoredResult(BaseModel):
         file = folder / f"{name}.json"
         file.write_text(text + "\n", encoding="utf-8")
         return file
-
-
-def current_commit() -> str:
-    """Return the checkout's commit, marked if any tracked file but the docs and the results differs from it."""
-    commit = _git("rev-parse", "--short=7", "HEAD")
-    edited = _git("status", "--porcelain", "--untracked-files=no", "--", ":!docs", ":!*.md", ":!benchmarks/results")
-    return commit + UNCOMMITTED if edited else commit
-
-
-def _git(*words: str) -> str:
-    return subprocess.run(["git", *words], cwd=ROOT, check=True, capture_output=True, text=True).stdout.strip()
 
 
 def _processor() -> str:

@@ -1,6 +1,6 @@
 """A benchmark's figures as a Markdown table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -43,6 +43,16 @@ def with_interval(stored: Sequence[float | None], decimals: int = 2, scale: floa
 def with_range(values: Sequence[float], decimals: int = 2) -> str:
     """Word several values by their median and their range, as "1.46 (0.84 to 1.66)"."""
     return f"{median(values):,.{decimals}f} ({min(values):,.{decimals}f} to {max(values):,.{decimals}f})"
+
+
+def median_and_range(values: Sequence[float]) -> dict[str, float]:
+    """Summarise the rounds of a measurement for storing, so that a sentence of the manual can quote their median."""
+    return {"median": median(values), "least": min(values), "greatest": max(values)}
+
+
+def with_stored_range(stored: Mapping[str, float], decimals: int = 2) -> str:
+    """Word what `median_and_range` returned, as `with_range` does."""
+    return with_range([stored["least"], stored["median"], stored["greatest"]], decimals)
 
 
 def p_value(value: float | None) -> str:

@@ -1,7 +1,6 @@
 """Trains the bots that benchmarks measure. Each is trained once, timed, and kept in the work folder."""
 
 import json
-import os
 import shutil
 import time
 from collections.abc import Callable, Mapping
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import neatbots
+from benchmarks.harness.processes import cpu_seconds_with_children
 from benchmarks.harness.setup import Setup
 from neatbots.runs.run_folder import RunFolder
 
@@ -77,16 +77,11 @@ def timed_run(folder: Path, train: Callable[[Path], object]) -> TrainedRun:
     if not timing.exists():
         shutil.rmtree(folder, ignore_errors=True)
         began = time.time()
-        cpu_before = _cpu_seconds()
+        cpu_before = cpu_seconds_with_children()
         train(folder)
         run = RunFolder(folder)
         ends = [run.generation_file(number).stat().st_mtime - began for number in run.generation_numbers()]
-        cost = {"seconds": time.time() - began, "cpu_seconds": _cpu_seconds() - cpu_before, "generation_ends": ends}
+        cpu_seconds = cpu_seconds_with_children() - cpu_before
+        cost = {"seconds": time.time() - began, "cpu_seconds": cpu_seconds, "generation_ends": ends}
         timing.write_text(json.dumps(cost))
     return TrainedRun(folder, **json.loads(timing.read_text()))
-
-
-def _cpu_seconds() -> float:
-    """Return the CPU time of this process and of the workers that it has ended."""
-    times = os.times()
-    return times.user + times.system + times.children_user + times.children_system
