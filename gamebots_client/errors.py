@@ -1,20 +1,27 @@
-"""What can go wrong between a client and a server."""
+"""The errors that this package raises, most of them about a connection to a server."""
 
 
 class GameBotsError(Exception):
-    """Base of every error of this package. The text is meant for the user."""
+    """The base class of the errors that arise in talking to a server.
+
+    Catch it to handle any failure to connect or to stay connected, such as an unreachable host, a wrong password, a
+    full server or a timeout. The message is written for the user, and can be shown as it is.
+    """
 
 
 class ProtocolError(GameBotsError):
-    """The peer sent something that is not GameBots2004."""
+    """The other end sent something that is not valid GameBots2004."""
 
 
 class Unreachable(GameBotsError):
-    """Nothing accepted the connection."""
+    """The host is unknown, or nothing accepted the connection on that port."""
 
 
 class TimedOut(GameBotsError):
-    """An expected reply did not come. The server reports no errors, so most faults look like this."""
+    """An expected reply did not arrive in time.
+
+    A GameBots2004 server does not report errors, so most faults show up as a timeout.
+    """
 
 
 class ConnectionLost(GameBotsError):
@@ -22,26 +29,35 @@ class ConnectionLost(GameBotsError):
 
 
 class Refused(GameBotsError):
-    """The server said no, and trying again will not change that: a wrong password, port or map."""
+    """The server cannot do what was asked, and retrying will not help: the password, port or map is wrong."""
 
 
 class WrongPort(Refused):
-    """Something other than the expected kind of port answered."""
+    """The port answered, but it is another kind of port, such as the control port in place of the bot port."""
 
 
 class PasswordNeeded(Refused):
-    """The server wants a password, and none was given."""
+    """The server asks for a password, and none was given."""
 
 
 class ServerFull(GameBotsError):
-    """The server takes no more bots."""
+    """The server has no room for another bot."""
 
-    room: int = 0  # The server took this many of our bots.
+    room: int = 0
+    """How many of our bots joined before the server was full."""
 
 
 class Locked(GameBotsError):
-    """Another process holds a lock file. The text names it, and says how to clear a lock that may be stale."""
+    """Another process holds a lock file.
+
+    The message names the file, and says how to clear the lock if it may be stale.
+    """
 
 
 class PlayerError(ValueError):
-    """A bot, or one of its parts, asked for something that the game does not have. The text names both."""
+    """A bot, or one of its sensors or motors, asked for something that the game does not have.
+
+    Examples are a misspelt weapon name, a place that is not three coordinates, and an order that holds NaN. The message
+    names the bot and the wrong value. This is a mistake in the bot's code, so the class derives from `ValueError` and
+    not from `GameBotsError`.
+    """

@@ -1,4 +1,4 @@
-"""Bots written by hand, in plain Python. The same class plays on a server and in the simulator."""
+"""`ScriptedBot`, the base class of hand-written bots. The same bot plays on a server and in the simulator."""
 
 import copy
 import inspect
@@ -42,42 +42,91 @@ class Located(Protocol):
     """Anything that has a location, such as an item, a nav point, a player or a sound."""
 
     @property
-    def location(self) -> Sequence[float] | Floats: ...
+    def location(self) -> Sequence[float] | Floats:
+        """The position as x, y and z, in Unreal units (UU)."""
 
 
 Place: TypeAlias = Located | Sequence[float] | Floats
+"""A position: x, y and z in Unreal units (UU), or anything with a `location`, such as an item, a player or a sound."""
 Direction: TypeAlias = Literal["forward", "right", "back", "left"]
+"""A direction relative to where the bot faces: `"forward"`, `"right"`, `"back"` or `"left"`."""
 
 DIRECTIONS = {"forward": 0.0, "right": 90.0, "back": 180.0, "left": -90.0}
-STRIDE = 300.0  # A step aims at a point this many UU away, which is further than a bot runs in one tick.
-FAR_AWAY = 3000.0
-LOG_LINES, LOG_WIDTH = 10, 200  # A tick keeps this many lines of a bot's log, of this many characters.
+STRIDE = 300.0  # `strafe` runs to a point this many UU away, which is further than a bot runs in one tick.
+FAR_AWAY = 3000.0  # To face a direction, the bot looks at a point this many UU away.
+LOG_LINES, LOG_WIDTH = 10, 200  # The most lines that a bot may log in one tick, and the most characters in each.
 
 
 class ScriptedBot:
-    """A bot written by hand. Subclass it and write `think`, which is called four times a game second.
+    """The base class of a bot that you write by hand: subclass it and override `think`.
 
-    The class line may give a `name`, by which commands and configurations find the bot, and `rays`. Each ray is its
-    degrees to the right, its degrees upward and its length, as in `rays={"ahead": (0, 0, 400)}`.
+    `think` is called once a tick, which is four times a game second, while the bot is alive. It reads what the bot
+    knows from `me`, `enemy` and methods such as `items`, and acts by calling methods such as `go_to` and `shoot_at`.
+    Those methods return at once: they only fill in this tick's `order`, which is sent when `think` returns.
 
-    A subclass may have a constructor with arguments of its own. An object that is made with them never plays itself:
-    each seat of each match gets a copy, which has the attributes below.
+    ```python
+    from gamebots_client import ScriptedBot
+
+
+    class Chaser(ScriptedBot, name="chaser", rays={"ahead": (0, 0, 400)}):
+        def think(self) -> None:
+            if self.enemy is not None:
+                self.go_to(self.enemy)
+                self.shoot_at(self.enemy)
+            elif self.ray("ahead") < 200:
+                self.turn(90)
+            else:
+                self.strafe("forward")
+    ```
+
+    Lengths are in Unreal units (UU), and a bot runs 440 UU in a game second. The methods take and return angles in
+    degrees, positive to the right, whereas the angles in `me` are in radians. A place is three coordinates, or anything
+    with a `location`, such as an item, a nav point, a player or a sound.
+
+    The class line takes two optional keywords:
+
+    - `name` registers the bot, in lower case, so that commands and configurations can refer to it.
+    - `rays` declares up to 64 rays that measure the distance to walls and floors, for `ray` to read. It maps each ray's
+      name to its degrees to the right, its degrees upward and its length in UU.
+
+    A subclass may have its own constructor. If you pass the class to a function of `neatbots`, it is constructed with
+    no arguments, or with `(graph, seed)` if its constructor takes those, which it must then pass on to
+    `super().__init__`. Either way, the constructor may use `self.graph` and `self.random`. If you pass an object, that
+    object never plays: each seat of each match gets a deep copy of it, which has `graph` and `random` from `on_spawn`
+    onwards.
+
+    Args:
+        graph: The level's nav graph. The match supplies it. None makes an object that only serves to be copied.
+        seed: The seed of `random`. The match supplies it.
+
+    Raises:
+        PlayerError: When a subclass is defined, if its `rays` are malformed or there are more than 64.
     """
 
     catalogue: ClassVar[dict[str, type["ScriptedBot"]]] = {}
+    """Every subclass that gave a `name` in its class line, by that name."""
     name: str = "bot"
+    """The bot's name in commands, results and error messages."""
     me: Percept
-    """What it knows now: its health, armor, location, yaw, the players in view and so on."""
+    """What the bot knows in this tick: its health, armor, location, yaw, the players in view and so on.
+
+    `print(self.me)` shows every field. The record is overwritten in each tick, so copy what you want to keep, as in
+    `tuple(self.me.location)`.
+    """
     order: Order
-    """The order of this tick, for what the methods do not cover."""
+    """This tick's order, which the action methods fill in.
+
+    Set its fields yourself for what the methods do not cover: crouching, walking and aiming at a point. For example,
+    `self.order.crouch = Switch.ON`.
+    """
     graph: NavGraph
-    """The level's nav graph, with its `points` and `items`."""
+    """The level's nav graph, with its nav `points` and its `items`."""
     random: random.Random
-    """Random numbers that are seeded by the match."""
+    """A `random.Random` that is seeded by the match. Use it for random choices, so that a match can be repeated."""
 
     # Python mangles names with two underscores, so they cannot clash with those of a subclass.
     __rays: ClassVar[Mapping[str, Ray]] = {}
-    _original: ClassVar["ScriptedBot | None"] = None  # A class from `class_of_copies` has the object here.
+    _original: ClassVar["ScriptedBot | None"] = None  # The object to copy, in a class made by `class_of_copies`.
 
     def __init_subclass__(cls, name: str = "", rays: Mapping[str, tuple[float, float, float]] | None = None) -> None:
         if rays is not None:
@@ -98,83 +147,221 @@ class ScriptedBot:
         self.__logged: list[str] = []
 
     def think(self) -> None:
-        """Decide what to do for the next quarter of a second, and return."""
+        """Decide what to do for the next quarter of a game second. Every bot must override this method.
+
+        It is called once a tick while the bot is alive. It must return promptly, so do not loop or sleep in it to wait
+        for something: keep the state in attributes, and look again in the next tick.
+
+        Raises:
+            NotImplementedError: If the subclass does not override it.
+        """
         raise NotImplementedError
 
     def on_spawn(self) -> None:
-        """It has begun a new life."""
+        """React to the start of a life. Override it to reset what the bot remembers.
+
+        It is called just before the first `think` of each life, including the first life.
+        """
 
     def on_hurt(self, damage: int) -> None:
-        """It lost this much health since it last thought."""
+        """React to being hurt. It is called just before `think`, except in the first tick of a life.
+
+        Args:
+            damage: The health that the bot has lost since it last thought.
+        """
 
     def on_hit_wall(self) -> None:
-        """It ran into a wall since it last thought."""
+        """React to having run into a wall since the last tick. It is called just before `think`."""
 
     @property
     def enemy(self) -> SeenPlayer | None:
-        """The nearest opponent in view."""
+        """The nearest opponent in view, or None if there is none.
+
+        It has an `id`, a `location`, a `velocity`, `firing` and the other fields of `SeenPlayer`. The record is
+        overwritten in each tick, so copy what you want to keep, as in `tuple(self.enemy.location)`.
+        """
         index = nearest_player(self.me)
         return None if index == NOBODY else self.me.players[index]
 
-    # The rest are methods, since a property would stop a bot from having an attribute of the same name. For the same
-    # reason they seldom call one another.
+    # The rest are methods, since a property would stop a subclass from having an attribute of the same name. They
+    # seldom call one another, so that such an attribute breaks only the method that it hides.
     def last_seen(self) -> list[recollection.LastSeen]:
-        """Each opponent as it was when last in view, the latest first. One that has died since is left out."""
+        """Return each opponent as it was when the bot last saw it.
+
+        An opponent that has died since is forgotten, because it will spawn somewhere else.
+
+        ```python
+        if self.enemy is None and self.last_seen():
+            self.go_to(self.last_seen()[0])
+        ```
+
+        Returns:
+            A `LastSeen` for each opponent, the most recently seen first. Each has `id`, `time`, `location`, `velocity`
+            and `weapon`. Opponents that are in view are included.
+        """
         return sorted(self.__seen.values(), key=lambda seen: -seen.time)
 
     def sounds(self) -> list[recollection.Sound]:
-        """What it has heard since it last thought, the nearest first."""
+        """Return what the bot has heard since it last thought, such as gunfire or an item being taken.
+
+        Returns:
+            Up to 16 `Sound`s, the nearest first. Each has a `location`, a `distance`, and the name of the `pickup` if
+            somebody took one.
+        """
         return recollection.sounds_of(self.me)
 
     def shots(self) -> list[recollection.Shot]:
-        """The projectiles in view, its own among them."""
+        """Return the projectiles in view, including the bot's own.
+
+        Returns:
+            Up to 16 `Shot`s, the nearest first. Each has a `kind`, a `location`, a `velocity` and a `distance`.
+        """
         return [recollection.shot_of(self.me, index) for index in range(self.me.projectiles.count)]
 
     def incoming(self) -> recollection.Shot | None:
-        """The projectile in view that will be the first to hit it, or to burst near it, within two seconds."""
+        """Return the projectile in view that threatens the bot soonest.
+
+        ```python
+        if self.incoming() is not None:
+            self.dodge("left")
+        ```
+
+        Returns:
+            The `Shot` that will be the first to hit the bot, or to explode near it, within two game seconds, if the bot
+            stays where it is. None if there is no such projectile.
+        """
         index = _incoming_shot(self.me)
         return None if index == threats.NO_SHOT else recollection.shot_of(self.me, index)
 
     def ray(self, name: str) -> float:
-        """The distance to the level along one of the class's `rays`, or that ray's length if it meets nothing."""
+        """Return the distance to the level's walls and floors along one of the bot's rays.
+
+        Rays start at the centre of the bot's body, turn with it, and pass through players.
+
+        Args:
+            name: A key of the `rays` that the class line declares, as in `rays={"ahead": (0, 0, 400)}`.
+
+        Returns:
+            The distance in UU, or the ray's full length if it hits nothing.
+
+        Raises:
+            PlayerError: If the class declares no such ray.
+        """
         return float(self.me.rays[self.__number_of("ray", name, list(self.__rays))])
 
     def distance_to(self, place: Place) -> float:
-        """The straight distance to a place, which is three coordinates or anything that has a `location`."""
+        """Return the straight-line distance to a place, ignoring walls.
+
+        Args:
+            place: Three coordinates, or anything with a `location`.
+
+        Returns:
+            The distance in UU.
+
+        Raises:
+            PlayerError: If `place` is not a place, as when it is None.
+        """
         return math.dist(self.me.location, self.__point(place))
 
     def bearing_to(self, place: Place) -> float:
-        """The degrees by which it would turn to the right to face this place, from -180 to 180."""
+        """Return how far the bot would have to turn to face a place.
+
+        Args:
+            place: Three coordinates, or anything with a `location`.
+
+        Returns:
+            Degrees from -180 to 180. Zero is straight ahead, and positive is to the right.
+
+        Raises:
+            PlayerError: If `place` is not a place.
+        """
         x, y, _ = np.subtract(self.__point(place), self.me.location)
         return math.degrees(wrap(math.atan2(y, x) - self.me.yaw))
 
     def path_length(self, place: Place) -> float:
-        """The length of the way that `go_to` would take, between the nearest nav points. Infinite if there is none."""
+        """Return the length of the route that `go_to` would take to a place.
+
+        The route runs along the nav graph, from the nav point nearest the bot to the one nearest the place. Each jump
+        on it counts as an extra 300 UU, because jumps can fail.
+
+        Args:
+            place: Three coordinates, or anything with a `location`.
+
+        Returns:
+            The length in UU, or `math.inf` if there is no route.
+
+        Raises:
+            PlayerError: If `place` is not a place.
+        """
         start = self.__nav_point()
         end = place.point if isinstance(place, NavItem) else _nearest(self.graph.arrays, self.__point(place), start)
         return float(self.graph.arrays.trips["distance"][start, end])
 
     def item_spots(self, *names: PickupName) -> list[NavItem]:
-        """As `items`, but with those too that it believes to be gone."""
+        """Return the items that the bot can reach, including those that it believes have been taken.
+
+        Use it with `back_in` to arrive just as an item reappears. `items` returns only those believed to be there.
+
+        Args:
+            *names: The kinds of item to list, from `PickupName`. With none, every kind is listed.
+
+        Returns:
+            The `NavItem`s, the nearest by path first.
+
+        Raises:
+            PlayerError: If a name is not that of a pickup.
+        """
         kinds = [self.__number_of("pickup", name, PICKUP_NAMES) for name in names or PICKUP_NAMES]
         lengths = self.graph.arrays.trips["distance"][self.me.nav_point]
         found = [item for item in self.graph.items if item.pickup in kinds and lengths[item.point] < math.inf]
         return sorted(found, key=lambda item: lengths[item.point])
 
     def back_in(self, item: NavItem) -> float:
-        """The seconds until it expects an item back that it took or saw gone, or zero if it believes it is there."""
+        """Return how long the bot expects to wait until an item reappears.
+
+        The server does not reveal its timers. The bot counts the item's respawn time from when it took the item, or
+        from when it saw the item's spot empty.
+
+        Args:
+            item: An item from `item_spots`, `items` or `graph.items`.
+
+        Returns:
+            The time in game seconds, or zero if the bot believes that the item is there.
+
+        Raises:
+            ValueError: If `item` is not one of this level's items.
+        """
         return max(float(self.me.item_back_at[self.graph.items.index(item)] - self.me.time), 0.0)
 
     def teammates(self) -> list[SeenPlayer]:
-        """The teammates in view."""
+        """Return the teammates in view.
+
+        Returns:
+            A `SeenPlayer` for each, up to 16. The list is empty in a game without teams.
+        """
         return list(self.me.teammates[: self.me.teammate_count])
 
     def calls(self) -> list[TeamCall]:
-        """What each teammate has just said by `call`: its `id`, its `location` and its `signals`."""
+        """Return what the bot's teammates have just told it with `call`, whether or not they are in view.
+
+        Returns:
+            The latest `TeamCall` of each teammate that has called in the last 1.5 game seconds. Each has the caller's
+            `id`, the `time`, the caller's `location` and four `signals`.
+        """
         return [call for call in self.me.calls[: self.me.call_count] if is_fresh(self.me, call)]
 
     def call(self, *signals: float) -> None:
-        """Tell its teammates where it is, and up to four numbers from -1 to 1."""
+        """Tell the bot's teammates where it is, along with up to four numbers whose meaning is yours to choose.
+
+        The call travels as team chat, and teammates read it with `calls`. It does nothing in a game without teams.
+
+        Args:
+            *signals: Up to four numbers from -1 to 1. Each is clipped to that range and rounded to the nearest ninth.
+                Those left out are sent as 0.
+
+        Raises:
+            PlayerError: If there are more than four signals.
+        """
         if len(signals) > CALL_SIGNALS:
             raise PlayerError(f"the bot {self.name!r} calls with {len(signals)} signals; the limit is {CALL_SIGNALS}")
         self.order.call = True
@@ -187,11 +374,39 @@ class ScriptedBot:
         return known.index(name)
 
     def has(self, weapon: WeaponName | Literal[""]) -> bool:
-        """Whether it owns this weapon, with ammo. It never has the unknown one, whose name in `last_seen` is empty."""
+        """Return whether the bot owns a weapon and has ammo for it.
+
+        Args:
+            weapon: A `WeaponName`, such as `"minigun"`. The empty name, which `last_seen` gives for an unknown weapon,
+                is accepted too, and the bot never has that weapon.
+
+        Returns:
+            True if the bot owns the weapon and has ammo for its primary fire.
+
+        Raises:
+            PlayerError: If there is no weapon of that name.
+        """
         return weapon != "" and bool(is_loaded(self.me, self.__number_of("weapon", weapon, WEAPON_NAMES)))
 
     def items(self, *names: PickupName) -> list[NavItem]:
-        """The items of these kinds, or of any, that it can reach and believes to be there, nearest first."""
+        """Return the items that the bot can reach and believes to be there.
+
+        The bot believes that an item is there unless it has recently taken it or seen its spot empty.
+
+        ```python
+        if self.me.health < 50 and (packs := self.items("health", "super_health")):
+            self.go_to(packs[0])
+        ```
+
+        Args:
+            *names: The kinds of item to list, from `PickupName`. With none, every kind is listed.
+
+        Returns:
+            The `NavItem`s, the nearest by path first. The list may be empty.
+
+        Raises:
+            PlayerError: If a name is not that of a pickup.
+        """
         there = {item for item, here in zip(self.graph.items, self.me.item_back_at <= self.me.time) if here}
         return [item for item in ScriptedBot.item_spots(self, *names) if item in there]
 
@@ -221,42 +436,116 @@ class ScriptedBot:
         return x + distance * math.cos(yaw), y + distance * math.sin(yaw), z
 
     def go_to(self, place: Place) -> bool:
-        """Follow the nav graph for this tick. False once it has arrived, or cannot get there."""
+        """Run towards a place along the nav graph, for this tick. Call it in every tick until the bot arrives.
+
+        The bot follows the shortest route to the nav point nearest the place, and uses jumps, lifts, jump pads and
+        teleporters on the way. It looks where it runs, unless you also call `face` or `shoot_at`.
+
+        ```python
+        if not self.go_to(self.goal):
+            self.goal = self.random.choice(self.graph.points)
+        ```
+
+        Args:
+            place: Three coordinates, or anything with a `location`. It may change from tick to tick.
+
+        Returns:
+            True while the bot is on its way. False once it has arrived, or if there is no route or it is stuck.
+
+        Raises:
+            PlayerError: If `place` is not a place.
+        """
         goal = self.__point(self.graph.points[place.point] if isinstance(place, NavItem) else place)
         self.__nav_point()
         return _travel(self.graph.arrays, self.__route, self.me, self.order, goal)
 
     def turn(self, degrees: Direction | float) -> None:
-        """Stop, and turn this far to the right, or to a direction as for `strafe`."""
+        """Stop running, and turn on the spot.
+
+        A bot turns about 82 degrees in a tick at most, so a larger turn takes more than one tick.
+
+        Args:
+            degrees: How far to turn from the present facing, in degrees to the right. A negative number turns left.
+                `"left"`, `"right"`, `"back"` and `"forward"` are accepted too.
+
+        Raises:
+            PlayerError: If there is no direction of that name.
+        """
         self.order.movement = orders.Movement.STOP
         orders.face(self.order, self.__ahead(self.__degrees(degrees), FAR_AWAY))
 
     def stop(self) -> None:
-        """Stand still. With no new order, a bot runs on to where it was last sent."""
+        """Stand still. Without this or another movement order, a bot runs on to where it was last sent."""
         self.order.movement = orders.Movement.STOP
 
     def face(self, place: Place) -> None:
-        """Look at this place, wherever it runs in this tick. Call it after `go_to`."""
+        """Look at a place, whichever way the bot runs in this tick. Call it after `go_to`.
+
+        Args:
+            place: Three coordinates, or anything with a `location`.
+
+        Raises:
+            PlayerError: If `place` is not a place.
+        """
         orders.face(self.order, self.__point(place))
 
     def strafe(self, direction: Direction | float) -> None:
-        """Run "left", "right", "forward", "back", or this many degrees to the right, without turning that way."""
+        """Run in a direction without turning to face it.
+
+        The bot runs straight towards a point 300 UU away, and does not look out for walls or ledges.
+
+        Args:
+            direction: `"left"`, `"right"`, `"forward"`, `"back"`, or degrees to the right of where the bot faces.
+
+        Raises:
+            PlayerError: If there is no direction of that name.
+        """
         point = self.__ahead(self.__degrees(direction), STRIDE)
         orders.run_to(self.order, point, point)
         if self.order.focus == orders.Focus.KEEP:
             orders.face(self.order, self.__ahead(0.0, FAR_AWAY))
 
     def dodge(self, direction: Direction | float, *, double: bool = False) -> None:
-        """Leap in a direction as for `strafe`. It works only from the ground, and not straight after another."""
+        """Make a dodge, which is a quick, low leap in a direction.
+
+        A bot can dodge once in a game second. An order that comes sooner is ignored.
+
+        Args:
+            direction: `"left"`, `"right"`, `"forward"`, `"back"`, or degrees to the right of where the bot faces.
+            double: Whether to leap a second time in mid-air, which carries the bot further.
+
+        Raises:
+            PlayerError: If there is no direction of that name.
+        """
         self.order.dodge = orders.Leap.DOUBLE if double else orders.Leap.SINGLE
         self.order.dodge_angle = wrap(math.radians(self.__degrees(direction)))
 
     def jump(self, *, double: bool = False) -> None:
-        """Jump, and with `double` jump again at the top."""
+        """Jump, if the bot is on the ground.
+
+        Args:
+            double: Whether to jump again near the top, which takes the bot higher.
+        """
         self.order.jump = orders.Leap.DOUBLE if double else orders.Leap.SINGLE
 
     def shoot_at(self, player: SeenPlayer, *, secondary: bool = False) -> None:
-        """Shoot for this tick. The server does the aiming."""
+        """Fire the current weapon at a player, for this tick. The server does the aiming.
+
+        The bot also turns to face the player. The trigger is released in any tick in which you do not call this method,
+        so call it in every tick to keep firing.
+
+        ```python
+        if self.enemy is not None:
+            self.shoot_at(self.enemy)
+        ```
+
+        Args:
+            player: A player in view, such as `self.enemy` or one of `self.me.players`.
+            secondary: Whether to use the weapon's secondary fire in place of its primary fire.
+
+        Raises:
+            PlayerError: If `player` is None.
+        """
         if player is None:
             raise PlayerError(f"the bot {self.name!r} shoots at None; test `self.enemy is not None` first")
         order = self.order
@@ -266,12 +555,28 @@ class ScriptedBot:
         order.aim_point = player.location
 
     def use(self, weapon: WeaponName | Literal[""]) -> None:
-        """Take up a weapon, if it has it."""
+        """Switch to a weapon, if the bot owns it and has ammo for it. Otherwise do nothing.
+
+        It is safe to call in every tick. Each request to the server interrupts fire, so none is sent while the bot
+        already holds the weapon or is switching to it.
+
+        Args:
+            weapon: A `WeaponName`, such as `"flak_cannon"`. The empty name is accepted too, and does nothing.
+
+        Raises:
+            PlayerError: If there is no weapon of that name.
+        """
         if self.has(weapon):
             orders.ask_for_weapon(self.__request, self.me, self.order, WEAPON_NAMES.index(weapon))
 
     def log(self, *values: object) -> None:
-        """Write a line, as `print` would, which a replay shows at this moment."""
+        """Write a line to the bot's log, which a replay shows at this moment of the match.
+
+        A tick keeps at most 10 lines of 200 characters each. On a server the log goes nowhere.
+
+        Args:
+            *values: What to write. The values are joined with spaces, as by `print`.
+        """
         if len(self.__logged) < LOG_LINES:
             self.__logged.append(" ".join(" ".join(map(str, values)).splitlines())[:LOG_WIDTH])
 
@@ -285,7 +590,14 @@ class ScriptedBot:
         return Needs(tuple(cls.__rays.values()), items=True, projectiles=True, noises=True)
 
     def decide(self, percept: Record, order: Record) -> None:
-        """Take a percept, call the events' methods and then `think`, which writes the order."""
+        """Run one tick: store the percept, call the `on_...` methods that apply, and then call `think`.
+
+        The match calls this method. A bot does not need to call it or to override it.
+
+        Args:
+            percept: The bot's row of the percepts array, which becomes `me`.
+            order: The bot's row of the orders array, which becomes `order` and is filled in.
+        """
         # An editor infers the attributes' types from these two variables.
         me: Percept = percept if isinstance(percept, Percept) else typed(percept)
         own_order: Order = order if isinstance(order, Order) else typed(order)
@@ -304,12 +616,45 @@ class ScriptedBot:
 
     @classmethod
     def player(cls, graph: NavGraph, size: int, description: Description | None = None) -> "ScriptedPlayer":
-        """Make the Player that a session or a client asks for orders, with a bot of this class in each row."""
+        """Create a `Player` that runs a bot of this class in each of its rows.
+
+        Sessions and clients call this method. A bot does not need to.
+
+        Args:
+            graph: The level's nav graph.
+            size: The number of rows. It is unused, since a bot is created as each row is seated.
+            description: Unused. It is accepted because other kinds of player are created with one.
+
+        Returns:
+            The player, with no row seated yet.
+        """
         return ScriptedPlayer(cls, graph)
 
     @classmethod
     def play(cls, server: str | Address = "127.0.0.1", seconds: float = math.inf, team: int = NO_TEAM) -> Tally:
-        """Join a server, HOST[:PORT] or an Address, for this many game seconds or until Ctrl-C. Returns what it did."""
+        """Join a server with one bot of this class, and play until the time is up or Ctrl-C is pressed.
+
+        The bot joins again after a map change. If the server asks for a password, it is taken from the `Address`, from
+        a server that `neatbots launch` is running, or from the environment variable `NEATBOTS_PASSWORD`.
+
+        ```python
+        if __name__ == "__main__":
+            print(Chaser.play("127.0.0.1", seconds=60).frags)
+        ```
+
+        Args:
+            server: The server, as `"HOST"`, `"HOST:PORT"` or an `Address`. It may be a real server or a mock one.
+            seconds: How long to play, in game seconds. By default there is no limit.
+            team: 0 for red or 1 for blue. By default the bot names no team, which makes it red in a team game.
+
+        Returns:
+            The `Tally` of what the bot did, summed over all the maps that it played on.
+
+        Raises:
+            ValueError: If `server` is not a valid address.
+            GameBotsError: If the server cannot be reached, is full, or refuses the password.
+            PlayerError: If the bot asks for something that the game does not have.
+        """
         from gamebots_client.net import reactor_thread
         from gamebots_client.net.passwords import with_password
         from gamebots_client.net.reconnecting_client import ReconnectingClient
@@ -328,7 +673,10 @@ class ScriptedBot:
 
 
 class ScriptedPlayer:
-    """A Player with one hand-written bot in each row."""
+    """A `Player` with one hand-written bot in each row.
+
+    The bots work on scratch copies of the arrays, so that a bot that writes to its percept cannot corrupt the match.
+    """
 
     def __init__(self, kind: type[ScriptedBot], graph: NavGraph) -> None:
         self.bots: dict[int, ScriptedBot] = {}
@@ -338,13 +686,16 @@ class ScriptedPlayer:
         self._orders = ScratchCopy()
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Create a bot in this row, and return the percepts that it needs."""
         self.bots[row] = _new_bot(self._kind, self._graph, seed)
         return self.bots[row]._percept_needs()
 
     def take_log(self, row: int) -> list[str]:
+        """Return the lines that this row's bot has logged since the last call, and clear them."""
         return self.bots[row]._take_log_lines()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Let the bot in each of `rows` think, and write its order into `orders`."""
         seen = typed(self._percepts.of(percepts, rows))
         given = typed(self._orders.of(orders, rows))
         for row in rows.tolist():
@@ -363,7 +714,7 @@ def _new_bot(kind: type[ScriptedBot], graph: NavGraph, seed: int) -> ScriptedBot
                 f"the __init__ of {kind.__name__} must call super().__init__(graph, seed); or, if the arguments are "
                 "its own, give them defaults"
             )
-    else:  # Its constructor may still use `self.graph` and `self.random`.
+    else:  # The base class is initialised first, so that the constructor can use `self.graph` and `self.random`.
         bot = kind.__new__(kind)
         ScriptedBot.__init__(bot, graph, seed)
         kind.__init__(bot)
@@ -371,7 +722,11 @@ def _new_bot(kind: type[ScriptedBot], graph: NavGraph, seed: int) -> ScriptedBot
 
 
 def _takes_graph(kind: type[ScriptedBot]) -> bool:
-    """Whether a class is made as `kind(graph, seed)`. Raises PlayerError if it cannot be made as that or `kind()`."""
+    """Return whether a class is constructed as `kind(graph, seed)` and not as `kind()`.
+
+    Raises:
+        PlayerError: If it can be constructed in neither way.
+    """
     if kind.__init__ is ScriptedBot.__init__:
         return True
     parameters = list(inspect.signature(kind.__init__).parameters.values())[1:]
@@ -387,7 +742,7 @@ def _takes_graph(kind: type[ScriptedBot]) -> bool:
 
 
 def class_of_copies(bot: ScriptedBot) -> type[ScriptedBot]:
-    """Return a class that stands for an object as it is now: its `player` puts a fresh copy of that in each seat."""
+    """Wrap a bot object in a class, whose `player` gives each seat a fresh copy of the object as it is at this call."""
     graph = getattr(bot, "graph", None)
     original = copy.deepcopy(bot, {id(graph): graph})
     for name in list(vars(original)):
@@ -407,7 +762,7 @@ def _checked_rays(rays: Mapping[str, tuple[float, float, float]]) -> dict[str, R
 
 
 def compile_kernels() -> None:
-    """Have every kernel that a hand-written bot may call compiled, or loaded from the cache."""
+    """Compile every kernel that a hand-written bot may call, or load it from the cache."""
     roster = Roster(NavGraph.empty(), 1, ScriptedBot.player)
     roster.decide(np.zeros(0, np.int64))
     nav = roster.graph.arrays

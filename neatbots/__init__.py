@@ -1,6 +1,10 @@
-"""Evolves Unreal Tournament 2004 deathmatch bots. docs/python.md shows its functions in use.
+"""Evolve, evaluate and play bots for Unreal Tournament 2004, in a built-in simulator or on a GameBots2004 server.
 
-`__init__.pyi` lists them. They load Numba, which the command line's help should not wait for, so they load lazily.
+Start with `train`, which evolves a bot, and `evaluate`, which measures one. The commands of the `neatbots` program call
+these same functions, and docs/how-to/use-python.md shows them in use. Their source is in `neatbots/api/`.
+
+`__init__.pyi` lists the public names. Each is imported when it is first used, so that the command line's help does not
+have to wait for Numba to load.
 """
 
 import lazy_loader

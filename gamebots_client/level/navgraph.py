@@ -1,4 +1,4 @@
-"""A level's nav points, links and items, with the shortest path between every two points."""
+"""The nav graph: a level's nav points, links and items, with the shortest path between every two points."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -14,38 +14,74 @@ from gamebots_client.kernels.vectors import Vec, length, sub, vec
 MAX_NAV_POINTS = 4096
 MAX_ITEMS = 512
 NO_POINT = -1
-# A point on another storey is not near, however close it is. Height counts this much more than distance on the flat.
+# In finding the nearest point, height counts this many times as much as horizontal distance, so that a point on another
+# floor is not chosen.
 HEIGHT_WEIGHT = 3.0
-TELEPORT_LENGTH = 50.0
+TELEPORT_LENGTH = 50.0  # The cost in UU of a link between two teleporters, however far apart they are.
 JUMP_PENALTY = 300.0  # This many UU are added to a link that needs a jump, since jumps can fail.
 
 
 class PointKind(IntEnum):
+    """What is at a nav point."""
+
     PATH = 0
+    """An ordinary point on the floor."""
     START = 1
+    """A place where players spawn."""
     ITEM = 2
+    """A place where an item lies."""
     LIFT_CENTRE = 3
+    """The middle of a lift's platform."""
     LIFT_EXIT = 4
+    """A place where players get on or off a lift."""
     JUMP_PAD = 5
+    """A pad that throws a player through the air."""
     TELEPORTER = 6
+    """One end of a teleporter."""
     JUMP_SPOT = 7
+    """A place that is reached by jumping."""
 
 
 class NavPoint(NamedTuple):
+    """A point of the nav graph: a place in the level that a bot can run to.
+
+    Attributes:
+        id: The point's unique name in the level.
+        kind: What is there, such as a player start, an item or a lift.
+        location: The position, as x, y and z in UU.
+    """
+
     id: str
     kind: PointKind
     location: Vec
 
 
 class NavLink(NamedTuple):
+    """A one-way link of the nav graph: a bot can get directly from one nav point to another.
+
+    Attributes:
+        start: The index in the graph's `points` of the point that the link leaves.
+        end: The index of the point that it leads to.
+        jump: Whether the bot has to jump to get there.
+    """
+
     start: int
     end: int
     jump: bool = False
 
 
 class NavItem(NamedTuple):
+    """A spot where an item lies, and reappears some time after it is taken. `ScriptedBot.items` returns these.
+
+    Attributes:
+        id: The item's unique name in the level.
+        pickup: The number of its kind. Its name is `gamebots_client.level.catalogue.PICKUP_NAMES[item.pickup]`.
+        location: The position, as x, y and z in UU.
+        point: The index in the graph's `points` of the nav point at which the item lies.
+    """
+
     id: str
-    pickup: int  # This is its number in the catalogue.
+    pickup: int
     location: Vec
     point: int
 
@@ -53,27 +89,53 @@ class NavItem(NamedTuple):
 POINT = record(
     location=VECTOR,
     kind=INT,
-    traffic=REAL,  # This tells how many of the trips from starts to items pass here, with 1 at the busiest point.
+    traffic=REAL,  # How many of the routes from starts and items to items pass here, scaled to 1 at the busiest point.
     connected=BOOL,  # The point is in the largest set of points that can all reach each other.
 )
 TRIP = record(
-    distance=np.float32,  # The distance is infinite where there is no way.
-    next=np.int16,  # This is the first point after the start.
-    jump=BOOL,  # That first link needs a jump.
-    nearby=np.int16,  # Row i also lists all points, by their distance from point i.
+    distance=np.float32,  # In UU, and infinite where there is no path.
+    next=np.int16,  # The first point after the start.
+    jump=BOOL,  # Whether the link to `next` needs a jump.
+    nearby=np.int16,  # Unrelated to the trip: row i lists all points in order of their distance from point i.
 )
 ITEM = record(location=VECTOR, pickup=INT, point=INT)
 
 
 class Nav(NamedTuple):
-    """The graph as kernels take it."""
+    """The nav graph as read-only arrays, which is the form that kernels can use.
+
+    Attributes:
+        points: A `POINT` record for each nav point.
+        trips: A `TRIP` record for the shortest path between each pair of points, indexed as `[from, to]`.
+        items: An `ITEM` record for each item.
+    """
 
     points: Array
-    trips: Array  # The axes are [from, to].
+    trips: Array
     items: Array
 
 
 class NavGraph:
+    """A level's navigation graph: the points that bots can run to, the links between them, and the items.
+
+    A server sends the graph when a bot connects, and a `ScriptedBot` has it as `graph`. The shortest path between every
+    two points is computed once, when the graph is built.
+
+    Args:
+        points: The nav points. There must be from 1 to 4,096.
+        links: The one-way links between them.
+        items: The items. There may be up to 512.
+
+    Attributes:
+        points: The `NavPoint`s, as a tuple. Everything else refers to a point by its index here.
+        links: The `NavLink`s, as a tuple.
+        items: The `NavItem`s, as a tuple.
+        arrays: The same graph and its shortest paths as read-only arrays, for kernels.
+
+    Raises:
+        GameBotsError: If there are no points, or too many points or items.
+    """
+
     def __init__(self, points: Sequence[NavPoint], links: Sequence[NavLink], items: Sequence[NavItem]) -> None:
         if not 0 < len(points) <= MAX_NAV_POINTS or len(items) > MAX_ITEMS:
             raise ProtocolError(
@@ -93,11 +155,23 @@ class NavGraph:
 
     @classmethod
     def empty(cls) -> "NavGraph":
-        """This graph serves to make a player before any level is known."""
+        """Create a placeholder graph, with which a player can be built before any level is known.
+
+        Returns:
+            A graph with one point, and no links or items.
+        """
         return cls([NavPoint("nowhere", PointKind.PATH, (0.0, 0.0, 0.0))], [], [])
 
     def path(self, start: int, end: int) -> list[int]:
-        """The points of the shortest path, both ends included. Empty where there is no way."""
+        """Return the shortest path between two nav points.
+
+        Args:
+            start: The index in `points` of the first point.
+            end: The index of the last point.
+
+        Returns:
+            The indices of the points along the path, including both ends. The list is empty if there is no path.
+        """
         trips = self.arrays.trips
         if not np.isfinite(trips["distance"][start, end]):
             return []
@@ -146,13 +220,17 @@ def _traffic(nav: Nav) -> Array:
 
 @inner
 def separation(a: Vec, b: Vec) -> float:
+    """Return the distance between two places, with the difference in height weighted by HEIGHT_WEIGHT."""
     gap = sub(a, b)
     return length((gap[0], gap[1], gap[2] * HEIGHT_WEIGHT))
 
 
 @inner
 def nearest_point(nav: Nav, location: Vec, guess: int) -> int:
-    """The nearest nav point. A close `guess` only makes this faster."""
+    """Return the index of the nav point nearest a location, by `separation`.
+
+    The search starts from the point `guess`. A close guess makes it faster, and does not change the answer.
+    """
     centre = vec(nav.points[guess].location)
     from_guess = separation(location, centre)
     best, best_distance = guess, from_guess

@@ -1,4 +1,8 @@
-"""Percepts: what each bot knows now, a row per bot. Nothing here goes beyond what the protocol tells that bot."""
+"""Percepts: what each bot knows in a tick, as an array with a row per bot.
+
+A percept holds nothing that the protocol would not tell that bot. `Percept`, in `typed_records.py`, documents each
+field.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -21,7 +25,7 @@ from gamebots_client.play.modes import NO_TEAM
 
 MAX_PLAYERS = 32
 MAX_RAYS = 64
-MAX_SEEN = 16  # This many projectiles, dropped weapons and noises are kept, and those are the nearest.
+MAX_SEEN = 16  # Only the nearest this many projectiles, dropped weapons and noises are kept.
 NOBODY = -1
 CALL_SIGNALS = 4
 MAX_RESOURCES = 8
@@ -29,19 +33,19 @@ MAX_RESOURCES = 8
 SEEN_PLAYER = record(
     id=INT,  # The id stays the same for one player, and is what an order names as its target.
     weapon=INT,
-    firing=INT,  # This is 0 for not firing, 1 for the primary mode and 2 for the secondary.
+    firing=INT,  # 0 for not firing, 1 for primary fire and 2 for secondary fire.
     crouched=BOOL,
     location=VECTOR,
     velocity=VECTOR,
     yaw=REAL,
     pitch=REAL,
 )
-# A projectile, a dropped weapon or a noise. `kind` is the catalogue's number, which for a noise is that of the pickup
-# that somebody took, or -1.
+# A projectile, a dropped weapon or a noise. `kind` is its number in the catalogue. For a noise, that is the pickup that
+# somebody took, or -1.
 SIGHTING = record(kind=INT, distance=REAL, location=VECTOR, velocity=VECTOR)
 SIGHTINGS = record(count=INT, nearest=(SIGHTING, MAX_SEEN))
 
-# What a teammate last said. `time` is that of the listener's last batch before it.
+# A teammate's latest call. `time` is that of the listener's last batch before the call arrived.
 CALL = record(id=INT, time=REAL, location=VECTOR, signals=(REAL, CALL_SIGNALS))
 RESOURCE = record(location=VECTOR, left=INT)
 
@@ -52,12 +56,12 @@ NEWS = record(
     hit_enemy=BOOL,
     fired=BOOL,
     hit_wall=BOOL,
-    deaths=np.int64,  # There is a bit for each player id that died.
+    deaths=np.int64,  # A bit mask, with a bit for the id of each player that died.
 )
 
 PERCEPT = record(
-    time=REAL,  # This counts game seconds since the map was loaded.
-    life=INT,  # This grows by one at each spawn.
+    time=REAL,  # Game seconds since the map was loaded.
+    life=INT,  # Grows by one at each spawn.
     alive=BOOL,
     crouched=BOOL,
     walking=BOOL,
@@ -67,10 +71,10 @@ PERCEPT = record(
     velocity=VECTOR,
     yaw=REAL,
     pitch=REAL,
-    nav_point=INT,  # This is the nearest nav point.
+    nav_point=INT,  # The nearest nav point.
     health=INT,
     armor=INT,
-    small_armor=INT,  # This part of the armor came from the small pack.
+    small_armor=INT,  # The part of the armor that came from the small pack.
     adrenaline=INT,
     udamage_until=REAL,
     weapon=INT,
@@ -79,16 +83,16 @@ PERCEPT = record(
     ammo=(INT, (WEAPON_COUNT, 2)),  # Ammo is counted from the events. The second pool is the Assault Rifle's grenades.
     ammo_limit=(INT, (WEAPON_COUNT, 2)),
     player_count=INT,
-    players=(SEEN_PLAYER, MAX_PLAYERS),  # These are the opponents in view, and never a teammate.
+    players=(SEEN_PLAYER, MAX_PLAYERS),  # The opponents in view, and never a teammate.
     projectiles=SIGHTINGS,
     drops=SIGHTINGS,
     noises=SIGHTINGS,
-    rays=(REAL, MAX_RAYS),  # Each is the distance to the level along a ray, or the ray's length.
+    rays=(REAL, MAX_RAYS),  # The distance to the level along each ray, or the ray's length.
     item_back_at=(REAL, MAX_ITEMS),  # An item is believed to be there once the time has reached this.
-    team=INT,  # This is RED, BLUE or NO_TEAM.
-    team_scores=(INT, 2),  # A server tells them in every fifth batch.
+    team=INT,  # RED, BLUE or NO_TEAM.
+    team_scores=(INT, 2),  # A server reports these only in every fifth batch.
     teammate_count=INT,
-    teammates=(SEEN_PLAYER, MAX_SEEN),  # These are in view.
+    teammates=(SEEN_PLAYER, MAX_SEEN),  # The teammates in view.
     call_count=INT,
     calls=(CALL, MAX_SEEN),
     role=INT,  # This field and the rest belong to Defend and Gather.
@@ -99,24 +103,43 @@ PERCEPT = record(
 
 
 class Ray(NamedTuple):
-    yaw: float  # The yaw is in radians from the body's facing.
+    """A line from the centre of a bot's body, along which the distance to the level is measured in each tick.
+
+    Args:
+        yaw: The angle to the right of where the bot faces, in radians.
+        pitch: The angle above the horizontal, in radians.
+        length: The furthest distance to measure, in UU.
+    """
+
+    yaw: float
     pitch: float
     length: float
 
 
 @dataclass(frozen=True)
 class Needs:
-    """The costly percepts that a player reads. The simulator fills only these."""
+    """The optional percepts that a player reads.
+
+    These percepts are costly to compute, so the simulator fills in only those that a player asks for.
+
+    Args:
+        rays: The rays to cast, up to 64. Their distances appear in the percept's `rays`, in this order.
+        items: Whether the bot looks at items, which updates the percept's `item_back_at` and `drops`.
+        projectiles: Whether to fill in the percept's `projectiles`.
+        noises: Whether to fill in the percept's `noises`.
+        unread_rays: The indices in `rays` of those that cannot affect the player's decisions. They need to be cast only
+            when a viewer shows them.
+    """
 
     rays: tuple[Ray, ...] = ()
     items: bool = False
     projectiles: bool = False
     noises: bool = False
-    # These places in `rays` make no difference to the player, so only a viewer needs them.
     unread_rays: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
 
 def new_percepts(count: int) -> Array:
+    """Create the percepts of `count` bots that have not spawned yet."""
     percepts = np.zeros(count, PERCEPT)
     percepts["weapon"], percepts["team"] = NO_WEAPON, NO_TEAM
     percepts["ammo_limit"] = AMMO_LIMITS
@@ -125,24 +148,25 @@ def new_percepts(count: int) -> Array:
 
 @inner
 def eye_of(percept: Record) -> Vec:
+    """Return the position of the bot's eyes, which is lower when it crouches."""
     return raised(vec(percept.location), CROUCHED_EYE_HEIGHT if percept.crouched else EYE_HEIGHT)
 
 
 @inner
 def bearing_to(percept: Record, direction: Vec) -> float:
-    """The turn that would face along `direction`; positive is to the right."""
+    """Return the turn in radians that would make the bot face along `direction`. Positive is to the right."""
     return wrap(yaw_of(direction) - percept.yaw)
 
 
 @inner
 def nearest_player(percept: Record) -> int:
-    """The place in `players` of the nearest one in view, or NOBODY."""
+    """Return the index in `players` of the nearest opponent in view, or NOBODY."""
     return _nearest(percept, percept.players, percept.player_count)
 
 
 @inner
 def nearest_teammate(percept: Record) -> int:
-    """The place in `teammates` of the nearest one in view, or NOBODY."""
+    """Return the index in `teammates` of the nearest teammate in view, or NOBODY."""
     return _nearest(percept, percept.teammates, percept.teammate_count)
 
 
@@ -158,7 +182,7 @@ def _nearest(percept: Record, seen: Array, count: int) -> int:
 
 @inner
 def find_player(percept: Record, player_id: int) -> int:
-    """The place in `players` of this player, or NOBODY if it is out of view."""
+    """Return the index in `players` of the player with this id, or NOBODY if it is out of view."""
     for index in range(percept.player_count):
         if percept.players[index].id == player_id:
             return index
@@ -167,21 +191,25 @@ def find_player(percept: Record, player_id: int) -> int:
 
 @inner
 def has_died(percept: Record, player_id: int) -> bool:
+    """Return whether the player with this id has died since the bot's last decision."""
     return player_id != NOBODY and (percept.news.deaths >> player_id) & 1 == 1
 
 
 @inner
 def item_is_there(percept: Record, item: int) -> bool:
+    """Return whether the bot believes that the item with this index is in its place."""
     return percept.item_back_at[item] <= percept.time
 
 
 @inner
 def is_loaded(percept: Record, weapon: int) -> bool:
+    """Return whether the bot owns this weapon and has primary ammo for it."""
     return (percept.owned[weapon] != 0) & (percept.ammo[weapon, 0] > 0)
 
 
 @inner
 def has_loaded_gun(percept: Record) -> bool:
+    """Return whether the bot has ammo for any weapon but the Shield Gun."""
     for weapon in range(WEAPON_COUNT):
         if weapon != SHIELD_GUN and is_loaded(percept, weapon):
             return True
