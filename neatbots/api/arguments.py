@@ -1,4 +1,4 @@
-"""The kinds of argument that the API's functions share, and the checks on them."""
+"""The argument types that the API's functions share, and the code that validates them."""
 
 import functools
 import inspect
@@ -43,9 +43,11 @@ USUAL_PAGE_PORT = 8080
 
 
 def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
-    """Check a function's arguments against their annotations, and raise BadInput with the name of a wrong one.
+    """Decorate an API function so that its arguments are validated against their annotations.
 
-    If it takes `plugins: Plugins`, those files are loaded before it runs, since other arguments may name their parts.
+    A wrong value raises `BadInput` with the argument's name, and a missing or unknown argument raises `TypeError`. If
+    the function takes `plugins: Plugins`, those files are loaded before it runs, because other arguments may name what
+    they define.
     """
 
     @functools.wraps(function)
@@ -66,7 +68,7 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
             load_plugins(valid_kwargs.get("plugins", ()))
         return function(*valid_args, **valid_kwargs)
 
-    # `help` would otherwise show each check inside the argument's type.
+    # Show the plain types in the signature. Otherwise `help` would print every validator inside them.
     types = get_type_hints(function)
     signature = inspect.signature(function)
     shown = [one.replace(annotation=types.get(name, one.empty)) for name, one in signature.parameters.items()]
@@ -97,22 +99,30 @@ def as_list(given: object) -> list[Any]:
 
 
 def optional_text(path: PathLike | None) -> str | None:
+    """Return a path as a string, or None if there is no path."""
     return None if path is None else os.fspath(path)
 
 
 def optional_path(path: PathLike | None) -> Path | None:
+    """Return a path as a `Path`, or None if there is no path."""
     return None if path is None else Path(path)
 
 
 def refuse_given(reason: str, **arguments: object) -> None:
-    """Refuse any of these arguments that is neither None nor False. The message is its name, and then the reason."""
+    """Raise `BadInput` if any of these arguments was given, meaning that it is neither None nor False.
+
+    The message is the argument's name followed by `reason`.
+    """
     for name, value in arguments.items():
         if value is not None and value is not False:
             raise BadInput(f"`{name}=` {reason}")
 
 
 def check_folder(**folders: PathLike | None) -> None:
-    """Call this before the work, so that none is done for a folder that cannot be made. It need not exist yet."""
+    """Raise `BadInput` if a file stands where one of these folders, or a parent of it, would be.
+
+    The folders need not exist yet. Call this before the work, so that no work is lost to a bad path.
+    """
     for name, folder in folders.items():
         for path in [Path(folder), *Path(folder).parents] if folder else []:
             if os.path.isfile(path):
@@ -120,20 +130,20 @@ def check_folder(**folders: PathLike | None) -> None:
 
 
 def check_parent(file: Path | None) -> None:
-    """Call this before the work, so that none is done for a file that cannot be written."""
+    """Raise `BadInput` if the file's folder does not exist. Call this before the work that produces the file."""
     if file and not file.parent.is_dir():
         raise BadInput(f"there is no folder {file.parent}")
 
 
 def refuse_to_overwrite(file: Path | None) -> None:
-    """Like `check_parent`, for a file that must be new."""
+    """Raise `BadInput` if the file already exists, or if its folder does not."""
     if file and file.exists():
         raise BadInput(f"{file} exists; delete it, or choose another `out=`")
     check_parent(file)
 
 
 def check_figures(figures: PathLike | None, figure_format: FigureFormat | None) -> None:
-    """Check the two arguments that say where charts are saved, and as what."""
+    """Validate the two arguments that say where charts are saved, and in which format."""
     if figures is None:
         refuse_given("is for the charts that `figures=` saves", figure_format=figure_format)
     check_folder(figures=figures)

@@ -1,4 +1,4 @@
-"""Finds the bot that a user means, changes how it plays, and saves it."""
+"""Loads the bot that a user names, applies a difficulty or limits to it, and saves bots to files."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -33,36 +33,52 @@ def load_bot(
     traces: PathList = (),
     plugins: Plugins = (),
 ) -> Bot:
-    """Load a bot. Every function that takes a bot also takes whatever this does.
+    """Load a bot from its name, its file or its run, and optionally make it weaker or more human.
+
+    Every function that takes a bot accepts the same forms as `bot` here, and also the result of this function.
 
     Args:
-        bot: A built-in bot's name, a bot file, a run folder for its champion, or "RUN@GENERATION" for that
-            generation's best. "BOT:ROLE" is one member of a team.
-        difficulty: From 0 for a beginner to 1 for the bot as it is.
-        limits: "person", "none", or values such as `{"reaction": 0.3, "fov": 90}`, in place of the bot's own.
-        traces: People's traces or recordings, which UT^2 replays to get unstuck.
-        plugins: Python files that define the bot or its parts.
+        bot: A built-in bot's name such as "hunter", a bot file, a run folder (for its champion), "RUN@GENERATION" (for
+            that generation's fittest genome), "BOT:ROLE" (for one member of a team), a `Bot`, or a `ScriptedBot` class
+            or object.
+        difficulty: How well the bot plays, from 0 for a beginner to 1 for full strength. At lower values it reacts
+            later, sees less and aims worse. None leaves the bot as it is.
+        limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
+            as `{"reaction": 0.3, "fov": 90}`. None keeps the bot's own.
+        traces: Files or folders of people's traces or recordings. Only the UT^2 bot takes them: it replays them to get
+            unstuck.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+
+    Returns:
+        The bot, with any changes applied. Its file is not changed.
 
     Raises:
-        BadInput: If there is no such bot, or its file cannot be used.
+        BadInput: If there is no such bot, its file cannot be used, or `difficulty`, `limits` or `traces` is wrong.
     """
     return load_changed([bot], difficulty, limits, traces, rename=False)[0]
 
 
 @checked
 def save_bot(bot: BotLike, file: PathLike) -> Path:
-    """Write a bot file. An earlier file of that name is kept under a numbered one.
+    """Save a bot as a bot file, which every command and function can load.
 
     Args:
-        bot: Anything that `load_bot` takes. A hand-written bot is saved by its `name`, and needs its class again.
-        file: The file to write. One whose name ends in .gz is compressed.
+        bot: The bot to save: anything that `load_bot` accepts. A bot file holds no code, so a hand-written bot is saved
+            by its class's `name`, and that class must be defined again to load it.
+        file: The file to write. A name that ends in `.gz` is compressed. An existing file is kept under a numbered
+            name.
+
+    Returns:
+        The path of the file.
 
     Raises:
-        BadInput: If it is a hand-written bot that no file could name, or the folder does not exist.
+        BadInput: If the bot cannot be found, is a hand-written object or a class with no `name`, or if the file's
+            folder does not exist.
+        NeatbotsError: If the file cannot be written, for example because the disk is full.
     """
     found = find_bot(bot)
     for player in [found.player, *(member.player for member in found.members)]:
-        code = player.get("code")  # One that was read from a file is only its digest.
+        code = player.get("code")  # In a bot that was read from a file, this is only the code's digest.
         if isinstance(code, BotCode) and not code.is_known_by_name:
             raise BadInput(
                 f"a bot file holds no code, so it cannot hold {player['type']}. Give a class that has a `name`, and "
@@ -84,9 +100,10 @@ def load_changed(
     live: bool = False,
     rename: bool = True,
 ) -> list[Bot]:
-    """Load one bot or several, with a difficulty, limits and traces. Only a `live` game has the difficulty "auto".
+    """Load one bot or several, and apply a difficulty, limits and traces to each.
 
-    A bot that was changed is not the same player, so with `rename` its votes and results go by another name.
+    The difficulty "auto" is accepted only if the game is `live`. A changed bot is not the same player, so with `rename`
+    its name says what was changed, which keeps its votes and results apart from the original's.
     """
     changes: dict[str, Any] = {}
     if difficulty is not None:
@@ -116,13 +133,14 @@ def changed_name(bot: Bot, limits: LimitsLike | None) -> str:
 
 
 def is_auto(difficulty: Difficulty | None) -> bool:
+    """Return whether the difficulty is "auto", in any letter case."""
     return str(difficulty).strip().lower() == AUTO
 
 
 def _difficulty(difficulty: Difficulty, live: bool) -> Difficulty:
     if is_auto(difficulty):
         if not live:
-            raise BadInput("`difficulty=auto` follows the score in fight and play; here, give a number from 0 to 1")
+            raise BadInput("`difficulty=auto` works only in fight and play; here, give a number from 0 to 1")
         return AUTO
     with suppress(ValueError):
         if 0 <= float(difficulty) <= 1:
@@ -140,7 +158,7 @@ def _limits(limits: LimitsLike) -> dict[str, Any]:
 
 
 def _named_limits(text: str) -> dict[str, Any]:
-    """Read a list such as "person,fov=90"."""
+    """Parse limits from text such as "person,fov=90"."""
     values: dict[str, Any] = {}
     for word in text.lower().split(","):
         key, equals, value = word.strip().partition("=")

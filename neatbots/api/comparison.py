@@ -28,16 +28,21 @@ MOST_SEEDS = 10_000
 
 
 class ComparisonResult(StampedResult):
-    """How the champions of each configuration did. The three tables are also CSV files in `folder`.
+    """The result of `compare`: how the champions of each configuration did.
+
+    The tables `rows`, `matches` and `curves` are also saved as CSV files in `folder`.
 
     Attributes:
-        summaries: Each configuration's estimates over its seeds, by its name. The first is the baseline.
-        matches: A row for each match that a champion played, as in matches.csv.
-        curves: A row for each generation of each run, as in curves.csv.
+        summaries: A `ConfigSummary` for each configuration, by its name, with means over the training seeds. The first
+            is the baseline that the others are tested against.
+        matches: A row for each match that a champion played, as in `matches.csv`.
+        curves: A row for each generation of each run, as in `curves.csv`.
         figures: The files in which the learning curves are drawn.
-        runs: The folders of each configuration's runs, in the order of the seeds. Each is also its champion.
-        folder: Where all of this is kept.
-        by_score: Whether the opponents were native bots. Their frags are unknown, so frag ratios are score ratios.
+        runs: Each configuration's run folders, in the order of the seeds. Pass one as a bot to use its champion.
+        folder: The folder that holds the runs, tables and figures.
+        by_score: Whether the opponents were native bots. A server does not report their frags, so the frag ratios are
+            then score ratios.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     summaries: dict[str, ConfigSummary]
@@ -84,36 +89,47 @@ def compare(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> ComparisonResult:
-    """Train each configuration from several seeds, evaluate every champion, and compare them with the first.
+    """Train several configurations from several seeds each, and test whether their champions differ.
 
-    The same call resumes: nothing that `out` already holds is trained or played again.
+    Each training seed is one sample. Each configuration's frag ratio is tested against that of the first by Welch's
+    test, with Holm's correction. Only deathmatch can be compared.
+
+    Repeating the call resumes it: nothing that `out` already holds is trained or played again, so more seeds or values
+    add only their own runs.
 
     Args:
-        configs: Presets or YAML files. Or a dictionary that gives each a name, in which a value may also be settings,
-            as in `{"small": {"population.size": 30}, "old": "reflex"}`. Such settings may have the key "preset".
-        vary: Lists of values by their dotted keys, as in `{"population.size": [30, 60]}`. Each configuration is
-            trained with every combination.
-        seeds: How many training runs each configuration gets, from seed 0 up, or the seeds themselves.
+        configs: The configurations to compare, as a list of presets or YAML files. A dictionary gives each a name, and
+            its values may also be settings, as in `{"small": {"population.size": 30}, "old": "reflex"}`. Such settings
+            may choose their preset with the key "preset". Leave this out to sweep `preset` alone.
+        vary: Values to sweep, as lists by their dotted keys, such as `{"population.size": [30, 60]}`. Each
+            configuration is trained with every combination, up to 200 configurations in all.
+        seeds: How many times each configuration is trained, with the seeds 0, 1, 2 and so on, or a list of the seeds.
         out: The folder for the runs, tables and figures.
-        preset: The preset of each configuration that names none. The default is "default".
-        settings: Values by their dotted keys, for all the configurations. A configuration's own settings come later.
-        generations: The total that each run reaches.
-        map: The level to train and evaluate on, in place of each configuration's own.
-        against: The champions' opponent.
-        opponents: How many of them.
-        matches: How many matches each champion plays.
-        seconds: The game seconds in each of those.
-        figure_format: "pdf" or "svg", for the learning curves.
-        workers: How many runs are trained at a time, or None for one on each core.
-        cluster: The address of a Dask scheduler to play on.
-        plugins: Python files that define sensors, motors, fitness terms, optimisers or bots.
-        progress: Whether to show how far it has come.
+        preset: The preset for each configuration that does not name one. None means "default".
+        settings: Configuration values by their dotted keys, for all the configurations. A configuration's own settings
+            override them.
+        generations: The total number of generations that each run reaches. None keeps each configuration's own.
+        map: The map to train and evaluate on: a built-in map's name, a map file, a blueprint, or the common stem of a
+            level's exported files. None keeps each configuration's own.
+        against: The bot that the champions are evaluated against: anything that `load_bot` accepts.
+        opponents: How many copies of `against` play in each evaluation match.
+        matches: How many evaluation matches each champion plays.
+        seconds: The length of each evaluation match, in game seconds.
+        figure_format: The file format of the learning curves: "pdf" or "svg".
+        workers: How many runs are trained at the same time, or None for one on each core. With more than one, a script
+            must keep its own code under `if __name__ == "__main__":`.
+        cluster: The address of a Dask scheduler, such as "tcp://HOST:8786", whose workers play the matches. None plays
+            on this machine.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        The summary, each match and the learning curves as tables, with the runs' folders and the figures' files.
+        Tables of the summary, the matches and the learning curves, with the runs' folders and the figures' files.
 
     Raises:
-        BadInput: If a configuration is wrong or is not for deathmatch, or `out` has its run with other settings.
+        BadInput: If neither `configs` nor `vary` is given, a configuration is wrong or is not for deathmatch, or `out`
+            holds a run of the same name with other settings.
+        MapError: If the map cannot be found or read.
     """
     if not (configs or vary):
         raise BadInput("give presets or files to compare, or a setting to sweep with `vary=`")
@@ -125,7 +141,7 @@ def compare(
     with progress_meter("run", len(jobs), progress) as meter:
         evaluations = run_jobs(jobs, workers, meter.advance)
 
-    # The stamp has what the arguments came to, so that two ways of asking for one comparison write the same files.
+    # Stamp the resolved settings, so that two ways of asking for the same comparison write the same files.
     asked = {"against": against, "trial": asdict(match_settings), "configurations": settings_of(named)}
     provenance = stamp(asked, seed_list)
     match_rows = [

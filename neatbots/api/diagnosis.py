@@ -23,13 +23,24 @@ MEASURED_HEADING = "# Measured by neatbots doctor. Train with this file, or copy
 
 
 class Diagnosis(StampedResult):
-    """What `doctor` found on a server."""
+    """The result of `doctor`: what was checked on a server, and how its game compares with the simulator's.
 
-    findings: tuple[Finding, ...] = field(repr=False)  # Each has its `subject`, what was `seen`, `advice` and `fatal`.
-    failed: tuple[str, ...]  # Training cannot work until the advice on these subjects is followed.
-    measured: Mapping[str, float] | None  # These are a bot's running, turning, jumping and firing, if one could play.
-    expected: Mapping[str, float] = field(repr=False)  # These are the same in the simulator.
-    file: Path | None  # The measurements were saved here, as a configuration.
+    Attributes:
+        findings: The outcome of each check. Each has its `subject`, what was `seen`, any `advice` on what to change,
+            and whether it is `fatal` to training.
+        failed: The subjects of the fatal findings. Training cannot work until their advice is followed.
+        measured: One bot's `run_speed` in Unreal units (UU) a second, `turn_rate` in the game's rotation units a
+            second, `jump_height` in UU and `fire_rate` in shots a second. It is None if no bot could play.
+        expected: The simulator's values of the same measures.
+        file: The configuration file in which the measurements were saved, or None if none was written.
+        provenance: The version, settings and seeds that produced the result.
+    """
+
+    findings: tuple[Finding, ...] = field(repr=False)
+    failed: tuple[str, ...]
+    measured: Mapping[str, float] | None
+    expected: Mapping[str, float] = field(repr=False)
+    file: Path | None
 
     @property
     def rows(self) -> Rows:
@@ -37,7 +48,7 @@ class Diagnosis(StampedResult):
         return [finding._asdict() for finding in self.findings]
 
     def as_data(self) -> dict[str, Any]:
-        """Return the result as plain data."""
+        """Return the findings and the measurements as plain data, as `neatbots doctor` prints them in JSON."""
         return {"findings": self.rows, "measured": self.measured, "expected": self.expected}
 
 
@@ -50,21 +61,27 @@ def doctor(
     plugins: Plugins = (),
     on_finding: Callable[[Finding], None] | None = None,
 ) -> Diagnosis:
-    """Check a server, and measure its game against the simulator's. It takes about a minute, and changes nothing.
+    """Check that a server is fit for training, and measure its game against the simulator's.
+
+    The checks cover the ports, the password, the score and time limits, weapon stay, the maps, the level's age, the
+    batch and tick rates, rays, and whether the server notices a client that drops. One bot then runs, turns, jumps and
+    fires to be measured. This takes about a minute and changes no setting. Run it on an empty server.
 
     Args:
-        server: An Address, "HOST[:PORT]", the game's folder to start a server in, or "mock".
-        out: A file for the measurements, as a configuration that `train` takes.
-        record: A file for the raw traffic.
-        plugins: Python files to load first.
-        on_finding: Is given each finding as it is made, in another thread.
+        server: The server to check: an `Address`, "HOST[:PORT]", the game's folder (a server is started there), or
+            "mock" for a mock server.
+        out: A YAML file in which to save the measurements. Give it to `train` as `config` to train in a simulator that
+            has the server's values. None writes no file.
+        record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        on_finding: A function that is called with each finding as soon as it is made. It runs in another thread.
 
     Returns:
-        The findings and the measurements. A server that does not work is a finding, and not an error.
+        The findings and the measurements. A server that does not work is reported as a finding, and raises nothing.
 
     Raises:
-        BadInput: If `out` exists, and is not an earlier measurement.
-        PasswordNeeded: If the server wants a password, and none is known.
+        BadInput: If `out` exists and is not an earlier measurement.
+        PasswordNeeded: If the server asks for a password, and none is known.
     """
     provenance = stamp_call("doctor", {"server": server, "plugins": plugins})
     file = Path(out) if out else None

@@ -55,28 +55,33 @@ from neatbots.runs.stamps import stamp_call
 
 
 class EvaluationResult(dict[str, Any], StampedResult, eq=False):
-    """How a bot did against one kind of opponent. An estimate has a `mean`, and the `low` and `high` of a 95% interval.
+    """The result of `evaluate`: how a bot did against one kind of opponent.
 
-    It is also a dictionary of plain numbers, as in `result["frag_ratio"]` and `result["bot"]["frags"]`.
+    Each figure is an `Estimate`, with a `mean` and the `low` and `high` ends of a 95% interval. The result is also a
+    dictionary of the plain means, as in `result["frag_ratio"]` and `result["bot"]["frags"]`.
 
     Attributes:
-        frag_ratio: The bot's frags over the mean opponent's, or the score ratio if either is a native bot. This and
-            the next three are None if the bot played alone.
-        score_ratio: The bot's score over the mean opponent's.
-        frags_per_death: The bot's frags over its own deaths.
-        win_rate: The share of the matches that the bot or its team won.
-        bot: Each measure of the bot for one player and match, such as "frags", "accuracy" or "use_minigun".
-        opponents: The same of the mean opponent. It is empty if the bot played alone.
+        frag_ratio: The bot's frags (kills) divided by the mean opponent's. If either side is a native bot, whose frags
+            are unknown, it is the score ratio. It is None if the bot played alone.
+        score_ratio: The bot's score divided by the mean opponent's, or None if the bot played alone.
+        frags_per_death: The bot's frags divided by its own deaths, or None if it played alone.
+        win_rate: The share of the matches that the bot or its team won, from 0 to 1, or None if it played alone.
+        bot: The bot's measures by name, such as "frags", "accuracy" or "use_minigun". Each is a mean for one player in
+            one match.
+        opponents: The same measures for the mean opponent. It is empty if the bot played alone.
         rows: A row for each match, with its seed, its outcome and both sides' measures.
         players: The bot and its opponent.
-        map: The name of the level, or of each level.
-        settings: The game, the sizes of the sides, and the number and length of the matches.
-        held_out: In the suite, whether the default and league presets never train with this opponent or level.
-        replays: The files of the replays, if any were asked for.
-        evaluation: The measures from which all these were worked out.
+        map: The name of the map, or of each map if there were several.
+        settings: The game mode, the sizes of the sides, and the number and length of the matches.
+        held_out: For a result of the suite, whether the presets `default` and `league` never train against this
+            opponent or on this map.
+        replays: The replay files, if `replays` was given.
+        evaluation: The raw measures of each match, from which the other fields were computed.
+        provenance: The version, settings and seeds that produced the result.
     """
 
-    # `Any` stands for None here, so that a type checker asks for no test where there were opponents.
+    # These four may be None. They are typed with `Any`, so that a type checker does not demand a test for None from the
+    # many callers whose bot had opponents.
     frag_ratio: Estimate | Any
     score_ratio: Estimate | Any
     frags_per_death: Estimate | Any
@@ -96,7 +101,7 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
 
     @property
     def opposition(self) -> str:
-        """Whom the bot played, such as "5 x hunter"."""
+        """A description of the opponents, such as "5 x hunter"."""
         if self.settings.game.has_own_enemies:
             return "the game's enemies"
         return f"{self.settings.opponents} x {self.players[1].name}" if self.opponents else "nobody"
@@ -114,17 +119,18 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
 
 
 class SuiteResult(StampedResult):
-    """How a bot did in the standard suite.
+    """The result of `evaluate` with `suite=True`: how a bot did against each opponent of the standard suite.
 
     Attributes:
-        results: The result against each opponent on each level.
+        results: An `EvaluationResult` for each pairing of an opponent and a map.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     results: list[EvaluationResult]
 
     @property
     def rows(self) -> Rows:
-        """A row for each match, which begins with whom it was `against`, and how many `opponents`."""
+        """A row for each match, starting with the opponent's name (`against`) and the number of `opponents`."""
         rows = []
         for result in self.results:
             against = result.players[1].name if result.opponents else ""
@@ -144,7 +150,11 @@ class SuiteResult(StampedResult):
 
 
 class BelowThreshold(ThresholdMissed):
-    """A figure of an evaluation is below `fail_below`. The whole `result` is kept here."""
+    """Raised by `evaluate` when a figure is below `fail_below`.
+
+    Attributes:
+        result: The result that `evaluate` would otherwise have returned.
+    """
 
     result: EvaluationResult | SuiteResult
 
@@ -205,40 +215,58 @@ def evaluate(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> EvaluationResult | SuiteResult:
-    """Measure a bot's results and habits against copies of another, in matches that no training has played.
+    """Play a bot against copies of another, and measure its results and habits with 95% intervals.
+
+    Evaluation draws its matches from other seeds than training does, so the bot has never played them before.
 
     Args:
-        bot: The bot to measure: anything that `load_bot` takes.
-        against: Its opponent. The default is "hunter".
-        opponents: How many of them, or 0 to play alone. The default is 5, and a team meets as many as it has.
+        bot: The bot to measure: anything that `load_bot` accepts.
+        against: The opponent: anything that `load_bot` accepts. None means "hunter".
+        opponents: How many copies of the opponent play, or 0 for the bot to play alone. None means 5, or in team
+            deathmatch as many as the bot's team has.
         matches: How many matches to play.
-        seconds: The game seconds in each.
-        seed: Picks the matches.
-        map: A built-in map, a map file or a level's exported files. The default is the bot's own level.
-        mode: "deathmatch", "team" or "gather". The default is the bot's own game.
-        team_size: The players in the bot's team, in a game of rival teams. The default is 4.
-        friendly_fire: From 0 to 1. It multiplies the damage done to a teammate.
-        delay: The game seconds by which the simulator delays all orders.
-        difficulty: From 0 for a beginner to 1 for the bot as it is.
-        limits: "person", "none", or values such as `{"reaction": 0.3}`, in place of the bot's own.
-        traces: People's traces or recordings, which UT^2 replays to get unstuck.
-        suite: Play the standard suite of opponents, duels and levels, and then `map` if it is given.
-        fail_below: The least means that are accepted, such as `{"win_rate": 0.8, "frags": 10}`. A bare number, or the
-            key "headline", is for the game's main figure: `frag_ratio` in deathmatch, and otherwise `win_rate`.
-        replays: A folder in which to save each match, for `watch`, `export` and `load_match`.
-        workers: The processes to use, or None for every core.
-        servers: Play on these in place of the simulator: an `Address`, "HOST[:PORT]", the game's folder, or "mock".
-        cluster: The address of a Dask scheduler to play on.
-        record: A file in which to save the raw traffic with servers.
-        plugins: Python files that define the bots or their parts.
-        progress: Whether to show how far it has come.
+        seconds: The length of each match, in game seconds.
+        seed: The random seed of the matches. In the simulator, the same seed gives the same matches and results.
+        map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the map that the bot was trained on, or else DM-Foundry.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
+            that the bot was trained for.
+        team_size: In team deathmatch, the number of players in the bot's team. None means 4.
+        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            means 0.
+        delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
+        difficulty: How well the bot plays, from 0 for a beginner to 1 for full strength. At lower values it reacts
+            later, sees less and aims worse. None leaves the bot as it is.
+        limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
+            as `{"reaction": 0.3, "fov": 90}`. None keeps the bot's own.
+        traces: Files or folders of people's traces or recordings. Only the UT^2 bot takes them: it replays them to get
+            unstuck.
+        suite: Whether to play the standard suite, a fixed list of opponents in crowds and duels on several maps, in
+            place of `against`. If `map` is given, it is played too, after the suite's own maps.
+        fail_below: The lowest acceptable means, such as `{"win_rate": 0.8, "frags": 10}`. A key is "frag_ratio",
+            "score_ratio", "win_rate", "frags_per_death" or one of the bot's measures. A bare number, or the key
+            "headline", applies to `frag_ratio` in deathmatch and to `win_rate` in other games. With `suite`, every
+            result that has opponents must pass. None accepts any result.
+        replays: A folder in which to save a replay of each match, for `watch`, `export` and `load_match`. It cannot be
+            combined with `servers` or `suite`. None saves no replays.
+        workers: The number of processes that play matches, or None for one on each core. With more than one, a script
+            must keep its own code under `if __name__ == "__main__":`.
+        servers: One or more GameBots2004 servers to play on, in place of the simulator. Each is an `Address`,
+            "HOST[:PORT]", the game's folder (a server is started there), or "mock" for a mock server.
+        cluster: The address of a Dask scheduler, such as "tcp://HOST:8786", whose workers play the matches. None plays
+            on this machine.
+        record: A file in which to save the raw traffic with `servers`, without the password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        An `EvaluationResult`, or with `suite` a `SuiteResult`, which has one for each opponent and level.
+        An `EvaluationResult`. With `suite`, a `SuiteResult`, which holds one for each opponent and map.
 
     Raises:
-        BadInput: If a bot or the map cannot be used, or an option means nothing with the others.
-        ThresholdMissed: If a figure is below `fail_below`. The error's `result` is what would have been returned.
+        BadInput: If a bot cannot be loaded, or an argument is wrong or conflicts with another.
+        ThresholdMissed: If a mean is below `fail_below`. The error's `result` is what would have been returned.
+        MapError: If the map cannot be found or read.
+        GameBotsError: If a server cannot be reached, or refuses the connection.
     """
     arguments = dict(locals())
     (player,) = load_changed([bot], difficulty, limits, traces)
@@ -301,7 +329,7 @@ def evaluate(
 def result_of(
     evaluation: playing.Evaluation, players: tuple[Bot, Bot], provenance: Stamp, **fields: Any
 ) -> EvaluationResult:
-    """Present an evaluation's measures as the API returns them."""
+    """Build the API's result from an evaluation's raw measures."""
     fields.update(evaluation.ratios())
     return EvaluationResult(
         bot=evaluation.estimates(evaluation.bot),
@@ -326,7 +354,7 @@ def _play_suite(
         closing(arena_for(maps)) as arena,
         progress_meter("match", len(matchups) * settings.matches, progress) as meter,
     ):
-        for name in maps:  # A mistake in a level's name is found before anything is played.
+        for name in maps:  # Find a mistake in any map's name before anything is played.
             arena.find_map(name)
         for matchup in matchups:
             players = bot, find_bot(matchup.against)
@@ -337,7 +365,7 @@ def _play_suite(
 
 
 def _save_replays(matches: Sequence[Match], folder: Path, progress: bool) -> list[Path]:
-    """Play each match again to record it. In the simulator it is the same each time."""
+    """Save a replay of each match by playing it again, which in the simulator gives the same match."""
     folder.mkdir(parents=True, exist_ok=True)
     files = [folder / f"match{number}{ENDING}" for number in range(len(matches))]
     with progress_meter("replay", len(matches), progress) as meter:

@@ -1,4 +1,4 @@
-"""Takes bots and matches out of neatbots."""
+"""Exports bots and matches to formats that other programs read."""
 
 import os
 from pathlib import Path
@@ -16,12 +16,12 @@ from neatbots.runs.stamps import stamp_call
 
 
 class ExportedFiles(StampedResult):
-    """What `export` wrote.
+    """The result of `export`: the files that it wrote.
 
     Attributes:
-        folder: Where the files are. Each role of a team has a folder in it.
-        files: The files.
-        provenance: The version and the settings of the call, and for a bot those of its training.
+        folder: The folder that holds the files. For a team, it has a subfolder for each role.
+        files: The path of each file.
+        provenance: The version and the settings of the call, and for a bot also those of its training.
     """
 
     folder: Path
@@ -45,22 +45,23 @@ class ExportedFiles(StampedResult):
 def export(
     subject: BotLike, *, out: PathLike | None = None, figure_format: FigureFormat | None = None, plugins: Plugins = ()
 ) -> ExportedFiles:
-    """Export a bot's network, or a match as tables.
+    """Export a bot's network, or a saved match as tables, for use in other programs.
 
-    A network is written as ONNX, as a drawing, and as a neat-python genome with its configuration if it is one. A
-    replay is written as events.csv and trajectories.csv.
+    A network is written as `network.onnx` and as a drawing. A NEAT genome is also written for neat-python, as
+    `genome.json`, `neat.ini` and `load_genome.py`. The bot's sensors and motors are not exported. A replay is written
+    as `events.csv` and `trajectories.csv`.
 
     Args:
-        subject: Anything that `load_bot` takes, or a file ending in .replay.json.gz.
-        out: The folder for the files. By default it has the subject's name, with "-export".
-        figure_format: The drawing's: "svg", which is the default, or "pdf".
-        plugins: Python files that define the bot's parts.
+        subject: A bot (anything that `load_bot` accepts), or a replay file, whose name ends in `.replay.json.gz`.
+        out: The folder for the files. None means the subject's name followed by "-export", in the working folder.
+        figure_format: The file format of the network's drawing: "svg" or "pdf". None means "svg".
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The folder and the files.
+        The folder, and the files that were written in it.
 
     Raises:
-        BadInput: If there is no such bot or replay, or the bot is a script and so has no network.
+        BadInput: If there is no such bot or replay, the bot is scripted and so has no network, or `out` is a file.
     """
     arguments = dict(locals())
     if isinstance(subject, str | os.PathLike) and os.fspath(subject).lower().endswith(ENDING):
@@ -95,13 +96,14 @@ def _folder_for(name: str, out: PathLike | None) -> Path:
 
 @checked
 def load_match(replay: PathLike) -> MatchTables:
-    """Read a replay as two tables.
+    """Read a saved match as a table of events and a table of the players' positions.
 
     Args:
-        replay: A file ending in .replay.json.gz, such as `evaluate`, `watch`, `fight` and `tournament` save.
+        replay: A replay file, whose name ends in `.replay.json.gz`. `evaluate`, `watch`, `fight` and `tournament` save
+            such files.
 
     Returns:
-        Its `events` and `trajectories`, which pandas and Polars take as they are, and its `provenance`.
+        The match's `events` and `trajectories`, which pandas and Polars accept as they are, and its `provenance`.
 
     Raises:
         BadInput: If the file is missing or damaged.

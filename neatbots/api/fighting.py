@@ -46,16 +46,17 @@ Count = Annotated[int, Field(ge=1, le=MOST_BOTS)]
 
 @dataclass(frozen=True, kw_only=True)
 class FightPlayer:
-    """How one player did in a match.
+    """How one player did in a match of `fight`.
 
     Attributes:
-        name: Its name in the game, which in a blind match is an alias.
-        is_person: Whether a person played it.
-        team: "red" or "blue", in a game with teams.
-        score: Its own score.
-        deaths: How often it died.
-        humanness: In a blind match, its true name, and the share of people's verdicts that called it human.
-        accuracy: In a blind match, the share of its own verdicts that were right.
+        name: The player's name in the game. In a blind match this is an alias.
+        is_person: Whether the player was a person, and not a bot.
+        team: "red" or "blue", or None in a game without teams.
+        score: The player's own score.
+        deaths: How many times the player died.
+        humanness: In a blind match, the player's true name and the share of people's verdicts that called it human.
+            Otherwise None.
+        accuracy: In a blind match, the share of the player's own verdicts that were right. Otherwise None.
     """
 
     name: str
@@ -67,6 +68,7 @@ class FightPlayer:
     accuracy: VoteTotals | None = None
 
     def as_row(self) -> dict[str, Any]:
+        """Return the player's figures as a row of a table."""
         row = {name: getattr(self, name) for name in ("name", "is_person", "team", "score", "deaths")}
         for name, totals in (("humanness", self.humanness), ("accuracy", self.accuracy)):
             if totals:
@@ -77,16 +79,16 @@ class FightPlayer:
 
 @dataclass(frozen=True, kw_only=True)
 class FightMatch:
-    """A match that was played to its end.
+    """A match of `fight` that was played to its end.
 
     Attributes:
-        map: The level's name.
-        players: Those who were there at the end, the best first.
-        team_scores: Red's and blue's, in a game of rival teams.
-        ending: How it ended, such as "enemies killed", in a game that brings its own enemies.
-        difficulty: Where a difficulty of "auto" had come to.
+        map: The map's name.
+        players: The players who were present at the end, with the highest score first.
+        team_scores: The red and the blue team's scores in team deathmatch. Otherwise None.
+        ending: How a game of Defend and Gather ended, such as "enemies killed". Otherwise None.
+        difficulty: The value from 0 to 1 that `difficulty="auto"` had reached. Otherwise None.
         notes: In a blind match, a sentence for each reason why some of its votes do not count.
-        saved_votes: How many votes the file of votes had by then.
+        saved_votes: How many votes the votes file held when the match ended.
     """
 
     map: str
@@ -100,11 +102,11 @@ class FightMatch:
 
 @dataclass(frozen=True)
 class SavedFiles:
-    """The files that were written of some matches.
+    """The files that `fight` saved.
 
     Attributes:
-        replays: One for each match, for `watch` and `load_match`.
-        recordings: One for each person, for `imitate`, `judge` and `humanness`.
+        replays: A replay of each match, for `watch` and `load_match`.
+        recordings: A recording of each person's play, for `imitate`, `judge` and `humanness`.
     """
 
     replays: list[Path]
@@ -112,17 +114,21 @@ class SavedFiles:
 
     @classmethod
     def among(cls, files: Sequence[Path]) -> "SavedFiles":
+        """Sort files into replays and recordings by their names."""
         recordings = [file for file in dict.fromkeys(files) if file.name.endswith(RECORDING_ENDING)]
         return cls([file for file in files if file not in recordings], recordings)
 
 
 class FightResult(StampedResult):
-    """What has been played on a page of `fight`.
+    """The result of a page of `fight`: everything that has been played on it.
 
     Attributes:
-        matches: Those that were played to their end.
-        saved: The files that `save` has written. They include a match that was broken off.
+        matches: The matches that were played to their end. Each has its `map` and `players`, and where they apply its
+            `team_scores`, `ending`, final `difficulty` and `notes` on votes.
+        saved: The files that `save` has written, as `replays` and `recordings`. They include a match that was cut
+            short.
         votes: The votes that were cast in blind matches.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     matches: list[FightMatch]
@@ -167,37 +173,57 @@ def fight(
     on_match: Callable[[FightMatch], object] | None = None,
     on_saved: Callable[[SavedFiles], object] | None = None,
 ) -> ServedPage[FightResult]:
-    """Serve a game in which people play against bots, in first person. Its clock runs only while somebody plays.
+    """Serve a first-person game in the browser, in which people play against bots.
+
+    The game is the simulator's, and its clock runs only while somebody is playing. The page needs WebGL 2 and a mouse.
 
     Args:
-        bots: A bot, or a list of them.
-        map: By default the first bot's own level.
-        mode: By default the first bot's own game.
-        count: Copies of each bot. By default one, but a lone bot makes a rival team of four.
-        allies: Copies of the first bot on the people's team. By default they make the teams even.
-        role: The role that a person takes over, in a game with roles. By default the one with the fewest players.
-        friendly_fire: Multiplies the damage done to a teammate. By default 0.
-        seconds: Real seconds in a match.
-        frags: The score that ends a match. By default there is none.
-        matches: The page ends after this many. By default people may have rematches until it is closed.
-        difficulty: From 0 to 1 as in `load_bot`, or "auto" to keep the score close.
-        limits: As in `load_bot`.
-        traces: As in `load_bot`.
-        blind: Everybody plays under an alias by BotPrize's rules, and judges who is human.
-        people: A blind match waits for this many. One alone, which is the default, is practice.
-        votes: The file to which a blind match adds each vote. By default votes.json.
-        save: Write NAME.replay.json.gz for each match, and NAME.recording.json.gz for each person.
-        host: The address to listen on. Beyond loopback, joining takes the page's `code`.
-        port: If it is busy the next free one is taken, and 0 takes any.
-        plugins: Python files that define the bots or their parts.
-        on_match: Is given each match as it ends. It runs in another thread, and the game waits for it.
-        on_saved: Is given the files whenever some have been written, in the same way.
+        bots: The bot to play against, or a list of bots. Each is anything that `load_bot` accepts. In team deathmatch
+            they are the blue team, and people are red.
+        map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the map that the first bot was trained on, or else the game's default map.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
+            that the first bot was trained for.
+        count: How many copies of each bot play. None means 1, except that a single bot in team deathmatch makes a team
+            of 4. A match has room for 32 players.
+        allies: In team deathmatch, how many copies of the first bot join the people's team. None makes the teams even.
+        role: In Defend and Gather, the role that a person takes over: "collector" or "protector". None means the
+            protector.
+        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            means 0.
+        seconds: The length of a match in real seconds, at most 3,600. Each is 1.1 game seconds.
+        frags: The score that ends a match early. None or 0 means no limit.
+        matches: How many matches are played before the page ends. None allows rematches until the page is closed.
+        difficulty: How well the bots play, from 0 for a beginner to 1 for full strength, or "auto" to adjust that
+            during play so that the score stays close. None leaves the bots as they are.
+        limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
+            as `{"reaction": 0.3, "fov": 90}`. None keeps the bot's own.
+        traces: Files or folders of people's traces or recordings. Only the UT^2 bot takes them: it replays them to get
+            unstuck.
+        blind: Whether to play a blind test by the rules of the BotPrize contest: everybody has an alias, and people
+            judge who is human.
+        people: How many people a blind match waits for. None means 1, which is only practice, because votes count only
+            while two or more people play.
+        votes: The file to which a blind match adds each vote. None means `votes.json`.
+        save: A name under which to save the play: `NAME.replay.json.gz` for a match, and `NAME.recording.json.gz` for a
+            person. Further matches and people get numbered files. None saves nothing.
+        host: The network address to listen on. The default admits only this machine. With any other, such as "0.0.0.0",
+            people need the page's `code` to join.
+        port: The page's port. If it is busy, the next free port is used, and 0 picks any free port.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        on_match: A function that is called with each `FightMatch` as it ends. It runs in another thread, and the game
+            waits for it.
+        on_saved: A function that is called with the `SavedFiles` whenever some have been written. It runs in another
+            thread, and the game waits for it.
 
     Returns:
-        The page, at once. Closing it also saves the match that was under way.
+        The page, as soon as it is being served. Its result is a `FightResult`. With `save`, closing the page also saves
+        the match that was under way.
 
     Raises:
-        BadInput: If a bot cannot be loaded, an option means nothing in this game, or a file could not be saved there.
+        BadInput: If a bot cannot be loaded, an argument does not apply to this game, there are too many players, or
+            `save` or `votes` names a place that cannot be written.
+        MapError: If the map cannot be found or read.
     """
     arguments = dict(locals())
     if not blind:
@@ -235,7 +261,7 @@ def fight(
 
 
 class _Fight:
-    """Joins a game to its page and its saving, and keeps its results."""
+    """Connects a game to its page and to the autosave, and collects its results."""
 
     def __init__(
         self,
@@ -266,7 +292,8 @@ class _Fight:
         reactor = reactor_thread.get_reactor()
         room = Room(reactor, self._game, host)
         with ExitStack() as cleanup:
-            gc.freeze()  # A full collection would otherwise hold the game up while it goes through the compiler's heap.
+            # Otherwise a full garbage collection would stall the game while it scans the compiler's objects.
+            gc.freeze()
             cleanup.callback(gc.unfreeze)
             clocks = [self._game.clock, Clock(reactor, RETRY_SECONDS, self._retry)]
             self._runner.start(room, port, cleanup, clocks, self._autosave)

@@ -33,12 +33,15 @@ USUAL_MATCHES = 10
 
 
 class FrontResult(StampedResult):
-    """A run's first and last Pareto fronts, whose indicators are normalised together.
+    """The result of `front`: a run's Pareto fronts at its start and at its end.
+
+    The two fronts' indicators, such as their hypervolumes, are normalised together so that they can be compared.
 
     Attributes:
-        first: The front of the first generation's parents.
-        last: The front of the last generation's parents.
-        objectives: The names of the fitness terms that are traded off.
+        first: The front of the first generation's parents, with its `generation`, `genomes` and `indicators`.
+        last: The front of the last generation's parents, in the same form.
+        objectives: The names of the fitness terms that are traded off against each other.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     first: Front
@@ -51,7 +54,10 @@ class FrontResult(StampedResult):
         return self.last.rows
 
     def as_data(self) -> dict[str, Any]:
-        """Return what `neatbots front` prints as JSON. Programs go through it as two fronts, so each has the stamp."""
+        """Return what `neatbots front` prints as JSON.
+
+        Programs loop over its values as two fronts, so the provenance is inside each front, and not a third key.
+        """
         data = {}
         for key, one in (("first", self.first), ("last", self.last)):
             figures = {"generation": one.generation, **one.indicators._asdict()}
@@ -63,11 +69,12 @@ class FrontResult(StampedResult):
 
 
 class PickedGenome(StampedResult):
-    """A genome of the last front, as a bot.
+    """The result of `front` with `pick`: one genome, saved as a bot.
 
     Attributes:
-        bot: The bot.
-        file: Where it was saved.
+        bot: The bot that plays by the genome.
+        file: The bot file that was written.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     bot: Bot
@@ -115,27 +122,39 @@ def front(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> FrontResult | PickedGenome:
-    """Find a run's Pareto front, and how far it has moved. Its first and last parents are tested again.
+    """Find a run's Pareto front, and measure how far it has moved since the first generation.
+
+    The Pareto front is the set of genomes that no other genome beats on every fitness term at once. The parents of the
+    first and of the last evolved generation play new matches under the same conditions, so their fronts can be
+    compared.
 
     Args:
         run: The run's folder.
-        matches: How many new matches each genome plays. The default is 10.
-        seconds: The game seconds in each. The default is as in training.
-        map: The level to play on, in place of the run's own.
-        pick: The `id` of a genome on the last front, to save as a bot file. Nothing is then played.
-        out: The file for that bot. The default is genome-ID.json in the run's folder.
-        workers: The processes to use, or None for every core.
-        servers: Play on these in place of the simulator: an `Address`, "HOST[:PORT]", the game's folder, or "mock".
-        cluster: The address of a Dask scheduler to play on.
-        record: A file in which to save the raw traffic with servers.
-        plugins: Python files that define the run's parts.
-        progress: Whether to show how far it has come.
+        matches: How many new matches each genome plays. None means 10.
+        seconds: The length of each match, in game seconds. None means the same as in training.
+        map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the run's own.
+        pick: The `id` of a genome on the last front, to save as a bot file. No matches are then played. None tests the
+            fronts.
+        out: The bot file that `pick` writes. None means `genome-ID.json` in the run's folder.
+        workers: The number of processes that play matches, or None for one on each core. With more than one, a script
+            must keep its own code under `if __name__ == "__main__":`.
+        servers: One or more GameBots2004 servers to play on, in place of the simulator. Each is an `Address`,
+            "HOST[:PORT]", the game's folder (a server is started there), or "mock" for a mock server.
+        cluster: The address of a Dask scheduler, such as "tcp://HOST:8786", whose workers play the matches. None plays
+            on this machine.
+        record: A file in which to save the raw traffic with `servers`, without the password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
         A `FrontResult`, or with `pick` a `PickedGenome`.
 
     Raises:
-        BadInput: If the run has no generation of evolution or no such genome, or the bot's file exists.
+        BadInput: If the run has no evolved generation or no such genome, the bot file already exists, or `pick` is
+            combined with an argument for playing matches.
+        MapError: If the map cannot be found or read.
+        GameBotsError: If a server cannot be reached, or refuses the connection.
     """
     arguments = dict(locals())
     if pick is None:

@@ -15,11 +15,11 @@ Opponents = Annotated[int, Field(ge=0, le=31)]
 TeamSize = Annotated[int, Field(ge=1, le=16)]
 Delay = Annotated[float, Field(ge=0, le=0.25)]
 Share = Annotated[float, Field(ge=0, le=1)]
-FilmedSeconds = Annotated[float, Field(ge=1, le=3600)]  # Every tick of such a match is kept.
+FilmedSeconds = Annotated[float, Field(ge=1, le=3600)]  # Shorter, since every tick of the match is recorded.
 
 USUAL_OPPONENT = "hunter"
 
-# Each of these arguments means something only in a game that has a certain trait.
+# For each of these arguments, the test of whether it applies to a game mode.
 SUITED_GAMES: Mapping[str, Callable[[Mode], bool]] = {
     **dict.fromkeys(("team_size", "friendly_fire", "allies", "team"), lambda mode: mode.has_rival_teams),
     **dict.fromkeys(("against", "opponents", "count", "frags"), lambda mode: not mode.has_own_enemies),
@@ -30,7 +30,7 @@ SUITED_GAMES: Mapping[str, Callable[[Mode], bool]] = {
 
 
 def refuse_unsuited(mode: ModeName, **arguments: object) -> None:
-    """Refuse any of these arguments that is given, but means nothing in this game."""
+    """Raise `BadInput` if any of these arguments was given, but does not apply to this game mode."""
     for name, value in arguments.items():
         suited = [other.name for other in MODES.values() if SUITED_GAMES[name](other)]
         if mode not in suited:
@@ -38,7 +38,7 @@ def refuse_unsuited(mode: ModeName, **arguments: object) -> None:
 
 
 def side_sizes(mode: ModeName, team_size: int | None, opponents: int | None) -> dict[str, int]:
-    """Return the `team_size` and `opponents` of `MatchSettings`. Unless told otherwise, a team meets its own number."""
+    """Return `team_size` and `opponents` for `MatchSettings`. By default, rival teams are the same size."""
     refuse_unsuited(mode, team_size=team_size, opponents=opponents)
     team_size = team_size or USUAL_TEAM_SIZE
     if opponents is None:

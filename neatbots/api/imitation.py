@@ -50,12 +50,13 @@ Width = Annotated[int, Field(ge=1, le=200)]
 
 
 class RecordResult(StampedResult):
-    """What was recorded of a player. `imitate` takes it as it is.
+    """The result of `record`: what a player sensed and did. Pass it straight to `imitate`.
 
     Attributes:
-        recording: Its `layout` of sensors and motors, and its `matches`. Each of those has the arrays `signals` and
-            `actions`, with a row for each tick.
-        file: Where it was saved, if anywhere.
+        recording: The recording, with its `layout` of sensors and motors, and its `matches`. Each match has the arrays
+            `signals` and `actions`, with a row for each tick.
+        file: The file in which the recording was saved, or None if `out` was not given.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     recording: Recording
@@ -63,7 +64,7 @@ class RecordResult(StampedResult):
 
     @property
     def ticks(self) -> int:
-        """How many decisions were recorded."""
+        """The number of ticks that were recorded. The player makes one decision in each."""
         return self.recording.ticks
 
     @property
@@ -83,16 +84,19 @@ class RecordResult(StampedResult):
 
 
 class ImitationResult(StampedResult):
-    """A network that was trained to imitate recordings, and how well it does on the matches that were held out.
+    """The result of `imitate`: a network trained on recordings, and its errors on the matches held out for testing.
 
     Attributes:
         bot: The network, as a bot.
-        file: Where it was saved, if anywhere.
-        hidden: The widths of its two hidden layers.
-        ticks: How many were "taught", "held_out", and dropped as "idle".
-        held_out_error: Its mean squared error over all the motor signals.
-        error_of_the_mean: The error of always giving each signal's mean, which it should be well below.
+        file: The bot file that was written, or None if `out` was not given.
+        hidden: The widths of the network's two hidden layers.
+        ticks: How many ticks were used for training ("taught"), kept for testing ("held_out"), and dropped because the
+            player did nothing ("idle").
+        held_out_error: The network's mean squared error over all the motor signals.
+        error_of_the_mean: The error of a baseline that always outputs each signal's mean. A network that has learned
+            something is well below it.
         rows: A row for each motor `signal`, with those two errors.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     bot: Bot
@@ -104,7 +108,7 @@ class ImitationResult(StampedResult):
     rows: Rows
 
     def as_data(self) -> dict[str, Any]:
-        """Return what `neatbots imitate` prints as JSON. The bot's origin has the same."""
+        """Return what `neatbots imitate` prints as JSON. The same figures are stored in the bot's `origin`."""
         return {key: self.bot.origin[key] for key in ("rows", "hidden", "held_out_error", "error_of_the_mean")}
 
     def __repr__(self) -> str:
@@ -136,35 +140,46 @@ def record(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> RecordResult:
-    """Record what a player senses and does, for `imitate`. If it is interrupted, `out` gets what there is so far.
+    """Record what a player senses and does in each tick, so that `imitate` can train a network to copy it.
 
-    An evolved bot is recorded through its own sensors and motors, and any other player through those of the game's
-    preset for imitation. `config`, `preset` and `settings` choose others.
+    An evolved bot is recorded through its own sensors and motors. Any other player is recorded through those of the
+    game's imitation preset. `config`, `preset` and `settings` choose others. If the call is interrupted, what has been
+    recorded so far is still saved to `out`.
 
     Args:
-        player: A bot, as `load_bot` takes one. With `server`, it is the name of a person or a bot who plays there.
-        out: A file to save the recording in, such as "hunter.json.gz".
-        config: A YAML file, whose sensors and motors are the ones recorded.
-        preset: A preset, for the same.
-        settings: Values by their dotted keys, such as `{"sensors+": ["vitals"]}`.
-        matches: How many matches to record, or on a server how many stretches of play.
-        seconds: The game seconds in each.
-        against: The bot's opponent. The default is "hunter".
-        opponents: How many of them. The default is 5, and a team meets as many as it has.
-        seed: Picks the matches. The default is 0.
-        map: The level. The default is the bot's own.
-        mode: "deathmatch", "team" or "gather". The default is the bot's own game.
-        role: Which member to record, in a game that has roles. The default is the first.
-        server: Observe the player there, in place of playing new matches in the simulator.
-        record: A file in which to save the raw traffic with that server.
-        plugins: Python files that define the bots or their parts.
-        progress: Whether to show how far it has come.
+        player: The bot to record: anything that `load_bot` accepts. With `server`, it is the name of a person or a bot
+            who is playing there.
+        out: The file in which to save the recording, such as "hunter.json.gz". It must not exist yet. None saves no
+            file.
+        config: A YAML configuration file whose sensors and motors are recorded, in place of the default ones.
+        preset: The name of a preset whose sensors and motors are recorded, in place of the default ones.
+        settings: Configuration values by their dotted keys, such as `{"sensors+": ["vitals"]}`. They override the file
+            and the preset.
+        matches: How many matches to record. With `server`, how many stretches of play.
+        seconds: The length of each match or stretch, in game seconds.
+        against: The bot's opponent: anything that `load_bot` accepts. None means "hunter".
+        opponents: How many copies of the opponent play. None means 5, or in team deathmatch as many as the bot's team
+            has.
+        seed: The random seed of the matches. None means 0.
+        map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the map that the bot was trained on, or else the game's default map.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
+            that the bot was trained for.
+        role: In Defend and Gather, the role to record: "collector" or "protector". None means the collector.
+        server: A running server on which to observe the player, as an `Address` or "HOST[:PORT]". None plays new
+            matches in the simulator.
+        record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        The recording, which `imitate` takes with or without a file.
+        The recording, which `imitate` accepts whether or not it was saved to a file.
 
     Raises:
-        BadInput: If `out` exists, or what the motors do cannot be seen from outside the player.
+        BadInput: If `out` exists, an argument conflicts with another, or a motor's signals cannot be inferred from
+            watching the player.
+        MapError: If the map cannot be found or read.
+        GameBotsError: If a server cannot be reached, or refuses the connection.
     """
     arguments = dict(locals())
     file = optional_path(out)
@@ -211,7 +226,7 @@ def record(
         with recording_traffic(record, server=server), progress_meter("match", matches, progress) as meter:
             fill(meter.advance)
     except BaseException:
-        # A person's play cannot be had again, so it is kept even if no file was asked for.
+        # A person's play cannot be repeated, so save it even if no file was asked for.
         if recording.matches and (file or server):
             log.warning("the recording was cut short after %d ticks. %s", recording.ticks, _save(recording, file))
         raise
@@ -222,7 +237,7 @@ def record(
 
 
 def _save(recording: Recording, file: Path | None) -> str:
-    """Save a recording so that neither a second Ctrl-C nor a full disk loses it. Returns a sentence on where it is."""
+    """Save a recording so that neither a second Ctrl-C nor a full disk loses it. Return a sentence on where it is."""
     write = partial(save_recording, recording=recording)
     with interrupts_sent_to(lambda interrupt: None):
         if file is None:
@@ -245,23 +260,27 @@ def imitate(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> ImitationResult:
-    """Train a network on recordings, by back-propagation. 30% of the matches are held out to test it.
+    """Train a network by back-propagation to do what a recorded player did.
+
+    30% of the matches are held out of training, and are used to measure the network's error.
 
     Args:
-        recordings: One or more results of `record`, or files that `record` or `fight` saved. A result gives the same
-            network as its file does. All must have the same sensors and motors.
-        out: A bot file to write.
-        hidden: The widths of the two hidden layers. The default is twice the sensors, and 1.5 times the motors.
-        epochs: The most passes over the ticks.
-        seed: Picks the matches that are held out, and the first weights.
-        plugins: Python files that define the sensors or motors.
-        progress: Whether to show how far it has come.
+        recordings: One recording or a list. Each is a result of `record`, or a file that `record` or `fight` saved. A
+            result gives the same network as its file does. All must have the same sensors and motors.
+        out: The bot file to write. It must not exist yet. None saves no file.
+        hidden: The widths of the two hidden layers, each from 1 to 200. None means twice the number of sensor signals,
+            and 1.5 times the number of motor signals.
+        epochs: The greatest number of passes over the recorded ticks.
+        seed: The random seed that chooses the held-out matches and the network's initial weights.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
         The network as a bot, and its errors.
 
     Raises:
-        BadInput: If `out` exists, or the recordings differ in their parts or have too little to learn from.
+        BadInput: If `out` exists, or the recordings cannot be read, differ in their sensors or motors, or have too
+            little to learn from.
     """
     from neatbots.training.cloning import clone_behaviour  # It loads scikit-learn, which `record` should not wait for.
 
@@ -305,7 +324,7 @@ def imitate(
 
 
 def _open_recording(source: object) -> tuple[str, Recording]:
-    """Return what to call a recording, and its content."""
+    """Return a recording's name for use in messages, and its content."""
     if isinstance(source, RecordResult):
         return str(source.file or f"the play of {source.recording.teacher}"), source.recording.as_saved()
     if not isinstance(source, str | os.PathLike):

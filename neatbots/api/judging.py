@@ -41,15 +41,15 @@ log = logging.getLogger(__name__)
 
 
 class JudgeResult(StampedResult):
-    """One round of clips, as far as it has come.
+    """The result of a page of `judge`: one round of clips, with the votes cast so far.
 
     Attributes:
-        clips: How many the round has.
-        right: How many of them the judge got right.
-        is_complete: Whether every clip has a vote.
+        clips: The number of clips in the round.
+        right: How many of the judge's votes were right.
+        is_complete: Whether every clip has been voted on.
         votes: The round's votes, in the order of the clips.
-        all_votes: What all the votes in the file add up to.
-        provenance: The version, the settings and the seed that made the round.
+        all_votes: The totals of every vote in the votes file, including those of earlier rounds.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     clips: int
@@ -83,27 +83,35 @@ def judge(
     port: Port = USUAL_PAGE_PORT,
     plugins: Plugins = (),
 ) -> ServedPage[JudgeResult]:
-    """Serve a round of clips, in which a person votes on who is a bot and who is a person.
+    """Serve a blind test in the browser, in which a person watches clips and votes on whether each shows a bot.
+
+    A coin decides whether each clip is of a person or of a bot. The answers are shown after the last vote.
 
     Args:
-        bots: The bot to be judged, or a list of them.
-        people: People's traces or recordings, as files or folders. Without them it takes the recordings in the working
-            folder. Those are taken to be the judge's own, so the round is practice, and its votes do not count.
-        clips: The most that the round has. It has fewer if the recordings are too short.
-        seconds: The length of a clip.
-        against: The others in a bot's clip. By default they are those that the people met, or Hunters.
-        map: The level of the recordings to use. By default it is the one with the most play.
+        bots: The bot to be judged, or a list of bots. Each is anything that `load_bot` accepts.
+        people: Files or folders of people's traces or recordings, from which the clips of people are cut. Left out, the
+            recordings in the working folder are used. Those are assumed to be the judge's own, so the round is practice
+            and its votes do not count.
+        clips: The number of clips in the round. There are fewer if the recordings are too short.
+        seconds: The length of each clip, in seconds.
+        against: The bot that plays everybody else in a bot's clip. None means the bots that the recorded people met, or
+            Hunters where those are not available.
+        map: The map whose recordings are used. Traces need it, to say where they were made. None means the map with the
+            most recorded play.
         votes: The file to which each vote is added as it is cast.
-        difficulty: The bots', as in `load_bot`.
-        limits: The bots', as in `load_bot`.
-        port: On loopback. If it is busy the next free one is taken, and 0 takes any.
-        plugins: Python files that define the bots or their parts.
+        difficulty: How well the bot plays, from 0 for a beginner to 1 for full strength. At lower values it reacts
+            later, sees less and aims worse. None leaves the bot as it is.
+        limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
+            as `{"reaction": 0.3, "fov": 90}`. None keeps the bot's own.
+        port: The page's port, which only this machine can reach. If it is busy, the next free port is used, and 0 picks
+            any free port.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The page, at once. It ends by itself after the last vote.
+        The page, as soon as it is being served. It ends after the last vote, and its result is a `JudgeResult`.
 
     Raises:
-        BadInput: If there are no usable recordings, a bot cannot be loaded, or the votes could not be saved there.
+        BadInput: If there are no usable recordings, a bot cannot be loaded, or the votes file cannot be written.
     """
     arguments = dict(locals())
     recordings = [Path(one) for one in people] or sorted(Path().glob(f"*{RECORDING_ENDING}"))

@@ -33,7 +33,14 @@ from neatbots.runs.stamps import stamp_call
 
 @dataclass(frozen=True)
 class ListedMap:
-    """A built-in map."""
+    """One built-in map in the result of `list_maps`.
+
+    Attributes:
+        name: The name by which the map is chosen.
+        starts: The number of places where players spawn.
+        items: The number of pickups.
+        about: A short description.
+    """
 
     name: str
     starts: int
@@ -42,7 +49,13 @@ class ListedMap:
 
 
 class MapCatalogue(StampedResult):
-    """The built-in maps. The last stands for all the generated ones."""
+    """The result of `list_maps`: the built-in maps.
+
+    Attributes:
+        maps: Each map's `name`, numbers of `starts` and `items`, and description (`about`). The last entry stands for
+            all the generated maps.
+        provenance: The version, settings and seeds that produced the result.
+    """
 
     maps: tuple[ListedMap, ...]
 
@@ -55,40 +68,62 @@ class MapCatalogue(StampedResult):
         return [asdict(one) for one in self.maps]
 
     def as_data(self) -> dict[str, Any]:
-        """Return the result as plain data."""
+        """Return the maps as plain data, as `neatbots map list` prints them in JSON."""
         return {"maps": self.rows}
 
 
 class MapSummary(StampedResult):
-    """What a map has, and which parts of it bots cannot reach or leave."""
+    """The result of `show_map`, `import_map` and `scan_map`: what a map contains, and what bots cannot reach.
+
+    Attributes:
+        map: The map's name.
+        file: The file that was written: the picture for `show_map`, and otherwise the map file.
+        triangles: The number of triangles in the map's geometry.
+        nav_points: The number of nav points, which are the waypoints that bots plan routes over.
+        links: The number of links between nav points.
+        starts: The number of places where players spawn.
+        items: The number of pickups.
+        unreachable_nav_points: The number of nav points that cannot be reached, or cannot be left again.
+        unreachable_items: The name and the coordinates of each pickup that cannot be reached.
+        warning: A warning if some players would spawn where the others cannot reach them. Otherwise None.
+        traps: The coordinates of the places on an imported level that have no way out.
+        origin: A description of how the map was made, followed by one of each thing that had to be guessed.
+        provenance: The version, settings and seeds that produced the result.
+    """
 
     map: str
-    file: Path  # This was written: the map file, or the picture.
+    file: Path
     triangles: int
     nav_points: int
     links: int
     starts: int
     items: int
-    unreachable_nav_points: int  # These cannot be reached, or not left again.
-    unreachable_items: tuple[tuple[str, Vec], ...] = field(repr=False)  # Each is a pickup's name and its place.
-    warning: str | None = field(repr=False)  # This is given if some players would spawn out of the others' reach.
-    traps: tuple[Vec, ...] = field(repr=False)  # There is no way out of these places of an imported level.
-    origin: tuple[str, ...] = field(repr=False)  # This says how it was made, and then what had to be guessed.
+    unreachable_nav_points: int
+    unreachable_items: tuple[tuple[str, Vec], ...] = field(repr=False)
+    warning: str | None = field(repr=False)
+    traps: tuple[Vec, ...] = field(repr=False)
+    origin: tuple[str, ...] = field(repr=False)
 
     @property
     def rows(self) -> Rows:
-        """One row, with the figures."""
+        """A table of one row, with the map's figures."""
         return [self.as_data()]
 
     def as_data(self) -> dict[str, Any]:
-        """Return the result as plain data."""
+        """Return the map's figures as plain data, as the `neatbots map` commands print them in JSON."""
         data = {name: value for name, value in vars(self).items() if name not in ("traps", "origin", "provenance")}
         return data | {"file": str(self.file)}
 
 
 @dataclass(frozen=True)
 class NavmeshFile:
-    """A map's floors, as written for Pogamut."""
+    """The result of `export_map`: a map's floors, written as a navmesh for Pogamut.
+
+    Attributes:
+        map: The map's name.
+        file: The `.navmesh` file that was written.
+        polygons: The number of polygons in the navmesh.
+    """
 
     map: str
     file: Path
@@ -97,13 +132,13 @@ class NavmeshFile:
 
 @checked
 def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
-    """List the built-in maps.
+    """List the maps that are built into the simulator.
 
     Args:
-        plugins: Python files to load first.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        Each map's name, size and description.
+        Each map's name, description, and numbers of starts and items.
     """
     provenance = stamp_call("map list", locals())
     plans = {plan.name: plan for plan in map(read_blueprint, (builtin_maps() | gather_levels()).values())}
@@ -117,18 +152,20 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
 
 @checked
 def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = ()) -> MapSummary:
-    """Draw a map's floors, links, starts and items, and find what cannot be reached.
+    """Draw a map from above with its floors, links, starts and items, and find what bots cannot reach.
 
     Args:
-        map: A built-in map, a map file, or a level's exported files. A file that was edited is read again.
-        out: The picture, a .png, .svg or .pdf. The default is the map's name, in the working folder.
-        plugins: Python files to load first.
+        map: The map to draw: a built-in map's name, a map file, a blueprint, or the common stem of a level's exported
+            files. A file is always read again, so edits to it show.
+        out: The picture to write, ending in `.png`, `.svg` or `.pdf`. None means the map's name with `.png`, in the
+            working folder.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        What the map has, with the picture as its `file`.
+        A summary of the map, whose `file` is the picture.
 
     Raises:
-        BadInput: If `out` has another ending.
+        BadInput: If `out` has any other ending.
         MapError: If the map cannot be found or read.
     """
     provenance = stamp_call("map show", locals())
@@ -148,21 +185,26 @@ def import_map(
     record: PathLike | None = None,
     plugins: Plugins = (),
 ) -> MapSummary:
-    """Make a map file from a level's exported files: exact from an .obj, approximate from a .navmesh.
+    """Make a map file for the simulator from the files that Pogamut exports of a real level.
+
+    An `.obj` file, with its `.scale` and `.centre`, gives the exact geometry. A `.navmesh` has only floors, and gives
+    an approximation. The nav points and items come from the level's `.nav.json`, or from `server`.
 
     Args:
-        source: A level's .obj or .navmesh, or their common stem.
-        out: The map file to write. An earlier map file there is kept under another name.
-        server: A server that is on this level, to give the nav points where there is no .nav.json.
-        record: A file for the raw traffic with that server.
-        plugins: Python files to load first.
+        source: The level's `.obj` or `.navmesh` file, or the common stem of its files.
+        out: The map file to write. An existing map file is kept under a numbered name.
+        server: A server that is running this level, from which to read the nav points and items: an `Address`,
+            "HOST[:PORT]", or the game's folder. None reads them from the `.nav.json`.
+        record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        What the map has, and how it was made.
+        A summary of the map, which includes how it was made and what was guessed.
 
     Raises:
-        BadInput: If `out` is some other file, or the server is on another level.
-        MapError: If the files cannot be found or read.
+        BadInput: If `out` exists and is not a map file, or the server is on another level.
+        MapError: If the level's files cannot be found or read.
+        GameBotsError: If a server cannot be reached, or refuses the connection.
     """
     provenance = stamp_call("map import", locals())
     files.check_target(Path(out))
@@ -196,21 +238,24 @@ def scan_map(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> MapSummary:
-    """Rebuild the level that a server is on, by asking it for traces. After an interruption, the same call resumes.
+    """Make a map file of the level that a server is running, by probing its geometry with line traces.
+
+    This needs no exported files. After an interruption, the same call resumes where it stopped.
 
     Args:
-        server: An Address, "HOST[:PORT]", the game's folder to start a server in, or "mock".
-        out: The map file to write. An earlier map file there is kept under another name.
-        rate: The most traces to ask for in a second.
-        record: A file for the raw traffic.
-        plugins: Python files to load first.
-        progress: Whether to show how many traces are done.
+        server: The server to scan: an `Address`, "HOST[:PORT]", the game's folder (a server is started there), or
+            "mock" for a mock server.
+        out: The map file to write. An existing map file is kept under a numbered name.
+        rate: The greatest number of traces to request from the server in a second.
+        record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        What the map has, and how it was made.
+        A summary of the map, which includes how it was made and what was guessed.
 
     Raises:
-        BadInput: If `out` is some other file.
+        BadInput: If `out` exists and is not a map file.
         GameBotsError: If the server cannot be reached, does not answer traces, or changes its map.
     """
     provenance = stamp_call("map scan", locals())
@@ -225,18 +270,19 @@ def scan_map(
 
 @checked
 def export_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = ()) -> NavmeshFile:
-    """Write a map's floors as a .navmesh, which Pogamut's navigation needs.
+    """Write a map's floors as a `.navmesh` file, which Pogamut's bots need in order to navigate it.
 
     Args:
-        map: A built-in map, a map file, or a level's exported files.
-        out: The file to write. The default is the map's name with .navmesh, in the working folder.
-        plugins: Python files to load first.
+        map: The map to export: a built-in map's name, a map file, a blueprint, or the common stem of a level's exported
+            files.
+        out: The file to write, ending in `.navmesh`. None means the map's name with that ending, in the working folder.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The file, and how many polygons it has.
+        The map's name as `map`, the `file` that was written, and its number of `polygons`.
 
     Raises:
-        BadInput: If `out` has another ending.
+        BadInput: If `out` has any other ending.
         MapError: If the map cannot be found or read.
     """
     level, file = _level_and_file(map, out, (".navmesh",))
@@ -246,7 +292,7 @@ def export_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins =
 
 
 def _level_and_file(map: PathLike, out: PathLike | None, endings: tuple[str, ...]) -> tuple[Level, Path]:
-    """Load a level, and name the file to make of it. By default that has the level's name and the first ending."""
+    """Load a level, and choose its output file. The default file has the level's name and the first ending."""
     if out and Path(out).suffix.lower() not in endings:
         raise BadInput(f"`out=` must end in {', '.join(endings)}")
     level = load_level(str(map), fresh=True)

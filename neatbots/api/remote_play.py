@@ -34,34 +34,57 @@ from neatbots.runs.stamps import stamp_call
 
 @dataclass(frozen=True)
 class PlayerTally:
-    """What one bot did, as its own messages from the server show."""
+    """What one bot did on a server, counted from the messages that the server sent it.
+
+    Attributes:
+        name: The bot's name on the server.
+        score: Its frags, minus its suicides and team kills.
+        frags: How many opponents it killed.
+        deaths: How many times it died.
+        suicides: How many of those deaths it caused itself.
+        damage_dealt: The damage that it did to other players, in points of health.
+        damage_taken: The damage that it took, in points of health.
+        pickups: How many items it picked up.
+        distance: How far it moved, in Unreal units (UU).
+        accuracy: Of the ticks in which it fired, the share that hit another player.
+        tally: Everything that is counted, by name, as in `tally["wall_bumps"]`.
+    """
 
     name: str
-    score: int  # This is its frags, less its suicides and team kills.
+    score: int
     frags: int
     deaths: int
     suicides: int
     damage_dealt: int
     damage_taken: int
     pickups: int
-    distance: float  # It moved this many UU.
-    accuracy: float  # This share of the ticks in which it fired hit another player.
-    tally: Mapping[str, float] = field(repr=False)  # This has everything that is counted, such as "wall_bumps".
+    distance: float
+    accuracy: float
+    tally: Mapping[str, float] = field(repr=False)
 
     @classmethod
     def of(cls, name: str, row: Record) -> "PlayerTally":
-        """Make one from a row of tallies."""
+        """Build a named bot's tally from its row of the tallies array."""
         tally = dict(zip(row.dtype.names, row.tolist()))
         shown = {one.name: tally[one.name] for one in fields(cls) if one.name in tally}
         return cls(name, **shown, pickups=int(tallies.pickups(row)), accuracy=float(tallies.accuracy(row)), tally=tally)
 
 
 class PlayResult(StampedResult):
-    """What bots did on a server, over all the maps that they played."""
+    """The result of `play`: what the bots did on a server, added up over all the maps that they played.
 
-    seconds: float  # They played for this many game seconds.
-    players: tuple[PlayerTally, ...]  # There is one for each copy of the bot, or none if they never got in.
-    difficulty: float | None  # With difficulty="auto", it ended at this.
+    Attributes:
+        seconds: How long they played, in game seconds.
+        players: A `PlayerTally` for each copy of the bot, with its `name`, `score`, `frags`, `deaths`, `suicides`,
+            `damage_dealt`, `damage_taken`, `pickups`, `distance`, `accuracy` and whole `tally`. It is empty if they
+            never joined the game.
+        difficulty: The value from 0 to 1 at which `difficulty="auto"` ended. Otherwise None.
+        provenance: The version, settings and seeds that produced the result.
+    """
+
+    seconds: float
+    players: tuple[PlayerTally, ...]
+    difficulty: float | None
 
     @property
     def rows(self) -> Rows:
@@ -69,7 +92,7 @@ class PlayResult(StampedResult):
         return [{"name": player.name, **player.tally} for player in self.players]
 
     def as_data(self) -> dict[str, Any]:
-        """Return the result as plain data."""
+        """Return the time played and the players' tallies, as `neatbots play` prints them in JSON."""
         return {"seconds": self.seconds, "players": self.rows}
 
 
@@ -91,31 +114,41 @@ def play(
     progress: bool = True,
     on_leave: Callable[[PlayResult], None] | None = None,
 ) -> PlayResult:
-    """Join a server with a bot. It uses only the port for bots, changes no setting, and stays across map changes.
+    """Join a GameBots2004 server with a bot, and let it play.
+
+    The bot connects as any client would. It uses only the port for bots, changes none of the server's settings, and
+    stays in the game when the map changes.
 
     Args:
-        bot: Whatever `load_bot` takes.
-        server: An Address, "HOST[:PORT]", the game's folder to start a server in, or "mock".
-        seconds: Game seconds to play. Without this it plays until Ctrl-C, and then returns.
-        count: Copies of the bot.
-        map: The map of a server that this starts.
-        mode: The game. The default is a running server's, or for a new server the bot's own.
-        team: The side to join in a team game. The default is red.
-        difficulty: From 0 for a beginner to 1 for the bot as it is, or "auto" to keep the score close.
-        limits: As for `load_bot`.
-        traces: As for `load_bot`.
-        record: A file for the raw traffic.
-        plugins: Python files that define the bot or its parts.
-        progress: Whether to show how long it has played.
-        on_leave: Is given the result once the bots have left, even if an error or Ctrl-C made them.
+        bot: The bot that plays: anything that `load_bot` accepts.
+        server: The server to join: an `Address`, "HOST[:PORT]", the game's folder (a server is started there), or
+            "mock" for a mock server.
+        seconds: How long to play, in game seconds. None plays until Ctrl-C, and then returns normally.
+        count: How many copies of the bot join.
+        map: The map for a server that this call starts. It cannot be given for a server that is already running. With
+            None, a mock server uses the map that the bot was trained on.
+        mode: The game: "deathmatch", or "team" for team deathmatch. None accepts whichever game a running server has,
+            and starts a new server with the game that the bot was trained for.
+        team: In team deathmatch, the team to join: "red" or "blue". None means red.
+        difficulty: How well the bots play, from 0 for a beginner to 1 for full strength, or "auto" to adjust that
+            during play so that the score stays close. None leaves the bots as they are.
+        limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
+            as `{"reaction": 0.3, "fov": 90}`. None keeps the bot's own.
+        traces: Files or folders of people's traces or recordings. Only the UT^2 bot takes them: it replays them to get
+            unstuck.
+        record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
+        on_leave: A function that is called with the result once the bots have left, even if an error or Ctrl-C made
+            them leave.
 
     Returns:
-        Each copy's tallies.
+        The time played, and each copy's frags, deaths and other tallies.
 
     Raises:
-        BadInput: If an argument is wrong, or does not go with another.
+        BadInput: If the bot cannot be loaded, or an argument is wrong or conflicts with another.
         GameBotsError: If the server cannot be reached, is full, or runs another game.
-        Exception: Whatever a hand-written bot raises.
+        Exception: Any error that a hand-written bot raises is passed on.
     """
     arguments = dict(locals())
     del arguments["on_leave"]
@@ -159,7 +192,7 @@ def play(
 
 
 def _remote_seats(seats: list[Seat]) -> list[Seat]:
-    """Number the copies of a bot. A native bot's stand-in connects as any other."""
+    """Number the copies of a bot, and make each a remote seat, so that our imitation of a native bot connects too."""
     if len(seats) > 1:
         seats = [replace(seat, name=f"{seat.name}-{number}") for number, seat in enumerate(seats, 1)]
     return [replace(seat, native=False) for seat in seats]

@@ -1,4 +1,4 @@
-"""Charts a run."""
+"""Writes a run's report, and returns its charts as Matplotlib figures."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -27,14 +27,16 @@ from neatbots.runs.home_map import home_map
 
 
 class Report(StampedResult):
-    """A run's report.
+    """The result of `report`: the page that was written, and its charts as figures that you can change.
 
     Attributes:
         page: The HTML file.
-        files: The charts that were saved, if a folder was given for them.
-        figures: Each chart as a Matplotlib figure, by a name such as "mean-fitness". A notebook shows one as it is.
+        files: The chart files that were saved. It is empty unless a folder was given as `figures`. Unlike a figure that
+            you save yourself, these files hold the provenance in their properties.
+        figures: Each chart as a Matplotlib figure, by a name such as "mean-fitness". A notebook displays one that ends
+            a cell.
         rows: The statistics behind the curves: a row for each generation, with the name of its `run`.
-        provenance: The version, settings and seeds behind the runs.
+        provenance: The version, settings and seeds that produced the runs.
     """
 
     page: Path
@@ -61,22 +63,27 @@ def report(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> Report:
-    """Write a page with a run's curves, its champion's network and habits, and a replay.
+    """Write an HTML report on a run, with its learning curves, its champion's network and habits, and a replay.
+
+    The champion plays a few new matches for the report. The page is one file that works offline. Its replay contains
+    the whole level, so do not pass on the report of a level that is not yours to share.
 
     Args:
-        runs: A run's folder, or several. The curves compare them all, and the rest is about the first.
-        map: Where the champion plays its new matches. By default that is the run's own level.
-        out: The page's file. By default that is report.html in the first run's folder.
-        figures: A folder in which each chart is saved too, for a paper.
-        figure_format: "pdf", which is the default, or "svg".
-        plugins: Python files that define the run's own parts.
-        progress: Whether to show how many of the matches are played.
+        runs: A run's folder, or a list of them. The learning curves compare all the runs, and the rest of the page is
+            about the first.
+        map: The map for the champion's new matches: a built-in map's name, a map file, a blueprint, or the common stem
+            of a level's exported files. None means the run's own.
+        out: The HTML file to write. None means `report.html` in the first run's folder.
+        figures: A folder in which to save each chart as a separate file too. None saves no charts.
+        figure_format: The file format of those charts: "pdf" or "svg". None means "pdf".
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
         The page, the saved files, and the charts as Matplotlib figures.
 
     Raises:
-        BadInput: If a folder is not a run, the first run has no generation yet, or its level is not here.
+        BadInput: If a folder is not a run, the first run has no generation yet, or its map is not on this machine.
     """
     if not runs:
         raise BadInput("a report needs at least one run")

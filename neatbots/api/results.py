@@ -1,4 +1,4 @@
-"""What the results of the API's functions have in common."""
+"""The base class of the API's results."""
 
 from dataclasses import dataclass, field
 from typing import Any, dataclass_transform
@@ -11,10 +11,12 @@ Rows = list[dict[str, Any]]  # A table, which `pandas.DataFrame` takes as it is.
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
 @dataclass(frozen=True, kw_only=True, eq=False)
 class StampedResult:
-    """A result that says what made it. Each subclass is a frozen dataclass, and most have their main table as `rows`.
+    """A result that records what produced it.
+
+    Each subclass becomes a frozen dataclass automatically. Most subclasses offer their main table as `rows`.
 
     Attributes:
-        provenance: The version, settings and seeds behind the result.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     provenance: Stamp = field(repr=False)

@@ -1,4 +1,4 @@
-"""Reading a saved run, seeing how one is getting on, and writing a configuration to begin one with."""
+"""Reads a saved run, reports a run's progress, and writes a configuration file to start a run from."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,12 +21,14 @@ from neatbots.training.monitor import Monitor
 
 @dataclass(frozen=True, repr=False)
 class Run:
-    """A saved run, as it was when it was loaded.
+    """A saved run, as `load_run` returns it.
+
+    It can be passed wherever a run's folder is accepted. Where a bot is wanted, it stands for the run's champion.
 
     Attributes:
-        path: Its folder.
-        stats: A row for each generation, as in stats.csv.
-        generations: The numbers of the generations that are saved, from 1.
+        path: The run's folder.
+        stats: A row for each generation that was finished when the run was loaded, as in `stats.csv`.
+        generations: The numbers of the generations that were saved when the run was loaded. They count from 1.
     """
 
     path: Path
@@ -35,26 +37,37 @@ class Run:
 
     @property
     def rows(self) -> list[Stats]:
+        """The run's main table, which is the same as `stats`."""
         return self.stats
 
     @property
     def config(self) -> Config:
-        """The configuration that it was trained with."""
+        """The configuration that the run was trained with."""
         return RunFolder(self.path).read_config()
 
     @property
     def champion(self) -> Bot:
-        """The best bot by the run's tests."""
+        """The run's champion, which is the bot that did best in its tests against fixed opponents."""
         return RunFolder(self.path).champion()
 
     def generation(self, number: int = -1) -> Generation:
-        """Read a generation, with its genomes and their scores. A negative number counts back from the newest."""
+        """Read one saved generation, with its genomes and their scores.
+
+        Args:
+            number: The generation's number, counted from 1. A negative number counts back from the newest, which is -1.
+
+        Returns:
+            The generation, whose `genomes` have the fittest first.
+
+        Raises:
+            BadInput: If the run has no such generation, or its file is damaged.
+        """
         if -len(self.generations) <= number < 0:
             number = self.generations[number]
         return RunFolder(self.path).read_generation(number)
 
     def __fspath__(self) -> str:
-        """A run goes wherever its folder does, and so stands for its champion where a bot is wanted."""
+        """Return the run's folder, so that a run is accepted wherever a path is."""
         return str(self.path)
 
     def __repr__(self) -> str:
@@ -63,17 +76,20 @@ class Run:
 
 @checked
 def load_run(run: PathLike, *, plugins: Plugins = ()) -> Run:
-    """Open a saved run. It may be training meanwhile, and nothing in its folder is changed.
+    """Open a saved run, to read its statistics, its champion and its generations.
+
+    Nothing in the folder is changed, so another process may be training the run at the same time.
 
     Args:
         run: The run's folder.
-        plugins: Python files that define its parts. Its statistics can be read without them.
+        plugins: Python files that define the run's own sensors, motors or fitness terms. Its statistics can be read
+            without them.
 
     Returns:
-        Its `stats`, `config` and `champion`, and any `generation`.
+        The run, with its `stats`, `config` and `champion`, and a method to read any `generation`.
 
     Raises:
-        BadInput: If the folder holds no generation.
+        BadInput: If the folder is not a run, or has not saved a generation yet.
     """
     folder = whole_run(Path(run).expanduser(), "load_run")
     numbers = folder.generation_numbers()
@@ -83,12 +99,19 @@ def load_run(run: PathLike, *, plugins: Plugins = ()) -> Run:
 
 
 class RunStatus(StampedResult):
-    """How a run is getting on. `monitor` has its `generation`, `target`, `stats`, `scoreboard` and pace."""
+    """The result of `status`: how far a run has come.
+
+    Attributes:
+        monitor: The run's state. It has the newest `generation`, the `target` generation, the `stats`, the best genomes
+            as `scoreboard`, the pace as `seconds_per_generation`, and `saved_at`, the Unix time of the last save.
+        provenance: The version, settings and seeds that produced the result.
+    """
 
     monitor: Monitor
 
     @property
     def rows(self) -> list[Stats]:
+        """A row for each generation so far, as in `stats.csv`."""
         return self.monitor.stats
 
     def as_data(self) -> dict[str, Any]:
@@ -111,11 +134,14 @@ class RunStatus(StampedResult):
 
 @checked
 def status(run: PathLike, *, plugins: Plugins = ()) -> RunStatus:
-    """See how a run is getting on. Another process may be training it.
+    """Read a run's progress from its folder. Another process may be training the run at the same time.
 
     Args:
         run: The run's folder.
-        plugins: Python files that define its parts.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+
+    Returns:
+        The run's generation, statistics, best genomes and pace.
 
     Raises:
         BadInput: If the folder is not a run.
@@ -131,19 +157,20 @@ def status(run: PathLike, *, plugins: Plugins = ()) -> RunStatus:
 def init_config(
     file: PathLike = "neatbots.yaml", *, preset: str = DEFAULT, settings: Settings | None = None, plugins: Plugins = ()
 ) -> Path:
-    """Write a configuration to edit, with every key under what it means.
+    """Write a configuration file to edit, with every key and a comment that explains it.
 
     Args:
-        file: The YAML file to write.
-        preset: The preset whose values it has.
-        settings: Values by their dotted keys, in place of the preset's.
-        plugins: Python files that define parts which the settings name.
+        file: The YAML file to write. It must not exist yet.
+        preset: The preset whose values the file starts with.
+        settings: Configuration values by their dotted keys, such as `{"session.seconds": 60}`, to write in place of the
+            preset's. None changes nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The file that was written.
+        The path of the file, which `train` accepts as `config`.
 
     Raises:
-        BadInput: If the file exists, or the settings are wrong.
+        BadInput: If the file exists, there is no such preset, or the settings are wrong.
     """
     path = Path(file)
     if path.exists():

@@ -23,14 +23,21 @@ Column = NDArray[np.float64]
 
 
 class BatchScores(StampedResult, eq=False):
-    """What `score` found. Every array has a value for each genome, in the order in which they were given.
+    """The result of `score`: the fitness and behaviour of a batch of genomes.
+
+    Every array has one value for each genome, in the order in which the genomes were given.
 
     Attributes:
-        fitness: The weighted sum of the terms, as training has it. Higher is better.
-        terms: Each term of the fitness before its weight, and always frags, deaths, shots and accuracy.
-        behaviour: Measures of how each played, such as distance, fighting_range, still, strafing and map_visited.
-            docs/optimisers.md lists them.
-        game_seconds: The length of all the matches together.
+        fitness: The weighted sum of the fitness terms, as in training. Higher is better.
+        terms: An array for each fitness term, before its weight is applied. It always includes "frags", "deaths",
+            "shots" and "accuracy".
+        behaviour: An array for each measure of how the genomes played. "distance" in Unreal units (UU), "pickups",
+            "jumps", "dodges" and "wall_bumps" are means for one match. "still", "strafing", "spinning", "enemy_in_view"
+            and "out_of_ammo" are shares of the time. "accuracy", and "use_minigun" and so on for each weapon, are
+            shares of the ticks in which the bot fired. "fighting_range" is the mean UU to the nearest enemy while
+            firing, or 0 if it never fired. "map_visited" is the share of the nav points that it reached in a match.
+        game_seconds: The total length of all the matches that were played.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     fitness: Column
@@ -46,7 +53,17 @@ class BatchScores(StampedResult, eq=False):
         return f"<BatchScores: {len(self)} genomes, fitness {fitness}>"
 
     def descriptors(self, *names: str) -> Column:
-        """Return these measures of behaviour or terms as the columns of one array, which has a row for each genome."""
+        """Return chosen measures as one array, such as a quality-diversity search takes for its descriptors.
+
+        Args:
+            *names: The names of the measures: "fitness", or keys of `terms` or `behaviour`.
+
+        Returns:
+            An array with a row for each genome and a column for each name.
+
+        Raises:
+            BadInput: If there is no measure of one of these names.
+        """
         columns = self._columns()
         for name in names:
             if name not in columns:
@@ -59,7 +76,10 @@ class BatchScores(StampedResult, eq=False):
 
     @property
     def rows(self) -> list[dict[str, float]]:
-        """A row for each genome, with its index, fitness, terms and behaviour. A name that is both is the term."""
+        """A row for each genome, with its index, fitness, terms and behaviour.
+
+        Where a term and a measure of behaviour have the same name, the row has the term.
+        """
         columns = {name: column.tolist() for name, column in self._columns().items()}
         return [{"genome": index, **dict(zip(columns, row))} for index, row in enumerate(zip(*columns.values()))]
 
@@ -84,26 +104,38 @@ def score(
 ) -> BatchScores:
     """Play a batch of genomes in the simulator as training would, and return their fitness and behaviour.
 
-    The same batch with the same seed gets the same scores, however many workers there are. Genomes meet each other
-    in their matches unless `session.genomes` is 1.
+    Use this to drive a search from your own loop. The same batch with the same seed gets the same scores, with any
+    number of workers. As in training, genomes of the batch share matches unless `session.genomes` is 1. Each score is
+    one noisy sample, and `session.matches` averages several.
 
     Args:
-        genomes: A 2-D array with a vector of weights in each row, or a list. A list may mix vectors, genomes as runs
-            hold them, neat-python's genomes, and bots or their names. `genome_shape` gives a vector's length.
-        config: A configuration file, or a run's folder for that run's configuration.
-        preset: The preset that the configuration starts from.
-        settings: Values by their dotted keys, such as `{"session.seconds": 20}`.
-        seed: In place of the configuration's. Change it in each round of a search, or that will fit the same matches.
-        generation: Play the matches that this generation of a run would, with its stage and its turn of the maps.
-            Left out, no stage applies and the first map comes first.
-        role: The role that the genomes play, if the configuration has roles.
-        partners: The bot or run whose networks play the other roles.
-        workers: The number of processes, or None for every core. They stay for the next call that has as many. With
-            more than one, a script needs its `if __name__ == "__main__":`.
-        plugins: Python files that define sensors, motors, fitness terms or bots.
+        genomes: The batch: a 2-D array with a vector of weights in each row, or a list. A list may mix vectors, genomes
+            as runs store them, neat-python's genome objects, and bots or their names, such as "hunter" for a baseline.
+            `genome_shape` gives the length of a vector.
+        config: A YAML configuration file, or a run's folder to use that run's configuration. None uses the preset
+            alone.
+        preset: The preset that the configuration starts from. None means the one that the file names, or else
+            "default".
+        settings: Configuration values by their dotted keys, such as `{"session.seconds": 60}`. They override the file
+            and the preset.
+        seed: The random seed of the matches. Change it in each round of a search, or the search will overfit those few
+            matches. None means the configuration's seed.
+        generation: Play the matches that this generation of a run would play, with its stage and its place in the
+            rotation of maps. With None, no stage applies and the first map comes first.
+        role: The role that the genomes play. Only a configuration with `roles` needs it.
+        partners: The bot or run whose networks play the other roles. Only a configuration with `roles` needs it.
+        workers: The number of processes that play matches, or None for one on each core. They are kept for the next
+            call that asks for as many. With more than one, a script must keep its own code under
+            `if __name__ == "__main__":`.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+
+    Returns:
+        Arrays of the genomes' fitness, fitness terms and behaviour, in the order of the batch.
 
     Raises:
-        BadInput: If the configuration is wrong, or a genome does not fit it.
+        BadInput: If the configuration is wrong, the batch is empty, or a genome has the wrong size or a NaN. The
+            message gives that genome's index.
+        MapError: If the map cannot be found or read.
     """
     arguments = dict(locals())
     whole = cached_config(config, preset, settings)
@@ -129,10 +161,22 @@ def genome_shape(
     role: str | None = None,
     plugins: Plugins = (),
 ) -> GenomeShape:
-    """Describe the network that `score` plays with the same arguments.
+    """Describe the fixed network whose weights `score` takes as a vector, given the same configuration.
+
+    The network has the configuration's sensors and motors, and the hidden layers in `genetic.hidden`.
+
+    Args:
+        config: A YAML configuration file, or a run's folder to use that run's configuration. None uses the preset
+            alone.
+        preset: The preset that the configuration starts from. None means the one that the file names, or else
+            "default".
+        settings: Configuration values by their dotted keys, such as `{"session.seconds": 60}`. They override the file
+            and the preset.
+        role: The role whose network is described. Only a configuration with `roles` needs it.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        Its `inputs`, its `outputs` and the `length` of a vector of its weights. Its methods `bot(genome)` and
+        The network's `inputs` and `outputs`, and the `length` of a vector of its weights. Its methods `bot(genome)` and
         `save(genome, file)` turn a vector or a genome into a bot.
 
     Raises:

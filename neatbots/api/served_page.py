@@ -17,14 +17,16 @@ PageResult = TypeVar("PageResult", covariant=True)
 
 
 class ServedPage(Generic[PageResult]):
-    """A page that is served in the background, until it ends by itself or is closed. Any thread may use it.
+    """A browser page that is being served in the background, as `fight`, `judge` and `watch` return it.
 
-    A `with` block closes it, and so does Python's exit.
+    The page runs until it ends by itself or is closed. The end of a `with` block closes it, and so does Python's exit.
+    Whatever was played or voted is saved when it closes. Any thread may use this object.
 
     Attributes:
-        address: Open this in a browser on this machine.
-        public_address: Others open this, if the page listens beyond loopback. It has the code in it.
-        code: Others need this to join. It is empty on loopback.
+        address: The URL to open in a browser on this machine.
+        public_address: The URL for other machines, if the page listens for them. It includes the `code`.
+        code: The code that people on other machines need in order to join. It is empty if only this machine can reach
+            the page.
     """
 
     def __init__(self, runner: PageRunner, result: Callable[[], PageResult]) -> None:
@@ -37,29 +39,40 @@ class ServedPage(Generic[PageResult]):
 
     @property
     def result(self) -> PageResult:
-        """What has happened so far. It can still be read once the page is closed."""
+        """The result of what has happened on the page so far. It can still be read after the page is closed."""
         return self._result()
 
     @property
     def is_open(self) -> bool:
-        """This is false once the page has ended, and its saving is done."""
+        """Whether the page is still open. This becomes False once it has ended and finished saving."""
         return not self._runner.has_ended.is_set()
 
     def open_browser(self) -> None:
-        """Show the page in this machine's browser."""
+        """Open the page in this machine's default browser, and return at once."""
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(self.address,), daemon=True).start()
 
     def wait(self, timeout: float | None = None) -> PageResult:
-        """Wait for the page to end, and return its result. Ctrl-C, SIGTERM or a closed terminal ends it, after saving.
+        """Wait for the page to end, and return its result.
+
+        Ctrl-C, SIGTERM or a closed terminal ends the page, after whatever was played or voted has been saved.
+
+        Args:
+            timeout: The longest time to wait, in seconds. None waits for as long as it takes.
+
+        Returns:
+            The final result: a `FightResult`, a `JudgeResult` or a `WatchResult`.
 
         Raises:
-            TimeoutError: If it has not ended in `timeout` seconds. It stays open.
+            TimeoutError: If the page has not ended within `timeout`. It stays open.
             NeatbotsError: If a vote or a match could not be saved. The message says where a copy is kept.
-            Exception: Whatever stopped the game, such as a bot's or a callback's fault. Each is raised only once.
+            RuntimeError: If this is called from one of the page's own callbacks.
+            Exception: Any error that stopped the game, such as a bot's or a callback's. Each is raised only once.
         """
         if self._runner.is_own_thread():
-            raise RuntimeError("a callback cannot wait for the page, which waits for it; it may call close()")
+            raise RuntimeError(
+                "a callback cannot wait for the page, because the page waits for the callback; call close() instead"
+            )
         deadline = math.inf if timeout is None else time.monotonic() + timeout
         with interrupts_sent_to(self._runner.stop):
             while self.is_open and time.monotonic() < deadline and not self._runner.is_stopping:
@@ -73,7 +86,12 @@ class ServedPage(Generic[PageResult]):
         return self.result
 
     def close(self) -> None:
-        """End the page, and save what was played or voted. It raises as `wait` does. A callback may call it too."""
+        """End the page, and save whatever was played or voted. A callback may call this too.
+
+        Raises:
+            NeatbotsError: If a vote or a match could not be saved. The message says where a copy is kept.
+            Exception: Any error that stopped the game, unless `wait` has already raised it.
+        """
         self._runner.stop()
         if not self._runner.is_own_thread():
             self.wait()

@@ -22,13 +22,13 @@ def _as_server(value: object) -> str:
     return server_text(value)
 
 
-# A server is an Address, "HOST[:PORT]", the game's folder to start one in, or "mock". It arrives as text.
+# A server is an Address, "HOST[:PORT]", the game's folder to start one in, or "mock". Validation turns it into text.
 ServerLike = Annotated[str | os.PathLike[str] | Address, PlainValidator(_as_server)]
 ServerList = Annotated[Sequence[ServerLike], ONE_OR_MORE]
 
 
 def refuse_server_settings(servers: ServerList, **arguments: float | None) -> None:
-    """Refuse settings of the simulator where matches are played on a server that we cannot give them to."""
+    """Raise `BadInput` if a simulator's setting is given with a real server, which we cannot pass it to."""
     if not all(is_mock(str(server)) for server in servers):
         reason = "is for the simulator and `servers=mock`; another server has its own"
         refuse_given(reason, **{name: value or None for name, value in arguments.items()})
@@ -36,7 +36,11 @@ def refuse_server_settings(servers: ServerList, **arguments: float | None) -> No
 
 @contextmanager
 def recording_traffic(file: PathLike | None, **needed: object) -> Iterator[None]:
-    """Save the raw traffic during this block, if a `file` is given. The argument that is `needed` names the servers."""
+    """Save the raw traffic with servers to `file` during this block. With no file, do nothing.
+
+    Each keyword in `needed` is an argument that names the servers. If that argument is empty there is no traffic to
+    save, so a `file` raises `BadInput`.
+    """
     for name, servers in needed.items():
         if not servers:
             refuse_given(f"saves the traffic with a server, so it needs `{name}=`", record=file)

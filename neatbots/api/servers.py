@@ -64,7 +64,7 @@ class _Running:
         atexit.register(self.close)
 
     def close(self) -> None:
-        """Stop serving, and free the ports. A second call does nothing."""
+        """Stop the server or servers, and free their ports. A second call does nothing."""
         atexit.unregister(self.close)
         self._cleanup.close()
 
@@ -74,17 +74,30 @@ class _Running:
 
 @dataclass(frozen=True, eq=False)
 class RunningMock(_Running):
-    """A mock server in this process. In a `with` statement it gives its address, and stops at the end.
+    """A mock server that is running in this process, as `mock_server` and `serve` return it.
 
-    If one of its own bots raises an error, they all stop thinking, and `close` raises that error.
+    In a `with` statement it gives its `address`, and stops at the end of the block. Otherwise it runs until `close` is
+    called or the program ends. If one of the server's own opponents raises an error, they all stop thinking, and
+    `close` raises that error.
+
+    Attributes:
+        address: The server's `host`, `port` for bots, `control_port`, `observer_port` and `password`. Pass it wherever
+            a server is wanted.
+        map: The name of the map that the server started on.
+        page: The browser page of `serve(page=True)`, or None. People join at its `address`, or from other machines by
+            its `public_address` or `code`.
     """
 
     address: Address
-    map: str  # It started on this map.
-    page: "PageServer | None" = None  # People join at its `address`, or from elsewhere its `public_address` or `code`.
+    map: str
+    page: "PageServer | None" = None
 
     def wait(self) -> None:
-        """Wait for Ctrl-C, which raises KeyboardInterrupt."""
+        """Block until Ctrl-C, so that the program stays alive while the server runs.
+
+        Raises:
+            KeyboardInterrupt: When Ctrl-C is pressed. This method never returns normally.
+        """
         while True:
             time.sleep(POLL_SECONDS)
 
@@ -111,33 +124,49 @@ def mock_server(
     friendly_fire: Share | None = None,
     plugins: Plugins = (),
 ) -> RunningMock:
-    """Start a mock server for a test, on free ports of this machine: `with neatbots.mock_server() as address:`.
+    """Start a mock GameBots2004 server for a test, on free ports of this machine.
 
-    Its game stands still while no client is in it. It then runs as fast as the bots answer each batch with a PING, as
-    ours do, and in real time while there is a bot that does not.
+    The mock server is the simulator behind the real protocol, so it needs no copy of the game. Several can run at once.
+
+    ```python
+    with neatbots.mock_server(against="hunter") as address:
+        result = neatbots.play(MyBot, address, seconds=20)
+    ```
+
+    By default the game stands still while no client is in it. It then runs as fast as the bots answer each batch with a
+    `PING`, as ours do, or at a real server's pace while there is a bot that does not.
 
     Args:
-        map: The only map. Without this or `maps`, it has the built-in ones, and starts on DM-Foundry.
-        maps: Several maps. It starts on the first.
-        mode: The game.
-        against: The bot or bots that already play there, on every map. In a team game they are blue.
-        opponents: How many of those there are. The default is one of each. Without `against` they are hunters.
-        speed: Run the clock at this many times a real server's pace, whatever the clients do.
-        seed: Decides spawns, aim errors and the opponents' choices.
-        password: Clients must give this. The address carries it.
-        stock: Act as a server as installed: 15 bots, 25 frags, slow map changes.
-        classroom: Allow no cheats, pausing or observers, and have a control port only for drawing.
-        max_players: How many bots may connect. The default is 31.
-        delay: Game seconds by which clients' orders are held back.
-        weapon_stay: Whether ordinary weapons stay when taken. The default is the game's own.
-        friendly_fire: Multiplies the damage done to a teammate.
-        plugins: Python files that define the opponents or their parts.
+        map: The server's only map: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. With neither this nor `maps`, it has the built-in maps and starts on DM-Foundry.
+        maps: Several maps, in place of `map`. The server starts on the first, and a client can change only to these.
+        mode: The game: "deathmatch", or "team" for team deathmatch. A client's bot that names no team is red.
+        against: A bot, or a list of bots, that already plays on the server, on every map. In team deathmatch they are
+            blue. Left out, the server is empty unless `opponents` is given.
+        opponents: How many such opponents there are in all. None means one of each bot in `against`. Without `against`,
+            they are Hunters.
+        speed: Run the clock at this multiple of a real server's pace, whatever the clients do. None lets the clients
+            set the pace, as described above.
+        seed: The random seed of spawn places, aiming errors and the opponents' choices.
+        password: The password that clients must give, in ASCII with no spaces or braces. The address carries it, so
+            neatbots' own functions supply it automatically. An empty string means no password.
+        stock: Whether to behave like a freshly installed server: at most 15 bots, matches that end at 25 frags, 25
+            ticks a second, and map changes that take 9 s.
+        classroom: Whether to lock the server down for a class. Cheats, pausing and observers are refused, and the
+            control port accepts only debug drawing.
+        max_players: How many bots may connect. None means 31. It cannot be combined with `stock`.
+        delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
+        weapon_stay: Whether ordinary weapons stay in place when they are picked up. None means off in deathmatch, and
+            on in team deathmatch.
+        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            means 0.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
         The server, which is already listening. Outside a `with` statement, use its `address` and call its `close`.
 
     Raises:
-        BadInput: If an argument is wrong, or does not go with another.
+        BadInput: If an opponent cannot be loaded, or an argument is wrong or conflicts with another.
         MapError: If a map cannot be found or read.
     """
     if not re.fullmatch(r"[!-z|~]*", password):
@@ -210,33 +239,42 @@ def serve(
     friendly_fire: Share | None = None,
     plugins: Plugins = (),
 ) -> RunningMock:
-    """Start a mock server for other programs and people, in real time. For a test, `mock_server` is handier.
+    """Start a mock GameBots2004 server that runs in real time, for other programs and people to join.
 
-    Its password is that in the environment variable NEATBOTS_PASSWORD, if that is set.
+    For a test, use `mock_server`, which picks free ports and runs as fast as its clients. If the environment variable
+    `NEATBOTS_PASSWORD` is set, clients must give that password.
 
     Args:
-        maps: It starts on the first. The default is the built-in ones.
-        host: The address to listen on.
-        port: The port for bots, which those for control and observers follow. With 0, it takes free ones.
-        speed: Runs the whole clock faster.
-        max_players: How many bots may connect. The default is 31.
-        seed: Decides spawns and aim errors.
-        delay: Game seconds by which orders are held back.
-        stock: Act as a server as installed: 15 bots, 25 frags, slow map changes.
-        classroom: Allow no cheats, pausing or observers, and have a control port only for drawing.
-        weapon_stay: Whether ordinary weapons stay when taken. The default is the game's own.
-        page: Also serve the page of `fight`, so that people can join.
-        page_port: The page's port, or the next free one. The default is 8080.
-        mode: The game.
-        friendly_fire: Multiplies the damage done to a teammate.
-        plugins: Python files to load first.
+        maps: The maps that the server has. It starts on the first. Each is a built-in map's name, a map file, a
+            blueprint, or the common stem of a level's exported files. Left out, it has the built-in maps.
+        host: The network address to listen on. The default admits only this machine, and "0.0.0.0" admits any.
+        port: The port for bots. The control port and the observer port are the next two. 0 picks free ports.
+        speed: The pace of the game's clock, as a multiple of a real server's. Bots still get four batches in each game
+            second.
+        max_players: How many bots may connect. None means 31. It cannot be combined with `stock`.
+        seed: The random seed of spawn places and aiming errors.
+        delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
+        stock: Whether to behave like a freshly installed server: at most 15 bots, matches that end at 25 frags, 25
+            ticks a second, and map changes that take 9 s.
+        classroom: Whether to lock the server down for a class. Cheats, pausing and observers are refused, and the
+            control port accepts only debug drawing.
+        weapon_stay: Whether ordinary weapons stay in place when they are picked up. None means off in deathmatch, and
+            on in team deathmatch.
+        page: Whether to serve the browser page of `fight` too, so that people can play against the connected bots.
+        page_port: The port of that page. None means 8080. If it is busy, the next free port is used, and 0 picks any
+            free port.
+        mode: The game: "deathmatch", or "team" for team deathmatch.
+        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            means 0.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
         The server, which is already listening. Its `wait` keeps a program alive until Ctrl-C.
 
     Raises:
-        BadInput: If an argument is wrong, or does not go with another.
-        GameBotsError: If it cannot listen there.
+        BadInput: If an argument is wrong, or conflicts with another.
+        GameBotsError: If the server cannot listen on that host and port.
+        MapError: If a map cannot be found or read.
     """
     if not page:
         refuse_given("is for `page=True`", page_port=page_port)
@@ -265,7 +303,7 @@ def _serve_page(server: MockServer, port: int, cleanup: ExitStack) -> "PageServe
     from neatbots.pages.page_data import level_json
 
     for level in server.levels.values():
-        level_json(level)  # This is cached now, since the game would stand still while it is made.
+        level_json(level)  # Fill the cache in advance, since building this during play would stall the game.
     room = reactor_thread.call(Room, server.reactor, MockServerGame(server), server.settings.host)
     reactor_thread.call(room.server.listen, port)
     cleanup.callback(reactor_thread.call, room.close)
@@ -274,10 +312,19 @@ def _serve_page(server: MockServer, port: int, cleanup: ExitStack) -> "PageServe
 
 @dataclass(frozen=True, eq=False)
 class LaunchedServers(_Running):
-    """Servers of the real game. In a `with` statement this gives their addresses, and ends them at the end."""
+    """Running servers of the real game, as `launch` returns them.
 
-    servers: tuple[GameServer, ...]  # Each has its `address`, its `map`, and the `join_command` that people type.
-    preset: str  # This preset suits training on them.
+    In a `with` statement it gives the servers' `addresses`, and stops them at the end of the block. Otherwise they run
+    until `close` is called or the program ends.
+
+    Attributes:
+        servers: The servers. Each has its `address`, its `map`, and the `join_command` that a person types in the
+            game's console to join it.
+        preset: The name of the preset that suits training on these servers.
+    """
+
+    servers: tuple[GameServer, ...]
+    preset: str
 
     @property
     def addresses(self) -> list[Address]:
@@ -285,7 +332,14 @@ class LaunchedServers(_Running):
         return [server.address for server in self.servers]
 
     def wait(self) -> None:
-        """Wait for Ctrl-C. A server that keeps dying is given up with a warning, and the last raises NeatbotsError."""
+        """Block until Ctrl-C, so that the program stays alive while the servers run.
+
+        A server that keeps crashing is abandoned with a warning.
+
+        Raises:
+            KeyboardInterrupt: When Ctrl-C is pressed. This method never returns normally.
+            NeatbotsError: If the last server has been abandoned.
+        """
         running = list(self.servers)
         while True:
             time.sleep(POLL_SECONDS)
@@ -316,27 +370,37 @@ def launch(
     public: bool = False,
     plugins: Plugins = (),
 ) -> LaunchedServers:
-    """Start private servers of the real game, with GameBots2004. One that dies is started again.
+    """Start private servers of the real game, Unreal Tournament 2004, with the GameBots2004 mod.
+
+    A server that crashes is restarted on the same ports. Each runs on a copy of `UT2004.ini`, so yours is not changed.
+    This function has been tested against a program that stands in for the game, and not against the game itself.
 
     Args:
-        folder: Where UT2004 is installed, with the mod.
-        map: The default is DM-Asbestos.
-        count: How many servers to start.
-        port: The port for bots. The first free ports from here on are taken.
-        password: Whether the ports of GameBots have one. Pogamut's bots cannot answer it.
-        weapon_stay: Whether ordinary weapons stay when taken. The default is the game's own.
-        game_speed: The speed that training will set, which needs a higher tick rate.
-        mode: The game.
-        friendly_fire: Multiplies the damage done to a teammate.
-        network: Let other machines reach a server that has no password.
-        public: Leave the public server lists and the game's password as UT2004.ini has them.
-        plugins: Python files to load first.
+        folder: The folder in which the game is installed, with the mod in its `System` folder.
+        map: The name of the game's map to start on. None means DM-Asbestos.
+        count: How many servers to start. Their ports are ten apart.
+        port: The first server's port for bots. If it is busy, the next free ports are used.
+        password: Whether the GameBots ports need a password. It is `NEATBOTS_PASSWORD` if that is set, and otherwise
+            random. Pogamut's bots cannot give a password, so they need False, with which the server listens on this
+            machine only.
+        weapon_stay: Whether ordinary weapons stay in place when they are picked up. None means off in deathmatch, and
+            on in team deathmatch.
+        game_speed: The value of `session.game_speed` that training will use. A faster game needs a higher tick rate,
+            which is set when the server starts.
+        mode: The game: "deathmatch", or "team" for team deathmatch.
+        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            means 0.
+        network: With `password=False`, whether other machines may reach the server anyway. Anyone who can reach its
+            control port can then run console commands.
+        public: Whether to leave the public server lists and the password for joining as `UT2004.ini` has them.
+            Otherwise the server is not listed, and joining needs a random password.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The servers, once all are ready. Their `wait` keeps a program alive until Ctrl-C.
+        The servers, once all of them are ready. Their `wait` keeps a program alive until Ctrl-C.
 
     Raises:
-        BadInput: If the folder lacks the game, the mod or the map, or an argument does not go with another.
+        BadInput: If the folder lacks the game, the mod or the map, or an argument conflicts with another.
         NeatbotsError: If a server does not start.
     """
     rules = _game_rules(mode, weapon_stay, friendly_fire)

@@ -20,7 +20,7 @@ from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.home_map import home_map
 
-Participant = BotLike | Description  # The one description that may be given is EXTERNAL.
+Participant = BotLike | Description  # EXTERNAL is the only description that a user may give.
 
 
 @checked
@@ -34,31 +34,40 @@ def simulate(
     mode: ModeName | None = None,
     plugins: Plugins = (),
 ) -> SimSession:
-    """Set up a match in the simulator, to be played by the session's `step` or `advance`.
+    """Set up a match in the simulator, for your program to play tick by tick or all at once.
 
-        session = neatbots.simulate(EXTERNAL, against=["hunter", MyBot], seconds=30)
-        while not session.finished:
-            percepts, rows = session.observe()
-            orders = new_orders(3)
-            orders["movement"][0] = Movement.FORWARD
-            session.step(orders)
+    Call the session's `step` to play one tick with your own orders, or its `advance` to let the bots play on.
+
+    ```python
+    session = neatbots.simulate(EXTERNAL, against=["hunter", MyBot], seconds=30)
+    while not session.finished:
+        percepts, rows = session.observe()
+        orders = new_orders(3)
+        orders["movement"][0] = Movement.FORWARD
+        session.step(orders)
+    ```
 
     Args:
-        players: One player or a list. Each is a bot, or `gamebots_client.EXTERNAL` for a seat whose orders you give.
-            Or a whole `Match`, for seats and conditions of your own, and then only `plugins` may be given too.
-        against: More players, whose rows come next. In a team game they are blue and `players` are red, and a bot with
-            roles takes a seat for each member. Defend and Gather has its own enemies, and one player for all roles.
-        map: The default is the first player's own level, or the game's usual one.
-        seed: The default is 0.
-        seconds: The match's length in game seconds. The default is 300.
-        mode: The game. The default is the first player's own.
-        plugins: Python files that define bots or their parts.
+        players: One player or a list. Each is a bot (anything that `load_bot` accepts), or `gamebots_client.EXTERNAL`
+            for a seat whose orders you give. This may instead be a whole `Match`, with seats and conditions of your
+            own, and then the only other argument allowed is `plugins`.
+        against: More players, in the same forms, whose rows follow those of `players`. None adds nobody. In team
+            deathmatch `players` are red and these are blue, and a bot with roles takes a seat for each member. Defend
+            and Gather has its own enemies, so it takes no `against`, and one player fills all its roles.
+        map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the map that the first player was trained on, or else the game's default map.
+        seed: The random seed of the match. The same seed and orders give the same match. None means 0.
+        seconds: The length of the match, in game seconds. None means 300.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
+            that the first player was trained for.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
         The session, before its first tick. Its arrays have a row for each seat.
 
     Raises:
-        BadInput: If there is no such bot, or the players do not fit the game.
+        BadInput: If a bot cannot be loaded, or the players do not fit the game.
+        MapError: If the map cannot be found or read.
     """
     if isinstance(players, Match):
         refuse_given("is part of the Match", against=against, map=map, seed=seed, seconds=seconds, mode=mode)

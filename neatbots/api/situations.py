@@ -34,41 +34,59 @@ AnyPlace = SkipValidation[Place | None]
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """What a bot ordered in one tick. Angles are in degrees to the right of where it faced, from -180 to 180."""
+    """What a bot ordered in one tick, as `Situation.think` returns it.
+
+    Angles are in degrees to the right of the way that the bot was facing, from -180 to 180.
+
+    Attributes:
+        is_firing: Whether the bot's trigger is pulled after this order.
+        secondary: Whether the order fires the weapon's secondary mode.
+        target: The player that the bot shoots at, as `add_enemy` returned it. It is None if the bot is not firing, or
+            aims at a point.
+        weapon: The weapon that the bot switches to, or else the one that it already holds.
+        goal: The coordinates of the place that the bot is travelling to with `go_to`, or None if it is not doing so.
+        item: The kind of pickup at `goal`, such as "health", or None if there is none.
+        heading: The direction in which the bot runs in this tick, or None if it gave no order to run. The route may
+            lead round a corner, so this need not point at `goal`.
+        stops: Whether the bot ordered a stop.
+        turn: The direction in which the bot chose to look or aim. With None, it faces the way that it runs.
+        jumps: Whether the bot ordered a jump or a double jump.
+        dodge: The direction in which the bot dodges, or None if it does not.
+        signals: The numbers that the bot calls to its teammates, or None if it makes no call.
+        log: The lines that the bot wrote with `log` in this tick.
+        percept: Everything that the bot was told, which it saw as `self.me`.
+        order: The bot's whole order, which it saw as `self.order`.
+    """
 
     is_firing: bool
     secondary: bool
-    """Whether it fires the weapon's second mode."""
     target: Actor | None
-    """The player that it shoots at, if it leaves the aiming to the server."""
     weapon: WeaponName
-    """The weapon that it takes up, or else the one that it holds."""
     goal: Vec | None
-    """The place that it is on its way to by `go_to`."""
     item: PickupName | None
-    """The kind of item at its goal."""
     heading: float | None
-    """The way that it runs now, which may be round a corner from its goal. None if it gave no order to run."""
     stops: bool
     turn: float | None
-    """The way that it chose to look or aim. With None, it faces where it runs."""
     jumps: bool
     dodge: float | None
-    """The way that it leaps."""
     signals: tuple[float, ...] | None
-    """What it calls to its teammates."""
     log: list[str]
     percept: Percept = field(repr=False)
-    """What it was told, as `self.me`."""
     order: Order = field(repr=False)
-    """The whole order, as `self.order`."""
 
     def is_going_to(self, place: Place) -> bool:
-        """Whether its `goal` is this place, player, item or nav point."""
+        """Return whether the bot is travelling to a given place with `go_to`.
+
+        Args:
+            place: Three coordinates, or anything with a `location`, such as a player, an item or a nav point.
+
+        Returns:
+            True if `goal` is within 50 Unreal units of the place.
+        """
         return self.goal is not None and math.dist(self.goal, _point(place)) <= SAME_PLACE
 
     def __repr__(self) -> str:
-        """Only what it does is shown, so that a failed assertion is easy to read."""
+        """Show only the fields that are set, so that a failed assertion is easy to read."""
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
         if self.target is not None:
             values["target"] = self.target.id
@@ -79,36 +97,57 @@ class Decision:
 
 
 class Situation:
-    """A bot, where a test has put it. It needs no server, and tells the bot only what a server would.
+    """A scene for unit-testing a bot: place it among other players, let it think once, and check its decision.
 
-        situation = neatbots.Situation(MyBot, health=30, weapon="minigun")
-        enemy = situation.add_enemy(distance=600, bearing=20)
-        assert situation.think().target is enemy
+    A situation needs no server. The bot is told only what a server would tell it, so it does not see an enemy who is
+    behind it or behind a wall. Distances are in Unreal units (UU).
 
-    Nobody moves unless the test moves them, as by `enemy.location = (x, y, z)` or `situation.me.health = 10`. Of an
-    order, only the change of weapon and the trigger are carried out. To see a bot play, use `simulate` or `evaluate`.
+    ```python
+    situation = neatbots.Situation(MyBot, health=30, weapon="minigun")
+    enemy = situation.add_enemy(distance=600, bearing=20)
+    assert situation.think().target is enemy
+    ```
+
+    Nobody moves unless the test moves them. Of the bot's order, only the change of weapon and the trigger are carried
+    out. To let a bot really play, use `simulate` or `evaluate`.
+
+    `me`, and each player that `add_enemy` or `add_teammate` returns, has an `id` and these fields, which a test can set
+    between decisions, as in `situation.me.health = 10`:
+
+    - `location`: the coordinates of the middle of the body, which is 44 UU above the floor.
+    - `facing`: the direction of view, in degrees from the x axis towards the y axis, which is to the right.
+    - `velocity`: three components, in UU a second.
+    - `health` and `armor`: in points. Health must be at least 1.
+    - `weapon`: the name of the weapon in hand. A player who lacks it is given it, loaded.
+    - `ammo`: rounds by weapon name, as in `ammo["minigun"] = 0`. A weapon that is not listed has the ammo that it came
+      with.
+    - `firing` and `crouched`: True or False.
 
     Args:
-        bot: A `ScriptedBot` class or object, or whatever else `load_bot` takes.
-        map: Without one, the bot is in the middle of a bare hall 3,000 UU wide, at (0, 0, 47) and facing along x. One
-            item of every kind lies in a ring 1,200 UU away.
-        at: Three coordinates, a nav point or an item. The default is the map's first start.
-        facing: Degrees from the x axis towards the y axis. The default is the way that the start faces.
-        health: From 1 to 199.
-        armor: From 0 to 150.
-        weapon: The weapon in its hands.
-        weapons: Others that it has, besides the Assault Rifle and the Shield Gun.
-        mode: "team" lets it have teammates. It is then red.
-        seed: This seeds the bot's `random`.
-        plugins: Python files that define the bot or its parts.
+        bot: The bot to test: a `ScriptedBot` class or object, or anything else that `load_bot` accepts.
+        map: The map: a built-in map's name, a map file, a blueprint, or the common stem of a level's exported files.
+            With None, the bot stands at (0, 0, 47) in the middle of a bare hall 3,000 UU wide, facing along the x axis,
+            and one item of every kind lies in a ring 1,200 UU away.
+        at: Where the bot stands: three coordinates, a nav point or an item. None means the map's first start.
+        facing: The way that the bot faces, in degrees from the x axis towards the y axis. None means the way that the
+            first start faces.
+        health: The bot's health, from 1 to 199.
+        armor: The bot's armor, from 0 to 150.
+        weapon: The name of the weapon in the bot's hands.
+        weapons: The names of other weapons that the bot carries, besides the Assault Rifle and the Shield Gun.
+        mode: The game: "deathmatch", or "team", in which the bot is red and can have teammates.
+        seed: The random seed of the bot's `random`.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Attributes:
-        me: The bot's body, whose fields can be set.
+        me: The bot's own player, with the fields listed above.
         graph: The map's nav graph, with its `points` and `items`.
-        bot: The hand-written bot that thinks, for a test to read or set its attributes. It is None for any other.
+        bot: The copy of the hand-written bot that does the thinking, so that a test can read or set its attributes. It
+            is None for any other kind of bot.
 
     Raises:
-        BadInput: If there is no such bot, or a place is outside the map.
+        BadInput: If the bot cannot be loaded, `at` is outside the map, or an argument is out of range.
+        MapError: If the map cannot be found or read.
     """
 
     @checked
@@ -146,11 +185,14 @@ class Situation:
         self._game.add(self.me, find_bot(bot).seat(team=RED))
         self.give(*[name for name in weapons if name != weapon])
         self._has_thought = False
-        self._trip: tuple[Vec, Vec] | None = None  # This is the goal of the bot's last `go_to`, and its first step.
+        self._trip: tuple[Vec, Vec] | None = None  # The goal of the bot's last `go_to`, and its first step.
         self.bot: Any = self._hand_written_bot()
 
     def _hand_written_bot(self) -> ScriptedBot | None:
-        """An order holds only the next steps of a way, so the bot's `go_to` is made to note where the way leads."""
+        """Return the hand-written bot, if it is one, with its `go_to` wrapped to record the goal.
+
+        An order holds only the next steps of a route, so the goal cannot be read from the order.
+        """
         composite = self._game.roster.player
         assert isinstance(composite, CompositePlayer)
         player = composite.player_of(BOT)
@@ -178,14 +220,22 @@ class Situation:
         weapon: WeaponName = "assault_rifle",
         firing: bool = False,
     ) -> Actor:
-        """Add an opponent who faces the bot, and return it. The bot sees it only if it is ahead, and not hidden.
+        """Add an opponent who faces the bot. The bot sees it only if it is ahead and not hidden.
 
         Args:
-            at: Its place, if not by `distance` and `bearing`.
-            distance: From the bot, in UU. The default is 500.
-            bearing: Degrees to the bot's right. The default is straight ahead.
-            weapon: The weapon in its hands.
-            firing: Whether it is firing, which the bot sees and hears but is not hurt by.
+            at: Where the opponent stands: three coordinates, or anything with a `location`. With None, it is placed by
+                `distance` and `bearing`.
+            distance: How far from the bot it stands, in Unreal units. None means 500.
+            bearing: Its direction from the bot, in degrees to the bot's right. None means straight ahead.
+            weapon: The name of the weapon in its hands.
+            firing: Whether it is firing. The bot sees and hears that, but is not hurt.
+
+        Returns:
+            The new player. Set its fields, such as `location` or `health`, to change the situation.
+
+        Raises:
+            BadInput: If the place is outside the map, `at` is combined with `distance` or `bearing`, or the game
+                already has 32 players.
         """
         enemy = self._add(BLUE, at, distance, bearing)
         enemy.weapon = weapon
@@ -200,7 +250,21 @@ class Situation:
         distance: Annotated[float, Field(gt=0)] | None = None,
         bearing: float | None = None,
     ) -> Actor:
-        """Add a teammate, placed as by `add_enemy`, and return it."""
+        """Add a teammate who faces the bot. The situation must have `mode="team"`.
+
+        Args:
+            at: Where the teammate stands: three coordinates, or anything with a `location`. With None, it is placed by
+                `distance` and `bearing`.
+            distance: How far from the bot it stands, in Unreal units. None means 500.
+            bearing: Its direction from the bot, in degrees to the bot's right. None means straight ahead.
+
+        Returns:
+            The new player. Set its fields, such as `location` or `health`, to change the situation.
+
+        Raises:
+            BadInput: If the game has no teams or already has 32 players, the place is outside the map, or `at` is
+                combined with `distance` or `bearing`.
+        """
         if not self._mode.has_teams:
             raise BadInput("a teammate needs a situation with `mode=team`")
         return self._add(RED, at, distance, bearing)
@@ -219,13 +283,31 @@ class Situation:
         return actor
 
     def place(self, distance: float, bearing: float = 0.0) -> Vec:
-        """Return the place at this distance from the bot and at its height, this many degrees to its right."""
+        """Work out the coordinates of a place from its distance and direction from the bot.
+
+        Args:
+            distance: How far the place is from the bot, in Unreal units.
+            bearing: The direction of the place, in degrees to the bot's right.
+
+        Returns:
+            The place's x, y and z. It is at the same height as the bot.
+        """
         x, y, z = _point(self.me.location)
         angle = math.radians(self.me.facing + bearing)
         return round(x + distance * math.cos(angle), 2), round(y + distance * math.sin(angle), 2), z
 
     def item(self, name: PickupName) -> NavItem:
-        """Return the map's item of this kind that is nearest to the bot in a straight line."""
+        """Find the map's nearest item of one kind, measured in a straight line from the bot.
+
+        Args:
+            name: The kind of pickup, such as "health" or "minigun".
+
+        Returns:
+            The item, which has a `location`.
+
+        Raises:
+            BadInput: If there is no such kind of pickup, or the map has none of it.
+        """
         kind = _number_of("pickup", name, PICKUP_NAMES)
         items = [item for item in self.graph.items if item.pickup == kind]
         if not items:
@@ -233,21 +315,45 @@ class Situation:
         return min(items, key=lambda item: math.dist(item.location, self.me.location))
 
     def give(self, *names: PickupName) -> None:
-        """Give the bot weapons, ammo or other pickups, which do not come from the map."""
+        """Give the bot weapons, ammo or other pickups, without taking any item from the map.
+
+        Args:
+            *names: The kinds of pickup, such as "flak_cannon", "flak_ammo" or "shield".
+
+        Raises:
+            BadInput: If there is no such kind of pickup.
+        """
         for name in names:
             self._game.give(self._checked(self.me), _number_of("pickup", name, PICKUP_NAMES))
 
     def take(self, item: NavItem | PickupName, by: Actor | None = None) -> None:
-        """Have an item of the map picked up, by the bot unless `by` is given. The bot knows only what it perceives."""
+        """Have a player pick up one of the map's items, without moving to it.
+
+        If another player takes the item, the bot learns of that only from what it can see or hear.
+
+        Args:
+            item: An item of the map, or a kind of pickup, which means the one nearest to the bot.
+            by: The player who takes it. None means the bot.
+
+        Raises:
+            BadInput: If the map has no such item, or the item is already gone or is of no use to that player.
+        """
         item = self.item(item) if isinstance(item, str) else item
         if not self._game.take(self._checked(by or self.me), self.graph.items.index(item)):
             raise BadInput(f"{item.id} is not taken: it is gone already, or of no use to that player")
 
     @checked
     def hurt(self, damage: Annotated[int, Field(ge=1)]) -> None:
-        """Hit the bot. Its armor takes its share, and `on_hurt` is called with the rest when it next thinks.
+        """Damage the bot. Its armor absorbs a share, and its `on_hurt` is called with the rest when it next thinks.
 
-        No bot is told of a hit in the tick in which it spawns. So if it has yet to think, it does that first.
+        A server does not tell a bot of a hit in the tick in which it spawns. So if the bot has not thought yet in this
+        life, it thinks once before it is hit.
+
+        Args:
+            damage: The points of damage before armor, at least 1.
+
+        Raises:
+            BadInput: If the damage would kill the bot. Use `kill` for that.
         """
         if not self._has_thought:
             self.think()
@@ -255,30 +361,62 @@ class Situation:
             raise BadInput(f"{damage} damage would kill the bot; for that, call kill(situation.me)")
 
     def kill(self, player: Actor) -> None:
-        """Have a player die. If that is `me`, it begins a new life in the same place, with the starting weapons."""
+        """Kill a player.
+
+        Args:
+            player: The player who dies. Another player stays dead. If it is `me`, the bot starts a new life in the same
+                place, with the starting weapons.
+
+        Raises:
+            BadInput: If the player is not part of this situation.
+        """
         self._game.kill(self._checked(player))
         if player is self.me:
             self._has_thought = False
 
     def hit_wall(self) -> None:
-        """Have the bot told that it ran into a wall."""
+        """Tell the bot that it ran into a wall, so that its `on_hit_wall` is called when it next thinks."""
         self._game.hit_wall()
 
     def add_shot(self, by: Actor, kind: str = "rocket") -> None:
-        """Have a projectile, of a `kind` as in `shots()`, leave a player towards the bot. It lasts for one `think`."""
+        """Have a player fire a projectile at the bot. The projectile exists only for the next `think`.
+
+        Args:
+            by: The player who fires it.
+            kind: The kind of projectile, named as in the `kind` that `ScriptedBot.shots` reports.
+
+        Raises:
+            BadInput: If there is no such kind of projectile, or the player is not part of this situation.
+        """
         self._game.shoot(self._checked(by), _number_of("projectile", kind, SHOT_NAMES))
 
     def call(self, teammate: Actor, *signals: float) -> None:
-        """Have a teammate call up to four numbers from -1 to 1."""
+        """Have a teammate send a call, which the bot finds in `calls()` when it next thinks.
+
+        Args:
+            teammate: The player who calls, as `add_teammate` returned it.
+            *signals: Up to four numbers, each from -1 to 1.
+
+        Raises:
+            BadInput: If there are more than four signals, or the player is not part of this situation.
+        """
         if len(signals) > CALL_SIGNALS:
             raise BadInput(f"a call has at most {CALL_SIGNALS} signals, not {len(signals)}")
         self._game.call(self._checked(teammate), signals)
 
     @checked
     def think(self, after: Annotated[float, Field(gt=0)] = BATCH_PERIOD) -> Decision:
-        """Let `after` game seconds pass, have the bot decide once, and return what it ordered.
+        """Let some time pass, and have the bot make one decision.
 
-        An error in the bot's own code is raised as it is, so a debugger stops there.
+        Args:
+            after: The game seconds that pass before the bot decides. The default is one tick.
+
+        Returns:
+            What the bot ordered.
+
+        Raises:
+            BadInput: If the test has given a player an impossible value, such as a place outside the map.
+            Exception: Any error in the bot's own code is raised unchanged, so that a debugger stops there.
         """
         for actor in self._game.actors:
             self._checked(actor)
@@ -302,7 +440,7 @@ class Situation:
             heading = 0.0
         elif order.movement == Movement.TO:
             heading = bearing_of(order.first)
-            if self._trip and self._trip[1] == _point(order.first):  # No later order took the place of that one.
+            if self._trip and self._trip[1] == _point(order.first):  # No later order replaced the `go_to`.
                 goal = self._trip[0]
         turn = None
         if is_firing and order.aim != Aim.KEEP:
@@ -334,7 +472,7 @@ class Situation:
         return cast(PickupName, PICKUP_NAMES[nearest.pickup])
 
     def _standing_at(self, place: Place) -> Vec:
-        """A player at an item stands at the item's nav point."""
+        """Return where a player stands at this place, which for an item is its nav point. Refuse one off the map."""
         point = _point(self.graph.points[place.point] if isinstance(place, NavItem) else place)
         low, high = self._bounds
         if not ((low <= point) & (point <= high)).all():
@@ -342,7 +480,7 @@ class Situation:
         return point
 
     def _checked(self, actor: Actor) -> Actor:
-        """Check the fields that a test may have set, since the game trusts them."""
+        """Validate the fields that a test may have set, because the game does not check them."""
         if actor not in self._game.actors:
             raise BadInput(f"{actor!r:.60} is not one of this situation's players")
         actor.location = self._standing_at(actor.location)
@@ -350,7 +488,7 @@ class Situation:
         for name in (actor.weapon, *actor.ammo):
             _number_of("weapon", name, WEAPON_NAMES)
         if actor.health < 1 or min([actor.armor, *actor.ammo.values()]) < 0 or not math.isfinite(actor.facing):
-            raise BadInput(f"a player needs some health, a finite facing, and no less than no armor or ammo: {actor}")
+            raise BadInput(f"a player needs some health, a finite facing, and armor and ammo of 0 or more: {actor}")
         return actor
 
 
@@ -364,7 +502,10 @@ def _point(place: Place) -> Vec:
 
 
 def _degrees(angle: float) -> float:
-    """The wire rounds a facing to a two-hundredth of a degree, so finer digits would only spoil comparisons."""
+    """Convert radians to degrees from -180 to 180, rounded to one decimal.
+
+    The protocol rounds a facing to a two-hundredth of a degree, so finer digits would only spoil comparisons.
+    """
     return round(math.degrees(wrap(angle)), 1) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 

@@ -22,19 +22,22 @@ def team(
     mode: ModeName | None = None,
     plugins: Plugins = (),
 ) -> Bot:
-    """Put bots together as one team.
+    """Combine bots into one team, with a bot for each role.
 
     Args:
-        roles: The bot that plays each role, as in `{"collector": "imitator.json", "protector": "gather-script"}`.
-        out: A bot file to save the team in. It must not exist yet.
-        mode: The game. Left out, it is the one that has these roles, or else team deathmatch.
-        plugins: Python files that define the bots or their parts.
+        roles: The bot that plays each role, as in `{"collector": "imitator.json", "protector": "gather-script"}`, or a
+            list of such pairs. A role's name is up to 16 letters and digits, and a bot is anything that `load_bot`
+            accepts.
+        out: The bot file in which to save the team. It must not exist yet. None saves no file.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means "gather"
+            if a role is a collector or a protector, and otherwise "team".
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The team, which goes wherever a bot does.
+        The team, which is accepted wherever a bot is.
 
     Raises:
-        BadInput: If a bot cannot be found, or the roles do not suit the game.
+        BadInput: If a bot cannot be loaded, the roles do not suit the game, or `out` exists.
     """
     file = optional_path(out)
     refuse_to_overwrite(file)

@@ -12,18 +12,23 @@ MOST_SHOWN = 5  # The repr of a tournament names this many entrants.
 
 
 class Tournament(StampedResult):
-    """The result of a tournament. `standings`, `matches` and `entrants` are tables, which pandas takes as they are.
+    """The result of `tournament`: the standings, the matches and the entrants.
+
+    `standings`, `matches` and `entrants` are lists of dictionaries, which `pandas.DataFrame` accepts as they are.
 
     Attributes:
-        ranking: Each entrant's figures with their intervals, and its share of wins `against` each other. The best
-            come first, and those who forfeited last. It is empty after `list_only`.
-        matches: A row for each match: its `map`, `match`, `match_seed` and `winner`, and for each seat N its
-            `entrant_N`, `score_N` and `deaths_N`.
-        entry_list: The entrants, in the order in which they were given.
-        logs: What each entrant printed in a process of its own, and the traceback of its forfeit, by its name.
-        played: How many of the matches were played now, and not found in the folder.
+        ranking: A `Standing` for each entrant, with the best first and those who forfeited last. Each has its `name`,
+            `rank`, `rating`, `wins`, `score`, `deaths`, number of `matches`, any `forfeit`, and its share of wins
+            `against` each other entrant. The list is empty after `list_only`.
+        matches: A row for each match, as in `matches.csv`: its `map`, `match`, `match_seed` and `winner`, and for each
+            seat N its `entrant_N`, `score_N` and `deaths_N`.
+        entry_list: The entrants as objects, in the order in which they were given.
+        logs: What each entrant printed, and the traceback of any forfeit, by the entrant's name. Output is captured
+            only from entrants that ran in their own process.
+        played: How many of the matches this call played. The rest were already in the folder.
         description: A sentence that says who played whom, how often and where.
-        folder: Where the pages, the grade book, the logs and the replays are, or None if they were not kept.
+        folder: The folder with the pages, the grade book, the logs and the replays, or None if nothing was kept.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     ranking: list[Standing]
@@ -36,7 +41,7 @@ class Tournament(StampedResult):
 
     @property
     def standings(self) -> Rows:
-        """A row for each entrant, the best first, with its rank, rating, means and any forfeit."""
+        """A row for each entrant, the best first, with its rank, rating, means and any forfeit, as in `grades.csv`."""
         return [standing.as_row() for standing in self.ranking]
 
     @property
@@ -46,7 +51,7 @@ class Tournament(StampedResult):
 
     @property
     def rows(self) -> Rows:
-        """The standings, or the entrants after `list_only`."""
+        """The main table: `standings`, or `entrants` after `list_only`."""
         return self.standings or self.entrants
 
     def as_data(self) -> dict[str, Any]:
@@ -66,18 +71,21 @@ class Tournament(StampedResult):
 
 
 class SubmissionCheck(StampedResult):
-    """The result of playing one submission under a tournament's rules.
+    """The result of `check`: how one submission did under a tournament's rules.
 
     Attributes:
-        standing: The submission's name and figures, and the cause of its `forfeit` if it has one.
-        opponent: The name of the bot that it played.
-        failure: A sentence that says who would forfeit, when and why, or None if it passes.
-        file: The file of the submission that played.
-        notes: What was assumed about the submission.
-        log: What it printed, and its traceback.
-        log_file: The file that has the log, if there is anything in it.
-        replay: Its first match, or else the one in which it failed.
+        standing: The submission's `name`, its `wins`, `score` and `deaths`, and the cause of its `forfeit` if it has
+            one.
+        opponent: The name of the bot that the submission played against.
+        failure: A sentence that says who would forfeit, when and why, or None if the submission passes.
+        file: Which of the submission's files was played.
+        notes: Anything that had to be assumed about the submission.
+        log: What the submission printed, and the traceback of any error.
+        log_file: The file that holds the log. It exists only if the log is not empty.
+        replay: The replay of the first match, or of the match in which the submission failed. It is None if no match
+            began.
         rows: A row for each match, as in `Tournament.matches`.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     standing: Standing
@@ -92,6 +100,7 @@ class SubmissionCheck(StampedResult):
 
     @property
     def passed(self) -> bool:
+        """Whether the check ended without a forfeit."""
         return self.failure is None
 
     def as_data(self) -> dict[str, Any]:

@@ -72,52 +72,66 @@ def tournament(
     servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
-    plugins: PathList = (),  # These are not loaded here, since each of their bots runs in a process of its own.
+    plugins: PathList = (),  # Not `Plugins`, which would load them here. Each of their bots runs in its own process.
     progress: bool = True,
 ) -> Tournament:
-    """Rank bots, or a class's submissions, by their matches with one another.
+    """Rank bots, or a class's submissions, by playing them against one another.
 
-    A submission, a program and a plugin's bot each run in a process of their own, and one that fails forfeits. That
-    guards against accidents, and is no sandbox. A bot that is defined in the calling program runs like the rest of
-    that program: it has no limits, and what it raises is raised here.
+    By default every pair plays duels on each map, changing seats each time. A draw is half a win.
 
-    With submissions, `programs` or `out`, the results are kept in a folder, and the same call plays only what is new.
+    Each submission, program and plugin's bot runs in its own process, and forfeits if it fails or exceeds a limit. That
+    guards against accidents, but it is not a sandbox for hostile code. A bot that is defined in the calling program
+    runs like the rest of that program: it has no limits, and its errors are raised here.
+
+    With submissions, `programs` or `out`, the results are kept in a folder. Repeating the call then plays only the
+    matches that are missing, such as those of a late or changed entry.
 
     Args:
-        bots: A folder or an archive of submissions, or a list of those and of any bots, or a mapping from the names
-            that they are to have to single submissions and bots.
-        matches: How many each pair plays on each map. In a free-for-all, how many each entrant hosts.
-        seconds: The game seconds of a match.
-        seed: Picks the matches and the draw.
-        maps: Built-in maps or map files. By default it is DM-Foundry.
-        delay: The game seconds by which the simulator delays all orders.
-        mode: The game. By default it is the one for which all the bots were made, or else deathmatch.
-        team_size: The copies of an entrant that make up its team, by default four.
-        free_for_all: Put this many entrants in each match, in place of two.
-        rounds: Each entrant meets at least this many others, in place of all of them.
-        out: The folder for the results. For submissions it is runs/NAME-tournament by default.
-        programs: Commands that start entrants which speak GameBots at {host} and {port}, by their entrants' names or
-            each as "NAME=COMMAND". One with no name starts each submission that has no script and no bot file.
-        speed: How much faster than a real one the clock runs in programs' matches.
-        think_time: A script's mean CPU milliseconds for a decision: 25 where there are submissions, or else 250.
-        memory: The megabytes that each entrant's process may use.
-        keep_replays: How many of each pair's matches on a map are kept as replays, where there is a folder.
-        retry: Give those who forfeited in a match another try.
-        list_only: Only find the entrants, and play nothing.
-        workers: How many processes play, or None for every core. With more than one, a script needs its
-            `if __name__ == "__main__":`.
-        servers: Play on these servers, in place of the simulator. Nothing is then kept or run apart.
-        cluster: The address of a Dask scheduler to play on. Nothing is then kept or run apart.
-        record: A file for the raw traffic with the servers.
-        plugins: Python files that define bots, which are then entered by their names, or their parts.
-        progress: Whether to show how far it has come.
+        bots: The entrants. Give a folder or an archive of submissions, or a list that mixes those with any bots, or a
+            dictionary of single submissions and bots by the names that they should have.
+        matches: How many matches each pair plays on each map. In a free-for-all, how many each entrant hosts.
+        seconds: The length of each match, in game seconds.
+        seed: The random seed of the matches, and of the draw for `rounds` and `free_for_all`.
+        maps: The maps to play on. Each is a built-in map's name, a map file, a blueprint, or the common stem of a
+            level's exported files. Left out, it is DM-Foundry.
+        delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
+        mode: The game: "deathmatch", or "team" for team deathmatch. None means the game that all the entrants were made
+            for, or deathmatch if they differ.
+        team_size: In team deathmatch, how many copies of an entrant make up its team. None means 4.
+        free_for_all: The number of entrants in each match, from 3 to 32. An entrant beats each player that it
+            outscores. None plays duels.
+        rounds: The least number of other entrants that each one meets, chosen by a random draw. None plays every pair.
+        out: The folder for the results. With None, submissions use `runs/NAME-tournament` and programs use
+            `runs/tournament`, while the results of other bots are not kept.
+        programs: Commands that start entrants which speak GameBots, such as Pogamut's bots. In a command, `{host}`,
+            `{port}` and `{control_port}` are filled in. Give a dictionary by entrant's name, or a list of
+            "NAME=COMMAND". A command with no name starts every submission that has no script and no bot file.
+        speed: The pace of the clock in matches with programs, as a multiple of a real server's.
+        think_time: The CPU time that a script may use for each decision on average, in milliseconds. None means 25 if
+            there are submissions, and otherwise 250.
+        memory: The memory that each entrant's process may use beyond what neatbots takes, in megabytes.
+        keep_replays: How many of each pair's matches on each map are kept as replays, if there is a folder.
+        retry: Whether entrants who forfeited in a match of an earlier call get another try.
+        list_only: Whether to stop after finding the entrants and the file that would play for each. Nothing is run.
+        workers: The number of processes that play matches, or None for one on each core. With more than one, a script
+            must keep its own code under `if __name__ == "__main__":`.
+        servers: One or more GameBots2004 servers to play on, in place of the simulator. Each is an `Address`,
+            "HOST[:PORT]", the game's folder (a server is started there), or "mock" for a mock server. No results are
+            then kept, and no entrant gets its own process, so submissions and programs cannot play there.
+        cluster: The address of a Dask scheduler, such as "tcp://HOST:8786", whose workers play the matches. None plays
+            on this machine. A cluster has the same restrictions as `servers`.
+        record: A file in which to save the raw traffic with `servers`, without the password. None saves nothing.
+        plugins: Python files that define bots, which `bots` can then name, or the sensors and motors of bot files.
+        progress: Whether to show progress while the call runs.
 
     Returns:
         The standings, the matches and the entrants.
 
     Raises:
-        BadInput: If there are fewer than two entrants, or an argument is wrong. An entrant's fault is only a forfeit.
-        NeatbotsError: If the machine runs out of disk or memory. The finished matches are in the folder.
+        BadInput: If there are fewer than two entrants, or an argument is wrong. An entrant's own fault is a forfeit,
+            and raises nothing.
+        NeatbotsError: If the machine runs out of disk space or memory. The finished matches stay in the folder.
+        MapError: If a map cannot be found or read.
     """
     arguments = dict(locals())
     refuse_server_settings(servers, delay=delay)
@@ -127,7 +141,7 @@ def tournament(
     if len(nominations) == 1 and not (title or programs):
         given = nominations[0].given
         what = given if isinstance(given, str) else "one bot"
-        raise BadInput(f"{what} is no folder or archive of submissions; give one, or two or more bots")
+        raise BadInput(f"{what} is not a folder or archive of submissions; give one of those, or two or more bots")
     commands = parse_commands(programs)
     is_kept = bool(title or programs or out) and not list_only
     if is_kept:
@@ -213,24 +227,40 @@ def check(
     plugins: Plugins = (),
     debug: bool | None = None,
 ) -> SubmissionCheck:
-    """Play one submission under a tournament's own rules, to see whether it would forfeit.
+    """Play one submission under a tournament's rules, to see whether it would forfeit.
 
-    The arguments that are not listed here are those of `tournament`.
+    A few matches can miss a rare fault, so raise `matches` to be more certain.
 
     Args:
-        submission: A folder, an archive, a script, a notebook or a bot file.
-        against: The opponent, which is a bot or another submission.
-        matches: How many it plays on each map.
-        out: The folder for its log and its replay. What an earlier check left there is replaced.
-        plugins: Python files that define the opponent, or the parts of a bot file.
-        debug: Whether `breakpoint()` in the submission opens Python's debugger, which prints here and reads by
-            `input()`. By default it does so on a terminal. The submission fails either way, as in a tournament.
+        submission: What would be handed in: a folder, an archive, a script, a notebook or a bot file.
+        against: The opponent: anything that `load_bot` accepts, or another submission.
+        matches: How many matches to play on each map.
+        seconds: The length of each match, in game seconds.
+        seed: The random seed of the matches.
+        maps: The maps to play on. Each is a built-in map's name, a map file, a blueprint, or the common stem of a
+            level's exported files. Left out, it is DM-Foundry.
+        delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
+        mode: The game: "deathmatch", or "team" for team deathmatch. None means the game that both entrants were made
+            for, or deathmatch if they differ.
+        team_size: In team deathmatch, how many copies of an entrant make up its team. None means 4.
+        programs: The command that starts the submission, if it is a program that speaks GameBots, such as a Pogamut
+            bot. In the command, `{host}`, `{port}` and `{control_port}` are filled in.
+        speed: The pace of the clock in matches with programs, as a multiple of a real server's.
+        think_time: The CPU time that a script may use for each decision on average, in milliseconds. None means 25.
+        memory: The memory that each entrant's process may use beyond what neatbots takes, in megabytes.
+        out: The folder for the log and the replay. Whatever an earlier check left there is replaced.
+        plugins: Python files that define the opponent, or the sensors and motors of a bot file.
+        debug: Whether `breakpoint()` in the submission opens Python's debugger, which prints here and reads with
+            `input()`. None means that it does so only on a terminal. A submission that calls `breakpoint()` fails
+            either way, as it would in a tournament.
 
     Returns:
-        Whether it `passed`, and its figures, log and replay. A forfeit raises nothing.
+        Whether the submission `passed`, with its figures, log and replay. A forfeit raises nothing.
 
     Raises:
         BadInput: If there is no such submission or opponent, or an argument is wrong.
+        NeatbotsError: If the machine runs out of disk space or memory.
+        MapError: If a map cannot be found or read.
     """
     arguments = dict(locals())
     del arguments["debug"]
@@ -283,16 +313,16 @@ def check(
 
 @checked
 def init_bot(place: PathLike = ".") -> Path:
-    """Write a starter for a hand-written bot.
+    """Write a starter script for a hand-written bot, ready to edit and to pass to `check`.
 
     Args:
-        place: A folder for its bot.py, which is made if it is missing, or the name of a .py file.
+        place: A folder in which to write `bot.py`, or the path of a `.py` file. A missing folder is created.
 
     Returns:
-        The file that was written.
+        The path of the script.
 
     Raises:
-        BadInput: If the file exists. It is left as it is.
+        BadInput: If the script already exists. It is left unchanged.
     """
     file = Path(place)
     if file.suffix.lower() != ".py":
@@ -325,7 +355,7 @@ def _format_of(entrants: Sequence[Entrant], arguments: Mapping[str, Any]) -> Tou
 
 
 def _stamp(command: str, arguments: Mapping[str, Any], seeds: Sequence[int]) -> Stamp:
-    """A stamp takes the paths out of commands only where those are in a list."""
+    """Build the provenance of a call, with `programs` as a list, since paths are removed only from listed commands."""
     programs = arguments["programs"]
     if isinstance(programs, Mapping):
         programs = [f"{name}={text}" for name, text in programs.items()]
@@ -333,7 +363,7 @@ def _stamp(command: str, arguments: Mapping[str, Any], seeds: Sequence[int]) -> 
 
 
 def _keep_only_logs(logs: dict[str, str], folder: TournamentFolder) -> None:
-    """A tournament that keeps nothing else still keeps what its entrants printed."""
+    """Save the entrants' logs for a tournament that keeps no other results. A failure is only a warning."""
     try:
         with folder.opened():
             write_logs(logs, folder)

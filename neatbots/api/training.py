@@ -1,4 +1,4 @@
-"""Evolving a population, refining a bot by gradients, and measuring how fast training runs."""
+"""Evolves a population, refines a bot by gradients, and measures how fast training runs."""
 
 import logging
 import os
@@ -40,18 +40,21 @@ from neatbots.training.planning import RunRequest, plan_refinement, plan_trainin
 
 log = logging.getLogger(__name__)
 
-FINAL_SECONDS = 300.0  # The matches of a champion's closing evaluation are this long.
+FINAL_SECONDS = 300.0  # The game seconds of each match in a champion's closing evaluation.
 
 
 class TrainingResult(StampedResult):
-    """A run as `train` or `refine` left it. It unpacks into `champion, stats`.
+    """The result of `train` and `refine`: the run as the call left it.
+
+    It unpacks as `champion, stats = result`, and can be passed wherever a run's folder is accepted.
 
     Attributes:
-        run: The run's folder. `load_run` reads any of its generations.
-        champion: The best bot by the run's tests, as in champion.json.
-        stats: A row for each generation, with those of earlier calls, as in stats.csv.
-        config: The configuration that it was trained with.
-        servers: Where this call's matches were played. It is empty for the simulator.
+        run: The run's folder. Pass it to `load_run` to read any of its generations.
+        champion: The bot that did best in the run's tests against fixed opponents, as in `champion.json`.
+        stats: A row for each generation, including those of earlier calls, as in `stats.csv`.
+        config: The configuration that the run was trained with.
+        servers: The servers on which this call's matches were played. It is empty for the simulator.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     run: Path
@@ -63,18 +66,20 @@ class TrainingResult(StampedResult):
 
     @property
     def rows(self) -> list[Stats]:
+        """The run's main table, which is the same as `stats`."""
         return self.stats
 
     @property
     def generations(self) -> int:
-        """How many generations the run has. It is under `config.generations` if `on_generation` stopped it."""
+        """The number of generations done, which is below `config.generations` if `on_generation` stopped the run."""
         return int(self.stats[-1]["generation"])
 
     @cached_property
     def evaluation(self) -> EvaluationResult | None:
-        """How the champion does in new matches, since the record that made it the champion is flattered by luck.
+        """The champion's results in new matches, which are played when this property is first read.
 
-        They are played when this is first read. It is None after training on a server, or if the tests are off.
+        The tests that chose the champion overstate its strength, since it was chosen partly for its luck in them. This
+        is None after training on a server, or if `validation.every` is 0.
         """
         if self.servers or not self.config.validation.every:
             return None
@@ -88,17 +93,20 @@ class TrainingResult(StampedResult):
 
     @property
     def bot_name(self) -> str:
-        """What other commands should call the champion. A bare "random" would be taken for the built-in bot."""
+        """The name by which other commands and functions can find the champion.
+
+        This is the run's folder, with "./" in front if the folder has a built-in bot's name, such as "random".
+        """
         return os.path.join(".", self.run) if str(self.run).lower() in built_in_bots() else str(self.run)
 
     @property
     def substitute_map(self) -> str | None:
-        """A map to simulate in place of the run's own, if only a server has that."""
+        """The name of a map to simulate if the run's own map exists only on a server. Otherwise None."""
         own = self.config.test_map
         return None if own is None or is_there(Reference("map", "map", own)) else DEFAULT_MAP
 
     def as_data(self) -> dict[str, Any]:
-        """Return what `neatbots train` prints as JSON. That includes the `evaluation`."""
+        """Return what `neatbots train` prints as JSON. This includes `evaluation`, so it may play those matches."""
         return {
             "run": str(self.run),
             "champion": str(self.run / "champion.json"),
@@ -108,7 +116,7 @@ class TrainingResult(StampedResult):
         }
 
     def __fspath__(self) -> str:
-        """The result goes wherever its run's folder does."""
+        """Return the run's folder, so that the result is accepted wherever a path is."""
         return self.bot_name
 
     def __iter__(self) -> Iterator[Any]:
@@ -120,7 +128,22 @@ class TrainingResult(StampedResult):
 
 
 class SpeedResult(Speed, StampedResult):
-    """The figures of `bench`, with its `provenance`."""
+    """The result of `bench`: how fast training ran on one core, and where the time went.
+
+    Attributes:
+        generations: The number of generations that were timed.
+        game_seconds: The total length of the training matches. No tests against fixed opponents are played.
+        cpu_seconds: The CPU time that the run took.
+        game_seconds_per_cpu_second: The speed, which is the first of those times divided by the second.
+        shots: The mean shots for one genome in one match. With `frags` and `deaths`, it shows that the bots were really
+            playing.
+        frags: The mean frags for one genome in one match.
+        deaths: The mean deaths for one genome in one match.
+        peak_memory_mb: The most memory that the process used, in megabytes. It is None on Windows.
+        microseconds_per_bot_tick: The cost of each stage of the work, such as "physics" or "sensors", for one decision
+            of one bot.
+        provenance: The version, settings and seeds that produced the result.
+    """
 
     @property
     def rows(self) -> Rows:
@@ -132,6 +155,7 @@ class SpeedResult(Speed, StampedResult):
         ]
 
     def as_data(self) -> dict[str, Any]:
+        """Return what `neatbots bench` prints as JSON."""
         return {name: value for name, value in asdict(self).items() if name != "provenance"}
 
 
@@ -157,41 +181,58 @@ def train(
     on_progress: Callable[[Monitor], object] | None = None,
     progress: bool = True,
 ) -> TrainingResult:
-    """Evolve a population, and save each generation. A run that has begun is resumed.
+    """Evolve a population of bots, saving each generation in a run folder.
 
-    With neither `config` nor `preset`, a stored run keeps its own configuration, and a branch takes its source's.
+    If the folder already holds a run, that run is resumed. With neither `config` nor `preset`, a resumed run keeps its
+    own configuration, and a run that starts from another run takes that one's.
 
     Args:
-        run: The folder to save in. Left out, it is under runs/, and is named after the preset, map, seed and source.
-        config: A YAML file with the keys that differ from the preset's.
-        preset: Such as "default", "thesis" or "teams".
-        settings: Values by their dotted keys, such as `{"session.seconds": 60}`, which override both.
-        start_from: A run, "RUN@GENERATION" or a bot, whose genomes start a new run.
-        generations: The total to reach. Raise it to go on with a finished run.
-        seed: All randomness derives from it.
-        map: A built-in map, a map file, or a level's exported files.
-        mode: The game. With no preset or file, it picks the preset too.
-        workers: How many processes play, or None for every core. With more than one, a script needs its
-            `if __name__ == "__main__":`.
-        servers: Play on these, and not in the simulator: addresses, the game's folder, or "mock".
-        cluster: The address of a Dask scheduler to play on.
-        record: A file for the raw traffic with the servers.
-        plugins: Python files that define sensors, motors, fitness terms or optimisers.
-        on_generation: It is called with each new generation once that is saved, and stops the run by returning True.
-            It gets a copy of its own, with the `genomes`, their scores as `rows`, the `stats`, and the best as `bot()`.
-            A run that it stops, even by raising, resumes as if it had never stopped.
-        reporters: neat-python's reporters, such as `neat.StdOutReporter(True)`. They hear of the first population's
-            evolved generations, which are counted from 1, and they cannot change the run. The fitness that they see
-            is the one that selection uses, which is less `neat.link_cost` for each link.
-        on_progress: For a display of your own. It is called with the run's state at first and after each generation.
-        progress: Whether to show the progress.
+        run: The folder to save the run in. None means a folder under `runs/`, named after the preset or file, and after
+            `map`, `seed` and `start_from` if those are given.
+        config: A YAML configuration file. It needs only the keys that differ from the preset's.
+        preset: The built-in configuration to start from, such as "default", "thesis" or "teams". None means the one
+            that the file names, or else "default".
+        settings: Configuration values by their dotted keys, such as `{"session.seconds": 60}`. They override the file
+            and the preset.
+        start_from: A run, "RUN@GENERATION" or a bot, whose genomes become the first population of a new run. None
+            starts from random genomes.
+        generations: The total number of generations to reach, including those already done. Raise it to continue a
+            finished run. None means the configuration's number.
+        seed: The random seed of the whole run: its first genomes, its mutations and its matches. In the simulator, the
+            same seed gives the same run with any number of workers. None means the configuration's seed.
+        map: The map to train on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. On a server, it is the server's name for a map. None means the configuration's maps, or the
+            map that a server is on.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. With no preset or
+            file, it also chooses that game's preset. None means the configuration's game.
+        workers: The number of processes that play matches, or None for one on each core. With more than one, a script
+            must keep its own code under `if __name__ == "__main__":`.
+        servers: One or more GameBots2004 servers to play on, in place of the simulator. Each is an `Address`,
+            "HOST[:PORT]", the game's folder (a server is started there), or "mock" for a mock server.
+        cluster: The address of a Dask scheduler, such as "tcp://HOST:8786", whose workers play the matches. None plays
+            on this machine.
+        record: A file in which to save the raw traffic with `servers`, without the password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        on_generation: A function that is called with each new `Generation` once it is saved. Return True from it to
+            stop the run. It gets its own copy, with the `genomes`, their scores as `rows`, the `stats`, and the fittest
+            as `bot()`. A run that it stops, even by raising an error, resumes as if it had never stopped.
+        reporters: neat-python's reporters, such as `neat.StdOutReporter(True)`, for the optimisers `neat` and `rtneat`.
+            They see a copy of the population, so they cannot change the run. They hear only of evolved generations,
+            counted from 1, and only of the first role. The fitness that they see is the one that selection uses, from
+            which `neat.link_cost` is subtracted for each link.
+        on_progress: A function for drawing your own display. It is called with the run's state, in the form of
+            `RunStatus.monitor`, at the start and after each generation.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        The `champion` and the `stats`. Its `evaluation` plays new matches, but only if you ask for it.
+        The run's `champion`, `stats` and `config`. Reading its `evaluation` plays new matches with the champion.
 
     Raises:
-        BadInput: If the configuration is wrong, or is not that of the run in the folder, or if there are `reporters`
-            and the optimiser is not neat-python's.
+        BadInput: If the configuration is wrong or differs from that of the run in the folder, or if `reporters` are
+            given and the optimiser is not neat-python's.
+        NeatbotsError: If the run cannot be saved, for example because the disk is full.
+        MapError: If the map cannot be found or read.
+        GameBotsError: If a server cannot be reached, or refuses the connection.
     """
     arguments = dict(locals())
     if run in preset_names() and not (preset or config or os.path.exists(str(run))):
@@ -228,28 +269,41 @@ def refine(
     on_progress: Callable[[Monitor], object] | None = None,
     progress: bool = True,
 ) -> TrainingResult:
-    """Improve a bot by gradients, in a league of opponents. The same call again resumes it. It needs JAX.
+    """Improve a bot with gradients (PPO), by playing it against a league of fixed opponents and its own past selves.
+
+    The result is an ordinary run folder, and repeating the call resumes it. Refinement needs JAX, from the extra
+    `refine`, and plays only in this machine's simulator. The refined bot plays without JAX.
 
     Args:
-        bot: A bot that is one network.
-        config: A YAML file with the keys that differ from the preset league's.
-        run: The folder to save in. Left out, it is runs/NAME-refined.
-        settings: Values by their dotted keys, such as `{"refinement.updates": 5}`.
-        generations: The total to reach.
-        seed: All randomness derives from it.
-        map: Left out, it is the bot's own level if it has one, and otherwise the league's levels.
-        workers: How many processes play, or None for every core.
-        plugins: Python files that define the bot's parts.
-        on_generation: As for `train`. A refined generation has one genome.
-        on_progress: As for `train`.
-        progress: Whether to show the progress.
+        bot: The bot to refine: anything that `load_bot` accepts, provided that it is a single network.
+        config: A YAML configuration file, with the keys that differ from those of the preset `league`. None uses that
+            preset alone.
+        run: The folder to save the run in. None means `runs/NAME-refined`, after the bot's name.
+        settings: Configuration values by their dotted keys, such as `{"refinement.updates": 5}`. They override the file
+            and the preset.
+        generations: The total number of generations to reach, including those already done. None means as many as the
+            preset `league` spends on refinement.
+        seed: The random seed of the whole run. The same seed gives the same run with any number of workers. None means
+            the configuration's seed.
+        map: The map for every match: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the map that the bot was trained on if it has one, and otherwise the league's
+            maps.
+        workers: The number of processes that play matches, or None for one on each core. With more than one, a script
+            must keep its own code under `if __name__ == "__main__":`.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        on_generation: A function that is called with each new `Generation` once it is saved. Return True from it to
+            stop the run. A refined generation has only one genome.
+        on_progress: A function for drawing your own display. It is called with the run's state, in the form of
+            `RunStatus.monitor`, at the start and after each generation.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        The `champion`, which is the newest network, and the `stats`.
+        The run's `champion`, which is always the newest network, and its `stats` and `config`.
 
     Raises:
-        BadInput: If the bot cannot be refined, a setting is one of evolution, or the folder holds another run.
+        BadInput: If the bot cannot be refined, a setting applies only to evolution, or the folder holds another run.
         NeatbotsError: If JAX is not installed.
+        MapError: If the map cannot be found or read.
     """
     arguments = dict(locals())
     source = _source(bot)
@@ -270,22 +324,27 @@ def bench(
     plugins: Plugins = (),
     progress: bool = True,
 ) -> SpeedResult:
-    """Measure the speed of training on one core. Evolution and saving are included, and compiling is not.
+    """Measure how fast training runs on one core, by timing a short run in a temporary folder.
+
+    The time includes evolution and saving. It excludes compiling, and the champion's tests.
 
     Args:
-        config: A YAML file with the keys that differ from the preset's.
-        preset: Left out, it is the one that the file names, or else "thesis".
-        settings: Values by their dotted keys.
-        generations: How many to time.
-        map: A built-in map, a map file, or a level's exported files.
-        plugins: Python files that define sensors, motors or fitness terms.
-        progress: Whether to show the progress.
+        config: A YAML configuration file, with the keys that differ from the preset's. None uses the preset alone.
+        preset: The preset to time. None means the one that the file names, or else "thesis".
+        settings: Configuration values by their dotted keys, such as `{"session.seconds": 60}`. They override the file
+            and the preset.
+        generations: How many generations to time.
+        map: The map to train on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the configuration's.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        progress: Whether to show progress while the call runs.
 
     Returns:
-        The game seconds per CPU second, and the cost of each stage.
+        The game seconds simulated for each CPU second, and the cost of each stage of the work.
 
     Raises:
         BadInput: If the configuration is wrong.
+        MapError: If the map cannot be found or read.
     """
     arguments = dict(locals())
     planned = resolve_config(config, preset, settings, "thesis", generations=generations, map=map)
@@ -296,14 +355,14 @@ def bench(
 
 
 def _source(bot: BotLike) -> Source:
-    """A name stays a name, since a run gives its whole population and not just its champion."""
+    """Return what a run starts from. A path stays a path, because a run supplies its whole population."""
     return os.fspath(bot) if isinstance(bot, str | os.PathLike) else find_bot(bot)
 
 
 def _run(
     command: str, arguments: dict[str, Any], folder: RunFolder, config: Config, source: Source | None
 ) -> TrainingResult:
-    """Do the work of `train` or `refine`, whose `arguments` these are."""
+    """Train the planned run, given the `arguments` with which `train` or `refine` was called."""
     servers = tuple(arguments.get("servers", ()))
 
     def show(monitor: Monitor, meter: Meter) -> None:
@@ -316,9 +375,10 @@ def _run(
     def should_stop(number: int) -> bool:
         if arguments["on_generation"] is None:
             return False
-        # It is read from its file, so it shares nothing with the run and is just what `load_run` would give.
+        # Reading the generation from its file gives a copy that shares nothing with the run, as `load_run` would.
         answer = arguments["on_generation"](folder.read_generation(number))
-        return isinstance(answer, bool | np.bool_) and bool(answer)  # What `file.write` returns must not stop a run.
+        # A stray result, like `file.write`'s, must not stop it.
+        return isinstance(answer, bool | np.bool_) and bool(answer)
 
     try:
         with progress_meter("generation", None, arguments["progress"]) as meter:
@@ -335,7 +395,7 @@ def _run(
             )
     except KeyboardInterrupt:
         saved = len(folder.generation_numbers())
-        log.info("Stopped. %s has %d generations; the same command goes on.", folder.path, saved)
+        log.info("Stopped. %s has %d generations; run the same command to resume.", folder.path, saved)
         raise
     return TrainingResult(
         run=folder.path,

@@ -18,13 +18,17 @@ log = logging.getLogger(__name__)
 
 
 class VoteSummary(StampedResult):
-    """What some votes add up to. Only those from a fair test count towards a figure.
+    """The result of `votes`: the totals of people's votes on who is human.
+
+    Only votes from a fair test count towards the totals. `notes` says why any others were left out.
 
     Attributes:
-        files: The files of votes.
+        files: The votes files that were read.
         votes: Every vote, whether it counts or not.
-        players: Each player's share of people's verdicts that said "human", the highest first.
-        judges: Each judge's share of verdicts that were right, the highest first.
+        players: Each player's humanness, the highest first. That is the share of people's verdicts on it that said
+            "human".
+        judges: Each judge's accuracy, the highest first. That is the share of their verdicts that were right.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     files: list[Path]
@@ -34,6 +38,16 @@ class VoteSummary(StampedResult):
 
     @classmethod
     def of(cls, files: list[Path], votes: list[Vote], provenance: Stamp) -> Self:
+        """Add up votes that have already been read.
+
+        Args:
+            files: The files that the votes came from.
+            votes: The votes.
+            provenance: The record of the call that produced the summary.
+
+        Returns:
+            The totals for each player and each judge.
+        """
         players, judges = voting.add_up(votes)
         return cls(files=files, votes=votes, players=players, judges=judges, provenance=provenance)
 
@@ -59,11 +73,11 @@ class VoteSummary(StampedResult):
         return voting.explain_kept_apart(self.votes)
 
     def tables(self) -> tuple[list[list[str]], list[list[str]]]:
-        """Return the players and the judges as text: a name, a kind and a figure for each."""
+        """Return a table of the players and one of the judges, as text. Each row has a name, a kind and a figure."""
         return voting.table_rows(self.players), voting.table_rows(self.judges)
 
     def as_data(self) -> dict[str, Any]:
-        """Return the figures as plain data."""
+        """Return the totals as plain data, as `neatbots votes` prints them in JSON."""
         return {
             "votes": len(voting.counted(self.votes)),
             "kept_apart": voting.count_kept_apart(self.votes),
@@ -72,7 +86,14 @@ class VoteSummary(StampedResult):
         }
 
     def save_csv(self, file: PathLike) -> None:
-        """Write every vote to a CSV file. Raises BadInput if that is one of the files of votes."""
+        """Write every vote to a CSV file, including those that do not count.
+
+        Args:
+            file: The file to write. An existing file that differs is kept under a numbered name.
+
+        Raises:
+            BadInput: If `file` is one of the votes files themselves.
+        """
         path = Path(file)
         if path.exists() and any(one.exists() and path.samefile(one) for one in self.files):
             raise BadInput(f"{path} is the file of votes itself; choose another for the CSV")
@@ -82,13 +103,13 @@ class VoteSummary(StampedResult):
 
 @checked
 def votes(files: PathList = USUAL_FILE) -> VoteSummary:
-    """Add up the votes that were cast in blind matches of `fight`, and in `judge`.
+    """Add up the votes that were cast in blind matches of `fight`, and on the clips of `judge`.
 
     Args:
-        files: One file of votes, or several. A vote that is in more than one counts once.
+        files: A votes file, or a list of them. A vote that is in more than one file counts once.
 
     Returns:
-        Each player's humanness and each judge's accuracy, with the votes themselves.
+        Each player's humanness and each judge's accuracy, with 95% intervals, and the votes themselves.
 
     Raises:
         BadInput: If a file is missing or damaged.

@@ -41,14 +41,15 @@ USUAL_SECONDS = 120.0
 
 
 class WatchResult(StampedResult):
-    """A match that was watched or saved. For a live server it is the present one, as far as it has come.
+    """The result of `watch`: the match that was shown or saved. For a live server, it is the current match so far.
 
     Attributes:
-        map: The level's name.
-        mode: The game.
+        map: The map's name.
+        mode: The game: "deathmatch", "team" or "gather".
         seconds: The game time of the last frame.
-        file: The replay that `save` wrote.
-        rows: Each player's name, score and deaths in the last frame.
+        file: The replay file that `save` wrote, or None.
+        rows: A row for each player, with its `name`, `score` and `deaths` in the last frame.
+        provenance: The version, settings and seeds that produced the result.
     """
 
     map: str
@@ -58,7 +59,7 @@ class WatchResult(StampedResult):
     rows: Rows = field(repr=False)
 
     def as_data(self) -> dict[str, Any]:
-        """Return the match as plain data."""
+        """Return the map, the game, the length and the players' scores as plain data."""
         file = self.file and str(self.file)
         return {"map": self.map, "mode": self.mode, "seconds": self.seconds, "file": file, "players": self.rows}
 
@@ -105,32 +106,46 @@ def watch(
     record: PathLike | None = None,
     plugins: Plugins = (),
 ) -> ServedPage[WatchResult] | WatchResult:
-    """Serve a match in 3D, or with `save` only write its replay.
+    """Show a match in 3D in the browser: a bot in a new match, a saved replay, or a live server.
+
+    With `save`, the match is written to a replay file, and no page is served. The page needs WebGL 2.
 
     Args:
-        subject: A bot, which plays a new match, or a file ending in .replay.json.gz.
-        server: A server to watch live, in place of a subject.
-        against: The opponent in a new match. By default Hunter.
-        opponents: How many of them. By default five, or as many as the bot's team has.
-        team_size: The size of the bot's team, with rival teams. By default four.
-        seconds: Game seconds in a new match. By default 120.
-        seed: Picks the new match. By default 0.
-        map: By default the bot's own level. For a server, a map file of a level that is not built in.
-        mode: By default the bot's own game. For a server, it says which game to start, if this starts one.
-        difficulty: As in `load_bot`.
-        limits: As in `load_bot`.
-        traces: As in `load_bot`.
-        save: Write the match to NAME.replay.json.gz, and serve nothing.
-        port: On loopback, by default 8080. If it is busy the next free one is taken, and 0 takes any.
-        record: Save the raw traffic with the server in this file.
-        plugins: Python files that define the bots or their parts.
+        subject: A bot (anything that `load_bot` accepts), which plays a new match, or a replay file, whose name ends in
+            `.replay.json.gz`. Leave it out to watch `server`.
+        server: A server to watch live through its control port, in place of `subject`: an `Address`, "HOST[:PORT]", the
+            game's folder (a server is started there), or "mock" for a mock server.
+        against: The opponent in a new match: anything that `load_bot` accepts. None means "hunter".
+        opponents: How many copies of the opponent play. None means 5, or in team deathmatch as many as the bot's team
+            has.
+        team_size: In team deathmatch, the number of players in the bot's team. None means 4.
+        seconds: The length of a new match, in game seconds. None means 120.
+        seed: The random seed of a new match. The same seed gives the same match. None means 0.
+        map: The map of a new match: a built-in map's name, a map file, a blueprint, or the common stem of a level's
+            exported files. None means the map that the bot was trained on, or else the game's default map. With
+            `server`, give the map file of a level that is not built in, or only its nav graph is shown.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
+            that the bot was trained for. With `server`, it is the game of a server that this call starts.
+        difficulty: How well the bot plays, from 0 for a beginner to 1 for full strength. At lower values it reacts
+            later, sees less and aims worse. None leaves the bot as it is.
+        limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
+            as `{"reaction": 0.3, "fov": 90}`. None keeps the bot's own.
+        traces: Files or folders of people's traces or recordings. Only the UT^2 bot takes them: it replays them to get
+            unstuck.
+        save: A name under which to save the match, as `NAME.replay.json.gz`. None serves the page.
+        port: The page's port, which only this machine can reach. None means 8080. If it is busy, the next free port is
+            used, and 0 picks any free port.
+        record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
+        plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        The page, which stays open until it is closed. With `save`, the result itself.
+        The page, which stays open until it is closed, and whose result is a `WatchResult`. With `save`, the
+        `WatchResult` itself.
 
     Raises:
-        BadInput: If the subject cannot be loaded, or an option means nothing for it.
+        BadInput: If the subject cannot be loaded, or an argument does not apply to it.
         GameBotsError: If the server cannot be reached.
+        MapError: If the map cannot be found or read.
     """
     arguments = dict(locals())
     is_replay = isinstance(subject, str | os.PathLike) and str(subject).lower().endswith(ENDING)
@@ -185,7 +200,7 @@ def _serve_live(
     runner = PageRunner()
 
     def note_failure(failure: Any) -> None:
-        if not runner.is_stopping:  # Otherwise it is only that the feed was cancelled.
+        if not runner.is_stopping:  # While the page is stopping, the failure is only the feed being cancelled.
             runner.stop(failure.value)
 
     with ExitStack() as cleanup:

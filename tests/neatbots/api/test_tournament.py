@@ -161,8 +161,8 @@ def test_a_folder_plays_a_bot_of_the_calling_program_again_once_it_has_changed(m
 @pytest.mark.parametrize(
     ("bots", "arguments", "cause"),
     [
-        ("hunter", {}, "hunter is no folder or archive"),
-        (Shooter, {}, "one bot is no folder or archive"),
+        ("hunter", {}, "hunter is not a folder or archive"),
+        (Shooter, {}, "one bot is not a folder or archive"),
         ([], {}, "two or more bots"),
         (["hunter", "hunter"], {}, "each given once"),
         ([Shooter, Shooter], {}, "two entrants are called 'shooter'"),
