@@ -1,4 +1,4 @@
-"""The `neatbots` command: its subcommands, and how failures and interrupts end it."""
+"""The `neatbots` program: its list of commands, and the exit status for each kind of failure."""
 
 import getpass
 import os
@@ -37,6 +37,16 @@ from neatbots.cli import (
 )
 from neatbots.cli.signals import endings_as_interrupts
 from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, ThresholdMissed
+
+# The "\b" keeps Click from wrapping the paragraph that follows it.
+ABOUT = """Evolve, write and test Unreal Tournament 2004 bots, in a fast simulator or on a GameBots2004 server.
+
+\b
+A player starts with:      neatbots fight hunter
+A student starts with:     neatbots init --bot
+A teacher starts with:     neatbots tournament FOLDER
+A researcher starts with:  neatbots train
+"""
 
 # The help lists the commands under these headings, in this order.
 COMMANDS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
@@ -95,18 +105,11 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(help=ABOUT)
 def _about(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """Evolve Unreal Tournament 2004 bots, in a fast simulator or on a GameBots2004 server.
-
-    \b
-    A player starts with:      neatbots fight hunter
-    A student starts with:     neatbots init --bot
-    A teacher starts with:     neatbots tournament FOLDER
-    A researcher starts with:  neatbots train
-    """
+    """Declare the options that come before a command's name."""
 
 
 def _run() -> None:
@@ -128,6 +131,10 @@ def _fail(cause: str, *, bad_input: bool) -> NoReturn:
 
 
 def main() -> None:
+    """Run the command line, and turn each expected failure into a message and an exit status.
+
+    The status is 2 for bad input, 3 for a missed threshold, 130 for an interrupt, and 1 for any other failure.
+    """
     # Our arrays are too small for threaded BLAS, whose idle threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     terminal.set_up()

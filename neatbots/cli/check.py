@@ -18,10 +18,14 @@ SHOWN_LINES = 12
 def check(
     context: Context,
     submission: Annotated[
-        Path, Argument(metavar="[SUBMISSION]", help="A folder, an archive, a script, a notebook or a bot file.")
+        Path,
+        Argument(
+            metavar="[SUBMISSION]",
+            help="What you would hand in: a folder, an archive, a script, a notebook or a bot file.",
+        ),
     ] = Path(),
     against: options.Against = "hunter",
-    matches: Annotated[int, between(1, 1000, "N", "On each map.")] = 4,
+    matches: Annotated[int, between(1, 1000, "N", "How many matches to play on each map.")] = 4,
     seconds: options.Seconds = 60.0,
     seed: options.Seed = 0,
     maps: options.Maps = None,
@@ -32,11 +36,20 @@ def check(
     speed: options.Speed = 1.0,
     think_time: options.ThinkTime = None,
     memory: options.Memory = 1024,
-    out: Annotated[Path, Option(metavar="DIR", help="For its log and its replay.")] = Path("runs", "check"),
+    out: Annotated[
+        Path, Option(metavar="DIR", help="The folder for the log and the replay. An earlier check's are replaced.")
+    ] = Path("runs", "check"),
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
 ) -> None:
-    """Play a submission under the tournament's own rules. Exits with 2 if it would forfeit."""
+    """Test a submission under a tournament's rules.
+
+    The submission plays a few matches, and the end of its log is shown. The exit status is 2 if it would forfeit, for
+    example by raising an error or by thinking for too long.
+
+    On a terminal, breakpoint() in the bot opens Python's debugger. The check then fails, as the bot would in a
+    tournament.
+    """
     result = neatbots.check(**given(context))
     standing = result.standing
     if result.file:
@@ -45,7 +58,7 @@ def check(
         terminal.say(f"Note: {note}.")
     lines = result.log.splitlines()
     if standing.forfeit:
-        del lines[:1]  # It has the cause, which is printed last.
+        del lines[:1]  # The first line is the cause, which is printed at the end as the error.
     if lines:
         terminal.say(f"The end of its log, {result.log_file}:")
         terminal.say("".join(f"  {line}\n" for line in lines[-SHOWN_LINES:]))

@@ -20,20 +20,34 @@ def compare(
     context: Context,
     configs: Annotated[
         list[str] | None,
-        Argument(metavar="[CONFIG...]", help="Presets or YAML files. The first is the baseline.  [default: default]"),
+        Argument(
+            metavar="[CONFIG...]",
+            help="The presets or YAML files to compare. The first is the baseline.  [default: default]",
+        ),
     ] = None,
     vary: Annotated[
-        list[str] | None, Option(metavar="KEY=A,B,C", help="Sweep a key of --set. Several give every combination.")
+        list[str] | None,
+        Option(
+            metavar="KEY=A,B,C",
+            help="Sweep a configuration key over these values, such as population.size=30,60,120. Repeat it to train "
+            "every combination.",
+        ),
     ] = None,
-    seeds: Annotated[int, between(1, 10_000, "N", "Training runs of each.")] = 5,
-    out: Annotated[Path, Option(metavar="DIR", help="For the runs, tables and curves.")] = Path("runs", "compare"),
+    seeds: Annotated[
+        int, between(1, 10_000, "N", "How many times each configuration is trained, with the seeds 0, 1, 2 and so on.")
+    ] = 5,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the runs, tables and learning curves.")] = Path(
+        "runs", "compare"
+    ),
     generations: options.Generations = None,
     against: options.Against = "hunter",
     opponents: options.Opponents = 5,
-    matches: Annotated[int, between(1, 100_000, "N", "That each champion plays.")] = 30,
+    matches: Annotated[int, between(1, 100_000, "N", "How many evaluation matches each champion plays.")] = 30,
     seconds: options.Seconds = 300.0,
     map: options.Map = None,
-    workers: options.Workers = None,
+    workers: Annotated[
+        int | None, between(1, 1024, "N", "How many runs to train at the same time.  [default: one on each core]")
+    ] = None,
     cluster: options.Cluster = None,
     settings: options.Settings = None,
     plugins: options.Plugins = None,
@@ -41,9 +55,13 @@ def compare(
     table_file: reporting.TableFile = None,
     figure_format: options.FigureFormat = "pdf",
 ) -> None:
-    """Sweep settings, or test whether configurations differ.
+    """Test whether training configurations differ.
 
-    It trains each from several seeds, and draws their learning curves. The same command resumes.
+    Each configuration is trained from several seeds, and every champion is evaluated. The command prints each
+    configuration's results, tests them against the first one's, and draws the learning curves. Use --vary to sweep a
+    setting. Only deathmatch can be compared.
+
+    Repeat the command to resume it. More seeds or values add only their own runs.
     """
     result = neatbots.compare(**given(context, vary=parse_sweeps(vary or [])))
     output = reporting.Output(context, result)
@@ -65,7 +83,7 @@ def compare(
 
 
 def parse_sweeps(texts: Iterable[str]) -> dict[str, Any]:
-    """Read each KEY=A,B,C of --vary. The values are a YAML list without its brackets, so one may itself be a list."""
+    """Parse each KEY=A,B,C of --vary. The values are a YAML list without its brackets, so one may itself be a list."""
     sweeps = {}
     for text in texts:
         key, _, listed = (part.strip() for part in text.partition("="))

@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 CHART_HEIGHT = 5
 LABEL_WIDTH = 7
 MOST_WIDTH = 100
-BLOCKS = " ▁▂▃▄▅▆▇█"  # These fill a cell by eighths.
+BLOCKS = " ▁▂▃▄▅▆▇█"  # Each character fills one more eighth of a cell.
 PLAIN_BLOCKS = " ...::::#"
 
 
 def headline(monitor: "Monitor") -> str:
-    """Say which generation a run is in, how fast it goes and how long it has left."""
+    """Return a line that gives a run's generation, its speed and the time that it has left."""
     parts = [f"generation {monitor.generation}/{monitor.target}"]
     pace = monitor.seconds_per_generation
     if pace and monitor.stats:
@@ -63,7 +63,7 @@ def _charts(stats: list[dict[str, float]], console: Console) -> Table:
     if wins:
         tests_title = f"Won in tests: {wins[-1]:.0%}"
     elif ratios:
-        tests_title = f"Ratio to the fixed opponents: {ratios[-1]:.2f}"
+        tests_title = f"Frag ratio in tests: {ratios[-1]:.2f}"
     else:
         tests_title = "No tests against fixed opponents"
     means = [row["mean_fitness"] for row in stats]
@@ -81,18 +81,18 @@ def _table(headings: list[str], rows: list[list[str]]) -> Table:
 
 
 def payoff_table(payoffs: dict[str, dict[str, float]]) -> Table:
-    """The share of its latest games that a league's bot has won against each member."""
+    """Return a table of the share of its recent games that a bot has won against each member of its league."""
     shares: dict[str, dict[str, str]] = {}
     for key, payoff in sorted(payoffs.items()):
         name, _, kind = key.rpartition(", ")
         shares.setdefault(name, {})[kind] = f"{payoff.get('won', 0.5):>4.0%} ({payoff['games']:,} games in all)"
     rows = [[name, own.get("duels", ""), own.get("crowds", "")] for name, own in shares.items()]
-    return _table(["opponent", "lately won in duels", "in crowds"], rows)
+    return _table(["opponent", "recent wins in duels", "in crowds"], rows)
 
 
 def dashboard(monitor: "Monitor", console: Console) -> RenderableType:
     """Draw a run's progress, its charts, its best genomes or its league, and its servers."""
-    stats = list(monitor.stats)  # Training adds to them while this is drawn in another thread.
+    stats = list(monitor.stats)  # Copy the list, since training appends to it while another thread draws.
     parts: list[RenderableType] = [
         Text(headline(monitor), "bold"),
         ProgressBar(monitor.target, monitor.generation, min(console.width, MOST_WIDTH)),
@@ -111,5 +111,10 @@ def dashboard(monitor: "Monitor", console: Console) -> RenderableType:
     if servers := monitor.health():
         rows = [[str(server[key]) for key in ("address", "played", "spoiled", "state")] for server in servers]
         parts += [Text(""), _table(["server", "played", "spoiled", "state"], rows)]
-        parts.append(Text(f"{sum(row.get('late_ticks', 0) for row in stats):.0f} late ticks in all."))
+        parts.append(
+            Text(
+                f"{sum(row.get('late_ticks', 0) for row in stats):.0f} late ticks in all (orders that reached a "
+                "server after its next update was due)."
+            )
+        )
     return Group(*parts)

@@ -20,13 +20,20 @@ USUAL_FILE = Path("measured.yaml")
 def doctor(
     context: Context,
     server: options.Server,
-    out: Annotated[Path, Option(metavar="FILE", help="For the measurements, as a configuration.")] = USUAL_FILE,
+    out: Annotated[
+        Path, Option(metavar="FILE", help="The file in which to save the measurements, as a configuration for train.")
+    ] = USUAL_FILE,
     record: options.Record = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
     table_file: reporting.TableFile = None,
 ) -> None:
-    """Check a server, and say what to change. Also measures its game against the simulator's, in about a minute."""
+    """Check that a server is fit for training.
+
+    The command checks the server's ports, password, limits, maps and timing, and says what to change. It then measures
+    one bot's running, turning, jumping and firing against the simulator's. It takes about a minute and changes no
+    setting. Run it on an empty server.
+    """
     diagnosis = neatbots.doctor(**given(context, out=out), on_finding=_print_finding)
     output = reporting.Output(context, diagnosis)
     if diagnosis.measured:
@@ -36,7 +43,7 @@ def doctor(
         terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")
     output.finish()
     if failed := ", ".join(diagnosis.failed):
-        raise NeatbotsError(f"training cannot work on this server until these are mended: {failed}")
+        raise NeatbotsError(f"training cannot work on this server until these are fixed: {failed}")
 
 
 def _row(name: str, value: float, expected: float) -> list[str]:

@@ -14,7 +14,7 @@ from neatbots.cli.flags import given
 from neatbots.cli.options import between
 from neatbots.errors import BadInput
 
-# Each measure's label, decimals and scale.
+# For each measure: its label, its number of decimals, and the factor by which it is scaled for display.
 ROWS = {
     "frags": ("frags", 1, 1),
     "deaths": ("deaths", 1, 1),
@@ -45,9 +45,16 @@ def evaluate(
     bot: options.BotName,
     against: options.Against = "hunter",
     opponents: Annotated[
-        int, between(0, 31, "N", "How many of them; 0 to play alone. A team meets as many as it has.")
+        int,
+        between(
+            0,
+            31,
+            "N",
+            "How many copies of the opponent play, or 0 to play alone. In team deathmatch the default is the size of "
+            "the bot's team.",
+        ),
     ] = 5,
-    matches: Annotated[int, between(1, 100_000, "N")] = 30,
+    matches: Annotated[int, between(1, 100_000, "N", "How many matches to play.")] = 30,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
     map: options.BotsMap = None,
@@ -59,7 +66,12 @@ def evaluate(
     record: options.Record = None,
     plugins: options.Plugins = None,
     suite: Annotated[
-        bool, Option("--suite", help="Play a fixed gauntlet of opponents, duels and levels, and --map after it.")
+        bool,
+        Option(
+            "--suite",
+            help="Play the standard suite, a fixed list of opponents in crowds and duels on several maps. A --map is "
+            "played too.",
+        ),
     ] = False,
     difficulty: options.Difficulty = None,
     limits: options.Limits = None,
@@ -69,13 +81,25 @@ def evaluate(
     friendly_fire: options.FriendlyFire = 0.0,
     fail_below: Annotated[
         list[str] | None,
-        Option(metavar="KEY=VALUE", help="Exit with 3 if a figure of --json is lower, as frag_ratio=1.5. Repeatable."),
+        Option(
+            metavar="KEY=VALUE",
+            help="Exit with status 3 if a mean is below this value, such as frag_ratio=1.5. KEY is frag_ratio, "
+            "score_ratio, win_rate, frags_per_death, or one of the bot's measures in --json, such as accuracy. "
+            "Repeatable.",
+        ),
     ] = None,
     csv: reporting.MatchRows = None,
     table_file: reporting.TableFile = None,
-    replays: Annotated[Path | None, Option(metavar="DIR", help="Save each match there, for watch and export.")] = None,
+    replays: Annotated[
+        Path | None, Option(metavar="DIR", help="Save a replay of each match in this folder, for watch and export.")
+    ] = None,
 ) -> None:
-    """Measure a bot against copies of another. Reports its results and its habits."""
+    """Measure a bot by playing it against another.
+
+    The bot plays matches that training never used, by default against five copies of the scripted bot Hunter. The
+    command prints both sides' results and habits, such as frags (kills), accuracy and time spent standing still, with
+    95% intervals.
+    """
     from neatbots.api.evaluation import BelowThreshold
 
     arguments = given(context, fail_below=parse_thresholds(fail_below or []))
@@ -87,7 +111,7 @@ def evaluate(
 
 
 def parse_thresholds(texts: Iterable[str]) -> dict[str, float] | None:
-    """Read each KEY=NUMBER of --fail-below. A bare number is for the game's main figure."""
+    """Parse each KEY=NUMBER of --fail-below. A bare number applies to the game's main figure."""
     thresholds: dict[str, float] = {}
     for text in texts:
         key, _, number = text.rpartition("=")

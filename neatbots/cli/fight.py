@@ -21,16 +21,34 @@ MOST_BOTS = 31
 
 def fight(
     context: Context,
-    bots: Annotated[list[str], Argument(metavar="BOT...", help=options.BOT_HELP)],
+    bots: Annotated[list[str], Argument(metavar="BOT...", help=f"The bots to play against. {options.BOT_FORMS}")],
     map: options.BotsMap = None,
-    count: Annotated[int, between(1, MOST_BOTS, "N", "Copies of each bot. One alone makes a team of four.")] = 1,
-    seconds: Annotated[float, between(1, 3600, "S", "Real seconds in a match.")] = 300.0,
-    frags: Annotated[int, between(0, 10_000, "N", "The score that ends it. 0 is no limit.")] = 0,
+    count: Annotated[
+        int,
+        between(
+            1,
+            MOST_BOTS,
+            "N",
+            "How many copies of each bot play. In team deathmatch, a single bot makes a team of 4 by default.",
+        ),
+    ] = 1,
+    seconds: Annotated[float, between(1, 3600, "S", "The length of a match, in real seconds.")] = 300.0,
+    frags: Annotated[int, between(0, 10_000, "N", "The score that ends a match early. 0 means no limit.")] = 0,
     save: Annotated[
-        str | None, Option(metavar="NAME", help="Write NAME.replay.json.gz, and NAME.recording.json.gz for imitate.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Save the match as NAME.replay.json.gz for watch, and your own play as NAME.recording.json.gz for "
+            "imitate.",
+        ),
     ] = None,
     host: Annotated[
-        str, Option(metavar="H", help="The address to listen on. Beyond loopback, joining takes a code.")
+        str,
+        Option(
+            metavar="H",
+            help="The network address to listen on. Use 0.0.0.0 to let people on other machines join, with a code "
+            "that is printed.",
+        ),
     ] = "127.0.0.1",
     port: options.PagePort = 8080,
     no_browser: options.NoBrowser = False,
@@ -39,18 +57,36 @@ def fight(
     limits: options.Limits = None,
     traces: options.Traces = None,
     blind: Annotated[
-        bool, Option("--blind", help="Play under aliases by BotPrize's rules, and judge who is human.")
+        bool,
+        Option(
+            "--blind",
+            help="Play a blind test by the rules of the BotPrize contest: everybody has an alias, and people judge "
+            "who is human.",
+        ),
     ] = False,
-    people: Annotated[int, between(1, MOST_BOTS, "N", "A blind match waits for this many. One alone is practice.")] = 1,
+    people: Annotated[
+        int,
+        between(1, MOST_BOTS, "N", "How many people a blind match waits for. Votes count only if two or more play."),
+    ] = 1,
     votes: options.Votes = options.VOTES,
     mode: options.Mode = None,
     allies: Annotated[
-        int | None, between(0, 15, "N", "Copies of the first bot on your team.  [default: to make it even]")
+        int | None,
+        between(
+            0,
+            15,
+            "N",
+            "In team deathmatch, how many copies of the first bot join your team.  [default: enough to make the teams "
+            "even]",
+        ),
     ] = None,
     friendly_fire: options.FriendlyFire = 0.0,
-    role: options.GatherRole = "protector",
+    role: Annotated[options.GatherRole, Option(help="In Defend and Gather, the role that you play.")] = "protector",
 ) -> None:
-    """Play against bots, in first person, in the browser."""
+    """Play against bots yourself, in the browser.
+
+    The command opens a first-person game in the simulator, which needs WebGL 2 and a mouse. It runs until Ctrl-C.
+    """
     on_match = partial(_show_match, votes.expanduser())
     page = neatbots.fight(**given(context), on_match=on_match, on_saved=_show_files)
     show_page(page, in_browser=not no_browser)

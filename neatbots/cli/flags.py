@@ -10,7 +10,7 @@ from gamebots_client.documents import yaml_text
 from gamebots_client.documents.text import DocumentError
 from neatbots.errors import BadInput
 
-# Any other argument's flag is its name, with dashes.
+# The flags that are not simply their argument's name with dashes.
 FLAGS = {
     "plugins": "--plugin",
     "programs": "--program",
@@ -26,9 +26,10 @@ PRINTING_OPTIONS = ("as_json", "table_file", "csv", "no_browser")
 
 
 def given(context: Context, **settled: object) -> dict[str, Any]:
-    """Return what the user typed, as keyword arguments for the API. It has its own defaults for the rest.
+    """Return the options that the user typed, as keyword arguments for the API.
 
-    What the command has parsed or `settled` itself takes the place of what was typed.
+    Options that were not typed are left out, so that the API's own defaults apply. A value in `settled` replaces the
+    typed one, for an option that the command has parsed itself.
     """
     arguments = {}
     for name, value in context.params.items():
@@ -58,6 +59,7 @@ def parse_settings(texts: Iterable[str]) -> list[tuple[str, Any]]:
 
 
 def parse_yaml(text: str, flag: str) -> Any:
+    """Parse a flag's value as YAML. Raise `BadInput`, naming the flag, if it is not valid."""
     try:
         return yaml_text.parse(text, flag)[0]
     except DocumentError as error:

@@ -15,11 +15,17 @@ from neatbots.errors import BadInput
 def front(
     context: Context,
     run: options.Run,
-    matches: Annotated[int, between(1, 1000, "N", "That each genome plays.")] = 10,
-    seconds: Annotated[float | None, between(1, 1e6, "S", "[default: as in training]")] = None,
+    matches: Annotated[int, between(1, 1000, "N", "How many new matches each genome plays.")] = 10,
+    seconds: Annotated[
+        float | None, between(1, 1e6, "S", "The length of each match, in game seconds.  [default: as in training]")
+    ] = None,
     map: options.Map = None,
-    pick: Annotated[int | None, Option(metavar="GENOME", help="Save this one as a bot file, and play nothing.")] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="For --pick.  [default: RUN/genome-GENOME.json]")] = None,
+    pick: Annotated[
+        int | None, Option(metavar="GENOME", help="Save the genome with this id as a bot file, and play no matches.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The bot file that --pick writes.  [default: RUN/genome-GENOME.json]")
+    ] = None,
     workers: options.Workers = None,
     servers: options.Servers = None,
     cluster: options.Cluster = None,
@@ -28,7 +34,12 @@ def front(
     plugins: options.Plugins = None,
     table_file: reporting.TableFile = None,
 ) -> None:
-    """Show a run's Pareto front, and how far it has moved. Its first and last parents are tested again."""
+    """Show a run's trade-offs between fitness terms.
+
+    The Pareto front is the set of genomes that no other genome beats on every fitness term at once. The parents of the
+    first and the last generation play new matches, and the command shows how far the front has moved and which genomes
+    are on it.
+    """
     if pick is not None and table_file:
         raise BadInput("--table is for testing the front, and --pick plays nothing")
     result = neatbots.front(**given(context))
@@ -43,7 +54,10 @@ def front(
         for one in (result.first, result.last)
     ]
     output.table(["generation", "on the front", "hypervolume", "additive epsilon", "multiplicative epsilon"], rows)
-    terminal.say("\nBoth are normalised together. More hypervolume is better, and less epsilon. The last front:\n")
+    terminal.say(
+        "\nThe two fronts are normalised together. A higher hypervolume is better, and so is a lower epsilon. The "
+        "last front:\n"
+    )
     columns = list(dict.fromkeys([*result.objectives, "frags", "deaths"]))
     rows = [[str(row["id"]), *[f"{row[name]:.2f}" for name in columns]] for row in result.rows]
     output.table(["genome", *columns], rows)

@@ -18,7 +18,11 @@ def humanness(
     seed: options.Seed = 0,
     report: Annotated[
         Path | None,
-        Option(metavar="FILE", help="The page of distributions.  [default: humanness.html; none with --json]"),
+        Option(
+            metavar="FILE",
+            help="The HTML page to write, with the bot's and the people's distribution of each feature.  "
+            "[default: humanness.html; none with --json]",
+        ),
     ] = None,
     difficulty: options.Difficulty = None,
     limits: options.Limits = None,
@@ -27,18 +31,23 @@ def humanness(
     figures: options.Figures = None,
     figure_format: options.FigureFormat = "pdf",
 ) -> None:
-    """Measure how often a classifier tells a bot from people. Says what gives it away."""
+    """Measure how easily a bot is told from people.
+
+    A classifier is trained to tell the bot's movement from people's. The command prints its accuracy, where 50% is
+    chance, and the habits that give the bot away. Without --people it uses the statistics that ship with neatbots,
+    which cover movement but not fighting.
+    """
     usual_report = None if as_json else "humanness.html"
     result = neatbots.humanness(**given(context, report=report or usual_report))
     reporting.Output(context, result).finish()
-    terminal.say(f"{result.bot}, alone on {result.map}, beside {result.reference}.")
+    terminal.say(f"{result.bot}, alone on {result.map}, compared with {result.reference}.")
     for title, part in (("Moving, for ten", result.moving), ("Fighting, for five", result.fighting)):
         if part is None:
             continue
         terminal.say(f"\n{title} seconds: {part.verdict()}")
         if part is result.moving:
             floor = f"the floor of {result.floor:.0%}"
-            terminal.say(f"50% is a guess. No bot that plays through GameBots can get much under {floor}.")
+            terminal.say(f"50% is chance. No bot that plays through GameBots can get much under {floor}.")
         terminal.say("What gives it away:" if part.tells else "No one habit gives it away.")
         for tell in part.tells:
             terminal.say(f"  {tell.sentence()}")

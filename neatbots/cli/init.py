@@ -16,15 +16,25 @@ def init(
     file: Annotated[
         Path,
         Argument(
-            metavar="[FILE]", help="With --bot, a folder for its bot.py; by default this one.", show_default=False
+            metavar="[FILE]",
+            show_default=False,
+            help="The configuration file to write, by default neatbots.yaml. With --bot, the folder for bot.py, by "
+            "default the current one.",
         ),
     ] = Path("neatbots.yaml"),
     preset: options.Preset = None,
     settings: options.Settings = None,
     plugins: options.Plugins = None,
-    bot: Annotated[bool, Option("--bot", help="Write a starter for a hand-written bot instead.")] = False,
+    bot: Annotated[
+        bool, Option("--bot", help="Write a starter script for a hand-written bot, in place of a configuration.")
+    ] = False,
 ) -> None:
-    """Write a configuration, or with --bot a starter bot."""
+    """Write a configuration file or a starter bot.
+
+    The configuration has every key of a preset, each with a comment that explains it, ready to edit and give to train.
+    With --bot, the command writes a short hand-written bot, ready to edit and give to check. An existing file is never
+    replaced.
+    """
     if not bot:
         written = neatbots.init_config(**given(context))
         terminal.say(f"Wrote {written}. Edit it, then:\n  {terminal.command_line('train', written)}")

@@ -11,12 +11,14 @@ from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
 
-MapName = Annotated[str, Argument(metavar="MAP")]
-Out = Annotated[Path, Option(metavar="FILE", help="The map file to write.")]
+MapName = Annotated[str, Argument(metavar="MAP", help=f"The map: {options.MAP_FORMS}")]
+Out = Annotated[
+    Path, Option(metavar="FILE", help="The map file to write. An existing map file is kept under a numbered name.")
+]
 SHOWN_TRAPS = 3
 PLACE = "{:.0f}, {:.0f}, {:.0f}"
 
-app = typer.Typer(no_args_is_help=True, help="The maps that bots play on.", rich_markup_mode=None)
+app = typer.Typer(no_args_is_help=True, help="List, draw, import, export and scan maps.", rich_markup_mode=None)
 
 
 @app.command("list")
@@ -40,12 +42,12 @@ def _print_summary(context: Context, summary: "neatbots.MapSummary") -> None:
         f"{summary.starts} starts, {summary.items} items."
     )
     if summary.unreachable_nav_points:
-        terminal.say(f"{summary.unreachable_nav_points} nav points cannot be reached, or not left again.")
+        terminal.say(f"{summary.unreachable_nav_points} nav points cannot be reached, or cannot be left again.")
     else:
         terminal.say("Everything can be reached.")
     if summary.traps:
         places = "; ".join(PLACE.format(*place) for place in summary.traps[:SHOWN_TRAPS])
-        terminal.say(f"A body dies if it stays where there is no way out, as at {places}.")
+        terminal.say(f"A player dies if it stays in a place with no way out, such as {places}.")
     if summary.warning:
         terminal.complain(f"warning: {summary.warning}", "yellow")
     for name, place in summary.unreachable_items:
@@ -64,11 +66,20 @@ def _print_new_map(context: Context, summary: "neatbots.MapSummary") -> None:
 def show(
     context: Context,
     map: MapName,
-    out: Annotated[Path | None, Option(metavar="FILE", help="A .png, .svg or .pdf.  [default: the map's name]")] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="The picture to write, ending in .png, .svg or .pdf.  [default: the map's name, with .png]",
+        ),
+    ] = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Draw a map's floors, links, starts and items, and list what cannot be reached."""
+    """Draw a map, and list what bots cannot reach.
+
+    The picture shows the floors from above, with the links between nav points, the starts and the items.
+    """
     summary = neatbots.show_map(**given(context))
     _print_summary(context, summary)
     terminal.say(f"The picture is {summary.file}.")
@@ -77,16 +88,28 @@ def show(
 @app.command("import")
 def import_map(
     context: Context,
-    source: Annotated[str, Argument(metavar="SOURCE", help="A level's .obj or .navmesh, or their common stem.")],
+    source: Annotated[
+        str, Argument(metavar="SOURCE", help="The level's .obj or .navmesh file, or the common stem of its files.")
+    ],
     out: Out,
     server: Annotated[
-        str | None, Option("--server", metavar="SERVER", help="On this level; it stands in for a .nav.json.")
+        str | None,
+        Option(
+            "--server",
+            metavar="SERVER",
+            help="Read the nav points and items from this server, which must be running the level, in place of a "
+            ".nav.json file.",
+        ),
     ] = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Make a map file from a level's exported files: exact from an .obj, approximate from a .navmesh."""
+    """Make a map file from a real level's exported files.
+
+    The files are those that Pogamut exports. An .obj gives the exact geometry, and a .navmesh gives an approximation.
+    The nav points and items come from the level's .nav.json, or from --server.
+    """
     _print_new_map(context, neatbots.import_map(**given(context)))
 
 
@@ -94,10 +117,16 @@ def import_map(
 def export(
     context: Context,
     map: MapName,
-    out: Annotated[Path | None, Option(metavar="FILE", help="[default: the map's name, with .navmesh]")] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The file to write, ending in .navmesh.  [default: the map's name, with .navmesh]"),
+    ] = None,
     plugins: options.Plugins = None,
 ) -> None:
-    """Write a map's floors as a .navmesh, which Pogamut's navigation needs."""
+    """Write a map's floors as a .navmesh for Pogamut.
+
+    Pogamut's bots need this file in order to navigate the map.
+    """
     written = neatbots.export_map(**given(context))
     terminal.say(f"Wrote {written.polygons:,} polygons to {written.file}.")
     terminal.say(f"Pogamut looks for it as navmesh/{written.map}.navmesh, in the folder where the bot runs.")
@@ -108,10 +137,16 @@ def scan(
     context: Context,
     server: options.Server,
     out: Out,
-    rate: Annotated[int, between(1, None, "N", "Traces a second, at most.")] = 500,
+    rate: Annotated[
+        int, between(1, None, "N", "The greatest number of traces to request from the server in a second.")
+    ] = 500,
     record: options.Record = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Rebuild the level that a server is on, by asking it for traces. The same command resumes."""
+    """Make a map file of the level that a server is running.
+
+    The command probes the level's geometry with line traces, so it needs no exported files. Repeat it to resume after
+    an interruption.
+    """
     _print_new_map(context, neatbots.scan_map(**given(context)))

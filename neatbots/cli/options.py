@@ -13,105 +13,210 @@ def between(least: float, most: float | None, metavar: str, help: str | None = N
     return Option(min=least, max=most, metavar=metavar, help=help)
 
 
-BOT_HELP = (
-    "A bot file, a run folder, RUN@GENERATION, hunter, hunter1 to hunter7, random, native1 to native7, or "
-    "reflex-champion, dodge-champion, ut2-champion, duel-champion or gather-script. BOT:ROLE is one of a team."
+BOT_FORMS = (
+    "A bot is a bot file, a run folder (its champion), RUN@GENERATION (that generation's fittest), BOT:ROLE (one "
+    "member of a team), the name of a bot in a --plugin, or a built-in bot: hunter, hunter1 to hunter7, random, "
+    "native1 to native7, reflex-champion, dodge-champion, ut2-champion, duel-champion or gather-script."
 )
 
-BotName = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
-Against = Annotated[str, Option(metavar="BOT", help="The opponent.")]
-ConfigFile = Annotated[Path | None, Argument(metavar="[CONFIG.yaml]", help="Keys that differ from the preset's.")]
+BotName = Annotated[str, Argument(metavar="BOT", help=f"The bot that plays. {BOT_FORMS}")]
+Against = Annotated[str, Option(metavar="BOT", help="The opponent: a built-in bot's name, a bot file or a run folder.")]
+ConfigFile = Annotated[
+    Path | None,
+    Argument(
+        metavar="[CONFIG.yaml]", help="A YAML configuration file. It needs only the keys that differ from the preset's."
+    ),
+]
 Preset = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="default, league, humanlike, teams, gather, reflex, thesis, curriculum, rtneat, ut2, dodge, duel, rivals, "
-        "imitation or gather-imitation.",
+        help="The built-in configuration to start from: default, league, humanlike, teams, gather, reflex, thesis, "
+        "curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation.  [default: default]",
     ),
 ]
 Settings = Annotated[
     list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Such as session.seconds=60, or sensors+=terrain_rays. Repeatable."),
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Set a configuration key, such as session.seconds=60, overriding the file and the preset. A key that "
+        "ends in + adds to a list, as in sensors+=terrain_rays. Repeatable.",
+    ),
 ]
-Generations = Annotated[int | None, Option(metavar="N", help="The total to reach.")]
-MAP_HELP = "A built-in map, a map file, or a level's exported files."
-Map = Annotated[str | None, Option("--map", metavar="MAP", help=MAP_HELP)]
+Generations = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        help="The total number of generations to reach, including those already done.  [default: the configuration's]",
+    ),
+]
+MAP_FORMS = "a built-in map's name, a map file, a blueprint, or the common stem of a level's exported files."
+Map = Annotated[
+    str | None, Option("--map", metavar="MAP", help=f"The map to play on: {MAP_FORMS}  [default: the configuration's]")
+]
 BotsMap = Annotated[
-    str | None, Option("--map", metavar="MAP", help=f"{MAP_HELP}  [default: the bot's own level, or DM-Foundry]")
+    str | None,
+    Option(
+        "--map",
+        metavar="MAP",
+        help=f"The map to play on: {MAP_FORMS}  [default: the map that the bot was trained on, or DM-Foundry]",
+    ),
 ]
-Workers = Annotated[int | None, between(1, 1024, "N", "Processes to use.  [default: every core]")]
-SERVER_HELP = "HOST[:PORT], the game's folder to start one, or mock."
-Server = Annotated[str, Option("--server", metavar="SERVER", help=SERVER_HELP)]
+Workers = Annotated[int | None, between(1, 1024, "N", "How many processes play matches.  [default: one on each core]")]
+SERVER_FORMS = "HOST[:PORT], the game's folder to start a server in, or mock for a mock server."
+Server = Annotated[str, Option("--server", metavar="SERVER", help=f"The GameBots2004 server: {SERVER_FORMS}")]
 Servers = Annotated[
-    list[str] | None, Option("--server", metavar="SERVER", help=f"{SERVER_HELP}  [default: in process]")
+    list[str] | None,
+    Option(
+        "--server",
+        metavar="SERVER",
+        help=f"Play on a GameBots2004 server: {SERVER_FORMS} Repeatable.  [default: play in the simulator]",
+    ),
 ]
-Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler, such as tcp://HOST:8786.")]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler, such as tcp://HOST:8786.")
+]
 Plugins = Annotated[
-    list[Path] | None, Option("--plugin", metavar="FILE", help="Your own sensors, motors, fitness terms and players.")
+    list[Path] | None,
+    Option(
+        "--plugin",
+        metavar="FILE",
+        help="A Python file that defines your own bots, sensors, motors, fitness terms or optimisers. Repeatable.",
+    ),
 ]
-Opponents = Annotated[int, between(1, 31, "N", "How many of them.")]
-Seconds = Annotated[float, between(1, 1e6, "S", "Game seconds in a match.")]
-Seed = Annotated[int, Option(metavar="N", help="Picks the matches. No value gives any that training plays.")]
-Delay = Annotated[float, between(0, 0.25, "S", "Game seconds by which the simulator delays all orders.")]
-Record = Annotated[Path | None, Option(metavar="FILE", help="Save the raw traffic with servers, without the password.")]
-WeaponStay = Annotated[bool, Option("--weapon-stay", help="Ordinary weapons stay where they are when taken.")]
-NoWeaponStay = Annotated[bool, Option("--no-weapon-stay", help="They do not, even in team deathmatch.")]
-Mode = Annotated[ModeName | None, Option(help="The game.  [default: the bot's own]")]
-ServerMode = Annotated[ModeName, Option(metavar="deathmatch|team", help="The game.")]
-TeamSize = Annotated[int, between(1, 16, "N", "Players on each side of a team deathmatch.")]
-FriendlyFire = Annotated[float, between(0, 1, "0..1", "Multiplies the damage done to a teammate.")]
-GatherRole = Annotated[Literal["collector", "protector"], Option(help="In Defend and Gather.")]
+Opponents = Annotated[int, between(1, 31, "N", "How many copies of the opponent play.")]
+Seconds = Annotated[float, between(1, 1e6, "S", "The length of each match, in game seconds.")]
+Seed = Annotated[
+    int,
+    Option(
+        metavar="N",
+        help="The random seed of the matches. The same seed gives the same matches, and none that training has played.",
+    ),
+]
+Delay = Annotated[
+    float,
+    between(0, 0.25, "S", "The game seconds by which the simulator delays every order, to imitate a slow connection."),
+]
+Record = Annotated[
+    Path | None, Option(metavar="FILE", help="Save the raw traffic with the server in this file, without the password.")
+]
+WeaponStay = Annotated[
+    bool,
+    Option(
+        "--weapon-stay",
+        help="Leave ordinary weapons in place when they are picked up. This is the default in team deathmatch.",
+    ),
+]
+NoWeaponStay = Annotated[
+    bool, Option("--no-weapon-stay", help="Remove weapons when they are picked up, even in team deathmatch.")
+]
+Mode = Annotated[
+    ModeName | None,
+    Option(
+        help="The game: deathmatch, team deathmatch, or Defend and Gather.  [default: the game that the bot was "
+        "trained for]"
+    ),
+]
+ServerMode = Annotated[
+    ModeName, Option(metavar="deathmatch|team", help="The game that the server runs: deathmatch or team deathmatch.")
+]
+TeamSize = Annotated[int, between(1, 16, "N", "In team deathmatch, the number of players in a team.")]
+FriendlyFire = Annotated[
+    float, between(0, 1, "0..1", "In team deathmatch, the share of its damage that a hit does to a teammate.")
+]
+GatherRole = Literal["collector", "protector"]
 VOTES = Path("votes.json")
-Votes = Annotated[Path, Option("--votes", metavar="FILE", help="Where votes are saved. New ones are added to it.")]
-PagePort = Annotated[int, between(0, 65535, "P", "The next free one if it is busy.")]
-NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
-Figures = Annotated[Path | None, Option(metavar="DIR", help="Also save each chart there, for a paper.")]
-FigureFormat = Annotated[Literal["pdf", "svg"], Option("--format", help="Of the saved charts.")]
-Difficulty = Annotated[str | None, Option(metavar="0..1", help="0 is a beginner, and 1 the bot as it is.")]
+Votes = Annotated[Path, Option("--votes", metavar="FILE", help="The file to which each vote is added as it is cast.")]
+PagePort = Annotated[
+    int, between(0, 65535, "P", "The port of the browser page. If it is busy, the next free one is used.")
+]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Print the page's address without opening a browser.")]
+Figures = Annotated[Path | None, Option(metavar="DIR", help="Save each chart as a separate file in this folder too.")]
+FigureFormat = Annotated[
+    Literal["pdf", "svg"], Option("--format", help="The file format of saved charts and drawings.")
+]
+Difficulty = Annotated[
+    str | None,
+    Option(
+        metavar="0..1",
+        help="How well the bot plays, from 0 for a beginner to 1 for full strength.  [default: the bot as it is]",
+    ),
+]
 LiveDifficulty = Annotated[
-    str | None, Option(metavar="0..1|auto", help="0 is a beginner, and 1 the bot as it is. auto keeps the score close.")
+    str | None,
+    Option(
+        metavar="0..1|auto",
+        help="How well the bots play, from 0 for a beginner to 1 for full strength. auto adjusts it during play to "
+        "keep the score close.  [default: the bots as they are]",
+    ),
 ]
 Limits = Annotated[
     str | None,
-    Option(metavar="WHICH", help="person, none, or values such as reaction=0.3,fov=90, in place of the bot's own."),
+    Option(
+        metavar="WHICH",
+        help="Human-like limits on the bot's reaction, view and aim: person, none, or values such as "
+        "reaction=0.3,fov=90 (seconds and degrees).  [default: the bot's own]",
+    ),
 ]
 Traces = Annotated[
     list[Path] | None,
-    Option(metavar="FOLDER", help="People's traces or recordings, which UT^2 replays to get unstuck. Repeatable."),
+    Option(
+        metavar="FOLDER",
+        help="A folder or file of people's traces or recordings. Only the UT^2 bot takes them: it replays them to get "
+        "unstuck. Repeatable.",
+    ),
 ]
 People = Annotated[
     list[Path] | None,
     Option(
-        metavar="FOLDER", help="People's traces, or what fight --save or record wrote; a folder or a file. Repeatable."
+        metavar="FOLDER",
+        help="A folder or file of people's play: CSV traces, or recordings from fight --save or record. Repeatable.",
     ),
 ]
-Run = Annotated[Path, Argument(metavar="RUN")]
-BotFile = Annotated[Path, Option(metavar="FILE", help="The bot file to write.")]
+Run = Annotated[Path, Argument(metavar="RUN", help="The folder of a training run.")]
+BotFile = Annotated[Path, Option(metavar="FILE", help="The bot file to write. It must not exist yet.")]
 
 # `tournament` and `check` share these, so that both have the same rules.
 Maps = Annotated[
-    list[str] | None, Option("--map", metavar="MAP", help="A built-in map, a map file, or exported files. Repeatable.")
+    list[str] | None,
+    Option("--map", metavar="MAP", help=f"A map to play on: {MAP_FORMS} Repeatable.  [default: DM-Foundry]"),
 ]
 TwoSided = Annotated[
-    ModeName | None, Option(metavar="deathmatch|team", help="[default: team if all are teams, or else deathmatch]")
+    ModeName | None,
+    Option(
+        metavar="deathmatch|team",
+        help="The game: deathmatch or team deathmatch.  [default: team if every entrant was made for it, or else "
+        "deathmatch]",
+    ),
 ]
 Programs = Annotated[
     list[str] | None,
     Option(
         "--program",
         metavar="[NAME=]COMMAND",
-        help="Starts an entrant that speaks GameBots at {host} and {port}. With no name, it starts each submission "
-        "that has no hand-written bot and no bot file. Repeatable.",
+        help="The command that starts an entrant which speaks GameBots, such as a Pogamut bot. {host}, {port} and "
+        "{control_port} in it are filled in. With no NAME, it starts every submission that has no hand-written bot "
+        "and no bot file. Repeatable.",
     ),
 ]
-Speed = Annotated[float, between(0.1, 100, "X", "Of the clock in programs' matches.")]
+Speed = Annotated[
+    float,
+    between(0.1, 100, "X", "The pace of the clock in matches with a --program, as a multiple of a real server's."),
+]
 ThinkTime = Annotated[
     float | None,
     between(
         1,
         60_000,
         "MS",
-        "A script's mean CPU time for a decision.  [default: 25 where there are submissions, or else 250]",
+        "The CPU time that a script may use for each decision on average, in milliseconds.  [default: 25 if there are "
+        "submissions, or else 250]",
     ),
 ]
-Memory = Annotated[int, between(16, 1 << 20, "MB", "For each entrant's process.")]
+Memory = Annotated[
+    int,
+    between(
+        16, 1 << 20, "MB", "The memory that each entrant's process may use beyond what neatbots takes, in megabytes."
+    ),
+]

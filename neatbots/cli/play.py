@@ -16,22 +16,41 @@ def play(
     context: Context,
     bot: options.BotName,
     server: options.Server,
-    count: Annotated[int, between(1, 31, "N", "Copies of the bot.")] = 1,
-    seconds: Annotated[float | None, between(0, None, "S", "Game seconds.  [default: until Ctrl-C]")] = None,
+    count: Annotated[int, between(1, 31, "N", "How many copies of the bot join.")] = 1,
+    seconds: Annotated[
+        float | None, between(0, None, "S", "How long to play, in game seconds.  [default: until Ctrl-C]")
+    ] = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
-    map: Annotated[str | None, Option("--map", metavar="MAP", help="For a server that this command starts.")] = None,
+    map: Annotated[
+        str | None,
+        Option(
+            "--map",
+            metavar="MAP",
+            help="The map of a server that this command starts. A running server keeps its own map.",
+        ),
+    ] = None,
     difficulty: options.LiveDifficulty = None,
     limits: options.Limits = None,
     traces: options.Traces = None,
     mode: Annotated[
         ModeName | None,
-        Option(metavar="deathmatch|team", help="[default: a running server's, or for a new one the bot's own]"),
+        Option(
+            metavar="deathmatch|team",
+            help="The game: deathmatch or team deathmatch.  [default: a running server's, or else the game that the "
+            "bot was trained for]",
+        ),
     ] = None,
-    team: Annotated[Literal["red", "blue"] | None, Option(help="In team deathmatch.  [default: red]")] = None,
+    team: Annotated[
+        Literal["red", "blue"] | None, Option(help="In team deathmatch, the team to join.  [default: red]")
+    ] = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Join a server with a saved bot. It stays across map changes."""
+    """Let a bot play on a GameBots2004 server.
+
+    The bot joins as any client would, changes none of the server's settings, and stays when the map changes. Its frags
+    (kills) and deaths are printed when it leaves.
+    """
     neatbots.play(**given(context), progress=False, on_leave=partial(_print_tallies, context))
     if seconds is None:  # Only Ctrl-C can have ended it, which the exit status should say.
         raise KeyboardInterrupt

@@ -13,7 +13,12 @@ from neatbots.cli.flags import given
 def report(
     context: Context,
     runs: Annotated[
-        list[Path], Argument(metavar="RUN...", help="Several are compared; the details are the first one's.")
+        list[Path],
+        Argument(
+            metavar="RUN...",
+            help="The folders of training runs. The learning curves compare them all, and the rest of the page is "
+            "about the first.",
+        ),
     ],
     map: options.BotsMap = None,
     plugins: options.Plugins = None,
@@ -21,7 +26,11 @@ def report(
     figure_format: options.FigureFormat = "pdf",
     as_json: reporting.Json = False,
 ) -> None:
-    """Chart a run, in RUN/report.html. It has the run's curves, its champion's network and habits, and a replay."""
+    """Write an HTML report on a training run.
+
+    The report is RUN/report.html, one file that works offline. It has the learning curves, the champion's network and
+    habits, and a replay of a new match.
+    """
     result = neatbots.report(**given(context))
     if result.files:
         terminal.note(f"Wrote {len(result.files)} charts to {figures}.")

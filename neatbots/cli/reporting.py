@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from neatbots.api.results import StampedResult
 
 JSON_STREAM = "neatbots.json_stream"
-# A result under one of these keys says where the command has written.
+# The keys of a result whose values are paths that the command has written.
 OUTPUTS = ("champion", "figures", "file", "files", "folder", "page", "replay", "run")
 
 
 @contextmanager
 def _only_json() -> Iterator[None]:
-    """Whatever else is printed, such as by a plugin, goes to standard error."""
+    """Keep standard output for the JSON: silence the tables, and send other prints to standard error."""
     terminal.results.quiet = True
     try:
         with redirect_stdout(sys.stderr):
@@ -47,12 +47,26 @@ def _check_file(option: CallbackParam, file: Path | None) -> Path | None:
     return file
 
 
-Json = Annotated[bool, Option("--json", callback=_keep_output_for_json, help="Print one JSON object.")]
+Json = Annotated[
+    bool,
+    Option(
+        "--json",
+        callback=_keep_output_for_json,
+        help="Print the result as one JSON object, with nothing else on standard output.",
+    ),
+]
 TableFile = Annotated[
-    Path | None, Option("--table", metavar="FILE", callback=_check_file, help="Save the table too, as .csv or .tex.")
+    Path | None,
+    Option(
+        "--table",
+        metavar="FILE",
+        callback=_check_file,
+        help="Save the result's table in this file too, as CSV (.csv) or LaTeX (.tex).",
+    ),
 ]
 MatchRows = Annotated[
-    Path | None, Option("--csv", metavar="FILE", callback=_check_file, help="Write a row for each match.")
+    Path | None,
+    Option("--csv", metavar="FILE", callback=_check_file, help="Save a row for each match in this CSV file."),
 ]
 
 
@@ -76,7 +90,7 @@ def _as_shown(key: str, result: Any) -> Any:
 
 
 class Output:
-    """Prints a command's result, and saves its tables, with the stamp that the API gave it."""
+    """Prints a command's result and saves its tables, each with the provenance that the API gave the result."""
 
     def __init__(self, context: Context, result: "StampedResult") -> None:
         self._context = context
@@ -84,11 +98,15 @@ class Output:
         self._tables = 0
 
     def table(self, headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = True) -> None:
+        """Print a table, and save it too if --table was given. With `numbers`, the figures are aligned right."""
         terminal.table(headings, rows, numbers=numbers)
         self.save_table(headings, rows, numbers=numbers)
 
     def save_table(self, headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = True) -> None:
-        """With --table. A command's second table gets a 2 in its name, and in a CSV an estimate gets three columns."""
+        """Save a table if --table was given.
+
+        A command's second table gets a 2 in its file's name. In a CSV file, an estimate becomes three columns.
+        """
         from neatbots.files.tables import latex_bytes, write_csv
         from neatbots.files.writing import write_keeping
 
@@ -106,7 +124,7 @@ class Output:
         terminal.note(f"Wrote {file}.")
 
     def save_rows(self, rows: Iterable[Mapping[str, Any]]) -> None:
-        """With --csv, save these rows."""
+        """Save these rows if --csv was given."""
         from neatbots.files.tables import write_csv
 
         if file := self._context.params["csv"]:
@@ -114,7 +132,11 @@ class Output:
             terminal.note(f"Wrote {file}.")
 
     def finish(self, *, stamped: bool = True) -> None:
-        """With --json, print the result. It has names in place of paths, but for the way to what the command wrote."""
+        """Print the result as JSON if --json was given, with its provenance if `stamped`.
+
+        Paths are replaced by names, so that the output reveals no folders of this machine. The files that the command
+        wrote keep a relative path.
+        """
         if stream := self._context.meta.get(JSON_STREAM):
             data = self._result.as_data()
             if stamped:

@@ -1,4 +1,4 @@
-"""Turns Ctrl-C, a polite kill and a closed terminal into KeyboardInterrupt, so that commands clean up after each."""
+"""Turns Ctrl-C, SIGTERM and a closed terminal into KeyboardInterrupt, so that commands clean up after each."""
 
 import atexit
 import math
@@ -23,17 +23,19 @@ class Interrupts:
         self._on_terminal = [descriptor for descriptor in (1, 2) if os.isatty(descriptor)]
 
     def interrupt(self, *_: object) -> None:
+        """Raise KeyboardInterrupt, unless another interrupt has only just done so."""
         if time.monotonic() >= self._ignored_until:
             self._ignored_until = time.monotonic() + REPEAT_SECONDS
             self._has_interrupted = True
             raise KeyboardInterrupt
 
     def hang_up(self, number: int, *_: object) -> None:
+        """Handle a closed terminal: discard all further output to it, and interrupt the command."""
         signal.signal(number, signal.SIG_IGN)  # The shell sends one, and the kernel another.
         # Writing to a closed terminal fails, which would break off the cleaning up.
         for descriptor in self._on_terminal:
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-        if not self._has_interrupted:  # Whoever closes the window on a command that is stopping still wants it tidy.
+        if not self._has_interrupted:  # If the command is already stopping, let it finish cleaning up.
             self.interrupt()
 
     def begin_exit(self) -> None:

@@ -18,7 +18,11 @@ def status(
     as_json: reporting.Json = False,
     table_file: reporting.TableFile = None,
 ) -> None:
-    """Show how a run is getting on. It may be training meanwhile."""
+    """Show the progress of a training run.
+
+    The command prints the same dashboard as train does. It only reads the run's folder, so another process may be
+    training the run at the same time.
+    """
     result = neatbots.status(**given(context))
     monitor = result.monitor
     output = reporting.Output(context, result)

@@ -11,14 +11,20 @@ from neatbots.errors import BadInput
 
 
 def team(
-    roles: Annotated[list[str], Argument(metavar="ROLE=BOT...", help="Such as collector=imitator.json.")],
+    roles: Annotated[
+        list[str],
+        Argument(metavar="ROLE=BOT...", help="The bot that plays each role, such as collector=imitator.json."),
+    ],
     out: options.BotFile,
     mode: Annotated[
-        ModeName | None, Option(help="[default: gather for a collector and a protector, or else team]")
+        ModeName | None,
+        Option(
+            help="The game that the team plays.  [default: gather if a role is collector or protector, or else team]"
+        ),
     ] = None,
     plugins: options.Plugins = None,
 ) -> None:
-    """Put bots together as one team, in one bot file."""
+    """Combine bots into a team, saved as one bot file."""
     pairs = []
     for word in roles:
         role, _, bot = word.partition("=")

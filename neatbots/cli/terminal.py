@@ -28,20 +28,23 @@ PLAIN_WIDTH = 200
 
 
 def say(text: str = "") -> None:
+    """Print a line of the result, on standard output."""
     results.print(harmless(text))
 
 
 def note(text: str) -> None:
+    """Print a remark on standard error, with the API's argument names shown as flags."""
     notices.print(harmless(with_flags(text)))
 
 
 def complain(text: str, style: str = "red") -> None:
+    """Print an error or a warning in colour on standard error, with the API's argument names shown as flags."""
     notices.print(harmless(with_flags(text)), style=style)
 
 
 @contextmanager
 def if_open() -> Iterator[None]:
-    """Within this, a terminal or pipe that has been closed ends the printing, but not the command."""
+    """Ignore a closed terminal or pipe in this block, so that it ends the printing but not the command."""
     with suppress(OSError, SystemExit):  # Rich answers a broken pipe by exiting.
         yield
 
@@ -51,7 +54,10 @@ def _near(path: Path) -> Path:
 
 
 def command_line(*words: object) -> str:
-    """A command to copy. It has this command's plugins, and names the program as it was started if not on the PATH."""
+    """Return a command for the user to copy, quoted for their shell.
+
+    It repeats the current command's plugins. If the program is not on the PATH, it is named as it was started.
+    """
     program = sys.argv[0] if Path(sys.argv[0]).stem == "neatbots" else "neatbots"
     if str(Path(program).parent) in os.environ.get("PATH", "").split(os.pathsep):
         program = "neatbots"
@@ -61,6 +67,7 @@ def command_line(*words: object) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers: bool = True) -> None:
+    """Print a table on standard output. With `numbers`, every column but the first is aligned right."""
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column, heading in enumerate(headings):
         grid.add_column(Text(harmless(heading)), justify="right" if column and numbers else "left", overflow="fold")
@@ -71,7 +78,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numbers: bo
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        with if_open():  # Whatever logs, such as the saving of a file, must not be broken off by it.
+        with if_open():  # A closed terminal must not interrupt the code that logs, which may be saving a file.
             if record.levelno >= logging.WARNING:
                 complain(f"warning: {record.getMessage()}", "yellow")
             else:
@@ -79,6 +86,7 @@ class _Notices(logging.Handler):
 
 
 def set_up() -> None:
+    """Make the standard streams tolerate any character, and send our packages' log messages to the terminal."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows code page lacks some of our characters.
             stream.reconfigure(errors="replace")
@@ -89,7 +97,7 @@ def set_up() -> None:
 
 @contextmanager
 def live(render: Callable[[], Any]) -> Iterator[None]:
-    """Keeps something up to date on a terminal, and does nothing elsewhere."""
+    """Keep redrawing what `render` returns during this block. Do nothing if standard error is not a terminal."""
     from rich.live import Live
 
     with Live(console=notices, get_renderable=render, refresh_per_second=2) if notices.is_terminal else nullcontext():

@@ -13,16 +13,19 @@ from neatbots.cli.options import between
 from neatbots.errors import BadInput
 
 MOST_IN_PAIRS = 8  # With more entrants, a column for each would not fit a terminal.
-FEWEST_SAMPLES = 5  # With fewer matches for each pair, scores and deaths have no interval that says anything.
+FEWEST_SAMPLES = 5  # With fewer matches for each pair, the intervals of scores and deaths are too wide to show.
 
 
 def tournament(
     context: Context,
     bots: Annotated[
         list[str],
-        Argument(metavar="FOLDER | BOT...", help=f"A folder or archive of submissions, or bots. {options.BOT_HELP}"),
+        Argument(
+            metavar="FOLDER | BOT...",
+            help=f"The entrants: a folder or archive of submissions, or two or more bots, or both. {options.BOT_FORMS}",
+        ),
     ],
-    matches: Annotated[int, between(1, 100_000, "N", "For each pair, on each map.")] = 20,
+    matches: Annotated[int, between(1, 100_000, "N", "How many matches each pair plays on each map.")] = 20,
     seconds: options.Seconds = 300.0,
     seed: options.Seed = 0,
     maps: options.Maps = None,
@@ -35,29 +38,55 @@ def tournament(
     plugins: options.Plugins = None,
     mode: options.TwoSided = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
-    free_for_all: Annotated[int | None, between(3, 32, "N", "Put N entrants in a match. Each hosts --matches.")] = None,
+    free_for_all: Annotated[
+        int | None,
+        between(3, 32, "N", "Play matches of N entrants in place of duels. Each entrant hosts --matches of them."),
+    ] = None,
     rounds: Annotated[
-        int | None, between(1, None, "N", "Each meets at least N others.  [default: all of them]")
+        int | None,
+        between(
+            1,
+            None,
+            "N",
+            "Have each entrant meet at least N others, chosen by a random draw.  [default: every pair meets]",
+        ),
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="For the results, to go on from.  [default: runs/FOLDER-tournament]")
+        Path | None,
+        Option(
+            metavar="DIR",
+            help="The folder for the results, from which the command also resumes.  [default: runs/FOLDER-tournament]",
+        ),
     ] = None,
     programs: options.Programs = None,
     speed: options.Speed = 1.0,
     think_time: options.ThinkTime = None,
     memory: options.Memory = 1024,
-    keep_replays: Annotated[int, between(0, None, "N", "Of each pair's matches on a map.")] = 1,
-    retry: Annotated[bool, Option("--retry", help="Give those who forfeited in a match another try.")] = False,
+    keep_replays: Annotated[
+        int, between(0, None, "N", "How many of each pair's matches on each map are kept as replays.")
+    ] = 1,
+    retry: Annotated[
+        bool,
+        Option("--retry", help="Give another try to entrants who forfeited in a match when the command was last run."),
+    ] = False,
     list_only: Annotated[
-        bool, Option("--list", help="Show who the students are and which file would play for each, and play nothing.")
+        bool,
+        Option(
+            "--list",
+            help="Only list the students that were found and the file that would play for each. Nothing is run.",
+        ),
     ] = False,
     csv: reporting.MatchRows = None,
     table_file: reporting.TableFile = None,
 ) -> None:
-    """Rank a class's submissions, or any bots. The same command resumes, and plays only what is new.
+    """Rank a class's submissions, or any bots.
 
-    Each entrant's code runs in its own process, and one that fails forfeits. That guards against accidents. It is no
-    sandbox: run only code that you would trust with your account.
+    By default every pair of entrants plays duels. For submissions, the command writes a page of standings with replays,
+    a grade book and each entrant's log. Repeat it to resume: only the missing matches are played, such as those of a
+    late entry.
+
+    Each entrant's code runs in its own process, and one that fails forfeits. That guards against accidents, but it is
+    not a sandbox: run only code that you would trust with your account.
     """
     if list_only and csv:
         raise BadInput("--csv writes a row for each match, and --list plays none; --table FILE.csv saves the list")
@@ -72,7 +101,7 @@ def tournament(
         _show_notes(result)
         terminal.say(f"\n{result.played} of the {len(result.matches)} matches were played now.")
         terminal.say(f"For the class, open or pass on {result.folder / 'index.html'}.")
-        terminal.say("For you alone, beside it: teacher.html, grades.csv, matches.csv, logs and replays.")
+        terminal.say("For you only, in the same folder: teacher.html, grades.csv, matches.csv, logs and replays.")
     output.finish()
 
 

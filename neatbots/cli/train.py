@@ -12,7 +12,14 @@ from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.training_report import TrainingDisplay, print_conclusion
 
-Seed = Annotated[int | None, Option(metavar="N", help="All randomness derives from it.")]
+Seed = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        help="The random seed of the whole run. In the simulator, the same seed gives the same run.  [default: the "
+        "configuration's]",
+    ),
+]
 
 
 def train(
@@ -20,10 +27,21 @@ def train(
     config: options.ConfigFile = None,
     preset: options.Preset = None,
     run: Annotated[
-        Path | None, Option(metavar="DIR", help="Where to save.  [default: runs/ and the preset's name]")
+        Path | None,
+        Option(
+            metavar="DIR",
+            help="The folder to save the run in, or to resume it from.  [default: under runs/, named after the preset "
+            "or file]",
+        ),
     ] = None,
     start_from: Annotated[
-        str | None, Option("--from", metavar="BOT", help="Start a new run from an old population or bot.")
+        str | None,
+        Option(
+            "--from",
+            metavar="BOT",
+            help="Start a new run from the genomes of a run folder, RUN@GENERATION or a bot file.  [default: random "
+            "genomes]",
+        ),
     ] = None,
     generations: options.Generations = None,
     seed: Seed = None,
@@ -34,29 +52,66 @@ def train(
     settings: options.Settings = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
-    mode: Annotated[ModeName | None, Option(help="The game. With no preset or file, it picks the preset too.")] = None,
+    mode: Annotated[
+        ModeName | None,
+        Option(
+            help="The game: deathmatch, team deathmatch, or Defend and Gather. With no preset or file, it also "
+            "chooses that game's preset.  [default: the configuration's]"
+        ),
+    ] = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Evolve a population. The same command again resumes it."""
+    """Evolve a bot, or resume a run.
+
+    A population of neural networks plays matches, and the fittest breed the next generation. Every generation is saved
+    in the run's folder, with the best bot so far as champion.json. Stop at any time with Ctrl-C, and repeat the command
+    to resume.
+    """
     _follow(context, neatbots.train)
 
 
 def refine(
     context: Context,
-    bot: Annotated[str, Argument(metavar="BOT", help="A network's bot file, a run folder or RUN@GENERATION.")],
+    bot: Annotated[
+        str,
+        Argument(
+            metavar="BOT",
+            help="The bot to refine, which must be a single network: a bot file, a run folder or RUN@GENERATION.",
+        ),
+    ],
     config: Annotated[
-        Path | None, Argument(metavar="[CONFIG.yaml]", help="Keys that differ from the league's.")
+        Path | None,
+        Argument(
+            metavar="[CONFIG.yaml]", help="A YAML file with the keys that differ from those of the preset league."
+        ),
     ] = None,
-    run: Annotated[Path | None, Option(metavar="DIR", help="Where to save.  [default: runs/NAME-refined]")] = None,
+    run: Annotated[
+        Path | None,
+        Option(
+            metavar="DIR", help="The folder to save the run in, or to resume it from.  [default: runs/NAME-refined]"
+        ),
+    ] = None,
     generations: options.Generations = None,
     seed: Seed = None,
-    map: options.Map = None,
+    map: Annotated[
+        str | None,
+        Option(
+            "--map",
+            metavar="MAP",
+            help=f"The map for every match: {options.MAP_FORMS}  [default: the map that the bot was trained on, or "
+            "the league's maps]",
+        ),
+    ] = None,
     workers: options.Workers = None,
     settings: options.Settings = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Improve a bot by gradients, in a league of opponents. The same command again resumes it."""
+    """Improve an evolved bot with gradients.
+
+    The bot is trained by PPO against a league of fixed opponents and its own past selves, in the simulator. This needs
+    JAX, from the extra "refine". Stop at any time with Ctrl-C, and repeat the command to resume.
+    """
     _follow(context, neatbots.refine)
 
 
@@ -71,15 +126,22 @@ def _follow(context: Context, function: Callable[..., "neatbots.TrainingResult"]
 def bench(
     context: Context,
     config: options.ConfigFile = None,
-    preset: Annotated[str, Option(metavar="NAME", help="Left out, a file may name its own.")] = "thesis",
-    generations: Annotated[int, Option(metavar="N", help="How many to time.")] = 20,
+    preset: Annotated[
+        str,
+        Option(metavar="NAME", help="The preset to time. If this is left out, a configuration file may name its own."),
+    ] = "thesis",
+    generations: Annotated[int, Option(metavar="N", help="How many generations to time.")] = 20,
     map: options.Map = None,
     settings: options.Settings = None,
     as_json: reporting.Json = False,
     plugins: options.Plugins = None,
     table_file: reporting.TableFile = None,
 ) -> None:
-    """Measure the speed of training on one core. Evolution and saving are included."""
+    """Measure how fast training runs on one core.
+
+    The command times a short run in a temporary folder, and shows the cost of each stage of the work. The time includes
+    evolution and saving, but not compiling.
+    """
     speed = neatbots.bench(**given(context), progress=False)
     output = reporting.Output(context, speed)
     output.finish()

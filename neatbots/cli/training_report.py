@@ -24,7 +24,7 @@ def _bar(share: float) -> str:
 
 
 def _ratio_bar(row: "Stats", measure: str) -> str:
-    """A bar, with a mark where the bot is level with its opponents."""
+    """Return a bar for a test's frag ratio, with a mark where the bot would be level with its opponents."""
     bar = _bar(min(max(row["test_frag_ratio"], 0) / FULL_BAR, 1))
     level = round(BAR_WIDTH / FULL_BAR)
     figures = f"{row['test_frag_ratio']:.2f}x {measure}, {row['test_frags_per_death']:.2f} per death"
@@ -36,7 +36,7 @@ def _opening_line(monitor: "Monitor") -> str:
     done = monitor.generation
     levels = f"It plays on {' and '.join(monitor.levels)}."
     if done >= monitor.target:
-        return f"{monitor.run} already has {done} generations; raise --generations to go on."
+        return f"{monitor.run} already has {done} generations; raise --generations to continue."
     if done:
         return f"Resuming {monitor.run} after generation {done}, up to {monitor.target}. {levels}"
     evolved = config.refinement.after if config.is_refined_at(monitor.target) else monitor.target
@@ -50,7 +50,7 @@ def _opening_line(monitor: "Monitor") -> str:
 
 
 class TrainingDisplay:
-    """Follows a run. A terminal gets the dashboard, and a log gets a line for each test and some headlines."""
+    """Shows a run's progress: as a live dashboard on a terminal, and otherwise as plain lines for a log."""
 
     def __init__(self) -> None:
         self._monitor: Monitor | None = None
@@ -58,9 +58,11 @@ class TrainingDisplay:
         self._printed_at = -LINE_INTERVAL
 
     def dashboard(self) -> RenderableType:
+        """Return the dashboard of the latest update, or nothing before the first."""
         return dashboard(self._monitor, terminal.notices) if self._monitor else ""
 
     def update(self, monitor: "Monitor") -> None:
+        """Take the run's latest state. Where there is no terminal, print any new test and an occasional headline."""
         is_first = self._monitor is None
         self._monitor = monitor
         if is_first:
@@ -91,7 +93,7 @@ class TrainingDisplay:
                 self._has_chart_title = True
                 rules = monitor.config.validation
                 against = f"{rules.opponents} x {Path(rules.against).name}"
-                terminal.note(f"The best genome against {against} (| is their mean {measure}):")
+                terminal.note(f"The best genome against {against} (| marks the opponents' mean {measure}):")
             terminal.note(f"{label}  {_ratio_bar(row, measure)}")
 
 
@@ -113,7 +115,7 @@ def print_conclusion(result: "TrainingResult") -> None:
 
 
 def _next_commands(result: "TrainingResult") -> list[list[object]]:
-    """These play the run's own level, unless only a server has it."""
+    """Return the commands to suggest next. They play the run's own map, unless only a server has it."""
     config = result.config
     bot = result.bot_name
     on_servers = [word for server in result.servers for word in ("--server", server)]

@@ -16,16 +16,31 @@ from neatbots.cli.pages import show_page
 def judge(
     context: Context,
     bots: Annotated[
-        list[str] | None, Argument(metavar="[BOT...]", help=f"{options.BOT_HELP}  [default: hunter]")
+        list[str] | None,
+        Argument(metavar="[BOT...]", help=f"The bots to be judged. {options.BOT_FORMS}  [default: hunter]"),
     ] = None,
     people: options.People = None,
-    clips: Annotated[int, between(1, 200, "N", "In the round, at most.")] = 10,
-    seconds: Annotated[float, between(2, 60, "S", "In a clip.")] = 8.0,
+    clips: Annotated[
+        int, between(1, 200, "N", "The number of clips in the round, if the recordings are long enough.")
+    ] = 10,
+    seconds: Annotated[float, between(2, 60, "S", "The length of each clip, in seconds.")] = 8.0,
     against: Annotated[
         str | None,
-        Option(metavar="BOT", help="The others in a bot's clip.  [default: those that the people met, or hunter]"),
+        Option(
+            metavar="BOT",
+            help="The bot that plays everybody else in a bot's clip.  [default: the bots that the people met, or "
+            "hunter]",
+        ),
     ] = None,
-    map: options.Map = None,
+    map: Annotated[
+        str | None,
+        Option(
+            "--map",
+            metavar="MAP",
+            help="The map whose recordings are used, or on which the traces were made.  [default: the map with the "
+            "most recorded play]",
+        ),
+    ] = None,
     votes: options.Votes = options.VOTES,
     difficulty: options.Difficulty = None,
     limits: options.Limits = None,
@@ -33,10 +48,11 @@ def judge(
     no_browser: options.NoBrowser = False,
     plugins: options.Plugins = None,
 ) -> None:
-    """Watch clips, and vote on which are bots and which are people.
+    """Watch clips, and vote on which show a bot.
 
-    Without --people, it takes the recordings that fight --save left in this folder. Those are taken to be your
-    own, so the round is practice, and its votes do not count.
+    The command opens a blind test in the browser, in which each clip shows either a bot or a recorded person. Without
+    --people, it uses the recordings that fight --save left in this folder. Those are assumed to be your own, so the
+    round is practice and its votes do not count.
     """
     page = neatbots.judge(**given(context))
     try:
@@ -53,13 +69,19 @@ def judge(
 
 def votes(
     context: Context,
-    file: Annotated[Path, Argument(metavar="[FILE]")] = options.VOTES,
-    more_files: Annotated[list[Path] | None, Argument(metavar="[MORE...]", help="Add these files' votes too.")] = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Write every vote to this file too.")] = None,
+    file: Annotated[Path, Argument(metavar="[FILE]", help="The votes file to read.")] = options.VOTES,
+    more_files: Annotated[
+        list[Path] | None, Argument(metavar="[MORE...]", help="More votes files to add to the totals.")
+    ] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Save every vote in this CSV file too.")] = None,
     as_json: reporting.Json = False,
     table_file: reporting.TableFile = None,
 ) -> None:
-    """Add up the votes of fight --blind and judge."""
+    """Add up the votes of blind tests.
+
+    The votes come from fight --blind and from judge. The command prints how often each player was called human, and how
+    often each judge was right.
+    """
     summary = neatbots.votes([file, *(more_files or [])])
     if csv:
         summary.save_csv(csv)

@@ -17,18 +17,38 @@ REPLAY_ENDING = ".replay.json.gz"
 def watch(
     context: Context,
     subject: Annotated[
-        str | None, Argument(metavar="[BOT | REPLAY]", help=f"A bot, or a file ending in {REPLAY_ENDING}.")
+        str | None,
+        Argument(
+            metavar="[BOT | REPLAY]",
+            help=f"A bot, which plays a new match, or a replay file, whose name ends in {REPLAY_ENDING}.",
+        ),
     ] = None,
-    server: Annotated[str | None, Option("--server", metavar="SERVER", help="Watch this server live instead.")] = None,
+    server: Annotated[
+        str | None,
+        Option(
+            "--server",
+            metavar="SERVER",
+            help=f"Watch a GameBots2004 server live, in place of a bot or a replay: {options.SERVER_FORMS}",
+        ),
+    ] = None,
     against: options.Against = "hunter",
     opponents: options.Opponents = 5,
-    seconds: Annotated[float, between(1, 3600, "S")] = 120.0,
+    seconds: Annotated[float, between(1, 3600, "S", "The length of the new match, in game seconds.")] = 120.0,
     seed: options.Seed = 0,
     map: options.BotsMap = None,
     save: Annotated[
-        str | None, Option(metavar="NAME", help=f"Write the match to NAME{REPLAY_ENDING}, and do not show it.")
+        str | None, Option(metavar="NAME", help=f"Save the match as NAME{REPLAY_ENDING}, and do not show it.")
     ] = None,
-    port: Annotated[int, between(1, 65535, "P", "On loopback; the next free one if it is busy.")] = 8080,
+    port: Annotated[
+        int,
+        between(
+            1,
+            65535,
+            "P",
+            "The port of the browser page, which only this machine can reach. If it is busy, the next free one is "
+            "used.",
+        ),
+    ] = 8080,
     record: options.Record = None,
     plugins: options.Plugins = None,
     difficulty: options.Difficulty = None,
@@ -37,7 +57,11 @@ def watch(
     mode: options.Mode = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
 ) -> None:
-    """Watch a match in 3D, in the browser. It is a bot in a new match, a saved replay, or a live server."""
+    """Watch a match in 3D, in the browser.
+
+    The match is a new one with a bot, a saved replay, or the game on a live server. The command prints an address to
+    open, and runs until Ctrl-C. The page needs WebGL 2.
+    """
     if save is not None:
         file = neatbots.watch(**given(context)).file
         terminal.say(f"Wrote {file}. To watch it:\n  {terminal.command_line('watch', file)}")

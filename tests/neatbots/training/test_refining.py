@@ -77,7 +77,7 @@ def test_the_dashboard_and_the_report_show_the_payoffs_and_what_the_outputs_depe
     console = Console(width=100, record=True)
     console.print(dashboard(Monitor.read(RunFolder(finished)), console))
     assert all(
-        words in console.export_text(clear=False) for words in ("Refining by gradients", "lately won", "native7")
+        words in console.export_text(clear=False) for words in ("Refining by gradients", "recent wins", "native7")
     )
     write_report([finished], out := finished / "report.html")
     page = out.read_text(encoding="utf-8")
