@@ -1,8 +1,9 @@
-"""CMA-ES from pycma as a run's optimiser. It needs `pip install cma`.
+"""Use CMA-ES from pycma as a run's optimiser. This needs `pip install cma`.
 
     python examples/cma_es.py 60
 
-Run it again with a larger number of generations, and it goes on from where it stopped. The file is also a plugin:
+The argument is the number of generations. Run it again with a larger number, and it continues where it stopped.
+The file also works as a plugin:
 
     neatbots train --plugin examples/cma_es.py --set population.optimiser=cma_es --set population.size=32
 """
@@ -18,18 +19,25 @@ from evolution import Optimiser
 
 
 class CmaEs(Optimiser, name="cma_es"):
-    """pycma can save itself only as a pickle, so this has no `state`: a resumed run tells it the old scores again."""
+    """Searches the weights of a fixed network with CMA-ES.
 
-    sigma: float = 0.2  # A field is an option, here population.optimiser.cma_es.sigma.
+    pycma can save itself only as a pickle, so this class has no `state` method. A resumed run rebuilds the search by
+    passing it the earlier scores again.
+    """
+
+    sigma: float = 0.2  # Each field is a configuration key, here population.optimiser.cma_es.sigma.
 
     def start(self) -> None:
+        """Set up the search around weights of zero."""
         options = {"popsize": self.task.size, "verbose": -9}
         self.search = cma.CMAEvolutionStrategy(np.zeros(self.task.length), self.sigma, options)
 
     def ask(self) -> list[np.ndarray]:
+        """Return the next generation's vectors of weights."""
         return self.search.ask()
 
     def tell(self, genomes: list[np.ndarray], scores: Mapping[str, np.ndarray]) -> None:
+        """Update the search with the fitness of those vectors."""
         self.search.tell(genomes, list(-scores["fitness"]))  # pycma minimises.
 
 

@@ -1,4 +1,4 @@
-"""A bot written by hand, on gamebots_client alone.
+"""A hand-written bot that needs only `gamebots_client`. Run it on a server, or evaluate it in the simulator.
 
 python examples/hand_written.py HOST[:PORT] [SECONDS]
 neatbots eval scavenger --plugin examples/hand_written.py
@@ -12,13 +12,18 @@ GUNS: list[WeaponName] = ["minigun", "flak_cannon", "link_gun", "shock_rifle"]  
 
 
 class Scavenger(ScriptedBot, name="scavenger"):
+    """Collects guns and health, and chases any enemy that it sees."""
+
     def on_spawn(self) -> None:
+        """Start each life with no reason to look behind."""
         self.look_round_until = 0.0
 
     def on_hurt(self, damage: int) -> None:
+        """Look around for half a second, since the attacker may be out of view."""
         self.look_round_until = self.me.time + 0.5
 
     def think(self) -> None:
+        """Take up the best gun, and then fight, look around, fetch an item or roam, in that order of priority."""
         self.use(next(filter(self.has, GUNS), "assault_rifle"))
         wanted: list[PickupName] = [gun for gun in GUNS if not self.has(gun)]
         if self.me.health < 60:

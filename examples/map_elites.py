@@ -24,7 +24,7 @@ SETTINGS = {
     "session": {"genomes": 1, "matches": 2},
 }
 CELLS = (12, 12)
-RANGES = [(0, 1), (0, 1800)]  # These are the share of the time spent strafing, and the fighting range in UU.
+RANGES = [(0, 1), (0, 1800)]  # The share of the time spent strafing, and the fighting range in Unreal units.
 
 rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 100
 shape = neatbots.genome_shape(preset="reflex", settings=SETTINGS)

@@ -1,4 +1,4 @@
-"""The same game as a Gymnasium, a PettingZoo and a vector environment, here with random actions."""
+"""Play the game as a Gymnasium, a PettingZoo and a vector environment, with random actions."""
 
 from neatbots.rl import deathmatch_v0
 
@@ -19,6 +19,6 @@ print("four agents' deaths:", [info["deaths"] for info in infos.values()])
 
 batch = deathmatch_v0.vector_env(64)
 observations, infos = batch.reset(seed=0)
-for _ in range(300):  # A match that has ended begins again by itself.
+for _ in range(300):  # A match that has ended restarts automatically.
     observations, rewards, terminations, truncations, infos = batch.step(batch.action_space.sample())
 print("64 matches at once:", observations.shape, "and for a critic", batch.state().shape)

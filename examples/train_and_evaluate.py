@@ -1,4 +1,4 @@
-"""Training, following a run and evaluating its champion, as function calls. It works the same in a notebook."""
+"""Train a bot, follow the run and evaluate its champion, all from Python. This works the same in a notebook."""
 
 import neat
 
@@ -8,7 +8,7 @@ SHORT = {"population.size": 30, "session.seconds": 20, "validation.every": 0}
 
 
 def is_good_enough(generation: neatbots.Generation) -> bool:
-    """This is called after each generation is saved. Returning True stops the run."""
+    """Print the best genome of a generation that has just been saved, and return True to stop the run."""
     best = generation.genomes[0]
     print(f"generation {generation.generation}: genome {best['id']} has a fitness of {best['scores']['fitness']:.0f}")
     return best["scores"]["frags"] >= 3

@@ -1,4 +1,10 @@
-"""The simulator as environments for reinforcement learning. Needs the extra `rl`."""
+"""The simulator as Gymnasium and PettingZoo environments, for reinforcement learning.
+
+This package needs the extra `rl`. Importing it registers the environments as `neatbots/Deathmatch-v0`.
+
+Start with `deathmatch_v0.py`, which offers every public name. `episodes.py` draws each episode's match, and `agents.py`
+connects a learner's actions to the simulator.
+"""
 
 import gymnasium
 import pettingzoo

@@ -1,4 +1,4 @@
-"""Matches on one level in one session, whose first seats are played by a learner's actions."""
+"""Connects a learner to a simulator session: actions go in through the motors, and observations come out."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,7 +21,7 @@ SIGNAL_LIMIT = 5.0  # Observations are clipped to this. Built-in sensors stay we
 
 
 class RunningTotals(NamedTuple):
-    """Each agent's figures so far."""
+    """Each agent's fitness, frags and deaths so far in its match."""
 
     fitness: Array
     frags: Array
@@ -29,7 +29,11 @@ class RunningTotals(NamedTuple):
 
 
 class Agents:
-    """Its arrays have a row for each agent, counting through the first match's and then the second's."""
+    """Matches on one level, played in one session, in which a learner controls the first seats of each.
+
+    The arrays that go in and out have a row for each agent: those of the first match, then those of the second, and so
+    on.
+    """
 
     def __init__(self, episodes: Episodes, matches: Sequence[Match]) -> None:
         level = load_level(matches[0].map)
@@ -42,14 +46,15 @@ class Agents:
         self._is_agent = np.arange(size) % episodes.seats < episodes.agents
         self._rows = np.flatnonzero(self._is_agent)
         self._orders = new_orders(size)
-        self._due: Array = self._rows[:0]  # These rows of the session are the living agents.
+        self._due: Array = self._rows[:0]  # The session's rows of the agents that are alive.
         self._restarted: list[int] = []
-        self._tallies = self.session.roster.tallies.reshape(len(matches), -1)[:, : episodes.agents]  # This is a view.
+        self._tallies = self.session.roster.tallies.reshape(len(matches), -1)[:, : episodes.agents]  # A live view.
         self._weights = episodes.config.fitness
         self._scores_at_once = all(map(is_of_one_seat, self._weights))
         self._begin(matches)
 
     def reset(self, matches: Sequence[Match]) -> None:
+        """Replace all the matches with new ones on the same level."""
         self.session.reset(matches)
         self._begin(matches)
 
@@ -66,19 +71,20 @@ class Agents:
             self._limiter.seat(row, self._description, seed)
 
     def restart(self, number: int, match: Match) -> None:
-        """The next `step` or `catch_up` gives this match's first observations."""
+        """Replace one match with a new one. The next `step` or `catch_up` gives its first observations."""
         self.session.restart(number, match)
         self._seat(number, match)
         self._due = self._due[self._due // self._episodes.seats != number]
         self._restarted.append(number)
 
     def catch_up(self) -> None:
+        """Play the first tick of the matches that were just restarted, without advancing the others."""
         waiting = self._due
         self._sense(self.session.catch_up())
         self._due = np.union1d(waiting, self._due)
 
     def step(self, signals: Array) -> None:
-        """The signals of a match that was just restarted are ignored."""
+        """Play one tick with a row of motor signals for each agent. Those of a just restarted match are ignored."""
         self._body.sensors.motor_signals[self._rows, :-1] = signals
         for number in self._restarted:
             first = number * self._episodes.seats
@@ -96,11 +102,12 @@ class Agents:
         self._body.sensors.read(self._percepts, self._due)
 
     def observations(self) -> Array:
-        """A bot that is dead at this tick keeps its last observation."""
+        """Return each agent's sensor signals, clipped. An agent that is dead keeps its last observation."""
         signals = self._body.sensors.signals[self._rows, :-1].astype(np.float32)
         return np.minimum(np.maximum(signals, -SIGNAL_LIMIT, out=signals), SIGNAL_LIMIT, out=signals)
 
     def totals(self) -> RunningTotals:
+        """Return each agent's fitness, frags and deaths so far in its match."""
         session = self.session
         tallies = self._tallies
         if self._scores_at_once:

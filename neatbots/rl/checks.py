@@ -14,7 +14,7 @@ NO_LIMIT = -1  # Gymnasium and PettingZoo both take this for an episode with no 
 
 
 def is_whole_number(value: object) -> bool:
-    """Return whether this is an integer of Python's or of NumPy's."""
+    """Return whether the value is a Python or NumPy integer."""
     return isinstance(value, int | np.integer)
 
 
@@ -53,7 +53,7 @@ def as_seed(seed: Any) -> int | None:
     if seed is None:
         return None
     if not is_whole_number(seed) or seed < 0:
-        raise BadInput(f"a seed is a whole number that is not negative, or None, not {reprlib.repr(seed)}")
+        raise BadInput(f"a seed should be a whole number that is not negative, or None, not {reprlib.repr(seed)}")
     return int(seed)
 
 
@@ -70,9 +70,9 @@ def as_seeds(seed: Any, count: int) -> list[int | None]:
 
 
 def as_step_limit(limit: Any, name: str) -> int | None:
-    """Return the most steps that an episode may have, or None if it has no limit. `name` is the argument's."""
+    """Return the most steps that an episode may have, or None for no limit. `name` names the argument in errors."""
     if limit is None:
         return None
     if not is_whole_number(limit) or (limit < 1 and limit != NO_LIMIT):
-        raise BadInput(f"{name} is a whole number of at least 1, or None, not {reprlib.repr(limit)}")
+        raise BadInput(f"{name} should be a whole number of at least 1, or None, not {reprlib.repr(limit)}")
     return None if limit == NO_LIMIT else int(limit)

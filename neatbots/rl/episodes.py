@@ -18,7 +18,8 @@ from neatbots.runs.paths import resolve_config
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
 
-SPACES_PRESET = "reflex"  # With no preset or file, the environments have the spaces of this one. They are versioned.
+# The preset used when there is no other and no file. It is fixed, because the version `v0` promises stable spaces.
+SPACES_PRESET = "reflex"
 
 
 class Episodes:
@@ -34,7 +35,7 @@ class Episodes:
         step_limit: int | None = None,
     ) -> None:
         if not is_whole_number(agents):
-            raise BadInput(f"agents is a whole number, not {agents!r}")
+            raise BadInput(f"agents should be a whole number, not {agents!r}")
         self._step_limit = step_limit
         usual = SPACES_PRESET if config is None else None
         self.config = resolve_config(config, preset, settings, usual, mode=mode)
@@ -42,7 +43,10 @@ class Episodes:
             raise BadInput("this environment plays deathmatch and team deathmatch, and its agents have no roles")
         others = [*self.config.session.allies, *self.config.session.opponents]
         if not 1 <= agents <= MAX_PLAYERS - len(others) or ARCHIVE in others:
-            raise BadInput(f"a match takes from one agent to {MAX_PLAYERS} players in all, and has no archive to play")
+            raise BadInput(
+                f"a match takes from one agent to {MAX_PLAYERS} players in all, and an environment cannot have the "
+                "opponent archive"
+            )
         self.agents = agents
         self.seats = agents + len(others)
         self.layout = self.config.layout()

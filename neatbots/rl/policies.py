@@ -16,7 +16,7 @@ from neatbots.files.writing import write_keeping
 from neatbots.players.bot_files import Bot, bot_file_bytes
 from neatbots.rl.wrappers import episodes_behind
 
-# neat-python's functions scale their argument by these, which the weights into them must undo.
+# neat-python's activation functions multiply their argument by these factors, so the weights are divided by them.
 SCALES = {"relu": 1.0, "tanh": 2.5, "sigmoid": 5.0, "elu": 1.0, "identity": 1.0}
 OUTPUTS = {"clip": ("clamped", 1.0), "tanh": ("tanh", 2.5)}
 
@@ -29,15 +29,31 @@ def save_policy(
     output: str = "clip",
     origin: Mapping[str, Any] | None = None,
 ) -> Bot:
-    """Write a perceptron as a bot file, and return the bot.
+    """Save a multilayer perceptron that any library has trained as a bot file.
 
-    Each layer is its weights as [node, source], which is PyTorch's order, and its biases.
+    The bot gets the environment's sensors and motors, and plays wherever any other bot does.
 
-    `activation` lies between the layers. The last one's values are clipped to the actions' range, or with
-    `output="tanh"` squashed into it.
+    A bot has no wrappers, so a wrapper that changes observations or actions, or that repeats an action, is refused.
+    Wrappers that only record, limit episodes or change rewards are accepted, as is `VecNormalize(norm_obs=False)`. An
+    unknown wrapper is tested by stepping a copy of it, so your own environment is never stepped.
 
-    `env` is the environment that the policy was trained on, with its wrappers. The bot has its sensors and motors.
-    Raises BadInput if a wrapper changes observations or actions, since a bot has no wrappers.
+    Args:
+        file: The bot file to write. A name that ends in `.gz` is compressed. An existing file that differs is kept
+            under a numbered name.
+        env: The environment that the policy was trained on, with all its wrappers.
+        layers: The weights and the biases of each layer, from the first to the last. Weights are indexed as
+            `[node, source]`, which is PyTorch's order.
+        activation: The activation function between the layers: "tanh", "relu", "elu", "sigmoid" or "identity".
+        output: How the last layer's values are brought into the range from -1 to 1: "clip" or "tanh".
+        origin: Notes on how the policy was made, as JSON data, which are stored in the bot's `origin`. None adds no
+            notes.
+
+    Returns:
+        The bot that was saved.
+
+    Raises:
+        BadInput: If a layer has the wrong shape or a value that is not finite, `activation` or `output` is unknown, or
+            a wrapper changes observations or actions or cannot be tested.
     """
     for what, name, known in (("activation", activation, SCALES), ("output", output, OUTPUTS)):
         if name not in known:

@@ -11,12 +11,14 @@ from gamebots_sim.geometry.faces import floors_and_walls
 from gamebots_sim.level import Level
 from gamebots_sim.snapshot import Snapshot
 
-SIZE, BORDER, BODY = 512, 12, 6  # These are in pixels.
+SIZE, BORDER, BODY = 512, 12, 6  # In pixels.
 ROCK, AGENT, OPPONENT, SHOT, ITEM = "#15171c", "#3fa9ff", "#ff6b4a", "#ffe066", "#66d18f"
 LOWEST_GREY, HIGHEST_GREY = 70, 150
 
 
 class TopView:
+    """Draws matches on one level from above. The floors are drawn once, and are lighter where they are higher."""
+
     def __init__(self, level: Level) -> None:
         places = np.array([point.location for point in level.points])
         floors = floors_and_walls(level.triangles)[0]
@@ -38,7 +40,7 @@ class TopView:
         return float(x), float(y)
 
     def draw(self, seen: Snapshot, agents: int) -> Array:
-        """The first seats, which are the agents', are blue."""
+        """Return an RGB image of a snapshot. The first `agents` seats are blue, and the other players red."""
         picture = self._ground.copy()
         pen = ImageDraw.Draw(picture)
         for item, there in zip(self._level.items, seen.items):

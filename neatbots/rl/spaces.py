@@ -18,6 +18,7 @@ METADATA = {"name": "deathmatch_v0", "render_modes": ["rgb_array"], "render_fps"
 
 
 def box(limit: float, size: int) -> Any:
+    """Return a `Box` space of `size` floats, each from `-limit` to `limit`."""
     return gymnasium.spaces.Box(-limit, limit, (size,), np.float32)
 
 
@@ -26,7 +27,7 @@ class EnvironmentBase:
 
     def __init__(self, episodes: Episodes, render_mode: str | None) -> None:
         if render_mode not in (None, "rgb_array"):
-            raise BadInput(f"render_mode is 'rgb_array' or None, not {render_mode!r}")
+            raise BadInput(f"render_mode should be 'rgb_array' or None, not {render_mode!r}")
         self.render_mode = render_mode
         self.episodes = episodes
         self.first_seed = episodes.first_seed
@@ -38,6 +39,7 @@ class EnvironmentBase:
 
     @property
     def state_names(self) -> list[str]:
+        """The name of each column of `state`."""
         return self._whole.names
 
     def _state_box(self) -> Any:

@@ -25,9 +25,39 @@ Seeds = int | Sequence[int | None] | Array | None
 
 
 class vector_env(EnvironmentBase, VectorEnv):
-    """With one map, it gives what `SyncVectorEnv` would of as many `single_env`s, and it is many times faster.
+    """A Gymnasium vector environment: many matches at once, each with one agent.
 
-    A session has one level, so with several maps there is one for each, and an environment stays on its map.
+    With one map, it gives the same results as a `SyncVectorEnv` of as many `single_env`s, but is many times faster,
+    because all the matches are played in one session. With several maps, each environment stays on one of them. Matches
+    end at different steps, since each has its own tick length. A fitness term of a whole team, or one of your own, is
+    computed match by match and slows it down.
+
+    Args:
+        num_envs: The number of matches, from 1 to 4,096.
+        config: A YAML configuration file, which supplies the sensors, motors, fitness, maps, opponents and match
+            length. None uses the preset alone.
+        preset: The preset that the configuration starts from. With neither a preset nor a file it is "reflex", so that
+            the default spaces of `v0` stay fixed.
+        settings: Configuration values by their dotted keys, such as `{"session.seconds": 120}`. They override the file
+            and the preset. A "seed" here, or one other than 0 in the file, seeds the first `reset`.
+        render_mode: "rgb_array" to have `render` draw the match from above, or None for no pictures.
+        mode: The game: "deathmatch", or "team", in which the agents and `session.allies` form one team. None means the
+            configuration's game.
+        autoreset_mode: When a match that has ended starts again, as a Gymnasium `AutoresetMode` or its value:
+            "NextStep", "SameStep", or "Disabled" to leave that to `reset`.
+        max_episode_steps: The number of steps after which an episode is truncated, if its match has not ended by then.
+            None means no limit.
+
+    Attributes:
+        single_observation_space: The space of one match's observations: a `Box` from -5 to 5.
+        single_action_space: The space of one match's actions: a `Box` from -1 to 1.
+        observation_space: The space of a batch of observations, with a row for each match.
+        action_space: The space of a batch of actions, with a row for each match.
+        observation_names: The name of the sensor signal in each column of an observation.
+        action_names: The name of the motor signal in each column of an action.
+
+    Raises:
+        BadInput: If the configuration is wrong, has roles or plays Defend and Gather, or an argument is out of range.
     """
 
     metadata: dict[str, Any] = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -54,7 +84,8 @@ class vector_env(EnvironmentBase, VectorEnv):
         self.single_action_space = box(1.0, len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        # Environment n is match n // stride of session n % stride.
+        # A session has one level, so there is one for each map. Environment n is match n // stride of session n %
+        # stride.
         self._stride = min(len(self.episodes.maps), self.num_envs)
         self._sessions: list[Agents] = []
         self._rng = [seeding.np_random()[0] for _ in range(self.num_envs)]
@@ -65,21 +96,23 @@ class vector_env(EnvironmentBase, VectorEnv):
         self._deaths = np.zeros(self.num_envs, int)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A session's arrays are views of one another, which a copy would part without a word."""
+        """Refuse a copy after the first reset, since copying would silently unlink the session's array views."""
         if self._sessions:
             raise TypeError("a vector environment can be copied or pickled only before its first reset")
         return self.__dict__
 
     @cached_property
     def single_state_space(self) -> Any:
+        """The space of one match's row of `state`: a `Box` with a column for each of `state_names`."""
         return self._state_box()
 
     @cached_property
     def state_space(self) -> Any:
+        """The space of `state`, with a row for each match."""
         return batch_space(self.single_state_space, self.num_envs)
 
     def _draw(self, number: int) -> Match:
-        """Every environment's next episode is drawn at once, since Python is much quicker at work that it repeats."""
+        """Return an environment's next match. All are drawn in one batch, which is quicker than one at a time."""
         if number not in self._drawn:
             for other in range(self.num_envs):
                 if other not in self._drawn:
@@ -101,10 +134,25 @@ class vector_env(EnvironmentBase, VectorEnv):
                 self._drawn.pop(number, None)
 
     def reset(self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
-        """Environment n gets `seed + n`, or `seed[n]` from a sequence. The option `reset_mask` resets only some."""
+        """Start new matches in all the environments, or in some of them.
+
+        Args:
+            seed: One seed, with which environment n gets `seed + n`, or a list or array with a seed for each
+                environment. None continues the current random sequences.
+            options: Its key "reset_mask" may hold a boolean for each environment, to reset only those that are True.
+                The first reset must include them all.
+
+        Returns:
+            The observations, with a row for each environment, and the infos.
+
+        Raises:
+            BadInput: If the seeds or the mask are wrong.
+        """
         chosen = np.asarray((options or {}).get("reset_mask", self._everyone))
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool or not (self._sessions or chosen.all()):
-            raise BadInput(f"reset_mask is {self.num_envs} booleans, and the first reset is of every environment")
+            raise BadInput(
+                f"reset_mask should be {self.num_envs} booleans, and the first reset must include every environment"
+            )
         self._seed(seed, chosen)
         if self._sessions:
             self._restart(chosen, catch_up=True)
@@ -133,7 +181,7 @@ class vector_env(EnvironmentBase, VectorEnv):
         return self._joined([agents.observations() for agents in self._sessions])
 
     def _rewards_and_infos(self, new: Array, told: Array) -> tuple[Array, dict[str, Any]]:
-        """Returns the rewards since the last call, which are none in a `new` match, and the infos of those `told`."""
+        """Return the rewards since the last call, which are 0 in a `new` match, and the infos of the `told` matches."""
         fitness, frags, deaths = map(self._joined, zip(*[agents.totals() for agents in self._sessions]))
         rewards = np.where(new, 0.0, fitness - self._fitness)
         died = (deaths > self._deaths) & ~new
@@ -143,6 +191,21 @@ class vector_env(EnvironmentBase, VectorEnv):
         return rewards, infos | {f"_{name}": told.copy() for name in infos}
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """Play one tick of every match.
+
+        Args:
+            actions: A row for each environment, with a number for each of `action_names`. Numbers outside the range
+                from -1 to 1 are clipped.
+
+        Returns:
+            The observations, rewards, terminations (always False), truncations and infos. The infos have the arrays
+            `frags`, `deaths` and `died`. With "SameStep", the last values of a match that ended are in `final_obs` and
+            `final_info`.
+
+        Raises:
+            BadInput: If the actions have the wrong shape or a NaN. The matches are left as they were.
+            RuntimeError: If the matches have not begun, or one is over while `autoreset_mode` is "Disabled".
+        """
         signals = as_signals(actions, self.action_space.shape, "the actions")
         ended = self._steps_left <= 0
         if not self._sessions or (self.autoreset_mode is AutoresetMode.DISABLED and ended.any()):
@@ -160,7 +223,7 @@ class vector_env(EnvironmentBase, VectorEnv):
         return observations, rewards, np.zeros(self.num_envs, bool), truncations, infos
 
     def _autoreset(self, last: Array, infos: dict[str, Any], ended: Array) -> tuple[Array, dict[str, Any]]:
-        """What the ended matches last gave moves to `final_obs` and `final_info`."""
+        """Restart the ended matches within this step, and move their last values to `final_obs` and `final_info`."""
         final = np.full(self.num_envs, None, object)
         for number in np.flatnonzero(ended):
             final[number] = last[number]
@@ -171,13 +234,28 @@ class vector_env(EnvironmentBase, VectorEnv):
         return self._observations(), now | finals | {f"_{name}": ended.copy() for name in finals}
 
     def state(self) -> Array:
-        """The whole of each match, for a centralised critic. `state_names` has its columns."""
+        """Return the whole of each match as a vector, for a centralised critic.
+
+        The state has every player's position, motion, health, weapons and score, eight projectiles, the items' timers
+        and the lifts. No bot could know this much, so keep it from the policy.
+
+        Returns:
+            A row for each environment, with a value for each of `state_names`.
+
+        Raises:
+            RuntimeError: If the matches have not begun.
+        """
         if not self._sessions:
             raise RuntimeError("the matches have not begun; call reset")
         return self._joined([self._whole.of(agents.session) for agents in self._sessions])
 
     def render(self) -> tuple[Array, ...] | None:
-        """With `render_mode="rgb_array"`, returns each match as seen from above."""
+        """Draw each match from above.
+
+        Returns:
+            An RGB image of 512 by 512 pixels for each environment. It is None without `render_mode="rgb_array"`, and
+            before the first `reset`.
+        """
         if self.render_mode is None or not self._sessions:
             return None
         places = (divmod(number, self._stride) for number in range(self.num_envs))

@@ -18,7 +18,10 @@ SCORE_UNIT, WAIT_UNIT, SHOT_SPEED_UNIT, LIFT_UNIT = 20.0, 30.0, 2000.0, 1000.0
 
 
 class WholeState:
-    """It has room for the items and lifts of the map that has the most."""
+    """Encodes a whole match as a vector of fixed length, whose columns are listed in `names`.
+
+    The vector has room for the items and lifts of whichever of the environment's maps has the most.
+    """
 
     def __init__(self, episodes: Episodes) -> None:
         levels = [load_level(name) for name in episodes.maps]
@@ -36,7 +39,7 @@ class WholeState:
         ]
 
     def of(self, session: SimSession) -> Array:
-        """There is a row for each match. Places are from the level's middle, in halves of its longest side."""
+        """Return a row for each match. Positions are from the level's middle, in halves of its longest side."""
         world = session.worlds(self._seats, SHOTS)
         places = session.level.graph.arrays.points["location"]
         middle = (places.min(axis=0) + places.max(axis=0)) / 2

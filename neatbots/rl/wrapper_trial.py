@@ -1,4 +1,4 @@
-"""Finds out whether a wrapper changes observations or actions, by stepping a copy of it round a stand-in.
+"""Finds out whether a wrapper changes observations or actions, by stepping a copy of it around a stand-in.
 
 The user's own environment is never stepped, so a policy can be saved in the middle of training.
 """
@@ -21,7 +21,7 @@ INFO = {"frags": 0, "deaths": 0, "died": False}
 
 
 def _is_stable_baselines(env: Any) -> bool:
-    """Its vector environments return no infos from `reset`, and four values from `step`."""
+    """Return whether this is a Stable-Baselines3 `VecEnv`, whose `reset` and `step` return fewer values."""
     return any(kind.__name__ == "VecEnv" for kind in type(env).__mro__)
 
 

@@ -15,8 +15,8 @@ from neatbots.rl.episodes import Episodes
 from neatbots.rl.wrapper_trial import change_made_by
 
 LIBRARIES = ("gymnasium", "pettingzoo", "stable_baselines3", "supersuit")
-# These classes of the libraries leave observations and actions as they are, whatever their options. They are not tried,
-# since some write files, open windows or take another kind of array.
+# These library classes never change observations or actions, whatever their options. They are accepted without a trial,
+# since some of them write files, open windows or take another kind of array.
 HARMLESS = {
     # These check, limit, restart or record episodes.
     *("PassiveEnvChecker", "OrderEnforcing", "OrderEnforcingWrapper", "AssertOutOfBoundsWrapper", "VecCheckNan"),
@@ -63,7 +63,7 @@ def _episodes_under(env: Any) -> list[Episodes]:
             _refuse_if_it_changes(env, inner_envs, found[0])
         return found
     raise BadInput(
-        f"save_policy finds none of our environments in {type(env).__name__}; give it the one that went into that"
+        f"save_policy finds none of our environments in {type(env).__name__}; give it the environment that you wrapped"
     )
 
 
@@ -86,11 +86,11 @@ def _layers(env: Any) -> Iterator[Any]:
 def _refuse_if_it_changes(wrapper: Any, inner_envs: list[Any], episodes: Episodes) -> None:
     name = type(wrapper).__name__
     if len(inner_envs) > 1:
-        raise BadInput(f"save_policy cannot tell what {name} does; give it one of the environments in that")
+        raise BadInput(f"save_policy cannot tell what {name} does; give it one of the environments inside it")
     try:
         change = change_made_by(wrapper, list(_layers(inner_envs[0])), episodes.layout.names())
     except Exception as error:  # A wrapper may be anybody's code, and may hold what cannot be copied.
-        raise BadInput(f"a copy of the wrapper {name} could not be tried ({error!r}). {IF_HARMLESS}") from error
+        raise BadInput(f"a copy of the wrapper {name} could not be tested ({error!r}). {IF_HARMLESS}") from error
     if change:
         raise BadInput(
             f"the wrapper {name} changes {change}, and a bot has no wrappers, so it would not play as the policy does. "
@@ -108,7 +108,7 @@ def _episodes_in_processes(env: Any) -> list[Episodes]:
         for name in names[: names.index("single_env")]:
             if name not in HARMLESS:
                 raise BadInput(
-                    f"the wrapper {name} may change observations or actions, and cannot be tried in another process. "
+                    f"the wrapper {name} may change observations or actions, and cannot be tested in another process. "
                     + IF_HARMLESS
                 )
     return list(env.get_attr("episodes"))

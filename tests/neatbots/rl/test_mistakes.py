@@ -103,7 +103,7 @@ def test_pettingzoos_limit_on_cycles_truncates_every_agent():
 
 @pytest.mark.parametrize("limit", [0, -2, 2.5, "9"])
 def test_an_impossible_limit_is_refused_by_name(limit):
-    with pytest.raises(BadInput, match="max_episode_steps is a whole number"):
+    with pytest.raises(BadInput, match="max_episode_steps should be a whole number"):
         deathmatch_v0.vector_env(2, max_episode_steps=limit)
 
 

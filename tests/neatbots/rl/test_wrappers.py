@@ -127,7 +127,7 @@ def test_saving_leaves_the_environment_and_its_wrappers_as_they_were(save):
 def test_what_cannot_be_checked_is_refused_with_the_way_out(save):
     env = ShapedReward(single())
     env.lock = threading.Lock()
-    with pytest.raises(BadInput, match=r"ShapedReward could not be tried .* without it"):
+    with pytest.raises(BadInput, match=r"ShapedReward could not be tested .* without it"):
         save(env)
     with pytest.raises(BadInput, match="none of our environments in CartPoleEnv"):
         save(gymnasium.make("CartPole-v1"))
