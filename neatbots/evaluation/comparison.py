@@ -31,7 +31,7 @@ from neatbots.training.trainer import train
 
 FORMAT, VERSION = "neatbots evaluation", 1
 CACHE_KEY = "evaluation"  # A run keeps only its champion's latest evaluation, so the file has a fixed name.
-LONGEST_NAME = 200  # This is in bytes.
+LONGEST_NAME = 200  # The longest name of a run's folder, in bytes.
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,18 @@ class TrainingJob:
 
 @dataclass(frozen=True, kw_only=True)
 class ConfigSummary:
-    """How one configuration's champions did.
+    """How one configuration's champions did, over all its training seeds.
 
-    Each training seed is one sample, since the matches of one champion are not independent trials of a method.
+    Each training seed is one sample, because the matches of one champion are not independent trials of a method.
 
     Attributes:
         name: The configuration's name.
         per_seed: The frag ratio of each seed's champion.
-        frag_ratio: Their mean. Against native bots it is the score ratio.
+        frag_ratio: The mean of those ratios, with its 95% interval. Against native bots it is the score ratio.
         frags_per_death: The mean of the champions' frags per death.
-        score_ratio: The mean of their score ratios.
-        contrast: How the frag ratio differs from the baseline's, with Holm's correction. The baseline has None.
+        score_ratio: The mean of the champions' score ratios.
+        contrast: The `difference` in frag ratio from the baseline, with its `p_value` after Holm's correction and its
+            `effect_size` (Hedges' g). It is None for the baseline itself.
     """
 
     name: str
@@ -69,7 +70,7 @@ class ConfigSummary:
     contrast: Contrast | None
 
     def as_row(self) -> dict[str, Any]:
-        """Return its row of summary.csv."""
+        """Return the configuration's row of `summary.csv`."""
 
         def columns(name: str) -> dict[str, Any]:
             return dict(zip((name, f"{name}_low", f"{name}_high"), getattr(self, name)))
@@ -85,7 +86,7 @@ class ConfigSummary:
 
 
 def run_folder(folder: Path, name: str, seed: int) -> Path:
-    """Return where a run is kept. A name that would not do for a folder is made plain, and gets a digest."""
+    """Return the folder for one run. A name that is not valid for a folder is simplified, and gets a digest."""
     compact = name.replace(", ", ",")
     plain = safe_file_name(compact, ".=,+-", LONGEST_NAME)
     if plain != compact:
@@ -101,7 +102,7 @@ def plan_jobs(
     settings: MatchSettings,
     cluster: str | None = None,
 ) -> list[TrainingJob]:
-    """Return a job for each seed and configuration. Whatever would stop one is refused now, before any has begun."""
+    """Return a job for each seed and configuration. Raise `BadInput` before any begins if one could not be run."""
     jobs = []
     for seed in seeds:
         for name, unseeded in configs.items():
@@ -112,9 +113,11 @@ def plan_jobs(
             try:
                 stages = continued(run, config).stages
             except BadInput as error:
-                raise BadInput(f"{error}. That is for training it alone; a comparison needs another `out=`") from None
+                raise BadInput(
+                    f"{error}. That advice is for training the run alone; for a comparison, choose another `out=`"
+                ) from None
             if stages != config.stages and read_provenance(run.path):
-                raise run.conflict(["the stages differ"])  # Its seeds would not be trained alike.
+                raise run.conflict(["the stages differ"])  # Otherwise its seeds would be trained differently.
             check_refinement(config, bool(cluster))
             jobs.append(TrainingJob(name, config, run.path, against, settings, cluster))
     if len({job.run for job in jobs}) < len(jobs):
@@ -144,7 +147,7 @@ class _Measures(BaseModel):
 
 
 class _EvaluationFile(BaseModel):
-    question: Any  # This is a digest of everything that decides the matches.
+    question: Any  # A digest of everything that determines the matches.
     answer: _Measures
 
 
@@ -163,7 +166,7 @@ def _run_job(job: TrainingJob) -> Evaluation:
 
 
 def _digest_of_matches(bot: Bot, against: Bot, settings: MatchSettings) -> str:
-    """A user's map counts by its content, and not by its path."""
+    """Return a digest of everything that determines an evaluation. A user's map counts by its content, not its path."""
     own_map = content_of(Reference("map", "map", settings.map)) if settings.map else None
     if own_map:
         settings = replace(settings, map=own_map.record.digest)

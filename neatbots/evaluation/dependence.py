@@ -13,9 +13,10 @@ SITUATIONS = 400
 
 
 def dependence(genome: Genome, seen: Array, outputs: int) -> Array:
-    """Return [input, output]: the output's mean change when the input is taken from another moment of `seen`.
+    """Return how far each output moves on average when one input is swapped for its value at another moment.
 
-    A recurrent network is asked twice from rest, so what it remembers for longer does not show.
+    `seen` has a row of input signals for each moment of play. The result is indexed as `[input, output]`. A recurrent
+    network is activated only twice from rest, so the effect of longer memory does not show.
     """
     rng = np.random.default_rng(0)
     inputs = seen.shape[1]

@@ -1,4 +1,4 @@
-"""A run's trade-offs: its first and last parents, tested again under the same conditions and compared as fronts."""
+"""Finds a run's first and last Pareto fronts, by testing both generations' parents under the same conditions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,12 +20,13 @@ from neatbots.training.scheduling import Schedule
 
 @dataclass(frozen=True, repr=False)
 class Front:
-    """The Pareto front of one generation's parents.
+    """The Pareto front of one generation's parents: those that no other parent beats on every objective.
 
     Attributes:
         generation: The generation's number.
-        genomes: Those that no other dominates, with their new `scores`. The fittest is first.
-        indicators: The front's `hypervolume`, `epsilon_additive` and `epsilon_multiplicative`.
+        genomes: The genomes on the front, with their `scores` from the new matches. The fittest is first.
+        indicators: The front's `hypervolume` (higher is better), `epsilon_additive` and `epsilon_multiplicative` (lower
+            is better).
     """
 
     generation: int
@@ -99,4 +100,4 @@ def genome_as_bot(run: RunFolder, config: Config, genome_id: int, name: str) -> 
     for genome in saved.genomes:
         if genome["id"] == genome_id:
             return Bot(name, saved.layout.describe(genome), {"run": run.name, "generation": saved.generation})
-    raise BadInput(f"generation {saved.generation} has no genome {genome_id}; without `pick=`, the front is listed")
+    raise BadInput(f"generation {saved.generation} has no genome {genome_id}; leave out `pick=` to list the front")

@@ -24,7 +24,10 @@ def arena_and_map(
     map_name: str | None,
     mode: ModeName,
 ) -> Iterator[tuple[Arena, str | None]]:
-    """Open an arena, and yield it with the map to play. A game's server plays the bot's own level if it has that."""
+    """Open an arena, and yield it with the map to play on.
+
+    Without `map_name`, that is the bot's own map. A real server that lacks the bot's map stays on its current one.
+    """
     has_own_levels = not all(map(is_mock, servers))
     if map_name is None and not has_own_levels:
         map_name = home_map(bot, mode)

@@ -1,4 +1,4 @@
-"""Measures how often a fresh classifier tells a bot from people: as it moves alone, and as it fights."""
+"""Measures how often a newly trained classifier tells a bot from people, both in moving alone and in fighting."""
 
 import math
 from collections import Counter
@@ -25,7 +25,7 @@ from neatbots.recordings.people.sources import People, PersonsPlay, find_people,
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.home_map import home_map
 
-FLOOR = 0.75  # People's own moves, replayed through Orders, are told from people about this often.
+FLOOR = 0.75  # The classifier's accuracy on people's own moves when they are replayed through Orders.
 SHIPPED = "the shipped statistics of 33 recordings of people by Karpov, Schrum and Miikkulainen"
 ALONE = MatchSettings(opponents=0, matches=100, seconds=121.0)
 LEAST_WINDOWS = 20
@@ -33,22 +33,22 @@ WINDOWS_A_MINUTE = 6
 MOST_FIGHTS = 40
 FIGHT_SECONDS = 180.0
 USUAL_OPPONENTS, MOST_OPPONENTS = 3, 15
-STEPS = 3  # `measure` reports this many: people and fights, moving alone, and the classifier of movement.
+STEPS = 3  # The steps of `measure`: people and fights, moving alone, and the classifier of movement.
 
 
 @dataclass(frozen=True, repr=False)
 class HumannessMeasure:
-    """How well a bot can be told from people.
+    """How easily a classifier tells a bot from people.
 
     Attributes:
         bot: The bot's name.
-        map: The level on which it moved alone.
-        reference: Whose movement its own was compared with.
-        moving: The classifier's `accuracy` on ten seconds of movement, its `interval`, and the `tells` that give the
-            bot away. An accuracy of one half is a guess.
-        fighting: The same for five seconds of a fight. It is None without recordings of people who fight.
+        map: The map on which the bot moved about alone.
+        reference: A description of the people with whom the bot was compared.
+        moving: The classifier's result on ten-second windows of movement: its `accuracy`, the `interval` of that, and
+            the `tells` that give the bot away. An accuracy of 0.5 is chance.
+        fighting: The same for five-second windows of fighting, or None without recordings of people who fight.
         notes: Sentences on what limits these figures.
-        floor: No bot that plays through GameBots gets much under this accuracy.
+        floor: About the lowest accuracy that a bot can reach through GameBots, which allows only four orders a second.
     """
 
     bot: str
@@ -97,7 +97,7 @@ def measure(
 
 
 def sample_alone(bot: Bot, map_name: str, seed: int, matches: int = ALONE.matches) -> Sample:
-    """Describe a bot's movement in matches that it has to itself."""
+    """Play the bot alone, and return the features of its movement in each ten-second window."""
     seeds = [derive_seed("humanness", seed, number) for number in range(matches)]
     sample = Sample.of(features_alone([ALONE.match([bot.seat()], map_name, one) for one in seeds]))
     if len(sample.groups) < LEAST_WINDOWS:
@@ -118,7 +118,7 @@ def _fight_features(poses: Array) -> Array:
 def _sample_people(
     plays: Sequence[PersonsPlay], features_of: Callable[[Array], Array], notes: list[str]
 ) -> Sample | None:
-    """Describe people's play, with a group for each recording. Return None if there is too little to learn from."""
+    """Return the features of people's play, grouped by recording, or None if there is too little to learn from."""
     by_recording: dict[str, list[Array]] = {}
     for play in plays:
         table = features_of(play.track.poses)
@@ -138,7 +138,10 @@ def _sample_people(
 def _judge_fighting(
     bot: Bot, plays: Sequence[PersonsPlay], map_name: str | None, seed: int, notes: list[str]
 ) -> Separation | None:
-    """Have the bot fight as many opponents as the people did, on their level if that is built in."""
+    """Compare the bot's fighting with the people's. Return None, and add a note, if either side has too few fights.
+
+    The bot plays against as many Hunters as the people had opponents, on their map if that is built in.
+    """
     people = _sample_people(plays, _fight_features, notes)
     if people is None:
         notes.append(f"Fighting is not judged: the recordings have under {LEAST_WINDOWS} fights of five seconds.")

@@ -34,7 +34,7 @@ TEAM_MEASURES = ("friendly_damage", "team_kills", "calls", "gathered", "spent")
 NATIVE_MEASURES = ("frags", "deaths", "score")
 RATIOS = ("frag_ratio", "frags_per_death", "score_ratio", "win_rate")
 
-Side = list[dict[str, float]]  # These are the measures of the bot, or of its mean opponent, in each match.
+Side = list[dict[str, float]]  # The measures of the bot, or of its mean opponent, in each match.
 
 
 def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str, float]:
@@ -91,20 +91,31 @@ def _column(side: Side, measure: str) -> list[float]:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The measures of a series of matches. Each list has an entry for each match, unless it is empty."""
+    """The raw measures of a series of matches. Each list has an entry for each match, or else is empty.
+
+    Attributes:
+        map: The map that was played, or the maps joined by commas.
+        bot: The bot's measures by name. For a team, they are means over its members.
+        opponents: The mean opponent's measures. The list is empty if the bot played alone.
+        wins: The bot's share of the win, from 0 to 1.
+        team_scores: The bot's team's score and the other's. Only team deathmatch has them.
+        levels: The name of the match's map.
+        endings: How the match ended. Only a game that can end in several ways has them.
+        settings: The settings that the matches were played with.
+    """
 
     map: str
     bot: Side
-    opponents: Side  # This is empty if the bot played alone.
+    opponents: Side
     wins: list[float] = field(default_factory=list)
-    team_scores: list[list[int]] = field(default_factory=list)  # Only a game of rival teams has these.
+    team_scores: list[list[int]] = field(default_factory=list)
     levels: list[str] = field(default_factory=list)
-    endings: list[str] = field(default_factory=list)  # Only a game that can end in several ways has these.
+    endings: list[str] = field(default_factory=list)
     settings: MatchSettings = field(default_factory=MatchSettings)
 
     @staticmethod
     def estimates(side: Side) -> dict[str, Estimate]:
-        """Estimate the mean of each measure of `bot` or of `opponents`."""
+        """Estimate the mean of each measure, given either `bot` or `opponents` as the `side`."""
         if not side:
             return {}
         limits = dict.fromkeys(SHARES, SHARE) | {"score": UNLIMITED}
@@ -114,33 +125,37 @@ class Evaluation:
 
     @property
     def by_score(self) -> bool:
-        """Whether a side is native. Its frags are then unknown, so a score is compared with a score."""
+        """Whether either side is a native bot. Its frags are then unknown, so scores are compared in their place."""
         return _is_native(self.bot) or _is_native(self.opponents)
 
     @property
     def win_rate(self) -> Estimate | None:
+        """The share of the matches that the bot won, or None if it played alone."""
         return share_of(self.wins) if self.wins and self.opponents else None
 
     @property
     def score_ratio(self) -> Estimate:
+        """The bot's total score divided by the mean opponent's."""
         return ratio_of(_column(self.bot, "score"), _column(self.opponents, "score"), UNLIMITED)
 
     @property
     def frag_ratio(self) -> Estimate:
+        """The bot's total frags divided by the mean opponent's, or the score ratio if either side is native."""
         if self.by_score:
             return self.score_ratio
         return ratio_of(_column(self.bot, "frags"), _column(self.opponents, "frags"))
 
     @property
     def frags_per_death(self) -> Estimate:
+        """The bot's total frags divided by its total deaths."""
         return ratio_of(_column(self.bot, "frags"), _column(self.bot, "deaths"))
 
     def ratios(self) -> dict[str, Estimate | None]:
-        """Return each of RATIOS. A bot that played alone has None for all."""
+        """Return each figure in `RATIOS` by its name. They are all None for a bot that played alone."""
         return {name: getattr(self, name) if self.opponents else None for name in RATIOS}
 
     def verdict(self) -> str:
-        """Return the ratios as the end of a sentence."""
+        """Return the ratios in words, such as "1.20 ± 0.10 times the mean opponent's frags, ..."."""
         ratios = f"{self.frag_ratio.show()} times the mean opponent's frags, {self.score_ratio.show()} times its score"
         if self.by_score:
             ratios = f"{self.score_ratio.show()} times the mean opponent's score"

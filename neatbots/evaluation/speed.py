@@ -15,21 +15,24 @@ from neatbots.training.trainer import train
 
 @dataclass(frozen=True)
 class Speed:
-    """How fast a run trained, and where the time went."""
+    """How fast a run trained, and where the time went. `neatbots.SpeedResult` describes each field."""
 
     generations: int
-    game_seconds: float  # This counts training matches. The tests against fixed opponents are left out of the run.
+    game_seconds: float  # Of training matches. The timed run has no tests against fixed opponents.
     cpu_seconds: float
     game_seconds_per_cpu_second: float
-    shots: float  # These three are per genome and match, and show that the bots were playing.
+    shots: float  # With frags and deaths, a mean for one genome in one match. They show that the bots were playing.
     frags: float
     deaths: float
     peak_memory_mb: float | None
-    microseconds_per_bot_tick: dict[str, float]  # The keys are the stages.
+    microseconds_per_bot_tick: dict[str, float]  # By the name of the stage.
 
 
 def measure_speed(config: Config, on_progress: Callable[[Monitor], object] = lambda monitor: None) -> Speed:
-    """A first short run compiles the kernels and loads the map; then a whole run is timed, from its first genome."""
+    """Time a whole run on one core, in a temporary folder.
+
+    A short run goes first and is not timed, so that compiling the kernels and loading the map are left out.
+    """
     config = config.model_copy(update={"validation": config.validation.model_copy(update={"every": 0})})
     warm_up = {"generations": 1, "session": config.session.model_copy(update={"seconds": 1.0, "matches": 1})}
     with tempfile.TemporaryDirectory(prefix="neatbots-") as folder:

@@ -1,7 +1,7 @@
-"""Times the stages of training from outside, so that training itself carries no clocks.
+"""Times the stages of training by wrapping their functions, so that training itself needs no timing code.
 
-Two kernels each do two stages. Now and then they are run again on copies, with and without one of the two, and their
-time is divided in that proportion.
+Two of the kernels each do two stages at once: perception includes rays, and physics includes weapons. To split their
+time, an occasional call is repeated on copies of its data, with and without the inner stage.
 """
 
 import time
@@ -34,7 +34,7 @@ TIMED: dict[str, list[tuple[Any, str]]] = {
     "evolution": [(NeatOptimiser, "ask"), (NeatOptimiser, "tell")],
     "saving": [(NeatOptimiser, "state"), *[(RunFolder, name) for name in WRITERS]],
 }
-# For each stage that has another in it, this has that other, and what runs the kernel with or without it.
+# For each stage that contains another: the inner stage, and the function that times the kernel with or without it.
 SAMPLERS: dict[str, tuple[str, Callable[..., float]]] = {
     "sight": ("rays", profiling.time_perception),
     "physics": ("weapons", profiling.time_physics),
@@ -43,10 +43,10 @@ ORDER = ("rays", "sight", "physics", "weapons", "sensors", "networks", "motors",
 
 
 class StageTimer(ExitStack):
-    """Within its block, the functions in TIMED are replaced by ones that time them."""
+    """A context manager that replaces the functions in `TIMED` with timed ones until its block ends."""
 
     def __enter__(self) -> Self:
-        self.own_seconds = 0.0  # The samples took this long, which is no part of training.
+        self.own_seconds = 0.0  # The time spent on sampling, which is not part of training.
         self._ticks = 0
         self._calls = Counter[str]()
         self._seconds = defaultdict[str, float](float)
@@ -85,12 +85,12 @@ class StageTimer(ExitStack):
         return timed
 
     def _compare(self, part: str, run: Callable[..., float], arguments: tuple[Any, ...]) -> None:
-        run(True, *arguments)  # This keeps either of the next two from finding the caches cold.
+        run(True, *arguments)  # Warm the processor's caches, so that the next two runs are comparable.
         self._without[part] += run(False, *arguments)
         self._with[part] += run(True, *arguments)
 
     def costs(self, total_seconds: float) -> dict[str, float]:
-        """Returns each stage's cost in microseconds per decision of one bot."""
+        """Return each stage's cost in microseconds for one decision of one bot. "other" is the rest of the total."""
         seconds = dict(self._seconds)
         for whole, (part, _) in SAMPLERS.items():
             share = float(np.clip(1 - self._without[part] / self._with[part], 0, 1)) if self._with[part] else 0.0

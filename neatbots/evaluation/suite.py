@@ -1,4 +1,4 @@
-"""The standard suite: fixed opponents in crowds and duels, on levels that training knows and that it does not."""
+"""The standard suite: fixed opponents in crowds and duels, on maps that training has seen and maps that it has not."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,12 @@ CROWD, DUEL, ALONE = 5, 1, 0
 
 
 class Matchup(NamedTuple):
-    """One row of the suite."""
+    """One row of the suite: an opponent, how many copies of it play, and the map."""
 
     against: str
     opponents: int
     map: str
-    held_out: bool = False  # Neither the default preset nor the league trains with this opponent, or on this level.
+    held_out: bool = False  # True if the presets default and league never train against this opponent or on this map.
 
 
 def _on_level(name: str, *, held_out: bool) -> list[Matchup]:

@@ -1,4 +1,4 @@
-"""Makes the named configurations of a comparison, from presets, files or settings, and the values that are swept."""
+"""Builds the named configurations of a comparison from presets, files or settings, and the values to sweep."""
 
 import json
 import math
@@ -19,7 +19,7 @@ from neatbots.runs.paths import resolve_config
 MOST_CONFIGURATIONS = 200
 OWN_SEEDS = "compare gives each configuration its own seeds, so use `seeds=N` in place of a seed in {}"
 
-Source = str | os.PathLike[str]  # This is a preset's name, or a file.
+Source = str | os.PathLike[str]  # A preset's name, or a file.
 Sources = Source | Sequence[Source] | Mapping[str, Source | Mapping[str, Any]]
 
 
@@ -39,9 +39,10 @@ def configurations_of(
     usual_preset: str | None = None,
     **fixed: object,
 ) -> dict[str, Config]:
-    """Return each source with each combination of the swept values, by name. The first is the baseline.
+    """Return a configuration for each source and each combination of the swept values, by name.
 
-    `settings` apply to all, and a source's own override them. Keys that are `fixed` may not be given again.
+    The first is the baseline. `settings` apply to all, and a source's own settings override them. `fixed` has the keys
+    that have their own argument, such as `generations`. If one of those is given, no sweep or source may set it too.
     """
     bases = _bases(sources or [usual_preset or DEFAULT])
     combinations = combinations_of(vary, len(bases))
@@ -67,7 +68,7 @@ def _bases(sources: Sources) -> list[_Base]:
 
 
 def _base(name: object, source: object) -> _Base:
-    """A preset or a file that has no `name` goes by its own."""
+    """Turn one source into a base configuration. Without a `name`, a preset or a file is named after itself."""
     if isinstance(source, Mapping) and name is not None:
         settings = dict(source)
         preset = settings.pop("preset", None)
@@ -98,7 +99,10 @@ def _refuse_overlaps(bases: list[_Base], shared: list[tuple[str, Any]], swept: s
 
 
 def combinations_of(vary: Mapping[str, Iterable[object]], bases: int) -> list[dict[str, Any]]:
-    """Return every combination of the values, by their dotted keys. The first has the first value of each."""
+    """Return every combination of the values, by their dotted keys. The first has the first value of each key.
+
+    `bases` is the number of configurations that they will be applied to, which counts towards the limit on a sweep.
+    """
     swept = {key: _values(key, values) for key, values in vary.items()}
     count = bases * math.prod(map(len, swept.values()))
     if swept and count > MOST_CONFIGURATIONS:

@@ -1,4 +1,4 @@
-"""Thresholds on an evaluation's figures, by which a user's own CI can fail."""
+"""Checks an evaluation's figures against minimum values, so that a user's CI can fail when a bot gets worse."""
 
 from collections.abc import Mapping
 
@@ -7,13 +7,13 @@ from neatbots.errors import BadInput
 from neatbots.evaluation.playing import MEASURES, RATIOS, TEAM_MEASURES, Evaluation
 from neatbots.players.match_settings import MatchSettings
 
-HEADLINE = "headline"  # This key stands for the figure that matters most in the game.
+HEADLINE = "headline"  # The key that stands for the game's main figure: the frag ratio or the win rate.
 
 Thresholds = list[tuple[str, float]]
 
 
 def resolve_thresholds(fail_below: float | Mapping[str, float], settings: MatchSettings) -> Thresholds:
-    """Return each figure's name with its least value, or refuse a figure that these matches will not give."""
+    """Return each figure's name with its minimum. Raise `BadInput` for a figure that these matches cannot give."""
     known = [*RATIOS, *MEASURES]
     if settings.game.has_teams:
         known.extend(TEAM_MEASURES)
@@ -30,13 +30,15 @@ def resolve_thresholds(fail_below: float | Mapping[str, float], settings: MatchS
 
 
 def missed_thresholds(thresholds: Thresholds, evaluation: Evaluation, where: str = "") -> list[str]:
-    """Return a clause on each figure that is too low. A mean is compared, whatever its interval."""
+    """Return a phrase for each figure whose mean is below its minimum. The intervals play no part."""
     estimates = evaluation.ratios() | evaluation.estimates(evaluation.bot)
     missed = []
     for figure, least in thresholds:
         estimate = estimates.get(figure)
         if estimate is None:
-            raise BadInput(f"these matches give no {figure}, since the bot is a native one")
+            raise BadInput(
+                f"these matches give no {figure}, since a server reports only a native bot's score and deaths"
+            )
         if estimate.mean < least:
             missed.append(f"{figure}{where} is {estimate.mean:.4g}, which is below {least:g}")
     return missed

@@ -17,7 +17,7 @@ MATCHES = "matches.csv"
 
 
 def entrant_rows(entrant: Entrant) -> list[dict[str, Any]]:
-    """Say who an entrant is and what plays for it, with a row for each student of a group."""
+    """Return the rows that say who an entrant is and which file plays for it: one row for each student of a group."""
     notes = list(entrant.notes)
     if len(entrant.students) > 1:
         notes.insert(0, f"plays as {entrant.name}")
@@ -38,13 +38,13 @@ def grade_rows(results: TournamentResults) -> list[dict[str, Any]]:
 
 
 def occasion_of(forfeited: SavedForfeit) -> str:
-    """Say when an entrant forfeited, such as "against hunter on DM-Box"."""
+    """Return a phrase for when an entrant forfeited, such as "against hunter on DM-Box"."""
     others = [name for name in forfeited.names if name != forfeited.name]
     return f"against {', '.join(others)} on {PurePath(forfeited.map).name}" if others else "before any match"
 
 
 def logs_of(results: TournamentResults) -> dict[str, str]:
-    """Each entrant's forfeit, and what it printed in each match. One that did neither has an empty log."""
+    """Return each entrant's log: its forfeit, and what it printed in each match. The log is empty if it has neither."""
     parts: dict[str, list[str]] = defaultdict(list)
     for name, forfeited in results.forfeits.items():
         parts[name].append(f"== It forfeited {occasion_of(forfeited)}: {forfeited.cause}\n{forfeited.printed}")
@@ -67,5 +67,6 @@ def write_logs(logs: dict[str, str], folder: TournamentFolder) -> None:
 
 
 def write_grades(results: TournamentResults, folder: TournamentFolder, made_by: Stamp) -> None:
+    """Write `grades.csv` and `matches.csv` in the tournament's folder."""
     write_csv(folder.path / GRADES, grade_rows(results), made_by)
     write_csv(folder.path / MATCHES, match_rows(results.outcomes), made_by, ["map"])

@@ -15,7 +15,10 @@ TEMPLATES.globals.update(static_text=static_text, stamp_text=stamp_text)
 
 
 def write_page(file: Path, template: str, title: str, about: str, made_by: Stamp, **content: object) -> None:
-    """Fill in a template that extends `page.html`. A file that is there, and is no page of ours, is kept aside."""
+    """Write a page from a template that extends `page.html`.
+
+    An earlier page of ours is replaced. Any other file of that name is kept under a numbered name.
+    """
     text = TEMPLATES.get_template(template).render(content, title=title, about=about, made_by=made_by)
     page = harmless(text).encode()
     first_line = page[: page.index(b"\n")]

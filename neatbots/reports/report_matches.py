@@ -1,4 +1,4 @@
-"""The sections of the report for which the champion plays new matches."""
+"""Plays the champion's new matches for a report, and builds the sections that describe them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class ReportMatches(NamedTuple):
     summary: str
     sections: list[Section]
     replays: Sequence[Replay]
-    shown: Replay  # The page plays this one.
+    shown: Replay  # The replay that is embedded in the page.
 
 
 def play_matches(champion: Bot, config: Config, map_name: str | None, progress: bool) -> ReportMatches:
@@ -62,7 +62,7 @@ def _describe_team(replays: Sequence[Replay], results: Sequence[Result], config:
     visits = heat_map(level, poses["location"][poses["alive"]], BATCH_PERIOD, "seconds")
     sections = [
         Section("Where the team goes", f"Time spent in one match on {level.name}.", visits),
-        Section(config.game.score_title, "In those matches.", score_chart(replays)),
+        Section(config.game.score_title, "Through each of the champion's new matches.", score_chart(replays)),
     ]
     return ReportMatches(summary, sections, replays, replays[shown])
 
@@ -79,8 +79,8 @@ def _describe_player(replays: Sequence[Replay], results: Sequence[Result]) -> Re
     visits = heat_map(level, poses["location"][poses["alive"]], BATCH_PERIOD, "seconds")
     deaths = heat_map(level, poses["location"][:, :-1][np.diff(poses["deaths"]) > 0], 1, "deaths", DEATH_CELLS)
     sections = [
-        Section("Where it goes", "Time spent in those matches.", visits),
-        Section("Where it dies", "Its deaths in those matches.", deaths),
-        Section("Weapon use", "What it has in its hands.", weapons_chart(poses)),
+        Section("Where it goes", "The time that the champion spent at each place in its new matches.", visits),
+        Section("Where it dies", "The champion's deaths in the same matches.", deaths),
+        Section("Weapon use", "How long the champion held and fired each weapon.", weapons_chart(poses)),
     ]
     return ReportMatches(summary, sections, replays, replays[0])

@@ -40,7 +40,10 @@ MOST_FEATURES = 9
 def write_report(
     runs: Sequence[Path], out: Path, map_name: str | None = None, progress: bool = False
 ) -> tuple[list[Section], Stamp]:
-    """Write the report, and return its sections and its stamp. The curves compare all runs; the rest is the first's."""
+    """Write the report, and return its sections and its provenance.
+
+    The learning curves compare all the runs, and the other sections are about the first.
+    """
     folders = [RunFolder(run) for run in runs]
     groups = _group_by_settings(folders)
     first = folders[0]
@@ -90,7 +93,7 @@ def _group_by_settings(folders: Sequence[RunFolder]) -> curves.Groups:
         name = next((name for name, known in configs.items() if not differences(known, config)), None)
         if name is None:
             name = re.sub(r"-seed\d+$", "", folder.name)
-            if name in groups:  # Runs of one name lie in different folders, and have different settings.
+            if name in groups:  # Two runs in different folders have the same name but different settings.
                 name = f"{name} ({len(groups) + 1})"
             configs[name] = config
         groups.setdefault(name, []).append(folder.read_stats())
@@ -120,7 +123,7 @@ def learning_sections(groups: curves.Groups, config: Config) -> list[Section]:
     elif tested == "test_win_rate":
         best = both_ways("Against fixed opponents", "The share of its tests that the best team won.", tested, "won")
     else:
-        about = "The best genome, in tests. At the dotted line it is level with them."
+        about = "The best genome's results in tests. At the dotted line it is level with its opponents."
         counted = "score" if _is_native(config.validation.against) else "frags"
         best = both_ways("Against fixed opponents", about, tested, f"{counted} over the mean opponent's")
     about_band = "A band spans runs that differ only in their seeds."
@@ -145,13 +148,21 @@ def _population_sections(folder: RunFolder, config: Config) -> list[Section]:
     refined = [generation for generation in sample if generation.is_refined]
     sections = [Section("Fitness by term", f"In {folder.name}.", curves.terms_chart(sample, config))]
     if evolved and config.population.kind.multi_objective:
-        about = "Its last parents that no other beats on every objective. neatbots front saves any of them as a bot."
+        about = (
+            "Each line is a last-generation parent that no other beats on every objective. neatbots front saves any "
+            "of them as a bot."
+        )
         weights = config.at_generation(evolved[-1].generation).fitness
         sections.append(Section("The front", about, front_chart(evolved[-1], weights)))
     elif evolved:
-        sections.append(Section("Species", f"In {folder.name}; each colour is one.", curves.species_chart(evolved)))
+        sections.append(
+            Section("Species", f"In {folder.name}; each colour is one species.", curves.species_chart(evolved))
+        )
     if refined:
-        about = "The share of its latest games, exploring as it played, in which it outscored each opponent."
+        about = (
+            "The share of recent training games in which the bot outscored each opponent. It explores in training, so "
+            "this understates it."
+        )
         for kind in config.refinement.match_kinds():
             sections.append(Section(f"The league in {kind}", about, curves.league_chart(refined, kind)))
     return sections
@@ -175,10 +186,13 @@ def _network_section(champion: Bot, role: str, replays: Sequence[Replay]) -> Sec
 
 def humanness_sections(found: HumannessMeasure, most: int | None = None) -> list[Section]:
     """Chart how a bot moves and fights beside people, by all the features or by the `most` telling."""
-    about_moving = f"Ten seconds alone on {found.map}, beside {found.reference}. The floor is about {FLOOR:.0%}."
+    about_moving = (
+        f"Ten-second windows alone on {found.map}, compared with {found.reference}. The lowest accuracy that a bot "
+        f"can reach is about {FLOOR:.0%}."
+    )
     parts = (
         ("How it moves, beside people", about_moving, found.moving, MOVING),
-        ("How it fights, beside people", "Five seconds of a fight.", found.fighting, FIGHTING),
+        ("How it fights, beside people", "Five-second windows of fights.", found.fighting, FIGHTING),
     )
     sections = []
     for title, about, part, features in parts:
@@ -190,6 +204,9 @@ def humanness_sections(found: HumannessMeasure, most: int | None = None) -> list
 
 def write_humanness(found: HumannessMeasure, out: Path, made_by: Stamp) -> None:
     """Write the page of a bot's humanness."""
-    reading = "Each chart has the share of windows with each value. The most telling come first."
+    reading = (
+        "Each chart shows the share of windows with each value of one feature. The features that differ most come "
+        "first."
+    )
     about = " ".join([reading, *found.notes])
     write_page(out, "charts.html", f"The humanness of {found.bot}", about, made_by, sections=humanness_sections(found))

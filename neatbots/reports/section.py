@@ -10,18 +10,20 @@ from neatbots.reports.charts.chart import Chart, save_chart
 
 
 class Section(NamedTuple):
+    """A chart with its title, and a sentence that says how to read it."""
+
     title: str
     about: str
     figure: Chart
 
     @property
     def name(self) -> str:
-        """The name of its chart's file, and its id in a page."""
+        """The title in a form that serves as the chart's file name, and as its id in a page."""
         return re.sub(r"\W+", "-", self.title.lower().replace("'", ""))
 
 
 def save_charts(sections: Iterable[Section], folder: Path, form: str, made_by: Stamp) -> list[Path]:
-    """Save each section's chart in `folder`, as "pdf" or "svg". Returns the files."""
+    """Save each section's chart in `folder`, as "pdf" or "svg", and return the files."""
     folder.mkdir(parents=True, exist_ok=True)
     files = {folder / f"{section.name}.{form}": section for section in sections}
     for file, section in files.items():

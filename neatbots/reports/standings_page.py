@@ -104,7 +104,7 @@ def _closest_first(replays: list[_KeptReplay], ranked: list[Standing]) -> list[_
 def _embed(
     replays: list[_KeptReplay], folder: TournamentFolder, viewer: OfflineViewer, mode: ModeName, with_logs: bool
 ) -> dict[str, dict[str, str]]:
-    """Add as many of these replays to the viewer as fit. Returns the attributes that show each, by its key."""
+    """Add as many of these replays to the viewer as fit. Return the HTML attributes that show each, by its key."""
     embedded = {}
     size = 0
     for replay in replays:
@@ -114,7 +114,7 @@ def _embed(
             break
         try:
             level = load_level(replay.map)
-        except MapError:  # A forfeit may be from before its map was moved.
+        except MapError:  # A saved forfeit may name a map file that has since been moved.
             continue
         if not with_logs:
             frames = folder.public_frames(replay.key)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 from neatbots.errors import BadInput
 
-Commands = Mapping[str, tuple[str, ...]]  # The keys are entrants' names.
+Commands = Mapping[str, tuple[str, ...]]  # Each command's words, by its entrant's name.
 ANY_ENTRANT = ""  # The command under this key starts each submission that has no bot of another kind.
 JAVA_LAUNCHERS = ("java", "javaw", "mvn")  # These are given Pogamut's ports in their environment.
 
@@ -30,7 +30,7 @@ def parse_commands(programs: Sequence[str] | Mapping[str, str]) -> Commands:
 
 
 def _words(text: str) -> list[str]:
-    """No shell sees a command, and nothing of a submission is put into it."""
+    """Split a command into words. No shell runs it, and no text from a submission is ever put into it."""
     try:
         return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
     except ValueError as error:
@@ -40,7 +40,7 @@ def _words(text: str) -> list[str]:
 def _checked(words: Sequence[str], text: str) -> tuple[str, ...]:
     is_java = bool(words) and PureWindowsPath(words[0]).stem.lower() in JAVA_LAUNCHERS
     if not is_java and not any("{port}" in word for word in words):
-        raise BadInput(f"`programs=` {text!r} must have {{port}} in it, where the program is told the server's port")
+        raise BadInput(f"`programs=` {text!r} must have {{port}} in it, so that the program is told the server's port")
     return tuple(words)
 
 
@@ -53,7 +53,7 @@ def require_installed(commands: Commands) -> None:
 
 
 def files_named(command: Sequence[str]) -> list[PurePosixPath]:
-    """The words of a command that may be files of a submission, such as bot.jar in `java -jar bot.jar`."""
+    """Return the words of a command that may be files of a submission, such as bot.jar in `java -jar bot.jar`."""
     files = []
     for place, word in enumerate(command):
         path = PurePosixPath(word.replace("\\", "/"))

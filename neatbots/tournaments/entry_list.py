@@ -27,14 +27,14 @@ Importer = Callable[[Entrant], ImportResult]
 
 
 class Nomination(NamedTuple):
-    """One thing that the user entered."""
+    """One item of the user's list of entrants, before it is resolved. A class's folder yields many entrants."""
 
-    given: object  # This is a name or a path as text, or else whatever `find_bot` takes.
-    name: str | None = None  # The user chose this for its entrant.
+    given: object  # A name or a path as text, or anything else that `find_bot` accepts.
+    name: str | None = None  # The name that the user chose for the entrant.
 
 
 def nominations_of(bots: object) -> list[Nomination]:
-    """Take apart one bot or class, a list of them, or a mapping from names to them."""
+    """Turn the `bots` argument, which is one item, a list, or a mapping from names, into nominations."""
     if isinstance(bots, Mapping):
         if not all(isinstance(name, str) and name.strip() for name in bots):
             raise BadInput("a mapping of bots takes their names as its keys")
@@ -60,7 +60,7 @@ def title_of_class(nominations: Sequence[Nomination], plugin_paths: Sequence[Pat
 
 
 def _is_handed_in(reference: object, plugin_paths: Sequence[Path] = ()) -> bool:
-    """Whether this names a class or a submission, and not a bot that `find_bot` would find."""
+    """Return whether this names a class's submissions or one submission, and not a bot that `find_bot` would find."""
     if not isinstance(reference, str):
         return False
     path = Path(os.path.expanduser(reference))
@@ -73,13 +73,16 @@ def _is_handed_in(reference: object, plugin_paths: Sequence[Path] = ()) -> bool:
 
 
 def _seems_to_define(file: Path, name: str) -> bool:
-    """This goes by a plugin's text and its place, for when it cannot be imported or has not been yet."""
+    """Guess from a plugin's text and path whether it defines this bot, for use when it has not been imported."""
     stated = re.findall(r"""name\s*=\s*["']([^"']+)""", file.read_bytes().decode(errors="replace"))
     return name in [one.lower() for one in stated or (file.stem, file.parent.name)]
 
 
 def _plugins_bots(paths: Sequence[Path], wanted: Sequence[str], try_import: Importer) -> dict[str, Entrant]:
-    """Each plugin is imported in a process of its own. Only one that has sensors or motors is imported here too."""
+    """Return the bots that these plugins define, as entrants by name.
+
+    Each plugin is imported in its own process. Only one that has sensors or motors is imported in ours too.
+    """
     files = list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))
     for file in files:
         plugins.require_python_file(file)
@@ -121,7 +124,7 @@ def _plain_bot(reference: object, plugin_paths: Sequence[Path]) -> Entrant:
 
 
 def _digest_of_command(command: Sequence[str]) -> str:
-    """The files that it names count, so that an edit of one is noticed."""
+    """Return a digest of a command and of the files that it names, so that an edit of one is noticed."""
     files = [Path(word) for word in command if os.path.isfile(word) and os.access(word, os.R_OK)]
     return plugins.digest_of(repr(command).encode(), *[file.read_bytes() for file in files])
 
@@ -134,7 +137,10 @@ def _entered_as(name: str, found: Sequence[Entrant]) -> Entrant:
 
 
 def _with_distinct_names(entrants: list[Entrant], references: dict[int, str]) -> list[Entrant]:
-    """If any names clash, the bots at the places in `references` go by the texts that named them."""
+    """Resolve clashing names by calling each bot in `references` by the text that the user gave for it.
+
+    `references` has that text by the bot's index in `entrants`.
+    """
     if len({entrant.name for entrant in entrants}) == len(entrants):
         return entrants
     students = {entrant.name for entrant in entrants if entrant.students}
@@ -154,7 +160,10 @@ def entry_list(
     scratch: Path,
     try_import: Importer,
 ) -> list[Entrant]:
-    """Find the entrants. Archives are unpacked under `scratch`. A named command that no submission takes is one too."""
+    """Resolve nominations into entrants, unpacking any archives under `scratch`.
+
+    A named command that matches no submission becomes an entrant of its own.
+    """
     wanted = [given.lower() for given, _ in nominations if isinstance(given, str)]
     scripted = _plugins_bots(plugin_paths, wanted, try_import)
     entrants: list[Entrant] = []

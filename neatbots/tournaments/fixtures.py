@@ -1,6 +1,7 @@
-"""Who meets whom in a tournament.
+"""Schedules who plays whom in a tournament.
 
-A match depends only on who is in it, and an entrant who is added brings no match in which it does not play.
+A match depends only on who is in it, and adding an entrant adds only matches in which it plays. Saved matches therefore
+stay valid after a late entry.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -19,19 +20,21 @@ from neatbots.players.match_settings import MatchSettings
 class Fixture(NamedTuple):
     """One match of the schedule."""
 
-    names: tuple[str, ...]  # These are in the order of their seats.
+    names: tuple[str, ...]  # The entrants, in the order of their seats.
     map: str
-    number: int  # This counts a pair's matches on one map, or in a free-for-all those that one entrant hosts.
+    number: int  # Counts a pair's matches on one map, or in a free-for-all the matches that one entrant hosts.
     seed: int
 
 
 class MatchOutcome(NamedTuple):
+    """A match that has been played, with each entrant's score and deaths in the order of `fixture.names`."""
+
     fixture: Fixture
-    scores: list[int]  # This and the next are by entrant.
+    scores: list[int]
     deaths: list[int]
 
     def wins(self, one: int, other: int) -> float:
-        """A draw is half a win."""
+        """Return 1 if the entrant at index `one` outscored the one at `other`, 0.5 for a draw, and otherwise 0."""
         return 0.5 if self.scores[one] == self.scores[other] else float(self.scores[one] > self.scores[other])
 
 
@@ -44,9 +47,9 @@ class TournamentFormat:
     """Who plays whom, how often and where."""
 
     settings: MatchSettings  # Each pair plays its `matches` on each of the maps.
-    maps: tuple[str, ...]  # Until `with_maps_found`, these are as the user gave them, and none means the default.
-    free_for_all: int | None = None  # A match has this many entrants, or all if they are fewer.
-    rounds: int | None = None  # Each entrant meets at least this many others, in place of all of them.
+    maps: tuple[str, ...]  # As the user gave them, until `with_maps_found` resolves them. Empty means the default map.
+    free_for_all: int | None = None  # The entrants in each match, or all of them if there are fewer. None plays duels.
+    rounds: int | None = None  # Each entrant meets at least this many others. None plays every pair.
 
     def __post_init__(self) -> None:
         game = self.settings.game
@@ -56,11 +59,12 @@ class TournamentFormat:
             raise BadInput("`rounds=` is for pairs; in a free-for-all, `matches=` says how many each entrant hosts")
 
     def with_maps_found(self, find_map: Callable[[str | None], str]) -> "TournamentFormat":
-        """Return the format with its maps as an arena calls them. A map that is given twice counts once."""
+        """Return the format with its maps resolved to an arena's names. A map that is given twice counts once."""
         found = [find_map(name) for name in self.maps] or [find_map(None)]
         return replace(self, maps=tuple(dict.fromkeys(found)))
 
     def describe(self) -> str:
+        """Return a sentence that says who plays whom, how often and where."""
         settings = self.settings
         maps = ", ".join(PurePath(name).name for name in self.maps)
         where = f"of {settings.seconds:g} s {'on each of' if len(self.maps) > 1 else 'on'} {maps}"
@@ -74,9 +78,11 @@ class TournamentFormat:
 
     @property
     def is_round_robin(self) -> bool:
+        """Whether every pair of entrants meets in duels."""
         return not (self.free_for_all or self.rounds)
 
     def fixtures(self, names: Sequence[str]) -> list[Fixture]:
+        """Return every match that these entrants must play."""
         if len(names) < 2:
             return []
         return self._free_for_all(names, self.free_for_all) if self.free_for_all else self._duels(names)
@@ -85,7 +91,10 @@ class TournamentFormat:
         return derive_seed("draw", self.settings.seed, *purpose)
 
     def _pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
-        """Every pair draws a random number, and each entrant meets the others with whom it drew the lowest."""
+        """Return the pairs that meet: all of them, or with `rounds` a random selection.
+
+        For the selection, every pair draws a random number, and each entrant meets the others with whom it drew lowest.
+        """
         pairs = list(combinations(names, 2))
         if self.rounds is None:
             return pairs
@@ -99,7 +108,7 @@ class TournamentFormat:
         return [pair for pair in pairs if pair in chosen]
 
     def _duels(self, names: Sequence[str]) -> list[Fixture]:
-        """The two change seats from one match to the next. Every pair gets the same seeds."""
+        """Return each pair's duels. The two swap seats after each match, and every pair gets the same seeds."""
         seeds = [derive_seed("tournament", self.settings.seed, number) for number in range(self.settings.matches)]
         return [
             Fixture(pair if number % 2 else pair[::-1], map_name, number, seed)
@@ -120,7 +129,7 @@ class TournamentFormat:
         return fixtures
 
     def match(self, fixture: Fixture, bots: Mapping[str, Bot]) -> Match:
-        """Each entrant has as many seats as the others, and its seats are next to one another."""
+        """Build a fixture's match. Every entrant gets the same number of seats, and its seats are adjacent."""
         players = [bots[name] for name in fixture.names]
         if self.settings.game.has_teams:
             settings = replace(self.settings, opponents=self.settings.team_size)

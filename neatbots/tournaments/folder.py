@@ -1,4 +1,4 @@
-"""A tournament's folder. Each match is saved as it ends, under a key made of all that decides it."""
+"""A tournament's folder. Each match is saved as it ends, under a hash of everything that determines its result."""
 
 import gzip
 import os
@@ -69,7 +69,7 @@ class SavedForfeit(BaseModel):
 
 
 def file_name(name: str) -> str:
-    """A name that no file system objects to. One that had to be changed gets a mark, which keeps two such apart."""
+    """Return a name that is valid on every file system. A changed name gets a short hash, so that it stays unique."""
     plain = safe_file_name(re.sub(r"^[. ]", "_", name), " ,.()+@-", 3 * LONGEST_NAME)
     return plain if plain == name else f"{plain}-{key_of(name)[:6]}"
 
@@ -78,7 +78,7 @@ class TournamentFolder:
     """The saved matches, forfeits, replays and logs of one tournament, or of one check."""
 
     def __init__(self, path: Path, purpose: str = "tournament") -> None:
-        """A folder keeps its `purpose`, since a check forgets the matches that it finds."""
+        """Refer to a folder without touching it. `purpose` keeps a check from clearing a tournament's matches."""
         self._purpose = purpose
         self.path = path
         self.scratch = Path(os.path.abspath(path)) / ".scratch"
@@ -91,7 +91,7 @@ class TournamentFolder:
         marker = self.path / MARKER
         is_ours = os.path.isfile(marker) and marker.read_bytes() in (b"", self._purpose.encode())
         if not is_ours and self._contents():
-            raise BadInput(f"{self.path} has other things in it than a {self._purpose}; choose another `out=`")
+            raise BadInput(f"{self.path} holds files that are not from a {self._purpose}; choose another `out=`")
         is_unused = False
         try:
             with locked_folder(self.path, "playing", "out"):
@@ -113,11 +113,13 @@ class TournamentFolder:
         return {name for name in names if not name.startswith(LOCK_FILE)}
 
     def clear(self) -> None:
+        """Delete the saved matches, forfeits and replays."""
         self.matches.clear()
         self.forfeits.clear()
         shutil.rmtree(self.path / "replays", ignore_errors=True)
 
     def replay_file(self, key: str, names: list[str]) -> Path:
+        """Return the path of a match's replay, which is named after its first two entrants and its key."""
         # A run of other characters becomes one underscore.
         stem = "-v-".join(safe_file_name(re.sub(r"\W+", " ", name), "", LONGEST_NAME) for name in names[:2])
         return self.path / "replays" / f"{stem}-{key[:8]}{ENDING}"
@@ -126,23 +128,26 @@ class TournamentFolder:
         return self.matches.folder / f"{key}.frames.gz"
 
     def save_replay(self, key: str, names: list[str], replay: Replay) -> None:
-        """Its frames are also kept as the page takes them, so that writing the page need not read every replay."""
+        """Save a match's replay, and its frames in the page's format, so that writing the page need not parse it."""
         for file in (self.replay_file(key, names), self._frames_file(key)):
             file.parent.mkdir(exist_ok=True)
         save_replay(self.replay_file(key, names), replay)
         write_atomically(self._frames_file(key), packed_frames(replay.frames))
 
     def has_replay(self, key: str) -> bool:
+        """Return whether a replay of this match has been saved."""
         return self._frames_file(key).exists()
 
     def packed_frames(self, key: str) -> bytes:
+        """Return a saved replay's frames, compressed as the page embeds them."""
         return self._frames_file(key).read_bytes()
 
     def public_frames(self, key: str) -> bytes:
-        """The packed frames without what the bots logged, which is for the teacher alone."""
+        """Return the packed frames without the bots' log lines, which only the teacher may see."""
         frames = gzip.decompress(self.packed_frames(key))
         public = LOGS_OF_A_FRAME.sub(b"", frames)
         return self.packed_frames(key) if len(public) == len(frames) else packed(public)
 
     def log_file(self, name: str) -> Path:
+        """Return the path of an entrant's log, which may not exist."""
         return self.path / "logs" / f"{file_name(name)}.log"

@@ -33,7 +33,11 @@ SEVERAL_BOTS = "it started more than one bot, and an entrant has one; in Pogamut
 
 
 class _EntrantConnection(MockBotConnection):
-    """Its bot has the seat's name, team and skill, whatever it asks for, and can change nothing that others cannot."""
+    """A program's connection to the mock server, restricted so that the match is fair.
+
+    Its bot gets the seat's name, team and skill whatever it asks for, and cannot change anything that other entrants
+    cannot.
+    """
 
     def __init__(self, server: MockServer, on_asking: Callable[["_EntrantConnection"], None]) -> None:
         super().__init__(server)
@@ -57,16 +61,17 @@ class _EntrantConnection(MockBotConnection):
         super().on_respawn(commands.Respawn())
 
     def on_changeteam(self, command: commands.ChangeTeam) -> None:
-        """It stays on its side."""
+        """Ignore the command, so that the bot stays on its team."""
 
     def on_setname(self, command: commands.SetName) -> None:
-        """It keeps its entrant's name."""
+        """Ignore the command, so that the bot keeps its entrant's name."""
 
 
 class _HostedMatch:
-    """Each program has a port of its own, which says whose bot is joining. The game begins once all have asked to.
+    """A match on its own mock server, which starts once every program has asked to join.
 
-    Its methods but `is_connected` are called in the reactor's thread.
+    Each program gets its own port, which tells us whose bot is joining. Every method except `is_connected` must be
+    called in the reactor's thread.
     """
 
     def __init__(self, match: Match, seating: Seating, speed: float) -> None:
@@ -97,7 +102,7 @@ class _HostedMatch:
         self._camera = Camera()
 
     async def open(self) -> dict[int, dict[str, object]]:
-        """Returns what each program's command is told."""
+        """Start listening, and return the host and ports for each program's command, by its row."""
         server = self._server
         told = {}
         server.start()
@@ -157,7 +162,7 @@ class _HostedMatch:
 
 
 class _Programs:
-    """Starts the programs of a match, and watches them until it ends. The first fault is given to the seating."""
+    """Starts the programs of a match, and watches them until it ends. The first fault is reported to the seating."""
 
     def __init__(self, hosted: _HostedMatch, seating: Seating, told: dict[int, dict[str, object]]) -> None:
         self._hosted = hosted
@@ -220,7 +225,7 @@ class _Programs:
         program.check()
 
     def _restart_those_who_gave_up(self) -> None:
-        """They get one more try, once the others are there."""
+        """Restart, once only, each program that gave up waiting, as soon as the others have connected."""
         if all(map(self._hosted.is_connected, self._running.keys() - self._gave_up)):
             while self._gave_up:
                 row = self._gave_up.pop()

@@ -1,4 +1,4 @@
-"""The keys under which a folder saves matches and forfeits. Each is a digest of all that decides its result."""
+"""The keys under which matches and forfeits are saved. Each is a hash of everything that determines the result."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -12,14 +12,17 @@ from neatbots.tournaments.entrant import Entrant
 from neatbots.tournaments.fixtures import Fixture, TournamentFormat
 from neatbots.tournaments.options import TournamentOptions
 
-# Another version may have other physics, so it plays everything again, unless it is listed here with the version
-# whose stored matches it would only repeat.
+# Another version may have different physics, so it replays every match. A version listed here plays exactly as the one
+# that it maps to, and so reuses that one's saved matches.
 PLAYS_AS = {"0.2.0": "0.1.0"}
 DECIDING_SETTINGS = ("seconds", "seed", "order_delay", "mode", "team_size", "friendly_fire")
-FORFEIT_RULES = 2  # This is a part of a forfeit's key, so that one under rules that charged wall time is tried again.
+# Part of each forfeit's key. Raise it when the rules of forfeits change, so that saved ones are retried.
+FORFEIT_RULES = 2
 
 
 class ResultKeys:
+    """Computes the keys of one tournament's results, from its rules, its maps and its entrants' digests."""
+
     def __init__(self, entrants: Sequence[Entrant], rules: TournamentFormat, options: TournamentOptions) -> None:
         settings = {name: getattr(rules.settings, name) for name in DECIDING_SETTINGS}
         self._rules = [PLAYS_AS.get(__version__, __version__), settings]
@@ -31,9 +34,10 @@ class ResultKeys:
             if one.command:
                 self._entrants[one.name].append(options.speed)
         maps = sorted(self._maps.values())
-        # These are by the entrants' names.
+        # The key of each entrant's forfeit, by its name.
         self.forfeits = {name: key_of(self._rules, maps, own, FORFEIT_RULES) for name, own in self._entrants.items()}
 
     def of_match(self, fixture: Fixture) -> str:
+        """Return the key under which this match is saved."""
         entrants = [self._entrants[name] for name in fixture.names]
         return key_of(self._rules, self._maps[fixture.map], fixture.seed, entrants)

@@ -16,12 +16,12 @@ from neatbots.tournaments.fixtures import MatchOutcome
 
 MEAN_RATING = 1500.0
 POINTS_PER_UNIT = 400 / math.log(10)  # A strength is in units of log odds.
-PRIOR_DEVIATION = 350.0  # This is in points. It keeps the rating of an entrant who won every match finite.
+PRIOR_DEVIATION = 350.0  # In rating points. The prior keeps the rating finite for an entrant who won every match.
 PRIOR_PRECISION = (POINTS_PER_UNIT / PRIOR_DEVIATION) ** 2
 
 
 def _win_counts(names: Sequence[str], outcomes: Sequence[MatchOutcome]) -> Array:
-    """How often each row's entrant beat each column's. A draw is half a win for each."""
+    """Return how often each row's entrant beat each column's. A draw is half a win for each."""
     place = {name: number for number, name in enumerate(names)}
     wins = np.zeros((len(names), len(names)))
     for outcome in outcomes:
@@ -32,7 +32,7 @@ def _win_counts(names: Sequence[str], outcomes: Sequence[MatchOutcome]) -> Array
 
 
 def _fit(wins: Array) -> tuple[Array, Array]:
-    """The most probable strengths, and their covariance."""
+    """Return the most probable strengths, and their covariance."""
     from scipy.optimize import minimize
     from scipy.special import expit, log_expit
 
@@ -56,7 +56,7 @@ def _fit(wins: Array) -> tuple[Array, Array]:
 
 
 def rate(names: Sequence[str], outcomes: Sequence[MatchOutcome]) -> dict[str, Estimate]:
-    """Rate these entrants by their matches. The mean rating is 1500, and an interval is of the distance from it."""
+    """Rate these entrants by their matches. The mean rating is 1500, and each interval is relative to that mean."""
     if not outcomes:
         return {}
     names = sorted(names)

@@ -30,7 +30,7 @@ PAUSE_SECONDS = 1.0  # This gives another match time to free the disk or the mem
 
 
 class ImportResult(NamedTuple):
-    """What came of importing an entrant's script."""
+    """The outcome of importing an entrant's script on trial."""
 
     forfeit: SavedForfeit | None
     # For a plugin, this has the `bots` that it defines, the `files` that it imports, and `has_parts`.
@@ -38,9 +38,9 @@ class ImportResult(NamedTuple):
 
 
 def _retry_machine_faults(attempt: Callable[[], tuple[Seating, T]]) -> tuple[Seating, T]:
-    """Try again while the machine may be at fault. Raises MachineFault if it stays so.
+    """Repeat an attempt while the machine may be at fault, and raise `MachineFault` if that persists.
 
-    A process that is killed every time, while the machine has memory, has brought that on itself.
+    If a process is killed every time while the machine has enough memory, the entrant is to blame.
     """
     kills_before = out_of_memory_kills()
     for number in range(ATTEMPTS):
@@ -88,9 +88,11 @@ class MatchJob:
 
     @property
     def keeps_replay(self) -> bool:
+        """Whether the match is one of its pair's first few, whose replays are saved."""
         return self.fixture.number < self.options.replays
 
     def match(self) -> Match:
+        """Build the match, with each seat named after its entrant. A submitted bot file gets the standard body."""
         match = self.rules.match(self.fixture, {entrant.name: entrant.as_bot() for entrant in self.entrants})
         seats = []
         for entrant, seat in zip(self.by_seat(match), match.seats):
@@ -100,6 +102,7 @@ class MatchJob:
         return replace(match, seats=numbered(seats))
 
     def by_seat(self, match: Match) -> list[Entrant]:
+        """Return the entrant in each seat of the match. In a team game, each entrant has several seats."""
         return [entrant for entrant in self.entrants for _ in range(len(match.seats) // len(self.entrants))]
 
 
@@ -139,7 +142,7 @@ def _without_debugger(job: MatchJob) -> MatchJob:
 
 
 def referee(job: MatchJob) -> bool:
-    """Play a match, and save it or its forfeit. Returns False, and plays nothing, if an entrant is out already."""
+    """Play a match, and save its result or its forfeit. Return False without playing if an entrant is already out."""
     folder = job.folder
     names = list(job.fixture.names)
     if any(map(folder.forfeits.get, job.forfeit_keys)):
@@ -147,7 +150,7 @@ def referee(job: MatchJob) -> bool:
     seating, (replay, result) = _retry_machine_faults(lambda: _play(job, job.keeps_replay))
     forfeit = seating.forfeit
     if forfeit:
-        if job.options.replays and not replay:  # A script fails in the same way again, and now that is recorded.
+        if job.options.replays and not replay:  # Play again to record it: a script fails the same way.
             replay = _play(_without_debugger(job), with_replay=True)[1].replay
         forfeit.names = names
         forfeit.map = job.fixture.map
@@ -164,7 +167,7 @@ def referee(job: MatchJob) -> bool:
 
 
 def saved_match(fixture: Fixture, tallies: Array, team_scores: Sequence[int]) -> SavedMatch:
-    """Total the seats' `tallies` by entrant. In a game of teams the game gives the scores, and the first is red."""
+    """Build a match's result from the seats' `tallies`. In a team game the scores are `team_scores`, red first."""
     scores = list(team_scores) or tallies["score"].tolist()
     deaths = tallies["deaths"].reshape(len(fixture.names), -1).sum(axis=1).tolist()
     map_name = PurePath(fixture.map).name

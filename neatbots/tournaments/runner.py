@@ -1,4 +1,4 @@
-"""Runs a tournament of entrants to its end, going on from what its folder holds."""
+"""Runs a tournament to its end, resuming from the results that its folder already holds."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -30,19 +30,23 @@ WAVE = 100  # Each worker is given this many matches at a time, after which we l
 
 @dataclass(frozen=True)
 class TournamentResults:
+    """Everything that a finished tournament produced, from which its standings and pages are made."""
+
     rules: TournamentFormat
     entrants: list[Entrant]
-    # These count, since none of their entrants forfeited. Each has its key in the folder, if it was saved there.
+    # The matches that count, because none of their entrants forfeited. Each has its key, if it was saved.
     matches: list[tuple[str, Fixture, SavedMatch]]
     forfeits: dict[str, SavedForfeit]
-    played_now: int  # So many of the matches were not in the folder before.
+    played_now: int  # How many of the matches were not already in the folder.
 
     @property
     def outcomes(self) -> list[MatchOutcome]:
+        """The scores and deaths of each match that counts."""
         return [MatchOutcome(fixture, played.scores, played.deaths) for _, fixture, played in self.matches]
 
     @cached_property
     def standings(self) -> list[Standing]:
+        """The entrants' standings, with the best first and those who forfeited last."""
         causes = {name: forfeit.cause for name, forfeit in self.forfeits.items()}
         return standings_of([entrant.name for entrant in self.entrants], self.outcomes, self.rules, causes)
 
@@ -52,18 +56,19 @@ class TournamentRunner:
     """Plays a tournament's matches. `open_runner` makes one."""
 
     folder: TournamentFolder
-    is_kept: bool  # Otherwise the folder is temporary.
+    is_kept: bool  # If False, the folder is temporary.
     pool: WorkerPool
     options: TournamentOptions
 
     def needs_referee(self, entrants: Sequence[Entrant]) -> bool:
-        """Whether there is code to keep apart, or each match is to be saved."""
+        """Return whether matches must be played one by one, to isolate entrants' code or to save each result."""
         return self.is_kept or any(entrant.has_own_process for entrant in entrants)
 
     def run(self, entrants: Sequence[Entrant], rules: TournamentFormat, meter: Meter) -> TournamentResults:
-        """Play every match that the folder lacks. A forfeit stands until the entry or the rules change, or a retry.
+        """Play every match that the folder lacks, and return the results.
 
-        Matches that need no referee go to an arena, which plays many side by side.
+        A saved forfeit stands until the entry or the rules change, or the option `retry` is set. Matches that need no
+        referee go to an arena, which plays many side by side.
         """
         if self.needs_referee(entrants):
             return self._play_refereed(entrants, rules.with_maps_found(playable_map), meter)
@@ -79,7 +84,7 @@ class TournamentRunner:
             return _play_side_by_side(entrants, rules.with_maps_found(arena.find_map), arena, meter)
 
     def try_import(self, entrant: Entrant) -> ImportResult:
-        """Import a script in a process of its own. No worker is started, since plugins may yet be loaded."""
+        """Import a script on trial in its own process. No worker is started, since plugins may still be loaded."""
         script_process.compile_kernels()
         return try_import(entrant, self.options.limits, self.folder.scratch)
 
@@ -125,7 +130,10 @@ class TournamentRunner:
         return TournamentResults(rules, list(entrants), matches, in_order, len(fresh & schedule.fixtures.keys()))
 
     def _failed_at_start(self, entrants: Sequence[Entrant], meter: Meter) -> dict[str, SavedForfeit]:
-        """These are found anew each time, since a missing package may have been installed meanwhile."""
+        """Return the forfeits of entrants who cannot even start.
+
+        These are never saved, because a missing package may be installed before the next run.
+        """
         failed = {one.name: SavedForfeit(name=one.name, cause=one.forfeit) for one in entrants if one.forfeit}
         scripts = [one for one in entrants if one.script and one.folder and not one.forfeit]
         if not scripts:
@@ -139,7 +147,7 @@ class TournamentRunner:
         return failed
 
     def _try_last_entrant(self, left: Sequence[Entrant], rules: TournamentFormat) -> dict[str, SavedForfeit]:
-        """One whose opponents all forfeited may be broken too, so it plays a match that counts for nothing else."""
+        """Test an entrant whose opponents have all forfeited, in a match that counts only if it forfeits too."""
         if not any(entrant.has_own_process for entrant in left):
             return {}
         partner = replace(bot_entrant(find_bot("random")), name=f"{left[0].name}'s stand-in opponent")
@@ -168,7 +176,10 @@ class TournamentRunner:
 
 @contextmanager
 def open_runner(folder: TournamentFolder | None, options: TournamentOptions) -> Iterator[TournamentRunner]:
-    """Hold the folder and the workers until the block ends. With no folder nothing is kept, so no replay is made."""
+    """Yield a runner, holding the folder's lock and the workers until the block ends.
+
+    With no folder, nothing is kept and no replays are made.
+    """
     with ExitStack() as held:
         # The pool comes first, so that a worker which runs an unguarded script again stops before it tries the lock.
         pool = WorkerPool(options.workers)
@@ -181,6 +192,7 @@ def open_runner(folder: TournamentFolder | None, options: TournamentOptions) -> 
 
 
 def silent_meter() -> Meter:
+    """Return a progress meter that shows nothing."""
     return Meter("match", None, lambda state: None)
 
 
@@ -223,7 +235,8 @@ class _Schedule:
                 self._known[fixture] = self.keys.of_match(fixture)
                 self._find(self._known[fixture], fixture)
             self.fixtures[self._known[fixture]] = fixture
-        # Keys are as good as random, so every entrant plays early, and a faulty one is soon found.
+        # The keys are hashes, so sorting shuffles the matches. Every entrant plays early, and a faulty one is soon
+        # found.
         self._waiting = sorted(self.fixtures.keys() - self.played.keys())
 
     @property
@@ -246,7 +259,7 @@ class _Schedule:
 
 
 def _compile(job: MatchJob) -> None:
-    """Have the simulator compiled here and once, not in every worker."""
+    """Compile the simulator's kernels once in this process, so that the workers need not each do so."""
     match = job.match()
     seats = [
         replace(seat, player={"type": "random"}) if seat.player["type"] in (SCRIPT, PROGRAM) else seat

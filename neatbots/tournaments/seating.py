@@ -24,25 +24,31 @@ FAULTS = (Forfeit, BadInput, MachineFault)  # A submission that cannot be copied
 
 
 class Seating:
-    """A Player for the seats that have scripts. It raises nothing: the first fault is kept, and ends the match."""
+    """Runs the scripts of one match, as the `Player` for their seats.
+
+    Its methods do not raise an entrant's faults. They record the first one in `forfeit` or `machine_fault`, and the
+    referee then ends the match.
+    """
 
     def __init__(self, by_seat: Sequence[Entrant], limits: ProcessLimits, scratch: Path) -> None:
         self.by_seat = by_seat
         self.limits = limits
         self._scratch = scratch
         self.forfeit: SavedForfeit | None = None
-        self.was_killed = False  # The one who forfeited had its process killed.
+        self.was_killed = False  # Whether the forfeit is because the entrant's process was killed.
         self.machine_fault: MachineFault | None = None
-        self.printed: dict[str, str] = {}  # This is by entrant, and is whole once the seating is closed.
+        self.printed: dict[str, str] = {}  # Each entrant's output by its name, complete after `close`.
         self.cleanup = ExitStack()
         self._processes: dict[int, ScriptProcess] = {}
         self._folders: dict[int, WorkFolder] = {}
 
     @property
     def has_failed(self) -> bool:
+        """Whether a forfeit or a machine fault has ended the match."""
         return self.forfeit is not None or self.machine_fault is not None
 
     def players(self) -> PlayerFactory:
+        """Return the factory of a session's players, which hands the scripts' seats to this object."""
         return partial(CompositePlayer, more_types={SCRIPT: self._on_level})
 
     def _on_level(self, graph: NavGraph, size: int, description: Description) -> "Seating":
@@ -50,6 +56,7 @@ class Seating:
         return self
 
     def new_folder(self, row: int) -> WorkFolder:
+        """Create the work folder for the entrant in this seat. It is deleted when the seating is closed."""
         try:
             folder = tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
         except OSError as error:
@@ -59,7 +66,7 @@ class Seating:
         return self._folders[row]
 
     def fail(self, row: int, fault: Exception) -> None:
-        """End the match for a fault in this seat. While the disk is full, anything may fail, so nobody is blamed."""
+        """Record a fault in this seat, unless there is one already. A full disk blames nobody, as anything may fail."""
         if self.has_failed:
             return
         if is_disk_full(self._scratch) and not str(fault).endswith(WROTE_TOO_MUCH):
@@ -79,16 +86,19 @@ class Seating:
         return f"{message}; make room, or choose another `out=`"
 
     def keep_output(self, row: int, text: str) -> None:
+        """Add what the process in this seat printed to its entrant's output."""
         name = self.by_seat[row].name
         if text:
             self.printed[name] = text + self.printed.get(name, "")  # Seats are closed from the last to the first.
 
     def start(self, row: int, graph: NavGraph | None, seed: int) -> ScriptProcess:
+        """Start the script in this seat in its own process. With no `graph`, the script is only imported."""
         process = ScriptProcess(self.new_folder(row), self.limits, graph, seed)
         self.cleanup.callback(lambda: self.keep_output(row, process.close()))
         return process
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Start the script in this seat for the match, and return the percepts that it needs."""
         try:
             if not self.has_failed:
                 self._processes[row] = self.start(row, self._graph, seed)
@@ -98,6 +108,7 @@ class Seating:
         return Needs()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Ask the script in each of these rows for its order."""
         for row in rows.tolist():
             try:
                 if not self.has_failed:
@@ -106,11 +117,13 @@ class Seating:
                 self.fail(row, fault)
 
     def take_log(self, row: int) -> list[str]:
+        """Return the lines that the script in this seat logged in its last decision."""
         return self._processes[row].take_log() if row in self._processes else []
 
     def close(self) -> None:
+        """End every process, collect their output, and delete the work folders."""
         for row, process in self._processes.items():
-            if process.breakpoint_forfeit:  # It played on under the debugger, as no tournament would let it.
+            if process.breakpoint_forfeit:  # It used the debugger, which a tournament would not allow.
                 self.fail(row, process.breakpoint_forfeit)
         self.cleanup.close()
         if self.forfeit:

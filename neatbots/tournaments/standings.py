@@ -1,4 +1,4 @@
-"""Ranks bots by their matches with one another."""
+"""Turns the outcomes of a tournament's matches into standings."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,19 +17,33 @@ TIE_DECIMALS = 12  # Means that agree this far differ only by the order in which
 
 @dataclass(frozen=True)
 class Standing:
-    """One entrant's place in a tournament, and its figures with their 95% intervals."""
+    """One entrant's place in a tournament, and its figures with their 95% intervals.
+
+    Attributes:
+        name: The entrant's name.
+        wins: The share of its matches that it won, from 0 to 1. A draw is half a win.
+        score: Its mean score in a match.
+        deaths: Its mean deaths in a match.
+        against: Its share of wins against each entrant that it met, by name. An entrant that forfeited counts as
+            beaten.
+        rating: Its Bradley-Terry rating on Elo's scale, where the mean is 1500, or None if it played no match.
+        matches: The number of its matches that count.
+        forfeit: The cause of its forfeit, or None if it did not forfeit.
+        rank: Its place, from 1. Tied entrants share a rank, and one that forfeited has None.
+    """
 
     name: str
-    wins: Estimate  # This is the share of its duels that it won, with a draw as a half.
-    score: Estimate  # The score is per duel.
+    wins: Estimate
+    score: Estimate
     deaths: Estimate
-    against: dict[str, float]  # This has the share of wins against each other bot that it met.
+    against: dict[str, float]
     rating: Estimate | None = None
     matches: int = 0
-    forfeit: str | None = None  # This is the cause, if it forfeited.
-    rank: int | None = None  # Tied entrants share a rank, and one that forfeited has none.
+    forfeit: str | None = None
+    rank: int | None = None
 
     def as_data(self) -> dict[str, Any]:
+        """Return the standing as it appears in the JSON of `neatbots tournament`."""
         return {
             "name": self.name,
             "wins": self.wins.mean,
@@ -45,7 +59,10 @@ class Standing:
         }
 
     def as_row(self) -> dict[str, Any]:
-        """An entrant that played no match has no figures, so that a spreadsheet does not take them for results."""
+        """Return the standing as a row of the grade book.
+
+        An entrant that played no match has None for its figures, so that a spreadsheet does not take zeros for results.
+        """
         row: dict[str, Any] = {"name": self.name, "rank": self.rank}
         row.update(zip(("rating", "rating_low", "rating_high"), self.rating or (None, None, None)))
         row["matches"] = self.matches
@@ -55,7 +72,7 @@ class Standing:
 
 
 def _mean_by_round(rounds: Mapping[int, list[int]], limits: Bounds) -> Estimate:
-    """The mean of all matches. A round is one sample for the interval, so that unequal opponents do not widen it."""
+    """Estimate the mean of all matches. Each round is one sample, so unequal opponents do not widen the interval."""
     mean = fmean(value for values in rounds.values() for value in values)
     return within(limits, mean, mean_of([fmean(values) for values in rounds.values()]).margin)
 
@@ -65,12 +82,12 @@ class _Tally:
 
     def __init__(self) -> None:
         self.wins: list[float] = []
-        self.scores: dict[int, list[int]] = defaultdict(list)  # This and the next are by round.
+        self.scores: dict[int, list[int]] = defaultdict(list)  # Scores and deaths are kept by round.
         self.deaths: dict[int, list[int]] = defaultdict(list)
         self.against: dict[str, list[float]] = defaultdict(list)
 
     def add(self, outcome: MatchOutcome, seat: int) -> None:
-        """In a free-for-all, a match is won by the share of the others whom it outscored."""
+        """Count one match. In a free-for-all, the entrant wins the share of the other players that it outscored."""
         names = outcome.fixture.names
         shares = {name: outcome.wins(seat, other) for other, name in enumerate(names) if other != seat}
         for name, share in shares.items():
@@ -80,7 +97,7 @@ class _Tally:
         self.deaths[outcome.fixture.number].append(outcome.deaths[seat])
 
     def estimates(self) -> tuple[Estimate, Estimate, Estimate]:
-        """Its share of wins, its score and its deaths."""
+        """Return the entrant's share of wins, its mean score and its mean deaths."""
         if not self.wins:  # All the others forfeited.
             return Estimate(1.0), NOTHING, NOTHING
         return share_of(self.wins), _mean_by_round(self.scores, UNLIMITED), _mean_by_round(self.deaths, NOT_NEGATIVE)
@@ -89,7 +106,10 @@ class _Tally:
 def standings_of(
     names: Sequence[str], outcomes: Sequence[MatchOutcome], rules: TournamentFormat, forfeits: Mapping[str, str]
 ) -> list[Standing]:
-    """The best come first, and those who forfeited last. The outcomes are of the matches between the rest."""
+    """Rank the entrants, with the best first and those who forfeited last.
+
+    `outcomes` has only the matches between entrants who did not forfeit, and `forfeits` has the others' causes by name.
+    """
     remaining = [name for name in names if name not in forfeits]
     tallies = {name: _Tally() for name in remaining}
     for outcome in outcomes:
@@ -99,7 +119,7 @@ def standings_of(
     figures_of = {name: tally.estimates() for name, tally in tallies.items()}
 
     def merit(name: str) -> tuple[float, ...]:
-        """Where not all meet all, the share of wins depends on the draw, and the rating allows for that."""
+        """Return an entrant's sort key. Unless all pairs meet, wins depend on the draw, so the rating leads."""
         rating = ratings[name].mean if ratings and not rules.is_round_robin else 0.0
         wins, score, _ = figures_of[name]
         return rating, round(wins.mean, TIE_DECIMALS), round(score.mean, TIE_DECIMALS)

@@ -1,1 +1,1 @@
-"""The charts of the reports."""
+"""Draws the charts of the reports with Matplotlib. Start with `chart.py`, the figure that every chart is drawn on."""

@@ -56,10 +56,11 @@ class Chart(Figure):
 
     @property
     def is_wide(self) -> bool:
-        """Whether it needs both of a page's columns."""
+        """Whether the chart needs both columns of a page."""
         return self.get_figwidth() > WIDTH
 
     def add_tooltip(self, artist: Artist, text: str) -> None:
+        """Give a part of the chart a tooltip, which shows when the chart is in a page."""
         name = f"tooltip-{len(self._tooltips)}"
         artist.set_gid(name)
         self._tooltips[name] = harmless(text)
@@ -87,7 +88,7 @@ class Chart(Figure):
         self.set_figheight(self.get_figheight() + LEGEND_LINE * math.ceil(lines / columns))
 
     def as_svg(self, name: str = "chart") -> str:
-        """Return an <svg> element with the tooltips. Charts of different names share no ids within a page."""
+        """Return the chart as an `<svg>` element with its tooltips. `name` keeps its ids distinct within a page."""
         svg = minidom.parseString(_picture(self, "svg", salt=name)).getElementsByTagName("svg")[0]
         svg.removeChild(svg.getElementsByTagName("metadata")[0])
         for group in svg.getElementsByTagName("g"):
@@ -100,7 +101,7 @@ class Chart(Figure):
         return svg.toxml()
 
     def _repr_svg_(self) -> str:
-        """A notebook shows a plain figure only once pyplot has been used."""
+        """Let a notebook display the chart, which it would otherwise do only after pyplot has been used."""
         return self.as_svg()
 
 
@@ -108,7 +109,7 @@ class Chart(Figure):
 def _picture(figure: Figure, form: str, dpi: int = 200, salt: str = "neatbots", **metadata: Any) -> bytes:
     picture = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": salt}), warnings.catch_warnings():
-        if form == "svg":  # It holds the text itself, which its reader shows in any font that has the letters.
+        if form == "svg":  # An SVG holds plain text, which a viewer can show in any font that has the letters.
             warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure.savefig(picture, format=form, dpi=dpi, metadata=metadata)
     return picture.getvalue()

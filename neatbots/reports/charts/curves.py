@@ -17,12 +17,12 @@ from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation, Stats
 from neatbots.terminal_text import harmless
 
-Groups = dict[str, list[list[Stats]]]  # Each name has the statistics of runs that differ only in their seeds.
+Groups = dict[str, list[list[Stats]]]  # By name, the statistics of runs that differ only in their seeds.
 NAMED_SPECIES = 60  # Any further species are drawn together.
 
 
 def game_hours(run: list[Stats]) -> list[float]:
-    """Return the length of all of a run's training matches, up to the end of each generation."""
+    """Return the total game hours of a run's training matches, up to the end of each generation."""
     return list(accumulate(row["game_seconds"] / 3600 for row in run))
 
 
@@ -38,7 +38,8 @@ def _new_chart(label: str, by_time: bool = False) -> tuple[Chart, Axes]:
 def _aligned(runs: list[list[Stats]], column: str, by_time: bool) -> tuple[list[float], Array]:
     """Return the x of every point of these runs, and the values there as [run, x], with NaN outside a run.
 
-    Seeds need not have played equally long by a generation, so each run is interpolated to the points of all.
+    Different seeds may have played for different times by the same generation, so each run is interpolated to the
+    points of all the runs.
     """
     curves = []
     for run in runs:
@@ -52,7 +53,7 @@ def _aligned(runs: list[list[Stats]], column: str, by_time: bool) -> tuple[list[
 
 @styled
 def learning_curve(groups: Groups, column: str, label: str, by_time: bool = False) -> Chart:
-    """Draw a line for each group, the mean of its runs, in a band from their least to their greatest."""
+    """Draw the mean of each group's runs as a line, in a band from their minimum to their maximum."""
     chart, axes = _new_chart(label, by_time)
     for number, (name, runs) in enumerate(groups.items()):
         xs, values = _aligned(runs, column, by_time)
@@ -79,7 +80,7 @@ def _show_shares(axes: Axes) -> None:
 
 @styled
 def species_chart(generations: Sequence[Generation]) -> Chart:
-    """Stack the sizes of the species."""
+    """Draw the size of each species in each generation, as stacked areas."""
     sizes: dict[int, Array] = defaultdict(lambda: np.zeros(len(generations)))
     for place, generation in enumerate(generations):
         for species, size in generation.summary().species_sizes.items():
@@ -122,7 +123,7 @@ def terms_chart(generations: Sequence[Generation], config: Config) -> Chart:
 
 @styled
 def league_chart(generations: Sequence[Generation], match_kind: str) -> Chart:
-    """Draw the share of recent games won against each member of the league, with the past selves as one."""
+    """Draw the share of recent games won against each member of the league. Past selves count as one member."""
     lines: dict[str, dict[int, float]] = defaultdict(dict)
     for generation in generations:
         shares = defaultdict(list)

@@ -12,11 +12,14 @@ from neatbots.recordings.replays import palette
 from neatbots.reports.charts.chart import WIDE, Chart, styled
 
 COLUMNS, BINS = 3, 16
-ROW_HEIGHT = 1.8  # This is in inches.
+ROW_HEIGHT = 1.8  # In inches.
 
 
 def _bin_edges(values: Array) -> Array:
-    """Return bins for all but the outliers. A count takes few values, and bins out of step with them show a comb."""
+    """Return histogram bins that cover all but the outliers.
+
+    A count takes only a few distinct values. The bins are aligned with those, or the histogram would look like a comb.
+    """
     distinct = np.unique(values.round(2))
     spacing = float(np.median(np.diff(distinct))) if len(distinct) > 1 else 1.0
     low, high = np.percentile(values, (0.5, 99.5))
@@ -26,7 +29,7 @@ def _bin_edges(values: Array) -> Array:
 
 @styled
 def distributions(found: Separation, features: dict[str, Feature], most: int | None = None) -> Chart:
-    """Draw a histogram for each feature. The most telling comes first."""
+    """Draw the people's and the bot's histogram of each feature, starting with those that differ most."""
     names = [tell.feature for tell in tells_of(found.people, found.bot, features)][:most]
     rows = math.ceil(len(names) / COLUMNS)
     chart = Chart(WIDE, ROW_HEIGHT * rows)

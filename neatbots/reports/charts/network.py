@@ -1,4 +1,4 @@
-"""Pictures of a network: a drawing of its links if they are few, and otherwise what its outputs depend on."""
+"""Pictures of a network: a drawing of its links if there are few, or else a table of what its outputs depend on."""
 
 import numpy as np
 from matplotlib.ticker import PercentFormatter
@@ -12,19 +12,19 @@ from neatbots.recordings.replays import palette
 from neatbots.reports.charts.chart import HEIGHT, WIDE, WIDTH, Chart, styled
 from neatbots.terminal_text import harmless
 
-ROW_HEIGHT = 0.19  # This is in inches.
+ROW_HEIGHT = 0.19  # In inches.
 MOST_NARROW_ROWS, MOST_NARROW_COLUMNS = 32, 5  # A drawing with more of either is wide.
 MOST_DRAWN_LINKS = 250
 SHOWN_INPUTS = 40
 COLOUR_KEY = "Blue links excite, and red ones inhibit."
 
-WeightedLink = tuple[int, int, float]  # These are a link's source, target and weight. Inputs have negative keys.
+WeightedLink = tuple[int, int, float]  # A link's source, target and weight. Inputs have negative keys.
 
 
 def _enabled_links(genome: Genome, names: Names) -> list[WeightedLink]:
     """Return the enabled links of any kind of genome."""
     if genome["kind"] == DENSE:
-        # Only the links are drawn, so it does not matter that a recurrent base is not worked out as a graph would be.
+        # Only the links are drawn, so a recurrent base can safely be treated as feed-forward here.
         genome = genome | {"base": genome["base"] | {"recurrent": False}}
     graph = as_graph(genome, len(names.inputs), len(names.outputs))
     return [(source, target, weight) for source, target, weight, enabled in graph["links"] if enabled]
@@ -50,7 +50,7 @@ def _columns(links: list[WeightedLink], outputs: int) -> list[list[int]]:
 
 @styled
 def network_chart(genome: Genome, names: Names) -> Chart:
-    """Draw a network. A large one has only its strongest links, scaled to the largest, and unnamed hidden nodes."""
+    """Draw a network's nodes and links. A large network shows only its strongest links, and no hidden nodes' names."""
     every_link = _enabled_links(genome, names)
     is_whole = can_draw_whole(genome, names)
     links = every_link

@@ -15,12 +15,15 @@ from neatbots.recordings.replays import palette
 from neatbots.recordings.replays.replay import Replay
 from neatbots.reports.charts.chart import WIDTH, Chart, styled
 
-MAP_MARGIN = 60  # This is in UU.
+MAP_MARGIN = 60  # In UU.
 
 
 @styled
 def heat_map(level: Level, places: Array, weight: float, unit: str, cells: int = 44) -> Chart:
-    """Count `places` on the level as seen from above, each as `weight` of a `unit`. Its longer side has `cells`."""
+    """Draw a heat map of `places` over the level, as seen from above.
+
+    Each place counts as `weight` of the `unit` that labels the scale. The map's longer side is divided into `cells`.
+    """
     floors = floors_of(level)
     low = floors.min(axis=(0, 1))[:2] - MAP_MARGIN
     high = floors.max(axis=(0, 1))[:2] + MAP_MARGIN
@@ -56,7 +59,7 @@ def weapons_chart(poses: Array) -> Chart:
     order = [weapon for weapon in np.argsort(held) if held[weapon]]
     labels = [WEAPON_NAMES[weapon].replace("_", " ") for weapon in order]
     chart = Chart()
-    axes = chart.add_subplot(xlabel="of its time", ylim=(min(len(order) - 4, 0) - 0.6, len(order) - 0.4))
+    axes = chart.add_subplot(xlabel="share of its time", ylim=(min(len(order) - 4, 0) - 0.6, len(order) - 0.4))
     axes.barh(labels, fired[order], label="firing", color=palette.NEGATIVE)
     axes.barh(labels, (held - fired)[order], left=fired[order], label="holding", color=palette.POSITIVE)
     axes.xaxis.set_major_formatter(PercentFormatter(1.0, decimals=0))
@@ -67,7 +70,7 @@ def weapons_chart(poses: Array) -> Chart:
 
 @styled
 def score_chart(replays: Sequence[Replay]) -> Chart:
-    """Draw the teams' scores through each match, or the energy if it is played for resources."""
+    """Draw the teams' scores through each match, or in Defend and Gather the team's energy."""
     chart = Chart()
     axes = chart.add_subplot(xlabel="game seconds")
     axes.grid(axis="y")

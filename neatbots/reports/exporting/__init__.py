@@ -1,1 +1,4 @@
-"""Takes bots and matches out of neatbots, in formats that other programs read."""
+"""Writes bots and matches in formats that other programs read.
+
+`bots.py` exports a bot, by way of `onnx_model.py` and `neat_genome.py`. `matches.py` turns a replay into tables.
+"""

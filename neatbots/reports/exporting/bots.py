@@ -45,7 +45,10 @@ def _export_network(bot: Bot, config: Config, folder: Path, form: str, made_by: 
 
 
 def export_bot(bot: Bot, config: Config, folder: Path, form: str, made_by: Stamp) -> list[Path]:
-    """Write a bot's files, and return them. `config` gives the rates in neat.ini. Each role gets its own folder."""
+    """Export a bot's network to `folder`, and return the files. Each role of a team gets its own subfolder.
+
+    `config` supplies the mutation rates for `neat.ini`, and `form` is the file format of the drawing.
+    """
     members = {folder / one.role: bot.in_role(one.role) for one in bot.members} or {folder: bot}
     networks = {place: one for place, one in members.items() if one.player["type"] == "network"}
     if not networks:

@@ -18,13 +18,13 @@ from neatbots.recordings.replays.frames import Frame
 from neatbots.recordings.replays.replay import Replay
 from neatbots.runs.stamps import stamp
 
-Table = dict[str, list[Any]]  # The keys are the names of its columns.
+Table = dict[str, list[Any]]  # Each column's values, by the column's name.
 
 EVENT_COLUMNS = ("time", "event", "seat", "player", "other_seat", "other", "what", "amount", "x", "y", "z")
 POSE_COLUMNS = tuple(name for name in POSE.names or () if name not in ("location", "weapon"))
 TRAJECTORY_COLUMNS = ("time", "seat", "player", "team", "x", "y", "z", "weapon", *POSE_COLUMNS)
 DAMAGE_NAMES = tuple(kind.name for kind in DamageType)
-# Each kind of effect that is an event has its word, and the names for its `what`.
+# For each kind of effect that counts as an event: its name in the table, and the names that its `what` indexes.
 EVENTS = {
     EffectKind.ARRIVAL: ("arrival", ()),
     EffectKind.SHOT: ("shot", WEAPON_NAMES),
@@ -36,12 +36,20 @@ EVENTS = {
 
 
 class MatchTables(NamedTuple):
-    """A match as tables. Each is a dictionary of columns, which pandas and Polars take as it is.
+    """A saved match as two tables, as `load_match` returns it.
+
+    Each table is a dictionary of columns, which pandas and Polars accept as it is. If players joined and left, one
+    `seat` can have several players in turn, and an event is credited to whoever held the seat at the time.
 
     Attributes:
-        events: A row for each arrival, shot, impact, hit, kill, pickup and line of a log.
-        trajectories: A row for each player and tick.
-        provenance: The version, settings and seed that made the match, as far as its replay says.
+        events: A row for each "arrival", "shot", "impact", "hit", "kill", "pickup" and "log" line. The columns are
+            `time`, `event`, the `seat` and `player` that caused it, the victim's `other_seat` and `other`, `what` (the
+            weapon, projectile, damage type, pickup or text), `amount` (health lost, or the fire mode), and `x`, `y` and
+            `z`.
+        trajectories: A row for each player in each tick. The columns are `time`, `seat`, `player`, `team`, `x`, `y` and
+            `z` in Unreal units, `yaw` and `pitch` in radians, `weapon`, `health`, `score`, `deaths`, and flags such as
+            `alive` and `firing`.
+        provenance: The version, settings and seed that produced the match, as far as its replay records them.
     """
 
     events: Table
@@ -53,6 +61,8 @@ class MatchTables(NamedTuple):
 
 
 class PlayerRow(NamedTuple):
+    """The two columns that identify a player in an event. Both are None if the event has no such player."""
+
     seat: int | None
     name: str | None
 
@@ -137,7 +147,7 @@ def tables_of(replay: Replay) -> MatchTables:
 
 
 def export_match(replay: Replay, folder: Path) -> list[Path]:
-    """Write a replay's tables as CSV. Returns the files."""
+    """Write a replay's tables as CSV files in `folder`, and return the files."""
     tables = tables_of(replay)
     folder.mkdir(parents=True, exist_ok=True)
     files = {folder / "events.csv": tables.events, folder / "trajectories.csv": tables.trajectories}

@@ -1,4 +1,4 @@
-"""A NEAT genome as neat-python holds it, with the configuration file that the library needs to read it."""
+"""Converts a NEAT genome to neat-python's form, with the configuration file that the library needs to read it."""
 
 import configparser
 import io
@@ -18,8 +18,8 @@ SECTIONS = {
 
 
 def genome_data(genome: Genome, names: Names) -> dict[str, Any]:
-    """Return a genome whose nodes and connections have the attributes of the library's genes as their keys."""
-    # A node that has no response of its own ends before that, and has the usual one.
+    """Return the genome as JSON data, whose nodes and connections have the attribute names of neat-python's genes."""
+    # A node's list omits its response if that is the default, so 1.0 is appended. `zip` drops it if it is spare.
     nodes = [dict(zip(NODE_KEYS, (*node, 1.0))) for node in genome["nodes"]]
     connections = [
         {"key": [source, target], "weight": weight, "enabled": bool(enabled), "innovation": number}

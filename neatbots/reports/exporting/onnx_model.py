@@ -16,7 +16,7 @@ from neatbots import __version__
 OPSET, IR_VERSION = 17, 8  # Runtimes have read these since 2022.
 REDUCTIONS = {"product": "ReduceProd", "max": "ReduceMax", "min": "ReduceMin", "mean": "ReduceMean"}
 
-LinkedNode = tuple[Record, Array]  # This is a node, and the links into it.
+LinkedNode = tuple[Record, Array]  # A node, and the links into it.
 
 
 class _Graph:
@@ -44,6 +44,7 @@ class _Graph:
         return str(self.constants[-1].name)
 
     def columns(self, table: str, places: Any) -> str:
+        """Add an operator that selects these columns of a table."""
         return self("Gather", table, np.array(places, np.int64), axis=1)
 
     def activate(self, kind: str, z: str) -> str:
@@ -100,7 +101,11 @@ def _layers(network: Network) -> list[list[LinkedNode]]:
 
 
 def _batches(layer: list[LinkedNode]) -> dict[tuple[str, str, int], list[LinkedNode]]:
-    """Group the summing nodes by activation. Any other node is alone. A key begins with the two functions."""
+    """Group a layer's nodes so that each group can be computed at once.
+
+    Summing nodes are grouped by their activation function, and any other node forms a group of its own. Each key starts
+    with the activation and the aggregation.
+    """
     batches = defaultdict(list)
     for node, links in layer:
         aggregation = AGGREGATIONS[node["aggregation"]] if len(links) else "sum"
@@ -110,7 +115,7 @@ def _batches(layer: list[LinkedNode]) -> dict[tuple[str, str, int], list[LinkedN
 
 
 def _add_network(graph: _Graph, network: Network, inputs: int) -> tuple[str, list[int]]:
-    """Add a NEAT network. Returns a table, and the column in it of each of the network's values."""
+    """Add a NEAT network. Return a table, and the column in it of each of the network's values."""
     table = graph("Concat", "sensors", "state", axis=1) if network.recurrent else "sensors"
     width = network.values if network.recurrent else inputs
     column_of = np.arange(network.values)

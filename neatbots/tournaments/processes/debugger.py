@@ -1,4 +1,4 @@
-"""Python's debugger in a script's process. That has no terminal, so the parent prints and reads for it."""
+"""Python's debugger for a script's process. The process has no terminal, so its parent prints and reads for it."""
 
 import io
 import pdb

@@ -21,7 +21,7 @@ from neatbots.tournaments.processes.work_folder import WorkFolder
 START_UP_OUTPUT = KEPT_OUTPUT // 5  # The rest of the log is kept for the match itself.
 READ_BYTES = 1 << 16
 LONGEST_LAST_LINE = 200
-# Without these Pogamut would use its usual ports, where no server of ours is. The command's own options come first.
+# Without these, Pogamut would use its default ports, where we have no server. The command's own options override them.
 POGAMUT_OPTIONS = (
     "-Dpogamut.ut2004.bot.host={host} -Dpogamut.ut2004.bot.port={port} "
     "-Dpogamut.ut2004.server.host={host} -Dpogamut.ut2004.server.port={control_port}"
@@ -53,7 +53,7 @@ class ProgramProcess:
     """One run of an entrant's command, under a keeper that ends whatever it starts."""
 
     def __init__(self, work: WorkFolder, told: Mapping[str, object], memory_mb: int) -> None:
-        """`told` has the values of {host}, {port} and {control_port} in the entrant's command."""
+        """Start the program. `told` has the values for {host}, {port} and {control_port} in its command."""
         self._work = work
         self._memory_mb = memory_mb
         self._at_start_up = _Excerpt(START_UP_OUTPUT)
@@ -88,18 +88,20 @@ class ProgramProcess:
                     excerpt.add(data)
 
     def note_match_began(self) -> None:
+        """Log further output as part of the match, so that a noisy start-up cannot crowd it out."""
         self._growing = self._in_match
 
     def note_match_ended(self) -> None:
-        """What it prints as we shut it down would only push the match's last lines out of its log."""
+        """Stop logging, since output from the shutdown would only push the match's last lines out of the log."""
         self._growing = None
 
     def wait_for_exit(self, seconds: float) -> None:
+        """Wait for the program to exit, for at most this many seconds."""
         with suppress(subprocess.TimeoutExpired):
             self._keeper.wait(seconds)
 
     def check(self) -> None:
-        """Raise Forfeit if it has ended, or has passed a limit."""
+        """Raise `Forfeit` if the program has exited, or has exceeded a limit."""
         self._work.check_written()
         status = self._keeper.poll()
         if status is not None:
@@ -116,7 +118,7 @@ class ProgramProcess:
         return self._at_start_up.text() + self._in_match.text()
 
     def close(self) -> str:
-        """End it, with whatever it started. Returns what it printed."""
+        """End the program and every process that it started, and return what it printed."""
         assert self._keeper.stdin is not None
         self._keeper.stdin.close()
         self._keeper.wait()

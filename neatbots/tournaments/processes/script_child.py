@@ -40,8 +40,8 @@ from neatbots.tournaments.submissions import notebooks
 if sys.platform != "win32":
     import resource
 
-OUTPUT = "output"  # This file takes what the bot prints.
-STACK = "stack"  # This file says where it was when it died.
+OUTPUT = "output"  # The file that receives what the bot prints.
+STACK = "stack"  # The file that records where the bot was when it failed.
 LONGEST_CAUSE = 300
 ONLY_ROW = np.zeros(1, np.int64)
 PART_MODULES = ("sensors.bank", "motors.bank", "neatbots.fitness")
@@ -50,25 +50,25 @@ OURS = tuple(Path(__file__).parents[3] / name for name in ("neatbots", *PACKAGES
 
 
 class ScriptTask(NamedTuple):
-    """What the process is to do."""
+    """What the child process must do: which bot to load, where, and within which limits."""
 
     file: Path
     bot_name: str
-    folder: Path  # This holds all of the entrant's own files.
+    folder: Path  # The folder that holds all of the entrant's own files.
     scratch: Path
     memory_mb: int
-    graph: NavGraph | None  # With none, the file is only imported, and what it defines is reported.
+    graph: NavGraph | None  # With None, the file is only imported, and what it defines is reported.
     seed: int
     is_plugin: bool
     may_debug: bool
 
 
 class _ReadsInput(BaseException):
-    """This is no Exception, so that a loop which asks again after an error does not catch it."""
+    """Raised when the bot reads input. It is not an `Exception`, so a loop that retries on errors cannot catch it."""
 
 
 class _CalledBreakpoint(BaseException):
-    """This is no Exception either, so that the bot cannot catch it by accident."""
+    """Raised when the bot calls `breakpoint()`. It is not an `Exception`, so the bot cannot catch it by accident."""
 
 
 class _NoInput(io.TextIOBase):
@@ -105,13 +105,13 @@ _exit = os._exit
 
 
 def _confine(task: ScriptTask, printed: int) -> _Output:
-    """Make this process the entrant's own. `printed` is the descriptor that takes its output."""
+    """Isolate this process for the entrant: its streams, folders, limits and seeds. `printed` receives its output."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for stream in (1, 2):
         os.dup2(printed, stream)
     if sys.platform != "win32":
         _lower_limit(resource.RLIMIT_FSIZE, MOST_WRITTEN_MB << 20)
-    os.environ["TMPDIR"] = tempfile.tempdir = str(task.scratch)  # Entrants then cannot trip over each other's.
+    os.environ["TMPDIR"] = tempfile.tempdir = str(task.scratch)  # Entrants' temporary files then cannot collide.
     sys.stdin = _NoInput()
     sys.stdout = sys.stderr = output = _Output()
     stack = os.open(task.scratch / STACK, os.O_WRONLY | os.O_CREAT)
@@ -142,7 +142,7 @@ def _handle_breakpoints(task: ScriptTask, parent: Connection) -> None:
     def on_breakpoint(*_: object, **__: object) -> None:
         if not task.may_debug:
             raise _CalledBreakpoint
-        if task.graph is None:  # The match imports the file again, and stops here then.
+        if task.graph is None:  # This is only a trial import. The match imports the file again, and stops then.
             return
         # This is imported late, since pdb's own imports would hide a submission's code.py or cmd.py.
         from neatbots.tournaments.processes.debugger import debugger_on
@@ -161,9 +161,9 @@ def _lower_limit(kind: int, wanted: int) -> None:
 
 
 def _limit_memory(megabytes: int) -> bool:
-    """Only Linux enforces this, and there a bot that asks for too much gets a MemoryError at that line.
+    """Limit this process's memory. Only Linux enforces the limit, by a `MemoryError` where the bot asks for more.
 
-    Returns False if the limits that we were started with, as by `ulimit`, leave the bot less than this.
+    Return False if the limits that we were started with, as by `ulimit`, leave the bot less than it is due.
     """
     if sys.platform != "linux":
         return True
@@ -180,7 +180,7 @@ def _lift_memory_limit() -> None:
 
 
 def _code_of(file: Path) -> dict[str, str]:
-    """The texts to run, by the names that a traceback gives them. Each cell of a notebook is one."""
+    """Return the code to run, by the file name that a traceback should show. Each cell of a notebook is separate."""
     if not notebooks.is_notebook(file.name):
         return {str(file): source_text(file.read_bytes())}
     try:
@@ -190,7 +190,7 @@ def _code_of(file: Path) -> dict[str, str]:
 
 
 def _import(file: Path) -> types.ModuleType:
-    """A file beside it may import the module by its own name, or as `bot` unless another file is called so."""
+    """Run a script as a module. Other files can import it by its name, or as `bot` if there is no other bot.py."""
     module = types.ModuleType("bot" if file.stem.lower() == "bot" or not file.with_name("bot.py").exists() else "entry")
     module.__file__ = str(file)
     sys.modules.setdefault(module.__name__, module)
@@ -203,7 +203,10 @@ def _import(file: Path) -> types.ModuleType:
 
 
 def _the_bot(module: types.ModuleType, file: Path) -> type[ScriptedBot]:
-    """A class that the file defines comes before one that it imports, and neither counts if another extends it."""
+    """Return the script's one bot class, or raise `PlayerError` if it has none or several.
+
+    A class that the file defines is preferred to one that it imports. A class that another one extends does not count.
+    """
     kinds = [one for one in vars(module).values() if isinstance(one, type) and issubclass(one, ScriptedBot)]
     kinds = [kind for kind in dict.fromkeys(kinds) if kind is not ScriptedBot]
     kinds = [kind for kind in kinds if kind.__module__ == module.__name__] or kinds
@@ -219,7 +222,7 @@ def _the_bot(module: types.ModuleType, file: Path) -> type[ScriptedBot]:
 
 
 def _inspect(task: ScriptTask) -> dict[str, Any]:
-    """Returns the bots that a plugin defines, the files beside it that it imports, and whether it may have parts."""
+    """Import the file, and for a plugin return its bots, its own imported files, and whether it may define parts."""
     known = set(sys.modules)
     module = _import(task.file)
     if not task.is_plugin:
@@ -251,21 +254,21 @@ def _play(task: ScriptTask, graph: NavGraph, parent: Connection, output: _Output
         output.prefix = f"[{percepts['time'][0]:7.2f}] "
         try:
             player.act(percepts, orders, ONLY_ROW)
-        finally:  # What it logged just before it failed is what its author most wants to read.
+        finally:  # The lines logged just before a failure are the most useful ones.
             lines = player.take_log(0)
             output.writelines(line + "\n" for line in lines)
         parent.send_bytes(ORDER + orders.tobytes() + json.dumps(lines).encode())
 
 
 def _is_own(file: str, task: ScriptTask) -> bool:
-    """A plugin may lie in a folder that also holds a virtual environment, or neatbots itself."""
+    """Return whether a file is the entrant's own. A plugin's folder may also hold libraries, or neatbots itself."""
     path = Path(file)
     is_library = any(path.is_relative_to(folder) for folder in (*OURS, *LIBRARIES))
     return path.is_relative_to(task.folder) and not is_library
 
 
 def place_among(frames: Sequence[tuple[str, int | None]], task: ScriptTask) -> str:
-    """Names the last of these files and lines that is the entrant's own, as the start of a cause."""
+    """Return "FILE, line N: " for the last of these frames that is in the entrant's own code, or "" if none is."""
     own = [(Path(file), line) for file, line in frames if _is_own(file, task)]
     return f"{own[-1][0].relative_to(task.folder).as_posix()}, line {own[-1][1]}: " if own else ""
 
@@ -292,7 +295,7 @@ def _cause(error: BaseException, task: ScriptTask) -> str:
 
 
 def _print_traceback(error: BaseException, task: ScriptTask) -> None:
-    """It begins at the entrant's own code, and goes to a file of its own, which no amount of printing can fill."""
+    """Write the traceback from the entrant's own code on, to a separate file that heavy printing cannot fill."""
     trace = error.__traceback__
     while trace and not _is_own(trace.tb_frame.f_code.co_filename, task):
         trace = trace.tb_next
@@ -310,6 +313,7 @@ def _last_message(error: BaseException, task: ScriptTask, had_its_memory: bool) 
 
 
 def main(task: ScriptTask, parent: Connection) -> None:
+    """Run the child process: confine it, then import or play the bot, and report any failure to the parent."""
     compile_kernels()
     output = _confine(task, supervise(task.scratch / OUTPUT, parent))
     _handle_breakpoints(task, parent)

@@ -31,24 +31,25 @@ from neatbots.tournaments.processes.stopwatch import Stopwatch
 from neatbots.tournaments.processes.work_folder import WorkFolder
 
 SLICE = 0.05  # An answer is waited for in slices of this many seconds.
-CHECK_EVERY = 40  # The limits are checked after this many decisions, and whenever one is slow.
+CHECK_EVERY = 40  # The limits are checked every this many decisions, and whenever a decision is slow.
 ENDING_SECONDS = 30.0  # A process that must end is waited for this long, which only a very busy machine needs.
 
 
 @dataclass
 class _Allowance:
-    """The time that a script has left, of one kind."""
+    """A script's remaining budget of CPU time or of sleep, in seconds."""
 
     left: float
-    most: float  # It can save up no more than this.
-    used: float  # This is the stopwatch's reading when it was last charged.
+    most: float  # The most that can be saved up.
+    used: float  # The stopwatch's reading when the budget was last charged.
     cause: str
 
 
 class ScriptProcess:
-    """A new process plays each match, in a fresh copy of the submission, so nothing carries over between matches.
+    """The parent's end of the process in which a hand-written bot plays one match.
 
-    Its methods raise Forfeit if the script is at fault, and MachineFault if the machine is.
+    Each match gets a new process and a fresh copy of the submission, so nothing carries over between matches. The
+    methods raise `Forfeit` if the script is at fault, and `MachineFault` if the machine is.
     """
 
     def __init__(self, work: WorkFolder, limits: ProcessLimits, graph: NavGraph | None, seed: int) -> None:
@@ -60,7 +61,8 @@ class ScriptProcess:
         self._order = new_orders(1)
         self._lines: list[str] = []
         self._is_timed = True
-        self.breakpoint_forfeit: Forfeit | None = None  # A tournament would have given it this.
+        # Set if it used the debugger, which a tournament would not allow.
+        self.breakpoint_forfeit: Forfeit | None = None
         file, bot_name, may_debug = entrant.script
         folder = file.parent
         if entrant.folder and work.submission:
@@ -76,7 +78,7 @@ class ScriptProcess:
         self._sleeping = _Allowance(START_SECONDS, START_SECONDS, 0.0, late)
 
     def _start(self) -> None:
-        """None of the entrant's code has run by the end of this, so a failure here is the machine's."""
+        """Start the child process. None of the entrant's code runs yet, so any failure here is the machine's."""
         try:
             self._pipe, theirs = multiprocessing.Pipe()
             with theirs:
@@ -90,11 +92,11 @@ class ScriptProcess:
             raise MachineFault(f"no process could be started for {self._work.entrant.name}: {reason}") from None
 
     def greeting(self) -> dict[str, Any]:
-        """Wait until the bot has been imported and made."""
+        """Wait until the script has been imported and the bot constructed, and return what the child reports."""
         return json.loads(self._receive())
 
     def needs(self) -> Needs:
-        """Wait until the bot is ready to play, and start the time that it has for its decisions."""
+        """Wait until the bot is ready, start its time budgets for decisions, and return the percepts that it needs."""
         rays = tuple(Ray(*ray) for ray in self.greeting()["rays"])
         self._stopwatch.read_main()
         think_ms = self._limits.think_ms
@@ -106,7 +108,7 @@ class ScriptProcess:
         return Needs(rays, items=True, projectiles=True, noises=True)
 
     def decide(self, percept: Array, order: Array) -> None:
-        """Both are arrays of one row."""
+        """Send the bot its percept, and write its answer into `order`. Both are arrays of one row."""
         self._computing.left += self._limits.think_ms / 1000
         self._sleeping.left += self._limits.sleep_ms / 1000
         with suppress(OSError):  # If it has died, its answer says why.
@@ -124,6 +126,7 @@ class ScriptProcess:
         order.view(np.uint8)[:] = self._order.view(np.uint8)
 
     def take_log(self) -> list[str]:
+        """Return the lines that the bot logged in its last decision, and forget them."""
         lines = self._lines
         self._lines = []
         return lines
@@ -162,7 +165,10 @@ class ScriptProcess:
         raise forfeit_by_exit(self._process.exitcode, before=self._place())
 
     def _serve_debugger(self, kind: bytes, text: str) -> None:
-        """The bot is not timed from a breakpoint until the debugger lets go, since tracing also slows it down."""
+        """Handle one message from the child's debugger.
+
+        The bot is not timed from a breakpoint until the debugger detaches, since tracing also slows it down.
+        """
         text = text.replace(f"{self._task.folder}{os.sep}", "")
         if kind == messages.PAUSED:
             self._is_timed = False
@@ -193,7 +199,10 @@ class ScriptProcess:
         self._work.check_written()
 
     def _stopped(self, cause: str) -> Forfeit:
-        """On this signal Python writes down where it was. Windows has no such thing, so there a cause has no line."""
+        """Abort the bot, and return a forfeit that names the line at which it was stopped.
+
+        SIGABRT makes Python dump its stack. Windows has no equivalent, so there the cause names no line.
+        """
         if sys.platform != "win32":
             with suppress(psutil.Error):
                 self._bot.send_signal(signal.SIGABRT)
@@ -202,7 +211,10 @@ class ScriptProcess:
         return Forfeit(self._place() + cause)
 
     def _place(self) -> str:
-        """A dump has the innermost frame first, and writes other characters than ASCII as escapes."""
+        """Return the file and line at which the bot stopped, from its stack dump.
+
+        A dump lists the innermost frame first, and escapes every character that is not ASCII.
+        """
         dump = self._work.read_output(child.STACK)
         for path in map(str, (self._task.file, self._task.folder)):
             dump = dump.replace(path.encode("ascii", "backslashreplace").decode(), path)
@@ -210,7 +222,7 @@ class ScriptProcess:
         return child.place_among([(name, int(line)) for name, line in reversed(frames)], self._task)
 
     def close(self) -> str:
-        """End it, with whatever it started. Returns what it printed, and its traceback."""
+        """End the bot and every process that it started, and return what it printed and its traceback."""
         self._process.terminate()
         self._process.join(ENDING_SECONDS)
         if sys.platform != "win32":
@@ -234,7 +246,7 @@ def _typed_line(prompt: str) -> str:
 
 
 def compile_kernels() -> None:
-    """Have what either side of the pipe needs compiled here and once, and not on an entrant's clock."""
+    """Compile the kernels for both ends of the pipe in advance, so that no entrant is charged for that time."""
     scripting.compile_kernels()
     _first_fault(new_orders(1), child.ONLY_ROW)
 

@@ -1,4 +1,4 @@
-"""Starts a process for a script, which takes nothing over from the program that called us."""
+"""Starts a clean process for a script, which inherits no state from the program that called us."""
 
 import multiprocessing
 import os
@@ -33,7 +33,7 @@ def _replaced(mapping: MutableMapping[str, Any], values: Mapping[str, Any]) -> I
 
 def start_process(target: Callable[..., None], *arguments: object) -> Any:
     """Start a process, which is forked in milliseconds where the system can do that, and return it."""
-    # A new process runs the main module again, and that may be a user's script with no guard. So it is shown none.
+    # A new process normally runs the main module again, which may be a user's script with no guard. So hide it.
     with _replaced(os.environ, ENVIRONMENT), _replaced(sys.modules, {"__main__": ModuleType("__main__")}):
         if sys.platform == "win32":
             process = multiprocessing.get_context("spawn").Process(target=target, args=arguments)

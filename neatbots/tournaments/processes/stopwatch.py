@@ -17,8 +17,10 @@ STALLED_SECONDS = 900.0  # One wait that lasts this long, with no limit passed, 
 
 
 class Stopwatch:
+    """Tracks the CPU time and the sleep of one entrant's processes, by sampling them."""
+
     def __init__(self, root: int, main: int) -> None:
-        """All the entrant's processes descend from the one with the id `root`. `main` is the one that plays."""
+        """Start timing. `root` is the process id that all the entrant's processes descend from, and `main` plays."""
         self._root = psutil.Process(root)
         self._main = psutil.Process(main)
         self._main_seconds = 0.0
@@ -30,7 +32,7 @@ class Stopwatch:
 
     @property
     def computed(self) -> float:
-        """The CPU seconds of all its processes, as last read."""
+        """The CPU seconds that all the entrant's processes have used, as of the last reading."""
         return self._main_seconds + self._other_seconds - self._seconds_before
 
     def read_main(self) -> None:
@@ -40,17 +42,22 @@ class Stopwatch:
             self._main_seconds = times.user + times.system
 
     def begin_wait(self) -> None:
-        """Say that we begin to wait for the entrant. Its sleep before now is not its own doing."""
+        """Note that we are starting to wait for the entrant. Until now it was waiting for us, which is not charged."""
         self._sampled_at = time.monotonic()
         self._waited = 0.0
 
     def processes(self) -> list[psutil.Process]:
+        """Return the root process and all its descendants, or an empty list if it has gone."""
         with suppress(psutil.Error):
             return [self._root, *self._root.children(recursive=True)]
         return []
 
     def sample(self) -> None:
-        """Read all its processes. Call it several times a second while waiting. Raises MachineFault if that stalls."""
+        """Read the CPU time of all the entrant's processes, and charge it for sleep if none of them is busy.
+
+        Call this several times a second while waiting. It raises `MachineFault` if the machine gives the entrant almost
+        no time for many minutes.
+        """
         before = self.computed
         processes = self.processes()
         self.read_main()
@@ -69,7 +76,7 @@ class Stopwatch:
 
 
 def _cpu_seconds(process: psutil.Process) -> float:
-    """This includes the children that it has waited for."""
+    """Return a process's CPU time, including that of the children which it has waited for."""
     with suppress(psutil.Error):
         times = process.cpu_times()
         return times.user + times.system + times.children_user + times.children_system

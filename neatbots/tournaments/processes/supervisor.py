@@ -1,6 +1,7 @@
-"""Supervises the process of a hand-written bot: it caps what that prints, and ends whatever that started.
+"""Supervises the process of a hand-written bot: caps its output, and ends any processes that it starts.
 
-It runs none of the entrant's code, so it can act when the bot hangs or crashes, and when the tournament is killed.
+The supervisor runs none of the entrant's code, so it can still act when the bot hangs or crashes, or when the
+tournament is killed.
 """
 
 import multiprocessing
@@ -26,14 +27,14 @@ if sys.platform != "win32":
 READ_BYTES = 1 << 16
 WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_APPEND
 
-_exit = os._exit  # The bot's process replaces the one in `os`.
+_exit = os._exit  # Keep the original, since the bot's process replaces `os._exit`.
 
 
 def supervise(output_file: Path, parent: Connection) -> int:
-    """Return in the process that is to run the bot, with the descriptor to which it should print.
+    """Fork, and return only in the child that will run the bot, with the descriptor to which it should print.
 
-    The calling process stays behind as the supervisor, until the bot ends, our parent does, or it gets SIGTERM. It then
-    ends as the bot did. Windows cannot fork, so there the bot runs in the calling process, which a job holds.
+    The calling process stays behind as the supervisor until the bot ends, our parent ends, or SIGTERM arrives. It then
+    exits with the bot's status. Windows cannot fork, so there the bot runs in the calling process, inside a job object.
     """
     holds_orphans = hold_orphans()
     output = os.open(output_file, WRITE_FLAGS)
@@ -45,7 +46,7 @@ def supervise(output_file: Path, parent: Connection) -> int:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.environ[MARK_VARIABLE] = secrets.token_hex(8)
         printed, to_print = os.pipe()
-        signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)  # None may come before its handler is in place.
+        signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)  # No signal may arrive before its handler is set.
         bot = os.fork()
         if bot == 0:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
@@ -109,7 +110,7 @@ if sys.platform != "win32":
                 self._reap()
 
         def _copy_output(self) -> bool:
-            """Returns False at the end of the output. What there is no room for, here or on the disk, is dropped."""
+            """Copy some of the bot's output to its file, and return False at its end. What does not fit is dropped."""
             data = os.read(self._printed, READ_BYTES)
             kept = data[: self._room]
             if kept:
@@ -119,7 +120,7 @@ if sys.platform != "win32":
             return bool(data)
 
         def _reap(self) -> bool:
-            """Collect the children that have ended. Returns whether any are left."""
+            """Collect the children that have ended. Return whether any are left."""
             try:
                 while True:
                     child, status = os.waitpid(-1, os.WNOHANG)
@@ -131,7 +132,10 @@ if sys.platform != "win32":
                 return False
 
         def _end_all(self) -> None:
-            """Where orphans become our children, the usual bot leaves none, and no list of processes need be read."""
+            """Kill the bot and all its descendants.
+
+            Where orphans become our children, a bot that started nothing is dealt with without listing any processes.
+            """
             if not self._holds_orphans:
                 _kill([*psutil.Process().children(recursive=True), *find_marked(os.environ[MARK_VARIABLE])])
             if self._status is None:

@@ -11,7 +11,7 @@ from neatbots.tournaments.submissions.unpacking import copy_files
 
 
 class WorkFolder:
-    """Holds a fresh copy of the submission, and takes the entrant's temporary files."""
+    """An entrant's folder for one match, with a fresh copy of its submission and room for its temporary files."""
 
     def __init__(self, path: Path, entrant: Entrant) -> None:
         self.path = path
@@ -22,15 +22,16 @@ class WorkFolder:
         self._size_at_start = self._size()
 
     def written(self) -> int:
-        """How many bytes the entrant has added to it."""
+        """Return how many bytes the entrant has added to the folder."""
         return self._size() - self._size_at_start
 
     def check_written(self) -> None:
+        """Raise `Forfeit` if the entrant has written more than the limit."""
         if self.written() >= MOST_WRITTEN_MB << 20:
             raise Forfeit(WROTE_TOO_MUCH)
 
     def read_output(self, name: str) -> str:
-        """Return as much as is kept of a file in which the entrant's process wrote."""
+        """Return the text of a file that the entrant's process wrote, cut to the limit on output."""
         data = b""
         with suppress(OSError), (self.path / name).open("rb") as file:
             data = file.read(KEPT_OUTPUT + 1)

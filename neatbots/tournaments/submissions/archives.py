@@ -43,6 +43,7 @@ class ArchiveEntry(Entry):
         self.inside: dict[str, ArchiveEntry] = {}
 
     def open(self) -> IO[bytes]:
+        """Open the member for reading. Raise `BadInput` if it cannot be unpacked."""
         if self.problem:
             raise BadInput(self.problem)
         file = self.opener() if self.opener else None
@@ -50,18 +51,21 @@ class ArchiveEntry(Entry):
         return file
 
     def children(self) -> list[Entry]:
+        """Return the members directly inside this folder."""
         return list(self.inside.values())
 
     def has(self, name: str) -> bool:
+        """Return whether this folder has a member of that name."""
         return name in self.inside
 
 
 def is_archive(name: str) -> bool:
-    """This includes the kinds that we cannot read, so that they are refused by name."""
+    """Return whether a file's name is an archive's. Kinds that we cannot read count too, so they can be refused."""
     return re.search(rf"(?:{ARCHIVE_ENDING})$", name, re.IGNORECASE) is not None
 
 
 def without_archive_ending(name: str) -> str:
+    """Return the name without an ending such as `.zip` or `.tar.gz`."""
     return re.sub(rf"(?:{ARCHIVE_ENDING})$", "", name, flags=re.IGNORECASE)
 
 
@@ -79,7 +83,7 @@ def reading(name: str) -> Iterator[None]:
 
 @contextmanager
 def open_archive(file: Entry, name: str | None = None) -> Iterator[Entry]:
-    """Give an archive as a folder, whose files can be read until the block ends. Messages call it `name`."""
+    """Open an archive as a folder, whose files can be read until the block ends. Messages call it `name`."""
     name = name or file.name
     if not re.search(rf"(?:{READABLE_ENDING})$", name, re.IGNORECASE):
         raise BadInput(f"{name} is a kind of archive that cannot be read; hand in a zip")
@@ -105,7 +109,7 @@ def _zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[ArchiveEntry]:
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
-    """The name as `zipfile` reads it, unless it is UTF-8 that is not marked so, which is how macOS writes names."""
+    """Return a member's name, repairing it if it is UTF-8 that is not marked as such, as macOS writes it."""
     if not info.flag_bits & ZIP_NAME_IS_UTF8:
         with suppress(UnicodeError):
             return info.filename.encode("cp437").decode()
@@ -140,7 +144,7 @@ def _tree_of(members: Iterator[ArchiveEntry], name: str) -> ArchiveEntry:
 
 
 def _add(root: ArchiveEntry, parts: tuple[str, ...], member: ArchiveEntry, position: int) -> ArchiveEntry:
-    """Put a member in the tree, and return it. What lies in clutter, or far too deep to be unpacked, is not kept."""
+    """Put a member in the tree, and return it. Anything inside clutter, or nested far too deep, is dropped."""
     folder_names = parts if member.is_folder else parts[:-1]
     folder = root
     for depth, name in enumerate(folder_names):

@@ -46,22 +46,23 @@ class Candidate:
     """A file of a submission that could play."""
 
     root: Root
-    path: PurePosixPath  # This is relative to the root.
+    path: PurePosixPath  # Relative to the root.
     kind: FileKind
     source: Source | None = None  # A bot file has none.
 
     @property
     def file(self) -> Path:
+        """The file's path on disk."""
         return self.root.folder / self.path
 
     @property
     def label(self) -> PurePosixPath:
-        """Its path in the submission, through any archives."""
+        """The file's path within the submission, through any archives, as messages show it."""
         return self.root.label / self.path
 
     @cached_property
     def content(self) -> str:
-        """This is equal for two copies of one file."""
+        """The script's text or the bot file's digest, which is equal for two copies of one file."""
         return self.source.text.strip() if self.source else plugins.digest_of(self.file.read_bytes())
 
     @property
@@ -72,21 +73,26 @@ class Candidate:
 
 
 class ChosenFile(NamedTuple):
+    """The file that was chosen to play for a submission."""
+
     candidate: Candidate
     is_starter: bool
-    doubt: str  # This names the other files that the student may have meant, if there are any.
+    doubt: str  # A note that names any other files that the student may have meant.
 
 
 def listed(names: Sequence[object], most: int = LISTED) -> str:
+    """Join names with commas for a message, ending in "and N more" if there are over `most`."""
     shown = ", ".join(map(str, names[:most]))
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 def is_set_aside(name: str) -> bool:
+    """Return whether a name marks an old copy, a test, an example or an opponent, and not the student's entry."""
     return SET_ASIDE.fullmatch(name) is not None
 
 
 def is_bot_file(file: Entry) -> bool:
+    """Return whether a file looks like a bot file, by its name and for plain JSON by its content."""
     name = file.name.lower()
     if name.endswith(".json.gz"):
         return not re.search(r"(^\d{6}|\.replay|\.recording)\.json\.gz$", name)
@@ -97,7 +103,7 @@ def is_bot_file(file: Entry) -> bool:
 
 
 def scripts_in(root: Root) -> list[Candidate]:
-    """Every script and notebook, whether it defines a bot or not."""
+    """Return every script and notebook under a root, whether it defines a bot or not."""
     files = walk({"": DiskEntry(root.folder)})
     return [Candidate(root, path, _kind_of(path), read_source(file)) for path, file in files if is_script(path.name)]
 
@@ -109,7 +115,7 @@ def _kind_of(script: PurePosixPath) -> FileKind:
 
 
 def candidates_in(root: Root) -> list[Candidate]:
-    """Each bot.py, each other script that defines a bot, and each bot file."""
+    """Return the files under a root that could play: each bot.py, other script that defines a bot, and bot file."""
     scripts = [(script, script.source) for script in scripts_in(root) if script.source]
     bot_classes = {name for _, source in scripts for name in source.bot_classes}
     found = [
@@ -133,13 +139,13 @@ def _imports(script: Candidate, module: Candidate) -> bool:
 
 
 def _is_module(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
-    """Whether another bot is built on it. A bot.py stays the entry even if a variant beside it imports it."""
+    """Return whether another bot imports this one. A bot.py stays the entry even if a variant beside it does so."""
     importers = [other for other in candidates if _imports(other, candidate)]
     return any(other.kind <= candidate.kind and not other.is_set_aside for other in importers)
 
 
 def _copy_number(candidate: Candidate) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """The parts of its label without their copy numbers, and those numbers."""
+    """Return the parts of a file's label without their copy numbers, and those numbers."""
     parts = [
         without_archive_ending(without_script_ending(part)).removesuffix(".json") for part in candidate.label.parts
     ]
@@ -148,10 +154,15 @@ def _copy_number(candidate: Candidate) -> tuple[tuple[str, ...], tuple[int, ...]
 
 
 def choose(candidates: Sequence[Candidate], starters: Collection[str], shared_by: Mapping[str, int]) -> ChosenFile:
-    """Choose the student's own work.
+    """Choose the file that is most likely to be the student's own work.
 
-    `starters` has the fingerprints of the known starters. `shared_by` says how many of the class handed in each
-    fingerprint, since a file that many have is a starter too. Raises BadInput if two files have an equal claim.
+    Args:
+        candidates: The submission's files that could play.
+        starters: The fingerprints of the known starter scripts.
+        shared_by: How many of the class handed in each fingerprint. A file that many have is probably a starter too.
+
+    Raises:
+        BadInput: If two different files have an equal claim.
     """
 
     def is_starter(one: Candidate) -> bool:
@@ -161,7 +172,7 @@ def choose(candidates: Sequence[Candidate], starters: Collection[str], shared_by
         return one.source is not None and (one.source.does_nothing or not one.content)
 
     def claim(one: Candidate) -> tuple[int, ...]:
-        """The lowest is the best."""
+        """Return a file's sort key, on which the lowest is the best."""
         sharers = shared_by.get(one.source.fingerprint, 1) if one.source else 1
         return is_starter(one), is_blank(one), one.is_set_aside, sharers, one.kind
 
@@ -177,7 +188,7 @@ def choose(candidates: Sequence[Candidate], starters: Collection[str], shared_by
 
 
 def _break_tie(tied: Sequence[Candidate]) -> Candidate:
-    """Of numbered copies the last counts. Of scripts at different depths, the longest is taken for the work."""
+    """Choose among equal claims: the last of numbered copies, and then the longest of scripts at different depths."""
     numbers = {one: _copy_number(one) for one in tied}
     last_copy = dict(sorted(numbers.values()))
     tied = [one for one in tied if numbers[one][1] == last_copy[numbers[one][0]]]

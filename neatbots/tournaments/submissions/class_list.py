@@ -32,18 +32,20 @@ GROUP_FOLDER = re.compile(
 # A browser numbers a second download, and GitHub names its archives after their branch.
 SECOND_DOWNLOAD = re.compile(r"( ?\(\d+\)|-main|-master)+$")
 LATER_VERSION = re.compile(r"[-_ ](v?\d+|late|final|new|fixed)$", re.I)
-MOST_NAMED = 50  # So many of the files that are left out are named.
+MOST_NAMED = 50  # The warning about files that are left out names at most this many.
 
 
 @dataclass
 class ClassList:
+    """What a class's folder or archive holds: the submissions, the teacher's starters, and other files."""
+
     submissions: list[Submission] = field(default_factory=list)
-    starters: list[Source] = field(default_factory=list)  # The teacher left these beside the submissions.
-    others: list[str] = field(default_factory=list)  # These files are nobody's.
+    starters: list[Source] = field(default_factory=list)  # Starter scripts that the teacher left there.
+    others: list[str] = field(default_factory=list)  # The names of files that belong to no student.
 
 
 def name_of(entry: Entry) -> str:
-    """The name of a student who is known only by this file or folder."""
+    """Return the name of a student who is known only by this file or folder."""
     if entry.is_folder:
         return plain_name(entry.name)
     if is_archive(entry.name):
@@ -54,17 +56,17 @@ def name_of(entry: Entry) -> str:
 
 
 def submission_of(entry: Entry) -> Submission:
-    """A file or folder as the whole of one student's work. A bot.py stands for the folder that it is in."""
+    """Treat a file or folder as one student's whole submission. A bot.py stands for the folder that it is in."""
     if entry.path and not entry.is_folder and entry.name.lower() == SCRIPT_NAME:
         entry = DiskEntry(entry.path.parent)
     return Submission((Student(name_of(entry)),), {"" if entry.is_folder else entry.name: entry})
 
 
 class ClassReader:
-    """Reads one folder or archive that the user named."""
+    """Works out the students of one folder or archive that the user named, from its layout."""
 
     def __init__(self, opened: ExitStack, scratch: Path, program_files: Iterable[PurePosixPath]) -> None:
-        """Archives stay open until `opened` closes. `program_files` are those that the teacher's commands name."""
+        """Set up a reader. Archives stay open until `opened` closes, and `program_files` are named by commands."""
         self._opened = opened
         self._scratch = scratch
         self._main_files = {SCRIPT_NAME, *[path.name.lower() for path in program_files]}
@@ -73,7 +75,7 @@ class ClassReader:
         self._found = ClassList()
 
     def read(self, source: Entry) -> ClassList:
-        """Raises BadInput if there is no student, or if it is unclear who they are."""
+        """Return the submissions in `source`. Raise `BadInput` if it has no students, or who they are is unclear."""
         if not _is_container(source):
             return ClassList([submission_of(source)])
         with reading(source.name):
@@ -109,13 +111,13 @@ class ClassReader:
         return not entry.is_folder and entry.name.lower() in self._main_files
 
     def _is_work(self, file: Entry) -> bool:
-        """Whether this file could play, going by its name and its text."""
+        """Return whether this file could play, going by its name and its text."""
         if self._is_main_file(file) or file.name.lower().endswith(self._program_endings):
             return True
         return read_source(file).defines_bot if is_script(file.name) else is_bot_file(file)
 
     def _holds_work(self, entry: Entry) -> bool:
-        """What cannot be read is taken for a student's work, since a student must never go missing."""
+        """Return whether an entry holds anything that could play. An unreadable one counts, so no student is missed."""
         try:
             with reading(entry.name), ExitStack() as opened:
                 if not _is_container(entry):
@@ -126,13 +128,13 @@ class ClassReader:
             return True
 
     def _holders(self, entries: Sequence[Entry]) -> list[Entry]:
-        """The entries that could each be one student's work, apart from a bot.py, its modules and its old copies."""
+        """Return the entries that could each be one student's work, but not a bot.py, its modules and old copies."""
         found = [entry for entry in entries if not self._is_main_file(entry) and self._holds_work(entry)]
         modules = _imported_scripts(entries)
         return [entry for entry in found if entry not in modules and not is_set_aside(name_of(entry))]
 
     def _way_to_class(self, folder: Entry, depth: int = 0) -> list[Entry]:
-        """The folders from this one down to one that is surely a class, or none."""
+        """Return the chain of folders from this one down to one that is surely a class, or [] if there is none."""
         if _is_export(folder):
             return [folder]
         entries = contents(folder)
@@ -145,7 +147,7 @@ class ClassReader:
             return [folder]
         inner = self._readable_folder(packed[0]) if packed and len(holders) == 1 else None
         way = self._way_to_class(inner, depth + 1) if inner and depth < DEEPEST_WRAPPING else []
-        # Beside other students' folders, one with two bots in it is a student's too.
+        # A folder with two bots in it is one student's if other students' folders are beside it.
         is_alone = sum(map(_is_container, entries)) == 1
         if way and (is_alone or _is_export(way[-1]) or len(self._holders(contents(way[-1]))) > 2):
             return [folder, *way]
@@ -177,7 +179,7 @@ class ClassReader:
         return is_alone and (not holders[0].is_folder or self._is_project(holders[0]))
 
     def _is_project(self, folder: Entry) -> bool:
-        """Whether this folder in an archive is one student's, and not the folder of a small class."""
+        """Return whether this folder in an archive is one student's, and not the folder of a small class."""
         entries = contents(folder)
         holders = self._holders(entries)
         if any(map(self._is_main_file, entries)):
@@ -185,7 +187,7 @@ class ClassReader:
         return len(holders) == 1 and (not _is_container(holders[0]) or holders[0].name.lower() in SOURCE_FOLDERS)
 
     def _way_to_students(self, folder: Entry) -> list[Entry]:
-        """The way to a class that has few bots, or only loose ones. An archive's only folder just wraps it."""
+        """Return the chain of folders to a class with few bots, or only loose ones, through any wrapping folder."""
         entries = contents(folder)
         if folder.path is None and len(entries) == 1 and entries[0].is_folder:
             return [folder, *self._way_to_students(entries[0])]
@@ -224,7 +226,7 @@ class ClassReader:
         return [entry for entry in kept if not _has_only_results(entry)]
 
     def _group_in(self, entry: Entry, siblings: int) -> Entry | None:
-        """This entry as a folder, if it holds several students and is not one."""
+        """Return this entry as a folder if it holds several students, such as a section does. Otherwise return None."""
         if entry.is_folder:
             return entry if self._readable_folder(entry) and self._is_group(entry, siblings) else None
         if not entry.name.lower().endswith(".zip"):
@@ -237,7 +239,10 @@ class ClassReader:
             return self._as_folder(entry) if self._is_group(folder, siblings) else None
 
     def _is_group(self, folder: Entry, siblings: int) -> bool:
-        """With no telling name, it must have more bots in folders of their own than one student would."""
+        """Return whether a folder holds several students.
+
+        Unless it is an export or its name says so, it must have more bots in separate folders than one student would.
+        """
         if len(read_export(folder).submissions) > 1:
             return True
         entries = contents(folder)
@@ -250,7 +255,7 @@ class ClassReader:
         return len(inner) >= least and len(self._holders(inner)) >= least
 
     def _plain_submissions(self, entries: Sequence[Entry], exported: int) -> list[Submission]:
-        """Each folder, archive and loose bot is a student's. `exported` students are known from a course site."""
+        """Treat each folder, archive and loose bot as a student's. `exported` students came from a course site."""
         modules = _imported_scripts(entries)
         sure = [one for one in entries if one not in modules and self._is_students(one)]
         # Where the class hands in loose scripts, one that is empty or broken is a student's too.
@@ -266,12 +271,15 @@ class ClassReader:
         return [submission_of(own[0]) if len(own) == 1 else _merged(name, own) for name, own in by_name.items()]
 
     def _is_students(self, entry: Entry) -> bool:
-        """A folder or an archive is a student's even with no bot in it, unless its name is that of a teacher's."""
+        """Return whether an entry is a student's.
+
+        A folder or an archive is a student's even with no bot in it, unless it has a name such as `grades`.
+        """
         return (_is_container(entry) and not TEACHERS_FOLDER.fullmatch(name_of(entry))) or self._holds_work(entry)
 
 
 def _merged(name: str, entries: Sequence[Entry]) -> Submission:
-    """One student's several files, such as a zip and the folder that it was unpacked to."""
+    """Merge one student's several entries, such as a zip and the folder that it was unpacked to."""
     return Submission((Student(name),), {entry.name: entry for entry in entries})
 
 
@@ -291,7 +299,7 @@ def _has_only_results(entry: Entry) -> bool:
 
 
 def _imported_scripts(entries: Sequence[Entry]) -> list[Entry]:
-    """The loose scripts that another one imports, which are therefore parts of it."""
+    """Return the loose scripts that another one imports, which are therefore parts of it."""
     sources = {}
     for entry in entries:
         if not entry.is_folder and is_script(entry.name):
@@ -302,7 +310,7 @@ def _imported_scripts(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _with_distinct_names(submissions: Sequence[Submission]) -> list[Submission]:
-    """Namesakes get the course site's label after their name. Raises BadInput if that does not tell them apart."""
+    """Add the course site's label to students of the same name. Raise `BadInput` if that cannot tell them apart."""
     by_name: dict[str, list[Submission]] = defaultdict(list)
     for submission in submissions:
         by_name[submission.name].append(submission)

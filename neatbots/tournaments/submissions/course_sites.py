@@ -37,7 +37,7 @@ MOST_METADATA_MB = 200  # It also holds every run of an autograder.
 RECEIPT_BYTES = 1000
 LONGEST_NAME = 200
 
-Parsed = tuple[re.Match[str], Entry]  # This is an entry, after the parts of its name.
+Parsed = tuple[re.Match[str], Entry]  # The parsed parts of an entry's name, and the entry.
 
 
 @dataclass(frozen=True)
@@ -45,23 +45,26 @@ class Submission:
     """What one student, or one group, handed in."""
 
     students: tuple[Student, ...]
-    files: Mapping[str, Entry]  # These are by the names that the student gave them. An empty name is the whole folder.
-    label: str = ""  # This tells two students of one name apart, and may be shown to the class.
+    files: Mapping[str, Entry]  # By the names that the student gave them. An empty name is the whole folder.
+    label: str = ""  # Tells apart two students of the same name. It may be shown to the class.
     notes: tuple[str, ...] = ()
-    found_in: str = ""  # This is the name of the folder or archive that holds it.
+    found_in: str = ""  # The name of the folder or archive that holds the submission.
 
     @property
     def name(self) -> str:
+        """The entrant's name: the student's, or all the names of a group."""
         return " & ".join(student.name for student in self.students)[:LONGEST_NAME]
 
 
 class SiteExport(NamedTuple):
+    """A folder's entries, split into the submissions that a course site exported and everything else."""
+
     submissions: list[Submission]
-    rest: list[Entry]  # The site did not write these.
+    rest: list[Entry]  # The entries that the site did not write.
 
 
 def plain_name(name: str) -> str:
-    """A name as it goes in the grade book: composed as on Windows and Linux, on one line, and safe to print."""
+    """Normalise a name for the grade book: in Unicode's composed form, on one line, and safe to print."""
     text = unicodedata.normalize("NFC", name).encode(errors="replace").decode()
     return " ".join(harmless(text).split())[:LONGEST_NAME] or "?"
 
@@ -73,7 +76,7 @@ def _parse_names(pattern: re.Pattern[str], entries: list[Entry]) -> tuple[list[P
 
 
 def _moodle(folder: Entry, entries: list[Entry]) -> SiteExport:
-    """Moodle has a folder or a prefix for each way of handing in. Only files can hold a bot."""
+    """Read a Moodle export, which has a folder or a prefix for each way of handing in. Only files can hold a bot."""
     parts: dict[Student, list[Parsed]] = defaultdict(list)
     parsed, rest = _parse_names(MOODLE, entries)
     for found, entry in parsed:
@@ -87,7 +90,7 @@ def _moodle(folder: Entry, entries: list[Entry]) -> SiteExport:
 
 
 def _canvas(folder: Entry, entries: list[Entry]) -> SiteExport:
-    """Canvas puts all students' files in one folder, and numbers a name that the student has uploaded before."""
+    """Read a Canvas export, which has all students' files in one folder, and numbers a name that is uploaded again."""
     named = _canvas_files(entries)
     files: dict[Student, dict[str, Entry]] = defaultdict(dict)
     notes: dict[Student, list[str]] = defaultdict(list)
@@ -137,7 +140,7 @@ def _may_be_work(entry: Entry) -> bool:
 
 
 def _blackboard(folder: Entry, entries: list[Entry]) -> SiteExport:
-    """Blackboard puts every attempt in one folder. A student is named by the user name, as in its grade centre."""
+    """Read a Blackboard export, which has every attempt in one folder. Students go by user name, as in its grades."""
     attempts: dict[str, dict[str, dict[str, Entry]]] = defaultdict(lambda: defaultdict(dict))
     receipts: dict[str, Entry] = {}
     parsed, rest = _parse_names(BLACKBOARD, entries)
@@ -159,13 +162,13 @@ def _blackboard(folder: Entry, entries: list[Entry]) -> SiteExport:
 
 
 def _shared_title(heads: Sequence[str]) -> str:
-    """The words with which all of these begin. Each keeps at least its last word."""
+    """Return the words with which all these heads begin, leaving each at least its last word."""
     columns = zip(*[head.split("_")[:-1] for head in heads])
     return "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
 
 
 def _user_on_receipt(receipt: Entry | None, head: str) -> str | None:
-    """A receipt begins with a line such as "Name: Ann Lee (alee)"."""
+    """Return the user name from a receipt, which begins with a line such as "Name: Ann Lee (alee)"."""
     if receipt is None:
         return None
     with reading(receipt.name):
@@ -175,7 +178,7 @@ def _user_on_receipt(receipt: Entry | None, head: str) -> str | None:
 
 
 def _gradescope(folder: Entry, entries: list[Entry]) -> SiteExport:
-    """Gradescope numbers its folders, and one file says who handed in each."""
+    """Read a Gradescope export, which has numbered folders, and one file that says who handed in each."""
     metadata = next((entry for entry in entries if entry.name == GRADESCOPE_METADATA), None)
     folders = {entry.name: entry for entry in entries if GRADESCOPE_SUBMISSION.fullmatch(entry.name)}
     if not folders or (metadata is None and not GRADESCOPE_EXPORT.fullmatch(folder.name)):
@@ -221,7 +224,7 @@ def _submitter(record: Mapping[str, Any]) -> Student:
 
 
 def _github_classroom(folder: Entry, entries: list[Entry]) -> SiteExport:
-    """The command `gh classroom clone` makes ASSIGNMENT-submissions, with a repository ASSIGNMENT-USER for each."""
+    """Read the output of `gh classroom clone`: ASSIGNMENT-submissions, with a repository ASSIGNMENT-USER for each."""
     if not folder.name.endswith("-submissions"):
         return SiteExport([], entries)
     prefix = folder.name.removesuffix("submissions")
@@ -239,7 +242,7 @@ SITES = (_moodle, _blackboard, _gradescope, _github_classroom, _canvas)
 
 
 def read_export(folder: Entry) -> SiteExport:
-    """The submissions that course sites have written in a folder, and whatever else is there."""
+    """Return the submissions that course sites have exported to a folder, and whatever else is there."""
     submissions: list[Submission] = []
     rest = contents(folder)
     for site in SITES:

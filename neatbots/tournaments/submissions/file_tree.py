@@ -10,7 +10,7 @@ from neatbots.errors import BadInput
 
 MARKER = ".tournament"  # This file marks a folder of our own results.
 CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini")
-# A folder that holds one of these is our own results, a virtual environment or a conda environment.
+# A folder that holds one of these is our own results, a virtual environment or a conda environment, and is skipped.
 FOREIGN_MARKS = (MARKER, "pyvenv.cfg", "conda-meta")
 DEEPEST = 40  # A submission's folders may be nested this deep.
 LONGEST_NAME_BYTES = 255  # The usual file systems allow no more.
@@ -18,13 +18,13 @@ MOST_WALKED = 20_000  # A submission may have this many files and folders togeth
 
 
 class Entry(ABC):
-    """A file or a folder."""
+    """A file or a folder, either on disk or inside an archive."""
 
     name: str
     is_folder: bool
     path: Path | None = None  # An entry of an archive has no path.
     position: int = 0  # A compressed tar is read quickly only in the order of its entries' positions.
-    problem: str = ""  # This says why it cannot be unpacked, if it cannot.
+    problem: str = ""  # Why the entry cannot be unpacked, or empty if it can.
 
     @property
     @abstractmethod
@@ -37,22 +37,26 @@ class Entry(ABC):
         """A file's permissions, as `stat` gives them."""
 
     @abstractmethod
-    def open(self) -> IO[bytes]: ...
+    def open(self) -> IO[bytes]:
+        """Open a file for reading."""
 
     @abstractmethod
     def children(self) -> list["Entry"]:
-        """A folder's files and folders, without links and devices."""
+        """Return a folder's files and folders, leaving out broken links and devices."""
 
     @abstractmethod
     def has(self, name: str) -> bool:
-        """Whether this is a folder that holds something of that name."""
+        """Return whether this is a folder that holds something of that name."""
 
     def read(self, most_bytes: int) -> bytes:
+        """Return the start of a file, up to `most_bytes` long."""
         with self.open() as file:
             return file.read(most_bytes)
 
 
 class DiskEntry(Entry):
+    """A file or a folder on disk."""
+
     path: Path
 
     def __init__(self, path: Path) -> None:
@@ -62,29 +66,35 @@ class DiskEntry(Entry):
 
     @property
     def size(self) -> int:
+        """The file's size in bytes."""
         return self.path.stat().st_size
 
     @property
     def mode(self) -> int:
+        """The file's permissions, as `stat` gives them."""
         return self.path.stat().st_mode
 
     def open(self) -> IO[bytes]:
+        """Open the file for reading."""
         return self.path.open("rb")
 
     def children(self) -> list[Entry]:
+        """Return the folder's files and folders."""
         with os.scandir(self.path) as listing:
             return [DiskEntry(Path(one.path)) for one in listing if one.is_dir() or one.is_file()]
 
     def has(self, name: str) -> bool:
+        """Return whether this is a folder that holds something of that name."""
         return self.is_folder and os.path.exists(self.path / name)
 
 
 def is_clutter(name: str) -> bool:
+    """Return whether a name is that of a hidden file, a cache or something else that a tool left behind."""
     return name.startswith(".") or name in CLUTTER
 
 
 def contents(folder: Entry) -> list[Entry]:
-    """What a folder holds, by name, without hidden files, caches, environments and our own results."""
+    """Return a folder's entries sorted by name, without hidden files, caches, environments and our own results."""
     kept = [entry for entry in folder.children() if not is_clutter(entry.name) and not _is_foreign(entry)]
     return sorted(kept, key=lambda entry: entry.name)
 
@@ -94,7 +104,7 @@ def _is_foreign(entry: Entry) -> bool:
 
 
 def holds_only_results(entry: Entry) -> bool:
-    """Whether this is a folder such as `runs`, which `tournament .` leaves among the students' folders."""
+    """Return whether this is a folder such as `runs`, which `tournament .` leaves among the students' folders."""
     return entry.is_folder and not contents(entry) and any(inner.has(MARKER) for inner in entry.children())
 
 
@@ -129,12 +139,12 @@ def _check_writable(path: PurePosixPath, entry: Entry) -> None:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """The files of a submission that lies on disk."""
+    """Return the files of a submission that is on disk."""
     return [folder / path for path, _ in walk({"": DiskEntry(folder)})]
 
 
 def unwrapped(folder: Path) -> Path:
-    """Take off the folders that only wrap one other, as archives often do."""
+    """Descend through any folders that hold only one other folder, as archives often do, and return the last."""
     inside = contents(DiskEntry(folder))
     if len(inside) == 1 and inside[0].is_folder and not _is_link(inside[0]):
         return unwrapped(folder / inside[0].name)

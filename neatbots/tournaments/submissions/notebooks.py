@@ -11,11 +11,12 @@ FOREIGN_CELL = re.compile(r"\s*%%(?!writefile|file|time|capture)")
 
 
 def is_notebook(name: str) -> bool:
+    """Return whether a file's name is a Jupyter notebook's."""
     return name.lower().endswith(ENDING)
 
 
 def code_cells(data: bytes) -> dict[int, str]:
-    """The Python of each code cell, by the cell's number from 1. Raises ValueError if this is no notebook."""
+    """Return the Python of each code cell, by the cell's number from 1. Raise `ValueError` if this is no notebook."""
     try:
         cells = json.loads(data)["cells"]
         code = {number: "".join(cell["source"]) for number, cell in enumerate(cells, 1) if cell["cell_type"] == "code"}

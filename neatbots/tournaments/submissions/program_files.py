@@ -20,20 +20,26 @@ WHOLE_JAR = re.compile(r"[.-](one-jar|jar-with-dependencies|all|shaded)\.jar$")
 
 
 class ProgramPlace(NamedTuple):
-    folder: Path  # The command runs in a copy of this.
+    """Where a submitted program runs, and which of its files the command starts."""
+
+    folder: Path  # The command runs in a copy of this folder.
     file: str = ""
     renaming: Renaming | None = None
     notes: tuple[str, ...] = ()
 
 
 def has_file_for(command: Sequence[str], files: Unpacked) -> bool:
-    """Whether the submission has a file that the command names, or a jar for a command that starts one."""
+    """Return whether the submission has a file that the command names, or any jar if the command starts one."""
     paths = files_named(command)
     return any(_matches(named, files) or (named.suffix == ".jar" and _alike(named, files)) for named in paths)
 
 
 def place_of_program(command: Sequence[str], files: Unpacked) -> ProgramPlace:
-    """Raises BadInput if the submission could not be unpacked, or lacks the one jar that the command needs."""
+    """Find the folder in which to run the command, and any file that must be renamed for it.
+
+    Raises:
+        BadInput: If the submission could not be unpacked, or lacks the one jar that the command needs.
+    """
     for named in files_named(command):
         matches = _matches(named, files)
         if matches:
@@ -52,7 +58,7 @@ def place_of_program(command: Sequence[str], files: Unpacked) -> ProgramPlace:
             jars = [one.label for one in _alike(named, files)]
             others = f"several other jars: {listed(jars)}" if jars else "no other jar"
             raise BadInput(f"it has no {named}, and {others}")
-    # A lone archive is all that its root holds, and is unpacked to the next.
+    # Skip any root that holds only an archive, since that archive's content is a later root.
     root = next((root for root in files.roots if not _holds_one_archive(root.folder)), files.roots[-1])
     return ProgramPlace(unwrapped(root.folder) if root.label.parts else root.folder)
 
@@ -62,7 +68,7 @@ def _matches(named: PurePosixPath, files: Unpacked) -> list[SubmittedFile]:
 
 
 def _alike(named: PurePosixPath, files: Unpacked) -> list[SubmittedFile]:
-    """The files with the same ending, of which the student may have meant one."""
+    """Return the files with the same ending as the named one, of which the student may have meant one."""
     alike = [one for one in files.all_files() if named.suffix and one.label.suffix.lower() == named.suffix]
     own = [one for one in alike if not BUILD_JAR.search(str(one.label).replace("build/libs/", ""))]
     return [one for one in own if WHOLE_JAR.search(one.label.name)] or own

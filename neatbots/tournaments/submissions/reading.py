@@ -31,10 +31,10 @@ JAR_NEEDS_COMMAND = "a jar plays only if the tournament has a command that start
 
 
 def read_class(path: Path, scratch: Path, commands: Commands) -> list[Entrant]:
-    """The entrants of a folder or an archive. What turns out to be one submission gives that one entrant.
+    """Return the entrants in a folder or an archive. If it turns out to be one submission, there is one entrant.
 
-    They come in the order of their names, so that a pair is seated alike whoever else has entered. Archives are
-    unpacked under `scratch`. Whatever is wrong with one submission becomes its forfeit.
+    The entrants are sorted by name, so that a pair is seated in the same way whoever else has entered. Archives are
+    unpacked under `scratch`. Anything that is wrong with one submission becomes its forfeit.
     """
     source = DiskEntry(path)
     if name_of(source) in commands:
@@ -46,11 +46,12 @@ def read_class(path: Path, scratch: Path, commands: Commands) -> list[Entrant]:
 
 
 def read_submission(path: Path, scratch: Path, commands: Commands) -> Entrant:
-    """One submission, read as it would be in a class."""
+    """Return the entrant for one submission, read by the same rules as in a class."""
     return _entrants_of(ClassList([submission_of(DiskEntry(path))]), Unpacker(scratch, None), commands)[0]
 
 
 def digest_of_files(files: Iterable[Path], folder: Path, *more: str) -> str:
+    """Return a hash of these files' contents, their paths within `folder`, and any `more` text."""
     digest = hashlib.sha256(repr(more).encode())
     for file in files:
         digest.update(ascii(file.relative_to(folder).as_posix()).encode())
@@ -59,14 +60,14 @@ def digest_of_files(files: Iterable[Path], folder: Path, *more: str) -> str:
 
 
 def bot_entrant(bot: Bot) -> Entrant:
-    """Enter a bot that needs no process of its own. Its digest also covers the user's code that it may be made of."""
+    """Return the entrant for a bot that plays in our process. Its digest covers any user's code that it uses."""
     players = [bot.player, *[member.player for member in bot.members]]
     sources = [digest.encode() for digest in plugins.digests_for(*players)]
     return Entrant(bot.name, plugins.digest_of(bot_file_bytes(replace(bot, origin={})), *sources), bot)
 
 
 def _command_name(submission: Submission, commands: Commands) -> str:
-    """The name under which this submission has a command of its own: its student's, or its file's or folder's."""
+    """Return the name of this submission's own command, which is its student's, file's or folder's, or "" if none."""
     names = [submission.name]
     if len(submission.files) == 1:
         names += map(name_of, submission.files.values())
@@ -123,7 +124,7 @@ def _script_or_bot_file(
 
 
 def _only_script(files: Unpacked) -> Candidate:
-    """With no bot in sight, a lone script is tried all the same, so that its forfeit says what is wrong in it."""
+    """Return the lone script of a submission with no bot, which is tried so that its forfeit says what is wrong."""
     if files.problems:
         raise BadInput(files.problems[0])
     scripts = [script for root in files.roots for script in candidates.scripts_in(root)]
@@ -139,7 +140,7 @@ def _only_script(files: Unpacked) -> Candidate:
 
 
 def _script(chosen: Candidate) -> Entrant:
-    """It plays with its whole submission round it, since it may read files from anywhere in there."""
+    """Return the entrant for a script. It gets its whole submission, since it may read any of the files there."""
     if not chosen.content:
         return Entrant("", forfeit=f"{harmless(chosen.label)} is empty")
     folder = unwrapped(chosen.root.folder)
@@ -164,7 +165,7 @@ def _labels(files: Unpacked) -> list[PurePosixPath]:
 def _usual_command(
     commands: Commands, files: Unpacked, own: Sequence[Candidate], starters: Collection[str]
 ) -> tuple[str, ...] | None:
-    """The command for any entrant, unless this one has a bot of another kind."""
+    """Return the command that has no name, unless there is none or this submission has a bot of another kind."""
     command = commands.get(ANY_ENTRANT)
     work = [one for one in own if one.source is None or one.source.fingerprint not in starters]
     if command is None or any(one.kind <= FileKind.BOT_FILE for one in work):

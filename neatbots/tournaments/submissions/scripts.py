@@ -21,10 +21,12 @@ MOST_NOTEBOOK_BYTES = 50 << 20  # A notebook also holds its pictures.
 
 
 def is_script(name: str) -> bool:
+    """Return whether a file's name is a Python script's or a notebook's."""
     return re.search(rf"(?:{SCRIPT_ENDING})$", name, re.IGNORECASE) is not None
 
 
 def without_script_ending(name: str) -> str:
+    """Return the name without an ending such as `.py`, `.py.txt` or `.ipynb`."""
     return re.sub(rf"(?:{SCRIPT_ENDING})$", "", name, flags=re.IGNORECASE)
 
 
@@ -54,10 +56,14 @@ class Source:
 
     @property
     def defines_bot(self) -> bool:
-        """A script with a syntax error is judged by its text, so that it forfeits with that error."""
+        """Whether the script defines a bot.
+
+        A script with a syntax error is judged by its text, so that it is chosen and forfeits with that error.
+        """
         return bool(self.bot_classes) or ("ScriptedBot" in self.text and self._tree is None)
 
     def extends(self, class_names: set[str]) -> bool:
+        """Return whether the script defines a subclass of any of these classes."""
         if not any(name in self.text for name in class_names):
             return False
         return any(isinstance(node, ast.ClassDef) and _base_names(node) & class_names for node in self._nodes)
@@ -83,16 +89,17 @@ class Source:
 
     @property
     def seems_a_starter(self) -> bool:
+        """Whether the script is our own starter, or has an empty `think` as a teacher's starter would."""
         return self.does_nothing or self.fingerprint == our_starter().fingerprint
 
     @property
     def length(self) -> tuple[int, int]:
-        """How much was written: first of code, and then of anything."""
+        """A sort key for how much was written: the number of syntax nodes, and then the length of the text."""
         return len(self._nodes), len(self.text)
 
     @cached_property
     def fingerprint(self) -> str:
-        """This is the same for two copies of a script, whatever their comments, encodings and line ends."""
+        """A hash that is the same for two copies of a script, whatever their comments, encodings and line endings."""
         code = self.text
         if self._tree:
             with suppress(RecursionError):
@@ -111,12 +118,12 @@ def _think_of(node: ast.ClassDef) -> ast.FunctionDef | None:
 
 def _is_placeholder(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Expr):
-        return isinstance(statement.value, ast.Constant)  # This is a docstring, or `...`.
+        return isinstance(statement.value, ast.Constant)  # A docstring, or `...`.
     return isinstance(statement, ast.Pass | ast.Raise)
 
 
 def read_source(file: Entry) -> Source:
-    """A notebook that is damaged is taken as text, so that it forfeits with that cause when it is run."""
+    """Read a script or a notebook's code. A damaged notebook is read as text, so that it forfeits when it is run."""
     if not notebooks.is_notebook(file.name):
         return Source(decode(file.read(MOST_PARSED_BYTES)).replace("\r\n", "\n"))
     data = file.read(MOST_NOTEBOOK_BYTES)
@@ -133,4 +140,5 @@ def starter_bytes() -> bytes:
 
 @cache
 def our_starter() -> Source:
+    """Return the source of the starter script that `init_bot` writes."""
     return Source(starter_bytes().decode())

@@ -21,18 +21,24 @@ Listing = list[tuple[PurePosixPath, Entry]]
 
 
 class Size(NamedTuple):
+    """An amount of data, as a number of files and their total bytes."""
+
     files: int
     bytes: int
 
     def plus(self, other: "Size") -> "Size":
+        """Return the sum of the two sizes."""
         return Size(self.files + other.files, self.bytes + other.bytes)
 
 
 class SizeLimit(NamedTuple):
+    """The most files and megabytes that something may hold."""
+
     files: int
     megabytes: int
 
     def check(self, what: str, size: Size) -> None:
+        """Raise `BadInput` if `size` exceeds the limit. `what` names the thing in the message."""
         if size.files > self.files:
             raise BadInput(f"{what} has over {self.files:,} files, which is the limit")
         if size.bytes > self.megabytes << 20:
@@ -48,12 +54,14 @@ class Root(NamedTuple):
     """A folder on disk that holds a submission, or one of the archives in it."""
 
     folder: Path
-    label: PurePosixPath  # This is the archive's path in the submission, and is empty for the submission itself.
+    label: PurePosixPath  # The archive's path in the submission. It is empty for the submission itself.
 
 
 class SubmittedFile(NamedTuple):
+    """One file of a submission that has been put on disk."""
+
     file: Path
-    label: PurePosixPath  # This is its path in the submission, through any archives.
+    label: PurePosixPath  # Its path in the submission, through any archives.
 
 
 @dataclass
@@ -61,7 +69,7 @@ class Unpacked:
     """One submission on disk."""
 
     roots: list[Root] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)  # Each says why the submission, or an archive in it, is missing.
+    problems: list[str] = field(default_factory=list)  # Why the submission, or an archive in it, could not be unpacked.
     size: Size = NOTHING
 
     @contextmanager
@@ -73,6 +81,7 @@ class Unpacked:
             self.problems.append(str(error))
 
     def all_files(self) -> list[SubmittedFile]:
+        """Return every file of the submission, including those that came out of its archives."""
         return [
             SubmittedFile(file, root.label / file.relative_to(root.folder).as_posix())
             for root in self.roots
@@ -85,14 +94,14 @@ def _size_of(listing: Listing) -> Size:
 
 
 def _counted_size(listing: Listing, what: str) -> Size:
-    """The size that counts towards a submission's limit, in which an archive counts by what it holds."""
+    """Return the size that counts towards a submission's limit. Archives count later, by what they hold."""
     archives = [(path, entry) for path, entry in listing if is_archive(path.name)]
     SizeLimit(SUBMISSION.files, MOST_ARCHIVES_MB).check(what, _size_of(archives))
     return _size_of([(path, entry) for path, entry in listing if not is_archive(path.name)])
 
 
 def _copy(listing: Listing, target: Path, what: str) -> None:
-    """Raises BadInput if the files are at fault, and MachineFault if the disk is."""
+    """Copy files into `target`. Raise `BadInput` if the files are at fault, and `MachineFault` if the disk is."""
     for path, entry in sorted(listing, key=lambda pair: pair[1].position):
         with reading(what or path.name):
             (target / path).parent.mkdir(parents=True, exist_ok=True)
@@ -115,14 +124,14 @@ def copy_files(folder: Path, target: Path) -> None:
 
 
 def checked_files(folder: Path) -> list[Path]:
-    """The files of the folder that an entrant plays in. Raises BadInput if they are past the limit."""
+    """Return the files of the folder that an entrant plays in. Raise `BadInput` if they exceed the limit."""
     files = files_under(folder)
     SUBMISSION.check("it", Size(len(files), sum(file.stat().st_size for file in files)))
     return files
 
 
 def on_disk(file: Entry, scratch: Path) -> Entry:
-    """A class's archive that lies in another is copied out, since it could only be read slowly where it is."""
+    """Return a class's archive as a file on disk. One inside another is copied out, as it is slow to read there."""
     if file.path is not None:
         return file
     CLASS.check(file.name, Size(1, file.size))
@@ -135,13 +144,16 @@ class Unpacker:
     """Unpacks a class one layer of archives at a time. A layer is measured before any of it is written."""
 
     def __init__(self, scratch: Path, class_archive: str | None) -> None:
-        """The limit on a class holds if it came as an archive, of the name `class_archive`."""
+        """Set up an unpacker. The limit on a class applies only if it came as an archive, named `class_archive`."""
         self._scratch = scratch
         self._class_archive = class_archive
         self._class_size = NOTHING
 
     def unpack(self, submissions: Sequence[Mapping[str, Entry]]) -> list[Unpacked]:
-        """What is wrong with one submission is put in its `problems`. Raises BadInput past the limit on a class."""
+        """Put each submission on disk, with its archives unpacked.
+
+        A fault in one submission goes in its `problems`. A class that exceeds its limit raises `BadInput`.
+        """
         results = [Unpacked() for _ in submissions]
         listings = [self._list(files, result) for files, result in zip(submissions, results)]
         self._count(_size_of(listing) for listing in listings)
@@ -188,7 +200,7 @@ class Unpacker:
         return []
 
     def _measure(self, archive: SubmittedFile, result: Unpacked) -> Size | None:
-        """What unpacking it would write, or None if it cannot be unpacked within the submission's limit."""
+        """Return the size that an archive would unpack to, or None if it is unreadable or exceeds the limit."""
         name = archive.label.name
         with result.noting_problems():
             with open_archive(DiskEntry(archive.file), name) as folder:
@@ -217,6 +229,6 @@ def _first_position(listing: Listing) -> int:
 
 
 def _add_root(root: Root, listing: Listing, result: Unpacked) -> list[SubmittedFile]:
-    """Returns the archives that lie in this root."""
+    """Add a root to a submission, and return the archives that are in it."""
     result.roots.append(root)
     return [SubmittedFile(root.folder / path, root.label / path) for path, _ in listing if is_archive(path.name)]

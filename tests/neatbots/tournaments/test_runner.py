@@ -196,7 +196,7 @@ def test_a_plugins_bot_may_not_take_anothers_name_or_a_built_in_ones(tmp_path, m
 
 
 def test_a_folder_with_other_things_in_it_is_left_alone(tmp_path, folder):
-    with pytest.raises(BadInput, match="has other things in it"):
+    with pytest.raises(BadInput, match="holds files that are not from a tournament"):
         play(folder, folder)
     assert sorted(path.name for path in folder.iterdir()) == ["ann", "bob", "cy"]
 
@@ -216,7 +216,7 @@ def test_the_first_formats_of_a_match_and_a_forfeit_still_open(tmp_path):
 def test_a_check_does_not_take_a_tournaments_folder(tmp_path, folder):
     play(tmp_path / "out", folder, format=rules(1, 1))
     with (
-        pytest.raises(BadInput, match="other things in it than a check"),
+        pytest.raises(BadInput, match="files that are not from a check"),
         TournamentFolder(tmp_path / "out", "check").opened(),
     ):
         pass
