@@ -9,11 +9,15 @@ from typing import Annotated
 import typer
 
 from benchmarks.harness.catalogue import Benchmark, all_benchmarks
-from benchmarks.harness.checkout import ROOT, current_commit
+from benchmarks.harness.checkout import ROOT, code_of, current_commit
 from benchmarks.harness.manual import Manual
 from benchmarks.harness.setup import Setup
 from benchmarks.harness.stored import RESULTS, StoredResult
+from benchmarks.harness.tables import Table
+from benchmarks.speed.race import Side, race, race_cells
 from neatbots.errors import BadInput
+
+RACE_GENERATIONS = 10
 
 app = typer.Typer(
     help="Measure neatbots, store each result as JSON, and make the manual's tables from those files.",
@@ -82,6 +86,30 @@ def docs(
             print(f"Rewrote the tables of {page.relative_to(ROOT)}")
     if differences := manual.differences():
         sys.exit("\n".join(differences))
+
+
+@app.command("race")
+def race_commit(
+    commit: Annotated[str, typer.Argument(metavar="COMMIT", help="The commit, branch or tag to race against.")],
+    preset: Annotated[str, typer.Argument(metavar="PRESET", help="The preset that both sides train.")],
+    settings: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[KEY=VALUE]...",
+            help=f"Settings, as for `neatbots train --set`. Unless given, generations is {RACE_GENERATIONS}.",
+        ),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="How many times to race.")] = 3,
+) -> None:
+    """Race this checkout's training against another commit's, on one core. It stores nothing, and needs Linux."""
+    for setting in settings or ():
+        if "=" not in setting:
+            raise BadInput(f"the setting {setting!r} should be KEY=VALUE, such as generations=5")
+    words = [preset, f"generations={RACE_GENERATIONS}", *(settings or ())]
+    with code_of(commit) as code:
+        figures = race(Side(words), Side(words, code), rounds)
+    headings = ["This checkout, game seconds per CPU second", f"{commit}, the same", "Ratio (range)"]
+    print(Table(headings, [race_cells(figures)], 0).markdown())
 
 
 def _choose(names: list[str]) -> dict[str, Benchmark]:

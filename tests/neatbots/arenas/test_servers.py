@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.old.faults import HARMLESS, SPOILING, TIMEOUTS, FaultyServer
+from benchmarks.fidelity.faulty_server import HARMLESS, SPOILING, TIMEOUTS, FaultyServer
 from gamebots_client.errors import ProtocolError, ServerFull, Unreachable
 from gamebots_client.net import traffic
 from gamebots_client.net.address import Address

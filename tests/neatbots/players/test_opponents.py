@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from benchmarks.old.item_reachability import arrivals
+from benchmarks.fidelity.item_reachability import arrivals
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play.match import Match
 from gamebots_client.play.orders import Aim, Movement, Trigger, new_orders

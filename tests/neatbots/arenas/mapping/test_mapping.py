@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from benchmarks.old.item_reachability import arrivals
-from benchmarks.old.maps import sight_score
+from benchmarks.fidelity.item_reachability import arrivals
+from benchmarks.fidelity.line_of_sight import sight_score
 from gamebots_client.errors import ConnectionLost
 from gamebots_sim.errors import MapError
 from gamebots_sim.maps.loading import builtin_maps, load_level
@@ -129,7 +129,8 @@ def test_a_navmesh_level_is_playable_and_near_a_real_servers_line_of_sight(share
     for ending in (".navmesh", ".nav.json"):  # Only the level's own files are copied, and not the examiner.
         shutil.copy(shared / "maps" / f"DM-1on1-Crash{ending}", tmp_path)
     level = load_exported(tmp_path / "DM-1on1-Crash")
-    assert sight_score(shared / "maps" / "DM-1on1-Crash.visibility.json", partial(lines_clear, level))[0] > 0.85
+    sight = sight_score(shared / "maps" / "DM-1on1-Crash.visibility.json", partial(lines_clear, level))
+    assert sight.balanced_accuracy > 0.85
     assert arrivals(level, 1).mean() >= 0.9
 
 

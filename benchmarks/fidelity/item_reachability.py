@@ -1,9 +1,4 @@
-"""Sends Hunter's path follower to every item of a level, from several starts, and counts the arrivals.
-
-python -m benchmarks.item_reachability DM-Foundry path/to/DM-Asbestos
-"""
-
-import sys
+"""Sends Hunter's path follower to every item of a level, from several starts, and counts the arrivals."""
 
 import numpy as np
 
@@ -14,22 +9,26 @@ from gamebots_client.level.navgraph import Nav, NavGraph
 from gamebots_client.play.match import Description, Match, Seat
 from gamebots_client.play.percepts import Needs
 from gamebots_sim.level import Level
-from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 
-SECONDS = 60.0
+SECONDS = 60.0  # A trip that takes more game seconds than this has failed.
 ITEM_TRIP = record(route=pathing.ROUTE, goal=INT, arrived=BOOL, failed=BOOL)
 
 
 class PathFollower:
+    """A player that only walks to one nav point. `item_trips` has each row's goal and how its trip has gone."""
+
     def __init__(self, graph: NavGraph, size: int) -> None:
-        self.nav, self.item_trips = graph.arrays, np.zeros(size, ITEM_TRIP)
+        self.nav = graph.arrays
+        self.item_trips = np.zeros(size, ITEM_TRIP)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Give this row the goal that its description names."""
         self.item_trips["goal"][row] = description["goal"]
         return Needs()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Steer each of these rows along its route, unless its trip is over."""
         _follow_paths(self.nav, self.item_trips, percepts, orders, rows)
 
 
@@ -39,21 +38,19 @@ def _follow_paths(nav: Nav, item_trips: Array, percepts: Array, orders: Array, r
         trip = item_trips[row]
         if not (trip.arrived or trip.failed):
             progress = pathing.track(nav, trip.route, percepts[row], trip.goal)
-            trip.arrived, trip.failed = progress == pathing.Progress.ARRIVED, progress == pathing.Progress.FAILED
+            trip.arrived = progress == pathing.Progress.ARRIVED
+            trip.failed = progress == pathing.Progress.FAILED
             if progress == pathing.Progress.UNDER_WAY:
                 pathing.steer(nav, trip.route, percepts[row], trip.goal, orders[row])
 
 
 def arrivals(level: Level, tries: int = 5) -> Array:
-    """Returns for each item and try whether it arrived within a minute, without once giving up."""
+    """Return, for each item and try, whether the follower arrived within a minute and without once giving up.
+
+    Each try is a match of its own, whose seed picks the start.
+    """
     goals = [item.point for item in level.items for _ in range(tries)]
     matches = [Match(level.name, seed, SECONDS, (Seat({"goal": goal}),)) for seed, goal in enumerate(goals)]
     follower = PathFollower(level.graph, len(matches))
     SimSession(level, matches, lambda graph, size: follower).advance(SECONDS)
     return follower.item_trips["arrived"].reshape(-1, tries)
-
-
-if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        arrived = arrivals(load_level(name))
-        print(f"{load_level(name).name}: {arrived.mean():.1%} of {arrived.size} trips arrived")
