@@ -5,6 +5,10 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 LINE_LENGTH = 120
+CODE_SPAN = re.compile(r"(`[^`]+`)")
+# At the start of a line, each of these words would begin a list, a quotation, a heading or a table.
+SPACE_BEFORE_MARKER = re.compile(r" (?=(?:[-+*=]+|\d+[.)]|#+)(?: |$)|[>|])")
+UNBREAKABLE_SPACE = "\0"
 
 
 def heading(level: int, title: str) -> str:
@@ -39,7 +43,33 @@ def one_line(text: str) -> str:
 
 def paragraph(text: str) -> str:
     """Return the text as one paragraph, wrapped at the manual's line length."""
-    return textwrap.fill(one_line(text), LINE_LENGTH, break_long_words=False, break_on_hyphens=False)
+    return _wrapped(text, "", "")
+
+
+def bullet(text: str) -> str:
+    """Return the text as one item of a list, wrapped at the manual's line length."""
+    return _wrapped(text, "- ", "  ")
+
+
+def entry(name: str, notes: Iterable[str], meaning: str) -> str:
+    """Return a list item that defines an argument, a key or a field.
+
+    Args:
+        name: What is defined, as it is typed.
+        notes: Short phrases, such as its type and its default, which go in brackets. Empty ones are left out.
+        meaning: The sentences that describe it.
+    """
+    text = f"**{code(name)}**"
+    if shown := "; ".join(note for note in notes if note):
+        text += f" ({shown})"
+    return bullet(f"{text}: {meaning}" if meaning else text)
+
+
+def either(choices: Sequence[str]) -> str:
+    """Join some alternatives, as "a, b or c"."""
+    if len(choices) < 2:
+        return "".join(choices)
+    return f"{', '.join(choices[:-1])} or {choices[-1]}"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -53,6 +83,21 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def blocks(*pieces: str) -> str:
     """Join headings, paragraphs and tables with a blank line between them, leaving out those that are empty."""
     return "\n\n".join(piece.strip("\n") for piece in pieces if piece.strip())
+
+
+def _wrapped(text: str, first_indent: str, indent: str) -> str:
+    """Wrap text without breaking inline code, so that a name can be found by searching the file."""
+    glued = CODE_SPAN.sub(lambda span: span[0].replace(" ", UNBREAKABLE_SPACE), one_line(text))
+    glued = SPACE_BEFORE_MARKER.sub(UNBREAKABLE_SPACE, glued)
+    lines = textwrap.wrap(
+        glued,
+        LINE_LENGTH,
+        initial_indent=first_indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(lines).replace(UNBREAKABLE_SPACE, " ")
 
 
 def _table_row(cells: Sequence[str]) -> str:

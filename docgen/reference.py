@@ -3,10 +3,18 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from docgen import commands, configuration, formats, presets
+from docgen.api import pages as api
 from docgen.page import NOTICE, Page
 
 # Each kind of page has a module of its own, with a function `pages`.
-PAGE_MAKERS: list[Callable[[], Iterable[Page]]] = []
+PAGE_MAKERS: list[Callable[[], Iterable[Page]]] = [
+    api.pages,
+    commands.pages,
+    configuration.pages,
+    presets.pages,
+    formats.pages,
+]
 
 
 def all_pages() -> list[Page]:

@@ -24,7 +24,11 @@ MAX_LINE = 2**22
 
 
 class Piece(NamedTuple):
-    """One piece of traffic: a line of the file, as the JSON list of these fields in this order."""
+    """One piece of the raw traffic with a server, as `--record FILE` saves it.
+
+    The file is JSON lines. Its first line is a header, and each other line is one piece: a list of these fields, in
+    this order. `gamebots_client.replay.replay` runs such a file through the client again.
+    """
 
     seconds: float
     """The real seconds since the recording began."""

@@ -1,0 +1,1 @@
+"""Makes the reference of the Python API, from the docstrings and annotations of the user-facing names."""
