@@ -1,4 +1,8 @@
-"""Sessions on a GameBots2004 server: reset the map, spawn a bot per seat, keep the timer and return the tallies."""
+"""Plays matches on a GameBots2004 server: resets the map, spawns a bot per seat, keeps time and returns the tallies.
+
+`ServerController` manages one server over many matches, and opens a `ServerSession` for each. Both run in the thread of
+Twisted's reactor. `neatbots/arenas/server.py` wraps them for blocking code.
+"""
 
 import logging
 from collections.abc import Callable
@@ -29,14 +33,14 @@ log = logging.getLogger(__name__)
 
 Reset = Literal["changemap", "restart"]
 
-# A server that is loading a map is tried again after a pause of between these real seconds.
+# While a server loads a map, the pause between attempts to connect grows from the first to the second, in real seconds.
 FIRST_RETRY, LAST_RETRY = 0.05, 1.0
-USUAL_MAP_CHANGE = 20.0  # This is in real seconds.
-LONGEST_MATCH = 4 * OLDEST_LEVEL
+USUAL_MAP_CHANGE = 20.0  # The real seconds after which a map change is overdue.
+LONGEST_MATCH = 4 * OLDEST_LEVEL  # A longer match, in game seconds, gets a warning about the server's clock.
 
 
 class ServerSession:
-    """One match. The game goes on between calls, as a server waits for nobody."""
+    """One match on a server. The game goes on between calls, since a server does not wait for its clients."""
 
     def __init__(self, match: Match, control: ControlConnection, group: BotGroup) -> None:
         self.match, self.group, self._control = match, group, control
@@ -49,6 +53,12 @@ class ServerSession:
         self._result = Result(new_tallies(len(match.seats)), 1)
 
     async def start(self, restart: bool, vision_time: float | None) -> None:
+        """Add the native bots, connect ours, and start counting.
+
+        Args:
+            restart: Whether to restart the game once everybody has joined.
+            vision_time: The VisionTime to request for our bots, or None for the server's default.
+        """
         for seat, taken in enumerate(self.match.seats):
             if taken.native:
                 self.natives[seat] = await self._control.add_native(taken.name, taken.skill, taken.team)
@@ -74,18 +84,25 @@ class ServerSession:
 
     @property
     def percepts(self) -> Array:
-        """There is a row for each seat. A native bot's stays blank, since a server does not tell what it perceives."""
+        """Each seat's latest percept. A native bot's row stays blank, since a server does not report what it sees."""
         return self.group.roster.percepts
 
     def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
+        """Have `listener` called with the percepts, the orders and the deciding rows, after each decision."""
         self.group.roster.listeners.append(listener)
 
     def replace(self, seat: int, description: Description, seed: int) -> None:
+        """Hand a seat to another player, which must have the same needs.
+
+        Raises:
+            ValueError: If the seat is a native bot's, or does not exist.
+        """
         if seat not in self._remote:
             raise ValueError(f"seat {seat} is not one of our bots, so it cannot be handed to another player")
         self.group.roster.seat(seat, description, seed)
 
     async def advance(self, seconds: float) -> None:
+        """Wait for this many more game seconds of the match, or until its end, and then update the result."""
         self._elapsed = min(self._elapsed + seconds, self.match.seconds)
         await self.group.wait_until(self._start + self._elapsed)
         self.on_advanced()
@@ -108,8 +125,9 @@ class ServerSession:
     def _team_score(self, scores: ServerScores, result: Result, team: int) -> int:
         """Return the score that the server gives a team for this match.
 
-        The scores are read a moment after the tallies, and a frag may fall in between. So where they show that the
-        team's score is just its seats' points, the tallies say what it was at the match's very end.
+        The server's scores are read a moment after the tallies are copied, and a frag may happen in between. So if the
+        server's figures show that the team's score is simply the sum of its seats' scores, the sum is taken from the
+        tallies, which stop exactly at the match's end.
         """
         score = scores.teams.get(team, 0) - self._first_scores.teams.get(team, 0)
         ids = self.group.ids | self.natives
@@ -123,6 +141,7 @@ class ServerSession:
         return self._result
 
     async def close(self) -> None:
+        """Remove the native bots and ours from the game."""
         if self._watch in self._control.listeners:
             self._control.listeners.remove(self._watch)
         self._control.send(*[commands.Kick(id=native) for native in self.natives.values()])
@@ -132,10 +151,18 @@ class ServerSession:
 
 @dataclass(eq=False)
 class ServerController:
-    """Plays matches on one server, and on `close` leaves it as it was found.
+    """Plays matches on one server, and on `close` leaves the server as it was found.
 
-    `notes` keeps the server's limits in case this process is killed. A server that is `disposable` ends with its
-    caller, so nothing is put back on it.
+    Args:
+        reactor: Twisted's reactor.
+        address: The server.
+        players: Builds the player that decides for our bots, once for each match.
+        reset: How the game is reset before a match: "changemap" reloads the map, and "restart" only restarts the match
+            when it can.
+        game_speed: The speed to run the game at. It is lowered if the server cannot keep up.
+        timeouts: How long to wait for the server.
+        notes: Where to store the server's own limits in case this process is killed, or None not to store them.
+        disposable: Whether the server ends with its caller, so that nothing needs to be restored.
     """
 
     reactor: Any
@@ -150,17 +177,17 @@ class ServerController:
     def __post_init__(self) -> None:
         self.level = ""
         self.maps: list[str] = []
-        self.mode = DEATHMATCH  # This is the server's game, once it has been connected to.
+        self.mode = DEATHMATCH  # The server's game, once it has been connected to.
         self._pace = BatchRate(self.game_speed)
         self._control: ControlConnection | None = None
         self._session: ServerSession | None = None
         self._changes = ServerChanges(self.notes)
-        self._unprepared: messages.GameInfo | None = None  # This is a new connection's game, until its first match.
-        self._loading: tuple[str, float] | None = None  # This has the map that was asked for and when, until it is up.
-        self._stray_natives: list[str] = []  # These could not be kicked, since the control connection was lost.
+        self._unprepared: messages.GameInfo | None = None  # The game as a handshake gave it, until `_prepare` runs.
+        self._loading: tuple[str, float] | None = None  # The map that is loading, and when it was requested.
+        self._stray_natives: list[str] = []  # Native bots that could not be kicked when the connection was lost.
 
     async def connect(self) -> ControlConnection:
-        """Open the control connection, unless it is alive. This changes no setting of the server."""
+        """Return the control connection, opening it if necessary. This changes none of the server's settings."""
         if self._control is not None and self._control.lost is None:
             return self._control
         self._control = control = await ControlConnection.open(self.reactor, self.address, self.timeouts)
@@ -179,7 +206,11 @@ class ServerController:
         return control
 
     def find_map(self, name: str | None) -> str:
-        """Return the server's own spelling of a map, which CHANGEMAP insists on. None is the map that it is on."""
+        """Return the server's own spelling of a map's name, which CHANGEMAP requires. None means the present map.
+
+        Raises:
+            Refused: If the server has no such map.
+        """
         name = name or self.level
         wanted = PurePath(name.replace("\\", "/")).name.lower().split(".")[0]
         for known in self.maps:
@@ -188,7 +219,12 @@ class ServerController:
         raise Refused(f"{self.address} has no map {name!r}; {suggest(name, self.maps)}")
 
     async def open(self, match: Match) -> ServerSession:
-        """Reset the game and start the match. Only one session is open at a time."""
+        """Reset the game and start a match. Any session that is still open is closed first.
+
+        Raises:
+            Refused: If the server lacks the map or runs another game, or if every seat is a native bot.
+            GameBotsError: If the server cannot be reached, or fails during the reset.
+        """
         if all(seat.native for seat in match.seats):
             raise Refused("on a server a match needs a bot of ours, which keeps the time; these are all native bots")
         game_type = MODES[match.mode].server_game_type()
@@ -201,7 +237,7 @@ class ServerController:
             )
         name = self.find_map(match.map)
         if match.seconds > LONGEST_MATCH:
-            warn_once("a server's clock grows coarse in a match of over eight hours; lower session.seconds")
+            warn_once("a server's clock loses precision in a match of over eight hours; lower session.seconds")
         await self._prepare(control)
         if not self._pace.is_tried:
             await self._try_speed(control, match)
@@ -221,7 +257,7 @@ class ServerController:
         return self._session
 
     async def _prepare(self, control: ControlConnection) -> bool:
-        """Make a newly connected server fit for matches. Returns whether a limit had to be raised."""
+        """Resume a newly connected server and raise its limits. Return whether a limit had to be raised."""
         if self._unprepared is None:
             return False
         raised = await self._changes.prepare(control, self._unprepared)
@@ -234,7 +270,7 @@ class ServerController:
             control.send(commands.SetGameSpeed(speed=self._pace.speed))
 
     async def _try_speed(self, control: ControlConnection, match: Match) -> None:
-        """Have one bot play for a moment, so that no match is scored at a speed that costs weapons their shots."""
+        """Test the game speed with one bot, so that no match is scored at a speed at which weapons lose shots."""
         self._set_speed(control)
         group = BotGroup(self.reactor, self.address, self.players, self.timeouts)
         seat = next(seat for seat in match.seats if not seat.native)
@@ -247,7 +283,7 @@ class ServerController:
         self._pace.fit_speed(group)
 
     async def _try_connecting(self) -> ControlConnection | None:
-        """Connect, or return None. A server that has been loading a map is also looked for on other ports."""
+        """Connect, or return None. A server that is overdue from a map change is also looked for on nearby ports."""
         try:
             return await self.connect()
         except (Unreachable, ConnectionLost, WrongPort) as fault:
@@ -277,7 +313,12 @@ class ServerController:
         )
 
     async def play(self, match: Match) -> Result:
-        """Play a whole match. One that is spoiled raises, and the next one starts from a new control connection."""
+        """Play a whole match, and return its result.
+
+        Raises:
+            GameBotsError: If a fault spoils the match. The control connection is then closed, so that the next match
+                starts afresh.
+        """
         try:
             session = await self.open(match)
             await session.advance(match.seconds)
@@ -302,9 +343,10 @@ class ServerController:
             await control.close()
 
     async def close(self) -> None:
-        """Remove our bots, the native ones too, and put back the server's limits, speed, map and pause.
+        """Remove our bots and the native ones that we added, and restore the server's limits, speed, map and pause.
 
-        A server that is loading a map is waited for. If it does not come back, a warning says what is left.
+        If the server is loading a map, this waits for it. If it does not come back, a warning says what is left
+        changed.
         """
         try:
             await self._end_session()

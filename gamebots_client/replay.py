@@ -1,4 +1,4 @@
-"""Runs a recording of traffic through the client again, so that what a real server sent can become a test."""
+"""Feeds recorded traffic through the client again, so that what a real server sent can become a test."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -18,7 +18,18 @@ from gamebots_client.world.view import WorldView
 def replay(
     path: Path, on_batch: Callable[[int, Record], None] = lambda connection, percept: None
 ) -> dict[int, WorldView]:
-    """The world view of each recorded bot as it ended, by connection. `on_batch` sees its percepts after each batch."""
+    """Rebuild each recorded bot's view of the world from a traffic file.
+
+    Args:
+        path: A file written by `net/traffic.py`.
+        on_batch: Called after each batch with the connection's number and the bot's percept.
+
+    Returns:
+        The final `WorldView` of each bot that joined the game, keyed by its connection's number.
+
+    Raises:
+        ProtocolError: If the file is not a traffic recording, or is damaged.
+    """
     sent = defaultdict[int, list[commands.Command | None]](list)
     heard = defaultdict[int, list[messages.Message]](list)
     buffers = defaultdict[int, LineBuffer](LineBuffer)

@@ -754,7 +754,7 @@ def class_of_copies(bot: ScriptedBot) -> type[ScriptedBot]:
 
 def _checked_rays(rays: Mapping[str, tuple[float, float, float]]) -> dict[str, Ray]:
     if not isinstance(rays, Mapping) or len(rays) > MAX_RAYS:
-        raise PlayerError(f'a bot\'s rays are up to {MAX_RAYS} entries such as {{"ahead": (0, 0, 400)}}')
+        raise PlayerError(f'a bot\'s rays must be a dict of up to {MAX_RAYS} entries such as {{"ahead": (0, 0, 400)}}')
     for name, ray in rays.items():
         if np.shape(ray) != (3,) or not np.isfinite(ray).all() or ray[2] <= 0:
             raise PlayerError(f"the ray {name!r} should be degrees right, degrees up and a length, not {ray!r:.60}")

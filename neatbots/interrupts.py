@@ -1,4 +1,4 @@
-"""Keeps Ctrl-C, a polite kill and a closed terminal from breaking off the saving of what cannot be made again."""
+"""Defers Ctrl-C, SIGTERM and a closed terminal, so that they cannot interrupt the saving of irreplaceable data."""
 
 import signal
 import threading
@@ -12,10 +12,13 @@ ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if 
 
 @contextmanager
 def interrupts_sent_to(listener: Callable[[BaseException], None]) -> Iterator[None]:
-    """Within this, a signal that would raise KeyboardInterrupt hands that to `listener`, however often it comes.
+    """Within this block, pass interrupts to `listener` as exceptions, in place of raising them.
 
-    A signal that would kill the process hands it a SystemExit, which is raised when the block is done. The listener
-    runs in a signal handler, so it should only take note. Off the main thread this does nothing.
+    A signal that would raise KeyboardInterrupt passes that to the listener, each time that it comes. A signal that
+    would kill the process passes a SystemExit, which is also raised when the block ends.
+
+    The listener runs inside a signal handler, so it should do no more than set a flag. Outside the main thread, this
+    context manager does nothing.
     """
     usual: dict[int, Any] = {}
     exits: list[SystemExit] = []
@@ -40,7 +43,7 @@ def interrupts_sent_to(listener: Callable[[BaseException], None]) -> Iterator[No
         yield
     finally:
         for number, handler in usual.items():
-            if signal.getsignal(number) is handle:  # A handler may have set another in its place.
+            if signal.getsignal(number) is handle:  # A handler may have installed another meanwhile.
                 signal.signal(number, handler)
     if exits:
         raise exits[0]

@@ -1,4 +1,4 @@
-"""Shows how far a long call has come: as a bar on a terminal, one changing line in a notebook, or else plain lines."""
+"""Shows the progress of a long call: as a bar on a terminal, one changing line in a notebook, or else plain lines."""
 
 import sys
 import time
@@ -10,10 +10,10 @@ from rich.console import Console
 
 from neatbots.terminal_text import harmless
 
-# Markup is off, so that names from users and servers stay text.
+# Markup is off, so that brackets in names from users and servers are not read as styles.
 notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True, force_jupyter=False)
 
-QUIET_SECONDS = 2.0  # A call that is done sooner prints no line.
+QUIET_SECONDS = 2.0  # With plain lines, a call that finishes sooner than this prints none.
 LINE_INTERVAL = 5.0  # Plain lines come this many seconds apart.
 REDRAW_INTERVAL = 0.25
 
@@ -22,7 +22,13 @@ Display = Callable[["Meter"], None]
 
 
 class Meter:
-    """Counts units of work, and estimates the time that is left."""
+    """Counts units of work, and estimates the time that is left.
+
+    Args:
+        unit: What is counted, such as "match".
+        total: The number of units in all, or None if that is not known yet.
+        display: Called with the meter after each update.
+    """
 
     def __init__(self, unit: str, total: int | None, display: Display) -> None:
         self.unit = unit
@@ -34,21 +40,24 @@ class Meter:
         self._began = time.monotonic()
 
     def set_total(self, done: int, total: int) -> None:
-        """Give a total that was not known at first. What was `done` by then does not count towards the pace."""
+        """Set the total. If it was unknown, the units already `done` are left out of the estimate of the pace."""
         if self.total is None:
             self._began = time.monotonic()
             self._done_before = done
         self.total = total
 
     def advance(self) -> None:
+        """Count one more unit as done, and clear the status."""
         self.update(self.done + 1)
 
     def update(self, done: int, status: str = "") -> None:
+        """Set the number of units done and the status text, and show them."""
         self.done = done
         self.status = harmless(status)
         self._display(self)
 
     def time_left(self) -> str:
+        """Return text such as "0:01:30 left", or an empty string if there is no estimate."""
         if self.total is None or not self._done_before < self.done < self.total:
             return ""
         seconds_each = (time.monotonic() - self._began) / (self.done - self._done_before)
@@ -61,7 +70,13 @@ class Meter:
 
 @contextmanager
 def progress_meter(unit: str, total: int | None, shown: bool = True) -> Iterator[Meter]:
-    """Show the progress of the work in this block, which is counted in `unit`s, such as "match"."""
+    """Give a `with` block a `Meter`, displayed in the way that suits the terminal, notebook or log.
+
+    Args:
+        unit: What is counted, such as "match".
+        total: The number of units in all, or None if that is not known yet.
+        shown: Whether to display anything.
+    """
     if not shown:
         yield Meter(unit, total, lambda meter: None)
     elif "ipykernel" in sys.modules:
@@ -74,7 +89,10 @@ def progress_meter(unit: str, total: int | None, shown: bool = True) -> Iterator
 
 
 def _throttled(display: Display, first_after: float, interval: float) -> Display:
-    """Show the meter only now and then. Once it has been shown, its end is shown too."""
+    """Wrap a display so that it first shows after `first_after` seconds, and then at most once per `interval`.
+
+    Once a meter has been shown at all, its final state is always shown too.
+    """
     due_at = time.monotonic() + first_after
     has_shown = False
 
@@ -109,7 +127,7 @@ def _bar(unit: str, total: int | None) -> Iterator[Display]:
     )
     # What a user's code prints meanwhile goes above the bar, unless it was meant for a file or a pipe.
     redirect = sys.stdout.isatty()
-    # It is drawn only when the work moves on, so it leaves a debugger's prompt alone.
+    # The bar is redrawn only when the work advances, so that it leaves a debugger's prompt alone.
     with Progress(*columns, console=notices, transient=True, auto_refresh=False, redirect_stdout=redirect) as bar:
         task = bar.add_task(unit, total=total, time_left="", status="")
 

@@ -1,4 +1,7 @@
-"""Our top-level packages have common names, and a user's file of the same name would be imported in their place."""
+"""Detects a user's file that hides one of our top-level packages.
+
+Those packages have common names, such as `sensors`, and Python would import a user's `sensors.py` in their place.
+"""
 
 import os
 import sys
@@ -9,10 +12,11 @@ PACKAGES = ("evolution", "gamebots_client", "gamebots_sim", "motors", "sensors")
 
 
 def check_packages() -> None:
-    """Raises ImportError, naming the user's file, if one of our packages cannot be imported because of it."""
+    """Raise ImportError, naming the user's file, if that file would be imported in place of one of our packages."""
     root = Path(__file__).resolve().parents[1]
     if sys.argv[:1] == ["-m"] and "neatbots" in sys.orig_argv and sys.path[0] == os.getcwd() != str(root):
-        sys.path.append(sys.path.pop(0))  # `python -m neatbots` has no need of the working folder before our packages.
+        # `python -m neatbots` puts the working folder first on the path. Move it last, behind our packages.
+        sys.path.append(sys.path.pop(0))
     for name in PACKAGES:
         found = (
             getattr(sys.modules[name], "__file__", None)

@@ -5,7 +5,7 @@ from typing import Any
 
 _UNSAFE = re.compile(
     "["
-    r"\x00-\x08\x0b-\x1f\x7f-\x9f"  # These are the control characters, but for the tab and the line feed.
+    r"\x00-\x08\x0b-\x1f\x7f-\x9f"  # The control characters, except for the tab and the line feed.
     r"\u2028\u2029"  # These break a line in some programs and not in others.
     r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f"  # These change the order or the shape of the text after them.
     r"\ud800-\udfff\ufffe\uffff"  # XML forbids these. A file name that is not in UTF-8 has such surrogates.
@@ -14,7 +14,7 @@ _UNSAFE = re.compile(
 
 
 def harmless(text: object) -> str:
-    """Put a question mark for each character that could restyle a screen, reorder a line or make a file invalid."""
+    """Return text with "?" for each character that could restyle a screen, reorder a line or corrupt a file."""
     return _UNSAFE.sub("?", str(text))
 
 

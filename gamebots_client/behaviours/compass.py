@@ -1,6 +1,10 @@
-"""Where to point a bot that steers for itself, so that it gets to a goal and gets away from where it sticks.
+"""The compass: the direction to show a bot that steers for itself, so that it reaches a goal and gets unstuck.
 
-Unlike a scripted bot, such a bot may never stop on a point, and may be unable to jump.
+An evolved bot is only shown this direction, and may or may not follow it. Unlike a scripted bot, it may never stop
+exactly on a point, and may be unable to jump, so the compass is more forgiving than `pathing.py`.
+
+A bot that stays in one small area is *confined*. The compass then *sweeps*: it ignores the graph and tries one
+direction after another until the bot gets away. A *wish* is the kind of goal that the bot's network bids highest for.
 """
 
 import numpy as np
@@ -25,45 +29,51 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
 
-LOOK_AHEAD = 130.0  # This many UU are a little over one tick's run, so that a bot is not sent past a corner.
-ENTRIES = 24  # The way into the graph is one of this many nearest points.
-TAKE_OFF = 65.0  # A running bot comes this near any point on its line, in some tick.
-STALL_SECONDS, GIVE_UP_SECONDS = 0.4, 0.9  # These are times without progress.
-LIFT_SECONDS = 3.5
+LOOK_AHEAD = 130.0  # In UU. Only a little over one tick's run, so that a bot is not sent past a corner.
+ENTRIES = 24  # The bot joins the graph at one of this many nearest points.
+TAKE_OFF = 65.0  # A running bot comes within this many UU of any point on its line, in some tick.
+STALL_SECONDS, GIVE_UP_SECONDS = 0.4, 0.9  # Seconds without progress until the bot is stalled, and until it has failed.
+LIFT_SECONDS = 3.5  # The time without progress that is allowed at a lift.
 ON_LIFT = 60.0  # Within this many UU of a lift's centre, a body is on its platform.
-LAUNCH_SPEED, LAUNCH_HEIGHT = 420.0, 160.0  # A body that is faster or higher over a pad than this has not just jumped.
+# A body that rises faster than LAUNCH_SPEED, or is higher over a jump pad than LAUNCH_HEIGHT, was thrown by the pad. An
+# ordinary jump does neither.
+LAUNCH_SPEED, LAUNCH_HEIGHT = 420.0, 160.0
 CONFINED_RADIUS, CONFINED_SECONDS = 300.0, 3.0
 FREE_RADIUS = 450.0  # A confined bot is free again this many UU from where it was confined.
 SWEEP_ANGLE = 2.4  # Turns of this many radians, the golden angle, never repeat a direction.
-HEADWAY = 180.0  # A direction is kept while the bot moves at this many UU/s.
+HEADWAY = 180.0  # A sweep keeps its direction while the bot moves faster than this many UU/s.
 LONELY_SECONDS = 15.0  # A bot is lonely once it has seen and heard nobody for this long.
-WISH_SECONDS = 10.0  # A lonely bot's new kind of goal is kept for this long, so that wavering does not pin it down.
+WISH_SECONDS = 10.0  # A lonely bot keeps a wish for this long, so that wavering between goals cannot stall it.
 LARGEST_BID = 1e300
-ESCAPE_SECONDS = 4.0  # A bot that has been confined is pointed to a busy place for this long, whatever it wishes.
+ESCAPE_SECONDS = 4.0  # After confinement, a bot is sent to a busy place for this long, whatever its wish.
 
 COURSE = record(
     active=BOOL,
     life=INT,
     goal=INT,
-    behind=INT,  # These four are as in a ROUTE.
+    behind=INT,  # This field and the next three mean the same as in pathing.ROUTE.
     ahead=INT,
     closest=REAL,
     progress_at=REAL,
-    anchor=VECTOR,  # The bot has stayed near this place since the next field's time.
+    anchor=VECTOR,  # The bot has stayed near this place since `anchored_at`.
     anchored_at=REAL,
-    sweeping=BOOL,  # The graph has not got it free, so the compass tries one direction after another.
+    sweeping=BOOL,  # Whether the compass is trying one direction after another to free the bot.
     heading=REAL,
     escape_until=REAL,
-    wish=INT,  # This kind of goal is kept until the next field's time.
+    wish=INT,  # This kind of goal is kept until `wish_until`.
     wish_until=REAL,
-    met_at=REAL,  # It last saw or heard somebody at this time.
+    met_at=REAL,  # When the bot last saw or heard somebody.
     setbacks=setbacks.SETBACKS,
 )
 
 
 @inner
 def look_further(nav: Nav, course: Record, memory: Record, percept: Record) -> None:
-    """Where nobody has been met for a while, any place is as likely to be busy as another. `memory` has GOALS."""
+    """Make a lonely bot explore, by choosing its next busy place at random and not by traffic.
+
+    If the bot has met nobody for a while, the other players are no more likely to be at the usual busy places than
+    anywhere else. `memory` is a `goals.GOALS` record.
+    """
     if percept.player_count > 0 or percept.noises.count > 0:
         course.met_at, course.wish_until = percept.time, 0.0
     elif _is_lonely(course, percept) and (percept.nav_point == memory.busy_place or not memory.has_busy_place):
@@ -72,7 +82,11 @@ def look_further(nav: Nav, course: Record, memory: Record, percept: Record) -> N
 
 @inner
 def heeded_bid(course: Record, percept: Record, goal: int, bid: float) -> float:
-    """An escape comes before a wish that was just taken up, and that before any bid."""
+    """Return the bid to use for a kind of goal.
+
+    Escaping from confinement outranks everything. Next comes a wish that is being kept, and then the network's own
+    `bid`.
+    """
     if goal == goals.Goal.BUSY_PLACE and percept.time < course.escape_until:
         return np.inf
     return LARGEST_BID if goal == course.wish and percept.time < course.wish_until else bid
@@ -80,6 +94,7 @@ def heeded_bid(course: Record, percept: Record, goal: int, bid: float) -> float:
 
 @inner
 def note_wish(course: Record, percept: Record, goal: int) -> None:
+    """Record the kind of goal that was chosen. If it has changed and the bot is lonely, keep it for WISH_SECONDS."""
     if goal != course.wish:
         course.wish, course.wish_until = goal, percept.time + WISH_SECONDS if _is_lonely(course, percept) else 0.0
 
@@ -91,7 +106,11 @@ def _is_lonely(course: Record, percept: Record) -> bool:
 
 @inner
 def follow(nav: Nav, course: Record, percept: Record, goal: int, heeded: bool) -> bool:
-    """Bring the course up to date, and say whether there is one. Only a compass that is `heeded` counts failures."""
+    """Bring a course up to date for a trip to the nav point `goal`, and return whether there is a way to show.
+
+    `heeded` says whether the bot is trying to follow this compass. Only then does a lack of progress count as a
+    failure.
+    """
     was_sweeping, lost = course.sweeping, not course.active or course.life != percept.life
     course.goal = goal
     _watch_confinement(nav, course, percept, goal, heeded and not lost)
@@ -131,7 +150,7 @@ def _watch_confinement(nav: Nav, course: Record, percept: Record, goal: int, cou
 
 @inner
 def _lift_wait(nav: Nav, course: Record, percept: Record) -> float:
-    """The seconds for which the bot may get nowhere because it is at a lift."""
+    """Return the extra seconds without progress that are allowed because the bot is at a lift."""
     ahead = nav.points[course.ahead]
     near = is_within(flat(offset(percept.location, ahead.location)), CONFINED_RADIUS)
     return LIFT_SECONDS if near and ahead.kind == PointKind.LIFT_CENTRE else 0.0
@@ -174,7 +193,7 @@ def _has_failed(nav: Nav, course: Record, percept: Record, goal: int) -> bool:
         course.closest, course.progress_at = min(length(gap), course.closest), now
     if now - course.progress_at < max(_lift_wait(nav, course, percept), GIVE_UP_SECONDS):
         return False
-    if course.ahead == goal and flat_length(gap) < LOOK_AHEAD:  # It is there, and what it came for cannot be had.
+    if course.ahead == goal and flat_length(gap) < LOOK_AHEAD:  # The bot is at its goal but cannot get the item.
         setbacks.note(course.setbacks, setbacks.GOAL, goal, now)
     else:
         setbacks.note(course.setbacks, course.behind, course.ahead, now)
@@ -193,13 +212,14 @@ def _enter(nav: Nav, course: Record, percept: Record, goal: int) -> None:
             distance = separation(here, place_of(nav, point))
             if distance < least and not setbacks.is_barred(course.setbacks, setbacks.ENTRY, point, percept.time):
                 entry, least = point, distance
-                if rank == 0:  # That is the nearest of all.
+                if rank == 0:  # No later point can be nearer.
                     break
     pathing.make_for(course, percept, NO_POINT, entry)
 
 
 @inner
 def waypoint(nav: Nav, course: Record, percept: Record, goal: int) -> Vec:
+    """Return the place that the bot should head for, which is a little past the next nav point where that is safe."""
     here, place = vec(percept.location), place_of(nav, course.ahead)
     if course.sweeping:
         return along(here, facing(course.heading, 0.0), LOOK_AHEAD)
@@ -214,7 +234,7 @@ def waypoint(nav: Nav, course: Record, percept: Record, goal: int) -> Vec:
 
 @inner
 def is_waiting(nav: Nav, course: Record, percept: Record) -> bool:
-    """Whether the body is on a lift that has yet to carry it to its exit."""
+    """Return whether the bot is on a lift that has yet to carry it to its exit."""
     centre = nav.points[course.ahead]
     return (
         centre.kind == PointKind.LIFT_CENTRE
@@ -225,11 +245,12 @@ def is_waiting(nav: Nav, course: Record, percept: Record) -> bool:
 
 @inner
 def is_stalled(nav: Nav, course: Record, percept: Record) -> bool:
-    """A bot that waits for a lift, or is in the air, is not stalled."""
+    """Return whether the bot has stopped making progress, other than by waiting for a lift or being in the air."""
     at_lift = nav.points[course.ahead].kind == PointKind.LIFT_CENTRE and not course.sweeping
     return percept.time - course.progress_at > STALL_SECONDS and percept.velocity[2] == 0 and not at_lift
 
 
 @inner
 def needs_jump(nav: Nav, course: Record) -> bool:
+    """Return whether the link that the bot is on needs a jump."""
     return not course.sweeping and course.behind != NO_POINT and bool(nav.trips[course.behind, course.ahead].jump)

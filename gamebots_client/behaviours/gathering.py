@@ -1,4 +1,7 @@
-"""Getting about in Defend and Gather, as a weighted sum of directions. The scripts and the motors share it."""
+"""Steering in Defend and Gather, as a weighted sum of directions. The scripted players and the motors share it.
+
+Each direction is called a *pull*. The caller sets a weight for each pull in a WAYS record, and `blend` adds them up.
+"""
 
 import math
 from enum import IntEnum
@@ -15,25 +18,27 @@ from gamebots_client.level.navgraph import Nav, nearest_point
 from gamebots_client.play.calls import is_fresh, loudest_call
 from gamebots_client.play.percepts import NOBODY, nearest_player
 
-ARRIVED = 70.0  # A place pulls no more once it is this many UU near.
-STRAIGHT = 220.0  # A place this near is made for in a straight line.
-ROAM_SECONDS = 20.0  # A place to roam to is given up after this long.
-FAR_ENOUGH = 1000.0  # A place to escape to is the better for being farther, up to this many UU.
-HEAD_START_WORTH = 2.0  # A UU of head start on the enemy is worth this many of distance.
-LOYALTY = 150.0  # Another place must be this much better than the one that it is making for.
-LEAST_WEIGHT = 0.05
+ARRIVED = 70.0  # A place stops pulling once it is within this many UU.
+STRAIGHT = 220.0  # The bot heads straight for a place within this many UU, ignoring the nav graph.
+ROAM_SECONDS = 20.0  # The bot gives up a roaming destination after this long.
+FAR_ENOUGH = 1000.0  # A farther refuge scores higher, up to this many UU.
+HEAD_START_WORTH = 2.0  # In a refuge's score, one UU of head start on the enemy is worth this many of distance.
+LOYALTY = 150.0  # The bot changes its refuge only for one that scores this much higher.
+LEAST_WEIGHT = 0.05  # A pull with a smaller weight is skipped.
 
 
 class Pull(IntEnum):
-    RESOURCE = 0  # This is the way to the nearest resource that is not used up.
-    ROAM = 1  # This is the way to one random place after another.
-    ENEMY = 2  # This points straight at the nearest enemy in view.
-    AROUND = 3  # This is across that line, to the side that the body is already moving to.
-    FIRST_CALL = 4  # These two are the ways to the teammates who call the first signal and the second most loudly.
-    SECOND_CALL = 5
-    SHARED = 6  # This is the way to the resource that is nearest for itself and all who have just called, together.
-    ESCAPE = 7  # This is the way to a far place that it would reach before the nearest enemy in view.
-    HOME = 8  # This is the way back to where it started.
+    """The directions that can be blended."""
+
+    RESOURCE = 0  # Towards the nearest resource that is not used up.
+    ROAM = 1  # Towards one random place after another.
+    ENEMY = 2  # Straight at the nearest enemy in view.
+    AROUND = 3  # At right angles to that enemy, on the side to which the bot is already moving.
+    FIRST_CALL = 4  # Towards the teammate whose call has the highest first signal.
+    SECOND_CALL = 5  # The same for the second signal.
+    SHARED = 6  # Towards the resource nearest the centre of the bot and the teammates that have just called.
+    ESCAPE = 7  # Towards a distant refuge that the bot would reach before the nearest enemy in view.
+    HOME = 8  # Back to where the bot started.
 
 
 PULL_NAMES = ("resource", "roam", "enemy", "around", "call.0", "call.1", "shared", "escape", "home")
@@ -42,7 +47,7 @@ WAYS = record(
     roaming=BOOL,
     roam_to=INT,
     roam_until=REAL,
-    weights=(REAL, len(Pull)),  # Whoever steers sets these in each tick.
+    weights=(REAL, len(Pull)),  # The caller sets these in each tick.
     resource=compass.COURSE,
     shared=compass.COURSE,
     has_start=BOOL,
@@ -58,7 +63,7 @@ WAYS = record(
 
 @inner
 def nearest_resource(nav: Nav, percept: Record) -> tuple[int, float]:
-    """Returns its number, or NOBODY, and the length of the way to it."""
+    """Return the index of the nearest resource that is not used up, or NOBODY, and the path length to it."""
     best, least = NOBODY, np.inf
     for number in range(percept.resource_count):
         resource = percept.resources[number]
@@ -74,6 +79,7 @@ def nearest_resource(nav: Nav, percept: Record) -> tuple[int, float]:
 
 @inner
 def shared_resource(nav: Nav, percept: Record) -> int:
+    """Return the index of the resource nearest the centre of the bot and its calling teammates, or NOBODY."""
     total, count = vec(percept.location), 1
     for call in percept.calls[: percept.call_count]:
         if is_fresh(percept, call):
@@ -89,7 +95,7 @@ def shared_resource(nav: Nav, percept: Record) -> int:
 
 @inner
 def way_to(nav: Nav, course: Record, percept: Record, place: Vec, heeded: bool) -> Vec:
-    """The direction in which to go for a place, or zero once it is reached."""
+    """Return the horizontal unit direction in which to go for a place, or zero once the bot has arrived."""
     here, goal = vec(percept.location), nearest_point(nav, place, percept.nav_point)
     gap = flat(sub(place, here))
     if percept.nav_point == goal or max(flat_length(gap), path_length(nav, percept.nav_point, goal)) < STRAIGHT:
@@ -110,14 +116,17 @@ def _roam(nav: Nav, ways: Record, percept: Record, heeded: bool) -> Vec:
 
 @inner
 def _distance(nav: Nav, place: Vec, near: int, point: int) -> float:
-    """The length of the way to a nav point from a place, whose nearest nav point is `near`."""
+    """Estimate the path length from a place to a nav point. `near` is the nav point nearest that place."""
     least = path_length(nav, near, point) - flat_length(sub(place, place_of(nav, near)))
     return max(least, flat_length(sub(place, place_of(nav, point))))
 
 
 @inner
 def _escape(nav: Nav, ways: Record, percept: Record, enemy: Vec) -> Vec:
-    """Running straight away ends in a corner. A far place lies along the wall, or at worst past the enemy."""
+    """Return the direction to the best refuge from an enemy.
+
+    Running straight away would end in a corner. A distant refuge leads along the wall, or at worst past the enemy.
+    """
     here, beside_enemy = vec(percept.location), nearest_point(nav, enemy, percept.nav_point)
     best, highest = int(ways.refuge), -np.inf
     for point in range(len(nav.points)):
@@ -167,9 +176,10 @@ def _direction(nav: Nav, ways: Record, percept: Record, pull: int, heeded: bool)
 
 @inner
 def blend(nav: Nav, ways: Record, percept: Record) -> Vec:
-    """The sum of the directions by `ways.weights`.
+    """Return the sum of the pulls' directions, each multiplied by its entry in `ways.weights`.
 
-    Only the strongest pull takes a lack of progress as a failure, and only at a run with no enemy in view.
+    A lack of progress counts as a failure only for the strongest pull, and only while the bot is running with no enemy
+    in view.
     """
     if not ways.has_start:
         ways.has_start = True
@@ -184,6 +194,7 @@ def blend(nav: Nav, ways: Record, percept: Record) -> Vec:
 
 @inner
 def is_about_enemy(pull: int) -> bool:
+    """Return whether a pull exists only while an enemy is in view."""
     return pull == Pull.ENEMY or pull == Pull.AROUND or pull == Pull.ESCAPE
 
 
@@ -198,5 +209,6 @@ def _strongest(weights: Array) -> int:
 
 @inner
 def clear_weights(ways: Record) -> None:
+    """Set every pull's weight to zero."""
     for pull in range(len(ways.weights)):
         ways.weights[pull] = 0.0

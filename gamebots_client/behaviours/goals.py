@@ -1,4 +1,4 @@
-"""Places worth going to, judged from percepts alone: items, busy places, and where an enemy was."""
+"""Chooses places worth going to, from percepts alone: items, busy places, teammates, and where an enemy was."""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -18,20 +18,22 @@ from gamebots_client.play.calls import loudest_call, nearest_company
 from gamebots_client.play.percepts import NOBODY, has_died, is_loaded, nearest_player
 
 LEAD_LIFE = 6.0  # The last known place of an enemy is worth going to for this many seconds.
-BUSY_DRAWS = 12
-LEAST_TRIP = 600.0  # This is in UU.
-TOGETHER = 400.0
+BUSY_DRAWS = 12  # A busy place is the busiest of this many random nav points.
+LEAST_TRIP = 600.0  # A busy place must be more than this many UU away by path.
+TOGETHER = 400.0  # A teammate within this many UU is too near to be a goal.
 
 
 class Goal(IntEnum):
+    """The kinds of place that a bot can go to. A busy place is a nav point that many routes to items pass through."""
+
     BUSY_PLACE = 0
-    WEAPON = 1  # This is an ordinary gun that the bot lacks, or has emptied.
+    WEAPON = 1  # An ordinary gun that the bot lacks, or has emptied.
     HEALTH = 2
     ARMOR = 3  # Double damage counts as armor here.
     AMMO = 4
-    ENEMY = 5  # This is where an enemy was last seen or heard.
-    TEAMMATE = 6  # This is the nearest one that is in view or has just called.
-    CALL = 7  # This is the teammate in whose call the first signal is highest.
+    ENEMY = 5  # Where an enemy was last seen or heard.
+    TEAMMATE = 6  # The nearest teammate that is in view or has just called.
+    CALL = 7  # The teammate whose call has the highest first signal.
 
 
 GOAL_NAMES = tuple(goal.name.lower() for goal in Goal)
@@ -42,13 +44,14 @@ GOALS = record(
     life=INT,
     has_busy_place=BOOL,
     busy_place=INT,
-    enemy=INT,  # This is the enemy's id, or NOBODY for a noise.
+    enemy=INT,  # The enemy's id, or NOBODY for a noise.
     enemy_point=INT,
     enemy_until=REAL,
-    knows_items=BOOL,  # The next field has been filled in this tick.
+    knows_items=BOOL,  # Whether `items` has been filled in this tick.
     items=NEAREST_ITEMS,
 )
-# Each pickup serves one goal at most. Those of a goal begin its row, which ends with at least one NO_PICKUP.
+# PICKUPS_OF has a row for each goal, listing the pickups that serve it and padded with at least one NO_PICKUP. Each
+# pickup serves at most one goal.
 NO_PICKUP = -1
 _GOAL_OF = {
     Category.WEAPON: Goal.WEAPON,
@@ -62,12 +65,16 @@ PICKUPS_OF = np.array([row + [NO_PICKUP] * (len(_SERVED) - len(row)) for row in 
 
 
 def goal_numbers(names: Iterable[str]) -> np.ndarray:
+    """Convert names of goals to an array of their `Goal` values."""
     return np.array([GOAL_NAMES.index(name) for name in names], np.int64)
 
 
 @inner
 def remember(nav: Nav, goals: Record, percept: Record, hearing: bool) -> None:
-    """Call once a tick, before `find_goal`."""
+    """Update a GOALS record with where an enemy was, and draw the next busy place if one is needed.
+
+    Call it once a tick, before `find_goal`. With `hearing`, a noise counts as a sign of an enemy.
+    """
     goals.knows_items = False
     if goals.life != percept.life:
         goals.life, goals.has_busy_place, goals.enemy_until = percept.life, False, 0.0
@@ -86,7 +93,7 @@ def remember(nav: Nav, goals: Record, percept: Record, hearing: bool) -> None:
 
 @inner
 def draw_busy_place(nav: Nav, goals: Record, here: int, draws: int) -> int:
-    """The busiest of a few points drawn at random."""
+    """Return the busiest of `draws` random nav points that are reachable and not too near, or else `here`."""
     best, most = here, -1.0
     for _ in range(draws):
         number = int(draw(goals) * len(nav.points))
@@ -102,7 +109,7 @@ def draw_busy_place(nav: Nav, goals: Record, here: int, draws: int) -> int:
 
 @inner
 def find_goal(nav: Nav, goals: Record, percept: Record, goal: int) -> int:
-    """The nav point to go to, or NO_POINT if the bot knows of none."""
+    """Return the nav point to go to for a kind of goal, or NO_POINT if the bot knows of none."""
     if goal == Goal.BUSY_PLACE:
         return int(goals.busy_place)
     if goal == Goal.ENEMY:
@@ -123,7 +130,7 @@ def find_goal(nav: Nav, goals: Record, percept: Record, goal: int) -> int:
 
 @inner
 def _find_teammate(nav: Nav, percept: Record, goal: int) -> int:
-    """A teammate who is this near already is no goal."""
+    """Return the nav point of the teammate to go to, or NO_POINT if there is none or it is already near."""
     far, place = nearest_company(percept)
     if goal == Goal.CALL:
         call = loudest_call(percept, 0)
@@ -137,6 +144,7 @@ def _find_teammate(nav: Nav, percept: Record, goal: int) -> int:
 
 @inner
 def serves(percept: Record, pickup: int, goal: int) -> bool:
+    """Return whether a kind of pickup belongs to this goal, and the bot is short of what it gives."""
     facts = PICKUP_TABLE[pickup]
     if facts.category == Category.WEAPON:
         return goal == Goal.WEAPON and ASSAULT_RIFLE < pickup < REDEEMER and not is_loaded(percept, pickup)

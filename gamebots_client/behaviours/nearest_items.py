@@ -1,4 +1,4 @@
-"""The nearest item of each kind that a bot believes to be there, by the nav graph."""
+"""Finds the nearest item of each kind that a bot believes to be there, by path length."""
 
 import numpy as np
 
@@ -9,15 +9,16 @@ from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav
 from gamebots_client.play.percepts import item_is_there
 
-# An item's rank is its distance and then its number in one integer, so that the nearest is found without a branch.
+# An item's rank packs its distance and its index into one integer, so that `min` finds the nearest without a branch.
 RANKS_PER_UU = 2.0**23  # A path's length has single precision, and is at least 1 UU, so this loses nothing.
-FARTHEST = 2.0**29  # This many UU stand for no way.
-NO_RANK = int(FARTHEST * RANKS_PER_UU) * MAX_ITEMS  # This rank and those above it are no item's.
-NEAREST_ITEMS = (np.int64, len(PICKUP_NAMES) + 1)  # There is a rank for each pickup, and one that is never filled.
+FARTHEST = 2.0**29  # This distance in UU stands for there being no path.
+NO_RANK = int(FARTHEST * RANKS_PER_UU) * MAX_ITEMS  # This rank, or any above it, means that there is no item.
+NEAREST_ITEMS = (np.int64, len(PICKUP_NAMES) + 1)  # A rank for each kind of pickup, and a spare that stays NO_RANK.
 
 
 @inner
 def find_nearest_items(nav: Nav, percept: Record, ranks: Array) -> None:
+    """Fill `ranks` with the rank of the nearest available item of each kind of pickup."""
     for place in range(len(ranks)):
         ranks[place] = NO_RANK
     for number in range(len(nav.items)):
@@ -29,4 +30,5 @@ def find_nearest_items(nav: Nav, percept: Record, ranks: Array) -> None:
 
 @inner
 def point_of_rank(nav: Nav, rank: int) -> int:
+    """Return the nav point of the item that a rank stands for, or NO_POINT if it stands for none."""
     return int(nav.items[rank % MAX_ITEMS].point) if rank < NO_RANK else NO_POINT

@@ -1,4 +1,7 @@
-"""Following the nav graph from percepts alone: which point to make for next, and noticing when that fails."""
+"""Follows the nav graph from percepts alone: chooses the next point to run to, and notices when the bot is stuck.
+
+`travel` is the entry point. A ROUTE record holds the state of one bot's trip.
+"""
 
 from enum import IntEnum
 
@@ -11,18 +14,20 @@ from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
 from gamebots_client.play.orders import Leap, run_to
 
-REACH = 50.0  # A point counts as reached within this many UU on the flat.
+REACH = 50.0  # A point counts as reached within this horizontal distance, in UU.
 STOREY = 70.0  # A point more than this many UU above or below is not reached.
 LANE = 45.0  # A body is on a link within this many UU to each side of it.
-ASTRAY = 160.0  # A body this many UU off its link has been thrown off, or steers for itself.
-PROGRESS = 30.0  # A body counts as getting on when it comes this many UU nearer.
+ASTRAY = 160.0  # A body this many UU off its link has left it, by a push or by its own steering.
+PROGRESS = 30.0  # Coming this many UU nearer to the next point counts as progress.
 PROGRESS_TIMEOUT = 1.0  # Another way is tried after this many seconds without progress.
-LIFT_TIMEOUT = 8.0
-ATTEMPTS = 4
+LIFT_TIMEOUT = 8.0  # The same at a lift, which the bot may have to wait for.
+ATTEMPTS = 4  # A trip fails after more than this many falls, or failures in a row.
 RUN_UP = 110.0  # A jump link is jumped within this many UU of its start, which is one tick's run.
 
 
 class Progress(IntEnum):
+    """The state of a trip."""
+
     UNDER_WAY = 0
     ARRIVED = 1
     FAILED = 2  # The bot is stuck, or there is no path.
@@ -31,35 +36,38 @@ class Progress(IntEnum):
 ROUTE = record(
     active=BOOL,
     life=INT,
-    behind=INT,  # This is the point last passed, or NO_POINT on the way to the first.
+    behind=INT,  # The point last passed, or NO_POINT on the way to the first.
     ahead=INT,
-    closest=REAL,  # This is the least distance yet to the point ahead.
+    closest=REAL,  # The least distance yet to the point ahead.
     progress_at=REAL,
-    failures=INT,  # Failures are counted since it last passed a point.
-    falls=INT,  # Falls are counted over the whole trip.
-    shunned=(INT, ATTEMPTS),  # It could not reach these points from where it was.
-    blocked=BOOL,  # It has just given a point up.
+    failures=INT,  # Counted since the bot last passed a point.
+    falls=INT,  # Counted over the whole trip.
+    shunned=(INT, ATTEMPTS),  # The points that the bot could not reach from where it was.
+    blocked=BOOL,  # Whether the bot gave up on a point in this tick.
 )
 
 
 @inner
 def place_of(nav: Nav, point: int) -> Vec:
+    """Return the location of a nav point."""
     return vec(nav.points[point].location)
 
 
 @inner
 def path_length(nav: Nav, start: int, end: int) -> float:
+    """Return the length in UU of the shortest path between two nav points, which is infinite if there is none."""
     return float(nav.trips[np.uint32(start), np.uint32(end)].distance)
 
 
 @inner
 def next_point(nav: Nav, start: int, end: int) -> int:
+    """Return the point after `start` on the shortest path to `end`, or `start` itself if there is no further point."""
     return int(nav.trips[np.uint32(start), np.uint32(end)].next)
 
 
 @inner
 def track(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
-    """Bring `route.ahead` up to date for a trip to `goal`, which may change from call to call."""
+    """Bring `route.ahead` up to date for a trip to the nav point `goal`, which may change from call to call."""
     here = vec(percept.location)
     route.blocked = False
     if not route.active or route.life != percept.life:
@@ -83,7 +91,7 @@ def track(nav: Nav, route: Record, percept: Record, goal: int) -> Progress:
 
 @inner
 def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -> None:
-    """Order the run along a route that `track` has brought up to date."""
+    """Write the order that runs, and jumps if necessary, along a route that `track` has brought up to date."""
     here, first = vec(percept.location), place_of(nav, route.ahead)
     second = place_of(nav, next_point(nav, route.ahead, goal))
     kind = nav.points[route.ahead].kind
@@ -101,7 +109,12 @@ def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) ->
 
 @inner
 def travel(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -> bool:
-    """Track and steer. False once it has arrived, or cannot get there."""
+    """Write this tick's order for a trip to the nav point `goal`.
+
+    Returns:
+        True while the trip is under way. False once the bot has arrived or cannot get there, and then no order is
+        written.
+    """
     under_way = track(nav, route, percept, goal) == Progress.UNDER_WAY
     if under_way:
         steer(nav, route, percept, goal, order)
@@ -110,18 +123,20 @@ def travel(nav: Nav, route: Record, percept: Record, goal: int, order: Record) -
 
 @inner
 def leap_for(gap: Vec) -> Leap:
+    """Choose a single or a double jump, to cover the offset `gap`."""
     return Leap.DOUBLE if gap[2] > LANE or flat_length(gap) > 2 * RUN_UP else Leap.SINGLE
 
 
 @inner
 def is_at(here: Vec, place: Vec) -> bool:
+    """Return whether a body at `here` is near enough to a place to have reached it."""
     gap = sub(place, here)
     return flat_length(gap) < REACH and abs(gap[2]) < STOREY
 
 
 @inner
 def off_link(here: Vec, start: Vec, end: Vec) -> Vec:
-    """Returns the offset to the body from the nearest place on a link, seen from above."""
+    """Return the offset to the body from the place on a link that is nearest when seen from above."""
     link = sub(end, start)
     share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
     return sub(here, along(start, link, clamp(share, 0.0, 1.0)))
@@ -135,10 +150,11 @@ def _is_on_link(here: Vec, start: Vec, end: Vec) -> bool:
 
 @inner
 def has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
+    """Return whether the body has reached `route.ahead`, and can head for the `following` point."""
     place, onward = place_of(nav, route.ahead), place_of(nav, following)
     kind = nav.points[route.ahead].kind
-    # A lift is reached when the body is over the platform, and has been carried up to the exit or has fallen towards
-    # it.
+    # A lift's centre is passed when the body is over the platform and has been carried up to the exit, or has fallen
+    # towards the exit.
     if kind == PointKind.LIFT_CENTRE:
         top = onward[2] if route.behind == NO_POINT else max(onward[2], place_of(nav, route.behind)[2] - 2 * STOREY)
         return flat_length(sub(place, here)) < 2 * REACH and onward[2] - LANE / 2 < here[2] < top + STOREY
@@ -155,6 +171,7 @@ def has_passed(nav: Nav, route: Record, here: Vec, following: int) -> bool:
 
 @inner
 def is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
+    """Return whether the bot must rejoin the graph, because it has left its link or the goal has moved."""
     if route.behind == NO_POINT:
         return False
     here, behind, ahead = vec(percept.location), place_of(nav, route.behind), place_of(nav, route.ahead)
@@ -167,6 +184,7 @@ def is_astray(nav: Nav, route: Record, percept: Record, goal: int) -> bool:
 
 @inner
 def has_fallen(nav: Nav, route: Record, percept: Record) -> bool:
+    """Return whether the bot is well below both ends of its link."""
     behind = place_of(nav, route.behind)[2] if nav.points[route.behind].kind != PointKind.LIFT_CENTRE else np.inf
     return percept.location[2] < min(behind, place_of(nav, route.ahead)[2]) - STOREY
 
@@ -208,12 +226,13 @@ def skip_entry(nav: Nav, route: Record, percept: Record, goal: int) -> None:
 
 @inner
 def _is_plain(nav: Nav, point: int, goal: int) -> bool:
-    """Whether the way on from a point is an ordinary run, which may be joined anywhere."""
+    """Return whether the link from a point towards the goal is an ordinary run, which may be joined anywhere."""
     return nav.points[point].kind <= PointKind.ITEM and not nav.trips[point, goal].jump
 
 
 @inner
 def make_for(route: Record, percept: Record, behind: int, ahead: int) -> None:
+    """Put the route on the link from `behind` to `ahead`, and start measuring progress afresh."""
     route.behind, route.ahead = behind, ahead
     route.closest, route.progress_at = np.inf, percept.time
 
@@ -230,7 +249,7 @@ def _watch_progress(nav: Nav, route: Record, percept: Record, goal: int) -> Prog
         if route.behind == NO_POINT or route.failures > 0:
             route.shunned[route.failures] = route.ahead
         else:
-            # Perhaps it only cut a corner, so it goes back and takes the link again.
+            # The bot may only have cut a corner, so it goes back and takes the same link again.
             route.shunned[route.failures] = NO_POINT
         route.failures += 1
         route.blocked = True

@@ -1,4 +1,8 @@
-"""A bot's memory of the links, ways into the nav graph and goals that it has failed at, so that it tries others."""
+"""Remembers where a bot has failed, so that the compass sends it elsewhere for a while.
+
+A setback is a link that the bot could not cross, a point at which it could not join the nav graph, or a goal that it
+could not reach. A setback that is *barred* is avoided until it expires.
+"""
 
 from gamebots_client.behaviours import goals
 from gamebots_client.behaviours.nearest_items import NO_RANK, point_of_rank
@@ -7,10 +11,10 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import INT, REAL, Record, record
 from gamebots_client.level.navgraph import NO_POINT, Nav
 
-KEPT = 24
-# In place of a link's start, these say that its end was a way into the graph, or was a goal.
+KEPT = 24  # The size of the ring buffer of setbacks.
+# Special values of a setback's `start`. They mean that `end` is a point for joining the graph, or a goal.
 ENTRY, GOAL = NO_POINT, -2
-ENTRY_SECONDS, GOAL_SECONDS, LINK_SECONDS = 8.0, 20.0, 45.0
+ENTRY_SECONDS, GOAL_SECONDS, LINK_SECONDS = 8.0, 20.0, 45.0  # How long each kind of setback lasts.
 GOAL_TRIES = 3
 
 SETBACK = record(start=INT, end=INT, until=REAL, barred=INT)
@@ -19,7 +23,11 @@ SETBACKS = record(next=INT, barring_until=REAL, ring=(SETBACK, KEPT))
 
 @inner
 def note(setbacks: Record, start: int, end: int, now: float) -> None:
-    """A link is barred only at its second failure, since the first may have come of cutting a corner."""
+    """Record a setback at the time `now`.
+
+    An entry point or a goal is barred at once. A link is barred only at its second failure, since the first may have
+    come from cutting a corner.
+    """
     until = now + (LINK_SECONDS if start >= 0 else ENTRY_SECONDS if start == ENTRY else GOAL_SECONDS)
     place, barred = setbacks.next, start < 0
     for number in range(KEPT):
@@ -36,6 +44,7 @@ def note(setbacks: Record, start: int, end: int, now: float) -> None:
 
 @inner
 def is_barred(setbacks: Record, start: int, end: int, now: float) -> bool:
+    """Return whether a link, an entry point or a goal is barred at the time `now`."""
     for number in range(KEPT if now < setbacks.barring_until else 0):
         setback = setbacks.ring[number]
         if setback.end == end and setback.start == start and setback.barred and setback.until > now:
@@ -65,7 +74,10 @@ def _is_open(nav: Nav, setbacks: Record, percept: Record, goal: int) -> bool:
 
 @inner
 def find_open_goal(nav: Nav, setbacks: Record, memory: Record, percept: Record, goal: int) -> int:
-    """As `goals.find_goal`, but it passes over what is barred. A busy place that is barred is drawn again next tick."""
+    """Find a goal as `goals.find_goal` does, but skip any that is barred, or lies beyond a barred link.
+
+    A barred busy place is still returned, and another is drawn in the next tick.
+    """
     for _ in range(GOAL_TRIES):
         point = goals.find_goal(nav, memory, percept, goal)
         if point == NO_POINT or _is_open(nav, setbacks, percept, point):

@@ -1,4 +1,4 @@
-"""Whom to fight and what to dodge, judged from percepts alone."""
+"""Chooses whom to fight and what to dodge, from percepts alone."""
 
 import numpy as np
 
@@ -10,21 +10,27 @@ from gamebots_client.level.weapon_traits import SPLASH_RADII
 from gamebots_client.play.percepts import NOBODY, find_player, nearest_player
 
 NO_SHOT = -1
-VERY_FAR, MUCH_CLOSER = 1500.0, 0.5  # The first is in UU, and the second is a share of that enemy's distance.
-AIMING_WIDTH = 20 * DEGREE
-WARNING_SECONDS = 2.0
+# The bot leaves a wounded foe only if that is over VERY_FAR UU away, and another is within MUCH_CLOSER of the distance.
+VERY_FAR, MUCH_CLOSER = 1500.0, 0.5
+AIMING_WIDTH = 20 * DEGREE  # An enemy that faces the bot to within this angle may be aiming at it.
+WARNING_SECONDS = 2.0  # A projectile is a threat if it arrives within this time.
 
 FOE = record(id=INT, chosen=BOOL, wounded=BOOL)  # A foe is wounded if the bot has hurt it since choosing it.
 
 
 @inner
 def distance_to(percept: Record, index: int) -> float:
+    """Return the distance in UU to the opponent at this index of `players`."""
     return length(offset(percept.location, percept.players[index].location))
 
 
 @inner
 def choose_foe(foe: Record, percept: Record) -> int:
-    """A place in `players`, or NOBODY: one that the bot has wounded, or else its attacker, or else the nearest."""
+    """Choose the opponent to fight, and return its index in `players`, or NOBODY if none is in view.
+
+    The bot prefers an opponent that it has wounded, then one that is attacking it, and then the nearest. `foe` is the
+    FOE record that remembers the choice.
+    """
     index, kept = nearest_player(percept), find_player(percept, foe.id) if foe.chosen else NOBODY
     if kept != NOBODY and (foe.wounded or percept.news.hit_enemy):
         far = distance_to(percept, kept)
@@ -40,7 +46,7 @@ def choose_foe(foe: Record, percept: Record) -> int:
 
 @inner
 def _attacker(percept: Record, otherwise: int) -> int:
-    """Returns the player that faces the bot most squarely, among those in view that are firing."""
+    """Return the index of the firing opponent that faces the bot most squarely, or `otherwise` if none faces it."""
     best, least = otherwise, AIMING_WIDTH
     for index in range(percept.player_count):
         enemy = percept.players[index]
@@ -52,10 +58,11 @@ def _attacker(percept: Record, otherwise: int) -> int:
 
 @inner
 def incoming_shot(percept: Record) -> int:
-    """The place in `projectiles` of the first that will hit the bot or burst near it, or NO_SHOT.
+    """Return the index in `projectiles` of the first that will hit the bot or explode near it, or NO_SHOT.
 
-    A shot names no owner, but the bot's own fly away from it. Nor is it known where one will meet a wall, so it is
-    taken to burst where it comes nearest, unless it has reached the height of the bot's floor by then.
+    A projectile does not name its owner, but the bot's own are flying away from it and so are skipped. The bot cannot
+    know where a projectile will meet a wall. It assumes an explosion at the point of closest approach, or where the
+    projectile comes down to the height of the bot's floor if that is sooner.
     """
     best, soonest = NO_SHOT, WARNING_SECONDS
     for number in range(percept.projectiles.count):

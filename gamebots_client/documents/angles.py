@@ -1,4 +1,4 @@
-"""Notices angles that were written in radians, in a file that takes degrees."""
+"""Detects angles that were written in radians, in a file that takes degrees."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,10 @@ ROUNDING = 0.02  # A quarter turn may be written as 1.57, or as 1.56.
 
 
 def are_radians(angles: Sequence[float]) -> bool:
-    """Whether all are within a turn in radians, and one is an angle such as 1.57, which nobody means in degrees."""
+    """Guess whether a list of angles was written in radians by mistake.
+
+    It was if all are within one turn in radians, and one is a value such as 1.57, which nobody would mean in degrees.
+    """
     if any(abs(angle) > math.tau + ROUNDING for angle in angles):
         return False
     odd = [angle for angle in angles if abs(angle) > USUAL_STEP and angle % 0.5]

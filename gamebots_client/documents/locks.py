@@ -15,13 +15,20 @@ NO_LOCKS = {errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP, errno.E
 
 @contextmanager
 def locked(lock_file: Path, *, wait: float = 0.0) -> Iterator[None]:
-    """Hold the lock on `lock_file`, waiting up to `wait` seconds for another holder to let go.
+    """Hold an exclusive lock for the duration of a `with` block.
 
-    The operating system drops its own lock however the holder ends. Where it has none, the lock is a second file,
-    with `.held` added to the name, that records the holder. A dead holder on this machine is then replaced. One on
-    another machine cannot be told from a live one, so the error says which file to delete.
+    Normally this is the operating system's lock, which is released however the holder ends. On a file system without
+    locks, it is a second file that records the holder, with `.held` added to the name. That file is taken over if its
+    holder was on this machine and has died. A dead holder on another machine cannot be told from a live one, so the
+    error then says which file to delete.
 
-    Raises `Locked` if the lock is taken, and `OSError` if the file cannot be made.
+    Args:
+        lock_file: The file to lock, which is created if it is missing.
+        wait: The seconds to wait for another holder to release the lock.
+
+    Raises:
+        Locked: If another process holds the lock.
+        OSError: If the file cannot be created.
     """
     marker = lock_file.with_name(f"{lock_file.name}.held")
     with ExitStack() as held:

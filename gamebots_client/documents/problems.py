@@ -1,4 +1,4 @@
-"""Words a failed validation with the place, the value and the choices."""
+"""Turns a failed validation into a message that gives the place, the wrong value and the valid choices."""
 
 import difflib
 import reprlib
@@ -9,6 +9,13 @@ from pydantic import AfterValidator, ValidationError
 
 
 class Problem(NamedTuple):
+    """One thing that is wrong in a document. As text it reads "path.to.key: reason".
+
+    Attributes:
+        place: The keys and list indices that lead to the wrong value. It is empty for the document as a whole.
+        reason: What is wrong, starting in lower case.
+    """
+
     place: tuple[str | int, ...]
     reason: str
 
@@ -17,18 +24,21 @@ class Problem(NamedTuple):
 
 
 def suggest(name: str, known: list[str]) -> str:
-    """Returns the end of a message about an unknown name."""
+    """Return the advice for an unknown name: the closest known name, or else the list of them all."""
     close = difflib.get_close_matches(name, known, n=1)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(sorted(known))}"
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
-    """Returns a whole message about an unknown name, which lists every choice."""
+    """Return a whole message about an unknown name, which lists every choice. `what` is a noun such as "weapon"."""
     return f"there is no {what} {name!r}; choose from {', '.join(known)}"
 
 
 def one_of(what: str, known: Any) -> AfterValidator:
-    """`known` is looked at only when a value is checked, so plugins may still add to it."""
+    """Return a pydantic validator that accepts only the names in `known`.
+
+    `known` is consulted each time that a value is validated, so plugins may still add to it.
+    """
 
     def check(name: str) -> str:
         if name not in known:
@@ -39,6 +49,7 @@ def one_of(what: str, known: Any) -> AfterValidator:
 
 
 def first_problem(error: ValidationError) -> Problem:
+    """Return the first error of a failed validation, reworded for a user who does not know pydantic."""
     problem = error.errors()[0]
     place, reason = tuple(part for part in problem["loc"] if part != "[key]"), problem["msg"]
     if problem["type"] == "value_error":

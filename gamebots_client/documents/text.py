@@ -1,4 +1,4 @@
-"""Reads a user's file within a limit on its size, and decodes it from the encodings that editors save."""
+"""Reads a user's file up to a size limit, and decodes it from any of the encodings that editors commonly save."""
 
 import gzip
 import io
@@ -11,22 +11,27 @@ CHUNK_BYTES = 2**20
 
 
 class DocumentError(ValueError):
-    """A file cannot be read or parsed. The text names it, and callers pass that on as their own kind of error."""
+    """A file cannot be read or parsed. The message names the file, so callers can pass it on in their own error."""
 
 
 class DamagedGzip(DocumentError):
-    """A compressed file is cut short or garbled."""
+    """A compressed file is truncated or corrupt."""
 
 
 def read_bytes(path: Path, most_bytes: int, *, gzipped: bool = False) -> bytes:
-    """Return a file's content, unpacked if it is `gzipped`. Content over `most_bytes` is refused."""
+    """Return a file's content, decompressed if it is `gzipped`.
+
+    Raises:
+        DocumentError: If the file cannot be read, or its content is over `most_bytes` once decompressed.
+        DamagedGzip: If it cannot be decompressed.
+    """
     too_large = f"{path} is over the limit of {most_bytes >> 20} MB for such a file"
     if gzipped:
         too_large += ", once it is unpacked"
     content = io.BytesIO()
     try:
         with gzip.open(path) if gzipped else path.open("rb") as file:
-            if file.seekable():  # Looking past the limit first refuses a file without holding any of it.
+            if file.seekable():  # Seeking to the limit first rejects a large file without loading any of it.
                 file.seek(most_bytes)
                 if file.read(1):
                     raise DocumentError(too_large)
@@ -46,18 +51,23 @@ def read_bytes(path: Path, most_bytes: int, *, gzipped: bool = False) -> bytes:
 
 
 def text_stream(data: bytes) -> TextIO:
-    """Return the text of a file's content as a stream, with its line ends as they are and no byte order mark."""
-    import chardet  # It is slow to import, and most worker processes read no text.
+    """Decode a file's content as a text stream, keeping its line endings and dropping any byte order mark."""
+    import chardet  # Slow to import, and most worker processes read no text.
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
-    # Text with many control characters gets no name from chardet.
+    # chardet names no encoding for text that has many control characters.
     return io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8", errors="replace", newline="")
 
 
 def decode(data: bytes) -> str:
-    """Return the text of a file's content. Bytes that mean nothing in its encoding become U+FFFD."""
+    """Decode a file's content, detecting its encoding. Bytes that are invalid in that encoding become U+FFFD."""
     return text_stream(data).read()
 
 
 def read_text(path: Path, most_bytes: int) -> str:
+    """Read and decode a text file.
+
+    Raises:
+        DocumentError: If the file cannot be read, or is over `most_bytes`.
+    """
     return decode(read_bytes(path, most_bytes))

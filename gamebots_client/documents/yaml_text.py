@@ -1,4 +1,4 @@
-"""Reads YAML as people and their editors really write it, and remembers each key's line."""
+"""Parses hand-written YAML, forgiving common slips, and records each key's line for use in error messages."""
 
 import math
 import re
@@ -18,7 +18,18 @@ KeyPath = tuple[str | int, ...]
 
 
 def parse(text: str, source: str) -> tuple[Any, dict[KeyPath, int]]:
-    """The data, and the line of every key and list entry."""
+    """Parse YAML text.
+
+    Args:
+        text: The document.
+        source: What to call the document in an error, such as its path.
+
+    Returns:
+        The data, and the line number of every key and list entry, keyed by the path to it.
+
+    Raises:
+        DocumentError: If the text is not valid YAML, repeats a key, or is too large or too deeply nested.
+    """
     lines: dict[KeyPath, int] = {}
     try:
         loader = yaml.SafeLoader(_NO_BREAK_LAYOUT.sub(lambda found: " " * len(found[0]), text))
@@ -40,7 +51,7 @@ def parse(text: str, source: str) -> tuple[Any, dict[KeyPath, int]]:
     except DocumentError:
         raise
     except (yaml.YAMLError, ValueError, TypeError, AttributeError, KeyError) as error:
-        # PyYAML lets the last four out of values such as a date that does not exist.
+        # PyYAML raises the last four types for values such as a date that does not exist.
         raise DocumentError(f"{source} is not YAML text: {str(error).splitlines()[0]}") from None
 
 
@@ -63,10 +74,10 @@ def _index(node: yaml.Node, path: KeyPath, lines: dict[KeyPath, int], source: st
 
 
 def as_flow(data: list[Any]) -> str:
-    """Write a list as YAML on one line."""
+    """Serialise a list as YAML on one line."""
     return yaml.safe_dump(data, default_flow_style=True, allow_unicode=True, sort_keys=False, width=math.inf).strip()
 
 
 def line_of(path: KeyPath, lines: dict[KeyPath, int]) -> int | None:
-    """Returns the line of this place, or of the nearest place around it that the text has."""
+    """Return the line number of a key, or of its nearest parent that is in the text, or None if there is none."""
     return next((lines[path[:depth]] for depth in range(len(path), 0, -1) if path[:depth] in lines), None)

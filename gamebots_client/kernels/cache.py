@@ -1,4 +1,8 @@
-"""The disk cache of compiled kernels. It notices an edit in any file that a kernel uses, and mends itself."""
+"""The disk cache of compiled kernels.
+
+Numba's own cache notices an edit only in the file that defines a kernel. This one is keyed by a digest of every file of
+ours that the kernel's file imports, and it recompiles a kernel whose cached file is damaged.
+"""
 
 import atexit
 import contextlib
@@ -26,7 +30,7 @@ from gamebots_client.kernels import progress
 log = logging.getLogger(__name__)
 
 CACHE_VARIABLE = "NEATBOTS_CACHE_DIR"
-KEPT_DAYS = 14  # Kernels that have not been used for this long are cleared out.
+KEPT_DAYS = 14  # Kernels that have not been used for this many days are deleted.
 _ROOT = Path(__file__).resolve().parents[2]
 _OUR_IMPORT = re.compile(
     r"^from ((?:gamebots_\w+|sensors|motors|evolution|neatbots)[\w.]*) import (\(.*?\)|.*?$)", re.M | re.S
@@ -35,7 +39,11 @@ _OUR_IMPORT = re.compile(
 
 @functools.cache
 def cache_folder() -> Path:
-    """The user's cache folder. Where that cannot be written, it is a lasting one among the temporary files."""
+    """Return the folder for cached files, creating it if necessary.
+
+    It is the folder that NEATBOTS_CACHE_DIR names, or else the user's cache folder. If that cannot be written, it is a
+    private folder among the temporary files, or as a last resort one that is deleted when this process ends.
+    """
     chosen = os.environ.get(CACHE_VARIABLE)
     wanted = Path(chosen or platformdirs.user_cache_dir("neatbots", appauthor=False))
     if _is_writable(wanted):
@@ -44,7 +52,9 @@ def cache_folder() -> Path:
     if folder is None:
         folder = Path(tempfile.mkdtemp(prefix="neatbots-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        progress.describe_cache(f"Every run must, until {CACHE_VARIABLE} names a folder that you can write in.")
+        progress.describe_cache(
+            f"Every run must compile again, until {CACHE_VARIABLE} names a folder that you can write in."
+        )
     else:
         progress.describe_cache(f"{wanted} cannot be written, so the result is kept in {folder}; see {CACHE_VARIABLE}.")
     if chosen:
@@ -63,7 +73,10 @@ def _is_writable(folder: Path) -> bool:
 
 
 def _private_temporary_folder() -> Path | None:
-    """A folder that is the same for each run, or None if it is not this user's alone: it holds code that we run."""
+    """Return a temporary folder that is the same for every run, or None if others could write in it.
+
+    The cache holds code that we run, so the folder must belong to this user alone.
+    """
     user = os.getuid() if hasattr(os, "getuid") else None  # On Windows each user has a temporary folder of their own.
     folder = Path(tempfile.gettempdir(), f"neatbots-cache-{user or 0}")
     try:
@@ -77,7 +90,7 @@ def _private_temporary_folder() -> Path | None:
 
 @functools.cache
 def _source(path: Path) -> tuple[str, list[Path]]:
-    """A file's text, and those of our files that it imports."""
+    """Return a file's text, and the paths of our own files that it imports."""
     text = path.read_text(encoding="utf-8")
     candidates = []
     for module, names in _OUR_IMPORT.findall(text):
@@ -87,7 +100,7 @@ def _source(path: Path) -> tuple[str, list[Path]]:
 
 
 def source_digest(path: Path) -> str:
-    """A digest of a file and of everything of ours that it imports, however indirectly."""
+    """Return a digest of a file, of all our files that it imports however indirectly, and of the tools' versions."""
     reached, waiting = set(), [path]
     while waiting:
         file = waiting.pop()
@@ -99,7 +112,7 @@ def source_digest(path: Path) -> str:
 
 
 class _Locator(caching._CacheLocator):
-    """Files a kernel under its sources' digest, so that installs of different versions never share one."""
+    """Stores a kernel under the digest of its sources, so that installs of different versions never share one."""
 
     def __init__(self, function: Any, file: str) -> None:
         self._py_file = file
@@ -125,7 +138,7 @@ class _CacheImpl(caching.CompileResultCacheImpl):
 
 
 class _CheckedFiles(caching.IndexDataCacheFile):
-    """A file that is damaged counts as absent, so its kernel is compiled and saved again."""
+    """Cache files that count as absent when they are damaged, so that the kernel is compiled and saved again."""
 
     def _load_index(self) -> Any:
         try:
@@ -134,7 +147,7 @@ class _CheckedFiles(caching.IndexDataCacheFile):
             return {}
 
     def _load_data(self, name: str) -> Any:
-        """The checksum of zlib keeps damaged machine code from being run."""
+        """Load a compiled kernel, or return None. The checksum of zlib keeps damaged machine code from being run."""
         try:
             return pickle.loads(zlib.decompress(Path(self._data_path(name)).read_bytes()))
         except zlib.error:
@@ -146,6 +159,8 @@ class _CheckedFiles(caching.IndexDataCacheFile):
 
 
 class KernelCache(caching.FunctionCache):
+    """The cache of one kernel, which `jit.kernel` installs in place of Numba's own."""
+
     _impl_class = _CacheImpl
 
     def __init__(self, function: Any) -> None:
@@ -154,7 +169,8 @@ class KernelCache(caching.FunctionCache):
         self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with contextlib.suppress(OSError):  # The folder's time tells when its kernels were last used.
+        """Return the compiled kernel for a signature, or return None and tell the user that it is being compiled."""
+        with contextlib.suppress(OSError):  # The folder's modification time records when it was last used.
             os.utime(self._cache_path)
         found = super().load_overload(sig, target_context)
         if found is None:
@@ -163,13 +179,15 @@ class KernelCache(caching.FunctionCache):
         return found
 
     def is_empty(self) -> bool:
+        """Return whether this kernel has not been cached for any signature."""
         return not self._cache_file._load_index()
 
     def save_overload(self, sig: Any, data: Any) -> None:
+        """Save a compiled kernel. If it cannot be saved, warn once and carry on."""
         progress.note_done()
         try:
             super().save_overload(sig, data)
-        except OSError as error:  # A full disk then costs a compile next time, and not this run.
+        except OSError as error:  # A full disk should only cost a compile next time, and not end this run.
             _warn_unsaved(error.strerror)
 
 
@@ -184,6 +202,7 @@ def _warn_unsaved(cause: str | None) -> None:
 
 
 def clear_old_kernels(folder: Path) -> None:
+    """Delete the kernels in a cache folder that have not been used for KEPT_DAYS days."""
     for kernels in folder.glob("kernels/" + "[0-9a-f]" * 16):
         with contextlib.suppress(OSError):
             if time.time() - kernels.stat().st_mtime > KEPT_DAYS * 24 * 3600:

@@ -1,6 +1,6 @@
-"""The two decorators of compiled code.
+"""The two decorators for compiled code, `kernel` and `inner`.
 
-Both switch Numba's reference counting off, so passing arrays costs nothing and kernels cannot allocate.
+Both switch Numba's reference counting off. Passing an array then costs nothing, but compiled code cannot allocate one.
 """
 
 from collections.abc import Callable
@@ -18,12 +18,12 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def inner(function: F) -> F:
-    """A function that kernels call. Called from Python, it runs as the plain Python that it is."""
+    """Mark a function for kernels to call. It is compiled into them, and runs as plain Python if Python calls it."""
     return cast(F, register_jitable(**_OPTIONS, pipeline_class=InnerCompiler)(function))
 
 
 def kernel(function: F) -> F:
-    """A compiled function that Python calls."""
+    """Mark a function for Python to call as machine code. It is compiled on first use, and cached on disk."""
     dispatcher = numba.njit(**_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = KernelCache(function)

@@ -5,7 +5,7 @@ import time
 
 log = logging.getLogger(__name__)
 
-NOTE_EVERY = 6.0  # This is in seconds.
+NOTE_EVERY = 6.0  # The least seconds between two messages.
 
 
 class _Progress:
@@ -15,12 +15,12 @@ class _Progress:
 
 
 def describe_cache(text: str) -> None:
-    """Say this of later runs, where the cache is not the usual one."""
+    """Replace what the first message says about later runs, for when the cache is not in its usual folder."""
     _Progress.opening = f"It takes half a minute or so. {text}"
 
 
 def note_work() -> None:
-    """Call as a kernel is begun, and while waiting for one."""
+    """Log that compiling has begun, or that it is still going on. Call it as each kernel starts, and while waiting."""
     now = time.monotonic()
     if _Progress.noted_at is None:
         _Progress.noted_at = now
@@ -31,4 +31,5 @@ def note_work() -> None:
 
 
 def note_done() -> None:
+    """Count one more kernel as compiled."""
     _Progress.compiled += 1

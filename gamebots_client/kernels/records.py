@@ -1,22 +1,22 @@
-"""Structured arrays whose rows have named attributes, in Python and in kernels alike."""
+"""NumPy structured arrays whose rows have their fields as attributes, in Python and in kernels alike."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 
 Array: TypeAlias = np.ndarray[Any, Any]
-Record: TypeAlias = Any  # A record is one row of a structured array, whose dtype says which attributes it has.
+Record: TypeAlias = Any  # One row of a structured array, whose dtype says which attributes it has.
 
 REAL = np.float64
 INT = np.int32
 BOOL = np.bool_
-FLAGS = np.uint8  # This is for a field of several flags, since Numba cannot nest an array of BOOL.
+FLAGS = np.uint8  # For a field that is an array of booleans, since Numba cannot nest an array of BOOL.
 VECTOR = (REAL, 3)
-WIDEST = 8  # This is in bytes.
+WIDEST = 8  # The bytes in the widest scalar, to which nested records and whole rows are aligned.
 
 
 def record(**fields: Any) -> np.dtype[Any]:
-    """A row type. Each field is a type, or a type and a shape."""
+    """Create an aligned structured dtype. Each keyword names a field, and gives its type, or its type and shape."""
     # NumPy forgets a nested record's alignment, so the offsets are worked out here.
     formats, offsets, size = [np.dtype(kind) for kind in fields.values()], [], 0
     for kind in formats:
@@ -28,7 +28,7 @@ def record(**fields: Any) -> np.dtype[Any]:
 
 
 def table(dtype: np.dtype[Any], rows: list[dict[str, Any]]) -> Array:
-    """An array with one row per mapping. What a row does not name is zero."""
+    """Create a structured array with one row for each mapping. A field that a mapping leaves out is zero."""
     array = np.zeros(len(rows), dtype)
     for index, row in enumerate(rows):
         for name, value in row.items():

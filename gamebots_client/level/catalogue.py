@@ -1,4 +1,4 @@
-"""The game's weapons, pickups and projectiles, by number and by class name, and the measures of a body."""
+"""The game's weapons, pickups and projectiles, by number and by class name, and the size and speed of a body."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -7,18 +7,18 @@ import numpy as np
 
 from gamebots_client.kernels.records import INT, REAL, record, table
 
-BODY_RADIUS = 25.0  # This is in Unreal units (UU), like every length.
+BODY_RADIUS = 25.0  # In Unreal units (UU), like every length.
 BODY_HALF_HEIGHT = 44.0
 CROUCHED_HALF_HEIGHT = 29.0
 EYE_HEIGHT = 38.0  # The eye is this far above the body's centre.
 CROUCHED_EYE_HEIGHT = 19.0
-RUN_SPEED = 440.0  # This is in UU/s.
+RUN_SPEED = 440.0  # In UU/s.
 DODGE_INTERVAL = 1.0  # A bot may dodge once in this many seconds.
-YAW_RATE = 60000  # This is in rotator units per second.
-BATCH_PERIOD = 0.25  # This is in game seconds.
+YAW_RATE = 60000  # In rotator units per second.
+BATCH_PERIOD = 0.25  # In game seconds.
 TIME_DILATION = 1.1  # This many game seconds pass in a real second, at game speed 1.
 PLAYER_SIGHT_RANGE = 12000.0
-PLAYER_SIGHT_COSINE = -0.3  # A remote bot sees players within 107 degrees of its view.
+PLAYER_SIGHT_COSINE = -0.3  # A remote bot sees players up to 107 degrees from where it looks.
 HEARING_RANGE = 2000.0  # Gunfire and pickups are assumed to be heard this far.
 NOISE_INTERVAL = 1.0  # A bot hears one source at most once in this many seconds.
 FULL_HEALTH = 100
@@ -28,12 +28,25 @@ MAX_SMALL_ARMOR = 50
 
 
 class WeaponFacts(NamedTuple):
+    """The names and the ammo of one weapon.
+
+    Each amount is a pair: the primary ammo, and the secondary ammo if that has a pool of its own.
+
+    Attributes:
+        name: Our name for the weapon.
+        class_name: The game's class for the weapon.
+        ammo_class: The game's class for its ammo.
+        initial: The ammo that comes with the weapon.
+        limit: The most ammo that a player can carry.
+        pack: The ammo that an ammo pickup gives.
+    """
+
     name: str
     class_name: str
     ammo_class: str
-    initial: tuple[int, int]  # This is the primary ammo, and the secondary where that has a pool of its own.
+    initial: tuple[int, int]
     limit: tuple[int, int]
-    pack: tuple[int, int]  # An ammo pickup gives this much.
+    pack: tuple[int, int]
 
 
 WEAPONS = (
@@ -62,6 +75,8 @@ AMMO_LIMITS = np.array([weapon.limit for weapon in WEAPONS], INT)
 
 
 class Category(IntEnum):
+    """The broad kinds of pickup. UDAMAGE is double damage."""
+
     WEAPON = 0
     AMMO = 1
     HEALTH = 2
@@ -71,17 +86,33 @@ class Category(IntEnum):
 
 
 class PickupFacts(NamedTuple):
+    """What one kind of pickup gives, and how it behaves.
+
+    Attributes:
+        name: Our name for the pickup.
+        class_name: The game's class for it.
+        category: Its broad kind.
+        amount: The ammo, health, armor or adrenaline that it gives, or the seconds of double damage.
+        respawn: The game seconds until it reappears after being taken.
+        first: The game seconds from the start of a match until it first appears.
+        radius: The radius of the cylinder that a player must touch to take it, in UU.
+        half_height: Half the height of that cylinder, in UU.
+        weapon: The number of the weapon that it gives or supplies, or NO_WEAPON.
+        second_amount: The secondary ammo that it gives.
+        ceiling: The most that a health pickup raises health to.
+    """
+
     name: str
     class_name: str
     category: Category
     amount: int
-    respawn: float = 30.0  # This is in seconds.
-    first: float = 0.0  # It first appears after this many seconds.
+    respawn: float = 30.0
+    first: float = 0.0
     radius: float = 32.0
     half_height: float = 23.0
     weapon: int = NO_WEAPON
     second_amount: int = 0
-    ceiling: int = 0  # Health is not raised above this.
+    ceiling: int = 0
 
 
 def _weapon_pickup(number: int) -> PickupFacts:
@@ -99,7 +130,7 @@ def _ammo_pickup(number: int) -> PickupFacts:
     return PickupFacts(name, weapon.ammo_class + "Pickup", Category.AMMO, amount, 30.0, 0.0, 22.0, 20.0, number, second)
 
 
-# A weapon's pickup has the weapon's own number.
+# The weapons come first, so a weapon's pickup has the same number as the weapon.
 PICKUPS = (
     *[_weapon_pickup(number) for number in range(WEAPON_COUNT)],
     *[_ammo_pickup(number) for number, weapon in enumerate(WEAPONS) if weapon.pack[0]],
@@ -126,7 +157,7 @@ _PICKUP_ROW = record(
     second_amount=INT,
     ceiling=INT,
 )
-# The same facts, for kernels.
+# PICKUPS as an array, which kernels can read.
 PICKUP_TABLE = table(
     _PICKUP_ROW, [{name: getattr(pickup, name) for name in _PICKUP_ROW.names or ()} for pickup in PICKUPS]
 )
@@ -148,19 +179,24 @@ _PROJECTILE_BY_CLASS = {name.lower(): number for number, name in enumerate(PROJE
 
 
 def weapon_of(class_name: str) -> int:
-    """A weapon's number, or -1. The two functions below do the same for their kinds."""
+    """Return the number of the weapon with this class name, or -1 if there is none."""
     return _WEAPON_BY_CLASS.get(class_name.lower(), -1)
 
 
 def pickup_of(class_name: str) -> int:
+    """Return the number of the pickup with this class name, or -1 if there is none."""
     return _PICKUP_BY_CLASS.get(class_name.lower(), -1)
 
 
 def projectile_of(class_name: str) -> int:
+    """Return the number of the projectile with this class name, or -1 if there is none."""
     return _PROJECTILE_BY_CLASS.get(class_name.lower(), -1)
 
 
 def weapon_named(name: str) -> int:
-    """A weapon's number from its class, or from an inventory id such as DM-X.FlakCannon2, which an observer gets."""
+    """Return a weapon's number from its class name or from an inventory id, or -1 if it is unknown.
+
+    An observer is given inventory ids, such as DM-X.FlakCannon2, where a bot is given class names.
+    """
     number = weapon_of(name)
     return number if number >= 0 else _WEAPON_BY_OBJECT.get(name.rpartition(".")[2].rstrip("0123456789").lower(), -1)

@@ -1,4 +1,4 @@
-"""What a player knows of how weapons behave, by which to choose one and to aim it."""
+"""What a bot may know about how each weapon behaves, so that it can choose one and aim it."""
 
 import numpy as np
 
@@ -6,11 +6,11 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, REAL, record, table
 from gamebots_client.level.catalogue import LIGHTNING_GUN, SNIPER_RIFLE
 
-# Times are in seconds. The damage is of a whole shot at full charge, and a speed of 0 is a hit at once.
+# Times are in seconds. `damage` is that of a whole shot at full charge. `speed` is in UU/s, and 0 means an instant hit.
 TRAIT = record(interval=REAL, start_up=REAL, damage=REAL, speed=REAL, splash=BOOL, lobbed=BOOL, charged=BOOL)
 _LOBBED = {"splash": True, "lobbed": True}
 _WARHEAD = {"interval": 1.0, "damage": 250, "speed": 1000, "splash": True}
-# The axes are [weapon, mode], in the catalogue's order. An empty mode is a zoom, a shield, or the Ion Painter.
+# Indexed as [weapon, fire mode], in the catalogue's order. An empty entry is a zoom, a shield or the Ion Painter.
 # fmt: off
 TRAITS = table(TRAIT, [
     {"interval": 0.6, "start_up": 2.5, "damage": 150, "charged": True},
@@ -39,11 +39,12 @@ TRAITS = table(TRAIT, [
     {},
 ]).reshape(-1, 2)
 # fmt: on
-# These are in UU, for each kind of projectile.
+# The radius of splash damage in UU, for each kind of projectile.
 SPLASH_RADII = np.array([220.0, 120.0, 150.0, 0.0, 0.0, 220.0, 220.0, 2000.0])
-AUTOMATIC_INTERVAL = 0.2  # A mode at least this quick is fired in bursts.
+AUTOMATIC_INTERVAL = 0.2  # A fire mode with at most this many seconds between shots is fired in bursts.
 
 
 @inner
 def is_sniping(weapon: int) -> bool:
+    """Return whether a weapon is the Lightning Gun or the Sniper Rifle."""
     return weapon in (LIGHTNING_GUN, SNIPER_RIFLE)

@@ -1,7 +1,8 @@
-"""Keeps 250 ms of game time between a bot's batches on a server that runs faster than real time.
+"""Keeps a bot's batches 250 ms of game time apart on a server that runs faster than real time.
 
-A server makes at most one pass of a bot's loop per engine tick, and five passes make a batch. A VisionTime of n times
-0.05 makes it n passes instead, so the faster the game, the fewer passes we ask for.
+In this module a *tick* is one frame of the server's engine. The server runs at most one pass of a bot's loop per tick,
+and normally sends a batch every five passes. A faster game has more game time in each tick, so its batches would come
+too far apart. Setting the bot's VisionTime to n times 0.05 makes the server send a batch every n passes instead.
 """
 
 import logging
@@ -12,22 +13,23 @@ from gamebots_client.net.bot_group import BotGroup
 
 log = logging.getLogger(__name__)
 
-SHORTEST_SLEEP = 0.05
+SHORTEST_SLEEP = 0.05  # A pass of a bot's loop takes at least this many game seconds.
 MOST_PASSES = 5
 # A tick is taken to last this many game seconds at speed 1, until a session has shown the server's own.
 USUAL_TICK = 0.05
 TOO_SLOW = 0.38  # An ordinary server leaves fewer game seconds than this between two batches.
-LEAST_SAMPLE = 8
+LEAST_SAMPLE = 8  # The fewest batches from which a server's rate is judged.
 # A weapon fires at most once in a tick, so with ticks of more game seconds than this, the minigun loses shots.
 LONGEST_TICK = 1 / 15 + 0.002
 
 
 def needed_tick_rate(speed: float) -> int:
-    """This many ticks a real second make each as long as the simulator's step."""
+    """Return the ticks per real second that make each tick as long as the simulator's step, at this game speed."""
     return math.ceil(TIME_DILATION * speed / USUAL_TICK - 1e-9)
 
 
 def tick_advice(speed: float) -> str:
+    """Return the sentence that tells a user how to make a server tick often enough for this game speed."""
     return (
         f"Set NetServerMaxTickRate={needed_tick_rate(max(speed, 1))} under [IpDrv.TcpNetDriver] in the server's "
         "UT2004.ini, or lower the game speed"
@@ -35,17 +37,17 @@ def tick_advice(speed: float) -> str:
 
 
 def _lost_percent(tick: float) -> float:
-    """The share of its 15 shots a second that the minigun loses when a tick lasts this many game seconds."""
+    """Return the percentage of its 15 shots a second that the minigun loses when a tick lasts this many seconds."""
     return 100 * (1 - 1 / (15 * tick))
 
 
 class BatchRate:
-    """Learns how long a server's ticks are, and chooses the game speed and the VisionTime that suit them."""
+    """Measures how long a server's ticks are, and chooses the game speed and the VisionTime to suit them."""
 
     def __init__(self, speed: float) -> None:
         self.speed = speed
         self._pass_seconds = max(USUAL_TICK * speed, SHORTEST_SLEEP)
-        self.is_tried = speed <= 1  # The server is known to tick often enough for the speed.
+        self.is_tried = speed <= 1  # Whether the speed has been tested on the server, or needs no test.
         self._warned = self._warned_of_shots = False
 
     @property
@@ -54,15 +56,16 @@ class BatchRate:
 
     @property
     def vision_time(self) -> float | None:
+        """The VisionTime to request for each bot, or None if the server's default is right."""
         return None if self._passes == MOST_PASSES else self._passes * SHORTEST_SLEEP
 
     @property
     def test_seconds(self) -> float:
-        """A bot gets enough batches in this many game seconds to tell how long a tick is."""
+        """The game seconds that a test must last to give enough batches for measuring a tick."""
         return 2 * LEAST_SAMPLE * max(BATCH_PERIOD, self._pass_seconds)
 
     def fit_speed(self, group: BotGroup) -> None:
-        """Learn from a test at the present speed, and lower it if the server's weapons would lose shots at it."""
+        """Judge a group's test at the present speed, and lower the speed if weapons would lose shots at it."""
         self.is_tried = True
         tick = group.batch_period / self._passes
         if tick <= LONGEST_TICK:
@@ -78,7 +81,7 @@ class BatchRate:
         self._pass_seconds = USUAL_TICK
 
     def measure(self, group: BotGroup) -> None:
-        """Learn from the batches that a session's bots got."""
+        """Update the estimate of a tick's length from a finished session, and warn once if its batches came late."""
         if group.batches < LEAST_SAMPLE:
             return
         period = group.batch_period

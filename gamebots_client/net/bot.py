@@ -1,4 +1,4 @@
-"""The connection of one bot."""
+"""A connection to a server's bot port, which controls one bot."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,11 +16,19 @@ from gamebots_client.world.view import ray_id
 
 
 class BotConnection(Connection):
+    """A connection to the bot port. Call `handshake` and then `enter` to put a bot in the game."""
+
     greeting = messages.HelloBot
     port_field = "port"
 
     async def enter(self, seat: Seat, rays: Sequence[Ray] = (), vision_time: float | None = None) -> str:
-        """Create the bot after the handshake, and return its id. Its loadout is granted at each spawn."""
+        """Create the bot, and return the server's id for it.
+
+        Args:
+            seat: The bot's name, team, skill and speed. Its loadout and health are granted again at each spawn.
+            rays: The rays that the server should cast for each batch.
+            vision_time: The VisionTime to request, as `batch_rate.py` explains, or None for the server's default.
+        """
         grants: list[commands.Command] = [
             commands.AddInventory(type=PICKUPS[PICKUP_NAMES.index(name)].class_name) for name in seat.loadout
         ]
@@ -44,10 +52,10 @@ class BotConnection(Connection):
             # Drawn rays cost the server two actors each.
             commands.Configure(speed_multiplier=seat.speed, draw_trace_lines=False, vision_time=vision_time),
         )
-        return (await self.expect(messages.Inited, "INITED, which creates the bot,")).bot_id
+        return (await self.expect(messages.Inited, "INITED, which confirms that the bot was created,")).bot_id
 
 
 async def read_level_info(reactor: Any, address: Address) -> LevelInfo:
-    """Read the level without joining the game. Only the bot port tells the nav graph."""
+    """Read the level's description without joining the game. It uses the bot port, as only that gives the nav graph."""
     async with await BotConnection.open(reactor, address) as connection:
         return await connection.handshake()

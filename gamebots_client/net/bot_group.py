@@ -1,4 +1,4 @@
-"""Several bots on one server, driven by one player. Each acts on its own batch; none waits for another."""
+"""Several bots on one server, driven by one player. Each acts on its own batch, and none waits for another."""
 
 import math
 from collections import deque
@@ -25,9 +25,9 @@ from gamebots_client.world.level_info import LevelInfo
 from gamebots_client.world.view import WorldView
 
 AT_ONCE = 4  # This many bots connect at once, since the server's listen backlog is 5.
-MAX_UNANSWERED = 64
-LONGEST_SILENCE = 4.0  # This is in game seconds.
-SCORE_LIFE = 4.0  # A player whose score has not been told for this many game seconds has left.
+MAX_UNANSWERED = 64  # The most PINGs per bot that are remembered while their PONGs are awaited.
+LONGEST_SILENCE = 4.0  # A living bot that gets no batch for this many game seconds spoils the match.
+SCORE_LIFE = 4.0  # A player whose score has not been reported for this many game seconds has left.
 WATCHED = {messages.Score, messages.BatchEnd, messages.Pong, messages.GameInfo, messages.MapChange, messages.Finished}
 
 
@@ -37,15 +37,16 @@ class _ConnectedBot:
     connection: BotConnection
     view: WorldView
     heard_at: float = math.inf
-    # These are the times of the batches that were answered.
+    # The game time of each answered batch whose PONG has not arrived yet.
     pinged: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_UNANSWERED))
 
 
 @dataclass(eq=False)
 class BotGroup:
-    """Connects a bot for each seat, and answers each of their batches with its player's orders.
+    """Connects a bot for each seat, and answers each bot's batches with the player's orders.
 
-    Every answer ends in a PING. Its PONG tells how late the orders arrived, in game time.
+    Every answer ends in a PING, whose PONG shows how late the orders arrived, in game time. The bots stand still until
+    the caller sets `playing`.
     """
 
     reactor: Any
@@ -54,33 +55,41 @@ class BotGroup:
     timeouts: Timeouts = USUAL_TIMEOUTS
 
     def __post_init__(self) -> None:
-        self.time = 0.0  # This is the newest game time that any bot has heard.
+        self.time = 0.0  # The latest game time that any of the bots has been told.
         self.playing = False  # The bots stand still until this is set.
         self.late_ticks = 0
         self.ids: dict[int, str] = {}  # The server's id of each row's bot.
-        # These count the batches that followed another in one life, and the game time between them.
+        # The number of batches that followed another in the same life, and the total game time between them.
         self.batches = 0
         self.batch_gaps = 0.0
         self.failure: BaseException | None = None
         self._connections: list[BotConnection] = []
         self._members: list[_ConnectedBot] = []
         self._teams: dict[str, int] = {}  # All the bots share this table of each known player's team.
-        self._scores: dict[str, tuple[int, float]] = {}  # Each comes with the time at which it was told.
+        self._scores: dict[str, tuple[int, float]] = {}  # Each player's score, and when it was reported.
         self._answering: Any = None
         self._waiting: tuple[float, Deferred[None]] | None = None
 
     @property
     def batch_period(self) -> float:
-        """The mean of the game seconds between two batches of one bot."""
+        """The mean game seconds between two batches of one bot."""
         return self.batch_gaps / max(self.batches, 1)
 
     async def join(
         self, seats: Sequence[Seat], seed: int, vision_time: float | None = None, rows: Sequence[int] | None = None
     ) -> None:
-        """Connect the bots, and wait for the next batch. Some may not have spawned, if others stand on the starts.
+        """Connect the bots, and wait for the next batch.
 
-        The roster has a row for each seat, but only those in `rows` connect, if it is given. ServerFull says, as
-        `room`, how many got in.
+        Some bots may not have spawned by then, if other players are standing on the starts.
+
+        Args:
+            seats: The seats. The roster gets a row for each.
+            seed: The seed from which each bot's own is derived.
+            vision_time: The VisionTime to request, or None for the server's default.
+            rows: The seats to connect, or None for all of them.
+
+        Raises:
+            ServerFull: If not every bot fits. Its `room` says how many got in.
         """
         first, self.info = await self._connect()
         self.roster = Roster(self.info.graph, len(seats), self.players)
@@ -145,9 +154,9 @@ class BotGroup:
             self.fail(ConnectionLost(f"{self.address} ended the match or removed a bot; {advice}"))
 
     def scores(self) -> tuple[list[int], list[int]]:
-        """Returns these bots' scores and the other players', as the server last listed them.
+        """Return our bots' scores and the other players' scores, as the server last listed them.
 
-        In a team game they are the two teams' scores, with that of the first bot's team first.
+        In a team game each list has one team's score instead: first that of the first bot's team, and then the other's.
         """
         self._scores = {player: told for player, told in self._scores.items() if self.time - told[1] < SCORE_LIFE}
         if self._members and (view := self._members[0].view).team in (RED, BLUE):
@@ -170,7 +179,8 @@ class BotGroup:
             if acting:
                 self.roster.decide(np.array(sorted(acting), np.int64))
         except BaseException as fault:
-            # It may be a user's, such as pytest.fail, which whoever is waiting should see instead of Twisted's log.
+            # This may come from a user's code, such as pytest.fail. It must reach the waiting caller, not Twisted's
+            # log.
             self.fail(fault)
             return
         for member in due:
@@ -195,7 +205,12 @@ class BotGroup:
                 member.heard_at = self.time
 
     async def wait_until(self, time: float) -> None:
-        """Wait until this game time. Raises if a bot is lost, or if that time stands still."""
+        """Wait until the game's clock reaches `time`.
+
+        Raises:
+            GameBotsError: If a bot's connection is lost, the match is interrupted, or the clock stands still. An error
+                in the player's own code is raised here too.
+        """
         while self.failure is None and self.time < time - 1e-6:
             reached: Deferred[None] = Deferred()
             before = self.time
@@ -214,6 +229,7 @@ class BotGroup:
             raise self.failure
 
     def fail(self, reason: BaseException) -> None:
+        """Stop playing, and make `wait_until` raise `reason`. Only the first failure is kept."""
         if self.failure is None:
             self.failure = reason
             self.playing = False
@@ -221,6 +237,7 @@ class BotGroup:
                 self._waiting[1].callback(None)
 
     async def leave(self) -> None:
+        """Remove the bots from the game, and close their connections."""
         self.fail(ConnectionLost("the bots have left"))
         if self._answering is not None:
             self._answering.cancel()

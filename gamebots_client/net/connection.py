@@ -1,4 +1,4 @@
-"""A connection to one of a server's ports. The server reports no errors, so every wait has a time limit."""
+"""A connection to one of a server's ports. The server reports no errors, so every wait has a timeout."""
 
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
@@ -31,18 +31,25 @@ from gamebots_client.protocol.messages import Message, parse_message
 from gamebots_client.world.level_info import LevelInfo
 
 M = TypeVar("M", bound=Message)
-MAX_LISTED = 200_000  # One handshake or list may have this many lines. A large map's has a few thousand.
+MAX_LISTED = 200_000  # The most lines in a handshake or a list. A large map's handshake has a few thousand.
 PASSWORD_ADVICE = f"put it in the environment variable {PASSWORD_VARIABLE}"
 GREETINGS = {messages.HelloBot: "bot", messages.HelloControl: "control", messages.HelloObserver: "observer"}
 
 
 @dataclass(frozen=True)
 class Timeouts:
-    """How long to wait for a server, in real seconds."""
+    """How long to wait for a server, in real seconds.
+
+    Attributes:
+        reply: For a connection, or for the answer to a command.
+        map_change: For the server to come back after a map change.
+        stall: For game time to move on during a match.
+        farewell: For the server to close the connection after QUIT.
+    """
 
     reply: float = 20.0
     map_change: float = 90.0
-    stall: float = 30.0  # This long may go by without game time passing.
+    stall: float = 30.0
     farewell: float = 2.0
 
 
@@ -58,10 +65,14 @@ class _Wait:
 
 
 class Connection(Protocol):
-    """A connection to one port. Listeners get every message, in order, before any wait for it ends."""
+    """A connection to one port. Subclasses say which port, and which greeting to expect from it.
+
+    Every message goes to the `listeners`, in order, before any `expect` that waits for it returns. Used as an
+    asynchronous context manager, the connection closes itself.
+    """
 
     greeting: ClassVar[type[Message]]
-    port_field: ClassVar[str]  # This field of an Address has the port.
+    port_field: ClassVar[str]  # The name of the Address field that holds this port.
     transport: Any
 
     def __init__(self, clock: Any, address: Address, timeouts: Timeouts) -> None:
@@ -69,7 +80,7 @@ class Connection(Protocol):
         self.port: int = getattr(address, self.port_field)
         self.label = f"{address.host}:{self.port}"
         self.listeners: list[Callable[[Message], None]] = []
-        # This is called when all that has arrived has been passed on.
+        # Called when every message received so far has gone to the listeners.
         self.on_drained: Callable[[], None] = lambda: None
         self.on_lost: Callable[[BaseException], None] = lambda reason: None
         self.lost: BaseException | None = None
@@ -80,7 +91,14 @@ class Connection(Protocol):
 
     @classmethod
     async def open(cls, reactor: Any, address: Address, timeouts: Timeouts = USUAL_TIMEOUTS) -> Self:
-        """Connect, and check that the greeting is this port's."""
+        """Connect to the server, and check that its greeting is the one for this kind of port.
+
+        Raises:
+            Unreachable: If nothing accepts the connection.
+            WrongPort: If the greeting is another port's, or is not GameBots2004.
+            ServerFull: If the server has no room.
+            TimedOut: If no greeting comes.
+        """
         connection = cls(reactor, address, timeouts)
         endpoint = TCP4ClientEndpoint(reactor, address.host, connection.port, timeouts.reply)
         try:
@@ -111,7 +129,11 @@ class Connection(Protocol):
             raise ServerFull(f"{self.label} takes no more bots; start the server with ?MaxPlayers=32 in its URL")
 
     async def handshake(self) -> LevelInfo:
-        """Send READY, give the password if it is asked for, and read up to the end of the handshake."""
+        """Send READY, give the password if it is asked for, and return what the handshake says.
+
+        Raises:
+            Refused: If the password is missing or wrong.
+        """
         self.listeners.append(self._answer_password)
         try:
             return LevelInfo(await self.collect(commands.Ready(), messages.HandshakeEnd, "the handshake"))
@@ -129,7 +151,10 @@ class Connection(Protocol):
                 self.abort(PasswordNeeded(f"{self.label} wants a password; {PASSWORD_ADVICE}"))
 
     async def collect(self, request: Command, last: type[Message], stage: str) -> list[Message]:
-        """Send a request, and return every message up to the one that ends its answer."""
+        """Send a request, and return every message up to and including one of the class `last`.
+
+        `stage` names the answer in error messages.
+        """
         listed: list[Message] = []
 
         def keep(message: Message) -> None:
@@ -146,6 +171,7 @@ class Connection(Protocol):
         return listed
 
     def send(self, *lines: Command) -> None:
+        """Send commands in one write. Nothing is sent once the connection has been lost."""
         if self.lost is None:
             self.transport.write(encode([str(line) for line in lines]))
             if self._tap:
@@ -154,7 +180,18 @@ class Connection(Protocol):
     async def expect(
         self, kind: type[M], stage: str, accept: Callable[[M], bool] = lambda _: True, seconds: float = 0
     ) -> M:
-        """Wait for the next message of this kind that is accepted. `stage` names it in errors."""
+        """Wait for the next message of a class, and return it.
+
+        Args:
+            kind: The class of the message.
+            stage: What to call the message in an error, such as "the greeting".
+            accept: A further test that the message must pass.
+            seconds: The timeout in real seconds, or 0 for the usual timeout of a reply.
+
+        Raises:
+            TimedOut: If no such message comes in time.
+            ConnectionLost: If the connection closes first. If it was aborted, the reason for that is raised instead.
+        """
         if self.lost is not None:
             raise self._loss(stage)
         wait = _Wait(kind, accept, stage, Deferred())
@@ -181,9 +218,11 @@ class Connection(Protocol):
         await self.close()
 
     def connectionMade(self) -> None:
+        """Turn off Nagle's algorithm, so that orders are sent without delay. Twisted calls this."""
         self.transport.setTcpNoDelay(True)
 
     def dataReceived(self, data: bytes) -> None:
+        """Parse received bytes, and pass each message to the listeners and then to the waits. Twisted calls this."""
         if self._tap:
             self._tap.received(data)
         try:
@@ -203,6 +242,7 @@ class Connection(Protocol):
         self.on_drained()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        """Fail every pending wait, and tell `on_lost`. Twisted calls this."""
         self._end(ConnectionLost(f"{self.label} closed the connection. Was the server stopped, or did its map change?"))
 
     def _end(self, reason: BaseException) -> None:
@@ -213,12 +253,13 @@ class Connection(Protocol):
                 wait.result.errback(self._loss(wait.stage))
 
     def abort(self, reason: BaseException | None = None) -> None:
+        """Drop the connection at once, and fail every pending wait with `reason`, or else with ConnectionLost."""
         if self.lost is None:
             self.transport.abortConnection()
             self._end(reason or ConnectionLost(f"the connection to {self.label} was closed"))
 
     async def close(self) -> None:
-        """Say goodbye and give the server a moment to hang up, so that its place is free when this returns."""
+        """Send QUIT and wait briefly for the server to hang up, so that the bot's place is free when this returns."""
         self.on_lost = lambda reason: None
         self.send(commands.Quit())
         try:
@@ -230,12 +271,15 @@ class Connection(Protocol):
 
 
 async def outcomes_of(works: Iterable[Coroutine[Any, Any, Any]]) -> list[tuple[bool, Any]]:
-    """Run coroutines side by side. Returns whether each succeeded, with its result or its Failure."""
+    """Run coroutines concurrently, and return for each whether it succeeded, with its result or its Failure."""
     return await DeferredList(map(Deferred.fromCoroutine, works), consumeErrors=True)
 
 
 async def run_all(works: Iterable[Coroutine[Any, Any, Any]]) -> None:
-    """Wait until all have ended, and raise the first error. If this is cancelled, they all are, and the caller too."""
+    """Run coroutines concurrently, wait until all have ended, and then raise the first error if there is one.
+
+    Cancelling this cancels them all, and the cancellation reaches the caller too.
+    """
     for succeeded, outcome in await outcomes_of(works):
         if not succeeded:
             outcome.raiseException()

@@ -1,4 +1,4 @@
-"""Finds a server that came back from a map change on other ports, because its own were not yet free again."""
+"""Finds a server that came back from a map change on other ports, because its usual ones were still in use."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,15 +10,16 @@ from gamebots_client.net.connection import Connection, Timeouts
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.protocol import commands, messages
 
-SHIFT = 3  # A server has three ports, so none moves further than this past the highest.
+SHIFT = 3  # A server has three ports, so none moves further than this beyond the highest of them.
 BRIEF = Timeouts(reply=3.0)
 CLOCK_SLACK = 1.2  # A map that has just loaded runs at most this many game seconds per real second.
 
 
 async def find_moved_ports(reactor: Any, old: Address, level: str, changed_at: float) -> Address | None:
-    """Return the server's new address, if it can be found.
+    """Look for the server on the ports next to its old ones, and return its address, or None if it is not found.
 
-    Another server may listen close by, so only one counts that is empty and has loaded `level` since `changed_at`.
+    Another server may be listening on those ports. So a server counts only if it is empty, and has loaded `level` since
+    `changed_at`, which is a time on the reactor's clock.
     """
     ports = (old.port, old.control_port, old.observer_port)
     if max(ports) - min(ports) > 2 * SHIFT:

@@ -1,4 +1,7 @@
-"""The percepts of someone else's player, human or bot: its batches come by the observer port, and its rays by TRACE."""
+"""Collects the percepts of somebody else's player, human or bot, so that its play can be recorded.
+
+Its batches come from the observer port. An observer gets no rays, so they are cast with TRACE on the control port.
+"""
 
 import math
 from collections import deque
@@ -19,11 +22,18 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.world.observed_view import ObservedBatch, ObservedView, PlayersAside, add_player, eye_of_player
 from gamebots_client.world.view import ray_id
 
-ABSENCE = 300.0  # The game may be paused, so this many real seconds may pass without a batch.
-MOST_WAITING = 1000  # This many batches may wait for their rays to be cast. Older ones are lost.
+ABSENCE = 300.0  # The real seconds to wait for a batch. It is long because the game may be paused.
+MOST_WAITING = 1000  # The most batches that may wait for their rays to be cast. Older ones are dropped.
 
 
 class ObservedPlayer:
+    """Follows one player on a server, and reports the percepts that a bot in its place would have.
+
+    Attributes:
+        graph: The level's nav graph, once connected.
+        level_name: The level's name, once connected.
+    """
+
     graph: NavGraph
     level_name: str
 
@@ -33,6 +43,7 @@ class ObservedPlayer:
         self._batches: deque[ObservedBatch] = deque(maxlen=MOST_WAITING)
 
     async def connect(self, name: str) -> None:
+        """Read the level, open the control and observer connections, and follow the player called `name`."""
         info = await read_level_info(self._reactor, self._address)
         self.graph = info.graph
         self.level_name = info.game.level
@@ -55,7 +66,7 @@ class ObservedPlayer:
             self._batches.append(batch)
 
     async def watch(self, seconds: float, rays: tuple[Ray, ...], listener: Callable[[Array], None]) -> None:
-        """Calls `listener` with the percepts of each batch, for this many game seconds."""
+        """Call `listener` with a one-row percepts array for each batch, for this many game seconds."""
         end = math.inf
         while True:
             if not self._batches:
@@ -71,7 +82,10 @@ class ObservedPlayer:
                 return
 
     async def _cast(self, percepts: Array, rays: tuple[Ray, ...], aside: PlayersAside) -> None:
-        """Trace the rays and the lines of sight. The level stands still, so late answers are as good."""
+        """Trace the rays, and the lines of sight to the players in `aside`, and add the results to the percepts.
+
+        The traces are against the level only, which stands still, so it does not matter that the answers come late.
+        """
         start, yaw = vec(percepts["location"][0]), percepts["yaw"][0]
         ends = [along(start, facing(yaw + ray.yaw, ray.pitch), ray.length) for ray in rays]
         lines = {ray_id(index): (start, end) for index, end in enumerate(ends)}
@@ -85,5 +99,6 @@ class ObservedPlayer:
                 add_player(percepts, number, player)
 
     async def close(self) -> None:
+        """Close the control and observer connections."""
         for connection in self._connections:
             await connection.close()

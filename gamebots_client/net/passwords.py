@@ -1,4 +1,4 @@
-"""Where a server's password comes from: the note that `neatbots launch` keeps while it runs, or the environment."""
+"""Finds a server's password: in the file that `neatbots launch` keeps while it runs, or in the environment."""
 
 import os
 from collections.abc import Iterator
@@ -25,7 +25,10 @@ def _lock_of(port: int) -> Path:
 
 
 def is_launched(port: int) -> bool:
-    """Whether a server that we launched has this port. A note that a killed process left behind does not count."""
+    """Return whether a server that we launched is running on this bot port.
+
+    The launcher holds a lock while it runs, so a password file that a killed process left behind does not count.
+    """
     if not _note_of(port).exists():
         return False
     try:
@@ -37,7 +40,10 @@ def is_launched(port: int) -> bool:
 
 @contextmanager
 def noting_password(port: int, password: str) -> Iterator[None]:
-    """Let this user's other processes find the password of the server whose bot port this is."""
+    """Keep a server's password in a private file during this block, for this user's other processes to find.
+
+    `port` is the server's bot port.
+    """
     note = _note_of(port)
     note.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with locked(_lock_of(port), wait=5):
@@ -50,7 +56,11 @@ def noting_password(port: int, password: str) -> Iterator[None]:
 
 
 def with_password(address: Address) -> Address:
-    """Return the address with a password: its own, that of a server that we launched, or the environment's."""
+    """Return the address with a password filled in, if one can be found.
+
+    The address's own password comes first, then that of a server that we launched on this machine, and then the
+    environment variable NEATBOTS_PASSWORD.
+    """
     if address.password:
         return address
     with suppress(OSError):

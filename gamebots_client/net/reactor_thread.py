@@ -1,4 +1,8 @@
-"""Twisted's reactor cannot restart, so it is started once, in a daemon thread, and called from outside."""
+"""Lets blocking code run Twisted coroutines.
+
+Twisted's reactor, which is its event loop, cannot be restarted. So it is started once, in a daemon thread, and stays
+running until the process ends.
+"""
 
 import functools
 import queue
@@ -18,7 +22,7 @@ _starting = threading.Lock()
 
 
 def get_reactor() -> Any:
-    """Return the reactor, which is running."""
+    """Return the reactor, starting its thread on the first call."""
     with _starting:
         return _start_reactor()
 
@@ -35,14 +39,20 @@ def _start_reactor() -> Any:
 
 
 def start(work: Coroutine[Any, Any, T], done: Callable[[T | Failure], None]) -> Callable[[], None]:
-    """Run a coroutine in the reactor's thread, where `done` gets its outcome. Returns a function that cancels it."""
+    """Start a coroutine in the reactor's thread without waiting, and return a function that cancels it.
+
+    `done` is called in that thread, with the coroutine's result or its Failure.
+    """
     started: list[Deferred[Any]] = []
     get_reactor().callFromThread(lambda: started.append(Deferred.fromCoroutine(work).addBoth(done)))
     return lambda: get_reactor().callFromThread(lambda: started[0].cancel())
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    """Wait for a coroutine. If the wait is interrupted, the coroutine is cancelled."""
+    """Run a coroutine in the reactor's thread, and return its result or raise its error.
+
+    If the wait is interrupted, as by Ctrl-C, the coroutine is cancelled.
+    """
     outcomes: queue.SimpleQueue[T | Failure] = queue.SimpleQueue()
     cancel = start(work, outcomes.put)
     try:
@@ -56,7 +66,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
 
 def call(function: Callable[..., T], *arguments: object) -> T:
-    """Call a function in the reactor's thread, and wait for it."""
+    """Call a function in the reactor's thread, and return its result or raise its error."""
 
     async def work() -> T:
         return function(*arguments)
@@ -65,7 +75,7 @@ def call(function: Callable[..., T], *arguments: object) -> T:
 
 
 def take(source: "queue.SimpleQueue[T]") -> T:
-    """Wait for the next item of a queue, in a way that Ctrl-C can break."""
+    """Wait for the next item of a queue, in a way that Ctrl-C can interrupt on Windows too."""
     while True:
         with suppress(queue.Empty):
             return source.get(timeout=POLL_SECONDS)

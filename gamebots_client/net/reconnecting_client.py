@@ -1,4 +1,4 @@
-"""Bots that join someone else's game. They use only the bot port, and come back after a map change."""
+"""Plays bots in somebody else's game. They use only the bot port, and rejoin after a map change."""
 
 import logging
 import math
@@ -17,29 +17,43 @@ from gamebots_client.play.tallies import new_tallies
 
 log = logging.getLogger(__name__)
 
-RETRY_PAUSE = 1.0  # This is in real seconds.
-RECONNECT_TIMEOUT = 180.0
+RETRY_PAUSE = 1.0  # The real seconds between attempts to rejoin.
+RECONNECT_TIMEOUT = 180.0  # The real seconds after which the client stops trying to rejoin.
 
 
 @dataclass(eq=False)
 class ReconnectingClient:
-    """Keeps a bot for each seat in a server's game, and adds up their tallies."""
+    """Keeps a bot for each seat in a server's game, and adds up their tallies over all maps.
+
+    Args:
+        reactor: Twisted's reactor.
+        address: The server.
+        seats: The bots to play.
+        players: Builds the player that decides for them, once for each map.
+        on_scores: Called after each decision with the game time, our bots' scores and the other players' scores.
+        mode: The game that the server must be running, or None to accept any.
+    """
 
     reactor: Any
     address: Address
     seats: Sequence[Seat]
     players: PlayerFactory
-    # After each decision, this is given the game time, its bots' scores and the other players'.
     on_scores: Callable[[float, list[int], list[int]], None] | None = None
-    mode: ModeName | None = None  # With a mode, it refuses a server that runs another game.
+    mode: ModeName | None = None
 
     def __post_init__(self) -> None:
-        self.tallies = new_tallies(len(self.seats))  # These add up over all maps.
-        self.played = 0.0  # This is in game seconds.
+        self.tallies = new_tallies(len(self.seats))  # Summed over all maps.
+        self.played = 0.0  # In game seconds.
         self.on_progress: Callable[[float], None] = lambda played: None
         self._group: BotGroup | None = None
 
     async def play(self, seconds: float = math.inf) -> None:
+        """Play for this many game seconds in all, rejoining whenever the connection is lost.
+
+        Raises:
+            GameBotsError: If the first attempt to join fails, if the server refuses or is full, or if it stays away for
+                RECONNECT_TIMEOUT.
+        """
         visits = 0
         last_seen = self.reactor.seconds()
         while self.played < seconds - 1e-6:
@@ -83,6 +97,7 @@ class ReconnectingClient:
         await self.leave()
 
     async def leave(self) -> None:
+        """Remove the bots from the game, if they are in it."""
         group, self._group = self._group, None
         if group is not None:
             await group.leave()

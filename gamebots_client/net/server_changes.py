@@ -1,4 +1,4 @@
-"""What playing matches changes on somebody's server, and putting it back."""
+"""Records the settings that we change on somebody's server in order to play matches, and restores them afterwards."""
 
 import logging
 import math
@@ -14,14 +14,18 @@ NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it s
 
 
 class MatchLimits(NamedTuple):
-    """The score and the real minutes at which a match ends. Zero stands for none."""
+    """The score and the real minutes at which a server ends a match. Zero means that there is no such limit."""
 
     goal_score: int = 0
     minutes: int = 0
 
     @classmethod
     def of(cls, game: messages.GameInfo) -> "MatchLimits":
-        """Read a game's limits. A raised one counts as none; a team game counts even that down, hence the half."""
+        """Read a game's limits. One that we have raised to NO_LIMIT counts as no limit.
+
+        A team game reports the time that is left, which falls below NO_LIMIT, so anything over half of that counts as
+        raised.
+        """
         limits = (game.goal_score, math.ceil(game.minutes))
         return cls(*[limit if 0 < limit < NO_LIMIT / 2 else 0 for limit in limits])
 
@@ -31,31 +35,38 @@ class MatchLimits(NamedTuple):
 
 
 class LimitNotes(Protocol):
-    """Keeps a server's own limits outside this process, so that a later one can put them back if this is killed."""
+    """Stores a server's own limits outside this process, so that a later one can restore them if this one is killed."""
 
-    def read(self, mode: ModeName) -> MatchLimits: ...
+    def read(self, mode: ModeName) -> MatchLimits:
+        """Return the limits that were stored for this game, or zeros if there are none."""
 
     def write(self, mode: ModeName, limits: MatchLimits) -> None:
-        """No limits at all remove the note."""
+        """Store the limits for this game. Limits that are all zero remove the note."""
 
 
 class ServerChanges:
-    """The map, pause, limits and speed of one server, from before our first match until they are put back."""
+    """Remembers one server's map, pause, limits and speed from before our first match, until they are restored."""
 
     def __init__(self, notes: LimitNotes | None = None) -> None:
-        self.limits = MatchLimits()  # These are the server's own, of those that are raised at present.
+        self.limits = MatchLimits()  # The original values of the limits that are raised at present.
         self.speed_changed = False
         self._notes = notes
         self._found: messages.GameInfo | None = None
 
     @property
     def are_pending(self) -> bool:
+        """Whether the server has been prepared for matches, and not yet restored."""
         return self._found is not None
 
     async def prepare(self, control: ControlConnection, game: messages.GameInfo) -> bool:
-        """Resume the game, and raise the limits that would end a match. `game` is from the connection's handshake.
+        """Resume the game if it is paused, and raise the limits that would end a match early.
 
-        Returns whether a limit was raised, which takes effect only when the game is next restarted or reloaded.
+        Args:
+            control: The connection to the server.
+            game: The game as that connection's handshake described it.
+
+        Returns:
+            Whether a limit was raised. That takes effect only when the game is next restarted or reloaded.
         """
         mode = mode_of(game.gametype).name
         if self._found is None:
@@ -67,7 +78,7 @@ class ServerChanges:
         if not any(present):
             return False
         if MODES[mode].has_teams and present.minutes:
-            # A team game tells only the time left, which a restart makes whole.
+            # A team game reports only the time that is left, which equals the whole limit just after a restart.
             await control.restart()
             present = MatchLimits.of((await control.handshake()).game)
         own = MatchLimits(present.goal_score or self.limits.goal_score, present.minutes or self.limits.minutes)
@@ -79,7 +90,7 @@ class ServerChanges:
         return True
 
     def _left_raised(self, game: messages.GameInfo) -> MatchLimits:
-        """The limits that an earlier process noted and never put back, unless the owner has set others since."""
+        """Return the limits that an earlier process raised and never restored, unless the owner has reset them."""
         noted = self._notes.read(mode_of(game.gametype).name) if self._notes else MatchLimits()
         return MatchLimits(
             noted.goal_score if game.goal_score >= NO_LIMIT / 2 else 0,
@@ -92,7 +103,16 @@ class ServerChanges:
             self._notes.write(mode, limits)
 
     async def put_back(self, control: ControlConnection, maps: list[str]) -> str | None:
-        """Undo the changes. If that takes a map change, this returns the map: call it again once that has loaded."""
+        """Restore the server's speed, limits, map and pause.
+
+        Args:
+            control: The connection to the server.
+            maps: The names of the server's maps.
+
+        Returns:
+            None when everything is restored. If the map had to be changed, its name: call this again once it has
+            loaded.
+        """
         found = self._found
         if found is None:
             return None

@@ -1,7 +1,8 @@
 """Records the raw traffic of every connection to a file, and reads such a file back.
 
-The file is JSON lines: a header, then [seconds, connection, port, direction, text], where the port is "bot", "control"
-or "observer", and the direction is ">" from us or "<" to us. Text that came to us keeps the pieces that it came in.
+The file has one JSON value per line. After the header, each is `[seconds, connection, port, direction, text]`. The port
+is "bot", "control" or "observer", and the direction is ">" for text that we sent or "<" for text that we received.
+Received text is stored in the same pieces in which it arrived.
 """
 
 import json
@@ -61,17 +62,19 @@ class _Recorder:
 
 
 class Tap:
-    """Records one connection."""
+    """Writes one connection's traffic to the recording."""
 
     def __init__(self, recorder: _Recorder, port: str) -> None:
         self._recorder = recorder
         self._source = next(recorder.numbers), port
 
     def sent(self, lines: Sequence[Command]) -> None:
+        """Record commands that were sent. A command that carries a password is recorded as its word alone."""
         shown = [line.word if line.word in SECRET_WORDS else str(line) for line in lines]
         self._recorder.write(*self._source, ">", encode(shown))
 
     def received(self, data: bytes) -> None:
+        """Record bytes exactly as they arrived."""
         self._recorder.write(*self._source, "<", data)
 
 
@@ -79,7 +82,11 @@ _recorder: _Recorder | None = None
 
 
 def start_recording(path: Path) -> None:
-    """Record the connections that are opened from now on. A file that exists is not overwritten."""
+    """Record to `path` every connection that is opened after this call.
+
+    Raises:
+        OSError: If the file cannot be created. An existing file is never overwritten.
+    """
     global _recorder
     if _recorder is None or _recorder.path != path:
         stop_recording()
@@ -87,6 +94,7 @@ def start_recording(path: Path) -> None:
 
 
 def stop_recording() -> None:
+    """Stop recording and close the file, if a recording is in progress."""
     global _recorder
     recorder, _recorder = _recorder, None
     if recorder is not None:
@@ -95,11 +103,16 @@ def stop_recording() -> None:
 
 
 def tap(port: str) -> Tap | None:
+    """Return a `Tap` for a connection to this kind of port, or None if nothing is being recorded."""
     return Tap(_recorder, port) if _recorder else None
 
 
 def read_traffic(path: Path) -> Iterator[Piece]:
-    """Read a recording. A last line that is cut short, as a killed process leaves it, is passed over."""
+    """Yield the pieces of a traffic file. A truncated last line, as a killed process leaves, is skipped.
+
+    Raises:
+        ProtocolError: If the file is not a traffic recording, or a line of it is damaged.
+    """
     with path.open(encoding="ascii", errors="replace") as file:
         if file.readline(MAX_LINE).strip() != json.dumps(HEADER):
             raise ProtocolError(f"{path} is not a recording of traffic that this neatbots can read")
@@ -108,7 +121,7 @@ def read_traffic(path: Path) -> Iterator[Piece]:
                 return
             try:
                 seconds, connection, port, direction, text = json.loads(line)
-                text.encode(ENCODING)  # This raises for what no server can have sent.
+                text.encode(ENCODING)  # Raises for characters that no server can have sent.
                 piece = Piece(float(seconds), int(connection), str(port), str(direction), text)
             except (ValueError, TypeError, AttributeError):
                 raise ProtocolError(f"{path}, line {number}, is damaged") from None

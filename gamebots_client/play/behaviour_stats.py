@@ -1,4 +1,4 @@
-"""Adds to the tallies what a bot's percepts and orders show of its behaviour, such as standing still or spinning."""
+"""Counts a bot's behaviour, such as standing still or spinning, from its percepts and orders into its tally."""
 
 import math
 
@@ -25,18 +25,21 @@ from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.play.orders import Leap, Trigger
 from gamebots_client.play.percepts import NOBODY, bearing_to, has_loaded_gun, nearest_player
 
-STILL_SPEED = 40.0  # This is in UU/s.
+STILL_SPEED = 40.0  # A bot that is slower than this many UU/s counts as standing still.
 SPIN_RATE = 45 * DEGREE  # Turning one way faster than this per second, for over a whole turn, is spinning.
-FACING_WIDTH = 10 * DEGREE  # An enemy this far off the facing counts half.
+FACING_WIDTH = 10 * DEGREE  # An enemy this far from straight ahead counts as half faced.
 LINGER_RADIUS = 300.0
-LINGER_SECONDS = 3.0  # A bot is bored after this many seconds within that radius.
+LINGER_SECONDS = 3.0  # A bot is bored after this many seconds within LINGER_RADIUS of one place.
 
-TRAP_SECONDS = 10.0  # A bot is trapped if it stays within that radius for a window of this many seconds.
+TRAP_SECONDS = 10.0  # A bot is trapped if it stays within LINGER_RADIUS for a window of this many seconds.
 
 
 @inner
 def count_percepts(percepts: Array, tallies: Array, by_weapon: Array, histories: Array, rows: Array) -> None:
-    """`by_weapon` is the tallies again, viewed as BY_WEAPON."""
+    """Add what the fresh percepts of `rows` show to their tallies, and bring their histories up to date.
+
+    `by_weapon` is the same memory as `tallies`, viewed as BY_WEAPON.
+    """
     for row in rows:
         percept, tally, history = percepts[row], tallies[row], histories[row]
         if history.life == percept.life:
@@ -64,7 +67,7 @@ def count_percepts(percepts: Array, tallies: Array, by_weapon: Array, histories:
 
 @inner
 def count_orders(percepts: Array, orders: Array, tallies: Array, histories: Array, rows: Array) -> None:
-    """This ends the tick, so it also clears the news."""
+    """Add what the orders of `rows` show to their tallies. This ends the tick, so it also clears the news."""
     for row in rows:
         percept, order = percepts[row], orders[row]
         if order.trigger >= Trigger.PRIMARY and percept.weapon >= 0:
@@ -79,6 +82,7 @@ def count_orders(percepts: Array, orders: Array, tallies: Array, histories: Arra
 
 @inner
 def clear_news(news: Record) -> None:
+    """Reset a percept's news to nothing having happened."""
     news.hurt = news.hit_enemy = news.fired = news.hit_wall = False
     news.damage_taken = 0
     news.deaths = 0
@@ -161,13 +165,20 @@ def _count_contact(percept: Record, tally: Record, elapsed: float) -> None:
 
 @inner
 def _likeness(own: Vec, other: Vec) -> float:
-    """This is 1 for two runs along one line. A copy runs against its model's velocity, and a mirror image with it."""
+    """Return how closely two velocities lie along one line, where 1 is two full-speed runs along it.
+
+    The sign is ignored: a bot that copies the enemy facing it runs against that enemy's velocity, and one that mirrors
+    it runs with it.
+    """
     return min(dot(own, other) ** 2 / RUN_SPEED**4, 1.0)
 
 
 @inner
 def _count_fire(percept: Record, tally: Record, by_weapon: Record) -> None:
-    """A projectile hits some ticks after it was fired, so a hit is credited to any firing tick that has none yet."""
+    """Count the firing ticks and the hitting ticks.
+
+    A projectile hits some ticks after it was fired, so a hit is credited to any firing tick that has no hit yet.
+    """
     if percept.news.fired or (percept.news.hit_enemy and percept.weapon == SHIELD_GUN):
         tally.firing_ticks += 1
         by_weapon.ticks[max(percept.weapon, 0)] += 1

@@ -1,4 +1,7 @@
-"""Calls: a bot's place and a few signals, which team chat carries to its teammates as a line of text."""
+"""Calls, by which a bot tells its teammates where it is, along with a few numbers called signals.
+
+On a server, a call travels as a line of team chat: `nb`, then the three coordinates and the four signals as integers.
+"""
 
 import math
 import re
@@ -10,13 +13,13 @@ from gamebots_client.play.percepts import CALL_SIGNALS, MAX_SEEN, NOBODY
 
 LEVELS = 9  # A signal from -1 to 1 is sent as a whole number from -9 to 9.
 BASE = 2 * LEVELS + 1
-CALL_LIFE = 1.5  # A call counts for this many seconds.
+CALL_LIFE = 1.5  # A call is fresh for this many game seconds.
 _CALL = re.compile(r"nb" + r" (-?[0-9]{1,6})" * 3 + r" (-?[0-9])" * CALL_SIGNALS)
 
 
 @inner
 def packed_signals(order: Record) -> int:
-    """The order's signals, rounded as the text rounds them, as the digits of one number."""
+    """Pack an order's signals into the digits of one integer, rounded exactly as the chat text rounds them."""
     packed = 0
     for signal in range(CALL_SIGNALS):
         packed = packed * BASE + round(clamp(order.call_signals[signal], -1.0, 1.0) * LEVELS) + LEVELS
@@ -25,16 +28,18 @@ def packed_signals(order: Record) -> int:
 
 @inner
 def rounded_place(order: Record) -> Vec:
+    """Return the place in an order's call, rounded to whole UU as in the chat text."""
     return float(round(order.call_place[0])), float(round(order.call_place[1])), float(round(order.call_place[2]))
 
 
 def write_call(order: Record) -> str:
+    """Format an order's call as a line of team chat."""
     signals = order["call_signals"].clip(-1.0, 1.0) * LEVELS
     return " ".join(["nb", *[str(round(float(number))) for number in (*order["call_place"], *signals)]])
 
 
 def read_call(text: str) -> tuple[Vec, int] | None:
-    """Returns the place and the packed signals, or None for any other chat."""
+    """Parse a line of chat into a call's place and packed signals, or return None if it is not a call."""
     if not (found := _CALL.fullmatch(text)):
         return None
     x, y, z, *signals = map(int, found.groups())
@@ -44,7 +49,7 @@ def read_call(text: str) -> tuple[Vec, int] | None:
 
 @inner
 def note_call(percept: Record, caller: int, place: Vec, packed: int) -> None:
-    """A teammate's call replaces its last one, or in a full list the oldest."""
+    """Store a teammate's call in a percept, replacing that teammate's previous call, or the oldest if it is full."""
     entry, oldest = percept.call_count, 0
     for index in range(percept.call_count):
         if percept.calls[index].id == caller:
@@ -62,14 +67,15 @@ def note_call(percept: Record, caller: int, place: Vec, packed: int) -> None:
 
 @inner
 def is_fresh(percept: Record, call: Record) -> bool:
+    """Return whether a call is recent enough to act on."""
     return bool(percept.time - call.time <= CALL_LIFE)
 
 
 @inner
 def loudest_call(percept: Record, signal: int) -> int:
-    """The place in `calls` of the fresh one in which this signal is highest and above zero, or NOBODY.
+    """Return the index in `calls` of the fresh call with the highest positive value of this signal, or NOBODY.
 
-    Of equals the nearest counts.
+    The nearest caller wins a tie.
     """
     best, highest, least = NOBODY, 0.0, 0.0
     for index in range(percept.call_count):
@@ -83,7 +89,10 @@ def loudest_call(percept: Record, signal: int) -> int:
 
 @inner
 def nearest_company(percept: Record) -> tuple[float, Vec]:
-    """The distance and the place of the nearest teammate that is in view or has just called. With none it is inf."""
+    """Return the distance to, and the place of, the nearest teammate that is in view or has just called.
+
+    The distance is infinite if there is no such teammate.
+    """
     least, place = math.inf, ZERO
     for teammate in percept.teammates[: percept.teammate_count]:
         far = length(offset(percept.location, teammate.location))

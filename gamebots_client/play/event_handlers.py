@@ -1,4 +1,7 @@
-"""What each event means for a bot's percepts and tallies. The client and the simulator both call these."""
+"""Applies game events, such as a hit or a pickup, to a bot's percept and tally.
+
+The client and the simulator both call these functions, which is why they agree on what a bot knows and on its score.
+"""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
@@ -17,14 +20,15 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.play.percepts import MAX_SEEN, item_is_there
 
-LINK_PLASMA_COST = 2
+LINK_PLASMA_COST = 2  # The ammo that one shot of the Link Gun's primary fire uses.
 OWN_NOISE_DISTANCE = 60.0  # A noise nearer than this many UU is the bot's own gun.
 
 
 @inner
 def note_spawn(percept: Record) -> None:
+    """Begin a life: count it, and reset the bot's health, armor, weapons and ammo."""
     percept.life += 1
-    percept.alive = False  # It counts as alive from the batch that says where it is.
+    percept.alive = False  # The bot counts as alive only from the first batch that says where it is.
     percept.weapon = NO_WEAPON
     percept.health = FULL_HEALTH
     percept.armor = 0
@@ -35,7 +39,7 @@ def note_spawn(percept: Record) -> None:
 
 @inner
 def note_supplies(percept: Record, pickup: int, amount: int, second_amount: int) -> None:
-    """A pickup, or a granted item, adds to the count of ammo."""
+    """Add the weapon and the ammo that a pickup or a granted item gives. Other kinds of item are ignored."""
     facts = PICKUP_TABLE[pickup]
     weapon = facts.weapon
     if weapon == NO_WEAPON:
@@ -51,7 +55,11 @@ def note_supplies(percept: Record, pickup: int, amount: int, second_amount: int)
 
 @inner
 def note_pickup(percept: Record, tally: Record, pickup: int, item: int) -> None:
-    """Counts a real pickup; call it before `note_supplies`. `item` is its place in the level, or -1."""
+    """Count an item that the bot took from the level, and predict when it will reappear.
+
+    Call it before `note_supplies`, since it measures how much the bot needed the item. `pickup` is the kind's number in
+    the catalogue, and `item` is the index among the level's items, or -1 for one that was dropped.
+    """
     facts = PICKUP_TABLE[pickup]
     need = 1.0
     if facts.category == Category.WEAPON:
@@ -76,7 +84,10 @@ def note_pickup(percept: Record, tally: Record, pickup: int, item: int) -> None:
 
 @inner
 def note_ammo(percept: Record, tally: Record, weapon: int, primary: int, secondary: int) -> None:
-    """The server's own count for one weapon. The wire reports no shots, so what our count has over it was fired."""
+    """Replace our count of one weapon's ammo with the server's.
+
+    The protocol does not report shots, so any ammo that has gone missing is counted as fired.
+    """
     spent = max(percept.ammo[weapon, 0] - primary, 0)
     percept.ammo[weapon, 0] = primary
     if weapon == ASSAULT_RIFLE:
@@ -89,7 +100,7 @@ def note_ammo(percept: Record, tally: Record, weapon: int, primary: int, seconda
 
 @inner
 def note_item(percept: Record, item: int, pickup: int, spawned: bool) -> None:
-    """An item spot is in view. An empty one is believed to stay empty for one respawn time."""
+    """Update the belief about an item whose spot is in view. An empty spot should refill in one respawn time."""
     if spawned == item_is_there(percept, item):
         return
     percept.item_back_at[item] = 0.0 if spawned else percept.time + PICKUP_TABLE[pickup].respawn
@@ -97,7 +108,7 @@ def note_item(percept: Record, item: int, pickup: int, spawned: bool) -> None:
 
 @inner
 def note_sighting(percept: Record, sightings: Record, kind: int, location: Vec, velocity: Vec) -> None:
-    """Adds to a list that is kept in order of distance and loses its farthest when full."""
+    """Insert a sighting into a list that is sorted by distance. A full list drops its farthest entry."""
     distance = length(sub(location, vec(percept.location)))
     place = sightings.count
     while place > 0 and sightings.nearest[place - 1].distance > distance:
@@ -114,7 +125,11 @@ def note_sighting(percept: Record, sightings: Record, kind: int, location: Vec, 
 
 @inner
 def note_noise(percept: Record, yaw: int, pitch: int, distance: float, kind: int) -> None:
-    """The direction is in rotator units. `kind` is the pickup that somebody took, or -1 for any other noise."""
+    """Add a noise to the percept, unless it is so near that it must be the bot's own gun.
+
+    `yaw` and `pitch` give its direction in rotator units. `kind` is the pickup that somebody took, or -1 for any other
+    noise.
+    """
     if distance > OWN_NOISE_DISTANCE:
         direction = facing(from_rotator_units(yaw), from_rotator_units(pitch))
         note_sighting(percept, percept.noises, kind, along(vec(percept.location), direction, distance), ZERO)
@@ -122,12 +137,16 @@ def note_noise(percept: Record, yaw: int, pitch: int, distance: float, kind: int
 
 @inner
 def _is_harmless(percept: Record, damage: int) -> bool:
-    """With friendly fire off, a blow between teammates is still reported, with no damage and no word of teams."""
+    """Return whether a reported hit was between teammates and did nothing.
+
+    With friendly fire off, the server still reports such a hit, with zero damage and no mention of teams.
+    """
     return damage == 0 and percept.team != NO_TEAM
 
 
 @inner
 def note_hurt(percept: Record, tally: Record, damage: int) -> None:
+    """Record that the bot lost `damage` health."""
     if _is_harmless(percept, damage):
         return
     percept.news.hurt = True
@@ -138,7 +157,7 @@ def note_hurt(percept: Record, tally: Record, damage: int) -> None:
 
 @inner
 def note_hit(percept: Record, tally: Record, damage: int) -> None:
-    """The bot hurt a player that it does not know for a teammate."""
+    """Record that the bot hurt a player that it does not know to be a teammate."""
     if _is_harmless(percept, damage):
         return
     percept.news.hit_enemy = True
@@ -149,18 +168,20 @@ def note_hit(percept: Record, tally: Record, damage: int) -> None:
 
 @inner
 def note_friendly_hit(tally: Record, damage: int) -> None:
+    """Record that the bot hit a teammate."""
     tally.friendly_hits += damage > 0
     tally.friendly_damage += damage
 
 
 @inner
 def is_first_fight(tally: Record) -> bool:
+    """Return whether nobody has died yet in this match."""
     return tally.deaths + tally.deaths_seen == 0
 
 
 @inner
 def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) -> None:
-    """Another player died."""
+    """Record another player's death, and credit a frag if this bot killed it. `victim` is that player's number."""
     percept.news.deaths |= 1 << victim
     if is_first_fight(tally):
         tally.fight_health = max(percept.health - percept.news.damage_taken, 1)
@@ -174,12 +195,14 @@ def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) ->
 
 @inner
 def note_team_kill(tally: Record) -> None:
+    """Record that the bot killed a teammate, which costs a point."""
     tally.team_kills += 1
     tally.score -= 1
 
 
 @inner
 def note_death(percept: Record, tally: Record, by_another: bool) -> None:
+    """Record the bot's own death. One that no other player caused is a suicide, and costs a point."""
     percept.alive = False
     if is_first_fight(tally):
         tally.fight_health = 0
@@ -191,5 +214,6 @@ def note_death(percept: Record, tally: Record, by_another: bool) -> None:
 
 @inner
 def note_wall(percept: Record, tally: Record) -> None:
+    """Record that the bot ran into a wall."""
     percept.news.hit_wall = True
     tally.wall_bumps += 1

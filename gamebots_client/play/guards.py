@@ -1,4 +1,4 @@
-"""The border between a user's code and the kernels, which trust whatever is in their arrays."""
+"""Checks that stand between a user's code and the kernels, which trust whatever is in their arrays."""
 
 import functools
 import logging
@@ -17,25 +17,29 @@ CHOICES = {
     "jump": Leap, "dodge": Leap, "crouch": Switch, "walk": Switch,
 }  # fmt: skip
 POINTS = ("first", "second", "focus_point", "aim_point")
-# `_check` returns a place in this list.
+# `_check` returns an index into this tuple.
 CHECKED = (*CHOICES, *POINTS, "jump_force", "jump_delay", "dodge_angle", "call_place", "call_signals")
 _CHOICE_COUNTS = tuple(len(kind) for kind in CHOICES.values())
-FINE = -1
+FINE = -1  # Returned in place of a field's index when every field is valid.
 
 
 @functools.cache
 def warn_once(text: str) -> None:
+    """Log a warning, unless this process has already logged the same text."""
     logging.getLogger(__name__).warning("%s", text)
 
 
 class ScratchCopy:
-    """Lends a user's function a copy of a table, so that what it writes there reaches nobody else."""
+    """A reusable copy of an array to hand to a user's code, so that whatever that code writes affects nobody else."""
 
     def __init__(self) -> None:
         self._copy = np.zeros(0)
 
     def of(self, table: Array, rows: Array) -> Array:
-        """Only these rows are brought up to date. Copying bytes is many times faster than copying fields."""
+        """Return the copy of `table`, with only `rows` brought up to date.
+
+        Rows are copied as raw bytes, which is many times faster than copying field by field.
+        """
         if self._copy.shape != table.shape or self._copy.dtype != table.dtype:
             self._copy = np.zeros(table.shape, table.dtype)
         whole_rows = np.dtype((np.void, table.itemsize))
@@ -44,6 +48,7 @@ class ScratchCopy:
 
 
 def refusal(who: str, field: str, value: object) -> PlayerError:
+    """Build the error for an order's field that `who` set to an invalid value. The message lists what is allowed."""
     allowed = f"finite, and within {LARGEST:g} of zero"
     if kind := CHOICES.get(field):
         allowed = "one of " + ", ".join(f"{kind.__name__}.{choice.name}" for choice in kind)
@@ -51,12 +56,17 @@ def refusal(who: str, field: str, value: object) -> PlayerError:
 
 
 def order_refusal(orders: Array, row: int, field: int, name: str) -> PlayerError:
+    """Build the error for the row and the field that `first_fault` found. `name` is the bot's name."""
     return refusal(f"in its order, the bot {name!r}", CHECKED[field], orders[CHECKED[field]][row])
 
 
 @inner
 def first_fault(orders: Array, rows: Array) -> tuple[int, int]:
-    """Return the row and the field of the first order that no command could say. The field is FINE if none is so."""
+    """Find the first order that no command could express.
+
+    Returns:
+        Its row, and the index in CHECKED of the invalid field. The index is FINE if every order is valid.
+    """
     for row in rows:
         field = _check(orders[row])
         if field != FINE:
@@ -66,7 +76,7 @@ def first_fault(orders: Array, rows: Array) -> tuple[int, int]:
 
 @inner
 def _size(point: Array, used: bool) -> float:
-    """A point that the order does not use may hold anything."""
+    """Return a point's largest coordinate in size, or NaN. An unused point may hold anything, and gives zero."""
     if not used:
         return 0.0
     return math.nan if math.isnan(point[0] + point[1] + point[2]) else max(abs(point[0]), abs(point[1]), abs(point[2]))

@@ -1,7 +1,7 @@
-"""The games that can be played, each as a record of traits, and their sides and roles.
+"""The games that can be played, each as a record of traits, and their teams and roles.
 
-Code asks for a trait, as in `MODES[match.mode].has_teams`, and never compares a mode's name. A new game then takes the
-right branch everywhere by declaring its traits here.
+Code asks for a trait, as in `MODES[match.mode].has_teams`, and never compares a mode's name. A game that is added then
+takes the right branch everywhere, just by declaring its traits here.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,24 +23,39 @@ USUAL_TEAM_SIZE = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Mode:
-    """The traits of one game."""
+    """The traits of one game.
+
+    Attributes:
+        name: The name that `mode=` takes.
+        title: The name shown to people.
+        game_type: A server's name for the game, or None if only the simulator has it.
+        has_teams: Whether the players are split into red and blue.
+        weapon_stay: Whether ordinary weapons stay in place when taken, in the game's default settings.
+        roles: How many players take each role, if the game fixes the make-up of a team.
+        has_own_enemies: Whether the game supplies the opposing side, so that users' bots cannot meet in it.
+        ends_early: Whether a match may be decided before its time is up.
+    """
 
     name: ModeName
     title: str
-    game_type: str | None  # A server calls the game this. It is None if only the simulator has the game.
+    game_type: str | None
     has_teams: bool = False
-    weapon_stay: bool = False  # Whether ordinary weapons stay when taken, in the game as it is shipped.
-    roles: Mapping[str, int] = field(default_factory=dict)  # If the game fixes the team: how many play each role.
-    has_own_enemies: bool = False  # The game brings the other side, so bots cannot meet in it.
-    ends_early: bool = False  # A match may be decided before its time is up.
+    weapon_stay: bool = False
+    roles: Mapping[str, int] = field(default_factory=dict)
+    has_own_enemies: bool = False
+    ends_early: bool = False
 
     @property
     def has_rival_teams(self) -> bool:
-        """Whether users' bots make up both of two teams."""
+        """Whether the game has two teams, both made up of users' bots."""
         return self.has_teams and not self.has_own_enemies
 
     def server_game_type(self) -> str:
-        """Return the server's name for the game. Raises Refused if no server has it."""
+        """Return a server's name for the game.
+
+        Raises:
+            Refused: If only the simulator has this game.
+        """
         if self.game_type is None:
             raise Refused(f"no server has {self.title}; it is played only in the simulator")
         return self.game_type
@@ -62,7 +77,7 @@ MODES: dict[ModeName, Mode] = {
 
 
 class Role(IntEnum):
-    """What a player is in Defend and Gather. The first two are red, and the last two blue."""
+    """A player's role in Defend and Gather. Collectors and protectors are red, and patrollers and hunters are blue."""
 
     NONE = 0
     COLLECTOR = 1
@@ -75,7 +90,7 @@ ROLES = {role.name.lower(): role for role in Role if role}
 
 
 def mode_of(game_type: str) -> Mode:
-    """Return the game that a server runs. A game type that we do not know is played as deathmatch."""
+    """Return the game that a server's game type stands for. An unknown game type is played as deathmatch."""
     for mode in MODES.values():
         if mode.game_type and game_type.lower().endswith(mode.game_type.lower()):
             return mode
@@ -83,7 +98,7 @@ def mode_of(game_type: str) -> Mode:
 
 
 def leader(team_scores: Sequence[float]) -> int | None:
-    """Return the team with the higher score, or None if they are level."""
+    """Return the team with the higher score, or None if the scores are equal."""
     red, blue = team_scores
     if red == blue:
         return None

@@ -1,4 +1,4 @@
-"""Writes an order as commands, in the sequence in which the simulator obeys its parts."""
+"""Translates an order into GameBots commands, in the same sequence in which the simulator applies its parts."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -17,9 +17,15 @@ PlayerIds = Callable[[int], str | None]
 def write_order(
     order: Record, player_id: PlayerIds, weapon_ids: Mapping[int, str], team: int = NO_TEAM
 ) -> list[Command]:
-    """`player_id` and `weapon_ids` give the wire's ids for the numbers in the order.
+    """Return the commands that carry out one order.
 
-    Its fields are made plain integers, since NumPy's take microseconds to compare with an enum.
+    The order's fields are converted to plain integers first, since NumPy's take microseconds to compare with an enum.
+
+    Args:
+        order: One row of the orders array.
+        player_id: Returns the server's id for a player's number, or None if it is unknown.
+        weapon_ids: The server's inventory id for each weapon's number, in this life.
+        team: The bot's team. With no team, its call is not sent.
     """
     lines: list[Command] = []
     if order["change_weapon"] and order["weapon"] in weapon_ids:
@@ -36,7 +42,7 @@ def write_order(
         direction = (math.cos(order["dodge_angle"]), math.sin(order["dodge_angle"]), 0.0)
         focus = wire_vec(order["focus_point"]) if int(order["focus"]) == Focus.POINT else None
         lines.append(commands.Dodge(direction=direction, double=dodge == Leap.DOUBLE, focus_point=focus))
-    if team != NO_TEAM and order["call"]:  # Without TeamIndex, the server would give a blue bot's words to red.
+    if team != NO_TEAM and order["call"]:  # Without TeamIndex, the server would send a blue bot's chat to red.
         lines.append(commands.Say(text=write_call(order), team_index=team))
     return lines + _trigger(order, player_id)
 

@@ -1,4 +1,4 @@
-"""The arrays that the bots of a session share, and the decision that both ends make with them."""
+"""The arrays that the bots of a session share, and one tick's decision, which the client and the simulator both use."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,13 @@ _WHOLE_ORDER = np.dtype((np.void, ORDER.itemsize))
 
 
 class Roster:
-    """The percepts, orders and tallies of a session's bots, a row for each, with the player that decides for them."""
+    """The percepts, orders and tallies of a session's bots, a row for each, with the player that decides for them.
+
+    Args:
+        graph: The level's nav graph.
+        size: The number of rows.
+        players: Builds the player, given the graph and the size.
+    """
 
     def __init__(self, graph: NavGraph, size: int, players: PlayerFactory) -> None:
         self.graph = graph
@@ -36,7 +42,7 @@ class Roster:
         self._names = ["bot"] * size
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
-        """Start this player afresh in this row. The row's percepts and tallies go on."""
+        """Start a player in a row, and return the percepts that it needs. The row keeps its percept and its tally."""
         self._external[row] = description == EXTERNAL
         if self._external[row]:
             self._any_external = True
@@ -46,28 +52,39 @@ class Roster:
         return self.player.seat(row, description, seed)
 
     def signals(self, row: int) -> Signals | None:
+        """Return the inputs and outputs of the row's network in its latest decision, or None if it has no network."""
         return None if self._external[row] else signals_of(self.player, row)
 
     def take_log(self, row: int) -> list[str]:
+        """Return the lines that the row's bot has logged since the last call."""
         return [] if self._external[row] else log_of(self.player, row)
 
     def clear(self, rows: slice) -> None:
-        """Make these rows as they were when new."""
+        """Reset the percepts, orders, tallies and histories of these rows, ready for another match."""
         self.percepts[rows].view(np.uint8).reshape(-1, PERCEPT.itemsize)[:] = _NEW_PERCEPT
         for table in (self.orders, self.tallies, self._histories):
             table[rows].view(np.uint8).fill(0)
 
     def decide(self, rows: Array) -> None:
-        """Write the orders of these rows, whose percepts are fresh."""
+        """Run a whole decision for these rows, whose percepts must be fresh, and leave their orders in `orders`."""
         self.open_tick(rows)
         self.close_tick(rows)
 
     def open_tick(self, rows: Array) -> None:
-        """The first half of a decision completes the fresh percepts of these rows, and counts what they show."""
+        """Run the first half of a decision: find each bot's nearest nav point, clear its order and update its tally."""
         _open_tick(self.graph.arrays, self.percepts, self.orders, self.tallies, self._by_weapon, self._histories, rows)
 
     def close_tick(self, rows: Array, external_orders: Array | None = None) -> None:
-        """The second half asks the player. External seats get their rows of `external_orders`, or no orders."""
+        """Run the second half of a decision: get the orders, call the listeners, and count and validate the orders.
+
+        Args:
+            rows: The rows that decide in this tick.
+            external_orders: An array with a row for every seat, from which EXTERNAL seats take their orders. With None,
+                those seats do nothing.
+
+        Raises:
+            PlayerError: If an order holds a value that no command could express.
+        """
         played = rows
         if self._any_external:
             played = rows[~self._external[rows]]
@@ -82,7 +99,7 @@ class Roster:
             raise order_refusal(self.orders, row, field, self._names[row])
 
     def start_counting(self) -> None:
-        """Forget what happened while the bots were joining."""
+        """Reset the tallies and the news, to discard what happened while the bots were joining."""
         self.tallies.fill(0)
         self._histories.fill(0)
         self.percepts["news"] = 0

@@ -1,4 +1,4 @@
-"""Bytes to lines, and lines to a word with attributes. The two directions have different rules."""
+"""Splits bytes into lines, and a line into its word and attributes. Messages and commands follow different rules."""
 
 import re
 
@@ -13,12 +13,20 @@ _COMMAND_ARGUMENT = re.compile(r"\{(?=([^ ]*) ([^}]*))")
 
 
 class LineBuffer:
-    """Reassembles lines. A line ends at CR, and one LF after that is dropped; a bare LF ends nothing."""
+    """Reassembles lines from a stream of bytes.
+
+    A line ends at CR, and one LF after that is dropped. An LF by itself does not end a line.
+    """
 
     def __init__(self) -> None:
         self._partial = ""
 
     def feed(self, data: bytes) -> list[str]:
+        """Add received bytes, and return the lines that they complete.
+
+        Raises:
+            ProtocolError: If an unfinished line grows beyond MAX_LINE_BYTES.
+        """
         *lines, self._partial = (self._partial + data.decode(ENCODING)).split("\r")
         if len(self._partial) > MAX_LINE_BYTES:
             self._partial = ""
@@ -27,7 +35,10 @@ class LineBuffer:
 
 
 def split_message(line: str) -> tuple[str, dict[str, str]]:
-    """Read a server's line. If a name repeats, as a player's name can make it do, the first counts."""
+    """Split a server's line into its word and its attributes.
+
+    If an attribute repeats, which a player's name with braces in it can cause, the first value counts.
+    """
     word, _, rest = line.partition(" ")
     pairs = _MESSAGE_ATTRIBUTE.findall(rest)
     attributes = dict(pairs)
@@ -35,7 +46,10 @@ def split_message(line: str) -> tuple[str, dict[str, str]]:
 
 
 def split_command(line: str) -> tuple[str, list[tuple[str, str]]]:
-    """Read a client's line as the server does: the word in any case, and every `{` starts an argument."""
+    """Split a client's line into its word, in upper case, and its arguments, as a real server does.
+
+    A server accepts the word in any case, and takes every `{` for the start of an argument, even inside a value.
+    """
     word, _, rest = line.partition(" ")
     arguments = []
     for name, value in _COMMAND_ARGUMENT.findall(rest)[:MAX_COMMAND_ARGUMENTS]:
@@ -46,8 +60,10 @@ def split_command(line: str) -> tuple[str, list[tuple[str, str]]]:
 
 
 def join_line(word: str, attributes: dict[str, str]) -> str:
+    """Format a word and its attributes as one line, without a line ending."""
     return " ".join([word, *[f"{{{name} {value}}}" for name, value in attributes.items()]])
 
 
 def encode(lines: list[str]) -> bytes:
+    """Encode lines for the wire, each ending in CR LF. A character outside Latin-1 becomes a question mark."""
     return "".join([line + "\r\n" for line in lines]).encode(ENCODING, "replace")

@@ -1,4 +1,8 @@
-"""What a client sends, as typed commands."""
+"""The commands that a client sends, with a class for each.
+
+A server has three ports: for bots, for control connections and for observers. It silently ignores a command that the
+port does not know.
+"""
 
 from typing import ClassVar
 
@@ -9,6 +13,8 @@ SPLIT_FORMS = {"Location": ("x", "y", "z"), "Rotation": ("pitch", "yaw", "roll")
 
 
 class Command(Line):
+    """A line from a client. Each subclass registers itself in `by_word`."""
+
     by_word: ClassVar[dict[str, type["Command"]]] = {}
 
     def __init_subclass__(cls, word: str = "") -> None:
@@ -18,12 +24,12 @@ class Command(Line):
 
 
 def parse_command(line: str) -> Command | None:
-    """Read a line as the server does. None is a command that it would ignore."""
+    """Parse a client's line as a real server does, or return None for a command that it does not know."""
     word, arguments = split_command(line)
     kind = Command.by_word.get(word)
     if kind is None:
         return None
-    if kind is Configure:  # Only in this command do names need their exact case, and does the last repeat win.
+    if kind is Configure:  # Only in CONF are the names case-sensitive, and only there does the last repeat win.
         return kind.from_raw(dict(arguments))
     given = {name.lower(): value for name, value in reversed(arguments)}
     for field in kind.fields.values():  # A vector or a rotator may also come as three attributes.
@@ -34,29 +40,34 @@ def parse_command(line: str) -> Command | None:
 
 
 class Ready(Command, word="READY"):
-    pass
+    """Asks for the handshake, which describes the game and the level."""
 
 
 class Password(Command, word="PASSWORD"):
+    """Answers the server's request for its password."""
+
     password = text("Password")
 
 
 class Ping(Command, word="PING"):
-    pass
+    """Asks for a PONG. The server answers in order, so the PONG also shows that earlier commands have been read."""
 
 
 class Quit(Command, word="QUIT"):
-    pass
+    """Closes the connection, which removes its bot from the game."""
 
 
 class Disconnect(Command, word="DISCONNECT"):
-    pass
+    """Closes a bot's connection, just as `Quit` does."""
 
 
 class Init(Command, word="INIT"):
-    """AutoTrace adds three rays of its own unless the bot already has some."""
+    """Creates the connection's bot, or on the observer port chooses the player to follow.
 
-    id = text("Id")  # This names the player that an observer is to follow.
+    With `auto_trace`, the server adds three rays of its own unless the bot already has some.
+    """
+
+    id = text("Id")  # The player that an observer is to follow.
     name = text("Name")
     team = integer("Team")
     desired_skill = real("DesiredSkill")
@@ -70,7 +81,10 @@ class Init(Command, word="INIT"):
 
 
 class Configure(Command, word="CONF"):
-    """Dropped before INIT. A control connection names the bot by `id`."""
+    """Changes the settings of a bot or an observer.
+
+    The server ignores it before INIT. A control connection names the bot by `id`.
+    """
 
     id = text("Id")
     name = text("Name")
@@ -86,7 +100,7 @@ class Configure(Command, word="CONF"):
     draw_trace_lines = flag("DrawTraceLines")
     show_focal_point = flag("ShowFocalPoint")
     show_debug = flag("ShowDebug")
-    update_time = real("UpdateTime")  # This field and the rest are an observer's.
+    update_time = real("UpdateTime")  # This field and the rest are for observers.
     observe_game = flag("Game")
     observe_self = flag("Self")
     observe_sight = flag("See")
@@ -95,7 +109,10 @@ class Configure(Command, word="CONF"):
 
 
 class Move(Command, word="MOVE"):
-    """With no focus the bot faces where it runs. `focus_target` makes the server aim."""
+    """Makes the bot run to `first_location`, and then to `second_location`.
+
+    With no focus, the bot faces where it runs. `focus_target` also makes the server aim at that player.
+    """
 
     first_location = vector("FirstLocation")
     second_location = vector("SecondLocation")
@@ -104,31 +121,39 @@ class Move(Command, word="MOVE"):
 
 
 class MoveForward(Command, word="CMOVE"):
-    pass
+    """Makes the bot run in the direction that it faces, until it is told otherwise."""
 
 
 class Stop(Command, word="STOP"):
-    pass
+    """Stops the bot's movement. It does not release the trigger."""
 
 
 class TurnTo(Command, word="TURNTO"):
+    """Turns the bot to face a player, a rotation or a location."""
+
     target = text("Target")
     rotation = rotator("Rotation")
     location = vector("Location")
 
 
 class Rotate(Command, word="ROTATE"):
+    """Turns the bot by `amount` rotator units: in pitch if `axis` is Vertical, and otherwise in yaw."""
+
     amount = integer("Amount")
     axis = text("Axis")
 
 
 class Jump(Command, word="JUMP"):
+    """Makes the bot jump with the upward speed `force`. A double jump's second half comes after `delay` seconds."""
+
     double_jump = flag("DoubleJump")
     delay = real("Delay", 0.5)
     force = real("Force")
 
 
 class Dodge(Command, word="DODGE"):
+    """Makes the bot leap in a `direction` that is relative to where it faces."""
+
     direction = vector("Direction", fine=True)
     double = flag("Double")
     wall = flag("Wall")
@@ -136,15 +161,22 @@ class Dodge(Command, word="DODGE"):
 
 
 class SetCrouch(Command, word="SETCROUCH"):
+    """Makes the bot crouch or stand up."""
+
     crouch = flag("Crouch")
 
 
 class SetWalk(Command, word="SETWALK"):
+    """Switches the bot between walking and running."""
+
     walk = flag("Walk")
 
 
 class Shoot(Command, word="SHOOT"):
-    """Holds the trigger. `target` makes the server aim, and that lasts."""
+    """Holds the trigger until it is released, with secondary fire if `alt` is set.
+
+    `target` makes the server aim at that player, and that aim lasts beyond this command.
+    """
 
     location = vector("Location")
     target = text("Target")
@@ -152,16 +184,21 @@ class Shoot(Command, word="SHOOT"):
 
 
 class StopShoot(Command, word="STOPSHOOT"):
-    pass
+    """Releases the trigger."""
 
 
 class ChangeWeapon(Command, word="CHANGEWEAPON"):
-    """Takes an inventory id from this life's AIN, or `Best`. Always releases the trigger."""
+    """Switches weapon, which always releases the trigger.
+
+    `id` is an inventory id from an AIN message of this life, or `Best`.
+    """
 
     id = text("Id")
 
 
 class AddRay(Command, word="ADDRAY"):
+    """Adds a ray, relative to the bot's body, whose result then comes in every batch as an ATR message."""
+
     id = text("Id")
     direction = vector("Direction", fine=True)
     length = real("Length")
@@ -171,10 +208,14 @@ class AddRay(Command, word="ADDRAY"):
 
 
 class RemoveRay(Command, word="REMOVERAY"):
+    """Removes a ray that ADDRAY added."""
+
     id = text("Id")
 
 
 class Trace(Command, word="TRACE"):
+    """Asks what a line between two points hits first. The answer is a TRC message with the same `id`."""
+
     id = text("Id")
     start = vector("From")
     end = vector("To")
@@ -182,35 +223,46 @@ class Trace(Command, word="TRACE"):
 
 
 class FastTrace(Command, word="FTRACE"):
+    """Asks only whether a line between two points is blocked. The answer is an FTR message with the same `id`."""
+
     id = text("Id")
     start = vector("From")
     end = vector("To")
 
 
 class Respawn(Command, word="RESPAWN"):
+    """Spawns a player again, first killing it if it is alive. A control connection names the player by `id`."""
+
     id = text("Id")
     start_location = vector("StartLocation")
     start_rotation = rotator("StartRotation")
 
 
 class AddInventory(Command, word="ADDINV"):
+    """Gives a bot the pickup whose class is `type`. A control connection names the bot by `id`."""
+
     id = text("Id")
     type = text("Type")
 
 
 class ChangeAttribute(Command, word="CHATTR"):
+    """Sets the bot's own health or adrenaline."""
+
     health = integer("Health")
     adrenaline = integer("Adrenaline")
 
 
 class ChangePlayerAttribute(ChangeAttribute, word="CHATRR"):
-    """The control port's spelling."""
+    """Sets a bot's health or adrenaline from the control port, where the server spells the word CHATRR."""
 
     id = text("Id")
 
 
 class Say(Command, word="MESSAGE"):
-    """With no `id` and no `to_all` it is team chat, which goes to `team_index`: red, if that is left out."""
+    """Sends a chat message: to everybody with `to_all`, to one player with `id`, or else to a team.
+
+    Team chat goes to the team `team_index`, which is red if it is left out.
+    """
 
     id = text("Id")
     to_all = flag("Global")
@@ -219,13 +271,15 @@ class Say(Command, word="MESSAGE"):
 
 
 class ChangeTeam(Command, word="CHANGETEAM"):
-    """A control connection names the bot by `id`."""
+    """Moves a bot to another team. A control connection names the bot by `id`."""
 
     id = text("Id")
     team = integer("Team")
 
 
 class AddBot(Command, word="ADDBOT"):
+    """Adds a native bot, which is one of the game's own, from the control port."""
+
     name = text("Name")
     skill = real("Skill")
     team = integer("Team")
@@ -234,25 +288,32 @@ class AddBot(Command, word="ADDBOT"):
 
 
 class Kick(Command, word="KICK"):
+    """Removes a bot from the game, from the control port."""
+
     id = text("Id")
 
 
 class Kill(Command, word="KILL"):
+    """Kills a player, from the control port."""
+
     id = text("Id")
 
 
 class ChangeMap(Command, word="CHANGEMAP"):
-    """Silently ignored unless the name is exactly one that GETMAPS lists."""
+    """Loads another map, which closes every connection.
+
+    The server silently ignores it unless the name is exactly one that GETMAPS lists.
+    """
 
     map_name = text("MapName")
 
 
 class GetMaps(Command, word="GETMAPS"):
-    pass
+    """Asks for the server's maps, which come as IMAP messages followed by EMAP."""
 
 
 class ConfigureGame(Command, word="CONFGAME"):
-    """All but `restart` is written to the server's ini."""
+    """Changes the game's rules, or restarts the match. The server saves all but `restart` in its ini file."""
 
     restart = flag("Restart")
     weapon_stay = flag("WeaponStay")
@@ -261,69 +322,89 @@ class ConfigureGame(Command, word="CONFGAME"):
 
 
 class SetGameSpeed(Command, word="SETGAMESPEED"):
+    """Sets how fast game time passes, as a multiple of the normal speed."""
+
     speed = real("Speed")
 
 
 class Pause(Command, word="PAUSE"):
+    """Pauses or resumes the whole game, or only the bots."""
+
     pause_all = flag("PauseAll")
     pause_bots = flag("PauseBots")
 
 
 class StartPlayers(Command, word="STARTPLRS"):
+    """Starts the control port's batches, which report the chosen kinds of player wherever they are."""
+
     humans = flag("Humans")
     remote_bots = flag("GBBots")
     native_bots = flag("UnrealBots")
 
 
 class EndPlayers(Command, word="ENDPLRS"):
-    pass
+    """Stops the batches that STARTPLRS or the handshake started."""
 
 
 class GetPlayers(Command, word="GETPLRS"):
-    pass
+    """Asks for one list of the players."""
 
 
 class GetNavPoints(Command, word="GETNAVS"):
-    pass
+    """Asks for the list of the level's nav points and their links."""
 
 
 class GetItems(Command, word="GETINVS"):
-    pass
+    """Asks for the list of the level's items."""
 
 
 class GetPath(Command, word="GETPATH"):
+    """Asks for a path to a nav point or a location, which comes as SPTH, IPTH and EPTH messages."""
+
     id = text("Id")
     target = text("Target")
     location = vector("Location")
 
 
 class CheckReach(Command, word="CHECKREACH"):
+    """Asks whether the bot can get directly to a target or a location. The answer is an RCH message."""
+
     id = text("Id")
     target = text("Target")
     location = vector("Location")
 
 
 class GetItemClass(Command, word="GETITC"):
+    """Asks for the ITC message that describes a class of item."""
+
     type = text("Type")
 
 
 class SetName(Command, word="SETNAME"):
+    """Changes the bot's name."""
+
     name = text("Name")
 
 
 class SetSkin(Command, word="SETSKIN"):
+    """Changes the bot's appearance."""
+
     skin = text("Skin")
 
 
 class Pick(Command, word="PICK"):
+    """Picks up an item that the bot is touching, for a bot whose automatic pickup is off."""
+
     id = text("Id")
 
 
 class Throw(Command, word="THROW"):
-    pass
+    """Drops the weapon that the bot holds."""
 
 
 class SendControlMessage(Command, word="SENDCTRLMSG"):
+    """Sends text, numbers and flags from the control port to one bot or to all, as a CTRLMSG message."""
+
     send_all = flag("SendAll")
     bot_id = text("BotId")
     type = text("Type")
@@ -342,41 +423,47 @@ class SendControlMessage(Command, word="SENDCTRLMSG"):
 
 
 class StartRecording(Command, word="REC"):
+    """Starts the game's own demo recording, in a file on the server."""
+
     file_name = text("FileName")
 
 
 class StopRecording(Command, word="STOPREC"):
-    pass
+    """Stops the game's own demo recording."""
 
 
 class SetPassword(Command, word="SETPASS"):
+    """Sets the password that later connections must give."""
+
     password = text("Password")
 
 
 class SetLock(Command, word="SETLOCK"):
+    """Closes the bot port or the control port to further connections, or opens it again."""
+
     bot_server = flag("BotServer")
     control_server = flag("ControlServer")
 
 
 class Clear(Command, word="CLEAR"):
-    """Removes every remote bot."""
+    """Removes every remote bot from the game."""
 
 
 class ObserveSelf(Command, word="SELF"):
-    pass
+    """Asks for one report of the observed player's own state and inventory."""
 
 
 class ObserveSight(Command, word="SEE"):
-    pass
+    """Asks for one report of what the observed player sees."""
 
 
 class ObserveGame(Command, word="GAME"):
-    pass
+    """Asks, as an observer, for one report of the state of the game."""
 
 
 class ObserveAll(Command, word="ALL"):
-    pass
+    """Asks for the reports of SELF, SEE and GAME together."""
 
 
 class StopObserving(Command, word="DISC"):
-    pass
+    """Stops following the observed player, and keeps the connection open."""

@@ -1,4 +1,8 @@
-"""What a server sends, as typed messages."""
+"""The messages that a server sends, with a class for each.
+
+They come in three ways. The *handshake*, from SHS to EHS, describes the game and the level. A *batch*, from BEG to END,
+says what a bot perceives, four times a game second. Events and answers to commands come as they happen.
+"""
 
 import re
 from typing import Any, ClassVar
@@ -8,7 +12,7 @@ from gamebots_client.protocol.fields import Line, flag, integer, real, rotator, 
 
 
 class _SplitOnDemand:
-    """A line is split when an attribute is first read, and many never are."""
+    """A descriptor that splits a message's line when an attribute is first read, since many lines are never read."""
 
     def __get__(self, message: "Message", owner: type | None = None) -> dict[str, str]:
         message.raw = raw = split_message(message.line)[1]
@@ -16,10 +20,13 @@ class _SplitOnDemand:
 
 
 class Message(Line):
-    """A line from the server. One whose word has no class of its own, such as a list's marker, is just this."""
+    """A line from the server. Each subclass registers itself in `by_word`.
+
+    A line whose word has no subclass, such as the marker at the start of a list, is an instance of this class itself.
+    """
 
     by_word: ClassVar[dict[str, type["Message"]]] = {}
-    line = ""  # This is the line as it came, if it came from a server.
+    line = ""  # The text as it was received. It is empty for a message that was built here.
     raw: Any = _SplitOnDemand()
 
     def __init_subclass__(cls, word: str = "") -> None:
@@ -29,6 +36,7 @@ class Message(Line):
 
 
 def parse_message(line: str) -> Message:
+    """Wrap a server's line in the class for its word. Its attributes are parsed only when they are read."""
     word = line.partition(" ")[0]
     kind = Message.by_word.get(word, Message)
     message = kind.__new__(kind)
@@ -39,39 +47,51 @@ def parse_message(line: str) -> Message:
 
 
 class HelloBot(Message, word="HELLO_BOT"):
+    """The greeting of the bot port, which says whether the server is full."""
+
     server_full = flag("ServerFull")
 
 
 class HelloControl(Message, word="HELLO_CONTROL_SERVER"):
+    """The greeting of the control port."""
+
     server_full = flag("ServerFull")
 
 
 class HelloObserver(Message, word="HELLO_OBSERVER"):
+    """The greeting of the observer port."""
+
     server_full = flag("ServerFull")
 
 
 class PasswordWanted(Message, word="PASSWORD"):
+    """The server's request for a password, which it sends in place of the handshake."""
+
     blocked_by_ip = text("BlockedByIP")
 
 
 class PasswordAccepted(Message, word="PASSWDOK"):
-    """The handshake follows at once, with no second READY."""
+    """The password was right. The handshake follows at once, without a second READY."""
 
 
 class PasswordWrong(Message, word="PASSWDWRONG"):
-    pass
+    """The password was wrong."""
 
 
 class HandshakeStart(Message, word="SHS"):
-    pass
+    """The first line of the handshake."""
 
 
 class HandshakeEnd(Message, word="EHS"):
-    pass
+    """The last line of the handshake."""
 
 
 class GameInfo(Message, word="NFO"):
-    """A team game has no FragLimit, and its TimeLimit is the real seconds left, where deathmatch's is minutes set."""
+    """The game's type, level, limits and state of pause.
+
+    The limits differ by game. Deathmatch has a FragLimit, and its TimeLimit is the minutes that were set. A team game
+    has a GoalTeamScore instead, and its TimeLimit is the real seconds that are left.
+    """
 
     gametype = text("Gametype")
     weapon_stay = flag("WeaponStay")
@@ -86,22 +106,28 @@ class GameInfo(Message, word="NFO"):
 
     @property
     def goal_score(self) -> int:
-        """A player's or a team's score that ends the match, or 0."""
+        """The player's or team's score that ends the match, or 0 if there is no such limit."""
         return self.goal_team_score or self.frag_limit
 
     @property
     def minutes(self) -> float:
-        """The match ends after this many real minutes at most, unless it is 0."""
+        """The time limit in real minutes, or 0 if there is none. In a team game, this is the time that is left."""
         return self.time_limit / 60 if self.has("goal_team_score") else self.time_limit
 
 
 class Mutator(Message, word="MUT"):
+    """A mutator, which is a modification of the rules, that the server is running."""
+
     id = text("Id")
     name = text("Name")
 
 
 class ItemClass(Message, word="ITC"):
-    """A weapon has each of the `pri_` figures again as `sec_`. Only a projectile has `damage` and those after it."""
+    """The properties of one class of item, such as a weapon's damage and ammo limits.
+
+    Fields that start with `pri_` describe a weapon's primary fire, and those with `sec_` its secondary fire. `damage`
+    and the fields after it are given only for a fire mode that launches a projectile.
+    """
 
     inventory_type = text("InventoryType")
     pickup_type = text("PickupType")
@@ -137,7 +163,11 @@ class ItemClass(Message, word="ITC"):
 
 
 class NavPointInfo(Message, word="NAV"):
-    """In a batch an item spot has only its id and whether the item is there."""
+    """A nav point, with flags that say what is there.
+
+    The handshake describes every point in full. In a batch, an item's point has only its id and whether the item is
+    there.
+    """
 
     id = text("Id")
     location = vector("Location")
@@ -160,7 +190,7 @@ class NavPointInfo(Message, word="NAV"):
 
 
 class NavLinkInfo(Message, word="INGP"):
-    """A link from the NAV before it."""
+    """A link to the nav point `id`, from the point in the preceding NAV message."""
 
     id = text("Id")
     flags = integer("Flags")
@@ -173,6 +203,8 @@ class NavLinkInfo(Message, word="INGP"):
 
 
 class Mover(Message, word="MOV"):
+    """A moving part of the level, such as a lift or a door."""
+
     id = text("Id")
     location = vector("Location")
     visible = flag("Visible")
@@ -190,6 +222,8 @@ class Mover(Message, word="MOV"):
 
 
 class Item(Message, word="INV"):
+    """An item: in the handshake one of the level's, and in a batch one that is in view."""
+
     id = text("Id")
     location = vector("Location")
     amount = integer("Amount")
@@ -200,7 +234,10 @@ class Item(Message, word="INV"):
 
 
 class PlayerInView(Message, word="PLR"):
-    """Weapon is a class here, where SLF has an inventory id."""
+    """Another player: in a bot's batch one that is in view, and in the handshake or on the control port any.
+
+    `weapon` is a class name here, whereas in SLF it is an inventory id.
+    """
 
     id = text("Id")
     spectator = flag("Spectator")
@@ -215,6 +252,8 @@ class PlayerInView(Message, word="PLR"):
 
 
 class Configured(Message, word="CONFCH"):
+    """A bot's present settings, which the server sends after INIT and after each CONF."""
+
     id = text("Id")
     bot_id = text("BotId")
     manual_spawn = flag("ManualSpawn")
@@ -235,6 +274,8 @@ class Configured(Message, word="CONFCH"):
 
 
 class Inited(Message, word="INITED"):
+    """The answer to INIT: the bot's id, and the constants of its health, armor and movement."""
+
     bot_id = text("BotId")
     health_start = integer("HealthStart")
     health_full = integer("HealthFull")
@@ -259,27 +300,35 @@ class Inited(Message, word="INITED"):
 
 
 class BatchBegin(Message, word="BEG"):
+    """The first line of a batch, with the game time."""
+
     time = real("Time")
 
 
 class BatchEnd(Message, word="END"):
+    """The last line of a batch, with the game time."""
+
     time = real("Time")
 
 
 class Score(Message, word="PLS"):
+    """One player's score and deaths."""
+
     id = text("Id")
     score = integer("Score")
     deaths = integer("Deaths")
 
 
 class TeamScore(Message, word="TES"):
+    """One team's score."""
+
     id = text("Id")
     team = integer("Team")
     score = integer("Score")
 
 
 class TeamChanged(Message, word="TEAMCHANGE"):
-    """Only a control connection's copy has an id."""
+    """The answer to CHANGETEAM. Only the copy that goes to a control connection has an `id`."""
 
     id = text("Id")
     success = flag("Success")
@@ -287,6 +336,8 @@ class TeamChanged(Message, word="TEAMCHANGE"):
 
 
 class Self(Message, word="SLF"):
+    """The bot's own state in a batch: its position, health, weapon and so on."""
+
     id = text("Id")
     bot_id = text("BotId")
     vehicle = flag("Vehicle")
@@ -313,7 +364,7 @@ class Self(Message, word="SLF"):
 
 
 class Projectile(Message, word="PRJ"):
-    """Any projectile in view, the bot's own included."""
+    """A projectile in view, which may be the bot's own."""
 
     id = text("Id")
     impact_time = real("ImpactTime")
@@ -327,6 +378,8 @@ class Projectile(Message, word="PRJ"):
 
 
 class Noise(Message, word="HRN"):
+    """A noise that the bot heard, with its direction and its distance."""
+
     source = text("Source")
     type = text("Type")
     rotation = rotator("Rotation")
@@ -334,10 +387,11 @@ class Noise(Message, word="HRN"):
 
 
 class PickupNoise(Noise, word="HRP"):
-    pass
+    """The noise of somebody picking up an item, whose class is `type`."""
 
 
-# Most of all lines are rays, and nearly always in this form. Its groups are Id, From, Result, HitLocation and HitId.
+# Most lines on the wire are rays, nearly always in exactly this form, so one match replaces the general parser. The
+# groups are Id, From, Result, HitLocation and HitId.
 USUAL_RAY = re.compile(
     r"ATR \{Id ([^}]*)\} \{From ([^}]*)\} \{To [^}]*\} \{FastTrace False\} \{FloorCorrection False\} "
     r"\{Result (True|False)\} \{HitNormal [^}]*\} \{HitLocation ([^}]*)\} \{TraceActors False\} \{HitId ([^}]*)\}"
@@ -345,7 +399,7 @@ USUAL_RAY = re.compile(
 
 
 class RayResult(Message, word="ATR"):
-    """The hit's location and normal are junk unless `result` is set."""
+    """What one of the bot's rays hit, in a batch. The hit's location and normal are junk unless `result` is set."""
 
     id = text("Id")
     start = vector("From")
@@ -360,13 +414,15 @@ class RayResult(Message, word="ATR"):
 
 
 class Update(Message, word="UPD"):
+    """The bot's location, rotation and velocity, sent between batches."""
+
     location = vector("Loc")
     rotation = rotator("Rot")
     velocity = vector("Vel")
 
 
 class Spawned(Message, word="SPW"):
-    pass
+    """The bot has begun a life."""
 
 
 class _DamageReport(Message):
@@ -379,12 +435,14 @@ class _DamageReport(Message):
 
 
 class Damaged(_DamageReport, word="DAM"):
+    """The bot was hurt."""
+
     damage = integer("Damage")
     instigator = text("Instigator")
 
 
 class Hit(_DamageReport, word="HIT"):
-    """The bot hurt a player, who may be itself."""
+    """The bot hurt the player `id`, which may be the bot itself."""
 
     id = text("Id")
     damage = integer("Damage")
@@ -392,12 +450,14 @@ class Hit(_DamageReport, word="HIT"):
 
 
 class Died(_DamageReport, word="DIE"):
+    """The bot died."""
+
     killer = text("Killer")
     death_string = text("DeathString")
 
 
 class Killed(_DamageReport, word="KIL"):
-    """Any other player's death, whoever caused it."""
+    """Another player died, whoever caused it."""
 
     id = text("Id")
     killed_pawn = text("KilledPawn")
@@ -406,12 +466,16 @@ class Killed(_DamageReport, word="KIL"):
 
 
 class InventoryAdded(Message, word="AIN"):
+    """The bot gained a weapon or a kind of ammo that it did not have. `id` is what CHANGEWEAPON takes."""
+
     id = text("Id")
     type = text("Type")
     pickup_type = text("PickupType")
 
 
 class PickedUp(Message, word="IPK"):
+    """The bot picked up an item, or was given one."""
+
     id = text("Id")
     inventory_id = text("InventoryId")
     location = vector("Location")
@@ -422,6 +486,8 @@ class PickedUp(Message, word="IPK"):
 
 
 class WeaponChanged(Message, word="CWP"):
+    """The bot has taken up a weapon, which has this much ammo."""
+
     id = text("Id")
     primary_ammo = integer("PrimaryAmmo")
     secondary_ammo = integer("SecondaryAmmo")
@@ -429,6 +495,8 @@ class WeaponChanged(Message, word="CWP"):
 
 
 class WeaponPutAway(Message, word="WUP"):
+    """The ammo left in the weapon that the bot is putting away."""
+
     id = text("Id")
     primary_ammo = integer("PrimaryAmmo")
     inventory_type = text("InventoryType")
@@ -436,26 +504,36 @@ class WeaponPutAway(Message, word="WUP"):
 
 
 class WallHit(Message, word="WAL"):
+    """The bot ran into a wall."""
+
     id = text("Id")
     normal = vector("Normal")
     location = vector("Location")
 
 
 class Bumped(Message, word="BMP"):
+    """The bot bumped into another player or an object."""
+
     id = text("Id")
     location = vector("Location")
 
 
 class AtLedge(Message, word="FAL"):
+    """The bot reached a ledge, and either fell or, if it was walking, stopped."""
+
     fell = flag("Fell")
     location = vector("Location")
 
 
 class Landed(Message, word="LAND"):
+    """The bot landed after a jump or a fall."""
+
     hit_normal = vector("HitNormal")
 
 
 class VolumeChanged(Message, word="VCH"):
+    """The bot entered a volume, which is a region of the level with its own physics, such as water or lava."""
+
     id = text("Id")
     pain_causing = flag("PainCausing")
     damage_per_sec = real("DamagePerSec")
@@ -463,6 +541,8 @@ class VolumeChanged(Message, word="VCH"):
 
 
 class Chat(Message, word="VMS"):
+    """A chat message to everybody."""
+
     id = text("Id")
     name = text("Name")
     control_server = flag("ControlServer")
@@ -470,57 +550,73 @@ class Chat(Message, word="VMS"):
 
 
 class PrivateChat(Chat, word="VMT"):
-    """This is also team chat. The text of private chat starts with `Private:`."""
+    """A chat message to the bot's team, or to the bot alone, in which case its text starts with `Private:`."""
 
 
 class Joined(Message, word="JOIN"):
+    """A player joined the game."""
+
     id = text("Id")
     name = text("Name")
 
 
 class Left(Message, word="LEFT"):
+    """A player left the game."""
+
     id = text("Id")
     name = text("Name")
 
 
 class Paused(Message, word="PAUSED"):
-    pass
+    """The game, or every bot in it, was paused."""
 
 
 class Resumed(Message, word="RESUMED"):
-    pass
+    """The game was resumed after a pause."""
 
 
 class GameRestart(Message, word="GAMERESTART"):
+    """A restart of the match has started, or has finished."""
+
     started = flag("Started")
     finished = flag("Finished")
 
 
 class MapChange(Message, word="MAPCHANGE"):
+    """The server is about to load another map, and will close every connection."""
+
     map_name = text("MapName")
 
 
 class Finished(Message, word="FIN"):
-    """The match or the connection is over. The socket may stay open, and batches may follow."""
+    """The match or the connection is over. The socket may nevertheless stay open, and more batches may follow."""
 
 
 class Alive(Message, word="ALIVE"):
+    """The control port's heartbeat, with the game time."""
+
     time = real("Time")
 
 
 class Pong(Message, word="PONG"):
+    """The answer to PING. On the bot port it has the game time."""
+
     time = real("Time")
 
 
 class MapName(Message, word="IMAP"):
+    """One map in the answer to GETMAPS."""
+
     name = text("Name")
 
 
 class MapListEnd(Message, word="EMAP"):
-    pass
+    """The end of the answer to GETMAPS."""
 
 
 class TraceResult(Message, word="TRC"):
+    """The answer to TRACE. If `result` is set, the line hit something at `hit_location`."""
+
     id = text("Id")
     start = vector("From")
     end = vector("To")
@@ -531,7 +627,7 @@ class TraceResult(Message, word="TRC"):
 
 
 class FastTraceResult(Message, word="FTR"):
-    """`result` means blocked."""
+    """The answer to FTRACE. `result` is set if the line is blocked."""
 
     id = text("Id")
     start = vector("From")
@@ -540,19 +636,25 @@ class FastTraceResult(Message, word="FTR"):
 
 
 class PathStart(Message, word="SPTH"):
+    """The start of the answer to GETPATH."""
+
     message_id = text("MessageId")
 
 
 class PathPoint(Message, word="IPTH"):
+    """One nav point in the answer to GETPATH."""
+
     route_id = text("RouteId")
     location = vector("Location")
 
 
 class PathEnd(Message, word="EPTH"):
-    pass
+    """The end of the answer to GETPATH."""
 
 
 class Reachable(Message, word="RCH"):
+    """The answer to CHECKREACH."""
+
     id = text("Id")
     reachable = flag("Reachable")
     start = vector("From")
@@ -560,15 +662,19 @@ class Reachable(Message, word="RCH"):
 
 
 class Thrown(Message, word="THROWN"):
+    """The bot dropped its weapon, in answer to THROW."""
+
     id = text("Id")
 
 
 class ControlMessage(Message, word="CTRLMSG"):
+    """A message that a control connection sent to the bot with SENDCTRLMSG."""
+
     type = text("Type")
 
 
 class Inventory(Message, word="MYINV"):
-    """Exact counts, which only an observer gets."""
+    """One weapon of an observed player, with its exact ammo. Only an observer gets this message."""
 
     id = text("Id")
     type = text("Type")

@@ -1,4 +1,4 @@
-"""What a handshake says about the level."""
+"""Reads the game, the players and the nav graph from a server's handshake."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -26,7 +26,15 @@ KIND_FLAGS = {
 
 
 class LevelInfo:
-    """The game, players and nav graph of a handshake. The server's ini can switch off any, so all may be empty."""
+    """What a handshake says about the game and the level.
+
+    A server's ini file can switch off any part of the handshake, so each of these may be empty.
+
+    Attributes:
+        game: The game's type, level and limits.
+        ammo_limits: The most ammo of each weapon, as the server gives it or else from the catalogue.
+        players: The players that were already in the game.
+    """
 
     def __init__(self, handshake: Iterable[messages.Message]) -> None:
         self.game = messages.GameInfo()
@@ -52,6 +60,11 @@ class LevelInfo:
 
     @cached_property
     def graph(self) -> NavGraph:
+        """The level's nav graph, without the links that a bot cannot use, such as those that need flight.
+
+        Raises:
+            ProtocolError: If the handshake has no nav points, or too many points or items.
+        """
         if not self._points:
             return NavGraph([], [], [])
         points = [NavPoint(point.id, _kind_of(point), point.location) for point in self._points]
@@ -72,6 +85,7 @@ class LevelInfo:
 
 
 def note_limits(limits: Array, item_class: messages.ItemClass) -> None:
+    """Update a table of ammo limits from an ITC message, if that describes a known weapon."""
     weapon = weapon_of(item_class.inventory_type)
     if weapon >= 0 and item_class.pri_max_amount > 0:
         limits[weapon, 0] = item_class.pri_max_amount

@@ -1,7 +1,7 @@
-"""Makes of an observer's messages the percepts that a bot in the player's place would have had.
+"""Builds, from an observer's messages, the percepts that a bot would have had in the observed player's place.
 
-An observer is shown players only in a narrow cone, and sounds with no distance. The control port, which tells where
-every player is, makes up for both.
+An observer is told less than a bot: it sees players only in a narrow cone, and hears sounds without their distance. The
+control port reports where every player is, which makes up for both.
 """
 
 import math
@@ -23,20 +23,29 @@ from gamebots_client.world.view import WorldView, write_seen
 
 # A sound whose source cannot be found is taken to be this many UU away.
 ASSUMED_DISTANCE = catalogue.HEARING_RANGE / 2
-HUMAN = "ObservedPlayer"  # A human's id has this in it.
-MOST_SOURCES = 256  # This many sources of sound are remembered.
+HUMAN = "ObservedPlayer"  # The id of a human player contains this.
+MOST_SOURCES = 256  # The most sources of sound that are remembered.
 
 
-# These are the players outside the observer's cone that a bot would see, if nothing stands between, with their numbers.
+# The players outside the observer's cone that a bot would see unless a wall is in the way, each with its number.
 PlayersAside = list[tuple[int, messages.PlayerInView]]
 
 
 class ObservedBatch(NamedTuple):
-    percepts: Array  # There is one row.
+    """What the observed player perceived in one batch.
+
+    Attributes:
+        percepts: A percepts array with one row.
+        aside: The players to add with `add_player`, if a trace shows that nothing blocks the line of sight.
+    """
+
+    percepts: Array
     aside: PlayersAside
 
 
 class ObservedView:
+    """Combines the messages of an observer and of a control connection into one player's percepts."""
+
     def __init__(self, info: LevelInfo) -> None:
         self._percepts = new_percepts(1)
         self._percepts["ammo_limit"] = info.ammo_limits
@@ -50,7 +59,10 @@ class ObservedView:
         self._has_self = self._absent = False
 
     def take_control(self, message: messages.Message) -> None:
-        """Take in a message of the control port, which names a weapon only for a living player."""
+        """Process a message from the control port, keeping the living players' positions and teams.
+
+        A living player is recognised by its weapon, which the control port leaves out for a dead one.
+        """
         if isinstance(message, messages.PlayerInView) and message.has("weapon") and len(self._arriving) < MAX_PLAYERS:
             self._arriving[message.id] = message
         elif isinstance(message, messages.BatchEnd):
@@ -58,7 +70,11 @@ class ObservedView:
             self._view.teams = {player.id: player.team for player in self._players.values()}
 
     def take(self, message: messages.Message) -> ObservedBatch | None:
-        """Take in an observer's message. Returns a batch at its END, unless the player is dead or spectating."""
+        """Process a message from the observer port.
+
+        Returns:
+            The batch, if this message ends one and the player is neither dead nor spectating. Otherwise None.
+        """
         view = self._view
         if isinstance(message, messages.Noise):
             if len(self._sounds) < MOST_SOURCES:
@@ -72,7 +88,7 @@ class ObservedView:
         elif isinstance(message, messages.Inventory):
             self._inventory.append(message)
         elif isinstance(message, messages.PickedUp) and len(self._heard_at) < MOST_SOURCES:
-            self._heard_at[message.id] = float(self._percepts["time"][0])  # Its own pickup is not a noise.
+            self._heard_at[message.id] = float(self._percepts["time"][0])  # The player's own pickup is not a noise.
         elif isinstance(message, messages.Spawned):
             self._absent = False
         elif isinstance(message, messages.BatchEnd):
@@ -84,7 +100,7 @@ class ObservedView:
         percept = self._percepts[0]
         present = self._has_self
         if present:
-            if self._absent:  # It has a new body, though no SPW said so.
+            if self._absent:  # The player has respawned, although no SPW said so.
                 percept["life"] += 1
             self._take_inventory()
         self._view.take(end)
@@ -100,7 +116,10 @@ class ObservedView:
         return batch
 
     def _take_inventory(self) -> None:
-        """An observer joins in mid-life, but is told exact counts, which replace those kept from the events."""
+        """Replace the weapons and ammo with the exact counts that an observer is told.
+
+        Counting from events would not do, since an observer may join in the middle of a life.
+        """
         percept = self._percepts[0]
         percept["owned"], percept["ammo"] = False, 0
         for item in self._inventory:
@@ -127,7 +146,7 @@ class ObservedView:
         if sound.source in self._items:
             return self._items[sound.source]
         if HUMAN in self._view.bot_id and not isinstance(sound, messages.PickupNoise):
-            return None  # Its direction is from the world's origin, and says nothing of where the player is.
+            return None  # For a human, the direction is given from the world's origin, and so is useless.
         pitch, yaw = map(from_rotator_units, sound.rotation[:2])
         return along(self._percepts["location"][0], facing(yaw, pitch), ASSUMED_DISTANCE)
 
@@ -149,11 +168,15 @@ class ObservedView:
 
 
 def eye_of_player(player: messages.PlayerInView) -> Vec:
+    """Return the position of a standing player's eyes."""
     return raised(player.location, catalogue.EYE_HEIGHT)
 
 
 def add_player(percepts: Array, number: int, player: messages.PlayerInView) -> None:
-    """Add a player to those seen. The control port does not say if it fires or crouches, so it does neither."""
+    """Add a player to those in view in a one-row percepts array.
+
+    The control port does not say whether a player fires or crouches, so it appears to do neither.
+    """
     percept = percepts[0]
     if percept.player_count < MAX_PLAYERS:
         write_seen(percept.players[percept.player_count], number, player)

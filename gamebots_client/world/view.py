@@ -1,4 +1,4 @@
-"""One bot's world view: keeps its percepts and tallies up to date from its messages."""
+"""One bot's view of the world, which keeps its percept and its tally up to date from the server's messages."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -26,39 +26,47 @@ from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import read_vector
 from gamebots_client.world.level_info import note_limits
 
-MAX_PLAYER_IDS = 63  # The news of deaths has this many bits.
+MAX_PLAYER_IDS = 63  # The bit mask `news.deaths` has room for this many players.
 MAX_KNOWN_TEAMS = 256
 
 
 def ray_id(index: int) -> str:
+    """Return the id by which the server knows the ray at this index."""
     return f"r{index}"
 
 
 class WorldView:
-    """Writes what one bot's messages tell into its percept and its tally."""
+    """Writes what one bot's messages say into its percept and its tally.
+
+    Args:
+        graph: The level's nav graph.
+        percept: The row of the percepts array to write into.
+        tally: The row of the tallies array to write into.
+        rays: The rays that the bot has asked the server for.
+        loadout: The numbers of the pickups that the bot is granted at each spawn. They are not counted as pickups.
+    """
 
     def __init__(
         self, graph: NavGraph, percept: Record, tally: Record, rays: Sequence[Ray] = (), loadout: Sequence[int] = ()
     ) -> None:
-        """`percept` and `tally` are rows to write into. `loadout` lists the pickups granted after each spawn."""
         self.percept, self.tally = percept, tally
-        # The same memory as plain rows: indexing a record that has attributes goes through Python.
+        # Plain views of the same memory, which are faster: NumPy indexes a record that has attributes in Python code.
         self._fields: Any = np.asarray(percept).view((np.void, percept.dtype))[()]
         self._players = percept["players"].view((np.void, percept["players"].dtype))
         self._teammates = percept["teammates"].view((np.void, percept["teammates"].dtype))
         self.bot_id = ""
         self.team = NO_TEAM
-        self.teams: dict[str, int] = {}  # Only PLR names a player's team, so it is kept here by the player's id.
-        self._calls: dict[str, tuple[Vec, int]] = {}  # These have come since the last batch.
-        self.weapon_ids: dict[int, str] = {}  # These are the inventory ids of this life.
-        self.fresh = False  # A batch has come since this was last cleared.
+        self.teams: dict[str, int] = {}  # Each known player's team, by id. Only PLR messages name a team.
+        self._calls: dict[str, tuple[Vec, int]] = {}  # The calls received since the last batch.
+        self.weapon_ids: dict[int, str] = {}  # Each weapon's inventory id in this life.
+        self.fresh = False  # Set at the end of each batch, and cleared by the caller.
         self._rays = {ray_id(index): (index, ray.length) for index, ray in enumerate(rays)}
         self._distances = percept["rays"]
         self._distances[: len(rays)] = [ray.length for ray in rays]
         self._ray_start: tuple[str, Vec] = "", ZERO
         self._loadout = tuple(loadout)
         self._grants: list[int] = []
-        # The bot hears its own pickups too, and these are their ids since the last batch.
+        # The ids of the items taken since the last batch. The bot hears its own pickups, and those noises are dropped.
         self._taken: set[str] = set()
         self._restarting = False
         self._player_ids: list[str | None] = []
@@ -67,7 +75,7 @@ class WorldView:
         self._batch: list[messages.Message] | None = None
 
     def take(self, message: messages.Message) -> None:
-        """Take in one message. A batch takes effect at its END, so the percepts never show half of one."""
+        """Process one message. A batch is applied only at its END, so the percept never shows half of one."""
         kind = type(message)
         if self._batch is not None and kind in _IN_BATCH:
             self._batch.append(message)
@@ -75,10 +83,14 @@ class WorldView:
             handler(self, message)
 
     def player_id(self, number: int) -> str | None:
+        """Return the server's id for a player's number, or None if the number is not in use."""
         return self._player_ids[number] if 0 <= number < len(self._player_ids) else None
 
     def player_number(self, player_id: str) -> int:
-        """A small number for an opaque id. The number of a player who has left is used again."""
+        """Return the small number that stands for a server's player id, assigning one if necessary.
+
+        The number of a player who has left is reused.
+        """
         ids = self._player_ids
         if player_id not in ids:
             if None not in ids and len(ids) < MAX_PLAYER_IDS:
@@ -87,6 +99,7 @@ class WorldView:
         return ids.index(player_id)
 
     def is_teammate(self, player_id: str) -> bool:
+        """Return whether the player with this server id is known to be on the bot's team, and is not the bot."""
         return self.team != NO_TEAM and player_id != self.bot_id and self.teams.get(player_id) == self.team
 
     def _on_begin(self, _: messages.BatchBegin) -> None:
@@ -144,7 +157,10 @@ class WorldView:
             self._fields["team_scores"][told.team] = told.score
 
     def _on_chat(self, chat: messages.PrivateChat) -> None:
-        """The server does not check who talks to a team, so the calls of known opponents are dropped."""
+        """Keep a teammate's call for the next batch.
+
+        The server lets anybody send to a team's chat, so calls from known opponents are dropped.
+        """
         trusted = self.team != NO_TEAM and self.teams.get(chat.id, self.team) == self.team and not chat.control_server
         if trusted and (call := read_call(chat.text)) and (chat.id in self._calls or len(self._calls) < MAX_PLAYERS):
             self._calls[chat.id] = call
@@ -158,7 +174,7 @@ class WorldView:
         if point.id in self._spots and point.has("item_spawned"):
             item, pickup = self._spots[point.id]
             spawned = point.item_spawned
-            # The event handler is slow to call from Python, so it is called only for news.
+            # The event handler is slow to call from Python, so it is called only when the belief changes.
             if spawned != (self._fields["item_back_at"][item] <= self._fields["time"]):
                 event_handlers.note_item(self.percept, item, pickup, spawned)
 
@@ -260,7 +276,7 @@ class WorldView:
 
 
 def write_seen(seen: Record, number: int, player: messages.PlayerInView) -> None:
-    """Fill a row of a percept's players or teammates."""
+    """Fill one entry of a percept's `players` or `teammates` from a PLR message. `number` becomes its `id`."""
     seen["id"] = number
     seen["weapon"] = weapon_named(player.weapon)
     seen["firing"], seen["crouched"] = player.firing, player.crouched

@@ -1,4 +1,4 @@
-"""What an arena offers, and choosing one."""
+"""The interface that every arena has, and the function that opens the right one."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
@@ -12,20 +12,31 @@ from neatbots.runs.config.sections import SessionSettings, usual_session
 
 
 class Arena(Protocol):
+    """A place to play matches, so that training and evaluation need not know where their matches run.
+
+    Attributes:
+        simulated: Whether the matches are played in the simulator, and not on servers.
+    """
+
     simulated: bool
 
     def find_map(self, name: str | None) -> str:
-        """What a match should call this map, or the default one. Raises if the arena does not have it."""
+        """Return the name that a `Match` should use for this map, or for the default map if `name` is None.
 
-    def open(self, match: Match) -> Session: ...
+        It raises an error, whose class depends on the arena, if the arena does not have the map.
+        """
+
+    def open(self, match: Match) -> Session:
+        """Start one match, and return the session with which the caller advances it."""
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
-        """Yields each match's place in the list and its result, as it ends."""
+        """Play whole matches, and yield each one's index in `matches` with its result, in the order of finishing."""
 
     def health(self) -> list[dict[str, Any]]:
-        """Returns each server's `address`, its `state`, and the matches `played` and `spoiled` on it."""
+        """Return each server's `address`, its `state`, and the numbers of matches `played` and `spoiled` on it."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Stop the arena's workers, and restore or stop its servers."""
 
 
 def open_arena(
@@ -38,7 +49,22 @@ def open_arena(
     mock_delay: float = 0.0,
     mode: ModeName = DEATHMATCH,
 ) -> Arena:
-    """A server that this starts gets `maps` and `mode`. `session` says how servers are reset and how fast they run."""
+    """Open the arena that the arguments ask for: servers, a cluster, or else the simulator on this machine.
+
+    Args:
+        servers: The servers to play on. Each is an address, a game's folder or `mock`.
+        maps: The maps for any server that this function starts.
+        workers: The number of the simulator's worker processes, or None for one per core.
+        cluster: The address of a Dask scheduler, or None.
+        session: How servers are reset and how fast they run, or None for the game's usual settings.
+        mock_delay: The game seconds by which a mock server delays orders.
+        mode: The game for any server that this function starts.
+
+    Raises:
+        BadInput: If both servers and a cluster are given, or if no server has this game.
+        NeatbotsError: If Dask is not installed, or its scheduler cannot be reached.
+        GameBotsError: If no server can be reached.
+    """
     if servers and cluster:
         raise BadInput("matches are played on `servers=` or on `cluster=`, not on both")
     if servers:

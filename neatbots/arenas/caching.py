@@ -50,21 +50,24 @@ class _SavedResult(BaseModel):
 
 
 class CachingArena:
-    """Plays in another arena those matches whose results its folder does not have."""
+    """Wraps an arena, and plays in it only those matches whose results are not already saved in `folder`."""
 
     def __init__(self, arena: Arena, folder: Path) -> None:
         self._arena = arena
         self._cache = ResultCache(folder, FORMAT, VERSION, _SavedResult)
         self.simulated = arena.simulated
-        self.context = ""  # This stands for what decides a match but is not in it: the code, and the maps' content.
+        self.context = ""  # Set by the caller to whatever else determines a result: digests of the code and the maps.
 
     def find_map(self, name: str | None) -> str:
+        """Return the wrapped arena's name for a map."""
         return self._arena.find_map(name)
 
     def open(self, match: Match) -> Session:
+        """Start a match in the wrapped arena. A session is never cached."""
         return self._arena.open(match)
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        """Yield the cached results first, and then play the other matches, saving each result as it arrives."""
         keys = [key_of(self.context, asdict(match)) for match in matches]
         missing = []
         for number, match in enumerate(matches):
@@ -79,10 +82,13 @@ class CachingArena:
                 yield missing[place], result
 
     def health(self) -> list[dict[str, Any]]:
+        """Return the state of the wrapped arena's servers."""
         return self._arena.health()
 
     def clear(self) -> None:
+        """Delete every cached result."""
         self._cache.clear()
 
     def close(self) -> None:
+        """Close the wrapped arena. The cached results stay on disk."""
         self._arena.close()

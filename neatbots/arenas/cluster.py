@@ -1,4 +1,7 @@
-"""Plays matches in the simulator on the workers of a Dask cluster. They need neatbots, but none of our files."""
+"""Plays matches in the simulator on the workers of a Dask cluster.
+
+The workers need the same neatbots installed, but no shared files: maps and the user's own parts are sent to them.
+"""
 
 import functools
 import hashlib
@@ -30,14 +33,14 @@ PLAYING_CODE = ("gamebots_client", "gamebots_sim", "sensors", "motors", "evoluti
 
 @functools.cache
 def fingerprint() -> str:
-    """The version, and a digest of the code that plays: two checkouts can share a number and differ."""
+    """Return the version and a hash of the code that plays matches, since two checkouts of one version can differ."""
     root = Path(__file__).parents[2]
     texts = sorted(file.read_text("utf-8") for folder in PLAYING_CODE for file in (root / folder).rglob("*.py"))
     return f"{__version__} ({hashlib.sha256(''.join(texts).encode()).hexdigest()[:8]})"
 
 
 class WorkerAssets(distributed.WorkerPlugin):
-    """A level with the user's parts. The scheduler hands it once to each worker, also to those that join later."""
+    """A level and the user's parts, which the scheduler sends once to each worker, even one that joins later."""
 
     def __init__(self, level: Level) -> None:
         self._data = level_as_data(level)
@@ -45,6 +48,7 @@ class WorkerAssets(distributed.WorkerPlugin):
 
     @functools.cached_property
     def level(self) -> Level:
+        """The level, rebuilt in the worker on first use. That also installs the user's parts there."""
         self._parts.install()
         return level_from_data(self._data)
 
@@ -59,12 +63,15 @@ def _play(matches: Sequence[Match], assets: str, ours: str) -> list[Result]:
 
 
 class ClusterArena(SimArena):
-    """A lost worker's matches are played again by Dask itself. A continuous match is played in this process."""
+    """An arena that spreads whole matches over a Dask cluster, whose scheduler is at `address`.
+
+    Dask itself replays the matches of a worker that is lost. A match that is started with `open` runs in this process.
+    """
 
     def __init__(self, address: str) -> None:
         super().__init__(workers=1)
         self._address = address
-        self._assets: dict[str, str] = {}  # For each map, this has the name under which the workers keep it.
+        self._assets: dict[str, str] = {}  # For each map, the name under which the workers keep its assets.
         self._parts = plugins.all_parts()
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)
@@ -74,7 +81,7 @@ class ClusterArena(SimArena):
             ) from None
 
     def _assets_for(self, map_name: str) -> str:
-        if plugins.all_parts() != self._parts:  # One has been defined since, as in a notebook.
+        if plugins.all_parts() != self._parts:  # A part has been defined since the assets were sent, as in a notebook.
             self._withdraw_assets()
             self._parts = plugins.all_parts()
         if map_name not in self._assets:
@@ -83,6 +90,11 @@ class ClusterArena(SimArena):
         return self._assets[map_name]
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        """Play matches on the workers in batches, and yield each one's index with its result as its batch ends.
+
+        Raises:
+            NeatbotsError: If the cluster fails, or a worker has another version of neatbots.
+        """
         waiting: dict[Any, list[int]] = {}
         try:
             workers = len(self._client.nthreads())
@@ -102,7 +114,7 @@ class ClusterArena(SimArena):
             ) from None
         except (OSError, CancelledError, distributed.KilledWorker) as error:
             raise NeatbotsError(
-                f"the cluster at {self._address} failed ({error}); the same command goes on from here"
+                f"the cluster at {self._address} failed ({error}); run the same command again to carry on"
             ) from None
 
     def _withdraw_assets(self) -> None:
@@ -110,6 +122,7 @@ class ClusterArena(SimArena):
             self._client.unregister_worker_plugin(self._assets.popitem()[1])
 
     def close(self) -> None:
+        """Remove our maps and parts from the workers, and disconnect from the scheduler."""
         with suppress(OSError):
             self._withdraw_assets()
         self._client.close()

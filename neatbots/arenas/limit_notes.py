@@ -1,4 +1,7 @@
-"""Notes, in the user's state folder, the limits of a server that have been raised and not yet put back."""
+"""Saves a server's own score and time limits while we have them raised, so that they can be restored after a kill.
+
+The files are in the user's state folder.
+"""
 
 import logging
 from pathlib import Path
@@ -25,16 +28,21 @@ class _Note(BaseModel):
 
 
 class LimitNoteFiles:
-    """A server has a file for each game type, as it has limits for each. Trouble with a file never stops a match."""
+    """The saved limits of one server, in a file for each game, since a server keeps separate limits for each.
+
+    A file that cannot be read or written causes a warning, and never stops a match.
+    """
 
     def __init__(self, address: Address) -> None:
         host = address.host.lower()
         self._name = f"{THIS_MACHINE[0] if host in THIS_MACHINE else host}-{address.port}"
 
     def path(self, mode: ModeName) -> Path:
+        """Return the path of the file for this game."""
         return platformdirs.user_state_path("neatbots", appauthor=False) / "limits" / f"{self._name}-{mode}.json"
 
     def read(self, mode: ModeName) -> MatchLimits:
+        """Return the saved limits for this game, or zeros if none are saved."""
         path = self.path(mode)
         try:
             if not path.exists():
@@ -46,6 +54,7 @@ class LimitNoteFiles:
         return MatchLimits(note.goal_score, note.minutes)
 
     def write(self, mode: ModeName, limits: MatchLimits) -> None:
+        """Save the limits for this game, or delete the file if they are all zero."""
         path = self.path(mode)
         try:
             if any(limits):

@@ -1,4 +1,4 @@
-"""The mock server as a child process, which gives it a core of its own.
+"""Runs the mock server in a child process, which gives it a core of its own.
 
 The parent writes the settings as a line of JSON, and the child answers with a line that has its address or an error.
 The child stops when its standard input closes, which happens even if the parent is killed.
@@ -23,14 +23,18 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.mock_server.settings import MockSettings
 from neatbots.errors import NeatbotsError
 
-EXIT_TIMEOUT = 10.0  # This is in seconds.
+EXIT_TIMEOUT = 10.0  # In seconds.
 ROOT = Path(__file__).parents[2]
 PROGRAM = f"import sys; sys.path.append({str(ROOT)!r}); from {__name__} import main; main()"
 
 
 @contextmanager
 def mock_child(settings: MockSettings) -> Iterator[Address]:
-    """Serve from a child process during this block."""
+    """Run a mock server in a child process for the duration of a `with` block, and give the block its address.
+
+    Raises:
+        NeatbotsError: If the server does not start.
+    """
     child = subprocess.Popen(
         # -P keeps the working folder off the path, where a user's file could take the place of a package.
         [sys.executable, "-P", "-c", PROGRAM],
@@ -64,8 +68,9 @@ def _start(child: "subprocess.Popen[str]", settings: MockSettings) -> Address:
 
 
 def main() -> None:
-    """Run as the child."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent's bots must leave before the server stops.
+    """Run the child: read the settings, start the server, print its address, and serve until standard input closes."""
+    # Ctrl-C is left to the parent, whose bots must leave before the server stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.basicConfig(format="warning: %(message)s")
     from neatbots.arenas.running_mock import running_mock
 

@@ -15,11 +15,14 @@ from gamebots_sim.mock_server.settings import MockSettings
 from gamebots_sim.mock_server.warm_up import compile_mock_kernels
 from neatbots.players.composite import CompositePlayer
 
-CLOSING_SECONDS = 0.001  # Twisted closes sockets in its next turn, which any later timer follows.
+CLOSING_SECONDS = 0.001  # Twisted closes sockets in its next iteration, so waiting for any later timer is enough.
 
 
 class _GuardedPlayer(CompositePlayer):
-    """Plays the server's own bots. An error in one is kept in `failures`, since it would stop the server's clock."""
+    """Plays the mock server's own bots, and collects their errors in `failures`.
+
+    An error that escaped would stop the server's clock. After the first one, the bots stop thinking.
+    """
 
     def __init__(self, failures: list[BaseException], graph: NavGraph, size: int) -> None:
         super().__init__(graph, size)
@@ -36,7 +39,11 @@ class _GuardedPlayer(CompositePlayer):
 
 @contextmanager
 def running_mock(settings: MockSettings, residents: Sequence[Seat] = ()) -> Iterator[MockServer]:
-    """Serve during this block. If one of the `residents` raised an error, it is raised again at the end."""
+    """Run a mock server in this process for the duration of a `with` block, and give the block the server.
+
+    `residents` are the bots that the server plays itself. If one of them raises an error, that error is raised again
+    when the block ends.
+    """
     failures: list[BaseException] = []
     server = MockServer(reactor_thread.get_reactor(), settings, partial(_GuardedPlayer, failures), residents)
     compile_mock_kernels(settings.maps[0], CompositePlayer)

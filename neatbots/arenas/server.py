@@ -1,4 +1,4 @@
-"""Plays matches on GameBots2004 servers, for callers that know nothing of Twisted."""
+"""Plays matches on GameBots2004 servers, behind a blocking interface that hides Twisted from its callers."""
 
 import logging
 import os
@@ -47,15 +47,15 @@ def compile_players(seats: Sequence[Seat]) -> None:
 
 
 def is_started_by_us(server: str) -> bool:
-    """Whether `reach` starts this server, and ends it afterwards. That is so for the mock and for a game's folder."""
+    """Return whether a server's name is `mock` or a game's folder, for which `reach` starts and stops a server."""
     if "://" in server or not server:
         return False
-    # A name without a slash could be a host's, so it must then have the System folder.
+    # A name without a slash could be a host's, so it counts as a folder only if it has a System folder in it.
     return is_mock(server) or any(sign in server for sign in "/\\~") or entry(Path(server), "System") is not None
 
 
 def require_served(mode: ModeName, advice: str = "") -> None:
-    """Refuse a game that only the simulator has."""
+    """Raise `BadInput` for a game that only the simulator has, with `advice` appended to the message."""
     try:
         MODES[mode].server_game_type()
     except Refused as refusal:
@@ -70,7 +70,20 @@ def reach(
     session: SessionSettings | None = None,
     mode: ModeName = DEATHMATCH,
 ) -> Address:
-    """Return a server's address. For `mock` or a game's folder, one is started now and stopped by `cleanup`."""
+    """Return the address of the server that a user named, starting the server first if necessary.
+
+    Args:
+        server: An address, or `mock` or a game's folder to start a server.
+        maps: The maps for a server that is started. It starts on the first.
+        cleanup: The stack that will stop a server that is started.
+        mock_delay: The game seconds by which a mock server delays orders.
+        session: The rules and speed for a server that is started, or None for the game's usual ones.
+        mode: The game for a server that is started.
+
+    Raises:
+        BadInput: If the name is none of the three, or the folder lacks the game or a map.
+        NeatbotsError: If a server fails to start.
+    """
     server = server_text(server)
     session = session or usual_session(mode)
     rules: dict[str, Any] = {"mode": mode, "weapon_stay": session.weapon_stay, "friendly_fire": session.friendly_fire}
@@ -79,10 +92,12 @@ def reach(
         return cleanup.enter_context(mock_child(settings))
     if is_started_by_us(server):
         game = find_installation(Path(server))
-        names = [game.find_map(os.fspath(name) if name else None) for name in maps or [None]]  # All are checked.
+        names = [game.find_map(os.fspath(name) if name else None) for name in maps or [None]]  # This checks every map.
         launched = GameServer(game, LaunchSettings(map=names[0], game_speed=session.game_speed, **rules))
         cleanup.callback(launched.close)
-        log.info("Its address is %s. People can join it in the game with: %s", launched.address, launched.join_command)
+        log.info(
+            "The server is at %s. People can join it in the game with: %s", launched.address, launched.join_command
+        )
         return launched.address
     try:
         return with_password(Address.parse(server))
@@ -91,7 +106,11 @@ def reach(
 
 
 class ServerArena:
-    """An arena of one or more servers, each of which plays one match at a time."""
+    """An arena of one or more servers, each of which plays one match at a time.
+
+    The constructor connects to the servers, after starting any that `reach` starts. Its arguments are as for
+    `open_arena`.
+    """
 
     simulated = False
 
@@ -123,6 +142,7 @@ class ServerArena:
             self._cleanup = cleanup.pop_all()
 
     def find_map(self, name: str | None) -> str:
+        """Return the server's name for a map, or for the map that it was first on if `name` is None."""
         if name and self._has_mock:  # A map file's name need not be that of the level in it.
             level = load_level(name)
             if warning := cut_off_warning(level):
@@ -131,10 +151,12 @@ class ServerArena:
         return self._first.find_map(name or self._default_map)
 
     def open(self, match: Match) -> Session:
+        """Start one match on whichever server accepts it first."""
         compile_players(match.seats)
         return _BlockingSession(reactor_thread.run(self._pool.open(match)))
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
+        """Share matches out among the servers, and yield each one's index with its result as it ends."""
         if not matches:
             return
         compile_players(matches[0].seats)
@@ -149,14 +171,16 @@ class ServerArena:
             cancel()
 
     def health(self) -> list[dict[str, Any]]:
+        """Return each server's `address`, its `state`, and the numbers of matches `played` and `spoiled` on it."""
         return [dict(entry) for entry in self._pool.health.values()]
 
     def close(self) -> None:
+        """Restore the servers that were already running, and stop those that this arena started."""
         self._cleanup.close()
 
 
 class _BlockingSession:
-    """A server's session, for a caller outside the reactor's thread."""
+    """Wraps a server's session for a caller outside the reactor's thread."""
 
     def __init__(self, session: ServerSession) -> None:
         self._session = session
@@ -169,7 +193,7 @@ class _BlockingSession:
         reactor_thread.run(self._session.advance(seconds))
 
     def listen(self, listener: Callable[[Array, Array, Array], None]) -> None:
-        """The listener is called in the reactor's thread."""
+        """Register a listener, which will be called in the reactor's thread."""
         reactor_thread.call(self._session.listen, listener)
 
     def replace(self, seat: int, description: Description, seed: int) -> None:

@@ -17,14 +17,15 @@ from server_controller import ServerController, ServerSession
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-# Real seconds between attempts. A wrong address should not take long to show; a restart may.
+# The real seconds between attempts. First contact gives up sooner, so that a wrong address is reported quickly. Later,
+# a server may need minutes to restart.
 FIRST_CONTACT_PAUSES = (0.5, 1, 2, 4, 8, 15)
 PAUSES = (0.5, 1, 2, 4, 8, 15, 30, 30, 60, 60, 60)
 FULL_RETRIES = 1  # Bots that were dropped may still hold their places for a moment.
 
 
 class ServerPool:
-    """Plays matches on several servers at once, and keeps count of how each fares."""
+    """Plays matches on several servers at once, and counts each server's successes and failures in `health`."""
 
     def __init__(self, reactor: Any, controllers: Sequence[ServerController]) -> None:
         self._reactor, self.controllers = reactor, list(controllers)
@@ -33,7 +34,11 @@ class ServerPool:
         }
 
     async def connect(self) -> ServerController:
-        """Connect to all, and return one that answered. The others are tried again when there are matches."""
+        """Connect to every server, and return one that answered. The others are retried when there are matches.
+
+        Raises:
+            GameBotsError: If none answers, or if any refuses us.
+        """
         outcomes = await outcomes_of(self._persist(one.connect, FIRST_CONTACT_PAUSES) for one in self.controllers)
         for answered, failure in outcomes:
             if not answered and (not any(ok for ok, _ in outcomes) or isinstance(failure.value, Refused)):
@@ -41,7 +46,7 @@ class ServerPool:
         return next(one for one, (answered, _) in zip(self.controllers, outcomes) if answered)
 
     async def open(self, match: Match) -> ServerSession:
-        """Try each server in turn, until one takes the match."""
+        """Start a match on the first server that accepts it, trying each in turn."""
         turns = cycle(self.controllers)
         return await self._persist(lambda: next(turns).open(match), PAUSES)
 
@@ -61,7 +66,11 @@ class ServerPool:
         await deferLater(self._reactor, pause)
 
     async def play(self, matches: Sequence[Match], deliver: Callable[[int, Result], None]) -> None:
-        """Play one or more matches, and `deliver` each result. Raises only when no server is left that can play."""
+        """Play one or more matches, and call `deliver` with each one's index and result.
+
+        Raises:
+            GameBotsError: If every server has used up its retries, or if one refuses a match or stays full.
+        """
         waiting = deque(range(len(matches)))
         unplayed = set(waiting)
         done: Deferred[None] = Deferred()
@@ -70,7 +79,7 @@ class ServerPool:
             failures = 0
             health = self.health[controller]
             while unplayed:
-                if not waiting:  # Another server has the last match, and may yet drop it.
+                if not waiting:  # Other servers are playing the last matches, and may yet fail at one.
                     await deferLater(self._reactor, PAUSES[0])
                     continue
                 number = waiting.popleft()
@@ -109,4 +118,5 @@ class ServerPool:
                 one.cancel()
 
     async def close(self) -> None:
+        """Close every server's controller, ignoring their errors."""
         await outcomes_of(one.close() for one in self.controllers)

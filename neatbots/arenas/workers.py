@@ -1,4 +1,4 @@
-"""A pool of spawned worker processes that outlives the death of one of them, and that dies with its parent."""
+"""A pool of spawned worker processes. It recovers when a worker dies, and its workers end when their parent does."""
 
 import gc
 import logging
@@ -27,15 +27,16 @@ NO_MAIN_GUARD = (
     "the worker processes ended while importing your script. With more than one worker, a script must be a file that "
     'keeps its work under `if __name__ == "__main__":`. Add that guard, or pass workers=1'
 )
-# This counts new objects. At Python's 700, genomes and the compiler keep the collector busy with Numba's large heap.
+# The allocations between garbage collections. At Python's default of 700, genomes and the compiler keep the collector
+# busy scanning Numba's large heap.
 COLLECT_AFTER = 100_000
-WINDOWS_LIMIT = 61
-HANDOVER_SECONDS = 0.001  # The executor's threads need Python's lock to send a job off.
+WINDOWS_LIMIT = 61  # The most workers that ProcessPoolExecutor allows on Windows.
+HANDOVER_SECONDS = 0.001  # A pause that lets the executor's threads take the GIL and send the jobs off.
 POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait.
 
 
 def usable_cores() -> int:
-    """The cores that this process may use, which a container's CPU quota or a cluster's scheduler may limit."""
+    """Return the number of cores that this process may use, which a container or a cluster's scheduler may limit."""
     import loky
 
     return int(loky.cpu_count())
@@ -43,6 +44,7 @@ def usable_cores() -> int:
 
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
+    """Run Python's garbage collector less often during this block, as COLLECT_AFTER explains."""
     thresholds = gc.get_threshold()
     gc.set_threshold(COLLECT_AFTER)
     try:
@@ -52,31 +54,47 @@ def collecting_rarely() -> Iterator[None]:
 
 
 def stop_unguarded_script(workers: int | None) -> None:
-    """A starting worker imports the user's script. If that goes on to start workers itself, it has no main guard.
+    """Exit silently if this is a worker that is still starting, and is being asked to start workers itself.
 
-    The worker then ends without a word, and its parent gives the one message.
+    A starting worker imports the user's script, so this happens when the script has no `if __name__ == "__main__":`
+    guard. The parent then reports the problem once, in place of a traceback from every worker.
     """
     if workers != 1 and getattr(multiprocessing.current_process(), "_inheriting", False):
         os._exit(1)
 
 
 class WorkerPool:
+    """Runs jobs in worker processes, which are started on first use and are sent the user's parts.
+
+    Args:
+        size: The number of workers, or None for one per usable core.
+    """
+
     def __init__(self, size: int | None) -> None:
         stop_unguarded_script(size)
         self.size = size or usable_cores()
         self._started: Any = None
         self._executor: ProcessPoolExecutor | None = None
         self._stop: Any = None
-        self._parts: dict[str, object] = {}  # These were defined when the workers were started.
+        self._parts: dict[str, object] = {}  # The parts that were defined when the workers were started.
 
     @property
     def started(self) -> bool:
+        """Whether the worker processes have been started, and not closed since."""
         return self._executor is not None
 
     def map(
         self, function: Callable[[Any], T], jobs: Sequence[Any], meanwhile: Callable[[], None] | None = None
     ) -> Iterator[tuple[int, T]]:
-        """Yield each job's place in the list and its result, as it ends. `meanwhile` is called as the jobs begin."""
+        """Call `function` on each job in a worker, and yield each job's index with its result as it ends.
+
+        `meanwhile` is called in this process once the jobs have been submitted. If a worker dies, the pool is restarted
+        and the unfinished jobs are run again.
+
+        Raises:
+            BadInput: If the workers cannot start because the user's script has no main guard.
+            NeatbotsError: If workers keep dying.
+        """
         left = set(range(len(jobs)))
         for _ in range(ATTEMPTS):
             try:
@@ -97,11 +115,11 @@ class WorkerPool:
                 self.close()
                 if not started:
                     raise BadInput(NO_MAIN_GUARD) from None
-                log.warning("a worker process died; what it was doing is done again")
+                log.warning("a worker process died; its unfinished work is being repeated")
         raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try `workers=1`")
 
     def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
-        """Queue these jobs behind any others. Returns the function that waits for their results, in their order."""
+        """Queue a call of `function` for each job, and return a function that waits for their results, in order."""
         futures = []
         with suppress(BrokenProcessPool):
             futures = [self._current_executor().submit(function, job) for job in jobs]
@@ -118,7 +136,7 @@ class WorkerPool:
         return results
 
     def _current_executor(self) -> ProcessPoolExecutor:
-        """Workers are started afresh if a part has been defined since, as in a notebook."""
+        """Return the executor, restarting the workers if a part has been defined since they began, as in a notebook."""
         parts = plugins.all_parts()
         if parts != self._parts:
             self.close()
@@ -140,6 +158,7 @@ class WorkerPool:
         return self._executor
 
     def close(self) -> None:
+        """Stop the workers and cancel their jobs. They are started again if the pool is used again."""
         if self._executor is not None:
             self._stop.close()
             self._executor.shutdown(cancel_futures=True)

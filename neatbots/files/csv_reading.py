@@ -1,4 +1,4 @@
-"""Reads named columns from a CSV file, as programs and spreadsheets in any country save one."""
+"""Reads named columns from a CSV file, in whichever dialect and encoding a program or a spreadsheet saved it."""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -9,22 +9,39 @@ from typing import NamedTuple
 from gamebots_client.documents.text import DocumentError, read_bytes, text_stream
 from neatbots.errors import BadInput
 
-MOST_BYTES = 128 * 2**20  # The limit is on the unpacked size.
-LONGEST_LINE = 2**20  # This is in characters.
-MOST_TITLE_LINES = 20  # This many lines may stand above the header.
+MOST_BYTES = 128 * 2**20  # The limit is on the decompressed size.
+LONGEST_LINE = 2**20  # In characters.
+MOST_TITLE_LINES = 20  # The most lines that may come before the header.
 DELIMITERS = ",;\t|"
-SNIFFED = 1024  # The delimiter is told from this many characters, since sniffing a long line is slow.
+SNIFFED = 1024  # The delimiter is detected from this many characters, since sniffing a long line is slow.
 
 
 class CsvRow(NamedTuple):
+    """One row of a CSV file.
+
+    Attributes:
+        line: The row's line number in the file, for error messages.
+        cells: The cells with their spaces stripped, keyed by the header's names in lower case.
+        is_too_long: Whether the row has values beyond the header's last column.
+    """
+
     line: int
-    cells: dict[str, str]  # The keys are the header's names, in lower case. Each cell is stripped.
-    is_too_long: bool  # It has more cells than the header.
+    cells: dict[str, str]
+    is_too_long: bool
 
 
 def read_rows(path: Path, columns: Sequence[str], most_rows: int) -> Iterator[CsvRow]:
-    """Yield the rows below the header that names `columns`, but for those that are empty in all of them."""
-    lines = _Lines(path, most_lines=2 * most_rows + MOST_TITLE_LINES)  # Some programs double every line's end.
+    """Yield the rows of a CSV file, skipping those in which all the wanted columns are empty.
+
+    Args:
+        path: The file. It is decompressed if its name ends in `.gz`.
+        columns: The names that the header must have, in lower case.
+        most_rows: The most rows that the file may have.
+
+    Raises:
+        BadInput: If the file cannot be read, lacks a column, is malformed or is too large.
+    """
+    lines = _Lines(path, most_lines=2 * most_rows + MOST_TITLE_LINES)  # Some programs double every line ending.
     try:
         names, delimiter = _find_header(lines, columns)
         rows = filter(None, csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
@@ -39,7 +56,7 @@ def read_rows(path: Path, columns: Sequence[str], most_rows: int) -> Iterator[Cs
 
 
 class _Lines:
-    """The lines of a file, which are counted and kept within the limits."""
+    """Iterates over a file's lines, counting them and enforcing the limits on their number and length."""
 
     def __init__(self, path: Path, most_lines: int) -> None:
         self.path = path

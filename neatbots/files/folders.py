@@ -1,4 +1,4 @@
-"""Folders of results: the lock that keeps two writers out of one, and names that every file system takes."""
+"""Folders of results: the lock that keeps a second writer out, and file names that every file system accepts."""
 
 import re
 from collections.abc import Iterator
@@ -14,9 +14,16 @@ LOCK_FILE = ".lock"
 
 @contextmanager
 def locked_folder(path: Path, activity: str, argument: str) -> Iterator[None]:
-    """Make a folder if it is missing, and keep every other neatbots out of it until the block ends.
+    """Create a folder if it is missing, and lock every other neatbots process out of it until the block ends.
 
-    An error names the `activity`, such as "training", and the `argument` by which a user chooses another folder.
+    Args:
+        path: The folder.
+        activity: What the holder of the lock is doing, for the error message, such as "training".
+        argument: The name of the argument with which a user can choose another folder.
+
+    Raises:
+        BadInput: If the folder is locked, or the path cannot be used.
+        NeatbotsError: If the system fails in another way, as with a full disk.
     """
     with ExitStack() as held:
         try:
@@ -34,6 +41,9 @@ def locked_folder(path: Path, activity: str, argument: str) -> Iterator[None]:
 
 
 def safe_file_name(name: str, also_allowed: str = ".-", most_bytes: int | None = None) -> str:
-    """Put an underscore in place of each character that is no letter or digit, and is not in `also_allowed`."""
+    """Return a name with an underscore for each character that is not a letter, a digit or in `also_allowed`.
+
+    With `most_bytes`, the name is also cut to that many bytes of UTF-8.
+    """
     plain = re.sub(rf"[^\w{re.escape(also_allowed)}]", "_", name)
     return plain.encode()[:most_bytes].decode(errors="ignore")

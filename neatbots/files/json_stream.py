@@ -10,15 +10,15 @@ from neatbots.files.writing import packed_pieces, write_atomically
 
 
 def encoded(value: Any) -> bytes:
-    """A value as JSON, in the form that `stream_json` takes for a finished piece."""
+    """Serialise a value as compact JSON bytes, which `stream_json` copies into its file unchanged."""
     return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
 
 
 def stream_json(path: Path, kind: str, version: int, content: dict[str, Any], *, keep_old: bool = False) -> None:
-    """As `write_json`, but an iterator in `content` becomes a list, whose items are made only as they are written.
+    """Write a versioned JSON file as `write_json` does, but consume iterators lazily and write each as a list.
 
-    The iterator may be a value of `content`, of a dictionary in it, or of an item of another iterator. In those
-    places, bytes are taken for finished JSON.
+    An iterator may be a value of `content`, a value of a dictionary nested in it, or an item of another iterator. In
+    those same places, bytes are treated as JSON that is already serialised.
     """
     pieces = chain(_pieces({"format": kind, "version": version} | content), [b"\n"])
     write_atomically(path, packed_pieces(pieces) if path.suffix == ".gz" else pieces, keep_old=keep_old)

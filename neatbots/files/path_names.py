@@ -1,4 +1,4 @@
-"""Puts names in place of paths, so that results that are passed on say nothing of their author's folders."""
+"""Replaces paths with bare names, so that results that are shared reveal nothing about their author's folders."""
 
 import os
 import re
@@ -9,15 +9,15 @@ from typing import Any
 from gamebots_client.documents import yaml_text
 from gamebots_client.documents.text import DocumentError
 
-# Text under these keys names a map, a bot or another file, whether or not that is on this machine.
+# Text under these keys names a map, a bot or another file, and is treated as a path even if no such file exists here.
 MAP_KEYS = ("map", "maps", "other_maps", "source")
 BOT_KEYS = (
     *("bot", "bots", "player", "partners", "against", "tested_against", "opponents", "allies"),
     *("start_from", "subject", "run", "runs"),
 )
 FILE_KEYS = ("file", "files", "config", "configs", "neat", "people", "plugins", "submission", "traces")
-ASSIGNMENT_KEYS = ("settings", "vary")  # Their texts are KEY=VALUE.
-COMMAND_KEYS = ("programs",)  # Their texts are command lines.
+ASSIGNMENT_KEYS = ("settings", "vary")  # Their values are of the form KEY=VALUE.
+COMMAND_KEYS = ("programs",)  # Their values are command lines.
 SEPARATOR = re.compile(r"[/\\]")
 WORD = re.compile(r""""[^"]*"|'[^']*'|[^\s="']+""")
 
@@ -25,7 +25,10 @@ Noter = Callable[[tuple[str, ...], str], None]
 
 
 def name_of(path: str | PurePath) -> str:
-    """Return the last part of a path from any system. A champion goes by its run, and the home folder by ~."""
+    """Return the last part of a Windows or POSIX path.
+
+    A `champion.json` is named after its run's folder instead, and the home folder is `~`.
+    """
     if os.path.normpath(path) == os.path.expanduser("~"):
         return "~"
     parts = PureWindowsPath(path)
@@ -33,9 +36,12 @@ def name_of(path: str | PurePath) -> str:
 
 
 def without_paths(data: Any, keys: tuple[str, ...] = (), note: Noter | None = None) -> Any:
-    """Return nested data with a name in place of each path, among its values and its keys.
+    """Return a copy of nested data with each path, among both its values and its keys, replaced by its name.
 
-    `keys` lead to the data from the top. `note` is called for each text as it was, with the keys that lead to it.
+    Args:
+        data: Dictionaries, lists and plain values.
+        keys: The keys that lead to `data` from the top. The last one decides whether a string counts as a path.
+        note: Called with the keys and the original text of each string that is met.
     """
     if isinstance(data, Mapping):
         return _mapping_without_paths(data, keys, note)
@@ -65,14 +71,14 @@ def _mapping_without_paths(data: Mapping[Any, Any], keys: tuple[str, ...], note:
     result: dict[Any, Any] = {}
     for key, value in data.items():
         name = without_paths(key, keys, note)
-        if name in result:  # Two folders may hold runs of one name.
+        if name in result:  # Runs in different folders may have the same name.
             name = f"{name} ({len(result) + 1})"
         result[name] = without_paths(value, (*keys, str(key)), note)
     return result
 
 
 def _assignment_without_paths(text: str) -> str:
-    """The value is YAML, and for a sweep it is a list without its brackets."""
+    """Replace the paths in a KEY=VALUE setting. The value is YAML, or for a sweep a YAML list without its brackets."""
     key, _, listed = text.partition("=")
     try:
         values = yaml_text.parse(f"[{listed}]", key)[0]
@@ -85,12 +91,12 @@ def _assignment_without_paths(text: str) -> str:
 
 
 def output_place(path: str | Path) -> str:
-    """Say where an output is: by the way to it from the working folder, or by its name if it lies elsewhere."""
+    """Return an output's path relative to the working folder, or only its name if it lies elsewhere."""
     place = Path(path)
     if not place.is_absolute():
         return str(place)
     here = Path.cwd()
-    # The way down from a folder above the home folder would have the user's name in it.
+    # A path relative to a folder above the home folder would contain the user's name.
     if place.is_relative_to(here) and here not in Path(os.path.expanduser("~")).parents:
         return str(place.relative_to(here))
     return place.name

@@ -1,4 +1,4 @@
-"""The last resort for what people played or voted, when it cannot be saved where they asked."""
+"""Saves people's play or votes in a temporary folder, as a last resort when they cannot be saved where asked."""
 
 import contextlib
 import tempfile
@@ -9,7 +9,11 @@ from neatbots.errors import NeatbotsError
 
 
 def rescue(name: str, write: Callable[[Path], None]) -> str:
-    """Have `write` make a file of this name in a new temporary folder. Returns a sentence on how that went."""
+    """Call `write` with the path of a file called `name` in a fresh temporary folder.
+
+    Returns:
+        A sentence that tells the user where the file is, or that it could not be written there either.
+    """
     with contextlib.suppress(OSError):
         folder = Path(tempfile.mkdtemp(prefix="neatbots-unsaved-"))
         with contextlib.suppress(NeatbotsError):

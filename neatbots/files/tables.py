@@ -1,4 +1,4 @@
-"""Tables as CSV and LaTeX files, with the stamp that says what made them."""
+"""Writes tables as CSV and LaTeX, each with its stamp: the version, settings and seeds that produced it."""
 
 import csv
 import hashlib
@@ -22,12 +22,21 @@ STAMP_COLUMNS = ("neatbots_version", "settings", "seeds_used")
 
 
 def stamp_text(made_by: Stamp) -> str:
-    """One line of ASCII, which fits a comment or a picture's description."""
+    """Serialise a stamp as one line of ASCII JSON, which fits in a comment or an image's description."""
     return json.dumps(made_by)
 
 
 def check_target(path: Path, flag: str, endings: Sequence[str]) -> None:
-    """Call it before the work, so that none is done for a file that cannot be written."""
+    """Check an output's path before the work starts, so that none is done for a file that cannot be written.
+
+    Args:
+        path: The file to be written.
+        flag: What to call the argument in an error message.
+        endings: The file extensions that are allowed.
+
+    Raises:
+        BadInput: If the extension is wrong, the path is a folder, or its folder does not exist.
+    """
     if path.suffix.lower() not in endings:
         raise BadInput(f"{flag} must end in {' or '.join(endings)}, and {path} does not")
     if os.path.isdir(path):
@@ -48,7 +57,7 @@ def _cell(value: Any) -> Any:
 
 
 def _stamp_cells(made_by: Stamp) -> Iterator[list[str]]:
-    """Yield the stamp's cells for each row in turn. Settings run to kilobytes, so later rows have only their digest."""
+    """Yield the stamp's cells for each row. Settings run to kilobytes, so rows after the first get only a digest."""
     version = made_by["neatbots"]
     settings = json.dumps(made_by["settings"])
     seeds = " ".join(map(str, made_by["seeds"]))
@@ -58,9 +67,15 @@ def _stamp_cells(made_by: Stamp) -> Iterator[list[str]]:
 
 
 def csv_bytes(rows: Iterable[Row], made_by: Stamp | None, columns: Sequence[str] = ()) -> bytes:
-    """Write rows as CSV. The stamp fills the last three columns, so that it stays with them when tables are joined.
+    """Serialise rows as CSV.
 
     A file that is not all ASCII begins with a byte order mark, without which Excel would garble it.
+
+    Args:
+        rows: A mapping from column names to values for each row.
+        made_by: The stamp, or None for none. It fills the last three columns, so that it stays with its rows when
+            tables are joined.
+        columns: Columns to put first, in this order, even if no row has them.
     """
     table = list(rows)
     names = list(dict.fromkeys([*columns, *[name for row in table for name in row]]))
@@ -75,7 +90,10 @@ def csv_bytes(rows: Iterable[Row], made_by: Stamp | None, columns: Sequence[str]
 
 
 def latex_bytes(headings: Sequence[str], rows: Iterable[Sequence[str]], made_by: Stamp, numbers: bool = True) -> bytes:
-    """A `tabular` for the booktabs package."""
+    """Serialise a table as a LaTeX `tabular` for the booktabs package, with the stamp in a comment above it.
+
+    With `numbers`, every column but the first is aligned to the right.
+    """
     from tabulate import tabulate
 
     cells = [[" ".join(harmless(cell).split()) for cell in row] for row in (headings, *rows)]
@@ -87,4 +105,5 @@ def latex_bytes(headings: Sequence[str], rows: Iterable[Sequence[str]], made_by:
 
 
 def write_csv(path: Path, rows: Iterable[Row], made_by: Stamp, columns: Sequence[str] = ()) -> None:
+    """Write rows to a file as `csv_bytes` formats them. An earlier file that differs is kept under another name."""
     write_keeping(path, csv_bytes(rows, made_by, columns))

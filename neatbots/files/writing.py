@@ -1,4 +1,9 @@
-"""Versioned JSON files, written so that a crash or a full disk leaves the old file or the new one, whole."""
+"""Atomic writes, and the versioned JSON files that every stored format uses.
+
+A file is written under a temporary name and then renamed. So after a crash or a full disk, either its previous content
+or its updated content is there in full. Each JSON file has the keys `format` and `version`, which are checked when it
+is read.
+"""
 
 import contextlib
 import json
@@ -23,17 +28,17 @@ from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, with_plugin_hin
 log = logging.getLogger(__name__)
 
 Schema = TypeVar("Schema", bound=BaseModel)
-MAX_JSON_BYTES = 512 * 2**20  # The limit is on the unpacked size.
+MAX_JSON_BYTES = 512 * 2**20  # The limit is on the decompressed size.
 GZIP = 16 + zlib.MAX_WBITS
-SYSTEM_BYTE = 9  # This last byte of a gzip header names the operating system. 0xFF is "unknown".
+SYSTEM_BYTE = 9  # The index of a gzip header's last byte, which names the operating system. 0xFF is "unknown".
 PARTIAL = ".partial"
-KEPT_OF_NAME = 50  # A partial file has this many characters of the name, so that its own is never too long.
+KEPT_OF_NAME = 50  # A temporary file keeps only this many characters of the name, so that its own is never too long.
 
-LOCK_WAIT, LOCK_PAUSE = 5.0, 0.04  # A locked file is waited for this many seconds, and tried this often.
+LOCK_WAIT, LOCK_PAUSE = 5.0, 0.04  # The seconds to wait for a locked file, and between attempts.
 
 
 class DamagedFile(BadInput):
-    """A file is not whole, or is not what its name says."""
+    """A file is truncated, is malformed, or is not of the expected format."""
 
 
 def write_atomically(
@@ -41,7 +46,15 @@ def write_atomically(
 ) -> None:
     """Replace a file's content in one step, keeping its permissions. A symbolic link is written through.
 
-    `data` may come in pieces. With `keep_old`, a file that is already there is kept under another name.
+    Args:
+        path: The file. A device or a pipe is written to directly.
+        data: The content, whole or in pieces.
+        keep_old: Whether to keep an existing file under another name.
+        lock_wait: The seconds to keep trying while Windows has the file locked.
+
+    Raises:
+        BadInput: If the path cannot be used.
+        NeatbotsError: If the write fails in another way, as with a full disk.
     """
     pieces = [data] if isinstance(data, bytes) else data
     try:
@@ -56,7 +69,8 @@ def write_atomically(
 
 
 def _write_and_rename(path: Path, pieces: Iterable[bytes], keep_old: bool, lock_wait: float) -> None:
-    # Each writer has a name of its own. It keeps the file's endings, by which leftovers are found after a crash.
+    # The random prefix keeps concurrent writers apart. The file's extensions are kept, since leftovers from a crash are
+    # found by them.
     partial = path.with_name(f"{secrets.token_hex(4)}.{path.name[-KEPT_OF_NAME:]}{PARTIAL}")
     try:
         with partial.open("xb") as file:
@@ -79,7 +93,7 @@ def _copy_permissions(old: Path, new: Path) -> None:
     except FileNotFoundError:
         return
     if sys.platform == "win32":
-        return  # There a file takes its permissions from its folder.
+        return  # On Windows a file inherits its permissions from its folder.
     with contextlib.suppress(OSError):
         os.chown(new, -1, status.st_gid)
         os.chown(new, status.st_uid, -1)  # Only root may do this.
@@ -101,7 +115,7 @@ def _holds(path: Path, data: bytes) -> bool:
 
 
 def keep_aside(path: Path) -> None:
-    """Rename a file, if there is one, with a number before its endings, and say so."""
+    """Rename a file, if it exists, to a free name with a number before its extensions, and warn that this was done."""
     if path.is_file():
         stem, dot, endings = path.name.partition(".")
         names = (path.with_name(f"{stem}-{number}{dot}{endings}") for number in count(1))
@@ -111,7 +125,10 @@ def keep_aside(path: Path) -> None:
 
 
 def _replace(source: Path, path: Path, lock_wait: float) -> None:
-    """Windows refuses while anything has the file open, such as a virus scanner or another neatbots reading it."""
+    """Rename a file over another, retrying for up to `lock_wait` seconds.
+
+    Windows refuses while anything has the file open, such as a virus scanner or another neatbots that is reading it.
+    """
     for _ in range(round(lock_wait / LOCK_PAUSE)):
         with contextlib.suppress(PermissionError):
             source.replace(path)
@@ -121,17 +138,22 @@ def _replace(source: Path, path: Path, lock_wait: float) -> None:
 
 
 def as_json(kind: str, version: int, content: dict[str, Any], *, pack: bool = False) -> bytes:
+    """Serialise `content` as JSON with the format's name `kind` and its `version`. With `pack`, gzip it too."""
     whole = {"format": kind, "version": version} | content
     data = json.dumps(whole, separators=(",", ":"), allow_nan=False, check_circular=False).encode() + b"\n"
     return packed(data) if pack else data
 
 
 def packed(data: bytes) -> bytes:
+    """Compress data with gzip, giving the same bytes on every machine."""
     return b"".join(packed_pieces([data]))
 
 
 def packed_pieces(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Compress data with gzip. The header has no time and no operating system, so every machine writes the same."""
+    """Compress a stream of pieces with gzip.
+
+    The header has no timestamp and no operating system, so that every machine writes the same bytes.
+    """
     packer = zlib.compressobj(level=4, wbits=GZIP)
     yield packer.compress(b"")[:SYSTEM_BYTE] + b"\xff"
     yield from map(packer.compress, pieces)
@@ -139,12 +161,29 @@ def packed_pieces(pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def write_json(path: Path, kind: str, version: int, content: dict[str, Any], **how: Any) -> None:
-    """`how` has the options of `write_atomically`."""
+    """Write a versioned JSON file atomically, gzipped if its name ends in `.gz`.
+
+    `kind` is the format's name, and `how` has keyword arguments for `write_atomically`.
+    """
     write_atomically(path, as_json(kind, version, content, pack=path.suffix == ".gz"), **how)
 
 
 def read_json(path: Path, kind: str, newest_version: int, most_bytes: int = MAX_JSON_BYTES) -> dict[str, Any]:
-    """Read a file of this kind, which may unpack to `most_bytes`. Raises DamagedFile for one that is of no use."""
+    """Read a versioned JSON file, which is decompressed if its name ends in `.gz`.
+
+    Args:
+        path: The file.
+        kind: The name of the format that it must have.
+        newest_version: The highest version of that format that the caller can read.
+        most_bytes: The limit on its decompressed size.
+
+    Returns:
+        The whole content, including `format` and `version`.
+
+    Raises:
+        DamagedFile: If it is malformed, or of another format.
+        BadInput: If it cannot be read, is too large, or has a higher version.
+    """
     try:
         content = json.loads(decode(read_bytes(path, most_bytes, gzipped=path.suffix == ".gz")))
     except DamagedGzip as error:
@@ -163,7 +202,13 @@ def read_json(path: Path, kind: str, newest_version: int, most_bytes: int = MAX_
 
 
 def validated(path: Path, schema: type[Schema], content: Any, *place: str | int) -> Schema:
-    """Check a file's content, or the part of it at `place`, against its schema."""
+    """Validate content that was read from `path` against a pydantic model, and return the model.
+
+    If the content is only a part of the file, `place` has the keys that lead to it, for the error message.
+
+    Raises:
+        DamagedFile: If the content does not fit the model.
+    """
     try:
         return schema.model_validate(content)
     except ValidationError as error:
@@ -172,7 +217,11 @@ def validated(path: Path, schema: type[Schema], content: Any, *place: str | int)
 
 
 def read_record(path: Path, kind: str, newest_version: int, schema: type[Schema]) -> Schema | None:
-    """Read a file that a folder can do without. Return None if it is missing."""
+    """Read and validate an optional file of a folder, or return None if it is missing.
+
+    Raises:
+        BadInput: If it is damaged. The message says that the file can be deleted.
+    """
     if not path.exists():
         return None
     try:
@@ -183,7 +232,10 @@ def read_record(path: Path, kind: str, newest_version: int, schema: type[Schema]
 
 @contextlib.contextmanager
 def checking(path: Path) -> Iterator[None]:
-    """Names the file in a ValueError about content that has the right shape, but cannot be used here."""
+    """Turn a ValueError in this block into a `BadInput` that names the file.
+
+    Use it where a file is well-formed but cannot be used, as when it names a sensor that is not defined.
+    """
     try:
         yield
     except ValueError as error:

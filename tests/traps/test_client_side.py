@@ -65,7 +65,9 @@ def test_01_every_command_ends_in_cr_lf(thesis):
 def test_02_a_reply_that_never_comes_ends_in_a_message_naming_the_port_and_the_stage():
     game = Game()
     control = game.run(ControlConnection.open(game.network, game.address))
-    with pytest.raises(TimedOut, match=r"127\.0\.0\.1:3001 did not send word of the change to DM-None within 20 s"):
+    with pytest.raises(
+        TimedOut, match=r"127\.0\.0\.1:3001 did not send confirmation of the change to DM-None within 20 s"
+    ):
         game.run(control.change_map("DM-None"))
 
 

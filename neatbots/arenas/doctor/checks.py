@@ -1,4 +1,4 @@
-"""Looks a server over, and says what to change. It changes no setting of the server."""
+"""Checks whether a server is fit for training, and says what to change. It changes none of the server's settings."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +18,7 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.world.level_info import LevelInfo
 from neatbots.arenas.doctor.measuring import RAYS, Measurements, MeasuringBot
 
-THESIS_BOTS = 18
+THESIS_BOTS = 18  # The number of bots in a match of the preset `thesis`.
 MOST_BOTS = 31
 SHOWN_MAPS = 6
 NOTICE_SECONDS = 5.0  # A server has this many real seconds to notice that a client has gone.
@@ -26,16 +26,23 @@ LATE = 0.1  # An answer is late if it arrives this many game seconds after its b
 
 
 class Finding(NamedTuple):
-    """What one check found."""
+    """The outcome of one of the doctor's checks.
+
+    Attributes:
+        subject: What was checked, such as "control port" or "tick rate".
+        seen: What the doctor found.
+        advice: What to change. It is empty if all is well.
+        fatal: Whether training cannot work until the advice is followed.
+    """
 
     subject: str
     seen: str
-    advice: str = ""  # The advice is empty when all is well.
-    fatal: bool = False  # Training cannot work until the advice is followed.
+    advice: str = ""
+    fatal: bool = False
 
 
 class Doctor:
-    """Checks one server. `on_finding` is given each of its `findings` as it is made."""
+    """Checks one server, and collects the outcomes in `findings`. `on_finding` is called with each as it is made."""
 
     def __init__(self, reactor: Any, address: Address, on_finding: Callable[[Finding], None] | None = None) -> None:
         self._reactor, self._address, self._on_finding = reactor, address, on_finding
@@ -43,7 +50,11 @@ class Doctor:
         self._connections: list[Connection] = []
 
     async def examine(self) -> Measurements | None:
-        """Make every check, and return the measurements, or None if no bot could be made to play."""
+        """Run every check, and return the measurements of the game, or None if no bot could play.
+
+        Raises:
+            PasswordNeeded: If the server asks for a password and the address has none.
+        """
         try:
             if control := await self._check_control():
                 await self._check_dropping(control)
@@ -59,7 +70,7 @@ class Doctor:
             await self._hang_up()
 
     def _report(self, subject: str, seen: str, advice: str = "", *, wrong: bool = True, fatal: bool = False) -> None:
-        """Note a finding. It has the advice, and is fatal, only if what was seen is `wrong`."""
+        """Record a finding. It keeps its `advice` and `fatal` only if what was seen is `wrong`."""
         finding = Finding(subject, seen, advice, fatal) if wrong else Finding(subject, seen)
         self.findings.append(finding)
         if self._on_finding:
@@ -100,9 +111,10 @@ class Doctor:
         try:
             age = await control.read_clock()
         except TimedOut:
-            self._report("control port", "takes no commands", "A classroom's is only for drawing", fatal=True)
+            advice = "A classroom server's control port cannot change the game; train on another server"
+            self._report("control port", "takes no commands", advice, fatal=True)
             return None
-        advice = "Its clock is growing coarse. Change the map, as training does by itself"
+        advice = "The level's clock is losing precision. Change the map, as training does by itself"
         self._report("level's age", f"{age / 3600:.1f} game hours", advice, wrong=age > OLDEST_LEVEL)
         return control
 
@@ -125,7 +137,10 @@ class Doctor:
             self._report("pause", "the game is paused", "Resume it")
 
     async def _check_dropping(self, control: ControlConnection) -> None:
-        """Check that a closed socket is noticed, which is reported to fail with patch 3374. A bot left is kicked."""
+        """Check that the server notices a closed socket, which is reported to fail with patch 3374.
+
+        If it does not, the bot that stays behind is kicked.
+        """
         bot = None
         try:
             bot = await BotConnection.open(self._reactor, self._address)
@@ -155,7 +170,7 @@ class Doctor:
         self._report("nav graph", seen, "Set bExportInventory=True in GameBots2004.ini", wrong=not graph.items)
 
     async def _count_places(self) -> None:
-        """Count the places for bots. A connection takes one from its greeting on, so no bot has to enter."""
+        """Count how many bots fit. A connection holds a place from its greeting onwards, so no bot has to spawn."""
         with suppress(ServerFull, Unreachable):
             while len(self._connections) < MOST_BOTS:
                 self._connections.append(await BotConnection.open(self._reactor, self._address))

@@ -1,4 +1,4 @@
-"""Has one bot run, turn, jump and fire, to measure what the simulator only assumes."""
+"""Makes one bot run, turn, jump and fire on a server, to measure the values that the simulator only assumes."""
 
 import math
 from collections import deque
@@ -18,13 +18,15 @@ from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
 
 RAYS = tuple(Ray(math.tau * number / 27, 0.0, 1500.0) for number in range(27))
-# The simulator's values: units per second, rotator units per second, units, and Assault Rifle shots per second.
+# The simulator's values, in UU per second, rotator units per second, UU, and Assault Rifle shots per second.
 EXPECTED = {"run_speed": RUN_SPEED, "turn_rate": YAW_RATE, "jump_height": 60.8, "fire_rate": 1 / 0.16}
-FINEST_VISION = 0.05
-TRIES = 3  # The best of this many tries counts, since a wall or another player can only take away.
+FINEST_VISION = 0.05  # The shortest time between batches that a bot can ask for, in game seconds.
+TRIES = 3  # The best of this many tries counts, since a wall or another player can only lower a value.
 
 
 class PoseSample(NamedTuple):
+    """The measuring bot's own state and rays in one batch, with the batch's game time."""
+
     time: float
     me: messages.Self
     rays: list[messages.RayResult]
@@ -32,24 +34,44 @@ class PoseSample(NamedTuple):
 
 @dataclass(frozen=True)
 class Measurements:
+    """What the doctor measured of a server's game.
+
+    Attributes:
+        periods: The game seconds between successive batches, at the server's default rate.
+        order_delay: The mean game seconds from a batch until the bot's answer reached the server.
+        rays: How many of the bot's 27 rays the server answered.
+        values: `run_speed` in UU per game second, `turn_rate` in rotator units per game second, `jump_height` in UU,
+            and `fire_rate` in Assault Rifle shots per game second.
+        tick: The game seconds in one frame of the server's engine. A value of 0.05 means that or less.
+        game_speed: The game's speed, as a multiple of the normal speed.
+        weapon_stay: Whether weapons stay in place when they are picked up.
+    """
+
     periods: list[float]
     order_delay: float
     rays: int
-    values: dict[str, float]  # The keys are those of EXPECTED.
-    tick: float  # An engine tick lasts this many game seconds, or less if this is FINEST_VISION.
+    values: dict[str, float]
+    tick: float
     game_speed: float
     weapon_stay: bool
 
     @property
     def mean_period(self) -> float:
+        """The mean game seconds between batches."""
         return fmean(self.periods)
 
     def as_configuration(self) -> dict[str, Any]:
+        """Return the training settings that make the simulator behave like this server.
+
+        Returns:
+            The sections `session` and `variation` of a configuration, with each value clipped to its valid range.
+        """
+
         def within(value: float, low: float, high: float) -> float:
             return round(min(max(value, low), high), 3)
 
         variation: dict[str, Any] = {
-            # An order waits for the next tick.
+            # An order also waits for the server's next tick.
             "order_delay": [0.0, within(self.order_delay + FINEST_VISION, 0, 0.25)],
             "batch_period": [within(pick(self.periods), 0.05, 2) for pick in (min, max)],
             "turn_rate": within(self.values["turn_rate"], 1000, 1e6),
@@ -60,6 +82,8 @@ class Measurements:
 
 
 class MeasuringBot:
+    """A bot that takes measurements, over a connection that has done its handshake."""
+
     def __init__(self, connection: BotConnection) -> None:
         self._connection = connection
         self._lines: list[messages.Message] = []
@@ -96,6 +120,7 @@ class MeasuringBot:
         return samples
 
     async def measure(self, weapon_stay: bool) -> Measurements:
+        """Enter the game and take every measurement. `weapon_stay` is only copied into the result."""
         connection = self._connection
         await connection.enter(Seat({}, "neatbots doctor"), RAYS)
         connection.send(commands.Configure(invulnerable=True))
@@ -142,7 +167,7 @@ class MeasuringBot:
         return max(sample.me.location[2] for sample in await self._watch(0.8)) - start.me.location[2]
 
     async def _fire(self) -> float:
-        """Fire at the ceiling, and measure from the first shot seen to the last."""
+        """Measure the shots per game second, by firing at the ceiling and timing the first shot seen to the last."""
         start = await self._rest()
         shoot = commands.Shoot(location=along(start.me.location, (0.1, 0, 1), 3000.0))
         samples = await self._watch(4, lambda _: [shoot])

@@ -1,4 +1,7 @@
-"""The ini files of a launched server. It runs on a copy of the game's settings, and the mod's are put back after it."""
+"""Prepares the ini files of a launched server, without changing the user's own settings.
+
+The server runs on a temporary copy of the game's ini. The ini of the GameBots2004 mod is restored afterwards.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from neatbots.arenas.launching.installation import Installation
 from neatbots.errors import BadInput
 from neatbots.files.writing import write_atomically
 
-LARGEST_INI = 8 << 20  # This is in bytes. The game's own has about 25,000.
+LARGEST_INI = 8 << 20  # In bytes. The game's own ini has about 25,000.
 COPY_NAME = re.compile(r"neatbots-(\d+)\.ini")
 MOD_BACKUP = "GameBots2004.before-neatbots"
 NET_DRIVER = "IpDrv.TcpNetDriver"
@@ -20,14 +23,17 @@ UPLINK = "IpDrv.MasterServerUplink"
 
 
 class GameIni:
-    """An Unreal ini file. Its keys may repeat and its names take any case, so configparser would lose lines of it."""
+    """An Unreal ini file, edited line by line so that everything else in it is preserved.
+
+    Its keys may repeat and its names are case-insensitive, so configparser would lose some of its lines.
+    """
 
     def __init__(self, text: str, encoding: str = "ascii") -> None:
         self._encoding = encoding
         self._lines = re.split(r"\r\n|\r|\n", text.rstrip("\r\n"))
 
     def _find(self, section: str, key: str) -> list[int]:
-        """The numbers of the lines that set a key."""
+        """Return the indices of the lines that set a key."""
         numbers = []
         is_inside = False
         for number, line in enumerate(self._lines):
@@ -39,7 +45,7 @@ class GameIni:
         return numbers
 
     def get(self, section: str, key: str) -> str:
-        """The key's last value, or an empty text."""
+        """Return a key's last value, or an empty string if it is not set."""
         numbers = self._find(section, key)
         return self._lines[numbers[-1]].partition("=")[2].strip() if numbers else ""
 
@@ -60,11 +66,19 @@ class GameIni:
         return "\r\n".join(self._lines) + "\r\n"
 
     def as_bytes(self) -> bytes:
+        """Return the file's content, in the encoding in which it was read."""
         return str(self).encode(self._encoding, "replace")
 
 
 def server_ini(game: Installation, game_password: str, game_speed: float) -> GameIni:
-    """The game's settings, with a tick rate that suits `game_speed`. With a password, they are a private server's."""
+    """Return the game's settings, with a tick rate that is high enough for `game_speed`.
+
+    With a `game_password` the server is also made private: people need that password, it is not listed on the internet,
+    and its web interface is off.
+
+    Raises:
+        BadInput: If the game's ini cannot be read.
+    """
     source = game.find_ini("UT2004.ini") or game.find_ini("Default.ini")  # The game makes the first from the second.
     try:
         stream = text_stream(read_bytes(source, LARGEST_INI) if source else b"")
@@ -86,10 +100,14 @@ def server_ini(game: Installation, game_password: str, game_speed: float) -> Gam
 
 @contextmanager
 def temporary_ini(game: Installation, port: int, ini: GameIni) -> Iterator[Path]:
-    """Keep `ini` among the game's settings, for the server with this bot port, and guard the mod's own ini meanwhile.
+    """Write `ini` into the game's settings folder for the duration of a `with` block, and give the block its path.
 
     The mod saves a server's options, such as its ports and limits, in GameBots2004.ini, and cannot be given another
-    file. So the first server in a folder keeps a backup, and the last one to end puts it back.
+    file. So the first server in a folder also makes a backup of that, and the last one to end restores it. `port` is
+    the server's bot port, which names the copy.
+
+    Raises:
+        BadInput: If the settings folder cannot be written.
     """
     copy = game.settings / f"neatbots-{port}.ini"
     try:
@@ -116,7 +134,8 @@ def _has_other_server(copy: Path) -> bool:
 
 
 def _back_up_mod_ini(game: Installation) -> None:
-    # A killed launch leaves its backup behind. The user may have edited the ini since, so that is kept too.
+    # A killed launch leaves its backup behind, which is restored first. The user may have edited the ini since, so that
+    # version is kept under another name.
     _restore_mod_ini(game, keep_old=True)
     if mod_ini := game.find_ini("GameBots2004.ini"):
         write_atomically(game.settings / MOD_BACKUP, mod_ini.read_bytes())

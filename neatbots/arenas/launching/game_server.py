@@ -1,4 +1,4 @@
-"""A real server that we started: its URL, its ports and its password. It is started again if it dies."""
+"""Starts a server of the real game, with its URL, ports and passwords, and restarts it if it dies."""
 
 import logging
 import os
@@ -25,35 +25,52 @@ from neatbots.errors import BadInput, NeatbotsError
 log = logging.getLogger(__name__)
 
 START_SECONDS = 180.0
-RESTART_PAUSES = (0.5, 2.0, 5.0, 15.0)  # After this many deaths in a row, it is given up.
-STEADY_SECONDS = 60.0  # A server that has lived this long has ended the row.
+RESTART_PAUSES = (0.5, 2.0, 5.0, 15.0)  # The seconds before each restart in a row. After the last, we give up.
+STEADY_SECONDS = 60.0  # A server that has run for this long has its count of deaths reset.
 CLOCK_CHECK_SECONDS = 600.0
-# Training reloads an old level between matches. One that gets this old all the same is reloaded from here.
+# A level's clock loses precision with age. Training reloads an old level between matches, and this module reloads one
+# that still reaches this many game seconds.
 RELOAD_AGE = 5 * OLDEST_LEVEL
 
 
 @dataclass(frozen=True, kw_only=True)
 class LaunchSettings:
-    """How a real server is started."""
+    """How a real server is started.
+
+    Attributes:
+        map: The first map, or None for the usual one.
+        port: The bot port to try first. If it is taken, higher ones are tried.
+        password: Whether the three GameBots ports ask for a password.
+        weapon_stay: Whether weapons stay in place when they are picked up.
+        mode: The game.
+        friendly_fire: The multiplier of damage to teammates, in a team game.
+        game_speed: The speed at which the game will be run. The tick rate is raised to suit it.
+        public: Whether to leave it to the game's own settings whether the server is listed and who may join.
+        network: Whether other machines may reach the server even when GameBots has no password.
+    """
 
     map: str | None = None
-    port: int = DEFAULT_PORT  # The first free ports from here on are taken.
-    password: bool = True  # This guards the three ports of GameBots.
+    port: int = DEFAULT_PORT
+    password: bool = True
     weapon_stay: bool = False
     mode: ModeName = DEATHMATCH
     friendly_fire: float = 0.0
-    game_speed: float = 1.0  # The tick rate is raised to suit this.
-    public: bool = False  # The game's own settings decide whether it is listed and who may join.
-    network: bool = False  # Other machines may reach it even when GameBots has no password.
+    game_speed: float = 1.0
+    public: bool = False
+    network: bool = False
 
     @property
     def is_local(self) -> bool:
-        """Whether it listens on this machine only, since its control port would otherwise be open to anyone."""
+        """Whether the server listens on this machine only, which keeps a control port with no password private."""
         return not (self.password or self.network or self.public)
 
 
 def choose_password() -> str:
-    """Return the environment's password, or a random one. It goes into a URL, whose syntax has no escaping."""
+    """Return the password in NEATBOTS_PASSWORD, or else a random one.
+
+    Raises:
+        BadInput: If it has characters that cannot go into the server's URL, whose syntax has no escaping.
+    """
     password = os.environ.get(PASSWORD_VARIABLE) or secrets.token_hex(12)
     if not re.fullmatch(r"[\w-]+", password, re.ASCII):
         raise BadInput(f"{PASSWORD_VARIABLE} goes into the server's URL, so it takes only A to Z, digits, - and _")
@@ -61,15 +78,23 @@ def choose_password() -> str:
 
 
 class GameServer:
-    """Starts a server of the real game, waits until it is ready, and keeps it running until `close`."""
+    """Starts a server of the real game, waits until it is ready, and keeps it running until `close`.
+
+    Attributes:
+        map: The map that it starts on.
+        address: Where GameBots listens, with the password. It is updated if the server moves to other ports.
+        players_port: The UDP port by which people join.
+        failure: The error if the server kept dying and is not being restarted, and otherwise None.
+    """
 
     def __init__(self, game: Installation, settings: LaunchSettings) -> None:
         self.map = game.find_map(settings.map)
         log.info("Starting %s on %s.", game.program, self.map)
-        self.failure: NeatbotsError | None = None  # This is set if it has been given up.
+        self.failure: NeatbotsError | None = None
         self._game, self._settings = game, settings
         self._password = choose_password() if settings.password else ""
-        # People are given this one, so it must not open the control port. The game takes up to 16 characters.
+        # People who join are given this password, so it must differ from the one that opens the control port. The game
+        # accepts up to 16 characters.
         self._game_password = "" if settings.public else secrets.token_hex(6)
         ini = server_ini(game, self._game_password, settings.game_speed)
         port, self.players_port = find_free_ports(settings.port)
@@ -94,7 +119,7 @@ class GameServer:
 
     @property
     def join_command(self) -> str:
-        """What a person types in the game's console to join."""
+        """The command that a person types in the game's console to join this server."""
         command = f"open {LOOPBACK}:{self.players_port}"
         if self._game_password:
             command += f"?Password={self._game_password}"
@@ -161,11 +186,12 @@ class GameServer:
                 return
             deaths += 1
             self._process = self._spawn()
-            with suppress(NeatbotsError):  # One that fails to start has ended too, which the next round sees.
+            with suppress(NeatbotsError):  # A failed start counts as a death in the next round of the loop.
                 self._process.wait_until_ready(START_SECONDS, self._closing)
             started_at = time.monotonic()
 
     def close(self) -> None:
+        """Stop the server, delete its temporary ini and its password file, and restore the mod's ini."""
         self._closing.set()
         with self._cleanup:
             if self._watcher.is_alive():
@@ -173,7 +199,10 @@ class GameServer:
 
 
 async def reload_if_old(reactor: Any, address: Address) -> None:
-    """Load the map again if the level's clock has grown coarse. A server that is busy is asked again later."""
+    """Reload the map if the level has run for so long that its clock has lost precision.
+
+    Errors are ignored, since the caller tries again later.
+    """
     with suppress(GameBotsError):
         async with await ControlConnection.open(reactor, address) as control:
             level = (await control.handshake()).game.level.lower()
@@ -181,5 +210,5 @@ async def reload_if_old(reactor: Any, address: Address) -> None:
                 return
             spellings = {name.lower(): name for name in await control.list_maps()}
             if name := spellings.get(level):
-                log.info("%s has been on %s so long that its clock is coarse, so it is loaded again.", address, name)
+                log.info("Reloading %s on %s, since the level's clock has lost precision with age.", name, address)
                 await control.change_map(name)

@@ -11,7 +11,7 @@ from neatbots.errors import BadInput
 
 MOD_FILES = ("GameBots2004.u", "GameBots2004.ini")
 USUAL_MAP = "DM-Asbestos"
-# The names of patch 3374 come first, since an upgrade leaves older programs behind that no longer start.
+# The program names of patch 3374 come first, since an upgrade leaves behind older programs that do not start.
 PROGRAMS = {"Windows": ("ucc.exe",), "Linux": ("ucc", "ucc-bin-linux-amd64", "ucc-bin"), "Darwin": ("ucc", "ucc-bin")}
 OWN_SYSTEM_FOLDERS = {"aarch64": "SystemARM64", "arm64": "SystemARM64", "ppc64le": "SystemPPC64LE"}
 MAC_DATA = "~/Library/Application Support/UT2004"
@@ -20,18 +20,35 @@ MAC_PROGRAM_FOLDERS = ("Contents/MacOS", "Contents/Resources/System", "System")
 
 @dataclass(frozen=True)
 class Installation:
+    """Where the parts of an installed game are.
+
+    Attributes:
+        program: The server's executable.
+        base: The folder in which the program must be started.
+        settings: The folder that has UT2004.ini.
+        maps: The names of the deathmatch maps.
+        switches: The command-line switches that the program needs on this system.
+        ini_folders: The folders in which the game looks for an ini file, in order.
+    """
+
     program: Path
-    base: Path  # The program has to be started in this folder.
-    settings: Path  # UT2004.ini is in this folder.
+    base: Path
+    settings: Path
     maps: tuple[str, ...]
     switches: tuple[str, ...]
-    ini_folders: tuple[Path, ...]  # The game looks for an ini file in these, in this order.
+    ini_folders: tuple[Path, ...]
 
     def find_ini(self, name: str) -> Path | None:
+        """Return the ini file of this name that the game would use, or None if there is none."""
         return next(iter(_existing(list(self.ini_folders), name)), None)
 
     def find_map(self, name: str | None) -> str:
-        """Returns the game's own spelling. A name goes into the server's URL, so it must be a plain one."""
+        """Return the game's own spelling of a map's name, or of the usual map if `name` is None.
+
+        Raises:
+            BadInput: If the game has no such map. If no maps were found at all, any name is accepted that is safe to
+                put in the server's URL.
+        """
         if name is None:
             return next((one for one in self.maps if one.lower() == USUAL_MAP.lower()), (*self.maps, USUAL_MAP)[0])
         stem = re.sub(r"(?i)\.ut2$", "", Path(name.replace("\\", "/")).name)
@@ -47,7 +64,7 @@ def _is_plain(name: str) -> bool:
 
 
 def entry(folder: Path, relative: str) -> Path | None:
-    """Finds a path whatever the case of its names, which differs between the game's versions."""
+    """Find a path inside a folder, ignoring case, which differs between the game's versions. Return None if missing."""
     for name in relative.split("/"):
         found = [one for one in folder.iterdir() if one.name.lower() == name.lower()] if folder.is_dir() else []
         if not found:
@@ -61,7 +78,16 @@ def _existing(folders: list[Path], *relatives: str) -> list[Path]:
 
 
 def find_installation(given: Path, system: str | None = None, machine: str | None = None) -> Installation:
-    """Find the game in its folder or its System folder. On macOS, `given` is the app or the folder that has it."""
+    """Find the game's server program, the mod and the maps.
+
+    Args:
+        given: The game's folder or its System folder. On macOS, the app or the folder that contains it.
+        system: The operating system as `platform.system` names it, or None for this machine's.
+        machine: The processor as `platform.machine` names it, or None for this machine's.
+
+    Raises:
+        BadInput: If the folder, the program or the mod is missing, or the program is not executable.
+    """
     system = system or platform.system()
     machine = (machine or platform.machine()).lower()
     root = Path(os.path.abspath(given.expanduser()))
@@ -84,10 +110,10 @@ def find_installation(given: Path, system: str | None = None, machine: str | Non
         raise BadInput(
             f"{given} has no server program for {'macOS' if system == 'Darwin' else system}, such as "
             f"System/{'UCC.exe' if system == 'Windows' else 'UCC'}. Give the folder where UT2004 is installed; "
-            "docs/servers.md says how to get the game"
+            "docs/how-to/set-up-a-server.md says how to get the game"
         )
     if not os.access(program, os.X_OK):
-        raise BadInput(f"{program} may not be run; allow that with chmod +x")
+        raise BadInput(f"{program} is not executable; make it so with chmod +x")
     base = (*_existing(roots, "Contents/Resources/System"), program.parent)[0]
     settings = (*_existing(data[:1], "System"), base)[0] if system == "Darwin" else base
     ini_folders = [settings, base, *_existing(data, "System")]

@@ -1,7 +1,8 @@
-"""A program that runs another, and ends it and all that it started when its own standard input closes.
+"""The keeper: a small program that runs another, and ends it and its descendants when its own standard input closes.
 
-That happens however its parent ends, so even a killed neatbots leaves no server behind. What the program started is
-also ended when the program exits by itself. The keeper imports nothing of ours, and exits with the program's status.
+That pipe closes however the keeper's parent ends, so even a killed neatbots leaves no server behind. The descendants
+are also ended when the program exits by itself. The keeper imports nothing of ours, and exits with the program's
+status.
 """
 
 import ctypes
@@ -47,7 +48,7 @@ class _JobLimits(ctypes.Structure):
 
 
 def hold_orphans() -> bool:
-    """Have the system tie every descendant to this process, even when its parent dies. Returns whether it does."""
+    """Ask the system to tie every descendant to this process even if its parent dies. Return whether it will."""
     if sys.platform == "win32":
         # Descendants inherit the job, and Windows ends them all when this process's handle to it closes.
         kernel = ctypes.WinDLL("kernel32")
@@ -66,7 +67,7 @@ def hold_orphans() -> bool:
 
 
 def find_marked(mark: str) -> "list[psutil.Process]":
-    """The processes that inherited this mark in their environment, which is how orphans are found on macOS."""
+    """Return the processes that inherited this mark in their environment, which is how orphans are found on macOS."""
     import psutil
 
     started = psutil.Process().create_time()
@@ -79,12 +80,13 @@ def find_marked(mark: str) -> "list[psutil.Process]":
 
 
 class ProcessTree:
-    """A running program, with every process that descends from it."""
+    """Starts a program, and keeps track of every process that descends from it."""
 
     def __init__(self, command: list[str]) -> None:
         self._holds_orphans = hold_orphans()
         self._mark = secrets.token_hex(8)
-        # Windows itself looks beside our interpreter before the PATH, so `python` would be the base Python.
+        # Left to itself, Windows searches beside our interpreter before the PATH, so `python` would be the base Python
+        # and not the virtual environment's.
         executable = shutil.which(command[0]) or command[0]
         self.program = subprocess.Popen(
             [executable, *command[1:]],
@@ -122,19 +124,20 @@ class ProcessTree:
                     process.kill()
                 else:
                     process.terminate()
-        if by_force and sys.platform != "win32":  # This reaches one in the program's group that has lost its mark.
+        if by_force and sys.platform != "win32":
+            # This also reaches a process in the program's group that has lost its mark.
             with suppress(OSError):
                 os.killpg(self.program.pid, signal.SIGKILL)
 
     def ask_to_end(self) -> None:
-        """Ask every process to end, and wait for that for up to GRACE."""
+        """Ask every process to terminate, and wait up to GRACE seconds for them to do so."""
         self._signal_all(by_force=False)
         deadline = time.monotonic() + GRACE
         while self._living() and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
 
     def kill(self) -> None:
-        """Kill in rounds, since a process may start another just before it dies."""
+        """Kill every process. This takes several rounds, since a process may start another just before it dies."""
         deadline = time.monotonic() + GRACE
         self._signal_all(by_force=True)
         while self._living() and time.monotonic() < deadline:
@@ -143,7 +146,7 @@ class ProcessTree:
 
 
 def _listen_for_stop() -> "queue.SimpleQueue[object]":
-    """Returns a queue that gets an entry when standard input closes, or this process is told to end."""
+    """Return a queue that gets an entry when standard input closes, or this process is told to end."""
     requests: queue.SimpleQueue[object] = queue.SimpleQueue()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: requests.put(received))
@@ -152,6 +155,7 @@ def _listen_for_stop() -> "queue.SimpleQueue[object]":
 
 
 def main() -> None:
+    """Run the command in `sys.argv` until it exits or a stop is requested, and then end all its descendants."""
     # Python's isolated mode leaves out the places where `pip install --user` and `--target` put psutil.
     sys.path += [str(Path(__file__).parents[3]), site.getusersitepackages()]
     stop_requests = _listen_for_stop()

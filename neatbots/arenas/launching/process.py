@@ -1,4 +1,4 @@
-"""One run of the server's program, and what its log says."""
+"""Runs the server's program once, and reads its ports and its readiness from its log."""
 
 import re
 import subprocess
@@ -18,14 +18,17 @@ TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 PORT = re.compile(r"(Bot|Control|Observing)ServerPort: ?(\d{1,5})\b")
 READY = "START MATCH"
 
-PortNumbers = tuple[int, int, int]  # These are for bots, control and observers. One that is switched off is 0.
+PortNumbers = tuple[int, int, int]  # The bot, control and observer ports. One that is switched off is 0.
 
 
 class ServerProcess:
-    """Runs the server's program under a keeper, and reads its log.
+    """Runs the server's program under `keeper.py`, and reads its log in a background thread.
 
-    `on_ready` is given the ports each time that a map has loaded, in another thread. The `passwords` are left out of
-    what is kept of the log.
+    Args:
+        command: The program and its arguments.
+        folder: The folder to run it in.
+        passwords: Text to blank out of the log lines that are kept for error messages.
+        on_ready: Called in the background thread with the ports, each time that a map has loaded.
     """
 
     def __init__(
@@ -36,7 +39,7 @@ class ServerProcess:
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
         self._ready = threading.Event()
         self._failure: Exception | None = None
-        # It has a group of its own, so that on Ctrl-C our bots can leave before it ends.
+        # The keeper gets its own process group, so that on Ctrl-C our bots can leave before the server ends.
         self._keeper = subprocess.Popen(
             [sys.executable, "-I", str(Path(__file__).with_name("keeper.py")), *command],
             cwd=folder,
@@ -73,16 +76,21 @@ class ServerProcess:
     def _announce(self, ports: PortNumbers) -> None:
         try:
             self._on_ready(ports)
-        except Exception as failure:  # The log must go on being read, and whoever is waiting raises this.
+        except Exception as failure:  # Keep reading the log. `wait_until_ready` raises this error.
             self._failure = failure
         self._ready.set()
 
     @property
     def status(self) -> int | None:
-        """The exit status, or None while it runs."""
+        """The program's exit status, or None while it is running."""
         return self._keeper.poll()
 
     def wait_until_ready(self, seconds: float, given_up: threading.Event) -> None:
+        """Wait until the server has named its ports and started its match.
+
+        Raises:
+            NeatbotsError: If the program ends, `seconds` pass or `given_up` is set first. The program is then stopped.
+        """
         for _ in range(round(seconds / POLL_SECONDS)):
             if self._ready.wait(POLL_SECONDS) or given_up.is_set() or not self._reader.is_alive():
                 break
@@ -97,10 +105,12 @@ class ServerProcess:
             raise NeatbotsError(f"the server {cause}. {self.log_tail()}")
 
     def log_tail(self) -> str:
+        """Return the last lines of the log, worded for the end of an error message."""
         lines = [line for line in list(self._lines) if line]
         return "Its log ends:\n" + "\n".join(f"  {line}" for line in lines) if lines else "It logged nothing"
 
     def stop(self) -> None:
+        """End the program and its descendants, by closing the keeper's standard input, and wait until they are gone."""
         assert self._keeper.stdin is not None
         self._keeper.stdin.close()
         self._keeper.wait()

@@ -1,4 +1,4 @@
-"""Writes a map file, and keeps a scan's replies so that an interrupted scan can go on."""
+"""Writes map files, and saves a scan's replies so that an interrupted scan can be resumed."""
 
 from pathlib import Path
 
@@ -13,11 +13,17 @@ from neatbots.files.writing import as_json, read_json, validated, write_json, wr
 
 SCAN_FORMAT, SCAN_VERSION = "neatbots scan", 1
 
-Replies = dict[str, float]  # This maps a trace's description to the distance that it went.
+Replies = dict[str, float]  # The distance that each trace went, keyed by the coordinates of its ends.
 
 
 def check_target(path: Path) -> None:
-    """Check this before the work begins. An earlier map file is kept under another name, and any other is refused."""
+    """Check, before the work begins, that a map file can be written at this path.
+
+    An earlier map file may be there, since it will be kept under another name.
+
+    Raises:
+        BadInput: If something other than a map file is there, or the folder does not exist.
+    """
     if path.exists() and not (path.is_file() and _is_map(path)):
         raise BadInput(f"{path} exists and is not a map file; choose another `out=`")
     if not path.parent.is_dir():
@@ -32,10 +38,12 @@ def _is_map(path: Path) -> bool:
 
 
 def save_map(path: Path, level: Level) -> None:
+    """Write a level as a gzipped map file. An earlier file that differs is kept under another name."""
     write_keeping(path, as_json(map_file.FORMAT, map_file.VERSION, map_file.level_as_data(level), pack=True))
 
 
 def save_replies(path: Path, level: str, replies: Replies) -> None:
+    """Save a scan's replies so far, with the name of the level that they belong to."""
     write_json(path, SCAN_FORMAT, SCAN_VERSION, {"level": level, "replies": replies})
 
 
@@ -45,7 +53,10 @@ class _ScanFile(BaseModel):
 
 
 def read_replies(path: Path) -> dict[str, Replies]:
-    """Replies are kept with the level's name, so that they are not taken for another level's."""
+    """Return the saved replies of an interrupted scan, or an empty dictionary if there is no such file.
+
+    They are keyed by the level's name, so that they cannot be mistaken for those of another level.
+    """
     if not path.exists():
         return {}
     saved = validated(path, _ScanFile, read_json(path, SCAN_FORMAT, SCAN_VERSION))

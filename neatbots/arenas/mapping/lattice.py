@@ -1,4 +1,7 @@
-"""Maps a level's empty space with few traces, and no I/O: it says which it wants, and is told how far they went.
+"""Plans the traces that map a level's empty space, and turns their results into triangles.
+
+A trace asks the server how far a line goes before it hits the level. This module does no I/O: it yields the traces that
+it needs, and is sent their distances.
 
 Space is sampled on a lattice. From a point known to be empty, two traces along an axis show the whole empty stretch of
 that line, and every lattice point on it is then known to be empty too. This spreads from the nav points until every
@@ -16,8 +19,8 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
 from gamebots_sim.maps.voxels import split_quads, surface_of
 
-SPACING = np.array([32.0, 32.0, 96.0])  # These are in UU.
-OFF_ROUND = 0.37  # This keeps traces out of the seams that lie at round coordinates.
+SPACING = np.array([32.0, 32.0, 96.0])  # The lattice's step along x, y and z, in UU.
+OFF_ROUND = 0.37  # An offset in UU that keeps traces out of the seams that lie at round coordinates.
 HEIGHT_STEP = 8.0  # Floors and ceilings are rounded to this step.
 MARGINS = np.array([[-800, -800, -500], [800, 800, 900]])  # The scan stops this many UU beyond the nav points.
 X, Y, Z = range(3)
@@ -27,11 +30,15 @@ Line = tuple[int, int, int]  # A line is an axis, and the lattice's coordinates 
 
 
 class Probe(NamedTuple):
+    """A trace to request, from `start` towards `end`."""
+
     start: Vec
     end: Vec
 
 
 class Lattice:
+    """The empty space that has been found so far, starting from `seeds`, an array of the nav points' locations."""
+
     def __init__(self, seeds: Array) -> None:
         self._origin = np.floor((seeds.min(axis=0) + MARGINS[0]) / SPACING) * SPACING
         # One layer lies at chest height.
@@ -49,7 +56,7 @@ class Lattice:
         return next((ends for ends in self._stretches.get(_line(cell, axis), ()) if ends[0] <= at <= ends[1]), None)
 
     def explore(self) -> Generator[list[Probe], list[float], None]:
-        """Yields waves of traces, and is sent the distance that each went."""
+        """Yield lists of traces until the level is mapped. Send back the distance that each trace of a list went."""
         seeds = [_cell((seed - self._origin) // SPACING) for seed in self._seeds]
         probes = [Probe(tuple(seed), tuple(self._place(cell))) for seed, cell in zip(self._seeds, seeds)]
         distances = yield probes
@@ -70,7 +77,11 @@ class Lattice:
                 waiting |= found
 
     def _axes_to_trace(self, cell: Cell) -> list[int]:
-        """Sideways only over a floor: where there is none, a trace has slipped through a crack and out of the level."""
+        """Return the axes along which a cell has still to be traced.
+
+        The vertical comes first, and the others follow only if it finds a floor. With no floor, a trace has slipped
+        through a crack and out of the level.
+        """
         upright = self._stretch_at(cell, Z)
         if upright is None:
             return [Z]
@@ -86,7 +97,7 @@ class Lattice:
         return [Probe(tuple(start), tuple(end)) for end in ends]
 
     def _note(self, cell: Cell, axis: int, back: float, forth: float) -> Iterable[Cell]:
-        """Note an empty stretch, and return the lattice points on it."""
+        """Record an empty stretch, and return the lattice points on it."""
         at = self._place(cell)[axis]
         self._stretches[_line(cell, axis)].append((at - back - 1e-6, at + forth + 1e-6))
         if axis == Z and not self._has_floor((at - back, at)):
@@ -97,7 +108,11 @@ class Lattice:
         return [_cell([*cell[:axis], step, *cell[axis + 1 :]]) for step in steps]
 
     def triangles(self) -> Array:
-        """Each column is empty between its floors and ceilings. A wall too thin to fill a column becomes a panel."""
+        """Return the triangles that enclose the empty space, as [triangle, corner, axis].
+
+        Each column of the lattice is empty between its floors and ceilings. A wall that is too thin to fill a column
+        becomes a flat panel.
+        """
         heights = round(self._shape[Z] * SPACING[Z] / HEIGHT_STEP)
         air = np.zeros((self._shape[X], self._shape[Y], heights), bool)
         for (axis, x, y), stretches in self._stretches.items():

@@ -23,25 +23,37 @@ from neatbots.arenas.mapping.files import Replies
 from neatbots.arenas.mapping.lattice import Lattice, Probe
 from neatbots.progress import Meter
 
-WINDOW = 50  # This many traces are asked for at once, and a server answers them all within one of its ticks.
-SAVE_INTERVAL = 10.0  # A scan's replies are saved once in this many real seconds.
+WINDOW = 50  # The traces that are requested at once. A server answers them all within one of its ticks.
+SAVE_INTERVAL = 10.0  # The real seconds between saves of a scan's replies.
 
 
 async def read_outline(reactor: Any, address: Address) -> Outline:
+    """Read from a server's handshake the outline of its level, which has the nav graph and items but no geometry."""
     return outline_from_server(await read_level_info(reactor, address))
 
 
 class Scanner:
-    """Asks a server for the traces that a `Lattice` wants, and makes a level of the answers."""
+    """Asks a server for the traces that a `Lattice` needs, and builds a level from the answers.
+
+    Args:
+        reactor: Twisted's reactor.
+        address: The server.
+        earlier: The replies of an interrupted scan, by level name. Those traces are not repeated.
+        rate: The most traces to request per real second.
+    """
 
     def __init__(self, reactor: Any, address: Address, earlier: dict[str, Replies], rate: float) -> None:
-        """`earlier` has the replies of an interrupted scan, by level. `rate` is in traces per real second."""
         self._reactor, self._address, self._earlier, self._rate = reactor, address, earlier, rate
         self.level_name = ""
         self.replies = Replies()
         self.on_progress: Callable[[int, int], None] = lambda done, known: None
 
     async def scan(self) -> Level:
+        """Scan the level that the server is on, and return it.
+
+        Raises:
+            GameBotsError: If the server cannot be reached, does not answer traces, or changes its map during the scan.
+        """
         outline = await read_outline(self._reactor, self._address)
         level = outline.level
         self.level_name = level.name
@@ -77,7 +89,11 @@ class Scanner:
 
 
 def scan_to_file(address: Address, out: Path, rate: float, meter: Meter) -> Level:
-    """Scan a server's level into a map file. Until that is written, the replies are kept beside it for a resume."""
+    """Scan a server's level, write it to the map file `out`, and return it.
+
+    Until the map is written, the replies are saved beside it, so that an interrupted scan can be resumed. `rate` is in
+    traces per real second.
+    """
     progress = out.with_name(out.name + ".scan.json")
     scanner = Scanner(reactor_thread.get_reactor(), address, files.read_replies(progress), rate)
     saved_at = time.monotonic()
@@ -88,7 +104,7 @@ def scan_to_file(address: Address, out: Path, rate: float, meter: Meter) -> Leve
 
     def on_progress(done: int, known: int) -> None:
         nonlocal saved_at
-        meter.update(done, f"{known - done} more are known to be needed")
+        meter.update(done, f"at least {known - done} more to go")
         if time.monotonic() - saved_at > SAVE_INTERVAL:
             saved_at = time.monotonic()
             save_replies()

@@ -1,4 +1,7 @@
-"""The surfaces of a level that players can see. Faces have no front, so nav points are asked which side they see."""
+"""Finds the floors and walls of a level that players can see, for drawing it.
+
+A level's triangles have no front or back, so a side counts as visible if a nearby nav point has a clear line to it.
+"""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -8,10 +11,11 @@ from gamebots_sim.geometry.faces import floors_and_walls, upward_normals
 from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
-TILE = 120.0  # This is in UU.
-VIEWPOINTS = 12  # This many of the nearest nav points are asked.
-STANDOFF = 3.0  # This is in UU.
-HEADROOM = 110.0  # What is more than this many UU above the highest nav point would only hide the game.
+TILE = 120.0  # Triangles are cut until their edges are shorter than this many UU.
+VIEWPOINTS = 12  # Visibility is tested from this many of the nearest nav points.
+STANDOFF = 3.0  # A line of sight ends this many UU off the surface, so that it does not hit the surface itself.
+# Surfaces more than this many UU above the highest nav point are left out, as they would hide the game.
+HEADROOM = 110.0
 
 
 def _roof_of(level: Level) -> float:
@@ -19,7 +23,7 @@ def _roof_of(level: Level) -> float:
 
 
 def _tiles(corners: Array) -> tuple[Array, Array]:
-    """The triangles cut small enough to shade a slope, and the one that each piece came from."""
+    """Cut triangles into pieces small enough to shade a slope, and return them with the index of each one's source."""
     sources = np.arange(len(corners))
     done = []
     while len(corners):
@@ -45,7 +49,7 @@ def _are_seen(level: Level, corners: Array, sides: Array) -> Array:
 
 
 def floors_of(level: Level) -> Array:
-    """Small triangles, the lowest first. Those under lava are left out."""
+    """Return the visible floors as small triangles, the lowest first. Those under lava are left out."""
     floors = floors_and_walls(level.triangles)[0]
     floors = _tiles(floors[_are_seen(level, floors, upward_normals(floors))])[0]
     floors = floors[floors[:, :, 2].min(axis=1) < _roof_of(level)]
@@ -56,7 +60,7 @@ def floors_of(level: Level) -> Array:
 
 
 def walls_of(level: Level) -> Array:
-    """Each wall is wound so that the cross product of its edges points to the side that is seen."""
+    """Return the visible walls as triangles, each wound so that its normal points to the side that is seen."""
     corners = floors_and_walls(level.triangles)[1]
     corners = corners[corners[:, :, 2].min(axis=1) < _roof_of(level)]
     corners = np.concatenate([corners, corners[:, ::-1]])

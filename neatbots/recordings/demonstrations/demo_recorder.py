@@ -1,4 +1,4 @@
-"""Turns one player's successive percepts into a trajectory, by the same code in the simulator and on a server."""
+"""Turns one player's successive percepts into a trajectory. The same code serves the simulator and a server."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ LONGEST_STEP = 600.0  # Moving more than this many UU in a tick is a teleport.
 
 
 def check_inferable(layout: Layout) -> None:
-    """Refuse motors whose signals cannot be worked out from how a player is seen to move."""
+    """Raise `BadInput` if a layout has a motor whose signals cannot be inferred from how a player moves."""
     try:
         for spec in layout.motors:
             Motor.named(spec).infer(new_percepts(0), new_percepts(0))
@@ -29,7 +29,11 @@ def check_inferable(layout: Layout) -> None:
 
 
 def trajectory_of(percepts: Array, signals: Array, actions: Array) -> Trajectory:
-    """Join a match's ticks, but for those that end in a death or a teleport. The last percept has no actions."""
+    """Build a trajectory from a player's ticks, leaving out those that end in a death, a gap or a teleport.
+
+    `percepts` and `signals` have a row for each tick. `actions` has one row fewer, since the last tick has no successor
+    to infer them from.
+    """
     before, after = percepts[:-1], percepts[1:]
     step = np.linalg.norm(after["location"] - before["location"], axis=1)
     whole = (after["life"] == before["life"]) & (after["time"] - before["time"] <= LONGEST_TICK) & (step < LONGEST_STEP)
@@ -41,7 +45,15 @@ def trajectory_of(percepts: Array, signals: Array, actions: Array) -> Trajectory
 
 
 class DemoRecorder:
-    """Records the player in the first row of the percepts. What it did is inferred from its next state."""
+    """Records the player in the first row of the percepts, inferring each tick's actions from the next tick's state.
+
+    Args:
+        layout: The sensors and motors to record through.
+        graph: The level's nav graph.
+        seed: The seed of the sensors' random choices.
+        besides: The percepts that the player itself needs, if it is a bot. The attribute `needs` has these together
+            with the sensors' own.
+    """
 
     def __init__(self, layout: Layout, graph: NavGraph, seed: int, besides: Needs | None = None) -> None:
         self._motors = [Motor.named(spec) for spec in layout.motors]
@@ -54,6 +66,7 @@ class DemoRecorder:
         self._signals: list[Array] = []
 
     def note(self, percepts: Array) -> None:
+        """Record one tick, by reading the sensors from the first row of `percepts`."""
         if self._percepts:  # Some sensors read what the motors last did.
             self._sensors.motor_signals[0, :-1] = self._infer(self._percepts[-1], percepts[:1])
         self._sensors.read(percepts, ROW)
@@ -64,7 +77,10 @@ class DemoRecorder:
         return np.hstack([motor.infer(before, after) for motor in self._motors])
 
     def take_trajectory(self, *, goes_on: bool = False) -> Trajectory:
-        """Return the ticks since the last trajectory was taken. With `goes_on`, the next begins where it ends."""
+        """Return the ticks recorded since the previous call, and forget them.
+
+        With `goes_on`, the last percept is kept, so that the next trajectory begins where this one ends.
+        """
         percepts = np.concatenate([new_percepts(0), *self._percepts])
         signals = np.array(self._signals).reshape(len(percepts), len(self._sensors.names))
         self._percepts = self._percepts[-1:] if goes_on else []

@@ -19,8 +19,18 @@ SEEN = ("location", "velocity", "yaw", "pitch", "alive", "crouched", "weapon")
 
 
 def observe(server: str, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]) -> None:
-    """Add what a player does on a server to `recording`, which has all that was seen however this ends."""
-    DemoRecorder(recording.layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
+    """Record a player on a server, and append its matches to `recording`.
+
+    Whatever was seen stays in `recording`, even if this ends in an error or Ctrl-C.
+
+    Args:
+        server: The server, as `reach` takes it.
+        recording: The recording to add to. Its `teacher` is the name of the player to follow.
+        matches: The number of matches to record.
+        seconds: The game seconds of play that count as one match.
+        on_match: Called after each match.
+    """
+    DemoRecorder(recording.layout, NavGraph.empty(), 0)  # Compiles the kernels first, as the game would not wait.
     with ExitStack() as cleanup:
         observed = ObservedPlayer(reactor_thread.get_reactor(), reach(server, [], cleanup))
         cleanup.callback(lambda: reactor_thread.run(observed.close()))
@@ -30,7 +40,7 @@ def observe(server: str, recording: Recording, matches: int, seconds: float, on_
 async def record_trajectories(
     observed: ObservedPlayer, recording: Recording, matches: int, seconds: float, on_match: Callable[[], None]
 ) -> None:
-    """Follow the recording's player. Each stretch of `seconds` counts as a match."""
+    """Follow the recording's player, and append a trajectory and its poses for each stretch of `seconds`."""
     await observed.connect(recording.teacher)
     recorder = DemoRecorder(recording.layout, observed.graph, 0)
     nav = observed.graph.arrays

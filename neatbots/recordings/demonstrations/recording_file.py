@@ -1,4 +1,4 @@
-"""A recording of a player: for each match, a row per tick of what it sensed and what it did, and everyone's poses."""
+"""A recording of a player and its file: what the player sensed and did in each tick, and every player's poses."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -25,44 +25,65 @@ VERSION = 2
 - Version 2 adds `poses`, which follow every player.
 """
 DECIMALS = 3
-VECTOR_DECIMALS = 1  # Places and velocities are in UU.
+VECTOR_DECIMALS = 1  # Locations and velocities are in UU, so one decimal is enough.
 ROWS_AT_ONCE = 1000
 
 
 class Trajectory(NamedTuple):
-    """What a player sensed and did in each tick of a match."""
+    """What a player sensed and did in each tick of a match.
 
-    signals: Array  # The axes are [tick, sensor signal].
-    actions: Array  # The axes are [tick, motor signal].
-    idle: Array  # In these ticks it saw no enemy and did not move, turn or fire.
+    Attributes:
+        signals: The sensors' signals, as [tick, signal].
+        actions: The motors' signals, as [tick, signal].
+        idle: For each tick, whether the player saw no enemy and did not move, turn or fire.
+    """
+
+    signals: Array
+    actions: Array
+    idle: Array
 
     def rounded(self) -> "Trajectory":
-        """Return it with the precision that a file keeps."""
+        """Round the trajectory to the precision that a file keeps.
+
+        Returns:
+            A copy whose signals and actions have three decimals.
+        """
         signals, actions = (np.round(table, DECIMALS).astype(float) for table in (self.signals, self.actions))
         return Trajectory(signals, actions, self.idle)
 
 
 @dataclass
 class Recording:
-    """A player's trajectories through one layout of sensors and motors, with everyone's poses."""
+    """A player's senses and actions, recorded through one layout of sensors and motors, for a network to imitate.
 
-    teacher: str  # This is the player's name.
+    Attributes:
+        teacher: The name of the player that was recorded.
+        layout: The sensors and motors that the signals belong to.
+        matches: The player's trajectories. A long match may be split into several.
+        poses: Every player's poses, with one entry for each whole match. It is empty for a file of version 1.
+    """
+
+    teacher: str
     layout: Layout
     matches: list[Trajectory] = field(default_factory=list, repr=False)
-    # A long match may be several of `matches`, but is one of these. A recording of version 1 has none.
     poses: list[MatchTracks] = field(default_factory=list, repr=False)
 
     @property
     def ticks(self) -> int:
+        """The number of ticks in all the trajectories."""
         return sum(len(trajectory.idle) for trajectory in self.matches)
 
     def as_saved(self) -> "Recording":
-        """Return it with its layout and trajectories as they would be read back from its file."""
+        """Bring the recording to the form that it would have after being saved and loaded.
+
+        Returns:
+            A copy with its layout's options spelt out and its trajectories rounded.
+        """
         return replace(self, layout=self.layout.spelled_out(), matches=[one.rounded() for one in self.matches])
 
 
 def _column(values: Array) -> Iterator[bytes]:
-    """Yield a column's values as JSON, some at a time and without the brackets round them."""
+    """Yield a column's values as JSON, ROWS_AT_ONCE at a time and without the enclosing brackets."""
     for start in range(0, len(values), ROWS_AT_ONCE):
         part = values[start : start + ROWS_AT_ONCE]
         decimals = DECIMALS if part.ndim == 1 else VECTOR_DECIMALS
@@ -75,7 +96,7 @@ def _track_as_data(track: Track) -> dict[str, Any]:
 
 
 def trajectory_as_json(trajectory: Trajectory) -> bytes:
-    """Encode a trajectory as a recording's file has it."""
+    """Serialise a trajectory as it is stored in a recording's file."""
     signals, actions, idle = trajectory.rounded()
     return encoded({"signals": signals.tolist(), "actions": actions.tolist(), "idle": idle.astype(int).tolist()})
 
@@ -89,9 +110,15 @@ def write_recording(
     *,
     keep_old: bool = False,
 ) -> None:
-    """Write a recording, holding only one trajectory or one track at a time.
+    """Write a recording's file, holding only one trajectory or one track in memory at a time.
 
-    `matches` are what `trajectory_as_json` made. Each of `poses` is a map's name, and the tracks of one match on it.
+    Args:
+        path: The file.
+        teacher: The name of the player that was recorded.
+        layout: The sensors and motors that the signals belong to.
+        matches: The trajectories, as `trajectory_as_json` serialises them.
+        poses: For each match, the map's name and the players' tracks.
+        keep_old: Whether to keep an existing file under another name.
     """
     tracks = ({"map": map_name, "players": map(_track_as_data, players)} for map_name, players in poses)
     content = {"teacher": teacher, "layout": layout.as_data(), "matches": matches, "poses": tracks}
@@ -99,6 +126,7 @@ def write_recording(
 
 
 def save_recording(path: Path, recording: Recording, *, keep_old: bool = False) -> None:
+    """Write a recording that is in memory to a file. With `keep_old`, an existing file is kept under another name."""
     matches = map(trajectory_as_json, recording.matches)
     write_recording(path, recording.teacher, recording.layout, matches, recording.poses, keep_old=keep_old)
 
@@ -176,7 +204,11 @@ class _RecordingFile(BaseModel):
 
 
 def load_recording(path: Path) -> Recording:
-    """Read a recording of any version. Raises DamagedFile if its tables do not fit its layout."""
+    """Read a recording of any version.
+
+    Raises:
+        BadInput: If the file is not a recording, is damaged, or names a sensor or motor that is not defined.
+    """
     saved = validated(path, _RecordingFile, read_json(path, FORMAT, VERSION))
     recording = Recording(saved.teacher, saved.layout.usable(path))
     recording.poses = [MatchTracks(match.map, [one.as_track() for one in match.players]) for match in saved.poses]

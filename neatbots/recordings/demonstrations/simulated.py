@@ -1,4 +1,4 @@
-"""Records the first seat of a match in the simulator. It only reads, so the match is the same as without it."""
+"""Records the first seat of a match in the simulator. Recording only reads, so it does not change the match."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,9 +20,10 @@ from neatbots.recordings.demonstrations.tracks import MatchTracks, Tracker
 def record_matches(
     recording: Recording, match: Match, count: int, seed: int, is_own_layout: bool, on_match: Callable[[], None]
 ) -> None:
-    """Add `count` matches like this one to a recording, each with a seed of its own.
+    """Play `count` copies of a match, each with its own seed derived from `seed`, and add them to a recording.
 
-    With `is_own_layout`, the first seat is a network whose own sensors and motors are the recording's.
+    Pass `is_own_layout` if the first seat is a network with the recording's own sensors and motors. Its signals are
+    then recorded directly, and not inferred. `on_match` is called after each match.
     """
     for number in range(count):
         seeded = replace(match, seed=derive_seed("recording", seed, number))
@@ -36,7 +37,7 @@ def _session_of(match: Match) -> SimSession:
 
 
 def watch_player(match: Match, layout: Layout) -> Trajectory:
-    """Record any player through the sensors and motors of `layout`."""
+    """Play a match, and record its first seat through `layout`, inferring the actions from how that player moves."""
     session = _session_of(match)
     recorder = DemoRecorder(layout, session.level.graph, derive_seed(match.seed, 0), session.needs(0))
     session.set_needs(0, recorder.needs)
@@ -46,7 +47,7 @@ def watch_player(match: Match, layout: Layout) -> Trajectory:
 
 
 def tap_network(match: Match) -> Trajectory:
-    """Record an evolved player's own signals and its own outputs."""
+    """Play a match, and record the inputs and outputs of the first seat's own network."""
     session = _session_of(match)
     ticks = []
 
@@ -62,7 +63,10 @@ def tap_network(match: Match) -> Trajectory:
 
 
 def track_players(match: Match) -> MatchTracks:
-    """Play a match and keep everyone's poses. It is the same each time, so they go with either kind of trajectory."""
+    """Play a match, and return every player's poses.
+
+    A match always plays out the same way, so the poses line up with a trajectory that was recorded separately.
+    """
     session = _session_of(match)
     tracker = Tracker(session.level.name)
 

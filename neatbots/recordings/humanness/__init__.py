@@ -1,1 +1,5 @@
-"""How like a person a bot moves: the features, a classifier of them, and humanness as an objective of training."""
+"""Measures humanness, which is how much a bot moves like a person.
+
+Start with `features.py`, which describes a window of play by numbers. `classifier.py` reports how well those tell a bot
+from people, and `objective.py` turns them into a score for training.
+"""

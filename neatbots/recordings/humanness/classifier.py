@@ -1,4 +1,4 @@
-"""Trains a classifier afresh to tell two samples apart, and says how well it does and by what."""
+"""Trains a classifier to tell a bot's play from people's, and reports its accuracy and what gives the bot away."""
 
 from typing import Any, NamedTuple
 
@@ -11,22 +11,36 @@ from neatbots.recordings.humanness.reference import Sample
 FOLDS = 5
 TREES, LEAST_LEAF = 200, 2
 RESAMPLES = 1000
-MOST_WINDOWS = 5000  # No more than this many of a side are used, since more would only take longer.
-# A feature gives a bot away if one threshold on it puts this much more of one side than of the other below.
+MOST_WINDOWS = 5000  # The most windows that are used from each side, since more would only take longer.
+# A feature gives a bot away if the two sides' distributions of it differ by this much, as a Kolmogorov-Smirnov
+# statistic.
 TELLING = 0.25
 MOST_TELLS = 5
 
 
 class Tell(NamedTuple):
-    """How a bot differs from people in one feature."""
+    """How a bot differs from people in one feature of its movement.
+
+    Attributes:
+        feature: The feature's name.
+        words: The difference in words, such as "jumps too often".
+        people: The people's mean, in the feature's own unit.
+        bot: The bot's mean, in the same unit.
+        accuracy: The balanced accuracy of the best threshold on this feature alone, from 0.5 to 1.
+    """
 
     feature: str
     words: str
-    people: float  # These two are means, in the feature's own unit.
+    people: float
     bot: float
-    accuracy: float  # This is the balanced accuracy of the best threshold on this feature alone.
+    accuracy: float
 
     def sentence(self) -> str:
+        """Describe the difference for a reader.
+
+        Returns:
+            A sentence with the difference in words, the feature's label, and both means.
+        """
         feature = FIGHTING[self.feature]
         decimals = 1 if feature.scale > 1 else 2
         means = f"{round(self.bot, decimals):g}, and people {round(self.people, decimals):g}"
@@ -34,19 +48,38 @@ class Tell(NamedTuple):
 
 
 class Separation(NamedTuple):
-    """How well a classifier tells two samples apart, and the features that do most."""
+    """How well a classifier tells a bot's play from people's, and which features give the bot away.
 
-    accuracy: float  # It is balanced, so one half means that the two cannot be told apart.
+    Attributes:
+        accuracy: The share of windows that were classified correctly. Both sides have equally many, so 0.5 means that
+            they cannot be told apart.
+        interval: The 95% confidence interval of the accuracy.
+        people: The features of the people's windows of play.
+        bot: The features of the bot's windows of play.
+        tells: Up to five features that give the bot away, the most telling first.
+    """
+
+    accuracy: float
     interval: tuple[float, float]
     people: Sample
     bot: Sample
     tells: list[Tell]
 
     def verdict(self) -> str:
+        """Describe the accuracy for a reader.
+
+        Returns:
+            A sentence with the accuracy and its interval.
+        """
         low, high = self.interval
         return f"A fresh classifier tells it from people {self.accuracy:.0%} of the time ({low:.0%} to {high:.0%})."
 
     def as_data(self) -> dict[str, Any]:
+        """Summarise the result as plain data, for JSON.
+
+        Returns:
+            A dictionary with the `accuracy`, its `interval`, the number of `windows` on each side, and the `tells`.
+        """
         windows = {"people": len(self.people.groups), "bot": len(self.bot.groups)}
         tells = [tell._asdict() for tell in self.tells]
         return {"accuracy": self.accuracy, "interval": self.interval, "windows": windows, "tells": tells}
@@ -57,7 +90,7 @@ def _thinned(sample: Sample, count: int, rng: np.random.Generator) -> Sample:
 
 
 def _resampled_rates(right: Array, groups: Array, rng: np.random.Generator) -> Array:
-    """Bootstrap the share of right answers. Whole recordings are drawn, since the windows of one are alike."""
+    """Bootstrap the share of correct answers. Whole recordings are drawn, since the windows of one are correlated."""
     groups = np.unique(groups, return_inverse=True)[1]
     hits = np.bincount(groups, right)
     counts = np.bincount(groups)
@@ -66,7 +99,7 @@ def _resampled_rates(right: Array, groups: Array, rng: np.random.Generator) -> A
 
 
 def tells_of(people: Sample, bot: Sample, features: dict[str, Feature]) -> list[Tell]:
-    """Compare the sides in every feature, with the most telling first."""
+    """Compare the bot with people in every feature, and return the comparisons with the most telling first."""
     from scipy.stats import ks_2samp
 
     tells = []
@@ -79,9 +112,10 @@ def tells_of(people: Sample, bot: Sample, features: dict[str, Feature]) -> list[
 
 
 def separate(people: Sample, bot: Sample, features: dict[str, Feature], seed: int = 0) -> Separation:
-    """Cross-validate a random forest on two samples, each of which needs at least FOLDS groups.
+    """Measure by cross-validation how well a random forest tells the bot's windows from the people's.
 
-    No window is judged by a forest that saw any of its group.
+    A window is never judged by a forest that was trained on any window of the same recording or match. Each sample
+    therefore needs at least FOLDS of those groups.
     """
     from sklearn.ensemble import RandomForestClassifier
     from sklearn.model_selection import GroupKFold, PredefinedSplit, cross_val_predict

@@ -1,8 +1,8 @@
-"""Describes ten seconds of play by numbers that an onlooker could estimate.
+"""Describes a window of play, normally ten seconds long, by features that an onlooker could estimate.
 
-They are fair to both sides. None reads jitter or bursts in speed, height, a turn faster than a server lets a bot make,
-an exactly frozen view, or anything sampled more than four times a second, since those tell of the recording or the
-level and not of the player.
+The features must be fair to both people and bots, so they leave out whatever would reveal the recording or the level
+rather than the player. None of them reads jitter or bursts in speed, absolute height, a turn faster than a server lets
+a bot make, an exactly frozen view, or anything sampled more than four times a second.
 """
 
 from collections.abc import Iterable
@@ -17,25 +17,33 @@ from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.behaviour_stats import STILL_SPEED
 from gamebots_client.play.units import FULL_TURN
 
-# A stretch is an array of these, one for each tick of a part of one life.
+# One tick of play. A *stretch* is an array of these that covers an unbroken part of one life.
 SAMPLE = record(location=VECTOR, yaw=REAL, pitch=REAL, firing=BOOL, crouched=BOOL, weapon=INT)
-WINDOW, FIGHT_WINDOW = 40, 20  # These are in ticks.
-FIGHTING_SHARE = 0.25  # A window is of a fight if the player fired in this share of its ticks.
-SLOW_SPEED, RUNNING_SPEED = 250.0, 380.0  # These are in UU/s.
+WINDOW, FIGHT_WINDOW = 40, 20  # The ticks in an ordinary window, and in a window of fighting.
+FIGHTING_SHARE = 0.25  # A window counts as a fight if the player fired in at least this share of its ticks.
+SLOW_SPEED, RUNNING_SPEED = 250.0, 380.0  # In UU/s.
 LEAST_TURN = 1 * DEGREE  # A smaller turn in a tick counts as this large, and as having no direction.
-GENTLE_TURN, BRISK_TURN, SHARP_TURN = 2.5 * DEGREE, 10 * DEGREE, 30 * DEGREE  # These are turns in a tick.
-# In free fall, the rise in a tick is 59 UU less than in the tick before. Stairs and lifts seldom come near that.
+GENTLE_TURN, BRISK_TURN, SHARP_TURN = 2.5 * DEGREE, 10 * DEGREE, 30 * DEGREE  # Each is a turn in one tick.
+# The range of the change in rise, in UU from one tick to the next, that counts as free fall. Gravity gives -59, and
+# stairs and lifts seldom come near that.
 FALLING = (-75.0, -40.0)
 TAKE_OFF = 15.0  # A jump has risen by this many UU in the tick before it is seen to be in free fall.
 
 
 class Feature(NamedTuple):
-    """How one feature is named and shown."""
+    """How one feature is shown to a reader.
+
+    Attributes:
+        label: The feature's name and unit.
+        more: What to say of a bot that has more of it than people do.
+        less: What to say of a bot that has less of it.
+        scale: The factor that converts the feature's value to the label's unit.
+    """
 
     label: str
-    more: str  # These two say how a player with more of it, or with less, differs from people.
+    more: str
     less: str
-    scale: float = 100.0  # The label's unit is this many times the feature's.
+    scale: float = 100.0
 
 
 PER_SECOND = 1 / DEGREE / BATCH_PERIOD
@@ -82,27 +90,33 @@ FIGHTING = MOVING | {
 
 
 def windows_of(stretches: Iterable[Array], ticks: int = WINDOW, stride: int | None = None) -> Array:
-    """Return the samples as [window, tick]. Unless a `stride` is given, the windows do not overlap."""
+    """Cut stretches into windows, and return their samples as [window, sample].
+
+    A window of `ticks` ticks has one more sample than that. Windows start `stride` ticks apart, or by default follow
+    one another without overlapping.
+    """
     found = [sliding_window_view(one, ticks + 1)[:: stride or ticks] for one in stretches if len(one) > ticks]
     return np.concatenate([np.zeros((0, ticks + 1), SAMPLE), *found])
 
 
 def is_fight(windows: Array) -> Array:
+    """Return for each window whether the player fired enough in it to count as fighting."""
     return windows["firing"].mean(axis=1) >= FIGHTING_SHARE
 
 
 def wrapped(angles: Array) -> Array:
+    """Return the equivalent angles from -π to π."""
     return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
 def _likeness(one: Array, other: Array) -> Array:
-    """The cosine of two series of angles, which is near zero if either hardly moves."""
+    """Return the cosine similarity of two series of angles, damped towards zero if either hardly moves."""
     size = np.sqrt((one**2).sum(axis=1) * (other**2).sum(axis=1))
     return (one * other).sum(axis=1) / (size + BRISK_TURN**2)
 
 
 def _gain(places: Array, run: Array, ticks: int) -> Array:
-    """The ground gained in this many ticks, as a share of the ground that was run."""
+    """Return the straight-line distance covered in this many ticks, as a share of the distance that was run."""
     gained = np.abs(places[:, ticks:] - places[:, :-ticks]).sum(axis=1)
     return gained / (sliding_window_view(run, ticks, axis=1).sum(axis=(1, 2)) + 1.0)
 
@@ -145,7 +159,8 @@ def _of_path(places: Array, yaws: Array, turns: Array) -> dict[str, Array]:
         "backwards": np.abs(keys) > 2,
         "slant": np.median(np.maximum(np.abs(slants), LEAST_TURN), axis=1),
         "shifts": np.diff(keys) != 0,
-        # A bend lies between two ticks. A view that leads has turned in the first, and one that trails in the second.
+        # A bend of the path lies between two ticks. A view that leads the path turns in the first of them, and one that
+        # trails it turns in the second.
         "lead": _likeness(turns[:, :-1], bends) - _likeness(turns[:, 1:], bends),
         "inward": -_likeness(slants[:, :-1].clip(-FULL_TURN, FULL_TURN), bends),
         "usual_bend": usual,
@@ -174,7 +189,7 @@ def _of_weapons(windows: Array) -> dict[str, Array]:
 
 
 def describe(windows: Array, features: dict[str, Feature] = MOVING) -> Array:
-    """Return a table of [window, feature]. What is worked out tick by tick is averaged over the window."""
+    """Compute the features of windows, as [window, feature]. A value for each tick is averaged over its window."""
     if not len(windows):
         return np.zeros((0, len(features)))
     location = windows["location"]

@@ -1,4 +1,8 @@
-"""Humanness as a term of fitness or of reward. Its classifier is trained afresh on the very bots that it scores."""
+"""Humanness as a term of fitness or of reward.
+
+Each time, a classifier is trained to tell people from the very bots that are being scored, so that a bot cannot exploit
+the blind spots of a fixed one.
+"""
 
 from collections.abc import Sequence
 
@@ -13,18 +17,19 @@ from neatbots.recordings.humanness.sampling import sample_matches
 FOLDS = 2
 TREES, LEAST_LEAF = 40, 4
 STRIDE = 4  # For a reward, windows overlap and begin this many ticks apart.
-SOFTNESS = 3.0  # The linear model's certainty is divided by this, so that even a poor bot has a slope to climb.
+SOFTNESS = 3.0  # The linear model's logit is divided by this, so that even a poor bot has a slope to climb.
 
 
 def features_alone(matches: Sequence[Match]) -> list[Array]:
-    """Play these matches, and return a table of the first seat's features for each. This is a job for a worker."""
+    """Play matches, and return the features of the first seat's windows in each. It is meant to run in a worker."""
     return [describe(windows_of(stretches)) for stretches in sample_matches(matches)]
 
 
 def _chances(bots: Array, judged: Array, seed: int) -> Array:
-    """Return each judged window's chance of being a person's, as the mean of two classifiers.
+    """Return each `judged` window's probability of being a person's, after training on the windows of `bots`.
 
-    Trees notice any odd mixture of habits, and a linear model still ranks bots that are far off.
+    It is the mean of two classifiers. Trees notice any odd combination of habits, and a linear model can still rank
+    bots that are far from human.
     """
     from scipy.special import expit
     from sklearn.ensemble import ExtraTreesClassifier
@@ -46,9 +51,13 @@ def _chances(bots: Array, judged: Array, seed: int) -> Array:
 
 
 def judge_windows(tables: Sequence[Array], seed: int, thinning: int = 1) -> list[Array]:
-    """Return each window's chance of being a person's, which is near one half if it cannot be told from them.
+    """Return each window's probability of being a person's, which is near 0.5 if it cannot be told from people's.
 
-    A table is scored by a classifier that learned from the other tables, and from one row in `thinning` of those.
+    Args:
+        tables: The features of each bot or stretch, as [window, feature]. Each table is scored by a classifier that was
+            trained on other tables, unless there is only one.
+        seed: The seed of the classifiers.
+        thinning: Only one row in this many is used for training.
     """
     tables = [table.round(DECIMALS) for table in tables]
     chances = [np.zeros(len(table)) for table in tables]
@@ -64,7 +73,11 @@ def judge_windows(tables: Sequence[Array], seed: int, thinning: int = 1) -> list
 
 
 def judge_ticks(stretches: Sequence[Array], seed: int) -> list[Array]:
-    """Give each tick the score of the last window that has ended by the next tick, and the first ticks the first's."""
+    """Return a humanness score for each tick of each stretch, for use as a reward.
+
+    A tick gets the score of the latest window that has ended by the next tick. Ticks before the first window's end get
+    that window's score, and a stretch that is too short for any window gets zeros.
+    """
     tables = [describe(windows_of([stretch], stride=STRIDE)) for stretch in stretches]
     by_tick = []
     for stretch, chances in zip(stretches, judge_windows(tables, seed, WINDOW // STRIDE // 2)):

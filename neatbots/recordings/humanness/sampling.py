@@ -15,13 +15,13 @@ TELEPORT = 650.0  # Only a teleporter moves a body this many UU in a tick.
 
 
 def sample_matches(matches: Sequence[Match]) -> list[list[Array]]:
-    """Return the first seat's stretches in each match. All have the same level, length and number of seats.
+    """Play matches side by side, and return the first seat's stretches in each.
 
-    Their ticks must be a quarter of a second long.
+    The matches must have the same level, length and number of seats, and ticks of a quarter of a second.
     """
     first_seats = np.arange(len(matches)) * len(matches[0].seats)
     ticks = []
-    lives = []  # These number each seat's life, and are 0 while it is dead.
+    lives = []  # For each tick, the number of each first seat's life, or 0 while it is dead.
 
     def note(percepts: Array, orders: Array, rows: Array) -> None:
         samples = np.zeros(len(matches), SAMPLE)

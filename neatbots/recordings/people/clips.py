@@ -1,4 +1,4 @@
-"""Short clips of people and of bots, made alike from poses so that only their play differs."""
+"""Makes short clips of people and of bots for judging. Both kinds are built alike, so that only the play differs."""
 
 import math
 import random
@@ -30,22 +30,29 @@ from neatbots.recordings.people.votes import Identity
 
 BOT_SECONDS = 90.0  # A bot plays at least this long for a clip.
 TRIES = 8
-LEAST_TRAVEL = 300.0  # A clip in which the player goes fewer UU than this, as when somebody is away, is not shown.
+LEAST_TRAVEL = 300.0  # A clip is not shown if the player travels fewer UU than this, as when a person is idle.
 MOST_OTHERS = 15
 
 
 class Clip(NamedTuple):
+    """A few seconds of play to be judged.
+
+    Attributes:
+        player: Who is really playing.
+        poses: The poses, as [tick, player]. The first player is the one to be judged.
+    """
+
     player: Identity
-    poses: Array  # The axes are [tick, player], and the first player is the one to be judged.
+    poses: Array
 
     @property
     def digest(self) -> str:
-        """This is the same whenever the clip is cut from its recording again."""
+        """A hash that identifies the clip, and is the same each time that it is cut from its recording."""
         return digest_of(self.poses["location"][:, 0].tobytes())
 
 
 def _is_bare(play: PersonsPlay) -> bool:
-    """Whether its source tells only of one player's own movement, as a trace or a server's observer does."""
+    """Return whether a play has only the player's own movement, as one from a trace or a server's observer does."""
     return play.is_trace or play.track.kind == "observed"
 
 
@@ -54,7 +61,7 @@ def _others(track: Track, match: MatchTracks) -> list[Track]:
 
 
 def _strip(poses: Array) -> None:
-    """Remove what a trace does not tell."""
+    """Blank out the fields that a trace does not have, so that they cannot give a bot away."""
     poses["pitch"] = 0.0
     poses["firing"] = False
     poses["crouched"] = False
@@ -62,7 +69,7 @@ def _strip(poses: Array) -> None:
 
 
 def _scene(own: Array, others: Sequence[Track]) -> Array:
-    """Put a player's poses beside the others' at the same times, which then count from zero."""
+    """Put a player's poses beside the others' at the same moments, as [tick, player], with time starting from zero."""
     times = own["time"]
     columns = [own]
     for other in others:
@@ -78,13 +85,19 @@ def _scene(own: Array, others: Sequence[Track]) -> Array:
 
 
 def _person_in(play: PersonsPlay) -> Identity:
-    """Return who played. People who gave no name are told apart by their play, since they may not be one."""
+    """Return who played. Anonymous players are identified by their movement, since they may be different people."""
     name = play.track.name
     return Identity(name, "human", digest_of(play.track.poses["location"].tobytes()) if is_anonymous(name) else "")
 
 
 def level_for(people: People, map_name: str | None) -> tuple[str, Level]:
-    """Return the map that was asked for, or else the one with the most play among those that are at hand."""
+    """Return the name and the level of the map to cut clips on.
+
+    That is `map_name` if it is given, or else the available map on which the people played most.
+
+    Raises:
+        BadInput: If nobody played on the given map, or none of the people's maps is available.
+    """
     poses = Counter[str]()
     for play in people.plays:
         poses[play.match.map] += len(play.track.poses)
@@ -103,10 +116,19 @@ def level_for(people: People, map_name: str | None) -> tuple[str, Level]:
 
 
 class ClipPool:
-    """Draws clips. Each is a person's or a bot's at random, so that the answers so far say nothing of the next.
+    """Draws clips for judging. Each is a person's or a bot's at random, so that past answers do not hint at the next.
 
-    The others in a bot's clip are copies of `against`. Without it they are the bots that the person met, as far as
-    those are built in or among `bots`, and otherwise Hunters.
+    Args:
+        people: The people's recorded play.
+        bots: The bots to be judged.
+        against: The opponent to copy into a bot's clips. With None, the opponents are the bots that the person met,
+            where those are built in or among `bots`, and otherwise Hunters.
+        map_name: The map, or None for the available one on which the people played most.
+        seconds: The length of a clip, in game seconds.
+        seed: The seed of the draw.
+
+    Raises:
+        BadInput: If a recording is of a bot, or no person's play gives a clip of this length.
     """
 
     def __init__(
@@ -135,14 +157,18 @@ class ClipPool:
 
     @property
     def most_clips(self) -> int:
-        """How many clips a round can have. None is shown twice, since it would be known for a person's."""
+        """The most clips that a round can have. A person's clip is not repeated, as a repeat would give it away."""
         return len(self._people)
 
     def draw(self, count: int) -> list[Clip]:
+        """Return up to `count` clips, each of which is a person's or, with equal chance, a freshly simulated bot's."""
         return [clip if self._rng.random() < 0.5 else self._of_a_bot(play) for play, clip in self._people[:count]]
 
     def _cut(self, player: Identity, track: Track, match: MatchTracks, bare: bool) -> Iterator[Clip]:
-        """Cut clips in which the player stays alive, since respawning differs. A `bare` one is like a trace."""
+        """Yield clips of a track in which the player stays alive, since people and bots respawn differently.
+
+        A `bare` clip keeps only what a trace would have.
+        """
         ticks = math.floor(self._seconds / BATCH_PERIOD + 1e-6)
         others = _others(track, match)
         for poses in lives_by_tick(track.poses):
@@ -157,7 +183,7 @@ class ClipPool:
                         yield Clip(player, _scene(own, others))
 
     def _of_a_bot(self, like: PersonsPlay) -> Clip:
-        """Make a clip of a bot, with as many others about as this person had."""
+        """Simulate a clip of a bot, with as many other players as this person had."""
         bot = self._rng.choice(self._bots)
         player = Identity(bot.name, "bot", bot_digest(bot.player))
         others = _others(like.track, like.match)

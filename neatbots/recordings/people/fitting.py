@@ -1,8 +1,8 @@
 """Fits recorded movement to the level in which it will be shown.
 
-People's traces come from the real game, and our level may be rebuilt with guessed walls and floors. A person who
-hovered or ran through a wall would be known at once, since a simulated bot never does. Bots' movement is fitted too,
-so that fitting leaves no mark of its own.
+People's traces come from the real game, whereas our level may have been rebuilt with guessed walls and floors. A person
+who hovered or ran through a wall would be recognised at once, since a simulated bot never does that. Bots' movement is
+fitted too, so that the fitting itself gives nobody away.
 """
 
 import numpy as np
@@ -15,15 +15,16 @@ from gamebots_sim.maps.sight_lines import lines_clear
 from gamebots_sim.state.rules import STEP_HEIGHT
 from neatbots.recordings.humanness.features import FALLING
 
-# In flight, each tick's rise is 59 UU less than the last. A body whose rise changes by less than this is held up.
+# In flight, each tick's rise is 59 UU less than the last. If it changes by less than this, something is holding the
+# body up.
 HELD_UP = 20.0
 
 
 def fitted_parts(poses: Array, level: Level) -> list[Array]:
     """Return the unbroken parts of one life, at four poses a second, that can be shown in this level.
 
-    The body is set on the floor where it is within a step of it, and pushed out of walls that it overlaps. What
-    would still pass through the level, or stand on air, is left out.
+    The body is set on the floor wherever it is within a step of it, and is pushed out of walls that it overlaps. Poses
+    that would still pass through the level, or stand on air, are left out.
     """
     poses = poses.copy()
     half_heights = np.where(poses["crouched"], CROUCHED_HALF_HEIGHT, BODY_HALF_HEIGHT)
@@ -37,7 +38,7 @@ def fitted_parts(poses: Array, level: Level) -> list[Array]:
 
     places[:] = footing.centres
     places[:, 2] = np.where(is_flying, np.maximum(np.minimum(places[:, 2], highest), lowest), lowest)
-    places[:] = places.round()  # A page is sent whole numbers, so those are what must fit.
+    places[:] = places.round()  # The browser is sent whole numbers, so those are what must fit.
 
     hovers = np.zeros(len(poses), bool)
     hovers[1:-1] = is_aloft[:-2] & is_aloft[1:-1] & is_aloft[2:] & (np.abs(change_of_rise[1:-1]) < HELD_UP)
@@ -48,7 +49,7 @@ def fitted_parts(poses: Array, level: Level) -> list[Array]:
 
 
 def _usual_gap(places: Array, half_heights: Array, level: Level) -> float:
-    """How far over the floor the feet mostly are. A rebuilt floor can be some UU lower than the real one throughout."""
+    """Return the median height of the feet over the floor, since a rebuilt floor can be a few UU off throughout."""
     gaps = places[:, 2] - half_heights - find_footing(level, places, half_heights).floors
     near = gaps[np.abs(gaps) <= STEP_HEIGHT]
     return float(np.median(near)) if len(near) else 0.0

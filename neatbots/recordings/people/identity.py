@@ -1,4 +1,4 @@
-"""How votes tell one player or judge from another: a person by a name of their own, and a bot by its content."""
+"""Identifies the players and judges in votes: a person by name, and a bot by a hash of its content."""
 
 import json
 import re
@@ -14,12 +14,12 @@ NAME_NEEDED = "Give a name of your own first, since your votes are saved under i
 
 
 def is_anonymous(name: str) -> bool:
-    """Whether this is the name that a page gives to everybody who types none."""
+    """Return whether this is the default name, such as "player 2", which a page gives to anybody who types none."""
     return re.fullmatch(r"player( \d+)?", name, re.IGNORECASE) is not None
 
 
 def is_same_person(name: str, recorded: str) -> bool:
-    """Whether a recording has this name, in any case, and perhaps with the number that a match adds to a taken one."""
+    """Return whether a recorded name is this name, ignoring case and any number that a match added to it."""
     return name.casefold() in (recorded.casefold(), without_number(recorded).casefold())
 
 
@@ -29,15 +29,15 @@ def without_number(name: str) -> str:
 
 
 def with_number(name: str, is_taken: Callable[[str], bool]) -> str:
-    """Return a name, with the lowest number after it that makes it free if it is taken."""
+    """Return the name if it is free, or else the name followed by the lowest number from 2 that makes it free."""
     names = chain([name], (f"{name} {number}" for number in count(2)))
     return next(one for one in names if not is_taken(one))
 
 
 def bot_digest(player: Description) -> str:
-    """Return a digest of all that decides how a bot plays, with the source of any plugin that it uses.
+    """Return a hash of everything that determines how a bot plays, including the source of any plugin that it uses.
 
-    The bot's name, its file and the run that it came from have no part in it.
+    The bot's name, its file and the run that it came from do not affect the hash.
     """
     content = {"difficulty": 1.0, **player}
     if player["type"] == "network":

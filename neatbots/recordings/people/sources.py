@@ -1,4 +1,4 @@
-"""Finds people's play in the files and folders that a user names, as stretches of four samples a second."""
+"""Reads people's play from the files and folders that a user names, and resamples it to four poses a second."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,24 +17,38 @@ from neatbots.recordings.humanness.features import SAMPLE, wrapped
 from neatbots.recordings.people.traces import MovementTrace, is_trace, read_traces
 
 LONGEST_GAP = 0.6  # A stretch ends where no pose is known for this many seconds.
-FASTEST = 2600.0  # It also ends where the body goes faster than this many UU/s, which only a teleport or a spawn does.
+FASTEST = 2600.0  # A stretch also ends where the body exceeds this many UU/s, which takes a teleport or a spawn.
 NOT_RECORDINGS = (".replay.json.gz", ".replay.json", "votes.json", "champion.json")
 HOW_TO_RECORD = "To record a person, play a match with: neatbots fight hunter `count=3` `save=me`"
 
 
 class PersonsPlay(NamedTuple):
-    """One person in one match, or in one file of traces."""
+    """One person's play in one match, or in one file of traces.
 
-    recording: str  # What has the same value here is kept on one side of any split.
+    Attributes:
+        recording: A label for the source. Plays with the same label are kept together when data is split for testing.
+        track: The person's own poses.
+        match: Every track of that match, including the person's own.
+        is_trace: Whether it came from a trace, which has no pitch, weapons or other players.
+    """
+
+    recording: str
     track: Track
-    match: MatchTracks  # It has the track itself, and any others.
-    is_trace: bool = False  # A trace tells nothing of pitch, weapons or other players.
+    match: MatchTracks
+    is_trace: bool = False
 
 
 @dataclass
 class People:
+    """The play that was found in a user's files.
+
+    Attributes:
+        plays: Each person's play in each match.
+        bots: The names of any bots whose recordings were given, and whose play stands in for a person's in `plays`.
+    """
+
     plays: list[PersonsPlay] = field(default_factory=list)
-    bots: list[str] = field(default_factory=list)  # These were recorded, and stand in for people.
+    bots: list[str] = field(default_factory=list)
 
 
 def lives_of(poses: Array) -> Iterator[Array]:
@@ -49,7 +63,7 @@ def lives_of(poses: Array) -> Iterator[Array]:
 
 
 def resampled(poses: Array, times: Array) -> Array:
-    """Return poses at these times. Places and angles are interpolated, and the rest is that of the pose before."""
+    """Return poses at these times. Locations and angles are interpolated, and the rest comes from the pose before."""
     taken = poses[np.maximum(np.searchsorted(poses["time"], times + 1e-6) - 1, 0)]
     taken["time"] = times
     taken["pitch"] = np.interp(times, poses["time"], poses["pitch"])
@@ -87,12 +101,12 @@ def _add_recording(people: People, file: Path, seen: set[bytes]) -> None:
         )
     for number, match in enumerate(recording.poses):
         tracks = [track for track in match.tracks if track.kind != "bot"]
-        if not tracks and match.tracks:  # In what `record` writes, the player that was recorded comes first.
+        if not tracks and match.tracks:  # `record` writes the recorded player first.
             tracks = match.tracks[:1]
             if recording.teacher not in people.bots:
                 people.bots.append(recording.teacher)
         for track in tracks:
-            # Those who played together each have a file, and each file has all their poses.
+            # People who played together each have a file, and every such file has all their poses.
             content = track.poses["location"].tobytes()
             if content not in seen:
                 seen.add(content)
@@ -105,7 +119,11 @@ def _is_recording(path: Path) -> bool:
 
 
 def find_people(paths: Sequence[Path]) -> People:
-    """Read people's play. Each path is a file of traces, a recording, or a folder of either."""
+    """Read people's play. Each path is a file of traces, a recording, or a folder of either.
+
+    Raises:
+        BadInput: If a path is missing, a folder has no such files, a file is damaged, or a recording has no poses.
+    """
     files = []
     for path in (path.expanduser() for path in paths):
         if not path.exists():

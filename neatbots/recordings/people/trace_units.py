@@ -1,4 +1,4 @@
-"""Tells when a column of a trace is plainly not in seconds, Unreal units (UU) or degrees.
+"""Detects a column of a trace that is clearly not in seconds, Unreal units (UU) or degrees.
 
 The evidence is how people move: they run at 440 UU/s, turn at tens of degrees a second, and mostly look where they go.
 """
@@ -10,33 +10,42 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 
 STEP = 0.25  # Movement is measured between rows at least this many seconds apart, which evens out jitter.
-LEAST_STEPS = 8  # Fewer steps than this show nothing plainly.
-SHORT_GAP, LONG_GAP = 0.005, 0.6  # A trace's rows are seldom fewer or more seconds apart than these.
-CRAWL, WALK, SPRINT, FASTEST_FALL = 40.0, 250.0, 750.0, 2600.0  # These are in UU/s. A dodge reaches 660.
+LEAST_STEPS = 8  # Fewer steps than this are too little evidence.
+SHORT_GAP, LONG_GAP = 0.005, 0.6  # The rows of a trace are nearly always between these many seconds apart.
+CRAWL, WALK, SPRINT, FASTEST_FALL = 40.0, 250.0, 750.0, 2600.0  # In UU/s. A dodge reaches 660.
 FASTEST_TURNING = 1000.0  # Nobody keeps up this many degrees a second.
-UNREAL_TURN = 65536  # A full turn is this many of the game's own units.
+UNREAL_TURN = 65536  # A full turn in the game's own rotator units.
 TWO_TURNS, RADIAN_TURN = 720.0, 6.3  # A yaw that wraps round stays below these, in degrees and in radians.
 
 
 class Steps(NamedTuple):
-    """A trace's movement, in the units of its file. Each array has an entry for each step."""
+    """A trace's movement, in the units of its file. Each array has an entry for each step.
+
+    Attributes:
+        seconds: The step's duration.
+        velocity: The velocity, as [step, axis].
+        yaw: The yaw at the step's end.
+        turning: The size of the change of yaw per second.
+    """
 
     seconds: Array
-    velocity: Array  # It has x, y and z.
+    velocity: Array
     yaw: Array
-    turning: Array  # This is the size of the change of yaw in a second.
+    turning: Array
 
     @property
     def speed(self) -> Array:
+        """The horizontal speed in each step."""
         return np.hypot(self.velocity[:, 0], self.velocity[:, 1])
 
     @property
     def heading(self) -> Array:
+        """The horizontal direction of travel in each step, in radians."""
         return np.arctan2(self.velocity[:, 1], self.velocity[:, 0])
 
 
 def wrong_units(rows: Array) -> str | None:
-    """Return what is wrong with the units of rows of t, x, y, z and yaw, or None if nothing plainly is."""
+    """Return a message about the wrong units in rows of t, x, y, z and yaw, or None if nothing is clearly wrong."""
     if len(rows) <= LEAST_STEPS:
         return None
     steps = _steps_of(rows)
@@ -52,7 +61,7 @@ def _steps_of(rows: Array) -> Steps:
 
 
 def _travel_in(steps: Steps) -> Steps:
-    """Return the steps that go on in the direction of the one before. A body that only jitters in place has none."""
+    """Return the steps that continue in the direction of the one before. A body that only jitters in place has none."""
     is_moving = steps.speed > 0
     is_onward = is_moving & np.roll(is_moving, 1) & (np.cos(steps.heading - np.roll(steps.heading, 1)) > 0.5)
     if is_onward.sum() < max(LEAST_STEPS, is_moving.sum() / 2):
@@ -61,7 +70,10 @@ def _travel_in(steps: Steps) -> Steps:
 
 
 def _wrong_time(rows: Array, travel: Steps) -> str | None:
-    """Milliseconds or frames make the rows far apart and the player slow. Minutes do the opposite."""
+    """Describe a time column that is not in seconds, or return None.
+
+    Milliseconds or frames make the rows seem far apart and the player slow. Minutes do the opposite.
+    """
     changes = np.diff(rows, axis=0)
     changes = changes[changes[:, 0] > 0]
     if len(changes) < LEAST_STEPS:
@@ -87,7 +99,10 @@ def _fits_better_than_degrees(travel: Steps, full_turn: float) -> bool:
 
 
 def _wrong_yaw(steps: Steps, travel: Steps) -> str | None:
-    """A yaw in degrees may count on past 360, so its size alone proves nothing."""
+    """Describe a yaw column that is not in degrees, or return None.
+
+    A yaw in degrees may count on past 360, so its size alone proves nothing.
+    """
     if len(steps.yaw) < LEAST_STEPS:
         return None
     largest = np.abs(steps.yaw).max()
@@ -118,7 +133,7 @@ def _pace_along(velocity: Array, view: Array) -> float | None:
 
 
 def _wrong_axis(travel: Steps) -> str | None:
-    """People run as fast along x as along y."""
+    """Describe a difference in scale between x and y, or return None. People run equally fast along both."""
     view = np.radians(travel.yaw)
     along_x = _pace_along(travel.velocity[:, 0], np.cos(view))
     along_y = _pace_along(travel.velocity[:, 1], np.sin(view))

@@ -1,4 +1,4 @@
-"""Reads people's traces: CSV files with the columns t, x, y, z and yaw, and an index of their recordings."""
+"""Reads people's traces, which are CSV files with the columns t, x, y, z and yaw, and their optional index."""
 
 import math
 import re
@@ -16,19 +16,29 @@ from neatbots.recordings.people.trace_units import wrong_units
 ENDINGS = (".csv", ".csv.gz")
 INDEX = "index.csv"
 COLUMNS = ("t", "x", "y", "z", "yaw")
-MOST_ROWS = 1_000_000  # This is the limit for one file, which is 14 hours at 20 rows a second.
+MOST_ROWS = 1_000_000  # The limit for one file, which is 14 hours at 20 rows a second.
 LARGEST = 1e9
 NAME = re.compile(r"(?P<player>[^-]+)-(?P<map>.+)-\d+")
 
 
 class MovementTrace(NamedTuple):
+    """One file of a person's movement.
+
+    Attributes:
+        recording: A label that is the same for all the files of one recording.
+        player: The person's name.
+        map: The level's name. It is empty if neither the index nor the file's name gives it.
+        rows: The values, as [row, column] in the order of COLUMNS, with the yaw converted to radians.
+    """
+
     recording: str
     player: str
-    map: str  # This is empty if neither the index nor the file's name tells it.
-    rows: Array  # It has the COLUMNS, with the yaw in radians.
+    map: str
+    rows: Array
 
 
 def is_trace(path: Path) -> bool:
+    """Return whether a file's name is that of a trace: a CSV file, perhaps gzipped, that is not the index or hidden."""
     name = path.name.lower()
     return name.endswith(ENDINGS) and name != INDEX and not name.startswith(".")
 
@@ -51,7 +61,7 @@ def _number(path: Path, row: CsvRow, column: str) -> float:
 
 
 def _note_decimal_marks(path: Path, row: CsvRow, first_with: dict[str, str]) -> None:
-    """Note where a point and a comma were first seen. A file with both is refused: one of them groups thousands."""
+    """Record where a point and a comma were first seen. A file with both is rejected, as one must group thousands."""
     for column in COLUMNS:
         for mark in ".,":
             if mark not in first_with and mark in row.cells[column]:
@@ -92,7 +102,14 @@ def _read_trace(path: Path) -> Array:
 
 
 def read_traces(files: list[Path]) -> list[MovementTrace]:
-    """Read traces. Files that no index lists make one recording for each player and level in their names."""
+    """Read files of traces, taking each one's recording, player and map from the `index.csv` in its folder.
+
+    A file that no index lists gets them from its name, PLAYER-MAP-NUMBER. Such files form one recording for each player
+    and map.
+
+    Raises:
+        BadInput: If a file cannot be read, lacks a column, has a value that is not a number, or is in the wrong units.
+    """
     listed = {
         folder / row.cells["file"]: row.cells
         for folder in dict.fromkeys(file.parent for file in files)

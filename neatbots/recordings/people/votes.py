@@ -1,4 +1,4 @@
-"""People's verdicts on who is human: the file that keeps them, what they add up to, and their export."""
+"""Judges' votes on who is human: the file that stores them, their totals, and their export as CSV."""
 
 import logging
 import os
@@ -28,7 +28,7 @@ VERSION = 2
 """
 USUAL_FILE = "votes.json"
 LOCK_SECONDS = 2.0
-SHOWN_DIGITS = 8  # A table shows this much of a digest.
+SHOWN_DIGITS = 8  # The characters of a digest that a table shows.
 Kind = Literal["human", "bot"]
 
 Unfairness = Literal["alone", "idle target", "own recordings", "seen before"]
@@ -41,7 +41,13 @@ UNFAIRNESS: dict[Unfairness, str] = {
 
 
 class Identity(NamedTuple):
-    """A player or a judge. One with a digest is known by that, whatever it is called, and any other by its name."""
+    """A player or a judge.
+
+    Attributes:
+        name: The name to show.
+        kind: "human" or "bot".
+        digest: A hash that identifies the player whatever its name is. If it is empty, the name identifies it.
+    """
 
     name: str
     kind: Kind
@@ -49,7 +55,7 @@ class Identity(NamedTuple):
 
     @property
     def key(self) -> tuple[Kind, str, str]:
-        """This is equal for two that are the same player."""
+        """A value that is equal for two identities exactly when they are the same player."""
         return self.kind, self.digest, "" if self.digest else self.name
 
 
@@ -112,11 +118,16 @@ class _VotesFile(BaseModel):
 
 
 def read_votes(path: Path) -> list[Vote]:
+    """Read a file of votes of any version.
+
+    Raises:
+        BadInput: If the file cannot be read, is damaged, or is not a file of votes.
+    """
     return validated(path, _VotesFile, read_json(path, FORMAT, VERSION)).votes
 
 
 def read_pooled(paths: Iterable[Path]) -> list[Vote]:
-    """Read several files of votes. What is in more than one, as when a file began as a copy, comes once."""
+    """Read several files of votes. A vote that is in more than one, as when a file began as a copy, counts once."""
     pooled: list[Vote] = []
     for path in paths:
         earlier = Counter(pooled)
@@ -128,14 +139,21 @@ def read_pooled(paths: Iterable[Path]) -> list[Vote]:
 
 
 def write_votes(path: Path, votes: Iterable[Vote]) -> None:
+    """Write a file of votes, replacing whatever it held. To add to a shared file, use `VoteFile`."""
     write_json(path, FORMAT, VERSION, {"votes": [vote.model_dump() for vote in votes]})
 
 
 class VoteFile:
-    """Adds votes to a file as they are cast. Several processes may share it, even at once and through links.
+    """Adds votes to a file as they are cast. Several processes may share the file, even at once or through links.
 
-    `votes` has what the file held when it was last read or written. `unsaved` has the votes that are not in it yet,
-    and `new_votes` all that were cast through this object.
+    Attributes:
+        path: The file.
+        votes: What the file held when it was last read or written.
+        unsaved: The votes that have been cast but are not in the file yet.
+        new_votes: Every vote that was cast through this object.
+
+    Raises:
+        BadInput: If the file's folder cannot be written, or the file is damaged.
     """
 
     def __init__(self, path: Path) -> None:
@@ -165,7 +183,11 @@ class VoteFile:
             log.warning("%s. It will be tried again.", failure)
 
     def save(self, wait: float = LOCK_SECONDS) -> None:
-        """Add the unsaved votes to the file, waiting up to `wait` seconds for another process to finish with it."""
+        """Add the unsaved votes to the file, waiting up to `wait` seconds for another process to finish with it.
+
+        Raises:
+            NeatbotsError: If they cannot be saved. They then stay in `unsaved`.
+        """
         if not self.unsaved:
             return
         try:
@@ -178,7 +200,7 @@ class VoteFile:
             raise NeatbotsError(f"{count_of(len(self.unsaved))} could not be saved: {error}") from None
 
     def rescue_unsaved(self) -> str:
-        """Write the unsaved votes in a temporary folder. Returns a sentence on how that went."""
+        """Write the unsaved votes to a temporary folder, and return a sentence that tells the user the outcome."""
         return rescue(self.path.name, lambda path: write_votes(path, self.unsaved))
 
 
@@ -193,6 +215,7 @@ def counted(votes: Iterable[Vote]) -> list[Vote]:
 
 
 def count_kept_apart(votes: Iterable[Vote]) -> Counter[Unfairness]:
+    """Count the votes that came from an unfair test, by the reason for which each is not counted."""
     return Counter(vote.kept_apart for vote in votes if vote.kept_apart)
 
 
@@ -203,20 +226,39 @@ def explain_kept_apart(votes: Iterable[Vote]) -> list[str]:
 
 
 class VoteTotals(NamedTuple):
-    """The share of the votes on a player that said "human", or of a judge's votes that were right."""
+    """One player's humanness, or one judge's accuracy, from the votes that count.
+
+    Attributes:
+        name: The player's or the judge's name.
+        kind: "human" or "bot".
+        votes: The number of votes on the player, or by the judge.
+        share: The share of those votes that said "human" of the player, or that the judge got right. It is None if
+            there are no votes.
+        digest: The hash that identifies a bot or an anonymous person. It is empty for a named person.
+    """
 
     name: str
     kind: Kind
     votes: int
-    share: Estimate | None  # This is None with no votes.
+    share: Estimate | None
     digest: str = ""
 
     def shown(self) -> str:
+        """Format the share for a table.
+
+        Returns:
+            Text such as "50% (24% to 76%) of 10", or "no votes".
+        """
         if self.share is None or self.share.interval is None:
             return "no votes"
         return "{:.0%} ({:.0%} to {:.0%}) of {}".format(self.share.mean, *self.share.interval, self.votes)
 
     def as_data(self) -> dict[str, object]:
+        """Convert the totals to plain data, for JSON.
+
+        Returns:
+            A dictionary with the keys `name`, `is`, `digest`, `votes`, `share` and `interval`.
+        """
         return {
             "name": self.name,
             "is": self.kind,
@@ -232,7 +274,7 @@ def _totals(who: Identity, outcomes: list[bool]) -> VoteTotals:
 
 
 def humanness_of(player: Identity, votes: Sequence[Vote]) -> VoteTotals:
-    """Return the share of people's verdicts on a player that said "human". What bots said of it does not count."""
+    """Return the share of human judges' votes on a player that said "human". Votes by bots do not count."""
     on_it = [vote for vote in votes if vote.player_identity.key == player.key and vote.judge_is == "human"]
     return _totals(player, [vote.said == "human" for vote in on_it])
 
@@ -258,7 +300,7 @@ def _distinct(identities: Iterable[Identity]) -> list[Identity]:
 
 
 def table_rows(side: Sequence[VoteTotals]) -> list[list[str]]:
-    """Return a name, a kind and a figure for each. Those that share a name are told apart by their digests."""
+    """Return a row of name, kind and share for each total. Namesakes get the start of their digests appended."""
     namesakes = Counter((one.name, one.kind) for one in side)
     rows = []
     for one in side:

@@ -1,4 +1,4 @@
-"""Turns a clip's poses into frames. Shots and footing are worked out from the poses, alike for people and bots."""
+"""Turns a clip's poses into frames. Shots and jumps are inferred from the poses, alike for people and for bots."""
 
 import numpy as np
 
@@ -32,8 +32,9 @@ def _effects(now: Array, before: Array) -> Array:
 
 
 def frames_of(poses: Array, level: Level) -> list[Frame]:
-    """Turn poses, as [tick, player], into frames. No name, score or count of earlier deaths goes into them."""
-    poses = poses.copy()  # A recording has fewer decimals than the simulator, and that must not show.
+    """Turn poses, as [tick, player], into frames that carry no name, score or count of earlier deaths."""
+    # A recording has fewer decimals than the simulator, so both are rounded to hide which is which.
+    poses = poses.copy()
     poses["location"] = poses["location"].round()
     poses["pitch"] = poses["pitch"].round(2)
     poses["yaw"] = wrapped(poses["yaw"]).round(2)

@@ -1,4 +1,4 @@
-"""Records a match in the simulator. It only reads, so the match is the same as when nobody watches."""
+"""Records a match in the simulator as a replay. Recording only reads, so it does not change the match."""
 
 from dataclasses import asdict
 
@@ -30,7 +30,7 @@ def fresh_match(
     mode: ModeName = DEATHMATCH,
     team_size: int = USUAL_TEAM_SIZE,
 ) -> Match:
-    """Make a match to watch, which is none that training or an evaluation plays."""
+    """Build a match to watch. Its seed is derived so that it is not one that training or an evaluation plays."""
     settings = MatchSettings(opponents=opponents, seconds=seconds, mode=mode, team_size=team_size)
     map_name = map_name or settings.game.default_map
     return settings.match(numbered(settings.line_up(bot, against, map_name)), map_name, derive_seed("watching", seed))
@@ -45,14 +45,14 @@ def record_match(match: Match) -> tuple[Replay, Result]:
 
 
 def empty_replay(match: Match, level: Level) -> Replay:
-    """Return the replay of a match that has not begun."""
+    """Return a replay with no frames yet, stamped with the match's settings and seed."""
     players = [seat.name for seat in match.seats]
     settings = {"map": match.map, "seconds": match.seconds, "mode": match.mode, "players": players}
     return Replay(level, provenance=stamp(settings | asdict(match.conditions), [match.seed]), mode=match.mode)
 
 
 def film(session: SimSession) -> Replay:
-    """Return a replay that grows as the session's one match is played."""
+    """Start recording a session that has one match, and return the replay, which gains a frame at each decision."""
     (match,) = session.matches
     seats = dict(enumerate(match.seats))
     camera = Camera()

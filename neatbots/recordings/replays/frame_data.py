@@ -1,4 +1,4 @@
-"""Frames as the 3D pages take them. `pages/static/types.d.ts` describes the same shapes."""
+"""Converts frames to the JSON that the 3D browser pages read. `pages/static/types.d.ts` declares the same shapes."""
 
 import json
 from collections.abc import Iterable
@@ -36,7 +36,10 @@ def _status_as_data(status: GameStatus) -> dict[str, Any]:
 
 
 def frame_as_data(frame: Frame) -> dict[str, Any]:
-    """Return a frame as a page takes it. A tournament's folder stores these, so their keys must stay."""
+    """Convert a frame to the plain data that a page reads.
+
+    A tournament's folder stores this data, so its keys must not change.
+    """
     poses = frame.poses
     flags = sum(poses[name].astype(int) << bit for bit, name in enumerate(FLAGS))
     counts = np.column_stack([flags, poses["weapon"], poses["health"], poses["score"], poses["deaths"]]).tolist()
@@ -59,5 +62,5 @@ def frame_as_data(frame: Frame) -> dict[str, Any]:
 
 
 def packed_frames(frames: Iterable[Frame]) -> bytes:
-    """Return frames as gzipped JSON, which is how a page with no server holds them."""
+    """Serialise frames as gzipped JSON, which is the form in which a page with no server embeds them."""
     return packed(compact([frame_as_data(frame) for frame in frames]).encode())

@@ -1,4 +1,4 @@
-"""One moment of a match, as a replay keeps it and a page draws it, and the camera that takes it."""
+"""A frame, which is one moment of a match as a replay stores it and a page draws it, and the camera that takes one."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,36 +11,52 @@ from gamebots_sim.host.host import HostedPlayer
 from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus, Snapshot, narrowed
 from gamebots_sim.state.effects import EFFECT
 
-UNKNOWN = -1  # This stands for a health or a damage type that the source does not tell.
+UNKNOWN = -1  # Stands for a health or a damage type that the source does not report.
 AS_IN_SNAPSHOT = ("beams", "projectiles", "items", "flights", "drops", "lifts", "game_status")
 
 
 class Frame(NamedTuple):
-    """One moment of a match."""
+    """One moment of a match. A *slot* is a player's index in the game.
+
+    Attributes:
+        time: The game seconds since the map was loaded.
+        names: Each slot's name. It is empty for a slot whose player has left.
+        poses: A POSE record for each slot.
+        beams: The lines of instant-hit shots, as [shot, end, axis].
+        projectiles: The projectiles' positions, as [projectile, axis].
+        items: For each of the level's items, whether it is there.
+        signals: For each seat that has a network: its sensors' values, then its motors', then its rays' distances.
+        flights: A FLIGHT record for each projectile, with its kind and its owner.
+        drops: A DROPPED record for each dropped weapon.
+        lifts: The height of each lift's platform. If this is empty, all are at the bottom.
+        effects: The shots, hits, kills and pickups since the previous frame.
+        game_status: The teams, roles and team scores, or None in a game without teams.
+        logs: Each line that a bot logged at this moment, as its seat and the text.
+    """
 
     time: float
-    names: list[str]  # A slot that a player has left has an empty name.
-    poses: Array  # There is a POSE for each slot.
-    beams: Array = np.zeros((0, 2, 3))  # The axes are [shot, end, axis].
-    projectiles: Array = np.zeros((0, 3))  # The axes are [shot, axis].
-    items: Array = np.zeros(0, bool)  # This says of each item whether it is there.
-    signals: Mapping[int, Array] = {}  # Each seat has its sensors, then its motors, then its rays' distances.
+    names: list[str]
+    poses: Array
+    beams: Array = np.zeros((0, 2, 3))
+    projectiles: Array = np.zeros((0, 3))
+    items: Array = np.zeros(0, bool)
+    signals: Mapping[int, Array] = {}
     flights: Array = np.zeros(0, FLIGHT)
     drops: Array = np.zeros(0, DROPPED)
-    lifts: Array = np.zeros(0)  # These are the heights of the platforms. With none, all are at the bottom.
-    effects: Array = np.zeros(0, EFFECT)  # These have happened since the frame before.
-    game_status: GameStatus | None = None  # Only a game with teams has one.
-    logs: tuple[tuple[int, str], ...] = ()  # Each is a seat, and a line that its bot logged at this moment.
+    lifts: Array = np.zeros(0)
+    effects: Array = np.zeros(0, EFFECT)
+    game_status: GameStatus | None = None
+    logs: tuple[tuple[int, str], ...] = ()
 
 
 class Camera:
-    """Takes the frames of one match, however it is stepped. Each has the effects since the one before."""
+    """Takes the frames of one match, however it is stepped, and gives each the effects since the previous frame."""
 
     def __init__(self) -> None:
         self._effects_seen = 0
 
     def take(self, snapshot: Snapshot, players: Mapping[int, Seat | HostedPlayer]) -> Frame:
-        """Take the next frame. `players` are those who are in the match now, by slot."""
+        """Return the next frame, from a snapshot of the game. `players` has those in the match at present, by slot."""
         effects = snapshot.effects_since(self._effects_seen)
         self._effects_seen = snapshot.effect_count
         names = [players[slot].name if slot in players else "" for slot in range(len(snapshot.poses))]

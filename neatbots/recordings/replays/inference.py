@@ -1,4 +1,4 @@
-"""Works out shots, hits and kills for a source that tells only states: a replay of version 1, or a control port."""
+"""Infers shots, hits and kills for a source that reports only states: a replay of version 1, or a control port."""
 
 import numpy as np
 
@@ -21,7 +21,10 @@ def _nearest(places: Array, place: Array) -> int:
 
 
 def _killer(gains: Array, losses: Array, victim: int) -> int:
-    """Return who killed the victim. Scores tell that only if one player gained, or the victim lost a point."""
+    """Guess a victim's killer from the changes in score, or return NOBODY.
+
+    The scores settle it only if the victim lost a point, which means suicide, or if exactly one other player gained.
+    """
     if losses[victim]:
         return victim
     killers = [slot for slot in np.flatnonzero(gains).tolist() if slot != victim]
@@ -29,7 +32,7 @@ def _killer(gains: Array, losses: Array, victim: int) -> int:
 
 
 def with_inferred_effects(frame: Frame, previous: Frame | None) -> Frame:
-    """Return the frame with the beams, hits and kills that would explain how it differs from the one before."""
+    """Return the frame with the beams, hits and kills that would explain how it differs from the previous one."""
     poses = frame.poses
     places = poses["location"]
     found: list[tuple[object, ...]] = []

@@ -1,4 +1,4 @@
-"""Follows a server through its control port, which tells where players are and their scores, but no shots or health."""
+"""Follows a server live through its control port, which reports positions and scores, but no shots or health."""
 
 import logging
 from typing import Any
@@ -24,12 +24,22 @@ from neatbots.recordings.replays.replay import Replay
 
 log = logging.getLogger(__name__)
 
-KEPT_FRAMES = 6000  # These are ten minutes.
+KEPT_FRAMES = 6000  # Ten minutes, at the control port's ten batches a second.
 RETRY_PAUSE = 1.0
 
 
 class LiveFeed:
-    """Films a server. `replay` grows as batches come, and is replaced when the map changes."""
+    """Records a running server, for a viewer to show.
+
+    Args:
+        reactor: Twisted's reactor.
+        address: The server.
+        levels: The levels that can be drawn, besides the built-in ones. Of any other, only the nav graph is shown.
+
+    Attributes:
+        replay: The latest frames. It grows as batches arrive, and is replaced at each reconnection, as after a map
+            change.
+    """
 
     replay: Replay
 
@@ -41,6 +51,7 @@ class LiveFeed:
         self._control: ControlConnection | None = None
 
     async def connect(self) -> None:
+        """Open a control connection, find the level, and start an empty `replay` that its batches are added to."""
         control = await ControlConnection.open(self._reactor, self._address)
         try:
             game = (await control.handshake()).game
@@ -54,13 +65,13 @@ class LiveFeed:
             control.abort()
             raise
         self.replay = Replay(level, mode=mode_of(game.gametype).name)
-        self._batch = []  # A connection that was lost may have left half of one.
+        self._batch = []  # A lost connection may have left half a batch.
         self._control = control
         control.listeners.append(self._hear)
         control.send(commands.StartPlayers())
 
     async def follow(self) -> None:
-        """Connect again whenever the connection is lost, until this is cancelled or the server refuses."""
+        """Reconnect whenever the connection is lost, until this is cancelled or the server refuses us."""
         try:
             while True:
                 await deferLater(self._reactor, RETRY_PAUSE)

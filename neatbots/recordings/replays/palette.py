@@ -23,7 +23,7 @@ POSITIVE, NEGATIVE = "#2e86de", "#e4572e"
 
 
 def player_colour(number: int, status: GameStatus | None = None) -> str:
-    """Return a player's colour, which in a game with teams is that of its role or its side."""
+    """Return a player's colour as a hex string. In a game with teams, it is that of the player's role or team."""
     if status and status.teams[number] < len(TEAMS):
         return ROLES.get(Role(status.roles[number]), TEAMS[status.teams[number]])
     return PLAYERS[number % len(PLAYERS)]

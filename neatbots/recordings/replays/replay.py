@@ -1,4 +1,4 @@
-"""A match as it can be watched again: its frames, with what each network sensed and did."""
+"""A replay and its file: the frames of a match, with what each network sensed and did."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -37,7 +37,13 @@ TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 b
 
 
 class SignalNames(NamedTuple):
-    """What the signals of one seat's network are."""
+    """The meaning of the signals that a replay stores for one seat's network.
+
+    Attributes:
+        sensors: The name of each input.
+        motors: The name of each output.
+        rays: The rays whose distances follow those signals.
+    """
 
     sensors: list[str]
     motors: list[str]
@@ -46,12 +52,20 @@ class SignalNames(NamedTuple):
 
 @dataclass(eq=False)
 class Replay:
-    """A match as it can be watched again."""
+    """A recorded match, which the viewer can play back.
+
+    Attributes:
+        level: The level that it was played on.
+        signal_names: The meaning of the frames' signals, for each seat that has a network.
+        frames: The moments of the match, in order.
+        provenance: The stamp with the version, settings and seed that made the match. It is empty if they are unknown.
+        mode: The game.
+    """
 
     level: Level
-    signal_names: dict[int, SignalNames] = field(default_factory=dict)  # Only a seat with a network has any.
+    signal_names: dict[int, SignalNames] = field(default_factory=dict)
     frames: list[Frame] = field(default_factory=list)
-    provenance: dict[str, Any] = field(default_factory=dict)  # This says what made the match, where that is known.
+    provenance: dict[str, Any] = field(default_factory=dict)
     mode: ModeName = DEATHMATCH
 
 
@@ -66,7 +80,7 @@ def _columns(table: Array) -> dict[str, Any]:
 
 
 def frame_as_json(frame: Frame) -> bytes:
-    """Encode a frame as a replay's file has it."""
+    """Serialise a frame as it is stored in a replay's file."""
     data = {"time": frame.time, "names": frame.names, "poses": _columns(frame.poses)}
     for name in ("beams", "projectiles", "items", "lifts"):
         data[name] = _rounded(getattr(frame, name))
@@ -84,7 +98,15 @@ def frame_as_json(frame: Frame) -> bytes:
 def save_replay(
     path: Path, replay: Replay, *, keep_old: bool = False, encoded_frames: Iterator[bytes] | None = None
 ) -> None:
-    """Write a replay. One that is too long for the memory gives what `frame_as_json` made of its frames instead."""
+    """Write a replay's file.
+
+    Args:
+        path: The file.
+        replay: The replay.
+        keep_old: Whether to keep an existing file under another name.
+        encoded_frames: The frames as `frame_as_json` serialises them, to be written in place of `replay.frames`. Use it
+            for a match that is too long to hold in memory.
+    """
     frames = encoded_frames or map(frame_as_json, replay.frames)
     content = {"level": level_as_data(replay.level), "minds": replay.signal_names, "frames": frames}
     if replay.provenance:
@@ -99,7 +121,7 @@ Tally = Annotated[Whole, Field(gt=-(2**31), lt=2**31)]
 Flag = Literal[0, 1]
 Slot = Annotated[Whole, Field(ge=NOBODY, lt=MAX_PLAYERS)]
 Weapon = Annotated[Whole, Field(ge=NO_WEAPON, lt=WEAPON_COUNT)]
-# An effect's `what` is a number below this.
+# For each kind of effect, the exclusive upper limit of its `what`.
 WHAT_LIMITS = {
     **dict.fromkeys(EffectKind, len(DamageType)),
     EffectKind.SHOT: WEAPON_COUNT,
@@ -316,7 +338,11 @@ class _ReplayFile(BaseModel):
 
 
 def load_replay(path: Path) -> Replay:
-    """Read a replay of any version. Raises BadInput if the file is no replay, or is damaged."""
+    """Read a replay of any version.
+
+    Raises:
+        BadInput: If the file cannot be read, is damaged, or is not a replay.
+    """
     content = read_json(path, FORMAT, VERSION)
     saved = validated(path, _ReplayFile, content)
     signal_names = {
@@ -331,7 +357,7 @@ def load_replay(path: Path) -> Replay:
 
 
 def _mode_of(saved: _ReplayFile) -> ModeName:
-    """Return the mode that a replay's stamp names. One without a stamp is of the first game that fits its frames."""
+    """Return the game that a replay's stamp names, or without a stamp the first game that fits its frames."""
     status = saved.frames[-1].contest
     fitting = [mode for mode in MODES.values() if mode.has_teams == (status is not None)]
     for mode in fitting:

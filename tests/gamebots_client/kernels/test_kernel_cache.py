@@ -79,6 +79,6 @@ def test_a_cache_that_others_could_write_in_is_not_used_and_its_stand_in_is_remo
     shared.chmod(0o777)
     stand_in = new_run()
     assert stand_in != shared and stand_in.is_dir()
-    assert f"Every run must, until {cache.CACHE_VARIABLE}" in progress._Progress.opening
+    assert f"Every run must compile again, until {cache.CACHE_VARIABLE}" in progress._Progress.opening
     at_exit[0]()
     assert not stand_in.exists()

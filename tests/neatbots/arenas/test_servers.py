@@ -239,7 +239,7 @@ def test_a_match_too_long_for_the_levels_clock_is_warned_of(monkeypatch, share, 
     monkeypatch.setattr("server_controller.LONGEST_MATCH", share * MATCH.seconds)
     monkeypatch.setattr("server_controller.warn_once", warnings.append)
     served.network.run(ServerController(served.network, served.address, CompositePlayer).play(MATCH))
-    assert any("clock grows coarse" in warning for warning in warnings) == warned
+    assert any("clock loses precision" in warning for warning in warnings) == warned
 
 
 def test_a_recording_has_no_password_and_replays_to_the_same_tallies(tmp_path):
