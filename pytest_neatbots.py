@@ -38,9 +38,6 @@ def gamebots_server(request: "pytest.FixtureRequest") -> Iterator["Address"]:
         assert tally.frags > tally.deaths
     ```
 
-    Args:
-        request: Pytest's own fixture, through which the markers are found. Pytest supplies it.
-
     Yields:
         The server's `Address`.
 

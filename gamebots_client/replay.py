@@ -18,17 +18,19 @@ from gamebots_client.world.view import WorldView
 def replay(
     path: Path, on_batch: Callable[[int, Record], None] = lambda connection, percept: None
 ) -> dict[int, WorldView]:
-    """Rebuild each recorded bot's view of the world from a traffic file.
+    """Rebuild what each recorded bot knew, by feeding a traffic file through the client.
 
     Args:
-        path: A file written by `net/traffic.py`.
+        path: A recording of traffic, as the `record=` argument of `neatbots.play` writes it.
         on_batch: Called after each batch with the connection's number and the bot's percept.
 
     Returns:
-        The final `WorldView` of each bot that joined the game, keyed by its connection's number.
+        The final view of each bot that joined the game, keyed by its connection's number. A view has the bot's
+        `percept` and its `tally`.
 
     Raises:
-        ProtocolError: If the file is not a traffic recording, or is damaged.
+        GameBotsError: If the file is not a traffic recording, or is damaged.
+        OSError: If the file cannot be opened.
     """
     sent = defaultdict[int, list[commands.Command | None]](list)
     heard = defaultdict[int, list[messages.Message]](list)

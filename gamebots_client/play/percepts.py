@@ -105,7 +105,7 @@ PERCEPT = record(
 class Ray(NamedTuple):
     """A line from the centre of a bot's body, along which the distance to the level is measured in each tick.
 
-    Args:
+    Attributes:
         yaw: The angle to the right of where the bot faces, in radians.
         pitch: The angle above the horizontal, in radians.
         length: The furthest distance to measure, in UU.

@@ -96,17 +96,21 @@ class Vote(BaseModel):
 
     @property
     def is_right(self) -> bool:
+        """Whether the judge's verdict matches what the player really is."""
         return self.said == self.player_is
 
     def as_row(self) -> dict[str, object]:
+        """Return the vote as a table's row, with the extra column `right` as 1 or 0."""
         return self.model_dump() | {"right": int(self.is_right)}
 
     @property
     def judge_identity(self) -> Identity:
+        """The judge's name, kind and digest together."""
         return Identity(self.judge, self.judge_is, self.judge_digest)
 
     @property
     def player_identity(self) -> Identity:
+        """The judged player's name, kind and digest together."""
         return Identity(self.player, self.player_is, self.player_digest)
 
 
