@@ -23,6 +23,9 @@ PATH = "reference/commands.md"
 WORDED_DEFAULT = re.compile(r"\s*\[default: (.*?)\]")
 
 
+PLAIN_FLAG = re.compile(r"(?<![\w`-])--[a-z][a-z-]*(?![\w`])")
+
+
 class Parameter(NamedTuple):
     """An argument or an option of a command.
 
@@ -110,7 +113,9 @@ def _parameter(parser: Any, annotation: Any) -> Parameter:
         flags = " / ".join([*parser.opts, *parser.secondary_opts])
         usage = flags if parser.is_flag else f"{flags} {value}"
     text = parser.help or ""
-    notes = [limits(one.min, one.max) for one in declarations if isinstance(one, typer.models.ParameterInfo)]
+    notes = []
+    if not value.startswith("0..1"):  # Such a name for the value says its range already.
+        notes += [limits(one.min, one.max) for one in declarations if isinstance(one, typer.models.ParameterInfo)]
     notes.append(_default(parser))
     if is_option and parser.multiple and "repeat" not in text.lower():
         notes.append("can be repeated")
@@ -150,7 +155,7 @@ def _section(command: Command) -> str:
     return markdown.blocks(
         markdown.heading(3, code(command.name)),
         markdown.listing("text", " ".join([*usage, "[OPTIONS]"])),
-        prose.paragraphs(command.help.replace("\b\n", ""), PATH),
+        prose.paragraphs(_with_flags_as_code(command.help), PATH),
         markdown.paragraph(f"From Python, call {markdown.either(functions)}."),
         "\n".join(map(_entry, [*arguments, *options])),
     )
@@ -158,4 +163,10 @@ def _section(command: Command) -> str:
 
 def _entry(parameter: Parameter) -> str:
     name = parameter.usage if parameter.is_option else parameter.usage.strip("[]")
-    return markdown.entry(name, parameter.notes, prose.inline(parameter.help, PATH))
+    return markdown.entry(name, parameter.notes, prose.inline(_with_flags_as_code(parameter.help), PATH))
+
+
+def _with_flags_as_code(help_text: str) -> str:
+    """Mark up the flags in a help text, which is written for a terminal."""
+    pieces = markdown.CODE_SPAN.split(help_text)
+    return "".join(piece if piece.startswith("`") else PLAIN_FLAG.sub(r"`\g<0>`", piece) for piece in pieces)

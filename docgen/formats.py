@@ -1,5 +1,6 @@
 """Makes the page of stored formats, from the models that validate them and the constants that name their versions."""
 
+import json
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -201,13 +202,14 @@ def _format(stored: Format) -> str:
 def _versions(stored: Format) -> str:
     if stored.model is traffic.Piece:
         name, version = traffic.HEADER["format"], traffic.HEADER["version"]
-        return markdown.paragraph(f"In the header, `format` is {code(name)} and `version` is {version}.")
+        return markdown.paragraph(f"In the header, `format` is {code(json.dumps(name))} and `version` is {version}.")
     if stored.module is None:
         return ""
     about = source.docstring_of(source.find(f"{stored.module.__name__}.VERSION")).text
     summary, _, details = about.partition("\n\n")
     # The summary says of the constant that it is "The newest version" or "The only version".
-    lead = f"Its `format` is {code(stored.name)}. Version {stored.module.VERSION} is {summary[0].lower()}{summary[1:]}"
+    name = code(json.dumps(stored.name))
+    lead = f"Its `format` is {name}. Version {stored.module.VERSION} is {summary[0].lower()}{summary[1:]}"
     return prose.paragraphs(f"{lead}\n\n{details}\n\nIts other fields are these:", PATH)
 
 

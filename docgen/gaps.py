@@ -1,5 +1,6 @@
 """Finds what the generated reference would show without a description. A test holds the list to being empty."""
 
+import importlib
 from collections.abc import Iterable, Iterator
 
 import griffe
@@ -14,9 +15,9 @@ def api_gaps() -> Iterator[str]:
     entries = list(contents.entries())
     listed = {entry.import_path for entry in entries}
     for page in contents.PAGES:
-        for path in contents.public_names(page.package):
-            if path not in listed:
-                yield f"{path} is public, and is under no heading in docgen/api/contents.py"
+        for name in importlib.import_module(page.package).__all__:
+            if f"{page.package}.{name}" not in listed:
+                yield f"{page.package}.{name} is public, and is under no heading in docgen/api/contents.py"
     for entry in entries:
         yield from definition_gaps(entry.definition)
 

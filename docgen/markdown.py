@@ -8,6 +8,7 @@ LINE_LENGTH = 120
 CODE_SPAN = re.compile(r"(`[^`]+`)")
 # At the start of a line, each of these words would begin a list, a quotation, a heading or a table.
 SPACE_BEFORE_MARKER = re.compile(r" (?=(?:[-+*=]+|\d+[.)]|#+)(?: |$)|[>|])")
+LINK_OR_CODE = re.compile(r"`[^`]+`|\[[^\[\]`]+\]\([^) ]+\)")
 UNBREAKABLE_SPACE = "\0"
 
 
@@ -86,8 +87,8 @@ def blocks(*pieces: str) -> str:
 
 
 def _wrapped(text: str, first_indent: str, indent: str) -> str:
-    """Wrap text without breaking inline code, so that a name can be found by searching the file."""
-    glued = CODE_SPAN.sub(lambda span: span[0].replace(" ", UNBREAKABLE_SPACE), one_line(text))
+    """Wrap text without breaking a link or inline code, so that either can be found by searching the file."""
+    glued = LINK_OR_CODE.sub(lambda span: span[0].replace(" ", UNBREAKABLE_SPACE), one_line(text))
     glued = SPACE_BEFORE_MARKER.sub(UNBREAKABLE_SPACE, glued)
     lines = textwrap.wrap(
         glued,

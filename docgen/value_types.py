@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 import yaml
+from pydantic import TypeAdapter
 
 from docgen.markdown import code, either
+from gamebots_client.play.parts import PartSpec
 
 Schema = Mapping[str, Any]
 # A limit from here up only guards against overflow, and would be noise to a reader.
 LARGEST_SHOWN_LIMIT = 1e9
+# A sensor or a motor is given as its name, or as a mapping from its name to its options.
+NAME_OR_OPTIONS = TypeAdapter(PartSpec).json_schema()["anyOf"]
 NOUNS = {
     "integer": ("integer", "integers"),
     "number": ("number", "numbers"),
@@ -35,6 +39,8 @@ def describe(schema: Schema, models: Mapping[str, str], *, plural: bool = False)
         return literal(schema["const"])
     if "enum" in schema:
         return either([*map(literal, schema["enum"])])
+    if schema.get("anyOf") == NAME_OR_OPTIONS:
+        return "names, with or without options" if plural else "name, with or without options"
     if alternatives := schema.get("anyOf") or schema.get("oneOf"):
         phrases = [describe(one, models, plural=plural) for one in alternatives]
         return ", or ".join(phrases) if any(" from " in one or " of " in one for one in phrases) else either(phrases)
@@ -64,9 +70,9 @@ def limits(low: float | None, high: float | None, *, above: bool = False, below:
         return f"from {_number(low)} to {_number(high)}"
     ends = []
     if low is not None:
-        ends.append(f"above {_number(low)}" if above else f"from {_number(low)}")
+        ends.append(f"above {_number(low)}" if above else f"at least {_number(low)}")
     if high is not None:
-        ends.append(f"below {_number(high)}" if below else f"up to {_number(high)}")
+        ends.append(f"below {_number(high)}" if below else f"at most {_number(high)}")
     return " and ".join(ends)
 
 
@@ -84,7 +90,8 @@ def _without_needless_decimals(value: object) -> object:
 
 def _qualifier(schema: Schema, models: Mapping[str, str]) -> str:
     if schema["type"] in ("integer", "number"):
-        return _range(schema)
+        phrase = _range(schema)
+        return f"of {phrase}" if phrase.startswith("at ") else phrase
     if schema["type"] == "array":
         return _list_contents(schema, models)
     if schema["type"] == "object":
@@ -141,4 +148,7 @@ def _mapping_contents(schema: Schema, models: Mapping[str, str]) -> str:
     values = schema.get("additionalProperties") or next(iter(schema.get("patternProperties", {}).values()), None)
     if not isinstance(values, dict):
         return ""
-    return f"to {_counted(_count(schema.get('minProperties'), schema.get('maxProperties')), values, models)}"
+    names = f"{_count(schema.get('minProperties'), schema.get('maxProperties'))} keys".lstrip()
+    if _is_named(values):
+        return f"of {names}, each to {describe(values, models)}"
+    return f"of {names} to {describe(values, models, plural=True)}"

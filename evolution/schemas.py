@@ -19,7 +19,10 @@ def _with_response(node: Any) -> Any:
 
 
 class _SavedGenome(BaseModel):
-    """The fields that every kind of genome has, besides those of its kind."""
+    """The networks inside bots and generations.
+
+    A genome is no file of its own. There are four kinds, and all of them have these fields.
+    """
 
     id: Whole = 0
     """The genome's number, which is unique in its population. A genome in a generation must have one."""

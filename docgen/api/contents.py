@@ -166,11 +166,3 @@ def entries() -> Iterator[Entry]:
         for group in page.groups:
             for path in page.import_paths(group):
                 yield Entry(path, source.find(path), page, group)
-
-
-def public_names(package: str) -> list[str]:
-    """Return the dotted path of each name that a package offers, by its `__all__` or else by its stub."""
-    module = source.find(package)
-    assert isinstance(module, griffe.Module)
-    names = module.exports or [name for name, member in module.members.items() if member.is_alias]
-    return [f"{package}.{name}" for name in names if not str(name).startswith("_")]

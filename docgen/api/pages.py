@@ -48,7 +48,7 @@ def _package_page(page: ApiPage, entries: list[Entry]) -> Page:
         groups.append(markdown.blocks(markdown.heading(2, group), overview, *map(section, of_group)))
     contents_line = ", ".join(markdown.link(group, f"#{markdown.anchor(group)}") for group in page.groups)
     body = markdown.blocks(
-        markdown.heading(1, code(page.package)),
+        markdown.heading(1, f"The {code(page.package)} API"),
         markdown.paragraph(
             f"{page.about} The [index of the API](index.md) explains the conventions and the shared types, and the "
             "[glossary](../../glossary.md) explains the terms."

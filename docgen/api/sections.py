@@ -163,7 +163,11 @@ class _Writer:
 
     def _bases(self, definition: griffe.Class) -> str:
         bases = [self._linked(base.name, [base.path]) for base in members.documented_bases(definition)]
-        return markdown.paragraph(f"It is a subclass of {' and '.join(bases)}.") if bases else ""
+        return (
+            markdown.paragraph(f"This class also has everything that it inherits from {' and '.join(bases)}.")
+            if bases
+            else ""
+        )
 
     def _enum_members(self, definition: griffe.Class) -> str:
         items = [

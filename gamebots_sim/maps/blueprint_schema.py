@@ -165,7 +165,10 @@ class Blueprint(_Part):
     starts: list[FacingSpot] = Field(min_length=1, max_length=MAX_FEATURES)
     """Where players spawn, each as `[x, y, floor, yaw]`."""
     items: dict[Annotated[str, one_of("pickup", PICKUP_NAMES)], list[Spot]] = {}
-    """The spots of the items, under the name of each pickup, such as `flak_cannon`."""
+    """The spots of the items, under the name of each pickup, such as `flak_cannon`.
+
+    For all the names, see docs/reference/api/gamebots_client.md#pickupname.
+    """
     gather: Gather | None = None
     """The places for Defend and Gather. Leave it out for any other level."""
 

@@ -155,7 +155,7 @@ class _Skilled(_Player):
 
 
 class _Network(_Player, SavedLayout):
-    """A player of the type `network`. Besides its genome, it has the fields of a layout."""
+    """A player of the type `network`."""
 
     genome: AnyGenome
     """The network. Its `kind` says which kind of genome it is."""

@@ -137,7 +137,10 @@ class SessionSettings(ConfigSection):
     other_maps: Names = []
     """More levels to train on. A genome's matches take `map` and then these, in turn."""
     loadout: Loadout = []
-    """The pickups that each genome is given whenever it spawns."""
+    """The pickups that each genome is given whenever it spawns, such as `minigun` or `minigun_ammo`.
+
+    For all their names, see docs/reference/api/gamebots_client.md#pickupname.
+    """
     opponent_loadout: Loadout = []
     """The pickups that each opponent is given whenever it spawns."""
     health: int = Field(default=100, ge=1, le=199)
