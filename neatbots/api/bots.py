@@ -12,9 +12,8 @@ from motors.papers.ut2.pilot import UT2
 from motors.papers.ut2.traces import pack_traces
 from neatbots.api.arguments import BotLike, Bots, PathLike, PathList, Plugins, as_list, check_parent, checked
 from neatbots.errors import BadInput
-from neatbots.files.writing import keep_aside
-from neatbots.players import bot_files
-from neatbots.players.bot_files import Bot
+from neatbots.files.writing import write_atomically
+from neatbots.players.bot_files import Bot, bot_file_bytes
 from neatbots.players.given_bots import BotCode
 from neatbots.players.limiter import AUTO
 from neatbots.recordings.people.sources import find_people, stretches_of
@@ -86,8 +85,7 @@ def save_bot(bot: BotLike, file: PathLike) -> Path:
             )
     path = Path(file)
     check_parent(path)
-    keep_aside(path)
-    bot_files.save_bot(path, found)
+    write_atomically(path, bot_file_bytes(found, pack=path.suffix == ".gz"), keep_old=True)
     return path
 
 

@@ -1,6 +1,8 @@
 """What a newcomer is likely to try either works, or is refused with its cause."""
 
+import errno
 import inspect
+import os
 
 import pytest
 
@@ -26,6 +28,18 @@ def test_any_bot_is_saved_and_an_earlier_file_is_kept(tmp_path):
     file = neatbots.save_bot(FIXTURES / "run-v1", tmp_path / "bot.json")
     assert neatbots.load_bot(file).player["type"] == "network"
     assert neatbots.load_bot(tmp_path / "bot-1.json").player["type"] == "hunter"
+
+
+def test_a_bot_that_cannot_be_written_leaves_the_earlier_file_under_its_name(tmp_path, monkeypatch):
+    def fill_the_disk(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    file = neatbots.save_bot("hunter", tmp_path / "bot.json")
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    with pytest.raises(neatbots.NeatbotsError, match="No space left"):
+        neatbots.save_bot("random", file)
+    assert list(tmp_path.iterdir()) == [file]
+    assert neatbots.load_bot(file).player["type"] == "hunter"
 
 
 def test_a_hand_written_bot_is_saved_only_if_its_file_could_be_loaded(tmp_path):
