@@ -1,6 +1,7 @@
 """Reads a saved run, reports a run's progress, and writes a configuration file to start a run from."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -60,8 +61,10 @@ class Run:
             The generation, whose `genomes` have the fittest first.
 
         Raises:
-            BadInput: If the run has no such generation, or its file is damaged.
+            BadInput: If `number` is not a whole number, the run has no such generation, or its file is damaged.
         """
+        if not isinstance(number, Integral):
+            raise BadInput(f"`number=` should be a whole number, not {number!r}")
         if -len(self.generations) <= number < 0:
             number = self.generations[number]
         return RunFolder(self.path).read_generation(number)

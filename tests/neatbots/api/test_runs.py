@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pandas
 import pytest
 
@@ -44,6 +45,14 @@ def test_a_genome_of_a_role_plays_beside_the_best_of_the_other_roles():
 def test_a_run_stands_for_its_champion():
     run = neatbots.load_run(FIXTURES / "run-v1")
     assert neatbots.load_bot(run) == run.champion
+
+
+@pytest.mark.parametrize("number", ["2", 1.5, None])
+def test_a_generation_is_refused_unless_its_number_is_whole(number):
+    run = neatbots.load_run(FIXTURES / "run-v1")
+    assert run.generation(np.int64(2)).generation == 2
+    with pytest.raises(BadInput, match=f"`number=` should be a whole number, not {number!r}"):
+        run.generation(number)
 
 
 @pytest.mark.parametrize("number", [0, 3, -3])
