@@ -38,8 +38,9 @@ class Source:
 
     @cached_property
     def _tree(self) -> ast.Module | None:
+        """The script's syntax tree with its docstrings emptied, or None if it cannot be parsed."""
         with warnings.catch_warnings(action="ignore"), suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            return ast.parse(self.text)
+            return _without_docstrings(ast.parse(self.text))
         return None
 
     @cached_property
@@ -99,12 +100,20 @@ class Source:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash that is the same for two copies of a script, whatever their comments, encodings and line endings."""
+        """A hash that is the same for two copies of a script, whatever their comments, docstrings and encodings."""
         code = self.text
         if self._tree:
             with suppress(RecursionError):
                 code = ast.dump(self._tree)
         return hashlib.sha256(code.encode(errors="replace")).hexdigest()
+
+
+def _without_docstrings(tree: ast.Module) -> ast.Module:
+    """Empty every docstring in the tree, so that rewording one does not make a starter pass for a student's work."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str):
+            node.value.value = ""
+    return tree
 
 
 def _base_names(node: ast.ClassDef) -> set[str]:

@@ -114,6 +114,12 @@ def test_the_students_own_jar_plays_or_the_forfeit_names_the_jars(tmp_path, name
     assert (entrant.forfeit or entrant.file) == outcome
 
 
+def test_a_starter_is_known_whatever_its_docstrings_say(tmp_path):
+    reworded = starter_bytes().replace(b'"""My bot.', b'"""A bot.')
+    assert reworded != starter_bytes()
+    assert read(tmp_path, {"bot.py": reworded, "mine.py": BOT}).file == "mine.py"
+
+
 def test_where_the_starter_plays_the_other_files_are_named(tmp_path):
     entrant = read(tmp_path, {"bot.py": STARTER, "mybot": BOT, "report.pdf": ""})
     assert entrant.notes == ("it is the unchanged starter", "it also has mybot")
