@@ -46,6 +46,7 @@ from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot
 from neatbots.players.lineups import numbered
 from neatbots.players.match_settings import MatchSettings
+from neatbots.plurals import count_of
 from neatbots.progress import progress_meter
 from neatbots.recordings.replays.filming import record_match
 from neatbots.recordings.replays.replay import ENDING, save_replay
@@ -114,7 +115,7 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
 
     def __repr__(self) -> str:
         figures = [f"{name} {ratio.show()}" for name, ratio in self.evaluation.ratios().items() if ratio]
-        played = f"{self.players[0].name} against {self.opposition} on {self.map}, {len(self.rows)} matches"
+        played = f"{self.players[0].name} against {self.opposition} on {self.map}, {count_of(len(self.rows), 'match')}"
         return f"<EvaluationResult of {', '.join([played, *figures])}>"
 
 

@@ -22,6 +22,7 @@ from neatbots.api.server_options import ServerList, recording_traffic
 from neatbots.arenas.arena import open_arena
 from neatbots.evaluation.fronts import Front, genome_as_bot, last_conditions, retest
 from neatbots.players.bot_files import Bot, save_bot
+from neatbots.plurals import count_of
 from neatbots.progress import progress_meter
 from neatbots.runs.bot_lookup import whole_run
 from neatbots.runs.home_map import map_as_trained
@@ -182,7 +183,7 @@ def front(
         progress_meter("front", 2, progress) as meter,
     ):
         level = Path(arena.find_map(config.map)).name
-        played = f"{matches} new matches of {config.session.seconds:g} s on {level}"
+        played = f"{count_of(matches, 'new match')} of {config.session.seconds:g} s on {level}"
         log.info("Each of the first and last parents plays %s.", played)
         first, last = retest(folder, config, arena, meter.advance)
     settled = {"matches": matches, "configuration": config.model_dump(mode="json")}

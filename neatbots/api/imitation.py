@@ -33,6 +33,7 @@ from neatbots.interrupts import interrupts_sent_to
 from neatbots.players.bot_files import Bot, save_bot
 from neatbots.players.games import GAMES
 from neatbots.players.layout import Layout
+from neatbots.plurals import count_of
 from neatbots.progress import progress_meter
 from neatbots.recordings.demonstrations.demo_recorder import check_inferable
 from neatbots.recordings.demonstrations.observed import observe
@@ -80,7 +81,8 @@ class RecordResult(StampedResult):
         return {"player": self.recording.teacher, "ticks": self.ticks, "matches": self.rows}
 
     def __repr__(self) -> str:
-        return f"<RecordResult of {self.recording.teacher}, with {self.ticks:,} ticks of {len(self.rows)} matches>"
+        amount = f"{count_of(self.ticks, 'tick')} of {count_of(len(self.rows), 'match')}"
+        return f"<RecordResult of {self.recording.teacher}, with {amount}>"
 
 
 class ImitationResult(StampedResult):
@@ -228,7 +230,8 @@ def record(
     except BaseException:
         # A person's play cannot be repeated, so save it even if no file was asked for.
         if recording.matches and (file or server):
-            log.warning("the recording was cut short after %d ticks. %s", recording.ticks, _save(recording, file))
+            ticks = count_of(recording.ticks, "tick")
+            log.warning("the recording was cut short after %s. %s", ticks, _save(recording, file))
         raise
     if file and recording.matches:
         _save(recording, file)

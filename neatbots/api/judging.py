@@ -31,6 +31,7 @@ from neatbots.pages.fight.autosave import RETRY_SECONDS, Autosave
 from neatbots.pages.fight.clip_judging import ClipJudging
 from neatbots.pages.fight.saving import RECORDING_ENDING
 from neatbots.pages.serving import PageRunner
+from neatbots.plurals import count_of
 from neatbots.recordings.people.clips import ClipPool
 from neatbots.recordings.people.sources import HOW_TO_RECORD, find_people
 from neatbots.recordings.people.votes import USUAL_FILE, Vote, VoteFile
@@ -123,7 +124,7 @@ def judge(
     seed = secrets.randbits(63)
     pool = ClipPool(find_people(recordings), players, opponent, optional_text(map), seconds, seed)
     if pool.most_clips < clips:
-        log.info("The recordings have enough for a round of %d clips.", pool.most_clips)
+        log.info("The recordings have enough for a round of %s.", count_of(pool.most_clips, "clip"))
     if not people:
         log.info("This round is practice. For votes that count, give somebody else's recordings with `people=`.")
     drawn = pool.draw(clips)

@@ -10,6 +10,7 @@ from neatbots.api.results import StampedResult
 from neatbots.errors import BadInput
 from neatbots.files.writing import write_atomically
 from neatbots.players.bot_files import Bot
+from neatbots.plurals import count_of
 from neatbots.runs.bot_lookup import whole_run
 from neatbots.runs.config.loading import DEFAULT, load_config
 from neatbots.runs.config.schema import Config
@@ -74,7 +75,7 @@ class Run:
         return str(self.path)
 
     def __repr__(self) -> str:
-        return f"<Run {self.path}: {len(self.generations)} generations>"
+        return f"<Run {self.path}: {count_of(len(self.generations), 'generation')}>"
 
 
 @checked

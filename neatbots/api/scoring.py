@@ -14,6 +14,7 @@ from neatbots.api.arguments import BotLike, PathLike, Plugins, Settings, Workers
 from neatbots.api.results import StampedResult
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot
+from neatbots.plurals import count_of
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.stamps import stamp_call
 from neatbots.training.genome_shape import GenomeShape
@@ -50,7 +51,7 @@ class BatchScores(StampedResult, eq=False):
 
     def __repr__(self) -> str:
         fitness = f"best {self.fitness.max():.4g}, mean {self.fitness.mean():.4g}"
-        return f"<BatchScores: {len(self)} genomes, fitness {fitness}>"
+        return f"<BatchScores: {count_of(len(self), 'genome')}, fitness {fitness}>"
 
     def descriptors(self, *names: str) -> Column:
         """Return chosen measures as one array, such as a quality-diversity search takes for its descriptors.

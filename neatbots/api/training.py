@@ -22,6 +22,7 @@ from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import playing
 from neatbots.evaluation.speed import Speed, measure_speed
 from neatbots.players.bot_files import Bot, built_in_bots
+from neatbots.plurals import count_of
 from neatbots.progress import Meter, progress_meter
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import plain_settings, preset_names
@@ -124,7 +125,7 @@ class TrainingResult(StampedResult):
 
     def __repr__(self) -> str:
         champion = f"a champion from generation {self.champion.origin['generation']}"
-        return f"<TrainingResult {self.run}: {self.generations} generations, with {champion}>"
+        return f"<TrainingResult {self.run}: {count_of(self.generations, 'generation')}, with {champion}>"
 
 
 class SpeedResult(Speed, StampedResult):
@@ -348,7 +349,7 @@ def bench(
     """
     arguments = dict(locals())
     planned = resolve_config(config, preset, settings, "thesis", generations=generations, map=map)
-    log.info("Timing %d generations of %d genomes on one core.", generations, planned.population.size)
+    log.info("Timing %s of %d genomes on one core.", count_of(generations, "generation"), planned.population.size)
     with progress_meter("generation", generations, progress) as meter:
         speed = measure_speed(planned, lambda monitor: meter.update(monitor.generation))
     return SpeedResult(**vars(speed), provenance=stamp_call("bench", arguments, [planned.seed]))
@@ -395,7 +396,7 @@ def _run(
             )
     except KeyboardInterrupt:
         saved = len(folder.generation_numbers())
-        log.info("Stopped. %s has %d generations; run the same command to resume.", folder.path, saved)
+        log.info("Stopped. %s has %s; run the same command to resume.", folder.path, count_of(saved, "generation"))
         raise
     return TrainingResult(
         run=folder.path,

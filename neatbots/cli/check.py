@@ -11,6 +11,7 @@ from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
 from neatbots.errors import BadInput
+from neatbots.plurals import count_of
 
 SHOWN_LINES = 12
 
@@ -63,7 +64,7 @@ def check(
         terminal.say(f"The end of its log, {result.log_file}:")
         terminal.say("".join(f"  {line}\n" for line in lines[-SHOWN_LINES:]))
     if result.passed:
-        played = "1 match" if standing.matches == 1 else f"{standing.matches} matches"
+        played = count_of(standing.matches, "match")
         means = f"a mean score of {standing.score.mean:.1f} and {standing.deaths.mean:.1f} deaths"
         terminal.say(f"{standing.name} passes: it played {played} of {seconds:g} s against {result.opponent}.")
         terminal.say(f"It won {standing.wins.mean:.0%} of them, with {means}.")

@@ -11,6 +11,7 @@ from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given, parse_yaml
 from neatbots.cli.options import between
 from neatbots.errors import BadInput
+from neatbots.plurals import count_of
 
 if TYPE_CHECKING:
     from neatbots.estimates import Contrast
@@ -65,7 +66,8 @@ def compare(
     """
     result = neatbots.compare(**given(context, vary=parse_sweeps(vary or [])))
     output = reporting.Output(context, result)
-    terminal.say(f"Champions against {opponents} x {against}. Means over {seeds} training seeds, with 95% intervals.\n")
+    samples = count_of(seeds, "training seed")
+    terminal.say(f"Champions against {opponents} x {against}. Means over {samples}, with 95% intervals.\n")
     rows = [
         [name, one.frag_ratio.show(), one.score_ratio.show(), one.frags_per_death.show(), *_cells(one.contrast)]
         for name, one in result.summaries.items()

@@ -8,6 +8,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from neatbots.plurals import count_of
 from neatbots.terminal_text import harmless
 
 if TYPE_CHECKING:
@@ -85,7 +86,9 @@ def payoff_table(payoffs: dict[str, dict[str, float]]) -> Table:
     shares: dict[str, dict[str, str]] = {}
     for key, payoff in sorted(payoffs.items()):
         name, _, kind = key.rpartition(", ")
-        shares.setdefault(name, {})[kind] = f"{payoff.get('won', 0.5):>4.0%} ({payoff['games']:,} games in all)"
+        shares.setdefault(name, {})[kind] = (
+            f"{payoff.get('won', 0.5):>4.0%} ({count_of(int(payoff['games']), 'game')} in all)"
+        )
     rows = [[name, own.get("duels", ""), own.get("crowds", "")] for name, own in shares.items()]
     return _table(["opponent", "recent wins in duels", "in crowds"], rows)
 
@@ -111,10 +114,8 @@ def dashboard(monitor: "Monitor", console: Console) -> RenderableType:
     if servers := monitor.health():
         rows = [[str(server[key]) for key in ("address", "played", "spoiled", "state")] for server in servers]
         parts += [Text(""), _table(["server", "played", "spoiled", "state"], rows)]
+        late = round(sum(row.get("late_ticks", 0) for row in stats))
         parts.append(
-            Text(
-                f"{sum(row.get('late_ticks', 0) for row in stats):.0f} late ticks in all (orders that reached a "
-                "server after its next update was due)."
-            )
+            Text(f"{count_of(late, 'late tick')} in all (orders that reached a server after its next update was due).")
         )
     return Group(*parts)

@@ -13,6 +13,7 @@ from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
 from neatbots.errors import BadInput
+from neatbots.plurals import count_of
 
 # For each measure: its label, its number of decimals, and the factor by which it is scaled for display.
 ROWS = {
@@ -158,7 +159,7 @@ def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult")
         [label, *[side[measure].show(decimals, scale) if measure in side else "unknown" for side in sides]]
         for measure, (label, decimals, scale) in formats.items()
     ]
-    played = f"{settings.matches} matches of {settings.seconds:g} s on {result.map}"
+    played = f"{count_of(settings.matches, 'match')} of {settings.seconds:g} s on {result.map}"
     terminal.say(f"{played}. Means per player and match, with 95% intervals.\n")
     output.table(headings, rows)
 
@@ -180,7 +181,9 @@ def show_endings(output: reporting.Output, result: "neatbots.EvaluationResult") 
         [name, str(level["games"]), f"{level['win_rate']:.0%}", *[str(level[ending]) for ending in game.endings]]
         for name, level in result["levels"].items()
     ]
-    terminal.say(f"{len(result.rows)} games of {game.title}, of at most {result.settings.seconds:g} s each.\n")
+    terminal.say(
+        f"{count_of(len(result.rows), 'game')} of {game.title}, of at most {result.settings.seconds:g} s each.\n"
+    )
     output.table(["", "games", "won", *game.endings.values()], rows)
     if result.win_rate:
         terminal.say(f"\nGames won, %, with a 95% interval: {result.win_rate.show(0, 100)}")
@@ -198,7 +201,7 @@ def _show_suite(output: reporting.Output, suite: "neatbots.SuiteResult") -> None
         for result in suite.results
     ]
     first = suite.results[0]
-    played = f"{first.settings.matches} matches of {first.settings.seconds:g} s"
+    played = f"{count_of(first.settings.matches, 'match')} of {first.settings.seconds:g} s"
     terminal.say(f"{first.players[0].name}, in {played} for each row, with 95% intervals.\n")
     output.table(["against", "on", "score ratio", "won, %", "trapped, %"], rows)
     terminal.say("\n* The default and league presets never train with this opponent, or on this level.")

@@ -8,6 +8,7 @@ from typer import Context, Option
 import neatbots
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
+from neatbots.plurals import count_of
 
 
 def humanness(
@@ -56,6 +57,6 @@ def humanness(
     if result.notes:
         terminal.say("\n" + "\n".join(result.notes))
     if result.figures:
-        terminal.note(f"Wrote {len(result.figures)} {'chart' if len(result.figures) == 1 else 'charts'} to {figures}.")
+        terminal.note(f"Wrote {count_of(len(result.figures), 'chart')} to {figures}.")
     if result.page:
         terminal.note(f"Wrote {result.page}, which has both sides' distributions.")

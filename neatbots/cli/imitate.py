@@ -9,6 +9,7 @@ import neatbots
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
+from neatbots.plurals import count_of
 
 
 def record(
@@ -73,7 +74,7 @@ def record(
     command with Ctrl-C, what has been recorded so far is saved.
     """
     result = neatbots.record(**given(context))
-    terminal.say(f"Wrote {result.ticks:,} ticks of {len(result.rows)} matches to {out}. Next:")
+    terminal.say(f"Wrote {count_of(result.ticks, 'tick')} of {count_of(len(result.rows), 'match')} to {out}. Next:")
     terminal.say(f"  {terminal.command_line('imitate', out, '--out', out.with_name('imitator.json'))}")
 
 

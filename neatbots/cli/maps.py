@@ -10,6 +10,7 @@ import neatbots
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
+from neatbots.plurals import count_of
 
 MapName = Annotated[str, Argument(metavar="MAP", help=f"The map: {options.MAP_FORMS}")]
 Out = Annotated[
@@ -37,12 +38,17 @@ def list_maps(
 
 
 def _print_summary(context: Context, summary: "neatbots.MapSummary") -> None:
-    terminal.say(
-        f"{summary.map}: {summary.triangles:,} triangles, {summary.nav_points} nav points, {summary.links} links, "
-        f"{summary.starts} starts, {summary.items} items."
-    )
+    counts = {
+        "triangle": summary.triangles,
+        "nav point": summary.nav_points,
+        "link": summary.links,
+        "start": summary.starts,
+        "item": summary.items,
+    }
+    terminal.say(f"{summary.map}: {', '.join(count_of(count, noun) for noun, count in counts.items())}.")
     if summary.unreachable_nav_points:
-        terminal.say(f"{summary.unreachable_nav_points} nav points cannot be reached, or cannot be left again.")
+        cut_off = count_of(summary.unreachable_nav_points, "nav point")
+        terminal.say(f"{cut_off} cannot be reached, or cannot be left again.")
     else:
         terminal.say("Everything can be reached.")
     if summary.traps:
@@ -128,7 +134,7 @@ def export(
     Pogamut's bots need this file in order to navigate the map.
     """
     written = neatbots.export_map(**given(context))
-    terminal.say(f"Wrote {written.polygons:,} polygons to {written.file}.")
+    terminal.say(f"Wrote {count_of(written.polygons, 'polygon')} to {written.file}.")
     terminal.say(f"Pogamut looks for it as navmesh/{written.map}.navmesh, in the folder where the bot runs.")
 
 

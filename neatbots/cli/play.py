@@ -10,6 +10,7 @@ from gamebots_client.play.modes import ModeName
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
+from neatbots.plurals import count_of
 
 
 def play(
@@ -58,8 +59,8 @@ def play(
 
 def _print_tallies(context: Context, result: "neatbots.PlayResult") -> None:
     for player in result.players:
-        tally = f"{player.frags} frags, {player.deaths} deaths"
-        terminal.say(f"{player.name}: {tally} in {result.seconds:.0f} game seconds")
+        tally = f"{count_of(player.frags, 'frag')}, {count_of(player.deaths, 'death')}"
+        terminal.say(f"{player.name}: {tally} in {count_of(round(result.seconds), 'game second')}")
     reporting.Output(context, result).finish()
     if result.players and result.difficulty is not None:
         terminal.say(f"The difficulty ended at {result.difficulty:.2f}.")

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 
 from neatbots.cli import terminal
 from neatbots.cli.dashboard import dashboard, headline, payoff_table
+from neatbots.plurals import count_of
 from neatbots.progress import LINE_INTERVAL
 
 if TYPE_CHECKING:
@@ -36,16 +37,16 @@ def _opening_line(monitor: "Monitor") -> str:
     done = monitor.generation
     levels = f"It plays on {' and '.join(monitor.levels)}."
     if done >= monitor.target:
-        return f"{monitor.run} already has {done} generations; raise --generations to continue."
+        return f"{monitor.run} already has {count_of(done, 'generation')}; raise --generations to continue."
     if done:
         return f"Resuming {monitor.run} after generation {done}, up to {monitor.target}. {levels}"
     evolved = config.refinement.after if config.is_refined_at(monitor.target) else monitor.target
     plan = []
     if evolved:
         of_roles = f" of each of {len(config.roles)} roles" if len(config.roles) > 1 else ""
-        plan.append(f"evolving {config.population.size} genomes{of_roles} for {evolved} generations")
+        plan.append(f"evolving {config.population.size} genomes{of_roles} for {count_of(evolved, 'generation')}")
     if evolved != monitor.target:
-        plan.append(f"refining by gradients for {monitor.target - (evolved or 0)} generations")
+        plan.append(f"refining by gradients for {count_of(monitor.target - (evolved or 0), 'generation')}")
     return f"{', then '.join(plan).capitalize()} in {monitor.run}. {levels}"
 
 
@@ -105,10 +106,13 @@ def print_conclusion(result: "TrainingResult") -> None:
         game = played.settings.game
         matches = played.settings.matches
         if game.has_teams:
-            where = f"games on {played.map}" if game.has_own_enemies else f"matches against {played.opposition}"
-            terminal.say(f"It won {sum(played.evaluation.wins):g} of {matches} new {where}.")
+            total = count_of(matches, "new game" if game.has_own_enemies else "new match")
+            where = f"on {played.map}" if game.has_own_enemies else f"against {played.opposition}"
+            terminal.say(f"It won {sum(played.evaluation.wins):g} of {total} {where}.")
         else:
-            terminal.say(f"In {matches} new matches against {played.opposition}: {played.evaluation.verdict()}.")
+            terminal.say(
+                f"In {count_of(matches, 'new match')} against {played.opposition}: {played.evaluation.verdict()}."
+            )
     terminal.say("\nNext:")
     for words in _next_commands(result):
         terminal.say(f"  {terminal.command_line(*words)}")

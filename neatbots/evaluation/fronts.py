@@ -11,6 +11,7 @@ from gamebots_client.kernels.rng import derive_seed
 from neatbots.arenas.arena import Arena
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot
+from neatbots.plurals import count_of
 from neatbots.runs.config.schema import ARCHIVE, Config
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.evaluators import score_in_matches
@@ -39,7 +40,7 @@ class Front:
         return [{"id": genome["id"], **genome["scores"]} for genome in self.genomes]
 
     def __repr__(self) -> str:
-        return f"<Front of {len(self.genomes)} genomes in generation {self.generation}, {self.indicators}>"
+        return f"<Front of {count_of(len(self.genomes), 'genome')} in generation {self.generation}, {self.indicators}>"
 
 
 def front_of(genomes: list[Genome], weights: dict[str, float]) -> list[Genome]:

@@ -10,6 +10,7 @@ from gamebots_client.play.match import Result
 from gamebots_client.play.modes import RED
 from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
 from neatbots.players.bot_files import Bot
+from neatbots.plurals import count_of
 from neatbots.progress import progress_meter
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.replay import Replay
@@ -53,7 +54,7 @@ def play_matches(champion: Bot, config: Config, map_name: str | None, progress: 
 
 def _describe_team(replays: Sequence[Replay], results: Sequence[Result], config: Config, shown: int) -> ReportMatches:
     level = replays[shown].level
-    matches = f"matches on {level.name} against {config.team_size} Hunters"
+    matches = f"matches on {level.name} against {count_of(config.team_size, 'Hunter')}"
     if config.game.has_own_enemies:
         matches = f"games of {config.game.title}"
     summary = f"The champion won {sum(result.winner == RED for result in results)} of {len(results)} new {matches}."

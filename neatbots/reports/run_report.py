@@ -15,6 +15,7 @@ from neatbots.files.writing import DamagedFile
 from neatbots.pages.offline_viewer import OfflineViewer
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
+from neatbots.plurals import count_of
 from neatbots.recordings.humanness.features import FIGHTING, MOVING
 from neatbots.recordings.replays.replay import Replay
 from neatbots.reports.charts import curves
@@ -78,9 +79,9 @@ def _describe_training(config: Config, generations: int) -> str:
     phases = []
     if generations > refined:
         genomes = "genomes for each role" if config.roles else "genomes"
-        phases.append(f"{generations - refined} generations of {config.population.size} {genomes}")
+        phases.append(f"{count_of(generations - refined, 'generation')} of {config.population.size} {genomes}")
     if refined:
-        phases.append(f"{refined} generations of refinement by gradients")
+        phases.append(f"{count_of(refined, 'generation')} of refinement by gradients")
     return ", then ".join(phases)
 
 

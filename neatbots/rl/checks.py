@@ -9,6 +9,7 @@ import numpy as np
 from gamebots_client.documents.problems import unknown
 from gamebots_client.kernels.records import Array
 from neatbots.errors import BadInput
+from neatbots.plurals import count_of
 
 NO_LIMIT = -1  # Gymnasium and PettingZoo both take this for an episode with no limit on its steps.
 
@@ -63,7 +64,9 @@ def as_seeds(seed: Any, count: int) -> list[int | None]:
         seed = seed.tolist()
     if isinstance(seed, list | tuple | range):
         if len(seed) != count:
-            raise BadInput(f"there are {count} environments, and {len(seed)} seeds")
+            raise BadInput(
+                f"reset was given {count_of(len(seed), 'seed')} for {count_of(count, 'environment')}; give one for each"
+            )
         return [as_seed(one) for one in seed]
     first = as_seed(seed)
     return [None] * count if first is None else list(range(first, first + count))

@@ -15,6 +15,7 @@ from gamebots_client.play.match import Match
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
+from neatbots.plurals import count_of
 
 
 class Fixture(NamedTuple):
@@ -36,10 +37,6 @@ class MatchOutcome(NamedTuple):
     def wins(self, one: int, other: int) -> float:
         """Return 1 if the entrant at index `one` outscored the one at `other`, 0.5 for a draw, and otherwise 0."""
         return 0.5 if self.scores[one] == self.scores[other] else float(self.scores[one] > self.scores[other])
-
-
-def _with_noun(count: int, singular: str, plural: str) -> str:
-    return f"{count} {singular if count == 1 else plural}"
 
 
 @dataclass(frozen=True)
@@ -68,13 +65,13 @@ class TournamentFormat:
         settings = self.settings
         maps = ", ".join(PurePath(name).name for name in self.maps)
         where = f"of {settings.seconds:g} s {'on each of' if len(self.maps) > 1 else 'on'} {maps}"
-        matches = _with_noun(settings.matches, "match", "matches")
+        matches = count_of(settings.matches, "match")
         if self.free_for_all:
             return f"Each entrant hosts {matches} of up to {self.free_for_all} players, {where}."
-        who = f"Each entrant meets at least {self.rounds} others, in" if self.rounds else "Each pair plays"
+        who = f"Each entrant meets at least {count_of(self.rounds, 'other')}, in" if self.rounds else "Each pair plays"
         if settings.game.has_teams:
             return f"{who} {matches} between teams of {settings.team_size} {where}."
-        return f"{who} {_with_noun(settings.matches, 'duel', 'duels')} {where}."
+        return f"{who} {count_of(settings.matches, 'duel')} {where}."
 
     @property
     def is_round_robin(self) -> bool:

@@ -12,6 +12,7 @@ from gamebots_sim.precompile import Precompiler
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.arenas.simulator import compile_kernels, playable_map
 from neatbots.arenas.workers import WorkerPool, usable_cores
+from neatbots.plurals import count_of
 from neatbots.progress import Meter
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.tournaments.entrant import PROGRAM, SCRIPT, Entrant
@@ -141,7 +142,7 @@ class TournamentRunner:
         script_process.compile_kernels()
         imports = self._map(partial(try_import, limits=self.options.limits, scratch=self.folder.scratch), scripts)
         for count, (forfeit, _) in enumerate(imports, 1):
-            meter.update(0, f"{count} of {len(scripts)} scripts imported")
+            meter.update(0, f"{count} of {count_of(len(scripts), 'script')} imported")
             if forfeit:
                 failed[forfeit.name] = forfeit
         return failed

@@ -14,6 +14,7 @@ from gamebots_sim.snapshot import POSE
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.files.tables import Stamp, write_csv
+from neatbots.plurals import count_of
 from neatbots.recordings.replays.frames import Frame
 from neatbots.recordings.replays.replay import Replay
 from neatbots.runs.stamps import stamp
@@ -57,7 +58,8 @@ class MatchTables(NamedTuple):
     provenance: Stamp
 
     def __repr__(self) -> str:
-        return f"<MatchTables: {len(self.events['time']):,} events, {len(self.trajectories['time']):,} positions>"
+        events = count_of(len(self.events["time"]), "event")
+        return f"<MatchTables: {events}, {len(self.trajectories['time']):,} positions>"
 
 
 class PlayerRow(NamedTuple):

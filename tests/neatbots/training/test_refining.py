@@ -198,7 +198,7 @@ def test_refine_makes_a_bot_that_plays_at_both_ends_without_jax_and_keeps_to_its
     refused = neatbots("refine", "reflex-champion", "--set", "population.size=4", cwd=tmp_path, expect=2)
     assert "no use for --set population" in refused.stderr
     done = neatbots("refine", "reflex-champion", "--generations", 1, *flags, cwd=tmp_path)
-    assert "Refining by gradients for 1 generations" in done.stderr and "--suite" in done.stdout
+    assert "Refining by gradients for 1 generation in" in done.stderr and "--suite" in done.stdout
     run = tmp_path / "runs" / "reflex-champion-refined"
     assert find_bot(str(run)).origin["base"]["run"] == "default-seed0"
     refused = neatbots("refine", "dodge-champion", "--run", run, *flags, expect=2)
