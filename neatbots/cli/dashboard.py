@@ -64,7 +64,7 @@ def _charts(stats: list[dict[str, float]], console: Console) -> Table:
     if wins:
         tests_title = f"Won in tests: {wins[-1]:.0%}"
     elif ratios:
-        tests_title = f"Frag ratio in tests: {ratios[-1]:.2f}"
+        tests_title = f"Frags vs fixed opponents: {ratios[-1]:.2f}x"
     else:
         tests_title = "No tests against fixed opponents"
     means = [row["mean_fitness"] for row in stats]
