@@ -1,4 +1,8 @@
-"""Named signals to Orders. Importing this package lists every built-in motor."""
+"""Motors, which turn the named output signals of a network into a bot's orders.
+
+Subclass `Motor` to write your own. Importing this package registers every built-in motor; docs/reference/motors.md
+lists them.
+"""
 
 from motors import calling, internal, limits, movement, tactics, weapons  # noqa: F401
 from motors.bank import Driver, Motor, MotorBank

@@ -1,4 +1,4 @@
-"""What a motor is, and a bank of them that turns one table of signals into orders."""
+"""The base classes of motors, and the bank that turns one player's output signals into orders."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
@@ -14,70 +14,160 @@ from gamebots_client.play.parts import Part, Workspace, signal_names
 from motors.guard import GuardedDriver
 from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
 
-# Given the percepts, the rows, the motor's own signals[row, k] and the intents, adds to those rows' intents.
 Driver = Callable[[Array, Array, Array, Array], None]
-SCRIPTED_SKILL = 5.0  # This is Hunter's skill, so that the server aims no better for one scripted bot than for another.
+"""The function that drives a motor in each tick, called as `drive(percepts, rows, signals, intents)`. `percepts` has a
+`Percept` for each bot, `rows` holds the indices of the bots to drive, and `signals[row, k]` is the motor's k-th signal.
+For each of those rows, the function adds what it wants to `intents[row]`. `Motor.driver` lists an intent's fields."""
+SCRIPTED_SKILL = 5.0  # Hunter's skill. All scripted bots share it, so that the server aims equally well for each.
 
 
 class Motor(Part):
-    """Turns some of a network's outputs into what the bot does. A subclass writes `signals` and `driver`."""
+    """The base class of motors, which turn some of a network's outputs into what the bot does.
+
+    Subclass it with a `name`, as in `class Hop(Motor, name="hop")`, and write `signals` and `driver`. A configuration
+    can then list that name under `motors`. The subclass's fields are its options. docs/how-to/add-your-own-parts.md has
+    an example.
+    """
 
     family: ClassVar[str] = "motor"
+    """The word by which messages call this kind of part."""
     catalogue: ClassVar[dict[str, Any]] = {}
-    overrules: ClassVar[bool] = False  # Such a motor acts after all the others, and may replace what they want.
+    """Every registered motor class, by its name."""
+    overrules: ClassVar[bool] = False
+    """Whether the motor acts after all the ordinary ones, so that it can replace what they asked for."""
 
     def driver(self, bank: "MotorBank") -> Driver | None:
-        """Return the function that acts on the signals, or None if only sensors read them."""
+        """Set the motor up for one player, and return the function that acts on its signals in each tick.
+
+        The motors do not write orders. Each adds to a shared record, the intent, which is cleared before every tick and
+        turned into an order afterwards. Its fields are:
+
+        - `forward`, `right`: the direction to run in, relative to the facing after the turn. The bot runs at full
+        speed, or stops if this vector is no longer than 0.1.
+
+        - `turn`: the angle to turn to the right, in radians.
+
+        - `pitch`: the angle to look above level, in radians.
+
+        - `range`: the distance to the point that is aimed at, in UU. With 0 it is chosen to suit the weapon.
+
+        - `trigger`: a `Trigger`.
+
+        - `jump`, `dodge`: each a `Leap`. `dodge_angle`, `jump_force` and `jump_delay` are as in an `Order`.
+
+        - `crouch`: whether to crouch.
+
+        - `weapon`: the number of the weapon to switch to, or -1 to keep the held one.
+
+        - `call`, `call_signals`: whether to call to the teammates, and the four values to send.
+
+        Args:
+            bank: The player's bank. Ask it here for whatever the motor needs, such as memory.
+
+        Returns:
+            A `Driver`, or None for a motor whose signals are read only by sensors.
+        """
         raise NotImplementedError
 
     def infer(self, before: Array, after: Array) -> Array:
-        """The signals [tick, k] that would have taken a player from each percept of `before` to that of `after`."""
+        """Work out which signals would have made a player do what it was seen to do.
+
+        Recording a player for imitation needs this. A motor that does not override it cannot be used for that.
+
+        Args:
+            before: The player's percept at the start of each tick.
+            after: Its percept at the end of each tick.
+
+        Returns:
+            The signals, as `[tick, signal]`.
+
+        Raises:
+            ValueError: If this motor's signals cannot be inferred.
+        """
         raise ValueError(f"the motor signal {self.signals()[0]!r} cannot be inferred from what a player is seen to do")
 
     def outfit(self) -> dict[str, Any]:
-        """The fields of a Seat that a bot with this motor takes to every match."""
+        """Return what a bot with this motor takes to every match, which by default is nothing.
+
+        Returns:
+            Values for fields of its `Seat`, such as `skill`, `speed`, `health` and `loadout`.
+        """
         return {}
 
 
 class Pilot(Motor):
-    """A scripted bot that leaves some choices to the network. Its driver gets the orders, in place of the intents."""
+    """The base class of motors that are whole scripted bots, and leave only some choices to the network.
+
+    A pilot's driver writes orders directly, not intents, so no other motor that acts can be listed with it.
+    """
 
     def outfit(self) -> dict[str, Any]:
+        """Return the skill at which the server aims for a scripted bot."""
         return {"skill": SCRIPTED_SKILL}
 
 
 class Signed(Motor):
-    """One signal per axis, from -1 to 1. For a network whose outputs run from 0 to 1, set `centre` to 0.5."""
+    """The base class of motors that have one signal from -1 to 1 for each axis.
+
+    Attributes:
+        centre: The network output that means 0. Outputs are rescaled about it, so that 1 still means 1. Use 0.5 if the
+            outputs run from 0 to 1; a configuration whose activations all do so gets that by default.
+    """
 
     centre: float = Field(0.0, ge=0, lt=1)
 
     def meaning(self, *axes: Array) -> Array:
-        """Return the signals that `signed` turns into these values."""
+        """Return the signals, as `[tick, axis]`, that `signed` would turn into these values."""
         return self.centre + (1.0 - self.centre) * np.clip(np.column_stack(axes), -1.0, 1.0)
 
 
 @inner
 def signed(signal: float, centre: float) -> float:
+    """Rescale a network's output about `centre`, and clamp it to between -1 and 1."""
     return clamp((signal - centre) / (1.0 - centre), -1.0, 1.0)
 
 
 class Button(Motor):
-    """Acts while its signal is over the threshold."""
+    """The base class of motors that act while a signal is above a threshold.
+
+    Attributes:
+        threshold: The value that a signal must exceed for the motor to act.
+    """
 
     threshold: float = 0.7
 
     def pressed(self, *states: Array) -> Array:
-        """Return signals that lie a half above the threshold where a state is true, and a half below it elsewhere."""
+        """Return signals that are 0.5 above the threshold where a state is true, and 0.5 below it elsewhere."""
         return self.threshold + np.column_stack(states) - 0.5
 
 
 class MotorBank(Workspace):
-    """All the motors of one player, for all its rows."""
+    """All the motors of one player, which together turn its network's outputs into orders.
+
+    One bank serves many bots at once, each in its own row. A motor is handed the bank in `Motor.driver`, where it can
+    ask for memory (`memory`) and for costly percepts.
+
+    Args:
+        motors: The motors, in the order of the network's outputs.
+        graph: The level's nav graph.
+        size: The number of rows.
+        signals: The table in which the player puts the network's outputs, as `[row, signal]`.
+        shared: What the sensors have left for the motors, by name, or None for nothing.
+
+    Attributes:
+        names: The names of all the motors' signals, in order.
+        is_built_in: Whether every motor comes with neatbots.
+        needs_items: Set this in `Motor.driver` if the motor reads which pickups are there.
+        needs_projectiles: Set this in `Motor.driver` if the motor reads the projectiles in view.
+
+    Raises:
+        ValueError: If two signals have the same name, a motor lacks a sensor that it needs, or a motor that is a whole
+            scripted bot is listed with another that acts.
+    """
 
     def __init__(
         self, motors: Sequence[Motor], graph: NavGraph, size: int, signals: Array, shared: dict[str, Any] | None = None
     ) -> None:
-        """`signals` is the table that the player fills, with a column for each of the motors' signals in turn."""
         super().__init__(graph, size)
         self.shared |= shared or {}
         self.names = signal_names(motors)
@@ -86,7 +176,7 @@ class MotorBank(Workspace):
         self._intents = self.memory(INTENT)
         self._requests = self.memory(REQUESTS)
         ends = np.cumsum([len(motor.signals()) for motor in motors])
-        self._drivers: list[tuple[Driver, Array]] = []  # Each comes with its own columns of the signals.
+        self._drivers: list[tuple[Driver, Array]] = []  # Each driver, with its own columns of the signals.
         for motor, end in sorted(zip(motors, ends), key=lambda pair: pair[0].overrules):
             driver = motor.driver(self)
             if driver is None:
@@ -99,6 +189,16 @@ class MotorBank(Workspace):
             raise ValueError("a motor that is a whole scripted bot cannot be combined with others that act")
 
     def drive(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Run every motor for some of the bots, and write those bots' orders.
+
+        Args:
+            percepts: A `Percept` for each row.
+            orders: An `Order` for each row, which is written in place.
+            rows: The indices of the rows to drive.
+
+        Raises:
+            PlayerError: If a user's motor writes a value that no command could express.
+        """
         if self._piloted:
             ((driver, signals),) = self._drivers
             driver(percepts, rows, signals, orders)

@@ -1,4 +1,4 @@
-"""The motor by which a network talks to its teammates."""
+"""The motor through which a network talks to its teammates."""
 
 from functools import partial
 
@@ -9,14 +9,29 @@ from gamebots_client.kernels.records import REAL, Array
 from gamebots_client.play.percepts import CALL_SIGNALS
 from motors.bank import Driver, Motor, MotorBank
 
-SLACK = 0.05  # A batch may come this many seconds early.
+SLACK = 0.05  # In seconds. A batch may arrive this early, and a call that is due should not miss it.
 
 
 class SayMotor(Motor, name="say"):
-    """Tells the teammates its place and its signals by team chat, which the `calls` sensor hears."""
+    """Sends a few values, and the bot's location, to its teammates.
+
+    A call travels by team chat, and the teammates hear it through their `calls` sensor. The values have no fixed
+    meaning: evolution decides what they stand for.
+
+    Signals:
+        say.N (-1 to 1): A value to send, which is rounded to the nearest ninth. Teammates react only to values above 0.
+            N counts from 0.
+
+    Attributes:
+        count: The number of values in a call.
+        every: The time between calls, in game seconds.
+
+    Origin:
+        Ours.
+    """
 
     count: int = Field(2, ge=1, le=CALL_SIGNALS)
-    every: float = Field(0.5, ge=0.25, le=1)  # This is in seconds.
+    every: float = Field(0.5, ge=0.25, le=1)
 
     def signals(self) -> list[str]:
         return [f"say.{number}" for number in range(self.count)]

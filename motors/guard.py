@@ -9,6 +9,8 @@ from motors.intent import INTENT
 
 
 class GuardedDriver:
+    """A wrapper around a user's driver, which gives it copies to work on and checks the intents that it writes."""
+
     def __init__(self, label: str, driver: Callable[[Array, Array, Array, Array], None]) -> None:
         self._label = label
         self._driver = driver
@@ -16,7 +18,7 @@ class GuardedDriver:
         self._written = ScratchCopy()
 
     def __call__(self, percepts: Array, rows: Array, signals: Array, out: Array) -> None:
-        """`out` has the intents, or for a pilot the orders, which the roster checks."""
+        """Run the driver. `out` holds intents, or a pilot's orders, which the roster checks later."""
         written = self._written.of(out, rows)
         self._driver(self._percepts.of(percepts, rows), rows.copy(), signals, written)
         if out.dtype == INTENT:

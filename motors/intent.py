@@ -1,6 +1,6 @@
-"""What the motors want between them, and how that becomes an order under direct control.
+"""The intent, in which the motors add up what they want, and its translation into an order.
 
-Only points are ever named, never a player, so the server does none of the aiming.
+The order only ever names points, never a player, so the server does none of the aiming. We call this direct control.
 """
 
 from gamebots_client.kernels.jit import inner, kernel
@@ -12,33 +12,35 @@ from gamebots_client.play.percepts import CALL_SIGNALS, eye_of
 from gamebots_client.play.units import USUAL_RANGE
 
 FOCUS_DISTANCE = 3000.0  # At this many UU, the bot's own motion hardly swings its aim.
-MOVE_DISTANCE = 300.0  # This is well past one tick's run.
+MOVE_DISTANCE = 300.0  # In UU, and well beyond one tick's run.
 DEAD_ZONE = 0.1
-STEEPEST = 1.5  # This is in radians of pitch.
+STEEPEST = 1.5  # The steepest pitch, in radians.
 
 INTENT = record(
-    forward=REAL,  # These two are relative to the facing after the turn, and only their direction matters.
+    forward=REAL,  # With `right`, the direction to run in, relative to the facing after the turn.
     right=REAL,
-    turn=REAL,  # This is in radians.
-    pitch=REAL,  # This is in radians from level.
-    range=REAL,  # The point aimed at is this many UU away. Zero leaves that to the weapon.
-    trigger=INT,  # This is a Trigger.
-    jump=INT,  # This is a Leap.
+    turn=REAL,  # In radians.
+    pitch=REAL,  # In radians from level.
+    range=REAL,  # The distance to the point aimed at, in UU. With 0, it is chosen to suit the weapon.
+    trigger=INT,  # A Trigger.
+    jump=INT,  # A Leap, as is `dodge`.
     dodge=INT,
     dodge_angle=REAL,
     crouch=BOOL,
     weapon=INT,
-    jump_force=REAL,  # These two are as in an Order.
+    jump_force=REAL,  # This field and the next mean what they do in an Order.
     jump_delay=REAL,
     call=BOOL,
     call_signals=(REAL, CALL_SIGNALS),
 )
-# What was last asked of the server, so that it is asked only on a change. It has the fields of a WEAPON_REQUEST.
+# What was last asked of the server, so that a request is sent only on a change. It includes the fields of a
+# WEAPON_REQUEST.
 REQUESTS = record(weapon=INT, again_at=REAL, crouching=BOOL, life=INT)
 
 
 @kernel
 def clear_intents(intents: Array, rows: Array) -> None:
+    """Reset these rows' intents to doing nothing, before the motors add to them."""
     for row in rows:
         intent = intents[row]
         intent.forward = intent.right = intent.turn = intent.pitch = intent.range = 0.0
@@ -53,6 +55,7 @@ def clear_intents(intents: Array, rows: Array) -> None:
 
 @kernel
 def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array, rows: Array) -> None:
+    """Turn these rows' intents into orders. `requests` has a REQUESTS record for each row."""
     for row in rows:
         intent, percept, order = intents[row], percepts[row], orders[row]
         yaw = percept.yaw + intent.turn
@@ -96,7 +99,7 @@ def push_along(percept: Record, intent: Record, direction: Vec) -> None:
 
 @inner
 def _range(intent: Record, percept: Record) -> float:
-    """The server lobs a grenade, a glob or a shell so that it lands on the point."""
+    """Return the distance to aim at, in UU. It matters most for lobbed shots, which the server makes land there."""
     if intent.range > 0:
         return intent.range
     secondary = intent.trigger == Trigger.SECONDARY

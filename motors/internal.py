@@ -1,4 +1,4 @@
-"""Motors that move nothing. The network reads their effect back through sensors."""
+"""Motors that do not move the bot. The network reads their effect back through sensors."""
 
 from pydantic import Field
 
@@ -7,7 +7,20 @@ from motors.bank import Motor, MotorBank
 
 
 class StateMotor(Motor, name="state"):
-    """Raises the levels that the `state` sensor reads."""
+    """Raises the internal levels that the `state` sensor reads back.
+
+    It does nothing in the game. With that sensor, it gives a network a memory that fades.
+
+    Signals:
+        state.N (any): The new value of level N, which takes effect if it is at least as far from 0 as the faded level.
+            N counts from 0.
+
+    Attributes:
+        count: The number of levels.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     count: int = Field(2, ge=1, le=64)
 
@@ -19,7 +32,19 @@ class StateMotor(Motor, name="state"):
 
 
 class Wishes(Motor, name="wishes"):
-    """Bids for where the `way` sensor should point. Getting there is still up to the other motors."""
+    """Chooses the goal that the `way` sensor points to.
+
+    It does not move the bot: getting to the goal is still up to the other motors.
+
+    Signals:
+        wish.GOAL (any): The bid for this goal. The highest wins, among the goals that the sensor knows a route to.
+
+    Attributes:
+        to: The goals to bid for. List the same ones as in the `way` sensor, which describes them.
+
+    Origin:
+        Ours.
+    """
 
     to: tuple[GoalName, ...] = Field(min_length=2)
 

@@ -13,11 +13,11 @@ from gamebots_client.play.orders import Leap
 from gamebots_client.play.units import FULL_TURN
 from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
 
-JUMP_RISE = 100.0  # This many UU/s are left of a jump's speed after a tick.
+JUMP_RISE = 100.0  # In UU/s. A tick after it jumps, a body is still rising faster than this.
 
 
 def travel_direction(percepts: Array, yaws: Array) -> tuple[Array, Array]:
-    """Return the forward and rightward parts of the direction of travel, from these yaws. Both are 0 when standing."""
+    """Return the forward and rightward parts of each direction of travel, relative to `yaws`, or 0 when standing."""
     velocity = (percepts["velocity"][:, 0] + 1j * percepts["velocity"][:, 1]) * np.exp(-1j * yaws)
     direction = np.where(np.abs(velocity) > STILL_SPEED, np.exp(1j * np.angle(velocity)), 0)
     return direction.real, direction.imag
@@ -28,7 +28,20 @@ def _turn(before: Array, after: Array) -> Array:
 
 
 class OpposingMove(Motor, name="opposing_move"):
-    """The thesis's four motors, for signals from 0 to 1. Opposites cancel."""
+    """Runs in any direction, with one signal for each of four directions.
+
+    It suits a network whose outputs run from 0 to 1. Opposite signals cancel. The bot runs at full speed in the
+    direction that is left, or stops if that is no longer than 0.1.
+
+    Signals:
+        move_forward (0 to 1): The push forwards.
+        move_backward (0 to 1): The push backwards.
+        move_left (0 to 1): The push to the left.
+        move_right (0 to 1): The push to the right.
+
+    Origin:
+        The thesis's system.
+    """
 
     def signals(self) -> list[str]:
         return ["move_forward", "move_backward", "move_left", "move_right"]
@@ -49,6 +62,19 @@ def _drive_opposing_move(percepts: Array, rows: Array, signals: Array, intents: 
 
 
 class OpposingTurn(Motor, name="opposing_turn"):
+    """Turns left or right, with one signal for each direction.
+
+    It suits a network whose outputs run from 0 to 1. The bot turns by the difference between the two signals, where 1
+    is the most that it can turn in a tick.
+
+    Signals:
+        turn_left (0 to 1): The turn to the left.
+        turn_right (0 to 1): The turn to the right.
+
+    Origin:
+        The thesis's system.
+    """
+
     def signals(self) -> list[str]:
         return ["turn_left", "turn_right"]
 
@@ -66,6 +92,19 @@ def _drive_opposing_turn(percepts: Array, rows: Array, signals: Array, intents: 
 
 
 class MoveMotor(Signed, name="move"):
+    """Runs in any direction, with one signed signal for each axis.
+
+    The two signals give only a direction. The bot runs that way at full speed, or stops if the vector that they make is
+    no longer than 0.1.
+
+    Signals:
+        forward (-1 to 1): The push forwards, or backwards if negative.
+        strafe (-1 to 1): The push to the right, or to the left if negative.
+
+    Origin:
+        A proposal of the thesis.
+    """
+
     def signals(self) -> list[str]:
         return ["forward", "strafe"]
 
@@ -84,6 +123,15 @@ def _drive_move(centre: float, percepts: Array, rows: Array, signals: Array, int
 
 
 class Turn(Signed, name="turn"):
+    """Turns left or right, with one signed signal.
+
+    Signals:
+        turn (-1 to 1): The signed angle to turn in this tick, positive to the right.
+
+    Origin:
+        A proposal of the thesis.
+    """
+
     def signals(self) -> list[str]:
         return ["turn"]
 
@@ -101,7 +149,17 @@ def _drive_turn(centre: float, percepts: Array, rows: Array, signals: Array, int
 
 
 class Pitch(Signed, name="pitch"):
-    """From level, not from the present pitch, since how fast a real server tilts the view is unconfirmed."""
+    """Aims up or down.
+
+    The angle is measured from level, and not from the present pitch, because we could not confirm how fast a real
+    server tilts the view. Without this motor, the bot aims level.
+
+    Signals:
+        pitch (-1 to 1): The signed angle from level, positive upwards.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return ["pitch"]
@@ -120,6 +178,15 @@ def _drive_pitch(centre: float, percepts: Array, rows: Array, signals: Array, in
 
 
 class JumpMotor(Button, name="jump"):
+    """Jumps.
+
+    Signals:
+        jump (button): Jump in this tick.
+
+    Origin:
+        The thesis's system.
+    """
+
     def signals(self) -> list[str]:
         return ["jump"]
 
@@ -131,6 +198,17 @@ class JumpMotor(Button, name="jump"):
 
 
 class DoubleJump(Button, name="double_jump"):
+    """Jumps, and jumps again in mid-air to get higher.
+
+    If the `jump` motor acts in the same tick, the double jump wins.
+
+    Signals:
+        double_jump (button): Make a double jump in this tick.
+
+    Origin:
+        A proposal of the thesis.
+    """
+
     def signals(self) -> list[str]:
         return ["double_jump"]
 
@@ -146,7 +224,16 @@ def _drive_jump(threshold: float, leap: int, percepts: Array, rows: Array, signa
 
 
 class Crouch(Button, name="crouch"):
-    """A jump overrides it."""
+    """Crouches.
+
+    A jump in the same tick overrides it.
+
+    Signals:
+        crouch (button): Stay crouched during this tick.
+
+    Origin:
+        The thesis's system.
+    """
 
     def signals(self) -> list[str]:
         return ["crouch"]
@@ -165,7 +252,17 @@ def _drive_crouch(threshold: float, percepts: Array, rows: Array, signals: Array
 
 
 class DodgeMotor(Button, name="dodge"):
-    """Along the movement that the motors listed before it want; straight ahead if they want none."""
+    """Dodges, which is a quick, low leap.
+
+    The dodge goes in the direction that the motors listed before this one ask for, so list it after `move` and `turn`.
+    If they ask for no movement, it goes straight ahead. A bot can dodge once a second.
+
+    Signals:
+        dodge (button): Dodge in this tick.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return ["dodge"]

@@ -1,4 +1,4 @@
-"""High-level motors: the network bids for a scripted behaviour, in place of steering."""
+"""The motor `tactics`, through which a network chooses a scripted behaviour instead of steering."""
 
 import math
 from functools import partial
@@ -15,13 +15,33 @@ from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, nearest_pl
 from motors.bank import Driver, Motor, MotorBank
 from motors.intent import push_along
 
-EVADE = goals.Goal.ENEMY + 1  # This signal comes after those of the goals, of which a team's are left out.
-EVADE_ANGLE = 2.2  # It evades this many radians from the enemy, which is away and to one side.
-WEAVE_PERIOD = 2.0  # This is in seconds.
+EVADE = goals.Goal.ENEMY + 1  # The index of `evade`. It follows the goals' signals, which omit the two team goals.
+EVADE_ANGLE = 2.2  # In radians from the line to the enemy, which is away from it and to one side.
+WEAVE_PERIOD = 2.0  # In seconds.
 
 
 class Tactics(Motor, name="tactics"):
-    """Go to an item or a busy place, approach an enemy, or evade it. The bot faces the nearest enemy in view."""
+    """Lets the network choose where to go, and leaves the steering to a script.
+
+    Each signal is a bid, and the highest wins among those that are possible at the moment. The goals are those of the
+    `way` sensor. The motor does not fire, so list `fire` with it.
+
+    Signals:
+        go_to.busy_place (any): Go to a place that many paths pass through.
+        go_to.weapon (any): Fetch the nearest gun that the bot lacks or has emptied.
+        go_to.health (any): Fetch the nearest health that the bot needs.
+        go_to.armor (any): Fetch the nearest armor or double damage.
+        go_to.ammo (any): Fetch the nearest ammo that the bot is short of.
+        approach (any): Go to where an enemy is, or was last seen.
+        evade (any): Back away from the nearest enemy in view, weaving from side to side.
+
+    Scripted:
+        A script follows the nav graph, jumps when it is blocked, and faces the nearest enemy in view, which also aims
+        the weapon.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     def signals(self) -> list[str]:
         return [*["approach" if name == "enemy" else f"go_to.{name}" for name in goals.GOAL_NAMES[:EVADE]], "evade"]

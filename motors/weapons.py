@@ -16,7 +16,17 @@ from motors.bank import Button, Driver, Motor, MotorBank, Signed, signed
 
 
 class Fire(Button, name="fire"):
-    """When both signals are over the threshold, the higher one wins."""
+    """Fires the held weapon, in either of its two modes.
+
+    If both signals are above the threshold, the higher one wins.
+
+    Signals:
+        fire (button): Hold the trigger of the primary mode.
+        alt_fire (button): Hold the trigger of the secondary mode.
+
+    Origin:
+        The thesis's system.
+    """
 
     def signals(self) -> list[str]:
         return ["fire", "alt_fire"]
@@ -37,7 +47,17 @@ def _drive_fire(threshold: float, percepts: Array, rows: Array, signals: Array, 
 
 
 class Range(Signed, name="range"):
-    """How far away the point aimed at is. Shots converge on it however the bot moves, and lobbed ones land on it."""
+    """Sets the distance to the point that the bot aims at.
+
+    Shots converge on that point however the bot moves, and lobbed ones, such as grenades, land on it. Without this
+    motor the point is 3,000 UU away, or 800 UU for a lobbed shot.
+
+    Signals:
+        range (-1 to 1): The distance, as a range: -1 is 133 UU, 0 is 800 UU and 1 is 4,800 UU.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return ["range"]
@@ -53,11 +73,25 @@ def _drive_range(centre: float, percepts: Array, rows: Array, signals: Array, in
 
 
 class WeaponBids(Motor, name="weapon_bids"):
-    """The highest bid among the weapons that the bot owns is taken up; the one in its hands wins a tie."""
+    """Chooses which weapon to hold.
+
+    The bot switches to the weapon with the highest bid, among those that it owns. The held weapon wins a tie.
+
+    Signals:
+        bid.WEAPON (any): The bid for this weapon.
+
+    Attributes:
+        weapons: The weapons to bid for.
+        loaded_only: Whether to skip a weapon that has no primary ammo.
+        loyalty: An amount that is added to the held weapon's bid, so that the bot does not keep switching.
+
+    Origin:
+        The thesis's system.
+    """
 
     weapons: tuple[Annotated[str, one_of("weapon", WEAPON_NAMES)], ...] = Field(WEAPON_NAMES, min_length=1)
-    loaded_only: bool = False  # With this, a weapon with no ammo is passed over.
-    loyalty: float = Field(0.0, ge=0)  # This is added to the bid for the weapon in its hands.
+    loaded_only: bool = False
+    loyalty: float = Field(0.0, ge=0)
 
     def signals(self) -> list[str]:
         return [f"bid.{name}" for name in self.weapons]

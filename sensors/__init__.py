@@ -1,4 +1,8 @@
-"""Percepts to named signals. Importing this package lists every built-in sensor."""
+"""Sensors, which turn what a bot perceives into the named input signals of its network.
+
+Subclass `Sensor` to write your own. Importing this package registers every built-in sensor; docs/reference/sensors.md
+lists them.
+"""
 
 from sensors import awareness, body, enemies, memory, motion, pickups, teams, terrain, ways  # noqa: F401
 from sensors.bank import Reader, Sensor, SensorBank

@@ -1,4 +1,4 @@
-"""Sensors of a fight beyond where the target is: what it is doing, who else is about, and what is flying at the bot."""
+"""Sensors that describe a fight: what the target is doing, where enemies were, and which shots are incoming."""
 
 import math
 from functools import partial
@@ -29,15 +29,39 @@ from gamebots_client.play.units import FULL_TURN, USUAL_RANGE
 from sensors.bank import Reader, Sensor, SensorBank
 from sensors.enemies import TARGET, keep_target
 
-LONGEST_LEAD = 1.0  # A target is not expected to keep its course for more than this many seconds.
-HALF_LIFE = 1.5  # A trace of an enemy fades by half in this many seconds.
+LONGEST_LEAD = 1.0  # In seconds. A target is not expected to keep its course for longer.
+HALF_LIFE = 1.5  # In seconds. The memory of a sighting, a noise or a hit fades by half in this time.
 
 TRACE = record(place=VECTOR, time=REAL, strength=REAL)
 TRACES = record(life=INT, enemy=INT, seen=TRACE, heard=TRACE, hurt=TRACE)
 
 
 class Foe(Sensor, name="foe"):
-    """More about the enemy that the `target` sensor follows. All zero when there is none."""
+    """How the target enemy is moving and fighting, and whether other enemies are near.
+
+    It describes the same enemy as the `target` sensor. That sensor is enough for aiming; this one lets a network lead
+    its shots and choose how to move. All signals are 0 while no enemy is in view.
+
+    Signals:
+        foe.lead (-1 to 1): How far ahead of the enemy to aim, as a signed angle, so that a shot from the held weapon
+            meets it. The lead is for at most 1 s of flight, and is 0 for a weapon that hits instantly.
+        foe.near (0 to 1): The enemy's nearness, 1 / (1 + (distance / 400 UU)²).
+        foe.closing (-2 to 2): The enemy's speed towards the bot, where 1 is running speed.
+        foe.crossing (-2 to 2): The enemy's speed across the line of sight, positive to the bot's right.
+        foe.rising (-2 to 2): The enemy's upward speed.
+        foe.facing (-1 to 1): 1 if the enemy faces the bot, 0 if it is side-on, and -1 if it faces away.
+        foe.firing (0 or 1): Whether the enemy is firing.
+        foe.weak (0 or 1): Whether the enemy holds a starting weapon (Shield Gun or Assault Rifle), or no known one.
+        foe.splash (0 or 1): Whether the enemy's weapon does splash damage, in the mode that it is firing or else in its
+            primary mode.
+        foe.hit (0 or 1): Whether the bot hit an enemy since the last tick.
+        foe.others (0 to 2): The sum of the nearness of all the other enemies in view.
+        foe.others_aside (-2 to 2): The same sum, with each enemy weighted by the sine of its bearing. It is positive
+            when the others are mostly to the right.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         names = ("lead", "near", "closing", "crossing", "rising", "facing", "firing", "weak", "splash", "hit")
@@ -87,7 +111,7 @@ def _speed(speed: float) -> float:
 
 @inner
 def _lead(percept: Record, line: Vec, velocity: Vec) -> float:
-    """How far the bearing will have swung when a shot of the weapon in hand gets there."""
+    """Return the signed angle by which the target's bearing will change while a shot from the held weapon flies."""
     speed = TRAITS[max(percept.weapon, 0), int(percept.alt_firing)].speed
     if speed == 0:
         return 0.0
@@ -96,9 +120,23 @@ def _lead(percept: Record, line: Vec, velocity: Vec) -> float:
 
 
 class Traces(Sensor, name="traces"):
-    """Where an enemy was last seen and last heard, and how lately the bot was hurt. Each fades.
+    """Fading memories of where an enemy was last seen and heard, and of being hurt.
 
-    The bearings are zero while an enemy is in view, so that they can be linked to the turn.
+    They let a network without loops follow an enemy that has gone round a corner, or turn towards gunfire. Each memory
+    halves in 1.5 s, and all are cleared when the bot dies. The two bearings are 0 while an enemy is in view, so they
+    can be linked straight to the `turn` motor without spoiling the aim.
+
+    Signals:
+        seen.bearing (-2 to 2): The signed angle to the place where an enemy was last seen, times `seen.lately`.
+        seen.lately (0 to 1): 1 while an enemy is in view, and then fading. It drops to 0 when that enemy dies.
+        heard.bearing (-2 to 2): The signed angle to the last noise, times `heard.lately`.
+        heard.lately (0 to 1): How recent and how near the last noise was. It starts at 1 - distance / 2,000 UU, but at
+            least at 0.1.
+        hurt.lately (0 to 1): 1 when the bot is hurt, and then fading.
+        hurt.unseen (0 or 1): Whether the bot was hurt since the last tick and has no enemy in view.
+
+    Origin:
+        Ours.
     """
 
     def signals(self) -> list[str]:
@@ -149,7 +187,19 @@ def _strength_of(trace: Record, time: float) -> float:
 
 
 class Incoming(Sensor, name="incoming"):
-    """The first shot in view that will hit the bot or burst near it: how soon, and on which side it will pass."""
+    """A warning of the next projectile that will hit the bot or explode near it.
+
+    A network can use it to sidestep or dodge. Only projectiles in view count, and both signals are 0 if none is a
+    threat.
+
+    Signals:
+        incoming.soon (0 to 1): How soon the projectile arrives: 0 if it is 2 s away, rising to 1 on arrival.
+        incoming.aside (-1 to 1): The same value with a sign: positive if the projectile will pass to the bot's right,
+            and negative to its left.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return ["incoming.soon", "incoming.aside"]

@@ -1,4 +1,4 @@
-"""What a sensor is, and a bank of them that fills one table of signals."""
+"""The base class of sensors, and the bank that reads all of one player's sensors into a table of signals."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -15,23 +15,64 @@ from gamebots_client.play.parts import Part, Workspace, signal_names
 from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
 from sensors.guard import GuardedReader
 
-# Given the percepts, the rows to read and a table `out`, sets out[row, k] to the row's k-th signal.
 Reader = Callable[[Array, Array, Array], None]
+"""The function that reads a sensor in each tick, called as `read(percepts, rows, out)`. `percepts` has a `Percept` for
+each bot, and `rows` holds the indices of the bots to read. For each of those, the function sets `out[row, k]` to the
+sensor's k-th signal. It may be compiled with Numba, but need not be."""
 
 
 class Sensor(Part):
-    """Turns percepts into some of a network's inputs. A subclass writes `signals` and `reader`."""
+    """The base class of sensors, which turn a bot's percepts into some of its network's inputs.
+
+    Subclass it with a `name`, as in `class Crowd(Sensor, name="crowd")`, and write `signals` and `reader`. A
+    configuration can then list that name under `sensors`. The subclass's fields are its options.
+    docs/how-to/add-your-own-parts.md has an example.
+    """
 
     family: ClassVar[str] = "sensor"
+    """The word by which messages call this kind of part."""
     catalogue: ClassVar[dict[str, Any]] = {}
+    """Every registered sensor class, by its name."""
 
     def reader(self, bank: "SensorBank") -> Reader:
-        """Ask the bank for what is needed, such as rays or memory, and return the function that reads."""
+        """Set the sensor up for one player, and return the function that reads it in each tick.
+
+        Args:
+            bank: The player's bank. Ask it here for whatever the sensor needs, such as rays or memory.
+
+        Returns:
+            A `Reader`, which writes the signals into the table that it is given. It gets a copy of the percepts, and a
+            signal that is NaN or infinite is replaced by 0, with a warning.
+        """
         raise NotImplementedError
 
 
 class SensorBank(Workspace):
-    """All the sensors of one player, for all its rows."""
+    """All the sensors of one player, with the table of signals that they fill.
+
+    One bank serves many bots at once, each in its own row. A sensor is handed the bank in `Sensor.reader`, where it
+    asks for rays (`need_rays`), other costly percepts (`need`) and memory (`memory`).
+
+    Args:
+        sensors: The sensors, in the order of the network's inputs.
+        graph: The level's nav graph.
+        size: The number of rows.
+        motor_names: The names of the network's outputs, for the sensors that read those back.
+        besides: What another reader of the same percepts needs, or None if there is none. Its rays keep their indices.
+
+    Attributes:
+        names: The names of all the sensors' signals, in order.
+        needs: The costly percepts that the sensors have asked for.
+        signals: The latest signals, as `[row, signal]`. The table has one spare row and one spare column.
+        motor_names: The names of the network's outputs.
+        motor_signals: The network's latest outputs, laid out as `signals` is. The player writes them.
+        rays_are_known: Whether the bank knows which signals depend on each ray. With a user's sensor it does not, so
+            every ray is cast.
+
+    Raises:
+        ValueError: If two signals have the same name, or a sensor asks for something that it cannot have.
+        PlayerError: If a user's `Sensor.reader` does not return a function.
+    """
 
     def __init__(
         self,
@@ -41,7 +82,6 @@ class SensorBank(Workspace):
         motor_names: Sequence[str] = (),
         besides: Needs | None = None,
     ) -> None:
-        """`besides` is what another reader of the same percepts needs. Its rays keep their places."""
         super().__init__(graph, size)
         self.names = signal_names(sensors)
         self.needs = besides or Needs()
@@ -49,13 +89,13 @@ class SensorBank(Workspace):
         self.motor_names = list(motor_names)
         self.motor_signals = self.signal_table(self.motor_names)  # The player leaves its last outputs here.
         ends = np.cumsum([len(sensor.signals()) for sensor in sensors])
-        # There is a row for each ray, which says what signals depend on it.
+        # Indexed as [ray, signal], and true where the signal depends on the ray.
         self._ray_signals = np.zeros((MAX_RAYS, len(self.names)), bool)
         self.rays_are_known = besides is None and all(sensor.is_built_in() for sensor in sensors)
         self._readers = []
         self._columns = np.arange(0)
         for sensor, end in zip(sensors, ends):
-            self._columns = np.arange(end - len(sensor.signals()), end)  # These belong to the sensor being set up.
+            self._columns = np.arange(end - len(sensor.signals()), end)  # The columns of the sensor being set up.
             self._readers.append((self._reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
         for reader, _ in self._readers:
             if isinstance(reader, GuardedReader):
@@ -66,7 +106,14 @@ class SensorBank(Workspace):
         return reader if sensor.is_built_in() else GuardedReader(sensor.label(), sensor.signals(), reader)
 
     def need(self, **wanted: Any) -> None:
-        """Have the percepts named as in `Needs` filled."""
+        """Ask for percepts that are costly, and so are left empty unless a player needs them.
+
+        Args:
+            **wanted: Any of `items=True`, `projectiles=True` and `noises=True`. For rays, use `need_rays`.
+
+        Raises:
+            ValueError: If `rays=` has more than 64 rays, or one whose angles or length are invalid.
+        """
         for ray in wanted.get("rays", ()):
             if not all(map(math.isfinite, ray)) or ray.length < 0:
                 raise ValueError(
@@ -77,7 +124,17 @@ class SensorBank(Workspace):
         self.needs = replace(self.needs, **wanted)
 
     def need_rays(self, rays: Sequence[Ray]) -> Array:
-        """Returns their places in a percept's `rays`. A ray that two sensors ask for is cast once."""
+        """Ask for rays to be cast in each tick. A ray that two sensors ask for is cast only once.
+
+        Args:
+            rays: Each ray's yaw from the bot's facing and its pitch, in radians, and its length in UU.
+
+        Returns:
+            The index of each ray in a percept's `rays`, which holds the distance that the ray travelled.
+
+        Raises:
+            ValueError: If a ray is invalid, or the sensors together ask for more than 64.
+        """
         every = tuple(dict.fromkeys([*self.needs.rays, *rays]))
         self.need(rays=every)
         places = np.array([every.index(ray) for ray in rays], np.int64)
@@ -85,7 +142,19 @@ class SensorBank(Workspace):
         return places
 
     def need_ray_groups(self, groups: Sequence[Sequence[Ray]]) -> Array:
-        """`need_rays` for a sensor each of whose signals reads one of these groups. Their places come in rows."""
+        """Ask for rays as `need_rays` does, for a sensor in which each signal reads its own group of rays.
+
+        This lets training skip the rays of any signal that the network has no link from.
+
+        Args:
+            groups: The rays of each of the sensor's signals, in order. All groups have the same number of rays.
+
+        Returns:
+            The indices in a percept's `rays`, as `[signal, ray]`.
+
+        Raises:
+            ValueError: If a ray is invalid, or the sensors together ask for more than 64.
+        """
         self.need(rays=tuple(dict.fromkeys(chain(self.needs.rays, *groups))))
         columns = self._columns
         places = []
@@ -96,11 +165,29 @@ class SensorBank(Workspace):
         return np.array(places)
 
     def unread_rays(self, read_signals: Array) -> tuple[int, ...]:
-        """The places of the rays on which none of these signals depends."""
+        """Find the rays that need not be cast, since no signal that the network reads depends on them.
+
+        Args:
+            read_signals: The indices of the signals that the network has links from.
+
+        Returns:
+            Indices into `needs.rays`. There are none unless `rays_are_known` is true.
+        """
         unread = ~self._ray_signals[: len(self.needs.rays), read_signals].any(axis=1)
         return tuple(np.flatnonzero(unread & self.rays_are_known).tolist())
 
     def motor_columns(self, names: Sequence[str]) -> Array:
+        """Find some of the network's outputs in `motor_signals`, for a sensor that reads them back.
+
+        Args:
+            names: The names of motor signals.
+
+        Returns:
+            The column of each.
+
+        Raises:
+            ValueError: If no motor has one of these signals.
+        """
         for name in names:
             if name not in self.motor_names:
                 raise ValueError(
@@ -109,5 +196,14 @@ class SensorBank(Workspace):
         return np.array([self.motor_names.index(name) for name in names], np.int64)
 
     def read(self, percepts: Array, rows: Array) -> None:
+        """Read every sensor for some of the bots, and store the results in `signals`.
+
+        Args:
+            percepts: A `Percept` for each row.
+            rows: The indices of the rows to read.
+
+        Raises:
+            PlayerError: If a user's sensor returns its signals, where it should write them.
+        """
         for reader, out in self._readers:
             reader(percepts, rows, out)

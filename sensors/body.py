@@ -1,4 +1,4 @@
-"""Sensors of the bot itself: constants, health, armor, weapons, ammo and what just happened to it."""
+"""Sensors of the bot itself: its health, armor, weapons and ammo, and what just happened to it. Also constants."""
 
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
@@ -13,11 +13,25 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.play.percepts import is_loaded
 from sensors.bank import Reader, Sensor, SensorBank
 
-HEALTH_SCALE = 200.0  # This is the thesis's round figure for the most health.
+HEALTH_SCALE = 200.0  # The thesis's round figure for the most health.
 SUPER_ARMOR_SCALE = 100.0
 
 
 class Constants(Sensor, name="constants"):
+    """Three signals that never change.
+
+    By default a network's nodes have no bias, and a link from one of these signals does that job. For example, a link
+    from `one` to `forward` keeps the bot running.
+
+    Signals:
+        zero (0): Always 0.
+        half (0.5): Always 0.5.
+        one (1): Always 1.
+
+    Origin:
+        The thesis's system.
+    """
+
     def signals(self) -> list[str]:
         return ["zero", "half", "one"]
 
@@ -32,6 +46,17 @@ def _read_constants(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Vitals(Sensor, name="vitals"):
+    """The bot's health and its two kinds of armor.
+
+    Signals:
+        health (0 to 1): Health divided by 200. A bot spawns with 100 health, which reads 0.5.
+        small_armor (0 to 1): The armor that came from the small shield pack, divided by 50.
+        super_armor (0 to 1): The rest of the armor, divided by 100.
+
+    Origin:
+        The thesis's system.
+    """
+
     def signals(self) -> list[str]:
         return ["health", "small_armor", "super_armor"]
 
@@ -49,6 +74,15 @@ def _read_vitals(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class ActiveWeapon(Sensor, name="active_weapon"):
+    """Which weapon the bot is holding, with one signal for each of the 12 weapons.
+
+    Signals:
+        holding.WEAPON (0 or 1): Whether the bot is holding this weapon.
+
+    Origin:
+        The thesis's system.
+    """
+
     def signals(self) -> list[str]:
         return [f"holding.{name}" for name in WEAPON_NAMES]
 
@@ -64,7 +98,18 @@ def _read_active_weapon(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Ammo(Sensor, name="ammo"):
-    """Where both modes share a pool the secondary repeats the primary, as in the thesis."""
+    """The ammo that the bot has for each fire mode of each weapon.
+
+    Only the Assault Rifle has separate ammo (grenades) for its secondary mode. For the other weapons the secondary
+    signal repeats the primary one, as in the thesis. Both are 0 for a weapon that the bot does not own.
+
+    Signals:
+        primary_ammo.WEAPON (0 to 1): The ammo for the primary mode, as a share of the most that a bot can carry.
+        secondary_ammo.WEAPON (0 to 1): The same for the secondary mode.
+
+    Origin:
+        The thesis's system.
+    """
 
     def signals(self) -> list[str]:
         return [f"{mode}_ammo.{name}" for mode in ("primary", "secondary") for name in WEAPON_NAMES]
@@ -85,7 +130,19 @@ def _read_ammo(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Weapon(Sensor, name="weapon"):
-    """The held weapon as one signal, and its ammo as another."""
+    """The held weapon and its ammo, in just two signals.
+
+    It is a compact alternative to the 36 signals of `active_weapon` and `ammo`, and leaves evolution fewer links to
+    search.
+
+    Signals:
+        weapon (0 to 1): The weapon's position in the list of weapons, from 0 for the Shield Gun to 1 for the Ion
+            Painter.
+        weapon_ammo (0 to 1): The weapon's primary ammo, as a share of the most that a bot can carry.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     def signals(self) -> list[str]:
         return ["weapon", "weapon_ammo"]
@@ -104,7 +161,21 @@ def _read_weapon(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Condition(Sensor, name="condition"):
-    """Each signal is near zero when all is well, so that it disturbs a network only when it matters."""
+    """Four warnings that something is wrong with the bot.
+
+    Each signal is at or near 0 when all is well, so a link from it disturbs the network only when it matters.
+
+    Signals:
+        wounded (0 to 1): The share of 100 health that is missing, where a point of armor counts as half a point of
+            health.
+        unarmed (0 to 1): 1 / (1 + n)², where n is the number of loaded guns. The two starting weapons, the Redeemer and
+            the Ion Painter do not count, so it is 1 after spawning and 0.25 with one gun.
+        just_hurt (0 or 1): Whether the bot took damage since the last tick.
+        just_hit_wall (0 or 1): Whether the bot ran into a wall since the last tick.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return ["wounded", "unarmed", "just_hurt", "just_hit_wall"]
@@ -128,7 +199,15 @@ def _read_condition(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Arsenal(Sensor, name="arsenal"):
-    """For each weapon, 1 if the bot has it loaded. The last signal is 1 while its damage is doubled."""
+    """Which weapons the bot could fire, and whether it has double damage.
+
+    Signals:
+        loaded.WEAPON (0 or 1): Whether the bot owns this weapon and has primary ammo for it.
+        double_damage (0 or 1): Whether the double damage pickup (`udamage`) is in effect.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return [*[f"loaded.{name}" for name in WEAPON_NAMES], "double_damage"]

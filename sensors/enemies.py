@@ -1,4 +1,4 @@
-"""Sensors of the players in view."""
+"""Sensors of where the enemies in view are."""
 
 import math
 from functools import partial
@@ -14,7 +14,7 @@ from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, find_playe
 from gamebots_client.play.units import FULL_TURN, RANGE_SPAN, USUAL_RANGE
 from sensors.bank import Reader, Sensor, SensorBank
 
-ARC = record(left=REAL, right=REAL, low=REAL, high=REAL)  # This is in degrees.
+ARC = record(left=REAL, right=REAL, low=REAL, high=REAL)  # In degrees.
 COLUMNS = dict(zip(("far_left", "left", "centre", "right", "far_right"), pairwise((-110, -55, -15, 15, 55, 110))))
 LAYERS = dict(zip(("down", "low", "mid", "high", "up"), pairwise((-90, -30, -10, 10, 30, 90))))
 ARCS = {f"{column}.{layer}": (*COLUMNS[column], *LAYERS[layer]) for column in COLUMNS for layer in LAYERS} | {
@@ -25,14 +25,37 @@ ARCS = {f"{column}.{layer}": (*COLUMNS[column], *LAYERS[layer]) for column in CO
     "narrow_down": (-3, 3, -30, -3),
 }
 TARGET = record(target=INT)
-SWITCH_MARGIN = 0.6  # Another enemy takes the target's place once it is this much nearer.
+SWITCH_MARGIN = 0.6  # Another enemy becomes the target once its distance is at most this share of the target's.
 
 
 class EnemyArcs(Sensor, name="enemy_arcs"):
-    """Each arc gives 1 - (distance / reach)² for the nearest enemy in it."""
+    """The nearness of enemies in each of 30 sectors of the view.
+
+    The view is divided into a grid of five columns and five layers, and five narrow arcs for aiming lie over its
+    centre. Each signal is 1 - (distance / `reach`)² for the nearest enemy in that arc, or 0 if there is none.
+    Horizontal angles are measured from the bot's facing, and vertical ones from level.
+
+    Signals:
+        arc.COLUMN.LAYER (0 to 1): The grid. COLUMN is `far_left`, `left`, `centre`, `right` or `far_right`, with edges
+            at 15, 55 and 110 degrees to each side. LAYER is `down`, `low`, `mid`, `high` or `up`, with edges at 10, 30
+            and 90 degrees below and above level.
+        arc.focus (0 to 1): Within 3 degrees of straight ahead, both ways.
+        arc.narrow_left (0 to 1): A strip from 3 to 30 degrees left of the focus.
+        arc.narrow_right (0 to 1): The same strip to its right.
+        arc.narrow_up (0 to 1): The same strip above it.
+        arc.narrow_down (0 to 1): The same strip below it.
+
+    Attributes:
+        reach: The distance at which an enemy's signal falls to 0, in UU.
+        bleed: Softens the arcs' edges. An enemy this many degrees outside an arc still gives half of its signal. With 0
+            the edges are sharp.
+
+    Origin:
+        The thesis's system. The option `bleed` is a proposal of the thesis.
+    """
 
     reach: float = Field(5000.0, gt=0)
-    bleed: float = Field(0.0, ge=0)  # An enemy this many degrees outside an arc still gives half its signal.
+    bleed: float = Field(0.0, ge=0)
 
     def signals(self) -> list[str]:
         return [f"arc.{name}" for name in ARCS]
@@ -62,7 +85,25 @@ def _read_arcs(arcs: Array, reach: float, bleed: float, percepts: Array, rows: A
 
 
 class Target(Sensor, name="target"):
-    """The nearest enemy in view, in the units of the motors that would aim at it. All zero when there is none."""
+    """Where the nearest enemy in view is, in the units of the motors that would aim at it.
+
+    Linking `target.bearing` to `turn`, `target.elevation` to `pitch` and `target.range` to `range`, each with a weight
+    of 1, already aims at the enemy. So that the aim does not flit between enemies, the sensor keeps its target until
+    that leaves the view, or until another enemy is within 60% of the target's distance. All signals are 0 while no
+    enemy is in view.
+
+    Signals:
+        target.seen (0 or 1): Whether an enemy is in view.
+        target.bearing (-2.2 to 2.2): The signed angle from the bot's facing to the target.
+        target.elevation (-1.1 to 1.1): The signed angle from level up to the target, as seen from the bot's eye.
+        target.range (about -1 to 1): The distance to the target, as a range: -1 is 133 UU, 0 is 800 UU and 1 is 4,800
+            UU. It is not clamped.
+        target.drift (-1 to 1): The signed angle by which the target's own motion will change its bearing in one tick.
+        target.own_drift (-1 to 1): The signed angle by which the bot's motion will change that bearing in one tick.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return [f"target.{name}" for name in ("seen", "bearing", "elevation", "range", "drift", "own_drift")]
@@ -73,6 +114,7 @@ class Target(Sensor, name="target"):
 
 @inner
 def keep_target(percept: Record, memory: Record) -> int:
+    """Choose the enemy to follow, preferring the last one, and return its index in `players`, or NOBODY."""
     nearest = nearest_player(percept)
     kept = find_player(percept, memory.target - 1)
     if nearest != NOBODY and kept != NOBODY:
@@ -85,7 +127,7 @@ def keep_target(percept: Record, memory: Record) -> int:
 
 @inner
 def _swing(line: Vec, velocity: Vec) -> float:
-    """How far a velocity at the line's end turns the line in one tick."""
+    """Return the signed angle by which a line turns in one tick when its far end moves with this velocity."""
     rate = (line[0] * velocity[1] - line[1] * velocity[0]) / max(line[0] ** 2 + line[1] ** 2, 1.0)
     return clamp(rate * BATCH_PERIOD / FULL_TURN, -1.0, 1.0)
 

@@ -1,4 +1,4 @@
-"""Runs a sensor that a user wrote, so that it can neither change the percepts nor mislead a search in silence."""
+"""Runs a user's sensor on a copy of the percepts, and reports mistakes that would silently spoil a search."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,11 +13,13 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.play.guards import ScratchCopy, warn_once
 from gamebots_client.play.percepts import Needs
 
-# The simulator fills each of these percepts only for a player that has the need beside it.
+# Maps a field of the percepts to the need that a player must declare for the simulator to fill it.
 NEED_OF = {"noises": "noises", "projectiles": "projectiles", "drops": "items", "item_back_at": "items"}
 
 
 class GuardedReader:
+    """A wrapper around a user's reader, which checks the signals that it writes."""
+
     def __init__(self, label: str, names: list[str], reader: Callable[[Array, Array, Array], object]) -> None:
         if not callable(reader):
             raise PlayerError(f"the method `reader` of {label} must return the function that reads it")
@@ -37,9 +39,10 @@ class GuardedReader:
             out[~finite] = 0.0
 
     def complete(self, needs: Needs) -> Needs:
-        """Add each percept that the reader's code names and nobody has asked for, which would otherwise stay empty.
+        """Return `needs`, plus each costly percept that the reader's code mentions but that nobody asked for.
 
-        Only the sensor can say which rays it wants, so one that reads rays and has asked for none is warned of.
+        Such a percept would otherwise stay empty. Rays cannot be added in this way, since only the sensor knows which
+        it wants, so a sensor that reads rays without asking for any gets a warning.
         """
         named = set(_words(self._reader, set()))
         if "rays" in named and not needs.rays:
@@ -51,7 +54,7 @@ class GuardedReader:
 
 
 def _words(function: Any, seen: set[int]) -> Iterator[str]:
-    """Yields the attribute names and the strings in a function, and in those of its module that it calls."""
+    """Yield the attribute names and strings in a function, and in the functions of its module that it calls."""
     while isinstance(function, partial):
         function = function.func
     function = getattr(function, "py_func", function)  # Numba keeps the Python function under this name.

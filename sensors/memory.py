@@ -1,4 +1,4 @@
-"""Sensors that give a network a past: copies that lag or fade, its own outputs, and a scent of where it has been."""
+"""Sensors that give a network memory: lagging or fading copies, its own outputs, and a trail of where it has been."""
 
 from functools import partial
 from typing import ClassVar, Self
@@ -14,15 +14,29 @@ from gamebots_client.play.parts import PartSpec
 from sensors.bank import Reader, Sensor, SensorBank
 
 CLOCK = record(time=REAL, life=INT)
-SNIFF_DISTANCE = 400.0  # This is in UU.
+SNIFF_DISTANCE = 400.0  # In UU.
 SNIFF_YAWS = (0.0, -np.pi / 2, np.pi / 2)
 
 
 class Smoothed(Sensor, name="smoothed"):
-    """A copy of another sensor that closes half of its gap to it in each `half_life`."""
+    """A copy of another sensor that follows it with a lag.
+
+    Each signal is an exponential moving average, which lets a network without loops compare the present with the recent
+    past. It starts afresh when the bot respawns.
+
+    Signals:
+        smoothed.SIGNAL (as the original): The average of the other sensor's signal SIGNAL.
+
+    Attributes:
+        of: The sensor to copy, written as in the list of sensors: a name, or a name with options.
+        half_life: The time in which the copy closes half of its gap to the original, in game seconds.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     of: PartSpec
-    half_life: float = Field(0.5, gt=0)  # This is in game seconds.
+    half_life: float = Field(0.5, gt=0)
     prefix: ClassVar[str] = "smoothed"
 
     @model_validator(mode="after")
@@ -50,14 +64,41 @@ class Smoothed(Sensor, name="smoothed"):
 
 
 class Decaying(Smoothed, name="decaying"):
-    """A copy that rises at once with another sensor, and then fades."""
+    """A copy of another sensor that jumps up with it, and then fades slowly.
+
+    It keeps a brief event, such as a glimpse of an enemy, in the network's inputs for a while. It starts afresh when
+    the bot respawns.
+
+    Signals:
+        decaying.SIGNAL (as the original): The other sensor's signal SIGNAL, or the faded earlier value if that is
+            further from 0.
+
+    Attributes:
+        half_life: The time in which a value fades by half, in game seconds.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     half_life: float = Field(2.0, gt=0)
     prefix: ClassVar[str] = "decaying"
 
 
 class Feedback(Sensor, name="feedback"):
-    """The network's own last outputs, smoothed if there is a `half_life`."""
+    """The network's own outputs from the previous tick.
+
+    With these a network can keep doing what it was doing, or alternate, without having loops of its own.
+
+    Signals:
+        last.SIGNAL (as the output): The previous value of the motor signal SIGNAL.
+
+    Attributes:
+        motors: The names of the motor signals to read back, such as `turn`. These are signals, not motors.
+        half_life: Smooths the values as `smoothed` does, with this half-life in game seconds. With 0 they are exact.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     motors: tuple[str, ...] = Field(min_length=1)
     half_life: float = Field(0.0, ge=0)
@@ -71,7 +112,22 @@ class Feedback(Sensor, name="feedback"):
 
 
 class StateSensor(Sensor, name="state"):
-    """Levels that the network raises through the `state` motor, and that then fade."""
+    """Internal levels that the network itself raises, and that then fade.
+
+    The levels have no fixed meaning: evolution may use them as moods or timers. The bot needs the `state` motor, with
+    at least the same `count`. The levels start afresh when the bot respawns.
+
+    Signals:
+        state.N (as the output): The previous value of the motor signal `state.N`, or the faded earlier level if that is
+            further from 0. N counts from 0.
+
+    Attributes:
+        count: The number of levels.
+        half_life: The time in which a level fades by half, in game seconds.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     count: int = Field(2, ge=1, le=64)
     half_life: float = Field(4.0, gt=0)
@@ -86,7 +142,7 @@ class StateSensor(Sensor, name="state"):
 
 @inner
 def _share_kept(clock: Record, percept: Record, half_life: float) -> float:
-    """Returns the share that is kept of the last tick's memory. Nothing outlasts a death."""
+    """Advance the clock, and return the share of the last tick's memory that is kept. A death clears it all."""
     kept = 0.5 ** ((percept.time - clock.time) / half_life) if clock.life == percept.life and half_life > 0 else 0.0
     clock.time = percept.time
     clock.life = percept.life
@@ -116,7 +172,23 @@ def _follow(
 
 
 class Scent(Sensor, name="scent"):
-    """How lately the bot was at the nav points ahead of it and to each side: 1 just now, fading to 0."""
+    """How recently the bot was at the places ahead of it and to each side.
+
+    The bot leaves a fading trail on the nav points that it passes, so a network can prefer places where it has not
+    been. Each signal reads the nav point nearest to a spot 400 UU away. It is 1 if the bot was there just now, and 0 if
+    it never was. The trail outlasts a death, and no other bot can sense it.
+
+    Signals:
+        scent.ahead (0 to 1): The trail straight ahead.
+        scent.left (0 to 1): The trail to the left.
+        scent.right (0 to 1): The trail to the right.
+
+    Attributes:
+        half_life: The time in which the trail fades by half, in game seconds.
+
+    Origin:
+        A proposal of the thesis.
+    """
 
     half_life: float = Field(20.0, gt=0)
 

@@ -1,4 +1,4 @@
-"""Sensors of the bot's own motion, of ledges round it, and of the passing of time."""
+"""Sensors of the bot's own motion, of ledges around it, and of the passing of time."""
 
 import math
 from functools import partial
@@ -15,12 +15,25 @@ from gamebots_client.play.percepts import Ray
 from sensors.bank import Reader, Sensor, SensorBank
 
 LEDGE_YAWS = {"ahead": 0, "right": 90, "behind": 180, "left": -90}
-LEDGE_PITCH = -25  # At this many degrees a ray meets a level floor after 104 UU, which is about one tick's run.
-LEDGE_SPAN = (190.0, 400.0)  # A signal rises from 0 to 1 between these lengths of ray. Stairs stay under the first.
+LEDGE_PITCH = -25  # In degrees. Such a ray meets a level floor after 104 UU, which is about one tick's run.
+# In UU. A signal rises from 0 to 1 between these ray lengths. On stairs a ray is shorter than the first.
+LEDGE_SPAN = (190.0, 400.0)
 
 
 class Motion(Sensor, name="motion"):
-    """Its velocity in its own frame, with 1 for a run, and whether it is rising or falling."""
+    """The bot's own velocity, relative to the way that it faces.
+
+    A speed of 1 is running speed, 440 UU/s.
+
+    Signals:
+        motion.ahead (-2 to 2): The speed forwards.
+        motion.aside (-2 to 2): The speed to the right.
+        motion.up (-2 to 2): The speed upwards.
+        motion.airborne (0 or 1): Whether the bot is rising or falling, which is taken to mean that it is in the air.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return [f"motion.{name}" for name in ("ahead", "aside", "up", "airborne")]
@@ -39,7 +52,20 @@ def _read_motion(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Ledges(Sensor, name="ledges"):
-    """Each signal is 0 where there is floor or wall a step away on that side, and 1 where there is a drop."""
+    """Whether there is a drop one step away, on each of four sides.
+
+    Each signal comes from one ray, cast 25 degrees below level. It is 0 if the ray meets a floor, stairs or a wall
+    within 190 UU, and rises to 1 if the ray meets nothing within 400 UU.
+
+    Signals:
+        ledge.ahead (0 to 1): The drop ahead.
+        ledge.right (0 to 1): The drop to the right.
+        ledge.behind (0 to 1): The drop behind.
+        ledge.left (0 to 1): The drop to the left.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return [f"ledge.{side}" for side in LEDGE_YAWS]
@@ -58,7 +84,19 @@ def _read_ledges(places: Array, percepts: Array, rows: Array, out: Array) -> Non
 
 
 class Clocks(Sensor, name="clocks"):
-    """A sine of the time for each period, by which a network can weave."""
+    """Sine waves of the game time.
+
+    They give a network without loops a rhythm. For example, a link from a clock to `strafe` makes the bot weave.
+
+    Signals:
+        clock.PERIOD (-1 to 1): A sine wave that repeats every PERIOD seconds, as in `clock.1.3`.
+
+    Attributes:
+        periods: The period of each wave, in game seconds.
+
+    Origin:
+        Ours.
+    """
 
     periods: tuple[Annotated[float, Field(ge=0.5, le=1000)], ...] = Field((1.3, 3.1), min_length=1)
 

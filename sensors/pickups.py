@@ -1,4 +1,4 @@
-"""Sensors of the way to each kind of pickup, along the nav graph, as in the thesis."""
+"""The thesis's sensor of the path to each kind of pickup."""
 
 from functools import partial
 from typing import Annotated, Literal
@@ -23,17 +23,41 @@ THESIS_PICKUPS = (
     *("bio_ammo", "flak_ammo", "lightning_ammo", "link_ammo", "minigun_ammo", "redeemer_ammo", "shock_ammo"),
     *WEAPON_NAMES,
 )
-# The thesis tracks two kinds that are no pickup of their own: grenades come with bullets, and warheads never lie about.
+# The thesis tracks two kinds that are not pickups of their own. Grenades come in the Assault Rifle's ammo pack, and
+# Redeemer ammo is never placed in a level, so it gets a number that no item has.
 NUMBERS = {name: number for number, name in enumerate(PICKUP_NAMES)}
 NUMBERS |= {"assault_grenades": NUMBERS["assault_ammo"], "redeemer_ammo": len(PICKUP_NAMES)}
 
 
 class PickupPaths(Sensor, name="pickup_paths"):
-    """For the nearest of each kind that is believed to be there: the direction of the path's second point, and
-    1 - (path length / reach)². Both are zero where there is none."""
+    """The direction and the nearness of each kind of pickup, along the nav graph.
+
+    For each kind, the sensor takes the nearest pickup that the bot believes to be there, and finds the shortest path to
+    it. The direction is that of the path's second nav point, since the first is the one nearest to the bot. Both
+    signals are 0 if there is no such pickup.
+
+    Signals:
+        direction.PICKUP (0 to 1): With `bearing: circle`, the direction as a share of a whole circle, clockwise from
+            straight ahead.
+        bearing.PICKUP (-1 to 1): With `bearing: signed`, the direction as a signed angle, which can be linked straight
+            to the `turn` motor.
+        nearness.PICKUP (0 to 1): 1 - (path length / `reach`)².
+
+    Attributes:
+        pickups: The kinds to track. The default is the thesis's 26 kinds; it proposes adding `rocket_ammo` and
+            `shield`. Two of the 26 are not pickups of their own: `assault_grenades` repeats `assault_ammo`, and
+            `redeemer_ammo` is always 0.
+        bearing: How a direction is encoded. `circle` jumps from 1 to 0 straight ahead, and `signed` does not.
+        reach: The path length at which the nearness falls to 0, in UU.
+
+    Scripted:
+        The paths come from a shortest-path search. The network decides whether to follow one.
+
+    Origin:
+        The thesis's system. `bearing: signed` is a proposal of the thesis.
+    """
 
     pickups: tuple[Annotated[str, one_of("pickup", NUMBERS)], ...] = Field(THESIS_PICKUPS, min_length=1)
-    # A bearing runs from 0 to 1 clockwise from ahead, or is signed and in the turn motor's units.
     bearing: Literal["circle", "signed"] = "circle"
     reach: float = Field(10000.0, gt=0)
 
@@ -63,7 +87,7 @@ def _read(
                 second = next_point(nav, percept.nav_point, goal)
                 line = offset(percept.location, nav.points[second].location)
                 angle = bearing_to(percept, line)
-                # A remainder in place of this sum makes this kernel a fifth slower.
+                # Using `%` instead of this sum makes the kernel a fifth slower.
                 angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else angle / TURN + (angle < 0)
                 nearness = max(1.0 - ((length(line) + path_length(nav, second, goal)) / reach) ** 2, 0.0)
             out[row, signal] = angle

@@ -1,4 +1,4 @@
-"""Sensors of a bot's own team: those whom it sees, what they say, and the score."""
+"""Sensors of a bot's own team: the teammates in view, their calls, and the score."""
 
 import math
 from functools import partial
@@ -21,7 +21,22 @@ LINE_OF_FIRE = 2 * BODY_RADIUS
 
 
 class Teammates(Sensor, name="teammates"):
-    """How many are in view, the nearest of them, whether one is in the line of fire, and the team's lead."""
+    """The teammates in view, and the team's lead.
+
+    The first five signals are 0 while no teammate is in view.
+
+    Signals:
+        teammate.count (0 to 1): The number of teammates in view, divided by 3.
+        teammate.bearing (-2 to 2): The signed angle to the nearest of them.
+        teammate.near (0 to 1): 800 / (800 + its distance in UU).
+        teammate.firing (0 or 1): Whether that teammate is firing.
+        teammate.in_line (0 or 1): Whether any teammate in view is within about 50 UU of the bot's line of fire.
+        team.lead (-1 to 1): tanh(lead / 5), where the lead is the team's score minus the other team's. It is 0 in a
+            game without teams.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         return [*[f"teammate.{name}" for name in ("count", "bearing", "near", "firing", "in_line")], "team.lead"]
@@ -53,7 +68,23 @@ def _read_teammates(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Calls(Sensor, name="calls"):
-    """For each signal of the `say` motor: its highest value among the teammates, and where that teammate is."""
+    """What the teammates are saying through the `say` motor, and where they are.
+
+    For each of that motor's signals, the sensor picks the teammate who is calling it most loudly, which means with the
+    highest value above 0. A call counts for 1.5 s, and is heard at any distance. All three signals are 0 if nobody is
+    calling.
+
+    Signals:
+        call.N (0 to 1): The value of `say.N` in that teammate's call. N counts from 0.
+        call.N.bearing (-2 to 2): The signed angle to the place that the teammate called from.
+        call.N.near (0 to 1): 800 / (800 + the distance to that place in UU).
+
+    Attributes:
+        count: How many of the `say` motor's signals to listen to.
+
+    Origin:
+        Ours.
+    """
 
     count: int = Field(2, ge=1, le=CALL_SIGNALS)
 

@@ -1,4 +1,4 @@
-"""A compass that points along the nav graph to the kind of place that the network itself last asked for."""
+"""The `way` sensor: a compass that points along the nav graph to the goal that the network has asked for."""
 
 import math
 from functools import partial
@@ -16,20 +16,70 @@ from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank
 
 NEAR_GOAL = 1500.0  # A goal's nearness is one half at this many UU of path.
-RISE_SCALE = 300.0  # This is in UU.
+RISE_SCALE = 300.0  # In UU.
 DETAILS = ("jump", "stalled", "lift", "rise", "ahead", "aside")
 
 
 class Way(Sensor, name="way"):
-    """With several goals it follows the highest of the `wishes` motor's bids, among the goals that it knows a way to.
+    """A compass that points along the route to a goal, such as a weapon or an enemy.
 
-    The bearing is zero while an enemy is in view, unless `in_combat` is set.
+    Linking the bearing to `turn` makes a running bot follow the route. With several goals, the network chooses among
+    them by bidding through the `wishes` motor, and the sensor follows the highest bid among the goals that it knows a
+    route to. The goals are:
+
+    - `busy_place`: a nav point that many shortest paths pass through, so that enemies are likely to come by. A new one
+    is drawn on arrival.
+
+    - `weapon`: the nearest gun that the bot lacks or has emptied, other than the starting weapons, the Redeemer and the
+    Ion Painter.
+
+    - `health`: the nearest health, while the bot has under 100. The super health counts up to 199.
+
+    - `armor`: the nearest armor or double damage, unless the bot's armor is full.
+
+    - `ammo`: the nearest ammo for a weapon that the bot owns and that is less than half full.
+
+    - `enemy`: the place where an enemy was last seen, for up to 6 s.
+
+    - `teammate`: the nearest teammate that is in view or has just called, unless it is within 400 UU.
+
+    - `call`: the teammate who is calling `say.0` most loudly, unless it is within 400 UU.
+
+    In the names below, WAY is `way` if there are several goals. With one goal it is `way.GOAL`, as in
+    `way.busy_place.bearing`.
+
+    Signals:
+        WAY.bearing (-2 to 2): The signed angle to the next waypoint. It is 0 if there is no route. It is also 0 while
+            an enemy is in view, unless `in_combat` is set, so that it does not spoil the aim.
+        goal.GOAL (0 to 1): 1,500 / (1,500 + the path length in UU) to each goal in `to`, or 0 if the bot knows of none.
+            `busy_place` has no such signal.
+        WAY.jump (0 or 1): With `details`, whether this step of the route needs a jump. This signal and the next two are
+            0 in a fight, as the bearing is.
+        WAY.stalled (0 or 1): With `details`, whether the bot has made no headway for 0.4 s.
+        WAY.lift (0 or 1): With `details`, whether the bot is on a lift that has yet to reach its exit.
+        WAY.rise (-1 to 1): With `details`, the waypoint's height above the bot, divided by 300 UU. This signal and the
+            next two are also given in a fight.
+        WAY.ahead (-1 to 1): With `details`, the cosine of the angle to the waypoint.
+        WAY.aside (-1 to 1): With `details`, the sine of that angle, positive to the right.
+
+    Attributes:
+        to: The goals. If there are several, the `wishes` motor must list each of them too.
+        hearing: Whether a noise, such as gunfire, also reveals a place for the goal `enemy`.
+        in_combat: Whether the bearing is also given while an enemy is in view.
+        details: Whether to add the six signals that describe the next step of the route.
+
+    Scripted:
+        A script plans the route, remembers where the bot got stuck, and then points another way, as
+        docs/explanation/navigation.md explains. It only ever points: the network does the running, turning and jumping.
+
+    Origin:
+        Ours.
     """
 
     to: tuple[goals.GoalName, ...] = Field(("busy_place",), min_length=1)
-    hearing: bool = False  # With hearing, gunfire gives an enemy away.
+    hearing: bool = False
     in_combat: bool = False
-    details: bool = False  # With this, it also tells what the next step of the way asks for.
+    details: bool = False
 
     def signals(self) -> list[str]:
         name = "way" if len(self.to) > 1 else f"way.{self.to[0]}"
@@ -87,7 +137,7 @@ def _read(
         out[row, 0] = 0.0
         out[row, signal:] = 0.0
         heeded = in_combat or percept.player_count == 0
-        if chosen == NO_POINT and course.sweeping:  # Getting free needs no goal.
+        if chosen == NO_POINT and course.sweeping:  # A stuck bot is pointed away from the spot even if it has no goal.
             chosen = course.ahead
         if chosen == NO_POINT or not (heeded or details):
             course.active = course.sweeping = False

@@ -1,4 +1,9 @@
-"""Tallies: what a bot's own messages reveal about its match, and the behaviour that its percepts and orders show."""
+"""Tallies: the running totals of what a bot did in a match, counted from its own messages, percepts and orders.
+
+Each tally is also a fitness term, and its description here is its entry in the manual.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -6,73 +11,112 @@ from gamebots_client.kernels.records import BOOL, FLAGS, INT, REAL, VECTOR, Arra
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.level.navgraph import MAX_NAV_POINTS
 
-EVENT_COUNTS = (
-    "score",  # The score is frags less suicides and team kills. Of a native bot only it and the deaths are known.
-    "frags",
-    "deaths",
-    "suicides",  # These are deaths by its own weapon or by the level.
-    "hits",  # These are blows dealt to other players.
-    "damage_dealt",  # This is the health that others lost after armor, overkill included.
-    "times_hurt",
-    "damage_taken",
-    "weapon_pickups",
-    "ammo_pickups",
-    "health_pickups",
-    "armor_pickups",
-    "other_pickups",
-    "firing_ticks",  # Ammo was spent in these ticks.
-    "hitting_ticks",  # These are the firing ticks that hit another player.
-    "wall_bumps",
-    "bumps",  # These are bumps into other players, of which a server reports at most two a second.
-    "deaths_seen",  # These are deaths of other players, whoever killed them.
-    "damage_since_frag",
-    "health",  # This is its health at its last batch.
-    "fight_health",  # This follows its health until the match's first death, which may be its own.
-    "points_visited",  # These nav points were at some time the nearest.
-    "jumps",  # These were ordered while it was neither rising nor falling.
-    "dodges",  # These were ordered long enough after the one before to be made.
-    "windows",  # The match is cut into windows of ten seconds, and this many have ended.
-    "trapped_windows",  # Through these it stayed near where the window began.
-    "friendly_hits",  # These blows hurt teammates. They are no part of `hits`, nor the next of `damage_dealt`.
-    "friendly_damage",
-    "team_kills",  # It killed this many teammates, and lost a point for each.
-    "calls",  # It called to its teammates this often.
-    "gathered",  # This and the next are energy, in Defend and Gather.
-    "spent",
-)
-AMOUNTS = (
-    "shots",  # Shots are inferred from the ammo spent.
-    "needed_pickups",  # Each pickup counts from 0 to 1, by how much it was needed.
-    "seconds",
-    "distance",
-    "still_seconds",
-    "spinning_seconds",
-    "empty_seconds",  # It had no ammo for any gun.
-    "dry_firing_seconds",  # It had the trigger pulled on a mode with no ammo.
-    "contact_seconds",  # It had an enemy in view.
-    "facing_seconds",  # These are the contact seconds, weighted by how squarely it faced the nearest enemy.
-    "inventory_seconds",  # Each second is weighted by the share of all guns' ammo that it held.
-    "bored_seconds",  # It lingered in one place.
-    "strafing_seconds",  # It moved more to its side than along its facing.
-    "fighting_seconds",  # It had an enemy in view, and the trigger pulled.
-    "range_seconds",  # These are the fighting seconds, weighted by the UU to the nearest enemy.
-    "mimicry_seconds",  # These are the contact seconds, weighted by how well it copied or mirrored the nearest enemy.
-    "company_seconds",  # It had a teammate in view.
-)
-# These are the firing ticks, by the weapon in its hands.
+THESIS = "The thesis's system"
+PROPOSAL = "A proposal of the thesis"
+UT2 = "UT^2"
+UT2_PROPOSAL = "A proposal of the UT^2 paper"
+
+
+class TallyFacts(NamedTuple):
+    """What a tally measures, and where its use as a fitness term comes from."""
+
+    unit: str
+    meaning: str
+    origin: str = "Ours"
+
+
+# The tallies that are whole numbers. For a native bot, only the score and the deaths are known.
+EVENT_COUNTS = {
+    "score": TallyFacts("points", "Frags, minus suicides and team kills."),
+    "frags": TallyFacts("count", "Enemies that the bot killed.", THESIS),
+    "deaths": TallyFacts("count", "The bot's deaths, from any cause.", THESIS),
+    "suicides": TallyFacts("count", "Deaths by the bot's own weapon or by the level, such as a fall."),
+    "hits": TallyFacts("count", "Times that the bot damaged an enemy.", THESIS),
+    "damage_dealt": TallyFacts("health", "Health that the bot took from enemies, after armor and including overkill."),
+    "times_hurt": TallyFacts("count", "Times that the bot took damage.", THESIS),
+    "damage_taken": TallyFacts("health", "Damage that the bot took."),
+    "weapon_pickups": TallyFacts("count", "Weapons picked up.", THESIS),
+    "ammo_pickups": TallyFacts("count", "Ammo packs picked up.", THESIS),
+    "health_pickups": TallyFacts("count", "Health pickups taken.", THESIS),
+    "armor_pickups": TallyFacts("count", "Armor pickups taken.", THESIS),
+    "other_pickups": TallyFacts("count", "Double damage and adrenaline picked up."),
+    "firing_ticks": TallyFacts("ticks", "Ticks in which the bot spent ammo, or hit an enemy with the Shield Gun."),
+    "hitting_ticks": TallyFacts("ticks", "Ticks in which the bot hit an enemy, but at most one for each firing tick."),
+    "wall_bumps": TallyFacts("count", "Times that the bot ran into a wall."),
+    "bumps": TallyFacts("count", "Bumps into other players. A server reports at most two a second.", UT2),
+    "deaths_seen": TallyFacts("count", "Deaths of other players, whoever killed them."),
+    "damage_since_frag": TallyFacts("health", "Damage dealt since the bot's last frag."),
+    "health": TallyFacts("health", "The bot's health at its last tick."),
+    "fight_health": TallyFacts("health", "The bot's health at the match's first death, or 0 if that was its own."),
+    "points_visited": TallyFacts("count", "Nav points that were at some time the nearest one to the bot."),
+    "jumps": TallyFacts("count", "Jumps that the bot ordered while it was neither rising nor falling."),
+    "dodges": TallyFacts("count", "Dodges that the bot ordered, long enough after the previous one to be made."),
+    "windows": TallyFacts("count", "Ten-second windows of the match that have ended."),
+    "trapped_windows": TallyFacts("count", "Windows throughout which the bot stayed within 300 UU of where it began."),
+    "friendly_hits": TallyFacts("count", "Times that the bot damaged a teammate. These are not among `hits`."),
+    "friendly_damage": TallyFacts("health", "Damage dealt to teammates. It is not part of `damage_dealt`."),
+    "team_kills": TallyFacts("count", "Teammates that the bot killed. Each costs it a point."),
+    "calls": TallyFacts("count", "Calls that the bot made to its teammates."),
+    "gathered": TallyFacts("energy", "Energy that the bot gathered, in Defend and Gather."),
+    "spent": TallyFacts("energy", "Energy that the bot spent, in Defend and Gather."),
+}
+# The tallies that are real numbers.
+AMOUNTS = {
+    "shots": TallyFacts("count", "Shots fired, as inferred from the ammo spent."),
+    "needed_pickups": TallyFacts(
+        "count", "Pickups taken, each weighted from 0 to 1 by how much the bot needed it.", PROPOSAL
+    ),
+    "seconds": TallyFacts("seconds", "Time alive."),
+    "distance": TallyFacts("UU", "Horizontal distance travelled.", THESIS),
+    "still_seconds": TallyFacts("seconds", "Time spent moving at less than 40 UU/s."),
+    "spinning_seconds": TallyFacts(
+        "seconds", "Time spent still turning one way at over 45 degrees a second, after a whole circle."
+    ),
+    "empty_seconds": TallyFacts("seconds", "Time with no ammo for any gun.", PROPOSAL),
+    "dry_firing_seconds": TallyFacts("seconds", "Time with the trigger pulled on a mode that has no ammo.", PROPOSAL),
+    "contact_seconds": TallyFacts("seconds", "Time with an enemy in view."),
+    "facing_seconds": TallyFacts(
+        "seconds",
+        "Time with an enemy in view, weighted by how squarely the bot faced the nearest one. An enemy 10 degrees "
+        "off counts half.",
+        PROPOSAL,
+    ),
+    "inventory_seconds": TallyFacts(
+        "seconds", "Time, weighted by the share of all guns' ammo that the bot held.", PROPOSAL
+    ),
+    "bored_seconds": TallyFacts(
+        "seconds", "Time spent within 300 UU of one place, beyond the first 3 s there.", PROPOSAL
+    ),
+    "strafing_seconds": TallyFacts("seconds", "Time spent moving more sideways than forwards or backwards."),
+    "fighting_seconds": TallyFacts("seconds", "Time with an enemy in view and the trigger pulled."),
+    "range_seconds": TallyFacts(
+        "UU seconds",
+        "Fighting time, weighted by the distance to the nearest enemy. Dividing it by `fighting_seconds` gives the "
+        "mean range.",
+    ),
+    "mimicry_seconds": TallyFacts(
+        "seconds",
+        "Time with an enemy in view, weighted by how nearly the bot and the nearest enemy ran along one line at "
+        "full speed, in the same or opposite directions.",
+        UT2_PROPOSAL,
+    ),
+    "company_seconds": TallyFacts("seconds", "Time with a teammate in view."),
+}
+# The firing ticks again, split by the weapon that the bot held.
 WEAPON_TICKS = tuple(f"{name}_ticks" for name in WEAPON_NAMES)
 TALLY = record(**dict.fromkeys(EVENT_COUNTS, INT), **dict.fromkeys(AMOUNTS, REAL), **dict.fromkeys(WEAPON_TICKS, INT))
-# A tally's fields are plain numbers, so that it fits a table. A kernel finds a weapon's by number through this view.
+# A tally's fields are scalars, so that it fits a row of a table. This view of the same bytes lets a kernel find a
+# weapon's ticks by the weapon's number.
 BY_WEAPON = record(counts=(INT, len(EVENT_COUNTS)), amounts=(REAL, len(AMOUNTS)), ticks=(INT, len(WEAPON_TICKS)))
 
-# The behaviour statistics remember this much of a bot's earlier ticks.
+# What the behaviour statistics remember of a bot's earlier ticks.
 HISTORY = record(
     life=INT,
     time=REAL,
-    elapsed=REAL,  # These are the seconds since the tick before, or zero in the first tick of a life.
+    elapsed=REAL,  # Seconds since the previous tick, or 0 in the first tick of a life.
     location=VECTOR,
     yaw=REAL,
-    winding=REAL,  # It has turned this far without a pause or a change of direction.
+    winding=REAL,  # Radians turned without a pause or a change of direction.
     lingering_at=VECTOR,
     lingering_since=REAL,
     window_at=VECTOR,
@@ -84,13 +128,15 @@ HISTORY = record(
 
 
 def new_tallies(count: int) -> Array:
+    """Return an array of `count` tallies, all zero."""
     return np.zeros(count, TALLY)
 
 
 def pickups(tallies: Array) -> Array:
+    """Return the total number of pickups, of every kind, in each tally."""
     return np.sum([tallies[name] for name in EVENT_COUNTS if name.endswith("_pickups")], axis=0)
 
 
 def accuracy(tallies: Array) -> Array:
-    """The share of firing ticks that hit another player."""
+    """Return the share of firing ticks that hit an enemy, in each tally."""
     return tallies["hitting_ticks"] / np.maximum(tallies["firing_ticks"], 1)

@@ -1,4 +1,4 @@
-"""The motor `gait`: with no enemy about, it runs along the `way` sensor's route as the model of people would."""
+"""The motor `gait`, which runs along the `way` sensor's route outside fights, by a model of how people run."""
 
 import math
 from enum import IntEnum
@@ -21,39 +21,63 @@ from motors.bank import Driver, Motor, MotorBank
 from motors.humanlike import gait_model
 from motors.humanlike.gait_model import LEAPS, MOTION, PACES, REACHES, SLANTS, STYLES, TURNS, GaitModel
 
-ALERT_SECONDS = 0.9  # The other motors have the body for this long after the bot has seen an enemy or been hurt.
+ALERT_SECONDS = 0.9  # The other motors stay in control for this long after the bot sees an enemy or is hurt.
 STYLE_SECONDS = 20.0
-STYLE_SPANS = np.array([0.2, 0.15, 0.15])  # A signal of 1 adds this much to a style.
-USUAL_LEEWAY, CAREFUL_LEEWAY = 55 * DEGREE, 17 * DEGREE  # The path may be this far off the way to the route.
-TURNING_BACK = 100 * DEGREE  # While the route is further than this from the view, the model has a free hand.
+STYLE_SPANS = np.array([0.2, 0.15, 0.15])  # The most that a signal can add to each part of the style.
+USUAL_LEEWAY, CAREFUL_LEEWAY = 55 * DEGREE, 17 * DEGREE  # How far the bot may head off the line to its waypoint.
+TURNING_BACK = 100 * DEGREE  # While the route is further than this from the view, no leeway applies.
 CAREFUL_REACH = 220.0  # Within this many UU of an item, a lift, a pad or a jump, the bot makes straight for it.
 PASSED = 100.0  # A nav point that is behind the bot has been passed if it is within this many UU.
 PLANNING_REACH = 700.0  # The next busy place is chosen this many UU before the last.
-PLANS = 6  # That place is the least awkward of this many.
-BUSY_DRAWS = 3  # Each of those is the busiest of this many points.
+PLANS = 6  # The next busy place is the least awkward of this many candidates.
+BUSY_DRAWS = 3  # Each candidate is the busiest of this many random nav points.
 RUNNING = len(PACES) - 2
-HIGH_JUMP = 125.0  # This many UU are more than a person's double jump rises.
+HIGH_JUMP = 125.0  # In UU, and more than a person's double jump rises.
 HIGH_JUMP_COST = 10.0
 FAR_FOCUS = 50_000.0  # At this many UU, the bot's own motion does not swing its view.
 # In a tick, the mean velocity covers this share of the way from the old one to the push, on the ground and in the air.
 GRIP, AIR_GRIP = 0.8, 0.2
-HUMAN_JUMP_FORCE, HUMAN_JUMP_DELAY = 705.0, 0.38  # With these, a double jump is as people's were measured to be.
+HUMAN_JUMP_FORCE, HUMAN_JUMP_DELAY = 705.0, 0.38  # These make a double jump match those measured in people.
 
 WALKER = record(life=INT, time=REAL, calm_at=REAL, restyle_at=REAL, style=INT, planned=INT, motion=MOTION)
 
 
 class GaitSignal(IntEnum):
-    DIAGONALS = 0  # These three are added to the style.
+    """The index of each of the motor's signals."""
+
+    DIAGONALS = 0  # The first three signals are added to the style.
     JUMPS = 1
     PAUSES = 2
-    FORESIGHT = 3  # This stretches how far along the route the model looks.
+    FORESIGHT = 3  # Stretches how far along the route the model looks.
     LEEWAY = 4
 
 
 class Gait(Motor, name="gait"):
-    """It replaces what the others want of moving, turning, leaping and firing.
+    """Runs along the route as a person would, whenever the bot is not in a fight.
 
-    At zero its signals leave the model as it was fitted.
+    Once the bot has neither seen an enemy nor been hurt for 0.9 s, this motor takes over. It replaces what the other
+    motors ask for in moving, turning, jumping, dodging, crouching and firing. It follows the route of the `way` sensor,
+    which the bot must have, and waits on lifts. The network only tunes the style of running. Each signal passes through
+    tanh, and at 0 leaves the model as it was fitted.
+
+    Signals:
+        gait.diagonals (any): Run diagonally more often, or less often if negative.
+        gait.jumps (any): Jump more often.
+        gait.pauses (any): Pause more often.
+        gait.foresight (any): Look further along the route, by a factor of up to 1.6 either way.
+        gait.leeway (any): Stray further from the line to the next waypoint. The usual limit of 55 degrees is at most
+            doubled or halved.
+
+    Fitted:
+        The pace, the jumps and the turns are drawn from three small networks that were fitted to traces of people, not
+        evolved. The traces were recorded by Karpov, Schrum and Miikkulainen, the authors of UT^2, and by those who
+        played for them. docs/explanation/humanness.md has more.
+
+    Scripted:
+        A script keeps the bot to the route near pickups, lifts and jumps, and picks places to roam to.
+
+    Origin:
+        Ours.
     """
 
     overrules: ClassVar[bool] = True
@@ -121,7 +145,7 @@ def _remember(walker: Record, seed: Record, percept: Record, styles: int) -> Non
 
 @inner
 def _is_plain(nav: Nav, course: Record) -> bool:
-    """Whether the point ahead is only a corner, which the bot need not touch."""
+    """Return whether the nav point ahead is only a corner, which the bot need not touch."""
     following = next_point(nav, course.ahead, course.goal)
     special = nav.points[course.ahead].kind > PointKind.ITEM or nav.trips[course.ahead, following].jump
     return not special and course.ahead != course.goal
@@ -129,7 +153,7 @@ def _is_plain(nav: Nav, course: Record) -> bool:
 
 @inner
 def _pass_points(nav: Nav, course: Record, percept: Record) -> None:
-    """A person does not turn back for a corner that was missed."""
+    """Skip the corners that the bot has just run past, since a person does not turn back for one."""
     while not course.sweeping and _is_plain(nav, course):
         gap = sub(place_of(nav, course.ahead), vec(percept.location))
         if flat_length(gap) > PASSED or abs(gap[2]) > STOREY or dot(flat(gap), vec(percept.velocity)) >= 0:
@@ -139,7 +163,7 @@ def _pass_points(nav: Nav, course: Record, percept: Record) -> None:
 
 @inner
 def _plan(nav: Nav, walker: Record, memory: Record, course: Record, percept: Record) -> None:
-    """A person who roams knows where to go next before arriving, and seldom turns back or takes an awkward way."""
+    """Choose the next place to roam to before arriving, as a person does, avoiding U-turns and awkward jumps."""
     roaming = course.goal == memory.busy_place
     is_new = walker.planned != course.goal + 1
     if not roaming and is_new and _awkwardness(nav, course.ahead, course.goal) >= HIGH_JUMP_COST:
@@ -162,7 +186,7 @@ def _plan(nav: Nav, walker: Record, memory: Record, course: Record, percept: Rec
 
 @inner
 def _awkwardness(nav: Nav, point: int, goal: int) -> float:
-    """Each jump up on the route counts 1, and one that is higher than a person's double jump counts much more."""
+    """Return a route's cost in upward jumps: 1 for each, and much more for one above a person's double jump."""
     cost = 0.0
     while point != goal and path_length(nav, point, goal) < np.inf:
         following = next_point(nav, point, goal)
@@ -200,11 +224,11 @@ def _look_ahead(nav: Nav, course: Record, percept: Record, stretch: float, motio
 def _stride(
     nav: Nav, model: GaitModel, course: Record, percept: Record, motion: Record, leeway: float, intent: Record
 ) -> None:
-    """The view is always the model's. The path is too, unless the route needs care."""
+    """Draw one tick's move into the intent. The model sets the view, and also the path unless the route needs care."""
     gait_model.fill_inputs(motion)
     pace_bin, leap = divmod(gait_model.draw_class(model.pace, (len(PACES) - 1) * LEAPS, motion), LEAPS)
-    # Walls and corners slow a bot down as they do a person, so of the model's paces only a stop is ordered.
-    # It would also take being held up for the start of a pause.
+    # Walls and corners already slow a bot down as they do a person, so the model's slower paces are ignored, except for
+    # a stop. A bot that was held up keeps running, or the model would mistake that for the start of a pause.
     held_up = motion.strides[0].pace < PACES[RUNNING] and not motion.pausing
     if pace_bin > 1 or held_up or (pace_bin == 1 and motion.pausing):
         pace_bin = RUNNING
@@ -225,7 +249,7 @@ def _stride(
             leap = Leap.DOUBLE.value if course.sweeping else Leap.SINGLE.value
     if compass.is_waiting(nav, course, percept) and line[2] > STOREY:
         pace_bin = 0
-    if (pace_bin < RUNNING or turning_back) and not careful:  # A pause is no failure to get on.
+    if (pace_bin < RUNNING or turning_back) and not careful:  # A deliberate pause must not count as being stuck.
         course.progress_at += BATCH_PERIOD
         course.anchored_at += BATCH_PERIOD
     motion.pausing = pace_bin < RUNNING
@@ -254,7 +278,7 @@ def _stride(
 
 @inner
 def _push(percept: Record, heading: float, intent: Record) -> None:
-    """Push so that the tick's run, which begins with the old velocity, goes along `heading`."""
+    """Set the movement so that this tick's run goes along `heading`, allowing for the velocity that the bot has."""
     speed = flat_length(vec(percept.velocity))
     grip = GRIP if percept.velocity[2] == 0 else AIR_GRIP
     swerve = wrap(heading - wrap(yaw_of(vec(percept.velocity)) - percept.yaw))

@@ -14,10 +14,20 @@ from motors.movement import JUMP_RISE
 
 
 class Mimic(Button, name="mimic"):
-    """While a signal is over the threshold, it replaces the other motors' movement. The higher signal wins.
+    """Moves as the nearest enemy in view does.
 
-    To copy is to advance when the enemy advances, and to go right when it goes to its own right. To mirror is to go the
-    same way over the ground, which keeps the distance. Either way the bot also jumps, crouches and stands when it does.
+    While either signal is above the threshold and an enemy is in view, this motor replaces the other motors' movement.
+    The higher signal wins. Either way, the bot also jumps, crouches and stands still when the enemy does.
+
+    Signals:
+        mimic.copy (button): Advance when the enemy advances, and go right when it goes to its own right.
+        mimic.mirror (button): Go the same way over the ground as the enemy, which keeps the distance between them.
+
+    Scripted:
+        A script does the copying. The network only decides when.
+
+    Origin:
+        A proposal of the UT^2 paper.
     """
 
     overrules: ClassVar[bool] = True

@@ -1,1 +1,1 @@
-"""The motors that belong to one published bot. Most are scripts that leave some choices to a genome."""
+"""Motors that were made for one of the published bots. Most are scripts that leave some choices to a genome."""

@@ -15,8 +15,9 @@ from motors.bank import Driver, MotorBank, Pilot
 from motors.papers import four_states
 from motors.papers.scripted_orders import run_along
 
-BITS = 3  # The direction has this many bits, and then so has the length.
-# DODGE takes no distance, so each length is a leap, and a run that lasts at least as long. The longest is first.
+BITS = 3  # The number of bits in the direction, and also in the length.
+# The DODGE command takes no distance, so each length is made of a leap and a time for which the bot keeps moving that
+# way. The longest comes first.
 LENGTHS = np.array(
     [
         (Leap.DOUBLE, 1.25, False),
@@ -44,9 +45,31 @@ BOT_STATE = record(
 
 
 class Dodger(Pilot, name="dodger"):
-    """A signal over a half is a 1, and the highest bit is first. Directions are eighths of a turn from the shot's."""
+    """A whole scripted bot, whose genome decides only how it dodges projectiles.
 
-    dodging: bool = True  # Without dodging it is the paper's control.
+    The six signals are bits, where a value above 0.5 is a 1. They are read when a projectile threatens the bot, and
+    make two numbers from 0 to 7.
+
+    The direction is in eighths of a turn, clockwise from the way that the projectile flies. The length runs from the
+    longest move to the shortest: a double dodge with a run until 1.25 s or 0.75 s (0 and 1), a dodge with a run until
+    0.75 s or 0.5 s (2 and 3), a run of 0.75, 0.5 or 0.25 s (4 to 6), and a walk of 0.25 s (7).
+
+    Signals:
+        dodge.direction.BIT (0 or 1): The bit of the direction that is worth BIT, which is 4, 2 or 1.
+        dodge.length.BIT (0 or 1): The bit of the length that is worth BIT.
+
+    Attributes:
+        dodging: Whether the bot dodges at all. Without dodging, it is the paper's control.
+
+    Scripted:
+        Everything but the dodge: searching, running away, attacking, pursuing and aiming.
+        docs/explanation/published-bots.md describes the script.
+
+    Origin:
+        The dodge paper.
+    """
+
+    dodging: bool = True
 
     def signals(self) -> list[str]:
         return [f"dodge.{part}.{2**bit}" for part in ("direction", "length") for bit in reversed(range(BITS))]
@@ -82,7 +105,7 @@ def _number(bits: Array) -> int:
 
 @inner
 def _dodge(state: Record, percept: Record, signals: Array, order: Record) -> None:
-    """A dodge takes over the legs until it is done. The bot goes on shooting."""
+    """Start or continue a dodge, which replaces the order's movement but leaves its shooting alone."""
     shot = threats.incoming_shot(percept)
     if percept.time >= state.dodging_until and shot != threats.NO_SHOT:
         move = LENGTHS[_number(signals[BITS:])]

@@ -17,17 +17,19 @@ from gamebots_client.play.percepts import NOBODY, is_loaded, nearest_player
 from motors.bank import Driver, MotorBank, Pilot
 from motors.papers.scripted_orders import PRIMARY, SECONDARY, look_round, run_along, shoot_at_player, watch
 
-NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # The first four are places in a character's attacks.
-NEAR_REACH = 450.0  # This is in UU.
+NEAR, FAR, SPECIAL, SHIELD, NOTHING = range(5)  # The first four are indices into the table of attacks.
+NEAR_REACH = 450.0  # In UU.
 STAND = np.inf
 
 
 class Character(NamedTuple):
+    """The speed, health and weapons that stand in for one of the paper's fighters."""
+
     speed: float
     health: int
     loadout: tuple[str, ...]
-    attacks: tuple[tuple[int, int], ...]  # These are the weapon and mode of its near, far and special attacks.
-    lunges: bool = False  # Its special attack is made with a dodge forward.
+    attacks: tuple[tuple[int, int], ...]  # The weapon and mode of its near, far and special attacks.
+    lunges: bool = False  # Whether its special attack comes with a dodge forward.
 
 
 _OGRE_ATTACKS = (FLAK_CANNON, PRIMARY), (ASSAULT_RIFLE, PRIMARY), (FLAK_CANNON, SECONDARY)
@@ -38,7 +40,8 @@ CHARACTERS = {
     "bird": Character(1.6, 100, (), ((SHIELD_GUN, PRIMARY),) * 3, lunges=True),
 }
 
-# Each action's heading from the line to the foe, whether it is walked, and what the hands do. NEAR attacks by range.
+# For each action: its heading in radians from the line to the enemy, whether the bot walks, and its attack. NEAR
+# becomes FAR beyond NEAR_REACH.
 _ACTIONS = {
     "choose": (STAND, False, NOTHING),
     "close": (0.0, True, NEAR),
@@ -59,7 +62,36 @@ BOT_STATE = record(saw_foe=BOOL, trip=item_trips.ITEM_TRIP, request=WEAPON_REQUE
 
 
 class Duelist(Pilot, name="duelist"):
-    """The server aims for it. With nobody in view it looks for someone, by script."""
+    """A whole scripted fighter, whose network picks one of eleven actions in each tick.
+
+    The highest signal wins, and is carried out against the nearest enemy in view. An ordinary attack uses the
+    character's near weapon within 450 UU, and its far weapon beyond that.
+
+    Signals:
+        action.choose (any): Stand and watch the enemy.
+        action.close (any): Walk towards the enemy, attacking.
+        action.charge (any): Run towards the enemy, attacking.
+        action.backup (any): Walk away from the enemy, attacking.
+        action.retreat (any): Run away from the enemy, attacking.
+        action.check (any): Run towards the enemy behind the Shield Gun's shield.
+        action.special (any): Make the character's special attack.
+        action.hold (any): Stand behind the shield.
+        action.ignore (any): Ignore the enemy, and roam.
+        action.zig (any): Run 45 degrees to the right of the enemy, attacking.
+        action.zag (any): Run 45 degrees to the left of the enemy, attacking.
+
+    Attributes:
+        character: The fighter's speed, health and weapons, which it takes to every match. The `ogre` is slow and tough,
+            with a Flak Cannon. The `wizard` has a Link Gun and rockets. The `bird` is fast, and has only the Shield
+            Gun.
+
+    Scripted:
+        A script carries out each action, and searches while no enemy is in view. The server aims.
+        docs/explanation/published-bots.md describes the script and the characters.
+
+    Origin:
+        The duel paper.
+    """
 
     character: Literal["ogre", "wizard", "bird"] = "ogre"
 

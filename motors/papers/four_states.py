@@ -26,12 +26,13 @@ _RANGE = ("minigun", "lightning_gun", "sniper_rifle", "shock_rifle", "rocket_lau
 MELEE_FIRST = np.array([WEAPON_NAMES.index(name) for name in (*_MELEE[:2], *_RANGE, *_MELEE[2:], "assault_rifle")])
 RANGE_FIRST = np.array([WEAPON_NAMES.index(name) for name in (*_RANGE, *_MELEE, "assault_rifle")])
 IS_MELEE = np.array([name in (*_MELEE, "shield_gun") for name in WEAPON_NAMES])
-MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # These are in UU.
+MELEE_REACH, SAFE_DISTANCE, CLOSEST = 500.0, 900.0, 200.0  # In UU.
 LOW_HEALTH = 40
 
 
 @inner
 def behave(nav: Nav, state: Record, memory: Record, percept: Record, order: Record) -> None:
+    """Write one tick's order, by whichever of the four states applies."""
     foe = threats.choose_foe(state.foe, percept)
     equipped = False
     if not _has_guns(nav):
@@ -79,7 +80,7 @@ def _has_guns(nav: Nav) -> bool:
 
 @inner
 def _stand_by(percept: Record, foe: int, order: Record) -> None:
-    """A level with no gun to fetch is a drill: the bot only keeps its eyes on its enemy."""
+    """Stand still and watch the enemy. A level with no guns to fetch is taken to be a dodging drill."""
     order.movement = Movement.STOP.value
     if foe == NOBODY:
         look_round(percept, order)
@@ -89,7 +90,7 @@ def _stand_by(percept: Record, foe: int, order: Record) -> None:
 
 @inner
 def _run_away(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_point: int, order: Record) -> None:
-    """Run to the gun that is nearest to the bot and furthest from its enemy."""
+    """Run for a gun that is near the bot and far from its enemy, while shooting back."""
     best, least = NO_ITEM, np.inf
     for item in range(len(nav.items)):
         if item_trips.is_wanted(nav, trip, percept, item, item_trips.WEAPONS, True):
@@ -124,7 +125,7 @@ def _attack(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_point:
 
 @inner
 def lead(percept: Record, enemy: Record) -> Vec:
-    """Where the enemy will be when a shot fired in mid-tick arrives; at its feet, for a shot that bursts."""
+    """Return where the enemy will be when a shot fired in mid-tick arrives, or its feet for a splash weapon."""
     trait = TRAITS[max(percept.weapon, 0), PRIMARY]
     flight = length(offset(percept.location, enemy.location)) / trait.speed if trait.speed else 0.0
     ahead = along(vec(enemy.location), flat(vec(enemy.velocity)), BATCH_PERIOD / 2 + flight)

@@ -1,1 +1,1 @@
-"""The sensors that belong to one published bot."""
+"""Sensors that were made for one of the published bots."""

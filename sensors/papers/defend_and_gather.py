@@ -1,4 +1,4 @@
-"""The sensors of Defend and Gather."""
+"""Sensors for Defend and Gather, the team game of Qualls and Russomanno's paper."""
 
 import math
 from functools import partial
@@ -13,14 +13,33 @@ from gamebots_client.play.percepts import NOBODY, Ray, bearing_to, nearest_playe
 from sensors.bank import Reader, Sensor, SensorBank
 
 NEAR = 300.0  # A nearness is one half at this many UU.
-AMPLE_ENERGY = 25.0  # This is about what it takes to kill one enemy.
+AMPLE_ENERGY = 25.0  # About the energy that it takes to kill one enemy.
 WALL_RANGE = 150.0
-DIAGONAL = 0.38  # An enemy lies in a direction if the cosine of its bearing from it is above this.
+DIAGONAL = 0.38  # An enemy is on a side if the cosine of its angle from that side's direction is above this.
 SIDES = {"up": 0.0, "down": math.pi, "left": -math.pi / 2, "right": math.pi / 2}
 
 
 class Gathering(Sensor, name="gathering"):
-    """The team's energy, the nearest resource, the enemies in view, and its own wounds."""
+    """The state of a game of Defend and Gather: energy, resources, threats and wounds.
+
+    In that game, collectors gather energy from resources, and a protector spends it on fighting the enemies.
+    docs/reference/games.md has the rules.
+
+    Signals:
+        energy.any (0 or 1): Whether the team has any energy.
+        energy.level (0 to 1): The team's energy divided by 25, which is about what it takes to kill one enemy.
+        resource.any (0 or 1): Whether a resource that can be reached has anything left.
+        resource.near (0 to 1): 300 / (300 + the path length in UU) to the nearest such resource, or 0 with none.
+        threat.seen (0 or 1): Whether an enemy is in view.
+        threat.near (0 to 1): 300 / (300 + the distance in UU) to the nearest enemy in view, or 0 with none.
+        threat.several (0 or 1): Whether more than one enemy is in view.
+        threat.chasing (0 or 1): Whether some enemy in view is at least as near to the bot as to any teammate in view.
+            Enemies chase whoever is nearest.
+        wounds (0 to 1): The share of the bot's 100 health that is missing.
+
+    Origin:
+        Ours.
+    """
 
     def signals(self) -> list[str]:
         threats = [f"threat.{name}" for name in ("seen", "near", "several", "chasing")]
@@ -50,7 +69,7 @@ def _read_gathering(nav: Nav, percepts: Array, rows: Array, out: Array) -> None:
 
 @inner
 def _is_chased(percept: Record) -> bool:
-    """An enemy goes for the nearest agent, so this is so if no teammate in view is nearer to one of them."""
+    """Return whether an enemy in view has no visible teammate nearer to it than the bot, and so would chase the bot."""
     for enemy in percept.players[: percept.player_count]:
         own = length(offset(enemy.location, percept.location))
         is_nearest = True
@@ -63,7 +82,24 @@ def _is_chased(percept: Record) -> bool:
 
 
 class FourSides(Sensor, name="four_sides"):
-    """The paper's eight inputs: whether there is a wall, and whether an enemy, on each side. Up is its facing."""
+    """Whether there is a wall, and whether there is an enemy, on each of four sides.
+
+    These are the paper's eight inputs. Its game is seen from above, so here "up" means the way that the bot faces. A
+    wall counts within 150 UU. An enemy on a diagonal counts for both of its sides.
+
+    Signals:
+        wall_up (0 or 1): A wall ahead.
+        wall_down (0 or 1): A wall behind.
+        wall_left (0 or 1): A wall to the left.
+        wall_right (0 or 1): A wall to the right.
+        enemy_up (0 or 1): An enemy in view ahead.
+        enemy_down (0 or 1): An enemy in view behind.
+        enemy_left (0 or 1): An enemy in view to the left.
+        enemy_right (0 or 1): An enemy in view to the right.
+
+    Origin:
+        The Defend and Gather paper.
+    """
 
     def signals(self) -> list[str]:
         return [f"{what}_{side}" for what in ("wall", "enemy") for side in SIDES]

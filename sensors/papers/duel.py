@@ -11,16 +11,33 @@ from gamebots_client.level.catalogue import BODY_RADIUS, MAX_HEALTH, SHIELD_GUN
 from gamebots_client.play.percepts import NOBODY, nearest_player
 from sensors.bank import Reader, Sensor, SensorBank
 
-REACH = 1500.0  # A distance reads 1 at this many UU, as it does for what is not in view.
+REACH = 1500.0  # In UU. A distance signal is 1 from here on, and also when there is nothing in view.
 TOUCHING = 3 * BODY_RADIUS
-RECENT = 0.75  # This is in seconds.
+RECENT = 0.75  # In seconds.
 
 SIGNALS = ("distance", "foe_hit", "hurt", "health", "shielding", "shot_distance", "touching", "last_action", "bias")
 RECENT_HITS = record(dealt_until=REAL, taken_until=REAL)
 
 
 class Duel(Sensor, name="duel"):
-    """The last action is the place of the highest motor signal, from 0 for the first to 1 for the last."""
+    """The nine inputs of the duelling bot, for use with the `duelist` motor.
+
+    Signals:
+        duel.distance (0 to 1): The distance to the nearest enemy in view, divided by 1,500 UU. It is 1 with none.
+        duel.foe_hit (0 or 1): Whether the bot hit an enemy in the last 0.75 s.
+        duel.hurt (0 or 1): Whether the bot was hurt in the last 0.75 s.
+        duel.health (0 to 1): The bot's health divided by 199, the most that it can have.
+        duel.shielding (0 or 1): Whether the bot is holding up the Shield Gun's shield.
+        duel.shot_distance (0 to 1): The distance to the next projectile that threatens the bot, divided by 1,500 UU. It
+            is 1 with none.
+        duel.touching (0 or 1): Whether an enemy in view is within 75 UU.
+        duel.last_action (0 to 1): Which motor signal was highest in the previous tick, from 0 for the first signal to 1
+            for the last.
+        duel.bias (1): Always 1.
+
+    Origin:
+        The duel paper.
+    """
 
     def signals(self) -> list[str]:
         return [f"duel.{name}" for name in SIGNALS]

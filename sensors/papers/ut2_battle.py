@@ -15,14 +15,26 @@ from gamebots_client.play.behaviour_stats import STILL_SPEED
 from gamebots_client.play.percepts import NOBODY, Ray, bearing_to, eye_of
 from sensors.bank import Reader, Sensor, SensorBank
 
-SLICE_EDGES = np.array([0.0, 5.625, 22.5, 45.0, 90.0, 180.0])  # These are degrees from the facing, to each side.
-SLICE_REACH = 3000.0  # This is in UU.
+SLICE_EDGES = np.array([0.0, 5.625, 22.5, 45.0, 90.0, 180.0])  # In degrees from the facing, to each side.
+SLICE_REACH = 3000.0  # In UU.
 LEDGE_RAYS = [Ray(math.radians(yaw), math.radians(-45), 1000.0) for yaw in (0, 90, 180, -90)]
-LEDGE_DEPTH = 200.0  # A ledge is deeper than this many UU along such a ray, which meets a level floor at 62.
+LEDGE_DEPTH = 200.0  # In UU. A longer ray means a ledge. On a level floor, such a ray is 62 UU long.
 
 
 class PieSlices(Sensor, name="pie_slices"):
-    """The nearness of the nearest enemy in each of ten slices, which are narrow in front and wide behind."""
+    """The nearness of enemies in each of ten slices around the bot.
+
+    The slices are narrow in front, where aiming needs precision, and wide behind. Their edges lie 5.625, 22.5, 45, 90
+    and 180 degrees to each side of the bot's facing. Only enemies in view count.
+
+    Signals:
+        slice.left.EDGE (0 to 1): 1 - distance / 3,000 UU for the nearest enemy in the slice that ends EDGE degrees to
+            the left, as in `slice.left.22.5`. It is 0 with none.
+        slice.right.EDGE (0 to 1): The same on the right.
+
+    Origin:
+        UT^2.
+    """
 
     def signals(self) -> list[str]:
         return [f"slice.{side}.{edge:g}" for side in ("left", "right") for edge in SLICE_EDGES[1:]]
@@ -49,7 +61,22 @@ def _read_slices(percepts: Array, rows: Array, out: Array) -> None:
 
 
 class Battle(Sensor, name="battle"):
-    """Each signal is 1 or 0."""
+    """Seven yes-or-no facts about the present fight.
+
+    Signals:
+        crosshair (0 or 1): Whether the bot's line of view passes through an enemy.
+        being_hurt (0 or 1): Whether the bot took damage since the last tick.
+        moving (0 or 1): Whether the bot is moving at more than 40 UU/s.
+        shooting (0 or 1): Whether the bot is firing.
+        hitting (0 or 1): Whether the bot hit an enemy since the last tick.
+        on_ledge (0 or 1): Whether there is a drop beside the bot: one of four rays, cast 45 degrees below level,
+            travels more than 200 UU.
+        foe_shooting (0 or 1): Whether the bot's opponent is firing. The opponent is the enemy that the bot has wounded,
+            or else its attacker, or else the nearest one in view.
+
+    Origin:
+        UT^2.
+    """
 
     def signals(self) -> list[str]:
         return ["crosshair", "being_hurt", "moving", "shooting", "hitting", "on_ledge", "foe_shooting"]
@@ -89,7 +116,24 @@ def _has_in_crosshair(percept: Record) -> bool:
 
 
 class WeaponTraits(Sensor, name="weapon_traits"):
-    """Of the weapon in hand. A rate, a start-up time or a damage is a share of the greatest that any weapon has."""
+    """What the held weapon is like, so that a network can treat similar weapons alike.
+
+    Each rate, start-up time and damage is a share of the greatest that any weapon has. A mode that fires nothing, such
+    as a zoom, reads 0.
+
+    Signals:
+        sniping (0 or 1): Whether the weapon is the Lightning Gun or the Sniper Rifle.
+        splash (0 or 1): Whether either of its modes does splash damage.
+        rate.fire (0 to 1): The primary mode's rate of fire.
+        rate.alt_fire (0 to 1): The secondary mode's rate of fire.
+        start_up.fire (0 to 1): The time that the primary mode takes to charge or spin up.
+        start_up.alt_fire (0 to 1): The same for the secondary mode.
+        damage.fire (0 to 1): The damage of one fully charged primary shot.
+        damage.alt_fire (0 to 1): The same for the secondary mode.
+
+    Origin:
+        UT^2.
+    """
 
     def signals(self) -> list[str]:
         measures = [f"{measure}.{mode}" for measure in ("rate", "start_up", "damage") for mode in ("fire", "alt_fire")]
@@ -101,7 +145,7 @@ class WeaponTraits(Sensor, name="weapon_traits"):
         traits = np.column_stack([[*map(is_sniping, range(WEAPON_COUNT))], TRAITS["splash"].any(axis=1), *shares])
 
         def read(percepts: Array, rows: Array, out: Array) -> None:
-            # Having no weapon, which is -1, reads as the Ion Painter does, with all zeros.
+            # With no weapon the index is -1, which picks the Ion Painter's row. That row is all zeros.
             out[rows, :] = traits[percepts["weapon"][rows]]
 
         return read

@@ -14,7 +14,7 @@ from gamebots_client.play.percepts import item_is_there
 from sensors.bank import Reader, Sensor, SensorBank
 
 SUPER_SHIELD = PICKUP_NAMES.index("super_shield")
-HEALTH_REACH = 2000.0  # A signal is full at this many UU.
+HEALTH_REACH = 2000.0  # In UU. A signal reaches 1 at this distance.
 
 
 @inner
@@ -31,7 +31,23 @@ def _nearest(nav: Nav, percept: Record, health_only: bool) -> int:
 
 
 class NearestItem(Sensor, name="nearest_item"):
-    """Each signal is 1 or 0."""
+    """What kind of pickup is nearest, and whether it is in view.
+
+    The sensor takes the nearest pickup in a straight line, among those that the bot believes to be there. All signals
+    are 0 if there is none.
+
+    Signals:
+        item.visible (0 or 1): Whether it seems to be in view. This is an estimate: it lies within 45 degrees of ahead,
+            and the path to it is nearly straight.
+        item.health (0 or 1): Whether it is any kind of health.
+        item.armor (0 or 1): Whether it is either of the shield packs.
+        item.super_shield (0 or 1): Whether it is the big shield pack.
+        item.weapon (0 or 1): Whether it is a weapon.
+        item.udamage (0 or 1): Whether it is the double damage.
+
+    Origin:
+        UT^2.
+    """
 
     def signals(self) -> list[str]:
         return [f"item.{name}" for name in ("visible", "health", "armor", "super_shield", "weapon", "udamage")]
@@ -58,7 +74,20 @@ def _read_item(nav: Nav, percepts: Array, rows: Array, out: Array) -> None:
 
 
 class NearestHealth(Sensor, name="nearest_health"):
-    """In the bot's own frame. With none, the distance is 1 and the rest 0."""
+    """Where the nearest health pickup is, relative to the way that the bot faces.
+
+    The sensor takes the nearest in a straight line, among those that the bot believes to be there. Each length is
+    divided by 2,000 UU. If there is no such pickup, the distance is 1 and the other signals are 0.
+
+    Signals:
+        health_item.ahead (-1 to 1): How far ahead it is.
+        health_item.right (-1 to 1): How far to the right it is.
+        health_item.above (-1 to 1): How far above the bot it is.
+        health_item.distance (0 to 1): Its distance.
+
+    Origin:
+        UT^2.
+    """
 
     def signals(self) -> list[str]:
         return [f"health_item.{name}" for name in ("ahead", "right", "above", "distance")]

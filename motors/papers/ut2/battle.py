@@ -16,11 +16,11 @@ from gamebots_client.play.orders import Leap, Movement
 from motors.papers.scripted_orders import run_along
 from motors.papers.ut2 import gunnery
 
-CLOSE_ENOUGH = 700.0  # This many UU are close enough with a sniping weapon or rockets.
+CLOSE_ENOUGH = 700.0  # In UU. With a sniping weapon or rockets, the bot does not advance any closer.
 
 
 class BattleSignal(IntEnum):
-    """The first six are movements, and the highest wins. Each of the rest acts when above zero."""
+    """The index of each signal. The highest of the first six picks the movement; the rest act when above 0."""
 
     ADVANCE = 0
     STRAFE_RIGHT = 1
@@ -35,6 +35,7 @@ class BattleSignal(IntEnum):
 
 @inner
 def fight(nav: Nav, state: Record, percept: Record, enemy: Record, signals: Array, order: Record) -> None:
+    """Write one tick's movement, jump and shot against an enemy, as the network's signals ask."""
     line = offset(percept.location, enemy.location)
     item = item_trips.NO_ITEM
     wary = (is_sniping(percept.weapon) or percept.weapon == ROCKET_LAUNCHER) and length(line) < CLOSE_ENOUGH

@@ -1,4 +1,7 @@
-"""UT^2's JUDGE module: whom to judge, when, and as what. It knows only what its own verdicts have shown."""
+"""UT^2's JUDGE module, which decides whom to judge in a blind match, when, and whether as a person or a bot.
+
+It is never told who is who. It knows only what the outcomes of its own verdicts have shown.
+"""
 
 import numpy as np
 
@@ -12,26 +15,31 @@ from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY, has_died
 from motors.papers.scripted_orders import PRIMARY, SECONDARY, shoot_at_player
 
 UNKNOWN, BOT, HUMAN = 0, 1, 2
-# For each second that it has seen an opponent, this is its chance in a second of judging it, at the start and the end.
+# The chance per second of judging an opponent, for each second that the opponent has been in view. It rises from the
+# first value to the second over the match.
 EARLY_RATE, LATE_RATE = 0.002, 0.04
 TRYING_SECONDS = 6.0
-LEAST_CHANCE = 0.1  # The counts of people and bots are only roughly equal, so it is never quite sure.
+LEAST_CHANCE = 0.1  # People and bots are only roughly equal in number, so the bot is never quite sure.
 
 JUDGE = record(
     rng_state=np.int64,
     life=INT,
-    suspect=INT,  # This is one more than the id of the opponent that it is judging, or zero.
+    suspect=INT,  # One more than the id of the opponent being judged, or 0 for nobody.
     guess=INT,
     until=REAL,
-    fired=BOOL,  # It had the trigger of the judging gun pulled in the last tick.
-    contact=(REAL, MAX_PLAYERS),  # It has had each opponent in view for this many seconds.
+    fired=BOOL,  # Whether the bot fired the judging gun in the last tick.
+    contact=(REAL, MAX_PLAYERS),  # The seconds for which each opponent has been in view.
     known=(INT, MAX_PLAYERS),
 )
 
 
 @inner
 def learn(judge: Record, percept: Record) -> None:
-    """A right verdict kills its target, and a wrong one kills the judge with no damage. Either shows who it was."""
+    """Note what the last verdict revealed, and add to the time for which each opponent has been in view.
+
+    A right verdict kills its target, and a wrong one kills the judge without damage, so either shows what the target
+    was.
+    """
     suspect = judge.suspect - 1
     died = judge.life != percept.life
     if judge.fired and percept.news.hit_enemy and has_died(percept, suspect):
@@ -48,7 +56,7 @@ def learn(judge: Record, percept: Record) -> None:
 
 @inner
 def chance_of_human(judge: Record) -> float:
-    """Half of the players that it has met, itself among them, are taken to be people."""
+    """Estimate the chance that an unjudged opponent is a person, if half of all players (itself included) are."""
     players = 1
     humans = 0
     bots = 1
@@ -61,6 +69,10 @@ def chance_of_human(judge: Record) -> float:
 
 @inner
 def is_judging(judge: Record, percept: Record, foe: int, match_seconds: float) -> bool:
+    """Return whether the bot is judging this foe, after a random draw of whether to start.
+
+    `foe` is an index into `players`, or NOBODY. `match_seconds` is 0 in a match with no judging gun.
+    """
     if foe == NOBODY or match_seconds == 0:
         return False
     other = percept.players[foe].id
@@ -75,6 +87,7 @@ def is_judging(judge: Record, percept: Record, foe: int, match_seconds: float) -
 
 @inner
 def use_judging_gun(judge: Record, request: Record, percept: Record, enemy: Record, order: Record) -> None:
+    """Switch to the judging gun, and fire it in the mode that stands for the bot's guess."""
     ask_for_weapon(request, percept, order, LINK_GUN)
     order.trigger = Trigger.RELEASE.value
     judge.fired = percept.weapon == LINK_GUN

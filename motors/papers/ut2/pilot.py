@@ -1,4 +1,4 @@
-"""Schrum, Karpov and Miikkulainen's UT^2: a stack of modules, of which the first that applies has the tick."""
+"""Schrum, Karpov and Miikkulainen's UT^2: a list of modules, of which the first that applies controls each tick."""
 
 import math
 from enum import IntEnum
@@ -21,14 +21,16 @@ from motors.bank import Driver, MotorBank, Pilot
 from motors.papers.scripted_orders import PRIMARY, SECONDARY, run_along, shoot_at_player, watch
 from motors.papers.ut2 import battle, gunnery, judging, traces
 
-HEADWAY = 40.0  # A body that is told to run is stalled if it gets no further than this many UU.
-STALLED_AT_WALL, STALLED, ESCAPE_SECONDS = 0.75, 1.5, 0.5  # These are in seconds.
-DROP_REACH, IMPORTANT_REACH, RUSH_REACH, BATTLE_REACH = 500.0, 900.0, 300.0, 3000.0  # These are in UU.
+HEADWAY = 40.0  # In UU. A bot that is told to run has stalled if it gets no further than this.
+STALLED_AT_WALL, STALLED, ESCAPE_SECONDS = 0.75, 1.5, 0.5  # In seconds.
+DROP_REACH, IMPORTANT_REACH, RUSH_REACH, BATTLE_REACH = 500.0, 900.0, 300.0, 3000.0  # In UU.
 LOW_HEALTH, VERY_LOW_HEALTH = 50, 20
 PRIZES = PICKUP_NAMES.index("super_health"), PICKUP_NAMES.index("udamage")
 
 
 class Module(IntEnum):
+    """UT^2's behaviours, in order of priority."""
+
     UNSTUCK = 0
     DROPPED_WEAPON = 1
     IMPORTANT_ITEM = 2
@@ -36,16 +38,16 @@ class Module(IntEnum):
     BATTLE = 4
     CHASE = 5
     GET_ITEM = 6
-    JUDGE = 7  # It comes after the important item.
+    JUDGE = 7  # In priority, this module comes straight after IMPORTANT_ITEM.
 
 
 BOT_STATE = record(
     rng_state=np.int64,
     life=INT,
     module=INT,
-    anchor=VECTOR,  # These two tell where and when it was last getting on.
+    anchor=VECTOR,  # With `anchored_at`, where and when the bot last made headway.
     anchored_at=REAL,
-    heading=VECTOR,  # This is the heading of its last run.
+    heading=VECTOR,  # The direction of its last run.
     escape_until=REAL,
     drops_after=REAL,
     foe=threats.FOE,
@@ -55,9 +57,35 @@ BOT_STATE = record(
 
 
 class UT2(Pilot, name="ut2"):
-    """For signals from -1 to 1."""
+    """The whole UT^2 bot, whose network controls only how it moves and fires in battle.
 
-    random: bool = False  # In the paper's control the signals are drawn afresh in each tick.
+    The signals count only while the bot is fighting an enemy in view. The first six are movements, and the highest
+    wins. Each of the other three acts when it is above 0, so the network's outputs should run from -1 to 1.
+
+    Signals:
+        battle.advance (-1 to 1): Run towards the enemy. With rockets or a sniping weapon, this is skipped within 700
+            UU.
+        battle.strafe_right (-1 to 1): Circle the enemy to the right.
+        battle.retreat (-1 to 1): Run away from the enemy.
+        battle.strafe_left (-1 to 1): Circle the enemy to the left.
+        battle.goto_item (-1 to 1): Run to the nearest useful pickup. This is skipped if there is none.
+        battle.stand_still (-1 to 1): Stand still.
+        battle.shoot (-1 to 1): Fire.
+        battle.alt_mode (-1 to 1): Use the weapon's secondary mode.
+        battle.jump (-1 to 1): Jump, unless standing still.
+
+    Attributes:
+        random: Whether to replace the signals with random values in each tick, which is the paper's control.
+
+    Scripted:
+        Everything else: getting unstuck, fetching pickups, chasing, choosing a weapon, aiming and judging. The server
+        aims some of the weapons. docs/explanation/published-bots.md describes the script.
+
+    Origin:
+        UT^2.
+    """
+
+    random: bool = False
 
     def signals(self) -> list[str]:
         return [f"battle.{signal.name.lower()}" for signal in battle.BattleSignal]
@@ -81,7 +109,7 @@ def _drive(
     signals: Array,
     orders: Array,
 ) -> None:
-    """`judged_seconds` is the length of a match that has the judging gun, or zero."""
+    """Write each row's order. `judged_seconds` is the match's length if it has the judging gun, and otherwise 0."""
     states, goal_memories, judges, replays = memories
     for row in rows:
         state, percept, order, judge, replay = states[row], percepts[row], orders[row], judges[row], replays[row]
@@ -109,7 +137,7 @@ def _drive(
             judging.use_judging_gun(judge, state.gunner.request, percept, percept.players[foe], order)
         else:
             _use_gun(state, percept, foe, order)
-            if judged_seconds and percept.weapon == LINK_GUN:  # It has yet to put the judging gun away.
+            if judged_seconds and percept.weapon == LINK_GUN:  # The bot has yet to put the judging gun away.
                 order.trigger = Trigger.RELEASE.value
         if order.movement == Movement.TO:
             put(state.heading, offset(percept.location, order.first))
@@ -147,7 +175,7 @@ def _run_stack(
 
 @inner
 def _use_gun(state: Record, percept: Record, foe: int, order: Record) -> None:
-    """Whatever else it is doing, it watches a foe in view and fires at it."""
+    """Choose a weapon, and watch and fire at any foe in view, whichever module is moving the bot."""
     if foe != NOBODY:
         watch(order, percept.players[foe])
     if has_loaded_gun(percept):
@@ -166,7 +194,11 @@ def _anchor(state: Record, percept: Record) -> None:
 
 @inner
 def _get_unstuck(nav: Nav, state: Record, steps: Array, replay: Record, percept: Record, order: Record) -> bool:
-    """Along a person's trace if one passes here. Failing that, away from a wall, and otherwise any way with a jump."""
+    """Free the bot if it is stuck, and return whether that takes this tick.
+
+    The bot replays a person's trace if one passes here. Otherwise it backs away from a wall, or jumps in a random
+    direction.
+    """
     route = state.trip.route
     waits_for_lift = route.active and nav.points[route.ahead].kind == PointKind.LIFT_CENTRE
     if waits_for_lift or length(offset(state.anchor, percept.location)) > HEADWAY:
@@ -231,7 +263,7 @@ def _important_item(nav: Nav, trip: Record, percept: Record) -> int:
 
 @inner
 def _use_shield_gun(nav: Nav, state: Record, percept: Record, enemy: Record, order: Record) -> None:
-    """Rush a foe that is very near. Otherwise, behind the shield, go for a nearer gun or ammo, or else back away."""
+    """Rush a foe that is very near. Otherwise raise the shield, and fetch a nearer gun or ammo, or back away."""
     line = offset(percept.location, enemy.location)
     item = item_trips.nearest_wanted(nav, state.trip, percept, item_trips.WEAPONS | item_trips.AMMO, False)
     rushing = length(line) < RUSH_REACH

@@ -1,4 +1,4 @@
-"""UT^2's human trace controller: where it is stuck, it runs as a person once ran from that place."""
+"""UT^2's human trace controller, which frees a stuck bot by replaying how a person once ran from that place."""
 
 import base64
 from collections.abc import Iterable, Sequence
@@ -14,26 +14,30 @@ from gamebots_client.level.navgraph import Nav
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.orders import Leap, run_to
 
-NEAR_TRACE, SAME_FLOOR = 150.0, 60.0  # A trace passes a place if it comes within this many UU, flat and in height.
+# A trace passes a place if it comes within these distances of it, in UU: horizontally and vertically.
+NEAR_TRACE, SAME_FLOOR = 150.0, 60.0
 PLAYBACK = 16  # A trace is replayed for this many of its samples, of which there are four a second.
-LEAST_GAIN = 500.0  # A part of a trace is of use if it ends this many UU from where it begins.
+LEAST_GAIN = 500.0  # A part of a trace is useful only if it ends this many UU from where it begins.
 REACHED = 70.0
 MOST_DELAY = 1.25  # The replay is given up once the bot is this many seconds behind the person.
 RISE = 40.0  # A trace that climbs more than this many UU in a sample is followed with a jump.
 ON_LEVEL = 300.0  # A place within this many UU of a nav point is on the level.
-LEAST_SHARE = 0.9  # A trace is of this level if this share of it is.
+LEAST_SHARE = 0.9  # A trace belongs to the level if at least this share of its places are on it.
 
 STEP = record(location=VECTOR, leads_away=BOOL)
-REPLAY = record(rng_state=np.int64, step=INT, end=INT, due_at=REAL)  # It is replaying while `step` is under `end`.
+REPLAY = record(rng_state=np.int64, step=INT, end=INT, due_at=REAL)  # A replay is running while `step` < `end`.
 
 
 def pack_traces(stretches: Iterable[Array]) -> tuple[str, ...]:
-    """Each stretch has four places a second. As text they can go wherever a player's description does."""
+    """Encode traces, each with four locations a second, as text that can be part of a player's description."""
     return tuple(base64.b64encode(places.astype("<f4").tobytes()).decode() for places in stretches)
 
 
 def steps_on(nav: Nav, packed: Sequence[str]) -> Array:
-    """The traces that fit this level, one after another. Their names are not asked, since levels get renamed."""
+    """Return the STEP records of all the packed traces that fit this level, one trace after another.
+
+    A trace is matched by its shape and not by the name of its level, since levels get renamed.
+    """
     if not packed or len(nav.points) < 2:
         return np.zeros(0, STEP)
     from scipy.spatial import KDTree
@@ -55,7 +59,10 @@ def steps_on(nav: Nav, packed: Sequence[str]) -> Array:
 
 @inner
 def begin_replay(steps: Array, replay: Record, percept: Record) -> bool:
-    """Take up one of the traces that pass here. A nearer one is likelier, but another may be tried next time."""
+    """Start to replay a trace that passes the bot, and return whether there was one.
+
+    A nearer trace is more likely, but the choice is random so that a second attempt may try another.
+    """
     best, least = -1, np.inf
     for number in range(len(steps)):
         gap = offset(percept.location, steps[number].location)
@@ -72,7 +79,7 @@ def begin_replay(steps: Array, replay: Record, percept: Record) -> bool:
 
 @inner
 def go_on(steps: Array, replay: Record, percept: Record, order: Record) -> bool:
-    """Order the next part of the replay, and say whether there was one. The bot runs on to a step when it is near."""
+    """Order the next step of the replay, and return False if the replay has ended or fallen too far behind."""
     for _ in range(2):
         if replay.step < replay.end:
             gap = offset(percept.location, steps[replay.step].location)
