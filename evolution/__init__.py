@@ -1,6 +1,7 @@
-"""Optimisers, and genomes turned into plain network arrays. Nothing here knows the game, sockets or files.
+"""Optimisers that evolve neural networks, and the compilation of genomes into plain arrays.
 
-`__init__.pyi` lists the public names. Each is loaded when it is first used.
+To search with an algorithm of your own, subclass `Optimiser`. Nothing in this package knows about the game, sockets or
+files. `__init__.pyi` lists the public names, and each is loaded when it is first used.
 """
 
 import lazy_loader

@@ -1,4 +1,4 @@
-"""neat-python's reproduction and stagnation, mended so that they neither raise nor let the population die out."""
+"""neat-python's reproduction and stagnation, fixed so that they neither crash nor let the population die out."""
 
 from typing import Any
 
@@ -6,12 +6,23 @@ import neat
 
 
 class Stagnation(neat.DefaultStagnation):
+    """neat-python's rule for dropping species that stop improving, with a limit on the number of species.
+
+    Args:
+        config: The stagnation settings, as neat-python takes them.
+        reporters: neat-python's set of reporters.
+        room: The most species that fit in the population, given the least size of a species.
+    """
+
     def __init__(self, config: Any, reporters: Any, room: int) -> None:
-        """`room` is how many species can each have their least size."""
         super().__init__(config, reporters)
         self._room = room
 
     def update(self, species_set: Any, generation: int) -> list[tuple[int, Any, bool]]:
+        """Return each species' key, the species, and whether to drop it. The worst are dropped if too many remain.
+
+        Each species' history is also cut down to its best fitness, since it would otherwise grow without bound.
+        """
         verdicts = super().update(species_set, generation)  # The verdicts have the worst species first.
         for _, species, _ in verdicts:
             species.fitness_history = [max(species.fitness_history)]
@@ -20,8 +31,10 @@ class Stagnation(neat.DefaultStagnation):
 
 
 class Reproduction(neat.DefaultReproduction):
+    """neat-python's reproduction, fixed so that the species' sizes always add up to the population's."""
+
     def _adjust_spawn_exact(self, spawn_amounts: list[int], pop_size: int, min_species_size: int) -> list[int]:
-        """neat-python gives up after one pass over the species, even when the amounts can be made to fit."""
+        """Make the amounts add up to `pop_size`. neat-python gives up after one pass, even when they could fit."""
         amounts = list(spawn_amounts)
         while sum(amounts) > pop_size:
             amounts[amounts.index(max(amounts))] -= 1

@@ -1,7 +1,7 @@
-"""Genomes of a fixed shape, each a flat list of `genes`, and the networks that they stand for.
+"""Genomes of a fixed shape, each a flat list of `genes`, and their conversion to NEAT genomes.
 
-A `table` has a row of output bits for each state of its binary inputs, counting up with the first input as the highest
-bit. `layers` has the weights of fully linked layers, node by node; `hidden` gives their widths.
+A `table` has a row of output bits for each state of its binary inputs. The states count upwards, with the first input
+as the highest bit. `layers` has the weights of fully connected layers, node by node, and `hidden` gives their widths.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ MOST_TABLE_INPUTS = 8
 
 
 def gene_count(kind: str, inputs: int, outputs: int, hidden: Sequence[int]) -> int:
+    """Return the number of genes in a `table` or `layers` genome. Raise ValueError if a table has too many inputs."""
     if kind == LAYERS:
         return sum(one * other for one, other in pairwise([inputs, *hidden, outputs]))
     if inputs > MOST_TABLE_INPUTS:
@@ -25,6 +26,7 @@ def gene_count(kind: str, inputs: int, outputs: int, hidden: Sequence[int]) -> i
 
 
 def check_length(genome: Genome, inputs: int, outputs: int) -> None:
+    """Raise ValueError unless a `table` or `layers` genome has the right number of genes for this network."""
     wanted = gene_count(genome["kind"], inputs, outputs, genome.get("hidden", []))
     if len(genome["genes"]) != wanted:
         raise ValueError(f"the genome does not have the {wanted} genes that its sensors and motors need")
@@ -55,9 +57,11 @@ def as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
 
 
 def _dense_as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
-    """The base's nodes all become hidden ones, and each of its outputs is linked to the new output with a 1."""
+    """Convert a dense genome. Its base's nodes become hidden nodes, and feed the outputs with a weight of 1."""
     if genome["base"]["recurrent"]:
-        raise ValueError("a recurrent network with dense layers is no NEAT genome, where each layer would lag a tick")
+        raise ValueError(
+            "a refined recurrent network cannot become a NEAT genome, in which each layer would lag a tick"
+        )
     parts = dense.split(dense.weights_of(genome, inputs, outputs), dense.widths_of(genome, inputs, outputs))
     activations = ["relu"] * len(genome["hidden"]) + ["identity"]
     graph = layered([weights.T.tolist() for weights in parts.weights], [*map(list, parts.biases)], activations)
@@ -73,7 +77,7 @@ def _dense_as_graph(genome: Genome, inputs: int, outputs: int) -> Genome:
 def layered(
     weights: Sequence[Sequence[Sequence[float]]], biases: Sequence[Sequence[float]], activations: Sequence[str]
 ) -> Genome:
-    """The NEAT genome of a network given by layer. A layer's weights are [node, source]."""
+    """Build the NEAT genome of a network that is given layer by layer, with weights as `[layer][node][source]`."""
     nodes = []
     links = []
     hidden_keys = count(FIRST_HIDDEN)

@@ -1,4 +1,4 @@
-"""A plain genetic algorithm, for genomes of any kind: elites go on unchanged, and parents are drawn by fitness."""
+"""A plain genetic algorithm, for genomes of any kind: elites survive unchanged, and parents are drawn by fitness."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,15 @@ TOURNAMENT_SIZE = 4
 
 
 class Generational:
-    """An optimiser that breeds a whole generation at a time. A subclass chooses the parents, in `_select`."""
+    """The base class of optimisers that breed a whole generation at a time with a `Breeder`.
+
+    A subclass chooses the parents, in `_select`.
+
+    Attributes:
+        kind: The optimiser's name in configurations and in saved states.
+        size: The number of genomes in the population.
+        generation: The number of generations that have been scored.
+    """
 
     kind: str
 
@@ -28,7 +36,7 @@ class Generational:
         self._scores: list[dict[str, float]] = []
 
     def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
-        """Returns the places of those that go on unchanged, and of the couples that breed, with the better first."""
+        """Return the indices of the genomes that survive unchanged, and of each couple, with the better first."""
         raise NotImplementedError
 
     def _numbered(self, genomes: Sequence[Genome]) -> list[Genome]:
@@ -37,6 +45,11 @@ class Generational:
         return [genome | {"id": number} for number, genome in enumerate(genomes, first)]
 
     def ask(self) -> list[Genome]:
+        """Return the genomes to be scored, breeding them first if the last ones have been scored.
+
+        Returns:
+            The same genomes in every call until the next `tell`.
+        """
         with own_randomness(self._seed, self.generation):
             if not self._genomes:
                 self._genomes = self._numbered([self._breeder.create() for _ in range(self.size)])
@@ -49,24 +62,56 @@ class Generational:
         return list(self._genomes)
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
+        """Begin with given genomes, instead of random ones. Call it before the first `ask`.
+
+        Args:
+            genomes: The genomes, with the best first. If there are too few, mutated copies fill the population.
+        """
         given = [_unscored(genome) for genome in genomes[: self.size]]
         couples = [(genome, genome) for genome in islice(cycle(given), self.size - len(given))]
         with own_randomness(self._seed, "start"):
             self._genomes = self._numbered(given + self._breeder.breed(couples, given))
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
+        """Record the scores of the genomes that `ask` returned.
+
+        Args:
+            scores: Each genome's scores, in the same order. Each has a "fitness", and higher is better.
+            weights: The weights of the fitness terms, which this optimiser ignores.
+
+        Raises:
+            ValueError: If the number of scores is not the number of genomes.
+        """
         self._scores = [dict(score) for _, score in zip(self._genomes, scores, strict=True)]
         self.generation += 1
 
     def state(self) -> dict[str, Any]:
+        """Return all that is needed to continue the search. Call it after `tell`, and before the next `ask`.
+
+        Returns:
+            JSON data for `restore`, which includes the scored genomes.
+        """
         genomes = [genome | {"scores": score} for genome, score in zip(self._genomes, self._scores, strict=True)]
         return {"kind": self.kind, "generation": self.generation, "next": {"genome": self._next_id}, "genomes": genomes}
 
     @staticmethod
     def summarise(state: dict[str, Any]) -> Summary:
+        """Read the genomes from a saved state.
+
+        Args:
+            state: What `state` returned.
+
+        Returns:
+            A summary in which all the genomes form one species.
+        """
         return Summary(state["genomes"], {1: len(state["genomes"])}, state["genomes"])
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Continue from a saved state.
+
+        Args:
+            state: What `state` returned, from an optimiser with the same arguments.
+        """
         self.generation = state["generation"]
         self._next_id = state["next"]["genome"]
         self._genomes = list(map(_unscored, state["genomes"]))
@@ -78,6 +123,18 @@ def _unscored(genome: Genome) -> Genome:
 
 
 class GeneticAlgorithm(Generational):
+    """A plain genetic algorithm, which is the optimiser `ga`.
+
+    In each generation the best few genomes survive unchanged, and the rest are replaced by children of parents that are
+    drawn by fitness.
+
+    Args:
+        settings: The method of selection and the number of elites.
+        breeder: Creates and varies the genomes, which may be of any kind.
+        size: The number of genomes in the population.
+        seed: Decides every random draw.
+    """
+
     kind = "ga"
 
     def __init__(self, settings: GeneticSettings, breeder: Breeder, size: int, seed: int) -> None:
@@ -87,7 +144,7 @@ class GeneticAlgorithm(Generational):
     def _select(self) -> tuple[list[int], list[tuple[int, int]]]:
         fitness = [score["fitness"] for score in self._scores]
         places = range(len(self._scores))
-        floor = min(*fitness, 0.0)  # A roulette wheel has no room for a negative share.
+        floor = min(*fitness, 0.0)  # Roulette selection needs shares that are not negative.
         shares = [value - floor + 1e-9 for value in fitness]
 
         def parent() -> int:

@@ -1,8 +1,8 @@
-"""neat-python's genome with its crossover mended, and its form as plain data.
+"""neat-python's genome with a corrected crossover, and its conversion to and from plain data.
 
-As data, a node is [key, bias, activation, aggregation], followed by its response if that is not 1, and a link is
-[from, to, weight, enabled]. Inputs have the keys -1, -2, ... and outputs 0, 1, ...; hidden nodes start at
-FIRST_HIDDEN, so adding an output renumbers none.
+As data, a node is [key, bias, activation, aggregation], followed by its response if that is not 1, and a link is [from,
+to, weight, enabled]. Inputs have the keys -1, -2, ... and outputs 0, 1, ... Hidden nodes start at FIRST_HIDDEN, so that
+adding an output does not renumber them.
 """
 
 import random
@@ -22,13 +22,13 @@ from evolution.settings import NeatSettings
 
 KIND = "neat"
 FIRST_HIDDEN = 1000
-LEAST_SCALE = 0.05  # This lets a proportional nudge move a weight off zero.
+LEAST_SCALE = 0.05  # Added to a weight's size, so that a proportional mutation can move a weight of 0.
 DECIMALS = 5  # Weights with this many decimals are fine enough to aim with, and keep generation files small.
 
 
 @dataclass
 class Counter:
-    """Stands in for neat-python's itertools.count, whose position cannot be read without moving it."""
+    """A replacement for neat-python's `itertools.count`, whose position can be read and saved."""
 
     next: int
 
@@ -39,14 +39,17 @@ class Counter:
 
 @dataclass
 class Closed:
-    """The inputs and outputs, by their places, that get no new links for now. It changes as a search grows."""
+    """The indices of the inputs and outputs that may not get new links yet. Training updates it at each stage."""
 
     inputs: Collection[int] = ()
     outputs: Collection[int] = ()
 
 
 class Weight(FloatAttribute):
+    """A link's weight, whose mutations can be proportional to its size."""
+
     def mutate_value(self, value: float, config: Any) -> float:
+        """Return the weight perturbed, drawn afresh or unchanged, by the chances in the settings."""
         settings = config.settings
         chance = random.random()
         if chance < settings.mutate_rate:
@@ -58,10 +61,12 @@ class Weight(FloatAttribute):
 
 
 class LinkGene(DefaultConnectionGene):
+    """neat-python's connection gene, with our `Weight` and a faster mutation."""
+
     _gene_attributes = (Weight("weight"), BoolAttribute("enabled"))
 
     def mutate(self, config: Any) -> None:
-        """The same as neat-python's loop over the attributes, which is most of the cost of breeding."""
+        """Mutate the link as neat-python does, but without its generic loop, which is most of the cost of breeding."""
         weight, enabled = self._gene_attributes
         self.weight: float = weight.mutate_value(self.weight, config)
         if config.settings.toggle_rate or config.settings.neat_python:
@@ -73,7 +78,10 @@ def _nodes_can_change(settings: NeatSettings) -> bool:
 
 
 class NodeGene(DefaultNodeGene):
+    """neat-python's node gene, with a shortcut for runs in which nodes never change."""
+
     def mutate(self, config: Any) -> None:
+        """Mutate the node, if the settings allow any of its attributes to change."""
         if _nodes_can_change(config.settings):
             super().mutate(config)
 
@@ -107,16 +115,22 @@ def _open_inputs(config: Any) -> list[int]:
 
 
 class NeatGenome(neat.DefaultGenome):
-    """Links are matched by their ends. A node's key is unique in a run, so the ends are the historical marking."""
+    """neat-python's genome, with our crossover and our limits on new links.
+
+    Crossover matches links by their two ends. A node's key is unique within a run, so the ends serve as NEAT's
+    historical marking, in place of innovation numbers.
+    """
 
     nodes: dict[int, Any]
 
     @classmethod
     def parse_config(cls, parameters: dict[str, Any]) -> Any:
+        """Build neat-python's genome configuration from its parameters, with our gene classes."""
         genes = {"node_gene_type": NodeGene, "connection_gene_type": LinkGene}
         return neat.genome.DefaultGenomeConfig(parameters | genes)
 
     def configure_new(self, config: Any) -> None:
+        """Give this genome random initial nodes and links, leaving the closed inputs and outputs unlinked."""
         super().configure_new(config)
         if config.settings.feature_selective:
             for output in config.output_keys:
@@ -128,9 +142,11 @@ class NeatGenome(neat.DefaultGenome):
         self._round()
 
     def configure_crossover(self, one: Any, other: Any, config: Any) -> None:
-        """The fitter parent's own links form no cycle, so neat-python's slow search for one in each is left out.
+        """Make this genome the child of two scored parents.
 
-        neat-python also disables an inherited link 87.5% of the time, where the NEAT paper says 75%.
+        This differs from neat-python's crossover in two ways. It does not search for a cycle at each of the fitter
+        parent's links, which is slow and cannot find one. And a link that either parent has disabled stays disabled
+        with the chance `stay_disabled`, which is 75% in the NEAT paper and 87.5% in neat-python.
         """
         settings = config.settings
         if config.archive and random.random() < settings.archive_rate:
@@ -178,7 +194,7 @@ class NeatGenome(neat.DefaultGenome):
                 self.connections[key] = _link(key, link.weight, link.enabled)
 
     def mutate(self, config: Any) -> None:
-        """neat-python takes rates up to 1, so it is left only their fractions."""
+        """Mutate the structure and the weights. neat-python takes rates up to 1, so whole links are handled here."""
         for _ in range(int(config.settings.delete_link_rate)):
             self.mutate_delete_connection()
         for _ in range(int(config.settings.add_link_rate)):
@@ -187,7 +203,7 @@ class NeatGenome(neat.DefaultGenome):
         self._round()
 
     def mutate_add_connection(self, config: Any) -> None:
-        """neat-python chooses the ends, and is shown only those that are open."""
+        """Try to add a random link, unless the genome is at `max_links`. Closed inputs and outputs are left out."""
         if 0 < config.settings.max_links <= len(self.connections):
             return
         nodes = self.nodes
@@ -210,6 +226,7 @@ class NeatGenome(neat.DefaultGenome):
             link.weight = round(link.weight, DECIMALS)
 
     def to_data(self, recurrent: bool) -> Genome:
+        """Return the genome as JSON data."""
         return {
             "kind": KIND,
             "id": self.key,
@@ -220,6 +237,7 @@ class NeatGenome(neat.DefaultGenome):
 
     @classmethod
     def from_data(cls, data: Genome) -> "NeatGenome":
+        """Rebuild a genome from what `to_data` returned."""
         genome = cls(data["id"])
         genome.nodes = {node[0]: _node(*node) for node in data["nodes"]}
         genome.connections = {(a, b): _link((a, b), weight, bool(enabled)) for a, b, weight, enabled in data["links"]}
@@ -239,6 +257,7 @@ def from_neat_python(genome: Any, outputs: int, recurrent: bool) -> Genome:
 
 
 def genome_config(settings: NeatSettings, inputs: int, outputs: int, closed: Closed | None = None) -> Any:
+    """Return neat-python's genome configuration for these settings, with the attributes that `NeatGenome` adds."""
     config = NeatGenome.parse_config(settings.genome_parameters(inputs, outputs))
     config.settings = settings
     config.archive = []

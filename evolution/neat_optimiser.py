@@ -1,4 +1,4 @@
-"""Generational NEAT, on neat-python, with a state that is plain data and resumes exactly."""
+"""Generational NEAT, built on neat-python, with a state that is plain data and resumes exactly."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -21,7 +21,27 @@ THRESHOLD_RANGE = (0.01, 100.0)
 
 
 class NeatOptimiser:
-    """Breeds a whole new population from each scored one."""
+    """NeuroEvolution of Augmenting Topologies (NEAT), which is the optimiser `neat`.
+
+    It evolves both the weights and the structure of networks, and breeds a whole population from each scored one. Call
+    `ask` and `tell` in turn. docs/explanation/neat.md explains how it works.
+
+    Args:
+        settings: The rules of mutation, crossover, selection and species.
+        inputs: The number of a network's inputs.
+        outputs: The number of its outputs.
+        size: The number of genomes in the population.
+        seed: Decides every random draw.
+        closed: The inputs and outputs that may not get new links yet, or None if all may.
+
+    Attributes:
+        kind: The optimiser's name in configurations and in saved states.
+        settings: The settings that it was given.
+        size: The number of genomes in the population.
+        generation: The number of generations that have been scored.
+        archive: The best genomes of past generations, as neat-python's objects. It stays empty unless
+            `settings.archive_size` is set.
+    """
 
     kind = "neat"
 
@@ -31,7 +51,7 @@ class NeatOptimiser:
         self.settings = settings
         self.size = size
         self._seed = seed
-        self.generation = 0  # This many generations have been scored.
+        self.generation = 0
         self.archive: list[Any] = []
         self._population: dict[int, Any] = {}
         self._scores: list[dict[str, float]] | None = None
@@ -59,10 +79,16 @@ class NeatOptimiser:
         return own_randomness(self._seed, self.generation, *purpose)
 
     def ask(self) -> list[Genome]:
+        """Return the genomes to be scored, breeding them first if the last ones have been scored.
+
+        Returns:
+            The same genomes, as JSON data, in every call until the next `tell`.
+        """
         self.breed()
         return [self._data(genome) for genome in self._population.values()]
 
     def breed(self) -> None:
+        """Make the genomes that the next `ask` will return, unless they have been made already."""
         if not self._population or self._scores is not None:
             with self._own_randomness():
                 self._population = self._next_population()
@@ -90,6 +116,11 @@ class NeatOptimiser:
             rules.compatibility_threshold = min(max(steered, THRESHOLD_RANGE[0]), THRESHOLD_RANGE[1])
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
+        """Begin with given genomes, instead of random ones. Call it before the first `ask`.
+
+        Args:
+            genomes: NEAT genomes, with the best first. If there are too few, mutated copies fill the population.
+        """
         config = self._config.genome_config
         last_node = max(node[0] for genome in genomes for node in genome["nodes"])
         config.node_indexer = Counter(max(FIRST_HIDDEN, last_node + 1))
@@ -103,6 +134,15 @@ class NeatOptimiser:
             self._speciate()
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
+        """Record the scores of the genomes that `ask` returned, and add the best genome to the archive.
+
+        Args:
+            scores: Each genome's scores, in the same order. Each has a "fitness", and higher is better.
+            weights: The weights of the fitness terms, which this optimiser ignores.
+
+        Raises:
+            ValueError: If the number of scores is not the number of genomes.
+        """
         self._scores = [dict(score) for score in scores]
         for genome, score in zip(self._population.values(), scores, strict=True):
             self._rate(genome, score["fitness"])
@@ -111,7 +151,7 @@ class NeatOptimiser:
             best = max(self._population.values(), key=lambda genome: genome.fitness)
             entry = self._scored(self._data(best) | {"scores": {"fitness": best.earned}})
             others = [genome for genome in self.archive if genome.key != best.key]
-            # The newest always gets in: against opponents that improve, old scores flatter.
+            # The newest always gets in, since old scores were won against weaker opponents and look too good.
             others.sort(key=lambda genome: -genome.fitness)
             self.archive[:] = [entry, *others[: self.settings.archive_size - 1]]
 
@@ -132,6 +172,14 @@ class NeatOptimiser:
         return {"genome": self._reproduction.genome_indexer, "node": nodes, "species": self._species.indexer}
 
     def state(self) -> dict[str, Any]:
+        """Return all that is needed to continue the search.
+
+        Returns:
+            JSON data for `restore`, which includes the scored genomes, the species and the archive.
+
+        Raises:
+            RuntimeError: If the present genomes have not been scored. Call it after `tell`, and before the next `ask`.
+        """
         if self._scores is None:
             raise RuntimeError("an optimiser has a state to save only after tell")
         scored = zip(self._population.values(), self._scores)
@@ -145,7 +193,7 @@ class NeatOptimiser:
                     "id": key,
                     "created": species.created,
                     "last_improved": species.last_improved,
-                    "best": list(species.fitness_history),  # Breeding adds to the list itself.
+                    "best": list(species.fitness_history),  # Copied, since breeding appends to the original.
                     "members": list(species.members),  # The first member represents the species.
                 }
                 for key, species in sorted(self._species.species.items())
@@ -156,11 +204,23 @@ class NeatOptimiser:
 
     @staticmethod
     def summarise(state: dict[str, Any]) -> Summary:
+        """Read the genomes and the sizes of the species from a saved state.
+
+        Args:
+            state: What `state` returned.
+
+        Returns:
+            The summary of that generation.
+        """
         sizes = {species["id"]: len(species["members"]) for species in state["species"]}
         return Summary(state["genomes"], sizes, state["genomes"])
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Continue from a saved state, exactly as the optimiser that saved it would have.
 
+        Args:
+            state: What `state` returned, from an optimiser with the same arguments.
+        """
         self.generation = state["generation"]
         for name, counter in self._counters().items():
             counter.next = state["next"][name]
@@ -179,10 +239,14 @@ class NeatOptimiser:
             self._species.genome_to_species.update(dict.fromkeys(members, species.key))
 
     def call_reporters(self, reporters: Sequence[BaseReporter], state: dict[str, Any]) -> None:
-        """Make the calls that neat-python makes from `post_evaluate` to `end_generation`.
+        """Call neat-python's reporters for one generation, from `post_evaluate` to `end_generation`.
 
-        They come from a twin, which breeds just as this optimiser does. So nothing that a reporter does to its genomes
-        or species, or to the random generator, reaches the run.
+        The calls come from a copy of this optimiser, which breeds in just the same way. So a reporter cannot change the
+        run, whatever it does to the genomes, the species or the random generator.
+
+        Args:
+            reporters: neat-python's reporters, such as its `StdOutReporter`.
+            state: What `state` returned for the generation.
         """
         config = self._config.genome_config
         closed = copy(config.closed)

@@ -1,4 +1,4 @@
-"""What users know from neat-python: its configuration keys, its reading of their values, and its reporters."""
+"""Compatibility with neat-python: its configuration keys, the way that it parses their values, and its reporters."""
 
 import functools
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from evolution.randomness import own_randomness
 
 _GENES = {"node_gene_type": neat.genes.DefaultNodeGene, "connection_gene_type": neat.genes.DefaultConnectionGene}
 _MUTATION_KEYS = ("max_value", "mutate_rate", "mutate_power", "replace_rate")
-# Our settings have no key for these, so they travel in `NeatSettings.neat_python`.
+# neat-python's keys that have no setting of ours, and so are passed on through `NeatSettings.neat_python`.
 PASSED_ON = (
     *[f"{name}_{key}" for name in ("activation", "aggregation") for key in ("default", "options", "mutate_rate")],
     *[f"{name}_{key}" for name in ("weight", "bias", "response") for key in ("init_mean", "init_type", "min_value")],
@@ -38,7 +38,7 @@ class CallsReporters(Protocol):
 
 
 def _blank_genome_config() -> Any:
-    """The library lists some of its keys only on a configuration that it has built, so it is given a blank one."""
+    """Build a genome configuration of dummy values, since neat-python lists some keys only on a built one."""
     genome = [parameter for gene in _GENES.values() for parameter in gene.get_config_params()]
     blank = {one.name: "0" for one in genome if one.default is None} | {"feed_forward": "true"}
     blank |= dict.fromkeys(("num_inputs", "num_outputs", "num_hidden"), "0")
@@ -48,13 +48,13 @@ def _blank_genome_config() -> Any:
 
 
 def genome_keys() -> list[str]:
-    """Returns the keys of the section [DefaultGenome]."""
+    """Return the keys of neat-python's section [DefaultGenome]."""
     return [one.name for one in _blank_genome_config()._params]
 
 
 @functools.cache
 def parameters() -> dict[str, Any]:
-    """Returns neat-python's parameter object for each key, which knows the key's type and default."""
+    """Return neat-python's parameter object for each key, which knows the key's type and default."""
     sections = [
         _blank_genome_config(),
         neat.DefaultReproduction.parse_config({}),
@@ -66,7 +66,7 @@ def parameters() -> dict[str, Any]:
 
 
 def interpret(key: str, text: str) -> Any:
-    """Raises ValueError, with what the key takes, for a value that neat-python refuses."""
+    """Parse a key's value as neat-python does. Raise ValueError, naming the type wanted, if that fails."""
     parameter = parameters()[key]
     try:
         return parameter.interpret({key: text})
@@ -76,7 +76,7 @@ def interpret(key: str, text: str) -> Any:
 
 
 def check(passed_on: Mapping[str, Any], genome_parameters: dict[str, Any]) -> None:
-    """Raises ValueError for what neat-python would refuse, whether at once or only in the middle of a run."""
+    """Raise ValueError for any setting that neat-python would refuse, whether at once or in the middle of a run."""
     for key, given in passed_on.items():
         if key not in PASSED_ON:
             raise ValueError(f"neat_python takes no key {key!r}; choose from {', '.join(PASSED_ON)}")

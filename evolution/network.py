@@ -1,4 +1,4 @@
-"""A genome as the plain arrays of a network, in the order in which its nodes are worked out."""
+"""Compiles a genome into plain arrays, with the nodes in the order in which they must be evaluated."""
 
 from graphlib import CycleError, TopologicalSorter
 from itertools import count, pairwise
@@ -30,14 +30,39 @@ LINK = np.dtype([("weight", "f8"), ("source", "i8")])
 
 
 class Network(NamedTuple):
+    """A compiled network: the arrays that a kernel needs to evaluate it.
+
+    A network works on a list of values, which has the inputs first, then the outputs, and then the hidden nodes.
+
+    Attributes:
+        nodes: A record for each node, in the order of evaluation. It has the node's `bias`, `response`, `activation`
+            and `aggregation`, the index of its `value`, and `links_end`, the index after its last link.
+        links: A record for each link, grouped by node. It has a `weight`, and the index of its `source` value.
+        values: The length of the list of values.
+        recurrent: Whether every node reads the values of the previous tick, as in neat-python's recurrent networks.
+    """
+
     nodes: np.ndarray[Any, Any]
     links: np.ndarray[Any, Any]
     values: int
-    recurrent: bool  # In a recurrent network every node reads the values of the tick before, as in neat-python.
+    recurrent: bool
 
 
 def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
-    """Return a genome's arrays. Raises ValueError if it is not a network of this size."""
+    """Compile a genome of any kind into arrays. Nodes that no output depends on are left out.
+
+    Args:
+        genome: The genome, as JSON data.
+        inputs: The number of the network's inputs.
+        outputs: The number of its outputs.
+
+    Returns:
+        The compiled network.
+
+    Raises:
+        ValueError: If the genome is not a network of this size, or has a loop but is not marked as recurrent, or is a
+            refined recurrent network.
+    """
     if genome["kind"] == LAYERS:
         return _compile_layers(genome, inputs, outputs)
     genome = as_graph(genome, inputs, outputs)
@@ -62,7 +87,7 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
     if genome["recurrent"]:
         order = [key for key in used if sources[key]]
     elif flat:
-        order = used  # Most evolved networks read only their sensors, and sorting would be most of their cost here.
+        order = used  # Most evolved networks have no hidden links, and sorting would be most of their cost here.
     else:
         try:
             order = [key for key in TopologicalSorter({key: sources[key] for key in used}).static_order() if key >= 0]
@@ -82,7 +107,7 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
 
 
 def check_network(genome: Genome, inputs: int, outputs: int) -> None:
-    """As `compile_network`, but without making a graph of a dense genome's layers."""
+    """Raise ValueError unless a genome is a network of this size. A dense genome's layers are not compiled."""
     if genome["kind"] == DENSE:
         weights_of(genome, inputs, outputs)
         genome = genome["base"]
@@ -90,7 +115,7 @@ def check_network(genome: Genome, inputs: int, outputs: int) -> None:
 
 
 def _compile_layers(genome: Genome, inputs: int, outputs: int) -> Network:
-    """The genes are already the links' weights in their order, so no graph has to be built and sorted."""
+    """Compile a `layers` genome directly. Its genes are already the weights in order, so nothing needs sorting."""
     check_length(genome, inputs, outputs)
     hidden = genome.get("hidden", [])
     ends = np.cumsum([inputs + outputs, *hidden])

@@ -1,47 +1,88 @@
-"""What training asks of an optimiser. Users write the narrower `evolution.custom.Optimiser`."""
+"""The interface that training needs from an optimiser. Users subclass the simpler `evolution.Optimiser` instead."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
-Genome: TypeAlias = dict[str, Any]  # A genome is JSON data, with a "kind" and an "id".
-Scores: TypeAlias = Mapping[str, float]  # The name "fitness" is always among them.
+Genome: TypeAlias = dict[str, Any]
+"""A genome as JSON data. It has a "kind" ("neat", "table", "layers" or "dense"), an "id", and the fields of that kind,
+which docs/reference/formats.md describes."""
+Scores: TypeAlias = Mapping[str, float]
+"""One genome's scores by name: always its "fitness", and usually the value of each fitness term."""
 
 
 class Summary(NamedTuple):
-    """What an optimiser shows of a scored generation. Each genome has its "scores"."""
+    """What can be read of a scored generation, whichever optimiser saved it.
+
+    Attributes:
+        genomes: Every genome, each with its "scores".
+        species_sizes: The number of genomes in each species, by the species' id.
+        parents: The genomes that selection kept, or all of them if the optimiser chooses only when it next breeds.
+    """
 
     genomes: list[Genome]
     species_sizes: dict[int, int]
-    parents: list[Genome]  # These are the genomes that selection kept, or all of them if it has yet to choose.
+    parents: list[Genome]
 
     def ranked(self) -> list[Genome]:
-        """The genomes, with the fittest first."""
+        """Return the genomes, sorted with the fittest first."""
         return sorted(self.genomes, key=lambda genome: -genome["scores"]["fitness"])
 
 
 class GenomeOptimiser(Protocol):
-    generation: int  # This many generations have been scored.
+    """The protocol that every built-in optimiser follows, and that training calls.
+
+    Training calls `ask` and `tell` in turn, and saves `state` after each generation. To write an optimiser of your own,
+    subclass the simpler `Optimiser` instead.
+
+    Attributes:
+        generation: The number of generations that have been scored.
+    """
+
+    generation: int
 
     def ask(self) -> list[Genome]:
-        """The genomes to be scored. They stay the same until `tell`."""
+        """Return the genomes to be scored.
+
+        Returns:
+            The same genomes in every call until the next `tell`.
+        """
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
-        """Their scores, in the same order, and the weights of the terms that make up their fitness."""
+        """Record the scores of the genomes that `ask` returned.
+
+        Args:
+            scores: Each genome's scores, in the same order.
+            weights: The weight of each term in the fitness, which a multi-objective optimiser needs. With None, only
+                "fitness" counts.
+        """
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
-        """Begin with these, the best first, in place of random ones. Mutated copies make up any shortfall."""
+        """Begin with given genomes, instead of random ones.
 
-    def restore(self, state: dict[str, Any]) -> None: ...
+        Args:
+            genomes: The genomes, with the best first. If there are too few, mutated copies fill the population.
+        """
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Continue from a saved state.
+
+        Args:
+            state: What `state` returned.
+        """
 
     def state(self) -> dict[str, Any]:
-        """After `tell`, all that is needed to go on, as JSON data. Only its "kind" is for others to read."""
+        """Return all that is needed to continue the search. Call it after `tell`.
+
+        Returns:
+            JSON data, whose "kind" names the optimiser. Only that optimiser should read the rest.
+        """
 
 
 class ContinuousOptimiser(GenomeOptimiser, Protocol):
     """An optimiser whose population plays one long match, during which its members are replaced one at a time."""
 
     def replace_worst(self, fitness: Mapping[int, float]) -> tuple[int, Genome]:
-        """Given the fitness of some places in the population, return the place that is freed, and its new genome."""
+        """Replace one member, given the fitness of some by their indices. Return its index and the new genome."""
 
 
 @runtime_checkable
@@ -49,4 +90,4 @@ class SlowBreeder(Protocol):
     """An optimiser whose breeding takes long enough to be worth doing while a generation is saved."""
 
     def breed(self) -> None:
-        """Make the genomes that `ask` will give, unless they are made already."""
+        """Make the genomes that the next `ask` will return, unless they have been made already."""

@@ -8,15 +8,16 @@ import numpy as np
 from evolution.optimiser import Scores
 
 Points: TypeAlias = np.ndarray[Any, Any]
-NADIR = 0.9  # This is the hypervolume's reference on every axis, just below the worst normalised value.
+NADIR = 0.9  # The hypervolume's reference point on every axis, just below the worst normalised value.
 
 
 def signs_of(weights: Mapping[str, float]) -> dict[str, float]:
-    """The objectives: each term whose weight is not zero. Only the weight's sign matters."""
+    """Return the objectives: each term whose weight is not 0, with the weight's sign. With none, use "fitness"."""
     return {name: np.sign(weight) for name, weight in weights.items() if weight} or {"fitness": 1.0}
 
 
 def objectives_of(scores: Sequence[Scores], weights: Mapping[str, float]) -> Points:
+    """Return a row of objectives for each genome's scores, negated where needed so that higher is always better."""
     terms = signs_of(weights)
     return np.array([[sign * score[name] for name, sign in terms.items()] for score in scores], float)
 
@@ -31,10 +32,12 @@ def _ranks(points: Points) -> Points:
 
 
 def on_front(points: Points) -> Points:
+    """Return whether each point is on the Pareto front, which means that no other point dominates it."""
     return _ranks(points) == 0
 
 
 def crowding(points: Points) -> Points:
+    """Return NSGA-II's crowding distance for each point of one front. It is infinite at the front's ends."""
     distances = np.zeros(len(points))
     for column in points.T[np.ptp(points, axis=0) > 0]:
         order = np.argsort(column, kind="stable")
@@ -44,7 +47,7 @@ def crowding(points: Points) -> Points:
 
 
 def best_first(points: Points) -> list[int]:
-    """NSGA-II's order: by front, and within a front the least crowded first."""
+    """Return the points' indices in NSGA-II's order: by front, and within a front with the least crowded first."""
     ranks = _ranks(points)
     distances = np.zeros(len(points))
     for rank in np.unique(ranks):
@@ -53,13 +56,19 @@ def best_first(points: Points) -> list[int]:
 
 
 class Indicators(NamedTuple):
+    """Three standard measures of how good a set of trade-offs is."""
+
     hypervolume: float  # A larger hypervolume is better, and so are smaller epsilons.
     epsilon_additive: float
     epsilon_multiplicative: float
 
 
 def indicators(sets: Sequence[Points]) -> list[Indicators]:
-    """The sets are normalised together, each objective from 1 to 2. The epsilons are against their joint front."""
+    """Measure each of several sets of points, so that the sets can be compared.
+
+    The sets are normalised together, so that each objective runs from 1 to 2. The epsilons are measured against the
+    front of all the sets combined.
+    """
     import moocore
 
     joint = np.concatenate(sets)

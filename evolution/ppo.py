@@ -1,8 +1,9 @@
-"""Proximal policy optimisation of a dense genome's layers, with gradients from JAX and Adam from Optax."""
+"""Proximal policy optimisation (PPO) of a dense genome's layers, with gradients from JAX and Adam from Optax."""
 
 import os
 
-# One thread gives the same sums on any number of cores, and leaves the others to play. JAX reads this as it starts.
+# With one thread, sums come out the same on any number of cores, and the other cores are free to play matches. JAX
+# reads this variable when it is imported.
 os.environ.setdefault("PJRT_NPROC", "1")
 
 import math
@@ -19,17 +20,20 @@ from evolution import dense
 from evolution.exploration import ALWAYS, Choice, Columns, Experience, Exploration, Table
 from evolution.settings import PpoSettings
 
-LAST_RATE = 0.1  # The learning rate cools to this share of its first value.
-WARM_UP = 5  # The network's rate rises over this many updates, while the critic is still ignorant.
+LAST_RATE = 0.1  # The learning rate decays to this share of its first value.
+WARM_UP = 5  # The network's rate ramps up over this many updates, while the critic's estimates are poor.
 CRITIC_RATE = 2.0  # The critic learns this many times as fast.
-DIRECT_STEP = 3.0  # So do the direct links, which are few beside the layers' many.
+DIRECT_STEP = 3.0  # The direct links learn this many times as fast, since they are far fewer than the layers' weights.
 LARGEST_GRADIENT = 1.0
 LARGEST_IMPORTANCE = 2.0
 MASKED = -1e4  # This logit takes an output out of a choice.
 
 
 def advantages_of(rewards: Table, values: Table, lengths: Sequence[int], discount: float, decay: float) -> Table:
-    """Generalised advantage estimation. An episode is cut short, not ended, so its last step only lends its value."""
+    """Return each step's advantage, by generalised advantage estimation.
+
+    An episode is truncated and never terminates, so its last step serves only to bootstrap the value.
+    """
     errors = rewards + discount * np.append(values[1:], 0.0) - values
     ends = np.cumsum(lengths)
     errors[ends - 1] = 0.0
@@ -38,7 +42,10 @@ def advantages_of(rewards: Table, values: Table, lengths: Sequence[int], discoun
 
 
 def log_chance(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
-    """How likely each step's action is from these outputs, but for a constant. `share` has cooled the noise."""
+    """Return the log probability, up to a constant, of each step's action given the outputs `mean`.
+
+    `share` is the factor by which the noise has been scaled down.
+    """
     actions = steps[:, columns.action]
     gaussian = np.zeros(len(exploration.keeping), np.float32)
     gaussian[exploration.gaussian_outputs()] = 1.0
@@ -52,7 +59,10 @@ def log_chance(exploration: Exploration, columns: Columns, steps: Any, mean: Any
 
 
 def choice_cross_entropy(exploration: Exploration, columns: Columns, steps: Any, mean: Any, share: Any) -> Any:
-    """The cross-entropy of each choice among bids from an even one. Unlike entropy, it has a slope at a tiny chance."""
+    """Return the cross-entropy from a uniform distribution to each choice among bids, summed for each step.
+
+    It serves as the bonus for exploring. Unlike entropy, it still has a gradient when an option's chance is tiny.
+    """
     total = 0.0
     scales = _scales(exploration, columns, steps, share)
     for choice in exploration.choices:
@@ -77,10 +87,11 @@ def _options(choice: Choice, steps: Any, values: Any, scales: Any) -> Any:
 
 
 class Learner:
-    """Experience may come from the weights of an update or two ago, so that playing need not wait for learning.
+    """The PPO learner, which updates a dense genome's layers and a critic from played experience.
 
-    The clipping is therefore about the weights that an update begins with, and each step is weighted by how much more
-    likely those make it than the weights that played it.
+    The experience may come from the weights of an update or two ago, so that playing need not wait for learning. The
+    policy is therefore clipped relative to the weights that an update begins with, and each step is weighted by how
+    much more likely its action is under those weights than under the ones that played it.
     """
 
     def __init__(
@@ -112,16 +123,18 @@ class Learner:
 
     @property
     def weights(self) -> Table:
+        """The genome's present weights, as one vector."""
         return np.asarray(self._vectors[0])
 
     def noise_share(self) -> float:
+        """Return the factor by which the exploration noise is scaled at present, from 1 down to `last_noise`."""
         return 1.0 + (self._settings.last_noise - 1.0) * self._cooling_progress()
 
     def _cooling_progress(self) -> float:
         return min(self.updates / self._settings.cooling, 1.0)
 
     def update(self, experience: Experience, noise_share: float) -> None:
-        """`noise_share` is what it was when the experience began."""
+        """Make one PPO update. `noise_share` is the value that it had when the experience was played."""
         settings = self._settings
         steps, rewards, lengths = experience
         count = len(steps)
@@ -153,14 +166,14 @@ class Learner:
                 )
 
     def _forward(self, vectors: Any, steps: Any) -> tuple[Any, Any]:
-        """Returns the critic's value of each step, and the network's outputs."""
+        """Return the critic's value of each step, and the network's outputs."""
         columns = self._columns
         network, critic = map(dense.split, vectors, self._widths)
         mean = steps[:, columns.base] + dense.forward(network, steps[:, columns.inputs], jax.nn.relu)
         return dense.forward(critic, steps[:, : columns.hints.stop], jax.nn.relu)[:, 0], mean
 
     def _evaluate(self, vectors: Any, steps: Any, share: Any) -> tuple[Any, ...]:
-        """Returns the values, and the chances of the actions by the present weights and by those that played."""
+        """Return the values, and the actions' log probabilities under the present weights and those that played."""
         values, mean = self._forward(vectors, steps)
         means = mean, steps[:, self._columns.mean]
         return values, *[log_chance(self._exploration, self._columns, steps, one, share) for one in means]
@@ -184,7 +197,7 @@ class Learner:
         return tuple(zip(*stepped))
 
     def state(self) -> dict[str, Any]:
-        """All but the genome's own weights, as JSON data."""
+        """Return the critic, Adam's state and the counters as JSON data. The genome's weights are saved with it."""
         adam = [
             {"steps": int(one.count), "mean": dense.pack(one.mu), "variance": dense.pack(one.nu)}
             for one in self._moments
@@ -192,7 +205,7 @@ class Learner:
         return {"critic": dense.pack(self._vectors[1]), "adam": adam, "updates": self.updates, "samples": self.samples}
 
     def restore(self, state: dict[str, Any]) -> None:
-        """Raises ValueError if the state is that of a critic of another size."""
+        """Continue from what `state` returned. Raise ValueError if its critic has another size."""
         critic = dense.unpack(state["critic"], len(self._vectors[1]))
         moments = tuple(
             optax.ScaleByAdamState(np.int32(one["steps"]), dense.unpack(one["mean"]), dense.unpack(one["variance"]))

@@ -1,4 +1,4 @@
-"""neat-python draws from the global generator, so every optimiser lends that a state made from its seed."""
+"""Seeds Python's global random generator for the length of a block, since neat-python draws only from that."""
 
 import random
 import threading
@@ -10,6 +10,7 @@ _GLOBAL_RANDOM = threading.RLock()  # A user's optimiser may itself call one of 
 
 @contextmanager
 def own_randomness(*key: object) -> Iterator[None]:
+    """Seed the global generator from `key` inside the block, and restore the caller's state afterwards."""
     with _GLOBAL_RANDOM:
         theirs = random.getstate()
         random.seed(repr(key))

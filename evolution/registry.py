@@ -31,10 +31,11 @@ class Search:
     genome: str
     neat: NeatSettings
     genetic: GeneticSettings
-    behaviour: Behaviour | None = None  # This is given when diversity is to be an objective.
+    behaviour: Behaviour | None = None  # Set when diversity is to be an objective.
     closed: Closed | None = None
 
     def breeder(self) -> Breeder:
+        """Return a breeder for this search's kind of genome."""
         if self.genome == KIND:
             return NeatBreeder(self.neat, self.inputs, self.outputs, self.closed)
         return FlatBreeder(self.genome, self.genetic, self.inputs, self.outputs)
@@ -45,15 +46,17 @@ class OptimiserTraits:
     """What the configuration, training and the readers of saved generations need to know of an optimiser."""
 
     summarise: Callable[[dict[str, Any]], Summary] = Generational.summarise
-    genomes: tuple[str, ...] = ANY_GENOME  # It can evolve these kinds of genome.
-    continuous: bool = False  # It is a ContinuousOptimiser.
-    multi_objective: bool = False  # Its parents are a front of trade-offs between the fitness terms.
+    genomes: tuple[str, ...] = ANY_GENOME  # The kinds of genome that it can evolve.
+    continuous: bool = False  # Whether it is a ContinuousOptimiser.
+    multi_objective: bool = False  # Whether its parents are a front of trade-offs between the fitness terms.
     breeds_with_archive: bool = False
     state_schema: type[BaseModel] = PopulationState
 
 
 @dataclass(frozen=True, kw_only=True)
 class BuiltInOptimiser(OptimiserTraits):
+    """The traits of a built-in optimiser, with the function that creates it."""
+
     build: Callable[[Search], GenomeOptimiser]
 
 
@@ -83,13 +86,14 @@ OPTIMISERS: dict[str, Any] = {
     ),
 }
 
-# A run's last generations may be refined by gradients. No population can choose that, but its state is saved alike.
+# A run's last generations may be refined by gradients. This is not a value of `population.optimiser`, but it names a
+# saved state as the optimisers do.
 PPO = "ppo"
 BUILT_IN_NAMES = (*OPTIMISERS, PPO)
 
 
 def traits_of(name: str) -> OptimiserTraits:
-    """Return an optimiser's traits. A user's need not be defined, so that what it saved can be read without it."""
+    """Return an optimiser's traits. An unknown name is taken for a user's, so its run can be read without its code."""
     entry = OPTIMISERS.get(name)
     if isinstance(entry, OptimiserTraits):
         return entry

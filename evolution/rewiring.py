@@ -1,4 +1,4 @@
-"""Carries genomes over to other sensors and motors, matching them by name."""
+"""Adapts genomes to other sensors and motors, by matching their signals by name."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,12 +14,18 @@ from evolution.settings import NeatSettings
 
 
 class Names(NamedTuple):
+    """The names of a network's input and output signals, in order."""
+
     inputs: Sequence[str]
     outputs: Sequence[str]
 
 
 def rewire(genome: Genome, old: Names, new: Names, settings: NeatSettings) -> Genome:
-    """New inputs and outputs start unlinked, so the outputs that stay are unchanged unless they lost a link."""
+    """Adapt a NEAT genome from the signals `old` to the signals `new`.
+
+    Added signals start unlinked, and removed ones lose their links. An output therefore behaves as before unless it
+    depended on a removed signal.
+    """
     key = {node[0]: node[0] for node in genome["nodes"] if node[0] >= FIRST_HIDDEN}
     key |= {-1 - place: -1 - new.inputs.index(name) for place, name in enumerate(old.inputs) if name in new.inputs}
     key |= {place: new.outputs.index(name) for place, name in enumerate(old.outputs) if name in new.outputs}
@@ -31,9 +37,10 @@ def rewire(genome: Genome, old: Names, new: Names, settings: NeatSettings) -> Ge
 
 
 def widen(genome: Genome, old: Names, new: Names, hidden: Sequence[int], rng: np.random.Generator) -> Genome:
-    """A genome of any kind as a dense one for `new`, which has all the old signals. The old outputs stay the same.
+    """Convert a genome of any kind to a dense one for the signals `new`, which must include all of `old`.
 
-    One that is dense already keeps its layers.
+    The old outputs behave exactly as before. A genome that is already dense keeps its layers, and any other gets layers
+    with the widths `hidden`.
     """
     sizes = (len(old.inputs), len(old.outputs))
     is_dense = genome["kind"] == dense.DENSE

@@ -1,4 +1,4 @@
-"""Real-time NEAT: the population lives on, and its worst member is replaced one at a time."""
+"""Real-time NEAT (rtNEAT), in which the population keeps playing while its worst members are replaced one at a time."""
 
 import math
 import random
@@ -11,7 +11,12 @@ from evolution.optimiser import Genome
 
 
 class RealTimeNeat(NeatOptimiser):
-    """Between `ask` and `tell`, call `replace_worst` as often as wanted. `ask` itself breeds nothing."""
+    """Real-time NEAT, which is the optimiser `rtneat`.
+
+    Instead of breeding a whole generation, it replaces one genome at a time during a match. Between `ask` and `tell`,
+    call `replace_worst` as often as you like; `ask` itself returns the living population and breeds nothing. The
+    arguments, attributes and other methods are those of `NeatOptimiser`.
+    """
 
     kind = "rtneat"
 
@@ -19,9 +24,14 @@ class RealTimeNeat(NeatOptimiser):
         return self._population or super()._next_population()
 
     def replace_worst(self, fitness: Mapping[int, float]) -> tuple[int, Genome]:
-        """`fitness` is by place in the population, for those that have played long enough to be judged.
+        """Replace the worst genome by a child of two good ones from one species.
 
-        Returns the place of the one removed, and the child that takes it.
+        Args:
+            fitness: The fitness of the genomes that have played long enough to be judged, by their index in the
+                population. Only these can be removed or become parents.
+
+        Returns:
+            The index of the genome that was removed, and the child that takes its place.
         """
         members = list(self._population.values())
         for place, value in fitness.items():
@@ -30,7 +40,7 @@ class RealTimeNeat(NeatOptimiser):
         floor = min(fitness.values())
 
         def shared(place: int) -> float:
-            """Shared within the species, which shelters a small one."""
+            """Return the fitness divided by the size of the species, which protects a small species."""
             return (fitness[place] - floor) / len(self._species.get_species(members[place].key).members)
 
         worst = min(fitness, key=lambda place: (shared(place), fitness[place]))
@@ -50,7 +60,7 @@ class RealTimeNeat(NeatOptimiser):
         return worst, self._data(child)
 
     def _speciate(self) -> None:
-        """A species ends with its last member; neat-python would hand it a stranger."""
+        """Drop species with no living member, and then speciate. neat-python would give them an unrelated genome."""
         living = self._species.species
         for key in [key for key, species in living.items() if not species.members.keys() & self._population.keys()]:
             del living[key]

@@ -1,4 +1,4 @@
-"""The settings of the searches, and the translation of NEAT's into neat-python's configuration."""
+"""The settings of the optimisers, and the translation of NEAT's settings into neat-python's configuration."""
 
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -16,71 +16,99 @@ Aggregation = Literal["sum", "product", "max", "min", "mean", "maxabs", "median"
 
 
 class NeatSettings(BaseModel):
+    """The settings of NEAT, which are the section `neat` of a configuration.
+
+    Each field is also a keyword argument. docs/explanation/neat.md explains the method, and why the defaults depart
+    from the original NEAT.
+
+    Raises:
+        ValueError: If a key is unknown, or a value is out of range.
+    """
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
     recurrent: bool = False
-    """Whether links may form loops, which gives a network memory."""
+    """Whether links may form loops, which let a network remember earlier ticks."""
     activation: Activation = "clamped"
-    """As in neat-python, whose sigmoid is 5 times as steep as the textbook's, and its tanh 2.5 times."""
+    """The activation function of every node, as neat-python defines it. `clamped` passes its input on, limited to
+    between -1 and 1. `sigmoid` is 5 times as steep as the textbook's, and `tanh` 2.5 times."""
     aggregation: Aggregation = "sum"
+    """How a node combines its weighted inputs, before the activation function is applied."""
     first_links: Chance = 0.04
-    """The share of all sensor-to-motor links that a first genome has."""
+    """The share, from 0 to 1, of all possible links from inputs to outputs that each first genome has."""
     feature_selective: bool = False
-    """FS-NEAT: in place of those links, each motor starts with one, from a random sensor."""
+    """Whether to start as FS-NEAT does: each output gets one link from a random input, and `first_links` is ignored."""
     first_hidden: int = Field(default=0, ge=0, le=100)
-    """Hidden nodes in a first genome."""
+    """The number of hidden nodes in each first genome."""
     weight_deviation: Size = 0.8
-    """Of a new weight."""
+    """The standard deviation of a newly drawn weight. Its mean is 0."""
     bias_deviation: Size = 0.0
-    """Of a new bias. With 0, nodes have none and never get one: a link from a constant sensor does that job."""
+    """The standard deviation of a newly drawn bias. With 0, nodes have no bias and never get one; a link from the
+    `constants` sensor does that job."""
     weight_limit: float = Field(default=8.0, gt=0)
-    """No weight or bias grows beyond this."""
+    """The largest size, positive or negative, that a weight or a bias can reach."""
     mutate_rate: Chance = 0.25
-    """The chance that a weight or a bias is nudged."""
+    """The chance, from 0 to 1, that each of a child's weights and biases is perturbed."""
     mutate_power: Size = 0.2
-    """The deviation of a nudge."""
+    """The standard deviation of such a perturbation."""
     proportional: bool = True
-    """Whether a link's nudge is scaled by its weight, so that small weights are tuned finely."""
+    """Whether a weight's perturbation is multiplied by the weight's size (plus 0.05), so that small weights are tuned
+    finely. Aiming depends on that."""
     replace_rate: Chance = 0.02
-    """The chance that a weight or a bias is drawn afresh."""
+    """The chance, from 0 to 1, that each of a child's weights and biases is drawn afresh."""
     toggle_rate: Chance = 0.0
-    """The chance that a link is switched on or off at random."""
+    """The chance, from 0 to 1, that each of a child's links is enabled or disabled at random."""
     add_link_rate: float = Field(default=2.0, ge=0, le=100)
-    """The mean number of attempts, per child, to add a link."""
+    """The mean number of attempts to add a random link to each child. It may be above 1."""
     delete_link_rate: float = Field(default=0.5, ge=0, le=100)
+    """The mean number of random links that are deleted from each child. It may be above 1."""
     max_links: int = Field(default=50, ge=0)
-    """No link is added to a genome that has this many, so that long runs do not bloat; 0 is no limit."""
+    """The number of links at which mutation stops adding links to a genome, so that networks do not bloat in a long
+    run. With 0 there is no limit."""
     add_node_rate: Chance = 0.01
+    """The chance, from 0 to 1, that a child gets a hidden node, which splits one of its links in two."""
     delete_node_rate: Chance = 0.0
+    """The chance, from 0 to 1, that a child loses a random hidden node, along with its links."""
     crossover_rate: Chance = 0.9
-    """The share of children that have two parents."""
+    """The share of children, from 0 to 1, that have two parents. The others are mutated copies of one."""
     blend_rate: Chance = 0.4
-    """The share of crossovers that average the weights that both parents have."""
+    """The share of crossovers, from 0 to 1, that average the weights of the links that both parents have. The other
+    crossovers take each such weight from a random parent."""
     mixing: float = Field(default=0.5, ge=0, le=0.5)
-    """The chance that a link which only one parent has follows the weaker parent. NEAT's rule is 0; 0.5 lets a
-    child join what each parent found, and suits a fitness so noisy that the fitter parent is hardly known."""
+    """Where only one parent has a link, the chance that the child follows the less fit parent in having it or not. The
+    original NEAT uses 0. With 0.5 a child can combine what each parent found, which suits a fitness so noisy that it
+    hardly tells which parent is fitter."""
     stay_disabled: Chance = 0.75
-    """The chance that a link disabled in either parent is disabled in the child."""
+    """The chance, from 0 to 1, that a link which both parents have, and either has disabled, is disabled in the
+    child."""
     link_cost: Size = 0.5
-    """Taken off a genome's fitness for each of its links when parents are chosen, which weeds out useless ones."""
+    """The fitness that is subtracted for each of a genome's links when parents are chosen, which weeds out useless
+    links. Reported scores do not include it."""
     survival: float = Field(default=0.25, gt=0, le=1)
-    """The share of each species that breeds."""
+    """The share of each species, from 0 to 1 and taken from the best down, that may become parents."""
     elites: int = Field(default=1, ge=0)
-    """The best genomes of each species that go on unchanged."""
+    """The number of each species' best genomes that pass unchanged into the next generation."""
     threshold: float = Field(default=3.0, gt=0)
-    """The genetic distance that parts two species, at first."""
+    """The genetic distance within which a genome belongs to a species. It is only the starting value if
+    `target_species` is above 1."""
     target_species: int = Field(default=1, ge=0)
-    """The threshold is steered towards this many species; 0 leaves it alone, and 1 turns speciation off."""
+    """The number of species to aim for, by adjusting `threshold` in each generation. With 1 the whole population is one
+    species, and with 0 the threshold stays fixed."""
     disjoint_coefficient: Size = 1.0
+    """How much the nodes and links that only one of two genomes has add to their genetic distance."""
     weight_coefficient: Size = 0.4
+    """How much the differences in the weights and biases that two genomes share add to their genetic distance."""
     stagnation: int = Field(default=15, ge=1)
-    """Generations without a better score after which a species is dropped. The best one never is."""
+    """The number of generations without a better fitness after which a species is dropped. The best species is never
+    dropped."""
     archive_size: int = Field(default=0, ge=0, le=1000)
-    """How many of the generations' best genomes are kept, to breed from and to play against."""
+    """The number of past generations' best genomes to keep in an archive; 0 keeps none. With any optimiser, the
+    opponent `archive` plays them. Only NEAT breeds from them, by `archive_rate`."""
     archive_rate: Chance = 0.0
-    """The share of children that get one parent from the archive."""
+    """The share of children, from 0 to 1, that get one of their parents from the archive."""
     neat_python: dict[str, str | int | float | bool] = {}
-    """Further keys of a neat-python file, such as bias_mutate_rate, which are handed to that library as they are."""
+    """Keys of a neat-python configuration file that have no setting here, such as `bias_mutate_rate`. They are passed
+    to that library unchanged."""
 
     @model_validator(mode="after")
     def _library_agrees(self) -> Self:
@@ -93,11 +121,26 @@ class NeatSettings(BaseModel):
         return self
 
     def choices(self, name: str) -> list[str]:
-        """Returns every activation or aggregation that a node may get."""
+        """List the activations, or the aggregations, that a node may get.
+
+        Args:
+            name: "activation" or "aggregation".
+
+        Returns:
+            The names of the functions. There are several only if `neat_python` lists options.
+        """
         return str(self.neat_python.get(f"{name}_options", getattr(self, name))).split(" ")
 
     def genome_parameters(self, inputs: int, outputs: int) -> dict[str, Any]:
-        """What the [DefaultGenome] section of neat-python's file would say."""
+        """Translate these settings into the section [DefaultGenome] of a neat-python file.
+
+        Args:
+            inputs: The number of a network's inputs.
+            outputs: The number of its outputs.
+
+        Returns:
+            The section's keys, with their values as text.
+        """
         parameters: dict[str, Any] = {
             "num_inputs": inputs,
             "num_outputs": outputs,
@@ -129,49 +172,65 @@ class NeatSettings(BaseModel):
         wiring = self.neat_python.get("initial_connection")
         if wiring in ("partial", "partial_nodirect"):
             parameters["initial_connection"] = f"partial_nodirect {self.first_links}"
-        elif wiring == "fs_neat":  # This is what neat-python takes it for, with a warning for every genome.
+        elif wiring == "fs_neat":  # neat-python reads it this way too, but prints a warning for every genome.
             parameters["initial_connection"] = "fs_neat_nohidden"
         return {key: str(value) for key, value in parameters.items()}
 
 
 class GeneticSettings(BaseModel):
-    """The first two keys are for the optimiser `ga`, and the rest for the genomes `table` and `layers`."""
+    """The settings of the plain genetic algorithm and of fixed genomes, which are the section `genetic`.
+
+    `selection` and `elites` are for the optimiser `ga`. The rest apply to the genomes `table` and `layers`, with any
+    optimiser that breeds them. Each field is also a keyword argument.
+
+    Raises:
+        ValueError: If a key is unknown, or a value is out of range.
+    """
 
     model_config = NeatSettings.model_config
 
     selection: Literal["roulette", "tournament"] = "roulette"
-    """Parents are drawn in proportion to their fitness, or as the best of four."""
+    """How the optimiser `ga` draws a parent: `roulette` in proportion to its fitness, or `tournament` as the best of
+    four random genomes."""
     elites: int = Field(default=4, ge=0)
-    """The best genomes that go on unchanged."""
+    """The number of the best genomes that the optimiser `ga` passes unchanged into the next generation."""
     crossover_rate: Chance = 1.0
-    """The share of children that have two parents, joined at one point."""
+    """The share of children, from 0 to 1, that have two parents, whose genes are joined at one random point."""
     mutate_rate: Chance = 0.1
-    """The chance that a bit is flipped, or a weight nudged."""
+    """The chance, from 0 to 1, that each of a child's genes mutates: a bit is flipped, and a weight is perturbed."""
     mutate_power: Size = 0.15
-    """The deviation of a nudge."""
+    """The standard deviation of a weight's perturbation."""
     weight_deviation: Size = 0.25
-    """Of a first weight."""
+    """The standard deviation of the weights in the first generation. Their mean is 0."""
     hidden: list[Annotated[int, Field(ge=1, le=200)]] = Field(default=[9], max_length=20)
-    """The widths of the hidden layers."""
+    """The number of nodes in each hidden layer of a `layers` genome. An empty list gives a linear network."""
 
 
 class PpoSettings(BaseModel):
-    """Proximal policy optimisation, with Adam."""
+    """The settings of proximal policy optimisation (PPO), which are the section `refinement.ppo`."""
 
     model_config = NeatSettings.model_config
 
     hidden: list[Annotated[int, Field(ge=1, le=512)]] = Field(default=[96, 96], min_length=1, max_length=4)
-    """The widths of the hidden layers, and of the critic's. A bot that was refined before keeps its own."""
+    """The number of nodes in each hidden layer that refinement adds to the network, and in each layer of the critic,
+    which estimates future reward. A bot that has been refined before keeps its own layers."""
     learning_rate: float = Field(default=6e-4, gt=0, le=0.1)
+    """The step size of Adam, the gradient optimiser, at the start of refinement."""
     cooling: int = Field(default=1120, ge=1)
-    """Over this many updates the learning rate falls to a tenth and the exploring noise to `last_noise`."""
+    """The number of updates over which the learning rate falls to a tenth, the exploration noise to `last_noise`, and
+    `curiosity` to 0."""
     last_noise: float = Field(default=0.6, ge=0.05, le=1)
+    """The size of the exploration noise after cooling, as a share of its size at the start."""
     discount: float = Field(default=0.98, ge=0, lt=1)
-    """For each tick."""
+    """The factor by which a reward counts less for each tick that it lies in the future (gamma)."""
     trace_decay: Chance = 0.9
-    """The lambda of generalised advantage estimation."""
+    """The lambda of generalised advantage estimation, from 0 to 1. A higher value relies more on actual rewards, and a
+    lower one more on the critic."""
     clip: float = Field(default=0.2, gt=0, le=1)
+    """PPO's clipping range. An update gains nothing from changing an action's probability by more than this share."""
     curiosity: Size = 0.006
-    """How hard a weapon or a goal that is never chosen is brought back to be tried. It cools to nothing."""
+    """The weight of a bonus that keeps rarely chosen weapons and goals being tried. It falls to 0 during cooling."""
     epochs: int = Field(default=2, ge=1, le=100)
+    """The number of passes that each update makes over its experience."""
     minibatch: int = Field(default=1024, ge=16, le=65536)
+    """The number of ticks of experience in each gradient step."""

@@ -34,9 +34,11 @@ class SayMotor(Motor, name="say"):
     every: float = Field(0.5, ge=0.25, le=1)
 
     def signals(self) -> list[str]:
+        """Return a name for each value in a call."""
         return [f"say.{number}" for number in range(self.count)]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which remembers when each bot's next call is due."""
         return partial(_drive, self.count, self.every, bank.memory(REAL))
 
 

@@ -25,9 +25,11 @@ class StateMotor(Motor, name="state"):
     count: int = Field(2, ge=1, le=64)
 
     def signals(self) -> list[str]:
+        """Return a name for each level."""
         return [f"state.{number}" for number in range(self.count)]
 
     def driver(self, bank: MotorBank) -> None:
+        """Return None, since only the `state` sensor reads these signals."""
         return None
 
 
@@ -49,7 +51,9 @@ class Wishes(Motor, name="wishes"):
     to: tuple[GoalName, ...] = Field(min_length=2)
 
     def signals(self) -> list[str]:
+        """Return a name for each goal's bid."""
         return [f"wish.{goal}" for goal in self.to]
 
     def driver(self, bank: MotorBank) -> None:
+        """Return None, since only the `way` sensor reads these signals."""
         return None

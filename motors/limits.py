@@ -38,12 +38,15 @@ class Limits(Motor, name="limits"):
     own_aim: float = Field(default=0.0, ge=0, le=1)
 
     def signals(self) -> list[str]:
+        """Return no names, since the network does not control its limits."""
         return []
 
     def driver(self, bank: MotorBank) -> None:
+        """Return None, since the limits are applied around the whole player, by a `Limiter`."""
         return None
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return a table with no columns, so that a bot with limits can still be recorded."""
         return np.zeros((len(after), 0))
 
     def at_difficulty(self, difficulty: float) -> Self:

@@ -44,12 +44,15 @@ class OpposingMove(Motor, name="opposing_move"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each of the four directions."""
         return ["move_forward", "move_backward", "move_left", "move_right"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which adds to the intent's movement."""
         return _drive_opposing_move
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return the part of the direction of travel that lies in each of the four directions."""
         forward, right = travel_direction(after, after["yaw"])
         return np.column_stack([forward, -forward, -right, right]).clip(0.0, 1.0)
 
@@ -76,12 +79,15 @@ class OpposingTurn(Motor, name="opposing_turn"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each direction of turning."""
         return ["turn_left", "turn_right"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which adds to the intent's turn."""
         return _drive_opposing_turn
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return the change in yaw as a turn to one side, with 0 for the other."""
         return np.outer(_turn(before, after), (-1, 1)).clip(0.0, 1.0)
 
 
@@ -106,12 +112,15 @@ class MoveMotor(Signed, name="move"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each of the two axes."""
         return ["forward", "strafe"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which adds to the intent's movement."""
         return partial(_drive_move, self.centre)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return the direction of travel, relative to the facing at the end of each tick."""
         return self.meaning(*travel_direction(after, after["yaw"]))
 
 
@@ -133,12 +142,15 @@ class Turn(Signed, name="turn"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `turn`."""
         return ["turn"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which adds to the intent's turn."""
         return partial(_drive_turn, self.centre)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return the change in yaw during each tick."""
         return self.meaning(_turn(before, after))
 
 
@@ -162,12 +174,15 @@ class Pitch(Signed, name="pitch"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `pitch`."""
         return ["pitch"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which adds to the intent's pitch."""
         return partial(_drive_pitch, self.centre)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return the pitch at the end of each tick."""
         return self.meaning(after["pitch"] / FULL_TURN)
 
 
@@ -188,12 +203,15 @@ class JumpMotor(Button, name="jump"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `jump`."""
         return ["jump"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which asks for at least a single jump."""
         return partial(_drive_jump, self.threshold, Leap.SINGLE.value)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return a press for each tick that began on the ground and ended rising fast."""
         return self.pressed((before["velocity"][:, 2] == 0) & (after["velocity"][:, 2] > JUMP_RISE))
 
 
@@ -210,9 +228,11 @@ class DoubleJump(Button, name="double_jump"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `double_jump`."""
         return ["double_jump"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which asks for a double jump."""
         return partial(_drive_jump, self.threshold, Leap.DOUBLE.value)
 
 
@@ -236,12 +256,15 @@ class Crouch(Button, name="crouch"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `crouch`."""
         return ["crouch"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which sets whether the intent crouches."""
         return partial(_drive_crouch, self.threshold)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return a press for each tick that ended in a crouch."""
         return self.pressed(after["crouched"])
 
 
@@ -265,9 +288,11 @@ class DodgeMotor(Button, name="dodge"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `dodge`."""
         return ["dodge"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which dodges along the movement that is in the intent so far."""
         return partial(_drive_dodge, self.threshold)
 
 

@@ -44,9 +44,11 @@ class Tactics(Motor, name="tactics"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each goal, and then one for evading."""
         return [*["approach" if name == "enemy" else f"go_to.{name}" for name in goals.GOAL_NAMES[:EVADE]], "evade"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Ask for pickups, and return the driver, which remembers each bot's goals and route."""
         bank.needs_items = True
         return partial(_drive, bank.nav, bank.memory(goals.GOALS), bank.memory(pathing.ROUTE))
 

@@ -29,12 +29,15 @@ class Fire(Button, name="fire"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each fire mode."""
         return ["fire", "alt_fire"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which sets the intent's trigger."""
         return partial(_drive_fire, self.threshold)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return a press for the mode that the player was firing at the end of each tick."""
         return self.pressed(after["shooting"] & ~after["alt_firing"], after["alt_firing"])
 
 
@@ -60,9 +63,11 @@ class Range(Signed, name="range"):
     """
 
     def signals(self) -> list[str]:
+        """Return the name of the one signal, `range`."""
         return ["range"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which sets the intent's range."""
         return partial(_drive_range, self.centre)
 
 
@@ -94,13 +99,16 @@ class WeaponBids(Motor, name="weapon_bids"):
     loyalty: float = Field(0.0, ge=0)
 
     def signals(self) -> list[str]:
+        """Return a name for each weapon's bid."""
         return [f"bid.{name}" for name in self.weapons]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which sets the intent's weapon. A tiny extra loyalty lets the held one win a tie."""
         weapons = np.array([WEAPON_NAMES.index(name) for name in self.weapons], np.int64)
         return partial(_drive_bids, weapons, self.loaded_only, self.loyalty + 1e-9)
 
     def infer(self, before: Array, after: Array) -> Array:
+        """Return 1 for the weapon that was held at the end of each tick, and 0 for the others."""
         return np.column_stack([after["weapon"] == WEAPON_NAMES.index(name) for name in self.weapons]).astype(float)
 
 

@@ -64,10 +64,12 @@ class Foe(Sensor, name="foe"):
     """
 
     def signals(self) -> list[str]:
+        """Return ten names about the target, and two about the other enemies."""
         names = ("lead", "near", "closing", "crossing", "rising", "facing", "firing", "weak", "splash", "hit")
         return [f"foe.{name}" for name in (*names, "others", "others_aside")]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which remembers each bot's target."""
         return partial(_read_foe, bank.memory(TARGET))
 
 
@@ -140,9 +142,11 @@ class Traces(Sensor, name="traces"):
     """
 
     def signals(self) -> list[str]:
+        """Return two names each for seeing, hearing and being hurt."""
         return ["seen.bearing", "seen.lately", "heard.bearing", "heard.lately", "hurt.lately", "hurt.unseen"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for noises, and return the reader, which keeps each bot's three memories."""
         bank.need(noises=True)
         return partial(_read_traces, bank.memory(TRACES))
 
@@ -202,9 +206,11 @@ class Incoming(Sensor, name="incoming"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the threat's timing and of its side."""
         return ["incoming.soon", "incoming.aside"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for the projectiles in view, and return the reader."""
         bank.need(projectiles=True)
         return _read_incoming
 

@@ -33,9 +33,11 @@ class Constants(Sensor, name="constants"):
     """
 
     def signals(self) -> list[str]:
+        """Return each constant's value as its name."""
         return ["zero", "half", "one"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which ignores the percepts."""
         return _read_constants
 
 
@@ -58,9 +60,11 @@ class Vitals(Sensor, name="vitals"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for health and one for each kind of armor."""
         return ["health", "small_armor", "super_armor"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_vitals
 
 
@@ -84,9 +88,11 @@ class ActiveWeapon(Sensor, name="active_weapon"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each weapon, in the catalogue's order."""
         return [f"holding.{name}" for name in WEAPON_NAMES]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_active_weapon
 
 
@@ -112,9 +118,11 @@ class Ammo(Sensor, name="ammo"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each weapon's primary ammo, and then for each one's secondary ammo."""
         return [f"{mode}_ammo.{name}" for mode in ("primary", "secondary") for name in WEAPON_NAMES]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_ammo
 
 
@@ -145,9 +153,11 @@ class Weapon(Sensor, name="weapon"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the weapon's number and of its ammo."""
         return ["weapon", "weapon_ammo"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_weapon
 
 
@@ -178,9 +188,11 @@ class Condition(Sensor, name="condition"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the four warnings."""
         return ["wounded", "unarmed", "just_hurt", "just_hit_wall"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_condition
 
 
@@ -210,9 +222,11 @@ class Arsenal(Sensor, name="arsenal"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each weapon, and then one for double damage."""
         return [*[f"loaded.{name}" for name in WEAPON_NAMES], "double_damage"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_arsenal
 
 

@@ -58,9 +58,11 @@ class EnemyArcs(Sensor, name="enemy_arcs"):
     bleed: float = Field(0.0, ge=0)
 
     def signals(self) -> list[str]:
+        """Return a name for each arc of the grid, column by column, and then for the narrow arcs."""
         return [f"arc.{name}" for name in ARCS]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, with the arcs' edges as a table for its kernel."""
         arcs = table(ARC, [dict(zip(("left", "right", "low", "high"), bounds)) for bounds in ARCS.values()])
         return partial(_read_arcs, arcs, self.reach, self.bleed)
 
@@ -106,9 +108,11 @@ class Target(Sensor, name="target"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the six facts about the target."""
         return [f"target.{name}" for name in ("seen", "bearing", "elevation", "range", "drift", "own_drift")]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which remembers each bot's target."""
         return partial(_read_target, bank.memory(TARGET))
 
 

@@ -29,6 +29,7 @@ class GuardedReader:
         self._percepts = ScratchCopy()
 
     def __call__(self, percepts: Array, rows: Array, out: Array) -> None:
+        """Run the reader on a copy of the percepts, and replace any signal that is not finite by 0."""
         returned = self._reader(self._percepts.of(percepts, rows), rows.copy(), out)
         if isinstance(returned, np.ndarray) and len(returned) == len(rows) and returned.any() and not out.any():
             raise PlayerError(f"{self._label} returns its signals; it must write them, as in out[rows, 0] = ...")

@@ -45,9 +45,11 @@ class Smoothed(Sensor, name="smoothed"):
         return self
 
     def signals(self) -> list[str]:
+        """Return the names of the other sensor's signals, each with this sensor's prefix."""
         return [f"{self.prefix}.{name}" for name in Sensor.named(self.of).signals()]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Set up the other sensor with a table of its own, and return a reader that follows that table."""
         sensor = Sensor.named(self.of)
         read_source = sensor.reader(bank)
         if not sensor.is_built_in():
@@ -104,9 +106,11 @@ class Feedback(Sensor, name="feedback"):
     half_life: float = Field(0.0, ge=0)
 
     def signals(self) -> list[str]:
+        """Return a name for each motor signal that is read back."""
         return [f"last.{name}" for name in self.motors]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return a reader that follows the network's outputs. Raise ValueError if no motor has one of the signals."""
         columns = bank.motor_columns(self.motors)
         return partial(_follow, bank.motor_signals, columns, bank.memory(CLOCK), self.half_life, False)
 
@@ -133,9 +137,11 @@ class StateSensor(Sensor, name="state"):
     half_life: float = Field(4.0, gt=0)
 
     def signals(self) -> list[str]:
+        """Return a name for each level, which is the same as that of its motor signal."""
         return [f"state.{number}" for number in range(self.count)]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return a reader that holds the outputs' peaks. Raise ValueError if the `state` motor lacks a level."""
         columns = bank.motor_columns(self.signals())
         return partial(_follow, bank.motor_signals, columns, bank.memory(CLOCK), self.half_life, True)
 
@@ -193,9 +199,11 @@ class Scent(Sensor, name="scent"):
     half_life: float = Field(20.0, gt=0)
 
     def signals(self) -> list[str]:
+        """Return a name for each of the three directions."""
         return ["scent.ahead", "scent.left", "scent.right"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which remembers when each bot was last at each nav point."""
         return partial(_read_scent, bank.nav, bank.memory(REAL, len(bank.nav.points)), self.half_life)
 
 

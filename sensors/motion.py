@@ -36,9 +36,11 @@ class Motion(Sensor, name="motion"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each axis of the velocity, and one for being in the air."""
         return [f"motion.{name}" for name in ("ahead", "aside", "up", "airborne")]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_motion
 
 
@@ -68,9 +70,11 @@ class Ledges(Sensor, name="ledges"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each side, clockwise from ahead."""
         return [f"ledge.{side}" for side in LEDGE_YAWS]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for a downward ray on each side, and return the reader."""
         rays = [[Ray(math.radians(yaw), math.radians(LEDGE_PITCH), LEDGE_SPAN[1])] for yaw in LEDGE_YAWS.values()]
         return partial(_read_ledges, bank.need_ray_groups(rays))
 
@@ -101,9 +105,11 @@ class Clocks(Sensor, name="clocks"):
     periods: tuple[Annotated[float, Field(ge=0.5, le=1000)], ...] = Field((1.3, 3.1), min_length=1)
 
     def signals(self) -> list[str]:
+        """Return a name for each period."""
         return [f"clock.{period:g}" for period in self.periods]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, with each period converted to radians a second."""
         return partial(_read_clocks, math.tau / np.array(self.periods))
 
 

@@ -62,10 +62,12 @@ class PickupPaths(Sensor, name="pickup_paths"):
     reach: float = Field(10000.0, gt=0)
 
     def signals(self) -> list[str]:
+        """Return a name for the direction of each kind, and then for the nearness of each."""
         angle = "direction" if self.bearing == "circle" else "bearing"
         return [f"{what}.{name}" for what in (angle, "nearness") for name in self.pickups]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask which pickups are there, and return the reader."""
         bank.need(items=True)
         kinds = np.array([NUMBERS[name] for name in self.pickups], np.int64)
         ranks = np.zeros(1, NEAREST_ITEMS)

@@ -39,9 +39,11 @@ class Teammates(Sensor, name="teammates"):
     """
 
     def signals(self) -> list[str]:
+        """Return five names about the teammates in view, and one for the team's lead."""
         return [*[f"teammate.{name}" for name in ("count", "bearing", "near", "firing", "in_line")], "team.lead"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_teammates
 
 
@@ -89,9 +91,11 @@ class Calls(Sensor, name="calls"):
     count: int = Field(2, ge=1, le=CALL_SIGNALS)
 
     def signals(self) -> list[str]:
+        """Return three names for each of the `say` motor's signals."""
         return [f"call.{number}{part}" for number in range(self.count) for part in ("", ".bearing", ".near")]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader for the first `count` signals of each call."""
         return partial(_read_calls, self.count)
 
 

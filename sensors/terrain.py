@@ -41,6 +41,7 @@ class TerrainRays(Sensor, name="terrain_rays"):
     length: float = Field(1000.0, ge=1, le=20000)
 
     def signals(self) -> list[str]:
+        """Return a name for each ray, with all the yaws of one pitch together."""
         return [f"ray.{yaw:g}.{pitch:g}" for pitch in self.pitches for yaw in self.yaws]
 
     def groups(self) -> list[list[tuple[float, float]]]:
@@ -48,6 +49,7 @@ class TerrainRays(Sensor, name="terrain_rays"):
         return [[(yaw, pitch)] for pitch in self.pitches for yaw in self.yaws]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for each signal's rays, and return the reader, which averages them."""
         groups = [
             [Ray(math.radians(yaw), math.radians(pitch), self.length) for yaw, pitch in group]
             for group in self.groups()
@@ -94,9 +96,11 @@ class TerrainAreas(TerrainRays, name="terrain_areas"):
     width: float = Field(40.0, gt=0, le=180)
 
     def signals(self) -> list[str]:
+        """Return a name for each area."""
         return [f"area.{yaw:g}" for yaw in self.yaws]
 
     def groups(self) -> list[list[tuple[float, float]]]:
+        """Return, for each area, the yaw and pitch in degrees of each ray in its fan."""
         across = np.linspace(-self.width / 2, self.width / 2, 3)
         return [[(yaw + float(aside), pitch) for aside in across for pitch in self.pitches] for yaw in self.yaws]
 
@@ -122,9 +126,11 @@ class WallsNear(Sensor, name="walls_near"):
     length: float = Field(300.0, ge=1, le=20000)
 
     def signals(self) -> list[str]:
+        """Return a name for each of the three sides."""
         return ["wall.left", "wall.right", "wall.back"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for a level ray on each of those sides, and return the reader."""
         rays = bank.need_rays([Ray(math.radians(yaw), 0.0, self.length) for yaw in (-90, 90, 180)])
 
         def read(percepts: Array, rows: Array, out: Array) -> None:

@@ -82,11 +82,13 @@ class Way(Sensor, name="way"):
     details: bool = False
 
     def signals(self) -> list[str]:
+        """Return the bearing's name, then one for each goal's nearness, and then those of any details."""
         name = "way" if len(self.to) > 1 else f"way.{self.to[0]}"
         nearness = [f"goal.{goal}" for goal in self.to if goal != "busy_place"]
         return [f"{name}.bearing", *nearness, *[f"{name}.{detail}" for detail in DETAILS if self.details]]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for pickups and any noises, share the route with the `gait` motor, and return the reader."""
         bank.need(items=True, noises=bank.needs.noises or self.hearing)
         # With one goal the bid decides nothing, so any column will do.
         columns = np.zeros(1, np.int64)

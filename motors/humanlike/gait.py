@@ -83,9 +83,11 @@ class Gait(Motor, name="gait"):
     overrules: ClassVar[bool] = True
 
     def signals(self) -> list[str]:
+        """Return a name for each `GaitSignal`."""
         return [f"gait.{signal.name.lower()}" for signal in GaitSignal]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Load the fitted model, and return the driver. Raise ValueError if the bot has no `way` sensor."""
         if "way" not in bank.shared:
             raise ValueError("the motor 'gait' follows the route of the sensor 'way'; add that sensor")
         walkers = bank.memory(WALKER)

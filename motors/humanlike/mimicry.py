@@ -33,9 +33,11 @@ class Mimic(Button, name="mimic"):
     overrules: ClassVar[bool] = True
 
     def signals(self) -> list[str]:
+        """Return a name for each way of mimicking."""
         return ["mimic.copy", "mimic.mirror"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which overwrites the intent's movement."""
         return partial(_drive, self.threshold)
 
 

@@ -47,9 +47,11 @@ class Steer(Motor, name="steer"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each `Pull`."""
         return [f"steer.{name}" for name in PULL_NAMES]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which remembers each bot's route to each kind of place."""
         return partial(_drive_steer, bank.nav, bank.memory(WAYS))
 
 
@@ -86,9 +88,11 @@ class Thrusters(Motor, name="thrusters"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each thruster."""
         return ["thrust.up", "thrust.down", "thrust.left", "thrust.right"]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which runs the scripted search and adds the thrusts to it."""
         return partial(_drive_thrusters, bank.nav, bank.memory(WAYS))
 
     def infer(self, before: Array, after: Array) -> Array:

@@ -72,9 +72,11 @@ class Dodger(Pilot, name="dodger"):
     dodging: bool = True
 
     def signals(self) -> list[str]:
+        """Return a name for each bit of the direction and then of the length, with the highest bit first."""
         return [f"dodge.{part}.{2**bit}" for part in ("direction", "length") for bit in reversed(range(BITS))]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Ask for pickups and projectiles, and return the driver, which writes whole orders."""
         bank.needs_items = bank.needs_projectiles = True
         return partial(_drive, bank.nav, bank.memory(BOT_STATE), bank.memory(goals.GOALS), self.dodging)
 

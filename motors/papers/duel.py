@@ -96,13 +96,16 @@ class Duelist(Pilot, name="duelist"):
     character: Literal["ogre", "wizard", "bird"] = "ogre"
 
     def signals(self) -> list[str]:
+        """Return a name for each action."""
         return [f"action.{name}" for name in _ACTIONS]
 
     def outfit(self) -> dict[str, Any]:
+        """Return the character's speed, health and weapons, with a scripted bot's skill."""
         character = CHARACTERS[self.character]
         return super().outfit() | {"speed": character.speed, "health": character.health, "loadout": character.loadout}
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Return the driver, which writes whole orders with this character's attacks."""
         character = CHARACTERS[self.character]
         attacks = np.array([*character.attacks, (SHIELD_GUN, SECONDARY)], np.int64)
         return partial(_drive, bank.nav, bank.memory(BOT_STATE), bank.memory(goals.GOALS), attacks, character.lunges)

@@ -1,4 +1,4 @@
-"""Activates a network per row, with the same results as neat-python's own networks."""
+"""Evaluates a network for each row, with the same results as neat-python's own networks."""
 
 import math
 
@@ -18,7 +18,7 @@ SHAPE = record(nodes=INT, values=INT, recurrent=BOOL)
 
 
 class Networks:
-    """A network for each row, in tables that widen to fit the largest."""
+    """A network for each row, stored in tables that grow to fit the largest one."""
 
     def __init__(self, size: int, inputs: int, outputs: int) -> None:
         self._counts = inputs, outputs
@@ -29,6 +29,7 @@ class Networks:
         self._before = np.zeros(inputs + outputs)
 
     def load(self, row: int, network: Network) -> None:
+        """Give a row this network, and clear what its last one remembered."""
         self._nodes = _widened(self._nodes, len(network.nodes))
         self._links = _widened(self._links, len(network.links))
         self._values = _widened(self._values, network.values)
@@ -39,6 +40,7 @@ class Networks:
         self._shapes[row] = len(network.nodes), network.values, network.recurrent
 
     def activate(self, inputs: Array, outputs: Array, rows: Array) -> None:
+        """Evaluate these rows' networks for one tick, reading `inputs[row]` and writing `outputs[row]`."""
         tables = (self._shapes, self._nodes, self._links, self._values, self._before)
         _activate(tables, self._counts, inputs, outputs, rows)
 
@@ -101,7 +103,7 @@ def _aggregate(kind: int, links: Array, values: Array, total: float) -> float:
 
 @inner
 def _ranked(links: Array, values: Array, rank: int) -> float:
-    """Return the term that would be at this place if they were sorted. A kernel has no room to sort them in."""
+    """Return the weighted input with this rank in sorted order. A kernel cannot allocate an array to sort."""
     for link in links:
         term = link.weight * values[link.source]
         below = 0
@@ -121,7 +123,7 @@ def _squash(kind: int, z: float) -> float:
     if kind == SIGMOID:
         return 1.0 / (1.0 + math.exp(-clamp(5.0 * z, -60.0, 60.0)))
     if kind == TANH:
-        return 1.0 - 2.0 / (1.0 + math.exp(clamp(5.0 * z, -120.0, 120.0)))  # This is tanh(2.5 z), but faster.
+        return 1.0 - 2.0 / (1.0 + math.exp(clamp(5.0 * z, -120.0, 120.0)))  # Equal to tanh(2.5 z), but faster.
     if kind == RELU:
         return max(z, 0.0)
     if kind == SIN:

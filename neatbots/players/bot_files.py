@@ -1,4 +1,4 @@
-"""A bot, the built-in scripted bots, and the bot file."""
+"""The `Bot` class, the built-in bots, and the reading and writing of bot files."""
 
 import functools
 import json
@@ -51,7 +51,13 @@ def check_roles(mode: ModeName, roles: list[str]) -> None:
 
 
 class Member(NamedTuple):
-    """One role of a team, and how many play it."""
+    """One role of a team.
+
+    Attributes:
+        role: The role's name.
+        copies: The number of the team's players that have this role.
+        player: The description of what plays the role, in the form of `Bot.player`.
+    """
 
     role: str
     copies: int
@@ -63,29 +69,70 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class Bot:
-    """A player with a name. Its `player` is plain data that says what plays: a network, or a script by its type."""
+    """A named player, which can be seated in matches, evaluated and saved.
+
+    You usually get one from `load_bot`, or as the champion of a run. It is immutable, so its methods return changed
+    copies. Each attribute is also an argument of the constructor.
+
+    Attributes:
+        name: What results and scoreboards call the bot.
+        player: Plain data that describes what plays. Its "type" is "network", in which case it also has "sensors",
+            "motors" and a "genome", or else the name of a scripted bot. With roles, it is the first member's.
+        origin: How the bot was made, such as its run, seed and generation.
+        mode: The game that the bot was made for.
+        members: The roles of a team, or an empty tuple for a bot without roles.
+        run: The folder of the run that the bot came from, or None. It is never saved, and is ignored when bots are
+            compared.
+    """
 
     name: str
     player: Description = field(repr=False)
-    origin: dict[str, Any] = field(default_factory=dict, repr=False)  # This says how it was made.
-    mode: ModeName = DEATHMATCH  # It was made for this game.
-    members: tuple[Member, ...] = ()  # A bot with several roles has them here, and `player` is the first one's.
-    run: Path | None = field(default=None, compare=False)  # It was loaded from this run's folder. This is never saved.
+    origin: dict[str, Any] = field(default_factory=dict, repr=False)
+    mode: ModeName = DEATHMATCH
+    members: tuple[Member, ...] = ()
+    run: Path | None = field(default=None, compare=False)
 
     def in_role(self, role: str) -> "Bot":
-        """One member, as a bot of its own. A bot with no roles plays any."""
+        """Return one member of a team as a bot of its own.
+
+        Args:
+            role: The role's name. A bot without roles plays any role.
+
+        Returns:
+            A bot with that member's player, and no members.
+
+        Raises:
+            BadInput: If the bot has roles, and this is not one of them.
+        """
         players = {member.role: member.player for member in self.members} or {role: self.player}
         if role not in players:
             raise BadInput(f"{self.name} has no role {role!r}; it has {', '.join(players)}")
         return replace(self, player=players[role], members=())
 
     def changed(self, **changes: Any) -> "Bot":
-        """The same bot, with these keys in the description of each of its players."""
+        """Return a copy of the bot with some keys of its player's description replaced, in every role.
+
+        Args:
+            **changes: The keys and their values, such as `difficulty=0.5`. They are not validated here.
+
+        Returns:
+            The changed copy.
+        """
         members = tuple(member._replace(player={**member.player, **changes}) for member in self.members)
         return replace(self, player={**self.player, **changes}, members=members)
 
     def seat(self, **changes: Any) -> Seat:
-        """Return the bot's seat in a match. `changes` are fields of `Seat`, such as `name` or `team`."""
+        """Return a seat for this bot, to put in a `Match`.
+
+        The seat has the skill, speed, health and loadout that the bot takes to every match. If the server aims for the
+        bot, a difficulty below 1 also lowers its skill.
+
+        Args:
+            **changes: Values for other fields of `Seat`, such as `name` or `team`.
+
+        Returns:
+            The seat.
+        """
         seat = replace(Seat(self.player, self.name), **self._outfit())
         difficulty = self.player.get("difficulty", 1.0)
         if difficulty not in (1.0, AUTO) and self._lets_server_aim():
@@ -94,7 +141,7 @@ class Bot:
         return replace(seat, **changes)
 
     def _lets_server_aim(self) -> bool:
-        """Only a network under direct control is known never to name a player to the server."""
+        """Return whether the bot may name a player as its target. Only a network under direct control never does."""
         motors = map(Motor.named, self.player.get("motors", ()))
         return self.player["type"] != "network" or any(isinstance(motor, Pilot) for motor in motors)
 
@@ -118,7 +165,7 @@ def shipped_champions() -> dict[str, Bot]:
 
 
 def built_in_bots() -> dict[str, Bot]:
-    """Return every bot that goes by a name, with the hand-written ones that have been defined."""
+    """Return every bot that can be given by name, including the hand-written ones that have been defined so far."""
     bots = dict(shipped_champions())
     for skill in SKILLS:
         bots[f"hunter{skill}"] = Bot(f"hunter{skill}", {"type": "hunter", "skill": float(skill)})
@@ -200,6 +247,7 @@ def _player_as_data(description: Description) -> dict[str, Any]:
 
 
 def bot_as_data(bot: Bot) -> dict[str, Any]:
+    """Return the contents of a bot's file, without the format's name and version."""
     data: dict[str, Any] = {"player": _player_as_data(bot.player), "origin": bot.origin}
     if _states_mode(bot):
         data["mode"] = bot.mode
@@ -208,12 +256,12 @@ def bot_as_data(bot: Bot) -> dict[str, Any]:
 
 
 def _states_mode(bot: Bot) -> bool:
-    """A file leaves out the default mode, unless it has members."""
+    """Return whether a bot's file has `mode` and `members`. A deathmatch bot without roles needs neither."""
     return bool(bot.members) or bot.mode != Bot.mode
 
 
 def _lowest_version(bot: Bot) -> int:
-    """A file has the lowest version of the format that can hold its bot."""
+    """Return the lowest version of the format that can hold this bot, which is the version that it is saved in."""
     if _states_mode(bot):
         return 3
     if bot.player.get("genome", {}).get("kind") == DENSE or "limits" in bot.player or "difficulty" in bot.player:
@@ -222,16 +270,18 @@ def _lowest_version(bot: Bot) -> int:
 
 
 def bot_file_bytes(bot: Bot, *, pack: bool = False) -> bytes:
+    """Serialise a bot as the bytes of a bot file, which are gzipped if `pack` is true."""
     return as_json(FORMAT, _lowest_version(bot), bot_as_data(bot), pack=pack)
 
 
 def save_bot(path: str | os.PathLike[str], bot: Bot) -> None:
-    """Write a bot file, which stands alone. A name that ends in .gz is compressed."""
+    """Write a bot to a self-contained bot file, atomically. A path that ends in `.gz` is compressed."""
     path = Path(path)
     write_atomically(path, bot_file_bytes(bot, pack=path.suffix == ".gz"))
 
 
 def read_bot(path: Path, name: str) -> Bot:
+    """Read and validate a bot file, and give the bot this name. An invalid file raises a `NeatbotsError`."""
     content = read_json(path, FORMAT, VERSION, MOST_BYTES)
     saved = validated(path, _BotFile, content)
     members = [Member(one["role"], one["copies"], one["player"]) for one in content.get("members", [])]
@@ -240,7 +290,7 @@ def read_bot(path: Path, name: str) -> Bot:
         _check_player(path, member.player, "members", number, "player")
     with checking(path):
         check_roles(saved.mode, [member.role for member in members])
-        json.dumps(content, allow_nan=False)  # A NaN where nothing looks would fail later, when the bot is copied.
+        json.dumps(content, allow_nan=False)  # A NaN in an unchecked field would fail later, when the bot is copied.
     return Bot(name, content["player"], saved.origin, saved.mode, tuple(members))
 
 

@@ -1,4 +1,4 @@
-"""The player called `coach`: it stands where it spawned and fires rockets at whoever it sees, aimed by the server."""
+"""The built-in bot `coach`, which gives a bot rockets to practise dodging."""
 
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
@@ -13,9 +13,16 @@ OUTFIT = {"skill": SCRIPTED_SKILL, "loadout": ("rocket_launcher", "rocket_ammo",
 
 
 class Coach(KernelPlayer):
+    """A bot that stands where it spawned, and fires rockets at the nearest enemy in view.
+
+    It brings its own Rocket Launcher and ammo to every match, and turns round while it sees nobody. The server aims for
+    it, at skill 5. The `dodge` preset trains against it.
+    """
+
     state_record = WEAPON_REQUEST
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write an order for each of these rows."""
         _act(self.states, percepts, orders, rows)
 
 

@@ -1,8 +1,8 @@
-"""Digests of what a user's class or function does, for code that has no file to take a digest of.
+"""Hashes a user's class or function by what it does, so that a change to it can be noticed.
 
-They are taken from the code that is running, since a notebook has no source file and a module's file may have been
-edited since it was imported. They follow the user's own functions, classes and constants, and stop at libraries.
-Comments, docstrings, layout and the module's name make no difference. Python's version does.
+The digest is taken from the running code, since a notebook has no source file, and a module's file may have been edited
+since it was imported. It follows the user's own functions, classes and constants, and stops at libraries. Comments,
+docstrings, layout and the module's name do not affect it, but Python's version does.
 """
 
 import bisect
@@ -28,7 +28,8 @@ ASSIGNMENTS = ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR")
 def definition_digest(definition: object) -> str:
     """Return a digest that changes only if the definition does, however much the code has been run.
 
-    So it leaves out whatever playing could change: lists, dictionaries, arrays, and the names that the code assigns.
+    It therefore leaves out whatever running could change: lists, dictionaries, arrays, and the names that the code
+    assigns to.
     """
     first_look = _Outline(with_state=False)
     first_look.of(definition)
@@ -36,7 +37,7 @@ def definition_digest(definition: object) -> str:
 
 
 def state_digest(value: object) -> str:
-    """Return a digest of a value, or of a definition with all the data that it refers to, as that is now."""
+    """Return a digest of a value, or of a definition together with the present state of all the data that it uses."""
     return _digest(_Outline(with_state=True).of(value))
 
 
@@ -52,7 +53,7 @@ def _nested_code(code: CodeType) -> Iterator[CodeType]:
 
 
 class _Outline:
-    """Turns code and data into nested lists that hold no address."""
+    """Turns code and data into nested lists that contain no memory addresses, and so can be hashed."""
 
     def __init__(self, with_state: bool, ignored: frozenset[str] | set[str] = frozenset()) -> None:
         self.assigned: set[str] = set()
@@ -81,7 +82,7 @@ class _Outline:
             return self.of((value.__func__, value.__self__))
         if isinstance(value, type | FunctionType) and is_users(value):
             return self._once(value)
-        if hasattr(type(value), "__get__") and hasattr(value, "__wrapped__"):  # It is a decorator's work, or Numba's.
+        if hasattr(type(value), "__get__") and hasattr(value, "__wrapped__"):  # Wrapped by a decorator or by Numba.
             return self.of(value.__wrapped__)
         if isinstance(value, type | FunctionType):
             return value.__qualname__
@@ -90,7 +91,7 @@ class _Outline:
         return self.of(type(value)) if is_users(type(value)) else "data"
 
     def _once(self, value: Any) -> object:
-        """What may refer to itself is outlined when it is first met, and is a number after that."""
+        """Outline a value the first time that it is met, and return its number after that, so that cycles end."""
         if id(value) in self._seen:
             return self._seen[id(value)][0]
         self._seen[id(value)] = len(self._seen), value
@@ -146,10 +147,10 @@ class _Outline:
             return [self.of(type(value)), self._named(vars(value))]
         try:
             return hashlib.sha256(pickle.dumps(value, protocol=5)).hexdigest()
-        except Exception:  # It is something like a lock or an open file, which has no content to compare.
+        except Exception:  # Something like a lock or an open file, which has no content to compare.
             return type(value).__qualname__
 
 
 def _is_written(name: str, member: object) -> bool:
-    """Whether a class's member is its author's. Python and pydantic add others, some only once the class is used."""
+    """Return whether a class's author wrote this member. Python and pydantic add others, some only on first use."""
     return isinstance(member, FunctionType) or not (name.startswith("__") or name == "_abc_impl")

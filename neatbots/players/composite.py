@@ -1,4 +1,4 @@
-"""One player made of many: it hands each row to the kind of player that the row's description names."""
+"""A player that combines all the others, by handing each row to the kind of player that its description names."""
 
 from collections.abc import Callable, Mapping
 
@@ -32,12 +32,21 @@ PLAYER_TYPES: dict[str, PlayerType] = {
 
 
 def player_types() -> list[str]:
-    """Return the names of our players, and of the hand-written bots that have one."""
+    """Return every value that a description's "type" may have: the built-in players and the named hand-written bots."""
     return list(ScriptedBot.catalogue | PLAYER_TYPES)
 
 
 class CompositePlayer:
-    """Rows with the same type, sensors and motors share a player, so one call of each kernel serves them all."""
+    """The player for a whole session, which can seat any mix of bots and applies their limits.
+
+    Rows with the same type, sensors and motors share one player, so that one call of each kernel serves them all.
+
+    Args:
+        graph: The level's nav graph.
+        size: The number of rows.
+        auto: Returns the present difficulty for the bots whose difficulty follows the score.
+        more_types: Further kinds of player, by their "type", or None.
+    """
 
     def __init__(
         self,
@@ -46,17 +55,17 @@ class CompositePlayer:
         auto: Callable[[], float] = lambda: 1.0,
         more_types: Mapping[str, PlayerType] | None = None,
     ) -> None:
-        """`auto` gives the present difficulty of the players whose difficulty follows the score."""
         self._types = {**PLAYER_TYPES, **(more_types or {})}
         self._graph = graph
         self._size = size
         self._limiter = Limiter(size, auto)
         self._any_limited = False
-        self._kinds: list[list[object]] = []  # Each player's type, sensors and motors are at its place in this list.
+        self._kinds: list[list[object]] = []  # What each of the players was made for, in the same order.
         self._players: list[Player] = []
         self._player_of_row = np.zeros(size, np.int32)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Put the described bot in a row, and return the costly percepts that it needs."""
         kind = [description.get(key) for key in ("type", "sensors", "motors", "traces", "judging")]
         if isinstance(description.get("code"), BotCode):
             kind.append(description["code"].token)
@@ -71,22 +80,26 @@ class CompositePlayer:
         return self._players[number].seat(row, description, seed)
 
     def _type_of(self, description: Description) -> PlayerType:
-        """The `code` of a description that was read from a file is only text, so that bot goes by its type."""
+        """Return the class or function that makes this player. `code` read from a file is only text, and is ignored."""
         code = description.get("code")
         if isinstance(code, BotCode):
             return code.kind.player
         return self._types.get(description["type"]) or ScriptedBot.catalogue[description["type"]].player
 
     def player_of(self, row: int) -> Player:
+        """Return the player that controls a row."""
         return self._players[self._player_of_row[row]]
 
     def signals(self, row: int) -> Signals | None:
+        """Return a row's latest inputs and outputs, or None if its player has no signals."""
         return signals_of(self.player_of(row), row)
 
     def take_log(self, row: int) -> list[str]:
+        """Return the lines that a row's bot has logged since the last call."""
         return log_of(self.player_of(row), row)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write an order for each of these rows, with any limits applied to what it sees and how it aims."""
         if not self._any_limited:
             return self._ask(percepts, orders, rows)
         limited = self._limiter.limited[rows]

@@ -1,4 +1,4 @@
-"""Activates the layers of dense genomes, row by row, so that no row's answer depends on which others are asked."""
+"""Evaluates the layers of dense genomes. It works row by row, so a row's result never depends on the other rows."""
 
 from typing import NamedTuple
 
@@ -15,12 +15,12 @@ LARGEST_INPUT = 1e6  # A user's sensor may give more than single precision can m
 class _Layers(NamedTuple):
     weights: Array
     widths: Array
-    members: Array  # This says of each row whether it has these layers.
-    values: Array  # The inputs and each layer's values are worked out in the rows of this.
+    members: Array  # For each row, whether it uses these layers.
+    values: Array  # Scratch space, with a row for the inputs and for each layer.
 
 
 class DenseLayers:
-    """Rows that play the same genome share its weights, which then stay in the processor's cache."""
+    """The dense layers of each row. Rows with the same genome share its weights, which then stay in the CPU's cache."""
 
     def __init__(self, size: int, inputs: int, outputs: int) -> None:
         self._size = size
@@ -28,7 +28,7 @@ class DenseLayers:
         self._by_weights: dict[str, _Layers] = {}
 
     def load(self, row: int, genome: Genome) -> None:
-        """A genome of another kind leaves the row with no layers."""
+        """Give a row this genome's layers, or no layers if the genome is not dense."""
         for layers in self._by_weights.values():
             layers.members[row] = False
         if genome["kind"] != dense.DENSE:
@@ -42,6 +42,7 @@ class DenseLayers:
         self._by_weights[genome["weights"]].members[row] = True
 
     def add_to(self, inputs: Array, outputs: Array, rows: Array) -> None:
+        """Evaluate these rows' layers on `inputs`, and add the results to `outputs`."""
         for layers in self._by_weights.values():
             _add_layers(*layers, inputs, outputs, rows)
 
@@ -74,7 +75,7 @@ def _add_layers(
 
 @inner
 def _accumulate(weights: Array, sources: Array, sums: Array) -> None:
-    """Four sources are taken at once, so that each sum is loaded and stored a quarter as often."""
+    """Add the weighted sources to `sums`, four at a time, so that each sum is loaded and stored a quarter as often."""
     width = len(sums)
     whole = len(sources) // 4 * 4
     for source in range(0, whole, 4):

@@ -1,15 +1,19 @@
-"""A difficulty that follows the score."""
+"""A difficulty that adapts to the score, to keep a match close."""
 
 from gamebots_client.kernels.vectors import clamp
 
 FIRST = 0.5
-STEP = 0.05  # Each point that either side scores moves the lasting estimate by this much.
-PULL, MOST_LEAD = 0.1, 6.0  # Each point of the bots' lead, up to this many, lowers the aim by this much more.
-FASTEST = 0.02  # The difficulty changes by no more than this in a game second, so that nobody feels a jolt.
+STEP = 0.05  # Each point of change in the lead moves the estimate of an even difficulty by this much.
+# The difficulty is set PULL lower for each point that the bots lead by, up to MOST_LEAD points.
+PULL, MOST_LEAD = 0.1, 6.0
+FASTEST = 0.02  # The most that the difficulty changes in a game second, so that players do not notice a jump.
 
 
 class AutoDifficulty:
-    """Estimates the difficulty at which both sides score alike, and leans from there to close the gap."""
+    """A difficulty from 0 to 1 that follows the score. Call the object to read it.
+
+    It estimates the difficulty at which both sides would score equally, and departs from that to close the present gap.
+    """
 
     def __init__(self) -> None:
         self._even = FIRST
@@ -18,10 +22,11 @@ class AutoDifficulty:
         self._lead = 0.0
 
     def __call__(self) -> float:
+        """Return the present difficulty."""
         return self._difficulty
 
     def note(self, time: float, bots: list[int], others: list[int]) -> None:
-        """Take in the scores of the bots that it steers and of the players whom they should suit, at a game time."""
+        """Update the difficulty from the scores of the adapting `bots` and of the `others`, at this game time."""
         if time < self._time:  # A new match has begun. What is known of the players is kept.
             self._lead = 0.0
         seconds = max(time - self._time, 0.0)
@@ -29,7 +34,7 @@ class AutoDifficulty:
         if not bots or not others:
             return
         lead = sum(bots) / len(bots) - sum(others) / len(others)
-        if abs(lead - self._lead) <= MOST_LEAD:  # A greater leap comes of somebody joining or leaving.
+        if abs(lead - self._lead) <= MOST_LEAD:  # A larger jump means that somebody joined or left.
             self._even = clamp(self._even - STEP * (lead - self._lead), 0.0, 1.0)
         self._lead = lead
         wanted = clamp(self._even - PULL * clamp(lead, -MOST_LEAD, MOST_LEAD), 0.0, 1.0)

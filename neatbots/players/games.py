@@ -9,30 +9,30 @@ from gamebots_sim.maps.loading import DEFAULT_MAP, GATHER_MAP, gather_levels, lo
 from gamebots_sim.modes.gather import enemy_seats
 from neatbots.players import lineups
 
-# A candidate's totals over its tests (matches, frags, deaths, score, opponent_frags, opponent_score, and with teams
-# wins), and the ratios made of them (frag_ratio, frags_per_death, score_ratio and win_rate).
+# A candidate champion's totals over its tests (matches, frags, deaths, score, opponent_frags, opponent_score and, with
+# teams, wins), and the ratios made from them (frag_ratio, frags_per_death, score_ratio and win_rate).
 TestFigures = Mapping[str, float]
 
-FRAG_WORTH = 0.1  # In Defend and Gather an enemy killed counts as this much of a win, so that a near miss shows.
+FRAG_WORTH = 0.1  # In Defend and Gather, each kill counts as this much of a win, to reward near misses.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Mode):
-    """A mode, with its line-up, maps, presets, rating and rows of the report."""
+    """A game mode, with its line-up, maps, presets, rating of champions and rows of the report."""
 
     line_up: lineups.LineUp
-    own_enemies: Callable[[str], list[Seat]] = lambda map_name: []  # The game brings these to a match on this map.
+    own_enemies: Callable[[str], list[Seat]] = lambda map_name: []  # Seats that the game adds on a map.
     default_map: str = DEFAULT_MAP
-    own_maps: tuple[str, ...] = ()  # A game that has these plays them in turn, and shares no map with other games.
-    preset: str  # This trains a bot for the game.
-    imitation_preset: str = "imitation"  # A player with no signals of its own is recorded through this preset's.
-    rating: Callable[[TestFigures], float]  # The candidate with the highest becomes the champion.
-    test_figures: tuple[str, ...]  # These ratios of a test go into a run's statistics.
-    headline: str = "win_rate"  # This is the figure of an evaluation that matters most.
-    final_matches: int  # A new champion is shown in this many new matches.
-    report_rows: Mapping[str, str] = field(default_factory=dict)  # These are the labels of the game's own measures.
-    endings: Mapping[str, str] = field(default_factory=dict)  # These are the labels of the ways in which it can end.
-    score_title: str = "The teams' scores"  # This heads the chart of how a match stands.
+    own_maps: tuple[str, ...] = ()  # If there are any, the game plays them in turn, and no other game uses them.
+    preset: str  # The preset that trains a bot for this game.
+    imitation_preset: str = "imitation"  # Its parts are used to record a player that has no signals of its own.
+    rating: Callable[[TestFigures], float]  # The candidate that rates highest becomes the champion.
+    test_figures: tuple[str, ...]  # The ratios from a champion's test that go into a run's statistics.
+    headline: str = "win_rate"  # The figure of an evaluation that matters most.
+    final_matches: int  # The number of fresh matches in which a run's final champion is evaluated.
+    report_rows: Mapping[str, str] = field(default_factory=dict)  # Labels for the game's own measures.
+    endings: Mapping[str, str] = field(default_factory=dict)  # Labels for the ways in which a match can end.
+    score_title: str = "The teams' scores"  # The title of the chart of the score during a match.
 
     def maps(self, chosen: str | None) -> list[str | None]:
         """Return the maps that matches take in turn. None stands for the arena's default."""
@@ -40,12 +40,12 @@ class Game(Mode):
 
 
 def _frags_and_survival(figures: TestFigures) -> float:
-    """The lesser of two ratios, so that neither hiding nor charging blindly makes a champion."""
+    """Rate by the lesser of two ratios, so that neither hiding nor charging blindly makes a champion."""
     return min(figures["frag_ratio"], figures["frags_per_death"])
 
 
 def _mean_lead(figures: TestFigures) -> float:
-    """A good team soon wins every team deathmatch, so its lead counts, and not its wins."""
+    """Rate by the mean lead. A good team soon wins every team deathmatch, so wins would not tell teams apart."""
     return (figures["score"] - figures["opponent_score"]) / figures["matches"]
 
 

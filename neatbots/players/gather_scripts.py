@@ -19,13 +19,18 @@ from motors.intent import DEAD_ZONE, MOVE_DISTANCE
 TURNING_RANGE = 90.0  # A patroller turns back this many UU from the end of its route.
 FLIGHT_RANGE = 300.0  # A scripted collector flees an enemy that is nearer than this.
 READY_ENERGY = 12  # A scripted protector sets out once it has this much.
-HELP, PROTECTOR_HERE = 0, 1  # The scripted team's calls have these signals.
+HELP, PROTECTOR_HERE = 0, 1  # The indices of the signals in the scripted team's calls.
 
 PATROL = record(ends=(REAL, (2, 3)), next_end=INT)
 
 
 class GatherScript(Workspace):
-    """It plays whichever role its seat has. A patroller's description has its `route`."""
+    """A scripted team for Defend and Gather, which follows the paper's description of good play.
+
+    It plays whichever role its seat has. A collector gathers energy, and flees from a nearby enemy towards the
+    protector if the team has energy. The protector waits for energy, chases enemies, and answers calls for help. The
+    same script plays the game's own enemies, which patrol a route or roam, and chase whoever they see.
+    """
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size)
@@ -33,26 +38,32 @@ class GatherScript(Workspace):
         self._patrols = self.memory(PATROL)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Put a bot in a row, and return its needs. A patroller's description gives the two ends of its `route`."""
         self.reset(row, seed)
         self._patrols["ends"][row] = np.add(description.get("route", 0.0), (0.0, 0.0, POINT_HEIGHT))
         self._patrols["next_end"][row] = 1
         return Needs()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write an order for each of these rows, by its role."""
         _act(self.nav, self._ways, self._patrols, percepts, orders, rows)
 
 
 class Idle:
-    """It stands still, which shows what a team loses without one of its roles."""
+    """A player for Defend and Gather that stands still.
+
+    Giving it one role shows how much a team loses without that role.
+    """
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         pass
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Accept a bot in a row. It needs no percepts."""
         return Needs()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        """A blank order changes nothing."""
+        """Leave the orders blank, which changes nothing."""
 
 
 @kernel
@@ -93,13 +104,13 @@ def _go(percept: Record, order: Record, direction: Vec) -> None:
 def _patrol(nav: Nav, ways: Record, patrol: Record, percept: Record) -> Vec:
     if flat_length(offset(percept.location, patrol.ends[patrol.next_end])) < TURNING_RANGE:
         patrol.next_end = 1 - patrol.next_end
-    # At a walk it would seem stuck to the compass, which therefore counts no failures.
+    # The compass would take a walking pace for being stuck, so it is told not to count failures.
     return way_to(nav, ways.roam, percept, vec(patrol.ends[patrol.next_end]), False)
 
 
 @inner
 def _collect(nav: Nav, ways: Record, percept: Record) -> None:
-    """It flees towards a protector that has energy, and otherwise gathers. Once all is gathered, it follows it."""
+    """Flee towards the protector if it has energy, or else gather. Once all is gathered, follow the protector."""
     enemy = nearest_player(percept)
     if (
         percept.energy > 0
@@ -117,7 +128,7 @@ def _collect(nav: Nav, ways: Record, percept: Record) -> None:
 
 @inner
 def _protect(nav: Nav, ways: Record, percept: Record) -> None:
-    """With energy it gives chase and answers calls for help. While it has little, it waits for more."""
+    """Chase enemies and answer calls for help while there is energy. With little energy, wait for more."""
     if percept.player_count > 0:
         ways.weights[Pull.ENEMY.value] = 1.0 if percept.energy > 0 else -1.0
         ways.weights[Pull.AROUND.value] = 0.0 if percept.energy > 0 else 0.6

@@ -1,4 +1,4 @@
-"""Hand-written bots that a program gives as a class or an object, and not by a plugin's name."""
+"""Hand-written bots that a program passes in as a class or an object, and not by the name that a plugin gives them."""
 
 import pickle
 import re
@@ -21,25 +21,26 @@ RESERVED_NAMES = (
 
 
 class BotCode(str):
-    """The digest of a hand-written bot's class, which carries the class along.
+    """The digest of a hand-written bot's class, as a string that also carries the class itself.
 
-    A player's description holds one under `code`. A file or a cache's key gets only the text. A worker process gets
-    the class too, so each match is played by the very class that was given, whatever has been defined since.
+    A player's description holds one under `code`. A file or a cache key gets only the digest. A worker process gets the
+    class too, so each match is played by the very class that was given, even if it has been redefined since.
     """
 
-    token: str  # This tells apart two classes that have one digest.
+    token: str  # Tells apart two classes that have the same digest.
     _kind: type[ScriptedBot] | bytes
     _alive: ClassVar["weakref.WeakValueDictionary[str, BotCode]"] = weakref.WeakValueDictionary()
 
     @classmethod
     def of(cls, kind: type[ScriptedBot]) -> "BotCode":
+        """Return the code of a class as it is at present."""
         code = _bot_code(state_digest(kind), uuid.uuid4().hex, kind)
         cls._alive[code.token] = code
         return code
 
     @property
     def kind(self) -> type[ScriptedBot]:
-        """It is unpickled only when it is needed, so that a failure is the match's and not the worker's."""
+        """The bot's class. It is unpickled on first use, so that a failure spoils the match and not the worker."""
         if isinstance(self._kind, bytes):
             self._kind = pickle.loads(self._kind)
         assert isinstance(self._kind, type)
@@ -47,7 +48,7 @@ class BotCode(str):
 
     @property
     def is_known_by_name(self) -> bool:
-        """Whether a program or a plugin that defines the class has this very bot under its name."""
+        """Whether loading the program or plugin that defines the class registers this very bot under its name."""
         return self.kind._original is None and "name" in vars(self.kind)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -63,7 +64,7 @@ class BotCode(str):
 
 
 def _bot_code(digest: str, token: str, kind: type[ScriptedBot] | bytes) -> BotCode:
-    """This is not a class method, since Twisted changes how methods are pickled, and breaks those of classes."""
+    """Create or find a `BotCode`. It cannot be a class method, since Twisted breaks the pickling of those."""
     # Unpickling a class in the process that defined it would replace its methods with copies.
     if token in BotCode._alive:
         return BotCode._alive[token]
@@ -74,18 +75,20 @@ def _bot_code(digest: str, token: str, kind: type[ScriptedBot] | bytes) -> BotCo
 
 
 def cannot_send(what: str, reason: object) -> BadInput:
+    """Return the error for a user's code that cannot be pickled for a worker process."""
     return BadInput(
-        f"{what} cannot be sent to another process ({reason}). Make that thing inside a method, or put the code in a "
-        "file for `plugins=`, or use `workers=1`"
+        f"{what} cannot be sent to another process ({reason}). Create whatever cannot be pickled inside a method, "
+        "or put the code in a file for `plugins=`, or use `workers=1`"
     )
 
 
 def is_given_bot(value: object) -> TypeGuard[GivenBot]:
+    """Return whether a value is a `ScriptedBot` or a subclass of it."""
     return isinstance(value, ScriptedBot) or (isinstance(value, type) and issubclass(value, ScriptedBot))
 
 
 def class_of(bot: GivenBot) -> type[ScriptedBot]:
-    """Return the class that plays a bot. That of an object plays copies of it."""
+    """Return the class that plays a bot. For an object, that is a class whose instances are copies of it."""
     kind = bot if isinstance(bot, type) else type(bot)
     if kind._original is None and kind.think is ScriptedBot.think and kind.decide is ScriptedBot.decide:
         raise BadInput(f"the class {kind.__name__} has no method think")
@@ -95,13 +98,13 @@ def class_of(bot: GivenBot) -> type[ScriptedBot]:
         return class_of_copies(bot)
     except Exception as error:  # A user's object can raise anything when it is copied.
         raise BadInput(
-            f"each seat gets a copy of the {kind.__name__} that was given, and it cannot be copied ({error}). Make "
-            "that thing in on_spawn, or keep it outside the object"
+            f"each seat gets a copy of the {kind.__name__} that was given, and it cannot be copied ({error}). Create "
+            "whatever cannot be copied in on_spawn, or keep it outside the object"
         ) from error
 
 
 def type_name(kind: type[ScriptedBot]) -> str:
-    """Return a name for configurations, which is the same in every process, and differs between unlike bots."""
+    """Return a bot's name for configurations, which is the same in every process and differs between unlike bots."""
     own = _users_class(kind)
     name = _class_name(own)
     if "<locals>" in own.__qualname__ and "name" not in vars(own):  # A function may make many such classes.
@@ -121,7 +124,7 @@ def _users_class(kind: type[ScriptedBot]) -> type[ScriptedBot]:
 
 
 def _class_name(kind: type[ScriptedBot]) -> str:
-    """A subclass does not go by the name of its base, and no class by that of a built-in bot."""
+    """Return a class's lower-case name. It is never inherited, and gets "my-" if a built-in bot has it already."""
     name = str(vars(kind).get("name", kind.__name__)).lower()
     return f"my-{name}" if re.fullmatch(RESERVED_NAMES, name) else name
 
@@ -138,7 +141,7 @@ def _attributes_of(kind: type[ScriptedBot]) -> str:
 
 
 def _is_plain(value: object) -> bool:
-    """Bots' names ignore case, so text with capitals would not tell two of them apart."""
+    """Return whether a value can be shown in a bot's name. Names ignore case, so text with capitals cannot."""
     if isinstance(value, str):
         return value.isidentifier() and value.islower()
     return isinstance(value, int | float | np.number | None)

@@ -1,4 +1,4 @@
-"""Pogamut's example Hunter, as its rules are published: engage, turn, pursue, heal, collect. The server aims for it."""
+"""The built-in bot `hunter`, which follows the published rules of Pogamut's example bot of that name."""
 
 import numpy as np
 
@@ -37,14 +37,15 @@ from gamebots_client.play.percepts import (
 )
 from neatbots.players.kernel_player import KernelPlayer
 
-STAND_OFF = (200.0, 1000.0)  # Each decision draws a distance between these UU, and runs at an enemy that is further.
-PAIN_MEMORY = 0.5  # It counts as being damaged for this many seconds.
+# In UU. In each tick the bot draws a distance from this range, and advances on an enemy beyond it.
+STAND_OFF = (200.0, 1000.0)
+PAIN_MEMORY = 0.5  # In seconds. The bot reacts to a hit for this long.
 PAIN_TURN = 32000 * ROTATOR_UNIT
 TURN_FOCUS_DISTANCE = 500.0
 PURSUIT_SECONDS = 7.5
 WEAK_HEALTH = 75
 SHUN_SECONDS = 10.0
-WEAPON_CHANGE_INTERVAL = 1.1  # This is one real second.
+WEAPON_CHANGE_INTERVAL = 1.1  # In game seconds, which makes one real second.
 
 PRIMARY = Trigger.PRIMARY.value
 SECONDARY = Trigger.SECONDARY.value
@@ -80,10 +81,23 @@ HUNTER = record(
 
 
 class Hunter(KernelPlayer):
+    """The usual opponent and yardstick: the example bot Hunter, from the Pogamut toolkit.
+
+    In each tick it follows the first of these rules that applies. It fights an enemy in view, if it has a loaded gun.
+    It turns round when it is hurt. It pursues an enemy that it has lost sight of. It fetches health when it has under
+    75. Otherwise it collects weapons, armor and other pickups.
+
+    The server aims for it. `hunter` plays at skill 5, and `hunter1` to `hunter7` are the same bot at those skills.
+
+    The rules are the published ones, except that it uses the Lightning Gun's primary fire where the example names the
+    zoom. The code that follows paths is ours.
+    """
+
     state_record = HUNTER
     needs = Needs(items=True)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write an order for each of these rows."""
         _act(self.nav, self.states, percepts, orders, rows)
 
 
@@ -95,6 +109,7 @@ def _act(nav: Nav, states: Array, percepts: Array, orders: Array, rows: Array) -
 
 @inner
 def hunt(nav: Nav, state: Record, percept: Record, order: Record) -> None:
+    """Write one bot's order, by the first rule that applies: engage, turn round, pursue, heal or collect."""
     if state.life != percept.life:
         state.life = percept.life
         state.hurt_at = -np.inf
@@ -149,7 +164,7 @@ def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
 
 @inner
 def _shoot(state: Record, percept: Record, order: Record, distance: float) -> None:
-    """It fires the weapon in its hands, in the mode that it likes that one for, until the better one is up."""
+    """Ask for the best weapon for this distance, and meanwhile fire the held one in its preferred mode."""
     limits_passed = (distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])
     liked = PREFERENCES[limits_passed]
     order.trigger = PRIMARY
@@ -184,7 +199,7 @@ def _pursue(nav: Nav, state: Record, percept: Record, order: Record) -> bool:
 
 @inner
 def _fetch(nav: Nav, state: Record, percept: Record, order: Record) -> None:
-    """Heal, or else collect. When a trip ends the next begins in the same decision."""
+    """Go for health if the bot is weak, or else for another pickup. When a trip ends, the next starts at once."""
     for _ in range(2):
         cure = _nearest_health(nav, state, percept) if percept.health < WEAK_HEALTH else NO_ITEM
         if cure != NO_ITEM:
@@ -193,7 +208,7 @@ def _fetch(nav: Nav, state: Record, percept: Record, order: Record) -> None:
             _choose_trip(nav, state, percept)
         if pathing.travel(nav, state.route, percept, state.goal, order):
             return
-        # An item that is still believed to be there was not had, whether the trip failed or it could not be taken.
+        # If the item still seems to be there, the bot failed to reach or take it, so it is avoided for a while.
         if state.item != NO_ITEM and item_is_there(percept, state.item):
             state.shunned_until[state.item] = percept.time + SHUN_SECONDS
         _give_up(state)

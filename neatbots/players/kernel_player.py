@@ -1,4 +1,4 @@
-"""What the built-in scripted players have in common."""
+"""The base class of the built-in scripted players."""
 
 from typing import Any, ClassVar
 
@@ -9,7 +9,7 @@ from gamebots_client.play.percepts import Needs
 
 
 class KernelPlayer(Workspace):
-    """A player whose `act` is a kernel. Each row has a record in `states`, which is cleared when it takes its seat."""
+    """A player whose `act` calls a kernel. Each row has a record in `states`, of the subclass's `state_record`."""
 
     state_record: ClassVar[Any]
     needs = Needs()
@@ -19,5 +19,6 @@ class KernelPlayer(Workspace):
         self.states = self.memory(self.state_record)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Clear and seed a row's state for a match, and return the costly percepts that the player needs."""
         self.reset(row, seed)
         return self.needs

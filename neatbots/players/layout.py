@@ -1,4 +1,4 @@
-"""A network's sensors and motors."""
+"""The layout of a network: the sensors that give its inputs, and the motors that take its outputs."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
@@ -19,7 +19,7 @@ from sensors import Sensor
 
 
 class _Outfit(BaseModel):
-    """These are the limits of what a server lets a bot ask for."""
+    """The limits on what a server lets a bot ask for, against which a motor's outfit is checked."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
     name: str = ""
@@ -31,7 +31,12 @@ class _Outfit(BaseModel):
 
 
 class Layout(NamedTuple):
-    """The parts whose signals are a network's inputs and outputs, in their order."""
+    """The parts whose signals are a network's inputs and outputs.
+
+    Attributes:
+        sensors: The sensors in order, each as a name or as a mapping from a name to options.
+        motors: The motors, in the same form.
+    """
 
     sensors: Sequence[PartSpec]
     motors: Sequence[PartSpec]
@@ -46,10 +51,11 @@ class Layout(NamedTuple):
         return [*map(Sensor.named, self.sensors), *map(Motor.named, self.motors)]
 
     def names(self) -> Names:
+        """Return the names of the input and output signals, in order."""
         return Names(signal_names([*map(Sensor.named, self.sensors)]), signal_names([*map(Motor.named, self.motors)]))
 
     def buttons(self) -> dict[int, float]:
-        """The threshold of each output that presses a button, by its place."""
+        """Return the threshold of each output that belongs to a `Button` motor, by the output's index."""
         owners = [motor for motor in map(Motor.named, self.motors) for _ in motor.signals()]
         return {place: motor.threshold for place, motor in enumerate(owners) if isinstance(motor, Button)}
 
@@ -63,11 +69,14 @@ class Layout(NamedTuple):
                 raise ValueError(f"the outfit of {motor.label()} has {first_problem(error)}") from None
 
     def outfit(self) -> dict[str, Any]:
-        """The loadout, speed, health and skill that a bot with these motors takes to every match."""
+        """Return the loadout, speed, health and skill that a bot with these motors takes to every match."""
         return {key: value for spec in self.motors for key, value in Motor.named(spec).outfit().items()}
 
     def extended(self, more: "Layout") -> "Layout":
-        """Add each of these parts that goes with the rest. One that it has already may gain options, and so signals."""
+        """Return this layout with the parts of `more` added, skipping any that does not work with the rest.
+
+        A part that the layout already has takes on the other's options instead, if that only adds signals.
+        """
         layout = self
         for field, family in (("motors", Motor), ("sensors", Sensor)):  # Some sensors read motors.
             for spec in getattr(more, field):
@@ -77,7 +86,7 @@ class Layout(NamedTuple):
         return layout
 
     def spelled_out(self) -> "Layout":
-        """State every option, so that a saved bot does not depend on the defaults of a later version."""
+        """Return the layout with every option stated, so that a saved bot does not change if a default does."""
         return Layout([*map(Sensor.spell_out, self.sensors)], [*map(Motor.spell_out, self.motors)])
 
     def as_data(self) -> dict[str, Any]:
@@ -85,11 +94,12 @@ class Layout(NamedTuple):
         return self.spelled_out()._asdict() | self.names()._asdict()
 
     def describe(self, genome: Genome) -> Description:
+        """Return the description of the player that has this layout and this genome."""
         return {"type": "network", "sensors": self.sensors, "motors": self.motors, "genome": genome}
 
 
 def _ways_to_add(family: type[Part], own: list[PartSpec], spec: PartSpec) -> Iterator[list[PartSpec]]:
-    """Yield the lists in which one of these parts is widened to `spec`, and then that in which it is appended."""
+    """Yield each list of parts that adds `spec`: first by widening one of `own`, and last by appending it."""
     for place, one in enumerate(own):
         wider = _widened(family, one, spec)
         if wider:
@@ -98,7 +108,7 @@ def _ways_to_add(family: type[Part], own: list[PartSpec], spec: PartSpec) -> Ite
 
 
 def _widened(family: type[Part], own: PartSpec, other: PartSpec) -> PartSpec | None:
-    """`own` with the options of `other`, if they are the same part and that gives it all its signals and more."""
+    """Return `own` with the options of `other`, if they are the same part and that only adds signals, or else None."""
     part = family.named(own)
     if isinstance(other, str) or type(family.named(other)) is not type(part):
         return None

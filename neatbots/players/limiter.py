@@ -1,4 +1,4 @@
-"""Holds any player to its limits, by narrowing what it is told and by shaking what it orders."""
+"""Applies limits to any player, by filtering what it perceives and adding errors to its aim."""
 
 import math
 from collections.abc import Callable
@@ -30,17 +30,17 @@ from motors.limits import Limits
 
 AUTO = "auto"
 FORGETTING = 1.0  # An enemy that has been out of view for this many seconds must be noticed afresh.
-DRIFT_SECONDS = 0.6  # The drift of the aim has mostly changed after this long.
-PITCH_DRIFT = 0.5  # It drifts up and down by this share of what it does from side to side.
+DRIFT_SECONDS = 0.6  # The time constant of the aim's drift.
+PITCH_DRIFT = 0.5  # The vertical drift, as a share of the horizontal drift.
 
-NOTICED_ENEMY = record(seen_at=REAL, noticed_at=REAL, velocity=VECTOR)  # The velocity is what the bot takes it to be.
+NOTICED_ENEMY = record(seen_at=REAL, noticed_at=REAL, velocity=VECTOR)  # `velocity` is what the bot believes.
 LIMITED_PLAYER = record(
     rng_state=np.int64,
     **dict.fromkeys(Limits.model_fields, REAL),
     hides_judging_gun=BOOL,
     life=INT,
     time=REAL,
-    yaw_error=REAL,  # These two have a standard deviation of 1.
+    yaw_error=REAL,  # This field and the next have a standard deviation of 1.
     pitch_error=REAL,
     enemies=(NOTICED_ENEMY, MAX_PLAYERS),
 )
@@ -48,7 +48,7 @@ NO_LIMITS = Limits()
 
 
 def limits_of(description: Description) -> Limits:
-    """A description's own `limits` take the place of those among its motors."""
+    """Return a player's limits: its description's own `limits`, or else those among its motors, or else none."""
     if "limits" in description:
         return Limits.named({"limits": description["limits"]})
     listed = (spec for spec in description.get("motors", ()) if isinstance(spec, dict) and "limits" in spec)
@@ -56,7 +56,10 @@ def limits_of(description: Description) -> Limits:
 
 
 class Limiter:
-    """The limits of each row. `auto` gives the present difficulty of the rows whose description leaves it to that."""
+    """The limits of each row. Call `narrow` before the player acts, and `shake` afterwards.
+
+    `auto` returns the present difficulty for the rows whose difficulty is "auto".
+    """
 
     def __init__(self, size: int, auto: Callable[[], float] = lambda: 1.0) -> None:
         self.limited = np.zeros(size, bool)
@@ -69,6 +72,7 @@ class Limiter:
         self._difficulty = -1.0
 
     def seat(self, row: int, description: Description, seed: int) -> None:
+        """Set a row's limits from its player's description, and note in `limited` whether it has any."""
         limits = limits_of(description)
         difficulty = description.get("difficulty", 1.0)
         # A bot would take the judging gun for a Link Gun, and give verdicts at random.
@@ -93,7 +97,7 @@ class Limiter:
             self._states[name][row] = value
 
     def narrow(self, percepts: Array, rows: Array) -> Array:
-        """Return percepts in which these rows, which must be limited ones, have only what they would notice."""
+        """Return a copy of the percepts in which these rows, which must be limited, have only what they notice."""
         if self._adapting and self._auto() != self._difficulty:
             self._difficulty = self._auto()
             for row, limits in self._adapting.items():
@@ -102,6 +106,7 @@ class Limiter:
         return self._percepts
 
     def shake(self, orders: Array, rows: Array) -> None:
+        """Add drift and overshoot to these rows' aim, and take away the server's help as their limits require."""
         _shake(self._states, self._percepts, orders, rows)
 
 
@@ -144,11 +149,14 @@ def _narrow_sightings(state: Record, percept: Record, sightings: Record) -> None
 
 @inner
 def _has_noticed(state: Record, time: float, player: Record) -> bool:
-    """This also moves the player to where it would be had it kept the course that the bot believes in."""
+    """Return whether the bot has had time to notice a player in view.
+
+    This also changes the player's velocity and location to what the bot believes, which lags behind a change of course.
+    """
     known = state.enemies[player.id]
     velocity = vec(player.velocity)
     if time - known.seen_at > FORGETTING:
-        # A bot looks only once a tick, so half a tick is taken off, to leave the mean delay as it is asked for.
+        # A bot looks only once a tick, which adds half a tick on average. That much is taken off the delay.
         delay = draw_between(state, 0.5, 1.5) * state.reaction + draw_between(state, -BATCH_PERIOD, 0.0)
         known.noticed_at = time + delay
         put(known.velocity, velocity)
@@ -189,7 +197,7 @@ def _draw_normal(state: Record) -> float:
 
 @inner
 def _aim_at_point(percept: Record, order: Record) -> None:
-    """In place of a player, the order names where that player should be halfway through the tick."""
+    """Replace a player that the order names by the point where that player should be halfway through the tick."""
     shooting = order.aim == Aim.PLAYER and order.trigger >= Trigger.PRIMARY
     if not shooting and order.focus != Focus.PLAYER:
         return

@@ -1,4 +1,4 @@
-"""Who takes which seat, in each game."""
+"""Line-ups, which say who takes which seat in a match of each game."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,7 +18,10 @@ LineUp = Callable[[Bot, Bot, int, int, str], tuple[Seat, ...]]
 
 
 def team_seats(bot: Bot, team: int, size: int) -> list[Seat]:
-    """A team is copies of the bot. One with roles has each once, then the rest of their copies, and so round again."""
+    """Return `size` seats for a team of copies of a bot.
+
+    A bot with roles fills each role once, then adds the roles' remaining copies, and starts again if seats are left.
+    """
     if not bot.members:
         return [bot.seat(team=team)] * size
     turns = range(max(member.copies for member in bot.members))
@@ -27,10 +30,12 @@ def team_seats(bot: Bot, team: int, size: int) -> list[Seat]:
 
 
 def one_against_all(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
+    """Seat one bot against copies of its opponent, for deathmatch."""
     return (bot.seat(), *[against.seat()] * opponents)
 
 
 def two_teams(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
+    """Seat the bot as the red team and its opponent as the blue. Raise BadInput if that makes too many players."""
     players = team_size + opponents
     if players > MAX_PLAYERS:
         raise BadInput(f"teams of {team_size} and {opponents} make {players} players; the limit is {MAX_PLAYERS}")
@@ -38,7 +43,11 @@ def two_teams(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: 
 
 
 def gatherers_and_enemies(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
-    """Defend and Gather has its own sizes and enemies. It has no native bots, so their stand-in plays as any other."""
+    """Seat the bot in every role of Defend and Gather, with the level's own enemies.
+
+    The game fixes the sizes and the enemies, so those arguments are ignored. It has no native bots either, so their
+    stand-in plays as an ordinary bot.
+    """
     team = [
         bot.in_role(role).seat(name=role, team=RED, role=role, native=False)
         for role, copies in MODES[GATHER].roles.items()
@@ -48,7 +57,7 @@ def gatherers_and_enemies(bot: Bot, against: Bot, team_size: int, opponents: int
 
 
 def numbered(seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    """Seats that share a name get numbers after it."""
+    """Return the seats with unique names, by numbering those that share one."""
     copies = Counter(seat.name for seat in seats)
     numbers = Counter[str]()
     named = []

@@ -20,11 +20,12 @@ class MatchSettings:
     seed: int = 0
     order_delay: float = 0.0
     mode: ModeName = DEATHMATCH
-    team_size: int = USUAL_TEAM_SIZE  # With rival teams, the bot's team has this many, and the other `opponents`.
+    team_size: int = USUAL_TEAM_SIZE  # In team deathmatch, the size of the bot's team. The other has `opponents`.
     friendly_fire: float = 0.0
 
     @property
     def game(self) -> Game:
+        """The game that `mode` names."""
         return GAMES[self.mode]
 
     def maps(self) -> list[str | None]:

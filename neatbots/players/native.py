@@ -1,7 +1,4 @@
-"""A stand-in for the game's own bots. Its aim, sight, speed and turning follow their published rules by skill.
-
-Their decision code is not modelled. This one hunts as Hunter does, but circles its enemy, and dodges from skill 3.
-"""
+"""The built-in bots `native1` to `native7`, as the simulator plays them."""
 
 import math
 
@@ -17,24 +14,36 @@ from gamebots_client.play.orders import Aim, Leap, Movement, run_to
 from gamebots_client.play.percepts import Needs
 from neatbots.players.hunter import Hunter
 
-SIDESTEP = 200.0  # This is in UU.
+SIDESTEP = 200.0  # In UU.
 STRAFING_SKILL, DODGING_SKILL = 2.0, 3.0
-DODGE_CHANCE_PER_SKILL = 0.04  # This chance holds at each change of side.
+DODGE_CHANCE_PER_SKILL = 0.04  # The chance of a dodge each time that the bot picks a side, per level of skill.
 
 FOOTWORK = record(rng_state=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
 
 
 class Native(Hunter):
+    """The game's own bots at a skill from 1 to 7, or a stand-in for them.
+
+    `native1` to `native7` name the skill. On a real server they add the game's own bots. In the simulator and the mock
+    server a stand-in plays, whose aim, sight, speed and turning follow the published rules for those bots at that
+    skill.
+
+    Their decision code is not modelled. The stand-in hunts as Hunter does, but it circles its enemy from skill 2 up,
+    and dodges from skill 3 up.
+    """
+
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size, description)
         self._footwork = self.memory(FOOTWORK)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Put a bot in a row with its description's `skill`, and return the costly percepts that it needs."""
         needs = super().seat(row, description, seed)
         self._footwork["skill"][row] = description["skill"]
         return needs
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write Hunter's order for each of these rows, but circle and dodge where Hunter would stand still."""
         super().act(percepts, orders, rows)
         _add_footwork(self._footwork, percepts, orders, rows)
 

@@ -1,4 +1,4 @@
-"""The evolved player: sensors, a network per row, and motors."""
+"""The player for evolved bots: sensors, a network for each row, and motors."""
 
 from copy import deepcopy
 from dataclasses import replace
@@ -18,7 +18,7 @@ from sensors import Sensor, SensorBank
 
 
 class SensorsAndMotors:
-    """Sensors and motors, with nothing yet between them."""
+    """A description's sensors and motors, for a caller that computes the outputs from the inputs itself."""
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         motors = [Motor.named(spec) for spec in description["motors"]]
@@ -31,18 +31,20 @@ class SensorsAndMotors:
         self._needs = replace(needs, items=items, projectiles=needs.projectiles or self.motors.needs_projectiles)
 
     def reset(self, row: int, seed: int) -> Needs:
+        """Clear and seed a row's memory for a match, and return the costly percepts that the parts need."""
         self.sensors.reset(row, seed)
         self.motors.reset(row, seed)
         return self._needs
 
     def signals(self, row: int) -> Signals:
+        """Return a copy of a row's latest inputs and outputs, with their names."""
         inputs = self.sensors.signals[row, :-1].copy()
         outputs = self.sensors.motor_signals[row, :-1].copy()
         return Signals(self.sensors.names, self.motors.names, inputs, outputs)
 
 
 class NetworkPlayer(SensorsAndMotors):
-    """All its rows have the sensors and motors of the description that it is made with."""
+    """A player whose rows each have their own genome, but share the sensors and motors of one description."""
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size, description)
@@ -51,6 +53,7 @@ class NetworkPlayer(SensorsAndMotors):
         self._last_base: tuple[Genome, Network] | None = None
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Load a description's genome into a row, and return its needs, including which rays it never reads."""
         genome = description["genome"]
         is_dense = genome["kind"] == DENSE
         network = self._base_of(genome) if is_dense else self._compile(genome)
@@ -66,12 +69,13 @@ class NetworkPlayer(SensorsAndMotors):
         return compile_network(genome, len(self.sensors.names), len(self.motors.names))
 
     def _base_of(self, genome: Genome) -> Network:
-        """Many rows in turn are given the same dense genome, so the last one's base is kept."""
+        """Return a dense genome's compiled base. The last one is cached, since many rows in turn get the same."""
         if self._last_base is None or self._last_base[0] != genome["base"]:
             self._last_base = deepcopy(genome["base"]), self._compile(genome["base"])
         return self._last_base[1]
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Read the sensors, evaluate the networks and drive the motors, to write an order for each of these rows."""
         self.sensors.read(percepts, rows)
         self.networks.activate(self.sensors.signals, self.sensors.motor_signals, rows)
         self.layers.add_to(self.sensors.signals, self.sensors.motor_signals, rows)

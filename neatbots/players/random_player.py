@@ -1,4 +1,4 @@
-"""The player called `random`: it runs, turns, jumps and fires at random, as a baseline for learning."""
+"""The built-in bot `random`."""
 
 import math
 
@@ -14,15 +14,22 @@ from motors.intent import FOCUS_DISTANCE, MOVE_DISTANCE
 from neatbots.players.kernel_player import KernelPlayer
 
 ACTION_SECONDS = (0.25, 2.0)
-FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # These chances are per action.
+FIRE_CHANCE, JUMP_CHANCE = 0.3, 0.1  # The chances for each action.
 
 RANDOM_ACTION = record(rng_state=np.int64, until=REAL, heading=REAL, yaw=REAL, firing=np.bool_)
 
 
 class RandomPlayer(KernelPlayer):
+    """A bot that runs, turns, jumps and fires at random.
+
+    It keeps each random action for between 0.25 and 2 s, and ignores its enemies. It is the baseline that shows whether
+    a bot has learnt anything at all.
+    """
+
     state_record = RANDOM_ACTION
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write an order for each of these rows."""
         _act(self.states, percepts, orders, rows)
 
 

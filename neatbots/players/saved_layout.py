@@ -25,7 +25,11 @@ class SavedLayout(BaseModel):
     """The names of the motors' signals, which are checked in the same way."""
 
     def usable(self, path: Path, genomes: Iterable[Genome] = ()) -> Layout:
-        """A part that is missing or has changed is not damage, since a plugin may be the cause. A bad genome is."""
+        """Return the layout, after checking that its parts exist and that these genomes fit it.
+
+        A genome that does not fit raises DamagedFile. A missing or changed part is reported as an ordinary error, since
+        the cause may be a plugin and not the file.
+        """
         layout = Layout(self.sensors, self.motors)
         with checking(path):
             layout.check()

@@ -22,6 +22,7 @@ _pickling = threading.Lock()  # The list of modules that cloudpickle copies is g
 
 
 def is_ours(module_name: str) -> bool:
+    """Return whether a module belongs to one of neatbots' own packages."""
     return module_name.partition(".")[0] in OUR_PACKAGES
 
 
@@ -39,7 +40,7 @@ def _is_users_file(file: str) -> bool:
 
 
 def is_users_module(module: ModuleType) -> bool:
-    """Whether this is a script, a notebook, a plugin or a module that is not installed."""
+    """Return whether a module is a script, a notebook, a plugin or other code that is not installed."""
     name = vars(module).get("__name__", "")
     file = vars(module).get("__file__")
     if name in ("__main__", "__mp_main__"):
@@ -48,7 +49,7 @@ def is_users_module(module: ModuleType) -> bool:
 
 
 def is_users(definition: object) -> bool:
-    """Whether a class or a function is a user's. One whose module was never imported came from `exec` or a pickle."""
+    """Return whether a class or function is a user's. One with no imported module came from `exec` or a pickle."""
     name = getattr(definition, "__module__", None) or "builtins"
     return is_users_module(sys.modules[name]) if name in sys.modules else not is_ours(name)
 
@@ -70,9 +71,10 @@ def _dump(value: object) -> bytes:
 
 
 def pickled(value: object) -> bytes:
-    """Pickle a value with the user's code that it uses, as that is now, so that the reader needs none of their files.
+    """Pickle a value together with the user's code that it uses, so that the reader needs none of the user's files.
 
-    If that code holds something that cannot be pickled, such as a lock, the reader is left to import its modules.
+    If that code holds something that cannot be pickled, such as a lock, the pickle refers to its modules by name
+    instead, and the reader must be able to import them.
     """
     with _pickling:
         registered = cloudpickle.list_registry_pickle_by_value()

@@ -1,1 +1,1 @@
-"""From genomes to matches to scores, generation after generation."""
+"""Training: turns genomes into matches, and matches into scores, one generation after another."""

@@ -1,4 +1,4 @@
-"""The genomes that a branch starts with, carried over to the new run's sensors and motors."""
+"""The genomes that a branch starts with, adapted to its own sensors and motors."""
 
 import logging
 
@@ -15,15 +15,16 @@ from neatbots.runs.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
-Source = str | Bot  # A run starts from this: a bot, or the name of a bot or of a run.
+Source = str | Bot  # What a run can start from: a bot, or the name of a bot or of a run.
 
 
 def label(source: Source) -> str:
+    """Return what messages call a source."""
     return source.name if isinstance(source, Bot) else source
 
 
 def _genomes_of(source: Source, role: str) -> tuple[Layout, list[Genome]]:
-    """A source that has this role gives that, and any other its first."""
+    """Return a source's layout and genomes for this role, or for its first role if it lacks this one."""
     if isinstance(source, str):
         path, number = split_generation(source)
         if path.is_dir():
@@ -45,7 +46,11 @@ def _listed(names: list[str]) -> str:
 
 
 def inherit(source: Source, config: Config) -> list[Genome]:
-    """A run gives its whole population, the best first; a bot gives its one genome."""
+    """Return the genomes that a branch starts with: a run's whole population, best first, or a bot's one genome.
+
+    Raises:
+        BadInput: If the source has no genomes that this configuration can evolve.
+    """
     reference = label(source)
     layout, genomes = _genomes_of(source, config.role)
     if genomes[0]["kind"] == DENSE:

@@ -1,4 +1,7 @@
-"""Keeps the champion by tests against fixed opponents, since fitness won among changing rivals is only relative."""
+"""Chooses a run's champion by tests against fixed opponents.
+
+Fitness cannot choose it, since fitness is won against rivals that change, and so cannot be compared across generations.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,12 +21,12 @@ from neatbots.training.evaluators import in_order
 from neatbots.training.population import Trainee
 from neatbots.training.scheduling import conditions_of
 
-Totals = dict[str, float]  # These are sums over all of a candidate's tests. Files call them its "record".
+Totals = dict[str, float]  # Sums over all of a candidate's tests. Files call them its "record".
 NO_TOTALS = {"matches": 0, "frags": 0.0, "deaths": 0.0, "opponent_frags": 0.0, "score": 0.0, "opponent_score": 0.0}
 
 
 class _Candidate(NamedTuple):
-    genomes: Sequence[Genome]  # There is one for each trainee.
+    genomes: Sequence[Genome]  # One for each trainee.
     generation: int
     totals: Totals
 
@@ -66,7 +69,7 @@ class ChampionTest:
         self.compares_scores = self._opponent.seat().native
 
     def update(self, generation: int) -> Stats:
-        """Let the generation's best challenge the champion, if a test is due. Returns the statistics of the test."""
+        """Test the generation's best genomes against the champion's record if that is due, and return statistics."""
         rules = self._config.validation
         has_tests = rules.every and (self._arena.simulated or rules.on_server)
         stats: Stats = {}
@@ -86,7 +89,7 @@ class ChampionTest:
         return [one.ranked[0] for one in self._trainees]
 
     def _challengers(self) -> list[list[Genome]]:
-        """Each trainee's best genomes, with the other roles' champions, beside which they earned their scores."""
+        """Return each trainee's best genomes, each teamed with the other roles' champions, as it was in training."""
         if self._config.game.has_teams and "genome" not in self._first.champion:
             return [self._best()]
         return [
@@ -100,7 +103,10 @@ class ChampionTest:
             trainee.champion = {"genome": genome, "generation": generation, "record": totals}
 
     def _play(self, challengers: Sequence[Sequence[Genome]], generation: int) -> Stats:
-        """Returns the best challenger's statistics. The champion plays again, so that its luck wears off."""
+        """Test the challengers, promote the best candidate, and return the best challenger's statistics.
+
+        The champion plays again too, and its results add up, so that a lucky first test does not keep it champion.
+        """
         blank = NO_TOTALS | {"wins": 0.0} if self._config.game.has_teams else NO_TOTALS
         candidates = [_Candidate(genomes, generation, dict(blank)) for genomes in challengers]
         champion = self._first.champion
@@ -128,7 +134,7 @@ class ChampionTest:
         return self._settings.match(seats, map_name, seed, conditions, cut_short=config.game.ends_early)
 
     def _amounts(self, result: Result) -> Totals:
-        """What a match adds to the totals. A team meets the whole other team, and a lone bot the mean opponent."""
+        """Return what a match adds to the totals. The opponent is the whole other team, or else the mean opponent."""
         tallies = result.tallies
         if result.teams:
             is_own = np.array(result.teams) == RED

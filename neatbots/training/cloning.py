@@ -1,4 +1,4 @@
-"""Behavioural cloning: fits a fixed network with two hidden layers to what was recorded, by back-propagation."""
+"""Behavioural cloning: fits a network with two hidden layers to a recorded player, by back-propagation."""
 
 import math
 import warnings
@@ -26,12 +26,12 @@ class ClonedPolicy(NamedTuple):
     genome: Genome
     hidden: tuple[int, int]
     rows: dict[str, int]  # The keys are "taught", "held_out" and "idle".
-    errors: Array  # These are the mean squared errors of the motor signals, on the matches held out.
-    baseline: Array  # These are the errors of always giving the mean.
+    errors: Array  # The mean squared error of each motor signal, on the matches held out.
+    baseline: Array  # The errors that always predicting the mean would give.
 
 
 class _Regressor(MLPRegressor):
-    """Reports each epoch. Scikit-learn has no callback for that, but counts them in `n_iter_` as it goes."""
+    """A regressor that reports each epoch. scikit-learn has no callback for that, so this watches `n_iter_`."""
 
     on_epoch: Callable[[int], None]
 
@@ -51,13 +51,29 @@ def clone_behaviour(
 ) -> ClonedPolicy:
     """Fit a network to some of the matches, and test it on the rest.
 
-    The split is by match, since one tick is much like the next and would give the answers away.
-    `buttons` has the thresholds of the outputs that are to be pressed as often as the player pressed them. The
-    errors are measured before their biases are shifted to that end.
+    The data is split by match, since neighbouring ticks are so alike that a split by tick would leak the answers.
+
+    Args:
+        matches: The recorded signals and actions of each match.
+        hidden: The widths of the two hidden layers, or None for twice the inputs and 1.5 times the outputs.
+        epochs: The most passes to make over the data.
+        seed: Decides the split and the initial weights.
+        buttons: The threshold of each output, by its index, that should be pressed as often as the player pressed it.
+            Those outputs' biases are shifted to that end, after the errors have been measured.
+        on_epoch: Called with the number of each epoch that ends.
+
+    Returns:
+        The network, and its errors.
+
+    Raises:
+        BadInput: If there is too little data.
     """
     busy = [trajectory for trajectory in matches if not trajectory.idle.all()]
     if len(busy) < 2:
-        raise BadInput(f"it takes two matches in which the player did something, one to test on; there are {len(busy)}")
+        raise BadInput(
+            f"it takes two matches in which the player did something, one to learn from and one to test on; "
+            f"there are {len(busy)}"
+        )
     shuffled = [busy[number] for number in np.random.default_rng(seed).permutation(len(busy))]
     held_out = max(round(HELD_OUT * len(busy)), 1)
     signals, actions = _busy_ticks(shuffled[held_out:])
@@ -79,7 +95,8 @@ def clone_behaviour(
     guesses = model.predict(test_signals).reshape(test_actions.shape)
     fitted = model.predict(signals).reshape(actions.shape)
     for output, threshold in (buttons or {}).items():
-        # Least squares answers with the chance of a press, which for a jump stays under the threshold at all times.
+        # Least squares predicts the chance of a press, which for a rare action such as a jump never reaches the
+        # threshold.
         pressed = np.mean(actions[:, output] > threshold)
         if 0 < pressed < 1:
             model.intercepts_[-1][output] += threshold - np.quantile(fitted[:, output], 1 - pressed)

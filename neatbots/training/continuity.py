@@ -1,4 +1,4 @@
-"""Decides whether a configuration goes on with what a run folder holds, and names whatever differs."""
+"""Checks that a configuration can resume the run in a folder, and names whatever differs."""
 
 import os
 
@@ -18,7 +18,7 @@ ROUNDING = 1e-4  # Saved scores have four decimals.
 
 
 def continued(folder: RunFolder, config: Config) -> Config:
-    """Returns the configuration to train with, or raises BadInput with what differs. It writes nothing."""
+    """Return the configuration to resume a run with, or raise BadInput with what differs. Nothing is written."""
     record = read_provenance(folder.path) if folder.generation_numbers() else None
     config = folder.on_its_level(config)
     if record is None:
@@ -45,7 +45,7 @@ def continued(folder: RunFolder, config: Config) -> Config:
 
 
 def check_source(folder: RunFolder, start_from: Source | None) -> None:
-    """Raises BadInput if the folder holds a run that did not start from this, which would then go unused."""
+    """Raise BadInput if the folder holds a run that did not start from `start_from`, which would be ignored."""
     source = folder.start().source
     if start_from and source is not None and source != source_name(start_from):
         raise BadInput(
@@ -56,14 +56,17 @@ def check_source(folder: RunFolder, start_from: Source | None) -> None:
 
 
 def source_name(start_from: Source | None) -> str:
-    """What a run's record calls its source. It has no folders in it, so that the source may be moved."""
+    """Return the name by which a run records its source. It has no folders, so that the source can be moved."""
     if isinstance(start_from, Bot):
         return start_from.name
     return os.path.basename(os.path.abspath(start_from)) if start_from else ""
 
 
 def _in_recorded_names(config: Config, saved: Config, record: Provenance) -> tuple[Config, list[str]]:
-    """A file counts by its content, wherever it is. Also returns the files whose content has changed."""
+    """Rename a configuration's files to the names that the run recorded, and list those whose content changed.
+
+    A file is identified by its content, so one that has only been moved or renamed still matches.
+    """
     recorded = {one.place: one.name for one in references(saved)}
     changed = []
 
@@ -82,7 +85,7 @@ def _in_recorded_names(config: Config, saved: Config, record: Provenance) -> tup
 
 
 def _contradictions(newest: Generation, config: Config) -> list[str]:
-    """With no record of a run's settings, its newest generation still shows some of them."""
+    """List the settings that contradict the newest generation, for a run that has no record of its settings."""
     summary = newest.summary()
     rules = config.population
     shown = {

@@ -21,7 +21,7 @@ USE_OUR_RNG = "Take all its randomness from self.task.rng"
 
 
 class CustomOptimiser:
-    """The `GenomeOptimiser` around a user's `Optimiser`. The genomes and their scores are saved here, and not by it."""
+    """An adapter that makes a user's `Optimiser` a `GenomeOptimiser`, and saves the genomes and scores for it."""
 
     def __init__(
         self, name: str, kind: type[Optimiser], options: Mapping[str, Any], search: Search, shape: GenomeShape
@@ -33,13 +33,14 @@ class CustomOptimiser:
         self._search = search
         self._shape = shape
         self._check_methods()
-        # Stages close no signals here. A search that is told its history again would not see them as they were.
+        # Stages close no signals here. When a resumed run replays its history, the breeder would see the latest stage
+        # instead of each generation's own.
         breeder = replace(search, closed=None).breeder()
         length = 0 if search.genome == KIND else shape.length
         self._task = SearchTask(search.size, length, np.random.default_rng(search.seed), breeder)
         self._optimiser = kind.for_task(self._task, deepcopy(options))
         self._call("start", self._optimiser.start)
-        self._asked: Any = None  # This is what the user's `ask` returned, until it is told the scores.
+        self._asked: Any = None  # What the user's `ask` returned, which is handed back to its `tell`.
         self._genomes: list[Genome] = []
         self._history: dict[str, list[Any]] = {"ancestors": [], "scores": []}
         self._state: dict[str, Any] = {}
@@ -58,7 +59,7 @@ class CustomOptimiser:
         return BadInput(f"the optimiser {self._name!r} {reason}")
 
     def _call(self, step: str, method: Callable[..., Any], *arguments: Any) -> Any:
-        """Call one of the user's methods with its generator seeded, and the global ones that libraries draw from."""
+        """Call one of the user's methods, after seeding `task.rng` and the global generators that libraries use."""
         seed = derive_seed(self._search.seed, self.generation, step)
         self._task.rng.bit_generator.state = np.random.PCG64(seed).state
         with own_randomness(seed):
@@ -70,6 +71,7 @@ class CustomOptimiser:
                 np.random.set_state(callers_state)
 
     def start_from(self, genomes: Sequence[Genome]) -> None:
+        """Hand another run's genomes to the user's `start_from`. Raise BadInput if there is no such method."""
         if not self._writes("start_from"):
             raise self._refusal("has no method start_from, so it cannot take `start_from=`")
         ancestors = [self._shape.genome(genome) for genome in genomes]
@@ -78,6 +80,7 @@ class CustomOptimiser:
         self._call("start_from", self._optimiser.start_from, given)
 
     def ask(self) -> list[Genome]:
+        """Return the user's next genomes, validated and numbered. Raise BadInput if they are invalid."""
         if not self._genomes:
             self._asked = self._call("ask", self._optimiser.ask)
             self._genomes = self._checked(self._asked)
@@ -97,12 +100,13 @@ class CustomOptimiser:
                 raise self._refusal(f"returned a {genome['kind']} genome from ask, and population.genome is {wanted}")
             if "genes" in genome:  # Rounding keeps the generation files small.
                 genome["genes"] = [round(gene, DECIMALS) for gene in genome["genes"]]
-            else:  # The user may go on to change the lists that it shares.
+            else:  # Copy it, since the user's code may go on to change its lists.
                 genome = self._as_json(genome, "returned a genome")
             genomes.append(genome | {"id": self.generation * size + index + 1})
         return genomes
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
+        """Pass the scores to the user's `tell`, and build the state to save. The first call also tests resuming."""
         scored: list[Genome] = [
             genome | {"scores": dict(score)} for genome, score in zip(self._genomes, scores, strict=True)
         ]
@@ -132,7 +136,7 @@ class CustomOptimiser:
             ) from None
 
     def _check_resuming(self) -> None:
-        """Find out after one generation, and not after hours, if a resumed run would go another way."""
+        """Raise BadInput if a resumed run would diverge, so that the user finds out early and not after hours."""
         genomes = self.ask()
         resumed = CustomOptimiser(self._name, self._kind, self._options, self._search, self._shape)
         resumed.restore(self._state)
@@ -141,9 +145,11 @@ class CustomOptimiser:
             raise self._refusal(f"would ask for other genomes if the run were resumed. {USE_OUR_RNG}{also}")
 
     def state(self) -> dict[str, Any]:
+        """Return the state that the last `tell` built, with the user's own state or else the history of scores."""
         return self._state
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Continue from a saved state, through the user's `restore` or else by replaying the history of scores."""
         custom = state["custom"]
         if "history" in custom:
             self._replay(custom["history"], state["genomes"])

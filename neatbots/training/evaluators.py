@@ -29,21 +29,27 @@ RATE_SECONDS = 60.0  # In a continuous match, scores are per this much of a geno
 
 
 class Played(NamedTuple):
+    """A match that has been played, with its result."""
+
     match: Match
     result: Result
-    genomes: int  # The first this many seats were genomes'.
+    genomes: int  # The number of seats, from the first, that the population's genomes took.
 
 
 class Scored(NamedTuple):
+    """Each genome's scores for a generation, with the matches that they came from."""
+
     scores: list[Scores]
     played: list[Played]
 
     @property
     def game_seconds(self) -> float:
+        """The total length of the matches, in game seconds."""
         return sum(one.match.seconds for one in self.played)
 
     @property
     def late_ticks(self) -> int:
+        """The number of orders that reached a server more than a tick late."""
         return sum(one.result.late_ticks for one in self.played)
 
 
@@ -55,7 +61,10 @@ class Evaluator:
         self._room = MAX_PLAYERS
 
     def in_separate_matches(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
-        """The arena itself plays a spoiled match again. If a server proves too small, the matches are made smaller."""
+        """Score a generation in ordinary matches, which are made smaller if a server has too little room.
+
+        A match that a fault spoils is played again by the arena.
+        """
         while True:
             try:
                 return score_in_matches(optimiser.ask(), replace(schedule, room=self._room), self._arena)
@@ -67,7 +76,10 @@ class Evaluator:
                 log.warning("%s. Until then, matches have %d genomes", full, genomes)
 
     def in_one_match(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
-        """A spoiled match starts over, with the genomes that it has by then."""
+        """Score a generation in one match, during which the optimiser replaces genomes.
+
+        If a fault spoils the match, it starts again with the genomes that are living by then.
+        """
         continuous = cast(ContinuousOptimiser, optimiser)
         for _ in range(MOST_SPOILED):
             try:
@@ -78,7 +90,7 @@ class Evaluator:
 
 
 def in_order(finished: Iterable[tuple[int, Outcome]], on_each: Callable[[], None] = lambda: None) -> list[Outcome]:
-    """Collect numbered outcomes, which come as their work ends, and return them in the order of their numbers."""
+    """Collect numbered outcomes, which arrive in any order, and return them sorted by their numbers."""
     outcomes = {}
     for number, outcome in finished:
         outcomes[number] = outcome
@@ -105,10 +117,10 @@ def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena
 
 
 def _mean_scores(matches: Sequence[tuple[list[int], Result]], weights: dict[str, float]) -> list[Scores]:
-    """Each genome's mean over its seats. A match comes with the places of the genomes in its first seats.
+    """Return each genome's mean scores. Each result comes with the indices of the genomes in its first seats.
 
-    All seats are weighed together, so that a term's NaN is worse than its values in every other match too. The sums
-    depend on the order of the matches.
+    All seats are weighed together, so that a term's NaN counts as worse than its values in every other match too.
+    Rounding makes the sums depend on the order of the matches.
     """
     columns = defaultdict[str, list[Array]](list)
     for places, result in matches:
@@ -157,4 +169,4 @@ def _rates(result: Result, at_birth: Array, ages: Array, weights: dict[str, floa
         rates = weigh({name: column * scale for name, column in terms.items()}, weights)
     else:
         rates = {name: column * scale for name, column in weigh(terms, weights).items()}
-    return rates | {"accuracy": np.nan_to_num(terms["accuracy"])}  # It stays a share.
+    return rates | {"accuracy": np.nan_to_num(terms["accuracy"])}  # Accuracy is a share, and does not become a rate.

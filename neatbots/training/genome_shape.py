@@ -1,4 +1,4 @@
-"""Turns the vectors and genomes that a user brings into checked genomes and bots."""
+"""Validates the vectors and genomes that a user supplies, and turns them into bots."""
 
 import os
 from collections.abc import Mapping
@@ -30,14 +30,16 @@ _SAVED_GENOME: TypeAdapter[Any] = TypeAdapter(AnyGenome)
 
 @dataclass(frozen=True, repr=False)
 class GenomeShape:
-    """The network that a configuration's genomes stand for.
+    """The shape of the network that a configuration's genomes stand for.
+
+    Get one from `genome_shape`. It tells an outside optimiser how long a vector must be, and turns a vector into a bot.
 
     Attributes:
-        layout: Its sensors and motors.
+        layout: The network's sensors and motors.
         hidden: The widths of the hidden layers of a vector's network, from `genetic.hidden`.
-        vector_kind: What a vector holds: the weights of "layers", or the bits of a "table".
+        vector_kind: What a vector holds: "layers" for weights, or "table" for the bits of a rule table.
         recurrent: Whether the links of neat-python's genomes may form loops, from `neat.recurrent`.
-        mode: The game that its bots are made for.
+        mode: The game that the bots are made for.
     """
 
     layout: Layout
@@ -48,6 +50,14 @@ class GenomeShape:
 
     @classmethod
     def of(cls, config: Config) -> Self:
+        """Work out the shape of a configuration's genomes.
+
+        Args:
+            config: The configuration of one population.
+
+        Returns:
+            The shape.
+        """
         kind = TABLE if config.population.genome == TABLE else LAYERS
         return cls(config.layout(), tuple(config.genetic.hidden), kind, config.neat.recurrent, config.mode)
 
@@ -74,14 +84,21 @@ class GenomeShape:
 
     @cached_property
     def length(self) -> int:
-        """The number of weights in a vector. They go layer by layer, and each node has one for each of its sources."""
+        """The number of values in a vector. Weights are ordered by layer, then by node, then by source."""
         return gene_count(self.vector_kind, len(self.inputs), len(self.outputs), self.hidden)
 
     def genome(self, given: Any, label: str = "the genome") -> Genome:
-        """Return a vector, a genome as runs hold it or one of neat-python's as a checked genome, with no scores.
+        """Validate a vector or a genome, and return it in the form in which runs store genomes.
+
+        Args:
+            given: A vector of `length` numbers, a genome as JSON data, or one of neat-python's genome objects.
+            label: What an error message calls it.
+
+        Returns:
+            The genome as JSON data, without any scores.
 
         Raises:
-            BadInput: If it does not fit this network. The message calls it `label`.
+            BadInput: If it does not fit this network, or has a value that is not allowed, such as NaN.
         """
         try:
             if isinstance(given, neat.DefaultGenome):
@@ -91,11 +108,34 @@ class GenomeShape:
             raise BadInput(f"{label} cannot be played: {error}") from None
 
     def bot(self, genome: Any, name: str = "bot") -> Bot:
-        """Return the bot that plays by a vector or a genome."""
+        """Make a bot from a vector or a genome.
+
+        Args:
+            genome: Anything that the method `genome` accepts.
+            name: The bot's name.
+
+        Returns:
+            A bot with this shape's sensors and motors.
+
+        Raises:
+            BadInput: If the genome does not fit this network.
+        """
         return Bot(name, self.layout.describe(self.genome(genome)), {"neatbots": __version__}, self.mode)
 
     def save(self, genome: Any, file: str | os.PathLike[str]) -> Bot:
-        """Write the bot that plays by a vector or a genome to a bot file, such as "best.json", and return it."""
+        """Make a bot from a vector or a genome, and write it to a bot file.
+
+        Args:
+            genome: Anything that the method `genome` accepts.
+            file: The path to write, such as "best.json". A path that ends in `.gz` is compressed.
+
+        Returns:
+            The bot, named after the file.
+
+        Raises:
+            BadInput: If the genome does not fit this network.
+            NeatbotsError: If the file cannot be written.
+        """
         bot = self.bot(genome)
         save_bot(Path(file), bot)
         return replace(bot, name=Path(file).stem)

@@ -1,4 +1,4 @@
-"""Has each genome of a generation play alone, and be judged for humanness."""
+"""Computes the fitness term `humanness`, for which each genome plays an extra match alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,10 @@ from neatbots.training.scheduling import Schedule, genome_seat
 
 
 def humanness_of(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Array:
-    """These matches are in this machine's simulator, wherever the others are. A bot with no whole window gets 0."""
+    """Return each genome's humanness from 0 to 1, or 0 if it did not play one whole window for the judge.
+
+    These matches are always played in the local simulator, wherever the run's other matches are.
+    """
     config = schedule.config
     layout = config.layout()
     seat = genome_seat(layout, config.session)

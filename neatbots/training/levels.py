@@ -15,12 +15,12 @@ from neatbots.runs.run_folder import RunFolder
 
 
 def has_simulators_levels(config: Config) -> bool:
-    """Whether the configuration leaves its level open, which in the simulator is DM-Foundry and any generated ones."""
+    """Return whether the configuration names no level, so that the simulator uses DM-Foundry and generated ones."""
     return config.map is None and not config.game.own_maps
 
 
 def level_names(config: Config) -> list[str]:
-    """Name every level that a run trains on."""
+    """Return the name of every level that a run trains on, for display."""
     if config.refinement.after == 0 and config.map is None:
         played = [name for batch in config.refinement.match_kinds().values() for name in batch.maps]
         return list(dict.fromkeys(Path(name).name for name in played))
@@ -35,7 +35,7 @@ def level_names(config: Config) -> list[str]:
 def arena_for_run(
     folder: RunFolder, config: Config, servers: Sequence[str], workers: int | None, cluster: str | None
 ) -> Iterator[Arena]:
-    """Open the arena. If the run has begun, raises BadInput unless the arena has every level that it trains on."""
+    """Open the arena for a run. If the run has begun, raise BadInput unless the arena has all of its levels."""
     has_begun = bool(folder.generation_numbers())
     levels = config.maps()
     if has_begun and servers and has_simulators_levels(config):

@@ -1,4 +1,4 @@
-"""How a run is getting on: what the dashboard shows, and `status.json` keeps for `neatbots status`."""
+"""The progress of a run, which the dashboard shows and `status.json` keeps for `neatbots status`."""
 
 import time
 from collections import deque
@@ -20,7 +20,7 @@ from neatbots.training.levels import level_names
 
 FORMAT, VERSION, FILE = "neatbots status", 1, "status.json"
 SCOREBOARD = 5
-PACE_OVER = 20  # The pace is taken over this many generations.
+PACE_OVER = 20  # The time per generation is averaged over this many generations.
 
 
 class _Server(BaseModel):
@@ -37,27 +37,44 @@ class _StatusFile(BaseModel):
 
 
 class Monitor:
-    """The state of a run, for a display. It is kept up to date while the run trains, and is only to be read."""
+    """The progress of a run, for a display. Training keeps it up to date, and others should only read it.
+
+    Attributes:
+        run: The run's folder.
+        config: The run's configuration.
+        stats: A row of statistics for each generation so far.
+        target: The generation at which the run ends.
+        scoreboard: The ids and scores of the newest generation's five best genomes.
+        payoffs: During refinement, the totals of the games against each member of the league.
+        health: A function that returns a row for each server, with its address, its state, and its numbers of played
+            and spoiled matches.
+        compares_scores: Whether the champion's tests compare scores instead of frags, since they are against native
+            bots, whose frags are unknown.
+        seconds_per_generation: The mean real time of the latest generations, or None until it is known.
+        saved_at: When the status was last saved, as a Unix time. It is None unless this was read from a folder.
+    """
 
     def __init__(self, run: Path, config: Config, stats: list[Stats]) -> None:
         self.run = run
         self.config = config
-        self.stats = stats  # There is a row for each generation so far.
+        self.stats = stats
         self.target = config.generations
-        self.scoreboard: list[dict[str, float]] = []  # The ids and scores of the newest generation's best.
-        self.payoffs: dict[str, dict[str, float]] = {}  # These are a league's.
-        self.health: Callable[[], list[dict[str, Any]]] = list  # This gives a row for each server.
-        self.compares_scores = False  # The tests are against native bots, whose frags are unknown.
+        self.scoreboard: list[dict[str, float]] = []
+        self.payoffs: dict[str, dict[str, float]] = {}
+        self.health: Callable[[], list[dict[str, Any]]] = list
+        self.compares_scores = False
         self.seconds_per_generation: float | None = None
-        self.saved_at: float | None = None  # This is a clock time, and is set only when read from a folder.
+        self.saved_at: float | None = None
         self._ends: deque[float] = deque(maxlen=PACE_OVER + 1)
 
     @property
     def generation(self) -> int:
+        """The number of the newest finished generation, or 0 before the first."""
         return int(self.stats[-1]["generation"]) if self.stats else 0
 
     @property
     def levels(self) -> list[str]:
+        """The names of the levels that the run trains on."""
         return level_names(self.config)
 
     def show(self, newest: Generation) -> None:
@@ -66,8 +83,8 @@ class Monitor:
         self.payoffs = newest.league_payoffs
 
     def time_generation(self) -> None:
-        """Note that a generation has ended. The pace is taken between such ends, which leaves compiling out of it."""
-        if self.generation - 1 == self.config.refinement.after:  # Refinement has another pace than evolution.
+        """Note that a generation has ended. Timing from one end to the next leaves out the initial compiling."""
+        if self.generation - 1 == self.config.refinement.after:  # Refinement runs at a different speed.
             self._ends.clear()
             self.seconds_per_generation = None
         self._ends.append(time.monotonic())
@@ -75,6 +92,7 @@ class Monitor:
             self.seconds_per_generation = max(self._ends[-1] - self._ends[0], 1e-3) / (len(self._ends) - 1)
 
     def save(self) -> None:
+        """Write `status.json`, and ignore any failure to do so."""
         pace = self.seconds_per_generation
         with suppress(NeatbotsError):  # The status file is only a convenience.
             content = {"saved_at": time.time(), "seconds_per_generation": pace, "servers": self.health()}

@@ -1,4 +1,4 @@
-"""The optimiser that a configuration asks for."""
+"""Builds the optimiser that a configuration asks for."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,7 +18,7 @@ from neatbots.runs.config.schema import Config
 from neatbots.training.custom_optimiser import CustomOptimiser
 from neatbots.training.genome_shape import GenomeShape
 
-PROBES = 10  # A behaviour is the answer to this many random input vectors.
+PROBES = 10  # A genome's behaviour is its outputs for this many random input vectors.
 
 
 def make_optimiser(config: Config, closed: Closed | None = None) -> GenomeOptimiser:
@@ -38,7 +38,7 @@ def make_optimiser(config: Config, closed: Closed | None = None) -> GenomeOptimi
 
 
 def behaviours(inputs: int, outputs: int, genomes: Sequence[Genome], seed: int) -> Array:
-    """Returns each genome's outputs, end to end, for one run of random inputs."""
+    """Return a row for each genome, with its outputs for one sequence of random inputs joined end to end."""
     networks = Networks(len(genomes), inputs, outputs)
     for row, genome in enumerate(genomes):
         networks.load(row, compile_network(genome, inputs, outputs))

@@ -23,12 +23,12 @@ from neatbots.training.continuity import continued, source_name
 from neatbots.training.refining import starting
 
 LEAGUE = "league"  # Refinement starts from this preset.
-FORMER_DEFAULT = "reflex"  # Stored runs whose file named no preset were trained with this one.
+FORMER_DEFAULT = "reflex"  # A stored run may have been trained with this preset although its file names none.
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunRequest:
-    """What a user has said of a run. What is None was left out."""
+    """The arguments that a user gave for a run. None means that an argument was left out."""
 
     run: str | os.PathLike[str] | None = None
     file: str | os.PathLike[str] | None = None
@@ -41,10 +41,12 @@ class RunRequest:
     mode: ModeName | None = None
 
     def config(self, **keys: object) -> Config:
+        """Load the configuration that the request describes, with `keys` set on top of it."""
         given = {"generations": self.generations, "seed": self.seed, "map": self.map, "mode": self.mode}
         return resolve_config(self.file, self.preset, self.settings, None, **given, **keys)
 
     def folder(self) -> RunFolder:
+        """Return the run's folder: the one that was given, or else one under `runs/` named after the request."""
         return whole_run(Path(self.run) if self.run else Path("runs", safe_file_name(self._usual_name())), "`run=`")
 
     def _usual_name(self) -> str:
@@ -61,7 +63,11 @@ class RunRequest:
 
 
 def plan_training(asked: RunRequest) -> tuple[RunFolder, Config]:
-    """With no file or preset, the configuration is the run's own, or else the mode's, or else its source's."""
+    """Return the folder and the configuration for a request to train.
+
+    If the request names no file or preset, the configuration is that of the run in the folder, or else the mode's
+    preset, or else that of the run that it branches from.
+    """
     is_open = asked.file is None and asked.preset is None
     if is_open and asked.mode and GAMES[asked.mode].preset != DEFAULT:
         asked = replace(asked, preset=GAMES[asked.mode].preset)
@@ -101,7 +107,11 @@ def _goes_on(folder: RunFolder, asked: RunRequest) -> bool:
 
 
 def plan_refinement(asked: RunRequest, source: Source) -> tuple[RunFolder, Config]:
-    """The configuration is the league's, with the bot's own parts and level, and without the league's evolution."""
+    """Return the folder and the configuration for a request to refine a bot.
+
+    The configuration is the preset `league` without its generations of evolution, and with the bot's own sensors,
+    motors and level.
+    """
     bot = starting.network_bot(source)
     folder = replace(asked, file=None, preset=f"{bot.name}-refined").folder()
     starting.check_same_source(folder, bot, source)
@@ -119,7 +129,7 @@ def plan_refinement(asked: RunRequest, source: Source) -> tuple[RunFolder, Confi
 
 
 def _refuse_evolution_settings(asked: RunRequest, league: Config, config: Config) -> None:
-    """Refinement has keys of its own for parts and terms. Refuse those of evolution, which it would pass over."""
+    """Raise BadInput for settings that only evolution reads, which refinement would silently ignore."""
     names = [one.layout().names() for one in (asked.config(), league, config)]
     for family, wanted, usual, own in zip(("sensors", "motors"), *names):
         if set(wanted) - set(usual) - set(own):

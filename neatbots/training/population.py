@@ -1,4 +1,4 @@
-"""One population of a run. Each generation it asks its optimiser for genomes, plays them and tells their scores."""
+"""One population of a run, which in each generation gets genomes from its optimiser, plays them and reports back."""
 
 import logging
 from collections.abc import Sequence
@@ -31,10 +31,12 @@ class Trainee:
         self.config = config
         self.opponents = opponents
         self.layout = config.layout()
-        self.maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.maps()}  # By the config's names.
+        # Configured name to the arena's.
+        self.maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.maps()}
         self.copies = config.roles[config.role].copies if config.roles else 1
-        self.ranked: list[Genome] = []  # These are the genomes that it scored last, the best first.
-        # This gets a "genome" and a "generation". Its "record" totals all its tests, and is None before the first.
+        self.ranked: list[Genome] = []  # The genomes that were scored last, with the best first.
+        # Gains a "genome" and a "generation" once there is a champion. "record" holds the totals of all its tests, and
+        # is None before the first.
         self.champion: dict[str, Any] = {"record": None}
 
 
@@ -53,16 +55,18 @@ class Population(Trainee):
 
     @property
     def generation(self) -> int:
+        """The number of generations that have been scored."""
         return self.optimiser.generation
 
     def origin(self) -> dict[str, Any]:
-        """What a bot file says of how the champion was made."""
+        """Return what a bot file should say about how the champion was made."""
         origin: dict[str, Any] = {"method": f"evolved by {self.config.population.optimiser}"}
         if self._generated and self.config.map is None:
             origin["generated_levels"] = self._generated
         return origin
 
     def restore(self, saved: Generation) -> None:
+        """Continue from a saved generation. Raise ValueError if it does not match the configuration."""
         advice = "are not those of config.yaml; to change them, branch with `start_from=`"
         if saved.layout.names() != self.layout.names():
             raise ValueError(f"its sensors or motors {advice}")
@@ -78,12 +82,16 @@ class Population(Trainee):
         self._closed.inputs, self._closed.outputs = self.config.closed_at(self.generation + 1)
 
     def breed_ahead(self) -> None:
-        """Do now what the next generation would begin with."""
+        """Breed the next generation early, so that the work can overlap with saving this one."""
         if isinstance(self.optimiser, SlowBreeder):
             self.optimiser.breed()
 
     def as_partner(self) -> Partner:
-        """Teammates play beside its champion, since one generation's best may only have been lucky."""
+        """Return the genomes that the other roles play with or against.
+
+        Teammates get the champion, since one generation's best may only have been lucky. Rivals get the latest best
+        few.
+        """
         if self.config.game.has_teams:
             genomes = [self.champion.get("genome") or self.optimiser.ask()[0]]
         else:
@@ -91,7 +99,7 @@ class Population(Trainee):
         return Partner(self.config.role, self.copies, self.layout, genomes)
 
     def play_generation(self, roles: Sequence[Partner] = ()) -> Generation:
-        """Play beside or against the other `roles`. The champion in what it returns has yet to be tested."""
+        """Play and score one generation, with or against the other `roles`. The champion is not yet tested."""
         number = self.generation + 1
         config = self.config.at_generation(number)
         partners = [one for one in roles if one.role != config.role]

@@ -1,4 +1,4 @@
-"""Who plays whom, where and under which conditions, in one generation."""
+"""Decides who plays whom in one generation, on which level and under which conditions."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +21,7 @@ from neatbots.training.opponents import OpponentPool
 
 
 def equipped(own: Seat, session: SessionSettings) -> Seat:
-    """Return a bot's seat with what the session adds to what the bot takes to every match."""
+    """Return a bot's seat with the session's speed, loadout and health applied on top of its own."""
     health = own.health if session.health == FULL_HEALTH else session.health
     return replace(own, speed=own.speed * session.speed, loadout=(*own.loadout, *session.loadout), health=health)
 
@@ -38,7 +38,7 @@ def conditions_of(config: Config, choose: Callable[[float, float], float]) -> Co
 
 
 class Partner(NamedTuple):
-    """Another role of the run."""
+    """Another role of the run, which a population plays with or against."""
 
     role: str
     copies: int
@@ -52,14 +52,16 @@ class Schedule:
 
     config: Config  # The generation's stage has been applied to it.
     generation: int
-    maps: Mapping[str | None, str]  # This maps the configuration's names to the arena's.
+    maps: Mapping[str | None, str]  # From the configuration's names to the arena's.
     opponents: OpponentPool
     room: int = MAX_PLAYERS  # A server has room for this many of our bots.
-    generated: Sequence[str] = ()  # These take turns with the default level, where the configuration names none.
+    # Generated levels, which alternate with the default one if the configuration names none.
+    generated: Sequence[str] = ()
     partners: Sequence[Partner] = ()
 
     @property
     def room_for_genomes(self) -> int:
+        """The number of genomes that fit in a match beside the opponents. Native bots take up no room."""
         return self.room - sum(not self.opponents.is_native(name) for name in self.config.session.opponents)
 
     @cached_property
@@ -77,7 +79,7 @@ class Schedule:
         return [""] * config.session.team_size
 
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
-        """Returns each match, with the places in `genomes` of those in its first seats."""
+        """Return each of the generation's matches, with the indices of the genomes in its first seats."""
         return [
             (places, self.match([genomes[place] for place in places], round_number, number))
             for round_number in range(self.config.session.matches)
@@ -85,7 +87,7 @@ class Schedule:
         ]
 
     def _groups(self, count: int, round_number: int) -> list[tuple[int, list[int]]]:
-        """Split the genomes' places among a round's matches. Each group has a number, which decides its seed."""
+        """Split the genomes' indices among a round's matches. Each group has a number, which decides its seed."""
         config = self.config
         if config.game.has_teams:  # A team is copies of one genome, and every team gets the same seed.
             return [(0, [place] * len(self._own_roles)) for place in range(count)]
@@ -96,14 +98,14 @@ class Schedule:
         return [(first, order[first : first + size]) for first in range(0, len(order), size)]
 
     def _rng(self, seed: int, round_number: int) -> random.Random:
-        """Every match of a round has the same conditions, so that they favour no genome."""
+        """Return the generator of a round's conditions. All its matches share them, so that no genome is favoured."""
         return random.Random(derive_seed(seed, "conditions", self.generation, round_number))
 
     def _game_seed(self, seed: int, round_number: int, number: int) -> int:
         return derive_seed(seed, "training", self.generation, round_number, number)
 
     def seed_and_conditions(self, seed: int, round_number: int) -> tuple[int, Conditions]:
-        """Returns the seed and the conditions that a round's first match would have in a run with this seed."""
+        """Return the seed and the conditions that a round's first match would have in a run with this seed."""
         return self._game_seed(seed, round_number, 0), conditions_of(self.config, self._rng(seed, round_number).uniform)
 
     def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
@@ -140,7 +142,7 @@ class Schedule:
         return self.maps[names[turn % len(names)]]
 
     def _partner_seats(self, round_number: int) -> list[Seat]:
-        """Every other role is in the team, but rivals come one role at a time."""
+        """Return the other roles' seats: all of them as teammates, or one role in each round as rivals."""
         has_teams = self.config.game.has_teams
         partners = self.partners
         rank = 0

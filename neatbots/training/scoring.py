@@ -33,7 +33,8 @@ from neatbots.training.genome_shape import GenomeShape
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Partner, Schedule, equipped
 
-# Each measure of behaviour is one total over a genome's matches divided by another. The names are an evaluation's.
+# Each measure of behaviour divides one total over a genome's matches by another. The names are the same as in an
+# evaluation.
 BEHAVIOUR = {
     **{name: (name, "matches") for name in ("distance", "pickups", "jumps", "dodges", "wall_bumps")},
     "accuracy": ("hitting_ticks", "firing_ticks"),
@@ -49,7 +50,9 @@ BEHAVIOUR = {
 
 
 class BatchOutcome(NamedTuple):
-    scores: dict[str, Array]  # These are the fitness and its terms.
+    """The scores and the behaviour of a batch, each as arrays with a value for each genome."""
+
+    scores: dict[str, Array]  # The fitness and its terms.
     behaviour: dict[str, Array]
     game_seconds: float
 
@@ -65,7 +68,7 @@ class _KeptArena:
 
     @contextmanager
     def borrowed(self, workers: int | None, players: Sequence[Description]) -> Iterator[SimArena]:
-        """Workers have a copy of the user's code, so they start afresh if what these players use has changed."""
+        """Lend out the arena. Workers hold a copy of the user's code, so they restart if these players' has changed."""
         with self._lock:
             wanted = workers, None if workers == 1 else plugins.digests_for(*players)
             if self._arena is None or wanted != self._made_for:
@@ -89,9 +92,9 @@ _KEPT_ARENA = _KeptArena()
 
 @dataclass(frozen=True)
 class _BatchSchedule(Schedule):
-    """Also seats bots that are more than a genome for the configuration's sensors and motors."""
+    """A schedule that can also seat whole bots, such as scripted ones, in the place of genomes."""
 
-    bots: Mapping[int, Bot] = field(default_factory=dict)  # The keys are the ids of the genomes that stand for them.
+    bots: Mapping[int, Bot] = field(default_factory=dict)  # By the id of the placeholder genome.
 
     def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
         match = super().match(genomes, round_number, number)
@@ -106,13 +109,13 @@ class _BatchSchedule(Schedule):
         return equipped(own, self.config.session)
 
 
-_last_config: list[tuple[object, Config]] = []  # This holds what decided it, and the configuration.
+_last_config: list[tuple[object, Config]] = []  # At most one entry: a cache key, and its configuration.
 
 
 def cached_config(file: str | os.PathLike[str] | None, preset: str | None, settings: Settings | None) -> Config:
-    """Resolve a configuration, unless it was the last one. Reading it takes as long as playing a small batch.
+    """Load a configuration, or reuse the last one if nothing has changed.
 
-    A run's folder stands for its config.yaml.
+    Loading takes as long as playing a small batch. `file` may be a run's folder, which stands for its config.yaml.
     """
     path = None if file is None else Path(file)
     if path and os.path.isdir(path):
@@ -176,7 +179,10 @@ def score_batch(
 
 
 def _genomes_and_bots(candidates: Sequence[Any], config: Config) -> tuple[list[Genome], dict[int, Bot]]:
-    """Each genome's id is its index. A bot that is more than a genome of this shape has an empty one stand for it."""
+    """Return a genome for each candidate, with its index as its id, and the bots that need a seat of their own.
+
+    A bot that is not simply a genome of this shape gets an empty genome as a placeholder.
+    """
     shape = GenomeShape.of(config)
     genomes = []
     bots = {}
@@ -193,7 +199,7 @@ def _genomes_and_bots(candidates: Sequence[Any], config: Config) -> tuple[list[G
 
 
 def _genome_of(bot: Bot, layout: Layout) -> Genome | None:
-    """Return the bot's genome, if it plays as that would with these sensors and motors."""
+    """Return the bot's genome if the bot is just that genome with this layout, or else None."""
     player = bot.player
     if bot.members or player.keys() - {"inputs", "outputs"} != layout.describe({}).keys():
         return None
@@ -212,7 +218,7 @@ def _check_bot(bot: Bot, config: Config) -> None:
 
 
 def _behaviour(played: Sequence[Played]) -> dict[str, Array]:
-    """A genome's seats are named after its id. A ratio is 0 where there is nothing to divide by."""
+    """Return each measure in BEHAVIOUR for each genome, found by its seats' names. A ratio of nothing is 0."""
     rows = np.concatenate([one.result.tallies[: one.genomes] for one in played], dtype=tallies.TALLY)
     seats = [seat for one in played for seat in one.match.seats[: one.genomes]]
     owners = np.array([int(seat.name.removeprefix("genome")) for seat in seats])

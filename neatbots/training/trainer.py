@@ -1,4 +1,4 @@
-"""The training loop: it has each population play its generation, and saves them together in the run folder."""
+"""The training loop, which plays each population's generation and saves them together in the run folder."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -38,10 +38,12 @@ from neatbots.training.refining.starting import check_refinement, source_bot
 if TYPE_CHECKING:
     from neatbots.training.refining.refiner import Refiner
 
-UNFINISHED = "unfinished-matches"  # On a server, this folder keeps the results of the generation in play.
+UNFINISHED = "unfinished-matches"  # On a server, this folder caches the finished matches of the current generation.
 
 
 class Trained(NamedTuple):
+    """The outcome of training: the champion, and a row of statistics for each generation."""
+
     champion: Bot
     stats: list[Stats]
 
@@ -58,22 +60,22 @@ def train(
     on_progress: Callable[[Monitor], object] = lambda monitor: None,
     should_stop: Callable[[int], bool] = lambda generation: False,
 ) -> Trained:
-    """Train until `config.generations`, going on from what `run` holds.
+    """Train until `config.generations`, resuming from whatever the folder `run` holds.
 
-    `on_progress` is called before the first match and after each generation. `should_stop` is then given that
-    generation's number. By then everything is saved, so nothing is lost if either raises.
+    `on_progress` is called before the first match and after each generation. `should_stop` is then called with that
+    generation's number. Everything has been saved by then, so nothing is lost if either raises.
     """
     stop_unguarded_script(workers)
     folder = RunFolder(run)
     config = continued(folder, for_branching(config) if start_from else config)
-    if config.refinement.after != 0:  # Refinement knows its one bot by its content.
+    if config.refinement.after != 0:  # A run that only refines identifies its source by digest instead.
         check_source(folder, start_from)
     opponents = load_opponents(config)
     check_refinement(config, bool(servers or cluster))
     # What the run starts from is read first, so that a mistake in it leaves no folder behind.
     ancestors = None if folder.generation_numbers() else _ancestors(start_from, config)
     with collecting_rarely(), folder.locked(), arena_for_run(folder, config, servers, workers, cluster) as arena:
-        config = continued(folder, config)  # It is checked again, now that nobody else can be writing.
+        config = continued(folder, config)  # Check again, since with the lock held nobody else can be writing.
         start = folder.start()
         if not folder.generation_numbers():
             start.source = source_name(start_from)
@@ -102,7 +104,7 @@ def _ancestors(start_from: Source | None, config: Config) -> list[list[Genome]] 
 
 
 def load_opponents(config: Config) -> list[OpponentPool]:
-    """A pool for each population, with every bot that its stages, its league or its champion's test will play."""
+    """Return a pool for each population, with every bot that its stages, league or champion's test will play."""
     league = [] if config.refinement.after is None else config.refinement.opponents
     pools = []
     for one in config.populations():
@@ -112,7 +114,7 @@ def load_opponents(config: Config) -> list[OpponentPool]:
 
 
 class Trainer:
-    """Plays and saves a run's generations. The statistics, and what the reporters hear, are its first population's."""
+    """Plays and saves a run's generations. The statistics and the reporters follow the first population."""
 
     def __init__(
         self,
@@ -131,7 +133,7 @@ class Trainer:
         self._populations = [Population(one, pool, arena) for one, pool in zip(config.populations(), opponents)]
         self._teams = [self._populations] if config.game.has_teams else [[one] for one in self._populations]
         self._tests = [ChampionTest(team, arena) for team in self._teams]
-        self._refiner: Refiner | None = None  # Once there is one, it has taken the populations' place.
+        self._refiner: Refiner | None = None  # Once set, it replaces the populations.
         self.stats: list[Stats] = []
         self.monitor = Monitor(folder.path, config, [])
         self.monitor.health = arena.health
@@ -156,6 +158,7 @@ class Trainer:
 
     @property
     def generation(self) -> int:
+        """The number of generations that have been played."""
         return self._trainees[0].generation
 
     def _begin_refining(self) -> "Refiner":
@@ -166,6 +169,7 @@ class Trainer:
         return self._refiner
 
     def start_from(self, ancestors: list[list[Genome]] | Bot) -> None:
+        """Begin a run from each population's inherited genomes, if any, or from a bot that is to be refined."""
         if isinstance(ancestors, Bot):
             self._begin_refining().start_from(ancestors)
         else:
@@ -173,7 +177,7 @@ class Trainer:
                 population.optimiser.start_from(genomes)
 
     def resume(self) -> bool:
-        """Take up the newest whole generation. Returns False if there is none."""
+        """Restore the newest intact generation in the folder, and return False if there is none."""
         saved = self._folder.newest_generation(repair=True)
         self._folder.protect_champion(saved.generation if saved else -1, self._config.seed)
         if saved is None:
@@ -194,7 +198,7 @@ class Trainer:
         return True
 
     def record_inputs(self) -> None:
-        """Write down what the run is made from, with copies of the user's maps and opponents."""
+        """Record what the run is made from, and keep copies of the user's maps and opponents in its folder."""
         run = self._folder.path
         record = keep_inputs(self._config, run)
         if self.generation:
@@ -220,7 +224,7 @@ class Trainer:
         self._cache.clear()
         self.stats.append(played.stats)
         if was_tested and not (self._arena.simulated or self._config.validation.on_server):
-            self._folder.keep_champion()  # With no tests on a server, a genome that may only be lucky takes its place.
+            self._folder.keep_champion()  # Back it up, since an untested genome is about to replace it.
         self._write_summaries()
         self.monitor.stats.append(dict(played.stats))
         self.monitor.show(played)
@@ -250,6 +254,7 @@ class Trainer:
             population.breed_ahead()
 
     def champion_bot(self) -> Bot:
+        """Return the present champion as a bot, with a record of how it was made."""
         first = self._trainees[0]
         config = first.config
         origin = {

@@ -42,10 +42,12 @@ class Gathering(Sensor, name="gathering"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the signals for energy, resources, threats and wounds."""
         threats = [f"threat.{name}" for name in ("seen", "near", "several", "chasing")]
         return ["energy.any", "energy.level", "resource.any", "resource.near", *threats, "wounds"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which measures paths on the level's nav graph."""
         return partial(_read_gathering, bank.nav)
 
 
@@ -102,9 +104,11 @@ class FourSides(Sensor, name="four_sides"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for a wall on each side, and then for an enemy on each side."""
         return [f"{what}_{side}" for what in ("wall", "enemy") for side in SIDES]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for a level ray on each side, and return the reader."""
         return partial(_read_four_sides, bank.need_rays([Ray(yaw, 0.0, WALL_RANGE) for yaw in SIDES.values()]))
 
 

@@ -40,9 +40,11 @@ class Duel(Sensor, name="duel"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the paper's nine inputs."""
         return [f"duel.{name}" for name in SIGNALS]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for projectiles, and return the reader, which remembers recent hits and reads the last outputs."""
         bank.need(projectiles=True)
         return partial(_read, bank.memory(RECENT_HITS), bank.motor_signals[:, : max(len(bank.motor_names), 1)])
 

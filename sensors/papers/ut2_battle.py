@@ -37,9 +37,11 @@ class PieSlices(Sensor, name="pie_slices"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each slice on the left, from front to back, and then on the right."""
         return [f"slice.{side}.{edge:g}" for side in ("left", "right") for edge in SLICE_EDGES[1:]]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
         return _read_slices
 
 
@@ -79,9 +81,11 @@ class Battle(Sensor, name="battle"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the seven facts."""
         return ["crosshair", "being_hurt", "moving", "shooting", "hitting", "on_ledge", "foe_shooting"]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask for the rays that find ledges, and return the reader, which remembers each bot's opponent."""
         return partial(_read_battle, bank.memory(threats.FOE), bank.need_rays(LEDGE_RAYS))
 
 
@@ -136,10 +140,12 @@ class WeaponTraits(Sensor, name="weapon_traits"):
     """
 
     def signals(self) -> list[str]:
+        """Return two names for the weapon as a whole, and then one for each measure of each mode."""
         measures = [f"{measure}.{mode}" for measure in ("rate", "start_up", "damage") for mode in ("fire", "alt_fire")]
         return ["sniping", "splash", *measures]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Work out every weapon's signals in advance, and return a reader that looks up the held one's."""
         rates = np.divide(1, TRAITS["interval"], out=np.zeros(TRAITS.shape), where=TRAITS["interval"] > 0)
         shares = [measure / measure.max() for measure in (rates, TRAITS["start_up"], TRAITS["damage"])]
         traits = np.column_stack([[*map(is_sniping, range(WEAPON_COUNT))], TRAITS["splash"].any(axis=1), *shares])

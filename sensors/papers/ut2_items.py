@@ -50,9 +50,11 @@ class NearestItem(Sensor, name="nearest_item"):
     """
 
     def signals(self) -> list[str]:
+        """Return the names of the six facts about the nearest pickup."""
         return [f"item.{name}" for name in ("visible", "health", "armor", "super_shield", "weapon", "udamage")]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask which pickups are there, and return the reader."""
         bank.need(items=True)
         return partial(_read_item, bank.nav)
 
@@ -90,9 +92,11 @@ class NearestHealth(Sensor, name="nearest_health"):
     """
 
     def signals(self) -> list[str]:
+        """Return a name for each axis of the offset, and one for the distance."""
         return [f"health_item.{name}" for name in ("ahead", "right", "above", "distance")]
 
     def reader(self, bank: SensorBank) -> Reader:
+        """Ask which pickups are there, and return the reader."""
         bank.need(items=True)
         return partial(_read_health, bank.nav)
 

@@ -88,9 +88,11 @@ class UT2(Pilot, name="ut2"):
     random: bool = False
 
     def signals(self) -> list[str]:
+        """Return a name for each `BattleSignal`."""
         return [f"battle.{signal.name.lower()}" for signal in battle.BattleSignal]
 
     def driver(self, bank: MotorBank) -> Driver:
+        """Ask for pickups, load any traces of people, and return the driver, which writes whole orders."""
         bank.needs_items = True
         memories = tuple(map(bank.memory, (BOT_STATE, goals.GOALS, judging.JUDGE, traces.REPLAY)))
         steps = traces.steps_on(bank.nav, bank.shared.get("traces", ()))

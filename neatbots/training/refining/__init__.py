@@ -1,1 +1,1 @@
-"""Goes on from a network by gradients, in a league of opponents."""
+"""Refinement, which improves an evolved network by gradients while it plays a league of opponents."""

@@ -1,4 +1,4 @@
-"""The league: an opponent pool that plays most those whom the bot has lately beaten least."""
+"""The league: an opponent pool that most often picks the opponents that the bot has lately lost to."""
 
 import random
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ EVEN = 0.5  # A draw is worth this much of a win, and a new opponent is taken to
 
 
 def payoff_key(name: str, kind: str) -> str:
-    """A league keeps a payoff for each opponent in each kind of match, under a key such as "native7, duels"."""
+    """Return the key of the payoff against one opponent in one kind of match, such as "native7, duels"."""
     return f"{name}, {kind}"
 
 
 class League(OpponentPool):
-    """Its past genomes are the bot's earlier selves, each with its generation as its id."""
+    """An opponent pool of fixed bots and the learner's past selves, each of which has its generation as its id."""
 
     def __init__(self, bots: Sequence[Bot], layout: Layout, past_selves: int) -> None:
         names = [bot.name for bot in bots]
@@ -30,15 +30,20 @@ class League(OpponentPool):
         self._past_selves = past_selves
 
     def members(self) -> dict[str, Bot]:
+        """Return every opponent by name, with the fixed bots first."""
         selves = [Bot(f"{SELF} {genome['id']}", self._layout.describe(genome)) for genome in self.past]
         return self.fixed | {bot.name: bot for bot in selves}
 
     def one_hot(self, name: str) -> list[float]:
-        """Returns a 1 in the place of this fixed opponent, and 0 for the others."""
+        """Return a list with 1 for this fixed opponent and 0 for the others. For a past self it is all 0."""
         return [float(name == fixed) for fixed in self.fixed]
 
     def chances(self, kind: str) -> dict[str, float]:
-        """A weight is the square of the share that the bot loses. The past selves count as one opponent in all."""
+        """Return the chance of drawing each opponent for this kind of match.
+
+        An opponent's weight is the square of the share of games that the bot loses to it, plus a small minimum. The
+        past selves together count as one opponent.
+        """
         weights = {}
         for name in self.members():
             lost = 1.0 - self.payoffs.get(payoff_key(name, kind), {}).get("won", EVEN)
@@ -51,7 +56,7 @@ class League(OpponentPool):
         return rng.choices(list(chances), list(chances.values()))[0]
 
     def _note_game(self, key: str, own_score: float, score: float) -> None:
-        """A league also keeps the share of recent games that its bot has won."""
+        """Add a game to a payoff, and update the share of recent games that the bot has won."""
         super()._note_game(key, own_score, score)
         payoff = self.payoffs[key]
         share = payoff.get("won", EVEN)

@@ -1,4 +1,4 @@
-"""How each kind of motor is explored while a bot is refined."""
+"""The exploration noise that each kind of motor gets while a bot is refined."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from neatbots.players.layout import Layout
 
 
 class _Noise(NamedTuple):
-    calm: float  # These two are the noise's scale with nobody in view, and in a fight.
+    calm: float  # The noise's scale with no enemy in view. `fighting` is its scale with one.
     fighting: float
     step_size: float
     keeping: float = 0.0
@@ -32,7 +32,7 @@ NOISES: dict[type[Motor], _Noise] = {
     internal.Wishes: _Noise(0.2, 0.2, 0.5, 0.9),
     gait.Gait: _Noise(0.4, 0.4, 0.5, 0.95),
 }
-# A bid counts only while the signal with the second prefix, and the rest of the bid's name, is positive.
+# A bid counts only while its matching input is positive: `bid.minigun` needs `loaded.minigun`, for example.
 GATES: dict[type[Motor], tuple[str, str]] = {
     weapons.WeaponBids: ("bid.", "loaded."),
     internal.Wishes: ("wish.", "goal."),

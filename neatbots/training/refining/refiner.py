@@ -1,4 +1,4 @@
-"""The generations of a run that are refined: each is some updates of one network, from matches against its league."""
+"""The refined generations of a run. Each makes several PPO updates of one network, from matches against its league."""
 
 import math
 import random
@@ -38,20 +38,20 @@ from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
 from neatbots.training.scheduling import conditions_of, genome_seat
 
 AHEAD = 2  # The matches of this many updates are under way at once, so that no worker waits for the learner.
-PERIOD_SPREAD = 0.45  # The length of a tick strays this share as far from the usual as under evolution.
+PERIOD_SPREAD = 0.45  # A tick's length varies by this share of what it does under evolution.
 NEW_BID = -1.5  # A weapon that the bot could not ask for before starts with this bid.
 
 
 class _Round(NamedTuple):
     """The matches of one update."""
 
-    batches: list[tuple[str, Batch]]  # Each comes after the key of its payoff in the league.
+    batches: list[tuple[str, Batch]]  # Each batch, with the key of its payoff in the league.
     noise_share: float
     results: Callable[[], list[tuple[Experience, list[Result]]]]
 
 
 class Refiner(Trainee):
-    """One network that learns by gradients, in the place of a population. Its champion is always its newest self."""
+    """One network that learns by gradients, in place of a population. Its newest version is always the champion."""
 
     def __init__(self, config: Config, opponents: OpponentPool, arena: SimArena) -> None:
         super().__init__(config, opponents, arena)
@@ -67,6 +67,7 @@ class Refiner(Trainee):
         self._compiled = False
 
     def start_from(self, bot: Bot) -> None:
+        """Begin from a bot's network, with added layers that do not yet change what it does."""
         old = Layout.of(bot.player).names()
         new = self.layout.names()
         rng = np.random.default_rng(derive_seed(self.config.seed, "layers"))
@@ -77,6 +78,7 @@ class Refiner(Trainee):
         self._take(genome | {"weights": dense.pack(weights)}, bot.origin)
 
     def restore(self, saved: Generation) -> None:
+        """Continue from a saved generation. Raise ValueError if it does not match the configuration."""
         if saved.layout.names() != self.layout.names() or not saved.is_refined:
             raise ValueError("its sensors, motors or search are not those of config.yaml")
         self._take(saved.ranked()[0], saved.champion.get("base", {}))
@@ -99,6 +101,7 @@ class Refiner(Trainee):
         return self._genome | {"id": self.generation, "weights": dense.pack(self._learner.weights)}
 
     def play_generation(self) -> Generation:
+        """Make one generation's updates, test the result, and return the generation to be saved."""
         rules = self.config.refinement
         means, match_count = self._learn()
         self.generation += 1
@@ -122,7 +125,7 @@ class Refiner(Trainee):
         return Generation(self.generation, self.layout, state, stats, self.champion, self._league.state())
 
     def _learn(self) -> tuple[dict[str, float], int]:
-        """Make a generation's updates. Returns the learner's mean scores, and how many matches were played."""
+        """Make a generation's updates, and return the learner's mean scores and the number of matches played."""
         rules = self.config.refinement
         own_tallies = []
         humanness: list[float] = []
@@ -154,7 +157,7 @@ class Refiner(Trainee):
         seat = replace(genome_seat(self.layout, self.config.session), player=self.layout.describe(self._newest()))
         members = self._league.members()
         new_match = MatchSettings(seconds=rules.seconds).match
-        # A batch is cut up if there are workers to spare. That changes no match, nor their order.
+        # A batch is split if there are spare workers, which changes neither the matches nor their order.
         pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in rules.match_kinds().values())))
         batches = []
         for kind, plan in rules.match_kinds().items():
@@ -169,7 +172,7 @@ class Refiner(Trainee):
                 for first in range(0, len(matches), size):
                     batch = Batch(matches[first : first + size], plan.learners, hints, exploration, rules.reward)
                     batches.append((payoff_key(name, kind), batch))
-        if HUMANNESS in rules.reward:  # This batch is never cut up, since its judge learns from all of it.
+        if HUMANNESS in rules.reward:  # Never split, since its judge is fitted to the whole batch.
             map_name = find_map(self.config.map_alone(self.generation * rules.updates + update))
             matches = [new_match([seat], map_name, rng.getrandbits(63)) for _ in range(self.config.humanness.matches)]
             batches.append(("", Batch(matches, 1, [-1.0, *self._league.one_hot("")], exploration, rules.reward)))
@@ -179,7 +182,7 @@ class Refiner(Trainee):
         return _Round(batches, noise_share, self._arena.begin(roll_out, jobs))
 
     def _draw_conditions(self, rng: random.Random) -> Conditions:
-        """Gradients tune the aim to the length of a tick, so that strays less from the usual than under evolution."""
+        """Draw a match's conditions. Gradients tune the aim to the tick's length, so that is varied less than usual."""
         drawn = conditions_of(self.config, rng.uniform)
         usual = float(np.clip(BATCH_PERIOD, *self.config.variation.batch_period))
         return replace(drawn, batch_period=usual + PERIOD_SPREAD * (drawn.batch_period - usual))
@@ -189,7 +192,7 @@ class Refiner(Trainee):
         return rng.choice(self.config.generated_maps(least=1)) if name == GENERATED else self.maps[name]
 
     def _compile(self, batch: Batch) -> None:
-        """A moment's match with every member has the kernels compiled here and once, not in every worker."""
+        """Play a brief match with each opponent, so that the kernels are compiled once here and not in each worker."""
         match = batch.matches[0]
         for bot in self._league.members().values():
             match = replace(match, seats=(match.seats[0], bot.seat()), seconds=1.0)
@@ -198,7 +201,7 @@ class Refiner(Trainee):
         self._compiled = True
 
     def origin(self) -> dict[str, Any]:
-        """What a bot file says of how the champion was made."""
+        """Return what a bot file should say about how the champion was made."""
         maps = [self.config.map or name for plan in self.config.refinement.match_kinds().values() for name in plan.maps]
         return {
             "method": "refined by gradients (PPO), from the bot whose origin is under 'base'",

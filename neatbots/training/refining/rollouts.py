@@ -1,4 +1,4 @@
-"""Plays matches in which a dense genome explores, and keeps what it sensed, did and earned in each tick."""
+"""Plays matches in which a dense genome explores, and records what it sensed, did and earned in each tick."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -24,9 +24,10 @@ from neatbots.players.network import NetworkPlayer
 from neatbots.recordings.humanness.features import SAMPLE
 from neatbots.recordings.humanness.objective import judge_ticks
 
-# The critic is told whether an enemy is in view, that enemy's health and armor, the time, and the length of a tick.
+# The critic's hints about a step: whether an enemy is in view, that enemy's health plus armor, the time, and the length
+# of a tick.
 OWN_HINTS = 4
-LONGEST_SIGNAL = 10.0  # A user's sensor may give numbers that would upset the gradients.
+LONGEST_SIGNAL = 10.0  # Inputs are clamped to this, since a user's sensor may give values that upset the gradients.
 
 
 class Batch(NamedTuple):
@@ -37,7 +38,7 @@ class Batch(NamedTuple):
 
     matches: Sequence[Match]
     learners: int
-    hints: Sequence[float]  # These tell the critic whom it is playing.
+    hints: Sequence[float]  # Further hints, which tell the critic who the opponent is.
     exploration: Exploration
     reward: Mapping[str, float]
 
@@ -47,7 +48,7 @@ def _most_ticks(match: Match) -> int:
 
 
 def roll_out(batch: Batch) -> tuple[Experience, list[Result]]:
-    """Play a batch. An episode is one learner's seat in one match."""
+    """Play a batch, and return the experience and the results. An episode is one learner's seat in one match."""
     matches = batch.matches
     seats = len(matches[0].seats)
     learner = matches[0].seats[0]
@@ -61,12 +62,12 @@ def roll_out(batch: Batch) -> tuple[Experience, list[Result]]:
     orders = new_orders(size)
     inputs = player.sensors.signals
     outputs = player.sensors.motor_signals
-    base = outputs.copy()  # These are the outputs of the evolved network, before the layers add to them.
+    base = outputs.copy()  # The evolved network's outputs, before the layers add to them.
     columns = Columns.of(len(player.sensors.names), OWN_HINTS + len(batch.hints), len(player.motors.names))
     starts = tuple(part.start for part in columns[1:])
 
     is_learner = np.arange(size) % seats < batch.learners
-    shape = is_learner.sum(), max(map(_most_ticks, matches))  # The tables have episodes and ticks.
+    shape = is_learner.sum(), max(map(_most_ticks, matches))  # [episode, tick]
     steps = np.empty((*shape, columns.action.stop), np.float32)
     tallies = np.empty(shape, TALLY)
     noise = np.empty((*shape, len(player.motors.names)))
@@ -112,7 +113,7 @@ def roll_out(batch: Batch) -> tuple[Experience, list[Result]]:
 
 
 def _experience(batch: Batch, steps: Array, tallies: Array, counts: Array, humanness: Array | float) -> Experience:
-    """Rewards are scaled so that the heaviest term has a weight of 1."""
+    """Turn the recorded tables into experience, with rewards scaled so that the heaviest term has a weight of 1."""
     kept = np.arange(steps.shape[1]) < counts[:, None]
     heaviest = max(map(abs, batch.reward.values())) or 1.0
     tallied = (weight / heaviest * tallies[name][kept] for name, weight in batch.reward.items() if name != HUMANNESS)
@@ -133,7 +134,7 @@ def _explore(
     seats: int,
     rows: Array,
 ) -> None:
-    """Add the noise to the outputs, and write the step down."""
+    """Add the noise to these rows' outputs, and record the step."""
     steps, step_tallies, counts, episode_of = record
     hints, at_base, at_mean, at_action = starts
     inputs, base, outputs = signals

@@ -1,4 +1,4 @@
-"""What is checked before refinement, or the evolution that leads to it, begins. This does not load JAX."""
+"""The checks that are made before a run with refinement starts. This module does not import JAX."""
 
 import json
 from dataclasses import replace
@@ -16,11 +16,12 @@ from neatbots.training.branching import Source, label
 
 
 def check_refinement(config: Config, elsewhere: bool) -> None:
+    """Raise an error if a run will reach refinement but cannot refine. `elsewhere` means on servers or a cluster."""
     if not config.is_refined_at(config.generations):
         return
     if elsewhere:
         raise BadInput(
-            "refinement learns from every tick of millions, so it plays only in this machine's simulator; leave out "
+            "refinement needs millions of ticks, so it plays only in this machine's simulator; leave out "
             "`servers=` and `cluster=`"
         )
     if ARCHIVE in config.refinement.opponents:
@@ -41,6 +42,7 @@ def network_bot(source: Source) -> Bot:
 
 
 def check_same_source(folder: RunFolder, bot: Bot, source: Source) -> None:
+    """Raise BadInput if the folder holds a run that was refined from a different genome."""
     saved = folder.newest_generation(repair=False, quiet=True)
     if saved and saved.champion.get("base", {}).get("digest") != bot.origin["digest"]:
         raise BadInput(
@@ -50,7 +52,7 @@ def check_same_source(folder: RunFolder, bot: Bot, source: Source) -> None:
 
 
 def source_bot(source: Source | None, config: Config) -> Bot:
-    """The bot that a run with no evolution refines."""
+    """Return the bot that a run with no evolution refines. Raise BadInput if it is missing or has other signals."""
     if source is None:
         raise BadInput("with refinement.after at 0 nothing is evolved, so name the bot to refine: neatbots refine BOT")
     bot = network_bot(source)
