@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from docgen import commands, configuration, formats, presets
+from docgen import commands, configuration, formats, parts, presets
 from docgen.api import pages as api
 from docgen.page import NOTICE, Page
 
@@ -13,6 +13,7 @@ PAGE_MAKERS: list[Callable[[], Iterable[Page]]] = [
     commands.pages,
     configuration.pages,
     presets.pages,
+    parts.pages,
     formats.pages,
 ]
 

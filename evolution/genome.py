@@ -39,7 +39,12 @@ class Counter:
 
 @dataclass
 class Closed:
-    """The indices of the inputs and outputs that may not get new links yet. Training updates it at each stage."""
+    """The inputs and outputs that may not get new links yet. Training updates it at each stage.
+
+    Attributes:
+        inputs: The indices of the closed inputs.
+        outputs: The indices of the closed outputs.
+    """
 
     inputs: Collection[int] = ()
     outputs: Collection[int] = ()

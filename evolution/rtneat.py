@@ -15,7 +15,15 @@ class RealTimeNeat(NeatOptimiser):
 
     Instead of breeding a whole generation, it replaces one genome at a time during a match. Between `ask` and `tell`,
     call `replace_worst` as often as you like; `ask` itself returns the living population and breeds nothing. The
-    arguments, attributes and other methods are those of `NeatOptimiser`.
+    attributes and the other methods are those of `NeatOptimiser`.
+
+    Args:
+        settings: The rules of mutation, crossover, selection and species.
+        inputs: The number of a network's inputs.
+        outputs: The number of its outputs.
+        size: The number of genomes in the population.
+        seed: Decides every random draw.
+        closed: The inputs and outputs that may not get new links yet, or None if all may.
     """
 
     kind = "rtneat"

@@ -193,7 +193,7 @@ def _drive_pitch(centre: float, percepts: Array, rows: Array, signals: Array, in
 
 
 class JumpMotor(Button, name="jump"):
-    """Jumps.
+    """Makes the bot jump.
 
     Signals:
         jump (button): Jump in this tick.
@@ -216,7 +216,7 @@ class JumpMotor(Button, name="jump"):
 
 
 class DoubleJump(Button, name="double_jump"):
-    """Jumps, and jumps again in mid-air to get higher.
+    """Makes the bot jump, and jump again in mid-air to get higher.
 
     If the `jump` motor acts in the same tick, the double jump wins.
 
@@ -244,7 +244,7 @@ def _drive_jump(threshold: float, leap: int, percepts: Array, rows: Array, signa
 
 
 class Crouch(Button, name="crouch"):
-    """Crouches.
+    """Makes the bot crouch.
 
     A jump in the same tick overrides it.
 
@@ -275,7 +275,7 @@ def _drive_crouch(threshold: float, percepts: Array, rows: Array, signals: Array
 
 
 class DodgeMotor(Button, name="dodge"):
-    """Dodges, which is a quick, low leap.
+    """Makes the bot dodge, which is a quick, low leap in any direction.
 
     The dodge goes in the direction that the motors listed before this one ask for, so list it after `move` and `turn`.
     If they ask for no movement, it goes straight ahead. A bot can dodge once a second.

@@ -189,8 +189,8 @@ def fight_won(result: Result) -> Array:
 def humanness(result: Result) -> Array:
     """Estimate the chance that the bot's movement passes for a person's, in an extra match that it plays alone.
 
-    The judge is a classifier that is fitted to people's traces, and 0.5 means that it cannot tell. The optimiser
-    `rtneat` cannot use this term. See docs/explanation/humanness.md.
+    The judge is a classifier that is trained to tell people's traces from the bots', and 0.5 means that it cannot tell.
+    The optimiser `rtneat` cannot use this term. See docs/explanation/humanness.md.
 
     Unit:
         0 to 1

@@ -53,7 +53,7 @@ class GaitSignal(IntEnum):
 
 
 class Gait(Motor, name="gait"):
-    """Runs along the route as a person would, whenever the bot is not in a fight.
+    """Runs along the route by a model of how people run, whenever the bot is not in a fight.
 
     Once the bot has neither seen an enemy nor been hurt for 0.9 s, this motor takes over. It replaces what the other
     motors ask for in moving, turning, jumping, dodging, crouching and firing. It follows the route of the `way` sensor,

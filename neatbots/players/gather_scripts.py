@@ -25,11 +25,13 @@ PATROL = record(ends=(REAL, (2, 3)), next_end=INT)
 
 
 class GatherScript(Workspace):
-    """A scripted team for Defend and Gather, which follows the paper's description of good play.
+    """A scripted team for Defend and Gather, which follows its paper's description of how to play.
 
     It plays whichever role its seat has. A collector gathers energy, and flees from a nearby enemy towards the
     protector if the team has energy. The protector waits for energy, chases enemies, and answers calls for help. The
     same script plays the game's own enemies, which patrol a route or roam, and chase whoever they see.
+
+    docs/reference/games.md has the rules of the game.
     """
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:

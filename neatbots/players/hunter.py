@@ -81,7 +81,7 @@ HUNTER = record(
 
 
 class Hunter(KernelPlayer):
-    """The usual opponent and yardstick: the example bot Hunter, from the Pogamut toolkit.
+    """The usual opponent and yardstick: the example bot Hunter from Pogamut, a Java toolkit for writing bots.
 
     In each tick it follows the first of these rules that applies. It fights an enemy in view, if it has a loaded gun.
     It turns round when it is hurt. It pursues an enemy that it has lost sight of. It fetches health when it has under

@@ -39,6 +39,11 @@ class _StatusFile(BaseModel):
 class Monitor:
     """The progress of a run, for a display. Training keeps it up to date, and others should only read it.
 
+    Args:
+        run: The run's folder.
+        config: The run's configuration.
+        stats: A row of statistics for each generation so far.
+
     Attributes:
         run: The run's folder.
         config: The run's configuration.
@@ -78,7 +83,11 @@ class Monitor:
         return level_names(self.config)
 
     def show(self, newest: Generation) -> None:
-        """Take the scoreboard and the payoffs from this generation."""
+        """Update the scoreboard and the payoffs.
+
+        Args:
+            newest: The generation that has just been played or read.
+        """
         self.scoreboard = [{"id": genome["id"], **genome["scores"]} for genome in newest.ranked()[:SCOREBOARD]]
         self.payoffs = newest.league_payoffs
 
@@ -100,7 +109,17 @@ class Monitor:
 
     @classmethod
     def read(cls, folder: RunFolder) -> Self:
-        """Read the state of a run from its folder, in which another process may be training."""
+        """Read the progress of a run from its folder, in which another process may be training.
+
+        Args:
+            folder: The run's folder.
+
+        Returns:
+            The progress as it was last saved.
+
+        Raises:
+            NeatbotsError: If the run's files cannot be read.
+        """
         newest = folder.newest_generation(repair=False)
         monitor = cls(folder.path, folder.read_config(), folder.read_stats())
         if newest:
