@@ -91,19 +91,35 @@ class SensorBank(Workspace):
         ends = np.cumsum([len(sensor.signals()) for sensor in sensors])
         # Indexed as [ray, signal], and true where the signal depends on the ray.
         self._ray_signals = np.zeros((MAX_RAYS, len(self.names)), bool)
-        self.rays_are_known = besides is None and all(sensor.is_built_in() for sensor in sensors)
+        self.rays_are_known = besides is None
         self._readers = []
+        self._guards: list[GuardedReader] = []
         self._columns = np.arange(0)
         for sensor, end in zip(sensors, ends):
             self._columns = np.arange(end - len(sensor.signals()), end)  # The columns of the sensor being set up.
-            self._readers.append((self._reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
-        for reader, _ in self._readers:
-            if isinstance(reader, GuardedReader):
-                self.needs = reader.complete(self.needs)
+            self._readers.append((self.reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
+        for guard in self._guards:
+            self.needs = guard.complete(self.needs)
 
-    def _reader_of(self, sensor: Sensor) -> Reader:
+    def reader_of(self, sensor: Sensor) -> Reader:
+        """Set a sensor up with this bank. A sensor that wraps another, as `smoothed` does, calls this for that one.
+
+        Args:
+            sensor: The sensor to set up.
+
+        Returns:
+            Its reader. That of a user's sensor gets a copy of the percepts, and its signals are checked.
+
+        Raises:
+            PlayerError: If a user's `Sensor.reader` does not return a function.
+        """
         reader = sensor.reader(self)
-        return reader if sensor.is_built_in() else GuardedReader(sensor.label(), sensor.signals(), reader)
+        if sensor.is_built_in():
+            return reader
+        self.rays_are_known = False
+        guard = GuardedReader(sensor.label(), sensor.signals(), reader)
+        self._guards.append(guard)
+        return guard
 
     def need(self, **wanted: Any) -> None:
         """Ask for percepts that are costly, and so are left empty unless a player needs them.

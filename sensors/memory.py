@@ -50,10 +50,7 @@ class Smoothed(Sensor, name="smoothed"):
 
     def reader(self, bank: SensorBank) -> Reader:
         """Set up the other sensor with a table of its own, and return a reader that follows that table."""
-        sensor = Sensor.named(self.of)
-        read_source = sensor.reader(bank)
-        if not sensor.is_built_in():
-            bank.rays_are_known = False
+        read_source = bank.reader_of(Sensor.named(self.of))
         columns = np.arange(len(self.signals()))
         source = bank.signal_table(self.signals())
         follow = partial(_follow, source, columns, bank.memory(CLOCK), self.half_life, self.prefix == "decaying")

@@ -7,14 +7,15 @@ import pytest
 
 import neatbots
 from gamebots_client import PlayerError, ScriptedBot
+from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Match, Seat
-from gamebots_client.play.percepts import Ray
+from gamebots_client.play.percepts import Ray, new_percepts
 from motors import Motor
 from neatbots.arenas.simulator import play_batch
 from neatbots.errors import BadInput
 from neatbots.fitness import TERMS, score
 from neatbots.players.layout import Layout
-from sensors import Sensor
+from sensors import Sensor, SensorBank
 from tests.support.parts import parts_restored
 from tests.support.staged import a_result
 
@@ -119,6 +120,19 @@ def test_the_nav_graph_cannot_be_written_to():
 def test_a_signal_that_is_no_number_counts_as_zero_with_one_warning(caplog):
     assert np.array_equal(play(sensor(lambda _, rows, out: out.fill(math.nan))), play(sensor(lambda *_: None)))
     assert caplog.text.count("the sensor 'mine' gave NaN or infinity as its signal 'mine.one'") == 1
+
+
+@pytest.mark.parametrize("wrapper", ["smoothed", "decaying"])
+def test_a_users_sensor_is_guarded_inside_a_copying_sensor_too(wrapper):
+    def read(percepts, rows, out):
+        percepts["health"] = 1
+        out[rows, 0] = math.nan + count_shots(percepts)[rows]
+
+    sensor(read)
+    bank = SensorBank([Sensor.named({wrapper: {"of": "mine"}})], NavGraph.empty(), 1)
+    percepts = new_percepts(1)
+    bank.read(percepts, np.arange(1))
+    assert (bank.signals[0, 0], percepts["health"][0], bank.needs.projectiles) == (0, 0, True)
 
 
 def count_shots(percepts):
