@@ -15,9 +15,12 @@ from motors.guard import GuardedDriver
 from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
 
 Driver = Callable[[Array, Array, Array, Array], None]
-"""The function that drives a motor in each tick, called as `drive(percepts, rows, signals, intents)`. `percepts` has a
-`Percept` for each bot, `rows` holds the indices of the bots to drive, and `signals[row, k]` is the motor's k-th signal.
-For each of those rows, the function adds what it wants to `intents[row]`. `Motor.driver` lists an intent's fields."""
+"""The function that drives a motor in each tick, called as `drive(percepts, rows, signals, intents)`.
+
+`percepts` has a `Percept` for each bot, `rows` holds the indices of the bots to drive, and `signals[row, k]` is the
+motor's k-th signal. For each of those rows, the function adds what it wants to `intents[row]`. `motors.intent.INTENT`
+lists an intent's fields.
+"""
 SCRIPTED_SKILL = 5.0  # Hunter's skill. All scripted bots share it, so that the server aims equally well for each.
 
 
@@ -39,27 +42,7 @@ class Motor(Part):
     def driver(self, bank: "MotorBank") -> Driver | None:
         """Set the motor up for one player, and return the function that acts on its signals in each tick.
 
-        The motors do not write orders. Each adds to a shared record, the intent, which is cleared before every tick and
-        turned into an order afterwards. Its fields are:
-
-        - `forward`, `right`: the direction to run in, relative to the facing after the turn. The bot runs at full
-        speed, or stops if this vector is no longer than 0.1.
-
-        - `turn`: the angle to turn to the right, in radians.
-
-        - `pitch`: the angle to look above level, in radians.
-
-        - `range`: the distance to the point that is aimed at, in UU. With 0 it is chosen to suit the weapon.
-
-        - `trigger`: a `Trigger`.
-
-        - `jump`, `dodge`: each a `Leap`. `dodge_angle`, `jump_force` and `jump_delay` are as in an `Order`.
-
-        - `crouch`: whether to crouch.
-
-        - `weapon`: the number of the weapon to switch to, or -1 to keep the held one.
-
-        - `call`, `call_signals`: whether to call to the teammates, and the four values to send.
+        Motors do not write orders. Each adds to a shared record, the intent, whose fields `motors.intent.INTENT` lists.
 
         Args:
             bank: The player's bank. Ask it here for whatever the motor needs, such as memory.

@@ -17,22 +17,37 @@ DEAD_ZONE = 0.1
 STEEPEST = 1.5  # The steepest pitch, in radians.
 
 INTENT = record(
-    forward=REAL,  # With `right`, the direction to run in, relative to the facing after the turn.
+    forward=REAL,
     right=REAL,
-    turn=REAL,  # In radians.
-    pitch=REAL,  # In radians from level.
-    range=REAL,  # The distance to the point aimed at, in UU. With 0, it is chosen to suit the weapon.
-    trigger=INT,  # A Trigger.
-    jump=INT,  # A Leap, as is `dodge`.
+    turn=REAL,
+    pitch=REAL,
+    range=REAL,
+    trigger=INT,
+    jump=INT,
     dodge=INT,
     dodge_angle=REAL,
     crouch=BOOL,
     weapon=INT,
-    jump_force=REAL,  # This field and the next mean what they do in an Order.
+    jump_force=REAL,
     jump_delay=REAL,
     call=BOOL,
     call_signals=(REAL, CALL_SIGNALS),
 )
+"""The NumPy record in which the motors add up what they want one bot to do.
+
+It is cleared before every tick, and turned into an order once all the motors have acted. Its fields are:
+
+- `forward`, `right`: the direction to run in, relative to the facing after the turn. The bot runs at full speed, or
+  stops if this vector is no longer than 0.1.
+- `turn`: the angle to turn to the right, in radians.
+- `pitch`: the angle to look above level, in radians.
+- `range`: the distance to the point that is aimed at, in UU. With 0 it is chosen to suit the weapon.
+- `trigger`: a `Trigger`.
+- `jump`, `dodge`: each a `Leap`. `dodge_angle`, `jump_force` and `jump_delay` are as in an `Order`.
+- `crouch`: whether to crouch.
+- `weapon`: the number of the weapon to switch to, or -1 to keep the held one.
+- `call`, `call_signals`: whether to call to the teammates, and the four values to send.
+"""
 # What was last asked of the server, so that a request is sent only on a change. It includes the fields of a
 # WEAPON_REQUEST.
 REQUESTS = record(weapon=INT, again_at=REAL, crouching=BOOL, life=INT)

@@ -16,9 +16,11 @@ from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
 from sensors.guard import GuardedReader
 
 Reader = Callable[[Array, Array, Array], None]
-"""The function that reads a sensor in each tick, called as `read(percepts, rows, out)`. `percepts` has a `Percept` for
-each bot, and `rows` holds the indices of the bots to read. For each of those, the function sets `out[row, k]` to the
-sensor's k-th signal. It may be compiled with Numba, but need not be."""
+"""The function that reads a sensor in each tick, called as `read(percepts, rows, out)`.
+
+`percepts` has a `Percept` for each bot, and `rows` holds the indices of the bots to read. For each of those, the
+function sets `out[row, k]` to the sensor's k-th signal. It may be compiled with Numba, but need not be.
+"""
 
 
 class Sensor(Part):

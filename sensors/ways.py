@@ -28,21 +28,14 @@ class Way(Sensor, name="way"):
     route to. The goals are:
 
     - `busy_place`: a nav point that many shortest paths pass through, so that enemies are likely to come by. A new one
-    is drawn on arrival.
-
+      is drawn on arrival.
     - `weapon`: the nearest gun that the bot lacks or has emptied, other than the starting weapons, the Redeemer and the
-    Ion Painter.
-
+      Ion Painter.
     - `health`: the nearest health, while the bot has under 100. The super health counts up to 199.
-
     - `armor`: the nearest armor or double damage, unless the bot's armor is full.
-
     - `ammo`: the nearest ammo for a weapon that the bot owns and that is less than half full.
-
     - `enemy`: the place where an enemy was last seen, for up to 6 s.
-
     - `teammate`: the nearest teammate that is in view or has just called, unless it is within 400 UU.
-
     - `call`: the teammate who is calling `say.0` most loudly, unless it is within 400 UU.
 
     In the names below, WAY is `way` if there are several goals. With one goal it is `way.GOAL`, as in

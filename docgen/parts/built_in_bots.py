@@ -2,31 +2,16 @@
 
 from typing import NamedTuple
 
-from docgen import markdown
-from docgen.page import Page
-from docgen.parts.docstrings import PartDocstring, prose
+from docgen import markdown, prose
+from docgen.page import Page, fill
+from docgen.parts.docstrings import PartDocstring
 from gamebots_client.play.parts import PartSpec, name_in
 from motors.bank import Pilot
 from neatbots.players.bot_files import SKILLS, Bot, shipped_champions
 from neatbots.players.composite import PLAYER_TYPES
 from neatbots.players.layout import Layout
 
-OPENING = """
-neatbots comes with some [bots](../glossary.md#bot) that need no training. Use them as opponents in training, as
-yardsticks for your own bots, or to try a command. Wherever a command or a function takes a bot, you can give one of the
-names on this page:
-"""
-EXAMPLE = "neatbots eval reflex-champion --against hunter3"
-ABOUT_SKILL = """
-Several of these bots have a [skill](../glossary.md#skill) from 1 to 7. A bot can name a player as its target and let
-the server aim, and its skill decides how well the server does that. A network that does its own aiming plays at skill
-7, and the scripted parts of the [published bots](../explanation/published-bots.md) play at skill 5.
-"""
-ABOUT_CHAMPIONS = """
-Each bot whose name ends in `-champion` is a frozen [champion](../glossary.md#champion), which the
-[preset](../glossary.md#preset) of that name once gave from [seed](../glossary.md#seed) 0. Their files never change, so
-they serve as yardsticks. Training that preset today need not give the same bot.
-"""
+PATH = "reference/built-in-bots.md"
 
 
 class BotEntry(NamedTuple):
@@ -49,17 +34,11 @@ def page() -> Page:
     """Make the page of the built-in bots."""
     bots = entries()
     overview = [[markdown.link(_names(bot), f"#{markdown.anchor(bot.name)}"), bot.summary] for bot in bots]
-    body = markdown.blocks(
-        markdown.heading(1, "Built-in bots"),
-        prose(OPENING.strip()),
-        markdown.listing("sh", EXAMPLE),
-        markdown.heading(2, "Overview"),
-        markdown.table(["Name", "Summary"], overview),
-        prose(ABOUT_SKILL.strip()),
-        prose(ABOUT_CHAMPIONS.strip()),
-        *[markdown.blocks(markdown.heading(2, bot.name), prose(bot.summary), bot.details) for bot in bots],
+    sections = [markdown.blocks(markdown.heading(2, bot.name), bot.summary, bot.details) for bot in bots]
+    body = fill(
+        "built_in_bots", overview=markdown.table(["Name", "Summary"], overview), sections=markdown.blocks(*sections)
     )
-    return Page("reference/built-in-bots.md", "the docstrings and the champions in neatbots/players/", body)
+    return Page(PATH, "the docstrings and the champions in neatbots/players/", body)
 
 
 def entries() -> list[BotEntry]:
@@ -72,7 +51,7 @@ def _scripted(name: str) -> BotEntry:
     docstring = PartDocstring.of(PLAYER_TYPES[name])
     by_skill = [f"{name}{skill}" for skill in SKILLS]
     names = {"hunter": [name, *by_skill], "native": by_skill}.get(name, [name])
-    return BotEntry(name, names, docstring.summary, prose(docstring.details))
+    return BotEntry(name, names, docstring.summary, prose.paragraphs(docstring.details, PATH))
 
 
 def _names(bot: BotEntry) -> str:
@@ -93,12 +72,10 @@ def _champion(bot: Bot) -> BotEntry:
 It is from generation {bot.origin["generation"]} of a run on {bot.origin["map"]}.
 
 - Sensors: {_part_links(bot.player["sensors"], "sensors.md")}
-
 - Motors: {_part_links(bot.player["motors"], "motors.md")}
-
 - Scripted among these: {", ".join(map(markdown.code, scripted)) or "none"}
 """
-    return BotEntry(bot.name, [bot.name], f"{kind}, from the preset `{preset}`.", prose(details.strip()))
+    return BotEntry(bot.name, [bot.name], f"{kind}, from the preset `{preset}`.", prose.paragraphs(details, PATH))
 
 
 def _part_links(specs: list[PartSpec], page_name: str) -> str:

@@ -1,7 +1,6 @@
-"""Parses the docstrings of parts, whose convention `gamebots_client.play.parts.Part` describes, into Markdown."""
+"""Splits the docstring of a part into its sections, by the convention that `Part` describes."""
 
 import inspect
-import posixpath
 import re
 import textwrap
 from typing import NamedTuple
@@ -10,7 +9,6 @@ from docgen import markdown
 
 _SECTION_TITLE = re.compile(r"^([A-Z][a-z]+):\n(?=    )", re.MULTILINE)
 _ENTRY = re.compile(r"(?P<name>\S+)(?: \((?P<range>[^)]+)\))?: (?P<meaning>.+)")
-_PAGE_PATH = re.compile(r"docs/([\w/-]+\.md)")
 
 
 class DocstringEntry(NamedTuple):
@@ -45,27 +43,3 @@ class PartDocstring(NamedTuple):
                 raise ValueError(f"an item under {title}: must read 'name (range): meaning', not {item!r}")
             entries.append(DocstringEntry(found["name"], found["range"] or "", found["meaning"]))
         return entries
-
-
-def with_links(text: str) -> str:
-    """Turn each path of a page, such as docs/reference/games.md, into a link from a page in `reference/`."""
-
-    def link(found: re.Match[str]) -> str:
-        path = found[1]
-        name = posixpath.basename(path).removesuffix(".md").replace("-", " ")
-        return markdown.link(f"the page on {name}", posixpath.relpath(path, "reference"))
-
-    linked = _PAGE_PATH.sub(link, text)
-    return re.sub(r"(^|\.\s+)\[the page", r"\1[The page", linked)
-
-
-def prose(text: str) -> str:
-    """Return paragraphs and bulleted lists as Markdown, wrapped at the manual's line length and with their links."""
-    pieces = []
-    for piece in with_links(text).split("\n\n"):
-        if piece.startswith("- "):
-            item = markdown.one_line(piece)
-            pieces.append(textwrap.fill(item, markdown.LINE_LENGTH, subsequent_indent="  ", break_on_hyphens=False))
-        else:
-            pieces.append(markdown.paragraph(piece))
-    return re.sub(r"(?m)(^- .*(?:\n  .*)*)\n\n(?=- )", r"\1\n", markdown.blocks(*pieces))

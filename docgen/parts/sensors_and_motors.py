@@ -3,11 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from docgen import markdown
-from docgen.page import Page
-from docgen.parts import origins
-from docgen.parts.docstrings import PartDocstring, prose, with_links
-from docgen.parts.options import options_table
+from docgen import markdown, prose, value_types
+from docgen.page import Page, fill
+from docgen.parts.docstrings import PartDocstring
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_COUNT, WEAPON_NAMES
 from gamebots_client.play.parts import Part
 from gamebots_client.play.percepts import MAX_RAYS
@@ -18,99 +16,9 @@ from sensors import Sensor
 AIDS = ("Scripted", "Fitted")  # These sections of a docstring say what helps the network.
 
 
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(map(markdown.code, names))
-
-
-SENSORS_OPENING = """
-A [sensor](../glossary.md#sensor) turns what a bot perceives into numbers, called [signals](../glossary.md#signal),
-which are the inputs of its network. The sensors are read once in each [tick](../glossary.md#tick), which is four times
-a [game second](../glossary.md#game-second). This page lists every built-in sensor with its signals and options. The
-network's outputs go to the [motors](motors.md), and you can also [write your own](../how-to/add-your-own-parts.md).
-
-A configuration lists each sensor by its name, or as its name with options:
-"""
-SENSORS_EXAMPLE = """
-sensors:
-  - constants
-  - target
-  - terrain_rays: {yaws: [-45, 0, 45], pitches: [0]}
-"""
-SENSORS_RULES = f"""
-- Distances are in Unreal units ([UU](../glossary.md#uu)). A bot is 50 UU wide, and runs 440 UU in a second.
-
-- A **signed angle** of 1 is {math.degrees(FULL_TURN):.0f} degrees, which is the most that a bot can turn in a tick.
-Positive is to the right, or up.
-
-- A **range** of x is a distance of {USUAL_RANGE:g} \N{MULTIPLICATION SIGN} {RANGE_SPAN:g}^x UU. The motors use the same
-two units, so a signal that passes straight through a network, with a weight of 1, turns or aims the bot correctly.
-
-- Sensors know only what a server would tell the bot, so they sense an enemy only while it is in view or heard. A
-[pickup](../glossary.md#pickup) is believed to be there unless the bot took it, or saw it gone, within its respawn time.
-
-- Paths follow the level's [nav graph](../glossary.md#nav-graph), which links its
-[nav points](../glossary.md#nav-point).
-
-- A bot's sensors may cast at most {MAX_RAYS} [rays](../glossary.md#ray) between them. A ray that two sensors ask for is
-cast once.
-
-- No two of a bot's sensors may give a signal of the same name. A sensor can be listed twice if its options give it
-different names.
-
-Capitals in a signal's name stand for a family of signals. For example, `holding.WEAPON` stands for `holding.minigun`
-and the like.
-
-- WEAPON is one of these, in this order: {_listed(WEAPON_NAMES)}.
-
-- PICKUP is a weapon, or one of {_listed(PICKUP_NAMES[WEAPON_COUNT:])}.
-"""
-
-MOTORS_OPENING = """
-A [motor](../glossary.md#motor) turns some of a network's outputs, called [signals](../glossary.md#signal), into what
-the bot does. Together the motors make one [order](../glossary.md#order) in each [tick](../glossary.md#tick), which is
-four times a [game second](../glossary.md#game-second). This page lists every built-in motor with its signals and
-options. The network's inputs come from the [sensors](sensors.md), and you can also
-[write your own](../how-to/add-your-own-parts.md).
-
-A configuration lists each motor by its name, or as its name with options:
-"""
-MOTORS_EXAMPLE = """
-motors:
-  - move
-  - turn
-  - fire: {threshold: 0.1}
-"""
-MOTORS_RULES = f"""
-- Distances are in Unreal units ([UU](../glossary.md#uu)). Signed angles and ranges are in
-[the sensors' units](sensors.md#units-and-rules): an angle of 1 is {math.degrees(FULL_TURN):.0f} degrees to the right,
-or up.
-
-- The column "Values" gives what a motor expects. A **button** acts while its signal is above the motor's
-`threshold`.
-
-- Motors act in the order in which they are listed, and what they ask for adds up. `gait` and `mimic` act last, and can
-replace what the others asked for.
-
-- Movement is relative to the way that the bot faces after this tick's turn.
-
-- A server aims for any bot that names a player as its target. The ordinary motors name only points, so the network has
-to do its own aiming. Such a bot plays at [skill](../glossary.md#skill) 7.
-
-- `ut2`, `dodger` and `duelist` are different. Each is a whole scripted bot that leaves a few choices to the network,
-plays at skill 5, and cannot be listed with any other motor that acts.
-
-Capitals in a signal's name stand for a family of signals. For example, `bid.WEAPON` stands for `bid.minigun` and the
-like. [The sensors' page](sensors.md#units-and-rules) lists the weapons, and the [`way`](sensors.md#way) sensor lists
-the goals.
-"""
-
-
 def pages() -> list[Page]:
     """Make the page of the sensors and that of the motors."""
-    return [
-        _page(Sensor, SENSORS_OPENING, SENSORS_EXAMPLE, SENSORS_RULES),
-        _page(Motor, MOTORS_OPENING, MOTORS_EXAMPLE, MOTORS_RULES),
-    ]
+    return [_page(Sensor), _page(Motor)]
 
 
 def built_in_parts(family: type[Part]) -> dict[str, type[Part]]:
@@ -118,26 +26,45 @@ def built_in_parts(family: type[Part]) -> dict[str, type[Part]]:
     return {name: part for name, part in sorted(family.catalogue.items()) if part.is_built_in()}
 
 
-def _page(family: type[Part], opening: str, example: str, rules: str) -> Page:
+def option_meanings(part: type[Part]) -> dict[str, str]:
+    """Return the description of each of a part's options, from the nearest class whose docstring has one."""
+    meanings = {}
+    for base in reversed(part.__mro__):
+        if issubclass(base, Part):
+            meanings |= {entry.name: entry.meaning for entry in PartDocstring.of(base).entries("Attributes")}
+    return meanings
+
+
+def options_table(part: type[Part]) -> str:
+    """Return the table of a part's options, or an empty string if it has none."""
+    meanings = option_meanings(part)
+    rows = []
+    for name, schema in part.model_json_schema()["properties"].items():
+        default = value_types.literal(schema["default"]) if "default" in schema else "required"
+        rows.append([markdown.code(name), value_types.describe(schema, {}), default, meanings[name]])
+    return markdown.table(["Option", "Type", "Default", "Meaning"], rows)
+
+
+def _page(family: type[Part]) -> Page:
     plural = f"{family.family}s"
+    path = f"reference/{plural}.md"
     parts = built_in_parts(family)
     overview = [_overview_row(name, PartDocstring.of(part)) for name, part in parts.items()]
-    body = markdown.blocks(
-        markdown.heading(1, plural.capitalize()),
-        prose(opening.strip()),
-        markdown.listing("yaml", example),
-        markdown.heading(2, "Units and rules"),
-        prose(rules.strip()),
-        markdown.heading(2, "Overview"),
-        markdown.paragraph(
-            """The last column marks the parts in which a script, or a model that was fitted to data, does work that
-            the network would otherwise have to learn. The [origins](#origins) are explained at the end."""
-        ),
-        markdown.table([family.family.capitalize(), "Summary", "Origin", "Scripted or fitted"], overview),
-        *[_section(name, part) for name, part in parts.items()],
-        origins.SECTION,
+    body = fill(
+        plural,
+        degrees=round(math.degrees(FULL_TURN)),
+        range=f"{USUAL_RANGE:g} \N{MULTIPLICATION SIGN} {RANGE_SPAN:g}^x",
+        most_rays=MAX_RAYS,
+        weapons=markdown.bullet(f"WEAPON is, in this order, {_choice(WEAPON_NAMES)}."),
+        pickups=markdown.bullet(f"PICKUP is a weapon, or else {_choice(PICKUP_NAMES[WEAPON_COUNT:])}."),
+        overview=markdown.table([family.family.capitalize(), "Summary", "Origin", "Scripted or fitted"], overview),
+        sections=markdown.blocks(*[_section(name, part, path) for name, part in parts.items()]),
     )
-    return Page(f"reference/{plural}.md", f"the docstrings in {plural}/", body)
+    return Page(path, f"the docstrings in {plural}/", body)
+
+
+def _choice(names: Iterable[str]) -> str:
+    return markdown.either([markdown.code(name) for name in names])
 
 
 def _overview_row(name: str, docstring: PartDocstring) -> list[str]:
@@ -146,15 +73,21 @@ def _overview_row(name: str, docstring: PartDocstring) -> list[str]:
     return [markdown.link(markdown.code(name), f"#{markdown.anchor(name)}"), docstring.summary, first_origin, aids]
 
 
-def _section(name: str, part: type[Part]) -> str:
+def _section(name: str, part: type[Part], path: str) -> str:
     docstring = PartDocstring.of(part)
-    signals = [[markdown.code(one.name), one.range, with_links(one.meaning)] for one in docstring.entries("Signals")]
-    notes = [title for title in (*AIDS, "Origin") if title in docstring.sections]
+    signals = [
+        [markdown.code(signal.name), signal.range, prose.inline(signal.meaning, path)]
+        for signal in docstring.entries("Signals")
+    ]
+    notes = [
+        markdown.paragraph(f"**{title}:** {prose.inline(docstring.sections[title], path)}")
+        for title in (*AIDS, "Origin")
+        if title in docstring.sections
+    ]
     return markdown.blocks(
         markdown.heading(2, name),
-        prose(docstring.summary),
-        prose(docstring.details),
+        prose.paragraphs(f"{docstring.summary}\n\n{docstring.details}", path),
         markdown.table(["Signal", "Values", "Meaning"], signals),
         options_table(part),
-        *[prose(f"**{title}:** {docstring.sections[title]}") for title in notes],
+        *notes,
     )

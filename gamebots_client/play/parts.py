@@ -59,7 +59,7 @@ class Part(BaseModel):
 
     @classmethod
     def label(cls) -> str:
-        """Return what messages call it, such as "the sensor 'target'"."""
+        """Return what messages call the part, such as "the sensor 'target'"."""
         return f"the {cls.family} {cls.registered_name()!r}"
 
     @classmethod

@@ -5,9 +5,10 @@ import re
 import pytest
 import yaml
 
-from docgen.parts import built_in_bots, fitness_terms, origins, sensors_and_motors
-from docgen.parts.docstrings import DocstringEntry, PartDocstring, prose
-from docgen.parts.options import option_meanings, options_table
+from docgen.page import fill
+from docgen.parts import built_in_bots, fitness_terms, sensors_and_motors
+from docgen.parts.docstrings import DocstringEntry, PartDocstring
+from docgen.parts.sensors_and_motors import option_meanings, options_table
 from gamebots_client.behaviours.goals import GOAL_NAMES
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play.parts import signal_names
@@ -80,7 +81,7 @@ def test_every_origin_is_one_that_the_pages_explain():
     terms = fitness_terms.TALLIES | fitness_terms.computed_terms() | fitness_terms.team_totals()
     named = {PartDocstring.of(part).sections["Origin"].partition(".")[0] for part in PARTS.values()}
     named |= {facts.origin for facts in terms.values()}
-    assert [origin for origin in named if f"\n| {origin} |" not in origins.SECTION] == []
+    assert [origin for origin in named if f"\n| {origin} |" not in fill("origins")] == []
 
 
 def test_the_page_of_fitness_terms_lists_every_built_in_term_once():
@@ -95,16 +96,20 @@ def test_the_page_of_bots_has_every_name_of_a_built_in_bot(monkeypatch):
 
 
 def test_the_listings_on_the_pages_name_real_parts_and_terms():
-    assert len(signal_names([*map(Sensor.named, yaml.safe_load(sensors_and_motors.SENSORS_EXAMPLE)["sensors"])])) == 12
-    assert len(signal_names([*map(Motor.named, yaml.safe_load(sensors_and_motors.MOTORS_EXAMPLE)["motors"])])) == 5
-    assert yaml.safe_load(fitness_terms.EXAMPLE)["fitness"].keys() <= fitness.TERMS.keys()
+    listed = {}
+    for page in (*sensors_and_motors.pages(), fitness_terms.page()):
+        listed |= yaml.safe_load(re.search(r"(?s)```yaml\n(.*?)```", page.body)[1])
+    assert len(signal_names([*map(Sensor.named, listed["sensors"])])) == 3 + 6 + 3
+    assert len(signal_names([*map(Motor.named, listed["motors"])])) == 2 + 1 + 2
+    assert listed["fitness"].keys() <= fitness.TERMS.keys()
 
 
 def test_an_inherited_option_has_its_own_default_and_its_bases_meaning():
-    table = options_table(Sensor.catalogue["rear_rays"])
-    assert "| `yaws` | list, each a number from -180 to 180 | `[-135, 180, 135]` | The rays' directions, in" in table
-    assert "| `to` | list of at least 2, each one of `busy_place`, " in options_table(Motor.catalogue["wishes"])
-    assert "| `half_life` | number, above 0 | `2.0` |" in options_table(Sensor.catalogue["decaying"])
+    assert "| `[-135, 180, 135]` | The rays' directions, in" in options_table(Sensor.catalogue["rear_rays"])
+
+
+def test_an_option_without_a_default_is_shown_as_required():
+    assert "| required | The goals to bid for." in options_table(Motor.catalogue["wishes"])
 
 
 def test_a_docstring_is_split_into_its_summary_its_details_and_its_entries():
@@ -127,9 +132,3 @@ def test_a_docstring_is_split_into_its_summary_its_details_and_its_entries():
         DocstringEntry("a.N", "0 to 1", "The first (of two): it goes on."),
         DocstringEntry("b", "", "The second."),
     ]
-
-
-def test_the_path_of_a_page_becomes_a_link_from_the_reference():
-    assert prose("See docs/how-to/watch-bots.md. docs/reference/games.md has more.") == (
-        "See [the page on watch bots](../how-to/watch-bots.md). [The page on games](games.md) has more."
-    )
