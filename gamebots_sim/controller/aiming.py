@@ -36,18 +36,22 @@ from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.tables import FLIGHTS, Firing
 
-YAW_FREEDOM = 8192 * ROTATOR_UNIT  # A shot may differ from the view by this much.
-TRIM_ABOVE = 700 * ROTATOR_UNIT
-HITSCAN_MISS, PROJECTILE_MISS = 125.0, 345.0  # A large error is kept within this many UU.
-FEET_SKILL = 4.0
-PAIN_MEMORY = 0.2
-# Against a player within this many UU who holds the Shield Gun, this factor takes the place of the skill's.
+YAW_FREEDOM = 8192 * ROTATOR_UNIT  # A shot's yaw may differ from the view's by at most this much.
+TRIM_ABOVE = 700 * ROTATOR_UNIT  # An aim error above this angle counts as large.
+HITSCAN_MISS, PROJECTILE_MISS = 125.0, 345.0  # A large error is cut down so that it misses by at most this many UU.
+FEET_SKILL = 4.0  # The least skill at which a bot aims splash weapons at the feet.
+PAIN_MEMORY = 0.2  # For this many game seconds after being hurt, a bot aims worse.
+# Against a player within this many UU who holds the Shield Gun, this factor on the error replaces the skill's.
 MELEE_RANGE, MELEE_FACTOR = 1000.0, 0.5
 
 
 @inner
 def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> None:
-    """Give the Command the direction of the shot. The weapon adds its own spread to that."""
+    """Aim the shot that a bot is about to fire, by writing its yaw and pitch into the Command.
+
+    The yaw gets a random error, which depends on the bot's skill, the weapon, and how both players are moving. A lobbed
+    projectile is aimed along an arc. `mode` is the fire mode's record, and the weapon adds its own spread later.
+    """
     controller, command = pawn.controller, pawn.command
     if controller.aim == Aim.PLAYER:
         target = game.pawns[controller.aim_player]
@@ -80,7 +84,10 @@ def _moves_straight(pawn: Record) -> bool:
 
 @inner
 def _pick_spot(game: Record, geometry: Geometry, pawn: Record, target: Record, mode: Record) -> Vec:
-    """Feet, head or body. The reference gives the choices; the odds between them are assumed."""
+    """Return the point of a target to aim at: its feet, head or centre, led if the bot leads its shots.
+
+    The choices come from the game's published script, but the odds between them are assumed.
+    """
     skill, muzzle, centre = pawn.profile.skill, eye(pawn), vec(target.location)
     if mode.firing == Firing.LAUNCH:
         flight = FLIGHTS[mode.projectile]
@@ -106,7 +113,7 @@ def _skill_factor(game: Record, pawn: Record) -> float:
 
 @inner
 def _error_bound(game: Record, pawn: Record, mode: Record, point: Vec, velocity: Vec, grounded: bool) -> float:
-    """The largest error of yaw, before the factor of skill."""
+    """Return the largest error of yaw in radians, before it is multiplied by the factor for skill."""
     skill = pawn.profile.skill
     talent = skill + pawn.profile.accuracy
     bound = mode.aim_error * ROTATOR_UNIT
@@ -126,7 +133,10 @@ def _error_bound(game: Record, pawn: Record, mode: Record, point: Vec, velocity:
 
 @inner
 def _lob_pitch(line: Vec, projectile: int) -> float:
-    """A flak shell adds its own toss, which changes its speed and so its arc: a few rounds settle both."""
+    """Return the pitch at which a lobbed projectile reaches the end of `line`.
+
+    A flak shell is also tossed upwards, which changes its speed and so its arc. A few iterations settle both.
+    """
     muzzle_speed, toss = FLIGHTS[projectile].speed, tables.SHELL_TOSS if projectile == FLAK_SHELL else 0.0
     pitch = pitch_of(line)
     for _ in range(3):
@@ -137,7 +147,7 @@ def _lob_pitch(line: Vec, projectile: int) -> float:
 
 @inner
 def _arc_through(line: Vec, speed: float) -> float:
-    """The pitch of the flatter arc through a point, or of the longest throw where that is out of range."""
+    """Return the pitch of the flatter arc through a point, or of the longest throw if the point is out of range."""
     far = max(flat_length(line), 1.0)
     spread = speed**4 - rules.GRAVITY * (rules.GRAVITY * far**2 + 2 * line[2] * speed**2)
     return math.atan2(speed**2 - math.sqrt(spread), rules.GRAVITY * far) if spread >= 0 else math.pi / 4

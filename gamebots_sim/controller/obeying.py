@@ -1,6 +1,6 @@
-"""Turns an order into the buttons of a Command, and into what the controller steers and aims by.
+"""Takes in an Order: presses the Command's buttons, and sets what the controller steers towards and aims at.
 
-This is the only way in for bots, whether they play in process or through the mock server.
+All bots' orders reach the game here, whether they play in process or through the mock server.
 """
 
 from gamebots_client.kernels.jit import inner
@@ -19,7 +19,11 @@ from gamebots_sim.state.tracing import is_clear
 
 @inner
 def obey(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
-    """Points are rounded as the wire rounds them, so that both ways in give the same match."""
+    """Carry out one order for a player. A dead player's order is ignored.
+
+    Locations are rounded as the protocol rounds them, so that a match is the same in process as through the mock
+    server.
+    """
     if not pawn.alive:
         return
     _move(pawn, order)
@@ -47,7 +51,7 @@ def _set_buttons(command: Record, order: Record) -> None:
     command.jump, command.double_jump = order.jump != Leap.NONE, order.jump == Leap.DOUBLE
     command.jump_force, command.jump_delay = order.jump_force, order.jump_delay
     command.dodge, command.double_dodge = order.dodge != Leap.NONE, order.dodge == Leap.DOUBLE
-    if command.dodge:  # The wire's direction has six decimals, which is about four of the angle.
+    if command.dodge:  # The protocol's direction has six decimals, which gives the angle to about four.
         command.dodge_angle = round(order.dodge_angle * 1e4) / 1e4
     command.keep_trigger = order.trigger == Trigger.KEEP
     command.primary, command.secondary = order.trigger == Trigger.PRIMARY, order.trigger == Trigger.SECONDARY
@@ -100,7 +104,10 @@ def _focus(game: Record, geometry: Geometry, pawn: Record, order: Record) -> Non
 
 @inner
 def _aim(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
-    """A named player that is out of sight gives way to the point, and a point at the origin counts as absent."""
+    """Set what shots are aimed at: the named player if it is in sight, and otherwise the order's point.
+
+    A point at the origin counts as no point.
+    """
     controller, point = pawn.controller, wire_vec(order.aim_point)
     if order.aim == Aim.PLAYER and _can_see(game, geometry, pawn, order.aim_player):
         _lock_on(game, controller, order.aim_player)

@@ -6,19 +6,21 @@ from gamebots_client.kernels.vectors import Vec, flat, is_within, offset, pitch_
 from gamebots_client.play.orders import Aim, Movement
 from gamebots_sim.state.game import NEVER, FocusKind, eye
 
-ARRIVAL = 16.0  # A move ends this many UU from its destination, which is over half of one step's run.
-NATIVE_ACQUIRING_TURN = 0.75
+# A move ends within this many UU of its destination. That is over half a step's run, so it is not overshot.
+ARRIVAL = 16.0
+NATIVE_ACQUIRING_TURN = 0.75  # The share of its yaw rate at which a native bot turns while it acquires a target.
 
 
 @inner
 def steer(game: Record, pawn: Record) -> None:
+    """Write the view angles and move axes of a bot's Command for the next step."""
     _look(game, pawn)
     _head(pawn)
 
 
 @inner
 def is_acquiring(game: Record, pawn: Record) -> bool:
-    """A native bot is clumsy for a while after it has picked an enemy."""
+    """Return whether a native bot has only just picked its enemy, and so still turns slowly and aims badly."""
     return pawn.profile.native and game.time < pawn.controller.acquired_at + 0.5 + 0.5 * (7 - pawn.profile.skill)
 
 
@@ -59,6 +61,7 @@ def _head(pawn: Record) -> None:
 
 @inner
 def begin_move(controller: Record, first: Vec, second: Vec) -> None:
+    """Start running to `first` and then to `second`, facing the way ahead."""
     controller.movement, controller.focus = Movement.TO.value, FocusKind.PATH.value
     put(controller.first, first)
     put(controller.second, second)
@@ -66,6 +69,7 @@ def begin_move(controller: Record, first: Vec, second: Vec) -> None:
 
 @inner
 def end_move(controller: Record) -> None:
+    """Stop running, and stop turning towards the destination."""
     controller.movement = Movement.STOP.value
     if controller.focus == FocusKind.PATH:
         controller.focus = FocusKind.NOTHING.value
@@ -73,19 +77,20 @@ def end_move(controller: Record) -> None:
 
 @inner
 def note_ledge(pawn: Record) -> None:
-    """A move ends at an edge that the body would not go over."""
+    """End the bot's move if its body has stopped at a ledge."""
     if pawn.held_at_ledge:
         pawn.controller.movement = Movement.STOP.value
 
 
 @inner
 def note_teleport(controller: Record) -> None:
+    """End a move to a location, because the body has just been teleported."""
     if controller.movement == Movement.TO:
         end_move(controller)
 
 
 @inner
 def note_spawn(controller: Record) -> None:
-    """Only the stored focal point outlives the body."""
+    """Reset the controller for a new life. Only the stored focal point is kept from the last one."""
     controller.movement, controller.focus = Movement.KEEP.value, FocusKind.NOTHING.value
     controller.aim, controller.acquired_at = Aim.KEEP.value, -NEVER

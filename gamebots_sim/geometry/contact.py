@@ -1,4 +1,7 @@
-"""What an upright cylinder meets among the triangles: the floor and ceiling over its disc, and the nearest wall."""
+"""Finds what a body touches: the floor below it, the ceiling above it, and the nearest wall.
+
+A body is an upright cylinder, and its disc is that cylinder seen from above.
+"""
 
 import math
 
@@ -18,7 +21,7 @@ DONE = -1
 
 @inner
 def _first_node(geometry: Geometry, centre: Vec, radius: float) -> int:
-    """The shortcut for a body at this place, or else the root."""
+    """Return the node at which to start a search: the shortcut for a body at this place, or else the root."""
     (x, y, z, per_uu), (columns, rows, layers) = geometry.grid, geometry.shortcuts.shape
     x, y, z = (centre[0] - x) * per_uu, (centre[1] - y) * per_uu, (centre[2] - z) * per_uu
     inside = (min(x, y, z) >= 0.0) & (x < columns) & (y < rows) & (z < layers) & (radius <= BODY_RADIUS)
@@ -27,7 +30,7 @@ def _first_node(geometry: Geometry, centre: Vec, radius: float) -> int:
 
 @inner
 def _next_node(stack: Array, waiting: int, node: Record, met: int) -> tuple[int, int]:
-    """Put the nodes that were met on the stack, and take one off. Returns it or DONE, and how many are left."""
+    """Push the child nodes in `met` on the stack, and pop one. Return it, or DONE, and the stack's new size."""
     branches = met & node.branches
     while branches:
         stack[np.uint32(waiting)].node = node.children[first_lane(branches)]
@@ -38,7 +41,11 @@ def _next_node(stack: Array, waiting: int, node: Record, met: int) -> tuple[int,
 
 @inner
 def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: float) -> tuple[float, float]:
-    """Returns the highest walkable surface over the disc up to the height `knee`, and the lowest one above it."""
+    """Return the heights of the floor and the ceiling at a body's disc.
+
+    The floor is the highest walkable face that is no higher than `knee`, and the ceiling is the lowest such face above
+    `knee`. They are minus and plus infinity if none is found.
+    """
     floor, ceiling = -np.inf, np.inf
     number, waiting = _first_node(geometry, centre, radius), 0
     while number != DONE:
@@ -63,7 +70,7 @@ def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: floa
 
 @inner
 def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float, float]:
-    """The lowest and highest point of the part of a face that is over a disc; infinite and reversed if none is."""
+    """Return the lowest and highest height of the part of a face that overlaps a disc, or (inf, -inf) if none does."""
     if face.is_box:
         gap = gap_to_box(face, centre)
         return (face.low[2], face.high[2]) if dot(gap, gap) <= radius * radius else (np.inf, -np.inf)
@@ -90,9 +97,10 @@ def _heights_over_disc(face: Record, centre: Vec, radius: float) -> tuple[float,
 
 @inner
 def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, knee: float, head: float) -> Vec:
-    """From the nearest obstacle to the centre, on the flat; `radius` long if there is none within that.
+    """Return the horizontal vector from the nearest obstacle to a body's centre. It is `radius` long if none is nearer.
 
-    Steep faces obstruct from the height `sole` up to `head`, walkable ones from `knee`. All are within REACH.
+    A steep face is an obstacle between the heights `sole` and `head`, and a walkable face between `knee` and `head`.
+    All three heights must be within REACH of the centre.
     """
     gap = (radius, 0.0, 0.0)
     number, waiting = _first_node(geometry, centre, radius), 0
@@ -114,7 +122,7 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
 
 @inner
 def gap_to_box(box: Record, centre: Vec) -> Vec:
-    """From the nearest place of a face's bounds or a lift to the centre, on the flat."""
+    """Return the horizontal vector to `centre` from the nearest point of a box, such as a lift or a face's bounds."""
     x, y = clamp(centre[0], box.low[0], box.high[0]), clamp(centre[1], box.low[1], box.high[1])
     return centre[0] - x, centre[1] - y, 0.0
 
@@ -126,7 +134,10 @@ def _shorter(one: Vec, other: Vec) -> Vec:
 
 @inner
 def _gap_to_slice(face: Record, centre: Vec, bottom: float, top: float) -> Vec:
-    """Walks round the polygon that is left of the face between two heights."""
+    """Return the horizontal vector to `centre` from the part of a face that lies between two heights.
+
+    That part is a polygon, and the function walks round its edges.
+    """
     gap, first, last, started = (np.inf, 0.0, 0.0), ZERO, ZERO, False
     for corner in range(face.sides):
         start = vec(face.corners[corner])

@@ -1,4 +1,7 @@
-"""A level's triangles as faces: each is a triangle, or two that make a parallelogram."""
+"""Turns a level's triangles into faces, which are what rays and bodies are tested against.
+
+A face is one triangle, or two that make a parallelogram. Joining such pairs halves the tests on most walls.
+"""
 
 import numpy as np
 
@@ -6,55 +9,60 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec, dot, vec
 
-WALKABLE_NORMAL_Z = 0.7
-SLACK = 1e-9  # This closes the cracks between neighbouring faces.
+WALKABLE_NORMAL_Z = 0.7  # A face can be walked on if its normal's z is at least this: a slope of about 45 degrees.
+SLACK = 1e-9  # A tolerance that closes the cracks between neighbouring faces.
 
 FACE = record(
     normal=VECTOR,  # The normal never points down, and faces are two-sided.
-    height=REAL,  # This is the height of the plane along its normal.
-    # Two planes give the coordinates of a point along two of the face's sides. Their sum is at most `most`.
+    height=REAL,  # The plane's distance from the origin along its normal.
+    # `dot(u, point) - u_offset` is a point's coordinate along one side of the face, from 0 to 1, and `v` gives the same
+    # along the other side. Their sum is at most `most`: 1 on a triangle, and 2 on a parallelogram.
     u=VECTOR,
     u_offset=REAL,
     v=VECTOR,
     v_offset=REAL,
     most=REAL,
-    flat_lengths=(REAL, 3),  # These are of u, v and their sum, seen from above.
-    tilt=REAL,  # This is the normal's length, seen from above.
+    flat_lengths=(REAL, 3),  # The horizontal lengths of u, of v and of their sum.
+    tilt=REAL,  # The horizontal length of the normal.
     sides=INT,
     walkable=BOOL,
-    is_box=BOOL,  # It is a rectangle along the axes, and so is all of its bounding box.
+    is_box=BOOL,  # Whether the face is a rectangle along the axes, and so fills its bounding box.
     low=VECTOR,
     high=VECTOR,
     corners=(REAL, (4, 3)),  # A triangle repeats its first corner.
-    spare=(REAL, 4),  # This fills the record up to five lines of the processor's cache.
+    spare=(REAL, 4),  # Padding, up to five cache lines.
 )
 
 
 def _normals(triangles: Array) -> tuple[Array, Array]:
-    """Returns each triangle's unscaled normal, and the square of that normal's length."""
+    """Return each triangle's unscaled normal, and the square of that normal's length."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     return normals, np.einsum("ij,ij->i", normals, normals)
 
 
 def has_area(triangles: Array) -> Array:
+    """Return, for each triangle, whether it has an area, and is not just a line or a point."""
     return _normals(triangles)[1] > 1e-10
 
 
 def upward_normals(triangles: Array) -> Array:
-    """Returns unit normals that never point down. Each triangle must have an area."""
+    """Return the triangles' unit normals, turned so that none points down. Each triangle must have an area."""
     normals, squares = _normals(triangles)
     return normals / np.sqrt(squares)[:, None] * np.where(normals[:, 2:] < 0, -1, 1)
 
 
 def floors_and_walls(triangles: Array) -> tuple[Array, Array]:
-    """Returns the triangles that are level enough to walk on, and the others that have an area."""
+    """Split triangles into those that are flat enough to walk on and the rest. Any without an area are dropped."""
     triangles = triangles[has_area(triangles)]
     walkable = upward_normals(triangles)[:, 2] >= WALKABLE_NORMAL_Z
     return triangles[walkable], triangles[~walkable]
 
 
 def make_faces(triangles: Array) -> Array:
-    """Triangles (a, b, c) and (a, c, d) in a row are joined if d is opposite b."""
+    """Build the FACE records of these triangles, dropping any that have no area.
+
+    Two consecutive triangles (a, b, c) and (a, c, d) become one face if abcd is a parallelogram.
+    """
     triangles = triangles[has_area(triangles)]
     a, b, c = triangles.transpose(1, 0, 2)
     joined = np.append((triangles[1:] == np.stack([a, c, a + c - b], axis=1)[:-1]).all(axis=(1, 2)), False)
@@ -81,14 +89,20 @@ def make_faces(triangles: Array) -> Array:
 
 @inner
 def is_on_face(face: Record, point: Vec) -> bool:
-    """The point must lie in the face's plane. Whether it is on it is all but random, so there is no branch on that."""
+    """Return whether a point in the face's plane lies within the face.
+
+    The tests are joined with `&`, because their outcomes are nearly random and branches on them would be mispredicted.
+    """
     u, v = dot(vec(face.u), point) - face.u_offset, dot(vec(face.v), point) - face.v_offset
     return (min(u, v) >= -SLACK) & (max(u, v) <= 1.0 + SLACK) & (u + v <= face.most)
 
 
 @inner
 def may_meet_cylinder(face: Record, centre: Vec, radius: float, bottom: float, top: float) -> bool:
-    """False if the face's plane, or one through a side of it, keeps it from an upright cylinder."""
+    """Return False if a face certainly misses an upright cylinder, and True if an exact test is needed.
+
+    The face misses if the cylinder is wholly beyond its plane, or beyond a plane through one of its sides.
+    """
     middle, half = (centre[0], centre[1], (top + bottom) / 2), (top - bottom) / 2 + 1e-6
     off = abs(dot(vec(face.normal), middle) - face.height) - radius * face.tilt - half * face.normal[2]
     u, v = dot(vec(face.u), middle) - face.u_offset, dot(vec(face.v), middle) - face.v_offset

@@ -1,7 +1,8 @@
-"""Where each ray of a fan from one place first meets the faces.
+"""Casts a fan of rays from one place, such as a bot's range sensors, faster than they could be cast one by one.
 
-A lone ray spends most of its time on branches that the processor cannot foresee. The rays of a fan go through the tree
-together, in waves of visits that do not depend on each other and have no such branch.
+A single ray spends most of its time on branches that the processor mispredicts. The rays of a fan go through the tree
+together, in waves. A wave is a list of visits, each of one ray to one node, which do not depend on each other and need
+no such branch.
 """
 
 from typing import Any
@@ -16,12 +17,12 @@ from gamebots_sim.geometry.lanes import LANES, Lanes, append_lanes, at_most, gre
 from gamebots_sim.geometry.rays import REACH_SLACK, intersect_face, per_unit
 from gamebots_sim.geometry.tree import WAVE, Geometry
 
-UNSIGNED = 2**31 - 1
+UNSIGNED = 2**31 - 1  # A mask that clears the sign bit of a 32-bit integer.
 
 
 @inner
 def aim_ray(geometry: Geometry, number: int, direction: Vec, reach: float) -> None:
-    """Set one ray of the next fan."""
+    """Set the unit direction and the length in UU of one ray, for the next call of `cast_fan`."""
     ray = geometry.scratch[0].fan[number]
     ray.nearest = reach
     put(ray.direction, direction)
@@ -30,7 +31,10 @@ def aim_ray(geometry: Geometry, number: int, direction: Vec, reach: float) -> No
 
 @inner
 def cast_fan(geometry: Geometry, start: Vec, count: int) -> None:
-    """Cast the first `count` rays. The `nearest` of each is then its distance, or still its reach."""
+    """Cast the first `count` rays that `aim_ray` has set.
+
+    Afterwards, each ray's `nearest` in `geometry.scratch[0].fan` is the distance to what it hit, or still its length.
+    """
     scratch, waiting, met = geometry.scratch[0], 0, 0
     for number in range(count):
         waiting, met = _visit(geometry, start, 0, number, waiting, met)
@@ -39,7 +43,7 @@ def cast_fan(geometry: Geometry, start: Vec, count: int) -> None:
             face, number = _unpack(geometry, scratch.faces[np.uint32(place)])
             ray = scratch.fan[number]
             ray.nearest = intersect_face(geometry.faces[face], start, vec(ray.direction), ray.nearest)
-        # The newest visits go first, so that those of one depth are never more than one wave makes.
+        # Taking the newest visits first bounds the queue: each depth of the tree holds at most one wave's results.
         size, met = min(waiting, WAVE), 0
         waiting -= size
         for place in range(size):
@@ -53,7 +57,7 @@ def cast_fan(geometry: Geometry, start: Vec, count: int) -> None:
 def _visit(
     geometry: Geometry, start: Vec, node_number: int, ray_number: int, waiting: int, met: int
 ) -> tuple[int, int]:
-    """Queue the nodes and the faces that a ray meets in one node. Returns the lengths of the two queues."""
+    """Queue the child nodes and faces whose boxes a ray meets in one node, and return the two queues' lengths."""
     node, ray = geometry.nodes[node_number], geometry.scratch[0].fan[ray_number]
     x_in, x_out = _crossing(node, ray, start, 0)
     y_in, y_out = _crossing(node, ray, start, 1)
@@ -69,7 +73,10 @@ def _visit(
 
 @inner
 def _unpack(geometry: Geometry, entry: int) -> tuple[Any, Any]:
-    """The child and the ray of an entry that `_visit` queued. The masks tell the compiler that neither is negative."""
+    """Return the child and the ray of an entry that `_visit` queued.
+
+    The masks tell the compiler that neither is negative, so it emits no check for a negative index.
+    """
     bits = np.int64(entry) & UNSIGNED
     node = geometry.nodes[bits // (MAX_RAYS * LANES)]
     return np.int64(node.children[bits % LANES]) & UNSIGNED, bits // LANES % MAX_RAYS
@@ -77,7 +84,7 @@ def _unpack(geometry: Geometry, entry: int) -> tuple[Any, Any]:
 
 @inner
 def _crossing(node: Record, ray: Record, start: Vec, axis: int) -> tuple[Lanes, Lanes]:
-    """The distances at which the ray enters and leaves each child's extent along one axis."""
+    """Return the distances at which the ray enters and leaves each child's box along one axis."""
     origin, scale = spread(start[axis]), spread(ray.per_unit[axis])
     one = times(minus(load(node.bounds[0, axis]), origin), scale)
     other = times(minus(load(node.bounds[1, axis]), origin), scale)

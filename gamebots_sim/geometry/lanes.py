@@ -1,7 +1,8 @@
-"""Eight numbers at a time, by the processor's vector instructions.
+"""Arithmetic on eight numbers at once, with the processor's vector (SIMD) instructions.
 
-In a kernel each of these functions is one operation on an LLVM vector, which LLVM carries out with whatever
-instructions the processor has, or with none. Called from Python, they are NumPy.
+Each of the eight numbers is called a lane. In a kernel, each function here is one operation on an LLVM vector, which
+LLVM compiles to the widest instructions that the processor has, or to ordinary ones. Called from Python, the same
+functions use NumPy.
 """
 
 from collections.abc import Callable
@@ -19,7 +20,7 @@ Lanes: TypeAlias = Any
 F = TypeVar("F", bound=Callable[..., Any])
 
 _VECTOR, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
-# The row for a set of bits begins with the numbers of those bits.
+# Row `bits` of this table begins with the positions of the bits that are set in `bits`.
 _SET_LANES = np.argsort(1 - (np.arange(2**LANES)[:, None] >> np.arange(LANES) & 1), axis=1, kind="stable")
 _SET_LANES = _SET_LANES.astype(np.int32)
 
@@ -36,7 +37,10 @@ class _LanesModel(extending.models.PrimitiveModel):
 
 
 def _compiled_as(result: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
-    """`emit` is given Numba's context, LLVM's builder, the arguments' types and the arguments."""
+    """Make a decorator that tells Numba to compile calls of a function with `emit`, to a value of the type `result`.
+
+    `emit` is given Numba's context, LLVM's builder, the arguments' types and the arguments.
+    """
 
     def register(function: F) -> F:
         extending.type_callable(function)(lambda _: _typer(function, result))
@@ -90,27 +94,31 @@ def _emit_at_most(context: Any, builder: Any, kinds: Any, one: Any, other: Any) 
     lambda context, builder, kinds, field: builder.load(_address(context, builder, kinds[0], field), align=4),
 )
 def load(field: Any) -> Lanes:
+    """Read a record's field of eight floats as lanes."""
     return field
 
 
 @_compiled_as(types.none, _emit_store)
 def store(field: Any, values: Lanes) -> None:
+    """Write lanes to a record's field of eight floats."""
     field[:] = values
 
 
 @_compiled_as(_LanesType(), _emit_spread)
 def spread(value: float) -> Lanes:
-    """The same number in every lane."""
+    """Return lanes that all hold the same number."""
     return np.full(LANES, value, LANE)
 
 
 @_compiled_as(_LanesType(), lambda _, builder, kinds, one, other: builder.fsub(one, other))
 def minus(one: Lanes, other: Lanes) -> Lanes:
+    """Subtract `other` from `one`, lane by lane."""
     return one - other
 
 
 @_compiled_as(_LanesType(), lambda _, builder, kinds, one, other: builder.fmul(one, other))
 def times(one: Lanes, other: Lanes) -> Lanes:
+    """Multiply lane by lane."""
     return one * other
 
 
@@ -119,6 +127,7 @@ def times(one: Lanes, other: Lanes) -> Lanes:
     lambda _, builder, kinds, one, other: builder.select(builder.fcmp_ordered("<", one, other), one, other),
 )
 def lesser(one: Lanes, other: Lanes) -> Lanes:
+    """Return the smaller number in each lane."""
     return np.minimum(one, other)
 
 
@@ -127,26 +136,28 @@ def lesser(one: Lanes, other: Lanes) -> Lanes:
     lambda _, builder, kinds, one, other: builder.select(builder.fcmp_ordered(">", one, other), one, other),
 )
 def greater(one: Lanes, other: Lanes) -> Lanes:
+    """Return the larger number in each lane."""
     return np.maximum(one, other)
 
 
 @_compiled_as(types.int64, _emit_at_most)
 def at_most(one: Lanes, other: Lanes) -> int:
-    """A bit for each lane, which is set where the first is not above the second."""
+    """Return a bit mask with a bit for each lane, which is set where `one <= other`."""
     return int(np.packbits(one <= other, bitorder="little")[0])
 
 
 @_compiled_as(types.uint64, lambda _, builder, kinds, bits: builder.cttz(bits, ir.IntType(1)(1)))
 def first_lane(bits: int) -> int:
-    """The lowest bit that is set, of which there must be one. `bits &= bits - 1` then clears it."""
+    """Return the position of the lowest set bit, which must exist. `bits &= bits - 1` then clears that bit."""
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
 @_compiled_as(types.int64, _emit_append)
 def append_lanes(queue: Any, count: int, first: int, bits: int) -> int:
-    """Add `first` plus the number of each set bit to a queue of `count` 32-bit integers, and return its new length.
+    """Append `first + position` to a queue for each set bit, and return the queue's new length.
 
-    There is no branch on the bits, so the queue must have room for all the lanes.
+    The queue holds `count` 32-bit integers. To avoid a branch, eight entries are always written, so it must have room
+    for eight more.
     """
     queue[count : count + LANES] = first + _SET_LANES[bits]
     return count + int(bits).bit_count()

@@ -1,4 +1,4 @@
-"""Where a ray first meets the triangles, a box or a cylinder. Directions are unit vectors."""
+"""Finds where a ray first hits the level's faces, a box or a cylinder. Directions are unit vectors."""
 
 import math
 
@@ -12,14 +12,14 @@ from gamebots_sim.geometry.lanes import Lanes, at_most, first_lane, greater, les
 from gamebots_sim.geometry.tree import Geometry
 
 NO_FACE = -1
-LEAST_SLOPE = 1e-12  # A direction's part along an axis counts as at least this, so that its inverse is finite.
-# A distance to a box is rounded to single precision, so one that is this much beyond the reach still counts.
+LEAST_SLOPE = 1e-12  # Each component of a direction counts as at least this large, so that its inverse is finite.
+# Distances to boxes have single precision, so a box is still visited if it is within this factor of the reach.
 REACH_SLACK = 1.00001
 
 
 @inner
 def intersect_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
-    """The distance to one face, or `reach`."""
+    """Return the distance along a ray to one face, or `reach` if the ray misses it within that distance."""
     normal = vec(face.normal)
     distance = (face.height - dot(normal, start)) / dot(normal, direction)
     inside = is_on_face(face, along(start, direction, distance))
@@ -28,7 +28,11 @@ def intersect_face(face: Record, start: Vec, direction: Vec, reach: float) -> fl
 
 @inner
 def intersect_level(geometry: Geometry, start: Vec, direction: Vec, reach: float, any_face: bool) -> tuple[float, int]:
-    """The distance to the first face and its number, or `reach` and NO_FACE. With `any_face`, any will do."""
+    """Return the distance along a ray to the first face and that face's index, or `reach` and NO_FACE.
+
+    The tree is walked from near to far. With `any_face`, the walk stops at the first hit that it finds, which need not
+    be the nearest. That is enough for a line of sight.
+    """
     stack, entries = geometry.stack, geometry.scratch[0].entries
     along_x, along_y, along_z = (
         _slab(start[0], direction[0]),
@@ -67,19 +71,19 @@ def intersect_level(geometry: Geometry, start: Vec, direction: Vec, reach: float
 
 @inner
 def per_unit(slope: float) -> float:
-    """How far a ray goes while it moves by one along an axis."""
+    """Return how far a ray travels to move one unit along an axis, given its direction's component on that axis."""
     return 1.0 / math.copysign(max(abs(slope), LEAST_SLOPE), slope)
 
 
 @inner
 def _slab(start: float, slope: float) -> tuple[Lanes, Lanes, int]:
-    """Along one axis: where the ray starts, its length per unit, and which side of a box it enters by."""
+    """Return, for one axis, the ray's start, its `per_unit`, and the side (0 low, 1 high) by which it enters a box."""
     return spread(start), spread(per_unit(slope)), 1 if math.copysign(1.0, slope) < 0 else 0
 
 
 @inner
 def _crossing(node: Record, axis: int, slab: tuple[Lanes, Lanes, int]) -> tuple[Lanes, Lanes]:
-    """The distances at which the ray enters and leaves each child's extent along one axis."""
+    """Return the distances at which the ray enters and leaves each child's box along one axis."""
     start, scale, side = slab
     near, far = load(node.bounds[np.uint32(side), axis]), load(node.bounds[np.uint32(1 - side), axis])
     return times(minus(near, start), scale), times(minus(far, start), scale)
@@ -87,7 +91,10 @@ def _crossing(node: Record, axis: int, slab: tuple[Lanes, Lanes, int]) -> tuple[
 
 @inner
 def _push_in_order(stack: Array, first: int, place: int, node: int, distance: float) -> None:
-    """Of the nodes from `first` on, the nearest ends on top. Numba checks no sign of an unsigned index."""
+    """Insert a node among the stack's entries from `first` on, so that the nearest of them is on top.
+
+    The indices are unsigned so that Numba emits no check for negative ones.
+    """
     while place > first and stack[np.uint32(place - 1)].distance < distance:
         stack[np.uint32(place)] = stack[np.uint32(place - 1)]
         place -= 1
@@ -97,7 +104,7 @@ def _push_in_order(stack: Array, first: int, place: int, node: int, distance: fl
 
 @inner
 def intersect_box(low: Vec, high: Vec, start: Vec, direction: Vec) -> tuple[float, Vec]:
-    """The distance at which a ray enters a box, or infinity, and the normal there."""
+    """Return the distance at which a ray enters an axis-aligned box, or infinity, and the normal there."""
     enter, leave, normal = 0.0, np.inf, ZERO
     for axis in range(3):
         if abs(direction[axis]) < 1e-12:
@@ -114,7 +121,7 @@ def intersect_box(low: Vec, high: Vec, start: Vec, direction: Vec) -> tuple[floa
 
 @inner
 def intersect_cylinder(centre: Vec, radius: float, half_height: float, start: Vec, direction: Vec) -> float:
-    """The distance at which a ray enters an upright cylinder: zero from inside, infinity for a miss."""
+    """Return the distance at which a ray enters an upright cylinder: zero from inside, and infinity for a miss."""
     x, y, z = sub(start, centre)
     enter, leave = 0.0, np.inf
     level = direction[0] ** 2 + direction[1] ** 2

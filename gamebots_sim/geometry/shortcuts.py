@@ -1,4 +1,8 @@
-"""For each cell of a grid, a node that stands in for the tree's root, with only what a body in that cell can touch."""
+"""Speeds up collision tests with a grid of shortcuts into the tree.
+
+A cell's shortcut is a node that holds only what a body in that cell can touch. A search starts there, and not at the
+root.
+"""
 
 from typing import NamedTuple
 
@@ -11,19 +15,21 @@ from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_sim.geometry.lanes import LANES, at_most, first_lane, load, spread
 
 REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
-LEAST_CELL, MOST_CELLS = 128.0, 20_000
+LEAST_CELL, MOST_CELLS = 128.0, 20_000  # The smallest side of a cell in UU, and the most cells in a grid.
 UNUSED = -1
 
 
 class Shortcuts(NamedTuple):
+    """A grid over the level, with the children of each cell's shortcut."""
+
     corner: Vec
     cell_size: float
-    cells: Array  # The axes are [x, y, z]. Each is the number of a row of `lanes`.
-    lanes: Array  # A row has the children of one shortcut, each as its node's number times LANES plus its lane.
+    cells: Array  # Indexed by x, y and z. Each value is the index of a row of `lanes`, which cells may share.
+    lanes: Array  # A row lists one shortcut's children, each as its parent node's index times LANES plus its lane.
 
 
 def find_shortcuts(nodes: Array, low: Array, high: Array) -> Shortcuts:
-    """`low` and `high` bound the level."""
+    """Lay a grid over the level, whose corners are `low` and `high`, and find each cell's shortcut among `nodes`."""
     size = LEAST_CELL
     while np.prod((high - low) // size + 1) > MOST_CELLS:
         size *= 1.1
@@ -38,7 +44,7 @@ def find_shortcuts(nodes: Array, low: Array, high: Array) -> Shortcuts:
 
 @inner
 def overlapping(node: Record, centre: Vec, radius: float, bottom: float, top: float) -> int:
-    """A bit for each child whose box meets that of an upright cylinder."""
+    """Return a bit mask of the node's children whose boxes overlap the bounding box of an upright cylinder."""
     low, high = node.bounds[0], node.bounds[1]
     return (
         at_most(load(low[0]), spread(centre[0] + radius))
@@ -52,7 +58,10 @@ def overlapping(node: Record, centre: Vec, radius: float, bottom: float, top: fl
 
 @kernel
 def _gather(nodes: Array, centres: Array, half_size: float, lanes: Array) -> None:
-    """A child that is a node gives way to those of its own children that are in reach, as long as they fit."""
+    """Fill each cell's row of `lanes` with what is in reach of the cell, from as deep in the tree as fits.
+
+    A child that is a node is replaced by those of its own children that are in reach, as long as the row has room.
+    """
     for cell in range(len(centres)):
         centre, row = vec(centres[cell]), lanes[cell]
         count, place = _add_children(nodes, 0, centre, half_size, row, 0), 0
@@ -70,7 +79,7 @@ def _gather(nodes: Array, centres: Array, half_size: float, lanes: Array) -> Non
 
 @inner
 def _add_children(nodes: Array, node: int, centre: Vec, half_size: float, row: Array, count: int) -> int:
-    """Returns the row's new length, or UNUSED if they do not fit, which leaves it as it was."""
+    """Append a node's children that are in reach to a row. Return its new length, or UNUSED if they would not fit."""
     bottom, top = centre[2] - half_size - REACH, centre[2] + half_size + REACH
     met = overlapping(nodes[node], centre, half_size + BODY_RADIUS, bottom, top)
     left, total = met, count

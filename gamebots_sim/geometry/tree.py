@@ -15,18 +15,18 @@ from gamebots_sim.geometry.shortcuts import UNUSED, find_shortcuts
 # The boxes only rule faces out, and have single precision. They are wider by this many UU, and by this share of the
 # level's reach from the origin, so that rounding never rules out a face that the exact test would find.
 PADDING, RELATIVE_PADDING = 0.01, 2e-6
-NOWHERE = 1e18  # An unused lane has a box from here to minus this, which nothing meets.
-CACHE_LINE = 64  # This is in bytes.
+NOWHERE = 1e18  # An unused lane has a box from plus this to minus this, which nothing can meet.
+CACHE_LINE = 64  # Bytes.
 BINS = 16  # A split is chosen among this many places along each axis.
 
 NODE = record(
-    bounds=(LANE, (2, 3, LANES)),  # The axes are [low or high, axis, child].
-    children=(INT, LANES),  # Each is the number of a face or of a node.
-    # Each of these has a bit for each child.
+    bounds=(LANE, (2, 3, LANES)),  # Indexed by side (low or high), axis and child.
+    children=(INT, LANES),  # Each is the index of a face or of a node.
+    # Three bit masks, with a bit for each child.
     faces=FLAGS,  # The child is a face.
     branches=FLAGS,  # The child is a node.
-    floors=FLAGS,  # The child is a walkable face, or has one.
-    spare=(FLAGS, 29),  # This fills the record up to four lines of the processor's cache.
+    floors=FLAGS,  # The child is a walkable face, or a node that contains one.
+    spare=(FLAGS, 29),  # Padding, up to four cache lines.
 )
 VISIT = record(node=INT, distance=LANE)
 WAVE = 128  # A fan of rays makes this many visits to nodes at a time.
@@ -39,16 +39,22 @@ EMPTY = ((NOWHERE, NOWHERE, NOWHERE), (-NOWHERE, -NOWHERE, -NOWHERE))
 
 
 class Geometry(NamedTuple):
+    """A level's faces and their tree, in the form that kernels take, with the work space for searching it.
+
+    Threads can share the work space, because a kernel holds Python's global interpreter lock while it runs.
+    """
+
     faces: Array
-    nodes: Array  # The first is the root, and the shortcuts follow the tree.
-    shortcuts: Array  # Each cell of a grid has the number of its node. The axes are [x, y, z].
-    grid: tuple[float, float, float, float]  # These are the grid's lowest corner, and its cells per UU.
-    stack: Array  # The rest is work space. A kernel holds Python's lock, so no two walks share it at once.
+    nodes: Array  # The tree, with its root first, followed by the shortcuts.
+    shortcuts: Array  # The index of the shortcut node of each cell of a grid, indexed by x, y and z.
+    grid: tuple[float, float, float, float]  # The x, y and z of the grid's lowest corner, and its cells per UU.
+    stack: Array  # Work space, as are the next two.
     visits: Array
     scratch: Array
 
 
 def build_geometry(triangles: Array) -> Geometry:
+    """Build the faces, the tree and the shortcuts for an array of triangles, indexed by triangle, corner and axis."""
     faces = make_faces(np.asarray(triangles, float))
     padding = PADDING + RELATIVE_PADDING * np.abs(faces["corners"]).max()
     boxes = np.hstack([faces["low"] - padding, faces["high"] + padding])
@@ -63,7 +69,7 @@ def build_geometry(triangles: Array) -> Geometry:
 
 
 def _aligned(*tables: Array) -> Array:
-    """The tables in one, which begins on a line of the processor's cache."""
+    """Concatenate tables into one array that begins at the start of a cache line."""
     size = sum(table.nbytes for table in tables)
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     memory = memory[-memory.ctypes.data % CACHE_LINE :][:size]
@@ -81,7 +87,10 @@ def _make_shortcuts(nodes: Array, lanes: Array) -> Array:
 
 
 def _make_nodes(spans: Array, boxes: Array, walkable: Array) -> tuple[Array, int]:
-    """Child c of a node has the faces from spans[c] up to spans[c + 1]. Also returns the depth of the tree."""
+    """Build the NODE records, and return them with the depth of the tree.
+
+    Child c of a node holds the faces from `span[c]` up to `span[c + 1]`, where `span` is the node's row of `spans`.
+    """
     nodes = np.zeros(len(spans), NODE)
     firsts, lasts = spans[:, :-1], spans[:, 1:]
     sizes = lasts - firsts
@@ -102,7 +111,10 @@ def _make_nodes(spans: Array, boxes: Array, walkable: Array) -> tuple[Array, int
 
 @kernel
 def _divide(boxes: Array, order: Array, spans: Array, bins: Array, costs: Array) -> int:
-    """Sort `order` so that each node's faces are in a row, and write the nodes' spans. Returns how many there are."""
+    """Divide the faces into a tree, and return the number of nodes.
+
+    `order` is sorted so that each node's faces are consecutive, and `spans` gets the ranges of each node's children.
+    """
     spans[0, 1:], count, node = len(order), 1, 0
     while node < count:
         span = spans[node]
@@ -125,7 +137,10 @@ def _divide(boxes: Array, order: Array, spans: Array, bins: Array, costs: Array)
 
 @inner
 def _child_to_split(boxes: Array, order: Array, span: Array, children: int) -> int:
-    """The child with the largest box, which rays meet most often. One that fits a node is split only if it all fits."""
+    """Return the child with the largest box, which rays meet most often, or -1 if none should be split.
+
+    A child whose faces fit in one node is split only if all of those faces fit in this node's free lanes.
+    """
     best, largest = -1, -1.0
     for child in range(children):
         size, box = span[child + 1] - span[child], EMPTY
@@ -154,7 +169,10 @@ def _area(box: Box) -> float:
 
 @inner
 def _key(bounds: Array, way: int) -> float:
-    """Faces are parted by their centres along an axis, or by their size, which sets a large one apart from ornament."""
+    """Return the value by which faces are split: their centre along the axis `way`, or their size if `way` is 3.
+
+    Splitting by size separates a large face from the small details around it.
+    """
     if way < 3:
         return float(bounds[way] + bounds[way + 3])
     return float(bounds[3] - bounds[0] + bounds[4] - bounds[1] + bounds[5] - bounds[2])
@@ -162,7 +180,10 @@ def _key(bounds: Array, way: int) -> float:
 
 @inner
 def _split(boxes: Array, faces: Array, bins: Array, costs: Array) -> int:
-    """Part the faces where each side's area times its count is least in sum. Returns how many the first side has."""
+    """Partition the faces by the surface area heuristic, and return how many are on the first side.
+
+    The heuristic minimises the sum, over both sides, of the bounding box's area times the number of faces.
+    """
     best_cost, best_way, best_border = np.inf, -1, 0.0
     for way in range(4):
         low, high = np.inf, -np.inf
@@ -183,7 +204,7 @@ def _split(boxes: Array, faces: Array, bins: Array, costs: Array) -> int:
 
 @inner
 def _fill_bins(boxes: Array, faces: Array, way: int, low: float, high: float, bins: Array) -> None:
-    """A bin has the six bounds of its faces, and then their number."""
+    """Sort the faces into bins by their key. Each bin's row gets the six bounds of its faces, and then their count."""
     for row in bins:
         row[0] = row[1] = row[2] = NOWHERE
         row[3] = row[4] = row[5] = -NOWHERE

@@ -1,4 +1,7 @@
-"""A match by BotPrize's rules, in which people and bots are alike in all but what they choose to do."""
+"""A blind match, by the rules of the BotPrize contest, in which players try to tell people from bots.
+
+People and bots play by the same rules here, so that only their behaviour can give them away.
+"""
 
 import random
 
@@ -16,6 +19,11 @@ RHYTHM = (0.8 * BATCH_PERIOD, 1.2 * BATCH_PERIOD)  # The time between a bot's de
 
 
 class BlindHost(Host):
+    """A host whose players have the judging gun, and all have the same rule values.
+
+    Link Guns and their ammo are taken off the level, since the judging gun replaces that weapon.
+    """
+
     def __init__(self, level: Level, seed: int, players: PlayerFactory) -> None:
         super().__init__(level, seed, players)
         self.game["judging"] = True
@@ -25,7 +33,7 @@ class BlindHost(Host):
         self._due_at = [self._rng.uniform(0, BATCH_PERIOD) for _ in range(MAX_PLAYERS)]
 
     def join(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
-        """Nobody brings a loadout, more health or more speed. A bot keeps the limit on its turning."""
+        """Add a player as `Host.join` does, but with no extra loadout, health or speed. A bot keeps its turn limit."""
         member = super().join(seat, control)
         if member:
             profile = member.pawn["profile"]
@@ -36,7 +44,7 @@ class BlindHost(Host):
         return member
 
     def _due_rows(self) -> Array:
-        """Each bot has its own uneven rhythm, since a steady one would show in the times of its shots and jumps."""
+        """Return the rows that decide now. Each bot has an uneven rhythm, since a steady one would give it away."""
         due = super()._due_rows() & ~self._played_rows
         for slot in self.members:
             if self._played_rows[slot] and self.time + MOMENT >= self._due_at[slot]:
@@ -45,6 +53,6 @@ class BlindHost(Host):
         return due
 
     def verdicts_in(self, events: Array) -> list[tuple[HostedPlayer, HostedPlayer, bool]]:
-        """Each is the judge, the one judged, and whether it said "human"."""
+        """Return the verdicts among these events, each as the judge, the target, and whether the judge said "human"."""
         verdicts = events[events["kind"] == EventKind.VERDICT][["slot", "other", "what"]].tolist()
         return [(self.members[judge], self.members[target], bool(human)) for judge, target, human in verdicts]

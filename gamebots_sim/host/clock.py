@@ -3,11 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-MOST_BEHIND = 0.25  # After a hold-up, no more than this many real seconds of ticks are made up.
+MOST_BEHIND = 0.25  # After a delay, at most this many real seconds of missed ticks are made up.
 
 
 class Clock:
-    """`wait` may give the real seconds until the next tick in place of the period, as a lockstep server does."""
+    """A timer that calls a function at a steady rate, and catches up after short delays.
+
+    Args:
+        reactor: The Twisted reactor that runs the timer.
+        period: The real seconds between two ticks.
+        on_tick: The function to call.
+        wait: Asked before each tick is scheduled. It returns the real seconds to wait in place of the period, as a
+            lockstep server needs, or None to keep the period.
+    """
 
     def __init__(
         self, reactor: Any, period: float, on_tick: Callable[[], None], wait: Callable[[], float | None] = lambda: None
@@ -17,17 +25,19 @@ class Clock:
         self._due_at = 0.0
 
     def start(self) -> None:
+        """Start ticking, counting from now. A clock that is running starts afresh, and does not catch up."""
         self.stop()
         self._due_at = self._reactor.seconds()
         self._schedule()
 
     def stop(self) -> None:
+        """Cancel the next tick. It is safe to call this on a clock that has stopped."""
         if self._is_waiting():
             self._timer.cancel()
         self._timer = None
 
     def hurry(self) -> None:
-        """Have the next tick come at once."""
+        """Make the next tick come at once, if the clock is running."""
         if self._is_waiting():
             self._due_at = self._reactor.seconds()
             self._timer.reset(0)

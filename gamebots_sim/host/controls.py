@@ -1,4 +1,7 @@
-"""Turns a person's keys and mouse into the Command of each step. However many inputs come, a step takes only one."""
+"""Turns a person's keys and mouse into the Command of each step.
+
+A step takes only one input, however many have arrived, so a page cannot act faster by sending more.
+"""
 
 import math
 from collections import deque
@@ -11,11 +14,13 @@ from gamebots_client.level.catalogue import NO_WEAPON
 from gamebots_sim.host.trail import MOST_LAG, Trail
 from gamebots_sim.state.rules import DOUBLE_TAP, MOMENT
 
-MOST_WAITING = 8
+MOST_WAITING = 8  # Inputs that may wait for a step. Beyond this, the oldest are dropped.
 LOWEST_PITCH, HIGHEST_PITCH = -90 * DEGREE, 99 * DEGREE
 
 
 class Key(IntFlag):
+    """The keys and mouse buttons that a person can hold, as bits."""
+
     FORWARD = auto()
     BACK = auto()
     LEFT = auto()
@@ -32,30 +37,46 @@ DODGE_ANGLES = {Key.FORWARD: 0.0, Key.BACK: math.pi, Key.LEFT: -math.pi / 2, Key
 
 
 class PersonInput(NamedTuple):
-    keys: Key = Key(0)  # These are held.
-    yaw: float = 0.0
+    """One report of a person's keys and mouse, from the page."""
+
+    keys: Key = Key(0)  # The keys that are held.
+    yaw: float = 0.0  # Radians, as is the pitch.
     pitch: float = 0.0
-    weapon: int = NO_WEAPON  # It changes to this one.
-    view: int = -1  # The angles count only if this is still the `view` of its Controls.
-    # The screen showed the other players as they were at the first of these game times, and itself at the second.
+    weapon: int = NO_WEAPON  # A weapon to change to.
+    view: int = -1  # The last `Controls.view` that the page saw. The angles are ignored if it is out of date.
+    # The game times at which the screen showed the other players, and the person's own body. They differ because a page
+    # draws others slightly in the past.
     others_at: float = math.inf
     self_at: float = math.inf
-    number: int = 0
+    number: int = 0  # A serial number, by which the page learns which input has been carried out.
 
 
 class Controls:
+    """Queues one person's inputs, and writes them into that person's Command around each step.
+
+    Attributes:
+        view: How many times the game itself has turned the view, at a spawn or a teleporter. An input that was made
+            before the page heard of such a turn must not turn the view back.
+        last: The latest input that a step has carried out.
+    """
+
     def __init__(self, game: Record, pawn: Record, trail: Trail) -> None:
         self._game, self._pawn, self._command, self._trail = game, pawn, pawn["command"], trail
-        self.view = 0  # This counts the times that the game has turned the view, at a spawn or a teleporter.
-        self.last = PersonInput()  # This is the newest input that a step has carried out.
+        self.view = 0
+        self.last = PersonInput()
         self._waiting = deque[PersonInput](maxlen=MOST_WAITING)
         self._lags = (0.0, 0.0)
         self._tap, self._tapped_at = Key(0), -math.inf
-        self._spent = Key(0)  # These triggers have been held since before a death or a spawn, and do nothing.
+        # Triggers that have been held since before a death or a spawn. They are ignored until released.
+        self._spent = Key(0)
         self._alive, self._yaw = False, 0.0
 
     def give(self, given: PersonInput) -> None:
-        """Each press and release gets a step of its own, with its own aim. A mere turn gives way to a newer input."""
+        """Queue an input.
+
+        Each press and release gets a step of its own, with its own aim. A waiting input that only turns the view is
+        replaced by the newer one.
+        """
         if self._waiting and self._waiting[-1].weapon == NO_WEAPON:
             before = self._waiting[-2] if len(self._waiting) > 1 else self.last
             if self._waiting[-1].keys == before.keys:
@@ -63,10 +84,12 @@ class Controls:
         self._waiting.append(given)
 
     def let_go(self) -> None:
+        """Discard the waiting inputs and release every key, as when the person pauses."""
         self._waiting.clear()
         self.give(PersonInput(number=self.last.number))
 
     def before_step(self) -> None:
+        """Take the next input and write the Command. If a trigger is held, note where the screen showed the players."""
         command, time = self._command, float(self._game["time"])
         if self._waiting:
             self._take(self._waiting.popleft(), time)
@@ -105,6 +128,7 @@ class Controls:
         self._tap, self._tapped_at = key, time
 
     def after_step(self) -> None:
+        """Note a death, a spawn or a teleport in the step that has just been played."""
         alive, yaw = bool(self._pawn["alive"]), float(self._pawn["yaw"])
         if alive and (not self._alive or abs(wrap(yaw - self._yaw)) > MOMENT):
             self.view, self._yaw = self.view + 1, yaw

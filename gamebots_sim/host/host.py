@@ -31,24 +31,34 @@ from gamebots_sim.stepping.setup import fill, seat_pawn, set_conditions
 class Control(Enum):
     """Who steers a hosted player."""
 
-    PLAYER = auto()  # The host asks the seat's own player, four times a second.
+    PLAYER = auto()  # The host asks the seat's own player for orders, four times in a game second.
     ORDERS = auto()  # The caller gives orders, as a GameBots connection does.
     COMMANDS = auto()  # The caller writes the pawn's Command.
-    PERSON = auto()  # The caller gives keys and a view to the player's `controls`, and it has a human's rule values.
+    PERSON = auto()  # The caller gives keys and view angles to the player's `controls`. It has a person's rule values.
 
 
 class _NoPlayer:
-    """Stands in for the players of a host that was given no way to make any."""
+    """A stand-in for the Player of a host that was given no factory of players."""
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         return Needs()
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        """It has no rows."""
+        """Do nothing, since no row is ever given to this player."""
 
 
 @dataclass(eq=False)
 class HostedPlayer:
+    """A player in a hosted match.
+
+    Attributes:
+        slot: The player's index in the match. It is reused after the player leaves.
+        id: The player's id in the protocol, which is unique in the match.
+        name: The name that other players see.
+        pawn: The player's PAWN record, which is a live view of the match's state.
+        controls: The keys and mouse of the person who steers it, or None for a bot.
+    """
+
     slot: int
     id: str
     name: str
@@ -57,6 +67,23 @@ class HostedPlayer:
 
 
 class Host:
+    """One match that players join and leave while it runs. The caller moves it on with `step`.
+
+    Args:
+        level: The level to play on.
+        seed: The seed of the match's random choices.
+        players: The factory of the `Player` that decides for those who join with `Control.PLAYER`. With None, no such
+            player can join.
+        mode: The game.
+
+    Attributes:
+        members: The players who are in the match, by slot.
+        game: The match's GAME record.
+        rules: The module with the game's own rules.
+        serials: Counters by kind of object, which make ids unique.
+        listeners: Functions that are called with an array of the new events, whenever there are any.
+    """
+
     def __init__(self, level: Level, seed: int, players: PlayerFactory | None, mode: ModeName = DEATHMATCH) -> None:
         self.level, self.geometry = level, level.geometry
         self.members: dict[int, HostedPlayer] = {}
@@ -64,41 +91,57 @@ class Host:
         self.game: Record = self._simulation.games[0]
         self.mode, self.rules = mode, begin_game(self.game, level, mode)
         self.serials = Counter[str]()
-        self.listeners: list[Callable[[Array], None]] = []  # Each is given every new stretch of the log of events.
+        self.listeners: list[Callable[[Array], None]] = []
         self._has_players = players is not None
         self._next_decision_at = 0.0
         self._trail = Trail()
         self._played_rows = np.zeros(MAX_PLAYERS, bool)
         self._followers: dict[int, Callable[[Array], None]] = {}
-        self._perceived_rows = np.zeros(MAX_PLAYERS, bool)  # These are played or followed.
+        # The rows that need percepts: those that are played or followed.
+        self._perceived_rows = np.zeros(MAX_PLAYERS, bool)
         self._orders = new_orders(MAX_PLAYERS)
         self._one_row = np.eye(MAX_PLAYERS, dtype=bool)
 
     @property
     def time(self) -> float:
+        """The game seconds since the match began."""
         return float(self.game["time"])
 
     @cached_property
     def reach_tester(self) -> ReachTester:
+        """The tester of where a body can go on this level, which is made when it is first needed."""
         return ReachTester(self.level)
 
     def set_conditions(self, conditions: Conditions) -> None:
+        """Apply the conditions that hold for the whole match, such as weapon stay and friendly fire."""
         set_conditions(self.game, conditions)
 
     def object_id(self, name: str) -> str:
+        """Return the protocol's id for an object of the level: the level's name, a dot, and the object's name."""
         return f"{self.level.name}.{name}"
 
     def inventory_id(self, weapon: int) -> str:
+        """Return the protocol's id for a weapon in a player's inventory."""
         return self.object_id(WEAPONS[weapon].class_name.partition(".")[2])
 
     def id_of(self, slot: int) -> str:
+        """Return the id of the player in a slot, or the protocol's "None" if the slot is empty."""
         return self.members[slot].id if slot in self.members else "None"
 
     def find(self, player_id: str) -> HostedPlayer | None:
+        """Return the player with this id, or None."""
         return next((member for member in self.members.values() if member.id == player_id), None)
 
     def join(self, seat: Seat, control: Control | None = None) -> HostedPlayer | None:
-        """Returns None if there is no room, or no way to make the player. By default only a native bot plays itself."""
+        """Add a player in the lowest free slot. It spawns in the next step.
+
+        Args:
+            seat: The player's name, skill, team and so on.
+            control: Who steers the player. With None, a native bot plays itself and any other waits for orders.
+
+        Returns:
+            The player. None if the match is full, or if the host would have to play it and has no factory of players.
+        """
         control = control or (Control.PLAYER if seat.native else Control.ORDERS)
         slot = min(set(range(MAX_PLAYERS + 1)) - self.members.keys())
         if slot == MAX_PLAYERS or (control is Control.PLAYER and not self._has_players):
@@ -121,13 +164,13 @@ class Host:
         return member
 
     def hand_over(self, member: HostedPlayer, name: str) -> None:
-        """Let a person steer a body that one of the host's own players has steered. Its rule values stay."""
+        """Let a person take over the body of a bot that the host plays. It keeps its rule values, but turns freely."""
         self._set_played(member, played=False)
         self.set_rules(member, yaw_rate=HUMAN["yaw_rate"], pitch_rate=HUMAN["pitch_rate"])
         member.name, member.controls = name, Controls(self.game, member.pawn, self._trail)
 
     def take_back(self, member: HostedPlayer, seat: Seat) -> None:
-        """Undo `hand_over`."""
+        """Undo `hand_over`, by giving the body back to the seat's own bot."""
         self._followers.pop(member.slot, None)
         self._simulation.seat_player(member.slot, seat.player, derive_seed(int(self.game["rng_state"]), member.slot))
         self._set_played(member, played=True)
@@ -139,23 +182,28 @@ class Host:
         member.pawn["command"] = np.zeros((), member.pawn["command"].dtype)
 
     def follow(self, member: HostedPlayer, needs: Needs, listener: Callable[[Array], None]) -> None:
-        """Give `listener` what a bot would perceive in the place of this new player, as one row, at each tick."""
+        """Call `listener` at each tick with the percepts that a bot would have in this player's place, as one row.
+
+        That is how a person's play is recorded. Call this just after the player joins, since it clears the row.
+        """
         self._simulation.roster.clear(slice(member.slot, member.slot + 1))
         self._simulation.seat_player(member.slot, EXTERNAL, 0)
         self._simulation.set_needs(member.slot, needs)
         self._followers[member.slot], self._perceived_rows[member.slot] = listener, True
 
     def leave(self, member: HostedPlayer) -> None:
+        """Remove a player and its projectiles from the match, and free its slot."""
         probes.remove(self.game, member.slot)
         self._played_rows[member.slot] = self._perceived_rows[member.slot] = False
         self._followers.pop(member.slot, None)
         del self.members[member.slot]
 
     def order_of(self, member: HostedPlayer) -> Record:
-        """A blank order, to be filled in and passed to `obey`."""
+        """Return the player's blank order, for the caller to fill in before it calls `obey`."""
         return self._orders[member.slot]
 
     def obey(self, member: HostedPlayer) -> None:
+        """Carry out the order from `order_of` at once, and clear it."""
         self._simulation.obey(self._orders, self._one_row[member.slot])
 
     def set_rules(self, member: HostedPlayer, **values: object) -> None:
@@ -163,18 +211,22 @@ class Host:
         fill(member.pawn["rules"], values)
 
     def come_back(self, member: HostedPlayer, score: int, deaths: int) -> None:
-        """Give a new player the standing that it had when it left. It waits for its spawn as if it had died."""
+        """Restore the score and deaths of a player who has rejoined. It waits to spawn as if it had died."""
         member.pawn["score"], member.pawn["deaths"] = score, deaths
         member.pawn["respawn_at"] = self.time + member.pawn["rules"]["respawn_delay"][0]
 
     def freeze(self) -> None:
+        """Order every player to stop moving and firing, as when a server pauses its bots."""
         for member in self.members.values():
             order = self.order_of(member)
             order["movement"], order["trigger"] = Movement.STOP, Trigger.RELEASE
             self.obey(member)
 
     def step(self, seconds: float, ask_players: bool = True) -> None:
-        """Move the game on, tell the listeners what happened, and ask the host's own players if it is their time."""
+        """Play `seconds` game seconds, and pass the events to the listeners.
+
+        The bots that the host plays then decide if their tick is due, unless `ask_players` is False.
+        """
         people = [member.controls for member in self.members.values() if member.controls]
         for controls in people:
             controls.before_step()
@@ -202,7 +254,10 @@ class Host:
         self._simulation.obey(roster.orders, self._played_rows & due)
 
     def deliver_events(self) -> None:
-        """Empty the log. A step does this itself, so only a change between two steps calls for it."""
+        """Pass the logged events to the listeners, and empty the log.
+
+        `step` does this itself, so call it only after changing the match between two steps.
+        """
         if not self.game["event_count"]:
             return
         events: Array = self.game["events"][: self.game["event_count"]].copy()
@@ -213,16 +268,17 @@ class Host:
             listener(events)
 
     def snapshot(self, period: float = BATCH_PERIOD) -> Snapshot:
-        """Its poses are by slot, and show as firing those who fired in the last `period` seconds."""
+        """Copy what a spectator would see. Poses are by slot, and `firing` covers the last `period` game seconds."""
         return take_snapshot(self.game, self.geometry, period)
 
     def compile_snapshots(self) -> None:
-        """A snapshot needs a kernel only once somebody fires."""
+        """Compile the kernel that a snapshot needs once somebody fires, so that no shot stalls the game."""
         probes.probe_line(self.game, self.geometry, np.zeros(1, probes.PROBE)[0], 0)
 
     def aimed_at(self, member: HostedPlayer) -> int:
-        """The slot of the player in this one's crosshair, or NOBODY."""
+        """Return the slot of the player in this player's crosshair, or NOBODY."""
         return int(probe_ahead(self.game, self.geometry, member.pawn, member.pawn["yaw"])["slot"])
 
     def kit_of(self, member: HostedPlayer) -> Kit:
+        """Return a copy of the player's health, armor, weapons and ammo."""
         return take_kit(self.game, member.pawn)

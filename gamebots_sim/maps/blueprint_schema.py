@@ -1,4 +1,4 @@
-"""The keys of a blueprint, and their limits. The format is in docs/maps.md."""
+"""The models that validate a blueprint. docs/how-to/draw-a-level.md shows how to write one."""
 
 import re
 from itertools import chain

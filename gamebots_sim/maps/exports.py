@@ -70,10 +70,16 @@ class ExportedNav(_Exported):
 
 
 def sibling(stem: Path, suffix: str) -> Path:
+    """Return the path of one of a level's exported files, given their common stem and the file's extension."""
     return stem.with_name(stem.name + suffix)
 
 
 def read_nav(path: Path) -> ExportedNav:
+    """Read and validate a `.nav.json` file.
+
+    Raises:
+        MapError: The file cannot be read or is not valid, lists a nav point twice, or refers to one that it lacks.
+    """
     try:
         nav = ExportedNav.model_validate_json(read_map_text(path))
     except ValidationError as error:
@@ -101,7 +107,17 @@ def _read_numbers(path: Path, count: int) -> Array:
 
 
 def read_triangles(stem: Path) -> Array:
-    """Read a level's triangles. The .obj is y-up, centred and shrunk; .scale and .centre undo that."""
+    """Read a level's triangles from its `.obj` file, in the game's own coordinates.
+
+    The exporter makes y the vertical axis, moves the level to the origin and shrinks it. The `.centre` and `.scale`
+    files say by how much, so that this can be undone.
+
+    Returns:
+        An array whose axes are triangle, corner and coordinate.
+
+    Raises:
+        MapError: One of the three files is missing or not valid, or the level reaches too far from the origin.
+    """
     scale_file = sibling(stem, ".scale")
     scale, centre = _read_numbers(scale_file, 1), _read_numbers(sibling(stem, ".centre"), 3)
     if not 0 < scale[0] < MAX_COORDINATE**2:
@@ -114,5 +130,5 @@ def read_triangles(stem: Path) -> Array:
 
 
 def read_navmesh(path: Path) -> tuple[Array, Array]:
-    """Returns the vertices, and the triangles as rows of three of them."""
+    """Read a `.navmesh` file. Return its vertices, and its triangles as rows of three vertex indices."""
     return read_mesh(path, "p", 0)

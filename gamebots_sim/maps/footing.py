@@ -1,4 +1,4 @@
-"""Where a body would stand in an empty level, for places that were recorded in another version of that level."""
+"""Finds where a body would stand in an empty level, so that play recorded on another version can be fitted to it."""
 
 from typing import NamedTuple
 
@@ -15,16 +15,19 @@ from gamebots_sim.stepping.setup import new_games
 
 
 class Footing(NamedTuple):
-    """Each has a row for every place that was asked about."""
+    """How a body fits at each of several places. Each array has a row for every place."""
 
-    centres: Array  # The body is pushed out of the walls, on the flat.
-    is_free: Array  # That push got it clear of them all.
-    floors: Array  # These are the heights of the floor that it could step to and of the ceiling, or are infinite.
-    ceilings: Array
+    centres: Array  # The body's centre, once it has been pushed horizontally out of any walls.
+    is_free: Array  # Whether that push got the body clear of all walls.
+    floors: Array  # The height of the floor that the body could step to. It is minus infinity if there is none.
+    ceilings: Array  # The height of the ceiling, or infinity.
 
 
 def find_footing(level: Level, centres: Array, half_heights: Array) -> Footing:
-    """Try a body of each height at each centre, by the simulator's own tests. Lifts are at the bottom."""
+    """Test a body at each of these centres with the simulator's own collision code, with all lifts at the bottom.
+
+    `half_heights` gives half of the body's height at each place, in UU, since a crouching body is shorter.
+    """
     count = len(centres)
     footing = Footing(np.array(centres, float), np.zeros(count, bool), np.zeros(count), np.zeros(count))
     _try_places(new_games(level, [0])[0], level.geometry, np.array(half_heights, float), *footing)

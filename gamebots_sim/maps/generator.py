@@ -10,12 +10,12 @@ from gamebots_sim.maps.passages import RISES, Corridor, Plan, add_part, build_pa
 
 ABOUT = "Nine rooms made from the number N, with stairs, ledges, gaps, doorways, lifts and pads."
 NAME = "DM-Generated-{}"
-SIDE = 3  # The grid has this many rooms each way.
-PITCH = 1900  # The middles of two neighbouring rooms are this many UU apart.
-HALF_WIDTHS = (460, 640)
-HEIGHTS = (380, 640)
-LOOP_CHANCE = 0.8  # Two neighbours that are already connected some other way get a passage with this chance.
-CORNER_INSET = 110
+SIDE = 3  # Rooms along each side of the grid.
+PITCH = 1900  # UU between the centres of neighbouring rooms.
+HALF_WIDTHS = (460, 640)  # The range, in UU, of the distance from a room's centre to each wall.
+HEIGHTS = (380, 640)  # The range of a room's height, in UU.
+LOOP_CHANCE = 0.8  # The chance of a passage between two neighbouring rooms that are already connected another way.
+CORNER_INSET = 110  # UU from the walls to an item or a start in a corner.
 GUNS = ("shock_rifle", "link_gun", "minigun", "flak_cannon", "rocket_launcher", "lightning_gun")
 RARE_GUNS = ("bio_rifle", "sniper_rifle", *GUNS)
 PRIZES = ("shield", "super_shield", "udamage", "super_health", "shield", "health", "mini_health", *GUNS[1:3])
@@ -32,13 +32,17 @@ class _Room(NamedTuple):
 
 
 def generated_seed(name: str) -> int | None:
-    """Returns the number in a name such as DM-Generated-7 or generated-7, or None for any other name."""
+    """Return the number in a name such as `DM-Generated-7` or `generated-7`, or None for any other name."""
     parts = re.fullmatch(r"(?:dm-)?generated-(\d{1,9})", name, re.IGNORECASE | re.ASCII)
     return int(parts[1]) if parts else None
 
 
 def generate_blueprint(seed: int) -> Blueprint:
-    """Make a level's blueprint. Runs and bots name levels by their seeds, so a change here needs a new name."""
+    """Generate the blueprint of the level with this seed.
+
+    Runs and saved bots refer to these levels only by their seeds, so a seed must always give the same level. A
+    generator that gives other levels needs another name for them.
+    """
     rng = random.Random(seed)
     floors, joins = _join_cells(rng)
     rooms = {cell: _draw_room(cell, floor, rng) for cell, floor in floors.items()}
@@ -67,7 +71,11 @@ def _shuffled(things: Any, rng: random.Random) -> list[Any]:
 
 
 def _join_cells(rng: random.Random) -> tuple[dict[Cell, int], list[tuple[Cell, Cell, str]]]:
-    """A tree with every kind of passage settles the floors' heights. Loops are then added where some kind fits."""
+    """Choose each room's floor height and the passages between rooms.
+
+    A spanning tree with every kind of passage comes first, and decides the heights. Further passages then make loops,
+    wherever some kind suits the difference in height.
+    """
     cells = list(product(range(SIDE), range(SIDE)))
     pairs = _shuffled([(a, b) for a, b in product(cells, cells) if a < b and b[0] - a[0] + abs(b[1] - a[1]) == 1], rng)
     floors = {rng.choice(cells): 0}
@@ -101,7 +109,7 @@ def _fill_corners(plan: Plan, room: _Room, gun: str, rng: random.Random) -> None
 
 
 def _furnish(plan: Plan, cell: Cell, room: _Room, piece: str, rng: random.Random) -> tuple[int, int, int]:
-    """Put something in the middle of a room. Returns a spot for an item, which is on it or in it where that can be."""
+    """Put an obstacle or a pit in the middle of a room. Return a place for an item on, in or beside it."""
     x, y, floor = cell[0] * PITCH, cell[1] * PITCH, room.floor
     least = 185 if piece == "pit" else 100  # A body that runs into a narrower pit overshoots its middle.
     halves = _shuffled([20, 190], rng) if piece == "screen" else [rng.randint(least, least + 70) for _ in range(2)]

@@ -20,18 +20,18 @@ from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
 from gamebots_sim.stepping.setup import new_games, seat_pawn
 
-LONGEST_LINK = 750.0  # This is in UU, on the flat.
-HIGHEST_DROP = 700.0
-DETOUR = 1.12  # A link is left out when a way at most this much longer exists.
-JUMP_DETOUR = 4.0
-SWERVE = 30.0  # A link must also work from this many UU to the side, since nobody follows it exactly.
-SLACK = 0.35  # A run may take this many seconds more than its length at full speed.
-HAZARD_MARGIN = 45.0
+LONGEST_LINK = 750.0  # UU, measured horizontally.
+HIGHEST_DROP = 700.0  # UU that a link may descend.
+DETOUR = 1.12  # A link is left out if there is already a route at most this many times as long.
+JUMP_DETOUR = 4.0  # A link that needs a jump is added only if the other routes are over this many times as long.
+SWERVE = 30.0  # A link must also work from this many UU to either side, since nobody follows it exactly.
+SLACK = 0.35  # Game seconds that a run may take beyond what its length needs at full speed.
+HAZARD_MARGIN = 45.0  # UU that a link keeps away from lava, lifts, pads and teleporters.
 WALK, JUMP = False, True
 
 
 class ReachTester:
-    """Tries things out with one body in an otherwise empty level."""
+    """Tests where a player can stand and go, by moving one simulated body through an otherwise empty level."""
 
     def __init__(self, level: Level) -> None:
         self._geometry = level.geometry
@@ -39,14 +39,23 @@ class ReachTester:
         seat_pawn(self._game, 0, Seat({}))
 
     def can_stand(self, place: Vec) -> bool:
+        """Return whether a body has a floor and enough room at a nav point's location."""
         return _try_trip(self._game, self._geometry, place, place, False)
 
     def can_travel(self, start: Vec, end: Vec, jump: bool) -> bool:
+        """Return whether a body can run straight from `start` to `end`. With `jump`, it may jump on the way."""
         return _try_trip(self._game, self._geometry, start, end, jump)
 
 
 def complete_links(level: Level, *, jumps: bool) -> None:
-    """Adds to the links that the level has. Lifts, pads and teleporters get theirs from whoever places them."""
+    """Add links between nearby nav points wherever the simulator's body can travel and no short route exists yet.
+
+    The links of lifts, pads and teleporters are not found here. The code that places those must add them.
+
+    Args:
+        level: The level, whose `links` are extended.
+        jumps: Whether to add links that need a jump, where the way on foot is much longer.
+    """
     from scipy.sparse import csgraph
     from scipy.spatial.distance import cdist
 
@@ -62,7 +71,7 @@ def complete_links(level: Level, *, jumps: bool) -> None:
     for start, end, _ in level.links:
         known[start, end], possible[start, end] = apart[start, end], False
     candidates = np.argwhere(possible)[np.argsort(apart[possible], kind="stable")].tolist()
-    # No way leads through a teleporter: who steps on it is gone.
+    # A route cannot pass through a teleporter's point, because a player who steps on it is sent elsewhere.
     through = np.where([point.kind == PointKind.TELEPORTER for point in level.points], np.inf, 0.0)
 
     def link(start: int, end: int, jump: bool) -> bool:
@@ -110,7 +119,7 @@ def _set_down(game: Record, geometry: Geometry, place: Vec) -> bool:
 
 @inner
 def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
-    """A jump is made when and how the path follower would make it."""
+    """Return whether the body gets to `end` in time. A jump is made when and how the path follower would make it."""
     pawn = game.pawns[0]
     pawn.controller.movement = Movement.TO.value
     put(pawn.controller.first, end)
@@ -134,7 +143,7 @@ def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> 
 
 @inner
 def _is_in_hazard(game: Record, pawn: Record, start: Vec, end: Vec) -> bool:
-    """Near lava or a lift, or on a pad or a teleporter that is not one of the trip's ends."""
+    """Return whether the body is near lava or a lift, or on a pad or teleporter that is not an end of the trip."""
     here = vec(pawn.location)
     for volume in game.volumes[: game.volume_count]:
         if volume.damage > 0 and _is_near_box(raised(here, -BODY_HALF_HEIGHT), vec(volume.low), vec(volume.high)):

@@ -1,4 +1,4 @@
-"""The map file: a whole level as gzipped JSON, with how it was made and what was guessed."""
+"""Converts a level to and from the map file: gzipped JSON that also says how it was made and what was guessed."""
 
 import json
 from pathlib import Path
@@ -21,7 +21,7 @@ from gamebots_sim.state.game import MAX_FEATURES
 FORMAT = "neatbots map"
 VERSION = 1
 """The only version."""
-OF_GATHER = ("resources", "patrols", "hunter_starts")
+OF_GATHER = ("resources", "patrols", "hunter_starts")  # The fields that only a level of Defend and Gather has.
 GZIP_MAGIC = b"\x1f\x8b"
 
 Kind = Annotated[str, AfterValidator(str.lower), one_of("kind of point", [kind.name.lower() for kind in PointKind])]
@@ -89,6 +89,7 @@ class MapContent(BaseModel):
 
 
 def level_as_data(level: Level) -> dict[str, Any]:
+    """Convert a level to plain data that can be written as JSON. `level_from_data` is the inverse."""
     vertices, corners = np.unique(level.triangles.reshape(-1, 3), axis=0, return_inverse=True)
     content = vars(level) | dict(
         vertices=vertices.tolist(),
@@ -102,6 +103,11 @@ def level_as_data(level: Level) -> dict[str, Any]:
 
 
 def is_map_file(path: Path) -> bool:
+    """Return whether a file starts as gzip does, which tells a map file from a blueprint.
+
+    Raises:
+        MapError: The file cannot be read.
+    """
     try:
         with path.open("rb") as file:
             return file.read(2) == GZIP_MAGIC
@@ -110,6 +116,11 @@ def is_map_file(path: Path) -> bool:
 
 
 def read_map_file(path: Path) -> Level:
+    """Read the level in a map file.
+
+    Raises:
+        MapError: The file cannot be read, is damaged, is not a map file, or has a later version of the format.
+    """
     try:
         data = json.loads(read_bytes(path, MAX_FILE_BYTES, gzipped=True))
     except DocumentError as error:
@@ -130,6 +141,11 @@ def read_map_file(path: Path) -> Level:
 
 
 def level_from_data(data: dict[str, Any]) -> Level:
+    """Build a level from what `level_as_data` returned.
+
+    Raises:
+        ValidationError: The data does not describe a level.
+    """
     content = MapContent.model_validate(data)
     return Level(
         content.name,

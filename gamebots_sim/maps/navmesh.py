@@ -10,20 +10,33 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.level import PAD_CLEARANCE, POINT_HEIGHT, Level
 from gamebots_sim.maps.voxels import surface_of
 
-CELL = np.array([32.0, 32.0, 8.0])
+CELL = np.array([32.0, 32.0, 8.0])  # The size in UU, along x, y and z, of the cells in which the level is rebuilt.
 MAX_CELLS = 200_000_000
-MESH_HOVER = 12.0  # The mesh floats this many UU over the true floor.
-MARGIN = 4  # This many cells of solid are kept all round.
-PAD_SHAFT = 110.0  # A jump pad has this many UU of air to each side.
-HEADROOM = 480.0  # A floor has this many UU of air over it.
-STOREY = 104.0  # Two floors nearer in height than this many UU are one floor.
-SLAB = 2  # A floor has this many cells of solid under it.
-LEAST_COVERED = 0.4  # A whole navmesh lies under at least this share of the nav points.
-WALKABLE_SLOPE = 0.6
+MESH_HOVER = 12.0  # A navmesh floats this many UU above the true floor.
+MARGIN = 4  # Cells of solid rock that are kept all round the level.
+PAD_SHAFT = 110.0  # UU of air to each side of a jump pad.
+HEADROOM = 480.0  # UU of air above each floor.
+STOREY = 104.0  # Two floors that differ in height by fewer UU than this count as one floor.
+SLAB = 2  # Cells of solid rock under each floor.
+LEAST_COVERED = 0.4  # A navmesh that lies under a smaller share of the nav points is refused as truncated.
+WALKABLE_SLOPE = 0.6  # Floor is laid along a known link only if its rise over run is less than this.
 
 
 def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[NavLink]) -> Array:
-    """The triangles of a closed level in which the mesh and the level's nav points have a floor."""
+    """Build the triangles of a closed level that has a floor under the navmesh and under every nav point.
+
+    The floors are marked in a grid of cells, widened, and given air above them. Everything else is solid, and the
+    surface between air and solid is the level.
+
+    Args:
+        level: The level's nav points, lifts and pads.
+        vertices: The navmesh's vertices.
+        triangles: The navmesh's triangles, as rows of three vertex indices.
+        known_links: The links that the real level is known to have. Each is kept open for a body.
+
+    Raises:
+        MapError: The navmesh and the nav points do not belong to the same level.
+    """
     feet = np.array([point.location for point in level.points]) - (0, 0, POINT_HEIGHT)
     mesh = vertices[triangles] - (0, 0, MESH_HOVER)
     everything = np.concatenate([mesh.reshape(-1, 3), feet])
@@ -35,7 +48,7 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
     def cells_of(places: Array) -> Array:
         return ((places - origin) / CELL + (0, 0, 0.5)).astype(int)
 
-    floors = np.zeros(shape, bool)  # This marks the lowest cell of air over each floor.
+    floors = np.zeros(shape, bool)  # True for the lowest cell of air above each floor.
     _lay(floors, cells_of(_sample_triangles(mesh)))
     if floors[tuple(cells_of(feet)[:, :2].T)].any(axis=1).mean() < LEAST_COVERED:
         raise MapError(f"the navmesh lies under few nav points of {level.name}: it is truncated, or of another level")
@@ -44,8 +57,8 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
     for start, end, _ in known_links:
         if _is_gentle(feet[start], feet[end]):
             _lay(floors, cells_of(_sample_line(feet[start], feet[end])))
-    # The mesh stops two cells short of a wall, but less short of a ledge: the second ring has no slab under it, so it
-    # is floor only where there is no air below.
+    # A navmesh stops about two cells short of a wall, but closer to a ledge. So the floors are widened twice, and the
+    # second ring gets no solid slab under it: it becomes floor only where there is no air below.
     slabs = _stack(floors, -SLAB, 0)
     _widen(floors)
     air = _stack(floors, 0, round(HEADROOM / CELL[2]))
@@ -60,7 +73,7 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
 
 
 def _shafts(level: Level) -> Iterator[Array]:
-    """The two corners of each space through which a lift or a jump pad carries a body."""
+    """Yield two opposite corners of each space through which a lift or a jump pad carries a body."""
     for lift in level.lifts:
         yield np.array([lift.low, lift.high]) + ((0, 0, -CELL[2] / 2), (0, 0, 2 * STOREY))
     for pad in level.pads:
@@ -78,7 +91,7 @@ def _sample_line(start: Array, end: Array) -> Array:
 
 
 def _sample_triangles(mesh: Array) -> Array:
-    """The points of the mesh that are over the middle of a cell."""
+    """Return the points of the mesh that lie over the centres of cells."""
     samples = []
     for a, b, c in mesh:
         edges = np.array([b - a, c - a])
@@ -92,7 +105,7 @@ def _sample_triangles(mesh: Array) -> Array:
 
 
 def _lay(floors: Array, cells: Array) -> None:
-    """Add floor at these cells, the earlier first, except where their column has one within a storey."""
+    """Mark these cells as floor, skipping any whose column already has a floor within STOREY. Earlier cells win."""
     reach = round(STOREY / CELL[2])
     while len(cells):
         x, y, z = cells.T
@@ -108,7 +121,7 @@ def _widen(floors: Array) -> None:
 
 
 def _stack(floors: Array, first: int, last: int) -> Array:
-    """The cells from `first` up to `last` above each floor."""
+    """Return a mask of the cells from `first` up to, but not including, `last` cells above each floor."""
     filled = np.zeros_like(floors)
     x, y, z = np.nonzero(floors)
     for up in range(first, last):

@@ -16,18 +16,23 @@ from gamebots_sim.stepping.footholds import SPACING, WALK, Footholds, find_footh
 LEDGE_MARGIN = 16.0  # The mesh keeps at least this many UU from a drop.
 LARGEST_SIDE = 16  # A polygon is at most this many cells long, since Pogamut plans by the polygons' centres.
 FLATNESS = 2.0  # The corners of a polygon lie within this many UU of one plane.
-# Pogamut follows each nav link across the mesh, and circles for ever if one passes exactly through a vertex. So
-# the mesh is moved off the round numbers on which levels are built, and then each vertex that is still on a link.
+# Pogamut follows each nav link across the mesh, and loops for ever if one passes exactly through a vertex. So the whole
+# mesh is shifted off the round numbers on which levels are built, and any vertex that still lies on a link is then
+# nudged. Both are in UU along x and y.
 SHIFT = (0.37, 0.11)
 NUDGE = (0.02, -0.03)
-LINK_CLEARANCE = 0.004  # This is in UU, and allows for a reader that keeps only single precision.
+LINK_CLEARANCE = 0.004  # UU between a vertex and a link. It allows for a reader that uses single precision.
 MOST_NUDGES = 20
 
-Ring = list[int]  # These are the footholds round a polygon.
+Ring = list[int]  # The indices of the footholds round a polygon, in order.
 
 
 def navmesh_text(level: Level) -> str:
-    """Return the file's text. Neighbouring polygons share whole edges, and are wound as by Pogamut's own tools."""
+    """Return the text of a `.navmesh` file that covers a level's walkable floors.
+
+    Neighbouring polygons share whole edges, and their vertices go round in the same direction as in Pogamut's own
+    files.
+    """
     found = find_footholds(level)
     east, south = _neighbours(found, _usable(level, found))
     rings = list(_rectangles(found.places, east, south))
@@ -61,7 +66,7 @@ def _clear_of_links(level: Level, vertices: list[tuple[float, ...]]) -> Array:
 
 
 def _lie_on_links(level: Level, places: Array) -> Array:
-    """Which places are on a link's line, seen from above. The whole line counts, since a trace may overshoot."""
+    """Return which places lie on a link's line, seen from above. The whole line counts, as traces overshoot."""
     points = np.array([point.location[:2] for point in level.points]).round(2)  # Pogamut is sent two decimals.
     on_link = np.zeros(len(places), bool)
     for start, end, _ in level.links:
@@ -72,7 +77,7 @@ def _lie_on_links(level: Level, places: Array) -> Array:
 
 
 def _usable(level: Level, found: Footholds) -> Array:
-    """Lifts, pads and teleporters are left to the nav graph's links, and lava is left out."""
+    """Return which footholds the mesh covers. It leaves out lava, and leaves lifts, pads and teleporters to links."""
     places = found.places
     usable: Array = found.has_way_in & found.has_way_out & (places[:, :2] == found.columns * SPACING).all(axis=1)
     for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1)):
@@ -90,12 +95,12 @@ def _usable(level: Level, found: Footholds) -> Array:
 
 
 def _neighbours(found: Footholds, usable: Array) -> tuple[Array, Array]:
-    """Returns the foothold that a body walks to in the next column along X, and along Y, or -1."""
+    """Return, for each foothold, the one that a body walks to in the next column along x, and along y, or -1."""
     start, end, way = found.moves.T
     gentle = np.abs(found.places[end, 2] - found.places[start, 2]) <= STEP_HEIGHT
     walks = usable[start] & usable[end] & (way == WALK) & gentle
     steps = found.columns[end] - found.columns[start]
-    east, south = np.full((2, len(usable) + 1), -1)  # The extra place makes the neighbour of none be none.
+    east, south = np.full((2, len(usable) + 1), -1)  # The extra entry lets the index -1 map to -1.
     for table, step in ((east, (1, 0)), (south, (0, 1))):
         chosen = walks & (steps == step).all(axis=1)
         table[start[chosen]] = end[chosen]
@@ -103,8 +108,9 @@ def _neighbours(found: Footholds, usable: Array) -> tuple[Array, Array]:
 
 
 def _rectangles(places: Array, east: Array, south: Array) -> Iterator[tuple[Ring, tuple[int, ...]]]:
-    """Covers the cells with flat rectangles. Yields the ring of each, and the places of its corners in that ring."""
-    free = (south[east] >= 0) & (south[east] == east[south])  # A cell goes by the foothold at its lowest X and Y.
+    """Cover the cells with flat rectangles. Yield each one's ring, and the indices of its corners in that ring."""
+    # A cell is identified by the foothold at its lowest x and y.
+    free = (south[east] >= 0) & (south[east] == east[south])
     for first in np.lexsort(places[:, :2].T):
         if not free[first]:
             continue

@@ -15,7 +15,7 @@ MAX_TRIANGLES = 2_000_000
 
 
 def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Yields each statement's line and its words. A backslash goes on to the next line, and # begins a comment."""
+    """Yield each statement's line number and words. A backslash continues a line, and # begins a comment."""
     words: list[str] = []
     for number, line in enumerate(re.split(r"\r\n?|\n", read_map_text(path)), 1):
         text = line.partition("#")[0].rstrip()
@@ -26,7 +26,19 @@ def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def read_mesh(path: Path, face_word: str, first_index: int) -> tuple[Array, Array]:
-    """Returns the vertices, and the triangles as rows of three of them."""
+    """Read the vertices and polygons of a file, and cut the polygons into triangles.
+
+    Args:
+        path: An `.obj` or `.navmesh` file.
+        face_word: The word that begins a polygon's line: `f` in an OBJ file, and `p` in a navmesh.
+        first_index: The number of the first vertex: 1 in an OBJ file, and 0 in a navmesh.
+
+    Returns:
+        The vertices, and the triangles as rows of three vertex indices.
+
+    Raises:
+        MapError: The file cannot be read, is garbled or truncated, or exceeds the limits.
+    """
     vertices: list[tuple[float, float, float]] = []
     faces: list[list[int]] = []
     triangles = 0
@@ -63,7 +75,7 @@ def _fan(face: list[int]) -> list[tuple[int, int, int]]:
 
 
 def _triangulate(face: list[int], places: Array) -> list[tuple[int, int, int]]:
-    """A convex polygon becomes a fan. One with a notch is cut by ear clipping, since a fan would cover the notch."""
+    """Cut a polygon into triangles: a fan if it is convex, and by ear clipping if a fan would cover a notch."""
     spokes = places[face[1:]] - places[face[0]]
     normals = np.cross(spokes[:-1], spokes[1:])
     normal = normals.sum(axis=0)

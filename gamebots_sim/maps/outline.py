@@ -1,4 +1,7 @@
-"""A level's outline: its nav points, known links and items, as yet with no triangles."""
+"""The first step of importing a real level: its outline, which is its nav points, items and known links.
+
+The outline comes from a server or from a `.nav.json` file. The triangles are added later, by `real_level.py`.
+"""
 
 import math
 import re
@@ -37,9 +40,11 @@ WEAPON_BASE = "xWeaponBase"
 
 
 class Outline(NamedTuple):
+    """A level that has nav points and items but no triangles yet, with what is known of its links."""
+
     level: Level
-    links: list[NavLink]  # The real level is known to have these links.
-    complete: bool  # This says whether those are all its links.
+    links: list[NavLink]  # The links that the real level is known to have.
+    complete: bool  # Whether those are all of its links.
 
 
 def _new_level(name: str) -> Level:
@@ -51,6 +56,11 @@ def _object_name(wire_id: str) -> str:
 
 
 def outline_from_server(info: LevelInfo) -> Outline:
+    """Build an outline from what a server's handshake says about its level.
+
+    Raises:
+        MapError: The server lists no player start.
+    """
     level = _new_level(info.game.level)
     graph = info.graph
     for point in graph.points:
@@ -62,12 +72,20 @@ def outline_from_server(info: LevelInfo) -> Outline:
 
 
 def outline_from_file(stem: Path) -> Outline:
+    """Build an outline from the `.nav.json` file among a level's exported files.
+
+    Unknown kinds of nav point are taken for path nodes, and unknown items are left out. Both are noted in the level's
+    `guesses`.
+
+    Raises:
+        MapError: The file is missing or not valid, or lists no player start.
+    """
     file = exports.sibling(stem, ".nav.json")
     if not file.exists():
         raise MapError(
             f"{stem.name} has no nav points: a level's geometry does not hold them, and there is no {file.name} beside "
             "it. To take them from a server that is on the level, import the map with `server=HOST` (neatbots map "
-            "import). Or write that file, as docs/maps.md describes"
+            "import). Or write that file, as docs/reference/levels.md describes"
         )
     nav = exports.read_nav(file)
     level = _new_level(stem.name)
@@ -108,7 +126,7 @@ def _class_in(item_id: str) -> str:
 
 
 def _name_items(level: Level, item_ids: list[str]) -> None:
-    """Each item takes a real id of its kind, as long as there are any. A weapon has that of a weapon base."""
+    """Give each item one of the real level's ids for its kind, while any are left. Weapons may take their bases'."""
     free: dict[int | str, list[str]] = {}
     for name in dict.fromkeys(map(_object_name, item_ids)):
         kind = _class_in(name)
@@ -120,7 +138,11 @@ def _name_items(level: Level, item_ids: list[str]) -> None:
 
 
 def _guess_items(level: Level, item_ids: list[str]) -> None:
-    """Weapons go far apart and are those whose ammo the map has. Ammo goes beside them, and the rest in turn."""
+    """Place items on the level's item spots, for a file that lists the items' ids but not their locations.
+
+    The level is taken to have the weapons whose ammo it has. They go far apart, ammo goes beside its weapon, and each
+    other item takes the free spot nearest to the item before it.
+    """
     classes = [*map(_class_in, item_ids)]
     others = [pickup for pickup in map(_pickup_named, classes) if pickup >= 0]
     weapons = sorted({PICKUPS[pickup].weapon for pickup in others if PICKUPS[pickup].category == Category.AMMO})

@@ -4,9 +4,9 @@ import math
 import random
 from typing import Any, NamedTuple
 
-Plan = dict[str, Any]  # This is a blueprint as plain data, while it is being made.
+Plan = dict[str, Any]  # A blueprint as plain data, while it is being generated.
 
-# Each kind climbs from the first of these many UU to the second.
+# The least and the greatest height, in UU, that each kind of passage can climb.
 RISES = {
     "doorway": (0, 0),
     "gap": (0, 0),
@@ -16,43 +16,52 @@ RISES = {
     "lift": (200, 380),
     "pad": (200, 340),
 }
-HEADROOM = 320
-STEP = 22  # A stair is at most this high.
-MOUTH = 120  # A path node stands this far outside each end.
-PLATFORM = 170  # A lift is this long.
+HEADROOM = 320  # UU from the higher floor of a passage to its ceiling.
+STEP = 22  # The greatest height of one stair, in UU.
+MOUTH = 120  # A path node stands this many UU outside each end of a passage.
+PLATFORM = 170  # The length of a lift's platform, in UU.
 
 
 class Corridor(NamedTuple):
-    """Places in it are given by their distance from the lower room, and their height over that room's floor."""
+    """The straight space between two rooms, in which a passage is built.
+
+    Its methods take a place as a distance along the corridor from the lower room, a distance to the side of the centre
+    line, and a height above the lower room's floor. All are in UU.
+    """
 
     plan: Plan
-    axis: int
-    sign: int  # This is 1 if the coordinate along the axis grows towards the higher room, and otherwise -1.
-    start: int
+    axis: int  # 0 if the corridor runs along x, and 1 if it runs along y.
+    sign: int  # 1 if the coordinate along the axis grows towards the higher room, and otherwise -1.
+    start: int  # The coordinate along the axis at which the corridor leaves the lower room.
     length: int
-    middle: int  # This is the coordinate across the axis.
-    floor: int
-    rise: int
+    middle: int  # The coordinate of the centre line, across the axis.
+    floor: int  # The height of the lower room's floor.
+    rise: int  # How much higher the other room's floor is.
 
     def spot(self, along: float, height: float, aside: float = 0.0) -> tuple[float, float, float]:
+        """Convert a place in the corridor to the level's coordinates."""
         x, y = self.start + self.sign * along, self.middle + aside
         return (y, x, self.floor + height) if self.axis else (x, y, self.floor + height)
 
     def box(self, along: tuple[float, float], aside: tuple[float, float], heights: tuple[float, float]) -> Plan:
+        """Convert three ranges in the corridor to a box of a blueprint."""
         corners = [self.spot(*corner) for corner in zip(along, heights, aside)]
         return {name: sorted(ends) for name, ends in zip("xyz", zip(*corners))}
 
 
 def add_part(plan: Plan, heading: str, part: Plan) -> None:
+    """Add a part, such as a room or a block, under a heading of the blueprint. It is named by its number."""
     parts = plan.setdefault(heading, {})
     parts[str(len(parts))] = part
 
 
 def kinds_for(rise: int) -> list[str]:
+    """Return the kinds of passage that can climb this many UU."""
     return [kind for kind, (least, most) in RISES.items() if least <= rise <= most]
 
 
 def build_passage(corridor: Corridor, kind: str, rng: random.Random) -> None:
+    """Add a passage of one of the kinds in RISES to the corridor's blueprint, with the path nodes that it needs."""
     plan, length, rise = corridor.plan, corridor.length, corridor.rise
     half = {"lift": PLATFORM // 2, "pad": 200}.get(kind) or rng.randint(90, 190)
     across = -half, half
@@ -81,7 +90,10 @@ def build_passage(corridor: Corridor, kind: str, rng: random.Random) -> None:
 
 
 def _build_cliff(corridor: Corridor, kind: str, across: tuple[int, int], edge: int) -> None:
-    """A ledge is jumped up. A higher one has a lift, or a pad that is to one side so that a body can drop past it."""
+    """Build a sheer step: a ledge that is low enough to jump up, or a higher one with a lift or a jump pad.
+
+    A pad stands to one side, so that a body can drop down past it without being thrown back up.
+    """
     plan, rise = corridor.plan, corridor.rise
     add_part(plan, "blocks", corridor.box((edge, corridor.length), across, (0, rise)))
     if kind == "lift":

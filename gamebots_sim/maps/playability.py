@@ -8,25 +8,25 @@ from gamebots_client.level.navgraph import PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
 from gamebots_sim.stepping.footholds import find_footholds, graph_of
 
-LEAST_TRAP = 4  # Fewer footholds than this are a chink, which is not worth naming.
-SHOWN = 3  # A message gives the places of this many starts.
+LEAST_TRAP = 4  # A trap with fewer footholds than this is only a crevice, and is not reported.
+SHOWN = 3  # The warning gives the locations of at most this many starts.
 
 
 def unreachable_items(level: Level) -> Array:
-    """Returns the numbers of the items whose spots are off the main part of the graph."""
+    """Return the indices of the items that are not connected to the main part of the nav graph."""
     nav = level.graph.arrays
     return np.flatnonzero(~nav.points["connected"][nav.items["point"]])
 
 
 def stranded_starts(level: Level) -> list[int]:
-    """Returns the starts from which the main part of the graph cannot be reached."""
+    """Return the nav point indices of the starts from which the main part of the nav graph cannot be reached."""
     nav = level.graph.arrays
     leads_in = np.isfinite(nav.trips["distance"][:, nav.points["connected"].argmax()])
     return [start for start in level.points_of(PointKind.START) if not leads_in[start]]
 
 
 def cut_off_warning(level: Level) -> str | None:
-    """Returns a sentence on a level where some players would spawn out of reach of the others."""
+    """Return a warning if some players would spawn where they cannot reach the others, or else None."""
     starts = stranded_starts(level)
     nav = level.graph.arrays
     if not starts:
@@ -41,7 +41,7 @@ def cut_off_warning(level: Level) -> str | None:
 
 
 def find_traps(level: Level) -> list[Vec]:
-    """Returns a place in each part of the level that a body can get into and not out of, the largest part first."""
+    """Return a location in each part of the level that a body can enter but not leave, the largest part first."""
     from scipy.sparse import csgraph
 
     found = find_footholds(level)

@@ -14,15 +14,24 @@ from gamebots_sim.maps.playability import find_traps, stranded_starts
 from gamebots_sim.stepping.setup import check_limits
 from gamebots_sim.stepping.traps import CHECK_INTERVAL, FATAL_CHECKS
 
-LEAST_FLOORED = 0.8  # This share of the nav points must have a floor. Others are in mid-air or on lifts.
-LEAST_LIFT_HALF_WIDTH = 48.0
-LIFT_EXIT_GAP = 64.0  # A platform is this many UU from its nearest exit.
-LIFT_SPEED = 500.0  # A lift too tall for the default of one second moves this many UU/s.
-LIFT_EXIT_RANGE = 400.0
+LEAST_FLOORED = 0.8  # The share of the nav points that must have a floor. The rest may be in mid-air or on lifts.
+LEAST_LIFT_HALF_WIDTH = 48.0  # UU.
+LIFT_EXIT_GAP = 64.0  # UU between a lift's platform and its nearest exit.
+LIFT_SPEED = 500.0  # UU/s, for a lift that is too tall to rise in the default time of one second.
+LIFT_EXIT_RANGE = 400.0  # An exit belongs to a lift whose centre is within this many UU, horizontally.
 
 
 def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh: bool = False) -> Level:
-    """Load a level from its triangles where there is an .obj, and otherwise from its navmesh."""
+    """Import a real level from its exported files: exactly from its `.obj`, or else approximately from its navmesh.
+
+    Args:
+        stem: The path of the files, without their extensions.
+        outline: The nav points, items and links. None reads them from the `.nav.json` file.
+        prefer_navmesh: Whether to use the navmesh even if there is an `.obj` file.
+
+    Raises:
+        MapError: A file is missing or not valid, the files do not fit together, or the level exceeds the limits.
+    """
     outline = outline or outline_from_file(stem)
     level = outline.level
     mesh = exports.sibling(stem, ".navmesh")
@@ -41,7 +50,7 @@ def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh:
 
 
 def guess_features(outline: Outline) -> None:
-    """Add lifts, pads and teleporters. A nav graph says where they are, but not how they move."""
+    """Add lifts, pads and teleporters to the level. A nav graph says where they are, but not how they move."""
     level = outline.level
     _guess_lifts(level)
     _guess_pads(level, outline.links)
@@ -51,7 +60,16 @@ def guess_features(outline: Outline) -> None:
 
 
 def finish(outline: Outline, *, exact: bool) -> Level:
-    """Check that the level's triangles fit its nav points, and link those."""
+    """Complete a level once it has its triangles: link its nav points, turn its starts, and note any traps.
+
+    Args:
+        outline: The outline, whose level is changed and returned.
+        exact: Whether the triangles are the real level's own. If so, all of the real links are trusted, and more of the
+            nav points must have a floor.
+
+    Raises:
+        MapError: Too few of the nav points have a floor, so the triangles do not belong to them.
+    """
     level = outline.level
     reach_tester = ReachTester(level)
     floored = sum(reach_tester.can_stand(point.location) for point in level.points)
@@ -73,7 +91,7 @@ def finish(outline: Outline, *, exact: bool) -> Level:
 
 
 def _keep_known_links(outline: Outline, reach_tester: ReachTester, exact: bool) -> bool:
-    """Add the real level's links, and return whether all were kept. An inexact level loses those that it blocks."""
+    """Add the real level's links, and return whether all were kept. An approximate level drops those that it blocks."""
     level = outline.level
     special = {link[:2] for link in level.links}
     kept_all = True
@@ -119,7 +137,7 @@ def _guess_pads(level: Level, known: list[NavLink]) -> None:
 
 
 def _settle_starts(level: Level) -> None:
-    """A start faces along its longest link. One from which the rest of the level cannot be reached is not used."""
+    """Face each start along its longest link, and turn a start that is cut off from the level into a path node."""
     starts, stranded = level.points_of(PointKind.START), stranded_starts(level)
     for start in starts:
         here = level.points[start].location

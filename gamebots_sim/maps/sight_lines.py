@@ -1,4 +1,4 @@
-"""Whether lines through an empty level are clear, many at a time."""
+"""Tests many straight lines at once for whether an empty level blocks them."""
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from gamebots_sim.stepping.setup import new_games
 
 
 def lines_clear(level: Level, starts: Array, ends: Array) -> Array:
+    """Return, for each row of `starts` and `ends`, whether the line is clear. All lifts are at the bottom."""
     clear = np.zeros(len(starts), bool)
     starts, ends = np.ascontiguousarray(starts, float), np.ascontiguousarray(ends, float)
     _trace(new_games(level, [0])[0], level.geometry, starts, ends, clear)

@@ -1,4 +1,4 @@
-"""Turns a grid of empty and solid cells into the triangles of its walls, floors and ceilings. They have no gaps."""
+"""Turns a grid of air and solid cells into the triangles of its walls, floors and ceilings, with no gaps."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,12 @@ from gamebots_client.kernels.records import Array
 
 
 def surface_of(air: Array, borders: Sequence[Array]) -> Array:
-    """`borders` has the coordinates between the cells along each axis. Everything outside the grid is solid."""
+    """Return the triangles of the surface between the air cells and the solid cells of a grid.
+
+    Args:
+        air: A boolean for each cell, indexed by x, y and z. Everything outside the grid is solid.
+        borders: For each axis, the coordinates of the cells' edges, of which there is one more than there are cells.
+    """
     triangles = []
     for axis in range(3):
         first, second = (axis + 1) % 3, (axis + 2) % 3
@@ -26,12 +31,13 @@ def surface_of(air: Array, borders: Sequence[Array]) -> Array:
 
 
 def split_quads(corners: Array) -> Array:
+    """Cut each quadrilateral, given by its four corners, into two triangles."""
     return corners[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3)
 
 
 @kernel
 def _merge_rectangles(faces: Array, found: Array) -> int:
-    """Cover each layer's faces with few rectangles, clearing them on the way. Returns how many it took."""
+    """Cover each layer's faces with a few rectangles, written to `found`, and return how many. This clears `faces`."""
     count = 0
     layers, rows, columns = faces.shape
     for layer in range(layers):

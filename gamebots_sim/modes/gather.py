@@ -1,4 +1,11 @@
-"""Defend and Gather, after Qualls and Russomanno. docs/papers.md lists the choices that the paper leaves open."""
+"""Defend and Gather, the team game of Qualls and Russomanno.
+
+The red team has collectors, which gather energy from resources, and a protector, whose laser shield spends that energy
+to burn enemies. The blue enemies patrol or hunt. Nobody has weapons or respawns. Red wins by killing all enemies or by
+gathering and spending all the energy, and loses if all its members die.
+
+docs/explanation/published-bots.md lists the choices that the paper leaves open.
+"""
 
 import math
 from dataclasses import replace
@@ -20,21 +27,23 @@ from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.weapons.damage import hurt
 from gamebots_sim.weapons.tables import DamageType
 
-SCRIPT: dict[str, object] = {"type": "gather-script"}
-SIGHT_RANGE = 400.0
-COLLECTOR_SPEED, OTHERS_SPEED = 0.7, 0.62  # These multiply the running speed.
-PULSE = 0.25  # Gathering and laser shields act once in this many seconds.
+SCRIPT: dict[str, object] = {"type": "gather-script"}  # The player of every enemy's seat.
+SIGHT_RANGE = 400.0  # UU, in every direction.
+COLLECTOR_SPEED, OTHERS_SPEED = 0.7, 0.62  # Factors on the running speed.
+PULSE = 0.25  # Gathering and laser shields act once in this many game seconds.
 RESOURCE_ENERGY = 50
-GATHER_RADIUS = 110.0  # A collector this near a resource takes one unit of energy in each pulse.
-LASER_RANGE = 240.0
-PULSE_COST = 4
-# A pulse does the first damage at no distance, and falls to the second at the end of its range.
+GATHER_RADIUS = 110.0  # A collector within this many UU of a resource takes one unit of energy in each pulse.
+LASER_RANGE = 240.0  # UU.
+PULSE_COST = 4  # The energy that one pulse of the protector's laser uses.
+# The damage of one pulse at no distance, and at the end of its range. It falls linearly between them.
 PROTECTOR_DAMAGE, ENEMY_DAMAGE = (24.0, 6.0), (8.0, 2.0)
 SHIELDING = 0.25  # A protector that has energy takes this share of the damage.
 
 
 class Ending(IntEnum):
-    TIME = 0  # None of the paper's three has come yet.
+    """How a game of Defend and Gather ended."""
+
+    TIME = 0  # None of the paper's three endings has come, so the game is still running or ran out of time.
     ENEMIES_KILLED = 1
     ENERGY_SPENT = 2
     AGENTS_KILLED = 3
@@ -45,6 +54,11 @@ WINNERS = {Ending.ENEMIES_KILLED: RED, Ending.ENERGY_SPENT: RED, Ending.AGENTS_K
 
 
 def require_plan(level: Level) -> None:
+    """Check that a level has the resources that Defend and Gather needs.
+
+    Raises:
+        MapError: It has none.
+    """
     if not level.resources:
         raise MapError(
             f"{level.name} is no level of Defend and Gather. Give DG-1 to DG-4, or a blueprint with a gather section"
@@ -52,7 +66,11 @@ def require_plan(level: Level) -> None:
 
 
 def enemy_seats(level: Level) -> list[Seat]:
-    """The level's own players, which every match on it must have."""
+    """Return the seats of the level's patrollers and hunters, which every match on it must include.
+
+    Raises:
+        MapError: The level is not one for Defend and Gather.
+    """
     require_plan(level)
     seats = [("patroller", SCRIPT | {"route": route}) for route in level.patrols]
     seats += [("hunter", SCRIPT)] * len(level.hunter_starts)
@@ -60,6 +78,11 @@ def enemy_seats(level: Level) -> list[Seat]:
 
 
 def begin(game: Record, level: Level) -> None:
+    """Put the level's resources into a new match, full of energy.
+
+    Raises:
+        MapError: The level is not one for Defend and Gather.
+    """
     require_plan(level)
     contest = game["contest"]
     contest["resource_count"], contest["pulse_at"] = len(level.resources), PULSE
@@ -68,7 +91,11 @@ def begin(game: Record, level: Level) -> None:
 
 
 def admit(game: Record, level: Level, pawn: Record, seat: Seat) -> None:
-    """The role decides everything, whatever else the seat asks for."""
+    """Give a player the team, speed, sight and start of its role. These override whatever else the seat asks for.
+
+    Raises:
+        ValueError: The seat's role is not one of this game's.
+    """
     if seat.role not in ROLES:
         raise ValueError(f"a seat of Defend and Gather has one of the roles {', '.join(ROLES)}, not {seat.role!r}")
     role, rules, profile = ROLES[seat.role], pawn["rules"], pawn["profile"]
@@ -90,6 +117,7 @@ standings = team.standings
 
 
 def conclude(game: Record, result: Result) -> Result:
+    """Add the teams, the ending and the winner to a result. The ending decides the winner, and not the scores."""
     ending = Ending(game["contest"]["ending"])
     teams = game["pawns"]["team"][: len(result.tallies)].tolist()
     sided = result.with_teams(teams, result.totals_by_team(teams))
@@ -98,6 +126,7 @@ def conclude(game: Record, result: Result) -> Result:
 
 @inner
 def play(game: Record, geometry: Geometry) -> None:
+    """Play one pulse if it is due: collectors gather, the others fire their lasers, and the game may end."""
     contest = game.contest
     if not is_due(game, contest.pulse_at):
         return
@@ -132,7 +161,7 @@ def _gather(game: Record, pawn: Record) -> None:
 
 @inner
 def _fire(game: Record, geometry: Geometry, pawn: Record, damage: tuple[float, float], shielded: bool) -> bool:
-    """A laser shield burns every opponent in its range. Returns whether there was one."""
+    """Burn every opponent that is within the laser's range and in sight, and return whether there was one."""
     fired = False
     for other in game.pawns[: game.pawn_count]:
         share = length(offset(pawn.location, other.location)) / LASER_RANGE
@@ -165,7 +194,7 @@ def _ending(game: Record) -> int:
 
 @inner
 def _is_hopeless(game: Record) -> bool:
-    """Either win needs a protector, and energy for it."""
+    """Return whether red cannot win any more. Either way of winning needs a protector, and energy for it."""
     has_protector, has_energy = False, game.contest.energy > 0
     for pawn in game.pawns[: game.pawn_count]:
         has_protector |= pawn.deaths == 0 and pawn.role == Role.PROTECTOR

@@ -1,4 +1,8 @@
-"""The list of games. A new one needs its traits in MODES, a module like `Rules`, and a line in the two below."""
+"""The list of games, and the interface that the module of each game implements.
+
+A new game needs its traits in `gamebots_client.play.modes.MODES`, a module with the functions of `Rules`, an entry in
+RULES, and a branch in `apply_rules` if it acts in each step.
+"""
 
 from typing import Protocol
 
@@ -12,17 +16,19 @@ from gamebots_sim.modes import deathmatch, gather, team
 
 
 class Rules(Protocol):
+    """The functions that a game's module provides."""
+
     def begin(self, game: Record, level: Level) -> None:
-        """Prepare a new game that has nobody in it."""
+        """Prepare a new match that has nobody in it yet."""
 
     def admit(self, game: Record, level: Level, pawn: Record, seat: Seat) -> None:
-        """Give a player who has just been seated its side, and whatever else the game decides."""
+        """Give a player who has just been seated its team, and whatever else the game decides."""
 
     def standings(self, game: Record) -> list[int]:
-        """The scores of those who compete: players or teams."""
+        """Return the scores of those who compete, which are the players or the teams."""
 
     def conclude(self, game: Record, result: Result) -> Result:
-        """Add the sides and the winner to a result."""
+        """Return the result with the teams and the winner added."""
 
 
 RULES: dict[ModeName, Rules] = {DEATHMATCH: deathmatch, TEAM: team, GATHER: gather}
@@ -31,7 +37,7 @@ _TEAM, _GATHER = list(MODES).index(TEAM), list(MODES).index(GATHER)
 
 @inner
 def apply_rules(game: Record, geometry: Geometry) -> None:
-    """Do what the game adds to the end of each step."""
+    """Apply the rules that the match's game adds to the end of each step."""
     if game.mode == _TEAM:
         team.count_kills(game)
     elif game.mode == _GATHER:
@@ -39,6 +45,12 @@ def apply_rules(game: Record, geometry: Geometry) -> None:
 
 
 def begin_game(game: Record, level: Level, mode: ModeName) -> Rules:
+    """Make a new match one of this game, and return that game's rules.
+
+    Raises:
+        ValueError: There is no such game.
+        MapError: The level does not suit the game.
+    """
     if mode not in RULES:
         raise ValueError(f"there is no mode {mode!r}; the modes are {', '.join(MODES)}")
     game["mode"] = list(MODES).index(mode)

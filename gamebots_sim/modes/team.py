@@ -1,6 +1,6 @@
-"""Team deathmatch: two sides, each with a score.
+"""Team deathmatch: two teams, each with a score.
 
-Friendly fire and linking are with the weapons, since they hold in any game that has teammates.
+Friendly fire and the Link Gun's linking are in `weapons`, since they apply in any game that has teammates.
 """
 
 from gamebots_client.kernels.jit import inner
@@ -13,15 +13,20 @@ from gamebots_sim.state.game import KEPT_KILLS
 
 
 def begin(game: Record, level: Level) -> None:
+    """Prepare a match in which armor and health stay in place if the player who touches them would gain nothing."""
     game["spares_pickups"] = True
 
 
 def admit(game: Record, level: Level, pawn: Record, seat: Seat) -> None:
+    """Put a player on the team that its seat asks for."""
     pawn["team"] = choose_team(game, seat.team)
 
 
 def choose_team(game: Record, wanted: int) -> int:
-    """No team means red. Any number that is no team's means the smaller team, and red if they are level."""
+    """Return the team that a player gets when it asks for `wanted`, as a real server decides it.
+
+    NO_TEAM gives red. Any other number that is not a team's gives the smaller team, or red if both are the same size.
+    """
     if wanted in (RED, BLUE, NO_TEAM):
         return BLUE if wanted == BLUE else RED
     teams = game["pawns"]["team"][game["pawns"]["present"]]
@@ -29,16 +34,21 @@ def choose_team(game: Record, wanted: int) -> int:
 
 
 def standings(game: Record) -> list[int]:
+    """Return the scores of red and blue."""
     return game["contest"]["team_scores"].tolist()
 
 
 def conclude(game: Record, result: Result) -> Result:
+    """Return the result with each seat's team, the teams' scores and the winner added."""
     return result.with_teams(game["pawns"]["team"][: len(result.tallies)].tolist(), standings(game))
 
 
 @inner
 def count_kills(game: Record) -> None:
-    """A team gains a point for killing an enemy, and loses one for any other death of its own."""
+    """Score the kills since the last call. A team gains a point for killing an enemy.
+
+    A team loses a point when one of its members is killed by itself, by a teammate or by the level.
+    """
     contest = game.contest
     while contest.scored_kills < game.kill_count:
         kill = game.kills[contest.scored_kills % KEPT_KILLS]

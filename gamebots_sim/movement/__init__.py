@@ -1,1 +1,4 @@
-"""How a body moves and collides, given its Command and its rule values."""
+"""How a body moves and collides, given its Command and its player's rule values.
+
+Start with `motion.py`, which plays one step of one body.
+"""

@@ -1,4 +1,7 @@
-"""Moves a body through the level and among other bodies, a stride at a time."""
+"""Moves a body through the level and among other bodies.
+
+A step's travel is divided into strides, which are short enough that the body cannot pass through a wall.
+"""
 
 import math
 
@@ -29,15 +32,19 @@ from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
 
-STRIDE = 23.0  # This many UU are less than the body's radius, so its centre can never cross a wall.
-SKIN = 0.05  # This many UU are kept between a body and what it touches.
-AIR_STEP = 2.0  # A falling body slips over this many UU of wall.
-PUSHES = 5
+STRIDE = 23.0  # UU. It is less than the body's radius, so the body's centre can never cross a wall.
+SKIN = 0.05  # UU that are kept between a body and what it touches.
+AIR_STEP = 2.0  # A body in the air can slip over an edge that is this many UU above its feet.
+PUSHES = 5  # The most pushes that are tried, to get a body out of the walls.
 
 
 @inner
 def headroom(game: Record, geometry: Geometry, centre: Vec, feet: float) -> tuple[float, float, int]:
-    """The floor that a body with its feet at this height could step to, the ceiling, and the lift if it is one."""
+    """Find the floor that a body with its feet at the height `feet` could step to, and the ceiling above it.
+
+    Returns:
+        The height of the floor, the height of the ceiling, and the index of the lift that is the floor, or NO_LIFT.
+    """
     knee = feet + rules.STEP_HEIGHT
     floor, ceiling = floor_and_ceiling(geometry, centre, BODY_RADIUS, knee)
     ridden = NO_LIFT
@@ -50,7 +57,11 @@ def headroom(game: Record, geometry: Geometry, centre: Vec, feet: float) -> tupl
 
 @inner
 def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: float, step: float) -> tuple[bool, Vec]:
-    """Push a body out of the walls that are over `step` high. Says whether that worked, and where it ended."""
+    """Push a body horizontally out of the walls and lifts. Walls that rise less than `step` UU are stepped over.
+
+    Returns:
+        Whether the body got clear of them all, and where its centre ended up.
+    """
     feet, head = centre[2] - half_height, centre[2] + half_height - SKIN
     knee = feet + rules.STEP_HEIGHT
     for _ in range(PUSHES):
@@ -72,7 +83,7 @@ def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: f
 def _clear_of_pawns(game: Record, pawn: Record, centre: Vec) -> Vec:
     for other in game.pawns[: game.pawn_count]:
         gap = sub(centre, vec(other.location))
-        # A body always touches itself, and one test that fails for that too is one that the processor can foresee.
+        # The last term makes a body fail this test against itself. That keeps the branch below predictable.
         apart = gap[0] ** 2 + gap[1] ** 2 + (2 * BODY_RADIUS) ** 2 * (other.slot == pawn.slot)
         if (
             apart < (2 * BODY_RADIUS) ** 2
@@ -88,7 +99,10 @@ def _clear_of_pawns(game: Record, pawn: Record, centre: Vec) -> Vec:
 
 @inner
 def _slide(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple[bool, Vec]:
-    """Where a stride on the flat ends. What stops the body also takes that part of its velocity."""
+    """Return whether a horizontal stride is free, and where it ends after sliding along walls and players.
+
+    The body loses the part of its velocity that points into whatever stopped it.
+    """
     here = vec(pawn.location)
     wanted = add(here, stride)
     beside = _clear_of_pawns(game, pawn, wanted)
@@ -111,6 +125,10 @@ def _slide(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple
 
 @inner
 def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> None:
+    """Move a body that is on the ground by one stride, given in UU, following the floor up and down steps.
+
+    A low ceiling stops the body. At a ledge, a body that walks or crouches stops, and one that runs falls.
+    """
     half_height = half_height_of(pawn)
     feet = pawn.location[2] - half_height
     centre = _slide(game, geometry, pawn, flat(stride))[1]
@@ -133,12 +151,18 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
 
 @inner
 def leave_ground(pawn: Record) -> None:
+    """Put a body in the air, and off any lift that it stood on."""
     pawn.grounded, pawn.lift = False, NO_LIFT
 
 
 @inner
 def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple[float, int]:
-    """Returns the speed of a landing, or zero, and the slot of the player it landed on, or its own."""
+    """Move a body that is in the air by one stride, given in UU. It may hit a ceiling, land, or bounce off a player.
+
+    Returns:
+        The downward speed of a landing in UU/s, or zero if there was none. Then the slot of the player that it landed
+        on, or else its own slot.
+    """
     half_height = half_height_of(pawn)
     free, centre = _slide(game, geometry, pawn, flat(stride))
     if not free:

@@ -1,4 +1,4 @@
-"""Jumps and dodges, with the second halves of the double ones."""
+"""Jumps and dodges, together called leaps. A dodge is a fast, low hop in any direction, and both can be doubled."""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
@@ -13,6 +13,11 @@ from gamebots_sim.state.tracing import distance_to_level
 
 @inner
 def jump(game: Record, pawn: Record) -> None:
+    """Start a jump if the player's rules allow it.
+
+    A bot asks for a double jump in advance, and its second jump is scheduled here. A person presses jump again near the
+    top of the first.
+    """
     command, second = pawn.command, pawn.rules.second_jump_speed
     if not pawn.grounded:
         if pawn.rules.apex_jump and not pawn.leaps.jumped_twice and abs(pawn.velocity[2]) < rules.APEX_SPEED:
@@ -34,7 +39,7 @@ def jump(game: Record, pawn: Record) -> None:
 
 @inner
 def dodge(game: Record, geometry: Geometry, pawn: Record) -> bool:
-    """Returns whether the rules allowed it."""
+    """Start a dodge in the Command's direction, and return whether the player's rules allowed it."""
     leaps = pawn.leaps
     if not is_due(game, leaps.dodge_ready_at) or (pawn.crouched and pawn.rules.standing_dodge):
         return False
@@ -68,6 +73,7 @@ def _push_aside(pawn: Record) -> None:
 
 @inner
 def land_leaps(game: Record, pawn: Record) -> None:
+    """Apply a landing: allow a second jump again, and end a person's dodge, which brakes the body and needs a rest."""
     pawn.leaps.jumped_twice = False
     if pawn.leaps.dodge_ready_at == NEVER:
         pawn.leaps.dodge_ready_at = game.time + rules.DODGE_REST
@@ -76,7 +82,7 @@ def land_leaps(game: Record, pawn: Record) -> None:
 
 @inner
 def finish_leaps(game: Record, pawn: Record) -> None:
-    """The second half of a double jump or dodge comes on time, wherever the body is by then."""
+    """Make the second half of a double jump or dodge when its time comes, wherever the body is by then."""
     leaps = pawn.leaps
     if is_due(game, leaps.second_jump_at):
         leaps.second_jump_at, pawn.velocity[2] = NEVER, leaps.second_jump_speed
@@ -88,6 +94,7 @@ def finish_leaps(game: Record, pawn: Record) -> None:
 
 @inner
 def cancel_leaps(pawn: Record) -> None:
+    """Forget any second jump or dodge that is pending, as at a spawn."""
     pawn.leaps.second_jump_at = pawn.leaps.second_dodge_at = NEVER
     pawn.leaps.jumped_twice = False
     if pawn.rules.dodge_lands:

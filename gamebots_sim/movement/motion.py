@@ -32,7 +32,12 @@ BRAKED_SPEED = 10.0  # A braking body stops once it is slower than this many UU/
 
 @inner
 def move_pawn(game: Record, geometry: Geometry, pawn: Record, seconds: float) -> tuple[float, int]:
-    """Returns what `stride_in_air` does, for the caller to turn into damage."""
+    """Move a body through one step of `seconds` game seconds, as its Command asks.
+
+    Returns:
+        The speed of a landing in UU/s, or zero, and the slot of the player that it landed on, or else its own. The
+        caller turns these into damage.
+    """
     pawn.held_at_ledge = False
     _turn(pawn, seconds)
     _take_stance(game, geometry, pawn)
@@ -80,7 +85,7 @@ def _take_stance(game: Record, geometry: Geometry, pawn: Record) -> None:
 
 @inner
 def _wish(pawn: Record) -> Vec:
-    """The direction in which the body is trying to go, or zero."""
+    """Return the unit vector in which the body is trying to go, or zero."""
     command = pawn.command
     if command.forward == 0 and command.right == 0:
         return ZERO
@@ -96,7 +101,7 @@ def _run(game: Record, pawn: Record, wish: Vec, seconds: float) -> Vec:
         if (pawn.command.brake and not pawn.rules.slides) or speed < BRAKED_SPEED:
             return ZERO
         return scale(velocity, max(1.0 - 2 * game.friction * seconds, 0.0))
-    # Friction swings the velocity towards the wish.
+    # Friction swings the velocity towards the wanted direction.
     velocity = along(velocity, along(velocity, wish, -speed), -min(game.friction * seconds, 1.0))
     velocity = along(velocity, wish, rules.ACCELERATION * seconds)
     top = RUN_SPEED * pawn.rules.speed * (rules.WALK_FRACTION if pawn.crouched or pawn.command.walk else 1.0)
@@ -105,7 +110,10 @@ def _run(game: Record, pawn: Record, wish: Vec, seconds: float) -> Vec:
 
 @inner
 def _fly(pawn: Record, wish: Vec, seconds: float) -> Vec:
-    """Steering cannot raise the speed above a run's, but what a dodge or a blast gave is kept."""
+    """Return the velocity after a step in the air, with gravity and air control.
+
+    Steering cannot raise the speed above the running speed, but extra speed from a dodge or a blast is kept.
+    """
     velocity = flat(vec(pawn.velocity))
     top = max(length(velocity), RUN_SPEED * pawn.rules.speed)
     velocity = along(velocity, wish, rules.AIR_CONTROL * rules.ACCELERATION * seconds)

@@ -1,1 +1,4 @@
-"""What a match tells each bot: who sees and hears what, written as percepts and tallies."""
+"""What a match tells each bot.
+
+`sight.py` has the rules of who sees and hears what. `perceiving.py` applies them to fill in percepts and tallies.
+"""

@@ -1,4 +1,4 @@
-"""Fills percepts and tallies straight from a match, with what the wire would have carried and no more."""
+"""Fills in percepts and tallies directly from a match, with exactly what the protocol would have told each bot."""
 
 import math
 
@@ -34,20 +34,21 @@ from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
 
-RAY = record(direction=VECTOR, length=REAL, place=INT)  # These are in the body's frame, and in the percept's `rays`.
-# A player's Needs, for kernels.
+# The direction is in the body's frame. `place` is an index in the percept's `rays`.
+RAY = record(direction=VECTOR, length=REAL, place=INT)
+# A player's Needs, in the form that kernels take.
 SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, rays=(RAY, MAX_RAYS))
 
 
 @inner
 def pitch_on_wire(pitch: float) -> int:
-    """A byte times 257."""
+    """Convert a pitch in radians to rotator units as the server reports it: only the high byte is kept, times 257."""
     return (to_rotator_units(pitch) >> 8) * 257
 
 
 @kernel
 def report_events(games: Array, percepts: Array, tallies: Array) -> None:
-    """Empty each game's log into the rows of its players."""
+    """Apply each match's logged events to the percepts and tallies of its players, and empty the log."""
     first = 0
     for game in games:
         last = first + game.pawn_count
@@ -58,6 +59,7 @@ def report_events(games: Array, percepts: Array, tallies: Array) -> None:
 
 @inner
 def is_hit_reported(game: Record, event: Record) -> bool:
+    """Return whether the attacker is told of a DAMAGE event. The blow that kills a native bot or a person is not."""
     return event.other != NOBODY and not (event.fatal and game.pawns[event.slot].rules.silent_death)
 
 
@@ -105,7 +107,11 @@ def _report(game: Record, event: Record, percepts: Array, tallies: Array) -> Non
 def perceive(
     games: Array, geometry: Geometry, due: Array, senses: Array, percepts: Array, tallies: Array, rows: Array
 ) -> int:
-    """Give a batch to each living player whose row is `due`. Lists those rows in `rows` and returns how many."""
+    """Fill in the percepts of each living player whose row is marked in `due`, as one batch from a server would.
+
+    `senses` says which costly percepts each row needs. The indices of the rows that were filled in are written to the
+    start of `rows`, and their number is returned.
+    """
     row = count = 0
     for game in games:
         sight.forget_lines(game)
@@ -213,8 +219,8 @@ def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, p
 
 @inner
 def _see_items(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
-    # Seeing what is already believed changes nothing. Which items are left by each test is all but random, so they
-    # are listed without a branch.
+    # Only an item about which the bot's belief is wrong needs a line of sight, since seeing the others changes nothing.
+    # The two cheap filters run without branches, because their outcomes are nearly random.
     listed, wrong, ahead = game.listed_items, 0, 0
     for number in range(game.item_count):
         listed[np.uint32(wrong)] = number

@@ -1,4 +1,7 @@
-"""What a bot can see and hear. The in-process percepts and the mock server's batches both ask these."""
+"""The rules of what a bot can see and hear, which in-process percepts and the mock server's batches share.
+
+In every function here, `view` is the unit vector along which `pawn` is looking.
+"""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
@@ -12,20 +15,24 @@ from gamebots_sim.state.tracing import is_clear, is_clear_again
 
 @inner
 def forget_lines(game: Record) -> None:
-    """Call before a round of `sees_player`, which traces each pair's line only once."""
+    """Clear the cache of sight lines between players. Call this before each round of `sees_player`."""
     for pawn in game.pawns[: game.pawn_count]:
         pawn.lines_known = pawn.lines_clear = 0
 
 
 @inner
 def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Record) -> bool:
+    """Return whether `other` is alive, within the player's range and field of view, and visible from eye to eye.
+
+    The line between two players is traced only once in a round, and is cached for the other of them.
+    """
     line = offset(pawn.location, other.location)
     distance = length(line)
     ahead = (distance <= pawn.profile.sight_range) & (dot(line, view) >= pawn.profile.sight_cosine * distance)
     if not ahead & other.alive & (other.slot != pawn.slot):
         return False
     if not pawn.lines_known >> other.slot & 1:
-        # Always from the same end, so that the answer does not depend on who asks first.
+        # Trace from the lower slot, so that the answer does not depend on who asks first.
         low, high = game.pawns[min(pawn.slot, other.slot)], game.pawns[max(pawn.slot, other.slot)]
         clear = is_clear_again(game, geometry, eye(low), eye(high), low.player_blockers, high.slot)
         pawn.lines_clear |= clear << other.slot
@@ -36,6 +43,7 @@ def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other
 
 @inner
 def is_in_cone(pawn: Record, view: Vec, place: Vec) -> bool:
+    """Return whether a place is within 42.5 degrees of the view, or so near that it is noticed in any direction."""
     line = sub(place, vec(pawn.location))
     ahead, squared = dot(line, view), dot(line, line)
     return (squared < rules.ALL_ROUND_RANGE**2) | (ahead * abs(ahead) > rules.VIEW_COSINE**2 * squared)
@@ -43,24 +51,27 @@ def is_in_cone(pawn: Record, view: Vec, place: Vec) -> bool:
 
 @inner
 def is_in_range_and_cone(pawn: Record, view: Vec, place: Vec) -> bool:
+    """Return whether a place is in the cone of `is_in_cone` and near enough to be seen. Walls are not tested."""
     line = sub(place, vec(pawn.location))
     return is_in_cone(pawn, view, place) & (dot(line, line) <= rules.VIEW_RANGE**2)
 
 
 @inner
 def sees_place(game: Record, geometry: Geometry, pawn: Record, view: Vec, place: Vec) -> bool:
-    """Returns whether an item or a projectile at this place is in view."""
+    """Return whether an item or a projectile at this place is in view, with no wall in the way."""
     return is_in_range_and_cone(pawn, view, place) and is_clear(game, geometry, eye(pawn), place)
 
 
 @inner
 def sees_item_spot(game: Record, geometry: Geometry, pawn: Record, view: Vec, number: int) -> bool:
+    """Return whether the player sees the nav point of the item with this index, and so learns whether it is there."""
     ahead = is_in_range_and_cone(pawn, view, vec(game.items[number].spot))
     return ahead and is_item_spot_open(game, geometry, pawn, number)
 
 
 @inner
 def is_item_spot_open(game: Record, geometry: Geometry, pawn: Record, number: int) -> bool:
+    """Return whether the line to an item's nav point is clear, or the point is near enough to sense through walls."""
     spot = vec(game.items[number].spot)
     near = is_within(sub(spot, vec(pawn.location)), rules.ITEM_SPOT_RANGE)
     return near or is_clear_again(game, geometry, eye(pawn), spot, pawn.item_blockers, number)
@@ -68,12 +79,16 @@ def is_item_spot_open(game: Record, geometry: Geometry, pawn: Record, number: in
 
 @inner
 def sees_projectile(game: Record, geometry: Geometry, pawn: Record, view: Vec, shot: Record) -> bool:
+    """Return whether a projectile is in view. A warhead that has gone off does not count as one."""
     return not shot.gone and shot.pulses == 0 and sees_place(game, geometry, pawn, view, vec(shot.location))
 
 
 @inner
 def hears_gunfire(game: Record, pawn: Record, other: Record) -> bool:
-    """Returns whether it heard this player since its last batch. Hearing starts a wait until it is heard again."""
+    """Return whether the player has heard `other` fire since its last batch.
+
+    This changes the state: once a shooter has been heard, it is not heard again for NOISE_INTERVAL.
+    """
     if other.arms.fired_at <= pawn.perceived_at or other.slot == pawn.slot or not other.alive:
         return False
     if (
@@ -87,7 +102,7 @@ def hears_gunfire(game: Record, pawn: Record, other: Record) -> bool:
 
 @inner
 def first_new_sound(game: Record, since: float) -> int:
-    """The number of the oldest pickup sound that came after this time, counting all the sounds of the match."""
+    """Return the number of the oldest kept pickup sound after a game time, counting from the match's first sound."""
     number = int(game.sound_count)
     while number > max(game.sound_count - KEPT_SOUNDS, 0) and game.sounds[(number - 1) % KEPT_SOUNDS].time > since:
         number -= 1
@@ -96,7 +111,10 @@ def first_new_sound(game: Record, since: float) -> int:
 
 @inner
 def hears_pickup(game: Record, pawn: Record, number: int) -> bool:
-    """A weapon that stays can be taken again at once, but one source is heard only once in a second."""
+    """Return whether the player hears the pickup sound with this number.
+
+    With weapon stay an item can be taken again at once, but one item is heard only once in a second.
+    """
     sound = game.sounds[number % KEPT_SOUNDS]
     if sound.time <= pawn.spawned_at or length(offset(pawn.location, sound.location)) > HEARING_RANGE:
         return False

@@ -1,1 +1,4 @@
-"""The state of a match, the game's numbers, and lines traced through a match."""
+"""The state of a match, the game's constants, and line traces through a match.
+
+Start with `game.py`, which defines the record that holds a whole match.
+"""

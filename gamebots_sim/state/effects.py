@@ -1,4 +1,7 @@
-"""What a spectator would see or hear happen, for replays and pages. No rule of the game reads it."""
+"""Effects: the shots, hits and other things that a spectator would see or hear, kept for replays and pages.
+
+No rule of the game reads them.
+"""
 
 from enum import IntEnum
 
@@ -13,16 +16,20 @@ KEPT_EFFECTS = 1024
 
 
 class EffectKind(IntEnum):
-    """An effect's `slot` is the player who caused it, or NOBODY. Replays store these numbers."""
+    """The kinds of effect, which decide what the fields of an EFFECT record mean.
 
-    SHOT = 0  # Here `what` is the weapon and `amount` is the fire mode.
-    BEAM = 1  # An instant shot went as far as `end`. Here `what` is the damage type.
-    LAUNCH = 2  # Here `what` is the kind of projectile and `other` is its serial.
-    IMPACT = 3  # A projectile ended. The fields are those of its launch.
-    BLAST = 4  # Here `what` is the damage type and `amount` is the radius.
-    HIT = 5  # Here `other` is the victim, `what` is the damage type and `amount` is the health lost.
-    KILL = 6  # Here `other` is the victim and `what` is the damage type.
-    PICKUP = 7  # Here `what` is the pickup.
+    In every kind, `slot` is the player who caused the effect, or NOBODY. Replays store these numbers, so they must not
+    change.
+    """
+
+    SHOT = 0  # A weapon fired. `what` is the weapon, and `amount` is the fire mode.
+    BEAM = 1  # A hitscan shot went from `place` to `end`. `what` is the damage type.
+    LAUNCH = 2  # A projectile was launched. `what` is its kind, and `other` is its serial number.
+    IMPACT = 3  # A projectile ended. The fields are the same as for its launch.
+    BLAST = 4  # An explosion. `what` is the damage type, and `amount` is the radius in UU.
+    HIT = 5  # A player was hurt. `other` is the victim, `what` the damage type, and `amount` the health lost.
+    KILL = 6  # A player died. `other` is the victim, and `what` is the damage type.
+    PICKUP = 7  # An item was picked up. `what` is the kind of pickup.
     ARRIVAL = 8  # A player spawned, or came out of a teleporter.
 
 
@@ -33,7 +40,10 @@ EFFECT = record(
 
 @inner
 def show(game: Record, kind: EffectKind, slot: int, what: int, place: Vec) -> Record:
-    """A new effect, for the caller to fill in. A game that nobody watches writes each over the last."""
+    """Add an effect to the match's ring buffer, and return it so that the caller can fill in the rest.
+
+    In a match that nobody watches, the count stays at zero and each effect overwrites the last.
+    """
     effect = game.effects[game.effect_count % KEPT_EFFECTS]
     game.effect_count += game.watched
     effect.time, effect.kind, effect.slot, effect.what = game.time, kind.value, slot, what

@@ -1,4 +1,14 @@
-"""The whole state of one match, as one record, and the log of events through which the rules report."""
+"""The whole state of one match, as one NumPy record, and the event log through which the rules report what happens.
+
+Kernels cannot allocate memory, so every list is a table of fixed size with a count beside it. The simulator uses these
+words throughout:
+
+- `game` is the GAME record of one match.
+- A `pawn` is the PAWN record of one player, which is Unreal's word for a player's body.
+- A `slot` is a player's index in `game.pawns`.
+- A `drop` is a weapon that a player has dropped, and an `item` is a pickup that belongs to the level.
+- A field whose name ends in `_at`, `_since` or `_until` is a time on the match's clock, in game seconds.
+"""
 
 from enum import IntEnum
 
@@ -24,14 +34,14 @@ from gamebots_sim.state.rules import MOMENT
 
 MAX_PROJECTILES = 768
 MAX_DROPS = 64
-MAX_EVENTS = 2048  # The log holds this many events between two readings.
+MAX_EVENTS = 2048  # The most events that the log can hold between two readings.
 MAX_FEATURES = 64  # A level may have this many each of starts, lifts, pads, teleporters and volumes.
-MAX_LOADOUT = 32
+MAX_LOADOUT = 32  # Pickups that a player can be granted at each spawn.
 KEPT_KILLS = 64
 KEPT_SOUNDS = 64
-NO_MODE = -1
+NO_MODE = -1  # In place of a fire mode: no trigger is held, or nothing is charging.
 NO_LIFT = -1
-NEVER = np.inf
+NEVER = np.inf  # As a time: the timer is not set.
 
 
 class FocusKind(IntEnum):
@@ -43,110 +53,112 @@ class FocusKind(IntEnum):
     PATH = 3
 
 
-# Who a player is. None of this changes with death.
+# What kind of player this is. None of it changes when the player dies.
 PROFILE = record(
     native=BOOL,
-    person=BOOL,  # Only the judging gun asks this.
-    takes_orders=BOOL,  # The GameBots controller writes its Commands.
-    leads=BOOL,
+    person=BOOL,  # Whether a person is playing. Only the judging gun reads this.
+    takes_orders=BOOL,  # Whether the GameBots controller writes its Commands.
+    leads=BOOL,  # Whether the server aims its projectiles ahead of a moving target.
     skill=REAL,
     accuracy=REAL,
-    sight_cosine=REAL,
+    sight_cosine=REAL,  # The cosine of the greatest angle from its view at which it sees players.
     sight_range=REAL,
-    health=INT,
+    health=INT,  # Its health at each spawn.
     loadout_count=INT,
     loadout=(INT, MAX_LOADOUT),
 )
-# The GameBots controller remembers three things that orders set: the movement, the focus and the target of its aim.
+# What the GameBots controller remembers from a bot's orders: where to move, what to face, and what to aim at.
 CONTROLLER = record(
-    movement=INT,  # This is a Movement.
+    movement=INT,  # A Movement. With TO, the bot runs to `first` and then to `second`.
     first=VECTOR,
     second=VECTOR,
-    focus=INT,
+    focus=INT,  # A FocusKind.
     focal_point=VECTOR,
     focus_player=INT,
-    aim=INT,  # This is an Aim, where KEEP means that shots go to the focal point.
+    aim=INT,  # An Aim. KEEP means that shots go to the focal point.
     aim_point=VECTOR,
     aim_player=INT,
-    acquired_at=REAL,
+    acquired_at=REAL,  # When it began to aim at `aim_player`.
 )
 
+# The timers of a player's jumps and dodges.
 LEAPS = record(
     second_jump_at=REAL,
     second_jump_speed=REAL,
-    jumped_twice=BOOL,  # It has used its jump in the air since it last landed.
+    jumped_twice=BOOL,  # Whether it has used its second jump since it last landed.
     dodge_ready_at=REAL,
     second_dodge_at=REAL,
     dodge_angle=REAL,
 )
 
+# A player's weapons and ammo, and the state of the weapon in its hands.
 ARMS = record(
-    trigger=INT,  # This is the fire mode that is held, or NO_MODE.
+    trigger=INT,  # The fire mode whose trigger is held, or NO_MODE.
     weapon=INT,
-    next_weapon=INT,
+    next_weapon=INT,  # The weapon that it is switching to, or NO_WEAPON.
     lowered_at=REAL,
     ready_at=REAL,
     refire_at=REAL,
     fired_at=REAL,
-    shot_yaw=REAL,  # The last shot went this way, which need not be the way that the body faces.
-    charging=INT,  # This is a fire mode, or NO_MODE.
+    shot_yaw=REAL,  # The direction of the last shot, which need not be the direction that the body faces.
+    charging=INT,  # The fire mode that is being charged, or NO_MODE.
     charging_since=REAL,
-    load=INT,
+    load=INT,  # The rounds that have been loaded into the charged shot.
     spread=REAL,
     shield_up=BOOL,
     shield_tick_at=REAL,
-    dual=BOOL,
-    quarry=INT,  # The Rocket Launcher has been aimed at this player since `quarry_since`.
+    dual=BOOL,  # Whether it holds two Assault Rifles.
+    quarry=INT,  # The slot that the Rocket Launcher has been aimed at since `quarry_since`, or NOBODY.
     quarry_since=REAL,
-    linked_to=INT,  # Its link beam joins it to this teammate until the next field's time.
+    linked_to=INT,  # The slot of the teammate that its Link Gun's beam is joined to, until `linked_until`.
     linked_until=REAL,
     owned=(FLAGS, WEAPON_COUNT),
-    ammo=(INT, (WEAPON_COUNT, 2)),
+    ammo=(INT, (WEAPON_COUNT, 2)),  # Indexed by weapon and ammo pool. The second pool is the Assault Rifle's grenades.
 )
 PAWN = record(
     slot=INT,
     team=INT,
     role=INT,
-    present=BOOL,
+    present=BOOL,  # Whether a player, alive or dead, occupies this slot.
     alive=BOOL,
     grounded=BOOL,
     crouched=BOOL,
-    held_at_ledge=BOOL,  # In its last move, walking or crouching kept it from going over an edge.
+    held_at_ledge=BOOL,  # Whether walking or crouching kept it from going over an edge in its last move.
     location=VECTOR,
     velocity=VECTOR,
     yaw=REAL,
     pitch=REAL,
-    lift=INT,  # This is the lift that it stands on.
+    lift=INT,  # The index of the lift that it stands on, or NO_LIFT.
     health=INT,
     armor=REAL,
-    small_armor=REAL,
+    small_armor=REAL,  # The part of `armor` that came from the small shield pack.
     adrenaline=INT,
-    udamage_until=REAL,
-    protected_until=REAL,
+    udamage_until=REAL,  # When its double damage ends.
+    protected_until=REAL,  # When its spawn protection ends.
     hurt_at=REAL,
     last_attacker=INT,
     score=INT,
     deaths=INT,
     spawned_at=REAL,
     respawn_at=REAL,
-    awaits_fire=BOOL,  # It respawns only when it presses fire.
-    has_start=BOOL,  # It is to spawn at `location`, and not at a start.
+    awaits_fire=BOOL,  # Whether it must press fire before it respawns.
+    has_start=BOOL,  # Whether its next spawn is at `location`, and not at one of the level's starts.
     awaits_loadout=BOOL,
     wall_notice_at=REAL,
     bump_notice_at=REAL,
-    volume=INT,  # This is the volume that it is in, or -1.
+    volume=INT,  # The index of the volume that it is in, or -1.
     pain_at=REAL,
-    in_teleporter=BOOL,  # It has to step off one teleporter before it can use another.
+    in_teleporter=BOOL,  # Set until it steps off the teleporter that it arrived at, so that it is not sent back.
     # While it is within `item_clearance` of `item_check_point`, it can touch only the items in `near_items`.
     item_check_point=VECTOR,
     item_clearance=REAL,
     near_item_count=INT,
-    lines_known=np.int64,  # There is a bit for each slot, which holds for one round of sight.
-    lines_clear=np.int64,
-    judged=np.int64,  # There is a bit for each slot on which it has given its verdict.
+    lines_known=np.int64,  # A bit for each slot: whether the line of sight has been traced in this round of perception.
+    lines_clear=np.int64,  # A bit for each slot: whether that line was clear.
+    judged=np.int64,  # A bit for each slot that it has judged with the judging gun.
     perceived_at=REAL,
-    batches=INT,  # In a game with teams, it has been given this many.
-    trapped_checks=INT,  # This many checks in a row have found it in a place with no way out.
+    batches=INT,  # The number of batches that it has been given. They are counted only in a game with teams.
+    trapped_checks=INT,  # The number of checks in a row that have found it in a place with no way out.
     controller=CONTROLLER,
     command=COMMAND,
     rules=PLAYER_RULES,
@@ -154,10 +166,10 @@ PAWN = record(
     arms=ARMS,
     profile=PROFILE,
     hears_again_at=(REAL, MAX_PLAYERS),
-    player_blockers=(INT, MAX_PLAYERS),  # Each is the face that last hid a player from it.
+    player_blockers=(INT, MAX_PLAYERS),  # For each slot, the face that last hid that player, which is tested first.
     near_items=(np.uint16, MAX_ITEMS),
-    item_blockers=(INT, MAX_ITEMS),
-    seen=(REAL, (MAX_PLAYERS, 3)),  # Its screen showed the players here, at its Command's `seen_at`.
+    item_blockers=(INT, MAX_ITEMS),  # The same for each item's spot.
+    seen=(REAL, (MAX_PLAYERS, 3)),  # Where a person's screen showed each player, at the Command's `seen_at`.
 )
 PROJECTILE = record(
     kind=INT,
@@ -170,16 +182,17 @@ PROJECTILE = record(
     velocity=VECTOR,
     born_at=REAL,
     ends_at=REAL,
-    load=INT,  # A bio glob has a load, and so has plasma from a linked gun.
-    bounces=INT,  # A flak chunk has this many bounces left.
-    pulses=INT,  # A warhead has given this many pulses since it went off.
-    quarry=INT,  # A homing rocket follows this player, and next steers at `steers_at`.
+    load=INT,  # The strength of a bio glob, or of plasma from a linked Link Gun. It is otherwise 1.
+    bounces=INT,  # The bounces that a flak chunk has left.
+    pulses=INT,  # The blast pulses that a Redeemer's warhead has given since it went off.
+    quarry=INT,  # The slot that a homing rocket follows, or NOBODY. It next steers at `steers_at`.
     steers_at=REAL,
 )
+# `spot` is the location of the item's nav point, and `back_at` is when the item respawns.
 ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
 DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
 START = record(location=VECTOR, yaw=REAL)
-# A solid column. `high[2]` is its top now, which travels between `bottom` and `top`.
+# A lift is a solid column. `high[2]` is the current height of its top, which travels between `bottom` and `top`.
 LIFT = record(low=VECTOR, high=VECTOR, bottom=REAL, top=REAL, travel=REAL, wait=REAL, started_at=REAL, speed=REAL)
 PAD = record(location=VECTOR, velocity=VECTOR, target=VECTOR)
 TELEPORTER = record(location=VECTOR, exit=VECTOR, exit_yaw=REAL)
@@ -187,24 +200,29 @@ VOLUME = record(low=VECTOR, high=VECTOR, damage=INT)
 
 
 class EventKind(IntEnum):
+    """The kinds of event in the log, which decide what the fields of an EVENT record mean.
+
+    In every kind, `slot` is the player to whom the event happened.
+    """
+
     SPAWN = 0
-    # Here `what` is the pickup, `place` is its number in the level or -1, and `first` says that it is of a new kind.
-    # For a dropped weapon, `other` is its serial.
+    # `what` is the kind of pickup, and `place` is the item's index in the level. For a dropped weapon, `place` is -1
+    # and `other` is its serial number. `first` is set if the player had no such weapon or ammo before.
     PICKUP = 1
-    GRANT = 2  # This has the same fields, for a starting weapon or an item given by command.
-    WEAPON_UP = 3  # Here `what` is the weapon, and the amounts are its ammo.
-    WEAPON_AWAY = 4
-    DAMAGE = 5  # Here `other` is the attacker and `what` is the damage type.
-    DEATH = 6
-    WALL = 7  # Here `vector` is the normal.
-    BUMP = 8
-    LEDGE = 9  # Here `amount` is 1 if it fell.
+    GRANT = 2  # A starting weapon, or an item that was given by a command. The fields are those of PICKUP.
+    WEAPON_UP = 3  # `what` is the weapon, and the two amounts are its ammo.
+    WEAPON_AWAY = 4  # The fields are those of WEAPON_UP.
+    DAMAGE = 5  # `other` is the attacker, `what` is the damage type, and `amount` is the health lost.
+    DEATH = 6  # `other` is the killer, and `what` is the damage type.
+    WALL = 7  # `vector` is the wall's normal.
+    BUMP = 8  # `other` is the player that was run into.
+    LEDGE = 9  # `amount` is 1 if the player went over the edge, and 0 if it stopped there.
     LANDING = 10
-    VOLUME = 11
-    VERDICT = 12  # Here `other` was judged, and `what` is 1 if the judge said "human".
-    CALL = 13  # Here `vector` is the place that it gave, and `amount` has the packed signals.
-    GATHERED = 14  # Here and in the next, `amount` is energy.
-    SPENT = 15
+    VOLUME = 11  # `what` is the index of the volume that the player is now in, or -1.
+    VERDICT = 12  # `other` is the player who was judged, and `what` is 1 if the judge said "human".
+    CALL = 13  # A call to teammates. `vector` is the place that it gives, and `amount` has the packed signals.
+    GATHERED = 14  # `amount` is the energy that was gathered.
+    SPENT = 15  # `amount` is the energy that was spent.
 
 
 EVENT = record(
@@ -222,20 +240,20 @@ EVENT = record(
 
 KILL = record(
     time=REAL,
-    killer=INT,  # This is a slot, or NOBODY when the level was the cause.
+    killer=INT,  # A slot, or NOBODY if the level was the cause.
     victim=INT,
     damage_type=INT,
-    life_seconds=REAL,  # The victim had lived this long.
+    life_seconds=REAL,  # How long the victim had lived.
     location=VECTOR,
     killer_location=VECTOR,
 )
 # The sound of a pickup being taken. `place` is its number in the level, or -1 for a dropped weapon with this `serial`.
 PICKUP_SOUND = record(time=REAL, taker=INT, pickup=INT, place=INT, serial=INT, location=VECTOR)
 
-# What a game with teams keeps. Its own module in gamebots_sim.modes reads and writes it.
+# The state that only games with teams have. The game's module in `gamebots_sim.modes` keeps it up to date.
 CONTEST = record(
     team_scores=(INT, 2),
-    scored_kills=INT,  # This many of the kills have been added to the teams' scores.
+    scored_kills=INT,  # How many of the match's kills have been added to the teams' scores.
     cut_short=BOOL,
     ending=INT,
     energy=INT,
@@ -248,29 +266,29 @@ GAME = record(
     time=REAL,
     rng_state=np.int64,
     friction=REAL,
-    jump_boost=REAL,  # This multiplies the speed of a jump.
+    jump_boost=REAL,  # A factor on the upward speed of every jump.
     fire_rate=REAL,
     engine_tick=REAL,  # A weapon fires at most once in this many seconds, as on a server whose ticks are that long.
     trap_check_at=REAL,
     friendly_fire=REAL,
-    mode=INT,  # This is a place in MODES.
-    over=BOOL,  # The game's own rules have ended it, and its time stands still.
-    spares_pickups=BOOL,  # Armor and health stay in place for whom they would give nothing.
+    mode=INT,  # The game's index in MODES.
+    over=BOOL,  # Whether the game's own rules have ended the match. Its time then stands still.
+    spares_pickups=BOOL,  # Whether armor and health stay in place when the player who touches them would gain nothing.
     weapon_stay=BOOL,
-    peaceful=BOOL,  # While the map is changing, nobody can be hurt.
-    judging=BOOL,  # It has BotPrize's judging gun in the Link Gun's place, and other weapons hurt less.
-    watched=BOOL,  # Its effects are kept.
+    peaceful=BOOL,  # Set while the map is changing, when nobody can be hurt.
+    judging=BOOL,  # Whether BotPrize's judging gun replaces the Link Gun. Other weapons then do less damage.
+    watched=BOOL,  # Whether effects are kept.
     first_blood=BOOL,
     last_start=INT,
     first_shooter=INT,
-    serial=INT,
-    pawn_count=INT,  # This many slots have been used, and some may be empty again.
+    serial=INT,  # The last serial number that was given to a projectile or a dropped weapon.
+    pawn_count=INT,  # The number of slots that have been used. Some of them may be empty again.
     projectile_count=INT,
     drop_count=INT,
     event_count=INT,
-    kill_count=INT,  # This counts every kill so far, though `kills` keeps only the newest, in a ring.
-    sound_count=INT,  # The same holds for `sounds`.
-    effect_count=np.int64,  # It holds for `effects` too.
+    kill_count=INT,  # All kills so far. `kills` is a ring buffer that keeps only the latest.
+    sound_count=INT,  # Likewise for `sounds`.
+    effect_count=np.int64,  # Likewise for `effects`.
     item_count=INT,
     start_count=INT,
     lift_count=INT,
@@ -284,7 +302,7 @@ GAME = record(
     volumes=(VOLUME, MAX_FEATURES),
     starts=(START, MAX_FEATURES),
     items=(ITEM, MAX_ITEMS),
-    listed_items=(np.uint16, MAX_ITEMS),  # This is work space.
+    listed_items=(np.uint16, MAX_ITEMS),  # Work space for perception.
     drops=(DROP, MAX_DROPS),
     projectiles=(PROJECTILE, MAX_PROJECTILES),
     kills=(KILL, KEPT_KILLS),
@@ -297,27 +315,34 @@ GAME = record(
 
 @inner
 def is_due(game: Record, time: float) -> bool:
+    """Return whether the match's clock has reached this time, allowing for rounding in the sum of the steps."""
     return game.time + MOMENT >= time
 
 
 @inner
 def are_teammates(pawn: Record, other: Record) -> bool:
+    """Return whether two different players are on the same team."""
     return pawn.team != NO_TEAM and pawn.team == other.team and pawn.slot != other.slot
 
 
 @inner
 def half_height_of(pawn: Record) -> float:
+    """Return half of the body's height in UU, which is less when it crouches."""
     return CROUCHED_HALF_HEIGHT if pawn.crouched else BODY_HALF_HEIGHT
 
 
 @inner
 def eye(pawn: Record) -> Vec:
+    """Return the location of the player's eye, from which it sees and shoots."""
     return raised(vec(pawn.location), CROUCHED_EYE_HEIGHT if pawn.crouched else EYE_HEIGHT)
 
 
 @inner
 def log(game: Record, kind: EventKind, pawn: Record) -> Record:
-    """A new entry of the log, for the caller to fill in."""
+    """Add an event to the log, and return it so that the caller can fill in the rest.
+
+    If the log is full, its last entry is overwritten.
+    """
     event = game.events[min(game.event_count, MAX_EVENTS - 1)]
     game.event_count = min(game.event_count + 1, MAX_EVENTS)
     event.kind, event.slot, event.other, event.place = kind.value, pawn.slot, NOBODY, -1

@@ -1,58 +1,59 @@
-"""The game's numbers for bodies and senses. Lengths are in Unreal units (UU) and times in game seconds.
+"""The game's constants for bodies and senses. Lengths are in Unreal units (UU), and times are in game seconds.
 
-Those marked "assumed" rest on the engine's native code; docs/assumptions.md lists them.
+A value that is marked as assumed depends on the engine's native code, which is not published.
+docs/reference/assumptions.md lists those values.
 """
 
 import math
 
 from gamebots_client.kernels.vectors import DEGREE
 
-MAX_STEP = 0.05  # A step of the physics is at most this long.
-MOMENT = 1e-6  # Sums of steps are not exact, so a timer is due this much early.
+MAX_STEP = 0.05  # The longest step of the physics.
+MOMENT = 1e-6  # Sums of steps are not exact, so a timer counts as due this much early.
 
 ACCELERATION = 2048.0
-WALK_FRACTION = 0.4
-AIR_CONTROL = 0.35
+WALK_FRACTION = 0.4  # The share of the running speed at which a body walks or moves crouched.
+AIR_CONTROL = 0.35  # The share of the acceleration that a body has in the air.
 GRAVITY = 950.0
 TERMINAL_SPEED = 2500.0
 STEP_HEIGHT = 35.0
 MASS = 100.0
-PITCH_RATE = 3072  # This is in rotator units per second.
-KILL_Z = -10000.0
+PITCH_RATE = 3072  # Rotator units per second. A full turn has 65,536 of them.
+KILL_Z = -10000.0  # A body that falls below this height dies.
 
 JUMP_SPEED = 340.0
 SECOND_JUMP_SPEED = 415.0
 SECOND_JUMP_DELAY = 0.5
 NATIVE_SECOND_JUMP_SPEED = 365.0
 DODGE_SPEED = 660.0
-DODGE_LIFT = 210.0
+DODGE_LIFT = 210.0  # The upward speed of a dodge.
 SECOND_DODGE_DELAY = 0.4
 DODGE_FOCUS_DISTANCE = 1200.0
 TURN_FOCUS_DISTANCE = 500.0  # ROTATE, CMOVE and TURNTO with a rotation put the focal point this far away.
-NATIVE_SAFE_LANDING = 1320.0  # This is in UU/s.
+NATIVE_SAFE_LANDING = 1320.0  # The fastest landing, in UU/s, that does no damage.
 HUMAN_SAFE_LANDING = 1200.0
-APEX_SPEED = 100.0  # A person can jump again while rising or falling more slowly than this.
-DOUBLE_TAP = 0.25  # Two presses of a direction within this time are a dodge.
-WALL_DODGE_REACH = 32.0  # This is measured from the body's side.
-DODGE_LANDING_SHARE = 0.1  # A person's dodge ends by cutting the speed to this share.
-DODGE_REST = 0.35  # The next one needs this long after the landing.
-STOMP_BOUNCE = 244.0
-STOMP_SPEED_PER_DAMAGE = 400.0
+APEX_SPEED = 100.0  # A person can jump a second time while rising or falling more slowly than this.
+DOUBLE_TAP = 0.25  # Two presses of a direction key within this time make a dodge.
+WALL_DODGE_REACH = 32.0  # The greatest distance from the body's side to the wall that it dodges off.
+DODGE_LANDING_SHARE = 0.1  # The landing after a person's dodge cuts the speed to this share.
+DODGE_REST = 0.35  # The time from that landing until the person can dodge again.
+STOMP_BOUNCE = 244.0  # The upward speed with which a body bounces off another's head.
+STOMP_SPEED_PER_DAMAGE = 400.0  # Landing on a player does one point of damage, and one more for each such speed.
 
-WALL_NOTICE_COSINE = 0.5  # Running into a wall at least this squarely is reported. The value is assumed.
+WALL_NOTICE_COSINE = 0.5  # Assumed: a wall is reported when it is run into within 60 degrees of head on.
 NOTICE_INTERVAL = 0.5  # At least this long passes between two reports of a wall, or of a bump.
 
 VIEW_RANGE = 5000.0  # Items and projectiles are seen this far.
-VIEW_COSINE = math.cos(42.5 * DEGREE)
-ALL_ROUND_RANGE = 300.0
+VIEW_COSINE = math.cos(42.5 * DEGREE)  # Items and projectiles are seen within this angle of the view.
+ALL_ROUND_RANGE = 300.0  # Within this distance they are seen in every direction.
 ITEM_SPOT_RANGE = 120.0  # An item spot this near is reported even through a wall.
 LIFT_SPOT_RANGE = 500.0  # A lift's centre is reported this near, even unseen.
 
 NATIVE_RESPAWN_DELAY = (0.45, 1.45)
 NATIVE_SPAWN_PROTECTION = 2.0
 HUMAN_RESPAWN_DELAY = 1.0
-BLIND_RESPAWN_DELAY = (1.0, 2.5)  # This is assumed.
-SPAWN_RETRY = 1.0
+BLIND_RESPAWN_DELAY = (1.0, 2.5)  # Assumed.
+SPAWN_RETRY = 1.0  # A player whose start is occupied tries again after this long.
 MAX_ADRENALINE = 100
 KILL_ADRENALINE, FIRST_BLOOD_ADRENALINE, SUICIDE_ADRENALINE = 5, 10, -2
 TEAM_KILL_ADRENALINE = -5
@@ -60,6 +61,6 @@ TEAM_KNOCK = 0.3  # A weapon pushes a teammate by this share of its momentum, ev
 SCORES_EVERY = 5  # A bot is told the scores once in this many batches.
 
 PAD_RADIUS, PAD_HALF_HEIGHT = 40.0, 43.0
-TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 40.0, 43.0  # It is assumed to have a nav point's size, as a pad has.
-DROP_SPEED, DROP_LIFT = 500.0, 200.0
-DROP_LIFE = 9.0  # A dropped weapon lasts this long from its landing, the fade included.
+TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 40.0, 43.0  # Assumed to be a nav point's size, as a pad's is.
+DROP_SPEED, DROP_LIFT = 500.0, 200.0  # The forward and upward speeds of a dropped weapon.
+DROP_LIFE = 9.0  # A dropped weapon lasts this long from its landing, including the time in which it fades.

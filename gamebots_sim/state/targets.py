@@ -1,4 +1,4 @@
-"""What a death does to the GameBots controllers that were facing or aiming at someone."""
+"""Updates what the bots face and aim at when a player dies or leaves."""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
@@ -12,7 +12,10 @@ CORPSE_CHANCE = 0.5
 
 @inner
 def note_frag(game: Record, killer: Record, victim: Record) -> None:
-    """The game's squad code often has a bot that named no target go on shooting at the corpse."""
+    """Make a killer aim at the corpse half of the time, unless it was aiming at a named player.
+
+    The real game's squad code does this to bots.
+    """
     if killer.controller.aim != Aim.PLAYER and draw(game) < CORPSE_CHANCE:
         killer.controller.aim = Aim.POINT.value
         put(killer.controller.aim_point, vec(victim.location))
@@ -20,7 +23,7 @@ def note_frag(game: Record, killer: Record, victim: Record) -> None:
 
 @inner
 def forget_player(game: Record, gone: Record) -> None:
-    """Whoever was facing or aiming at this player is left with the place where it was."""
+    """Make every bot that was facing or aiming at this player face or aim at its last location instead."""
     for pawn in game.pawns[: game.pawn_count]:
         controller = pawn.controller
         if controller.focus == FocusKind.PLAYER and controller.focus_player == gone.slot:

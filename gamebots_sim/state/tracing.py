@@ -1,4 +1,7 @@
-"""Lines through a match: against the level with its lifts, and against the players."""
+"""Traces lines through a match: against the level and its lifts, and against the players.
+
+Directions are unit vectors. `reach` is the length of the line in UU, and is returned as the distance if nothing is hit.
+"""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
@@ -13,7 +16,7 @@ from gamebots_sim.state.game import half_height_of
 
 @inner
 def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, Vec]:
-    """The distance to the level, or `reach`, and the normal on the ray's side."""
+    """Return the distance to the level or a lift along a ray, and the normal there, which faces the ray's start."""
     distance, face = intersect_level(geometry, start, direction, reach, False)
     normal = ZERO
     if face != NO_FACE:
@@ -25,17 +28,19 @@ def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: f
 
 @inner
 def distance_to_level(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> float:
-    """`trace` without the normal."""
+    """Return the distance to the level or a lift along a ray. This is `trace` without the normal."""
     return distance_to_lifts(game, start, direction, intersect_level(geometry, start, direction, reach, False)[0])
 
 
 @inner
 def distance_to_lifts(game: Record, start: Vec, direction: Vec, reach: float) -> float:
+    """Return the distance to the first lift along a ray, ignoring the rest of the level."""
     return _intersect_lifts(game, start, direction, reach, ZERO)[0]
 
 
 @inner
 def is_near_lift(game: Record, place: Vec, reach: float) -> bool:
+    """Return whether any lift is within `reach` UU of a place, horizontally."""
     near = False
     for lift in game.lifts[: game.lift_count]:
         gap = gap_to_box(lift, place)
@@ -59,7 +64,11 @@ def _intersect_lifts(game: Record, start: Vec, direction: Vec, distance: float, 
 
 @inner
 def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, blockers: Array, key: int) -> bool:
-    """`is_clear` for a line that is asked about tick after tick. The face that blocked it last time is tried first."""
+    """Return whether a line is clear, as `is_clear` does, but faster for a line that is tested tick after tick.
+
+    `blockers[key]` remembers the face that blocked the line last time. That face is tested first, since it usually
+    still does.
+    """
     line = sub(end, start)
     if intersect_face(geometry.faces[blockers[key]], start, line, 1.0) < 1.0:
         return False
@@ -73,6 +82,7 @@ def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, block
 
 @inner
 def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
+    """Return whether neither the level nor a lift blocks the line between two points. Players do not block it."""
     line = sub(end, start)
     reach = length(line)
     return reach < 1e-6 or distance_to_level(game, geometry, start, scale(line, 1.0 / reach), reach) >= reach
@@ -80,7 +90,10 @@ def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
 
 @inner
 def trace_pawns(game: Record, start: Vec, direction: Vec, reach: float, width: float, spared: int) -> tuple[float, int]:
-    """The distance to the first living player other than `spared` and its slot, or `reach` and NOBODY."""
+    """Return the distance to the first living player along a ray and its slot, or `reach` and NOBODY.
+
+    `width` is the radius in UU of what travels along the ray. The player in the slot `spared` is ignored.
+    """
     nearest, found = reach, NOBODY
     for pawn in game.pawns[: game.pawn_count]:
         if pawn.alive and pawn.slot != spared:

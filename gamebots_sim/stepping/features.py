@@ -16,6 +16,7 @@ from gamebots_sim.weapons.tables import DamageType
 
 @inner
 def move_lifts(game: Record, seconds: float) -> None:
+    """Move each lift to where its cycle of rising, waiting and descending puts it, after a step of `seconds`."""
     for lift in game.lifts[: game.lift_count]:
         elapsed = game.time - lift.started_at
         share = clamp(min(elapsed, 2 * lift.travel + lift.wait - elapsed) / lift.travel, 0.0, 1.0)
@@ -25,6 +26,10 @@ def move_lifts(game: Record, seconds: float) -> None:
 
 @inner
 def touch_features(game: Record, pawn: Record) -> None:
+    """Apply what a player is touching: start a lift, and use a jump pad, a teleporter or a volume.
+
+    A player that has fallen out of the level dies.
+    """
     if pawn.lift != NO_LIFT:
         lift = game.lifts[pawn.lift]
         if is_due(game, lift.started_at + 2 * lift.travel + lift.wait):

@@ -1,4 +1,7 @@
-"""Every place of a level where a body can stand, on a lattice, and which of them lead back to the nav graph."""
+"""Finds the footholds of a level: the places on a lattice where a body can stand, and the moves between them.
+
+They show which parts of a level a player can fall into and never leave, and they are what a navmesh is made from.
+"""
 
 import functools
 from typing import NamedTuple
@@ -19,35 +22,40 @@ from gamebots_sim.stepping.setup import new_games
 
 SPACING = 32.0  # The columns of the lattice are this many UU apart.
 HIGHEST_JUMP = 141.0  # A double jump rises this many UU.
-LONGEST_JUMP = 10  # Jumps and drops are tried over this many columns.
-JUMP_HEIGHTS = (0.0, 60.0, HIGHEST_JUMP)  # A gap or a railing is tried at these heights over the start.
-HEIGHT = 2 * CROUCHED_HALF_HEIGHT  # A way counts as open if a crouching body fits.
+LONGEST_JUMP = 10  # Jumps and drops are tried across at most this many columns.
+# A gap or a railing is crossed at each of these heights above the start, in turn.
+JUMP_HEIGHTS = (0.0, 60.0, HIGHEST_JUMP)
+HEIGHT = 2 * CROUCHED_HALF_HEIGHT  # A passage counts as open if a crouching body fits.
 SQUEEZE = 16.0  # A body may be pushed aside by this many UU on its way from one foothold to another.
 SURROUNDINGS = 1024.0  # The lattice reaches this many UU beyond the nav points.
-TILE = 16  # Columns are taken in squares of this side, and only the squares near a nav point.
+TILE = 16  # Columns are taken in squares with this many to a side, and only from the squares near the nav graph.
 DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
-NEAR_LINK = 60.0  # A foothold this near a link of the nav graph is on it.
-# A climb of more jumps than this, from one piece of ornament to the next, does not count as a way out.
+NEAR_LINK = 60.0  # A foothold within this many UU of a link counts as on the nav graph.
+# A climb that needs more jumps than this, from one decoration to the next, does not count as a way out.
 MOST_JUMPS_OUT = 2
 NO_MOVE, WALK, JUMP = -1, 0, 1  # A drop counts as a walk.
 
 
 class Footholds(NamedTuple):
-    columns: Array  # These are the lattice's x and y of each foothold, in multiples of SPACING.
-    places: Array  # These are where the feet are, which is beside the column if a wall is in the way.
+    """A level's footholds. Each array except `moves` has a row for each foothold."""
+
+    columns: Array  # The x and y of the foothold's column, in multiples of SPACING.
+    places: Array  # Where the feet are. That is beside the column if a wall is in the way.
     moves: Array  # Each row has a foothold, another that a body can get to from there, and WALK or JUMP.
-    has_way_in: Array  # The nav graph leads here.
-    has_way_out: Array  # A way leads from here to the nav graph.
+    has_way_in: Array  # Whether a body can get here from the nav graph.
+    has_way_out: Array  # Whether a body can get from here to the nav graph, with at most MOST_JUMPS_OUT jumps.
 
 
 @functools.lru_cache(maxsize=2)
 def find_footholds(level: Level) -> Footholds:
+    """Find the footholds near a level's nav graph, and which of them can be reached and left. The result is cached."""
     game = new_games(level, [0])[0]
-    game["lift_count"] = 0  # A lift is not always there, and the nav graph knows where it leads.
+    # Ignore lifts. A platform is not always there, and the nav graph has the links that it gives.
+    game["lift_count"] = 0
     columns = _columns_near(level)
     heights = float(level.triangles[..., 2].min()), float(level.triangles[..., 2].max())
     firsts, places = np.zeros(len(columns) + 1, np.int64), np.zeros((0, 3))
-    for _ in range(2):  # The first round only counts.
+    for _ in range(2):  # Kernels cannot allocate, so the first round only counts the footholds.
         places = np.zeros((firsts[-1], 3))
         _stand_in_columns(game, level.geometry, heights, columns, firsts, places)
     corner = columns.min(axis=0) - LONGEST_JUMP
@@ -73,7 +81,7 @@ def _square(low: int, high: int) -> Array:
 
 
 def _along_links(level: Level) -> Array:
-    """Returns places for the feet at the connected nav points, and all along the links between them."""
+    """Return locations for the feet at the connected nav points, and all along the walking links between them."""
     points = level.graph.arrays.points
     feet, connected = points["location"] - (0, 0, POINT_HEIGHT), points["connected"]
     lines = [
@@ -91,14 +99,17 @@ def _near_graph(level: Level, places: Array) -> Array:
 
 
 def graph_of(moves: Array, count: int) -> object:
-    """A move's length is its number of jumps, and a trifle more, since a length of zero would mean no move."""
+    """Return the moves between `count` footholds as a sparse matrix for SciPy's graph algorithms.
+
+    A move's weight is its number of jumps plus a tiny amount, because a weight of zero would mean no move.
+    """
     from scipy.sparse import csr_array
 
     return csr_array((moves[:, 2] + 1e-6, (moves[:, 0], moves[:, 1])), shape=(count, count))
 
 
 def _jumps_from(starts: Array, moves: Array) -> Array:
-    """Returns the fewest jumps that lead to each foothold from any of those marked, or infinity."""
+    """Return the fewest jumps that lead to each foothold from any that is marked in `starts`, or infinity."""
     from scipy.sparse import csgraph
 
     if not starts.any():
@@ -110,7 +121,10 @@ def _jumps_from(starts: Array, moves: Array) -> Array:
 def _stand_in_columns(
     game: Record, geometry: Geometry, heights: tuple[float, float], columns: Array, firsts: Array, places: Array
 ) -> None:
-    """Column c has the footholds from firsts[c] up to firsts[c + 1], the highest first. Those that fit are written."""
+    """Find the footholds in each column, from the top down, and write as many as `places` has room for.
+
+    Column c gets the footholds from `firsts[c]` up to `firsts[c + 1]`.
+    """
     count, (bottom, top) = 0, heights
     for column in range(len(columns)):
         firsts[column] = count
@@ -137,7 +151,7 @@ def _settle(game: Record, geometry: Geometry, feet: Vec) -> tuple[bool, Vec]:
 
 @inner
 def _fits(game: Record, geometry: Geometry, feet: Vec, leeway: float) -> tuple[bool, Vec]:
-    """Whether a body has room within `leeway` of this place, and where its centre then is."""
+    """Return whether a body has room within `leeway` UU of this place, and where its centre then is."""
     wanted = (feet[0], feet[1], feet[2] + CROUCHED_HALF_HEIGHT)
     free, centre = clear_of_walls(game, geometry, wanted, CROUCHED_HALF_HEIGHT, STEP_HEIGHT)
     return free and flat_length(sub(centre, wanted)) <= leeway, centre
@@ -147,7 +161,10 @@ def _fits(game: Record, geometry: Geometry, feet: Vec, leeway: float) -> tuple[b
 def _find_moves(
     game: Record, geometry: Geometry, columns: Array, lattice: Array, firsts: Array, places: Array, moves: Array
 ) -> int:
-    """Returns how many moves there are, and writes those that fit. Each direction is tried until it has a walk."""
+    """Find the moves between footholds, write as many as `moves` has room for, and return how many there are.
+
+    From each foothold, ever further columns are tried in each direction, until one has a foothold at walking height.
+    """
     count = 0
     for column in range(len(columns)):
         for start in range(firsts[column], firsts[column + 1]):
@@ -172,7 +189,7 @@ def _find_moves(
 
 @inner
 def _way_between(game: Record, geometry: Geometry, start: Vec, end: Vec) -> int:
-    """A move is taken as straight up, straight across and straight down."""
+    """Return WALK, JUMP or NO_MOVE for two footholds. A move is modelled as straight up, across, and straight down."""
     line = sub(end, start)
     if line[2] > HIGHEST_JUMP:
         return NO_MOVE

@@ -43,12 +43,13 @@ from gamebots_sim.weapons.damage import gain_adrenaline
 
 # No item can be touched from further away than this.
 ITEM_REACH = float(np.hypot(BODY_RADIUS + PICKUP_TABLE["radius"], BODY_HALF_HEIGHT + PICKUP_TABLE["half_height"]).max())
-ITEM_CLEARANCE = 250.0  # A body goes this many UU before the items near it are listed again.
+ITEM_CLEARANCE = 250.0  # The list of items near a body is rebuilt once the body has moved this many UU.
 DROP_CLEARANCE = 10.0  # A dropped weapon's centre keeps this many UU from what it meets.
 
 
 @inner
 def reset_items(game: Record) -> None:
+    """Remove all dropped weapons, and put the items back as at the start of a match, when some appear only later."""
     game.drop_count = 0
     for item in game.items[: game.item_count]:
         item.back_at = game.time + PICKUP_TABLE[item.pickup].first
@@ -61,7 +62,16 @@ def _ammo_limit(arms: Record, weapon: int, pool: int) -> int:
 
 @inner
 def give(game: Record, pawn: Record, kind: EventKind, pickup: int, amount: int, second_amount: int) -> Record:
-    """Hand over a pickup, and return its entry in the log."""
+    """Give a player a pickup, up to the limits on ammo, health and armor, and return the event that is logged.
+
+    Args:
+        game: The match.
+        pawn: The player who gets it.
+        kind: PICKUP for something that was touched, or GRANT for something that was handed out.
+        pickup: The kind of pickup, as an index in the catalogue.
+        amount: Its ammo, health, armor or adrenaline, or its game seconds of double damage.
+        second_amount: Its ammo for the second pool.
+    """
     facts, arms = PICKUP_TABLE[pickup], pawn.arms
     event = log(game, kind, pawn)
     event.what, event.amount, event.second_amount = pickup, amount, second_amount
@@ -92,6 +102,7 @@ def give(game: Record, pawn: Record, kind: EventKind, pickup: int, amount: int, 
 
 @inner
 def give_whole(game: Record, pawn: Record, kind: EventKind, pickup: int) -> Record:
+    """Give a player a pickup with its full standard amounts, and return the event that is logged."""
     return give(game, pawn, kind, pickup, PICKUP_TABLE[pickup].amount, PICKUP_TABLE[pickup].second_amount)
 
 
@@ -136,6 +147,7 @@ def _sound(game: Record, taker: Record, pickup: int, place: int, location: Vec) 
 
 @inner
 def collect(game: Record, geometry: Geometry, pawn: Record) -> None:
+    """Let a player pick up the items and dropped weapons that it touches. An item that it refuses stays in place."""
     if pawn.rules.no_pickups:
         return
     if not is_within(offset(pawn.item_check_point, pawn.location), pawn.item_clearance):
@@ -177,6 +189,7 @@ def _collect_item(game: Record, geometry: Geometry, pawn: Record, number: int) -
 
 @inner
 def move_drops(game: Record, geometry: Geometry, seconds: float) -> None:
+    """Let dropped weapons fall for a step of `seconds` game seconds, and remove those that are taken or expired."""
     kept = 0
     for number in range(game.drop_count):
         if is_due(game, game.drops[number].ends_at):

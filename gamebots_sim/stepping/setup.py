@@ -1,4 +1,4 @@
-"""Lays a level out as a new match, and seats its players."""
+"""Creates the state of a new match from a level, and seats players in it."""
 
 import functools
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ LIFT_DEPTH = 1000.0  # A lift has this many UU of solid column under its lowest 
 
 
 class _Body(NamedTuple):
-    """What a Seat says of its pawn."""
+    """The fields of a Seat that decide its pawn, in a hashable form that serves as a cache key."""
 
     native: bool
     skill: float
@@ -32,7 +32,11 @@ class _Body(NamedTuple):
 
 
 def check_limits(level: Level) -> None:
-    """Raises MapError for a level that has no start, or more of something than a game has room for."""
+    """Check that a level can be played in a GAME record, whose tables have fixed sizes.
+
+    Raises:
+        MapError: The level has no player start, or has more of something than the tables hold.
+    """
     starts = level.points_of(PointKind.START)
     if not starts:
         raise MapError(f"{level.name} has no player start")
@@ -44,13 +48,14 @@ def check_limits(level: Level) -> None:
 
 
 def new_games(level: Level, seeds: list[int]) -> Array:
+    """Return an array with a new, empty match on this level for each seed."""
     games = np.zeros(len(seeds), GAME)
     lay_out(games, level, seeds)
     return games
 
 
 def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
-    """Make each of these games, which must be all zeros, a new match with nobody in it."""
+    """Write the level's starts, items and moving parts, and a seed each, into GAME records that are all zeros."""
     check_limits(level)
     games["rng_state"] = seeds
     games["friction"] = USUAL.friction
@@ -78,13 +83,14 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
 
 
 def set_conditions(game: Record, conditions: Conditions) -> None:
+    """Apply the conditions that hold for the whole match. `seat_pawn` applies the running and turning speeds."""
     game["friction"], game["fire_rate"] = conditions.friction, conditions.fire_rate
     game["jump_boost"], game["weapon_stay"] = conditions.jump_height**0.5, conditions.weapon_stay
     game["friendly_fire"] = conditions.friendly_fire
 
 
 def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUAL) -> Record:
-    """The player spawns in the next step."""
+    """Put a new player in a slot, and return its pawn. The player spawns in the next step."""
     pawn = game["pawns"][slot : slot + 1]
     body = _Body(seat.native, seat.skill, seat.health, seat.leads, seat.speed, tuple(seat.loadout))
     pawn.view(np.uint8)[:] = _new_pawn(body, conditions.run_speed)
@@ -97,7 +103,7 @@ def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUA
 
 @functools.lru_cache(maxsize=64)
 def _new_pawn(body: _Body, run_speed: float) -> Array:
-    """The bytes of a pawn, which are much quicker to copy than to fill."""
+    """Return the bytes of a new pawn, which are much quicker to copy than to fill in field by field."""
     pawn = np.zeros(1, PAWN)
     pawn["present"] = True
     pawn["team"] = NO_TEAM
@@ -112,7 +118,7 @@ def _new_pawn(body: _Body, run_speed: float) -> Array:
 
 
 def fill(target: Record, values: dict[str, Any]) -> None:
-    """Set these fields of a record."""
+    """Set the fields of a record from a dictionary of names and values."""
     for name, value in values.items():
         target[name] = value
 

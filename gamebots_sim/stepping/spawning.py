@@ -1,4 +1,4 @@
-"""Choosing a start, and bringing a player to life at it."""
+"""Chooses a player start, and brings a player to life there."""
 
 import numpy as np
 
@@ -28,6 +28,8 @@ from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.stepping.pickups import give_whole
 from gamebots_sim.weapons.handling import log_weapon
 
+# Each start is rated, and the best is used. A rating begins as a random number up to LUCK. The penalties below are for
+# the start that was used last, one that a player stands on, and one that a nearby player can see. Ranges are in UU.
 LUCK = 3000.0
 JUST_USED = -10000.0
 OCCUPIED, OCCUPIED_RANGE = -1e6, 69.0
@@ -77,6 +79,10 @@ def _is_blocked(game: Record, pawn: Record) -> bool:
 
 @inner
 def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
+    """Bring a player to life with the starting weapons, at the best start or at a location that was set for it.
+
+    If another player is in the way, the spawn is tried again a second later.
+    """
     if not pawn.has_start:
         game.last_start = _choose_start(game, geometry)
         put(pawn.location, vec(game.starts[game.last_start].location))
@@ -100,7 +106,10 @@ def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
 
 @inner
 def grant_loadout(game: Record, pawn: Record) -> None:
-    """A step after the spawn, as on a server, where the client has to hear of the spawn before it can ask."""
+    """Give a player that has just spawned its seat's health and extra pickups.
+
+    This comes one step after the spawn, as on a server, where the client has to hear of the spawn before it can ask.
+    """
     pawn.awaits_loadout = False
     if pawn.profile.health != FULL_HEALTH:
         pawn.health = pawn.profile.health

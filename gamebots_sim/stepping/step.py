@@ -1,4 +1,4 @@
-"""The passing of time, and the kernel through which Python drives a match."""
+"""Plays the steps of a match. `run_games` is the kernel through which Python drives the whole simulator."""
 
 import math
 
@@ -32,9 +32,18 @@ from gamebots_sim.weapons.tables import DamageType, Firing
 
 @kernel
 def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Array, orders: Array, due: Array) -> None:
-    """Advance each game by seconds[game, 0], obey its orders that are `due`, and advance it by seconds[game, 1].
+    """Play each match on for a while, carry out its players' orders, and play on again.
 
-    The orders are those of the first game's slots, then the second's, and so on. Each is cleared once it is obeyed.
+    Time is divided into equal steps of at most MAX_STEP. A match that its rules have ended stands still.
+
+    Args:
+        games: The matches, all on one level.
+        geometry: That level's geometry.
+        safe_ground: The places that have a way out, from `traps.safe_ground`.
+        seconds: For each match, the game seconds to play before the orders take effect, and after.
+        orders: An order for each slot of the first match, then of the second, and so on. Each order that is carried out
+            is then cleared.
+        due: For each order, whether to carry it out.
     """
     row = 0
     for number in range(len(games)):
@@ -56,7 +65,7 @@ def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Arr
 
 @inner
 def _step(game: Record, geometry: Geometry, seconds: float) -> None:
-    """Bodies move during the step; weapons, items and features act at its end."""
+    """Play one step of one match. Bodies move during the step, and weapons, items and features act at its end."""
     pawns = game.pawns[: game.pawn_count]
     for pawn in pawns:
         if pawn.alive:
@@ -71,7 +80,7 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
     move_lifts(game, seconds)
     move_projectiles(game, geometry, seconds)
     move_drops(game, geometry, seconds)
-    # Whoever shoots first may stop another's shot, so the first is a different player in each step.
+    # Whoever shoots first may kill another before it fires, so a different player goes first in each step.
     game.first_shooter = (game.first_shooter + 1) % max(game.pawn_count, 1)
     for turn in range(game.pawn_count):
         pawn = pawns[game.first_shooter + turn - game.pawn_count]
@@ -84,7 +93,7 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
 
 @inner
 def _move(game: Record, geometry: Geometry, pawn: Record, seconds: float) -> None:
-    """The controller pressed its buttons when the order came, so in each step it only steers."""
+    """Move one living player. A bot's buttons were pressed when its order came, so the controller only steers here."""
     if pawn.profile.takes_orders:
         steer(game, pawn)
     else:
@@ -105,7 +114,7 @@ def _use_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
         if pawn.profile.takes_orders:
             aim_shot(game, geometry, pawn, mode)
         show(game, EffectKind.SHOT, pawn.slot, pawn.arms.weapon, eye(pawn)).amount = number
-        # In a blind match, a shot that met the past would show that a person fired it.
+        # A blind match has no lag compensation, because it would reveal that a person fired the shot.
         is_late = pawn.command.seen_at > 0 and mode.firing == Firing.HITSCAN and not game.judging
         if is_late:
             rewind(game, pawn, BACK)

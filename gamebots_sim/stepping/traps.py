@@ -1,6 +1,6 @@
 """Kills a body that stays in a place with no way out, such as a pit of an imported level.
 
-A real level keeps players out of such places, or kills them there, by volumes that no export has.
+A real level has invisible volumes that keep players out of such places or kill them there, but no export has those.
 """
 
 import functools
@@ -16,15 +16,18 @@ from gamebots_sim.stepping.footholds import HIGHEST_JUMP, SPACING, find_foothold
 from gamebots_sim.weapons.damage import kill
 from gamebots_sim.weapons.tables import DamageType
 
-CHECK_INTERVAL = 1.0
-FATAL_CHECKS = 5  # A body dies when this many checks in a row find it trapped.
+CHECK_INTERVAL = 1.0  # Game seconds.
+FATAL_CHECKS = 5  # A body dies once this many intervals have passed with every check finding it trapped.
 FLOOR_SLACK = 36.0  # On a slope or a stair, the nearest foothold may be this many UU above or below the feet.
-SPAN = 2**18  # A key has room for this many values of each coordinate.
+SPAN = 2**18  # A key packs x, y and height into one integer, with room for this many values of each.
 
 
 @functools.lru_cache(maxsize=8)
 def safe_ground(level: Level) -> Array:
-    """The sorted keys of the footholds that have a way out. It is empty for a level that was built, not imported."""
+    """Return the sorted keys of the footholds that have a way out.
+
+    The array is empty for a level that was built from a blueprint, whose pits are left as they were drawn.
+    """
     if not level.is_imported:
         return np.zeros(0, np.int64)
     found = find_footholds(level)
@@ -39,6 +42,10 @@ def _key(x: int, y: int, height: int) -> int:
 
 @inner
 def kill_trapped(game: Record, safe: Array) -> None:
+    """Check once a second for players that are not over safe ground, and kill any that has been so for five seconds.
+
+    The death counts as a fall. `safe` comes from `safe_ground`, and nothing is checked if it is empty.
+    """
     if len(safe) == 0 or not is_due(game, game.trap_check_at):
         return
     game.trap_check_at = game.time + CHECK_INTERVAL
@@ -52,7 +59,10 @@ def kill_trapped(game: Record, safe: Array) -> None:
 
 @inner
 def _is_over_safe_ground(pawn: Record, safe: Array) -> bool:
-    """The four columns round the body are all on its side of any wall, since it is wider than their spacing."""
+    """Return whether one of the four lattice columns round a body has a safe foothold at the height of its feet.
+
+    The body is wider than the columns' spacing, so all four are on its own side of any wall.
+    """
     feet = pawn.location[2] - half_height_of(pawn)
     lowest = int(feet - FLOOR_SLACK - (0.0 if pawn.grounded else HIGHEST_JUMP))
     highest = int(feet + (FLOOR_SLACK if pawn.grounded else 0.0))

@@ -14,16 +14,16 @@ from gamebots_sim.state.targets import forget_player, note_frag
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.tables import DamageType
 
-FULL_ABSORPTION_ABOVE = 100.0
-SUPER_ABSORPTION, SMALL_ABSORPTION = 0.75, 0.5
+FULL_ABSORPTION_ABOVE = 100.0  # Armor above this amount absorbs damage in full.
+SUPER_ABSORPTION, SMALL_ABSORPTION = 0.75, 0.5  # The share of the damage that large and small shield packs absorb.
 KNOCK_LIFT = 0.4  # A victim on the ground is lifted by this share of the momentum.
-OWN_KNOCK = 0.6
+OWN_KNOCK = 0.6  # A player's own blast pushes it by this share of the momentum.
 RISING_FAST = 380.0  # An upward push is halved for a body that rises faster than this many UU/s.
 
 
 @inner
 def is_shielded(pawn: Record, direction: Vec) -> bool:
-    """Whether a raised Shield Gun faces something that travels in this direction."""
+    """Return whether the player has its Shield Gun raised against something that travels in this direction."""
     return pawn.arms.shield_up and -dot(facing(pawn.yaw, pawn.pitch), direction) > tables.SHIELD_COSINE
 
 
@@ -31,7 +31,20 @@ def is_shielded(pawn: Record, direction: Vec) -> bool:
 def hurt(
     game: Record, victim: Record, attacker: int, damage_type: int, damage: int, direction: Vec, momentum: float
 ) -> None:
-    """`direction` is that in which the blow travels, or zero if it has none."""
+    """Damage a player, push it, and kill it if its health runs out.
+
+    A raised Shield Gun, double damage, the friendly fire setting, spawn protection and armor change the damage, in that
+    order. The Redeemer ignores armor.
+
+    Args:
+        game: The match.
+        victim: The pawn that is hit.
+        attacker: The attacker's slot, or NOBODY if the level is the cause. The last attacker then gets any kill.
+        damage_type: The number of a DamageType.
+        damage: The health points that the blow takes before any of those changes.
+        direction: The unit vector along which the blow travels, or zero if it has no direction.
+        momentum: The strength of the push. Divided by the body's mass, it is a speed in UU/s.
+    """
     if not victim.alive or game.peaceful or victim.rules.invulnerable:
         return
     if game.judging and damage_type < DamageType.Fell:
@@ -74,7 +87,7 @@ def _block(pawn: Record, damage: int) -> int:
 
 @inner
 def absorb(pawn: Record, damage: int) -> int:
-    """Wear the armor down, and return the health lost."""
+    """Let the player's armor absorb its share of some damage, and return the health points that are still lost."""
     excess = min(max(pawn.armor - FULL_ABSORPTION_ABOVE, 0.0), damage)
     pawn.armor -= excess
     left = damage - excess
@@ -89,6 +102,7 @@ def absorb(pawn: Record, damage: int) -> int:
 
 @inner
 def knock(pawn: Record, momentum: Vec, own: bool) -> None:
+    """Push a body into the air with this momentum. `own` is set for the player's own shot, which pushes less."""
     if pawn.grounded:
         momentum = (momentum[0], momentum[1], max(momentum[2], KNOCK_LIFT * length(momentum)))
     x, y, z = scale(momentum, (OWN_KNOCK if own else 1.0) / rules.MASS)
@@ -100,16 +114,23 @@ def knock(pawn: Record, momentum: Vec, own: bool) -> None:
 
 @inner
 def fall_damage(speed: float, safe_speed: float) -> int:
+    """Return the health lost by landing at `speed` UU/s. It is 0 at the safe speed, and 100 at twice that speed."""
     return int(max(100.0 * (speed - safe_speed) / safe_speed, 0.0))
 
 
 @inner
 def gain_adrenaline(pawn: Record, amount: int) -> None:
+    """Add to a player's adrenaline, or take from it, keeping it between 0 and the maximum."""
     pawn.adrenaline = min(max(pawn.adrenaline + amount, 0), rules.MAX_ADRENALINE)
 
 
 @inner
 def kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
+    """Kill a player: update the scores, log the death, drop its weapon and schedule its respawn.
+
+    Killing an enemy gains a point, and killing a teammate loses one. If `killer` is NOBODY or the victim's own slot,
+    the victim loses a point.
+    """
     victim.alive = victim.arms.shield_up = False
     victim.udamage_until = 0.0
     victim.deaths += 1
@@ -154,6 +175,11 @@ def _reward(game: Record, killer: Record, victim: Record) -> None:
 
 @inner
 def drop_weapon(game: Record, pawn: Record) -> None:
+    """Throw a copy of the player's weapon forwards, with its ammo, for others to pick up.
+
+    Nothing is dropped if the weapon is empty, if it is the Shield Gun or the judging gun, which everybody has, or if
+    the list of dropped weapons is full.
+    """
     weapon = pawn.arms.weapon
     ammo = pawn.arms.ammo[weapon]
     everybody_has_it = weapon == SHIELD_GUN or (game.judging and weapon == LINK_GUN)

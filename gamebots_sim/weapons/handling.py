@@ -15,12 +15,13 @@ from gamebots_sim.weapons.tables import FIRE_MODES, HANDLING, SECONDARY, DamageT
 
 @inner
 def reported_ammo(arms: Record, weapon: int) -> tuple[int, int]:
-    """Where both modes share a pool, the wire repeats it."""
+    """Return a weapon's primary and secondary ammo as the protocol gives them: twice the same if the modes share it."""
     return arms.ammo[weapon, 0], arms.ammo[weapon, FIRE_MODES[weapon, SECONDARY].pool]
 
 
 @inner
 def log_weapon(game: Record, kind: EventKind, pawn: Record) -> None:
+    """Log a WEAPON_UP or WEAPON_AWAY event for the weapon in the player's hands, with its ammo."""
     event = log(game, kind, pawn)
     event.what = pawn.arms.weapon
     event.amount, event.second_amount = reported_ammo(pawn.arms, pawn.arms.weapon)
@@ -28,6 +29,7 @@ def log_weapon(game: Record, kind: EventKind, pawn: Record) -> None:
 
 @inner
 def fire_mode_of(game: Record, weapon: int, number: int) -> Record:
+    """Return the record of a weapon's PRIMARY or SECONDARY fire mode. The judging gun may replace the Link Gun's."""
     if game.judging and weapon == LINK_GUN:
         return tables.JUDGING_MODES[number]
     return FIRE_MODES[weapon, number]
@@ -35,6 +37,7 @@ def fire_mode_of(game: Record, weapon: int, number: int) -> Record:
 
 @inner
 def best_weapon(game: Record, arms: Record) -> int:
+    """Return the first weapon in BEST_FIRST that the player owns and has ammo for, or else the Shield Gun."""
     for weapon in tables.BEST_FIRST:
         loaded = arms.owned[weapon] and arms.ammo[weapon, 0] + arms.ammo[weapon, 1] > 0
         if loaded and not (game.judging and weapon == LINK_GUN):
@@ -44,7 +47,10 @@ def best_weapon(game: Record, arms: Record) -> int:
 
 @inner
 def change_weapon(game: Record, pawn: Record, weapon: int) -> None:
-    """A bot's trigger is released first, so a shot that is being charged goes off, and the change follows it."""
+    """Start changing to a weapon, or to BEST_WEAPON, unless the player may not choose that weapon.
+
+    A bot's trigger is released first, so a shot that it is charging goes off before the change.
+    """
     arms = pawn.arms
     if not 0 <= weapon <= BEST_WEAPON or (weapon != BEST_WEAPON and not arms.owned[weapon]):
         return
@@ -63,6 +69,7 @@ def change_weapon(game: Record, pawn: Record, weapon: int) -> None:
 
 @inner
 def begin_switch(game: Record, pawn: Record, weapon: int) -> None:
+    """Start lowering the weapon in hand so as to raise another. Naming the weapon in hand cancels a switch."""
     arms = pawn.arms
     if weapon == arms.weapon:
         arms.next_weapon = NO_WEAPON
@@ -80,7 +87,7 @@ def _begin_lowering(game: Record, arms: Record) -> None:
 
 @inner
 def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
-    """A pull during the refire delay is lost, unless that mode is already firing."""
+    """Hold the trigger of a fire mode. A pull during the delay after a shot is lost, unless it is already held."""
     arms = pawn.arms
     if arms.trigger != mode:
         arms.trigger = mode if is_due(game, arms.refire_at) and arms.charging == NO_MODE else NO_MODE
@@ -90,7 +97,11 @@ def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
 
 @inner
 def work_weapon(game: Record, geometry: Geometry, pawn: Record) -> tuple[int, float]:
-    """Returns the fire mode that must now be discharged, or NO_MODE, and the time at which that shot fell due."""
+    """Advance the player's weapon by one step: finish a switch, go on charging, or spend the ammo for a shot.
+
+    Returns:
+        The fire mode that the caller must now `discharge`, or NO_MODE, and the game time at which the shot fell due.
+    """
     arms = pawn.arms
     waits = pawn.rules.keeps_charge and arms.charging != NO_MODE
     if arms.next_weapon != NO_WEAPON and is_due(game, arms.lowered_at) and not waits:
@@ -158,7 +169,11 @@ def _hold_charge(game: Record, geometry: Geometry, pawn: Record) -> int:
 
 @inner
 def discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_at: float) -> None:
-    """Fire along the view, or where the Command snaps to. That tilts the view, but does not turn the body."""
+    """Fire one shot, and start the delay until the next, which counts from the game time `due_at`.
+
+    The shot goes along the view, or along the Command's angles if `snap` is set. Those angles change the view's pitch,
+    but do not turn the body. Firing ends spawn protection.
+    """
     arms, command = pawn.arms, pawn.command
     arms.shot_yaw = pawn.yaw
     if command.snap:
@@ -184,6 +199,7 @@ def discharge(game: Record, geometry: Geometry, pawn: Record, mode: Record, due_
 
 @inner
 def work_shield(game: Record, pawn: Record) -> None:
+    """Drain the Shield Gun's charge while it is raised, and recharge it otherwise. An empty shield is lowered."""
     arms = pawn.arms
     charge = arms.ammo[SHIELD_GUN, 0]
     if arms.shield_up and (arms.trigger != SECONDARY or charge == 0):

@@ -13,7 +13,10 @@ from gamebots_sim.weapons import tables
 
 @inner
 def work_lock(game: Record, geometry: Geometry, pawn: Record) -> None:
-    """The quarry is the player nearest to the crosshair, and is kept for as long as it stays near enough."""
+    """Track the Rocket Launcher's target, or quarry: the visible player nearest to the crosshair, within a small cone.
+
+    A quarry is kept for as long as it stays in that cone, even if another player comes nearer to the crosshair.
+    """
     arms, view = pawn.arms, facing(pawn.yaw, pawn.pitch)
     quarry, best = NOBODY, tables.LOCK_COSINE
     for other in game.pawns[: game.pawn_count if arms.weapon == ROCKET_LAUNCHER else 0]:
@@ -30,12 +33,14 @@ def work_lock(game: Record, geometry: Geometry, pawn: Record) -> None:
 
 @inner
 def locked_quarry(game: Record, pawn: Record) -> int:
+    """Return the slot of the player that has been tracked for long enough to be locked on, or NOBODY."""
     held = is_due(game, pawn.arms.quarry_since + tables.LOCK_SECONDS)
     return pawn.arms.quarry if pawn.rules.rocket_lock and held else NOBODY
 
 
 @inner
 def steer_rocket(game: Record, rocket: Record) -> None:
+    """Turn a homing rocket towards its quarry at regular intervals, keeping its speed. It stops if the quarry dies."""
     quarry = game.pawns[rocket.quarry]
     if not quarry.alive:
         rocket.quarry = NOBODY

@@ -1,4 +1,7 @@
-"""BotPrize's judging gun, which takes the Link Gun's place in a game that is `judging`."""
+"""The judging gun of the BotPrize contest, with which a player says whether another is a human or a bot.
+
+It takes the Link Gun's place in a match whose `judging` is set.
+"""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
@@ -14,7 +17,11 @@ from gamebots_sim.weapons.tables import SECONDARY, VERDICT_POINTS, DamageType
 
 @inner
 def fire_verdict(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec) -> None:
-    """The primary mode says "bot" and the secondary "human". Whoever is wrong dies, or else whoever was judged."""
+    """Fire the judging gun. The primary mode says that the target is a bot, and the secondary that it is a human.
+
+    A right verdict kills the target and gains points. A wrong one kills the judge and loses points. Each player can
+    judge each other player only once.
+    """
     to_level = trace(game, geometry, eye(pawn), direction, mode.reach)[0]
     distance, slot = trace_pawns(game, eye(pawn), direction, to_level, 0.0, pawn.slot)
     put(show(game, EffectKind.BEAM, pawn.slot, mode.damage_type, eye(pawn)).end, along(eye(pawn), direction, distance))

@@ -52,11 +52,13 @@ STANDOFF = 1.0  # A projectile stops this many UU from a surface, so that its bl
 
 @inner
 def any_direction(game: Record) -> Vec:
+    """Draw a random unit vector, with every direction equally likely."""
     return facing(draw_between(game, 0.0, TURN), math.asin(draw_between(game, -1.0, 1.0)))
 
 
 @inner
 def scattered(game: Record, direction: Vec, rotator_units: int) -> Vec:
+    """Return a direction with its yaw and pitch each changed at random, by up to this many rotator units."""
     most = rotator_units * ROTATOR_UNIT
     return facing(
         yaw_of(direction) + draw_between(game, -most, most), pitch_of(direction) + draw_between(game, -most, most)
@@ -65,7 +67,10 @@ def scattered(game: Record, direction: Vec, rotator_units: int) -> Vec:
 
 @inner
 def launch(game: Record, kind: int, owner: int, start: Vec, direction: Vec) -> Record:
-    """When the list is full, its last place is used again."""
+    """Add a projectile to the match, flying at its kind's speed along a unit vector, and return its record.
+
+    `owner` is the shooter's slot. If the list of projectiles is full, its last entry is overwritten.
+    """
     shot = game.projectiles[min(game.projectile_count, MAX_PROJECTILES - 1)]
     game.projectile_count = min(game.projectile_count + 1, MAX_PROJECTILES)
     game.serial += 1
@@ -82,6 +87,7 @@ def launch(game: Record, kind: int, owner: int, start: Vec, direction: Vec) -> R
 
 @inner
 def width_of(game: Record, shot: Record) -> float:
+    """Return a projectile's radius in UU. A shock ball grows after its launch, and a bio glob spreads on landing."""
     if shot.kind == SHOCK_BALL and game.time - shot.born_at > tables.BALL_GROWN_AFTER:
         return tables.BALL_GROWN_WIDTH
     if shot.kind == BIO_GLOB and shot.resting:
@@ -91,7 +97,9 @@ def width_of(game: Record, shot: Record) -> float:
 
 @inner
 def move_projectiles(game: Record, geometry: Geometry, seconds: float) -> None:
-    for number in range(game.projectile_count):  # Those that are launched meanwhile wait for the next step.
+    """Move every projectile through a step of `seconds` game seconds, apply its hits, and remove it if it has ended."""
+    # Projectiles that are launched during this loop wait for the next step.
+    for number in range(game.projectile_count):
         shot = game.projectiles[number]
         if shot.gone:
             continue
@@ -156,6 +164,7 @@ def _fly(game: Record, geometry: Geometry, shot: Record, seconds: float) -> None
 
 @inner
 def reflected(velocity: Vec, normal: Vec) -> Vec:
+    """Return a velocity or a direction after a bounce off a surface with this unit normal."""
     return along(velocity, normal, -2 * dot(velocity, normal))
 
 
@@ -200,7 +209,7 @@ def _hit_wall(game: Record, geometry: Geometry, shot: Record, normal: Vec) -> No
 
 @inner
 def _stick(game: Record, glob: Record, normal: Vec) -> None:
-    """A big glob scatters most of its load. What stays joins a glob that is already there."""
+    """Stick a bio glob to a surface. A big glob scatters most of its load, and the rest merges with a glob nearby."""
     kept = min(glob.load, int(draw_between(game, tables.GLOB_KEPT[0], tables.GLOB_KEPT[1] + 1.0)))
     for _ in range(glob.load - kept):
         droplet = launch(game, BIO_GLOB, glob.owner, vec(glob.location), normal)
@@ -243,7 +252,16 @@ def _burst(game: Record, geometry: Geometry, shot: Record, struck: int) -> None:
 def splash(
     game: Record, geometry: Geometry, centre: Vec, owner: int, blast: tuple[int, int, float, float], struck: int
 ) -> None:
-    """`blast` has the damage type, damage, radius and momentum. `struck` is the player hit directly, or NOBODY."""
+    """Damage every player in sight of an explosion. The damage and the push fall linearly to zero at its radius.
+
+    Args:
+        game: The match.
+        geometry: The level's geometry.
+        centre: Where the explosion is.
+        owner: The slot of the player who caused it.
+        blast: The damage type, the damage at the centre, the radius in UU, and the momentum.
+        struck: The slot of a player that was hit directly, and so takes at least a minimum share, or NOBODY.
+    """
     damage_type, damage, radius, momentum = blast
     show(game, EffectKind.BLAST, owner, damage_type, centre).amount = int(radius)
     for pawn in game.pawns[: game.pawn_count]:

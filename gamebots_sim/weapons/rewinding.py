@@ -10,7 +10,11 @@ BACK, FORTH = -1.0, 1.0
 
 @inner
 def rewind(game: Record, shooter: Record, way: float) -> None:
-    """Call it with BACK before the shot, and with FORTH after it."""
+    """Move the players and the shootable projectiles to where a person's screen showed them, or back again.
+
+    Call it with BACK before a hitscan shot, and with FORTH after it. Each call swaps the players' locations with those
+    in `shooter.seen`, so the second undoes the first.
+    """
     seen_at = shooter.command.seen_at
     for pawn in game.pawns[: game.pawn_count]:
         if pawn.spawned_at < seen_at:

@@ -57,6 +57,11 @@ def _first_hit(
 
 @inner
 def fire_hitscan(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec) -> None:
+    """Fire a shot that hits at once, along a unit vector plus the weapon's spread.
+
+    The shot may set off a shock ball or a warhead on its way. A shock beam is reflected by a raised Shield Gun, and the
+    Lightning Gun throws arcs from where it hits.
+    """
     arms = pawn.arms
     paused = game.time - arms.fired_at > tables.SPREAD_RESET
     grown = min(arms.spread + mode.spread_growth, mode.spread_limit)
@@ -113,7 +118,10 @@ def _throw_arcs(game: Record, geometry: Geometry, pawn: Record, start: Vec, spar
 def _hit_projectile(
     game: Record, geometry: Geometry, pawn: Record, mode: Record, start: Vec, direction: Vec, reach: float
 ) -> float:
-    """A shock beam sets off a shock ball, and any hitscan shot brings down a warhead. Returns how far the shot got."""
+    """Set off a projectile that the shot passes through, and return how far the shot got.
+
+    A shock beam sets off a shock ball, which is the "combo". Any hitscan shot brings down a Redeemer's warhead.
+    """
     for shot in game.projectiles[: game.projectile_count]:
         combo = shot.kind == SHOCK_BALL and mode.damage_type == DamageType.ShockBeam
         if shot.gone or shot.resting or not (combo or shot.kind == WARHEAD):
@@ -139,6 +147,7 @@ def _hit_projectile(
 
 @inner
 def fire_projectiles(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec, load: int) -> None:
+    """Launch the projectiles of one shot along a unit vector. `load` is the number of rounds that were charged."""
     kind = mode.projectile
     ahead = trace(game, geometry, eye(pawn), direction, FLIGHTS[kind].muzzle + STANDOFF)[0] - STANDOFF
     start = along(eye(pawn), direction, max(ahead, 0.0))
@@ -164,7 +173,7 @@ def fire_projectiles(game: Record, geometry: Geometry, pawn: Record, mode: Recor
 
 @inner
 def _fire_salvo(game: Record, pawn: Record, start: Vec, count: int) -> None:
-    """Rockets fan out, or fly side by side in place of the game's tight spiral."""
+    """Launch several rockets at once. They fan out, or fly side by side in place of the game's tight spiral."""
     together = draw(game) < tables.ROCKET_SPIRAL_CHANCE
     for rocket in range(count):
         around = TURN * rocket / count
@@ -181,6 +190,7 @@ def _guide(game: Record, pawn: Record, rocket: Record) -> None:
 
 @inner
 def is_pawn_in_reach(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> bool:
+    """Return whether another player is straight ahead and in reach of the Shield Gun, which then strikes by itself."""
     direction = facing(pawn.yaw, pawn.pitch)
     if trace_pawns(game, vec(pawn.location), direction, mode.reach, 0.0, pawn.slot)[1] == NOBODY:
         return False
@@ -189,6 +199,7 @@ def is_pawn_in_reach(game: Record, geometry: Geometry, pawn: Record, mode: Recor
 
 @inner
 def strike(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec) -> None:
+    """Strike with the Shield Gun, harder the longer it was charged. Striking the level hurts and pushes the holder."""
     held = game.time - pawn.arms.charging_since
     charge = clamp((held - tables.HAMMER_CHARGE[0]) / (tables.HAMMER_CHARGE[1] - tables.HAMMER_CHARGE[0]), 0.0, 1.0)
     damage = tables.HAMMER_DAMAGE[0] + charge * (tables.HAMMER_DAMAGE[1] - tables.HAMMER_DAMAGE[0])

@@ -21,6 +21,7 @@ DamageType = IntEnum(
 
 
 def damage_class(damage_type: int) -> str:
+    """Return the class name by which the protocol reports a DamageType, such as `XWeapons.DamTypeRocket`."""
     name = DamageType(damage_type).name
     if damage_type >= DamageType.Fell:
         return f"Engine.{name}"
@@ -28,29 +29,31 @@ def damage_class(damage_type: int) -> str:
 
 
 class Firing(IntEnum):
-    NOTHING = 0  # This is a zoom, or an Ion Painter with no satellite.
-    HITSCAN = 1
-    LAUNCH = 2
-    HAMMER = 3
-    SHIELD = 4
+    """What a fire mode does when its trigger is pulled."""
+
+    NOTHING = 0  # A zoom, or an Ion Painter with no satellite.
+    HITSCAN = 1  # A shot that hits at once.
+    LAUNCH = 2  # A projectile.
+    HAMMER = 3  # The Shield Gun's blow.
+    SHIELD = 4  # The Shield Gun's shield.
 
 
 MODE = record(
     firing=INT,
-    interval=REAL,
-    cost=INT,
-    pool=INT,
-    aim_error=REAL,  # This is in rotator units, before the factors of skill and motion.
-    spin_up=REAL,
-    # A charged mode goes off when the trigger is released. It gains a load every `load_time`.
+    interval=REAL,  # The time between two shots.
+    cost=INT,  # The ammo that a shot uses.
+    pool=INT,  # Which of the weapon's two ammo pools it uses.
+    aim_error=REAL,  # Rotator units, before the factors for skill and motion.
+    spin_up=REAL,  # The time from the pull of the trigger to the first shot.
+    # A charged mode fires when the trigger is released, or after `max_hold`. It loads another round every `load_time`.
     charged=BOOL,
     load_time=REAL,
     max_load=INT,
     max_hold=REAL,
-    # The next fields are for hitscan modes.
+    # For hitscan modes.
     damage_type=INT,
     damage=INT,
-    damage_range=INT,  # Half the time, a uniform integer up to this is added.
+    damage_range=INT,  # Half of the time, a random whole number up to this is added to the damage.
     head_type=INT,
     head_damage=INT,
     spread=REAL,
@@ -58,7 +61,7 @@ MODE = record(
     spread_limit=REAL,
     reach=REAL,
     momentum=REAL,
-    # The next fields are for modes that launch a projectile.
+    # For modes that launch projectiles.
     projectile=INT,
     count=INT,
 )
@@ -78,7 +81,7 @@ def _launch(projectile: int, interval: float, count: int = 1, **rest: Any) -> di
 
 
 _IDLE = _mode(Firing.NOTHING, 0.0, cost=0)
-# The axes are [weapon, mode], in the catalogue's order.
+# Indexed by weapon, in the catalogue's order, and then by PRIMARY or SECONDARY.
 # fmt: off
 FIRE_MODES = table(MODE, [
     _mode(Firing.HAMMER, 0.6, cost=0, charged=True, reach=112),
@@ -109,15 +112,16 @@ FIRE_MODES = table(MODE, [
     _IDLE,
     _IDLE,
 ]).reshape(-1, 2)
-# The judging gun's two modes look alike. Its interval and its reach are assumed.
+# The judging gun's two modes are identical to an onlooker. Its interval and its reach are assumed.
 JUDGING_MODES = table(MODE, [_hitscan(DamageType.Verdict, 0, 1.0, 17000, cost=0)] * 2)
 VERDICT_POINTS = 10
-JUDGING_DAMAGE = 0.4  # Beside the judging gun, other weapons do this share of their damage.
+JUDGING_DAMAGE = 0.4  # In a match with the judging gun, other weapons do this share of their damage.
 
 FLIGHT = record(
     damage_type=INT, damage=INT, speed=REAL, lobbed=BOOL, splash=REAL, momentum=REAL, life=REAL, width=REAL, muzzle=REAL
 )
-# In the catalogue's order. A grenade's life counts from its first bounce, and a glob's from its landing.
+# A row for each kind of projectile, in the catalogue's order. `splash` is the blast's radius, and `muzzle` is how far
+# from the eye it starts. A grenade's life counts from its first bounce, and a glob's from its landing.
 FLIGHTS = np.array([
     (DamageType.AssaultGrenade, 70, 1600, True, 220, 75000, 2.0, 0, 22),
     (DamageType.BioGlob, 39, 2000, True, 120, 40000, 2.25, 2, 22),
@@ -130,13 +134,13 @@ FLIGHTS = np.array([
 ], FLIGHT)
 # fmt: on
 
-# Seconds to lower and to raise each weapon, and the share of its last shot's interval that must pass first.
+# The times to lower and to raise each weapon, and the share of the last shot's interval that must pass before lowering.
 HANDLING = table(record(down=REAL, up=REAL, settle=REAL), [{"down": 0.33, "up": 0.33, "settle": 0.5}] * len(FIRE_MODES))
 HANDLING[catalogue.LIGHTNING_GUN] = (0.33, 0.36, 0.25)
 HANDLING[catalogue.SNIPER_RIFLE] = (0.58, 0.6, 0.5)
 HANDLING[catalogue.REDEEMER] = (0.45, 0.675, 0.5)
 
-# For `CHANGEWEAPON {Id Best}`, and when a weapon runs dry (assumed).
+# The order of preference for `CHANGEWEAPON {Id Best}`, and for when a weapon runs out of ammo. It is assumed.
 BEST_FIRST = (
     catalogue.FLAK_CANNON,
     catalogue.ROCKET_LAUNCHER,
@@ -152,42 +156,42 @@ BEST_FIRST = (
 
 HAMMER_DAMAGE = (40.0, 150.0)
 HAMMER_MOMENTUM = (65000.0, 100000.0)
-HAMMER_CHARGE = (0.4, 2.5)  # Both rise between these two numbers of seconds of holding.
-HAMMER_RECOIL = (8.0, 0.3)  # Striking the level costs the first plus the second times the damage.
+HAMMER_CHARGE = (0.4, 2.5)  # Damage and momentum rise from their least to their most between these times of charging.
+HAMMER_RECOIL = (8.0, 0.3)  # Striking the level costs the holder the first number plus the second times the damage.
 SHIELD_TICK = 0.2  # A unit of charge is spent or regained in this many seconds.
-SHIELD_COSINE = 0.37
+SHIELD_COSINE = 0.37  # The shield covers directions whose cosine with the view is above this.
 SHIELD_MOST_BLOCKED = 100
 SHIELD_DAMAGE_PER_CHARGE = 2
 SHIELD_KNOCKBACK = 1.25
 SHIELD_FALL_BLOCK = 20
-DUAL_INTERVAL = 0.088
-SPREAD_RESET = 0.5
+DUAL_INTERVAL = 0.088  # The time between shots with two Assault Rifles.
+SPREAD_RESET = 0.5  # After a pause this long, a weapon's spread is back at its least.
 HEAD_RADIUS = 9.0
-HEAD_BELOW_TOP = 4.0  # This puts a standing head 40 above the centre, which is assumed.
-ARC_COUNT, ARC_REACH, ARC_DAMAGE = 3, 300.0, 35
+HEAD_BELOW_TOP = 4.0  # Assumed. It puts the head of a standing player 40 UU above the body's centre.
+ARC_COUNT, ARC_REACH, ARC_DAMAGE = 3, 300.0, 35  # The Lightning Gun's secondary arcs.
 GRENADE_BOUNCE = (0.5, 0.8)  # A grenade keeps these shares of its speed along the normal and across it.
 GRENADE_REST_SPEED = 20.0
-GLOB_DAMAGE = (20, 19)  # The damage is the first plus the second times the load.
-GLOB_REST_RADIUS = 10.0  # This is multiplied by the root of the load.
+GLOB_DAMAGE = (20, 19)  # A bio glob's damage is the first number plus the second times its load.
+GLOB_REST_RADIUS = 10.0  # A resting glob's radius is this times the square root of its load.
 GLOB_MOST_MERGED = 5
-GLOB_KEPT = (2, 4)
+GLOB_KEPT = (2, 4)  # The range of the load that a glob keeps when it lands. The rest scatters.
 GLOB_FUSE = 0.15
-GLOB_SCATTER_SPEED = 300.0  # This is assumed.
+GLOB_SCATTER_SPEED = 300.0  # Assumed.
 LOB_LIFE = 20.0  # A grenade or glob that never lands is assumed to last this long.
 BALL_GROWN_AFTER, BALL_GROWN_WIDTH = 0.4, 20.0
 COMBO_DAMAGE, COMBO_SPLASH, COMBO_MOMENTUM, COMBO_COST = 200, 275.0, 150000.0, 3
 PLASMA_ACCELERATION, PLASMA_TOP_SPEED = 3000.0, 4000.0
-CHUNK_SPREAD = 700  # This is in rotator units.
+CHUNK_SPREAD = 700  # Rotator units.
 CHUNK_BOUNCE = 0.65
 CHUNK_FADE_AFTER, CHUNK_FADE_RATE, CHUNK_LEAST_DAMAGE = 1.0, 5.0, 5.0
 CHUNK_HARMLESS_SPEED = 200.0
 SHELL_TOSS = 225.0
 SHELL_CHUNKS, SHELL_SCATTER = 6, 16000  # The scatter is in rotator units.
-ROCKET_FAN = 1000  # This is in rotator units.
+ROCKET_FAN = 1000  # Rotator units between the rockets of a salvo that fans out.
 ROCKET_SPIRAL_CHANCE, ROCKET_SPIRAL_RADIUS = 0.65, 8.0  # The radius is assumed.
 LOCK_COSINE, LOCK_SECONDS, LOCK_RANGE = math.cos(math.radians(5)), 1.5, 8000.0
 HOMING_SHARE, HOMING_INTERVAL = 0.5, 0.1  # At this interval, a rocket adds this share of its speed towards its quarry.
 GRENADE_THROW = (850.0, 750.0)  # A person's grenade has the first speed, and gains the second in each second held.
-PULSE_TIMES = (0.0, 0.5, 0.7, 0.9, 1.1, 1.3)
+PULSE_TIMES = (0.0, 0.5, 0.7, 0.9, 1.1, 1.3)  # When a warhead's blast pulses come, and below, how far each reaches.
 PULSE_RADII = (250.0, 600.0, 950.0, 1300.0, 1650.0, 2000.0)
-DIRECT_HIT_FLOOR = 25 / 69
+DIRECT_HIT_FLOOR = 25 / 69  # The least share of a blast that the player who was hit directly takes.

@@ -9,7 +9,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
 
-LAMP_SPACING = 560.0  # This and the other lengths are in UU.
+LAMP_SPACING = 560.0  # UU, as are the other lengths here.
 LAMP_REACH = 1100.0
 LAMP_FALLOFF = 420.0
 LAMP_HEIGHTS = (60.0, 130.0, 220.0)  # A lamp hangs at the greatest of these that is under the ceiling.
@@ -24,13 +24,15 @@ LAVA_TINT = np.array([1.5, 0.45, 0.1])
 
 
 class LightGrid(NamedTuple):
-    low: Array  # This is the centre of its first cell.
-    cell: float
-    light: Array  # The axes are [x, y, z, colour], and the values run from 0 to 1.
+    """The colour of the light in each cell of a grid over a level."""
+
+    low: Array  # The centre of the first cell.
+    cell: float  # The side of a cell, in UU.
+    light: Array  # Indexed by x, y, z and colour channel. The values run from 0 to 1.
 
 
 def _spread(points: Array) -> Array:
-    """Choose points that lie well apart. Each next one is the farthest from those before it."""
+    """Choose points that lie well apart, by repeatedly taking the one that is furthest from those already chosen."""
     chosen = [0]
     gaps = np.linalg.norm(points - points[0], axis=1)
     while gaps.max() > LAMP_SPACING and len(chosen) < MOST_LAMPS:
@@ -58,6 +60,7 @@ def _lamps(level: Level, points: Array) -> list[tuple[Array, Array]]:
 
 
 def bake_light(level: Level) -> LightGrid:
+    """Place lamps in a level, and compute the light that reaches each cell of a grid, with shadows."""
     points = level.graph.arrays.points["location"]
     low = points.min(axis=0) - MARGIN
     size = np.ptp(points, axis=0) + 2 * MARGIN

@@ -1,4 +1,4 @@
-"""The page of `watch` and the replays that it shows, in a form that another page can hold with no server."""
+"""Packs the replay viewer and its replays into another HTML page, such as a report, so that it needs no server."""
 
 import base64
 import re
@@ -18,7 +18,7 @@ SCRIPT = re.compile(r"<script .+></script>")
 
 
 def static_text(name: str) -> str:
-    """Return one of the pages' scripts, stylesheets or documents."""
+    """Return the text of one of the scripts, stylesheets or HTML files in `static/`."""
     return STATIC.joinpath(name).read_text(encoding="utf-8")
 
 
@@ -40,9 +40,10 @@ def _modules(*first: str) -> dict[str, str]:
 
 
 class OfflineViewer:
-    """What the template `viewer.html` puts in a page. There `offline.js` answers the viewer's requests from `data`.
+    """The viewer's markup, code and data, which the template `viewer.html` embeds in a page.
 
-    Adding a replay returns the attributes for the <iframe> that is to show it, or for the <button> that opens it.
+    In the browser, `offline.js` answers the viewer's requests from `data`. Adding a replay returns the attributes for
+    the `<iframe>` that is to show it, or for the `<button>` that opens it.
     """
 
     def __init__(self) -> None:
@@ -50,17 +51,17 @@ class OfflineViewer:
         self.markup = SCRIPT.sub("", STYLESHEET.sub("", page)).replace("</html>", "")
         self.stylesheets = [*STYLESHEET.findall(page), "offline.css"]
         self.modules = _modules("watch.js", "offline.js")
-        self.data: dict[str, str] = {}  # This is packed JSON in base 64, by the id of the element that holds it.
+        self.data: dict[str, str] = {}  # Compressed JSON in base 64, by the id of the element that holds it.
         self._level_ids: dict[tuple[Level, ModeName], str] = {}
 
     def add_frames(self, level: Level, mode: ModeName, frames: bytes) -> dict[str, str]:
-        """Add a replay that is only its packed frames, as a tournament keeps them."""
+        """Add a replay that is only its compressed frames, as a tournament keeps them, and return its attributes."""
         if (level, mode) not in self._level_ids:
             self._level_ids[level, mode] = self._add(packed(level_json(level, mode, cutaway=True).encode()))
         return {"data-level": self._level_ids[level, mode], "data-frames": self._add(frames)}
 
     def add_replay(self, replay: Replay) -> dict[str, str]:
-        """Add a replay with the signals of its networks."""
+        """Add a replay with the signals of its networks, and return its attributes."""
         attributes = self.add_frames(replay.level, replay.mode, packed_frames(replay.frames))
         for seat in replay.signal_names:
             attributes[f"data-signals{seat}"] = self._add(packed(signals_json(replay, seat).encode()))

@@ -1,4 +1,7 @@
-"""Levels, modes and networks' signals as the 3D pages take them. `static/types.d.ts` describes the same shapes."""
+"""Converts levels, games and networks' signals to the JSON that the 3D pages load.
+
+`static/types.d.ts` describes the same shapes for the browser's code.
+"""
 
 import base64
 import functools
@@ -22,7 +25,7 @@ from neatbots.recordings.replays.replay import Replay, SignalNames
 from neatbots.terminal_text import harmless
 from sensors.enemies import ARCS
 
-# A kill list names a damage type by the first of these with which its name begins.
+# What the kill list calls each damage type. The first key with which the type's name begins is used.
 CAUSE_BY_START = {
     "ShieldImpact": "shield gun",
     "AssaultGrenade": "grenade",
@@ -47,6 +50,7 @@ CAUSE_BY_START = {
 CAUSES = [
     next((cause for start, cause in CAUSE_BY_START.items() if kind.name.startswith(start)), "") for kind in DamageType
 ]
+# The tables by which a page turns the numbers in frames into names.
 FACTS = {
     "flags": FLAGS,
     "colours": palette.PLAYERS,
@@ -65,7 +69,7 @@ def _packed(array: Array, kind: str) -> str:
 
 
 def _cutaway(level: Level) -> Array:
-    """Return the floors and walls that players see, each wound to face them."""
+    """Return the floors and walls, without ceilings, each wound so that its front faces the players."""
     floors = floors_of(level).copy()
     downward = np.cross(floors[:, 1] - floors[:, 0], floors[:, 2] - floors[:, 0])[:, 2] < 0
     floors[downward] = floors[downward, ::-1]
@@ -73,7 +77,7 @@ def _cutaway(level: Level) -> Array:
 
 
 def _traits_of(mode: Mode) -> dict[str, object]:
-    """Return what a page asks of a game. Players with roles have abilities in place of weapons, and one life."""
+    """Return the traits of a game that a page needs. In a game with roles, players have no weapons and one life."""
     return {
         "name": mode.name,
         "title": mode.title,
@@ -86,13 +90,17 @@ def _traits_of(mode: Mode) -> dict[str, object]:
 
 
 def level_json(level: Level, mode: ModeName = DEATHMATCH, *, cutaway: bool = False) -> str:
-    """Return a level, and the traits of the game that is played on it. The first call for a level is slow."""
+    """Return a level as JSON, with the traits of the game that is played on it.
+
+    The first call for a level is slow, because it bakes the lighting. With `cutaway`, the JSON also has a copy of the
+    level without ceilings, for cameras that look in from outside.
+    """
     return compact({**_level_as_data(level, cutaway), "facts": {**FACTS, "mode": _traits_of(MODES[mode])}})
 
 
 @functools.lru_cache(maxsize=16)
 def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
-    """Describe and light a level. One that is known only by its nav graph has links in place of triangles."""
+    """Describe and light a level. A level that has only a nav graph is drawn as its links, in place of triangles."""
     places = level.graph.arrays.points["location"]
     solid = len(level.triangles) > 0
     grid = bake_light(level) if solid else LightGrid(np.zeros(3), 1.0, np.full((1, 1, 1, 3), 0.6))
@@ -123,14 +131,14 @@ def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
 
 
 def _facing_of(level: Level, point: int) -> float:
-    """Return a teleporter's yaw. One that is no exit has none of its own, and faces the middle of the level."""
+    """Return a teleporter's yaw. One that has no yaw of its own faces the middle of the level."""
     places = level.graph.arrays.points["location"]
     x, y, _ = places.mean(axis=0) - places[point]
     return level.yaws.get(point, math.atan2(y, x))
 
 
 def signals_json(replay: Replay, seat: int) -> str:
-    """Return what one seat's network sensed and did in each frame, and where its senses point, in degrees."""
+    """Return one seat's network signals in each frame as JSON, with the directions of its rays and arcs in degrees."""
     names = replay.signal_names.get(seat, SignalNames([], [], []))
     arc_names = [name.removeprefix("arc.") for name in names.sensors]
     data = {

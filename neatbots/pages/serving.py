@@ -1,4 +1,4 @@
-"""Runs a page from its start to its end, in threads of its own, so that saving goes on whatever its caller does."""
+"""Runs a page from start to finish in background threads, so that its results are saved whatever the caller does."""
 
 import logging
 import queue
@@ -18,18 +18,25 @@ from neatbots.pages.site import PageServer
 log = logging.getLogger(__name__)
 
 News = TypeVar("News")
-STOP_SECONDS = 10.0  # A game that takes longer than this to stop is stuck, as in a plugin's endless loop.
+STOP_SECONDS = 10.0  # A game that takes longer than this to stop is taken to be stuck, for example in a user's bot.
 
 
 class Page(Protocol):
+    """What a `PageRunner` serves: any object that has a `PageServer` and can be closed."""
+
     server: PageServer
 
     def close(self) -> None:
-        """Tell the browsers, and close the server."""
+        """Say goodbye to the browsers, and close the server."""
 
 
 class PageRunner:
-    """Serves a page until it is asked to stop. Then it closes the page, finishes the saving, and runs `cleanup`."""
+    """Serves a page until it is asked to stop, and then closes the page, finishes the saving and cleans up.
+
+    Attributes:
+        has_ended: An event that is set once all of that is done.
+        server: The page's server, once `start` has been called.
+    """
 
     def __init__(self) -> None:
         self.has_ended = threading.Event()
@@ -40,7 +47,18 @@ class PageRunner:
     def start(
         self, page: Page, port: int, cleanup: ExitStack, clocks: Sequence[Clock] = (), autosave: Autosave | None = None
     ) -> None:
-        """Listen, and start the clocks. If that works, this takes over what `cleanup` holds."""
+        """Start listening and start the clocks, and then return.
+
+        Args:
+            page: The page to serve.
+            port: The port to listen on, or the first to try if it is busy.
+            cleanup: What to release at the end. If listening fails, it stays with the caller.
+            clocks: The clocks that drive the game. They are stopped at the end.
+            autosave: What has to be saved at the end. None means nothing.
+
+        Raises:
+            BadInput: The server cannot listen on that address.
+        """
 
         async def listen() -> None:
             page.server.listen(port)
@@ -54,20 +72,24 @@ class PageRunner:
         self._thread.start()
 
     def stop(self, cause: BaseException | None = None) -> None:
-        """Ask for the end, because of a failure, an interrupt or neither. Any thread or signal handler may call it."""
+        """Ask the page to end, and return at once. Any thread or signal handler may call this.
+
+        `cause` is the failure or interrupt that `raise_failure` is to raise, or None for a normal end.
+        """
         self._causes.append(cause)
         self._wake_ups.put(None)
 
     @property
     def is_stopping(self) -> bool:
+        """Whether `stop` has been called."""
         return bool(self._causes)
 
     def is_own_thread(self) -> bool:
-        """Whether the caller is in a thread that the end needs, and which must therefore not wait for it."""
+        """Return whether the caller is in a thread that is needed to end the page, and so must not wait for the end."""
         return isInIOThread() or threading.current_thread() is self._thread
 
     def guarded(self, callback: Callable[[News], object] | None) -> Callable[[News], None]:
-        """Wrap a user's callback, so that its failure stops the page, and does not break off the saving."""
+        """Wrap a user's callback, so that an exception in it stops the page but does not interrupt the saving."""
 
         def call(news: News) -> None:
             try:
@@ -100,7 +122,12 @@ class PageRunner:
             self.has_ended.set()
 
     def raise_failure(self) -> None:
-        """After the end, raise what stopped it, or a NeatbotsError if something is not saved. It raises once."""
+        """Once the page has ended, raise the exception that stopped it, if any. A second call raises nothing.
+
+        Raises:
+            NeatbotsError: Something could not be saved. If an error stopped the page too, that error is raised and this
+                one is logged.
+        """
         cause = next((one for one in self._causes if one is not None), None)
         unsaved = self._unsaved
         self._causes = [None]

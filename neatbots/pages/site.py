@@ -1,4 +1,4 @@
-"""Serves a page and its data over HTTP, to that page alone."""
+"""The HTTP server of one page. It refuses requests that come from any other web site."""
 
 import errno
 import ipaddress
@@ -21,10 +21,10 @@ from neatbots.pages.sockets import CLOSING_SECONDS, Listener, PageSocket
 
 LOOPBACK = "127.0.0.1"
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": LOOPBACK, "::": "::1"}
-MOST_SHIFTS = 20
+MOST_SHIFTS = 20  # This many consecutive ports are tried.
 IDLE_SECONDS = 20
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
-CODE_LENGTH = 8  # That makes too many codes to guess over a network.
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Without those that are easily confused, such as O and 0.
+CODE_LENGTH = 8  # Long enough that a code cannot be guessed over a network.
 TYPES = {"html": "text/html; charset=utf-8", "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
@@ -34,7 +34,8 @@ HEADERS = {
     "Connection": "close",
 }
 
-Route = Callable[[Mapping[str, str]], str]  # It is given the query and returns JSON. A ValueError is a bad request.
+# Takes the query's parameters and returns JSON. A ValueError that it raises becomes a 400 response.
+Route = Callable[[Mapping[str, str]], str]
 
 
 def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -45,12 +46,23 @@ def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | No
 
 
 def is_loopback(host: str) -> bool:
+    """Return whether a host name or address can be reached only from this machine."""
     address = _as_address(host)
     return address.is_loopback if address else host.lower() == "localhost"
 
 
 class PageServer(server.Site):
-    """One page's server. Beyond loopback it has a `code`, without which it gives out only the page's own files."""
+    """Serves one page, with its scripts, its data routes and its WebSocket.
+
+    Args:
+        reactor: The Twisted reactor to listen on.
+        page: The name of the HTML file in `static/` that is served at the root.
+        host: The network address to listen on.
+
+    Attributes:
+        code: A random access code if other machines can reach the server, and otherwise empty. A client without the
+            code gets only the page's static files.
+    """
 
     noisy = displayTracebacks = False
 
@@ -69,17 +81,24 @@ class PageServer(server.Site):
         self._root.putChild(name.encode(), child)
 
     def add_route(self, name: str, route: Route) -> None:
+        """Answer GET requests for `/name` with the JSON that `route` returns, if the query has the access code."""
         self._put(name, _Data(route, self.admits))
 
     def add_socket(self, listener: Listener) -> None:
+        """Accept WebSockets at `/socket` and report them to `listener`, which must check the access code itself."""
         self._put("socket", WebSocketResource(_Sockets(self.reactor, listener)))
 
     def admits(self, code: str) -> bool:
+        """Return whether this is the access code, in any case. Everything is accepted if the server has no code."""
         given = code.strip().upper().encode(errors="replace")
         return not self.code or secrets.compare_digest(given, self.code.encode())
 
     def listen(self, port: int) -> None:
-        """Listen on this port, or on the next free one if it is busy. Call it in the reactor's thread."""
+        """Listen on this port, or on the next free one if it is busy. Call this in the reactor's thread.
+
+        Raises:
+            BadInput: No port could be opened.
+        """
         self._connections = MeteringFactory(self.reactor, self)
         interface = LOOPBACK if self._host.lower() == "localhost" else self._host.strip("[]")
         for tried in range(port, min(port + MOST_SHIFTS, 2**16)):
@@ -95,6 +114,7 @@ class PageServer(server.Site):
         raise BadInput(f"cannot listen on {self._host}:{port}: {reason}. Choose another `port=` or `host=`")
 
     def close(self) -> None:
+        """Stop listening, and close every connection once its output has been sent."""
         self._listening.stopListening()
         for connection in list(self._connections.protocols):
             connection.loseConnection()
@@ -108,11 +128,12 @@ class PageServer(server.Site):
 
     @property
     def address(self) -> str:
-        """The page's address on this machine."""
+        """The page's URL for a browser on this machine. The access code, if there is one, follows a `#`."""
         return self._address_at(LOOPBACK_OF_WILDCARD.get(self._host, self._host))
 
     @property
     def public_address(self) -> str:
+        """The page's URL for other machines. It uses this machine's name if the server listens on all addresses."""
         return self._address_at(socket.gethostname() if self._host in LOOPBACK_OF_WILDCARD else self._host)
 
     def _address_at(self, host: str) -> str:
@@ -121,7 +142,9 @@ class PageServer(server.Site):
         return f"http://{name}:{self._port}/{fragment}"
 
     def getResourceFor(self, request: Any) -> Any:
-        request.channel.persistent = False  # Requests could otherwise be piled up faster than their answers are read.
+        """Add the security headers, and refuse a request with a foreign Host or Origin. Twisted calls this."""
+        # No keep-alive, or a client could pile up requests faster than it reads the answers.
+        request.channel.persistent = False
         for name, value in HEADERS.items():
             request.setHeader(name, value)
         host, origin = ((request.getHeader(name.encode()) or b"").decode("latin-1") for name in ("Host", "Origin"))
@@ -132,7 +155,11 @@ class PageServer(server.Site):
         return super().getResourceFor(request)
 
     def _is_our_name(self, name: str) -> bool:
-        """Another site can have its own name lead here, but cannot be served from an IP address of ours."""
+        """Return whether a request's Host header names this server.
+
+        This stops DNS rebinding, in which another site makes its own name resolve to this machine. Any IP address is
+        safe to accept, because another site cannot be served from an address of ours.
+        """
         if not self.code:
             return is_loopback(name)
         machine = socket.gethostname().lower()

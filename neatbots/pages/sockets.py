@@ -1,4 +1,4 @@
-"""One page's WebSocket. Whatever the page does wrong ends this socket, and nothing else."""
+"""The server's end of one page's WebSocket. A page that misbehaves loses its own socket, and affects nothing else."""
 
 import json
 import secrets
@@ -9,23 +9,31 @@ from wsproto.utilities import ProtocolError
 
 from neatbots.pages.metering import Allowance, MeteredConnection
 
-LONGEST_MESSAGE = 1024
+LONGEST_MESSAGE = 1024  # Characters.
 MESSAGES_PER_SECOND = 300
-PING_INTERVAL = 2.0
+PING_INTERVAL = 2.0  # Seconds.
 MOST_MISSED_PINGS = 4
-CLOSING_SECONDS = 1.0  # A page has this long to read why it was dropped.
+CLOSING_SECONDS = 1.0  # A page has this long to read why it was dropped, before the connection is aborted.
 
 
 class Listener(Protocol):
-    def opened(self, socket: "PageSocket") -> None: ...
+    """The object that a `PageServer` tells about its WebSockets."""
 
-    def heard(self, socket: "PageSocket", message: str) -> None: ...
+    def opened(self, socket: "PageSocket") -> None:
+        """Handle a page that has connected."""
 
-    def closed(self, socket: "PageSocket") -> None: ...
+    def heard(self, socket: "PageSocket", message: str) -> None:
+        """Handle a text message from a page."""
+
+    def closed(self, socket: "PageSocket") -> None:
+        """Handle the end of a page's socket, whichever side closed it. This is called once."""
 
 
 class PageSocket:
-    """A page's WebSocket. Its methods in camel case are called by `twisted.web.websocket`."""
+    """One page's WebSocket, with limits on the size and rate of its messages.
+
+    `twisted.web.websocket` calls the methods whose names are in camel case.
+    """
 
     def __init__(self, reactor: Any, connection: MeteredConnection, listener: Listener) -> None:
         self._reactor = reactor
@@ -40,15 +48,18 @@ class PageSocket:
         self._aborter: Any = None
 
     def negotiationStarted(self, transport: Any) -> None:
+        """Keep the transport on which messages will be sent."""
         self._transport = transport
 
     def negotiationFinished(self) -> None:
+        """Start the regular pings, and tell the listener that the socket is open."""
         self._is_open = True
         self._connection.setTcpNoDelay(True)
         self._pinger.start(PING_INTERVAL, now=False)
         self._listener.opened(self)
 
     def textMessageReceived(self, message: str) -> None:
+        """Pass a message to the listener, or drop the page if its messages are too long or too frequent."""
         self._connection.unread = 0
         if len(message) > LONGEST_MESSAGE:
             self.drop("This page sent a message that was too long.")
@@ -58,10 +69,14 @@ class PageSocket:
             self._listener.heard(self, message)
 
     def bytesMessageReceived(self, data: bytes | bytearray) -> None:
+        """Drop the page, since pages send only text."""
         self.drop("This page sent a message that was not text.")
 
     def pongReceived(self, payload: bytes) -> None:
-        """A ping is random, so only a page that has read all that came before it can answer."""
+        """Note that the page is still reading.
+
+        A ping's payload is random, so a page can answer it only after reading everything that was sent before it.
+        """
         if self._ping and payload == self._ping:
             self._ping = b""
             self._missed_pings = 0
@@ -77,6 +92,7 @@ class PageSocket:
             self.drop("This page stopped reading.")
 
     def send(self, text: str) -> None:
+        """Send a text message. Nothing happens if the socket has closed."""
         if self._is_open:
             self._write(self._transport.sendTextMessage, text)
 
@@ -87,6 +103,7 @@ class PageSocket:
             self._connection.abortConnection()
 
     def drop(self, reason: str, **details: object) -> None:
+        """Close the socket, after a "bye" message with the reason to show and any further fields in `details`."""
         if self._is_open:
             self.send(json.dumps({"type": "bye", "reason": reason} | details))
             self._write(self._transport.loseConnection)
@@ -94,12 +111,13 @@ class PageSocket:
             self._close()
 
     def connectionLost(self, reason: object) -> None:
+        """Tell the listener that the socket has closed, unless it has been told already."""
         if self._aborter is not None and self._aborter.active():
             self._aborter.cancel()
         self._close()
 
     def notify(self, text: str) -> None:
-        """Have the page show a notice."""
+        """Make the page show a notice, and keep the socket open."""
         self.send(json.dumps({"type": "notice", "text": text}))
 
     def _close(self) -> None:

@@ -1,4 +1,4 @@
-"""Serves the page of `watch`, and the replay that it asks for piece by piece."""
+"""Serves the page of `watch`, which fetches a replay's frames a few hundred at a time."""
 
 import bisect
 from collections.abc import Callable, Mapping
@@ -13,7 +13,14 @@ FRAMES_AT_ONCE = 400
 
 
 class Viewer:
-    """Shows the replay that `source` gives. A live source's grows, and is replaced when the map changes."""
+    """The server side of the replay viewer.
+
+    Args:
+        reactor: The Twisted reactor that serves the page.
+        source: A function that returns the replay to show.
+        live: Whether the replay is of a match in progress. It then grows, and `source` returns another one when the map
+            changes.
+    """
 
     def __init__(self, reactor: Any, source: Callable[[], Replay], *, live: bool = False) -> None:
         self._source = source
@@ -24,7 +31,7 @@ class Viewer:
         self.server.add_route("level.json", self._level)
         self.server.add_route("frames.json", self._frames)
         self.server.add_route("signals.json", lambda query: signals_json(source(), int(query.get("seat", ""))))
-        self._level({})  # The level is lit now, so that the page does not wait for that.
+        self._level({})  # Bake the lighting into the cache now, so that the page does not wait for it.
 
     def _level(self, query: Mapping[str, str]) -> str:
         replay = self._source()
@@ -41,4 +48,5 @@ class Viewer:
         return compact({"replay": self._serial, "live": self._live, "frames": frames, "more": more})
 
     def close(self) -> None:
+        """Stop serving the page."""
         self.server.close()

@@ -9,6 +9,6 @@ starts:
   - [-550, 0, 0, 0]
   - [550, 0, 0, 180]
 
-# Under each start, enough to keep a coach firing.
+# Rocket ammo under each start, so that the built-in bot `coach`, which never moves, can keep firing.
 items:
   rocket_ammo: [[-550, 10, 0], [-550, -10, 0], [-560, 0, 0], [-540, 0, 0], [550, 10, 0], [550, -10, 0], [560, 0, 0], [540, 0, 0]]

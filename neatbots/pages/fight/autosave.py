@@ -1,4 +1,4 @@
-"""Sees that the votes and matches of `fight` and `judge` reach the disk, however the page ends."""
+"""Makes sure that the votes and matches of `fight` and `judge` reach the disk, however the page ends."""
 
 import logging
 import threading
@@ -19,7 +19,13 @@ LAST_LOCK_SECONDS = 5.0  # The last try waits this long for another process to f
 
 @dataclass(eq=False)
 class Autosave:
-    """Saves, and tries again after a failure. Any thread may call it. `on_saved` hears of the matches' files."""
+    """Saves votes and matches, and tries again after a failure. Any thread may call its methods.
+
+    Attributes:
+        vote_file: The votes to save, or None if there are none.
+        saver: The recorder of matches, or None if they are not saved.
+        on_saved: Called with the paths of the replays and recordings that have been written.
+    """
 
     vote_file: VoteFile | None = None
     saver: MatchSaver | None = None
@@ -29,7 +35,7 @@ class Autosave:
         self._lock = threading.Lock()
 
     def save_match(self) -> None:
-        """Save the match that has just ended. A full disk does not end the game."""
+        """Save the match that has just ended. A failure, such as a full disk, is logged and does not end the game."""
         with self._lock:
             if self.vote_file and self.vote_file.unsaved:
                 unsaved = count_of(len(self.vote_file.unsaved))
@@ -40,19 +46,22 @@ class Autosave:
                 log.error("%s\nIt will be tried again, so keep the game running.", failure)
 
     def retry_votes(self) -> None:
+        """Try again to write any unsaved votes, without waiting for their file's lock. A failure is silent."""
         with self._lock, suppress(NeatbotsError):
             if self.vote_file and self.vote_file.unsaved:
                 self.vote_file.save(wait=0.0)
                 log.info("All the votes are saved in %s.", self.vote_file.path)
 
     def retry_matches(self) -> None:
+        """Try again to write any replays and recordings that are still due. A failure is silent."""
         with self._lock, suppress(NeatbotsError):
             self._write(MatchSaver.write_due)
 
     def finish(self) -> str:
         """Try everything once more, and put what still fails in a temporary folder.
 
-        Returns the text of the error to report, which is empty if all is saved where it was meant to be.
+        Returns:
+            The text of the error to report. It is empty if everything was saved where it was meant to be.
         """
         lines = []
         with self._lock:

@@ -1,4 +1,4 @@
-"""The blind matches of `fight`: who plays under which alias, their verdicts, and the unmasking at the end."""
+"""The blind matches of `fight`, in which people and bots play under aliases and judge which of them are human."""
 
 import random
 from collections.abc import Iterable
@@ -20,22 +20,23 @@ from neatbots.recordings.people import votes as voting
 from neatbots.recordings.people.identity import bot_digest, with_number
 from neatbots.recordings.people.votes import Identity, Unfairness, Vote, VoteFile, VoteTotals
 
-GRACE = 30.0  # For this many game seconds, and until the first verdict, a newcomer starts the match again.
-LEAST_PEOPLE = 2  # One person alone knows that all the others are bots.
+# A newcomer restarts the match and joins it, if it is at most this many game seconds old and has no verdict.
+GRACE = 30.0
+LEAST_PEOPLE = 2  # Votes count only with this many people playing. One person alone knows that all others are bots.
 
 
 class BlindSettings(NamedTuple):
     """What a blind match needs beyond its `FightSettings`."""
 
     vote_file: VoteFile
-    labels: tuple[str, ...]  # The votes give each of the bots this name, which its copies share.
-    people: int = 1  # A match waits until this many have joined.
+    labels: tuple[str, ...]  # The name under which each bot appears in the votes. Copies of one bot share a name.
+    people: int = 1  # A match waits until this many people have joined.
 
 
 class _Participant(NamedTuple):
     identity: Identity
     seat: Seat
-    key: str | None = None  # Only a person has one.
+    key: str | None = None  # The token that identifies a person, or None for a bot.
 
 
 @dataclass(eq=False)
@@ -50,7 +51,7 @@ class BlindGame(LocalGame):
     host: BlindHost = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self._people: dict[str, str] = {}  # These are the names, by key, of those who are here.
+        self._people: dict[str, str] = {}  # The names of the people who are here, by key.
         self._away: set[str] = set()
         self._bot_digests = [bot_digest(seat.player) for seat in self.settings.bots]
         super().__post_init__()
@@ -69,9 +70,9 @@ class BlindGame(LocalGame):
             participants.append(_Participant(Identity(name, "human"), Seat(EXTERNAL), key))
         self._participants = participants[:MAX_PLAYERS]
         rng.shuffle(self._participants)
-        self._votes: dict[tuple[int, int], Vote] = {}  # A vote is under its two slots.
+        self._votes: dict[tuple[int, int], Vote] = {}  # By the slots of the judge and the target.
         self._unmasked: list[dict[str, object]] = []
-        self._unmasked_at = -1  # The file had this many votes when those rows were made.
+        self._unmasked_at = -1  # How many votes the file had when `_unmasked` was computed.
         for participant, alias in zip(self._participants, rng.sample(ALIASES, len(self._participants))):
             host.join(replace(participant.seat, name=alias), Control.PERSON if participant.key else Control.PLAYER)
         host.listeners.append(partial(self._note_verdicts, host))
@@ -102,13 +103,14 @@ class BlindGame(LocalGame):
         return None
 
     def note_away(self, keys: Iterable[str]) -> None:
-        """Note the people whose pages are open, but do not have the mouse."""
+        """Note the keys of the people whose pages are open but paused. Votes on them do not count."""
         self._away = set(keys)
 
     def _people_seated(self) -> int:
         return sum(one.key is not None for one in self._participants)
 
     def status(self) -> Status:
+        """Return the match's status. It is paused until enough people join, and is practice for one person."""
         status = super().status()._replace(blind=True)
         missing = max(self.blind.people - self._people_seated(), 0)
         if missing:
@@ -116,9 +118,18 @@ class BlindGame(LocalGame):
         return status._replace(practice=self._people_seated() < LEAST_PEOPLE)
 
     def seated(self, key: str) -> HostedPlayer | None:
+        """Return the player of the person with this key, or None if the person is not in this match."""
         return next((self.host.members[slot] for slot, one in enumerate(self._participants) if one.key == key), None)
 
     def add_person(self, name: str, key: str) -> HostedPlayer | None:
+        """Give a returning person their player back, or restart the match with a newcomer in it.
+
+        Returns:
+            The person's player, or None if the game is full.
+
+        Raises:
+            MustWait: The match is too far along to restart. The person will be in the next one.
+        """
         if member := self.seated(key):
             self._people[key] = self._participants[member.slot].identity.name
             return member
@@ -132,19 +143,25 @@ class BlindGame(LocalGame):
         return self.seated(key)
 
     def forget_person(self, key: str) -> None:
+        """Leave a person out of later matches, because their page has closed."""
         self._people.pop(key, None)
 
     def remove_person(self, member: HostedPlayer) -> None:
+        """Release the person's keys. The body stays in the match, since its removal would reveal a person."""
         if member.controls:
             member.controls.let_go()
 
     def private_news(self, member: HostedPlayer) -> dict[str, object]:
+        """Return what only this player's page is told: their verdicts so far, and who is in their crosshair."""
         own = {target: vote for (judge, target), vote in self._votes.items() if judge == member.slot}
         said = [[target, vote.said, vote.is_right] for target, vote in own.items()]
         return {"verdicts": said, "aimed": self.host.aimed_at(member)}
 
     def unmasked(self) -> list[dict[str, object]]:
-        """Once the match is over, return a row for each slot, with figures of this match and of all that count."""
+        """Return a row for each slot that says who it was, or no rows until the match is over.
+
+        A row has the player's humanness and accuracy as a judge, both in this match and over all votes that count.
+        """
         saved = self.blind.vote_file.votes
         if self._over and self._unmasked_at != len(saved):
             self._unmasked_at = len(saved)
@@ -153,7 +170,7 @@ class BlindGame(LocalGame):
         return self._unmasked
 
     def totals(self, slot: int) -> tuple[VoteTotals, VoteTotals]:
-        """Return a player's humanness and accuracy in this match, under its true name."""
+        """Return how human a player was judged to be in this match, and how accurate its own verdicts were."""
         who = self._participants[slot].identity
         on_it = [vote for (_, target), vote in self._votes.items() if target == slot]
         by_it = [vote for (judge, _), vote in self._votes.items() if judge == slot]
@@ -176,5 +193,5 @@ class BlindGame(LocalGame):
         return voting.explain_kept_apart(self._votes.values()) if self._over else []
 
     def public_news(self) -> dict[str, object]:
-        """Return what every page is told beside the status."""
+        """Return the fields that a blind match adds to the status that every page is sent."""
         return {"unmasked": self.unmasked(), "notes": self.kept_apart(), "unsaved": len(self.blind.vote_file.unsaved)}

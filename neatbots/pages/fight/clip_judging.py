@@ -21,10 +21,16 @@ from neatbots.recordings.replays.frame_data import compact, frame_as_data
 
 @dataclass(eq=False)
 class ClipJudging:
-    """A round of one judge, whose first vote settles their name. A page that is opened again goes on where it was.
+    """One judge's round of clips. The first vote fixes the judge's name, and a reopened page carries on where it was.
 
-    `recorded_names` are those of the people in the recordings. With `are_own`, the recordings are taken for the
-    judge's own whatever the names. `on_end` is called after the last vote.
+    Attributes:
+        reactor: The Twisted reactor that serves the page.
+        level: The level on which the clips are shown.
+        clips: The clips, in the order in which they are shown.
+        vote_file: Where the votes are saved.
+        on_end: Called after the last vote.
+        recorded_names: The names of the people in the recordings. Votes do not count if the judge is one of them.
+        are_own: Whether to treat the recordings as the judge's own, whatever the names are.
     """
 
     reactor: Any
@@ -38,7 +44,7 @@ class ClipJudging:
     def __post_init__(self) -> None:
         self._judge = ""
         self._frames = [[*map(frame_as_data, frames_of(clip.poses, self.level))] for clip in self.clips]
-        self._votes = self.vote_file.new_votes  # These are the round's.
+        self._votes = self.vote_file.new_votes  # The votes of this round.
         self._pages: list[PageSocket] = []
         level = level_json(self.level, cutaway=True)
         self.server = PageServer(self.reactor, "judge.html")
@@ -46,18 +52,22 @@ class ClipJudging:
         self.server.add_socket(self)
 
     def opened(self, socket: PageSocket) -> None:
+        """Send a newly connected page the state of the round."""
         self._pages.append(socket)
         self._tell(socket)
 
     def closed(self, socket: PageSocket) -> None:
+        """Forget a page that has disconnected."""
         self._pages.remove(socket)
 
     def heard(self, socket: PageSocket, text: str) -> None:
+        """Record a page's vote on the current clip, and send all pages the next clip or the results."""
         try:
             message = messages.VoteMessage.model_validate_json(text)
         except ValidationError:
             return socket.drop("This page sent a message that the server does not know.")
-        if message.clip != len(self._votes) or message.clip == len(self.clips):  # A double click votes once.
+        # Ignore a vote on any other clip, so that a double click votes once.
+        if message.clip != len(self._votes) or message.clip == len(self.clips):
             return
         if not self._judge:
             name = messages.cleaned(message.name)
@@ -115,6 +125,7 @@ class ClipJudging:
         }
 
     def close(self) -> None:
+        """Send every page the final state, disconnect it, and stop serving."""
         for page in list(self._pages):
             self._tell(page)  # Votes may have been saved since the page last heard.
             page.drop("The server has stopped.")

@@ -1,4 +1,4 @@
-"""What hides who is who in a blind match: aliases, and one way of turning for every body that a page is shown."""
+"""Hides who is who in a blind match, with aliases, and by making every body appear to turn in the same way."""
 
 import numpy as np
 
@@ -20,10 +20,11 @@ LEAP = 150.0  # A body that moves this many UU between two frames has spawned or
 
 
 class Disguise:
-    """Shows every body by its view four times a second, since a hand turns smoothly and a bot in steps.
+    """Replaces every player's view angles with ones that are sampled four times a second and interpolated.
 
-    What is shown is therefore a tick late. A page turns its own view itself, and reads it only at a spawn or a
-    teleport, where the true one is shown.
+    A hand on a mouse turns smoothly and a bot turns in steps, which would give them away. The price is that the angles
+    shown are a tick late. That does not affect a person's own view, which the page turns itself. The page reads its own
+    angles only at a spawn or a teleport, and there the true ones are shown.
     """
 
     def __init__(self) -> None:
@@ -31,6 +32,7 @@ class Disguise:
         self._sampled_at = -np.inf
 
     def apply(self, frame: Frame) -> None:
+        """Disguise the next frame in place: smooth its view angles, and hide which verdict each judging shot gave."""
         poses = frame.poses
         last = self._last
         views = np.column_stack([poses["yaw"], poses["pitch"]])
@@ -47,5 +49,5 @@ class Disguise:
         self._turn[arrived] = 0.0
         self._last = poses
         poses["yaw"], poses["pitch"] = (self._start + self._turn * (frame.time - self._sampled_at) / BATCH_PERIOD).T
-        effects = frame.effects  # An onlooker cannot tell one verdict from the other.
+        effects = frame.effects  # The fire mode would tell an onlooker which verdict was given.
         effects["amount"][(effects["kind"] == EffectKind.SHOT) & (effects["what"] == LINK_GUN)] = 0

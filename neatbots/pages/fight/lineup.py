@@ -1,4 +1,4 @@
-"""Seats the bots of `fight`, so that the game has a place for a person."""
+"""Chooses the seats of the bots in `fight`, leaving room for a person."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,18 @@ MOST_BOTS = MAX_PLAYERS - 1
 def seat_bots(
     game: Game, bots: Sequence[Bot], map_name: str, count: int | None, allies: int | None
 ) -> tuple[Seat, ...]:
-    """Seat `count` copies of each bot. With rival teams they are blue, and `allies` copies of the first are red."""
+    """Return the seats of the bots that people play with and against.
+
+    Args:
+        game: The game. In Defend and Gather, one bot fills the whole team, and the level provides the enemies.
+        bots: The bots. In team deathmatch they are blue.
+        map_name: The level, for a game that has enemies of its own.
+        count: The number of copies of each bot. None means one, or a full team if a single bot plays a team game.
+        allies: The number of copies of the first bot that join the people on red. None leaves red one short of blue.
+
+    Raises:
+        BadInput: There are too many bots to leave room for a person, or several were given for Defend and Gather.
+    """
     if game.has_own_enemies:
         if len(bots) > 1:
             raise BadInput(f"in {game.title} one bot plays all your teammates; neatbots team joins two into one")
@@ -33,7 +44,13 @@ def seat_bots(
 
 
 def role_of_people(game: Game, chosen: str | None) -> str:
-    """Return the role that people take over, if the game has roles. By default it has the fewest players."""
+    """Return the role that people take over: the chosen one, or else the role with the fewest players.
+
+    The result is empty for a game without roles.
+
+    Raises:
+        BadInput: The game does not have the chosen role.
+    """
     if chosen is None:
         return min(game.roles, key=game.roles.__getitem__, default="")
     if chosen not in game.roles:

@@ -25,25 +25,31 @@ class FightSettings:
 
     level: Level
     bots: tuple[Seat, ...]
-    seconds: float  # These are real seconds.
+    seconds: float  # The length of a match, in real seconds.
     _: KW_ONLY
-    frags: int = 0  # Zero means no limit.
-    matches: int | None = None  # There is no rematch after this many.
+    frags: int = 0  # The score that ends a match. Zero means no limit.
+    matches: int | None = None  # The number of matches after which there is no rematch. None means no limit.
     seed: int = 0
-    auto: AutoDifficulty | None = None  # It steers the bots whose difficulty is left to it.
+    auto: AutoDifficulty | None = None  # Adjusts the bots whose difficulty is automatic, by how the people are doing.
     mode: ModeName = DEATHMATCH
-    role: str = ""  # In a game with roles, a person takes the place of a bot with this one.
+    role: str = ""  # In a game with roles, a person takes the place of a bot that has this role.
     friendly_fire: float = 0.0
 
     def players(self) -> PlayerFactory:
+        """Return the factory of the bots' players, with automatic difficulty if that was asked for."""
         return partial(CompositePlayer, auto=self.auto) if self.auto else CompositePlayer
 
 
 @dataclass(eq=False)
 class LocalGame:
-    """Plays one match after another in this process.
+    """A `HostedGame` that plays one match after another in this process, and pauses while nobody is playing.
 
-    `on_end` hears of each finished match, and `on_failure` of whatever stops the game, such as a plugin's fault.
+    Attributes:
+        reactor: The Twisted reactor that runs the clock.
+        settings: The level, the bots and the rules.
+        saver: The recorder of the matches, or None if they are not saved.
+        on_end: Called with the host of each match that finishes.
+        on_failure: Called with any exception that stops the game, such as one from a user's bot.
     """
 
     reactor: Any
@@ -105,6 +111,7 @@ class LocalGame:
         return bots, [int(member.pawn["score"]) for member in members if member.controls]
 
     def status(self) -> Status:
+        """Return the match's phase, pace and frag limit, and whether another match may follow."""
         phase: Phase = "running" if self._attended else "paused"
         if self._over:
             phase = "over"
@@ -112,9 +119,15 @@ class LocalGame:
         return Status(phase, STEP, TIME_DILATION, self.settings.frags, rematch=not is_last, last=is_last)
 
     def seconds_left(self) -> float:
+        """Return the real seconds of play that are left in this match."""
         return max(self.settings.seconds - self.host.time / TIME_DILATION, 0.0)
 
     def add_person(self, name: str, key: str) -> HostedPlayer | None:
+        """Add a person, and return their player, or None if the game is full. With roles, they take over a bot.
+
+        Raises:
+            MustWait: No living bot of the people's role is free.
+        """
         seat = Seat(EXTERNAL, name, team=RED)
         member = self._take_over(name) if self._mode.roles else self.host.join(seat, Control.PERSON)
         if member and self.saver:
@@ -129,21 +142,24 @@ class LocalGame:
         raise MustWait(f"No {self.settings.role} is free in this game.")
 
     def remove_person(self, member: HostedPlayer) -> None:
+        """Remove a person. In a game with roles, the bot that they took over plays on."""
         if self._mode.roles:
             self.host.take_back(member, self.settings.bots[member.slot])
         else:
             self.host.leave(member)
 
     def attend(self, is_anyone_playing: bool) -> None:
+        """Run the match while somebody is playing, and pause it otherwise."""
         self._attended = is_anyone_playing
 
     def rematch(self) -> None:
+        """Start the next match, if this one is over and was not the last."""
         if self._over and self.status().rematch:
             self._begin()
 
 
 def new_host(settings: FightSettings, number: int = 0) -> Host:
-    """Make the host of the match with this number, with the bots in it."""
+    """Create the host of a match with the bots in it. Each `number` in the series gives another seed."""
     host = Host(settings.level, derive_seed("fight", settings.seed, number), settings.players(), settings.mode)
     host.set_conditions(Conditions(weapon_stay=MODES[settings.mode].weapon_stay, friendly_fire=settings.friendly_fire))
     for seat in settings.bots:
@@ -152,7 +168,7 @@ def new_host(settings: FightSettings, number: int = 0) -> Host:
 
 
 def compile_fight(settings: FightSettings) -> None:
-    """Play a second of a match that nobody sees, so that no person waits for the compiler."""
+    """Compile the kernels by playing a second of a throwaway match, so that no person waits for the compiler."""
     host = new_host(settings)
     person = host.join(Seat(EXTERNAL, role=settings.role), Control.PERSON)
     for _ in range(round(1 / STEP)):

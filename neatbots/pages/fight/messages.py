@@ -1,4 +1,7 @@
-"""All that a page may say. It names keys and angles, and never a place, a speed or a hit."""
+"""The messages that a page may send to the server.
+
+A page reports only keys and view angles, never a location, a speed or a hit, so it cannot cheat by claiming them.
+"""
 
 import unicodedata
 from typing import Annotated, Literal
@@ -14,7 +17,10 @@ Real = Annotated[float, Field(gt=-1e9, lt=1e9)]
 
 
 def cleaned(name: str) -> str:
-    """Return a name that is safe to show. Control characters, and those that turn text around, become spaces."""
+    """Return a name that is safe to show, cut to LONGEST_NAME characters, or "Player" if nothing is left of it.
+
+    Control characters, including those that reverse the direction of text, become spaces.
+    """
     shown = "".join(" " if unicodedata.category(letter).startswith("C") else letter for letter in name)
     return " ".join(shown.split())[:LONGEST_NAME].strip() or "Player"
 
@@ -24,25 +30,35 @@ class _Message(BaseModel):
 
 
 class Hello(_Message):
+    """A page's first message, which asks to be let in."""
+
     type: Literal["hello"]
-    code: str = ""
-    token: str = ""  # A page that comes back gives the token of its welcome.
+    code: str = ""  # The game's access code, if it has one.
+    token: str = ""  # A page that reconnects gives the token from its welcome message.
 
 
 class PlayRequest(_Message):
+    """A request to join the match under a name, or to resume after a pause."""
+
     type: Literal["play"]
     name: str = ""
 
 
 class PauseRequest(_Message):
+    """A notice that the person has stopped playing, because the page has lost the mouse."""
+
     type: Literal["pause"]
 
 
 class RematchRequest(_Message):
+    """A request to start the next match."""
+
     type: Literal["rematch"]
 
 
 class InputMessage(_Message):
+    """The person's keys and view angles. `PersonInput` explains the fields."""
+
     type: Literal["input"]
     keys: Annotated[int, Field(ge=0, le=sum(Key))]
     yaw: Real
@@ -54,18 +70,19 @@ class InputMessage(_Message):
     number: Count
 
     def as_input(self) -> PersonInput:
+        """Convert the message to the input that the host's `Controls` take."""
         aim = self.yaw, self.pitch
         return PersonInput(Key(self.keys), *aim, self.weapon, self.view, self.others_at, self.self_at, self.number)
 
 
 class VoteMessage(_Message):
-    """This is all that the page of `judge` says."""
+    """A verdict on one clip, which is the only message that the page of `judge` sends."""
 
     type: Literal["vote"]
     clip: Count
     said: Literal["human", "bot"]
     name: str = ""
-    played: bool = False  # The judge is one of the people in the recordings.
+    played: bool = False  # Whether the judge says that they are one of the people in the recordings.
 
 
 PageMessage = Hello | PlayRequest | PauseRequest | RematchRequest | InputMessage

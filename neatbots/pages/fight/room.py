@@ -25,8 +25,8 @@ from neatbots.recordings.replays.frames import UNKNOWN, Camera, Frame
 
 log = logging.getLogger(__name__)
 
-HELLO_SECONDS = 10.0
-MOST_REMEMBERED = 1000
+HELLO_SECONDS = 10.0  # A page that has not said hello within this many real seconds is dropped.
+MOST_REMEMBERED = 1000  # People who are remembered. Beyond this, the earliest of those who have left is forgotten.
 
 
 @dataclass(eq=False)
@@ -37,12 +37,21 @@ class Person:
     name: str = ""
     page: PageSocket | None = None
     member: HostedPlayer | None = None
-    playing: bool = False  # Its page has the mouse.
-    score_and_deaths: tuple[int, int] | None = None  # It had these when it left this match.
+    playing: bool = False  # Whether their page has captured the mouse.
+    # What they had when they left this match, to restore if they return.
+    score_and_deaths: tuple[int, int] | None = None
 
 
 class Room:
-    """Serves the page of `fight` for a game. Only the reactor's thread may call its methods."""
+    """Connects browser pages to a game: it admits people, passes on their input, and sends every page the frames.
+
+    Only the reactor's thread may call its methods.
+
+    Args:
+        reactor: The Twisted reactor that serves the page.
+        game: The game that people join.
+        host: The network address to listen on.
+    """
 
     def __init__(self, reactor: Any, game: HostedGame, host: str) -> None:
         self._reactor = reactor
@@ -56,17 +65,19 @@ class Room:
         self.server.add_socket(self)
         self._people: dict[str, Person] = {}
         self._present: dict[PageSocket, Person] = {}
-        self._deadlines: dict[PageSocket, Any] = {}  # These have not yet said hello.
+        self._deadlines: dict[PageSocket, Any] = {}  # The timers of the pages that have not yet said hello.
         self._match = 0
         self._status = ""
         self._shown: tuple[object, ...] = ()
         game.tick_listeners.append(self._tick)
-        level_json(self._host.level)  # The level is lit now, since that would hold the game up.
+        level_json(self._host.level)  # Bake the lighting into the cache now, since doing so later would stall the game.
 
     def opened(self, socket: PageSocket) -> None:
+        """Give a newly connected page a few seconds to say hello."""
         self._deadlines[socket] = self._reactor.callLater(HELLO_SECONDS, socket.drop, "This page did not say hello.")
 
     def closed(self, socket: PageSocket) -> None:
+        """Take a disconnected page's person out of the game, and remember their score in case they return."""
         self._forget_deadline(socket)
         if person := self._present.pop(socket, None):
             if member := self._member_of(person):
@@ -86,6 +97,7 @@ class Room:
             deadline.cancel()
 
     def heard(self, socket: PageSocket, text: str) -> None:
+        """Act on a message from a page. A page that sends an invalid message, or one out of turn, is dropped."""
         try:
             message = messages.MESSAGE.validate_json(text)
         except ValidationError:
@@ -148,7 +160,7 @@ class Room:
         person.playing = True
 
     def _member_of(self, person: Person) -> HostedPlayer | None:
-        """Return the person's player, unless a server's controller has kicked it or changed the map."""
+        """Return the person's player, or None if a control connection has kicked it or the match has changed."""
         self._follow_game()
         member = person.member
         return member if member and self._game.host.members.get(member.slot) is member else None
@@ -212,13 +224,17 @@ class Room:
         }
 
     def close(self) -> None:
+        """Disconnect every page, and stop serving."""
         for socket in [*self._present, *self._deadlines]:
             socket.drop("The server has stopped.")
         self.server.close()
 
 
 def _hide_far_enemies(frame: Frame, host: Host) -> None:
-    """Show people a game's own enemies only as far as bots see them. Once no person is alive, all are shown."""
+    """Hide the level's own enemies that are further from every person than bots can see.
+
+    Once no person is alive, all are shown.
+    """
     eyes = [member.pawn["location"] for member in host.members.values() if member.controls and member.pawn["alive"]]
     if eyes and frame.game_status:
         gaps = np.linalg.norm(frame.poses["location"][:, None] - np.array(eyes), axis=2).min(axis=1)

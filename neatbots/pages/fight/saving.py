@@ -31,7 +31,7 @@ class _Recording:
     spool: Spool
     stretches: list[Block] = field(default_factory=list)
     matches: list[PoseCapture] = field(default_factory=list)
-    was_saved: bool = False  # Until then, a file at its path is somebody else's.
+    was_saved: bool = False  # Until it has been saved once, a file at its path is not ours to overwrite.
 
     def write(self, path: Path) -> None:
         stretches = map(self.spool.read, self.stretches)
@@ -40,9 +40,14 @@ class _Recording:
 
 
 class MatchSaver:
-    """Records matches and writes their files. The first is NAME and the next NAME.2, and so are people's recordings.
+    """Records matches, and writes a replay of each match and a recording of each person.
 
-    A recording grows with each rematch. A file that cannot be written stays due until a later try writes it.
+    The first replay is called NAME, the next NAME.2, and so on, and people's recordings are numbered in the same way. A
+    recording grows with each rematch. A file that cannot be written stays due until a later try writes it.
+
+    Args:
+        name: The path of the files, without their endings.
+        layout: The sensors and motors in whose terms people's play is recorded.
     """
 
     def __init__(self, name: Path, layout: Layout) -> None:
@@ -51,27 +56,30 @@ class MatchSaver:
         self._spool = Spool(name.parent)
         self._match: MatchCapture | None = None
         self._matches = 0
-        self._due: dict[Path, ReplayCapture | _Recording] = {}  # These are not yet written.
-        self._recordings: dict[str, _Recording] = {}  # These are by their people's keys.
-        self._written: list[Path] = []  # No caller has been told of these yet.
-        DemoRecorder(layout, NavGraph.empty(), 0)  # This compiles the kernels now, since the game would not wait.
+        self._due: dict[Path, ReplayCapture | _Recording] = {}  # The files that have yet to be written.
+        self._recordings: dict[str, _Recording] = {}  # By each person's key.
+        self._written: list[Path] = []  # Files that were written, but not yet returned by `write_due`.
+        # Compile the recorder's kernels now, so that they do not stall the game.
+        DemoRecorder(layout, NavGraph.empty(), 0)
 
     def begin(self, host: Host) -> None:
-        """Start on a new match. One that was not saved, as when a blind match starts again, is dropped."""
+        """Start recording a new match. A match that was not saved, as when a blind match restarts, is discarded."""
         if self._match:
             self._match.replay.close()
         self._match = MatchCapture(host, self._layout, self._name.parent, self._spool)
 
     def add_person(self, member: HostedPlayer, key: str, name: str) -> None:
+        """Start recording a person who has joined the current match."""
         if self._match:
             self._match.add_person(member, key, name)
 
     def note_step(self) -> None:
+        """Record the step that the current match has just played."""
         if self._match:
             self._match.note_step()
 
     def save(self) -> list[Path]:
-        """End the recording of the present match, if anything was played in it, and then `write_due`."""
+        """Finish recording the current match, if anything was played in it, and then do as `write_due` does."""
         if self._match and self._match.steps:
             self._finish(self._match)
             self._match = None
@@ -93,9 +101,13 @@ class MatchSaver:
                 self._due[recording.path] = recording
 
     def write_due(self) -> list[Path]:
-        """Write the files of the finished matches, and return those that no earlier call returned, replays first.
+        """Write the files of the finished matches.
 
-        Raises `NeatbotsError` if any cannot be written, after trying them all.
+        Returns:
+            The files that have been written and that no earlier call returned, replays first.
+
+        Raises:
+            NeatbotsError: A file could not be written. All the others are tried first.
         """
         failures = []
         for path in _replays_first(self._due):
@@ -120,7 +132,7 @@ class MatchSaver:
             due.close()
 
     def rescue_due(self) -> list[str]:
-        """Write the files that are still due in temporary folders. Returns a sentence on each."""
+        """Write the files that are still due to temporary folders, and return a sentence about each for the user."""
         return [rescue(path.name, self._due[path].write) for path in _replays_first(self._due)]
 
     def _file(self, number: int, ending: str) -> Path:
@@ -133,7 +145,11 @@ def _replays_first(paths: Iterable[Path]) -> list[Path]:
 
 
 def saver_named(name: str, game: Game) -> MatchSaver:
-    """Make a saver for the name that a user gave. Raises BadInput now if its files could not be written."""
+    """Create a saver for the file name that a user gave.
+
+    Raises:
+        BadInput: The name is not a file's, or its folder cannot be written in. That is checked before anybody plays.
+    """
     path = Path(os.path.expanduser(name.removesuffix(ENDING).removesuffix(RECORDING_ENDING)))
     if not path.name or name.endswith(("/", os.sep)):
         raise BadInput("`save=` takes a name for the files, such as first-match")

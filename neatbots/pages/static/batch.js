@@ -1,15 +1,17 @@
-// The five shapes of which everything but the level is made, and lists of their instances for one frame.
+// The five shapes from which everything except the level is built, and the lists of their instances in one frame.
 
 import { axesAt, length, mix, pitchOf, sub, yawOf } from "./vectors.js";
 
 export const FLOATS_PER_INSTANCE = 16;
+// Two special values of a part's finish, which the shader draws as patterns.
 export const STRIPES = 2;
 export const LAVA = 3;
 const MOST_INSTANCES = 6000;
 const SIDES = 14;
 
 /**
- * Corners and normals of the surface that these points make when turned round x. Each has x, a radius and a normal.
+ * Return the vertices and normals of the surface that an outline makes when it is revolved round the x axis. Each point
+ * of the outline is its x, its radius, and its normal along x and outwards.
  * @param {number[][]} outline
  */
 function turned(outline) {
@@ -53,7 +55,7 @@ function box() {
 const lid = (x) => turned([0, 1].map((radius) => [x, radius, x, 0]));
 
 /**
- * Each reaches 1 from its centre along every axis.
+ * The vertices of each shape, which reaches 1 from its centre along every axis.
  * @type {Record<Shape, number[]>}
  */
 export const SHAPES = {
@@ -64,6 +66,7 @@ export const SHAPES = {
   ring: turned(arc(6, 2 * Math.PI, 0.9, 0.1)),
 };
 
+/** The instances of each shape that are drawn together, with one draw call for each shape. */
 export class Batch {
   lists = Object.keys(SHAPES).map((shape) => ({
     shape,
@@ -76,7 +79,10 @@ export class Batch {
     for (const list of this.lists) list.count = 0;
   }
 
-  /** @type {(axes: Axes, parts: Part[]) => void} */
+  /**
+   * Add a model's parts, whose coordinates are in these axes. Instances beyond the limit are dropped.
+   * @type {(axes: Axes, parts: Part[]) => void}
+   */
   add({ origin, x, y, z }, parts) {
     for (const part of parts) {
       const list = this.#byShape[part[0]];
@@ -94,12 +100,18 @@ export class Batch {
     }
   }
 
-  /** @type {(place: Vec, radius: number, colour: Colour, finish?: number) => void} */
+  /**
+   * Add a sphere.
+   * @type {(place: Vec, radius: number, colour: Colour, finish?: number) => void}
+   */
   ball(place, radius, colour, finish = 0) {
     this.add(axesAt(place), [["ball", 0, 0, 0, radius, radius, radius, colour, finish]]);
   }
 
-  /** @type {(from: Vec, to: Vec, radius: number, colour: Colour, finish?: number) => void} */
+  /**
+   * Add a rod between two points.
+   * @type {(from: Vec, to: Vec, radius: number, colour: Colour, finish?: number) => void}
+   */
   line(from, to, radius, colour, finish = 0) {
     const span = sub(to, from);
     const axes = axesAt(mix(from, to, 0.5), yawOf(span), pitchOf(span));
@@ -107,14 +119,17 @@ export class Batch {
   }
 }
 
-/** All that is drawn in a frame beside the level. */
+/** Everything that is drawn in one frame, apart from the level. */
 export class Stage {
   solids = new Batch();
   glows = new Batch();
-  /** These two are the weapon in the camera's own hands, which is drawn over the rest. */
+  /** This and the next are the weapon in the camera's own hands, which is drawn over everything else. */
   held = new Batch();
   heldGlows = new Batch();
-  /** @type {{ place: Vec, colour: Colour }[]} Passing lights, such as a rocket's. */
+  /**
+   * Brief lights, such as a rocket's.
+   * @type {{ place: Vec, colour: Colour }[]}
+   */
   flares = [];
 
   clear() {

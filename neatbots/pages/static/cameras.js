@@ -5,7 +5,10 @@ import { along, axesAt, clamp, easing, facing, length, mix, raised, sub, wrap } 
 
 const TURN_PER_PIXEL = 0.005;
 const FOV = 75;
-/** @type {Record<string, Vec>} These move the free camera ahead, to the right and up. */
+/**
+ * How each key moves the free camera: ahead, to the right and up.
+ * @type {Record<string, Vec>}
+ */
 const KEYS = {
   KeyW: [1, 0, 0],
   KeyS: [-1, 0, 0],
@@ -15,8 +18,9 @@ const KEYS = {
   KeyQ: [0, 0, -1],
 };
 
+/** The three cameras, with the mouse and key handlers that steer them. */
 export class Cameras {
-  /** Each of these circles round its `centre`. The chase camera's yaw counts from its player's. */
+  /** The free and chase cameras each orbit their `centre`. The chase camera's yaw is relative to its player's. */
   #free = { centre: /** @type {Vec} */ ([0, 0, 0]), yaw: -Math.PI / 2, pitch: -1, distance: 3000 };
   #chase = { centre: /** @type {Vec} */ ([0, 0, 0]), yaw: 0, pitch: -0.5, distance: 480 };
   #active = this.#free;
@@ -38,7 +42,10 @@ export class Cameras {
     addEventListener("blur", () => this.#down.clear());
   }
 
-  /** @param {Level} level */
+  /**
+   * Move the free camera to where it shows the whole level.
+   * @param {Level} level
+   */
   survey({ low, high }) {
     Object.assign(this.#free, { centre: mix(low, high, 0.5), distance: 500 + 0.8 * length(sub(high, low)) });
   }
@@ -56,7 +63,10 @@ export class Cameras {
     }
   }
 
-  /** @type {(mode: string, player: Player | undefined, seconds: number) => Camera} */
+  /**
+   * Move the camera on by `seconds` real seconds, and return it. `mode` is "first", "chase" or "free".
+   * @type {(mode: string, player: Player | undefined, seconds: number) => Camera}
+   */
   camera(mode, player, seconds) {
     if (player && mode === "first")
       return { eye: eyeOf(player), yaw: player.yaw, pitch: player.pitch, fov: 100, inside: player.slot };
@@ -64,7 +74,7 @@ export class Cameras {
     this.#active = isChase ? this.#chase : this.#free;
     const orbit = this.#active;
     if (isChase) {
-      // It swings round slowly, since a bot turns far faster than is pleasant to watch.
+      // The camera swings round slowly, since a bot turns far faster than is pleasant to watch.
       this.#heading += wrap(player.yaw - this.#heading) * easing(seconds, 0.7);
       orbit.centre = mix(orbit.centre, raised(player.place, 30), easing(seconds, 0.08));
     }

@@ -1,12 +1,21 @@
-// Finding and making elements. Text only ever goes in as text, so that no name can become markup.
+// Finds, creates and updates elements. Text is always inserted as text, so that no player's name can become markup.
 
-/** @type {(id: string) => HTMLElement} */
+/**
+ * Return the element with this id.
+ * @type {(id: string) => HTMLElement}
+ */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {(id: string) => HTMLInputElement} */
+/**
+ * Return the form control with this id.
+ * @type {(id: string) => HTMLInputElement}
+ */
 export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
+/**
+ * Create an element with a class and children.
+ * @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement}
+ */
 export function make(tag, className, ...children) {
   const element = document.createElement(tag);
   element.className = className;
@@ -14,17 +23,26 @@ export function make(tag, className, ...children) {
   return element;
 }
 
-/** @type {(element: HTMLElement, value: string | number) => void} */
+/**
+ * Set an element's text, but only if it differs, since this is called in every frame.
+ * @type {(element: HTMLElement, value: string | number) => void}
+ */
 export function setText(element, value) {
   if (element.textContent !== String(value)) element.textContent = String(value);
 }
 
-/** @type {(element: HTMLElement, shown: boolean) => void} */
+/**
+ * Show or hide an element.
+ * @type {(element: HTMLElement, shown: boolean) => void}
+ */
 export function setShown(element, shown) {
   if (element.hidden === shown) element.hidden = !shown;
 }
 
-/** @type {(table: HTMLElement, headings: string[], rows: (Node | string)[][], marked?: number) => void} */
+/**
+ * Replace a table's content. The row with the index `marked` is highlighted.
+ * @type {(table: HTMLElement, headings: string[], rows: (Node | string)[][], marked?: number) => void}
+ */
 export function fillTable(table, headings, rows, marked = -1) {
   table.replaceChildren(
     make("tr", "", ...headings.map((heading) => make("th", "", heading))),
@@ -34,24 +52,39 @@ export function fillTable(table, headings, rows, marked = -1) {
   );
 }
 
-/** @type {(name: string) => string} */
+/**
+ * Turn a name such as `flak_cannon` into words.
+ * @type {(name: string) => string}
+ */
 export const spaced = (name) => name.replaceAll("_", " ");
 
-/** @type {(seconds: number) => string} */
+/**
+ * Format seconds as minutes and seconds, such as 2:05.
+ * @type {(seconds: number) => string}
+ */
 export const asClock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
-/** @type {(facts: Facts, slot: number) => string} */
+/**
+ * Return the CSS colour of the player in a slot. In a game with teams, the game's status decides it.
+ * @type {(facts: Facts, slot: number) => string}
+ */
 export const colourOf = (facts, slot) =>
   facts.gameStatus?.colours[slot] ?? facts.colours[slot % facts.colours.length] ?? "#ffe89a";
 
-/** @type {(facts: Facts, slot: number, name: string) => HTMLElement} */
+/**
+ * Create an element with a player's name and colour.
+ * @type {(facts: Facts, slot: number, name: string) => HTMLElement}
+ */
 export function nameTag(facts, slot, name) {
   const tag = make("bdi", "name", name);
   tag.style.setProperty("--player", colourOf(facts, slot));
   return tag;
 }
 
-/** @type {(title: string, detail: string) => void} */
+/**
+ * Show an error screen, and release the mouse.
+ * @type {(title: string, detail: string) => void}
+ */
 export function showTrouble(title, detail) {
   setText(byId("trouble-title"), title);
   setText(byId("trouble-detail"), detail);
@@ -59,7 +92,10 @@ export function showTrouble(title, detail) {
   document.exitPointerLock();
 }
 
-/** @type {<T>(name: string, query?: Record<string, string>) => Promise<T>} */
+/**
+ * Fetch JSON from one of the server's routes. It throws if the server refuses.
+ * @type {<T>(name: string, query?: Record<string, string>) => Promise<T>}
+ */
 export async function fetchData(name, query = {}) {
   const response = await fetch(`${name}?${new URLSearchParams(query)}`);
   if (!response.ok) throw new Error(`The server refused ${name}.`);

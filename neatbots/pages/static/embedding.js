@@ -1,9 +1,9 @@
-// Shows the viewer of `watch` inside a report or a tournament's page: in each frame that names a replay, and in the
-// page's dialog after a click on a button that names one.
+// Embeds the viewer of `watch` in a report or a tournament's page. It fills each iframe that names a replay, and opens
+// in the page's dialog when a button that names a replay is clicked.
 
 const viewer = /** @type {HTMLTemplateElement} */ (document.getElementById("viewer")).content.textContent ?? "";
 
-// The viewer takes a while to start, so it waits until the reader comes near it.
+// The viewer takes a while to start, so each iframe is loaded only when the reader scrolls near it.
 const nearing = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {

@@ -1,4 +1,4 @@
-// The page of `neatbots fight`: it joins what the server says to the keys, the view, the sounds and the screens.
+// The page of `neatbots fight`. It connects the server's messages to the input, the view, the sounds and the menus.
 
 import { beside, inGroup, upgrade } from "./arsenal.js";
 import { Stage } from "./batch.js";
@@ -17,13 +17,14 @@ import { Timeline } from "./timeline.js";
 import { raised } from "./vectors.js";
 import { isAnonymous, NAME_NEEDED } from "./votes.js";
 
-/** Others are drawn this many steps late, so that there is nearly always a frame on either side of them. */
+/** Other players are drawn this many steps in the past, so that there are nearly always two frames to interpolate. */
 const STEPS_BEHIND = 1.5;
-const KEPT_SECONDS = 3;
-const SEND_PAUSE = 7;
+const KEPT_SECONDS = 3; // Game seconds of frames that are kept.
+const SEND_PAUSE = 7; // The least milliseconds between two inputs that only turn the view.
 const ZOOM = 3.5;
 const SCOPED = ["lightning_gun", "sniper_rifle"];
 
+/** The state of the page, and its loops of receiving frames and drawing them. */
 class Game {
   /** @type {Level | null} */
   level = null;
@@ -35,7 +36,7 @@ class Game {
   own = null;
   /** @type {(ServerMessage & { type: "frame" }) | null} */
   newest = null;
-  /** The screen last showed the others, and this player, at these game times. */
+  /** The game times at which the screen last showed the other players, and this player. */
   shown = { others_at: 0, self_at: 0 };
   sent = { number: 0, at: 0, weapon: -1, weaponNumber: 0 };
   stage = new Stage();
@@ -62,11 +63,12 @@ class Game {
     });
     document.addEventListener("pointerlockchange", () => this.sendPresence());
     document.addEventListener("pointerlockerror", () =>
-      setText(byId("hint"), "The browser kept the mouse. Click again."),
+      setText(byId("hint"), "The browser did not let the game capture the mouse. Click again."),
     );
     requestAnimationFrame((time) => this.draw(time));
   }
 
+  /** Ask the browser for pointer lock, which starts or resumes play. A blind match needs a name first. */
   takeMouse() {
     if (this.status?.blind && !this.own && isAnonymous(settings.name)) {
       setText(byId("hint"), NAME_NEEDED);
@@ -78,6 +80,7 @@ class Game {
     Promise.resolve(this.renderer.canvas.requestPointerLock()).catch(() => {});
   }
 
+  /** Tell the server whether the person is playing, which they are while the page has the mouse. */
   sendPresence() {
     if (this.input.isLocked && document.activeElement instanceof HTMLElement) document.activeElement.blur();
     this.connection.send(
@@ -85,12 +88,17 @@ class Game {
     );
   }
 
-  /** @param {Own} own The wheel may turn again before the server has answered. */
+  /**
+   * Return the weapon that the player last chose, even if the server has not yet confirmed it. The wheel may turn again
+   * before the answer comes.
+   * @param {Own} own
+   */
   chosenWeapon(own) {
     if (own.answered < this.sent.weaponNumber) return this.sent.weapon;
     return own.next_weapon >= 0 ? own.next_weapon : (this.timeline?.frames.at(-1)?.players[own.slot].weapon ?? 0);
   }
 
+  /** Send the keys and the view angles, with a weapon to change to unless it is -1. */
   sendInput(weapon = -1) {
     if (!this.own || !this.input.isLocked) return;
     const { keys, yaw, pitch } = this.input;
@@ -99,7 +107,10 @@ class Game {
     this.connection.send({ type: "input", keys, yaw, pitch, weapon, view: this.own.view, number, ...this.shown });
   }
 
-  /** @param {ServerMessage} message */
+  /**
+   * Handle a message from the server.
+   * @param {ServerMessage} message
+   */
   hear(message) {
     if (message.type === "bye") {
       // The results of the last match stay on the screen.
@@ -114,7 +125,10 @@ class Game {
     }
   }
 
-  /** @param {Status} status */
+  /**
+   * Handle a status message. If it is of a new match, forget the old one.
+   * @param {Status} status
+   */
   hearStatus(status) {
     const isNew = status.match !== this.status?.match;
     this.status = status;
@@ -128,7 +142,10 @@ class Game {
     this.openMatch(status).catch(() => showFarewell("The level could not be loaded.", false));
   }
 
-  /** @param {Status} status */
+  /**
+   * Load the match's level if it has changed, and start a timeline for its frames.
+   * @param {Status} status
+   */
   async openMatch({ map, match }) {
     if (this.level?.name !== map) {
       /** @type {Level} */
@@ -142,6 +159,7 @@ class Game {
     if (this.input.isLocked) this.sendPresence();
   }
 
+  /** Add the newest frame to the timeline, and announce and play what happened in it. */
   hearFrame() {
     const { level, timeline, status, newest, own: before } = this;
     if (!level || !timeline || !status || !newest) return;
@@ -166,7 +184,10 @@ class Game {
     }
   }
 
-  /** @param {number} milliseconds */
+  /**
+   * Draw one animation frame, and update the HUD and the menus.
+   * @param {number} milliseconds
+   */
   draw(milliseconds) {
     requestAnimationFrame((time) => this.draw(time));
     const { level, timeline, status, newest, own, view, input, clock } = this;
@@ -190,7 +211,7 @@ class Game {
         fov: settings.fov,
       };
     const holder = player ? { player, time: clock.time, lowered: input.zoom > 1 ? 2 : view.lowered } : undefined;
-    // A rider of a lift sees it where it is now, as it does itself.
+    // Lifts are drawn at the present time, as the player's own body is, so that a rider stays on the platform.
     setStage(this.stage, level, timeline, { ...moment, lifts: present.lifts }, view.camera, holder);
     this.renderer.draw(view.camera, this.stage, moment.time);
     this.sounds.playFeet(present, view.camera);

@@ -1,4 +1,4 @@
-// What is written over the view while a person plays.
+// The heads-up display (HUD): what is written over the view while a person plays.
 
 import { GROUPS, isUsable } from "./arsenal.js";
 import { asClock, byId, make, nameTag, setShown, setText, spaced } from "./dom.js";
@@ -13,26 +13,37 @@ const LOW_HEALTH = 35;
 const MARK_SECONDS = 1.2;
 const JUDGING_GUN = "judging_gun";
 
-/** @type {(id: string, milliseconds: number, strength?: number) => void} */
+/**
+ * Show an element briefly, and fade it out.
+ * @type {(id: string, milliseconds: number, strength?: number) => void}
+ */
 function flash(id, milliseconds, strength = 1) {
   byId(id).animate({ opacity: [strength, strength, 0], offset: [0, 0.5, 1] }, milliseconds);
 }
 
+/** The gauges, the kill list, the damage indicators and the verdicts. */
 export class Hud {
-  /** @type {{ element: HTMLElement, source: Vec, time: number }[]} These point at whoever has dealt damage. */
+  /**
+   * The indicators that point at whoever has recently hurt the player.
+   * @type {{ element: HTMLElement, source: Vec, time: number }[]}
+   */
   #marks = [];
   #weapons = "";
   #verdicts = "";
   /** In a blind match the Link Gun is the judging gun, and players respawn by themselves. */
   blind = false;
 
+  /** Clear the kill list and the damage indicators, for a new match. */
   clear() {
     byId("kills").replaceChildren();
     byId("damage").replaceChildren();
     this.#marks = [];
   }
 
-  /** @type {(facts: Facts, frame: Frame, slot: number) => void} Call it once for each frame that comes. */
+  /**
+   * Show the kills, hits and pickups in a frame to the player in this slot. Call this once for each frame received.
+   * @type {(facts: Facts, frame: Frame, slot: number) => void}
+   */
   announce(facts, frame, slot) {
     for (const effect of frame.effects) {
       const isOwn = slot >= 0 && effect.slot === slot;
@@ -81,7 +92,10 @@ export class Hud {
     this.#marks.push({ element, source: frame.players[hit.slot].place, time: hit.time });
   }
 
-  /** @type {(facts: Facts, player: Player, own: Own, camera: Camera, time: number) => void} */
+  /**
+   * Update the player's health, armor, ammo and weapons, and turn the damage indicators with the camera.
+   * @type {(facts: Facts, player: Player, own: Own, camera: Camera, time: number) => void}
+   */
   show(facts, player, own, camera, time) {
     const name = this.#nameOf(facts, player.weapon);
     const ammo = own.ammo[player.weapon];
@@ -116,7 +130,10 @@ export class Hud {
     return this.blind && facts.weapons[weapon] === "link_gun" ? JUDGING_GUN : facts.weapons[weapon];
   }
 
-  /** @type {(facts: Facts, frame: Frame, own: Own) => void} It also names whoever is in the crosshair. */
+  /**
+   * In a blind match, list the player's verdicts so far, and name whoever is in the crosshair.
+   * @type {(facts: Facts, frame: Frame, own: Own) => void}
+   */
   showVerdicts(facts, frame, { verdicts = [], aimed = -1 }) {
     const content = JSON.stringify([verdicts, aimed, frame.players[aimed]?.name]);
     if (content === this.#verdicts) return;
@@ -156,7 +173,10 @@ export class Hud {
     );
   }
 
-  /** @type {(mode: Mode, frame: Frame, slot: number, left: number | null, status: Status) => void} */
+  /**
+   * Update the clock and the line with the score. `left` is the real seconds left, or null if there is no limit.
+   * @type {(mode: Mode, frame: Frame, slot: number, left: number | null, status: Status) => void}
+   */
   showStanding(mode, frame, slot, left, status) {
     const players = ranked(frame.players);
     const self = frame.players[slot];

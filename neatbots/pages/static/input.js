@@ -1,22 +1,31 @@
-// The keys and the mouse, while the page has the pointer. The view turns here at once; all else waits for the server.
+// Reads the keys and the mouse while the page has pointer lock.
+//
+// The view turns here at once, so that aiming has no lag. Everything else waits for the server.
 
 import { settings } from "./settings.js";
 import { clamp, DEGREE, wrap } from "./vectors.js";
 
-/** These are in the order of the bits of `Key`, in gamebots_sim/host/controls.py. */
+/** The actions that can be held, in the order of the bits of `Key` in gamebots_sim/host/controls.py. */
 const HELD = ["forward", "back", "left", "right", "jump", "crouch", "walk", "fire", "altFire"];
-/** @type {Record<string, string>} These work too, unless they are set to something else. */
+/**
+ * Keys that also work, unless the player has bound them to something else.
+ * @type {Record<string, string>}
+ */
 const SPARE_KEYS = { ArrowUp: "forward", ArrowDown: "back", ArrowLeft: "left", ArrowRight: "right" };
-const DEGREES_PER_COUNT = 0.11;
+const DEGREES_PER_COUNT = 0.11; // Degrees of turn for each unit of mouse movement, at sensitivity 1.
 const STEEPEST = 89 * DEGREE;
-const WHEEL_PAUSE = 60;
+const WHEEL_PAUSE = 60; // The least milliseconds between two weapon changes by the wheel.
 
+/** The keys that are held, and the view angles in radians. */
 export class Input {
   yaw = 0;
   pitch = 0;
-  /** The view is this many times narrower than usual, and turns as much more slowly. */
+  /** The zoom factor. The view is this many times narrower than usual, and turns as many times more slowly. */
   zoom = 1;
-  /** @type {Map<string, string>} These are the actions of the keys that are down. */
+  /**
+   * The action of each key that is down.
+   * @type {Map<string, string>}
+   */
   #down = new Map();
   #wheeledAt = 0;
 
@@ -37,15 +46,20 @@ export class Input {
     document.addEventListener("pointerlockchange", () => this.#down.clear());
   }
 
+  /** Whether the page has captured the mouse. */
   get isLocked() {
     return document.pointerLockElement === this.canvas;
   }
 
+  /** The held actions as a bit mask, for the server. */
   get keys() {
     return HELD.reduce((bits, action, bit) => bits | (Number(this.holds(action)) << bit), 0);
   }
 
-  /** @param {string} action */
+  /**
+   * Return whether a key for this action is down.
+   * @param {string} action
+   */
   holds(action) {
     return [...this.#down.values()].includes(action);
   }
@@ -76,7 +90,10 @@ export class Input {
     this.pitch = clamp(this.pitch + movementY * perCount * (settings.invert ? 1 : -1), -STEEPEST, STEEPEST);
   }
 
-  /** @param {WheelEvent} event A touchpad sends a stream of these for one stroke. */
+  /**
+   * Change weapon, but not too often, since a touchpad sends a stream of wheel events for one stroke.
+   * @param {WheelEvent} event
+   */
   #wheel(event) {
     if (!this.isLocked) return;
     event.preventDefault();

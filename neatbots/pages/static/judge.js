@@ -9,9 +9,11 @@ import { setStage } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { isAnonymous, NAME_NEEDED, unsavedWarning } from "./votes.js";
 
-/** A vote counts once a clip has been on for this many seconds, so that a double click cannot vote on the next one. */
+/**
+ * A vote is accepted only after a clip has played for this long, so that a double click cannot vote on the next one.
+ */
 const LEAST_SECONDS = 0.7;
-const GAME_SPEED = 1.1;
+const GAME_SPEED = 1.1; // Game seconds in a real second.
 
 /** @type {(rows: string[][]) => (Node | string)[][]} */
 const standings = (rows) => rows.map(([name, kind, share]) => [make("bdi", "", name), make("b", kind, kind), share]);
@@ -24,11 +26,14 @@ function askForName(hint) {
   field("name").select();
 }
 
-/** @type {(round: JudgingMessage & { type: "round" }) => void} The first vote settles who the judge is. */
+/**
+ * Show the state of the round. The judge's name is fixed once the first vote has been cast.
+ * @type {(round: JudgingMessage & { type: "round" }) => void}
+ */
 function showRound({ judge, own, anonymous, unsaved }) {
   if (judge) field("name").value = judge;
   field("name").readOnly = judge !== "";
-  // Nothing says that a recording without a name is somebody else's, until the judge does.
+  // A recording without a name may be the judge's own, so the box is ticked until the judge clears it.
   field("played").checked = own || (!judge && anonymous);
   field("played").disabled = own || judge !== "";
   setText(byId("start"), judge ? "Go on" : "Start");
@@ -53,6 +58,7 @@ function showResults({ answers, round, notes, players, judges }, unsaved) {
   for (const id of ["menu", "ballot", "results"]) setShown(byId(id), id === "results");
 }
 
+/** The state of the page: the clip that is playing, and the socket on which votes are sent. */
 class JudgingRound {
   /** @type {{ number: number, timeline: Timeline, shown: number } | null} */
   clip = null;
@@ -90,7 +96,10 @@ class JudgingRound {
     requestAnimationFrame((time) => this.draw(time));
   }
 
-  /** @param {JudgingMessage} message */
+  /**
+   * Handle a message from the server.
+   * @param {JudgingMessage} message
+   */
   hear(message) {
     if (message.type === "clip") {
       this.clip = { number: message.number, timeline: new Timeline(this.level.facts), shown: 0 };
@@ -110,7 +119,10 @@ class JudgingRound {
     }
   }
 
-  /** @param {string} said */
+  /**
+   * Send a verdict, "bot" or "human", on the current clip.
+   * @param {string} said
+   */
   vote(said) {
     if (!this.clip || this.clip.shown < LEAST_SECONDS || byId("ballot").hidden) return;
     const name = field("name").value.toWellFormed();
@@ -119,7 +131,10 @@ class JudgingRound {
     );
   }
 
-  /** @param {number} milliseconds */
+  /**
+   * Draw one animation frame of the clip, which loops.
+   * @param {number} milliseconds
+   */
   draw(milliseconds) {
     requestAnimationFrame((time) => this.draw(time));
     const seconds = Math.min((milliseconds - this.drawnAt) / 1000, 0.5);
@@ -131,7 +146,7 @@ class JudgingRound {
     const time = clip.shown % clip.timeline.end;
     const moment = clip.timeline.at(time);
     const [player] = moment.players;
-    // At a clip's start the camera is given time enough to be behind its player at once.
+    // When the clip starts, pretend that a long time has passed, so that the camera is behind its player at once.
     const passed = before === 0 || time < before ? 100 : seconds;
     const camera = this.cameras.camera(field("first").checked ? "first" : "chase", player, passed);
     const holder = camera.cutaway ? undefined : { player, time, lowered: 0 };

@@ -1,11 +1,14 @@
-// The screens of `fight` that are not the game: the first one, the pause, the scores and the results.
+// The screens of `fight` other than the game itself: the start menu, the pause menu and the results.
 
 import { asClock, byId, field, setShown, setText, showTrouble } from "./dom.js";
 import { outcomeOf } from "./game_status.js";
 import { fillScoreboard, fillUnmasked, ranked } from "./scores.js";
 import { unsavedWarning } from "./votes.js";
 
-/** @type {(players: Player[], slot: number) => string} */
+/**
+ * Return the headline for the end of a deathmatch, as the player in this slot sees it.
+ * @type {(players: Player[], slot: number) => string}
+ */
 function verdict(players, slot) {
   const [first, second] = ranked(players);
   const leads = first !== undefined && players[slot]?.score === first.score;
@@ -14,7 +17,10 @@ function verdict(players, slot) {
   return leads ? "You win" : `${first.name} wins`;
 }
 
-/** @type {(facts: Facts, status: Status, frame: Frame, slot: number) => void} */
+/**
+ * Show the final scores, and release the mouse. After a blind match, also show who was who.
+ * @type {(facts: Facts, status: Status, frame: Frame, slot: number) => void}
+ */
 export function showResults(facts, status, frame, slot) {
   const { players, gameStatus } = frame;
   setText(byId("verdict"), gameStatus ? outcomeOf(facts.mode, gameStatus, slot) : verdict(players, slot));
@@ -27,7 +33,10 @@ export function showResults(facts, status, frame, slot) {
   document.exitPointerLock();
 }
 
-/** @type {(status: Status) => void} It says which votes of a blind match do not count, or are not saved. */
+/**
+ * Say which votes of a blind match do not count, or have not been saved.
+ * @type {(status: Status) => void}
+ */
 export function showVoteNotes({ blind, practice, notes = [], unsaved = 0 }) {
   const warning = unsavedWarning(unsaved);
   setText(byId("vote-warning"), warning || (practice ? "Practice: alone, your votes do not count" : ""));
@@ -36,7 +45,10 @@ export function showVoteNotes({ blind, practice, notes = [], unsaved = 0 }) {
   field("name").placeholder = blind ? "" : "Player";
 }
 
-/** @type {(mode: Mode, status: Status, frame: Frame, left: number | null, hasJoined: boolean, isLocked: boolean) => void} */
+/**
+ * Show and fill in the menu while the page does not have the mouse, and otherwise hide it.
+ * @type {(mode: Mode, status: Status, frame: Frame, left: number | null, hasJoined: boolean, isLocked: boolean) => void}
+ */
 export function showMenu(mode, status, frame, left, hasJoined, isLocked) {
   field("rematch").disabled = status.phase === "over" && !status.rematch;
   setShown(byId("menu"), !isLocked && byId("results").hidden === true && byId("trouble").hidden === true);
@@ -62,7 +74,10 @@ export function showMenu(mode, status, frame, left, hasJoined, isLocked) {
   field("name").disabled = hasJoined;
 }
 
-/** @type {(reason: string, needsCode: boolean) => void} */
+/**
+ * Say why the page was disconnected, and offer to rejoin or to enter the access code.
+ * @type {(reason: string, needsCode: boolean) => void}
+ */
 export function showFarewell(reason, needsCode) {
   showTrouble(needsCode ? "Enter the code" : "Disconnected", reason);
   setShown(byId("code"), needsCode);

@@ -1,11 +1,14 @@
-// Stands in for the server of `watch` inside a frame. The page round the frame holds the levels and replays, packed, and
-// the frame's attributes say which to show.
+// Replaces the server of `watch` when the viewer runs in an iframe. The parent page holds the levels and replays as
+// compressed JSON, and the iframe's attributes say which of them to show.
 
 const frame = /** @type {HTMLElement} */ (frameElement);
 const dialog = frame.closest("dialog");
 const NO_SIGNALS = { sight: 0, sensors: [], motors: [], rays: [], arcs: [], signals: [] };
 
-/** @type {(attribute: string) => Promise<unknown>} */
+/**
+ * Return the data in the parent page's element that this attribute of the iframe names, or null if there is none.
+ * @type {(attribute: string) => Promise<unknown>}
+ */
 async function unpacked(attribute) {
   const text = parent.document.getElementById(frame.dataset[attribute] ?? "")?.textContent;
   if (!text) return null;
@@ -37,7 +40,7 @@ if (!Object.keys(frame.dataset).some((name) => name.startsWith("signals"))) {
   senses.parentElement?.style.setProperty("display", "none");
 }
 
-// A report follows its champion, as soon as the viewer has listed the players.
+// A report's viewer follows the champion. That can be selected only once the viewer has listed the players.
 const follow = /** @type {HTMLSelectElement} */ (document.getElementById("follow"));
 new MutationObserver((_, observer) => {
   observer.disconnect();
@@ -46,7 +49,7 @@ new MutationObserver((_, observer) => {
   follow.dispatchEvent(new Event("change"));
 }).observe(follow, { childList: true });
 
-// Nothing is drawn, and no time passes, while the frame is scrolled out of sight.
+// Nothing is drawn, and no time passes, while the iframe is scrolled out of sight.
 const requestFrame = requestAnimationFrame;
 globalThis.requestAnimationFrame = (draw) =>
   requestFrame((time) => {
@@ -55,7 +58,7 @@ globalThis.requestAnimationFrame = (draw) =>
     else requestAnimationFrame(draw);
   });
 
-// The wheel scrolls the page past the viewer, until the reader has clicked in it.
+// The wheel scrolls the parent page and does not zoom, until the reader has clicked in the viewer.
 addEventListener(
   "wheel",
   (event) => {
@@ -66,7 +69,7 @@ addEventListener(
 
 addEventListener("keydown", (event) => {
   if (event.code === "Escape") dialog?.close();
-  // The space bar pauses, and would also scroll the page round the frame.
+  // The space bar pauses, and would otherwise also scroll the parent page.
   if (event.code === "Space" && event.target === document.body) event.preventDefault();
 });
 

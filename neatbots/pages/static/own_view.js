@@ -1,20 +1,26 @@
-// A player's own camera, and the clock by which its page draws a game that is being played elsewhere.
+// A player's own camera, and the clock by which the page draws a game that runs on the server.
 
 import { eyeOf } from "./players.js";
 import { clamp, easing, length, pitchOf, sub, wrap, yawOf } from "./vectors.js";
 
-const MOST_DRIFT = 0.25;
-const STAIR = 60;
+const MOST_DRIFT = 0.25; // Game seconds. A clock that is further off than this jumps to the right time.
+const STAIR = 60; // The eye smooths out changes of height up to this many UU.
 const SWITCH_SECONDS = 0.33;
 
-/** Runs at an even pace, and leans gently towards the times of the frames, which come unevenly. */
+/**
+ * The page's estimate of the game's time. It runs evenly, and drifts towards the times of the frames, which arrive
+ * unevenly.
+ */
 export class GameClock {
   time = 0;
-  /** Frames lately came up to this many game seconds later than expected. */
+  /** How late recent frames have arrived, at most, in game seconds. */
   jitter = 0;
   #newest = { time: 0, at: 0 };
 
-  /** @type {(time: number, rate: number) => void} */
+  /**
+   * Note that a frame with this game time has arrived. `rate` is the game seconds in a real second.
+   * @type {(time: number, rate: number) => void}
+   */
   noteFrame(time, rate) {
     const at = performance.now() / 1000;
     const late = (at - this.#newest.at) * rate - (time - this.#newest.time);
@@ -22,7 +28,10 @@ export class GameClock {
     this.#newest = { time, at };
   }
 
-  /** @type {(seconds: number, status: Status) => void} */
+  /**
+   * Move the clock on by `seconds` real seconds.
+   * @type {(seconds: number, status: Status) => void}
+   */
   advance(seconds, { phase, rate, step }) {
     const since = phase === "running" ? (performance.now() / 1000 - this.#newest.at) * rate : 0;
     const target = this.#newest.time + Math.min(since, 2 * step);
@@ -32,15 +41,19 @@ export class GameClock {
   }
 }
 
+/** The first-person camera of the person who is playing. */
 export class OwnView {
-  /** This runs from 0 to 1 while a weapon is put away. */
+  /** How far the weapon is lowered during a switch, from 0 to 1. */
   lowered = 0;
   /** The slot of whoever last killed this player. */
   killer = -1;
   /** @type {Camera} */
   camera = { eye: [0, 0, 0], yaw: 0, pitch: 0, fov: 100 };
 
-  /** @type {(player: Player, own: Own, aim: { yaw: number, pitch: number }, fov: number, seconds: number) => void} */
+  /**
+   * Put the camera at a living player's eye.
+   * @type {(player: Player, own: Own, aim: { yaw: number, pitch: number }, fov: number, seconds: number) => void}
+   */
   live(player, own, { yaw, pitch }, fov, seconds) {
     const eye = eyeOf(player);
     const last = this.camera.eye;
@@ -52,7 +65,10 @@ export class OwnView {
     this.camera = { eye, yaw, pitch, fov, inside: player.slot };
   }
 
-  /** @type {(moment: Frame, fov: number, seconds: number) => void} The dead look at their killers. */
+  /**
+   * Leave the camera where the player died, and turn it towards the killer.
+   * @type {(moment: Frame, fov: number, seconds: number) => void}
+   */
   lie(moment, fov, seconds) {
     const { eye, yaw, pitch, inside } = this.camera;
     const killer = moment.players[this.killer];

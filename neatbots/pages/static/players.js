@@ -1,4 +1,4 @@
-// Draws a player, and the weapon in the hands of the one whose eyes the camera has.
+// Draws a player's body, or only its weapon if the camera looks through its eyes.
 
 import { colourOf } from "./dom.js";
 import { axesAt, clamp, dot, facing, mix, pointIn, raised, rgb, scale, WHITE } from "./vectors.js";
@@ -9,10 +9,16 @@ const RUN_SPEED = 440;
 const STRIDES_PER_SECOND = 2.1;
 const FLASH_SECONDS = 0.07;
 
-/** @type {(player: Player) => Vec} */
+/**
+ * Return the location of a player's eye.
+ * @type {(player: Player) => Vec}
+ */
 export const eyeOf = (player) => raised(player.place, player.crouched ? 19 : 38);
 
-/** @type {(player: Player) => number} */
+/**
+ * Return a player's speed on the ground as a share of the running speed, which sets how far its legs swing.
+ * @type {(player: Player) => number}
+ */
 const paceOf = (player) =>
   player.grounded ? Math.min(Math.hypot(player.velocity[0], player.velocity[1]) / RUN_SPEED, 1) : 0;
 
@@ -46,7 +52,7 @@ function drawFlash(batch, gun, colour, sinceShot, size) {
 }
 
 /**
- * `sinceShot` and `sinceHit` are in seconds.
+ * Draw a player as others see it. `sinceShot` and `sinceHit` are the game seconds since it last fired and was hit.
  * @type {(stage: import("./batch.js").Stage, facts: Facts, player: Player, time: number, sinceShot: number, sinceHit: number) => void}
  */
 export function drawPlayer(stage, facts, player, time, sinceShot, sinceHit) {
@@ -82,7 +88,7 @@ export function drawPlayer(stage, facts, player, time, sinceShot, sinceHit) {
 }
 
 /**
- * `lowered` runs from 0 to 1 while a weapon is put away.
+ * Draw the weapon in the camera's own hands. `lowered` runs from 0 to 1 while the weapon is put away.
  * @type {(stage: import("./batch.js").Stage, facts: Facts, player: Player, camera: Camera, time: number, sinceShot: number, lowered: number) => void}
  */
 export function drawHeld(stage, facts, player, camera, time, sinceShot, lowered) {

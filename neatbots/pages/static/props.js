@@ -134,7 +134,7 @@ function drawPad(stage, { place, velocity }, time) {
     ["rod", 4, 0, 0, 2, 40, 40, DARK],
     ["rod", 5, 0, 0, 2, 28, 28, CYAN, 1],
   ]);
-  // Rings rise the way that it throws.
+  // Rings rise in the direction in which the pad throws.
   const way = axesAt(raised(floor, 6), yawOf(velocity), pitchOf(velocity));
   for (const ring of [0, 1, 2, 3]) {
     const share = (time + ring / 4) % 1;
@@ -156,7 +156,10 @@ function drawTeleporter(stage, { place, yaw }, time) {
   stage.flares.push({ place: gate.origin, colour: scale(VIOLET, 0.8) });
 }
 
-/** @type {(stage: import("./batch.js").Stage, level: Level, moment: Frame) => void} */
+/**
+ * Draw the level's items, resources, lifts, pads, teleporters and volumes, and its links if it has no triangles.
+ * @type {(stage: import("./batch.js").Stage, level: Level, moment: Frame) => void}
+ */
 export function drawProps(stage, level, moment) {
   drawItems(stage, level, moment);
   for (const [number, left] of (moment.gameStatus?.resources ?? []).entries())

@@ -1,4 +1,6 @@
-// Draws the level and a stage with WebGL 2: first only their depths, from which the level finds its edges, then colours.
+// Draws the level and a stage with WebGL 2.
+//
+// A first pass draws only depths, which the level's shader reads to shade corners and edges. A second draws colours.
 
 import { FLOATS_PER_INSTANCE, SHAPES } from "./batch.js";
 import { showTrouble } from "./dom.js";
@@ -6,10 +8,13 @@ import * as shaders from "./shaders.js";
 import { axesAt, DEGREE, dot, length, sub } from "./vectors.js";
 
 const MOST_PIXELS = 2_400_000;
-const PEEPHOLE_RADIUS = 130;
+const PEEPHOLE_RADIUS = 130; // The radius in UU of the hole through which the chase camera sees its player.
 const HELD_FOV = 80;
 
-/** @type {(text: string) => Uint8Array} */
+/**
+ * Decode base 64.
+ * @type {(text: string) => Uint8Array}
+ */
 function unpack(text) {
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
@@ -17,7 +22,10 @@ function unpack(text) {
   return bytes;
 }
 
-/** @type {(triangles: Float32Array) => Float32Array} */
+/**
+ * Return the triangles' vertices, each followed by its triangle's normal.
+ * @type {(triangles: Float32Array) => Float32Array}
+ */
 function withNormals(triangles) {
   const corners = new Float32Array(2 * triangles.length);
   for (let first = 0; first < triangles.length; first += 9) {
@@ -36,7 +44,7 @@ function withNormals(triangles) {
 }
 
 /**
- * Returns null, and says why on the page, if the browser cannot draw.
+ * Create a renderer for a canvas. If the browser has no WebGL 2, say so on the page and return null.
  * @param {HTMLCanvasElement} canvas
  */
 export function openRenderer(canvas) {
@@ -52,12 +60,16 @@ export function openRenderer(canvas) {
 /** @typedef {{ program: WebGLProgram, uniforms: { name: string, type: number, at: WebGLUniformLocation | null }[] }} Program */
 /** @typedef {{ array: WebGLVertexArrayObject, buffer: WebGLBuffer, corners: number }} Mesh */
 
+/** The WebGL programs, meshes and textures of one canvas. */
 export class Renderer {
   /** @type {Record<string, number[]>} */
   #values = {};
-  /** @type {Mesh[]} The whole level, and its cutaway. */
+  /**
+   * The mesh of the whole level, and that of its cutaway, which has no ceilings.
+   * @type {Mesh[]}
+   */
   #level = [];
-  /** This is the canvas's size on the page. Asking for it in each frame would force a layout. */
+  /** The canvas's size on the page. It is cached, because reading it in each frame would force a layout. */
   #size = [1, 1];
 
   /**
@@ -138,7 +150,10 @@ export class Renderer {
     return { array, buffer, corners: corners.length / 6 };
   }
 
-  /** @type {(mesh: Mesh) => Mesh} The result's buffer is that of the instances. */
+  /**
+   * Add per-instance attributes to a mesh. The result's `buffer` is the one that holds the instances.
+   * @type {(mesh: Mesh) => Mesh}
+   */
   #instanced(mesh) {
     const gl = this.gl;
     const buffer = this.gl.createBuffer();
@@ -151,7 +166,10 @@ export class Renderer {
     return { ...mesh, buffer };
   }
 
-  /** @param {Level} level */
+  /**
+   * Upload a level's triangles and baked light, in place of the previous level's.
+   * @param {Level} level
+   */
   load({ triangles, cutaway, light, low, high }) {
     const gl = this.gl;
     for (const mesh of this.#level) gl.deleteBuffer(mesh.buffer);
@@ -228,7 +246,7 @@ export class Renderer {
   }
 
   /**
-   * Where a place appears, in shares of the canvas from its top left corner, or null if it is out of view.
+   * Return where a place appears, as shares of the canvas from its top left corner, or null if it is out of view.
    * @type {(camera: Camera, place: Vec) => [number, number] | null}
    */
   locate(camera, place) {
@@ -240,7 +258,10 @@ export class Renderer {
     return depth > 1 && Math.abs(x) < 1 && Math.abs(y) < 1 ? [(1 + x) / 2, (1 - y) / 2] : null;
   }
 
-  /** @type {(camera: Camera, stage: import("./batch.js").Stage, time: number) => void} */
+  /**
+   * Draw one frame. `time`, in game seconds, animates the lava.
+   * @type {(camera: Camera, stage: import("./batch.js").Stage, time: number) => void}
+   */
   draw(camera, stage, time) {
     this.#resize();
     const { gl, programs } = this;

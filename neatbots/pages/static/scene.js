@@ -1,17 +1,23 @@
-// Puts one moment of a match on a stage, for `fight` and `watch` alike.
+// Fills a stage with everything that is to be drawn at one moment of a match. All three pages use it.
 
 import { drawHeld, drawPlayer } from "./players.js";
 import { drawProps } from "./props.js";
 import { drawEffect, drawFlight, LONGEST_EFFECT } from "./shots.js";
 
 /**
- * The player whose eyes the camera has may be shown at a later time than the rest, which is its `time`.
+ * The player through whose eyes the camera looks. It has its own `time`, since it may be shown later than the rest.
  * @typedef {{ player: Player, time: number, lowered: number }} Holder
  */
 
-/** @type {(stage: import("./batch.js").Stage, level: Level, timeline: import("./timeline.js").Timeline, moment: Frame, camera: Camera, holder?: Holder) => void} */
+/**
+ * Clear the stage, and add the props, effects, projectiles and players of this moment.
+ * @type {(stage: import("./batch.js").Stage, level: Level, timeline: import("./timeline.js").Timeline, moment: Frame, camera: Camera, holder?: Holder) => void}
+ */
 export function setStage(stage, level, timeline, moment, camera, holder) {
-  /** @type {Record<string, Map<number, number>>} These are the seconds since each player last fired or was hit. */
+  /**
+   * The game seconds since each player last fired, and since each was last hit.
+   * @type {Record<string, Map<number, number>>}
+   */
   const since = { shot: new Map(), hit: new Map() };
   stage.clear();
   drawProps(stage, level, moment);

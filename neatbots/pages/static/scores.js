@@ -3,10 +3,16 @@
 import { fillTable, make, nameTag, spaced } from "./dom.js";
 import { sideOf, standingOf } from "./game_status.js";
 
-/** @type {(facts: Facts, effect: Effect) => string} It is empty if the source does not tell. */
+/**
+ * Return the cause of a kill in words, or an empty string if the replay does not have it.
+ * @type {(facts: Facts, effect: Effect) => string}
+ */
 export const causeOf = (facts, effect) => (facts.mode.hasWeapons ? (facts.causes[effect.what] ?? "") : "laser shield");
 
-/** @type {(facts: Facts, kill: Kill) => (Node | string)[]} */
+/**
+ * Return the content of one line of the kill list.
+ * @type {(facts: Facts, kill: Kill) => (Node | string)[]}
+ */
 export function killLine(facts, { effect, killer, victim }) {
   const cause = causeOf(facts, effect);
   const fallen = nameTag(facts, effect.other, victim);
@@ -17,13 +23,16 @@ export function killLine(facts, { effect, killer, victim }) {
   return [nameTag(facts, effect.slot, killer), make("span", "cause", `${cause} ▸`), fallen];
 }
 
-/** @type {(players: Player[]) => Player[]} */
+/**
+ * Return the players who are present, by highest score and then by fewest deaths.
+ * @type {(players: Player[]) => Player[]}
+ */
 export const ranked = (players) =>
   players.filter((one) => one.name).sort((a, b) => b.score - a.score || a.deaths - b.deaths);
 
 /**
- * It is built again only when what it says has changed. With `details` it also has health and weapons.
- * A game with teams has one team after the other, under how it stands.
+ * Fill a table with the scores, and highlight the slot `marked`. With `details`, it also has health and weapons. In a
+ * game with teams, the players are grouped by team. The table is rebuilt only when its content has changed.
  * @type {(table: HTMLElement, facts: Facts, frame: Frame, marked: number, details?: boolean) => void}
  */
 export function fillScoreboard(table, facts, { players, gameStatus }, marked, details = false) {
@@ -52,7 +61,10 @@ export function fillScoreboard(table, facts, { players, gameStatus }, marked, de
   if (gameStatus) table.prepend(make("caption", "", standingOf(facts.mode, gameStatus)));
 }
 
-/** @type {(table: HTMLElement, facts: Facts, players: Player[], marked: number, unmasked: NonNullable<Status["unmasked"]>) => void} */
+/**
+ * Fill a table with the results of a blind match: who each alias was, how human they seemed, and how they judged.
+ * @type {(table: HTMLElement, facts: Facts, players: Player[], marked: number, unmasked: NonNullable<Status["unmasked"]>) => void}
+ */
 export function fillUnmasked(table, facts, players, marked, unmasked) {
   /** @type {(match: string, all: string) => HTMLElement} */
   const both = (match, all) => make("div", "", match, make("div", "cause", match === all ? "" : `in all: ${all}`));

@@ -4,10 +4,13 @@ import { byId, make, setText } from "./dom.js";
 import { eyeOf } from "./players.js";
 import { along, clamp, DEGREE, facing, length, sub } from "./vectors.js";
 
-const REACH = 260;
+const REACH = 260; // The radius in UU of the fans that show the field of view and the arcs.
 const PIECES = 12;
 
-/** @type {(stage: import("./batch.js").Stage, network: NetworkSignals, signals: number[], player: Player, camera: Camera) => void} */
+/**
+ * Draw a bot's field of view, the arcs in which it senses an enemy, and its rays up to what they hit.
+ * @type {(stage: import("./batch.js").Stage, network: NetworkSignals, signals: number[], player: Player, camera: Camera) => void}
+ */
 export function drawSenses(stage, network, signals, player, camera) {
   const eye = eyeOf(player);
   const width = Math.max(length(sub(player.place, camera.eye)) / 900, 0.5);
@@ -30,13 +33,17 @@ export function drawSenses(stage, network, signals, player, camera) {
   }
 }
 
+/** The sidebar's list of a network's sensor and motor signals. */
 export class SignalBars {
   /** @type {HTMLElement[]} */
   #values = [];
   /** @type {number[]} */
   #shown = [];
 
-  /** @param {NetworkSignals | null} network */
+  /**
+   * Create a row for each of a network's signals, or clear the list if the network is null.
+   * @param {NetworkSignals | null} network
+   */
   open(network) {
     this.#values = [];
     /** @type {(title: string, names: string[]) => HTMLElement} */
@@ -53,7 +60,10 @@ export class SignalBars {
     this.#shown = [];
   }
 
-  /** @param {number[]} signals Each is a bar from the middle: right and blue if positive, left and red if negative. */
+  /**
+   * Show each signal as a bar from the middle: to the right and blue if positive, to the left and red if negative.
+   * @param {number[]} signals
+   */
   show(signals) {
     for (const [place, element] of this.#values.entries()) {
       const value = signals[place] ?? 0;

@@ -1,4 +1,4 @@
-// What a player can set, the form that sets it, and its keeping in the browser.
+// The player's settings, the form that changes them, and their storage in the browser.
 
 import { byId, field, make, setText } from "./dom.js";
 
@@ -6,7 +6,10 @@ const STORE = "neatbots settings";
 const WEAPON_KEYS = ["Shield gun", "Assault rifle", "Bio rifle", "Shock rifle", "Link gun", "Minigun", "Flak cannon"];
 WEAPON_KEYS.push("Rocket launcher", "Lightning, sniper", "Redeemer");
 
-/** @type {Record<string, [string, string]>} Each action has its label and its usual key. */
+/**
+ * The label and the default key of each action.
+ * @type {Record<string, [string, string]>}
+ */
 const ACTIONS = {
   forward: ["Forward", "KeyW"],
   back: ["Back", "KeyS"],
@@ -31,7 +34,10 @@ const usual = () => ({
   keys: Object.fromEntries(Object.entries(ACTIONS).map(([action, [, key]]) => [action, key])),
 });
 
-/** @type {(defaults: any, saved: any) => any} Whatever is missing or of another type keeps its usual value. */
+/**
+ * Merge saved settings into the defaults. A value that is missing or has the wrong type keeps its default.
+ * @type {(defaults: any, saved: any) => any}
+ */
 const merged = (defaults, saved) =>
   Object.fromEntries(
     Object.entries(defaults).map(([name, value]) => {
@@ -49,6 +55,7 @@ function load() {
   }
 }
 
+/** The current settings. The form changes this object in place. */
 export const settings = load();
 
 function save() {
@@ -68,11 +75,17 @@ const KEY_NAMES = {
   "": "none",
 };
 
-/** @type {(action: string) => string} */
+/**
+ * Return the name of the key that is bound to an action, for display.
+ * @type {(action: string) => string}
+ */
 export const keyFor = (action) =>
   KEY_NAMES[settings.keys[action]] ?? settings.keys[action].replace(/^(Key|Digit|Arrow)/, "");
 
-/** @type {(action: string, button: HTMLElement) => void} The action that had the key takes this one's old key. */
+/**
+ * Bind the next key that is pressed to an action. An action that already had that key gets this one's old key.
+ * @type {(action: string, button: HTMLElement) => void}
+ */
 function askForKey(action, button) {
   const asking = new AbortController();
   /** @type {(event: KeyboardEvent | MouseEvent) => void} */
@@ -107,6 +120,7 @@ function showKeys() {
   }
 }
 
+/** Fill in the settings form, and save the settings whenever it changes. */
 export function setUpForm() {
   /** @type {Record<string, any>} */
   const values = settings;

@@ -1,4 +1,4 @@
-// The GLSL of the level, of solid shapes and of glowing ones. Every texture is worked out here.
+// The GLSL shaders of the level, of solid shapes and of glowing shapes. All textures are procedural.
 
 export const MOST_FLARES = 6;
 
@@ -171,7 +171,8 @@ void main() {
 export const SHAPE_DEPTH = `${HEAD}
 void main() {}`;
 
-// Up to 1, the last part of a paint is how much it shines by itself. 2 is warning stripes, and 3 is lava.
+// The fourth component of `paint` is the part's finish. From 0 to 1 it is how much the part shines by itself. The value
+// 2 gives warning stripes, and 3 gives lava.
 export const SOLID_FRAGMENT = `${HEAD}${LIGHTING}
 flat in vec4 paint;
 void main() {
@@ -194,7 +195,8 @@ void main() {
   pixel = hazed(mix(colour * light + gleam, colour * 1.15, shine));
 }`;
 
-// The last part of a glow's paint is how quickly it fades towards its outline. Below zero, only the outline shows.
+// For a glow, the fourth component of `paint` is how quickly it fades towards its outline. With a negative value, only
+// the outline shows.
 export const GLOW_FRAGMENT = `${HEAD}
 in vec3 place, normal;
 flat in vec4 paint;

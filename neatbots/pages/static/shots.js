@@ -1,4 +1,4 @@
-// Draws projectiles, beams, blasts, hits and deaths. A shot has its weapon's form, in its shooter's colour.
+// Draws projectiles, beams, blasts, hits and deaths. A shot's shape shows the weapon, and its colour the shooter.
 
 import { colourOf } from "./dom.js";
 import {
@@ -73,13 +73,19 @@ const BULLET = { seconds: 0.11, radius: 0.9, form: undefined };
 /** @type {Record<string, Colour>} */
 const BLASTS = { BioGlob: GOO, ShockBall: SHOCK, ShockCombo: SHOCK };
 
-/** @type {(place: Vec, camera: Camera) => boolean} Sparks so near would fill the view. */
+/**
+ * Return whether a place is so near the camera that sparks there would fill the view.
+ * @type {(place: Vec, camera: Camera) => boolean}
+ */
 const isAtEye = (place, camera) => length(sub(place, camera.eye)) < 110;
 
 /** @type {(seed: number) => Vec} */
 const anyWay = (seed) => [scatter(seed), scatter(seed + 0.31), scatter(seed + 0.67)];
 
-/** @type {(stage: import("./batch.js").Stage, facts: Facts, flight: Flight, camera: Camera) => void} */
+/**
+ * Draw a projectile, with its halo, its tail and the light that it casts.
+ * @type {(stage: import("./batch.js").Stage, facts: Facts, flight: Flight, camera: Camera) => void}
+ */
 export function drawFlight(stage, facts, { kind, owner, load, place, velocity }, camera) {
   const distance = length(sub(place, camera.eye));
   if (owner === camera.inside && distance < 70) return;
@@ -166,7 +172,10 @@ function drawWreck(stage, colour, place, age, seed) {
   if (age < 0.3) stage.glows.ball(place, 40 + 160 * age, scale(colour, 0.7 - age / 0.43), 1.5);
 }
 
-/** @type {(stage: import("./batch.js").Stage, facts: Facts, effect: Effect, age: number, camera: Camera) => void} */
+/**
+ * Draw an effect as it looks `age` game seconds after it happened.
+ * @type {(stage: import("./batch.js").Stage, facts: Facts, effect: Effect, age: number, camera: Camera) => void}
+ */
 export function drawEffect(stage, facts, effect, age, camera) {
   const { kind, slot, other, place, time } = effect;
   if (kind === "beam") drawBeam(stage, facts, effect, age, camera);

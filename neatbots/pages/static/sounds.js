@@ -1,16 +1,17 @@
-// Makes every sound from a falling or rising tone and some noise, and plays it from where it happened.
+// Synthesises every sound from a sliding tone and some noise, and plays it from the direction in which it happened.
 
 import { length, sub, wrap, yawOf } from "./vectors.js";
 
 const HEARING_RANGE = 4000;
-const FULL_RANGE = 300;
-/** A panner is slow to make and to run, so all sounds share a ring of this many round the listener. */
+const FULL_RANGE = 300; // Within this many UU, a sound has its full volume.
+/** A panner node is slow to create and to run, so all sounds share a ring of this many round the listener. */
 const DIRECTIONS = 12;
 const MOST_VOICES = 32;
 const STEP_SECONDS = 0.24;
 
 /**
- * Each has its seconds, its tone's first and last hertz, its share of noise, the noise's brightness, and its loudness.
+ * The recipe of each sound: its length in seconds, its tone's first and last frequency in hertz, its share of noise,
+ * the noise's brightness, and its loudness.
  * @type {Record<string, number[]>}
  */
 const RECIPES = {
@@ -56,6 +57,7 @@ function synthesise(audio, [seconds, first, last, noisy, bright, loud]) {
   return buffer;
 }
 
+/** The page's sounds. Nothing is played until `wake` has been called and `volume` is above zero. */
 export class Sounds {
   volume = 0;
   /** @type {{ audio: AudioContext, output: AudioNode, ring: AudioNode[], buffers: Record<string, AudioBuffer> } | null} */
@@ -64,7 +66,7 @@ export class Sounds {
   /** @type {Frame | null} */
   #last = null;
 
-  /** A browser lets a page make sound only from a click or a key. */
+  /** Start the audio device. Call this from a click or a key press, since browsers allow sound only after one. */
   wake() {
     if (!this.#device) {
       const audio = new AudioContext();
@@ -81,7 +83,10 @@ export class Sounds {
     void this.#device.audio.resume();
   }
 
-  /** @type {(name: string, camera: Camera, place?: Vec) => void} With no place, it sounds in the listener's head. */
+  /**
+   * Play a sound from a place. Without a place it has no direction, as suits the player's own sounds.
+   * @type {(name: string, camera: Camera, place?: Vec) => void}
+   */
   #play(name, camera, place) {
     const line = sub(place ?? camera.eye, camera.eye);
     const buffer = this.#device?.buffers[name];
@@ -97,7 +102,10 @@ export class Sounds {
     source.start();
   }
 
-  /** @type {(facts: Facts, effects: Effect[], camera: Camera) => void} */
+  /**
+   * Play the sounds of these effects, as they are heard from the camera.
+   * @type {(facts: Facts, effects: Effect[], camera: Camera) => void}
+   */
   playEffects(facts, effects, camera) {
     for (const { kind, slot, other, what, place, amount } of effects) {
       const where = slot === camera.inside && kind !== "blast" && kind !== "kill" ? undefined : place;
@@ -110,7 +118,10 @@ export class Sounds {
     }
   }
 
-  /** @type {(moment: Frame, camera: Camera) => void} */
+  /**
+   * Play the footsteps, jumps and landings since the last call.
+   * @type {(moment: Frame, camera: Camera) => void}
+   */
   playFeet(moment, camera) {
     const last = this.#last;
     this.#last = moment;

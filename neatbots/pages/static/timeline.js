@@ -1,15 +1,21 @@
-// The frames of a match, and any moment between them.
+// Stores the frames of a match, and interpolates between them to give the state at any moment.
 
 import { along, clamp, length, mix, scale, sub, wrap } from "./vectors.js";
 
-/** A body that seems to go faster than this many UU a second has respawned or teleported, and is not smoothed. */
+/**
+ * A body that moves further between two frames than TELEPORT UU, plus half of what FASTEST UU a second would cover, has
+ * respawned or teleported. It is not interpolated.
+ */
 const FASTEST = 2800;
 const TELEPORT = 120;
 
 /** @type {(values: number[], first: number) => Vec} */
 const vec = (values, first) => [values[first], values[first + 1], values[first + 2]];
 
-/** @type {(sent: SentFrame, facts: Facts) => Frame} */
+/**
+ * Expand a frame from the compact arrays that the server sends into objects.
+ * @type {(sent: SentFrame, facts: Facts) => Frame}
+ */
 function decode(sent, facts) {
   /** @type {(values: number[], name: string) => boolean} */
   const has = (values, name) => Boolean((values[5] >> facts.flags.indexOf(name)) & 1);
@@ -47,12 +53,18 @@ function decode(sent, facts) {
   };
 }
 
-/** @type {(before: Player | undefined, after: Player | undefined, seconds: number) => boolean} */
+/**
+ * Return whether a player moved continuously between two frames, without dying or teleporting.
+ * @type {(before: Player | undefined, after: Player | undefined, seconds: number) => boolean}
+ */
 const isOneMove = (before, after, seconds) =>
   Boolean(before?.alive && after?.alive && before.name === after.name && before.deaths === after.deaths) &&
   length(sub(after?.place ?? [0, 0, 0], before?.place ?? [0, 0, 0])) < TELEPORT + FASTEST * seconds * 0.5;
 
-/** @type {(before: Frame, after: Frame, time: number) => Flight[]} */
+/**
+ * Return the projectiles at a time between two frames, including those launched or ended between them.
+ * @type {(before: Frame, after: Frame, time: number) => Flight[]}
+ */
 function flightsBetween(before, after, time) {
   /** @type {Map<number, { flight: Flight, since: number }>} */
   const starts = new Map(before.flights.map((flight) => [flight.serial, { flight, since: before.time }]));
@@ -75,6 +87,7 @@ function flightsBetween(before, after, time) {
   return flights;
 }
 
+/** The frames of one match in order of time, with its kills and its bots' log lines. */
 export class Timeline {
   /** @type {Frame[]} */
   frames = [];
@@ -88,15 +101,20 @@ export class Timeline {
     this.facts = facts;
   }
 
+  /** The game time of the first frame. */
   get start() {
     return this.frames[0]?.time ?? 0;
   }
 
+  /** The game time of the last frame. */
   get end() {
     return this.frames.at(-1)?.time ?? 0;
   }
 
-  /** @type {(sent: SentFrame) => Frame} */
+  /**
+   * Decode a frame from the server, append it, and return it.
+   * @type {(sent: SentFrame) => Frame}
+   */
   add(sent) {
     const frame = decode(sent, this.facts);
     const last = this.frames.at(-1);
@@ -114,14 +132,17 @@ export class Timeline {
     return frame;
   }
 
-  /** @param {number} time */
+  /**
+   * Discard the frames and kills that are not needed to show this time or later.
+   * @param {number} time
+   */
   forgetBefore(time) {
     this.frames.splice(0, this.indexAt(time));
     this.kills = this.kills.filter((kill) => kill.effect.time >= time);
   }
 
   /**
-   * The place of the last frame that is not after this time.
+   * Return the index of the last frame that is not after this time.
    * @param {number} time
    */
   indexAt(time) {
@@ -134,14 +155,18 @@ export class Timeline {
     return low;
   }
 
-  /** @type {(after: number, until: number) => Effect[]} */
+  /**
+   * Return the effects later than `after`, up to and including `until`.
+   * @type {(after: number, until: number) => Effect[]}
+   */
   effects(after, until) {
     const frames = this.frames.slice(this.indexAt(after), this.indexAt(until) + 2);
     return frames.flatMap((frame) => frame.effects.filter((effect) => after < effect.time && effect.time <= until));
   }
 
   /**
-   * Beyond the last frame, bodies go on as they were going, for at most as long again as that frame took.
+   * Return the state at a game time, interpolated between two frames. After the last frame, bodies are extrapolated for
+   * at most one more frame's length.
    * @type {(time: number) => Frame}
    */
   at(time) {
@@ -170,7 +195,8 @@ export class Timeline {
   }
 
   /**
-   * A Catmull-Rom curve rounds the corners that four frames a second would leave. It never dips below the floor.
+   * Return a player's location between two frames. A Catmull-Rom curve rounds the corners that four frames a second
+   * would leave. It never dips below the straight line, so the body stays above the floor.
    * @type {(index: number, slot: number, share: number) => Vec}
    */
   #placeOf(index, slot, share) {

@@ -4,13 +4,13 @@
 type Vec = [number, number, number];
 type Colour = Vec;
 
-/** The game that is played. Ask for a trait, and never compare the name. */
+/** The game that is played. Code should test one of its traits, and never compare its name. */
 interface Mode {
   name: string;
   title: string;
   /** Red plays blue, and the higher score wins. */
   hasRivalTeams: boolean;
-  /** The game brings the other side, and its ending says who has won. */
+  /** The game provides the enemies, and its ending decides who has won. */
   hasOwnEnemies: boolean;
   /** The team gathers energy and spends it, in place of a score. */
   hasEnergy: boolean;
@@ -18,11 +18,12 @@ interface Mode {
   hasRespawns: boolean;
 }
 
+/** The game's tables, by which the numbers in frames are turned into names. */
 interface Facts {
   mode: Mode;
   flags: string[];
   colours: string[];
-  /** The page keeps that of the frame that it shows here, since it decides the players' colours. */
+  /** The status in the frame that is being shown. The page keeps it here because it decides the players' colours. */
   gameStatus?: GameStatus;
   weapons: string[];
   secondPools: number[];
@@ -33,6 +34,7 @@ interface Facts {
   effects: EffectKind[];
 }
 
+/** A level, as `level_json` in page_data.py sends it. */
 interface Level {
   name: string;
   facts: Facts;
@@ -52,9 +54,9 @@ interface Level {
   resources: Vec[];
 }
 
-/** How a game with teams stands. Only Defend and Gather has resources. */
+/** The state of a game with teams. Only Defend and Gather has resources. */
 interface GameStatus {
-  /** This and the next two are by slot. */
+  /** This and the next two are indexed by slot. */
   teams: number[];
   roles: string[];
   colours: string[];
@@ -64,6 +66,7 @@ interface GameStatus {
   ending: string;
 }
 
+/** A frame in the compact form that the server sends. `decode` in timeline.js expands it. */
 interface SentFrame {
   time: number;
   names: string[];
@@ -73,22 +76,23 @@ interface SentFrame {
   items: string;
   lifts: number[];
   effects: number[][];
-  /** Stored frames have the game's status under this key. */
+  /** The game's status, under the key that stored frames use for it. */
   contest?: GameStatus;
   /** Each is a slot, and a line that its bot logged. */
   logs?: [number, string][];
 }
 
+/** One player at one moment. */
 interface Player {
   slot: number;
-  /** It is empty if the slot is. */
+  /** Empty if nobody is in the slot. */
   name: string;
   place: Vec;
   velocity: Vec;
   yaw: number;
   pitch: number;
   weapon: number;
-  /** It is negative if it is not told. */
+  /** Negative if the page is not told it. */
   health: number;
   score: number;
   deaths: number;
@@ -101,6 +105,7 @@ interface Player {
   protected: boolean;
 }
 
+/** A projectile in flight. */
 interface Flight {
   serial: number;
   kind: number;
@@ -124,6 +129,7 @@ interface Effect {
   end: Vec;
 }
 
+/** The state of a match at one moment. */
 interface Frame {
   time: number;
   players: Player[];
@@ -141,10 +147,12 @@ interface Kill {
   victim: string;
 }
 
-/** What only a player's own page is told. */
+/** What only a player's own page is told. `Kit` in gamebots_sim/snapshot.py explains most of the fields. */
 interface Own {
   slot: number;
+  /** How many times the game itself has turned the player's view, at a spawn or a teleporter. */
   view: number;
+  /** The number of the latest input that the server has carried out. */
   answered: number;
   health: number;
   armor: number;
@@ -154,12 +162,13 @@ interface Own {
   ammo: number[][];
   load: number;
   quarry: number;
-  /** In a blind match, each of its verdicts is a slot, what it said, and whether that was right. */
+  /** In a blind match, the player's verdicts. Each is the target's slot, what was said, and whether that was right. */
   verdicts?: [number, string, boolean][];
-  /** In a blind match, this is the slot in its crosshair. */
+  /** In a blind match, the slot of whoever is in the player's crosshair. */
   aimed?: number;
 }
 
+/** The match's phase and limits. `Status` in fight/hosted_game.py explains the fields. */
 interface Status {
   type: "status";
   match: number;
@@ -175,14 +184,15 @@ interface Status {
   awaited: number;
   /** A blind match has too few people for its votes to count. */
   practice: boolean;
-  /** Once a blind match is over, these say which of its votes do not count. */
+  /** Once a blind match is over, sentences that say which of its votes do not count. */
   notes?: string[];
-  /** This many votes are not on the disk yet. */
+  /** The number of votes that have not yet been written to disk. */
   unsaved?: number;
-  /** Once a blind match is over, this has a row for each slot. */
+  /** Once a blind match is over, a row for each slot that says who it was. */
   unmasked?: Record<"name" | "kind" | "humanness" | "accuracy" | "all_humanness" | "all_accuracy", string>[];
 }
 
+/** What the server of `judge` sends. */
 type JudgingMessage =
   | { type: "clip"; number: number; count: number; frames: SentFrame[] }
   | { type: "round"; judge: string; own: boolean; anonymous: boolean; unsaved: number }
@@ -190,6 +200,7 @@ type JudgingMessage =
   | ({ type: "results"; notes: string[] } & Record<"answers" | "round" | "players" | "judges", string[][]>)
   | { type: "bye"; reason: string };
 
+/** What the server of `fight` sends. */
 type ServerMessage =
   | Status
   | { type: "welcome"; token: string }
@@ -197,13 +208,14 @@ type ServerMessage =
   | { type: "frame"; frame: SentFrame; left: number | null; own: Own | null }
   | { type: "bye"; reason: string; code?: boolean };
 
+/** One bot's sensor and motor signals in each frame, and the directions of its senses. */
 interface NetworkSignals {
-  /** This and the other angles here are in degrees. */
+  /** Half of the field of view. This and the other angles here are in degrees. */
   sight: number;
   sensors: string[];
   motors: string[];
   rays: [number, number][];
-  /** Each has its signal's place, and its left, right, low and high edges. */
+  /** For each arc, the index of its signal, and its left, right, low and high edges. */
   arcs: number[][];
   signals: number[][];
 }
@@ -220,17 +232,20 @@ interface Camera {
   eye: Vec;
   yaw: number;
   pitch: number;
-  /** This is the width of the view, in degrees. */
+  /** The horizontal field of view, in degrees. */
   fov: number;
-  /** The level is drawn without its ceilings and the backs of its walls. */
+  /** Whether the level is drawn without its ceilings and the backs of its walls. */
   cutaway?: boolean;
-  /** Nothing of the level hides this place. */
+  /** A place that must stay visible. A hole is cut in whatever hides it. */
   subject?: Vec;
-  /** The camera is in this player's head. */
+  /** The slot of the player through whose eyes the camera looks. */
   inside?: number;
 }
 
 type Shape = "box" | "ball" | "rod" | "spike" | "ring";
 
-/** A shape, its centre, its half sizes, its colour, and how it shines. Rods, spikes and rings lie along x. */
+/**
+ * One part of a model: its shape, its centre (x, y, z), its half sizes (x, y, z), its colour, and its finish, which
+ * shaders.js explains. Rods, spikes and rings lie along x.
+ */
 type Part = [Shape, number, number, number, number, number, number, Colour, number?];

@@ -2,7 +2,10 @@
 
 export const DEGREE = Math.PI / 180;
 
-/** @type {(a: Vec, b: Vec, share?: number) => Vec} */
+/**
+ * Return `a + b * share`.
+ * @type {(a: Vec, b: Vec, share?: number) => Vec}
+ */
 export const along = (a, b, share = 1) => [a[0] + b[0] * share, a[1] + b[1] * share, a[2] + b[2] * share];
 
 /** @type {(a: Vec, b: Vec) => Vec} */
@@ -11,7 +14,10 @@ export const sub = (a, b) => along(a, b, -1);
 /** @type {(a: Vec, factor: number) => Vec} */
 export const scale = (a, factor) => [a[0] * factor, a[1] * factor, a[2] * factor];
 
-/** @type {(a: Vec, height: number) => Vec} */
+/**
+ * Return a point moved up by `height`.
+ * @type {(a: Vec, height: number) => Vec}
+ */
 export const raised = (a, height) => [a[0], a[1], a[2] + height];
 
 /** @type {(a: Vec, b: Vec) => number} */
@@ -20,13 +26,19 @@ export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 /** @type {(a: Vec) => number} */
 export const length = (a) => Math.sqrt(dot(a, a));
 
-/** @type {(a: Vec, b: Vec, share: number) => Vec} */
+/**
+ * Interpolate linearly from `a`, at a share of 0, to `b`, at a share of 1.
+ * @type {(a: Vec, b: Vec, share: number) => Vec}
+ */
 export const mix = (a, b, share) => along(a, sub(b, a), share);
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** @type {(angle: number) => number} */
+/**
+ * Return the equivalent angle between -π and π.
+ * @type {(angle: number) => number}
+ */
 export const wrap = (angle) => angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
 
 /** @type {(a: Vec) => number} */
@@ -35,14 +47,20 @@ export const yawOf = (a) => Math.atan2(a[1], a[0]);
 /** @type {(a: Vec) => number} */
 export const pitchOf = (a) => Math.atan2(a[2], Math.hypot(a[0], a[1]));
 
-/** @type {(yaw: number, pitch: number) => Vec} */
+/**
+ * Return the unit vector with this yaw and pitch.
+ * @type {(yaw: number, pitch: number) => Vec}
+ */
 export const facing = (yaw, pitch) => [
   Math.cos(yaw) * Math.cos(pitch),
   Math.sin(yaw) * Math.cos(pitch),
   Math.sin(pitch),
 ];
 
-/** @type {(origin: Vec, yaw?: number, pitch?: number, size?: number) => Axes} */
+/**
+ * Return axes at `origin` whose x points along this yaw and pitch, scaled by `size`.
+ * @type {(origin: Vec, yaw?: number, pitch?: number, size?: number) => Axes}
+ */
 export const axesAt = (origin, yaw = 0, pitch = 0, size = 1) => ({
   origin,
   x: scale(facing(yaw, pitch), size),
@@ -50,22 +68,28 @@ export const axesAt = (origin, yaw = 0, pitch = 0, size = 1) => ({
   z: scale(facing(yaw, pitch + Math.PI / 2), size),
 });
 
-/** @type {(axes: Axes, x: number, y: number, z: number) => Vec} */
+/**
+ * Convert a point from these axes to the level's coordinates.
+ * @type {(axes: Axes, x: number, y: number, z: number) => Vec}
+ */
 export const pointIn = (axes, x, y, z) => along(along(along(axes.origin, axes.x, x), axes.y, y), axes.z, z);
 
 /**
- * The share of a gap to close in this many seconds, so that smoothing is the same at any rate of frames.
+ * Return the share of a gap to close in this many seconds, so that smoothing is the same at any frame rate.
  * @type {(seconds: number, timeConstant: number) => number}
  */
 export const easing = (seconds, timeConstant) => 1 - Math.exp(-seconds / timeConstant);
 
 /**
- * A number from -1 to 1 that depends only on the seed, so that a moment looks the same whenever it is drawn.
+ * Return a pseudo-random number from -1 to 1 that depends only on the seed, so that a moment always looks the same.
  * @type {(seed: number) => number}
  */
 export const scatter = (seed) => (Math.sin(seed * 127.1 + 11.7) * 43758.5453) % 1;
 
-/** @type {(hex: string) => Colour} */
+/**
+ * Convert a colour such as "#ff8a26" to red, green and blue from 0 to 1.
+ * @type {(hex: string) => Colour}
+ */
 export const rgb = (hex) => {
   const value = Number.parseInt(hex.slice(1), 16);
   return [(value >> 16) / 255, ((value >> 8) & 255) / 255, (value & 255) / 255];

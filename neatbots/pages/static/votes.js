@@ -1,11 +1,17 @@
-// What the pages of `fight --blind` and `judge` both need to know of votes.
+// What the pages of `fight --blind` and `judge` share about votes.
 
-/** @type {(name: string) => boolean} The server takes no vote under such a name. */
+/**
+ * Return whether a name is empty or a default one, under which the server accepts no votes.
+ * @type {(name: string) => boolean}
+ */
 export const isAnonymous = (name) => /^(player( \d+)?)?$/i.test(name.trim());
 
 export const NAME_NEEDED = "Give a name of your own first, since your votes are saved under it.";
 
-/** @type {(count: number) => string} It is empty if every vote is saved. */
+/**
+ * Return the warning for this many unsaved votes, which is empty if there are none.
+ * @type {(count: number) => string}
+ */
 export function unsavedWarning(count) {
   if (count === 0) return "";
   return `${count === 1 ? "1 vote" : `${count} votes`} could not be saved. The terminal says why.`;

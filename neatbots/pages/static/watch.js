@@ -1,4 +1,4 @@
-// The page of `neatbots watch`: it fetches a replay, or keeps up with a live one, and plays it.
+// The page of `neatbots watch`. It fetches a replay, or keeps up with a live match, and plays it.
 
 import { Stage } from "./batch.js";
 import { Cameras } from "./cameras.js";
@@ -12,13 +12,14 @@ import { Timeline } from "./timeline.js";
 import { clamp, easing } from "./vectors.js";
 import { Sidebar } from "./watch_sidebar.js";
 
-const LIVE_PAUSE = 150;
-const IDLE_PAUSE = 2000;
-const LIVE_DELAY = 0.5;
+const LIVE_PAUSE = 150; // Milliseconds between two requests for frames of a live match.
+const IDLE_PAUSE = 2000; // Milliseconds between two requests once a stored replay has been fetched.
+const LIVE_DELAY = 0.5; // A live view stays this many game seconds behind the newest frame.
 const KEPT_LIVE_SECONDS = 600;
-/** A click on a kill goes to this many seconds before it. */
+/** Clicking a kill jumps to this many game seconds before it. */
 const LEAD_IN = 2;
 
+/** The state of the page: the replay, the time that is shown, and the player who is followed. */
 class Viewer {
   /** @type {{ serial: number, level: Level, timeline: Timeline, live: boolean } | null} */
   replay = null;
@@ -26,7 +27,7 @@ class Viewer {
   network = null;
   time = 0;
   playing = true;
-  /** A live view stays with the newest frames until somebody moves it back. */
+  /** Whether a live view stays with the newest frames. Pausing or seeking turns this off. */
   keepsUp = true;
   drawnAt = 0;
   stage = new Stage();
@@ -58,6 +59,7 @@ class Viewer {
     requestAnimationFrame((time) => this.draw(time));
   }
 
+  /** Keep asking the server for newer frames. If the replay has been replaced, load its level and start again. */
   async fetchFrames() {
     for (;;) {
       const after = this.replay?.timeline.frames.length ? String(this.replay.timeline.end) : "-inf";
@@ -93,13 +95,19 @@ class Viewer {
     this.keepsUp = false;
   }
 
-  /** @param {Kill} kill */
+  /**
+   * Go to just before a kill, and follow the killer, or the victim if the level was the cause.
+   * @param {Kill} kill
+   */
   jumpTo({ effect }) {
     this.goTo(effect.time - LEAD_IN);
     this.follow(effect.slot < 0 ? effect.other : effect.slot);
   }
 
-  /** @param {number} slot */
+  /**
+   * Follow the player in a slot and fetch its network's signals, or follow nobody if the slot is -1.
+   * @param {number} slot
+   */
   follow(slot) {
     field("follow").value = String(slot);
     if (slot < 0 || field("camera").value === "free") field("camera").value = slot < 0 ? "free" : "chase";
@@ -114,11 +122,14 @@ class Viewer {
       this.network = network;
       this.bars.open(network);
     };
-    // If the server has gone, the fetching of frames says so.
+    // Ignore a failure. If the server has gone, `fetchFrames` reports it.
     asked.then(show, () => {});
   }
 
-  /** @type {(timeline: Timeline, live: boolean, seconds: number) => void} */
+  /**
+   * Move the shown time on by `seconds` real seconds. A stored replay loops, and a live one keeps up.
+   * @type {(timeline: Timeline, live: boolean, seconds: number) => void}
+   */
   advance({ start, end }, live, seconds) {
     if (this.playing) this.time += seconds * Number(field("speed").value);
     if (this.playing && this.time > end - LIVE_DELAY) this.keepsUp = true;
@@ -131,7 +142,10 @@ class Viewer {
     setText(byId("clock"), `${asClock(this.time)} / ${asClock(end)}`);
   }
 
-  /** @param {number} milliseconds */
+  /**
+   * Draw one animation frame, and update the sidebar.
+   * @param {number} milliseconds
+   */
   draw(milliseconds) {
     requestAnimationFrame((time) => this.draw(time));
     const seconds = Math.min((milliseconds - this.drawnAt) / 1000, 0.5);

@@ -1,4 +1,4 @@
-// The lists of `watch`: whom to follow, the kills with their marks on the time line, and names over heads.
+// The lists of `watch`: the players to follow, the kills with their marks on the time bar, the log, and name labels.
 
 import { asClock, byId, colourOf, make, nameTag, setShown } from "./dom.js";
 import { killLine } from "./scores.js";
@@ -6,6 +6,7 @@ import { raised } from "./vectors.js";
 
 const SHOWN_LINES = 50;
 
+/** The viewer's lists. Each is rebuilt only when its content has changed. */
 export class Sidebar {
   #logged = "";
   #names = "";
@@ -20,7 +21,10 @@ export class Sidebar {
     this.jumpTo = jumpTo;
   }
 
-  /** @type {(facts: Facts, players: Player[]) => void} */
+  /**
+   * Fill the menu of players to follow, and create a name label for each.
+   * @type {(facts: Facts, players: Player[]) => void}
+   */
   listPlayers(facts, players) {
     const names = JSON.stringify([players.map(({ name }) => name), facts.gameStatus?.colours]);
     const follow = /** @type {HTMLSelectElement} */ (byId("follow"));
@@ -36,7 +40,10 @@ export class Sidebar {
     byId("labels").replaceChildren(...players.map(({ slot, name }) => nameTag(facts, slot, name)));
   }
 
-  /** @type {(players: Player[], camera: Camera, renderer: import("./renderer.js").Renderer) => void} */
+  /**
+   * Put each living player's name above its head, unless the camera is in first person.
+   * @type {(players: Player[], camera: Camera, renderer: import("./renderer.js").Renderer) => void}
+   */
   placeLabels(players, camera, renderer) {
     for (const { slot, alive, place } of players) {
       const label = /** @type {HTMLElement} */ (byId("labels").children[slot]);
@@ -46,7 +53,10 @@ export class Sidebar {
     }
   }
 
-  /** @type {(timeline: import("./timeline.js").Timeline, time: number) => void} */
+  /**
+   * List the kills, mark them on the time bar, and highlight the latest one before `time`.
+   * @type {(timeline: import("./timeline.js").Timeline, time: number) => void}
+   */
   listKills({ kills, facts, start, end }, time) {
     const span = `${start} ${end} ${kills.length}`;
     if (span !== this.#span) {
@@ -69,7 +79,7 @@ export class Sidebar {
   }
 
   /**
-   * The newest line comes first. While a player is followed, only its own lines are shown.
+   * List the bots' log lines up to `time`, newest first. While a player is followed, only its lines are shown.
    * @type {(timeline: import("./timeline.js").Timeline, time: number, followed: number) => void}
    */
   listLog({ logs, facts }, time, followed) {

@@ -4,7 +4,10 @@ import { rgb } from "./vectors.js";
 
 const [DARK, STEEL, PALE] = ["#2b2f36", "#78828f", "#c9d1d9"].map(rgb);
 
-/** @type {Record<string, string>} */
+/**
+ * The colour of each weapon, by its name.
+ * @type {Record<string, string>}
+ */
 export const WEAPON_COLOURS = {
   shield_gun: "#3fe0c5",
   assault_rifle: "#c9c07a",
@@ -20,7 +23,10 @@ export const WEAPON_COLOURS = {
   ion_painter: "#ff6ad5",
 };
 
-/** @type {(count: number, radius: number, part: (y: number, z: number) => Part) => Part[]} */
+/**
+ * Return `count` copies of a part, spaced evenly on a circle round the x axis.
+ * @type {(count: number, radius: number, part: (y: number, z: number) => Part) => Part[]}
+ */
 const around = (count, radius, part) =>
   Array.from({ length: count }, (_, place) => {
     const angle = (2 * Math.PI * place) / count;
@@ -122,7 +128,10 @@ const BUILDERS = {
   ],
 };
 
-/** @type {Record<string, Part[]>} */
+/**
+ * The parts of each weapon, with a grip added.
+ * @type {Record<string, Part[]>}
+ */
 export const WEAPON_MODELS = Object.fromEntries(
   Object.entries(BUILDERS).map(([name, build]) => [
     name,
@@ -130,5 +139,8 @@ export const WEAPON_MODELS = Object.fromEntries(
   ]),
 );
 
-/** @type {(facts: Facts, weapon: number) => Colour} */
+/**
+ * Return a weapon's colour, or white if it has none.
+ * @type {(facts: Facts, weapon: number) => Colour}
+ */
 export const tintOf = (facts, weapon) => rgb(WEAPON_COLOURS[facts.weapons[weapon]] ?? "#ffffff");
