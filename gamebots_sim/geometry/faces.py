@@ -1,6 +1,6 @@
 """Turns a level's triangles into faces, which are what rays and bodies are tested against.
 
-A face is one triangle, or two that make a parallelogram. Joining such pairs halves the tests on most walls.
+A face is one triangle, or two that make a parallelogram. A joined pair needs one test in place of two.
 """
 
 import numpy as np

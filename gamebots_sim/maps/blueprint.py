@@ -66,7 +66,7 @@ def _add_gather(level: Level, plan: Blueprint) -> None:
         first = len(level.points)
         for spot in dict.fromkeys([*gather.resources, *chain(*gather.patrols), *gather.hunters]):
             _place(level, "PathNode", PointKind.PATH, spot)
-        _check_footing(level, plan, level.points[first:], "place of its gather section")
+        _check_footing(level, plan, level.points[first:], "place in the gather section")
 
 
 def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_node: str = "pad's target") -> None:

@@ -26,14 +26,18 @@ def _ascending(span: tuple[float, float]) -> tuple[float, float]:
 def _fit_for_ids(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
         raise ValueError(
-            f"it is part of every id on the wire, so it takes only A to Z, digits, - and _, not {name!r:.60}"
+            "the name becomes part of every id that a server sends, "
+            f"so it takes only A to Z, digits, - and _, not {name!r:.60}"
         )
     return name
 
 
 def _in_degrees(yaw: float) -> float:
     if abs(yaw) > MOST_DEGREES:
-        raise ValueError(f"a yaw is in degrees, and {yaw:g} looks like rotator units; that is {yaw * 360 / 65536:g}")
+        raise ValueError(
+            f"a yaw is in degrees, but {yaw:g} looks like the game's rotator units; in degrees it is "
+            f"{yaw * 360 / 65536:g}"
+        )
     return yaw
 
 
@@ -175,7 +179,7 @@ class Blueprint(_Part):
     @model_validator(mode="before")
     @classmethod
     def _without_empty_headings(cls, data: Any) -> Any:
-        """A heading whose entries are all commented out means none."""
+        """Drop the headings whose entries are all commented out, which YAML reads as null."""
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
     @model_validator(mode="after")

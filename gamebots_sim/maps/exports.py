@@ -83,7 +83,7 @@ def read_nav(path: Path) -> ExportedNav:
     try:
         nav = ExportedNav.model_validate_json(read_map_text(path))
     except ValidationError as error:
-        raise MapError(f"{path} is not a whole nav graph: {first_problem(error)}") from None
+        raise MapError(f"{path} is not a valid nav graph: {first_problem(error)}") from None
     ids = Counter(point.id for point in nav.nav_points)
     if twice := [name for name, count in ids.items() if count > 1]:
         raise MapError(f"{path} lists the nav point {twice[0]!r} twice")
@@ -121,11 +121,14 @@ def read_triangles(stem: Path) -> Array:
     scale_file = sibling(stem, ".scale")
     scale, centre = _read_numbers(scale_file, 1), _read_numbers(sibling(stem, ".centre"), 3)
     if not 0 < scale[0] < MAX_COORDINATE**2:
-        raise MapError(f"{scale_file} gives a scale of {scale[0]:g}, which leaves no level; it is usually 100")
+        raise MapError(f"{scale_file} gives a scale of {scale[0]:g}, which is out of range; it is usually 100")
     vertices, corners = read_mesh(sibling(stem, ".obj"), "f", 1)
     triangles: Array = (vertices[:, [0, 2, 1]] * scale + centre)[corners]
     if (furthest := np.abs(triangles).max()) >= MAX_COORDINATE:
-        raise MapError(f"once scaled, {stem}.obj reaches {furthest:g} UU out; the limit is {MAX_COORDINATE:g}")
+        raise MapError(
+            f"once scaled, {stem}.obj reaches {furthest:g} UU from the origin, and the limit is {MAX_COORDINATE:g}. "
+            "Check its .scale and .centre files"
+        )
     return triangles
 
 

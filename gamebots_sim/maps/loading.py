@@ -73,7 +73,7 @@ def find_map(name: str) -> str:
     """
     if builtin := _built_in_name(name):
         if os.path.isfile(name):
-            warn_once(f"{name} is taken for the built-in map {builtin}; for the file of that name, write ./{name}")
+            warn_once(f"loading the built-in map {builtin}, not the file {name}. To load the file, write ./{name}")
         return builtin
     try:
         return _find_files(name)
@@ -99,7 +99,7 @@ def _find_files(name: str) -> str:
             return str(file.with_name(file.name[: len(stem)]))
     raise MapError(
         f"there is no map {name!r}. Give one of {', '.join(builtin_maps())}, generated-N for any number N, DG-1 to "
-        "DG-4, a map file, or the path of a level's exported files without their endings"
+        "DG-4, a map file, or the path of a level's exported files without their extension"
     )
 
 

@@ -43,7 +43,10 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
     origin = np.floor(everything.min(axis=0) / CELL - MARGIN) * CELL
     shape = ((everything.max(axis=0) + (0, 0, HEADROOM) - origin) / CELL + MARGIN).astype(int)
     if shape.prod() > MAX_CELLS:
-        raise MapError(f"the navmesh and the nav points of {level.name} lie too far apart; are they of one level?")
+        raise MapError(
+            f"the navmesh and the nav points of {level.name} lie too far apart; "
+            "check that they come from the same level"
+        )
 
     def cells_of(places: Array) -> Array:
         return ((places - origin) / CELL + (0, 0, 0.5)).astype(int)
@@ -51,7 +54,10 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
     floors = np.zeros(shape, bool)  # True for the lowest cell of air above each floor.
     _lay(floors, cells_of(_sample_triangles(mesh)))
     if floors[tuple(cells_of(feet)[:, :2].T)].any(axis=1).mean() < LEAST_COVERED:
-        raise MapError(f"the navmesh lies under few nav points of {level.name}: it is truncated, or of another level")
+        raise MapError(
+            f"the navmesh covers too few of the nav points of {level.name}: "
+            "it is truncated, or comes from another level"
+        )
     _lay(floors, cells_of(feet))
     _widen(floors)
     for start, end, _ in known_links:

@@ -76,7 +76,7 @@ def finish(outline: Outline, *, exact: bool) -> Level:
     if floored < (LEAST_FLOORED if exact else LEAST_FLOORED / 2) * len(level.points):
         raise MapError(
             f"only {floored} of the {len(level.points)} nav points of {level.name} have a floor: its files are "
-            "truncated, or not of one level"
+            "truncated, or do not come from the same level"
         )
     if not outline.complete or not _keep_known_links(outline, reach_tester, exact):
         complete_links(level, jumps=True)

@@ -61,7 +61,8 @@ def require_plan(level: Level) -> None:
     """
     if not level.resources:
         raise MapError(
-            f"{level.name} is no level of Defend and Gather. Give DG-1 to DG-4, or a blueprint with a gather section"
+            f"{level.name} is not a level for Defend and Gather. "
+            "Choose one of DG-1 to DG-4, or a blueprint with a gather section"
         )
 
 

@@ -50,7 +50,7 @@ REMOTE_BOT: dict[str, Any] = {
     "second_jump_speed": rules.SECOND_JUMP_SPEED,
     "jumps_crouched": True,
     "air_dodge": True,
-    "safe_landing": np.inf,  # It is assumed that falling does not hurt a remote bot.
+    "safe_landing": np.inf,  # Assumed: falling does not hurt a remote bot.
 }
 
 

@@ -44,7 +44,7 @@ def check_limits(level: Level) -> None:
     for kind, rows in {"starts": starts, **features, "items": level.items, "nav points": level.points}.items():
         most = {"items": MAX_ITEMS, "nav points": MAX_NAV_POINTS}.get(kind, MAX_FEATURES)
         if len(rows) > most:
-            raise MapError(f"{level.name} has {len(rows)} {kind}; the simulator takes {most}")
+            raise MapError(f"{level.name} has {len(rows)} {kind}; the simulator allows at most {most}")
 
 
 def new_games(level: Level, seeds: list[int]) -> Array:

@@ -89,7 +89,7 @@ class PageSocket:
         elif self._missed_pings + 1 < MOST_MISSED_PINGS:
             self._missed_pings += 1
         else:
-            self.drop("This page stopped reading.")
+            self.drop("This page stopped responding to the server.")
 
     def send(self, text: str) -> None:
         """Send a text message. Nothing happens if the socket has closed."""

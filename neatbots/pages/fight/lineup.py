@@ -30,7 +30,10 @@ def seat_bots(
     """
     if game.has_own_enemies:
         if len(bots) > 1:
-            raise BadInput(f"in {game.title} one bot plays all your teammates; neatbots team joins two into one")
+            raise BadInput(
+                f"in {game.title} one bot plays all your teammates, so give only one. "
+                "To combine two bots into one team, use neatbots team"
+            )
         seats = [*game.line_up(bots[0], bots[0], 0, 0, map_name)]
     elif game.has_teams:
         usual_count = USUAL_TEAM_SIZE if len(bots) == 1 else 1

@@ -74,7 +74,9 @@ class Room:
 
     def opened(self, socket: PageSocket) -> None:
         """Give a newly connected page a few seconds to say hello."""
-        self._deadlines[socket] = self._reactor.callLater(HELLO_SECONDS, socket.drop, "This page did not say hello.")
+        self._deadlines[socket] = self._reactor.callLater(
+            HELLO_SECONDS, socket.drop, "This page took too long to connect."
+        )
 
     def closed(self, socket: PageSocket) -> None:
         """Take a disconnected page's person out of the game, and remember their score in case they return."""

@@ -39,7 +39,7 @@ export function showResults(facts, status, frame, slot) {
  */
 export function showVoteNotes({ blind, practice, notes = [], unsaved = 0 }) {
   const warning = unsavedWarning(unsaved);
-  setText(byId("vote-warning"), warning || (practice ? "Practice: alone, your votes do not count" : ""));
+  setText(byId("vote-warning"), warning || (practice ? "Practice: votes do not count while you are alone" : ""));
   setText(byId("vote-notes"), [...notes, warning].join(" ").trim());
   setShown(byId("vote-notes"), notes.length > 0 || unsaved > 0);
   field("name").placeholder = blind ? "" : "Player";

@@ -49,7 +49,7 @@ def imported(tmp_path):
         (HALL + START + "pads: [{at: [500, 500, 0], to: [500, 500, 900]}]", "no player can stand at the pad's target"),
         (HALL + START + "blocks: {all: {x: [0, 1000], y: [0, 1000], z: [0, 400]}}", "solid throughout"),
         (HALL + f"starts: {[[200, 200, 0, 0]] * 65}", "at most 64"),
-        (HALL + START + f"items: {{health: {[[200, 200, 0]] * 513}}}", "513 items; the simulator takes 512"),
+        (HALL + START + f"items: {{health: {[[200, 200, 0]] * 513}}}", "513 items; the simulator allows at most 512"),
         (
             HALL
             + "".join(f"  f{n}: {{x: [-9000, 9000], y: [-9000, 9000], z: [{n}000, {n}500]}}\n" for n in (1, 2))
@@ -103,10 +103,13 @@ def test_a_polygon_with_a_notch_keeps_its_notch(imported):
         ({"obj": "v 1,5 0,0 2,5"}, r"it\.obj, line 1, .*decimal comma"),
         ({"centre": "0,5 0 0"}, r"it\.centre .*decimal comma"),
         ({"scale": "0.0"}, r"it\.scale gives a scale of 0"),
-        ({"scale": "30000"}, "reaches 150000 UU out"),
+        ({"scale": "30000"}, "reaches 150000 UU from the origin"),
         ({"obj": CORNERS + "f 1 1 2"}, "triangles have no size"),
         ({"nav_points": [POINT | {"location": [0, 2e6, 0]}]}, r"nav_points\.0\.location\.1"),
-        ({"nav_points": [POINT | {"id": str(number)} for number in range(65)]}, "65 starts; the simulator takes 64"),
+        (
+            {"nav_points": [POINT | {"id": str(number)} for number in range(65)]},
+            "65 starts; the simulator allows at most 64",
+        ),
     ],
 )
 def test_an_export_that_cannot_be_played_is_refused_with_the_cause(imported, files, named):

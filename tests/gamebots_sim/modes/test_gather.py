@@ -35,7 +35,7 @@ def test_the_levels_have_the_papers_resources_patrollers_and_hunters():
 
 
 def test_a_deathmatch_map_is_refused():
-    with pytest.raises(MapError, match="DM-Box is no level of Defend and Gather"):
+    with pytest.raises(MapError, match="DM-Box is not a level for Defend and Gather"):
         neatbots.evaluate("gather-script", map="DM-Box")
 
 

@@ -107,9 +107,9 @@ def test_a_server_can_stand_in_for_the_nav_file(exported):
     [
         (".obj", lambda text: text[:3000].rpartition("\n")[0], "no polygons; it may be truncated"),
         (".obj", lambda text: text[:-5], "cut short"),
-        (".centre", lambda text: "5000 0 0", "truncated, or not of one level"),
+        (".centre", lambda text: "5000 0 0", "truncated, or do not come from the same level"),
         (".scale", lambda text: "", "should hold 1 number"),
-        (".nav.json", lambda text: text[:500], "not a whole nav graph"),
+        (".nav.json", lambda text: text[:500], "not a valid nav graph"),
     ],
 )
 def test_truncated_or_mismatched_exports_are_explained(exported, ending, change, complaint):
@@ -121,7 +121,7 @@ def test_truncated_or_mismatched_exports_are_explained(exported, ending, change,
 
 def test_a_navmesh_of_another_level_is_refused(exported):
     exported.with_suffix(".navmesh").write_text("v 0 0 0\nv 0 99 0\nv 99 0 0\np 0 1 2\n")
-    with pytest.raises(MapError, match="truncated, or of another level"):
+    with pytest.raises(MapError, match="truncated, or comes from another level"):
         load_exported(exported, prefer_navmesh=True)
 
 

@@ -44,7 +44,7 @@ def test_a_setting_in_other_units_is_refused_by_name(setting, named):
 @pytest.mark.parametrize(
     ("yaw", "named"),
     [
-        (16384, r"line 4: starts\.0\.3: .* rotator units; that is 90"),
+        (16384, r"line 4: starts\.0\.3: .* rotator units; in degrees it is 90"),
         (1.5708, "1.5708, look like radians"),
     ],
 )
