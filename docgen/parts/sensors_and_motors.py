@@ -28,7 +28,7 @@ def built_in_parts(family: type[Part]) -> dict[str, type[Part]]:
 
 def option_meanings(part: type[Part]) -> dict[str, str]:
     """Return the description of each of a part's options, from the nearest class whose docstring has one."""
-    meanings = {}
+    meanings: dict[str, str] = {}
     for base in reversed(part.__mro__):
         if issubclass(base, Part):
             meanings |= {entry.name: entry.meaning for entry in PartDocstring.of(base).entries("Attributes")}
