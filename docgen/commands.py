@@ -100,7 +100,7 @@ def _commands(name: str, parser: Any) -> Iterator[Command]:
 def _api_functions(command: Callable[..., None]) -> list[str]:
     """Return the API's functions that a command's source names. A test holds each command to calling one."""
     named = re.findall(r"\bneatbots\.([a-z_]+)", inspect.getsource(command))
-    return [name for name in dict.fromkeys(named) if name in neatbots.__all__]
+    return [name for name in dict.fromkeys(named) if name in dir(neatbots)]
 
 
 def _parameter(parser: Any, annotation: Any) -> Parameter:

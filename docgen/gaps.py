@@ -16,7 +16,7 @@ def api_gaps() -> Iterator[str]:
     listed = {entry.import_path for entry in entries}
     for page in contents.PAGES:
         for name in importlib.import_module(page.package).__all__:
-            if f"{page.package}.{name}" not in listed:
+            if not name.startswith("_") and f"{page.package}.{name}" not in listed:
                 yield f"{page.package}.{name} is public, and is under no heading in docgen/api/contents.py"
     for entry in entries:
         yield from definition_gaps(entry.definition)

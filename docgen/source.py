@@ -70,8 +70,8 @@ def parse(text: str) -> Docstring:
         griffe.Docstring(text), warnings=False, returns_multiple_items=False, returns_named_value=False
     )
     texts = []
-    arguments = {}
-    attributes = {}
+    arguments: dict[str, str] = {}
+    attributes: dict[str, str] = {}
     result = ""
     errors = []
     for section in sections:

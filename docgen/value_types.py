@@ -1,5 +1,6 @@
 """Puts the type, the limits and the default of a validated value into words, from its model's JSON Schema."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -43,7 +44,8 @@ def describe(schema: Schema, models: Mapping[str, str], *, plural: bool = False)
         return "names, with or without options" if plural else "name, with or without options"
     if alternatives := schema.get("anyOf") or schema.get("oneOf"):
         phrases = [describe(one, models, plural=plural) for one in alternatives]
-        return ", or ".join(phrases) if any(" from " in one or " of " in one for one in phrases) else either(phrases)
+        is_long = any(re.search(" (from|of|or) ", one) for one in phrases)
+        return ", or ".join(phrases) if is_long else either(phrases)
     if "type" not in schema:
         return "any values" if plural else "any value"
     singular, several = NOUNS[schema["type"]]

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import griffe
@@ -59,7 +60,7 @@ def readable(annotation: Expression | None) -> ReadableType:
             yield from alternatives(part.right)
         elif isinstance(part, griffe.ExprSubscript) and _last_name(part.left) in WRAPPERS:
             wrapped, *metadata = _elements(part.slice)
-            ranges.extend(filter(None, map(_range, metadata)))
+            ranges.extend(filter(None, map(declared_range, metadata)))
             yield from alternatives(wrapped)
         elif isinstance(part, griffe.ExprSubscript):
             yield f"{write(part.left)}[{', '.join(map(write, _elements(part.slice)))}]"
@@ -88,6 +89,9 @@ def default_text(value: Expression | None) -> str:
     if isinstance(value, griffe.ExprCall) and _last_name(value.function) in ("field", "Field"):
         positional = [one for one in value.arguments if not isinstance(one, griffe.ExprKeyword)]
         return default_text(_keywords(value).get("default", positional[0] if positional else None))
+    if isinstance(value, griffe.ExprBinOp):
+        with suppress(ValueError, KeyError):  # It may be no arithmetic, but a join of two dictionaries or lists.
+            return str(_number(value))
     constant = _definition(value)
     if isinstance(constant, griffe.Attribute) and _is_literal(text := default_text(constant.value)):
         return text
@@ -124,7 +128,8 @@ def _alias_meaning(definition: griffe.Object) -> Expression | None:
     return None if is_kept else definition.value
 
 
-def _range(metadata: Expression) -> str:
+def declared_range(metadata: Expression | None) -> str:
+    """Return a phrase for the range that a call of pydantic's `Field` allows. Anything else gives an empty string."""
     if not isinstance(metadata, griffe.ExprCall) or _last_name(metadata.function) != "Field":
         return ""
     ends = {name: _number(value) for name, value in _keywords(metadata).items() if name in ("ge", "gt", "le", "lt")}

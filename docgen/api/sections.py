@@ -7,7 +7,7 @@ import griffe
 
 from docgen import markdown, prose, source
 from docgen.api import members
-from docgen.api.annotations import EXPLAINED_ALIASES, Expression, default_text, readable
+from docgen.api.annotations import EXPLAINED_ALIASES, Expression, declared_range, default_text, readable
 from docgen.api.contents import Entry, entries
 from docgen.markdown import code
 
@@ -180,8 +180,13 @@ class _Writer:
         items = []
         for field in members.fields(definition):
             # Only a value in the class's body is a default. One in a method is merely how the field is worked out.
-            default = default_text(field.value) if "class-attribute" in field.labels else ""
-            notes = [*self._type(field.annotation), f"default {code(default)}" if default else ""]
+            value = None if "self." in str(field.value) or "class-attribute" not in field.labels else field.value
+            default = default_text(value)
+            notes = [
+                *self._type(field.annotation),
+                declared_range(value),
+                f"default {code(default)}" if default else "",
+            ]
             items.append(markdown.entry(field.name, notes, self._description(definition, field)))
         return _titled("Attributes", items)
 
