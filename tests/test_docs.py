@@ -178,6 +178,12 @@ def test_a_pages_links_lead_to_files_and_headings(page):
     assert not [link for link in links if not leads_somewhere(page.parent / (link[0] or page.name), link[1])]
 
 
+@each(page for page in MANUAL if page.parent.name == "api" or page.name in ("formats.md", "configuration.md"))
+def test_no_two_headings_that_docgen_links_to_share_an_anchor(page):
+    """A link to the second would lead to the first, and no check of links could tell."""
+    assert not [name for name in anchors(page) if name.endswith("-1")]
+
+
 def test_every_page_that_the_source_names_exists():
     files = [*ROOT.glob("*.py"), *(file for folder in SOURCE_FOLDERS for file in (ROOT / folder).rglob("*"))]
     files += [ROOT / "NOTICE"]

@@ -15,7 +15,7 @@ class ApiPage(NamedTuple):
         file: The page's file name, without its ending.
         package: The module that users import the page's names from.
         about: What the package is for, in a sentence.
-        groups: The names under each heading, apart by spaces. A bare name is one that `package` offers. A dotted path
+        groups: The names under each heading, separated by spaces. A bare name is one that `package` offers. A dotted path
             leads to something else that users are given, such as the class of a result's field.
     """
 
@@ -41,19 +41,24 @@ PAGES = [
         "Everything that a command does, as a function: training, measuring, tournaments, servers and maps.",
         {
             "Training": "train refine bench init_config TrainingResult SpeedResult neatbots.training.monitor.Monitor",
-            "Reading a run": "load_run status front Run Generation RunStatus FrontResult PickedGenome",
+            "Reading a run": """
+                load_run status front Run Generation RunStatus FrontResult neatbots.evaluation.fronts.Front PickedGenome
+            """,
             "Bots": """
-                load_bot save_bot team record imitate Bot neatbots.players.bot_files.Member RecordResult ImitationResult
+                load_bot save_bot team record imitate Bot neatbots.players.bot_files.Member RecordResult
+                neatbots.recordings.demonstrations.recording_file.Recording ImitationResult
             """,
             "Measuring": """
                 evaluate compare humanness EvaluationResult SuiteResult ComparisonResult
-                neatbots.evaluation.comparison.ConfigSummary HumannessResult Estimate neatbots.estimates.Contrast
+                neatbots.evaluation.comparison.ConfigSummary HumannessResult
+                neatbots.recordings.humanness.classifier.Separation Estimate neatbots.estimates.Contrast
             """,
             "Your own parts": "fitness_term load_plugins",
             "Your own search": "score genome_shape BatchScores GenomeShape",
             "Publishing": "report export load_match Report ExportedFiles MatchTables",
             "Tournaments": """
                 tournament check init_bot Tournament SubmissionCheck neatbots.tournaments.standings.Standing
+                neatbots.tournaments.entrant.Entrant
             """,
             "Testing a bot": "mock_server pytest_neatbots.gamebots_server Situation Decision gamebots_sim.posing.Actor",
             "Stepping a match": "simulate",
@@ -104,9 +109,12 @@ PAGES = [
         {
             "Sessions": """
                 SimSession gamebots_sim.session.Observation gamebots_sim.snapshot.Snapshot
-                gamebots_sim.snapshot.GameStatus
+                gamebots_sim.snapshot.GameStatus gamebots_client.play.match.Signals
             """,
-            "Levels": "load_level builtin_maps Level MapError",
+            "Levels": """
+                load_level builtin_maps Level gamebots_sim.level.Lift gamebots_sim.level.Pad
+                gamebots_sim.level.Teleporter gamebots_sim.level.Volume MapError
+            """,
             "The mock server": "MockServer MockSettings",
         },
     ),
@@ -127,7 +135,7 @@ PAGES = [
         "evolution",
         "The base class of your own optimiser, and the built-in optimisers. It knows nothing of the game.",
         {
-            "Your own optimiser": "Optimiser evolution.custom.SearchTask Genome Scores",
+            "Your own optimiser": "Optimiser evolution.custom.SearchTask evolution.breeders.Breeder Genome Scores",
             "The built-in optimisers": """
                 GenomeOptimiser NeatOptimiser RealTimeNeat Nsga2 GeneticAlgorithm evolution.optimiser.Summary
                 NeatSettings GeneticSettings

@@ -9,7 +9,14 @@ from docgen.api.contents import entries
 
 # These base classes only make NumPy records work, and have nothing for a reader.
 HIDDEN_BASES = ("TypedRecord", "_NumpyRecord")
-HIDDEN_MEMBERS = ("model_config",)
+# These members have no underscore, because other modules of ours or a library use them, but are not meant for users.
+HIDDEN_MEMBERS = (
+    "EnvironmentBase.episodes",
+    "EnvironmentBase.first_seed",
+    "PlayerTally.of",
+    "SavedFiles.among",
+    "single_env.episodes",
+)
 
 
 @functools.cache
@@ -43,7 +50,8 @@ def public_members(definition: griffe.Class) -> list[griffe.Object]:
         if owner.path in shown_elsewhere or owner.name in HIDDEN_BASES:
             continue
         for name, member in owner.members.items():
-            if isinstance(member, griffe.Object) and not name.startswith("_") and name not in HIDDEN_MEMBERS:
+            is_hidden = name.startswith("_") or name == "model_config" or f"{owner.name}.{name}" in HIDDEN_MEMBERS
+            if isinstance(member, griffe.Object) and not is_hidden:
                 members.setdefault(name, member)
     return list(members.values())
 

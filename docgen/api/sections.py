@@ -102,12 +102,7 @@ class _Writer:
     def kind(self, definition: griffe.Class, name: str) -> str:
         docstring = source.docstring_of(definition)
         constructor = members.constructor(definition)
-        methods = [
-            markdown.blocks(
-                markdown.heading(4, code(f"{definition.name}.{method.name}")), self.function(method, method.name)
-            )
-            for method in members.methods(definition)
-        ]
+        methods = [self._method(definition, method) for method in members.methods(definition)]
         return markdown.blocks(
             _listing(_call(name, constructor) if constructor else f"class {name}"),
             prose.paragraphs(docstring.text, self._page),
@@ -127,6 +122,12 @@ class _Writer:
             prose.paragraphs(docstring.text, self._page),
             _titled("Fields", fields),
         )
+
+    def _method(self, owner: griffe.Class, method: griffe.Function) -> str:
+        title = f"{owner.name}.{method.name}"
+        is_called_on_class = bool(method.labels & {"classmethod", "staticmethod"})
+        body = self.function(method, title if is_called_on_class else method.name)
+        return markdown.blocks(markdown.heading(4, code(title)), body)
 
     def _inline(self, text: str) -> str:
         return prose.inline(text, self._page)

@@ -56,6 +56,10 @@ class parallel_env(EnvironmentBase, ParallelEnv):
     Attributes:
         possible_agents: The agents' names: "bot_0", "bot_1" and so on.
         agents: The agents of the current episode. It is empty before `reset`, and once the match has ended.
+        observation_spaces: Each agent's observation space, by its name.
+        action_spaces: Each agent's action space, by its name.
+        np_random: The random generator from which each episode's match is drawn.
+        metadata: The environment's name, its render modes and its frames a second, as PettingZoo expects them.
         observation_names: The name of the sensor signal in each column of an observation.
         action_names: The name of the motor signal in each column of an action.
 
@@ -243,6 +247,7 @@ class single_env(gymnasium.Env):
     Attributes:
         observation_space: A `Box` from -5 to 5, with a column for each sensor signal.
         action_space: A `Box` from -1 to 1, with a column for each motor signal.
+        metadata: The environment's name, its render modes and its frames a second, as Gymnasium expects them.
         observation_names: The name of the sensor signal in each column of an observation.
         action_names: The name of the motor signal in each column of an action.
 

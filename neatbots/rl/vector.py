@@ -53,6 +53,7 @@ class vector_env(EnvironmentBase, VectorEnv):
         single_action_space: The space of one match's actions: a `Box` from -1 to 1.
         observation_space: The space of a batch of observations, with a row for each match.
         action_space: The space of a batch of actions, with a row for each match.
+        metadata: The environment's name, its render modes, its frames a second and its `autoreset_mode`.
         observation_names: The name of the sensor signal in each column of an observation.
         action_names: The name of the motor signal in each column of an action.
 
