@@ -112,6 +112,19 @@ def race_commit(
     print(Table(headings, [race_cells(figures)], 0).markdown())
 
 
+@app.command("fit-people")
+def fit_people(
+    traces: Annotated[
+        Path, typer.Argument(exists=True, file_okay=False, help="The folder of traces of people's play.")
+    ],
+) -> None:
+    """Fit the gait and the statistics of people that neatbots ships, and overwrite both files in this checkout."""
+    from benchmarks.people import fitting  # It loads scikit-learn, which the other commands should not wait for.
+
+    for file in fitting.fit_people(traces, ROOT):
+        print(f"Wrote {file.relative_to(ROOT)}")
+
+
 def _choose(names: list[str]) -> dict[str, Benchmark]:
     benchmarks = all_benchmarks()
     if names == ["all"]:
@@ -135,8 +148,11 @@ def _run_each(chosen: dict[str, Benchmark], setup: Setup, commit: str, results: 
         print(f"## {name}\n", flush=True)
         began = time.perf_counter()
         StoredResult.of(benchmark.measure(setup), commit).write(name, results)
-        for table in benchmark.tables(StoredResult.read(name, results).figures).values():
+        figures = StoredResult.read(name, results).figures
+        for table in benchmark.tables(figures).values():
             print(table.markdown(), end="\n\n")
+        for file_name, draw in benchmark.pictures.items():
+            draw(figures, (setup.work if setup.tiny else ROOT / "docs" / "images") / file_name)
         print(f"It took {time.perf_counter() - began:.0f} s.\n", flush=True)
 
 

@@ -3,7 +3,8 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.setup import Setup
@@ -24,6 +25,7 @@ class Benchmark:
         tables: Makes the manual's tables from stored figures, each under a name.
         flags: The flags that a full run needs, as the manual should show them.
         needs_idle_machine: Whether it reads the clock, and not CPU time, so that other work would spoil it.
+        pictures: The files of `docs/images/` that show its result, each with a function that draws stored figures.
     """
 
     summary: str
@@ -31,6 +33,7 @@ class Benchmark:
     tables: Callable[[Figures], Mapping[str, Table]]
     flags: str = ""
     needs_idle_machine: bool = False
+    pictures: Mapping[str, Callable[[Figures, Path], None]] = field(default_factory=dict)
 
 
 def all_benchmarks() -> dict[str, Benchmark]:

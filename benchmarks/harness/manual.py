@@ -86,10 +86,13 @@ class Manual:
             raise BadInput(f"a page asks for the table {table!r} of {name!r}, which has only {', '.join(tables)}")
         command = f"python -m benchmarks run {name} {benchmark.flags}".strip()
         machine = f"{result.machine.processor}, {result.machine.cores} cores"
+        caption = f"Measured by `{command}` at commit {result.commit} ({machine})."
+        if result.note:
+            caption = f"Copied from the manual of commit {result.commit} ({machine}). `{command}` measures it again."
         parts = [
             f"<!-- benchmark: {name}.{table} -->",
             tables[table].markdown(),
-            f"*Measured by `{command}` at commit {result.commit} ({machine}).*",
+            f"*{caption}*",
             "<!-- end of benchmark -->",
         ]
         return "\n\n".join(parts)
