@@ -15,8 +15,8 @@ class ApiPage(NamedTuple):
         file: The page's file name, without its ending.
         package: The module that users import the page's names from.
         about: What the package is for, in a sentence.
-        groups: The names under each heading, separated by spaces. A bare name is one that `package` offers. A dotted path
-            leads to something else that users are given, such as the class of a result's field.
+        groups: The names under each heading, separated by spaces. A bare name is one that `package` offers. A dotted
+            path leads to something else that users are given, such as the class of a result's field.
     """
 
     file: str

@@ -115,12 +115,10 @@ class _Writer:
 
     def constant(self, definition: griffe.Attribute, name: str) -> str:
         docstring = source.docstring_of(definition)
-        fields = [markdown.entry(field, [], self._inline(about)) for field, about in docstring.attributes.items()]
         is_alias = not definition.name.isupper()
         return markdown.blocks(
             _listing(f"{name} = {readable(definition.value).text}" if is_alias else name),
             prose.paragraphs(docstring.text, self._page),
-            _titled("Fields", fields),
         )
 
     def _method(self, owner: griffe.Class, method: griffe.Function) -> str:

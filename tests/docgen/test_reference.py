@@ -42,7 +42,8 @@ def test_everything_in_the_reference_has_a_description(find):
 
 
 def test_the_reference_has_every_field_of_an_intent():
-    assert tuple(source.docstring_of(source.find("motors.intent.INTENT")).attributes) == INTENT.names
+    text = source.docstring_of(source.find("motors.intent.INTENT")).text
+    assert [name for name in INTENT.names if f"`{name}`" not in text] == []
 
 
 def test_a_written_page_says_that_it_is_generated_and_from_what(docs):

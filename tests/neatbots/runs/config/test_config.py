@@ -147,7 +147,7 @@ def test_a_map_beside_the_file_is_found_and_a_built_in_one_gets_one_spelling():
 def test_the_commented_file_is_its_preset_and_explains_its_keys(load, preset):
     text = commented(load_config(preset=preset), preset)
     assert differences(load(text), load_config(preset=preset)) == []
-    assert "  # Game seconds in a match.\n  seconds: " in text
+    assert "  # The length of a match, in game seconds.\n  seconds: " in text
 
 
 def test_a_neat_python_file_supplies_the_neat_settings(load, tmp_path, caplog):
