@@ -1,2 +1,23 @@
 # The figures that the manual quotes in sentences, by page and then by benchmark. Each phrase is filled in from that
 # benchmark's stored figures by Python's str.format, and `python -m benchmarks docs` fails unless the page has it.
+docs/results/default.md:
+  default:
+    - "it gets {frag_ratio[median]:.2f} times"
+    - "with {hunter7_score_ratio[median]:.2f} of the score"
+    - "only {seeds_that_cope} of the ten seeds"
+docs/results/league.md:
+  league:
+    - "has {native7_score_ratio[median]:.2f} times the score of `native7`"
+    - "only {hunter7_score_ratio[median]:.2f} times the score"
+    - "wins {native7_duels_won[median]:.0%} of them"
+  audit:
+    - "strafes {habits[league][strafing]:.0%} of the time, where the default bot does so {habits[default][strafing]:.0%}"
+    - "{habits[league][dodges]:.0f} times a match"
+    - "dies {habits[league][deaths]:.0f} times to the default bot's {habits[default][deaths]:.0f}"
+docs/results/teams.md:
+  teams:
+    - "It wins {bots[teams][hunter][win_rate][0]:.0%} of its matches"
+docs/results/humanlike.md:
+  humanlike:
+    - "the bot is told apart {bots[seed_0][foundry][told_apart]:.0%} of the time"
+    - "it is told apart {bots[seed_0][asbestos][told_apart]:.0%} of the time"

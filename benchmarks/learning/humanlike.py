@@ -6,9 +6,9 @@ from statistics import median
 import neatbots
 from benchmarks.harness.catalogue import Benchmark, Figures
 from benchmarks.harness.setup import Setup
+from benchmarks.harness.stored import StoredResult
 from benchmarks.harness.tables import Table
 from benchmarks.harness.training import TrainedRun, trained
-from benchmarks.learning.humanness_floor import floor_table, measure_floor
 from benchmarks.learning.main_runs import TINY_WITH_REFINEMENT
 from benchmarks.learning.telling_apart import LEVELS, level_table, skill_and_humanness
 
@@ -42,21 +42,20 @@ def measure(setup: Setup) -> Figures:
         bots |= {name.replace("-", "_"): neatbots.load_bot(name) for name in BUILT_IN}
     return {
         "cpu_minutes": median(run.cpu_seconds for run in runs) / 60,
-        "floor": measure_floor(setup),
         "bots": skill_and_humanness(setup, bots),
     }
 
 
 def tables(figures: Figures) -> dict[str, Table]:
-    """Make a table for each level, and one for the floor."""
-    by_level = {level: level_table(level, LABELS, figures["bots"]) for level in LEVELS}
-    return by_level | {"floor": floor_table(figures["floor"])}
+    """Make a table for each level."""
+    return {level: level_table(level, LABELS, figures["bots"]) for level in LEVELS}
 
 
 def draw(figures: Figures, file: Path) -> None:
-    """Draw each bot's humanness against its skill, with a panel for each level and a line for the floor."""
+    """Draw each bot's humanness against its skill, with a panel for each level and a line for the stored floor."""
     from matplotlib.figure import Figure
 
+    floor = StoredResult.read("humanness-floor").figures["replayed"]["median"]
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     panels = figure.subplots(1, len(LEVELS), sharey=True)
     for panel, (level, title) in zip(panels, LEVELS.items()):
@@ -69,7 +68,7 @@ def draw(figures: Figures, file: Path) -> None:
             elif name.startswith("seed_"):
                 panel.scatter(*point, marker="*", s=170, color="#e4572e", label="humanlike" if name == "seed_0" else "")
         panel.axhline(
-            100 * figures["floor"]["replayed"]["median"],
+            100 * floor,
             color="grey",
             linestyle=":",
             label="people's own moves,\nreplayed by a bot",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.harness.catalogue import Figures
+from benchmarks.harness.catalogue import Benchmark, Figures
 from benchmarks.harness.setup import Setup
 from benchmarks.harness.tables import Table
 from benchmarks.learning.spreads import Row, spread_table, spreads_of
@@ -34,7 +34,7 @@ ROWS = {
 }
 
 
-def measure_floor(setup: Setup) -> Figures:
+def measure(setup: Setup) -> Figures:
     """Split the recordings into halves at random, and tell one half, replayed and as it was, from the other."""
     plays = read_plays(traces_folder(setup))
     recordings = sorted({play.recording for play in plays})
@@ -107,6 +107,14 @@ def _order_move(orders: Array, places: Array, before: Array, after: Array) -> No
     orders["jump_delay"] = HUMAN_JUMP_DELAY
 
 
-def floor_table(figures: Figures) -> Table:
+def tables(figures: Figures) -> dict[str, Table]:
     """Make the table of the accuracies over the splits."""
-    return spread_table("Told from the other half, %", ROWS, figures)
+    return {"accuracy": spread_table("Told from the other half, %", ROWS, figures)}
+
+
+BENCHMARK = Benchmark(
+    "How often the classifier tells people's own moves from people, when a bot replays them.",
+    measure,
+    tables,
+    flags="--traces FOLDER",
+)

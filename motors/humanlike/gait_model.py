@@ -1,8 +1,8 @@
 """A small model of how people run along a route: its inputs, and how one tick's move is drawn from it.
 
 Three networks are sampled in turn. The first gives the chances of each pace and jump, the second of each turn, and the
-third of each slant, which is the angle between the path and the view. `benchmarks/fit_people.py` fits them to people's
-traces, and `gait.json` credits those people.
+third of each slant, which is the angle between the path and the view. `python -m benchmarks fit-people` fits them to
+people's traces, and `gait.json` credits those people.
 """
 
 import functools
