@@ -1,5 +1,6 @@
 """Measures how much weaker each step of `--difficulty` makes a bot."""
 
+import neatbots
 from benchmarks.harness.catalogue import Benchmark, Figures
 from benchmarks.harness.evaluating import evaluated
 from benchmarks.harness.setup import Setup
@@ -11,7 +12,7 @@ DIFFICULTIES = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 def measure(setup: Setup) -> Figures:
     """Play the default bot and Hunter at each difficulty, against five Hunters at their full strength."""
-    bots = {"default": trained(setup, "default").folder, "hunter": "hunter"}
+    bots = {"default": trained(setup, "default").champion, "hunter": neatbots.load_bot("hunter")}
     return {
         name: [evaluated(setup, bot, difficulty=difficulty).frag_ratio for difficulty in DIFFICULTIES]
         for name, bot in bots.items()
