@@ -6,6 +6,7 @@ neatbots it uses only `train`.
 """
 
 import _thread
+import inspect
 import os
 import signal
 import sys
@@ -33,9 +34,12 @@ def training(folder: Path, preset: str, settings: dict[str, Any]) -> Iterator[Wo
     """Give the work of training a preset from random genomes, without the champion's tests."""
     import neatbots
 
+    # The other commit's `train` may have no display of its progress, and so no argument to switch that off.
+    quiet: dict[str, Any] = {"progress": False} if "progress" in inspect.signature(neatbots.train).parameters else {}
+
     def train(changes: dict[str, Any]) -> float:
         chosen = settings | {"validation.every": 0} | changes
-        outcome = neatbots.train(tempfile.mkdtemp(dir=folder), preset=preset, settings=chosen, progress=False)
+        outcome = neatbots.train(tempfile.mkdtemp(dir=folder), preset=preset, settings=chosen, **quiet)
         return float(sum(row["game_seconds"] for row in outcome.stats))
 
     train({"generations": 1, "session.seconds": 1})  # This compiles the kernels and loads the level.

@@ -46,9 +46,10 @@ def measure(setup: Setup) -> Figures:
     if not (shutil.which("chromium") or shutil.which("chromium-browser")):
         raise BadInput("this benchmark needs Chromium; install it, so that `chromium` is on the PATH")
     seconds = setup.size(20, 1)
+    run = trained(setup, "default").folder
     figures: Figures = {"seconds": seconds}
     for key in setup.size(list(SCRIPTS), ["no_triangles"]):
-        with served_fight(trained(setup, "default").folder, BOTS, setup.real_level("DM-TrainingDay")) as fight:
+        with served_fight(run, setup.size(BOTS, 1), setup.real_level("DM-TrainingDay")) as fight:
             figures[key] = _play(fight.address, SCRIPTS[key], seconds)
     return figures
 
@@ -70,6 +71,8 @@ def _play(address: str, script: str, seconds: int) -> Figures:
                 with pilot.firing():
                     pilot.move(300, 0)
                     page.wait_for_timeout(1000)
+        # A busy machine may not have drawn a frame yet.
+        pilot.wait(lambda: page.evaluate("spent.drawing.length && spent.reading.length"))
         drawing, reading, ended = page.evaluate("[spent.drawing, spent.reading, performance.now()]")
         cpu_ms = _script_cpu_ms(devtools) - cpu_before
     frames = len(drawing)
