@@ -13,7 +13,9 @@ import pytest
 import typer
 import yaml
 
+import neatbots
 from benchmarks.__main__ import app as benchmarks_app
+from benchmarks.harness.training import TINY_SETTINGS
 from docgen.markdown import anchor
 from docgen.page import NOTICE
 from docgen.site.navigation import listed_pages
@@ -126,6 +128,8 @@ def test_a_pages_listings_run_in_order(page, tmp_path):
     has_tests = re.search(r"(?m)^def test_", code)
     script = tmp_path / ("test_listings.py" if has_tests else "listings.py")
     script.write_text(code, "utf-8")
+    if page.name == "evolve-a-bot.md":  # Its listing reads the run that a command earlier on the page has trained.
+        neatbots.train(tmp_path / "runs" / "default", settings=TINY_SETTINGS, workers=1, progress=False)
     runner = ["-m", "pytest", "-q"] if has_tests else []
     done = subprocess.run([sys.executable, *runner, script], capture_output=True, text=True, cwd=tmp_path, timeout=280)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -186,11 +190,10 @@ def test_no_two_headings_that_docgen_links_to_share_an_anchor(page):
 
 def test_every_page_that_the_source_names_exists():
     files = [*ROOT.glob("*.py"), *(file for folder in SOURCE_FOLDERS for file in (ROOT / folder).rglob("*"))]
-    files += [ROOT / "NOTICE"]
+    notices = [ROOT / "NOTICE", ROOT / "CITATION.cff"]
     broken = [
         f"{name_of(file)} names {path}"
-        for file in files
-        if file.suffix in SOURCE_ENDINGS or file.name == "NOTICE"
+        for file in [*notices, *(file for file in files if file.suffix in SOURCE_ENDINGS)]
         for path, heading in re.findall(r"\b(docs/[\w/-]+\.md)(?:#([\w-]+))?", text_of(file))
         if not leads_somewhere(ROOT / path, heading)
     ]

@@ -25,7 +25,7 @@ MAX_LINE = 2**22
 
 
 class Piece(NamedTuple):
-    """One piece of the raw traffic with a server, as `--record FILE` saves it.
+    """One piece of the raw traffic with a server, as it is saved when a command is asked to record that traffic.
 
     The file is JSON lines. Its first line is a header, and each other line is one piece: a list of these fields, in
     this order. `gamebots_client.replay.replay` runs such a file through the client again.

@@ -27,7 +27,7 @@ Seeds = int | Sequence[int | None] | Array | None
 class vector_env(EnvironmentBase, VectorEnv):
     """A Gymnasium vector environment: many matches at once, each with one agent.
 
-    With one map, it gives the same results as a `SyncVectorEnv` of as many `single_env`s, but is many times faster,
+    With one map, it gives the same results as a `SyncVectorEnv` of as many `single_env`s, but is much faster,
     because all the matches are played in one session. With several maps, each environment stays on one of them. Matches
     end at different steps, since each has its own tick length. A fitness term of a whole team, or one of your own, is
     computed match by match and slows it down.
