@@ -30,6 +30,7 @@ def measure(setup: Setup) -> Figures:
     if setup.tiny:
         faulty = {name: faulty[name] for name in QUICK_FAULTS}
     with TemporaryDirectory() as folder:
+        _play(hand_in(Path(folder, "warm-up"), sound_submissions(2)), flags)  # So that no row pays for compiling.
         mixed = hand_in(Path(folder, "mixed"), sound_submissions(setup.size(20, 2)) | faulty)
         with_faults = _play(mixed, flags)
         late_entry = _play(hand_in(mixed, {"late": tutorial_bots()[-1]}), flags)
