@@ -6,6 +6,7 @@ import re
 import textwrap
 
 from docgen import markdown
+from docgen.page import DOCS
 
 PAGE_MENTION = re.compile(r"(?<![\w/.])`?docs/([\w/-]+\.md)(#[\w-]+)?`?")
 FENCED_BLOCK = re.compile(r"(?ms)(^```.*?^```$)")
@@ -21,7 +22,7 @@ def inline(text: str, page: str) -> str:
 
     def as_link(mention: re.Match[str]) -> str:
         target = posixpath.relpath(mention[1], posixpath.dirname(page))
-        return markdown.link(mention[1], target + (mention[2] or ""))
+        return markdown.link(_title_of(mention[1]), target + (mention[2] or ""))
 
     pieces = markdown.CODE_SPAN.split(PAGE_MENTION.sub(as_link, markdown.one_line(text)))
     # Outside code, Markdown would take these two characters for HTML and for emphasis.
@@ -47,6 +48,14 @@ def paragraphs(text: str, page: str) -> str:
 def first_sentence(text: str) -> str:
     """Return the first paragraph of a docstring, up to the end of its first sentence."""
     return re.split(r"(?<=\.) (?=[A-Z`])", markdown.one_line(text.partition("\n\n")[0]))[0]
+
+
+def _title_of(page: str) -> str:
+    """Return the title of a page of the manual, or its path if it is a generated one that has yet to be written."""
+    file = DOCS / page
+    if not file.exists():
+        return page
+    return re.findall(r"(?m)^# (.+)$", file.read_text("utf-8"))[0]
 
 
 def _split_blocks(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from docgen import commands, configuration, formats, parts, presets
+from docgen import commands, configuration, formats, parts, presets, weapons
 from docgen.api import pages as api
 from docgen.page import NOTICE, Page
 
@@ -14,6 +14,7 @@ PAGE_MAKERS: list[Callable[[], Iterable[Page]]] = [
     configuration.pages,
     presets.pages,
     parts.pages,
+    weapons.pages,
     formats.pages,
 ]
 

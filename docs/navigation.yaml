@@ -72,6 +72,7 @@ Reference:
   - reference/measures.md
   # The game.
   - reference/games.md
+  - reference/weapons.md
   - reference/levels.md
   - reference/built-in-bots.md
   - reference/limits.md

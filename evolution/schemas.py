@@ -135,7 +135,7 @@ class _SavedSpecies(BaseModel):
     last_improved: Count
     """The last generation in which its fitness improved."""
     best: list[Number]
-    """Its best fitness so far, and any that has been added since. Stagnation is judged by these."""
+    """A list that holds the species' best fitness so far, by which its stagnation is judged."""
     members: list[Whole] = Field(min_length=1)
     """The ids of its genomes. The first one represents the species."""
 

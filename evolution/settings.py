@@ -37,7 +37,10 @@ class NeatSettings(BaseModel):
     first_links: Chance = 0.04
     """The share, from 0 to 1, of all possible links from inputs to outputs that each first genome has."""
     feature_selective: bool = False
-    """Whether to start as FS-NEAT does: each output gets one link from a random input, and `first_links` is ignored."""
+    """Whether each output starts with just one link, from a random input. `first_links` is then ignored.
+
+    This is how Feature Selective NEAT (FS-NEAT) starts.
+    """
     first_hidden: int = Field(default=0, ge=0, le=100)
     """The number of hidden nodes in each first genome."""
     weight_deviation: Size = 0.8

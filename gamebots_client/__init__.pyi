@@ -17,6 +17,7 @@ from .play.orders import Trigger as Trigger
 from .play.orders import new_orders as new_orders
 from .play.percepts import Needs as Needs
 from .play.percepts import Ray as Ray
+from .play.typed_records import WEAPON_NAMES as WEAPON_NAMES
 from .play.typed_records import Order as Order
 from .play.typed_records import Percept as Percept
 from .play.typed_records import PickupName as PickupName

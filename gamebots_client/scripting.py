@@ -81,7 +81,8 @@ class ScriptedBot:
 
     Lengths are in Unreal units (UU), and a bot runs 440 UU in a game second. The methods take and return angles in
     degrees, positive to the right, whereas the angles in `me` are in radians. A place is three coordinates, or anything
-    with a `location`, such as an item, a nav point, a player or a sound.
+    with a `location`, such as an item, a nav point, a player or a sound. The bot plays at skill 7, at which the server
+    adds the least error to its shots.
 
     The class line takes two optional keywords:
 

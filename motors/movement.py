@@ -163,8 +163,8 @@ def _drive_turn(centre: float, percepts: Array, rows: Array, signals: Array, int
 class Pitch(Signed, name="pitch"):
     """Aims up or down.
 
-    The angle is measured from level, and not from the present pitch, because we could not confirm how fast a real
-    server tilts the view. Without this motor, the bot aims level.
+    The angle is measured from the horizontal, and not from the present pitch, so it does not depend on how fast a
+    server tilts the view, which is not documented. Without this motor, the bot aims horizontally.
 
     Signals:
         pitch (-1 to 1): The signed angle from level, positive upwards.

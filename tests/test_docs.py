@@ -188,6 +188,11 @@ def test_no_two_headings_that_docgen_links_to_share_an_anchor(page):
     assert not [name for name in anchors(page) if name.endswith("-1")]
 
 
+@each(MANUAL)
+def test_no_table_has_been_run_together_into_a_paragraph(page):
+    assert not re.findall(r"\| \|---", prose_of(page))
+
+
 def test_every_page_that_the_source_names_exists():
     files = [*ROOT.glob("*.py"), *(file for folder in SOURCE_FOLDERS for file in (ROOT / folder).rglob("*"))]
     notices = [ROOT / "NOTICE", ROOT / "CITATION.cff"]

@@ -84,7 +84,8 @@ PAGES = [
         "Hand-written bots, what they perceive and order, and the description of a match.",
         {
             "Hand-written bots": """
-                ScriptedBot Place Direction WeaponName PickupName gamebots_client.behaviours.recollection.LastSeen
+                ScriptedBot Place Direction WeaponName WEAPON_NAMES PickupName
+                gamebots_client.behaviours.recollection.LastSeen
                 gamebots_client.behaviours.recollection.Sound gamebots_client.behaviours.recollection.Shot
             """,
             "What a bot perceives": """

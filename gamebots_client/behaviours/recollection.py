@@ -27,7 +27,7 @@ class LastSeen(NamedTuple):
         location: Where the player was, as x, y and z in UU.
         velocity: The player's velocity then, in UU per game second.
         weapon: The name of the weapon that the player held. It is empty for a weapon that is not in the catalogue, such
-            as the Translocator.
+            as the game's teleporting device, the Translocator.
     """
 
     id: int

@@ -11,12 +11,12 @@ NOTE_EVERY = 6.0  # The least seconds between two messages.
 class _Progress:
     compiled = 0
     noted_at: float | None = None
-    opening = "The first run takes half a minute or so for this; later runs start at once."
+    opening = "This takes up to a minute or so, and is done only once for each kind of command."
 
 
 def describe_cache(text: str) -> None:
     """Replace what the first message says about later runs, for when the cache is not in its usual folder."""
-    _Progress.opening = f"It takes half a minute or so. {text}"
+    _Progress.opening = f"This takes up to a minute or so. {text}"
 
 
 def note_work() -> None:

@@ -142,7 +142,9 @@ class NavGraph:
                 f"a level needs 1 to {MAX_NAV_POINTS} nav points and at most {MAX_ITEMS} items; this one has "
                 f"{len(points)} and {len(items)}. On a server, set bExportNavPoints=True in GameBots2004.ini"
             )
-        self.points, self.links, self.items = tuple(points), tuple(links), tuple(items)
+        self.points = tuple(points)
+        self.links = tuple(links)
+        self.items = tuple(items)
         point_table = table(POINT, [{"location": point.location, "kind": point.kind} for point in points])
         item_table = table(ITEM, [{"location": i.location, "pickup": i.pickup, "point": i.point} for i in items])
         self.arrays = Nav(point_table, _plan_trips(point_table, links), item_table)

@@ -25,7 +25,7 @@ class Seat:
     Args:
         player: The description of who decides, such as a `Bot`'s `player`, `{"type": "hunter"}` or `EXTERNAL`.
         name: The name shown in the game and in results.
-        skill: The game's skill level, from 1 to 7. The lower it is, the more error the server adds to each shot.
+        skill: The game's skill level, up to 7. The lower it is, the more error the server adds to each shot.
         speed: A multiplier of the running speed.
         loadout: The `PickupName`s of the items that the bot is given at each spawn.
         health: The bot's health at each spawn.

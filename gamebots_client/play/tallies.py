@@ -47,7 +47,9 @@ EVENT_COUNTS = {
     "deaths_seen": TallyFacts("count", "Deaths of other players, whoever killed them."),
     "damage_since_frag": TallyFacts("health", "Damage dealt since the bot's last frag."),
     "health": TallyFacts("health", "The bot's health at its last tick."),
-    "fight_health": TallyFacts("health", "The bot's health at the match's first death, or 0 if that was its own."),
+    "fight_health": TallyFacts(
+        "health", "The bot's health at the moment when a player first died in the match. It is 0 if the bot died first."
+    ),
     "points_visited": TallyFacts("count", "Nav points that were at some time the nearest one to the bot."),
     "jumps": TallyFacts("count", "Jumps that the bot ordered while it was neither rising nor falling."),
     "dodges": TallyFacts("count", "Dodges that the bot ordered, long enough after the previous one to be made."),

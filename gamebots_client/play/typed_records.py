@@ -8,13 +8,12 @@ Each class is a NumPy record over the same bytes as a row of the plain array. So
 import inspect
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, Self, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, Self, TypeAlias, TypeVar, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import orders, percepts, tallies
 
 WeaponName: TypeAlias = Literal[
@@ -23,9 +22,8 @@ WeaponName: TypeAlias = Literal[
 ]  # fmt: skip
 """The name of a weapon.
 
-The names are `shield_gun`, `assault_rifle`, `bio_rifle`, `shock_rifle`, `link_gun`, `minigun`, `flak_cannon`,
-`rocket_launcher`, `lightning_gun`, `sniper_rifle`, `redeemer` and `ion_painter`. Where a field holds a weapon's number,
-that is its position in this list, from 0 to 11. A bot spawns with the first two.
+Where a field holds a weapon's number, that is its position in this list, from 0 to 11, and `WEAPON_NAMES` gives the
+name. A bot spawns with the first two. See docs/reference/weapons.md for what each weapon does.
 
 For mypy, a list of names needs an annotation, as in `GUNS: list[WeaponName] = ["minigun", "link_gun"]`.
 """
@@ -34,22 +32,19 @@ PickupName: TypeAlias = Literal[
     "assault_ammo", "bio_ammo", "shock_ammo", "link_ammo", "minigun_ammo", "flak_ammo", "rocket_ammo", "lightning_ammo",
     "sniper_ammo", "health", "mini_health", "super_health", "shield", "super_shield", "udamage", "adrenaline",
 ]  # fmt: skip
-"""The name of a kind of item: any `WeaponName`, an ammo pack, or one of the items below.
+"""The name of a kind of item: a weapon, an ammo pack, health, armor, double damage or adrenaline.
 
-The ammo packs are `assault_ammo`, `bio_ammo`, `shock_ammo`, `link_ammo`, `minigun_ammo`, `flak_ammo`, `rocket_ammo`,
-`lightning_ammo` and `sniper_ammo`.
+See docs/reference/weapons.md#pickups for what each one gives, and how soon it reappears.
+"""
+WEAPON_NAMES: tuple[WeaponName, ...] = get_args(WeaponName)
+"""The name of each weapon, in the order of the weapons' numbers.
 
-| Name | What it gives | Game seconds until it reappears |
-|---|---|---|
-| `health` | 25 health, up to 100 | 30 |
-| `mini_health` | 5 health, up to 199 | 30 |
-| `super_health` | 100 health, up to 199 | 60 |
-| `shield` | 50 armor | 30 |
-| `super_shield` | 100 armor | 60 |
-| `udamage` | Double damage for 30 game seconds | 90 |
-| `adrenaline` | 2 adrenaline | 30 |
+A percept holds a weapon as its number, while the methods of `ScriptedBot` take its name. This converts between them:
 
-Ammo and weapons reappear after 30 game seconds, except for the `redeemer` and the `ion_painter`, which take 120.
+    holds_flak = WEAPON_NAMES[self.me.weapon] == "flak_cannon"
+    flak_left = self.me.ammo[WEAPON_NAMES.index("flak_cannon"), 0]
+
+The number -1 means no weapon, or an unknown one. Test for it first, since Python would take it for the last name.
 """
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -165,7 +160,7 @@ class SeenPlayer(TypedRecord, of=percepts.SEEN_PLAYER):
     velocity: Floats
     """The player's velocity, as x, y and z in UU per game second."""
     weapon: int
-    """The number of the weapon that the player holds, in the order of `WeaponName`, or -1 if it is unknown."""
+    """The number of the weapon that the player holds, as an index into `WEAPON_NAMES`, or -1 if it is unknown."""
     firing: int
     """0 if the player is not firing, 1 for primary fire and 2 for secondary fire."""
     crouched: bool
@@ -261,7 +256,7 @@ class Percept(TypedRecord, of=percepts.PERCEPT, counts=_COUNTS):
     armor: int
     """The bot's armor, from 0 to 150. Armor absorbs part of the damage that the bot takes."""
     weapon: int
-    """The number of the weapon that the bot holds, in the order of `WeaponName`, or -1 if it holds none."""
+    """The number of the weapon that the bot holds, as an index into `WEAPON_NAMES`, or -1 if it holds none."""
     location: Floats
     """The centre of the bot's body, as x, y and z in UU."""
     velocity: Floats
@@ -402,7 +397,7 @@ class Order(TypedRecord, of=orders.ORDER):
     change_weapon: bool
     """Whether to switch to `weapon`. Each request interrupts fire, so do not repeat it in every tick."""
     weapon: int
-    """The number of the weapon to switch to, in the order of `WeaponName`."""
+    """The number of the weapon to switch to, as an index into `WEAPON_NAMES`."""
     call: bool
     """Whether to send `call_place` and `call_signals` to the bot's teammates."""
     call_place: Numbers

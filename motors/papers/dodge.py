@@ -50,16 +50,20 @@ class Dodger(Pilot, name="dodger"):
     The six signals are bits, where a value above 0.5 is a 1. They are read when a projectile threatens the bot, and
     make two numbers from 0 to 7.
 
-    The direction is in eighths of a turn, clockwise from the way that the projectile flies. The length runs from the
-    longest move to the shortest: a double dodge with a run until 1.25 s or 0.75 s (0 and 1), a dodge with a run until
-    0.75 s or 0.5 s (2 and 3), a run of 0.75, 0.5 or 0.25 s (4 to 6), and a walk of 0.25 s (7).
+    The direction is in eighths of a turn, clockwise from the way that the projectile flies. The length chooses a
+    move, from the longest to the shortest:
+
+    - 0 and 1: a double dodge and then a run, which last 1.25 s and 0.75 s in all.
+    - 2 and 3: a dodge and then a run, which last 0.75 s and 0.5 s in all.
+    - 4 to 6: a run of 0.75, 0.5 and 0.25 s.
+    - 7: a walk of 0.25 s.
 
     Signals:
         dodge.direction.BIT (0 or 1): The bit of the direction that is worth BIT, which is 4, 2 or 1.
         dodge.length.BIT (0 or 1): The bit of the length that is worth BIT.
 
     Attributes:
-        dodging: Whether the bot dodges at all. Without dodging, it is the paper's control.
+        dodging: Whether the bot dodges at all. Turn it off for the bot with which the paper compares its own.
 
     Scripted:
         Everything but the dodge: searching, running away, attacking, pursuing and aiming.

@@ -16,7 +16,8 @@ def between(least: float, most: float | None, metavar: str, help: str | None = N
 BOT_FORMS = (
     "A bot is a bot file, a run folder (its champion), RUN@GENERATION (that generation's fittest), BOT:ROLE (one "
     "member of a team), the name of a bot in a --plugin, or a built-in bot: hunter, hunter1 to hunter7, random, "
-    "native1 to native7, reflex-champion, dodge-champion, ut2-champion, duel-champion or gather-script."
+    "native1 to native7, reflex-champion, dodge-champion, ut2-champion, duel-champion, coach, gather-script or "
+    "gather-idle."
 )
 
 BotName = Annotated[str, Argument(metavar="BOT", help=f"The bot that plays. {BOT_FORMS}")]
@@ -51,7 +52,9 @@ Generations = Annotated[
         help="The total number of generations to reach, including those already done.  [default: the configuration's]",
     ),
 ]
-MAP_FORMS = "a built-in map's name, a map file, a blueprint, or the common stem of a level's exported files."
+MAP_FORMS = (
+    "a built-in map's name, a map file, a blueprint, or the path of a level's exported files without their endings."
+)
 Map = Annotated[
     str | None, Option("--map", metavar="MAP", help=f"The map to play on: {MAP_FORMS}  [default: the configuration's]")
 ]

@@ -191,7 +191,7 @@ class _Player(BaseModel):
     judging: None = None
     """Must be absent or null, because only a blind match may tell a bot that it is being judged."""
     route: None = None
-    """Must be absent or null, because only a level may give a patroller its route."""
+    """Must be absent or null. Only a level of Defend and Gather may give a route, to an enemy that patrols."""
 
 
 class _Skilled(_Player):

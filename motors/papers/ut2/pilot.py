@@ -75,7 +75,8 @@ class UT2(Pilot, name="ut2"):
         battle.jump (-1 to 1): Jump, unless standing still.
 
     Attributes:
-        random: Whether to replace the signals with random values in each tick, which is the paper's control.
+        random: Whether to replace the signals with random values in each tick. That makes the baseline with which the
+            paper compares its evolved bot.
 
     Scripted:
         Everything else: getting unstuck, fetching pickups, chasing, choosing a weapon, aiming and judging. The server

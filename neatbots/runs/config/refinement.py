@@ -69,7 +69,10 @@ class Refinement(ConfigSection):
     updates: int = Field(default=14, ge=1, le=10_000)
     """The number of PPO updates in each generation of refinement."""
     sensors: Sensors = SENSORS
-    """The sensors that are added to the bot's own. A usual one that does not go with those is left out."""
+    """The sensors that refinement adds to the bot's own.
+
+    If one of the default sensors cannot be combined with the bot's, it is left out. One that you add is an error then.
+    """
     motors: Motors = MOTORS
     """The motors that are added to the bot's own, in the same way."""
     reward: dict[RewardTerm, float] = Field(default=REWARD, min_length=1)

@@ -80,7 +80,7 @@ class Config(ConfigSection):
     generated_levels: int = Field(default=0, ge=0, le=24)
     """How many generated levels to train on as well, when `map` is not set.
 
-    In the simulator, two rounds of matches in three then take these levels in turn.
+    In the simulator, two thirds of training's matches are then played on these levels, which take turns.
     """
     sensors: Sensors = Field(default=SENSORS, min_length=1)
     """The sensors, whose signals are the network's inputs. Each is a name, or a name with its options.

@@ -73,8 +73,8 @@ class PopulationSettings(ConfigSection):
     """The search: `neat`, `rtneat`, `nsga2`, `ga`, or the name of your own, with any options.
 
     With `rtneat`, which is real-time NEAT, the whole population plays one continuous match, and a generation is one
-    session of it. With `nsga2`, each fitness term is an objective of its own, and `size` parents play beside as many
-    children. `ga` is a plain genetic algorithm.
+    session of it. With `nsga2`, each fitness term is an objective of its own, and each generation scores `size` parents
+    and as many children. `ga` is a plain genetic algorithm.
     """
     genome: Literal["neat", "table", "layers"] = "neat"
     """The kind of genome that `nsga2` or `ga` evolves.
@@ -264,6 +264,6 @@ class Stage(ConfigSection):
     """The signals of sensors and motors that come in with this stage, by name or by a pattern such as `target.*`.
 
     If any stage lists signals, mutation gives a signal no link before its stage. A signal that no stage lists comes in
-    after the last stage. A part that you add to a preset comes in with the first two stages, unless you list its
-    signals in a stage yourself.
+    after the last stage. If you add a sensor or a motor to a preset, its signals come in early, during the first two
+    stages, unless you list them in a stage yourself.
     """
