@@ -23,6 +23,7 @@ from gamebots_sim import load_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
 from neatbots.cli.app import app
 from neatbots.runs.config.loading import load_config
+from neatbots.runs.stats_file import COLUMNS as STATS_COLUMNS
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -191,6 +192,17 @@ def test_no_two_headings_that_docgen_links_to_share_an_anchor(page):
 @each(MANUAL)
 def test_no_table_has_been_run_together_into_a_paragraph(page):
     assert not re.findall(r"\| \|---", prose_of(page))
+
+
+@each(ALL_PAGES)
+def test_no_wrapped_sentence_starts_a_list_by_accident(page):
+    assert not re.findall(r"(?m)^.*[\w,]\n *1[.)] .*", prose_of(page))
+
+
+def test_the_reference_describes_every_column_of_the_statistics():
+    section = text_of(DOCS / "reference" / "run-folder.md").partition("## Statistics")[2].partition("\n## ")[0]
+    first_cells = " ".join(re.findall(r"(?m)^\| (`.+?) \|", section))
+    assert sorted(re.findall(r"`(\w+)`", first_cells)) == sorted(STATS_COLUMNS)
 
 
 def test_every_page_that_the_source_names_exists():

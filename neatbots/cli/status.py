@@ -33,3 +33,6 @@ def status(
     if monitor.saved_at:
         age = timedelta(seconds=max(round(time.time() - monitor.saved_at), 0))
         terminal.say(f"\nIts last generation was saved {age} ago.")
+    if monitor.generation < monitor.target:
+        resume = terminal.command_line("train", "--run", monitor.run)
+        terminal.say(f"If it is not being trained now, this resumes it: {resume}")

@@ -79,7 +79,7 @@ class TrainingDisplay:
         is_last = monitor.generation >= monitor.target
         if is_last or time.monotonic() - self._printed_at >= LINE_INTERVAL:
             self._printed_at = time.monotonic()
-            terminal.note(f"{headline(monitor)}, fitness {monitor.stats[-1]['best_fitness']:.0f}")
+            terminal.note(f"{headline(monitor)}, best fitness {monitor.stats[-1]['best_fitness']:.0f}")
         if is_last and monitor.payoffs:
             terminal.notices.print(payoff_table(monitor.payoffs))
 

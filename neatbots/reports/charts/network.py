@@ -16,7 +16,7 @@ ROW_HEIGHT = 0.19  # In inches.
 MOST_NARROW_ROWS, MOST_NARROW_COLUMNS = 32, 5  # A drawing with more of either is wide.
 MOST_DRAWN_LINKS = 250
 SHOWN_INPUTS = 40
-COLOUR_KEY = "Blue links excite, and red ones inhibit."
+COLOUR_KEY = "Blue links have positive weights, and orange ones negative."
 
 WeightedLink = tuple[int, int, float]  # A link's source, target and weight. Inputs have negative keys.
 
