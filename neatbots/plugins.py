@@ -132,6 +132,8 @@ def explain_failure(error: BaseException) -> str | None:
 
 def require_python_file(path: Path) -> None:
     """Raise `BadInput` unless the path is an existing Python file."""
+    if not os.path.exists(path):
+        raise BadInput(f"the plugin {path} does not exist")
     if not os.path.isfile(path) or importlib.util.spec_from_file_location("plugin", path) is None:
         raise BadInput(f"the plugin {path} is not a Python file")
 

@@ -30,8 +30,8 @@ class MockSettings:
             bot answers its batches with a PING, and otherwise in real time.
         in_phase: Whether all bots get their batches at the same moment, as they do in a `SimSession`. On a real server
             each bot has its own rhythm.
-        order_delay: The game seconds for which a bot's motor commands are held back, to imitate lag. The delay is
-            rounded up to whole engine ticks.
+        order_delay: The game seconds for which a bot's motor commands and PINGs are held back, to imitate lag. The
+            delay is rounded up to whole engine ticks.
         tick: The length of an engine tick, in game seconds at game speed 1.
         shift_ports: Whether to take the next port when one is busy, as a real server silently does. Otherwise a busy
             port is an error.

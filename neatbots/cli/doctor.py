@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from neatbots.api.diagnosis import Finding
 
 UNITS = {"run_speed": "UU/s", "turn_rate": "units/s", "jump_height": "UU", "fire_rate": "shots/s"}
-USUAL_FILE = Path("measured.yaml")
+MEASURED_FILE = Path("measured.yaml")
 
 
 def doctor(
@@ -22,7 +22,7 @@ def doctor(
     server: options.Server,
     out: Annotated[
         Path, Option(metavar="FILE", help="The file in which to save the measurements, as a configuration for train.")
-    ] = USUAL_FILE,
+    ] = MEASURED_FILE,
     record: options.Record = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
@@ -40,6 +40,7 @@ def doctor(
         terminal.say()
         rows = [_row(name, value, diagnosis.expected[name]) for name, value in diagnosis.measured.items()]
         output.table(["", "server", "simulator", "difference"], rows)
+    if diagnosis.measured and not diagnosis.failed:
         terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")
     output.finish()
     if failed := ", ".join(diagnosis.failed):

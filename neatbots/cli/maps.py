@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 
 import neatbots
 from neatbots.cli import options, reporting, terminal
+from neatbots.cli.doctor import MEASURED_FILE
 from neatbots.cli.flags import given
 from neatbots.cli.options import between
 from neatbots.plurals import count_of
@@ -63,9 +64,10 @@ def _print_summary(context: Context, summary: "neatbots.MapSummary") -> None:
 
 def _print_new_map(context: Context, summary: "neatbots.MapSummary") -> None:
     _print_summary(context, summary)
+    measured = [MEASURED_FILE] if MEASURED_FILE.is_file() else []  # `doctor` has measured a server here.
     terminal.say(f"It is {'; '.join(summary.origin)}.\n\nNext:")
     terminal.say(f"  {terminal.command_line('map', 'show', summary.file)}")
-    terminal.say(f"  {terminal.command_line('train', '--map', summary.file)}")
+    terminal.say(f"  {terminal.command_line('train', *measured, '--map', summary.file)}")
 
 
 @app.command()

@@ -73,7 +73,9 @@ class Evaluator:
                 if full.room >= self._room or genomes < 1:
                     raise
                 self._room = full.room
-                log.warning("%s. Until then, matches have %d genomes", full, genomes)
+                log.warning(
+                    "%s. Until then, matches have %d genomes, so a generation takes more matches", full, genomes
+                )
 
     def in_one_match(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
         """Score a generation in one match, during which the optimiser replaces genomes.

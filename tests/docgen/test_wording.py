@@ -107,7 +107,7 @@ def test_an_option_shows_its_range_its_choices_and_a_default_that_its_help_words
 
 def test_a_page_that_a_docstring_names_becomes_a_link_from_where_it_is_shown():
     text = prose.inline("See docs/glossary.md#uu.", "reference/api/motors.md")
-    assert text == "See [glossary.md](../../glossary.md#uu)."
+    assert text == "See [Glossary](../../glossary.md#uu)."
 
 
 def test_what_markdown_would_swallow_is_escaped_outside_code_only():

@@ -181,7 +181,7 @@ class MockBotConnection(GameCommandConnection):
         self._ray_ids = [known for known in self._ray_ids if known != name]
 
     def _hold(self, command: Command) -> None:
-        """Queue a motor command, to be carried out once the order delay is over."""
+        """Queue a motor command or a PING, to be carried out once the order delay is over."""
         self._held.append((self.host.time + self.server.settings.order_delay, command))
         self._obey_held()
 
@@ -191,7 +191,9 @@ class MockBotConnection(GameCommandConnection):
     def _obey_held(self) -> None:
         while self._held and self._held[0][0] <= self.host.time + rules.MOMENT:
             command = self._held.popleft()[1]
-            if self.member is not None and not self.server.bots_paused:
+            if isinstance(command, commands.Ping):
+                self.send(messages.Pong(time=self.host.time))
+            elif self.member is not None and not self.server.bots_paused:
                 motor_commands.fill_order(self.host, self.member, command, self.host.order_of(self.member))
                 self.host.obey(self.member)
 
@@ -243,9 +245,15 @@ class MockBotConnection(GameCommandConnection):
         self.send(messages.TeamChanged(success=self.team != before, desired_team=command.team))
         return self.team != before
 
-    def on_ping(self, _: Command) -> None:
-        """Answer with PONG, and count the PING as the bot's answer to its last batch, for lockstep."""
-        self.send(messages.Pong(time=self.host.time))
+    def on_ping(self, command: Command) -> None:
+        """Answer with PONG, and count the PING as the bot's answer to its last batch, for lockstep.
+
+        A client measures how late its orders arrive by the PONG, so in the game a PING waits as long as they do.
+        """
+        if self.member is None:
+            self.send(messages.Pong(time=self.host.time))
+        else:
+            self._hold(command)
         if self.owes_answer:
             self.owes_answer = False
             self.answers_batches = True

@@ -25,8 +25,11 @@ def _span(low: float, high: float) -> Any:
 Loadout = Annotated[list[Annotated[str, one_of("pickup", PICKUP_NAMES)]], LISTED, Field(max_length=32)]
 Weights = Annotated[dict[Annotated[str, one_of("fitness term", TERMS)], float], Field(min_length=1)]
 Seconds = Annotated[float, Field(ge=1, le=1e6)]
-Delays, Periods, Frictions, TurnRates = _span(0, 0.25), _span(0.05, 2), _span(0.5, 20), _span(1000, 1e6)
-Factors = _span(0.5, 1.5)
+Delays: Any = _span(0, 0.25)
+Periods: Any = _span(0.05, 2)
+Frictions: Any = _span(0.5, 20)
+TurnRates: Any = _span(1000, 1e6)
+Factors: Any = _span(0.5, 1.5)
 
 
 def _chosen_optimiser(spec: Any) -> tuple[Any, dict[str, Any] | None]:

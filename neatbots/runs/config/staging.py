@@ -148,5 +148,5 @@ def for_branching(config: Config) -> Config:
     """
     if not _are_fitted_from(config.stages, _staged_presets()["default"].stages):
         return config
-    log.info("A branch has every signal from the start, so the default's stages are left out.")
+    log.info("The population is already trained, so it skips the easier stages with which the default begins.")
     return config.model_copy(update={"stages": []})

@@ -238,3 +238,12 @@ def test_a_flood_of_commands_is_taken_in_turns_with_other_clients(served, comman
     flood.transport.write((command + b"\r\n") * count)
     polite.say("PING")
     assert (answered[0] < most_ahead, len(flood.lines(answer))) == (True, count)
+
+
+@pytest.mark.parametrize(("delay", "pongs"), [(0, [1, 0]), (0.2, [0, 1])])
+def test_a_ping_is_answered_as_late_as_an_order_is_obeyed(delay, pongs):
+    bot = Served(order_delay=delay).bot()
+    bot.say("PING", wait=0.1)
+    soon = len(bot.lines("PONG"))
+    bot.say(wait=0.2)
+    assert [soon, len(bot.lines("PONG"))] == pongs

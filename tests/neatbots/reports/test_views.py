@@ -90,6 +90,13 @@ def test_status_shows_a_run_from_its_folder_even_without_its_status_file(runs, t
     assert Monitor.read(RunFolder(tmp_path / "run")).scoreboard[0]["id"] == best["id"]
 
 
+def test_status_says_how_to_resume_only_a_run_that_is_unfinished(runs, tmp_path):
+    assert "resumes it" not in neatbots("status", runs[0]).stdout
+    unfinished = shutil.copytree(runs[0], tmp_path / "run")
+    RunFolder(unfinished).generation_file(4).unlink()
+    assert "resumes it: neatbots train --run" in neatbots("status", unfinished).stdout
+
+
 def test_the_dashboard_shows_each_servers_health_as_text(runs):
     monitor, console = Monitor.read(RunFolder(runs[0])), Console(width=100, record=True)
     monitor.health = lambda: [{"address": "host:3000", "played": 7, "spoiled": 2, "state": "[red]down\x1b[2J"}]

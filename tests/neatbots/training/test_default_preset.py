@@ -47,7 +47,7 @@ def test_signals_get_links_only_from_their_stage_on_whether_or_not_the_run_is_st
     ("signals", "complaint"),
     [
         ("[one, forwrd]", "no sensor or motor has the signal 'forwrd' in stage 1; did you mean 'forward'"),
-        ("one", "one motor's"),
+        ("one", "at least one sensor signal and one motor signal"),
     ],
 )
 def test_a_stage_with_signals_that_cannot_work_is_explained(signals, complaint):
