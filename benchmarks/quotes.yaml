@@ -21,3 +21,33 @@ docs/results/humanlike.md:
   humanlike:
     - "the bot is told apart {bots[seed_0][foundry][told_apart]:.0%} of the time"
     - "it is told apart {bots[seed_0][asbestos][told_apart]:.0%} of the time"
+  humanness-floor:
+    - "told apart {replayed[median]:.0%} of the time"
+docs/results/speed.md:
+  vizdoom:
+    - "On DM-Asbestos neatbots is {asbestos[ratio][median]:.0f} times as fast"
+    - "on DM-TrainingDay it is {training_day[ratio][median]:.1f} times as fast"
+    - "would take about {asbestos[thesis_trial_minutes]:.0f} minutes"
+  default:
+    - "takes {seconds[median]:.0f} seconds, with no compiling"
+docs/results/fidelity.md:
+  maps:
+    - "a mean balanced accuracy of {navmesh_mean[balanced_accuracy]:.0%}"
+  faults:
+    - "none of the {spoiling_faults} spoiled matches"
+README.md:
+  default:
+    - "**{frag_ratio[median]:.2f} times** Hunter's kills"
+    - "with {hunter7_score_ratio[median]:.2f} of the score"
+    - "the training alone {seconds[median]:.0f} on an AMD EPYC"
+  start:
+    - "**{first_run[seconds]:.0f} seconds** on a 2.6 GHz Xeon"
+  vizdoom:
+    - "**{asbestos[ratio][median]:.0f} times** as fast"
+    - "It is {training_day[ratio][median]:.1f} times as fast"
+  league:
+    - "**{native7_score_ratio[median]:.2f} times** the score"
+    - "It has {hunter7_score_ratio[median]:.2f} times the score of Hunter"
+  humanlike:
+    - "from people **{bots[seed_0][foundry][told_apart]:.0%}** of the time"
+    - "it is caught {bots[seed_0][asbestos][told_apart]:.0%} of the time"

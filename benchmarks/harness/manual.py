@@ -88,7 +88,7 @@ class Manual:
         machine = f"{result.machine.processor}, {result.machine.cores} cores"
         caption = f"Measured by `{command}` at commit {result.commit} ({machine})."
         if result.note:
-            caption = f"Copied from the manual of commit {result.commit} ({machine}). `{command}` measures it again."
+            caption = f"Recorded at commit {result.commit} ({machine}). `{command}` measures it again."
         parts = [
             f"<!-- benchmark: {name}.{table} -->",
             tables[table].markdown(),

@@ -1,4 +1,4 @@
-"""Measures the preset `humanlike` beside our other bots: its skill, and how often it is told from people."""
+"""Measures the preset `humanlike` beside our other bots: its strength, and how often it is told from people."""
 
 from pathlib import Path
 from statistics import median
@@ -52,7 +52,7 @@ def tables(figures: Figures) -> dict[str, Table]:
 
 
 def draw(figures: Figures, file: Path) -> None:
-    """Draw each bot's humanness against its skill, with a panel for each level and a line for the stored floor."""
+    """Draw each bot's humanness against its strength, with a panel for each level and a line for the stored floor."""
     from matplotlib.figure import Figure
 
     floor = StoredResult.read("humanness-floor").figures["replayed"]["median"]
@@ -74,7 +74,7 @@ def draw(figures: Figures, file: Path) -> None:
             label="people's own moves,\nreplayed by a bot",
         )
         panel.axvline(1, color="lightgrey", zorder=0)
-        panel.set(title=title, xlabel="Skill: frags over the mean Hunter's", xlim=(0, 2.3), ylim=(102, 68))
+        panel.set(title=title, xlabel="Strength: frags over the mean Hunter's", xlim=(0, 2.3), ylim=(102, 68))
     panels[0].set_ylabel("Told from people by a classifier, %\n(higher up is more like them)")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     figure.savefig(file, dpi=100)
