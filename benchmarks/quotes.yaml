@@ -13,13 +13,13 @@ docs/results/league.md:
   audit:
     - "strafes {habits[league][strafing]:.0%} of the time, where the default bot does so {habits[default][strafing]:.0%}"
     - "{habits[league][dodges]:.0f} times a match"
-    - "dies {habits[league][deaths]:.0f} times to the default bot's {habits[default][deaths]:.0f}"
 docs/results/teams.md:
   teams:
     - "It wins {bots[teams][hunter][win_rate][0]:.0%} of its matches"
 docs/results/humanlike.md:
   humanlike:
     - "the bot is told apart {bots[seed_0][foundry][told_apart]:.0%} of the time"
+    - "catches it {bots[seed_0][foundry][by_other_classifier]:.0%} of the time"
     - "it is told apart {bots[seed_0][asbestos][told_apart]:.0%} of the time"
   humanness-floor:
     - "told apart {replayed[median]:.0%} of the time"
@@ -27,9 +27,10 @@ docs/results/speed.md:
   vizdoom:
     - "On DM-Asbestos neatbots is {asbestos[ratio][median]:.0f} times as fast"
     - "on DM-TrainingDay it is {training_day[ratio][median]:.1f} times as fast"
+    - "**ViZDoom** {vizdoom_version} plays"
     - "would take about {asbestos[thesis_trial_minutes]:.0f} minutes"
   default:
-    - "takes {seconds[median]:.0f} seconds, with no compiling"
+    - "a median of {seconds[median]:.0f} seconds"
 docs/results/fidelity.md:
   maps:
     - "a mean balanced accuracy of {navmesh_mean[balanced_accuracy]:.0%}"
@@ -39,15 +40,16 @@ README.md:
   default:
     - "**{frag_ratio[median]:.2f} times** Hunter's kills"
     - "with {hunter7_score_ratio[median]:.2f} of the score"
-    - "the training alone {seconds[median]:.0f} on an AMD EPYC"
   start:
-    - "**{first_run[seconds]:.0f} seconds** on a 2.6 GHz Xeon"
+    - "About **{first_run[minutes]:.0f} minutes** on a 2.6 GHz Xeon"
   vizdoom:
     - "**{asbestos[ratio][median]:.0f} times** as fast"
     - "It is {training_day[ratio][median]:.1f} times as fast"
   league:
     - "**{native7_score_ratio[median]:.2f} times** the score"
-    - "It has {hunter7_score_ratio[median]:.2f} times the score of Hunter"
+    - "it has {hunter7_score_ratio[median]:.2f} against Hunter"
+    - "only level, with {caldera_score_ratio[median]:.2f}"
   humanlike:
-    - "from people **{bots[seed_0][foundry][told_apart]:.0%}** of the time"
+    - "from people's **{bots[seed_0][foundry][told_apart]:.0%}** of the time"
+    - "catches it {bots[seed_0][foundry][by_other_classifier]:.0%} of the time"
     - "it is caught {bots[seed_0][asbestos][told_apart]:.0%} of the time"

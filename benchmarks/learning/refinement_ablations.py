@@ -20,7 +20,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 LABELS = {
     "no_refinement": "No refinement",
-    "whole_league": "The whole league",
+    "whole_league": "With every part",
     "only_hunter": "Only `hunter` to play against",
     "no_added_parts": "No added sensors or motors",
     "no_evolution": "No evolution before it",

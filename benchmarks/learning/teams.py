@@ -55,7 +55,9 @@ def tables(figures: Figures) -> dict[str, Table]:
         for result in results.values():
             row += [with_interval(result["win_rate"], 0, 100), with_interval(result["score_ratio"])]
         rows.append(row)
-    headings = ["Four copies of", "Won against `hunter`, %", "Score ratio", "Won against `default`, %", "Score ratio"]
+    headings = ["Four copies of"]
+    for opponent in ("`hunter`", "`default`"):
+        headings += [f"Won against {opponent}, %", f"Score ratio against {opponent}"]
     return {"matches": Table(headings, rows)}
 
 
