@@ -34,8 +34,15 @@ docs/results/speed.md:
 docs/results/fidelity.md:
   maps:
     - "a mean balanced accuracy of {navmesh_mean[balanced_accuracy]:.0%}"
+  scanning:
+    - "a balanced accuracy of {scan[balanced_accuracy]:.0%}"
+    - "the mock server gets {protocol_accuracy:.0%} right"
   faults:
     - "none of the {spoiling_faults} spoiled matches"
+docs/results/published-bots.md:
+  dodge:
+    - "rises from {first_mean_life:.0f} s to {last_mean_life:.0f} s"
+    - "lives for {last_best_life:.0f} s"
 README.md:
   default:
     - "**{frag_ratio[median]:.2f} times** Hunter's kills"
