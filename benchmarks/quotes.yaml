@@ -40,6 +40,8 @@ docs/results/fidelity.md:
   faults:
     - "none of the {spoiling_faults} spoiled matches"
 docs/results/published-bots.md:
+  gather:
+    - "our evolved team wins {teams[seed_0][win_rate][0]:.0%}"
   dodge:
     - "rises from {first_mean_life:.0f} s to {last_mean_life:.0f} s"
     - "lives for {last_best_life:.0f} s"
