@@ -48,7 +48,7 @@ docs/results/published-bots.md:
 README.md:
   default:
     - "**{frag_ratio[median]:.2f} times** Hunter's kills"
-    - "with {hunter7_score_ratio[median]:.2f} of the score"
+    - "it has {hunter7_score_ratio[median]:.2f} of the score"
   start:
     - "About **{first_run[minutes]:.0f} minutes** on a 2.6 GHz Xeon"
   vizdoom:
@@ -56,8 +56,8 @@ README.md:
     - "It is {training_day[ratio][median]:.1f} times as fast"
   league:
     - "**{native7_score_ratio[median]:.2f} times** the score"
-    - "it has {hunter7_score_ratio[median]:.2f} against Hunter"
-    - "only level, with {caldera_score_ratio[median]:.2f}"
+    - "at equal skill it is {hunter7_score_ratio[median]:.2f}"
+    - "the ratio is {caldera_score_ratio[median]:.2f}"
   humanlike:
     - "from people's **{bots[seed_0][foundry][told_apart]:.0%}** of the time"
     - "catches it {bots[seed_0][foundry][by_other_classifier]:.0%} of the time"

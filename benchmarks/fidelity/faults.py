@@ -114,7 +114,7 @@ def tables(figures: Figures) -> dict[str, Table]:
         ["Generations completed", figures["generations"]],
         ["Matches scored", figures["matches_scored"]],
         ["Spoiled matches that were scored", figures["spoiled_matches_scored"]],
-        [f"Least time for which a scored bot was alive, of {MATCH_SECONDS} game seconds", f"{figures['least_seconds']:.1f}"],
+        [f"Least time alive of a scored bot, of {MATCH_SECONDS} game seconds", f"{figures['least_seconds']:.1f}"],
         ["Memory in MB: after the first generation, after the last, and at most", over_the_run(figures["memory_mb"])],
         ["Open sockets, at the same three points", over_the_run(figures["sockets"])],
     ]
