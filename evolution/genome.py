@@ -39,15 +39,28 @@ class Counter:
 
 @dataclass
 class Closed:
-    """The inputs and outputs that may not get new links yet. Training updates it at each stage.
+    """What mutation may not link yet. Training updates it at each stage.
 
     Attributes:
-        inputs: The indices of the closed inputs.
-        outputs: The indices of the closed outputs.
+        inputs: The indices of the inputs that may get no new link.
+        outputs: The indices of the outputs that may get no new link.
+        links: Further links that may not be added, each as the indices of an input and an output.
     """
 
     inputs: Collection[int] = ()
     outputs: Collection[int] = ()
+    links: Collection[tuple[int, int]] = ()
+
+    def become(self, other: "Closed") -> None:
+        """Take on another's contents, so that every optimiser that holds this one enters the new stage."""
+        self.inputs = other.inputs
+        self.outputs = other.outputs
+        self.links = other.links
+
+    def forbids(self, source: int, target: int) -> bool:
+        """Return whether a link may not be added between the nodes with these keys."""
+        place = -1 - source
+        return place in self.inputs or target in self.outputs or (place, target) in self.links
 
 
 class Weight(FloatAttribute):
@@ -115,10 +128,6 @@ def _link(key: tuple[int, int], weight: float, enabled: bool) -> Any:
     return link
 
 
-def _open_inputs(config: Any) -> list[int]:
-    return [key for key in config.input_keys if -1 - key not in config.closed.inputs]
-
-
 class NeatGenome(neat.DefaultGenome):
     """neat-python's genome, with our crossover and our limits on new links.
 
@@ -127,6 +136,7 @@ class NeatGenome(neat.DefaultGenome):
     """
 
     nodes: dict[int, Any]
+    connections: dict[tuple[int, int], Any]
 
     @classmethod
     def parse_config(cls, parameters: dict[str, Any]) -> Any:
@@ -135,16 +145,22 @@ class NeatGenome(neat.DefaultGenome):
         return neat.genome.DefaultGenomeConfig(parameters | genes)
 
     def configure_new(self, config: Any) -> None:
-        """Give this genome random initial nodes and links, leaving the closed inputs and outputs unlinked."""
+        """Give this genome random initial nodes and links, leaving out the links that are closed."""
         super().configure_new(config)
         if config.settings.feature_selective:
             for output in config.output_keys:
-                key = random.choice(_open_inputs(config)), output
-                self.connections[key] = _link(key, random.gauss(0.0, config.settings.weight_deviation), True)
-        for source, target in list(self.connections):
-            if -1 - source in config.closed.inputs or target in config.closed.outputs:
-                del self.connections[source, target]
+                if sources := [key for key in config.input_keys if not config.closed.forbids(key, output)]:
+                    key = random.choice(sources), output
+                    self.connections[key] = _link(key, random.gauss(0.0, config.settings.weight_deviation), True)
+        self.connections = {key: link for key, link in self.connections.items() if not config.closed.forbids(*key)}
         self._round()
+
+    def connect_partial_direct(self, config: Any) -> None:
+        """Add a random share of all possible links as neat-python does, but without shuffling them all."""
+        possible = self.compute_full_connections(config, True)
+        for key in random.sample(possible, round(len(possible) * config.connection_fraction)):
+            if not config.closed.forbids(*key):
+                self.connections[key] = self.create_connection(config, *key, innovation=0)
 
     def configure_crossover(self, one: Any, other: Any, config: Any) -> None:
         """Make this genome the child of two scored parents.
@@ -195,7 +211,7 @@ class NeatGenome(neat.DefaultGenome):
                 continue
             source, target = key
             fits = target in self.nodes and (source < 0 or source in self.nodes)
-            if fits and not (source >= 0 and config.feed_forward and creates_cycle(list(self.connections), key)):
+            if fits and not self._would_loop(key, config):
                 self.connections[key] = _link(key, link.weight, link.enabled)
 
     def mutate(self, config: Any) -> None:
@@ -208,19 +224,29 @@ class NeatGenome(neat.DefaultGenome):
         self._round()
 
     def mutate_add_connection(self, config: Any) -> None:
-        """Try to add a random link, unless the genome is at `max_links`. Closed inputs and outputs are left out."""
+        """Try to add a random link as neat-python does, but only an open one, and only below `max_links`."""
         if 0 < config.settings.max_links <= len(self.connections):
             return
-        nodes = self.nodes
-        inputs = config.input_keys
-        if config.closed.inputs or config.closed.outputs:
-            self.nodes = {key: node for key, node in nodes.items() if key not in config.closed.outputs}
-            config.input_keys = _open_inputs(config)
-        try:
-            super().mutate_add_connection(config)
-        finally:
-            self.nodes = nodes
-            config.input_keys = inputs
+        key = self._draw_open_link(config)
+        if key in self.connections:
+            if config.check_structural_mutation_surer():
+                self.connections[key].enabled = True
+        elif not self._would_loop(key, config):
+            self.connections[key] = self.create_connection(config, *key, innovation=0)
+
+    def _draw_open_link(self, config: Any) -> tuple[int, int]:
+        closed = config.closed
+        targets = [key for key in self.nodes if key not in closed.outputs]
+        sources = [key for key in config.input_keys if -1 - key not in closed.inputs]
+        sources += [key for key in self.nodes if key >= FIRST_HIDDEN]
+        while True:
+            key = random.choice(sources), random.choice(targets)
+            if not closed.forbids(*key):
+                return key
+
+    def _would_loop(self, key: tuple[int, int], config: Any) -> bool:
+        """Return whether a link would make a loop where none is allowed. A link from an input never can."""
+        return bool(key[0] >= 0 and config.feed_forward and creates_cycle(list(self.connections), key))
 
     def _round(self) -> None:
         for node in self.nodes.values():

@@ -70,7 +70,6 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
     """
     pawn = game.pawns[slot]
     view, here = facing(pawn.yaw, pawn.pitch), vec(pawn.location)
-    sight.forget_lines(game)
     for other in game.pawns[: game.pawn_count]:
         sees = (
             sight.sees_player(game, geometry, pawn, view, other) if own else _shows(game, geometry, pawn, view, other)

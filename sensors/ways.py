@@ -9,7 +9,7 @@ from pydantic import Field
 from gamebots_client.behaviours import compass, goals, pathing, setbacks
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import Vec, clamp, sub, vec
+from gamebots_client.kernels.vectors import clamp, sub, vec
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
@@ -46,8 +46,10 @@ class Way(Sensor, name="way"):
             an enemy is in view, unless `in_combat` is set, so that it does not spoil the aim.
         goal.GOAL (0 to 1): 1,500 / (1,500 + the path length in UU) to each goal in `to`, or 0 if the bot knows of none.
             `busy_place` has no such signal.
-        WAY.jump (0 or 1): With `details`, whether this step of the route needs a jump. This signal and the next two are
-            0 in a fight, as the bearing is.
+        WAY.pace (0 or 1): With `pace`, whether to keep running. It is 0 while a lift carries the bot, and while the
+            waypoint is too far behind the bot to turn to in one tick. In a fight it is 1.
+        WAY.jump (0 or 1): With `details`, whether this step of the route needs a jump, or a wall blocks the way up to
+            the waypoint. This signal and the next two are 0 in a fight, as the bearing is.
         WAY.stalled (0 or 1): With `details`, whether the bot has made no headway for 0.4 s.
         WAY.lift (0 or 1): With `details`, whether the bot is on a lift that has yet to reach its exit.
         WAY.rise (-1 to 1): With `details`, the waypoint's height above the bot, divided by 300 UU. This signal and the
@@ -59,6 +61,7 @@ class Way(Sensor, name="way"):
         to: The goals. If there are several, the `wishes` motor must list each of them too.
         hearing: Whether a noise, such as gunfire, also reveals a place for the goal `enemy`.
         in_combat: Whether the bearing is also given while an enemy is in view.
+        pace: Whether to add the signal that says when to stand still. Linked to `forward`, it lets a bot ride any lift.
         details: Whether to add the six signals that describe the next step of the route.
 
     Scripted:
@@ -73,12 +76,14 @@ class Way(Sensor, name="way"):
     hearing: bool = False
     in_combat: bool = False
     details: bool = False
+    pace: bool = False
 
     def signals(self) -> list[str]:
-        """Return the bearing's name, then one for each goal's nearness, and then those of any details."""
+        """Return the bearing's name, then one for each goal's nearness, and then those of any options."""
         name = "way" if len(self.to) > 1 else f"way.{self.to[0]}"
         nearness = [f"goal.{goal}" for goal in self.to if goal != "busy_place"]
-        return [f"{name}.bearing", *nearness, *[f"{name}.{detail}" for detail in DETAILS if self.details]]
+        pace = [f"{name}.pace"] if self.pace else []
+        return [f"{name}.bearing", *nearness, *pace, *[f"{name}.{detail}" for detail in DETAILS if self.details]]
 
     def reader(self, bank: SensorBank) -> Reader:
         """Ask for pickups and any noises, share the route with the `gait` motor, and return the reader."""
@@ -90,7 +95,7 @@ class Way(Sensor, name="way"):
         options = np.stack([goals.goal_numbers(self.to), columns], axis=1)
         memories = bank.memory(goals.GOALS), bank.memory(compass.COURSE)
         bank.shared.setdefault("way", memories)
-        switches = self.hearing, self.in_combat, self.details
+        switches = self.hearing, self.in_combat, self.pace, self.details
         return partial(_read, bank.nav, options, bank.motor_signals, *memories, switches)
 
 
@@ -101,12 +106,12 @@ def _read(
     bids: Array,
     memories: Array,
     courses: Array,
-    switches: tuple[bool, bool, bool],
+    switches: tuple[bool, bool, bool, bool],
     percepts: Array,
     rows: Array,
     out: Array,
 ) -> None:
-    hearing, in_combat, details = switches
+    hearing, in_combat, pace, details = switches
     for row in rows:
         percept, course = percepts[row], courses[row]
         compass.look_further(nav, course, memories[row], percept)
@@ -131,6 +136,8 @@ def _read(
         compass.note_wish(course, percept, wish)
         out[row, 0] = 0.0
         out[row, signal:] = 0.0
+        if pace:
+            out[row, signal] = 1.0
         heeded = in_combat or percept.player_count == 0
         if chosen == NO_POINT and course.sweeping:  # A stuck bot is pointed away from the spot even if it has no goal.
             chosen = course.ahead
@@ -138,19 +145,21 @@ def _read(
             course.active = course.sweeping = False
         elif compass.follow(nav, course, percept, chosen, heeded):
             line = sub(compass.waypoint(nav, course, percept, chosen), vec(percept.location))
+            bearing = bearing_to(percept, line)
             if heeded:
-                out[row, 0] = clamp(bearing_to(percept, line) / FULL_TURN, -2.0, 2.0)
+                out[row, 0] = clamp(bearing / FULL_TURN, -2.0, 2.0)
+            if pace and heeded and compass.should_halt(nav, course, percept, bearing):
+                out[row, signal] = 0.0
             if details:
-                _read_details(nav, course, percept, line, heeded, out[row, signal:])
+                _read_details(nav, course, percept, line[2], bearing, heeded, out[row, signal + int(pace) :])
 
 
 @inner
-def _read_details(nav: Nav, course: Record, percept: Record, line: Vec, heeded: bool, out: Array) -> None:
+def _read_details(nav: Nav, course: Record, percept: Record, rise: float, bearing: float, heeded: bool, out: Array) -> None:
     if heeded:
-        out[0] = compass.needs_jump(nav, course)
+        out[0] = compass.needs_jump(nav, course) or compass.is_jump_worth_trying(nav, course, percept, rise)
         out[1] = compass.is_stalled(nav, course, percept)
         out[2] = compass.is_waiting(nav, course, percept)
-    bearing = bearing_to(percept, line)
-    out[3] = clamp(line[2] / RISE_SCALE, -1.0, 1.0)
+    out[3] = clamp(rise / RISE_SCALE, -1.0, 1.0)
     out[4] = math.cos(bearing)
     out[5] = math.sin(bearing)

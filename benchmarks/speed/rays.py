@@ -77,8 +77,8 @@ def _random_fans(level: Level, count: int) -> tuple[Array, Array]:
 def _cast(geometry: Geometry, starts: Array, directions: Array, reach: float, distances: Array) -> None:
     for first in range(0, len(starts), RAYS_PER_FAN):
         for ray in range(RAYS_PER_FAN):
-            aim_ray(geometry, ray, vec(directions[first + ray]), reach)
-        cast_fan(geometry, vec(starts[first]), RAYS_PER_FAN)
+            aim_ray(geometry, ray, vec(starts[first]), vec(directions[first + ray]), reach)
+        cast_fan(geometry, RAYS_PER_FAN, False)
         for ray in range(RAYS_PER_FAN):
             distances[first + ray] = geometry.scratch[0].fan[ray].nearest
 

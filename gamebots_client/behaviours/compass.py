@@ -31,6 +31,10 @@ from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
 
 LOOK_AHEAD = 130.0  # In UU. Only a little over one tick's run, so that a bot is not sent past a corner.
 ENTRIES = 24  # The bot joins the graph at one of this many nearest points.
+HIGHEST_CLIMB = 110.0  # A double jump safely gets onto a ledge that is this many UU high.
+CLIMB_PENALTY = 20.0  # Each UU by which a point is higher than that counts as this many UU of distance.
+LEAST_CLIMB = 20.0  # A wall may be worth jumping if the waypoint is this many UU above the bot.
+SHARP_TURN = 1.75  # In radians, and a little more than a bot can turn in a tick.
 TAKE_OFF = 65.0  # A running bot comes within this many UU of any point on its line, in some tick.
 STALL_SECONDS, GIVE_UP_SECONDS = 0.4, 0.9  # Seconds without progress until the bot is stalled, and until it has failed.
 LIFT_SECONDS = 3.5  # The time without progress that is allowed at a lift.
@@ -204,15 +208,19 @@ def _has_failed(nav: Nav, course: Record, percept: Record, goal: int) -> bool:
 
 @inner
 def _enter(nav: Nav, course: Record, percept: Record, goal: int) -> None:
-    """Join the graph at the nearest point that leads to the goal, and that the bot has not just failed to reach."""
+    """Join the graph at the nearest point that leads to the goal, and that the bot has not just failed to reach.
+
+    A point that is too high to jump to counts as much further, or a bot in a basin would try only the rim above it.
+    """
     here, entry, least = vec(percept.location), NO_POINT, np.inf
     for rank in range(min(len(nav.points), ENTRIES)):
         point = int(nav.trips[percept.nav_point, rank].nearby)
         if path_length(nav, point, goal) < np.inf:
-            distance = separation(here, place_of(nav, point))
+            too_high = max(place_of(nav, point)[2] - here[2] - HIGHEST_CLIMB, 0.0)
+            distance = separation(here, place_of(nav, point)) + CLIMB_PENALTY * too_high
             if distance < least and not setbacks.is_barred(course.setbacks, setbacks.ENTRY, point, percept.time):
                 entry, least = point, distance
-                if rank == 0:  # No later point can be nearer.
+                if rank == 0 and too_high == 0:  # No later point can be nearer.
                     break
     pathing.make_for(course, percept, NO_POINT, entry)
 
@@ -254,3 +262,21 @@ def is_stalled(nav: Nav, course: Record, percept: Record) -> bool:
 def needs_jump(nav: Nav, course: Record) -> bool:
     """Return whether the link that the bot is on needs a jump."""
     return not course.sweeping and course.behind != NO_POINT and bool(nav.trips[course.behind, course.ahead].jump)
+
+
+@inner
+def is_jump_worth_trying(nav: Nav, course: Record, percept: Record, rise: float) -> bool:
+    """Return whether a jump may get the bot past something that the graph does not know of, such as a basin's edge.
+
+    `rise` is the waypoint's height above the bot, in UU.
+    """
+    if nav.points[course.ahead].kind == PointKind.LIFT_CENTRE and not course.sweeping:
+        return False
+    is_climbing = course.sweeping or rise > LEAST_CLIMB
+    return is_climbing and (percept.news.hit_wall or is_stalled(nav, course, percept))
+
+
+@inner
+def should_halt(nav: Nav, course: Record, percept: Record, bearing: float) -> bool:
+    """Return whether running on would take the bot off its route: off a lift, or away from a waypoint behind it."""
+    return is_waiting(nav, course, percept) or (abs(bearing) > SHARP_TURN and percept.velocity[2] == 0)

@@ -1,5 +1,6 @@
 """The nav graph: a level's nav points, links and items, with the shortest path between every two points."""
 
+import math
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from gamebots_client.errors import ProtocolError
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record, table
-from gamebots_client.kernels.vectors import Vec, length, sub, vec
+from gamebots_client.kernels.vectors import Vec, dot, sub, vec
 
 MAX_NAV_POINTS = 4096
 MAX_ITEMS = 512
@@ -97,6 +98,7 @@ TRIP = record(
     next=np.int16,  # The first point after the start.
     jump=BOOL,  # Whether the link to `next` needs a jump.
     nearby=np.int16,  # Unrelated to the trip: row i lists all points in order of their distance from point i.
+    nearby_distance=np.float32,  # The `separation` of that point from point i, rounded down.
 )
 ITEM = record(location=VECTOR, pickup=INT, point=INT)
 
@@ -204,7 +206,9 @@ def _plan_trips(points: Array, links: Sequence[NavLink]) -> Array:
     trips["next"] = np.where(previous.T < 0, own, previous.T)
     trips["jump"] = jumps[own, trips["next"]]
     stretched = points["location"] * (1.0, 1.0, HEIGHT_WEIGHT)
-    trips["nearby"] = np.argsort(cdist(stretched, stretched), axis=1, kind="stable")
+    separations = cdist(stretched, stretched)
+    trips["nearby"] = np.argsort(separations, axis=1, kind="stable")
+    trips["nearby_distance"] = np.floor(np.sort(separations, axis=1))
     return trips
 
 
@@ -223,8 +227,13 @@ def _traffic(nav: Nav) -> Array:
 @inner
 def separation(a: Vec, b: Vec) -> float:
     """Return the distance between two places, with the difference in height weighted by HEIGHT_WEIGHT."""
-    gap = sub(a, b)
-    return length((gap[0], gap[1], gap[2] * HEIGHT_WEIGHT))
+    return math.sqrt(_squared_separation(a, b))
+
+
+@inner
+def _squared_separation(a: Vec, b: Vec) -> float:
+    x, y, z = sub(a, b)
+    return dot((x, y, z * HEIGHT_WEIGHT), (x, y, z * HEIGHT_WEIGHT))
 
 
 @inner
@@ -233,15 +242,14 @@ def nearest_point(nav: Nav, location: Vec, guess: int) -> int:
 
     The search starts from the point `guess`. A close guess makes it faster, and does not change the answer.
     """
-    centre = vec(nav.points[guess].location)
-    from_guess = separation(location, centre)
-    best, best_distance = guess, from_guess
+    best, least = guess, _squared_separation(location, vec(nav.points[guess].location))
+    from_guess = math.sqrt(least)
     for rank in range(len(nav.points)):
-        point = int(nav.trips[guess, rank].nearby)
-        place = vec(nav.points[point].location)
-        if separation(place, centre) > from_guess + best_distance:
+        trip = nav.trips[np.uint32(guess), np.uint32(rank)]
+        if trip.nearby_distance > 2 * from_guess:  # This point and all later ones must be further off than the guess.
             break
-        distance = separation(location, place)
-        if distance < best_distance or (distance == best_distance and point < best):
-            best, best_distance = point, distance
+        point = int(trip.nearby)
+        squared = _squared_separation(location, vec(nav.points[np.uint32(point)].location))
+        is_better = (squared < least) | ((squared == least) & (point < best))
+        best, least = point if is_better else best, min(squared, least)
     return best

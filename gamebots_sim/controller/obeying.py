@@ -27,13 +27,14 @@ def obey(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
     if not pawn.alive:
         return
     _move(pawn, order)
-    _focus(game, geometry, pawn, order)
+    sees_focus = order.focus == Focus.PLAYER and _can_see(game, geometry, pawn, order.focus_player)
+    _focus(game, pawn, order, sees_focus)
     _set_buttons(pawn.command, order)
     dodged = press_buttons(game, geometry, pawn)
     if dodged and order.focus != Focus.POINT and pawn.controller.focus != FocusKind.PLAYER:
         _face_point(pawn.controller, along(eye(pawn), facing(pawn.yaw, 0.0), rules.DODGE_FOCUS_DISTANCE))
     if order.trigger >= Trigger.PRIMARY:
-        _aim(game, geometry, pawn, order)
+        _aim(game, geometry, pawn, order, sees_focus)
     if order.call and pawn.team != NO_TEAM:
         call = log(game, EventKind.CALL, pawn)
         call.amount = packed_signals(order)
@@ -92,10 +93,10 @@ def _lock_on(game: Record, controller: Record, slot: int) -> None:
 
 
 @inner
-def _focus(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
+def _focus(game: Record, pawn: Record, order: Record, sees_focus: bool) -> None:
     if order.focus == Focus.POINT:
         _face_point(pawn.controller, wire_vec(order.focus_point))
-    elif order.focus == Focus.PLAYER and _can_see(game, geometry, pawn, order.focus_player):
+    elif sees_focus:
         if order.movement == Movement.TO:
             _lock_on(game, pawn.controller, order.focus_player)
         else:
@@ -103,13 +104,15 @@ def _focus(game: Record, geometry: Geometry, pawn: Record, order: Record) -> Non
 
 
 @inner
-def _aim(game: Record, geometry: Geometry, pawn: Record, order: Record) -> None:
+def _aim(game: Record, geometry: Geometry, pawn: Record, order: Record, sees_focus: bool) -> None:
     """Set what shots are aimed at: the named player if it is in sight, and otherwise the order's point.
 
-    A point at the origin counts as no point.
+    A point at the origin counts as no point. `sees_focus` says that the player whom the order faces is in sight, which
+    usually saves tracing the same line again.
     """
     controller, point = pawn.controller, wire_vec(order.aim_point)
-    if order.aim == Aim.PLAYER and _can_see(game, geometry, pawn, order.aim_player):
+    already_seen = sees_focus and order.aim_player == order.focus_player
+    if order.aim == Aim.PLAYER and (already_seen or _can_see(game, geometry, pawn, order.aim_player)):
         _lock_on(game, controller, order.aim_player)
     elif order.aim != Aim.KEEP and point != (0.0, 0.0, 0.0):
         controller.aim = Aim.POINT.value

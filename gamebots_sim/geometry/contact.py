@@ -13,7 +13,7 @@ from gamebots_client.kernels.vectors import ZERO, Vec, along, clamp, dot, flat, 
 from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_sim.geometry.faces import is_on_face, may_meet_cylinder
 from gamebots_sim.geometry.lanes import first_lane
-from gamebots_sim.geometry.shortcuts import REACH, overlapping
+from gamebots_sim.geometry.shortcuts import REACH, near_cylinder
 from gamebots_sim.geometry.tree import Geometry
 
 DONE = -1
@@ -46,13 +46,22 @@ def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: floa
     The floor is the highest walkable face that is no higher than `knee`, and the ceiling is the lowest such face above
     `knee`. They are minus and plus infinity if none is found.
     """
+    return floor_and_ceiling_between(geometry, centre, radius, knee, centre[2] - REACH, centre[2] + REACH)
+
+
+@inner
+def floor_and_ceiling_between(
+    geometry: Geometry, centre: Vec, radius: float, knee: float, lowest: float, highest: float
+) -> tuple[float, float]:
+    """Return what `floor_and_ceiling` does, except that a floor below `lowest` or a ceiling over `highest` may be missed.
+
+    Both heights must be within REACH of the centre. The closer they are, the fewer faces are tested.
+    """
     floor, ceiling = -np.inf, np.inf
     number, waiting = _first_node(geometry, centre, radius), 0
     while number != DONE:
         node = geometry.nodes[np.uint32(number)]
-        met = node.floors & overlapping(
-            node, centre, radius, max(floor, centre[2] - REACH), min(ceiling, centre[2] + REACH)
-        )
+        met = node.floors & near_cylinder(node, centre, radius, max(floor, lowest), min(ceiling, highest))
         (number, waiting), faces = _next_node(geometry.stack, waiting, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
@@ -102,11 +111,11 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
     A steep face is an obstacle between the heights `sole` and `head`, and a walkable face between `knee` and `head`.
     All three heights must be within REACH of the centre.
     """
-    gap = (radius, 0.0, 0.0)
+    gap, nearest = (radius, 0.0, 0.0), radius
     number, waiting = _first_node(geometry, centre, radius), 0
     while number != DONE:
         node = geometry.nodes[np.uint32(number)]
-        met = overlapping(node, centre, radius, sole, head)
+        met = near_cylinder(node, centre, nearest, sole, head)
         (number, waiting), faces = _next_node(geometry.stack, waiting, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]
@@ -115,8 +124,9 @@ def nearest_wall(geometry: Geometry, centre: Vec, radius: float, sole: float, kn
             if face.high[2] > bottom and face.low[2] < head and dot(least, least) < dot(gap, gap):
                 if face.is_box:
                     gap = least
-                elif may_meet_cylinder(face, centre, length(gap), max(bottom, face.low[2]), min(head, face.high[2])):
+                elif may_meet_cylinder(face, centre, nearest, max(bottom, face.low[2]), min(head, face.high[2])):
                     gap = _shorter(gap, _gap_to_slice(face, centre, bottom, head))
+                nearest = length(gap)
     return gap
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 
 LANES = 8
 LANE = np.float32
@@ -53,7 +54,12 @@ def _compiled_as(result: Any, emit: Callable[..., Any]) -> Callable[[F], F]:
 
 
 def _typer(function: Callable[..., Any], result: Any) -> Callable[..., Any]:
-    typers = {1: lambda one: result, 2: lambda one, other: result, 4: lambda one, two, three, four: result}
+    typers = {
+        1: lambda one: result,
+        2: lambda one, two: result,
+        3: lambda one, two, three: result,
+        4: lambda one, two, three, four: result,
+    }
     return cast(Callable[..., Any], typers[function.__code__.co_argcount])
 
 
@@ -83,6 +89,11 @@ def _emit_append(context: Any, builder: Any, kinds: Any, queue: Any, count: Any,
 def _emit_store(context: Any, builder: Any, kinds: Any, field: Any, values: Any) -> Any:
     builder.store(values, _address(context, builder, kinds[0], field), align=4)
     return context.get_dummy_value()
+
+
+def _emit_times_plus(context: Any, builder: Any, kinds: Any, *operands: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32"), operands)
 
 
 def _emit_at_most(context: Any, builder: Any, kinds: Any, one: Any, other: Any) -> Any:
@@ -120,6 +131,12 @@ def minus(one: Lanes, other: Lanes) -> Lanes:
 def times(one: Lanes, other: Lanes) -> Lanes:
     """Multiply lane by lane."""
     return one * other
+
+
+@_compiled_as(_LanesType(), _emit_times_plus)
+def times_plus(one: Lanes, other: Lanes, added: Lanes) -> Lanes:
+    """Return `one * other + added`, lane by lane. Its last digit depends on the processor."""
+    return one * other + added
 
 
 @_compiled_as(

@@ -12,7 +12,7 @@ from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, Array, Record
 from gamebots_client.kernels.vectors import Vec, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
-from gamebots_sim.geometry.lanes import LANES, at_most, first_lane, load, spread
+from gamebots_sim.geometry.lanes import LANES, at_most, first_lane, greater, lesser, load, minus, spread, times, times_plus
 
 REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
 LEAST_CELL, MOST_CELLS = 128.0, 20_000  # The smallest side of a cell in UU, and the most cells in a grid.
@@ -52,6 +52,20 @@ def overlapping(node: Record, centre: Vec, radius: float, bottom: float, top: fl
         & at_most(load(low[2]), spread(top))
         & at_most(spread(centre[0] - radius), load(high[0]))
         & at_most(spread(centre[1] - radius), load(high[1]))
+        & at_most(spread(bottom), load(high[2]))
+    )
+
+
+@inner
+def near_cylinder(node: Record, centre: Vec, radius: float, bottom: float, top: float) -> int:
+    """Return a bit mask of the node's children whose boxes overlap an upright cylinder."""
+    low, high = node.bounds[0], node.bounds[1]
+    x, y = spread(centre[0]), spread(centre[1])
+    gap_x = minus(lesser(greater(x, load(low[0])), load(high[0])), x)
+    gap_y = minus(lesser(greater(y, load(low[1])), load(high[1])), y)
+    return (
+        at_most(times_plus(gap_x, gap_x, times(gap_y, gap_y)), spread(radius * radius))
+        & at_most(load(low[2]), spread(top))
         & at_most(spread(bottom), load(high[2]))
     )
 

@@ -30,9 +30,30 @@ NODE = record(
 )
 VISIT = record(node=INT, distance=LANE)
 WAVE = 128  # A fan of rays makes this many visits to nodes at a time.
-FAN_RAY = record(direction=VECTOR, nearest=REAL, per_unit=(LANE, 3))
+FAN_RAY = record(
+    # The ray reaches the coordinate c on an axis after a distance of `c * per_unit + at_zero`.
+    per_unit=(LANE, 3),
+    at_zero=(LANE, 3),
+    entry_side=(FLAGS, 3),  # For each axis, the side of a box by which the ray enters: 0 is low, and 1 is high.
+    limit=LANE,  # Boxes beyond this distance are not visited.
+    start=VECTOR,
+    direction=VECTOR,
+    nearest=REAL,
+    face=INT,
+    label=INT,  # The caller may note here what the ray is for.
+)
+PATCH = record(key=INT, floor=LANE)  # See `open_floor.py`.
+PATCHES = 2**16
 # The work space of a walk through the tree, since a kernel cannot allocate.
-SCRATCH = record(entries=LANE_FIELD, fan=(FAN_RAY, MAX_RAYS), wave=(INT, WAVE), faces=(INT, WAVE * LANES))
+SCRATCH = record(
+    entries=LANE_FIELD,
+    fan=(FAN_RAY, MAX_RAYS),
+    wave=(INT, WAVE),
+    met_branches=(FLAGS, WAVE),
+    met_faces=(FLAGS, WAVE),
+    faces=(INT, WAVE * LANES),
+    patches=(PATCH, PATCHES),
+)
 
 Box = tuple[Vec, Vec]
 EMPTY = ((NOWHERE, NOWHERE, NOWHERE), (-NOWHERE, -NOWHERE, -NOWHERE))

@@ -20,6 +20,7 @@ from gamebots_client.kernels.vectors import (
     flat_length,
     is_within,
     length,
+    offset,
     put,
     scale,
     sub,
@@ -27,10 +28,13 @@ from gamebots_client.kernels.vectors import (
     vec,
 )
 from gamebots_client.level.catalogue import BODY_RADIUS, RUN_SPEED
-from gamebots_sim.geometry.contact import floor_and_ceiling, gap_to_box, nearest_wall
+from gamebots_sim.geometry.contact import floor_and_ceiling_between, gap_to_box, nearest_wall
+from gamebots_sim.geometry.open_floor import is_on_open_floor
+from gamebots_sim.geometry.shortcuts import REACH
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
+from gamebots_sim.state.tracing import is_near_lift
 
 STRIDE = 23.0  # UU. It is less than the body's radius, so the body's centre can never cross a wall.
 SKIN = 0.05  # UU that are kept between a body and what it touches.
@@ -45,8 +49,16 @@ def headroom(game: Record, geometry: Geometry, centre: Vec, feet: float) -> tupl
     Returns:
         The height of the floor, the height of the ceiling, and the index of the lift that is the floor, or NO_LIFT.
     """
+    return _headroom_between(game, geometry, centre, feet, centre[2] - REACH, centre[2] + REACH)
+
+
+@inner
+def _headroom_between(
+    game: Record, geometry: Geometry, centre: Vec, feet: float, lowest: float, highest: float
+) -> tuple[float, float, int]:
+    """Return what `headroom` does, for a caller to which nothing matters below `lowest` or above `highest`."""
     knee = feet + rules.STEP_HEIGHT
-    floor, ceiling = floor_and_ceiling(geometry, centre, BODY_RADIUS, knee)
+    floor, ceiling = floor_and_ceiling_between(geometry, centre, BODY_RADIUS, knee, lowest, highest)
     ridden = NO_LIFT
     for number in range(game.lift_count):
         lift = game.lifts[number]
@@ -131,8 +143,14 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
     """
     half_height = half_height_of(pawn)
     feet = pawn.location[2] - half_height
+    wanted = add(vec(pawn.location), flat(stride))
+    if _is_in_the_open(game, geometry, pawn, wanted, feet):
+        put(pawn.location, wanted)
+        pawn.lift = NO_LIFT
+        return
     centre = _slide(game, geometry, pawn, flat(stride))[1]
-    floor, ceiling, lift = headroom(game, geometry, centre, feet)
+    lowest, highest = feet - rules.STEP_HEIGHT, feet + rules.STEP_HEIGHT + 2 * half_height
+    floor, ceiling, lift = _headroom_between(game, geometry, centre, feet, lowest, highest)
     if floor >= feet - rules.STEP_HEIGHT:
         if ceiling - floor >= 2 * half_height:
             put(pawn.location, (centre[0], centre[1], floor + half_height))
@@ -147,6 +165,15 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
         put(pawn.location, centre)
         leave_ground(pawn)
         log(game, EventKind.LEDGE, pawn).amount = 1
+
+
+@inner
+def _is_in_the_open(game: Record, geometry: Geometry, pawn: Record, centre: Vec, feet: float) -> bool:
+    """Return whether a body would stand on level floor here and touch nothing else, as it does in most strides."""
+    is_open = is_on_open_floor(geometry, (centre[0], centre[1], feet)) & (not is_near_lift(game, centre, BODY_RADIUS))
+    for other in game.pawns[: game.pawn_count]:
+        is_open &= (other.slot == pawn.slot) | (not is_within(flat(offset(other.location, centre)), 2 * BODY_RADIUS))
+    return is_open
 
 
 @inner
@@ -167,7 +194,9 @@ def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -
     free, centre = _slide(game, geometry, pawn, flat(stride))
     if not free:
         free, centre = clear_of_walls(game, geometry, centre, half_height, AIR_STEP)
-    floor, ceiling, lift = headroom(game, geometry, centre, centre[2] - half_height)
+    lowest = centre[2] - half_height + min(stride[2], 0.0) - AIR_STEP
+    highest = centre[2] + half_height + rules.STEP_HEIGHT
+    floor, ceiling, lift = _headroom_between(game, geometry, centre, centre[2] - half_height, lowest, highest)
     # The body is wedged between steep faces, which then serve as a floor.
     if not free or ceiling - floor < 2 * half_height:
         centre = vec(pawn.location)

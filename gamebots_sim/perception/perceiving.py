@@ -9,7 +9,6 @@ from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Reco
 from gamebots_client.kernels.vectors import (
     ZERO,
     Vec,
-    facing,
     from_rotator_units,
     length,
     offset,
@@ -26,8 +25,10 @@ from gamebots_client.play.calls import note_call
 from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.play.percepts import MAX_RAYS, MAX_SEEN, NOBODY, item_is_there
 from gamebots_sim.geometry.fans import aim_ray, cast_fan
+from gamebots_sim.geometry.lanes import first_lane
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
+from gamebots_sim.perception.sight_lines import trace_sight_lines
 from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, EventKind, are_teammates, is_due
 from gamebots_sim.state.rules import SCORES_EVERY
 from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
@@ -113,8 +114,8 @@ def perceive(
     start of `rows`, and their number is returned.
     """
     row = count = 0
+    trace_sight_lines(games, geometry)
     for game in games:
-        sight.forget_lines(game)
         for pawn in game.pawns[: game.pawn_count]:
             if pawn.alive and due[row] and not game.over:
                 _perceive(game, geometry, pawn, senses[row], percepts[row], tallies[row])
@@ -126,11 +127,11 @@ def perceive(
 
 @inner
 def _perceive(game: Record, geometry: Geometry, pawn: Record, senses: Record, percept: Record, tally: Record) -> None:
-    view = facing(pawn.yaw, pawn.pitch)
+    view = vec(pawn.gaze)
     _feel_self(game, pawn, percept, tally)
     if pawn.team != NO_TEAM:
         _learn_contest(game.contest, pawn, percept)
-    _see_players(game, geometry, pawn, view, percept)
+    _see_players(game, pawn, percept)
     _cast_rays(game, geometry, pawn, senses, percept)
     if senses.items:
         _see_items(game, geometry, pawn, view, percept)
@@ -178,11 +179,12 @@ def _learn_contest(contest: Record, pawn: Record, percept: Record) -> None:
 
 
 @inner
-def _see_players(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
+def _see_players(game: Record, pawn: Record, percept: Record) -> None:
     percept.player_count = percept.teammate_count = 0
-    for other in game.pawns[: game.pawn_count]:
-        if not sight.sees_player(game, geometry, pawn, view, other):
-            continue
+    seen = pawn.seen_slots
+    while seen:
+        other = game.pawns[first_lane(seen)]
+        seen &= seen - 1
         if not are_teammates(pawn, other):
             _describe(other, percept.players[percept.player_count])
             percept.player_count += 1
@@ -204,8 +206,8 @@ def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, p
     cos, sin, start, farthest = math.cos(pawn.yaw), math.sin(pawn.yaw), vec(pawn.location), 0.0
     for number in range(senses.ray_count):
         x, y, z = vec(senses.rays[number].direction)
-        aim_ray(geometry, number, (x * cos - y * sin, x * sin + y * cos, z), senses.rays[number].length)
-    cast_fan(geometry, start, senses.ray_count)
+        aim_ray(geometry, number, start, (x * cos - y * sin, x * sin + y * cos, z), senses.rays[number].length)
+    cast_fan(geometry, senses.ray_count, False)
     fan = geometry.scratch[0].fan
     for number in range(senses.ray_count):
         farthest = max(farthest, fan[number].nearest)

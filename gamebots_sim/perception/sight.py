@@ -14,31 +14,25 @@ from gamebots_sim.state.tracing import is_clear, is_clear_again
 
 
 @inner
-def forget_lines(game: Record) -> None:
-    """Clear the cache of sight lines between players. Call this before each round of `sees_player`."""
-    for pawn in game.pawns[: game.pawn_count]:
-        pawn.lines_known = pawn.lines_clear = 0
+def is_in_field_of_view(pawn: Record, view: Vec, other: Record) -> bool:
+    """Return whether `other` is alive, and within the player's range and field of view. Walls are not tested."""
+    line = offset(pawn.location, other.location)
+    distance = length(line)
+    ahead = (distance <= pawn.profile.sight_range) & (dot(line, view) >= pawn.profile.sight_cosine * distance)
+    return bool(ahead & other.alive & (other.slot != pawn.slot))
 
 
 @inner
 def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Record) -> bool:
-    """Return whether `other` is alive, within the player's range and field of view, and visible from eye to eye.
+    """Return whether `other` is in the player's field of view, and visible from eye to eye.
 
-    The line between two players is traced only once in a round, and is cached for the other of them.
+    `sight_lines.py` answers the same question for all players at once.
     """
-    line = offset(pawn.location, other.location)
-    distance = length(line)
-    ahead = (distance <= pawn.profile.sight_range) & (dot(line, view) >= pawn.profile.sight_cosine * distance)
-    if not ahead & other.alive & (other.slot != pawn.slot):
+    if not is_in_field_of_view(pawn, view, other):
         return False
-    if not pawn.lines_known >> other.slot & 1:
-        # Trace from the lower slot, so that the answer does not depend on who asks first.
-        low, high = game.pawns[min(pawn.slot, other.slot)], game.pawns[max(pawn.slot, other.slot)]
-        clear = is_clear_again(game, geometry, eye(low), eye(high), low.player_blockers, high.slot)
-        pawn.lines_clear |= clear << other.slot
-        other.lines_clear |= clear << pawn.slot
-        other.lines_known |= 1 << pawn.slot
-    return pawn.lines_clear >> other.slot & 1 == 1
+    # Trace from the lower slot, so that the answer does not depend on who asks.
+    low, high = game.pawns[min(pawn.slot, other.slot)], game.pawns[max(pawn.slot, other.slot)]
+    return is_clear_again(game, geometry, eye(low), eye(high), low.player_blockers, high.slot)
 
 
 @inner

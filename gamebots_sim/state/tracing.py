@@ -3,6 +3,8 @@
 Directions are unit vectors. `reach` is the length of the line in UU, and is returned as the distance if nothing is hit.
 """
 
+import numpy as np
+
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, length, scale, sub, vec
@@ -63,29 +65,40 @@ def _intersect_lifts(game: Record, start: Vec, direction: Vec, distance: float, 
 
 
 @inner
+def is_blocked_by(face: Record, start: Vec, end: Vec) -> bool:
+    """Return whether the line between two points passes through one face."""
+    return intersect_face(face, start, sub(end, start), 1.0) < 1.0
+
+
+@inner
 def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, blockers: Array, key: int) -> bool:
     """Return whether a line is clear, as `is_clear` does, but faster for a line that is tested tick after tick.
 
     `blockers[key]` remembers the face that blocked the line last time. That face is tested first, since it usually
     still does.
     """
-    line = sub(end, start)
-    if intersect_face(geometry.faces[blockers[key]], start, line, 1.0) < 1.0:
+    if is_blocked_by(geometry.faces[np.uint32(blockers[key])], start, end):
         return False
-    reach = max(length(line), 1e-6)
-    direction = scale(line, 1.0 / reach)
-    face = intersect_level(geometry, start, direction, reach, True)[1]
+    clear, face = _trace_line(game, geometry, start, end)
     if face != NO_FACE:
         blockers[key] = face
-    return face == NO_FACE and distance_to_lifts(game, start, direction, reach) >= reach
+    return clear
 
 
 @inner
 def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
     """Return whether neither the level nor a lift blocks the line between two points. Players do not block it."""
+    return _trace_line(game, geometry, start, end)[0]
+
+
+@inner
+def _trace_line(game: Record, geometry: Geometry, start: Vec, end: Vec) -> tuple[bool, int]:
+    """Return whether a line is clear, and a face that blocks it, or NO_FACE."""
     line = sub(end, start)
-    reach = length(line)
-    return reach < 1e-6 or distance_to_level(game, geometry, start, scale(line, 1.0 / reach), reach) >= reach
+    reach = max(length(line), 1e-6)
+    direction = scale(line, 1.0 / reach)
+    face = intersect_level(geometry, start, direction, reach, True)[1]
+    return face == NO_FACE and distance_to_lifts(game, start, direction, reach) >= reach, face
 
 
 @inner
@@ -96,9 +109,17 @@ def trace_pawns(game: Record, start: Vec, direction: Vec, reach: float, width: f
     """
     nearest, found = reach, NOBODY
     for pawn in game.pawns[: game.pawn_count]:
-        if pawn.alive and pawn.slot != spared:
+        if _passes_near(sub(vec(pawn.location), start), direction, BODY_RADIUS + width) & pawn.alive & (
+            pawn.slot != spared
+        ):
             radius, half_height = BODY_RADIUS + width, half_height_of(pawn) + width
             distance = intersect_cylinder(vec(pawn.location), radius, half_height, start, direction)
             if distance < nearest:
                 nearest, found = distance, pawn.slot
     return nearest, found
+
+
+@inner
+def _passes_near(place: Vec, direction: Vec, radius: float) -> bool:
+    """Return False if a line from the origin, seen from above, certainly stays over `radius` UU from a place."""
+    return abs(place[0] * direction[1] - place[1] * direction[0]) <= radius + 1.0

@@ -37,10 +37,13 @@ WATCHED, WATCHED_RANGE = -10000.0, 3000.0
 
 
 @inner
-def _rate_start(game: Record, geometry: Geometry, number: int, duel: bool) -> float:
+def _rate_start(game: Record, geometry: Geometry, number: int, duel: bool, to_beat: float) -> float:
+    """Rate a start. Outside a duel a rating can only fall, so one that is already below `to_beat` is left as it is."""
     start = game.starts[number]
     rating = JUST_USED if number == game.last_start else LUCK * draw(game)
     for other in game.pawns[: game.pawn_count]:
+        if rating <= to_beat and not duel:
+            break
         if not other.alive:
             continue
         distance = length(offset(start.location, other.location))
@@ -62,7 +65,7 @@ def _choose_start(game: Record, geometry: Geometry) -> int:
         players += pawn.present
     best, best_rating = 0, -np.inf
     for number in range(game.start_count):
-        rating = _rate_start(game, geometry, number, players == 2)
+        rating = _rate_start(game, geometry, number, players == 2, best_rating)
         if rating > best_rating:
             best, best_rating = number, rating
     return best

@@ -37,7 +37,7 @@ from gamebots_sim.geometry.rays import intersect_cylinder
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import eye, half_height_of
-from gamebots_sim.state.tracing import trace, trace_pawns
+from gamebots_sim.state.tracing import distance_to_level, trace_pawns
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.damage import hurt, is_shielded
 from gamebots_sim.weapons.homing import locked_quarry
@@ -52,7 +52,34 @@ MOST_REFLECTIONS = 4
 def _first_hit(
     game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float, spared: int
 ) -> tuple[float, int]:
-    return trace_pawns(game, start, direction, trace(game, geometry, start, direction, reach)[0], 0.0, spared)
+    """Return the distance to the level or to a player, whichever comes first, and the player's slot, or NOBODY."""
+    to_pawn, slot = trace_pawns(game, start, direction, reach, 0.0, spared)
+    return _unless_walled_off(game, geometry, start, direction, to_pawn, slot)
+
+
+@inner
+def _unless_walled_off(
+    game: Record, geometry: Geometry, start: Vec, direction: Vec, distance: float, slot: int
+) -> tuple[float, int]:
+    to_level = distance_to_level(game, geometry, start, direction, distance)
+    return (to_level, NOBODY) if to_level < distance else (distance, int(slot))
+
+
+@inner
+def _do_misses_matter(game: Record, mode: Record) -> bool:
+    """Return whether it matters where a shot ends that meets no player. If not, it need not be traced."""
+    if game.watched or mode.damage_type == DamageType.SniperShot:
+        return True
+    for shot in game.projectiles[: game.projectile_count]:
+        if _sets_off(mode, shot):
+            return True
+    return False
+
+
+@inner
+def _sets_off(mode: Record, shot: Record) -> bool:
+    combo = shot.kind == SHOCK_BALL and mode.damage_type == DamageType.ShockBeam
+    return (combo or shot.kind == WARHEAD) and not (shot.gone or shot.resting)
 
 
 @inner
@@ -70,7 +97,10 @@ def fire_hitscan(game: Record, geometry: Geometry, pawn: Record, mode: Record, d
         direction = unit(along(direction, any_direction(game), draw(game) * arms.spread))
     start, spared = eye(pawn), pawn.slot
     for _ in range(MOST_REFLECTIONS):
-        distance, slot = _first_hit(game, geometry, start, direction, mode.reach, spared)
+        distance, slot = trace_pawns(game, start, direction, mode.reach, 0.0, spared)
+        if slot == NOBODY and not _do_misses_matter(game, mode):
+            return
+        distance, slot = _unless_walled_off(game, geometry, start, direction, distance, slot)
         beam = show(game, EffectKind.BEAM, pawn.slot, mode.damage_type, start)
         to_projectile = _hit_projectile(game, geometry, pawn, mode, start, direction, distance)
         put(beam.end, along(start, direction, to_projectile))
@@ -123,14 +153,13 @@ def _hit_projectile(
     A shock beam sets off a shock ball, which is the "combo". Any hitscan shot brings down a Redeemer's warhead.
     """
     for shot in game.projectiles[: game.projectile_count]:
-        combo = shot.kind == SHOCK_BALL and mode.damage_type == DamageType.ShockBeam
-        if shot.gone or shot.resting or not (combo or shot.kind == WARHEAD):
+        if not _sets_off(mode, shot):
             continue
         width = width_of(game, shot)
         distance = intersect_cylinder(vec(shot.location), width, width, start, direction)
         if distance < reach:
             shot.gone = True
-            if combo:
+            if shot.kind == SHOCK_BALL:
                 pawn.arms.ammo[SHOCK_RIFLE, 0] = max(pawn.arms.ammo[SHOCK_RIFLE, 0] - tables.COMBO_COST, 0)
                 blast = (DamageType.ShockCombo.value, tables.COMBO_DAMAGE, tables.COMBO_SPLASH, tables.COMBO_MOMENTUM)
             else:
@@ -149,7 +178,7 @@ def _hit_projectile(
 def fire_projectiles(game: Record, geometry: Geometry, pawn: Record, mode: Record, direction: Vec, load: int) -> None:
     """Launch the projectiles of one shot along a unit vector. `load` is the number of rounds that were charged."""
     kind = mode.projectile
-    ahead = trace(game, geometry, eye(pawn), direction, FLIGHTS[kind].muzzle + STANDOFF)[0] - STANDOFF
+    ahead = distance_to_level(game, geometry, eye(pawn), direction, FLIGHTS[kind].muzzle + STANDOFF) - STANDOFF
     start = along(eye(pawn), direction, max(ahead, 0.0))
     if kind == ROCKET and load > 1:
         _fire_salvo(game, pawn, start, load)

@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import Any
 
 from evolution.fixed import as_graph
-from evolution.genome import Closed
 from evolution.optimiser import Genome, SlowBreeder, Summary
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena
@@ -47,7 +46,7 @@ class Population(Trainee):
         super().__init__(config, opponents, arena)
         for name in self.maps.values():
             config.game.own_enemies(name)  # This refuses a level that the game cannot be played on.
-        self._closed = Closed(*config.closed_at(1))
+        self._closed = config.closed_at(1)
         self.optimiser = make_optimiser(config, self._closed)
         self._generated = [] if config.game.own_maps else config.generated_maps()
         evaluator = Evaluator(arena)
@@ -79,7 +78,7 @@ class Population(Trainee):
         self._enter_next_stage()
 
     def _enter_next_stage(self) -> None:
-        self._closed.inputs, self._closed.outputs = self.config.closed_at(self.generation + 1)
+        self._closed.become(self.config.closed_at(self.generation + 1))
 
     def breed_ahead(self) -> None:
         """Breed the next generation early, so that the work can overlap with saving this one."""

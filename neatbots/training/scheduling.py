@@ -84,7 +84,15 @@ class Schedule:
             (places, self.match([genomes[place] for place in places], round_number, number))
             for round_number in range(self.config.session.matches)
             for number, places in self._groups(len(genomes), round_number)
-        ]
+        ] + [([p], self.duel(g, r, p)) for r in range(self.config.session.duels) for p, g in enumerate(genomes)]
+
+    def duel(self, genome, r, number):
+        config = self.config; session = config.session; layout = config.layout()
+        rng = self._rng(config.seed, session.matches + r)
+        conditions = conditions_of(config, rng.uniform)
+        name = session.duel_opponents[(self.generation * session.duels + r) % len(session.duel_opponents)]
+        seats = [replace(self._seat, player=layout.describe(genome)), self.opponents.choose(name, layout, [genome], rng).seat()]
+        return MatchSettings(seconds=session.seconds).match(seats, self.maps[config.duel_map], self._game_seed(config.seed, session.matches + r, number), conditions)
 
     def _groups(self, count: int, round_number: int) -> list[tuple[int, list[int]]]:
         """Split the genomes' indices among a round's matches. Each group has a number, which decides its seed."""

@@ -108,7 +108,7 @@ def load_opponents(config: Config) -> list[OpponentPool]:
     league = [] if config.refinement.after is None else config.refinement.opponents
     pools = []
     for one in config.populations():
-        names = [name for phase in one.phases() for name in (*phase.session.opponents, *phase.session.allies)]
+        names = [name for phase in one.phases() for name in phase.session.other_players()]
         pools.append(OpponentPool.of([*names, *league, one.validation.against]))
     return pools
 

@@ -1,13 +1,13 @@
 """The schema of a whole configuration. Each preset overrides some of its defaults, and `reflex` overrides none."""
 
 from bisect import bisect_left
-from fnmatch import fnmatchcase
 from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from evolution.fixed import gene_count
+from evolution.genome import Closed
 from evolution.registry import OPTIMISERS
 from evolution.settings import GeneticSettings, NeatSettings
 from gamebots_client.documents.problems import first_problem, suggest
@@ -21,6 +21,7 @@ from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, check_roles
 from neatbots.players.games import GAMES, Game
 from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Sensors
+from neatbots.runs.config.open_links import closed_after, matching
 from neatbots.runs.config.refinement import GENERATED, Refinement
 from neatbots.runs.config.sections import (
     HumannessSettings,
@@ -170,7 +171,9 @@ class Config(ConfigSection):
             players = self._players_in(session)
             if players > MAX_PLAYERS and not self.game.has_own_enemies:
                 raise ValueError(f"a match would have {players} players, and the game takes at most {MAX_PLAYERS}")
-            if ARCHIVE in (*session.opponents, *session.allies) and not self.neat.archive_size:
+            if session.duels and (self.game.has_teams or self.population.kind.continuous):
+                raise ValueError("session.duels are for deathmatch in generations; set session.duels to 0")
+            if ARCHIVE in session.other_players() and not self.neat.archive_size:
                 raise ValueError("to play against the archive, set neat.archive_size")
         return self
 
@@ -210,30 +213,32 @@ class Config(ConfigSection):
             gene_count(rules.genome, len(inputs), len(outputs), self.genetic.hidden)
 
     def _check_signals(self) -> None:
-        signals = [name for one in self.populations() for side in one.layout().names() for name in side]
+        layouts = [one.layout().names() for one in self.populations()]
+        inputs = [name for names in layouts for name in names.inputs]
+        outputs = [name for names in layouts for name in names.outputs]
         for number, stage in enumerate(self.stages, 1):
-            for pattern in stage.signals:
-                if not any(fnmatchcase(name, pattern) for name in signals):
-                    hint = suggest(pattern, list(dict.fromkeys(signals)))
-                    raise ValueError(f"no sensor or motor has the signal {pattern!r} in stage {number}; {hint}")
+            for family, patterns, signals in (
+                ("sensor or motor", stage.signals, inputs + outputs),
+                ("motor", list(stage.links), outputs),
+                ("sensor", stage.link_sources(), inputs),
+            ):
+                for pattern in patterns:
+                    if not matching(signals, [pattern]):
+                        hint = suggest(pattern, list(dict.fromkeys(signals)))
+                        raise ValueError(f"no {family} has the signal {pattern!r} in stage {number}; {hint}")
 
     def _check_first_stage(self) -> None:
         inputs, outputs = self.layout().names()
         closed = self.closed_at(1)
-        if len(closed[0]) == len(inputs) or len(closed[1]) == len(outputs):
+        if len(closed.inputs) == len(inputs) or len(closed.outputs) == len(outputs):
             raise ValueError("the first stage's signals must include at least one sensor signal and one motor signal")
 
-    def closed_at(self, generation: int) -> tuple[set[int], set[int]]:
-        """Return the indices of the inputs, and of the outputs, that no stage has brought in by this generation."""
+    def closed_at(self, generation: int) -> Closed:
+        """Return the signals and links that no stage has brought in by this generation."""
         reached = self._stages_up_to(generation)
-        if not reached or not any(stage.signals for stage in self.stages):
-            return set(), set()
-        patterns = [pattern for stage in reached for pattern in stage.signals]
-        inputs, outputs = (
-            {place for place, name in enumerate(names) if not any(fnmatchcase(name, one) for one in patterns)}
-            for names in self.layout().names()
-        )
-        return inputs, outputs
+        if not reached or not any(stage.patterns() for stage in self.stages):
+            return Closed()
+        return closed_after(reached, self.layout().names())
 
     def _stages_up_to(self, generation: int) -> list[Stage]:
         """Return the stages up to and including this generation's, or none if it comes after the last stage."""
@@ -269,6 +274,11 @@ class Config(ConfigSection):
     def test_map(self) -> str | None:
         """The map of the champion's test, or None for the game's usual one."""
         return self.validation.map or self.map
+
+    @property
+    def duel_map(self) -> str:
+        """The map of the genomes' duels."""
+        return self.map or self.session.duel_map
 
     def layout(self) -> Layout:
         """Return the sensors and motors of the run's networks."""
@@ -331,6 +341,7 @@ class Config(ConfigSection):
     def maps(self) -> list[str | None]:
         """Return every map that the run trains or tests on. None stands for the usual map."""
         played = [name for phase in self.phases() for name in phase.round_maps()]
+        played += [phase.duel_map for phase in self.phases() if phase.session.duels]
         if self.refinement.after is not None and self.map is None:
             played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]
         if self.validation.every:

@@ -139,6 +139,15 @@ class SessionSettings(ConfigSection):
     """
     other_maps: Names = []
     """More levels to train on. A genome's matches take `map` and then these, in turn."""
+    duels: int = Field(default=0, ge=0, le=1000)
+    """The number of matches of one against one that each genome plays in a generation, besides its `matches`.
+
+    They last `seconds` too, and count as much towards its fitness. Only deathmatch has them.
+    """
+    duel_opponents: Names = Field(default=["native7"], min_length=1)
+    """The opponents in those duels, named as in `opponents`. They take turns, and all genomes meet the same one."""
+    duel_map: str = "DM-Cloister"
+    """The level of those duels. If the configuration has a `map`, they are played there instead."""
     loadout: Loadout = []
     """The pickups that each genome is given whenever it spawns, such as `minigun` or `minigun_ammo`.
 
@@ -178,6 +187,10 @@ class SessionSettings(ConfigSection):
 
     A server that you start yourself has its own setting.
     """
+
+    def other_players(self) -> list[str]:
+        """Return the name of every bot that the genomes play with or against."""
+        return [*self.opponents, *self.allies, *(self.duel_opponents if self.duels else ())]
 
 
 def usual_session(mode: ModeName, friendly_fire: float = 0.0) -> SessionSettings:
@@ -270,3 +283,18 @@ class Stage(ConfigSection):
     after the last stage. If you add a sensor or a motor to a preset, its signals come in early, during the first two
     stages, unless you list them in a stage yourself.
     """
+    links: dict[str, Names] = {}
+    """Particular links that come in with this stage. Each key is a motor signal, and lists the sensor signals for it.
+
+    Both may be patterns, as in `turn: [target.*, way.bearing]`. A signal that is named only here gets just these links,
+    while one that is listed under `signals` may be linked to every signal that has come in. Fewer links to choose from
+    make the search faster. After the last stage, any link may be added.
+    """
+
+    def link_sources(self) -> list[str]:
+        """Return the names and patterns of the sensor signals under `links`."""
+        return [pattern for sources in self.links.values() for pattern in sources]
+
+    def patterns(self) -> list[str]:
+        """Return every name or pattern of a signal that the stage mentions."""
+        return [*self.signals, *self.links, *self.link_sources()]

@@ -40,8 +40,8 @@ def first_hit(triangles, start, direction):
 @kernel
 def cast(geometry, start, directions, found):
     for ray in range(len(directions)):
-        aim_ray(geometry, ray, vec(directions[ray]), REACH)
-    cast_fan(geometry, start, len(directions))
+        aim_ray(geometry, ray, start, vec(directions[ray]), REACH)
+    cast_fan(geometry, len(directions), False)
     for ray in range(len(directions)):
         found[0, ray] = geometry.scratch[0].fan[ray].nearest
         found[1, ray] = intersect_level(geometry, start, vec(directions[ray]), REACH, False)[0]
