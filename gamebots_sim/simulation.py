@@ -124,5 +124,6 @@ def _senses_of(rays: tuple[Ray, ...], unread: tuple[int, ...], items: bool, proj
     senses = np.zeros(1, SENSES)
     senses["items"], senses["projectiles"], senses["noises"] = items, projectiles, noises
     senses["ray_count"] = len(cast)
+    senses["longest_ray"] = max((ray.length for ray in rays), default=0.0)
     senses["rays"][0, : len(cast)] = np.array(cast, RAY)
     return senses.view(np.uint8)

@@ -10,6 +10,7 @@ from gamebots_client.kernels.vectors import (
     Vec,
     along,
     clamp,
+    cos_and_sin,
     dot,
     flat,
     flat_length,
@@ -83,13 +84,14 @@ def _read_foe(memories: Array, percepts: Array, rows: Array, out: Array) -> None
             continue
         enemy = percept.players[index]
         line = offset(percept.location, enemy.location)
-        away, across, up = turned(vec(enemy.velocity), -yaw_of(line))
+        heading = yaw_of(line)
+        away, across, up = turned(vec(enemy.velocity), -heading)
         signals[0] = _lead(percept, line, vec(enemy.velocity))
         signals[1] = _nearness(length(line))
         signals[2] = _speed(-away)
         signals[3] = _speed(across)
         signals[4] = _speed(up)
-        signals[5] = -math.cos(enemy.yaw - yaw_of(line))
+        signals[5] = -cos_and_sin(enemy.yaw - heading)[0]
         signals[6] = enemy.firing > 0
         signals[7] = enemy.weapon <= ASSAULT_RIFLE
         signals[8] = TRAITS[max(enemy.weapon, 0), max(enemy.firing - 1, 0)].splash

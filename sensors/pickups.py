@@ -9,9 +9,9 @@ from pydantic import Field
 from gamebots_client.behaviours.nearest_items import NEAREST_ITEMS, find_nearest_items, point_of_rank
 from gamebots_client.behaviours.pathing import next_point, path_length
 from gamebots_client.documents.problems import one_of
-from gamebots_client.kernels.jit import kernel
-from gamebots_client.kernels.records import Array
-from gamebots_client.kernels.vectors import TURN, clamp, length, offset
+from gamebots_client.kernels.jit import inner, kernel
+from gamebots_client.kernels.records import REAL, Array, Record, record
+from gamebots_client.kernels.vectors import TURN, Vec, clamp, length, offset
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.percepts import bearing_to
@@ -27,6 +27,8 @@ THESIS_PICKUPS = (
 # Redeemer ammo is never placed in a level, so it gets a number that no item has.
 NUMBERS = {name: number for number, name in enumerate(PICKUP_NAMES)}
 NUMBERS |= {"assault_grenades": NUMBERS["assault_ammo"], "redeemer_ammo": len(PICKUP_NAMES)}
+# The line from a bot to a nav point, and the bot's yaw, with the length and the signal that they last gave.
+FIRST_STEP = record(x=REAL, y=REAL, z=REAL, yaw=REAL, length=REAL, angle=REAL)
 
 
 class PickupPaths(Sensor, name="pickup_paths"):
@@ -70,13 +72,21 @@ class PickupPaths(Sensor, name="pickup_paths"):
         """Ask which pickups are there, and return the reader."""
         bank.need(items=True)
         kinds = np.array([NUMBERS[name] for name in self.pickups], np.int64)
-        ranks = np.zeros(1, NEAREST_ITEMS)
-        return partial(_read, bank.nav, kinds, ranks, self.bearing == "signed", self.reach)
+        work = np.zeros(1, NEAREST_ITEMS), np.zeros(len(bank.nav.points), FIRST_STEP)
+        return partial(_read, bank.nav, kinds, *work, self.bearing == "signed", self.reach)
 
 
 @kernel
 def _read(
-    nav: Nav, kinds: Array, ranks: Array, signed: bool, reach: float, percepts: Array, rows: Array, out: Array
+    nav: Nav,
+    kinds: Array,
+    ranks: Array,
+    steps: Array,
+    signed: bool,
+    reach: float,
+    percepts: Array,
+    rows: Array,
+    out: Array,
 ) -> None:
     for row in rows:
         percept = percepts[row]
@@ -87,10 +97,21 @@ def _read(
             nearness = 0.0
             if goal != NO_POINT:
                 second = next_point(nav, percept.nav_point, goal)
-                line = offset(percept.location, nav.points[second].location)
-                angle = bearing_to(percept, line)
-                # Using `%` instead of this sum makes the kernel a fifth slower.
-                angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else angle / TURN + (angle < 0)
-                nearness = max(1.0 - ((length(line) + path_length(nav, second, goal)) / reach) ** 2, 0.0)
+                step = steps[np.uint32(second)]
+                _measure_step(step, offset(percept.location, nav.points[second].location), percept, signed)
+                angle = step.angle
+                nearness = max(1.0 - ((step.length + path_length(nav, second, goal)) / reach) ** 2, 0.0)
             out[row, signal] = angle
             out[row, len(kinds) + signal] = nearness
+
+
+@inner
+def _measure_step(step: Record, line: Vec, percept: Record, signed: bool) -> None:
+    """Bring a FIRST_STEP up to date. Many paths begin with the same step, so it often is already."""
+    if (step.x == line[0]) & (step.y == line[1]) & (step.z == line[2]) & (step.yaw == percept.yaw):
+        return
+    step.x, step.y, step.z = line
+    step.yaw, step.length = percept.yaw, length(line)
+    angle = bearing_to(percept, line)
+    # Using `%` instead of this sum makes the kernel a fifth slower.
+    step.angle = clamp(angle / FULL_TURN, -1.0, 1.0) if signed else angle / TURN + (angle < 0)

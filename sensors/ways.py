@@ -1,6 +1,5 @@
 """The `way` sensor: a compass that points along the nav graph to the goal that the network has asked for."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,7 @@ from pydantic import Field
 from gamebots_client.behaviours import compass, goals, pathing, setbacks
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import clamp, sub, vec
+from gamebots_client.kernels.vectors import clamp, cos_and_sin, sub, vec
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
@@ -148,7 +147,7 @@ def _read(
             bearing = bearing_to(percept, line)
             if heeded:
                 out[row, 0] = clamp(bearing / FULL_TURN, -2.0, 2.0)
-            if pace and heeded and compass.should_halt(nav, course, percept, bearing):
+            if pace and heeded and compass.should_halt(nav, course, percept, line[2], bearing):
                 out[row, signal] = 0.0
             if details:
                 _read_details(nav, course, percept, line[2], bearing, heeded, out[row, signal + int(pace) :])
@@ -161,5 +160,4 @@ def _read_details(nav: Nav, course: Record, percept: Record, rise: float, bearin
         out[1] = compass.is_stalled(nav, course, percept)
         out[2] = compass.is_waiting(nav, course, percept)
     out[3] = clamp(rise / RISE_SCALE, -1.0, 1.0)
-    out[4] = math.cos(bearing)
-    out[5] = math.sin(bearing)
+    out[4], out[5] = cos_and_sin(bearing)

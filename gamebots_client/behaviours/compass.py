@@ -277,6 +277,8 @@ def is_jump_worth_trying(nav: Nav, course: Record, percept: Record, rise: float)
 
 
 @inner
-def should_halt(nav: Nav, course: Record, percept: Record, bearing: float) -> bool:
+def should_halt(nav: Nav, course: Record, percept: Record, rise: float, bearing: float) -> bool:
     """Return whether running on would take the bot off its route: off a lift, or away from a waypoint behind it."""
-    return is_waiting(nav, course, percept) or (abs(bearing) > SHARP_TURN and percept.velocity[2] == 0)
+    is_above_floor = percept.location[2] > nav.points[course.ahead].location[2] - LEAST_CLIMB
+    is_riding_up = is_waiting(nav, course, percept) and is_above_floor and rise > LEAST_CLIMB
+    return is_riding_up or (abs(bearing) > SHARP_TURN and percept.velocity[2] == 0)

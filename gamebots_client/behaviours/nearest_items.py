@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from gamebots_client.behaviours.pathing import path_length
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.level.catalogue import PICKUP_NAMES
@@ -21,9 +20,10 @@ def find_nearest_items(nav: Nav, percept: Record, ranks: Array) -> None:
     """Fill `ranks` with the rank of the nearest available item of each kind of pickup."""
     for place in range(len(ranks)):
         ranks[place] = NO_RANK
+    distances = nav.item_distances[percept.nav_point]
     for number in range(len(nav.items)):
         pickup = np.uint32(nav.items[number].pickup)
-        distance = min(path_length(nav, percept.nav_point, nav.items[number].point), FARTHEST)
+        distance = min(float(distances[number]), FARTHEST)
         rank = int(distance * RANKS_PER_UU) * MAX_ITEMS + number
         ranks[pickup] = min(ranks[pickup], rank | NO_RANK * (not item_is_there(percept, number)))
 

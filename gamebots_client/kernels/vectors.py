@@ -19,6 +19,8 @@ DEGREE = TURN / 360
 ROTATOR_UNIT = TURN / 65536
 _SLOPES = 32
 _ANGLES = np.array([math.atan(row / _SLOPES) for row in range(_SLOPES + 1)])
+_SECTORS = 128
+_CIRCLE = np.array([(math.cos(TURN * row / _SECTORS), math.sin(TURN * row / _SECTORS)) for row in range(_SECTORS)])
 
 
 @inner
@@ -133,6 +135,19 @@ def arc_tangent(y: float, x: float) -> float:
 
 
 @inner
+def cos_and_sin(angle: float) -> tuple[float, float]:
+    """Return an angle's cosine and sine to within 1e-14, but faster, from the nearest row of a table and short series."""
+    if not abs(angle) < 2 * TURN:
+        return math.cos(angle), math.sin(angle)
+    sector = np.rint(angle * (_SECTORS / TURN))
+    row, rest = np.int64(sector) & (_SECTORS - 1), angle - sector * (TURN / _SECTORS)
+    square = rest * rest
+    cos = 1.0 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))
+    sin = rest * (1.0 - square * (1 / 6 - square * (1 / 120)))
+    return _CIRCLE[row, 0] * cos - _CIRCLE[row, 1] * sin, _CIRCLE[row, 1] * cos + _CIRCLE[row, 0] * sin
+
+
+@inner
 def yaw_of(a: Vec) -> float:
     """Return the horizontal angle of a direction, from +X towards +Y."""
     return arc_tangent(a[1], a[0])
@@ -147,14 +162,15 @@ def pitch_of(a: Vec) -> float:
 @inner
 def facing(yaw: float, pitch: float) -> Vec:
     """Return the unit vector that has this yaw and pitch."""
-    level = math.cos(pitch)
-    return level * math.cos(yaw), level * math.sin(yaw), math.sin(pitch)
+    cos, sin = cos_and_sin(yaw)
+    level, rise = cos_and_sin(pitch)
+    return level * cos, level * sin, rise
 
 
 @inner
 def turned(a: Vec, yaw: float) -> Vec:
     """Rotate a vector from the frame of a body with this yaw (X forward, Y right) into the world's frame."""
-    cos, sin = math.cos(yaw), math.sin(yaw)
+    cos, sin = cos_and_sin(yaw)
     return a[0] * cos - a[1] * sin, a[0] * sin + a[1] * cos, a[2]
 
 

@@ -98,7 +98,7 @@ TRIP = record(
     next=np.int16,  # The first point after the start.
     jump=BOOL,  # Whether the link to `next` needs a jump.
     nearby=np.int16,  # Unrelated to the trip: row i lists all points in order of their distance from point i.
-    nearby_distance=np.float32,  # The `separation` of that point from point i, rounded down.
+    nearby_distance=np.uint16,  # The `separation` of that point from point i, rounded down.
 )
 ITEM = record(location=VECTOR, pickup=INT, point=INT)
 
@@ -110,11 +110,13 @@ class Nav(NamedTuple):
         points: A `POINT` record for each nav point.
         trips: A `TRIP` record for the shortest path between each pair of points, indexed as `[from, to]`.
         items: An `ITEM` record for each item.
+        item_distances: The length in UU of the shortest path from each point to each item, indexed as `[point, item]`.
     """
 
     points: Array
     trips: Array
     items: Array
+    item_distances: Array
 
 
 class NavGraph:
@@ -149,7 +151,9 @@ class NavGraph:
         self.items = tuple(items)
         point_table = table(POINT, [{"location": point.location, "kind": point.kind} for point in points])
         item_table = table(ITEM, [{"location": i.location, "pickup": i.pickup, "point": i.point} for i in items])
-        self.arrays = Nav(point_table, _plan_trips(point_table, links), item_table)
+        trips = _plan_trips(point_table, links)
+        item_distances = np.ascontiguousarray(trips["distance"][:, item_table["point"]])
+        self.arrays = Nav(point_table, trips, item_table, item_distances)
         reaches = np.isfinite(self.arrays.trips["distance"])
         mutual = reaches & reaches.T
         point_table["connected"] = mutual[mutual.sum(axis=1).argmax()]
@@ -208,7 +212,7 @@ def _plan_trips(points: Array, links: Sequence[NavLink]) -> Array:
     stretched = points["location"] * (1.0, 1.0, HEIGHT_WEIGHT)
     separations = cdist(stretched, stretched)
     trips["nearby"] = np.argsort(separations, axis=1, kind="stable")
-    trips["nearby_distance"] = np.floor(np.sort(separations, axis=1))
+    trips["nearby_distance"] = np.minimum(np.sort(separations, axis=1), np.iinfo(np.uint16).max)
     return trips
 
 

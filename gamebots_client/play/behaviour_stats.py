@@ -1,7 +1,5 @@
 """Counts a bot's behaviour, such as standing still or spinning, from its percepts and orders into its tally."""
 
-import math
-
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import (
@@ -156,7 +154,7 @@ def _count_contact(percept: Record, tally: Record, elapsed: float) -> None:
     if enemy != NOBODY:
         line = offset(percept.location, percept.players[enemy].location)
         tally.contact_seconds += elapsed
-        tally.facing_seconds += elapsed / (1.0 + math.pow(bearing_to(percept, line) / FACING_WIDTH, 2))
+        tally.facing_seconds += elapsed / (1.0 + (bearing_to(percept, line) / FACING_WIDTH) ** 2)
         tally.mimicry_seconds += elapsed * _likeness(flat(vec(percept.velocity)), vec(percept.players[enemy].velocity))
         if percept.shooting:
             tally.fighting_seconds += elapsed

@@ -17,6 +17,7 @@ from gamebots_sim.geometry.shortcuts import REACH, near_cylinder
 from gamebots_sim.geometry.tree import Geometry
 
 DONE = -1
+NO_HIGHER = 0.002  # Once a floor is found, faces that rise less than this many UU above it may be passed over.
 
 
 @inner
@@ -61,7 +62,8 @@ def floor_and_ceiling_between(
     number, waiting = _first_node(geometry, centre, radius), 0
     while number != DONE:
         node = geometry.nodes[np.uint32(number)]
-        met = node.floors & near_cylinder(node, centre, radius, max(floor, lowest), min(ceiling, highest))
+        above_floor = max(floor + geometry.padding + NO_HIGHER, lowest)
+        met = node.floors & near_cylinder(node, centre, radius, above_floor, min(ceiling, highest))
         (number, waiting), faces = _next_node(geometry.stack, waiting, node, met), met & node.faces
         while faces:
             face = geometry.faces[np.uint32(node.children[first_lane(faces)])]

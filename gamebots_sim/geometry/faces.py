@@ -1,6 +1,6 @@
 """Turns a level's triangles into faces, which are what rays and bodies are tested against.
 
-A face is one triangle, or two that make a parallelogram. A joined pair needs one test in place of two.
+A face is one triangle, or two that make a flat, convex quadrilateral. A joined pair needs one test in place of two.
 """
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec, dot, vec
+from gamebots_sim.geometry.quadrilaterals import join_triangles
 
 WALKABLE_NORMAL_Z = 0.7  # A face can be walked on if its normal's z is at least this: a slope of about 45 degrees.
 SLACK = 1e-9  # A tolerance that closes the cracks between neighbouring faces.
@@ -15,22 +16,25 @@ SLACK = 1e-9  # A tolerance that closes the cracks between neighbouring faces.
 FACE = record(
     normal=VECTOR,  # The normal never points down, and faces are two-sided.
     height=REAL,  # The plane's distance from the origin along its normal.
-    # `dot(u, point) - u_offset` is a point's coordinate along one side of the face, from 0 to 1, and `v` gives the same
-    # along the other side. Their sum is at most `most`: 1 on a triangle, and 2 on a parallelogram.
+    # `dot(u, point) - u_offset` is a point's coordinate along the face's first side, from 0 to 1, and `v` gives the same
+    # along its last side. The other sides are where `u + u_slant * v` and `v + v_slant * u` reach 1. So both slants are
+    # 0 on a parallelogram, and 1 on a triangle.
     u=VECTOR,
     u_offset=REAL,
     v=VECTOR,
     v_offset=REAL,
-    most=REAL,
-    flat_lengths=(REAL, 3),  # The horizontal lengths of u, of v and of their sum.
+    u_slant=REAL,
+    v_slant=REAL,
     tilt=REAL,  # The horizontal length of the normal.
+    spare=REAL,  # Padding, so that a ray reads two whole cache lines, and a body that meets a box reads the third alone.
+    low=VECTOR,
+    high=VECTOR,
     sides=INT,
     walkable=BOOL,
     is_box=BOOL,  # Whether the face is a rectangle along the axes, and so fills its bounding box.
-    low=VECTOR,
-    high=VECTOR,
+    more_spare=REAL,
+    flat_lengths=(REAL, 4),  # The horizontal lengths of u, of v, and of the two slanted sums.
     corners=(REAL, (4, 3)),  # A triangle repeats its first corner.
-    spare=(REAL, 4),  # Padding, up to five cache lines.
 )
 
 
@@ -59,31 +63,28 @@ def floors_and_walls(triangles: Array) -> tuple[Array, Array]:
 
 
 def make_faces(triangles: Array) -> Array:
-    """Build the FACE records of these triangles, dropping any that have no area.
-
-    Two consecutive triangles (a, b, c) and (a, c, d) become one face if abcd is a parallelogram.
-    """
-    triangles = triangles[has_area(triangles)]
-    a, b, c = triangles.transpose(1, 0, 2)
-    joined = np.append((triangles[1:] == np.stack([a, c, a + c - b], axis=1)[:-1]).all(axis=(1, 2)), False)
-    joined[1:] &= ~joined[:-1]
-    kept = ~np.roll(joined, 1)
-    a, b, c, joined = a[kept], b[kept], c[kept], joined[kept]
-    last = np.where(joined[:, None], a + c - b, c)
-    normals, squares = _normals(triangles[kept])
+    """Build the FACE records of these triangles, dropping any that have no area."""
+    corners, joined = join_triangles(triangles[has_area(triangles)])
+    a, b, c, d = corners.transpose(1, 0, 2)
+    last = np.where(joined[:, None], d, c)
+    spanning = np.stack([a, b, last], axis=1)
+    normals, squares = _normals(spanning)
     faces = np.zeros(len(a), FACE)
-    faces["u"], faces["v"] = np.cross(last - a, normals) / squares[:, None], np.cross(normals, b - a) / squares[:, None]
-    faces["normal"] = upward_normals(triangles[kept])
+    u, v = np.cross(last - a, normals) / squares[:, None], np.cross(normals, b - a) / squares[:, None]
+    faces["u"], faces["v"], faces["normal"] = u, v, upward_normals(spanning)
     for plane, constant in (("normal", "height"), ("u", "u_offset"), ("v", "v_offset")):
         faces[constant] = np.einsum("ij,ij->i", faces[plane], a)
-    axes = np.stack([faces["normal"], faces["u"], faces["v"], faces["u"] + faces["v"]], axis=1)
+    far_u, far_v = (np.einsum("ij,ij->i", axis, c - a)[joined] for axis in (u, v))
+    faces["u_slant"] = faces["v_slant"] = 1.0
+    faces["u_slant"][joined], faces["v_slant"][joined] = (1 - far_u) / far_v, (1 - far_v) / far_u
+    axes = np.stack([faces["normal"], u, v, u + faces["u_slant"][:, None] * v, v + faces["v_slant"][:, None] * u], axis=1)
     lengths = np.sqrt(axes[..., 0] ** 2 + axes[..., 1] ** 2)
     faces["tilt"], faces["flat_lengths"] = lengths[:, 0], lengths[:, 1:]
-    faces["most"], faces["sides"] = 1.0 + joined + SLACK, 3 + joined
-    faces["corners"] = np.stack([a, b, c, np.where(joined[:, None], last, a)], axis=1)
-    faces["low"], faces["high"] = faces["corners"].min(axis=1), faces["corners"].max(axis=1)
+    faces["corners"], faces["sides"] = corners, 3 + joined
+    faces["low"], faces["high"] = corners.min(axis=1), corners.max(axis=1)
     faces["walkable"] = faces["normal"][:, 2] >= WALKABLE_NORMAL_Z
-    faces["is_box"] = joined & (np.count_nonzero(b - a, axis=1) == 1) & (np.count_nonzero(last - a, axis=1) == 1)
+    sides = corners - np.roll(corners, 1, axis=1)
+    faces["is_box"] = (np.count_nonzero(sides, axis=2) == 1).all(axis=1)
     return faces
 
 
@@ -94,7 +95,7 @@ def is_on_face(face: Record, point: Vec) -> bool:
     The tests are joined with `&`, because their outcomes are nearly random and branches on them would be mispredicted.
     """
     u, v = dot(vec(face.u), point) - face.u_offset, dot(vec(face.v), point) - face.v_offset
-    return (min(u, v) >= -SLACK) & (max(u, v) <= 1.0 + SLACK) & (u + v <= face.most)
+    return (min(u, v) >= -SLACK) & (max(u + face.u_slant * v, v + face.v_slant * u) <= 1.0 + SLACK)
 
 
 @inner
@@ -106,7 +107,9 @@ def may_meet_cylinder(face: Record, centre: Vec, radius: float, bottom: float, t
     middle, half = (centre[0], centre[1], (top + bottom) / 2), (top - bottom) / 2 + 1e-6
     off = abs(dot(vec(face.normal), middle) - face.height) - radius * face.tilt - half * face.normal[2]
     u, v = dot(vec(face.u), middle) - face.u_offset, dot(vec(face.v), middle) - face.v_offset
-    off_u = abs(u - 0.5) - 0.5 - radius * face.flat_lengths[0] - half * abs(face.u[2])
-    off_v = abs(v - 0.5) - 0.5 - radius * face.flat_lengths[1] - half * abs(face.v[2])
-    off_both = u + v - face.most - radius * face.flat_lengths[2] - half * abs(face.u[2] + face.v[2])
-    return max(max(off, off_both), max(off_u, off_v)) <= SLACK
+    reach, u_rise, v_rise = face.flat_lengths, face.u[2], face.v[2]
+    before_u = -u - radius * reach[0] - half * abs(u_rise)
+    before_v = -v - radius * reach[1] - half * abs(v_rise)
+    past_u = u + face.u_slant * v - 1.0 - radius * reach[2] - half * abs(u_rise + face.u_slant * v_rise)
+    past_v = v + face.v_slant * u - 1.0 - radius * reach[3] - half * abs(v_rise + face.v_slant * u_rise)
+    return max(off, max(max(before_u, before_v), max(past_u, past_v))) <= SLACK

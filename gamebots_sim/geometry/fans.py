@@ -13,10 +13,9 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, put, vec
-from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.lanes import LANES, Lanes, append_lanes, at_most, greater, lesser, load, spread, times_plus
 from gamebots_sim.geometry.rays import NO_FACE, REACH_SLACK, intersect_face, per_unit
-from gamebots_sim.geometry.tree import WAVE, Geometry
+from gamebots_sim.geometry.tree import FAN_SIZE, WAVE, Geometry
 
 UNSIGNED = 2**31 - 1  # A mask that clears the sign bit of a 32-bit integer.
 FINISHED = -1.0  # No box is within this distance, so a ray with this limit visits no more nodes.
@@ -26,13 +25,20 @@ FINISHED = -1.0  # No box is within this distance, so a ray with this limit visi
 def aim_ray(geometry: Geometry, number: int, start: Vec, direction: Vec, reach: float) -> Record:
     """Set the start, the unit direction and the length in UU of one ray for the next `cast_fan`, and return the ray."""
     ray = geometry.scratch[0].fan[np.uint32(number)]
-    ray.nearest, ray.limit, ray.face = reach, reach * REACH_SLACK, NO_FACE
+    ray.nearest, ray.face = reach, NO_FACE
+    ray.limit = ray.searched = reach * REACH_SLACK
     put(ray.start, start)
     put(ray.direction, direction)
     _aim_axis(ray, 0, start[0], direction[0])
     _aim_axis(ray, 1, start[1], direction[1])
     _aim_axis(ray, 2, start[2], direction[2])
     return ray
+
+
+@inner
+def expect_hit(ray: Record, distance: float) -> None:
+    """Say that a ray will probably hit within this distance. That changes no result, but saves time if it is right."""
+    ray.limit = ray.searched = min(ray.limit, distance)
 
 
 @inner
@@ -50,9 +56,23 @@ def cast_fan(geometry: Geometry, count: int, any_face: bool) -> None:
     else NO_FACE and still its length. With `any_face`, that need not be the first face in its way.
     """
     scratch = geometry.scratch[0]
-    for number in range(count):
-        _visit(geometry, number, 0, number)
-    size, waiting = count, 0
+    for _ in range(2):  # The second search is for the rays that went further than was expected.
+        size = 0
+        for number in range(count):
+            scratch.wave[np.uint32(size)] = number
+            size += scratch.fan[number].limit > FINISHED
+        for place in range(size):
+            _visit(geometry, place, 0, scratch.wave[place])
+        _finish_search(geometry, size, any_face)
+        for ray in scratch.fan[:count]:
+            is_settled = (ray.limit == FINISHED) | (np.float32(ray.nearest * REACH_SLACK) <= ray.searched)
+            ray.limit = FINISHED if is_settled else ray.nearest * REACH_SLACK
+
+
+@inner
+def _finish_search(geometry: Geometry, size: int, any_face: bool) -> None:
+    """Go on from a first wave of `size` visits, until no node or face is left to test."""
+    scratch, waiting = geometry.scratch[0], 0
     while size:
         waiting, faces = _queue_children(geometry, size, waiting)
         for place in range(faces):
@@ -76,7 +96,7 @@ def _visit(geometry: Geometry, place: int, node_number: int, ray_number: int) ->
     z_in, z_out = _crossing(node, ray, 2)
     enter = greater(greater(x_in, y_in), greater(z_in, spread(0.0)))
     met = at_most(enter, lesser(lesser(x_out, y_out), lesser(z_out, spread(ray.limit))))
-    scratch.wave[np.uint32(place)] = (node_number * MAX_RAYS + ray_number) * LANES
+    scratch.wave[np.uint32(place)] = (node_number * FAN_SIZE + ray_number) * LANES
     scratch.met_branches[np.uint32(place)] = met & node.branches
     scratch.met_faces[np.uint32(place)] = met & node.faces
 
@@ -101,7 +121,7 @@ def _test_face(ray: Record, face: Record, number: int, any_face: bool) -> None:
     distance = intersect_face(face, vec(ray.start), vec(ray.direction), ray.nearest)
     ray.face = number if distance < ray.nearest else ray.face
     ray.nearest = distance
-    ray.limit = FINISHED if any_face & (ray.face != NO_FACE) else distance * REACH_SLACK
+    ray.limit = FINISHED if any_face & (ray.face != NO_FACE) else min(ray.limit, distance * REACH_SLACK)
 
 
 @inner
@@ -111,8 +131,8 @@ def _unpack(geometry: Geometry, entry: int) -> tuple[Any, Any]:
     The masks tell the compiler that neither is negative, so it emits no check for a negative index.
     """
     bits = np.int64(entry) & UNSIGNED
-    node = geometry.nodes[bits // (MAX_RAYS * LANES)]
-    return np.int64(node.children[bits % LANES]) & UNSIGNED, bits // LANES % MAX_RAYS
+    node = geometry.nodes[bits // (FAN_SIZE * LANES)]
+    return np.int64(node.children[bits % LANES]) & UNSIGNED, bits // LANES % FAN_SIZE
 
 
 @inner

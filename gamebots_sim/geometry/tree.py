@@ -7,7 +7,6 @@ import numpy as np
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import FLAGS, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec
-from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.faces import make_faces
 from gamebots_sim.geometry.lanes import LANE, LANE_FIELD, LANES
 from gamebots_sim.geometry.shortcuts import UNUSED, find_shortcuts
@@ -29,13 +28,15 @@ NODE = record(
     spare=(FLAGS, 29),  # Padding, up to four cache lines.
 )
 VISIT = record(node=INT, distance=LANE)
-WAVE = 128  # A fan of rays makes this many visits to nodes at a time.
+FAN_SIZE = 256  # The most rays in a fan.
+WAVE = FAN_SIZE  # A fan makes this many visits to nodes at a time.
 FAN_RAY = record(
     # The ray reaches the coordinate c on an axis after a distance of `c * per_unit + at_zero`.
     per_unit=(LANE, 3),
     at_zero=(LANE, 3),
     entry_side=(FLAGS, 3),  # For each axis, the side of a box by which the ray enters: 0 is low, and 1 is high.
     limit=LANE,  # Boxes beyond this distance are not visited.
+    searched=LANE,  # The distance to which a first search was limited.
     start=VECTOR,
     direction=VECTOR,
     nearest=REAL,
@@ -47,7 +48,7 @@ PATCHES = 2**16
 # The work space of a walk through the tree, since a kernel cannot allocate.
 SCRATCH = record(
     entries=LANE_FIELD,
-    fan=(FAN_RAY, MAX_RAYS),
+    fan=(FAN_RAY, FAN_SIZE),
     wave=(INT, WAVE),
     met_branches=(FLAGS, WAVE),
     met_faces=(FLAGS, WAVE),
@@ -69,6 +70,7 @@ class Geometry(NamedTuple):
     nodes: Array  # The tree, with its root first, followed by the shortcuts.
     shortcuts: Array  # The index of the shortcut node of each cell of a grid, indexed by x, y and z.
     grid: tuple[float, float, float, float]  # The x, y and z of the grid's lowest corner, and its cells per UU.
+    padding: float  # The UU by which each box is wider than its faces.
     stack: Array  # Work space, as are the next two.
     visits: Array
     scratch: Array
@@ -86,7 +88,7 @@ def build_geometry(triangles: Array) -> Geometry:
     found = find_shortcuts(nodes, boxes[:, :3].min(axis=0), boxes[:, 3:].max(axis=0))
     grid, cells = (*found.corner, 1.0 / found.cell_size), found.cells + INT(len(nodes))
     faces, nodes = _aligned(faces[order]), _aligned(nodes, _make_shortcuts(nodes, found.lanes))
-    return Geometry(faces, nodes, cells, grid, stack, visits, np.zeros(1, SCRATCH))
+    return Geometry(faces, nodes, cells, grid, float(padding), stack, visits, np.zeros(1, SCRATCH))
 
 
 def _aligned(*tables: Array) -> Array:

@@ -92,13 +92,21 @@ def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: f
 
 
 @inner
+def _squared_gap(pawn: Record, other: Record, centre: Vec) -> float:
+    """Return the square of the horizontal distance from `other` to a place where `pawn` wants to be.
+
+    A body never comes out as touching itself. Adding that term keeps the caller's branch predictable.
+    """
+    x, y, _ = offset(other.location, centre)
+    return x * x + y * y + (2 * BODY_RADIUS) ** 2 * (other.slot == pawn.slot)
+
+
+@inner
 def _clear_of_pawns(game: Record, pawn: Record, centre: Vec) -> Vec:
     for other in game.pawns[: game.pawn_count]:
         gap = sub(centre, vec(other.location))
-        # The last term makes a body fail this test against itself. That keeps the branch below predictable.
-        apart = gap[0] ** 2 + gap[1] ** 2 + (2 * BODY_RADIUS) ** 2 * (other.slot == pawn.slot)
         if (
-            apart < (2 * BODY_RADIUS) ** 2
+            _squared_gap(pawn, other, centre) < (2 * BODY_RADIUS) ** 2
             and other.alive
             and abs(gap[2]) < half_height_of(pawn) + half_height_of(other) - SKIN
         ):
@@ -170,10 +178,12 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
 @inner
 def _is_in_the_open(game: Record, geometry: Geometry, pawn: Record, centre: Vec, feet: float) -> bool:
     """Return whether a body would stand on level floor here and touch nothing else, as it does in most strides."""
-    is_open = is_on_open_floor(geometry, (centre[0], centre[1], feet)) & (not is_near_lift(game, centre, BODY_RADIUS))
+    if not is_on_open_floor(geometry, (centre[0], centre[1], feet)) or is_near_lift(game, centre, BODY_RADIUS):
+        return False
     for other in game.pawns[: game.pawn_count]:
-        is_open &= (other.slot == pawn.slot) | (not is_within(flat(offset(other.location, centre)), 2 * BODY_RADIUS))
-    return is_open
+        if _squared_gap(pawn, other, centre) < (2 * BODY_RADIUS) ** 2:
+            return False
+    return True
 
 
 @inner

@@ -1,7 +1,5 @@
 """Fills in percepts and tallies directly from a match, with exactly what the protocol would have told each bot."""
 
-import math
-
 import numpy as np
 
 from gamebots_client.kernels.jit import inner, kernel
@@ -24,21 +22,20 @@ from gamebots_client.play import event_handlers
 from gamebots_client.play.calls import note_call
 from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.play.percepts import MAX_RAYS, MAX_SEEN, NOBODY, item_is_there
-from gamebots_sim.geometry.fans import aim_ray, cast_fan
 from gamebots_sim.geometry.lanes import first_lane
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
+from gamebots_sim.perception.sensor_rays import cast_sensor_rays
 from gamebots_sim.perception.sight_lines import trace_sight_lines
 from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, EventKind, are_teammates, is_due
 from gamebots_sim.state.rules import SCORES_EVERY
-from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
 
 # The direction is in the body's frame. `place` is an index in the percept's `rays`.
 RAY = record(direction=VECTOR, length=REAL, place=INT)
 # A player's Needs, in the form that kernels take.
-SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, rays=(RAY, MAX_RAYS))
+SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, longest_ray=REAL, rays=(RAY, MAX_RAYS))
 
 
 @inner
@@ -115,6 +112,7 @@ def perceive(
     """
     row = count = 0
     trace_sight_lines(games, geometry)
+    cast_sensor_rays(games, geometry, due, senses, percepts)
     for game in games:
         for pawn in game.pawns[: game.pawn_count]:
             if pawn.alive and due[row] and not game.over:
@@ -132,7 +130,6 @@ def _perceive(game: Record, geometry: Geometry, pawn: Record, senses: Record, pe
     if pawn.team != NO_TEAM:
         _learn_contest(game.contest, pawn, percept)
     _see_players(game, pawn, percept)
-    _cast_rays(game, geometry, pawn, senses, percept)
     if senses.items:
         _see_items(game, geometry, pawn, view, percept)
     if senses.projectiles:
@@ -197,26 +194,6 @@ def _see_players(game: Record, pawn: Record, percept: Record) -> None:
 def _describe(other: Record, seen: Record) -> None:
     seen.id, seen.firing = other.slot, other.arms.trigger + 1
     _copy_pose(other, seen)
-
-
-@inner
-def _cast_rays(game: Record, geometry: Geometry, pawn: Record, senses: Record, percept: Record) -> None:
-    if senses.ray_count == 0:
-        return
-    cos, sin, start, farthest = math.cos(pawn.yaw), math.sin(pawn.yaw), vec(pawn.location), 0.0
-    for number in range(senses.ray_count):
-        x, y, z = vec(senses.rays[number].direction)
-        aim_ray(geometry, number, start, (x * cos - y * sin, x * sin + y * cos, z), senses.rays[number].length)
-    cast_fan(geometry, senses.ray_count, False)
-    fan = geometry.scratch[0].fan
-    for number in range(senses.ray_count):
-        farthest = max(farthest, fan[number].nearest)
-    near_lift = is_near_lift(game, start, farthest)
-    for number in range(senses.ray_count):
-        distance, direction = fan[number].nearest, vec(fan[number].direction)
-        percept.rays[senses.rays[number].place] = (
-            distance_to_lifts(game, start, direction, distance) if near_lift else distance
-        )
 
 
 @inner

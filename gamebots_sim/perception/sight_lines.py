@@ -8,11 +8,11 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import facing, length, put, scale, sub, vec
-from gamebots_client.play.percepts import MAX_PLAYERS, MAX_RAYS
+from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.geometry.fans import aim_ray, cast_fan
 from gamebots_sim.geometry.lanes import first_lane
 from gamebots_sim.geometry.rays import NO_FACE
-from gamebots_sim.geometry.tree import Geometry
+from gamebots_sim.geometry.tree import FAN_SIZE, Geometry
 from gamebots_sim.perception.sight import is_in_field_of_view
 from gamebots_sim.state.game import eye
 from gamebots_sim.state.tracing import distance_to_lifts, is_blocked_by
@@ -29,7 +29,7 @@ def trace_sight_lines(games: Array, geometry: Geometry) -> None:
         for pawn in game.pawns[: game.pawn_count]:
             unsettled = _lines_to_trace(game, geometry, pawn)
             while unsettled:
-                if queued == MAX_RAYS:
+                if queued == FAN_SIZE:
                     _trace_queued(games, geometry, queued)
                     queued = 0
                 _queue(geometry, queued, number, pawn, game.pawns[first_lane(unsettled)])

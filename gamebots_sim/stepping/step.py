@@ -67,6 +67,9 @@ def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Arr
 def _step(game: Record, geometry: Geometry, seconds: float) -> None:
     """Play one step of one match. Bodies move during the step, and weapons, items and features act at its end."""
     pawns = game.pawns[: game.pawn_count]
+    for pawn in pawns:  # Steering goes first and by itself, so that the processor can overlap several players' sums.
+        if pawn.alive and pawn.profile.takes_orders:
+            steer(game, pawn)
     for pawn in pawns:
         if pawn.alive:
             if pawn.awaits_loadout:
@@ -93,10 +96,8 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
 
 @inner
 def _move(game: Record, geometry: Geometry, pawn: Record, seconds: float) -> None:
-    """Move one living player. A bot's buttons were pressed when its order came, so the controller only steers here."""
-    if pawn.profile.takes_orders:
-        steer(game, pawn)
-    else:
+    """Move one living player. A bot's buttons were pressed when its order came."""
+    if not pawn.profile.takes_orders:
         press_buttons(game, geometry, pawn)
     fall_speed, landed_on = move_pawn(game, geometry, pawn, seconds)
     note_ledge(pawn)

@@ -225,7 +225,7 @@ def _nearest_health(nav: Nav, state: Record, percept: Record) -> int:
     for number in range(len(nav.items)):
         item = nav.items[number]
         if PICKUP_TABLE[item.pickup].category == Category.HEALTH and _is_open(state, percept, number):
-            distance = pathing.path_length(nav, percept.nav_point, item.point)
+            distance = nav.item_distances[percept.nav_point, number]
             if distance < shortest:
                 best, shortest = number, distance
     return best
