@@ -249,12 +249,37 @@ class NeatGenome(neat.DefaultGenome):
         return bool(key[0] >= 0 and config.feed_forward and creates_cycle(list(self.connections), key))
 
     def _round(self) -> None:
+        """Round to DECIMALS. Scaling by hand is four times as fast as giving `round` a number of digits."""
+        scale = 10**DECIMALS
         for node in self.nodes.values():
-            if node.bias != 0 or node.response != 1:  # Rounding is slow, and most nodes have nothing to round.
-                node.bias = round(node.bias, DECIMALS)
-                node.response = round(node.response, DECIMALS)
+            if node.bias != 0 or node.response != 1:
+                node.bias = round(node.bias * scale) / scale
+                node.response = round(node.response * scale) / scale
         for link in self.connections.values():
-            link.weight = round(link.weight, DECIMALS)
+            link.weight = round(link.weight * scale) / scale
+
+    def distance(self, other: Any, config: Any) -> float:
+        """Return the genetic distance to another genome: neat-python's, plus `hidden_coefficient` per unshared node.
+
+        The links are compared here, since neat-python's loops over them would be most of the cost of having species.
+        """
+        settings = config.settings
+        unshared_nodes = len(self.nodes.keys() ^ other.nodes.keys())
+        of_nodes = settings.disjoint_coefficient * unshared_nodes
+        if _nodes_can_change(settings):
+            of_nodes += sum(
+                node.distance(other.nodes[key], config) for key, node in self.nodes.items() if key in other.nodes
+            )
+        shared = 0
+        differences = 0.0
+        for key, link in self.connections.items():
+            if twin := other.connections.get(key):
+                shared += 1
+                differences += abs(link.weight - twin.weight) + (link.enabled != twin.enabled)
+        sizes = len(self.connections), len(other.connections)
+        of_links = settings.disjoint_coefficient * (sum(sizes) - 2 * shared) + settings.weight_coefficient * differences
+        distance = of_nodes / max(len(self.nodes), len(other.nodes), 1) + of_links / max(*sizes, 1)
+        return float(distance + settings.hidden_coefficient * unshared_nodes)
 
     def to_data(self, recurrent: bool) -> Genome:
         """Return the genome as JSON data."""

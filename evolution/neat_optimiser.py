@@ -1,6 +1,8 @@
 """Generational NEAT, built on neat-python, with a state that is plain data and resumes exactly."""
 
-from collections.abc import Mapping, Sequence
+import math
+import random
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import copy
 from types import SimpleNamespace
@@ -10,7 +12,8 @@ import neat
 from neat.reporting import BaseReporter, ReporterSet
 from neat.species import Species
 
-from evolution.breeding import Reproduction, Stagnation
+from evolution.breeding import PlannedChild, Reproduction, Stagnation
+from evolution.consensus import consensus_of
 from evolution.genome import FIRST_HIDDEN, Closed, Counter, NeatGenome, genome_config
 from evolution.optimiser import Genome, Scores, Summary
 from evolution.randomness import own_randomness
@@ -54,6 +57,11 @@ class NeatOptimiser:
         self.generation = 0
         self.archive: list[Any] = []
         self._population: dict[int, Any] = {}
+        self._is_speciated = True
+        # The rest describe the population that is being bred: each place's key, and the data that has been asked for.
+        self._keys: list[int] = []
+        self._asked: dict[int, Genome] = {}
+        self._first_child_seed = self._first_new_node = 0
         self._scores: list[dict[str, float]] | None = None
         config = genome_config(settings, inputs, outputs, closed)
         config.archive = self.archive
@@ -67,7 +75,7 @@ class NeatOptimiser:
             max_stagnation=settings.stagnation,
             species_elitism=max(int(asked.get("species_elitism", 1)), 1),  # The population must never die out.
         )
-        stagnation = Stagnation(rules, reporters, room=size // least_size)
+        stagnation = Stagnation(rules, reporters, size // least_size, settings.species_progress == "relative")
         rules = SimpleNamespace(elitism=elites, survival_threshold=settings.survival, min_species_size=least_size)
         self._reproduction = Reproduction(rules, reporters, stagnation)
         self._reproduction.genome_indexer = Counter(1)
@@ -87,19 +95,70 @@ class NeatOptimiser:
         self.breed()
         return [self._data(genome) for genome in self._population.values()]
 
+    def ask_for(self, places: Sequence[int]) -> list[Genome]:
+        """Return some of the genomes that `ask` would, and breed only those, so that they can start to play sooner.
+
+        The order of the calls changes no genome. The genomes go into the next `state`, so do not alter them.
+
+        Args:
+            places: Their indices in the list that `ask` returns.
+
+        Returns:
+            The genomes, as JSON data.
+        """
+        self._choose_parents()
+        self._give_birth(places)
+        for place in places:
+            if place not in self._asked:
+                self._asked[place] = self._data(self._population[self._keys[place]])
+        return [self._asked[place] for place in places]
+
     def breed(self) -> None:
         """Make the genomes that the next `ask` will return, unless they have been made already."""
-        if not self._population or self._scores is not None:
-            with self._own_randomness():
-                self._population = self._next_population()
-                self._scores = None
-                self._speciate()
-            self._reproduction.ancestors.clear()
+        self._choose_parents()
+        if not self._is_speciated:
+            self._give_birth(range(self.size))
+            self._speciate()
+            self._is_speciated = True
+
+    def _choose_parents(self) -> None:
+        """Begin the next population, unless that is done. Its children are only planned as yet."""
+        if self._population and self._scores is None:
+            return
+        with self._own_randomness():
+            self._population = self._next_population()
+            self._first_child_seed = random.getrandbits(63)
+        self._reproduction.ancestors.clear()
+        self._scores = None
+        self._keys = list(self._population)
+        self._asked = {}
+        self._is_speciated = False
+        # Each place has a key set aside for a new node, so that no key depends on the order of the births.
+        nodes = self._config.genome_config.node_indexer
+        self._first_new_node = nodes.next
+        nodes.next += self.size
 
     def _next_population(self) -> dict[int, Any]:
-        if self._population:
-            return self._reproduction.reproduce(self._config, self._species, self.size, self.generation)
-        return self._reproduction.create_new(NeatGenome, self._config.genome_config, self.size)
+        if not self._population:
+            return self._reproduction.create_new(NeatGenome, self._config.genome_config, self.size)
+        planning = SimpleNamespace(**vars(self._config) | {"genome_type": PlannedChild})
+        return self._reproduction.reproduce(planning, self._species, self.size, self.generation)
+
+    def _give_birth(self, places: Iterable[int]) -> None:
+        """Breed the planned children among these places, each from a seed of its own."""
+        config = self._config.genome_config
+        nodes = config.node_indexer
+        next_node = nodes.next
+        with self._own_randomness():
+            for place in places:
+                planned = self._population[self._keys[place]]
+                if isinstance(planned, PlannedChild):
+                    random.seed(self._first_child_seed + place)
+                    nodes.next = self._first_new_node + place
+                    child = self._population[planned.key] = NeatGenome(planned.key)
+                    child.configure_crossover(*planned.parents, config)
+                    child.mutate(config)
+        nodes.next = next_node
 
     def _speciate(self) -> None:
         if self.settings.target_species == 1:  # With one species, measuring the distances would be wasted.
@@ -131,6 +190,7 @@ class NeatOptimiser:
                 if number >= len(genomes):
                     genome.mutate(config)
                 self._population[genome.key] = genome
+            self._keys = list(self._population)
             self._speciate()
 
     def tell(self, scores: Sequence[Scores], weights: Mapping[str, float] | None = None) -> None:
@@ -143,6 +203,8 @@ class NeatOptimiser:
         Raises:
             ValueError: If the number of scores is not the number of genomes.
         """
+        if not self._is_speciated:
+            self.breed()
         self._scores = [dict(score) for score in scores]
         for genome, score in zip(self._population.values(), scores, strict=True):
             self._rate(genome, score["fitness"])
@@ -154,6 +216,21 @@ class NeatOptimiser:
             # The newest always gets in, since old scores were won against weaker opponents and look too good.
             others.sort(key=lambda genome: -genome.fitness)
             self.archive[:] = [entry, *others[: self.settings.archive_size - 1]]
+
+    def consensuses(self) -> list[Genome]:
+        """Cross the parents of each species into one genome, which has their common links with the mean weights.
+
+        Call it after `tell`. The parents are the best share of a species, as `settings.survival` gives it.
+
+        Returns:
+            A genome for each species, as JSON data, with the species of the fittest parents first.
+        """
+        families = []
+        for species in self._species.species.values():
+            members = sorted(species.members.values(), key=lambda genome: -genome.fitness)
+            families.append(members[: math.ceil(self.settings.survival * len(members))])
+        families.sort(key=lambda parents: -sum(genome.fitness for genome in parents) / len(parents))
+        return [consensus_of([self._data(genome) for genome in parents]) for parents in families]
 
     def _rate(self, genome: Any, fitness: float) -> None:
         genome.earned = fitness
@@ -182,7 +259,7 @@ class NeatOptimiser:
         """
         if self._scores is None:
             raise RuntimeError("an optimiser has a state to save only after tell")
-        scored = zip(self._population.values(), self._scores)
+        genomes = [self._asked.get(place) or self._data(one) for place, one in enumerate(self._population.values())]
         return {
             "kind": self.kind,
             "generation": self.generation,
@@ -199,7 +276,7 @@ class NeatOptimiser:
                 for key, species in sorted(self._species.species.items())
             ],
             "archive": [self._data(genome) | {"scores": {"fitness": genome.earned}} for genome in self.archive],
-            "genomes": [self._data(genome) | {"scores": score} for genome, score in scored],
+            "genomes": [genome | {"scores": score} for genome, score in zip(genomes, self._scores)],
         }
 
     @staticmethod
@@ -226,6 +303,8 @@ class NeatOptimiser:
             counter.next = state["next"][name]
         self._species.species_set_config.compatibility_threshold = state["threshold"]
         self._population = {data["id"]: self._scored(data) for data in state["genomes"]}
+        self._asked = {}
+        self._is_speciated = True
         self._scores = [data["scores"] for data in state["genomes"]]
         self.archive[:] = map(self._scored, state["archive"])
         self._species.species = {}

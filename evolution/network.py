@@ -75,35 +75,39 @@ def compile_network(genome: Genome, inputs: int, outputs: int) -> Network:
             raise ValueError(f"the genome links {source} to {target}, and has no such node or sensor")
         if enabled:
             sources[target][source] = weight
-    used = list(range(outputs))
-    flat = True
-    for key in used:
-        for source in sources[key]:
-            if source >= 0:
-                flat = False
-                if source not in used:
-                    used.append(source)
-    value = dict(zip([*range(-1, -1 - inputs, -1), *used], count()))
-    if genome["recurrent"]:
-        order = [key for key in used if sources[key]]
-    elif flat:
-        order = used  # Most evolved networks have no hidden links, and sorting would be most of their cost here.
-    else:
-        try:
-            order = [key for key in TopologicalSorter({key: sources[key] for key in used}).static_order() if key >= 0]
-        except CycleError:
-            raise ValueError("the genome has a loop but is not marked as recurrent") from None
+    recurrent = bool(genome["recurrent"])
+    order = _evaluation_order(sources, outputs, recurrent)
+    hidden = [key for key in order if key >= FIRST_HIDDEN]
+    value = dict(zip([*range(outputs), *hidden], count(inputs)))
     nodes = []
     links = []
     for key in order:
-        gene = genes[key]
+        if recurrent and not sources[key]:  # neat-python leaves such a node at 0.
+            continue
         for source, weight in sources[key].items():
-            links.append((weight, value[source]))
-        activation = ACTIVATIONS.index(gene[2])
-        aggregation = AGGREGATIONS.index(gene[3])
-        response = gene[4] if len(gene) > 4 else 1.0
-        nodes.append((gene[1], value[key], len(links), activation, aggregation, response))
-    return Network(np.array(nodes, NODE), np.array(links, LINK), len(value), bool(genome["recurrent"]))
+            links.append((weight, -1 - source if source < 0 else value[source]))
+        _, bias, activation, aggregation, *response = genes[key]
+        functions = ACTIVATIONS.index(activation), AGGREGATIONS.index(aggregation)
+        nodes.append((bias, value[key], len(links), *functions, response[0] if response else 1.0))
+    return Network(np.array(nodes, NODE), np.array(links, LINK), inputs + len(value), recurrent)
+
+
+def _evaluation_order(sources: dict[int, dict[int, float]], outputs: int, recurrent: bool) -> list[int]:
+    """List the outputs and the nodes that they depend on, each after its sources unless the network is recurrent."""
+    used = list(range(outputs))
+    waits_for = {}
+    for key in used:
+        if earlier := [source for source in sources[key] if source >= 0]:
+            waits_for[key] = earlier
+            used += [source for source in earlier if source not in used]
+    if recurrent or not waits_for:
+        return used
+    # Most nodes read only inputs, and sorting those too would be most of the cost of compiling.
+    first = [key for key in used if key not in waits_for]
+    try:
+        return first + [key for key in TopologicalSorter(waits_for).static_order() if key in waits_for]
+    except CycleError:
+        raise ValueError("the genome has a loop but is not marked as recurrent") from None
 
 
 def check_network(genome: Genome, inputs: int, outputs: int) -> None:

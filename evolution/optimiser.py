@@ -86,8 +86,13 @@ class ContinuousOptimiser(GenomeOptimiser, Protocol):
 
 
 @runtime_checkable
-class SlowBreeder(Protocol):
-    """An optimiser whose breeding takes long enough to be worth doing while a generation is saved."""
+class GradualBreeder(Protocol):
+    """An optimiser that can breed a few genomes at a time, so that matches start while breeding goes on."""
+
+    size: int
+
+    def ask_for(self, places: Sequence[int]) -> list[Genome]:
+        """Return the genomes at these indices of what `ask` would return."""
 
     def breed(self) -> None:
-        """Make the genomes that the next `ask` will return, unless they have been made already."""
+        """Finish breeding the generation."""

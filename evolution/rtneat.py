@@ -64,6 +64,8 @@ class RealTimeNeat(NeatOptimiser):
             child.configure_crossover(random.choice(parents), random.choice(parents), self._config.genome_config)
             child.mutate(self._config.genome_config)
         self._population = {genome.key: genome for genome in members}
+        self._keys = list(self._population)
+        self._asked.pop(worst, None)
         self._speciate()
         return worst, self._data(child)
 

@@ -101,8 +101,17 @@ class NeatSettings(BaseModel):
     """How much the nodes and links that only one of two genomes has add to their genetic distance."""
     weight_coefficient: Size = 0.4
     """How much the differences in the weights and biases that two genomes share add to their genetic distance."""
+    hidden_coefficient: Size = 0.0
+    """How much each hidden node that only one of two genomes has adds to their genetic distance, on top of the rest.
+
+    It makes species form around new structure, where noise in the weights would otherwise decide them.
+    """
+    species_progress: Literal["record", "relative"] = "record"
+    """What counts as an improvement of a species. With `record`, it must beat its own best fitness so far. With
+    `relative`, its members' mean fitness must reach the population's. That suits a noisy fitness, where a record is mostly
+    luck, and one that is won against changing opponents."""
     stagnation: int = Field(default=15, ge=1)
-    """The number of generations without a better fitness after which a species is dropped. The best species is never
+    """The number of generations without an improvement after which a species is dropped. The best species is never
     dropped."""
     archive_size: int = Field(default=0, ge=0, le=1000)
     """The number of past generations' best genomes to keep in an archive; 0 keeps none. With any optimiser, the

@@ -29,8 +29,8 @@ class Simulation:
         seeds: A seed for each match.
         rows: The total number of seats. Rows count through the first match's slots, then the second's.
         players: The factory of the `Player` that decides for the rows.
-        watched: False saves time where nobody looks at the matches. They then keep no effects, and cast no ray that
-            their players ignore.
+        watched: False saves time where nobody looks at the matches. They then keep no effects, and cast no ray and
+            look for no dropped weapon that their players ignore.
     """
 
     def __init__(self, level: Level, seeds: list[int], rows: int, players: PlayerFactory, watched: bool = True) -> None:
@@ -40,6 +40,7 @@ class Simulation:
         self.roster = Roster(level.graph, rows, players)
         self.needs = [Needs()] * rows
         self._senses = np.zeros(rows, SENSES)
+        self._senses_as_bytes = self._senses.view(np.uint8).reshape(rows, SENSES.itemsize)
         self._due_rows = np.zeros(rows, np.int64)
 
     def fits(self, level: Level, games: int, rows: int) -> bool:
@@ -75,8 +76,9 @@ class Simulation:
         """Choose which of the costly percepts are computed for a row."""
         unread = () if self._watched else needs.unread_rays
         self.needs[row] = needs
-        senses = _senses_of(tuple(needs.rays), unread, needs.items, needs.projectiles, needs.noises)
-        self._senses.view(np.uint8).reshape(len(self.needs), -1)[row] = senses
+        drops = needs.items and (self._watched or not needs.unread_drops)
+        switches = needs.items, drops, needs.projectiles, needs.noises
+        self._senses_as_bytes[row] = _senses_of(tuple(needs.rays), unread, switches)
 
     def play(self, seconds: Array, orders: Array, due: Array) -> None:
         """Move each match on, and carry out the orders of the rows that are marked in `due` on the way.
@@ -117,12 +119,12 @@ def _spans_in_use(seats: int) -> list[slice]:
     return [slice(start, end) for start, end in zip([0, *[end for _, end in gaps]], [*[at for at, _ in gaps], None])]
 
 
-@functools.lru_cache(maxsize=64)
-def _senses_of(rays: tuple[Ray, ...], unread: tuple[int, ...], items: bool, projectiles: bool, noises: bool) -> Array:
+@functools.lru_cache(maxsize=256)
+def _senses_of(rays: tuple[Ray, ...], unread: tuple[int, ...], switches: tuple[bool, ...]) -> Array:
     """Return the bytes of a SENSES record, which are much quicker to copy than to fill in field by field."""
     cast = [(facing(ray.yaw, ray.pitch), ray.length, place) for place, ray in enumerate(rays) if place not in unread]
     senses = np.zeros(1, SENSES)
-    senses["items"], senses["projectiles"], senses["noises"] = items, projectiles, noises
+    senses["items"], senses["drops"], senses["projectiles"], senses["noises"] = switches
     senses["ray_count"] = len(cast)
     senses["longest_ray"] = max((ray.length for ray in rays), default=0.0)
     senses["rays"][0, : len(cast)] = np.array(cast, RAY)

@@ -154,7 +154,9 @@ def _read(
 
 
 @inner
-def _read_details(nav: Nav, course: Record, percept: Record, rise: float, bearing: float, heeded: bool, out: Array) -> None:
+def _read_details(
+    nav: Nav, course: Record, percept: Record, rise: float, bearing: float, heeded: bool, out: Array
+) -> None:
     if heeded:
         out[0] = compass.needs_jump(nav, course) or compass.is_jump_worth_trying(nav, course, percept, rise)
         out[1] = compass.is_stalled(nav, course, percept)

@@ -18,7 +18,7 @@ ENTRY_SECONDS, GOAL_SECONDS, LINK_SECONDS = 8.0, 20.0, 45.0  # How long each kin
 GOAL_TRIES = 3
 
 SETBACK = record(start=INT, end=INT, until=REAL, barred=INT)
-SETBACKS = record(next=INT, barring_until=REAL, ring=(SETBACK, KEPT))
+SETBACKS = record(next=INT, used=INT, barring_until=REAL, ring=(SETBACK, KEPT))
 
 
 @inner
@@ -30,12 +30,13 @@ def note(setbacks: Record, start: int, end: int, now: float) -> None:
     """
     until = now + (LINK_SECONDS if start >= 0 else ENTRY_SECONDS if start == ENTRY else GOAL_SECONDS)
     place, barred = setbacks.next, start < 0
-    for number in range(KEPT):
+    for number in range(setbacks.used):
         earlier = setbacks.ring[number]
         if earlier.until > now and earlier.start == start and earlier.end == end:
             place, barred = number, True
     if place == setbacks.next:
         setbacks.next = (place + 1) % KEPT
+    setbacks.used = max(setbacks.used, place + 1)
     setback = setbacks.ring[place]
     setback.start, setback.end, setback.until, setback.barred = start, end, until, barred
     if barred:
@@ -45,7 +46,7 @@ def note(setbacks: Record, start: int, end: int, now: float) -> None:
 @inner
 def is_barred(setbacks: Record, start: int, end: int, now: float) -> bool:
     """Return whether a link, an entry point or a goal is barred at the time `now`."""
-    for number in range(KEPT if now < setbacks.barring_until else 0):
+    for number in range(setbacks.used if now < setbacks.barring_until else 0):
         setback = setbacks.ring[number]
         if setback.end == end and setback.start == start and setback.barred and setback.until > now:
             return True
@@ -57,7 +58,7 @@ def _is_open(nav: Nav, setbacks: Record, percept: Record, goal: int) -> bool:
     here, now = int(percept.nav_point), percept.time
     if nav.points[here].connected and not nav.points[goal].connected:  # There would be no way back.
         return False
-    for number in range(KEPT if now < setbacks.barring_until else 0):
+    for number in range(setbacks.used if now < setbacks.barring_until else 0):
         setback = setbacks.ring[number]
         if not setback.barred or setback.until <= now:
             continue

@@ -129,6 +129,7 @@ class Needs:
         noises: Whether to fill in the percept's `noises`.
         unread_rays: The indices in `rays` of those that cannot affect the player's decisions. They need to be cast only
             when a viewer shows them.
+        unread_drops: Whether `drops` cannot affect the player's decisions either, although it looks at items.
     """
 
     rays: tuple[Ray, ...] = ()
@@ -136,6 +137,7 @@ class Needs:
     projectiles: bool = False
     noises: bool = False
     unread_rays: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    unread_drops: bool = field(default=False, compare=False, repr=False)
 
 
 def new_percepts(count: int) -> Array:

@@ -77,7 +77,9 @@ def make_faces(triangles: Array) -> Array:
     far_u, far_v = (np.einsum("ij,ij->i", axis, c - a)[joined] for axis in (u, v))
     faces["u_slant"] = faces["v_slant"] = 1.0
     faces["u_slant"][joined], faces["v_slant"][joined] = (1 - far_u) / far_v, (1 - far_v) / far_u
-    axes = np.stack([faces["normal"], u, v, u + faces["u_slant"][:, None] * v, v + faces["v_slant"][:, None] * u], axis=1)
+    axes = np.stack(
+        [faces["normal"], u, v, u + faces["u_slant"][:, None] * v, v + faces["v_slant"][:, None] * u], axis=1
+    )
     lengths = np.sqrt(axes[..., 0] ** 2 + axes[..., 1] ** 2)
     faces["tilt"], faces["flat_lengths"] = lengths[:, 0], lengths[:, 1:]
     faces["corners"], faces["sides"] = corners, 3 + joined

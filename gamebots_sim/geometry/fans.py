@@ -25,20 +25,13 @@ FINISHED = -1.0  # No box is within this distance, so a ray with this limit visi
 def aim_ray(geometry: Geometry, number: int, start: Vec, direction: Vec, reach: float) -> Record:
     """Set the start, the unit direction and the length in UU of one ray for the next `cast_fan`, and return the ray."""
     ray = geometry.scratch[0].fan[np.uint32(number)]
-    ray.nearest, ray.face = reach, NO_FACE
-    ray.limit = ray.searched = reach * REACH_SLACK
+    ray.nearest, ray.limit, ray.face = reach, reach * REACH_SLACK, NO_FACE
     put(ray.start, start)
     put(ray.direction, direction)
     _aim_axis(ray, 0, start[0], direction[0])
     _aim_axis(ray, 1, start[1], direction[1])
     _aim_axis(ray, 2, start[2], direction[2])
     return ray
-
-
-@inner
-def expect_hit(ray: Record, distance: float) -> None:
-    """Say that a ray will probably hit within this distance. That changes no result, but saves time if it is right."""
-    ray.limit = ray.searched = min(ray.limit, distance)
 
 
 @inner
@@ -56,23 +49,9 @@ def cast_fan(geometry: Geometry, count: int, any_face: bool) -> None:
     else NO_FACE and still its length. With `any_face`, that need not be the first face in its way.
     """
     scratch = geometry.scratch[0]
-    for _ in range(2):  # The second search is for the rays that went further than was expected.
-        size = 0
-        for number in range(count):
-            scratch.wave[np.uint32(size)] = number
-            size += scratch.fan[number].limit > FINISHED
-        for place in range(size):
-            _visit(geometry, place, 0, scratch.wave[place])
-        _finish_search(geometry, size, any_face)
-        for ray in scratch.fan[:count]:
-            is_settled = (ray.limit == FINISHED) | (np.float32(ray.nearest * REACH_SLACK) <= ray.searched)
-            ray.limit = FINISHED if is_settled else ray.nearest * REACH_SLACK
-
-
-@inner
-def _finish_search(geometry: Geometry, size: int, any_face: bool) -> None:
-    """Go on from a first wave of `size` visits, until no node or face is left to test."""
-    scratch, waiting = geometry.scratch[0], 0
+    for number in range(count):
+        _visit(geometry, number, 0, number)
+    size, waiting = count, 0
     while size:
         waiting, faces = _queue_children(geometry, size, waiting)
         for place in range(faces):
@@ -121,7 +100,7 @@ def _test_face(ray: Record, face: Record, number: int, any_face: bool) -> None:
     distance = intersect_face(face, vec(ray.start), vec(ray.direction), ray.nearest)
     ray.face = number if distance < ray.nearest else ray.face
     ray.nearest = distance
-    ray.limit = FINISHED if any_face & (ray.face != NO_FACE) else min(ray.limit, distance * REACH_SLACK)
+    ray.limit = FINISHED if any_face & (ray.face != NO_FACE) else distance * REACH_SLACK
 
 
 @inner

@@ -96,6 +96,15 @@ def _emit_times_plus(context: Any, builder: Any, kinds: Any, *operands: Any) -> 
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32"), operands)
 
 
+def _emit_prefetch(context: Any, builder: Any, kinds: Any, record: Any) -> Any:
+    number, address = ir.IntType(32), builder.bitcast(record, cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+    for_reading, every_cache, as_data = number(0), number(3), number(1)
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, for_reading, every_cache, as_data])
+    return context.get_dummy_value()
+
+
 def _emit_at_most(context: Any, builder: Any, kinds: Any, one: Any, other: Any) -> Any:
     return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", one, other), ir.IntType(LANES)), ir.IntType(64))
 
@@ -178,3 +187,8 @@ def append_lanes(queue: Any, count: int, first: int, bits: int) -> int:
     """
     queue[count : count + LANES] = first + _SET_LANES[bits]
     return count + int(bits).bit_count()
+
+
+@_compiled_as(types.none, _emit_prefetch)
+def prefetch(record: Any) -> None:
+    """Have the processor start to load the beginning of a record into its cache, without waiting for it."""

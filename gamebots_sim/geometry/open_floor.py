@@ -9,9 +9,11 @@ import math
 import numpy as np
 
 from gamebots_client.kernels.jit import inner
+from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, is_within
 from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS
 from gamebots_sim.geometry.contact import floor_and_ceiling_between, nearest_wall
+from gamebots_sim.geometry.lanes import prefetch
 from gamebots_sim.geometry.tree import PATCHES, Geometry
 
 CELL_WIDTH, CELL_HEIGHT = 32.0, 64.0  # UU.
@@ -24,18 +26,33 @@ NOT_OPEN = np.inf
 @inner
 def is_on_open_floor(geometry: Geometry, feet: Vec) -> bool:
     """Return whether a body with its feet here is certain to stand on level floor, with no wall or ceiling touching it."""
-    x = math.floor(feet[0] / CELL_WIDTH) + SIDE // 2
-    y = math.floor(feet[1] / CELL_WIDTH) + SIDE // 2
-    z = math.floor((feet[2] + TOLERANCE) / CELL_HEIGHT) + LAYERS // 2
+    x, y, z = _cell_of(feet)
     if min(x, y, z) < 1 or max(x, y) >= SIDE or z >= LAYERS:
         return False
-    key = (z * SIDE + y) * SIDE + x
-    # Neighbours along x get neighbouring rows. The two odd factors spread the other cells over the table.
-    patch = geometry.scratch[0].patches[(x + 331 * y + 25_033 * z) & (PATCHES - 1)]
+    key, patch = (z * SIDE + y) * SIDE + x, _patch_of(geometry, x, y, z)
     if patch.key != key:
         centre = (x - SIDE // 2 + 0.5) * CELL_WIDTH, (y - SIDE // 2 + 0.5) * CELL_WIDTH
         patch.key, patch.floor = key, _survey(geometry, (*centre, (z - LAYERS // 2 + 1) * CELL_HEIGHT))
     return bool(abs(patch.floor - feet[2]) < TOLERANCE)
+
+
+@inner
+def expect_feet(geometry: Geometry, feet: Vec) -> None:
+    """Say where a body will probably be in its next step, so that the survey of that cell is at hand by then."""
+    x, y, z = _cell_of(feet)
+    prefetch(_patch_of(geometry, x, y, z))
+
+
+@inner
+def _cell_of(feet: Vec) -> tuple[int, int, int]:
+    x, y, z = feet[0] / CELL_WIDTH, feet[1] / CELL_WIDTH, (feet[2] + TOLERANCE) / CELL_HEIGHT
+    return math.floor(x) + SIDE // 2, math.floor(y) + SIDE // 2, math.floor(z) + LAYERS // 2
+
+
+@inner
+def _patch_of(geometry: Geometry, x: int, y: int, z: int) -> Record:
+    """Return a cell's row of the table. Neighbours along x share a cache line, and two odd factors spread the rest."""
+    return geometry.scratch[0].patches[(x + 331 * y + 25_033 * z) & (PATCHES - 1)]
 
 
 @inner

@@ -12,7 +12,18 @@ from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, Array, Record
 from gamebots_client.kernels.vectors import Vec, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
-from gamebots_sim.geometry.lanes import LANES, at_most, first_lane, greater, lesser, load, minus, spread, times, times_plus
+from gamebots_sim.geometry.lanes import (
+    LANES,
+    at_most,
+    first_lane,
+    greater,
+    lesser,
+    load,
+    minus,
+    spread,
+    times,
+    times_plus,
+)
 
 REACH = 120.0  # During one move, a body can meet only floors and ceilings within this many UU of its centre.
 LEAST_CELL, MOST_CELLS = 128.0, 20_000  # The smallest side of a cell in UU, and the most cells in a grid.

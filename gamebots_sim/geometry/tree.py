@@ -28,7 +28,7 @@ NODE = record(
     spare=(FLAGS, 29),  # Padding, up to four cache lines.
 )
 VISIT = record(node=INT, distance=LANE)
-FAN_SIZE = 256  # The most rays in a fan.
+FAN_SIZE = 128  # The most rays in a fan.
 WAVE = FAN_SIZE  # A fan makes this many visits to nodes at a time.
 FAN_RAY = record(
     # The ray reaches the coordinate c on an axis after a distance of `c * per_unit + at_zero`.
@@ -36,7 +36,6 @@ FAN_RAY = record(
     at_zero=(LANE, 3),
     entry_side=(FLAGS, 3),  # For each axis, the side of a box by which the ray enters: 0 is low, and 1 is high.
     limit=LANE,  # Boxes beyond this distance are not visited.
-    searched=LANE,  # The distance to which a first search was limited.
     start=VECTOR,
     direction=VECTOR,
     nearest=REAL,

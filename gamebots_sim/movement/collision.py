@@ -29,7 +29,7 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.level.catalogue import BODY_RADIUS, RUN_SPEED
 from gamebots_sim.geometry.contact import floor_and_ceiling_between, gap_to_box, nearest_wall
-from gamebots_sim.geometry.open_floor import is_on_open_floor
+from gamebots_sim.geometry.open_floor import expect_feet, is_on_open_floor
 from gamebots_sim.geometry.shortcuts import REACH
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
@@ -152,6 +152,7 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
     half_height = half_height_of(pawn)
     feet = pawn.location[2] - half_height
     wanted = add(vec(pawn.location), flat(stride))
+    expect_feet(geometry, (wanted[0] + stride[0], wanted[1] + stride[1], feet))
     if _is_in_the_open(game, geometry, pawn, wanted, feet):
         put(pawn.location, wanted)
         pawn.lift = NO_LIFT

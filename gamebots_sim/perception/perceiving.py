@@ -35,7 +35,9 @@ from gamebots_sim.weapons.tables import SECONDARY
 # The direction is in the body's frame. `place` is an index in the percept's `rays`.
 RAY = record(direction=VECTOR, length=REAL, place=INT)
 # A player's Needs, in the form that kernels take.
-SENSES = record(items=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, longest_ray=REAL, rays=(RAY, MAX_RAYS))
+SENSES = record(
+    items=BOOL, drops=BOOL, projectiles=BOOL, noises=BOOL, ray_count=INT, longest_ray=REAL, rays=(RAY, MAX_RAYS)
+)
 
 
 @inner
@@ -132,6 +134,8 @@ def _perceive(game: Record, geometry: Geometry, pawn: Record, senses: Record, pe
     _see_players(game, pawn, percept)
     if senses.items:
         _see_items(game, geometry, pawn, view, percept)
+    if senses.drops:
+        _see_drops(game, geometry, pawn, view, percept)
     if senses.projectiles:
         percept.projectiles.count = 0
         for shot in game.projectiles[: game.projectile_count]:
@@ -211,6 +215,10 @@ def _see_items(game: Record, geometry: Geometry, pawn: Record, view: Vec, percep
         number = listed[place]
         if sight.is_item_spot_open(game, geometry, pawn, number):
             event_handlers.note_item(percept, number, game.items[number].pickup, not item_is_there(percept, number))
+
+
+@inner
+def _see_drops(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
     percept.drops.count = 0
     for drop in game.drops[: game.drop_count]:
         if not is_due(game, drop.ends_at) and sight.sees_place(game, geometry, pawn, view, vec(drop.location)):

@@ -1,17 +1,12 @@
 """Casts the rays that bots' sensors have asked for. The rays of several bots go together in one fan."""
 
-import numpy as np
-
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import cos_and_sin, vec
 from gamebots_client.play.percepts import MAX_RAYS
-from gamebots_sim.geometry.fans import aim_ray, cast_fan, expect_hit
+from gamebots_sim.geometry.fans import aim_ray, cast_fan
 from gamebots_sim.geometry.tree import FAN_SIZE, Geometry
 from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
-
-# Four rays in five end within this factor of their length in the last tick, plus this many UU.
-USUAL_GROWTH, USUAL_MARGIN = 1.4, 50.0
 
 
 @inner
@@ -24,16 +19,14 @@ def cast_sensor_rays(games: Array, geometry: Geometry, due: Array, senses: Array
                 if queued + senses[row].ray_count > FAN_SIZE:
                     _cast_queued(geometry, queued, percepts)
                     queued = 0
-                _queue_rays(game, geometry, queued, pawn, senses[row], percepts[row], row)
+                _queue_rays(game, geometry, queued, pawn, senses[row], row)
                 queued += senses[row].ray_count
             row += 1
     _cast_queued(geometry, queued, percepts)
 
 
 @inner
-def _queue_rays(
-    game: Record, geometry: Geometry, first: int, pawn: Record, senses: Record, percept: Record, row: int
-) -> None:
+def _queue_rays(game: Record, geometry: Geometry, first: int, pawn: Record, senses: Record, row: int) -> None:
     (cos, sin), start = cos_and_sin(pawn.yaw), vec(pawn.location)
     near_lift = is_near_lift(game, start, senses.longest_ray)
     for number in range(senses.ray_count):
@@ -43,7 +36,6 @@ def _queue_rays(
         reach = distance_to_lifts(game, start, direction, wanted.length) if near_lift else wanted.length
         ray = aim_ray(geometry, first + number, start, direction, reach)
         ray.label = row * MAX_RAYS + wanted.place
-        expect_hit(ray, USUAL_GROWTH * percept.rays[np.uint32(wanted.place)] + USUAL_MARGIN)
 
 
 @inner

@@ -191,7 +191,7 @@ PROJECTILE = record(
 # `spot` is the location of the item's nav point, and `back_at` is when the item respawns.
 ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
 DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
-START = record(location=VECTOR, yaw=REAL)
+START = record(location=VECTOR, yaw=REAL, luck=REAL)  # `luck` is work space for choosing a start.
 # A lift is a solid column. `high[2]` is the current height of its top, which travels between `bottom` and `top`.
 LIFT = record(low=VECTOR, high=VECTOR, bottom=REAL, top=REAL, travel=REAL, wait=REAL, started_at=REAL, speed=REAL)
 PAD = record(location=VECTOR, velocity=VECTOR, target=VECTOR)

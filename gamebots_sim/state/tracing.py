@@ -109,8 +109,10 @@ def trace_pawns(game: Record, start: Vec, direction: Vec, reach: float, width: f
     """
     nearest, found = reach, NOBODY
     for pawn in game.pawns[: game.pawn_count]:
-        if _passes_near(sub(vec(pawn.location), start), direction, BODY_RADIUS + width) & pawn.alive & (
-            pawn.slot != spared
+        if (
+            _passes_near(sub(vec(pawn.location), start), direction, BODY_RADIUS + width)
+            & pawn.alive
+            & (pawn.slot != spared)
         ):
             radius, half_height = BODY_RADIUS + width, half_height_of(pawn) + width
             distance = intersect_cylinder(vec(pawn.location), radius, half_height, start, direction)

@@ -17,6 +17,7 @@ from gamebots_sim.state import player_rules
 from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
 
 USUAL = Conditions()
+_WHOLE_PAWN = np.dtype((np.void, PAWN.itemsize))
 LIFT_DEPTH = 1000.0  # A lift has this many UU of solid column under its lowest position.
 
 
@@ -62,7 +63,7 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
     games["last_start"] = -1
     games["jump_boost"] = games["fire_rate"] = 1.0
     places = [point.location for point in level.points]
-    starts = [(places[point], level.yaws.get(point, 0.0)) for point in level.points_of(PointKind.START)]
+    starts = [(places[point], level.yaws.get(point, 0.0), 0.0) for point in level.points_of(PointKind.START)]
     lifts = [
         ((*low[:2], low[2] - LIFT_DEPTH), (*high[:2], low[2]), low[2], high[2], travel, wait, -1e9, 0.0)
         for _, low, high, travel, wait in level.lifts
@@ -91,20 +92,18 @@ def set_conditions(game: Record, conditions: Conditions) -> None:
 
 def seat_pawn(game: Record, slot: int, seat: Seat, conditions: Conditions = USUAL) -> Record:
     """Put a new player in a slot, and return its pawn. The player spawns in the next step."""
-    pawn = game["pawns"][slot : slot + 1]
+    pawns = game["pawns"]
     body = _Body(seat.native, seat.skill, seat.health, seat.leads, seat.speed, tuple(seat.loadout))
-    pawn.view(np.uint8)[:] = _new_pawn(body, conditions.run_speed)
-    pawn["slot"] = slot
+    pawns.view(_WHOLE_PAWN)[slot] = _new_pawn(body, slot, conditions.run_speed, conditions.turn_rate)
     game["pawn_count"] = max(game["pawn_count"], slot + 1)
-    if not seat.native:
-        pawn["rules"]["yaw_rate"] = conditions.turn_rate * ROTATOR_UNIT
-    return pawn[0]
+    return pawns[slot]
 
 
 @functools.lru_cache(maxsize=64)
-def _new_pawn(body: _Body, run_speed: float) -> Array:
+def _new_pawn(body: _Body, slot: int, run_speed: float, turn_rate: float) -> Record:
     """Return the bytes of a new pawn, which are much quicker to copy than to fill in field by field."""
     pawn = np.zeros(1, PAWN)
+    pawn["slot"] = slot
     pawn["present"] = True
     pawn["team"] = NO_TEAM
     pawn["controller"]["acquired_at"] = -NEVER
@@ -112,9 +111,11 @@ def _new_pawn(body: _Body, run_speed: float) -> Array:
     fill(pawn["rules"], rules)
     fill(pawn["profile"], _profile_of(body) | {"sight_range": PLAYER_SIGHT_RANGE})
     pawn["rules"]["speed"] *= run_speed
+    if not body.native:
+        pawn["rules"]["yaw_rate"] = turn_rate * ROTATOR_UNIT
     loadout = [PICKUP_NAMES.index(name) for name in body.loadout[:MAX_LOADOUT]]
     pawn["profile"]["loadout"][0, : len(loadout)], pawn["profile"]["loadout_count"] = loadout, len(loadout)
-    return pawn.view(np.uint8)
+    return pawn.view(_WHOLE_PAWN)[0]
 
 
 def fill(target: Record, values: dict[str, Any]) -> None:

@@ -40,7 +40,7 @@ WATCHED, WATCHED_RANGE = -10000.0, 3000.0
 def _rate_start(game: Record, geometry: Geometry, number: int, duel: bool, to_beat: float) -> float:
     """Rate a start. Outside a duel a rating can only fall, so one that is already below `to_beat` is left as it is."""
     start = game.starts[number]
-    rating = JUST_USED if number == game.last_start else LUCK * draw(game)
+    rating = start.luck
     for other in game.pawns[: game.pawn_count]:
         if rating <= to_beat and not duel:
             break
@@ -63,9 +63,15 @@ def _choose_start(game: Record, geometry: Geometry) -> int:
     players = 0
     for pawn in game.pawns[: game.pawn_count]:
         players += pawn.present
-    best, best_rating = 0, -np.inf
+    best = 0
     for number in range(game.start_count):
-        rating = _rate_start(game, geometry, number, players == 2, best_rating)
+        game.starts[number].luck = JUST_USED if number == game.last_start else LUCK * draw(game)
+        if game.starts[number].luck > game.starts[best].luck:
+            best = number
+    # The luckiest start is rated first. Often no other can beat it, and then none of their lines is traced.
+    luckiest, best_rating = best, _rate_start(game, geometry, best, players == 2, -np.inf)
+    for number in range(game.start_count):
+        rating = -np.inf if number == luckiest else _rate_start(game, geometry, number, players == 2, best_rating)
         if rating > best_rating:
             best, best_rating = number, rating
     return best

@@ -23,7 +23,7 @@ from gamebots_sim.stepping.pickups import collect, move_drops
 from gamebots_sim.stepping.spawning import grant_loadout, spawn
 from gamebots_sim.stepping.traps import kill_trapped
 from gamebots_sim.weapons.damage import fall_damage, hurt
-from gamebots_sim.weapons.handling import discharge, fire_mode_of, work_shield, work_weapon
+from gamebots_sim.weapons.handling import discharge, fire_mode_of, is_weapon_idle, work_shield, work_weapon
 from gamebots_sim.weapons.homing import work_lock
 from gamebots_sim.weapons.projectiles import move_projectiles
 from gamebots_sim.weapons.rewinding import BACK, FORTH, rewind
@@ -88,7 +88,9 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
     for turn in range(game.pawn_count):
         pawn = pawns[game.first_shooter + turn - game.pawn_count]
         if pawn.alive:
-            _use_weapon(game, geometry, pawn)
+            if pawn.rules.rocket_lock or not is_weapon_idle(game, pawn.arms):
+                _use_weapon(game, geometry, pawn)
+            work_shield(game, pawn)
         if pawn.alive:
             collect(game, geometry, pawn)
             touch_features(game, pawn)
@@ -122,7 +124,6 @@ def _use_weapon(game: Record, geometry: Geometry, pawn: Record) -> None:
         discharge(game, geometry, pawn, mode, due_at)
         if is_late:
             rewind(game, pawn, FORTH)
-    work_shield(game, pawn)
 
 
 @inner

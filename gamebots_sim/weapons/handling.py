@@ -96,6 +96,13 @@ def pull_trigger(game: Record, pawn: Record, mode: int) -> None:
 
 
 @inner
+def is_weapon_idle(game: Record, arms: Record) -> bool:
+    """Return whether `work_weapon` would do nothing in this step, as is usual."""
+    shot_is_due = (arms.trigger != NO_MODE) & is_due(game, max(arms.ready_at, arms.refire_at))
+    return not (shot_is_due | (arms.next_weapon != NO_WEAPON) | (arms.charging != NO_MODE))
+
+
+@inner
 def work_weapon(game: Record, geometry: Geometry, pawn: Record) -> tuple[int, float]:
     """Advance the player's weapon by one step: finish a switch, go on charging, or spend the ammo for a shot.
 

@@ -9,7 +9,7 @@ import logging
 import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,8 @@ from gamebots_sim.level import Level
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from neatbots import __version__, plugins
-from neatbots.arenas.simulator import SimArena, play_batch, split_into_batches
+from neatbots.arenas.batches import Balance, MatchGroup, MatchMaker
+from neatbots.arenas.simulator import SimArena, play_batch
 from neatbots.errors import NeatbotsError
 from neatbots.runs.user_parts import UserParts
 
@@ -89,25 +90,36 @@ class ClusterArena(SimArena):
             self._client.register_plugin(WorkerAssets(load_level(map_name)), name=self._assets[map_name])
         return self._assets[map_name]
 
-    def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
-        """Play matches on the workers in batches, and yield each one's index with its result as its batch ends.
+    @property
+    def has_helpers(self) -> bool:
+        """Always true, since the cluster plays all the matches."""
+        return True
 
-        Raises:
-            NeatbotsError: If the cluster fails, or a worker has another version of neatbots.
-        """
-        waiting: dict[Any, list[int]] = {}
-        try:
+    def _start(self, groups: Sequence[MatchGroup], make: MatchMaker, balance: Balance) -> Iterator[tuple[int, Result]]:
+        """Send each batch to the cluster as soon as it is made, and return an iterator of the results."""
+        waiting: dict[Any, Sequence[int]] = {}
+        with self._explaining_failures():
             workers = len(self._client.nthreads())
             if not workers:
                 log.warning("%s has no workers yet; start some with: dask worker %s", self._address, self._address)
-            for batch in split_into_batches(matches, max(workers, 1)):
-                job = [matches[number] for number in batch]
+            for batch in (batch for group in groups for batch in group.batches(max(workers, 1))):
+                job = make(batch)
                 future = self._client.submit(_play, job, self._assets_for(job[0].map), fingerprint(), pure=False)
                 waiting[future] = batch
+        return self._collect(waiting)
+
+    def _collect(self, waiting: dict[Any, Sequence[int]]) -> Iterator[tuple[int, Result]]:
+        with self._explaining_failures():
             while waiting:
                 with suppress(TimeoutError):
                     for future in distributed.wait(list(waiting), POLL_SECONDS, "FIRST_COMPLETED").done:
                         yield from zip(waiting.pop(future), future.result())
+
+    @contextmanager
+    def _explaining_failures(self) -> Iterator[None]:
+        """Raise NeatbotsError if the cluster fails in this block, or a worker lacks this version of neatbots."""
+        try:
+            yield
         except (ImportError, AttributeError) as error:
             raise NeatbotsError(
                 f"a worker lacks this version of neatbots ({error}); install it on all of them"

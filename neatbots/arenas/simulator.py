@@ -1,9 +1,7 @@
 """Plays matches in the simulator, in this process or spread over worker processes."""
 
-import math
-import operator
+import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,12 +13,10 @@ from gamebots_sim.maps.loading import DEFAULT_MAP, find_map, load_level
 from gamebots_sim.maps.playability import cut_off_warning
 from gamebots_sim.precompile import Precompiler
 from gamebots_sim.session import SimSession, UnwatchedSession
-from neatbots.arenas.workers import WorkerPool, usable_cores
+from neatbots.arenas.batches import Balance, MatchGroup, MatchMaker, groups_by_map
+from neatbots.arenas.workers import HANDOVER_SECONDS, Jobs, WorkerPool, stop_unguarded_script, usable_cores
 from neatbots.players.composite import CompositePlayer
 
-# The number of bots that are simulated together: enough to make Python's overhead per tick negligible, and few enough
-# to fit in the processor's cache.
-BATCH_ROWS = 120
 # Below this many bot seconds (game seconds times seats), which is about 0.1 s of work, workers cost more than they
 # save.
 LEAST_SHARED_WORK = 4000.0
@@ -60,16 +56,21 @@ def playable_map(name: str | None) -> str:
 
 
 class SimArena:
-    """Plays matches in the simulator. Worker processes are started only once there is enough work for them.
+    """Plays matches in the simulator. This process is one of the workers, and the others are called its helpers.
+
+    The helpers are started only once there is enough work for them.
 
     Args:
-        workers: The number of worker processes, or None for one per core. With 1, everything runs in this process.
+        workers: The number of processes that play, or None for one per core.
     """
 
     simulated = True
 
     def __init__(self, workers: int | None = None) -> None:
-        self._pool = WorkerPool(workers)
+        stop_unguarded_script(workers)
+        self.workers = workers or usable_cores()
+        self._pool = WorkerPool(max(self.workers - 1, 1))
+        self._balance = Balance(self.workers)
         self._precompiler = Precompiler(usable_cores() - 1)
 
     def find_map(self, name: str | None) -> str:
@@ -84,38 +85,66 @@ class SimArena:
 
     def play(self, matches: Sequence[Match]) -> Iterator[tuple[int, Result]]:
         """Play matches in batches, and yield each one's index with its result as its batch ends."""
-        work = sum(match.seconds * len(match.seats) for match in matches)
-        workers = min(self._pool.size, len(matches)) if work > LEAST_SHARED_WORK else 1
-        batches = split_into_batches(matches, workers)
-        jobs = [[matches[number] for number in batch] for batch in batches]
-        if matches and (self._precompiler.is_at_work or (workers > 1 and not self._pool.started)):
-            compile_kernels(matches[0], self._precompiler)  # Compile once here, and not in every worker.
-        done = self._pool.map(play_batch, jobs) if workers > 1 else enumerate(map(play_batch, jobs))
-        for job, results in done:
-            yield from zip(batches[job], results)
+        groups = groups_by_map(matches)
+        return self._start(groups, lambda numbers: [matches[number] for number in numbers], Balance(self.workers))
 
-    def run_aside(self, job: Callable[[], T], meanwhile: Callable[[], None]) -> T:
-        """Run `job` in a worker while this process runs `meanwhile`, and return the job's result.
+    def start(self, groups: Sequence[MatchGroup], make: MatchMaker) -> Iterator[tuple[int, Result]]:
+        """Start a generation's matches, and return an iterator of their numbers with their results.
 
-        If no workers are running, the job runs in this process, and `meanwhile` is not called.
+        Each of the helpers' batches is sent as soon as `make` has made it. This process plays its own while iterating.
         """
-        if not self._pool.started:
-            return job()
-        return dict(self._pool.map(operator.call, [job], meanwhile))[0]
+        return self._start(groups, make, self._balance)
+
+    def _start(self, groups: Sequence[MatchGroup], make: MatchMaker, balance: Balance) -> Iterator[tuple[int, Result]]:
+        is_shared = sum(group.work for group in groups) > LEAST_SHARED_WORK and self.workers > 1
+        is_shared = is_shared and sum(len(group.numbers) for group in groups) > 1
+        if groups and (self._precompiler.is_at_work or (is_shared and not self._pool.started)):
+            self.compile(make(groups[0].numbers[:1])[0])  # Compile once here, and not in every helper.
+        if not is_shared:
+            batches = [batch for group in groups for batch in group.batches(1)]
+            return (pair for batch in batches for pair in zip(batch, play_batch(make(batch))))
+        began = time.perf_counter()
+        own, theirs = balance.divide(groups)
+        return self._play_shared(own, theirs, Jobs(self._pool, play_batch, map(make, theirs)), make, balance, began)
+
+    def _play_shared(
+        self,
+        own: list[Sequence[int]],
+        theirs: list[Sequence[int]],
+        jobs: Jobs[list[Result]],
+        make: MatchMaker,
+        balance: Balance,
+        began: float,
+    ) -> Iterator[tuple[int, Result]]:
+        """Play this process's batches, then any that no helper has taken yet, and collect the helpers' results."""
+        for batch in own:
+            yield from zip(batch, play_batch(make(batch)))
+            for number, results in jobs.finished():
+                yield from zip(theirs[number], results)
+        own_seconds = time.perf_counter() - began
+        while (number := jobs.take_back()) is not None:
+            yield from zip(theirs[number], play_batch(make(theirs[number])))
+        for number, results in jobs.rest():
+            yield from zip(theirs[number], results)
+        if theirs:
+            balance.learn(own_seconds, max(jobs.last_finished_at - began, HANDOVER_SECONDS))
 
     @property
-    def workers(self) -> int:
-        """The number of worker processes, whether or not they have been started."""
-        return self._pool.size
+    def has_helpers(self) -> bool:
+        """Whether other processes are there to play matches while this one does something else."""
+        return self._pool.started
 
     def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
         """Queue a call of `function` for each job, and return a function that waits for their results, in order.
 
-        With one worker, the jobs run in this process when their results are asked for.
+        This process takes no part, so it gets one more helper. With one worker, the jobs run in this process when their
+        results are asked for.
         """
-        if self.workers > 1:
-            return self._pool.begin(function, jobs)
-        return lambda: [function(job) for job in jobs]
+        if self.workers == 1:
+            return lambda: [function(job) for job in jobs]
+        self._pool.resize(self.workers)
+        queued = Jobs(self._pool, function, jobs)
+        return lambda: [result for _, result in sorted(queued.rest(), key=lambda pair: pair[0])]
 
     def compile(self, match: Match) -> None:
         """Compile the kernels for this match's players in this process, so that the workers find them cached."""
@@ -129,18 +158,3 @@ class SimArena:
         """Stop the worker processes and the precompiler."""
         self._precompiler.close()
         self._pool.close()
-
-
-def split_into_batches(matches: Sequence[Match], workers: int) -> list[list[int]]:
-    """Group the indices of matches into batches of about BATCH_ROWS seats at most, each on a single map.
-
-    Each map gets a multiple of `workers` batches where it has enough matches, so that the workers are equally busy.
-    """
-    batches = []
-    by_map = sorted(range(len(matches)), key=lambda number: matches[number].map)
-    for _, group in groupby(by_map, key=lambda number: matches[number].map):
-        numbers = list(group)
-        rows = sum(len(matches[number].seats) for number in numbers)
-        count = min(workers * math.ceil(rows / BATCH_ROWS / workers), len(numbers))
-        batches += [numbers[first::count] for first in range(count)]
-    return batches

@@ -8,11 +8,11 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, ProcessPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
 
 from neatbots import plugins
 from neatbots.errors import BadInput, NeatbotsError
@@ -31,7 +31,7 @@ NO_MAIN_GUARD = (
 # busy scanning Numba's large heap.
 COLLECT_AFTER = 100_000
 WINDOWS_LIMIT = 61  # The most workers that ProcessPoolExecutor allows on Windows.
-HANDOVER_SECONDS = 0.001  # A pause that lets the executor's threads take the GIL and send the jobs off.
+HANDOVER_SECONDS = 0.0005  # A pause that lets the executor's threads take the GIL and send the jobs off.
 POLL_SECONDS = 0.25  # Windows does not let Ctrl-C break an endless wait.
 
 
@@ -83,13 +83,10 @@ class WorkerPool:
         """Whether the worker processes have been started, and not closed since."""
         return self._executor is not None
 
-    def map(
-        self, function: Callable[[Any], T], jobs: Sequence[Any], meanwhile: Callable[[], None] | None = None
-    ) -> Iterator[tuple[int, T]]:
+    def map(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Iterator[tuple[int, T]]:
         """Call `function` on each job in a worker, and yield each job's index with its result as it ends.
 
-        `meanwhile` is called in this process once the jobs have been submitted. If a worker dies, the pool is restarted
-        and the unfinished jobs are run again.
+        If a worker dies, the pool is restarted and the unfinished jobs are run again.
 
         Raises:
             BadInput: If the workers cannot start because the user's script has no main guard.
@@ -100,9 +97,6 @@ class WorkerPool:
             try:
                 executor = self._current_executor()
                 waiting = {executor.submit(function, jobs[number]): number for number in sorted(left)}
-                if meanwhile:
-                    time.sleep(HANDOVER_SECONDS)
-                    meanwhile()
                 while waiting:
                     for future in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
                         result = future.result()
@@ -118,22 +112,20 @@ class WorkerPool:
                 log.warning("a worker process died; its unfinished work is being repeated")
         raise NeatbotsError("worker processes keep dying, perhaps for lack of memory; try `workers=1`")
 
-    def begin(self, function: Callable[[Any], T], jobs: Sequence[Any]) -> Callable[[], list[T]]:
-        """Queue a call of `function` for each job, and return a function that waits for their results, in order."""
-        futures = []
-        with suppress(BrokenProcessPool):
-            futures = [self._current_executor().submit(function, job) for job in jobs]
+    def submit(self, function: Callable[[Any], T], job: Any) -> Future[T]:
+        """Queue one call. If the pool is broken, the future is cancelled, and `map` can then run the job."""
+        try:
+            return self._current_executor().submit(function, job)
+        except BrokenProcessPool:
+            failed: Future[T] = Future()
+            failed.cancel()
+            return failed
 
-        def results() -> list[T]:
-            with suppress(BrokenProcessPool, CancelledError):
-                while not all(future.done() for future in futures):
-                    wait(futures, POLL_SECONDS)
-                if futures:
-                    return [future.result() for future in futures]
-            done = dict(self.map(function, jobs))
-            return [done[number] for number in range(len(jobs))]
-
-        return results
+    def resize(self, size: int) -> None:
+        """Change the number of workers. Any that are running are stopped, unless the number is the same."""
+        if size != self.size:
+            self.close()
+            self.size = size
 
     def _current_executor(self) -> ProcessPoolExecutor:
         """Return the executor, restarting the workers if a part has been defined since they began, as in a notebook."""
@@ -163,6 +155,57 @@ class WorkerPool:
             self._stop.close()
             self._executor.shutdown(cancel_futures=True)
             self._executor = None
+
+
+class Jobs(Generic[T]):
+    """Calls of one function, which a pool's workers make while the caller does something else.
+
+    Each job is sent as soon as `jobs` yields it, and is known by its index there.
+
+    Attributes:
+        last_finished_at: The value of `time.perf_counter` when the latest result arrived.
+    """
+
+    def __init__(self, pool: WorkerPool, function: Callable[[Any], T], jobs: Iterable[Any]) -> None:
+        self._pool = pool
+        self._function = function
+        self._waiting: dict[int, tuple[Any, Future[T]]] = {}
+        self.last_finished_at = 0.0
+        for number, job in enumerate(jobs):
+            future = pool.submit(function, job)
+            future.add_done_callback(self._note_time)
+            self._waiting[number] = job, future
+            if number < pool.size:
+                time.sleep(HANDOVER_SECONDS)
+
+    def _note_time(self, _: Future[T]) -> None:
+        self.last_finished_at = time.perf_counter()
+
+    def finished(self) -> Iterator[tuple[int, T]]:
+        """Yield the index and the result of each job that has ended since the last call, without waiting."""
+        for number, (_, future) in list(self._waiting.items()):
+            if future.done() and not future.cancelled() and not isinstance(future.exception(), BrokenProcessPool):
+                del self._waiting[number]
+                yield number, future.result()
+
+    def take_back(self) -> int | None:
+        """Withdraw a job that has not been sent to a worker, and return its index, or None if there is no such job."""
+        for number, (_, future) in reversed(self._waiting.items()):
+            if future.cancel():
+                del self._waiting[number]
+                return number
+        return None
+
+    def rest(self) -> Iterator[tuple[int, T]]:
+        """Yield the remaining results as they arrive. The jobs of a worker that died are run again, as by `map`."""
+        while running := [future for _, future in self._waiting.values() if not future.done()]:
+            wait(running, POLL_SECONDS, FIRST_COMPLETED)
+            yield from self.finished()
+        yield from self.finished()
+        lost = list(self._waiting)
+        if lost:
+            for place, result in self._pool.map(self._function, [self._waiting[number][0] for number in lost]):
+                yield lost[place], result
 
 
 def _start_worker(lifeline: Any, report_start: Any, parts: UserParts, prints_aside: bool) -> None:

@@ -31,7 +31,7 @@ TIMED: dict[str, list[tuple[Any, str]]] = {
     "networks": [(Networks, "activate")],
     "motors": [(MotorBank, "drive")],
     "opponents": [(Hunter, "act")],
-    "evolution": [(NeatOptimiser, "ask"), (NeatOptimiser, "tell")],
+    "evolution": [(NeatOptimiser, name) for name in ("ask_for", "breed", "tell")],
     "saving": [(NeatOptimiser, "state"), *[(RunFolder, name) for name in WRITERS]],
 }
 # For each stage that contains another: the inner stage, and the function that times the kernel with or without it.

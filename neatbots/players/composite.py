@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description, Player, Signals, log_of, signals_of
@@ -63,6 +64,7 @@ class CompositePlayer:
         self._kinds: list[list[object]] = []  # What each of the players was made for, in the same order.
         self._players: list[Player] = []
         self._player_of_row = np.zeros(size, np.int32)
+        self._selected = np.zeros(size, np.int64)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Put the described bot in a row, and return the costly percepts that it needs."""
@@ -111,8 +113,17 @@ class CompositePlayer:
     def _ask(self, percepts: Array, orders: Array, rows: Array) -> None:
         if len(self._players) == 1:
             return self._players[0].act(percepts, orders, rows)
-        owners = self._player_of_row[rows]
         for number, player in enumerate(self._players):
-            own = rows[owners == number]
-            if len(own) or not len(rows):  # With no rows, the call compiles the kernels.
-                player.act(percepts, orders, own)
+            count = _select_rows(self._player_of_row, number, rows, self._selected)
+            if count or not len(rows):  # With no rows, the call compiles the kernels.
+                player.act(percepts, orders, self._selected[:count].copy())
+
+
+@kernel
+def _select_rows(player_of_row: Array, player: int, rows: Array, selected: Array) -> int:
+    """Copy the rows of one player to the start of `selected`, and return their number."""
+    count = 0
+    for row in rows:
+        selected[count] = row
+        count += player_of_row[row] == player
+    return count

@@ -94,7 +94,7 @@ class Hunter(KernelPlayer):
     """
 
     state_record = HUNTER
-    needs = Needs(items=True)
+    needs = Needs(items=True, unread_drops=True)
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         """Write an order for each of these rows."""

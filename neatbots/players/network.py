@@ -50,6 +50,9 @@ class NetworkPlayer(SensorsAndMotors):
         super().__init__(graph, size, description)
         self.networks = Networks(size, len(self.sensors.names), len(self.motors.names))
         self.layers = DenseLayers(size, len(self.sensors.names), len(self.motors.names))
+        # No built-in sensor reads dropped weapons, but a motor that looks at items may.
+        unread_drops = self.sensors.rays_are_known and self.motors.is_built_in and not self.motors.needs_items
+        self._needs = replace(self._needs, unread_drops=unread_drops)
         self._last_base: tuple[Genome, Network] | None = None
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:

@@ -1,9 +1,6 @@
 """A generation and its file: every genome with its scores, and all that is needed to resume the run."""
 
-import operator
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -32,7 +29,6 @@ VERSION = 3
 """
 
 Stats = dict[str, float]
-Runner = Callable[[Callable[[], bytes]], bytes]
 
 ALWAYS_IN_STATS = (
     *("generation", "best_fitness", "mean_fitness", "species", "best_links"),
@@ -176,19 +172,13 @@ class Generation:
         return f"<Generation {self.generation}: {len(self.genomes)} genomes, best fitness {best:g}>"
 
 
-def write_generation(path: Path, saved: Generation, run: Runner = operator.call) -> None:
-    """Save a generation, in the lowest version that can hold it.
-
-    Args:
-        path: The file, which is gzipped if its name ends in `.gz`.
-        saved: The generation, with those of the other roles.
-        run: Calls the function that serialises the generation, and may do so in another process.
-    """
+def write_generation(path: Path, saved: Generation) -> None:
+    """Save a generation in the lowest version that can hold it. The file is gzipped if its name ends in `.gz`."""
     others = {"others": [*map(_as_data, saved.others)]} if saved.others else {}
     version = VERSION
     if saved.is_plain:
         version = 2 if saved.is_refined else 1
-    write_atomically(path, run(partial(as_json, FORMAT, version, _as_data(saved) | others, pack=path.suffix == ".gz")))
+    write_atomically(path, as_json(FORMAT, version, _as_data(saved) | others, pack=path.suffix == ".gz"))
 
 
 def _as_data(saved: Generation) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """A run's folder: its configuration, generations, champion and statistics."""
 
 import logging
-import operator
 import os
 import re
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from neatbots.files.writing import PARTIAL, DamagedFile, keep_aside, write_atomi
 from neatbots.players.bot_files import Bot, read_bot, save_bot
 from neatbots.runs.config.loading import differences, dump_config, load_config, read_plain_data
 from neatbots.runs.config.schema import Config
-from neatbots.runs.generations import Generation, Runner, Stats, read_generation, write_generation
+from neatbots.runs.generations import Generation, Stats, read_generation, write_generation
 from neatbots.runs.provenance import read_provenance
 from neatbots.runs.run_start import Start, read_start, server_map_of_champion
 from neatbots.runs.stats_file import StatsFile
@@ -233,9 +232,9 @@ class RunFolder:
         file.rename(aside)
         return f"it is set aside as {aside.name}, and the one before it is used"
 
-    def write_generation(self, saved: Generation, run: Runner = operator.call) -> None:
-        """Save a generation. `run` calls the function that serialises it, and may do so in another process."""
-        write_generation(self.generation_file(saved.generation), saved, run)
+    def write_generation(self, saved: Generation) -> None:
+        """Save a generation."""
+        write_generation(self.generation_file(saved.generation), saved)
 
     def write_champion(self, bot: Bot) -> None:
         """Save a bot as the run's champion.json."""

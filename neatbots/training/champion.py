@@ -86,7 +86,7 @@ class ChampionTest:
         return stats | {"champion_generation": generation}
 
     def _best(self) -> list[Genome]:
-        return [one.ranked[0] for one in self._trainees]
+        return [one.challengers()[0] for one in self._trainees]
 
     def _challengers(self) -> list[list[Genome]]:
         """Return each trainee's best genomes, each teamed with the other roles' champions, as it was in training."""
@@ -95,7 +95,7 @@ class ChampionTest:
         return [
             [genome if other is trainee else other.champion["genome"] for other in self._trainees]
             for trainee in self._trainees
-            for genome in trainee.ranked[: self._config.validation.candidates]
+            for genome in trainee.challengers()
         ]
 
     def _promote(self, genomes: Sequence[Genome], generation: int, totals: Totals | None = None) -> None:

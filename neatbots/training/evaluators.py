@@ -5,18 +5,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from evolution.optimiser import ContinuousOptimiser, Genome, GenomeOptimiser, Scores
+from evolution.optimiser import ContinuousOptimiser, Genome, GenomeOptimiser, GradualBreeder, Scores
 from gamebots_client.errors import ConnectionLost, ServerFull, TimedOut
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match, Result
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.arenas.arena import Arena
-from neatbots.fitness import HUMANNESS, measure_terms, weigh
+from neatbots.arenas.batches import MatchGroup
+from neatbots.arenas.simulator import SimArena
+from neatbots.fitness import ALWAYS_SCORED, HUMANNESS, is_of_one_seat, measure_terms, weigh
 from neatbots.training.judged_alone import humanness_of
 from neatbots.training.scheduling import Schedule
 
@@ -59,6 +63,17 @@ class Evaluator:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._room = MAX_PLAYERS
+
+    def begin(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Callable[[], Scored]:
+        """Start scoring a generation, and return the function that finishes it.
+
+        Any workers get their matches now, each as soon as its genomes are bred. Other work waits for that function.
+        """
+        if schedule.config.population.kind.continuous:
+            return partial(self.in_one_match, optimiser, schedule)
+        if isinstance(self._arena, SimArena) and isinstance(optimiser, GradualBreeder):
+            return _begin_while_breeding(optimiser, schedule, self._arena)
+        return partial(self.in_separate_matches, optimiser, schedule)
 
     def in_separate_matches(self, optimiser: GenomeOptimiser, schedule: Schedule) -> Scored:
         """Score a generation in ordinary matches, which are made smaller if a server has too little room.
@@ -108,7 +123,46 @@ def _per_genome(columns: dict[str, Array]) -> list[Scores]:
 def score_in_matches(genomes: Sequence[Genome], schedule: Schedule, arena: Arena) -> Scored:
     """Play a generation's matches, and return each genome's mean scores."""
     places, matches = zip(*schedule.rounds(genomes))
-    results = in_order(arena.play(matches))
+    return _scored(genomes, places, matches, in_order(arena.play(matches)), schedule, arena)
+
+
+def _begin_while_breeding(optimiser: GradualBreeder, schedule: Schedule, arena: SimArena) -> Callable[[], Scored]:
+    """Do what `score_in_matches` does, but breed each genome only when its first match is to be played."""
+    rounds = schedule.pairings(optimiser.size)
+    pairings = [one for of_round in rounds for one in of_round]
+    matches: dict[int, Match] = {}
+
+    def make(numbers: Sequence[int]) -> list[Match]:
+        genomes = iter(optimiser.ask_for([place for number in numbers for place in pairings[number].places]))
+        for number in numbers:
+            places, round_number, seed_number = pairings[number]
+            matches[number] = schedule.match([next(genomes) for _ in places], round_number, seed_number)
+        return [matches[number] for number in numbers]
+
+    groups = []
+    for of_round, end in zip(rounds, accumulate(map(len, rounds))):
+        numbers = range(end - len(of_round), end)
+        groups.append(MatchGroup.of(numbers, make(numbers[:1])))
+    playing = arena.start(groups, make)
+
+    def finish() -> Scored:
+        genomes = optimiser.ask_for(range(optimiser.size))
+        optimiser.breed()
+        results = in_order(playing)
+        places = [one.places for one in pairings]
+        return _scored(genomes, places, [matches[number] for number in sorted(matches)], results, schedule, arena)
+
+    return finish
+
+
+def _scored(
+    genomes: Sequence[Genome],
+    places: Sequence[list[int]],
+    matches: Sequence[Match],
+    results: list[Result],
+    schedule: Schedule,
+    arena: Arena,
+) -> Scored:
     if HUMANNESS in schedule.config.fitness:
         humanness = humanness_of(genomes, schedule, arena)
         for number, own in enumerate(places):
@@ -124,13 +178,24 @@ def _mean_scores(matches: Sequence[tuple[list[int], Result]], weights: dict[str,
     All seats are weighed together, so that a term's NaN counts as worse than its values in every other match too.
     Rounding makes the sums depend on the order of the matches.
     """
+    seats = weigh(_measure_own_seats(matches, weights), weights)
+    owners = np.concatenate([places for places, _ in matches])  # In a team one genome has several seats.
+    return _per_genome({name: np.bincount(owners, column) / np.bincount(owners) for name, column in seats.items()})
+
+
+def _measure_own_seats(matches: Sequence[tuple[list[int], Result]], weights: dict[str, float]) -> dict[str, Array]:
+    """Return each term's value for the genomes' seats in all these matches, which are measured at once if they can be."""
+    first = matches[0][1]
+    if all(map(is_of_one_seat, (*weights, *ALWAYS_SCORED))) and all(
+        one.nav_points == first.nav_points for _, one in matches
+    ):
+        rows = b"".join(result.tallies[: len(places)].tobytes() for places, result in matches)
+        return measure_terms(replace(first, tallies=np.frombuffer(rows, first.tallies.dtype)), weights)
     columns = defaultdict[str, list[Array]](list)
     for places, result in matches:
         for name, column in measure_terms(result, weights).items():
             columns[name].append(column[: len(places)])
-    seats = weigh({name: np.concatenate(parts) for name, parts in columns.items()}, weights)
-    owners = np.concatenate([places for places, _ in matches])  # In a team one genome has several seats.
-    return _per_genome({name: np.bincount(owners, column) / np.bincount(owners) for name, column in seats.items()})
+    return {name: np.concatenate(parts) for name, parts in columns.items()}
 
 
 def _score_continuously(optimiser: ContinuousOptimiser, schedule: Schedule, arena: Arena) -> Scored:

@@ -10,7 +10,8 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_sim.maps.loading import find_map
 from neatbots.arenas.arena import Arena
-from neatbots.arenas.simulator import BATCH_ROWS, SimArena
+from neatbots.arenas.batches import BATCH_ROWS
+from neatbots.arenas.simulator import SimArena
 from neatbots.players.match_settings import MatchSettings
 from neatbots.recordings.humanness.objective import features_alone, judge_windows
 from neatbots.training.scheduling import Schedule, genome_seat

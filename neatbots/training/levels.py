@@ -24,8 +24,7 @@ def level_names(config: Config) -> list[str]:
     if config.refinement.after == 0 and config.map is None:
         played = [name for batch in config.refinement.match_kinds().values() for name in batch.maps]
         return list(dict.fromkeys(Path(name).name for name in played))
-    maps = [name for phase in config.phases() for name in phase.round_maps()]
-    maps += [phase.duel_map for phase in config.phases() if phase.session.duels]
+    maps = [name for phase in config.phases() for name in phase.played_maps()]
     names = list(dict.fromkeys(Path(name or DEFAULT_MAP).name for name in maps))
     if config.generated_levels and None in maps:
         names.append(f"{config.generated_levels} generated levels")

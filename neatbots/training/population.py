@@ -1,13 +1,14 @@
 """One population of a run, which in each generation gets genomes from its optimiser, plays them and reports back."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
 from evolution.fixed import as_graph
-from evolution.optimiser import Genome, SlowBreeder, Summary
+from evolution.neat_optimiser import NeatOptimiser
+from evolution.optimiser import Genome, Summary
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena
 from neatbots.fitness import ALWAYS_SCORED
@@ -38,6 +39,10 @@ class Trainee:
         # is None before the first.
         self.champion: dict[str, Any] = {"record": None}
 
+    def challengers(self) -> list[Genome]:
+        """Return the genomes that might be the champion, with the likeliest first."""
+        return self.ranked[: self.config.validation.candidates]
+
 
 class Population(Trainee):
     """The genomes of one role, or of a run that has no roles."""
@@ -47,10 +52,12 @@ class Population(Trainee):
         for name in self.maps.values():
             config.game.own_enemies(name)  # This refuses a level that the game cannot be played on.
         self._closed = config.closed_at(1)
+        self._signal_counts = [len(side) for side in self.layout.names()]
+        self._stage = config.stages_begun(1)
         self.optimiser = make_optimiser(config, self._closed)
         self._generated = [] if config.game.own_maps else config.generated_maps()
-        evaluator = Evaluator(arena)
-        self._score = evaluator.in_one_match if config.population.kind.continuous else evaluator.in_separate_matches
+        self._evaluator = Evaluator(arena)
+        self._finish_scoring: Callable[[], Scored] | None = None  # Set while a generation is under way.
 
     @property
     def generation(self) -> int:
@@ -78,12 +85,17 @@ class Population(Trainee):
         self._enter_next_stage()
 
     def _enter_next_stage(self) -> None:
-        self._closed.become(self.config.closed_at(self.generation + 1))
+        stage = self.config.stages_begun(self.generation + 1)
+        if stage != self._stage:
+            self._stage = stage
+            self._closed.become(self.config.closed_at(self.generation + 1))
 
-    def breed_ahead(self) -> None:
-        """Breed the next generation early, so that the work can overlap with saving this one."""
-        if isinstance(self.optimiser, SlowBreeder):
-            self.optimiser.breed()
+    def challengers(self) -> list[Genome]:
+        """Return the genomes that might be the champion, with the likeliest first."""
+        rules = self.config.validation
+        if rules.consensus and isinstance(self.optimiser, NeatOptimiser):
+            return [*self.optimiser.consensuses(), *self.ranked][: rules.candidates]
+        return super().challengers()
 
     def as_partner(self) -> Partner:
         """Return the genomes that the other roles play with or against.
@@ -97,13 +109,23 @@ class Population(Trainee):
             genomes = (self.ranked or self.optimiser.ask())[:RIVALS]
         return Partner(self.config.role, self.copies, self.layout, genomes)
 
+    def begin_generation(self, roles: Sequence[Partner] = ()) -> None:
+        """Start the next generation, with or against the other `roles`, unless it is under way. Workers play at once."""
+        if self._finish_scoring is None:
+            number = self.generation + 1
+            config = self.config.at_generation(number)
+            partners = [one for one in roles if one.role != config.role]
+            schedule = Schedule(config, number, self.maps, self.opponents, generated=self._generated, partners=partners)
+            self._finish_scoring = self._evaluator.begin(self.optimiser, schedule)
+
     def play_generation(self, roles: Sequence[Partner] = ()) -> Generation:
         """Play and score one generation, with or against the other `roles`. The champion is not yet tested."""
         number = self.generation + 1
         config = self.config.at_generation(number)
-        partners = [one for one in roles if one.role != config.role]
-        schedule = Schedule(config, number, self.maps, self.opponents, generated=self._generated, partners=partners)
-        scored = self._score(self.optimiser, schedule)
+        self.begin_generation(roles)
+        assert self._finish_scoring is not None
+        scored = self._finish_scoring()
+        self._finish_scoring = None
         if scored.late_ticks:
             log.warning("generation %d: %d orders reached the server over a tick late", number, scored.late_ticks)
         self.optimiser.tell(scored.scores, config.fitness)
@@ -120,7 +142,7 @@ class Population(Trainee):
 
     def _stats(self, summary: Summary, scored: Scored) -> Stats:
         best = self.ranked[0]
-        links = as_graph(best, *map(len, self.layout.names()))["links"]
+        links = as_graph(best, *self._signal_counts)["links"]
         stats = {
             "generation": self.generation,
             "best_fitness": best["scores"]["fitness"],

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from gamebots_client.play.modes import BLUE, NO_TEAM, RED
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.players.layout import Layout
 from neatbots.players.match_settings import MatchSettings
-from neatbots.runs.config.schema import Config
+from neatbots.runs.config.schema import ARCHIVE, Config
 from neatbots.runs.config.sections import SessionSettings
 from neatbots.training.opponents import OpponentPool
 
@@ -46,6 +46,14 @@ class Partner(NamedTuple):
     genomes: Sequence[Genome]  # A teammate has one, and a rival has a few that take turns.
 
 
+class Pairing(NamedTuple):
+    """One match of a generation, before its genomes are known."""
+
+    places: list[int]  # The indices in the population of the genomes in its first seats.
+    round_number: int
+    number: int  # Together with the round, it decides the match's seed.
+
+
 @dataclass(frozen=True)
 class Schedule:
     """Makes the matches of one population in one generation."""
@@ -58,6 +66,8 @@ class Schedule:
     # Generated levels, which alternate with the default one if the configuration names none.
     generated: Sequence[str] = ()
     partners: Sequence[Partner] = ()
+    # For each round, the conditions and the other players' seats, which all its matches share.
+    _shared: dict[int, tuple[Conditions, list[Seat]]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def room_for_genomes(self) -> int:
@@ -81,24 +91,29 @@ class Schedule:
     def rounds(self, genomes: Sequence[Genome]) -> list[tuple[list[int], Match]]:
         """Return each of the generation's matches, with the indices of the genomes in its first seats."""
         return [
-            (places, self.match([genomes[place] for place in places], round_number, number))
-            for round_number in range(self.config.session.matches)
-            for number, places in self._groups(len(genomes), round_number)
-        ] + [([p], self.duel(g, r, p)) for r in range(self.config.session.duels) for p, g in enumerate(genomes)]
+            (one.places, self.match([genomes[place] for place in one.places], one.round_number, one.number))
+            for pairings in self.pairings(len(genomes))
+            for one in pairings
+        ]
 
-    def duel(self, genome, r, number):
-        config = self.config; session = config.session; layout = config.layout()
-        rng = self._rng(config.seed, session.matches + r)
-        conditions = conditions_of(config, rng.uniform)
-        name = session.duel_opponents[(self.generation * session.duels + r) % len(session.duel_opponents)]
-        seats = [replace(self._seat, player=layout.describe(genome)), self.opponents.choose(name, layout, [genome], rng).seat()]
-        return MatchSettings(seconds=session.seconds).match(seats, self.maps[config.duel_map], self._game_seed(config.seed, session.matches + r, number), conditions)
+    def pairings(self, count: int) -> list[list[Pairing]]:
+        """Return who plays in each match of each round, for a population of this size. The duels come last."""
+        session = self.config.session
+        return [
+            [Pairing(places, round_number, number) for number, places in self._groups(count, round_number)]
+            for round_number in range(session.matches + session.duels)
+        ]
+
+    def _is_duel(self, round_number: int) -> bool:
+        return round_number >= self.config.session.matches
 
     def _groups(self, count: int, round_number: int) -> list[tuple[int, list[int]]]:
         """Split the genomes' indices among a round's matches. Each group has a number, which decides its seed."""
         config = self.config
         if config.game.has_teams:  # A team is copies of one genome, and every team gets the same seed.
             return [(0, [place] * len(self._own_roles)) for place in range(count)]
+        if self._is_duel(round_number):
+            return [(place, [place]) for place in range(count)]
         size = min(config.session.genomes, config.population.size, self.room_for_genomes)
         order = list(range(count))
         random.Random(derive_seed(config.seed, "seats", self.generation, round_number)).shuffle(order)
@@ -119,28 +134,43 @@ class Schedule:
     def match(self, genomes: Sequence[Genome], round_number: int = 0, number: int = 0) -> Match:
         """Make a match whose first seats are these genomes'."""
         config = self.config
-        session = config.session
         game = config.game
         layout = config.layout()
-        rng = self._rng(config.seed, round_number)
-        conditions = conditions_of(config, rng.uniform)
-        map_name = self._map(round_number)
         seats = [replace(self._seat, player=layout.describe(one), name=f"genome{one['id']}") for one in genomes]
         if game.has_teams:
             seats = [replace(seat, team=RED, role=role) for seat, role in zip(seats, cycle(self._own_roles))]
-        seats += self._partner_seats(round_number)
-        seats += [self.opponents.choose(name, layout, genomes, rng).seat(team=RED) for name in session.allies]
-        if game.has_own_enemies:
-            seats += game.own_enemies(map_name)
-        else:
-            for name in session.opponents:
-                seat = self.opponents.choose(name, layout, genomes, rng).seat(team=BLUE if game.has_teams else NO_TEAM)
-                seats.append(replace(seat, loadout=(*seat.loadout, *session.opponent_loadout)))
-        settings = MatchSettings(seconds=session.seconds, mode=config.mode)
+        # While the archive is empty, that opponent is one of the match's own genomes.
+        if round_number not in self._shared or (ARCHIVE in config.session.other_players() and not self.opponents.past):
+            rng = self._rng(config.seed, round_number)
+            self._shared[round_number] = conditions_of(config, rng.uniform), self._others(genomes, round_number, rng)
+        conditions, others = self._shared[round_number]
+        settings = MatchSettings(seconds=config.session.seconds, mode=config.mode)
         seed = self._game_seed(config.seed, round_number, number)
-        return settings.match(seats, map_name, seed, conditions, cut_short=game.ends_early)
+        return settings.match(seats + others, self._map(round_number), seed, conditions, cut_short=game.ends_early)
+
+    def _others(self, genomes: Sequence[Genome], round_number: int, rng: random.Random) -> list[Seat]:
+        """Return the seats of a round's other players."""
+        session = self.config.session
+        game = self.config.game
+
+        def seat_of(name: str, team: int) -> Seat:
+            return self.opponents.choose(name, self.config.layout(), genomes, rng).seat(team=team)
+
+        def opponent(name: str) -> Seat:
+            seat = seat_of(name, BLUE if game.has_teams else NO_TEAM)
+            return replace(seat, loadout=(*seat.loadout, *session.opponent_loadout))
+
+        if self._is_duel(round_number):
+            turn = (self.generation - 1) * session.duels + round_number - session.matches
+            return [opponent(session.duel_opponents[turn % len(session.duel_opponents)])]
+        seats = self._partner_seats(round_number) + [seat_of(name, RED) for name in session.allies]
+        if game.has_own_enemies:
+            return [*seats, *game.own_enemies(self._map(round_number))]
+        return [*seats, *map(opponent, session.opponents)]
 
     def _map(self, round_number: int) -> str:
+        if self._is_duel(round_number):
+            return self.maps[self.config.duel_map]
         names = self.config.round_maps()
         turn = (self.generation - 1) * self.config.session.matches + round_number
         if self.generated and names[0] is None:  # Two rounds in three are on generated levels.

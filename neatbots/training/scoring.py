@@ -164,12 +164,12 @@ def score_batch(
 ) -> BatchOutcome:
     """Play the matches of one generation. A candidate is a `Bot`, or whatever `GenomeShape.genome` takes."""
     genomes, bots = _genomes_and_bots(candidates, config)
-    opponents = OpponentPool.of([*config.session.opponents, *config.session.allies])
+    opponents = OpponentPool.of(config.session.other_players())
     generated = [] if config.game.own_maps else config.generated_maps()
     players = [one.layout.describe({}) for one in partners]
     players += [config.layout().describe({}), *[bot.player for bot in (*bots.values(), *opponents.fixed.values())]]
     with collecting_rarely(), _KEPT_ARENA.borrowed(workers, players) as arena:
-        maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.round_maps()}
+        maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.played_maps()}
         schedule = _BatchSchedule(
             config, generation, maps, opponents, generated=generated, partners=partners, bots=bots
         )
@@ -210,7 +210,7 @@ def _genome_of(bot: Bot, layout: Layout) -> Genome | None:
 def _check_bot(bot: Bot, config: Config) -> None:
     if bot.seat().native:
         raise BadInput(f"{bot.name} cannot be scored: of a native bot only the score and the deaths are known")
-    if HUMANNESS in config.fitness or ARCHIVE in (*config.session.opponents, *config.session.allies):
+    if HUMANNESS in config.fitness or ARCHIVE in config.session.other_players():
         raise BadInput(
             f"{bot.name} cannot be scored: with {HUMANNESS} in the fitness or {ARCHIVE} in the session, a bot must be "
             "a plain network with the configuration's sensors and motors"

@@ -220,7 +220,8 @@ class Trainer:
                 reporter.start_generation(self.generation + 1)
         was_tested = self._populations[0].champion["record"] is not None
         played = self._refiner.play_generation() if self._refiner else self._evolve()
-        self._folder.write_generation(played, self._run_while_breeding)
+        self._keep_workers_busy()
+        self._folder.write_generation(played)
         self._cache.clear()
         self.stats.append(played.stats)
         if was_tested and not (self._arena.simulated or self._config.validation.on_server):
@@ -234,10 +235,10 @@ class Trainer:
             reporting.call_reporters(self._reporters, played.optimiser)
 
     def _evolve(self) -> Generation:
-        roles = [population.as_partner() for population in self._populations] if self._config.roles else []
+        self._begin_generation()
         tested = []
         for team, test in zip(self._teams, self._tests):
-            played = [population.play_generation(roles) for population in team]
+            played = [population.play_generation() for population in team]
             test_stats = test.update(played[0].generation)
             for population, one in zip(team, played):
                 tested.append(replace(one, stats=one.stats | test_stats, champion=population.champion))
@@ -245,13 +246,16 @@ class Trainer:
         first, *others = tested
         return replace(first, stats=first.stats | totals, others=tuple(others))
 
-    def _run_while_breeding(self, job: Callable[[], bytes]) -> bytes:
-        breeds = self.generation < self._config.generations and not self._config.is_refined_at(self.generation + 1)
-        return self._arena.run_aside(job, self._breed) if breeds and isinstance(self._arena, SimArena) else job()
-
-    def _breed(self) -> None:
+    def _begin_generation(self) -> None:
+        roles = [population.as_partner() for population in self._populations] if self._config.roles else []
         for population in self._populations:
-            population.breed_ahead()
+            population.begin_generation(roles)
+
+    def _keep_workers_busy(self) -> None:
+        """Give any workers the next generation's matches, which they play while this one is saved."""
+        goes_on = self.generation < self._config.generations and not self._config.is_refined_at(self.generation + 1)
+        if goes_on and isinstance(self._arena, SimArena) and self._arena.has_helpers:
+            self._begin_generation()
 
     def champion_bot(self) -> Bot:
         """Return the present champion as a bot, with a record of how it was made."""

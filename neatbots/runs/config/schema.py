@@ -235,12 +235,12 @@ class Config(ConfigSection):
 
     def closed_at(self, generation: int) -> Closed:
         """Return the signals and links that no stage has brought in by this generation."""
-        reached = self._stages_up_to(generation)
+        reached = self.stages_begun(generation)
         if not reached or not any(stage.patterns() for stage in self.stages):
             return Closed()
         return closed_after(reached, self.layout().names())
 
-    def _stages_up_to(self, generation: int) -> list[Stage]:
+    def stages_begun(self, generation: int) -> list[Stage]:
         """Return the stages up to and including this generation's, or none if it comes after the last stage."""
         ends = list(accumulate(stage.generations for stage in self.stages))
         place = bisect_left(ends, generation)
@@ -314,6 +314,10 @@ class Config(ConfigSection):
         """Return the maps that a genome's matches take in turn. None stands for the usual map."""
         return [*self.game.maps(self.map), *self.session.other_maps]
 
+    def played_maps(self) -> list[str | None]:
+        """Return the maps of all of a generation's matches, including any duels."""
+        return [*self.round_maps(), *([self.duel_map] if self.session.duels else [])]
+
     def test_maps(self) -> list[str | None]:
         """Return the maps that the matches of the champion's test take in turn."""
         return self.game.maps(self.test_map)
@@ -331,7 +335,7 @@ class Config(ConfigSection):
         """Return the configuration as it applies in a generation, counted from 1, with its stage's changes."""
         if self.is_refined_at(generation):
             return self.model_copy(update={"fitness": self.refinement.reward})
-        reached = self._stages_up_to(generation)
+        reached = self.stages_begun(generation)
         return self._staged(reached[-1]) if reached else self
 
     def phases(self) -> list[Self]:
@@ -340,8 +344,7 @@ class Config(ConfigSection):
 
     def maps(self) -> list[str | None]:
         """Return every map that the run trains or tests on. None stands for the usual map."""
-        played = [name for phase in self.phases() for name in phase.round_maps()]
-        played += [phase.duel_map for phase in self.phases() if phase.session.duels]
+        played = [name for phase in self.phases() for name in phase.played_maps()]
         if self.refinement.after is not None and self.map is None:
             played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]
         if self.validation.every:

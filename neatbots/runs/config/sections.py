@@ -240,6 +240,12 @@ class Validation(ConfigSection):
     """
     candidates: int = Field(default=3, ge=1)
     """How many of a generation's best genomes challenge the champion."""
+    consensus: bool = False
+    """For NEAT, whether each species' *consensus* counts as better than any single genome.
+
+    That is a cross of all its parents, with their common links and mean weights. It is free of the harmful mutations that
+    each of them carries, so it usually plays better. See docs/explanation/neat.md.
+    """
     map: str | None = None
     """The level on which the champion is tested and shown. If it is not set, that is the level of training."""
     against: str = "hunter"
