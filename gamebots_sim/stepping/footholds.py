@@ -4,10 +4,13 @@ They show which parts of a level a player can fall into and never leave, and the
 """
 
 import functools
+import hashlib
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from gamebots_client.kernels.cached_arrays import cached_arrays
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, along, flat, flat_length, sub, vec
@@ -48,7 +51,16 @@ class Footholds(NamedTuple):
 
 @functools.lru_cache(maxsize=2)
 def find_footholds(level: Level) -> Footholds:
-    """Find the footholds near a level's nav graph, and which of them can be reached and left. The result is cached."""
+    """Find the footholds near a level's nav graph, and which of them can be reached and left.
+
+    That takes a second or more, so the result is kept in the cache folder for other processes and later runs.
+    """
+    graph = (level.points, level.links, level.pads, level.teleporters)
+    key = hashlib.sha256(level.triangles.tobytes() + repr(graph).encode()).hexdigest()
+    return Footholds(*cached_arrays(Path(__file__), key, lambda: _search(level)))
+
+
+def _search(level: Level) -> Footholds:
     game = new_games(level, [0])[0]
     # Ignore lifts. A platform is not always there, and the nav graph has the links that it gives.
     game["lift_count"] = 0

@@ -23,6 +23,7 @@ PRESETS = Path(__file__).with_name("presets")
 # A first stage finds aiming because it has few links to choose from, and a part with many signals would hide those.
 # So most of an added part's signals wait for the second stage, if the first lasts at most this many generations.
 LONGEST_WAIT = 20
+CONSTANT = "one"  # The signal that a network uses as a bias.
 
 
 class _Staging(BaseModel):
@@ -47,8 +48,8 @@ class _Staging(BaseModel):
         return list(dict.fromkeys(name for names in self.names() for side in names for name in side))
 
     def patterns(self) -> set[str]:
-        """Return every name or pattern that a stage lists under `signals`."""
-        return {pattern for stage in self.stages for pattern in stage.signals}
+        """Return every name or pattern of a signal that a stage mentions."""
+        return {pattern for stage in self.stages for pattern in stage.patterns()}
 
 
 def _any_match(signals: Iterable[str], patterns: Iterable[str]) -> bool:
@@ -77,13 +78,31 @@ def fit_stages(data: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     gone = {one for one in inherited if _any_match(known, [one]) and not _any_match(signals, [one])}
     own = staging.patterns() - inherited
     for stage in staging.stages:
-        stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
+        _take_out(gone, stage, signals)
     for part in (part for layout in staging.layouts() for part in layout.parts()):
         added = [name for name in part.signals() if name not in known and not _any_match([name], own)]
         _bring_in(added, staging.stages)
     if gone:
         _open_empty_sides(staging.stages[0], staging.names())
     return data | {"stages": [stage.model_dump(mode="json") for stage in staging.stages]}
+
+
+def _take_out(gone: set[str], stage: Stage, signals: Sequence[str]) -> None:
+    """Remove some patterns from a stage.
+
+    A motor signal that loses all its listed sources may be linked to any that have come in, and to the constant.
+    """
+    stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
+    left = {target: [one for one in sources if one not in gone] for target, sources in stage.links.items()}
+    stage.links = {}
+    for target, sources in left.items():
+        if target in gone:
+            continue
+        if not sources:
+            stage.signals.append(target)
+            sources = [CONSTANT] if CONSTANT in signals else []
+        if sources:
+            stage.links[target] = sources
 
 
 def _bring_in(added: Sequence[str], stages: Sequence[Stage]) -> None:
@@ -104,7 +123,7 @@ def _open_empty_sides(first: Stage, populations: Sequence[Names]) -> None:
     """
     for names in populations:
         for family, side in zip(("sensors", "motors"), names):
-            if not _any_match(side, first.signals):
+            if not _any_match(side, first.patterns()):
                 log.info("The first stage's %s are gone, so all your %s come in with it.", family, family)
                 first.signals += map(glob.escape, side)
 
@@ -116,19 +135,20 @@ def _preset_data(name: str) -> dict[str, Any]:
 
 @functools.cache
 def _staged_presets() -> dict[str, _Staging]:
-    return {name: _Staging.model_validate(_preset_data(name)) for name in ("default", "humanlike", "teams", "gather")}
+    names = ("default", "humanlike", "teams", "gather", "marathon")
+    return {name: _Staging.model_validate(_preset_data(name)) for name in names}
 
 
 def _are_fitted_from(stages: Sequence[Stage], preset: Sequence[Stage]) -> bool:
     """Return whether these are the preset's stages, perhaps with signals left out or added to the first two."""
     if [stage.generations for stage in stages] != [stage.generations for stage in preset]:
         return False
-    if any(stage.map or stage.session or stage.fitness for stage in stages):
+    if any((one.map, one.session, one.fitness) != (own.map, own.session, own.fitness) for one, own in zip(stages, preset)):
         return False
-    pairs = [(set(stage.signals), set(own.signals)) for stage, own in zip(stages, preset)]
+    pairs = [(set(stage.patterns()), set(own.patterns())) for stage, own in zip(stages, preset)]
     shared = {pattern for signals, own in pairs for pattern in signals & own}
-    # Every preset's stages list the constant signal "one", so sharing it says nothing of where these came from.
-    return bool(shared - {"one"}) and all(signals <= own for signals, own in pairs[2:])
+    # Every preset's stages list the constant, so sharing it says nothing of where these came from.
+    return bool(shared - {CONSTANT}) and all(signals - {CONSTANT} <= own for signals, own in pairs[2:])
 
 
 def _preset_behind(staging: _Staging) -> _Staging | None:
@@ -142,11 +162,11 @@ def _preset_behind(staging: _Staging) -> _Staging | None:
 
 
 def for_branching(config: Config) -> Config:
-    """Return the configuration of a branch, which leaves out the stages of the preset `default`.
+    """Return the configuration of a branch, which leaves out the stages of the presets `default` and `humanlike`.
 
     A population that has already grown needs no stages, and they would hold back the signals that it uses.
     """
-    if not _are_fitted_from(config.stages, _staged_presets()["default"].stages):
+    if not any(_are_fitted_from(config.stages, _staged_presets()[name].stages) for name in ("default", "humanlike")):
         return config
     log.info("The population is already trained, so it skips the easier stages with which the default begins.")
     return config.model_copy(update={"stages": []})

@@ -1,13 +1,15 @@
 # The usual bot: a network that moves, aims and fires by itself, evolved by NEAT from random genomes.
 #
-# The network reads 44 signals, and controls the bot directly. The signals come in by stages, so that the search starts
-# among a few links and grows. In each generation 360 genomes play matches of 40 s, two at a time with four Hunters, on
-# DM-Foundry and on eight generated levels. See docs/explanation/neat.md.
+# The network reads 45 signals, and controls the bot directly. Stages say which links mutation may try, so that the
+# search starts among a few and grows. Whether a link is kept, and its sign and weight, are all evolved. In each
+# generation 300 genomes play matches of 45 s, three at a time with three Hunters, on DM-Foundry and on eight generated
+# levels. See docs/explanation/neat.md.
+generations: 60
 generated_levels: 8
 sensors:
   - constants
   - target
-  - way: {to: [busy_place, weapon, enemy, health, armor], hearing: true, details: true}
+  - way: {to: [busy_place, weapon, enemy, health, armor], hearing: true, details: true, pace: true}
   - condition
   - motion
   - ledges
@@ -18,7 +20,7 @@ motors:
   - pitch
   - range
   - fire: {threshold: 0.1}
-  - double_jump: {threshold: 0.3}
+  - double_jump: {threshold: 0.1}
   - dodge: {threshold: 0.5}
   - wishes: {to: [busy_place, weapon, enemy, health, armor]}
   - weapon_bids:
@@ -26,28 +28,44 @@ motors:
       loaded_only: true
 fitness:
   frags: 10
-  damage_dealt: 0.1
-  deaths: -4
-  misses: -0.05
-  facing_seconds: 0.7
-  points_visited: 0.5
-  wall_bumps: -0.2
-  inventory_seconds: 4
-neat: {link_cost: 0.8}
-population: {size: 360}
-session: {seconds: 40, genomes: 2, opponents: [hunter, hunter, hunter, hunter]}
+  damage_dealt: 0.15
+  deaths: -3
+  misses: -0.03
+  facing_seconds: 0.3
+  points_visited: 0.4
+  wall_bumps: -0.4
+  bored_seconds: -1
+  inventory_seconds: 3
+neat: {first_links: 0.4, add_link_rate: 1.0, delete_link_rate: 0.2, link_cost: 0.3}
+population: {size: 300}
+session: {seconds: 45, genomes: 3, opponents: [hunter, hunter, hunter]}
 variation: {order_delay: [0.0, 0.07]}
-validation: {every: 15, candidates: 4, matches: 10, seconds: 200}
+validation: {every: 10, consensus: true, candidates: 1, matches: 16, seconds: 200}
 stages:
-  # Run, aim and fire. With only twenty links to choose from, every seed finds them.
-  - generations: 12
-    signals: [one, target.seen, target.bearing, target.elevation, way.bearing, forward, turn, pitch, fire]
-  # Lead the target.
-  - generations: 16
-    signals: [target.*, range]
-  # Jump where the route needs it, or where the bot is stuck.
-  - generations: 17
-    signals: [way.jump, way.stalled, strafe, double_jump]
-  # Choose weapons and goals. After this stage, all the remaining signals come in.
-  - generations: 50
-    signals: [unarmed, wish.*, bid.*]
+  # Run, aim and fire.
+  - generations: 7
+    links:
+      forward: [way.pace]
+      turn: [target.bearing, way.bearing]
+      pitch: [target.elevation]
+      fire: [target.seen]
+  # Lead the target, jump, and fetch a gun.
+  - generations: 10
+    links:
+      turn: [target.drift]
+      range: [target.range]
+      double_jump: [way.jump, target.seen]
+      wish.weapon: [unarmed]
+      bid.assault_rifle: [one]
+  # Choose goals and weapons, and move in a fight. In a longer run, any link may be added after this stage.
+  - generations: 43
+    links:
+      wish.busy_place: [one]
+      wish.enemy: [one]
+      wish.health: [wounded]
+      wish.armor: [one]
+      bid.*: [one]
+      forward: [target.range]
+      strafe: [target.drift, target.own_drift]
+      turn: [foe.lead]
+      dodge: [target.seen]

@@ -1,10 +1,10 @@
 # A team of four copies of one genome, evolved for team deathmatch against four Hunters.
 #
-# This is the default bot, with sensors for its teammates and a channel on which it can call to them. See
+# To the default bot's sensors and motors it adds sensors for its teammates, and a channel for calling to them. See
 # docs/how-to/train-a-team.md.
-preset: default
 mode: team
 generations: 210
+generated_levels: 8
 sensors:
   - constants
   - target
@@ -36,8 +36,11 @@ fitness:
   points_visited: 0.5
   wall_bumps: -0.2
   inventory_seconds: 2
+neat: {link_cost: 0.8}
 population: {size: 400}
-validation: {every: 15, candidates: 5, matches: 12, seconds: 200}
+session: {seconds: 40, genomes: 2, opponents: [hunter, hunter, hunter, hunter]}
+variation: {order_delay: [0.0, 0.07]}
+validation: {every: 15, consensus: true, candidates: 2, matches: 12, seconds: 200}
 stages:
   - generations: 12
     signals: [one, target.seen, target.bearing, target.elevation, way.bearing, forward, turn, pitch, fire]
