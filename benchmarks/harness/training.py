@@ -11,7 +11,6 @@ from typing import Any
 import neatbots
 from benchmarks.harness.processes import cpu_seconds_with_children
 from benchmarks.harness.setup import Setup
-from neatbots.runs.run_folder import RunFolder
 
 TINY_SETTINGS = {"generations": 2, "population.size": 12, "session.seconds": 5, "validation.every": 0}
 
@@ -24,22 +23,16 @@ class TrainedRun:
         folder: The run's folder.
         seconds: How long it took by the clock. That means something only if the machine was idle.
         cpu_seconds: The CPU time of all its processes.
-        generation_ends: The seconds after its start at which each generation was saved.
     """
 
     folder: Path
     seconds: float
     cpu_seconds: float
-    generation_ends: list[float]
 
     @property
     def champion(self) -> neatbots.Bot:
         """The run's best bot."""
         return neatbots.load_bot(self.folder)
-
-    def generations_within(self, seconds: float) -> int:
-        """Return how many generations had been saved after so many seconds."""
-        return sum(end < seconds for end in self.generation_ends)
 
 
 def trained(
@@ -79,9 +72,7 @@ def timed_run(folder: Path, train: Callable[[Path], object]) -> TrainedRun:
         began = time.time()
         cpu_before = cpu_seconds_with_children()
         train(folder)
-        run = RunFolder(folder)
-        ends = [run.generation_file(number).stat().st_mtime - began for number in run.generation_numbers()]
         cpu_seconds = cpu_seconds_with_children() - cpu_before
-        cost = {"seconds": time.time() - began, "cpu_seconds": cpu_seconds, "generation_ends": ends}
+        cost = {"seconds": time.time() - began, "cpu_seconds": cpu_seconds}
         timing.write_text(json.dumps(cost))
     return TrainedRun(folder, **json.loads(timing.read_text()))

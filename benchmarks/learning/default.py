@@ -10,9 +10,9 @@ from benchmarks.learning.main_runs import default_runs
 from benchmarks.learning.real_levels import levels_table, on_real_levels
 from benchmarks.learning.spreads import Row, spread_table, spreads_of
 
-EARLY_GENERATION = 15
+EARLY_GENERATION = 10
 ROWS = {
-    "seconds": Row("Seconds to train", 0),
+    "cpu_seconds": Row("CPU seconds to train", 0),
     "frag_ratio": Row("Frag ratio against `hunter`"),
     "frags_per_death": Row("Frags per death against `hunter`"),
     "early_frag_ratio": Row(f"Frag ratio in the champion's test of generation {EARLY_GENERATION}"),
@@ -33,7 +33,7 @@ def _figures_of(setup: Setup, run: TrainedRun) -> dict[str, float]:
     against_hunter = evaluated(setup, bot)
     early_stats = neatbots.load_run(run.folder).stats[:EARLY_GENERATION][-1]
     return {
-        "seconds": run.seconds,
+        "cpu_seconds": run.cpu_seconds,
         "frag_ratio": against_hunter.frag_ratio.mean,
         "frags_per_death": against_hunter.frags_per_death.mean,
         "early_frag_ratio": 0.0 if setup.tiny else early_stats["test_frag_ratio"],  # A tiny run has no tests.
@@ -56,5 +56,4 @@ BENCHMARK = Benchmark(
     measure,
     tables,
     flags="--levels FOLDER",
-    needs_idle_machine=True,
 )

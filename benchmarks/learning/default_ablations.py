@@ -1,4 +1,4 @@
-"""Measures what stages and generated levels add to the preset `default`, by training without each."""
+"""Measures what stages, the consensus and generated levels add to the preset `default`, by training without each."""
 
 from typing import Any
 
@@ -13,10 +13,15 @@ from benchmarks.learning.real_levels import roam
 
 SEEDS = 3
 MATCHES = 20
-VARIANTS: dict[str, dict[str, Any]] = {"no_stages": {"stages": []}, "no_generated_levels": {"generated_levels": 0}}
+VARIANTS: dict[str, dict[str, Any]] = {
+    "no_stages": {"stages": []},
+    "no_consensus": {"validation.consensus": False, "validation.candidates": 4},
+    "no_generated_levels": {"generated_levels": 0},
+}
 LABELS = {
     "default": "`default`",
     "no_stages": "Without stages",
+    "no_consensus": "Without the consensus",
     "no_generated_levels": "Without generated levels",
     "reflex_champion": "`reflex-champion`",
 }
@@ -61,4 +66,6 @@ def tables(figures: Figures) -> dict[str, Table]:
     return {"variants": Table(headings, rows)}
 
 
-BENCHMARK = Benchmark("What stages and generated levels add to the default.", measure, tables, flags="--levels FOLDER")
+BENCHMARK = Benchmark(
+    "What stages, the consensus and generated levels add to the default.", measure, tables, flags="--levels FOLDER"
+)

@@ -33,6 +33,7 @@ LOOK_AHEAD = 130.0  # In UU. Only a little over one tick's run, so that a bot is
 ENTRIES = 24  # The bot joins the graph at one of this many nearest points.
 HIGHEST_CLIMB = 110.0  # A double jump safely gets onto a ledge that is this many UU high.
 CLIMB_PENALTY = 20.0  # Each UU by which a point is higher than that counts as this many UU of distance.
+FAILED_PENALTY = 1e6  # In UU, and more than any distance.
 LEAST_CLIMB = 20.0  # A wall may be worth jumping if the waypoint is this many UU above the bot.
 SHARP_TURN = 1.75  # In radians, and a little more than a bot can turn in a tick.
 TAKE_OFF = 65.0  # A running bot comes within this many UU of any point on its line, in some tick.
@@ -82,6 +83,20 @@ def look_further(nav: Nav, course: Record, memory: Record, percept: Record) -> N
         course.met_at, course.wish_until = percept.time, 0.0
     elif _is_lonely(course, percept) and (percept.nav_point == memory.busy_place or not memory.has_busy_place):
         memory.has_busy_place, memory.busy_place = True, goals.draw_busy_place(nav, memory, percept.nav_point, 1)
+    if not nav.points[percept.nav_point].connected and percept.nav_point == memory.busy_place:
+        _leave_stray_point(nav, memory, percept)
+
+
+@inner
+def _leave_stray_point(nav: Nav, memory: Record, percept: Record) -> None:
+    """If the nearest nav point leads nowhere, draw a busy place as if the bot were at the nearest one that does."""
+    if goals.draw_busy_place(nav, memory, percept.nav_point, goals.BUSY_DRAWS) != percept.nav_point:
+        return
+    for rank in range(min(len(nav.points), ENTRIES)):
+        point = int(nav.trips[percept.nav_point, rank].nearby)
+        if nav.points[point].connected:
+            memory.has_busy_place, memory.busy_place = True, goals.draw_busy_place(nav, memory, point, goals.BUSY_DRAWS)
+            return
 
 
 @inner
@@ -208,19 +223,22 @@ def _has_failed(nav: Nav, course: Record, percept: Record, goal: int) -> bool:
 
 @inner
 def _enter(nav: Nav, course: Record, percept: Record, goal: int) -> None:
-    """Join the graph at the nearest point that leads to the goal, and that the bot has not just failed to reach.
+    """Join the graph at the nearest point that leads to the goal.
 
-    A point that is too high to jump to counts as much further, or a bot in a basin would try only the rim above it.
+    A point that is too high to jump to counts as much further, or a bot in a basin would try only the rim above it. One
+    that the bot has just failed to reach is the last resort, since a bot with no course is never found to be confined.
     """
     here, entry, least = vec(percept.location), NO_POINT, np.inf
     for rank in range(min(len(nav.points), ENTRIES)):
         point = int(nav.trips[percept.nav_point, rank].nearby)
         if path_length(nav, point, goal) < np.inf:
-            too_high = max(place_of(nav, point)[2] - here[2] - HIGHEST_CLIMB, 0.0)
-            distance = separation(here, place_of(nav, point)) + CLIMB_PENALTY * too_high
-            if distance < least and not setbacks.is_barred(course.setbacks, setbacks.ENTRY, point, percept.time):
+            penalty = CLIMB_PENALTY * max(place_of(nav, point)[2] - here[2] - HIGHEST_CLIMB, 0.0)
+            distance = separation(here, place_of(nav, point)) + penalty
+            if distance < least and setbacks.is_barred(course.setbacks, setbacks.ENTRY, point, percept.time):
+                penalty, distance = FAILED_PENALTY, distance + FAILED_PENALTY
+            if distance < least:
                 entry, least = point, distance
-                if rank == 0 and too_high == 0:  # No later point can be nearer.
+                if rank == 0 and penalty == 0:  # No later point can be nearer.
                     break
     pathing.make_for(course, percept, NO_POINT, entry)
 

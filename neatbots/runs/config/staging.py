@@ -143,7 +143,9 @@ def _are_fitted_from(stages: Sequence[Stage], preset: Sequence[Stage]) -> bool:
     """Return whether these are the preset's stages, perhaps with signals left out or added to the first two."""
     if [stage.generations for stage in stages] != [stage.generations for stage in preset]:
         return False
-    if any((one.map, one.session, one.fitness) != (own.map, own.session, own.fitness) for one, own in zip(stages, preset)):
+    if any(
+        (one.map, one.session, one.fitness) != (own.map, own.session, own.fitness) for one, own in zip(stages, preset)
+    ):
         return False
     pairs = [(set(stage.patterns()), set(own.patterns())) for stage, own in zip(stages, preset)]
     shared = {pattern for signals, own in pairs for pattern in signals & own}

@@ -36,14 +36,14 @@ fitness:
   wall_bumps: -0.4
   bored_seconds: -1
   inventory_seconds: 3
-neat: {first_links: 0.4, add_link_rate: 1.0, delete_link_rate: 0.2, link_cost: 0.3}
+neat: {add_link_rate: 1.0, delete_link_rate: 0.2, link_cost: 0.3}
 population: {size: 300}
 session: {seconds: 45, genomes: 3, opponents: [hunter, hunter, hunter]}
 variation: {order_delay: [0.0, 0.07]}
 validation: {every: 10, consensus: true, candidates: 1, matches: 16, seconds: 200}
 stages:
   # Run, aim and fire.
-  - generations: 7
+  - generations: 8
     links:
       forward: [way.pace]
       turn: [target.bearing, way.bearing]
@@ -58,7 +58,7 @@ stages:
       wish.weapon: [unarmed]
       bid.assault_rifle: [one]
   # Choose goals and weapons, and move in a fight. In a longer run, any link may be added after this stage.
-  - generations: 43
+  - generations: 42
     links:
       wish.busy_place: [one]
       wish.enemy: [one]

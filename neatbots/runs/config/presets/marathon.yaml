@@ -38,7 +38,6 @@ fitness:
   bored_seconds: -0.3
 neat:
   recurrent: true
-  first_links: 0.4
   add_link_rate: 1.2
   delete_link_rate: 0.2
   add_node_rate: 0.04
@@ -61,7 +60,7 @@ variation: {order_delay: [0.0, 0.07]}
 validation: {every: 10, consensus: true, candidates: 3, against: native7, matches: 20, seconds: 200}
 stages:
   # Run, aim and fire, in short matches against Hunters.
-  - generations: 8
+  - generations: 9
     session: &against_hunters {seconds: 25, genomes: 3, opponents: [hunter, hunter, hunter], duels: 0}
     fitness: &basics
       frags: 10
@@ -89,7 +88,7 @@ stages:
       wish.*: [one, unarmed]
       bid.*: [one]
   # Fight the strong opponents. After this stage, any link may be added.
-  - generations: 68
+  - generations: 67
     links:
       forward: [target.seen, target.range, foe.near, unarmed, wounded]
       strafe: [target.seen, target.drift, target.own_drift, motion.aside, incoming.aside, clock.*, ray.*]
