@@ -108,8 +108,8 @@ class NeatSettings(BaseModel):
     """
     species_progress: Literal["record", "relative"] = "record"
     """What counts as an improvement of a species. With `record`, it must beat its own best fitness so far. With
-    `relative`, its members' mean fitness must reach the population's. That suits a noisy fitness, where a record is mostly
-    luck, and one that is won against changing opponents."""
+    `relative`, its members' mean fitness must reach the population's. That suits a noisy fitness, where a record is
+    mostly luck."""
     stagnation: int = Field(default=15, ge=1)
     """The number of generations without an improvement after which a species is dropped. The best species is never
     dropped."""

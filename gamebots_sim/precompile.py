@@ -79,7 +79,7 @@ def compile_kernel(name: str) -> None:
     """Compile one of `LARGEST`, by calling it with empty arrays of the types that a simulation passes."""
     games, due, numbers = np.zeros(0, GAME), np.zeros(0, bool), np.zeros(0, np.int64)
     tree = np.zeros(0, FACE), np.zeros(0, NODE), np.zeros((0, 0, 0), INT), (0.0, 0.0, 0.0, 0.0)
-    geometry = Geometry(*tree, np.zeros(0, VISIT), np.zeros(0, INT), np.zeros(0, SCRATCH))
+    geometry = Geometry(*tree, 0.0, np.zeros(0, VISIT), np.zeros(0, INT), np.zeros(0, SCRATCH))
     if name == "run_games":
         run_games(games, geometry, numbers, np.zeros((0, 2)), new_orders(0), due)
     else:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -13,20 +12,23 @@ from gamebots_client.kernels.records import Array
 
 
 def cached_arrays(source: Path, key: str, compute: Callable[[], Sequence[Array]]) -> Sequence[Array]:
-    """Return what `compute` does, from the cache if it is there. A file that is damaged or cannot be saved costs only time.
+    """Return what `compute` does, from the cache if it is there.
+
+    A file that is damaged, or that cannot be saved, costs only time.
 
     Args:
-        source: The file of the code that computes the arrays. Editing it, or anything that it imports, empties the cache.
+        source: The file of the code that computes the arrays. Editing it or its imports empties the cache.
         key: A digest of everything else that the arrays depend on.
         compute: Computes the arrays.
     """
     file = cache_folder() / "kernels" / source_digest(source.resolve()) / f"{key}.npz"
-    with contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), file.open("rb") as opened:
-        return list(np.load(opened).values())
+    with contextlib.suppress(Exception), file.open("rb") as opened:  # Damaged bytes can make NumPy raise anything.
+        saved = np.load(opened)
+        return [saved[f"arr_{number}"] for number in range(saved["count"])]
     arrays = compute()
     partial = file.with_name(f"{os.getpid()}-{file.name}")
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(partial, *arrays)
+        np.savez(partial, *arrays, count=len(arrays))
         partial.replace(file)
     return arrays

@@ -136,7 +136,7 @@ def arc_tangent(y: float, x: float) -> float:
 
 @inner
 def cos_and_sin(angle: float) -> tuple[float, float]:
-    """Return an angle's cosine and sine to within 1e-14, but faster, from the nearest row of a table and short series."""
+    """Return an angle's cosine and sine to within 1e-14, but faster, from a table and two short series."""
     if not abs(angle) < 2 * TURN:
         return math.cos(angle), math.sin(angle)
     sector = np.rint(angle * (_SECTORS / TURN))

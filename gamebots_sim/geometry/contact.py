@@ -54,7 +54,7 @@ def floor_and_ceiling(geometry: Geometry, centre: Vec, radius: float, knee: floa
 def floor_and_ceiling_between(
     geometry: Geometry, centre: Vec, radius: float, knee: float, lowest: float, highest: float
 ) -> tuple[float, float]:
-    """Return what `floor_and_ceiling` does, except that a floor below `lowest` or a ceiling over `highest` may be missed.
+    """Return what `floor_and_ceiling` does, but perhaps miss a floor below `lowest` or a ceiling over `highest`.
 
     Both heights must be within REACH of the centre. The closer they are, the fewer faces are tested.
     """

@@ -16,9 +16,9 @@ SLACK = 1e-9  # A tolerance that closes the cracks between neighbouring faces.
 FACE = record(
     normal=VECTOR,  # The normal never points down, and faces are two-sided.
     height=REAL,  # The plane's distance from the origin along its normal.
-    # `dot(u, point) - u_offset` is a point's coordinate along the face's first side, from 0 to 1, and `v` gives the same
-    # along its last side. The other sides are where `u + u_slant * v` and `v + v_slant * u` reach 1. So both slants are
-    # 0 on a parallelogram, and 1 on a triangle.
+    # `dot(u, point) - u_offset` is a point's coordinate along the face's first side, from 0 to 1, and `v` gives the
+    # same along its last side. The other sides are where `u + u_slant * v` and `v + v_slant * u` reach 1. So both
+    # slants are 0 on a parallelogram, and 1 on a triangle.
     u=VECTOR,
     u_offset=REAL,
     v=VECTOR,
@@ -26,7 +26,7 @@ FACE = record(
     u_slant=REAL,
     v_slant=REAL,
     tilt=REAL,  # The horizontal length of the normal.
-    spare=REAL,  # Padding, so that a ray reads two whole cache lines, and a body that meets a box reads the third alone.
+    spare=REAL,  # Padding, so that a ray reads two cache lines, and a body that meets a box only the third.
     low=VECTOR,
     high=VECTOR,
     sides=INT,

@@ -25,7 +25,7 @@ NOT_OPEN = np.inf
 
 @inner
 def is_on_open_floor(geometry: Geometry, feet: Vec) -> bool:
-    """Return whether a body with its feet here is certain to stand on level floor, with no wall or ceiling touching it."""
+    """Return whether a body with its feet here is certain to stand on level floor, and touch no wall or ceiling."""
     x, y, z = _cell_of(feet)
     if min(x, y, z) < 1 or max(x, y) >= SIDE or z >= LAYERS:
         return False

@@ -32,7 +32,7 @@ def join_triangles(triangles: Array) -> tuple[Array, Array]:
 
 
 def _neighbours(triangles: Array) -> tuple[Array, Array]:
-    """Return the indices of the pairs that share an edge, and each pair's four corners. The edge joins corners 0 and 2."""
+    """Return the pairs of triangles that share an edge, and each pair's four corners. That edge joins 0 and 2."""
     places = np.ascontiguousarray(triangles.reshape(-1, 3) + 0.0)  # Adding zero turns -0.0 into 0.0.
     vertices = np.unique(places.view(f"V{places.itemsize * 3}"), return_inverse=True)[1].reshape(-1, 3)
     starts, ends = vertices.ravel(), np.roll(vertices, -1, axis=1).ravel()

@@ -1,6 +1,6 @@
 """Finds who sees whom in many matches at once, by the rules of `sight.sees_player`.
 
-The line between two players is traced once for both of them, and the lines of all the matches are cast together in fans.
+The line between two players is traced once for both of them, and all the matches' lines are cast together in fans.
 """
 
 import numpy as np

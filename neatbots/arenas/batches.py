@@ -51,8 +51,8 @@ def groups_by_map(matches: Sequence[Match]) -> list[MatchGroup]:
 class Balance:
     """Chooses how much of each generation the main process plays itself, so that it ends when its helpers do.
 
-    The main process also breeds and saves, and those costs depend on the run, so its share is learnt from the clock. Who
-    plays a match never changes its result.
+    The main process also breeds and saves, and those costs depend on the run, so its share is learnt from the clock.
+    Who plays a match never changes its result.
     """
 
     def __init__(self, workers: int) -> None:

@@ -184,7 +184,7 @@ def _mean_scores(matches: Sequence[tuple[list[int], Result]], weights: dict[str,
 
 
 def _measure_own_seats(matches: Sequence[tuple[list[int], Result]], weights: dict[str, float]) -> dict[str, Array]:
-    """Return each term's value for the genomes' seats in all these matches, which are measured at once if they can be."""
+    """Return each term's value for the genomes' seats in all these matches, measured at once if possible."""
     first = matches[0][1]
     if all(map(is_of_one_seat, (*weights, *ALWAYS_SCORED))) and all(
         one.nav_points == first.nav_points for _, one in matches

@@ -110,7 +110,7 @@ class Population(Trainee):
         return Partner(self.config.role, self.copies, self.layout, genomes)
 
     def begin_generation(self, roles: Sequence[Partner] = ()) -> None:
-        """Start the next generation, with or against the other `roles`, unless it is under way. Workers play at once."""
+        """Start the next generation, with or against the other `roles`, unless it is under way."""
         if self._finish_scoring is None:
             number = self.generation + 1
             config = self.config.at_generation(number)

@@ -1,11 +1,16 @@
 import json
+import math
 import random
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from neat import DefaultGenome
+from neat.species import Species
 
-from evolution.breeding import Reproduction
+from evolution.breeding import Reproduction, Stagnation
 from evolution.genome import NeatGenome
 from evolution.neat_optimiser import NeatOptimiser
 from evolution.network import compile_network
@@ -131,3 +136,49 @@ def test_only_mixing_joins_links_that_the_two_parents_found_apart(mixing, share)
         child.configure_crossover(*parents, config)
         joined += len(child.connections) == 2
     assert joined / 2000 == pytest.approx(share, abs=0.03)
+
+
+@given(st.permutations(range(18)), st.integers(1, 17))
+def test_the_order_in_which_genomes_are_asked_for_changes_none_of_them(order, cut):
+    whole, gradual = (evolve(optimiser(**BUSY, elites=1), 3) for _ in range(2))
+    asked = gradual.ask_for(order[:cut]) + gradual.ask_for(order[cut:])
+    assert asked == [whole.ask()[place] for place in order]
+    for neat in (whole, gradual):
+        neat.tell([{"fitness": place} for place in range(18)])
+    assert gradual.state() == whole.state()
+
+
+def test_two_children_never_get_the_same_key_for_a_new_node():
+    neat, known = optimiser(**BUSY), set(range(3))
+    for _ in range(6):
+        new = [node[0] for genome in neat.ask() for node in genome["nodes"] if node[0] not in known]
+        assert len(new) == len(set(new))
+        known.update(new)
+        evolve(neat, 1)
+    assert len(known) > 20
+
+
+@pytest.mark.parametrize("bias_deviation", [0, 0.3])
+def test_the_genetic_distance_is_neat_pythons_plus_the_coefficient_for_each_unshared_node(bias_deviation):
+    neat = evolve(optimiser(**BUSY, bias_deviation=bias_deviation, hidden_coefficient=10), 4)
+    config = neat._config.genome_config
+    for one, other in pairwise(map(NeatGenome.from_data, neat.ask())):
+        expected = DefaultGenome.distance(one, other, config) + 10 * len(one.nodes.keys() ^ other.nodes.keys())
+        assert one.distance(other, config) == pytest.approx(expected)
+
+
+def survivors(progress):
+    """Species 1 is always well ahead, but its fitness falls. That of species 2 keeps rising."""
+    rules = SimpleNamespace(species_fitness_func="max", max_stagnation=3, species_elitism=0)
+    stagnation = Stagnation(rules, None, room=9, relative=progress == "relative")
+    species = {key: Species(key, 0) for key in (1, 2)}
+    for generation in range(1, 6):
+        for key, fitness in ((1, 100 - generation), (2, generation)):
+            species[key].members = {key: SimpleNamespace(fitness=fitness)}
+        verdicts = stagnation.update(SimpleNamespace(species=species), generation)
+        assert all(math.isfinite(one.fitness_history[0]) for one in species.values())
+    return [key for key, _, is_dropped in verdicts if not is_dropped]
+
+
+def test_relative_progress_keeps_the_species_that_is_ahead_and_not_the_one_that_breaks_its_record():
+    assert (survivors("relative"), survivors("record")) == ([1], [2])

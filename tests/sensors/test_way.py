@@ -15,13 +15,13 @@ from sensors import Sensor, SensorBank
 from tests.sensors.test_sensors import FULL_TURN_DEGREES
 from tests.support.rig import ROW, a_percept, show_enemy
 
-WAY = {"way": {"to": ["weapon"], "details": True}}
+WAY = {"way": {"to": ["weapon"], "details": True, "pace": True}}
 
 
-def compass(places, links, items, kinds=None):
+def compass(places, links, items, kinds=None, way=WAY):
     points = [NavPoint(str(n), (kinds or {}).get(n, PointKind.PATH), place) for n, place in enumerate(places)]
     graph = NavGraph(points, [NavLink(*link) for link in links], [NavItem("", kind, places[n], n) for kind, n in items])
-    bank = SensorBank([Sensor.named(WAY)], graph, 1)
+    bank = SensorBank([Sensor.named(way)], graph, 1)
 
     def read(percepts=None, **fields):
         bank.read(a_percept(**fields) if percepts is None else percepts, ROW)
@@ -60,6 +60,48 @@ def test_on_a_lift_it_says_so_and_points_at_the_exit():
     assert read()["lift"] == 0
     signals = read(location=(300, 0, 0), nav_point=1, time=1.7)
     assert (signals["lift"], signals["degrees"]) == pytest.approx((1, 90))
+
+
+def test_the_pace_halts_a_bot_while_a_lift_carries_it_up_and_not_once_it_is_there():
+    places, links = [(0, 0, 0), (300, 0, 0), (550, 0, 320)], both_ways((0, 1), (1, 2))
+    read = compass(places, links, [(MINIGUN, 2)], {1: PointKind.LIFT_CENTRE})
+    ride = [(0, 0, 0), (300, 0, 0), (300, 0, 200), (300, 0, 320)]
+    paces = [read(location=place, nav_point=min(n, 1), time=1 + n / 2)["pace"] for n, place in enumerate(ride)]
+    assert paces == [1, 0, 0, 1]
+
+
+def test_the_pace_halts_a_bot_to_turn_round_but_never_in_a_fight():
+    assert [fork()(yaw=yaw)["pace"] for yaw in (0, 1.5, 2, -3)] == [1, 1, 0, 0]
+    show_enemy(percepts := a_percept(yaw=3), (-900, 0, 0))
+    assert fork()(percepts)["pace"] == 1
+
+
+def basin():
+    """The bot is 200 UU below a walkway. A ledge that is only 80 UU up lies further off, to its right."""
+    places = [(100, 0, 200), (0, 900, 80), (900, 0, 200)]
+    return compass(places, both_ways((0, 1), (0, 2)), [(MINIGUN, 2)])
+
+
+def test_a_bot_in_a_basin_is_sent_to_a_ledge_that_it_can_climb_and_told_to_jump_at_the_wall():
+    read = basin()
+    signals = read()
+    assert (signals["degrees"], signals["jump"]) == pytest.approx((90, 0))
+    percepts = a_percept(location=(0, 100, 0), time=1.25)
+    percepts["news"]["hit_wall"] = True
+    assert read(percepts)["jump"] == 1
+
+
+def test_a_bot_that_has_failed_to_reach_every_point_is_still_pointed_somewhere():
+    read = basin()
+    ways = [read(time=1 + tick / 4) for tick in range(14)]
+    assert all(math.hypot(way["ahead"], way["aside"]) == pytest.approx(1) for way in ways)
+
+
+def test_a_bot_beside_a_nav_point_with_no_links_is_led_to_the_rest_of_the_graph():
+    places = [(50, 0, 0), (0, 500, 0), (0, 1500, 0)]
+    read = compass(places, both_ways((1, 2)), [], way="way")
+    read()
+    assert read(time=1.25)["degrees"] == pytest.approx(90)
 
 
 def test_an_item_from_which_there_is_no_way_back_is_passed_over():

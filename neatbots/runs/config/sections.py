@@ -243,8 +243,8 @@ class Validation(ConfigSection):
     consensus: bool = False
     """For NEAT, whether each species' *consensus* counts as better than any single genome.
 
-    That is a cross of all its parents, with their common links and mean weights. It is free of the harmful mutations that
-    each of them carries, so it usually plays better. See docs/explanation/neat.md.
+    That is a cross of all its parents, with their common links and mean weights. It is free of the harmful mutations
+    that each of them carries, so it usually plays better. See docs/explanation/neat.md.
     """
     map: str | None = None
     """The level on which the champion is tested and shown. If it is not set, that is the level of training."""
@@ -289,7 +289,7 @@ class Stage(ConfigSection):
     after the last stage. If you add a sensor or a motor to a preset, its signals come in early, during the first two
     stages, unless you list them in a stage yourself.
     """
-    links: dict[str, Names] = {}
+    links: dict[str, Annotated[Names, Field(min_length=1)]] = {}
     """Particular links that come in with this stage. Each key is a motor signal, and lists the sensor signals for it.
 
     Both may be patterns, as in `turn: [target.*, way.bearing]`. A signal that is named only here gets just these links,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gamebots_client.kernels import progress
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.linking import PRIVATE
-from gamebots_client.kernels.vectors import arc_tangent
+from gamebots_client.kernels.vectors import arc_tangent, cos_and_sin
 from gamebots_sim.geometry import lanes
 
 EIGHT = st.lists(st.floats(-1e6, 1e6, width=32), min_size=8, max_size=8)
@@ -77,6 +77,19 @@ def test_the_arc_tangent_is_right_all_round_the_circle():
     angles = np.linspace(-3.14, 3.14, 3001)
     assert [compiled_arc_tangent(math.sin(one), math.cos(one)) for one in angles] == pytest.approx(angles, abs=2e-15)
     assert math.isnan(compiled_arc_tangent(math.nan, math.nan))
+
+
+@kernel
+def compiled_cos_and_sin(angle):
+    return cos_and_sin(angle)
+
+
+def test_the_cosine_and_sine_are_the_librarys_at_any_angle():
+    for angle in [*np.linspace(-14, 14, 3001), 1e9, -1e100]:
+        expected = pytest.approx((math.cos(angle), math.sin(angle)), abs=1e-14)
+        assert compiled_cos_and_sin(angle) == cos_and_sin(angle) == expected
+    assert compiled_cos_and_sin(0.0) == (1, 0)
+    assert math.isnan(compiled_cos_and_sin(math.nan)[0])
 
 
 def test_compiling_is_announced_once_and_then_now_and_again(monkeypatch, caplog):

@@ -26,7 +26,11 @@ def clutter(rng, count, centre=0.0):
     axes = np.eye(3)[rng.permuted(np.tile([0, 1, 2], (count, 1)), axis=1)] * rng.integers(5, 300, (count, 3, 1))
     a = places[1, :, 0].round()
     b, c, d = a + axes[:, 0], a + axes[:, 0] + axes[:, 1], a + axes[:, 1]
-    return np.concatenate([loose, np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3, 3)]) + centre
+    rectangles = np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3, 3)
+    # Each of these lies in the plane of a loose triangle and shares an edge with it. Only some pairs are convex.
+    a, b, c = loose.transpose(1, 0, 2)
+    beyond = (a + c) / 2 + rng.normal(0, 0.6, (count, 1)) * (c - a) + rng.uniform(0.1, 1, (count, 1)) * (a - b)
+    return rng.permutation(np.concatenate([loose, np.stack([c, beyond, a], axis=1), rectangles])) + centre
 
 
 def first_hit(triangles, start, direction):

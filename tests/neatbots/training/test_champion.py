@@ -18,7 +18,9 @@ def outcome(match):
 
 
 def contested(holder, ids, against="hunter", outcome=outcome):
-    config = load_config(settings=[f"validation={{matches: 2, opponents: 2, every: 7, against: {against}}}"])
+    config = load_config(
+        settings=[f"validation={{matches: 2, opponents: 2, every: 7, candidates: 4, against: {against}}}"]
+    )
     arena = StagedArena(outcome)
     trainee = Trainee(config, OpponentPool.of([against]), arena)
     trainee.champion = holder

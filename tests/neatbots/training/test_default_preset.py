@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import neatbots
+from evolution.consensus import consensus_of
 from neatbots.errors import BadInput
 from neatbots.rl import deathmatch_v0
 from neatbots.runs.config.loading import as_plain_data
@@ -58,7 +59,7 @@ def test_a_stage_with_signals_that_cannot_work_is_explained(signals, complaint):
 def test_a_branch_may_change_the_sensors_of_a_default_run_and_has_no_stages(tmp_path):
     train(load_config(settings=[*TINY, "map=box", "generations=1"]), tmp_path / "a", workers=1)
     config = load_config(tmp_path / "a" / "config.yaml", None, [f"sensors={json.dumps([*Config().sensors, 'motion'])}"])
-    assert len(config.stages) == 4
+    assert len(config.stages) == 3
     for _ in range(2):
         train(config, tmp_path / "b", start_from=str(tmp_path / "a"), workers=1)
     assert RunFolder(tmp_path / "b").read_config().stages == []
@@ -139,3 +140,37 @@ def test_repeating_the_call_that_made_a_run_of_the_former_default_says_how_to_go
     with pytest.raises(BadInput, match="Go on with `preset=reflex`, or with just `run=run`"):
         neatbots.train("run", settings=RELEASED, **arguments)
     assert len(neatbots.train(run, settings=RELEASED, generations=2, **arguments | {"preset": "reflex"}).stats) == 2
+
+
+def test_a_first_stage_of_listed_links_breeds_no_other_link_from_a_sensor_to_a_motor(tmp_path):
+    train(load_config(settings=[*TINY, "map=box", "generations=6"]), tmp_path, workers=1)
+    saved = RunFolder(tmp_path).read_generation(6)
+    inputs, outputs = saved.layout.names()
+    links = {(a, b) for genome in saved.genomes for a, b, *_ in genome["links"] if a < 0 and b < 1000}
+    assert {(inputs[-1 - a], outputs[b]) for a, b in links} == {
+        ("way.pace", "forward"),
+        ("target.bearing", "turn"),
+        ("way.bearing", "turn"),
+        ("target.elevation", "pitch"),
+        ("target.seen", "fire"),
+    }
+
+
+@pytest.mark.parametrize("every", [0, 3])
+def test_the_defaults_champion_is_the_consensus_of_its_fittest_quarter(tmp_path, every):
+    tests = [f"validation={{every: {every}, matches: 1, seconds: 1}}", "neat.link_cost=0", "session.seconds=8"]
+    champion = train(load_config(settings=[*TINY, *tests, "map=box", "generations=2"]), tmp_path, workers=1).champion
+    parents = RunFolder(tmp_path).read_generation(2).genomes[:3]
+    assert champion.player["genome"] == consensus_of(parents)
+    assert champion.player["genome"]["links"]
+
+
+@pytest.mark.parametrize("workers", [1, pytest.param(3, marks=pytest.mark.slow)])
+def test_a_marathon_is_the_same_in_pieces_and_with_any_number_of_workers(tmp_path, workers):
+    small = ["population.size=24", "session.seconds=25", "stages=[]", "neat.add_node_rate=0.3", "validation.every=0"]
+    train(load_config(preset="marathon", settings=[*small, "map=cloister", "generations=3"]), tmp_path / "a", workers=1)
+    for generations in (1, 3):
+        config = load_config(preset="marathon", settings=[*small, "map=cloister", f"generations={generations}"])
+        train(config, tmp_path / "b", workers=workers)
+    assert files(tmp_path / "a") == files(tmp_path / "b")
+    assert set(RunFolder(tmp_path / "a").read_generation(3).opponents["payoffs"]) == {"native7", "hunter7", "archive"}

@@ -1,6 +1,7 @@
 import pytest
 
 from evolution.rtneat import RealTimeNeat
+from neatbots.errors import BadInput
 from neatbots.training.evaluators import Evaluator, score_in_matches
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.scheduling import Schedule
@@ -59,3 +60,23 @@ def test_with_one_match_a_generation_the_maps_still_take_turns():
 def test_each_generation_plays_on_new_seeds():
     first, second = ({match.seed for _, match in schedule(generation=number).rounds(GENOMES)} for number in (1, 2))
     assert first.isdisjoint(second)
+
+
+def duels(generation, *settings):
+    config = load_config(settings=["session={duels: 2, duel_opponents: [hunter1, hunter2, hunter3]}", *settings])
+    maps = {name: name or "DM-Foundry" for name in config.maps()}
+    plan = Schedule(config, generation, maps, OpponentPool.of(config.session.other_players()))
+    return [(places, match) for places, match in plan.rounds(GENOMES) if len(match.seats) == 2]
+
+
+def test_every_genome_has_its_own_duels_and_the_opponents_take_turns_over_the_generations():
+    for generation, opponents in ((1, ["hunter1", "hunter2"]), (2, ["hunter3", "hunter1"])):
+        played = [(places, match.seats[1].name, match.map) for places, match in duels(generation)]
+        assert played == [([place], name, "DM-Cloister") for name in opponents for place in range(4)]
+    assert {match.map for _, match in duels(1, "map=box")} == {"box"}
+
+
+@pytest.mark.parametrize("preset", ["teams", "rtneat"])
+def test_duels_are_refused_where_they_could_not_be_played(preset):
+    with pytest.raises(BadInput, match=r"set session\.duels to 0"):
+        load_config(preset=preset, settings=["session.duels=1"])

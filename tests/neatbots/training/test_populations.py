@@ -45,7 +45,7 @@ def test_payoffs_add_up_by_opponent_against_the_mean_of_the_genomes():
 
 @pytest.mark.parametrize("optimiser", ["neat", "ga"])
 def test_the_pool_is_saved_with_the_run_whatever_the_optimiser(tmp_path, optimiser):
-    settings = [*SELF_PLAY, f"population.optimiser={optimiser}"]
+    settings = [*SELF_PLAY, f"population.optimiser={optimiser}", "neat.elites=0"]  # An elite could stay the best.
     trained(tmp_path / "stopped", 2, *settings)
     resumed = trained(tmp_path / "stopped", 4, *settings)
     assert resumed == trained(tmp_path / "whole", 4, *settings)

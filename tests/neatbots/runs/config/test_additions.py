@@ -1,6 +1,7 @@
 """A part that a user adds takes part from the start, and a changed list leaves the stages standing."""
 
 import json
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -17,13 +18,24 @@ from neatbots.training.trainer import train
 from tests.neatbots.training.test_default_preset import TINY, linked
 from tests.support.configs import load_config
 
-FIRST = {"one", "target.seen", "target.bearing", "target.elevation", "way.bearing", "forward", "turn", "pitch", "fire"}
+FIRST = {
+    "way.pace",
+    "target.seen",
+    "target.bearing",
+    "target.elevation",
+    "way.bearing",
+    "forward",
+    "turn",
+    "pitch",
+    "fire",
+}
 HEALTH, *ARMORS = load_config(preset="reflex", settings=["sensors=[vitals]"]).layout().names().inputs
 VITALS = {HEALTH, *ARMORS}
 
 
 def open_at(config, generation):
-    sides = zip(config.layout().names(), config.closed_at(generation))
+    closed = config.closed_at(generation)
+    sides = zip(config.layout().names(), (closed.inputs, closed.outputs))
     return {name for names, closed in sides for place, name in enumerate(names) if place not in closed}
 
 
@@ -92,8 +104,8 @@ def test_a_part_may_be_added_to_one_role():
 )
 def test_any_list_of_sensors_keeps_every_stage(sensors):
     config = load_config(settings=[f"sensors={sensors}", "motors=[move, turn, fire]"])
-    assert [stage.generations for stage in config.stages] == [12, 16, 17, 50]
-    assert "strafe" in open_at(config, 29) - open_at(config, 28)
+    assert [stage.generations for stage in config.stages] == [8, 10, 42]
+    assert "strafe" in open_at(config, 19) - open_at(config, 18)
     assert ("vitals" in sensors) == (open_at(config, 13) >= VITALS)
 
 
@@ -144,3 +156,39 @@ def test_a_run_stored_with_unfitted_stages_goes_on_with_those(tmp_path, change):
     train(config.model_copy(update={"stages": stages, "generations": 1}), tmp_path, workers=1)
     assert len(neatbots.train(tmp_path, generations=2).stats) == 2
     assert RunFolder(tmp_path).read_config().stages == stages
+
+
+def open_links(config, generation):
+    inputs, outputs = config.layout().names()
+    closed = config.closed_at(generation)
+    pairs = product(enumerate(inputs), enumerate(outputs))
+    return {(source, target) for (place, source), (key, target) in pairs if not closed.forbids(-1 - place, key)}
+
+
+def test_a_listed_link_opens_alone_and_a_listed_signal_opens_to_all_that_have_come_in():
+    first = "{generations: 1, links: {turn: [target.bearing], fire: [foe.n*]}}"
+    config = load_config(settings=[f"stages=[{first}, {{generations: 1, signals: [one, pitch]}}]"])
+    listed = {("target.bearing", "turn"), ("foe.near", "fire")}
+    assert open_links(config, 1) == listed
+    from_one = {("one", target) for target in ("turn", "fire", "pitch")}
+    assert open_links(config, 2) == listed | from_one | {("target.bearing", "pitch"), ("foe.near", "pitch")}
+    assert len(open_links(config, 3)) == 45 * 21
+
+
+def test_a_bot_can_still_learn_to_run_and_steer_without_the_signals_that_the_default_lists_for_that():
+    links = open_links(load_config(settings=["sensors=[constants, target, way]"]), 1)
+    assert {("one", "forward"), ("way.busy_place.bearing", "turn"), ("target.bearing", "turn")} <= links
+
+
+@pytest.mark.parametrize(
+    ("links", "complaint"),
+    [
+        ("{trun: [one]}", "no motor has the signal 'trun' in stage 1; did you mean 'turn'"),
+        ("{one: [turn]}", "no motor has the signal 'one'"),
+        ("{turn: [fire]}", "no sensor has the signal 'fire'"),
+        ("{turn: []}", r"links\.turn: .*at least 1"),
+    ],
+)
+def test_links_that_cannot_work_are_explained(links, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        load_config(settings=[f"stages=[{{generations: 1, links: {links}}}]"])
