@@ -93,6 +93,7 @@ Reference:
 Results:
   - results/index.md
   - results/default.md
+  - results/marathon.md
   - results/league.md
   - results/humanlike.md
   - results/teams.md

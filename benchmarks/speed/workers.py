@@ -13,7 +13,8 @@ from benchmarks.harness.setup import Setup
 from benchmarks.harness.tables import Table, median_and_range, with_stored_range
 from benchmarks.harness.training import TINY_SETTINGS
 
-TIMED_GENERATIONS = 10
+TIMED_GENERATIONS = 15
+WARM_UP = 12  # By this generation, every process has built each of the levels that take turns.
 LABELS = {
     "workers_over_one": "One run with two workers, over one run with one",
     "runs_over_one": "Two separate runs at once, over one run with one worker",
@@ -23,7 +24,7 @@ LABELS = {
 
 def measure(setup: Setup) -> Figures:
     """Time one worker, two workers and two separate runs in turn, so that the machine's drift is alike for all."""
-    settings = setup.size({"generations": TIMED_GENERATIONS + 1, "validation.every": 0}, TINY_SETTINGS)
+    settings = setup.size({"generations": WARM_UP + TIMED_GENERATIONS, "validation.every": 0}, TINY_SETTINGS)
     rounds = setup.size(5, 1)
     ratios: dict[str, list[float]] = {key: [] for key in LABELS}
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
@@ -39,18 +40,17 @@ def measure(setup: Setup) -> Figures:
 
 
 def _seconds_of_training(workers: int, settings: dict[str, Any]) -> float:
-    """Return the time from the end of the first generation, when the workers have started, to that of the last."""
+    """Return the time by the clock that the default preset takes for the generations after the warm-up."""
     ends: dict[int, float] = {}
     with TemporaryDirectory() as folder:
         neatbots.train(
             folder,
-            preset="reflex",
             settings=settings,
             workers=workers,
             on_progress=lambda monitor: ends.setdefault(monitor.generation, time.perf_counter()),
             progress=False,
         )
-    return ends[max(ends)] - ends[1]
+    return ends[max(ends)] - ends[WARM_UP if WARM_UP in ends else 1]
 
 
 def tables(figures: Figures) -> dict[str, Table]:

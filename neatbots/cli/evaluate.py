@@ -204,4 +204,4 @@ def _show_suite(output: reporting.Output, suite: "neatbots.SuiteResult") -> None
     played = f"{count_of(first.settings.matches, 'match')} of {first.settings.seconds:g} s"
     terminal.say(f"{first.players[0].name}, in {played} for each row, with 95% intervals.\n")
     output.table(["against", "on", "score ratio", "won, %", "trapped, %"], rows)
-    terminal.say("\n* The default and league presets never train with this opponent, or on this level.")
+    terminal.say("\n* The presets default, marathon and league never train with this opponent, or on this level.")

@@ -32,8 +32,8 @@ Preset = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="The built-in configuration to start from: default, league, humanlike, teams, gather, reflex, thesis, "
-        "curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation.  [default: default]",
+        help="The built-in configuration to start from: default, marathon, league, humanlike, teams, gather, reflex, "
+        "thesis, curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation.  [default: default]",
     ),
 ]
 Settings = Annotated[
