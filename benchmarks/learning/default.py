@@ -10,7 +10,7 @@ from benchmarks.learning.main_runs import default_runs
 from benchmarks.learning.real_levels import levels_table, on_real_levels
 from benchmarks.learning.spreads import Row, spread_table, spreads_of
 
-EARLY_GENERATION = 10
+EARLY_GENERATION = 15
 ROWS = {
     "cpu_seconds": Row("CPU seconds to train", 0),
     "frag_ratio": Row("Frag ratio against `hunter`"),

@@ -36,11 +36,11 @@ fitness:
   wall_bumps: -0.4
   bored_seconds: -1
   inventory_seconds: 3
-neat: {add_link_rate: 1.0, delete_link_rate: 0.2, link_cost: 0.3}
+neat: {mutate_power: 0.12, add_link_rate: 1.0, delete_link_rate: 0.2, link_cost: 0.3}
 population: {size: 300}
 session: {seconds: 45, genomes: 3, opponents: [hunter, hunter, hunter]}
 variation: {order_delay: [0.0, 0.07]}
-validation: {every: 10, consensus: true, candidates: 1, matches: 16, seconds: 200}
+validation: {every: 15, consensus: true, candidates: 1, matches: 24, seconds: 200}
 stages:
   # Run, aim and fire.
   - generations: 8
