@@ -10,7 +10,7 @@ from benchmarks.harness.catalogue import Benchmark, Figures
 from benchmarks.harness.evaluating import DUEL_MAP, HOME_MAP, TINY_MATCHES, evaluated
 from benchmarks.harness.setup import Setup
 from benchmarks.harness.tables import Table
-from benchmarks.learning.main_runs import default_runs, league_runs
+from benchmarks.learning.main_runs import default_runs, league_runs, marathon_runs
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import EYE_HEIGHT
 from gamebots_client.play.match import Match
@@ -26,6 +26,7 @@ LOOK_EVERY = 10  # In game seconds. A snapshot lists only the latest kills, so t
 JUST_SPAWNED = 3.0  # In game seconds.
 COLUMNS = {
     "default_crowd": "`default` against five `hunter`",
+    "marathon_crowd": "`marathon` against five `native7`",
     "league_crowd": "`league` against five `native7`",
     "league_duel": "`league` in a duel with `native7`",
 }
@@ -44,10 +45,12 @@ class Kill(NamedTuple):
 def measure(setup: Setup) -> Figures:
     """Audit the kills of the first seed's bots and of their opponents, and note the bots' habits."""
     default = default_runs(setup, 1)[0].champion
+    marathon = marathon_runs(setup)[0].champion
     league = league_runs(setup, 1)[0].champion
     return {
         "kills": {
             "default_crowd": _audit(setup, default, "hunter", 5, HOME_MAP),
+            "marathon_crowd": _audit(setup, marathon, "native7", 5, HOME_MAP),
             "league_crowd": _audit(setup, league, "native7", 5, HOME_MAP),
             "league_duel": _audit(setup, league, "native7", 1, DUEL_MAP),
         },
@@ -123,4 +126,4 @@ def tables(figures: Figures) -> dict[str, Table]:
     return {"kills": Table(["The bot, its opponents", *COLUMNS.values()], rows)}
 
 
-BENCHMARK = Benchmark("How the default's and the league's bots make their kills.", measure, tables)
+BENCHMARK = Benchmark("How the bots of the default, the marathon and the league make their kills.", measure, tables)
