@@ -43,7 +43,7 @@ def consensus_of(parents: Sequence[Genome]) -> Genome:
         "id": CONSENSUS_ID,
         "recurrent": recurrent,
         "nodes": [
-            [key, round(fmean(twin[1] for twin in twins), DECIMALS), *twins[0][2:]]
+            [key, round(fmean([twin[1] for twin in twins]), DECIMALS), *twins[0][2:]]
             for key, twins in nodes.items()
             if key < FIRST_HIDDEN or key in linked
         ],

@@ -230,7 +230,8 @@ class NeatOptimiser:
             members = sorted(species.members.values(), key=lambda genome: -genome.fitness)
             families.append(members[: math.ceil(self.settings.survival * len(members))])
         families.sort(key=lambda parents: -sum(genome.fitness for genome in parents) / len(parents))
-        return [consensus_of([self._data(genome) for genome in parents]) for parents in families]
+        data = {genome["id"]: genome for genome in self.state()["genomes"]}
+        return [consensus_of([data[genome.key] for genome in parents]) for parents in families]
 
     def _rate(self, genome: Any, fitness: float) -> None:
         genome.earned = fitness

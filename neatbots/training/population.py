@@ -146,10 +146,10 @@ class Population(Trainee):
         stats = {
             "generation": self.generation,
             "best_fitness": best["scores"]["fitness"],
-            "mean_fitness": fmean(scores["fitness"] for scores in scored.scores),
+            "mean_fitness": fmean([scores["fitness"] for scores in scored.scores]),
             "species": len(summary.species_sizes),
             "best_links": sum(enabled for *_, enabled in links),
             "game_seconds": scored.game_seconds,
             "late_ticks": scored.late_ticks,
-        } | {name: fmean(scores[name] for scores in scored.scores) for name in ALWAYS_SCORED}
+        } | {name: fmean([scores[name] for scores in scored.scores]) for name in ALWAYS_SCORED}
         return {name: round(value, 4) for name, value in stats.items()}
