@@ -156,7 +156,8 @@ class NeatOptimiser:
                     random.seed(self._first_child_seed + place)
                     nodes.next = self._first_new_node + place
                     child = self._population[planned.key] = NeatGenome(planned.key)
-                    child.configure_crossover(*planned.parents, config)
+                    one, other = planned.parents
+                    child.configure_crossover(one, other, config)
                     child.mutate(config)
         nodes.next = next_node
 

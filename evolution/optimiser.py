@@ -96,3 +96,11 @@ class GradualBreeder(Protocol):
 
     def breed(self) -> None:
         """Finish breeding the generation."""
+
+
+@runtime_checkable
+class FindsConsensus(Protocol):
+    """An optimiser that can cross many scored genomes into one, which is likely to be better than any of them."""
+
+    def consensuses(self) -> list[Genome]:
+        """Return such a genome for each species, with the best first. Call it after `tell`."""

@@ -89,9 +89,8 @@ def _queue_children(geometry: Geometry, size: int, waiting: int) -> tuple[int, i
     scratch, faces = geometry.scratch[0], 0
     for place in range(size):
         first = scratch.wave[np.uint32(place)]
-        met_branches, met_faces = np.int64(scratch.met_branches[place]), np.int64(scratch.met_faces[place])
-        waiting = append_lanes(geometry.visits, waiting, first, met_branches)
-        faces = append_lanes(scratch.faces, faces, first, met_faces)
+        waiting = append_lanes(geometry.visits, waiting, first, scratch.met_branches[place])
+        faces = append_lanes(scratch.faces, faces, first, scratch.met_faces[place])
     return waiting, faces
 
 

@@ -49,8 +49,8 @@ SCRATCH = record(
     entries=LANE_FIELD,
     fan=(FAN_RAY, FAN_SIZE),
     wave=(INT, WAVE),
-    met_branches=(FLAGS, WAVE),
-    met_faces=(FLAGS, WAVE),
+    met_branches=(np.int64, WAVE),  # For each visit of the wave, a bit for each child that the ray met.
+    met_faces=(np.int64, WAVE),
     faces=(INT, WAVE * LANES),
     patches=(PATCH, PATCHES),
 )

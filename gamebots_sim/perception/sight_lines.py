@@ -43,7 +43,7 @@ def _look_around(game: Record, pawn: Record) -> None:
     """Mark everybody in the player's field of view as seen, for now."""
     view, seen = facing(pawn.yaw, pawn.pitch), 0
     for slot in range(game.pawn_count if pawn.alive else 0):
-        seen |= np.int64(is_in_field_of_view(pawn, view, game.pawns[slot])) << slot
+        seen |= int(is_in_field_of_view(pawn, view, game.pawns[slot])) << slot
     put(pawn.gaze, view)
     pawn.seen_slots = seen
 
@@ -60,19 +60,18 @@ def _lines_to_trace(game: Record, geometry: Geometry, pawn: Record) -> int:
         looked_along |= ((pawn.seen_slots >> slot | game.pawns[slot].seen_slots >> pawn.slot) & 1) << slot
     unsettled = 0
     while looked_along:
-        slot = np.int64(first_lane(looked_along))
-        other = game.pawns[slot]
-        blocked = is_blocked_by(geometry.faces[np.uint32(pawn.player_blockers[slot])], eye(pawn), eye(other))
+        other = game.pawns[first_lane(looked_along)]
+        blocked = is_blocked_by(geometry.faces[np.uint32(pawn.player_blockers[other.slot])], eye(pawn), eye(other))
         _hide_if(blocked, pawn, other)
-        unsettled |= np.int64(not blocked) << slot
+        unsettled |= int(not blocked) << other.slot
         looked_along &= looked_along - 1
     return unsettled
 
 
 @inner
 def _hide_if(blocked: bool, pawn: Record, other: Record) -> None:
-    pawn.seen_slots &= ~(np.int64(blocked) << other.slot)
-    other.seen_slots &= ~(np.int64(blocked) << pawn.slot)
+    pawn.seen_slots &= ~(int(blocked) << other.slot)
+    other.seen_slots &= ~(int(blocked) << pawn.slot)
 
 
 @inner

@@ -122,8 +122,8 @@ class SimArena:
             for number, results in jobs.finished():
                 yield from zip(theirs[number], results)
         own_seconds = time.perf_counter() - began
-        while (number := jobs.take_back()) is not None:
-            yield from zip(theirs[number], play_batch(make(theirs[number])))
+        while (taken := jobs.take_back()) is not None:
+            yield from zip(theirs[taken], play_batch(make(theirs[taken])))
         for number, results in jobs.rest():
             yield from zip(theirs[number], results)
         if theirs:

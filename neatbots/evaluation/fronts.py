@@ -68,6 +68,7 @@ def last_conditions(run: RunFolder, map_name: str | None, matches: int, seconds:
     changes = {
         "genomes": 1,
         "matches": matches,
+        "duels": 0,
         "seconds": seconds or config.session.seconds,
         "other_maps": [],
         "opponents": opponents or [config.validation.against] * config.validation.opponents,

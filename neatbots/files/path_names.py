@@ -10,9 +10,9 @@ from gamebots_client.documents import yaml_text
 from gamebots_client.documents.text import DocumentError
 
 # Text under these keys names a map, a bot or another file, and is treated as a path even if no such file exists here.
-MAP_KEYS = ("map", "maps", "other_maps", "source")
+MAP_KEYS = ("map", "maps", "other_maps", "duel_map", "source")
 BOT_KEYS = (
-    *("bot", "bots", "player", "partners", "against", "tested_against", "opponents", "allies"),
+    *("bot", "bots", "player", "partners", "against", "tested_against", "opponents", "duel_opponents", "allies"),
     *("start_from", "subject", "run", "runs"),
 )
 FILE_KEYS = ("file", "files", "config", "configs", "neat", "people", "plugins", "submission", "traces")

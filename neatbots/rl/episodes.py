@@ -53,7 +53,8 @@ class Episodes:
         # Like other environments, it is unseeded unless the configuration or `reset` gives it a seed.
         self.first_seed = self.config.seed if self.config.seed or "seed" in (settings or {}) else None
         maps = {name: name or DEFAULT_MAP for name in self.config.maps()}
-        self._schedule = Schedule(self.config, 1, maps, OpponentPool.of(others))
+        session = self.config.session.model_copy(update={"duels": 0})  # An episode always has all its seats.
+        self._schedule = Schedule(self.config.model_copy(update={"session": session}), 1, maps, OpponentPool.of(others))
         self.maps = [maps[name] for name in self.config.round_maps()]
         # Only a match's seed and conditions change from one episode to the next.
         self._plans = [self._plan(number) for number in range(len(self.maps))]

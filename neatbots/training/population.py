@@ -7,8 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from evolution.fixed import as_graph
-from evolution.neat_optimiser import NeatOptimiser
-from evolution.optimiser import Genome, Summary
+from evolution.optimiser import FindsConsensus, Genome, Summary
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena
 from neatbots.fitness import ALWAYS_SCORED
@@ -93,7 +92,7 @@ class Population(Trainee):
     def challengers(self) -> list[Genome]:
         """Return the genomes that might be the champion, with the likeliest first."""
         rules = self.config.validation
-        if rules.consensus and isinstance(self.optimiser, NeatOptimiser):
+        if rules.consensus and isinstance(self.optimiser, FindsConsensus):
             return [*self.optimiser.consensuses(), *self.ranked][: rules.candidates]
         return super().challengers()
 

@@ -105,7 +105,8 @@ class Schedule:
         ]
 
     def _is_duel(self, round_number: int) -> bool:
-        return round_number >= self.config.session.matches
+        session = self.config.session
+        return session.matches <= round_number < session.matches + session.duels
 
     def _groups(self, count: int, round_number: int) -> list[tuple[int, list[int]]]:
         """Split the genomes' indices among a round's matches. Each group has a number, which decides its seed."""

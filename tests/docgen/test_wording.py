@@ -93,7 +93,7 @@ def test_a_schema_is_put_into_words_with_its_limits(kind, phrase):
 
 def test_a_key_shows_the_default_presets_value_only_where_it_differs():
     page = markdown.one_line(configuration.pages()[0].body)
-    assert "**`population.size`** (integer from 2 to 100,000; default `240`; `360` in the preset `default`):" in page
+    assert "**`population.size`** (integer from 2 to 100,000; default `240`; `300` in the preset `default`):" in page
     assert "**`session.health`** (integer from 1 to 199; default `100`):" in page
 
 

@@ -30,12 +30,18 @@ def renamed(config: Config, rename: Callable[[Reference], str]) -> Config:
         elif value:
             section[key] = rename(Reference(prefix + key, kind, value))
 
+    listed = [("other_maps", "map"), ("opponents", "bot"), ("allies", "bot")]
+    has_duels = any(phase.session.duels for phase in config.phases())
+    if has_duels:
+        listed.append(("duel_opponents", "bot"))
     for prefix, phase in [("", data), *[(f"stages.{n}.", stage) for n, stage in enumerate(data["stages"])]]:
         visit(phase, prefix, "map", "map")
-        for key, kind in (("other_maps", "map"), ("opponents", "bot"), ("allies", "bot")):
+        for key, kind in listed:
             if isinstance(names := phase["session"].get(key), str):
                 phase["session"][key] = [names]
             visit(phase["session"], f"{prefix}session.", key, kind)  # type: ignore[arg-type]
+        if has_duels:
+            visit(phase["session"], f"{prefix}session.", "duel_map", "map")
     if config.refinement.after is not None:
         visit(data["refinement"], "refinement.", "opponents", "bot")
         for kind_of_match in ("duels", "crowds"):

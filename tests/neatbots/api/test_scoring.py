@@ -108,7 +108,7 @@ def test_a_genome_of_neat_pythons_answers_as_that_library_does():
 
 
 def test_a_role_plays_beside_its_partners_as_in_training(tmp_path):
-    settings = TINY | {"session.matches": 2}
+    settings = TINY | {"session.matches": 2, "neat.first_links": 0.9}  # So that some of the four genomes move.
     train(load_config(preset="gather", settings=settings | {"generations": 2}), tmp_path, workers=1)
     for population in RunFolder(tmp_path).read_generation(2).populations():
         genomes = population.summary().genomes

@@ -174,3 +174,22 @@ def test_a_marathon_is_the_same_in_pieces_and_with_any_number_of_workers(tmp_pat
         train(config, tmp_path / "b", workers=workers)
     assert files(tmp_path / "a") == files(tmp_path / "b")
     assert set(RunFolder(tmp_path / "a").read_generation(3).opponents["payoffs"]) == {"native7", "hunter7", "archive"}
+
+
+def test_a_run_keeps_its_own_duel_level_and_opponent_and_its_stamps_name_no_path(tmp_path):
+    level = shutil.copy(FIXTURES / "DM-Range.yaml", tmp_path / "mine.yaml")
+    neatbots.save_bot(neatbots.load_bot("reflex-champion"), rival := tmp_path / "rival.json")
+    session = {"duels": 1, "duel_map": str(level), "duel_opponents": [str(rival)], "seconds": 1}
+    settings = {"session": session, "population.size": 3, "validation.every": 0, "generated_levels": 0}
+    neatbots.train(tmp_path / "run", settings=settings, generations=1)
+    genomes = neatbots.load_run(tmp_path / "run").generation(1).genomes
+    assert str(tmp_path) not in json.dumps(neatbots.score(genomes, settings=settings).provenance)
+    level.unlink()
+    rival.unlink()
+    assert len(neatbots.train(tmp_path / "run", generations=2).stats) == 2
+
+
+def test_an_environment_with_the_marathons_signals_plays_no_duels():
+    environment = deathmatch_v0.parallel_env(2, preset="marathon", settings={"session.other_maps": ["box"]})
+    for seed in range(4):
+        assert len(environment.reset(seed=seed)[0]) == 2

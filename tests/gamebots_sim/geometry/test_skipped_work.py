@@ -75,13 +75,13 @@ def seen_one_by_one(game, geometry, slot):
 
 
 def test_sight_for_a_crowd_at_once_is_what_each_player_sees_alone():
-    session = SimSession(load_level("foundry"), matches(30), CompositePlayer)
+    session = SimSession(load_level("foundry"), matches(32), CompositePlayer)
     sightings = 0
     for _ in range(20):
         percepts, rows = session.step()
         for row in rows:
             seen = percepts["players"]["id"][row, : percepts["player_count"][row]].tolist()
-            alone = seen_one_by_one(session.games[row // 30].copy(), session.level.geometry, row % 30)
+            alone = seen_one_by_one(session.games[row // 32].copy(), session.level.geometry, row % 32)
             assert sum(1 << slot for slot in seen) == alone
             sightings += len(seen)
     assert sightings > 1000
