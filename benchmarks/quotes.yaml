@@ -3,8 +3,13 @@
 docs/results/default.md:
   default:
     - "it gets {frag_ratio[median]:.2f} times"
-    - "with {hunter7_score_ratio[median]:.2f} of the score"
-    - "only {seeds_that_cope} of the ten seeds"
+    - "with {hunter7_score_ratio[median]:.2f} times the score"
+    - "Then {seeds_that_cope} of the ten seeds"
+docs/results/marathon.md:
+  marathon:
+    - "gets {native7_score_ratio[median]:.2f} times the score of `native7`"
+    - "wins {native7_duels_won[median]:.0%} of its duels"
+    - "only {hunter7_score_ratio[median]:.2f} of the score"
 docs/results/league.md:
   league:
     - "has {native7_score_ratio[median]:.2f} times the score of `native7`"
@@ -29,8 +34,6 @@ docs/results/speed.md:
     - "on DM-TrainingDay it is {training_day[ratio][median]:.1f} times as fast"
     - "**ViZDoom** {vizdoom_version} plays"
     - "would take about {asbestos[thesis_trial_minutes]:.0f} minutes"
-  default:
-    - "a median of {seconds[median]:.0f} seconds"
 docs/results/fidelity.md:
   maps:
     - "a mean balanced accuracy of {navmesh_mean[balanced_accuracy]:.0%}"
@@ -48,7 +51,10 @@ docs/results/published-bots.md:
 README.md:
   default:
     - "**{frag_ratio[median]:.2f} times** Hunter's kills"
-    - "it has {hunter7_score_ratio[median]:.2f} of the score"
+    - "it has {hunter7_score_ratio[median]:.2f} times the score"
+  marathon:
+    - "It has **{native7_score_ratio[median]:.2f} times** the score of `native7`"
+    - "at equal skill it has {hunter7_score_ratio[median]:.2f}"
   start:
     - "About **{first_run[minutes]:.0f} minutes** on a 2.6 GHz Xeon"
   vizdoom:

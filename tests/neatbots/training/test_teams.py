@@ -36,6 +36,7 @@ SQUAD = Bot(
 @pytest.mark.slow
 def test_a_run_with_roles_resumes_to_the_same_bytes_and_saves_the_whole_team(tmp_path, preset, more):
     whole, parts, settings = tmp_path / "a" / "run", tmp_path / "b" / "run", SMALL | more
+    settings["neat.first_links"] = 0.5  # With no links, the two roles' champions would be equal.
     champion = neatbots.train(whole, preset=preset, settings=settings).champion
     for generations in (1, 3):
         neatbots.train(parts, preset=preset, settings=settings | {"generations": generations})
