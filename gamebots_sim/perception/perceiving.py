@@ -113,7 +113,7 @@ def perceive(
     start of `rows`, and their number is returned.
     """
     row = count = 0
-    trace_sight_lines(games, geometry)
+    trace_sight_lines(games, geometry, due)
     cast_sensor_rays(games, geometry, due, senses, percepts)
     for game in games:
         for pawn in game.pawns[: game.pawn_count]:

@@ -19,11 +19,14 @@ from gamebots_sim.state.tracing import distance_to_lifts, is_blocked_by
 
 
 @inner
-def trace_sight_lines(games: Array, geometry: Geometry) -> None:
-    """Set the `gaze` and the `seen_slots` of every player in these matches."""
-    queued = 0
+def trace_sight_lines(games: Array, geometry: Geometry, due: Array) -> None:
+    """Set the `gaze` and the `seen_slots` of every player, in each match that has a row marked in `due`."""
+    queued = end = 0
     for number in range(len(games)):
         game = games[number]
+        end += game.pawn_count
+        if not due[end - game.pawn_count : end].any():
+            continue
         for pawn in game.pawns[: game.pawn_count]:
             _look_around(game, pawn)
         for pawn in game.pawns[: game.pawn_count]:

@@ -1,9 +1,9 @@
 # A bot that runs as people do, and fights within a person's limits.
 #
-# It has the default bot's sensors and motors, and more: the motor `gait`, a small model that is fitted to traces of people's
-# play and is not evolved; limits on its reactions, view and aim; and the fitness term `humanness`. The network starts
-# from random genomes. It learns to fight, to choose its goals and to tune that gait, first by evolution and then by
-# gradients, so it needs the extra `refine`. See docs/how-to/train-a-humanlike-bot.md.
+# To the usual sensors and motors it adds three things: the motor `gait`, a small model that is fitted to traces of
+# people's play and is not evolved; limits on its reactions, view and aim; and the fitness term `humanness`. The network
+# starts from random genomes. It learns to fight, to choose its goals and to tune that gait, first by evolution and then
+# by gradients, so it needs the extra `refine`. See docs/how-to/train-a-humanlike-bot.md.
 generations: 130
 generated_levels: 8
 sensors:
