@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.repeated import RepeatedCall
 from gamebots_client.kernels.vectors import facing
 from gamebots_client.play.match import Description, PlayerFactory
 from gamebots_client.play.percepts import Needs, Ray
@@ -42,6 +43,9 @@ class Simulation:
         self._senses = np.zeros(rows, SENSES)
         self._senses_as_bytes = self._senses.view(np.uint8).reshape(rows, SENSES.itemsize)
         self._due_rows = np.zeros(rows, np.int64)
+        self._run_games = RepeatedCall(run_games)
+        self._report_events = RepeatedCall(report_events)
+        self._perceive = RepeatedCall(perceive)
 
     def fits(self, level: Level, games: int, rows: int) -> bool:
         """Return whether these arrays can be reused for this level and these numbers of matches and rows."""
@@ -83,9 +87,10 @@ class Simulation:
     def play(self, seconds: Array, orders: Array, due: Array) -> None:
         """Move each match on, and carry out the orders of the rows that are marked in `due` on the way.
 
-        `seconds` has a row for each match: the game seconds to play before the orders take effect, and after.
+        `seconds` has a row for each match: the game seconds to play before the orders take effect, and after. All
+        three arrays must be contiguous, in C's order.
         """
-        run_games(self.games, self.geometry, self._safe_ground, seconds, orders, due)
+        self._run_games.call(self.games, self.geometry, self._safe_ground, seconds, orders, due)
 
     def obey(self, orders: Array, due: Array) -> None:
         """Hand the orders of the rows that are due to their GameBots controllers, and clear them."""
@@ -97,14 +102,17 @@ class Simulation:
 
     def report_events(self) -> None:
         """Empty the games' logs into the percepts and tallies of their players."""
-        report_events(self.games, self.roster.percepts, self.roster.tallies)
+        self._report_events.call(self.games, self.roster.percepts, self.roster.tallies)
 
     def open_tick(self, due: Array) -> Array:
         """Give fresh percepts to the living players among those that are due, and return their rows."""
         roster = self.roster
-        count = perceive(self.games, self.geometry, due, self._senses, roster.percepts, roster.tallies, self._due_rows)
-        roster.open_tick(self._due_rows[:count])
-        return self._due_rows[:count]
+        count = self._perceive.call(
+            self.games, self.geometry, due, self._senses, roster.percepts, roster.tallies, self._due_rows
+        )
+        rows = self._due_rows[:count]
+        roster.open_tick(rows)
+        return rows
 
 
 @functools.cache

@@ -8,8 +8,10 @@ from pydantic import Field
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.repeated import RepeatedCall, as_rows
 from gamebots_client.kernels.vectors import clamp
 from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play.orders import ORDER
 from gamebots_client.play.parts import Part, Workspace, signal_names
 from motors.guard import GuardedDriver
 from motors.intent import INTENT, REQUESTS, clear_intents, write_orders
@@ -159,14 +161,15 @@ class MotorBank(Workspace):
         self._intents = self.memory(INTENT)
         self._requests = self.memory(REQUESTS)
         ends = np.cumsum([len(motor.signals()) for motor in motors])
-        self._drivers: list[tuple[Driver, Array]] = []  # Each driver, with its own columns of the signals.
+        self._drivers: list[tuple[RepeatedCall, Array]] = []  # Each driver, with its own columns of the signals.
         for motor, end in sorted(zip(motors, ends), key=lambda pair: pair[0].overrules):
             driver = motor.driver(self)
             if driver is None:
                 continue
             if not motor.is_built_in():
                 driver = GuardedDriver(motor.label(), driver)
-            self._drivers.append((driver, signals[:, end - len(motor.signals()) : end]))
+            self._drivers.append((RepeatedCall(driver), signals[:, end - len(motor.signals()) : end]))
+        self._clear_intents, self._write_orders = RepeatedCall(clear_intents), RepeatedCall(write_orders)
         self._piloted = any(isinstance(motor, Pilot) for motor in motors)
         if self._piloted and len(self._drivers) > 1:
             raise ValueError("a motor that is a whole scripted bot cannot be combined with others that act")
@@ -181,12 +184,16 @@ class MotorBank(Workspace):
 
         Raises:
             PlayerError: If a user's motor writes a value that no command could express.
+            ValueError: If `orders` is not a plain array of orders.
         """
+        if orders.strides != (ORDER.itemsize,):
+            raise ValueError("the orders must be consecutive rows of an array from new_orders")
+        percepts, rows = percepts.ravel(), as_rows(rows)
         if self._piloted:
             ((driver, signals),) = self._drivers
-            driver(percepts, rows, signals, orders)
+            driver.call(percepts, rows, signals, orders)
             return
-        clear_intents(self._intents, rows)
+        self._clear_intents.call(self._intents, rows)
         for driver, signals in self._drivers:
-            driver(percepts, rows, signals, self._intents)
-        write_orders(self._intents, self._requests, percepts, orders, rows)
+            driver.call(percepts, rows, signals, self._intents)
+        self._write_orders.call(self._intents, self._requests, percepts, orders, rows)

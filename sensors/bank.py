@@ -10,6 +10,7 @@ import numpy as np
 
 from gamebots_client.documents.problems import suggest
 from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.repeated import RepeatedCall, as_rows
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.parts import Part, Workspace, signal_names
 from gamebots_client.play.percepts import MAX_RAYS, Needs, Ray
@@ -99,7 +100,8 @@ class SensorBank(Workspace):
         self._columns = np.arange(0)
         for sensor, end in zip(sensors, ends):
             self._columns = np.arange(end - len(sensor.signals()), end)  # The columns of the sensor being set up.
-            self._readers.append((self.reader_of(sensor), self.signals[:, end - len(self._columns) : end]))
+            out = self.signals[:, end - len(self._columns) : end]
+            self._readers.append((RepeatedCall(self.reader_of(sensor)), out))
         for guard in self._guards:
             self.needs = guard.complete(self.needs)
 
@@ -223,5 +225,6 @@ class SensorBank(Workspace):
         Raises:
             PlayerError: If a user's sensor returns its signals, where it should write them.
         """
+        percepts, rows = percepts.ravel(), as_rows(rows)
         for reader, out in self._readers:
-            reader(percepts, rows, out)
+            reader.call(percepts, rows, out)

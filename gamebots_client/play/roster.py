@@ -6,6 +6,7 @@ import numpy as np
 
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.repeated import RepeatedCall
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
@@ -40,6 +41,7 @@ class Roster:
         self._external = np.zeros(size, bool)
         self._any_external = False
         self._names = ["bot"] * size
+        self._open_tick, self._close_tick = RepeatedCall(_open_tick), RepeatedCall(_close_tick)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Start a player in a row, and return the percepts that it needs. The row keeps its percept and its tally."""
@@ -72,7 +74,9 @@ class Roster:
 
     def open_tick(self, rows: Array) -> None:
         """Run the first half of a decision: find each bot's nearest nav point, clear its order and update its tally."""
-        _open_tick(self.graph.arrays, self.percepts, self.orders, self.tallies, self._by_weapon, self._histories, rows)
+        self._open_tick.call(
+            self.graph.arrays, self.percepts, self.orders, self.tallies, self._by_weapon, self._histories, rows
+        )
 
     def close_tick(self, rows: Array, external_orders: Array | None = None) -> None:
         """Run the second half of a decision: get the orders, call the listeners, and count and validate the orders.
@@ -94,7 +98,7 @@ class Roster:
         self.player.act(self.percepts, self.orders, played)
         for listener in self.listeners:
             listener(self.percepts, self.orders, rows)
-        row, field = _close_tick(self.percepts, self.orders, self.tallies, self._histories, rows)
+        row, field = self._close_tick.call(self.percepts, self.orders, self.tallies, self._histories, rows)
         if field != FINE:
             raise order_refusal(self.orders, row, field, self._names[row])
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from gamebots_client.behaviours import pathing
 from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.records import Record
+from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, along, flat, flat_length, put, raised, sub, unit, vec
 from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED
 from gamebots_client.level.navgraph import NavLink, PointKind
@@ -35,16 +35,16 @@ class ReachTester:
 
     def __init__(self, level: Level) -> None:
         self._geometry = level.geometry
-        self._game = new_games(level, [0])[0]
-        seat_pawn(self._game, 0, Seat({}))
+        self._games = new_games(level, [0])  # Python passes a kernel an array far faster than it passes one record.
+        seat_pawn(self._games[0], 0, Seat({}))
 
     def can_stand(self, place: Vec) -> bool:
         """Return whether a body has a floor and enough room at a nav point's location."""
-        return _try_trip(self._game, self._geometry, place, place, False)
+        return _try_trip(self._games, self._geometry, place, place, False)
 
     def can_travel(self, start: Vec, end: Vec, jump: bool) -> bool:
         """Return whether a body can run straight from `start` to `end`. With `jump`, it may jump on the way."""
-        return _try_trip(self._game, self._geometry, start, end, jump)
+        return _try_trip(self._games, self._geometry, start, end, jump)
 
 
 def complete_links(level: Level, *, jumps: bool) -> None:
@@ -94,7 +94,8 @@ def complete_links(level: Level, *, jumps: bool) -> None:
 
 
 @kernel
-def _try_trip(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+def _try_trip(games: Array, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+    game = games[0]
     x, y, _ = unit(flat(sub(end, start)))
     for swerve in (0.0, SWERVE, -SWERVE):
         if _set_down(game, geometry, along(start, (-y, x, 0.0), swerve)):

@@ -7,6 +7,7 @@ import numpy as np
 from evolution.network import ACTIVATIONS, AGGREGATIONS, LINK, NODE, Network
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, Array, record
+from gamebots_client.kernels.repeated import RepeatedCall
 from gamebots_client.kernels.vectors import clamp
 
 SIGMOID, TANH, CLAMPED, IDENTITY, RELU, SIN, GAUSS, ABS, HAT, SQUARE, CUBE = range(11)
@@ -27,6 +28,7 @@ class Networks:
         self._links = np.zeros((size, 1), LINK)
         self._values = np.zeros((size, inputs + outputs))
         self._before = np.zeros(inputs + outputs)
+        self._activate = RepeatedCall(_activate)
 
     def load(self, row: int, network: Network) -> None:
         """Give a row this network, and clear what its last one remembered."""
@@ -42,7 +44,7 @@ class Networks:
     def activate(self, inputs: Array, outputs: Array, rows: Array) -> None:
         """Evaluate these rows' networks for one tick, reading `inputs[row]` and writing `outputs[row]`."""
         tables = (self._shapes, self._nodes, self._links, self._values, self._before)
-        _activate(tables, self._counts, inputs, outputs, rows)
+        self._activate.call(tables, self._counts, inputs, outputs, rows)
 
 
 def _widened(table: Array, width: int) -> Array:

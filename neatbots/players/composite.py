@@ -6,6 +6,7 @@ import numpy as np
 
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array
+from gamebots_client.kernels.repeated import RepeatedCall
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description, Player, Signals, log_of, signals_of
 from gamebots_client.play.percepts import Needs
@@ -65,6 +66,7 @@ class CompositePlayer:
         self._players: list[Player] = []
         self._player_of_row = np.zeros(size, np.int32)
         self._selected = np.zeros(size, np.int64)
+        self._select_rows = RepeatedCall(_select_rows)
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Put the described bot in a row, and return the costly percepts that it needs."""
@@ -114,7 +116,7 @@ class CompositePlayer:
         if len(self._players) == 1:
             return self._players[0].act(percepts, orders, rows)
         for number, player in enumerate(self._players):
-            count = _select_rows(self._player_of_row, number, rows, self._selected)
+            count = self._select_rows.call(self._player_of_row, number, rows, self._selected)
             if count or not len(rows):  # With no rows, the call compiles the kernels.
                 player.act(percepts, orders, self._selected[:count].copy())
 

@@ -6,6 +6,7 @@ from gamebots_client.behaviours import pathing
 from gamebots_client.behaviours.item_trips import NO_ITEM
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, Array, Record, record
+from gamebots_client.kernels.repeated import RepeatedCall
 from gamebots_client.kernels.rng import draw, draw_between
 from gamebots_client.kernels.vectors import ROTATOR_UNIT, along, facing, length, offset, put, vec
 from gamebots_client.level.catalogue import (
@@ -22,7 +23,8 @@ from gamebots_client.level.catalogue import (
     SHOCK_RIFLE,
     Category,
 )
-from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, nearest_point
+from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, nearest_point
+from gamebots_client.play.match import Description
 from gamebots_client.play.orders import WEAPON_REQUEST, Aim, Focus, Movement, Trigger, ask_for_weapon, face, run_to
 from gamebots_client.play.percepts import (
     NOBODY,
@@ -96,9 +98,13 @@ class Hunter(KernelPlayer):
     state_record = HUNTER
     needs = Needs(items=True, unread_drops=True)
 
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size, description)
+        self._act = RepeatedCall(_act)
+
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         """Write an order for each of these rows."""
-        _act(self.nav, self.states, percepts, orders, rows)
+        self._act.call(self.nav, self.states, percepts, orders, rows)
 
 
 @kernel
