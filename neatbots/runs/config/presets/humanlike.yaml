@@ -4,12 +4,12 @@
 # people's play and is not evolved; limits on its reactions, view and aim; and the fitness term `humanness`. The network
 # starts from random genomes. It learns to fight, to choose its goals and to tune that gait, first by evolution and then
 # by gradients, so it needs the extra `refine`. See docs/how-to/train-a-humanlike-bot.md.
+preset: default
 generations: 130
-generated_levels: 8
 sensors:
   - constants
   - target
-  - way: {to: [busy_place, weapon, enemy, health, armor], hearing: true, details: true}
+  - way: {to: [busy_place, weapon, enemy, health, armor], hearing: true, details: true, pace: true}
   - condition
   - motion
   - ledges
@@ -21,7 +21,7 @@ motors:
   - pitch
   - range
   - fire: {threshold: 0.1}
-  - double_jump: {threshold: 0.3}
+  - double_jump: {threshold: 0.1}
   - dodge: {threshold: 0.5}
   - wishes: {to: [busy_place, weapon, enemy, health, armor]}
   - weapon_bids:
@@ -31,32 +31,14 @@ motors:
   - limits: {reaction: 0.25, fov: 100, drift: 1, overshoot: 0.1, own_aim: 1}
 fitness:
   frags: 10
-  damage_dealt: 0.1
-  deaths: -4
-  misses: -0.05
-  facing_seconds: 0.7
+  damage_dealt: 0.15
+  deaths: -3
+  misses: -0.03
+  facing_seconds: 0.3
   points_visited: 0.2
   wall_bumps: -0.2
-  inventory_seconds: 4
+  inventory_seconds: 3
   humanness: 60
-neat: {link_cost: 0.8}
-population: {size: 360}
-session: {seconds: 40, genomes: 2, opponents: [hunter, hunter, hunter, hunter]}
-variation: {order_delay: [0.0, 0.07]}
-validation: {every: 15, candidates: 4, matches: 10, seconds: 200}
-stages:
-  # Run, aim and fire. With only twenty links to choose from, every seed finds them.
-  - generations: 12
-    signals: [one, target.seen, target.bearing, target.elevation, way.bearing, forward, turn, pitch, fire]
-  # Lead the target.
-  - generations: 16
-    signals: [target.*, range]
-  # Jump where the route needs it, or where the bot is stuck.
-  - generations: 17
-    signals: [way.jump, way.stalled, strafe, double_jump]
-  # Choose weapons and goals. After this stage, all the remaining signals come in.
-  - generations: 50
-    signals: [unarmed, wish.*, bid.*]
 refinement:
   after: 96
   opponents: [hunter, hunter7, native5]
