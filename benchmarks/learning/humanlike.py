@@ -56,6 +56,7 @@ def draw(figures: Figures, file: Path) -> None:
     from matplotlib.figure import Figure
 
     floor = StoredResult.read("humanness-floor").figures["replayed"]["median"]
+    strongest = max(bot[level]["frag_ratio"][0] for bot in figures["bots"].values() for level in LEVELS if level in bot)
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     panels = figure.subplots(1, len(LEVELS), sharey=True)
     for panel, (level, title) in zip(panels, LEVELS.items()):
@@ -74,7 +75,9 @@ def draw(figures: Figures, file: Path) -> None:
             label="people's own moves,\nreplayed by a bot",
         )
         panel.axvline(1, color="lightgrey", zorder=0)
-        panel.set(title=title, xlabel="Strength: frags over the mean Hunter's", xlim=(0, 2.3), ylim=(102, 68))
+        panel.set(
+            title=title, xlabel="Strength: frags over the mean Hunter's", xlim=(0, 1.1 * strongest), ylim=(102, 68)
+        )
     panels[0].set_ylabel("Told from people by a classifier, %\n(higher up is more like them)")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     figure.savefig(file, dpi=100)
