@@ -1,11 +1,10 @@
 """Measures what the fitted gait, the fitness term `humanness` and refinement each add to the preset `humanlike`."""
 
-import neatbots
 from benchmarks.harness.catalogue import Benchmark, Figures
 from benchmarks.harness.setup import Setup
 from benchmarks.harness.tables import Table
 from benchmarks.harness.training import trained
-from benchmarks.learning.humanlike import TINY_HUMANNESS, trained_humanlike
+from benchmarks.learning.humanlike import TINY_HUMANNESS
 from benchmarks.learning.refinement_ablations import refined
 from benchmarks.learning.telling_apart import LEVELS, level_table, skill_and_humanness
 
@@ -20,7 +19,14 @@ LABELS = {
 
 
 def measure(setup: Setup) -> Figures:
-    """Evolve a bot with only the gait and one with only the term, refine the second, and measure them all."""
+    """Evolve bots with both parts and with each alone, refine the one with only the term, and measure them all."""
+    gait_and_term = trained(
+        setup,
+        "humanlike",
+        name="gait_and_term",
+        settings={"generations": EVOLVED_GENERATIONS},
+        tiny_settings=TINY_HUMANNESS,
+    )
     gait_alone = trained(
         setup, "humanlike", name="gait_alone", settings={"generations": EVOLVED_GENERATIONS, "fitness.humanness": 0}
     )
@@ -33,7 +39,7 @@ def measure(setup: Setup) -> Figures:
     )
     reward = {"refinement.reward.humanness": 10}
     bots = {
-        "gait_and_term": neatbots.load_bot(f"{trained_humanlike(setup).folder}@{setup.size(EVOLVED_GENERATIONS, 1)}"),
+        "gait_and_term": gait_and_term.champion,
         "gait_alone": gait_alone.champion,
         "term_alone": term_alone.champion,
         "term_refined": refined(setup, "term_refined", term_alone.champion, REFINED_GENERATIONS, reward),
