@@ -87,8 +87,6 @@ class Manual:
         command = f"python -m benchmarks run {name} {benchmark.flags}".strip()
         machine = f"{result.machine.processor}, {result.machine.cores} cores"
         caption = f"Measured by `{command}` at commit {result.commit} ({machine})."
-        if result.note:
-            caption = f"Recorded at commit {result.commit} ({machine}). `{command}` measures it again."
         parts = [
             f"<!-- benchmark: {name}.{table} -->",
             tables[table].markdown(),

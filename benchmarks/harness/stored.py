@@ -40,7 +40,7 @@ class Machine(BaseModel):
 
 
 class StoredResult(BaseModel):
-    """The content of one file of `benchmarks/results/`. Its `note` says so if the benchmark did not write it."""
+    """The content of one file of `benchmarks/results/`."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -48,7 +48,6 @@ class StoredResult(BaseModel):
     version: int = 1
     commit: str
     machine: Machine
-    note: str | None = None
     figures: Figures
 
     @classmethod
@@ -63,7 +62,7 @@ class StoredResult(BaseModel):
 
     def write(self, name: str, folder: Path = RESULTS) -> Path:
         """Write it as the named benchmark's result, and return the file."""
-        text = json.dumps(self.model_dump(exclude_none=True), indent=2, ensure_ascii=False, allow_nan=False)
+        text = json.dumps(self.model_dump(), indent=2, ensure_ascii=False, allow_nan=False)
         # Each list of numbers goes on one line, so that a diff of two results is short.
         text = re.sub(r"\[\s+([^\[\]{}\"]+?)\s+\]", lambda found: f"[{' '.join(found[1].split())}]", text)
         folder.mkdir(parents=True, exist_ok=True)
