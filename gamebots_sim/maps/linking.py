@@ -40,11 +40,11 @@ class ReachTester:
 
     def can_stand(self, place: Vec) -> bool:
         """Return whether a body has a floor and enough room at a nav point's location."""
-        return _try_trip(self._games, self._geometry, place, place, False)
+        return try_trip(self._games, self._geometry, place, place, False)
 
     def can_travel(self, start: Vec, end: Vec, jump: bool) -> bool:
         """Return whether a body can run straight from `start` to `end`. With `jump`, it may jump on the way."""
-        return _try_trip(self._games, self._geometry, start, end, jump)
+        return try_trip(self._games, self._geometry, start, end, jump)
 
 
 def complete_links(level: Level, *, jumps: bool) -> None:
@@ -94,7 +94,8 @@ def complete_links(level: Level, *, jumps: bool) -> None:
 
 
 @kernel
-def _try_trip(games: Array, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+def try_trip(games: Array, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+    """Return whether the first body of the first match gets from `start` to `end`, and from a little to each side."""
     game = games[0]
     x, y, _ = unit(flat(sub(end, start)))
     for swerve in (0.0, SWERVE, -SWERVE):

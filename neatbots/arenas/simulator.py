@@ -39,6 +39,7 @@ def compile_kernels(match: Match, precompiler: Precompiler) -> None:
 
     The kernels that the precompiler may be compiling on other cores are left until last.
     """
+    precompiler.wait_for("try_trip")  # Building a level needs it.
     session = SimSession(load_level(match.map), [match], CompositePlayer)
     session.roster.decide(np.arange(0))
     precompiler.wait_for("perceive")
@@ -75,6 +76,7 @@ class SimArena:
 
     def find_map(self, name: str | None) -> str:
         """Return the name that a `Match` should use for a map, or for the default map if `name` is None."""
+        self._precompiler.wait_for("try_trip")
         return playable_map(name)
 
     def open(self, match: Match) -> Session:

@@ -20,11 +20,12 @@ def test_a_helper_compiles_just_what_a_session_calls(name):
 
 
 @pytest.mark.slow
-def test_a_helper_leaves_its_kernel_in_the_cache(tmp_path, monkeypatch):
+@pytest.mark.parametrize("spare_cores", [0, 1])
+def test_a_helper_leaves_its_kernel_in_the_cache(tmp_path, monkeypatch, spare_cores):
     monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path))
     monkeypatch.setattr(precompile, "_is_missing", lambda kernel: kernel is precompile.perceive)
-    assert not precompile.Precompiler(0).is_at_work
-    helpers = precompile.Precompiler(1)
+    helpers = precompile.Precompiler(spare_cores)
+    assert helpers.is_at_work
     helpers.wait_for("perceive")
     assert [file.name.partition("-")[0] for file in tmp_path.rglob("*.nbc")] == ["perceiving.perceive"]
     assert not helpers.is_at_work
@@ -37,4 +38,7 @@ def test_helpers_end_with_their_arena_and_one_that_cannot_start_is_done_without(
     helpers.close()
     assert process.returncode not in (None, 0)
     monkeypatch.setattr(sys, "executable", "/no/such/python")
-    assert not precompile.Precompiler(1).is_at_work
+    helpers = precompile.Precompiler(1)
+    for name in precompile.LARGEST:
+        helpers.wait_for(name)
+    assert not helpers.is_at_work
