@@ -56,7 +56,7 @@ README.md:
     - "It has **{native7_score_ratio[median]:.2f} times** the score of `native7`"
     - "at equal skill it has {hunter7_score_ratio[median]:.2f}"
   start:
-    - "About **{first_run[minutes]:.0f} minutes** on a 2.6 GHz Xeon"
+    - "**{first_run[seconds]:.0f} seconds** on a 2.6 GHz Xeon"
   vizdoom:
     - "**{asbestos[ratio][median]:.0f} times** as fast"
     - "It is {training_day[ratio][median]:.1f} times as fast"
