@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import neatbots
 from gamebots_client.errors import Refused
-from neatbots.arenas.simulator import SimArena
+from neatbots.arenas.simulator import playable_map
 from neatbots.cli.app import app
 from neatbots.errors import BadInput
 from neatbots.evaluation.home_arena import arena_and_map
@@ -52,7 +52,7 @@ def train(tmp_path, monkeypatch):
     def train(generations, server=None, preset="reflex", **settings):
         arena = server or Server()
         if server is None:
-            arena.simulated, arena.find_map = True, SimArena.find_map.__get__(arena)
+            arena.simulated, arena.find_map = True, playable_map
         monkeypatch.setattr(levels, "open_arena", lambda *_, **__: arena)
         settings = TINY | {"generations": generations} | settings
         neatbots.train(tmp_path / "run", preset=preset, settings=settings, servers=["host"] if server else [])

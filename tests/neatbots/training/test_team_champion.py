@@ -14,7 +14,7 @@ from tests.support.configs import load_config
 from tests.support.staged import StagedArena, a_result, in_teams
 
 ROLES = "roles={lead: {copies: 1}, wing: {copies: 2}}"
-RULES = "validation={every: 4, candidates: 2, matches: 2, seconds: 9, against: random}"
+RULES = "validation={every: 4, candidates: 2, matches: 2, seconds: 9, against: random, consensus: false}"
 
 
 class TeamArena(StagedArena):
