@@ -95,12 +95,12 @@ def compile_kernel(name: str) -> None:
     games, due, numbers = np.zeros(0, GAME), np.zeros(0, bool), np.zeros(0, np.int64)
     tree = np.zeros(0, FACE), np.zeros(0, NODE), np.zeros((0, 0, 0), INT), (0.0, 0.0, 0.0, 0.0)
     geometry = Geometry(*tree, 0.0, np.zeros(0, VISIT), np.zeros(0, INT), np.zeros(0, SCRATCH))
-    if name == "run_games":
-        run_games(games, geometry, numbers, np.zeros((0, 2)), new_orders(0), due)
-    elif name == "perceive":
-        perceive(games, geometry, due, np.zeros(0, SENSES), new_percepts(0), new_tallies(0), numbers)
-    else:  # This kernel always moves a body, so it is compiled without being called.
-        specialised(try_trip, (games, geometry, ZERO, ZERO, False))
+    arguments = {
+        "run_games": (numbers, np.zeros((0, 2)), new_orders(0), due),
+        "perceive": (due, np.zeros(0, SENSES), new_percepts(0), new_tallies(0), numbers),
+        "try_trip": (ZERO, ZERO, False),
+    }
+    specialised(LARGEST[name], (games, geometry, *arguments[name]))
 
 
 if __name__ == "__main__":
