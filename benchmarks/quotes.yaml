@@ -4,7 +4,7 @@ docs/results/default.md:
   default:
     - "it gets {frag_ratio[median]:.2f} times"
     - "with {hunter7_score_ratio[median]:.2f} times the score"
-    - "Then {seeds_that_cope} of the ten seeds"
+    - "Then {seeds_that_cope} of the 10 seeds"
 docs/results/marathon.md:
   marathon:
     - "gets {native7_score_ratio[median]:.2f} times the score of `native7`"

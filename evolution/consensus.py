@@ -2,7 +2,7 @@
 
 Every genome of a population carries mutations that are untried, and most of those do harm. A noisy fitness cannot tell
 which. But a harmful link is in few of the parents, and errors in the weights point both ways, so the consensus is rid
-of both. It usually plays better than any one of them.
+of both. That makes it a safer choice of champion than any one of them.
 """
 
 from collections import defaultdict

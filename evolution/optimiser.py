@@ -100,7 +100,7 @@ class GradualBreeder(Protocol):
 
 @runtime_checkable
 class FindsConsensus(Protocol):
-    """An optimiser that can cross many scored genomes into one, which is likely to be better than any of them."""
+    """An optimiser that can cross many scored genomes into one, which is a safer choice than any of them."""
 
     def consensuses(self) -> list[Genome]:
         """Return such a genome for each species, with the best first. Call it after `tell`."""

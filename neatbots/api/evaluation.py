@@ -74,8 +74,8 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
         players: The bot and its opponent.
         map: The name of the map, or of each map if there were several.
         settings: The game mode, the sizes of the sides, and the number and length of the matches.
-        held_out: For a result of the suite, whether the presets `default` and `league` never train against this
-            opponent or on this map.
+        held_out: For a result of the suite, whether the presets `default`, `marathon` and `league` never train against
+            this opponent or on this map.
         replays: The replay files, if `replays` was given.
         evaluation: The raw measures of each match, from which the other fields were computed.
         provenance: The version, settings and seeds that produced the result.

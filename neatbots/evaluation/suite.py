@@ -11,7 +11,8 @@ class Matchup(NamedTuple):
     against: str
     opponents: int
     map: str
-    held_out: bool = False  # True if the presets default and league never train against this opponent or on this map.
+    # True if the presets default, marathon and league never train against this opponent or on this map.
+    held_out: bool = False
 
 
 def _on_level(name: str, *, held_out: bool) -> list[Matchup]:

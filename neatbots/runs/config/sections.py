@@ -244,7 +244,7 @@ class Validation(ConfigSection):
     """For NEAT, whether each species' *consensus* counts as better than any single genome.
 
     That is a cross of all its parents, with their common links and mean weights. It is free of the harmful mutations
-    that each of them carries, so it usually plays better. See docs/explanation/neat.md.
+    that each of them carries, so it is the safer choice. See docs/explanation/neat.md.
     """
     map: str | None = None
     """The level on which the champion is tested and shown. If it is not set, that is the level of training."""
