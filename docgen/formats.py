@@ -14,7 +14,7 @@ from docgen.value_types import describe, literal
 from evolution import schemas
 from gamebots_client.documents import yaml_text
 from gamebots_client.net import traffic
-from gamebots_sim.maps import blueprint_schema, exports, map_file, map_text
+from gamebots_sim.maps import blueprint_schema, exports, map_file, map_schema, map_text
 from gamebots_sim.state.effects import EffectKind
 from neatbots.files.writing import MAX_JSON_BYTES
 from neatbots.players import bot_files, saved_layout
@@ -132,14 +132,30 @@ FORMATS = [
     Format("Votes", votes._VotesFile, {"Vote": votes.Vote}, votes.FORMAT, votes),
     Format("Tournament match", folder.SavedMatch, {}, folder.MATCH_FORMAT, folder),
     Format("Tournament forfeit", folder.SavedForfeit, {}, folder.FORFEIT_FORMAT, folder),
-    Format("Map", map_file.MapContent, {}, map_file.FORMAT, map_file),
+    Format(
+        "Map",
+        map_schema.MapContent,
+        {
+            "Lift of a map": map_schema.SavedLift,
+            "Door of a map": map_schema.SavedDoor,
+            "Pad of a map": map_schema.SavedPad,
+            "Teleporter of a map": map_schema.SavedTeleporter,
+            "Volume of a map": map_schema.SavedVolume,
+            "Zone of a map": map_schema.SavedZone,
+        },
+        map_file.FORMAT,
+        map_file,
+    ),
     Format(
         "Blueprint",
         blueprint_schema.Blueprint,
         {
             "Box": blueprint_schema.Box,
+            "Room": blueprint_schema.RoomBox,
             "Ramp": blueprint_schema.Ramp,
             "Lift": blueprint_schema.LiftShaft,
+            "Door": blueprint_schema.SlidingDoor,
+            "Box of low gravity": blueprint_schema.GravityBox,
             "Lava": blueprint_schema.Lava,
             "Jump pad": blueprint_schema.JumpPad,
             "Gather section": blueprint_schema.Gather,

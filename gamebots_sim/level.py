@@ -3,76 +3,28 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+
+import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
+from gamebots_sim.geometry import layers
+from gamebots_sim.geometry.building import geometry_of
 from gamebots_sim.geometry.faces import has_area
-from gamebots_sim.geometry.tree import Geometry, build_geometry
+from gamebots_sim.geometry.tree import Geometry
+from gamebots_sim.level_parts import Door, Lift, Pad, Split, Teleporter, Volume, Zone
 from gamebots_sim.state.rules import GRAVITY
 
+__all__ = ["Door", "Level", "Lift", "Pad", "Split", "Teleporter", "Volume", "Zone"]
+
 BUILT = "built from a blueprint"  # The `method` of a level that was not imported from the real game.
+READ = "read from the game's level file"  # The `method` of a level that lacks nothing of the real one.
 POINT_HEIGHT = 47.0  # A nav point is this many UU above the floor.
 ITEM_HEIGHT = 16.0  # An item is this many UU above the floor.
 PAD_CLEARANCE = 120.0  # The top of a jump pad's arc is this many UU above the higher of its two ends.
-
-
-class Lift(NamedTuple):
-    """A platform that rises when a player steps on it, waits at the top, and comes down again.
-
-    Attributes:
-        point: The index in `Level.points` of the nav point at the lift's centre.
-        low: The lowest corner of the box that the platform sweeps, in UU.
-        high: The highest corner of that box.
-        travel: The game seconds that the platform takes to go up, and again to come down.
-        wait: The game seconds for which it stays at the top.
-    """
-
-    point: int
-    low: Vec
-    high: Vec
-    travel: float = 1.0
-    wait: float = 4.0
-
-
-class Pad(NamedTuple):
-    """A jump pad, which throws a player who touches it to another place.
-
-    Attributes:
-        point: The index in `Level.points` of the nav point on the pad.
-        target: The index of the nav point where the player lands.
-    """
-
-    point: int
-    target: int
-
-
-class Teleporter(NamedTuple):
-    """One direction of a teleporter. A pair that works both ways is two of these.
-
-    Attributes:
-        point: The index in `Level.points` of the nav point at the entrance.
-        exit: The index of the nav point where the player comes out.
-    """
-
-    point: int
-    exit: int
-
-
-class Volume(NamedTuple):
-    """A box that hurts a player whose centre is inside it, such as a pool of lava.
-
-    Attributes:
-        low: The lowest corner of the box, in UU.
-        high: The highest corner of the box.
-        damage: The damage in each game second. A negative number heals.
-    """
-
-    low: Vec
-    high: Vec
-    damage: int = 40
 
 
 @dataclass(eq=False)
@@ -88,7 +40,8 @@ class Level:
 
     Attributes:
         name: The level's name, such as `DM-Foundry`.
-        triangles: The walls, floors and ceilings, as an array whose axes are triangle, corner and coordinate.
+        triangles: The walls, floors and ceilings that stop a body, as an array whose axes are triangle, corner and
+            coordinate.
         points: The nav points, each with its `id`, `kind` and `location`.
         links: The one-way links between nav points, each with its `start`, its `end` and whether it needs a jump.
         items: The items that can be picked up, each with its `id`, kind of `pickup`, `location` and nav `point`.
@@ -96,12 +49,21 @@ class Level:
         lifts: The lifts.
         pads: The jump pads.
         teleporters: The teleporters, with an entry for each direction.
-        volumes: The boxes that do damage, such as lava.
+        volumes: The regions with their own physics, such as lava and water. Where two overlap, the later one holds.
         method: How the level was made, in words, such as "built from a blueprint".
         guesses: A phrase for each thing that an import had to guess, because the level's source did not give it.
         resources: The places on the floor where energy is gathered. Only a level of Defend and Gather has any.
         patrols: The two ends of each patrolling enemy's route, in Defend and Gather.
         hunter_starts: The places where the hunting enemies start, in Defend and Gather.
+        doors: The doors.
+        gravity: The downward acceleration outside the volumes, in UU per game second squared.
+        zones: The parts of the level that have their own kill heights. There is at least one.
+        splits: The tree of planes that says which zone a place is in. With none, the whole level is the first zone.
+        sight_triangles: The triangles that stop sight and shots, apart from the terrain. None means `triangles`.
+        terrain: More triangles that stop sight and shots, but only from above. They count only beside
+            `sight_triangles`, and must be among `triangles` too if they are to stop a body.
+        start_teams: The team that each player start belongs to, by the index of its nav point, where that is not red.
+        flag_bases: The index of the nav point at each team's flag base, by the team: 0 is red and 1 is blue.
     """
 
     name: str
@@ -119,6 +81,14 @@ class Level:
     resources: list[Vec] = field(default_factory=list)
     patrols: list[tuple[Vec, Vec]] = field(default_factory=list)
     hunter_starts: list[Vec] = field(default_factory=list)
+    doors: list[Door] = field(default_factory=list)
+    gravity: float = GRAVITY
+    zones: list[Zone] = field(default_factory=lambda: [Zone()])
+    splits: list[Split] = field(default_factory=list)
+    sight_triangles: Array | None = None
+    terrain: Array = field(default_factory=lambda: np.zeros((0, 3, 3)))
+    start_teams: dict[int, int] = field(default_factory=dict)
+    flag_bases: dict[int, int] = field(default_factory=dict)
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -127,9 +97,42 @@ class Level:
         Raises:
             MapError: The level has no triangle with an area.
         """
-        if not has_area(self.triangles).any():
+        if not (has_area(self.triangles).any() and has_area(self.visible_triangles).any()):
             raise MapError(f"{self.name} has no floors or walls: it is solid throughout, or its triangles have no size")
-        return build_geometry(self.triangles)
+        geometry = geometry_of(self.triangles, self.sight_triangles, self.terrain)
+        return layers.with_regions(geometry, self._volume_shapes, self.splits)
+
+    @property
+    def _volume_shapes(self) -> list[Array]:
+        return [layers.faces_of_shape(volume.shape) for volume in self.volumes]
+
+    @property
+    def volume_faces(self) -> list[tuple[int, int]]:
+        """For each volume, the range of `geometry`'s faces that enclose it, as the first index and the end."""
+        sizes = [len(faces) for faces in self._volume_shapes]
+        first = len(self.geometry.faces) - sum(sizes) if any(sizes) else 0
+        return list(pairwise(accumulate(sizes, initial=first)))
+
+    @property
+    def visible_triangles(self) -> Array:
+        """The triangles that a player sees, which leave out invisible walls."""
+        return self.triangles if self.sight_triangles is None else np.concatenate([self.sight_triangles, self.terrain])
+
+    @property
+    def movers(self) -> list[Lift | Door]:
+        """The lifts, followed by the doors."""
+        return [*self.lifts, *self.doors]
+
+    def gravity_in(self, volume: Volume) -> float:
+        """Return the downward acceleration inside one of `volumes`.
+
+        Args:
+            volume: The volume.
+
+        Returns:
+            Its own gravity if it has one, and otherwise the level's.
+        """
+        return self.gravity if volume.gravity is None else volume.gravity
 
     @cached_property
     def graph(self) -> NavGraph:
@@ -140,6 +143,11 @@ class Level:
     def is_imported(self) -> bool:
         """Whether the level was imported or scanned from the real game, and not built from a blueprint."""
         return self.method != BUILT
+
+    @property
+    def lacks_hazards(self) -> bool:
+        """Whether the level's source left out the lava and kill heights that would clear its pits of players."""
+        return self.method not in (BUILT, READ)
 
     def points_of(self, kind: PointKind) -> list[int]:
         """Return the indices in `points` of all nav points of one kind.
@@ -178,18 +186,21 @@ class Level:
         self.items.append(NavItem(f"{self.name}.Pickup{len(self.items)}", pickup, place, point))
 
     def pad_velocity(self, pad: Pad) -> Vec:
-        """Compute the velocity with which a jump pad must throw a player to land it on the pad's target.
+        """Return the velocity with which a jump pad throws a player.
 
         Args:
             pad: One of `pads`.
 
         Returns:
-            The velocity in UU per game second, for an arc that rises 120 UU above the higher of its two ends.
+            The velocity in UU per game second. Unless the pad has its own, it is for an arc to the pad's target that
+            rises 120 UU above the higher of its two ends.
         """
+        if pad.velocity is not None:
+            return pad.velocity
         start, end = self.points[pad.point].location, self.points[pad.target].location
         rise = max(end[2] - start[2], 0.0) + PAD_CLEARANCE
-        up = math.sqrt(2 * GRAVITY * rise)
-        flight = up / GRAVITY + math.sqrt(2 * (rise - end[2] + start[2]) / GRAVITY)
+        up = math.sqrt(2 * self.gravity * rise)
+        flight = up / self.gravity + math.sqrt(2 * (rise - end[2] + start[2]) / self.gravity)
         return (end[0] - start[0]) / flight, (end[1] - start[1]) / flight, up
 
 

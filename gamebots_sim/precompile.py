@@ -65,6 +65,11 @@ class Precompiler:
                 process.wait(1.0)
                 del self._processes[name]
 
+    def wait_for_started(self) -> None:
+        """Block until the children that are at work have exited."""
+        for name in list(self._processes):
+            self.wait_for(name)
+
     def close(self) -> None:
         """Kill the children that have not been waited for."""
         self._unstarted.clear()
@@ -98,7 +103,7 @@ def compile_kernel(name: str) -> None:
     arguments = {
         "run_games": (numbers, np.zeros((0, 2)), new_orders(0), due),
         "perceive": (due, np.zeros(0, SENSES), new_percepts(0), new_tallies(0), numbers),
-        "try_trip": (ZERO, ZERO, False),
+        "try_trip": (ZERO, ZERO, False, False),
     }
     specialised(LARGEST[name], (games, geometry, *arguments[name]))
 

@@ -8,6 +8,7 @@ from gamebots_client.kernels.vectors import UP, Vec, along, dot, facing, length,
 from gamebots_client.level.catalogue import NO_WEAPON
 from gamebots_client.level.navgraph import MAX_ITEMS
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
+from gamebots_sim.geometry.contact import gap_to_box
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
 from gamebots_sim.state.game import (
@@ -41,7 +42,7 @@ SURVEY = record(
     sounds=(FLAGS, KEPT_SOUNDS),  # Indexed like the game's ring buffer of pickup sounds.
     spots=(FLAGS, MAX_ITEMS),
     items=(FLAGS, MAX_ITEMS),
-    lifts=(FLAGS, MAX_FEATURES),
+    movers=(FLAGS, MAX_FEATURES),
     drops=(FLAGS, MAX_DROPS),
     projectiles=(FLAGS, MAX_PROJECTILES),
 )
@@ -85,8 +86,8 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
         found.items[number] = is_due(game, item.back_at) and sight.sees_place(
             game, geometry, pawn, view, vec(item.location)
         )
-    for number in range(game.lift_count):
-        found.lifts[number] = sight.sees_place(game, geometry, pawn, view, lift_centre(game.lifts[number]))
+    for number in range(game.mover_count):
+        found.movers[number] = sight.sees_place(game, geometry, pawn, view, _mover_spot(game, pawn, number))
     for number in range(game.drop_count):
         drop = game.drops[number]
         found.drops[number] = not is_due(game, drop.ends_at) and sight.sees_place(
@@ -117,9 +118,21 @@ def _shows(game: Record, geometry: Geometry, pawn: Record, view: Vec, other: Rec
 
 
 @inner
-def lift_centre(lift: Record) -> Vec:
-    """Return the location that is reported for a lift: 45 UU above the middle of its platform."""
-    return (lift.low[0] + lift.high[0]) / 2, (lift.low[1] + lift.high[1]) / 2, lift.high[2] + 45.0
+def mover_centre(game: Record, number: int) -> Vec:
+    """Return the location to report for a mover: 45 UU above the middle of a lift's platform, or a door's centre."""
+    mover = game.movers[number]
+    x, y, z = scale(along(vec(mover.low), vec(mover.high), 1.0), 0.5)
+    return x, y, mover.high[2] + 45.0 if number < game.lift_count else z
+
+
+@inner
+def _mover_spot(game: Record, pawn: Record, number: int) -> Vec:
+    """Return the place that a player must see to see a mover. For a door, that is just outside it."""
+    if number < game.lift_count:
+        return mover_centre(game, number)
+    gap = gap_to_box(game.movers[number], vec(pawn.location))
+    x, y, _ = along(sub(vec(pawn.location), gap), unit(gap), 1.0)
+    return x, y, mover_centre(game, number)[2]
 
 
 @inner

@@ -68,6 +68,7 @@ class Snapshot(NamedTuple):
             `effects_since`.
         effect_count: The number of effects in the whole match so far.
         game_status: The teams and their scores, or None in a game without teams.
+        doors: How far each door is open, from 0 to 1.
     """
 
     time: float
@@ -83,6 +84,7 @@ class Snapshot(NamedTuple):
     effects: Array
     effect_count: int
     game_status: "GameStatus | None" = None
+    doors: Array = np.zeros(0)
 
     def effects_since(self, count: int) -> Array:
         """Return the effects that have happened since an earlier snapshot.
@@ -197,10 +199,11 @@ def take_snapshot(game: Record, geometry: Geometry, period: float) -> Snapshot:
         kill_count,
         narrowed(flights, FLIGHT),
         narrowed(drops[drops["ends_at"] > time], DROPPED),
-        game["lifts"]["high"][: game["lift_count"], 2].copy(),
+        game["movers"]["high"][: game["lift_count"], 2].copy(),
         game["effects"].view(np.uint8).copy().view(game["effects"].dtype),  # Bytes copy much faster than fields.
         int(game["effect_count"]),
         _game_status(game),
+        game["movers"]["share"][game["lift_count"] : game["mover_count"]].copy(),
     )
 
 

@@ -41,7 +41,7 @@ def take_worlds(games: Array, level: Level, periods: Array, seats: int, shots: i
     `periods` has each match's tick length in game seconds. A player counts as firing if it fired within the last tick.
     """
     pawns, times, flights = games["pawns"][:, :seats], games["time"].copy(), games["projectiles"][:, :shots]
-    arms, lifts = pawns["arms"], games["lifts"][:, : len(level.lifts)]
+    arms, lifts = pawns["arms"], games["movers"][:, : len(level.lifts)]
     of_seats = {name: pawns[name].copy() for name in OF_PAWN} | {
         "udamage": np.maximum(pawns["udamage_until"] - times[:, None], 0.0),
         "firing": arms["fired_at"] > np.maximum(times - periods, 0.0)[:, None],

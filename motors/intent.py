@@ -5,7 +5,7 @@ The order only ever names points, never a player, so the server does none of the
 
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
-from gamebots_client.kernels.vectors import Vec, along, clamp, facing, length, put, scale, turned, vec
+from gamebots_client.kernels.vectors import Vec, along, clamp, facing, length, put, raised, scale, turned, vec
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, BIO_RIFLE, FLAK_CANNON, NO_WEAPON
 from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger, ask_for_weapon, face, run_to
 from gamebots_client.play.percepts import CALL_SIGNALS, eye_of
@@ -86,6 +86,8 @@ def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array
         order.aim = Aim.POINT.value
         put(order.aim_point, focus)
         order.jump = intent.jump
+        if percept.in_water:
+            _keep_afloat(percept, order, length(push) > DEAD_ZONE)
         order.dodge = intent.dodge
         order.dodge_angle = intent.dodge_angle
         order.jump_force = intent.jump_force
@@ -102,6 +104,15 @@ def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array
             put(order.call_place, vec(percept.location))
             for signal in range(CALL_SIGNALS):
                 order.call_signals[signal] = intent.call_signals[signal]
+
+
+@inner
+def _keep_afloat(percept: Record, order: Record, is_moving: bool) -> None:
+    """Change an order so that the bot swims upwards, and jumps out at a wall. An intent has no axis for that."""
+    destination = raised(vec(order.first) if is_moving else vec(percept.location), MOVE_DISTANCE / 2)
+    run_to(order, destination, destination)
+    if percept.news.hit_wall:
+        order.jump = Leap.DOUBLE.value
 
 
 @inner

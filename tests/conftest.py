@@ -46,3 +46,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the reference data is not in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_game_folder(monkeypatch):
+    """Keep the levels of a game on this machine out of the tests that do not ask for them."""
+    monkeypatch.delenv("UT2004_FOLDER", raising=False)

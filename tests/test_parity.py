@@ -19,6 +19,7 @@ from neatbots.runs.config import refinement
 from sensors import Sensor, SensorBank
 from tests.support.configs import load_config
 from tests.support.rig import Served
+from tests.support.written_levels import write_works
 
 SECONDS = 45
 THESIS = load_config(preset="thesis")
@@ -36,13 +37,14 @@ class Witness:
     def __init__(self, graph, size):
         self.bank = SensorBank([Sensor.named(spec) for spec in READ.sensors], graph, size, READ.names().outputs)
         self.bank.need(projectiles=True, noises=True)
-        self.signals, self.sightings = {}, {}
+        self.signals, self.sightings, self.volumes = {}, {}, {}
 
     def watch(self, percepts, rows):
         self.bank.read(percepts, rows)
         for row in rows:
             key, percept = (row, percepts["time"][row]), percepts[row]
             self.signals[key] = self.bank.signals[row, :-1].copy()
+            self.volumes[key] = bool(percept.in_water), int(percept.volume_damage)
             lists = (percept.projectiles, percept.drops, percept.noises)
             nearest = [seen.nearest[: seen.count] for seen in lists]
             self.sightings[key] = [[*zip(seen["kind"].tolist(), seen["location"].tolist())] for seen in nearest]
@@ -94,9 +96,13 @@ class Replayer(Witness):
         ("DM-Caldera", "deathmatch", 0),
         ("DM-Cloister", "team", 0),
         ("DM-Caldera", "team", 1),
+        ("DM-Works", "deathmatch", 0),
     ],
 )
-def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name, mode, friendly_fire):
+def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name, mode, friendly_fire, tmp_path):
+    has_water = map_name == "DM-Works"
+    if has_water:
+        map_name = str(write_works(tmp_path))
     genomes = NeatOptimiser(THESIS.neat, 151, 22, 3, seed=1).ask()
     seats = (
         *[Seat({"type": "hunter"}, skill=5, loadout=("link_gun", "lightning_gun"))] * 4,
@@ -131,6 +137,9 @@ def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name
     assert gaps[is_ledge].max() < LEDGE_TOLERANCE
     assert gaps[is_ray].max() < RAY_TOLERANCE
     assert gaps[~is_ray & ~is_ledge].max() < OTHER_TOLERANCE
+    assert replayer.volumes == recorder.volumes
+    assert ((True, 0) in recorder.volumes.values()) == has_water
     assert replayer.sightings == recorder.sightings
     assert {kind >= 0 for _, _, noises in recorder.sightings.values() for kind, _ in noises} == {False, True}
-    assert all(np.array_equal(group.roster.tallies[name], tallies[name]) for name in tallies.dtype.names)
+    for name in tallies.dtype.names:
+        assert group.roster.tallies[name].tolist() == tallies[name].tolist(), name

@@ -40,7 +40,10 @@ PAGES = [
         "neatbots",
         "Everything that a command does, as a function: training, measuring, tournaments, servers and maps.",
         {
-            "Training": "train refine bench init_config TrainingResult SpeedResult neatbots.training.monitor.Monitor",
+            "Training": """
+                train refine bench init_config TrainingResult ServerCheck neatbots.api.server_check.ComparedFigure
+                SpeedResult neatbots.training.monitor.Monitor
+            """,
             "Reading a run": """
                 load_run status front Run Generation RunStatus FrontResult neatbots.evaluation.fronts.Front PickedGenome
             """,
@@ -114,7 +117,8 @@ PAGES = [
             """,
             "Levels": """
                 load_level builtin_maps Level gamebots_sim.level.Lift gamebots_sim.level.Pad
-                gamebots_sim.level.Teleporter gamebots_sim.level.Volume MapError
+                gamebots_sim.level.Teleporter gamebots_sim.level.Volume gamebots_sim.level.Door
+                gamebots_sim.level.Zone gamebots_sim.level.Split MapError
             """,
             "The mock server": "MockServer MockSettings",
         },

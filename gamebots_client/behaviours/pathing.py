@@ -100,7 +100,10 @@ def steer(nav: Nav, route: Record, percept: Record, goal: int, order: Record) ->
     elif nav.trips[route.ahead, next_point(nav, route.ahead, goal)].jump:
         second = first
     run_to(order, first, second)
-    if route.behind != NO_POINT and nav.trips[route.behind, route.ahead].jump:
+    if percept.in_water:
+        if percept.news.hit_wall:  # GameBots does not lift a bot over the side of a pool, as the game does its own.
+            order.jump = Leap.DOUBLE.value
+    elif route.behind != NO_POINT and nav.trips[route.behind, route.ahead].jump:
         if percept.news.hit_wall or flat_length(sub(here, place_of(nav, route.behind))) < RUN_UP:
             order.jump = leap_for(sub(first, here)).value
     elif route.blocked:

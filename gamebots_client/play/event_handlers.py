@@ -32,6 +32,7 @@ def note_spawn(percept: Record) -> None:
     percept.weapon = NO_WEAPON
     percept.health = FULL_HEALTH
     percept.armor = 0
+    note_volume(percept, False, 0)
     for weapon in range(WEAPON_COUNT):
         percept.owned[weapon] = False
         percept.ammo[weapon, 0] = percept.ammo[weapon, 1] = 0
@@ -210,6 +211,13 @@ def note_death(percept: Record, tally: Record, by_another: bool) -> None:
     if not by_another:
         tally.suicides += 1
         tally.score -= 1
+
+
+@inner
+def note_volume(percept: Record, is_water: bool, damage: int) -> None:
+    """Record that the bot has entered a volume, which does this much damage in a second."""
+    percept.in_water = is_water
+    percept.volume_damage = damage
 
 
 @inner

@@ -279,6 +279,10 @@ class Percept(TypedRecord, of=percepts.PERCEPT, counts=_COUNTS):
     """Whether the bot is crouching."""
     walking: bool
     """Whether the bot is set to walk and not to run."""
+    in_water: bool
+    """Whether the bot is swimming."""
+    volume_damage: int
+    """The damage in each game second of the volume that the bot is in, such as lava. A negative number heals."""
     shooting: bool
     """Whether the bot's trigger is held, in either fire mode."""
     alt_firing: bool

@@ -178,6 +178,7 @@ class NavPointInfo(Message, word="NAV"):
     item_spawned = flag("ItemSpawned")
     player_start = flag("PlayerStart")
     team_number = integer("TeamNumber")
+    door = flag("Door")
     lift_center = flag("LiftCenter")
     lift_exit = flag("LiftExit")
     mover = text("Mover")
@@ -535,9 +536,25 @@ class VolumeChanged(Message, word="VCH"):
     """The bot entered a volume, which is a region of the level with its own physics, such as water or lava."""
 
     id = text("Id")
+    zone_velocity = vector("ZoneVelocity")
+    zone_gravity = vector("ZoneGravity")
+    ground_friction = real("GroundFriction")
+    fluid_friction = real("FluidFriction")
+    terminal_velocity = real("TerminalVelocity")
+    water_volume = flag("WaterVolume")
     pain_causing = flag("PainCausing")
+    destructive = flag("Destructive")
     damage_per_sec = real("DamagePerSec")
     damage_type = text("DamageType")
+    no_inventory = flag("NoInventory")
+    move_projectiles = flag("MoveProjectiles")
+    neutral_zone = flag("NeutralZone")
+
+
+class ZoneChanged(Message, word="ZCB"):
+    """The bot entered another zone, which is a part of the level such as a room."""
+
+    id = text("Id")
 
 
 class Chat(Message, word="VMS"):

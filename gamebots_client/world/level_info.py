@@ -6,13 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.level.catalogue import AMMO_LIMITS, ASSAULT_RIFLE, pickup_of, weapon_of
+from gamebots_client.level.catalogue import (
+    AMMO_LIMITS,
+    ASSAULT_RIFLE,
+    BODY_HALF_HEIGHT,
+    BODY_RADIUS,
+    pickup_of,
+    weapon_of,
+)
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
 from gamebots_client.protocol import messages
 
 # Bits of a link's Flags.
-REACH_WALK, REACH_FLY, REACH_JUMP, REACH_SPECIAL, REACH_PROSCRIBED = 1, 2, 8, 32, 128
-REACH_IMPOSSIBLE = REACH_FLY | REACH_PROSCRIBED
+REACH_WALK, REACH_FLY, REACH_SWIM, REACH_JUMP, REACH_DOOR = 1, 2, 4, 8, 16
+REACH_SPECIAL, REACH_LADDER, REACH_PROSCRIBED = 32, 64, 128
+REACH_IMPOSSIBLE = REACH_FLY | REACH_LADDER | REACH_PROSCRIBED
+HIGHEST_NEEDED_JUMP = 680.0  # UU/s upwards. A link that needs more is for a weapon's push, or a translocator.
 
 KIND_FLAGS = {
     "inv_spot": PointKind.ITEM,
@@ -72,7 +81,7 @@ class LevelInfo:
         links = [
             NavLink(start, number[link.id], jump=bool(link.flags & REACH_JUMP) or link.has("needed_jump"))
             for start, link in self._links
-            if link.id in number and not link.flags & REACH_IMPOSSIBLE and not link.only_translocator
+            if link.id in number and _is_usable(link)
         ]
         places = np.array([point.location for point in points])
         items = []
@@ -82,6 +91,26 @@ class LevelInfo:
                 spot = int(np.linalg.norm(places - item.location, axis=1).argmin())
             items.append(NavItem(item.id, pickup_of(item.type), item.location, spot))
         return NavGraph(points, links, items)
+
+
+def suits_a_bot(flags: int, radius: float, half_height: float, needed_jump: float) -> bool:
+    """Return whether a remote bot might take a link, going by what the level says of it.
+
+    Args:
+        flags: The link's flags.
+        radius: The radius of the largest body that fits along it, in UU.
+        half_height: Half of that body's height.
+        needed_jump: The upward speed of the jump that it needs, in UU/s.
+    """
+    # The size on the link of a lift, a pad or a teleporter was not measured.
+    fits = bool(flags & REACH_SPECIAL) or (radius >= BODY_RADIUS and half_height >= BODY_HALF_HEIGHT)
+    return fits and not flags & REACH_IMPOSSIBLE and needed_jump <= HIGHEST_NEEDED_JUMP
+
+
+def _is_usable(link: messages.NavLinkInfo) -> bool:
+    radius = link.collision_r if link.has("collision_r") else BODY_RADIUS
+    half_height = link.collision_h if link.has("collision_h") else BODY_HALF_HEIGHT
+    return suits_a_bot(link.flags, radius, half_height, link.needed_jump[2]) and not link.only_translocator
 
 
 def note_limits(limits: Array, item_class: messages.ItemClass) -> None:

@@ -11,7 +11,9 @@ from gamebots_client.kernels.vectors import ZERO, Vec, from_rotator_units
 from gamebots_client.level.catalogue import (
     ASSAULT_RIFLE,
     NO_WEAPON,
+    PICKUPS,
     STARTING_WEAPONS,
+    Category,
     pickup_of,
     projectile_of,
     weapon_named,
@@ -26,6 +28,7 @@ from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import read_vector
 from gamebots_client.world.level_info import note_limits
 
+MOST_VOLUME_DAMAGE = 10**6  # Anything more is as deadly, and might not fit in a percept.
 MAX_PLAYER_IDS = 63  # The bit mask `news.deaths` has room for this many players.
 MAX_KNOWN_TEAMS = 256
 
@@ -221,7 +224,9 @@ class WorldView:
         if len(self._taken) < MAX_ITEMS:
             self._taken.add(taken.id)
         item = self._items.get(taken.id, -1)
-        if item < 0 and pickup in self._grants:
+        # The server may call a granted item dropped too, but a granted weapon reports no ammo.
+        left_by_a_player = taken.dropped and PICKUPS[pickup].category == Category.WEAPON and taken.amount > 0
+        if item < 0 and not left_by_a_player and pickup in self._grants:
             self._grants.remove(pickup)
         else:
             event_handlers.note_pickup(self.percept, self.tally, pickup, item)
@@ -258,6 +263,10 @@ class WorldView:
 
     def _on_wall(self, _: messages.WallHit) -> None:
         event_handlers.note_wall(self.percept, self.tally)
+
+    def _on_volume(self, volume: messages.VolumeChanged) -> None:
+        damage = max(-MOST_VOLUME_DAMAGE, min(volume.damage_per_sec, MOST_VOLUME_DAMAGE)) if volume.pain_causing else 0
+        event_handlers.note_volume(self.percept, volume.water_volume, int(damage))
 
     def _on_bump(self, _: messages.Bumped) -> None:
         self.tally["bumps"] += 1
@@ -315,6 +324,7 @@ _EVENTS: _Handlers = {
     messages.Killed: WorldView._on_killed,
     messages.Died: WorldView._on_died,
     messages.WallHit: WorldView._on_wall,
+    messages.VolumeChanged: WorldView._on_volume,
     messages.Bumped: WorldView._on_bump,
     messages.GameRestart: WorldView._on_restart,
     messages.PrivateChat: WorldView._on_chat,

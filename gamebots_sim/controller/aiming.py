@@ -30,8 +30,8 @@ from gamebots_client.level.catalogue import FLAK_SHELL, SHIELD_GUN, SHOCK_BALL
 from gamebots_client.play.orders import Aim, Movement
 from gamebots_sim.controller.steering import is_acquiring
 from gamebots_sim.geometry.tree import Geometry
-from gamebots_sim.state import rules
 from gamebots_sim.state.game import eye, half_height_of
+from gamebots_sim.state.regions import gravity_in
 from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.tables import FLIGHTS, Firing
@@ -71,7 +71,7 @@ def aim_shot(game: Record, geometry: Geometry, pawn: Record, mode: Record) -> No
         error = clamp(error, -most, most)
     command.yaw = wrap(pawn.yaw + clamp(wrap(yaw_of(line) + error - pawn.yaw), -YAW_FREEDOM, YAW_FREEDOM))
     lobbed = mode.firing == Firing.LAUNCH and FLIGHTS[mode.projectile].lobbed
-    command.pitch = _lob_pitch(line, mode.projectile) if lobbed else pitch_of(line)
+    command.pitch = _lob_pitch(line, mode.projectile, gravity_in(game, pawn.volume)) if lobbed else pitch_of(line)
     command.snap = True
 
 
@@ -132,7 +132,7 @@ def _error_bound(game: Record, pawn: Record, mode: Record, point: Vec, velocity:
 
 
 @inner
-def _lob_pitch(line: Vec, projectile: int) -> float:
+def _lob_pitch(line: Vec, projectile: int, gravity: float) -> float:
     """Return the pitch at which a lobbed projectile reaches the end of `line`.
 
     A flak shell is also tossed upwards, which changes its speed and so its arc. A few iterations settle both.
@@ -140,14 +140,14 @@ def _lob_pitch(line: Vec, projectile: int) -> float:
     muzzle_speed, toss = FLIGHTS[projectile].speed, tables.SHELL_TOSS if projectile == FLAK_SHELL else 0.0
     pitch = pitch_of(line)
     for _ in range(3):
-        arc = _arc_through(line, length(raised(scale(facing(0.0, pitch), muzzle_speed), toss)))
+        arc = _arc_through(line, length(raised(scale(facing(0.0, pitch), muzzle_speed), toss)), gravity)
         pitch = arc - math.asin(toss * math.cos(arc) / muzzle_speed)
     return pitch
 
 
 @inner
-def _arc_through(line: Vec, speed: float) -> float:
+def _arc_through(line: Vec, speed: float, gravity: float) -> float:
     """Return the pitch of the flatter arc through a point, or of the longest throw if the point is out of range."""
     far = max(flat_length(line), 1.0)
-    spread = speed**4 - rules.GRAVITY * (rules.GRAVITY * far**2 + 2 * line[2] * speed**2)
-    return math.atan2(speed**2 - math.sqrt(spread), rules.GRAVITY * far) if spread >= 0 else math.pi / 4
+    spread = speed**4 - gravity * (gravity * far**2 + 2 * line[2] * speed**2)
+    return math.atan2(speed**2 - math.sqrt(spread), gravity * far) if spread >= 0 else math.pi / 4

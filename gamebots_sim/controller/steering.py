@@ -42,7 +42,8 @@ def _look(game: Record, pawn: Record) -> None:
 
 @inner
 def _has_arrived(pawn: Record) -> bool:
-    return is_within(flat(offset(pawn.location, pawn.controller.first)), ARRIVAL)
+    gap = offset(pawn.location, pawn.controller.first)
+    return is_within(gap if pawn.submerged else flat(gap), ARRIVAL)
 
 
 @inner
@@ -54,9 +55,10 @@ def _head(pawn: Record) -> None:
             end_move(controller)
     command.world_axes, command.brake = controller.movement == Movement.TO, controller.movement == Movement.STOP
     if controller.movement == Movement.TO:
-        command.forward, command.right, _ = offset(pawn.location, controller.first)
+        command.forward, command.right, command.up = offset(pawn.location, controller.first)
     else:
-        command.forward, command.right = 1.0 if controller.movement == Movement.FORWARD else 0.0, 0.0
+        command.forward = 1.0 if controller.movement == Movement.FORWARD else 0.0
+        command.right = command.up = 0.0
 
 
 @inner

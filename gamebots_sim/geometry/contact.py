@@ -26,7 +26,7 @@ def _first_node(geometry: Geometry, centre: Vec, radius: float) -> int:
     (x, y, z, per_uu), (columns, rows, layers) = geometry.grid, geometry.shortcuts.shape
     x, y, z = (centre[0] - x) * per_uu, (centre[1] - y) * per_uu, (centre[2] - z) * per_uu
     inside = (min(x, y, z) >= 0.0) & (x < columns) & (y < rows) & (z < layers) & (radius <= BODY_RADIUS)
-    return int(geometry.shortcuts[np.uint32(x), np.uint32(y), np.uint32(z)]) if inside else 0
+    return int(geometry.shortcuts[np.uint32(x), np.uint32(y), np.uint32(z)]) if inside else geometry.body_root
 
 
 @inner

@@ -14,7 +14,7 @@ WALKABLE_NORMAL_Z = 0.7  # A face can be walked on if its normal's z is at least
 SLACK = 1e-9  # A tolerance that closes the cracks between neighbouring faces.
 
 FACE = record(
-    normal=VECTOR,  # The normal never points down, and faces are two-sided.
+    normal=VECTOR,  # The normal never points down.
     height=REAL,  # The plane's distance from the origin along its normal.
     # `dot(u, point) - u_offset` is a point's coordinate along the face's first side, from 0 to 1, and `v` gives the
     # same along its last side. The other sides are where `u + u_slant * v` and `v + v_slant * u` reach 1. So both
@@ -26,7 +26,10 @@ FACE = record(
     u_slant=REAL,
     v_slant=REAL,
     tilt=REAL,  # The horizontal length of the normal.
-    spare=REAL,  # Padding, so that a ray reads two cache lines, and a body that meets a box only the third.
+    # A ray can hit the face only if its direction's dot product with the normal is below this. It is infinite on a
+    # two-sided face, and 0 on one that stops only the rays from above.
+    hit_below=REAL,
+    # A ray reads only the two cache lines up to here, and a body that meets a box only the third.
     low=VECTOR,
     high=VECTOR,
     sides=INT,
@@ -82,6 +85,7 @@ def make_faces(triangles: Array) -> Array:
     )
     lengths = np.sqrt(axes[..., 0] ** 2 + axes[..., 1] ** 2)
     faces["tilt"], faces["flat_lengths"] = lengths[:, 0], lengths[:, 1:]
+    faces["hit_below"] = np.inf
     faces["corners"], faces["sides"] = corners, 3 + joined
     faces["low"], faces["high"] = corners.min(axis=1), corners.max(axis=1)
     faces["walkable"] = faces["normal"][:, 2] >= WALKABLE_NORMAL_Z

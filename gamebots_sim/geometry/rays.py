@@ -21,9 +21,10 @@ REACH_SLACK = 1.00001
 def intersect_face(face: Record, start: Vec, direction: Vec, reach: float) -> float:
     """Return the distance along a ray to one face, or `reach` if the ray misses it within that distance."""
     normal = vec(face.normal)
-    distance = (face.height - dot(normal, start)) / dot(normal, direction)
+    slope = dot(normal, direction)
+    distance = (face.height - dot(normal, start)) / slope
     inside = is_on_face(face, along(start, direction, distance))
-    return distance if inside & (distance > 0.0) & (distance < reach) else reach
+    return distance if inside & (distance > 0.0) & (distance < reach) & (slope < face.hit_below) else reach
 
 
 @inner
@@ -39,7 +40,7 @@ def intersect_level(geometry: Geometry, start: Vec, direction: Vec, reach: float
         _slab(start[1], direction[1]),
         _slab(start[2], direction[2]),
     )
-    nearest, found, node, waiting = reach, NO_FACE, geometry.nodes[0], 0
+    nearest, found, node, waiting = reach, NO_FACE, geometry.nodes[np.uint32(geometry.ray_root)], 0
     while True:
         x_in, x_out = _crossing(node, 0, along_x)
         y_in, y_out = _crossing(node, 1, along_y)

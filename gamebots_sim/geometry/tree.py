@@ -54,6 +54,7 @@ SCRATCH = record(
     faces=(INT, WAVE * LANES),
     patches=(PATCH, PATCHES),
 )
+SPLIT = record(normal=VECTOR, distance=REAL, back=INT, front=INT)  # See `level_parts.Split`.
 
 Box = tuple[Vec, Vec]
 EMPTY = ((NOWHERE, NOWHERE, NOWHERE), (-NOWHERE, -NOWHERE, -NOWHERE))
@@ -66,31 +67,51 @@ class Geometry(NamedTuple):
     """
 
     faces: Array
-    nodes: Array  # The tree, with its root first, followed by the shortcuts.
+    nodes: (
+        Array  # The tree, with its root first, followed by the shortcuts. `layers.py` may put a second tree in front.
+    )
     shortcuts: Array  # The index of the shortcut node of each cell of a grid, indexed by x, y and z.
     grid: tuple[float, float, float, float]  # The x, y and z of the grid's lowest corner, and its cells per UU.
     padding: float  # The UU by which each box is wider than its faces.
     stack: Array  # Work space, as are the next two.
     visits: Array
     scratch: Array
+    splits: Array = np.zeros(0, SPLIT)  # The planes that divide the level into zones.
+    ray_root: int = 0  # The node at which a single ray starts.
+    body_root: int = 0  # The root of the tree that bodies collide with.
+    has_one_sided: bool = False  # Whether a line may be blocked one way, and clear the other.
 
 
-def build_geometry(triangles: Array) -> Geometry:
-    """Build the faces, the tree and the shortcuts for an array of triangles, indexed by triangle, corner and axis."""
-    faces = make_faces(np.asarray(triangles, float))
+class Tree(NamedTuple):
+    """Faces, and the nodes over them with the root first."""
+
+    faces: Array
+    nodes: Array
+    depth: int
+    padding: float
+
+
+def build_tree(faces: Array) -> Tree:
+    """Sort faces into a tree."""
     padding = PADDING + RELATIVE_PADDING * np.abs(faces["corners"]).max()
     boxes = np.hstack([faces["low"] - padding, faces["high"] + padding])
     order, spans = np.arange(len(faces)), np.zeros((len(faces), LANES + 1), np.int64)
     count = _divide(boxes, order, spans, np.zeros((BINS, 7)), np.zeros(BINS))
     nodes, depth = _make_nodes(spans[:count], boxes[order].reshape(-1, 2, 3), faces["walkable"][order])
+    return Tree(faces[order], nodes, depth, float(padding))
+
+
+def build_geometry(triangles: Array) -> Geometry:
+    """Build the faces, the tree and the shortcuts for an array of triangles, indexed by triangle, corner and axis."""
+    faces, nodes, depth, padding = build_tree(make_faces(np.asarray(triangles, float)))
     stack, visits = np.zeros(LANES * depth, VISIT), np.zeros(WAVE * LANES * depth, INT)
-    found = find_shortcuts(nodes, boxes[:, :3].min(axis=0), boxes[:, 3:].max(axis=0))
+    found = find_shortcuts(nodes, faces["low"].min(axis=0) - padding, faces["high"].max(axis=0) + padding)
     grid, cells = (*found.corner, 1.0 / found.cell_size), found.cells + INT(len(nodes))
-    faces, nodes = _aligned(faces[order]), _aligned(nodes, _make_shortcuts(nodes, found.lanes))
-    return Geometry(faces, nodes, cells, grid, float(padding), stack, visits, np.zeros(1, SCRATCH))
+    faces, nodes = aligned(faces), aligned(nodes, _make_shortcuts(nodes, found.lanes))
+    return Geometry(faces, nodes, cells, grid, padding, stack, visits, np.zeros(1, SCRATCH))
 
 
-def _aligned(*tables: Array) -> Array:
+def aligned(*tables: Array) -> Array:
     """Concatenate tables into one array that begins at the start of a cache line."""
     size = sum(table.nbytes for table in tables)
     memory = np.zeros(size + CACHE_LINE, np.uint8)

@@ -96,6 +96,7 @@ class Controls:
         keys = self.last.keys & ~self._spent
         command["forward"] = (Key.FORWARD in keys) - (Key.BACK in keys)
         command["right"] = (Key.RIGHT in keys) - (Key.LEFT in keys)
+        command["up"] = self._upward(keys)
         command["crouch"], command["walk"] = Key.CROUCH in keys, Key.WALK in keys
         command["primary"], command["secondary"] = Key.FIRE in keys, Key.ALT_FIRE in keys
         command["seen_at"] = 0.0
@@ -104,6 +105,11 @@ class Controls:
             seen[:] = self._trail.places_at(time - self._lags[0])
             seen[slot] = self._trail.places_at(time - self._lags[1])[slot]
             command["seen_at"] = min(time - self._lags[0], time)
+
+    def _upward(self, keys: Key) -> float:
+        """Return the axis by which a person swims up and down: the jump and crouch keys, and the view's pitch."""
+        along_view = self._command["forward"] * math.tan(self._pawn["pitch"])
+        return float(along_view + (Key.JUMP in keys) - (Key.CROUCH in keys))
 
     def _take(self, given: PersonInput, time: float) -> None:
         command, pressed = self._command, given.keys & ~self.last.keys

@@ -15,7 +15,8 @@ from gamebots_client.kernels.vectors import Vec, raised
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import MAX_NAV_POINTS, NavGraph, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
-from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter, Volume
+from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
+from gamebots_sim.maps.blueprint_regions import add_regions, build_door
 from gamebots_sim.maps.blueprint_schema import Blueprint, Box, Ramp
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.voxels import split_quads, surface_of
@@ -26,6 +27,7 @@ NODE_SPACING = 380.0  # The greatest distance in UU between neighbouring path no
 NODE_INSET = 130.0  # Path nodes keep this many UU from the edge of a floor.
 NODE_CROWDING = 130.0  # No path node is put within this many UU of another nav point.
 NODE_CLEARANCE = 60.0  # A path node needs this many UU of floor all round it.
+FLOATING_DEPTH = 80.0  # The feet of a swimmer whose head is just out of the water are this many UU under it.
 LIFT_LIP = 2.0  # A resting lift stands this many UU above the floor.
 
 
@@ -36,7 +38,7 @@ def build_level(plan: Blueprint) -> Level:
         MapError: Something is placed where no body can stand, or the level exceeds the simulator's limits.
     """
     level = Level(plan.name, np.concatenate([_carve(plan), *map(_wedge, plan.ramps.values())]))
-    level.volumes = [Volume(lava.low, lava.high, lava.damage) for lava in plan.lava.values()]
+    add_regions(level, plan)
     for start in plan.starts:
         _place(level, "PlayerStart", PointKind.START, start)
     for name, spots in plan.items.items():
@@ -147,6 +149,9 @@ def _add_features(level: Level, plan: Blueprint) -> None:
         for spot in shaft.exits:
             way_out = _place(level, "LiftExit", PointKind.LIFT_EXIT, spot)
             level.links += [NavLink(centre, way_out), NavLink(way_out, centre)]
+    for door in plan.doors.values():
+        doorway = _place(level, "Door", PointKind.PATH, (sum(door.x) / 2, sum(door.y) / 2, door.z[0]))
+        level.doors.append(build_door(door, doorway))
     for pad in plan.pads:
         ends = _place(level, "JumpPad", PointKind.JUMP_PAD, pad.at), _place(level, "PathNode", PointKind.PATH, pad.to)
         level.pads.append(Pad(*ends))
@@ -176,12 +181,12 @@ def _add_path_nodes(level: Level, plan: Blueprint) -> None:
 
 
 def _node_spots(plan: Blueprint) -> Iterator[Array]:
-    """Yield places for path nodes, the most useful first: on and beside ramps, outside passages, then on floors."""
+    """Yield places for path nodes, the most useful first: at ramps, outside passages, then on floors and water."""
     for ramp in plan.ramps.values():
         foot, top = (edge.mean(axis=0) for edge in _ramp_edges(ramp))
         onward = (top - foot) * (1, 1, 0) * NODE_INSET / math.dist(top[:2], foot[:2])
         yield from (foot - onward, top + onward, *np.linspace(foot, top, 5)[1::2])
-    floors = [(room, room.z[0]) for room in plan.rooms.values()]
+    floors: list[tuple[Box, float]] = [(room, room.z[0]) for room in plan.rooms.values()]
     floors += [(block, block.z[1]) for block in plan.blocks.values()]
     for box, height in floors:
         xs, ys = _lattice(box.x), _lattice(box.y)
@@ -189,6 +194,7 @@ def _node_spots(plan: Blueprint) -> Iterator[Array]:
             yield from (np.array((xs[0], y, height)) for y in (box.y[0] - NODE_INSET, box.y[1] + NODE_INSET))
         if len(ys) == 1:
             yield from (np.array((x, ys[0], height)) for x in (box.x[0] - NODE_INSET, box.x[1] + NODE_INSET))
+    floors += [(pool, pool.z[1] - FLOATING_DEPTH) for pool in plan.water.values()]
     for box, height in floors:
         yield from (np.array((x, y, height)) for x, y in product(_lattice(box.x), _lattice(box.y)))
 

@@ -12,6 +12,7 @@ from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.play.percepts import MAX_RESOURCES
 from gamebots_sim.state.game import MAX_FEATURES
+from gamebots_sim.state.rules import GRAVITY
 
 MAX_BOXES = 2000  # A blueprint may have this many each of rooms, blocks and ramps.
 MOST_DEGREES = 720.0  # A yaw of over two turns is in the game's rotator units.
@@ -83,6 +84,13 @@ class Box(_Part):
         return self.x[1], self.y[1], self.z[1]
 
 
+class RoomBox(Box):
+    """A box of open air."""
+
+    kill_height: Coordinate | None = None
+    """A player whose centre is in the room and below this height dies at once, as in a bottomless pit."""
+
+
 class Ramp(Box):
     """A wedge that fills half of a box, sloping from the box's bottom to its top."""
 
@@ -95,6 +103,26 @@ class LiftShaft(Box):
 
     exits: list[Spot]
     """A spot beside the lift at each end of its travel."""
+
+
+class SlidingDoor(Box):
+    """A door. Its box is the closed door, which slides away by its own size when a player comes near."""
+
+    slides: Literal["+x", "-x", "+y", "-y", "+z", "-z"] = "+z"
+    """The direction in which it opens. The default is upwards."""
+    travel: float = Field(1.0, gt=0, le=60)
+    """The seconds that it takes to open."""
+    wait: float = Field(4.0, ge=0, le=3600)
+    """The seconds for which it stays open."""
+    reach: float = Field(100.0, ge=1, le=9000)
+    """How near a player must come to open it."""
+
+
+class GravityBox(Box):
+    """A box with its own gravity."""
+
+    gravity: float = Field(300.0, ge=-10000, le=10000)
+    """The downward acceleration inside it, in UU per second squared."""
 
 
 class Lava(Box):
@@ -138,8 +166,8 @@ class Blueprint(_Part):
 
     The rooms are carved out of solid rock, and the blocks and ramps are then put back in. Path nodes and the links
     between them are found by trying them. Lengths are in UU, with z upwards. A spot is `[x, y, floor]`, where `floor`
-    is the height of the floor there. A yaw is in degrees. The names of rooms, blocks, ramps, lifts and lava are yours
-    to choose.
+    is the height of the floor there. A yaw is in degrees. The names of rooms, blocks and other boxes are yours to
+    choose.
     """
 
     version: Literal[1]
@@ -148,7 +176,7 @@ class Blueprint(_Part):
     """The level's name. It becomes a part of every id, so it takes only A to Z, a to z, digits, `-` and `_`."""
     about: str = ""
     """A description of the level, for its readers."""
-    rooms: dict[str, Box] = Field(min_length=1, max_length=MAX_BOXES)
+    rooms: dict[str, RoomBox] = Field(min_length=1, max_length=MAX_BOXES)
     """The boxes of open air, by name. Rooms that touch or overlap are joined."""
     blocks: dict[str, Box] = Field({}, max_length=MAX_BOXES)
     """The solid boxes inside the rooms, such as ledges and pillars, by name."""
@@ -158,6 +186,14 @@ class Blueprint(_Part):
     """The lifts, by name."""
     lava: dict[str, Lava] = Field({}, max_length=MAX_FEATURES)
     """The boxes that hurt, by name."""
+    water: dict[str, Box] = Field({}, max_length=MAX_FEATURES)
+    """The boxes of water, by name. A player swims wherever its centre, 44 UU above its feet, is in one."""
+    doors: dict[str, SlidingDoor] = Field({}, max_length=MAX_FEATURES)
+    """The doors, by name."""
+    gravity: float = Field(GRAVITY, ge=10, le=10000)
+    """The downward acceleration in the level, in UU per second squared."""
+    low_gravity: dict[str, GravityBox] = Field({}, max_length=MAX_FEATURES)
+    """The boxes that have another gravity, by name."""
     pads: list[JumpPad] = Field([], max_length=MAX_FEATURES)
     """The jump pads."""
     teleporters: list[tuple[FacingSpot, FacingSpot]] = Field([], max_length=MAX_FEATURES // 2)

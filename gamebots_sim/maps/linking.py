@@ -5,19 +5,22 @@ import numpy as np
 from gamebots_client.behaviours import pathing
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import ZERO, Vec, along, flat, flat_length, put, raised, sub, unit, vec
+from gamebots_client.kernels.vectors import ZERO, Vec, along, flat, flat_length, length, put, raised, sub, unit, vec
 from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, BODY_RADIUS, RUN_SPEED
-from gamebots_client.level.navgraph import NavLink, PointKind
+from gamebots_client.level.navgraph import NO_POINT, NavLink, PointKind
 from gamebots_client.play.match import Seat
-from gamebots_client.play.orders import Leap, Movement
-from gamebots_sim.controller.steering import steer
+from gamebots_client.play.orders import Leap
+from gamebots_sim.controller.steering import begin_move, steer
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.level import Level
 from gamebots_sim.movement.collision import clear_of_walls, headroom
 from gamebots_sim.movement.leaps import cancel_leaps
 from gamebots_sim.movement.leaps import jump as start_jump
 from gamebots_sim.movement.motion import move_pawn
+from gamebots_sim.movement.swimming import swims
 from gamebots_sim.state import rules
+from gamebots_sim.state.game import NO_VOLUME
+from gamebots_sim.state.regions import is_below_kill_height, locate
 from gamebots_sim.stepping.setup import new_games, seat_pawn
 
 LONGEST_LINK = 750.0  # UU, measured horizontally.
@@ -26,25 +29,35 @@ DETOUR = 1.12  # A link is left out if there is already a route at most this man
 JUMP_DETOUR = 4.0  # A link that needs a jump is added only if the other routes are over this many times as long.
 SWERVE = 30.0  # A link must also work from this many UU to either side, since nobody follows it exactly.
 SLACK = 0.35  # Game seconds that a run may take beyond what its length needs at full speed.
+JUMP_SLACK = 2.5  # More of them, for a trip with a jump.
 HAZARD_MARGIN = 45.0  # UU that a link keeps away from lava, lifts, pads and teleporters.
 WALK, JUMP = False, True
 
 
 class ReachTester:
-    """Tests where a player can stand and go, by moving one simulated body through an otherwise empty level."""
+    """Tests where a player can stand and go, by moving one simulated body through an otherwise empty level.
 
-    def __init__(self, level: Level) -> None:
-        self._geometry = level.geometry
+    Doors are taken to be open.
+
+    Args:
+        level: The level.
+        cautious: Whether a trip must also work from a little to each side, and keep well clear of hazards. That suits a
+            link that we make up. A link that a level's author has placed need only work.
+    """
+
+    def __init__(self, level: Level, *, cautious: bool = True) -> None:
+        self._geometry, self._cautious = level.geometry, cautious
         self._games = new_games(level, [0])  # Python passes a kernel an array far faster than it passes one record.
+        self._games["mover_count"] = len(level.lifts)
         seat_pawn(self._games[0], 0, Seat({}))
 
     def can_stand(self, place: Vec) -> bool:
-        """Return whether a body has a floor and enough room at a nav point's location."""
-        return try_trip(self._games, self._geometry, place, place, False)
+        """Return whether a body has a floor or water, and enough room, at a nav point's location."""
+        return try_trip(self._games, self._geometry, place, place, False, self._cautious)
 
     def can_travel(self, start: Vec, end: Vec, jump: bool) -> bool:
         """Return whether a body can run straight from `start` to `end`. With `jump`, it may jump on the way."""
-        return try_trip(self._games, self._geometry, start, end, jump)
+        return try_trip(self._games, self._geometry, start, end, jump, self._cautious)
 
 
 def complete_links(level: Level, *, jumps: bool) -> None:
@@ -64,9 +77,10 @@ def complete_links(level: Level, *, jumps: bool) -> None:
     apart, rise = cdist(places, places), places[None, :, 2] - places[:, None, 2]
     near = cdist(places[:, :2], places[:, :2]) < LONGEST_LINK
     possible = near & (rise > -HIGHEST_DROP) & (rise < apart * 0.75 + 100)
+    centres = [lift.point for lift in level.lifts if lift.point != NO_POINT]
     np.fill_diagonal(possible, False)
-    possible[[pad.point for pad in level.pads] + [lift.point for lift in level.lifts]] = False
-    possible[:, [lift.point for lift in level.lifts]] = False
+    possible[[pad.point for pad in level.pads] + centres] = False
+    possible[:, centres] = False
     known = np.full(apart.shape, np.inf)
     for start, end, _ in level.links:
         known[start, end], possible[start, end] = apart[start, end], False
@@ -94,16 +108,18 @@ def complete_links(level: Level, *, jumps: bool) -> None:
 
 
 @kernel
-def try_trip(games: Array, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
-    """Return whether the first body of the first match gets from `start` to `end`, and from a little to each side."""
+def try_trip(games: Array, geometry: Geometry, start: Vec, end: Vec, jump: bool, cautious: bool) -> bool:
+    """Return whether the first body of the first match gets from `start` to `end`. See `ReachTester`."""
     game = games[0]
     x, y, _ = unit(flat(sub(end, start)))
     for swerve in (0.0, SWERVE, -SWERVE):
         if _set_down(game, geometry, along(start, (-y, x, 0.0), swerve)):
-            if not _run(game, geometry, start, end, jump):
+            if not _run(game, geometry, start, end, jump, cautious):
                 return False
         elif swerve == 0:
             return False
+        if not cautious:
+            break
     return True
 
 
@@ -112,63 +128,83 @@ def _set_down(game: Record, geometry: Geometry, place: Vec) -> bool:
     pawn = game.pawns[0]
     free, centre = clear_of_walls(game, geometry, place, BODY_HALF_HEIGHT, rules.STEP_HEIGHT)
     floor, ceiling, pawn.lift = headroom(game, geometry, centre, centre[2] - BODY_HALF_HEIGHT)
-    put(pawn.location, (centre[0], centre[1], floor + BODY_HALF_HEIGHT))
+    put(pawn.location, centre)
     put(pawn.velocity, ZERO)
-    pawn.alive = pawn.grounded = True
+    locate(game, geometry, pawn)
+    pawn.alive, pawn.grounded = True, not pawn.swimming
+    if pawn.grounded or floor + BODY_HALF_HEIGHT > centre[2]:
+        pawn.location[2] = floor + BODY_HALF_HEIGHT
     cancel_leaps(pawn)
     return free and ceiling - floor >= 2 * BODY_HALF_HEIGHT and abs(pawn.location[2] - place[2]) < pathing.STOREY
 
 
 @inner
-def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool) -> bool:
+def _run(game: Record, geometry: Geometry, start: Vec, end: Vec, jump: bool, cautious: bool) -> bool:
     """Return whether the body gets to `end` in time. A jump is made when and how the path follower would make it."""
     pawn = game.pawns[0]
-    pawn.controller.movement = Movement.TO.value
-    put(pawn.controller.first, end)
-    put(pawn.controller.second, end)
-    falling = np.sqrt(2 * max(start[2] - end[2], 0.0) / rules.GRAVITY)
-    deadline = game.time + flat_length(sub(end, start)) / RUN_SPEED + falling + SLACK + (2.5 if jump else 0.0)
-    while game.time < deadline and not _is_in_hazard(game, pawn, start, end):
+    begin_move(pawn.controller, end, end)
+    margin, slack = (HAZARD_MARGIN, SLACK) if cautious else (0.0, SLACK + pathing.PROGRESS_TIMEOUT)
+    falling = np.sqrt(2 * max(start[2] - end[2], 0.0) / game.gravity)
+    deadline = game.time + flat_length(sub(end, start)) / RUN_SPEED + falling + slack + (JUMP_SLACK if jump else 0.0)
+    # Water and a volume's own gravity slow a body, so a trip that meets any volume gets longer.
+    slow_deadline = game.time + length(sub(end, start)) / rules.WATER_SPEED + falling + slack + JUMP_SLACK
+    while game.time < deadline and not _is_in_hazard(game, geometry, start, end, margin):
         gap = sub(end, vec(pawn.location))
-        if pawn.grounded and flat_length(gap) < BODY_RADIUS and abs(gap[2]) < pathing.STOREY:
+        if (pawn.grounded or pawn.swimming) and flat_length(gap) < BODY_RADIUS and abs(gap[2]) < pathing.STOREY:
             return True
         at_wall = pawn.wall_notice_at > game.time
-        if jump and pawn.grounded and (at_wall or flat_length(sub(vec(pawn.location), start)) < pathing.RUN_UP):
+        at_start = flat_length(sub(vec(pawn.location), start)) < pathing.RUN_UP
+        if (at_wall and swims(pawn)) or (jump and pawn.grounded and (at_wall or at_start)):
             cancel_leaps(pawn)
-            pawn.command.double_jump = pathing.leap_for(gap) == Leap.DOUBLE
+            pawn.command.double_jump = pawn.swimming or pathing.leap_for(gap) == Leap.DOUBLE
             start_jump(game, pawn)
+        if pawn.swimming or not cautious:  # A body that has flown past the end comes back, as a new order makes it.
+            begin_move(pawn.controller, end, end)
         steer(game, pawn)
         move_pawn(game, geometry, pawn, rules.MAX_STEP)
+        locate(game, geometry, pawn)
+        if pawn.volume != NO_VOLUME:
+            deadline = slow_deadline
         game.time, game.event_count = game.time + rules.MAX_STEP, 0
     return False
 
 
 @inner
-def _is_in_hazard(game: Record, pawn: Record, start: Vec, end: Vec) -> bool:
-    """Return whether the body is near lava or a lift, or on a pad or teleporter that is not an end of the trip."""
+def _is_in_hazard(game: Record, geometry: Geometry, start: Vec, end: Vec, margin: float) -> bool:
+    """Return whether the body is being hurt, or is within `margin` UU of something that would hurt or carry it.
+
+    A pad or a teleporter at an end of the trip does not count.
+    """
+    pawn = game.pawns[0]
     here = vec(pawn.location)
-    for volume in game.volumes[: game.volume_count]:
-        if volume.damage > 0 and _is_near_box(raised(here, -BODY_HALF_HEIGHT), vec(volume.low), vec(volume.high)):
+    if is_below_kill_height(game, geometry, pawn) or (
+        pawn.volume != NO_VOLUME and game.volumes[pawn.volume].damage > 0
+    ):
+        return True
+    for volume in game.volumes[: game.volume_count if margin > 0 else 0]:
+        feet = raised(here, -BODY_HALF_HEIGHT)
+        if volume.damage > 0 and _is_near_box(feet, vec(volume.low), vec(volume.high), margin):
             return True
-    for lift in game.lifts[: game.lift_count]:
-        if _is_near_box(here, vec(lift.low), (lift.high[0], lift.high[1], lift.top)):
+    for lift in game.movers[: game.lift_count]:
+        if _is_near_box(here, vec(lift.low), raised(vec(lift.high), max(lift.high_shift[2], 0.0)), margin):
             return True
     for pad in game.pads[: game.pad_count]:
-        if _is_in_the_way(here, vec(pad.location), start, end):
+        if _is_in_the_way(here, pad, start, end, margin):
             return True
     for teleporter in game.teleporters[: game.teleporter_count]:
-        if _is_in_the_way(here, vec(teleporter.location), start, end):
+        if _is_in_the_way(here, teleporter, start, end, margin):
             return True
     return False
 
 
 @inner
-def _is_near_box(here: Vec, low: Vec, high: Vec) -> bool:
-    return min(sub(here, low)) > -HAZARD_MARGIN and min(sub(high, here)) > -HAZARD_MARGIN
+def _is_near_box(here: Vec, low: Vec, high: Vec, margin: float) -> bool:
+    return min(sub(here, low)) > -margin and min(sub(high, here)) > -margin
 
 
 @inner
-def _is_in_the_way(here: Vec, place: Vec, start: Vec, end: Vec) -> bool:
+def _is_in_the_way(here: Vec, feature: Record, start: Vec, end: Vec, margin: float) -> bool:
+    place = vec(feature.location)
     gap = sub(here, place)
-    touching = flat_length(gap) < rules.PAD_RADIUS + HAZARD_MARGIN and abs(gap[2]) < 2 * BODY_HALF_HEIGHT
+    touching = flat_length(gap) < feature.radius + max(margin, BODY_RADIUS) and abs(gap[2]) < 2 * BODY_HALF_HEIGHT
     return touching and place != start and place != end

@@ -14,9 +14,10 @@ from gamebots_client.documents.text import DocumentError
 from gamebots_client.play.guards import warn_once
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.maps import exports, generator
+from gamebots_sim.maps import exports, game_folder, generator
 from gamebots_sim.maps.blueprint import build_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
+from gamebots_sim.maps.level_cache import cached_level_file
 from gamebots_sim.maps.map_file import is_map_file, read_map_file
 from gamebots_sim.maps.map_text import read_map_text
 from gamebots_sim.maps.real_level import load_exported
@@ -97,9 +98,15 @@ def _find_files(name: str) -> str:
     for file in sorted(siblings, key=lambda file: not file.name.startswith(path.name[: len(stem)])):
         if file.name.lower() in [stem + ending for ending in EXPORT_SUFFIXES]:
             return str(file.with_name(file.name[: len(stem)]))
+    if level_file := game_folder.find_level_file(name):
+        return os.path.realpath(level_file)
+    game = game_folder.known_game()
+    of_game = (
+        f"a level in {game}" if game else f"one of the game's levels, with its folder in {game_folder.FOLDER_VARIABLE}"
+    )
     raise MapError(
         f"there is no map {name!r}. Give one of {', '.join(builtin_maps())}, generated-N for any number N, DG-1 to "
-        "DG-4, a map file, or the path of a level's exported files without their extension"
+        f"DG-4, a map file, a .ut2 file, the path of a level's exported files without their extension, or {of_game}"
     )
 
 
@@ -125,7 +132,9 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
     Args:
         name: A built-in map such as `DM-Foundry` (in any case, with or without `DM-`), `generated-N` for the level that
             is generated from the number N, or `DG-1` to `DG-4` for Defend and Gather. Or the path of a blueprint, of a
-            map file, or of a real level's exported files, with or without their extension.
+            map file, of the game's own `.ut2` file, or of a real level's exported files, with or without their
+            extension. Or the name of one of the game's levels, if the environment variable UT2004_FOLDER has the game's
+            folder.
         fresh: Whether to read the map's files again if they have changed since they were first loaded.
 
     Returns:
@@ -148,6 +157,8 @@ def _load(name: str, stamps: object) -> Level:
         level = build_level(generator.generate_blueprint(seed))
     elif not path.is_file():
         level = load_exported(path)
+    elif game_folder.is_level_file(path):
+        level = cached_level_file(path)
     else:
         level = read_map_file(path) if is_map_file(path) else build_level(read_blueprint(path))
     check_limits(level)

@@ -85,7 +85,7 @@ def _usable(level: Level, found: Footholds) -> Array:
         usable &= ~lines_clear(level, beside + (0, 0, STEP_HEIGHT), beside - (0, 0, 2 * STEP_HEIGHT))
     boxes: list[tuple[Any, Any]] = [(volume.low, volume.high) for volume in level.volumes if volume.damage > 0]
     boxes += [(lift.low, (*lift.high[:2], lift.low[2])) for lift in level.lifts]
-    for point, _ in (*level.pads, *level.teleporters):
+    for point in [pad.point for pad in level.pads] + [teleporter.point for teleporter in level.teleporters]:
         feet = np.subtract(level.points[point].location, (0, 0, POINT_HEIGHT))
         boxes.append((feet - (PAD_RADIUS, PAD_RADIUS, 0), feet + (PAD_RADIUS, PAD_RADIUS, 0)))
     for low, high in boxes:

@@ -56,7 +56,7 @@ def guess_features(outline: Outline) -> None:
     _guess_pads(level, outline.links)
     ends = level.points_of(PointKind.TELEPORTER)
     level.teleporters = [Teleporter(start, end) for start, end, _ in outline.links if start in ends and end in ends]
-    level.links += [NavLink(*pair) for pair in level.teleporters]
+    level.links += [NavLink(one.point, one.exit) for one in level.teleporters]
 
 
 def finish(outline: Outline, *, exact: bool) -> Level:
@@ -131,7 +131,7 @@ def _guess_pads(level: Level, known: list[NavLink]) -> None:
     for point in level.points_of(PointKind.JUMP_PAD):
         if ends := [link.end for link in known if link.start == point]:
             level.pads.append(Pad(point, max(ends, key=lambda end: level.points[end].location[2])))
-            level.links.append(NavLink(*level.pads[-1]))
+            level.links.append(NavLink(point, level.pads[-1].target))
     if level.pads:
         level.guesses.append("the arcs of its jump pads are guessed")
 

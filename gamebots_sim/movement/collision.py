@@ -34,7 +34,7 @@ from gamebots_sim.geometry.shortcuts import REACH
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
-from gamebots_sim.state.tracing import is_near_lift
+from gamebots_sim.state.tracing import is_near_mover
 
 STRIDE = 23.0  # UU. It is less than the body's radius, so the body's centre can never cross a wall.
 SKIN = 0.05  # UU that are kept between a body and what it touches.
@@ -60,16 +60,16 @@ def _headroom_between(
     knee = feet + rules.STEP_HEIGHT
     floor, ceiling = floor_and_ceiling_between(geometry, centre, BODY_RADIUS, knee, lowest, highest)
     ridden = NO_LIFT
-    for number in range(game.lift_count):
-        lift = game.lifts[number]
-        if is_within(gap_to_box(lift, centre), BODY_RADIUS) and floor <= lift.high[2] <= knee:
-            floor, ridden = lift.high[2], number
+    for number in range(game.mover_count):
+        mover = game.movers[number]
+        if is_within(gap_to_box(mover, centre), BODY_RADIUS) and floor <= mover.high[2] <= knee:
+            floor, ridden = mover.high[2], number
     return floor, ceiling, ridden
 
 
 @inner
 def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: float, step: float) -> tuple[bool, Vec]:
-    """Push a body horizontally out of the walls and lifts. Walls that rise less than `step` UU are stepped over.
+    """Push a body horizontally out of the walls and movers. Walls that rise less than `step` UU are stepped over.
 
     Returns:
         Whether the body got clear of them all, and where its centre ended up.
@@ -78,10 +78,10 @@ def clear_of_walls(game: Record, geometry: Geometry, centre: Vec, half_height: f
     knee = feet + rules.STEP_HEIGHT
     for _ in range(PUSHES):
         gap = nearest_wall(geometry, centre, BODY_RADIUS, feet + step, knee, head)
-        for lift in game.lifts[: game.lift_count]:
-            to_lift = gap_to_box(lift, centre)
-            if dot(to_lift, to_lift) < dot(gap, gap) and lift.high[2] > knee and lift.low[2] < head:
-                gap = to_lift
+        for mover in game.movers[: game.mover_count]:
+            to_mover = gap_to_box(mover, centre)
+            if dot(to_mover, to_mover) < dot(gap, gap) and mover.high[2] > knee and mover.low[2] < head:
+                gap = to_mover
         if not is_within(gap, BODY_RADIUS):
             return True, centre
         distance = length(gap)
@@ -128,7 +128,7 @@ def _slide(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple
     beside = _clear_of_pawns(game, pawn, wanted)
     if not is_within(sub(beside, here), STRIDE):
         beside = along(here, unit(sub(beside, here)), STRIDE)
-    step = rules.STEP_HEIGHT if pawn.grounded else AIR_STEP
+    step = rules.STEP_HEIGHT if pawn.grounded or pawn.swimming else AIR_STEP
     free, centre = clear_of_walls(game, geometry, beside, half_height_of(pawn), step)
     if not free:
         centre = here
@@ -179,7 +179,7 @@ def stride_on_ground(game: Record, geometry: Geometry, pawn: Record, stride: Vec
 @inner
 def _is_in_the_open(game: Record, geometry: Geometry, pawn: Record, centre: Vec, feet: float) -> bool:
     """Return whether a body would stand on level floor here and touch nothing else, as it does in most strides."""
-    if not is_on_open_floor(geometry, (centre[0], centre[1], feet)) or is_near_lift(game, centre, BODY_RADIUS):
+    if not is_on_open_floor(geometry, (centre[0], centre[1], feet)) or is_near_mover(game, centre, BODY_RADIUS):
         return False
     for other in game.pawns[: game.pawn_count]:
         if _squared_gap(pawn, other, centre) < (2 * BODY_RADIUS) ** 2:
@@ -195,7 +195,9 @@ def leave_ground(pawn: Record) -> None:
 
 @inner
 def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -> tuple[float, int]:
-    """Move a body that is in the air by one stride, given in UU. It may hit a ceiling, land, or bounce off a player.
+    """Move a body that is in the air or in water by one stride, given in UU.
+
+    It may hit a ceiling or a floor. In the air it lands on that floor, or bounces off a player.
 
     Returns:
         The downward speed of a landing in UU/s, or zero if there was none. Then the slot of the player that it landed
@@ -221,7 +223,7 @@ def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -
     for other in game.pawns[: game.pawn_count]:
         on_top = other.location[2] + half_height_of(other) + half_height
         above = is_within(flat(sub(centre, vec(other.location))), 2 * BODY_RADIUS)
-        if above & other.alive & (height < on_top) & (on_top <= centre[2] + SKIN):
+        if above & other.alive & (height < on_top) & (on_top <= centre[2] + SKIN) and not pawn.swimming:
             put(pawn.location, (centre[0], centre[1], on_top))
             away = draw_between(game, 0.0, TURN)
             put(
@@ -231,6 +233,9 @@ def stride_in_air(game: Record, geometry: Geometry, pawn: Record, stride: Vec) -
             return max(fall_speed, 1.0), other.slot
     put(pawn.location, (centre[0], centre[1], max(height, floor + half_height)))
     if height - half_height > floor or fall_speed < 0:
+        return 0.0, pawn.slot
+    if pawn.swimming:
+        pawn.velocity[2] = 0.0
         return 0.0, pawn.slot
     pawn.grounded, pawn.lift, pawn.velocity[2] = True, lift, 0.0
     log(game, EventKind.LANDING, pawn)

@@ -19,7 +19,7 @@ def jump(game: Record, pawn: Record) -> None:
     top of the first.
     """
     command, second = pawn.command, pawn.rules.second_jump_speed
-    if not pawn.grounded:
+    if not (pawn.grounded or pawn.swimming):
         if pawn.rules.apex_jump and not pawn.leaps.jumped_twice and abs(pawn.velocity[2]) < rules.APEX_SPEED:
             pawn.velocity[2], pawn.leaps.jumped_twice = second * game.jump_boost, True
         return
@@ -29,7 +29,8 @@ def jump(game: Record, pawn: Record) -> None:
     force = command.jump_force if command.jump_force > 0 else full_force
     pawn.velocity[2] = min(force, rules.JUMP_SPEED) * game.jump_boost
     if pawn.rules.lift_jump and pawn.lift != NO_LIFT:
-        pawn.velocity[2] += game.lifts[pawn.lift].speed
+        pawn.velocity[2] += game.movers[pawn.lift].velocity[2]
+    pawn.leaps.from_water, pawn.leaps.jumped_twice = pawn.swimming, False
     leave_ground(pawn)
     if command.double_jump and force > rules.JUMP_SPEED:
         delay = command.jump_delay if command.jump_delay > 0 else rules.SECOND_JUMP_DELAY
@@ -96,6 +97,6 @@ def finish_leaps(game: Record, pawn: Record) -> None:
 def cancel_leaps(pawn: Record) -> None:
     """Forget any second jump or dodge that is pending, as at a spawn."""
     pawn.leaps.second_jump_at = pawn.leaps.second_dodge_at = NEVER
-    pawn.leaps.jumped_twice = False
+    pawn.leaps.jumped_twice = pawn.leaps.from_water = False
     if pawn.rules.dodge_lands:
         pawn.leaps.dodge_ready_at = 0.0

@@ -22,10 +22,12 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.level.catalogue import BODY_HALF_HEIGHT, CROUCHED_HALF_HEIGHT, RUN_SPEED
 from gamebots_sim.geometry.tree import Geometry
-from gamebots_sim.movement.collision import STRIDE, headroom, stride_in_air, stride_on_ground
+from gamebots_sim.movement.collision import STRIDE, headroom, leave_ground, stride_in_air, stride_on_ground
 from gamebots_sim.movement.leaps import finish_leaps
+from gamebots_sim.movement.swimming import swim, swims
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import NO_LIFT, half_height_of
+from gamebots_sim.state.regions import gravity_in
 
 BRAKED_SPEED = 10.0  # A braking body stops once it is slower than this many UU/s.
 
@@ -42,12 +44,21 @@ def move_pawn(game: Record, geometry: Geometry, pawn: Record, seconds: float) ->
     _turn(pawn, seconds)
     _take_stance(game, geometry, pawn)
     finish_leaps(game, pawn)
-    if pawn.lift != NO_LIFT:
-        pawn.location[2] = game.lifts[pawn.lift].high[2] + half_height_of(pawn)
     before, wish = vec(pawn.velocity), _wish(pawn)
-    after = _run(game, pawn, wish, seconds) if pawn.grounded else _fly(pawn, wish, seconds)
+    if swims(pawn):
+        leave_ground(pawn)
+        pawn.leaps.from_water = False
+        after = swim(game, pawn, wish, seconds)
+    elif pawn.grounded:
+        after = _run(game, pawn, wish, seconds)
+    else:
+        after = _fly(game, pawn, wish, seconds)
     put(pawn.velocity, after)
     travel = scale(along(before, after, 1.0), seconds / 2)
+    if pawn.lift != NO_LIFT:
+        lift = game.movers[pawn.lift]
+        pawn.location[2] = lift.high[2] + half_height_of(pawn)
+        travel = along(travel, flat(vec(lift.velocity)), seconds)
     strides = int(dot(travel, travel) > 0.0)
     if not is_within(travel, STRIDE):
         strides = math.ceil(length(travel) / STRIDE)
@@ -109,7 +120,7 @@ def _run(game: Record, pawn: Record, wish: Vec, seconds: float) -> Vec:
 
 
 @inner
-def _fly(pawn: Record, wish: Vec, seconds: float) -> Vec:
+def _fly(game: Record, pawn: Record, wish: Vec, seconds: float) -> Vec:
     """Return the velocity after a step in the air, with gravity and air control.
 
     Steering cannot raise the speed above the running speed, but extra speed from a dodge or a blast is kept.
@@ -118,4 +129,5 @@ def _fly(pawn: Record, wish: Vec, seconds: float) -> Vec:
     top = max(length(velocity), RUN_SPEED * pawn.rules.speed)
     velocity = along(velocity, wish, rules.AIR_CONTROL * rules.ACCELERATION * seconds)
     x, y, _ = scale(velocity, min(1.0, top / max(length(velocity), 1e-9)))
-    return x, y, max(pawn.velocity[2] - rules.GRAVITY * seconds, -rules.TERMINAL_SPEED)
+    rising = pawn.velocity[2] - gravity_in(game, pawn.volume) * seconds
+    return x, y, clamp(rising, -rules.TERMINAL_SPEED, max(pawn.velocity[2], rules.TERMINAL_SPEED))

@@ -27,7 +27,7 @@ from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
 from gamebots_sim.perception.sensor_rays import cast_sensor_rays
 from gamebots_sim.perception.sight_lines import trace_sight_lines
-from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, EventKind, are_teammates, is_due
+from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, NO_VOLUME, EventKind, are_teammates, is_due
 from gamebots_sim.state.rules import SCORES_EVERY
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
@@ -91,6 +91,9 @@ def _report(game: Record, event: Record, percepts: Array, tallies: Array) -> Non
         event_handlers.note_ammo(percept, tally, event.what, event.amount, event.second_amount)
     elif event.kind == EventKind.WALL:
         event_handlers.note_wall(percept, tally)
+    elif event.kind == EventKind.VOLUME:
+        inside, volume = event.what != NO_VOLUME, game.volumes[event.what]
+        event_handlers.note_volume(percept, inside and volume.water, volume.damage if inside else 0)
     elif event.kind == EventKind.BUMP:
         tally.bumps += 1
     elif event.kind == EventKind.CALL:

@@ -6,7 +6,7 @@ from gamebots_client.kernels.vectors import cos_and_sin, vec
 from gamebots_client.play.percepts import MAX_RAYS
 from gamebots_sim.geometry.fans import aim_ray, cast_fan
 from gamebots_sim.geometry.tree import FAN_SIZE, Geometry
-from gamebots_sim.state.tracing import distance_to_lifts, is_near_lift
+from gamebots_sim.state.tracing import distance_to_movers, is_near_mover
 
 
 @inner
@@ -28,12 +28,12 @@ def cast_sensor_rays(games: Array, geometry: Geometry, due: Array, senses: Array
 @inner
 def _queue_rays(game: Record, geometry: Geometry, first: int, pawn: Record, senses: Record, row: int) -> None:
     (cos, sin), start = cos_and_sin(pawn.yaw), vec(pawn.location)
-    near_lift = is_near_lift(game, start, senses.longest_ray)
+    near_mover = is_near_mover(game, start, senses.longest_ray)
     for number in range(senses.ray_count):
         wanted = senses.rays[number]
         x, y, z = vec(wanted.direction)
         direction = (x * cos - y * sin, x * sin + y * cos, z)
-        reach = distance_to_lifts(game, start, direction, wanted.length) if near_lift else wanted.length
+        reach = distance_to_movers(game, start, direction, wanted.length) if near_mover else wanted.length
         ray = aim_ray(geometry, first + number, start, direction, reach)
         ray.label = row * MAX_RAYS + wanted.place
 

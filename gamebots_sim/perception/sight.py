@@ -30,6 +30,8 @@ def sees_player(game: Record, geometry: Geometry, pawn: Record, view: Vec, other
     """
     if not is_in_field_of_view(pawn, view, other):
         return False
+    if geometry.has_one_sided:
+        return is_clear_again(game, geometry, eye(pawn), eye(other), pawn.player_blockers, other.slot)
     # Trace from the lower slot, so that the answer does not depend on who asks.
     low, high = game.pawns[min(pawn.slot, other.slot)], game.pawns[max(pawn.slot, other.slot)]
     return is_clear_again(game, geometry, eye(low), eye(high), low.player_blockers, high.slot)

@@ -1,6 +1,7 @@
 """Finds who sees whom in many matches at once, by the rules of `sight.sees_player`.
 
 The line between two players is traced once for both of them, and all the matches' lines are cast together in fans.
+Terrain blocks a line in one direction only, so on a level that has any, each player's lines are traced for itself.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ from gamebots_sim.geometry.rays import NO_FACE
 from gamebots_sim.geometry.tree import FAN_SIZE, Geometry
 from gamebots_sim.perception.sight import is_in_field_of_view
 from gamebots_sim.state.game import eye
-from gamebots_sim.state.tracing import distance_to_lifts, is_blocked_by
+from gamebots_sim.state.tracing import distance_to_movers, is_blocked_by
 
 
 @inner
@@ -30,7 +31,7 @@ def trace_sight_lines(games: Array, geometry: Geometry, due: Array) -> None:
         for pawn in game.pawns[: game.pawn_count]:
             _look_around(game, pawn)
         for pawn in game.pawns[: game.pawn_count]:
-            unsettled = _lines_to_trace(game, geometry, pawn)
+            unsettled = pawn.seen_slots if geometry.has_one_sided else _lines_to_trace(game, geometry, pawn)
             while unsettled:
                 if queued == FAN_SIZE:
                     _trace_queued(games, geometry, queued)
@@ -95,5 +96,8 @@ def _trace_queued(games: Array, geometry: Geometry, count: int) -> None:
         if blocked:
             pawn.player_blockers[other.slot] = ray.face
         else:
-            blocked = distance_to_lifts(game, vec(ray.start), vec(ray.direction), ray.nearest) < ray.nearest
-        _hide_if(blocked, pawn, other)
+            blocked = distance_to_movers(game, vec(ray.start), vec(ray.direction), ray.nearest) < ray.nearest
+        if geometry.has_one_sided:
+            pawn.seen_slots &= ~(int(blocked) << other.slot)
+        else:
+            _hide_if(blocked, pawn, other)

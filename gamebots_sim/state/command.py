@@ -14,6 +14,7 @@ COMMAND = record(
     # `world_axes` is set.
     forward=REAL,
     right=REAL,
+    up=REAL,  # A third axis, on the same scale, which only a swimming body heeds.
     world_axes=BOOL,
     brake=BOOL,  # With both axes at zero, a body on the ground halts at once instead of sliding.
     # The view turns towards these angles, in radians. `turn` is the share of the player's yaw rate to use, and zero

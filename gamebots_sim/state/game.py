@@ -6,6 +6,7 @@ words throughout:
 - `game` is the GAME record of one match.
 - A `pawn` is the PAWN record of one player, which is Unreal's word for a player's body.
 - A `slot` is a player's index in `game.pawns`.
+- A `mover` is a lift or a door.
 - A `drop` is a weapon that a player has dropped, and an `item` is a pickup that belongs to the level.
 - A field whose name ends in `_at`, `_since` or `_until` is a time on the match's clock, in game seconds.
 """
@@ -35,12 +36,13 @@ from gamebots_sim.state.rules import MOMENT
 MAX_PROJECTILES = 768
 MAX_DROPS = 64
 MAX_EVENTS = 2048  # The most events that the log can hold between two readings.
-MAX_FEATURES = 64  # A level may have this many each of starts, lifts, pads, teleporters and volumes.
+MAX_FEATURES = 64  # A level may have this many each of starts, movers, pads, teleporters, volumes and zones.
 MAX_LOADOUT = 32  # Pickups that a player can be granted at each spawn.
 KEPT_KILLS = 64
 KEPT_SOUNDS = 64
 NO_MODE = -1  # In place of a fire mode: no trigger is held, or nothing is charging.
 NO_LIFT = -1
+NO_VOLUME = -1
 NEVER = np.inf  # As a time: the timer is not set.
 
 
@@ -86,6 +88,7 @@ LEAPS = record(
     second_jump_at=REAL,
     second_jump_speed=REAL,
     jumped_twice=BOOL,  # Whether it has used its second jump since it last landed.
+    from_water=BOOL,  # Whether its latest jump was made while swimming.
     dodge_ready_at=REAL,
     second_dodge_at=REAL,
     dodge_angle=REAL,
@@ -128,7 +131,7 @@ PAWN = record(
     velocity=VECTOR,
     yaw=REAL,
     pitch=REAL,
-    lift=INT,  # The index of the lift that it stands on, or NO_LIFT.
+    lift=INT,  # The index of the mover that it stands on, or NO_LIFT.
     health=INT,
     armor=REAL,
     small_armor=REAL,  # The part of `armor` that came from the small shield pack.
@@ -146,8 +149,12 @@ PAWN = record(
     awaits_loadout=BOOL,
     wall_notice_at=REAL,
     bump_notice_at=REAL,
-    volume=INT,  # The index of the volume that it is in, or -1.
+    volume=INT,  # The index of the volume that it is in, or NO_VOLUME.
+    swimming=BOOL,  # Whether its centre is in water.
+    submerged=BOOL,  # Whether its eye is, too.
+    breath_until=REAL,
     pain_at=REAL,
+    zone=INT,  # The index of the zone that it is in. This is kept up only in a match that is watched.
     in_teleporter=BOOL,  # Set until it steps off the teleporter that it arrived at, so that it is not sent back.
     # While it is within `item_clearance` of `item_check_point`, it can touch only the items in `near_items`.
     item_check_point=VECTOR,
@@ -192,11 +199,30 @@ PROJECTILE = record(
 ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
 DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
 START = record(location=VECTOR, yaw=REAL, luck=REAL)  # `luck` is work space for choosing a start.
-# A lift is a solid column. `high[2]` is the current height of its top, which travels between `bottom` and `top`.
-LIFT = record(low=VECTOR, high=VECTOR, bottom=REAL, top=REAL, travel=REAL, wait=REAL, started_at=REAL, speed=REAL)
-PAD = record(location=VECTOR, velocity=VECTOR, target=VECTOR)
-TELEPORTER = record(location=VECTOR, exit=VECTOR, exit_yaw=REAL)
-VOLUME = record(low=VECTOR, high=VECTOR, damage=INT)
+# A mover is a solid box. A lift's is a column, whose top is its platform.
+MOVER = record(
+    low=VECTOR,  # The box's lowest corner at present.
+    high=VECTOR,
+    share=REAL,  # How far it is from its resting position (0) to its other position (1).
+    velocity=VECTOR,  # That of its highest corner.
+    started_at=REAL,
+    rest_low=VECTOR,
+    rest_high=VECTOR,
+    low_shift=VECTOR,  # From the corner's resting position to its other one.
+    high_shift=VECTOR,
+    travel=REAL,
+    wait=REAL,
+    delay=REAL,
+    eased=BOOL,
+    trigger_low=VECTOR,  # The box in which a body opens a door.
+    trigger_high=VECTOR,
+)
+PAD = record(location=VECTOR, velocity=VECTOR, target=VECTOR, radius=REAL, half_height=REAL)
+# An entrance with several `exits` has that many records in a row.
+TELEPORTER = record(location=VECTOR, exit=VECTOR, exit_yaw=REAL, radius=REAL, half_height=REAL, exits=INT)
+# A volume that does not fill its box is enclosed by the geometry's faces from `first_face` up to `end_face`.
+VOLUME = record(low=VECTOR, high=VECTOR, damage=INT, water=BOOL, gravity=REAL, first_face=INT, end_face=INT)
+ZONE = record(kill_height=REAL, soft=BOOL)
 
 
 class EventKind(IntEnum):
@@ -218,11 +244,12 @@ class EventKind(IntEnum):
     BUMP = 8  # `other` is the player that was run into.
     LEDGE = 9  # `amount` is 1 if the player went over the edge, and 0 if it stopped there.
     LANDING = 10
-    VOLUME = 11  # `what` is the index of the volume that the player is now in, or -1.
+    VOLUME = 11  # `what` is the index of the volume that the player is now in, or NO_VOLUME.
     VERDICT = 12  # `other` is the player who was judged, and `what` is 1 if the judge said "human".
     CALL = 13  # A call to teammates. `vector` is the place that it gives, and `amount` has the packed signals.
     GATHERED = 14  # `amount` is the energy that was gathered.
     SPENT = 15  # `amount` is the energy that was spent.
+    ZONE = 16  # `what` is the index of the zone that the player is now in.
 
 
 EVENT = record(
@@ -266,6 +293,9 @@ GAME = record(
     time=REAL,
     rng_state=np.int64,
     friction=REAL,
+    gravity=REAL,  # Outside the volumes.
+    gravity_varies=BOOL,  # Whether any volume has another.
+    highest_kill_height=REAL,  # Of all the zones.
     jump_boost=REAL,  # A factor on the upward speed of every jump.
     fire_rate=REAL,
     engine_tick=REAL,  # A weapon fires at most once in this many seconds, as on a server whose ticks are that long.
@@ -291,15 +321,17 @@ GAME = record(
     effect_count=np.int64,  # Likewise for `effects`.
     item_count=INT,
     start_count=INT,
-    lift_count=INT,
+    mover_count=INT,
+    lift_count=INT,  # This many of the movers are lifts. They come first, and the rest are doors.
     pad_count=INT,
     teleporter_count=INT,
     volume_count=INT,
     pawns=(PAWN, MAX_PLAYERS),
-    lifts=(LIFT, MAX_FEATURES),
+    movers=(MOVER, MAX_FEATURES),
     pads=(PAD, MAX_FEATURES),
     teleporters=(TELEPORTER, MAX_FEATURES),
     volumes=(VOLUME, MAX_FEATURES),
+    zones=(ZONE, MAX_FEATURES),
     starts=(START, MAX_FEATURES),
     items=(ITEM, MAX_ITEMS),
     listed_items=(np.uint16, MAX_ITEMS),  # Work space for perception.

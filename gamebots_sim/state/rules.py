@@ -14,12 +14,19 @@ MOMENT = 1e-6  # Sums of steps are not exact, so a timer counts as due this much
 ACCELERATION = 2048.0
 WALK_FRACTION = 0.4  # The share of the running speed at which a body walks or moves crouched.
 AIR_CONTROL = 0.35  # The share of the acceleration that a body has in the air.
-GRAVITY = 950.0
+GRAVITY = 950.0  # Unless a level or a volume has another.
 TERMINAL_SPEED = 2500.0
 STEP_HEIGHT = 35.0
 MASS = 100.0
 PITCH_RATE = 3072  # Rotator units per second. A full turn has 65,536 of them.
-KILL_Z = -10000.0  # A body that falls below this height dies.
+KILL_Z = -10000.0  # A body that falls below this height dies, unless its zone has another.
+SOFT_KILL_DEPTH = 2000.0  # In a zone with a soft kill height, a body in the air may fall this much further.
+
+WATER_SPEED = 220.0
+WATER_FRICTION = 2.4  # The share of its velocity that a swimming body loses in a second.
+BUOYANCY = 0.99  # The share of a body's weight that water bears.
+BREATH = 20.0  # How long a player can keep its head under water unhurt.
+DROWNING_DAMAGE, DROWNING_INTERVAL = 5, 2.0
 
 JUMP_SPEED = 340.0
 SECOND_JUMP_SPEED = 415.0

@@ -1,4 +1,4 @@
-"""Traces lines through a match: against the level and its lifts, and against the players.
+"""Traces lines through a match: against the level and its movers, and against the players.
 
 Directions are unit vectors. `reach` is the length of the line in UU, and is returned as the distance if nothing is hit.
 """
@@ -18,47 +18,47 @@ from gamebots_sim.state.game import half_height_of
 
 @inner
 def trace(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> tuple[float, Vec]:
-    """Return the distance to the level or a lift along a ray, and the normal there, which faces the ray's start."""
+    """Return the distance to the level or a mover along a ray, and the normal there, which faces the ray's start."""
     distance, face = intersect_level(geometry, start, direction, reach, False)
     normal = ZERO
     if face != NO_FACE:
         normal = vec(geometry.faces[face].normal)
         if dot(normal, direction) > 0:
             normal = scale(normal, -1.0)
-    return _intersect_lifts(game, start, direction, distance, normal)
+    return _intersect_movers(game, start, direction, distance, normal)
 
 
 @inner
 def distance_to_level(game: Record, geometry: Geometry, start: Vec, direction: Vec, reach: float) -> float:
-    """Return the distance to the level or a lift along a ray. This is `trace` without the normal."""
-    return distance_to_lifts(game, start, direction, intersect_level(geometry, start, direction, reach, False)[0])
+    """Return the distance to the level or a mover along a ray. This is `trace` without the normal."""
+    return distance_to_movers(game, start, direction, intersect_level(geometry, start, direction, reach, False)[0])
 
 
 @inner
-def distance_to_lifts(game: Record, start: Vec, direction: Vec, reach: float) -> float:
-    """Return the distance to the first lift along a ray, ignoring the rest of the level."""
-    return _intersect_lifts(game, start, direction, reach, ZERO)[0]
+def distance_to_movers(game: Record, start: Vec, direction: Vec, reach: float) -> float:
+    """Return the distance to the first mover along a ray, ignoring the rest of the level."""
+    return _intersect_movers(game, start, direction, reach, ZERO)[0]
 
 
 @inner
-def is_near_lift(game: Record, place: Vec, reach: float) -> bool:
-    """Return whether any lift is within `reach` UU of a place, horizontally."""
+def is_near_mover(game: Record, place: Vec, reach: float) -> bool:
+    """Return whether any mover is within `reach` UU of a place, horizontally."""
     near = False
-    for lift in game.lifts[: game.lift_count]:
-        gap = gap_to_box(lift, place)
+    for mover in game.movers[: game.mover_count]:
+        gap = gap_to_box(mover, place)
         near |= dot(gap, gap) <= reach * reach
     return near
 
 
 @inner
-def _intersect_lifts(game: Record, start: Vec, direction: Vec, distance: float, normal: Vec) -> tuple[float, Vec]:
+def _intersect_movers(game: Record, start: Vec, direction: Vec, distance: float, normal: Vec) -> tuple[float, Vec]:
     end = along(start, direction, distance)
-    for lift in game.lifts[: game.lift_count]:
+    for mover in game.movers[: game.mover_count]:
         beside = False
         for axis in range(2):
-            beside |= (min(start[axis], end[axis]) > lift.high[axis]) | (max(start[axis], end[axis]) < lift.low[axis])
+            beside |= (min(start[axis], end[axis]) > mover.high[axis]) | (max(start[axis], end[axis]) < mover.low[axis])
         if not beside:
-            entry, side = intersect_box(vec(lift.low), vec(lift.high), start, direction)
+            entry, side = intersect_box(vec(mover.low), vec(mover.high), start, direction)
             if entry < distance:
                 distance, normal = entry, side
     return distance, normal
@@ -87,7 +87,7 @@ def is_clear_again(game: Record, geometry: Geometry, start: Vec, end: Vec, block
 
 @inner
 def is_clear(game: Record, geometry: Geometry, start: Vec, end: Vec) -> bool:
-    """Return whether neither the level nor a lift blocks the line between two points. Players do not block it."""
+    """Return whether neither the level nor a mover blocks the line between two points. Players do not block it."""
     return _trace_line(game, geometry, start, end)[0]
 
 
@@ -98,7 +98,7 @@ def _trace_line(game: Record, geometry: Geometry, start: Vec, end: Vec) -> tuple
     reach = max(length(line), 1e-6)
     direction = scale(line, 1.0 / reach)
     face = intersect_level(geometry, start, direction, reach, True)[1]
-    return face == NO_FACE and distance_to_lifts(game, start, direction, reach) >= reach, face
+    return face == NO_FACE and distance_to_movers(game, start, direction, reach) >= reach, face
 
 
 @inner

@@ -1,56 +1,51 @@
-"""Lifts, jump pads, teleporters and volumes that hurt."""
+"""Applies what a player touches or is inside: jump pads, teleporters, volumes and zones."""
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import ZERO, clamp, flat, is_within, offset, put, turned, vec
+from gamebots_client.kernels.rng import draw
+from gamebots_client.kernels.vectors import ZERO, flat, is_within, offset, put, turned, vec
 from gamebots_client.level.catalogue import BODY_RADIUS, FULL_HEALTH
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.controller.steering import begin_move, note_teleport
+from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
-from gamebots_sim.state.game import NO_LIFT, EventKind, half_height_of, is_due, log
+from gamebots_sim.state.game import NO_VOLUME, EventKind, half_height_of, is_due, log
+from gamebots_sim.state.regions import is_below_kill_height, locate, zone_at
+from gamebots_sim.stepping.movers import touch_movers
 from gamebots_sim.weapons.damage import hurt, kill
 from gamebots_sim.weapons.tables import DamageType
 
 
 @inner
-def move_lifts(game: Record, seconds: float) -> None:
-    """Move each lift to where its cycle of rising, waiting and descending puts it, after a step of `seconds`."""
-    for lift in game.lifts[: game.lift_count]:
-        elapsed = game.time - lift.started_at
-        share = clamp(min(elapsed, 2 * lift.travel + lift.wait - elapsed) / lift.travel, 0.0, 1.0)
-        height = lift.bottom + (lift.top - lift.bottom) * share * share * (3 - 2 * share)
-        lift.speed, lift.high[2] = (height - lift.high[2]) / seconds, height
+def touch_features(game: Record, geometry: Geometry, pawn: Record) -> None:
+    """Apply what a player is touching: start a lift or a door, and use a jump pad, a teleporter or a volume.
 
-
-@inner
-def touch_features(game: Record, pawn: Record) -> None:
-    """Apply what a player is touching: start a lift, and use a jump pad, a teleporter or a volume.
-
-    A player that has fallen out of the level dies.
+    A player that has fallen below its zone's kill height dies.
     """
-    if pawn.lift != NO_LIFT:
-        lift = game.lifts[pawn.lift]
-        if is_due(game, lift.started_at + 2 * lift.travel + lift.wait):
-            lift.started_at = game.time
+    touch_movers(game, pawn)
     _touch_pads(game, pawn)
     _touch_teleporters(game, pawn)
-    _touch_volumes(game, pawn)
-    if pawn.alive and pawn.location[2] < rules.KILL_Z:
+    if game.volume_count:
+        _touch_volumes(game, geometry, pawn)
+    if game.watched and len(geometry.splits):  # Only the mock server's messages say which zone a player is in.
+        _note_zone(game, geometry, pawn)
+    if pawn.alive and is_below_kill_height(game, geometry, pawn):
         kill(game, pawn, pawn.last_attacker, DamageType.Fell.value)
 
 
 @inner
-def _is_touching(pawn: Record, feature: Record, radius: float, half_height: float) -> bool:
+def _is_touching(pawn: Record, feature: Record) -> bool:
     gap = offset(pawn.location, feature.location)
-    return is_within(flat(gap), radius + BODY_RADIUS) and abs(gap[2]) < half_height + half_height_of(pawn)
+    beside = is_within(flat(gap), feature.radius + BODY_RADIUS)
+    return beside and abs(gap[2]) < feature.half_height + half_height_of(pawn)
 
 
 @inner
 def _touch_pads(game: Record, pawn: Record) -> None:
     for pad in game.pads[: game.pad_count]:
-        if _is_touching(pawn, pad, rules.PAD_RADIUS, rules.PAD_HALF_HEIGHT) and pawn.velocity[2] <= 0:
+        if _is_touching(pawn, pad) and pawn.velocity[2] <= 0:
             put(pawn.velocity, vec(pad.velocity))
             leave_ground(pawn)
             begin_move(pawn.controller, vec(pad.target), vec(pad.target))
@@ -58,33 +53,49 @@ def _touch_pads(game: Record, pawn: Record) -> None:
 
 @inner
 def _touch_teleporters(game: Record, pawn: Record) -> None:
-    for teleporter in game.teleporters[: game.teleporter_count]:
-        if _is_touching(pawn, teleporter, rules.TELEPORTER_RADIUS, rules.TELEPORTER_HALF_HEIGHT):
+    for number in range(game.teleporter_count):
+        if _is_touching(pawn, game.teleporters[number]):
             if not pawn.in_teleporter:
-                put(pawn.location, vec(teleporter.exit))
-                put(pawn.velocity, turned(vec(pawn.velocity), teleporter.exit_yaw - pawn.yaw))
-                pawn.yaw, pawn.in_teleporter = teleporter.exit_yaw, True
-                leave_ground(pawn)
-                note_teleport(pawn.controller)
-                show(game, EffectKind.ARRIVAL, pawn.slot, 0, vec(pawn.location))
+                exits = game.teleporters[number].exits
+                _teleport(game, pawn, game.teleporters[number + (int(draw(game) * exits) if exits > 1 else 0)])
             return
     pawn.in_teleporter = False
 
 
 @inner
-def _touch_volumes(game: Record, pawn: Record) -> None:
-    inside = -1
-    for number in range(game.volume_count):
-        low, high = offset(game.volumes[number].low, pawn.location), offset(pawn.location, game.volumes[number].high)
-        if min(min(low), min(high)) >= 0:
-            inside = number
-    if inside != pawn.volume:
-        pawn.volume, pawn.pain_at = inside, game.time
-        log(game, EventKind.VOLUME, pawn).what = inside
-    if inside >= 0 and is_due(game, pawn.pain_at):
+def _teleport(game: Record, pawn: Record, teleporter: Record) -> None:
+    put(pawn.location, vec(teleporter.exit))
+    put(pawn.velocity, turned(vec(pawn.velocity), teleporter.exit_yaw - pawn.yaw))
+    pawn.yaw, pawn.in_teleporter = teleporter.exit_yaw, True
+    leave_ground(pawn)
+    note_teleport(pawn.controller)
+    show(game, EffectKind.ARRIVAL, pawn.slot, 0, vec(pawn.location))
+
+
+@inner
+def _touch_volumes(game: Record, geometry: Geometry, pawn: Record) -> None:
+    before, was_submerged = pawn.volume, pawn.submerged
+    locate(game, geometry, pawn)
+    if pawn.volume != before:
+        pawn.pain_at = game.time
+        log(game, EventKind.VOLUME, pawn).what = pawn.volume
+    if pawn.volume != NO_VOLUME and is_due(game, pawn.pain_at):
         pawn.pain_at = game.time + 1.0
-        damage = game.volumes[inside].damage
+        damage = game.volumes[pawn.volume].damage
         if damage > 0:
             hurt(game, pawn, NOBODY, DamageType.FellLava.value, damage, ZERO, 0.0)
         else:
             pawn.health = max(min(pawn.health - damage, FULL_HEALTH), pawn.health)
+    if pawn.submerged and not was_submerged:
+        pawn.breath_until = game.time + rules.BREATH
+    if pawn.submerged and pawn.alive and is_due(game, pawn.breath_until):
+        pawn.breath_until = game.time + rules.DROWNING_INTERVAL
+        hurt(game, pawn, NOBODY, DamageType.Drowned.value, rules.DROWNING_DAMAGE, ZERO, 0.0)
+
+
+@inner
+def _note_zone(game: Record, geometry: Geometry, pawn: Record) -> None:
+    zone = zone_at(geometry, vec(pawn.location))
+    if zone != pawn.zone:
+        pawn.zone = zone
+        log(game, EventKind.ZONE, pawn).what = zone

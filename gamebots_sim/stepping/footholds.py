@@ -16,6 +16,7 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import Vec, along, flat, flat_length, sub, vec
 from gamebots_client.level.catalogue import BODY_RADIUS, CROUCHED_HALF_HEIGHT
 from gamebots_sim.geometry.contact import floor_and_ceiling
+from gamebots_sim.geometry.layers import as_bodies_meet_it
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.level import POINT_HEIGHT, Level
 from gamebots_sim.movement.collision import STRIDE, clear_of_walls
@@ -62,19 +63,20 @@ def find_footholds(level: Level) -> Footholds:
 
 def _search(level: Level) -> Footholds:
     game = new_games(level, [0])[0]
-    # Ignore lifts. A platform is not always there, and the nav graph has the links that it gives.
-    game["lift_count"] = 0
+    # Ignore movers. A door opens, a platform is not always there, and the nav graph has the links that a lift gives.
+    game["mover_count"] = 0
+    geometry = as_bodies_meet_it(level.geometry)
     columns = _columns_near(level)
     heights = float(level.triangles[..., 2].min()), float(level.triangles[..., 2].max())
     firsts, places = np.zeros(len(columns) + 1, np.int64), np.zeros((0, 3))
     for _ in range(2):  # Kernels cannot allocate, so the first round only counts the footholds.
         places = np.zeros((firsts[-1], 3))
-        _stand_in_columns(game, level.geometry, heights, columns, firsts, places)
+        _stand_in_columns(game, geometry, heights, columns, firsts, places)
     corner = columns.min(axis=0) - LONGEST_JUMP
     lattice = np.full(columns.max(axis=0) + LONGEST_JUMP + 1 - corner, -1, np.int32)
     lattice[tuple((columns - corner).T)] = np.arange(len(columns))
     moves = np.zeros((2 * len(DIRECTIONS) * len(places), 3), np.int32)
-    while (count := _find_moves(game, level.geometry, columns - corner, lattice, firsts, places, moves)) > len(moves):
+    while (count := _find_moves(game, geometry, columns - corner, lattice, firsts, places, moves)) > len(moves):
         moves = np.zeros((count, 3), np.int32)
     moves, on_graph = moves[:count], _near_graph(level, places)
     ways = _jumps_from(on_graph, moves) < np.inf, _jumps_from(on_graph, moves[:, [1, 0, 2]]) < MOST_JUMPS_OUT + 1
@@ -96,10 +98,11 @@ def _along_links(level: Level) -> Array:
     """Return locations for the feet at the connected nav points, and all along the walking links between them."""
     points = level.graph.arrays.points
     feet, connected = points["location"] - (0, 0, POINT_HEIGHT), points["connected"]
+    carried = {(one.point, one.target) for one in level.pads} | {(one.point, one.exit) for one in level.teleporters}
     lines = [
         np.linspace(feet[start], feet[end], int(np.linalg.norm(feet[end] - feet[start]) / SPACING) + 2)
         for start, end, jump in level.links
-        if connected[start] and connected[end] and not jump and (start, end) not in (*level.pads, *level.teleporters)
+        if connected[start] and connected[end] and not jump and (start, end) not in carried
     ]
     return np.concatenate([feet[connected], *lines])
 

@@ -38,6 +38,7 @@ from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import KEPT_SOUNDS, EventKind, half_height_of, is_due, log
+from gamebots_sim.state.regions import gravity_at
 from gamebots_sim.state.tracing import is_clear, trace
 from gamebots_sim.weapons.damage import gain_adrenaline
 
@@ -204,7 +205,7 @@ def move_drops(game: Record, geometry: Geometry, seconds: float) -> None:
 
 @inner
 def _let_fall(game: Record, geometry: Geometry, drop: Record, seconds: float) -> None:
-    velocity = raised(vec(drop.velocity), -rules.GRAVITY * seconds)
+    velocity = raised(vec(drop.velocity), -gravity_at(game, geometry, vec(drop.location)) * seconds)
     direction, reach = unit(velocity), length(velocity) * seconds + DROP_CLEARANCE
     distance, normal = trace(game, geometry, vec(drop.location), direction, reach)
     put(drop.location, along(vec(drop.location), direction, max(distance - DROP_CLEARANCE, 0.0)))

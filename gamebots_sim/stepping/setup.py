@@ -1,24 +1,26 @@
 """Creates the state of a new match from a level, and seats players in it."""
 
 import functools
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import ROTATOR_UNIT
+from gamebots_client.kernels.vectors import ROTATOR_UNIT, ZERO
 from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUP_TABLE, PLAYER_SIGHT_COSINE, PLAYER_SIGHT_RANGE
 from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, PointKind
 from gamebots_client.play.match import Conditions, Seat
 from gamebots_client.play.modes import NO_TEAM
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
+from gamebots_sim.level_parts import Door, Lift
 from gamebots_sim.state import player_rules
-from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, PAWN
+from gamebots_sim.state.game import GAME, MAX_FEATURES, MAX_LOADOUT, NEVER, NO_VOLUME, PAWN
 
 USUAL = Conditions()
 _WHOLE_PAWN = np.dtype((np.void, PAWN.itemsize))
-LIFT_DEPTH = 1000.0  # A lift has this many UU of solid column under its lowest position.
+LONG_AGO = -1e9  # As the time at which a mover last started.
 
 
 class _Body(NamedTuple):
@@ -41,7 +43,8 @@ def check_limits(level: Level) -> None:
     starts = level.points_of(PointKind.START)
     if not starts:
         raise MapError(f"{level.name} has no player start")
-    features = {kind: getattr(level, kind) for kind in ("lifts", "pads", "teleporters", "volumes")}
+    features = {kind: getattr(level, kind) for kind in ("pads", "teleporters", "volumes", "zones")}
+    features["lifts and doors" if level.doors else "lifts"] = level.movers
     for kind, rows in {"starts": starts, **features, "items": level.items, "nav points": level.points}.items():
         most = {"items": MAX_ITEMS, "nav points": MAX_NAV_POINTS}.get(kind, MAX_FEATURES)
         if len(rows) > most:
@@ -62,25 +65,46 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
     games["friction"] = USUAL.friction
     games["last_start"] = -1
     games["jump_boost"] = games["fire_rate"] = 1.0
-    places = [point.location for point in level.points]
-    starts = [(places[point], level.yaws.get(point, 0.0), 0.0) for point in level.points_of(PointKind.START)]
-    lifts = [
-        ((*low[:2], low[2] - LIFT_DEPTH), (*high[:2], low[2]), low[2], high[2], travel, wait, -1e9, 0.0)
-        for _, low, high, travel, wait in level.lifts
-    ]
-    items = [(pickup, place, places[point], PICKUP_TABLE["first"][pickup]) for _, pickup, place, point in level.items]
-    features: dict[str, list[Any]] = {
-        "start": starts,
-        "lift": lifts,
-        "pad": [(places[pad.point], level.pad_velocity(pad), places[pad.target]) for pad in level.pads],
-        "teleporter": [(places[point], places[end], level.yaws.get(end, 0.0)) for point, end in level.teleporters],
-        "volume": [tuple(volume) for volume in level.volumes],
-        "item": items,
-    }
-    for kind, rows in features.items():
-        column = games[kind + "s"]
+    games["gravity"] = level.gravity
+    games["gravity_varies"] = any(volume.gravity not in (None, level.gravity) for volume in level.volumes)
+    games["highest_kill_height"] = max(zone.kill_height for zone in level.zones)
+    games["lift_count"] = len(level.lifts)
+    for name, rows in _tables_of(level).items():
+        column = games[name + "s"]
         column[:, : len(rows)] = np.array(rows, column.dtype)
-        games[kind + "_count"] = len(rows)
+        if name != "zone":  # Nothing loops over the zones.
+            games[name + "_count"] = len(rows)
+
+
+def _tables_of(level: Level) -> dict[str, list[Any]]:
+    """Return the rows of a GAME record's tables that come from its level, with each row's fields in their order."""
+    places = [point.location for point in level.points]
+    exits = Counter(teleporter.point for teleporter in level.teleporters)
+    return {
+        "start": [(places[point], level.yaws.get(point, 0.0), 0.0) for point in level.points_of(PointKind.START)],
+        "item": [(kind, place, places[point], PICKUP_TABLE["first"][kind]) for _, kind, place, point in level.items],
+        "mover": [_mover_row(mover) for mover in level.movers],
+        "pad": [
+            (places[pad.point], level.pad_velocity(pad), places[pad.target], pad.radius, pad.half_height)
+            for pad in level.pads
+        ],
+        "teleporter": [
+            (places[point], places[end], level.yaws.get(end, 0.0), radius, half_height, exits[point])
+            for point, end, radius, half_height in sorted(level.teleporters)
+        ],
+        "volume": [
+            (volume.low, volume.high, volume.damage, volume.water, level.gravity_in(volume), *faces)
+            for volume, faces in zip(level.volumes, level.volume_faces)
+        ],
+        "zone": [(zone.kill_height, zone.soft) for zone in level.zones],
+    }
+
+
+def _mover_row(mover: Lift | Door) -> tuple[Any, ...]:
+    shifts = np.subtract(mover.moved, mover.at_rest)
+    timing = mover.travel, mover.wait, mover.delay, mover.eased
+    trigger = mover.trigger if isinstance(mover, Door) else (ZERO, ZERO)
+    return *mover.at_rest, 0.0, ZERO, LONG_AGO, *mover.at_rest, *shifts, *timing, *trigger
 
 
 def set_conditions(game: Record, conditions: Conditions) -> None:
@@ -106,6 +130,7 @@ def _new_pawn(body: _Body, slot: int, run_speed: float, turn_rate: float) -> Rec
     pawn["slot"] = slot
     pawn["present"] = True
     pawn["team"] = NO_TEAM
+    pawn["volume"] = NO_VOLUME
     pawn["controller"]["acquired_at"] = -NEVER
     rules = player_rules.native_bot(body.skill) if body.native else player_rules.REMOTE_BOT | {"speed": body.speed}
     fill(pawn["rules"], rules)

@@ -23,7 +23,7 @@ from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.movement.leaps import cancel_leaps
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
-from gamebots_sim.state.game import NEVER, NO_MODE, EventKind, log
+from gamebots_sim.state.game import NEVER, NO_MODE, NO_VOLUME, EventKind, log
 from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.stepping.pickups import give_whole
 from gamebots_sim.weapons.handling import log_weapon
@@ -128,8 +128,8 @@ def grant_loadout(game: Record, pawn: Record) -> None:
 
 @inner
 def _renew_body(game: Record, pawn: Record) -> None:
-    pawn.alive, pawn.health, pawn.last_attacker, pawn.volume = True, FULL_HEALTH, NOBODY, -1
-    pawn.crouched = pawn.in_teleporter = False
+    pawn.alive, pawn.health, pawn.last_attacker, pawn.volume = True, FULL_HEALTH, NOBODY, NO_VOLUME
+    pawn.crouched = pawn.in_teleporter = pawn.swimming = pawn.submerged = False
     pawn.pitch = pawn.armor = pawn.small_armor = pawn.udamage_until = pawn.item_clearance = 0.0
     pawn.hurt_at = -NEVER
     pawn.spawned_at, pawn.protected_until = game.time, game.time + pawn.rules.spawn_protection

@@ -18,7 +18,8 @@ from gamebots_sim.movement.motion import move_pawn
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import NO_MODE, eye, is_due
-from gamebots_sim.stepping.features import move_lifts, touch_features
+from gamebots_sim.stepping.features import touch_features
+from gamebots_sim.stepping.movers import move_movers
 from gamebots_sim.stepping.pickups import collect, move_drops
 from gamebots_sim.stepping.spawning import grant_loadout, spawn
 from gamebots_sim.stepping.traps import kill_trapped
@@ -80,7 +81,7 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
             if not pawn.awaits_fire:
                 spawn(game, geometry, pawn)
     game.time += seconds
-    move_lifts(game, seconds)
+    move_movers(game, seconds)
     move_projectiles(game, geometry, seconds)
     move_drops(game, geometry, seconds)
     # Whoever shoots first may kill another before it fires, so a different player goes first in each step.
@@ -93,7 +94,7 @@ def _step(game: Record, geometry: Geometry, seconds: float) -> None:
             work_shield(game, pawn)
         if pawn.alive:
             collect(game, geometry, pawn)
-            touch_features(game, pawn)
+            touch_features(game, geometry, pawn)
 
 
 @inner

@@ -1,6 +1,7 @@
 """Kills a body that stays in a place with no way out, such as a pit of an imported level.
 
-A real level has invisible volumes that keep players out of such places or kill them there, but no export has those.
+A real level has invisible volumes that keep players out of such places or kill them there. Its own file has those, but
+no export or scan does.
 """
 
 import functools
@@ -26,9 +27,9 @@ SPAN = 2**18  # A key packs x, y and height into one integer, with room for this
 def safe_ground(level: Level) -> Array:
     """Return the sorted keys of the footholds that have a way out.
 
-    The array is empty for a level that was built from a blueprint, whose pits are left as they were drawn.
+    The array is empty for a blueprint's level and for one from the game's own file, whose pits are as they were made.
     """
-    if not level.is_imported:
+    if not level.lacks_hazards:
         return np.zeros(0, np.int64)
     found = find_footholds(level)
     x, y = found.columns[found.has_way_out].T

@@ -38,9 +38,9 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.geometry.faces import WALKABLE_NORMAL_Z
 from gamebots_sim.geometry.tree import Geometry
-from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
 from gamebots_sim.state.game import MAX_PROJECTILES, is_due
+from gamebots_sim.state.regions import gravity_at
 from gamebots_sim.state.tracing import is_clear, trace, trace_pawns
 from gamebots_sim.weapons import tables
 from gamebots_sim.weapons.damage import hurt, is_shielded
@@ -145,7 +145,7 @@ def _fly(game: Record, geometry: Geometry, shot: Record, seconds: float) -> None
         steer_rocket(game, shot)
     before = after = vec(shot.velocity)
     if FLIGHTS[shot.kind].lobbed or (shot.kind == FLAK_CHUNK and shot.bounced):
-        after = raised(before, -rules.GRAVITY * seconds)
+        after = raised(before, -gravity_at(game, geometry, vec(shot.location)) * seconds)
     elif shot.kind == LINK_PLASMA:
         after = scale(unit(before), min(length(before) + tables.PLASMA_ACCELERATION * seconds, tables.PLASMA_TOP_SPEED))
     put(shot.velocity, after)

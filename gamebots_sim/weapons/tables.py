@@ -15,7 +15,7 @@ DamageType = IntEnum(
     "DamageType",
     "ShieldImpact AssaultBullet AssaultGrenade BioGlob ShockBeam ShockBall ShockCombo LinkPlasma LinkShaft "
     "MinigunBullet MinigunAlt FlakChunk FlakShell Rocket SniperShot SniperHeadShot Redeemer ClassicSniper "
-    "ClassicHeadshot Fell FellLava Crushed Suicided Verdict",
+    "ClassicHeadshot Fell FellLava Crushed Suicided Verdict Drowned",
     start=0,
 )
 

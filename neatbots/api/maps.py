@@ -1,4 +1,4 @@
-"""Lists and draws maps, and makes map files from a level's exported files or from a server."""
+"""Lists and draws maps, and makes map files from a level's own or exported files, or from a server."""
 
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
@@ -13,6 +13,8 @@ from gamebots_client.level.navgraph import PointKind
 from gamebots_client.net import reactor_thread
 from gamebots_sim.level import Level
 from gamebots_sim.maps import generator
+from gamebots_sim.maps.game_folder import games_for, is_level_file, using_game
+from gamebots_sim.maps.level_files.importing import read_level_file
 from gamebots_sim.maps.loading import builtin_maps, find_map, gather_levels, is_built_in, load_level, read_blueprint
 from gamebots_sim.maps.navmesh_export import navmesh_text
 from gamebots_sim.maps.outline import Outline
@@ -86,8 +88,8 @@ class MapSummary(StampedResult):
         unreachable_nav_points: The number of nav points that cannot be reached, or cannot be left again.
         unreachable_items: The name and the coordinates of each pickup that cannot be reached.
         warning: A warning if some players would spawn where the others cannot reach them. Otherwise None.
-        traps: The coordinates of the places on an imported level that have no way out.
-        origin: A description of how the map was made, followed by one of each thing that had to be guessed.
+        traps: The coordinates of the places on an exported or scanned level that have no way out.
+        origin: A description of how the map was made, followed by one of each thing that had to be guessed or left out.
         provenance: The version, settings and seeds that produced the result.
     """
 
@@ -151,7 +153,9 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
 
 
 @checked
-def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = ()) -> MapSummary:
+def show_map(
+    map: PathLike, *, out: PathLike | None = None, game: PathLike | None = None, plugins: Plugins = ()
+) -> MapSummary:
     """Draw a map from above with its floors, links, starts and items, and find what bots cannot reach.
 
     Args:
@@ -159,6 +163,8 @@ def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = (
             files. A file is always read again, so edits to it show.
         out: The picture to write, ending in `.png`, `.svg` or `.pdf`. None means the map's name with `.png`, in the
             working folder.
+        game: The folder where the game is installed, so that `map` may be the name of one of its levels. None means the
+            one in the environment variable UT2004_FOLDER, if that is set.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
@@ -168,10 +174,11 @@ def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = (
         BadInput: If `out` has any other ending.
         MapError: If the map cannot be found or read.
     """
-    provenance = stamp_call("map show", locals())
+    with using_game(game):
+        provenance = stamp_call("map show", locals())
+        level, file = _level_and_file(map, out, (".png", ".svg", ".pdf"))
     from neatbots.reports.map_picture import draw
 
-    level, file = _level_and_file(map, out, (".png", ".svg", ".pdf"))
     draw(level, file)
     return _summarise(level, file, provenance)
 
@@ -180,44 +187,64 @@ def show_map(map: PathLike, *, out: PathLike | None = None, plugins: Plugins = (
 def import_map(
     source: PathLike,
     *,
-    out: PathLike,
+    out: PathLike | None = None,
+    game: PathLike | None = None,
+    allow_missing: bool = False,
     server: ServerLike | None = None,
     record: PathLike | None = None,
     plugins: Plugins = (),
 ) -> MapSummary:
-    """Make a map file for the simulator from the files that Pogamut exports of a real level.
+    """Make a map file for the simulator from one of the game's levels.
 
-    An `.obj` file, with its `.scale` and `.centre`, gives the exact geometry. A `.navmesh` has only floors, and gives
-    an approximation. The nav points and items come from the level's `.nav.json`, or from `server`.
+    The best source is the level's own `.ut2` file, which has its walls, paths, items, lifts, doors, water and lava.
+    Most of its meshes are in other files of the game, which are looked for beside its `Maps` folder and in `game`.
+
+    The files that Pogamut exports will do too. An `.obj` file, with its `.scale` and `.centre`, gives the exact
+    geometry. A `.navmesh` has only floors, and gives an approximation. The nav points and items then come from the
+    level's `.nav.json`, or from `server`.
 
     Args:
-        source: The level's `.obj` or `.navmesh` file, or the common stem of its files.
-        out: The map file to write. An existing map file is kept under a numbered name.
-        server: A server that is running this level, from which to read the nav points and items: an `Address`,
-            "HOST[:PORT]", or the game's folder. None reads them from the `.nav.json`.
+        source: The level's `.ut2` file, or its name if the game's folder is known. Or its exported `.obj` or `.navmesh`
+            file, or the common stem of those.
+        out: The map file to write. An existing map file is kept under a numbered name. None means the level's name with
+            `.map`, in the working folder.
+        game: The folder where the game is installed. None means the one in the environment variable UT2004_FOLDER, if
+            that is set.
+        allow_missing: Whether to import a `.ut2` file although some of its meshes cannot be found. The level then has
+            holes where they would be.
+        server: For exported files, a server that is running this level, from which to read the nav points and items: an
+            `Address`, "HOST[:PORT]", or the game's folder. None reads them from the `.nav.json`.
         record: A file in which to save the raw traffic with the server, without its password. None saves nothing.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
-        A summary of the map, which includes how it was made and what was guessed.
+        A summary of the map, which includes how it was made and what was guessed or left out.
 
     Raises:
         BadInput: If `out` exists and is not a map file, or the server is on another level.
-        MapError: If the level's files cannot be found or read.
+        MapError: If the level's files cannot be found or read, or a package that it needs is missing.
         GameBotsError: If a server cannot be reached, or refuses the connection.
     """
-    provenance = stamp_call("map import", locals())
-    files.check_target(Path(out))
-    found = find_map(str(source))
-    with recording_traffic(record, server=server):
+    if out:
+        files.check_target(Path(out))
+    with using_game(game), recording_traffic(record, server=server):
+        provenance = stamp_call("map import", locals())
+        found = find_map(str(source))
+        if not is_level_file(Path(found)):
+            refuse_given(f"is for the game's own .ut2 files, and {source} is none", allow_missing=allow_missing)
         if is_built_in(found) or Path(found).is_file():
             refuse_given(f"gives nav points to exported files, and {source} has its own", server=server)
-            level = load_level(found, fresh=True)
+            if allow_missing:
+                level = read_level_file(Path(found), games_for(Path(found)), allow_missing=True)
+            else:
+                level = load_level(found, fresh=True)
         else:
             outline = _outline_from(server, found) if server else None
             level = load_exported(Path(found), outline, prefer_navmesh=str(source).lower().endswith(".navmesh"))
-    files.save_map(Path(out), level)
-    return _summarise(level, Path(out), provenance)
+    file = Path(out or f"{level.name}.map")
+    files.check_target(file)
+    files.save_map(file, level)
+    return _summarise(level, file, provenance)
 
 
 def _outline_from(server: ServerLike, stem: str) -> Outline:
@@ -312,7 +339,7 @@ def _summarise(level: Level, file: Path, provenance: Stamp) -> MapSummary:
         unreachable_nav_points=int((~level.graph.arrays.points["connected"]).sum()),
         unreachable_items=tuple((PICKUP_NAMES[item.pickup], item.location) for item in lost),
         warning=cut_off_warning(level),
-        traps=tuple(find_traps(level)) if level.is_imported else (),
+        traps=tuple(find_traps(level)) if level.lacks_hazards else (),
         origin=(level.method, *level.guesses),
         provenance=provenance,
     )

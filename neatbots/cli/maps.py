@@ -14,9 +14,8 @@ from neatbots.cli.options import between
 from neatbots.plurals import count_of
 
 MapName = Annotated[str, Argument(metavar="MAP", help=f"The map: {options.MAP_FORMS}")]
-Out = Annotated[
-    Path, Option(metavar="FILE", help="The map file to write. An existing map file is kept under a numbered name.")
-]
+OUT_HELP = "The map file to write. An existing map file is kept under a numbered name."
+Out = Annotated[Path, Option(metavar="FILE", help=OUT_HELP)]
 SHOWN_TRAPS = 3
 PLACE = "{:.0f}, {:.0f}, {:.0f}"
 
@@ -65,7 +64,11 @@ def _print_summary(context: Context, summary: "neatbots.MapSummary") -> None:
 def _print_new_map(context: Context, summary: "neatbots.MapSummary") -> None:
     _print_summary(context, summary)
     measured = [MEASURED_FILE] if MEASURED_FILE.is_file() else []  # `doctor` has measured a server here.
-    terminal.say(f"It is {'; '.join(summary.origin)}.\n\nNext:")
+    method, *guesses = summary.origin
+    terminal.say(f"It is {method}{', and:' if guesses else '.'}")
+    for guess in guesses:
+        terminal.say(f"  - {guess}")
+    terminal.say(f"The map file is {summary.file}.\n\nNext:")
     terminal.say(f"  {terminal.command_line('map', 'show', summary.file)}")
     terminal.say(f"  {terminal.command_line('train', *measured, '--map', summary.file)}")
 
@@ -81,6 +84,7 @@ def show(
             help="The picture to write, ending in .png, .svg or .pdf.  [default: the map's name, with .png]",
         ),
     ] = None,
+    game: options.Game = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
 ) -> None:
@@ -97,26 +101,41 @@ def show(
 def import_map(
     context: Context,
     source: Annotated[
-        str, Argument(metavar="SOURCE", help="The level's .obj or .navmesh file, or the common stem of its files.")
+        str,
+        Argument(
+            metavar="SOURCE",
+            help="The level's .ut2 file, or its name if the game's folder is known. Or its exported .obj or .navmesh "
+            "file, or the common stem of those.",
+        ),
     ],
-    out: Out,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help=f"{OUT_HELP}  [default: the level's name, with .map]")
+    ] = None,
+    game: options.Game = None,
+    allow_missing: Annotated[
+        bool,
+        Option(
+            "--allow-missing", help="Import a .ut2 file although some meshes are missing, with holes in their place."
+        ),
+    ] = False,
     server: Annotated[
         str | None,
         Option(
             "--server",
             metavar="SERVER",
-            help="Read the nav points and items from this server, which must be running the level, in place of a "
-            ".nav.json file.",
+            help="For exported files, read the nav points and items from this server, which must be running the level, "
+            "in place of a .nav.json file.",
         ),
     ] = None,
     record: options.Record = None,
     plugins: options.Plugins = None,
     as_json: reporting.Json = False,
 ) -> None:
-    """Make a map file from a real level's exported files.
+    """Make a map file from one of the game's levels.
 
-    The files are those that Pogamut exports. An .obj gives the exact geometry, and a .navmesh gives an approximation.
-    The nav points and items come from the level's .nav.json, or from --server.
+    The best source is the level's own .ut2 file, which needs the game's folder for its meshes. The files that Pogamut
+    exports will do too: an .obj gives the exact geometry, and a .navmesh gives an approximation. The nav points and
+    items then come from the level's .nav.json, or from --server.
     """
     _print_new_map(context, neatbots.import_map(**given(context)))
 

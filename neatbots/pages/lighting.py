@@ -53,7 +53,7 @@ def _lamps(level: Level, points: Array) -> list[tuple[Array, Array]]:
     whiteness = np.where(np.hypot(east, south) < WHITE_RADIUS, 0.8, 0.0)[:, None]
     colours = TINTS[2 * (south > 0) + (east > 0)] * (1 - whiteness) + whiteness
     lamps = list(zip(places, colours))
-    for low, high, damage in level.volumes:
+    for low, high, damage, *_ in level.volumes:
         spots = np.linspace(low, high, 7)[1::2]
         lamps += [(np.array([x, y, high[2] + 40]), LAVA_TINT) for x in spots[:, 0] for y in spots[:, 1] if damage > 0]
     return lamps

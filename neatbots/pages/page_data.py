@@ -17,7 +17,7 @@ from gamebots_sim.geometry.faces import has_area
 from gamebots_sim.level import POINT_HEIGHT, Level
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import FIRE_MODES, DamageType
-from neatbots.arenas.mapping.surfaces import floors_of, walls_of
+from neatbots.arenas.mapping.surfaces import floors_of, kind_of, walls_of
 from neatbots.pages.lighting import LightGrid, bake_light
 from neatbots.recordings.replays import palette
 from neatbots.recordings.replays.frame_data import FLAGS, compact
@@ -46,6 +46,7 @@ CAUSE_BY_START = {
     "Fell": "fall",
     "Crushed": "stomp",
     "Verdict": "verdict",
+    "Drowned": "drowning",
 }
 CAUSES = [
     next((cause for start, cause in CAUSE_BY_START.items() if kind.name.startswith(start)), "") for kind in DamageType
@@ -102,12 +103,14 @@ def level_json(level: Level, mode: ModeName = DEATHMATCH, *, cutaway: bool = Fal
 def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
     """Describe and light a level. A level that has only a nav graph is drawn as its links, in place of triangles."""
     places = level.graph.arrays.points["location"]
-    solid = len(level.triangles) > 0
+    visible = level.visible_triangles
+    solid = len(visible) > 0
     grid = bake_light(level) if solid else LightGrid(np.zeros(3), 1.0, np.full((1, 1, 1, 3), 0.6))
     starts = level.points_of(PointKind.START) or [0]
+    gates = dict.fromkeys(teleporter.point for teleporter in level.teleporters)
     return {
         "name": harmless(level.name),
-        "triangles": _packed(level.triangles[has_area(level.triangles)] if solid else np.zeros(0), "<f4"),
+        "triangles": _packed(visible[has_area(visible)] if solid else np.zeros(0), "<f4"),
         "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
         "links": [] if solid else (places[[link[:2] for link in level.links]] - (0, 0, POINT_HEIGHT)).tolist(),
         "light": {
@@ -120,12 +123,17 @@ def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
         "high": places.max(axis=0).tolist(),
         "start": {"place": places[starts[0]].tolist(), "yaw": level.yaws.get(starts[0], 0.0)},
         "items": [{"pickup": item.pickup, "place": item.location} for item in level.items],
-        "lifts": [{"low": lift.low, "high": lift.high} for lift in level.lifts],
-        "pads": [{"place": places[pad.point].tolist(), "velocity": level.pad_velocity(pad)} for pad in level.pads],
-        "teleporters": [
-            {"place": places[point].tolist(), "yaw": _facing_of(level, point)} for point, _ in level.teleporters
+        "lifts": [
+            {"low": lift.low, "high": lift.high, "descends": lift.descends, "drift": lift.drift} for lift in level.lifts
         ],
-        "volumes": [volume._asdict() for volume in level.volumes],
+        "doors": [{"closed": door.at_rest, "open": door.moved} for door in level.doors],
+        "pads": [{"place": places[pad.point].tolist(), "velocity": level.pad_velocity(pad)} for pad in level.pads],
+        "teleporters": [{"place": places[point].tolist(), "yaw": _facing_of(level, point)} for point in gates],
+        "volumes": [
+            {"low": one.low, "high": one.high, "kind": kind} for one in level.volumes if (kind := kind_of(level, one))
+        ],
+        "pits": [box for zone in level.zones if (box := zone.deadly_box)],
+        "hasDeepLava": level.is_imported,
         "resources": level.resources,
     }
 

@@ -12,7 +12,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import PICKUPS, Category
 from gamebots_client.level.navgraph import PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
-from neatbots.arenas.mapping.surfaces import floors_of
+from neatbots.arenas.mapping.surfaces import floors_of, kind_of
 from neatbots.recordings.replays import palette
 from neatbots.reports.charts.chart import save_chart
 from neatbots.runs.stamps import stamp
@@ -30,6 +30,16 @@ FEATURE_MARKERS = {
     "jump pad": (PointKind.JUMP_PAD, "$J$"),
     "teleporter": (PointKind.TELEPORTER, "$T$"),
 }
+# The fill, the colour and pattern of the hatching, and the layer. Lava replaces its floor, and the rest lie over
+# theirs.
+REGION_STYLES = {
+    "lava": ("#ffb09c", "#d41159", "//", 0.5),
+    "deadly pit": ("#30000070", "#d41159", "xx", 1.5),
+    "water": ("#1a85ff90", "#ffffff", "", 1.5),
+    "healing": ("none", "#00804080", "++", 1.5),
+    "gravity": ("none", "#7a2bbf", "..", 1.5),
+    "door": ("#5d3a00", "#5d3a00", "", 2.5),
+}
 
 
 @matplotlib.style.context("default")
@@ -45,11 +55,7 @@ def draw(level: Level, file: Path) -> None:
     tiles.set_clim(places[:, 2].min() - POINT_HEIGHT - 40, places[:, 2].max() - POINT_HEIGHT + 40)
     axes.add_collection(tiles)
     figure.colorbar(tiles, ax=axes, shrink=0.5, label="floor height, UU")
-    for volume in level.volumes:
-        x0, y0, _ = volume.low
-        x1, y1, _ = volume.high
-        xs, ys = [x0, x1, x1, x0], [y0, y0, y1, y1]
-        axes.fill(xs, ys, facecolor="#ffb09c", edgecolor="#d41159", hatch="//", linewidth=0, label="lava", zorder=0.5)
+    _shade_regions(axes, level)
     for jump, label, colour, thickness in ((False, "link", "#00000050", 0.6), (True, "jump", "#d41159", 1.6)):
         lines = [places[[link.start, link.end], :2] for link in level.links if link.jump == jump]
         if lines:
@@ -61,6 +67,29 @@ def draw(level: Level, file: Path) -> None:
     axes.invert_yaxis()  # The game's axes are left-handed.
     figure.legend(loc="outside lower center", ncols=6, frameon=False)
     save_chart(figure, file, level.name, stamp({"command": "map show", "map": level.name}, []), dpi=100)
+
+
+def _shade_regions(axes: Axes, level: Level) -> None:
+    """Shade the volumes, the deadly pits and the doors."""
+    regions = [(kind_of(level, volume), volume.shape or (volume.low, volume.high)) for volume in level.volumes]
+    regions += [("deadly pit", zone.deadly_box) for zone in level.zones if zone.deadly_box]
+    regions += [("door", door.at_rest) for door in level.doors]
+    for label, (fill, colour, hatch, layer) in REGION_STYLES.items():
+        outlines = [outline for kind, shape in regions if kind == label for outline in _from_above(np.array(shape))]
+        if outlines:
+            shaded = PolyCollection(
+                outlines, facecolors=fill, edgecolors=colour, hatch=hatch, label=label, zorder=layer
+            )
+            shaded.set_linewidth(2 if label == "door" else 0)  # A thin door would not show otherwise.
+            axes.add_collection(shaded, autolim=False)
+
+
+def _from_above(shape: Array) -> list[Array]:
+    """Return the polygons that cover a shape seen from above, given its triangles or the two corners of its box."""
+    if shape.ndim == 3:
+        return list(shape[np.cross(shape[:, 1] - shape[:, 0], shape[:, 2] - shape[:, 0])[:, 2] > 0, :, :2])
+    (x0, y0, _), (x1, y1, _) = shape
+    return [np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])]
 
 
 def _mark_points(axes: Axes, level: Level) -> None:
@@ -79,4 +108,5 @@ def _mark_points(axes: Axes, level: Level) -> None:
         mark(label, nav.items["location"][np.isin(categories, kinds)], marker, palette.ITEMS[kinds[0]])
     for label, (kind, marker) in FEATURE_MARKERS.items():
         mark(label, places[nav.points["kind"] == kind], marker, "black", 120)
+    mark("flag base", places[list(level.flag_bases.values())], "$F$", "black", 120)
     mark("cannot be reached", places[~nav.points["connected"]], "X", "red", 70)

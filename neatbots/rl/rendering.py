@@ -21,7 +21,7 @@ class TopView:
 
     def __init__(self, level: Level) -> None:
         places = np.array([point.location for point in level.points])
-        floors = floors_and_walls(level.triangles)[0]
+        floors = floors_and_walls(level.visible_triangles)[0]
         floors = floors[floors[:, :, 2].min(axis=1) < places[:, 2].max()]
         low = places[:, :2].min(axis=0) - 300
         high = places[:, :2].max(axis=0) + 300

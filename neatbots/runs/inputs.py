@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description
-from gamebots_sim.maps.loading import find_map, source_files
+from gamebots_sim.errors import MapError
+from gamebots_sim.maps.game_folder import is_level_file
+from gamebots_sim.maps.loading import find_map, load_level, source_files
 from neatbots import plugins
 from neatbots.errors import NeatbotsError
+from neatbots.files.map_files import map_file_bytes
 from neatbots.files.writing import write_atomically
 from neatbots.players import bot_files
 from neatbots.players.layout import Layout
@@ -40,10 +43,22 @@ def content_of(reference: Reference) -> InputContent | None:
 
 
 def _map_content(name: str) -> InputContent | None:
+    if is_level_file(Path(name)):
+        return _level_file_content(name)
     files = {file.name: file.read_bytes() for file in source_files(name)}
     if not files:
         return None
     return InputContent(RecordedInput(digest=plugins.digest_of(*files.values()), name=Path(name).name), files)
+
+
+def _level_file_content(name: str) -> InputContent | None:
+    """Return the game's own level as a map file, since its file is of no use without the rest of the game."""
+    try:
+        level = load_level(name)
+    except MapError:  # A run on a server does not need the level, and any other has been told already.
+        return None
+    data, copy = map_file_bytes(level), f"{level.name}.map"
+    return InputContent(RecordedInput(digest=plugins.digest_of(data), name=copy), {copy: data})
 
 
 def _bot_content(bot: bot_files.Bot) -> InputContent:

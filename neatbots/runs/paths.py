@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gamebots_sim.errors import MapError
+from gamebots_sim.maps.game_folder import is_level_file
 from gamebots_sim.maps.loading import find_map
 from neatbots.runs.bot_lookup import place_of, scripted_bot
 from neatbots.runs.config.loading import Settings, load_config, plain_settings
@@ -41,14 +42,18 @@ def with_absolute_paths(config: Config, file: Path | None) -> Config:
     """Return the configuration with an absolute path for each map and bot that is a file.
 
     A relative path is tried from the working folder, and then from the folder of `file`. A name that is not found is
-    left as it is, because it may be a map that only the server has.
+    left as it is, because it may be a map that only the server has. So is the name of a level in the game's folder,
+    which holds on any machine and any server.
     """
     folders = [Path(), *([file.parent] if file else [])]
 
     def map_at(name: str) -> str:
         for candidate in [name, *[str(folder / name) for folder in folders]]:
             with suppress(MapError):
-                return find_map(candidate)
+                found = find_map(candidate)
+                return (
+                    name if is_level_file(Path(found)) and not os.path.isfile(os.path.expanduser(candidate)) else found
+                )
         return name
 
     def bot_at(name: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_units, unit, vec, wire_vec, yaw_of
 from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPONS
-from gamebots_client.level.navgraph import NavItem
+from gamebots_client.level.navgraph import NO_POINT, NavItem
 from gamebots_client.play.modes import MODES
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import Rotator
@@ -47,17 +47,22 @@ def describe_player(member: HostedPlayer, *, seen: bool = False) -> messages.Pla
     )
 
 
-def describe_lift(host: Host, number: int, visible: bool | None) -> messages.Mover:
-    """Build the MOV message of the lift with this index. A `visible` of None leaves that field out."""
-    lift = host.game["lifts"][number]
+def mover_id(host: Host, number: int) -> str:
+    """Return the id of the lift or door with this index among the level's movers."""
+    return host.object_id(host.level.movers[number].name or f"Mover{number}")
+
+
+def describe_mover(host: Host, number: int, visible: bool | None) -> messages.Mover:
+    """Build the MOV message of the mover with this index. A `visible` of None leaves that field out."""
+    velocity = host.game["movers"]["velocity"][number]
     return messages.Mover(
-        id=host.object_id(f"Mover{number}"),
-        location=probes.lift_centre(lift),
+        id=mover_id(host, number),
+        location=probes.mover_centre(host.game, number),
         visible=visible,
         damage_trig=False,
         type="Engine.Mover",
-        is_moving=lift["speed"] != 0,
-        velocity=(0, 0, lift["speed"]),
+        is_moving=velocity.any(),
+        velocity=(velocity + 0.0).tolist(),  # Adding zero turns -0.0 into 0.0.
     )
 
 
@@ -139,10 +144,10 @@ def surroundings(
             lines[-1].raw["Weapon"] = host.inventory_id(other.pawn["arms"]["weapon"])
     lines += [describe_item(level.items[number], visible=True) for number in marked("items", "item_count")]
     lines += [_describe_drop(host, game["drops"][number]) for number in marked("drops", "drop_count")]
-    centres = [probes.lift_centre(lift) for lift in game["lifts"][: game["lift_count"]]]
+    centres = [probes.mover_centre(game, number) for number in range(game["mover_count"])]
     for number, centre in enumerate(centres):
-        if found["lifts"][number] or max(map(abs, offset(member.pawn["location"], centre))) <= ALL_ROUND_RANGE:
-            lines.append(describe_lift(host, number, visible=True))
+        if found["movers"][number] or max(map(abs, offset(member.pawn["location"], centre))) <= ALL_ROUND_RANGE:
+            lines.append(describe_mover(host, number, visible=True))
     for number in marked("projectiles", "projectile_count"):
         lines.append(_describe_shot(host, member, game["projectiles"][number]))
     if nav_points:
@@ -151,7 +156,8 @@ def surroundings(
             spot = level.points[level.items[number].point]
             lines.append(messages.NavPointInfo(id=spot.id, visible=True, item_spawned=spawned[number]))
         for number, (lift, centre) in enumerate(zip(level.lifts, centres)):
-            if found["lifts"][number] or math.dist(member.pawn["location"], centre) <= LIFT_SPOT_RANGE:
+            is_sensed = found["movers"][number] or math.dist(member.pawn["location"], centre) <= LIFT_SPOT_RANGE
+            if is_sensed and lift.point != NO_POINT:
                 lines.append(messages.NavPointInfo(id=level.points[lift.point].id, location=centre, visible=True))
     lines += [describe_gunfire(member, host.members[slot]) for slot in marked("noises", "pawn_count")]
     sounds = range(max(game["sound_count"] - KEPT_SOUNDS, 0), game["sound_count"]) if found["sounds"].any() else ()

@@ -3,21 +3,26 @@
 from collections.abc import Iterator
 
 from gamebots_client.kernels.records import Record
-from gamebots_client.kernels.vectors import UP, facing, vec
+from gamebots_client.kernels.vectors import UP, ZERO, facing, vec
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUPS, STARTING_WEAPONS, WEAPONS, Category
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.messages import Message
 from gamebots_sim.host.host import Host
+from gamebots_sim.level import Volume
 from gamebots_sim.mock_server.serialise.batches import pickup_id
 from gamebots_sim.mock_server.serialise.item_classes import inventory_class
 from gamebots_sim.perception.perceiving import is_hit_reported
 from gamebots_sim.perception.sight import is_in_cone
-from gamebots_sim.state.game import EventKind
+from gamebots_sim.state import rules
+from gamebots_sim.state.game import NO_VOLUME, EventKind
 from gamebots_sim.weapons.tables import DamageType, damage_class
 
 Addressed = Iterator[tuple[int, Message]]  # Each message comes with the slot of the player who gets it.
 BULLETS = [DamageType[name] for name in ("AssaultBullet", "MinigunBullet", "MinigunAlt", "FlakChunk", "ClassicSniper")]
 FLAMES = (DamageType.Rocket, DamageType.FlakShell, DamageType.Redeemer, DamageType.FellLava)
+OF_THE_WORLD = (DamageType.Fell, DamageType.FellLava, DamageType.Drowned)
+OUTSIDE = Volume(ZERO, ZERO, damage=0, name="DefaultPhysicsVolume")  # Stands for all that is in no other volume.
+AIR_FRICTION = 0.3  # What the game reports for a volume that is not water, where it has no effect.
 
 
 def tell(host: Host, event: Record) -> Addressed:
@@ -36,7 +41,7 @@ def tell(host: Host, event: Record) -> Addressed:
 def _flags(damage_type: int, *, of_world: bool = True) -> dict[str, object]:
     return {
         "flaming": damage_type in FLAMES,
-        "caused_by_world": damage_type in (DamageType.Fell, DamageType.FellLava) if of_world else None,
+        "caused_by_world": damage_type in OF_THE_WORLD if of_world else None,
         "direct_damage": False,
         "bullet_hit": damage_type in BULLETS,
         "vehicle_hit": False,
@@ -114,8 +119,27 @@ def _own_news(host: Host, event: Record) -> Message:
             return messages.AtLedge(fell=event["amount"], location=vector)
         case EventKind.LANDING:
             return messages.Landed(hit_normal=UP)
-    damage = host.level.volumes[what].damage if what >= 0 else 0
-    name = host.object_id(f"LavaVolume{what}" if what >= 0 else "DefaultPhysicsVolume")
+        case EventKind.ZONE:
+            return messages.ZoneChanged(id=host.object_id(host.level.zones[what].name))
+    return _volume_changed(host, what)
+
+
+def _volume_changed(host: Host, number: int) -> Message:
+    volume = OUTSIDE if number == NO_VOLUME else host.level.volumes[number]
+    kind = "LavaVolume" if volume.damage else "WaterVolume" if volume.water else "PhysicsVolume"
     return messages.VolumeChanged(
-        id=name, pain_causing=damage, damage_per_sec=damage, damage_type="Engine.FellLava" if damage else "None"
+        id=host.object_id(volume.name or f"{kind}{number}"),
+        zone_velocity=ZERO,
+        zone_gravity=(0, 0, -host.level.gravity_in(volume)),
+        ground_friction=host.game["friction"],
+        fluid_friction=rules.WATER_FRICTION if volume.water else AIR_FRICTION,
+        terminal_velocity=rules.TERMINAL_SPEED,
+        water_volume=volume.water,
+        pain_causing=volume.damage,
+        destructive=False,
+        damage_per_sec=volume.damage,
+        damage_type="Engine.FellLava" if volume.damage else "None",
+        no_inventory=False,
+        move_projectiles=False,
+        neutral_zone=False,
     )

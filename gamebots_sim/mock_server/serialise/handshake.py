@@ -6,16 +6,25 @@ from collections.abc import Iterable
 from gamebots_client.behaviours.pathing import leap_for
 from gamebots_client.kernels.vectors import ZERO, Vec, flat, flat_length, raised, scale, sub, unit
 from gamebots_client.level.catalogue import PICKUPS, RUN_SPEED, STARTING_WEAPONS
-from gamebots_client.level.navgraph import PointKind
+from gamebots_client.level.navgraph import NO_POINT, PointKind
 from gamebots_client.play.orders import Leap
 from gamebots_client.protocol import messages
-from gamebots_client.world.level_info import KIND_FLAGS, REACH_JUMP, REACH_SPECIAL, REACH_WALK
+from gamebots_client.world.level_info import (
+    HIGHEST_NEEDED_JUMP,
+    KIND_FLAGS,
+    REACH_DOOR,
+    REACH_JUMP,
+    REACH_SPECIAL,
+    REACH_SWIM,
+    REACH_WALK,
+)
 from gamebots_sim.host.host import Host
-from gamebots_sim.mock_server.serialise.batches import describe_item, describe_lift, describe_player
-from gamebots_sim.state.rules import GRAVITY
+from gamebots_sim.level import Lift
+from gamebots_sim.mock_server.serialise.batches import describe_item, describe_mover, describe_player, mover_id
+from gamebots_sim.state.game import NO_VOLUME
+from gamebots_sim.state.regions import volume_at
 
 CARRYING = (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD)
-HIGHEST_NEEDED_JUMP = 680.0  # UU/s. Pogamut takes a link that needs more than this for a rocket jump, and avoids it.
 
 
 def listed(word: str, entries: Iterable[object]) -> list[str]:
@@ -33,7 +42,9 @@ def nav_points(host: Host) -> list[str]:
     level = host.level
     lines = []
     on_spot = {item.point: number for number, item in enumerate(level.items)}
-    centres = {lift.point: host.object_id(f"Mover{number}") for number, lift in enumerate(level.lifts)}
+    centres = {lift.point: mover_id(host, number) for number, lift in enumerate(level.lifts)}
+    doorways = {door.point: mover_id(host, number) for number, door in enumerate(level.doors, len(level.lifts))}
+    in_water = [_is_in_water(host, point.location) for point in level.points]
     mover_at = {end: centres[start] for start, end, _ in level.links if start in centres} | centres
     flag_of = {kind: flag for flag, kind in KIND_FLAGS.items()}
     outgoing: list[list[messages.NavLinkInfo]] = [[] for _ in level.points]
@@ -41,10 +52,13 @@ def nav_points(host: Host) -> list[str]:
         kinds = level.points[start].kind, level.points[end].kind
         special = kinds[0] in CARRYING or kinds[1] == PointKind.LIFT_CENTRE or set(kinds) == {PointKind.TELEPORTER}
         flags = REACH_SPECIAL if special else REACH_WALK
+        if not special:
+            flags |= REACH_SWIM if in_water[start] or in_water[end] else 0
+            flags |= REACH_DOOR if start in doorways or end in doorways else 0
         leap = {}
         if jump and not special:
             flags |= REACH_JUMP
-            leap = _leap(sub(level.points[end].location, level.points[start].location))
+            leap = _leap(sub(level.points[end].location, level.points[start].location), level.gravity)
         link = messages.NavLinkInfo(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100, **leap)
         outgoing[start].append(link)
     for number, point in enumerate(level.points):
@@ -54,7 +68,9 @@ def nav_points(host: Host) -> list[str]:
             spawned = host.game["items"]["back_at"][on_spot[number]] <= host.time
             details |= {"item": item.id, "item_class": PICKUPS[item.pickup].class_name, "item_spawned": spawned}
         if point.kind == PointKind.START:
-            details["team_number"] = 0
+            details["team_number"] = level.start_teams.get(number, 0)
+        elif number in doorways:
+            details |= {"door": True, "mover": doorways[number]}
         elif point.kind == PointKind.LIFT_CENTRE:
             details |= {"mover": mover_at.get(number, "None"), "lift_offset": ZERO}
         elif point.kind == PointKind.LIFT_EXIT:
@@ -65,26 +81,39 @@ def nav_points(host: Host) -> list[str]:
     return listed("NAV", lines)
 
 
-def _leap(gap: Vec) -> dict[str, object]:
+def _is_in_water(host: Host, place: Vec) -> bool:
+    has_water = any(volume.water for volume in host.level.volumes)
+    number = volume_at(host.game, host.geometry, place) if has_water else NO_VOLUME
+    return number != NO_VOLUME and host.level.volumes[number].water
+
+
+def _leap(gap: Vec, gravity: float) -> dict[str, object]:
     """Return the jump fields of a link, with the velocity that carries a running body across the gap in one arc."""
     seconds = max(flat_length(gap), 1.0) / RUN_SPEED
-    upward = max(gap[2] / seconds + GRAVITY * seconds / 2, math.sqrt(2 * GRAVITY * max(gap[2], 0.0)))
+    upward = max(gap[2] / seconds + gravity * seconds / 2, math.sqrt(2 * gravity * max(gap[2], 0.0)))
     return {
         "force_double_jump": leap_for(gap) == Leap.DOUBLE,
-        "calculated_gravity_z": -GRAVITY,
+        "calculated_gravity_z": -gravity,
         "needed_jump": raised(scale(unit(flat(gap)), RUN_SPEED), min(upward, HIGHEST_NEEDED_JUMP)),
     }
 
 
 def movers(host: Host) -> list[str]:
-    """Return the MOV block, which lists the lifts."""
+    """Return the MOV block, which lists the lifts and doors."""
     found = []
-    for number, lift in enumerate(host.level.lifts):
-        mover = describe_lift(host, number, visible=None)
-        resting = {"move_time": lift.travel, "open_time": lift.wait, "state": "StandOpenTimed", "base_pos": lift.low}
-        marker = host.level.points[lift.point].id
-        mover.raw |= messages.Mover(**resting, base_rot=ZERO, delay_time=0, nav_point_marker=marker).raw
-        found.append(mover)
+    for number, mover in enumerate(host.level.movers):
+        is_lift = isinstance(mover, Lift)
+        message = describe_mover(host, number, visible=None)
+        message.raw |= messages.Mover(
+            move_time=mover.travel,
+            open_time=mover.wait,
+            state="StandOpenTimed" if is_lift else "TriggerOpenTimed",
+            base_pos=(*mover.at_rest[0][:2], mover.at_rest[1][2]) if is_lift else mover.at_rest[0],
+            base_rot=ZERO,
+            delay_time=mover.delay,
+            nav_point_marker=None if mover.point == NO_POINT else host.level.points[mover.point].id,
+        ).raw
+        found.append(message)
     return listed("MOV", found)
 
 

@@ -211,8 +211,9 @@ class Game {
         fov: settings.fov,
       };
     const holder = player ? { player, time: clock.time, lowered: input.zoom > 1 ? 2 : view.lowered } : undefined;
-    // Lifts are drawn at the present time, as the player's own body is, so that a rider stays on the platform.
-    setStage(this.stage, level, timeline, { ...moment, lifts: present.lifts }, view.camera, holder);
+    // Lifts and doors are drawn at the present time, as the player's own body is, so that a rider stays on the platform.
+    const movers = { lifts: present.lifts, doors: present.doors };
+    setStage(this.stage, level, timeline, { ...moment, ...movers }, view.camera, holder);
     this.renderer.draw(view.camera, this.stage, moment.time);
     this.sounds.playFeet(present, view.camera);
     this.shown = { others_at: moment.time, self_at: clock.time };

@@ -1,4 +1,4 @@
-// Draws what belongs to the level and moves or shines: pickups, lifts, pads, teleporters and lava.
+// Draws what belongs to the level and moves or shines: pickups, lifts, doors, pads, teleporters and volumes.
 
 import { LAVA, STRIPES } from "./batch.js";
 import { along, axesAt, mix, pitchOf, raised, rgb, scale, sub, WHITE, yawOf } from "./vectors.js";
@@ -105,11 +105,12 @@ function drawResource(stage, place, left, time) {
 }
 
 /** @type {(stage: import("./batch.js").Stage, lift: Level["lifts"][0], top: number) => void} */
-function drawLift(stage, { low, high }, top) {
+function drawLift(stage, { low, high, descends, drift }, top) {
   const [x, y] = scale(sub(high, low), 0.5);
   const middle = mix(low, high, 0.5);
-  const platform = axesAt([middle[0], middle[1], top + 1.5]);
   const risen = top - low[2];
+  const gone = (descends ? high[2] - top : risen) / Math.max(high[2] - low[2], 1);
+  const platform = axesAt([middle[0] + gone * drift[0], middle[1] + gone * drift[1], top + 1.5]);
   stage.solids.add(platform, [
     ["box", 0, 0, -8, x, y, 8, YELLOW, STRIPES],
     ["box", 0, 0, 0, 0.76 * x, 0.76 * y, 0.8, STEEL],
@@ -124,6 +125,51 @@ function drawLift(stage, { low, high }, top) {
     const ahead = corner & 2 ? y - 3 : 3 - y;
     stage.glows.add(axesAt(middle), [["box", across, ahead, 0, 1.5, 1.5, rail + 0.1, scale(GREEN, 0.3)]]);
   }
+}
+
+/** @type {(stage: import("./batch.js").Stage, door: Level["doors"][0], share: number) => void} */
+function drawDoor(stage, { closed, open }, share) {
+  const [low, high] = [mix(closed[0], open[0], share), mix(closed[1], open[1], share)];
+  const [x, y, z] = scale(sub(high, low), 0.5);
+  stage.solids.add(axesAt(mix(low, high, 0.5)), [
+    ["box", 0, 0, 0, x, y, z - 0.5, STEEL],
+    ["box", 0, 0, Math.min(12 - z, 0), x + 0.6, y + 0.6, Math.min(10, z), YELLOW, STRIPES],
+    ["box", 0, 0, 0, x + 0.6, y + 0.6, 2, share > 0 ? GREEN : RED, 1],
+  ]);
+}
+
+/** @type {(stage: import("./batch.js").Stage, volume: Level["volumes"][0], level: Level, time: number) => void} */
+function drawVolume(stage, { low, high, kind }, level, time) {
+  const axes = axesAt(mix(low, high, 0.5));
+  const [x, y, z] = scale(sub(high, low), 0.5);
+  if (kind === "lava") {
+    // A blueprint's surface is below its volume's top, so that a player who stands in it can see out.
+    const surface = level.hasDeepLava ? z : Math.min(z, 60 - z);
+    stage.solids.add(axes, [["box", 0, 0, surface, x, y, 1, [1, 0.33, 0.04], LAVA]]);
+  } else if (kind === "water") {
+    stage.glows.add(axes, [
+      ["box", 0, 0, 0, x - 1, y - 1, z - 1, scale(BLUE, 0.12)],
+      ["box", 0, 0, z + Math.sin(2 * time), x, y, 0.5, scale(BLUE, 0.16)],
+    ]);
+  } else if (kind === "gravity") {
+    stage.glows.add(axes, [["box", 0, 0, 0, x - 1, y - 1, z - 1, scale(VIOLET, 0.04)]]);
+    // Specks drift upwards. Two irrational strides scatter them evenly.
+    for (let speck = 0; speck < 40; speck++) {
+      const [across, ahead, up] = [0.755 * speck, 0.57 * speck, speck / 40 + time / 12].map((one) => 2 * (one % 1) - 1);
+      stage.glows.add(axes, [["ball", across * x, ahead * y, up * z, 3, 3, 3, VIOLET]]);
+    }
+  } else {
+    stage.glows.add(axes, [["box", 0, 0, 0, x, y, z, scale(GREEN, 0.05)]]);
+  }
+}
+
+/**
+ * Draw a red haze at the height below which a pit kills.
+ * @type {(stage: import("./batch.js").Stage, pit: Level["pits"][0]) => void}
+ */
+function drawPit(stage, [low, high]) {
+  const [x, y, z] = scale(sub(high, low), 0.5);
+  stage.glows.add(axesAt(mix(low, high, 0.5)), [["box", 0, 0, z, x, y, 0.5, scale(RED, 0.2)]]);
 }
 
 /** @type {(stage: import("./batch.js").Stage, pad: Level["pads"][0], time: number) => void} */
@@ -157,22 +203,19 @@ function drawTeleporter(stage, { place, yaw }, time) {
 }
 
 /**
- * Draw the level's items, resources, lifts, pads, teleporters and volumes, and its links if it has no triangles.
+ * Draw the level's items, resources, movers, pads, teleporters, volumes and pits, and its links if it has no triangles.
  * @type {(stage: import("./batch.js").Stage, level: Level, moment: Frame) => void}
  */
 export function drawProps(stage, level, moment) {
   drawItems(stage, level, moment);
   for (const [number, left] of (moment.gameStatus?.resources ?? []).entries())
     drawResource(stage, level.resources[number], left, moment.time);
-  for (const [number, lift] of level.lifts.entries()) drawLift(stage, lift, moment.lifts[number] ?? lift.low[2]);
+  for (const [number, lift] of level.lifts.entries())
+    drawLift(stage, lift, moment.lifts[number] ?? (lift.descends ? lift.high : lift.low)[2]);
+  for (const [number, door] of level.doors.entries()) drawDoor(stage, door, moment.doors?.[number] ?? 0);
   for (const pad of level.pads) drawPad(stage, pad, moment.time);
   for (const teleporter of level.teleporters) drawTeleporter(stage, teleporter, moment.time);
-  for (const { low, high, damage } of level.volumes) {
-    const axes = axesAt(mix(low, high, 0.5));
-    const [x, y, z] = scale(sub(high, low), 0.5);
-    // The surface is below the volume's top, so that a player who stands in it can see out.
-    if (damage > 0) stage.solids.add(axes, [["box", 0, 0, Math.min(z, 60 - z), x, y, 1, [1, 0.33, 0.04], LAVA]]);
-    else stage.glows.add(axes, [["box", 0, 0, 0, x, y, z, scale(GREEN, 0.05)]]);
-  }
+  for (const volume of level.volumes) drawVolume(stage, volume, level, moment.time);
+  for (const pit of level.pits) drawPit(stage, pit);
   for (const [from, to] of level.links) stage.solids.line(from, to, 3, STEEL, 0.6);
 }

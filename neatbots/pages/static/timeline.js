@@ -190,8 +190,9 @@ export class Timeline {
       };
     });
     const lifts = before.lifts.map((height, lift) => height + ((after.lifts[lift] ?? height) - height) * share);
+    const doors = before.doors?.map((open, door) => open + ((after.doors?.[door] ?? open) - open) * share);
     const flights = share < 1 ? flightsBetween(before, after, time) : after.flights;
-    return { ...base, time, players, lifts, flights };
+    return { ...base, time, players, lifts, doors, flights };
   }
 
   /**

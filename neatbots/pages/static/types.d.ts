@@ -47,10 +47,16 @@ interface Level {
   high: Vec;
   start: { place: Vec; yaw: number };
   items: { pickup: number; place: Vec }[];
-  lifts: { low: Vec; high: Vec }[];
+  lifts: { low: Vec; high: Vec; descends: boolean; drift: [number, number] }[];
+  /** Each box is its lowest and its highest corner. */
+  doors: { closed: [Vec, Vec]; open: [Vec, Vec] }[];
   pads: { place: Vec; velocity: Vec }[];
   teleporters: { place: Vec; yaw: number }[];
-  volumes: { low: Vec; high: Vec; damage: number }[];
+  volumes: { low: Vec; high: Vec; kind: "lava" | "water" | "healing" | "gravity" }[];
+  /** The boxes that are below a kill height. */
+  pits: [Vec, Vec][];
+  /** Whether lava fills its volumes, as in the game's own levels. */
+  hasDeepLava: boolean;
   resources: Vec[];
 }
 
@@ -75,6 +81,7 @@ interface SentFrame {
   drops: number[][];
   items: string;
   lifts: number[];
+  doors?: number[];
   effects: number[][];
   /** The game's status, under the key that stored frames use for it. */
   contest?: GameStatus;
@@ -137,6 +144,8 @@ interface Frame {
   drops: { weapon: number; place: Vec }[];
   items: string;
   lifts: number[];
+  /** How far each door is open, from 0 to 1. */
+  doors?: number[];
   effects: Effect[];
   gameStatus?: GameStatus;
 }

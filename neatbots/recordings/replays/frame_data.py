@@ -56,6 +56,8 @@ def frame_as_data(frame: Frame) -> dict[str, Any]:
     }
     if frame.game_status:
         data["contest"] = _status_as_data(frame.game_status)
+    if len(frame.doors):
+        data["doors"] = frame.doors.round(3).tolist()
     if frame.logs:
         data["logs"] = harmless_data(frame.logs)
     return data

@@ -12,7 +12,7 @@ from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus, Snapshot, n
 from gamebots_sim.state.effects import EFFECT
 
 UNKNOWN = -1  # Stands for a health or a damage type that the source does not report.
-AS_IN_SNAPSHOT = ("beams", "projectiles", "items", "flights", "drops", "lifts", "game_status")
+AS_IN_SNAPSHOT = ("beams", "projectiles", "items", "flights", "drops", "lifts", "doors", "game_status")
 
 
 class Frame(NamedTuple):
@@ -28,10 +28,11 @@ class Frame(NamedTuple):
         signals: For each seat that has a network: its sensors' values, then its motors', then its rays' distances.
         flights: A FLIGHT record for each projectile, with its kind and its owner.
         drops: A DROPPED record for each dropped weapon.
-        lifts: The height of each lift's platform. If this is empty, all are at the bottom.
+        lifts: The height of each lift's platform. If this is empty, all are at rest.
         effects: The shots, hits, kills and pickups since the previous frame.
         game_status: The teams, roles and team scores, or None in a game without teams.
         logs: Each line that a bot logged at this moment, as its seat and the text.
+        doors: How far each door is open, from 0 to 1. If this is empty, all are closed.
     """
 
     time: float
@@ -47,6 +48,7 @@ class Frame(NamedTuple):
     effects: Array = np.zeros(0, EFFECT)
     game_status: GameStatus | None = None
     logs: tuple[tuple[int, str], ...] = ()
+    doors: Array = np.zeros(0)
 
 
 class Camera:

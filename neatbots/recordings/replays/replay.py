@@ -14,7 +14,8 @@ from gamebots_client.level.catalogue import NO_WEAPON, PICKUPS, PROJECTILE_CLASS
 from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName, Role
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY, Ray
 from gamebots_sim.level import Level
-from gamebots_sim.maps.map_file import MapContent, level_as_data, level_from_data
+from gamebots_sim.maps.map_file import level_as_data, level_from_data
+from gamebots_sim.maps.map_schema import MapContent
 from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus
 from gamebots_sim.state.effects import EFFECT, EffectKind
 from gamebots_sim.weapons.tables import DamageType
@@ -24,13 +25,14 @@ from neatbots.recordings.replays.frames import UNKNOWN, Frame
 from neatbots.recordings.replays.inference import with_inferred_effects
 
 FORMAT = "neatbots replay"
-VERSION = 3
-"""The newest version. A game with teams is saved as version 3, and any other as version 2.
+VERSION = 4
+"""The newest version, in which every replay is saved.
 
 - Version 1 has the level, the networks' signals, and frames with poses, shots and items. When it is loaded, its effects
   are inferred from the changes between frames.
 - Version 2 adds pitch and stance to the poses, and `lifts`, `flights`, `drops` and `effects` to each frame.
-- Version 3 adds `contest` to each frame.
+- Version 3 adds `contest` to each frame of a game with teams.
+- Version 4 holds its level as version 2 of a map does, and adds `doors` to each frame of a level that has any.
 """
 ENDING = ".replay.json.gz"
 TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 brought these, and the lifts.
@@ -90,6 +92,8 @@ def frame_as_json(frame: Frame) -> bytes:
     data["signals"] = {seat: _rounded(values) for seat, values in frame.signals.items()}
     if frame.game_status:
         data["contest"] = frame.game_status._asdict()
+    if len(frame.doors):
+        data["doors"] = _rounded(frame.doors)
     if frame.logs:
         data["logs"] = frame.logs
     return encoded(data)
@@ -111,8 +115,7 @@ def save_replay(
     content = {"level": level_as_data(replay.level), "minds": replay.signal_names, "frames": frames}
     if replay.provenance:
         content["provenance"] = replay.provenance
-    has_teams = MODES[replay.mode].has_teams or any(frame.game_status for frame in replay.frames)
-    stream_json(path, FORMAT, VERSION if has_teams else 2, content, keep_old=keep_old)
+    stream_json(path, FORMAT, VERSION, content, keep_old=keep_old)
 
 
 Length = Annotated[Number, Field(gt=-1e9, lt=1e9)]
@@ -274,7 +277,9 @@ class _Frame(BaseModel):
     signals: dict[int, list[Number]]
     """For each seat in `minds`: its sensors' signals, then its motors' signals, then its rays' distances."""
     lifts: list[Length] = []
-    """The height of each lift's platform, in UU. If the list is empty, every lift is at the bottom."""
+    """The height of each lift's platform, in UU. If the list is empty, every lift is at rest."""
+    doors: list[Annotated[Number, Field(ge=0, le=1)]] = []
+    """How far each door is open, from 0 to 1. If the list is empty, every door is closed."""
     flights: _Flights | None = None
     """The projectiles, with their classes and owners."""
     drops: _Drops | None = None
@@ -381,6 +386,7 @@ def _frame(saved: _Frame) -> Frame:
         np.array(saved.items, bool),
         {seat: np.array(values, float) for seat, values in saved.signals.items()},
         lifts=np.array(saved.lifts, float),
+        doors=np.array(saved.doors, float),
         game_status=GameStatus(**saved.contest.model_dump()) if saved.contest else None,
         logs=tuple(saved.logs),
         **tables,

@@ -105,6 +105,14 @@ def test_starting_weapons_and_a_loadout_are_not_pickups():
     assert (bot.tally.weapon_pickups, bot.percept.ammo[SHOCK_RIFLE, 0]) == (1, 27)
 
 
+def test_a_dead_players_weapon_is_a_pickup_even_if_it_comes_before_the_loadouts():
+    bot = Bot(loadout=[SHOCK_RIFLE])
+    bot.hear("IPK {Id DM-X.P10} {Amount 7} {Dropped True} {Type XWeapons.ShockRiflePickup}")
+    assert pickups(bot.tallies) == [1]
+    bot.hear("IPK {Id DM-X.P9} {Amount 0} {Dropped True} {Type XWeapons.ShockRiflePickup} {AmountSec 0}")
+    assert pickups(bot.tallies) == [1]
+
+
 def test_the_ledger_credits_early_ammo_caps_it_and_clears_at_spawn():
     bot = Bot()
     bot.hear("IPK {Id DM-X.A1} {Amount 10} {Type XWeapons.FlakAmmoPickup}\n" * 3)

@@ -23,10 +23,11 @@ def test_every_generated_level_is_connected_and_has_lifts_pads_and_jumps(seed):
 
 def test_a_number_gives_the_same_level_for_good_and_another_gives_another():
     """Saved runs and published results name levels by number, so this digest must never change."""
-    digests = [
-        hashlib.sha256(generate_blueprint(seed).model_dump_json(exclude_none=True).encode()).hexdigest()[:12]
-        for seed in (7, 8)
-    ]
+    plans = [generate_blueprint(seed) for seed in (7, 8)]
+    unused = {"water", "doors", "gravity", "low_gravity"}
+    assert not any(plan.model_fields_set & unused for plan in plans)
+    texts = [plan.model_dump_json(exclude=unused, exclude_none=True) for plan in plans]
+    digests = [hashlib.sha256(text.encode()).hexdigest()[:12] for text in texts]
     assert digests[0] == "81d76550d120" != digests[1]
 
 

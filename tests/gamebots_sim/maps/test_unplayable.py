@@ -130,5 +130,5 @@ def test_teleporters_of_an_export_work_and_points_of_an_unknown_kind_are_named(i
     kinds = ("Teleporter", "Teleporter", "PlayerStrat")
     points = [{"id": str(n), "kind": kind, "location": [150 * n - 400, 300, 47]} for n, kind in enumerate(kinds)]
     level = imported(nav_points=[POINT, *points], links=[{"from": "0", "to": "1"}])
-    assert level.teleporters == [(1, 2)]
+    assert [(one.point, one.exit) for one in level.teleporters] == [(1, 2)]
     assert "'PlayerStrat'" in " ".join(level.guesses)

@@ -73,3 +73,16 @@ def test_a_recording_has_poses_from_format_2_on(tmp_path):
     again = json.loads(gzip.decompress((tmp_path / "again.json.gz").read_bytes()))
     assert again["poses"] == content_of("recording-v2.json.gz")["poses"]
     assert [(match.map, len(match.tracks)) for match in recording.poses] == [("DM-Box", 2)] * 2
+
+
+def test_a_map_of_format_2_opens_whole(tmp_path):
+    save_map(tmp_path / "again.map", level := read_map_file(FIXTURES / "works-v2.map"))
+    assert json.loads(gzip.decompress((tmp_path / "again.map").read_bytes())) == content_of("works-v2.map")
+    assert [len(parts) for parts in (level.lifts, level.doors, level.volumes, level.zones)] == [1, 1, 3, 3]
+
+
+def test_a_replay_of_format_4_opens_whole(tmp_path):
+    save_replay(tmp_path / REPLAY, replay := load_replay(FIXTURES / "baths-v4.replay.json.gz"))
+    again, stored = json.loads(gzip.decompress((tmp_path / REPLAY).read_bytes())), content_of("baths-v4.replay.json.gz")
+    assert (again["level"], again["frames"]) == (stored["level"], stored["frames"])
+    assert max(frame.doors[0] for frame in replay.frames) == 1
