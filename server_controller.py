@@ -245,9 +245,7 @@ class ServerController:
         reloading = reloading or await control.read_clock() > OLDEST_LEVEL
         restarting = not reloading
         if reloading:
-            self._loading = (name, self.reactor.seconds())
-            await control.change_map(name)
-            control = await self._reconnect(name)
+            control = await self._load(control, name)
             restarting = await self._prepare(control)  # Limits in the server's URL come back with each map.
         group = BotGroup(self.reactor, self.address, self.players, self.timeouts)
         self._session = ServerSession(match, control, group)
@@ -255,6 +253,24 @@ class ServerController:
         self._set_speed(control)  # A map change forgets the speed.
         await self._session.start(restart=restarting, vision_time=self._pace.vision_time)
         return self._session
+
+    async def go_to(self, map_name: str, *, lift_limits: bool) -> None:
+        """Put the server on a map, without starting a match. `close` takes it back to its own.
+
+        With `lift_limits`, no limit on score or time can move it on meanwhile.
+        """
+        control = await self.connect()
+        name = self.find_map(map_name)
+        if name.lower() != self.level.lower():
+            await self._prepare(control)
+            control = await self._load(control, name)
+        if lift_limits and await self._prepare(control):
+            await control.restart()
+
+    async def _load(self, control: ControlConnection, name: str) -> ControlConnection:
+        self._loading = (name, self.reactor.seconds())
+        await control.change_map(name)
+        return await self._reconnect(name)
 
     async def _prepare(self, control: ControlConnection) -> bool:
         """Resume a newly connected server and raise its limits. Return whether a limit had to be raised."""

@@ -43,6 +43,7 @@ from .api.scoring import BatchScores as BatchScores
 from .api.scoring import genome_shape as genome_shape
 from .api.scoring import score as score
 from .api.served_page import ServedPage as ServedPage
+from .api.server_check import ServerCheck as ServerCheck
 from .api.servers import LaunchedServers as LaunchedServers
 from .api.servers import RunningMock as RunningMock
 from .api.servers import launch as launch

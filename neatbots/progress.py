@@ -17,6 +17,8 @@ QUIET_SECONDS = 2.0  # With plain lines, a call that finishes sooner than this p
 LINE_INTERVAL = 5.0  # Plain lines come this many seconds apart.
 REDRAW_INTERVAL = 0.25
 
+# Asks the user a question of yes or no. Only the command line, on a terminal, replaces it with one that really asks.
+ask: Callable[[str], bool] = lambda question: True  # noqa: E731
 
 Display = Callable[["Meter"], None]
 
@@ -35,6 +37,7 @@ class Meter:
         self.total = total
         self.done = 0
         self.status = ""
+        self.is_rough = False  # Whether the total is only an estimate.
         self._display = display
         self._done_before = 0
         self._began = time.monotonic()
@@ -61,7 +64,8 @@ class Meter:
         if self.total is None or not self._done_before < self.done < self.total:
             return ""
         seconds_each = (time.monotonic() - self._began) / (self.done - self._done_before)
-        return f"{timedelta(seconds=round(seconds_each * (self.total - self.done)))} left"
+        left = f"{timedelta(seconds=round(seconds_each * (self.total - self.done)))} left"
+        return f"roughly {left}" if self.is_rough else left
 
     def __str__(self) -> str:
         count = f"{self.done}/{self.total}" if self.total else str(self.done)
@@ -85,7 +89,16 @@ def progress_meter(unit: str, total: int | None, shown: bool = True) -> Iterator
         with _bar(unit, total) as display:
             yield Meter(unit, total, display)
     else:
-        yield Meter(unit, total, _throttled(lambda meter: notices.print(str(meter)), QUIET_SECONDS, LINE_INTERVAL))
+        yield Meter(unit, total, as_lines(notices.print))
+
+
+def as_lines(write: Callable[[str], object]) -> Display:
+    """Return a display that writes a meter as a plain line now and then, for a log."""
+
+    def display(meter: Meter) -> None:
+        write(str(meter))
+
+    return _throttled(display, QUIET_SECONDS, LINE_INTERVAL)
 
 
 def _throttled(display: Display, first_after: float, interval: float) -> Display:

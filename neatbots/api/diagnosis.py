@@ -1,25 +1,24 @@
 """Checks a server, and measures its game against the simulator's."""
 
+import logging
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from gamebots_client.net import reactor_thread
 from neatbots.api.arguments import PathLike, Plugins, checked
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerLike, recording_traffic
 from neatbots.arenas.doctor.checks import Doctor, Finding
+from neatbots.arenas.doctor.measured_file import is_measured_file, write_measured
 from neatbots.arenas.doctor.measuring import EXPECTED
 from neatbots.arenas.server import reach
 from neatbots.errors import BadInput
-from neatbots.files.writing import write_keeping
 from neatbots.runs.stamps import stamp_call
 
-MEASURED_HEADING = "# Measured by neatbots doctor. Train with this file, or copy these keys into your own.\n"
+log = logging.getLogger(__name__)
 
 
 class Diagnosis(StampedResult):
@@ -85,14 +84,14 @@ def doctor(
     """
     provenance = stamp_call("doctor", {"server": server, "plugins": plugins})
     file = Path(out) if out else None
-    if file and file.exists() and not (file.is_file() and file.read_bytes().startswith(MEASURED_HEADING.encode())):
+    if file and file.exists() and not is_measured_file(file):
         raise BadInput(f"{file} exists and is not an earlier measurement; choose another `out=`")
+    log.info("Checking the server takes about a minute.")
     with recording_traffic(record), ExitStack() as cleanup:
         checks = Doctor(reactor_thread.get_reactor(), reach(server, [None], cleanup), on_finding)
         measured = reactor_thread.run(checks.examine())
     if measured and file:
-        keys = {"preset": "default"} | measured.as_configuration()
-        write_keeping(file, (MEASURED_HEADING + yaml.safe_dump(keys, default_flow_style=None)).encode())
+        write_measured(file, measured)
     return Diagnosis(
         findings=tuple(checks.findings),
         failed=tuple(finding.subject for finding in checks.findings if finding.fatal),

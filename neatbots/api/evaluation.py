@@ -36,6 +36,7 @@ from neatbots.api.game_options import (
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerList, recording_traffic, refuse_server_settings
 from neatbots.arenas.arena import Arena, open_arena
+from neatbots.arenas.durations import Workload, announce
 from neatbots.errors import BadInput, ThresholdMissed
 from neatbots.estimates import Estimate
 from neatbots.evaluation import playing
@@ -301,6 +302,9 @@ def evaluate(
         open_arena, servers, workers=workers, cluster=cluster, session=session, mock_delay=delay, mode=mode
     )
 
+    if servers:
+        count = matches * (len(matchups_with(settings.map)) if suite else 1)
+        announce(servers, Workload.of(count, seconds, len(servers), session))
     result: EvaluationResult | SuiteResult
     with recording_traffic(record, servers=servers):
         if suite:

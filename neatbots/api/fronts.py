@@ -20,6 +20,7 @@ from neatbots.api.game_options import Seconds
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerList, recording_traffic
 from neatbots.arenas.arena import open_arena
+from neatbots.arenas.durations import Workload, announce
 from neatbots.evaluation.fronts import Front, genome_as_bot, last_conditions, retest
 from neatbots.players.bot_files import Bot, save_bot
 from neatbots.plurals import count_of
@@ -27,6 +28,7 @@ from neatbots.progress import progress_meter
 from neatbots.runs.bot_lookup import whole_run
 from neatbots.runs.home_map import map_as_trained
 from neatbots.runs.stamps import stamp_call
+from neatbots.training.on_server import one_generation
 
 log = logging.getLogger(__name__)
 
@@ -177,15 +179,18 @@ def front(
 
     if config.map and not map and not servers:
         config = config.model_copy(update={"map": map_as_trained(folder.path, config.map)})
+    # Each of the two sets of parents plays as a generation would.
+    workload = Workload().plus(one_generation(config, len(servers)), 2) if servers else Workload()
+    announce(servers, workload)
     with (
         recording_traffic(record, servers=servers),
-        closing(open_arena(servers, [config.map], workers, cluster=cluster)) as arena,
-        progress_meter("front", 2, progress) as meter,
+        progress_meter("match" if servers else "front", workload.matches or 2, progress) as meter,
+        closing(open_arena(servers, [config.map], workers, cluster=cluster, on_server_match=meter.advance)) as arena,
     ):
         level = Path(arena.find_map(config.map)).name
         played = f"{count_of(matches, 'new match')} of {config.session.seconds:g} s on {level}"
         log.info("Each of the first and last parents plays %s.", played)
-        first, last = retest(folder, config, arena, meter.advance)
+        first, last = retest(folder, config, arena, (lambda: None) if servers else meter.advance)
     settled = {"matches": matches, "configuration": config.model_dump(mode="json")}
     provenance = stamp_call("front", arguments, [config.seed], **settled)
     return FrontResult(first=first, last=last, objectives=list(config.fitness), provenance=provenance)

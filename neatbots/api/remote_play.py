@@ -1,5 +1,6 @@
 """Lets a bot play on a server."""
 
+import logging
 import math
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from gamebots_client.kernels.records import Record
+from gamebots_client.level.catalogue import TIME_DILATION
 from gamebots_client.net import reactor_thread
 from gamebots_client.net.address import is_mock, server_text
 from gamebots_client.net.reconnecting_client import ReconnectingClient
@@ -21,6 +23,7 @@ from neatbots.api.bots import Difficulty, LimitsLike, load_changed
 from neatbots.api.game_options import refuse_unsuited
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerLike, recording_traffic
+from neatbots.arenas.durations import in_words
 from neatbots.arenas.server import compile_players, is_started_by_us, reach, require_served
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
@@ -30,6 +33,8 @@ from neatbots.players.lineups import team_seats
 from neatbots.progress import progress_meter
 from neatbots.runs.home_map import home_map
 from neatbots.runs.stamps import stamp_call
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -167,6 +172,10 @@ def play(
     limit = math.inf if seconds is None else seconds
     auto = AutoDifficulty()
     provenance = stamp_call("play", arguments)
+    if seconds is None:
+        log.info("Playing until Ctrl-C.")
+    elif not is_mock(server):
+        log.info("Playing for %g game seconds, which takes %s.", seconds, in_words(seconds / TIME_DILATION))
     with recording_traffic(record), ExitStack() as cleanup:
         compile_players(seats)
         address = reach(server, [map], cleanup, mode=mode or loaded.mode)

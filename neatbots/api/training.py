@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import asdict, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,17 +13,20 @@ import numpy as np
 from neat.reporting import BaseReporter
 
 from gamebots_client.play.modes import ModeName
+from gamebots_sim.maps.game_folder import using_game
 from gamebots_sim.maps.loading import DEFAULT_MAP
-from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, Plugins, Settings, Workers, checked
+from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, Plugins, Settings, Workers, checked, refuse_given
 from neatbots.api.evaluation import EvaluationResult, result_of
+from neatbots.api.for_server import study_server
 from neatbots.api.results import Rows, StampedResult
-from neatbots.api.server_options import ServerList, recording_traffic
+from neatbots.api.server_check import ServerCheck, check_on_server
+from neatbots.api.server_options import ServerLike, ServerList, recording_traffic
 from neatbots.arenas.simulator import SimArena
 from neatbots.evaluation import playing
 from neatbots.evaluation.speed import Speed, measure_speed
 from neatbots.players.bot_files import Bot, built_in_bots
 from neatbots.plurals import count_of
-from neatbots.progress import Meter, progress_meter
+from neatbots.progress import Meter, as_lines, notices, progress_meter
 from neatbots.runs.bot_lookup import find_bot
 from neatbots.runs.config.loading import plain_settings, preset_names
 from neatbots.runs.config.references import Reference
@@ -55,6 +58,8 @@ class TrainingResult(StampedResult):
         stats: A row for each generation, including those of earlier calls, as in `stats.csv`.
         config: The configuration that the run was trained with.
         servers: The servers on which this call's matches were played. It is empty for the simulator.
+        server_check: After training with `for_server`, the champion's figures on that server beside those in the
+            simulator. Otherwise it is None, as it is if `on_generation` stopped the run.
         provenance: The version, settings and seeds that produced the result.
     """
 
@@ -63,6 +68,7 @@ class TrainingResult(StampedResult):
     stats: list[Stats]
     config: Config
     servers: tuple[str, ...]
+    server_check: ServerCheck | None = None
     _workers: int | None = field(compare=False)
 
     @property
@@ -114,7 +120,7 @@ class TrainingResult(StampedResult):
             "origin": self.champion.origin,
             "evaluation": None if self.evaluation is None else dict(self.evaluation),
             "stats": self.stats,
-        }
+        } | ({"server_check": self.server_check.as_data()} if self.server_check else {})
 
     def __fspath__(self) -> str:
         """Return the run's folder, so that the result is accepted wherever a path is."""
@@ -173,6 +179,8 @@ def train(
     map: PathLike | None = None,
     mode: ModeName | None = None,
     workers: Workers | None = 1,
+    for_server: ServerLike | None = None,
+    game: PathLike | None = None,
     servers: ServerList = (),
     cluster: str | None = None,
     record: PathLike | None = None,
@@ -187,16 +195,21 @@ def train(
     If the folder already holds a run, that run is resumed. With neither `config` nor `preset`, a resumed run keeps its
     own configuration, and a run that starts from another run takes that one's.
 
+    The quick way to get a bot for your own server is `for_server`. It measures the server, copies its level, trains in
+    the simulator, and then lets the champion play a few minutes on the server. Each step is kept in the run's folder.
+
     Args:
         run: The folder to save the run in. None means a folder under `runs/`, named after the preset or file, and after
-            `map`, `seed` and `start_from` if those are given.
+            `map`, `seed` and `start_from` if those are given. Its name ends in `-for-LEVEL` with `for_server`, and in
+            `-on-server` or `-on-mock` with `servers`.
         config: A YAML configuration file. It needs only the keys that differ from the preset's.
         preset: The built-in configuration to start from, such as "default", "thesis" or "teams". None means the one
             that the file names, or else "default".
         settings: Configuration values by their dotted keys, such as `{"session.seconds": 60}`. They override the file
             and the preset.
         start_from: A run, "RUN@GENERATION" or a bot, whose genomes become the first population of a new run. None
-            starts from random genomes.
+            starts from random genomes. With `servers`, and with no preset or file, the new run has the best 18 genomes
+            and 10 generations, unless you give other numbers.
         generations: The total number of generations to reach, including those already done. Raise it to continue a
             finished run. None means the configuration's number.
         seed: The random seed of the whole run: its first genomes, its mutations and its matches. In the simulator, the
@@ -208,11 +221,17 @@ def train(
             file, it also chooses that game's preset. None means the configuration's game.
         workers: The number of processes that play matches, or None for one on each core. With more than one, a script
             must keep its own code under `if __name__ == "__main__":`.
-        servers: One or more GameBots2004 servers to play on, in place of the simulator. Each is an `Address`,
-            "HOST[:PORT]", the game's folder (a server is started there), or "mock" for a mock server.
+        for_server: A GameBots2004 server to train for, in the simulator: an `Address`, "HOST[:PORT]", the game's folder
+            (a server is started there), or "mock". The level is the one that the server is on, or else `map`. It is
+            read from the game's file if the game's folder is known, and otherwise scanned.
+        game: The folder where the game is installed, so that its levels can be read. None means the one in the
+            environment variable UT2004_FOLDER, if that is set.
+        servers: One or more GameBots2004 servers to play every match on, in place of the simulator, which takes hours
+            or days. Each is an `Address`, "HOST[:PORT]", the game's folder (a server is started there), or "mock" for a
+            mock server.
         cluster: The address of a Dask scheduler, such as "tcp://HOST:8786", whose workers play the matches. None plays
             on this machine.
-        record: A file in which to save the raw traffic with `servers`, without the password. None saves nothing.
+        record: A file in which to save the raw traffic with the servers, without the password. None saves nothing.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
         on_generation: A function that is called with each new `Generation` once it is saved. Return True from it to
             stop the run. It gets its own copy, with the `genomes`, their scores as `rows`, the `stats`, and the fittest
@@ -248,10 +267,51 @@ def train(
         seed=seed,
         map=map,
         mode=mode,
+        servers=[str(server) for server in servers],
     )
-    folder, planned = plan_training(request)
-    with recording_traffic(record, servers=servers):
-        return _run("train", arguments, folder, planned, request.source)
+    if for_server:
+        refuse_given("plays every match on a server, and `for_server=` only the last few", servers=servers or None)
+    with using_game(game), recording_traffic(record, servers=servers or for_server):
+        if for_server:
+            return _train_for_server(str(for_server), request, arguments)
+        result = _run("train", arguments, *plan_training(request), request.source)
+    # Without `game`, a level of the game's may now be found only as the run's own copy.
+    return replace(result, config=RunFolder(result.run).relocated(result.config))
+
+
+def _train_for_server(server: str, asked: RunRequest, arguments: dict[str, Any]) -> TrainingResult:
+    progress = arguments["progress"]
+    with _saying_how_to_resume():
+        plan = study_server(asked, server, progress)
+    log.info("Step 3 of 4: training in the simulator.")
+    folder, config = plan_training(plan.request)
+    # A caller that draws the training's progress itself still needs that of the other steps.
+    result = _run(
+        "train", arguments | {"progress": progress and not arguments["on_progress"]}, folder, config, asked.source
+    )
+    if result.generations < config.generations:
+        return result
+    log.info("Step 4 of 4: trying the champion on the server.")
+    with _saying_how_to_resume(), plan.study.locked():
+        check = check_on_server(
+            result.champion,
+            result.config,
+            server,
+            plan.level,
+            plan.study.matches,
+            workers=arguments["workers"],
+            progress=progress,
+        )
+    return replace(result, server_check=check)
+
+
+@contextmanager
+def _saying_how_to_resume() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        log.info("Stopped. What was done is kept; run the same command to go on.")
+        raise
 
 
 @checked
@@ -373,6 +433,13 @@ def _run(
         if arguments["on_progress"]:
             arguments["on_progress"](monitor)
 
+    log_matches = as_lines(log.info)
+
+    def show_matches(matches: Meter, meter: Meter) -> None:
+        meter.update(meter.done, str(matches))
+        if not (arguments["progress"] or notices.is_terminal):
+            log_matches(matches)
+
     def should_stop(number: int) -> bool:
         if arguments["on_generation"] is None:
             return False
@@ -393,6 +460,7 @@ def _run(
                 reporters=arguments.get("reporters", ()),
                 on_progress=lambda monitor: show(monitor, meter),
                 should_stop=should_stop,
+                on_server_match=lambda matches: show_matches(matches, meter),
             )
     except KeyboardInterrupt:
         saved = len(folder.generation_numbers())

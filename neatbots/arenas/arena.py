@@ -1,6 +1,6 @@
 """The interface that every arena has, and the function that opens the right one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 from gamebots_client.net.address import ServerName
@@ -48,6 +48,7 @@ def open_arena(
     session: SessionSettings | None = None,
     mock_delay: float = 0.0,
     mode: ModeName = DEATHMATCH,
+    on_server_match: Callable[[], None] = lambda: None,
 ) -> Arena:
     """Open the arena that the arguments ask for: servers, a cluster, or else the simulator on this machine.
 
@@ -59,6 +60,7 @@ def open_arena(
         session: How servers are reset and how fast they run, or None for the game's usual settings.
         mock_delay: The game seconds by which a mock server delays orders.
         mode: The game for any server that this function starts.
+        on_server_match: Called as each match on a server ends.
 
     Raises:
         BadInput: If both servers and a cluster are given, or if no server has this game.
@@ -71,7 +73,9 @@ def open_arena(
         from neatbots.arenas.server import ServerArena, require_served
 
         require_served(mode, ", so leave out `servers=`")
-        return ServerArena(servers, maps, session or usual_session(mode), mock_delay, mode=mode)
+        return ServerArena(
+            servers, maps, session or usual_session(mode), mock_delay, mode=mode, on_match=on_server_match
+        )
     if cluster:
         try:
             from neatbots.arenas.cluster import ClusterArena

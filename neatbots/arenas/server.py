@@ -122,7 +122,9 @@ class ServerArena:
         mock_delay: float = 0.0,
         timeouts: Timeouts = USUAL_TIMEOUTS,
         mode: ModeName = DEATHMATCH,
+        on_match: Callable[[], None] = lambda: None,
     ) -> None:
+        self._on_match = on_match
         names = [server_text(server) for server in servers]
         with ExitStack() as cleanup:
             addresses = [reach(name, maps, cleanup, mock_delay, session, mode) for name in names]
@@ -150,6 +152,20 @@ class ServerArena:
             name = level.name
         return self._first.find_map(name or self._default_map)
 
+    @property
+    def address(self) -> Address:
+        """The address of the first server that answered."""
+        return self._first.address
+
+    @property
+    def mode(self) -> ModeName:
+        """The game that that server runs."""
+        return self._first.mode
+
+    def go_to(self, map_name: str, *, lift_limits: bool = False) -> None:
+        """Put that server on a map until the arena is closed. With `lift_limits`, no limit can move it on."""
+        reactor_thread.run(self._first.go_to(map_name, lift_limits=lift_limits))
+
     def open(self, match: Match) -> Session:
         """Start one match on whichever server accepts it first."""
         compile_players(match.seats)
@@ -166,6 +182,7 @@ class ServerArena:
             while (item := reactor_thread.take(news)) is not None:
                 if isinstance(item, Failure):
                     item.raiseException()
+                self._on_match()
                 yield item
         finally:
             cancel()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -54,6 +55,14 @@ def playable_map(name: str | None) -> str:
     if warning := cut_off_warning(load_level(found, fresh=True)):
         warn_once(warning)
     return found
+
+
+@contextmanager
+def precompiling() -> Iterator[None]:
+    """Have any spare cores compile the simulator's largest kernels during this block, if they are not yet cached."""
+    with closing(Precompiler(usable_cores() - 1)) as precompiler:
+        yield
+        precompiler.wait_for_started()
 
 
 class SimArena:

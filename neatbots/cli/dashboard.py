@@ -24,6 +24,8 @@ PLAIN_BLOCKS = " ...::::#"
 def headline(monitor: "Monitor") -> str:
     """Return a line that gives a run's generation, its speed and the time that it has left."""
     parts = [f"generation {monitor.generation}/{monitor.target}"]
+    if monitor.matches:
+        return f"{parts[0]}, {monitor.matches}"
     pace = monitor.seconds_per_generation
     if pace and monitor.stats:
         parts.append(f"{monitor.stats[-1]['game_seconds'] / pace:,.0f}x real time")

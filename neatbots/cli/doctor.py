@@ -41,7 +41,9 @@ def doctor(
         rows = [_row(name, value, diagnosis.expected[name]) for name, value in diagnosis.measured.items()]
         output.table(["", "server", "simulator", "difference"], rows)
     if diagnosis.measured and not diagnosis.failed:
-        terminal.say(f"\nTo train in a simulator that has these values:\n  {terminal.command_line('train', out)}")
+        quick_way = terminal.command_line("train", "--for-server", server)
+        terminal.say(f"\nTo train a bot for this server and its level:\n  {quick_way}")
+        terminal.say(f"To train with these values on other levels:\n  {terminal.command_line('train', out)}")
     output.finish()
     if failed := ", ".join(diagnosis.failed):
         raise NeatbotsError(f"training cannot work on this server until these are fixed: {failed}")

@@ -53,8 +53,17 @@ Generations = Annotated[
     ),
 ]
 MAP_FORMS = (
-    "a built-in map's name, a map file, a blueprint, or the path of a level's exported files without their endings."
+    "a built-in map's name, a map file, a blueprint, the game's own .ut2 file, or the path of a level's exported files "
+    "without their endings. If the game's folder is in UT2004_FOLDER, the name of one of its levels will do."
 )
+Game = Annotated[
+    Path | None,
+    Option(
+        metavar="FOLDER",
+        help="The folder where the game is installed, for its levels.  [default: the environment variable "
+        "UT2004_FOLDER]",
+    ),
+]
 Map = Annotated[
     str | None, Option("--map", metavar="MAP", help=f"The map to play on: {MAP_FORMS}  [default: the configuration's]")
 ]

@@ -16,7 +16,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from neatbots import plugins
+from neatbots import plugins, progress
 from neatbots.cli.flags import with_flags
 from neatbots.progress import notices
 from neatbots.terminal_text import harmless
@@ -49,7 +49,8 @@ def if_open() -> Iterator[None]:
         yield
 
 
-def _near(path: Path) -> Path:
+def near(path: Path) -> Path:
+    """Return a path from the working folder if it is inside that, and otherwise as it is."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
@@ -61,7 +62,7 @@ def command_line(*words: object) -> str:
     program = sys.argv[0] if Path(sys.argv[0]).stem == "neatbots" else "neatbots"
     if str(Path(program).parent) in os.environ.get("PATH", "").split(os.pathsep):
         program = "neatbots"
-    flags = [word for path in plugins.loaded for word in ("--plugin", _near(path))]
+    flags = [word for path in plugins.loaded for word in ("--plugin", near(path))]
     parts = [program, *map(str, [*words, *flags])]
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
@@ -85,11 +86,22 @@ class _Notices(logging.Handler):
                 note(record.getMessage())
 
 
+def _ask(question: str) -> bool:
+    from rich.prompt import Confirm
+
+    try:
+        return Confirm.ask(question, default=False, console=notices)
+    except EOFError:
+        return False
+
+
 def set_up() -> None:
-    """Make the standard streams tolerate any character, and send our packages' log messages to the terminal."""
+    """Make the standard streams tolerate any character, and let our packages log to the terminal and ask there."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows code page lacks some of our characters.
             stream.reconfigure(errors="replace")
+    if sys.stdin and sys.stdin.isatty() and notices.is_terminal:
+        progress.ask = _ask
     for package in ("neatbots", "gamebots_client", "gamebots_sim", "server_controller"):
         logging.getLogger(package).addHandler(_Notices())
         logging.getLogger(package).setLevel(logging.INFO)

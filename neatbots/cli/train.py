@@ -1,6 +1,7 @@
 """The commands `train`, `refine` and `bench`."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -47,6 +48,15 @@ def train(
     seed: Seed = None,
     map: options.Map = None,
     workers: options.Workers = None,
+    for_server: Annotated[
+        str | None,
+        Option(
+            metavar="SERVER",
+            help=f"Train in the simulator for this GameBots2004 server: {options.SERVER_FORMS} It is measured, its "
+            "level is copied, and the champion then plays a few minutes there.",
+        ),
+    ] = None,
+    game: options.Game = None,
     servers: options.Servers = None,
     cluster: options.Cluster = None,
     settings: options.Settings = None,
@@ -66,8 +76,11 @@ def train(
     A population of neural networks plays matches, and the fittest breed the next generation. Every generation is saved
     in the run's folder, with the best bot so far as champion.json. Stop at any time with Ctrl-C, and repeat the command
     to resume.
+
+    To get a bot for your own server, give --for-server, which takes minutes. With --server, every match is played on
+    the server itself, which takes hours or days.
     """
-    _follow(context, neatbots.train)
+    _follow(context, neatbots.train, shows_steps=for_server is not None)
 
 
 def refine(
@@ -115,10 +128,9 @@ def refine(
     _follow(context, neatbots.refine)
 
 
-def _follow(context: Context, function: Callable[..., "neatbots.TrainingResult"]) -> None:
-    display = TrainingDisplay()
-    with terminal.live(display.dashboard):
-        result = function(**given(context), on_progress=display.update, progress=False)
+def _follow(context: Context, function: Callable[..., "neatbots.TrainingResult"], *, shows_steps: bool = False) -> None:
+    with closing(TrainingDisplay()) as display:
+        result = function(**given(context), on_progress=display.update, progress=shows_steps)
     print_conclusion(result)
     reporting.Output(context, result).finish()
 

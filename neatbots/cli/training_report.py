@@ -1,6 +1,8 @@
 """What `train` and `refine` show while they run, and when they are done."""
 
+import os
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,11 +14,19 @@ from neatbots.plurals import count_of
 from neatbots.progress import LINE_INTERVAL
 
 if TYPE_CHECKING:
-    from neatbots.api.training import Monitor, Stats, TrainingResult
+    from neatbots.api.training import Monitor, ServerCheck, Stats, TrainingResult
 
 BAR_WIDTH = 30
 FULL_BAR = 2.5  # A full bar stands for this frag ratio.
 CHART_ROWS = 12  # A resumed run shows about this many of its earlier tests.
+# The label, the decimals and the scale of each figure that is compared between a server and the simulator.
+FIGURE_STYLES = {
+    "frag_ratio": ("frag ratio", 2, 1),
+    "frags": ("frags", 1, 1),
+    "deaths": ("deaths", 1, 1),
+    "accuracy": ("accuracy, %", 0, 100),
+    "distance": ("distance run, UU", 0, 1),
+}
 
 
 def _bar(share: float) -> str:
@@ -57,6 +67,11 @@ class TrainingDisplay:
         self._monitor: Monitor | None = None
         self._has_chart_title = False
         self._printed_at = -LINE_INTERVAL
+        self._live = ExitStack()
+
+    def close(self) -> None:
+        """Stop redrawing the dashboard."""
+        self._live.close()
 
     def dashboard(self) -> RenderableType:
         """Return the dashboard of the latest update, or nothing before the first."""
@@ -68,6 +83,10 @@ class TrainingDisplay:
         self._monitor = monitor
         if is_first:
             terminal.note(_opening_line(monitor))
+            # The dashboard is live only during the generations, so that it is in the way of no question and no bar.
+            self._live.enter_context(terminal.live(self.dashboard))
+        if monitor.generation >= monitor.target:
+            self.close()
         if terminal.notices.is_terminal:
             return
         if is_first:
@@ -102,7 +121,9 @@ def print_conclusion(result: "TrainingResult") -> None:
     """Say where the champion is, how it does in new matches, and what to do next."""
     generation = result.champion.origin["generation"]
     terminal.say(f"\nThe champion is from generation {generation}: {result.run / 'champion.json'}")
-    if played := result.evaluation:
+    if result.server_check:
+        _print_server_check(result.server_check, result.config.map)
+    elif played := result.evaluation:
         game = played.settings.game
         matches = played.settings.matches
         if game.has_teams:
@@ -118,8 +139,42 @@ def print_conclusion(result: "TrainingResult") -> None:
         terminal.say(f"  {terminal.command_line(*words)}")
 
 
+def _print_server_check(check: "ServerCheck", map_file: str | None) -> None:
+    """Print the champion's figures at both ends, and say whether they agree."""
+    served = check.on_server
+    terminal.say(f"It played {served.opposition} on {check.map}, in matches of {served.settings.seconds:g} s:\n")
+    rows = []
+    for figure in check.figures:
+        label, decimals, scale = FIGURE_STYLES[figure.name]
+        cells = [estimate.show(decimals, scale) for estimate in (figure.in_simulator, figure.on_server)]
+        rows.append([label, *cells, "yes" if figure.agrees else "NO"])
+    counts = [count_of(len(one.rows), "match") for one in (check.in_simulator, served)]
+    terminal.table(["", f"simulator, {counts[0]}", f"server, {counts[1]}", "agree"], rows)
+    if check.agrees:
+        terminal.say("\nThe two agree: each figure's 95% intervals overlap.")
+        return
+    differing = ", ".join(FIGURE_STYLES[figure.name][0] for figure in check.figures if not figure.agrees)
+    terminal.say(
+        f"\nThe server and the simulator DISAGREE on: {differing}. Go by the server's figures. The copy of the level "
+        "is the first suspect, and other players on the server are the next. This draws the copy:\n"
+        f"  {terminal.command_line('map', 'show', terminal.near(Path(map_file or check.map)))}"
+    )
+
+
+def _next_for_server(result: "TrainingResult", check: "ServerCheck") -> list[list[object]]:
+    """Return the commands to suggest after training for a server, with the one that lets the bot play there first."""
+    on_server = ["--server", check.server]
+    on_map = ["--map", check.map] if os.path.isdir(check.server) else []
+    commands: list[list[object]] = [["play", result.bot_name, *on_server, *on_map], ["fight", result.bot_name]]
+    if not result.config.is_refined_at(result.config.generations):
+        commands.append(["train", "--from", result.run, *on_server])
+    return commands
+
+
 def _next_commands(result: "TrainingResult") -> list[list[object]]:
     """Return the commands to suggest next. They play the run's own map, unless only a server has it."""
+    if result.server_check:
+        return _next_for_server(result, result.server_check)
     config = result.config
     bot = result.bot_name
     on_servers = [word for server in result.servers for word in ("--server", server)]

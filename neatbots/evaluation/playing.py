@@ -12,7 +12,7 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
-from gamebots_client.play.match import Match, Result
+from gamebots_client.play.match import Conditions, Match, Result
 from gamebots_client.play.modes import RED
 from neatbots.arenas.arena import Arena
 from neatbots.estimates import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
@@ -216,21 +216,31 @@ def _match_seed(settings: MatchSettings, number: int) -> int:
     return derive_seed("evaluation", settings.seed, number)
 
 
-def matches_of(bot: Bot, against: Bot, settings: MatchSettings, arena: Arena) -> list[Match]:
+def matches_of(
+    bot: Bot, against: Bot, settings: MatchSettings, arena: Arena, conditions: Conditions | None = None
+) -> list[Match]:
     """Return the matches of an evaluation, which take its maps in turn."""
     maps = [arena.find_map(name) for name in settings.maps()]
     line_ups = [(name, settings.line_up(bot, against, name)) for name in maps]
     return [
-        settings.match(seats, name, _match_seed(settings, number))
+        settings.match(seats, name, _match_seed(settings, number), conditions)
         for number, (name, seats) in zip(range(settings.matches), cycle(line_ups))
     ]
 
 
 def evaluate(
-    bot: Bot, against: Bot, settings: MatchSettings, arena: Arena, on_match: Callable[[], None] = lambda: None
+    bot: Bot,
+    against: Bot,
+    settings: MatchSettings,
+    arena: Arena,
+    on_match: Callable[[], None] = lambda: None,
+    conditions: Conditions | None = None,
 ) -> Evaluation:
-    """Play the matches that `settings` describes. `on_match` is called as each ends."""
-    matches = matches_of(bot, against, settings, arena)
+    """Play the matches that `settings` describes. `on_match` is called as each ends.
+
+    Without `conditions`, the matches have those of the game as it is shipped.
+    """
+    matches = matches_of(bot, against, settings, arena, conditions)
     results = in_order(arena.play(matches), on_match)
 
     def measure_side(seats: slice) -> Side:

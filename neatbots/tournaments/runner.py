@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from gamebots_sim.precompile import Precompiler
 from neatbots.arenas.arena import Arena, open_arena
+from neatbots.arenas.durations import Workload, announce
 from neatbots.arenas.simulator import compile_kernels, playable_map
 from neatbots.arenas.workers import WorkerPool, usable_cores
 from neatbots.plurals import count_of
@@ -73,6 +74,9 @@ class TournamentRunner:
         """
         if self.needs_referee(entrants):
             return self._play_refereed(entrants, rules.with_maps_found(playable_map), meter)
+        if servers := self.options.servers:
+            matches = len(rules.fixtures([entrant.name for entrant in entrants]))
+            announce(servers, Workload.of(matches, rules.settings.seconds, len(servers)))
         arena = open_arena(
             self.options.servers,
             rules.maps or [None],

@@ -1,6 +1,6 @@
 """Keeps a run on the levels that it began on, wherever its matches are played from then on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -33,7 +33,12 @@ def level_names(config: Config) -> list[str]:
 
 @contextmanager
 def arena_for_run(
-    folder: RunFolder, config: Config, servers: Sequence[str], workers: int | None, cluster: str | None
+    folder: RunFolder,
+    config: Config,
+    servers: Sequence[str],
+    workers: int | None,
+    cluster: str | None,
+    on_server_match: Callable[[], None],
 ) -> Iterator[Arena]:
     """Open the arena for a run. If the run has begun, raise BadInput unless the arena has all of its levels."""
     has_begun = bool(folder.generation_numbers())
@@ -43,7 +48,15 @@ def arena_for_run(
     # The mock server has only the levels that it is started with. The game has its own, which are checked below.
     maps = levels if all(map(is_mock, servers)) else config.maps()
     with _explaining_absence(folder, has_begun, MapError):
-        arena = open_arena(servers, maps, workers, cluster=cluster, session=config.session, mode=config.mode)
+        arena = open_arena(
+            servers,
+            maps,
+            workers,
+            cluster=cluster,
+            session=config.session,
+            mode=config.mode,
+            on_server_match=on_server_match,
+        )
     with closing(arena):
         with _explaining_absence(folder, has_begun, MapError, Refused):
             for name in levels:

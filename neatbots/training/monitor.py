@@ -56,6 +56,8 @@ class Monitor:
         compares_scores: Whether the champion's tests compare scores instead of frags, since they are against native
             bots, whose frags are unknown.
         seconds_per_generation: The mean real time of the latest generations, or None until it is known.
+        matches: For a run on servers, the count of this call's matches with the time that is left, as text. Otherwise
+            it is empty.
         saved_at: When the status was last saved, as a Unix time. It is None unless this was read from a folder.
     """
 
@@ -69,6 +71,7 @@ class Monitor:
         self.health: Callable[[], list[dict[str, Any]]] = list
         self.compares_scores = False
         self.seconds_per_generation: float | None = None
+        self.matches = ""
         self.saved_at: float | None = None
         self._ends: deque[float] = deque(maxlen=PACE_OVER + 1)
 

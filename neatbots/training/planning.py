@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from gamebots_client.net.address import is_mock
 from gamebots_client.play.modes import ModeName
 from neatbots.errors import BadInput
 from neatbots.files.folders import safe_file_name
@@ -20,6 +22,7 @@ from neatbots.runs.provenance import read_provenance
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.branching import Source
 from neatbots.training.continuity import continued, source_name
+from neatbots.training.on_server import branch_budget
 from neatbots.training.refining import starting
 
 LEAGUE = "league"  # Refinement starts from this preset.
@@ -39,6 +42,8 @@ class RunRequest:
     seed: int | None = None
     map: str | os.PathLike[str] | None = None
     mode: ModeName | None = None
+    servers: Sequence[str] = ()  # The servers that play the run's matches.
+    for_level: str | None = None  # For a run that is trained for a server, that server's level.
 
     def config(self, **keys: object) -> Config:
         """Load the configuration that the request describes, with `keys` set on top of it."""
@@ -59,6 +64,10 @@ class RunRequest:
             parts.append(f"seed{self.seed}")
         if self.source:
             parts.append(f"from-{Path(source_name(self.source)).stem}")
+        if self.for_level:
+            parts.append(f"for-{self.for_level.lower()}")
+        if self.servers:
+            parts.append("on-mock" if all(map(is_mock, self.servers)) else "on-server")
         return "-".join(filter(None, parts))
 
 
@@ -66,7 +75,8 @@ def plan_training(asked: RunRequest) -> tuple[RunFolder, Config]:
     """Return the folder and the configuration for a request to train.
 
     If the request names no file or preset, the configuration is that of the run in the folder, or else the mode's
-    preset, or else that of the run that it branches from.
+    preset, or else that of the run that it branches from. Such a branch gets a smaller budget if it is to play on a
+    server.
     """
     is_open = asked.file is None and asked.preset is None
     if is_open and asked.mode and GAMES[asked.mode].preset != DEFAULT:
@@ -76,6 +86,9 @@ def plan_training(asked: RunRequest) -> tuple[RunFolder, Config]:
     if is_open and asked.preset is None and isinstance(asked.source, str):
         bases.append(RunFolder(split_generation(asked.source)[0]))
     base = next((one for one in bases if one.generation_numbers()), None)
+    if asked.servers and asked.source and is_open and base is not folder:
+        inherited = _as_stored(base, replace(asked, settings=[])) if base else replace(asked, settings=[]).config()
+        asked = replace(asked, settings=[*branch_budget(inherited), *asked.settings])
     config = _as_stored(base, asked) if base else asked.config()
     try:
         return folder, continued(folder, for_branching(config) if asked.source else config)

@@ -19,6 +19,7 @@ from neatbots.errors import BadInput, NeatbotsError
 from neatbots.files.path_names import name_of
 from neatbots.files.writing import checking
 from neatbots.players.bot_files import Bot
+from neatbots.progress import Meter
 from neatbots.runs.config.schema import Config
 from neatbots.runs.config.staging import for_branching
 from neatbots.runs.generations import Generation, Stats
@@ -31,6 +32,7 @@ from neatbots.training.champion import ChampionTest, bot_of
 from neatbots.training.continuity import check_source, continued, source_name
 from neatbots.training.levels import arena_for_run, has_simulators_levels
 from neatbots.training.monitor import Monitor
+from neatbots.training.on_server import announce_training
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Population
 from neatbots.training.refining.starting import check_refinement, source_bot
@@ -59,11 +61,13 @@ def train(
     reporters: Sequence[BaseReporter] = (),
     on_progress: Callable[[Monitor], object] = lambda monitor: None,
     should_stop: Callable[[int], bool] = lambda generation: False,
+    on_server_match: Callable[[Meter], None] = lambda matches: None,
 ) -> Trained:
     """Train until `config.generations`, resuming from whatever the folder `run` holds.
 
     `on_progress` is called before the first match and after each generation. `should_stop` is then called with that
-    generation's number. Everything has been saved by then, so nothing is lost if either raises.
+    generation's number. Everything has been saved by then, so nothing is lost if either raises. `on_server_match` is
+    called with the count of matches as each one on a server ends.
     """
     stop_unguarded_script(workers)
     folder = RunFolder(run)
@@ -74,7 +78,20 @@ def train(
     check_refinement(config, bool(servers or cluster))
     # What the run starts from is read first, so that a mistake in it leaves no folder behind.
     ancestors = None if folder.generation_numbers() else _ancestors(start_from, config)
-    with collecting_rarely(), folder.locked(), arena_for_run(folder, config, servers, workers, cluster) as arena:
+    workload = announce_training(config, max(folder.generation_numbers(), default=0), servers)
+    matches = Meter("match", None, on_server_match)
+
+    def count_match() -> None:
+        # A server with little room splits matches, which makes more of them.
+        matches.set_total(0, max(workload.matches, matches.done + 1))
+        matches.advance()
+        trainer.monitor.matches = str(matches)
+
+    with (
+        collecting_rarely(),
+        folder.locked(),
+        arena_for_run(folder, config, servers, workers, cluster, count_match) as arena,
+    ):
         config = continued(folder, config)  # Check again, since with the lock held nobody else can be writing.
         start = folder.start()
         if not folder.generation_numbers():
@@ -88,6 +105,9 @@ def train(
         write_start(run, start)
         folder.write_config(config)
         trainer.record_inputs()
+        matches.set_total(0, workload.matches)
+        if workload.matches:
+            trainer.monitor.matches = str(matches)
         on_progress(trainer.monitor)
         while trainer.generation < config.generations:
             trainer.play_generation()

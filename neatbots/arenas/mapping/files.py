@@ -9,7 +9,8 @@ from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.maps import map_file
 from neatbots.errors import BadInput
-from neatbots.files.writing import as_json, read_json, validated, write_json, write_keeping
+from neatbots.files.map_files import map_file_bytes
+from neatbots.files.writing import read_json, validated, write_json, write_keeping
 
 SCAN_FORMAT, SCAN_VERSION = "neatbots scan", 1
 
@@ -39,7 +40,7 @@ def _is_map(path: Path) -> bool:
 
 def save_map(path: Path, level: Level) -> None:
     """Write a level as a gzipped map file. An earlier file that differs is kept under another name."""
-    write_keeping(path, as_json(map_file.FORMAT, map_file.VERSION, map_file.level_as_data(level), pack=True))
+    write_keeping(path, map_file_bytes(level))
 
 
 def save_replies(path: Path, level: str, replies: Replies) -> None:

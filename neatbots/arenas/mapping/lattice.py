@@ -11,6 +11,7 @@ such point lies on a known stretch along all three axes.
 import math
 from collections import defaultdict
 from collections.abc import Generator, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,16 @@ OFF_ROUND = 0.37  # An offset in UU that keeps traces out of the seams that lie 
 HEIGHT_STEP = 8.0  # Floors and ceilings are rounded to this step.
 MARGINS = np.array([[-800, -800, -500], [800, 800, 900]])  # The scan stops this many UU beyond the nav points.
 X, Y, Z = range(3)
+# What follows is fitted to scans of the built-in levels and of seven of the game's, to estimate a scan's length.
+NEAR_POINT, SQUARE, STOREY = (
+    450.0,
+    64.0,
+    400.0,
+)  # The floor is taken to be the squares within so many UU of a nav point.
+TRACES_PER_SQUARE = 6.8
+# For the fourth wave of traces and those after it, how many more usually follow for each of its own.
+FOLLOWING = {3: 2.1, 4: 3.2, 5: 0.4}
+FOLLOWING_LATER = 0.7
 
 Cell = tuple[int, int, int]
 Line = tuple[int, int, int]  # A line is an axis, and the lattice's coordinates along the other two.
@@ -75,6 +86,27 @@ class Lattice:
                 found = set(self._note(cell, axis, back, forth)) - known
                 known |= found
                 waiting |= found
+
+    def expected_traces(self, waves: list[int]) -> int:
+        """Estimate how many traces the whole scan takes, given the sizes of the lists that `explore` has yielded.
+
+        The space is found only as the scan goes, so the first estimates rest on the nav points alone.
+        """
+        number = len(waves) - 1
+        from_wave = sum(waves) + FOLLOWING.get(number, FOLLOWING_LATER) * waves[-1]
+        if number < min(FOLLOWING):
+            return round(max(self._expected_from_points, from_wave))
+        if number < max(FOLLOWING):  # Each estimate is about as good as the other here.
+            return round(max(math.sqrt(self._expected_from_points * from_wave), sum(waves) + waves[-1]))
+        return round(from_wave)
+
+    @cached_property
+    def _expected_from_points(self) -> float:
+        reach = int(NEAR_POINT / SQUARE)
+        steps = np.mgrid[-reach : reach + 1, -reach : reach + 1, :1].reshape(3, -1).T
+        steps = steps[np.linalg.norm(steps, axis=1) * SQUARE <= NEAR_POINT]
+        squares = (self._seeds // (SQUARE, SQUARE, STOREY))[:, None] + steps
+        return TRACES_PER_SQUARE * len(np.unique(squares.reshape(-1, 3), axis=0))
 
     def _axes_to_trace(self, cell: Cell) -> list[int]:
         """Return the axes along which a cell has still to be traced.

@@ -1,5 +1,6 @@
 """Rebuilds the level that a server is on, from its handshake and its answers to TRACE."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,11 +19,15 @@ from gamebots_client.protocol import messages
 from gamebots_sim.level import Level
 from gamebots_sim.maps.outline import Outline, outline_from_server
 from gamebots_sim.maps.real_level import finish, guess_features
+from neatbots.arenas.durations import in_words
 from neatbots.arenas.mapping import files
 from neatbots.arenas.mapping.files import Replies
 from neatbots.arenas.mapping.lattice import Lattice, Probe
 from neatbots.progress import Meter
 
+log = logging.getLogger(__name__)
+
+USUAL_RATE = 500  # Traces in a real second.
 WINDOW = 50  # The traces that are requested at once. A server answers them all within one of its ticks.
 SAVE_INTERVAL = 10.0  # The real seconds between saves of a scan's replies.
 
@@ -46,7 +51,7 @@ class Scanner:
         self._reactor, self._address, self._earlier, self._rate = reactor, address, earlier, rate
         self.level_name = ""
         self.replies = Replies()
-        self.on_progress: Callable[[int, int], None] = lambda done, known: None
+        self.on_progress: Callable[[int, int], None] = lambda done, expected: None
 
     async def scan(self) -> Level:
         """Scan the level that the server is on, and return it.
@@ -65,16 +70,26 @@ class Scanner:
             control.listeners.append(lambda line: control.abort(changed) if type(line) is messages.MapChange else None)
             waves = lattice.explore()
             wave = next(waves)
+            sizes = [len(wave)]
+            left = max(lattice.expected_traces(sizes) - len(self.replies), 0) / self._rate
+            log.info(
+                "Scanning %s. By its nav points that takes %s, and open country takes longer.",
+                level.name,
+                in_words(left),
+            )
             with suppress(StopIteration):
                 while True:
-                    wave = waves.send(await self._trace(control, wave))
+                    wave = waves.send(await self._trace(control, wave, lattice.expected_traces(sizes)))
+                    sizes.append(len(wave))
+        self.on_progress(len(self.replies), len(self.replies))
+        log.info("The traces are done. Building the level from them, and trying its links.")
         level.method = f"scanned from a server, in {len(self.replies)} traces"
         level.triangles = lattice.triangles()
         level.guesses.append("its surfaces are right only to within 16 units, and it has no lava or water")
         guess_features(outline)
         return finish(outline, exact=False)
 
-    async def _trace(self, control: ControlConnection, probes: list[Probe]) -> list[float]:
+    async def _trace(self, control: ControlConnection, probes: list[Probe], expected: int) -> list[float]:
         keys = [" ".join(f"{part:.2f}" for part in (*probe.start, *probe.end)) for probe in probes]
         unknown = [number for number, key in enumerate(keys) if key not in self.replies]
         for first in range(0, len(unknown), WINDOW):
@@ -83,7 +98,7 @@ class Scanner:
             lines = {f"t{number}": (probes[number].start, probes[number].end) for number in window}
             for number, answer in zip(window, await control.trace(lines, "it cannot be scanned")):
                 self.replies[keys[number]] = round(distance_gone(answer), 2)
-            self.on_progress(len(self.replies), len(self.replies) + len(unknown) - first - len(window))
+            self.on_progress(len(self.replies), max(expected, len(self.replies) + 1))
             await deferLater(self._reactor, max(began + len(window) / self._rate - self._reactor.seconds(), 0.0))
         return [self.replies[key] for key in keys]
 
@@ -102,9 +117,11 @@ def scan_to_file(address: Address, out: Path, rate: float, meter: Meter) -> Leve
         if scanner.replies:
             files.save_replies(progress, scanner.level_name, dict(scanner.replies))
 
-    def on_progress(done: int, known: int) -> None:
+    def on_progress(done: int, expected: int) -> None:
         nonlocal saved_at
-        meter.update(done, f"at least {known - done} more to go")
+        meter.is_rough = True
+        meter.set_total(done, expected)
+        meter.update(done)
         if time.monotonic() - saved_at > SAVE_INTERVAL:
             saved_at = time.monotonic()
             save_replies()

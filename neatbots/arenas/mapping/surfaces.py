@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 
 from gamebots_client.kernels.records import Array
 from gamebots_sim.geometry.faces import floors_and_walls, upward_normals
-from gamebots_sim.level import Level
-from gamebots_sim.maps.sight_lines import lines_clear
+from gamebots_sim.level import Level, Volume
+from gamebots_sim.maps.sight_lines import are_in_lava, lines_clear
 
 TILE = 120.0  # Triangles are cut until their edges are shorter than this many UU.
 VIEWPOINTS = 12  # Visibility is tested from this many of the nearest nav points.
@@ -48,20 +48,29 @@ def _are_seen(level: Level, corners: Array, sides: Array) -> Array:
     return seen
 
 
+def kind_of(level: Level, volume: Volume) -> str | None:
+    """Return what to draw a volume as: `lava`, `water`, `healing` or `gravity`. None means that it is ordinary air."""
+    if volume.damage > 0:
+        return "lava"
+    if volume.water:
+        return "water"
+    if volume.damage < 0:
+        return "healing"
+    return None if level.gravity_in(volume) == level.gravity else "gravity"
+
+
 def floors_of(level: Level) -> Array:
     """Return the visible floors as small triangles, the lowest first. Those under lava are left out."""
-    floors = floors_and_walls(level.triangles)[0]
+    floors = floors_and_walls(level.visible_triangles)[0]
     floors = _tiles(floors[_are_seen(level, floors, upward_normals(floors))])[0]
     floors = floors[floors[:, :, 2].min(axis=1) < _roof_of(level)]
-    for volume in level.volumes:
-        spots = floors.mean(axis=1) + (0, 0, STANDOFF)
-        floors = floors[~((spots > volume.low) & (spots < volume.high)).all(axis=1)]
+    floors = floors[~are_in_lava(level, floors.mean(axis=1) + (0, 0, STANDOFF))]
     return floors[np.argsort(floors[:, :, 2].mean(axis=1), kind="stable")]
 
 
 def walls_of(level: Level) -> Array:
     """Return the visible walls as triangles, each wound so that its normal points to the side that is seen."""
-    corners = floors_and_walls(level.triangles)[1]
+    corners = floors_and_walls(level.visible_triangles)[1]
     corners = corners[corners[:, :, 2].min(axis=1) < _roof_of(level)]
     corners = np.concatenate([corners, corners[:, ::-1]])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

@@ -168,3 +168,13 @@ def test_the_commands_import_and_draw_a_map_and_overwrite_nothing_else(exported,
     assert (tmp_path / "my.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(BadInput, match="is not a map file"):
         invoke(["map", "import", str(exported), "--out", f"{exported}.obj"])
+
+
+@pytest.mark.parametrize("name", ["DM-Box", pytest.param("generated-5", marks=pytest.mark.slow)])
+def test_a_scans_expected_length_is_near_the_truth_from_its_first_trace(name):
+    served = Served(maps=(name,))
+    scanner, expected = Scanner(served.network, served.address, {}, 10**6), []
+    scanner.on_progress = lambda done, total: expected.append(total)
+    served.network.run(scanner.scan())
+    assert expected[-1] == len(scanner.replies)
+    assert 0.6 < min(expected) / expected[-1] <= max(expected) / expected[-1] < 1.7
