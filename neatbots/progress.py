@@ -14,6 +14,7 @@ from neatbots.terminal_text import harmless
 notices = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True, force_jupyter=False)
 
 QUIET_SECONDS = 2.0  # With plain lines, a call that finishes sooner than this prints none.
+AT_ONCE = 0.2  # Units that are done within this many seconds were saved earlier, and say nothing of the pace.
 LINE_INTERVAL = 5.0  # Plain lines come this many seconds apart.
 REDRAW_INTERVAL = 0.25
 
@@ -56,6 +57,8 @@ class Meter:
     def update(self, done: int, status: str = "") -> None:
         """Set the number of units done and the status text, and show them."""
         self.done = done
+        if time.monotonic() - self._began < AT_ONCE:
+            self._done_before = done
         self.status = harmless(status)
         self._display(self)
 

@@ -3,7 +3,6 @@
 import logging
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from neatbots import __version__
@@ -22,6 +21,7 @@ from neatbots.runs.config.schema import Config
 from neatbots.runs.stamps import stamp_call
 from neatbots.training.champion import validation_settings
 from neatbots.training.scheduling import conditions_of
+from neatbots.training.server_study import ServerStudy
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +99,7 @@ class ServerCheck:
 
 
 def check_on_server(
-    champion: Bot, config: Config, server: str, level: str, cache: Path, *, workers: int | None, progress: bool
+    champion: Bot, config: Config, server: str, level: str, study: ServerStudy, *, workers: int | None, progress: bool
 ) -> ServerCheck:
     """Play a run's champion on a server and in the simulator, against the opponent of its tests.
 
@@ -108,13 +108,13 @@ def check_on_server(
         config: The run's configuration.
         server: The server.
         level: What that server calls the run's level.
-        cache: The folder that keeps the server's results, so that no match is played there twice.
+        study: What is known of the server. It keeps the results there, so that no match is played twice.
         workers: The number of the simulator's processes.
         progress: Whether to show progress.
     """
     players = champion, find_bot(config.validation.against)
     usual = replace(validation_settings(config), seconds=MATCH_SECONDS)
-    conditions = conditions_of(config, lambda low, high: (low + high) / 2)
+    conditions = replace(conditions_of(config, lambda low, high: (low + high) / 2), order_delay=study.order_delay)
 
     def play(arena: Arena, map_name: str | None, matches: int, shown: bool) -> EvaluationResult:
         settings = replace(usual, map=map_name, matches=matches)
@@ -128,7 +128,7 @@ def check_on_server(
     workload = Workload.of(SERVER_MATCHES, MATCH_SECONDS, 1, config.session)
     announce([server], workload)
     with closing(open_arena([server], [level], 1, session=config.session, mode=config.mode)) as arena:
-        cached = CachingArena(arena, cache)
+        cached = CachingArena(arena, study.matches)
         cached.context = f"{__version__} {server}"
         check = ServerCheck(server, arena.find_map(level), play(cached, level, SERVER_MATCHES, progress), simulated)
         if not check.agrees:

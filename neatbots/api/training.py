@@ -298,7 +298,7 @@ def _train_for_server(server: str, asked: RunRequest, arguments: dict[str, Any])
             result.config,
             server,
             plan.level,
-            plan.study.matches,
+            plan.study,
             workers=arguments["workers"],
             progress=progress,
         )

@@ -17,6 +17,7 @@ from gamebots_sim.maps.playability import unreachable_items
 from gamebots_sim.state.rules import GRAVITY
 from neatbots.arenas.doctor.checks import Doctor
 from neatbots.arenas.doctor.measured_file import write_measured
+from neatbots.arenas.doctor.measuring import FINEST_VISION
 from neatbots.arenas.mapping import files
 from neatbots.arenas.mapping.scanner import USUAL_RATE, read_outline, scan_to_file
 from neatbots.arenas.server import ServerArena
@@ -96,6 +97,12 @@ class ServerStudy:
             settings.pop("variation.jump_height", None)
         return list(settings.items())
 
+    @property
+    def order_delay(self) -> float:
+        """The game seconds that an order took to reach the server. Training allows for a tick more than that."""
+        longest = np.max(read_plain_data(self._measured).get("variation", {}).get("order_delay", 0.0))
+        return max(float(longest) - FINEST_VISION, 0.0)
+
     def get_level(self, arena: ServerArena, level_name: str, given: str | None, progress: bool) -> Path:
         """Return the map file of the server's level, making it by the best means at hand unless it is there.
 
@@ -118,7 +125,8 @@ class ServerStudy:
             else:
                 with progress_meter("trace", None, progress) as meter:
                     level = scan_to_file(arena.address, file, USUAL_RATE, meter)
-        log.info("It is %s.", "; ".join([level.method, *level.guesses]))
+        if not level.guesses:  # Otherwise, loading it says this with the guesses.
+            log.info("It is %s.", level.method)
         if lost := len(unreachable_items(level)):
             log.info("Bots cannot reach %d of its %s.", lost, count_of(len(level.items), "item"))
         return file

@@ -20,6 +20,14 @@ def count_to(total, clock, seconds_each, shown=True):
             meter.advance()
 
 
+def test_units_that_were_saved_earlier_do_not_shorten_the_time_left(clock):
+    meter = progress.Meter("match", 5, lambda meter: None)
+    meter.advance()
+    clock[0] += 60
+    meter.advance()
+    assert meter.time_left() == "0:03:00 left"
+
+
 def test_a_long_call_prints_a_line_now_and_then_with_the_time_left(clock, capsys):
     count_to(10, clock, 1.0)
     assert capsys.readouterr().err.splitlines() == [

@@ -162,6 +162,8 @@ class MeasuringBot:
         return turned / (samples[-1].time - samples[0].time) if len(samples) > 1 else 0.0
 
     async def _jump(self) -> float:
+        # The runs may have ended under a low ceiling, on a lift or in water. A player start is none of those.
+        self._connection.send(commands.Respawn())
         start = await self._rest()
         self._connection.send(commands.Jump())
         return max(sample.me.location[2] for sample in await self._watch(0.8)) - start.me.location[2]

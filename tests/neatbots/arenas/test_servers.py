@@ -175,6 +175,17 @@ def test_the_doctor_says_what_to_change_on_a_stock_server_and_changes_nothing():
     )
 
 
+def test_a_jump_is_not_measured_under_the_low_ceiling_where_a_run_ended(tmp_path):
+    rooms = {
+        "start": {"x": [-60, 60], "y": [-60, 60], "z": [0, 400]},
+        "cellar": {"x": [-2000, 2000], "y": [-2000, 2000], "z": [0, 100]},
+    }
+    plan = {"version": 1, "name": "DM-Cellar", "rooms": rooms, "starts": [[0, 0, 0, 0]]}
+    (tmp_path / "cellar.yaml").write_text(json.dumps(plan))
+    measured = examine(Served(maps=(str(tmp_path / "cellar.yaml"),)))[1]
+    assert measured.values["jump_height"] == pytest.approx(60.8, abs=1)
+
+
 def test_a_game_that_differs_is_measured_as_a_configuration_that_training_takes():
     served = Served()
     served.server.host.game.fire_rate, served.server.host.game.jump_boost = 0.8, 1.1

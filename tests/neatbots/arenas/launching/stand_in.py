@@ -13,6 +13,7 @@ from neatbots.players.composite import CompositePlayer
 
 
 def main():
+    os.environ["UT2004_FOLDER"] = str(Path.cwd().parent)
     ini = Path(next(word for word in sys.argv if word.startswith("-ini="))[5:]).read_text()
     with Path("starts.jsonl").open("a") as file:
         print(json.dumps({"pid": os.getpid(), "arguments": sys.argv[1:], "ini": ini}), file=file)

@@ -21,6 +21,7 @@ from neatbots.arenas.launching.game_server import RELOAD_AGE, GameServer, Launch
 from neatbots.arenas.launching.installation import find_installation
 from neatbots.arenas.launching.process import ServerProcess
 from tests.support.rig import PROGRAM, Served, neatbots
+from tests.support.written_levels import a_room
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in is installed as on Linux")
 PORT = 23000
@@ -181,13 +182,25 @@ def test_train_and_play_start_the_game_themselves_and_end_it(game, tmp_path):
     settings = [word for setting in small for word in ("--set", setting)]
     done = neatbots("train", "--server", game, "--generations", 1, "--map", "DM-Cloister", *settings, cwd=tmp_path)
     assert "has it off" not in done.stderr
-    neatbots("play", "runs/default-dm-cloister", "--server", game, "--map", "box", "--seconds", 2, cwd=tmp_path)
+    neatbots(
+        "play", "runs/default-dm-cloister-on-server", "--server", game, "--map", "box", "--seconds", 2, cwd=tmp_path
+    )
     trained, played = starts(game)
     assert ("?WeaponStay=True" in trained["arguments"][1], played["arguments"][1][:7]) == (True, "DM-Box?")
     assert "DoUplink=False" in trained["ini"]
     assert (
         re.search(r"\?Password=(\w+)", done.stderr)[1] == re.search(r"GamePassword=(\w+)", trained["arguments"][1])[1]
     )
+    assert not any(map(is_running, starts(game)))
+
+
+@pytest.mark.slow
+def test_training_for_the_games_folder_starts_its_server_and_reads_its_level(game, tmp_path):
+    a_room().save(game / "Maps" / "DM-Room.ut2")
+    small = ["--generations", 1, "--set", "population.size=6", "--set", "session.seconds=3"]
+    done = neatbots("train", "--for-server", game, "--map", "DM-Room", *small, cwd=tmp_path)
+    assert "It is read from the game's level file." in done.stderr
+    assert f"play runs/default-for-dm-room --server {shlex.quote(str(game))} --map DM-Room" in done.stdout
     assert not any(map(is_running, starts(game)))
 
 
