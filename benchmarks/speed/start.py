@@ -3,20 +3,16 @@
 import subprocess
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import psutil
-
 from benchmarks.harness.catalogue import Benchmark, Figures
-from benchmarks.harness.processes import MEGABYTE, NEATBOTS, child_environment, cpu_seconds_with_children
+from benchmarks.harness.processes import NEATBOTS, child_environment, watched_run
 from benchmarks.harness.setup import Setup
 from benchmarks.harness.tables import Table
 from benchmarks.harness.training import TINY_SETTINGS
 
-POLL_SECONDS = 0.2
 TINY_FLAGS = [f"--set={key}={value}" for key, value in TINY_SETTINGS.items() if key != "generations"]
 
 
@@ -42,39 +38,18 @@ def _seconds_of_help() -> float:
 
 def _train(flags: Sequence[str], cache: Path | None) -> Figures:
     """Run `neatbots train` in an empty folder, and return its times and the memory of its largest process."""
-    with TemporaryDirectory() as folder, Path(folder, "output.txt").open("w+", encoding="utf-8") as output:
-        command = [*NEATBOTS, "train", *flags]
-        environment = child_environment(cache=cache)
-        most_memory = 0
-        own_cpu_before = time.process_time()
-        cpu_before = cpu_seconds_with_children()
+    with TemporaryDirectory() as folder:
         began = time.time()
-        with subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output) as process:
-            while process.poll() is None:
-                most_memory = max(most_memory, _largest_memory(process.pid))
-                time.sleep(POLL_SECONDS)
-        seconds = time.time() - began
-        cpu_seconds = cpu_seconds_with_children() - cpu_before - (time.process_time() - own_cpu_before)
-        if process.returncode:
-            output.seek(0)
-            raise RuntimeError(f"`neatbots train` failed:\n{output.read()}")
+        used = watched_run([*NEATBOTS, "train", *flags], Path(folder), child_environment(cache=cache))
         first_saved = min(file.stat().st_mtime for file in Path(folder).glob("runs/*/generations/*.json.gz"))
     return {
         "first_generation_seconds": first_saved - began,
-        "seconds": seconds,
-        "minutes": seconds / 60,
-        "cpu_seconds": cpu_seconds,
-        "cpu_minutes": cpu_seconds / 60,
-        "largest_process_mb": most_memory / MEGABYTE,
+        "seconds": used.seconds,
+        "minutes": used.seconds / 60,
+        "cpu_seconds": used.cpu_seconds,
+        "cpu_minutes": used.cpu_seconds / 60,
+        "largest_process_mb": used.largest_process_mb,
     }
-
-
-def _largest_memory(pid: int) -> int:
-    """Return the resident bytes of the largest among a process and its descendants, or 0 if one has just ended."""
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(pid)
-        return max(part.memory_info().rss for part in (parent, *parent.children(recursive=True)))
-    return 0
 
 
 def tables(figures: Figures) -> dict[str, Table]:
