@@ -67,9 +67,7 @@ class Geometry(NamedTuple):
     """
 
     faces: Array
-    nodes: (
-        Array  # The tree, with its root first, followed by the shortcuts. `layers.py` may put a second tree in front.
-    )
+    nodes: Array  # The tree, with its root first, then the shortcuts. `layers.py` may put a second tree in front.
     shortcuts: Array  # The index of the shortcut node of each cell of a grid, indexed by x, y and z.
     grid: tuple[float, float, float, float]  # The x, y and z of the grid's lowest corner, and its cells per UU.
     padding: float  # The UU by which each box is wider than its faces.

@@ -294,6 +294,7 @@ GAME = record(
     rng_state=np.int64,
     friction=REAL,
     gravity=REAL,  # Outside the volumes.
+    has_rare_features=BOOL,  # Whether the level has doors, teleporters, volumes or zones. Most steps skip those.
     gravity_varies=BOOL,  # Whether any volume has another.
     highest_kill_height=REAL,  # Of all the zones.
     jump_boost=REAL,  # A factor on the upward speed of every jump.

@@ -11,9 +11,9 @@ from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
-from gamebots_sim.state.game import NO_VOLUME, EventKind, half_height_of, is_due, log
+from gamebots_sim.state.game import NO_LIFT, NO_VOLUME, EventKind, half_height_of, is_due, log
 from gamebots_sim.state.regions import is_below_kill_height, locate, zone_at
-from gamebots_sim.stepping.movers import touch_movers
+from gamebots_sim.stepping.movers import start_if_idle, touch_doors
 from gamebots_sim.weapons.damage import hurt, kill
 from gamebots_sim.weapons.tables import DamageType
 
@@ -24,14 +24,16 @@ def touch_features(game: Record, geometry: Geometry, pawn: Record) -> None:
 
     A player that has fallen below its zone's kill height dies.
     """
-    touch_movers(game, pawn)
+    if pawn.lift != NO_LIFT:
+        start_if_idle(game, game.movers[pawn.lift])
     _touch_pads(game, pawn)
-    _touch_teleporters(game, pawn)
-    if game.volume_count:
+    if game.has_rare_features:
+        touch_doors(game, pawn)
+        _touch_teleporters(game, pawn)
         _touch_volumes(game, geometry, pawn)
-    if game.watched and len(geometry.splits):  # Only the mock server's messages say which zone a player is in.
-        _note_zone(game, geometry, pawn)
-    if pawn.alive and is_below_kill_height(game, geometry, pawn):
+        if game.watched:  # Only the mock server's messages say which zone a player is in.
+            _note_zone(game, geometry, pawn)
+    if is_below_kill_height(game, geometry, pawn) and pawn.alive:
         kill(game, pawn, pawn.last_attacker, DamageType.Fell.value)
 
 

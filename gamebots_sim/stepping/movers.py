@@ -4,7 +4,7 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import along, clamp, put, scale, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
-from gamebots_sim.state.game import NO_LIFT, half_height_of, is_due
+from gamebots_sim.state.game import half_height_of, is_due
 
 
 @inner
@@ -12,6 +12,8 @@ def move_movers(game: Record, seconds: float) -> None:
     """Put each mover where its cycle has it, after a step of `seconds`."""
     for mover in game.movers[: game.mover_count]:
         elapsed = game.time - mover.started_at
+        if elapsed > _cycle(mover) + 1.0 and mover.share == 0:  # It has been at rest for several steps.
+            continue
         share = clamp(min(elapsed, _cycle(mover) - elapsed) / mover.travel, 0.0, 1.0)
         if mover.eased:
             share = share * share * (3 - 2 * share)
@@ -22,13 +24,11 @@ def move_movers(game: Record, seconds: float) -> None:
 
 
 @inner
-def touch_movers(game: Record, pawn: Record) -> None:
-    """Start the lift that a player stands on, and open the doors whose triggers it touches."""
-    if pawn.lift != NO_LIFT:
-        _start_if_idle(game, game.movers[pawn.lift])
+def touch_doors(game: Record, pawn: Record) -> None:
+    """Open the doors whose triggers a player touches."""
     for door in game.movers[game.lift_count : game.mover_count]:
         if _touches_trigger(pawn, door):
-            _start_if_idle(game, door)
+            start_if_idle(game, door)
             elapsed = game.time - door.started_at
             if elapsed > door.travel + door.wait:  # It is closing, and opens again from where it is.
                 door.started_at = game.time - (_cycle(door) - elapsed)
@@ -40,7 +40,8 @@ def _cycle(mover: Record) -> float:
 
 
 @inner
-def _start_if_idle(game: Record, mover: Record) -> None:
+def start_if_idle(game: Record, mover: Record) -> None:
+    """Start a mover's cycle, unless it is in the middle of one."""
     if is_due(game, mover.started_at + _cycle(mover)):
         mover.started_at = game.time + mover.delay
 

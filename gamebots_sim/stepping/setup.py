@@ -66,6 +66,7 @@ def lay_out(games: Array, level: Level, seeds: list[int]) -> None:
     games["last_start"] = -1
     games["jump_boost"] = games["fire_rate"] = 1.0
     games["gravity"] = level.gravity
+    games["has_rare_features"] = any([level.doors, level.teleporters, level.volumes, level.splits])
     games["gravity_varies"] = any(volume.gravity not in (None, level.gravity) for volume in level.volumes)
     games["highest_kill_height"] = max(zone.kill_height for zone in level.zones)
     games["lift_count"] = len(level.lifts)

@@ -3,7 +3,7 @@
 import logging
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neatbots import __version__
 from neatbots.api.evaluation import EvaluationResult, result_of
@@ -21,7 +21,9 @@ from neatbots.runs.config.schema import Config
 from neatbots.runs.stamps import stamp_call
 from neatbots.training.champion import validation_settings
 from neatbots.training.scheduling import conditions_of
-from neatbots.training.server_study import ServerStudy
+
+if TYPE_CHECKING:
+    from neatbots.training.server_study import ServerStudy
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +101,7 @@ class ServerCheck:
 
 
 def check_on_server(
-    champion: Bot, config: Config, server: str, level: str, study: ServerStudy, *, workers: int | None, progress: bool
+    champion: Bot, config: Config, server: str, level: str, study: "ServerStudy", *, workers: int | None, progress: bool
 ) -> ServerCheck:
     """Play a run's champion on a server and in the simulator, against the opponent of its tests.
 

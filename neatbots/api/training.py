@@ -17,7 +17,6 @@ from gamebots_sim.maps.game_folder import using_game
 from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, Plugins, Settings, Workers, checked, refuse_given
 from neatbots.api.evaluation import EvaluationResult, result_of
-from neatbots.api.for_server import study_server
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_check import ServerCheck, check_on_server
 from neatbots.api.server_options import ServerLike, ServerList, recording_traffic
@@ -281,6 +280,8 @@ def train(
 
 def _train_for_server(server: str, asked: RunRequest, arguments: dict[str, Any]) -> TrainingResult:
     progress = arguments["progress"]
+    from neatbots.api.for_server import study_server  # It brings Twisted, which other training does without.
+
     with _saying_how_to_resume():
         plan = study_server(asked, server, progress)
     log.info("Step 3 of 4: training in the simulator.")
