@@ -86,9 +86,9 @@ def doctor(
     file = Path(out) if out else None
     if file and file.exists() and not is_measured_file(file):
         raise BadInput(f"{file} exists and is not an earlier measurement; choose another `out=`")
-    log.info("Checking the server takes about a minute.")
     with recording_traffic(record), ExitStack() as cleanup:
         checks = Doctor(reactor_thread.get_reactor(), reach(server, [None], cleanup), on_finding)
+        log.info("Checking the server takes about a minute.")
         measured = reactor_thread.run(checks.examine())
     if measured and file:
         write_measured(file, measured)

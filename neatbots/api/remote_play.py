@@ -172,13 +172,13 @@ def play(
     limit = math.inf if seconds is None else seconds
     auto = AutoDifficulty()
     provenance = stamp_call("play", arguments)
-    if seconds is None:
-        log.info("Playing until Ctrl-C.")
-    elif not is_mock(server):
-        log.info("Playing for %g game seconds, which takes %s.", seconds, in_words(seconds / TIME_DILATION))
     with recording_traffic(record), ExitStack() as cleanup:
         compile_players(seats)
         address = reach(server, [map], cleanup, mode=mode or loaded.mode)
+        if seconds is None:
+            log.info("Playing until Ctrl-C.")
+        elif not is_mock(server):
+            log.info("Playing for %g game seconds, which takes %s.", seconds, in_words(seconds / TIME_DILATION))
         players = partial(CompositePlayer, auto=auto)
         client = ReconnectingClient(reactor_thread.get_reactor(), address, seats, players, auto.note, mode)
         meter = cleanup.enter_context(progress_meter("second", round(limit) if limit < math.inf else None, progress))

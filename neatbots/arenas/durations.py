@@ -52,10 +52,15 @@ def announce(servers: Sequence[ServerName], workload: Workload, quick_way: str =
     If that is over a day, this also gives the sentence `quick_way`, and asks whether to go on where it can.
 
     Raises:
+        BadInput: If a server's name is not one.
         NeatbotsError: If the user does not want to go on.
     """
     if not (servers and workload.matches):
         return
+    from neatbots.arenas.server import check_name  # It brings Twisted, which play in the simulator does without.
+
+    for server in servers:
+        check_name(server)
     matches = f"{workload.matches:,} matches" if workload.matches > 1 else "1 match"
     duration = in_words(workload.seconds)
     if all(is_mock(server_text(server)) for server in servers):

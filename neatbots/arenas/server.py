@@ -99,8 +99,18 @@ def reach(
             "The server is at %s. People can join it in the game with: %s", launched.address, launched.join_command
         )
         return launched.address
+    return with_password(_address_of(server))
+
+
+def check_name(server: ServerName) -> None:
+    """Raise `BadInput` unless a server's name is an address, `mock` or a folder."""
+    if not is_started_by_us(text := server_text(server)):
+        _address_of(text)
+
+
+def _address_of(server: str) -> Address:
     try:
-        return with_password(Address.parse(server))
+        return Address.parse(server)
     except ValueError as error:
         raise BadInput(f"{error}, or the game's folder, or mock") from None
 

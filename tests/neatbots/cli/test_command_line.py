@@ -182,6 +182,7 @@ def test_a_plugin_adds_a_sensor_and_a_term_and_its_bot_asks_for_it(tmp_path):
         (["eval", "[red]\x1b[2Jghost"], r"there is no bot '[red]\x1b[2Jghost'"),
         (["eval", "mybot", "--plugin", "absent.py"], "absent.py does not exist"),
         (["play", "hunter", "--server", "host:port"], "HOST:PORT"),
+        (["train", "--server", "host:port"], "HOST:PORT"),
     ],
 )
 @pytest.mark.slow

@@ -161,9 +161,11 @@ def test_a_team_trains_and_plays_over_tcp(tmp_path):
     small = "population.size=3", "session.seconds=15", "stages=[]", "fitness.calls=1", "fitness.company_seconds=1"
     settings = [word for setting in small for word in ("--set", setting)]
     rig.neatbots("train", "--mode", "team", "--server", "mock", "--generations", 2, *settings, cwd=tmp_path)
-    scores = [genome["scores"] for genome in RunFolder(tmp_path / "runs" / "teams").read_generation(2).ranked()]
+    scores = [genome["scores"] for genome in RunFolder(tmp_path / "runs" / "teams-on-mock").read_generation(2).ranked()]
     assert all(15 < one["calls"] <= 32 for one in scores) and max(one["company_seconds"] for one in scores) > 0
-    played = rig.neatbots("play", "runs/teams", "--server", "mock", "--team", "blue", "--seconds", 2, cwd=tmp_path)
+    played = rig.neatbots(
+        "play", "runs/teams-on-mock", "--server", "mock", "--team", "blue", "--seconds", 2, cwd=tmp_path
+    )
     assert "0 frags" in played.stdout
     words = "eval", "hunter", "--mode", "team", "--against", "random", "--server", "mock", "--matches", 1
     assert json.loads(rig.neatbots(*words, "--seconds", 40, "--json").stdout)["win_rate"] == 1
