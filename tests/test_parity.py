@@ -93,8 +93,8 @@ class Replayer(Witness):
     ("map_name", "mode", "friendly_fire"),
     [
         ("DM-Cloister", "deathmatch", 0),
-        ("DM-Caldera", "deathmatch", 0),
-        ("DM-Cloister", "team", 0),
+        pytest.param("DM-Caldera", "deathmatch", 0, marks=pytest.mark.slow),
+        pytest.param("DM-Cloister", "team", 0, marks=pytest.mark.slow),
         ("DM-Caldera", "team", 1),
         ("DM-Works", "deathmatch", 0),
     ],

@@ -39,6 +39,7 @@ def train(server, **arguments):
     return neatbots.train(for_server=server, **{"generations": 2, "settings": TINY, "progress": False} | arguments)
 
 
+@pytest.mark.slow
 def test_a_servers_level_is_read_from_the_game_and_its_rules_are_measured(tmp_path, caplog):
     file = write_works(tmp_path / "game")
     (tmp_path / "own.yaml").write_text("variation: {run_speed: 0.7}\n")
@@ -162,6 +163,7 @@ def test_days_of_training_are_announced_with_the_quick_way_and_can_be_declined(t
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_run_on_a_server_has_its_own_folder_and_counts_its_matches(caplog):
     counts = []
     with neatbots.mock_server("DM-Box") as address:

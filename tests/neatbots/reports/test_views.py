@@ -90,6 +90,7 @@ def test_status_shows_a_run_from_its_folder_even_without_its_status_file(runs, t
     assert Monitor.read(RunFolder(tmp_path / "run")).scoreboard[0]["id"] == best["id"]
 
 
+@pytest.mark.slow
 def test_status_says_how_to_resume_only_a_run_that_is_unfinished(runs, tmp_path):
     assert "resumes it" not in neatbots("status", runs[0]).stdout
     unfinished = shutil.copytree(runs[0], tmp_path / "run")

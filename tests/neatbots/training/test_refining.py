@@ -159,6 +159,7 @@ def test_a_refinement_that_cannot_work_is_refused_before_anything_is_made(tmp_pa
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_refined_bot_does_not_start_an_evolution(finished, tmp_path):
     with pytest.raises(BadInput, match="Go on with neatbots refine"):
         train(load_config(), tmp_path / "run", start_from=str(finished))
@@ -170,6 +171,7 @@ def test_without_jax_a_league_says_what_to_install_before_it_evolves(tmp_path, m
         league(tmp_path / "run", 2)
 
 
+@pytest.mark.slow
 def test_a_run_of_format_2_opens_and_goes_on(tmp_path):
     run = shutil.copytree(FIXTURES / "league-v2", tmp_path / "run")
     assert [json.loads((run / "champion.json").read_text())["version"], find_bot(str(run)).origin["updates"]] == [2, 3]
