@@ -79,7 +79,7 @@ def refused(folder, data, reason, name="DM-X.ut2"):
     [
         (b"", "it is empty"),
         (b"PK\x03\x04 and more", "unpack it first"),
-        (gzip.compress(packages.SIGNATURE), "unpack it first"),
+        (gzip.compress(packages.SIGNATURE, mtime=0), "unpack it first"),
         (b"<html>404</html>", "does not begin as one does"),
         (packages.SIGNATURE + bytes(2), "its header ends too soon"),
         (packages.SIGNATURE + struct.pack("<H30x", 69), "version 69 .* another Unreal game"),
