@@ -6,6 +6,7 @@ import numpy as np
 
 from gamebots_client.behaviours import pathing
 from gamebots_client.kernels.vectors import Vec
+from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_client.play.match import Seat
 from gamebots_client.play.orders import Movement, new_orders
@@ -17,7 +18,6 @@ from gamebots_sim.state.game import NO_LIFT
 from gamebots_sim.stepping.setup import new_games, seat_pawn
 from gamebots_sim.stepping.step import run_games
 
-TICK = 0.25  # Game seconds between two orders.
 TRIP_SECONDS = 8.0  # The longest that a pad's flight, or a run onto or off a lift, may take.
 LONGEST_RIDE = 30.0
 LONGEST_RUN = 6000.0  # UU. A longer link is dropped untried, so that no level can make the check last long.
@@ -80,11 +80,11 @@ class _Rider:
         health = pawn["health"]
         if from_lift:
             # The path follower stays on the platform until it is level with the exit.
-            for _ in range(math.ceil(min(from_lift.delay + from_lift.travel + 1, LONGEST_RIDE) / TICK)):
+            for _ in range(math.ceil(min(from_lift.delay + from_lift.travel + 1, LONGEST_RIDE) / BATCH_PERIOD)):
                 if -pathing.LANE / 2 < pawn["location"][2] - end[2] < pathing.STOREY:
                     break
                 self._play(None)
-        for _ in range(round(TRIP_SECONDS / TICK)):
+        for _ in range(round(TRIP_SECONDS / BATCH_PERIOD)):
             self._play(end)
             if pawn["deaths"] or pawn["health"] < health:
                 return False
@@ -100,4 +100,6 @@ class _Rider:
             self._orders["movement"] = Movement.TO
             self._orders["first"] = self._orders["second"] = destination
         due = np.array([destination is not None])
-        run_games(self._games, self._geometry, np.zeros(0, np.int64), np.array([[0.0, TICK]]), self._orders, due)
+        run_games(
+            self._games, self._geometry, np.zeros(0, np.int64), np.array([[0.0, BATCH_PERIOD]]), self._orders, due
+        )

@@ -24,7 +24,7 @@ from neatbots.api.arguments import PathLike, Plugins, checked, refuse_given
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerLike, recording_traffic
 from neatbots.arenas.mapping import files
-from neatbots.arenas.mapping.scanner import read_outline, scan_to_file
+from neatbots.arenas.mapping.scanner import USUAL_RATE, read_outline, scan_to_file
 from neatbots.arenas.server import reach
 from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
@@ -242,7 +242,8 @@ def import_map(
             outline = _outline_from(server, found) if server else None
             level = load_exported(Path(found), outline, prefer_navmesh=str(source).lower().endswith(".navmesh"))
     file = Path(out or f"{level.name}.map")
-    files.check_target(file)
+    if not out:
+        files.check_target(file)
     files.save_map(file, level)
     return _summarise(level, file, provenance)
 
@@ -260,7 +261,7 @@ def scan_map(
     server: ServerLike,
     *,
     out: PathLike,
-    rate: Annotated[int, Field(ge=1)] = 500,
+    rate: Annotated[int, Field(ge=1)] = USUAL_RATE,
     record: PathLike | None = None,
     plugins: Plugins = (),
     progress: bool = True,

@@ -61,7 +61,7 @@ def announce(servers: Sequence[ServerName], workload: Workload, quick_way: str =
 
     for server in servers:
         check_name(server)
-    matches = f"{workload.matches:,} matches" if workload.matches > 1 else "1 match"
+    matches = count_of(workload.matches, "match")
     duration = in_words(workload.seconds)
     if all(is_mock(server_text(server)) for server in servers):
         log.info("Playing %s on a mock server, as fast as it can go. A real one would take %s.", matches, duration)

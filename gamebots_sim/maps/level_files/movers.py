@@ -43,13 +43,13 @@ def add_movers(contents: Contents, level: Level, numbers: dict[int, int], solids
     moving, still, simplified = set(), [], []
     for actor in contents.all_of("Mover"):
         properties = actor.properties
-        if not (properties.flag("bCollideActors") and properties.flag("bBlockActors")):
+        if not (properties.flag("bCollideActors") and properties.flag("bBlockActors") and _moves(actor)):
             continue
         state = properties.name("InitialState")
         own_triggers = triggers.get(properties.name("Tag"), []) if state in TRIGGERED_STATES else []
         is_lift = state == LIFT_STATE or actor.reference in centres
-        if not (is_lift or state == BUMP_STATE or own_triggers) or not _moves(actor):
-            still += [actor.name] if _moves(actor) else []
+        if not (is_lift or state == BUMP_STATE or own_triggers):
+            still.append(actor.name)
             continue
         if len(level.movers) == MAX_FEATURES:
             raise MapError(f"{level.name} has over {MAX_FEATURES} lifts and doors, which is the most that are allowed")
@@ -140,6 +140,6 @@ def _door(actor: LevelActor, shape: Array, triggers: list[LevelActor], point: in
     # The doorway itself counts too, since a door that closes on a player opens again.
     corners = [np.subtract(closed[0], BUMP_REACH), np.add(closed[1], BUMP_REACH)]
     for trigger in triggers:
-        radius, half_height = trigger.properties.number("CollisionRadius"), trigger.properties.number("CollisionHeight")
+        radius, half_height = trigger.properties.collision_size()
         corners += [trigger.location + side * np.array([radius, radius, half_height]) for side in (-1, 1)]
     return Door(closed, opened, box_round(np.array(corners)), *_timing(actor), point=point, name=actor.name)

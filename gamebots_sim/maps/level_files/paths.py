@@ -13,6 +13,7 @@ from gamebots_sim.maps.level_files.properties import Properties, read_object
 from gamebots_sim.state.game import MAX_FEATURES
 
 MAX_LINKS = 60_000
+MAX_UPSTREAM_PATHS = 64  # The links into one jump spot whose needed jumps are read.
 KINDS = {
     "PlayerStart": PointKind.START,
     "InventorySpot": PointKind.ITEM,
@@ -83,15 +84,14 @@ class Paths:
         needed_jumps = {
             upstream: actor.properties.vector("NeededJump", position)[2]
             for actor in self._contents.all_of("JumpDest")
-            for position in range(MAX_FEATURES)
+            for position in range(MAX_UPSTREAM_PATHS)
             if (upstream := actor.properties.reference("UpstreamPaths", position)) != NOTHING
         }
         links = {}
         for reference, (owner, spec) in specs.items():
             start, end = self.numbers[owner.reference], self.numbers.get(spec.reference("End"))
             flags, needed = int(spec.number("reachFlags")), needed_jumps.get(reference, 0.0)
-            size = spec.number("CollisionRadius"), spec.number("CollisionHeight")
-            if end is not None and end != start and suits_a_bot(flags, *size, needed):
+            if end is not None and end != start and suits_a_bot(flags, *spec.collision_size(), needed):
                 links[start, end] = NavLink(start, end, bool(flags & REACH_JUMP) or needed > 0)
         return list(links.values())
 
@@ -99,7 +99,7 @@ class Paths:
         for actor in self._contents.all_of("JumpPad"):
             point, properties = self.numbers[actor.reference], actor.properties
             target = self.numbers.get(properties.reference("JumpTarget"), point)
-            self._level.pads.append(Pad(point, target, properties.vector("JumpVelocity"), *_size_of(actor)))
+            self._level.pads.append(Pad(point, target, properties.vector("JumpVelocity"), *properties.collision_size()))
 
     def _add_teleporters(self) -> None:
         teleporters = self._contents.all_of("Teleporter")
@@ -110,8 +110,4 @@ class Paths:
             for way_out in teleporters if address and entrance.properties.flag("bEnabled") else []:
                 if way_out is not entrance and way_out.properties.name("Tag") == address:
                     ends = self.numbers[entrance.reference], self.numbers[way_out.reference]
-                    self._level.teleporters.append(Teleporter(*ends, *_size_of(entrance)))
-
-
-def _size_of(actor: LevelActor) -> tuple[float, float]:
-    return actor.properties.number("CollisionRadius"), actor.properties.number("CollisionHeight")
+                    self._level.teleporters.append(Teleporter(*ends, *entrance.properties.collision_size()))

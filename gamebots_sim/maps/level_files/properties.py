@@ -3,13 +3,12 @@
 Only the values that differ from the class's defaults are saved, so each way of getting one takes a default.
 """
 
-import math
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.kernels.vectors import ZERO, Vec
+from gamebots_client.kernels.vectors import ROTATOR_UNIT, ZERO, Vec
 from gamebots_sim.maps.level_files.binary import Reader
 from gamebots_sim.maps.level_files.packages import NOTHING, Package
 
@@ -97,8 +96,12 @@ class Properties:
     def rotator(self, name: str, position: int = 0) -> Vec:
         """Return a rotation as its pitch, yaw and roll, in radians."""
         data = self._data(name, Kind.STRUCT, position)
-        pitch, yaw, roll = (part * math.tau / 65536 for part in data.unpack("3i")) if data else ZERO
+        pitch, yaw, roll = (part * ROTATOR_UNIT for part in data.unpack("3i")) if data else ZERO
         return pitch, yaw, roll
+
+    def collision_size(self) -> tuple[float, float]:
+        """Return the radius and the half-height of the object's collision cylinder."""
+        return self.number("CollisionRadius"), self.number("CollisionHeight")
 
     def name(self, name: str) -> str:
         """Return a name in lower case. It is empty if the game has `None`."""

@@ -95,8 +95,7 @@ def read_model(package: Package, reference: int) -> Model:
     if not all(0 <= node.surface < len(surface_flags) for node in nodes):
         raise data.damaged("has a polygon without a surface")
     counts = np.array([max(node.vert_count - 2, 0) for node in nodes], int)
-    if counts.sum() > MAX_TRIANGLES:
-        raise data.damaged(f"has over {MAX_TRIANGLES:,} triangles, which is the limit")
+    _check_count(counts.sum(), data)
     # A polygon is cut into a fan of triangles round its first corner.
     owners = np.repeat(np.arange(len(nodes)), counts)
     firsts = np.array([node.first_vert for node in nodes], int)[owners]
@@ -159,8 +158,7 @@ def read_mesh(package: Package, reference: int) -> Mesh:
 
 
 def _corners_of(sections: list[tuple[int, ...]], indices: Array, data: Reader) -> Array:
-    if sum(count for _, count in sections) > MAX_TRIANGLES:
-        raise data.damaged(f"has over {MAX_TRIANGLES:,} triangles, which is the limit")
+    _check_count(sum(count for _, count in sections), data)
     places = [np.arange(first, first + 3 * count) for first, count in sections]
     return _looked_up(indices, np.concatenate([np.zeros(0, int), *places]), data).reshape(-1, 3)
 
@@ -201,6 +199,11 @@ def _read_as(class_name: str, package: Package, reference: int) -> tuple[Propert
     return read_object(package, reference)
 
 
+def _check_count(triangles: int, data: Reader) -> None:
+    if triangles > MAX_TRIANGLES:
+        raise data.damaged(f"has over {MAX_TRIANGLES:,} triangles, which is the limit")
+
+
 def _looked_up(table: Array, places: Array, data: Reader) -> Array:
     if places.size and not 0 <= places.min() <= places.max() < len(table):
         raise data.damaged("has a polygon with a corner that does not exist")
@@ -208,8 +211,7 @@ def _looked_up(table: Array, places: Array, data: Reader) -> Array:
 
 
 def _triangles(vertices: Array, corners: Array, data: Reader) -> Array:
-    if len(corners) > MAX_TRIANGLES:
-        raise data.damaged(f"has over {MAX_TRIANGLES:,} triangles, which is the limit")
+    _check_count(len(corners), data)
     triangles = _looked_up(vertices, corners, data)
     if not (np.abs(triangles) <= LARGEST_NUMBER).all():
         raise data.damaged("has a corner that is out of range")

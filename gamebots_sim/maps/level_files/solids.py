@@ -128,8 +128,9 @@ def _stops_sight(actor: LevelActor) -> bool:
 def _cylinder(actor: LevelActor) -> Array:
     """Return the triangles of an upright prism that stands in for an actor's collision cylinder."""
     angles = np.linspace(0, 2 * np.pi, CYLINDER_SIDES, endpoint=False)
-    ring = actor.properties.number("CollisionRadius") * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-    up = np.array([0, 0, actor.properties.number("CollisionHeight")])
+    radius, half_height = actor.properties.collision_size()
+    ring = radius * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    up = np.array([0, 0, half_height])
     following, middle = np.roll(ring, -1, axis=0), np.zeros_like(ring)
     sides = [(ring - up, following - up, following + up), (ring - up, following + up, ring + up)]
     lids = [(middle + end, ring + end, following + end) for end in (up, -up)]

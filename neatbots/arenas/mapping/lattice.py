@@ -26,11 +26,9 @@ HEIGHT_STEP = 8.0  # Floors and ceilings are rounded to this step.
 MARGINS = np.array([[-800, -800, -500], [800, 800, 900]])  # The scan stops this many UU beyond the nav points.
 X, Y, Z = range(3)
 # What follows is fitted to scans of the built-in levels and of seven of the game's, to estimate a scan's length.
-NEAR_POINT, SQUARE, STOREY = (
-    450.0,
-    64.0,
-    400.0,
-)  # The floor is taken to be the squares within so many UU of a nav point.
+SQUARE = 64.0  # The floor is counted in squares of this many UU a side.
+NEAR_POINT = 450.0  # A square is taken to be floor if it is within this many UU of a nav point.
+STOREY = 400.0  # Heights are divided into storeys of this many UU, and each has its own squares.
 TRACES_PER_SQUARE = 6.8
 # For the fourth wave of traces and those after it, how many more usually follow for each of its own.
 FOLLOWING = {3: 2.1, 4: 3.2, 5: 0.4}

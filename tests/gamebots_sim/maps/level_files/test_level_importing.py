@@ -54,9 +54,8 @@ def what_is_stopped(file):
     pawn = field.put(-200, 0)
     field.move(pawn, 200, 0)
     field.run(1.5)
-    return pawn.location[0] < 0, not lines_clear(field.host.level, np.array([[-200, 0, 80]]), np.array([[200, 0, 80]]))[
-        0
-    ]
+    (is_clear,) = lines_clear(field.host.level, np.array([[-200, 0, 80]]), np.array([[200, 0, 80]]))
+    return pawn.location[0] < 0, not is_clear
 
 
 def test_every_item_of_a_level_with_one_of_everything_is_reached(works):
