@@ -10,6 +10,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
+from gamebots_client.play.modes import RED
 from gamebots_sim.errors import MapError
 from gamebots_sim.geometry import layers
 from gamebots_sim.geometry.building import geometry_of
@@ -23,6 +24,7 @@ __all__ = ["Door", "Level", "Lift", "Pad", "Split", "Teleporter", "Volume", "Zon
 BUILT = "built from a blueprint"  # The `method` of a level that was not imported from the real game.
 READ = "read from the game's level file"  # The `method` of a level that lacks nothing of the real one.
 POINT_HEIGHT = 47.0  # A nav point is this many UU above the floor.
+BASE_HEIGHT = 85.0  # The nav point of a flag base, and the flag at home, are this many UU above the floor.
 ITEM_HEIGHT = 16.0  # An item is this many UU above the floor.
 PAD_CLEARANCE = 120.0  # The top of a jump pad's arc is this many UU above the higher of its two ends.
 
@@ -137,7 +139,7 @@ class Level:
     @cached_property
     def graph(self) -> NavGraph:
         """The nav graph, which finds routes between nav points."""
-        return NavGraph(self.points, self.links, self.items)
+        return NavGraph(self.points, self.links, self.items, self.flag_bases)
 
     @property
     def is_imported(self) -> bool:
@@ -159,6 +161,17 @@ class Level:
             The indices, in ascending order.
         """
         return [number for number, point in enumerate(self.points) if point.kind == kind]
+
+    def starts_of(self, team: int) -> list[int]:
+        """Return the player starts at which one team spawns in capture the flag.
+
+        Args:
+            team: 0 for red or 1 for blue.
+
+        Returns:
+            The starts' indices in `points`, in ascending order.
+        """
+        return [start for start in self.points_of(PointKind.START) if self.start_teams.get(start, RED) == team]
 
     def add_point(self, name: str, kind: PointKind, location: Vec) -> int:
         """Add a nav point while the level is being built.

@@ -11,6 +11,7 @@ from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY
 from gamebots_sim.geometry.contact import gap_to_box
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.perception import sight
+from gamebots_sim.state.flags import drop_flags, forget_carrier, send_home
 from gamebots_sim.state.game import (
     KEPT_SOUNDS,
     MAX_DROPS,
@@ -32,12 +33,13 @@ FLOOR_SEARCH = 1000.0  # UU below a body that are searched for the floor.
 FLOOR_CORRECTION_REACH = 100.0  # A ray follows the slope of the floor only if the floor is within this many UU.
 THROW_CLEARANCE = 80.0  # A thrown weapon appears this many UU ahead, beyond the thrower's own reach.
 
-# Everything that one bot can see and hear, from which its batch is written. Each flag says whether the thing with that
+# Everything that one bot can see and hear, from which its batch is written. Each list says whether the thing with that
 # index is perceived.
 SURVEY = record(
     floor=VECTOR,
     floor_normal=VECTOR,
     players=(FLAGS, MAX_PLAYERS),
+    flags=(FLAGS, 2),  # The teams' flags, in capture the flag.
     noises=(FLAGS, MAX_PLAYERS),
     sounds=(FLAGS, KEPT_SOUNDS),  # Indexed like the game's ring buffer of pickup sounds.
     spots=(FLAGS, MAX_ITEMS),
@@ -77,6 +79,8 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
         )
         found.players[other.slot] = sees
         found.noises[other.slot] = own and sight.hears_gunfire(game, pawn, other)
+    for team in range(2):
+        found.flags[team] = game.has_flags and sight.sees_flag(game, geometry, pawn, view, game.contest.flags[team])
     first_sound = sight.first_new_sound(game, pawn.perceived_at)
     for number in range(max(game.sound_count - KEPT_SOUNDS, 0), game.sound_count):
         found.sounds[number % KEPT_SOUNDS] = own and number >= first_sound and sight.hears_pickup(game, pawn, number)
@@ -177,6 +181,9 @@ def remove(game: Record, slot: int) -> None:
     pawn = game.pawns[slot]
     pawn.present = pawn.alive = False
     forget_player(game, pawn)
+    if game.has_flags:
+        drop_flags(game, pawn)
+        forget_carrier(game, pawn)
     for shot in game.projectiles[: game.projectile_count]:
         shot.gone |= shot.owner == slot
     for other in game.pawns[: game.pawn_count]:
@@ -186,11 +193,14 @@ def remove(game: Record, slot: int) -> None:
 
 @kernel
 def restart(game: Record) -> None:
-    """Reset the items and scores, and let everybody respawn at once. Call `execute` on every player first."""
+    """Reset the items, flags and scores, and let everybody respawn at once. Call `execute` on every player first."""
     reset_items(game)
     game.first_blood = False
     game.contest.team_scores[0] = game.contest.team_scores[1] = 0
     game.contest.scored_kills = game.kill_count
+    if game.has_flags:
+        for flag in game.contest.flags:
+            send_home(game, flag)
     for pawn in game.pawns[: game.pawn_count]:
         pawn.score = pawn.deaths = 0
         pawn.respawn_at, pawn.awaits_fire = -np.inf, False

@@ -103,6 +103,7 @@ class SimSession:
         self._undecided: Array | None = None  # The rows that have been observed and have not yet given their orders.
         self._may_end_early = any(MODES[match.mode].ends_early for match in matches)
         self._first_rows = np.cumsum([0, *[len(match.seats) for match in matches]]).tolist()
+        self.roster.matches[:] = np.take(self._first_rows, self._match_of_row[:, None] + (0, 1))
         for number, match in enumerate(matches):
             self._seat(number, match)
 

@@ -1,7 +1,7 @@
 """The nav graph: a level's nav points, links and items, with the shortest path between every two points."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -91,7 +91,8 @@ POINT = record(
     location=VECTOR,
     kind=INT,
     traffic=REAL,  # How many of the routes from starts and items to items pass here, scaled to 1 at the busiest point.
-    connected=BOOL,  # The point is in the largest set of points that can all reach each other.
+    # The point is in the main set of points that can all reach each other: the one with a flag base, or the largest.
+    connected=BOOL,
 )
 TRIP = record(
     distance=np.float32,  # In UU, and infinite where there is no path.
@@ -129,18 +130,27 @@ class NavGraph:
         points: The nav points. There must be from 1 to 4,096.
         links: The one-way links between them.
         items: The items. There may be up to 512.
+        flag_bases: The index in `points` of each team's flag base, by the team, or None if the level has none.
 
     Attributes:
         points: The `NavPoint`s, as a tuple. Everything else refers to a point by its index here.
         links: The `NavLink`s, as a tuple.
         items: The `NavItem`s, as a tuple.
+        flag_bases: The index of each team's flag base, by the team: 0 is red and 1 is blue. It is empty unless the
+            level is for capture the flag.
         arrays: The same graph and its shortest paths as read-only arrays, for kernels.
 
     Raises:
         GameBotsError: If there are no points, or too many points or items.
     """
 
-    def __init__(self, points: Sequence[NavPoint], links: Sequence[NavLink], items: Sequence[NavItem]) -> None:
+    def __init__(
+        self,
+        points: Sequence[NavPoint],
+        links: Sequence[NavLink],
+        items: Sequence[NavItem],
+        flag_bases: Mapping[int, int] | None = None,
+    ) -> None:
         if not 0 < len(points) <= MAX_NAV_POINTS or len(items) > MAX_ITEMS:
             raise ProtocolError(
                 f"a level needs 1 to {MAX_NAV_POINTS} nav points and at most {MAX_ITEMS} items; this one has "
@@ -149,6 +159,7 @@ class NavGraph:
         self.points = tuple(points)
         self.links = tuple(links)
         self.items = tuple(items)
+        self.flag_bases = dict(flag_bases or {})
         point_table = table(POINT, [{"location": point.location, "kind": point.kind} for point in points])
         item_table = table(ITEM, [{"location": i.location, "pickup": i.pickup, "point": i.point} for i in items])
         trips = _plan_trips(point_table, links)
@@ -156,7 +167,7 @@ class NavGraph:
         self.arrays = Nav(point_table, trips, item_table, item_distances)
         reaches = np.isfinite(self.arrays.trips["distance"])
         mutual = reaches & reaches.T
-        point_table["connected"] = mutual[mutual.sum(axis=1).argmax()]
+        point_table["connected"] = mutual[min(self.flag_bases.values(), default=mutual.sum(axis=1).argmax())]
         point_table["traffic"] = _traffic(self.arrays)
         for array in self.arrays:  # Kernels trust these, and plugins are handed them.
             array.flags.writeable = False

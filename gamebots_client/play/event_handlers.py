@@ -18,7 +18,7 @@ from gamebots_client.level.catalogue import (
     Category,
 )
 from gamebots_client.play.modes import NO_TEAM
-from gamebots_client.play.percepts import MAX_SEEN, item_is_there
+from gamebots_client.play.percepts import MAX_SEEN, NOBODY, item_is_there
 
 LINK_PLASMA_COST = 2  # The ammo that one shot of the Link Gun's primary fire uses.
 OWN_NOISE_DISTANCE = 60.0  # A noise nearer than this many UU is the bot's own gun.
@@ -192,6 +192,11 @@ def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) ->
         tally.frags += 1
         tally.score += 1
         tally.damage_since_frag = 0
+        if percept.team != NO_TEAM and percept.flags[percept.team].holder == victim:
+            tally.carrier_frags += 1
+    for flag in percept.flags:
+        if flag.holder == victim:
+            flag.holder = NOBODY
 
 
 @inner

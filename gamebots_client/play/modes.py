@@ -11,10 +11,11 @@ from typing import Literal
 
 from gamebots_client.errors import Refused
 
-ModeName = Literal["deathmatch", "team", "gather"]
+ModeName = Literal["deathmatch", "team", "gather", "ctf"]
 DEATHMATCH: ModeName = "deathmatch"
 TEAM: ModeName = "team"
 GATHER: ModeName = "gather"
+CTF: ModeName = "ctf"
 
 RED, BLUE, NO_TEAM = 0, 1, 255
 TEAM_NAMES = ("red", "blue")
@@ -34,6 +35,9 @@ class Mode:
         roles: How many players take each role, if the game fixes the make-up of a team.
         has_own_enemies: Whether the game supplies the opposing side, so that users' bots cannot meet in it.
         ends_early: Whether a match may be decided before its time is up.
+        has_flags: Whether each team has a flag at a base. A player's score is then more than its frags.
+        map_prefix: What the names of the game's levels begin with.
+        stock_limits: The score and the minutes at which a server with its default installation ends a match.
     """
 
     name: ModeName
@@ -44,6 +48,9 @@ class Mode:
     roles: Mapping[str, int] = field(default_factory=dict)
     has_own_enemies: bool = False
     ends_early: bool = False
+    has_flags: bool = False
+    map_prefix: str = "DM-"
+    stock_limits: tuple[int, int] = (25, 120)
 
     @property
     def has_rival_teams(self) -> bool:
@@ -63,7 +70,14 @@ class Mode:
 
 MODES: dict[ModeName, Mode] = {
     DEATHMATCH: Mode(name=DEATHMATCH, title="deathmatch", game_type="BotDeathMatch"),
-    TEAM: Mode(name=TEAM, title="team deathmatch", game_type="BotTeamGame", has_teams=True, weapon_stay=True),
+    TEAM: Mode(
+        name=TEAM,
+        title="team deathmatch",
+        game_type="BotTeamGame",
+        has_teams=True,
+        weapon_stay=True,
+        stock_limits=(60, 20),
+    ),
     GATHER: Mode(
         name=GATHER,
         title="Defend and Gather",
@@ -72,6 +86,16 @@ MODES: dict[ModeName, Mode] = {
         roles={"collector": 4, "protector": 1},
         has_own_enemies=True,
         ends_early=True,
+    ),
+    CTF: Mode(
+        name=CTF,
+        title="capture the flag",
+        game_type="BotCTFGame",
+        has_teams=True,
+        weapon_stay=True,
+        has_flags=True,
+        map_prefix="CTF-",
+        stock_limits=(100, 20),
     ),
 }
 
@@ -95,6 +119,12 @@ def mode_of(game_type: str) -> Mode:
         if mode.game_type and game_type.lower().endswith(mode.game_type.lower()):
             return mode
     return MODES[DEATHMATCH]
+
+
+def names_meant_by(map_name: str) -> list[str]:
+    """Return the names, in lower case, that a user may mean by a map's name: itself, or it with a game's prefix."""
+    prefixes = dict.fromkeys(["", *[mode.map_prefix for mode in MODES.values()]])
+    return [(prefix + map_name).lower() for prefix in prefixes]
 
 
 def leader(team_scores: Sequence[float]) -> int | None:

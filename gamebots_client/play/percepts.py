@@ -48,6 +48,18 @@ SIGHTINGS = record(count=INT, nearest=(SIGHTING, MAX_SEEN))
 # A teammate's latest call. `time` is that of the listener's last batch before the call arrived.
 CALL = record(id=INT, time=REAL, location=VECTOR, signals=(REAL, CALL_SIGNALS))
 RESOURCE = record(location=VECTOR, left=INT)
+# One team's flag, in capture the flag. `flags.py` keeps it up to date.
+FLAG = record(
+    state=INT,  # A FlagState.
+    visible=BOOL,
+    located=BOOL,  # Whether `location` is known: the flag is at home, or has been seen since its state last changed.
+    held_by_me=BOOL,
+    holder=INT,  # The id of the other player who held it when it was last seen, or NOBODY.
+    seen_at=REAL,
+    location=VECTOR,
+    base=VECTOR,
+    base_point=INT,
+)
 
 # What happened since the bot's last decision.
 NEWS = record(
@@ -97,6 +109,7 @@ PERCEPT = record(
     teammates=(SEEN_PLAYER, MAX_SEEN),  # The teammates in view.
     call_count=INT,
     calls=(CALL, MAX_SEEN),
+    flags=(FLAG, 2),  # Red's flag and blue's.
     role=INT,  # This field and the rest belong to Defend and Gather.
     energy=INT,
     resource_count=INT,
@@ -147,6 +160,7 @@ def new_percepts(count: int) -> Array:
     percepts = np.zeros(count, PERCEPT)
     percepts["weapon"], percepts["team"] = NO_WEAPON, NO_TEAM
     percepts["ammo_limit"] = AMMO_LIMITS
+    percepts["flags"]["holder"] = NOBODY
     return percepts
 
 

@@ -10,13 +10,14 @@ from gamebots_client.kernels.repeated import RepeatedCall
 from gamebots_client.kernels.vectors import vec
 from gamebots_client.level.navgraph import Nav, NavGraph, nearest_point
 from gamebots_client.play.behaviour_stats import count_orders, count_percepts
+from gamebots_client.play.flag_stats import FLAG_HISTORY, count_flag_play
+from gamebots_client.play.flags import note_bases
 from gamebots_client.play.guards import FINE, first_fault, order_refusal
 from gamebots_client.play.match import EXTERNAL, Description, PlayerFactory, Signals, log_of, signals_of
 from gamebots_client.play.orders import ORDER, clear_order, new_orders
 from gamebots_client.play.percepts import PERCEPT, Needs, new_percepts
 from gamebots_client.play.tallies import BY_WEAPON, HISTORY, new_tallies
 
-_NEW_PERCEPT = new_percepts(1).view(np.uint8)  # Bytes copy much faster than fields.
 _WHOLE_ORDER = np.dtype((np.void, ORDER.itemsize))
 
 
@@ -27,17 +28,25 @@ class Roster:
         graph: The level's nav graph.
         size: The number of rows.
         players: Builds the player, given the graph and the size.
+
+    Attributes:
+        matches: For each row, the first row of its match and the end of that match's rows. At first, all are one match.
     """
 
     def __init__(self, graph: NavGraph, size: int, players: PlayerFactory) -> None:
         self.graph = graph
         self.player = players(graph, size)
         self.percepts = new_percepts(size)
+        note_bases(self.percepts, graph)
+        self._new_percept = self.percepts[:1].view(np.uint8).copy()  # Bytes copy much faster than fields.
+        self.matches = np.full((size, 2), (0, size))
         self.orders = new_orders(size)
         self.tallies = new_tallies(size)
         self._by_weapon = self.tallies.view(BY_WEAPON)
         self.listeners: list[Callable[[Array, Array, Array], None]] = []
         self._histories = np.zeros(size, HISTORY)
+        self._flag_histories = np.zeros(size, FLAG_HISTORY)
+        self._count_flag_play = RepeatedCall(count_flag_play) if graph.flag_bases else None
         self._external = np.zeros(size, bool)
         self._any_external = False
         self._names = ["bot"] * size
@@ -63,8 +72,8 @@ class Roster:
 
     def clear(self, rows: slice) -> None:
         """Reset the percepts, orders, tallies and histories of these rows, ready for another match."""
-        self.percepts[rows].view(np.uint8).reshape(-1, PERCEPT.itemsize)[:] = _NEW_PERCEPT
-        for table in (self.orders, self.tallies, self._histories):
+        self.percepts[rows].view(np.uint8).reshape(-1, PERCEPT.itemsize)[:] = self._new_percept
+        for table in (self.orders, self.tallies, self._histories, self._flag_histories):
             table[rows].view(np.uint8).fill(0)
 
     def decide(self, rows: Array) -> None:
@@ -77,6 +86,10 @@ class Roster:
         self._open_tick.call(
             self.graph.arrays, self.percepts, self.orders, self.tallies, self._by_weapon, self._histories, rows
         )
+        if self._count_flag_play:
+            self._count_flag_play.call(
+                self.graph.arrays, self.percepts, self.tallies, self._flag_histories, self.matches, rows
+            )
 
     def close_tick(self, rows: Array, external_orders: Array | None = None) -> None:
         """Run the second half of a decision: get the orders, call the listeners, and count and validate the orders.
@@ -106,6 +119,7 @@ class Roster:
         """Reset the tallies and the news, to discard what happened while the bots were joining."""
         self.tallies.fill(0)
         self._histories.fill(0)
+        self._flag_histories.fill(0)
         self.percepts["news"] = 0
 
 

@@ -27,7 +27,11 @@ class TallyFacts(NamedTuple):
 
 # The tallies that are whole numbers. For a native bot, only the score and the deaths are known.
 EVENT_COUNTS = {
-    "score": TallyFacts("points", "Frags, minus suicides and team kills."),
+    "score": TallyFacts(
+        "points",
+        "Frags, minus suicides and team kills. In capture the flag it is the game's own score, with its awards for "
+        "flags.",
+    ),
     "frags": TallyFacts("count", "Enemies that the bot killed.", THESIS),
     "deaths": TallyFacts("count", "The bot's deaths, from any cause.", THESIS),
     "suicides": TallyFacts("count", "Deaths by the bot's own weapon or by the level, such as a fall."),
@@ -61,6 +65,20 @@ EVENT_COUNTS = {
     "calls": TallyFacts("count", "Calls that the bot made to its teammates."),
     "gathered": TallyFacts("energy", "Energy that the bot gathered, in Defend and Gather."),
     "spent": TallyFacts("energy", "Energy that the bot spent, in Defend and Gather."),
+    "takes": TallyFacts("count", "Times that the bot took the enemy's flag, at its base or where it was dropped."),
+    "captures": TallyFacts("count", "Times that the bot brought the enemy's flag home, and scored."),
+    "returns": TallyFacts(
+        "count",
+        "Times that the bot's own dropped flag went home as the bot passed it. No message names who did it.",
+    ),
+    "carrier_frags": TallyFacts("count", "Enemies that the bot killed, and had last seen carrying its own flag."),
+    "team_takes": TallyFacts("count", "Times that the bot's team took the enemy's flag from its base."),
+    "team_captures": TallyFacts(
+        "count", "Captures by the bot's team. The bot learns of each up to five ticks late, from the teams' scores."
+    ),
+    "enemy_takes": TallyFacts("count", "Times that the enemy took the bot's own flag from its base."),
+    "enemy_captures": TallyFacts("count", "Captures by the enemy, of which the bot learns in the same way."),
+    "recoveries": TallyFacts("count", "Times that the bot's own flag came home without having been captured."),
 }
 # The tallies that are real numbers.
 AMOUNTS = {
@@ -103,6 +121,20 @@ AMOUNTS = {
         UT2_PROPOSAL,
     ),
     "company_seconds": TallyFacts("seconds", "Time with a teammate in view."),
+    "carrying_seconds": TallyFacts("seconds", "Time spent carrying the enemy's flag."),
+    "flag_progress": TallyFacts(
+        "runs", "How far the bot carried the enemy's flag towards home, where 1 is the route from base to base."
+    ),
+    "flag_away_seconds": TallyFacts("seconds", "Time for which the bot's own flag was away from its base."),
+    "enemy_flag_away_seconds": TallyFacts("seconds", "Time for which the enemy's flag was away from its base."),
+    "recovery_seconds": TallyFacts(
+        "seconds", "The part of `flag_away_seconds` that ended in one of the `recoveries`, and not in a capture."
+    ),
+    "escorted_seconds": TallyFacts("seconds", "Time spent carrying the enemy's flag with a teammate within 1,000 UU."),
+    "guarding_seconds": TallyFacts("seconds", "Time spent within 1,000 UU of the bot's own flag while it was at home."),
+    "unguarded_seconds": TallyFacts(
+        "seconds", "Time for which the bot's own flag was at home, and nobody of its team was within 1,000 UU of it."
+    ),
 }
 # The firing ticks again, split by the weapon that the bot held.
 WEAPON_TICKS = tuple(f"{name}_ticks" for name in WEAPON_NAMES)

@@ -103,6 +103,8 @@ class GameInfo(Message, word="NFO"):
     goal_team_score = integer("GoalTeamScore")
     max_teams = integer("MaxTeams")
     max_team_size = integer("MaxTeamSize")
+    red_base_location = vector("RedBaseLocation")
+    blue_base_location = vector("BlueBaseLocation")
 
     @property
     def goal_score(self) -> int:
@@ -326,6 +328,22 @@ class TeamScore(Message, word="TES"):
     id = text("Id")
     team = integer("Team")
     score = integer("Score")
+
+
+class FlagInfo(Message, word="FLG"):
+    """One team's flag, in capture the flag. Every batch has both.
+
+    `team` is the flag's owner, and `state` is `home`, `held` or `dropped`, in any case. A bot gets `location` and
+    `holder` only while the flag is `visible`, and `holder` is "None" unless it is held. A control connection gets no
+    `visible`, always gets `location`, and gets `holder` only while the flag is held.
+    """
+
+    id = text("Id")
+    team = integer("Team", -1)
+    state = text("State")
+    visible = flag("Visible")
+    location = vector("Location")
+    holder = text("Holder")
 
 
 class TeamChanged(Message, word="TEAMCHANGE"):

@@ -15,6 +15,7 @@ from gamebots_client.level.catalogue import (
     weapon_of,
 )
 from gamebots_client.level.navgraph import NavGraph, NavItem, NavLink, NavPoint, PointKind
+from gamebots_client.play.modes import BLUE, NO_TEAM, RED
 from gamebots_client.protocol import messages
 
 # Bits of a link's Flags.
@@ -32,6 +33,12 @@ KIND_FLAGS = {
     "teleporter": PointKind.TELEPORTER,
     "jump_spot": PointKind.JUMP_SPOT,
 }
+BASE_NAMES = {RED: "redflagbase", BLUE: "blueflagbase"}
+
+
+def base_team_of(point_id: str) -> int | None:
+    """Return the team whose flag base a nav point is, or None. Only its id says so, in any case and with any number."""
+    return next((team for team, name in BASE_NAMES.items() if name in point_id.rpartition(".")[2].lower()), None)
 
 
 class LevelInfo:
@@ -78,19 +85,37 @@ class LevelInfo:
             return NavGraph([], [], [])
         points = [NavPoint(point.id, _kind_of(point), point.location) for point in self._points]
         number = {point.id: index for index, point in enumerate(points)}
+        places = np.array([point.location for point in points])
+        bases = self._flag_bases(places)
+        for base in bases.values():  # A server lists a base as a jump spot, though it is reached on foot.
+            points[base] = points[base]._replace(kind=PointKind.PATH)
         links = [
-            NavLink(start, number[link.id], jump=bool(link.flags & REACH_JUMP) or link.has("needed_jump"))
+            NavLink(start, number[link.id], _needs_jump(link, to_base=number[link.id] in bases.values()))
             for start, link in self._links
             if link.id in number and _is_usable(link)
         ]
-        places = np.array([point.location for point in points])
         items = []
         for item in self._items:
             spot = number.get(item.nav_point_id)
             if spot is None:
                 spot = int(np.linalg.norm(places - item.location, axis=1).argmin())
             items.append(NavItem(item.id, pickup_of(item.type), item.location, spot))
-        return NavGraph(points, links, items)
+        return NavGraph(points, links, items, bases)
+
+    def _flag_bases(self, places: Array) -> dict[int, int]:
+        """Return the nav point of each team's base: the one at the place that NFO gives, or else the one so named."""
+        teams = [base_team_of(point.id) for point in self._points]
+        bases = {team: point for point, team in enumerate(teams) if team is not None}
+        for team, field in ((RED, "red_base_location"), (BLUE, "blue_base_location")):
+            if self.game.has(field):
+                bases[team] = int(np.linalg.norm(places - getattr(self.game, field), axis=1).argmin())
+        return bases
+
+    @property
+    def start_teams(self) -> dict[int, int]:
+        """The team of each player start that is not red's, by its index among the graph's points."""
+        starts = [(number, point.team_number) for number, point in enumerate(self._points) if point.player_start]
+        return {number: team for number, team in starts if RED < team <= NO_TEAM}
 
 
 def suits_a_bot(flags: int, radius: float, half_height: float, needed_jump: float) -> bool:
@@ -105,6 +130,11 @@ def suits_a_bot(flags: int, radius: float, half_height: float, needed_jump: floa
     # The size on the link of a lift, a pad or a teleporter was not measured.
     fits = bool(flags & REACH_SPECIAL) or (radius >= BODY_RADIUS and half_height >= BODY_HALF_HEIGHT)
     return fits and not flags & REACH_IMPOSSIBLE and needed_jump <= HIGHEST_NEEDED_JUMP
+
+
+def _needs_jump(link: messages.NavLinkInfo, *, to_base: bool) -> bool:
+    """Return whether a link needs a jump. Any link to a flag base has a jump's attributes, so its flags decide."""
+    return bool(link.flags & REACH_JUMP) or (link.has("needed_jump") and not to_base)
 
 
 def _is_usable(link: messages.NavLinkInfo) -> bool:

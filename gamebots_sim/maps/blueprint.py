@@ -5,7 +5,7 @@ found here by trying them with the simulator's body, so a blueprint need not lis
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 
 import numpy as np
@@ -15,10 +15,12 @@ from gamebots_client.kernels.vectors import Vec, raised
 from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import MAX_NAV_POINTS, NavGraph, NavLink, NavPoint, PointKind
 from gamebots_sim.errors import MapError
-from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
+from gamebots_sim.level import BASE_HEIGHT, POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps.blueprint_regions import add_regions, build_door
 from gamebots_sim.maps.blueprint_schema import Blueprint, Box, Ramp
+from gamebots_sim.maps.flag_bases import BASE_CLASSES, give_starts_to_nearer_base
 from gamebots_sim.maps.linking import ReachTester, complete_links
+from gamebots_sim.maps.symmetry import both_halves, opposite
 from gamebots_sim.maps.voxels import split_quads, surface_of
 from gamebots_sim.stepping.setup import check_limits
 
@@ -28,6 +30,7 @@ NODE_INSET = 130.0  # Path nodes keep this many UU from the edge of a floor.
 NODE_CROWDING = 130.0  # No path node is put within this many UU of another nav point.
 NODE_CLEARANCE = 60.0  # A path node needs this many UU of floor all round it.
 FLOATING_DEPTH = 80.0  # The feet of a swimmer whose head is just out of the water are this many UU under it.
+LEAST_BASE_GAP = 300.0  # UU between the two flags.
 LIFT_LIP = 2.0  # A resting lift stands this many UU above the floor.
 
 
@@ -37,6 +40,7 @@ def build_level(plan: Blueprint) -> Level:
     Raises:
         MapError: Something is placed where no body can stand, or the level exceeds the simulator's limits.
     """
+    plan = both_halves(plan)
     level = Level(plan.name, np.concatenate([_carve(plan), *map(_wedge, plan.ramps.values())]))
     add_regions(level, plan)
     for start in plan.starts:
@@ -49,6 +53,7 @@ def build_level(plan: Blueprint) -> Level:
     settled = len(level.points)
     _add_features(level, plan)
     _add_gather(level, plan)
+    _add_flag_bases(level, plan)
     placed = len(level.points)
     _check_footing(level, plan, level.points[settled:])
     for spot in plan.nodes:
@@ -71,8 +76,20 @@ def _add_gather(level: Level, plan: Blueprint) -> None:
         _check_footing(level, plan, level.points[first:], "place in the gather section")
 
 
-def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_node: str = "pad's target") -> None:
-    """Raise MapError if no body can stand at one of these points. The message calls a path node `path_node`.
+def _add_flag_bases(level: Level, plan: Blueprint) -> None:
+    if not (plan.flags and plan.flags.blue):
+        return
+    if math.dist(plan.flags.red, plan.flags.blue) < LEAST_BASE_GAP:
+        raise MapError(f"{plan.name}: the two flags must be at least {LEAST_BASE_GAP:g} UU apart")
+    for team, spot in enumerate((plan.flags.red, plan.flags.blue)):
+        name = f"{BASE_CLASSES[team]}0"
+        _check_footing(level, plan, [NavPoint(name, PointKind.ITEM, raised(spot, POINT_HEIGHT))], "flag")
+        level.flag_bases[team] = level.add_point(name, PointKind.PATH, raised(spot, BASE_HEIGHT))
+    give_starts_to_nearer_base(level)
+
+
+def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], called: str = "") -> None:
+    """Raise MapError if no body can stand at one of these points. The message calls it `called`, or else by its kind.
 
     The collision test alone would accept a point deep inside rock, because faces are two-sided. So the point must also
     be inside a room and outside every block.
@@ -92,7 +109,7 @@ def _check_footing(level: Level, plan: Blueprint, points: list[NavPoint], path_n
         else:
             continue
         x, y, z = raised(place, -POINT_HEIGHT)
-        what = path_node if point.kind == PointKind.PATH else point.kind.name.lower().replace("_", " ")
+        what = called or ("pad's target" if point.kind == PointKind.PATH else point.kind.name.lower().replace("_", " "))
         raise MapError(f"{plan.name}: no player can stand at the {what} at [{x:g}, {y:g}, {z:g}]: {reason}")
 
 
@@ -167,7 +184,10 @@ def _add_path_nodes(level: Level, plan: Blueprint) -> None:
     around = [(0.0, 0.0), *product((-NODE_CLEARANCE, NODE_CLEARANCE), repeat=2)]
     taken = np.zeros((MAX_NAV_POINTS, 3))
     taken[: len(level.points)] = [point.location for point in level.points]
-    for x, y, floor in _node_spots(plan):
+    spots: Iterable[Sequence[float]] = map(tuple, _node_spots(plan))
+    if plan.symmetric:  # Each node is followed by its copy, so that both teams get the same routes.
+        spots = chain.from_iterable((spot, opposite(tuple(spot))) for spot in spots)
+    for x, y, floor in spots:
         place = (x, y, floor + POINT_HEIGHT)
         gaps = taken[: len(level.points)] - place
         crowded = np.einsum("ij,ij->i", gaps, gaps).min() < NODE_CROWDING**2

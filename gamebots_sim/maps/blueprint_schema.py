@@ -161,6 +161,15 @@ class Gather(_Part):
         return self
 
 
+class FlagBases(_Part):
+    """The spots of the two flags, in a level for capture the flag. Each start belongs to the team of the nearer one."""
+
+    red: Spot
+    """The spot where the red team's flag stands."""
+    blue: Spot | None = None
+    """The spot of the blue team's flag. Leave it out in a `symmetric` level, where it is opposite the red one."""
+
+
 class Blueprint(_Part):
     """A level that is drawn by hand, as a YAML file of boxes and spots.
 
@@ -211,12 +220,29 @@ class Blueprint(_Part):
     """
     gather: Gather | None = None
     """The places for Defend and Gather. Leave it out for any other level."""
+    flags: FlagBases | None = None
+    """The flag bases for capture the flag. Leave it out for any other level."""
+    symmetric: bool = False
+    """Whether everything is built twice: as it is given, and turned by 180 degrees about x = 0, y = 0.
+
+    Then only one team's half needs to be drawn. Whatever is its own copy, such as an item at the centre, is built once.
+    """
 
     @model_validator(mode="before")
     @classmethod
     def _without_empty_headings(cls, data: Any) -> Any:
         """Drop the headings whose entries are all commented out, which YAML reads as null."""
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+    @model_validator(mode="after")
+    def _has_two_flags(self) -> Self:
+        if self.flags and self.symmetric and self.flags.blue:
+            raise ValueError("a symmetric level has its blue flag opposite the red one, so leave flags.blue out")
+        if self.flags and not self.symmetric and not self.flags.blue:
+            raise ValueError("flags.blue is missing; give its spot, or set symmetric to true")
+        if self.symmetric and self.gather:
+            raise ValueError("a level for Defend and Gather cannot be symmetric")
+        return self
 
     @model_validator(mode="after")
     def _yaws_are_not_radians(self) -> Self:

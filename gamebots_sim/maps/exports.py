@@ -1,11 +1,12 @@
 """Reads the files that Pogamut's tools export from a real level: triangles, a navmesh and a nav graph."""
 
 from collections import Counter
+from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from gamebots_client.documents.problems import first_problem
 from gamebots_client.kernels.records import Array
@@ -16,6 +17,9 @@ from gamebots_sim.maps.obj_file import read_mesh
 
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
 Place = tuple[Coordinate, Coordinate, Coordinate]
+# The corners of the box that the exporter stands on a flag base or a jump spot, from that point, in UU.
+MARKER_CORNERS = np.array(list(product((-75.0, 75.0), (-75.0, 75.0), (0.0, 200.0))))
+MARKER_TOLERANCE = 2.0
 
 
 class _Exported(BaseModel):
@@ -31,7 +35,8 @@ class ExportedPoint(_Exported):
     """The point's class in the game, in upper or lower case.
 
     The known classes are `PlayerStart`, `InventorySpot`, `LiftCenter`, `LiftExit`, `JumpSpot`, `JumpPad`, `UTJumpPad`,
-    `Teleporter`, `PathNode` and `AIMarker`. Any other is taken for a path node, and the import says so.
+    `Teleporter`, `PathNode`, `AIMarker`, `AssaultPath`, `xRedFlagBase` and `xBlueFlagBase`. Any other is taken for a
+    path node, and the import says so.
     """
     location: Place
     """Where the point is, as `[x, y, z]` in UU."""
@@ -46,6 +51,15 @@ class ExportedItem(_Exported):
     """The item's class in the game, such as `HealthCharger` or `xWeaponBase`."""
     weapon: str | None = None
     """For a weapon base, the class of its weapon, such as `FlakCannon`."""
+
+
+class ExportedTeamPoint(_Exported):
+    """A nav point that belongs to a team, in a level for capture the flag."""
+
+    nav_point: str
+    """The `id` of the nav point."""
+    team: Literal[0, 1]
+    """The team: 0 for red or 1 for blue."""
 
 
 class ExportedNav(_Exported):
@@ -67,6 +81,15 @@ class ExportedNav(_Exported):
 
     If `items` is empty, these items are dealt out over the level's inventory spots.
     """
+    flag_bases: list[ExportedTeamPoint] = Field([], max_length=2)
+    """Each team's flag base. Without this key, the bases are found by their ids, such as `xRedFlagBase0`."""
+    start_teams: list[ExportedTeamPoint] = Field(
+        [], validation_alias=AliasChoices("start_teams", "start_teams_inferred")
+    )
+    """The team of each player start. The key may also be `start_teams_inferred`.
+
+    Without it, a level with flag bases gives each start to the team of the nearer base.
+    """
 
 
 def sibling(stem: Path, suffix: str) -> Path:
@@ -87,7 +110,9 @@ def read_nav(path: Path) -> ExportedNav:
     ids = Counter(point.id for point in nav.nav_points)
     if twice := [name for name, count in ids.items() if count > 1]:
         raise MapError(f"{path} lists the nav point {twice[0]!r} twice")
-    for name in [link.get(end) for link in nav.links for end in ("from", "to")] + [i.nav_point for i in nav.items]:
+    named = [link.get(end) for link in nav.links for end in ("from", "to")]
+    named += [item.nav_point for item in nav.items] + [one.nav_point for one in nav.flag_bases + nav.start_teams]
+    for name in named:
         if not isinstance(name, str) or name not in ids:
             raise MapError(f"{path} refers to a nav point that it does not list: {name}")
     return nav
@@ -130,6 +155,18 @@ def read_triangles(stem: Path) -> Array:
             "Check its .scale and .centre files"
         )
     return triangles
+
+
+def without_markers(triangles: Array, points: list[Place]) -> Array:
+    """Return exported triangles without the boxes that the exporter stands on some nav points, such as flag bases.
+
+    The boxes are not in the game. They are there to cut a hole in the navmesh.
+    """
+    from scipy.spatial import KDTree
+
+    corners = np.array(points)[:, None] + MARKER_CORNERS
+    gaps, _ = KDTree(corners.reshape(-1, 3)).query(triangles, distance_upper_bound=MARKER_TOLERANCE)
+    return triangles[~np.isfinite(gaps).all(axis=1)]
 
 
 def read_navmesh(path: Path) -> tuple[Array, Array]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from gamebots_client.play.modes import names_meant_by
 from gamebots_sim.errors import MapError
 
 FOLDER_VARIABLE = "UT2004_FOLDER"
@@ -54,11 +55,11 @@ def games_for(file: Path) -> list[Path]:
 
 
 def find_level_file(name: str) -> Path | None:
-    """Return the file of the game's level with this name, with or without `DM-`, or None if there is none."""
+    """Return the file of the game's level with this name, with or without its prefix, or None if there is none."""
     game = known_game()
     files = {level_name(file).lower(): file for file in files_in(game, "Maps") if is_level_file(file)} if game else {}
     stem = name.lower().removesuffix(".ut2")
-    return files.get(stem) or files.get(f"dm-{stem}")
+    return next((files[known] for known in names_meant_by(stem) if known in files), None)
 
 
 @contextmanager

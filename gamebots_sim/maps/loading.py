@@ -3,8 +3,10 @@
 import functools
 import logging
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from pydantic import ValidationError
 
@@ -12,9 +14,10 @@ from gamebots_client.documents import yaml_text
 from gamebots_client.documents.problems import first_problem, suggest
 from gamebots_client.documents.text import DocumentError
 from gamebots_client.play.guards import warn_once
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName, names_meant_by
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.maps import exports, game_folder, generator
+from gamebots_sim.maps import exports, flag_generator, game_folder, generator
 from gamebots_sim.maps.blueprint import build_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
 from gamebots_sim.maps.level_cache import cached_level_file
@@ -25,6 +28,7 @@ from gamebots_sim.stepping.setup import check_limits
 
 DEFAULT_MAP = "DM-Foundry"
 GATHER_MAP = "DG-2"  # Qualls and Russomanno recorded their players on this level, since it has both kinds of enemy.
+FLAG_MAP = "CTF-Outpost"
 EXPORT_SUFFIXES = (".nav.json", ".obj", ".navmesh", ".scale", ".centre")
 
 _stamps: dict[str, object] = {}  # The modification times and sizes of each map's files when it was read.
@@ -33,33 +37,43 @@ _stamps: dict[str, object] = {}  # The modification times and sizes of each map'
 def builtin_maps() -> dict[str, Path]:
     """List the maps that come with neatbots.
 
-    The generated levels and the four levels of Defend and Gather are not listed, though `load_level` takes their names
-    too.
+    The generated levels, and the levels for capture the flag and for Defend and Gather, are not listed, though
+    `load_level` takes their names too.
 
     Returns:
         The path of each map's blueprint, by the map's name, in alphabetical order.
     """
-    return {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
+    return _blueprints_in("builtin")
 
 
-def served_maps(names: Sequence[str | os.PathLike[str] | None]) -> tuple[str, ...]:
+def _blueprints_in(folder: str) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(Path(__file__).with_name(folder).glob("*.yaml"))}
+
+
+def served_maps(names: Sequence[str | os.PathLike[str] | None], mode: ModeName = DEATHMATCH) -> tuple[str, ...]:
     """Resolve the names of the maps that a mock server is to play.
 
-    A name of None stands for the default map. An empty list stands for all the built-in maps, with the default first.
+    A name of None stands for the game's default map. An empty list stands for all its built-in maps, with that first.
     """
+    default, shipped = (FLAG_MAP, flag_levels()) if MODES[mode].has_flags else (DEFAULT_MAP, builtin_maps())
     if not names:
-        return tuple(dict.fromkeys([DEFAULT_MAP, *builtin_maps()]))
-    return tuple(find_map(os.fspath(name or DEFAULT_MAP)) for name in names)
+        return tuple(dict.fromkeys([default, *shipped]))
+    return tuple(find_map(os.fspath(name or default)) for name in names)
 
 
 def gather_levels() -> dict[str, Path]:
     """Return the blueprints of the four levels of Defend and Gather by name, easiest first."""
-    return {path.stem: path for path in sorted(Path(__file__).with_name("gather").glob("*.yaml"))}
+    return _blueprints_in("gather")
+
+
+def flag_levels() -> dict[str, Path]:
+    """Return the blueprints of the built-in levels for capture the flag, by name."""
+    return _blueprints_in("flags")
 
 
 @functools.cache
 def _shipped() -> dict[str, Path]:
-    return builtin_maps() | gather_levels()
+    return builtin_maps() | flag_levels() | gather_levels()
 
 
 def find_map(name: str) -> str:
@@ -83,9 +97,15 @@ def find_map(name: str) -> str:
 
 
 def _built_in_name(name: str) -> str | None:
-    if (seed := generator.generated_seed(name)) is not None:
-        return generator.NAME.format(seed)
-    return next((one for one in _shipped() if name.lower() in (one.lower(), one.lower().removeprefix("dm-"))), None)
+    if generated := _generator_of(name):
+        return generated[0].NAME.format(generated[1])
+    return next((one for one in _shipped() if one.lower() in names_meant_by(name)), None)
+
+
+def _generator_of(name: str) -> tuple[ModuleType, int] | None:
+    """Return the module and the seed that make a level such as `generated-7` or `CTF-Generated-7`, or else None."""
+    parts = re.fullmatch(r"(?:dm-|(ctf-))?generated-(\d{1,9})", name, re.IGNORECASE | re.ASCII)
+    return (flag_generator if parts[1] else generator, int(parts[2])) if parts else None
 
 
 def _find_files(name: str) -> str:
@@ -105,14 +125,15 @@ def _find_files(name: str) -> str:
         f"a level in {game}" if game else f"one of the game's levels, with its folder in {game_folder.FOLDER_VARIABLE}"
     )
     raise MapError(
-        f"there is no map {name!r}. Give one of {', '.join(builtin_maps())}, generated-N for any number N, DG-1 to "
-        f"DG-4, a map file, a .ut2 file, the path of a level's exported files without their extension, or {of_game}"
+        f"there is no map {name!r}. Give one of {', '.join(builtin_maps() | flag_levels())}, generated-N or "
+        f"CTF-Generated-N for any number N, DG-1 to DG-4, a map file, a .ut2 file, the path of a level's exported "
+        f"files without their extension, or {of_game}"
     )
 
 
 def is_built_in(found: str) -> bool:
     """Return whether a name from `find_map` is that of a shipped or generated map, and not of a user's file."""
-    return found in _shipped() or generator.generated_seed(found) is not None
+    return found in _shipped() or _generator_of(found) is not None
 
 
 def source_files(found: str) -> list[Path]:
@@ -130,11 +151,11 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
     level, and must not change it. If anything about an imported level was guessed, that is logged.
 
     Args:
-        name: A built-in map such as `DM-Foundry` (in any case, with or without `DM-`), `generated-N` for the level that
-            is generated from the number N, or `DG-1` to `DG-4` for Defend and Gather. Or the path of a blueprint, of a
-            map file, of the game's own `.ut2` file, or of a real level's exported files, with or without their
-            extension. Or the name of one of the game's levels, if the environment variable UT2004_FOLDER has the game's
-            folder.
+        name: A built-in map such as `DM-Foundry` or `CTF-Outpost` (in any case, with or without its prefix),
+            `generated-N` or `CTF-Generated-N` for a level that is generated from the number N, or `DG-1` to `DG-4` for
+            Defend and Gather. Or the path of a blueprint, of a map file, of the game's own `.ut2` file, or of a real
+            level's exported files, with or without their extension. Or the name of one of the game's levels, if the
+            environment variable UT2004_FOLDER has the game's folder.
         fresh: Whether to read the map's files again if they have changed since they were first loaded.
 
     Returns:
@@ -153,8 +174,8 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
 def _load(name: str, stamps: object) -> Level:
     """Load a level. `stamps` is only part of the cache key, so that an edited file misses the cache."""
     path = _shipped().get(name) or Path(name)
-    if (seed := generator.generated_seed(name)) is not None:
-        level = build_level(generator.generate_blueprint(seed))
+    if generated := _generator_of(name):
+        level = build_level(generated[0].generate_blueprint(generated[1]))
     elif not path.is_file():
         level = load_exported(path)
     elif game_folder.is_level_file(path):

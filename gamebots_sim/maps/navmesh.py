@@ -7,7 +7,7 @@ import numpy as np
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavLink
 from gamebots_sim.errors import MapError
-from gamebots_sim.level import PAD_CLEARANCE, POINT_HEIGHT, Level
+from gamebots_sim.level import BASE_HEIGHT, PAD_CLEARANCE, POINT_HEIGHT, Level
 from gamebots_sim.maps.voxels import surface_of
 
 CELL = np.array([32.0, 32.0, 8.0])  # The size in UU, along x, y and z, of the cells in which the level is rebuilt.
@@ -20,6 +20,7 @@ STOREY = 104.0  # Two floors that differ in height by fewer UU than this count a
 SLAB = 2  # Cells of solid rock under each floor.
 LEAST_COVERED = 0.4  # A navmesh that lies under a smaller share of the nav points is refused as truncated.
 WALKABLE_SLOPE = 0.6  # Floor is laid along a known link only if its rise over run is less than this.
+BASE_SURROUNDINGS = np.mgrid[-64:65:32, -64:65:32, 0:1].reshape(3, -1).T  # Offsets from a base that get a floor.
 
 
 def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[NavLink]) -> Array:
@@ -38,6 +39,7 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
         MapError: The navmesh and the nav points do not belong to the same level.
     """
     feet = np.array([point.location for point in level.points]) - (0, 0, POINT_HEIGHT)
+    feet[list(level.flag_bases.values()), 2] -= BASE_HEIGHT - POINT_HEIGHT
     mesh = vertices[triangles] - (0, 0, MESH_HOVER)
     everything = np.concatenate([mesh.reshape(-1, 3), feet])
     origin = np.floor(everything.min(axis=0) / CELL - MARGIN) * CELL
@@ -59,6 +61,8 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
             "it is truncated, or comes from another level"
         )
     _lay(floors, cells_of(feet))
+    for base in level.flag_bases.values():  # A navmesh has a hole round each flag base.
+        _lay(floors, np.clip(cells_of(feet[base] + BASE_SURROUNDINGS), 2, shape - 3))
     _widen(floors)
     for start, end, _ in known_links:
         if _is_gentle(feet[start], feet[end]):

@@ -12,10 +12,12 @@ import numpy as np
 
 from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUPS, Category, pickup_of
 from gamebots_client.level.navgraph import NavLink, PointKind
-from gamebots_client.world.level_info import LevelInfo
+from gamebots_client.play.modes import RED
+from gamebots_client.world.level_info import LevelInfo, base_team_of
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.maps import exports
+from gamebots_sim.maps.flag_bases import give_starts_to_nearer_base
 
 KINDS = {
     "playerstart": PointKind.START,
@@ -27,7 +29,7 @@ KINDS = {
     "jumppad": PointKind.JUMP_PAD,
     "teleporter": PointKind.TELEPORTER,
     "pathnode": PointKind.PATH,
-    "aimarker": PointKind.PATH,
+    **dict.fromkeys(("aimarker", "assaultpath", "xredflagbase", "xblueflagbase"), PointKind.PATH),
 }
 CHARGERS = {
     "HealthCharger": "health",
@@ -66,6 +68,8 @@ def outline_from_server(info: LevelInfo) -> Outline:
     for point in graph.points:
         level.add_point(_object_name(point.id), point.kind, point.location)
     level.items = [item._replace(id=f"{level.name}.{_object_name(item.id)}") for item in graph.items]
+    level.flag_bases = dict(graph.flag_bases)
+    level.start_teams = info.start_teams
     if not level.points_of(PointKind.START):
         raise MapError(f"the server lists no player start on {level.name}")
     return Outline(level, list(graph.links), True)
@@ -111,8 +115,21 @@ def outline_from_file(stem: Path) -> Outline:
     if not nav.items and nav.item_ids:
         _guess_items(level, nav.item_ids)
     _name_items(level, nav.item_ids)
+    _add_teams(level, nav, number)
     links = [NavLink(number[str(link["from"])], number[str(link["to"])]) for link in nav.links]
     return Outline(level, links, nav.links_complete)
+
+
+def _add_teams(level: Level, nav: exports.ExportedNav, number: dict[str, int]) -> None:
+    """Give a level its flag bases and its starts' teams, if it is one for capture the flag."""
+    named = {team: point for name, point in number.items() if (team := base_team_of(name)) is not None}
+    level.flag_bases = named | {base.team: number[base.nav_point] for base in nav.flag_bases}
+    level.start_teams = {number[start.nav_point]: start.team for start in nav.start_teams if start.team != RED}
+    if len(level.flag_bases) == 2 and not nav.start_teams:
+        give_starts_to_nearer_base(level)
+        level.guesses.append("each start is given to the team of the nearer base")
+    if level.points_of(PointKind.ITEM) and not level.items:
+        level.guesses.append("it has no items, since its files do not say what lies on its item spots")
 
 
 def _pickup_named(actor_class: str) -> int:

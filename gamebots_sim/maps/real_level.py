@@ -8,6 +8,7 @@ from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps import exports, navmesh
+from gamebots_sim.maps.flag_routes import join_up
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
 from gamebots_sim.maps.playability import find_traps, stranded_starts
@@ -40,6 +41,8 @@ def load_exported(stem: Path, outline: Outline | None = None, *, prefer_navmesh:
     if exports.sibling(stem, ".obj").exists() and not prefer_navmesh:
         level.method = "imported exactly, from its triangles"
         level.triangles = exports.read_triangles(stem)
+        if level.flag_bases:
+            level.triangles = exports.without_markers(level.triangles, [point.location for point in level.points])
         return finish(outline, exact=True)
     if not mesh.exists():
         raise MapError(f"{stem} has neither an .obj nor a .navmesh file")
@@ -81,6 +84,8 @@ def finish(outline: Outline, *, exact: bool) -> Level:
     if not outline.complete or not _keep_known_links(outline, reach_tester, exact):
         complete_links(level, jumps=True)
         level.guesses.append("its links are those that the simulator's body can travel")
+    if level.flag_bases:
+        join_up(level, outline.links)
     _settle_starts(level)
     if traps := find_traps(level):
         places = "place" if len(traps) == 1 else "places"

@@ -9,10 +9,10 @@ from typing import Protocol
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.play.match import Result, Seat
-from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, TEAM, ModeName
+from gamebots_client.play.modes import CTF, DEATHMATCH, GATHER, MODES, TEAM, ModeName
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.level import Level
-from gamebots_sim.modes import deathmatch, gather, team
+from gamebots_sim.modes import ctf, deathmatch, gather, team
 
 
 class Rules(Protocol):
@@ -31,17 +31,19 @@ class Rules(Protocol):
         """Return the result with the teams and the winner added."""
 
 
-RULES: dict[ModeName, Rules] = {DEATHMATCH: deathmatch, TEAM: team, GATHER: gather}
-_TEAM, _GATHER = list(MODES).index(TEAM), list(MODES).index(GATHER)
+RULES: dict[ModeName, Rules] = {DEATHMATCH: deathmatch, TEAM: team, GATHER: gather, CTF: ctf}
+_TEAM, _GATHER, _CTF = (list(MODES).index(mode) for mode in (TEAM, GATHER, CTF))
 
 
 @inner
-def apply_rules(game: Record, geometry: Geometry) -> None:
-    """Apply the rules that the match's game adds to the end of each step."""
+def apply_rules(game: Record, geometry: Geometry, seconds: float) -> None:
+    """Apply the rules that the match's game adds to the end of each step, which has lasted `seconds`."""
     if game.mode == _TEAM:
         team.count_kills(game)
     elif game.mode == _GATHER:
         gather.play(game, geometry)
+    elif game.mode == _CTF:
+        ctf.play(game, geometry, seconds)
 
 
 def begin_game(game: Record, level: Level, mode: ModeName) -> Rules:

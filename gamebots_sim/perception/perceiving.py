@@ -20,6 +20,7 @@ from gamebots_client.kernels.vectors import (
 )
 from gamebots_client.play import event_handlers
 from gamebots_client.play.calls import note_call
+from gamebots_client.play.flags import note_flag_seen, note_flag_state
 from gamebots_client.play.modes import NO_TEAM
 from gamebots_client.play.percepts import MAX_RAYS, MAX_SEEN, NOBODY, item_is_there
 from gamebots_sim.geometry.lanes import first_lane
@@ -135,6 +136,8 @@ def _perceive(game: Record, geometry: Geometry, pawn: Record, senses: Record, pe
     if pawn.team != NO_TEAM:
         _learn_contest(game.contest, pawn, percept)
     _see_players(game, pawn, percept)
+    if game.has_flags:
+        _see_flags(game, geometry, pawn, view, percept)
     if senses.items:
         _see_items(game, geometry, pawn, view, percept)
     if senses.drops:
@@ -201,6 +204,16 @@ def _see_players(game: Record, pawn: Record, percept: Record) -> None:
 def _describe(other: Record, seen: Record) -> None:
     seen.id, seen.firing = other.slot, other.arms.trigger + 1
     _copy_pose(other, seen)
+
+
+@inner
+def _see_flags(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
+    for team in range(2):
+        flag, known = game.contest.flags[team], percept.flags[team]
+        note_flag_state(known, flag.state)
+        if sight.sees_flag(game, geometry, pawn, view, flag):
+            is_mine = flag.holder == pawn.slot
+            note_flag_seen(percept, known, wire_vec(flag.location), NOBODY if is_mine else flag.holder, is_mine)
 
 
 @inner

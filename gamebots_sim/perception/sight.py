@@ -7,6 +7,7 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import Vec, dot, is_within, length, offset, sub, vec
 from gamebots_client.level.catalogue import HEARING_RANGE, NOISE_INTERVAL
+from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.game import KEPT_SOUNDS, eye, is_due
@@ -77,6 +78,15 @@ def is_item_spot_open(game: Record, geometry: Geometry, pawn: Record, number: in
 def sees_projectile(game: Record, geometry: Geometry, pawn: Record, view: Vec, shot: Record) -> bool:
     """Return whether a projectile is in view. A warhead that has gone off does not count as one."""
     return not shot.gone and shot.pulses == 0 and sees_place(game, geometry, pawn, view, vec(shot.location))
+
+
+@inner
+def sees_flag(game: Record, geometry: Geometry, pawn: Record, view: Vec, flag: Record) -> bool:
+    """Return whether a flag is in view, at any distance. A held flag is seen if its carrier is, in the same cone."""
+    if flag.holder == pawn.slot:
+        return True
+    target = vec(flag.location) if flag.holder == NOBODY else eye(game.pawns[flag.holder])
+    return is_in_cone(pawn, view, vec(flag.location)) and is_clear(game, geometry, eye(pawn), target)
 
 
 @inner

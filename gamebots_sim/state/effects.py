@@ -31,6 +31,11 @@ class EffectKind(IntEnum):
     KILL = 6  # A player died. `other` is the victim, and `what` is the damage type.
     PICKUP = 7  # An item was picked up. `what` is the kind of pickup.
     ARRIVAL = 8  # A player spawned, or came out of a teleporter.
+    # In these four kinds, `what` is the team that owns the flag.
+    FLAG_TAKEN = 9
+    FLAG_DROPPED = 10
+    FLAG_RETURNED = 11  # `slot` is NOBODY if the flag went home by itself.
+    FLAG_CAPTURED = 12
 
 
 EFFECT = record(

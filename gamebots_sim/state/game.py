@@ -198,7 +198,7 @@ PROJECTILE = record(
 # `spot` is the location of the item's nav point, and `back_at` is when the item respawns.
 ITEM = record(pickup=INT, location=VECTOR, spot=VECTOR, back_at=REAL)
 DROP = record(weapon=INT, serial=INT, resting=BOOL, ammo=(INT, 2), location=VECTOR, velocity=VECTOR, ends_at=REAL)
-START = record(location=VECTOR, yaw=REAL, luck=REAL)  # `luck` is work space for choosing a start.
+START = record(location=VECTOR, yaw=REAL, team=INT, luck=REAL)  # `luck` is work space for choosing a start.
 # A mover is a solid box. A lift's is a column, whose top is its platform.
 MOVER = record(
     low=VECTOR,  # The box's lowest corner at present.
@@ -277,6 +277,20 @@ KILL = record(
 # The sound of a pickup being taken. `place` is its number in the level, or -1 for a dropped weapon with this `serial`.
 PICKUP_SOUND = record(time=REAL, taker=INT, pickup=INT, place=INT, serial=INT, location=VECTOR)
 
+# One team's flag, in capture the flag.
+GAME_FLAG = record(
+    state=INT,  # A FlagState.
+    holder=INT,  # A slot, or NOBODY.
+    first_taker=INT,  # The slot that took it from its base, or NOBODY.
+    carriers=np.int64,  # A bit for each slot that has carried it since it left home.
+    resting=BOOL,
+    due_at=REAL,  # When a dropped flag goes home, or when one that has come home can be touched.
+    location=VECTOR,
+    velocity=VECTOR,
+    toss=VECTOR,  # The offset from its carrier at which a flag that has just been dropped starts, if there is room.
+    base=VECTOR,
+)
+
 # The state that only games with teams have. The game's module in `gamebots_sim.modes` keeps it up to date.
 CONTEST = record(
     team_scores=(INT, 2),
@@ -287,6 +301,7 @@ CONTEST = record(
     pulse_at=REAL,
     resource_count=INT,
     resources=(RESOURCE, MAX_RESOURCES),
+    flags=(GAME_FLAG, 2),
 )
 
 GAME = record(
@@ -304,6 +319,7 @@ GAME = record(
     friendly_fire=REAL,
     mode=INT,  # The game's index in MODES.
     over=BOOL,  # Whether the game's own rules have ended the match. Its time then stands still.
+    has_flags=BOOL,  # Whether each team has a flag, and spawns only at its own starts.
     spares_pickups=BOOL,  # Whether armor and health stay in place when the player who touches them would gain nothing.
     weapon_stay=BOOL,
     peaceful=BOOL,  # Set while the map is changing, when nobody can be hurt.

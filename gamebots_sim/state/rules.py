@@ -64,6 +64,7 @@ SPAWN_RETRY = 1.0  # A player whose start is occupied tries again after this lon
 MAX_ADRENALINE = 100
 KILL_ADRENALINE, FIRST_BLOOD_ADRENALINE, SUICIDE_ADRENALINE = 5, 10, -2
 TEAM_KILL_ADRENALINE = -5
+FLAG_GAME_KILL_ADRENALINE = 2  # In capture the flag, this replaces KILL_ADRENALINE.
 TEAM_KNOCK = 0.3  # A weapon pushes a teammate by this share of its momentum, even with friendly fire off.
 SCORES_EVERY = 5  # A bot is told the scores once in this many batches.
 
@@ -71,3 +72,18 @@ PAD_RADIUS, PAD_HALF_HEIGHT = 40.0, 43.0
 TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 40.0, 43.0  # Assumed to be a nav point's size, as a pad's is.
 DROP_SPEED, DROP_LIFT = 500.0, 200.0  # The forward and upward speeds of a dropped weapon.
 DROP_LIFE = 9.0  # A dropped weapon lasts this long from its landing, including the time in which it fades.
+
+FLAG_HALF_HEIGHT = 30.0  # A dropped flag's centre also rests this far above the floor.
+FLAG_SETTLING = 0.05  # A flag that has come home can be touched after this long.
+FLAG_TOSS_BEHIND, FLAG_TOSS_UP = 50.0, 22.0  # Where a dropped flag starts, from its carrier's centre.
+FLAG_TOSS_SPEED = 400.0  # It gets up to this speed in a random direction, besides half of its carrier's velocity.
+FLAG_TOSS_FACTORS = (0.2, 1.2)  # That sum is multiplied by a random number between these.
+CARRIER_KILL_POINTS, CARRIER_KILL_ADRENALINE = 2, 10  # These are in addition to those of any kill.
+# Killing an enemy who aims at one's own carrier, within this angle and distance, earns these points in addition.
+THREAT_COSINE, THREAT_RANGE, THREAT_KILL_POINTS = math.cos(14 * DEGREE), 4000.0, 1
+CAPTURE_POINTS, CAPTURE_ADRENALINE, FIRST_TAKE_POINTS = 5, 25, 5
+ASSIST_POINTS, MOST_ASSIST_POINTS = 20, 5  # A flag's carriers share the first, and each gets from 1 to the second.
+RETURN_ADRENALINE = 5
+NEAR_BASE = 1024.0
+# For a return near the flag's own base, elsewhere in its own half, in the enemy's half, and near the enemy's base.
+RETURN_POINTS = (0, 3, 5, 12)

@@ -62,11 +62,19 @@ def find_footholds(level: Level) -> Footholds:
 
 
 def _search(level: Level) -> Footholds:
+    columns, places, moves = footholds_round(level, _along_links(level))
+    on_graph = _near_graph(level, places)
+    ways = _jumps_from(on_graph, moves) < np.inf, _jumps_from(on_graph, moves[:, [1, 0, 2]]) < MOST_JUMPS_OUT + 1
+    return Footholds(columns, places, moves, *ways)
+
+
+def footholds_round(level: Level, centres: Array) -> tuple[Array, Array, Array]:
+    """Return the `columns`, `places` and `moves`, as in `Footholds`, of the footholds near these locations."""
     game = new_games(level, [0])[0]
     # Ignore movers. A door opens, a platform is not always there, and the nav graph has the links that a lift gives.
     game["mover_count"] = 0
     geometry = as_bodies_meet_it(level.geometry)
-    columns = _columns_near(level)
+    columns = _columns_near(centres)
     heights = float(level.triangles[..., 2].min()), float(level.triangles[..., 2].max())
     firsts, places = np.zeros(len(columns) + 1, np.int64), np.zeros((0, 3))
     for _ in range(2):  # Kernels cannot allocate, so the first round only counts the footholds.
@@ -78,14 +86,12 @@ def _search(level: Level) -> Footholds:
     moves = np.zeros((2 * len(DIRECTIONS) * len(places), 3), np.int32)
     while (count := _find_moves(game, geometry, columns - corner, lattice, firsts, places, moves)) > len(moves):
         moves = np.zeros((count, 3), np.int32)
-    moves, on_graph = moves[:count], _near_graph(level, places)
-    ways = _jumps_from(on_graph, moves) < np.inf, _jumps_from(on_graph, moves[:, [1, 0, 2]]) < MOST_JUMPS_OUT + 1
-    return Footholds(np.repeat(columns, np.diff(firsts), axis=0), places, moves, *ways)
+    return np.repeat(columns, np.diff(firsts), axis=0), places, moves[:count]
 
 
-def _columns_near(level: Level) -> Array:
+def _columns_near(centres: Array) -> Array:
     reach = int(np.ceil(SURROUNDINGS / SPACING / TILE))
-    own = np.unique(_along_links(level)[:, :2] // (SPACING * TILE), axis=0).astype(np.int64)
+    own = np.unique(centres[:, :2] // (SPACING * TILE), axis=0).astype(np.int64)
     tiles = np.unique((own[:, None] + _square(-reach, reach + 1)).reshape(-1, 2), axis=0)
     return (TILE * tiles[:, None] + _square(0, TILE)).reshape(-1, 2)
 
@@ -98,6 +104,8 @@ def _along_links(level: Level) -> Array:
     """Return locations for the feet at the connected nav points, and all along the walking links between them."""
     points = level.graph.arrays.points
     feet, connected = points["location"] - (0, 0, POINT_HEIGHT), points["connected"]
+    if level.flag_bases:  # Starts may lie on a floor from which players drop to the bases, and to which none returns.
+        connected = np.isfinite(level.graph.arrays.trips["distance"][:, connected.argmax()])
     carried = {(one.point, one.target) for one in level.pads} | {(one.point, one.exit) for one in level.teleporters}
     lines = [
         np.linspace(feet[start], feet[end], int(np.linalg.norm(feet[end] - feet[start]) / SPACING) + 2)

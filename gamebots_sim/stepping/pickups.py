@@ -5,19 +5,12 @@ import numpy as np
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import (
-    ZERO,
     Vec,
-    along,
-    dot,
     flat_length,
     is_within,
-    length,
     offset,
     put,
-    raised,
-    scale,
     sub,
-    unit,
     vec,
 )
 from gamebots_client.level.catalogue import (
@@ -33,19 +26,17 @@ from gamebots_client.level.catalogue import (
     SHIELD_PACK,
     Category,
 )
-from gamebots_sim.geometry.faces import WALKABLE_NORMAL_Z
 from gamebots_sim.geometry.tree import Geometry
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
+from gamebots_sim.state.falling import let_fall
 from gamebots_sim.state.game import KEPT_SOUNDS, EventKind, half_height_of, is_due, log
-from gamebots_sim.state.regions import gravity_at
-from gamebots_sim.state.tracing import is_clear, trace
+from gamebots_sim.state.tracing import is_clear
 from gamebots_sim.weapons.damage import gain_adrenaline
 
 # No item can be touched from further away than this.
 ITEM_REACH = float(np.hypot(BODY_RADIUS + PICKUP_TABLE["radius"], BODY_HALF_HEIGHT + PICKUP_TABLE["half_height"]).max())
 ITEM_CLEARANCE = 250.0  # The list of items near a body is rebuilt once the body has moved this many UU.
-DROP_CLEARANCE = 10.0  # A dropped weapon's centre keeps this many UU from what it meets.
 
 
 @inner
@@ -197,20 +188,8 @@ def move_drops(game: Record, geometry: Geometry, seconds: float) -> None:
             continue
         if kept != number:
             game.drops[kept] = game.drops[number]
-        if not game.drops[kept].resting:
-            _let_fall(game, geometry, game.drops[kept], seconds)
+        drop = game.drops[kept]
+        if not drop.resting and let_fall(game, geometry, drop, seconds):
+            drop.resting, drop.ends_at = True, game.time + rules.DROP_LIFE
         kept += 1
     game.drop_count = kept
-
-
-@inner
-def _let_fall(game: Record, geometry: Geometry, drop: Record, seconds: float) -> None:
-    velocity = raised(vec(drop.velocity), -gravity_at(game, geometry, vec(drop.location)) * seconds)
-    direction, reach = unit(velocity), length(velocity) * seconds + DROP_CLEARANCE
-    distance, normal = trace(game, geometry, vec(drop.location), direction, reach)
-    put(drop.location, along(vec(drop.location), direction, max(distance - DROP_CLEARANCE, 0.0)))
-    if distance < reach and normal[2] >= WALKABLE_NORMAL_Z:
-        drop.resting, drop.ends_at, velocity = True, game.time + rules.DROP_LIFE, ZERO
-    elif distance < reach:
-        velocity = sub(velocity, scale(normal, dot(velocity, normal)))
-    put(drop.velocity, velocity)

@@ -11,7 +11,7 @@ from gamebots_client.kernels.vectors import ROTATOR_UNIT, ZERO
 from gamebots_client.level.catalogue import PICKUP_NAMES, PICKUP_TABLE, PLAYER_SIGHT_COSINE, PLAYER_SIGHT_RANGE
 from gamebots_client.level.navgraph import MAX_ITEMS, MAX_NAV_POINTS, PointKind
 from gamebots_client.play.match import Conditions, Seat
-from gamebots_client.play.modes import NO_TEAM
+from gamebots_client.play.modes import NO_TEAM, RED
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
 from gamebots_sim.level_parts import Door, Lift
@@ -82,7 +82,10 @@ def _tables_of(level: Level) -> dict[str, list[Any]]:
     places = [point.location for point in level.points]
     exits = Counter(teleporter.point for teleporter in level.teleporters)
     return {
-        "start": [(places[point], level.yaws.get(point, 0.0), 0.0) for point in level.points_of(PointKind.START)],
+        "start": [
+            (places[point], level.yaws.get(point, 0.0), level.start_teams.get(point, RED), 0.0)
+            for point in level.points_of(PointKind.START)
+        ],
         "item": [(kind, place, places[point], PICKUP_TABLE["first"][kind]) for _, kind, place, point in level.items],
         "mover": [_mover_row(mover) for mover in level.movers],
         "pad": [

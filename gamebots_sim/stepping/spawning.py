@@ -59,13 +59,15 @@ def _rate_start(game: Record, geometry: Geometry, number: int, duel: bool, to_be
 
 
 @inner
-def _choose_start(game: Record, geometry: Geometry) -> int:
+def _choose_start(game: Record, geometry: Geometry, team: int) -> int:
     players = 0
     for pawn in game.pawns[: game.pawn_count]:
         players += pawn.present
     best = 0
     for number in range(game.start_count):
         game.starts[number].luck = JUST_USED if number == game.last_start else LUCK * draw(game)
+        if game.has_flags and game.starts[number].team != team:
+            game.starts[number].luck = -np.inf
         if game.starts[number].luck > game.starts[best].luck:
             best = number
     # The luckiest start is rated first. Often no other can beat it, and then none of their lines is traced.
@@ -93,7 +95,7 @@ def spawn(game: Record, geometry: Geometry, pawn: Record) -> None:
     If another player is in the way, the spawn is tried again a second later.
     """
     if not pawn.has_start:
-        game.last_start = _choose_start(game, geometry)
+        game.last_start = _choose_start(game, geometry, pawn.team)
         put(pawn.location, vec(game.starts[game.last_start].location))
         pawn.yaw = game.starts[game.last_start].yaw
     pawn.has_start = False

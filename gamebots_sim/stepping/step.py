@@ -56,7 +56,7 @@ def run_games(games: Array, geometry: Geometry, safe_ground: Array, seconds: Arr
                     break
                 _step(game, geometry, seconds[number, half] / steps)
                 kill_trapped(game, safe_ground)
-                apply_rules(game, geometry)
+                apply_rules(game, geometry, seconds[number, half] / steps)
             for pawn in game.pawns[: game.pawn_count if half == 0 else 0]:
                 if due[row]:
                     obey(game, geometry, pawn, orders[row])

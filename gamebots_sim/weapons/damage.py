@@ -9,6 +9,7 @@ from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.movement.collision import leave_ground
 from gamebots_sim.state import rules
 from gamebots_sim.state.effects import EffectKind, show
+from gamebots_sim.state.flags import drop_flags, holds_a_flag, threatens_carrier
 from gamebots_sim.state.game import KEPT_KILLS, MAX_DROPS, NEVER, EventKind, are_teammates, log
 from gamebots_sim.state.targets import forget_player, note_frag
 from gamebots_sim.weapons import tables
@@ -126,7 +127,7 @@ def gain_adrenaline(pawn: Record, amount: int) -> None:
 
 @inner
 def kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
-    """Kill a player: update the scores, log the death, drop its weapon and schedule its respawn.
+    """Kill a player: update the scores, log the death, drop what it holds and schedule its respawn.
 
     Killing an enemy gains a point, and killing a teammate loses one. If `killer` is NOBODY or the victim's own slot,
     the victim loses a point.
@@ -147,6 +148,8 @@ def kill(game: Record, victim: Record, killer: int, damage_type: int) -> None:
     _list_kill(game, victim, killer, damage_type)
     show(game, EffectKind.KILL, killer, damage_type, vec(victim.location)).other = victim.slot
     drop_weapon(game, victim)
+    if game.has_flags:
+        drop_flags(game, victim)
     forget_player(game, victim)
     victim.respawn_at = NEVER if victim.rules.manual_spawn else game.time
     victim.awaits_fire = victim.rules.fire_to_respawn
@@ -168,8 +171,14 @@ def _list_kill(game: Record, victim: Record, killer: int, damage_type: int) -> N
 @inner
 def _reward(game: Record, killer: Record, victim: Record) -> None:
     killer.score += 1
-    gain_adrenaline(killer, rules.KILL_ADRENALINE + (0 if game.first_blood else rules.FIRST_BLOOD_ADRENALINE))
+    adrenaline = rules.FLAG_GAME_KILL_ADRENALINE if game.has_flags else rules.KILL_ADRENALINE
+    gain_adrenaline(killer, adrenaline + (0 if game.first_blood else rules.FIRST_BLOOD_ADRENALINE))
     game.first_blood = True
+    if game.has_flags and holds_a_flag(game, victim):
+        killer.score += rules.CARRIER_KILL_POINTS
+        gain_adrenaline(killer, rules.CARRIER_KILL_ADRENALINE)
+    if game.has_flags and threatens_carrier(game, victim):
+        killer.score += rules.THREAT_KILL_POINTS
     note_frag(game, killer, victim)
 
 

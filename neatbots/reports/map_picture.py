@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import PICKUPS, Category
 from gamebots_client.level.navgraph import PointKind
+from gamebots_client.play.modes import TEAM_NAMES
 from gamebots_sim.level import POINT_HEIGHT, Level
 from neatbots.arenas.mapping.surfaces import floors_of, kind_of
 from neatbots.recordings.replays import palette
@@ -102,11 +103,14 @@ def _mark_points(axes: Axes, level: Level) -> None:
 
     nav = level.graph.arrays
     places = nav.points["location"]
-    mark("start", places[nav.points["kind"] == PointKind.START], "^", "black")
+    if not level.flag_bases:
+        mark("start", places[nav.points["kind"] == PointKind.START], "^", "black")
     categories = np.array([PICKUPS[item.pickup].category for item in level.items], int)
     for label, (kinds, marker) in ITEM_STYLES.items():
         mark(label, nav.items["location"][np.isin(categories, kinds)], marker, palette.ITEMS[kinds[0]])
     for label, (kind, marker) in FEATURE_MARKERS.items():
         mark(label, places[nav.points["kind"] == kind], marker, "black", 120)
-    mark("flag base", places[list(level.flag_bases.values())], "$F$", "black", 120)
+    for team, base in sorted(level.flag_bases.items()):
+        mark(f"{TEAM_NAMES[team]} start", places[level.starts_of(team)], "^", palette.TEAMS[team], 70)
+        mark(f"{TEAM_NAMES[team]} flag", places[[base]], "*", palette.TEAMS[team], 420)
     mark("cannot be reached", places[~nav.points["connected"]], "X", "red", 70)
