@@ -34,10 +34,21 @@ class Goal(IntEnum):
     ENEMY = 5  # Where an enemy was last seen or heard.
     TEAMMATE = 6  # The nearest teammate that is in view or has just called.
     CALL = 7  # The teammate whose call has the highest first signal.
+    # The rest are for capture the flag, and `flag_goals.py` finds them.
+    ENEMY_FLAG = 8  # The enemy's flag, at its base or dropped.
+    OWN_FLAG = 9  # The bot's own flag, while it is away from its base.
+    CARRIER = 10  # The teammate who carries the enemy's flag.
+    HOME = 11
+    ENEMY_BASE = 12
 
 
 GOAL_NAMES = tuple(goal.name.lower() for goal in Goal)
-GoalName = Literal["busy_place", "weapon", "health", "armor", "ammo", "enemy", "teammate", "call"]
+GoalName = Literal[
+    "busy_place", "weapon", "health", "armor", "ammo", "enemy", "teammate", "call",
+    "enemy_flag", "own_flag", "carrier", "home", "enemy_base",
+]  # fmt: skip
+FIRST_FLAG_GOAL = Goal.ENEMY_FLAG.value
+FLAG_GOAL_COUNT = len(Goal) - FIRST_FLAG_GOAL
 
 GOALS = record(
     rng_state=np.int64,

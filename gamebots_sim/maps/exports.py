@@ -17,8 +17,8 @@ from gamebots_sim.maps.obj_file import read_mesh
 
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE, lt=MAX_COORDINATE)]
 Place = tuple[Coordinate, Coordinate, Coordinate]
-# The corners of the box that the exporter stands on a flag base or a jump spot, from that point, in UU.
-MARKER_CORNERS = np.array(list(product((-75.0, 75.0), (-75.0, 75.0), (0.0, 200.0))))
+# The corners of the pyramid that the exporter stands on a flag base or a jump spot, from that point, in UU.
+MARKER_CORNERS = np.array([*product((-75.0, 75.0), (-75.0, 75.0), (0.0,)), (0.0, 0.0, 200.0)])
 MARKER_TOLERANCE = 2.0
 
 
@@ -158,9 +158,9 @@ def read_triangles(stem: Path) -> Array:
 
 
 def without_markers(triangles: Array, points: list[Place]) -> Array:
-    """Return exported triangles without the boxes that the exporter stands on some nav points, such as flag bases.
+    """Return exported triangles without the pyramids that the exporter stands on some nav points, such as flag bases.
 
-    The boxes are not in the game. They are there to cut a hole in the navmesh.
+    The pyramids are not in the game. They are there to cut a hole in the navmesh.
     """
     from scipy.spatial import KDTree
 

@@ -83,7 +83,7 @@ def _join_cells(depth: int, base: Cell, rng: random.Random) -> tuple[dict[Cell, 
     """Choose the floor height of each room in red's half, and the passages that lead from those rooms.
 
     A spanning tree from the centre decides the heights, and further passages make loops. The choice is made again
-    until the base has at least two ways in.
+    until no single room lies on every route between the bases.
     """
     cells = list(product(range(-depth, depth + 1), (-1, 0, 1)))
     neighbours = [(a, b) for a, b in product(cells, cells) if a < b and b[0] - a[0] + abs(b[1] - a[1]) == 1]
@@ -102,5 +102,14 @@ def _join_cells(depth: int, base: Cell, rng: random.Random) -> tuple[dict[Cell, 
             kinds = kinds_for(abs(floors[_in_red_half(one)] - floors[_in_red_half(other)]))
             if kinds and rng.random() < LOOP_CHANCE:
                 joins.append((one, other, rng.choice(kinds)))
-        if sum(base in join for join in joins) >= 2:
+        if all(_joins_bases(joins, base, closed) for closed in cells if _in_red_half(closed) != base):
             return floors, joins
+
+
+def _joins_bases(joins: list[Join], base: Cell, closed: Cell) -> bool:
+    """Return whether these passages and their copies lead from base to base without passing through one room."""
+    pairs = [{one, other} for one, other, _ in joins] + [{_opposite(one), _opposite(other)} for one, other, _ in joins]
+    reached = {base}
+    while more := {cell for pair in pairs if pair & reached for cell in pair} - reached - {closed}:
+        reached |= more
+    return _opposite(base) in reached

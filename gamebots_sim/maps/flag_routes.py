@@ -23,6 +23,24 @@ MOST_ROUTES = 150  # No more routes than this are tried, so that no level can ma
 CARRYING = (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD, PointKind.TELEPORTER)  # These move a body by themselves.
 
 
+def add_walkable_links(level: Level, known: list[NavLink], *, exact: bool) -> None:
+    """Add the real level's links, in both directions, where a body can run along them, however long they are.
+
+    On a level that is only approximate, a link must also work from a little to each side.
+    """
+    tester = ReachTester(level, cautious=not exact)
+    present = {link[:2] for link in level.links}
+    for start, end in _both_ways(known):
+        here, there = level.points[start], level.points[end]
+        is_plain = here.kind not in CARRYING and there.kind not in CARRYING and (start, end) not in present
+        if is_plain and tester.can_travel(here.location, there.location, False):
+            level.links.append(NavLink(start, end))
+
+
+def _both_ways(links: list[NavLink]) -> list[tuple[int, int]]:
+    return list(dict.fromkeys([(link.start, link.end) for link in links] + [(link.end, link.start) for link in links]))
+
+
 def join_up(level: Level, known: list[NavLink]) -> None:
     """Add links, and path nodes if need be, so that as many nav points as possible have routes to and from the bases.
 
@@ -81,7 +99,7 @@ def _add_known_links(level: Level, known: list[NavLink], travel: _Travel) -> Non
     from scipy.sparse import csgraph
 
     ways = csgraph.dijkstra(_link_lengths(level))
-    for start, end in dict.fromkeys([link[:2] for link in known] + [(link.end, link.start) for link in known]):
+    for start, end in _both_ways(known):
         here, there = level.points[start], level.points[end]
         apart = math.dist(here.location, there.location)
         is_carried = here.kind in (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD) or there.kind == PointKind.LIFT_CENTRE

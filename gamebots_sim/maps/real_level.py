@@ -8,7 +8,7 @@ from gamebots_client.level.navgraph import NavLink, PointKind
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import POINT_HEIGHT, Level, Lift, Pad, Teleporter
 from gamebots_sim.maps import exports, navmesh
-from gamebots_sim.maps.flag_routes import join_up
+from gamebots_sim.maps.flag_routes import add_walkable_links, join_up
 from gamebots_sim.maps.linking import ReachTester, complete_links
 from gamebots_sim.maps.outline import Outline, outline_from_file
 from gamebots_sim.maps.playability import find_traps, stranded_starts
@@ -82,6 +82,8 @@ def finish(outline: Outline, *, exact: bool) -> Level:
             "truncated, or do not come from the same level"
         )
     if not outline.complete or not _keep_known_links(outline, reach_tester, exact):
+        if level.flag_bases:
+            add_walkable_links(level, outline.links, exact=exact)
         complete_links(level, jumps=True)
         level.guesses.append("its links are those that the simulator's body can travel")
     if level.flag_bases:

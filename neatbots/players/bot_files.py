@@ -13,7 +13,7 @@ from evolution.dense import DENSE
 from evolution.schemas import AnyGenome, Number, Whole
 from gamebots_client.documents.problems import unknown
 from gamebots_client.play.match import Description, Seat
-from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, ModeName
+from gamebots_client.play.modes import CTF, DEATHMATCH, GATHER, MODES, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from motors.bank import SCRIPTED_SKILL, Motor, Pilot
 from neatbots.errors import BadInput
@@ -37,8 +37,14 @@ ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
 MOST_ROLES = 8
 SKILLS = range(1, 8)
 LEAST_SKILL = 1.0  # Difficulty 0 lowers the skill to this. A server would take a skill of 0 for 7.
-GATHER_PLAYERS = ("gather-script", "gather-idle")
-SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {"hunter": {"skill": SCRIPTED_SKILL}, "coach": coach.OUTFIT}
+FLAG_TEAMS = ("ctf-script", "ctf-rush", "ctf-fight", "ctf-example", "ctf-idle")
+# The game of each scripted bot that is not for deathmatch.
+SCRIPTED_MODES: dict[str, ModeName] = {"gather-script": GATHER, "gather-idle": GATHER} | dict.fromkeys(FLAG_TEAMS, CTF)
+SCRIPTED_OUTFITS: dict[str, dict[str, Any]] = {
+    "coach": coach.OUTFIT,
+    **{name: {"skill": SCRIPTED_SKILL} for name in ("hunter", *FLAG_TEAMS)},
+}
+ANY_SKILL = ("hunter", "ctf-script")  # The description of one of these scripted bots may give it another `skill`.
 
 
 def check_roles(mode: ModeName, roles: list[str]) -> None:
@@ -151,7 +157,7 @@ class Bot:
             return Layout.of(player).outfit()
         if player["type"] == "native":
             return {"skill": player["skill"], "native": True}
-        if player["type"] == "hunter" and "skill" in player:
+        if player["type"] in ANY_SKILL and "skill" in player:
             return {"skill": player["skill"]}
         return SCRIPTED_OUTFITS.get(player["type"], {})
 
@@ -171,7 +177,8 @@ def built_in_bots() -> dict[str, Bot]:
         bots[f"hunter{skill}"] = Bot(f"hunter{skill}", {"type": "hunter", "skill": float(skill)})
     for name in player_types():
         if name not in ("network", "native"):
-            bots[name] = Bot(name, {"type": name}, mode=GATHER if name in GATHER_PLAYERS else DEATHMATCH)
+            bots[name] = Bot(name, {"type": name}, mode=SCRIPTED_MODES.get(name, DEATHMATCH))
+    bots["ctf-script7"] = Bot("ctf-script7", {"type": "ctf-script", "skill": 7.0}, mode=CTF)
     for skill in SKILLS:
         bots[f"native{skill}"] = Bot(f"native{skill}", {"type": "native", "skill": skill})
     return bots
@@ -195,7 +202,7 @@ class _Player(BaseModel):
 
 
 class _Skilled(_Player):
-    """A player of the type `native`, which must have a skill, or of the type `hunter`, which may."""
+    """A player of the type `native`, which must have a skill, or `hunter` or `ctf-script`, which may."""
 
     skill: Annotated[Number, Field(ge=0, le=7)]
     """The game's skill level, which sets how well the bot aims."""
@@ -301,7 +308,7 @@ def _check_player(path: Path, player: Description, *place: str | int) -> None:
             raise ValueError(unknown("player type", kind, player_types()))
     if kind == "network":
         validated(path, _Network, player, *place).usable(path, [player["genome"]])
-    elif kind == "native" or (kind == "hunter" and "skill" in player):
+    elif kind == "native" or (kind in ANY_SKILL and "skill" in player):
         validated(path, _Skilled, player, *place)
     with checking(path):
         limits_of(player if kind == "network" else {**player, "motors": ()})

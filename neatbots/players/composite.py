@@ -12,6 +12,8 @@ from gamebots_client.play.match import Description, Player, Signals, log_of, sig
 from gamebots_client.play.percepts import Needs
 from gamebots_client.scripting import ScriptedBot
 from neatbots.players.coach import Coach
+from neatbots.players.flag_script import FlagScript
+from neatbots.players.flag_yardsticks import FlagExample, FlagFight, FlagRush
 from neatbots.players.gather_scripts import GatherScript, Idle
 from neatbots.players.given_bots import BotCode
 from neatbots.players.hunter import Hunter
@@ -30,6 +32,11 @@ PLAYER_TYPES: dict[str, PlayerType] = {
     "coach": Coach,
     "gather-script": GatherScript,
     "gather-idle": Idle,
+    "ctf-script": FlagScript,
+    "ctf-rush": FlagRush,
+    "ctf-fight": FlagFight,
+    "ctf-example": FlagExample,
+    "ctf-idle": Idle,
 }
 
 

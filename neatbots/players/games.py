@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from gamebots_client.play.match import Seat
-from gamebots_client.play.modes import DEATHMATCH, GATHER, MODES, TEAM, Mode, ModeName
-from gamebots_sim.maps.loading import DEFAULT_MAP, GATHER_MAP, gather_levels, load_level
+from gamebots_client.play.modes import CTF, DEATHMATCH, GATHER, MODES, TEAM, Mode, ModeName
+from gamebots_sim.maps import flag_generator, generator
+from gamebots_sim.maps.loading import DEFAULT_MAP, FLAG_MAP, GATHER_MAP, gather_levels, load_level
 from gamebots_sim.modes.gather import enemy_seats
 from neatbots.players import lineups
 
@@ -24,6 +25,9 @@ class Game(Mode):
     own_enemies: Callable[[str], list[Seat]] = lambda map_name: []  # Seats that the game adds on a map.
     default_map: str = DEFAULT_MAP
     own_maps: tuple[str, ...] = ()  # If there are any, the game plays them in turn, and no other game uses them.
+    generated_name: str = generator.NAME  # The name of the game's generated levels, with a place for the number.
+    opponent: str = "hunter"  # The bot that is played against, unless another is named.
+    swaps_colours: bool = False  # Whether a team plays every other match as blue, since the two bases may differ.
     preset: str  # The preset that trains a bot for this game.
     imitation_preset: str = "imitation"  # Its parts are used to record a player that has no signals of its own.
     rating: Callable[[TestFigures], float]  # The candidate that rates highest becomes the champion.
@@ -90,5 +94,25 @@ GAMES: dict[ModeName, Game] = {
             "time": "out of time",
         },
         score_title="Energy",
+    ),
+    CTF: Game(
+        **vars(MODES[CTF]),
+        line_up=lineups.two_teams,
+        default_map=FLAG_MAP,
+        generated_name=flag_generator.NAME,
+        opponent="ctf-script",
+        swaps_colours=True,
+        preset="ctf",
+        rating=_mean_lead,
+        test_figures=("win_rate",),
+        final_matches=20,
+        report_rows={
+            "takes": "flags taken",
+            "captures": "captures",
+            "returns": "flags returned",
+            "carrier_frags": "carriers killed",
+            "calls": "calls to teammates",
+        },
+        score_title="Captures",
     ),
 }

@@ -157,10 +157,7 @@ def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
     _drop_trip(state)
     state.enemy_point = nearest_point(nav, vec(enemy.location), state.enemy_point)
     distance = length(offset(percept.location, enemy.location))
-    _shoot(state, percept, order, distance)
-    order.aim, order.aim_player = Aim.PLAYER.value, enemy.id
-    put(order.aim_point, vec(enemy.location))
-    order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
+    shoot(state, percept, order, enemy, PREFERENCES[range_of(distance)])
     if distance <= draw_between(state, *STAND_OFF):
         order.movement = Movement.STOP.value
         state.route.active = False
@@ -169,10 +166,17 @@ def _engage(nav: Nav, state: Record, percept: Record, order: Record) -> None:
 
 
 @inner
-def _shoot(state: Record, percept: Record, order: Record, distance: float) -> None:
-    """Ask for the best weapon for this distance, and meanwhile fire the held one in its preferred mode."""
-    limits_passed = (distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])
-    liked = PREFERENCES[limits_passed]
+def range_of(distance: float) -> int:
+    """Return the index in PREFERENCES of the weapons for an enemy this many UU away."""
+    return (distance >= RANGE_LIMITS[0]) + (distance >= RANGE_LIMITS[1])
+
+
+@inner
+def shoot(state: Record, percept: Record, order: Record, enemy: Record, liked: Array) -> None:
+    """Have the server aim at an enemy. Ask for the first loaded weapon of `liked`, and meanwhile fire the held one."""
+    order.aim, order.aim_player = Aim.PLAYER.value, enemy.id
+    put(order.aim_point, vec(enemy.location))
+    order.focus, order.focus_player = Focus.PLAYER.value, enemy.id
     order.trigger = PRIMARY
     wanted = -1
     for place in range(len(liked) - 1, -1, -1):

@@ -1,24 +1,12 @@
 """The built-in bots `native1` to `native7`, as the simulator plays them."""
 
-import math
-
-import numpy as np
-
-from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.records import REAL, Array, Record, record
-from gamebots_client.kernels.rng import draw
-from gamebots_client.kernels.vectors import along, flat, offset, turned, unit, vec
+from gamebots_client.kernels.records import Array
 from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
-from gamebots_client.play.orders import Aim, Leap, Movement, run_to
 from gamebots_client.play.percepts import Needs
+from neatbots.players.flag_script import SilentFlagScript
+from neatbots.players.footwork import FOOTWORK, add_footwork
 from neatbots.players.hunter import Hunter
-
-SIDESTEP = 200.0  # In UU.
-STRAFING_SKILL, DODGING_SKILL = 2.0, 3.0
-DODGE_CHANCE_PER_SKILL = 0.04  # The chance of a dodge each time that the bot picks a side, per level of skill.
-
-FOOTWORK = record(rng_state=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
 
 
 class Native(Hunter):
@@ -29,43 +17,25 @@ class Native(Hunter):
     skill.
 
     Their decision code is not modelled. The stand-in hunts as Hunter does, but it circles its enemy from skill 2 up,
-    and dodges from skill 3 up.
+    and dodges from skill 3 up. In capture the flag it plays as `ctf-script` does, but it sends no reports, and every
+    fourth one defends.
     """
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size, description)
         self._footwork = self.memory(FOOTWORK)
+        self._flag_script = SilentFlagScript(graph, size, description) if graph.flag_bases else None
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Put a bot in a row with its description's `skill`, and return the costly percepts that it needs."""
         needs = super().seat(row, description, seed)
         self._footwork["skill"][row] = description["skill"]
-        return needs
+        return self._flag_script.seat(row, description, seed) if self._flag_script else needs
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
         """Write Hunter's order for each of these rows, but circle and dodge where Hunter would stand still."""
+        if self._flag_script:
+            self._flag_script.act(percepts, orders, rows)
+            return
         super().act(percepts, orders, rows)
-        _add_footwork(self._footwork, percepts, orders, rows)
-
-
-@kernel
-def _add_footwork(footwork: Array, percepts: Array, orders: Array, rows: Array) -> None:
-    for row in rows:
-        standing_to_shoot = orders[row].aim == Aim.PLAYER and orders[row].movement == Movement.STOP
-        if standing_to_shoot and footwork[row].skill >= STRAFING_SKILL:
-            _circle(footwork[row], percepts[row], orders[row])
-
-
-@inner
-def _circle(feet: Record, percept: Record, order: Record) -> None:
-    if percept.time >= feet.rethink_at or percept.news.hit_wall:
-        if percept.news.hit_wall and feet.side:
-            feet.side = -feet.side
-        else:
-            feet.side = math.copysign(math.pi / 2, draw(feet) - 0.5)
-        feet.rethink_at = percept.time + 1.2 - 0.09 * feet.skill
-        if feet.skill >= DODGING_SKILL and draw(feet) < DODGE_CHANCE_PER_SKILL * feet.skill:
-            order.dodge, order.dodge_angle = Leap.SINGLE.value, feet.side
-    aside = turned(unit(flat(offset(percept.location, order.aim_point))), feet.side)
-    place = along(vec(percept.location), aside, SIDESTEP)
-    run_to(order, place, place)
+        add_footwork(self._footwork, percepts, orders, rows)

@@ -1,6 +1,6 @@
 version: 1
 name: CTF-Outpost
-about: For capture the flag. Small, for up to four a side. Two keeps across a yard, with a gate and a side walk each.
+about: For capture the flag. Small, for up to four a side. Two keeps across a yard, with three ways into each.
 symmetric: true
 
 flags: {red: [-2450, 250, 96]}
@@ -12,8 +12,10 @@ rooms:
   side_door: {x: [-2000, -1700], y: [700, 1100], z: [0, 280]}
   side_walk: {x: [-2000, 300], y: [1100, 1420], z: [0, 460]}
   side_exit: {x: [0, 300], y: [800, 1100], z: [160, 440]}
-  armory:    {x: [-2700, -1900], y: [-1400, -900], z: [0, 320]}
-  armory_in: {x: [-2440, -2160], y: [-900, -700], z: [0, 260]}
+  armory:    {x: [-2400, -1100], y: [-1600, -1100], z: [0, 320]}
+  armory_in: {x: [-2400, -2120], y: [-1100, -700], z: [0, 260]}
+  postern:   {x: [-1100, -600], y: [-1400, -1120], z: [0, 260]}
+  yard_door: {x: [-880, -600], y: [-1120, -800], z: [0, 260]}
 
 blocks:
   dais:      {x: [-2700, -2250], y: [-50, 700], z: [0, 96]}
@@ -29,22 +31,23 @@ ramps:
   balcony:   {x: [-620, -200], y: [540, 800], z: [0, 160], rises: +x}
 
 starts:
-  - [-2560, -1260, 0, 45]
-  - [-2040, -1260, 0, 135]
-  - [-2560, -1030, 0, 0]
-  - [-2040, -1030, 0, 135]
-  - [-1650, -580, 0, 90]
-  - [-1620, 560, 0, -120]
+  - [-1900, -1480, 0, 90]
+  - [-1650, -1480, 0, 90]
+  - [-1400, -1480, 0, 60]
+  - [-1200, -1480, 0, 90]
+  - [-1750, -1200, 0, 180]
+  - [-1350, -1200, 0, 0]
 
 items:
-  minigun: [[-2300, -1150, 0]]
-  shock_rifle: [[-1660, 200, 0]]
+  minigun: [[-2560, -540, 0]]
+  shock_rifle: [[-740, -1260, 0]]
   flak_cannon: [[-1450, 1260, 0]]
   link_gun: [[-1200, -320, 0]]
+  bio_rifle: [[-2240, -1440, 0]]
   rocket_launcher: [[150, 1260, 160]]
   minigun_ammo: [[-2100, -520, 0]]
   shock_ammo: [[-740, 300, 0]]
   flak_ammo: [[-1850, 1260, 0]]
   rocket_ammo: [[-200, 1260, 160]]
-  health: [[-2560, -540, 0], [-740, -660, 0], [-500, 1260, 160]]
+  health: [[-1650, -580, 0], [-480, -420, 0], [-500, 1260, 160]]
   shield: [[0, 0, 0]]
