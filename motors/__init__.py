@@ -4,7 +4,7 @@ Subclass `Motor` to write your own. Importing this package registers every built
 lists them.
 """
 
-from motors import calling, internal, limits, movement, tactics, weapons  # noqa: F401
+from motors import calling, following, internal, limits, movement, tactics, weapons  # noqa: F401
 from motors.bank import Driver, Motor, MotorBank
 from motors.humanlike import gait, mimicry  # noqa: F401
 from motors.papers import defend_and_gather, dodge, duel  # noqa: F401

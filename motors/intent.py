@@ -4,8 +4,21 @@ The order only ever names points, never a player, so the server does none of the
 """
 
 from gamebots_client.kernels.jit import inner, kernel
-from gamebots_client.kernels.records import BOOL, INT, REAL, Array, Record, record
-from gamebots_client.kernels.vectors import Vec, along, clamp, facing, length, put, raised, scale, turned, vec
+from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
+from gamebots_client.kernels.vectors import (
+    ZERO,
+    Vec,
+    add,
+    along,
+    clamp,
+    facing,
+    length,
+    put,
+    raised,
+    scale,
+    turned,
+    vec,
+)
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, BIO_RIFLE, FLAK_CANNON, NO_WEAPON
 from gamebots_client.play.orders import Aim, Leap, Movement, Switch, Trigger, ask_for_weapon, face, run_to
 from gamebots_client.play.percepts import CALL_SIGNALS, eye_of
@@ -32,6 +45,7 @@ INTENT = record(
     jump_delay=REAL,
     call=BOOL,
     call_signals=(REAL, CALL_SIGNALS),
+    call_offset=VECTOR,
 )
 """The NumPy record in which the motors add up what they want one bot to do.
 
@@ -47,6 +61,7 @@ It is cleared before every tick, and turned into an order once all the motors ha
 - `crouch`: whether to crouch.
 - `weapon`: the number of the weapon to switch to, or -1 to keep the held one.
 - `call`, `call_signals`: whether to call to the teammates, and the four values to send.
+- `call_offset`: the place that the call gives, relative to the bot's own. It is usually zero.
 """
 # What was last asked of the server, so that a request is sent only on a change. It includes the fields of a
 # WEAPON_REQUEST.
@@ -64,6 +79,7 @@ def clear_intents(intents: Array, rows: Array) -> None:
         intent.dodge = Leap.NONE.value
         intent.crouch = False
         intent.call = False
+        put(intent.call_offset, ZERO)
         intent.weapon = NO_WEAPON
         intent.jump_force = intent.jump_delay = 0.0
 
@@ -101,7 +117,7 @@ def write_orders(intents: Array, requests: Array, percepts: Array, orders: Array
             ask_for_weapon(requests[row], percept, order, intent.weapon)
         if intent.call:
             order.call = True
-            put(order.call_place, vec(percept.location))
+            put(order.call_place, add(vec(percept.location), vec(intent.call_offset)))
             for signal in range(CALL_SIGNALS):
                 order.call_signals[signal] = intent.call_signals[signal]
 

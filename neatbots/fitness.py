@@ -255,7 +255,7 @@ def team_won(result: Result) -> Array:
 
 
 _BUILT_IN = dict(TERMS)
-_TEAM_TERMS = {name for name in TERMS if name.startswith("team_")} - {"team_kills"}
+_TEAM_TERMS = {name for name in TERMS if name.startswith("team_")} - tallies.EVENT_COUNTS.keys()
 _OF_WHOLE_MATCH = {"health_margin", HUMANNESS, *_TEAM_TERMS}
 
 

@@ -4,7 +4,7 @@ Subclass `Sensor` to write your own. Importing this package registers every buil
 lists them.
 """
 
-from sensors import awareness, body, enemies, memory, motion, pickups, teams, terrain, ways  # noqa: F401
+from sensors import awareness, body, enemies, flags, memory, motion, pickups, teams, terrain, ways  # noqa: F401
 from sensors.bank import Reader, Sensor, SensorBank
 from sensors.papers import defend_and_gather, duel, ut2_battle, ut2_items  # noqa: F401
 

@@ -96,6 +96,7 @@ class SensorBank(Workspace):
         self._ray_signals = np.zeros((MAX_RAYS, len(self.names)), bool)
         self.rays_are_known = besides is None
         self._readers = []
+        self._preparations: list[RepeatedCall] = []
         self._guards: list[GuardedReader] = []
         self._columns = np.arange(0)
         for sensor, end in zip(sensors, ends):
@@ -124,6 +125,14 @@ class SensorBank(Workspace):
         guard = GuardedReader(sensor.label(), sensor.signals(), reader)
         self._guards.append(guard)
         return guard
+
+    def prepare_with(self, prepare: Callable[[Array, Array], None]) -> None:
+        """Have a function called in each tick before any sensor is read, to update a memory that several sensors share.
+
+        Args:
+            prepare: It is called as `prepare(percepts, rows)`, and must not change the percepts.
+        """
+        self._preparations.append(RepeatedCall(prepare))
 
     def need(self, **wanted: Any) -> None:
         """Ask for percepts that are costly, and so are left empty unless a player needs them.
@@ -226,5 +235,7 @@ class SensorBank(Workspace):
             PlayerError: If a user's sensor returns its signals, where it should write them.
         """
         percepts, rows = percepts.ravel(), as_rows(rows)
+        for preparation in self._preparations:
+            preparation.call(percepts, rows)
         for reader, out in self._readers:
             reader.call(percepts, rows, out)

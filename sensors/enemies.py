@@ -10,6 +10,7 @@ from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, Array, Record, record, table
 from gamebots_client.kernels.vectors import DEGREE, Vec, clamp, dot, length, offset, pitch_of, sub, vec
 from gamebots_client.level.catalogue import BATCH_PERIOD
+from gamebots_client.play.flags import has_flags, own_flag
 from gamebots_client.play.percepts import NOBODY, bearing_to, eye_of, find_player, nearest_player
 from gamebots_client.play.units import FULL_TURN, RANGE_SPAN, USUAL_RANGE
 from sensors.bank import Reader, Sensor, SensorBank
@@ -91,8 +92,8 @@ class Target(Sensor, name="target"):
 
     Linking `target.bearing` to `turn`, `target.elevation` to `pitch` and `target.range` to `range`, each with a weight
     of 1, already aims at the enemy. So that the aim does not flit between enemies, the sensor keeps its target until
-    that leaves the view, or until another enemy is within 60% of the target's distance. All signals are 0 while no
-    enemy is in view.
+    that leaves the view, or until another enemy is within 60% of the target's distance. In capture the flag, an enemy
+    who carries the bot's own flag comes before all others. All signals are 0 while no enemy is in view.
 
     Signals:
         target.seen (0 or 1): Whether an enemy is in view.
@@ -118,13 +119,16 @@ class Target(Sensor, name="target"):
 
 @inner
 def keep_target(percept: Record, memory: Record) -> int:
-    """Choose the enemy to follow, preferring the last one, and return its index in `players`, or NOBODY."""
+    """Return the index in `players` of the enemy to follow, or NOBODY. A flag carrier comes first, then the last."""
     nearest = nearest_player(percept)
     kept = find_player(percept, memory.target - 1)
     if nearest != NOBODY and kept != NOBODY:
         to_kept = length(offset(percept.location, percept.players[kept].location))
         if length(offset(percept.location, percept.players[nearest].location)) > SWITCH_MARGIN * to_kept:
             nearest = kept
+    if nearest != NOBODY and has_flags(percept):
+        carrier = find_player(percept, own_flag(percept).holder)
+        nearest = nearest if carrier == NOBODY else carrier
     memory.target = 0 if nearest == NOBODY else percept.players[nearest].id + 1  # Zeroed memory means nobody.
     return nearest
 

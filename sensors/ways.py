@@ -6,14 +6,17 @@ import numpy as np
 from pydantic import Field
 
 from gamebots_client.behaviours import compass, goals, pathing, setbacks
+from gamebots_client.behaviours.flag_goals import is_in_reach
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
-from gamebots_client.kernels.vectors import clamp, cos_and_sin, sub, vec
+from gamebots_client.kernels.vectors import ZERO, clamp, cos_and_sin, flat, flat_length, put, sub, unit, vec
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank
+from sensors.flag_memory import flag_memories, no_flag_goals
 
+ARRIVED = 45.0  # Within this many UU of a flag goal, a bot touches any flag that is there.
 NEAR_GOAL = 1500.0  # A goal's nearness is one half at this many UU of path.
 RISE_SCALE = 300.0  # In UU.
 DETAILS = ("jump", "stalled", "lift", "rise", "ahead", "aside")
@@ -37,6 +40,16 @@ class Way(Sensor, name="way"):
     - `teammate`: the nearest teammate that is in view or has just called, unless it is within 400 UU.
     - `call`: the teammate who is calling `say.0` most loudly, unless it is within 400 UU.
 
+    Six more goals are for capture the flag. The compass leads right up to each, and the bot may then stay there.
+
+    - `enemy_flag`: the enemy's flag, at its base or where it is believed to lie, unless somebody carries it.
+    - `own_flag`: the bot's own flag, while it is away. A carrier that is out of sight is taken to run the shortest way
+      to its base.
+    - `carrier`: the teammate who carries the enemy's flag.
+    - `home`: the bot's own base.
+    - `enemy_base`: the enemy's base, whether or not the flag is there.
+    - `support`: the nearest teammate who reports enemies in view.
+
     In the names below, WAY is `way` if there are several goals. With one goal it is `way.GOAL`, as in
     `way.busy_place.bearing`.
 
@@ -46,7 +59,8 @@ class Way(Sensor, name="way"):
         goal.GOAL (0 to 1): 1,500 / (1,500 + the path length in UU) to each goal in `to`, or 0 if the bot knows of none.
             `busy_place` has no such signal.
         WAY.pace (0 or 1): With `pace`, whether to keep running. It is 0 while a lift carries the bot, and while the
-            waypoint is too far behind the bot to turn to in one tick. In a fight it is 1.
+            waypoint is too far behind the bot to turn to in one tick. It is also 0 at a flag goal. In a
+            fight it is 1.
         WAY.jump (0 or 1): With `details`, whether this step of the route needs a jump, or a wall blocks the way up to
             the waypoint. This signal and the next two are 0 in a fight, as the bearing is.
         WAY.stalled (0 or 1): With `details`, whether the bot has made no headway for 0.4 s.
@@ -85,7 +99,7 @@ class Way(Sensor, name="way"):
         return [f"{name}.bearing", *nearness, *pace, *[f"{name}.{detail}" for detail in DETAILS if self.details]]
 
     def reader(self, bank: SensorBank) -> Reader:
-        """Ask for pickups and any noises, share the route with the `gait` motor, and return the reader."""
+        """Ask for pickups and any noises, share the route with the motors that use it, and return the reader."""
         bank.need(items=True, noises=bank.needs.noises or self.hearing)
         # With one goal the bid decides nothing, so any column will do.
         columns = np.zeros(1, np.int64)
@@ -94,8 +108,9 @@ class Way(Sensor, name="way"):
         options = np.stack([goals.goal_numbers(self.to), columns], axis=1)
         memories = bank.memory(goals.GOALS), bank.memory(compass.COURSE)
         bank.shared.setdefault("way", memories)
-        switches = self.hearing, self.in_combat, self.pace, self.details
-        return partial(_read, bank.nav, options, bank.motor_signals, *memories, switches)
+        switches = self.hearing, self.in_combat, self.pace, self.details, "follow" in bank.motor_names
+        flag_goals = flag_memories(bank)[1] if options[:, 0].max() >= goals.FIRST_FLAG_GOAL else no_flag_goals()
+        return partial(_read, bank.nav, options, bank.motor_signals, *memories, flag_goals, switches)
 
 
 @kernel
@@ -105,14 +120,17 @@ def _read(
     bids: Array,
     memories: Array,
     courses: Array,
-    switches: tuple[bool, bool, bool, bool],
+    flag_goals: Array,
+    switches: tuple[bool, bool, bool, bool, bool],
     percepts: Array,
     rows: Array,
     out: Array,
 ) -> None:
-    hearing, in_combat, pace, details = switches
+    hearing, in_combat, pace, details, is_followed = switches
     for row in rows:
         percept, course = percepts[row], courses[row]
+        if len(flag_goals):  # With flags to play for, a bot is never sent exploring, nor held to its wish.
+            course.met_at = percept.time
         compass.look_further(nav, course, memories[row], percept)
         goals.remember(nav, memories[row], percept, hearing)
         chosen = NO_POINT
@@ -122,7 +140,10 @@ def _read(
         for option in range(len(options)):
             goal = options[option, 0]
             bid = bids[row, options[option, 1]]
-            point = setbacks.find_open_goal(nav, course.setbacks, memories[row], percept, goal)
+            if goal >= goals.FIRST_FLAG_GOAL:
+                point = flag_goals[row, goal - goals.FIRST_FLAG_GOAL].point
+            else:
+                point = setbacks.find_open_goal(nav, course.setbacks, memories[row], percept, goal)
             bid = compass.heeded_bid(course, percept, goal, bid)
             if point != NO_POINT and bid > highest:
                 chosen = point
@@ -137,18 +158,36 @@ def _read(
         out[row, signal:] = 0.0
         if pace:
             out[row, signal] = 1.0
+        if is_followed:
+            put(course.direction, ZERO)
+            course.wants_jump = False
         heeded = in_combat or percept.player_count == 0
         if chosen == NO_POINT and course.sweeping:  # A stuck bot is pointed away from the spot even if it has no goal.
             chosen = course.ahead
-        if chosen == NO_POINT or not (heeded or details):
+        if chosen == NO_POINT or not (heeded or details or is_followed):
             course.active = course.sweeping = False
-        elif compass.follow(nav, course, percept, chosen, heeded):
-            line = sub(compass.waypoint(nav, course, percept, chosen), vec(percept.location))
+            continue
+        is_close, line = False, ZERO
+        if wish >= goals.FIRST_FLAG_GOAL:
+            place = vec(flag_goals[row, wish - goals.FIRST_FLAG_GOAL].place)
+            line = sub(place, vec(percept.location))
+            is_close = is_in_reach(percept, chosen, place) and not course.sweeping
+            if is_close and flat_length(line) < ARRIVED and abs(line[2]) < pathing.STOREY:
+                course.active = False
+                if pace and heeded:
+                    out[row, signal] = 0.0
+                continue
+        if compass.follow(nav, course, percept, chosen, heeded):
+            if not is_close:
+                line = sub(compass.waypoint(nav, course, percept, chosen), vec(percept.location))
             bearing = bearing_to(percept, line)
             if heeded:
                 out[row, 0] = clamp(bearing / FULL_TURN, -2.0, 2.0)
             if pace and heeded and compass.should_halt(nav, course, percept, line[2], bearing):
                 out[row, signal] = 0.0
+            if is_followed and not compass.is_riding_up(nav, course, percept, line[2]):
+                put(course.direction, unit(flat(line)))
+                course.wants_jump = _should_jump(nav, course, percept, line[2])
             if details:
                 _read_details(nav, course, percept, line[2], bearing, heeded, out[row, signal + int(pace) :])
 
@@ -158,8 +197,13 @@ def _read_details(
     nav: Nav, course: Record, percept: Record, rise: float, bearing: float, heeded: bool, out: Array
 ) -> None:
     if heeded:
-        out[0] = compass.needs_jump(nav, course) or compass.is_jump_worth_trying(nav, course, percept, rise)
+        out[0] = _should_jump(nav, course, percept, rise)
         out[1] = compass.is_stalled(nav, course, percept)
         out[2] = compass.is_waiting(nav, course, percept)
     out[3] = clamp(rise / RISE_SCALE, -1.0, 1.0)
     out[4], out[5] = cos_and_sin(bearing)
+
+
+@inner
+def _should_jump(nav: Nav, course: Record, percept: Record, rise: float) -> bool:
+    return compass.needs_jump(nav, course) or compass.is_jump_worth_trying(nav, course, percept, rise)

@@ -68,6 +68,9 @@ COURSE = record(
     wish=INT,  # This kind of goal is kept until `wish_until`.
     wish_until=REAL,
     met_at=REAL,  # When the bot last saw or heard somebody.
+    # For the `follow` motor: the level unit vector to run along, or zero to stand, and whether to jump.
+    direction=VECTOR,
+    wants_jump=BOOL,
     setbacks=setbacks.SETBACKS,
 )
 
@@ -297,6 +300,11 @@ def is_jump_worth_trying(nav: Nav, course: Record, percept: Record, rise: float)
 @inner
 def should_halt(nav: Nav, course: Record, percept: Record, rise: float, bearing: float) -> bool:
     """Return whether running on would take the bot off its route: off a lift, or away from a waypoint behind it."""
+    return is_riding_up(nav, course, percept, rise) or (abs(bearing) > SHARP_TURN and percept.velocity[2] == 0)
+
+
+@inner
+def is_riding_up(nav: Nav, course: Record, percept: Record, rise: float) -> bool:
+    """Return whether the bot stands on a lift whose exit is `rise` UU above it, and so should keep still."""
     is_above_floor = percept.location[2] > nav.points[course.ahead].location[2] - LEAST_CLIMB
-    is_riding_up = is_waiting(nav, course, percept) and is_above_floor and rise > LEAST_CLIMB
-    return is_riding_up or (abs(bearing) > SHARP_TURN and percept.velocity[2] == 0)
+    return is_waiting(nav, course, percept) and is_above_floor and rise > LEAST_CLIMB

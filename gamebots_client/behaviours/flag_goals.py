@@ -24,12 +24,24 @@ def find_flag_goal(nav: Nav, board: Record, percept: Record, goal: int) -> tuple
         point, place = ours.base_point, vec(ours.base)
     elif goal == Goal.ENEMY_BASE:
         point, place = theirs.base_point, vec(theirs.base)
+    elif goal == Goal.SUPPORT:
+        point, place = _nearest_fight(nav, board, percept)
     elif goal == Goal.OWN_FLAG and ours.state != FlagState.HOME:
         point, place = _whereabouts(nav, board.own_flag, theirs.base_point, percept.time)
     elif goal == _goal_of_enemy_flag(theirs):
         point, place = _whereabouts(nav, board.enemy_flag, ours.base_point, percept.time)
     if point == NO_POINT or path_length(nav, percept.nav_point, point) == np.inf:
         return NO_POINT, ZERO
+    return point, place
+
+
+@inner
+def _nearest_fight(nav: Nav, board: Record, percept: Record) -> tuple[int, Vec]:
+    point, place, shortest = NO_POINT, ZERO, np.inf
+    for mate in board.mates[: board.mate_count]:
+        way = path_length(nav, percept.nav_point, mate.point)
+        if mate.enemies > 0 and 0 < way < shortest:
+            point, place, shortest = mate.point, vec(mate.location), way
     return point, place
 
 

@@ -40,12 +40,13 @@ class Goal(IntEnum):
     CARRIER = 10  # The teammate who carries the enemy's flag.
     HOME = 11
     ENEMY_BASE = 12
+    SUPPORT = 13  # The nearest teammate who reports enemies in view.
 
 
 GOAL_NAMES = tuple(goal.name.lower() for goal in Goal)
 GoalName = Literal[
     "busy_place", "weapon", "health", "armor", "ammo", "enemy", "teammate", "call",
-    "enemy_flag", "own_flag", "carrier", "home", "enemy_base",
+    "enemy_flag", "own_flag", "carrier", "home", "enemy_base", "support",
 ]  # fmt: skip
 FIRST_FLAG_GOAL = Goal.ENEMY_FLAG.value
 FLAG_GOAL_COUNT = len(Goal) - FIRST_FLAG_GOAL

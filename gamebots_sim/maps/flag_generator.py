@@ -22,7 +22,7 @@ from gamebots_sim.maps.generated_rooms import (
     join_rooms,
     shuffled,
 )
-from gamebots_sim.maps.passages import RISES, Plan, kinds_for
+from gamebots_sim.maps.passages import RISES, Plan, add_part, kinds_for
 
 ABOUT = "For capture the flag. Nine or fifteen rooms made from the number N, the same for both teams."
 NAME = "CTF-Generated-{}"
@@ -31,6 +31,9 @@ LONG_CHANCE = 0.4  # The chance that the level is five rooms long.
 LOOP_CHANCE = 0.85  # The chance of a passage between two neighbouring rooms that are already connected another way.
 # The kinds of passage that the first routes are drawn from. Each kind that can slow a carrier is drawn less often.
 PASSAGES = (*RISES, "doorway", "doorway", "stairs", "stairs", "ramp")
+CHASM_CHANCE = 0.25  # The chance that a room, even the one with the flag, has bridges over a chasm.
+CHASM_DEPTH, WALK_WIDTH = 400, 230  # UU.
+BRIDGE_HALF_WIDTHS = (65, 100)
 CENTRE_PRIZES = ("super_shield", "udamage", "super_health", "shield")
 
 Join = tuple[Cell, Cell, str]
@@ -54,12 +57,32 @@ def generate_blueprint(seed: int) -> Blueprint:
         starts = fill_corners(plan, rooms[cell], gun, rng)
         if cell[0] == base[0] and abs(cell[1] - base[1]) <= 1:
             plan["starts"] += starts
+        piece = "nothing" if cell == base else rng.choice(FURNITURE)
+        if rng.random() < CHASM_CHANCE:
+            piece = "nothing"
+            _dig_chasm(plan, cell, rooms[cell], rng)
         if cell != base:
-            plan["items"].setdefault(prize, []).append(furnish(plan, cell, rooms[cell], rng.choice(FURNITURE), rng))
+            plan["items"].setdefault(prize, []).append(furnish(plan, cell, rooms[cell], piece, rng))
     rooms |= {_opposite(cell): _turned(room) for cell, room in rooms.items()}
     for one, other, kind in joins:
         join_rooms(plan, rooms, (one, other), kind, rng)
     return Blueprint.model_validate(plan)
+
+
+def _dig_chasm(plan: Plan, cell: Cell, room: GridRoom, rng: random.Random) -> None:
+    """Dig four deadly pits in a room, which leave a walk along its walls and two narrow bridges that cross."""
+    x, y = cell[0] * PITCH, cell[1] * PITCH
+    half = rng.randint(*BRIDGE_HALF_WIDTHS)
+    xs, ys = (
+        ((low + WALK_WIDTH, middle - half), (middle + half, high - WALK_WIDTH))
+        for middle, (low, high) in ((x, room.x), (y, room.y))
+    )
+    depths = {"z": (room.floor - CHASM_DEPTH, room.floor), "kill_height": room.floor - CHASM_DEPTH // 2}
+    for along_x, along_y in product(xs, ys):
+        add_part(plan, "rooms", {"x": along_x, "y": along_y} | depths)
+    inset = WALK_WIDTH // 2
+    plan["nodes"] += [(end, y, room.floor) for end in (room.x[0] + inset, room.x[1] - inset)]
+    plan["nodes"] += [(x, end, room.floor) for end in (room.y[0] + inset, room.y[1] - inset)]
 
 
 def _opposite(cell: Cell) -> Cell:

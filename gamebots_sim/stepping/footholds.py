@@ -37,6 +37,9 @@ DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -
 NEAR_LINK = 60.0  # A foothold within this many UU of a link counts as on the nav graph.
 # A climb that needs more jumps than this, from one decoration to the next, does not count as a way out.
 MOST_JUMPS_OUT = 2
+# On a level with flags, a climb counts only from this many UU off the nav graph. No bot finds one from further away,
+# and a carrier that is stuck in a pit would halt the match.
+LONGEST_CLIMB_OUT = HIGHEST_JUMP
 NO_MOVE, WALK, JUMP = -1, 0, 1  # A drop counts as a walk.
 
 
@@ -56,16 +59,19 @@ def find_footholds(level: Level) -> Footholds:
 
     That takes a second or more, so the result is kept in the cache folder for other processes and later runs.
     """
-    graph = (level.points, level.links, level.pads, level.teleporters)
+    graph = (level.points, level.links, level.pads, level.teleporters, level.flag_bases)
     key = hashlib.sha256(level.triangles.tobytes() + repr(graph).encode()).hexdigest()
     return Footholds(*cached_arrays(Path(__file__), key, lambda: _search(level)))
 
 
 def _search(level: Level) -> Footholds:
     columns, places, moves = footholds_round(level, _along_links(level))
-    on_graph = _near_graph(level, places)
-    ways = _jumps_from(on_graph, moves) < np.inf, _jumps_from(on_graph, moves[:, [1, 0, 2]]) < MOST_JUMPS_OUT + 1
-    return Footholds(columns, places, moves, *ways)
+    on_graph = _is_near_graph(level, places, NEAR_LINK)
+    jumps_out = _jumps_from(on_graph, moves[:, [1, 0, 2]])
+    has_way_out = jumps_out < MOST_JUMPS_OUT + 1
+    if level.flag_bases:
+        has_way_out &= (jumps_out < 1) | _is_near_graph(level, places, LONGEST_CLIMB_OUT)
+    return Footholds(columns, places, moves, _jumps_from(on_graph, moves) < np.inf, has_way_out)
 
 
 def footholds_round(level: Level, centres: Array) -> tuple[Array, Array, Array]:
@@ -115,10 +121,10 @@ def _along_links(level: Level) -> Array:
     return np.concatenate([feet[connected], *lines])
 
 
-def _near_graph(level: Level, places: Array) -> Array:
+def _is_near_graph(level: Level, places: Array, reach: float) -> Array:
     from scipy.spatial import KDTree
 
-    return KDTree(_along_links(level)).query(places, distance_upper_bound=NEAR_LINK)[0] < NEAR_LINK
+    return KDTree(_along_links(level)).query(places, distance_upper_bound=reach)[0] < reach
 
 
 def graph_of(moves: Array, count: int) -> object:

@@ -8,6 +8,7 @@ from gamebots_client.play.match import Match, Result, Session
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from neatbots.arenas.simulator import SimArena
 from neatbots.errors import BadInput, NeatbotsError
+from neatbots.players.games import GAMES
 from neatbots.runs.config.sections import SessionSettings, usual_session
 
 
@@ -59,7 +60,7 @@ def open_arena(
         cluster: The address of a Dask scheduler, or None.
         session: How servers are reset and how fast they run, or None for the game's usual settings.
         mock_delay: The game seconds by which a mock server delays orders.
-        mode: The game for any server that this function starts.
+        mode: The game, which decides the default map, and what any server that this function starts will run.
         on_server_match: Called as each match on a server ends.
 
     Raises:
@@ -81,5 +82,5 @@ def open_arena(
             from neatbots.arenas.cluster import ClusterArena
         except ModuleNotFoundError:
             raise NeatbotsError('`cluster=` needs Dask: in the neatbots folder, run pip install ".[cluster]"') from None
-        return ClusterArena(cluster)
-    return SimArena(workers)
+        return ClusterArena(cluster, GAMES[mode].default_map)
+    return SimArena(workers, GAMES[mode].default_map)

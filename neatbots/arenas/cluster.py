@@ -17,7 +17,7 @@ import distributed
 
 from gamebots_client.play.match import Match, Result
 from gamebots_sim.level import Level
-from gamebots_sim.maps.loading import load_level
+from gamebots_sim.maps.loading import DEFAULT_MAP, load_level
 from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from neatbots import __version__, plugins
 from neatbots.arenas.batches import Balance, MatchGroup, MatchMaker
@@ -69,8 +69,8 @@ class ClusterArena(SimArena):
     Dask itself replays the matches of a worker that is lost. A match that is started with `open` runs in this process.
     """
 
-    def __init__(self, address: str) -> None:
-        super().__init__(workers=1)
+    def __init__(self, address: str, default_map: str = DEFAULT_MAP) -> None:
+        super().__init__(1, default_map)
         self._address = address
         self._assets: dict[str, str] = {}  # For each map, the name under which the workers keep its assets.
         self._parts = plugins.all_parts()

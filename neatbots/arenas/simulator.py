@@ -72,12 +72,14 @@ class SimArena:
 
     Args:
         workers: The number of processes that play, or None for one per core.
+        default_map: The map to play if none is named.
     """
 
     simulated = True
 
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(self, workers: int | None = None, default_map: str = DEFAULT_MAP) -> None:
         stop_unguarded_script(workers)
+        self._default_map = default_map
         self.workers = workers or usable_cores()
         self._pool = WorkerPool(max(self.workers - 1, 1))
         self._balance = Balance(self.workers)
@@ -86,7 +88,7 @@ class SimArena:
     def find_map(self, name: str | None) -> str:
         """Return the name that a `Match` should use for a map, or for the default map if `name` is None."""
         self._precompiler.wait_for("try_trip")
-        return playable_map(name)
+        return playable_map(name or self._default_map)
 
     def open(self, match: Match) -> Session:
         """Start one match in this process, and return its session."""

@@ -81,6 +81,11 @@ def win_of(result: Result) -> float:
     return float(result.winner == result.teams[0])
 
 
+def own_score_first(result: Result) -> list[int]:
+    """Return the score of the first seat's team, and then the other team's."""
+    return [result.team_scores[result.teams[0]], result.team_scores[1 - result.teams[0]]]
+
+
 def _is_native(side: Side) -> bool:
     return bool(side) and side[0].keys() == set(NATIVE_MEASURES)
 
@@ -98,7 +103,7 @@ class Evaluation:
         bot: The bot's measures by name. For a team, they are means over its members.
         opponents: The mean opponent's measures. The list is empty if the bot played alone.
         wins: The bot's share of the win, from 0 to 1.
-        team_scores: The bot's team's score and the other's. Only team deathmatch has them.
+        team_scores: The bot's team's score and the other's. Only a game of rival teams has them.
         levels: The name of the match's map.
         endings: How the match ended. Only a game that can end in several ways has them.
         settings: The settings that the matches were played with.
@@ -223,7 +228,7 @@ def matches_of(
     maps = [arena.find_map(name) for name in settings.maps()]
     line_ups = [(name, settings.line_up(bot, against, name)) for name in maps]
     return [
-        settings.match(seats, name, _match_seed(settings, number), conditions)
+        settings.match(settings.in_turn(seats, number), name, _match_seed(settings, number), conditions)
         for number, (name, seats) in zip(range(settings.matches), cycle(line_ups))
     ]
 
@@ -254,7 +259,7 @@ def evaluate(
         bot=measure_side(slice(own_seats)),
         opponents=measure_side(slice(own_seats, None)),
         wins=[win_of(result) for result in results],
-        team_scores=[list(result.team_scores) for result in results if result.teams and settings.game.has_rival_teams],
+        team_scores=[own_score_first(result) for result in results] if settings.game.has_rival_teams else [],
         levels=[PurePath(match.map).name for match in matches],
         endings=[result.ending for result in results] if settings.game.endings else [],
         settings=settings,

@@ -26,7 +26,7 @@ from gamebots_client.play.orders import Leap, Movement, run_to
 ON_THE_SPOT = 30.0  # A bot stops within this many UU of the place that it runs to.
 ESCAPE_SECONDS = 2.5  # A bot that is stuck makes for somewhere else for this long, and then tries again.
 BLOCKED_STEP = 25.0  # A running bot that has moved less than this many UU in a tick is blocked, usually by a player.
-SIDESTEP = 130.0  # It then runs this many UU, at an angle in radians between these two, and usually to the right.
+SIDESTEP = 65.0  # It then runs this many UU, at an angle in radians between these two, and usually to the right.
 SIDESTEP_ANGLES = (1.0, 2.0)
 RIGHT_CHANCE = 0.7
 

@@ -42,6 +42,11 @@ def two_teams(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: 
     return (*team_seats(bot, RED, team_size), *team_seats(against, BLUE, opponents))
 
 
+def with_colours_swapped(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    """Return the seats, in the same order, with each on the other team."""
+    return tuple(replace(seat, team=RED if seat.team == BLUE else BLUE) for seat in seats)
+
+
 def gatherers_and_enemies(bot: Bot, against: Bot, team_size: int, opponents: int, map_name: str) -> tuple[Seat, ...]:
     """Seat the bot in every role of Defend and Gather, with the level's own enemies.
 

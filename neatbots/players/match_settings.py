@@ -7,6 +7,7 @@ from gamebots_client.play.match import Conditions, Match, Seat
 from gamebots_client.play.modes import DEATHMATCH, USUAL_TEAM_SIZE, ModeName
 from neatbots.players.bot_files import Bot
 from neatbots.players.games import GAMES, Game
+from neatbots.players.lineups import with_colours_swapped
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +21,7 @@ class MatchSettings:
     seed: int = 0
     order_delay: float = 0.0
     mode: ModeName = DEATHMATCH
-    team_size: int = USUAL_TEAM_SIZE  # In team deathmatch, the size of the bot's team. The other has `opponents`.
+    team_size: int = USUAL_TEAM_SIZE  # With rival teams, the size of the bot's team. The other has `opponents`.
     friendly_fire: float = 0.0
 
     @property
@@ -35,6 +36,10 @@ class MatchSettings:
     def line_up(self, bot: Bot, against: Bot, map_name: str) -> tuple[Seat, ...]:
         """Seat a bot and its opponents as the game does. The bot's seats come first."""
         return self.game.line_up(bot, against, self.team_size, self.opponents, map_name)
+
+    def in_turn(self, seats: Sequence[Seat], number: int) -> tuple[Seat, ...]:
+        """Return the seats for the match with this number in a series. In some games, every other one swaps colours."""
+        return with_colours_swapped(seats) if self.game.swaps_colours and number % 2 else tuple(seats)
 
     def match(
         self,

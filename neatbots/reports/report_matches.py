@@ -8,7 +8,7 @@ import numpy as np
 from gamebots_client.level.catalogue import BATCH_PERIOD
 from gamebots_client.play.match import Result
 from gamebots_client.play.modes import RED
-from gamebots_sim.maps.loading import DEFAULT_MAP, find_map
+from gamebots_sim.maps.loading import find_map
 from neatbots.players.bot_files import Bot
 from neatbots.plurals import count_of
 from neatbots.progress import progress_meter
@@ -34,7 +34,7 @@ class ReportMatches(NamedTuple):
 
 def play_matches(champion: Bot, config: Config, map_name: str | None, progress: bool) -> ReportMatches:
     """Play the champion against Hunters, or against the game's own enemies, on `map_name` or where it was tested."""
-    maps = [find_map(map_name or name or DEFAULT_MAP) for name in config.test_maps()]
+    maps = [find_map(map_name or name or config.game.default_map) for name in config.test_maps()]
     has_teams = config.game.has_teams
     count = max(len(maps), TEAM_MATCHES if has_teams else MATCHES)
     opponents = config.team_size if has_teams else OPPONENTS

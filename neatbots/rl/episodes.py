@@ -10,7 +10,6 @@ import numpy as np
 from gamebots_client.play.match import EXTERNAL, Match
 from gamebots_client.play.modes import ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.errors import BadInput
 from neatbots.rl.checks import is_whole_number
 from neatbots.runs.config.schema import ARCHIVE
@@ -52,7 +51,7 @@ class Episodes:
         self.layout = self.config.layout()
         # Like other environments, it is unseeded unless the configuration or `reset` gives it a seed.
         self.first_seed = self.config.seed if self.config.seed or "seed" in (settings or {}) else None
-        maps = {name: name or DEFAULT_MAP for name in self.config.maps()}
+        maps = {name: name or self.config.game.default_map for name in self.config.maps()}
         session = self.config.session.model_copy(update={"duels": 0})  # An episode always has all its seats.
         self._schedule = Schedule(self.config.model_copy(update={"session": session}), 1, maps, OpponentPool.of(others))
         self.maps = [maps[name] for name in self.config.round_maps()]

@@ -11,7 +11,6 @@ import numpy as np
 from evolution.optimiser import Genome
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.match import Match, Result
-from gamebots_client.play.modes import BLUE, RED
 from neatbots.arenas.arena import Arena
 from neatbots.players.bot_files import Bot, Member
 from neatbots.players.match_settings import MatchSettings
@@ -131,20 +130,23 @@ class ChampionTest:
         seats = self._settings.line_up(bot_of(self._trainees, genomes, "candidate"), self._opponent, map_name)
         seed = derive_seed(config.seed, "validation", generation, number)
         conditions = conditions_of(config, lambda low, high: (low + high) / 2)
-        return self._settings.match(seats, map_name, seed, conditions, cut_short=config.game.ends_early)
+        return self._settings.match(
+            self._settings.in_turn(seats, number), map_name, seed, conditions, cut_short=config.game.ends_early
+        )
 
     def _amounts(self, result: Result) -> Totals:
         """Return what a match adds to the totals. The opponent is the whole other team, or else the mean opponent."""
         tallies = result.tallies
         if result.teams:
-            is_own = np.array(result.teams) == RED
+            own = result.teams[0]
+            is_own = np.array(result.teams) == own
             return {
-                "wins": result.winner == RED,
+                "wins": result.winner == own,
                 "frags": int(tallies["frags"][is_own].sum()),
                 "deaths": int(tallies["deaths"][is_own].sum()),
-                "score": result.team_scores[RED],
+                "score": result.team_scores[own],
                 "opponent_frags": int(tallies["frags"][~is_own].sum()),
-                "opponent_score": result.team_scores[BLUE],
+                "opponent_score": result.team_scores[1 - own],
             }
         return {name: int(tallies[name][0]) for name in ("frags", "deaths", "score")} | {
             "opponent_frags": float(tallies["score" if self.compares_scores else "frags"][1:].mean()),

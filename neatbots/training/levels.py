@@ -7,7 +7,6 @@ from pathlib import Path
 from gamebots_client.errors import Refused
 from gamebots_client.net.address import is_mock
 from gamebots_sim.errors import MapError
-from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.errors import BadInput
 from neatbots.runs.config.schema import Config
@@ -15,17 +14,17 @@ from neatbots.runs.run_folder import RunFolder
 
 
 def has_simulators_levels(config: Config) -> bool:
-    """Return whether the configuration names no level, so that the simulator uses DM-Foundry and generated ones."""
+    """Return whether the configuration names no level, so that the simulator uses its usual and generated ones."""
     return config.map is None and not config.game.own_maps
 
 
 def level_names(config: Config) -> list[str]:
     """Return the name of every level that a run trains on, for display."""
     if config.refinement.after == 0 and config.map is None:
-        played = [name for batch in config.refinement.match_kinds().values() for name in batch.maps]
+        played = [name for batch in config.refinement_matches().values() for name in batch.maps]
         return list(dict.fromkeys(Path(name).name for name in played))
     maps = [name for phase in config.phases() for name in phase.played_maps()]
-    names = list(dict.fromkeys(Path(name or DEFAULT_MAP).name for name in maps))
+    names = list(dict.fromkeys(Path(name or config.game.default_map).name for name in maps))
     if config.generated_levels and None in maps:
         names.append(f"{config.generated_levels} generated levels")
     return names
@@ -44,7 +43,7 @@ def arena_for_run(
     has_begun = bool(folder.generation_numbers())
     levels = config.maps()
     if has_begun and servers and has_simulators_levels(config):
-        levels = [*[name or DEFAULT_MAP for name in levels], *config.generated_maps()]
+        levels = [*[name or config.game.default_map for name in levels], *config.generated_maps()]
     # The mock server has only the levels that it is started with. The game has its own, which are checked below.
     maps = levels if all(map(is_mock, servers)) else config.maps()
     with _explaining_absence(folder, has_begun, MapError):

@@ -8,7 +8,6 @@ from typing import Any
 
 from evolution.fixed import as_graph
 from evolution.optimiser import FindsConsensus, Genome, Summary
-from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.arenas.arena import Arena
 from neatbots.fitness import ALWAYS_SCORED
 from neatbots.runs.config.schema import Config
@@ -31,7 +30,7 @@ class Trainee:
         self.opponents = opponents
         self.layout = config.layout()
         # Configured name to the arena's.
-        self.maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.maps()}
+        self.maps = {name: arena.find_map(name or config.game.default_map) for name in config.maps()}
         self.copies = config.roles[config.role].copies if config.roles else 1
         self.ranked: list[Genome] = []  # The genomes that were scored last, with the best first.
         # Gains a "genome" and a "generation" once there is a champion. "record" holds the totals of all its tests, and

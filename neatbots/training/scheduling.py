@@ -147,7 +147,8 @@ class Schedule:
         conditions, others = self._shared[round_number]
         settings = MatchSettings(seconds=config.session.seconds, mode=config.mode)
         seed = self._game_seed(config.seed, round_number, number)
-        return settings.match(seats + others, self._map(round_number), seed, conditions, cut_short=game.ends_early)
+        seated = settings.in_turn(seats + others, self.generation - 1 + round_number)
+        return settings.match(seated, self._map(round_number), seed, conditions, cut_short=game.ends_early)
 
     def _others(self, genomes: Sequence[Genome], round_number: int, rng: random.Random) -> list[Seat]:
         """Return the seats of a round's other players."""

@@ -16,7 +16,6 @@ from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import WEAPON_NAMES
 from gamebots_client.play import tallies
 from gamebots_client.play.match import Description, Match, Seat
-from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots import plugins
 from neatbots.arenas.simulator import SimArena
 from neatbots.arenas.workers import collecting_rarely
@@ -169,7 +168,7 @@ def score_batch(
     players = [one.layout.describe({}) for one in partners]
     players += [config.layout().describe({}), *[bot.player for bot in (*bots.values(), *opponents.fixed.values())]]
     with collecting_rarely(), _KEPT_ARENA.borrowed(workers, players) as arena:
-        maps = {name: arena.find_map(name or DEFAULT_MAP) for name in config.played_maps()}
+        maps = {name: arena.find_map(name or config.game.default_map) for name in config.played_maps()}
         schedule = _BatchSchedule(
             config, generation, maps, opponents, generated=generated, partners=partners, bots=bots
         )

@@ -15,14 +15,13 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.parts import PartSpec
 from gamebots_client.play.percepts import MAX_PLAYERS
-from gamebots_sim.maps import generator
 from neatbots.fitness import HUMANNESS
 from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, check_roles
 from neatbots.players.games import GAMES, Game
 from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Sensors
 from neatbots.runs.config.open_links import closed_after, matching
-from neatbots.runs.config.refinement import GENERATED, Refinement
+from neatbots.runs.config.refinement import GENERATED, MatchBatch, Refinement
 from neatbots.runs.config.sections import (
     HumannessSettings,
     PopulationSettings,
@@ -71,12 +70,15 @@ class Config(ConfigSection):
     generations: int = Field(default=120, ge=1, le=999_999)
     """The total number of generations to reach. Raise it to continue a finished run."""
     mode: ModeName = DEATHMATCH
-    """The game to play: deathmatch, team deathmatch, or Defend and Gather. See docs/reference/games.md."""
+    """The game to play: deathmatch, team deathmatch, Defend and Gather, or capture the flag.
+
+    See docs/reference/games.md.
+    """
     map: str | None = None
     """The level to train on, as a built-in name or a path.
 
-    If it is not set, the simulator plays DM-Foundry, a server plays the level that it is on, and Defend and Gather
-    plays its four levels in turn.
+    If it is not set, a server plays the level that it is on. The simulator plays DM-Foundry, or CTF-Outpost in capture
+    the flag, or the four levels of Defend and Gather in turn.
     """
     generated_levels: int = Field(default=0, ge=0, le=24)
     """How many generated levels to train on as well, when `map` is not set.
@@ -152,10 +154,10 @@ class Config(ConfigSection):
         self._check_signals()
         for one in self.populations():
             one._check_first_stage()
-        if self.refinement.after is not None and not (self.refinement.match_kinds() and self.refinement.opponents):
+        if self.refinement.after is not None and not (self.refinement_matches() and self.refinement.opponents):
+            batches = " or ".join(f"refinement.{kind}.batches" for kind in self._refinement_kinds())
             raise ValueError(
-                "refinement has no matches to play; name some refinement.opponents, and set refinement.duels.batches "
-                "or refinement.crowds.batches above 0"
+                f"refinement has no matches to play; name some refinement.opponents, and set {batches} above 0"
             )
         for number, stage in enumerate(self.stages, 1):
             known = list(SessionSettings.model_fields)
@@ -167,7 +169,9 @@ class Config(ConfigSection):
                 raise ValueError(f"stage {number} has session.{first_problem(error)}") from None
         for session in [phase.session for phase in self.phases()]:
             if session.allies and not self.game.has_rival_teams:
-                raise ValueError("session.allies are for mode: team; set that mode, or leave the allies out")
+                raise ValueError(
+                    "session.allies are for a game of two teams; set mode to team or ctf, or leave the allies out"
+                )
             players = self._players_in(session)
             if players > MAX_PLAYERS and not self.game.has_own_enemies:
                 raise ValueError(f"a match would have {players} players, and the game takes at most {MAX_PLAYERS}")
@@ -185,8 +189,10 @@ class Config(ConfigSection):
             raise ValueError(f"{self.game.title} has {' and '.join(copies)}")
         if not (self.game.has_teams or self.roles):
             return
-        if self.refinement.after is not None:
-            raise ValueError("refinement is for one bot in deathmatch, so it takes no other mode and no roles")
+        if self.refinement.after is not None and (self.roles or self.game.has_own_enemies):
+            raise ValueError("refinement trains one network, so it takes no roles, and no game that has its own")
+        if self.refinement.after is not None and HUMANNESS in self.refinement.reward:
+            raise ValueError(f"the reward of a team's refinement cannot have {HUMANNESS}")
         if self.population.kind.continuous:
             raise ValueError(f"{self.population.optimiser} plays one long deathmatch, so it takes no mode and no roles")
 
@@ -249,7 +255,7 @@ class Config(ConfigSection):
     def generated_maps(self, least: int = 0) -> list[str]:
         """Return the names of the run's generated levels, which its seed decides. There are at least `least`."""
         numbers = [derive_seed(self.seed, "level", place) % 10**6 for place in range(max(self.generated_levels, least))]
-        return [generator.NAME.format(FIRST_TRAINING_LEVEL + number) for number in numbers]
+        return [self.game.generated_name.format(FIRST_TRAINING_LEVEL + number) for number in numbers]
 
     @property
     def judges_humanness(self) -> bool:
@@ -327,6 +333,14 @@ class Config(ConfigSection):
         changes = {"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
         return self.model_copy(update=changes)
 
+    def _refinement_kinds(self) -> tuple[str, ...]:
+        return ("teams",) if self.game.has_teams else ("duels", "crowds")
+
+    def refinement_matches(self) -> dict[str, MatchBatch]:
+        """Return the kinds of match that refinement plays in this game, by the names of their keys."""
+        kinds = {kind: getattr(self.refinement, kind) for kind in self._refinement_kinds()}
+        return {kind: batch for kind, batch in kinds.items() if batch.batches}
+
     def is_refined_at(self, generation: int) -> bool:
         """Return whether this generation is trained by gradients, and not by evolution."""
         return self.refinement.after is not None and generation > self.refinement.after
@@ -346,7 +360,7 @@ class Config(ConfigSection):
         """Return every map that the run trains or tests on. None stands for the usual map."""
         played = [name for phase in self.phases() for name in phase.played_maps()]
         if self.refinement.after is not None and self.map is None:
-            played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]
+            played += [name for one in self.refinement_matches().values() for name in one.maps if name != GENERATED]
         if self.validation.every:
             played += self.test_maps()
         return list(dict.fromkeys(played))
