@@ -39,23 +39,26 @@ class Counter:
 
 @dataclass
 class Closed:
-    """What mutation may not link yet. Training updates it at each stage.
+    """What mutation may not link yet, or may no longer change. Training updates it at each stage.
 
     Attributes:
         inputs: The indices of the inputs that may get no new link.
         outputs: The indices of the outputs that may get no new link.
         links: Further links that may not be added, each as the indices of an input and an output.
+        settled: The indices of the outputs whose links are neither added, deleted nor given new weights.
     """
 
     inputs: Collection[int] = ()
     outputs: Collection[int] = ()
     links: Collection[tuple[int, int]] = ()
+    settled: Collection[int] = ()
 
     def become(self, other: "Closed") -> None:
         """Take on another's contents, so that every optimiser that holds this one enters the new stage."""
         self.inputs = other.inputs
         self.outputs = other.outputs
         self.links = other.links
+        self.settled = other.settled
 
     def forbids(self, source: int, target: int) -> bool:
         """Return whether a link may not be added between the nodes with these keys."""
@@ -216,11 +219,15 @@ class NeatGenome(neat.DefaultGenome):
 
     def mutate(self, config: Any) -> None:
         """Mutate the structure and the weights. neat-python takes rates up to 1, so whole links are handled here."""
+        settled = {key: link for key, link in self.connections.items() if key[1] in config.closed.settled}
+        for key in settled:  # They are out of the genome while it mutates.
+            del self.connections[key]
         for _ in range(int(config.settings.delete_link_rate)):
             self.mutate_delete_connection()
         for _ in range(int(config.settings.add_link_rate)):
             self.mutate_add_connection(config)
         super().mutate(config)
+        self.connections |= {key: link for key, link in settled.items() if key[0] < 0 or key[0] in self.nodes}
         self._round()
 
     def mutate_add_connection(self, config: Any) -> None:

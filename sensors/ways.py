@@ -160,7 +160,7 @@ def _read(
             out[row, signal] = 1.0
         if is_followed:
             put(course.direction, ZERO)
-            course.wants_jump = False
+            course.wants_jump = course.is_straight = False
         heeded = in_combat or percept.player_count == 0
         if chosen == NO_POINT and course.sweeping:  # A stuck bot is pointed away from the spot even if it has no goal.
             chosen = course.ahead
@@ -188,6 +188,7 @@ def _read(
             if is_followed and not compass.is_riding_up(nav, course, percept, line[2]):
                 put(course.direction, unit(flat(line)))
                 course.wants_jump = _should_jump(nav, course, percept, line[2])
+                course.is_straight = compass.runs_straight(nav, course, percept, vec(course.direction))
             if details:
                 _read_details(nav, course, percept, line[2], bearing, heeded, out[row, signal + int(pace) :])
 

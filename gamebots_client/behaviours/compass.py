@@ -16,6 +16,7 @@ from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Record, rec
 from gamebots_client.kernels.vectors import (
     Vec,
     along,
+    dot,
     facing,
     flat,
     flat_length,
@@ -50,6 +51,8 @@ HEADWAY = 180.0  # A sweep keeps its direction while the bot moves faster than t
 LONELY_SECONDS = 15.0  # A bot is lonely once it has seen and heard nobody for this long.
 WISH_SECONDS = 10.0  # A lonely bot keeps a wish for this long, so that wavering between goals cannot stall it.
 LARGEST_BID = 1e300
+DODGE_ROOM = 400.0  # A dodge and the slide after it fit in this many UU.
+STRAIGHT_COSINE = 0.98  # A route is straight while its points lie within about 11 degrees of the way ahead.
 ESCAPE_SECONDS = 4.0  # After confinement, a bot is sent to a busy place for this long, whatever its wish.
 
 COURSE = record(
@@ -68,9 +71,11 @@ COURSE = record(
     wish=INT,  # This kind of goal is kept until `wish_until`.
     wish_until=REAL,
     met_at=REAL,  # When the bot last saw or heard somebody.
-    # For the `follow` motor: the level unit vector to run along, or zero to stand, and whether to jump.
+    # For the `follow` motor: the level unit vector to run along, or zero to stand, whether to jump, and whether the
+    # route runs straight on for long enough to dodge along it.
     direction=VECTOR,
     wants_jump=BOOL,
+    is_straight=BOOL,
     setbacks=setbacks.SETBACKS,
 )
 
@@ -308,3 +313,18 @@ def is_riding_up(nav: Nav, course: Record, percept: Record, rise: float) -> bool
     """Return whether the bot stands on a lift whose exit is `rise` UU above it, and so should keep still."""
     is_above_floor = percept.location[2] > nav.points[course.ahead].location[2] - LEAST_CLIMB
     return is_waiting(nav, course, percept) and is_above_floor and rise > LEAST_CLIMB
+
+
+@inner
+def runs_straight(nav: Nav, course: Record, percept: Record, direction: Vec) -> bool:
+    """Return whether the route keeps to a level direction for DODGE_ROOM, with no jump, lift, pad or teleporter."""
+    point = int(course.ahead)
+    while not (course.sweeping or needs_jump(nav, course)) and nav.points[point].kind <= PointKind.ITEM:
+        line = flat(offset(percept.location, nav.points[point].location))
+        if length(line) > LOOK_AHEAD and dot(line, direction) < STRAIGHT_COSINE * length(line):
+            return False
+        following = next_point(nav, point, course.goal)
+        if length(line) >= DODGE_ROOM or following == point or nav.trips[point, following].jump:
+            return length(line) >= DODGE_ROOM
+        point = following
+    return False

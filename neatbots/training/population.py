@@ -52,7 +52,8 @@ class Population(Trainee):
         self._closed = config.closed_at(1)
         self._signal_counts = [len(side) for side in self.layout.names()]
         self._stage = config.stages_begun(1)
-        self.optimiser = make_optimiser(config, self._closed)
+        self._neat = config.at_generation(1).neat
+        self.optimiser = make_optimiser(config.at_generation(1), self._closed)
         self._generated = [] if config.game.own_maps else config.generated_maps()
         self._evaluator = Evaluator(arena)
         self._finish_scoring: Callable[[], Scored] | None = None  # Set while a generation is under way.
@@ -87,6 +88,12 @@ class Population(Trainee):
         if stage != self._stage:
             self._stage = stage
             self._closed.become(self.config.closed_at(self.generation + 1))
+            upcoming = self.config.at_generation(self.generation + 1)
+            if upcoming.neat != self._neat:
+                self._neat = upcoming.neat
+                state = self.optimiser.state()
+                self.optimiser = make_optimiser(upcoming, self._closed)
+                self.optimiser.restore(state)
 
     def challengers(self) -> list[Genome]:
         """Return the genomes that might be the champion, with the likeliest first."""

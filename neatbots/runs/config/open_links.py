@@ -29,8 +29,10 @@ def closed_after(stages: Sequence[Stage], names: Names) -> Closed:
             listed.update(product(matching(names.inputs, sources), matching(names.outputs, [target])))
     inputs = free_inputs | {source for source, _ in listed}
     outputs = free_outputs | {target for _, target in listed}
+    settled = matching(names.outputs, [pattern for stage in stages for pattern in stage.settled])
     return Closed(
         inputs=set(range(len(names.inputs))) - inputs,
-        outputs=set(range(len(names.outputs))) - outputs,
+        outputs=set(range(len(names.outputs))) - (outputs - settled),
         links=set(product(inputs - free_inputs, outputs - free_outputs)) - listed,
+        settled=settled,
     )

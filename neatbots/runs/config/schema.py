@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from itertools import accumulate
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from evolution.fixed import gene_count
 from evolution.genome import Closed
@@ -58,6 +58,16 @@ FITNESS = {
     "points_visited": 1.0,
     "wall_bumps": -0.5,
 }
+# The settings of NEAT that a stage may change. The others shape the population that is already there.
+STAGED_NEAT_KEYS = [
+    *["mutate_rate", "mutate_power", "proportional", "replace_rate", "weight_deviation"],
+    *["add_link_rate", "delete_link_rate", "add_node_rate", "delete_node_rate"],
+    *["crossover_rate", "blend_rate", "mixing", "link_cost"],
+]
+
+
+def _changed(section: BaseModel, changes: dict[str, Any]) -> BaseModel:
+    return section.model_validate(section.model_dump() | changes) if changes else section
 
 
 class Config(ConfigSection):
@@ -153,20 +163,15 @@ class Config(ConfigSection):
             one._check_search()
         self._check_signals()
         for one in self.populations():
-            one._check_first_stage()
+            one._check_stages()
         if self.refinement.after is not None and not (self.refinement_matches() and self.refinement.opponents):
             batches = " or ".join(f"refinement.{kind}.batches" for kind in self._refinement_kinds())
             raise ValueError(
                 f"refinement has no matches to play; name some refinement.opponents, and set {batches} above 0"
             )
         for number, stage in enumerate(self.stages, 1):
-            known = list(SessionSettings.model_fields)
-            if unknown := sorted(stage.session.keys() - known):
-                raise ValueError(f"stage {number} has no key session.{unknown[0]}; {suggest(unknown[0], known)}")
-            try:
-                self._staged(stage)
-            except ValidationError as error:
-                raise ValueError(f"stage {number} has session.{first_problem(error)}") from None
+            self._check_stage_keys(number, "session", stage.session, list(SessionSettings.model_fields))
+            self._check_stage_keys(number, "neat", stage.neat, STAGED_NEAT_KEYS)
         for session in [phase.session for phase in self.phases()]:
             if session.allies and not self.game.has_rival_teams:
                 raise ValueError(
@@ -180,6 +185,14 @@ class Config(ConfigSection):
             if ARCHIVE in session.other_players() and not self.neat.archive_size:
                 raise ValueError("to play against the archive, set neat.archive_size")
         return self
+
+    def _check_stage_keys(self, number: int, section: str, changes: dict[str, Any], known: list[str]) -> None:
+        if unknown := sorted(changes.keys() - known):
+            raise ValueError(f"stage {number} has no key {section}.{unknown[0]}; {suggest(unknown[0], known)}")
+        try:
+            _changed(getattr(self, section), changes)
+        except ValidationError as error:
+            raise ValueError(f"stage {number} has {section}.{first_problem(error)}") from None
 
     def _check_mode(self) -> None:
         check_roles(self.mode, list(self.roles))
@@ -225,7 +238,7 @@ class Config(ConfigSection):
         for number, stage in enumerate(self.stages, 1):
             for family, patterns, signals in (
                 ("sensor or motor", stage.signals, inputs + outputs),
-                ("motor", list(stage.links), outputs),
+                ("motor", [*stage.links, *stage.settled], outputs),
                 ("sensor", stage.link_sources(), inputs),
             ):
                 for pattern in patterns:
@@ -233,11 +246,14 @@ class Config(ConfigSection):
                         hint = suggest(pattern, list(dict.fromkeys(signals)))
                         raise ValueError(f"no {family} has the signal {pattern!r} in stage {number}; {hint}")
 
-    def _check_first_stage(self) -> None:
+    def _check_stages(self) -> None:
         inputs, outputs = self.layout().names()
         closed = self.closed_at(1)
         if len(closed.inputs) == len(inputs) or len(closed.outputs) == len(outputs):
             raise ValueError("the first stage's signals must include at least one sensor signal and one motor signal")
+        for number, end in enumerate(accumulate(stage.generations for stage in self.stages), 1):
+            if len(self.closed_at(end).outputs) == len(outputs):
+                raise ValueError(f"stage {number} has settled every motor signal, so nothing is left to evolve")
 
     def closed_at(self, generation: int) -> Closed:
         """Return the signals and links that no stage has brought in by this generation."""
@@ -329,9 +345,10 @@ class Config(ConfigSection):
         return self.game.maps(self.test_map)
 
     def _staged(self, stage: Stage) -> Self:
-        session = SessionSettings.model_validate(self.session.model_dump() | stage.session)
-        changes = {"map": stage.map or self.map, "session": session, "fitness": stage.fitness or self.fitness}
-        return self.model_copy(update=changes)
+        sections = {"session": _changed(self.session, stage.session), "neat": _changed(self.neat, stage.neat)}
+        return self.model_copy(
+            update={"map": stage.map or self.map, "fitness": stage.fitness or self.fitness} | sections
+        )
 
     def _refinement_kinds(self) -> tuple[str, ...]:
         return ("teams",) if self.game.has_teams else ("duels", "crowds")

@@ -280,6 +280,8 @@ class Stage(ConfigSection):
     """The level for this stage. If it is not set, the stage plays the configuration's."""
     session: dict[str, Any] = {}
     """The keys of `session` that differ in this stage, with their values."""
+    neat: dict[str, Any] = {}
+    """The keys of `neat` that differ in this stage, with their values. They must be about mutation or crossover."""
     fitness: Weights | None = None
     """The weights of the fitness terms in this stage. They replace all of the configuration's."""
     signals: Names = []
@@ -296,6 +298,12 @@ class Stage(ConfigSection):
     while one that is listed under `signals` may be linked to every signal that has come in. Fewer links to choose from
     make the search faster. After the last stage, any link may be added.
     """
+    settled: Names = []
+    """The motor signals whose links mutation leaves alone, from this stage until the end of the last.
+
+    Settle what has been learnt, such as `turn` and `pitch`, before a stage that looks for small gains. Mutations that
+    spoil the aim would otherwise decide who wins.
+    """
 
     def link_sources(self) -> list[str]:
         """Return the names and patterns of the sensor signals under `links`."""
@@ -303,4 +311,4 @@ class Stage(ConfigSection):
 
     def patterns(self) -> list[str]:
         """Return every name or pattern of a signal that the stage mentions."""
-        return [*self.signals, *self.links, *self.link_sources()]
+        return [*self.signals, *self.links, *self.link_sources(), *self.settled]

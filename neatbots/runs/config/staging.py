@@ -93,6 +93,7 @@ def _take_out(gone: set[str], stage: Stage, signals: Sequence[str]) -> None:
     A motor signal that loses all its listed sources may be linked to any that have come in, and to the constant.
     """
     stage.signals = [pattern for pattern in stage.signals if pattern not in gone]
+    stage.settled = [pattern for pattern in stage.settled if pattern not in gone]
     left = {target: [one for one in sources if one not in gone] for target, sources in stage.links.items()}
     stage.links = {}
     for target, sources in left.items():
@@ -135,7 +136,7 @@ def _preset_data(name: str) -> dict[str, Any]:
 
 @functools.cache
 def _staged_presets() -> dict[str, _Staging]:
-    names = ("default", "humanlike", "teams", "gather", "marathon")
+    names = ("default", "humanlike", "teams", "gather", "marathon", "ctf")
     return {name: _Staging.model_validate(_preset_data(name)) for name in names}
 
 

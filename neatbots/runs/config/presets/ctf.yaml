@@ -4,7 +4,7 @@
 # reports that the teammates exchange. It needs the extra `refine`. See docs/how-to/play-capture-the-flag.md.
 preset: default
 mode: ctf
-generations: 260
+generations: 160
 generated_levels: 16
 sensors:
   - constants
@@ -12,10 +12,7 @@ sensors:
   - way:
       to: &goals [busy_place, weapon, enemy, health, armor, teammate, enemy_flag, own_flag, carrier, home, enemy_base, support]
       hearing: true
-      details: true
   - condition
-  - motion
-  - ledges
   - foe
   - flags
   - squad
@@ -26,8 +23,6 @@ motors:
   - pitch
   - range
   - fire: {threshold: 0.1}
-  - double_jump: {threshold: 0.1}
-  - dodge: {threshold: 0.5}
   - wishes: {to: *goals}
   - weapon_bids:
       weapons: [assault_rifle, shock_rifle, link_gun, minigun, flak_cannon, rocket_launcher, lightning_gun]
@@ -72,26 +67,23 @@ stages:
       wish.enemy_flag: [one]
       wish.home: [carrying]
   # Play against a whole team, and fight on the run.
-  - generations: 40
+  - generations: 20
     links:
-      wish.own_flag: [one, goal.own_flag]
-      wish.carrier: [one]
-      wish.enemy_flag: [goal.enemy_flag]
-      forward: [target.range]
-      turn: [foe.lead]
-      dodge: [target.seen]
+      wish.own_flag: [one]
+      sprint: [one]
+      turn: [foe.lead, target.own_drift]
       bid.*: [one]
   # Share out the work.
-  - generations: 180
+  - generations: 100
+    settled: [follow, turn, pitch, range, fire]
+    neat: {mutate_rate: 1, mutate_power: 0.08, proportional: false, replace_rate: 0, weight_deviation: 0.15, add_link_rate: 4, delete_link_rate: 0, add_node_rate: 0, crossover_rate: 1, blend_rate: 1, link_cost: 0}
     session: {opponents: [archive, archive, ctf-script7, ctf-script7]}
-    fitness: {team_lead: 25, team_takes: 2, recoveries: 1, enemy_takes: -2, flag_progress: 20, frags: 2, deaths: -1}
+    fitness: {team_score: 10, team_lead: 20, flag_progress: 20, frags: 1, deaths: -0.5}
     links:
-      wish.own_flag: [squad.nearer_own_flag]
-      wish.carrier: [squad.nearer_enemy_flag, goal.carrier]
-      wish.enemy_flag: [squad.nearer_enemy_flag]
+      wish.own_flag: [goal.own_flag, squad.nearer_own_flag]
+      wish.carrier: [one, goal.carrier, squad.nearer_enemy_flag]
+      wish.enemy_flag: [goal.enemy_flag, squad.nearer_enemy_flag]
       wish.home: [one, squad.nearer_home]
-      wish.support: [goal.support]
       wish.weapon: [goal.weapon]
-      wish.armor: [goal.armor]
-      wish.health: [wounded]
-neat: {archive_size: 5, mutate_rate: 0.3, mutate_power: 0.2, weight_deviation: 0.6, link_cost: 0.15}
+      forward: [target.range, target.seen]
+neat: {archive_size: 5}
