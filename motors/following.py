@@ -22,7 +22,7 @@ class Follow(Motor, name="follow"):
     Signals:
         follow (-1 to 1): The push along the route, or back along it if negative. A signal of 1 pushes twice as hard as
             one of `move` does.
-        sprint (button): Dodge along the route, which is faster than running, wherever it goes straight on for 400 UU.
+        sprint (button): Dodge along the route, which is faster than running, where it is straight and level for 400 UU.
 
     Attributes:
         threshold: The value that `sprint` must exceed for the bot to dodge.

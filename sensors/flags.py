@@ -5,12 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from gamebots_client.behaviours.pathing import path_length
 from gamebots_client.behaviours.team_board import Duty
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import cos_and_sin, length, offset
-from gamebots_client.level.navgraph import Nav
+from gamebots_client.level.navgraph import Nav, path_length
 from gamebots_client.play.flags import FlagState, enemy_flag, has_flags, own_flag
 from gamebots_client.play.percepts import NOBODY, bearing_to, find_player
 from gamebots_client.play.units import USUAL_RANGE

@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import Field
 
 from gamebots_client.behaviours.nearest_items import NEAREST_ITEMS, find_nearest_items, point_of_rank
-from gamebots_client.behaviours.pathing import next_point, path_length
+from gamebots_client.behaviours.pathing import next_point
 from gamebots_client.documents.problems import one_of
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import REAL, Array, Record, record
 from gamebots_client.kernels.vectors import TURN, Vec, clamp, length, offset
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
-from gamebots_client.level.navgraph import NO_POINT, Nav
+from gamebots_client.level.navgraph import NO_POINT, Nav, path_length
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank

@@ -10,7 +10,7 @@ from gamebots_client.behaviours.flag_goals import is_in_reach
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, clamp, cos_and_sin, flat, flat_length, put, sub, unit, vec
-from gamebots_client.level.navgraph import NO_POINT, Nav
+from gamebots_client.level.navgraph import NO_POINT, Nav, path_length
 from gamebots_client.play.percepts import bearing_to
 from gamebots_client.play.units import FULL_TURN
 from sensors.bank import Reader, Sensor, SensorBank
@@ -150,7 +150,7 @@ def _read(
                 highest = bid
                 wish = goal
             if goal != goals.Goal.BUSY_PLACE:
-                far = np.inf if point == NO_POINT else pathing.path_length(nav, percept.nav_point, point)
+                far = np.inf if point == NO_POINT else path_length(nav, percept.nav_point, point)
                 out[row, signal] = NEAR_GOAL / (NEAR_GOAL + far)
                 signal += 1
         compass.note_wish(course, percept, wish)
@@ -177,7 +177,7 @@ def _read(
                 if pace and heeded:
                     out[row, signal] = 0.0
                 continue
-        if compass.follow(nav, course, percept, chosen, heeded):
+        if compass.follow(nav, course, percept, chosen, heeded or is_followed):
             if not is_close:
                 line = sub(compass.waypoint(nav, course, percept, chosen), vec(percept.location))
             bearing = bearing_to(percept, line)

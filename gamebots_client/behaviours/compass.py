@@ -10,7 +10,7 @@ direction after another until the bot gets away. A *wish* is the kind of goal th
 import numpy as np
 
 from gamebots_client.behaviours import goals, pathing, setbacks
-from gamebots_client.behaviours.pathing import STOREY, next_point, path_length, place_of
+from gamebots_client.behaviours.pathing import STOREY, next_point, place_of
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Record, record
 from gamebots_client.kernels.vectors import (
@@ -28,7 +28,7 @@ from gamebots_client.kernels.vectors import (
     unit,
     vec,
 )
-from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, off_link, path_length, separation
 
 LOOK_AHEAD = 130.0  # In UU. Only a little over one tick's run, so that a bot is not sent past a corner.
 ENTRIES = 24  # The bot joins the graph at one of this many nearest points.
@@ -52,7 +52,7 @@ LONELY_SECONDS = 15.0  # A bot is lonely once it has seen and heard nobody for t
 WISH_SECONDS = 10.0  # A lonely bot keeps a wish for this long, so that wavering between goals cannot stall it.
 LARGEST_BID = 1e300
 DODGE_ROOM = 400.0  # A dodge and the slide after it fit in this many UU.
-STRAIGHT_COSINE = 0.98  # A route is straight while its points lie within about 11 degrees of the way ahead.
+DODGE_LANE = 40.0  # A route is straight while the bot and the points ahead lie within this many UU of one line.
 ESCAPE_SECONDS = 4.0  # After confinement, a bot is sent to a busy place for this long, whatever its wish.
 
 COURSE = record(
@@ -317,11 +317,18 @@ def is_riding_up(nav: Nav, course: Record, percept: Record, rise: float) -> bool
 
 @inner
 def runs_straight(nav: Nav, course: Record, percept: Record, direction: Vec) -> bool:
-    """Return whether the route keeps to a level direction for DODGE_ROOM, with no jump, lift, pad or teleporter."""
-    point = int(course.ahead)
-    while not (course.sweeping or needs_jump(nav, course)) and nav.points[point].kind <= PointKind.ITEM:
-        line = flat(offset(percept.location, nav.points[point].location))
-        if length(line) > LOOK_AHEAD and dot(line, direction) < STRAIGHT_COSINE * length(line):
+    """Return whether the bot is on its route, and that keeps to a level direction for DODGE_ROOM.
+
+    The stretch must have no jump, lift, pad or teleporter. Nor may it slope, since a dodge would then land elsewhere.
+    """
+    here, point = vec(percept.location), int(course.ahead)
+    if course.sweeping or course.behind == NO_POINT or needs_jump(nav, course):
+        return False
+    if not is_within(flat(off_link(here, place_of(nav, course.behind), place_of(nav, point))), DODGE_LANE):
+        return False
+    while nav.points[point].kind <= PointKind.ITEM and abs(place_of(nav, point)[2] - here[2]) < LEAST_CLIMB:
+        line = flat(sub(place_of(nav, point), here))
+        if dot(line, line) - dot(line, direction) ** 2 > DODGE_LANE**2:
             return False
         following = next_point(nav, point, course.goal)
         if length(line) >= DODGE_ROOM or following == point or nav.trips[point, following].jump:

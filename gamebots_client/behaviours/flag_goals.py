@@ -3,12 +3,12 @@
 import numpy as np
 
 from gamebots_client.behaviours.goals import Goal
-from gamebots_client.behaviours.pathing import STOREY, next_point, path_length, place_of
+from gamebots_client.behaviours.pathing import STOREY, next_point, place_of
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, Vec, flat_length, sub, vec
 from gamebots_client.level.catalogue import RUN_SPEED
-from gamebots_client.level.navgraph import NO_POINT, Nav
+from gamebots_client.level.navgraph import NO_POINT, Nav, path_length
 from gamebots_client.play.flags import FlagState, enemy_flag, own_flag
 
 FRESH_SECONDS = 0.8  # A carrier that was seen or reported this recently is taken to be at that place.

@@ -9,12 +9,12 @@ from enum import IntEnum
 import numpy as np
 
 from gamebots_client.behaviours import compass
-from gamebots_client.behaviours.pathing import path_length, place_of
+from gamebots_client.behaviours.pathing import place_of
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.rng import draw
 from gamebots_client.kernels.vectors import ZERO, Vec, along, dot, flat, flat_length, offset, put, scale, sub, unit, vec
-from gamebots_client.level.navgraph import Nav, nearest_point
+from gamebots_client.level.navgraph import Nav, nearest_point, path_length
 from gamebots_client.play.calls import is_fresh, loudest_call
 from gamebots_client.play.percepts import NOBODY, nearest_player
 

@@ -7,13 +7,12 @@ from typing import Literal
 import numpy as np
 
 from gamebots_client.behaviours.nearest_items import NEAREST_ITEMS, NO_RANK, find_nearest_items, point_of_rank
-from gamebots_client.behaviours.pathing import path_length
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
 from gamebots_client.kernels.rng import draw
 from gamebots_client.kernels.vectors import length, sub, vec
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, FULL_HEALTH, MAX_ARMOR, PICKUP_TABLE, REDEEMER, Category
-from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, nearest_point
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, nearest_point, path_length
 from gamebots_client.play.calls import loudest_call, nearest_company
 from gamebots_client.play.percepts import NOBODY, has_died, is_loaded, nearest_player
 

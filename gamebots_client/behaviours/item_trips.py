@@ -8,7 +8,7 @@ from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import REAL, Record, record
 from gamebots_client.kernels.vectors import DEGREE, length, offset
 from gamebots_client.level.catalogue import RUN_SPEED
-from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav
+from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, path_length
 from gamebots_client.play.percepts import bearing_to
 
 NO_ITEM = -1
@@ -27,7 +27,7 @@ ITEM_TRIP = record(route=pathing.ROUTE, shunned_until=(REAL, MAX_ITEMS))
 @inner
 def path_to(nav: Nav, percept: Record, item: int) -> float:
     """Return the path length to an item, which is infinite for NO_ITEM."""
-    return np.inf if item == NO_ITEM else pathing.path_length(nav, percept.nav_point, nav.items[item].point)
+    return np.inf if item == NO_ITEM else path_length(nav, percept.nav_point, nav.items[item].point)
 
 
 @inner

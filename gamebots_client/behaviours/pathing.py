@@ -9,9 +9,9 @@ import numpy as np
 
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, Record, record
-from gamebots_client.kernels.vectors import Vec, along, clamp, dot, flat, flat_length, length, offset, sub, unit, vec
+from gamebots_client.kernels.vectors import Vec, dot, flat, flat_length, length, offset, sub, unit, vec
 from gamebots_client.level.catalogue import BODY_RADIUS
-from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, separation
+from gamebots_client.level.navgraph import NO_POINT, Nav, PointKind, off_link, path_length, separation
 from gamebots_client.play.orders import Leap, run_to
 
 REACH = 50.0  # A point counts as reached within this horizontal distance, in UU.
@@ -51,12 +51,6 @@ ROUTE = record(
 def place_of(nav: Nav, point: int) -> Vec:
     """Return the location of a nav point."""
     return vec(nav.points[point].location)
-
-
-@inner
-def path_length(nav: Nav, start: int, end: int) -> float:
-    """Return the length in UU of the shortest path between two nav points, which is infinite if there is none."""
-    return float(nav.trips[np.uint32(start), np.uint32(end)].distance)
 
 
 @inner
@@ -135,14 +129,6 @@ def is_at(here: Vec, place: Vec) -> bool:
     """Return whether a body at `here` is near enough to a place to have reached it."""
     gap = sub(place, here)
     return flat_length(gap) < REACH and abs(gap[2]) < STOREY
-
-
-@inner
-def off_link(here: Vec, start: Vec, end: Vec) -> Vec:
-    """Return the offset to the body from the place on a link that is nearest when seen from above."""
-    link = sub(end, start)
-    share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
-    return sub(here, along(start, link, clamp(share, 0.0, 1.0)))
 
 
 @inner

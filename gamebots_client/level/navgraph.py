@@ -10,7 +10,7 @@ import numpy as np
 from gamebots_client.errors import ProtocolError
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, record, table
-from gamebots_client.kernels.vectors import Vec, dot, sub, vec
+from gamebots_client.kernels.vectors import Vec, along, clamp, dot, flat, sub, vec
 
 MAX_NAV_POINTS = 4096
 MAX_ITEMS = 512
@@ -237,6 +237,20 @@ def _traffic(nav: Nav) -> Array:
         onward = nav.trips["next"][here, goal]
         here, goal = onward[onward != here], goal[onward != here]
     return passes / max(passes.max(), 1.0)
+
+
+@inner
+def path_length(nav: Nav, start: int, end: int) -> float:
+    """Return the length in UU of the shortest path between two nav points, which is infinite if there is none."""
+    return float(nav.trips[np.uint32(start), np.uint32(end)].distance)
+
+
+@inner
+def off_link(here: Vec, start: Vec, end: Vec) -> Vec:
+    """Return the offset to the body from the place on a link that is nearest when seen from above."""
+    link = sub(end, start)
+    share = dot(flat(sub(here, start)), link) / max(dot(flat(link), link), 1e-9)
+    return sub(here, along(start, link, clamp(share, 0.0, 1.0)))
 
 
 @inner

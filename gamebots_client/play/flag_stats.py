@@ -5,11 +5,10 @@ No message announces any of these events, so each is inferred from how the flags
 
 import numpy as np
 
-from gamebots_client.behaviours.pathing import off_link, path_length
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec, flat_length, is_within, put, sub, vec
-from gamebots_client.level.navgraph import Nav
+from gamebots_client.level.navgraph import Nav, off_link, path_length
 from gamebots_client.play.flags import DROPPED_REACH, FlagState, enemy_flag, has_flags, own_flag
 from gamebots_client.play.percepts import FLAG
 

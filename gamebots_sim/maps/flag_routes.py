@@ -2,7 +2,8 @@
 
 A deathmatch can do without a part that is cut off. A flag game cannot, and its levels have longer links and deeper
 drops than `complete_links` tries. So the real level's links are tried too, and whatever is then still apart is joined
-by new path nodes, along a route over the level's footholds.
+by new path nodes, along a route over the level's footholds. Links on which the path follower fails are replaced in the
+same way.
 """
 
 import math
@@ -11,29 +12,35 @@ from typing import Any
 import numpy as np
 
 from gamebots_client.kernels.records import Array
-from gamebots_client.kernels.vectors import Vec, vec
+from gamebots_client.kernels.vectors import Vec, along, flat, sub, unit, vec
+from gamebots_client.level.catalogue import BODY_RADIUS
 from gamebots_client.level.navgraph import MAX_NAV_POINTS, NavLink, PointKind
 from gamebots_sim.level import POINT_HEIGHT, Level
-from gamebots_sim.maps.linking import JUMP_DETOUR, LONGEST_LINK, ReachTester
+from gamebots_sim.maps.link_checking import Rider
+from gamebots_sim.maps.linking import LONGEST_LINK, ReachTester
+from gamebots_sim.maps.route_trials import drop_unreliable_links
 from gamebots_sim.stepping.footholds import footholds_round
 
 JUMP_COST = 600.0  # A route over footholds goes this many UU further to avoid a jump.
 NEAR_POINT = 90.0  # A route begins and ends at a foothold within this many UU of a nav point.
-MOST_ROUTES = 150  # No more routes than this are tried, so that no level can make the import last long.
+LONGEST_GUESSED_LINK = 1000.0  # UU. A body gets along a longer link mostly by sliding along guessed walls.
+# So that no level can make the import last long, there are limits on the routes to try and the rounds of tests.
+MOST_ROUTES, MOST_ROUNDS = 150, 10
 CARRYING = (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD, PointKind.TELEPORTER)  # These move a body by themselves.
 
 
 def add_walkable_links(level: Level, known: list[NavLink], *, exact: bool) -> None:
-    """Add the real level's links, in both directions, where a body can run along them, however long they are.
+    """Add the real level's links, in both directions, where a body can run along them.
 
-    On a level that is only approximate, a link must also work from a little to each side.
+    On a level that is only approximate, a link must also work from a little to each side, and be fairly short.
     """
     tester = ReachTester(level, cautious=not exact)
     present = {link[:2] for link in level.links}
     for start, end in _both_ways(known):
         here, there = level.points[start], level.points[end]
         is_plain = here.kind not in CARRYING and there.kind not in CARRYING and (start, end) not in present
-        if is_plain and tester.can_travel(here.location, there.location, False):
+        is_short = exact or math.dist(here.location, there.location) < LONGEST_GUESSED_LINK
+        if is_plain and is_short and tester.can_travel(here.location, there.location, False):
             level.links.append(NavLink(start, end))
 
 
@@ -48,17 +55,50 @@ def join_up(level: Level, known: list[NavLink]) -> None:
         level: The level, which has its triangles, its flag bases and the links that were easy to find.
         known: The links that the real level is known to have.
     """
+    _drop_failing_flights(level)
     travel = _Travel(level)
     _add_known_links(level, known, travel)
-    if all(marks.all() for marks in _joined_to_base(level)):
-        return
     before = len(level.points)
     search = _RouteSearch(level, travel)
-    for _ in range(MOST_ROUTES):
-        if not search.add_route():
+    for _ in range(MOST_ROUNDS):
+        while not all(marks.all() for marks in _joined_to_base(level)) and search.add_route():
+            pass
+        dropped = drop_unreliable_links(level)
+        travel.failed |= {(level.points[start].location, level.points[end].location) for start, end in dropped}
+        if not dropped:
             break
+        _drop_dead_ends(level, before)
     if len(level.points) > before:
         level.guesses.append("path nodes are added to join its parts")
+
+
+def _drop_dead_ends(level: Level, first: int) -> None:
+    """Remove the added path nodes, from the index `first` on, of each route that has lost a link."""
+    keep = np.ones(len(level.points), bool)
+    while True:
+        links = [link for link in level.links if keep[link.start] and keep[link.end]]
+        is_passed = {link.start for link in links} & {link.end for link in links}
+        dead_ends = [point for point in range(first, len(keep)) if keep[point] and point not in is_passed]
+        if not dead_ends:
+            break
+        keep[dead_ends] = False
+    number = (np.cumsum(keep) - 1).tolist()
+    level.points = [point for point, kept in zip(level.points, keep) if kept]
+    level.links = [NavLink(number[start], number[end], jump) for start, end, jump in links]
+
+
+def _drop_failing_flights(level: Level) -> None:
+    """Remove the link of each jump pad whose guessed arc fails for a body that is thrown from the pad's edge.
+
+    Every player would otherwise try it for ever, if it lay on the shortest way to a flag.
+    """
+    rider = Rider(level)
+    for pad in level.pads:
+        centre, target = level.points[pad.point].location, level.points[pad.target].location
+        sides = [level.points[link.start].location for link in level.links if link.end == pad.point]
+        edges = [along(centre, unit(flat(sub(side, centre))), pad.radius + BODY_RADIUS - 1) for side in sides]
+        if not all(rider.can_travel(edge, target, None, None) for edge in edges):
+            level.links = [link for link in level.links if link.start != pad.point]
 
 
 class _Travel:
@@ -66,13 +106,14 @@ class _Travel:
 
     def __init__(self, level: Level) -> None:
         self._testers = ReachTester(level), ReachTester(level, cautious=False)
+        self.failed: set[tuple[Vec, Vec]] = set()  # Trips that passed these tests, but failed the path follower.
 
     def farthest(self, start: Vec, ends: list[Vec]) -> tuple[int, bool] | None:
         """Return the index of the last of `ends` that a body gets to, with whether it must jump, or else None."""
         for jump in (False, True):
             for tester in self._testers:
                 for number in reversed(range(len(ends))):
-                    if tester.can_travel(start, ends[number], jump):
+                    if (start, ends[number]) not in self.failed and tester.can_travel(start, ends[number], jump):
                         return number, jump
         return None
 
@@ -95,7 +136,7 @@ def _joined_to_base(level: Level) -> tuple[Array, Array]:
 
 
 def _add_known_links(level: Level, known: list[NavLink], travel: _Travel) -> None:
-    """Add each real link, and its reverse, that a body can travel and that saves a long way round."""
+    """Add each real link, and its reverse, that a body can travel and without which there is no way."""
     from scipy.sparse import csgraph
 
     ways = csgraph.dijkstra(_link_lengths(level))
@@ -103,7 +144,11 @@ def _add_known_links(level: Level, known: list[NavLink], travel: _Travel) -> Non
         here, there = level.points[start], level.points[end]
         apart = math.dist(here.location, there.location)
         is_carried = here.kind in (PointKind.LIFT_CENTRE, PointKind.JUMP_PAD) or there.kind == PointKind.LIFT_CENTRE
-        if ways[start, end] <= JUMP_DETOUR * apart or is_carried:
+        if (
+            ways[start, end] < np.inf
+            or is_carried
+            or math.dist(here.location[:2], there.location[:2]) > LONGEST_GUESSED_LINK
+        ):
             continue
         if found := travel.farthest(here.location, [there.location]):
             level.links.append(NavLink(start, end, found[1]))
@@ -118,6 +163,7 @@ class _RouteSearch:
         from scipy.spatial import KDTree
 
         self._level, self._travel = level, travel
+        self._routes_left = MOST_ROUTES
         points = np.array([point.location for point in level.points])
         _, feet, moves = footholds_round(level, points)
         self._places = feet + (0, 0, POINT_HEIGHT)
@@ -129,6 +175,9 @@ class _RouteSearch:
 
     def add_route(self) -> bool:
         """Try the shortest route that would join one more part to the bases. Return False if there is none."""
+        if self._routes_left == 0:
+            return False
+        self._routes_left -= 1
         from_base, to_base = _joined_to_base(self._level)
         route = self._shortest(~to_base, to_base) or self._shortest(from_base, ~from_base)
         if route:
@@ -171,6 +220,8 @@ class _RouteSearch:
             hops.append((here, found[1]))
         for stop, jump in hops:
             is_last = stop == len(stops) - 1
-            end = last if is_last else level.add_point(f"JoinNode{len(level.points)}", PointKind.PATH, stops[stop])
+            end = (
+                last if is_last else level.add_point(f"JoinNode{self._routes_left}_{stop}", PointKind.PATH, stops[stop])
+            )
             level.links.append(NavLink(first, end, jump))
             first = end

@@ -35,7 +35,7 @@ def keep_travelled_links(level: Level, known: list[NavLink]) -> None:
     pads = {pad.point for pad in level.pads}
     entrances, exits = {one.point for one in level.teleporters}, {one.exit for one in level.teleporters}
     teleporters = set(level.points_of(PointKind.TELEPORTER))
-    runner, rider = ReachTester(level, cautious=False), _Rider(level)
+    runner, rider = ReachTester(level, cautious=False), Rider(level)
     level.links = [NavLink(one.point, one.exit) for one in level.teleporters]
     flights = [NavLink(pad.point, pad.target) for pad in level.pads if pad.target != pad.point]
     for start, end, _ in dict.fromkeys(flights + [link._replace(jump=False) for link in known]):
@@ -61,7 +61,7 @@ def _standing_height(column: Box) -> float:
     return column[1][2] + POINT_HEIGHT
 
 
-class _Rider:
+class Rider:
     """Tries trips by lift and by jump pad, in a real match with one player."""
 
     def __init__(self, level: Level) -> None:

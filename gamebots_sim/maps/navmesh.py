@@ -20,6 +20,7 @@ STOREY = 104.0  # Two floors that differ in height by fewer UU than this count a
 SLAB = 2  # Cells of solid rock under each floor.
 LEAST_COVERED = 0.4  # A navmesh that lies under a smaller share of the nav points is refused as truncated.
 WALKABLE_SLOPE = 0.6  # Floor is laid along a known link only if its rise over run is less than this.
+SHEER_SLOPE, HOLE = 4.0, 64.0  # A known link that drops so steeply goes down a hole, this many UU to each side.
 BASE_SURROUNDINGS = np.mgrid[-64:65:32, -64:65:32, 0:1].reshape(3, -1).T  # Offsets from a base that get a floor.
 
 
@@ -76,7 +77,7 @@ def rebuild(level: Level, vertices: Array, triangles: Array, known_links: list[N
         x, y, z = cells_of(_sample_line(feet[start], feet[end])).T
         air[x[:, None], y[:, None], z[:, None] + np.arange(round(STOREY / CELL[2]))] = True
     air &= ~slabs
-    for shaft in _shafts(level):
+    for shaft in [*_shafts(level), *(_holes(feet, known_links) if level.flag_bases else ())]:
         (x0, y0, z0), (x1, y1, z1) = np.clip(cells_of(shaft), 1, shape - 2)
         air[x0 : x1 + 1, y0 : y1 + 1, z0:z1] = True
     return surface_of(air, [origin[axis] + CELL[axis] * np.arange(shape[axis] + 1) for axis in range(3)])
@@ -90,6 +91,14 @@ def _shafts(level: Level) -> Iterator[Array]:
         x, y, z = level.points[pad.point].location
         top = level.points[pad.target].location[2] + PAD_CLEARANCE + STOREY
         yield np.array([(x - PAD_SHAFT, y - PAD_SHAFT, z), (x + PAD_SHAFT, y + PAD_SHAFT, top)])
+
+
+def _holes(feet: Array, known_links: list[NavLink]) -> Iterator[Array]:
+    """Yield two opposite corners of the shaft down which each sheer link drops. Widening the floors would close it."""
+    for start, end, _ in known_links:
+        top, bottom = feet[start], feet[end]
+        if top[2] - bottom[2] > SHEER_SLOPE * max(np.linalg.norm(top[:2] - bottom[:2]), STOREY):
+            yield np.array([bottom - (HOLE, HOLE, 0), (bottom[0] + HOLE, bottom[1] + HOLE, top[2] + STOREY)])
 
 
 def _is_gentle(start: Array, end: Array) -> bool:

@@ -8,13 +8,13 @@ from typing import ClassVar
 import numpy as np
 
 from gamebots_client.behaviours import compass, goals, pathing, setbacks
-from gamebots_client.behaviours.pathing import STOREY, next_point, path_length, place_of
+from gamebots_client.behaviours.pathing import STOREY, next_point, place_of
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import INT, REAL, Array, Record, record
 from gamebots_client.kernels.rng import draw
 from gamebots_client.kernels.vectors import DEGREE, along, clamp, dot, flat, flat_length, put, sub, vec, wrap, yaw_of
 from gamebots_client.level.catalogue import BATCH_PERIOD, RUN_SPEED
-from gamebots_client.level.navgraph import Nav, PointKind
+from gamebots_client.level.navgraph import Nav, PointKind, path_length
 from gamebots_client.play.orders import Leap, Trigger
 from gamebots_client.play.percepts import bearing_to
 from motors.bank import Driver, Motor, MotorBank

@@ -15,7 +15,7 @@ from gamebots_client.level.catalogue import (
     WEAPON_NAMES,
     Category,
 )
-from gamebots_client.level.navgraph import Nav
+from gamebots_client.level.navgraph import Nav, path_length
 from gamebots_client.level.weapon_traits import TRAITS
 from gamebots_client.play.orders import Movement
 from gamebots_client.play.percepts import NOBODY, is_loaded
@@ -94,7 +94,7 @@ def _run_away(nav: Nav, trip: Record, percept: Record, enemy: Record, enemy_poin
     best, least = NO_ITEM, np.inf
     for item in range(len(nav.items)):
         if item_trips.is_wanted(nav, trip, percept, item, item_trips.WEAPONS, True):
-            theirs = min(pathing.path_length(nav, enemy_point, nav.items[item].point), 1e5)
+            theirs = min(path_length(nav, enemy_point, nav.items[item].point), 1e5)
             cost = item_trips.path_to(nav, percept, item) - theirs / 2
             if cost < least:
                 best, least = item, cost

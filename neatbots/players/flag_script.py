@@ -5,7 +5,7 @@ import numpy as np
 from gamebots_client.behaviours import goals
 from gamebots_client.behaviours.flag_goals import find_flag_goal
 from gamebots_client.behaviours.goals import Goal
-from gamebots_client.behaviours.pathing import STOREY, is_at, path_length, place_of
+from gamebots_client.behaviours.pathing import STOREY, is_at, place_of
 from gamebots_client.behaviours.team_board import Duty, update_board, write_report
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import Array, Record
@@ -24,7 +24,7 @@ from gamebots_client.level.catalogue import (
     SHOCK_RIFLE,
     SNIPER_RIFLE,
 )
-from gamebots_client.level.navgraph import NO_POINT, Nav, NavGraph, PointKind
+from gamebots_client.level.navgraph import NO_POINT, Nav, NavGraph, PointKind, path_length
 from gamebots_client.play.flags import FlagState, enemy_flag, has_flags, own_flag
 from gamebots_client.play.match import Description
 from gamebots_client.play.orders import Focus, Movement, Trigger, ask_for_weapon, face
@@ -41,7 +41,7 @@ GUARD_RANGE = 1300.0  # The defender fetches nothing that is further than this f
 INTRUDER_RANGE = 2500.0  # It goes out to meet an enemy who is this near its flag.
 FIRST_GUN_DETOUR, DETOUR = 2200.0, 500.0  # How far a bot goes to its first gun, and out of its way for anything else.
 ESCORT_RANGE = 600.0  # An escort that is this near its carrier, and nearer home, runs ahead of it.
-KEEP_AWAY = 300.0  # A bot stops this near the flag that it guards, or the carrier that it escorts.
+KEEP_AWAY = 300.0  # An escort stops this near its carrier.
 
 # The weapons and triggers, the best first. A change of weapon takes too long to make one for each range.
 GUNS = np.array(
@@ -176,7 +176,7 @@ def _do_job(nav: Nav, runner: Record, percept: Record, order: Record) -> None:
         errand = _errand(nav, runner, percept, point, is_guarding)
     if errand != NO_POINT:
         run_for(nav, runner, percept, order, errand, place_of(nav, errand))
-    elif (is_guarding or goal == Goal.CARRIER) and gap < KEEP_AWAY and _is_level_with(percept, place):
+    elif goal == Goal.CARRIER and gap < KEEP_AWAY and _is_level_with(percept, place):
         stand(runner, order)
     else:
         run_for(nav, runner, percept, order, point, place)

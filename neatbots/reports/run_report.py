@@ -164,7 +164,7 @@ def _population_sections(folder: RunFolder, config: Config) -> list[Section]:
             "The share of recent training games in which the bot outscored each opponent. It explores in training, so "
             "this understates it."
         )
-        for kind in config.refinement_matches():
+        for kind in config.refinement.match_kinds():
             sections.append(Section(f"The league in {kind}", about, curves.league_chart(refined, kind)))
     return sections
 

@@ -21,7 +21,7 @@ def has_simulators_levels(config: Config) -> bool:
 def level_names(config: Config) -> list[str]:
     """Return the name of every level that a run trains on, for display."""
     if config.refinement.after == 0 and config.map is None:
-        played = [name for batch in config.refinement_matches().values() for name in batch.maps]
+        played = [name for batch in config.refinement.match_kinds().values() for name in batch.maps]
         return list(dict.fromkeys(Path(name).name for name in played))
     maps = [name for phase in config.phases() for name in phase.played_maps()]
     names = list(dict.fromkeys(Path(name or config.game.default_map).name for name in maps))

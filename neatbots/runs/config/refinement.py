@@ -101,14 +101,13 @@ class Refinement(ConfigSection):
         batches=2, matches=16, learners=2, opponents=4, maps=["DM-Foundry", "DM-Foundry", GENERATED]
     )
     """The matches of several copies of the bot against several opponents."""
-    teams: MatchBatch = MatchBatch(batches=3, matches=4, learners=4, opponents=4, maps=[GENERATED])
-    """The matches of a team of copies of the bot against a team of opponents.
-
-    A game with teams plays only these, and deathmatch plays only the duels and the crowds.
-    """
     ppo: PpoSettings = PpoSettings()
     """The settings of the learner, which is proximal policy optimisation (PPO) with Adam."""
 
     def layout(self) -> Layout:
         """Return the sensors and motors that refinement adds to a bot."""
         return Layout(self.sensors, self.motors)
+
+    def match_kinds(self) -> dict[str, MatchBatch]:
+        """Return the kinds of match that have any batches, by the names of their keys."""
+        return {name: one for name, one in (("duels", self.duels), ("crowds", self.crowds)) if one.batches}

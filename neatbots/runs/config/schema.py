@@ -21,7 +21,7 @@ from neatbots.players.games import GAMES, Game
 from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Sensors
 from neatbots.runs.config.open_links import closed_after, matching
-from neatbots.runs.config.refinement import GENERATED, MatchBatch, Refinement
+from neatbots.runs.config.refinement import GENERATED, Refinement
 from neatbots.runs.config.sections import (
     HumannessSettings,
     PopulationSettings,
@@ -164,10 +164,10 @@ class Config(ConfigSection):
         self._check_signals()
         for one in self.populations():
             one._check_stages()
-        if self.refinement.after is not None and not (self.refinement_matches() and self.refinement.opponents):
-            batches = " or ".join(f"refinement.{kind}.batches" for kind in self._refinement_kinds())
+        if self.refinement.after is not None and not (self.refinement.match_kinds() and self.refinement.opponents):
             raise ValueError(
-                f"refinement has no matches to play; name some refinement.opponents, and set {batches} above 0"
+                "refinement has no matches to play; name some refinement.opponents, and set refinement.duels.batches "
+                "or refinement.crowds.batches above 0"
             )
         for number, stage in enumerate(self.stages, 1):
             self._check_stage_keys(number, "session", stage.session, list(SessionSettings.model_fields))
@@ -202,10 +202,8 @@ class Config(ConfigSection):
             raise ValueError(f"{self.game.title} has {' and '.join(copies)}")
         if not (self.game.has_teams or self.roles):
             return
-        if self.refinement.after is not None and (self.roles or self.game.has_own_enemies):
-            raise ValueError("refinement trains one network, so it takes no roles, and no game that has its own")
-        if self.refinement.after is not None and HUMANNESS in self.refinement.reward:
-            raise ValueError(f"the reward of a team's refinement cannot have {HUMANNESS}")
+        if self.refinement.after is not None:
+            raise ValueError("refinement is for one bot in deathmatch, so it takes no other mode and no roles")
         if self.population.kind.continuous:
             raise ValueError(f"{self.population.optimiser} plays one long deathmatch, so it takes no mode and no roles")
 
@@ -350,14 +348,6 @@ class Config(ConfigSection):
             update={"map": stage.map or self.map, "fitness": stage.fitness or self.fitness} | sections
         )
 
-    def _refinement_kinds(self) -> tuple[str, ...]:
-        return ("teams",) if self.game.has_teams else ("duels", "crowds")
-
-    def refinement_matches(self) -> dict[str, MatchBatch]:
-        """Return the kinds of match that refinement plays in this game, by the names of their keys."""
-        kinds = {kind: getattr(self.refinement, kind) for kind in self._refinement_kinds()}
-        return {kind: batch for kind, batch in kinds.items() if batch.batches}
-
     def is_refined_at(self, generation: int) -> bool:
         """Return whether this generation is trained by gradients, and not by evolution."""
         return self.refinement.after is not None and generation > self.refinement.after
@@ -377,7 +367,7 @@ class Config(ConfigSection):
         """Return every map that the run trains or tests on. None stands for the usual map."""
         played = [name for phase in self.phases() for name in phase.played_maps()]
         if self.refinement.after is not None and self.map is None:
-            played += [name for one in self.refinement_matches().values() for name in one.maps if name != GENERATED]
+            played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]
         if self.validation.every:
             played += self.test_maps()
         return list(dict.fromkeys(played))

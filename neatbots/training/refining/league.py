@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 
 from evolution.optimiser import Genome
-from gamebots_client.play.match import Result
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
 from neatbots.runs.config.refinement import SELF
@@ -55,14 +54,6 @@ class League(OpponentPool):
         """Return the name of the next opponent in this kind of match."""
         chances = self.chances(kind)
         return rng.choices(list(chances), list(chances.values()))[0]
-
-    def note_match(self, result: Result, own_seats: int, keys: Sequence[str]) -> None:
-        """Add a match to the payoffs. A match between teams is one game, which the teams' scores decide."""
-        if result.teams:
-            own = result.teams[0]
-            self._note_game(keys[0], result.team_scores[own], result.team_scores[1 - own])
-        else:
-            super().note_match(result, own_seats, keys)
 
     def _note_game(self, key: str, own_score: float, score: float) -> None:
         """Add a game to a payoff, and update the share of recent games that the bot has won."""

@@ -19,14 +19,12 @@ from evolution.registry import PPO
 from evolution.rewiring import widen
 from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.level.catalogue import BATCH_PERIOD
-from gamebots_client.play.match import Conditions, Result, Seat
-from gamebots_client.play.modes import BLUE, RED
+from gamebots_client.play.match import Conditions, Result
 from gamebots_sim.maps.loading import find_map
 from neatbots.arenas.simulator import SimArena
 from neatbots.fitness import ALWAYS_SCORED, HUMANNESS, score
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
-from neatbots.players.lineups import team_seats
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.config.refinement import GENERATED, MatchBatch
 from neatbots.runs.config.schema import Config
@@ -34,7 +32,6 @@ from neatbots.runs.generations import Generation
 from neatbots.training.champion import ChampionTest
 from neatbots.training.opponents import OpponentPool
 from neatbots.training.population import Trainee
-from neatbots.training.refining.firm_wishes import add_firm_wishes
 from neatbots.training.refining.league import League, payoff_key
 from neatbots.training.refining.motor_noise import exploration_of
 from neatbots.training.refining.rollouts import OWN_HINTS, Batch, roll_out
@@ -76,10 +73,8 @@ class Refiner(Trainee):
         rng = np.random.default_rng(derive_seed(self.config.seed, "layers"))
         genome = widen(bot.player["genome"], old, new, self.config.refinement.ppo.hidden, rng)
         weights = dense.weights_of(genome, *self._sizes)
-        parts = dense.split(weights, dense.widths_of(genome, *self._sizes))
-        if self.config.game.has_flags and bot.player["genome"]["kind"] != dense.DENSE:
-            add_firm_wishes(genome["base"], new, parts.direct)
-        parts.biases[-1][[name.startswith("bid.") and name not in old.outputs for name in new.outputs]] = NEW_BID
+        biases = dense.split(weights, dense.widths_of(genome, *self._sizes)).biases[-1]
+        biases[[name.startswith("bid.") and name not in old.outputs for name in new.outputs]] = NEW_BID
         self._take(genome | {"weights": dense.pack(weights)}, bot.origin)
 
     def restore(self, saved: Generation) -> None:
@@ -161,22 +156,17 @@ class Refiner(Trainee):
         rng = random.Random(derive_seed(self.config.seed, "league", self.generation, update))
         seat = replace(genome_seat(self.layout, self.config.session), player=self.layout.describe(self._newest()))
         members = self._league.members()
-        settings = MatchSettings(seconds=rules.seconds, mode=self.config.mode)
-        new_match = settings.match
-        kinds = self.config.refinement_matches()
+        new_match = MatchSettings(seconds=rules.seconds).match
         # A batch is split if there are spare workers, which changes neither the matches nor their order.
-        pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in kinds.values())))
+        pieces = math.ceil(self._arena.workers / (AHEAD * sum(plan.batches for plan in rules.match_kinds().values())))
         batches = []
-        for kind, plan in kinds.items():
+        for kind, plan in rules.match_kinds().items():
             for _ in range(plan.batches):
                 name = self._league.draw(kind, rng)
                 map_name = self._draw_map(plan, rng)
                 conditions = self._draw_conditions(rng)
-                seats = self._seats(seat, members[name], plan)
-                matches = [
-                    new_match(settings.in_turn(seats, number), map_name, rng.getrandbits(63), conditions)
-                    for number in range(plan.matches)
-                ]
+                seats = [seat] * plan.learners + [members[name].seat()] * plan.opponents
+                matches = [new_match(seats, map_name, rng.getrandbits(63), conditions) for _ in range(plan.matches)]
                 hints = [float(kind == "duels"), *self._league.one_hot(name)]
                 size = math.ceil(len(matches) / pieces)
                 for first in range(0, len(matches), size):
@@ -190,11 +180,6 @@ class Refiner(Trainee):
         if not self._compiled:
             self._compile(jobs[0])
         return _Round(batches, noise_share, self._arena.begin(roll_out, jobs))
-
-    def _seats(self, own: Seat, opponent: Bot, plan: MatchBatch) -> list[Seat]:
-        if self.config.game.has_teams:
-            return [replace(own, team=RED)] * plan.learners + team_seats(opponent, BLUE, plan.opponents)
-        return [own] * plan.learners + [opponent.seat()] * plan.opponents
 
     def _draw_conditions(self, rng: random.Random) -> Conditions:
         """Draw a match's conditions. Gradients tune the aim to the tick's length, so that is varied less than usual."""
@@ -217,7 +202,7 @@ class Refiner(Trainee):
 
     def origin(self) -> dict[str, Any]:
         """Return what a bot file should say about how the champion was made."""
-        maps = [self.config.map or name for plan in self.config.refinement_matches().values() for name in plan.maps]
+        maps = [self.config.map or name for plan in self.config.refinement.match_kinds().values() for name in plan.maps]
         return {
             "method": "refined by gradients (PPO), from the bot whose origin is under 'base'",
             "base": self._base_origin,
