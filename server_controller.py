@@ -25,7 +25,7 @@ from gamebots_client.net.moved_ports import find_moved_ports
 from gamebots_client.net.server_changes import LimitNotes, ServerChanges
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.match import Description, Match, PlayerFactory, Result
-from gamebots_client.play.modes import BLUE, DEATHMATCH, MODES, RED, mode_of
+from gamebots_client.play.modes import BLUE, DEATHMATCH, MODES, RED, mode_of, names_meant_by
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import commands, messages
 
@@ -130,6 +130,8 @@ class ServerSession:
         tallies, which stop exactly at the match's end.
         """
         score = scores.teams.get(team, 0) - self._first_scores.teams.get(team, 0)
+        if MODES[self.match.mode].has_flags:  # The score counts captures, and could equal that sum only by chance.
+            return score
         ids = self.group.ids | self.natives
         seats = [seat for seat, own in enumerate(self.match.teams) if own == team]
         if score == sum(self._gains(scores, ids[seat])[0] for seat in seats):
@@ -214,7 +216,7 @@ class ServerController:
         name = name or self.level
         wanted = PurePath(name.replace("\\", "/")).name.lower().split(".")[0]
         for known in self.maps:
-            if known.lower() in (wanted, f"dm-{wanted}"):
+            if known.lower() in names_meant_by(wanted):
                 return known
         raise Refused(f"{self.address} has no map {name!r}; {suggest(name, self.maps)}")
 
@@ -393,7 +395,7 @@ class ServerController:
     def _warn_of_changes_left(self) -> None:
         limits = self._changes.limits
         if any(limits):
-            advice = f"It should end a match at {limits}"
+            advice = f"It should end a match at {limits.in_words(self.mode)}"
             log.warning("%s does not answer, so its limits are still raised. %s", self.address, advice)
         else:
             log.warning("%s does not answer, so it may be left on another map or at another speed", self.address)

@@ -1,6 +1,7 @@
 from .errors import GameBotsError as GameBotsError
 from .errors import PlayerError as PlayerError
 from .net.address import Address as Address
+from .play.flags import FlagState as FlagState
 from .play.match import EXTERNAL as EXTERNAL
 from .play.match import Conditions as Conditions
 from .play.match import Match as Match
@@ -18,6 +19,7 @@ from .play.orders import new_orders as new_orders
 from .play.percepts import Needs as Needs
 from .play.percepts import Ray as Ray
 from .play.typed_records import WEAPON_NAMES as WEAPON_NAMES
+from .play.typed_records import Flag as Flag
 from .play.typed_records import Order as Order
 from .play.typed_records import Percept as Percept
 from .play.typed_records import PickupName as PickupName

@@ -4,28 +4,41 @@ import copy
 import inspect
 import math
 import random
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, Protocol, TypeAlias
 
 import numpy as np
 
 from gamebots_client.behaviours import pathing, recollection, threats
+from gamebots_client.behaviours.flag_goals import is_in_reach, step_onto
 from gamebots_client.documents.problems import unknown
 from gamebots_client.errors import PlayerError
 from gamebots_client.kernels.jit import kernel
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, Vec, vec, wrap
 from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
-from gamebots_client.level.navgraph import Nav, NavGraph, NavItem, nearest_point
+from gamebots_client.level.navgraph import Nav, NavGraph, NavItem, NavPoint, nearest_point
 from gamebots_client.net.address import Address
 from gamebots_client.play import orders
 from gamebots_client.play.calls import is_fresh
+from gamebots_client.play.flags import has_flags, is_carrier
 from gamebots_client.play.guards import ScratchCopy
 from gamebots_client.play.match import Description, Seat
-from gamebots_client.play.modes import NO_TEAM
-from gamebots_client.play.percepts import CALL_SIGNALS, MAX_RAYS, NOBODY, Needs, Ray, is_loaded, nearest_player
+from gamebots_client.play.modes import MOST_ROLES, NO_TEAM, ROLE_NAME, roles_in_turn
+from gamebots_client.play.percepts import (
+    CALL_SIGNALS,
+    MAX_PLAYERS,
+    MAX_RAYS,
+    NOBODY,
+    Needs,
+    Ray,
+    is_loaded,
+    nearest_player,
+)
 from gamebots_client.play.roster import Roster
 from gamebots_client.play.typed_records import (
+    Flag,
     Floats,
     Order,
     Percept,
@@ -84,11 +97,13 @@ class ScriptedBot:
     with a `location`, such as an item, a nav point, a player or a sound. The bot plays at skill 7, at which the server
     adds the least error to its shots.
 
-    The class line takes two optional keywords:
+    The class line takes three optional keywords:
 
     - `name` registers the bot, in lower case, so that commands and configurations can refer to it.
     - `rays` declares up to 64 rays that measure the distance to walls and floors, for `ray` to read. It maps each ray's
       name to its degrees to the right, its degrees upward and its length in UU.
+    - `roles` makes the class a whole team. It maps each role's name to the number of players who take it, as in
+      `roles={"defender": 1, "attacker": 3}`. Each player finds its own in `role`.
 
     A subclass may have its own constructor. If you pass the class to a function of `neatbots`, it is constructed with
     no arguments, or with `(graph, seed)` if its constructor takes those, which it must then pass on to
@@ -101,13 +116,19 @@ class ScriptedBot:
         seed: The seed of `random`. The match supplies it.
 
     Raises:
-        PlayerError: When a subclass is defined, if its `rays` are malformed or there are more than 64.
+        PlayerError: When a subclass is defined, if its `rays` or `roles` are malformed, or there are too many.
     """
 
     catalogue: ClassVar[dict[str, type["ScriptedBot"]]] = {}
     """Every subclass that gave a `name` in its class line, by that name."""
     name: str = "bot"
     """The bot's name in commands, results and error messages."""
+    role: str = ""
+    """Which of the class line's `roles` this player has, from `on_spawn` onwards. It is empty if there are none.
+
+    A team's seats fill each role once, then the roles' remaining places, and start again if seats are left. A bot that
+    plays alone has the first role.
+    """
     me: Percept
     """What the bot knows in this tick: its health, armor, location, yaw, the players in view and so on.
 
@@ -127,9 +148,17 @@ class ScriptedBot:
 
     # Python mangles names with two underscores, so they cannot clash with those of a subclass.
     __rays: ClassVar[Mapping[str, Ray]] = {}
+    _roles: ClassVar[Mapping[str, int]] = {}
     _original: ClassVar["ScriptedBot | None"] = None  # The object to copy, in a class made by `class_of_copies`.
 
-    def __init_subclass__(cls, name: str = "", rays: Mapping[str, tuple[float, float, float]] | None = None) -> None:
+    def __init_subclass__(
+        cls,
+        name: str = "",
+        rays: Mapping[str, tuple[float, float, float]] | None = None,
+        roles: Mapping[str, int] | None = None,
+    ) -> None:
+        if roles is not None:
+            cls._roles = _checked_roles(roles)
         if rays is not None:
             cls.__rays = _checked_rays(rays)
         if name:
@@ -369,6 +398,68 @@ class ScriptedBot:
         self.order.call_place = self.me.location
         self.order.call_signals = (*signals, *[0.0] * (CALL_SIGNALS - len(signals)))
 
+    def own_flag(self) -> Flag:
+        """Return what the bot knows of the flag that its team defends, in capture the flag.
+
+        ```python
+        if self.own_flag().state == FlagState.DROPPED and self.own_flag().located:
+            self.go_to(self.own_flag())
+        ```
+
+        Returns:
+            The `Flag`. Its `state` is always known, and its `location` only if `located` is true.
+
+        Raises:
+            PlayerError: If the game has no flags.
+        """
+        return self.me.flags[self.__flag_team()]
+
+    def enemy_flag(self) -> Flag:
+        """Return what the bot knows of the flag that its team must take, in capture the flag.
+
+        Returns:
+            The `Flag`. While it is held, the bot or one of its teammates has it.
+
+        Raises:
+            PlayerError: If the game has no flags.
+        """
+        return self.me.flags[1 - self.__flag_team()]
+
+    def own_base(self) -> NavPoint:
+        """Return the place where the bot's own flag stands while it is at home. A carrier scores by touching it there.
+
+        Returns:
+            The base's `NavPoint`, which `go_to` takes.
+
+        Raises:
+            PlayerError: If the game has no flags.
+        """
+        return self.graph.points[self.me.flags[self.__flag_team()].base_point]
+
+    def enemy_base(self) -> NavPoint:
+        """Return the place where the enemy's flag stands while it is at home.
+
+        Returns:
+            The base's `NavPoint`, which `go_to` takes.
+
+        Raises:
+            PlayerError: If the game has no flags.
+        """
+        return self.graph.points[self.me.flags[1 - self.__flag_team()].base_point]
+
+    def has_flag(self) -> bool:
+        """Return whether this bot carries the enemy's flag.
+
+        Returns:
+            True while it does. It is always False in a game without flags.
+        """
+        return bool(is_carrier(self.me))
+
+    def __flag_team(self) -> int:
+        if not has_flags(self.me):
+            raise PlayerError(f"the bot {self.name!r} asks for a flag, and this game has none; play it with `mode=ctf`")
+        return int(self.me.team)
+
     def __number_of(self, what: str, name: str, known: Sequence[str]) -> int:
         if name not in known:
             raise PlayerError(f"the bot {self.name!r} asks for a {what}, but {unknown(what, name, known)}")
@@ -440,7 +531,8 @@ class ScriptedBot:
         """Run towards a place along the nav graph, for this tick. Call it in every tick until the bot arrives.
 
         The bot follows the shortest route to the nav point nearest the place, and uses jumps, lifts, jump pads and
-        teleporters on the way. It looks where it runs, unless you also call `face` or `shoot_at`.
+        teleporters on the way. It looks where it runs, unless you also call `face` or `shoot_at`. Given a flag, it
+        leaves the route at the end and runs onto the flag, since a dropped one may lie anywhere.
 
         ```python
         if not self.go_to(self.goal):
@@ -458,7 +550,8 @@ class ScriptedBot:
         """
         goal = self.__point(self.graph.points[place.point] if isinstance(place, NavItem) else place)
         self.__nav_point()
-        return _travel(self.graph.arrays, self.__route, self.me, self.order, goal)
+        travel = _fetch if isinstance(place, Flag) else _travel
+        return travel(self.graph.arrays, self.__route, self.me, self.order, goal)
 
     def turn(self, degrees: Direction | float) -> None:
         """Stop running, and turn on the spot.
@@ -587,6 +680,12 @@ class ScriptedBot:
         return lines
 
     @classmethod
+    def _role_of_seat(cls, number: int) -> str:
+        """Return the role of the team's seat with this number, or "" if the class has no roles."""
+        roles = roles_in_turn(cls._roles) if cls._roles else [""]
+        return roles[number % len(roles)]
+
+    @classmethod
     def _percept_needs(cls) -> Needs:
         return Needs(tuple(cls.__rays.values()), items=True, projectiles=True, noises=True)
 
@@ -632,7 +731,9 @@ class ScriptedBot:
         return ScriptedPlayer(cls, graph)
 
     @classmethod
-    def play(cls, server: str | Address = "127.0.0.1", seconds: float = math.inf, team: int = NO_TEAM) -> Tally:
+    def play(
+        cls, server: str | Address = "127.0.0.1", seconds: float = math.inf, team: int = NO_TEAM, role: str = ""
+    ) -> Tally:
         """Join a server with one bot of this class, and play until the time is up or Ctrl-C is pressed.
 
         The bot joins again after a map change. If the server asks for a password, it is taken from the `Address`, from
@@ -647,6 +748,7 @@ class ScriptedBot:
             server: The server, as `"HOST"`, `"HOST:PORT"` or an `Address`. It may be a real server or a mock one.
             seconds: How long to play, in game seconds. By default there is no limit.
             team: 0 for red or 1 for blue. By default the bot names no team, which makes it red in a team game.
+            role: Which of the class's `roles` the bot has. By default it has the first.
 
         Returns:
             The `Tally` of what the bot did, summed over all the maps that it played on.
@@ -662,7 +764,7 @@ class ScriptedBot:
 
         address = with_password(Address.parse(server))
         compile_kernels()  # The game would not wait for the compiler.
-        seats = [Seat({}, cls.name, team=team)]
+        seats = [Seat({"role": role}, cls.name, team=team)]
         client = ReconnectingClient(reactor_thread.get_reactor(), address, seats, cls.player)
         try:
             reactor_thread.run(client.play(seconds))
@@ -688,8 +790,12 @@ class ScriptedPlayer:
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Create a bot in this row, and return the percepts that it needs."""
-        self.bots[row] = _new_bot(self._kind, self._graph, seed)
-        return self.bots[row]._percept_needs()
+        self.bots[row] = bot = _new_bot(self._kind, self._graph, seed)
+        if bot._roles:
+            bot.role = description.get("role") or bot._role_of_seat(0)
+            if bot.role not in bot._roles:
+                raise PlayerError(f"the bot {bot.name!r} has no role {bot.role!r}; it has {', '.join(bot._roles)}")
+        return bot._percept_needs()
 
     def take_log(self, row: int) -> list[str]:
         """Return the lines that this row's bot has logged since the last call, and clear them."""
@@ -749,7 +855,12 @@ def class_of_copies(bot: ScriptedBot) -> type[ScriptedBot]:
     for name in list(vars(original)):
         if name.startswith("_ScriptedBot__") or name in ("graph", "random", "me", "order"):
             delattr(original, name)
-    attributes: dict[str, Any] = {"_original": original, "name": bot.name, "__module__": type(bot).__module__}
+    attributes: dict[str, Any] = {
+        "_original": original,
+        "name": bot.name,
+        "__module__": type(bot).__module__,
+        "_roles": bot._roles,
+    }
     return type(type(bot).__name__, (ScriptedBot,), attributes)
 
 
@@ -762,13 +873,26 @@ def _checked_rays(rays: Mapping[str, tuple[float, float, float]]) -> dict[str, R
     return {name: Ray(math.radians(yaw), math.radians(up), float(far)) for name, (yaw, up, far) in rays.items()}
 
 
+def _checked_roles(roles: Mapping[str, int]) -> dict[str, int]:
+    if not isinstance(roles, Mapping) or len(roles) > MOST_ROLES:
+        example = '{"defender": 1, "attacker": 3}'
+        raise PlayerError(f"a bot's roles must be a dict of up to {MOST_ROLES} entries such as {example}")
+    for role, copies in roles.items():
+        if not (isinstance(role, str) and re.fullmatch(ROLE_NAME, role)):
+            raise PlayerError(f"a role is a word of up to 16 letters and digits, not {role!r:.60}")
+        if not (isinstance(copies, int) and 1 <= copies <= MAX_PLAYERS):
+            raise PlayerError(f"the role {role!r} should have from 1 to {MAX_PLAYERS} players, not {copies!r:.60}")
+    return dict(roles)
+
+
 def compile_kernels() -> None:
     """Compile every kernel that a hand-written bot may call, or load it from the cache."""
     roster = Roster(NavGraph.empty(), 1, ScriptedBot.player)
     roster.decide(np.zeros(0, np.int64))
     nav = roster.graph.arrays
     percept = typed(roster.percepts)[0]
-    _travel(nav, np.zeros(1, pathing.ROUTE)[0], percept, typed(roster.orders)[0], ZERO)
+    for travel in (_travel, _fetch):
+        travel(nav, np.zeros(1, pathing.ROUTE)[0], percept, typed(roster.orders)[0], ZERO)
     _nearest(nav, ZERO, 0)
     _incoming_shot(percept)
 
@@ -786,3 +910,13 @@ def _incoming_shot(percept: Record) -> int:
 @kernel
 def _travel(nav: Nav, route: Record, percept: Record, order: Record, place: Vec) -> bool:
     return pathing.travel(nav, route, percept, nearest_point(nav, place, percept.nav_point), order)
+
+
+@kernel
+def _fetch(nav: Nav, route: Record, percept: Record, order: Record, place: Vec) -> bool:
+    point = nearest_point(nav, place, percept.nav_point)
+    if not is_in_reach(percept, point, place):
+        return pathing.travel(nav, route, percept, point, order)
+    route.active = False
+    step_onto(percept, order, place)
+    return bool(order.movement == orders.Movement.TO)

@@ -15,6 +15,7 @@ from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import ZERO, Vec, sub, unit, vec
 from gamebots_client.level.catalogue import FULL_HEALTH, PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.play.calls import packed_signals
+from gamebots_client.play.flags import FlagState
 from gamebots_client.play.match import PlayerFactory, Seat
 from gamebots_client.play.modes import ModeName
 from gamebots_client.play.orders import Trigger, new_orders
@@ -26,6 +27,7 @@ from gamebots_sim.maps.blueprint import build_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
 from gamebots_sim.modes.registry import begin_game
 from gamebots_sim.simulation import Simulation
+from gamebots_sim.state.flags import send_home
 from gamebots_sim.state.game import NO_MODE, EventKind, eye, log
 from gamebots_sim.state.rules import MOMENT
 from gamebots_sim.stepping.pickups import give_whole
@@ -189,6 +191,20 @@ class PosedGame:
             actor.ammo.clear()
             self._read_back(actor)
 
+    def place_flag(self, team: int, state: FlagState, carrier: Actor | None = None, place: Vec = ZERO) -> None:
+        """Send a team's flag home, and then, if `state` says so, give it to a carrier or lay it down at a place."""
+        flag = self._game.contest.flags[team]
+        send_home(self._game, flag)
+        flag.state = state
+        if carrier:
+            flag.holder = carrier.id
+        elif state == FlagState.DROPPED:
+            flag.location = place
+
+    def team_of(self, actor: Actor) -> int:
+        """Return a player's team."""
+        return int(self._game.pawns[actor.id].team)
+
     def hit_wall(self) -> None:
         """Tell the bot that it has run into a wall."""
         log(self._game, EventKind.WALL, self._game.pawns[BOT])
@@ -212,6 +228,9 @@ class PosedGame:
             pawn = self._posed(actor)
             if actor.firing:
                 pawn.arms.fired_at = self._game.time
+        for flag in self._game.contest.flags:
+            if flag.state == FlagState.HELD:
+                flag.location = self.actors[flag.holder].location
         self._simulation.report_events()
         rows = self._simulation.open_tick(np.arange(MAX_PLAYERS) == BOT)
         percept = self.roster.percepts[BOT].copy()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
-from gamebots_client.kernels.vectors import along, facing
+from gamebots_client.kernels.vectors import Vec, along, facing
 from gamebots_client.level.catalogue import NO_WEAPON
 from gamebots_client.play.modes import MODES
 from gamebots_client.play.percepts import NOBODY
@@ -109,6 +109,20 @@ class Snapshot(NamedTuple):
         return self.kills[max(len(self.kills) - (self.kill_count - earlier.kill_count), 0) :]
 
 
+class FlagStatus(NamedTuple):
+    """One team's flag, in capture the flag.
+
+    Attributes:
+        state: Whether the flag is at home, held or dropped, as the number of a `FlagState`.
+        holder: The slot of the player who carries it, or -1.
+        location: Where its centre is, in UU. For a held flag, that is its carrier's centre.
+    """
+
+    state: int
+    holder: int
+    location: Vec
+
+
 class GameStatus(NamedTuple):
     """The state of a game that has teams.
 
@@ -119,6 +133,7 @@ class GameStatus(NamedTuple):
         energy: The energy that the team has gathered and not yet spent, in Defend and Gather.
         resources: The energy that is left in each of the level's resources, in Defend and Gather.
         ending: How a game of Defend and Gather ended, such as `enemies_killed`. It is empty until then.
+        flags: The red and the blue flag, in capture the flag. Otherwise it is empty.
     """
 
     teams: list[int]
@@ -127,6 +142,7 @@ class GameStatus(NamedTuple):
     energy: int
     resources: list[int]
     ending: str
+    flags: tuple[FlagStatus, ...] = ()
 
 
 def _game_status(game: Record) -> GameStatus | None:
@@ -141,7 +157,13 @@ def _game_status(game: Record) -> GameStatus | None:
         energy=int(state["energy"]),
         resources=state["resources"]["left"][: state["resource_count"]].tolist(),
         ending=ENDINGS[state["ending"]] if game["over"] else "",
+        flags=tuple(map(_flag_status, state["flags"])) if game["has_flags"] else (),
     )
+
+
+def _flag_status(flag: Record) -> FlagStatus:
+    x, y, z = flag["location"].round(1).tolist()
+    return FlagStatus(int(flag["state"]), int(flag["holder"]), (x, y, z))
 
 
 class Kit(NamedTuple):

@@ -24,6 +24,9 @@ class Worlds(NamedTuple):
         shot_velocities: Their velocities, in UU per game second.
         item_waits: The game seconds until each item respawns, or 0 if it is there.
         lift_heights: How far each lift's platform is above its lowest position, in UU.
+        flag_states: The `FlagState` of the red and of the blue flag.
+        flag_places: Where those flags are, in UU.
+        team_scores: The red and the blue team's scores.
     """
 
     times: Array
@@ -33,6 +36,9 @@ class Worlds(NamedTuple):
     shot_velocities: Array
     item_waits: Array
     lift_heights: Array
+    flag_states: Array
+    flag_places: Array
+    team_scores: Array
 
 
 def take_worlds(games: Array, level: Level, periods: Array, seats: int, shots: int) -> Worlds:
@@ -56,4 +62,7 @@ def take_worlds(games: Array, level: Level, periods: Array, seats: int, shots: i
         flights["velocity"].copy(),
         np.maximum(games["items"]["back_at"][:, : len(level.items)] - times[:, None], 0.0),
         lifts["high"][..., 2] - np.array([lift.low[2] for lift in level.lifts]),
+        games["contest"]["flags"]["state"].copy(),
+        games["contest"]["flags"]["location"].copy(),
+        games["contest"]["team_scores"].copy(),
     )

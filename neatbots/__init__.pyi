@@ -71,6 +71,8 @@ from .errors import BadInput as BadInput
 from .errors import NeatbotsError as NeatbotsError
 from .errors import ThresholdMissed as ThresholdMissed
 from .estimates import Estimate as Estimate
+from .evaluation.teamwork import MisledResult as MisledResult
+from .evaluation.teamwork import Teamwork as Teamwork
 from .fitness import fitness_term as fitness_term
 from .players.bot_files import Bot as Bot
 from .plugins import load_plugins as load_plugins

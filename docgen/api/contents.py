@@ -53,7 +53,7 @@ PAGES = [
             """,
             "Measuring": """
                 evaluate compare humanness EvaluationResult SuiteResult ComparisonResult
-                neatbots.evaluation.comparison.ConfigSummary HumannessResult
+                neatbots.evaluation.comparison.ConfigSummary Teamwork MisledResult HumannessResult
                 neatbots.recordings.humanness.classifier.Separation Estimate neatbots.estimates.Contrast
             """,
             "Your own parts": "fitness_term load_plugins",
@@ -92,7 +92,8 @@ PAGES = [
                 gamebots_client.behaviours.recollection.Sound gamebots_client.behaviours.recollection.Shot
             """,
             "What a bot perceives": """
-                Percept SeenPlayer gamebots_client.play.typed_records.News gamebots_client.play.typed_records.Sightings
+                Percept SeenPlayer Flag FlagState
+                gamebots_client.play.typed_records.News gamebots_client.play.typed_records.Sightings
                 gamebots_client.play.typed_records.Sighting gamebots_client.play.typed_records.TeamCall
                 gamebots_client.play.typed_records.ResourceSite Needs Ray
             """,

@@ -10,9 +10,11 @@ from gamebots_client.kernels.vectors import ZERO, Vec, flat_length, sub, vec
 from gamebots_client.level.catalogue import RUN_SPEED
 from gamebots_client.level.navgraph import NO_POINT, Nav, path_length
 from gamebots_client.play.flags import FlagState, enemy_flag, own_flag
+from gamebots_client.play.orders import Leap, Movement, run_to
 
 FRESH_SECONDS = 0.8  # A carrier that was seen or reported this recently is taken to be at that place.
 CLOSE = 150.0  # Within this many UU of a goal, a bot leaves the nav graph and runs straight to it.
+ON_THE_SPOT = 30.0  # It stops within this many UU of the place.
 
 
 @inner
@@ -72,3 +74,15 @@ def is_in_reach(percept: Record, point: int, place: Vec) -> bool:
     """Return whether a bot is so near a goal, whose nav point is `point`, that it can run straight to its place."""
     gap = sub(place, vec(percept.location))
     return abs(gap[2]) < 2 * STOREY and (percept.nav_point == point or flat_length(gap) < CLOSE)
+
+
+@inner
+def step_onto(percept: Record, order: Record, place: Vec) -> None:
+    """Order a straight run to a place that is in reach, with a jump if it lies on something, and a stop there."""
+    gap = sub(place, vec(percept.location))
+    if flat_length(gap) < ON_THE_SPOT:
+        order.movement = Movement.STOP.value
+    else:
+        run_to(order, place, place)
+    if percept.news.hit_wall or gap[2] > STOREY:
+        order.jump = Leap.DOUBLE.value

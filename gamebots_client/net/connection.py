@@ -107,7 +107,7 @@ class Connection(Protocol):
             why = "the host name is unknown" if isinstance(reason, error.DNSLookupError) else "nothing answers"
             raise Unreachable(
                 f"cannot connect to the {GREETINGS[cls.greeting]} port {connection.label}: {why}. Is the server "
-                "running with game=GameBots2004.BotDeathMatch or BotTeamGame? Its log names its ports"
+                "running with game=GameBots2004.BotDeathMatch, BotTeamGame or BotCTFGame? Its log names its ports"
             ) from None
         except error.ConnectingCancelledError:
             raise CancelledError from None

@@ -10,7 +10,7 @@ from gamebots_client.protocol import commands, messages
 
 log = logging.getLogger(__name__)
 
-NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it sets this many frags or minutes.
+NO_LIMIT = 1_000_000  # A control connection cannot turn the limits off, so it sets this many points or minutes.
 
 
 class MatchLimits(NamedTuple):
@@ -29,8 +29,9 @@ class MatchLimits(NamedTuple):
         limits = (game.goal_score, math.ceil(game.minutes))
         return cls(*[limit if 0 < limit < NO_LIMIT / 2 else 0 for limit in limits])
 
-    def __str__(self) -> str:
-        named = [f"{limit} {unit}" for limit, unit in zip(self, ("frags", "minutes")) if limit]
+    def in_words(self, mode: ModeName) -> str:
+        """Return the limits of a game as a phrase, such as "25 frags or 120 minutes"."""
+        named = [f"{limit} {unit}" for limit, unit in zip(self, (MODES[mode].points, "minutes")) if limit]
         return " or ".join(named)
 
 
@@ -83,7 +84,8 @@ class ServerChanges:
             present = MatchLimits.of((await control.handshake()).game)
         own = MatchLimits(present.goal_score or self.limits.goal_score, present.minutes or self.limits.minutes)
         if own != self.limits:
-            log.info("%s ends a match at %s. That is lifted for now, and put back afterwards.", control.address, own)
+            ending = own.in_words(mode)
+            log.info("%s ends a match at %s. That is lifted for now, and put back afterwards.", control.address, ending)
         self._remember(mode, own)
         # A limit that is off stays untouched, since it could not be turned off again.
         control.send(_set_limits(MatchLimits(*[NO_LIMIT if limit else 0 for limit in present])))

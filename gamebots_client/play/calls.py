@@ -34,8 +34,16 @@ def rounded_place(order: Record) -> Vec:
 
 def write_call(order: Record) -> str:
     """Format an order's call as a line of team chat."""
-    signals = order["call_signals"].clip(-1.0, 1.0) * LEVELS
-    return " ".join(["nb", *[str(round(float(number))) for number in (*order["call_place"], *signals)]])
+    return _chat_line(*order["call_place"], *order["call_signals"].clip(-1.0, 1.0) * LEVELS)
+
+
+def call_text(place: Vec, packed: int) -> str:
+    """Format a call's place and packed signals as a line of team chat. This undoes `read_call`."""
+    return _chat_line(*place, *[packed // BASE**digit % BASE - LEVELS for digit in reversed(range(CALL_SIGNALS))])
+
+
+def _chat_line(*numbers: float) -> str:
+    return " ".join(["nb", *[str(round(float(number))) for number in numbers]])
 
 
 def read_call(text: str) -> tuple[Vec, int] | None:

@@ -93,7 +93,8 @@ class Match:
         seconds: The match's length, in game seconds.
         seats: The participants. The arrays of percepts, orders and tallies have a row for each, in this order.
         conditions: The simulator's timing, physics and optional rules.
-        mode: The game: `"deathmatch"`, `"team"` for team deathmatch, or `"gather"` for Defend and Gather.
+        mode: The game: `"deathmatch"`, `"team"` for team deathmatch, `"ctf"` for capture the flag, or `"gather"` for
+            Defend and Gather.
         cut_short: Whether Defend and Gather stops as soon as it cannot be won, which saves time in training.
     """
 

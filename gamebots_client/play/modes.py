@@ -19,6 +19,8 @@ CTF: ModeName = "ctf"
 
 RED, BLUE, NO_TEAM = 0, 1, 255
 TEAM_NAMES = ("red", "blue")
+ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
+MOST_ROLES = 8
 USUAL_TEAM_SIZE = 4
 
 
@@ -36,6 +38,7 @@ class Mode:
         has_own_enemies: Whether the game supplies the opposing side, so that users' bots cannot meet in it.
         ends_early: Whether a match may be decided before its time is up.
         has_flags: Whether each team has a flag at a base. A player's score is then more than its frags.
+        points: What a team's score counts, or a player's in a game without teams.
         map_prefix: What the names of the game's levels begin with.
         stock_limits: The score and the minutes at which a server with its default installation ends a match.
     """
@@ -49,6 +52,7 @@ class Mode:
     has_own_enemies: bool = False
     ends_early: bool = False
     has_flags: bool = False
+    points: str = "frags"
     map_prefix: str = "DM-"
     stock_limits: tuple[int, int] = (25, 120)
 
@@ -94,6 +98,7 @@ MODES: dict[ModeName, Mode] = {
         has_teams=True,
         weapon_stay=True,
         has_flags=True,
+        points="captures",
         map_prefix="CTF-",
         stock_limits=(100, 20),
     ),
@@ -125,6 +130,11 @@ def names_meant_by(map_name: str) -> list[str]:
     """Return the names, in lower case, that a user may mean by a map's name: itself, or it with a game's prefix."""
     prefixes = dict.fromkeys(["", *[mode.map_prefix for mode in MODES.values()]])
     return [(prefix + map_name).lower() for prefix in prefixes]
+
+
+def roles_in_turn(copies: Mapping[str, int]) -> list[str]:
+    """Return the roles of a team's seats, given how many players take each: every role once, and then the rest."""
+    return [role for turn in range(max(copies.values())) for role, count in copies.items() if turn < count]
 
 
 def leader(team_scores: Sequence[float]) -> int | None:

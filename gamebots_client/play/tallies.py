@@ -29,8 +29,8 @@ class TallyFacts(NamedTuple):
 EVENT_COUNTS = {
     "score": TallyFacts(
         "points",
-        "Frags, minus suicides and team kills. In capture the flag it is the game's own score, with its awards for "
-        "flags.",
+        "Frags, minus suicides and team kills. In capture the flag it also has the game's awards for flags, which a "
+        "server reports up to five ticks late.",
     ),
     "frags": TallyFacts("count", "Enemies that the bot killed.", THESIS),
     "deaths": TallyFacts("count", "The bot's deaths, from any cause.", THESIS),

@@ -218,6 +218,32 @@ class ResourceSite(TypedRecord, of=percepts.RESOURCE):
     """The units of energy that remain there."""
 
 
+class Flag(TypedRecord, of=percepts.FLAG):
+    """What a bot knows of one team's flag, in capture the flag. `ScriptedBot.own_flag` and `enemy_flag` return these.
+
+    The state is always known. Where the flag is, and who holds it, are learned only by seeing it.
+    """
+
+    state: int
+    """Whether the flag is at home, held or dropped, as a `FlagState`."""
+    location: Floats
+    """Where the flag is, or was last seen, as x, y and z in UU. It is the flag's base unless `located` is true."""
+    located: bool
+    """Whether `location` is known: the flag is at home, or the bot has seen it since its state last changed."""
+    visible: bool
+    """Whether the flag is in view in this tick. A flag is seen in a narrower cone than a player is."""
+    seen_at: float
+    """The `time` at which the bot last saw the flag."""
+    held_by_me: bool
+    """Whether this bot carries the flag."""
+    holder: int
+    """The `id` of the other player who was last seen carrying the flag, or -1 if the bot knows of none."""
+    base: Floats
+    """Where the flag stands while it is at home, as x, y and z in UU."""
+    base_point: int
+    """The index in `graph.points` of the flag's base."""
+
+
 class News(TypedRecord, of=percepts.NEWS):
     """What has happened since the bot's last tick."""
 
@@ -326,6 +352,8 @@ class Percept(TypedRecord, of=percepts.PERCEPT, counts=_COUNTS):
     """The number of valid entries in `calls`."""
     calls: Rows[TeamCall]
     """The latest call from each teammate, however old. `ScriptedBot.calls` returns only the recent ones."""
+    flags: Rows[Flag]
+    """The red and the blue team's flags, in capture the flag. In other games their `state` is `FlagState.ABSENT`."""
     role: int
     """The bot's role in Defend and Gather: 1 collector, 2 protector, 3 patroller or 4 hunter. Otherwise it is 0."""
     energy: int
@@ -419,7 +447,7 @@ class Tally(TypedRecord, of=tallies.TALLY):
     """
 
     score: int
-    """Frags, minus suicides and team kills."""
+    """Frags, minus suicides and team kills. In capture the flag it also has the game's awards for flags."""
     frags: int
     """Opponents that the bot killed."""
     deaths: int
@@ -485,6 +513,24 @@ class Tally(TypedRecord, of=tallies.TALLY):
     """Units of energy that the bot gathered, in Defend and Gather."""
     spent: int
     """Units of energy that the bot spent, in Defend and Gather."""
+    takes: int
+    """Times that the bot took the enemy's flag, at its base or where it was dropped."""
+    captures: int
+    """Times that the bot brought the enemy's flag home, and scored."""
+    returns: int
+    """Times that the bot's own dropped flag went home as the bot passed it."""
+    carrier_frags: int
+    """Opponents that the bot killed, and had last seen carrying its own flag."""
+    team_takes: int
+    """Times that the bot's team took the enemy's flag from its base."""
+    team_captures: int
+    """Captures by the bot's team. The bot learns of each up to five ticks late."""
+    enemy_takes: int
+    """Times that the enemy took the bot's own flag from its base."""
+    enemy_captures: int
+    """Captures by the enemy. The bot learns of each up to five ticks late."""
+    recoveries: int
+    """Times that the bot's own flag came home without having been captured."""
     shots: float
     """Shots fired. A server does not report shots, so they are inferred from the ammo spent."""
     needed_pickups: float
@@ -522,6 +568,22 @@ class Tally(TypedRecord, of=tallies.TALLY):
     """Contact seconds, weighted from 0 to 1 by how closely the bot copied or mirrored the nearest opponent's run."""
     company_seconds: float
     """Seconds with a teammate in view."""
+    carrying_seconds: float
+    """Seconds spent carrying the enemy's flag."""
+    flag_progress: float
+    """How far the bot carried the enemy's flag towards home, where 1 is the route from base to base."""
+    flag_away_seconds: float
+    """Seconds for which the bot's own flag was away from its base."""
+    enemy_flag_away_seconds: float
+    """Seconds for which the enemy's flag was away from its base."""
+    recovery_seconds: float
+    """The part of `flag_away_seconds` that ended in one of the `recoveries`, and not in a capture."""
+    escorted_seconds: float
+    """Seconds spent carrying the enemy's flag with a teammate within 1,000 UU."""
+    guarding_seconds: float
+    """Seconds spent within 1,000 UU of the bot's own flag while it was at home."""
+    unguarded_seconds: float
+    """Seconds for which the bot's own flag was at home, and nobody of its team was within 1,000 UU of it."""
     shield_gun_ticks: int
     """Firing ticks with the Shield Gun."""
     assault_rifle_ticks: int

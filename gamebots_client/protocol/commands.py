@@ -104,6 +104,7 @@ class Configure(Command, word="CONF"):
     observe_game = flag("Game")
     observe_self = flag("Self")
     observe_sight = flag("See")
+    observe_flags = flag("Special")
     observe_all = flag("All")
     observe_events = flag("Async")
 
@@ -459,6 +460,10 @@ class ObserveSight(Command, word="SEE"):
 
 class ObserveGame(Command, word="GAME"):
     """Asks, as an observer, for one report of the state of the game."""
+
+
+class ObserveFlags(Command, word="SPECIAL"):
+    """Asks for one report of the flags, as the observed player sees them."""
 
 
 class ObserveAll(Command, word="ALL"):

@@ -15,6 +15,7 @@ from gamebots_client.level import catalogue
 from gamebots_client.level.catalogue import NO_WEAPON, pickup_of, weapon_of
 from gamebots_client.play import event_handlers
 from gamebots_client.play.behaviour_stats import clear_news
+from gamebots_client.play.flags import note_bases
 from gamebots_client.play.percepts import MAX_PLAYERS, new_percepts
 from gamebots_client.play.tallies import new_tallies
 from gamebots_client.protocol import messages
@@ -49,6 +50,7 @@ class ObservedView:
     def __init__(self, info: LevelInfo) -> None:
         self._percepts = new_percepts(1)
         self._percepts["ammo_limit"] = info.ammo_limits
+        note_bases(self._percepts, info.graph)
         self._view = WorldView(info.graph, self._percepts[0], new_tallies(1)[0])
         self._items = {item.id: item.location for item in info.graph.items}
         self._players: dict[str, messages.PlayerInView] = {}

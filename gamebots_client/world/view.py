@@ -22,8 +22,9 @@ from gamebots_client.level.catalogue import (
 from gamebots_client.level.navgraph import MAX_ITEMS, NavGraph
 from gamebots_client.play import event_handlers
 from gamebots_client.play.calls import note_call, read_call
+from gamebots_client.play.flags import FlagState, note_flag_seen, note_flag_state
 from gamebots_client.play.modes import BLUE, NO_TEAM, RED
-from gamebots_client.play.percepts import MAX_PLAYERS, MAX_SEEN, Ray
+from gamebots_client.play.percepts import MAX_PLAYERS, MAX_SEEN, NOBODY, Ray
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import read_vector
 from gamebots_client.world.level_info import note_limits
@@ -31,6 +32,7 @@ from gamebots_client.world.level_info import note_limits
 MOST_VOLUME_DAMAGE = 10**6  # Anything more is as deadly, and might not fit in a percept.
 MAX_PLAYER_IDS = 63  # The bit mask `news.deaths` has room for this many players.
 MAX_KNOWN_TEAMS = 256
+FLAG_STATES = {"home": FlagState.HOME, "held": FlagState.HELD, "dropped": FlagState.DROPPED}
 
 
 def ray_id(index: int) -> str:
@@ -72,6 +74,8 @@ class WorldView:
         # The ids of the items taken since the last batch. The bot hears its own pickups, and those noises are dropped.
         self._taken: set[str] = set()
         self._restarting = False
+        self._has_flags = bool(graph.flag_bases)
+        self._known_score = 0  # The bot's score on the server, as far as the messages so far account for it.
         self._player_ids: list[str | None] = []
         self._items = {item.id: index for index, item in enumerate(graph.items)}
         self._spots = {graph.points[item.point].id: (index, item.pickup) for index, item in enumerate(graph.items)}
@@ -158,6 +162,24 @@ class WorldView:
     def _on_team_score(self, told: messages.TeamScore) -> None:
         if told.team in (RED, BLUE):
             self._fields["team_scores"][told.team] = told.score
+
+    def _on_score(self, told: messages.Score) -> None:
+        """Add the points that no kill or death explains, which are the awards for flags. No other message has them."""
+        if told.id == self.bot_id and self._has_flags and self._fields["flags"]["state"].all():
+            self.tally["score"] += told.score - self._known_score
+            self._known_score = told.score
+
+    def _on_flag(self, told: messages.FlagInfo) -> None:
+        state = FLAG_STATES.get(told.state.lower())
+        if state is None or told.team not in (RED, BLUE) or not self._has_flags:
+            return
+        flag = self.percept["flags"][told.team]
+        note_flag_state(flag, state.value)
+        if told.visible and told.has("location"):
+            is_held = state == FlagState.HELD and told.holder not in ("", "None")
+            is_mine = is_held and told.holder == self.bot_id
+            holder = self.player_number(told.holder) if is_held and not is_mine else NOBODY
+            note_flag_seen(self.percept, flag, told.location, holder, is_mine)
 
     def _on_chat(self, chat: messages.PrivateChat) -> None:
         """Keep a teammate's call for the next batch.
@@ -255,10 +277,15 @@ class WorldView:
             event_handlers.note_kill(self.percept, self.tally, self.player_number(killed.id), own and not friendly)
             if own and friendly:
                 event_handlers.note_team_kill(self.tally)
+            if own:
+                self._known_score += -1 if friendly else 1
 
     def _on_died(self, died: messages.Died) -> None:
         if not self._restarting:
-            event_handlers.note_death(self.percept, self.tally, died.killer not in ("", "None", self.bot_id))
+            by_another = died.killer not in ("", "None", self.bot_id)
+            event_handlers.note_death(self.percept, self.tally, by_another)
+            if not by_another:
+                self._known_score -= 1
         self.percept["alive"] = False
 
     def _on_wall(self, _: messages.WallHit) -> None:
@@ -273,6 +300,7 @@ class WorldView:
 
     def _on_restart(self, restart: messages.GameRestart) -> None:
         self._restarting = restart.started
+        self._known_score = 0
         self.percept["item_back_at"] = 0.0
 
     def _on_left(self, left: messages.Left) -> None:
@@ -301,7 +329,9 @@ _Handlers = dict[type[messages.Message], Callable[[WorldView, Any], None]]
 _IN_BATCH: _Handlers = {
     messages.Self: WorldView._on_self,
     messages.PlayerInView: WorldView._on_player,
+    messages.Score: WorldView._on_score,
     messages.TeamScore: WorldView._on_team_score,
+    messages.FlagInfo: WorldView._on_flag,
     messages.Item: WorldView._on_item,
     messages.NavPointInfo: WorldView._on_nav_point,
     messages.Projectile: WorldView._on_projectile,

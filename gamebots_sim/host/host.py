@@ -10,7 +10,9 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.rng import derive_seed
+from gamebots_client.kernels.vectors import Vec
 from gamebots_client.level.catalogue import BATCH_PERIOD, WEAPONS
+from gamebots_client.play.calls import note_call
 from gamebots_client.play.match import EXTERNAL, Conditions, Description, PlayerFactory, Seat
 from gamebots_client.play.modes import DEATHMATCH, ModeName
 from gamebots_client.play.orders import Movement, Trigger, new_orders
@@ -197,6 +199,12 @@ class Host:
         self._played_rows[member.slot] = self._perceived_rows[member.slot] = False
         self._followers.pop(member.slot, None)
         del self.members[member.slot]
+
+    def pass_on_call(self, caller: HostedPlayer, place: Vec, packed: int) -> None:
+        """Give a remote bot's call to those of its teammates that the host plays, or whose play is recorded."""
+        for member in self.members.values():
+            if self._perceived_rows[member.slot] and member.pawn["team"] == caller.pawn["team"]:
+                note_call(self._simulation.roster.percepts[member.slot], caller.slot, place, packed)
 
     def order_of(self, member: HostedPlayer) -> Record:
         """Return the player's blank order, for the caller to fill in before it calls `obey`."""

@@ -113,14 +113,14 @@ def _join_cells(depth: int, base: Cell, rng: random.Random) -> tuple[dict[Cell, 
     while True:
         pairs = shuffled([(a, b) for a, b in neighbours if (a, b) < (_opposite(b), _opposite(a))], rng)
         floors = {CENTRE: 0}
-        joins = []
+        joins: list[Join] = []
         while len(floors) <= len(cells) // 2:
             pair = next(pair for pair in pairs if sum(_in_red_half(cell) in floors for cell in pair) == 1)
             pairs.remove(pair)
             old, new = sorted(map(_in_red_half, pair), key=lambda cell: cell not in floors)
             kind = rng.choice(PASSAGES)
             floors[new] = floors[old] + rng.randint(*RISES[kind]) * (-1 if floors[old] > 0 else 1)
-            joins.append((*pair, kind))
+            joins.append((pair[0], pair[1], kind))
         for one, other in pairs:
             kinds = kinds_for(abs(floors[_in_red_half(one)] - floors[_in_red_half(other)]))
             if kinds and rng.random() < LOOP_CHANCE:

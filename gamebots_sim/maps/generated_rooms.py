@@ -64,7 +64,7 @@ def fill_corners(plan: Plan, room: GridRoom, gun: str, rng: random.Random) -> li
     beside = x + (CORNER_INSET if x == xs[0] else -CORNER_INSET), y
     for name, spot in ((gun, (x, y)), (gun.split("_")[0] + "_ammo", beside), ("health", health)):
         plan["items"].setdefault(name, []).append((*spot, room.floor))
-    return [(*start, room.floor, rng.randrange(360)) for start in starts]
+    return [(start[0], start[1], room.floor, rng.randrange(360)) for start in starts]
 
 
 def furnish(plan: Plan, cell: Cell, room: GridRoom, piece: str, rng: random.Random) -> tuple[int, int, int]:

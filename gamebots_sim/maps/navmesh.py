@@ -97,7 +97,7 @@ def _holes(feet: Array, known_links: list[NavLink]) -> Iterator[Array]:
     """Yield two opposite corners of the shaft down which each sheer link drops. Widening the floors would close it."""
     for start, end, _ in known_links:
         top, bottom = feet[start], feet[end]
-        if top[2] - bottom[2] > SHEER_SLOPE * max(np.linalg.norm(top[:2] - bottom[:2]), STOREY):
+        if top[2] - bottom[2] > SHEER_SLOPE * max(float(np.linalg.norm(top[:2] - bottom[:2])), STOREY):
             yield np.array([bottom - (HOLE, HOLE, 0), (bottom[0] + HOLE, bottom[1] + HOLE, top[2] + STOREY)])
 
 

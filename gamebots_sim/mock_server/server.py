@@ -23,6 +23,7 @@ from gamebots_sim.mock_server.connections.observer import MockObserverConnection
 from gamebots_sim.mock_server.ports import Ports
 from gamebots_sim.mock_server.serialise import events
 from gamebots_sim.mock_server.settings import MockSettings
+from gamebots_sim.modes.ctf import require_bases
 from gamebots_sim.state.game import EventKind
 from gamebots_sim.state.rules import MAX_STEP
 
@@ -78,6 +79,9 @@ class MockServer:
         self._game_type = MODES[settings.mode].server_game_type()
         self.reactor, self.settings, self._natives, self._residents = reactor, settings, natives, residents
         self.levels = {level.name: level for level in map(load_level, settings.maps)}
+        if MODES[settings.mode].has_flags:  # A level without bases would otherwise fail at a change of map.
+            for level in self.levels.values():
+                require_bases(level)
         self.ini = {name: getattr(settings, name) for name in ("goal_score", "time_limit", "weapon_stay")}
         self.connections: list[MockConnection] = []
         self.tick_listeners: list[Callable[[], None]] = []
@@ -188,7 +192,7 @@ class MockServer:
         by_slot = {bot.member.slot: bot for bot in self.bots() if bot.member}
         observers = [connection for connection in self.connections if isinstance(connection, MockObserverConnection)]
         for event in happened:
-            for slot, message in events.tell(self.host, event):
+            for slot, message in events.tell(self.host, event, translocator=self.settings.translocator):
                 for connection in (by_slot.get(slot), *[one for one in observers if one.follows(slot)]):
                     if connection:
                         connection.send(message)
@@ -282,6 +286,10 @@ class MockServer:
         if MODES[self.settings.mode].has_teams:
             left = max(math.ceil(60 * minutes - self.seconds_played), 0)
             limits = {"goal_team_score": goal, "time_limit": left, "max_teams": 2, "max_team_size": MAX_PLAYERS}
+        bases = {}
+        if MODES[self.settings.mode].has_flags:
+            red, blue = self.host.game["contest"]["flags"]["base"].tolist()
+            bases = {"red_base_location": red, "blue_base_location": blue}
         return messages.GameInfo(
             gametype=self._game_type,
             weapon_stay=self.ini["weapon_stay"],
@@ -289,6 +297,7 @@ class MockServer:
             bots_paused=self.bots_paused,
             level=self.host.level.name,
             **limits,
+            **bases,
         )
 
     def pause(self, command: commands.Pause) -> None:

@@ -50,8 +50,9 @@ class MockSettings:
             where players are. Pogamut's bots connect to it to draw debug lines.
         drops_shots: Whether a weapon fires at most once in an engine tick, as on a real server. Fast weapons then lose
             shots when ticks are long.
-        mode: The game: `"deathmatch"` or `"team"`.
+        mode: The game: `"deathmatch"`, `"team"` or `"ctf"`. Capture the flag needs `maps` that have flags.
         friendly_fire: The share of its damage that a shot does to a teammate, from 0 to 1.
+        translocator: Whether each spawn reports a translocator as a third weapon. No remote bot can use one.
     """
 
     maps: tuple[str, ...] = ("DM-Foundry",)
@@ -80,16 +81,17 @@ class MockSettings:
     drops_shots: bool = False
     mode: ModeName = DEATHMATCH
     friendly_fire: float = 0.0
+    translocator: bool = False
 
 
-# The limits and timing of a real server with its default installation.
+# The limits and timing of a real deathmatch server with its default installation.
 STOCK: dict[str, Any] = {
     "tick": 0.044,
     "drops_shots": True,
     "shift_ports": True,
     "max_bots": 15,
-    "goal_score": 25,
-    "time_limit": 120,
+    "goal_score": MODES[DEATHMATCH].stock_limits[0],
+    "time_limit": MODES[DEATHMATCH].stock_limits[1],
     "travel_pause": 4.0,
     "load_time": 5.0,
     "end_pause": 34.0,
@@ -98,5 +100,8 @@ STOCK: dict[str, Any] = {
 
 def as_stock(settings: MockSettings) -> MockSettings:
     """Return a copy of the settings with the limits and timing of a real server's default installation."""
-    settings = replace(settings, **STOCK)
-    return replace(settings, goal_score=60, time_limit=20) if MODES[settings.mode].has_teams else settings
+    mode = MODES[settings.mode]
+    goal_score, time_limit = mode.stock_limits
+    return replace(
+        replace(settings, **STOCK), goal_score=goal_score, time_limit=time_limit, translocator=mode.has_flags
+    )

@@ -38,6 +38,8 @@ class EffectKind(IntEnum):
     FLAG_CAPTURED = 12
 
 
+FLAG_EFFECTS = (EffectKind.FLAG_TAKEN, EffectKind.FLAG_DROPPED, EffectKind.FLAG_RETURNED, EffectKind.FLAG_CAPTURED)
+
 EFFECT = record(
     time=REAL, kind=INT, slot=INT, other=INT, what=INT, amount=INT, place=(np.float32, 3), end=(np.float32, 3)
 )

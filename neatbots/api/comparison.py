@@ -7,13 +7,15 @@ from typing import Annotated, Any
 
 from pydantic import Field, SkipValidation
 
+from gamebots_client.play.modes import ModeName
 from neatbots.api.arguments import BotLike, FigureFormat, PathLike, Plugins, Settings, Workers, checked
-from neatbots.api.game_options import USUAL_OPPONENT, Matches, Seconds
+from neatbots.api.game_options import Matches, Seconds, side_sizes
 from neatbots.api.results import Rows, StampedResult
 from neatbots.errors import BadInput
-from neatbots.evaluation.comparison import ConfigSummary, plan_jobs, run_jobs, summarise
+from neatbots.evaluation.comparison import ConfigSummary, plan_jobs, run_jobs, shared_game, summarise
 from neatbots.evaluation.sweeps import Sources, configurations_of
 from neatbots.files.tables import write_csv
+from neatbots.players.games import GAMES
 from neatbots.players.match_settings import MatchSettings
 from neatbots.progress import progress_meter
 from neatbots.reports.charts.curves import game_hours
@@ -40,6 +42,7 @@ class ComparisonResult(StampedResult):
         figures: The files in which the learning curves are drawn.
         runs: Each configuration's run folders, in the order of the seeds. Pass one as a bot to use its champion.
         folder: The folder that holds the runs, tables and figures.
+        opposition: A description of the champions' opponents, such as "5 x hunter".
         by_score: Whether the opponents were native bots. A server does not report their frags, so the frag ratios are
             then score ratios.
         provenance: The version, settings and seeds that produced the result.
@@ -51,6 +54,7 @@ class ComparisonResult(StampedResult):
     figures: list[Path]
     runs: dict[str, list[Path]]
     folder: Path
+    opposition: str
     by_score: bool
 
     @property
@@ -64,8 +68,11 @@ class ComparisonResult(StampedResult):
         return {"configurations": rows, "figures": [str(file) for file in self.figures]}
 
     def __repr__(self) -> str:
-        ratios = "; ".join(f"{name}: {summary.frag_ratio.show()}" for name, summary in self.summaries.items())
-        return f"<ComparisonResult with the frag ratios {ratios}>"
+        figures = "; ".join(
+            f"{name}: {(one.win_rate or one.frag_ratio).show()}" for name, one in self.summaries.items()
+        )
+        has_teams = any(one.win_rate for one in self.summaries.values())
+        return f"<ComparisonResult with the {'win rates' if has_teams else 'frag ratios'} {figures}>"
 
 
 @checked
@@ -79,8 +86,9 @@ def compare(
     settings: Settings = (),
     generations: int | None = None,
     map: PathLike | None = None,
-    against: BotLike = USUAL_OPPONENT,
-    opponents: Annotated[int, Field(ge=1, le=31)] = 5,
+    mode: ModeName | None = None,
+    against: BotLike | None = None,
+    opponents: Annotated[int, Field(ge=1, le=31)] | None = None,
     matches: Matches = 30,
     seconds: Seconds = 300.0,
     figure_format: FigureFormat = "pdf",
@@ -91,8 +99,9 @@ def compare(
 ) -> ComparisonResult:
     """Train several configurations from several seeds each, and test whether their champions differ.
 
-    Each training seed is one sample. Each configuration's frag ratio is tested against that of the first by Welch's
-    test, with Holm's correction. Only deathmatch can be compared.
+    Each training seed is one sample. Each configuration's main figure is tested against that of the first by Welch's
+    test, with Holm's correction. That figure is the frag ratio, or the win rate in a game of two teams. All the
+    configurations must be for one game, which cannot be Defend and Gather.
 
     Repeating the call resumes it: nothing that `out` already holds is trained or played again, so more seeds or values
     add only their own runs.
@@ -105,14 +114,18 @@ def compare(
             configuration is trained with every combination, up to 200 configurations in all.
         seeds: How many times each configuration is trained, with the seeds 0, 1, 2 and so on, or a list of the seeds.
         out: The folder for the runs, tables and figures.
-        preset: The preset for each configuration that does not name one. None means "default".
+        preset: The preset for each configuration that does not name one. None means that of `mode`, or else "default".
         settings: Configuration values by their dotted keys, for all the configurations. A configuration's own settings
             override them.
         generations: The total number of generations that each run reaches. None keeps each configuration's own.
         map: The map to train and evaluate on: a built-in map's name, a map file, a blueprint, or the common stem of a
             level's exported files. None keeps each configuration's own.
-        against: The bot that the champions are evaluated against: anything that `load_bot` accepts.
-        opponents: How many copies of `against` play in each evaluation match.
+        mode: The game of every configuration: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag.
+            None keeps each configuration's own.
+        against: The bot that the champions are evaluated against: anything that `load_bot` accepts. None means
+            "hunter", or "ctf-script" in capture the flag.
+        opponents: How many copies of `against` play in each evaluation match. None means 5, or with two teams as many
+            as the first configuration's team has.
         matches: How many evaluation matches each champion plays.
         seconds: The length of each evaluation match, in game seconds.
         figure_format: The file format of the learning curves: "pdf" or "svg".
@@ -127,7 +140,7 @@ def compare(
         Tables of the summary, the matches and the learning curves, with the runs' folders and the figures' files.
 
     Raises:
-        BadInput: If neither `configs` nor `vary` is given, a configuration is wrong or is not for deathmatch, or `out`
+        BadInput: If neither `configs` nor `vary` is given, a configuration is wrong or is for another game, or `out`
             holds a run of the same name with other settings.
         MapError: If the map cannot be found or read.
     """
@@ -135,8 +148,13 @@ def compare(
         raise BadInput("give presets or files to compare, or a setting to sweep with `vary=`")
     folder = Path(out)
     seed_list = _seed_list(seeds)
-    named = configurations_of(configs, vary or {}, settings, preset, generations=generations, map=map)
-    match_settings = MatchSettings(opponents=opponents, matches=matches, seconds=seconds)
+    preset = preset or (GAMES[mode].preset if mode else None)
+    named = configurations_of(configs, vary or {}, settings, preset, generations=generations, map=map, mode=mode)
+    game = shared_game(named)
+    against = game.opponent if against is None else against
+    team_size = next(iter(named.values())).team_size if game.has_teams else None
+    sizes: dict[str, Any] = side_sizes(game.name, team_size, opponents)
+    match_settings = MatchSettings(matches=matches, seconds=seconds, mode=game.name, **sizes)
     jobs = plan_jobs(named, seed_list, folder, find_bot(against), match_settings, cluster)
     with progress_meter("run", len(jobs), progress) as meter:
         evaluations = run_jobs(jobs, workers, meter.advance)
@@ -168,6 +186,7 @@ def compare(
         figures=save_charts(learning_sections(stats, jobs[0].config), folder, figure_format, provenance),
         runs=runs,
         folder=folder,
+        opposition=f"{match_settings.opponents} x {jobs[0].against.name}",
         by_score=evaluations[0].by_score,
         provenance=provenance,
     )

@@ -23,7 +23,6 @@ from neatbots.api.arguments import (
 )
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
 from neatbots.api.game_options import (
-    USUAL_OPPONENT,
     Delay,
     Matches,
     Opponents,
@@ -37,11 +36,14 @@ from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerList, recording_traffic, refuse_server_settings
 from neatbots.arenas.arena import Arena, open_arena
 from neatbots.arenas.durations import Workload, announce
+from neatbots.arenas.simulator import SimArena
 from neatbots.errors import BadInput, ThresholdMissed
 from neatbots.estimates import Estimate
 from neatbots.evaluation import playing
 from neatbots.evaluation.home_arena import arena_and_map
+from neatbots.evaluation.misleading import against_misled_copy
 from neatbots.evaluation.suite import matchups_with
+from neatbots.evaluation.teamwork import MisledResult, Teamwork, figures_as_data
 from neatbots.evaluation.thresholds import missed_thresholds, resolve_thresholds
 from neatbots.files.tables import Stamp
 from neatbots.players.bot_files import Bot
@@ -71,6 +73,10 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
         bot: The bot's measures by name, such as "frags", "accuracy" or "use_minigun". Each is a mean for one player in
             one match.
         opponents: The same measures for the mean opponent. It is empty if the bot played alone.
+        teamwork: In capture the flag, the `Teamwork` of the bot's team: its captures per take, time to recover its
+            flag, escorting and guarding. It is None in other games, and for native bots.
+        opponents_teamwork: The same for the opposing team.
+        misled: The `MisledResult` of the team's matches against a misled copy of itself, or None if none were played.
         rows: A row for each match, with its seed, its outcome and both sides' measures.
         players: The bot and its opponent.
         map: The name of the map, or of each map if there were several.
@@ -90,6 +96,9 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
     win_rate: Estimate | Any
     bot: dict[str, Estimate]
     opponents: dict[str, Estimate]
+    teamwork: Teamwork | Any = None
+    opponents_teamwork: Teamwork | Any = None
+    misled: MisledResult | Any = None
     rows: Rows
     players: tuple[Bot, Bot]
     map: str
@@ -100,6 +109,8 @@ class EvaluationResult(dict[str, Any], StampedResult, eq=False):
 
     def __post_init__(self) -> None:
         self.update(self.evaluation.as_data())
+        if self.misled:
+            self["misled"] = figures_as_data(self.misled)
 
     @property
     def opposition(self) -> str:
@@ -174,6 +185,7 @@ def evaluate(
     mode: ModeName | None = None,
     team_size: TeamSize | None = None,
     friendly_fire: Share | None = None,
+    teamwork: bool | None = None,
     delay: Delay = 0.0,
     difficulty: Difficulty | None = None,
     limits: LimitsLike | None = None,
@@ -203,6 +215,7 @@ def evaluate(
     mode: ModeName | None = None,
     team_size: TeamSize | None = None,
     friendly_fire: Share | None = None,
+    teamwork: bool | None = None,
     delay: Delay = 0.0,
     difficulty: Difficulty | None = None,
     limits: LimitsLike | None = None,
@@ -223,19 +236,24 @@ def evaluate(
 
     Args:
         bot: The bot to measure: anything that `load_bot` accepts.
-        against: The opponent: anything that `load_bot` accepts. None means "hunter".
-        opponents: How many copies of the opponent play, or 0 for the bot to play alone. None means 5, or in team
-            deathmatch as many as the bot's team has.
+        against: The opponent: anything that `load_bot` accepts. None means "hunter", or "ctf-script" in capture the
+            flag.
+        opponents: How many copies of the opponent play, or 0 for the bot to play alone. None means 5, or with two
+            teams as many as the bot's team has.
         matches: How many matches to play.
         seconds: The length of each match, in game seconds.
         seed: The random seed of the matches. In the simulator, the same seed gives the same matches and results.
         map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
-            exported files. None means the map that the bot was trained on, or else DM-Foundry.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
-            that the bot was trained for.
-        team_size: In team deathmatch, the number of players in the bot's team. None means 4.
-        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            exported files. None means the map that the bot was trained on, or else DM-Foundry, or CTF-Outpost in
+            capture the flag.
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. None means the game that the bot was trained for.
+        team_size: With two teams, the number of players in the bot's team. None means 4.
+        friendly_fire: With two teams, the share of its damage that a hit does to a teammate, from 0 to 1. None
             means 0.
+        teamwork: With two teams, whether the bot's team also plays as many matches against a copy of itself, whose bots
+            are told of another match's teammates and calls. That shows what playing together is worth. It needs the
+            simulator. None means yes in capture the flag, where that is possible, and otherwise no.
         delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
         difficulty: How well the bot plays, from 0 for a beginner to 1 for full strength. At lower values it reacts
             later, sees less and aims worse. None leaves the bot as it is.
@@ -274,7 +292,7 @@ def evaluate(
     (player,) = load_changed([bot], difficulty, limits, traces)
     mode = mode or (DEATHMATCH if suite else player.mode)
     refuse_server_settings(servers, delay=delay, friendly_fire=friendly_fire)
-    refuse_unsuited(mode, suite=suite, friendly_fire=friendly_fire, against=against)
+    refuse_unsuited(mode, suite=suite, friendly_fire=friendly_fire, against=against, teamwork=teamwork)
     if suite and (against is not None or opponents is not None):
         raise BadInput("`suite=True` has its own opponents, so it takes neither `against=` nor `opponents=`")
     if opponents == 0:
@@ -282,6 +300,8 @@ def evaluate(
     if servers or suite:
         reason = "is for one opponent in the simulator, so it goes with neither `servers=` nor `suite=True`"
         refuse_given(reason, replays=replays)
+    if servers:
+        refuse_given("swaps what bots perceive between simulated matches, so it takes no `servers=`", teamwork=teamwork)
     check_folder(replays=replays)
     sizes = side_sizes(mode, team_size, opponents)
     settings = MatchSettings(
@@ -294,8 +314,10 @@ def evaluate(
         friendly_fire=friendly_fire or 0.0,
         **sizes,
     )
+    if teamwork is None:
+        teamwork = settings.game.has_flags and settings.team_size > 1 and not servers
     thresholds = [] if fail_below is None else resolve_thresholds(fail_below, settings)
-    against = USUAL_OPPONENT if against is None else against
+    against = settings.game.opponent if against is None else against
     stamp = partial(stamp_call, "eval", arguments, [seed], against=against, mode=mode, **sizes)
     session = usual_session(mode, settings.friendly_fire)
     arena_for = partial(
@@ -315,12 +337,15 @@ def evaluate(
             addresses = [server_text(server) for server in servers]
             with arena_and_map(arena_for, addresses, player, settings.map, mode) as (arena, map_name):
                 settings = replace(settings, map=map_name)
-                with progress_meter("match", matches, progress) as meter:
+                misled = None
+                with progress_meter("match", 2 * matches if teamwork else matches, progress) as meter:
                     evaluation = playing.evaluate(*players, settings, arena, meter.advance)
+                    if teamwork and isinstance(arena, SimArena):
+                        misled = against_misled_copy(player, settings, arena, meter.advance)
                 files = []
                 if replays is not None:
                     files = _save_replays(playing.matches_of(*players, settings, arena), Path(replays), progress)
-            result = result_of(evaluation, players, stamp(map=evaluation.map), replays=files)
+            result = result_of(evaluation, players, stamp(map=evaluation.map), replays=files, misled=misled)
             compared = [(result, "")]
 
     missed = [clause for one, where in compared for clause in missed_thresholds(thresholds, one.evaluation, where)]
@@ -336,6 +361,7 @@ def result_of(
 ) -> EvaluationResult:
     """Build the API's result from an evaluation's raw measures."""
     fields.update(evaluation.ratios())
+    fields["teamwork"], fields["opponents_teamwork"] = evaluation.teamwork()
     return EvaluationResult(
         bot=evaluation.estimates(evaluation.bot),
         opponents=evaluation.estimates(evaluation.opponents),

@@ -84,7 +84,7 @@ class FightMatch:
     Attributes:
         map: The map's name.
         players: The players who were present at the end, with the highest score first.
-        team_scores: The red and the blue team's scores in team deathmatch. Otherwise None.
+        team_scores: The red and the blue team's scores in a game of two teams. Otherwise None.
         ending: How a game of Defend and Gather ended, such as "enemies killed". Otherwise None.
         difficulty: The value from 0 to 1 that `difficulty="auto"` had reached. Otherwise None.
         notes: In a blind match, a sentence for each reason why some of its votes do not count.
@@ -178,21 +178,22 @@ def fight(
     The game is the simulator's, and its clock runs only while somebody is playing. The page needs WebGL 2 and a mouse.
 
     Args:
-        bots: The bot to play against, or a list of bots. Each is anything that `load_bot` accepts. In team deathmatch
+        bots: The bot to play against, or a list of bots. Each is anything that `load_bot` accepts. With two teams
             they are the blue team, and people are red.
         map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
             exported files. None means the map that the first bot was trained on, or else the game's default map.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
-            that the first bot was trained for.
-        count: How many copies of each bot play. None means 1, except that a single bot in team deathmatch makes a team
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. None means the game that the first bot was trained for.
+        count: How many copies of each bot play. None means 1, except that with two teams a single bot makes a team
             of 4. A match has room for 32 players.
-        allies: In team deathmatch, how many copies of the first bot join the people's team. None makes the teams even.
+        allies: With two teams, how many copies of the first bot join the people's team. None makes the teams even.
         role: In Defend and Gather, the role that a person takes over: "collector" or "protector". None means the
             protector.
-        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+        friendly_fire: With two teams, the share of its damage that a hit does to a teammate, from 0 to 1. None
             means 0.
         seconds: The length of a match in real seconds, at most 3,600. Each is 1.1 game seconds.
-        frags: The score that ends a match early. None or 0 means no limit.
+        frags: The score that ends a match early, which in capture the flag is a team's captures. None or 0 means no
+            limit.
         matches: How many matches are played before the page ends. None allows rematches until the page is closed.
         difficulty: How well the bots play, from 0 for a beginner to 1 for full strength, or "auto" to adjust that
             during play so that the score stays close. None leaves the bots as they are.

@@ -185,7 +185,9 @@ def front(
     with (
         recording_traffic(record, servers=servers),
         progress_meter("match" if servers else "front", workload.matches or 2, progress) as meter,
-        closing(open_arena(servers, [config.map], workers, cluster=cluster, on_server_match=meter.advance)) as arena,
+        closing(
+            open_arena(servers, [config.map], workers, cluster=cluster, mode=config.mode, on_server_match=meter.advance)
+        ) as arena,
     ):
         level = Path(arena.find_map(config.map)).name
         played = f"{count_of(matches, 'new match')} of {config.session.seconds:g} s on {level}"

@@ -17,11 +17,9 @@ Delay = Annotated[float, Field(ge=0, le=0.25)]
 Share = Annotated[float, Field(ge=0, le=1)]
 FilmedSeconds = Annotated[float, Field(ge=1, le=3600)]  # Shorter, since every tick of the match is recorded.
 
-USUAL_OPPONENT = "hunter"
-
 # For each of these arguments, the test of whether it applies to a game mode.
 SUITED_GAMES: Mapping[str, Callable[[Mode], bool]] = {
-    **dict.fromkeys(("team_size", "friendly_fire", "allies", "team"), lambda mode: mode.has_rival_teams),
+    **dict.fromkeys(("team_size", "friendly_fire", "allies", "team", "teamwork"), lambda mode: mode.has_rival_teams),
     **dict.fromkeys(("against", "opponents", "count", "frags"), lambda mode: not mode.has_own_enemies),
     **dict.fromkeys(("suite", "blind", "free_for_all"), lambda mode: not mode.has_teams),
     "role": lambda mode: bool(mode.roles),

@@ -24,7 +24,7 @@ from neatbots.api.arguments import (
     refuse_given,
     refuse_to_overwrite,
 )
-from neatbots.api.game_options import USUAL_OPPONENT, FilmedSeconds, Opponents, refuse_unsuited, side_sizes
+from neatbots.api.game_options import FilmedSeconds, Opponents, refuse_unsuited, side_sizes
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerLike, recording_traffic
 from neatbots.errors import BadInput, NeatbotsError
@@ -159,14 +159,15 @@ def record(
             and the preset.
         matches: How many matches to record. With `server`, how many stretches of play.
         seconds: The length of each match or stretch, in game seconds.
-        against: The bot's opponent: anything that `load_bot` accepts. None means "hunter".
-        opponents: How many copies of the opponent play. None means 5, or in team deathmatch as many as the bot's team
+        against: The bot's opponent: anything that `load_bot` accepts. None means "hunter", or "ctf-script" in capture
+            the flag.
+        opponents: How many copies of the opponent play. None means 5, or with two teams as many as the bot's team
             has.
         seed: The random seed of the matches. None means 0.
         map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
             exported files. None means the map that the bot was trained on, or else the game's default map.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
-            that the bot was trained for.
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. None means the game that the bot was trained for.
         role: In Defend and Gather, the role to record: "collector" or "protector". None means the collector.
         server: A running server on which to observe the player, as an `Address` or "HOST[:PORT]". None plays new
             matches in the simulator.
@@ -204,7 +205,7 @@ def record(
 
     if bot:
         seed = seed or 0
-        opponent = find_bot(USUAL_OPPONENT if against is None else against)
+        opponent = find_bot(game.opponent if against is None else against)
         count = side_sizes(game.name, None, opponents)["opponents"]
         map_name = str(map) if map else home_map(bot, game.name)
         match = fresh_match(bot, opponent, count, map_name, seconds, seed, game.name)

@@ -12,10 +12,18 @@ from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import PointKind
 from gamebots_client.net import reactor_thread
 from gamebots_sim.level import Level
-from gamebots_sim.maps import generator
+from gamebots_sim.maps import flag_generator, generator
 from gamebots_sim.maps.game_folder import games_for, is_level_file, using_game
 from gamebots_sim.maps.level_files.importing import read_level_file
-from gamebots_sim.maps.loading import builtin_maps, find_map, gather_levels, is_built_in, load_level, read_blueprint
+from gamebots_sim.maps.loading import (
+    builtin_maps,
+    find_map,
+    flag_levels,
+    gather_levels,
+    is_built_in,
+    load_level,
+    read_blueprint,
+)
 from gamebots_sim.maps.navmesh_export import navmesh_text
 from gamebots_sim.maps.outline import Outline
 from gamebots_sim.maps.playability import cut_off_warning, find_traps, unreachable_items
@@ -143,8 +151,11 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
         Each map's name, description, and numbers of starts and items.
     """
     provenance = stamp_call("map list", locals())
-    plans = {plan.name: plan for plan in map(read_blueprint, (builtin_maps() | gather_levels()).values())}
-    plans[generator.NAME.format("N")] = generator.generate_blueprint(0)
+    plans = {
+        plan.name: plan for plan in map(read_blueprint, (builtin_maps() | flag_levels() | gather_levels()).values())
+    }
+    for maker in (generator, flag_generator):
+        plans[maker.NAME.format("N")] = maker.generate_blueprint(0)
     maps = [
         ListedMap(name, len(plan.starts), sum(map(len, plan.items.values())), plan.about)
         for name, plan in plans.items()

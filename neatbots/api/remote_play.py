@@ -132,9 +132,9 @@ def play(
         count: How many copies of the bot join.
         map: The map for a server that this call starts. It cannot be given for a server that is already running. With
             None, a mock server uses the map that the bot was trained on.
-        mode: The game: "deathmatch", or "team" for team deathmatch. None accepts whichever game a running server has,
-            and starts a new server with the game that the bot was trained for.
-        team: In team deathmatch, the team to join: "red" or "blue". None means red.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag. None accepts whichever
+            game a running server has, and starts a new server with the game that the bot was trained for.
+        team: With two teams, the team to join: "red" or "blue". None means red.
         difficulty: How well the bots play, from 0 for a beginner to 1 for full strength, or "auto" to adjust that
             during play so that the score stays close. None leaves the bots as they are.
         limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such

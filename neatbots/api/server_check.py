@@ -125,7 +125,7 @@ def check_on_server(
         names = {"bot": champion.name, "against": config.validation.against}
         return result_of(evaluation, players, stamp_call("eval", names | asdict(settings), [settings.seed]))
 
-    with closing(SimArena(workers)) as simulator:
+    with closing(SimArena(workers, config.game.default_map)) as simulator:
         simulated = play(simulator, config.map, SIMULATOR_MATCHES, shown=False)
     workload = Workload.of(SERVER_MATCHES, MATCH_SECONDS, 1, config.session)
     announce([server], workload)

@@ -35,7 +35,7 @@ from neatbots.api.arguments import (
     refuse_given,
 )
 from neatbots.api.bots import load_changed
-from neatbots.api.game_options import USUAL_OPPONENT, Delay, Opponents, Share, refuse_unsuited
+from neatbots.api.game_options import Delay, Opponents, Share, refuse_unsuited
 from neatbots.arenas.launching.game_server import GameServer, LaunchSettings
 from neatbots.arenas.launching.installation import find_installation
 from neatbots.arenas.running_mock import running_mock
@@ -138,27 +138,29 @@ def mock_server(
 
     Args:
         map: The server's only map: a built-in map's name, a map file, a blueprint, or the common stem of a level's
-            exported files. With neither this nor `maps`, it has the built-in maps and starts on DM-Foundry.
+            exported files. With neither this nor `maps`, it has the game's built-in maps, and starts on
+            DM-Foundry or CTF-Outpost.
         maps: Several maps, in place of `map`. The server starts on the first, and a client can change only to these.
-        mode: The game: "deathmatch", or "team" for team deathmatch. A client's bot that names no team is red.
-        against: A bot, or a list of bots, that already plays on the server, on every map. In team deathmatch they are
+        mode: The game: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag. A client's bot that
+            names no team is red.
+        against: A bot, or a list of bots, that already plays on the server, on every map. With two teams they are
             blue. Left out, the server is empty unless `opponents` is given.
         opponents: How many such opponents there are in all. None means one of each bot in `against`. Without `against`,
-            they are Hunters.
+            they are Hunters, or ctf-script in capture the flag.
         speed: Run the clock at this multiple of a real server's pace, whatever the clients do. None lets the clients
             set the pace, as described above.
         seed: The random seed of spawn places, aiming errors and the opponents' choices.
         password: The password that clients must give, in ASCII with no spaces or braces. The address carries it, so
             neatbots' own functions supply it automatically. An empty string means no password.
-        stock: Whether to behave like a freshly installed server: at most 15 bots, matches that end at 25 frags, 25
-            ticks a second, and map changes that take 9 s.
+        stock: Whether to behave like a freshly installed server: at most 15 bots, matches that end at the game's
+            shipped limits, 25 ticks a second, and map changes that take 9 s.
         classroom: Whether to lock the server down for a class. Cheats, pausing and observers are refused, and the
             control port accepts only debug drawing.
         max_players: How many bots may connect. None means 31. It cannot be combined with `stock`.
         delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
         weapon_stay: Whether ordinary weapons stay in place when they are picked up. None means off in deathmatch, and
-            on in team deathmatch.
-        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+            on with teams.
+        friendly_fire: With two teams, the share of its damage that a hit does to a teammate, from 0 to 1. None
             means 0.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
@@ -174,7 +176,7 @@ def mock_server(
     if map is not None and maps:
         raise BadInput("give `map=` or `maps=`, not both")
     settings = MockSettings(
-        served_maps(maps if map is None else [map]),
+        served_maps(maps if map is None else [map], mode),
         port=0,
         password=password,
         seed=seed,
@@ -216,7 +218,7 @@ def _resident_seats(against: Bots, count: int | None, mode: ModeName) -> Sequenc
     if count is None:
         count = len(named)
     team = BLUE if MODES[mode].has_teams else NO_TEAM
-    line_ups = [iter(team_seats(bot, team, count)) for bot in load_changed(named or USUAL_OPPONENT)]
+    line_ups = [iter(team_seats(bot, team, count)) for bot in load_changed(named or GAMES[mode].opponent)]
     return numbered([next(seats) for seats in islice(cycle(line_ups), count)])
 
 
@@ -254,17 +256,17 @@ def serve(
         max_players: How many bots may connect. None means 31. It cannot be combined with `stock`.
         seed: The random seed of spawn places and aiming errors.
         delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
-        stock: Whether to behave like a freshly installed server: at most 15 bots, matches that end at 25 frags, 25
-            ticks a second, and map changes that take 9 s.
+        stock: Whether to behave like a freshly installed server: at most 15 bots, matches that end at the game's
+            shipped limits, 25 ticks a second, and map changes that take 9 s.
         classroom: Whether to lock the server down for a class. Cheats, pausing and observers are refused, and the
             control port accepts only debug drawing.
         weapon_stay: Whether ordinary weapons stay in place when they are picked up. None means off in deathmatch, and
-            on in team deathmatch.
+            on with teams.
         page: Whether to serve the browser page of `fight` too, so that people can play against the connected bots.
         page_port: The port of that page. None means 8080. If it is busy, the next free port is used, and 0 picks any
             free port.
-        mode: The game: "deathmatch", or "team" for team deathmatch.
-        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+        mode: The game: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag.
+        friendly_fire: With two teams, the share of its damage that a hit does to a teammate, from 0 to 1. None
             means 0.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
@@ -281,7 +283,7 @@ def serve(
     password = os.environ.get(PASSWORD_VARIABLE, "")
     rules = _game_rules(mode, weapon_stay, friendly_fire)
     settings = MockSettings(
-        served_maps(maps), host, port, password=password, seed=seed, speed=speed, order_delay=delay, **rules
+        served_maps(maps, mode), host, port, password=password, seed=seed, speed=speed, order_delay=delay, **rules
     )
     if page:
         from neatbots.pages.fight.hosted_game import STEP
@@ -373,22 +375,24 @@ def launch(
     """Start private servers of the real game, Unreal Tournament 2004, with the GameBots2004 mod.
 
     A server that crashes is restarted on the same ports. Each runs on a copy of `UT2004.ini`, so yours is not changed.
+    In capture the flag the translocator is turned off, since a remote bot cannot use it.
+
     This function has been tested against a program that stands in for the game, and not against the game itself.
 
     Args:
         folder: The folder in which the game is installed, with the mod in its `System` folder.
-        map: The name of the game's map to start on. None means DM-Asbestos.
+        map: The name of the game's map to start on. None means DM-Asbestos, or CTF-Citadel in capture the flag.
         count: How many servers to start. Their ports are ten apart.
         port: The first server's port for bots. If it is busy, the next free ports are used.
         password: Whether the GameBots ports need a password. It is `NEATBOTS_PASSWORD` if that is set, and otherwise
             random. Pogamut's bots cannot give a password, so they need False, with which the server listens on this
             machine only.
         weapon_stay: Whether ordinary weapons stay in place when they are picked up. None means off in deathmatch, and
-            on in team deathmatch.
+            on with teams.
         game_speed: The value of `session.game_speed` that training will use. A faster game needs a higher tick rate,
             which is set when the server starts.
-        mode: The game: "deathmatch", or "team" for team deathmatch.
-        friendly_fire: In team deathmatch, the share of its damage that a hit does to a teammate, from 0 to 1. None
+        mode: The game: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag.
+        friendly_fire: With two teams, the share of its damage that a hit does to a teammate, from 0 to 1. None
             means 0.
         network: With `password=False`, whether other machines may reach the server anyway. Anyone who can reach its
             control port can then run console commands.
@@ -408,7 +412,7 @@ def launch(
         refuse_given("is for `password=False`; other machines can reach a server that has one", network=network)
     game = find_installation(Path(folder))
     settings = LaunchSettings(
-        map=game.find_map(map),
+        map=game.find_map(map, mode),
         port=port,
         password=password,
         game_speed=game_speed,

@@ -58,8 +58,8 @@ def simulate(
             exported files. None means the map that the first player was trained on, or else the game's default map.
         seed: The random seed of the match. The same seed and orders give the same match. None means 0.
         seconds: The length of the match, in game seconds. None means 300.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
-            that the first player was trained for.
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. None means the game that the first player was trained for.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:

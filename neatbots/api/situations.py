@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Literal, cast
 
 import numpy as np
 from pydantic import Field, SkipValidation
@@ -13,6 +13,7 @@ from gamebots_client.documents.problems import suggest
 from gamebots_client.kernels.vectors import Vec, wrap
 from gamebots_client.level.catalogue import BATCH_PERIOD, MAX_ARMOR, MAX_HEALTH, PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.level.navgraph import NavItem, PointKind
+from gamebots_client.play.flags import FlagState
 from gamebots_client.play.match import EXTERNAL, Seat
 from gamebots_client.play.modes import BLUE, DEATHMATCH, MODES, RED, ModeName
 from gamebots_client.play.orders import Aim, Focus, Leap, Movement, Trigger
@@ -24,6 +25,7 @@ from gamebots_sim.posing import BOT, Actor, PosedGame, open_hall
 from neatbots.api.arguments import BotLike, PathLike, Plugins, checked
 from neatbots.errors import BadInput
 from neatbots.players.composite import CompositePlayer
+from neatbots.players.games import GAMES
 from neatbots.runs.bot_lookup import find_bot
 
 SAME_PLACE = 50.0  # Two places within this many UU count as one. An item lies 31 UU under its nav point.
@@ -135,7 +137,9 @@ class Situation:
         armor: The bot's armor, from 0 to 150.
         weapon: The name of the weapon in the bot's hands.
         weapons: The names of other weapons that the bot carries, besides the Assault Rifle and the Shield Gun.
-        mode: The game: "deathmatch", or "team", in which the bot is red and can have teammates.
+        mode: The game: "deathmatch", or "team" or "ctf", in which the bot is red and can have teammates. In capture the
+            flag, the map is CTF-Outpost unless another is given, and the first start is the red team's first.
+        role: Which of the bot's roles is tested. None means its first.
         seed: The random seed of the bot's `random`.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
@@ -163,17 +167,20 @@ class Situation:
         weapon: WeaponName = "assault_rifle",
         weapons: Sequence[WeaponName] = (),
         mode: ModeName = DEATHMATCH,
+        role: str | None = None,
         seed: int = 0,
         plugins: Plugins = (),
     ) -> None:
         self._mode = MODES[mode]
         if self._mode.has_own_enemies:
             raise BadInput(f"a situation cannot be one of {self._mode.title}, whose enemies move by themselves")
+        if map is None and self._mode.has_flags:
+            map = GAMES[mode].default_map
         level = open_hall() if map is None else load_level(str(map), fresh=True)
         self.graph = level.graph
         self._bounds = level.triangles.min(axis=(0, 1)), level.triangles.max(axis=(0, 1))
         self._game = PosedGame(level, mode, seed, CompositePlayer)
-        start = level.points_of(PointKind.START)[0]
+        start = (level.starts_of(RED) if self._mode.has_flags else level.points_of(PointKind.START))[0]
         self.me = Actor(
             id=BOT,
             location=self._standing_at(level.points[start] if at is None else at),
@@ -182,7 +189,8 @@ class Situation:
             armor=armor,
             weapon=weapon,
         )
-        self._game.add(self.me, find_bot(bot).seat(team=RED))
+        player = find_bot(bot)
+        self._game.add(self.me, (player.in_role(role) if role else player).seat(team=RED))
         self.give(*[name for name in weapons if name != weapon])
         self._has_thought = False
         self._trip: tuple[Vec, Vec] | None = None  # The goal of the bot's last `go_to`, and its first step.
@@ -250,7 +258,7 @@ class Situation:
         distance: Annotated[float, Field(gt=0)] | None = None,
         bearing: float | None = None,
     ) -> Actor:
-        """Add a teammate who faces the bot. The situation must have `mode="team"`.
+        """Add a teammate who faces the bot. The situation must be of a game with teams.
 
         Args:
             at: Where the teammate stands: three coordinates, or anything with a `location`. With None, it is placed by
@@ -373,6 +381,49 @@ class Situation:
         self._game.kill(self._checked(player))
         if player is self.me:
             self._has_thought = False
+
+    def give_flag(self, player: Actor) -> None:
+        """Have a player carry the other team's flag. It drops the flag if it is killed.
+
+        Args:
+            player: `me` or a teammate, who carries the blue flag, or an enemy, who carries the red one.
+
+        Raises:
+            BadInput: If the game has no flags, or the player is not part of this situation.
+        """
+        self._require_flags()
+        self._game.place_flag(1 - self._game.team_of(self._checked(player)), FlagState.HELD, carrier=player)
+
+    @checked
+    def drop_flag(self, whose: Literal["own", "enemy"], at: SkipValidation[Place]) -> None:
+        """Lay a flag on the floor. The bot learns where it is only if it can see it.
+
+        Args:
+            whose: "own" for the bot's own flag, or "enemy" for the one that it must take.
+            at: Where the flag lies: three coordinates, or anything with a `location`.
+
+        Raises:
+            BadInput: If the game has no flags, or the place is outside the map.
+        """
+        self._require_flags()
+        self._game.place_flag(RED if whose == "own" else BLUE, FlagState.DROPPED, place=self._standing_at(at))
+
+    @checked
+    def return_flag(self, whose: Literal["own", "enemy"]) -> None:
+        """Put a flag back on its base.
+
+        Args:
+            whose: "own" for the bot's own flag, or "enemy" for the one that it must take.
+
+        Raises:
+            BadInput: If the game has no flags.
+        """
+        self._require_flags()
+        self._game.place_flag(RED if whose == "own" else BLUE, FlagState.HOME)
+
+    def _require_flags(self) -> None:
+        if not self._mode.has_flags:
+            raise BadInput("a flag needs a situation with `mode=ctf`")
 
     def hit_wall(self) -> None:
         """Tell the bot that it ran into a wall, so that its `on_hit_wall` is called when it next thinks."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 
 from pydantic import SkipValidation
 
-from gamebots_client.play.modes import MODES, TEAM, ModeName
+from gamebots_client.play.modes import MODES, MOST_ROLES, ROLE_NAME, TEAM, ModeName
 from neatbots import __version__
 from neatbots.api.arguments import BotLike, PathLike, Plugins, checked, optional_path, refuse_to_overwrite
 from neatbots.api.bots import save_bot
 from neatbots.errors import BadInput
-from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, Bot, Member, check_roles
+from neatbots.players.bot_files import Bot, Member, check_roles
 from neatbots.runs.bot_lookup import find_bot
 
 
@@ -29,8 +29,9 @@ def team(
             list of such pairs. A role's name is up to 16 letters and digits, and a bot is anything that `load_bot`
             accepts.
         out: The bot file in which to save the team. It must not exist yet. None saves no file.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means "gather"
-            if a role is a collector or a protector, and otherwise "team".
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. None means "gather" if a role is a collector or a protector, "ctf" if a bot was made for that, and
+            otherwise "team".
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
 
     Returns:
@@ -45,9 +46,10 @@ def team(
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
         raise BadInput('a team is given as a bot for each role, as in {"attacker": "hunter", "defender": "runs/mine"}')
     names = [role for role, _ in pairs]
-    mode = mode or next((game.name for game in MODES.values() if game.roles.keys() & names), TEAM)
-    _check_names(mode, names)
+    mode = mode or next((game.name for game in MODES.values() if game.roles.keys() & names), None)
+    _check_names(mode or TEAM, names)
     bots = {role: find_bot(bot) for role, bot in pairs}
+    mode = mode or next((bot.mode for bot in bots.values() if MODES[bot.mode].has_flags), TEAM)
     members = tuple(
         Member(role, MODES[mode].roles.get(role, 1), bot.in_role(role).player) for role, bot in bots.items()
     )

@@ -13,13 +13,14 @@ from pydantic import Field, SkipValidation
 from gamebots_client.net.address import server_text
 from gamebots_client.play.modes import DEATHMATCH, USUAL_TEAM_SIZE, ModeName
 from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, PathList, Plugins, Workers, checked
-from neatbots.api.game_options import USUAL_OPPONENT, Delay, Matches, Seconds, TeamSize, refuse_unsuited
+from neatbots.api.game_options import Delay, Matches, Seconds, TeamSize, refuse_unsuited
 from neatbots.api.server_options import ServerList, recording_traffic, refuse_server_settings
 from neatbots.api.tournament_results import SubmissionCheck, Tournament
 from neatbots.errors import BadInput
 from neatbots.files.folders import safe_file_name
 from neatbots.files.tables import Stamp
 from neatbots.files.writing import write_atomically
+from neatbots.players.games import GAMES
 from neatbots.players.match_settings import MatchSettings
 from neatbots.plugins import load_plugins
 from neatbots.progress import progress_meter
@@ -93,11 +94,11 @@ def tournament(
         seconds: The length of each match, in game seconds.
         seed: The random seed of the matches, and of the draw for `rounds` and `free_for_all`.
         maps: The maps to play on. Each is a built-in map's name, a map file, a blueprint, or the common stem of a
-            level's exported files. Left out, it is DM-Foundry.
+            level's exported files. Left out, it is DM-Foundry, or CTF-Outpost in capture the flag.
         delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
-        mode: The game: "deathmatch", or "team" for team deathmatch. None means the game that all the entrants were made
-            for, or deathmatch if they differ.
-        team_size: In team deathmatch, how many copies of an entrant make up its team. None means 4.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag. None means the game
+            that all the entrants were made for, or deathmatch if they differ.
+        team_size: With two teams, how many copies of an entrant make up its team. None means 4.
         free_for_all: The number of entrants in each match, from 3 to 32. An entrant beats each player that it
             outscores. None plays duels.
         rounds: The least number of other entrants that each one meets, chosen by a random draw. None plays every pair.
@@ -210,7 +211,7 @@ def tournament(
 @checked
 def check(
     submission: SkipValidation[PathLike] = ".",
-    against: BotLike = USUAL_OPPONENT,
+    against: BotLike | None = None,
     *,
     matches: Annotated[int, Field(ge=1, le=1000)] = 4,
     seconds: Seconds = 60.0,
@@ -233,16 +234,17 @@ def check(
 
     Args:
         submission: What would be handed in: a folder, an archive, a script, a notebook or a bot file.
-        against: The opponent: anything that `load_bot` accepts, or another submission.
+        against: The opponent: anything that `load_bot` accepts, or another submission. None means "hunter", or
+            "ctf-script" in capture the flag.
         matches: How many matches to play on each map.
         seconds: The length of each match, in game seconds.
         seed: The random seed of the matches.
         maps: The maps to play on. Each is a built-in map's name, a map file, a blueprint, or the common stem of a
-            level's exported files. Left out, it is DM-Foundry.
+            level's exported files. Left out, it is DM-Foundry, or CTF-Outpost in capture the flag.
         delay: The game seconds by which the simulator delays every order, from 0 to 0.25, to imitate a slow connection.
-        mode: The game: "deathmatch", or "team" for team deathmatch. None means the game that both entrants were made
-            for, or deathmatch if they differ.
-        team_size: In team deathmatch, how many copies of an entrant make up its team. None means 4.
+        mode: The game: "deathmatch", "team" for team deathmatch, or "ctf" for capture the flag. None means the game
+            that both entrants were made for, or deathmatch if they differ.
+        team_size: With two teams, how many copies of an entrant make up its team. None means 4.
         programs: The command that starts the submission, if it is a program that speaks GameBots, such as a Pogamut
             bot. In the command, `{host}`, `{port}` and `{control_port}` are filled in.
         speed: The pace of the clock in matches with programs, as a multiple of a real server's.
@@ -280,6 +282,8 @@ def check(
         entrant = read_submission(Path(submission), folder.scratch, commands)
         if entrant.script:
             entrant = replace(entrant, script=entrant.script._replace(may_debug=debug))
+        if against is None:
+            against = arguments["against"] = GAMES[mode or entrant.bot.mode].opponent
         opponent, *more = entry_list(nominations_of([against]), [], {}, folder.scratch, runner.try_import)
         if more:
             raise BadInput(f"`against=` takes one bot or submission, and {against} has {len(more) + 1}")

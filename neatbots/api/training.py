@@ -14,7 +14,6 @@ from neat.reporting import BaseReporter
 
 from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.game_folder import using_game
-from gamebots_sim.maps.loading import DEFAULT_MAP
 from neatbots.api.arguments import ONE_OR_MORE, BotLike, PathLike, Plugins, Settings, Workers, checked, refuse_given
 from neatbots.api.evaluation import EvaluationResult, result_of
 from neatbots.api.results import Rows, StampedResult
@@ -93,7 +92,7 @@ class TrainingResult(StampedResult):
         settings = replace(settings, matches=self.config.game.final_matches, seconds=FINAL_SECONDS)
         names = {"bot": self.bot_name, "against": self.config.validation.against}
         players = self.champion, find_bot(names["against"])
-        with closing(SimArena(self._workers)) as arena:
+        with closing(SimArena(self._workers, self.config.game.default_map)) as arena:
             evaluation = playing.evaluate(*players, settings, arena)
         return result_of(evaluation, players, stamp_call("eval", names | asdict(settings), [settings.seed]))
 
@@ -109,7 +108,7 @@ class TrainingResult(StampedResult):
     def substitute_map(self) -> str | None:
         """The name of a map to simulate if the run's own map exists only on a server. Otherwise None."""
         own = self.config.test_map
-        return None if own is None or is_there(Reference("map", "map", own)) else DEFAULT_MAP
+        return None if own is None or is_there(Reference("map", "map", own)) else self.config.game.default_map
 
     def as_data(self) -> dict[str, Any]:
         """Return what `neatbots train` prints as JSON. This includes `evaluation`, so it may play those matches."""
@@ -216,8 +215,8 @@ def train(
         map: The map to train on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
             exported files. On a server, it is the server's name for a map. None means the configuration's maps, or the
             map that a server is on.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. With no preset or
-            file, it also chooses that game's preset. None means the configuration's game.
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. With no preset or file, it also chooses that game's preset. None means the configuration's game.
         workers: The number of processes that play matches, or None for one on each core. With more than one, a script
             must keep its own code under `if __name__ == "__main__":`.
         for_server: A GameBots2004 server to train for, in the simulator: an `Address`, "HOST[:PORT]", the game's folder

@@ -21,7 +21,7 @@ from neatbots.api.arguments import (
     refuse_given,
 )
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
-from neatbots.api.game_options import USUAL_OPPONENT, FilmedSeconds, Opponents, TeamSize, refuse_unsuited, side_sizes
+from neatbots.api.game_options import FilmedSeconds, Opponents, TeamSize, refuse_unsuited, side_sizes
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.served_page import ServedPage
 from neatbots.api.server_options import ServerLike, recording_traffic
@@ -30,6 +30,7 @@ from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
 from neatbots.pages.serving import PageRunner
 from neatbots.pages.viewer import Viewer
+from neatbots.players.games import GAMES
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.live import LiveFeed
 from neatbots.recordings.replays.replay import ENDING, Replay, load_replay, save_replay
@@ -45,7 +46,7 @@ class WatchResult(StampedResult):
 
     Attributes:
         map: The map's name.
-        mode: The game: "deathmatch", "team" or "gather".
+        mode: The game: "deathmatch", "team", "gather" or "ctf".
         seconds: The game time of the last frame.
         file: The replay file that `save` wrote, or None.
         rows: A row for each player, with its `name`, `score` and `deaths` in the last frame.
@@ -115,17 +116,19 @@ def watch(
             `.replay.json.gz`. Leave it out to watch `server`.
         server: A server to watch live through its control port, in place of `subject`: an `Address`, "HOST[:PORT]", the
             game's folder (a server is started there), or "mock" for a mock server.
-        against: The opponent in a new match: anything that `load_bot` accepts. None means "hunter".
-        opponents: How many copies of the opponent play. None means 5, or in team deathmatch as many as the bot's team
+        against: The opponent in a new match: anything that `load_bot` accepts. None means "hunter", or "ctf-script" in
+            capture the flag.
+        opponents: How many copies of the opponent play. None means 5, or with two teams as many as the bot's team
             has.
-        team_size: In team deathmatch, the number of players in the bot's team. None means 4.
+        team_size: With two teams, the number of players in the bot's team. None means 4.
         seconds: The length of a new match, in game seconds. None means 120.
         seed: The random seed of a new match. The same seed gives the same match. None means 0.
         map: The map of a new match: a built-in map's name, a map file, a blueprint, or the common stem of a level's
             exported files. None means the map that the bot was trained on, or else the game's default map. With
             `server`, give the map file of a level that is not built in, or only its nav graph is shown.
-        mode: The game: "deathmatch", "team" for team deathmatch, or "gather" for Defend and Gather. None means the game
-            that the bot was trained for. With `server`, it is the game of a server that this call starts.
+        mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
+            Gather. None means the game that the bot was trained for. With `server`, it is the game of a server that
+            this call starts.
         difficulty: How well the bot plays, from 0 for a beginner to 1 for full strength. At lower values it reacts
             later, sees less and aims worse. None leaves the bot as it is.
         limits: Human-like limits on reaction, view and aim, in place of the bot's own: "person", "none", or values such
@@ -174,7 +177,7 @@ def watch(
         refuse_unsuited(mode, against=against)
         match = fresh_match(
             bot,
-            find_bot(USUAL_OPPONENT if against is None else against),
+            find_bot(GAMES[mode].opponent if against is None else against),
             map_name=map_name or home_map(bot, mode),
             seconds=seconds or USUAL_SECONDS,
             seed=seed or 0,

@@ -88,11 +88,12 @@ def reach(
     session = session or usual_session(mode)
     rules: dict[str, Any] = {"mode": mode, "weapon_stay": session.weapon_stay, "friendly_fire": session.friendly_fire}
     if is_mock(server):
-        settings = MockSettings(served_maps(maps), port=0, lockstep=True, order_delay=mock_delay, **rules)
+        settings = MockSettings(served_maps(maps, mode), port=0, lockstep=True, order_delay=mock_delay, **rules)
         return cleanup.enter_context(mock_child(settings))
     if is_started_by_us(server):
         game = find_installation(Path(server))
-        names = [game.find_map(os.fspath(name) if name else None) for name in maps or [None]]  # This checks every map.
+        # This checks every map.
+        names = [game.find_map(os.fspath(name) if name else None, mode) for name in maps or [None]]
         launched = GameServer(game, LaunchSettings(map=names[0], game_speed=session.game_speed, **rules))
         cleanup.callback(launched.close)
         log.info(

@@ -25,7 +25,7 @@ def check(
             help="What you would hand in: a folder, an archive, a script, a notebook or a bot file.",
         ),
     ] = Path(),
-    against: options.Against = "hunter",
+    against: options.Against = None,
     matches: Annotated[int, between(1, 1000, "N", "How many matches to play on each map.")] = 4,
     seconds: options.Seconds = 60.0,
     seed: options.Seed = 0,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 import neatbots
+from gamebots_client.play.modes import ModeName
 from neatbots.cli import options, reporting, terminal
 from neatbots.cli.flags import given, parse_yaml
 from neatbots.cli.options import between
@@ -41,11 +42,22 @@ def compare(
         "runs", "compare"
     ),
     generations: options.Generations = None,
-    against: options.Against = "hunter",
-    opponents: options.Opponents = 5,
+    against: options.Against = None,
+    opponents: Annotated[
+        int | None,
+        between(1, 31, "N", "How many copies of the opponent play.  [default: 5, or with two teams as many as in one]"),
+    ] = None,
     matches: Annotated[int, between(1, 100_000, "N", "How many evaluation matches each champion plays.")] = 30,
     seconds: options.Seconds = 300.0,
     map: options.Map = None,
+    mode: Annotated[
+        ModeName | None,
+        Option(
+            metavar="deathmatch|team|ctf",
+            help="The game of every configuration. With no CONFIG, it also chooses the preset.  [default: each "
+            "configuration's own]",
+        ),
+    ] = None,
     workers: Annotated[
         int | None, between(1, 1024, "N", "How many runs to train at the same time.  [default: one on each core]")
     ] = None,
@@ -60,21 +72,25 @@ def compare(
 
     Each configuration is trained from several seeds, and every champion is evaluated. The command prints each
     configuration's results, tests them against the first one's, and draws the learning curves. Use --vary to sweep a
-    setting. Only deathmatch can be compared.
+    setting. All the configurations must be for one game, which cannot be Defend and Gather.
 
     Repeat the command to resume it. More seeds or values add only their own runs.
     """
     result = neatbots.compare(**given(context, vary=parse_sweeps(vary or [])))
     output = reporting.Output(context, result)
     samples = count_of(seeds, "training seed")
-    terminal.say(f"Champions against {opponents} x {against}. Means over {samples}, with 95% intervals.\n")
+    terminal.say(f"Champions against {result.opposition}. Means over {samples}, with 95% intervals.\n")
+    baseline, first = next(iter(result.summaries.items()))
+    figures = {"frag_ratio": "frag ratio", "score_ratio": "score ratio", "frags_per_death": "frags per death"}
+    if first.win_rate:
+        figures = {"win_rate": "win rate"} | figures
     rows = [
-        [name, one.frag_ratio.show(), one.score_ratio.show(), one.frags_per_death.show(), *_cells(one.contrast)]
+        [name, *[getattr(one, figure).show() for figure in figures], *_cells(one.contrast)]
         for name, one in result.summaries.items()
     ]
-    output.table(["", "frag ratio", "score ratio", "frags per death", "difference", "p", "Hedges' g"], rows)
-    baseline = next(iter(result.summaries))
-    terminal.say(f"\nDifferences are in frag ratio, from {baseline}; p is by Welch's test, with Holm's correction.")
+    output.table(["", *figures.values(), "difference", "p", "Hedges' g"], rows)
+    tested = next(iter(figures.values()))
+    terminal.say(f"\nDifferences are in {tested}, from {baseline}; p is by Welch's test, with Holm's correction.")
     if result.by_score:
         terminal.say("A native bot's frags are unknown, so the frag ratio here is the score ratio.")
     terminal.say(f"Every match is in {out / 'matches.csv'}, and this table in {out / 'summary.csv'}.")

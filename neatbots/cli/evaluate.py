@@ -38,20 +38,27 @@ ROWS = {
     "fighting_range": ("fighting range, UU", 0, 1),
 }
 
+TEAMWORK_ROWS = {
+    "captures_per_take": ("captures per take", 2, 1),
+    "recovery_seconds": ("time to recover the flag, s", 1, 1),
+    "escorted": ("carrier escorted, % of time", 0, 100),
+    "unguarded": ("base unguarded, % of time", 0, 100),
+}
+
 LEAST_USE = 0.005  # A weapon gets a row if either side has it in at least this share of its firing.
 
 
 def evaluate(
     context: Context,
     bot: options.BotName,
-    against: options.Against = "hunter",
+    against: options.Against = None,
     opponents: Annotated[
         int,
         between(
             0,
             31,
             "N",
-            "How many copies of the opponent play, or 0 to play alone. In team deathmatch the default is the size of "
+            "How many copies of the opponent play, or 0 to play alone. With two teams the default is the size of "
             "the bot's team.",
         ),
     ] = 5,
@@ -80,6 +87,14 @@ def evaluate(
     mode: options.Mode = None,
     team_size: options.TeamSize = USUAL_TEAM_SIZE,
     friendly_fire: options.FriendlyFire = 0.0,
+    teamwork: Annotated[
+        bool | None,
+        Option(
+            "--teamwork/--no-teamwork",
+            help="With two teams, also play the team against a copy of itself that is told of another match's "
+            "teammates and calls.  [default: in capture the flag, in the simulator]",
+        ),
+    ] = None,
     fail_below: Annotated[
         list[str] | None,
         Option(
@@ -99,7 +114,7 @@ def evaluate(
 
     The bot plays matches that training never used, by default against five copies of the scripted bot Hunter. The
     command prints both sides' results and habits, such as frags (kills), accuracy and time spent standing still, with
-    95% intervals.
+    95% intervals. In capture the flag it plays the team ctf-script, and measures teamwork too.
     """
     from neatbots.api.evaluation import BelowThreshold
 
@@ -141,6 +156,8 @@ def _report(context: Context, result: "neatbots.EvaluationResult | neatbots.Suit
 
 def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult") -> None:
     """Show a table of both sides' measures, and then how they compare."""
+    from neatbots.evaluation.teamwork import FLAG_MEASURES
+
     settings = result.settings
     name = result.players[0].name
     headings = ["", f"{settings.team_size} x {name}" if settings.game.has_teams else name]
@@ -154,7 +171,7 @@ def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult")
         if measure.startswith("use_") and any(measure in side and side[measure].mean >= LEAST_USE for side in sides):
             formats[measure] = (f"{measure.removeprefix('use_').replace('_', ' ')}, % of firing", 0, 100)
     for measure, label in settings.game.report_rows.items():
-        formats[measure] = (label, 0, 1)
+        formats[measure] = (label, 1 if measure in FLAG_MEASURES else 0, 1)
     rows = [
         [label, *[side[measure].show(decimals, scale) if measure in side else "unknown" for side in sides]]
         for measure, (label, decimals, scale) in formats.items()
@@ -163,12 +180,49 @@ def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult")
     terminal.say(f"{played}. Means per player and match, with 95% intervals.\n")
     output.table(headings, rows)
 
-    if result.win_rate is None:
-        return
+    if settings.game.has_flags:
+        _show_teamwork(headings, result)
+    if result.win_rate is not None:
+        _show_outcome(result)
+    if result.misled:
+        _show_misled(result.misled)
+
+
+def _show_teamwork(headings: list[str], result: "neatbots.EvaluationResult") -> None:
+    def cell(side: "neatbots.Teamwork | None", figure: str, decimals: int, scale: int) -> str:
+        if side is None:
+            return "unknown"
+        estimate = getattr(side, figure)
+        return "none" if estimate is None else str(estimate.show(decimals, scale))
+
+    sides = [result.teamwork, result.opponents_teamwork][: len(headings) - 1]
+    rows = [
+        [label, *[cell(side, figure, *style) for side in sides]] for figure, (label, *style) in TEAMWORK_ROWS.items()
+    ]
+    terminal.say("\nTeamwork, for each team as a whole.\n")
+    terminal.table(headings, rows)
+
+
+def _show_misled(misled: "neatbots.MisledResult") -> None:
+    terminal.say(
+        f"\nAgainst a copy of itself that is told of another match's teammates and calls, it won {misled.won}, drew "
+        f"{misled.drawn} and lost {misled.lost}. A team that ignores its teammates wins as often as it loses."
+    )
+    if misled.escorted and misled.escorted_by_chance:
+        terminal.say(
+            f"There its carriers had an escort for {misled.escorted:.0%} of the time, where chance would give "
+            f"{misled.escorted_by_chance:.0%}."
+        )
+
+
+def _show_outcome(result: "neatbots.EvaluationResult") -> None:
     terminal.say(f"\n{result.evaluation.verdict()}")
     if "team_scores" in result:
         terminal.say("The teams' mean scores are {:.1f} and {:.1f}.".format(*result["team_scores"]))
     terminal.say(f"Matches won, %: {result.win_rate.show(0, 100)}")
+    won, drawn, lost = result.evaluation.record
+    if drawn and "team_scores" in result:
+        terminal.say(f"That counts a draw as half a win. It won {won}, drew {drawn} and lost {lost}.")
     own_skill, other_skill = (player.seat().skill for player in result.players)
     if own_skill != other_skill:
         terminal.say(f"The server's skill setting is {own_skill:g} for the bot and {other_skill:g} for its opponents.")

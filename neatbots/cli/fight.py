@@ -29,7 +29,7 @@ def fight(
             1,
             MOST_BOTS,
             "N",
-            "How many copies of each bot play. In team deathmatch, a single bot makes a team of 4 by default.",
+            "How many copies of each bot play. With two teams, a single bot makes a team of 4 by default.",
         ),
     ] = 1,
     seconds: Annotated[float, between(1, 3600, "S", "The length of a match, in real seconds.")] = 300.0,
@@ -76,7 +76,7 @@ def fight(
             0,
             15,
             "N",
-            "In team deathmatch, how many copies of the first bot join your team.  [default: enough to make the teams "
+            "With two teams, how many copies of the first bot join your team.  [default: enough to make the teams "
             "even]",
         ),
     ] = None,

@@ -52,7 +52,7 @@ def record(
         int, between(1, 1000, "N", "How many matches to record. With --server, how many stretches of play.")
     ] = 20,
     seconds: Annotated[float, between(1, 3600, "S", "The length of each match or stretch, in game seconds.")] = 300.0,
-    against: options.Against = "hunter",
+    against: options.Against = None,
     opponents: options.Opponents = 5,
     seed: options.Seed = 0,
     map: options.BotsMap = None,

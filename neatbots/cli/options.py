@@ -16,12 +16,19 @@ def between(least: float, most: float | None, metavar: str, help: str | None = N
 BOT_FORMS = (
     "A bot is a bot file, a run folder (its champion), RUN@GENERATION (that generation's fittest), BOT:ROLE (one "
     "member of a team), the name of a bot in a --plugin, or a built-in bot: hunter, hunter1 to hunter7, random, "
-    "native1 to native7, reflex-champion, dodge-champion, ut2-champion, duel-champion, coach, gather-script or "
-    "gather-idle."
+    "native1 to native7, reflex-champion, dodge-champion, ut2-champion, duel-champion, coach, gather-script, "
+    "gather-idle, ctf-script, ctf-script7, ctf-rush, ctf-fight, ctf-example or ctf-idle."
 )
 
 BotName = Annotated[str, Argument(metavar="BOT", help=f"The bot that plays. {BOT_FORMS}")]
-Against = Annotated[str, Option(metavar="BOT", help="The opponent: a built-in bot's name, a bot file or a run folder.")]
+Against = Annotated[
+    str | None,
+    Option(
+        metavar="BOT",
+        help="The opponent: a built-in bot's name, a bot file or a run folder.  [default: hunter, or ctf-script in "
+        "capture the flag]",
+    ),
+]
 ConfigFile = Annotated[
     Path | None,
     Argument(
@@ -32,8 +39,9 @@ Preset = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="The built-in configuration to start from: default, marathon, league, humanlike, teams, gather, reflex, "
-        "thesis, curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation.  [default: default]",
+        help="The built-in configuration to start from: default, marathon, league, humanlike, teams, ctf, gather, "
+        "reflex, thesis, curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation.  [default: "
+        "default]",
     ),
 ]
 Settings = Annotated[
@@ -72,7 +80,7 @@ BotsMap = Annotated[
     Option(
         "--map",
         metavar="MAP",
-        help=f"The map to play on: {MAP_FORMS}  [default: the map that the bot was trained on, or DM-Foundry]",
+        help=f"The map to play on: {MAP_FORMS}  [default: the bot's map in training, or the game's usual one]",
     ),
 ]
 Workers = Annotated[int | None, between(1, 1024, "N", "How many processes play matches.  [default: one on each core]")]
@@ -117,25 +125,29 @@ WeaponStay = Annotated[
     bool,
     Option(
         "--weapon-stay",
-        help="Leave ordinary weapons in place when they are picked up. This is the default in team deathmatch.",
+        help="Leave ordinary weapons in place when they are picked up. This is the default with teams.",
     ),
 ]
 NoWeaponStay = Annotated[
-    bool, Option("--no-weapon-stay", help="Remove weapons when they are picked up, even in team deathmatch.")
+    bool, Option("--no-weapon-stay", help="Remove weapons when they are picked up, even with teams.")
 ]
 Mode = Annotated[
     ModeName | None,
     Option(
-        help="The game: deathmatch, team deathmatch, or Defend and Gather.  [default: the game that the bot was "
-        "trained for]"
+        help="The game: deathmatch, team deathmatch, Defend and Gather, or capture the flag.  [default: the game that "
+        "the bot was trained for]"
     ),
 ]
 ServerMode = Annotated[
-    ModeName, Option(metavar="deathmatch|team", help="The game that the server runs: deathmatch or team deathmatch.")
+    ModeName,
+    Option(
+        metavar="deathmatch|team|ctf",
+        help="The game that the server runs: deathmatch, team deathmatch, or capture the flag.",
+    ),
 ]
-TeamSize = Annotated[int, between(1, 16, "N", "In team deathmatch, the number of players in a team.")]
+TeamSize = Annotated[int, between(1, 16, "N", "With two teams, the number of players in a team.")]
 FriendlyFire = Annotated[
-    float, between(0, 1, "0..1", "In team deathmatch, the share of its damage that a hit does to a teammate.")
+    float, between(0, 1, "0..1", "With two teams, the share of its damage that a hit does to a teammate.")
 ]
 GatherRole = Literal["collector", "protector"]
 VOTES = Path("votes.json")
@@ -192,14 +204,18 @@ BotFile = Annotated[Path, Option(metavar="FILE", help="The bot file to write. It
 # `tournament` and `check` share these, so that both have the same rules.
 Maps = Annotated[
     list[str] | None,
-    Option("--map", metavar="MAP", help=f"A map to play on: {MAP_FORMS} Repeatable.  [default: DM-Foundry]"),
+    Option(
+        "--map",
+        metavar="MAP",
+        help=f"A map to play on: {MAP_FORMS} Repeatable.  [default: DM-Foundry, or CTF-Outpost in capture the flag]",
+    ),
 ]
 TwoSided = Annotated[
     ModeName | None,
     Option(
-        metavar="deathmatch|team",
-        help="The game: deathmatch or team deathmatch.  [default: team if every entrant was made for it, or else "
-        "deathmatch]",
+        metavar="deathmatch|team|ctf",
+        help="The game: deathmatch, team deathmatch, or capture the flag.  [default: the game that every entrant was "
+        "made for, or else deathmatch]",
     ),
 ]
 Programs = Annotated[

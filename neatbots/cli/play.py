@@ -37,13 +37,13 @@ def play(
     mode: Annotated[
         ModeName | None,
         Option(
-            metavar="deathmatch|team",
-            help="The game: deathmatch or team deathmatch.  [default: a running server's, or else the game that the "
-            "bot was trained for]",
+            metavar="deathmatch|team|ctf",
+            help="The game: deathmatch, team deathmatch, or capture the flag.  [default: a running server's, or else "
+            "the game that the bot was trained for]",
         ),
     ] = None,
     team: Annotated[
-        Literal["red", "blue"] | None, Option(help="In team deathmatch, the team to join.  [default: red]")
+        Literal["red", "blue"] | None, Option(help="With two teams, the team to join.  [default: red]")
     ] = None,
     as_json: reporting.Json = False,
 ) -> None:

@@ -43,8 +43,8 @@ def serve(
         bool,
         Option(
             "--stock",
-            help="Behave like a freshly installed server: at most 15 bots, matches that end at 25 frags, and slow map "
-            "changes.",
+            help="Behave like a freshly installed server: at most 15 bots, matches that end at the game's shipped "
+            "limits, and slow map changes.",
         ),
     ] = False,
     classroom: Annotated[

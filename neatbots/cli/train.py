@@ -65,8 +65,8 @@ def train(
     mode: Annotated[
         ModeName | None,
         Option(
-            help="The game: deathmatch, team deathmatch, or Defend and Gather. With no preset or file, it also "
-            "chooses that game's preset.  [default: the configuration's]"
+            help="The game: deathmatch, team deathmatch, Defend and Gather, or capture the flag. With no preset or "
+            "file, it also chooses that game's preset.  [default: the configuration's]"
         ),
     ] = None,
     as_json: reporting.Json = False,

@@ -129,7 +129,8 @@ def print_conclusion(result: "TrainingResult") -> None:
         if game.has_teams:
             total = count_of(matches, "new game" if game.has_own_enemies else "new match")
             where = f"on {played.map}" if game.has_own_enemies else f"against {played.opposition}"
-            terminal.say(f"It won {sum(played.evaluation.wins):g} of {total} {where}.")
+            won, drawn, _ = played.evaluation.record
+            terminal.say(f"It won {won} of {total} {where}{f', and drew {drawn}' if drawn else ''}.")
         else:
             terminal.say(
                 f"In {count_of(matches, 'new match')} against {played.opposition}: {played.evaluation.verdict()}."

@@ -31,7 +31,7 @@ def watch(
             help=f"Watch a GameBots2004 server live, in place of a bot or a replay: {options.SERVER_FORMS}",
         ),
     ] = None,
-    against: options.Against = "hunter",
+    against: options.Against = None,
     opponents: options.Opponents = 5,
     seconds: Annotated[float, between(1, 3600, "S", "The length of the new match, in game seconds.")] = 120.0,
     seed: options.Seed = 0,

@@ -13,11 +13,13 @@ from neatbots import __version__, plugins
 from neatbots.arenas.arena import open_arena
 from neatbots.arenas.workers import WorkerPool
 from neatbots.errors import BadInput
-from neatbots.estimates import NOT_NEGATIVE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
-from neatbots.evaluation.playing import MEASURES, NATIVE_MEASURES, Evaluation, evaluate
+from neatbots.estimates import NOT_NEGATIVE, SHARE, UNLIMITED, Contrast, Estimate, contrast, holm, mean_of
+from neatbots.evaluation.playing import MEASURES, NATIVE_MEASURES, TEAM_MEASURES, Evaluation, evaluate
+from neatbots.evaluation.teamwork import FLAG_MEASURES
 from neatbots.files.folders import safe_file_name
 from neatbots.files.result_cache import ResultCache, key_of
 from neatbots.players.bot_files import Bot, bot_as_data
+from neatbots.players.games import Game
 from neatbots.players.match_settings import MatchSettings
 from neatbots.runs.config.references import Reference
 from neatbots.runs.config.schema import Config
@@ -31,6 +33,14 @@ from neatbots.training.trainer import train
 
 FORMAT, VERSION = "neatbots evaluation", 1
 CACHE_KEY = "evaluation"  # A run keeps only its champion's latest evaluation, so the file has a fixed name.
+# The measures of a side in deathmatch, with teams and with flags, and those of a native side without and with flags.
+KINDS_OF_MEASURES = (
+    MEASURES,
+    (*MEASURES, *TEAM_MEASURES),
+    (*MEASURES, *TEAM_MEASURES, *FLAG_MEASURES),
+    NATIVE_MEASURES,
+    ("deaths", "score"),
+)
 LONGEST_NAME = 200  # The longest name of a run's folder, in bytes.
 
 
@@ -54,12 +64,14 @@ class ConfigSummary:
 
     Attributes:
         name: The configuration's name.
-        per_seed: The frag ratio of each seed's champion.
-        frag_ratio: The mean of those ratios, with its 95% interval. Against native bots it is the score ratio.
+        per_seed: The main figure of each seed's champion: its frag ratio, or its win rate in a game of two teams.
+        frag_ratio: The mean of the champions' frag ratios, with its 95% interval. Against native bots it is the score
+            ratio.
         frags_per_death: The mean of the champions' frags per death.
         score_ratio: The mean of the champions' score ratios.
-        contrast: The `difference` in frag ratio from the baseline, with its `p_value` after Holm's correction and its
-            `effect_size` (Hedges' g). It is None for the baseline itself.
+        win_rate: In a game of two teams, the mean of the champions' win rates. Otherwise None.
+        contrast: The `difference` in the main figure from the baseline, with its `p_value` after Holm's correction and
+            its `effect_size` (Hedges' g). It is None for the baseline itself.
     """
 
     name: str
@@ -67,6 +79,7 @@ class ConfigSummary:
     frag_ratio: Estimate
     frags_per_death: Estimate
     score_ratio: Estimate
+    win_rate: Estimate | None = None
     contrast: Contrast | None
 
     def as_row(self) -> dict[str, Any]:
@@ -78,6 +91,7 @@ class ConfigSummary:
         return {
             "configuration": self.name,
             "seeds": len(self.per_seed),
+            **(columns("win_rate") if self.win_rate else {}),
             **columns("frag_ratio"),
             **columns("frags_per_death"),
             **(self.contrast._asdict() if self.contrast else dict.fromkeys(Contrast._fields)),
@@ -94,6 +108,17 @@ def run_folder(folder: Path, name: str, seed: int) -> Path:
     return folder / f"{plain}-seed{seed}"
 
 
+def shared_game(configs: Mapping[str, Config]) -> Game:
+    """Return the game of all these configurations. Raise `BadInput` if they differ, or it cannot be compared."""
+    (first, game), *others = ((name, config.game) for name, config in configs.items())
+    for name, other in others:
+        if other.name != game.name:
+            raise BadInput(f"{first} is for {game.title} and {name} for {other.title}; compare within one game")
+    if game.has_own_enemies:
+        raise BadInput(f"compare needs an opponent, and {game.title} has its own; train {first}, and evaluate it")
+    return game
+
+
 def plan_jobs(
     configs: Mapping[str, Config],
     seeds: Sequence[int],
@@ -106,8 +131,6 @@ def plan_jobs(
     jobs = []
     for seed in seeds:
         for name, unseeded in configs.items():
-            if unseeded.game.has_teams:
-                raise BadInput(f"compare measures deathmatch, and {name} has another mode; train it, and evaluate it")
             config = unseeded.model_copy(update={"seed": seed})
             run = RunFolder(run_folder(folder, name, seed))
             try:
@@ -141,7 +164,7 @@ class _Measures(BaseModel):
     def _is_a_table(self) -> Self:
         for side in (self.bot, self.opponents):
             names = [set(match) for match in side]
-            if not any(names == [set(known)] * len(self.bot) for known in (MEASURES, NATIVE_MEASURES)):
+            if not any(names == [set(known)] * len(self.bot) for known in KINDS_OF_MEASURES):
                 raise ValueError("it does not have every measure of every match")
         return self
 
@@ -159,7 +182,7 @@ def _run_job(job: TrainingJob) -> Evaluation:
     saved = cache.get(CACHE_KEY)
     if saved and saved.question == digest and len(saved.answer.bot) == settings.matches:
         return Evaluation(**saved.answer.model_dump(), settings=settings)
-    with closing(open_arena([], [], 1, cluster=job.cluster)) as arena:
+    with closing(open_arena([], [], 1, cluster=job.cluster, mode=settings.mode)) as arena:
         evaluation = evaluate(champion, job.against, settings, arena)
     cache.put(CACHE_KEY, _EvaluationFile(question=digest, answer=_Measures.model_validate(vars(evaluation))))
     return evaluation
@@ -179,18 +202,22 @@ def summarise(jobs: Sequence[TrainingJob], evaluations: Sequence[Evaluation]) ->
     groups: dict[str, list[Evaluation]] = {}
     for job, evaluation in zip(jobs, evaluations):
         groups.setdefault(job.name, []).append(evaluation)
-    ratios = [[evaluation.frag_ratio.mean for evaluation in group] for group in groups.values()]
-    contrasts = [contrast(samples, ratios[0]) for samples in ratios[1:]]
+    game = jobs[0].settings.game
+    figures = [[getattr(evaluation, game.headline).mean for evaluation in group] for group in groups.values()]
+    contrasts = [contrast(samples, figures[0]) for samples in figures[1:]]
     p_values = holm([one.p_value for one in contrasts])
     corrected = [one._replace(p_value=p_value) for one, p_value in zip(contrasts, p_values)]
     return [
         ConfigSummary(
             name=name,
             per_seed=samples,
-            frag_ratio=mean_of(samples, UNLIMITED if group[0].by_score else NOT_NEGATIVE),
+            win_rate=mean_of(samples, SHARE) if game.has_teams else None,
+            frag_ratio=mean_of(
+                [evaluation.frag_ratio.mean for evaluation in group], UNLIMITED if group[0].by_score else NOT_NEGATIVE
+            ),
             frags_per_death=mean_of([evaluation.frags_per_death.mean for evaluation in group], NOT_NEGATIVE),
             score_ratio=mean_of([evaluation.score_ratio.mean for evaluation in group]),
             contrast=versus,
         )
-        for (name, group), samples, versus in zip(groups.items(), ratios, [None, *corrected])
+        for (name, group), samples, versus in zip(groups.items(), figures, [None, *corrected])
     ]

@@ -16,6 +16,7 @@ from gamebots_client.play.match import Conditions, Match, Result
 from gamebots_client.play.modes import RED
 from neatbots.arenas.arena import Arena
 from neatbots.estimates import NOT_NEGATIVE, SHARE, UNLIMITED, Estimate, mean_of, ratio_of, share_of
+from neatbots.evaluation.teamwork import Teamwork, figures_as_data, flag_measures, teamwork_of
 from neatbots.players.bot_files import Bot
 from neatbots.players.match_settings import MatchSettings
 from neatbots.training.evaluators import in_order
@@ -37,15 +38,17 @@ RATIOS = ("frag_ratio", "frags_per_death", "score_ratio", "win_rate")
 Side = list[dict[str, float]]  # The measures of the bot, or of its mean opponent, in each match.
 
 
-def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str, float]:
+def measures(result: Result, seats: slice | list[int], native: bool, has_flags: bool = False) -> dict[str, float]:
     """Return each measure's mean over these seats.
 
-    A server tells only the score and the deaths of a native bot, so its score stands in for its frags.
+    A server tells only the score and the deaths of a native bot, so its score stands in for its frags. In a game
+    with flags the score is too far from them, and they are left out.
     """
     rows = result.tallies[seats]
     if native:
         score = float(rows["score"].mean())
-        return {"frags": score, "deaths": float(rows["deaths"].mean()), "score": score}
+        known = {"deaths": float(rows["deaths"].mean()), "score": score}
+        return known if has_flags else {"frags": score} | known
     seconds = np.maximum(rows["seconds"], 1e-9)
     columns: dict[str, Array] = {
         **{name: rows[name] for name in COUNTS},
@@ -64,6 +67,8 @@ def measures(result: Result, seats: slice | list[int], native: bool) -> dict[str
         columns[name] = rows[tally].sum() / max(rows["firing_ticks"].sum(), 1)
     if result.teams:
         columns.update({name: rows[name] for name in TEAM_MEASURES})
+    if has_flags:
+        columns.update(flag_measures(rows))
     return {name: float(column.mean()) for name, column in columns.items()}
 
 
@@ -87,7 +92,7 @@ def own_score_first(result: Result) -> list[int]:
 
 
 def _is_native(side: Side) -> bool:
-    return bool(side) and side[0].keys() == set(NATIVE_MEASURES)
+    return bool(side) and side[0].keys() <= set(NATIVE_MEASURES)
 
 
 def _column(side: Side, measure: str) -> list[float]:
@@ -153,7 +158,24 @@ class Evaluation:
     @property
     def frags_per_death(self) -> Estimate:
         """The bot's total frags divided by its total deaths."""
-        return ratio_of(_column(self.bot, "frags"), _column(self.bot, "deaths"))
+        gains = "score" if _is_native(self.bot) else "frags"
+        return ratio_of(_column(self.bot, gains), _column(self.bot, "deaths"))
+
+    @property
+    def record(self) -> tuple[int, int, int]:
+        """How many matches the bot won outright, drew and lost."""
+        won, lost = self.wins.count(1.0), self.wins.count(0.0)
+        return won, len(self.wins) - won - lost, lost
+
+    def teamwork(self) -> tuple[Teamwork | None, Teamwork | None]:
+        """Return how the bot's team and the other play for flags. A native side, or a game without flags, has None."""
+
+        def of_side(side: Side, place: int) -> Teamwork | None:
+            if not (side and self.settings.game.has_flags) or _is_native(side):
+                return None
+            return teamwork_of(side, [scores[place] for scores in self.team_scores], self.settings.seconds)
+
+        return of_side(self.bot, 0), of_side(self.opponents, 1)
 
     def ratios(self) -> dict[str, Estimate | None]:
         """Return each figure in `RATIOS` by its name. They are all None for a bot that played alone."""
@@ -211,6 +233,10 @@ class Evaluation:
             intervals[name] = ratio.interval if ratio else None
         if self.team_scores:
             data["team_scores"] = np.mean(self.team_scores, axis=0).tolist()
+            data["record"] = dict(zip(("won", "drawn", "lost"), self.record))
+        if self.settings.game.has_flags:
+            sides = zip(("bot", "opponents"), self.teamwork())
+            data["teamwork"] = {key: figures_as_data(figures) if figures else None for key, figures in sides}
         if self.endings:
             data["levels"] = self.by_level()
             data["endings"] = self._count_endings(self.endings)
@@ -251,9 +277,9 @@ def evaluate(
     def measure_side(seats: slice) -> Side:
         players = matches[0].seats[seats]
         is_native = any(player.native for player in players)
-        return [measures(result, seats, is_native) for result in results] if players else []
+        return [measures(result, seats, is_native, settings.game.has_flags) for result in results] if players else []
 
-    own_seats = matches[0].teams.count(RED) or 1
+    own_seats = matches[0].teams.count(RED) or 1  # The bot is red in the first match.
     return Evaluation(
         map=", ".join(arena.find_map(name) for name in settings.maps()),
         bot=measure_side(slice(own_seats)),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from gamebots_client.documents.problems import suggest
 from neatbots.errors import BadInput
 from neatbots.evaluation.playing import MEASURES, RATIOS, TEAM_MEASURES, Evaluation
+from neatbots.evaluation.teamwork import FLAG_MEASURES
 from neatbots.players.match_settings import MatchSettings
 
 HEADLINE = "headline"  # The key that stands for the game's main figure: the frag ratio or the win rate.
@@ -17,6 +18,8 @@ def resolve_thresholds(fail_below: float | Mapping[str, float], settings: MatchS
     known = [*RATIOS, *MEASURES]
     if settings.game.has_teams:
         known.extend(TEAM_MEASURES)
+    if settings.game.has_flags:
+        known.extend(FLAG_MEASURES)
     given = fail_below if isinstance(fail_below, Mapping) else {HEADLINE: fail_below}
     thresholds = []
     for key, least in given.items():

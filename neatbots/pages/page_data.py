@@ -55,6 +55,7 @@ CAUSES = [
 FACTS = {
     "flags": FLAGS,
     "colours": palette.PLAYERS,
+    "teamColours": palette.TEAMS,
     "weapons": WEAPON_NAMES,
     "secondPools": FIRE_MODES["pool"][:, 1].tolist(),
     "pickups": [{"name": one.name, "category": one.category.name.lower(), "weapon": one.weapon} for one in PICKUPS],
@@ -84,6 +85,7 @@ def _traits_of(mode: Mode) -> dict[str, object]:
         "title": mode.title,
         "hasRivalTeams": mode.has_rival_teams,
         "hasOwnEnemies": mode.has_own_enemies,
+        "hasFlags": mode.has_flags,
         "hasEnergy": bool(mode.roles),
         "hasWeapons": not mode.roles,
         "hasRespawns": not mode.roles,
@@ -135,6 +137,7 @@ def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
         "pits": [box for zone in level.zones if (box := zone.deadly_box)],
         "hasDeepLava": level.is_imported,
         "resources": level.resources,
+        "bases": [places[point].tolist() for _, point in sorted(level.flag_bases.items())],
     }
 
 

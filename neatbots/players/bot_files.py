@@ -13,7 +13,7 @@ from evolution.dense import DENSE
 from evolution.schemas import AnyGenome, Number, Whole
 from gamebots_client.documents.problems import unknown
 from gamebots_client.play.match import Description, Seat
-from gamebots_client.play.modes import CTF, DEATHMATCH, GATHER, MODES, ModeName
+from gamebots_client.play.modes import CTF, DEATHMATCH, GATHER, MODES, ROLE_NAME, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from motors.bank import SCRIPTED_SKILL, Motor, Pilot
 from neatbots.errors import BadInput
@@ -33,8 +33,6 @@ VERSION = 3
 - Version 3 holds a bot for a game with teams, or a bot with roles. It adds `mode` and `members`.
 """
 MOST_BYTES = 32 * 2**20  # The largest network that the settings allow takes about half of this.
-ROLE_NAME = r"^[A-Za-z][A-Za-z0-9_-]{0,15}$"
-MOST_ROLES = 8
 SKILLS = range(1, 8)
 LEAST_SKILL = 1.0  # Difficulty 0 lowers the skill to this. A server would take a skill of 0 for 7.
 FLAG_TEAMS = ("ctf-script", "ctf-rush", "ctf-fight", "ctf-example", "ctf-idle")

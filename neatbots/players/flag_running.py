@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamebots_client.behaviours import goals, pathing
-from gamebots_client.behaviours.flag_goals import is_in_reach
+from gamebots_client.behaviours.flag_goals import is_in_reach, step_onto
 from gamebots_client.behaviours.team_board import TEAM_BOARD
 from gamebots_client.kernels.jit import inner
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Record, record
@@ -12,7 +12,6 @@ from gamebots_client.kernels.vectors import (
     Vec,
     along,
     flat,
-    flat_length,
     is_within,
     put,
     sub,
@@ -23,7 +22,6 @@ from gamebots_client.kernels.vectors import (
 from gamebots_client.level.navgraph import NO_POINT, Nav
 from gamebots_client.play.orders import Leap, Movement, run_to
 
-ON_THE_SPOT = 30.0  # A bot stops within this many UU of the place that it runs to.
 ESCAPE_SECONDS = 2.5  # A bot that is stuck makes for somewhere else for this long, and then tries again.
 BLOCKED_STEP = 25.0  # A running bot that has moved less than this many UU in a tick is blocked, usually by a player.
 SIDESTEP = 65.0  # It then runs this many UU, at an angle in radians between these two, and usually to the right.
@@ -73,26 +71,15 @@ def _follow_route(nav: Nav, runner: Record, percept: Record, order: Record, poin
     if percept.time < runner.escape_until and pathing.travel(nav, runner.route, percept, runner.escape, order):
         return
     if point != NO_POINT and is_in_reach(percept, point, place):
-        _step_onto(percept, order, place)
+        step_onto(percept, order, place)
         runner.route.active = False
         return
     progress = pathing.Progress.FAILED if point == NO_POINT else pathing.track(nav, runner.route, percept, point)
     if progress == pathing.Progress.UNDER_WAY:
         pathing.steer(nav, runner.route, percept, point, order)
     elif progress == pathing.Progress.ARRIVED:
-        _step_onto(percept, order, place)
+        step_onto(percept, order, place)
     else:
         runner.escape = goals.draw_busy_place(nav, runner, percept.nav_point, 1)
         runner.escape_until = percept.time + ESCAPE_SECONDS
-        order.jump = Leap.DOUBLE.value
-
-
-@inner
-def _step_onto(percept: Record, order: Record, place: Vec) -> None:
-    gap = sub(place, vec(percept.location))
-    if flat_length(gap) < ON_THE_SPOT:
-        order.movement = Movement.STOP.value
-    else:
-        run_to(order, place, place)
-    if percept.news.hit_wall or gap[2] > pathing.STOREY:
         order.jump = Leap.DOUBLE.value

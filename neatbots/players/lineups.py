@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from gamebots_client.play.match import Seat
-from gamebots_client.play.modes import BLUE, GATHER, MODES, RED
+from gamebots_client.play.modes import BLUE, GATHER, MODES, RED, roles_in_turn
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.modes.gather import enemy_seats
@@ -24,8 +24,7 @@ def team_seats(bot: Bot, team: int, size: int) -> list[Seat]:
     """
     if not bot.members:
         return [bot.seat(team=team)] * size
-    turns = range(max(member.copies for member in bot.members))
-    roles = [member.role for turn in turns for member in bot.members if turn < member.copies]
+    roles = roles_in_turn({member.role: member.copies for member in bot.members})
     return [bot.in_role(role).seat(name=role, team=team, role=role) for role in islice(cycle(roles), size)]
 
 

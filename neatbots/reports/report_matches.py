@@ -33,17 +33,17 @@ class ReportMatches(NamedTuple):
 
 
 def play_matches(champion: Bot, config: Config, map_name: str | None, progress: bool) -> ReportMatches:
-    """Play the champion against Hunters, or against the game's own enemies, on `map_name` or where it was tested."""
+    """Play the champion against the game's usual opponent or own enemies, on `map_name` or where it was tested."""
     maps = [find_map(map_name or name or config.game.default_map) for name in config.test_maps()]
     has_teams = config.game.has_teams
     count = max(len(maps), TEAM_MATCHES if has_teams else MATCHES)
     opponents = config.team_size if has_teams else OPPONENTS
-    hunter = find_bot("hunter")
+    against = find_bot(config.game.opponent)
     played = []
     with progress_meter("match", count, progress) as meter:
         for seed in range(count):
             place = maps[seed % len(maps)]
-            match = fresh_match(champion, hunter, opponents, place, SECONDS, seed, config.mode, config.team_size)
+            match = fresh_match(champion, against, opponents, place, SECONDS, seed, config.mode, config.team_size)
             played.append(record_match(match))
             meter.advance()
     replays, results = zip(*played)
@@ -54,10 +54,12 @@ def play_matches(champion: Bot, config: Config, map_name: str | None, progress: 
 
 def _describe_team(replays: Sequence[Replay], results: Sequence[Result], config: Config, shown: int) -> ReportMatches:
     level = replays[shown].level
-    matches = f"matches on {level.name} against {count_of(config.team_size, 'Hunter')}"
+    matches = f"matches on {level.name} against {config.team_size} x {config.game.opponent}"
     if config.game.has_own_enemies:
         matches = f"games of {config.game.title}"
     summary = f"The champion won {sum(result.winner == RED for result in results)} of {len(results)} new {matches}."
+    if config.game.has_flags:
+        summary += " " + _describe_flag_play(results)
     is_own = np.array(results[shown].teams) == RED
     poses = np.concatenate([frame.poses[is_own] for frame in replays[shown].frames])
     visits = heat_map(level, poses["location"][poses["alive"]], BATCH_PERIOD, "seconds")
@@ -66,6 +68,20 @@ def _describe_team(replays: Sequence[Replay], results: Sequence[Result], config:
         Section(config.game.score_title, "Through each of the champion's new matches.", score_chart(replays)),
     ]
     return ReportMatches(summary, sections, replays, replays[shown])
+
+
+def _describe_flag_play(results: Sequence[Result]) -> str:
+    own = np.concatenate([result.tallies[np.array(result.teams) == RED] for result in results])
+    captures, conceded = np.sum([result.team_scores for result in results], axis=0)
+    deeds = ", ".join(
+        f"{verb} {count_of(own[tally].sum(), noun)}"
+        for verb, tally, noun in (
+            ("took", "takes", "flag"),
+            ("returned", "returns", "flag"),
+            ("killed", "carrier_frags", "carrier"),
+        )
+    )
+    return f"In all, its team {deeds}, and made {count_of(captures, 'capture')} to its opponents' {conceded}."
 
 
 def _describe_player(replays: Sequence[Replay], results: Sequence[Result]) -> ReportMatches:

@@ -48,8 +48,8 @@ class parallel_env(EnvironmentBase, ParallelEnv):
         settings: Configuration values by their dotted keys, such as `{"session.seconds": 120}`. They override the file
             and the preset. A "seed" here, or one other than 0 in the file, seeds the first `reset`.
         render_mode: "rgb_array" to have `render` draw the match from above, or None for no pictures.
-        mode: The game: "deathmatch", or "team", in which the agents and `session.allies` form one team. None means the
-            configuration's game.
+        mode: The game: "deathmatch", or "team" or "ctf", in which the agents and `session.allies` form one team. None
+            means the configuration's game.
         max_cycles: The number of steps after which an episode is truncated, if its match has not ended by then. None
             means no limit.
 
@@ -239,8 +239,8 @@ class single_env(gymnasium.Env):
         settings: Configuration values by their dotted keys, such as `{"session.seconds": 120}`. They override the file
             and the preset. A "seed" here, or one other than 0 in the file, seeds the first `reset`.
         render_mode: "rgb_array" to have `render` draw the match from above, or None for no pictures.
-        mode: The game: "deathmatch", or "team", in which the agents and `session.allies` form one team. None means the
-            configuration's game.
+        mode: The game: "deathmatch", or "team" or "ctf", in which the agents and `session.allies` form one team. None
+            means the configuration's game.
         max_episode_steps: The number of steps after which an episode is truncated, if its match has not ended by then.
             None means no limit.
 

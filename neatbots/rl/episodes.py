@@ -11,6 +11,7 @@ from gamebots_client.play.match import EXTERNAL, Match
 from gamebots_client.play.modes import ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.errors import BadInput
+from neatbots.players.games import GAMES
 from neatbots.rl.checks import is_whole_number
 from neatbots.runs.config.schema import ARCHIVE
 from neatbots.runs.paths import resolve_config
@@ -37,9 +38,13 @@ class Episodes:
             raise BadInput(f"agents should be a whole number, not {agents!r}")
         self._step_limit = step_limit
         usual = SPACES_PRESET if config is None else None
+        if usual and mode in GAMES and GAMES[mode].has_flags:  # The usual sensors know nothing of flags.
+            usual = GAMES[mode].preset
         self.config = resolve_config(config, preset, settings, usual, mode=mode)
         if self.config.game.has_own_enemies or self.config.roles:
-            raise BadInput("this environment plays deathmatch and team deathmatch, and its agents have no roles")
+            raise BadInput(
+                "this environment plays deathmatch, team deathmatch and capture the flag, and its agents have no roles"
+            )
         others = [*self.config.session.allies, *self.config.session.opponents]
         if not 1 <= agents <= MAX_PLAYERS - len(others) or ARCHIVE in others:
             raise BadInput(

@@ -41,8 +41,8 @@ class vector_env(EnvironmentBase, VectorEnv):
         settings: Configuration values by their dotted keys, such as `{"session.seconds": 120}`. They override the file
             and the preset. A "seed" here, or one other than 0 in the file, seeds the first `reset`.
         render_mode: "rgb_array" to have `render` draw the match from above, or None for no pictures.
-        mode: The game: "deathmatch", or "team", in which the agents and `session.allies` form one team. None means the
-            configuration's game.
+        mode: The game: "deathmatch", or "team" or "ctf", in which the agents and `session.allies` form one team. None
+            means the configuration's game.
         autoreset_mode: When a match that has ended starts again, as a Gymnasium `AutoresetMode` or its value:
             "NextStep", "SameStep", or "Disabled" to leave that to `reset`.
         max_episode_steps: The number of steps after which an episode is truncated, if its match has not ended by then.

@@ -4,7 +4,8 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import FULL_HEALTH, RUN_SPEED, WEAPON_COUNT, WEAPON_NAMES
-from gamebots_client.play.modes import BLUE
+from gamebots_client.play.flags import FlagState
+from gamebots_client.play.modes import BLUE, TEAM_NAMES
 from gamebots_sim.maps.loading import load_level
 from gamebots_sim.session import SimSession
 from neatbots.rl.agents import SIGNAL_LIMIT
@@ -13,6 +14,7 @@ from neatbots.rl.episodes import Episodes
 OF_SEAT = ("alive", "x", "y", "z", "vx", "vy", "vz", "yaw_cos", "yaw_sin", "pitch", "health", "armor", "udamage")
 OF_SEAT_LAST = ("firing", "score", "blue")
 OF_SHOT = ("there", "x", "y", "z", "vx", "vy", "vz")
+OF_FLAG = ("held", "dropped", "x", "y", "z", "team_score")
 SHOTS = 8  # The state has this many projectiles.
 SCORE_UNIT, WAIT_UNIT, SHOT_SPEED_UNIT, LIFT_UNIT = 20.0, 30.0, 2000.0, 1000.0
 
@@ -37,6 +39,9 @@ class WholeState:
             *[f"item{item}.back_in" for item in range(self._items)],
             *[f"lift{lift}.height" for lift in range(self._lifts)],
         ]
+        self._has_flags = episodes.config.game.has_flags
+        if self._has_flags:
+            self.names += [f"{team}_flag.{name}" for team in TEAM_NAMES for name in OF_FLAG]
 
     def of(self, session: SimSession) -> Array:
         """Return a row for each match. Positions are from the level's middle, in halves of its longest side."""
@@ -70,4 +75,8 @@ class WholeState:
             np.pad(world.item_waits / WAIT_UNIT, ((0, 0), (0, self._items - world.item_waits.shape[1]))),
             np.pad(world.lift_heights / LIFT_UNIT, ((0, 0), (0, self._lifts - world.lift_heights.shape[1]))),
         ]
+        if self._has_flags:
+            states = [world.flag_states == state for state in (FlagState.HELD, FlagState.DROPPED)]
+            flags = [*states, (world.flag_places - middle) / reach, world.team_scores / SCORE_UNIT]
+            parts.append(np.dstack(flags).reshape(count, -1))
         return np.clip(np.hstack(parts), -SIGNAL_LIMIT, SIGNAL_LIMIT).astype(np.float32)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from gamebots_client.play.guards import warn_once
+from gamebots_client.play.modes import ROLE_NAME
 from gamebots_client.scripting import ScriptedBot
 from neatbots import plugins
 from neatbots.errors import BadInput
-from neatbots.players.bot_files import ROLE_NAME, Bot, built_in_bots, read_bot, shipped_champions
+from neatbots.players.bot_files import Bot, Member, built_in_bots, read_bot, shipped_champions
 from neatbots.players.composite import PLAYER_TYPES
 from neatbots.players.given_bots import BotCode, class_of, display_name, is_given_bot, type_name
 from neatbots.runs.run_folder import RunFolder
@@ -66,7 +67,7 @@ def find_bot(reference: object) -> Bot:
         return reference
     if is_given_bot(reference):
         kind = class_of(reference)
-        return Bot(display_name(kind), {"type": type_name(kind), "code": BotCode.of(kind)})
+        return _with_roles(Bot(display_name(kind), {"type": type_name(kind), "code": BotCode.of(kind)}), kind)
     if not isinstance(reference, str | os.PathLike):
         given = f"the class {reference.__name__}" if isinstance(reference, type) else type(reference).__name__
         raise BadInput(f"a bot is given as a name, a path, a Bot, or a ScriptedBot class or object, not as {given}")
@@ -86,9 +87,18 @@ def find_bot(reference: object) -> Bot:
 def _with_code(bot: Bot) -> Bot:
     """Attach its class to a bot that the user's program defines, so that no cached result outlives a change to it."""
     name = bot.player["type"]
-    if bot.members or name in PLAYER_TYPES or plugins.plugin_of(f"bot {name}"):
+    if bot.members or name in PLAYER_TYPES:
         return bot
-    return bot.changed(code=BotCode.of(ScriptedBot.catalogue[name]))
+    kind = ScriptedBot.catalogue[name]
+    return _with_roles(bot if plugins.plugin_of(f"bot {name}") else bot.changed(code=BotCode.of(kind)), kind)
+
+
+def _with_roles(bot: Bot, kind: type[ScriptedBot]) -> Bot:
+    """Make a hand-written bot a team with a member for each role of its class, unless it is one such member already."""
+    if not kind._roles or "role" in bot.player:
+        return bot
+    members = tuple(Member(role, copies, {**bot.player, "role": role}) for role, copies in kind._roles.items())
+    return replace(bot, player=members[0].player, members=members)
 
 
 def _load_saved(reference: str) -> Bot:
@@ -100,8 +110,8 @@ def _load_saved(reference: str) -> Bot:
     if not path.is_dir():
         raise BadInput(
             f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, "
-            f"hunter1 to hunter7, native1 to native7, or one of {', '.join(shipped_champions())}. A hand-written bot "
-            "goes by its name, with `plugins=FILE`"
+            f"hunter1 to hunter7, native1 to native7, ctf-script, or one of {', '.join(shipped_champions())}. "
+            "A hand-written bot goes by its name, with `plugins=FILE`"
         )
     run = RunFolder(path)
     if generation is None:

@@ -10,12 +10,12 @@ from evolution.optimiser import Genome, Summary
 from evolution.registry import BUILT_IN_NAMES, OPTIMISERS, PPO, traits_of
 from evolution.schemas import AnyGenome, Count, Number, Positive
 from gamebots_client.documents.problems import suggest
-from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MODES, ROLE_NAME, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.errors import BadInput
 from neatbots.files.writing import DamagedFile, as_json, read_json, validated, write_atomically
 from neatbots.fitness import ALWAYS_SCORED
-from neatbots.players.bot_files import ROLE_NAME, Bot, Member
+from neatbots.players.bot_files import Bot, Member
 from neatbots.players.layout import Layout
 from neatbots.players.saved_layout import SavedLayout
 

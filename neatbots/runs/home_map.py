@@ -5,7 +5,7 @@ from typing import Any
 
 from gamebots_client.play.guards import warn_once
 from gamebots_client.play.modes import ModeName
-from gamebots_sim.maps.loading import DEFAULT_MAP, is_built_in
+from gamebots_sim.maps.loading import is_built_in
 from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot, shipped_champions
 from neatbots.players.games import GAMES
@@ -35,23 +35,24 @@ def home_map(bot: Bot, mode: ModeName | None = None) -> str | None:
         return map_as_trained(bot.run, name)
     if is_built_in(name):
         return name
-    warn_once(f"{bot.name} was trained on {name}, which a bot file does not hold; it plays {DEFAULT_MAP}, or `map=`")
+    usual = GAMES[bot.mode].default_map
+    warn_once(f"{bot.name} was trained on {name}, which a bot file does not hold; it plays {usual}, or `map=`")
     return None
 
 
 def home_map_name(bot: Bot, mode: ModeName | None = None) -> str | None:
     """Return the name that the bot's run or file gives its level, or None. The level need not be on this machine."""
-    own_maps = GAMES[bot.mode].own_maps
-    if GAMES[mode or bot.mode].own_maps != own_maps:  # These games share no levels.
+    game = GAMES[bot.mode]
+    if GAMES[mode or bot.mode].default_map != game.default_map:  # These games share no levels.
         return None
     if bot.run:
         return level_of(RunFolder(bot.run))
-    if own_maps or any(bot.origin is one.origin for one in shipped_champions().values()):
+    if game.own_maps or any(bot.origin is one.origin for one in shipped_champions().values()):
         # The origin names only the first of a game's own maps. The shipped champions are yardsticks, which are always
         # measured on the usual map.
         return None
     name = bot.origin.get("tested_on") or bot.origin.get("map")
-    return name if isinstance(name, str) and name != DEFAULT_MAP else None
+    return name if isinstance(name, str) and name != game.default_map else None
 
 
 def level_of(folder: RunFolder) -> str | None:

@@ -73,7 +73,9 @@ class TournamentRunner:
         referee go to an arena, which plays many side by side.
         """
         if self.needs_referee(entrants):
-            return self._play_refereed(entrants, rules.with_maps_found(playable_map), meter)
+            usual_map = rules.settings.game.default_map
+            rules = rules.with_maps_found(lambda name: playable_map(name or usual_map))
+            return self._play_refereed(entrants, rules, meter)
         if servers := self.options.servers:
             matches = len(rules.fixtures([entrant.name for entrant in entrants]))
             announce(servers, Workload.of(matches, rules.settings.seconds, len(servers)))

@@ -93,7 +93,8 @@ class Seating:
 
     def start(self, row: int, graph: NavGraph | None, seed: int) -> ScriptProcess:
         """Start the script in this seat in its own process. With no `graph`, the script is only imported."""
-        process = ScriptProcess(self.new_folder(row), self.limits, graph, seed)
+        seat_number = sum(entrant.name == self.by_seat[row].name for entrant in self.by_seat[:row])
+        process = ScriptProcess(self.new_folder(row), self.limits, graph, seed, seat_number)
         self.cleanup.callback(lambda: self.keep_output(row, process.close()))
         return process
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from gamebots_client.kernels.vectors import ROTATOR_UNIT, Vec, unit, vec
 from gamebots_client.level import catalogue
+from gamebots_client.play.calls import read_call
 from gamebots_client.play.match import Seat
 from gamebots_client.play.modes import MODES, NO_TEAM
 from gamebots_client.protocol import commands, messages
@@ -228,8 +229,12 @@ class MockBotConnection(GameCommandConnection):
 
     def on_message(self, command: commands.Say) -> None:
         """Pass on a chat message from the bot."""
-        if self.member is not None:
-            self.say(command, self.member.id, self.member.name)
+        if self.member is None:
+            return
+        self.say(command, self.member.id, self.member.name)
+        is_for_own_team = not (command.to_all or command.id) and command.team_index == self.team != NO_TEAM
+        if is_for_own_team and (call := read_call(command.text)):
+            self.host.pass_on_call(self.member, *call)
 
     @property
     def team(self) -> int:

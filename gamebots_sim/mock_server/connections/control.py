@@ -37,7 +37,9 @@ class MockControlConnection(GameCommandConnection):
         self.send(messages.Alive(time=host.time))
         if self._streaming:
             shown = [one for one in host.members.values() if self._shown[one.pawn["profile"]["native"]]]
-            self.send(messages.BatchBegin(time=host.time), *batches.all_scores(host))
+            self.send(
+                messages.BatchBegin(time=host.time), *batches.all_scores(host), *batches.describe_flags(host, None)
+            )
             self.send(*map(batches.describe_player, shown), messages.BatchEnd(time=host.time))
 
     def on_ready(self, _: Command) -> None:

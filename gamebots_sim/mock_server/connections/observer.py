@@ -5,6 +5,7 @@ As on a real server, an observer is shown less than the bot is, and some message
 
 import numpy as np
 
+from gamebots_client.kernels.records import Record
 from gamebots_client.level.catalogue import HEARING_RANGE, WEAPONS
 from gamebots_client.protocol import commands, messages
 from gamebots_client.protocol.commands import Command
@@ -16,7 +17,7 @@ from gamebots_sim.mock_server.serialise import batches, handshake
 from gamebots_sim.state.rules import MOMENT
 from gamebots_sim.weapons.handling import reported_ammo
 
-PARTS = ("observe_game", "observe_self", "observe_sight")
+PARTS = ("observe_game", "observe_self", "observe_sight", "observe_flags")
 
 
 class MockObserverConnection(MockConnection):
@@ -78,6 +79,11 @@ class MockObserverConnection(MockConnection):
         """Report the game's settings once."""
         self._report({"observe_game"})
 
+    def on_special(self, _: Command) -> None:
+        """Report the flags once, as the followed player sees them, between SFLG and EFLG."""
+        if self._followed is not None and self._followed.pawn["alive"]:
+            self.send(*handshake.listed("FLG", batches.describe_flags(self.host, self._survey(self._followed))))
+
     def on_all(self, _: Command) -> None:
         """Report the game's settings, the followed player's state and what it sees, once."""
         self._report(set(PARTS))
@@ -119,9 +125,8 @@ class MockObserverConnection(MockConnection):
             self.send(self.server.game_info())
         if member is None or not member.pawn["alive"]:
             return
-        found = np.zeros(1, probes.SURVEY)[0]
+        found = self._survey(member)
         arms = member.pawn["arms"]
-        probes.survey(host.game, host.geometry, member.slot, found, np.zeros(0, probes.PROBE), False)
         if "observe_self" in parts:
             self.send(batches.describe_self(host, member, found))
             for weapon in np.flatnonzero(arms["owned"]).tolist():
@@ -130,3 +135,10 @@ class MockObserverConnection(MockConnection):
                 self.send(messages.Inventory(**held, current_ammo=primary, current_alt_ammo=secondary))
         if "observe_sight" in parts:
             self.send(*batches.surroundings(host, member, found, nav_points=True, observed=True))
+        if "observe_flags" in parts:
+            self.send(*batches.describe_flags(host, found))
+
+    def _survey(self, member: HostedPlayer) -> Record:
+        found = np.zeros(1, probes.SURVEY)[0]
+        probes.survey(self.host.game, self.host.geometry, member.slot, found, np.zeros(0, probes.PROBE), False)
+        return found

@@ -8,7 +8,8 @@ from gamebots_client.kernels.records import Array, Record
 from gamebots_client.kernels.vectors import ZERO, offset, pitch_of, to_rotator_units, unit, vec, wire_vec, yaw_of
 from gamebots_client.level.catalogue import PICKUPS, PROJECTILE_CLASSES, WEAPONS
 from gamebots_client.level.navgraph import NO_POINT, NavItem
-from gamebots_client.play.modes import MODES
+from gamebots_client.play.flags import FlagState
+from gamebots_client.play.modes import MODES, TEAM_NAMES
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.fields import Rotator
 from gamebots_sim import probes
@@ -18,6 +19,8 @@ from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE
 from gamebots_sim.state.rules import ALL_ROUND_RANGE, LIFT_SPOT_RANGE, MOMENT
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import FLIGHTS, SECONDARY
+
+FLAG_STATES = {FlagState.HOME: "home", FlagState.HELD: "Held", FlagState.DROPPED: "dropped"}  # As a server spells them.
 
 
 def rotation_of(pawn: Record) -> Rotator:
@@ -120,6 +123,34 @@ def all_scores(host: Host) -> list[messages.Message]:
     return [*own, *[messages.TeamScore(id=str(team), team=team, score=score) for team, score in totals]]
 
 
+def describe_flags(host: Host, found: Record | None) -> list[messages.Message]:
+    """Build the two FLG messages of a batch, or none in a game without flags.
+
+    Args:
+        host: The match.
+        found: The SURVEY of the player whose batch it is. None gives the form for a control connection, which hides
+            nothing, has no Visible, and names a holder only if there is one.
+    """
+    if not host.game["has_flags"]:
+        return []
+    lines: list[messages.Message] = []
+    for team, flag in enumerate(host.game["contest"]["flags"]):
+        visible = None if found is None else bool(found["flags"][team])
+        is_told = found is None or visible
+        names_holder = visible or (found is None and flag["state"] == FlagState.HELD)
+        lines.append(
+            messages.FlagInfo(
+                id=host.object_id(f"x{TEAM_NAMES[team].title()}Flag"),
+                team=team,
+                state=FLAG_STATES[flag["state"]],
+                visible=visible,
+                location=_wire(flag["location"]) if is_told else None,
+                holder=host.id_of(int(flag["holder"])) if names_holder else None,
+            )
+        )
+    return lines
+
+
 def surroundings(
     host: Host, member: HostedPlayer, found: Record, *, nav_points: bool, observed: bool = False
 ) -> list[messages.Message]:
@@ -130,7 +161,8 @@ def surroundings(
         member: The player whose batch it is.
         found: The player's SURVEY, from `probes.survey`.
         nav_points: Whether to report the nav points of items and lifts that are in view.
-        observed: Whether the batch is for an observer, which gets other players' weapons as inventory ids.
+        observed: Whether the batch is for an observer, which gets other players' weapons as inventory ids, and the
+            flags in a part of their own.
     """
     game, level = host.game, host.level
 
@@ -159,6 +191,8 @@ def surroundings(
             is_sensed = found["movers"][number] or math.dist(member.pawn["location"], centre) <= LIFT_SPOT_RANGE
             if is_sensed and lift.point != NO_POINT:
                 lines.append(messages.NavPointInfo(id=level.points[lift.point].id, location=centre, visible=True))
+    if not observed:
+        lines += describe_flags(host, found)
     lines += [describe_gunfire(member, host.members[slot]) for slot in marked("noises", "pawn_count")]
     sounds = range(max(game["sound_count"] - KEPT_SOUNDS, 0), game["sound_count"]) if found["sounds"].any() else ()
     heard = [game["sounds"][number % KEPT_SOUNDS] for number in sounds if found["sounds"][number % KEPT_SOUNDS]]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gamebots_client.kernels.records import Record
 from gamebots_client.kernels.vectors import UP, ZERO, facing, vec
 from gamebots_client.level.catalogue import ASSAULT_RIFLE, PICKUPS, STARTING_WEAPONS, WEAPONS, Category
+from gamebots_client.play.calls import call_text
 from gamebots_client.protocol import messages
 from gamebots_client.protocol.messages import Message
 from gamebots_sim.host.host import Host
@@ -25,8 +26,11 @@ OUTSIDE = Volume(ZERO, ZERO, damage=0, name="DefaultPhysicsVolume")  # Stands fo
 AIR_FRICTION = 0.3  # What the game reports for a volume that is not water, where it has no effect.
 
 
-def tell(host: Host, event: Record) -> Addressed:
-    """Yield the messages that report one event, each with the slot of the player who gets it."""
+def tell(host: Host, event: Record, *, translocator: bool = False) -> Addressed:
+    """Yield the messages that report one event, each with the slot of the player who gets it.
+
+    With `translocator`, a player is told of that as a third weapon at each spawn.
+    """
     kind, slot = event["kind"], int(event["slot"])
     if kind == EventKind.DAMAGE:
         yield from _damage(host, event)
@@ -34,6 +38,10 @@ def tell(host: Host, event: Record) -> Addressed:
         yield from _death(host, event)
     elif kind in (EventKind.PICKUP, EventKind.GRANT):
         yield from ((slot, message) for message in _pickup(host, event))
+        if translocator and kind == EventKind.GRANT and event["first"] and event["what"] == STARTING_WEAPONS[-1]:
+            yield from ((slot, message) for message in _translocator(host, event))
+    elif kind == EventKind.CALL:
+        yield from _call(host, event)
     else:
         yield slot, _own_news(host, event)
 
@@ -93,6 +101,31 @@ def _pickup(host: Host, event: Record) -> Iterator[Message]:
         type=facts.class_name,
         amount_sec=second if is_weapon else None,
     )
+
+
+def _translocator(host: Host, event: Record) -> Iterator[Message]:
+    """Report the translocator, which a remote bot cannot use. It has no ammo, and no part in the simulated game."""
+    inventory_id, kind = host.object_id("Translauncher"), "XWeapons.Transpickup"
+    yield messages.InventoryAdded(id=inventory_id, type="XWeapons.Translauncher", pickup_type=kind)
+    host.serials["pickup"] += 1
+    yield messages.PickedUp(
+        id=host.object_id(f"Transpickup{host.serials['pickup']}"),
+        inventory_id=inventory_id,
+        location=event["vector"].tolist(),
+        amount=0,
+        dropped=False,
+        type=kind,
+        amount_sec=0,
+    )
+
+
+def _call(host: Host, event: Record) -> Addressed:
+    """Pass on a call of a bot that the server plays, as the team chat that it would have sent if it were remote."""
+    caller = host.members[int(event["slot"])]
+    text = call_text(vec(event["vector"]), int(event["amount"]))
+    for member in host.members.values():
+        if member is not caller and member.pawn["team"] == caller.pawn["team"]:
+            yield member.slot, messages.PrivateChat(id=caller.id, name=caller.name, control_server=False, text=text)
 
 
 def _own_news(host: Host, event: Record) -> Message:

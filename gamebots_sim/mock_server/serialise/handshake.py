@@ -48,6 +48,7 @@ def nav_points(host: Host) -> list[str]:
     mover_at = {end: centres[start] for start, end, _ in level.links if start in centres} | centres
     flag_of = {kind: flag for flag, kind in KIND_FLAGS.items()}
     outgoing: list[list[messages.NavLinkInfo]] = [[] for _ in level.points]
+    bases = set(level.flag_bases.values())
     for start, end, jump in level.links:
         kinds = level.points[start].kind, level.points[end].kind
         special = kinds[0] in CARRYING or kinds[1] == PointKind.LIFT_CENTRE or set(kinds) == {PointKind.TELEPORTER}
@@ -59,10 +60,16 @@ def nav_points(host: Host) -> list[str]:
         if jump and not special:
             flags |= REACH_JUMP
             leap = _leap(sub(level.points[end].location, level.points[start].location), level.gravity)
+        elif end in bases:
+            leap = {"force_double_jump": True, "calculated_gravity_z": 0.0, "needed_jump": ZERO}
+        if end in bases:
+            leap["only_translocator"] = False
         link = messages.NavLinkInfo(id=level.points[end].id, flags=flags, collision_r=72, collision_h=100, **leap)
         outgoing[start].append(link)
     for number, point in enumerate(level.points):
         details: dict[str, object] = {flag_of[point.kind]: True} if point.kind in flag_of else {}
+        if number in bases:  # A real base's class derives from that of a jump spot.
+            details["jump_spot"] = True
         if number in on_spot:
             item = level.items[on_spot[number]]
             spawned = host.game["items"]["back_at"][on_spot[number]] <= host.time

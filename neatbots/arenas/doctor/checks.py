@@ -107,7 +107,7 @@ class Doctor:
         listed = ", ".join(maps[:SHOWN_MAPS]) or "none"
         if len(maps) > SHOWN_MAPS:
             listed += f" and {len(maps) - SHOWN_MAPS} more"
-        self._report("maps", listed, "Install a DM map in the game's Maps folder", wrong=not maps, fatal=True)
+        self._report("maps", listed, "Install a map for this game in the Maps folder", wrong=not maps, fatal=True)
         try:
             age = await control.read_clock()
         except TimedOut:
@@ -123,11 +123,16 @@ class Doctor:
         seen = f"{game.gametype} on {game.level}"
         if mode.has_teams:
             seen += f", for `mode={mode.name}`"
-        advice = "Start it with game=GameBots2004.BotDeathMatch, or BotTeamGame for teams"
+        advice = "Start it with game=GameBots2004.BotDeathMatch, or BotTeamGame or BotCTFGame for teams"
         self._report("game", seen, advice, wrong=not mode.has_teams and "DeathMatch" not in game.gametype)
         limits = MatchLimits.of(game)
         for subject, limit, unit, option in (
-            ("score limit", limits.goal_score, "frags for a team" if mode.has_teams else "frags", "GoalScore"),
+            (
+                "score limit",
+                limits.goal_score,
+                f"{mode.points} for a team" if mode.has_teams else mode.points,
+                "GoalScore",
+            ),
             ("time limit", limits.minutes, "minutes left" if mode.has_teams else "minutes", "TimeLimit"),
         ):
             advice = f"Add ?{option}=0 to the server's URL; otherwise training lifts it while it runs"

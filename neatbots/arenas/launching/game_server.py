@@ -88,7 +88,7 @@ class GameServer:
     """
 
     def __init__(self, game: Installation, settings: LaunchSettings) -> None:
-        self.map = game.find_map(settings.map)
+        self.map = game.find_map(settings.map, settings.mode)
         log.info("Starting %s on %s.", game.program, self.map)
         self.failure: NeatbotsError | None = None
         self._game, self._settings = game, settings
@@ -144,6 +144,8 @@ class GameServer:
             options["Password"] = self._password
         if MODES[self._settings.mode].has_teams:
             options["FriendlyFireScale"] = self._settings.friendly_fire
+        if MODES[self._settings.mode].has_flags:  # People and native bots could use it, and a remote bot cannot.
+            options["Translocator"] = False
         return "?".join([self.map, *[f"{name}={value}" for name, value in options.items()]])
 
     def _spawn(self) -> ServerProcess:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamebots_client.documents.problems import suggest
+from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName
 from neatbots.errors import BadInput
 
 MOD_FILES = ("GameBots2004.u", "GameBots2004.ini")
-USUAL_MAP = "DM-Asbestos"
+USUAL_MAPS = {"DM-": "DM-Asbestos", "CTF-": "CTF-Citadel"}  # By the prefix of a game's maps.
 # The program names of patch 3374 come first, since an upgrade leaves behind older programs that do not start.
 PROGRAMS = {"Windows": ("ucc.exe",), "Linux": ("ucc", "ucc-bin-linux-amd64", "ucc-bin"), "Darwin": ("ucc", "ucc-bin")}
 OWN_SYSTEM_FOLDERS = {"aarch64": "SystemARM64", "arm64": "SystemARM64", "ppc64le": "SystemPPC64LE"}
@@ -26,7 +27,7 @@ class Installation:
         program: The server's executable.
         base: The folder in which the program must be started.
         settings: The folder that has UT2004.ini.
-        maps: The names of the deathmatch maps.
+        maps: The names of the maps of the games that neatbots plays.
         switches: The command-line switches that the program needs on this system.
         ini_folders: The folders in which the game looks for an ini file, in order.
     """
@@ -42,19 +43,26 @@ class Installation:
         """Return the ini file of this name that the game would use, or None if there is none."""
         return next(iter(_existing(list(self.ini_folders), name)), None)
 
-    def find_map(self, name: str | None) -> str:
-        """Return the game's own spelling of a map's name, or of the usual map if `name` is None.
+    def find_map(self, name: str | None, mode: ModeName = DEATHMATCH) -> str:
+        """Return the game's own spelling of the name of one of a mode's maps, or of its usual map if `name` is None.
 
         Raises:
             BadInput: If the game has no such map. If no maps were found at all, any name is accepted that is safe to
                 put in the server's URL.
         """
+        prefix = MODES[mode].map_prefix
+        maps = [one for one in self.maps if one.upper().startswith(prefix)]
+        if name is None and (maps or not self.maps):
+            usual = USUAL_MAPS[prefix]
+            return next((one for one in maps if one.lower() == usual.lower()), (*maps, usual)[0])
         if name is None:
-            return next((one for one in self.maps if one.lower() == USUAL_MAP.lower()), (*self.maps, USUAL_MAP)[0])
+            raise BadInput(f"the game has no map for {MODES[mode].title}, whose names begin with {prefix}")
         stem = re.sub(r"(?i)\.ut2$", "", Path(name.replace("\\", "/")).name)
-        found = next((one for one in self.maps if one.lower() in (stem.lower(), f"dm-{stem.lower()}")), None)
+        found = next((one for one in maps if one.lower() in (stem.lower(), f"{prefix}{stem}".lower())), None)
         if found is None and (self.maps or not _is_plain(stem)):
-            hint = f"; {suggest(stem, list(self.maps))}" if self.maps else ""
+            hint = f"; {suggest(stem, maps)}" if maps else ""
+            if stem.lower() in map(str.lower, self.maps):
+                hint = f" for {MODES[mode].title}; choose its game with `mode=`"
             raise BadInput(f"the game has no map {name!r}{hint}")
         return found or stem
 
@@ -119,7 +127,8 @@ def find_installation(given: Path, system: str | None = None, machine: str | Non
     ini_folders = [settings, base, *_existing(data, "System")]
     _check_mod(ini_folders)
     files = [file for folder in _existing(data, "Maps") if folder.is_dir() for file in folder.iterdir()]
-    maps = {file.stem for file in files if re.fullmatch(r"(?i)dm-.*\.ut2", file.name) and _is_plain(file.stem)}
+    levels = [file.stem for file in files if file.suffix.lower() == ".ut2" and _is_plain(file.stem)]
+    maps = {name for name in levels if name.upper().startswith(tuple(USUAL_MAPS))}
     # Without this switch, a server on Linux keeps a second set of settings in the home folder.
     switches = ("-nohomedir",) if system == "Linux" else ()
     return Installation(program, base, settings, tuple(sorted(maps)), switches, tuple(ini_folders))

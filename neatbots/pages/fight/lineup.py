@@ -20,7 +20,7 @@ def seat_bots(
 
     Args:
         game: The game. In Defend and Gather, one bot fills the whole team, and the level provides the enemies.
-        bots: The bots. In team deathmatch they are blue.
+        bots: The bots. With two teams they are blue.
         map_name: The level, for a game that has enemies of its own.
         count: The number of copies of each bot. None means one, or a full team if a single bot plays a team game.
         allies: The number of copies of the first bot that join the people on red. None leaves red one short of blue.

@@ -227,6 +227,7 @@ class Game {
     if (input.holds("scores")) fillScoreboard(byId("scoreboard"), level.facts, frame, own?.slot ?? -1);
     if (own && player) {
       this.hud.show(level.facts, frame.players[own.slot], own, view.camera, clock.time);
+      this.hud.flagPanel.show(level, frame, view.camera);
       this.hud.showVerdicts(level.facts, frame, own);
       this.hud.showStanding(level.facts.mode, frame, own.slot, newest.left, status);
     }

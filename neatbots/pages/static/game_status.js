@@ -1,6 +1,6 @@
 // The text that the pages show about a game with teams: its current state, and how it ended.
 
-const TEAM_NAMES = ["Red", "Blue"];
+export const TEAM_NAMES = ["Red", "Blue"];
 /** @type {Record<string, string>} */
 const ENDINGS = {
   enemies_killed: "Won: every enemy is dead",

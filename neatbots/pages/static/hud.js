@@ -2,6 +2,7 @@
 
 import { GROUPS, isUsable } from "./arsenal.js";
 import { asClock, byId, make, nameTag, setShown, setText, spaced } from "./dom.js";
+import { FlagPanel, flagAdvice, flagHeadline, isFlagEvent } from "./flags.js";
 import { sideOf, standingOf } from "./game_status.js";
 import { causeOf, killLine, ranked } from "./scores.js";
 import { keyFor } from "./settings.js";
@@ -21,6 +22,16 @@ function flash(id, milliseconds, strength = 1) {
   byId(id).animate({ opacity: [strength, strength, 0], offset: [0, 0.5, 1] }, milliseconds);
 }
 
+/**
+ * Add a line to the kill list, which fades after a while. The player's own lines are marked.
+ * @type {(facts: Facts, event: Kill, isOwn: boolean) => void}
+ */
+function listEvent(facts, event, isOwn) {
+  const line = make("li", isOwn ? "marked" : "", ...killLine(facts, event));
+  byId("kills").replaceChildren(...[...byId("kills").children, line].slice(-KILL_LINES));
+  line.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => line.remove();
+}
+
 /** The gauges, the kill list, the damage indicators and the verdicts. */
 export class Hud {
   /**
@@ -32,6 +43,7 @@ export class Hud {
   #verdicts = "";
   /** In a blind match the Link Gun is the judging gun, and players respawn by themselves. */
   blind = false;
+  flagPanel = new FlagPanel(byId("flags"));
 
   /** Clear the kill list and the damage indicators, for a new match. */
   clear() {
@@ -41,7 +53,7 @@ export class Hud {
   }
 
   /**
-   * Show the kills, hits and pickups in a frame to the player in this slot. Call this once for each frame received.
+   * Show the kills, flags' events, hits and pickups in a frame to the player in this slot. Call this once for each frame received.
    * @type {(facts: Facts, frame: Frame, slot: number) => void}
    */
   announce(facts, frame, slot) {
@@ -49,6 +61,7 @@ export class Hud {
       const isOwn = slot >= 0 && effect.slot === slot;
       const isVictim = effect.other === slot;
       if (effect.kind === "kill") this.#announceKill(facts, frame, effect, slot);
+      else if (isFlagEvent(effect)) this.#announceFlag(facts, frame, effect, slot);
       else if (effect.kind === "hit" && isVictim) this.#markDamage(frame, effect);
       else if (effect.kind === "hit" && isOwn && effect.amount > 0) flash("hit-marker", 220);
       else if (effect.kind === "pickup" && isOwn) {
@@ -59,13 +72,19 @@ export class Hud {
   }
 
   /** @type {(facts: Facts, frame: Frame, effect: Effect, slot: number) => void} */
+  #announceFlag(facts, frame, effect, slot) {
+    listEvent(facts, { effect, killer: frame.players[effect.slot]?.name ?? "", victim: "" }, effect.slot === slot);
+    if (slot < 0 || !frame.gameStatus) return;
+    setText(byId("flag-news"), flagHeadline(frame.gameStatus, effect, slot));
+    flash("flag-news", 3000);
+  }
+
+  /** @type {(facts: Facts, frame: Frame, effect: Effect, slot: number) => void} */
   #announceKill(facts, frame, effect, slot) {
     const [killer, victim] = [effect.slot, effect.other].map((one) => frame.players[one]?.name ?? "");
     const isOwn = slot >= 0 && (effect.slot === slot || effect.other === slot);
     const isVerdict = causeOf(facts, effect) === "verdict";
-    const line = make("li", isOwn ? "marked" : "", ...killLine(facts, { effect, killer, victim }));
-    byId("kills").replaceChildren(...[...byId("kills").children, line].slice(-KILL_LINES));
-    line.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => line.remove();
+    listEvent(facts, { effect, killer, victim }, isOwn);
     if (effect.other === slot) {
       /** @type {(Node | string)[]} */
       let words = [isVerdict ? "Rightly judged by " : "Killed by ", nameTag(facts, effect.slot, killer)];
@@ -188,5 +207,6 @@ export class Hud {
       ? `${standingOf(mode, frame.gameStatus)} · you: ${sideOf(frame.gameStatus, slot)}${limit && ` · first to ${status.frags}`}`
       : `score ${self.score}${limit} · place ${place} of ${players.length}`;
     setText(byId("standing"), standing + pause);
+    setText(byId("flag-advice"), frame.gameStatus ? flagAdvice(frame.gameStatus, slot) : "");
   }
 }

@@ -59,6 +59,7 @@ export function showMenu(mode, status, frame, left, hasJoined, isLocked) {
     left !== null && `${asClock(Math.ceil(left))} left`,
   ];
   setShown(byId("rules"), status.blind);
+  setShown(byId("flag-rules"), mode.hasFlags);
   setShown(byId("gather-rules"), mode.hasEnergy);
   for (const row of document.querySelectorAll(".armed")) setShown(/** @type {HTMLElement} */ (row), mode.hasWeapons);
   terms.push(

@@ -1,5 +1,6 @@
 // Fills a stage with everything that is to be drawn at one moment of a match. All three pages use it.
 
+import { drawFlags } from "./flags.js";
 import { drawHeld, drawPlayer } from "./players.js";
 import { drawProps } from "./props.js";
 import { drawEffect, drawFlight, LONGEST_EFFECT } from "./shots.js";
@@ -10,7 +11,7 @@ import { drawEffect, drawFlight, LONGEST_EFFECT } from "./shots.js";
  */
 
 /**
- * Clear the stage, and add the props, effects, projectiles and players of this moment.
+ * Clear the stage, and add the props, flags, effects, projectiles and players of this moment.
  * @type {(stage: import("./batch.js").Stage, level: Level, timeline: import("./timeline.js").Timeline, moment: Frame, camera: Camera, holder?: Holder) => void}
  */
 export function setStage(stage, level, timeline, moment, camera, holder) {
@@ -21,6 +22,7 @@ export function setStage(stage, level, timeline, moment, camera, holder) {
   const since = { shot: new Map(), hit: new Map() };
   stage.clear();
   drawProps(stage, level, moment);
+  drawFlags(stage, level, moment, camera);
   for (const effect of timeline.effects(moment.time - LONGEST_EFFECT, Math.max(holder?.time ?? 0, moment.time))) {
     const isOwn = holder && effect.slot === holder.player.slot && (effect.kind === "shot" || effect.kind === "beam");
     const age = (isOwn ? holder.time : moment.time) - effect.time;

@@ -1,6 +1,7 @@
 // The scoreboard and the lines of the kill list, for `fight` and `watch` alike.
 
 import { fillTable, make, nameTag, spaced } from "./dom.js";
+import { flagLine, isFlagEvent } from "./flags.js";
 import { sideOf, standingOf } from "./game_status.js";
 
 /**
@@ -10,10 +11,11 @@ import { sideOf, standingOf } from "./game_status.js";
 export const causeOf = (facts, effect) => (facts.mode.hasWeapons ? (facts.causes[effect.what] ?? "") : "laser shield");
 
 /**
- * Return the content of one line of the kill list.
+ * Return the content of one line of the kill list, which also has the flags' events.
  * @type {(facts: Facts, kill: Kill) => (Node | string)[]}
  */
 export function killLine(facts, { effect, killer, victim }) {
+  if (isFlagEvent(effect)) return flagLine(facts, effect, killer);
   const cause = causeOf(facts, effect);
   const fallen = nameTag(facts, effect.other, victim);
   if (effect.slot === effect.other && cause === "verdict") return [fallen, make("span", "cause", "judged wrongly")];
@@ -48,7 +50,7 @@ export function fillScoreboard(table, facts, { players, gameStatus }, marked, de
     const more = gameStatus && !details ? [sideOf(gameStatus, slot)] : state.slice(0, extras.length);
     return { slot, name, cells: [score, deaths, ...more].map(String) };
   });
-  const content = JSON.stringify([rows, marked, gameStatus]);
+  const content = JSON.stringify([rows, marked, { ...gameStatus, flags: undefined }]);
   if (table.dataset.content === content) return;
   table.dataset.content = content;
   const cells = rows.map(({ slot, name, cells }) => [nameTag(facts, slot, name), ...cells]);

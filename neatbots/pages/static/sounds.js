@@ -1,5 +1,6 @@
 // Synthesises every sound from a sliding tone and some noise, and plays it from the direction in which it happened.
 
+import { isFlagEvent } from "./flags.js";
 import { length, sub, wrap, yawOf } from "./vectors.js";
 
 const HEARING_RANGE = 4000;
@@ -32,6 +33,10 @@ const RECIPES = {
   frag: [0.35, 660, 1320, 0, 0, 0.35],
   kill: [0.5, 240, 40, 0.5, 0.15, 0.8],
   arrival: [0.45, 220, 1100, 0.1, 0.5, 0.25],
+  flag_taken: [0.6, 440, 880, 0, 0, 0.4],
+  flag_dropped: [0.4, 520, 260, 0.1, 0.2, 0.35],
+  flag_returned: [0.5, 700, 520, 0, 0, 0.35],
+  flag_captured: [1.3, 330, 1320, 0.05, 0.4, 0.55],
   weapon: [0.16, 330, 440, 0.45, 0.6, 0.45],
   ammo: [0.08, 520, 480, 0.5, 0.7, 0.35],
   health: [0.22, 620, 930, 0, 0, 0.3],
@@ -107,13 +112,14 @@ export class Sounds {
    * @type {(facts: Facts, effects: Effect[], camera: Camera) => void}
    */
   playEffects(facts, effects, camera) {
-    for (const { kind, slot, other, what, place, amount } of effects) {
+    for (const effect of effects) {
+      const { kind, slot, other, what, place, amount } = effect;
       const where = slot === camera.inside && kind !== "blast" && kind !== "kill" ? undefined : place;
       if (kind === "shot") this.#play(facts.weapons[what], camera, where);
       else if (kind === "pickup") this.#play(facts.pickups[what]?.category, camera, where);
       else if (kind === "hit" && other === camera.inside) this.#play("hurt", camera);
       else if (kind === "hit" && slot === camera.inside && amount > 0) this.#play("struck", camera);
-      else this.#play(kind, camera, where);
+      else this.#play(kind, camera, isFlagEvent(effect) ? undefined : where); // Everybody hears of a flag.
       if (kind === "kill" && slot === camera.inside && other !== slot) this.#play("frag", camera);
     }
   }

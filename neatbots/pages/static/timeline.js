@@ -1,5 +1,6 @@
 // Stores the frames of a match, and interpolates between them to give the state at any moment.
 
+import { isFlagEvent } from "./flags.js";
 import { along, clamp, length, mix, scale, sub, wrap } from "./vectors.js";
 
 /**
@@ -87,7 +88,7 @@ function flightsBetween(before, after, time) {
   return flights;
 }
 
-/** The frames of one match in order of time, with its kills and its bots' log lines. */
+/** The frames of one match in order of time, with its kills, its flags' events and its bots' log lines. */
 export class Timeline {
   /** @type {Frame[]} */
   frames = [];
@@ -125,7 +126,7 @@ export class Timeline {
       last && last.time >= frame.time ? { ...frame, effects: [...last.effects, ...frame.effects] } : frame,
     );
     for (const effect of frame.effects) {
-      if (effect.kind !== "kill") continue;
+      if (effect.kind !== "kill" && !isFlagEvent(effect)) continue;
       this.kills.push({ effect, killer: sent.names[effect.slot] ?? "", victim: sent.names[effect.other] ?? "" });
     }
     for (const [slot, text] of sent.logs ?? []) this.logs.push({ time: sent.time, slot, name: sent.names[slot], text });

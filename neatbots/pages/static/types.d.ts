@@ -12,6 +12,8 @@ interface Mode {
   hasRivalTeams: boolean;
   /** The game provides the enemies, and its ending decides who has won. */
   hasOwnEnemies: boolean;
+  /** Each team has a flag at a base, and scores by capturing the other's. */
+  hasFlags: boolean;
   /** The team gathers energy and spends it, in place of a score. */
   hasEnergy: boolean;
   hasWeapons: boolean;
@@ -23,6 +25,7 @@ interface Facts {
   mode: Mode;
   flags: string[];
   colours: string[];
+  teamColours: string[];
   /** The status in the frame that is being shown. The page keeps it here because it decides the players' colours. */
   gameStatus?: GameStatus;
   weapons: string[];
@@ -58,6 +61,8 @@ interface Level {
   /** Whether lava fills its volumes, as in the game's own levels. */
   hasDeepLava: boolean;
   resources: Vec[];
+  /** Where the red and the blue flag stand while at home. It is empty on a level without flags. */
+  bases: Vec[];
 }
 
 /** The state of a game with teams. Only Defend and Gather has resources. */
@@ -70,6 +75,8 @@ interface GameStatus {
   energy: number;
   resources: number[];
   ending: string;
+  /** The red and the blue flag, in capture the flag. `holder` is a slot, or -1. */
+  flags?: { state: number; holder: number; location: Vec }[];
 }
 
 /** A frame in the compact form that the server sends. `decode` in timeline.js expands it. */
@@ -122,7 +129,17 @@ interface Flight {
   velocity: Vec;
 }
 
-type EffectKind = "shot" | "beam" | "launch" | "impact" | "blast" | "hit" | "kill" | "pickup" | "arrival";
+type EffectKind =
+  | "shot"
+  | "beam"
+  | "launch"
+  | "impact"
+  | "blast"
+  | "hit"
+  | "kill"
+  | "pickup"
+  | "arrival"
+  | `flag_${"taken" | "dropped" | "returned" | "captured"}`;
 
 /** `gamebots_sim/state/effects.py` says what the fields mean for each kind. */
 interface Effect {
@@ -150,6 +167,7 @@ interface Frame {
   gameStatus?: GameStatus;
 }
 
+/** A kill or a flag's event, with the names of the player who caused it and of any victim. */
 interface Kill {
   effect: Effect;
   killer: string;

@@ -3,6 +3,7 @@
 import { Stage } from "./batch.js";
 import { Cameras } from "./cameras.js";
 import { asClock, byId, fetchData, field, setShown, setText, showTrouble } from "./dom.js";
+import { FlagPanel } from "./flags.js";
 import { openRenderer } from "./renderer.js";
 import { setStage } from "./scene.js";
 import { fillScoreboard } from "./scores.js";
@@ -33,6 +34,7 @@ class Viewer {
   stage = new Stage();
   sounds = new Sounds();
   bars = new SignalBars();
+  flagPanel = new FlagPanel(byId("flags"));
   sidebar = new Sidebar((kill) => this.jumpTo(kill));
 
   /** @param {import("./renderer.js").Renderer} renderer */
@@ -71,6 +73,8 @@ class Viewer {
         this.renderer.load(level);
         this.cameras.survey(level);
         setText(byId("title"), level.name + (live ? ", live" : ""));
+        setText(byId("kills-title"), `${level.facts.mode.hasFlags ? "Flags and kills" : "Kills"}: click one to see it`);
+        setShown(byId("flag-rules"), level.facts.mode.hasFlags);
         this.replay = { serial, level, live, timeline: new Timeline(level.facts) };
         this.time = 0;
         this.keepsUp = true;
@@ -174,6 +178,7 @@ class Viewer {
     if (this.time < before + 1) this.sounds.playEffects(level.facts, timeline.effects(before, this.time), camera);
     this.sounds.playFeet(moment, camera);
     this.bars.show(signals);
+    this.flagPanel.show(level, moment, camera);
     this.sidebar.placeLabels(moment.players, camera, this.renderer);
     this.sidebar.listKills(timeline, this.time);
     this.sidebar.listLog(timeline, this.time, player?.slot ?? -1);

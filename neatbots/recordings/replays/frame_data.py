@@ -11,7 +11,7 @@ from gamebots_client.play.modes import Role
 from gamebots_sim.snapshot import GameStatus
 from neatbots.files.writing import packed
 from neatbots.recordings.replays import palette
-from neatbots.recordings.replays.frames import Frame
+from neatbots.recordings.replays.frames import Frame, status_as_data
 from neatbots.terminal_text import harmless_data
 
 FLAGS = ("alive", "firing", "crouched", "grounded", "shielding", "amplified", "protected")
@@ -29,10 +29,10 @@ def _rows(table: Array, *names: str) -> list[Any]:
     return np.column_stack([table[name] for name in names]).astype(float).round(3).tolist()
 
 
-def _status_as_data(status: GameStatus) -> dict[str, Any]:
+def _status_for_page(status: GameStatus) -> dict[str, Any]:
     colours = [palette.player_colour(slot, status) for slot in range(len(status.teams))]
     roles = [Role(role).name.lower() if role else "" for role in status.roles]
-    return status._asdict() | {"roles": roles, "colours": colours}
+    return status_as_data(status) | {"roles": roles, "colours": colours}
 
 
 def frame_as_data(frame: Frame) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def frame_as_data(frame: Frame) -> dict[str, Any]:
         "effects": _rows(frame.effects, "time", "kind", "slot", "other", "what", "amount", "place", "end"),
     }
     if frame.game_status:
-        data["contest"] = _status_as_data(frame.game_status)
+        data["contest"] = _status_for_page(frame.game_status)
     if len(frame.doors):
         data["doors"] = frame.doors.round(3).tolist()
     if frame.logs:

@@ -1,7 +1,7 @@
 """A frame, which is one moment of a match as a replay stores it and a page draws it, and the camera that takes one."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Frame(NamedTuple):
         drops: A DROPPED record for each dropped weapon.
         lifts: The height of each lift's platform. If this is empty, all are at rest.
         effects: The shots, hits, kills and pickups since the previous frame.
-        game_status: The teams, roles and team scores, or None in a game without teams.
+        game_status: The teams, roles, team scores and flags, or None in a game without teams.
         logs: Each line that a bot logged at this moment, as its seat and the text.
         doors: How far each door is open, from 0 to 1. If this is empty, all are closed.
     """
@@ -49,6 +49,13 @@ class Frame(NamedTuple):
     game_status: GameStatus | None = None
     logs: tuple[tuple[int, str], ...] = ()
     doors: Array = np.zeros(0)
+
+
+def status_as_data(status: GameStatus) -> dict[str, Any]:
+    """Return a game's status as plain data. Only a game with flags has the key `flags`."""
+    data = status._asdict()
+    flags = [flag._asdict() for flag in data.pop("flags")]
+    return data | {"flags": flags} if flags else data
 
 
 class Camera:

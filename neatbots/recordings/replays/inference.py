@@ -4,8 +4,9 @@ import numpy as np
 
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import WEAPON_NAMES
+from gamebots_client.play.flags import FlagState
 from gamebots_client.play.percepts import NOBODY
-from gamebots_sim.snapshot import FLIGHT
+from gamebots_sim.snapshot import FLIGHT, GameStatus
 from gamebots_sim.state.effects import EFFECT, EffectKind
 from gamebots_sim.weapons.tables import FIRE_MODES, Firing
 from neatbots.recordings.replays.frames import UNKNOWN, Frame
@@ -31,8 +32,26 @@ def _killer(gains: Array, losses: Array, victim: int) -> int:
     return killers[0] if len(killers) == 1 else NOBODY
 
 
+def _flag_events(now: GameStatus, before: GameStatus, time: float) -> list[tuple[object, ...]]:
+    """Return the events that would explain how the flags have changed. Only the teams' scores prove a capture."""
+    found: list[tuple[object, ...]] = []
+    for team, (flag, was) in enumerate(zip(now.flags, before.flags)):
+        events = []
+        is_captured = now.team_scores[1 - team] > before.team_scores[1 - team]
+        if is_captured:
+            events.append((EffectKind.FLAG_CAPTURED, was.holder))
+        if flag.state == FlagState.HELD and (was.state != flag.state or was.holder != flag.holder):
+            events.append((EffectKind.FLAG_TAKEN, flag.holder))
+        elif flag.state == FlagState.DROPPED and was.state != flag.state:
+            events.append((EffectKind.FLAG_DROPPED, was.holder))
+        elif flag.state == FlagState.HOME and was.state != flag.state and not is_captured:
+            events.append((EffectKind.FLAG_RETURNED, NOBODY))
+        found += [(time, kind, slot, NOBODY, team, 0, was.location, was.location) for kind, slot in events]
+    return found
+
+
 def with_inferred_effects(frame: Frame, previous: Frame | None) -> Frame:
-    """Return the frame with the beams, hits and kills that would explain how it differs from the previous one."""
+    """Return the frame with the beams, hits, kills and flags' events that explain how it differs from the last."""
     poses = frame.poses
     places = poses["location"]
     found: list[tuple[object, ...]] = []
@@ -47,6 +66,8 @@ def with_inferred_effects(frame: Frame, previous: Frame | None) -> Frame:
     if previous is not None and previous.names == frame.names:
         before = previous.poses
         change = poses["score"] - before["score"]
+        if frame.game_status and previous.game_status:
+            found += _flag_events(frame.game_status, previous.game_status, frame.time)
         for slot in range(len(poses)):
             place = before["location"][slot]
             lost = before["health"][slot] - poses["health"][slot]

@@ -12,11 +12,13 @@ from gamebots_client.level.catalogue import weapon_of
 from gamebots_client.net.address import Address
 from gamebots_client.net.control import ControlConnection
 from gamebots_client.play.modes import BLUE, NO_TEAM, RED, mode_of
+from gamebots_client.play.percepts import NOBODY
 from gamebots_client.protocol import commands, messages
+from gamebots_client.world.view import FLAG_STATES
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.maps.loading import builtin_maps, load_level
-from gamebots_sim.snapshot import POSE, GameStatus
+from gamebots_sim.maps.loading import builtin_maps, flag_levels, load_level
+from gamebots_sim.snapshot import POSE, FlagStatus, GameStatus
 from neatbots.arenas.mapping.scanner import read_outline
 from neatbots.recordings.replays.frames import UNKNOWN, Frame
 from neatbots.recordings.replays.inference import with_inferred_effects
@@ -46,7 +48,9 @@ class LiveFeed:
     def __init__(self, reactor: Any, address: Address, levels: list[Level]) -> None:
         self._reactor = reactor
         self._address = address
-        self._levels = {level.name.lower(): level for level in (*map(load_level, builtin_maps()), *levels)}
+        self._levels = {
+            level.name.lower(): level for level in (*map(load_level, builtin_maps() | flag_levels()), *levels)
+        }
         self._batch: list[messages.Message] = []
         self._control: ControlConnection | None = None
 
@@ -87,7 +91,7 @@ class LiveFeed:
                 self._control.abort()
 
     def _hear(self, message: messages.Message) -> None:
-        if isinstance(message, messages.PlayerInView | messages.Score | messages.TeamScore):
+        if isinstance(message, messages.PlayerInView | messages.Score | messages.TeamScore | messages.FlagInfo):
             self._batch.append(message)
         elif isinstance(message, messages.BatchEnd):
             frame = _frame_of_batch(self._batch, message.time, self.replay.level)
@@ -116,6 +120,18 @@ def _frame_of_batch(batch: list[messages.Message], time: float, level: Level) ->
     status = None
     if team_scores:
         teams = [player.team if player.team in (RED, BLUE) else NO_TEAM for player in players]
-        status = GameStatus(teams, [0] * len(teams), [team_scores.get(RED, 0), team_scores.get(BLUE, 0)], 0, [], "")
+        totals = [team_scores.get(RED, 0), team_scores.get(BLUE, 0)]
+        status = GameStatus(teams, [0] * len(teams), totals, 0, [], "", _flags_of(batch, players))
     names = [player.name for player in players]
     return Frame(time, names, poses, items=np.ones(len(level.items), bool), game_status=status)
+
+
+def _flags_of(batch: list[messages.Message], players: list[messages.PlayerInView]) -> tuple[FlagStatus, ...]:
+    """Return the red and the blue flag, or nothing unless the batch has both."""
+    slots = {player.id: slot for slot, player in enumerate(players)}
+    flags = {
+        line.team: FlagStatus(FLAG_STATES[line.state.lower()].value, slots.get(line.holder, NOBODY), line.location)
+        for line in batch
+        if isinstance(line, messages.FlagInfo) and line.state.lower() in FLAG_STATES
+    }
+    return (flags[RED], flags[BLUE]) if RED in flags and BLUE in flags else ()

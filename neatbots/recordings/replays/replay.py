@@ -11,17 +11,17 @@ from pydantic import BaseModel, Field, StrictStr, model_validator
 from evolution.schemas import Number, Whole
 from gamebots_client.kernels.records import Array
 from gamebots_client.level.catalogue import NO_WEAPON, PICKUPS, PROJECTILE_CLASSES, WEAPON_COUNT
-from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName, Role
+from gamebots_client.play.modes import DEATHMATCH, MODES, TEAM_NAMES, ModeName, Role
 from gamebots_client.play.percepts import MAX_PLAYERS, NOBODY, Ray
 from gamebots_sim.level import Level
 from gamebots_sim.maps.map_file import level_as_data, level_from_data
 from gamebots_sim.maps.map_schema import MapContent
-from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, GameStatus
-from gamebots_sim.state.effects import EFFECT, EffectKind
+from gamebots_sim.snapshot import DROPPED, FLIGHT, POSE, FlagStatus, GameStatus
+from gamebots_sim.state.effects import EFFECT, FLAG_EFFECTS, EffectKind
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.files.json_stream import encoded, stream_json
 from neatbots.files.writing import read_json, validated
-from neatbots.recordings.replays.frames import UNKNOWN, Frame
+from neatbots.recordings.replays.frames import UNKNOWN, Frame, status_as_data
 from neatbots.recordings.replays.inference import with_inferred_effects
 
 FORMAT = "neatbots replay"
@@ -33,6 +33,7 @@ VERSION = 4
 - Version 2 adds pitch and stance to the poses, and `lifts`, `flights`, `drops` and `effects` to each frame.
 - Version 3 adds `contest` to each frame of a game with teams.
 - Version 4 holds its level as version 2 of a map does, and adds `doors` to each frame of a level that has any.
+  In capture the flag, `contest` has `flags`, and `effects` has the flags' events.
 """
 ENDING = ".replay.json.gz"
 TABLES = {"flights": FLIGHT, "drops": DROPPED, "effects": EFFECT}  # Version 2 brought these, and the lifts.
@@ -91,7 +92,7 @@ def frame_as_json(frame: Frame) -> bytes:
             data[name] = _columns(getattr(frame, name))
     data["signals"] = {seat: _rounded(values) for seat, values in frame.signals.items()}
     if frame.game_status:
-        data["contest"] = frame.game_status._asdict()
+        data["contest"] = status_as_data(frame.game_status)
     if len(frame.doors):
         data["doors"] = _rounded(frame.doors)
     if frame.logs:
@@ -131,6 +132,7 @@ WHAT_LIMITS = {
     EffectKind.PICKUP: len(PICKUPS),
     EffectKind.LAUNCH: len(PROJECTILE_CLASSES),
     EffectKind.IMPACT: len(PROJECTILE_CLASSES),
+    **dict.fromkeys(FLAG_EFFECTS, len(TEAM_NAMES)),
 }
 
 
@@ -225,8 +227,8 @@ class _Effects(_Columns):
     what: list[Tally]
     """The number of what was involved.
 
-    That is the weapon for a shot, the projectile's class for a launch or an impact, the pickup for a pickup, and
-    otherwise the damage type.
+    That is the weapon for a shot, the projectile's class for a launch or an impact, the pickup for a pickup, the
+    flag's team for a flag's event, and otherwise the damage type.
     """
     amount: list[Tally]
     """The fire mode for a shot, the radius in UU for a blast, and the health lost for a hit."""
@@ -240,6 +242,17 @@ class _Effects(_Columns):
         if not all(UNKNOWN <= what < WHAT_LIMITS[kind] for kind, what in zip(self.kind, self.what)):
             raise ValueError("an effect is of a weapon, pickup, projectile or damage type that does not exist")
         return self
+
+
+class _FlagStatus(BaseModel):
+    """One team's flag, in one frame."""
+
+    state: Literal[1, 2, 3]
+    """Where the flag is: 1 at home, 2 held and 3 dropped."""
+    holder: Slot
+    """The seat of the player who carries it, or -1 for nobody."""
+    location: Point
+    """Where it is, as `[x, y, z]` in UU."""
 
 
 class _GameStatus(BaseModel):
@@ -257,6 +270,12 @@ class _GameStatus(BaseModel):
     """In Defend and Gather, the energy that is left in each of the level's resources."""
     ending: Literal["", "enemies_killed", "energy_spent", "agents_killed"]
     """How a game of Defend and Gather ended. It is empty until then."""
+    flags: tuple[_FlagStatus, _FlagStatus] | None = None
+    """In capture the flag, the red and the blue flag."""
+
+    def as_status(self) -> GameStatus:
+        flags = tuple(FlagStatus(**flag.model_dump()) for flag in self.flags or ())
+        return GameStatus(**self.model_dump(exclude={"flags"}), flags=flags)
 
 
 class _Frame(BaseModel):
@@ -334,6 +353,8 @@ class _ReplayFile(BaseModel):
                 or len(status.resources) not in (0, len(self.level.resources))
             ):
                 raise ValueError(f"frames.{number}.contest: it should have a value for each player and each resource")
+            if status and any(flag.holder >= len(frame.names) for flag in status.flags or ()):
+                raise ValueError(f"frames.{number}.contest: a flag's holder should be one of the seats")
             if any(seat >= len(frame.names) for seat, _ in frame.logs):
                 raise ValueError(f"frames.{number}.logs: each line should be of one of the seats")
             seated = all(0 <= seat < len(frame.names) for seat in widths)
@@ -364,7 +385,8 @@ def load_replay(path: Path) -> Replay:
 def _mode_of(saved: _ReplayFile) -> ModeName:
     """Return the game that a replay's stamp names, or without a stamp the first game that fits its frames."""
     status = saved.frames[-1].contest
-    fitting = [mode for mode in MODES.values() if mode.has_teams == (status is not None)]
+    traits = (status is not None, bool(status and status.flags))
+    fitting = [mode for mode in MODES.values() if (mode.has_teams, mode.has_flags) == traits]
     for mode in fitting:
         if saved.provenance and saved.provenance.settings.get("mode") == mode.name:
             return mode.name
@@ -387,7 +409,7 @@ def _frame(saved: _Frame) -> Frame:
         {seat: np.array(values, float) for seat, values in saved.signals.items()},
         lifts=np.array(saved.lifts, float),
         doors=np.array(saved.doors, float),
-        game_status=GameStatus(**saved.contest.model_dump()) if saved.contest else None,
+        game_status=saved.contest.as_status() if saved.contest else None,
         logs=tuple(saved.logs),
         **tables,
     )

@@ -11,7 +11,7 @@ from gamebots_client.level.catalogue import PICKUP_NAMES, WEAPON_NAMES
 from gamebots_client.play.modes import TEAM_NAMES
 from gamebots_client.play.percepts import NOBODY
 from gamebots_sim.snapshot import POSE
-from gamebots_sim.state.effects import EffectKind
+from gamebots_sim.state.effects import FLAG_EFFECTS, EffectKind
 from gamebots_sim.weapons.tables import DamageType
 from neatbots.files.tables import Stamp, write_csv
 from neatbots.plurals import count_of
@@ -33,6 +33,7 @@ EVENTS = {
     EffectKind.HIT: ("hit", DAMAGE_NAMES),
     EffectKind.KILL: ("kill", DAMAGE_NAMES),
     EffectKind.PICKUP: ("pickup", PICKUP_NAMES),
+    **{kind: (kind.name.lower(), TEAM_NAMES) for kind in FLAG_EFFECTS},
 }
 
 

@@ -12,11 +12,11 @@ from evolution.registry import OPTIMISERS
 from evolution.settings import GeneticSettings, NeatSettings
 from gamebots_client.documents.problems import first_problem, suggest
 from gamebots_client.kernels.rng import derive_seed
-from gamebots_client.play.modes import DEATHMATCH, ModeName
+from gamebots_client.play.modes import DEATHMATCH, MOST_ROLES, ROLE_NAME, ModeName
 from gamebots_client.play.parts import PartSpec
 from gamebots_client.play.percepts import MAX_PLAYERS
 from neatbots.fitness import HUMANNESS
-from neatbots.players.bot_files import MOST_ROLES, ROLE_NAME, check_roles
+from neatbots.players.bot_files import check_roles
 from neatbots.players.games import GAMES, Game
 from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Sensors

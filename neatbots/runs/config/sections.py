@@ -162,7 +162,7 @@ class SessionSettings(ConfigSection):
     weapon_stay: bool = False
     """Whether an ordinary weapon stays in place for others when a player takes it.
 
-    If no preset, file or setting gives this key, it follows the game, and is on in team deathmatch. A server that you
+    If no preset, file or setting gives this key, it follows the game, and is on with teams. A server that you
     start yourself has its own setting.
     """
     reset: Literal["changemap", "restart"] = "changemap"
@@ -176,12 +176,12 @@ class SessionSettings(ConfigSection):
     The server needs a tick rate of 22 times this number, or weapons lose shots and bots get their batches late.
     """
     team_size: int = Field(default=USUAL_TEAM_SIZE, ge=1, lt=MAX_PLAYERS)
-    """In team deathmatch without `roles`, the number of copies of a genome that make up its team.
+    """With two teams without `roles`, the number of copies of a genome that make up its team.
 
     The `opponents` are the other team.
     """
     allies: Names = []
-    """In team deathmatch, the bots that play on the genomes' side as well."""
+    """With two teams, the bots that play on the genomes' side as well."""
     friendly_fire: float = Field(default=0.0, ge=0, le=1)
     """The factor by which damage to a teammate is multiplied.
 

@@ -61,6 +61,7 @@ class ScriptTask(NamedTuple):
     seed: int
     is_plugin: bool
     may_debug: bool
+    seat_number: int  # Counts the entrant's own seats in the match, which decides the bot's role.
 
 
 class _ReadsInput(BaseException):
@@ -242,7 +243,7 @@ def _play(task: ScriptTask, graph: NavGraph, parent: Connection, output: _Output
     player = kind.player(graph, 1)
     percepts = new_percepts(1)
     orders = new_orders(1)
-    needs = player.seat(0, {}, task.seed)
+    needs = player.seat(0, {"role": kind._role_of_seat(task.seat_number)}, task.seed)
     parent.send_bytes(READY + json.dumps({"rays": needs.rays}).encode())
     while True:
         try:

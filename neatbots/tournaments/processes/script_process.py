@@ -52,7 +52,9 @@ class ScriptProcess:
     methods raise `Forfeit` if the script is at fault, and `MachineFault` if the machine is.
     """
 
-    def __init__(self, work: WorkFolder, limits: ProcessLimits, graph: NavGraph | None, seed: int) -> None:
+    def __init__(
+        self, work: WorkFolder, limits: ProcessLimits, graph: NavGraph | None, seed: int, seat_number: int
+    ) -> None:
         entrant = work.entrant
         assert entrant.script is not None
         self._work = work
@@ -70,7 +72,7 @@ class ScriptProcess:
             folder = work.submission
         is_plugin = entrant.folder is None
         self._task = child.ScriptTask(
-            file, bot_name, folder, work.path, limits.memory_mb, graph, seed, is_plugin, may_debug
+            file, bot_name, folder, work.path, limits.memory_mb, graph, seed, is_plugin, may_debug, seat_number
         )
         self._start()
         late = f"it took over {START_SECONDS:g} s to start"
