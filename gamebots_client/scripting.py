@@ -412,7 +412,7 @@ class ScriptedBot:
         Raises:
             PlayerError: If the game has no flags.
         """
-        return self.me.flags[self.__flag_team()]
+        return self.me.team_flags[self.__flag_team()]
 
     def enemy_flag(self) -> Flag:
         """Return what the bot knows of the flag that its team must take, in capture the flag.
@@ -423,7 +423,7 @@ class ScriptedBot:
         Raises:
             PlayerError: If the game has no flags.
         """
-        return self.me.flags[1 - self.__flag_team()]
+        return self.me.team_flags[1 - self.__flag_team()]
 
     def own_base(self) -> NavPoint:
         """Return the place where the bot's own flag stands while it is at home. A carrier scores by touching it there.
@@ -434,7 +434,7 @@ class ScriptedBot:
         Raises:
             PlayerError: If the game has no flags.
         """
-        return self.graph.points[self.me.flags[self.__flag_team()].base_point]
+        return self.graph.points[self.me.team_flags[self.__flag_team()].base_point]
 
     def enemy_base(self) -> NavPoint:
         """Return the place where the enemy's flag stands while it is at home.
@@ -445,7 +445,7 @@ class ScriptedBot:
         Raises:
             PlayerError: If the game has no flags.
         """
-        return self.graph.points[self.me.flags[1 - self.__flag_team()].base_point]
+        return self.graph.points[self.me.team_flags[1 - self.__flag_team()].base_point]
 
     def has_flag(self) -> bool:
         """Return whether this bot carries the enemy's flag.

@@ -193,7 +193,7 @@ class PosedGame:
 
     def place_flag(self, team: int, state: FlagState, carrier: Actor | None = None, place: Vec = ZERO) -> None:
         """Send a team's flag home, and then, if `state` says so, give it to a carrier or lay it down at a place."""
-        flag = self._game.contest.flags[team]
+        flag = self._game.contest.team_flags[team]
         send_home(self._game, flag)
         flag.state = state
         if carrier:
@@ -228,7 +228,7 @@ class PosedGame:
             pawn = self._posed(actor)
             if actor.firing:
                 pawn.arms.fired_at = self._game.time
-        for flag in self._game.contest.flags:
+        for flag in self._game.contest.team_flags:
             if flag.state == FlagState.HELD:
                 flag.location = self.actors[flag.holder].location
         self._simulation.report_events()

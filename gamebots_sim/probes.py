@@ -39,7 +39,7 @@ SURVEY = record(
     floor=VECTOR,
     floor_normal=VECTOR,
     players=(FLAGS, MAX_PLAYERS),
-    flags=(FLAGS, 2),  # The teams' flags, in capture the flag.
+    team_flags=(FLAGS, 2),  # The teams' flags, in capture the flag.
     noises=(FLAGS, MAX_PLAYERS),
     sounds=(FLAGS, KEPT_SOUNDS),  # Indexed like the game's ring buffer of pickup sounds.
     spots=(FLAGS, MAX_ITEMS),
@@ -80,7 +80,9 @@ def survey(game: Record, geometry: Geometry, slot: int, found: Record, rays: Arr
         found.players[other.slot] = sees
         found.noises[other.slot] = own and sight.hears_gunfire(game, pawn, other)
     for team in range(2):
-        found.flags[team] = game.has_flags and sight.sees_flag(game, geometry, pawn, view, game.contest.flags[team])
+        found.team_flags[team] = game.has_flags and sight.sees_flag(
+            game, geometry, pawn, view, game.contest.team_flags[team]
+        )
     first_sound = sight.first_new_sound(game, pawn.perceived_at)
     for number in range(max(game.sound_count - KEPT_SOUNDS, 0), game.sound_count):
         found.sounds[number % KEPT_SOUNDS] = own and number >= first_sound and sight.hears_pickup(game, pawn, number)
@@ -199,7 +201,7 @@ def restart(game: Record) -> None:
     game.contest.team_scores[0] = game.contest.team_scores[1] = 0
     game.contest.scored_kills = game.kill_count
     if game.has_flags:
-        for flag in game.contest.flags:
+        for flag in game.contest.team_flags:
             send_home(game, flag)
     for pawn in game.pawns[: game.pawn_count]:
         pawn.score = pawn.deaths = 0

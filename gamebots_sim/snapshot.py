@@ -157,7 +157,7 @@ def _game_status(game: Record) -> GameStatus | None:
         energy=int(state["energy"]),
         resources=state["resources"]["left"][: state["resource_count"]].tolist(),
         ending=ENDINGS[state["ending"]] if game["over"] else "",
-        flags=tuple(map(_flag_status, state["flags"])) if game["has_flags"] else (),
+        flags=tuple(map(_flag_status, state["team_flags"])) if game["has_flags"] else (),
     )
 
 

@@ -62,7 +62,7 @@ def take_worlds(games: Array, level: Level, periods: Array, seats: int, shots: i
         flights["velocity"].copy(),
         np.maximum(games["items"]["back_at"][:, : len(level.items)] - times[:, None], 0.0),
         lifts["high"][..., 2] - np.array([lift.low[2] for lift in level.lifts]),
-        games["contest"]["flags"]["state"].copy(),
-        games["contest"]["flags"]["location"].copy(),
+        games["contest"]["team_flags"]["state"].copy(),
+        games["contest"]["team_flags"]["location"].copy(),
         games["contest"]["team_scores"].copy(),
     )

@@ -29,6 +29,7 @@ RAY_TOLERANCE, OTHER_TOLERANCE = 2e-4, 1e-12
 # A refined bot's sensors are read too, but for its own rays. A ledge's signal is a share of 210 UU.
 READ = THESIS.layout().extended(Layout([*refinement.SENSORS[:-1], "teammates", "calls"], refinement.MOTORS))
 LEDGE_TOLERANCE = 1e-3
+FLAG_TEAMS = ("ctf-script", "ctf-example")
 
 
 class Witness:
@@ -143,3 +144,50 @@ def test_the_same_orders_give_the_same_signals_and_tallies_at_both_ends(map_name
     assert {kind >= 0 for _, _, noises in recorder.sightings.values() for kind, _ in noises} == {False, True}
     for name in tallies.dtype.names:
         assert group.roster.tallies[name].tolist() == tallies[name].tolist(), name
+
+
+class FlagWitness:
+    """Plays its own bots, and keeps what each knew of the flags, and the signals of the preset ctf's sensors."""
+
+    def __init__(self, graph, size):
+        layout = load_config(preset="ctf").layout()
+        self.bank = SensorBank([Sensor.named(spec) for spec in layout.sensors], graph, size, layout.names().outputs)
+        self.players, self.flags, self.signals = CompositePlayer(graph, size), {}, {}
+
+    def seat(self, row, description, seed):
+        self.players.seat(row, description, seed)
+        return self.bank.needs
+
+    def act(self, percepts, orders, rows):
+        self.bank.read(percepts, rows)
+        self.players.act(percepts, orders, rows)
+        for row in rows:
+            key, flags = (row, percepts["time"][row]), percepts["team_flags"][row]
+            # Each end numbers the players in its own way, so only whether a holder is known is compared.
+            known = [flags[name].tolist() for name in flags.dtype.names if name != "holder"]
+            self.flags[key] = [*known, (flags["holder"] >= 0).tolist()]
+            self.signals[key] = self.bank.signals[row, :-1].copy()
+
+
+def test_a_flag_match_is_the_same_at_both_ends():
+    """The bots decide for themselves at each end, so any difference in what they are told would grow."""
+    seconds = 80
+    seats = tuple(Seat({"type": name}, skill=5, team=team) for team, name in enumerate(FLAG_TEAMS) for _ in range(3))
+    match = Match("CTF-Outpost", 7, seconds, seats, Conditions(weapon_stay=True), "ctf")
+    local = SimSession(load_level(match.map), [match], FlagWitness)
+    local.advance(seconds)
+    result = local.result()
+
+    served = Served(maps=(match.map,), seed=7, in_phase=True, mode="ctf", weapon_stay=True)
+    group = BotGroup(served.network, served.address, FlagWitness)
+    group.playing = True
+    served.network.run(group.join(seats, 7))
+    served.network.run(group.wait_until(seconds))
+
+    here, there = local.roster.player, group.roster.player
+    assert all(result.tallies[name].sum() > 0 for name in ("takes", "captures", "returns", "carrier_frags"))
+    assert there.flags == here.flags
+    assert np.abs([there.signals[key] - signals for key, signals in here.signals.items()]).max() < OTHER_TOLERANCE
+    assert served.server.host.snapshot().game_status.team_scores == list(result.team_scores)
+    for name in result.tallies.dtype.names:
+        assert group.roster.tallies[name].tolist() == result.tallies[name].tolist(), name

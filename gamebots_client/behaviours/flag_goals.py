@@ -23,9 +23,9 @@ def find_flag_goal(nav: Nav, board: Record, percept: Record, goal: int) -> tuple
     ours, theirs = own_flag(percept), enemy_flag(percept)
     point, place = NO_POINT, ZERO
     if goal == Goal.HOME:
-        point, place = ours.base_point, vec(ours.base)
+        point, place = ours.base_point, vec(ours.base_location)
     elif goal == Goal.ENEMY_BASE:
-        point, place = theirs.base_point, vec(theirs.base)
+        point, place = theirs.base_point, vec(theirs.base_location)
     elif goal == Goal.SUPPORT:
         point, place = _nearest_fight(nav, board, percept)
     elif goal == Goal.OWN_FLAG and ours.state != FlagState.HOME:

@@ -100,7 +100,7 @@ def _follow_state(track: Record, flag: Record, now: float) -> None:
     if track.state != flag.state:
         track.is_sure = track.is_lost = False
     if flag.state == FlagState.HOME or track.state == FlagState.ABSENT:
-        put(track.location, vec(flag.base))
+        put(track.location, vec(flag.base_location))
         track.point, track.known_at, track.is_sure = flag.base_point, now, flag.state == FlagState.HOME
     elif track.state == FlagState.DROPPED and flag.state == FlagState.HELD:
         track.known_at = now

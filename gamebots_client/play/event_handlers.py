@@ -192,9 +192,9 @@ def note_kill(percept: Record, tally: Record, victim: int, by_this_bot: bool) ->
         tally.frags += 1
         tally.score += 1
         tally.damage_since_frag = 0
-        if percept.team != NO_TEAM and percept.flags[percept.team].holder == victim:
+        if percept.team != NO_TEAM and percept.team_flags[percept.team].holder == victim:
             tally.carrier_frags += 1
-    for flag in percept.flags:
+    for flag in percept.team_flags:
         if flag.holder == victim:
             flag.holder = NOBODY
 

@@ -32,7 +32,7 @@ FLAG_HISTORY = record(
     way_home=REAL,  # The length of the route to the bot's own base, in UU.
     died_carrying=BOOL,  # It died with the flag, which was then at home, so it may have scored just before.
     team_scores=(INT, 2),
-    flags=(FLAG, 2),
+    team_flags=(FLAG, 2),
     absences=(_ABSENCE, 2),
 )
 
@@ -59,13 +59,13 @@ def count_flag_play(nav: Nav, percepts: Array, tallies: Array, histories: Array,
         put(history.location, vec(percept.location))
         for team in range(2):
             history.team_scores[team] = percept.team_scores[team]
-            history.flags[team] = percept.flags[team]
+            history.team_flags[team] = percept.team_flags[team]
 
 
 @inner
 def _count_own_deeds(nav: Nav, percept: Record, tally: Record, history: Record, way_home: float) -> None:
-    ours, ours_before = own_flag(percept), history.flags[percept.team]
-    theirs, theirs_before = enemy_flag(percept), history.flags[1 - percept.team]
+    ours, ours_before = own_flag(percept), history.team_flags[percept.team]
+    theirs, theirs_before = enemy_flag(percept), history.team_flags[1 - percept.team]
     same_life = history.life == percept.life
     if theirs.held_by_me and not (theirs_before.held_by_me and same_life):
         tally.takes += 1
@@ -86,7 +86,10 @@ def _count_own_deeds(nav: Nav, percept: Record, tally: Record, history: Record, 
 def _count_trip(percept: Record, tally: Record, history: Record, team: int) -> None:
     """Follow the trips of one team's flag, each of which begins with a take, and ends in a capture or a recovery."""
     absence, is_own = history.absences[team], team == percept.team
-    is_away, was_away = percept.flags[team].state != FlagState.HOME, history.flags[team].state != FlagState.HOME
+    is_away, was_away = (
+        percept.team_flags[team].state != FlagState.HOME,
+        history.team_flags[team].state != FlagState.HOME,
+    )
     is_taken = is_away and not was_away
     if was_away:
         absence.seconds += percept.time - history.time
@@ -147,9 +150,9 @@ def _count_time(match: Array, seat: int, tally: Record, history: Record) -> None
             tally.escorted_seconds += elapsed
     if ours.state != FlagState.HOME:
         tally.flag_away_seconds += elapsed
-    elif is_within(sub(vec(ours.base), vec(percept.location)), COMPANY_RANGE):
+    elif is_within(sub(vec(ours.base_location), vec(percept.location)), COMPANY_RANGE):
         tally.guarding_seconds += elapsed
-    elif not has_teammate_near(match, seat, vec(ours.base)):
+    elif not has_teammate_near(match, seat, vec(ours.base_location)):
         tally.unguarded_seconds += elapsed
 
 

@@ -32,8 +32,8 @@ class FlagState(IntEnum):
 def note_bases(percepts: Array, graph: NavGraph) -> None:
     """Write the level's flag bases, if it has any, into new percepts."""
     for team, point in graph.flag_bases.items():
-        percepts["flags"]["base"][:, team] = graph.points[point].location
-        percepts["flags"]["base_point"][:, team] = point
+        percepts["team_flags"]["base_location"][:, team] = graph.points[point].location
+        percepts["team_flags"]["base_point"][:, team] = point
 
 
 @inner
@@ -44,7 +44,7 @@ def note_flag_state(flag: Record, state: int) -> None:
         flag.state = state
         flag.holder = NOBODY
         flag.located = state == FlagState.HOME
-        put(flag.location, vec(flag.base))
+        put(flag.location, vec(flag.base_location))
 
 
 @inner
@@ -61,20 +61,22 @@ def note_flag_seen(percept: Record, flag: Record, location: Vec, holder: int, he
 def has_flags(percept: Record) -> bool:
     """Return whether the bot is on a team in a game with flags, and has been told of both."""
     return (
-        percept.flags[0].state != FlagState.ABSENT and percept.flags[1].state != FlagState.ABSENT and percept.team < 2
+        percept.team_flags[0].state != FlagState.ABSENT
+        and percept.team_flags[1].state != FlagState.ABSENT
+        and percept.team < 2
     )
 
 
 @inner
 def own_flag(percept: Record) -> Record:
     """Return the flag that the bot's team defends. Call it only if `has_flags`."""
-    return percept.flags[percept.team]
+    return percept.team_flags[percept.team]
 
 
 @inner
 def enemy_flag(percept: Record) -> Record:
     """Return the flag that the bot's team must take. Call it only if `has_flags`."""
-    return percept.flags[1 - percept.team]
+    return percept.team_flags[1 - percept.team]
 
 
 @inner

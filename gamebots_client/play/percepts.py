@@ -57,7 +57,7 @@ FLAG = record(
     holder=INT,  # The id of the other player who held it when it was last seen, or NOBODY.
     seen_at=REAL,
     location=VECTOR,
-    base=VECTOR,
+    base_location=VECTOR,
     base_point=INT,
 )
 
@@ -109,7 +109,7 @@ PERCEPT = record(
     teammates=(SEEN_PLAYER, MAX_SEEN),  # The teammates in view.
     call_count=INT,
     calls=(CALL, MAX_SEEN),
-    flags=(FLAG, 2),  # Red's flag and blue's.
+    team_flags=(FLAG, 2),  # Red's flag and blue's.
     role=INT,  # This field and the rest belong to Defend and Gather.
     energy=INT,
     resource_count=INT,
@@ -160,7 +160,7 @@ def new_percepts(count: int) -> Array:
     percepts = np.zeros(count, PERCEPT)
     percepts["weapon"], percepts["team"] = NO_WEAPON, NO_TEAM
     percepts["ammo_limit"] = AMMO_LIMITS
-    percepts["flags"]["holder"] = NOBODY
+    percepts["team_flags"]["holder"] = NOBODY
     return percepts
 
 

@@ -238,7 +238,7 @@ class Flag(TypedRecord, of=percepts.FLAG):
     """Whether this bot carries the flag."""
     holder: int
     """The `id` of the other player who was last seen carrying the flag, or -1 if the bot knows of none."""
-    base: Floats
+    base_location: Floats
     """Where the flag stands while it is at home, as x, y and z in UU."""
     base_point: int
     """The index in `graph.points` of the flag's base."""
@@ -352,7 +352,7 @@ class Percept(TypedRecord, of=percepts.PERCEPT, counts=_COUNTS):
     """The number of valid entries in `calls`."""
     calls: Rows[TeamCall]
     """The latest call from each teammate, however old. `ScriptedBot.calls` returns only the recent ones."""
-    flags: Rows[Flag]
+    team_flags: Rows[Flag]
     """The red and the blue team's flags, in capture the flag. In other games their `state` is `FlagState.ABSENT`."""
     role: int
     """The bot's role in Defend and Gather: 1 collector, 2 protector, 3 patroller or 4 hunter. Otherwise it is 0."""

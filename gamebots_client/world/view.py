@@ -165,7 +165,7 @@ class WorldView:
 
     def _on_score(self, told: messages.Score) -> None:
         """Add the points that no kill or death explains, which are the awards for flags. No other message has them."""
-        if told.id == self.bot_id and self._has_flags and self._fields["flags"]["state"].all():
+        if told.id == self.bot_id and self._has_flags and self._fields["team_flags"]["state"].all():
             self.tally["score"] += told.score - self._known_score
             self._known_score = told.score
 
@@ -173,7 +173,7 @@ class WorldView:
         state = FLAG_STATES.get(told.state.lower())
         if state is None or told.team not in (RED, BLUE) or not self._has_flags:
             return
-        flag = self.percept["flags"][told.team]
+        flag = self.percept["team_flags"][told.team]
         note_flag_state(flag, state.value)
         if told.visible and told.has("location"):
             is_held = state == FlagState.HELD and told.holder not in ("", "None")

@@ -288,7 +288,7 @@ class MockServer:
             limits = {"goal_team_score": goal, "time_limit": left, "max_teams": 2, "max_team_size": MAX_PLAYERS}
         bases = {}
         if MODES[self.settings.mode].has_flags:
-            red, blue = self.host.game["contest"]["flags"]["base"].tolist()
+            red, blue = self.host.game["contest"]["team_flags"]["base_location"].tolist()
             bases = {"red_base_location": red, "blue_base_location": blue}
         return messages.GameInfo(
             gametype=self._game_type,

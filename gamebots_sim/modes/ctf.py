@@ -54,8 +54,8 @@ def begin(game: Record, level: Level) -> None:
     require_bases(level)
     team.begin(game, level)
     game["has_flags"] = True
-    flags = game["contest"]["flags"]
-    flags["base"] = flags["location"] = [level.points[level.flag_bases[side]].location for side in (RED, BLUE)]
+    flags = game["contest"]["team_flags"]
+    flags["base_location"] = flags["location"] = [level.points[level.flag_bases[side]].location for side in (RED, BLUE)]
     flags["state"] = FlagState.HOME
     flags["holder"] = flags["first_taker"] = NOBODY
 
@@ -71,7 +71,7 @@ def conclude(game: Record, result: Result) -> Result:
 def play(game: Record, geometry: Geometry, seconds: float) -> None:
     """Move the flags on by a step of `seconds`, and let the players who touch one take, return or capture."""
     for owner in range(2):
-        flag = game.contest.flags[owner]
+        flag = game.contest.team_flags[owner]
         if flag.state == FlagState.DROPPED:
             _move_dropped(game, geometry, flag, seconds)
             if is_due(game, flag.due_at) or _is_lost(game, geometry, flag):
@@ -82,9 +82,9 @@ def play(game: Record, geometry: Geometry, seconds: float) -> None:
     for turn in range(game.pawn_count):
         pawn = pawns[game.first_shooter + turn - game.pawn_count]
         for owner in range(2):
-            if _touches(game, pawn, game.contest.flags[owner]):
+            if _touches(game, pawn, game.contest.team_flags[owner]):
                 _touch(game, pawn, owner)
-    for flag in game.contest.flags:
+    for flag in game.contest.team_flags:
         if flag.state == FlagState.HELD:
             put(flag.location, vec(game.pawns[flag.holder].location))
 
@@ -142,7 +142,7 @@ def _touches(game: Record, pawn: Record, flag: Record) -> bool:
 
 @inner
 def _touch(game: Record, pawn: Record, owner: int) -> None:
-    flag, other = game.contest.flags[owner], game.contest.flags[1 - owner]
+    flag, other = game.contest.team_flags[owner], game.contest.team_flags[1 - owner]
     if pawn.team != owner:
         _take(game, pawn, flag)
         show(game, EffectKind.FLAG_TAKEN, pawn.slot, owner, vec(flag.location))
@@ -168,7 +168,10 @@ def _take(game: Record, pawn: Record, flag: Record) -> None:
 
 @inner
 def _return_points(flag: Record, other: Record) -> int:
-    from_home, from_enemy = length(offset(flag.location, flag.base)), length(offset(flag.location, other.base))
+    from_home, from_enemy = (
+        length(offset(flag.location, flag.base_location)),
+        length(offset(flag.location, other.base_location)),
+    )
     if from_home <= rules.NEAR_BASE:
         return rules.RETURN_POINTS[0]
     if from_home < from_enemy:

@@ -209,7 +209,7 @@ def _describe(other: Record, seen: Record) -> None:
 @inner
 def _see_flags(game: Record, geometry: Geometry, pawn: Record, view: Vec, percept: Record) -> None:
     for team in range(2):
-        flag, known = game.contest.flags[team], percept.flags[team]
+        flag, known = game.contest.team_flags[team], percept.team_flags[team]
         note_flag_state(known, flag.state)
         if sight.sees_flag(game, geometry, pawn, view, flag):
             is_mine = flag.holder == pawn.slot

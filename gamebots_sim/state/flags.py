@@ -19,7 +19,7 @@ def send_home(game: Record, flag: Record) -> None:
     flag.holder = flag.first_taker = NOBODY
     flag.carriers = 0
     flag.due_at = game.time + rules.FLAG_SETTLING
-    put(flag.location, vec(flag.base))
+    put(flag.location, vec(flag.base_location))
     put(flag.velocity, ZERO)
 
 
@@ -27,7 +27,7 @@ def send_home(game: Record, flag: Record) -> None:
 def drop_flags(game: Record, pawn: Record) -> None:
     """Let go of any flag that a player holds."""
     for team in range(2):
-        flag = game.contest.flags[team]
+        flag = game.contest.team_flags[team]
         if flag.holder != pawn.slot:
             continue
         flag.state, flag.holder, flag.resting = FlagState.DROPPED.value, NOBODY, False
@@ -43,7 +43,7 @@ def drop_flags(game: Record, pawn: Record) -> None:
 @inner
 def forget_carrier(game: Record, pawn: Record) -> None:
     """Cancel the claims of a player who leaves, so that the next one in its slot gets no points for a capture."""
-    for flag in game.contest.flags:
+    for flag in game.contest.team_flags:
         flag.carriers &= ~(1 << pawn.slot)
         if flag.first_taker == pawn.slot:
             flag.first_taker = NOBODY
@@ -52,13 +52,13 @@ def forget_carrier(game: Record, pawn: Record) -> None:
 @inner
 def holds_a_flag(game: Record, pawn: Record) -> bool:
     """Return whether a player carries either flag."""
-    return game.contest.flags[0].holder == pawn.slot or game.contest.flags[1].holder == pawn.slot
+    return game.contest.team_flags[0].holder == pawn.slot or game.contest.team_flags[1].holder == pawn.slot
 
 
 @inner
 def threatens_carrier(game: Record, pawn: Record) -> bool:
     """Return whether a player is aiming at the carrier of its own team's flag."""
-    holder = game.contest.flags[pawn.team].holder
+    holder = game.contest.team_flags[pawn.team].holder
     if holder == NOBODY or holder == pawn.slot:
         return False
     line = offset(pawn.location, game.pawns[holder].location)

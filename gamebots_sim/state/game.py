@@ -288,7 +288,7 @@ GAME_FLAG = record(
     location=VECTOR,
     velocity=VECTOR,
     toss=VECTOR,  # The offset from its carrier at which a flag that has just been dropped starts, if there is room.
-    base=VECTOR,
+    base_location=VECTOR,
 )
 
 # The state that only games with teams have. The game's module in `gamebots_sim.modes` keeps it up to date.
@@ -301,7 +301,7 @@ CONTEST = record(
     pulse_at=REAL,
     resource_count=INT,
     resources=(RESOURCE, MAX_RESOURCES),
-    flags=(GAME_FLAG, 2),
+    team_flags=(GAME_FLAG, 2),
 )
 
 GAME = record(

@@ -167,7 +167,7 @@ def _do_job(nav: Nav, runner: Record, percept: Record, order: Record) -> None:
     gap = length(sub(place, vec(percept.location)))
     ours = own_flag(percept)
     if point != NO_POINT and goal == Goal.CARRIER and gap < ESCORT_RANGE and _is_ahead_of(nav, percept, point):
-        point, place = ours.base_point, vec(ours.base)  # It leads the way, and so does not block it.
+        point, place = ours.base_point, vec(ours.base_location)  # It leads the way, and so does not block it.
         gap = length(sub(place, vec(percept.location)))
     is_guarding = runner.duty == Duty.DEFEND
     is_attacking = runner.duty == Duty.ATTACK and enemy_flag(percept).state == FlagState.HOME

@@ -149,10 +149,10 @@ def _follow_example(
 def _pursue_best_goal(nav: Nav, runner: Record, memory: Record, percept: Record, order: Record) -> None:
     ours, theirs = own_flag(percept), enemy_flag(percept)
     highest = CARRYING_PRIORITY if theirs.held_by_me else TAKING_PRIORITY
-    place = vec(ours.base if theirs.held_by_me else theirs.location)
+    place = vec(ours.base_location if theirs.held_by_me else theirs.location)
     recovering = _recovery_priority(memory, percept)
     if recovering > highest:
-        highest, place = recovering, vec(ours.location if ours.located else theirs.base)
+        highest, place = recovering, vec(ours.location if ours.located else theirs.base_location)
     in_sight = _look_for_items(nav, memory, percept)
     if ITEMS_PRIORITY + in_sight > highest and memory.item > 0:
         place = place_of(nav, nav.items[memory.item - 1].point)

@@ -25,6 +25,7 @@ from tests.support.fake_network import FakeNetwork
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RANGE = str(FIXTURES / "DM-Range.yaml")
+FLAG_RANGE = str(FIXTURES / "CTF-Range.yaml")  # Its red base is at (-2000, 0), and its blue one at (2000, 0).
 STEP = 0.05
 
 

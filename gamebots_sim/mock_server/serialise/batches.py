@@ -134,8 +134,8 @@ def describe_flags(host: Host, found: Record | None) -> list[messages.Message]:
     if not host.game["has_flags"]:
         return []
     lines: list[messages.Message] = []
-    for team, flag in enumerate(host.game["contest"]["flags"]):
-        visible = None if found is None else bool(found["flags"][team])
+    for team, flag in enumerate(host.game["contest"]["team_flags"]):
+        visible = None if found is None else bool(found["team_flags"][team])
         is_told = found is None or visible
         names_holder = visible or (found is None and flag["state"] == FlagState.HELD)
         lines.append(

@@ -9,8 +9,9 @@ const [HOME, HELD] = [1, 2];
 const [POLE, DARK] = ["#d5dae2", "#23272e"].map(rgb);
 const UP = Math.PI / 2;
 /** A flag's centre is this many UU above the floor at its base, and where it has been dropped. */
-const [BASE_HEIGHT, DROPPED_HEIGHT] = [80, 30];
+const [BASE_HEIGHT, DROPPED_HEIGHT] = [85, 30];
 const STRIPS = 6; // The cloth is made of this many strips, which wave.
+const SLANT = 0.9; // A carried flag trails this many radians to one side, so that a pursuer sees its face.
 const METRE = 50; // In UU.
 
 /** @type {Partial<Record<EffectKind, string>>} */
@@ -90,12 +91,16 @@ export function drawFlags(stage, { facts, bases }, { gameStatus, players, time }
       ]);
       stage.glows.add(floor, [["spike", 90, 0, 0, 88, 62, 62, scale(colour, state === HOME ? 0.16 : 0.05), 1.5]]);
     }
+    // From far above a flag is a speck, so a shaft of light marks it.
+    if (camera.cutaway && !camera.subject)
+      stage.glows.add(axesAt(carrier?.place ?? location, 0, UP), [["spike", 420, 0, 0, 400, 60, 60, colour, 1.5]]);
     if (state !== HELD) {
       const foot = raised(location, state === HOME ? -BASE_HEIGHT : -DROPPED_HEIGHT);
       drawFlag(stage, foot, 0.5 * time, colour, state === HOME ? 150 : 110, time);
       if (state !== HOME) stage.glows.ball(location, 46 + 8 * Math.sin(6 * time), scale(colour, 0.3), 3);
     } else if (carrier?.alive && holder !== camera.inside) {
-      drawFlag(stage, along(carrier.place, axesAt(carrier.place, carrier.yaw).x, -18), carrier.yaw, colour, 105, time);
+      const back = along(carrier.place, axesAt(carrier.place, carrier.yaw).x, -18);
+      drawFlag(stage, back, carrier.yaw + SLANT, colour, 105, time);
     }
   }
 }

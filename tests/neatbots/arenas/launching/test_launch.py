@@ -20,6 +20,7 @@ from neatbots.arenas.launching import game_server
 from neatbots.arenas.launching.game_server import RELOAD_AGE, GameServer, LaunchSettings, reload_if_old
 from neatbots.arenas.launching.installation import find_installation
 from neatbots.arenas.launching.process import ServerProcess
+from neatbots.errors import BadInput
 from tests.support.rig import PROGRAM, Served, neatbots
 from tests.support.written_levels import a_room
 
@@ -211,3 +212,20 @@ def test_a_level_whose_clock_has_grown_coarse_is_loaded_again(age, loads):
     served.network.run(reload_if_old(served.network, served.address))
     served.network.run_for(1)
     assert served.server.loads == loads
+
+
+@pytest.mark.slow
+def test_capture_the_flag_starts_on_one_of_its_own_maps_with_the_translocator_off(game):
+    (game / "Maps/CTF-Outpost.ut2").touch()
+    with closing(GameServer(find_installation(game), LaunchSettings(port=PORT, mode="ctf"))):
+        url = starts(game)[0]["arguments"][1]
+    assert url.startswith("CTF-Outpost?game=GameBots2004.BotCTFGame?") and "?Translocator=False" in url
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "message"),
+    [(None, "ctf", "no map for capture the flag"), ("DM-Box", "ctf", "for capture the flag; choose its game")],
+)
+def test_a_map_of_another_game_is_refused(game, name, mode, message):
+    with pytest.raises(BadInput, match=message):
+        find_installation(game).find_map(name, mode)
