@@ -113,6 +113,7 @@ FORMATS = [
             "Drops": replay._Drops,
             "Effects": replay._Effects,
             "Game status": replay._GameStatus,
+            "Flag status": replay._FlagStatus,
             "Stamp": replay._Stamp,
         },
         replay.FORMAT,
@@ -158,13 +159,18 @@ FORMATS = [
             "Box of low gravity": blueprint_schema.GravityBox,
             "Lava": blueprint_schema.Lava,
             "Jump pad": blueprint_schema.JumpPad,
+            "Flag bases": blueprint_schema.FlagBases,
             "Gather section": blueprint_schema.Gather,
         },
     ),
     Format(
         "Nav file",
         exports.ExportedNav,
-        {"Exported nav point": exports.ExportedPoint, "Exported item": exports.ExportedItem},
+        {
+            "Exported nav point": exports.ExportedPoint,
+            "Exported item": exports.ExportedItem,
+            "Exported team point": exports.ExportedTeamPoint,
+        },
     ),
     Format("Traffic", traffic.Piece),
 ]

@@ -6,6 +6,7 @@ Getting started:
 Tutorials:
   - tutorials/evolve-a-bot.md
   - tutorials/write-a-bot.md
+  - tutorials/write-a-team.md
 
 How-to guides:
   # The three main uses come first.
@@ -17,6 +18,7 @@ How-to guides:
   - how-to/refine-a-bot.md
   - how-to/train-a-humanlike-bot.md
   - how-to/train-a-team.md
+  - how-to/play-capture-the-flag.md
   - how-to/imitate.md
   - how-to/use-a-cluster.md
   # Measure and publish.
@@ -97,6 +99,7 @@ Results:
   - results/league.md
   - results/humanlike.md
   - results/teams.md
+  - results/capture-the-flag.md
   - results/presets.md
   - results/published-bots.md
   - results/difficulty.md

@@ -114,7 +114,7 @@ PAGES = [
         {
             "Sessions": """
                 SimSession gamebots_sim.session.Observation gamebots_sim.snapshot.Snapshot
-                gamebots_sim.snapshot.GameStatus gamebots_client.play.match.Signals
+                gamebots_sim.snapshot.GameStatus gamebots_sim.snapshot.FlagStatus gamebots_client.play.match.Signals
             """,
             "Levels": """
                 load_level builtin_maps Level gamebots_sim.level.Lift gamebots_sim.level.Pad

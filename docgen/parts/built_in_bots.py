@@ -50,7 +50,7 @@ def entries() -> list[BotEntry]:
 def _scripted(name: str) -> BotEntry:
     docstring = PartDocstring.of(PLAYER_TYPES[name])
     by_skill = [f"{name}{skill}" for skill in SKILLS]
-    names = {"hunter": [name, *by_skill], "native": by_skill}.get(name, [name])
+    names = {"hunter": [name, *by_skill], "native": by_skill, "ctf-script": [name, f"{name}7"]}.get(name, [name])
     return BotEntry(name, names, docstring.summary, prose.paragraphs(docstring.details, PATH))
 
 

@@ -38,7 +38,7 @@ SCRIPT = {"type": "ctf-script"}
 
 
 def theirs_held_by(holder):
-    return f"FLG {{Id CTF-X.xBlueFlag}} {{Team 1}} {{State Held}} {{Visible True}} {{Location 80.00,-700.00,44.00}} {{Holder {holder}}}"
+    return THEIRS_HELD.replace("{Visible False}", f"{{Visible True}} {{Location 80,-700,44}} {{Holder {holder}}}")
 
 
 def red_score(score):

@@ -196,7 +196,7 @@ def test_11_a_base_is_a_high_jump_spot_and_every_link_to_it_asks_for_a_double_ju
 
 def test_12_a_bases_id_keeps_its_class_whatever_its_number(tmp_path):
     file = neatbots.import_map(FLAG_RANGE, out=tmp_path / "CTF-Range.map").file
-    file.write_bytes(gzip.decompress(file.read_bytes()).replace(b"xRedFlagBase0", b"xRedFlagBase1"))
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b"xRedFlagBase0", b"xRedFlagBase1")))
     wire = serve(maps=(str(file),)).wire()
     wire.say("READY")
     ids = [line.split()[2] for line in wire.lines("NAV") if "FlagBase" in line]

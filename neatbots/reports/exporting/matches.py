@@ -44,10 +44,10 @@ class MatchTables(NamedTuple):
     `seat` can have several players in turn, and an event is credited to whoever held the seat at the time.
 
     Attributes:
-        events: A row for each "arrival", "shot", "impact", "hit", "kill", "pickup" and "log" line. The columns are
-            `time`, `event`, the `seat` and `player` that caused it, the victim's `other_seat` and `other`, `what` (the
-            weapon, projectile, damage type, pickup or text), `amount` (health lost, or the fire mode), and `x`, `y` and
-            `z`.
+        events: A row for each "arrival", "shot", "impact", "hit", "kill", "pickup" and "log" line, and for each
+            "flag_taken", "flag_dropped", "flag_returned" and "flag_captured". The columns are `time`, `event`, the
+            `seat` and `player` that caused it, the victim's `other_seat` and `other`, `what` (the weapon, projectile,
+            damage type, pickup, flag's colour or text), `amount` (health lost, or the fire mode), and `x`, `y` and `z`.
         trajectories: A row for each player in each tick. The columns are `time`, `seat`, `player`, `team`, `x`, `y` and
             `z` in Unreal units, `yaw` and `pitch` in radians, `weapon`, `health`, `score`, `deaths`, and flags such as
             `alive` and `firing`.

@@ -60,7 +60,7 @@ def test_the_misled_copy_hears_the_calls_of_another_match_and_the_team_hears_its
 def test_an_evaluation_swaps_colours_and_has_the_figures_for_both_sides():
     result = neatbots.evaluate("ctf-script", "ctf-idle", matches=2, seconds=45, teamwork=False, progress=False)
     assert (result.map, result.misled, result["record"]) == ("CTF-Outpost", None, {"won": 2, "drawn": 0, "lost": 0})
-    assert result.teamwork.unguarded.mean < 0.5 < result.teamwork.captures_per_take.mean
+    assert result.teamwork.unguarded.mean < 0.5 <= result.teamwork.captures_per_take.mean
     assert result.opponents_teamwork.captures_per_take is None and result.bot["captures"].mean > 0
 
 

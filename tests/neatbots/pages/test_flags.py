@@ -37,7 +37,8 @@ def test_a_replay_keeps_the_flags_their_events_and_its_game(replay, tmp_path):
         one.game_status for one in replay.frames
     ]
     assert flag_events(again.frames)[:2] == [("FLAG_TAKEN", 0, 1), ("FLAG_CAPTURED", 0, 1)]
-    events = [(row["event"], row["what"]) for row in neatbots.load_match(file).rows if row["event"].startswith("flag")]
+    table = neatbots.load_match(file).events
+    events = [(event, what) for event, what in zip(table["event"], table["what"]) if event.startswith("flag")]
     assert events[:2] == [("flag_taken", "blue"), ("flag_captured", "blue")]
 
 
@@ -46,7 +47,7 @@ def test_a_replay_whose_flag_is_held_by_no_seat_is_refused(replay, tmp_path):
     save_replay(file, replay)
     content = json.loads(gzip.decompress(file.read_bytes()))
     content["frames"][3]["contest"]["flags"][0]["holder"] = 9
-    file.write_text(json.dumps(content))
+    file.write_bytes(gzip.compress(json.dumps(content).encode()))
     with pytest.raises(BadInput, match="holder should be one of the seats"):
         load_replay(file)
 

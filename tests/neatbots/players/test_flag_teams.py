@@ -11,7 +11,7 @@ from neatbots.players.lineups import team_seats
 from tests.support.rig import FLAG_RANGE
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "flag_team.py"
-MIDDLE = (0, 0, 44)
+MIDDLE = (-182, 0, 47)  # A nav point, so that a route leads straight on from it.
 
 
 class Pair(ScriptedBot, roles={"guard": 1, "runner": 2}):
@@ -28,8 +28,8 @@ def a_scene(bot, **options):
 
 
 def test_the_script_attacks_and_turns_for_home_once_it_has_the_flag():
-    scene = a_scene("ctf-script", weapon="minigun")
-    assert abs(scene.think().heading) < 90
+    assert abs(a_scene("ctf-script", weapon="minigun").think().heading) < 90
+    scene = a_scene("ctf-script")
     scene.give_flag(scene.me)
     assert abs(scene.think().heading) > 135
 
@@ -116,7 +116,8 @@ def test_a_class_hands_in_teams_whose_players_each_get_their_role(tmp_path):
         tmp_path / "class", mode="ctf", matches=1, seconds=2, out=tmp_path / "out", progress=False
     )
     (replay,) = (tmp_path / "out" / "replays").glob("*.replay.json.gz")
-    said = {row["seat"]: row["what"] for row in neatbots.load_match(replay).rows if row["event"] == "log"}
+    table = neatbots.load_match(replay).events
+    said = {seat: what for seat, what, event in zip(table["seat"], table["what"], table["event"]) if event == "log"}
     assert [said[seat] for seat in range(8)] == [
         f"{role} {team}" for team in (0, 1) for role in ["defender", *["attacker"] * 3]
     ]

@@ -6,7 +6,8 @@ import neatbots
 from neatbots.errors import BadInput
 from neatbots.players.layout import Layout
 from neatbots.rl import deathmatch_v0
-from tests.support.configs import load_config
+from neatbots.runs.config.loading import load_config
+from neatbots.runs.run_folder import RunFolder
 
 SMALL = {"population.size": 6, "generated_levels": 0, "validation.every": 0, "session.seconds": 5}
 
@@ -23,9 +24,9 @@ def test_a_settled_signals_links_stay_as_they_are_while_the_others_change(tmp_pa
         {"generations": 2, "neat": restless, "links": {"turn": ["way.bearing"], "follow": ["one"]}},
         {"generations": 9, "neat": restless, "settled": ["turn"]},
     ]
-    settings = SMALL | {"stages": stages, "population.size": 4, "neat.elitism": 0, "neat.add_node_rate": 0}
+    settings = SMALL | {"stages": stages, "population.size": 4, "neat.elites": 0, "neat.add_node_rate": 0}
     neatbots.train(tmp_path, preset="ctf", generations=5, settings=settings, progress=False)
-    before = [genome["links"] for genome in neatbots.open_run(tmp_path).population(2)]
+    before = [genome["links"] for genome in RunFolder(tmp_path).read_generation(2).ranked()]
     assert links_into(tmp_path, 5, "turn")[0] in [link for links in before for link in links]
     assert links_into(tmp_path, 5, "follow")[0] not in [link for links in before for link in links]
 
@@ -33,13 +34,13 @@ def test_a_settled_signals_links_stay_as_they_are_while_the_others_change(tmp_pa
 @pytest.mark.parametrize(
     ("stage", "message"),
     [
-        ({"neat": {"elitism": 1}}, "has no key neat.elitism"),
+        ({"neat": {"elites": 1}}, "has no key neat.elites"),
         ({"neat": {"mutate_rate": 7}}, "stage 1 has neat.mutate_rate"),
     ],
 )
 def test_a_stage_may_change_only_how_neat_mutates(stage, message):
     with pytest.raises(BadInput, match=message):
-        load_config(preset="ctf", overrides=[("stages", [{"generations": 1} | stage])])
+        load_config(preset="ctf", settings=[("stages", [{"generations": 1} | stage])])
 
 
 @pytest.mark.slow
@@ -59,7 +60,7 @@ def test_a_stopped_run_resumes_across_a_change_of_neats_settings_and_has_a_repor
     for generations in (2, 3, 4):
         parts = neatbots.train(tmp_path / "parts", generations=generations, **options)
     assert parts.champion.player == whole.champion.player
-    page = neatbots.report(tmp_path / "whole", progress=False).file.read_text()
+    page = neatbots.report(tmp_path / "whole", progress=False).page.read_text()
     assert "Captures" in page and "against 4 x ctf-script" in page
 
 
