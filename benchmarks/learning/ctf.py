@@ -34,14 +34,13 @@ HABITS = {
 
 
 def measure(setup: Setup) -> Figures:
-    """Train the preset and its control from each seed, and play each against the script and its own misled copy."""
-    teams: dict[str, list[Figures]] = {"preset": [], "control": []}
+    """Train the preset from each seed, and a control. Play each against the script and its own misled copy."""
+    control = trained(setup, "ctf", name="ctf-control", settings=_without_teammates(), tiny_settings=TINY)
+    teams: dict[str, list[Figures]] = {"preset": [], "control": [_play(setup, control.champion)]}
     for seed in SEEDS[: setup.size(len(SEEDS), 1)]:
         run = trained(setup, "ctf", seed, tiny_settings=TINY)
-        control = trained(setup, "ctf", seed, name="ctf-control", settings=_without_teammates(), tiny_settings=TINY)
         meeting = flag_matches(setup, run.champion, control.champion, HOME, MATCHES)["record"]
         teams["preset"].append(_play(setup, run.champion) | {"control": meeting, "cpu_minutes": run.cpu_seconds / 60})
-        teams["control"].append(_play(setup, control.champion))
     preset = teams["preset"]
     won = {key: median(team[key]["won"] / sum(team[key].values()) for team in preset) for key in RECORDS}
     lost = {key: median(team[key]["lost"] / sum(team[key].values()) for team in preset) for key in RECORDS}

@@ -88,7 +88,8 @@ def win_of(result: Result) -> float:
 
 def own_score_first(result: Result) -> list[int]:
     """Return the score of the first seat's team, and then the other team's."""
-    return [result.team_scores[result.teams[0]], result.team_scores[1 - result.teams[0]]]
+    scores = list(result.team_scores)
+    return scores[::-1] if result.teams and result.teams[0] != RED else scores
 
 
 def _is_native(side: Side) -> bool:

@@ -22,13 +22,15 @@ from tests.traps.test_client_side import Game
 
 TO_BASE = "{Flags 1} {CollisionR 72} {CollisionH 100} {ForceDoubleJump True} {NeededJump 0.00,0.00,0.00}"
 HANDSHAKE = f"""
-NFO {{Gametype BotCTFGame}} {{Level CTF-X}} {{GoalTeamScore 100}} {{TimeLimit 1187}} {{BlueBaseLocation
-3000.00,0.00,80.00}} {{RedBaseLocation -3000.00,0.00,80.00}} NAV {{Id CTF-X.xBlueFlagBase0}} {{Location
-3000.00,0.00,80.00}} {{Visible false}} {{JumpSpot True}} INGP {{Id CTF-X.PathNode0}} {{Flags 1}} NAV {{Id
-CTF-X.PathNode0}} {{Location 0.00,0.00,44.00}} {{Visible false}} INGP {{Id CTF-X.xBlueFlagBase0}} {TO_BASE}
-{{OnlyTranslocator False}} INGP {{Id CTF-X.xRedFlagBase1}} {TO_BASE} {{OnlyTranslocator False}} NAV {{Id
-CTF-X.xRedFlagBase1}} {{Location -3000.00,0.00,80.00}} {{Visible false}} {{JumpSpot True}} INGP {{Id CTF-X.PathNode0}}
-{{Flags 1}} INGP {{Id CTF-X.xBlueFlagBase0}} {TO_BASE} {{OnlyTranslocator True}}
+NFO {{Gametype BotCTFGame}} {{BlueBaseLocation 3000.00,0.00,80.00}} {{RedBaseLocation -3000.00,0.00,80.00}}
+NAV {{Id CTF-X.xBlueFlagBase0}} {{Location 3000.00,0.00,80.00}} {{Visible false}} {{JumpSpot True}}
+INGP {{Id CTF-X.PathNode0}} {{Flags 1}}
+NAV {{Id CTF-X.PathNode0}} {{Location 0.00,0.00,44.00}} {{Visible false}}
+INGP {{Id CTF-X.xBlueFlagBase0}} {TO_BASE} {{OnlyTranslocator False}}
+INGP {{Id CTF-X.xRedFlagBase1}} {TO_BASE} {{OnlyTranslocator False}}
+NAV {{Id CTF-X.xRedFlagBase1}} {{Location -3000.00,0.00,80.00}} {{Visible false}} {{JumpSpot True}}
+INGP {{Id CTF-X.PathNode0}} {{Flags 1}}
+INGP {{Id CTF-X.xBlueFlagBase0}} {TO_BASE} {{OnlyTranslocator True}}
 """
 OURS_HOME = "FLG {Id CTF-X.xRedFlag} {Team 0} {State home} {Visible False}"
 OURS_HELD = "FLG {Id CTF-X.xRedFlag} {Team 0} {State Held} {Visible False}"
@@ -204,10 +206,10 @@ def test_12_the_bases_are_found_in_either_order_with_any_number_by_id_or_by_nfo(
 
 
 def test_13_the_translocator_is_no_weapon_and_no_pickup_and_its_links_are_closed(bot):
-    bot.hear(f"""{SPAWN.strip()}
-        AIN {{Id CTF-X.Translauncher}} {{Type XWeapons.Translauncher}} {{PickupType XWeapons.Transpickup}}
-        IPK {{Id CTF-X.Transpickup9}} {{InventoryId CTF-X.Translauncher}} {{Dropped False}} {{Type
-        XWeapons.Transpickup}} {{Amount 0}} {{AmountSec 0}}
+    bot.hear(SPAWN)
+    bot.hear("""
+        AIN {Id CTF-X.Translauncher} {Type XWeapons.Translauncher} {PickupType XWeapons.Transpickup}
+        IPK {Id CTF-X.Transpickup9} {InventoryId CTF-X.Translauncher} {Type XWeapons.Transpickup} {Amount 0}
     """)
     assert (np.flatnonzero(bot.percept.owned).tolist(), bot.tally.weapon_pickups) == ([0, 1], 0)
     assert bot.info.graph.path(2, 0) == [2, 1, 0]

@@ -62,7 +62,7 @@ def test_a_team_meets_its_own_number_unless_told_otherwise():
 
 
 def test_an_argument_of_another_game_is_refused_even_if_it_is_zero():
-    with pytest.raises(BadInput, match="`opponents=` is for `mode=deathmatch or team`, and this is gather"):
+    with pytest.raises(BadInput, match="`opponents=` is for `mode=deathmatch or team or ctf`, and this is gather"):
         refuse_unsuited("gather", opponents=0)
 
 

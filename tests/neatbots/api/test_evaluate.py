@@ -109,9 +109,9 @@ def test_a_threshold_applies_to_each_row_of_the_suite_that_has_opponents(staged)
     ("options", "said"),
     [
         ({"matches": 0}, "`matches=`"),
-        ({"mode": "ctf"}, "`mode=`"),
-        ({"team_size": 2}, "`team_size=` is for `mode=team`"),
-        ({"friendly_fire": 0.5}, "`friendly_fire=` is for `mode=team`"),
+        ({"mode": "tag"}, "`mode=`"),
+        ({"team_size": 2}, "`team_size=` is for `mode=team or ctf`"),
+        ({"friendly_fire": 0.5}, "`friendly_fire=` is for `mode=team or ctf`"),
         ({"mode": "gather", "against": "random"}, "`against=` is for"),
         ({"mode": "team", "suite": True}, "`suite=` is for `mode=deathmatch`"),
         ({"suite": True, "opponents": 1}, "has its own opponents"),

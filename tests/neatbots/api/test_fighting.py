@@ -163,7 +163,7 @@ def test_a_blind_match_gives_true_names_and_a_changed_bot_another_one(tmp_path):
         ("random", {"mode": "team", "count": 17}, "33 bots"),
         ("random", {"blind": True, "count": 31, "people": 2}, "33 players"),
         ("random", {"people": 2}, "`people=`"),
-        ("random", {"allies": 1}, "`allies=` is for `mode=team`"),
+        ("random", {"allies": 1}, "`allies=` is for `mode=team or ctf`"),
         ("random", {"mode": "team", "blind": True}, "`blind=`"),
         ("random", {"role": "collector"}, "`role=`"),
         ("gather-idle", {"map": None, "role": "hunter"}, "collector or protector"),

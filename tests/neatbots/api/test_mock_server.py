@@ -230,7 +230,7 @@ def test_the_rules_reach_the_game(options, told):
         ({"speed": 0}, BadInput, "`speed=` should be greater"),
         ({"against": "nobody"}, BadInput, "there is no bot 'nobody'"),
         ({"opponents": 32}, BadInput, "`opponents=`"),
-        ({"friendly_fire": 0.5}, BadInput, "is for `mode=team`"),
+        ({"friendly_fire": 0.5}, BadInput, "is for `mode=team or ctf`"),
         ({"stock": True, "max_players": 4}, BadInput, "does not go with `stock=True`"),
         ({"password": "a}b"}, BadInput, "`password=` should have no spaces or braces"),
         ({"port": 3000}, TypeError, "port"),

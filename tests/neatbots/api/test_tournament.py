@@ -169,7 +169,7 @@ def test_a_folder_plays_a_bot_of_the_calling_program_again_once_it_has_changed(m
         (["hunter", 7], {}, "not as int"),
         ({1: "hunter", 2: "random"}, {}, "their names as its keys"),
         (["hunter", "random"], {"matches": 0}, "`matches=` should be greater"),
-        (["hunter", "random"], {"team_size": 2}, "`team_size=` is for `mode=team`"),
+        (["hunter", "random"], {"team_size": 2}, "`team_size=` is for `mode=team or ctf`"),
         (["hunter", "random"], {"mode": "team", "free_for_all": 3}, "`free_for_all=` is for `mode=deathmatch`"),
         (["hunter", "random"], {"out": "out", "servers": "mock"}, "are for this machine"),
         (["hunter", "random"], {"record": "traffic"}, "needs `servers=`"),

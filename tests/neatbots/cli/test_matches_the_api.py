@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import neatbots
 from neatbots.api import fronts, watching
 from neatbots.api.arguments import USUAL_PAGE_PORT
-from neatbots.api.game_options import USUAL_OPPONENT, side_sizes
+from neatbots.api.game_options import side_sizes
 from neatbots.api.servers import MockSettings
 from neatbots.cli.app import app
 from neatbots.cli.flags import PRINTING_OPTIONS
@@ -30,7 +30,6 @@ NOT_ARGUMENTS["launch"] = NOT_ARGUMENTS["serve"]
 # The API has None for these, so that it can refuse them where they mean nothing. This is what it then settles on.
 SETTLED = {
     **side_sizes("deathmatch", None, None),
-    "against": USUAL_OPPONENT,
     "seed": 0,
     "friendly_fire": 0,
     "weapon_stay": False,

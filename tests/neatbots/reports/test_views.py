@@ -43,7 +43,7 @@ def match(runs):
 
 def test_recording_a_match_never_changes_it_and_shows_what_happened(match):
     (replay, result), (plain,) = record_match(match), play_batch([match])
-    assert result.tallies.tobytes() == plain.tallies.tobytes()
+    assert result.tallies.tolist() == plain.tallies.tolist()
     assert replay.frames[-1].poses["deaths"].tolist() == plain.tallies["deaths"].tolist()
     assert len(replay.frames) == 120 and any(len(frame.beams) for frame in replay.frames)
     assert len(replay.frames[0].signals[0]) == 151 + 22 + 27

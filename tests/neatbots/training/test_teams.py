@@ -81,14 +81,14 @@ def test_weapon_stay_is_on_in_the_team_game_unless_it_is_set():
 @pytest.mark.parametrize(
     ("preset", "setting", "words"),
     [
-        ("teams", "mode=flag", "'deathmatch', 'team' or 'gather'"),
+        ("teams", "mode=flag", "'deathmatch', 'team', 'gather' or 'ctf'"),
         ("gather", "roles.medic.copies=1", "are collector and protector"),
         ("gather", "roles.collector.copies=9", "4 copies of the collector"),
         ("gather", "roles.collector.fitnes={frags: 1}", "did you mean 'fitness'"),
         ("teams", "session.team_size=30", "34 players"),
         ("league", "mode=team", "refinement is for one bot in deathmatch"),
         ("rtneat", "mode=team", "one long deathmatch"),
-        ("default", "session.allies=[hunter]", "for mode: team"),
+        ("default", "session.allies=[hunter]", "set mode to team or ctf"),
     ],
 )
 def test_a_configuration_that_cannot_work_is_refused_with_the_cause(preset, setting, words):
@@ -141,7 +141,7 @@ def test_a_stored_run_and_replay_of_version_three_open_whole(tmp_path):
     replay = load_replay(rig.FIXTURES / "gather-v3.replay.json.gz")
     save_replay(tmp_path / "again.json.gz", replay)
     contest = load_replay(tmp_path / "again.json.gz").frames[-1].game_status
-    assert contest == ([0] * 5 + [1] * 2, [1, 1, 1, 1, 2, 3, 3], [0, 0], 0, [50, 50], "")
+    assert contest == ([0] * 5 + [1] * 2, [1, 1, 1, 1, 2, 3, 3], [0, 0], 0, [50, 50], "", ())
 
 
 def test_agents_of_the_rl_environment_are_one_team():

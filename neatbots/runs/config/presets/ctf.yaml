@@ -4,7 +4,7 @@
 # where the flags were, and write the reports that the teammates exchange. See docs/how-to/play-capture-the-flag.md.
 preset: default
 mode: ctf
-generations: 240
+generations: 270
 generated_levels: 16
 sensors:
   - constants
@@ -29,15 +29,16 @@ motors:
       weapons: [assault_rifle, shock_rifle, link_gun, minigun, flak_cannon, rocket_launcher, lightning_gun]
       loaded_only: true
   - report
+# A capture counts for more than stopping one, since a team that only prevents captures draws.
 fitness:
-  team_lead: 20
-  team_score: 10
+  team_score: 25
+  team_lead: 10
   flag_progress: 20
-  frags: 1
-  deaths: -0.5
+  frags: 0.5
 population: {size: 100}
+neat: {add_node_rate: 0}
 session: {seconds: 120, opponents: [ctf-script7, ctf-script7, ctf-script7, ctf-script7]}
-validation: {every: 40, against: ctf-script7, matches: 24, seconds: 300}
+validation: {every: 45, against: ctf-script7, matches: 24, seconds: 300}
 stages:
   # Run, aim and fire.
   - generations: 10
@@ -76,19 +77,20 @@ stages:
       wish.enemy_flag: [one]
       wish.home: [carrying]
   # Play against a whole team, and fight on the run.
-  - generations: 40
-    session: {seconds: 80}
+  - generations: 20
+    session: {seconds: 60}
     fitness: *fighting
     links:
-      wish.own_flag: [one]
       sprint: [one]
       turn: [foe.lead, target.own_drift]
+      forward: [target.range, target.seen]
       bid.*: [one]
-  # Share out the work. A match says little about tactics, so the aim is left alone, and every other weight takes a
-  # small step in every child. Averaging the parents then keeps what the best have in common.
-  - generations: 160
-    settled: [follow, turn, pitch, range, fire]
-    neat:
+  # A match says little about one weight. So from here on every weight takes a small step in every child, and averaging
+  # the parents keeps what the best have in common.
+  - generations: 50
+    session: {seconds: 60}
+    fitness: *fighting
+    neat: &small_steps
       mutate_rate: 1
       mutate_power: 0.07
       proportional: false
@@ -96,15 +98,23 @@ stages:
       weight_deviation: 0.15
       add_link_rate: 4
       delete_link_rate: 0
-      add_node_rate: 0
       crossover_rate: 1
       blend_rate: 1
       link_cost: 0
+  # Learn who hunts the team's flag, against a team that is always taking it. If everybody hunts, nobody scores.
+  - generations: 30
+    session: {opponents: [ctf-rush, ctf-rush, ctf-rush, ctf-rush]}
+    settled: [follow, turn, pitch, range, fire, forward, bid.*, wish.weapon]
+    neat: {<<: *small_steps, mutate_power: 0.12, replace_rate: 0.04}
     links:
-      wish.own_flag: [goal.own_flag, squad.nearer_own_flag]
-      wish.carrier: [one, goal.carrier, squad.nearer_enemy_flag]
-      wish.enemy_flag: [goal.enemy_flag, squad.nearer_enemy_flag]
-      wish.home: [one, squad.nearer_home]
-      wish.weapon: [goal.weapon]
-      wish.support: [goal.support]
-      forward: [target.range, target.seen]
+      wish.own_flag: [one, squad.nearer_own_flag]
+  # Learn who escorts the carrier.
+  - generations: 20
+    fitness: {team_score: 25, team_lead: 10, flag_progress: 20, frags: 0.5, escorted_seconds: 0.4}
+    neat: {<<: *small_steps, mutate_power: 0.1}
+    links:
+      wish.carrier: [one, squad.nearer_enemy_flag]
+      wish.enemy_flag: [squad.nearer_enemy_flag]
+  # Balance the jobs. Escorting is no longer paid for, because that would reward a stand-off.
+  - generations: 110
+    neat: *small_steps
