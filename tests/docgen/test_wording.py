@@ -101,7 +101,7 @@ def test_an_option_shows_its_range_its_choices_and_a_default_that_its_help_words
     page = markdown.one_line(commands.pages()[0].body)
     section = page.partition("### `neatbots eval`")[2].partition("###")[0]
     assert "**`--opponents N`** (from 0 to 31; default: `5`):" in section
-    assert "**`--mode deathmatch|team|gather`** (default: the " in section
+    assert "**`--mode deathmatch|team|gather|ctf`** (default: the " in section
     assert "(api/neatbots.md#evaluate)" in section and "[default" not in section
 
 

@@ -24,7 +24,7 @@ def test_every_generated_level_is_connected_and_has_lifts_pads_and_jumps(seed):
 def test_a_number_gives_the_same_level_for_good_and_another_gives_another():
     """Saved runs and published results name levels by number, so this digest must never change."""
     plans = [generate_blueprint(seed) for seed in (7, 8)]
-    unused = {"water", "doors", "gravity", "low_gravity"}
+    unused = {"water", "doors", "gravity", "low_gravity", "symmetric"}
     assert not any(plan.model_fields_set & unused for plan in plans)
     texts = [plan.model_dump_json(exclude=unused, exclude_none=True) for plan in plans]
     digests = [hashlib.sha256(text.encode()).hexdigest()[:12] for text in texts]
@@ -41,7 +41,7 @@ def test_a_users_file_of_such_a_name_needs_its_path_and_a_name_with_no_number_is
     (tmp_path / "generated-3").write_text("")
     assert find_map("generated-3") == "DM-Generated-3"
     assert find_map("./generated-3") == str((tmp_path / "generated-3").resolve())
-    with pytest.raises(MapError, match="generated-N for any number N"):
+    with pytest.raises(MapError, match="generated-N or CTF-Generated-N for any number N"):
         find_map("generated")
 
 
