@@ -21,6 +21,12 @@ docs/results/league.md:
 docs/results/teams.md:
   teams:
     - "It wins {bots[teams][hunter][win_rate][0]:.0%} of its matches"
+docs/results/capture-the-flag.md:
+  ctf:
+    - "it trains in {cpu_minutes:.0f} minutes of one core, and wins {won[script]:.0%} of its matches"
+    - "it wins {won[unseen]:.0%}."
+    - "it wins {won[misled]:.0%} of its matches against a copy"
+    - "and loses {lost[misled]:.0%}"
 docs/results/humanlike.md:
   humanlike:
     - "the bot is told apart {bots[seed_0][foundry][told_apart]:.0%} of the time"
@@ -49,6 +55,9 @@ docs/results/published-bots.md:
     - "rises from {first_mean_life:.0f} s to {last_mean_life:.0f} s"
     - "lives for {last_best_life:.0f} s"
 README.md:
+  ctf:
+    - "**{won[script]:.0%}** of its matches against our scripted team, and {won[misled]:.0%} against a copy"
+    - "from the game it wins {won[unseen]:.0%}"
   default:
     - "**{frag_ratio[median]:.2f} times** Hunter's kills"
     - "it has {hunter7_score_ratio[median]:.2f} times the score"
