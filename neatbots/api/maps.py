@@ -28,6 +28,7 @@ from gamebots_sim.maps.navmesh_export import navmesh_text
 from gamebots_sim.maps.outline import Outline
 from gamebots_sim.maps.playability import cut_off_warning, find_traps, unreachable_items
 from gamebots_sim.maps.real_level import load_exported
+from gamebots_sim.maps.symmetry import both_halves
 from neatbots.api.arguments import PathLike, Plugins, checked, refuse_given
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.server_options import ServerLike, recording_traffic
@@ -158,7 +159,7 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
         plans[maker.NAME.format("N")] = maker.generate_blueprint(0)
     maps = [
         ListedMap(name, len(plan.starts), sum(map(len, plan.items.values())), plan.about)
-        for name, plan in plans.items()
+        for name, plan in zip(plans, map(both_halves, plans.values()))
     ]
     return MapCatalogue(maps=tuple(maps), provenance=provenance)
 

@@ -43,7 +43,7 @@ class PlayerTally:
 
     Attributes:
         name: The bot's name on the server.
-        score: Its frags, minus its suicides and team kills.
+        score: Its frags, minus its suicides and team kills. In capture the flag it also has the awards for flags.
         frags: How many opponents it killed.
         deaths: How many times it died.
         suicides: How many of those deaths it caused itself.

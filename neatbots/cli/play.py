@@ -60,6 +60,8 @@ def play(
 def _print_tallies(context: Context, result: "neatbots.PlayResult") -> None:
     for player in result.players:
         tally = f"{count_of(player.frags, 'frag')}, {count_of(player.deaths, 'death')}"
+        if takes := int(player.tally["takes"]):
+            tally += f", {count_of(takes, 'take')}, {count_of(int(player.tally['captures']), 'capture')}"
         terminal.say(f"{player.name}: {tally} in {count_of(round(result.seconds), 'game second')}")
     reporting.Output(context, result).finish()
     if result.players and result.difficulty is not None:

@@ -7,7 +7,9 @@ from dataclasses import asdict
 import pytest
 
 import neatbots
+from gamebots_client.play.match import Seat
 from gamebots_sim.errors import MapError
+from gamebots_sim.host.host import Control
 from gamebots_sim.mock_server.settings import MockSettings, as_stock
 from tests.support.rig import FLAG_RANGE, RANGE, Served
 
@@ -268,3 +270,14 @@ def test_an_observer_gets_the_bots_form_unless_it_turns_that_off_and_can_ask_for
 def test_a_level_without_flags_is_refused_before_the_server_starts():
     with pytest.raises(MapError, match="DM-Range is not a level for capture the flag"):
         serve(maps=(FLAG_RANGE, RANGE))
+
+
+def test_a_team_that_the_server_plays_exchanges_calls_with_a_remote_teammate():
+    served = serve()
+    resident = served.server.add_player(Seat({"type": "ctf-script"}, "Ann", team=0), Control.PLAYER)
+    mate, enemy = red(served, 0), blue(served, 1200, 1200)
+    mate.say("MESSAGE {Text nb 10 -21 44 9 0 0 0} {TeamIndex 0}", wait=0.6)
+    assert mate.last("VMT")["Id"] == resident.id and mate.last("VMT")["Text"].startswith("nb -2")
+    assert not enemy.lines("VMT")
+    heard = served.server.host._simulation.roster.percepts[resident.slot].calls[0]
+    assert heard.location.tolist() == [10, -21, 44]

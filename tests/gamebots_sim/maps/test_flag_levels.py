@@ -91,3 +91,8 @@ def test_on_a_real_level_every_start_reaches_both_bases_and_the_script_captures_
     assert np.isfinite(routes(load_level(path))).all()
     result = neatbots.evaluate("ctf-script", "ctf-idle", map=path, matches=2, teamwork=False, progress=False)
     assert all(row["team_score"] > 0 for row in result.rows)
+
+
+def test_the_list_of_maps_counts_both_halves_of_a_symmetric_level():
+    (listed,) = [one for one in neatbots.list_maps().maps if one.name == "CTF-Outpost"]
+    assert (listed.starts, listed.items) == (12, len(load_level("CTF-Outpost").items))
