@@ -45,6 +45,7 @@ TEAMWORK_ROWS = {
     "unguarded": ("base unguarded, % of time", 0, 100),
 }
 
+LARGE_MEASURES = ("friendly_damage", "calls")  # Of a game's own measures, these are shown without decimals.
 LEAST_USE = 0.005  # A weapon gets a row if either side has it in at least this share of its firing.
 
 
@@ -156,8 +157,6 @@ def _report(context: Context, result: "neatbots.EvaluationResult | neatbots.Suit
 
 def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult") -> None:
     """Show a table of both sides' measures, and then how they compare."""
-    from neatbots.evaluation.teamwork import FLAG_MEASURES
-
     settings = result.settings
     name = result.players[0].name
     headings = ["", f"{settings.team_size} x {name}" if settings.game.has_teams else name]
@@ -171,7 +170,8 @@ def show_measures(output: reporting.Output, result: "neatbots.EvaluationResult")
         if measure.startswith("use_") and any(measure in side and side[measure].mean >= LEAST_USE for side in sides):
             formats[measure] = (f"{measure.removeprefix('use_').replace('_', ' ')}, % of firing", 0, 100)
     for measure, label in settings.game.report_rows.items():
-        formats[measure] = (label, 1 if measure in FLAG_MEASURES else 0, 1)
+        decimals = 0 if measure in LARGE_MEASURES else 1
+        formats[measure] = (label, decimals, 1)
     rows = [
         [label, *[side[measure].show(decimals, scale) if measure in side else "unknown" for side in sides]]
         for measure, (label, decimals, scale) in formats.items()
