@@ -52,9 +52,9 @@ class GatherScript(Workspace):
 
 
 class Idle:
-    """A player for Defend and Gather that stands still.
+    """A player that stands still, as a control in a team game.
 
-    Giving it one role shows how much a team loses without that role.
+    Giving it one role shows how much a team loses without that role, and a whole team of it offers no resistance.
     """
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:

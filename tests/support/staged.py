@@ -1,6 +1,7 @@
 """An arena whose results a test dictates, for checking what is made of them."""
 
 from gamebots_client.play.match import Result
+from gamebots_client.play.modes import MODES
 from gamebots_client.play.tallies import new_tallies
 
 
@@ -25,7 +26,11 @@ class StagedArena:
 
     def play(self, matches):
         self.matches += matches
-        return reversed([(place, a_result(**self.outcome(match))) for place, match in enumerate(matches)])
+        return reversed([(place, self.result_of(match)) for place, match in enumerate(matches)])
+
+    def result_of(self, match):
+        result = a_result(**self.outcome(match))
+        return in_teams(result, [seat.team for seat in match.seats]) if MODES[match.mode].has_rival_teams else result
 
 
 def in_teams(result, teams):

@@ -277,7 +277,9 @@ def test_a_team_that_the_server_plays_exchanges_calls_with_a_remote_teammate():
     resident = served.server.add_player(Seat({"type": "ctf-script"}, "Ann", team=0), Control.PLAYER)
     mate, enemy = red(served, 0), blue(served, 1200, 1200)
     mate.say("MESSAGE {Text nb 10 -21 44 9 0 0 0} {TeamIndex 0}", wait=0.6)
-    assert mate.last("VMT")["Id"] == resident.id and mate.last("VMT")["Text"].startswith("nb -2")
+    assert mate.last("VMT")["Id"] == resident.id
+    mark, x, *_ = mate.last("VMT")["Text"].split()
+    assert (mark, int(x)) == ("nb", pytest.approx(resident.pawn["location"][0], abs=150))
     assert not enemy.lines("VMT")
     heard = served.server.host._simulation.roster.percepts[resident.slot].calls[0]
     assert heard.location.tolist() == [10, -21, 44]
