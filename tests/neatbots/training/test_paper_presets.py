@@ -57,7 +57,10 @@ def test_a_duelist_takes_its_character_to_every_match(runs):
 @pytest.mark.slow
 def test_nsga2_is_available_to_every_preset(preset, tmp_path):
     settings = ("population={optimiser: nsga2, diversity: true, size: 3}", "session.seconds=2", "validation.every=0")
-    run(tmp_path, 2, *BRIEF, *settings, *["map=DG-1"] * preset.startswith("gather"), preset=preset)
+    game = load_config(preset=preset).game
+    if game.own_maps or game.has_flags:
+        settings += (f"map={game.default_map}",)
+    run(tmp_path, 2, *BRIEF, *settings, preset=preset)
     saved = RunFolder(tmp_path).read_generation(2)
     assert (len(saved.ranked()), len(saved.parents())) == (6, 3)
 
