@@ -16,6 +16,7 @@ RUN_SPEED = 440.0  # In UU/s.
 DODGE_INTERVAL = 1.0  # A bot may dodge once in this many seconds.
 YAW_RATE = 60000  # In rotator units per second.
 BATCH_PERIOD = 0.25  # In game seconds.
+SCORES_EVERY = 5  # A bot is told the scores once in this many batches, so it learns of a capture up to that late.
 TIME_DILATION = 1.1  # This many game seconds pass in a real second, at game speed 1.
 PLAYER_SIGHT_RANGE = 12000.0
 PLAYER_SIGHT_COSINE = -0.3  # A remote bot sees players up to 107 degrees from where it looks.

@@ -8,12 +8,12 @@ import numpy as np
 from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import BOOL, INT, REAL, VECTOR, Array, Record, record
 from gamebots_client.kernels.vectors import Vec, flat_length, is_within, put, sub, vec
+from gamebots_client.level.catalogue import SCORES_EVERY
 from gamebots_client.level.navgraph import Nav, off_link, path_length
 from gamebots_client.play.flags import DROPPED_REACH, FlagState, enemy_flag, has_flags, own_flag
 from gamebots_client.play.percepts import FLAG
 
 COMPANY_RANGE = 1000.0  # A teammate escorts a carrier, or guards a flag, within this many UU of it.
-SCORES_DELAY = 5  # A capture shows in the teams' scores at most this many ticks after it shows in the flag's state.
 RETURN_SLACK = 30.0  # The bot's path and a sliding flag may each be off by this many UU between two ticks.
 
 # One trip of a flag away from its base.
@@ -95,10 +95,10 @@ def _count_trip(percept: Record, tally: Record, history: Record, team: int) -> N
         absence.seconds += percept.time - history.time
     if was_away and not is_away:
         _decide_trip(tally, history, absence, is_own)
-        absence.undecided_ticks, absence.undecided_seconds = SCORES_DELAY, absence.seconds
+        absence.undecided_ticks, absence.undecided_seconds = SCORES_EVERY, absence.seconds
         absence.seconds = 0.0
     # The first scores that a bot is told are those from before it joined.
-    if percept.team_scores[1 - team] > history.team_scores[1 - team] and history.ticks > SCORES_DELAY:
+    if percept.team_scores[1 - team] > history.team_scores[1 - team] and history.ticks > SCORES_EVERY:
         if absence.undecided_ticks == 0 and is_away:  # It was captured and taken again between two ticks.
             is_taken = True
             absence.seconds = 0.0

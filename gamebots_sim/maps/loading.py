@@ -72,7 +72,8 @@ def flag_levels() -> dict[str, Path]:
 
 
 @functools.cache
-def _shipped() -> dict[str, Path]:
+def shipped_levels() -> dict[str, Path]:
+    """Return the blueprints of every game's built-in levels, by name."""
     return builtin_maps() | flag_levels() | gather_levels()
 
 
@@ -99,7 +100,7 @@ def find_map(name: str) -> str:
 def _built_in_name(name: str) -> str | None:
     if generated := _generator_of(name):
         return generated[0].NAME.format(generated[1])
-    return next((one for one in _shipped() if one.lower() in names_meant_by(name)), None)
+    return next((one for one in shipped_levels() if one.lower() in names_meant_by(name)), None)
 
 
 def _generator_of(name: str) -> tuple[ModuleType, int] | None:
@@ -133,7 +134,7 @@ def _find_files(name: str) -> str:
 
 def is_built_in(found: str) -> bool:
     """Return whether a name from `find_map` is that of a shipped or generated map, and not of a user's file."""
-    return found in _shipped() or _generator_of(found) is not None
+    return found in shipped_levels() or _generator_of(found) is not None
 
 
 def source_files(found: str) -> list[Path]:
@@ -173,7 +174,7 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
 @functools.lru_cache(maxsize=32)
 def _load(name: str, stamps: object) -> Level:
     """Load a level. `stamps` is only part of the cache key, so that an edited file misses the cache."""
-    path = _shipped().get(name) or Path(name)
+    path = shipped_levels().get(name) or Path(name)
     if generated := _generator_of(name):
         level = build_level(generated[0].generate_blueprint(generated[1]))
     elif not path.is_file():

@@ -18,6 +18,7 @@ from gamebots_client.kernels.vectors import (
     wire_vec,
     yaw_of,
 )
+from gamebots_client.level.catalogue import SCORES_EVERY
 from gamebots_client.play import event_handlers
 from gamebots_client.play.calls import note_call
 from gamebots_client.play.flags import note_flag_seen, note_flag_state
@@ -29,7 +30,6 @@ from gamebots_sim.perception import sight
 from gamebots_sim.perception.sensor_rays import cast_sensor_rays
 from gamebots_sim.perception.sight_lines import trace_sight_lines
 from gamebots_sim.state.game import KEPT_SOUNDS, NO_MODE, NO_VOLUME, EventKind, are_teammates, is_due
-from gamebots_sim.state.rules import SCORES_EVERY
 from gamebots_sim.weapons.handling import reported_ammo
 from gamebots_sim.weapons.tables import SECONDARY
 

@@ -66,7 +66,6 @@ KILL_ADRENALINE, FIRST_BLOOD_ADRENALINE, SUICIDE_ADRENALINE = 5, 10, -2
 TEAM_KILL_ADRENALINE = -5
 FLAG_GAME_KILL_ADRENALINE = 2  # In capture the flag, this replaces KILL_ADRENALINE.
 TEAM_KNOCK = 0.3  # A weapon pushes a teammate by this share of its momentum, even with friendly fire off.
-SCORES_EVERY = 5  # A bot is told the scores once in this many batches.
 
 PAD_RADIUS, PAD_HALF_HEIGHT = 40.0, 43.0
 TELEPORTER_RADIUS, TELEPORTER_HALF_HEIGHT = 40.0, 43.0  # Assumed to be a nav point's size, as a pad's is.

@@ -16,13 +16,11 @@ from gamebots_sim.maps import flag_generator, generator
 from gamebots_sim.maps.game_folder import games_for, is_level_file, using_game
 from gamebots_sim.maps.level_files.importing import read_level_file
 from gamebots_sim.maps.loading import (
-    builtin_maps,
     find_map,
-    flag_levels,
-    gather_levels,
     is_built_in,
     load_level,
     read_blueprint,
+    shipped_levels,
 )
 from gamebots_sim.maps.navmesh_export import navmesh_text
 from gamebots_sim.maps.outline import Outline
@@ -152,14 +150,12 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
         Each map's name, description, and numbers of starts and items.
     """
     provenance = stamp_call("map list", locals())
-    plans = {
-        plan.name: plan for plan in map(read_blueprint, (builtin_maps() | flag_levels() | gather_levels()).values())
-    }
+    plans = {plan.name: both_halves(plan) for plan in map(read_blueprint, shipped_levels().values())}
     for maker in (generator, flag_generator):
-        plans[maker.NAME.format("N")] = maker.generate_blueprint(0)
+        plans[maker.NAME.format("N")] = both_halves(maker.generate_blueprint(0))
     maps = [
         ListedMap(name, len(plan.starts), sum(map(len, plan.items.values())), plan.about)
-        for name, plan in zip(plans, map(both_halves, plans.values()))
+        for name, plan in plans.items()
     ]
     return MapCatalogue(maps=tuple(maps), provenance=provenance)
 

@@ -24,10 +24,9 @@ from gamebots_client.level.navgraph import MAX_ITEMS, NO_POINT, Nav, NavGraph, n
 from gamebots_client.play.flags import FlagState, enemy_flag, has_flags, own_flag
 from gamebots_client.play.match import Description
 from gamebots_client.play.orders import Trigger
-from gamebots_client.play.percepts import NOBODY, Needs, has_loaded_gun, item_is_there, nearest_player
-from motors.bank import SCRIPTED_SKILL
+from gamebots_client.play.percepts import NOBODY, has_loaded_gun, item_is_there, nearest_player
 from neatbots.players.flag_running import FLAG_RUNNER, run_for
-from neatbots.players.footwork import FOOTWORK, add_footwork
+from neatbots.players.footwork import CirclingHunter
 from neatbots.players.hunter import PREFERENCES, PRIMARY, SECONDARY, Hunter, hunt, range_of, shoot
 
 # The example bot's weapons and triggers, the best first, and the priorities of its goals.
@@ -82,27 +81,12 @@ def _rush(nav: Nav, hunters: Array, runners: Array, percepts: Array, orders: Arr
             shoot(hunters[row], percept, order, enemy, PREFERENCES[range_of(distance)])
 
 
-class FlagFight(Hunter):
+class FlagFight(CirclingHunter):
     """A team for capture the flag that only fights, and touches a flag only by chance.
 
     Its players arm themselves and hunt as Hunter does, and circle their enemy as `ctf-script` does. The server aims for
     them, at skill 5.
     """
-
-    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
-        super().__init__(graph, size, description)
-        self._footwork = self.memory(FOOTWORK)
-
-    def seat(self, row: int, description: Description, seed: int) -> Needs:
-        """Put a bot in a row, and return the costly percepts that it needs."""
-        needs = super().seat(row, description, seed)
-        self._footwork["skill"][row] = SCRIPTED_SKILL
-        return needs
-
-    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        """Write an order for each of these rows."""
-        super().act(percepts, orders, rows)
-        add_footwork(self._footwork, percepts, orders, rows)
 
 
 class FlagExample(Hunter):

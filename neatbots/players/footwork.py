@@ -8,13 +8,37 @@ from gamebots_client.kernels.jit import inner, kernel
 from gamebots_client.kernels.records import REAL, Array, Record, record
 from gamebots_client.kernels.rng import draw
 from gamebots_client.kernels.vectors import along, flat, offset, turned, unit, vec
+from gamebots_client.level.navgraph import NavGraph
+from gamebots_client.play.match import Description
 from gamebots_client.play.orders import Aim, Leap, Movement, run_to
+from gamebots_client.play.percepts import Needs
+from motors.bank import SCRIPTED_SKILL
+from neatbots.players.hunter import Hunter
 
 SIDESTEP = 200.0  # In UU.
 STRAFING_SKILL, DODGING_SKILL = 2.0, 3.0
 DODGE_CHANCE_PER_SKILL = 0.04  # The chance of a dodge each time that the bot picks a side, per level of skill.
 
 FOOTWORK = record(rng_state=np.int64, skill=REAL, side=REAL, rethink_at=REAL)
+
+
+class CirclingHunter(Hunter):
+    """Hunter with footwork, which suits the `skill` in its description."""
+
+    def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
+        super().__init__(graph, size, description)
+        self._footwork = self.memory(FOOTWORK)
+
+    def seat(self, row: int, description: Description, seed: int) -> Needs:
+        """Put a bot in a row, and return the costly percepts that it needs."""
+        needs = super().seat(row, description, seed)
+        self._footwork["skill"][row] = description.get("skill", SCRIPTED_SKILL)
+        return needs
+
+    def act(self, percepts: Array, orders: Array, rows: Array) -> None:
+        """Write Hunter's order for each of these rows, but circle and dodge where Hunter would stand still."""
+        super().act(percepts, orders, rows)
+        add_footwork(self._footwork, percepts, orders, rows)
 
 
 @kernel

@@ -5,11 +5,10 @@ from gamebots_client.level.navgraph import NavGraph
 from gamebots_client.play.match import Description
 from gamebots_client.play.percepts import Needs
 from neatbots.players.flag_script import SilentFlagScript
-from neatbots.players.footwork import FOOTWORK, add_footwork
-from neatbots.players.hunter import Hunter
+from neatbots.players.footwork import CirclingHunter
 
 
-class Native(Hunter):
+class Native(CirclingHunter):
     """The game's own bots at a skill from 1 to 7, or a stand-in for them.
 
     `native1` to `native7` name the skill. On a real server they add the game's own bots. In the simulator and the mock
@@ -23,19 +22,16 @@ class Native(Hunter):
 
     def __init__(self, graph: NavGraph, size: int, description: Description) -> None:
         super().__init__(graph, size, description)
-        self._footwork = self.memory(FOOTWORK)
         self._flag_script = SilentFlagScript(graph, size, description) if graph.flag_bases else None
 
     def seat(self, row: int, description: Description, seed: int) -> Needs:
         """Put a bot in a row with its description's `skill`, and return the costly percepts that it needs."""
         needs = super().seat(row, description, seed)
-        self._footwork["skill"][row] = description["skill"]
         return self._flag_script.seat(row, description, seed) if self._flag_script else needs
 
     def act(self, percepts: Array, orders: Array, rows: Array) -> None:
-        """Write Hunter's order for each of these rows, but circle and dodge where Hunter would stand still."""
+        """Write an order for each of these rows."""
         if self._flag_script:
             self._flag_script.act(percepts, orders, rows)
-            return
-        super().act(percepts, orders, rows)
-        add_footwork(self._footwork, percepts, orders, rows)
+        else:
+            super().act(percepts, orders, rows)

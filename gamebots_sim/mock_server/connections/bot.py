@@ -358,7 +358,7 @@ class MockBotConnection(GameCommandConnection):
         self._batches += 1
         return [
             messages.BatchBegin(time=host.time),
-            *(batches.all_scores(host) if self._batches % rules.SCORES_EVERY == 1 and self._batches > 1 else []),
+            *(batches.all_scores(host) if self._batches % catalogue.SCORES_EVERY == 1 and self._batches > 1 else []),
             batches.describe_self(host, member, found),
             *batches.surroundings(host, member, found, nav_points=not self._switches["sync_nav_points_off"]),
             *(batches.ray_results(host, self._ray_ids, self._rays) if tracing else []),
