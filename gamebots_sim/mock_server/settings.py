@@ -102,5 +102,5 @@ def as_stock(settings: MockSettings) -> MockSettings:
     """Return a copy of the settings with the limits and timing of a real server's default installation."""
     mode = MODES[settings.mode]
     goal_score, time_limit = mode.stock_limits
-    of_game = {"goal_score": goal_score, "time_limit": time_limit, "translocator": mode.has_flags}
+    of_game: dict[str, Any] = {"goal_score": goal_score, "time_limit": time_limit, "translocator": mode.has_flags}
     return replace(settings, **STOCK | of_game)
