@@ -36,7 +36,7 @@ SQUAD_SIGNALS = (
 class Flags(Sensor, name="flags"):
     """The states of the two flags in capture the flag, and roughly where they are.
 
-    A place is *upfield* by -1 at the bot's own base and by 1 at the enemy's, going by the routes to the two. A flag
+    A place is "upfield" by -1 at the bot's own base and by 1 at the enemy's, going by the routes to the two. A flag
     that is out of sight is taken to be where the bot last saw it, or where a teammate last reported it. All signals are
     0 in a game without flags. The `way` sensor gives the route to each flag and base.
 

@@ -77,7 +77,7 @@ EVENT_COUNTS = {
         "count", "Captures by the bot's team. The bot learns of each up to five ticks late, from the teams' scores."
     ),
     "enemy_takes": TallyFacts("count", "Times that the enemy took the bot's own flag from its base."),
-    "enemy_captures": TallyFacts("count", "Captures by the enemy, of which the bot learns in the same way."),
+    "enemy_captures": TallyFacts("count", "Captures by the enemy. The bot learns of each up to five ticks late."),
     "recoveries": TallyFacts("count", "Times that the bot's own flag came home without having been captured."),
 }
 # The tallies that are real numbers.

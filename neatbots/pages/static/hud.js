@@ -53,7 +53,8 @@ export class Hud {
   }
 
   /**
-   * Show the kills, flags' events, hits and pickups in a frame to the player in this slot. Call this once for each frame received.
+   * Show the kills, flags' events, hits and pickups in a frame to the player in this slot. Call this once for
+   * each frame received.
    * @type {(facts: Facts, frame: Frame, slot: number) => void}
    */
   announce(facts, frame, slot) {

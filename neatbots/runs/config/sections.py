@@ -176,7 +176,7 @@ class SessionSettings(ConfigSection):
     The server needs a tick rate of 22 times this number, or weapons lose shots and bots get their batches late.
     """
     team_size: int = Field(default=USUAL_TEAM_SIZE, ge=1, lt=MAX_PLAYERS)
-    """With two teams without `roles`, the number of copies of a genome that make up its team.
+    """With two teams and no `roles`, the number of copies of a genome that make up its team.
 
     The `opponents` are the other team.
     """
