@@ -159,7 +159,8 @@ def test_agents_of_the_rl_environment_are_one_team():
 @pytest.mark.slow
 def test_a_team_trains_and_plays_over_tcp(tmp_path):
     small = "population.size=3", "session.seconds=15", "stages=[]", "fitness.calls=1", "fitness.company_seconds=1"
-    settings = [word for setting in small for word in ("--set", setting)]
+    # A match over TCP is not repeatable. On DM-Foundry a third of these teams never see each other, and here all do.
+    settings = [word for setting in (*small, "map=DM-Cloister") for word in ("--set", setting)]
     rig.neatbots("train", "--mode", "team", "--server", "mock", "--generations", 2, *settings, cwd=tmp_path)
     scores = [genome["scores"] for genome in RunFolder(tmp_path / "runs" / "teams-on-mock").read_generation(2).ranked()]
     assert all(15 < one["calls"] <= 32 for one in scores) and max(one["company_seconds"] for one in scores) > 0
