@@ -210,6 +210,35 @@ def _read_condition(percepts: Array, rows: Array, out: Array) -> None:
         out[row, 3] = percept.news.hit_wall
 
 
+class Surroundings(Sensor, name="surroundings"):
+    """Whether the bot is in lava or in water.
+
+    A bot that is hurt cannot tell lava from an enemy's fire without this sensor.
+
+    Signals:
+        in_lava (0 or 1): Whether the bot is in a volume that hurts, such as lava or slime.
+        in_water (0 or 1): Whether the bot is swimming.
+
+    Origin:
+        Ours.
+    """
+
+    def signals(self) -> list[str]:
+        """Return a name for each kind of volume."""
+        return ["in_lava", "in_water"]
+
+    def reader(self, bank: SensorBank) -> Reader:
+        """Return the reader, which needs no memory or costly percepts."""
+        return _read_surroundings
+
+
+@kernel
+def _read_surroundings(percepts: Array, rows: Array, out: Array) -> None:
+    for row in rows:
+        out[row, 0] = percepts[row].volume_damage > 0
+        out[row, 1] = percepts[row].in_water
+
+
 class Arsenal(Sensor, name="arsenal"):
     """Which weapons the bot could fire, and whether it has double damage.
 

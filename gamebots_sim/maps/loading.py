@@ -17,7 +17,7 @@ from gamebots_client.play.guards import warn_once
 from gamebots_client.play.modes import DEATHMATCH, MODES, ModeName, names_meant_by
 from gamebots_sim.errors import MapError
 from gamebots_sim.level import Level
-from gamebots_sim.maps import exports, flag_generator, game_folder, generator
+from gamebots_sim.maps import compact_generator, exports, flag_generator, game_folder, generator
 from gamebots_sim.maps.blueprint import build_level
 from gamebots_sim.maps.blueprint_schema import Blueprint
 from gamebots_sim.maps.level_cache import cached_level_file
@@ -29,6 +29,7 @@ from gamebots_sim.stepping.setup import check_limits
 DEFAULT_MAP = "DM-Foundry"
 GATHER_MAP = "DG-2"  # Qualls and Russomanno recorded their players on this level, since it has both kinds of enemy.
 FLAG_MAP = "CTF-Outpost"
+GENERATORS = (generator, compact_generator, flag_generator)  # Each makes levels from numbers.
 EXPORT_SUFFIXES = (".nav.json", ".obj", ".navmesh", ".scale", ".centre")
 
 _stamps: dict[str, object] = {}  # The modification times and sizes of each map's files when it was read.
@@ -105,8 +106,13 @@ def _built_in_name(name: str) -> str | None:
 
 def _generator_of(name: str) -> tuple[ModuleType, int] | None:
     """Return the module and the seed that make a level such as `generated-7` or `CTF-Generated-7`, or else None."""
-    parts = re.fullmatch(r"(?:dm-|(ctf-))?generated-(\d{1,9})", name, re.IGNORECASE | re.ASCII)
-    return (flag_generator if parts[1] else generator, int(parts[2])) if parts else None
+    parts = re.fullmatch(r"(.+)-(\d{1,9})", name.lower(), re.ASCII)
+    if parts is None:
+        return None
+    for module in GENERATORS:
+        if module.NAME.format(parts[2]).lower() in (parts[0], f"dm-{parts[0]}"):
+            return module, int(parts[2])
+    return None
 
 
 def _find_files(name: str) -> str:
@@ -126,8 +132,8 @@ def _find_files(name: str) -> str:
         f"a level in {game}" if game else f"one of the game's levels, with its folder in {game_folder.FOLDER_VARIABLE}"
     )
     raise MapError(
-        f"there is no map {name!r}. Give one of {', '.join(builtin_maps() | flag_levels())}, generated-N or "
-        f"CTF-Generated-N for any number N, DG-1 to DG-4, a map file, a .ut2 file, the path of a level's exported "
+        f"there is no map {name!r}. Give one of {', '.join(builtin_maps() | flag_levels())}, generated-N, "
+        f"compact-N or CTF-Generated-N for any number N, DG-1 to DG-4, a map file, a .ut2 file, the path of a level's exported "
         f"files without their extension, or {of_game}"
     )
 
@@ -153,10 +159,10 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
 
     Args:
         name: A built-in map such as `DM-Foundry` or `CTF-Outpost` (in any case, with or without its prefix),
-            `generated-N` or `CTF-Generated-N` for a level that is generated from the number N, or `DG-1` to `DG-4` for
-            Defend and Gather. Or the path of a blueprint, of a map file, of the game's own `.ut2` file, or of a real
-            level's exported files, with or without their extension. Or the name of one of the game's levels, if the
-            environment variable UT2004_FOLDER has the game's folder.
+            `generated-N`, `compact-N` or `CTF-Generated-N` for a level that is generated from the number N, or `DG-1`
+            to `DG-4` for Defend and Gather. Or the path of a blueprint, of a map file, of the game's own `.ut2` file,
+            or of a real level's exported files, with or without their extension. Or the name of one of the game's
+            levels, if the environment variable UT2004_FOLDER has the game's folder.
         fresh: Whether to read the map's files again if they have changed since they were first loaded.
 
     Returns:
@@ -171,7 +177,7 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
     return _load(found, _stamps[found])
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=64)
 def _load(name: str, stamps: object) -> Level:
     """Load a level. `stamps` is only part of the cache key, so that an edited file misses the cache."""
     path = shipped_levels().get(name) or Path(name)

@@ -12,10 +12,10 @@ from gamebots_client.level.catalogue import PICKUP_NAMES
 from gamebots_client.level.navgraph import PointKind
 from gamebots_client.net import reactor_thread
 from gamebots_sim.level import Level
-from gamebots_sim.maps import flag_generator, generator
 from gamebots_sim.maps.game_folder import games_for, is_level_file, using_game
 from gamebots_sim.maps.level_files.importing import read_level_file
 from gamebots_sim.maps.loading import (
+    GENERATORS,
     find_map,
     is_built_in,
     load_level,
@@ -151,7 +151,7 @@ def list_maps(*, plugins: Plugins = ()) -> MapCatalogue:
     """
     provenance = stamp_call("map list", locals())
     plans = {plan.name: both_halves(plan) for plan in map(read_blueprint, shipped_levels().values())}
-    for maker in (generator, flag_generator):
+    for maker in GENERATORS:
         plans[maker.NAME.format("N")] = both_halves(maker.generate_blueprint(0))
     maps = [
         ListedMap(name, len(plan.starts), sum(map(len, plan.items.values())), plan.about)

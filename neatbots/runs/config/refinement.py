@@ -15,6 +15,8 @@ from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Names, Sensors
 
 GENERATED = "generated"  # Among the maps of a kind of match, this name stands for one of the run's generated levels.
+COMPACT = "compact"  # This one stands for one of as many compact levels, which are small and have hazards.
+DRAWN_MAPS = (GENERATED, COMPACT)
 SELF = "past self"  # In the league, each earlier copy of the bot has this name, followed by its generation.
 
 SENSORS: list[PartSpec] = [
@@ -55,7 +57,9 @@ class MatchBatch(ConfigSection):
     opponents: int = Field(ge=1, le=MAX_PLAYERS // 2)
     """The number of copies of the opponent in a match."""
     maps: Names = Field(min_length=1)
-    """The levels, of which each batch draws one. `generated` stands for one of the run's generated levels.
+    """The levels, of which each batch draws one.
+
+    `generated` stands for one of the run's generated levels, and `compact` for one of as many compact levels.
 
     If the configuration has a `map`, every batch plays that instead.
     """

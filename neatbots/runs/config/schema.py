@@ -15,13 +15,14 @@ from gamebots_client.kernels.rng import derive_seed
 from gamebots_client.play.modes import DEATHMATCH, MOST_ROLES, ROLE_NAME, ModeName
 from gamebots_client.play.parts import PartSpec
 from gamebots_client.play.percepts import MAX_PLAYERS
+from gamebots_sim.maps import compact_generator
 from neatbots.fitness import HUMANNESS
 from neatbots.players.bot_files import check_roles
 from neatbots.players.games import GAMES, Game
 from neatbots.players.layout import Layout
 from neatbots.runs.config.fields import GOALS, ConfigSection, Motors, Sensors
 from neatbots.runs.config.open_links import closed_after, matching
-from neatbots.runs.config.refinement import GENERATED, Refinement
+from neatbots.runs.config.refinement import COMPACT, DRAWN_MAPS, GENERATED, Refinement
 from neatbots.runs.config.sections import (
     HumannessSettings,
     PopulationSettings,
@@ -266,10 +267,11 @@ class Config(ConfigSection):
         place = bisect_left(ends, generation)
         return self.stages[: place + 1] if place < len(ends) else []
 
-    def generated_maps(self, least: int = 0) -> list[str]:
-        """Return the names of the run's generated levels, which its seed decides. There are at least `least`."""
+    def generated_maps(self, least: int = 0, kind: str = GENERATED) -> list[str]:
+        """Return the names of the run's generated or compact levels, which its seed decides, and at least `least`."""
         numbers = [derive_seed(self.seed, "level", place) % 10**6 for place in range(max(self.generated_levels, least))]
-        return [self.game.generated_name.format(FIRST_TRAINING_LEVEL + number) for number in numbers]
+        name = compact_generator.NAME if kind == COMPACT else self.game.generated_name
+        return [name.format(FIRST_TRAINING_LEVEL + number) for number in numbers]
 
     @property
     def judges_humanness(self) -> bool:
@@ -282,8 +284,10 @@ class Config(ConfigSection):
         """Return the map on which bots play alone to be judged, in the generation or update numbered `turn`."""
         rounds, place = divmod(turn, len(self.humanness.maps))
         name = self.humanness.maps[place]
-        levels = self.generated_maps(least=1)
-        return levels[rounds % len(levels)] if name == GENERATED else name
+        if name not in DRAWN_MAPS:
+            return name
+        levels = self.generated_maps(least=1, kind=name)
+        return levels[rounds % len(levels)]
 
     @property
     def game(self) -> Game:
@@ -367,7 +371,9 @@ class Config(ConfigSection):
         """Return every map that the run trains or tests on. None stands for the usual map."""
         played = [name for phase in self.phases() for name in phase.played_maps()]
         if self.refinement.after is not None and self.map is None:
-            played += [name for one in self.refinement.match_kinds().values() for name in one.maps if name != GENERATED]
+            played += [
+                name for one in self.refinement.match_kinds().values() for name in one.maps if name not in DRAWN_MAPS
+            ]
         if self.validation.every:
             played += self.test_maps()
         return list(dict.fromkeys(played))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.exploration import ALWAYS, Choice, Exploration
-from motors import Motor, internal, movement, weapons
+from motors import Motor, following, internal, movement, weapons
 from motors.bank import Button
 from motors.humanlike import gait
 from neatbots.players.layout import Layout
@@ -26,6 +26,7 @@ NOISES: dict[type[Motor], _Noise] = {
     movement.OpposingTurn: _Noise(0.1, 0.025, 0.04),
     movement.Pitch: _Noise(0.05, 0.025, 0.02),
     movement.MoveMotor: _Noise(0.2, 0.45, 0.6, 0.5),
+    following.Follow: _Noise(0.15, 0.25, 0.4, 0.8),
     weapons.Range: _Noise(0.15, 0.15, 0.15),
     weapons.Fire: _Noise(0.02, 0.12, 0.1, 0.5),
     weapons.WeaponBids: _Noise(0.18, 0.18, 0.5, 0.92),

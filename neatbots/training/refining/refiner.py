@@ -26,7 +26,7 @@ from neatbots.fitness import ALWAYS_SCORED, HUMANNESS, score
 from neatbots.players.bot_files import Bot
 from neatbots.players.layout import Layout
 from neatbots.players.match_settings import MatchSettings
-from neatbots.runs.config.refinement import GENERATED, MatchBatch
+from neatbots.runs.config.refinement import DRAWN_MAPS, MatchBatch
 from neatbots.runs.config.schema import Config
 from neatbots.runs.generations import Generation
 from neatbots.training.champion import ChampionTest
@@ -189,7 +189,7 @@ class Refiner(Trainee):
 
     def _draw_map(self, plan: MatchBatch, rng: random.Random) -> str:
         name = self.config.map or rng.choice(plan.maps)
-        return rng.choice(self.config.generated_maps(least=1)) if name == GENERATED else self.maps[name]
+        return rng.choice(self.config.generated_maps(least=1, kind=name)) if name in DRAWN_MAPS else self.maps[name]
 
     def _compile(self, batch: Batch) -> None:
         """Play a brief match with each opponent, so that the kernels are compiled once here and not in each worker."""
