@@ -127,8 +127,9 @@ class Learner:
         return np.asarray(self._vectors[0])
 
     def noise_share(self) -> float:
-        """Return the factor by which the exploration noise is scaled at present, from 1 down to `last_noise`."""
-        return 1.0 + (self._settings.last_noise - 1.0) * self._cooling_progress()
+        """Return the factor by which the exploration noise is scaled at present, which ends at `last_noise`."""
+        first = self._settings.first_noise
+        return first + (self._settings.last_noise - first) * self._cooling_progress()
 
     def _cooling_progress(self) -> float:
         return min(self.updates / self._settings.cooling, 1.0)

@@ -231,8 +231,13 @@ class PpoSettings(BaseModel):
     cooling: int = Field(default=1120, ge=1)
     """The number of updates over which the learning rate falls to a tenth, the exploration noise to `last_noise`, and
     `curiosity` to 0."""
+    first_noise: float = Field(default=1.0, ge=0.05, le=1)
+    """The size of the exploration noise at the start, as a share of each motor's usual noise.
+
+    Less suits a bot that already plays well, since it learns to play with the noise that it has.
+    """
     last_noise: float = Field(default=0.6, ge=0.05, le=1)
-    """The size of the exploration noise after cooling, as a share of its size at the start."""
+    """The size of the exploration noise after cooling, as such a share."""
     discount: float = Field(default=0.98, ge=0, lt=1)
     """The factor by which a reward counts less for each tick that it lies in the future (gamma)."""
     trace_decay: Chance = 0.9

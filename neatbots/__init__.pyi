@@ -23,6 +23,8 @@ from .api.imitation import imitate as imitate
 from .api.imitation import record as record
 from .api.judging import JudgeResult as JudgeResult
 from .api.judging import judge as judge
+from .api.bot_lists import BotCatalogue as BotCatalogue
+from .api.bot_lists import list_bots as list_bots
 from .api.maps import MapCatalogue as MapCatalogue
 from .api.maps import MapSummary as MapSummary
 from .api.maps import export_map as export_map

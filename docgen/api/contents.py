@@ -74,6 +74,7 @@ PAGES = [
                 neatbots.api.fighting.FightPlayer neatbots.api.fighting.SavedFiles WatchResult JudgeResult VoteSummary
                 neatbots.recordings.people.votes.VoteTotals
             """,
+            "Built-in bots": "list_bots BotCatalogue neatbots.api.bot_lists.ListedBot",
             "Maps": """
                 list_maps show_map import_map export_map scan_map MapCatalogue neatbots.api.maps.ListedMap MapSummary
                 neatbots.api.maps.NavmeshFile

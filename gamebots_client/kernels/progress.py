@@ -2,6 +2,9 @@
 
 import logging
 import time
+from contextlib import AbstractContextManager
+
+from numba.core import event
 
 log = logging.getLogger(__name__)
 
@@ -33,3 +36,22 @@ def note_work() -> None:
 def note_done() -> None:
     """Count one more kernel as compiled."""
     _Progress.compiled += 1
+
+
+class CompileCounter(event.Listener):
+    """Counts the functions that are compiled, kernels and inner functions alike. One that is cached does not count."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def counting(self) -> AbstractContextManager[object]:
+        """Return a context in which functions are counted."""
+        listening: AbstractContextManager[object] = event.install_listener("numba:compile", self)
+        return listening
+
+    def on_start(self, event: object) -> None:
+        """Do nothing, since a function counts only when it is done. Numba calls this."""
+
+    def on_end(self, event: object) -> None:
+        """Count one more function. Numba calls this."""
+        self.count += 1

@@ -1,11 +1,14 @@
 """Turns a person's keys and mouse into the Command of each step.
 
-A step takes only one input, however many have arrived, so a page cannot act faster by sending more.
+A step takes only one input, however many have arrived, so a page cannot act faster by sending more. A page predicts its
+own player's movement, and says for which step each input is meant. The input waits for that step, so that both ends
+play it at the same moment. `neatbots/pages/static/prediction.js` is the page's side of this.
 """
 
 import math
 from collections import deque
 from enum import IntFlag, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from gamebots_client.kernels.records import Record
@@ -14,7 +17,9 @@ from gamebots_client.level.catalogue import NO_WEAPON
 from gamebots_sim.host.trail import MOST_LAG, Trail
 from gamebots_sim.state.rules import DOUBLE_TAP, MOMENT
 
-MOST_WAITING = 8  # Inputs that may wait for a step. Beyond this, the oldest are dropped.
+MOST_WAITING = 32  # Inputs that may wait for a step. Beyond this, the oldest are dropped.
+MOST_EARLY = 1.0  # An input that is meant for more than this many game seconds from now does not wait.
+ROUNDING = 1e-3  # A page knows the game time only to within this many seconds.
 LOWEST_PITCH, HIGHEST_PITCH = -90 * DEGREE, 99 * DEGREE
 
 
@@ -44,8 +49,8 @@ class PersonInput(NamedTuple):
     pitch: float = 0.0
     weapon: int = NO_WEAPON  # A weapon to change to.
     view: int = -1  # The last `Controls.view` that the page saw. The angles are ignored if it is out of date.
-    # The game times at which the screen showed the other players, and the person's own body. They differ because a page
-    # draws others slightly in the past.
+    # The game times at which the screen showed the other players, and the person's own body. A page draws others in the
+    # past, and its own player in the future. The input is meant for the step that begins at `self_at`.
     others_at: float = math.inf
     self_at: float = math.inf
     number: int = 0  # A serial number, by which the page learns which input has been carried out.
@@ -58,6 +63,9 @@ class Controls:
         view: How many times the game itself has turned the view, at a spawn or a teleporter. An input that was made
             before the page heard of such a turn must not turn the view back.
         last: The latest input that a step has carried out.
+        heard: The number of the latest input that has arrived, from which the page learns the network's delay.
+        tap: The direction key whose second press would make a dodge, or no key.
+        tapped_at: The game time at which that key was pressed.
     """
 
     def __init__(self, game: Record, pawn: Record, trail: Trail) -> None:
@@ -66,22 +74,29 @@ class Controls:
         self.last = PersonInput()
         self._waiting = deque[PersonInput](maxlen=MOST_WAITING)
         self._lags = (0.0, 0.0)
-        self._tap, self._tapped_at = Key(0), -math.inf
+        self.heard = 0
+        self.tap = Key(0)
+        self.tapped_at = -math.inf
         # Triggers that have been held since before a death or a spawn. They are ignored until released.
         self._spent = Key(0)
         self._alive, self._yaw = False, 0.0
 
     def give(self, given: PersonInput) -> None:
-        """Queue an input.
-
-        Each press and release gets a step of its own, with its own aim. A waiting input that only turns the view is
-        replaced by the newer one.
-        """
-        if self._waiting and self._waiting[-1].weapon == NO_WEAPON:
-            before = self._waiting[-2] if len(self._waiting) > 1 else self.last
-            if self._waiting[-1].keys == before.keys:
-                self._waiting.pop()
+        """Queue an input. Each press and release gets a step of its own, with its own aim."""
+        self.heard = given.number
         self._waiting.append(given)
+        self._drop_outdated()
+
+    def _is_due(self, given: PersonInput) -> bool:
+        return not ROUNDING < given.self_at - float(self._game["time"]) < MOST_EARLY
+
+    def _drop_outdated(self) -> None:
+        """Drop each waiting input that only turns the view, if the input after it is due as well."""
+        keys = self.last.keys
+        for given, following in pairwise(list(self._waiting)):
+            if given.keys == keys and given.weapon == NO_WEAPON and self._is_due(following):
+                self._waiting.remove(given)
+            keys = given.keys
 
     def let_go(self) -> None:
         """Discard the waiting inputs and release every key, as when the person pauses."""
@@ -91,7 +106,8 @@ class Controls:
     def before_step(self) -> None:
         """Take the next input and write the Command. If a trigger is held, note where the screen showed the players."""
         command, time = self._command, float(self._game["time"])
-        if self._waiting:
+        self._drop_outdated()
+        if self._waiting and self._is_due(self._waiting[0]):
             self._take(self._waiting.popleft(), time)
         keys = self.last.keys & ~self._spent
         command["forward"] = (Key.FORWARD in keys) - (Key.BACK in keys)
@@ -128,10 +144,11 @@ class Controls:
                 self._note_tap(key, time)
 
     def _note_tap(self, key: Key, time: float) -> None:
-        if key == self._tap and time <= self._tapped_at + DOUBLE_TAP + MOMENT:
+        if key == self.tap and time <= self.tapped_at + DOUBLE_TAP + MOMENT:
             self._command["dodge"], self._command["dodge_angle"] = True, DODGE_ANGLES[key]
             key = Key(0)  # A third tap begins another pair.
-        self._tap, self._tapped_at = key, time
+        self.tap = key
+        self.tapped_at = time
 
     def after_step(self) -> None:
         """Note a death, a spawn or a teleport in the step that has just been played."""

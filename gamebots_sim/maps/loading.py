@@ -132,9 +132,9 @@ def _find_files(name: str) -> str:
         f"a level in {game}" if game else f"one of the game's levels, with its folder in {game_folder.FOLDER_VARIABLE}"
     )
     raise MapError(
-        f"there is no map {name!r}. Give one of {', '.join(builtin_maps() | flag_levels())}, generated-N, "
-        f"compact-N or CTF-Generated-N for any number N, DG-1 to DG-4, a map file, a .ut2 file, the path of a level's exported "
-        f"files without their extension, or {of_game}"
+        f"there is no map {name!r}. Give one of {', '.join(builtin_maps() | flag_levels())}, compact-N, "
+        f"generated-N or CTF-Generated-N for any number N, DG-1 to DG-4, a map file, a .ut2 file, the path of a "
+        f"level's exported files without their extension, or {of_game}"
     )
 
 
@@ -180,9 +180,9 @@ def load_level(name: str, *, fresh: bool = False) -> Level:
 @functools.lru_cache(maxsize=64)
 def _load(name: str, stamps: object) -> Level:
     """Load a level. `stamps` is only part of the cache key, so that an edited file misses the cache."""
-    path = shipped_levels().get(name) or Path(name)
-    if generated := _generator_of(name):
-        level = build_level(generated[0].generate_blueprint(generated[1]))
+    path = Path(name)
+    if is_built_in(name):
+        level = build_level(blueprint_of(name))
     elif not path.is_file():
         level = load_exported(path)
     elif game_folder.is_level_file(path):
@@ -193,6 +193,14 @@ def _load(name: str, stamps: object) -> Level:
     if level.guesses:
         logging.getLogger(__name__).info("%s is %s; %s.", level.name, level.method, "; ".join(level.guesses))
     return level
+
+
+def blueprint_of(name: str) -> Blueprint:
+    """Return the blueprint of a shipped or generated map, given its name from `find_map`."""
+    if generated := _generator_of(name):
+        blueprint: Blueprint = generated[0].generate_blueprint(generated[1])
+        return blueprint
+    return read_blueprint(shipped_levels()[name])
 
 
 def read_blueprint(path: Path) -> Blueprint:

@@ -105,9 +105,9 @@ def load_changed(
     """
     changes: dict[str, Any] = {}
     if difficulty is not None:
-        changes["difficulty"] = _difficulty(difficulty, live)
+        changes["difficulty"] = parse_difficulty(difficulty, live=live)
     if limits is not None:
-        changes["limits"] = _limits(limits)
+        changes["limits"] = parse_limits(limits)
     loaded = [find_bot(bot).changed(**changes) for bot in as_list(bots)]
     if not loaded:
         raise BadInput("give at least one bot")
@@ -135,7 +135,8 @@ def is_auto(difficulty: Difficulty | None) -> bool:
     return str(difficulty).strip().lower() == AUTO
 
 
-def _difficulty(difficulty: Difficulty, live: bool) -> Difficulty:
+def parse_difficulty(difficulty: Difficulty, *, live: bool) -> Difficulty:
+    """Return a difficulty as a number, or as "auto" if the game is `live`. Raise BadInput for anything else."""
     if is_auto(difficulty):
         if not live:
             raise BadInput("`difficulty=auto` works only in fight and play; here, give a number from 0 to 1")
@@ -147,7 +148,8 @@ def _difficulty(difficulty: Difficulty, live: bool) -> Difficulty:
     raise BadInput(f"`difficulty=` takes {allowed}, not {difficulty!r}")
 
 
-def _limits(limits: LimitsLike) -> dict[str, Any]:
+def parse_limits(limits: LimitsLike) -> dict[str, Any]:
+    """Return limits as the options of the motor `limits`. Raise BadInput if they are not valid."""
     values = _named_limits(limits) if isinstance(limits, str) else dict(limits)
     try:
         return Limits.named({"limits": values}).model_dump()

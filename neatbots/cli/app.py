@@ -13,6 +13,7 @@ from gamebots_client.errors import GameBotsError, PasswordNeeded, PlayerError, R
 from gamebots_sim.errors import MapError
 from neatbots import __version__, plugins
 from neatbots.cli import (
+    bots,
     check,
     compare,
     doctor,
@@ -42,7 +43,7 @@ from neatbots.errors import WRONG_PATH, BadInput, NeatbotsError, ThresholdMissed
 ABOUT = """Evolve, write and test Unreal Tournament 2004 bots, in a fast simulator or on a GameBots2004 server.
 
 \b
-A player starts with:      neatbots fight hunter
+A player starts with:      neatbots fight
 A student starts with:     neatbots init --bot
 A teacher starts with:     neatbots tournament FOLDER
 A researcher starts with:  neatbots train
@@ -50,7 +51,13 @@ A researcher starts with:  neatbots train
 
 # The help lists the commands under these headings, in this order.
 COMMANDS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
-    "For players": {"fight": fight.fight, "watch": watch.watch, "judge": votes.judge, "votes": votes.votes},
+    "For players": {
+        "fight": fight.fight,
+        "bots": bots.bots,
+        "watch": watch.watch,
+        "judge": votes.judge,
+        "votes": votes.votes,
+    },
     "For teachers and students": {
         "init": init.init,
         "check": check.check,

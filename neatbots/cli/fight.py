@@ -21,7 +21,13 @@ MOST_BOTS = 31
 
 def fight(
     context: Context,
-    bots: Annotated[list[str], Argument(metavar="BOT...", help=f"The bots to play against. {options.BOT_FORMS}")],
+    bots: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[BOT...]",
+            help=f"The bots to play against. With none, you choose them on the page. {options.BOT_FORMS}",
+        ),
+    ] = None,
     map: options.BotsMap = None,
     count: Annotated[
         int,
@@ -29,7 +35,8 @@ def fight(
             1,
             MOST_BOTS,
             "N",
-            "How many copies of each bot play. With two teams, a single bot makes a team of 4 by default.",
+            "How many copies of each bot play. With two teams, a single bot makes a team of 4 by default. "
+            "With no BOT, it is the number of opponents.",
         ),
     ] = 1,
     seconds: Annotated[float, between(1, 3600, "S", "The length of a match, in real seconds.")] = 300.0,
@@ -86,6 +93,8 @@ def fight(
     """Play against bots yourself, in the browser.
 
     The command opens a first-person game in the simulator, which needs WebGL 2 and a mouse. It runs until Ctrl-C.
+
+    With no BOT, the page opens with a lobby. There you choose the game, the level, the opponents and their difficulty.
     """
     on_match = partial(_show_match, votes.expanduser())
     page = neatbots.fight(**given(context), on_match=on_match, on_saved=_show_files)
@@ -94,11 +103,15 @@ def fight(
 
 def _show_match(votes_file: Path, match: "FightMatch") -> None:
     headings = [match.map, "score", "deaths"]
+    if any(player.gathered is not None for player in match.players):
+        headings.append("gathered")
     if any(player.humanness for player in match.players):
         headings += ["who", "is", "called human", "judged right"]
     rows = []
     for player in match.players:
         row = [player.name, str(player.score), str(player.deaths)]
+        if player.gathered is not None:
+            row.append(str(player.gathered))
         if player.humanness and player.accuracy:
             row += [player.humanness.name, player.humanness.kind, player.humanness.shown(), player.accuracy.shown()]
         rows.append(row)

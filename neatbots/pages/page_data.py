@@ -66,7 +66,8 @@ FACTS = {
 }
 
 
-def _packed(array: Array, kind: str) -> str:
+def in_base_64(array: Array, kind: str) -> str:
+    """Return an array's values, as numbers of this NumPy type, in base 64."""
     return base64.b64encode(np.ascontiguousarray(array, kind).tobytes()).decode()
 
 
@@ -112,14 +113,14 @@ def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
     gates = dict.fromkeys(teleporter.point for teleporter in level.teleporters)
     return {
         "name": harmless(level.name),
-        "triangles": _packed(visible[has_area(visible)] if solid else np.zeros(0), "<f4"),
-        "cutaway": _packed(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
+        "triangles": in_base_64(visible[has_area(visible)] if solid else np.zeros(0), "<f4"),
+        "cutaway": in_base_64(_cutaway(level) if solid and cutaway else np.zeros(0), "<f4"),
         "links": [] if solid else (places[[link[:2] for link in level.links]] - (0, 0, POINT_HEIGHT)).tolist(),
         "light": {
             "low": grid.low.tolist(),
             "cell": grid.cell,
             "size": grid.light.shape[:3],
-            "values": _packed(np.rint(255 * grid.light.transpose(2, 1, 0, 3)), "u1"),
+            "values": in_base_64(np.rint(255 * grid.light.transpose(2, 1, 0, 3)), "u1"),
         },
         "low": places.min(axis=0).tolist(),
         "high": places.max(axis=0).tolist(),

@@ -53,7 +53,7 @@ class PageRunner:
             page: The page to serve.
             port: The port to listen on, or the first to try if it is busy.
             cleanup: What to release at the end. If listening fails, it stays with the caller.
-            clocks: The clocks that drive the game. They are stopped at the end.
+            clocks: The clocks that drive the game. They are stopped at the end, with any that the caller adds later.
             autosave: What has to be saved at the end. None means nothing.
 
         Raises:

@@ -25,9 +25,14 @@ MOST_SHIFTS = 20  # This many consecutive ports are tried.
 IDLE_SECONDS = 20
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Without those that are easily confused, such as O and 0.
 CODE_LENGTH = 8  # Long enough that a code cannot be guessed over a network.
-TYPES = {"html": "text/html; charset=utf-8", "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
+TYPES = {
+    "html": "text/html; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "jpg": "image/jpeg",
+}
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -74,7 +79,7 @@ class PageServer(server.Site):
         self.code = "" if is_loopback(host) else "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         for file in files("neatbots.pages").joinpath("static").iterdir():
             ending = file.name.rpartition(".")[2]
-            if file.name == page or ending in ("js", "css"):
+            if file.name == page or ending in ("js", "css", "jpg"):
                 self._put("" if file.name == page else file.name, static.Data(file.read_bytes(), TYPES[ending]))
 
     def _put(self, name: str, child: Any) -> None:

@@ -33,9 +33,13 @@ class PageSocket:
     """One page's WebSocket, with limits on the size and rate of its messages.
 
     `twisted.web.websocket` calls the methods whose names are in camel case.
+
+    Attributes:
+        farewell: The reason for which the server dropped the page, or empty if it has not.
     """
 
     def __init__(self, reactor: Any, connection: MeteredConnection, listener: Listener) -> None:
+        self.farewell = ""
         self._reactor = reactor
         self._connection = connection
         self._listener = listener
@@ -89,7 +93,7 @@ class PageSocket:
         elif self._missed_pings + 1 < MOST_MISSED_PINGS:
             self._missed_pings += 1
         else:
-            self.drop("This page stopped responding to the server.")
+            self.drop("This page stopped responding for ten seconds, so the server dropped it.")
 
     def send(self, text: str) -> None:
         """Send a text message. Nothing happens if the socket has closed."""
@@ -105,6 +109,7 @@ class PageSocket:
     def drop(self, reason: str, **details: object) -> None:
         """Close the socket, after a "bye" message with the reason to show and any further fields in `details`."""
         if self._is_open:
+            self.farewell = reason
             self.send(json.dumps({"type": "bye", "reason": reason} | details))
             self._write(self._transport.loseConnection)
             self._aborter = self._reactor.callLater(CLOSING_SECONDS, self._connection.abortConnection)

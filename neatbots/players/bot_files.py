@@ -165,7 +165,12 @@ def shipped_champions() -> dict[str, Bot]:
     """Return the trained bots that come with neatbots. Their files never change, so they serve as yardsticks."""
     files = sorted(Path(__file__).with_name("champions").glob("*.json"))
     saved = {file.stem: read_json(file, FORMAT, VERSION) for file in files}
-    return {name: Bot(name, content["player"], content["origin"]) for name, content in saved.items()}
+    return {name: _bot_in(content, name) for name, content in saved.items()}
+
+
+def _bot_in(content: dict[str, Any], name: str) -> Bot:
+    members = tuple(Member(one["role"], one["copies"], one["player"]) for one in content.get("members", []))
+    return Bot(name, content["player"], content["origin"], content.get("mode", DEATHMATCH), members)
 
 
 def built_in_bots() -> dict[str, Bot]:
@@ -289,14 +294,14 @@ def read_bot(path: Path, name: str) -> Bot:
     """Read and validate a bot file, and give the bot this name. An invalid file raises a `NeatbotsError`."""
     content = read_json(path, FORMAT, VERSION, MOST_BYTES)
     saved = validated(path, _BotFile, content)
-    members = [Member(one["role"], one["copies"], one["player"]) for one in content.get("members", [])]
-    _check_player(path, content["player"], "player")
-    for number, member in enumerate(members):
+    bot = _bot_in(content, name)
+    _check_player(path, bot.player, "player")
+    for number, member in enumerate(bot.members):
         _check_player(path, member.player, "members", number, "player")
     with checking(path):
-        check_roles(saved.mode, [member.role for member in members])
+        check_roles(saved.mode, [member.role for member in bot.members])
         json.dumps(content, allow_nan=False)  # A NaN in an unchecked field would fail later, when the bot is copied.
-    return Bot(name, content["player"], saved.origin, saved.mode, tuple(members))
+    return bot
 
 
 def _check_player(path: Path, player: Description, *place: str | int) -> None:

@@ -13,11 +13,14 @@ class AutoDifficulty:
     """A difficulty from 0 to 1 that follows the score. Call the object to read it.
 
     It estimates the difficulty at which both sides would score equally, and departs from that to close the present gap.
+
+    Args:
+        first: The difficulty to begin with.
     """
 
-    def __init__(self) -> None:
-        self._even = FIRST
-        self._difficulty = FIRST
+    def __init__(self, first: float = FIRST) -> None:
+        self._even = first
+        self._difficulty = first
         self._time = 0.0
         self._lead = 0.0
 

@@ -13,6 +13,7 @@ from neatbots.errors import BadInput
 from neatbots.players.bot_files import Bot, Member, built_in_bots, read_bot, shipped_champions
 from neatbots.players.composite import PLAYER_TYPES
 from neatbots.players.given_bots import BotCode, class_of, display_name, is_given_bot, type_name
+from neatbots.runs.config.loading import preset_names
 from neatbots.runs.run_folder import RunFolder
 
 
@@ -29,7 +30,7 @@ def split_role(reference: str) -> tuple[str, str]:
     """Split `BOT:ROLE` into the bot and the role. A path that really has that name gets an empty role."""
     whole, _, role = reference.rpartition(":")
     is_split = whole and re.fullmatch(ROLE_NAME, role) and not os.path.exists(os.path.expanduser(reference))
-    if is_split and os.path.exists(split_generation(whole)[0]):
+    if is_split and (whole.lower() in shipped_champions() or os.path.exists(split_generation(whole)[0])):
         return whole, role
     return reference, ""
 
@@ -76,7 +77,7 @@ def find_bot(reference: object) -> Bot:
         whole, role = split_role(name)
         if not role:
             return _with_code(scripted_bot(name) or _load_saved(name))
-        team = _load_saved(whole)
+        team = scripted_bot(whole) or _load_saved(whole)
     except OSError as error:
         raise BadInput(f"cannot read the bot {name}: {error.strerror}") from None
     if not team.members:
@@ -108,16 +109,27 @@ def _load_saved(reference: str) -> Bot:
             raise BadInput(f"{path} is one bot, so it takes no @{generation}; that goes after a run's folder")
         return _load_file(path)
     if not path.is_dir():
-        raise BadInput(
-            f"there is no bot {reference!r}. Give a bot file, a run folder, RUN@GENERATION, hunter, random, "
-            f"hunter1 to hunter7, native1 to native7, ctf-script, or one of {', '.join(shipped_champions())}. "
-            "A hand-written bot goes by its name, with `plugins=FILE`"
-        )
+        raise BadInput(f"there is no bot {reference!r}. {_advice_on(path)}")
     run = RunFolder(path)
     if generation is None:
         return run.champion()
     bot = replace(run.read_generation(generation).bot(), name=f"{run.name}@{generation}")
     return replace(bot, run=path) if run.has_settings() else bot
+
+
+def _advice_on(missing: Path) -> str:
+    """Say what to give in place of a bot that does not exist. A preset's name, or its run's folder, gets its command."""
+    preset = missing.name.lower()
+    if preset in preset_names() and missing.parent in (Path(), Path("runs")):
+        folder = Path("runs", preset)
+        made = "Its run is" if (folder / "champion.json").exists() else f"neatbots train --preset {preset} makes"
+        shipped = f"{preset}-champion"
+        ready = f". One comes already trained, as {shipped}" if shipped in shipped_champions() else ""
+        return f"That is the name of a preset. {made} {folder}, which you can give as the bot{ready}"
+    return (
+        "Give a bot file, a run folder, RUN@GENERATION, or a built-in bot such as hunter, native7 or league-champion. "
+        "neatbots bots lists them all. A hand-written bot goes by its name, with `plugins=FILE`"
+    )
 
 
 def _load_file(path: Path) -> Bot:

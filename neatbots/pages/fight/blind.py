@@ -111,7 +111,7 @@ class BlindGame(LocalGame):
 
     def status(self) -> Status:
         """Return the match's status. It is paused until enough people join, and is practice for one person."""
-        status = super().status()._replace(blind=True)
+        status = super().status()._replace(blind=True, difficulty=None)
         missing = max(self.blind.people - self._people_seated(), 0)
         if missing:
             return status._replace(phase="paused", awaited=missing)

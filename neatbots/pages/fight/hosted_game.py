@@ -22,6 +22,10 @@ class Status(NamedTuple):
     rate: float  # Game seconds that pass in a real second.
     frags: int  # The score that ends the match, or zero for no limit.
     rematch: bool  # Whether people may start another match.
+    seconds: float = 0.0  # The length of a whole match in real seconds, or zero if it may vary.
+    difficulty: float | None = None  # The value that an automatic difficulty has reached, if the bots have one.
+    role: str = ""  # The role that people take, in a game with roles.
+    abandoned: bool = False  # The match was ended early, to choose another.
     last: bool = False  # The match is over, and the server is about to stop.
     blind: bool = False
     awaited: int = 0  # The number of people who must still join before the match starts.
@@ -61,6 +65,9 @@ class HostedGame(Protocol):
 
     def attend(self, is_anyone_playing: bool) -> None:
         """Tell the game whether any person is playing. A game may pause while nobody is."""
+
+    def abandon(self) -> None:
+        """End the match now, if it is under way and the game allows that."""
 
     def rematch(self) -> None:
         """Start the next match, if this one is over and the game allows another."""
@@ -103,6 +110,9 @@ class MockServerGame:
 
     def attend(self, is_anyone_playing: bool) -> None:
         """Do nothing, since the server runs whether or not people are playing."""
+
+    def abandon(self) -> None:
+        """Do nothing, since the match belongs to the server's clients too."""
 
     def rematch(self) -> None:
         """Do nothing, since the server goes on to its next map by itself."""

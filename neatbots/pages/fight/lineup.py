@@ -13,8 +13,18 @@ from neatbots.players.lineups import numbered, team_seats
 MOST_BOTS = MAX_PLAYERS - 1
 
 
+def usual_copies(game: Game, bot_count: int) -> int:
+    """Return how many copies of each bot play by default: one, or a full team if a single bot plays a team game."""
+    return USUAL_TEAM_SIZE if game.has_teams and bot_count == 1 else 1
+
+
+def shared_out(count: int, bot_count: int) -> list[int]:
+    """Return how many copies of each bot make up `count` players, as evenly as possible."""
+    return [len(range(place, count, bot_count)) for place in range(bot_count)]
+
+
 def seat_bots(
-    game: Game, bots: Sequence[Bot], map_name: str, count: int | None, allies: int | None
+    game: Game, bots: Sequence[Bot], map_name: str, copies: Sequence[int], allies: int | None
 ) -> tuple[Seat, ...]:
     """Return the seats of the bots that people play with and against.
 
@@ -22,7 +32,7 @@ def seat_bots(
         game: The game. In Defend and Gather, one bot fills the whole team, and the level provides the enemies.
         bots: The bots. With two teams they are blue.
         map_name: The level, for a game that has enemies of its own.
-        count: The number of copies of each bot. None means one, or a full team if a single bot plays a team game.
+        copies: The number of copies of each bot.
         allies: The number of copies of the first bot that join the people on red. None leaves red one short of blue.
 
     Raises:
@@ -36,11 +46,10 @@ def seat_bots(
             )
         seats = [*game.line_up(bots[0], bots[0], 0, 0, map_name)]
     elif game.has_teams:
-        usual_count = USUAL_TEAM_SIZE if len(bots) == 1 else 1
-        blue = [seat for bot in bots for seat in team_seats(bot, BLUE, count or usual_count)]
+        blue = [seat for bot, count in zip(bots, copies) for seat in team_seats(bot, BLUE, count)]
         seats = team_seats(bots[0], RED, len(blue) - 1 if allies is None else allies) + blue
     else:
-        seats = [bot.seat() for bot in bots for _ in range(count or 1)]
+        seats = [bot.seat() for bot, count in zip(bots, copies) for _ in range(count)]
     if len(seats) > MOST_BOTS:
         raise BadInput(f"that makes {len(seats)} bots; a match has room for {MOST_BOTS} and you")
     return numbered(seats)

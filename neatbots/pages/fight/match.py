@@ -48,7 +48,7 @@ class LocalGame:
         reactor: The Twisted reactor that runs the clock.
         settings: The level, the bots and the rules.
         saver: The recorder of the matches, or None if they are not saved.
-        on_end: Called with the host of each match that finishes.
+        on_end: Called with the host of each match that finishes or is abandoned.
         on_failure: Called with any exception that stops the game, such as one from a user's bot.
     """
 
@@ -59,7 +59,6 @@ class LocalGame:
     on_failure: Callable[[Exception], None]
 
     def __post_init__(self) -> None:
-        self._mode = MODES[self.settings.mode]
         self.tick_listeners: list[Callable[[], None]] = []
         self._begun = 0
         self._finished = 0
@@ -70,8 +69,11 @@ class LocalGame:
         return new_host(self.settings, self._begun)
 
     def _begin(self) -> None:
+        self._mode = MODES[self.settings.mode]
         self.host = self._new_host()
         self._over = False
+        self._abandoned = False
+        self._slots: dict[str, int] = {}  # In a game with roles, the body that each person has had, by their key.
         self._attended = False
         self._begun += 1
         if self.saver:
@@ -116,7 +118,18 @@ class LocalGame:
         if self._over:
             phase = "over"
         is_last = self._finished == self.settings.matches
-        return Status(phase, STEP, TIME_DILATION, self.settings.frags, rematch=not is_last, last=is_last)
+        return Status(
+            phase,
+            STEP,
+            TIME_DILATION,
+            self.settings.frags,
+            rematch=not is_last,
+            seconds=self.settings.seconds,
+            difficulty=round(self.settings.auto(), 2) if self.settings.auto else None,
+            role=self.settings.role,
+            abandoned=self._abandoned,
+            last=is_last,
+        )
 
     def seconds_left(self) -> float:
         """Return the real seconds of play that are left in this match."""
@@ -129,16 +142,23 @@ class LocalGame:
             MustWait: No living bot of the people's role is free.
         """
         seat = Seat(EXTERNAL, name, team=RED)
-        member = self._take_over(name) if self._mode.roles else self.host.join(seat, Control.PERSON)
+        member = self._take_over(name, key) if self._mode.roles else self.host.join(seat, Control.PERSON)
         if member and self.saver:
             self.saver.add_person(member, key, name)
         return member
 
-    def _take_over(self, name: str) -> HostedPlayer:
-        for member, seat in zip(self.host.members.values(), self.settings.bots):
-            if seat.role == self.settings.role and not member.controls and not member.pawn["deaths"]:
-                self.host.hand_over(member, name)
-                return member
+    def _take_over(self, name: str, key: str) -> HostedPlayer:
+        """Hand a person the body that they had before, alive or dead, or else a living bot's."""
+        members = self.host.members
+        seats = enumerate(self.settings.bots)
+        living = [slot for slot, seat in seats if seat.role == self.settings.role and not members[slot].pawn["deaths"]]
+        # A body that somebody has left is given away last, since they may come back to it.
+        slots = [self._slots[key]] if key in self._slots else sorted(living, key=lambda one: one in self._slots.values())
+        for slot in slots:
+            if not members[slot].controls:
+                self.host.hand_over(members[slot], name)
+                self._slots[key] = slot
+                return members[slot]
         raise MustWait(f"No {self.settings.role} is free in this game.")
 
     def remove_person(self, member: HostedPlayer) -> None:
@@ -152,9 +172,17 @@ class LocalGame:
         """Run the match while somebody is playing, and pause it otherwise."""
         self._attended = is_anyone_playing
 
-    def rematch(self) -> None:
-        """Start the next match, if this one is over and was not the last."""
+    def abandon(self) -> None:
+        """End the match now, if it is under way. It does not count as finished."""
+        if not self._over:
+            self._over = True
+            self._abandoned = True
+            self.on_end(self.host)
+
+    def rematch(self, settings: FightSettings | None = None) -> None:
+        """Start the next match, if this one is over and was not the last. It may have other `settings`."""
         if self._over and self.status().rematch:
+            self.settings = settings or self.settings
             self._begin()
 
 

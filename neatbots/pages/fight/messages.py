@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from gamebots_client.level.catalogue import NO_WEAPON, WEAPON_COUNT
 from gamebots_sim.host.controls import Key, PersonInput
+from neatbots.pages.fight.catalogue import Choice
 
 LONGEST_NAME = 20
 Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -35,6 +36,7 @@ class Hello(_Message):
     type: Literal["hello"]
     code: str = ""  # The game's access code, if it has one.
     token: str = ""  # A page that reconnects gives the token from its welcome message.
+    earlier: list[str] = []  # The tokens that the browser's other tabs were given, newest first.
 
 
 class PlayRequest(_Message):
@@ -50,10 +52,31 @@ class PauseRequest(_Message):
     type: Literal["pause"]
 
 
-class RematchRequest(_Message):
-    """A request to start the next match."""
+class NameMessage(_Message):
+    """The name by which others know a person who has not yet joined a match."""
 
-    type: Literal["rematch"]
+    type: Literal["name"]
+    name: str
+
+
+class ReadyMessage(_Message):
+    """A person's agreement to the next match, which starts when everybody has agreed."""
+
+    type: Literal["ready"]
+    at_once: bool = False  # Whether to start without waiting for the others, if this person may.
+
+
+class LobbyRequest(_Message):
+    """The host's request to open the lobby, which ends the match if it is under way."""
+
+    type: Literal["lobby"]
+
+
+class ChoiceMessage(_Message):
+    """The host's choice of the next match."""
+
+    type: Literal["choose"]
+    choice: Choice
 
 
 class InputMessage(_Message):
@@ -85,5 +108,5 @@ class VoteMessage(_Message):
     played: bool = False  # Whether the judge says that they are one of the people in the recordings.
 
 
-PageMessage = Hello | PlayRequest | PauseRequest | RematchRequest | InputMessage
+PageMessage = Hello | PlayRequest | PauseRequest | NameMessage | ReadyMessage | LobbyRequest | ChoiceMessage | InputMessage
 MESSAGE: TypeAdapter[PageMessage] = TypeAdapter(Annotated[PageMessage, Field(discriminator="type")])

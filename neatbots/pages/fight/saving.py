@@ -59,8 +59,10 @@ class MatchSaver:
         self._due: dict[Path, ReplayCapture | _Recording] = {}  # The files that have yet to be written.
         self._recordings: dict[str, _Recording] = {}  # By each person's key.
         self._written: list[Path] = []  # Files that were written, but not yet returned by `write_due`.
-        # Compile the recorder's kernels now, so that they do not stall the game.
-        DemoRecorder(layout, NavGraph.empty(), 0)
+
+    def compile(self) -> None:
+        """Compile the recorder's kernels, which would otherwise stall the game when a person joins."""
+        DemoRecorder(self._layout, NavGraph.empty(), 0)
 
     def begin(self, host: Host) -> None:
         """Start recording a new match. A match that was not saved, as when a blind match restarts, is discarded."""

@@ -32,6 +32,13 @@ function listEvent(facts, event, isOwn) {
   line.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => line.remove();
 }
 
+/**
+ * Return the words for an automatic difficulty, or an empty string if the bots have none.
+ * @type {(status: Status) => string}
+ */
+export const difficultyLine = ({ difficulty }) =>
+  difficulty === null ? "" : `auto difficulty ${Math.round(100 * difficulty)}%`;
+
 /** The gauges, the kill list, the damage indicators and the verdicts. */
 export class Hud {
   /**
@@ -49,7 +56,13 @@ export class Hud {
   clear() {
     byId("kills").replaceChildren();
     byId("damage").replaceChildren();
+    byId("killer").replaceChildren();
     this.#marks = [];
+  }
+
+  /** Remind the person of the main keys, for a few seconds. */
+  showFirstSteps() {
+    byId("first-steps").animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 8000);
   }
 
   /**
@@ -208,6 +221,7 @@ export class Hud {
       ? `${standingOf(mode, frame.gameStatus)} · you: ${sideOf(frame.gameStatus, slot)}${limit && ` · first to ${status.frags}`}`
       : `score ${self.score}${limit} · place ${place} of ${players.length}`;
     setText(byId("standing"), standing + pause);
+    setText(byId("difficulty"), difficultyLine(status));
     setText(byId("flag-advice"), frame.gameStatus ? flagAdvice(frame.gameStatus, slot) : "");
   }
 }

@@ -1,12 +1,10 @@
 // Reads the keys and the mouse while the page has pointer lock.
-//
-// The view turns here at once, so that aiming has no lag. Everything else waits for the server.
 
+import { KEY } from "./movement.js";
 import { settings } from "./settings.js";
 import { clamp, DEGREE, wrap } from "./vectors.js";
+import { WheelSteps } from "./wheel.js";
 
-/** The actions that can be held, in the order of the bits of `Key` in gamebots_sim/host/controls.py. */
-const HELD = ["forward", "back", "left", "right", "jump", "crouch", "walk", "fire", "altFire"];
 /**
  * Keys that also work, unless the player has bound them to something else.
  * @type {Record<string, string>}
@@ -14,7 +12,6 @@ const HELD = ["forward", "back", "left", "right", "jump", "crouch", "walk", "fir
 const SPARE_KEYS = { ArrowUp: "forward", ArrowDown: "back", ArrowLeft: "left", ArrowRight: "right" };
 const DEGREES_PER_COUNT = 0.11; // Degrees of turn for each unit of mouse movement, at sensitivity 1.
 const STEEPEST = 89 * DEGREE;
-const WHEEL_PAUSE = 60; // The least milliseconds between two weapon changes by the wheel.
 
 /** The keys that are held, and the view angles in radians. */
 export class Input {
@@ -27,11 +24,11 @@ export class Input {
    * @type {Map<string, string>}
    */
   #down = new Map();
-  #wheeledAt = 0;
+  #wheelSteps = new WheelSteps();
 
   /**
    * @param {HTMLElement} canvas
-   * @param {{ changed: () => void, group: (group: number) => void, cycle: (way: number) => void }} listener
+   * @param {{ changed: () => void, group: (group: number) => void, cycle: (way: number) => void, scroll: (pixels: number) => void }} listener
    */
   constructor(canvas, listener) {
     this.canvas = canvas;
@@ -51,9 +48,22 @@ export class Input {
     return document.pointerLockElement === this.canvas;
   }
 
+  /**
+   * Capture the mouse. Raw movement is asked for first, since Chrome on Windows otherwise reports false jumps when the
+   * mouse is fast. Not every system has it.
+   */
+  async lock() {
+    try {
+      await this.canvas.requestPointerLock({ unadjustedMovement: true });
+    } catch (error) {
+      if (!(error instanceof DOMException && error.name === "NotSupportedError")) throw error;
+      await this.canvas.requestPointerLock();
+    }
+  }
+
   /** The held actions as a bit mask, for the server. */
   get keys() {
-    return HELD.reduce((bits, action, bit) => bits | (Number(this.holds(action)) << bit), 0);
+    return Object.entries(KEY).reduce((bits, [action, bit]) => bits | (this.holds(action) ? bit : 0), 0);
   }
 
   /**
@@ -91,14 +101,14 @@ export class Input {
   }
 
   /**
-   * Change weapon, but not too often, since a touchpad sends a stream of wheel events for one stroke.
+   * Change weapon, or scroll the scores while they are showing.
    * @param {WheelEvent} event
    */
   #wheel(event) {
     if (!this.isLocked) return;
     event.preventDefault();
-    if (event.deltaY === 0 || event.timeStamp < this.#wheeledAt + WHEEL_PAUSE) return;
-    this.#wheeledAt = event.timeStamp;
-    this.listener.cycle(event.deltaY < 0 ? 1 : -1);
+    if (this.holds("scores")) return this.listener.scroll(event.deltaY);
+    const step = this.#wheelSteps.stepOf(event);
+    if (step !== 0) this.listener.cycle(-step);
   }
 }

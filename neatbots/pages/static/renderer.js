@@ -5,22 +5,11 @@
 import { FLOATS_PER_INSTANCE, SHAPES } from "./batch.js";
 import { showTrouble } from "./dom.js";
 import * as shaders from "./shaders.js";
-import { axesAt, DEGREE, dot, length, sub } from "./vectors.js";
+import { axesAt, cross, DEGREE, dot, length, sub, unit, unpack, unpackFloats } from "./vectors.js";
 
 const MOST_PIXELS = 2_400_000;
 const PEEPHOLE_RADIUS = 130; // The radius in UU of the hole through which the chase camera sees its player.
 const HELD_FOV = 80;
-
-/**
- * Decode base 64.
- * @type {(text: string) => Uint8Array}
- */
-function unpack(text) {
-  const letters = atob(text);
-  const bytes = new Uint8Array(letters.length);
-  for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
-  return bytes;
-}
 
 /**
  * Return the triangles' vertices, each followed by its triangle's normal.
@@ -31,13 +20,10 @@ function withNormals(triangles) {
   for (let first = 0; first < triangles.length; first += 9) {
     /** @type {(corner: number) => Vec} */
     const at = (corner) => [triangles[first + corner], triangles[first + corner + 1], triangles[first + corner + 2]];
-    const a = sub(at(3), at(0));
-    const b = sub(at(6), at(0));
-    const cross = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-    const size = Math.hypot(...cross) || 1;
+    const normal = unit(cross(sub(at(3), at(0)), sub(at(6), at(0))));
     for (const corner of [0, 3, 6]) {
       corners.set(at(corner), 2 * (first + corner));
-      for (let axis = 0; axis < 3; axis++) corners[2 * (first + corner) + 3 + axis] = cross[axis] / size;
+      corners.set(normal, 2 * (first + corner) + 3);
     }
   }
   return corners;
@@ -173,7 +159,7 @@ export class Renderer {
   load({ triangles, cutaway, light, low, high }) {
     const gl = this.gl;
     for (const mesh of this.#level) gl.deleteBuffer(mesh.buffer);
-    this.#level = [triangles, cutaway].map((text) => this.#mesh(withNormals(new Float32Array(unpack(text).buffer))));
+    this.#level = [triangles, cutaway].map((text) => this.#mesh(withNormals(unpackFloats(text))));
     gl.activeTexture(gl.TEXTURE0);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGB8, ...light.size, 0, gl.RGB, gl.UNSIGNED_BYTE, unpack(light.values));

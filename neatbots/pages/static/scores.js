@@ -1,6 +1,6 @@
 // The scoreboard and the lines of the kill list, for `fight` and `watch` alike.
 
-import { fillTable, make, nameTag, spaced } from "./dom.js";
+import { fillTable, make, nameTag } from "./dom.js";
 import { flagLine, isFlagEvent } from "./flags.js";
 import { sideOf, standingOf } from "./game_status.js";
 
@@ -33,21 +33,42 @@ export const ranked = (players) =>
   players.filter((one) => one.name).sort((a, b) => b.score - a.score || a.deaths - b.deaths);
 
 /**
- * Fill a table with the scores, and highlight the slot `marked`. With `details`, it also has health and weapons. In a
- * game with teams, the players are grouped by team. The table is rebuilt only when its content has changed.
- * @type {(table: HTMLElement, facts: Facts, frame: Frame, marked: number, details?: boolean) => void}
+ * More columns for a scoreboard. Each has its heading, and a function that gives the cell of the player in a slot.
+ * @typedef {Record<string, (slot: number) => string | number>} Columns
  */
-export function fillScoreboard(table, facts, { players, gameStatus }, marked, details = false) {
+
+/**
+ * Return the column of the energy that each player has gathered, in Defend and Gather.
+ * @type {(gathered: Gathered) => Columns}
+ */
+export const gatheredColumn = (gathered) => ({ gathered: (slot) => gathered[slot] ?? "" });
+
+/**
+ * Return the column of each player's role or team, or no column in a game without teams.
+ * @type {(frame: Frame) => Columns}
+ */
+export const sideColumn = ({ gameStatus }) => (gameStatus ? { "": (slot) => sideOf(gameStatus, slot) } : {});
+
+/**
+ * Scroll a table's highlighted row into view, if it has one.
+ * @param {HTMLElement} table
+ */
+export function revealMarked(table) {
+  table.querySelector(".marked")?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Fill a table with the scores and any more `columns`, and highlight the slot `marked`. In a game with teams, the players
+ * are grouped by team. The table is rebuilt only when its content has changed.
+ * @type {(table: HTMLElement, facts: Facts, frame: Frame, marked: number, columns?: Columns) => void}
+ */
+export function fillScoreboard(table, facts, { players, gameStatus }, marked, columns = {}) {
   const inOrder = ranked(players).sort((a, b) =>
     gameStatus ? gameStatus.teams[a.slot] - gameStatus.teams[b.slot] : 0,
   );
-  const extras = [];
-  if (details) extras.push("health");
-  if (details && facts.mode.hasWeapons) extras.push("weapon");
-  if (gameStatus && !details) extras.push("");
-  const rows = inOrder.map(({ slot, name, score, deaths, alive, health, weapon }) => {
-    const state = [alive && health >= 0 ? health : "", spaced(facts.weapons[weapon] ?? "")];
-    const more = gameStatus && !details ? [sideOf(gameStatus, slot)] : state.slice(0, extras.length);
+  const extras = Object.keys(columns);
+  const rows = inOrder.map(({ slot, name, score, deaths }) => {
+    const more = Object.values(columns).map((cellOf) => cellOf(slot));
     return { slot, name, cells: [score, deaths, ...more].map(String) };
   });
   const content = JSON.stringify([rows, marked, { ...gameStatus, flags: undefined }]);

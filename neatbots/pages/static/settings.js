@@ -1,8 +1,9 @@
 // The player's settings, the form that changes them, and their storage in the browser.
 
 import { byId, field, make, setText } from "./dom.js";
+import { labelOf, learnLabels } from "./key_labels.js";
+import { recall, remember } from "./storage.js";
 
-const STORE = "neatbots settings";
 const WEAPON_KEYS = ["Shield gun", "Assault rifle", "Bio rifle", "Shock rifle", "Link gun", "Minigun", "Flak cannon"];
 WEAPON_KEYS.push("Rocket launcher", "Lightning, sniper", "Redeemer");
 
@@ -46,62 +47,55 @@ const merged = (defaults, saved) =>
     }),
   );
 
-/** @returns {ReturnType<typeof usual>} */
-function load() {
-  try {
-    return merged(usual(), JSON.parse(localStorage.getItem(STORE) ?? "{}"));
-  } catch {
-    return usual();
-  }
-}
+/**
+ * The current settings. The form changes this object in place.
+ * @type {ReturnType<typeof usual>}
+ */
+export const settings = merged(usual(), recall("settings"));
 
-/** The current settings. The form changes this object in place. */
-export const settings = load();
-
-function save() {
-  try {
-    localStorage.setItem(STORE, JSON.stringify(settings));
-  } catch {
-    // A browser that stores nothing still keeps the settings until the page is closed.
-  }
-}
-
-/** @type {Record<string, string>} */
-const KEY_NAMES = {
-  Mouse0: "Left click",
-  Mouse1: "Middle click",
-  Mouse2: "Right click",
-  ShiftLeft: "Shift",
-  "": "none",
-};
+const save = () => remember("settings", settings);
 
 /**
  * Return the name of the key that is bound to an action, for display.
  * @type {(action: string) => string}
  */
-export const keyFor = (action) =>
-  KEY_NAMES[settings.keys[action]] ?? settings.keys[action].replace(/^(Key|Digit|Arrow)/, "");
+export const keyFor = (action) => labelOf(settings.keys[action]);
+
+/** Whether an action is on Ctrl or Cmd, with which some other keys close the tab. */
+export const usesShortcutKey = () => Object.values(settings.keys).some((key) => /^(Control|Meta)/.test(key));
 
 /**
- * Bind the next key that is pressed to an action. An action that already had that key gets this one's old key.
+ * Bind a key to an action. An action that already had that key gets this one's old key.
+ * @type {(action: string, key: string) => void}
+ */
+function bind(action, key) {
+  const rival = Object.keys(settings.keys).find((other) => settings.keys[other] === key);
+  if (rival) settings.keys[rival] = settings.keys[action];
+  settings.keys[action] = key;
+  save();
+}
+
+/**
+ * Bind the next key that is pressed to an action. A mouse button counts only on a target that appears for it, so that a
+ * stray click cancels, as Escape does.
  * @type {(action: string, button: HTMLElement) => void}
  */
 function askForKey(action, button) {
   const asking = new AbortController();
+  const target = make("div", "", "Press a key, or click here with a mouse button");
+  target.id = "mouse-target";
   /** @type {(event: KeyboardEvent | MouseEvent) => void} */
   const take = (event) => {
     event.preventDefault();
     asking.abort();
-    const key = event instanceof KeyboardEvent ? event.code : `Mouse${event.button}`;
-    if (key !== "Escape") {
-      const rival = Object.keys(settings.keys).find((other) => settings.keys[other] === key);
-      if (rival) settings.keys[rival] = settings.keys[action];
-      settings.keys[action] = key;
-      save();
-    }
+    if (event instanceof KeyboardEvent && event.code !== "Escape") bind(action, event.code);
+    if (event instanceof MouseEvent && event.target === target && event.detail < 2) bind(action, `Mouse${event.button}`);
     showKeys();
   };
   setText(button, "press a key");
+  // The target goes under the row of two buttons, so that this one stays where it is.
+  const rows = [...byId("keys").children];
+  rows[Math.min(rows.findIndex((row) => row.contains(button)) | 1, rows.length - 1)].after(target);
   for (const kind of /** @type {const} */ (["keydown", "mousedown"])) {
     addEventListener(kind, take, { capture: true, signal: asking.signal });
   }
@@ -149,4 +143,5 @@ export function setUpForm() {
     save();
   });
   show();
+  learnLabels(showKeys);
 }

@@ -179,8 +179,10 @@ interface Own {
   slot: number;
   /** How many times the game itself has turned the player's view, at a spawn or a teleporter. */
   view: number;
-  /** The number of the latest input that the server has carried out. */
+  /** The numbers of the latest input that the server has received, and of the latest that it has carried out. */
+  heard: number;
   answered: number;
+  body: BodyState;
   health: number;
   armor: number;
   amplified: number;
@@ -198,8 +200,16 @@ interface Own {
 /** The match's phase and limits. `Status` in fight/hosted_game.py explains the fields. */
 interface Status {
   type: "status";
-  match: number;
+  /** Each match has an id of its own. */
+  match: string;
   map: string;
+  mode: string;
+  seconds: number;
+  difficulty: number | null;
+  role: string;
+  abandoned: boolean;
+  /** Once the match is over, what each player did with each weapon, by slot. */
+  cards?: Record<number, WeaponUse[]>;
   phase: "running" | "paused" | "over";
   step: number;
   rate: number;
@@ -219,6 +229,119 @@ interface Status {
   unmasked?: Record<"name" | "kind" | "humanness" | "accuracy" | "all_humanness" | "all_accuracy", string>[];
 }
 
+/** What one player did with one weapon. `WeaponUse` in fight/scorecard.py says what counts as a hit. */
+type WeaponUse = Record<"weapon" | "shots" | "hits" | "kills" | "damage", number>;
+
+/** The energy that has been gathered from each slot, in Defend and Gather. */
+type Gathered = Record<number, number>;
+
+/** A match in the lobby, as positions in the catalogue's lists. */
+interface Choice {
+  game: number;
+  level: number;
+  opponents: number[];
+  count: number;
+  difficulty: number;
+  role: number;
+}
+
+/** All that the lobby offers, as fight/catalogue.py sends it. */
+interface Catalogue {
+  games: {
+    title: string;
+    about: string;
+    hasRivalTeams: boolean;
+    hasOwnEnemies: boolean;
+    levels: { name: string; about: string; picture: string }[];
+    opponents: { name: string; about: string; isOwn: boolean }[];
+    mostOpponents: number;
+    roles: string[];
+    usual: Choice;
+  }[];
+  difficulties: string[];
+}
+
+/** The state of the lobby. `compiled` is the share of the compiling that is done, while there is any to do. */
+interface LobbyNews {
+  isOpen: boolean;
+  choice: Choice;
+  isPrepared: boolean;
+  compiled: number | null;
+  trouble: string;
+}
+
+/** What one page is told of the people who are present, and of the next match. */
+interface RoomNews {
+  type: "room";
+  isHost: boolean;
+  /** The host's name, which may be empty. */
+  host: string;
+  isReady: boolean;
+  readyCount: number;
+  /** The names of the others who have yet to agree to the next match. */
+  waitingFor: string[];
+  mayStartAlone: boolean;
+  lobby: LobbyNews | null;
+}
+
+/** The keys that a person holds, as the bits of `KEY`, with the view's angles and any weapon to change to, or -1. */
+interface Controls {
+  keys: number;
+  yaw: number;
+  pitch: number;
+  weapon: number;
+}
+
+/** All that decides how a person's body moves next, as `body_as_data` in fight/physics_data.py sends it. */
+interface BodyState {
+  time: number;
+  place: Vec;
+  velocity: Vec;
+  yaw: number;
+  pitch: number;
+  keys: number;
+  grounded: boolean;
+  crouched: boolean;
+  /** The index of the lift that it stands on, or -1. `volume` is that of the volume that it is in. */
+  lift: number;
+  volume: number;
+  submerged: boolean;
+  /** It is rising from a jump out of water. */
+  fromWater: boolean;
+  jumpedTwice: boolean;
+  isDodging: boolean;
+  dodgeReadyAt: number;
+  /** The direction key whose second press would make a dodge, and when it was pressed. */
+  tap: number;
+  tappedAt: number;
+  moversStartedAt: number[];
+  /** A factor on the running speed. */
+  speed: number;
+  /** Whether it may jump and dodge. */
+  leaps: boolean;
+  friction: number;
+  jumpBoost: number;
+}
+
+/** What a body can touch in a level, as `physics_json` in fight/physics_data.py sends it. */
+interface Physics {
+  constants: Record<string, number>;
+  /** This and a volume's `shape` are 32-bit floats in base 64, nine to a triangle. */
+  triangles: string;
+  gravity: number;
+  /** The lifts, and then the doors. `MOVER` in gamebots_sim/state/game.py explains the fields. */
+  movers: (Record<"rest_low" | "rest_high" | "low_shift" | "high_shift" | "trigger_low" | "trigger_high", Vec> &
+    Record<"travel" | "wait" | "delay", number> & { eased: boolean })[];
+  lift_count: number;
+  pads: { location: Vec; velocity: Vec; radius: number; half_height: number }[];
+  volumes: { low: Vec; high: Vec; water: boolean; gravity: number; shape: string }[];
+}
+
+/** Only some browsers have this. */
+interface Navigator {
+  keyboard?: { getLayoutMap(): Promise<Map<string, string>> };
+}
+
 /** What the server of `judge` sends. */
 type JudgingMessage =
   | { type: "clip"; number: number; count: number; frames: SentFrame[] }
@@ -230,9 +353,10 @@ type JudgingMessage =
 /** What the server of `fight` sends. */
 type ServerMessage =
   | Status
+  | RoomNews
   | { type: "welcome"; token: string }
   | { type: "notice"; text: string }
-  | { type: "frame"; frame: SentFrame; left: number | null; own: Own | null }
+  | { type: "frame"; frame: SentFrame; left: number | null; own: Own | null; gathered?: Gathered }
   | { type: "bye"; reason: string; code?: boolean };
 
 /** One bot's sensor and motor signals in each frame, and the directions of its senses. */

@@ -26,6 +26,31 @@ export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 /** @type {(a: Vec) => number} */
 export const length = (a) => Math.sqrt(dot(a, a));
 
+/** @type {(a: Vec, b: Vec) => Vec} */
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+
+/**
+ * Return the horizontal part of a vector.
+ * @type {(a: Vec) => Vec}
+ */
+export const flat = (a) => [a[0], a[1], 0];
+
+/**
+ * Return a vector scaled to a length of 1. A zero vector stays as it is.
+ * @type {(a: Vec) => Vec}
+ */
+export const unit = (a) => scale(a, 1 / (length(a) || 1));
+
+/**
+ * Return a vector turned about the vertical by this yaw.
+ * @type {(a: Vec, yaw: number) => Vec}
+ */
+export const turned = ([x, y, z], yaw) => [
+  x * Math.cos(yaw) - y * Math.sin(yaw),
+  x * Math.sin(yaw) + y * Math.cos(yaw),
+  z,
+];
+
 /**
  * Interpolate linearly from `a`, at a share of 0, to `b`, at a share of 1.
  * @type {(a: Vec, b: Vec, share: number) => Vec}
@@ -94,6 +119,23 @@ export const rgb = (hex) => {
   const value = Number.parseInt(hex.slice(1), 16);
   return [(value >> 16) / 255, ((value >> 8) & 255) / 255, (value & 255) / 255];
 };
+
+/**
+ * Decode base 64.
+ * @type {(text: string) => Uint8Array}
+ */
+export function unpack(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
+  return bytes;
+}
+
+/**
+ * Decode 32-bit floats from base 64.
+ * @type {(text: string) => Float32Array}
+ */
+export const unpackFloats = (text) => new Float32Array(unpack(text).buffer);
 
 /** @type {Colour} */
 export const WHITE = [1, 1, 1];
