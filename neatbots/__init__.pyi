@@ -1,3 +1,5 @@
+from .api.bot_lists import BotCatalogue as BotCatalogue
+from .api.bot_lists import list_bots as list_bots
 from .api.bots import load_bot as load_bot
 from .api.bots import save_bot as save_bot
 from .api.comparison import ComparisonResult as ComparisonResult
@@ -23,8 +25,6 @@ from .api.imitation import imitate as imitate
 from .api.imitation import record as record
 from .api.judging import JudgeResult as JudgeResult
 from .api.judging import judge as judge
-from .api.bot_lists import BotCatalogue as BotCatalogue
-from .api.bot_lists import list_bots as list_bots
 from .api.maps import MapCatalogue as MapCatalogue
 from .api.maps import MapSummary as MapSummary
 from .api.maps import export_map as export_map

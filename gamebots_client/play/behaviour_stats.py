@@ -25,6 +25,7 @@ from gamebots_client.play.percepts import NOBODY, bearing_to, has_loaded_gun, ne
 
 STILL_SPEED = 40.0  # A bot that is slower than this many UU/s counts as standing still.
 SPIN_RATE = 45 * DEGREE  # Turning one way faster than this per second, for over a whole turn, is spinning.
+JITTER_RATE = 16 * DEGREE  # A turn that is slower than this per second is too small to look like jitter.
 FACING_WIDTH = 10 * DEGREE  # An enemy this far from straight ahead counts as half faced.
 LINGER_RADIUS = 300.0
 LINGER_SECONDS = 3.0  # A bot is bored after this many seconds within LINGER_RADIUS of one place.
@@ -44,12 +45,14 @@ def count_percepts(percepts: Array, tallies: Array, by_weapon: Array, histories:
             history.elapsed = elapsed = max(percept.time - history.time, 1e-3)
             tally.seconds += elapsed
             _count_movement(percept, tally, history, elapsed)
+            _count_jitter(percept, tally, history, elapsed)
             _count_ammo(percept, tally, elapsed)
             _count_contact(percept, tally, elapsed)
             if percept.teammate_count > 0:
                 tally.company_seconds += elapsed
         else:
-            history.elapsed = history.winding = 0.0
+            history.elapsed = history.winding = history.turn = 0.0
+            put(history.stride, (0.0, 0.0, 0.0))
             _settle(percept, history)
         _count_fire(percept, tally, by_weapon[row])
         _count_window(percept, tally, history)
@@ -130,6 +133,25 @@ def _count_movement(percept: Record, tally: Record, history: Record, elapsed: fl
         _settle(percept, history)
     elif percept.time - history.lingering_since > LINGER_SECONDS:
         tally.bored_seconds += elapsed
+
+
+@inner
+def _count_jitter(percept: Record, tally: Record, history: Record, elapsed: float) -> None:
+    """Count a tick that reverses the turn or the run, if the tick before it did so too. One reversal is a feint."""
+    turn = wrap(percept.yaw - history.yaw)
+    if abs(turn) < JITTER_RATE * elapsed:
+        turn = 0.0
+    stride = flat(offset(history.location, percept.location))
+    if length(stride) < STILL_SPEED * elapsed:
+        stride = (0.0, 0.0, 0.0)
+    turn_reversed = turn * history.turn < 0
+    run_reversed = dot(stride, vec(history.stride)) < 0
+    if (turn_reversed and history.turn_reversed) or (run_reversed and history.run_reversed):
+        tally.jitter_seconds += elapsed
+    history.turn = turn
+    put(history.stride, stride)
+    history.turn_reversed = turn_reversed
+    history.run_reversed = run_reversed
 
 
 @inner

@@ -92,6 +92,9 @@ AMOUNTS = {
     "spinning_seconds": TallyFacts(
         "seconds", "Time spent still turning one way at over 45 degrees a second, after a whole circle."
     ),
+    "jitter_seconds": TallyFacts(
+        "seconds", "Time spent reversing the direction of turning, or of running, in one tick after another."
+    ),
     "empty_seconds": TallyFacts("seconds", "Time with no ammo for any gun.", PROPOSAL),
     "dry_firing_seconds": TallyFacts("seconds", "Time with the trigger pulled on a mode that has no ammo.", PROPOSAL),
     "contact_seconds": TallyFacts("seconds", "Time with an enemy in view."),
@@ -151,6 +154,10 @@ HISTORY = record(
     location=VECTOR,
     yaw=REAL,
     winding=REAL,  # Radians turned without a pause or a change of direction.
+    turn=REAL,  # The radians turned in the previous tick, or 0 if that was too little to notice.
+    stride=VECTOR,  # The level move of the previous tick, or 0 likewise.
+    turn_reversed=BOOL,
+    run_reversed=BOOL,
     lingering_at=VECTOR,
     lingering_since=REAL,
     window_at=VECTOR,

@@ -543,6 +543,8 @@ class Tally(TypedRecord, of=tallies.TALLY):
     """Seconds spent moving slower than 40 UU a second."""
     spinning_seconds: float
     """Seconds spent turning one way at over 45 degrees a second, after a full turn without a pause."""
+    jitter_seconds: float
+    """Seconds spent reversing the direction of turning, or of running, in one tick after another."""
     empty_seconds: float
     """Seconds with no ammo for any weapon but the Shield Gun."""
     dry_firing_seconds: float

@@ -16,14 +16,9 @@ from gamebots_client.play.modes import DEATHMATCH, TEAM_NAMES, ModeName
 from gamebots_client.play.percepts import MAX_PLAYERS
 from gamebots_sim.host.clock import Clock
 from gamebots_sim.host.host import Host
-from gamebots_sim.maps.loading import load_level
 from neatbots.api.arguments import USUAL_PAGE_PORT, Bots, PathLike, PathList, Plugins, Port, checked, refuse_given
 from neatbots.api.bots import Difficulty, LimitsLike, load_changed
 from neatbots.api.fight_setup import MatchPlan, SeriesRules, copies_of, open_catalogue, plan_of
-from neatbots.pages.fight.catalogue import Catalogue, Choice
-from neatbots.pages.fight.lobby import Lobby
-from neatbots.pages.fight.offers import BEGINNERS_DIFFICULTY
-from neatbots.pages.page_data import level_json
 from neatbots.api.game_options import FilmedSeconds, Share, refuse_unsuited
 from neatbots.api.results import Rows, StampedResult
 from neatbots.api.served_page import ServedPage
@@ -31,10 +26,14 @@ from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
 from neatbots.pages.fight.autosave import RETRY_SECONDS, Autosave
 from neatbots.pages.fight.blind import LEAST_PEOPLE, BlindGame, BlindSettings
-from neatbots.pages.fight.lineup import MOST_BOTS, role_of_people, seat_bots
+from neatbots.pages.fight.catalogue import Catalogue, Choice
+from neatbots.pages.fight.lineup import MOST_BOTS
+from neatbots.pages.fight.lobby import Lobby
 from neatbots.pages.fight.match import FightSettings, LocalGame, compile_fight
+from neatbots.pages.fight.offers import BEGINNERS_DIFFICULTY
 from neatbots.pages.fight.room import Room
 from neatbots.pages.fight.saving import RECORDING_ENDING, MatchSaver, saver_named
+from neatbots.pages.page_data import level_json
 from neatbots.pages.serving import PageRunner
 from neatbots.pages.site import LOOPBACK
 from neatbots.players.difficulty import AutoDifficulty

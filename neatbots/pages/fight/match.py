@@ -153,7 +153,9 @@ class LocalGame:
         seats = enumerate(self.settings.bots)
         living = [slot for slot, seat in seats if seat.role == self.settings.role and not members[slot].pawn["deaths"]]
         # A body that somebody has left is given away last, since they may come back to it.
-        slots = [self._slots[key]] if key in self._slots else sorted(living, key=lambda one: one in self._slots.values())
+        slots = (
+            [self._slots[key]] if key in self._slots else sorted(living, key=lambda one: one in self._slots.values())
+        )
         for slot in slots:
             if not members[slot].controls:
                 self.host.hand_over(members[slot], name)

@@ -108,5 +108,7 @@ class VoteMessage(_Message):
     played: bool = False  # Whether the judge says that they are one of the people in the recordings.
 
 
-PageMessage = Hello | PlayRequest | PauseRequest | NameMessage | ReadyMessage | LobbyRequest | ChoiceMessage | InputMessage
+PageMessage = (
+    Hello | PlayRequest | PauseRequest | NameMessage | ReadyMessage | LobbyRequest | ChoiceMessage | InputMessage
+)
 MESSAGE: TypeAdapter[PageMessage] = TypeAdapter(Annotated[PageMessage, Field(discriminator="type")])

@@ -30,7 +30,7 @@ function toggle(content, isPressed, press) {
  * @type {(id: string, buttons: HTMLElement[]) => void}
  */
 function fillGroup(id, buttons) {
-  const focused = [...byId(id).children].findIndex((button) => button === document.activeElement);
+  const focused = [...byId(id).children].findIndex((button) => button.matches(":focus"));
   byId(id).replaceChildren(...buttons);
   buttons[focused]?.focus();
 }
@@ -152,6 +152,9 @@ export class LobbyForm {
     field("start").disabled = compiled !== null || trouble !== "" || room.isReady;
     setText(byId("start"), room.waitingFor.length > 0 ? "Ready" : "Play");
     setShown(byId("start-alone"), room.mayStartAlone && room.waitingFor.length > 0);
-    setText(byId("lobby-note"), trouble || waitingLine(room) || (room.isReady && !isPrepared ? "Loading the match." : ""));
+    setText(
+      byId("lobby-note"),
+      trouble || waitingLine(room) || (room.isReady && !isPrepared ? "Loading the match." : ""),
+    );
   }
 }

@@ -110,7 +110,9 @@ export class OwnView {
   /** @type {(moment: Frame, self: Player) => Player | undefined} */
   #subjectFor({ players, gameStatus }, self) {
     if (gameStatus?.roles[self.slot] && this.#deadFor > KILLER_SECONDS) {
-      const mates = players.filter(({ alive, slot }) => alive && gameStatus.teams[slot] === gameStatus.teams[self.slot]);
+      const mates = players.filter(
+        ({ alive, slot }) => alive && gameStatus.teams[slot] === gameStatus.teams[self.slot],
+      );
       return mates.find(({ slot }) => gameStatus.roles[slot] === "protector") ?? mates[0];
     }
     const killer = players[this.killer];

@@ -49,7 +49,8 @@ function showBest(status, score, unit) {
   const before = noteBest(status, score);
   const isNew = before !== null && score > before;
   let line = `Your best on ${status.map} is ${before}${unit}.`;
-  if (before === null) line = `This was your first match on ${status.map}. The ${unit.trim() || "score"} to beat is ${score}.`;
+  if (before === null)
+    line = `This was your first match on ${status.map}. The ${unit.trim() || "score"} to beat is ${score}.`;
   if (isNew) line = `A new personal best on ${status.map}: ${score}${unit}, up from ${before}.`;
   setText(byId("best"), line);
   byId("best").classList.toggle("new", isNew);

@@ -89,7 +89,8 @@ function askForKey(action, button) {
     event.preventDefault();
     asking.abort();
     if (event instanceof KeyboardEvent && event.code !== "Escape") bind(action, event.code);
-    if (event instanceof MouseEvent && event.target === target && event.detail < 2) bind(action, `Mouse${event.button}`);
+    if (event instanceof MouseEvent && event.target === target && event.detail < 2)
+      bind(action, `Mouse${event.button}`);
     showKeys();
   };
   setText(button, "press a key");

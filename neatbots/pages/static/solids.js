@@ -45,7 +45,9 @@ function isOnFace({ corners: [a, b, c] }, point) {
  */
 export function distanceToFace(face, start, direction) {
   const distance = dot(face.normal, sub(face.corners[0], start)) / dot(face.normal, direction);
-  return distance >= 0 && distance < Infinity && isOnFace(face, along(start, direction, distance)) ? distance : Infinity;
+  return distance >= 0 && distance < Infinity && isOnFace(face, along(start, direction, distance))
+    ? distance
+    : Infinity;
 }
 
 /**

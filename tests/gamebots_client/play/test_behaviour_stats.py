@@ -36,6 +36,17 @@ def test_turning_one_way_is_spinning_after_a_whole_turn_but_looking_about_is_not
     assert watched(lambda percepts, order, tick: setattr(percepts[0], "yaw", tick % 2)).spinning_seconds == 0
 
 
+def test_reversing_in_every_tick_is_jitter_but_weaving_or_a_tremor_is_not():
+    def jitter(name, value_at):
+        return watched(lambda percepts, order, tick: setattr(percepts[0], name, value_at(tick))).jitter_seconds
+
+    # Of 40 moves, the first reverses nothing, and the second is a single reversal.
+    assert jitter("yaw", lambda tick: 0.2 * (tick % 2)) == 38 / 4
+    assert jitter("location", lambda tick: (0, 60 * (tick % 2), 0)) == 38 / 4
+    assert jitter("location", lambda tick: (0, 110 * abs(tick % 4 - 2), 0)) == 0
+    assert jitter("yaw", lambda tick: 0.02 * (tick % 2)) == 0
+
+
 def test_an_enemy_ten_degrees_off_counts_half_as_faced():
     tally = watched(lambda percepts, order, tick: tick or show_enemy(percepts, (984.81, 173.65, 0)))
     assert (tally.contact_seconds, tally.facing_seconds) == pytest.approx((10, 5), abs=0.01)
