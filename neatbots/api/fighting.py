@@ -189,8 +189,8 @@ def fight(
 
     Args:
         bots: The bot to play against, or a list of bots. Each is anything that `load_bot` accepts. With two teams
-            they are the blue team, and people are red. None opens the page with the lobby, which offers the built-in bots
-            and the champions of the runs under `runs/`. Any other argument is then its first choice.
+            they are the blue team, and people are red. None opens the page with the lobby, which offers the built-in
+            bots and the champions of the runs under `runs/`. Any other argument is then its first choice.
         map: The map to play on: a built-in map's name, a map file, a blueprint, or the common stem of a level's
             exported files. None means the map that the first bot was trained on, or else the game's default map.
         mode: The game: "deathmatch", "team" for team deathmatch, "ctf" for capture the flag, or "gather" for Defend and
@@ -241,7 +241,7 @@ def fight(
     if not blind:
         refuse_given("is for a match that is `blind=True`", people=people, votes=votes)
     if bots is None:
-        refuse_given("needs the bots to be named, as in `neatbots fight ut2-champion`", blind=blind, traces=traces)
+        refuse_given("needs the bots to be named, as in `neatbots fight ut2-champion`", blind=blind, traces=traces or None)
     named = [] if bots is None else load_changed(bots, traces=traces)
     mode = mode or (named[0].mode if named and not blind else DEATHMATCH)
     refuse_unsuited(mode, blind=blind, allies=allies, friendly_fire=friendly_fire, role=role, count=count, frags=frags)

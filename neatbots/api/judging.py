@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import field
 from pathlib import Path
@@ -83,6 +84,7 @@ def judge(
     limits: LimitsLike | None = None,
     port: Port = USUAL_PAGE_PORT,
     plugins: Plugins = (),
+    on_end: Callable[[JudgeResult], object] | None = None,
 ) -> ServedPage[JudgeResult]:
     """Serve a blind test in the browser, in which a person watches clips and votes on whether each shows a bot.
 
@@ -107,9 +109,11 @@ def judge(
         port: The page's port, which only this machine can reach. If it is busy, the next free port is used, and 0 picks
             any free port.
         plugins: Python files to load first, which define your own bots, sensors, motors, fitness terms or optimisers.
+        on_end: A function that is called with the `JudgeResult` after the last vote, in another thread. If one is
+            given, the page goes on showing the answers until it is closed. With None, the page ends there.
 
     Returns:
-        The page, as soon as it is being served. It ends after the last vote, and its result is a `JudgeResult`.
+        The page, as soon as it is being served. Its result is a `JudgeResult`.
 
     Raises:
         BadInput: If there are no usable recordings, a bot cannot be loaded, or the votes file cannot be written.
@@ -144,8 +148,15 @@ def judge(
     reactor = reactor_thread.get_reactor()
     runner = PageRunner()
     autosave = Autosave(vote_file)
+
+    def end_round() -> None:
+        if on_end:
+            runner.guarded(on_end)(result())
+        else:
+            runner.stop()
+
     judging = ClipJudging(
-        reactor, pool.level, drawn, vote_file, runner.stop, recorded_names=pool.recorded_names, are_own=not people
+        reactor, pool.level, drawn, vote_file, end_round, recorded_names=pool.recorded_names, are_own=not people
     )
     runner.start(judging, port, ExitStack(), [Clock(reactor, RETRY_SECONDS, autosave.retry_votes)], autosave)
     return ServedPage(runner, result)

@@ -212,7 +212,7 @@ def _serve_live(
         feed = LiveFeed(reactor, address, [load_level(map_name)] if map_name else [])
         reactor_thread.run(feed.connect())
         cleanup.callback(reactor_thread.start(feed.follow(), note_failure))
-        runner.start(Viewer(reactor, lambda: feed.replay, live=True), port, cleanup)
+        runner.start(Viewer(reactor, lambda: feed.replay, lambda: feed.is_connected), port, cleanup)
     return ServedPage(runner, lambda: _result_of(feed.replay, provenance))
 
 

@@ -52,19 +52,23 @@ def judge(
 
     The command opens a blind test in the browser, in which each clip shows either a bot or a recorded person. Without
     --people, it uses the recordings that fight --save left in this folder. Those are assumed to be your own, so the
-    round is practice and its votes do not count.
+    round is practice and its votes do not count. After the last vote, the page shows the answers until Ctrl-C.
     """
-    page = neatbots.judge(**given(context))
+    page = neatbots.judge(**given(context), on_end=_show_round)
     try:
         show_page(page, in_browser=not no_browser)
-    finally:  # A finished round is shown even if its votes could not be saved.
-        result = page.result
-        if result.is_complete:
-            with terminal.if_open():
-                terminal.say(f"\n{result.right} of {result.clips} right.")
-                if result.all_votes.votes:
-                    terminal.say(f"With all the votes in {result.all_votes.files[0]}:\n")
-                    _show_totals(result.all_votes)
+    except KeyboardInterrupt:
+        if not page.result.is_complete:  # After the last vote, Ctrl-C is the usual way to end.
+            raise
+
+
+def _show_round(result: "neatbots.JudgeResult") -> None:
+    with terminal.if_open():
+        terminal.say(f"\n{result.right} of {result.clips} right.")
+        if result.all_votes.votes:
+            terminal.say(f"With all the votes in {result.all_votes.files[0]}:\n")
+            _show_totals(result.all_votes)
+        terminal.say("The page shows the answers until Ctrl-C.")
 
 
 def votes(

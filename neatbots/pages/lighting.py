@@ -8,6 +8,7 @@ from scipy import ndimage
 from gamebots_client.kernels.records import Array
 from gamebots_sim.level import Level
 from gamebots_sim.maps.sight_lines import lines_clear
+from neatbots.pages.looks import look_of
 
 LAMP_SPACING = 560.0  # UU, as are the other lengths here.
 LAMP_REACH = 1100.0
@@ -17,8 +18,6 @@ MOST_LAMPS = 120
 LEAST_CELL = 56.0
 MOST_CELLS = 250_000
 MARGIN = np.array([500.0, 500.0, 350.0])  # The grid reaches this far beyond the nav points.
-# Each quarter of a level has lamps of its own colour, by which a player can tell where it is.
-TINTS = np.array([(1.0, 0.74, 0.46), (0.52, 0.76, 1.0), (0.62, 1.0, 0.78), (0.9, 0.7, 1.0)])
 WHITE_RADIUS = 0.3  # Within this share of the way from the middle to the edge, lamps are nearly white.
 LAVA_TINT = np.array([1.5, 0.45, 0.1])
 
@@ -51,7 +50,8 @@ def _lamps(level: Level, points: Array) -> list[tuple[Array, Array]]:
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     east, south = ((feet - middle) / (np.ptp(points, axis=0) / 2 + 1)).T[:2]
     whiteness = np.where(np.hypot(east, south) < WHITE_RADIUS, 0.8, 0.0)[:, None]
-    colours = TINTS[2 * (south > 0) + (east > 0)] * (1 - whiteness) + whiteness
+    tints = np.array(look_of(level.name).lamps)
+    colours = tints[2 * (south > 0) + (east > 0)] * (1 - whiteness) + whiteness
     lamps = list(zip(places, colours))
     for low, high, damage, *_ in level.volumes:
         spots = np.linspace(low, high, 7)[1::2]

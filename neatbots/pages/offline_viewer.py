@@ -49,7 +49,7 @@ class OfflineViewer:
     def __init__(self) -> None:
         page = static_text("watch.html")
         self.markup = SCRIPT.sub("", STYLESHEET.sub("", page)).replace("</html>", "")
-        self.stylesheets = [*STYLESHEET.findall(page), "offline.css"]
+        self.stylesheets = STYLESHEET.findall(page)
         self.modules = _modules("watch.js", "offline.js")
         self.data: dict[str, str] = {}  # Compressed JSON in base 64, by the id of the element that holds it.
         self._level_ids: dict[tuple[Level, ModeName], str] = {}

@@ -19,6 +19,7 @@ from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import FIRE_MODES, DamageType
 from neatbots.arenas.mapping.surfaces import floors_of, kind_of, walls_of
 from neatbots.pages.lighting import LightGrid, bake_light
+from neatbots.pages.looks import look_as_data
 from neatbots.recordings.replays import palette
 from neatbots.recordings.replays.frame_data import FLAGS, compact
 from neatbots.recordings.replays.replay import Replay, SignalNames
@@ -122,6 +123,7 @@ def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
             "size": grid.light.shape[:3],
             "values": in_base_64(np.rint(255 * grid.light.transpose(2, 1, 0, 3)), "u1"),
         },
+        "look": look_as_data(level),
         "low": places.min(axis=0).tolist(),
         "high": places.max(axis=0).tolist(),
         "start": {"place": places[starts[0]].tolist(), "yaw": level.yaws.get(starts[0], 0.0)},

@@ -18,13 +18,15 @@ class Viewer:
     Args:
         reactor: The Twisted reactor that serves the page.
         source: A function that returns the replay to show.
-        live: Whether the replay is of a match in progress. It then grows, and `source` returns another one when the map
-            changes.
+        is_connected: For a match in progress, a function that says whether its server is answering. Such a replay
+            grows, and `source` returns another one when the map changes. For a stored replay, None.
     """
 
-    def __init__(self, reactor: Any, source: Callable[[], Replay], *, live: bool = False) -> None:
+    def __init__(
+        self, reactor: Any, source: Callable[[], Replay], is_connected: Callable[[], bool] | None = None
+    ) -> None:
         self._source = source
-        self._live = live
+        self._is_connected = is_connected
         self._replay = source()
         self._serial = 0
         self.server = PageServer(reactor, "watch.html")
@@ -45,7 +47,9 @@ class Viewer:
         first = bisect.bisect(replay.frames, float(query.get("after", "-inf")), key=lambda frame: round(frame.time, 4))
         frames = [frame_as_data(frame) for frame in replay.frames[first : first + FRAMES_AT_ONCE]]
         more = first + FRAMES_AT_ONCE < len(replay.frames)
-        return compact({"replay": self._serial, "live": self._live, "frames": frames, "more": more})
+        live = self._is_connected is not None
+        lost = self._is_connected is not None and not self._is_connected()
+        return compact({"replay": self._serial, "live": live, "lost": lost, "frames": frames, "more": more})
 
     def close(self) -> None:
         """Stop serving the page."""

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from neatbots.recordings.replays.replay import Replay
 from neatbots.reports.charts import curves
 from neatbots.reports.charts.front import front_chart
 from neatbots.reports.charts.humanness import distributions
-from neatbots.reports.charts.network import COLOUR_KEY, can_draw_whole, dependence_chart, network_chart
+from neatbots.reports.charts.network import COLOUR_KEY, can_draw_whole, dependence_chart, network_chart, strongest_links
 from neatbots.reports.html_page import write_page
 from neatbots.reports.report_matches import play_matches
 from neatbots.reports.section import Section
@@ -108,6 +108,17 @@ def _is_native(name: str) -> bool:
         return False
 
 
+def _test_opponents(config: Config) -> str:
+    """Say whom a run's champion was tested against."""
+    if config.game.has_own_enemies:
+        return "the level's own enemies"
+    name = PurePath(config.validation.against).name
+    count = config.team_size if config.game.has_teams else config.validation.opponents
+    if count == 1:
+        return name
+    return f"a team of {count} {name}" if config.game.has_teams else f"{count} copies of {name}"
+
+
 def learning_sections(groups: curves.Groups, config: Config) -> list[Section]:
     """Chart the tests, or else the best fitness, and then the mean fitness. Each is by generation and by game time."""
 
@@ -122,9 +133,10 @@ def learning_sections(groups: curves.Groups, config: Config) -> list[Section]:
     if not any(tested in row for runs in groups.values() for run in runs for row in run):
         best = both_ways("Best fitness", "This run has no tests against fixed opponents.", "best_fitness", "fitness")
     elif tested == "test_win_rate":
-        best = both_ways("Against fixed opponents", "The share of its tests that the best team won.", tested, "won")
+        about = f"The share of its tests against {_test_opponents(config)} that the best team won."
+        best = both_ways("Against fixed opponents", about, tested, "won")
     else:
-        about = "The best genome's results in tests. At the dotted line it is level with its opponents."
+        about = f"The best genome's tests against {_test_opponents(config)}. At the dotted line it is level with them."
         counted = "score" if _is_native(config.validation.against) else "frags"
         best = both_ways("Against fixed opponents", about, tested, f"{counted} over the mean opponent's")
     about_band = "A band spans runs that differ only in their seeds."
@@ -175,7 +187,8 @@ def _network_section(champion: Bot, role: str, replays: Sequence[Replay]) -> Sec
     names = Layout.of(player).names()
     title = f"The network of the {role}" if role else "The network"
     if can_draw_whole(genome, names):
-        return Section(title, f"The champion's. {COLOUR_KEY}", network_chart(genome, names))
+        table = [("Motor signal", ["Its strongest links, with their weights"]), *strongest_links(genome, names)]
+        return Section(title, f"The champion's. {COLOUR_KEY}", network_chart(genome, names), table)
     seat = next((seat for seat, name in enumerate(replays[0].frames[0].names) if name.startswith(role)), 0)
     seen = np.array([frame.signals[seat][: len(names.inputs)] for replay in replays for frame in replay.frames])
     about = (

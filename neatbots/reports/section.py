@@ -1,7 +1,7 @@
 """One section of a report: a title, a line about it, and a chart."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from neatbots.reports.charts.chart import Chart, save_chart
 
 
 class Section(NamedTuple):
-    """A chart with its title, and a sentence that says how to read it."""
+    """A chart with its title, and a sentence that says how to read it. A page may also show a table beneath it."""
 
     title: str
     about: str
     figure: Chart
+    table: Sequence[tuple[str, Sequence[str]]] = ()  # Each row is a name and its entries. The first is the heading.
 
     @property
     def name(self) -> str:

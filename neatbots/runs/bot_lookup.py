@@ -118,7 +118,7 @@ def _load_saved(reference: str) -> Bot:
 
 
 def _advice_on(missing: Path) -> str:
-    """Say what to give in place of a bot that does not exist. A preset's name, or its run's folder, gets its command."""
+    """Say what to give in place of a bot that does not exist. The name of a preset or its run gets its command."""
     preset = missing.name.lower()
     if preset in preset_names() and missing.parent in (Path(), Path("runs")):
         folder = Path("runs", preset)

@@ -155,6 +155,8 @@ def referee(job: MatchJob) -> bool:
         forfeit.names = names
         forfeit.map = job.fixture.map
         if replay and replay.frames:
+            last = replay.frames[-1]
+            replay.frames[-1] = last._replace(logs=(*last.logs, *seating.last_words))
             folder.save_replay(job.key, names, replay)
             forfeit.match = job.key
         folder.forfeits.put(job.forfeit_keys[names.index(forfeit.name)], forfeit)

@@ -35,6 +35,8 @@ class Seating:
         self.limits = limits
         self._scratch = scratch
         self.forfeit: SavedForfeit | None = None
+        # The log lines with which a forfeit's replay ends, each with its seat: the bot's last, and then the cause.
+        self.last_words: tuple[tuple[int, str], ...] = ()
         self.was_killed = False  # Whether the forfeit is because the entrant's process was killed.
         self.machine_fault: MachineFault | None = None
         self.printed: dict[str, str] = {}  # Each entrant's output by its name, complete after `close`.
@@ -75,6 +77,7 @@ class Seating:
             self.machine_fault = fault
         else:
             self.forfeit = SavedForfeit(name=self.by_seat[row].name, cause=harmless(fault))
+            self.last_words = tuple((row, line) for line in [*self.take_log(row), f"Forfeit: {self.forfeit.cause}"])
             self.was_killed = isinstance(fault, ProcessKilled)
 
     def _full_disk(self) -> str:

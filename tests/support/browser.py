@@ -32,7 +32,7 @@ def pages_at(address, count, width=1280, height=800, flags=()):
         browsers = [playwright.chromium.launch(executable_path=chromium, args=arguments) for _ in range(count)]
         try:
             yield [
-                _open(browser.new_page(viewport={"width": width, "height": height}), address) for browser in browsers
+                _open(browser.new_context(viewport={"width": width, "height": height}).new_page(), address) for browser in browsers
             ]
         finally:
             for browser in browsers:
@@ -64,11 +64,11 @@ class Pilot:
     def __init__(self, page):
         self.page, self.pointer = page, np.zeros(2)
 
-    def join(self, name=None, shown="#standing"):
+    def join(self, name=None, shown="#standing", button="#play"):
         if name:
             self.page.fill("#name", name)
-        self.page.click("#play", trial=True)
-        box = self.page.locator("#play").bounding_box()
+        self.page.click(button, trial=True)
+        box = self.page.locator(button).bounding_box()
         self.pointer = np.rint([box["x"] + 10, box["y"] + 10])
         self.page.mouse.click(*self.pointer)
         self.page.wait_for_selector(shown)

@@ -63,6 +63,8 @@ class Game:
     def __init__(self, settings, saver, code, blind):
         reactor, self.failures = reactor_thread.get_reactor(), []
         compile_fight(settings)
+        if saver:
+            saver.compile()
         parts = reactor, settings, saver, lambda host: None, self.failures.append
         self.local_game = BlindGame(*parts, blind) if blind else LocalGame(*parts)
         self.room = Room(reactor, self.local_game, "127.0.0.1")

@@ -68,6 +68,17 @@ OFFERS: dict[ModeName, Offer] = {
         count=1,
     ),
 }
+# The lobby describes these levels itself, since their blueprints speak of a whole family or of the command line.
+LEVEL_NOTES = {
+    "DM-Foundry": "Large, on three floors, with every pickup. It suits eight players or more.",
+    "DM-Compact-2": "Small and quick. A hall with lava, and its side rooms.",
+    "DM-Generated-1": "Nine rooms, with stairs, ledges, gaps and doorways.",
+    "CTF-Generated-1": "A maze of rooms, which is the same for both teams.",
+}
+
+
+def _offered_level(name: str) -> OfferedLevel:
+    return OfferedLevel(name, LEVEL_NOTES.get(name) or blueprint_of(name).about, name, picture_of(name))
 
 
 def picture_of(level_name: str) -> str:
@@ -96,7 +107,7 @@ def offered_game(mode: ModeName, place: int, champions: Sequence[Bot]) -> Offere
     game = GAMES[mode]
     offer = OFFERS[mode]
     built_in = built_in_bots()
-    levels = [OfferedLevel(name, blueprint_of(name).about, name, picture_of(name)) for name in offer.levels]
+    levels = [_offered_level(name) for name in offer.levels]
     bots = [OfferedBot(built_in[name], bot_notes()[name].plays, is_own=False) for name in offer.bots]
     bots += [OfferedBot(bot, "The champion of one of your runs.", True) for bot in champions if _can_play(bot, mode)]
     most = MOST_IN_A_TEAM if game.has_teams else MOST_BOTS

@@ -1,6 +1,6 @@
-// The five shapes from which everything except the level is built, and the lists of their instances in one frame.
+// The shapes from which everything except the level is built, and the lists of their instances in one frame.
 
-import { axesAt, length, mix, pitchOf, sub, yawOf } from "./vectors.js";
+import { axesAt, cross, dot, length, mix, pitchOf, scale, sub, unit, yawOf } from "./vectors.js";
 
 export const FLOATS_PER_INSTANCE = 16;
 // Two special values of a part's finish, which the shader draws as patterns.
@@ -8,6 +8,7 @@ export const STRIPES = 2;
 export const LAVA = 3;
 const MOST_INSTANCES = 6000;
 const SIDES = 14;
+const BEVEL = 0.58; // The share of a bevelled shape's side that is flat.
 
 /**
  * Return the vertices and normals of the surface that an outline makes when it is revolved round the x axis. Each point
@@ -51,6 +52,28 @@ function box() {
   return corners;
 }
 
+/**
+ * Return the vertices and normals of a bar along the x axis, with bevelled edges and flat faces. Each of its `sections`
+ * is an x and the bar's size there.
+ * @param {number[][]} sections
+ */
+function bevelled(sections) {
+  const outline = [1, BEVEL, -BEVEL, -1, -1, -BEVEL, BEVEL, 1];
+  /** @type {(section: number[], side: number) => Vec} */
+  const at = ([x, size], side) => [x, size * outline[side % 8], size * outline[(side + 6) % 8]];
+  const closed = [[-1, 0], ...sections, [1, 0]];
+  const corners = [];
+  for (let step = 1; step < closed.length; step++) {
+    for (let side = 0; side < 8; side++) {
+      const quad = [0, 1, 2, 3].map((corner) => at(closed[step - (corner >> 1)], side + (corner & 1)));
+      const across = unit(cross(sub(quad[3], quad[0]), sub(quad[2], quad[1])));
+      const normal = scale(across, Math.sign(dot(across, mix(quad[0], quad[3], 0.5))));
+      for (const corner of [0, 1, 2, 2, 1, 3]) corners.push(...quad[corner], ...normal);
+    }
+  }
+  return corners;
+}
+
 /** @type {(x: number) => number[]} */
 const lid = (x) => turned([0, 1].map((radius) => [x, radius, x, 0]));
 
@@ -60,6 +83,26 @@ const lid = (x) => turned([0, 1].map((radius) => [x, radius, x, 0]));
  */
 export const SHAPES = {
   box: box(),
+  block: bevelled([
+    [-1, 0.72],
+    [-0.84, 1],
+    [0.84, 1],
+    [1, 0.72],
+  ]),
+  wedge: bevelled([
+    [-1, 0.75],
+    [-0.8, 1],
+    [-0.2, 1],
+    [0.9, 0.58],
+    [1, 0.42],
+  ]),
+  limb: turned([
+    [-1, 0, -1, 0],
+    [-0.92, 0.7, -0.7, 0.7],
+    [-0.5, 1, 0, 1],
+    [0.85, 0.68, 0.2, 1],
+    [1, 0, 1, 0],
+  ]),
   ball: turned(arc(8, Math.PI, 0, 1)),
   rod: [...turned([-1, 1].map((x) => [x, 1, 0, 1])), ...lid(-1), ...lid(1)],
   spike: [...turned([-1, 1].map((x) => [x, (1 - x) / 2, 0.45, 0.9])), ...lid(-1)],
@@ -109,13 +152,13 @@ export class Batch {
   }
 
   /**
-   * Add a rod between two points.
-   * @type {(from: Vec, to: Vec, radius: number, colour: Colour, finish?: number) => void}
+   * Add a rod, or another shape, between two points.
+   * @type {(from: Vec, to: Vec, radius: number, colour: Colour, finish?: number, shape?: Shape) => void}
    */
-  line(from, to, radius, colour, finish = 0) {
+  line(from, to, radius, colour, finish = 0, shape = "rod") {
     const span = sub(to, from);
     const axes = axesAt(mix(from, to, 0.5), yawOf(span), pitchOf(span));
-    this.add(axes, [["rod", 0, 0, 0, length(span) / 2 + 0.01, radius, radius, colour, finish]]);
+    this.add(axes, [[shape, 0, 0, 0, length(span) / 2 + 0.01, radius, radius, colour, finish]]);
   }
 }
 

@@ -2,8 +2,10 @@
 
 import { eyeOf } from "./players.js";
 import { along, axesAt, clamp, easing, facing, length, mix, raised, sub, wrap } from "./vectors.js";
+import { notchesOf } from "./wheel.js";
 
 const TURN_PER_PIXEL = 0.005;
+const ZOOM_PER_NOTCH = 1.15;
 const FOV = 75;
 /**
  * How each key moves the free camera: ahead, to the right and up.
@@ -35,9 +37,14 @@ export class Cameras {
     canvas.addEventListener("pointermove", (event) => this.#drag(event));
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
-      this.#active.distance = clamp(this.#active.distance * 1.15 ** Math.sign(event.deltaY), 80, 40000);
+      this.#active.distance = clamp(this.#active.distance * ZOOM_PER_NOTCH ** notchesOf(event), 80, 40000);
     });
-    addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || this.#down.add(event.code));
+    addEventListener("keydown", (event) => {
+      if (!(event.code in KEYS) || event.ctrlKey || event.metaKey) return;
+      // A menu that has the focus would take the letter as a choice.
+      if (event.target instanceof HTMLSelectElement) event.preventDefault();
+      this.#down.add(event.code);
+    });
     addEventListener("keyup", (event) => this.#down.delete(event.code));
     addEventListener("blur", () => this.#down.clear());
   }

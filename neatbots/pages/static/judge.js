@@ -2,10 +2,10 @@
 
 import { Stage } from "./batch.js";
 import { Cameras } from "./cameras.js";
-import { kept } from "./connection.js";
 import { byId, fetchData, field, fillTable, make, setShown, setText, showTrouble } from "./dom.js";
 import { openRenderer } from "./renderer.js";
 import { setStage } from "./scene.js";
+import { recall, remember } from "./storage.js";
 import { Timeline } from "./timeline.js";
 import { isAnonymous, NAME_NEEDED, unsavedWarning } from "./votes.js";
 
@@ -78,11 +78,11 @@ class JudgingRound {
     renderer.load(level);
     this.socket.onmessage = (event) => this.hear(JSON.parse(event.data));
     this.socket.onclose = () => this.hear({ type: "bye", reason: "" });
-    field("name").value = kept("judge");
+    field("name").value = String(recall("judge", true) ?? "");
     byId("menu").addEventListener("submit", (event) => {
       event.preventDefault();
       if (isAnonymous(field("name").value)) return askForName(NAME_NEEDED);
-      kept("judge", field("name").value);
+      remember("judge", field("name").value, true);
       setText(byId("hint"), "");
       setShown(byId("menu"), false);
       setShown(byId("ballot"), true);

@@ -14,7 +14,7 @@ import { raised } from "./vectors.js";
 
 /** Other players are drawn this many steps in the past, so that there are nearly always two frames to interpolate. */
 const STEPS_BEHIND = 1.5;
-const KEPT_SECONDS = 4; // Game seconds of frames that are kept.
+const KEPT_SECONDS = 6; // Game seconds of frames that are kept.
 const ZOOM = 3.5;
 const SCOPED = ["lightning_gun", "sniper_rifle"];
 const stage = new Stage();

@@ -69,8 +69,6 @@ addEventListener(
 
 addEventListener("keydown", (event) => {
   if (event.code === "Escape") dialog?.close();
-  // The space bar pauses, and would otherwise also scroll the parent page.
-  if (event.code === "Space" && event.target === document.body) event.preventDefault();
 });
 
 export {};

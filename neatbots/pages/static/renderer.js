@@ -4,12 +4,14 @@
 
 import { FLOATS_PER_INSTANCE, SHAPES } from "./batch.js";
 import { showTrouble } from "./dom.js";
+import { LEVEL_FRAGMENT } from "./level_shader.js";
 import * as shaders from "./shaders.js";
 import { axesAt, cross, DEGREE, dot, length, sub, unit, unpack, unpackFloats } from "./vectors.js";
 
 const MOST_PIXELS = 2_400_000;
 const PEEPHOLE_RADIUS = 130; // The radius in UU of the hole through which the chase camera sees its player.
 const HELD_FOV = 80;
+const BACKDROP = [0.045, 0.06, 0.09]; // The colour round a level that is seen from outside.
 
 /**
  * Return the triangles' vertices, each followed by its triangle's normal.
@@ -66,7 +68,7 @@ export class Renderer {
     this.gl = gl;
     this.canvas = canvas;
     this.programs = {
-      level: this.#link(shaders.LEVEL_VERTEX, shaders.LEVEL_FRAGMENT),
+      level: this.#link(shaders.LEVEL_VERTEX, LEVEL_FRAGMENT),
       levelDepth: this.#link(shaders.LEVEL_VERTEX, shaders.LEVEL_DEPTH),
       solid: this.#link(shaders.SHAPE_VERTEX, shaders.SOLID_FRAGMENT),
       solidDepth: this.#link(shaders.SHAPE_VERTEX, shaders.SHAPE_DEPTH),
@@ -84,7 +86,6 @@ export class Renderer {
     new ResizeObserver(measure).observe(canvas);
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.ONE, gl.ONE);
-    gl.clearColor(0.045, 0.06, 0.09, 1);
   }
 
   /** @type {(vertex: string, fragment: string) => Program} */
@@ -156,7 +157,7 @@ export class Renderer {
    * Upload a level's triangles and baked light, in place of the previous level's.
    * @param {Level} level
    */
-  load({ triangles, cutaway, light, low, high }) {
+  load({ triangles, cutaway, light, look, low, high }) {
     const gl = this.gl;
     for (const mesh of this.#level) gl.deleteBuffer(mesh.buffer);
     this.#level = [triangles, cutaway].map((text) => this.#mesh(withNormals(unpackFloats(text))));
@@ -164,6 +165,7 @@ export class Renderer {
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGB8, ...light.size, 0, gl.RGB, gl.UNSIGNED_BYTE, unpack(light.values));
     this.#values = {
+      ...look,
       lampLow: light.low,
       lampSize: light.size,
       lampCell: [light.cell],
@@ -245,7 +247,7 @@ export class Renderer {
   }
 
   /**
-   * Draw one frame. `time`, in game seconds, animates the lava.
+   * Draw one frame. `time`, in game seconds, animates the lava and the sky.
    * @type {(camera: Camera, stage: import("./batch.js").Stage, time: number) => void}
    */
   draw(camera, stage, time) {
@@ -264,7 +266,7 @@ export class Renderer {
       screen: [this.canvas.width, this.canvas.height],
       time: [time % 3600],
       cutaway: [camera.cutaway ? 1 : 0],
-      fog: [camera.cutaway ? 0 : 1 / 9000],
+      fog: [camera.cutaway ? 0 : 1 / 14000],
       subject: camera.subject ? [...camera.subject, PEEPHOLE_RADIUS] : [0, 0, 0, 0],
       flarePlaces: nearest.flatMap((flare) => flare?.place ?? [0, 0, 1e6]),
       flareColours: nearest.flatMap((flare) => flare?.colour ?? [0, 0, 0]),
@@ -274,6 +276,8 @@ export class Renderer {
     this.#drawLevel(programs.levelDepth, level);
     this.#drawBatch(programs.solidDepth, stage.solids);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    const [red, green, blue] = camera.cutaway ? BACKDROP : this.#values.haze;
+    gl.clearColor(red, green, blue, 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.#drawBatch(programs.solid, stage.solids);
     this.#drawLevel(programs.level, level);

@@ -1,7 +1,8 @@
 // Fills a stage with everything that is to be drawn at one moment of a match. All three pages use it.
 
 import { drawFlags } from "./flags.js";
-import { drawHeld, drawPlayer } from "./players.js";
+import { drawDeath, drawHeld, drawPlayer } from "./players.js";
+import { DEATH_SECONDS } from "./poses.js";
 import { drawProps } from "./props.js";
 import { drawEffect, drawFlight, LONGEST_EFFECT } from "./shots.js";
 
@@ -29,6 +30,10 @@ export function setStage(stage, level, timeline, moment, camera, holder) {
     if (age < 0) continue;
     since[effect.kind]?.set(effect.kind === "hit" ? effect.other : effect.slot, age);
     drawEffect(stage, level.facts, effect, age, camera);
+  }
+  for (const effect of timeline.effects(moment.time - DEATH_SECONDS, moment.time)) {
+    if (effect.kind === "kill" && effect.other !== camera.inside)
+      drawDeath(stage, timeline, effect, moment.time - effect.time);
   }
   for (const flight of moment.flights) drawFlight(stage, level.facts, flight, camera);
   for (const player of moment.players) {

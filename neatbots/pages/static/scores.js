@@ -1,6 +1,6 @@
 // The scoreboard and the lines of the kill list, for `fight` and `watch` alike.
 
-import { fillTable, make, nameTag } from "./dom.js";
+import { fillTable, make, nameTag, spaced } from "./dom.js";
 import { flagLine, isFlagEvent } from "./flags.js";
 import { sideOf, standingOf } from "./game_status.js";
 
@@ -47,7 +47,23 @@ export const gatheredColumn = (gathered) => ({ gathered: (slot) => gathered[slot
  * Return the column of each player's role or team, or no column in a game without teams.
  * @type {(frame: Frame) => Columns}
  */
-export const sideColumn = ({ gameStatus }) => (gameStatus ? { "": (slot) => sideOf(gameStatus, slot) } : {});
+export function sideColumn({ gameStatus }) {
+  /** @type {Columns} */
+  const columns = {};
+  if (gameStatus) columns[""] = (slot) => sideOf(gameStatus, slot);
+  return columns;
+}
+
+/**
+ * Return the columns of each player's health and, in a game with weapons, its weapon.
+ * @type {(facts: Facts, frame: Frame) => Columns}
+ */
+export function stateColumns(facts, { players }) {
+  /** @type {Columns} */
+  const columns = { health: (slot) => (players[slot].alive && players[slot].health >= 0 ? players[slot].health : "") };
+  if (facts.mode.hasWeapons) columns.weapon = (slot) => spaced(facts.weapons[players[slot].weapon] ?? "");
+  return columns;
+}
 
 /**
  * Scroll a table's highlighted row into view, if it has one.

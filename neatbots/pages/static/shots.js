@@ -20,7 +20,6 @@ import {
 /** No effect is drawn for longer than this many seconds. */
 export const LONGEST_EFFECT = 1.4;
 const [FIRE, GOO, SHOCK, PLASMA, STEEL] = ["#ff8a26", "#5cf03c", "#b45cff", "#c6ff3d", "#59616b"].map(rgb);
-const GRAVITY = 950;
 
 /** @type {Record<string, { solid: Part[], light: Colour | null, halo: number, tail: number }>} */
 const PROJECTILES = {
@@ -154,24 +153,6 @@ function drawBlast(stage, facts, { what, slot, place, amount, time }, age) {
   stage.flares.push({ place: raised(place, 25), colour: scale(fire, 3 * (1 - share)) });
 }
 
-/** @type {(stage: import("./batch.js").Stage, colour: Colour, place: Vec, age: number, seed: number) => void} */
-function drawWreck(stage, colour, place, age, seed) {
-  const size = Math.min(3 * (1 - age / LONGEST_EFFECT), 1) + 0.01;
-  for (let piece = 0; piece < 14; piece++) {
-    const way = anyWay(seed + piece);
-    const flown = Math.min(age, 0.75);
-    const height = Math.max(30 * way[2] + (200 + 110 * way[2]) * age - (GRAVITY * age * age) / 2, -39);
-    const axes = axesAt(
-      along(place, [170 * way[0] * flown, 170 * way[1] * flown, height]),
-      9 * flown + piece,
-      7 * flown,
-      size,
-    );
-    stage.solids.add(axes, [["box", 0, 0, 0, 7, 5, 4, piece % 3 ? colour : STEEL, 0.4]]);
-  }
-  if (age < 0.3) stage.glows.ball(place, 40 + 160 * age, scale(colour, 0.7 - age / 0.43), 1.5);
-}
-
 /**
  * Draw an effect as it looks `age` game seconds after it happened.
  * @type {(stage: import("./batch.js").Stage, facts: Facts, effect: Effect, age: number, camera: Camera) => void}
@@ -181,7 +162,6 @@ export function drawEffect(stage, facts, effect, age, camera) {
   if (kind === "beam") drawBeam(stage, facts, effect, age, camera);
   else if (kind === "blast") drawBlast(stage, facts, effect, age);
   else if (kind === "impact" && !isAtEye(place, camera)) drawSparks(stage, place, [1, 0.8, 0.4], 3, age / 0.2, other);
-  else if (kind === "kill") drawWreck(stage, rgb(colourOf(facts, other)), place, age, time);
   else if (kind === "hit" && other !== camera.inside && age < 0.3) {
     const colour = rgb(colourOf(facts, slot));
     const size = 26 + Math.min(effect.amount, 60) / 2 + 60 * age;

@@ -46,6 +46,8 @@ interface Level {
   cutaway: string;
   links: [Vec, Vec][];
   light: { low: Vec; cell: number; size: Vec; values: string };
+  /** The values of the shaders' uniforms that give the level its look. */
+  look: Record<string, number[]>;
   low: Vec;
   high: Vec;
   start: { place: Vec; yaw: number };
@@ -393,7 +395,7 @@ interface Camera {
   inside?: number;
 }
 
-type Shape = "box" | "ball" | "rod" | "spike" | "ring";
+type Shape = "box" | "block" | "wedge" | "limb" | "ball" | "rod" | "spike" | "ring";
 
 /**
  * One part of a model: its shape, its centre (x, y, z), its half sizes (x, y, z), its colour, and its finish, which

@@ -100,6 +100,26 @@ export const axesAt = (origin, yaw = 0, pitch = 0, size = 1) => ({
 export const pointIn = (axes, x, y, z) => along(along(along(axes.origin, axes.x, x), axes.y, y), axes.z, z);
 
 /**
+ * Convert axes that are given within other axes to the level's coordinates.
+ * @type {(outer: Axes, inner: Axes) => Axes}
+ */
+export function within(outer, { origin, x, y, z }) {
+  /** @type {(way: Vec) => Vec} */
+  const turn = (way) => sub(pointIn(outer, ...way), outer.origin);
+  return { origin: pointIn(outer, ...origin), x: turn(x), y: turn(y), z: turn(z) };
+}
+
+/**
+ * Return axes that are rolled about their x axis, to the right for a positive angle.
+ * @type {(axes: Axes, angle: number) => Axes}
+ */
+export const rolled = (axes, angle) => ({
+  ...axes,
+  y: along(scale(axes.y, Math.cos(angle)), axes.z, -Math.sin(angle)),
+  z: along(scale(axes.z, Math.cos(angle)), axes.y, Math.sin(angle)),
+});
+
+/**
  * Return the share of a gap to close in this many seconds, so that smoothing is the same at any frame rate.
  * @type {(seconds: number, timeConstant: number) => number}
  */

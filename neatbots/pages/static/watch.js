@@ -6,7 +6,7 @@ import { asClock, byId, fetchData, field, setShown, setText, showTrouble } from 
 import { FlagPanel } from "./flags.js";
 import { openRenderer } from "./renderer.js";
 import { setStage } from "./scene.js";
-import { fillScoreboard } from "./scores.js";
+import { fillScoreboard, stateColumns } from "./scores.js";
 import { drawSenses, SignalBars } from "./senses.js";
 import { Sounds } from "./sounds.js";
 import { Timeline } from "./timeline.js";
@@ -26,10 +26,14 @@ class Viewer {
   replay = null;
   /** @type {NetworkSignals | null} */
   network = null;
+  /** The slot of the player who is followed, or -1. It is kept while that player is not in the match. */
+  followed = -1;
   time = 0;
   playing = true;
   /** Whether a live view stays with the newest frames. Pausing or seeking turns this off. */
   keepsUp = true;
+  /** Whether every frame that the server has has been fetched. */
+  isWhole = false;
   drawnAt = 0;
   stage = new Stage();
   sounds = new Sounds();
@@ -45,34 +49,44 @@ class Viewer {
     byId("time").addEventListener("input", () => this.goTo(field("time").valueAsNumber));
     byId("follow").addEventListener("change", () => this.follow(Number(field("follow").value)));
     byId("camera").addEventListener("change", () => {
-      if (field("follow").value === "-1" && field("camera").value !== "free") this.follow(0);
+      if (this.followed < 0 && field("camera").value !== "free") this.follow(0);
     });
     byId("sound").addEventListener("change", () => {
       this.sounds.volume = field("sound").checked ? 0.6 : 0;
       this.sounds.wake();
     });
-    addEventListener("keydown", (event) => {
-      if (event.code === "Space" && (event.target === document.body || event.target === byId("time")))
-        this.setPlaying(!this.playing);
-    });
+    for (const type of /** @type {const} */ (["keydown", "keyup"])) {
+      addEventListener(type, (event) => this.hearSpace(event));
+    }
     this.fetchFrames().catch(() =>
-      showTrouble("The server has gone", "Start neatbots watch again, and then try again."),
+      showTrouble("neatbots watch has stopped", "Start neatbots watch again, and then try again."),
     );
     requestAnimationFrame((time) => this.draw(time));
+  }
+
+  /**
+   * Make the space bar pause and play. It would otherwise press again whichever button was clicked last.
+   * @param {KeyboardEvent} event
+   */
+  hearSpace(event) {
+    const isForCheckbox =
+      event.target instanceof HTMLInputElement && event.target.matches(":focus-visible[type=checkbox]");
+    if (event.code !== "Space" || isForCheckbox || !byId("trouble").hidden) return;
+    event.preventDefault();
+    if (event.type === "keydown" && !event.repeat) this.setPlaying(!this.playing);
   }
 
   /** Keep asking the server for newer frames. If the replay has been replaced, load its level and start again. */
   async fetchFrames() {
     for (;;) {
       const after = this.replay?.timeline.frames.length ? String(this.replay.timeline.end) : "-inf";
-      /** @type {{ replay: number, live: boolean, frames: SentFrame[], more: boolean }} */
-      const { replay: serial, live, frames, more } = await fetchData("frames.json", { after });
+      /** @type {{ replay: number, live: boolean, lost?: boolean, frames: SentFrame[], more: boolean }} */
+      const { replay: serial, live, lost, frames, more } = await fetchData("frames.json", { after });
       if (serial !== this.replay?.serial) {
         /** @type {Level} */
         const level = await fetchData("level.json");
         this.renderer.load(level);
         this.cameras.survey(level);
-        setText(byId("title"), level.name + (live ? ", live" : ""));
         setText(byId("kills-title"), `${level.facts.mode.hasFlags ? "Flags and kills" : "Kills"}: click one to see it`);
         setShown(byId("flag-rules"), level.facts.mode.hasFlags);
         this.replay = { serial, level, live, timeline: new Timeline(level.facts) };
@@ -80,14 +94,21 @@ class Viewer {
         this.keepsUp = true;
         if (after !== "-inf") continue;
       }
+      setText(byId("title"), this.replay.level.name + (live && !lost ? ", live" : ""));
+      setShown(byId("lost"), Boolean(lost));
       for (const frame of frames) this.replay.timeline.add(frame);
+      this.isWhole = !more;
       if (live) this.replay.timeline.forgetBefore(this.replay.timeline.end - KEPT_LIVE_SECONDS);
       if (!more) await new Promise((wake) => setTimeout(wake, live ? LIVE_PAUSE : IDLE_PAUSE));
     }
   }
 
-  /** @param {boolean} playing */
+  /**
+   * Play or pause. Playing at the end of a stored replay starts it again.
+   * @param {boolean} playing
+   */
   setPlaying(playing) {
+    if (playing && this.replay && !this.replay.live && this.time >= this.replay.timeline.end) this.time = 0;
     this.playing = playing;
     if (!playing) this.keepsUp = false;
     setText(byId("playing"), playing ? "Pause" : "Play");
@@ -113,7 +134,7 @@ class Viewer {
    * @param {number} slot
    */
   follow(slot) {
-    field("follow").value = String(slot);
+    this.followed = slot;
     if (slot < 0 || field("camera").value === "free") field("camera").value = slot < 0 ? "free" : "chase";
     this.network = null;
     this.bars.open(null);
@@ -122,7 +143,7 @@ class Viewer {
     const asked = fetchData("signals.json", { seat: String(slot) });
     /** @type {(network: NetworkSignals) => void} */
     const show = (network) => {
-      if (field("follow").value !== String(slot)) return;
+      if (this.followed !== slot) return;
       this.network = network;
       this.bars.open(network);
     };
@@ -131,7 +152,7 @@ class Viewer {
   }
 
   /**
-   * Move the shown time on by `seconds` real seconds. A stored replay loops, and a live one keeps up.
+   * Move the shown time on by `seconds` real seconds. A stored replay stops at its end, and a live one keeps up.
    * @type {(timeline: Timeline, live: boolean, seconds: number) => void}
    */
   advance({ start, end }, live, seconds) {
@@ -141,7 +162,8 @@ class Viewer {
       const behind = end - LIVE_DELAY - this.time;
       this.time += behind * (behind > 5 ? 1 : easing(seconds, 0.5));
     }
-    this.time = !live && this.playing && this.time > end ? start : clamp(this.time, start, end);
+    if (!live && this.isWhole && this.time > end) this.setPlaying(false);
+    this.time = clamp(this.time, start, end);
     Object.assign(field("time"), { min: start, max: Math.max(end, start + 1), value: this.time });
     setText(byId("clock"), `${asClock(this.time)} / ${asClock(end)}`);
   }
@@ -160,8 +182,8 @@ class Viewer {
     this.advance(timeline, live, seconds);
     const moment = timeline.at(this.time);
     level.facts.gameStatus = moment.gameStatus;
-    this.sidebar.listPlayers(level.facts, moment.players);
-    const player = moment.players[Number(field("follow").value)];
+    this.sidebar.listPlayers(level.facts, moment.players, this.followed);
+    const player = moment.players[this.followed]?.name ? moment.players[this.followed] : undefined;
     const camera = this.cameras.camera(field("camera").value, player, seconds);
     setStage(
       this.stage,
@@ -169,7 +191,7 @@ class Viewer {
       timeline,
       moment,
       camera,
-      camera.cutaway ? undefined : { player, time: this.time, lowered: 0 },
+      camera.cutaway || !player ? undefined : { player, time: this.time, lowered: 0 },
     );
     const signals = this.network?.signals[timeline.indexAt(this.time)] ?? [];
     if (this.network && player?.alive && camera.cutaway && field("senses").checked)
@@ -182,7 +204,7 @@ class Viewer {
     this.sidebar.placeLabels(moment.players, camera, this.renderer);
     this.sidebar.listKills(timeline, this.time);
     this.sidebar.listLog(timeline, this.time, player?.slot ?? -1);
-    fillScoreboard(byId("scoreboard"), level.facts, moment, player?.slot ?? -1, true);
+    fillScoreboard(byId("scoreboard"), level.facts, moment, player?.slot ?? -1, stateColumns(level.facts, moment));
     setShown(byId("crosshair"), !camera.cutaway);
   }
 }

@@ -23,20 +23,19 @@ export class Sidebar {
 
   /**
    * Fill the menu of players to follow, and create a name label for each.
-   * @type {(facts: Facts, players: Player[]) => void}
+   * @type {(facts: Facts, players: Player[], followed: number) => void}
    */
-  listPlayers(facts, players) {
-    const names = JSON.stringify([players.map(({ name }) => name), facts.gameStatus?.colours]);
+  listPlayers(facts, players, followed) {
+    const names = JSON.stringify([players.map(({ name }) => name), facts.gameStatus?.colours, followed]);
     const follow = /** @type {HTMLSelectElement} */ (byId("follow"));
     if (names === this.#names) return;
     this.#names = names;
-    const chosen = follow.value;
     const present = players.filter(({ name }) => name);
     follow.replaceChildren(
       new Option("nobody", "-1"),
       ...present.map(({ slot, name }) => new Option(name, String(slot))),
     );
-    follow.value = players[Number(chosen)]?.name ? chosen : "-1";
+    follow.value = String(players[followed]?.name ? followed : -1);
     byId("labels").replaceChildren(...players.map(({ slot, name }) => nameTag(facts, slot, name)));
   }
 

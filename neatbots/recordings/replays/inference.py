@@ -63,12 +63,14 @@ def with_inferred_effects(frame: Frame, previous: Frame | None) -> Frame:
         found.append((frame.time, EffectKind.BEAM, shooter, NOBODY, damage_type, 0, start, end))
         if np.linalg.norm(places[victim] - end) < BEAM_SLACK:
             shooters[victim] = shooter
-    if previous is not None and previous.names == frame.names:
+    if previous is not None:
         before = previous.poses
-        change = poses["score"] - before["score"]
+        stayers = [slot for slot, (now, was) in enumerate(zip(frame.names, previous.names)) if now == was]
+        change = np.zeros(len(poses), int)
+        change[stayers] = poses["score"][stayers] - before["score"][stayers]
         if frame.game_status and previous.game_status:
             found += _flag_events(frame.game_status, previous.game_status, frame.time)
-        for slot in range(len(poses)):
+        for slot in stayers:
             place = before["location"][slot]
             lost = before["health"][slot] - poses["health"][slot]
             if poses["deaths"][slot] > before["deaths"][slot]:

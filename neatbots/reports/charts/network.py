@@ -16,6 +16,7 @@ ROW_HEIGHT = 0.19  # In inches.
 MOST_NARROW_ROWS, MOST_NARROW_COLUMNS = 32, 5  # A drawing with more of either is wide.
 MOST_DRAWN_LINKS = 250
 SHOWN_INPUTS = 40
+LISTED_LINKS = 5
 COLOUR_KEY = "Blue links have positive weights, and orange ones negative."
 
 WeightedLink = tuple[int, int, float]  # A link's source, target and weight. Inputs have negative keys.
@@ -93,6 +94,24 @@ def network_chart(genome: Genome, names: Names) -> Chart:
     if is_whole:
         write([key for key in place if key not in labels], (0, 8), "center")
     return chart
+
+
+def strongest_links(genome: Genome, names: Names) -> list[tuple[str, list[str]]]:
+    """Return the name of each output and hidden node that has links, with the sources and weights of its strongest."""
+
+    def name_of(key: int) -> str:
+        if key < 0:
+            return names.inputs[-1 - key]
+        return names.outputs[key] if key < len(names.outputs) else f"node {key}"
+
+    links = sorted(_enabled_links(genome, names), key=lambda link: -abs(link[2]))
+    rows = []
+    for key in sorted({target for _, target, _ in links}):
+        entries = [f"{name_of(source)} {weight:+.2f}" for source, target, weight in links if target == key]
+        if len(entries) > LISTED_LINKS:
+            entries[LISTED_LINKS:] = [f"and {len(entries) - LISTED_LINKS} weaker"]
+        rows.append((name_of(key), entries))
+    return rows
 
 
 @styled

@@ -1,4 +1,4 @@
-"""Applies the keys `sensors+`, `motors+` and `fitness+`, which add to a preset's parts and terms."""
+"""Applies the keys `sensors+`, `motors+`, `fitness+` and `stages+`, which add to what a preset has."""
 
 import copy
 from typing import Any
@@ -9,10 +9,12 @@ from neatbots.errors import BadInput, with_plugin_hint
 from neatbots.runs.config.fields import part_of
 from neatbots.runs.config.refinement import Refinement
 from neatbots.runs.config.schema import Config
+from neatbots.runs.config.sections import Stage
 from sensors import Sensor
 
 FAMILIES: dict[str, type[Part]] = {"sensors": Sensor, "motors": Motor}
 WEIGHTS = ("fitness", "reward")
+STAGES = "stages"
 
 
 def with_additions(data: dict[str, Any], source: str, *, again: bool) -> dict[str, Any]:
@@ -38,8 +40,8 @@ def with_additions(data: dict[str, Any], source: str, *, again: bool) -> dict[st
         for key in [key for key in section if str(key).endswith("+")]:
             name = key.removesuffix("+")
             more = section.pop(key)
-            if name not in (*FAMILIES, *WEIGHTS):
-                raise BadInput(f"{source}: {key}: only sensors, motors, fitness and reward can be added to")
+            if name not in (*FAMILIES, *WEIGHTS, STAGES):
+                raise BadInput(f"{source}: {key}: only sensors, motors, fitness, reward and stages can be added to")
             targets = [section]
             if section is data and name in FAMILIES:
                 targets += [role for role in roles.values() if isinstance(role, dict) and role.get(name)]
@@ -61,15 +63,22 @@ def _extended(name: str, own: Any, more: Any, again: bool) -> Any:
         return own | more if isinstance(own, dict) else own
     if not isinstance(own, list):
         return own
+    more = more if isinstance(more, list) else [more]
+    if name == STAGES:
+        return own if again and _are_same_stages(own[-len(more) :], more) else own + more
     family = FAMILIES[name]
     parts = list(own)
-    for spec in more if isinstance(more, list) else [more]:
+    for spec in more:
         added = part_of(family, spec)
         if not any(_is_same(part_of(family, one), added) for one in own):
             parts.append(spec)
         elif not again:
             raise ValueError(f"{added.label()} is there already")
     return parts
+
+
+def _are_same_stages(present: list[Any], added: list[Any]) -> bool:
+    return [*map(Stage.model_validate, present)] == [*map(Stage.model_validate, added)]
 
 
 def _is_same(present: Part, added: Part) -> bool:

@@ -3,6 +3,7 @@
 STARTED = b"s"
 READY = b"r"
 ORDER = b"o"
+LAST_LINES = b"l"  # What the bot logged in a decision that failed. The failure follows.
 FAILED = b"f"
 MACHINE_FAILED = b"m"
 

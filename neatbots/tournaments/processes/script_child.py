@@ -33,7 +33,7 @@ from neatbots.plugins import source_text
 from neatbots.shadowing import PACKAGES
 from neatbots.tournaments.faults import DISK_FULL_ERRORS
 from neatbots.tournaments.processes.limits import KEPT_OUTPUT, MOST_WRITTEN_MB, WROTE_TOO_MUCH, needs_more_memory
-from neatbots.tournaments.processes.messages import FAILED, MACHINE_FAILED, ORDER, PAUSED, READY, STARTED
+from neatbots.tournaments.processes.messages import FAILED, LAST_LINES, MACHINE_FAILED, ORDER, PAUSED, READY, STARTED
 from neatbots.tournaments.processes.supervisor import supervise
 from neatbots.tournaments.submissions import notebooks
 
@@ -255,10 +255,16 @@ def _play(task: ScriptTask, graph: NavGraph, parent: Connection, output: _Output
         output.prefix = f"[{percepts['time'][0]:7.2f}] "
         try:
             player.act(percepts, orders, ONLY_ROW)
-        finally:  # The lines logged just before a failure are the most useful ones.
-            lines = player.take_log(0)
-            output.writelines(line + "\n" for line in lines)
-        parent.send_bytes(ORDER + orders.tobytes() + json.dumps(lines).encode())
+        except BaseException:  # The lines logged just before a failure are the most useful ones.
+            parent.send_bytes(LAST_LINES + _pass_on(player.take_log(0), output))
+            raise
+        parent.send_bytes(ORDER + orders.tobytes() + _pass_on(player.take_log(0), output))
+
+
+def _pass_on(lines: list[str], output: _Output) -> bytes:
+    """Print the lines that the bot has logged, and return them encoded for the parent."""
+    output.writelines(line + "\n" for line in lines)
+    return json.dumps(lines).encode()
 
 
 def _is_own(file: str, task: ScriptTask) -> bool:

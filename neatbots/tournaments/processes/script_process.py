@@ -154,6 +154,9 @@ class ScriptProcess:
         while kind in messages.FROM_DEBUGGER:
             self._serve_debugger(kind, content.decode(errors="replace"))
             kind, content = self._next_message()
+        if kind == messages.LAST_LINES:
+            self._lines = json.loads(content)
+            return self._receive()
         if kind in (messages.READY, messages.ORDER):
             return content
         if kind == messages.FAILED:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from gamebots_client.net import reactor_thread
+from gamebots_sim.state.effects import EffectKind
 from neatbots.pages.viewer import Viewer
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.replay import Replay, load_replay
@@ -24,11 +25,11 @@ def replay():
 
 
 @contextmanager
-def showing(source, live=False):
-    server = Viewer(reactor_thread.get_reactor(), source, live=live).server
+def showing(source, is_connected=None, size=(800, 400)):
+    server = Viewer(reactor_thread.get_reactor(), source, is_connected).server
     in_reactor(lambda: server.listen(0))
     try:
-        with page_at(server.address, 800, 400) as page:
+        with page_at(server.address, *size) as page:
             page.wait_for_selector("#scoreboard td")
             yield page
             assert (page.errors, page.abroad) == ([], [])
@@ -74,8 +75,80 @@ def test_a_released_replay_plays():
 
 def test_a_live_view_keeps_up_and_follows_a_change_of_map(replay):
     sources = [Replay(replay.level, frames=replay.frames[:4])]
-    with showing(lambda: sources[-1], live=True) as page:
+    with showing(lambda: sources[-1], lambda: True) as page:
         sources[0].frames += replay.frames[4:]
         page.locator("#clock", has_text="0:39 / 0:40").wait_for()
         sources.append(load_replay(FIXTURES / "box-v1.replay.json.gz"))
         page.locator("#title", has_text="DM-Box, live").wait_for()
+
+
+def test_a_live_view_says_when_its_server_is_lost_and_comes_back(replay):
+    connected = [True]
+    with showing(lambda: replay, lambda: connected[-1]) as page:
+        connected.append(False)
+        page.locator("#lost", has_text="not answering").wait_for()
+        assert page.inner_text("#title") == "DM-Cloister"
+        connected.append(True)
+        page.locator("#title", has_text="DM-Cloister, live").wait_for()
+        assert not page.is_visible("#lost")
+
+
+def test_a_kill_by_a_player_who_has_since_left_leads_to_that_player(replay):
+    killer = next(int(one["slot"]) for frame in replay.frames for one in frame.effects if one["kind"] == EffectKind.KILL)
+    name = replay.frames[0].names[killer]
+    gone = [one if slot != killer else "" for slot, one in enumerate(replay.frames[0].names)]
+    frames = [*replay.frames[:-12], *(frame._replace(names=gone) for frame in replay.frames[-12:])]
+    with showing(lambda source=replace(replay, frames=frames): source, lambda: True) as page:
+        page.locator("#clock", has_text="0:39 / 0:40").wait_for()
+        assert name not in page.inner_text("#follow")
+        page.click("#playing")
+        page.locator("#kills button").first.click()
+        page.locator("#scoreboard .marked", has_text=name).wait_for()
+        assert page.input_value("#follow") == str(killer)
+
+
+def test_space_pauses_after_a_click_on_a_kill_and_the_end_holds_the_final_score(replay):
+    with showing(lambda: replay) as page:
+        page.locator("#kills button").first.click()
+        moment = float(page.input_value("#time"))
+        page.fill("#time", "20")
+        page.locator("#kills button").first.focus()
+        page.keyboard.press("Space")
+        page.locator("#playing", has_text="Play").wait_for()
+        assert moment < 19 and float(page.input_value("#time")) >= 20
+        page.fill("#time", "39.5")
+        page.keyboard.press("Space")
+        page.locator("#clock", has_text="0:40 / 0:40").wait_for()
+        page.locator("#playing", has_text="Play").wait_for()
+        page.click("#playing")
+        page.locator("#clock", has_text="0:01 / 0:40").wait_for()
+
+
+NOTE_CAMERAS = """async () => {
+  const { Cameras } = await import("./cameras.js");
+  const camera = Cameras.prototype.camera;
+  Cameras.prototype.camera = function (...given) { return (window.shown = camera.apply(this, given)); };
+}"""
+
+
+def test_the_cameras_keys_move_it_whatever_has_the_focus_and_a_touchpad_zooms_in_proportion(replay):
+    named = replace(replay, frames=[frame._replace(names=["dot", *frame.names[1:]]) for frame in replay.frames])
+    with showing(lambda: named) as page:
+        page.evaluate(NOTE_CAMERAS)
+        page.wait_for_function("window.shown")
+        page.focus("#follow")
+        x, _, height = page.evaluate("shown.eye")
+        page.keyboard.down("d")
+        page.wait_for_function("x => shown.eye[0] > x + 50", arg=x)
+        page.keyboard.up("d")
+        assert page.input_value("#follow") == "-1"
+        page.evaluate("for (let step = 0; step < 40; step++) view.dispatchEvent(new WheelEvent('wheel', { deltaY: 5 }))")
+        page.wait_for_function("height => shown.eye[2] > height", arg=height)
+        assert 1.2 < page.evaluate("shown.eye[2]") / height < 1.35  # Two notches of a wheel make 1.32.
+
+
+def test_in_a_narrow_window_the_scene_has_the_whole_width(replay):
+    with showing(lambda: replay, size=(390, 700)) as page:
+        box = page.locator("#view").bounding_box()
+        assert box["width"] > 370 and box["height"] > 250
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390

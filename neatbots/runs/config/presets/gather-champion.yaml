@@ -1,5 +1,5 @@
-# The run that made the built-in team `gather-champion`: the preset `gather`, three times as long. See
+# The run that made the built-in team `gather-champion`: the preset `gather`, a third longer, with fewer tests. See
 # docs/results/champions.md.
 preset: gather
-generations: 270
+generations: 120
 validation: {every: 15}

@@ -190,12 +190,12 @@ def test_one_who_comes_back_keeps_its_score_and_replaces_its_older_page(game, an
 
 def test_a_match_ends_at_its_frag_limit_and_a_rematch_starts_from_nothing():
     with a_game(frags=3) as game, client_of(game.address) as ann:
-        ann.play("Ann").say(type="rematch")
+        ann.play("Ann").say(type="ready")
         ann.is_answered(2)
         game.pawn("Ann").score = 3
-        assert ann.next("status", lambda status: status["phase"] == "over")["match"] == 0
-        ann.say(type="rematch")
-        assert ann.next("status")["match"] == 1
+        first = ann.next("status", lambda status: status["phase"] == "over")["match"]
+        ann.say(type="ready")
+        assert ann.next("status")["match"] != first
         ann.say(type="play", name="Ann")
         assert ann.next("frame", lambda message: message["own"])["frame"]["poses"][0][8] == 0
 
