@@ -59,7 +59,7 @@ def draw_level(name: str, mode: ModeName) -> bytes:
     viewer = Viewer(reactor_thread.get_reactor(), lambda: Replay(level, mode=mode))
     reactor_thread.call(lambda: viewer.server.listen(0))
     try:
-        with page_at(viewer.server.address) as page:
+        with page_at(viewer.server.address, draws=True) as page:
             picture = page.evaluate(DRAW, {"camera": widest_view(level), "width": WIDTH, "height": HEIGHT})
     finally:
         reactor_thread.call(viewer.close)

@@ -1,6 +1,7 @@
 """Looks for signs that a trained bot wins by a flaw of the simulator, and not by playing well."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +50,10 @@ def measure(setup: Setup) -> Figures:
     league = league_runs(setup, 1)[0].champion
     return {
         "kills": {
-            "default_crowd": _audit(setup, default, "hunter", 5, HOME_MAP),
-            "marathon_crowd": _audit(setup, marathon, "native7", 5, HOME_MAP),
-            "league_crowd": _audit(setup, league, "native7", 5, HOME_MAP),
-            "league_duel": _audit(setup, league, "native7", 1, DUEL_MAP),
+            "default_crowd": audit_kills(setup, default, "hunter", 5, HOME_MAP),
+            "marathon_crowd": audit_kills(setup, marathon, "native7", 5, HOME_MAP),
+            "league_crowd": audit_kills(setup, league, "native7", 5, HOME_MAP),
+            "league_duel": audit_kills(setup, league, "native7", 1, DUEL_MAP),
         },
         "habits": {"default": _habits(setup, default), "league": _habits(setup, league)},
     }
@@ -63,7 +64,8 @@ def _habits(setup: Setup, bot: neatbots.Bot) -> Figures:
     return {name: measures[name].mean for name in ("strafing", "dodges", "deaths")}
 
 
-def _audit(setup: Setup, bot: neatbots.Bot, against: str, opponents: int, map_name: str) -> Figures:
+def audit_kills(setup: Setup, bot: neatbots.Bot, against: str, opponents: int, map_name: str) -> Figures:
+    """Play a bot against copies of an opponent, and sum up how each side made its kills."""
     level = load_level(map_name)
     seats = (bot.seat(), *[neatbots.load_bot(against).seat()] * opponents)
     count, seconds = setup.size((MATCHES, 300), (TINY_MATCHES, 30))
@@ -119,11 +121,16 @@ def _shown(side: Figures) -> dict[str, float]:
     }
 
 
-def tables(figures: Figures) -> dict[str, Table]:
-    """Make the table of the kills. Each cell has the bot's figure and then its opponents'."""
-    columns = [(_shown(figures["kills"][key]["bot"]), _shown(figures["kills"][key]["opponents"])) for key in COLUMNS]
+def kills_table(headings: Mapping[str, str], audits: Figures) -> Table:
+    """Make a column for each result of `audit_kills`. Each cell has the bot's figure and then its opponents'."""
+    columns = [(_shown(audits[key]["bot"]), _shown(audits[key]["opponents"])) for key in headings]
     rows = [[label, *(f"{bot[label]:.0f}, {others[label]:.0f}" for bot, others in columns)] for label in columns[0][0]]
-    return {"kills": Table(["The bot, its opponents", *COLUMNS.values()], rows)}
+    return Table(["The bot, its opponents", *headings.values()], rows)
+
+
+def tables(figures: Figures) -> dict[str, Table]:
+    """Make the table of the kills."""
+    return {"kills": kills_table(COLUMNS, figures["kills"])}
 
 
 BENCHMARK = Benchmark("How the bots of the default, the marathon and the league make their kills.", measure, tables)

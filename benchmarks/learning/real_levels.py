@@ -26,7 +26,7 @@ def on_real_levels(setup: Setup, bots: Sequence[neatbots.Bot]) -> Figures:
     """Return each level's spreads over the bots, and the number of bots that cope with every level."""
     levels = {}
     coping = set(range(len(bots)))
-    for name in _level_names(setup):
+    for name in level_names(setup):
         level = setup.real_level(name)
         hunter = roam(setup, "hunter", level)
         by_bot = []
@@ -44,7 +44,8 @@ def on_real_levels(setup: Setup, bots: Sequence[neatbots.Bot]) -> Figures:
     return {"levels": levels, "seeds_that_cope": len(coping)}
 
 
-def _level_names(setup: Setup) -> list[str]:
+def level_names(setup: Setup) -> list[str]:
+    """Return the names of the exported levels."""
     if setup.tiny:
         return [STAND_IN_MAP]
     return sorted(file.name.removesuffix(SUFFIX) for file in setup.levels_folder().glob(f"*{SUFFIX}"))

@@ -58,7 +58,7 @@ def _play(address: str, script: str, seconds: int) -> Figures:
     """Run, turn and fire in a page that has `script` added to it."""
     from tests.support.browser import Pilot, page_at
 
-    with page_at("data:,", WIDTH, HEIGHT) as page:
+    with page_at("data:,", WIDTH, HEIGHT, draws=True) as page:
         page.add_init_script(script)
         page.goto(address)
         pilot = Pilot(page).join()

@@ -8,6 +8,7 @@ from docgen.parts.docstrings import PartDocstring
 from gamebots_client.play.parts import PartSpec, name_in
 from motors.bank import Pilot
 from neatbots.players.bot_files import SKILLS, Bot, shipped_champions
+from neatbots.players.bot_notes import bot_notes
 from neatbots.players.composite import PLAYER_TYPES
 from neatbots.players.layout import Layout
 
@@ -63,13 +64,17 @@ def _names(bot: BotEntry) -> str:
 
 
 def _champion(bot: Bot) -> BotEntry:
-    preset = bot.name.removesuffix("-champion")
+    command = bot_notes()[bot.name].command
+    preset = bot.name if command else bot.name.removesuffix("-champion")
     parts = Layout.of(bot.player).parts()
     scripted = [part.registered_name() for part in parts if "Scripted" in PartDocstring.of(type(part)).sections]
     is_piloted = any(isinstance(part, Pilot) for part in parts)
     kind = "A scripted bot with an evolved part" if is_piloted else "An evolved network"
+    if "base" in bot.origin:
+        kind += " that gradients refined"
+    run = f"the run that `{command}` makes" if command else f"a run on {bot.origin['map']}"
     details = f"""
-It is from generation {bot.origin["generation"]} of a run on {bot.origin["map"]}.
+{bot_notes()[bot.name].plays} It is from generation {bot.origin["generation"]} of {run}.
 
 - Sensors: {_part_links(bot.player["sensors"], "sensors.md")}
 - Motors: {_part_links(bot.player["motors"], "motors.md")}

@@ -241,7 +241,9 @@ def fight(
     if not blind:
         refuse_given("is for a match that is `blind=True`", people=people, votes=votes)
     if bots is None:
-        refuse_given("needs the bots to be named, as in `neatbots fight ut2-champion`", blind=blind, traces=traces or None)
+        refuse_given(
+            "needs the bots to be named, as in `neatbots fight ut2-champion`", blind=blind, traces=traces or None
+        )
     named = [] if bots is None else load_changed(bots, traces=traces)
     mode = mode or (named[0].mode if named and not blind else DEATHMATCH)
     refuse_unsuited(mode, blind=blind, allies=allies, friendly_fire=friendly_fire, role=role, count=count, frags=frags)

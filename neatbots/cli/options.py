@@ -15,9 +15,8 @@ def between(least: float, most: float | None, metavar: str, help: str | None = N
 
 BOT_FORMS = (
     "A bot is a bot file, a run folder (its champion), RUN@GENERATION (that generation's fittest), BOT:ROLE (one "
-    "member of a team), the name of a bot in a --plugin, or a built-in bot: hunter, hunter1 to hunter7, random, "
-    "native1 to native7, reflex-champion, dodge-champion, ut2-champion, duel-champion, coach, gather-script, "
-    "gather-idle, ctf-script, ctf-script7, ctf-rush, ctf-fight, ctf-example or ctf-idle."
+    "member of a team), the name of a bot in a --plugin, or a built-in bot, such as hunter, native7 or "
+    "league-champion. The command bots lists them all."
 )
 
 BotName = Annotated[str, Argument(metavar="BOT", help=f"The bot that plays. {BOT_FORMS}")]
@@ -40,8 +39,8 @@ Preset = Annotated[
     Option(
         metavar="NAME",
         help="The built-in configuration to start from: default, marathon, league, humanlike, teams, ctf, gather, "
-        "reflex, thesis, curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation.  [default: "
-        "default]",
+        "reflex, thesis, curriculum, rtneat, ut2, dodge, duel, rivals, imitation or gather-imitation. A preset such "
+        "as league-champion makes the built-in bot of that name.  [default: default]",
     ),
 ]
 Settings = Annotated[

@@ -54,6 +54,16 @@ def a_learner(weights=None):
     return Learner(settings, WIDTHS, weights, EXPLORATION, COLUMNS, 0)
 
 
+def test_the_noise_cools_evenly_from_its_first_size_to_its_last():
+    settings = PpoSettings(hidden=[16], cooling=100, first_noise=0.7, last_noise=0.2)
+    learner = Learner(settings, WIDTHS, a_learner().weights, EXPLORATION, COLUMNS, 0)
+    shares = []
+    for updates in (0, 40, 100, 300):
+        learner.updates = updates
+        shares.append(learner.noise_share())
+    assert shares == pytest.approx([0.7, 0.5, 0.2, 0.2])
+
+
 @pytest.mark.slow
 def test_it_learns_what_no_direct_link_can_and_goes_on_exactly_from_its_state():
     learner, rng = a_learner(), np.random.default_rng(0)

@@ -22,3 +22,8 @@ def test_ammo_for_a_weapon_that_the_bot_lacks_reads_as_none():
     percepts = a_percept()
     percepts[0].ammo[FLAK_CANNON, 0] = 10
     assert not any(Senses("ammo")(percepts).values())
+
+
+def test_lava_and_water_each_raise_their_own_signal():
+    assert dict(Senses("surroundings")(a_percept(volume_damage=20))) == {"in_lava": 1, "in_water": 0}
+    assert dict(Senses("surroundings")(a_percept(in_water=True))) == {"in_lava": 0, "in_water": 1}

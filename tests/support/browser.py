@@ -18,12 +18,16 @@ FLAGS = [
     "--disable-sync",
 ]
 SOFTWARE_3D = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+DRAW_NOTHING = "Object.assign(WebGL2RenderingContext.prototype, { drawArrays() {}, drawArraysInstanced() {} })"
 LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:")
 
 
 @contextmanager
-def pages_at(address, count, width=1280, height=800, flags=()):
-    """Each page has a browser of its own, its `errors`, and the requests that it made `abroad`, which are refused."""
+def pages_at(address, count, width=1280, height=800, flags=(), draws=False):
+    """Each page has a browser of its own, its `errors`, and the requests that it made `abroad`, which are refused.
+
+    Unless it `draws`, its 3D picture stays blank, since drawing in software takes every core.
+    """
     sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     if (chromium := shutil.which("chromium") or shutil.which("chromium-browser")) is None:
         pytest.skip("there is no chromium on the PATH")
@@ -32,14 +36,17 @@ def pages_at(address, count, width=1280, height=800, flags=()):
         browsers = [playwright.chromium.launch(executable_path=chromium, args=arguments) for _ in range(count)]
         try:
             yield [
-                _open(browser.new_context(viewport={"width": width, "height": height}).new_page(), address) for browser in browsers
+                _open(browser.new_context(viewport={"width": width, "height": height}).new_page(), address, draws)
+                for browser in browsers
             ]
         finally:
             for browser in browsers:
                 browser.close()
 
 
-def _open(page, address):
+def _open(page, address, draws):
+    if not draws:
+        page.context.add_init_script(DRAW_NOTHING)
     page.errors, page.abroad = [], []
     page.set_default_timeout(90_000)
     page.on("pageerror", lambda error: page.errors.append(str(error)))
@@ -51,8 +58,8 @@ def _open(page, address):
 
 
 @contextmanager
-def page_at(address, width=1280, height=800, flags=()):
-    with pages_at(address, 1, width, height, flags) as (page,):
+def page_at(address, width=1280, height=800, flags=(), draws=False):
+    with pages_at(address, 1, width, height, flags, draws) as (page,):
         yield page
 
 

@@ -15,6 +15,7 @@ const MOST_DRIFT = 0.25; // A clock that is further off than this jumps to the r
 const GLIDE = 0.1; // The time constant with which a correction is taken up.
 const FURTHEST_GLIDE = 150; // A correction of more UU than this is made at once.
 const SEND_PAUSE = 7; // The least milliseconds between two inputs that only turn the view.
+const CURRENT_STEPS = 1.5; // Only a step that began at most this many steps ago may take an input.
 const MOST_QUEUED = 8; // Presses and releases that may wait for a step.
 
 /** @typedef {Controls & { number: number, self_at: number, view: number }} SentInput */
@@ -113,7 +114,7 @@ export class Predictor {
     }
     const newest = this.#trips.at(-1)?.time ?? 0;
     this.#trips = this.#trips.filter((trip) => trip.time > newest - LEAD_MEMORY);
-    this.#lead = Math.min(Math.max(step, ...this.#trips.map(({ seconds }) => seconds)), MOST_LEAD);
+    this.#lead = Math.min(Math.max(step, ...this.#trips.map(({ seconds }) => seconds)) + step, MOST_LEAD);
   }
 
   /**
@@ -157,7 +158,9 @@ export class Predictor {
     const wanted = Math.abs(target - next) < MOST_DRIFT ? next + (target - next) * easing(seconds, 0.3) : target;
     this.time = Math.min(Math.max(wanted, this.time), this.#path[0].time + MOST_LEAD + step);
     while (this.#path[this.#path.length - 1].time < this.time) {
-      this.#step(controls ? this.#makeInput(controls, framesTime) : undefined, step);
+      // After a stall, an input for one of the steps that are being caught up would reach the server too late.
+      const isCurrent = this.#path[this.#path.length - 1].time >= this.time - CURRENT_STEPS * step;
+      this.#step(controls && isCurrent ? this.#makeInput(controls, framesTime) : undefined, step);
     }
   }
 

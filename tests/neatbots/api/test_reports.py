@@ -1,5 +1,6 @@
 """`neatbots.report` gives a page that works offline, and its charts as files and as figures."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -64,7 +65,15 @@ def test_the_page_has_its_charts_offline_and_fits_a_narrow_window(report):
         assert page.locator("section svg").count() == 10
         assert page.inner_text("h1") == f"{NAME}-seed0" and f"{NAME} (2 seeds)" in page.text_content("#mean-fitness")
         assert "move_forward" in page.text_content("#the-network")
+        assert "5 copies of hunter" in page.inner_text("#against-fixed-opponents p")
+        assert re.search(r"\S+ [+-]\d\.\d\d", page.locator("#the-network tr").nth(1).locator("td").inner_text())
+        page.click("footer summary")
+        assert "seeds 0, 1" in page.inner_text("footer") and "{" not in page.inner_text("footer")
         assert page.evaluate("document.documentElement.scrollWidth") == 380
+        page.locator("iframe").scroll_into_view_if_needed()
+        page.frame_locator("iframe").locator("#scoreboard td").first.wait_for()
+        scene = page.frame_locator("iframe").locator("#view").bounding_box()
+        assert min(scene["width"], scene["height"]) > 250
         assert page.errors == page.abroad == []
 
 

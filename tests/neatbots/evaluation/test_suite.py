@@ -53,7 +53,8 @@ def test_what_the_suite_calls_held_out_is_in_no_training_of_the_league():
 def test_a_shipped_champion_is_a_sound_bot_file_and_a_file_of_its_name_is_given_as_a_path(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_bot(tmp_path / "copy.json", find_bot(name))
-    assert find_bot("copy.json").player["genome"] == find_bot(name).player["genome"]
+    copy, shipped = find_bot("copy.json"), find_bot(name)
+    assert (copy.player, copy.members, copy.mode) == (shipped.player, shipped.members, shipped.mode)
     save_bot(tmp_path / name, find_bot("random"))
     assert find_bot(name).player["type"] == "network"
     assert find_bot(f"./{name}").player == {"type": "random"}

@@ -25,11 +25,11 @@ def replay():
 
 
 @contextmanager
-def showing(source, is_connected=None, size=(800, 400)):
+def showing(source, is_connected=None, size=(800, 400), draws=False):
     server = Viewer(reactor_thread.get_reactor(), source, is_connected).server
     in_reactor(lambda: server.listen(0))
     try:
-        with page_at(server.address, *size) as page:
+        with page_at(server.address, *size, draws=draws) as page:
             page.wait_for_selector("#scoreboard td")
             yield page
             assert (page.errors, page.abroad) == ([], [])
@@ -38,7 +38,7 @@ def showing(source, is_connected=None, size=(800, 400)):
 
 
 def test_it_pauses_scrubs_and_follows_a_bot_whose_name_stays_text(replay):
-    with showing(lambda: replay) as page:
+    with showing(lambda: replay, draws=True) as page:
         page.click("#playing")
         page.select_option("#follow", "0")
         page.locator("#signals").get_by_text("forward").first.wait_for()
@@ -94,11 +94,14 @@ def test_a_live_view_says_when_its_server_is_lost_and_comes_back(replay):
 
 
 def test_a_kill_by_a_player_who_has_since_left_leads_to_that_player(replay):
-    killer = next(int(one["slot"]) for frame in replay.frames for one in frame.effects if one["kind"] == EffectKind.KILL)
+    killer = next(
+        int(one["slot"]) for frame in replay.frames for one in frame.effects if one["kind"] == EffectKind.KILL
+    )
     name = replay.frames[0].names[killer]
     gone = [one if slot != killer else "" for slot, one in enumerate(replay.frames[0].names)]
     frames = [*replay.frames[:-12], *(frame._replace(names=gone) for frame in replay.frames[-12:])]
-    with showing(lambda source=replace(replay, frames=frames): source, lambda: True) as page:
+    source = replace(replay, frames=frames)
+    with showing(lambda: source, lambda: True) as page:
         page.locator("#clock", has_text="0:39 / 0:40").wait_for()
         assert name not in page.inner_text("#follow")
         page.click("#playing")
@@ -135,14 +138,16 @@ def test_the_cameras_keys_move_it_whatever_has_the_focus_and_a_touchpad_zooms_in
     named = replace(replay, frames=[frame._replace(names=["dot", *frame.names[1:]]) for frame in replay.frames])
     with showing(lambda: named) as page:
         page.evaluate(NOTE_CAMERAS)
-        page.wait_for_function("window.shown")
+        page.wait_for_function("() => window.shown")
         page.focus("#follow")
         x, _, height = page.evaluate("shown.eye")
         page.keyboard.down("d")
         page.wait_for_function("x => shown.eye[0] > x + 50", arg=x)
         page.keyboard.up("d")
         assert page.input_value("#follow") == "-1"
-        page.evaluate("for (let step = 0; step < 40; step++) view.dispatchEvent(new WheelEvent('wheel', { deltaY: 5 }))")
+        page.evaluate(
+            "for (let step = 0; step < 40; step++) view.dispatchEvent(new WheelEvent('wheel', { deltaY: 5 }))"
+        )
         page.wait_for_function("height => shown.eye[2] > height", arg=height)
         assert 1.2 < page.evaluate("shown.eye[2]") / height < 1.35  # Two notches of a wheel make 1.32.
 

@@ -11,10 +11,12 @@ from rich.console import Console
 from twisted.internet.defer import Deferred
 
 from gamebots_client.protocol import messages
+from gamebots_sim.mock_server.server import MockServer
 from gamebots_sim.state.effects import EffectKind
 from neatbots.arenas.simulator import play_batch
 from neatbots.cli.dashboard import dashboard
 from neatbots.errors import BadInput
+from neatbots.players.composite import CompositePlayer
 from neatbots.recordings.replays.filming import fresh_match, record_match
 from neatbots.recordings.replays.inference import with_inferred_effects
 from neatbots.recordings.replays.live import LiveFeed
@@ -115,6 +117,31 @@ def test_a_live_server_is_followed_through_its_control_port_across_a_map_change(
     assert last.names == ["One", "Two"] and (last.poses["location"] != earlier.poses["location"]).any()
     control.say("CHANGEMAP {MapName DM-Box}", wait=15)
     assert feed.replay.level.name == "DM-Box" and feed.replay.frames
+
+
+def test_live_players_keep_their_slots_when_one_leaves_and_another_joins():
+    served = Served(maps=("DM-Box",))
+    feed, control = LiveFeed(served.network, served.address, []), served.control()
+    served.network.run(feed.connect())
+    first, *_ = [served.bot(100 * place, init=f"{{Name {name}}}") for place, name in enumerate(["One", "Two"])]
+    control.say(f"KICK {{Id {first.id}}}", wait=1)
+    assert feed.replay.frames[-1].names == ["", "Two"]
+    control.say("ADDBOT {Name Three}", wait=1)
+    assert feed.replay.frames[-1].names == ["", "Two", "Three"]
+
+
+def test_a_live_feed_says_once_that_its_server_has_stopped_and_that_it_is_back(caplog):
+    caplog.set_level("INFO")
+    served = Served(maps=("DM-Box",))
+    feed = LiveFeed(served.network, served.address, [])
+    served.network.run(feed.connect())
+    Deferred.fromCoroutine(feed.follow())
+    served.server.stop()
+    served.network.run_for(5)
+    assert not feed.is_connected and caplog.text.count("is not answering") == 1
+    MockServer(served.network, served.server.settings, CompositePlayer).start()
+    served.network.run_for(3)
+    assert feed.is_connected and feed.replay.frames and "is back, on DM-Box" in caplog.text
 
 
 def test_half_a_batch_from_a_lost_connection_is_not_shown_after_the_next_one_opens():

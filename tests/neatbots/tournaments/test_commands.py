@@ -110,7 +110,8 @@ def test_an_entrant_that_hangs_does_not_outlive_a_killed_tournament(tmp_path):
 
 @pytest.mark.slow
 def test_the_grade_book_and_the_offline_page_keep_names_as_text_and_the_page_plays_replays(tmp_path):
-    entries = {MARKUP: script(f"self.log({MARKUP!r})"), "Zoë": FIGHTER, "fails": script("assert self.me.time < 3")}
+    entries = {MARKUP: script(f"self.log({MARKUP!r})"), "Zoë": FIGHTER}
+    entries["fails"] = script("assert self.me.time < 3 or self.log('my last words')")
     neatbots("tournament", hand_in(tmp_path / "class", **entries), *BRIEF, cwd=tmp_path)
     out = tmp_path / "runs" / "class-tournament"
     rows = list(csv.DictReader((out / "grades.csv").read_text("utf-8-sig").splitlines()))
@@ -125,7 +126,16 @@ def test_the_grade_book_and_the_offline_page_keep_names_as_text_and_the_page_pla
         page.click("#pairs button")
         page.frame_locator("iframe").locator("#scoreboard", has_text="Zoë").wait_for()
         assert page.errors == page.abroad == []
-    with page_at((out / "teacher.html").rename(tmp_path / "alone.html").as_uri(), 900, 600) as page:
+    with page_at((out / "teacher.html").rename(tmp_path / "alone.html").as_uri(), 390, 700) as page:
+        page.click("#forfeits button")
+        viewer = page.frame_locator("iframe")
+        viewer.locator("#log li", has_text="Forfeit").wait_for()
+        last_lines = [line.rpartition("fails")[2] for line in viewer.locator("#log li").all_text_contents()[:2]]
+        assert last_lines == ["Forfeit: bot.py, line 5: AssertionError", "my last words"]
+        assert viewer.locator("#view").bounding_box()["width"] > 340
+        page.click("dialog form button")
+        page.wait_for_selector("iframe", state="detached")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert MARKUP in page.inner_text("#standings") and "AssertionError" in page.inner_text("#forfeits")
         assert page.locator("#pairs button").all_inner_texts() == ["100", "0"]
         page.click("#pairs button")

@@ -53,7 +53,7 @@ def test_a_duelist_takes_its_character_to_every_match(runs):
     assert (seat.speed, seat.health, seat.loadout, seat.skill) == (0.7, 199, ("flak_cannon",), 5)
 
 
-@pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.parametrize("preset", [name for name in preset_names() if not name.endswith("-champion")])
 @pytest.mark.slow
 def test_nsga2_is_available_to_every_preset(preset, tmp_path):
     settings = ("population={optimiser: nsga2, diversity: true, size: 3}", "session.seconds=2", "validation.every=0")

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import signal
 import subprocess
 
 import numpy as np
@@ -138,8 +139,11 @@ def test_a_round_of_clips_is_voted_on_to_its_results_and_no_clip_says_whose_it_i
                     judge.wait(lambda number=number: len(read_votes(tmp_path / "votes.json")) == number + 1)
                 cast = read_votes(tmp_path / "votes.json")
                 judge.sees("#verdict", f"{sum(vote.is_right for vote in cast)} of 12 right")
+                page.wait_for_timeout(1000)
+                page.reload()
                 judge.sees("#judges", HOSTILE)
                 assert page.locator("img").count() == 0 and (page.errors, page.abroad) == ([], [])
+            process.send_signal(signal.SIGINT)
             assert process.wait(30) == 0 and "of 12 right" in process.stdout.read()
         finally:
             process.kill()

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 SIZE = 640, 400
 AZERTY = "navigator.keyboard.getLayoutMap = async () => new Map([['KeyW', 'z'], ['KeyA', 'q'], ['Digit1', '&']])"
 WOULD_ASK = "() => !dispatchEvent(new Event('beforeunload', { cancelable: true }))"
-NOTE_LOCKS = """{
+NOTE_LOCKS = """() => {
   const lock = Element.prototype.requestPointerLock;
   window.asked = [];
   Element.prototype.requestPointerLock = function (options) {

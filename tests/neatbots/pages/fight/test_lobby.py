@@ -71,7 +71,9 @@ def test_everything_can_be_changed_between_matches():
 def test_the_lobby_is_up_while_the_game_compiles_and_shows_how_far_that_is(monkeypatch):
     may_finish = threading.Event()
     monkeypatch.setattr(fighting, "compile_fight", lambda settings: may_finish.wait(120))
-    monkeypatch.setattr(CompileCounter, "count", property(lambda _: 0 if may_finish.is_set() else 300, lambda *_: None), raising=False)
+    monkeypatch.setattr(
+        CompileCounter, "count", property(lambda _: 0 if may_finish.is_set() else 300, lambda *_: None), raising=False
+    )
     monkeypatch.setattr("neatbots.pages.fight.lobby.FIRST_COMPILE", 1000)
     with neatbots.fight(port=0) as served, page_at(served.address, *SMALL) as page:
         Pilot(page).sees("#compile-note", "Compiling the game: 30%")

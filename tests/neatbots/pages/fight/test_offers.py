@@ -34,7 +34,9 @@ def test_each_games_first_offer_seats_its_shipped_champion(mode, bots, tmp_path,
     monkeypatch.chdir(tmp_path)
     given = MatchPlan(mode=mode, map=None, bots=[], copies=[], difficulty=None, role=None)
     plan = plan_of(*open_catalogue(given, None, is_saved=False))
-    rules = SeriesRules(seconds=60, frags=0, matches=None, allies=None, friendly_fire=0, limits=None, auto=AutoDifficulty())
+    rules = SeriesRules(
+        seconds=60, frags=0, matches=None, allies=None, friendly_fire=0, limits=None, auto=AutoDifficulty()
+    )
     settings = rules.settings_of(plan)
     assert len(settings.bots) == bots and all(bot.name.endswith("-champion") for bot in plan.bots)
     assert (settings.auto is None) == (mode == "gather")

@@ -62,7 +62,7 @@ def test_a_match_is_played_from_the_first_screen_to_the_rematch():
 
 
 def test_two_pages_see_each_other_and_one_comes_back_with_its_score():
-    with a_game() as game, pages_at(game.address, 2, *SMALL) as (one, other):
+    with a_game() as game, pages_at(game.address, 2, *SMALL, draws=True) as (one, other):
         ann, bob = Pilot(one).join("Ann"), Pilot(other).join(HOSTILE)
         for me, name in ((ann, HOSTILE), (bob, "Ann")):
             with me.holding("Tab"):

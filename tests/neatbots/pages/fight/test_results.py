@@ -20,11 +20,13 @@ def is_on_screen(page, selector):
     box, size = page.locator(selector).bounding_box(), page.viewport_size
     middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
     fits = box["x"] >= 0 and box["x"] + box["width"] <= size["width"] + 1
-    return fits and page.locator(selector).evaluate("(one, at) => one.contains(document.elementFromPoint(...at))", middle)
+    return fits and page.locator(selector).evaluate(
+        "(one, at) => one.contains(document.elementFromPoint(...at))", middle
+    )
 
 
 def test_after_a_death_the_camera_shows_the_killer():
-    with a_game() as game, page_at(game.address, *SMALL) as page:
+    with a_game() as game, page_at(game.address, *SMALL, draws=True) as page:
         killer = game.add_dummy("Bob", -1000, 0, 0)
         me = Pilot(page).join("Ann")
         game.place(pawn := game.pawn("Ann"), -800, 0)
@@ -56,7 +58,7 @@ def test_the_results_have_accuracy_weapons_and_a_personal_best_and_outlast_a_las
         }).observe(results, { attributes: true })""")
         with me.firing():
             me.sees("#verdict", "You win")
-        page.wait_for_function("window.hasClicked")
+        page.wait_for_function("() => window.hasClicked")
         page.wait_for_selector("#rematch:enabled")
         assert game.local_game.status().phase == "over"
         weapon, kills, damage, shots, accuracy = page.locator("#own-weapons tr").last.locator("td").all_inner_texts()
@@ -131,7 +133,7 @@ def test_in_a_small_window_play_and_ones_own_row_among_32_can_be_reached():
         me = Pilot(page).join("Ann")
         with me.holding("Tab"):
             me.sees("#scoreboard .marked", "Ann")
-            assert is_on_screen(page, "#scoreboard .marked") or page.locator("#scoreboard .marked").bounding_box()["y"] < 380
+            assert 0 < page.locator("#scoreboard .marked").bounding_box()["y"] < 380
         others[0].score = 9
         me.sees("#final .marked", "Ann")
         assert is_on_screen(page, "#final .marked") and is_on_screen(page, "#rematch")
@@ -157,7 +159,7 @@ def test_a_collector_is_taught_its_job_is_credited_and_stays_dead_after_a_reload
         pawn = game.pawn("Ann")
         game.place(pawn, 950, 400)
         me.face(pawn, math.pi / 2)
-        me.sees("#markers", "resource: ")
+        me.sees("#markers div >> nth=0", "resource: ")
         game.place(pawn, 950, 740)
         me.wait(lambda: int(page.inner_text("#task-role").split()[1]) >= 3)
 

@@ -14,7 +14,7 @@ from evolution import dense
 from evolution.network import ACTIVATIONS, AGGREGATIONS, compile_network
 from neatbots.errors import BadInput
 from neatbots.players.activation import Networks
-from neatbots.players.bot_files import Member, shipped_champions
+from neatbots.players.bot_files import Member
 from neatbots.players.dense_layers import DenseLayers
 from neatbots.players.layout import Layout
 from neatbots.recordings.replays.filming import fresh_match, record_match
@@ -100,7 +100,13 @@ def random_bot(recurrent):
 
 
 @pytest.mark.parametrize(
-    "bot", [*shipped_champions().values(), random_bot(False), random_bot(True)], ids=lambda bot: bot.name
+    "bot",
+    [
+        *(find_bot(f"{name}-champion") for name in ("dodge", "duel", "reflex", "ut2")),
+        random_bot(False),
+        random_bot(True),
+    ],
+    ids=lambda bot: bot.name,
 )
 def test_each_file_of_an_export_gives_the_bots_outputs_and_says_what_made_it(tmp_path, bot):
     import onnx

@@ -11,7 +11,8 @@ import neatbots
 from neatbots.errors import BadInput
 from neatbots.evaluation.sweeps import combinations_of
 from neatbots.runs.config import loading
-from neatbots.runs.config.loading import dump_config, preset_names
+from neatbots.runs.config.additions import with_additions
+from neatbots.runs.config.loading import as_plain_data, dump_config, preset_names
 from neatbots.runs.config.template import commented
 from neatbots.runs.run_folder import RunFolder
 from neatbots.training.trainer import train
@@ -192,3 +193,13 @@ def test_a_bot_can_still_learn_to_run_and_steer_without_the_signals_that_the_def
 def test_links_that_cannot_work_are_explained(links, complaint):
     with pytest.raises(BadInput, match=complaint):
         load_config(settings=[f"stages=[{{generations: 1, links: {links}}}]"])
+
+
+def test_added_stages_follow_the_presets_and_keep_its_links_the_only_ones(tmp_path):
+    config = from_file(tmp_path, "preset: default\nstages+: [{generations: 5, session: {seconds: 7}}]\n")
+    assert config.stages[:3] == load_config(preset="default").stages
+    assert [config.at_generation(number).session.seconds for number in (60, 61, 65, 66)] == [45, 7, 7, 45]
+    again = with_additions(
+        as_plain_data(config) | {"stages+": {"generations": 5, "session": {"seconds": 7}}}, "", again=True
+    )
+    assert len(again["stages"]) == 4
