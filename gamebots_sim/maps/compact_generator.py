@@ -87,8 +87,8 @@ def _build_hall(plan: Plan, guns: list[str], rng: random.Random) -> GridRoom:
     for side, share in product(sides, BRIDGE_NODES):
         plan["nodes"].append((x + share * (side[0] - x), y + share * (side[1] - y), 0))
     first, second, *others = shuffled(sides, rng)
-    for spot in ((x, y), first, second):
-        _add_item(plan, guns.pop(), (*spot, 0))
+    for spot_x, spot_y in ((x, y), first, second):
+        _add_item(plan, guns.pop(), (spot_x, spot_y, 0))
     plan["starts"] += [(*side, 0, rng.randrange(360)) for side in others]
     _fill_quarters(plan, hall, walk, rng.choice(FLOORS), rng)
     return hall

@@ -14,6 +14,7 @@ from gamebots_client.level.catalogue import PICKUPS, PLAYER_SIGHT_COSINE, PROJEC
 from gamebots_client.level.navgraph import PointKind
 from gamebots_client.play.modes import DEATHMATCH, MODES, Mode, ModeName
 from gamebots_sim.geometry.faces import has_area
+from gamebots_sim.host.physics_data import physics_as_data
 from gamebots_sim.level import POINT_HEIGHT, Level
 from gamebots_sim.state.effects import EffectKind
 from gamebots_sim.weapons.tables import FIRE_MODES, DamageType
@@ -142,6 +143,12 @@ def _level_as_data(level: Level, cutaway: bool) -> dict[str, object]:
         "resources": level.resources,
         "bases": [places[point].tolist() for _, point in sorted(level.flag_bases.items())],
     }
+
+
+@functools.lru_cache(maxsize=16)
+def physics_json(level: Level) -> str:
+    """Return what a page needs of a level to predict its own player's movement, as JSON."""
+    return compact(physics_as_data(level, lambda mesh: in_base_64(mesh, "<f4")))
 
 
 def _facing_of(level: Level, point: int) -> float:

@@ -7,12 +7,12 @@ import numpy as np
 
 from gamebots_client.play.modes import BLUE, MODES
 from gamebots_sim.host.host import Host, HostedPlayer
+from gamebots_sim.host.physics_data import body_as_data
+from gamebots_sim.host.scorecard import Scorecard
 from gamebots_sim.modes.gather import SIGHT_RANGE
 from neatbots.pages.fight.blind import BlindGame
 from neatbots.pages.fight.disguise import Disguise
 from neatbots.pages.fight.hosted_game import HostedGame
-from neatbots.pages.fight.physics_data import body_as_data
-from neatbots.pages.fight.scorecard import Scorecard
 from neatbots.recordings.replays.frame_data import compact, frame_as_data
 from neatbots.recordings.replays.frames import UNKNOWN, Camera, Frame
 

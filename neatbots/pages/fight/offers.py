@@ -39,33 +39,35 @@ class Offer(NamedTuple):
     levels: tuple[str, ...]
     bots: tuple[str, ...]
     favourites: int
-    count: int
+    opponent_count: int
 
 
 ARENAS = ("DM-Cloister", "DM-Caldera", "DM-Foundry", "DM-Compact-2", "DM-Generated-1")
 FIGHTERS = ("humanlike-champion", "default-champion", "league-champion", "ut2-champion", "hunter", "native7")
 OFFERS: dict[ModeName, Offer] = {
-    DEATHMATCH: Offer("Everybody against everybody. The most kills win.", ARENAS, FIGHTERS, favourites=2, count=3),
+    DEATHMATCH: Offer(
+        "Everybody against everybody. The most kills win.", ARENAS, FIGHTERS, favourites=2, opponent_count=3
+    ),
     TEAM: Offer(
         "Your team against another. The team with the most kills wins.",
         ("DM-Caldera", *(name for name in ARENAS if name != "DM-Caldera")),
         ("teams-champion", *FIGHTERS),
         favourites=1,
-        count=3,
+        opponent_count=3,
     ),
     CTF: Offer(
         "Bring the enemy's flag to your base, and keep your own at home.",
         ("CTF-Outpost", "CTF-Ramparts", "CTF-Generated-1"),
         ("ctf-champion", "ctf-script", "ctf-rush"),
         favourites=1,
-        count=3,
+        opponent_count=3,
     ),
     GATHER: Offer(
         "Gather energy with your team, and spend it on the level's enemies. Nobody has a gun.",
         ("DG-1", "DG-2", "DG-3", "DG-4"),
         ("gather-champion", "gather-script"),
         favourites=1,
-        count=1,
+        opponent_count=1,
     ),
 }
 # The lobby describes these levels itself, since their blueprints speak of a whole family or of the command line.
@@ -113,7 +115,7 @@ def offered_game(mode: ModeName, place: int, champions: Sequence[Bot]) -> Offere
     most = MOST_IN_A_TEAM if game.has_teams else MOST_BOTS
     offered = OfferedGame(game, offer.about, levels, bots, 1 if game.has_own_enemies else most)
     favourites = tuple(range(offer.favourites))
-    offered.usual = Choice(game=place, level=0, opponents=favourites, count=offer.count, difficulty=0, role=0)
+    offered.usual = Choice(game=place, level=0, opponents=favourites, count=offer.opponent_count, difficulty=0, role=0)
     return offered
 
 

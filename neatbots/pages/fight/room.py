@@ -15,8 +15,7 @@ from neatbots.pages.fight.hosted_game import HostedGame, MustWait
 from neatbots.pages.fight.lobby import Lobby
 from neatbots.pages.fight.match_feed import MatchFeed
 from neatbots.pages.fight.people import People, Person
-from neatbots.pages.fight.physics_data import physics_json
-from neatbots.pages.page_data import level_json
+from neatbots.pages.page_data import level_json, physics_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
 from neatbots.recordings.people.identity import NAME_NEEDED, is_anonymous, with_number

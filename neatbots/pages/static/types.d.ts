@@ -231,7 +231,7 @@ interface Status {
   unmasked?: Record<"name" | "kind" | "humanness" | "accuracy" | "all_humanness" | "all_accuracy", string>[];
 }
 
-/** What one player did with one weapon. `WeaponUse` in fight/scorecard.py says what counts as a hit. */
+/** What one player did with one weapon. `WeaponUse` in host/scorecard.py says what counts as a hit. */
 type WeaponUse = Record<"weapon" | "shots" | "hits" | "kills" | "damage", number>;
 
 /** The energy that has been gathered from each slot, in Defend and Gather. */
@@ -294,7 +294,7 @@ interface Controls {
   weapon: number;
 }
 
-/** All that decides how a person's body moves next, as `body_as_data` in fight/physics_data.py sends it. */
+/** All that decides how a person's body moves next, as `body_as_data` in host/physics_data.py sends it. */
 interface BodyState {
   time: number;
   place: Vec;
@@ -325,7 +325,7 @@ interface BodyState {
   jumpBoost: number;
 }
 
-/** What a body can touch in a level, as `physics_json` in fight/physics_data.py sends it. */
+/** What a body can touch in a level, as `physics_as_data` in host/physics_data.py sends it. */
 interface Physics {
   constants: Record<string, number>;
   /** This and a volume's `shape` are 32-bit floats in base 64, nine to a triangle. */

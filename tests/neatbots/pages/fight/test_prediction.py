@@ -9,10 +9,10 @@ import pytest
 from gamebots_client.play.match import EXTERNAL, Seat
 from gamebots_sim.host.controls import Key, PersonInput
 from gamebots_sim.host.host import Control
+from gamebots_sim.host.physics_data import body_as_data
 from gamebots_sim.maps.loading import load_level
 from neatbots.pages.fight.hosted_game import STEP
 from neatbots.pages.fight.match import FightSettings, new_host
-from neatbots.pages.fight.physics_data import body_as_data
 from tests.support.browser import Pilot, page_at
 from tests.support.fighting import a_game, in_reactor
 from tests.support.rig import FIXTURES

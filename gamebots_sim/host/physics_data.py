@@ -1,10 +1,10 @@
 """What a page needs to predict its own player's movement: the level's solids, the rules, and the body's exact state.
 
-`static/movement.js` repeats the simulator's movement from these, and `static/types.d.ts` describes the same shapes.
+In `neatbots/pages/static`, `movement.js` repeats the simulator's movement from these, and `types.d.ts` describes them.
 """
 
-import functools
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from gamebots_sim.level import Level
 from gamebots_sim.movement import collision, motion
 from gamebots_sim.state import rules
 from gamebots_sim.stepping.setup import new_games
-from neatbots.pages.page_data import in_base_64
-from neatbots.recordings.replays.frame_data import compact
 
 FAR_OFF = 1e9  # JSON has no infinity, so this many game seconds stands for it.
 DECIMALS = 4
@@ -70,23 +68,21 @@ def _rows(table: Array, fields: tuple[str, ...]) -> list[dict[str, object]]:
     return [{name: row[name].tolist() for name in fields} for row in table]
 
 
-@functools.lru_cache(maxsize=16)
-def physics_json(level: Level) -> str:
-    """Return the constants of movement, and all of a level that a body can touch, as JSON."""
+def physics_as_data(level: Level, pack: Callable[[Array], object]) -> dict[str, object]:
+    """Return the constants of movement, and all of a level that a body can touch. `pack` encodes each mesh."""
     game = new_games(level, [0])[0]
     volumes = _rows(game["volumes"][: game["volume_count"]], ("low", "high", "water", "gravity"))
     for row, volume in zip(volumes, level.volumes):
-        row["shape"] = in_base_64(np.array(volume.shape), "<f4")
-    physics = {
+        row["shape"] = pack(np.array(volume.shape))
+    return {
         "constants": CONSTANTS,
-        "triangles": in_base_64(level.triangles[has_area(level.triangles)], "<f4"),
+        "triangles": pack(level.triangles[has_area(level.triangles)]),
         "gravity": level.gravity,
         "movers": _rows(game["movers"][: game["mover_count"]], MOVER_FIELDS),
         "lift_count": len(level.lifts),
         "pads": _rows(game["pads"][: game["pad_count"]], ("location", "velocity", "radius", "half_height")),
         "volumes": volumes,
     }
-    return compact(physics)
 
 
 def _time(seconds: float) -> float:

@@ -3,9 +3,9 @@ import numpy as np
 from gamebots_client.level.catalogue import FLAK_CANNON
 from gamebots_client.play.match import EXTERNAL, Seat
 from gamebots_sim.host.host import Control
+from gamebots_sim.host.scorecard import Scorecard
 from gamebots_sim.state.effects import EFFECT, EffectKind
 from gamebots_sim.weapons.tables import DamageType
-from neatbots.pages.fight.scorecard import Scorecard
 from tests.support.rig import Range
 
 
