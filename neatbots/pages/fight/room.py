@@ -251,7 +251,6 @@ class Room:
             socket.send(message)
 
     def _tick(self, game: HostedGame) -> None:
-        self._gather()
         self._follow_game()
         for socket, person in self._people.present.items():
             if person.member and not self._member_of(person):
@@ -269,6 +268,7 @@ class Room:
             self._tell(socket, "status", status)
             if frame_for:
                 socket.send(frame_for(person.member))
+        self._gather()  # This comes last, so that a page hears of a blind match's end before it hears any names.
 
     def close(self) -> None:
         """Disconnect every page, and stop serving."""
