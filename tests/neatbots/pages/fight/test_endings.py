@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from itertools import takewhile
 
 import pytest
 
@@ -98,7 +99,7 @@ def test_a_match_is_saved_and_the_game_goes_on_when_nothing_can_be_printed(tmp_p
         output.close()
         with client_of(address) as ann:
             ann.play("Ann").next("status", lambda status: status["phase"] == "over")
-            ann.say(type="rematch")
+            ann.say(type="ready")
             ann.next("status", lambda status: status["match"] == 1)
     assert is_whole(tmp_path)
 
@@ -113,7 +114,7 @@ def test_a_failed_write_is_tried_again_unasked_and_one_that_never_works_ends_wit
         (tmp_path / "it.recording.json.gz").rmdir()
         next(line for line in output if line.startswith("Wrote"))
         assert is_whole(tmp_path)
-        ann.say(type="rematch")
+        ann.say(type="ready")
         ann.say(type="play", name="Ann")
         ann.next("frame", lambda message: 0.3 < message["frame"]["time"] < 1 and message["left"] > 0)
         ann.next("status", lambda status: status["phase"] == "over" and status["match"] == 1)
@@ -168,13 +169,20 @@ def judging(folder):
         yield process, vote, output
 
 
+def read_to_the_answers(output):
+    """Return what `judge` prints up to the point where it only waits for Ctrl-C."""
+    return "".join(takewhile(lambda line: "shows the answers" not in line, output))
+
+
 @pytest.mark.slow
 def test_a_vote_that_failed_is_saved_unasked_once_it_can_be(tmp_path):
-    with judging(tmp_path) as (process, vote, _):
+    with judging(tmp_path) as (process, vote, output):
         assert vote(0) == 1
         (tmp_path / "votes.json").rmdir()
         wait_for((tmp_path / "votes.json").exists)
-        assert vote(1) == 0 and process.wait(60) == 0
+        assert vote(1) == 0 and "of 2 right" in read_to_the_answers(output)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
     assert [one.kept_apart for one in read_votes(tmp_path / "votes.json")] == [None, None]
 
 
@@ -183,9 +191,9 @@ def test_a_vote_that_failed_is_saved_unasked_once_it_can_be(tmp_path):
 def test_votes_that_never_can_be_saved_are_reported_with_status_1_and_kept_elsewhere(tmp_path, cast):
     with judging(tmp_path) as (process, vote, output):
         assert [vote(clip) for clip in range(cast)][-1] == cast
-        if cast == 1:
-            process.send_signal(signal.SIGINT)
-        said = output.read()
+        said = read_to_the_answers(output) if cast == 2 else ""
+        process.send_signal(signal.SIGINT)
+        said += output.read()
         assert process.wait() == 1
     (rescued,) = tmp_path.glob("*/votes.json")
     assert len(read_votes(rescued)) == cast and str(rescued) in said and "With all the votes" not in said
@@ -199,7 +207,9 @@ def test_without_people_the_recordings_in_the_folder_are_the_judges_own(tmp_path
     words = "judge", "--seconds", "2", "--clips", "1", "--no-browser", "--port", "0"
     with running(tmp_path, *words) as (process, address, output), client_of(address) as page:
         page.say(type="vote", clip=0, said="bot", name="Annie")
-        assert "Not counted: 1 vote" in output.read() and process.wait() == 0
+        assert "Not counted: 1 vote" in read_to_the_answers(output)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
     assert [one.kept_apart for one in read_votes(tmp_path / "votes.json")] == ["own recordings"]
 
 
