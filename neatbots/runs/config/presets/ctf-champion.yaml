@@ -1,8 +1,8 @@
-# The run that made the built-in team `ctf-champion`: the preset `ctf`, twice as long and on twice as many generated
-# levels. See docs/results/champions.md.
+# The run that made the built-in team `ctf-champion`: the preset `ctf`, twice as long and on half as many generated
+# levels again. See docs/results/champions.md.
 preset: ctf
 generations: 540
-generated_levels: 32
+generated_levels: 24
 stages+:
   # Go on as in the last stage of `ctf`, where every weight takes a small step in every child.
   - generations: 270
