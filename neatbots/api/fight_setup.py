@@ -8,7 +8,7 @@ from gamebots_client.play.modes import ModeName
 from gamebots_sim.maps.loading import load_level
 from neatbots.api.bots import Difficulty, LimitsLike, is_auto, load_changed, parse_difficulty, parse_limits
 from neatbots.pages.fight import offers
-from neatbots.pages.fight.catalogue import Catalogue, Choice, OfferedDifficulty
+from neatbots.pages.fight.catalogue import Catalogue, MatchChoice, OfferedDifficulty
 from neatbots.pages.fight.lineup import role_of_people, seat_bots, shared_out, usual_copies
 from neatbots.pages.fight.match import FightSettings
 from neatbots.players.bot_files import Bot
@@ -74,7 +74,7 @@ def copies_of(bots: Sequence[Bot], mode: ModeName, count: int | None) -> list[in
     return [count or usual_copies(GAMES[mode], len(bots))] * len(bots)
 
 
-def open_catalogue(given: MatchPlan, count: int | None, *, is_saved: bool) -> tuple[Catalogue, Choice]:
+def open_catalogue(given: MatchPlan, count: int | None, *, is_saved: bool) -> tuple[Catalogue, MatchChoice]:
     """Return what the lobby offers, and its first choice, which has all that the user has `given`.
 
     Args:
@@ -112,7 +112,7 @@ def open_catalogue(given: MatchPlan, count: int | None, *, is_saved: bool) -> tu
     return Catalogue(games, difficulties), offered.usual
 
 
-def plan_of(catalogue: Catalogue, choice: Choice) -> MatchPlan:
+def plan_of(catalogue: Catalogue, choice: MatchChoice) -> MatchPlan:
     """Return the match that a choice stands for. A team whose enemies are the level's always has its full strength."""
     offered = catalogue.games[choice.game]
     return MatchPlan(

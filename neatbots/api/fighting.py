@@ -26,7 +26,7 @@ from neatbots.errors import BadInput
 from neatbots.files.tables import Stamp
 from neatbots.pages.fight.autosave import RETRY_SECONDS, Autosave
 from neatbots.pages.fight.blind import LEAST_PEOPLE, BlindGame, BlindSettings
-from neatbots.pages.fight.catalogue import Catalogue, Choice
+from neatbots.pages.fight.catalogue import Catalogue, MatchChoice
 from neatbots.pages.fight.lineup import MOST_BOTS
 from neatbots.pages.fight.lobby import Lobby
 from neatbots.pages.fight.match import FightSettings, LocalGame, compile_fight
@@ -311,10 +311,10 @@ class _Fight:
         self._lobby: Lobby | None = None
         self._game: LocalGame | None = None
 
-    def offer(self, catalogue: Catalogue, choice: Choice) -> None:
+    def offer(self, catalogue: Catalogue, choice: MatchChoice) -> None:
         """Let people choose their matches in a lobby."""
 
-        def prepare(chosen: Choice) -> FightSettings:
+        def prepare(chosen: MatchChoice) -> FightSettings:
             return self._compiled(self._rules.settings_of(plan_of(catalogue, chosen)))
 
         self._lobby = Lobby(self._reactor, catalogue, choice, prepare, self._play, self._runner.stop)

@@ -122,7 +122,7 @@ def _advice_on(missing: Path) -> str:
     preset = missing.name.lower()
     if preset in preset_names() and missing.parent in (Path(), Path("runs")):
         folder = Path("runs", preset)
-        made = "Its run is" if (folder / "champion.json").exists() else f"neatbots train --preset {preset} makes"
+        made = "Its run is" if (folder / "champion.json").exists() else f"neatbots train `preset={preset}` makes"
         shipped = f"{preset}-champion"
         ready = f". One comes already trained, as {shipped}" if shipped in shipped_champions() else ""
         return f"That is the name of a preset. {made} {folder}, which you can give as the bot{ready}"

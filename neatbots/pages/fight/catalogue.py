@@ -16,7 +16,7 @@ from neatbots.players.games import Game
 Place = Annotated[int, Field(ge=0)]
 
 
-class Choice(BaseModel):
+class MatchChoice(BaseModel):
     """A match, as positions in the lists of a `Catalogue`."""
 
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
@@ -62,7 +62,7 @@ class OfferedGame:
     levels: list[OfferedLevel]
     opponents: list[OfferedBot]
     most_opponents: int
-    usual: Choice = field(init=False)  # The match that is offered first.
+    usual: MatchChoice = field(init=False)  # The match that is offered first.
 
     @property
     def roles(self) -> list[str]:
@@ -91,7 +91,7 @@ class Catalogue:
     games: Sequence[OfferedGame]
     difficulties: Sequence[OfferedDifficulty]
 
-    def offers(self, choice: Choice) -> bool:
+    def offers(self, choice: MatchChoice) -> bool:
         """Return whether every part of a choice is on the lists."""
         if choice.game >= len(self.games):
             return False

@@ -10,7 +10,7 @@ from gamebots_client.kernels.progress import CompileCounter
 from gamebots_sim.errors import MapError
 from gamebots_sim.host.clock import Clock
 from neatbots.errors import NeatbotsError
-from neatbots.pages.fight.catalogue import Catalogue, Choice
+from neatbots.pages.fight.catalogue import Catalogue, MatchChoice
 from neatbots.pages.fight.match import FightSettings
 
 log = logging.getLogger(__name__)
@@ -41,8 +41,8 @@ class Lobby:
         self,
         reactor: Any,
         catalogue: Catalogue,
-        choice: Choice,
-        prepare: Callable[[Choice], FightSettings],
+        choice: MatchChoice,
+        prepare: Callable[[MatchChoice], FightSettings],
         play: Callable[[FightSettings], None],
         on_failure: Callable[[Exception], None],
     ) -> None:
@@ -55,7 +55,7 @@ class Lobby:
         self._play = play
         self._on_failure = on_failure
         self._worker: threading.Thread | None = None
-        self._outcomes = queue.SimpleQueue[tuple[Choice, FightSettings | Exception]]()
+        self._outcomes = queue.SimpleQueue[tuple[MatchChoice, FightSettings | Exception]]()
         self._compiled = CompileCounter()
         self._prepared: FightSettings | None = None
         self._trouble = ""
@@ -66,7 +66,7 @@ class Lobby:
         self.is_open = True
         self.choose(self.choice)
 
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: MatchChoice) -> None:
         """Change the next match to one that the catalogue offers."""
         self.choice = choice
         self._prepared = None
@@ -94,14 +94,14 @@ class Lobby:
         for listener in self.listeners:
             listener()
 
-    def _work(self, choice: Choice) -> None:
+    def _work(self, choice: MatchChoice) -> None:
         try:
             with self._compiled.counting():
                 self._outcomes.put((choice, self._prepare(choice)))
         except Exception as failure:
             self._outcomes.put((choice, failure))
 
-    def _take(self, choice: Choice, outcome: FightSettings | Exception) -> None:
+    def _take(self, choice: MatchChoice, outcome: FightSettings | Exception) -> None:
         self._worker = None
         if isinstance(outcome, Exception) and not isinstance(outcome, NeatbotsError | MapError):
             self._trouble = "The game has failed."

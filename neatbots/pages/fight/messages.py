@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from gamebots_client.level.catalogue import NO_WEAPON, WEAPON_COUNT
 from gamebots_sim.host.controls import Key, PersonInput
-from neatbots.pages.fight.catalogue import Choice
+from neatbots.pages.fight.catalogue import MatchChoice
 
 LONGEST_NAME = 20
 Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -76,7 +76,7 @@ class ChoiceMessage(_Message):
     """The host's choice of the next match."""
 
     type: Literal["choose"]
-    choice: Choice
+    choice: MatchChoice
 
 
 class InputMessage(_Message):

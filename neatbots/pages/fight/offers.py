@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gamebots_client.play.modes import CTF, DEATHMATCH, GATHER, TEAM, ModeName
 from gamebots_sim.maps.loading import blueprint_of, find_map
 from neatbots.errors import NeatbotsError
-from neatbots.pages.fight.catalogue import Choice, OfferedBot, OfferedDifficulty, OfferedGame, OfferedLevel
+from neatbots.pages.fight.catalogue import MatchChoice, OfferedBot, OfferedDifficulty, OfferedGame, OfferedLevel
 from neatbots.pages.fight.lineup import MOST_BOTS
 from neatbots.players.bot_files import Bot, built_in_bots
 from neatbots.players.bot_notes import bot_notes
@@ -101,7 +101,9 @@ def own_champions() -> list[Bot]:
 
 
 def _can_play(bot: Bot, mode: ModeName) -> bool:
-    return bot.mode == mode or (bot.mode == DEATHMATCH and mode == TEAM)
+    """Return whether the bot's game is this one, or that of a built-in bot which is offered for this one."""
+    built_in = built_in_bots()
+    return bot.mode in {built_in[name].mode for name in OFFERS[mode].bots}
 
 
 def offered_game(mode: ModeName, place: int, champions: Sequence[Bot]) -> OfferedGame:
@@ -115,7 +117,9 @@ def offered_game(mode: ModeName, place: int, champions: Sequence[Bot]) -> Offere
     most = MOST_IN_A_TEAM if game.has_teams else MOST_BOTS
     offered = OfferedGame(game, offer.about, levels, bots, 1 if game.has_own_enemies else most)
     favourites = tuple(range(offer.favourites))
-    offered.usual = Choice(game=place, level=0, opponents=favourites, count=offer.opponent_count, difficulty=0, role=0)
+    offered.usual = MatchChoice(
+        game=place, level=0, opponents=favourites, count=offer.opponent_count, difficulty=0, role=0
+    )
     return offered
 
 

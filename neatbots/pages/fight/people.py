@@ -26,7 +26,7 @@ class Person:
     farewell: str = ""  # Why the server closed their last page, if it did.
 
 
-class People:
+class Attendance:
     """Everybody who has opened the page, in the order in which they first came.
 
     Args:

@@ -14,7 +14,7 @@ from neatbots.pages.fight.blind import BlindGame
 from neatbots.pages.fight.hosted_game import HostedGame, MustWait
 from neatbots.pages.fight.lobby import Lobby
 from neatbots.pages.fight.match_feed import MatchFeed
-from neatbots.pages.fight.people import People, Person
+from neatbots.pages.fight.people import Attendance, Person
 from neatbots.pages.page_data import level_json, physics_json
 from neatbots.pages.site import PageServer
 from neatbots.pages.sockets import PageSocket
@@ -44,7 +44,7 @@ class Room:
         self._game: HostedGame | None = None
         self._blind: BlindGame | None = None
         self._feed: MatchFeed | None = None
-        self._people = People(reactor.seconds)
+        self._people = Attendance(reactor.seconds)
         self._deadlines: dict[PageSocket, Any] = {}  # The timers of the pages that have not yet said hello.
         self._told: dict[PageSocket, dict[str, str]] = {}  # The last message of each kind that each page was sent.
         self._shown: tuple[object, ...] = ()

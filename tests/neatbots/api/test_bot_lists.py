@@ -35,14 +35,17 @@ def test_the_command_lists_them_as_text_and_as_json():
     shown = rig.neatbots("bots").stdout
     assert len(TRAINED) == 6 and all(bot.name in shown for bot in TRAINED)
     assert json.loads(rig.neatbots("bots", "--json").stdout)["bots"] == neatbots.list_bots().rows
+    assert "neatbots train --preset marathon makes" in " ".join(
+        rig.neatbots("fight", "marathon", expect=2).stderr.split()
+    )
 
 
 @pytest.mark.parametrize("name", ["league", "runs/league"])
 def test_a_presets_name_says_how_to_train_it_and_that_one_is_shipped(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(neatbots.BadInput, match=r"neatbots train --preset league makes .* as league-champion"):
+    with pytest.raises(neatbots.BadInput, match=r"neatbots train `preset=league` makes .* as league-champion"):
         neatbots.load_bot(name)
     with pytest.raises(
-        neatbots.BadInput, match=r"--preset marathon makes runs.marathon, which you can give as the bot$"
+        neatbots.BadInput, match=r"`preset=marathon` makes runs.marathon, which you can give as the bot$"
     ):
         neatbots.load_bot("marathon")

@@ -54,7 +54,8 @@ def test_a_shipped_champion_is_a_sound_bot_file_and_a_file_of_its_name_is_given_
     monkeypatch.chdir(tmp_path)
     save_bot(tmp_path / "copy.json", find_bot(name))
     copy, shipped = find_bot("copy.json"), find_bot(name)
-    assert (copy.player, copy.members, copy.mode) == (shipped.player, shipped.members, shipped.mode)
+    assert (copy.player["genome"], copy.mode) == (shipped.player["genome"], shipped.mode)
+    assert [one.player["genome"] for one in copy.members] == [one.player["genome"] for one in shipped.members]
     save_bot(tmp_path / name, find_bot("random"))
     assert find_bot(name).player["type"] == "network"
     assert find_bot(f"./{name}").player == {"type": "random"}

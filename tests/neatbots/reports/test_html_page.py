@@ -15,8 +15,8 @@ def test_markup_and_control_characters_in_a_name_never_reach_a_page(tmp_path):
     name = "<img src=x>\u202e{{ 1 }}"
     chart = learning_curve({name: [[{"generation": 1, "x": 0.0}]]}, "x", "y")
     page = write(tmp_path / "page.html", name, [Section(name, name, chart)])
-    # They are the page's title, heading, words and stamp, and the section's heading, words, legend and tooltip.
-    assert page.count("&lt;img src=x&gt;?{{ 1 }}") == 8 and "<img" not in page and "\u202e" not in page
+    # They are the page's title, heading, words and two stamps, and the section's heading, words, legend and tooltip.
+    assert page.count("&lt;img src=x&gt;?{{ 1 }}") == 9 and "<img" not in page and "\u202e" not in page
 
 
 def test_a_user_s_file_is_kept_aside_and_an_earlier_page_is_replaced(tmp_path):
