@@ -100,7 +100,7 @@ def test_a_match_is_saved_and_the_game_goes_on_when_nothing_can_be_printed(tmp_p
         with client_of(address) as ann:
             ann.play("Ann").next("status", lambda status: status["phase"] == "over")
             ann.say(type="ready")
-            ann.next("status", lambda status: status["match"] == 1)
+            ann.next("status", lambda status: status["phase"] == "paused")
     assert is_whole(tmp_path)
 
 
@@ -117,7 +117,7 @@ def test_a_failed_write_is_tried_again_unasked_and_one_that_never_works_ends_wit
         ann.say(type="ready")
         ann.say(type="play", name="Ann")
         ann.next("frame", lambda message: 0.3 < message["frame"]["time"] < 1 and message["left"] > 0)
-        ann.next("status", lambda status: status["phase"] == "over" and status["match"] == 1)
+        ann.next("status", lambda status: status["phase"] == "over")
         process.send_signal(signal.SIGINT)
         said = output.read()
         assert process.wait() == 1

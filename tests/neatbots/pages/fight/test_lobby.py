@@ -30,6 +30,16 @@ def greeted(client, name):
     return client.next("room")
 
 
+def wait_until_prepared(page, **choice):
+    """A page lets go of the mouse while the server compiles, so a match that is started sooner would wait in the menu."""
+
+    def is_prepared():
+        lobby = page.evaluate("import('./fight.js').then(({ game }) => game.room.lobby)")
+        return lobby["isPrepared"] and choice.items() <= lobby["choice"].items()
+
+    Pilot(page).wait(is_prepared, 300)
+
+
 def test_the_first_offer_is_a_match_against_shipped_bots_with_auto_difficulty():
     with neatbots.fight(port=0) as served, page_at(served.address, *SMALL) as page:
         me = Pilot(page)
@@ -37,7 +47,7 @@ def test_the_first_offer_is_a_match_against_shipped_bots_with_auto_difficulty():
         me.wait(lambda: page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)"))
         assert page.locator("#levels img").count() == 5
         assert page.locator("#opponents [aria-pressed=true] b").all_inner_texts() == [*offers.FIGHTERS[:2]]
-        me.wait(lambda: page.is_enabled("#start"), 300)
+        wait_until_prepared(page)
         page.fill("#name", "Ann")
         me.join(button="#start").sees("#standing", "of 4")
         me.sees("#difficulty", "auto difficulty")
@@ -57,9 +67,9 @@ def test_everything_can_be_changed_between_matches():
             page.locator("#opponents button", has_text=bot).click()
         page.select_option("#count", label="2")
         page.select_option("#strength", label="Full strength")
-        me.wait(lambda: page.is_enabled("#start"), 300)
+        wait_until_prepared(page, difficulty=len(offers.DIFFICULTIES) - 1)
         page.click("#start")
-        me.wait(lambda: len(served.result.matches) == 2, 300)
+        me.wait(lambda: len(served.result.matches) == 2)
         assert page.errors == []
     first, second = served.result.matches
     assert (first.map, first.mode, second.map, second.mode) == ("DM-Box", "deathmatch", "CTF-Ramparts", "ctf")
@@ -95,7 +105,7 @@ def test_one_person_hosts_and_the_match_waits_for_both():
         assert other.is_disabled("#strength")
         one.get_by_role("button", name="DM-Caldera").click()
         bob.sees("#levels [aria-pressed=true]", "DM-Caldera")
-        ann.wait(lambda: one.is_enabled("#start"), 300)
+        wait_until_prepared(one)
         ann.join(button="#start", shown="#lobby-note").sees("#lobby-note", "Waiting for Bob.")
         bob.join(button="#start").sees("#standing", "of 3")
         ann.sees("#standing", "of 3")
