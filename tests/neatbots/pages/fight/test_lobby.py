@@ -31,7 +31,7 @@ def greeted(client, name):
 
 
 def wait_until_prepared(page, **choice):
-    """A page lets go of the mouse while the server compiles, so a match that is started sooner would wait in the menu."""
+    """A page lets go of the mouse while the server compiles, so a match started sooner would wait in the menu."""
 
     def is_prepared():
         lobby = page.evaluate("import('./fight.js').then(({ game }) => game.room.lobby)")
