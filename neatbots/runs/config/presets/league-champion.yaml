@@ -1,4 +1,4 @@
-# The run that made the built-in bot `league-champion`. It takes about an hour of one core.
+# The run that made the built-in bot `league-champion`. It takes about half an hour of one core.
 #
 # NEAT evolves a network with loops from random genomes, as in `marathon`. Gradients (PPO) then train it in a league, on
 # DM-Foundry, DM-Cloister and 48 generated levels, of which half are small and have hazards. It needs the extra `refine`.
