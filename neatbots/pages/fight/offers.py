@@ -72,6 +72,7 @@ OFFERS: dict[ModeName, Offer] = {
 }
 # The lobby describes these levels itself, since their blueprints speak of a whole family or of the command line.
 LEVEL_NOTES = {
+    "DM-Cloister": "Small, for two to four players. A yard with a terrace, inside a ring of covered walks.",
     "DM-Foundry": "Large, on three floors, with every pickup. It suits eight players or more.",
     "DM-Compact-2": "Small and quick. A hall with lava, and its side rooms.",
     "DM-Generated-1": "Nine rooms, with stairs, ledges, gaps and doorways.",

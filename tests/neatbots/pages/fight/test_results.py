@@ -45,6 +45,18 @@ def test_after_a_death_the_camera_shows_the_killer():
         me.wait(lambda: me.has_ahead("red"))
 
 
+def test_in_a_small_window_the_list_of_kills_leaves_the_clock_and_the_score_clear():
+    with a_game() as game, page_at(game.address, 640, 400) as page:
+        killer = game.add_dummy("humanlike-champion 1", -1000, 0, 0)
+        game.add_dummy("humanlike-champion 2", -800, 0, 0)
+        me = Pilot(page).join("Ann")
+        game.place(game.pawn("Ann"), -1500, 500)
+        killer.command.primary = True
+        me.sees("#kills", "humanlike-champion 2")
+        kills, plate = (page.locator(part).bounding_box() for part in ("#kills", "header .plate"))
+        assert kills["y"] >= plate["y"] + plate["height"]
+
+
 def test_the_results_have_accuracy_weapons_and_a_personal_best_and_outlast_a_last_shot():
     with a_game(frags=1) as game, page_at(game.address, *SMALL) as page:
         game.add_dummy("Bob", -850, 0, math.pi / 2)
