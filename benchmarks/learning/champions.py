@@ -48,7 +48,7 @@ def measure(setup: Setup) -> Figures:
             "duel": audit_kills(setup, league, "native7", 1, DUEL_MAP),
         },
         "humanness": skill_and_humanness(setup, {HUMANLIKE: neatbots.load_bot(HUMANLIKE)}),
-        "manners": {bot: _manners(setup, bot) for bot in (HUMANLIKE, LEAGUE, DEFAULT, "ut2-champion")},
+        "manners": {bot: _manners(setup, bot) for bot in (HUMANLIKE, LEAGUE, DEFAULT, "ut2-champion", "native7")},
         "teams": [{"names": test, "won": _team_wins(setup, *test)} for test in TEAM_TESTS],
         "gather": evaluated(setup, "gather-champion", map=None, matches=400).win_rate,
     }
