@@ -1,4 +1,4 @@
-# The best all-round bot: the evolution of the preset `default`, followed by refinement.
+# A strong all-round bot: the evolution of the preset `default`, followed by refinement.
 #
 # After generation 60, gradients (PPO) go on training the champion, in a league of fixed opponents and its own past
 # selves. It needs the extra `refine`. See docs/how-to/refine-a-bot.md.
