@@ -1,5 +1,9 @@
 # The figures that the manual quotes in sentences, by page and then by benchmark. Each phrase is filled in from that
 # benchmark's stored figures by Python's str.format, and `python -m benchmarks docs` fails unless the page has it.
+docs/results/champions.md:
+  champions:
+    - "has {crowds[league-champion][native7][0]:.2f} times the score of `native7`"
+    - "from people's {humanness[humanlike-champion][foundry][told_apart]:.0%} of the time"
 docs/results/default.md:
   default:
     - "it gets {frag_ratio[median]:.2f} times"
@@ -69,10 +73,10 @@ README.md:
   vizdoom:
     - "**{asbestos[ratio][median]:.0f} times** as fast"
     - "It is {training_day[ratio][median]:.1f} times as fast"
-  league:
-    - "**{native7_score_ratio[median]:.2f} times** the score"
-    - "at equal skill it is {hunter7_score_ratio[median]:.2f}"
-    - "the ratio is {caldera_score_ratio[median]:.2f}"
+  champions:
+    - "**{crowds[league-champion][native7][0]:.2f} times** the score"
+    - "at equal skill it is {crowds[league-champion][hunter7][0]:.2f}"
+    - "the ratio is at least {unseen[DM-Asbestos][0]:.2f}"
   humanlike:
     - "from people's **{bots[seed_0][foundry][told_apart]:.0%}** of the time"
     - "catches it {bots[seed_0][foundry][by_other_classifier]:.0%} of the time"
