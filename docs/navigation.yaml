@@ -94,6 +94,7 @@ Reference:
 
 Results:
   - results/index.md
+  - results/champions.md
   - results/default.md
   - results/marathon.md
   - results/league.md
