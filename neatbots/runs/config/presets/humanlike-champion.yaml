@@ -11,6 +11,10 @@ motors+:
   - limits: {reaction: 0.25, fov: 100, drift: 1, overshoot: 0.1, own_aim: 1}
 fitness+: {jitter_seconds: -1, jumps: -0.3, spinning_seconds: -2}
 validation: {every: 40}
+stages+:
+  # Any link may be added. The gait's signals wait until now, so that it runs as it was fitted while fighting is learnt.
+  - generations: 30
+    signals: ["*"]
 refinement:
   after: 120
   sensors+: [surroundings]
