@@ -109,7 +109,7 @@ def test_a_failed_write_is_tried_again_unasked_and_one_that_never_works_ends_wit
     for name in ("it.recording.json.gz", "it.2.replay.json.gz"):
         (tmp_path / name).mkdir()
     with running(tmp_path, *FIGHT, "--seconds", "1.5") as (process, address, output), client_of(address) as ann:
-        ann.play("Ann")
+        first = ann.play("Ann").next("status", lambda status: status["phase"] == "over")["match"]
         next(line for line in output if "cannot write it.recording.json.gz" in line)
         (tmp_path / "it.recording.json.gz").rmdir()
         next(line for line in output if line.startswith("Wrote"))
@@ -117,7 +117,7 @@ def test_a_failed_write_is_tried_again_unasked_and_one_that_never_works_ends_wit
         ann.say(type="ready")
         ann.say(type="play", name="Ann")
         ann.next("frame", lambda message: 0.3 < message["frame"]["time"] < 1 and message["left"] > 0)
-        ann.next("status", lambda status: status["phase"] == "over")
+        ann.next("status", lambda status: status["phase"] == "over" and status["match"] != first)
         process.send_signal(signal.SIGINT)
         said = output.read()
         assert process.wait() == 1
