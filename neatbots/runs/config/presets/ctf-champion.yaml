@@ -1,5 +1,5 @@
-# The run that made the built-in team `ctf-champion`: the preset `ctf`, twice as long and on half as many generated
-# levels again. See docs/results/champions.md.
+# The run that made the built-in team `ctf-champion`: the preset `ctf`, twice as long and on 24 generated levels in
+# place of 16. See docs/results/champions.md.
 preset: ctf
 generations: 540
 generated_levels: 24
