@@ -16,7 +16,11 @@ WIDEST = 8  # The bytes in the widest scalar, to which nested records and whole 
 
 
 def record(**fields: Any) -> np.dtype[Any]:
-    """Create an aligned structured dtype. Each keyword names a field, and gives its type, or its type and shape."""
+    """Create an aligned structured dtype. Each keyword names a field, and gives its type, or its type and shape.
+
+    Alignment leaves gaps between fields, and in a copy that NumPy makes they hold whatever was in memory before. So
+    equal rows can have different bytes: compare, hash and store rows by their fields.
+    """
     # NumPy forgets a nested record's alignment, so the offsets are worked out here.
     formats, offsets, size = [np.dtype(kind) for kind in fields.values()], [], 0
     for kind in formats:

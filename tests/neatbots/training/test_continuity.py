@@ -240,7 +240,7 @@ def test_a_saved_result_keeps_the_games_own_team_scores(tmp_path):
     played = replace(a_result(score=[9, -1], distance=[0.1, 1e9]), late_ticks=2).with_teams((0, 1), (1, 3))
     list(CachingArena(SimpleNamespace(simulated=False, play=lambda matches: [(0, played)]), tmp_path).play([match]))
     ((_, saved),) = CachingArena(StagedArena(None), tmp_path).play([match])
-    assert saved.tallies.tobytes() == played.tallies.tobytes()
+    assert saved.tallies.tolist() == played.tallies.tolist()
     assert replace(saved, tallies=None) == replace(played, tallies=None)
 
 

@@ -100,7 +100,7 @@ def test_before_any_update_a_bot_of_any_kind_plays_exactly_as_it_did(name):
     seats = bot.seat(), bot.seat(player=refiner.layout.describe(refiner._newest()))
     before, after = play_batch([Match("DM-Cloister", 1, 20, (seat, find_bot("hunter").seat())) for seat in seats])
     assert "foe.lead" in refiner.layout.names().inputs and before.tallies["distance"][0] > 500
-    assert after.tallies.tobytes() == before.tallies.tobytes()
+    assert after.tallies.tolist() == before.tallies.tolist()
 
 
 def test_an_episodes_rewards_add_up_to_its_tallies_and_its_noise_is_of_the_stated_size():

@@ -89,9 +89,11 @@ def test_onlookers_are_not_shown_which_verdict_was_fired():
         judge.hold(key, 2.5)
         Disguise().apply(frame := camera.take(judge.host.snapshot(), judge.host.members))
         assert (frame.effects["kind"] == EffectKind.SHOT).sum() == 3
-        return frame.effects.tobytes(), frame.poses.tobytes()
+        return frame
 
-    assert shown(Key.FIRE) == shown(Key.ALT_FIRE)
+    primary, alternate = shown(Key.FIRE), shown(Key.ALT_FIRE)
+    assert np.array_equal(primary.effects, alternate.effects)
+    assert np.array_equal(primary.poses, alternate.poses)
 
 
 def test_a_persons_shot_starts_where_its_body_is_and_not_where_its_page_showed_it():
