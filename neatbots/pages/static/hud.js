@@ -198,7 +198,7 @@ export class Hud {
           "li",
           weapon === chosen ? "chosen" : look,
           make("b", "", key),
-          this.#nameOf(facts, weapon).split("_")[0],
+          make("span", "", this.#nameOf(facts, weapon).split("_")[0]),
         );
         slot.style.setProperty("--weapon", WEAPON_COLOURS[facts.weapons[weapon]]);
         return slot;

@@ -57,6 +57,15 @@ def test_in_a_small_window_the_list_of_kills_leaves_the_clock_and_the_score_clea
         assert kills["y"] >= plate["y"] + plate["height"]
 
 
+def test_in_a_small_window_a_full_list_of_weapons_leaves_the_crosshair_clear():
+    with a_game() as game, page_at(game.address, *SMALL) as page:
+        me = Pilot(page).join("Ann")
+        game.pawn("Ann").arms["owned"][:] = 1
+        me.wait(lambda: page.locator("#weapons li").count() >= 10)
+        assert page.locator("#weapons").bounding_box()["y"] > 0.6 * SMALL[1]
+        assert page.locator("#weapons .chosen span").is_visible()
+
+
 def test_the_results_have_accuracy_weapons_and_a_personal_best_and_outlast_a_last_shot():
     with a_game(frags=1) as game, page_at(game.address, *SMALL) as page:
         game.add_dummy("Bob", -850, 0, math.pi / 2)
