@@ -120,6 +120,21 @@ def test_without_webgl_the_page_says_so():
         assert page.inner_text("#trouble-title") == "This page needs WebGL 2" and not page.errors
 
 
+# Chromium can deadlock if it renders sound offline while it is still loading its data for HRTF panning. Live sound is
+# only silent until then, so this plays a tone until it is heard, and keeps the panner so that the data stays loaded.
+LOAD_PANNING = """async () => {
+  const audio = new AudioContext({ sampleRate: 44100 });
+  const [tone, meter] = [new OscillatorNode(audio), new AnalyserNode(audio)];
+  window.panner = new PannerNode(audio, { panningModel: "HRTF" });
+  tone.connect(window.panner).connect(meter);
+  tone.start();
+  const samples = new Float32Array(meter.fftSize);
+  for (let tries = 0; tries < 3000 && !samples.some(Boolean); tries++) {
+    await new Promise((wake) => setTimeout(wake, 20));
+    meter.getFloatTimeDomainData(samples);
+  }
+  return samples.some(Boolean);
+}"""
 LISTEN = """async ([yaw, place]) => {
   const audio = new OfflineAudioContext(2, 44100, 44100);
   window.AudioContext = function () { return Object.assign(audio, { resume() {} }); };
@@ -136,6 +151,7 @@ LISTEN = """async ([yaw, place]) => {
 
 def test_a_sound_is_louder_in_the_nearer_ear_and_fades_with_distance():
     with a_game() as game, page_at(game.address, *SMALL, flags=["--disable-3d-apis"]) as page:
+        assert page.evaluate(LOAD_PANNING)
         left, right = page.evaluate(LISTEN, [0, [0, 300, 0]])
         turned_left, turned_right = page.evaluate(LISTEN, [math.pi, [0, 300, 0]])
         _, far = page.evaluate(LISTEN, [0, [0, 3000, 0]])
