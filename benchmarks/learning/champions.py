@@ -15,7 +15,8 @@ from gamebots_sim.session import SimSession
 from neatbots.players.composite import CompositePlayer
 
 LEAGUE, HUMANLIKE, DEFAULT = "league-champion", "humanlike-champion", "default-champion"
-CLOSE_MATCHES, LEVEL_MATCHES, DUELS, TEAM_MATCHES = 200, 60, 100, 60
+CLOSE_MATCHES, LEVEL_MATCHES, DUELS, TEAM_MATCHES = 1000, 60, 100, 60
+CROWD_SEED = 2004  # The presets were chosen by matches with other seeds, whose figures flatter the winners.
 DUEL_OPPONENTS = ("native7", "hunter7", "dodge-champion", "ut2-champion", "duel-champion", "reflex-champion")
 UNSEEN_MAP = "DM-Caldera"
 AUDITS = {"crowd": "Against five `native7`", "duel": "In a duel with `native7`"}
@@ -35,7 +36,7 @@ def measure(setup: Setup) -> Figures:
     unseen = {UNSEEN_MAP: UNSEEN_MAP} | {name: setup.real_level(name) for name in level_names(setup)}
     return {
         "crowds": {
-            bot: {one: evaluated(setup, bot, one, matches=CLOSE_MATCHES).score_ratio for one in ("native7", "hunter7")}
+            bot: {one: _crowd_ratio(setup, bot, one) for one in ("native7", "hunter7")}
             for bot in (LEAGUE, DEFAULT, HUMANLIKE)
         },
         "unseen": {
@@ -52,6 +53,10 @@ def measure(setup: Setup) -> Figures:
         "teams": [{"names": test, "won": _team_wins(setup, *test)} for test in TEAM_TESTS],
         "gather": evaluated(setup, "gather-champion", map=None, matches=400).win_rate,
     }
+
+
+def _crowd_ratio(setup: Setup, bot: str, against: str) -> neatbots.Estimate:
+    return evaluated(setup, bot, against, matches=CLOSE_MATCHES, seed=CROWD_SEED).score_ratio
 
 
 def _team_wins(setup: Setup, bot: str, against: str, level: str) -> neatbots.Estimate:

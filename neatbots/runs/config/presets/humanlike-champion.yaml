@@ -24,6 +24,7 @@ refinement:
         weapons: [assault_rifle, bio_rifle, shock_rifle, link_gun, minigun, flak_cannon, rocket_launcher, lightning_gun,
           sniper_rifle]
         loaded_only: true
+  # Against native7 alone it learns to beat that one bot, but does worse against others, and jitters more.
   opponents: [hunter7, native7]
   past_selves: 0
   reward: {humanness: 3, jitter_seconds: -1.5, jumps: -0.6, dodges: -0.2, spinning_seconds: -2}
