@@ -3,7 +3,7 @@
 docs/results/champions.md:
   champions:
     - "has {crowds[league-champion][native7][0]:.2f} times the score of `native7`"
-    - "has {crowds[humanlike-champion][native7][0]:.2f} times that score"
+    - "has {crowds[humanlike-champion][native7][0]:.2f} times `native7`'s score"
     - "from people's {humanness[humanlike-champion][foundry][told_apart]:.0%} of the time"
 docs/results/default.md:
   default:
